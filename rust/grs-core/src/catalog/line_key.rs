@@ -1,0 +1,32 @@
+//! Keys for lines that have no `id`. Saves hold these keys, so the recipe must never change.
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Name;
+use crate::database::Group;
+
+/// `group:hash`, and `group:hash:2` for the second line with the same text.
+pub(super) fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
+    let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
+    group.lines.iter().map(move |line| {
+        if let Some(id) = &line.id {
+            return id.clone();
+        }
+        let hash = fnv1a(&line.text) >> 16;
+        let key = format!("{}:{hash:012x}", group.name.folded());
+        match *seen.entry(hash).and_modify(|count| *count += 1).or_insert(1) {
+            1 => Name::new(&key),
+            count => Name::new(&format!("{key}:{count}")),
+        }
+    })
+}
+
+fn fnv1a(text: &str) -> u64 {
+    let composed: String = text.nfc().collect();
+    // The closing zeros spread the last letters into the high bits, which are the ones kept.
+    let bytes = composed.bytes().chain([0; 4]);
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}

@@ -1,0 +1,234 @@
+//! What a folder of sheets says, as plain data. Things refer to each other by name.
+
+mod nesting;
+mod notation;
+mod pattern;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use nesting::{NestingProblem, nesting_problems};
+pub use notation::{Listed, Literal, QUOTES};
+pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
+
+use crate::{Name, Score, Time, Value};
+
+/// A game's own `x_` columns, by header.
+pub type Extra = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Database {
+    pub concepts: Vec<Concept>,
+    pub criteria: Vec<Criterion>,
+    pub rules: Vec<Arc<Rule>>,
+    pub groups: Vec<Arc<Group>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Concept {
+    pub name: Name,
+    pub timing: ConceptTiming,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ConceptTiming {
+    pub priority: Priority,
+    pub cooldown: Time,
+    pub wait: Time,
+}
+
+/// `Background` is the sheets' `nopriority`, and ranks below every level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    Background,
+    Level(i64),
+}
+
+impl Default for Priority {
+    fn default() -> Self {
+        Self::Level(0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Criterion {
+    pub name: Name,
+    pub condition: Condition,
+    pub weight: Score,
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub name: Name,
+    pub terms: Vec<Term>,
+    pub tier: Tier,
+    pub once: bool,
+    pub per_actor: bool,
+    pub cooldown: Time,
+    pub groups: Vec<Name>,
+    pub actor_writes: Vec<Write>,
+    pub world_writes: Vec<Write>,
+    pub extra: Extra,
+    pub source: Source,
+}
+
+/// The flags `first` and `last`. A greater tier goes before a lesser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Last,
+    #[default]
+    Plain,
+    First,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Source {
+    /// The file's name within its folder.
+    pub sheet: Arc<str>,
+    pub row: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    /// Criteria joined by `|`.
+    Named(Vec<Reference>),
+    InPlace(Condition),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reference {
+    pub criterion: Name,
+    pub negated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Write {
+    pub fact: Name,
+    pub change: Change,
+    /// Zero is for ever.
+    pub lifetime: Time,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Set(Value),
+    Add(Value),
+    Erase,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub name: Name,
+    pub order: Order,
+    pub one_round: bool,
+    pub per_actor: bool,
+    pub lines: Vec<Line>,
+    pub extra: Extra,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    #[default]
+    Shuffled,
+    Independent,
+    Sequential,
+}
+
+/// One row of a group: a response that could be played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub kind: ResponseKind,
+    pub text: String,
+    pub tier: Tier,
+    pub once: bool,
+    pub delay: Option<Delay>,
+    /// In percent.
+    pub odds: f64,
+    pub resay_delay: Time,
+    pub weight: f64,
+    pub then: Option<FollowUp>,
+    pub id: Option<Name>,
+    pub audio: String,
+    pub extra: Extra,
+}
+
+impl Default for Line {
+    fn default() -> Self {
+        Self {
+            kind: ResponseKind::Say,
+            text: String::new(),
+            tier: Tier::Plain,
+            once: false,
+            delay: None,
+            odds: 100.0,
+            resay_delay: Time::ZERO,
+            weight: 1.0,
+            then: None,
+            id: None,
+            audio: String::new(),
+            extra: Extra::new(),
+        }
+    }
+}
+
+impl Line {
+    /// The group that this line draws from, if it is of that kind.
+    pub fn inner_group(&self) -> Option<Name> {
+        (self.kind == ResponseKind::Group).then(|| Name::new(&self.text))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ResponseKind {
+    Say,
+    Log,
+    Group,
+    Custom(Arc<str>),
+}
+
+impl ResponseKind {
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Say => "say",
+            Self::Log => "log",
+            Self::Group => "group",
+            Self::Custom(word) => word,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delay {
+    For(Time),
+    Manual,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FollowUp {
+    pub target: Target,
+    pub concept: Name,
+    pub delay: Time,
+    pub facts: Vec<(Name, Value)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Speaker,
+    Sender,
+    Any,
+    All,
+    Actor(Name),
+}
+
+impl Target {
+    pub fn from_keyword(word: &str) -> Option<Self> {
+        match word.to_ascii_lowercase().as_str() {
+            "self" => Some(Self::Speaker),
+            "from" => Some(Self::Sender),
+            "any" => Some(Self::Any),
+            "all" => Some(Self::All),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The `match` column: tests on one fact.
+
+use std::cmp::Ordering;
+
+use crate::{Facts, Name, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub fact: Name,
+    pub pattern: Pattern,
+}
+
+/// Holds when every test of some side does: `a,b|c`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern {
+    pub sides: Vec<Vec<Test>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Missing,
+    Exists,
+    Compare(Comparison, Operand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Operand {
+    Literal(Value),
+    Fact(Name),
+}
+
+impl Condition {
+    pub fn holds(&self, facts: &impl Facts) -> bool {
+        let value = facts.get(&self.fact);
+        self.pattern.sides.iter().any(|side| side.iter().all(|test| test.holds(value, facts)))
+    }
+
+    /// The fact that is tested, then those it is compared with.
+    pub fn facts(&self) -> impl Iterator<Item = &Name> {
+        let others = self.operands().filter_map(|operand| match operand {
+            Operand::Fact(name) => Some(name),
+            Operand::Literal(_) => None,
+        });
+        std::iter::once(&self.fact).chain(others)
+    }
+
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Name> {
+        self.operands().filter_map(|operand| match operand {
+            Operand::Literal(Value::Text(text)) => Some(text),
+            _ => None,
+        })
+    }
+
+    /// Texts of which the fact must be one for this to hold, if there are such.
+    pub(crate) fn required_texts(&self) -> Option<Vec<&Name>> {
+        let sides = self.pattern.sides.iter();
+        sides.map(|side| side.iter().find_map(Test::equal_text)).collect()
+    }
+
+    fn operands(&self) -> impl Iterator<Item = &Operand> {
+        self.pattern.sides.iter().flatten().filter_map(|test| match test {
+            Test::Compare(_, operand) => Some(operand),
+            Test::Missing | Test::Exists => None,
+        })
+    }
+}
+
+impl Test {
+    fn holds(&self, value: Option<&Value>, facts: &impl Facts) -> bool {
+        let (comparison, other) = match self {
+            Self::Missing => return value.is_none(),
+            Self::Exists => return value.is_some(),
+            Self::Compare(comparison, Operand::Literal(literal)) => (comparison, Some(literal)),
+            Self::Compare(comparison, Operand::Fact(name)) => (comparison, facts.get(name)),
+        };
+        let (Some(value), Some(other)) = (value, other) else {
+            return *comparison == Comparison::NotEqual;
+        };
+        match comparison {
+            Comparison::Equal => value.matches(other),
+            Comparison::NotEqual => !value.matches(other),
+            Comparison::Less => value.compare(other).is_some_and(Ordering::is_lt),
+            Comparison::AtMost => value.compare(other).is_some_and(Ordering::is_le),
+            Comparison::Greater => value.compare(other).is_some_and(Ordering::is_gt),
+            Comparison::AtLeast => value.compare(other).is_some_and(Ordering::is_ge),
+        }
+    }
+
+    fn equal_text(&self) -> Option<&Name> {
+        match self {
+            Self::Compare(Comparison::Equal, Operand::Literal(Value::Text(text))) => Some(text),
+            _ => None,
+        }
+    }
+}

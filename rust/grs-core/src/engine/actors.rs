@@ -1,0 +1,210 @@
+//! Who is in play, and their idle timers.
+
+use std::collections::BTreeSet;
+
+use rand::RngExt;
+use rustc_hash::FxHashMap;
+
+use super::history::History;
+use super::memory::Claim;
+use super::speech::Playing;
+use super::timeline::{Timer, TimerKey};
+use super::{Due, Engine};
+use crate::database::Priority;
+use crate::{ActorId, Name, Query, StoreId, Time};
+
+/// Idling more often than this would only stall the clock.
+const SHORTEST_IDLE_SECONDS: f64 = 0.01;
+
+/// What the game has set up about an actor.
+#[derive(Clone, Debug)]
+pub struct ActorProfile {
+    pub name: Name,
+    /// What its memory is kept under; `None` if the memory ends with the actor.
+    pub memory_id: Option<Name>,
+    /// Empty for none.
+    pub talk_group: Name,
+    /// 0 takes the host's default.
+    pub nearby_radius: f64,
+    pub idle: Option<Idle>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Idle {
+    pub concept: Name,
+    pub interval: Time,
+    /// Each wait is up to this much longer or shorter.
+    pub jitter: Time,
+}
+
+impl ActorProfile {
+    pub fn named(name: impl Into<Name>) -> Self {
+        let name = name.into();
+        Self {
+            memory_id: Some(name.clone()),
+            name,
+            talk_group: Name::new(""),
+            nearby_radius: 0.0,
+            idle: None,
+        }
+    }
+}
+
+pub(super) struct Actor {
+    pub profile: ActorProfile,
+    pub store: StoreId,
+    pub history: History,
+    pub claim: Claim,
+    /// Its key among the present actors.
+    pub arrival: Option<u64>,
+    pub playing: Vec<Playing>,
+    /// Of what it is playing.
+    pub priority: Priority,
+    pub follow_ups: BTreeSet<TimerKey>,
+    idle_timer: Option<TimerKey>,
+}
+
+impl Actor {
+    pub fn is_busy(&self) -> bool {
+        !self.playing.is_empty() && self.priority != Priority::Background
+    }
+}
+
+/// Actors filed under names, in the order they were filed.
+#[derive(Default)]
+pub(super) struct Directory(FxHashMap<Name, Vec<ActorId>>);
+
+impl Directory {
+    pub fn get(&self, name: &Name) -> &[ActorId] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = ActorId> {
+        self.0.values().flatten().copied()
+    }
+
+    pub fn add(&mut self, name: &Name, actor: ActorId) {
+        self.0.entry(name.clone()).or_default().push(actor);
+    }
+
+    pub fn remove(&mut self, name: &Name, actor: ActorId) {
+        let Some(actors) = self.0.get_mut(name) else { return };
+        actors.retain(|&other| other != actor);
+        if actors.is_empty() {
+            self.0.remove(name);
+        }
+    }
+}
+
+impl Engine {
+    /// The actor can hold facts from now on, but speaks only once it has entered.
+    pub fn add_actor(&mut self, id: ActorId, store: StoreId) {
+        self.actors.entry(id).or_insert(Actor {
+            profile: ActorProfile { memory_id: None, ..ActorProfile::named("") },
+            store,
+            history: History::default(),
+            claim: Claim::default(),
+            arrival: None,
+            playing: Vec::new(),
+            priority: Priority::default(),
+            follow_ups: BTreeSet::new(),
+            idle_timer: None,
+        });
+    }
+
+    /// Ends the actor for good. Its memory stays under its id.
+    pub fn remove_actor(&mut self, id: ActorId) {
+        self.leave(id);
+        self.park_memory(id);
+        self.actors.remove(&id);
+    }
+
+    /// Moves the actor's facts to another store.
+    pub fn set_actor_store(&mut self, id: ActorId, store: StoreId) {
+        let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.store != store) else {
+            return;
+        };
+        let previous = std::mem::replace(&mut actor.store, store);
+        self.carry_facts(previous, store);
+    }
+
+    pub(crate) fn set_profile(&mut self, id: ActorId, profile: ActorProfile) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        let old = std::mem::replace(&mut actor.profile, profile);
+        let new = &actor.profile;
+        if actor.arrival.is_some() && old.name != new.name {
+            self.by_name.remove(&old.name, id);
+            self.by_name.add(&new.name, id);
+        }
+        let changed_group = old.talk_group != new.talk_group;
+        if changed_group && actor.is_busy() {
+            self.speakers.remove(&old.talk_group, id);
+            self.speakers.add(&new.talk_group, id);
+        }
+        if old.idle != new.idle {
+            self.restart_idle(id);
+        }
+        if changed_group {
+            self.wake_waiting();
+        }
+    }
+
+    pub(crate) fn enter(&mut self, id: ActorId) {
+        let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.arrival.is_none()) else {
+            return;
+        };
+        self.present.insert(*actor.arrival.insert(self.timeline.next_serial()), id);
+        self.by_name.add(&actor.profile.name, id);
+        self.restart_idle(id);
+    }
+
+    /// Takes the actor out of play, with its response, its follow-ups and its waiting query.
+    pub fn leave(&mut self, id: ActorId) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        let Some(arrival) = actor.arrival.take() else { return };
+        self.present.remove(&arrival);
+        self.by_name.remove(&actor.profile.name, id);
+        self.timeline.cancel(actor.idle_timer.take());
+        self.waiting.retain(|&waiter, kept| waiter != id && kept.query.sender_id() != Some(id));
+        self.cancel_follow_ups(id);
+        self.stop(id);
+    }
+
+    pub fn is_present(&self, id: ActorId) -> bool {
+        self.actors.get(&id).is_some_and(|actor| actor.arrival.is_some())
+    }
+
+    /// In order of arrival.
+    pub fn present_actors(&self) -> Vec<ActorId> {
+        self.present.values().copied().collect()
+    }
+
+    pub(crate) fn actors_named(&self, name: &Name) -> &[ActorId] {
+        self.by_name.get(name)
+    }
+
+    pub(crate) fn nearby_radius(&self, id: ActorId) -> f64 {
+        self.actors.get(&id).map_or(0.0, |actor| actor.profile.nearby_radius)
+    }
+
+    pub(super) fn restart_idle(&mut self, id: ActorId) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        self.timeline.cancel(actor.idle_timer.take());
+        let (Some(idle), Some(_)) = (&actor.profile.idle, actor.arrival) else { return };
+        let mut seconds = idle.interval.seconds();
+        if !idle.jitter.is_zero() {
+            seconds += idle.jitter.seconds() * (2.0 * self.random.random::<f64>() - 1.0);
+        }
+        let (wait, _) = Time::with_remainder(seconds.max(SHORTEST_IDLE_SECONDS));
+        actor.idle_timer =
+            Some(self.timeline.schedule(self.timeline.now() + wait, Timer::Idle(id)));
+    }
+
+    pub(super) fn idle_now(&mut self, id: ActorId) -> Due {
+        self.restart_idle(id);
+        match self.actors.get(&id).and_then(|actor| actor.profile.idle.as_ref()) {
+            Some(idle) => Due::Ask(id, Query::new(idle.concept.clone(), Vec::new())),
+            None => Due::Nothing,
+        }
+    }
+}

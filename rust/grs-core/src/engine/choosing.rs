@@ -1,0 +1,59 @@
+//! Picks the actor and the rule that answer a query. Only the generator changes.
+
+use rand::RngExt;
+
+use super::history::Availability;
+use super::{Computed, Engine, Gathered};
+use crate::{ActorId, Query, Rank, Search};
+
+impl Engine {
+    /// Has the best placed of the actors answer. Returns it if a rule fired.
+    pub(crate) fn answer(
+        &mut self,
+        query: &Query,
+        candidates: &[Gathered],
+        computed: &Computed,
+    ) -> Option<ActorId> {
+        let mut search = std::mem::take(&mut self.search);
+        let mut best = None;
+        let mut tied: Vec<(&Gathered, Vec<usize>)> = Vec::new();
+        for candidate in candidates.iter().filter(|it| self.could_take(it.actor, &query.concept)) {
+            let rank = self.rank(&mut search, query, candidate, computed);
+            if rank > best {
+                best = rank;
+                tied.clear();
+            }
+            if rank.is_some() && rank == best {
+                tied.push((candidate, search.winners().to_vec()));
+            }
+        }
+        self.search = search;
+        let (winner, rules) = self.one_of(&tied)?;
+        let rule = *self.one_of(rules)?;
+        self.fire(rule, query, winner, computed).then_some(winner.actor)
+    }
+
+    pub(super) fn rank(
+        &self,
+        search: &mut Search,
+        query: &Query,
+        gathered: &Gathered,
+        computed: &Computed,
+    ) -> Option<Rank> {
+        let availability = self.availability(gathered.actor)?;
+        let scope = self.scope(query, gathered, computed);
+        search.run(&self.catalog, &query.concept, &scope, |rule| availability.block(rule).is_none())
+    }
+
+    pub(super) fn availability(&self, id: ActorId) -> Option<Availability<'_>> {
+        let own = &self.actors.get(&id)?.history;
+        Some(Availability::new(&self.catalog, &self.history, own, self.now()))
+    }
+
+    fn one_of<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
+        match u32::try_from(choices.len()) {
+            Ok(count @ 2..) => choices.get(self.random.random_range(0..count) as usize),
+            _ => choices.first(),
+        }
+    }
+}

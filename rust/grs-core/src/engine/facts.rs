@@ -1,0 +1,191 @@
+//! Stored facts and their lifetimes.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::Engine;
+use super::timeline::{Timer, TimerKey};
+use crate::{Event, Name, StoreId, Time, Value};
+
+pub(super) type Entries = FxHashMap<Name, Entry>;
+
+#[derive(Default)]
+pub(super) struct Store {
+    pub entries: Entries,
+    initial: Vec<(Name, Value)>,
+    /// Facts that the host computes. They hide stored ones of the same name.
+    pub bound: BTreeSet<Name>,
+    /// Entries written after this are newer than any remembered copy of the store.
+    pub copied_at: u64,
+    created_at: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    /// `None` marks an erased initial fact, which must not come back in the next scene.
+    pub value: Option<Value>,
+    /// 0 for a value that came from the initial facts.
+    pub written_at: u64,
+    pub has_initial: bool,
+    pub expiry: Option<TimerKey>,
+}
+
+impl Store {
+    pub fn get(&self, fact: &Name) -> Option<&Value> {
+        self.entries.get(fact)?.value.as_ref()
+    }
+
+    fn fill_in_initial(&mut self) {
+        for (name, value) in &self.initial {
+            let fresh = Entry {
+                value: Some(value.clone()),
+                written_at: 0,
+                has_initial: true,
+                expiry: None,
+            };
+            self.entries.entry(name.clone()).or_insert(fresh).has_initial = true;
+        }
+    }
+}
+
+impl Engine {
+    pub fn add_store(&mut self, id: StoreId) {
+        let created_at = self.timeline.next_serial();
+        self.stores.entry(id).or_insert(Store { created_at, ..Store::default() });
+    }
+
+    pub fn remove_store(&mut self, id: StoreId) {
+        for entry in self.stores.remove(&id).into_iter().flat_map(|s| s.entries.into_values()) {
+            self.timeline.cancel(entry.expiry);
+        }
+    }
+
+    /// Moves the world's facts to another store.
+    pub fn set_world_store(&mut self, id: StoreId) {
+        let previous = std::mem::replace(&mut self.world, id);
+        self.carry_facts(previous, id);
+    }
+
+    /// Values that were written or remembered win over these.
+    pub fn set_initial_facts(&mut self, id: StoreId, facts: Vec<(Name, Value)>) {
+        if let Some(store) = self.stores.get_mut(&id) {
+            store.initial = facts;
+            store.entries.retain(|_, entry| entry.written_at != 0);
+            store.fill_in_initial();
+        }
+    }
+
+    /// Sets a fact, or erases it if `value` is `None`. A lifetime of zero is for ever.
+    pub fn write_fact(&mut self, id: StoreId, name: Name, value: Option<Value>, lifetime: Time) {
+        let Some(store) = self.stores.get_mut(&id) else { return };
+        let old = store.entries.remove(&name);
+        self.timeline.cancel(old.as_ref().and_then(|old| old.expiry));
+        let has_initial = old.as_ref().is_some_and(|old| old.has_initial);
+        if value.is_some() || has_initial {
+            let expiry = (value.is_some() && !lifetime.is_zero()).then(|| {
+                let due = self.timeline.now() + lifetime;
+                self.timeline.schedule(due, Timer::Expiry(id, name.clone()))
+            });
+            let written_at = self.timeline.next_serial();
+            let entry = Entry { value: value.clone(), written_at, has_initial, expiry };
+            store.entries.insert(name.clone(), entry);
+        }
+        if differ(old.and_then(|old| old.value).as_ref(), value.as_ref()) {
+            self.events.push(Event::FactChanged { store: id, name, value });
+        }
+    }
+
+    pub fn stored_fact(&self, id: StoreId, fact: &Name) -> Option<&Value> {
+        self.stores.get(&id)?.get(fact)
+    }
+
+    /// The names of a store's facts, stored and bound.
+    pub fn fact_names(&self, id: StoreId) -> BTreeSet<Name> {
+        let Some(store) = self.stores.get(&id) else { return BTreeSet::new() };
+        let stored = store.entries.iter().filter(|(_, entry)| entry.value.is_some());
+        stored.map(|(name, _)| name).chain(&store.bound).cloned().collect()
+    }
+
+    /// The stored facts that no binding hides.
+    pub fn stored_facts(&self, id: StoreId) -> Vec<(Name, Value)> {
+        let unbound = self.fact_names(id).into_iter().filter(|name| !self.is_bound(id, name));
+        unbound
+            .filter_map(|name| Some((name.clone(), self.stored_fact(id, &name)?.clone())))
+            .collect()
+    }
+
+    /// Says whether the host computes this fact. Returns whether it did until now.
+    pub fn set_bound(&mut self, id: StoreId, fact: &Name, bound: bool) -> bool {
+        self.stores.get_mut(&id).is_some_and(|store| {
+            if bound { !store.bound.insert(fact.clone()) } else { store.bound.remove(fact) }
+        })
+    }
+
+    pub(crate) fn is_bound(&self, id: StoreId, fact: &Name) -> bool {
+        self.stores.get(&id).is_some_and(|store| store.bound.contains(fact))
+    }
+
+    /// A copy for [`Self::recall_facts`].
+    pub(super) fn copy_facts(&mut self, id: StoreId) -> Entries {
+        let Some(store) = self.stores.get_mut(&id) else { return Entries::default() };
+        store.copied_at = self.timeline.next_serial();
+        store.entries.clone()
+    }
+
+    /// Takes on copied facts. What was written here since this store was last copied wins over
+    /// them, and they win over the initial facts.
+    pub(super) fn recall_facts(&mut self, id: StoreId, copied: Entries) {
+        let Some(store) = self.stores.get_mut(&id) else { return };
+        store.entries.retain(|_, entry| {
+            let is_newer = entry.written_at > store.copied_at;
+            self.timeline.cancel(entry.expiry.filter(|_| !is_newer));
+            is_newer
+        });
+        let mut copied: Vec<_> = copied.into_iter().collect();
+        copied.sort_by(|a, b| a.0.cmp(&b.0));
+        for (name, mut entry) in copied {
+            let due = entry.expiry.take().map(|key| key.due);
+            entry.value.take_if(|_| due.is_some_and(|due| due <= self.timeline.now()));
+            if store.entries.contains_key(&name) || (entry.value.is_none() && !entry.has_initial) {
+                continue;
+            }
+            let due = due.filter(|_| entry.value.is_some());
+            entry.expiry =
+                due.map(|due| self.timeline.schedule(due, Timer::Expiry(id, name.clone())));
+            entry.written_at = self.timeline.next_serial();
+            store.entries.insert(name, entry);
+        }
+        store.fill_in_initial();
+    }
+
+    /// Hands an owner's facts from its old store to its new one.
+    pub fn carry_facts(&mut self, from: StoreId, to: StoreId) {
+        let copied = self.copy_facts(from);
+        self.recall_facts(to, copied);
+    }
+
+    pub(super) fn restore_initial_facts(&mut self) {
+        let mut stores: Vec<_> = self.stores.iter_mut().collect();
+        stores.sort_by_key(|(_, store)| store.created_at);
+        for (&id, store) in stores {
+            let old = std::mem::take(&mut store.entries);
+            old.values().for_each(|entry| self.timeline.cancel(entry.expiry));
+            store.fill_in_initial();
+            for name in old.keys().chain(store.entries.keys()).collect::<BTreeSet<_>>() {
+                let value = store.get(name);
+                if differ(old.get(name).and_then(|entry| entry.value.as_ref()), value) {
+                    let (name, value) = (name.clone(), value.cloned());
+                    self.events.push(Event::FactChanged { store: id, name, value });
+                }
+            }
+        }
+    }
+}
+
+fn differ(old: Option<&Value>, new: Option<&Value>) -> bool {
+    match (old, new) {
+        (Some(old), Some(new)) => !old.is_identical(new),
+        _ => old.is_some() != new.is_some(),
+    }
+}

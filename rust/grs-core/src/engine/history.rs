@@ -1,0 +1,107 @@
+//! What has been said, and so what may be said now.
+//!
+//! It is keyed by names and line ids, so it holds when databases are swapped or unloaded.
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::catalog::LinkedGroup;
+use crate::database::Order;
+use crate::{Block, Catalog, Name, Time};
+
+#[derive(Clone, Default)]
+pub(super) struct History {
+    /// When each rule with `norepeat` or a cooldown last fired.
+    pub rules: FxHashMap<Name, Time>,
+    /// When each line with `norepeat` or a `resaydelay` last started.
+    pub lines: FxHashMap<Name, Time>,
+    pub rounds: FxHashMap<Name, Round>,
+    /// When the actor that owns this history last ended a response.
+    pub silent_since: Option<Time>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Round {
+    pub played: FxHashSet<Name>,
+    pub latest: Option<Name>,
+}
+
+impl History {
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty()
+            && self.lines.is_empty()
+            && self.rounds.is_empty()
+            && self.silent_since.is_none()
+    }
+}
+
+/// One actor's view of what is available at one moment.
+pub(super) struct Availability<'a> {
+    pub catalog: &'a Catalog,
+    shared: &'a History,
+    own: &'a History,
+    now: Time,
+    /// Without this, groups that share inner groups would take exponential time.
+    inner_groups: RefCell<FxHashMap<usize, bool>>,
+}
+
+impl<'a> Availability<'a> {
+    pub fn new(catalog: &'a Catalog, shared: &'a History, own: &'a History, now: Time) -> Self {
+        Self { catalog, shared, own, now, inner_groups: RefCell::default() }
+    }
+
+    fn history(&self, per_actor: bool) -> &'a History {
+        if per_actor { self.own } else { self.shared }
+    }
+
+    pub fn round(&self, group: &LinkedGroup) -> Option<&'a Round> {
+        self.history(group.definition.per_actor).rounds.get(&group.definition.name)
+    }
+
+    pub fn block(&self, place: usize) -> Option<Block> {
+        let rule = &self.catalog.rules[place];
+        let definition = &rule.definition;
+        if let Some(&fired) = self.history(definition.per_actor).rules.get(&definition.name) {
+            if definition.once {
+                return Some(Block::Spent);
+            }
+            if fired + definition.cooldown > self.now {
+                return Some(Block::CoolingDown(fired + definition.cooldown - self.now));
+            }
+        }
+        let dry = rule.groups.iter().find(|&&group| !self.has_response(group))?;
+        Some(Block::NothingAvailable { group: self.catalog.groups[*dry].definition.name.clone() })
+    }
+
+    fn has_response(&self, place: usize) -> bool {
+        self.available_lines(&self.catalog.groups[place]).next().is_some()
+    }
+
+    /// The lines that could play now, were it their turn in the round.
+    pub fn available_lines(&self, group: &LinkedGroup) -> impl Iterator<Item = usize> {
+        let only_round = self.round(group).filter(|_| group.definition.one_round);
+        let was_played = move |key| only_round.is_some_and(|round| round.played.contains(key));
+        let repeats = group.definition.order == Order::Independent
+            && !group.lines.iter().all(|line| was_played(&line.key));
+        (0..group.lines.len()).filter(move |&index| {
+            (repeats || !was_played(&group.lines[index].key)) && self.is_ready(group, index)
+        })
+    }
+
+    fn is_ready(&self, group: &LinkedGroup, index: usize) -> bool {
+        let (line, linked) = (&group.definition.lines[index], &group.lines[index]);
+        let started = self.history(group.definition.per_actor).lines.get(&linked.key);
+        let resting = started.is_some_and(|&at| line.once || at + line.resay_delay > self.now);
+        !resting && linked.inner_group.is_none_or(|inner| self.inner_has_response(inner))
+    }
+
+    fn inner_has_response(&self, place: usize) -> bool {
+        let known = self.inner_groups.borrow().get(&place).copied();
+        known.unwrap_or_else(|| {
+            let answer = self.has_response(place);
+            self.inner_groups.borrow_mut().insert(place, answer);
+            answer
+        })
+    }
+}

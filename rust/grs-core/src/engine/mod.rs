@@ -1,0 +1,174 @@
+//! Everything that changes during play. Nothing here calls out: what the host must hear is queued
+//! as events, and what must be asked of the host is gathered beforehand by the runtime.
+
+mod actors;
+mod choosing;
+mod explain;
+mod facts;
+mod firing;
+mod follow_ups;
+mod history;
+mod memory;
+mod rounds;
+mod scope;
+mod speech;
+mod timeline;
+mod turns;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+pub use actors::{ActorProfile, Idle};
+pub(crate) use follow_ups::Errand;
+pub(crate) use scope::{Computed, Gathered};
+pub(crate) use timeline::Due;
+
+use crate::database::Database;
+use crate::query::Chain;
+use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Search, StoreId, Time};
+
+/// Bounds the memory of a game that makes up a new bad name every frame.
+const PROBLEMS_REPORTED: usize = 1000;
+
+pub struct Engine {
+    /// By folder, in the order they were loaded.
+    databases: IndexMap<String, Arc<Database>>,
+    catalog: Arc<Catalog>,
+    search: Search,
+    random: Pcg32,
+    timeline: timeline::Timeline,
+
+    stores: FxHashMap<StoreId, facts::Store>,
+    world: StoreId,
+    /// What all actors share of what has been said.
+    history: history::History,
+    concepts_started: FxHashMap<Name, Time>,
+
+    actors: FxHashMap<ActorId, actors::Actor>,
+    /// Actors in play, in order of arrival.
+    present: BTreeMap<u64, ActorId>,
+    by_name: actors::Directory,
+    memories: FxHashMap<Name, memory::Memory>,
+    /// Busy actors by talk group, the empty name included.
+    speakers: actors::Directory,
+    waiting: IndexMap<ActorId, turns::Waiting, FxBuildHasher>,
+    wake_is_due: bool,
+    /// The follow-ups behind whatever is being answered now, signal handlers' queries included.
+    pub(crate) chain: Chain,
+    /// The speaker whose follow-up is being sent now, until it is cancelled.
+    pub(crate) errand_speaker: Option<ActorId>,
+
+    events: Vec<Event>,
+    reported: FxHashSet<Problem>,
+    /// Kept apart so that the nearest name is looked for only once.
+    unknown_concepts: FxHashSet<Name>,
+}
+
+impl Engine {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            databases: IndexMap::default(),
+            catalog: Arc::default(),
+            search: Search::default(),
+            random: Pcg32::seed_from_u64(seed),
+            timeline: timeline::Timeline::default(),
+            stores: [(StoreId::DEFAULT_WORLD, facts::Store::default())].into_iter().collect(),
+            world: StoreId::DEFAULT_WORLD,
+            history: history::History::default(),
+            concepts_started: FxHashMap::default(),
+            actors: FxHashMap::default(),
+            present: BTreeMap::new(),
+            by_name: actors::Directory::default(),
+            memories: FxHashMap::default(),
+            speakers: actors::Directory::default(),
+            waiting: IndexMap::default(),
+            wake_is_due: false,
+            chain: Chain::default(),
+            errand_speaker: None,
+            events: Vec::new(),
+            reported: FxHashSet::default(),
+            unknown_concepts: FxHashSet::default(),
+        }
+    }
+
+    /// Adds a database, or swaps the one from the same folder. On an error nothing changes.
+    pub fn load(&mut self, folder: &str, database: Arc<Database>) -> Result<(), LinkError> {
+        let mut databases = self.databases.clone();
+        databases.insert(folder.to_owned(), database);
+        self.link(databases)
+    }
+
+    pub fn unload(&mut self, folder: &str) -> Result<(), LinkError> {
+        let mut databases = self.databases.clone();
+        databases.shift_remove(folder).map_or(Ok(()), |_| self.link(databases))
+    }
+
+    fn link(&mut self, databases: IndexMap<String, Arc<Database>>) -> Result<(), LinkError> {
+        let in_order: Vec<&Database> = databases.values().map(Arc::as_ref).collect();
+        self.catalog = Arc::new(Catalog::link(&in_order)?);
+        self.databases = databases;
+        Ok(())
+    }
+
+    /// Idle timers start afresh, since their jitter came from the old generator.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.random = Pcg32::seed_from_u64(seed);
+        for actor in self.present_actors() {
+            self.restart_idle(actor);
+        }
+    }
+
+    /// Stops everything and forgets all that was said and written.
+    pub fn reset(&mut self) {
+        self.stop_all();
+        self.history = history::History::default();
+        self.concepts_started.clear();
+        self.forget_memories();
+        self.restore_initial_facts();
+        self.reported.clear();
+        self.unknown_concepts.clear();
+    }
+
+    pub fn now(&self) -> Time {
+        self.timeline.now()
+    }
+
+    pub(crate) fn take_events(&mut self) -> Option<Vec<Event>> {
+        (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
+    }
+
+    pub(crate) fn report(&mut self, problem: Problem) {
+        if self.reported.len() < PROBLEMS_REPORTED && self.reported.insert(problem.clone()) {
+            self.events.push(Event::Problem(problem));
+        }
+    }
+
+    /// Warns once of a concept that nothing could answer.
+    pub(crate) fn check_concept(&mut self, concept: &Name) {
+        let is_new = !self.catalog.mentions(concept)
+            && self.unknown_concepts.len() < PROBLEMS_REPORTED
+            && self.unknown_concepts.insert(concept.clone());
+        if is_new {
+            self.events.extend(self.concept_problem(concept).map(Event::Problem));
+        }
+    }
+
+    fn concept_problem(&self, concept: &Name) -> Option<Problem> {
+        if self.databases.is_empty() {
+            return Some(Problem::NoDatabase { concept: concept.clone() });
+        }
+        (!self.catalog.mentions(concept)).then(|| {
+            let nearest =
+                crate::nearest(concept.as_str(), self.catalog.concepts().map(Name::as_str));
+            Problem::UnknownConcept {
+                concept: concept.clone(),
+                nearest: nearest.map(str::to_owned),
+            }
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! Which of a group's lines plays next.
+
+use std::cmp::Reverse;
+
+use rand::{Rng, RngExt};
+
+use super::history::{Availability, History, Round};
+use crate::Time;
+use crate::catalog::LinkedGroup;
+use crate::database::{Line, Order, Tier};
+
+/// A line that was drawn but is not yet used up.
+pub(super) struct Pick<'a> {
+    pub group: &'a LinkedGroup,
+    pub index: usize,
+    opens_round: bool,
+}
+
+impl<'a> Pick<'a> {
+    pub fn line(&self) -> &'a Line {
+        &self.group.definition.lines[self.index]
+    }
+
+    pub fn record(&self, history: &mut History, now: Time) {
+        let (group, key) = (&self.group.definition, &self.group.lines[self.index].key);
+        if self.line().once || !self.line().resay_delay.is_zero() {
+            history.lines.insert(key.clone(), now);
+        }
+        if group.one_round || (group.order != Order::Independent && group.lines.len() > 1) {
+            let round = history.rounds.entry(group.name.clone()).or_default();
+            if self.opens_round {
+                round.played.clear();
+            }
+            round.played.insert(key.clone());
+            round.latest = Some(key.clone());
+        }
+    }
+}
+
+pub(super) fn pick<'a>(
+    group: &'a LinkedGroup,
+    availability: &Availability,
+    random: &mut impl Rng,
+) -> Option<Pick<'a>> {
+    let available: Vec<usize> = availability.available_lines(group).collect();
+    let unstarted = Round::default();
+    let deck = Deck { group, round: availability.round(group).unwrap_or(&unstarted) };
+    let (index, ran_out) = match group.definition.order {
+        Order::Independent => (deck.draw(&available, random)?, false),
+        Order::Sequential => deck.next_in_sequence(&available)?,
+        Order::Shuffled => deck.next_shuffled(available, random)?,
+    };
+    Some(Pick { group, index, opens_round: ran_out && !group.definition.one_round })
+}
+
+struct Deck<'a> {
+    group: &'a LinkedGroup,
+    round: &'a Round,
+}
+
+impl Deck<'_> {
+    fn tier(&self, index: usize) -> Tier {
+        self.group.definition.lines[index].tier
+    }
+
+    fn was_played(&self, index: usize) -> bool {
+        self.round.played.contains(&self.group.lines[index].key)
+    }
+
+    fn is_latest(&self, index: usize) -> bool {
+        self.round.latest.as_ref() == Some(&self.group.lines[index].key)
+    }
+
+    fn played(&self) -> impl Iterator<Item = usize> {
+        (0..self.group.lines.len()).filter(|&index| self.was_played(index))
+    }
+
+    /// Also says whether it had to go back to the top.
+    fn next_in_sequence(&self, available: &[usize]) -> Option<(usize, bool)> {
+        let place = |index: usize| (Reverse(self.tier(index)), index);
+        // If the latest line has been edited away, the furthest played one stands in.
+        let latest = self.played().find(|&index| self.is_latest(index));
+        let reached = latest.map(place).or_else(|| self.played().map(place).max());
+        let places = available.iter().map(|&index| place(index));
+        match places.clone().filter(|&place| Some(place) > reached).min() {
+            Some((_, index)) => Some((index, false)),
+            None => places.min().map(|(_, index)| (index, true)),
+        }
+    }
+
+    /// Also says whether the round had run out.
+    fn next_shuffled(&self, available: Vec<usize>, random: &mut impl Rng) -> Option<(usize, bool)> {
+        // A round never goes back: no opener in its middle, and nothing after its closers.
+        let reached = self.played().map(|index| self.tier(index)).min().unwrap_or(Tier::First);
+        let is_due = |&index: &usize| !self.was_played(index) && self.tier(index) <= reached;
+        let due: Vec<usize> = available.iter().copied().filter(is_due).collect();
+        let ran_out = due.is_empty();
+        let mut pool = if ran_out { available } else { due };
+        let leading = pool.iter().map(|&index| self.tier(index)).max()?;
+        pool.retain(|&index| self.tier(index) == leading);
+        if pool.len() > 1 {
+            pool.retain(|&index| !self.is_latest(index));
+        }
+        Some((self.draw(&pool, random)?, ran_out))
+    }
+
+    fn draw(&self, pool: &[usize], random: &mut impl Rng) -> Option<usize> {
+        let (&last, others) = pool.split_last()?;
+        if others.is_empty() {
+            return Some(last);
+        }
+        let weight = |&index: &usize| self.group.definition.lines[index].weight;
+        let mut point = random.random::<f64>() * pool.iter().map(weight).sum::<f64>();
+        let hit = others.iter().find(|index| {
+            point -= weight(index);
+            point < 0.0
+        });
+        Some(hit.copied().unwrap_or(last))
+    }
+}

@@ -1,0 +1,170 @@
+//! The facts that one query sees, in lookup order.
+
+use rand::{Rng, RngExt};
+use rustc_hash::FxHashMap;
+
+use super::Engine;
+use super::actors::Actor;
+use super::facts::Store;
+use crate::name::supplied::{CONCEPT, FROM, RANDOMNUM, SECONDS_SILENT, WHO};
+use crate::{ActorId, Facts, Name, Origin, Query, StoreId, Value};
+
+/// The bound facts that the host has computed for one query.
+pub(crate) type Computed = FxHashMap<(StoreId, Name), Option<Value>>;
+
+/// What is known of one actor's query beyond the stores.
+pub(crate) struct Gathered {
+    pub actor: ActorId,
+    pub extra_stores: Vec<StoreId>,
+    supplied: Vec<(Name, Value)>,
+}
+
+impl Gathered {
+    pub fn new(actor: ActorId, extra_stores: Vec<StoreId>) -> Self {
+        Self { actor, extra_stores, supplied: Vec::new() }
+    }
+
+    pub fn supply(&mut self, fact: &Name, value: Value) {
+        self.supplied.push((fact.clone(), value));
+    }
+}
+
+pub(super) struct Scope<'a> {
+    query: &'a Query,
+    concept: Value,
+    supplied: &'a [(Name, Value)],
+    own_bindings: Option<(StoreId, &'a Store)>,
+    stores: Vec<(StoreId, &'a Store, Origin)>,
+    computed: &'a Computed,
+}
+
+enum Lookup<'a> {
+    Found(&'a Value, Origin),
+    Uncomputed(StoreId),
+}
+
+impl Scope<'_> {
+    pub fn find(&self, fact: &Name) -> Option<(&Value, Origin)> {
+        match self.look_up(fact)? {
+            Lookup::Found(value, origin) => Some((value, origin)),
+            Lookup::Uncomputed(_) => None,
+        }
+    }
+
+    fn look_up(&self, fact: &Name) -> Option<Lookup<'_>> {
+        if *fact == *CONCEPT {
+            return Some(Lookup::Found(&self.concept, Origin::Supplied));
+        }
+        let own = self.query.own_fact(fact).map(|value| Lookup::Found(value, Origin::Query));
+        own.or_else(|| {
+            let (id, _) = self.own_bindings.filter(|(_, store)| store.bound.contains(fact))?;
+            self.computed_in(id, fact, Origin::Query)
+        })
+        .or_else(|| {
+            let (_, value) = self.supplied.iter().find(|(name, _)| name == fact)?;
+            Some(Lookup::Found(value, Origin::Supplied))
+        })
+        .or_else(|| {
+            self.stores.iter().find_map(|&(id, store, origin)| {
+                if store.bound.contains(fact) {
+                    self.computed_in(id, fact, origin)
+                } else {
+                    store.get(fact).map(|value| Lookup::Found(value, origin))
+                }
+            })
+        })
+    }
+
+    fn computed_in(&self, store: StoreId, fact: &Name, origin: Origin) -> Option<Lookup<'_>> {
+        match self.computed.get(&(store, fact.clone())) {
+            None => Some(Lookup::Uncomputed(store)),
+            Some(value) => value.as_ref().map(|value| Lookup::Found(value, origin)),
+        }
+    }
+}
+
+impl Facts for Scope<'_> {
+    fn get(&self, fact: &Name) -> Option<&Value> {
+        self.find(fact).map(|(value, _)| value)
+    }
+}
+
+impl Engine {
+    pub(super) fn scope<'a>(
+        &'a self,
+        query: &'a Query,
+        gathered: &'a Gathered,
+        computed: &'a Computed,
+    ) -> Scope<'a> {
+        let own = self.actors.get(&gathered.actor).map(|actor| (actor.store, Origin::Actor));
+        let ids = own
+            .into_iter()
+            .chain(query.extra_stores.iter().map(|&id| (id, Origin::QueryExtra)))
+            .chain(gathered.extra_stores.iter().map(|&id| (id, Origin::ActorExtra)))
+            .chain([(self.world, Origin::World)]);
+        Scope {
+            query,
+            concept: Value::Text(query.concept.clone()),
+            supplied: &gathered.supplied,
+            own_bindings: query.bindings.and_then(|id| Some((id, self.stores.get(&id)?))),
+            stores: ids
+                .filter_map(|(id, origin)| Some((id, self.stores.get(&id)?, origin)))
+                .collect(),
+            computed,
+        }
+    }
+
+    /// Whether GRS must work out this supplied fact for the query.
+    pub(crate) fn must_supply(&self, query: &Query, fact: &Name) -> bool {
+        self.catalog.uses(&query.concept, fact) && query.own_fact(fact).is_none()
+    }
+
+    /// Adds the supplied facts that need no host. A dry run leaves the generator as it is.
+    pub(crate) fn supply_facts(&mut self, query: &Query, gathered: &mut Gathered, dry_run: bool) {
+        let Some(actor) = self.actors.get(&gathered.actor) else { return };
+        gathered.supply(&WHO, Value::Text(actor.profile.name.clone()));
+        gathered.supply(&SECONDS_SILENT, Value::Float(self.seconds_silent(actor)));
+        if let Some(sender) = &query.sender {
+            gathered.supply(&FROM, Value::Text(sender.name.clone()));
+        }
+        if self.must_supply(query, &RANDOMNUM) {
+            let number = match dry_run {
+                true => percent(&mut self.random.clone()),
+                false => percent(&mut self.random),
+            };
+            gathered.supply(&RANDOMNUM, Value::Float(number));
+        }
+    }
+
+    fn seconds_silent(&self, actor: &Actor) -> f64 {
+        match actor.history.silent_since {
+            _ if actor.is_busy() => 0.0,
+            Some(since) => (self.now() - since).seconds(),
+            None => f64::INFINITY,
+        }
+    }
+
+    /// The next bound fact that the query needs, and that nothing earlier in its lookup order has.
+    pub(crate) fn next_uncomputed(
+        &self,
+        query: &Query,
+        gathered: &Gathered,
+        computed: &Computed,
+    ) -> Option<(StoreId, Name)> {
+        let scope = self.scope(query, gathered, computed);
+        let stores = scope.stores.iter().map(|&(_, store, _)| store);
+        let stores = scope.own_bindings.map(|(_, store)| store).into_iter().chain(stores);
+        let bound = stores.flat_map(|store| &store.bound);
+        bound.filter(|fact| self.catalog.uses(&query.concept, fact)).find_map(|fact| {
+            match scope.look_up(fact)? {
+                Lookup::Uncomputed(store) => Some((store, fact.clone())),
+                Lookup::Found(..) => None,
+            }
+        })
+    }
+}
+
+/// From 0 up to, but not including, 100. In millionths, so that it never compares equal to 100.
+pub(super) fn percent(random: &mut impl Rng) -> f64 {
+    f64::from(random.random_range(0..100_000_000_u32)) / 1e6
+}

@@ -1,0 +1,109 @@
+//! Responses in progress: starting, ending and interrupting them.
+
+use std::sync::Arc;
+
+use super::Engine;
+use super::timeline::{Timer, TimerKey};
+use crate::database::FollowUp;
+use crate::query::Chain;
+use crate::{ActorId, Event, Name, PlayId, Query, Response, Time};
+
+/// A response that is about to start.
+pub(super) struct Utterance {
+    pub response: Response,
+    pub follow_ups: Vec<FollowUp>,
+}
+
+pub(super) struct Playing {
+    play: PlayId,
+    end: Option<TimerKey>,
+    pub rule: Name,
+    pub follow_ups: Vec<FollowUp>,
+    /// The actor whose follow-up this answers.
+    pub answers: Option<ActorId>,
+    pub chain: Chain,
+}
+
+impl Engine {
+    pub fn is_busy(&self, id: ActorId) -> bool {
+        self.actors.get(&id).is_some_and(|actor| actor.is_busy())
+    }
+
+    pub(crate) fn busy_actors(&self) -> Vec<ActorId> {
+        self.speakers.all().collect()
+    }
+
+    /// Ends what the actor is playing, and lets its follow-ups run.
+    pub fn finish(&mut self, id: ActorId) {
+        self.end(id, false, |_| true);
+    }
+
+    /// Interrupts what the actor is playing.
+    pub fn stop(&mut self, id: ActorId) {
+        self.end(id, true, |_| true);
+    }
+
+    pub fn stop_all(&mut self) {
+        self.waiting.clear();
+        for id in self.present_actors() {
+            self.cancel_follow_ups(id);
+            self.stop(id);
+        }
+    }
+
+    pub(super) fn end_one(&mut self, id: ActorId, play: PlayId) {
+        self.end(id, false, |playing| playing.play == play);
+    }
+
+    pub(super) fn speak(&mut self, id: ActorId, query: &Query, utterances: Vec<Utterance>) {
+        for speaker in self.speakers_in_group_of(id).to_vec() {
+            self.stop(speaker);
+        }
+        self.stop(id);
+
+        let (now, timing) = (self.now(), self.catalog.timing(&query.concept));
+        if !timing.cooldown.is_zero() {
+            self.concepts_started.insert(query.concept.clone(), now);
+        }
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        actor.priority = timing.priority;
+        let mut instant = Vec::new();
+        for Utterance { response, follow_ups } in utterances {
+            let play = response.play;
+            let end = match response.duration {
+                Some(Time::ZERO) => {
+                    instant.push(play);
+                    None
+                }
+                timed => timed.map(|time| self.timeline.schedule(now + time, Timer::End(id, play))),
+            };
+            let (rule, answers) = (response.rule.clone(), query.sender_id());
+            actor.playing.push(Playing { play, end, rule, follow_ups, answers, chain: self.chain });
+            self.events.push(Event::Started(Arc::new(response)));
+        }
+        if actor.is_busy() {
+            self.speakers.add(&actor.profile.talk_group, id);
+        }
+        self.end(id, false, |playing| instant.contains(&playing.play));
+    }
+
+    fn end(&mut self, id: ActorId, interrupted: bool, which: impl Fn(&Playing) -> bool) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        let ended: Vec<Playing> = actor.playing.extract_if(.., |playing| which(playing)).collect();
+        if ended.is_empty() {
+            return;
+        }
+        actor.history.silent_since = Some(self.timeline.now());
+        if actor.playing.is_empty() {
+            self.speakers.remove(&actor.profile.talk_group, id);
+            self.wake_waiting();
+        }
+        for playing in ended {
+            self.timeline.cancel(playing.end);
+            self.events.push(Event::Finished { play: playing.play, interrupted });
+            if !interrupted {
+                self.schedule_follow_ups(id, playing);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The game clock, and what falls due on it.
+
+use std::collections::BTreeMap;
+
+use super::{Engine, Errand};
+use crate::{ActorId, Name, PlayId, Query, StoreId, Time};
+
+pub(super) enum Timer {
+    Expiry(StoreId, Name),
+    End(ActorId, PlayId),
+    FollowUp(Box<Errand>),
+    /// Some waiting query may find the way free.
+    Wake,
+    Idle(ActorId),
+}
+
+impl Timer {
+    /// Within one instant, facts expire and lines end before anyone is asked to speak, and a reply
+    /// goes before a waiting query.
+    fn precedence(&self) -> u8 {
+        match self {
+            Self::Expiry(..) => 0,
+            Self::End(..) => 1,
+            Self::FollowUp(_) => 2,
+            Self::Wake => 3,
+            Self::Idle(_) => 4,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TimerKey {
+    pub due: Time,
+    precedence: u8,
+    serial: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Timeline {
+    now: Time,
+    /// The part of a tick that earlier steps left over, so that short steps add up to a long one.
+    remainder: f64,
+    serial: u64,
+    timers: BTreeMap<TimerKey, Timer>,
+}
+
+impl Timeline {
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// A number above 0 and above all earlier ones.
+    pub fn next_serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
+    }
+
+    pub fn schedule(&mut self, due: Time, timer: Timer) -> TimerKey {
+        let key = TimerKey { due, precedence: timer.precedence(), serial: self.next_serial() };
+        self.timers.insert(key, timer);
+        key
+    }
+
+    pub fn cancel(&mut self, key: Option<TimerKey>) {
+        if let Some(key) = key {
+            self.timers.remove(&key);
+        }
+    }
+}
+
+/// What a timer needs the runtime to do, because it involves the host.
+pub(crate) enum Due {
+    Nothing,
+    Ask(ActorId, Query),
+    Send(Box<Errand>),
+}
+
+impl Engine {
+    /// The moment that lies `seconds` ahead.
+    pub(crate) fn horizon(&mut self, seconds: f64) -> Time {
+        let (step, remainder) = Time::with_remainder(seconds + self.timeline.remainder);
+        self.timeline.remainder = remainder;
+        self.now() + step
+    }
+
+    /// Runs the next timer up to `horizon`. When there is none, moves the clock there.
+    pub(crate) fn run_next_timer(&mut self, horizon: Time) -> Option<Due> {
+        let next = self.timeline.timers.first_entry().filter(|next| next.key().due <= horizon);
+        let Some((key, timer)) = next.map(|next| next.remove_entry()) else {
+            self.timeline.now = self.timeline.now.max(horizon);
+            return None;
+        };
+        self.timeline.now = self.timeline.now.max(key.due);
+        Some(match timer {
+            Timer::Expiry(store, fact) => {
+                self.write_fact(store, fact, None, Time::ZERO);
+                Due::Nothing
+            }
+            Timer::End(actor, play) => {
+                self.end_one(actor, play);
+                Due::Nothing
+            }
+            Timer::FollowUp(errand) => self.release_follow_up(key, errand),
+            Timer::Wake => self.wake_next(),
+            Timer::Idle(actor) => self.idle_now(actor),
+        })
+    }
+}

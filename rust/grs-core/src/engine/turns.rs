@@ -1,0 +1,86 @@
+//! Whether an actor may take a query now, and the queries kept until it may.
+
+use std::cmp::Reverse;
+
+use super::timeline::Timer;
+use super::{Due, Engine};
+use crate::database::Priority;
+use crate::{ActorId, Name, Outcome, Query, Time};
+
+pub(super) struct Waiting {
+    pub query: Query,
+    priority: Priority,
+    until: Time,
+}
+
+impl Engine {
+    /// Why the actor cannot take the concept now, if it cannot.
+    pub(super) fn refusal(&self, id: ActorId, concept: &Name) -> Option<Outcome> {
+        let timing = self.catalog.timing(concept);
+        let ready = self.concepts_started.get(concept).map(|&started| started + timing.cooldown);
+        if let Some(ready) = ready.filter(|&ready| ready > self.now()) {
+            return Some(Outcome::CoolingDown(ready - self.now()));
+        }
+        if self.way_is_free(id, timing.priority) {
+            return None;
+        }
+        let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.now());
+        let outranked = kept.is_some_and(|kept| kept.priority > timing.priority);
+        Some(if timing.wait.is_zero() || outranked { Outcome::Busy } else { Outcome::WouldWait })
+    }
+
+    fn way_is_free(&self, id: ActorId, priority: Priority) -> bool {
+        let is_outranked = |id: &ActorId| {
+            self.actors.get(id).is_none_or(|it| it.playing.is_empty() || it.priority < priority)
+        };
+        is_outranked(&id) && self.speakers_in_group_of(id).iter().all(is_outranked)
+    }
+
+    /// The busy members of the actor's talk group.
+    pub(super) fn speakers_in_group_of(&self, id: ActorId) -> &[ActorId] {
+        let group = self.actors.get(&id).map(|actor| &actor.profile.talk_group);
+        group.filter(|group| !group.is_empty()).map_or(&[], |group| self.speakers.get(group))
+    }
+
+    pub(crate) fn could_take(&self, id: ActorId, concept: &Name) -> bool {
+        self.is_present(id) && self.refusal(id, concept).is_none()
+    }
+
+    /// Whether the actor takes the query now. If not, it is kept where its concept may wait.
+    pub(crate) fn admit(&mut self, id: ActorId, query: &Query) -> bool {
+        if !self.is_present(id) {
+            return false;
+        }
+        let refusal = self.refusal(id, &query.concept);
+        if refusal == Some(Outcome::WouldWait) {
+            let timing = self.catalog.timing(&query.concept);
+            let until = self.now() + timing.wait;
+            self.waiting.shift_remove(&id);
+            self.waiting
+                .insert(id, Waiting { query: query.clone(), priority: timing.priority, until });
+        }
+        refusal.is_none()
+    }
+
+    /// Has the waiting queries looked at when the clock next advances.
+    pub(super) fn wake_waiting(&mut self) {
+        if !self.waiting.is_empty() && !self.wake_is_due {
+            self.wake_is_due = true;
+            self.timeline.schedule(self.now(), Timer::Wake);
+        }
+    }
+
+    /// Releases one query whose way is free: the highest priority, then the longest kept.
+    pub(super) fn wake_next(&mut self) -> Due {
+        self.wake_is_due = false;
+        let now = self.now();
+        self.waiting.retain(|_, kept| kept.until >= now);
+        let free = self.waiting.iter().filter(|&(&id, kept)| self.way_is_free(id, kept.priority));
+        let next = free.min_by_key(|(_, kept)| Reverse(kept.priority)).map(|(&id, _)| id);
+        let Some((id, kept)) = next.and_then(|id| self.waiting.shift_remove_entry(&id)) else {
+            return Due::Nothing;
+        };
+        self.wake_waiting();
+        Due::Ask(id, kept.query)
+    }
+}

@@ -1,0 +1,97 @@
+//! What the engine tells its host.
+
+use std::sync::Arc;
+
+use crate::database::{Extra, ResponseKind};
+use crate::{ActorId, Name, StoreId, Time, Value, limits};
+
+/// Tells one playing of a line from the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PlayId(pub(crate) u64);
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Started(Arc<Response>),
+    /// Comes exactly once for each `Started`.
+    Finished {
+        play: PlayId,
+        interrupted: bool,
+    },
+    FactChanged {
+        store: StoreId,
+        name: Name,
+        value: Option<Value>,
+    },
+    Problem(Problem),
+}
+
+/// A line as an actor plays it, with its facts filled in.
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub play: PlayId,
+    pub actor: ActorId,
+    pub concept: Name,
+    pub rule: Name,
+    /// The line's `id`, or the key derived for it.
+    pub id: Name,
+    pub kind: ResponseKind,
+    pub text: String,
+    pub bbcode: String,
+    /// `None` until the game finishes it.
+    pub duration: Option<Time>,
+    pub audio: String,
+    pub extra: Extra,
+}
+
+/// A mistake noticed during play. Each is reported once.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Problem {
+    #[error(
+        "`{concept}` was dispatched, but no database is loaded. Call GRS.load_database(), or list \
+         one in the project setting grs/databases."
+    )]
+    NoDatabase { concept: Name },
+    #[error("no loaded sheet mentions the concept `{concept}`.{}", did_you_mean(.nearest))]
+    UnknownConcept { concept: Name, nearest: Option<String> },
+    #[error("a line of the group `{group}` shows {{{fact}}}, but the query has no such fact.")]
+    MissingPlaceholder { group: Name, fact: Name },
+    #[error("the rule `{rule}` counts with the fact `{fact}`, which held text. It starts from 0.")]
+    CounterWasText { rule: Name, fact: Name },
+    #[error(
+        "two actors have the id `{id}`, so only the first is remembered. Give each its own \
+         save_id, or switch off `remember` for a crowd."
+    )]
+    TakenId { id: Name },
+    #[error(
+        "the follow-up of the rule `{rule}` was dropped: a chain may have at most {} follow-ups \
+         with no time passing. Give one of its lines a delay, or end the chain.",
+        limits::INSTANT_FOLLOW_UPS
+    )]
+    EndlessChain { rule: Name },
+    #[error(
+        "the follow-up of the rule `{rule}` was dropped: a speaker may have at most {} pending. \
+         Replies to `all` that ask `all` again multiply.",
+        limits::PENDING_FOLLOW_UPS
+    )]
+    TooManyFollowUps { rule: Name },
+    #[error(
+        "a call was refused: signal handlers and bound facts may call GRS at most {} levels deep. \
+         Does a handler dispatch the concept that triggers it?",
+        limits::NESTED_CALLS
+    )]
+    NestedTooDeep,
+}
+
+impl Problem {
+    /// Whether something was dropped, rather than played as well as it could be.
+    pub fn is_error(&self) -> bool {
+        matches!(
+            self,
+            Self::EndlessChain { .. } | Self::TooManyFollowUps { .. } | Self::NestedTooDeep
+        )
+    }
+}
+
+fn did_you_mean(nearest: &Option<String>) -> String {
+    nearest.as_ref().map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default()
+}

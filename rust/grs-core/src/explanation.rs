@@ -1,0 +1,197 @@
+//! The answer to "why didn't she say it?", as data and as text.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::database::{Listed, Literal, Source, Tier};
+use crate::{Name, Rank, Score, Time, Value};
+
+const RULES_PRINTED: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub who: Name,
+    pub concept: Name,
+    pub outcome: Outcome,
+    /// The rules that tie for the win, whatever the outcome.
+    pub best: Vec<Name>,
+    /// Every rule that could answer the concept: those that match, then the nearest misses.
+    pub rules: Vec<RuleReport>,
+    /// Advice when the concept itself is the trouble.
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    WouldFire,
+    WouldWait,
+    NoMatch,
+    Busy,
+    CoolingDown(Time),
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleReport {
+    pub name: Name,
+    pub source: Source,
+    /// The score counts the terms that hold, even if others fail.
+    pub rank: Rank,
+    pub terms: Vec<TermReport>,
+    pub block: Option<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TermReport {
+    pub written: String,
+    pub required: bool,
+    /// What it adds, if it holds.
+    pub weight: Option<Score>,
+    pub checks: Vec<CheckReport>,
+}
+
+/// One of the criteria that a term joins with `|`.
+#[derive(Clone, Debug)]
+pub struct CheckReport {
+    pub condition: String,
+    pub negated: bool,
+    /// With the negation applied.
+    pub held: bool,
+    /// The tested fact, then those it is compared with.
+    pub facts: Vec<(Name, Option<(Value, Origin)>)>,
+}
+
+/// Where a fact's value came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Query,
+    Supplied,
+    Actor,
+    QueryExtra,
+    ActorExtra,
+    World,
+}
+
+/// Why a rule cannot fire even if it matches.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Block {
+    Spent,
+    CoolingDown(Time),
+    NothingAvailable { group: Name },
+}
+
+impl Outcome {
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::WouldFire => "would_fire",
+            Self::WouldWait => "would_wait",
+            Self::NoMatch => "no_match",
+            Self::Busy => "busy",
+            Self::CoolingDown(_) => "cooling_down",
+        }
+    }
+}
+
+impl Origin {
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Query => "query",
+            Self::Supplied => "grs",
+            Self::Actor => "actor",
+            Self::QueryExtra => "query_extra",
+            Self::ActorExtra => "actor_extra",
+            Self::World => "world",
+        }
+    }
+
+    fn described(self) -> &'static str {
+        match self {
+            Self::Query => "the query",
+            Self::Supplied => "GRS",
+            Self::Actor => "the actor",
+            Self::QueryExtra => "the query's extra facts",
+            Self::ActorExtra => "the actor's extra facts",
+            Self::World => "the world",
+        }
+    }
+}
+
+impl RuleReport {
+    /// The required terms that fail.
+    pub fn misses(&self) -> impl Iterator<Item = &TermReport> {
+        self.terms.iter().filter(|term| term.required && term.weight.is_none())
+    }
+}
+
+fn tenths_up(time: Time) -> f64 {
+    (time.seconds() * 10.0 - 1e-6).ceil() / 10.0
+}
+
+impl Display for Block {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Spent => f.write_str("spent"),
+            Self::CoolingDown(left) => write!(f, "{} s of cooldown left", tenths_up(*left)),
+            Self::NothingAvailable { group } => {
+                write!(f, "the group {group} has no response available")
+            }
+        }
+    }
+}
+
+impl Display for Explanation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, \"{}\": {} (", self.who, self.concept, self.outcome.code())?;
+        match self.outcome {
+            Outcome::WouldFire => write!(f, "{}", Listed(&self.best, " or ")),
+            Outcome::WouldWait => f.write_str("kept until the actor and its talk group are free"),
+            Outcome::NoMatch => f.write_str("no rule can fire"),
+            Outcome::Busy => f.write_str("something at least as important is being played"),
+            Outcome::CoolingDown(left) => write!(f, "the concept has {}", Block::CoolingDown(left)),
+        }?;
+        f.write_str(")")?;
+        if let Some(hint) = &self.hint {
+            write!(f, "\n  {hint}")?;
+        }
+        for rule in self.rules.iter().take(RULES_PRINTED) {
+            write!(f, "\n  {} ({} row {}): ", rule.name, rule.source.sheet, rule.source.row)?;
+            self.write_verdict(rule, f)?;
+        }
+        match self.rules.len().saturating_sub(RULES_PRINTED) {
+            0 => Ok(()),
+            more => write!(f, "\n  ... and {more} more"),
+        }
+    }
+}
+
+impl Explanation {
+    fn write_verdict(&self, rule: &RuleReport, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut reasons: Vec<String> = rule.misses().map(describe_miss).collect();
+        reasons.extend(rule.block.as_ref().map(Block::to_string));
+        if !reasons.is_empty() {
+            return Listed(&reasons, "; ").fmt(f);
+        }
+        let verdict = if self.best.contains(&rule.name) { "best" } else { "matches, but loses" };
+        let tier = match rule.rank.tier {
+            Tier::First => " and the flag first",
+            Tier::Plain => "",
+            Tier::Last => " and the flag last",
+        };
+        write!(f, "{verdict} with score {}{tier}", rule.rank.score)
+    }
+}
+
+fn describe_miss(term: &TermReport) -> String {
+    let mut seen: Vec<String> = Vec::new();
+    for (fact, found) in term.checks.iter().flat_map(|check| &check.facts) {
+        let text = match found {
+            Some((value @ Value::Text(_), origin)) => {
+                format!("{fact} is {}, from {}", Literal(value), origin.described())
+            }
+            Some((value, origin)) => format!("{fact} is {value}, from {}", origin.described()),
+            None => format!("{fact} is missing"),
+        };
+        if !seen.contains(&text) {
+            seen.push(text);
+        }
+    }
+    format!("needs {} ({})", term.written, Listed(&seen, "; "))
+}

@@ -1,0 +1,34 @@
+//! The GRS rule engine. Time and a seed go in and events come out: there is no I/O, wall clock or
+//! Godot here, so games, tools and tests all run the same code.
+//!
+//! A [`database::Database`] is what one folder of sheets says. A [`Catalog`] links and indexes the
+//! loaded databases. The [`Engine`] holds all that changes during play, and a [`Runtime`] drives
+//! it on behalf of a [`Host`] that may call back in at any moment.
+
+mod catalog;
+pub mod database;
+mod engine;
+mod event;
+mod explanation;
+pub mod limits;
+mod name;
+mod pace;
+mod query;
+mod runtime;
+mod score;
+mod suggest;
+mod template;
+mod time;
+mod value;
+
+pub use catalog::{Catalog, Facts, LinkError, Rank, Search};
+pub use engine::{ActorProfile, Engine, Idle};
+pub use event::{Event, PlayId, Problem, Response};
+pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};
+pub use name::{Name, fold};
+pub use query::{ActorId, Query, StoreId};
+pub use runtime::{Host, Position, Runtime, Space};
+pub use score::Score;
+pub use suggest::nearest;
+pub use time::Time;
+pub use value::Value;

@@ -1,0 +1,117 @@
+//! Text that compares without regard to case, accent encoding or outer spaces.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use caseless::Caseless;
+use rustc_hash::FxBuildHasher;
+use unicode_normalization::UnicodeNormalization;
+
+/// A name or a text value. It keeps its spelling for display and is cheap to clone and hash.
+///
+/// Names are not interned, so text that a game makes up at run time is freed with its last use.
+#[derive(Clone)]
+pub struct Name(Arc<Spellings>);
+
+struct Spellings {
+    hash: u64,
+    written: Box<str>,
+    /// `None` when folding changes nothing.
+    folded: Option<Box<str>>,
+}
+
+/// The form in which names and text values are compared.
+pub fn fold(text: &str) -> String {
+    let text = text.trim();
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let is_no_break_space = |c| matches!(c, '\u{a0}' | '\u{2007}' | '\u{202f}');
+    let spaced = text.chars().map(|c| if is_no_break_space(c) { ' ' } else { c });
+    spaced.nfd().default_case_fold().nfc().collect()
+}
+
+impl Name {
+    pub fn new(written: &str) -> Self {
+        let folded = fold(written);
+        Self(Arc::new(Spellings {
+            hash: FxBuildHasher.hash_one(&folded),
+            written: written.into(),
+            folded: (folded != written).then(|| folded.into()),
+        }))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0.written
+    }
+
+    pub fn folded(&self) -> &str {
+        self.0.folded.as_deref().unwrap_or(&self.0.written)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.folded().is_empty()
+    }
+}
+
+impl From<&str> for Name {
+    fn from(written: &str) -> Self {
+        Self::new(written)
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.hash == other.0.hash && self.folded() == other.folded())
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.folded().cmp(other.folded())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+/// The facts that GRS itself supplies.
+pub(crate) mod supplied {
+    use once_cell::sync::Lazy;
+
+    use super::Name;
+
+    pub static CONCEPT: Lazy<Name> = Lazy::new(|| "concept".into());
+    pub static WHO: Lazy<Name> = Lazy::new(|| "who".into());
+    pub static RANDOMNUM: Lazy<Name> = Lazy::new(|| "randomnum".into());
+    pub static FROM: Lazy<Name> = Lazy::new(|| "from".into());
+    pub static FROM_DISTANCE: Lazy<Name> = Lazy::new(|| "from_distance".into());
+    pub static SPEAKERS_NEARBY: Lazy<Name> = Lazy::new(|| "speakers_nearby".into());
+    pub static SECONDS_SILENT: Lazy<Name> = Lazy::new(|| "seconds_silent".into());
+}

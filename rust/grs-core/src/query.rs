@@ -1,0 +1,62 @@
+//! What an actor asks.
+
+use crate::{Name, Time, Value};
+
+/// An actor, under any number that the host chooses. The number never affects a choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ActorId(pub u64);
+
+/// A dictionary of facts, under any number above 0 that the host chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StoreId(pub u64);
+
+impl StoreId {
+    /// Holds the world's facts until the host supplies a store for them.
+    pub const DEFAULT_WORLD: Self = Self(0);
+}
+
+/// A concept and the facts that come with it.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub concept: Name,
+    /// Of two facts with one name, the later counts.
+    pub facts: Vec<(Name, Value)>,
+    /// A store whose bound facts count as the query's own.
+    pub bindings: Option<StoreId>,
+    pub extra_stores: Vec<StoreId>,
+    pub(crate) sender: Option<Sender>,
+}
+
+/// The speaker behind a follow-up.
+#[derive(Clone, Debug)]
+pub(crate) struct Sender {
+    pub actor: ActorId,
+    pub name: Name,
+}
+
+/// How many follow-ups have led to something with no time passing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Chain {
+    pub at: Time,
+    pub length: u32,
+}
+
+impl Chain {
+    pub fn length_at(self, moment: Time) -> u32 {
+        if self.at == moment { self.length } else { 0 }
+    }
+}
+
+impl Query {
+    pub fn new(concept: impl Into<Name>, facts: Vec<(Name, Value)>) -> Self {
+        Self { concept: concept.into(), facts, bindings: None, extra_stores: vec![], sender: None }
+    }
+
+    pub(crate) fn own_fact(&self, fact: &Name) -> Option<&Value> {
+        self.facts.iter().rev().find(|(name, _)| name == fact).map(|(_, value)| value)
+    }
+
+    pub(crate) fn sender_id(&self) -> Option<ActorId> {
+        self.sender.as_ref().map(|sender| sender.actor)
+    }
+}

@@ -1,0 +1,69 @@
+//! Who is asked by a follow-up.
+
+use super::host::distance;
+use super::{Host, Runtime};
+use crate::database::Target;
+use crate::engine::Errand;
+use crate::{ActorId, Name};
+
+impl Runtime {
+    /// Of several with the name, the first to arrive that is not on its way out.
+    pub fn find_actor(&self, host: &impl Host, name: &Name) -> Option<ActorId> {
+        let namesakes = self.with(|engine| engine.actors_named(name).to_vec());
+        namesakes.iter().find(|&&actor| !host.is_leaving(actor)).or(namesakes.first()).copied()
+    }
+
+    pub(super) fn send(&self, host: &impl Host, errand: &Errand) {
+        let (speaker, query) = (errand.speaker, &errand.query);
+        let listeners = || self.nearby(host, speaker, self.with(|it| it.present_actors()));
+        let audience = match &errand.target {
+            Target::Speaker => vec![speaker],
+            Target::Sender => errand.answered.into_iter().collect(),
+            Target::Actor(name) => self.nearest_named(host, speaker, name).into_iter().collect(),
+            Target::All => listeners(),
+            Target::Any => {
+                self.ask_best(host, listeners(), query);
+                return self.deliver(host);
+            }
+        };
+        self.with(|engine| engine.errand_speaker = Some(speaker));
+        for actor in audience {
+            if self.with(|engine| engine.errand_speaker.is_none()) {
+                break;
+            }
+            self.ask(host, actor, query);
+            self.deliver(host);
+        }
+    }
+
+    /// The others within the actor's radius, nearest first.
+    pub(super) fn nearby(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        among: Vec<ActorId>,
+    ) -> Vec<ActorId> {
+        let here = host.position(actor);
+        let radius = match (self.with(|engine| engine.nearby_radius(actor)), here) {
+            (own, _) if own > 0.0 => own,
+            (_, Some(here)) => host.default_radius(here.space),
+            (_, None) => f64::INFINITY,
+        };
+        let others = among.into_iter().filter(|&other| other != actor);
+        let measured = others.map(|other| (distance(here, host.position(other)), other));
+        let mut near: Vec<_> = measured.filter(|&(apart, _)| apart <= radius.max(0.0)).collect();
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        near.into_iter().map(|(_, other)| other).collect()
+    }
+
+    /// A guard who calls for `guard` means another one, if there is another.
+    fn nearest_named(&self, host: &impl Host, speaker: ActorId, name: &Name) -> Option<ActorId> {
+        let here = host.position(speaker);
+        let namesakes = self.with(|engine| engine.actors_named(name).to_vec());
+        let ranked = namesakes.into_iter().map(|actor| {
+            let reluctance = (host.is_leaving(actor), actor == speaker);
+            (reluctance, distance(here, host.position(actor)), actor)
+        });
+        ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)
+    }
+}

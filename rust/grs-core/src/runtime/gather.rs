@@ -1,0 +1,87 @@
+//! Asks the host, before a query is evaluated, for what only the game knows.
+
+use super::host::distance;
+use super::{Host, Runtime, lock};
+use crate::engine::{Computed, Gathered};
+use crate::name::supplied::{FROM_DISTANCE, SPEAKERS_NEARBY};
+use crate::{ActorId, Name, Query, StoreId, Value};
+
+/// The bound facts being worked out. A binding may read other facts, or even send a query.
+#[derive(Default)]
+pub(super) struct Computing {
+    /// One for each query being gathered, innermost last.
+    queries: Vec<Computed>,
+    running: Vec<(StoreId, Name)>,
+}
+
+impl Runtime {
+    /// A fact of one store, computed now if it is bound.
+    pub fn read_fact(&self, host: &impl Host, store: StoreId, fact: &Name) -> Option<Value> {
+        let (is_bound, stored) =
+            self.with(|it| (it.is_bound(store, fact), it.stored_fact(store, fact).cloned()));
+        if is_bound { self.compute(host, store, fact) } else { stored }
+    }
+
+    /// Calls a binding at most once a query. One that reads itself finds the fact missing.
+    fn compute(&self, host: &impl Host, store: StoreId, fact: &Name) -> Option<Value> {
+        let key = (store, fact.clone());
+        let mut computing = lock(&self.computing);
+        if let Some(known) = computing.queries.last().and_then(|computed| computed.get(&key)) {
+            return known.clone();
+        }
+        let mut value = None;
+        if !computing.running.contains(&key) {
+            computing.running.push(key.clone());
+            drop(computing);
+            value = host.compute(store, fact);
+            computing = lock(&self.computing);
+            computing.running.retain(|running| *running != key);
+        }
+        if let Some(computed) = computing.queries.last_mut() {
+            computed.insert(key, value.clone());
+        }
+        value
+    }
+
+    pub(super) fn gather(
+        &self,
+        host: &impl Host,
+        actors: &[ActorId],
+        query: &Query,
+        dry_run: bool,
+    ) -> (Vec<Gathered>, Computed) {
+        lock(&self.computing).queries.push(Computed::default());
+        let gather_one = |&actor: &ActorId| {
+            let mut gathered = Gathered::new(actor, host.extra_stores(actor));
+            self.with(|engine| engine.supply_facts(query, &mut gathered, dry_run));
+            self.supply_distances(host, query, &mut gathered);
+            while let Some((store, fact)) = self.next_uncomputed(query, &gathered) {
+                self.compute(host, store, &fact);
+            }
+            gathered
+        };
+        let gathered = actors.iter().map(gather_one).collect();
+        (gathered, lock(&self.computing).queries.pop().unwrap_or_default())
+    }
+
+    fn next_uncomputed(&self, query: &Query, gathered: &Gathered) -> Option<(StoreId, Name)> {
+        let computing = lock(&self.computing);
+        self.with(|engine| engine.next_uncomputed(query, gathered, computing.queries.last()?))
+    }
+
+    fn supply_distances(&self, host: &impl Host, query: &Query, gathered: &mut Gathered) {
+        let actor = gathered.actor;
+        let (busy, sender) = self.with(|engine| {
+            let busy = engine.must_supply(query, &SPEAKERS_NEARBY).then(|| engine.busy_actors());
+            (busy, query.sender_id().filter(|_| engine.must_supply(query, &FROM_DISTANCE)))
+        });
+        if let Some(busy) = busy {
+            let count = self.nearby(host, actor, busy).len();
+            gathered.supply(&SPEAKERS_NEARBY, Value::Int(count as i64));
+        }
+        if let Some(sender) = sender {
+            let apart = distance(host.position(actor), host.position(sender));
+            gathered.supply(&FROM_DISTANCE, Value::Float(apart));
+        }
+    }
+}

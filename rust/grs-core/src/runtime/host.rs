@@ -1,0 +1,44 @@
+//! What the runtime needs from the game.
+
+use crate::{ActorId, Event, Name, StoreId, Value};
+
+/// The engine is never locked during these calls, so each may call the runtime again.
+pub trait Host {
+    /// Events come in the order they happened.
+    fn deliver(&self, events: Vec<Event>);
+
+    /// The value of a fact marked with [`crate::Engine::set_bound`].
+    fn compute(&self, store: StoreId, fact: &Name) -> Option<Value>;
+
+    fn extra_stores(&self, actor: ActorId) -> Vec<StoreId>;
+
+    fn position(&self, actor: ActorId) -> Option<Position>;
+
+    /// How far "nearby" reaches for an actor with no radius of its own.
+    fn default_radius(&self, space: Space) -> f64;
+
+    /// Whether the actor is about to be removed, and so gives way to a namesake.
+    fn is_leaving(&self, actor: ActorId) -> bool;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    Flat,
+    Solid,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Position {
+    pub space: Space,
+    pub point: [f64; 3],
+}
+
+/// 0 where there is nothing to measure, so that an actor with no position is near everyone.
+pub(super) fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
+    match (a, b) {
+        (Some(a), Some(b)) if a.space == b.space => {
+            a.point.iter().zip(b.point).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+        }
+        _ => 0.0,
+    }
+}

@@ -1,0 +1,141 @@
+//! Drives the engine for a host that may call back in.
+//!
+//! Every operation has the same shape: ask the host for what is needed, change the engine under
+//! its lock, release the lock, and deliver the events.
+
+mod audience;
+mod clock;
+mod gather;
+mod host;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use host::{Host, Position, Space};
+
+use crate::{ActorId, ActorProfile, Engine, Explanation, Problem, Query, limits};
+
+pub struct Runtime {
+    engine: Mutex<Engine>,
+    computing: Mutex<gather::Computing>,
+    depth: AtomicU32,
+}
+
+/// One level of calls into the runtime.
+struct Level<'a>(&'a AtomicU32);
+
+impl Drop for Level<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    // A game that goes on with one odd line is better than one in which nobody speaks again.
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Runtime {
+    pub fn new(seed: u64) -> Self {
+        let engine = Mutex::new(Engine::new(seed));
+        Self { engine, computing: Mutex::default(), depth: AtomicU32::new(0) }
+    }
+
+    /// Works on the engine and leaves any events queued. `work` must not call the host.
+    pub fn with<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        work(&mut lock(&self.engine))
+    }
+
+    /// Works on the engine, then delivers the events.
+    pub fn update<T>(&self, host: &impl Host, work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
+        self.guarded(host, || Some(self.with(work)))
+    }
+
+    pub fn deliver(&self, host: &impl Host) {
+        // Handlers can leave events of their own behind.
+        while let Some(events) = self.with(Engine::take_events) {
+            host.deliver(events);
+        }
+    }
+
+    /// Runs `work` and delivers, unless handlers already nest so deep that the stack is at risk.
+    fn guarded<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
+        let depth = self.depth.fetch_add(1, Ordering::Relaxed);
+        let _level = Level(&self.depth);
+        if depth >= limits::NESTED_CALLS {
+            self.with(|engine| engine.report(Problem::NestedTooDeep));
+            return None;
+        }
+        let result = work();
+        self.deliver(host);
+        result
+    }
+
+    /// Sets up an actor and brings it into play, with the memory kept under its id.
+    pub fn enter(&self, host: &impl Host, actor: ActorId, profile: ActorProfile) {
+        self.with(|engine| {
+            engine.set_profile(actor, profile);
+            engine.enter(actor);
+        });
+        self.claim_memory(host, actor);
+    }
+
+    pub fn set_profile(&self, host: &impl Host, actor: ActorId, profile: ActorProfile) {
+        self.with(|engine| engine.set_profile(actor, profile));
+        self.claim_memory(host, actor);
+    }
+
+    fn claim_memory(&self, host: &impl Host, actor: ActorId) {
+        let rival = self.with(|engine| engine.rival_for_memory(actor));
+        let rival_stays = rival.is_some_and(|rival| !host.is_leaving(rival));
+        self.with(|engine| engine.claim_memory(actor, rival_stays));
+    }
+
+    /// Returns whether a rule fired.
+    pub fn dispatch(&self, host: &impl Host, actor: ActorId, query: &Query) -> bool {
+        self.guarded(host, || self.ask(host, actor, query)).is_some()
+    }
+
+    /// Has only the best answer among the actors play, and returns who gave it.
+    pub fn dispatch_any(
+        &self,
+        host: &impl Host,
+        actors: &[ActorId],
+        query: &Query,
+    ) -> Option<ActorId> {
+        self.guarded(host, || self.ask_best(host, actors.to_vec(), query))
+    }
+
+    pub fn explain(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<Explanation> {
+        self.guarded(host, || {
+            let (gathered, computed) = self.gather(host, &[actor], query, true);
+            self.with(|engine| engine.explain(query, gathered.first()?, &computed))
+        })
+    }
+
+    fn ask(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<ActorId> {
+        let admitted = self.with(|engine| {
+            engine.check_concept(&query.concept);
+            engine.admit(actor, query)
+        });
+        if admitted { self.answer(host, &[actor], query) } else { None }
+    }
+
+    fn ask_best(
+        &self,
+        host: &impl Host,
+        mut actors: Vec<ActorId>,
+        query: &Query,
+    ) -> Option<ActorId> {
+        self.with(|engine| {
+            engine.check_concept(&query.concept);
+            actors.retain(|&actor| engine.could_take(actor, &query.concept));
+        });
+        self.answer(host, &actors, query)
+    }
+
+    fn answer(&self, host: &impl Host, actors: &[ActorId], query: &Query) -> Option<ActorId> {
+        let (gathered, computed) = self.gather(host, actors, query, false);
+        self.with(|engine| engine.answer(query, &gathered, &computed))
+    }
+}

@@ -1,0 +1,59 @@
+//! Game time, counted in whole ticks so that sums are exact.
+
+use std::fmt;
+use std::ops::{Add, Sub};
+
+use crate::limits;
+
+const TICKS_PER_SECOND: f64 = 1e6;
+
+/// A moment on the game clock, or a span of it, in microseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time(i64);
+
+impl Time {
+    pub const ZERO: Self = Self(0);
+
+    /// `None` for a span that is negative, past the limit or not a number. A span above zero never
+    /// rounds to zero, which often means "for ever".
+    pub fn from_seconds(seconds: f64) -> Option<Self> {
+        let ticks = (seconds * TICKS_PER_SECOND).round() as i64;
+        (0.0..=limits::SECONDS).contains(&seconds).then(|| Self(ticks.max((seconds > 0.0).into())))
+    }
+
+    /// Splits `seconds` into whole ticks and the seconds left over.
+    pub(crate) fn with_remainder(seconds: f64) -> (Self, f64) {
+        let whole = Self((seconds * TICKS_PER_SECOND).round().max(0.0) as i64);
+        (whole, seconds - whole.seconds())
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / TICKS_PER_SECOND
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl Add for Time {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Time {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.seconds().fmt(f)
+    }
+}

@@ -1,0 +1,105 @@
+//! The value of a fact, and how two values compare.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::Name;
+
+/// A number or a text. The three kinds of number compare alike, and are told apart only so that a
+/// game reads back the type it wrote.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Name),
+}
+
+impl Value {
+    pub fn text(text: &str) -> Self {
+        Self::Text(Name::new(text))
+    }
+
+    /// Whether a criterion takes the two for equal.
+    pub fn matches(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a == b,
+            _ => self.compare(other) == Some(Ordering::Equal),
+        }
+    }
+
+    /// Orders two numbers; text has no order.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        let (a, b) = match (self.whole(), other.whole()) {
+            (Some(a), Some(b)) => return Some(a.cmp(&b)),
+            _ => (self.number()?, other.number()?),
+        };
+        let equal = if a.fract() == 0.0 || b.fract() == 0.0 {
+            // Ten steps of 0.1 must reach 1.
+            (a - b).abs() < 1e-12 * a.abs().clamp(1.0, 1e3)
+        } else {
+            // Godot keeps positions and many properties in 32 bits.
+            a as f32 == b as f32
+        };
+        if equal { Some(Ordering::Equal) } else { a.partial_cmp(&b) }
+    }
+
+    /// The sum of two numbers, whole if both are.
+    pub(crate) fn plus(&self, other: &Self) -> Option<Self> {
+        match (self, self.whole(), other.whole()) {
+            (Self::Bool(_) | Self::Int(_), Some(a), Some(b)) => {
+                Some(Self::Int(a.saturating_add(b)))
+            }
+            _ => Some(Self::Float(self.number()? + other.number()?)),
+        }
+    }
+
+    /// Stricter than `==`: a change of case is a change.
+    pub(crate) fn is_identical(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a.as_str() == b.as_str(),
+            _ => self == other,
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Bool(flag) => Some(f64::from(u8::from(flag))),
+            Self::Int(whole) => Some(whole as f64),
+            Self::Float(number) => Some(number),
+            Self::Text(_) => None,
+        }
+    }
+
+    pub fn whole(&self) -> Option<i64> {
+        const RANGE: std::ops::Range<f64> = i64::MIN as f64..i64::MAX as f64;
+        match *self {
+            Self::Bool(flag) => Some(flag.into()),
+            Self::Int(whole) => Some(whole),
+            Self::Float(n) if n.fract() == 0.0 && RANGE.contains(&n) => Some(n as i64),
+            Self::Float(_) | Self::Text(_) => None,
+        }
+    }
+}
+
+/// The value as a player reads it in a line.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self, self.whole()) {
+            (_, Some(whole)) => write!(f, "{whole}"),
+            (Self::Text(text), _) => write!(f, "{text}"),
+            _ => write_fraction(self.number().unwrap_or_default(), f),
+        }
+    }
+}
+
+/// Leaves out binary noise: 0.1 + 0.2 reads 0.3, and a 32-bit 0.1 reads 0.1.
+fn write_fraction(number: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let rounded = format!("{number:.13e}").parse().unwrap_or(number);
+    let narrow = number as f32;
+    if rounded != number && f64::from(narrow) == number {
+        write!(f, "{narrow}")
+    } else {
+        write!(f, "{rounded}")
+    }
+}

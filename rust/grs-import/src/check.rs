@@ -1,0 +1,74 @@
+//! Checks that need every sheet to have been read.
+
+use grs_core::Name;
+use grs_core::database::{NestingProblem, Term, nesting_problems};
+
+use crate::column::{Column, SheetKind};
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::read::{Draft, Names};
+
+/// Names of a kind are not checked while a sheet that may define them is unreadable: one cause
+/// would bury itself under hundreds of errors.
+pub(crate) fn references(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
+    let rules = || draft.database.rules.iter().zip(&draft.rule_rows);
+    if !lost_kinds.contains(&SheetKind::Criteria) {
+        for (rule, row) in rules() {
+            for term in &rule.terms {
+                let Term::Named(references) = term else { continue };
+                for name in references.iter().map(|reference| &reference.criterion) {
+                    let place = || row.place(Column::Criteria);
+                    expect(name, &draft.criteria, Code::UnknownCriterion, place, report);
+                }
+            }
+        }
+    }
+    if !lost_kinds.iter().any(|kind| matches!(kind, SheetKind::Responses | SheetKind::Rules)) {
+        for (rule, row) in rules() {
+            for name in &rule.groups {
+                let place = || row.place(Column::Responses);
+                expect(name, &draft.groups, Code::UnknownGroup, place, report);
+            }
+        }
+        for link in &draft.group_links {
+            expect(&link.inner, &draft.groups, Code::UnknownGroup, || link.place, report);
+        }
+    }
+}
+
+fn expect<'a>(
+    name: &Name,
+    names: &Names,
+    code: Code,
+    place: impl FnOnce() -> Place<'a>,
+    report: &mut Report,
+) {
+    if names.defined.contains_key(name) {
+        return;
+    }
+    let fault = Fault::new(code, format!("no {} is named {}", names.item, Shown(name.as_str())));
+    let fault = if names.switched_off.contains(name) {
+        fault.help("its row is switched off with `#`")
+    } else {
+        let nearest = report.nearest(name.as_str(), names.defined.keys().map(Name::as_str));
+        let general = match code {
+            Code::UnknownCriterion => "define it in a criteria sheet, or test a fact: `health<30`",
+            _ => "this names a group of a responses sheet; a line to say goes under `response`",
+        };
+        fault.help(general).did_you_mean(nearest)
+    };
+    report.add(place(), fault);
+}
+
+pub(crate) fn nesting(draft: &Draft, report: &mut Report) {
+    let links = draft.group_links.iter().map(|link| ((&link.outer, &link.inner), link.place));
+    let places: rustc_hash::FxHashMap<_, _> = links.collect();
+    for problem in nesting_problems(&draft.database.groups) {
+        let code = match problem {
+            NestingProblem::Cycle(_) => Code::GroupCycle,
+            NestingProblem::TooDeep { .. } => Code::Limit,
+        };
+        if let Some(&place) = places.get(&problem.link()) {
+            report.add(place, Fault::new(code, problem.to_string()));
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The kinds of sheet and their columns.
+
+use grs_core::fold;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SheetKind {
+    Concepts,
+    Criteria,
+    Responses,
+    Rules,
+}
+
+macro_rules! columns {
+    ($($variant:ident $header:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Column { $($variant,)* }
+
+        impl Column {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn header(self) -> &'static str {
+                match self { $(Self::$variant => $header,)* }
+            }
+        }
+    };
+}
+
+columns! {
+    Name "name",
+    Priority "priority",
+    Cooldown "cooldown",
+    Wait "wait",
+    Fact "fact",
+    Match "match",
+    Weight "weight",
+    Optional "optional",
+    Who "who",
+    Concept "concept",
+    Criteria "criteria",
+    Flags "flags",
+    Responses "responses",
+    ApplyActor "applyactor",
+    ApplyWorld "applyworld",
+    ResponseType "responsetype",
+    Response "response",
+    Delay "delay",
+    Odds "odds",
+    ResayDelay "resaydelay",
+    Then "then",
+    Id "id",
+    Audio "audio",
+}
+
+impl Column {
+    /// The columns that describe one response, its flags aside.
+    pub const OF_RESPONSE: &[Self] = &[
+        Self::ResponseType,
+        Self::Response,
+        Self::Delay,
+        Self::Odds,
+        Self::ResayDelay,
+        Self::Weight,
+        Self::Then,
+        Self::Id,
+        Self::Audio,
+    ];
+
+    /// The columns that only a rule's named row may fill.
+    pub const OF_RULE: &[Self] = &[
+        Self::Who,
+        Self::Concept,
+        Self::Criteria,
+        Self::Responses,
+        Self::ApplyActor,
+        Self::ApplyWorld,
+        Self::Cooldown,
+    ];
+
+    /// Whether any table of a game's might have a column of this name.
+    pub fn is_commonplace(self) -> bool {
+        use Column::{Audio, Cooldown, Delay, Flags, Id, Name, Weight};
+        matches!(self, Name | Cooldown | Weight | Flags | Delay | Id | Audio)
+    }
+}
+
+impl SheetKind {
+    /// Where a header fits several equally well, the earlier kind is taken.
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules];
+
+    pub(crate) fn has(self, column: Column) -> bool {
+        use Column::{Cooldown, Fact, Flags, Match, Name, Optional, Priority, Wait, Weight};
+        let of_group = matches!(column, Name | Flags) || Column::OF_RESPONSE.contains(&column);
+        match self {
+            Self::Concepts => matches!(column, Name | Priority | Cooldown | Wait),
+            Self::Criteria => matches!(column, Name | Fact | Match | Weight | Optional),
+            Self::Responses => of_group,
+            Self::Rules => of_group || Column::OF_RULE.contains(&column),
+        }
+    }
+
+    pub(crate) fn essential_columns(self) -> &'static [Column] {
+        match self {
+            Self::Concepts | Self::Rules => &[Column::Name],
+            Self::Criteria => &[Column::Name, Column::Fact, Column::Match],
+            Self::Responses => &[Column::Name, Column::Response],
+        }
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Concepts => "concepts",
+            Self::Criteria => "criteria",
+            Self::Responses => "responses",
+            Self::Rules => "rules",
+        }
+    }
+
+    /// What one named row defines.
+    pub(crate) fn item(self) -> &'static str {
+        match self {
+            Self::Concepts => "concept",
+            Self::Criteria => "criterion",
+            Self::Responses => "group",
+            Self::Rules => "rule",
+        }
+    }
+
+    /// The kind that a file's name suggests. Of two, the later counts, as in
+    /// `House rules - responses.csv`.
+    pub(crate) fn suggested_by(file_name: &str) -> Option<Self> {
+        let name = file_name.to_lowercase();
+        let found = |kind: Self| {
+            let title = kind.title();
+            Some((name.rfind(&title[..title.len() - 1])?, kind))
+        };
+        Self::ALL.into_iter().filter_map(found).max_by_key(|&(at, _)| at).map(|(_, kind)| kind)
+    }
+}
+
+/// What one cell of a header says.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Heading {
+    Known(Column),
+    /// A game's own `x_` column.
+    Own(String),
+    Notes,
+    Blank,
+    Unknown,
+}
+
+impl Heading {
+    pub fn parse(text: &str) -> Self {
+        let folded = fold(text);
+        if folded.starts_with("x_") {
+            return Self::Own(text.trim().to_owned());
+        }
+        let bare = folded.replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "");
+        match Column::ALL.iter().find(|column| column.header() == bare) {
+            Some(&column) => Self::Known(column),
+            None if bare.is_empty() => Self::Blank,
+            None if bare == "description" || bare == "notes" => Self::Notes,
+            None => Self::Unknown,
+        }
+    }
+}

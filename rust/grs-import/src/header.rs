@@ -1,0 +1,82 @@
+//! Tells a sheet from any other table by its header, and checks that header.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use crate::column::{Column, Heading, SheetKind};
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::sheet::Row;
+
+/// The kind of sheet that this row would head, and how many of its columns fit that kind.
+///
+/// The editor leaves alone what this refuses: translations, and a game's own tables.
+pub(crate) fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, usize)> {
+    let headings: Vec<Heading> = row.cells.iter().map(|(_, text)| Heading::parse(text)).collect();
+    let columns: BTreeSet<Column> = headings.iter().filter_map(known).collect();
+    let unknown = headings.iter().filter(|heading| **heading == Heading::Unknown).count();
+    let fitting = |kind: SheetKind| columns.iter().copied().filter(move |&column| kind.has(column));
+    let suggested = SheetKind::suggested_by(file_name);
+    let fit = |&kind: &SheetKind| Reverse((fitting(kind).count(), suggested == Some(kind)));
+    let kind = SheetKind::ALL.into_iter().min_by_key(fit)?;
+
+    let count = fitting(kind).count();
+    let strangers = unknown + columns.len() - count;
+    let (is_suggested, has_name) = (suggested == Some(kind), columns.contains(&Column::Name));
+    let is_sheet = if fitting(kind).all(Column::is_commonplace) {
+        is_suggested && has_name && strangers == 0
+    } else {
+        (is_suggested && count >= 2) || (count > strangers && count >= if has_name { 2 } else { 3 })
+    };
+    is_sheet.then_some((kind, count))
+}
+
+fn known(heading: &Heading) -> Option<Column> {
+    match heading {
+        Heading::Known(column) => Some(*column),
+        _ => None,
+    }
+}
+
+/// The heading of each column, by position; `None` if an essential one is missing.
+pub(crate) fn read(
+    file: &str,
+    kind: SheetKind,
+    row: &Row,
+    report: &mut Report,
+) -> Option<Vec<Heading>> {
+    let mut headings: Vec<Heading> = Vec::new();
+    for (position, text) in &row.cells {
+        let place = Place::cell(file, row.number, *position);
+        let mut heading = Heading::parse(text);
+        if heading == Heading::Unknown || known(&heading).is_some_and(|column| !kind.has(column)) {
+            let fault = unknown_column(kind, text, report);
+            report.add(place, fault);
+            heading = Heading::Unknown;
+        } else if matches!(heading, Heading::Known(_) | Heading::Own(_))
+            && let Some(first) = headings.iter().position(|earlier| *earlier == heading)
+        {
+            let first = Place::cell(file, row.number, first).letters();
+            let cause = format!("column {first} is already headed {}", Shown(text));
+            report.add(place, Fault::new(Code::DuplicateColumn, cause).help("merge the two"));
+            heading = Heading::Unknown;
+        }
+        headings.resize(*position, Heading::Blank);
+        headings.push(heading);
+    }
+    let essentials = kind.essential_columns().iter();
+    let missing: Vec<_> =
+        essentials.filter(|&&it| !headings.contains(&Heading::Known(it))).collect();
+    for column in &missing {
+        let cause = format!("a {} sheet needs a `{}` column", kind.title(), column.header());
+        report.add(Place::cell(file, row.number, 0), Fault::new(Code::MissingColumn, cause));
+    }
+    missing.is_empty().then_some(headings)
+}
+
+fn unknown_column(kind: SheetKind, text: &str, report: &mut Report) -> Fault {
+    let headers = Column::ALL.iter().filter(|&&it| kind.has(it)).map(|it| it.header());
+    let cause = format!("a {} sheet has no column {}, so it is ignored", kind.title(), Shown(text));
+    Fault::new(Code::UnknownColumn, cause)
+        .help("start a column of your own with `x_`")
+        .did_you_mean(report.nearest(text, headers.chain(["description", "notes"])))
+}

@@ -1,0 +1,96 @@
+//! A rule, in the long form or the short.
+
+use std::sync::Arc;
+
+use grs_core::database::{Condition, Extra, Rule, Source, Term};
+use grs_core::{Name, limits};
+
+use super::Draft;
+use super::flags::{self, Flags, Owner};
+use super::responses::{response_cell, warn_of_lone_flags};
+use crate::column::Column;
+use crate::diagnostic::{Code, Fault, Report};
+use crate::sheet::{Block, Record};
+use crate::syntax::{self, Parser};
+
+impl<'a> Draft<'a> {
+    pub(super) fn add_rule(&mut self, name: Name, block: &Block<'a>, report: &mut Report) {
+        let row = block.head;
+        let flags = flags::read(row, Owner::Rule, report);
+        let cooldown = row.parse(Column::Cooldown, report, Parser::seconds).unwrap_or_default();
+        if flags.per_actor && !flags.no_repeat && row.text(Column::Cooldown).is_none() {
+            let cause = "`peractor` does nothing on a rule with neither `norepeat` nor a cooldown";
+            let help = "to give each actor its own rounds, flag the group in a responses sheet";
+            report.add(row.place(Column::Flags), Fault::new(Code::IgnoredFlag, cause).help(help));
+        }
+        for variant in &block.tail {
+            if let Some(column) = variant.first_filled(Column::OF_RULE) {
+                let cause = format!("`{}` belongs on a rule's named row", column.header());
+                let help = "a row with no name is one more response of the rule above; name it \
+                            to start a new rule";
+                report
+                    .add(variant.place(column), Fault::new(Code::MisplacedValue, cause).help(help));
+            }
+        }
+        let rule = Rule {
+            terms: terms(row, report),
+            tier: flags.tier,
+            once: flags.no_repeat,
+            per_actor: flags.per_actor,
+            cooldown,
+            groups: self.groups_of(&name, block, report),
+            actor_writes: row.parse(Column::ApplyActor, report, Parser::writes).unwrap_or_default(),
+            world_writes: row.parse(Column::ApplyWorld, report, Parser::writes).unwrap_or_default(),
+            extra: if response_cell(row).is_some() { Extra::new() } else { row.extra() },
+            source: Source { sheet: row.sheet.file_name.as_str().into(), row: row.row.number },
+            name,
+        };
+        self.database.rules.push(Arc::new(rule));
+        self.rule_rows.push(row);
+    }
+
+    /// The groups that a rule lists, or the one that it owns, which takes the rule's name.
+    fn groups_of(&mut self, name: &Name, block: &Block<'a>, report: &mut Report) -> Vec<Name> {
+        let head = block.head;
+        let mut rows = std::iter::once(head).chain(block.tail.iter().copied());
+        let Some((row, column)) = rows.find_map(|row| Some((row, response_cell(row)?))) else {
+            block.tail.iter().for_each(|&row| warn_of_lone_flags(row, report));
+            return head.parse(Column::Responses, report, syntax::names).unwrap_or_default();
+        };
+        if head.text(Column::Responses).is_some() {
+            let cause = "a rule that lists `responses` cannot have a response of its own too";
+            let fault = Fault::new(Code::MisplacedValue, cause);
+            report.add(row.place(column), fault.help("move it to a group in a responses sheet"));
+            return head.parse(Column::Responses, report, syntax::names).unwrap_or_default();
+        }
+        let place = head.place(Column::Name);
+        // A rule whose own name is taken has been reported already.
+        if self
+            .rules
+            .defined
+            .get(name)
+            .is_some_and(|it| (it.file, it.row) == (place.file, place.row))
+        {
+            self.groups.define(name, place, Code::DuplicateName, report);
+        }
+        let group = self.group(name.clone(), block, Flags::default(), Extra::new(), report);
+        self.database.groups.push(Arc::new(group));
+        vec![name.clone()]
+    }
+}
+
+fn terms(row: Record, report: &mut Report) -> Vec<Term> {
+    let mut terms = Vec::new();
+    for column in [Column::Concept, Column::Who] {
+        if let Some(pattern) = row.parse(column, report, Parser::one_of_names) {
+            terms.push(Term::InPlace(Condition { fact: column.header().into(), pattern }));
+        }
+    }
+    terms.extend(row.parse(Column::Criteria, report, Parser::terms).unwrap_or_default());
+    if terms.len() > limits::TERMS_PER_RULE {
+        let cause = format!("a rule may have at most {} terms", limits::TERMS_PER_RULE);
+        report.add(row.place(Column::Criteria), Fault::new(Code::Limit, cause));
+        terms.clear();
+    }
+    terms
+}

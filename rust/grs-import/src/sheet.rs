@@ -1,0 +1,147 @@
+//! A table whose header is understood, and reading its cells.
+
+use grs_core::database::Extra;
+
+use crate::column::{Column, Heading, SheetKind};
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::syntax::Parser;
+
+pub(crate) struct Sheet {
+    /// As diagnostics name it.
+    pub path: String,
+    /// Its name within the folder.
+    pub file_name: String,
+    pub kind: SheetKind,
+    pub headings: Vec<Heading>,
+    pub rows: Vec<Row>,
+    pub decimal_comma: bool,
+}
+
+pub(crate) struct Row {
+    pub number: u32,
+    /// The cells that are not blank, trimmed, each with its position.
+    pub cells: Vec<(usize, String)>,
+}
+
+/// A named row with the nameless rows under it.
+pub(crate) struct Block<'a> {
+    pub head: Record<'a>,
+    pub tail: Vec<Record<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'a> {
+    pub sheet: &'a Sheet,
+    pub row: &'a Row,
+    /// The name on this row, or on the named row above.
+    pub owner: &'a str,
+}
+
+impl Sheet {
+    /// Leaves out rows that hold only notes. Blocks that `#` switches off are included.
+    pub fn blocks(&self, report: &mut Report) -> Vec<Block<'_>> {
+        let mut blocks: Vec<Block> = Vec::new();
+        for row in &self.rows {
+            let mut record = Record { sheet: self, row, owner: "" };
+            let name = record.text(Column::Name);
+            record.owner = name.or(blocks.last().map(|block| block.head.owner)).unwrap_or_default();
+            if !record.is_switched_off() {
+                record.warn_of_stray_cells(report);
+            }
+            match (name, record.first_filled(Column::ALL), blocks.last_mut()) {
+                (Some(_), ..) => blocks.push(Block { head: record, tail: Vec::new() }),
+                (None, None, _) => {}
+                (None, Some(_), Some(block)) => block.tail.push(record),
+                (None, Some(_), None) => record.report_no_name(report),
+            }
+        }
+        blocks
+    }
+}
+
+impl<'a> Record<'a> {
+    pub fn is_switched_off(&self) -> bool {
+        self.owner.starts_with('#')
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (usize, &'a Heading, &'a str)> + use<'a> {
+        let headings = &self.sheet.headings;
+        let heading = |position: usize| headings.get(position).unwrap_or(&Heading::Blank);
+        self.row.cells.iter().map(move |(at, text)| (*at, heading(*at), text.as_str()))
+    }
+
+    pub fn text(&self, column: Column) -> Option<&'a str> {
+        self.cells().find(|(_, heading, _)| **heading == Heading::Known(column)).map(|cell| cell.2)
+    }
+
+    pub fn first_filled(&self, columns: &[Column]) -> Option<Column> {
+        self.cells().find_map(|(_, heading, _)| match heading {
+            Heading::Known(column) if columns.contains(column) => Some(*column),
+            _ => None,
+        })
+    }
+
+    pub fn extra(&self) -> Extra {
+        let own = self.cells().filter_map(|(_, heading, text)| match heading {
+            Heading::Own(header) => Some((header.clone(), text.to_owned())),
+            _ => None,
+        });
+        own.collect()
+    }
+
+    /// The cell, or the row's name cell if the sheet lacks the column.
+    pub fn place(&self, column: Column) -> Place<'a> {
+        let position = |it| self.sheet.headings.iter().position(|h| *h == Heading::Known(it));
+        Place {
+            file: &self.sheet.path,
+            row: self.row.number,
+            column: position(column).or_else(|| position(Column::Name)),
+            subject: (!self.owner.is_empty()).then(|| (self.sheet.kind.item(), self.owner)),
+        }
+    }
+
+    /// `None` if the cell is blank, or wrong and reported.
+    pub fn parse<T>(
+        &self,
+        column: Column,
+        report: &mut Report,
+        parse: impl FnOnce(&mut Parser, &'a str) -> Result<T, Fault>,
+    ) -> Option<T> {
+        let mut parser = Parser::new(self.sheet.decimal_comma);
+        let result = parse(&mut parser, self.text(column)?);
+        let value = parser.recover(result);
+        for fault in parser.into_faults() {
+            report.add(self.place(column), fault);
+        }
+        value
+    }
+
+    /// Like [`Self::parse`], but a blank cell is an error.
+    pub fn require<T>(
+        &self,
+        column: Column,
+        report: &mut Report,
+        parse: impl FnOnce(&mut Parser, &'a str) -> Result<T, Fault>,
+    ) -> Option<T> {
+        if self.text(column).is_none() {
+            let cause = format!("this {} needs a `{}`", self.sheet.kind.item(), column.header());
+            report.add(self.place(column), Fault::new(Code::MissingValue, cause));
+        }
+        self.parse(column, report, parse)
+    }
+
+    pub fn report_no_name(&self, report: &mut Report) {
+        let cause = format!("this row needs the name of a {}", self.sheet.kind.item());
+        let place = Place { subject: None, ..self.place(Column::Name) };
+        report.add(place, Fault::new(Code::MissingValue, cause));
+    }
+
+    fn warn_of_stray_cells(&self, report: &mut Report) {
+        if let Some((position, _, text)) = self.cells().find(|cell| *cell.1 == Heading::Blank) {
+            let cause = format!("{} is under no header, so it is ignored", Shown(text));
+            let help = "in a CSV typed by hand, put a cell that holds a comma in \"quotes\"";
+            let place = Place { column: Some(position), ..self.place(Column::Name) };
+            report.add(place, Fault::new(Code::StrayCell, cause).help(help));
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The `.tres` file, written without Godot so that every tool writes the same bytes.
+
+use grs_core::database::Database;
+
+use super::{FORMAT_VERSION, encode};
+
+const OPENING: &str = "[gd_resource type=\"GrsDatabase\"";
+const CONTENT_PROPERTY: &str = "_content = ";
+
+/// `FOLDER.tres`. The top of a project has no name, and gets `grs.tres`.
+pub fn database_file_name(folder: &str) -> String {
+    let name = folder.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    format!("{}.tres", if name.is_empty() || name.ends_with(':') { "grs" } else { name })
+}
+
+/// Whether GRS wrote this file, and so may write it again.
+pub fn is_generated(text: &str) -> bool {
+    // Conflict markers may stand before the opening.
+    let has_line = |start| text.lines().any(|line| line.starts_with(start));
+    has_line(OPENING) && has_line(CONTENT_PROPERTY)
+}
+
+/// Keeps any uid that the editor gave to the `previous` file, since scenes refer to it.
+pub fn tres_text(database: &Database, previous: Option<&str>) -> String {
+    let uid = previous.and_then(uid).map(|uid| format!(" uid=\"{uid}\"")).unwrap_or_default();
+    let content = encode(database).replace('\\', "\\\\").replace('"', "\\\"");
+    format!(
+        "{OPENING} format=3{uid}]\n\n[resource]\nformat_version = {FORMAT_VERSION}\n\
+         {CONTENT_PROPERTY}\"{content}\"\n"
+    )
+}
+
+fn uid(text: &str) -> Option<&str> {
+    let opening = text.lines().find(|line| line.starts_with(OPENING))?;
+    opening.split_once(" uid=\"")?.1.split('"').next()
+}

@@ -1,0 +1,51 @@
+//! The little languages inside cells.
+
+mod follow_up;
+mod number;
+mod pattern;
+mod term;
+mod words;
+mod write;
+
+pub(crate) use words::{Spaces, name, names, spaced_name, split_list};
+
+use crate::diagnostic::Fault;
+
+/// Parses one cell. It gathers the warnings, and the errors of a list's other items.
+pub(crate) struct Parser {
+    /// A comma between digits is a decimal point.
+    decimal_comma: bool,
+    faults: Vec<Fault>,
+}
+
+impl Parser {
+    pub fn new(decimal_comma: bool) -> Self {
+        Self { decimal_comma, faults: Vec::new() }
+    }
+
+    pub fn note(&mut self, fault: Fault) {
+        self.faults.push(fault);
+    }
+
+    /// Notes an error and carries on.
+    pub fn recover<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.note(fault)).ok()
+    }
+
+    /// The items of a list that parse.
+    pub fn each<'a, T>(
+        &mut self,
+        items: impl IntoIterator<Item = &'a str>,
+        parse: impl Fn(&mut Self, &'a str) -> Result<T, Fault>,
+    ) -> Vec<T> {
+        let parse_item = |item| {
+            let result = parse(self, item);
+            self.recover(result)
+        };
+        items.into_iter().filter_map(parse_item).collect()
+    }
+
+    pub fn into_faults(self) -> Vec<Fault> {
+        self.faults
+    }
+}

@@ -1,0 +1,99 @@
+//! Cells that hold one number or one word.
+
+use grs_core::database::{Delay, Priority};
+use grs_core::{Score, Time, Value, fold, limits};
+
+use super::Parser;
+use crate::diagnostic::{Code, Fault, Shown};
+
+pub(super) fn is_between_digits(text: &str, offset: usize) -> bool {
+    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    offset > 0 && is_digit(offset - 1) && is_digit(offset + 1)
+}
+
+fn expected(what: &str, text: &str) -> Fault {
+    Fault::new(Code::BadNumber, format!("{} is not {what}", Shown(text)))
+}
+
+impl Parser {
+    /// `None` if the text is no number at all. Whole numbers come back as `Int`.
+    pub(super) fn try_number(&self, text: &str) -> Result<Option<Value>, Fault> {
+        let comma = text.find(',').filter(|&offset| is_between_digits(text, offset));
+        let mut plain = text.replace('−', "-");
+        if comma.is_some() {
+            plain = plain.replacen(',', ".", 1);
+        }
+        let number = plain.parse::<f64>().ok().filter(|number| number.is_finite());
+        if comma.is_some() && !(self.decimal_comma && number.is_some()) {
+            let cause = format!(
+                "{} has a comma between digits, which could mean a fraction, thousands or two tests",
+                Shown(text)
+            );
+            let help = "write `4.5` or `1000`, and give a second test its sign, as in `>4,<5`";
+            return Err(Fault::new(Code::DecimalComma, cause).help(help));
+        }
+        let value = plain.parse().map(Value::Int).ok().or(number.map(Value::Float));
+        Ok(value.map(|value| value.whole().map_or(value, Value::Int)))
+    }
+
+    fn number_as<T>(
+        &self,
+        text: &str,
+        what: &str,
+        convert: impl FnOnce(f64) -> Option<T>,
+    ) -> Result<T, Fault> {
+        let number = self.try_number(text)?.and_then(|value| value.number());
+        number.and_then(convert).ok_or_else(|| expected(what, text))
+    }
+
+    pub fn seconds(&mut self, text: &str) -> Result<Time, Fault> {
+        self.number_as(text, "a number of seconds from 0 to 1000000000", Time::from_seconds)
+    }
+
+    pub fn delay(&mut self, text: &str) -> Result<Delay, Fault> {
+        if text.eq_ignore_ascii_case("manual") {
+            return Ok(Delay::Manual);
+        }
+        let seconds = self.number_as(text, "a number of seconds or `manual`", Time::from_seconds);
+        seconds.map(Delay::For).map_err(|it| it.did_you_mean(grs_core::nearest(text, ["manual"])))
+    }
+
+    pub fn priority(&mut self, text: &str) -> Result<Priority, Fault> {
+        if text.eq_ignore_ascii_case("nopriority") {
+            return Ok(Priority::Background);
+        }
+        self.try_number(text)?.and_then(|value| value.whole()).map(Priority::Level).ok_or_else(
+            || {
+                expected("a whole number or `nopriority`", text)
+                    .did_you_mean(grs_core::nearest(text, ["nopriority"]))
+            },
+        )
+    }
+
+    pub fn criterion_weight(&mut self, text: &str) -> Result<Score, Fault> {
+        let what = "a weight: 0, or a number from 0.000001 to 1000000000 of either sign";
+        self.number_as(text, what, Score::from_points)
+    }
+
+    pub fn line_weight(&mut self, text: &str) -> Result<f64, Fault> {
+        let in_range = |weight: f64| (weight > 0.0 && weight <= limits::WEIGHT).then_some(weight);
+        self.number_as(text, "a weight above 0 and up to 1000000000", in_range)
+    }
+
+    pub fn odds(&mut self, text: &str) -> Result<f64, Fault> {
+        let in_range = |odds: f64| (0.0..=100.0).contains(&odds).then_some(odds);
+        let number = text.strip_suffix('%').unwrap_or(text).trim_end();
+        self.number_as(number, "a percentage from 0 to 100", in_range)
+    }
+
+    pub fn yes_or_no(&mut self, text: &str) -> Result<bool, Fault> {
+        match fold(text).as_str() {
+            "true" | "yes" | "y" | "x" | "1" => Ok(true),
+            "false" | "no" | "n" | "0" => Ok(false),
+            _ => {
+                Err(Fault::new(Code::BadBool, format!("{} is neither true nor false", Shown(text)))
+                    .help("write `yes` or `no`, or leave the cell blank"))
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The `match` column.
+
+use grs_core::Value;
+use grs_core::database::{Comparison, Operand, Pattern, Test};
+
+use super::number::is_between_digits;
+use super::words::{spaced_name, split_where};
+use super::{Parser, Spaces, name};
+use crate::diagnostic::{Code, Fault, Shown};
+
+/// Longer signs first, so that `<=` is not read as `<`.
+const SIGNS: [(&str, Comparison); 8] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::NotEqual),
+    ("<=", Comparison::AtMost),
+    (">=", Comparison::AtLeast),
+    ("=", Comparison::Equal),
+    ("!", Comparison::NotEqual),
+    ("<", Comparison::Less),
+    (">", Comparison::Greater),
+];
+
+pub(super) const SIGN_STARTS: [char; 4] = ['=', '!', '<', '>'];
+
+impl Parser {
+    pub fn pattern(&mut self, text: &str) -> Result<Pattern, Fault> {
+        let mut sides = Vec::new();
+        for side in split_where(text, |_, character| character == '|') {
+            let parts = split_where(side, |at, it| it == ',' && !is_between_digits(side, at));
+            sides.push(parts.map(|part| self.test(part.trim())).collect::<Result<_, _>>()?);
+        }
+        Ok(Pattern { sides })
+    }
+
+    fn test(&mut self, text: &str) -> Result<Test, Fault> {
+        let signed = SIGNS.iter().find_map(|&(sign, it)| Some((it, text.strip_prefix(sign)?)));
+        let (comparison, rest) = signed.unwrap_or((Comparison::Equal, text));
+        let rest = rest.trim_start();
+        let is_range = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        if rest.starts_with(SIGN_STARTS) {
+            let fault = Fault::new(Code::BadMatch, format!("{} has an unknown sign", Shown(text)));
+            return Err(fault.help("the signs are `!=`, `<`, `<=`, `>` and `>=`"));
+        }
+        if let Some(fact) = rest.strip_prefix('$') {
+            return Ok(Test::Compare(comparison, Operand::Fact(name(fact, Spaces::Refused)?)));
+        }
+        let needs_number = || {
+            let cause = format!("{} must compare with a number", Shown(text));
+            Fault::new(Code::BadMatch, cause).help("to compare with another fact, write `>$fact`")
+        };
+        let is_missing = rest.eq_ignore_ascii_case("missing");
+        if is_missing || rest.eq_ignore_ascii_case("exists") {
+            let wants_missing = is_missing == (comparison == Comparison::Equal);
+            let test = if wants_missing { Test::Missing } else { Test::Exists };
+            return if is_range { Err(needs_number()) } else { Ok(test) };
+        }
+        let value = match is_range {
+            true => self.try_number(rest)?.ok_or_else(needs_number)?,
+            false => self.literal(rest, Code::BadMatch)?,
+        };
+        Ok(Test::Compare(comparison, Operand::Literal(value)))
+    }
+
+    /// The short form's `who` and `concept`: a name, or several joined by `|`.
+    pub fn one_of_names(&mut self, text: &str) -> Result<Pattern, Fault> {
+        let equals = |side: &str| {
+            let value = Value::Text(spaced_name(side.trim())?);
+            Ok(vec![Test::Compare(Comparison::Equal, Operand::Literal(value))])
+        };
+        Ok(Pattern { sides: text.split('|').map(equals).collect::<Result<_, Fault>>()? })
+    }
+}

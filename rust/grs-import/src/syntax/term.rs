@@ -1,0 +1,75 @@
+//! The `criteria` column of a rule.
+
+use grs_core::database::{Condition, Reference, Term};
+
+use super::pattern::SIGN_STARTS;
+use super::words::{split_where, unquoted};
+use super::{Parser, Spaces, name, split_list};
+use crate::diagnostic::{Code, Fault, Shown};
+
+impl Parser {
+    pub fn terms(&mut self, text: &str) -> Result<Vec<Term>, Fault> {
+        let items: Vec<&str> = split_list(text).collect();
+        // `health < 30` is one mistake, not three.
+        let dangles = |item: &&str| {
+            item.starts_with(['=', '<', '>', '|', ','])
+                || item.starts_with("!=")
+                || item.ends_with(['=', '<', '>', '|', '!'])
+        };
+        if let Some(item) = items.iter().copied().find(dangles) {
+            let fault =
+                Fault::new(Code::BadTerm, format!("{} is only part of a term", Shown(item)));
+            return Err(fault.help("write each term without spaces: `health<30`, `IsEm|IsBo`"));
+        }
+        Ok(self.each(items, Self::term))
+    }
+
+    fn term(&mut self, text: &str) -> Result<Term, Fault> {
+        // A `!` that opens a name negates it; any other sign makes this a test of a fact.
+        let is_sign = |&(at, sign): &(usize, &str)| {
+            sign != "!"
+                || !text[..at].trim_end_matches('!').rsplit('|').next().is_some_and(str::is_empty)
+        };
+        match text.match_indices(SIGN_STARTS).find(is_sign) {
+            Some((at, _)) => self.in_place(text, &text[..at], &text[at..]),
+            None => text.split('|').map(reference).collect::<Result<_, _>>().map(Term::Named),
+        }
+    }
+
+    fn in_place(&mut self, text: &str, fact: &str, pattern: &str) -> Result<Term, Fault> {
+        let mixed = |help: &str| {
+            let cause = format!(
+                "{} mixes a test of a fact with named criteria or other facts",
+                Shown(text)
+            );
+            Err(Fault::new(Code::BadTerm, cause).help(help))
+        };
+        if fact.starts_with('!') {
+            let cause = format!("`!` cannot stand before a test of a fact, as in {}", Shown(text));
+            return Err(Fault::new(Code::BadTerm, cause).help("use `!=`, or the opposite range"));
+        }
+        // Quotes are never lost in the middle of a cell, so here a bare word is a criterion.
+        let mut later_sides = split_where(pattern, |_, character| character == '|').skip(1);
+        if fact.contains('|') || later_sides.any(is_bare_word) {
+            return mixed("give the test a name in a criteria sheet, or put text in \"quotes\"");
+        }
+        let fact = name(fact, Spaces::Refused)?;
+        Ok(Term::InPlace(Condition { fact, pattern: self.pattern(pattern)? }))
+    }
+}
+
+fn is_bare_word(side: &str) -> bool {
+    let word = side.trim_start_matches('!').split(',').next().unwrap_or_default();
+    let is_keyword = |keyword: &&str| word.eq_ignore_ascii_case(keyword);
+    word.starts_with(char::is_alphabetic)
+        && !["missing", "exists", "true", "false"].iter().any(is_keyword)
+}
+
+fn reference(text: &str) -> Result<Reference, Fault> {
+    let (negated, rest) = text.strip_prefix('!').map_or((false, text), |rest| (true, rest));
+    if unquoted(rest).is_some() {
+        let fault = Fault::new(Code::BadTerm, format!("{} tests no fact", Shown(text)));
+        return Err(fault.help("write a fact before it, as in `map=\"old town\"`"));
+    }
+    Ok(Reference { criterion: name(rest, Spaces::Refused)?, negated })
+}

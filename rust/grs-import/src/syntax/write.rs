@@ -1,0 +1,57 @@
+//! The `applyactor` and `applyworld` columns.
+
+use grs_core::database::{Change, Write};
+use grs_core::{Name, Time, Value};
+
+use super::words::split_where;
+use super::{Parser, Spaces, name, split_list};
+use crate::diagnostic::{Code, Fault, Shown};
+
+/// Splits `fact:rest` or `fact=rest`.
+pub(super) fn fact_and_rest(item: &str, code: Code) -> Result<(Name, &str), Fault> {
+    let (fact, rest) = item.split_once([':', '=']).ok_or_else(|| {
+        Fault::new(code, format!("{} gives no value", Shown(item)))
+            .help("write `fact:value` without spaces, as in `met:1`")
+    })?;
+    Ok((name(fact, Spaces::Refused)?, rest))
+}
+
+impl Parser {
+    pub fn writes(&mut self, text: &str) -> Result<Vec<Write>, Fault> {
+        Ok(self.each(split_list(text), Self::write))
+    }
+
+    fn write(&mut self, item: &str) -> Result<Write, Fault> {
+        let (fact, rest) = fact_and_rest(item, Code::BadApply)?;
+        let parts: Vec<&str> = split_where(rest, |_, character| character == ':').collect();
+        let (change, lifetime) = match parts[..] {
+            [value] => (self.change(value)?, Time::ZERO),
+            [value, seconds] => (self.change(value)?, self.seconds(seconds)?),
+            _ => {
+                let fault =
+                    Fault::new(Code::BadApply, format!("{} has too many parts", Shown(item)));
+                return Err(fault.help("write `fact:value:seconds`, with spaces between items"));
+            }
+        };
+        if change == Change::Erase && !lifetime.is_zero() {
+            let cause = format!("{} erases a fact, which cannot last for a time", Shown(item));
+            return Err(Fault::new(Code::BadApply, cause));
+        }
+        Ok(Write { fact, change, lifetime })
+    }
+
+    fn change(&mut self, text: &str) -> Result<Change, Fault> {
+        if text.eq_ignore_ascii_case("missing") {
+            return Ok(Change::Erase);
+        }
+        if !text.starts_with("++") && !text.starts_with("--") {
+            return self.literal(text, Code::BadApply).map(Change::Set);
+        }
+        // The second sign is the step's own.
+        let step: Option<Value> = self.try_number(&text[1..])?;
+        step.map(Change::Add).ok_or_else(|| {
+            Fault::new(Code::BadApply, format!("{} does not say by how much", Shown(text)))
+                .help("write `++1` or `--5`")
+        })
+    }
+}
