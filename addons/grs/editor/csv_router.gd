@@ -1,0 +1,54 @@
+@tool
+extends RefCounted
+## Sends each CSV file to the right importer: sheets to GRS, and all else to Godot's own.
+
+const SheetImporter := preload("sheet_importer.gd")
+
+const TRANSLATION_IMPORTER: String = "csv_translation"
+
+
+static func is_csv(path: String) -> bool:
+	return path.get_extension().to_lower() == "csv"
+
+
+static func is_imported_as_sheet(path: String) -> bool:
+	return _import_file(path).get_value("remap", "importer", "") == SheetImporter.NAME
+
+
+## The sheet importer outranks Godot's, so any other new CSV is given to Godot's by name.
+static func leave_others_to_godot(paths: PackedStringArray) -> void:
+	for path: String in paths:
+		var is_new_csv: bool = is_csv(path) and not FileAccess.file_exists(path + ".import")
+		if is_new_csv and not GrsDatabase._is_sheet(path):
+			_choose_importer(path, TRANSLATION_IMPORTER, "")
+
+
+## Takes over the sheets that Godot has imported as translations, and removes what that made.
+static func adopt(sheets: PackedStringArray, files: EditorFileSystem) -> void:
+	var adopted := PackedStringArray()
+	for path: String in sheets:
+		var config: ConfigFile = _import_file(path)
+		if config.get_value("remap", "importer", "") != TRANSLATION_IMPORTER:
+			continue
+		for made: String in config.get_value("deps", "files", []):
+			if made.get_extension() == "translation" and DirAccess.remove_absolute(made) == OK:
+				files.update_file(made)
+		_choose_importer(path, SheetImporter.NAME, str(config.get_value("remap", "uid", "")))
+		adopted.append(path)
+	if not adopted.is_empty():
+		files.reimport_files(adopted)
+
+
+static func _import_file(path: String) -> ConfigFile:
+	var config := ConfigFile.new()
+	if FileAccess.file_exists(path + ".import"):
+		config.load(path + ".import")
+	return config
+
+
+static func _choose_importer(path: String, importer: String, uid: String) -> void:
+	var config := ConfigFile.new()
+	config.set_value("remap", "importer", importer)
+	if not uid.is_empty():
+		config.set_value("remap", "uid", uid)
+	config.save(path + ".import")

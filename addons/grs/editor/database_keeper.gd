@@ -1,0 +1,148 @@
+@tool
+extends RefCounted
+## Keeps FOLDER/FOLDER.tres in step with the sheets in each folder.
+
+const CsvRouter := preload("csv_router.gd")
+
+## Beyond this, warnings would bury the rest of the editor's output.
+const WARNINGS_SHOWN: int = 50
+
+## The sizes and times of each folder's files when it was last looked at.
+var _fingerprints: Dictionary[String, String] = {}
+## The folders that had a rules sheet on this machine. A database that came without its sheets is
+## never among them, and so is never removed.
+var _built := ConfigFile.new()
+var _built_path: String
+
+
+func _init() -> void:
+	var editor_folder: String = EditorInterface.get_editor_paths().get_project_settings_dir()
+	_built_path = editor_folder.path_join("grs_folders.cfg")
+	_built.load(_built_path)
+
+
+## File times count whole seconds, so they can miss an edit that Godot has seen.
+func mark_changed(paths: PackedStringArray) -> void:
+	for path: String in paths:
+		if CsvRouter.is_csv(path):
+			_fingerprints.erase(path.get_base_dir())
+
+
+func sync(files: EditorFileSystem) -> void:
+	var folders: Dictionary[String, PackedStringArray] = {}
+	for folder: String in _built_folders():
+		folders[folder] = PackedStringArray()
+	_collect_csv_files(files.get_filesystem(), folders)
+	for folder: String in folders:
+		if _fingerprints.get(folder) != _fingerprint(folder, folders[folder]):
+			_update(folder, folders[folder], files)
+			_fingerprints[folder] = _fingerprint(folder, folders[folder])
+
+
+func _collect_csv_files(
+	directory: EditorFileSystemDirectory, folders: Dictionary[String, PackedStringArray]
+) -> void:
+	for index: int in directory.get_file_count():
+		if CsvRouter.is_csv(directory.get_file(index)):
+			var path: String = directory.get_file_path(index)
+			folders.get_or_add(path.get_base_dir(), PackedStringArray()).append(path)
+	for index: int in directory.get_subdir_count():
+		_collect_csv_files(directory.get_subdir(index), folders)
+
+
+func _fingerprint(folder: String, csv_files: PackedStringArray) -> String:
+	var parts := PackedStringArray()
+	for path: String in csv_files + PackedStringArray([GrsDatabase._database_path(folder)]):
+		if FileAccess.file_exists(path):
+			parts.append(str([path, FileAccess.get_modified_time(path), FileAccess.get_size(path)]))
+	return "".join(parts)
+
+
+func _update(folder: String, csv_files: PackedStringArray, files: EditorFileSystem) -> void:
+	var sheets := PackedStringArray()
+	var errors := PackedStringArray()
+	var has_rules: bool = false
+	for path: String in csv_files:
+		if GrsDatabase._is_sheet(path):
+			sheets.append(path)
+			has_rules = has_rules or GrsDatabase._is_rules_sheet(path)
+		elif FileAccess.file_exists(path) and CsvRouter.is_imported_as_sheet(path):
+			errors.append(
+				(
+					"%s, row 1: this sheet's header is not recognised any more. " % path
+					+ "Restore it; or, if the file is no sheet now, choose another importer "
+					+ "for it in the Import dock."
+				)
+			)
+	CsvRouter.adopt(sheets, files)
+	if has_rules or not errors.is_empty():
+		_set_built(folder, true)
+		_build(folder, errors, files)
+	elif folder in _built_folders():
+		_set_built(folder, false)
+		_remove_database(folder, files)
+
+
+func _build(folder: String, errors: PackedStringArray, files: EditorFileSystem) -> void:
+	var path: String = GrsDatabase._database_path(folder)
+	var result: Dictionary = GrsDatabase._compile(folder)
+	var warnings: PackedStringArray = result["warnings"]
+	errors.append_array(result["errors"])
+	if FileAccess.file_exists(path) and not GrsDatabase._is_generated(path):
+		errors.append("%s was not written by GRS, and is in the way. Move or rename it." % path)
+	for warning: String in warnings.slice(0, WARNINGS_SHOWN):
+		push_warning("GRS: " + warning)
+	if warnings.size() > WARNINGS_SHOWN:
+		push_warning("GRS: %s has %d more warnings." % [folder, warnings.size() - WARNINGS_SHOWN])
+	for error: String in errors:
+		push_error("GRS: " + error)
+	if not errors.is_empty():
+		push_error("GRS: %s is not updated until the errors above are mended." % path)
+	elif result.has("tres"):
+		_write(path, str(result["tres"]), files)
+	_warn_of_leftovers(folder, path)
+
+
+func _write(path: String, text: String, files: EditorFileSystem) -> void:
+	var file := FileAccess.open(path, FileAccess.WRITE)
+	if file == null or not file.store_string(text):
+		push_error("GRS: %s cannot be written. Is it read-only, or the disk full?" % path)
+		return
+	file.close()
+	# Otherwise the editor keeps the old database, and may save it over this one.
+	if ResourceLoader.has_cached(path):
+		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	files.update_file(path)
+	print("GRS: updated ", path)
+
+
+func _remove_database(folder: String, files: EditorFileSystem) -> void:
+	var path: String = GrsDatabase._database_path(folder)
+	if GrsDatabase._is_generated(path) and DirAccess.remove_absolute(path) == OK:
+		files.update_file(path)
+		print("GRS: removed %s, since its folder has no rules sheet any more" % path)
+
+
+## Renaming a folder leaves its database behind under the old name, where it would go stale.
+func _warn_of_leftovers(folder: String, current: String) -> void:
+	for file_name: String in DirAccess.get_files_at(folder):
+		var path: String = folder.path_join(file_name)
+		var is_other: bool = path.get_extension() == "tres" and path != current
+		if is_other and GrsDatabase._is_generated(path):
+			push_warning("GRS: %s is not kept up to date. Load %s instead." % [path, current])
+
+
+func _built_folders() -> PackedStringArray:
+	return _built.get_value("databases", "folders", PackedStringArray())
+
+
+func _set_built(folder: String, is_built: bool) -> void:
+	var folders: PackedStringArray = _built_folders()
+	if is_built == (folder in folders):
+		return
+	if is_built:
+		folders.append(folder)
+	else:
+		folders.erase(folder)
+	_built.set_value("databases", "folders", folders)
+	_built.save(_built_path)

@@ -1,0 +1,2 @@
+extends GrsSystem
+## The [code]GRS[/code] autoload. [GrsSystem] describes its members.

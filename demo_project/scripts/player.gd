@@ -1,0 +1,41 @@
+class_name Player
+extends CharacterBody2D
+## Walks, uses what is close, and throws snowballs at whoever is nearest.
+
+const SPEED: float = 260.0
+const REACH: float = 130.0
+const YARD := Rect2(40, 260, 860, 420)
+
+@onready var _figure: Figure = $Figure
+
+
+func _physics_process(_delta: float) -> void:
+	velocity = Input.get_vector("left", "right", "up", "down") * SPEED
+	_figure.is_walking = velocity != Vector2.ZERO
+	move_and_slide()
+	position = position.clamp(YARD.position, YARD.end)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("use"):
+		_use(_nearest(&"usable"))
+	elif event.is_action_pressed("throw"):
+		add_sibling(Snowball.new(position, _nearest(&"characters") as Character))
+
+
+func _use(thing: Node2D) -> void:
+	if position.distance_to(thing.position) > REACH:
+		return
+	if thing is Radio:
+		(thing as Radio).toggle()
+	else:
+		(thing as Character).actor.dispatch("talk")
+
+
+func _nearest(group: StringName) -> Node2D:
+	var nearest: Node2D = null
+	for thing: Node2D in get_tree().get_nodes_in_group(group):
+		var distance: float = position.distance_to(thing.position)
+		if nearest == null or distance < position.distance_to(nearest.position):
+			nearest = thing
+	return nearest

@@ -1,0 +1,73 @@
+extends Node
+## Plays the demo with the player's own controls, and prints what is said.
+##
+## With `-- --screenshot=FILE` it also saves a picture.
+
+@onready var _player: Player = $Main/Player
+
+
+func _ready() -> void:
+	GRS.set_seed(3)
+	for actor: GrsActor in GRS.get_actors():
+		actor.responded.connect(_print_start)
+		actor.finished.connect(_print_interruption)
+	await _wait(9.0)
+	await _walk_to(Vector2(260, 500))
+	await _wait(5.0)
+	await _walk_to(Vector2(470, 440))
+	_press("use")
+	await _wait(1.2)
+	await _take_screenshot()
+	await _wait(2.5)
+	await _walk_to(Vector2(620, 440))
+	_press("throw")
+	await _wait(7.0)
+	_press("throw")
+	await _wait(4.0)
+	await _walk_to(Vector2(690, 450))
+	_press("use")
+	await _wait(6.0)
+	for actor: GrsActor in GRS.get_actors():
+		actor.finished.disconnect(_print_interruption)
+	get_tree().quit()
+
+
+func _wait(seconds: float) -> void:
+	await get_tree().create_timer(seconds).timeout
+
+
+func _press(action: StringName) -> void:
+	var event := InputEventAction.new()
+	event.action = action
+	event.pressed = true
+	get_viewport().push_input(event)
+
+
+func _walk_to(goal: Vector2) -> void:
+	var actions: Dictionary[StringName, Vector2] = {
+		&"left": Vector2.LEFT, &"right": Vector2.RIGHT, &"up": Vector2.UP, &"down": Vector2.DOWN
+	}
+	while _player.position.distance_to(goal) > 8.0:
+		var heading: Vector2 = _player.position.direction_to(goal)
+		for action: StringName in actions:
+			Input.action_press(action, maxf(heading.dot(actions[action]), 0.0))
+		await get_tree().physics_frame
+	for action: StringName in actions:
+		Input.action_release(action)
+
+
+func _take_screenshot() -> void:
+	for argument: String in OS.get_cmdline_user_args():
+		if argument.begins_with("--screenshot="):
+			await RenderingServer.frame_post_draw
+			get_viewport().get_texture().get_image().save_png(argument.get_slice("=", 1))
+
+
+func _print_start(response: GrsResponse) -> void:
+	var words: String = response.text if response.type == "say" else "(%s)" % response.text
+	print("%5.1f  %-8s %s" % [GRS.get_time(), response.actor.actor_name, words])
+
+
+func _print_interruption(response: GrsResponse) -> void:
+	if response.interrupted and response.type == "say":
+		print("%5.1f  %-8s -- cut off --" % [GRS.get_time(), response.actor.actor_name])

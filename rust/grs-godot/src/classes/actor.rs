@@ -1,0 +1,399 @@
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use grs_core::{ActorId, ActorProfile, Idle, Query, StoreId, Time, limits};
+
+use super::explanation::GrsExplanation;
+use super::own_facts::OwnFacts;
+use super::{GrsFactDictionary, GrsResponse};
+use crate::arguments::{DictionaryList, FactTable};
+use crate::host::GodotHost;
+use crate::runtime::{self, RUNTIME, actor_id, store_id};
+use crate::{convert, outbox, settings};
+
+/// Gives a character its voice.
+///
+/// Add one as a child of the character. Call `dispatch` when something happens to it, and show
+/// the text of the `said` signal. It takes part while it is in the scene tree.
+#[derive(GodotClass)]
+#[class(base = Node, tool)]
+pub struct GrsActor {
+    /// The fact `who`, and the name that `then` and `GRS.get_actor()` look for. Left empty, it is
+    /// the parent node's name. Many actors may share one.
+    #[export]
+    #[var(get, set)]
+    actor_name: GString,
+
+    /// The actor's own facts: its `GrsFactDictionary` child if it has one, or else a built-in one.
+    #[var(get, no_set)]
+    facts: PhantomVar<Option<Gd<GrsFactDictionary>>>,
+
+    /// Further facts to look in, such as its faction's or its map's. They come after its own and
+    /// before the world's.
+    #[export]
+    extra_facts: DictionaryList,
+
+    /// Actors that share a talk group take turns. A higher priority interrupts whoever is speaking.
+    #[export]
+    #[var(set)]
+    talk_group: GString,
+
+    /// How far `then any`, `then all` and `speakers_nearby` reach from this actor. It is measured
+    /// between the nearest `Node2D` or `Node3D` ancestors, and 0 takes the project setting
+    /// `grs/nearby_radius_2d` or `grs/nearby_radius_3d`. An actor with no position is near everyone.
+    #[export(range = (0.0, 2000.0, 0.1, or_greater))]
+    #[var(set)]
+    nearby_radius: f64,
+
+    /// Whether its facts and its `peractor` state outlive the node, so that the character remembers
+    /// in the next scene. Switch it off for a crowd.
+    #[export_group(name = "Memory")]
+    #[export]
+    #[var(set)]
+    remember: bool,
+
+    /// What its memory is kept under. Left empty, it is `actor_name`.
+    #[export]
+    #[var(set)]
+    save_id: GString,
+
+    /// A concept to dispatch now and then. Leave it empty for none.
+    #[export_group(name = "Idle", prefix = "idle_")]
+    #[export]
+    #[var(set)]
+    idle_concept: GString,
+
+    /// Seconds of game time from one idle query to the next.
+    #[export(range = (0.1, 120.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
+    idle_interval: f64,
+
+    /// Each wait is longer or shorter than `idle_interval` by up to this many seconds.
+    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "s"))]
+    #[var(set)]
+    idle_jitter: f64,
+
+    /// The parent's name, unless Godot has since replaced that with a made-up one.
+    default_name: GString,
+    own_facts: OwnFacts,
+    has_been_in_tree: bool,
+    base: Base<Node>,
+}
+
+/// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
+fn is_made_up(name: &GString) -> bool {
+    name.begins_with("@")
+}
+
+#[godot_api]
+impl INode for GrsActor {
+    fn init(base: Base<Node>) -> Self {
+        let own_facts = OwnFacts::new(&base);
+        let id = actor_id(base.to_init_gd().instance_id());
+        RUNTIME.with(|engine| engine.add_actor(id, own_facts.store));
+        Self {
+            actor_name: GString::new(),
+            facts: PhantomVar::default(),
+            extra_facts: DictionaryList::default(),
+            talk_group: GString::new(),
+            nearby_radius: 0.0,
+            remember: true,
+            save_id: GString::new(),
+            idle_concept: GString::new(),
+            idle_interval: 10.0,
+            idle_jitter: 0.0,
+            default_name: GString::new(),
+            own_facts,
+            has_been_in_tree: false,
+            base,
+        }
+    }
+
+    // Notifications arrive even when a script overrides `_enter_tree` or `_exit_tree`.
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::CHILD_ORDER_CHANGED => self.follow_own_facts(),
+            NodeNotification::PARENTED => self.default_name = GString::new(),
+            NodeNotification::PATH_RENAMED => self.refresh(),
+            NodeNotification::ENTER_TREE if !runtime::is_editor() => self.enter(),
+            NodeNotification::EXIT_TREE => self.leave(),
+            NodeNotification::PREDELETE => {
+                self.own_facts.is_closed = true;
+                self.leave();
+                outbox::keep_listeners(self.id(), &self.base());
+                RUNTIME.with(|engine| engine.remove_actor(self.id()));
+            }
+            _ => {}
+        }
+    }
+
+    // A copy or a packed scene must not freeze the name that was only a default.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "actor_name"
+            && self.actor_name.is_empty()
+            && !runtime::is_editor()
+        {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let root = self.base().get_tree_or_null().and_then(|tree| tree.get_edited_scene_root());
+        let is_root = root.is_some_and(|root| root.instance_id() == self.base().instance_id());
+        let children = self.base().get_children();
+        let dictionaries = children.iter_shared().filter(|it| it.is_class("GrsFactDictionary"));
+        let extra = self.extra_stores();
+        let unused = dictionaries.skip(1).any(|it| !extra.contains(&store_id(it.instance_id())));
+        let warnings = [
+            (
+                !settings::has_autoload(),
+                "The GRS autoload is missing. Enable the GRS plugin in Project Settings > Plugins.",
+            ),
+            (
+                is_root && self.actor_name.is_empty(),
+                "This actor has no parent to take a name from. Set Actor Name, or make it a \
+                 child of the character.",
+            ),
+            (
+                unused,
+                "Only the first GrsFactDictionary child is this actor's own. List the others in \
+                 Extra Facts.",
+            ),
+            (
+                !self.remember && !self.save_id.is_empty(),
+                "Save ID does nothing while Remember is off.",
+            ),
+            (
+                !self.idle_concept.is_empty() && self.idle_jitter > self.idle_interval,
+                "Idle Jitter is longer than Idle Interval, so some idle queries come at once.",
+            ),
+        ];
+        warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, it)| it.into()).collect()
+    }
+}
+
+#[godot_api]
+impl GrsActor {
+    /// Emitted as a response of any type starts.
+    #[signal]
+    fn responded(response: Gd<GrsResponse>);
+
+    /// Emitted after `responded` for a response of the type `say`.
+    #[signal]
+    fn said(text: GString);
+
+    /// Emitted after `responded` for a response of the type `log`.
+    #[signal]
+    fn logged(text: GString);
+
+    /// Emitted exactly once for each response: when it ends, is interrupted, or its actor leaves
+    /// the tree. It comes before the `responded` of a response that interrupts it.
+    #[signal]
+    fn finished(response: Gd<GrsResponse>);
+
+    /// Asks for a response to `concept`, with `facts` that hold for this query only. Memory is
+    /// written and signals are emitted before it returns. Returns true if a rule fired, even one
+    /// with no responses.
+    #[func(gd_self)]
+    fn dispatch(
+        this: Gd<Self>,
+        concept: StringName,
+        #[opt(default = &FactTable::default())] facts: FactTable,
+    ) -> bool {
+        Self::send(&this, &Query::new(convert::name(&concept), convert::facts(&facts.0)))
+    }
+
+    /// What `dispatch` would do, and why. It changes nothing. Print the result to read it.
+    #[func(gd_self)]
+    fn explain(
+        this: Gd<Self>,
+        concept: StringName,
+        #[opt(default = &FactTable::default())] facts: FactTable,
+    ) -> Option<Gd<GrsExplanation>> {
+        if !runtime::is_main_thread("explain") {
+            return None;
+        }
+        let query = Query::new(convert::name(&concept), convert::facts(&facts.0));
+        RUNTIME
+            .explain(&GodotHost, actor_id(this.instance_id()), &query)
+            .map(GrsExplanation::create)
+    }
+
+    /// Whether it is playing a response. One to a `nopriority` concept does not count.
+    #[func(gd_self)]
+    fn is_busy(this: Gd<Self>) -> bool {
+        RUNTIME.with(|engine| engine.is_busy(actor_id(this.instance_id())))
+    }
+
+    /// Ends what it is playing now, and lets the follow-up run. This is how a response with the
+    /// delay `manual` ends.
+    #[func(gd_self)]
+    fn finish(this: Gd<Self>) {
+        runtime::update(|engine| engine.finish(actor_id(this.instance_id())));
+    }
+
+    /// Interrupts what it is playing, which cancels the follow-up.
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        runtime::update(|engine| engine.stop(actor_id(this.instance_id())));
+    }
+
+    #[func]
+    fn get_facts(&self) -> Option<Gd<GrsFactDictionary>> {
+        self.own_facts.get()
+    }
+
+    #[func]
+    fn get_actor_name(&self) -> GString {
+        if runtime::is_editor() { self.actor_name.clone() } else { self.effective_name() }
+    }
+
+    #[func]
+    fn set_actor_name(&mut self, value: GString) {
+        self.actor_name = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_talk_group(&mut self, value: GString) {
+        self.talk_group = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_nearby_radius(&mut self, value: f64) {
+        self.nearby_radius = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_remember(&mut self, value: bool) {
+        self.remember = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_save_id(&mut self, value: GString) {
+        self.save_id = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_idle_concept(&mut self, value: GString) {
+        self.idle_concept = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_idle_interval(&mut self, value: f64) {
+        self.idle_interval = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_idle_jitter(&mut self, value: f64) {
+        self.idle_jitter = value;
+        self.refresh();
+    }
+}
+
+impl GrsActor {
+    pub fn send(this: &Gd<Self>, query: &Query) -> bool {
+        if !runtime::is_main_thread("dispatch") {
+            return false;
+        }
+        if !this.is_inside_tree() && !this.bind().has_been_in_tree {
+            godot_error!(
+                "GRS: `{}` was dispatched before its actor entered the scene tree.",
+                query.concept
+            );
+            return false;
+        }
+        RUNTIME.dispatch(&GodotHost, actor_id(this.instance_id()), query)
+    }
+
+    pub fn extra_stores(&self) -> Vec<StoreId> {
+        self.extra_facts.stores()
+    }
+
+    fn id(&self) -> ActorId {
+        actor_id(self.base().instance_id())
+    }
+
+    fn follow_own_facts(&mut self) {
+        if let Some((_, store)) = OwnFacts::follow(self, |this| &mut this.own_facts) {
+            RUNTIME.with(|engine| engine.set_actor_store(self.id(), store));
+        }
+        self.refresh_warnings();
+    }
+
+    fn effective_name(&self) -> GString {
+        if !self.actor_name.is_empty() {
+            return self.actor_name.clone();
+        }
+        let parent = self.base().get_parent().map(|parent| GString::from(&parent.get_name()));
+        let parent = parent.filter(|name| !is_made_up(name) || self.default_name.is_empty());
+        parent.unwrap_or_else(|| self.default_name.clone())
+    }
+
+    fn profile(&mut self) -> ActorProfile {
+        let name = self.effective_name();
+        if self.actor_name.is_empty() {
+            self.default_name = name.clone();
+        }
+        // Nothing could ever ask for a made-up name's memory again.
+        let default_id = Some(&name).filter(|name| !is_made_up(name));
+        let id = Some(&self.save_id).filter(|id| !id.is_empty()).or(default_id);
+        let span = |seconds: f64| Time::from_seconds(seconds.clamp(0.0, limits::SECONDS));
+        let idle = Idle {
+            concept: convert::name(&self.idle_concept),
+            interval: span(self.idle_interval).unwrap_or_default(),
+            jitter: span(self.idle_jitter).unwrap_or_default(),
+        };
+        ActorProfile {
+            name: convert::name(&name),
+            memory_id: id.filter(|_| self.remember).map(convert::name),
+            talk_group: convert::name(&self.talk_group),
+            nearby_radius: self.nearby_radius,
+            idle: Some(idle).filter(|idle| !idle.concept.is_empty()),
+        }
+    }
+
+    fn refresh(&mut self) {
+        RUNTIME.set_profile(&GodotHost, self.id(), self.profile());
+        self.refresh_warnings();
+    }
+
+    fn refresh_warnings(&mut self) {
+        if runtime::is_editor() {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+
+    fn enter(&mut self) {
+        let profile = self.profile();
+        if !self.has_been_in_tree && self.actor_name.is_empty() && is_made_up(&self.default_name) {
+            godot_warn!(
+                "GRS: the actor at {} takes the name `{}`, which Godot made up, so no rule can name \
+                 it. Set its actor_name.",
+                self.base().get_path(),
+                profile.name
+            );
+        }
+        self.has_been_in_tree = true;
+        super::GrsSystem::warn_if_missing();
+        RUNTIME.enter(&GodotHost, self.id(), profile);
+        self.settle();
+    }
+
+    fn leave(&mut self) {
+        RUNTIME.with(|engine| engine.leave(self.id()));
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        // Lets handlers use this actor.
+        let _unbound = self.base_mut();
+        runtime::settle();
+    }
+}

@@ -1,0 +1,141 @@
+use std::sync::Arc;
+
+use godot::prelude::*;
+use grs_core::database::{Database, Listed};
+use grs_import::{Diagnostic, Folder, stored};
+
+use crate::project_folder::ProjectFolder;
+
+/// One folder of sheets, compiled.
+///
+/// The editor keeps `FOLDER/FOLDER.tres` up to date. Commit that file and pass it to
+/// `GRS.load_database()`, or list it in the project setting `grs/databases`.
+#[derive(GodotClass)]
+#[class(base = Resource, init, tool)]
+pub struct GrsDatabase {
+    /// The version of the stored format.
+    #[var(usage_flags = [STORAGE])]
+    format_version: i64,
+
+    #[var(rename = _content, get = _get_content, set = _set_content, usage_flags = [STORAGE, INTERNAL])]
+    content: PhantomVar<GString>,
+
+    /// The stored text until it is decoded, and for good if it cannot be, so that saving loses nothing.
+    text: Option<String>,
+    database: Option<Arc<Database>>,
+    diagnostics: Vec<Diagnostic>,
+    /// Where `from_folder` read it.
+    folder: Option<String>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl GrsDatabase {
+    /// Compiles the sheets in a folder while the game runs, as for a mod. It never returns null:
+    /// ask the result whether it `has_errors`.
+    #[func]
+    fn from_folder(path: GString) -> Gd<Self> {
+        let folder = ProjectFolder::new(&path);
+        let compiled = grs_import::compile(&folder);
+        let mut resource = Self::new_gd();
+        {
+            let mut this = resource.bind_mut();
+            this.format_version = stored::FORMAT_VERSION;
+            this.database = compiled.database.map(Arc::new);
+            this.diagnostics = compiled.diagnostics;
+            this.folder = Some(folder.path());
+        }
+        resource
+    }
+
+    /// Whether `GRS.load_database()` would refuse it.
+    #[func]
+    fn has_errors(&mut self) -> bool {
+        self.contents().is_err()
+    }
+
+    /// Its errors and warnings. Each has `severity` ("error" or "warning"), `code`, `file`, `row`
+    /// (as the spreadsheet numbers it), `column` (its letter) and `message`. A `.tres` keeps no
+    /// warnings; `from_folder` gives them.
+    #[func]
+    fn get_diagnostics(&mut self) -> Array<VarDictionary> {
+        self.decode();
+        self.diagnostics.iter().map(diagnostic_dictionary).collect()
+    }
+
+    #[func]
+    fn _get_content(&self) -> GString {
+        match (&self.text, &self.database) {
+            (Some(text), _) => text.into(),
+            (None, Some(database)) => (&stored::encode(database)).into(),
+            (None, None) => GString::new(),
+        }
+    }
+
+    #[func]
+    fn _set_content(&mut self, text: GString) {
+        self.text = Some(text.to_string());
+        self.database = None;
+        self.diagnostics.clear();
+    }
+}
+
+fn diagnostic_dictionary(diagnostic: &Diagnostic) -> VarDictionary {
+    vdict! {
+        "severity" => diagnostic.severity.as_str(),
+        "code" => diagnostic.code.as_str(),
+        "file" => diagnostic.file.as_str(),
+        "row" => diagnostic.row,
+        "column" => diagnostic.column.as_str(),
+        "message" => diagnostic.message.as_str(),
+    }
+}
+
+impl GrsDatabase {
+    /// Says what to pass instead, if the resource is no database.
+    pub fn expect(resource: Option<Gd<Resource>>) -> Result<Gd<Self>, String> {
+        let resource = resource.ok_or("expected a GrsDatabase, and got null.")?;
+        resource.try_cast().map_err(|other| {
+            let path = other.get_path();
+            if grs_import::is_csv_name(&path.get_file().to_string()) {
+                let database = ProjectFolder::holding(&path).database_path();
+                format!("{path} is a sheet. Load its folder's database instead: {database}")
+            } else {
+                format!("expected a GrsDatabase, and got a {} {path}", other.get_class())
+            }
+        })
+    }
+
+    /// Two databases with one identity are versions of each other.
+    pub fn identity(&self) -> String {
+        let path = self.base().get_path();
+        let folder = ProjectFolder::holding(&path);
+        match &self.folder {
+            Some(folder) => folder.clone(),
+            None if path.is_empty() => self.base().instance_id().to_string(),
+            None if folder.database_path() == path => folder.path(),
+            None => path.to_string(),
+        }
+    }
+
+    /// The definitions, or the errors as text.
+    pub fn contents(&mut self) -> Result<Arc<Database>, String> {
+        self.decode();
+        self.database.clone().ok_or_else(|| {
+            let errors: Vec<_> = self.diagnostics.iter().filter(|it| it.is_error()).collect();
+            Listed(&errors, "\n").to_string()
+        })
+    }
+
+    /// Waits for the first use, since Godot sets the version and the text one at a time.
+    fn decode(&mut self) {
+        if self.database.is_some() || !self.diagnostics.is_empty() {
+            return;
+        }
+        let path = self.base().get_path().to_string();
+        match stored::decode(&path, self.format_version, self.text.as_deref().unwrap_or_default()) {
+            Ok(database) => (self.database, self.text) = (Some(Arc::new(database)), None),
+            Err(diagnostic) => self.diagnostics.push(*diagnostic),
+        }
+    }
+}

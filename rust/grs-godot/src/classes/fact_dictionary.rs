@@ -1,0 +1,194 @@
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use grs_core::{Name, StoreId, Time, Value};
+use rustc_hash::FxHashMap;
+
+use crate::arguments::{AnyValue, FactTable};
+use crate::convert;
+use crate::host::GodotHost;
+use crate::runtime::{self, RUNTIME, store_id};
+
+/// A set of named facts that rules can test.
+///
+/// A fact is a number, a bool or a text. Names and texts ignore case when rules compare them.
+/// Every `GrsActor` has one of these as `facts`, and `GRS.facts` holds the world's. Add one as an
+/// actor's child to fill it in the inspector, or list it in several actors' `extra_facts` to
+/// share it.
+#[derive(GodotClass)]
+#[class(base = Node, tool)]
+pub struct GrsFactDictionary {
+    /// The facts to start with. Values that were written or remembered win over these, and
+    /// `GRS.reset()` brings them back.
+    #[export]
+    #[var(set)]
+    initial_facts: FactTable,
+    bindings: FxHashMap<Name, Callable>,
+    store: StoreId,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for GrsFactDictionary {
+    fn init(base: Base<Node>) -> Self {
+        let store = store_id(base.to_init_gd().instance_id());
+        RUNTIME.with(|engine| engine.add_store(store));
+        Self { initial_facts: FactTable::default(), bindings: FxHashMap::default(), store, base }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        // A script may have filled `initial_facts` in place, which calls no setter.
+        if what == NodeNotification::ENTER_TREE && !self.initial_facts.0.is_empty() {
+            self.apply_initial_facts();
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let problems = convert::entries(&self.initial_facts.0).into_iter().filter_map(Result::err);
+        problems.map(|problem| GString::from(&format!("In Initial Facts, {problem}"))).collect()
+    }
+}
+
+impl Drop for GrsFactDictionary {
+    fn drop(&mut self) {
+        RUNTIME.with(|engine| engine.remove_store(self.store));
+    }
+}
+
+#[godot_api]
+impl GrsFactDictionary {
+    /// Emitted when a stored fact changes, whether a script, a rule or its lifetime did it.
+    /// `value` is null when the fact is gone.
+    #[signal]
+    fn fact_changed(name: GString, value: Variant);
+
+    /// Sets a fact, in place of any binding. With `seconds` above 0 it is gone after that much
+    /// game time. Null erases it.
+    #[func(gd_self)]
+    fn set_fact(
+        this: Gd<Self>,
+        name: StringName,
+        value: Variant,
+        #[opt(default = 0.0)] seconds: f64,
+    ) {
+        let fact = convert::name(&name);
+        let lifetime = Time::from_seconds(if seconds == f64::INFINITY { 0.0 } else { seconds });
+        let lifetime =
+            lifetime.ok_or_else(|| format!("the fact `{fact}` cannot last {seconds} seconds."));
+        let checked = convert::value(&fact, &value).and_then(|value| Ok((value, lifetime?)));
+        if let Some((value, lifetime)) = convert::or_report(checked) {
+            Self::write(this, vec![(fact, value)], lifetime);
+        }
+    }
+
+    /// Sets several facts at once, and leaves the others as they are.
+    #[func(gd_self)]
+    fn set_facts(this: Gd<Self>, facts: FactTable) {
+        let entries = convert::entries(&facts.0).into_iter().filter_map(convert::or_report);
+        Self::write(this, entries.collect(), Time::ZERO);
+    }
+
+    /// The fact's value, or `default` if this dictionary lacks it. A bound fact is computed.
+    #[func(gd_self)]
+    fn get_fact(
+        this: Gd<Self>,
+        name: StringName,
+        #[opt(default = &AnyValue::default())] default: AnyValue,
+    ) -> Variant {
+        let value =
+            RUNTIME.read_fact(&GodotHost, store_id(this.instance_id()), &convert::name(&name));
+        value.map_or(default.0, |value| convert::variant(Some(&value)))
+    }
+
+    /// Whether this dictionary has the fact. A bound fact is computed to find out.
+    #[func(gd_self)]
+    fn has_fact(this: Gd<Self>, name: StringName) -> bool {
+        !Self::get_fact(this, name, AnyValue::default()).is_nil()
+    }
+
+    /// Removes a fact, stored or bound.
+    #[func(gd_self)]
+    fn erase_fact(this: Gd<Self>, name: StringName) {
+        Self::write(this, vec![(convert::name(&name), None)], Time::ZERO);
+    }
+
+    /// Removes every fact, stored or bound.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        let names = RUNTIME.with(|engine| engine.fact_names(store_id(this.instance_id())));
+        Self::write(this, names.into_iter().map(|name| (name, None)).collect(), Time::ZERO);
+    }
+
+    /// A copy of every fact, sorted by name. Bound facts are computed.
+    #[func(gd_self)]
+    fn to_dictionary(this: Gd<Self>) -> VarDictionary {
+        let store = store_id(this.instance_id());
+        let mut facts = VarDictionary::new();
+        for name in RUNTIME.with(|engine| engine.fact_names(store)) {
+            if let Some(value) = RUNTIME.read_fact(&GodotHost, store, &name) {
+                facts.set(name.as_str(), &convert::variant(Some(&value)));
+            }
+        }
+        facts
+    }
+
+    /// Has `callable` compute the fact on demand: at most once a query, and only if a rule or line
+    /// that could answer the concept uses it. It takes no arguments and may read other facts. If
+    /// it returns null, or its object is freed, the fact is missing.
+    #[func(gd_self)]
+    fn bind_fact(mut this: Gd<Self>, name: StringName, callable: Callable) {
+        let fact = convert::name(&name);
+        if fact.is_empty() || !callable.is_valid() {
+            return godot_error!(
+                "GRS: bind_fact(\"{fact}\", ...) needs a name and a valid callable."
+            );
+        }
+        RUNTIME.with(|engine| engine.set_bound(store_id(this.instance_id()), &fact, true));
+        // Dropped after the bind ends: a callable may hold the last reference to a script.
+        let _replaced = this.bind_mut().bindings.insert(fact, callable);
+    }
+
+    /// Sets `initial_facts`.
+    #[func]
+    fn set_initial_facts(&mut self, facts: FactTable) {
+        self.initial_facts = facts;
+        self.apply_initial_facts();
+    }
+}
+
+impl GrsFactDictionary {
+    fn apply_initial_facts(&mut self) {
+        if runtime::is_editor() {
+            return self.base_mut().update_configuration_warnings();
+        }
+        let facts = convert::facts(&self.initial_facts.0);
+        RUNTIME.with(|engine| engine.set_initial_facts(self.store, facts));
+    }
+
+    fn write(mut this: Gd<Self>, facts: Vec<(Name, Option<Value>)>, lifetime: Time) {
+        let store = store_id(this.instance_id());
+        let was_bound = |fact: &&Name| RUNTIME.with(|engine| engine.set_bound(store, fact, false));
+        let unbound = facts.iter().map(|(fact, _)| fact).filter(was_bound);
+        let _replaced: Vec<_> = unbound.map(|fact| this.bind_mut().bindings.remove(fact)).collect();
+        runtime::update(|engine| {
+            for (fact, value) in facts {
+                engine.write_fact(store, fact, value, lifetime);
+            }
+        });
+    }
+
+    pub fn compute(this: &Gd<Self>, fact: &Name) -> Option<Value> {
+        let callable = this.bind().bindings.get(fact).filter(|it| it.is_valid())?.clone();
+        let result = callable.callv(&VarArray::new());
+        convert::or_report(convert::value(fact, &result))?
+    }
+
+    pub fn take_bindings_from(&mut self, other: &mut Self) {
+        for (fact, callable) in other.bindings.drain() {
+            RUNTIME.with(|engine| {
+                engine.set_bound(other.store, &fact, false);
+                engine.set_bound(self.store, &fact, true);
+            });
+            self.bindings.entry(fact).or_insert(callable);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The classes that scripts see. Their `///` comments are the editor's help.
+
+mod actor;
+mod database;
+mod editor_tools;
+mod explanation;
+mod fact_dictionary;
+mod own_facts;
+mod query;
+mod response;
+mod system;
+
+pub use actor::GrsActor;
+pub use fact_dictionary::GrsFactDictionary;
+pub use response::GrsResponse;
+pub use system::GrsSystem;

@@ -1,0 +1,241 @@
+use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use grs_core::{Engine, Query, StoreId, limits};
+
+use super::database::GrsDatabase;
+use super::own_facts::OwnFacts;
+use super::query::GrsQuery;
+use super::{GrsActor, GrsFactDictionary, GrsResponse};
+use crate::arguments::FactTable;
+use crate::host::GodotHost;
+use crate::runtime::{self, RUNTIME, object};
+use crate::{convert, settings};
+
+/// The instance id of the autoload, or 0.
+static AUTOLOAD: AtomicU64 = AtomicU64::new(0);
+
+/// The class of the `GRS` autoload: databases, the world's facts and the game clock.
+///
+/// Enabling the plugin adds it. Use it through the name `GRS`, and do not make another.
+#[derive(GodotClass)]
+#[class(base = Node)]
+pub struct GrsSystem {
+    /// The world's facts, which every query sees last.
+    #[var(get, no_set)]
+    facts: PhantomVar<Option<Gd<GrsFactDictionary>>>,
+
+    /// Whether the game clock runs by itself, following pause and time scale. Switch it off to
+    /// drive the clock with `advance`.
+    #[var]
+    auto_advance: bool,
+
+    own_facts: OwnFacts,
+    is_autoload: bool,
+    has_started: bool,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for GrsSystem {
+    fn init(base: Base<Node>) -> Self {
+        let own_facts = OwnFacts::new(&base);
+        let is_autoload = Self::autoload().is_none();
+        if is_autoload {
+            AUTOLOAD
+                .store(base.to_init_gd().instance_id().to_i64().cast_unsigned(), Ordering::Relaxed);
+            RUNTIME.with(|engine| engine.set_world_store(own_facts.store));
+        }
+        let facts = PhantomVar::default();
+        Self { facts, auto_advance: is_autoload, own_facts, is_autoload, has_started: false, base }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE if !self.is_autoload => {
+                godot_error!(
+                    "GRS: a game has one GrsSystem, the GRS autoload. Remove this other one."
+                );
+            }
+            _ if !self.is_autoload => {}
+            NodeNotification::ENTER_TREE if !self.has_started => {
+                self.has_started = true;
+                let _unbound = self.base_mut();
+                settings::databases().iter().for_each(load_listed_database);
+            }
+            NodeNotification::CHILD_ORDER_CHANGED => {
+                if let Some((_, store)) = OwnFacts::follow(self, |this| &mut this.own_facts) {
+                    RUNTIME.with(|engine| engine.set_world_store(store));
+                }
+            }
+            NodeNotification::PREDELETE => {
+                self.own_facts.is_closed = true;
+                RUNTIME.with(|engine| engine.set_world_store(StoreId::DEFAULT_WORLD));
+            }
+            _ => {}
+        }
+    }
+
+    #[func(gd_self)]
+    fn process(this: Gd<Self>, delta: f64) {
+        if this.bind().auto_advance {
+            // A handler that pauses the game holds back the rest of this frame's replies too.
+            let is_running =
+                || this.is_instance_valid() && this.is_inside_tree() && this.can_process();
+            RUNTIME.advance(&GodotHost, delta, is_running);
+        }
+    }
+}
+
+#[godot_api]
+impl GrsSystem {
+    /// Emitted as any actor's response starts, so that one subtitle box needs one connection.
+    #[signal]
+    fn responded(response: Gd<GrsResponse>);
+
+    /// Adds a `GrsDatabase`. The rules of all loaded databases compete, and a later rule, group or
+    /// concept replaces an earlier one of its name. Loading one from the same folder again swaps
+    /// it and keeps the memory. One with errors is refused, and nothing changes.
+    #[func(gd_self)]
+    fn load_database(_this: Gd<Self>, database: Option<Gd<Resource>>) -> Error {
+        load(database)
+    }
+
+    /// Removes a database, or the loaded one from the same folder. What was said is remembered.
+    #[func(gd_self)]
+    fn unload_database(_this: Gd<Self>, database: Option<Gd<Resource>>) {
+        let Some(database) = convert::or_report(GrsDatabase::expect(database)) else { return };
+        let folder = database.bind().identity();
+        convert::or_report(
+            RUNTIME.with(|engine| engine.unload(&folder)).map_err(|it| it.to_string()),
+        );
+    }
+
+    /// Sends a `GrsQuery` to its actor. Returns true if a rule fired, even one with no responses,
+    /// and false for a query left waiting.
+    #[func(gd_self)]
+    fn dispatch(_this: Gd<Self>, query: Option<Gd<GrsQuery>>) -> bool {
+        let query = query.ok_or_else(|| "GRS.dispatch() needs a GrsQuery, and got null.".into());
+        convert::or_report(query).is_some_and(GrsQuery::dispatch)
+    }
+
+    /// Asks every actor, and has only the best answer play. With `group`, only the actors that are
+    /// in that node group, or whose parent is, are asked. Returns who answered, or null.
+    #[func(gd_self)]
+    fn dispatch_any(
+        this: Gd<Self>,
+        concept: StringName,
+        #[opt(default = &FactTable::default())] facts: FactTable,
+        #[opt(default = "")] group: StringName,
+    ) -> Option<Gd<GrsActor>> {
+        if !runtime::is_main_thread("dispatch_any") {
+            return None;
+        }
+        let is_member = |actor: &Gd<GrsActor>| {
+            actor.is_in_group(&group) || actor.get_parent().is_some_and(|it| it.is_in_group(&group))
+        };
+        let actors = Self::get_actors(this);
+        let asked = actors.iter_shared().filter(|actor| group.is_empty() || is_member(actor));
+        let asked: Vec<_> = asked.map(|actor| runtime::actor_id(actor.instance_id())).collect();
+        let query = Query::new(convert::name(&concept), convert::facts(&facts.0));
+        object(RUNTIME.dispatch_any(&GodotHost, &asked, &query)?.0)
+    }
+
+    /// The actor with this `actor_name`, or null. Of several, the first to have entered the tree.
+    #[func(gd_self)]
+    fn get_actor(_this: Gd<Self>, name: StringName) -> Option<Gd<GrsActor>> {
+        object(RUNTIME.find_actor(&GodotHost, &convert::name(&name))?.0)
+    }
+
+    /// Every actor in the scene tree, in the order they entered it.
+    #[func(gd_self)]
+    fn get_actors(_this: Gd<Self>) -> Array<Gd<GrsActor>> {
+        let present = RUNTIME.with(|engine| engine.present_actors());
+        present.into_iter().filter_map(|actor| object(actor.0)).collect()
+    }
+
+    /// Interrupts every response, and drops follow-ups and waiting queries, as for a cutscene.
+    #[func(gd_self)]
+    fn stop_all(_this: Gd<Self>) {
+        runtime::update(Engine::stop_all);
+    }
+
+    /// Does `stop_all`, forgets all that was said and written, and restores every dictionary's
+    /// `initial_facts`. Databases, actors, bindings, the clock and the generator stay.
+    #[func(gd_self)]
+    fn reset(_this: Gd<Self>) {
+        runtime::update(Engine::reset);
+    }
+
+    /// Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give
+    /// the same lines. Godot's generator is untouched.
+    #[func(gd_self)]
+    fn set_seed(_this: Gd<Self>, seed: i64) {
+        RUNTIME.with(|engine| engine.set_seed(seed.cast_unsigned()));
+    }
+
+    /// Moves the game clock on and runs what falls due in time order, so one long step equals many
+    /// short ones.
+    #[func(gd_self)]
+    fn advance(_this: Gd<Self>, seconds: f64) {
+        if !(0.0..=limits::SECONDS).contains(&seconds) {
+            godot_error!("GRS: advance() takes 0 to {} seconds, not {seconds}.", limits::SECONDS);
+        } else if runtime::is_main_thread("advance") {
+            RUNTIME.advance(&GodotHost, seconds, || true);
+        }
+    }
+
+    /// The game clock, in seconds.
+    #[func(gd_self)]
+    fn get_time(_this: Gd<Self>) -> f64 {
+        RUNTIME.with(|engine| engine.now().seconds())
+    }
+
+    #[func]
+    fn get_facts(&self) -> Option<Gd<GrsFactDictionary>> {
+        self.own_facts.get()
+    }
+}
+
+impl GrsSystem {
+    pub fn autoload() -> Option<Gd<Self>> {
+        object(AUTOLOAD.load(Ordering::Relaxed))
+    }
+
+    pub fn warn_if_missing() {
+        static WARNED: Once = Once::new();
+        if Self::autoload().is_none() && !settings::has_autoload() {
+            WARNED.call_once(|| {
+                godot_warn!(
+                    "GRS: the GRS autoload is missing, so no line will play. Enable the plugin in \
+                     Project Settings > Plugins."
+                );
+            });
+        }
+    }
+}
+
+fn load(resource: Option<Gd<Resource>>) -> Error {
+    let Some(mut database) = convert::or_report(GrsDatabase::expect(resource)) else {
+        return Error::ERR_INVALID_PARAMETER;
+    };
+    let folder = database.bind().identity();
+    let contents = database.bind_mut().contents();
+    let loaded = contents.and_then(|contents| {
+        RUNTIME.with(|engine| engine.load(&folder, contents)).map_err(|error| error.to_string())
+    });
+    let loaded = loaded.map_err(|why| format!("the database of {folder} was not loaded.\n{why}"));
+    convert::or_report(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+}
+
+fn load_listed_database(path: &GString) {
+    match try_load::<Resource>(path) {
+        Ok(resource) => _ = load(Some(resource)),
+        Err(_) => godot_error!(
+            "GRS: the project setting grs/databases lists {path}, which cannot be loaded."
+        ),
+    }
+}

@@ -1,0 +1,14 @@
+//! The library that Godot loads: thin classes over `grs-core` and `grs-import`.
+//!
+//! A signal handler or a bound fact may call back into any class, or free it. So methods that can
+//! reach user code are `gd_self`, and hold no `bind` while they do.
+
+mod arguments;
+mod classes;
+mod convert;
+mod entry;
+mod host;
+mod outbox;
+mod project_folder;
+mod runtime;
+mod settings;

@@ -1,0 +1,174 @@
+//! Turns the engine's events into signals, in order, whatever their handlers do.
+//!
+//! There is one queue. A handler that calls GRS first sends what was already waiting, so every
+//! listener hears a response start before it hears it finish.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+use grs_core::database::ResponseKind;
+use grs_core::{ActorId, Event, Name, PlayId, StoreId, Value};
+use rustc_hash::FxHashMap;
+
+use crate::classes::{GrsResponse, GrsSystem};
+use crate::convert;
+use crate::runtime::object;
+
+enum Notice {
+    Responded(PlayId),
+    RespondedAnywhere(PlayId),
+    /// `said` or `logged`.
+    Text(ActorId, &'static str, GString),
+    Finished {
+        play: PlayId,
+        interrupted: bool,
+    },
+    FactChanged(StoreId, Name, Option<Value>),
+}
+
+struct Live {
+    actor: ActorId,
+    response: Gd<GrsResponse>,
+    was_announced: bool,
+    /// Who listened to `finished`, once the actor has been freed.
+    last_listeners: Vec<(Callable, ConnectFlags)>,
+}
+
+#[derive(Default)]
+struct Outbox {
+    queue: VecDeque<Notice>,
+    live: FxHashMap<PlayId, Live>,
+    handlers_running: u32,
+    is_held: bool,
+}
+
+thread_local! {
+    static OUTBOX: RefCell<Outbox> = RefCell::default();
+}
+
+pub fn deliver(events: Vec<Event>) {
+    events.into_iter().for_each(enqueue);
+    while let Some(notice) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
+        emit(notice);
+        OUTBOX.with_borrow_mut(|outbox| outbox.handlers_running -= 1);
+    }
+}
+
+/// If a handler is running, what `work` delivers is only queued.
+pub fn without_nesting(work: impl FnOnce()) {
+    OUTBOX.with_borrow_mut(|outbox| outbox.is_held = outbox.handlers_running > 0);
+    work();
+    OUTBOX.with_borrow_mut(|outbox| outbox.is_held = false);
+}
+
+/// Lets the listeners of an actor that is being freed still hear its queued `finished`.
+pub fn keep_listeners(id: ActorId, actor: &Gd<Node>) {
+    OUTBOX.with_borrow_mut(|Outbox { queue, live, .. }| {
+        let mut is_first = true;
+        for notice in queue {
+            let Notice::Finished { play, .. } = notice else { continue };
+            let Some(live) = live.get_mut(play).filter(|it| it.actor == id && it.was_announced)
+            else {
+                continue;
+            };
+            let connections = actor.get_signal_connection_list("finished");
+            let listeners = connections.iter_shared().filter_map(|connection| {
+                let flags: ConnectFlags = connection.get("flags")?.try_to().ok()?;
+                let is_spent = !is_first && flags.is_set(ConnectFlags::ONE_SHOT);
+                (!is_spent).then_some((connection.get("callable")?.try_to().ok()?, flags))
+            });
+            live.last_listeners = listeners.collect();
+            is_first = false;
+        }
+    });
+}
+
+/// Releases Godot's objects while Godot is still there.
+pub fn clear() {
+    drop(OUTBOX.take());
+}
+
+impl Outbox {
+    fn begin_next(&mut self) -> Option<Notice> {
+        let notice = self.queue.pop_front_if(|_| !self.is_held)?;
+        self.handlers_running += 1;
+        Some(notice)
+    }
+}
+
+fn enqueue(event: Event) {
+    let push = |notice| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back(notice));
+    match event {
+        Event::Started(started) => {
+            let (play, actor) = (started.play, started.actor);
+            push(Notice::Responded(play));
+            push(Notice::RespondedAnywhere(play));
+            match started.kind {
+                ResponseKind::Say => push(Notice::Text(actor, "said", (&started.text).into())),
+                ResponseKind::Log => {
+                    godot_print!("{}", started.text);
+                    push(Notice::Text(actor, "logged", (&started.text).into()));
+                }
+                ResponseKind::Group | ResponseKind::Custom(_) => {}
+            }
+            let response = GrsResponse::create(started);
+            let live = Live { actor, response, was_announced: false, last_listeners: Vec::new() };
+            OUTBOX.with_borrow_mut(|outbox| outbox.live.insert(play, live));
+        }
+        Event::Finished { play, interrupted } => push(Notice::Finished { play, interrupted }),
+        Event::FactChanged { store, name, value } => push(Notice::FactChanged(store, name, value)),
+        Event::Problem(problem) if problem.is_error() => godot_error!("GRS: {problem}"),
+        Event::Problem(problem) => godot_warn!("GRS: {problem}"),
+    }
+}
+
+/// Each object is looked up afresh, since the last handler may have freed it.
+fn emit(notice: Notice) -> Option<()> {
+    let (mut source, signal, arguments): (Gd<Object>, _, _) = match notice {
+        Notice::Responded(play) => {
+            let (actor, response) = announce(play)?;
+            (actor, "responded", vec![response])
+        }
+        Notice::RespondedAnywhere(play) => {
+            (GrsSystem::autoload()?.upcast(), "responded", vec![announce(play)?.1])
+        }
+        Notice::Text(actor, signal, text) => (object(actor.0)?, signal, vec![text.to_variant()]),
+        Notice::FactChanged(store, name, value) => {
+            let arguments = vec![name.as_str().to_variant(), convert::variant(value.as_ref())];
+            (object(store.0)?, "fact_changed", arguments)
+        }
+        Notice::Finished { play, interrupted } => {
+            let mut live = OUTBOX.with_borrow_mut(|outbox| outbox.live.remove(&play))?;
+            if interrupted {
+                live.response.bind_mut().mark_interrupted();
+            }
+            let response = live.response.to_variant();
+            call_last_listeners(&live.last_listeners, &response);
+            (object(live.actor.0)?, "finished", vec![response])
+        }
+    };
+    source.emit_signal(signal, &arguments);
+    Some(())
+}
+
+/// The actor and its response. A response whose actor was freed first is never heard of.
+fn announce(play: PlayId) -> Option<(Gd<Object>, Variant)> {
+    OUTBOX.with_borrow_mut(|outbox| {
+        let live = outbox.live.get_mut(&play)?;
+        let actor = object(live.actor.0)?;
+        live.was_announced = true;
+        Some((actor, live.response.to_variant()))
+    })
+}
+
+fn call_last_listeners(listeners: &[(Callable, ConnectFlags)], response: &Variant) {
+    for (listener, flags) in listeners.iter().filter(|(listener, _)| listener.is_valid()) {
+        if flags.is_set(ConnectFlags::DEFERRED) {
+            listener.call_deferred(std::slice::from_ref(response));
+        } else {
+            listener.call(std::slice::from_ref(response));
+        }
+    }
+}

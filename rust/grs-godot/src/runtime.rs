@@ -1,0 +1,53 @@
+//! The one runtime of a game. It lives outside the nodes, so that none must be borrowed to use it.
+
+use godot::prelude::*;
+use grs_core::{ActorId, Engine, Runtime, StoreId};
+use once_cell::sync::Lazy;
+
+use crate::host::GodotHost;
+use crate::outbox;
+
+pub static RUNTIME: Lazy<Runtime> = Lazy::new(|| Runtime::new(rand::random()));
+
+/// Changes the engine and emits the signals. From another thread, they wait for the main one.
+pub fn update<T>(work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
+    if godot::sys::is_main_thread() {
+        RUNTIME.update(&GodotHost, work)
+    } else {
+        Some(RUNTIME.with(work))
+    }
+}
+
+/// Emits what a change to the scene tree has caused. Inside a handler, which may be freeing the
+/// very nodes concerned, that waits until the handler returns.
+pub fn settle() {
+    if godot::sys::is_main_thread() {
+        outbox::without_nesting(|| RUNTIME.deliver(&GodotHost));
+    }
+}
+
+/// Reports a call that needs the scene tree but comes from another thread.
+pub fn is_main_thread(method: &str) -> bool {
+    let is_main = godot::sys::is_main_thread();
+    if !is_main {
+        godot_error!("GRS: {method}() must be called on the main thread. Use call_deferred().");
+    }
+    is_main
+}
+
+pub fn is_editor() -> bool {
+    godot::init::is_editor_hint()
+}
+
+pub fn actor_id(id: InstanceId) -> ActorId {
+    ActorId(id.to_i64().cast_unsigned())
+}
+
+pub fn store_id(id: InstanceId) -> StoreId {
+    StoreId(id.to_i64().cast_unsigned())
+}
+
+/// The object behind an [`ActorId`] or a [`StoreId`], if it still exists.
+pub fn object<T: GodotClass>(id: u64) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(id.cast_signed())?).ok()
+}

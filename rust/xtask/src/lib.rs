@@ -1,0 +1,12 @@
+//! Set-up, checks and packaging. The tests that drive Godot use this library too.
+
+pub mod addon;
+pub mod demo;
+pub mod lint;
+mod notices;
+pub mod package;
+pub mod paths;
+pub mod process;
+pub mod project;
+pub mod setup;
+pub mod transcript;

@@ -1,0 +1,61 @@
+//! Judges what Godot printed. Its exit code is 0 even after script errors, panics and leaks.
+
+use anyhow::{Result, ensure};
+
+/// A test prints this, then part of an error or a warning that it is about to cause.
+const EXPECTATION: &str = "EXPECT: ";
+const COMPLAINTS: [&str; 5] =
+    ["ERROR:", "WARNING:", "SCRIPT ERROR:", "USER ERROR:", "USER WARNING:"];
+const ALARMS: [&str; 4] = ["panicked at", "[panic", "Leaked instance", "handle_crash"];
+
+pub struct Transcript {
+    pub text: String,
+    exited_well: bool,
+}
+
+impl Transcript {
+    pub fn new(exited_well: bool, raw: &str) -> Self {
+        // Colour codes run from ESC to `m`.
+        let mut pieces = raw.split('\u{1b}');
+        let start = pieces.next().unwrap_or_default().to_owned();
+        let text = pieces.fold(start, |text, it| text + it.split_once('m').map_or(it, |it| it.1));
+        Self { text, exited_well }
+    }
+
+    /// Every error, warning, panic or leak that no test announced, and every one that was
+    /// announced but never came.
+    pub fn faults(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        let mut expected: Vec<&str> = Vec::new();
+        for line in self.text.lines().map(str::trim) {
+            if let Some(part) = line.strip_prefix(EXPECTATION) {
+                expected.push(part);
+            } else if ALARMS.iter().any(|alarm| line.contains(alarm)) {
+                faults.push(line.to_owned());
+            } else if COMPLAINTS.iter().any(|start| line.starts_with(start)) {
+                match expected.iter().position(|part| line.contains(part)) {
+                    Some(index) => _ = expected.remove(index),
+                    None => faults.push(line.to_owned()),
+                }
+            }
+        }
+        faults.extend(expected.iter().map(|part| format!("expected, but never printed: {part}")));
+        faults.extend((!self.exited_well).then(|| "Godot exited with an error".to_owned()));
+        faults
+    }
+
+    pub fn clean(self) -> Result<Self> {
+        let faults = self.faults();
+        ensure!(faults.is_empty(), "{}\nGodot's run had faults:\n{}", self.text, faults.join("\n"));
+        Ok(self)
+    }
+
+    /// How many tests passed, if the run was clean and there were any.
+    pub fn passed_tests(self) -> Result<u32> {
+        let text = self.clean()?.text;
+        let passed = |line: &str| line.strip_suffix(" passed, 0 failed")?.parse().ok();
+        let count = text.lines().find_map(passed).unwrap_or(0);
+        ensure!(count > 0, "{text}\nGodot ran no test, or some failed");
+        Ok(count)
+    }
+}
