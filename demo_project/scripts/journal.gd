@@ -8,6 +8,6 @@ func _ready() -> void:
 
 func _on_responded(response: GrsResponse) -> void:
 	var words: String = response.bbcode if response.type == "say" else "(%s)" % response.bbcode
-	append_text("[b]%s:[/b] %s\n" % [response.actor.actor_name, words])
+	append_text("[color=#8fd3c7]%s:[/color] %s\n" % [response.actor.actor_name, words])
 	var cause: String = "%s > %s" % [response.concept, response.rule]
 	append_text("[font_size=13][color=#93a4c0]%s[/color][/font_size]\n" % cause)

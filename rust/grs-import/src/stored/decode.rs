@@ -65,7 +65,7 @@ fn sheets(text: &str) -> Result<Vec<Sheet>, String> {
         if sheets.last().is_none_or(|sheet| sheet.kind != kind) {
             sheets.push(new_sheet(kind, String::new()));
         }
-        let cells = fields.map(|field| field.split_once('='));
+        let cells = fields.map(|field| field.split_once(": "));
         let cells = std::iter::once(Some((title_column.header(), title))).chain(cells);
         sheets.last_mut().and_then(|sheet| add_row(sheet, cells)).ok_or_else(unreadable)?;
     }

@@ -106,8 +106,8 @@ impl Writer {
 
     fn field(&mut self, header: &str, cell: &str) {
         if !cell.is_empty() {
-            let header = escape(header).replace('=', "\\3d;");
-            self.0.extend(["\t", &header, "=", &escape(cell)]);
+            let header = escape(header).replace(':', "\\3a;");
+            self.0.extend(["\t", &header, ": ", &escape(cell)]);
         }
     }
 }

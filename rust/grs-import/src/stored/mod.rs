@@ -1,6 +1,6 @@
 //! A compiled database as text, and the `.tres` file that holds it.
 //!
-//! The text has one definition a line: a keyword and a name, then `column=cell` fields between
+//! The text has one definition a line: a keyword and a name, then `column: cell` fields between
 //! tabs, in the notation of the sheets. Definitions are sorted by name and the rules' row numbers
 //! stand together on the last line, so a diff shows only what a writer changed.
 

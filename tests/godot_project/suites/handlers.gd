@@ -1,0 +1,182 @@
+extends TestCase
+## Handlers that call back, free things and change scene.
+
+const Room = preload("res://fixtures/room.tscn")
+
+const SHEETS = """
+	name,concept,criteria,applyactor,responses
+	Ask,ask,bound!=0,asked:++1:0.5,Point Note Ask
+	Reply,reply,bound!=0,asked:++1,Reply
+	Hit,hit,,,Hit
+	Quick,quick,,,Note
+	Loop,loop,,,Loop
+	== responses
+	name,responsetype,response,delay,then
+	Point,anim,point,1,
+	Note,log,note,0,
+	Ask,say,ask,2,all reply
+	Reply,say,reply,1,from hit
+	Hit,say,ow,1,
+	Loop,anim,loop,0,self nothing
+	== concepts
+	name,priority
+	hit,5
+"""
+
+const MOMENTS = ["responded", "said", "logged", "finished", "anywhere", "fact_changed", "binding"]
+
+var room
+var started = []
+var ended = []
+var has_acted = false
+
+
+func _free_if_there(path):
+	if is_instance_valid(room) and room.has_node(path):
+		room.get_node(path).free()
+
+
+func _hook(actor, moment, action):
+	var act = func(_a = null, _b = null):
+		if not has_acted:
+			has_acted = true
+			action.call()
+	match moment:
+		"anywhere":
+			GRS.responded.connect(act, CONNECT_ONE_SHOT)
+		"fact_changed":
+			actor.facts.fact_changed.connect(act)
+		"binding":
+			actor.facts.bind_fact("bound", act)
+		_:
+			actor.connect(moment, act)
+
+
+## Plays a conversation once for each moment and each speaker, and has `action` disturb it.
+func _disturb(action):
+	use(SHEETS)
+	for moment in MOMENTS:
+		for hooked in ["Em", "Bo"] if moment != "logged" else ["Em"]:
+			room = Room.instantiate()
+			get_tree().root.add_child(room)
+			get_tree().current_scene = room
+			started = []
+			ended = []
+			has_acted = false
+			for actor in GRS.get_actors():
+				actor.responded.connect(started.append)
+				actor.finished.connect(ended.append)
+			_hook(GRS.get_actor(hooked), moment, action)
+			GRS.get_actor("em").dispatch("ask")
+			GRS.advance(20.0)
+			await frames(2)
+			var case = "%s of %s" % [moment, hooked]
+			check(has_acted, case)
+			check(started.size() == ended.size(), "%s: %s, %s" % [case, started, ended])
+			check(started.all(func(it): return ended.count(it) == 1), case)
+			get_tree().unload_current_scene()
+			await frames(1)
+			GRS.reset()
+
+
+func test_a_handler_may_dispatch():
+	await _disturb(func(): GRS.get_actors().map(func(actor): return actor.dispatch("hit")))
+
+
+func test_a_handler_may_free_the_first_speaker():
+	await _disturb(_free_if_there.bind("Em"))
+
+
+func test_a_handler_may_free_the_second_speaker():
+	await _disturb(_free_if_there.bind("Bo"))
+
+
+func test_a_handler_may_free_the_whole_scene():
+	await _disturb(_free_if_there.bind("."))
+
+
+func test_a_handler_may_queue_the_actors_to_be_freed():
+	await _disturb(func(): GRS.get_actors().map(func(actor): return actor.queue_free()))
+
+
+func test_a_handler_may_change_scene():
+	await _disturb(func(): get_tree().change_scene_to_file("res://fixtures/empty.tscn"))
+
+
+func test_a_handler_may_reparent_a_speaker():
+	await _disturb(func(): room.get_node("Em").reparent(room.get_node("Town")))
+
+
+func test_a_handler_may_reset_advance_and_swap_the_database():
+	await _disturb(
+		func():
+			GRS.advance(1.5)
+			use(SHEETS.replace("Ask,", "Other,").replace("Note Ask", "Note"))
+			GRS.reset()
+			use(SHEETS)
+	)
+
+
+func test_a_listener_hears_a_response_start_before_it_finishes():
+	use(SHEETS)
+	var em = spawn("Em")
+	var signals = watch(em)
+	em.responded.connect(func(_response): em.dispatch("hit"), CONNECT_ONE_SHOT)
+	em.dispatch("reply")
+	same(signals, ["responded reply", "said reply", "cut reply", "responded ow", "said ow"])
+	same(heard(), ["reply", "ow"])
+
+
+func test_a_new_line_may_start_from_finished():
+	use(SHEETS)
+	var em = spawn("Em")
+	em.finished.connect(func(_response): check(em.dispatch("reply")), CONNECT_ONE_SHOT)
+	em.dispatch("hit")
+	GRS.advance(1.5)
+	same([heard(), em.is_busy()], [["ow", "reply"], true])
+
+
+func test_a_handler_that_frees_its_character_is_not_reentered_while_it_does():
+	use(SHEETS)
+	var em = spawn("Em")
+	var body_id = em.get_parent().get_instance_id()
+	em.dispatch("ask")
+	em.finished.connect(
+		func(response):
+			ended.append(response.text)
+			if is_instance_id_valid(body_id):
+				instance_from_id(body_id).free()
+	)
+	GRS.advance(5.0)
+	same(ended, ["point", "ask"])
+
+
+func test_finished_comes_while_a_leaving_character_can_still_be_reached():
+	use(SHEETS)
+	room = Room.instantiate()
+	add_child(room)
+	var em = GRS.get_actor("em")
+	em.finished.connect(func(_response): ended.append(room.get_node("Em/Bubble").name))
+	em.dispatch("hit")
+	room.get_node("Em").queue_free()
+	await frames(2)
+	same(ended, [&"Bubble"])
+
+
+func test_a_handler_that_dispatches_without_end_is_stopped():
+	use(SHEETS)
+	var em = spawn("Em")
+	em.finished.connect(func(_response): em.dispatch("loop"))
+	expect("at most 64 levels deep")
+	em.dispatch("loop")
+	same(heard().size(), 64)
+
+
+func test_a_handler_cannot_keep_a_chain_going_with_no_time_passing():
+	use("name,concept,response,delay,then\nA,a,a,0,self b\nB,b,b,0,")
+	var em = spawn("Em")
+	em.said.connect(func(text): return text == "b" and em.dispatch("a"))
+	em.dispatch("a")
+	expect("at most 64 follow-ups")
+	GRS.advance(1.0)
+	same(heard().count("b"), 64)

@@ -1,0 +1,106 @@
+class_name TestCase
+extends Node
+## Checks, and a cast to check them on.
+
+var checks = 0
+var failures = 0
+
+var _databases = []
+var _heard = []
+
+
+func _init():
+	GRS.responded.connect(_hear)
+
+
+func _hear(response):
+	_heard.append(response.text)
+
+
+## The texts that started since the last call.
+func heard():
+	var texts = _heard
+	_heard = []
+	return texts
+
+
+func check(condition, what = "the condition is false"):
+	checks += 1
+	if not condition:
+		failures += 1
+		push_error("FAILED: " + what)
+
+
+func same(actual, expected):
+	var is_same_type = typeof(actual) == typeof(expected)
+	check(
+		is_same_type and actual == expected,
+		"got %s, expected %s" % [var_to_str(actual), var_to_str(expected)]
+	)
+
+
+## Announces an error or a warning. The run fails unless exactly the announced ones are printed.
+func expect(part_of_message):
+	checks += 1
+	print("EXPECT: ", part_of_message)
+
+
+## Compiles sheets written as one text, in which a line `== criteria` starts `criteria.csv`.
+func compile(sheets, folder = "user://sheets"):
+	DirAccess.make_dir_recursive_absolute(folder)
+	for old in DirAccess.get_files_at(folder):
+		DirAccess.remove_absolute(folder.path_join(old))
+	for part in ("rules\n" + sheets.replace("\t", "").strip_edges()).split("\n== "):
+		var title = part.get_slice("\n", 0)
+		var file = FileAccess.open(folder.path_join(title + ".csv"), FileAccess.WRITE)
+		file.store_string(part.substr(title.length() + 1))
+		file.close()
+	return GrsDatabase.from_folder(folder)
+
+
+func use(sheets, folder = "user://sheets"):
+	_databases.append(compile(sheets, folder))
+	same(GRS.load_database(_databases[-1]), OK)
+
+
+## An actor under a body of its own, as in a game.
+func spawn(body_name, properties = {}, body = null):
+	var actor = GrsActor.new()
+	for property in properties:
+		actor.set(property, properties[property])
+	body = body if body else Node.new()
+	body.name = body_name
+	body.add_child(actor)
+	add_child(body)
+	return actor
+
+
+## Dispatches and finishes at once. Returns the texts, joined.
+func reply(actor, concept, facts = {}):
+	heard()
+	actor.dispatch(concept, facts)
+	actor.finish()
+	return "+".join(heard())
+
+
+## A list that fills with the actor's signals.
+func watch(actor):
+	var signals = []
+	actor.responded.connect(func(it): signals.append("responded " + it.text))
+	actor.said.connect(func(text): signals.append("said " + text))
+	actor.logged.connect(func(text): signals.append("logged " + text))
+	actor.finished.connect(func(it): signals.append(("cut " if it.interrupted else "end ") + it.text))
+	return signals
+
+
+func frames(count):
+	for frame in count:
+		await get_tree().process_frame
+
+
+func clean_up():
+	get_tree().paused = false
+	Engine.time_scale = 1.0
+	get_tree().unload_current_scene()
+	for database in _databases:
+		GRS.unload_database(database)

@@ -1,0 +1,79 @@
+//! How mistakes are reported.
+
+use grs_import::DiskFolder;
+use grs_tests::{compile, places};
+
+const MISSPELT: &str = "name,criteria,responses\n\nEmIdleClose,PlayerClsoe,EmIdel
+    == criteria\nname,fact,match\nPlayerClose,distance,<300\n== responses\nname,response\nEmIdle,Hi";
+
+#[test]
+fn a_diagnostic_names_the_cause_the_cell_and_the_nearest_name() {
+    let compiled = compile(MISSPELT);
+    assert_eq!(
+        compiled.diagnostics[0].to_string(),
+        "error[unknown-criterion]: no criterion is named `PlayerClsoe`\n  \
+         --> rules.csv, cell B3 (rule `EmIdleClose`)\n  \
+         help: did you mean `PlayerClose`?"
+    );
+    assert_eq!(
+        serde_json::to_value(&compiled.diagnostics[1]).unwrap(),
+        serde_json::json!({
+            "severity": "error", "code": "unknown-group", "file": "rules.csv", "row": 3, "column": "C",
+            "message": "no group is named `EmIdel`; did you mean `EmIdle`?",
+        })
+    );
+    assert!(compiled.database.is_none());
+}
+
+#[test]
+fn one_run_collects_every_error_without_echoes() {
+    let compiled = compile(
+        "name,criteria,flags,responses,applyactor
+         A,Broken Nope hp<x AlsoNope,frist,G,a b
+         bad name,Nope,,Gone,
+         == criteria\nname,fact,match,weight\nBroken,x,<<,heavy
+         == responses\nname,responsetype,response,odds\nG,group,Lost,lots",
+    );
+    assert_eq!(places(&compiled), [
+        "bad-match criteria.csv:C2",
+        "bad-number criteria.csv:D2",
+        "unknown-group responses.csv:C2",
+        "bad-number responses.csv:D2",
+        "bad-match rules.csv:B2",
+        "unknown-criterion rules.csv:B2",
+        "unknown-criterion rules.csv:B2",
+        "bad-flag rules.csv:C2",
+        "bad-apply rules.csv:E2",
+        "bad-apply rules.csv:E2",
+        "bad-name rules.csv:A3",
+        "unknown-criterion rules.csv:B3",
+        "unknown-group rules.csv:D3",
+    ]);
+}
+
+#[test]
+fn an_unreadable_sheet_does_not_make_its_names_unknown() {
+    let compiled = compile("name,criteria\nA,C\n== criteria\nname,fact,match\nC,x,\"1");
+    assert_eq!(places(&compiled), ["unclosed-quote criteria.csv:C2"]);
+}
+
+#[test]
+fn columns_past_z_have_two_letters() {
+    let gap = ",".repeat(26);
+    let compiled = compile(&format!("name,who{gap}cooldown\nA,em{gap}x"));
+assert_eq!(places(&compiled), ["bad-number rules.csv:AB2"]);
+}
+
+#[test]
+fn a_message_shows_a_writers_text_as_plain_text() {
+    let compiled = compile(&format!("name,who,cooldown\nA,em,\u{1b}[31m{}", "x".repeat(500)));
+    let text = compiled.diagnostics[0].to_string();
+    assert!(!text.contains('\u{1b}') && text.len() < 250, "{text}");
+}
+
+#[test]
+fn a_missing_folder_is_one_error() {
+    let scratch = tempfile::tempdir().unwrap();
+    let compiled = grs_import::compile(&DiskFolder(scratch.path().join("gone")));
+    assert_eq!(compiled.diagnostics.iter().map(|it| it.code.as_str()).collect::<Vec<_>>(), ["unreadable"]);
+}

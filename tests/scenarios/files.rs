@@ -1,0 +1,252 @@
+//! A folder of files as one database.
+
+use grs_core::Value;
+use grs_import::{MemoryFolder, SheetKind, sheet_kind};
+use grs_tests::{Stage, compile, database, facts, places};
+
+use crate::NOTHING;
+
+fn kind(file_name: &str, text: &str) -> Option<SheetKind> {
+    sheet_kind(&MemoryFolder(&[(file_name, text)]), file_name).unwrap()
+}
+
+fn compile_bytes(bytes: &[u8]) -> grs_import::Compiled {
+    grs_import::compile(&MemoryFolder(&[("rules.csv", bytes)]))
+}
+
+#[test]
+fn a_sheets_kind_comes_from_its_header() {
+    assert_eq!(kind("a.csv", "name,priority"), Some(SheetKind::Concepts));
+    assert_eq!(kind("a.csv", "name,fact,match"), Some(SheetKind::Criteria));
+    assert_eq!(kind("a.csv", "name,criteria,responses"), Some(SheetKind::Rules));
+    assert_eq!(kind("a.csv", "name,who,concept,response"), Some(SheetKind::Rules));
+    assert_eq!(kind("a.csv", "name,flags,response"), Some(SheetKind::Responses));
+    assert_eq!(kind("rules.csv", "name,fact,match"), Some(SheetKind::Criteria));
+}
+
+#[test]
+fn the_file_name_settles_what_the_header_leaves_open() {
+    assert_eq!(kind("My game - rules.csv", "name,response"), Some(SheetKind::Rules));
+    assert_eq!(kind("House rules - Responses.csv", "name,response"), Some(SheetKind::Responses));
+    assert_eq!(kind("concepts.csv", "name,cooldown"), Some(SheetKind::Concepts));
+    assert_eq!(kind("concepts.csv", "name"), Some(SheetKind::Concepts));
+    assert_eq!(kind("rules.csv", "name,cooldown"), Some(SheetKind::Rules));
+}
+
+#[test]
+fn translations_and_a_games_own_tables_are_no_sheets() {
+    for text in ["keys,en,fr\nname,Name,Nom", "id,en,de", "name,en,id", ",en\nname,Name", ""] {
+        assert_eq!(kind("text.csv", text), None, "{text}");
+        assert_eq!(kind("responses.csv", text), None, "{text}");
+    }
+    assert_eq!(kind("items.csv", "name,weight,price"), None);
+    assert_eq!(kind("spells.csv", "name,cooldown"), None);
+    assert_eq!(kind("quests.csv", "name,who,reward,place"), None);
+}
+
+#[test]
+fn a_folder_needs_a_rules_sheet() {
+    assert_eq!(places(&compile("== criteria\nname,fact,match")), ["no-rules-sheet :0"]);
+    assert_eq!(places(&compile("oops,,\n")), ["no-rules-sheet :0", "not-a-sheet rules.csv:0"]);
+}
+
+#[test]
+fn other_files_and_lock_files_are_passed_over() {
+    let files = [
+        ("RULES.CSV", "name,concept,response\nA,hi,Hello"),
+        ("~$RULES.CSV", "name,concept\nA,,,"),
+        ("._RULES.CSV", "name,concept\nA,,,"),
+        ("rules.txt", "name,concept\nA,,,"),
+        ("text.csv", "keys,en\nHI,Hi"),
+    ];
+    let compiled = grs_import::compile(&MemoryFolder(&files));
+    assert_eq!(places(&compiled), NOTHING);
+    assert_eq!(compiled.database.unwrap().rules.len(), 1);
+}
+
+#[test]
+fn there_may_be_several_sheets_of_a_kind() {
+    let stage = Stage::new(
+        "== em rules\nname,concept,criteria,responses\nEm,a,One,Lines
+         == bo rules\nname,concept,criteria,responses\nBo,b,Two,More
+         == criteria 1\nname,fact,match\nOne,x,missing
+         == criteria 2\nname,fact,match\nTwo,y,missing
+         == responses 1\nname,response\nLines,A
+         == responses 2\nname,response\nMore,B",
+    );
+    let em = stage.actor("em");
+    assert_eq!([em.reply("a"), em.reply("b")], ["A", "B"]);
+}
+
+#[test]
+fn columns_come_in_any_order_and_headers_ignore_case_and_separators() {
+    let stage = Stage::new("Apply World, RESPONSE ,re_say-delay,Concept,NAME\nseen:1,Hi,5,hi,A");
+    let em = stage.actor("em");
+    assert_eq!(em.replies("hi", 2), "Hi-");
+    assert_eq!(stage.world_fact("seen"), Some(Value::Int(1)));
+}
+
+#[test]
+fn notes_and_descriptions_never_affect_play() {
+    let noted = "name,notes,concept,description,response\nA,x<3,hi,first,Hi\n,a note alone,,,";
+    assert_eq!(places(&compile(noted)), NOTHING);
+    assert_eq!(database(noted), database("name,concept,response\nA,hi,Hi"));
+}
+
+#[test]
+fn an_unknown_column_gets_a_warning_and_an_own_one_does_not() {
+    let compiled = compile("name,concept,respnse,x_face,priority,flags\nA,hi,Hi,sad,1,");
+    assert_eq!(places(&compiled), ["unknown-column rules.csv:C1", "unknown-column rules.csv:E1"]);
+    assert!(compiled.diagnostics[0].message.ends_with("did you mean `response`?"));
+    assert!(compiled.database.is_some());
+}
+
+#[test]
+fn essential_columns_must_be_there_once() {
+    let compiled = compile("name,concept,Concept\n== criteria\nname,fact\n== responses\nname,odds");
+    assert_eq!(
+        places(&compiled),
+        [
+            "missing-column criteria.csv:A1",
+            "missing-column responses.csv:A1",
+            "duplicate-column rules.csv:C1"
+        ]
+    );
+    let misspelt = compile("== barks\nnmae,who,concept,response");
+    assert_eq!(places(&misspelt), ["unknown-column barks.csv:A1", "missing-column barks.csv:A1"]);
+}
+
+#[test]
+fn blank_rows_are_skipped_but_counted() {
+    let sheet = "Barks for the harbour\n\nname,concept,response,odds\n\nA,hi,\"two\nlines\",\n,,,\n\n,,B,much";
+    for line_end in ["\n", "\r\n", "\r"] {
+        let compiled = compile_bytes(sheet.replace('\n', line_end).as_bytes());
+        assert_eq!(places(&compiled), ["bad-number rules.csv:D8"]);
+    }
+    let stage = Stage::new("name,concept,flags,response\nA,hi,,a\n\n,,,\n,,last,b");
+    assert_eq!(stage.actor("em").replies("hi", 4), "abab");
+}
+
+#[test]
+fn a_hash_switches_off_a_row_and_the_nameless_rows_under_it() {
+    let sheets = "name,concept,criteria,response\n#Off,hi,<<<,no\n,,,no,stray\n# a remark\nOn,hi,,yes";
+    assert_eq!(places(&compile(sheets)), NOTHING);
+    assert_eq!(Stage::new(sheets).actor("em").replies("hi", 3), "yesyesyes");
+
+    let compiled = compile("name,criteria\nA,Off\n== criteria\nname,fact,match\n#Off,x,1");
+    assert!(compiled.diagnostics[0].message.contains("switched off"));
+}
+
+#[test]
+fn names_facts_and_texts_ignore_case_accent_encoding_and_outer_spaces() {
+    let stage = Stage::new(
+        "name,concept,criteria,response\nA, Größe ,CAFÉ,Hi
+         == criteria\nname,fact,match\n cafe\u{301} ,Ort,“ Straße ”",
+    );
+    let em = stage.actor("em");
+    assert_eq!(em.reply_with("GRO\u{308}SSE", facts! { ORT: "STRASSE " }), "Hi");
+    assert_eq!(em.reply_with("grosse", facts! { ORT: "STRASSE" }), "");
+}
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    let stage = Stage::new("name,who,concept,criteria,response\nA\u{a0},Old\u{a0}Tom,hi,a=1\u{a0}b=2,Hi");
+    assert_eq!(stage.actor("old tom").reply_with("hi", facts! { a: 1, b: 2 }), "Hi");
+}
+
+#[test]
+fn names_hold_anything_but_the_reserved_characters() {
+    let stage = Stage::new(
+        "name,concept,criteria,response\nA.b-c's(1),hi,Chance5% 近い,Hi
+         == criteria\nname,fact,match\nChance5%,x,missing\n近い,距離,missing",
+    );
+    assert_eq!(stage.actor("em").reply("hi"), "Hi");
+    for reserved in "|!=<>\":,;${} ".chars() {
+        let name = format!("a{reserved}b").replace('"', "\"\"");
+        let compiled = compile(&format!("name,concept\n\"{name}\",hi"));
+        assert_eq!(places(&compiled), ["bad-name rules.csv:A2"], "{reserved}");
+    }
+}
+
+#[test]
+fn concepts_and_actors_may_have_spaces_quoted_in_a_list() {
+    let stage = Stage::new(
+        "name,who,concept,response,then
+         A,em,got hit,Ow,“Old Tom” “saw hit”
+         B,Old Tom,saw hit,Ha
+         == concepts\nname,priority\ngot hit,3",
+    );
+    stage.actor("Old Tom");
+    stage.actor("em").send("got hit");
+    stage.advance(10.0);
+    assert_eq!(stage.heard(), ["Ow", "Ha"]);
+}
+
+#[test]
+fn each_kind_has_its_own_names() {
+    let stage = Stage::new(
+        "name,criteria,responses\nHi,Hi,Hi\n== criteria\nname,fact,match\nHi,concept,“hi”
+         == responses\nname,response\nHi,Hello\n== concepts\nname\nHi",
+    );
+    assert_eq!(stage.actor("em").reply("hi"), "Hello");
+}
+
+#[test]
+fn a_duplicate_is_an_error_that_shows_both_cells() {
+    let compiled = compile(
+        "name,concept,response\nA,hi,x\na,hi,y\n== more rules\nconcept,name\nhi,B\nhi,b
+         == criteria\nname,fact,match\nC,x,1\nc,x,2\n== concepts\nname\nhi\nHI
+         == responses\nname,response\nG,x\ng,y",
+    );
+    assert_eq!(
+        places(&compiled),
+        ["concepts.csv:A3", "criteria.csv:A3", "more rules.csv:B3", "responses.csv:A3", "rules.csv:A3"]
+            .map(|place| format!("duplicate-name {place}"))
+    );
+    assert!(compiled.diagnostics[2].message.contains("more rules.csv, cell B2 and cell B3"));
+}
+
+#[test]
+fn true_and_false_have_several_spellings() {
+    let is_optional = |word: &str| {
+        database(&format!("name,who\n== criteria\nname,fact,match,optional\nC,x,1,{word}")).criteria[0].optional
+    };
+    assert!(["true", "TRUE", "yes", "y", "x", "1"].into_iter().all(is_optional));
+    assert!(!["", "false", "No", "n", "0"].into_iter().any(is_optional));
+    let compiled = compile("name,who\n== criteria\nname,fact,match,optional\nC,x,1,maybe");
+    assert_eq!(places(&compiled), ["bad-bool criteria.csv:D2"]);
+}
+
+#[test]
+fn separators_and_byte_order_marks_change_nothing() {
+    let clean = "name,concept,response\nA,hi,Grüß dich\n";
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{clean}"),
+        clean.replace(',', ";"),
+        clean.replace(',', "\t"),
+        format!("sep=;\r\n{}", clean.replace(',', ";")),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(compile_bytes(&bytes).database, Some(database(clean)));
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_an_error_at_its_cell() {
+    let compiled = compile_bytes(b"name,concept,response\nA,hi,Hi\nB,hi,Gr\xfc\xdf dich");
+    assert_eq!(places(&compiled), ["bad-encoding rules.csv:C3"]);
+}
+
+#[test]
+fn an_unclosed_quote_is_an_error_at_its_own_row() {
+    for rest in ["B,hi,Bye", "B,hi,\"Well, bye\""] {
+        let compiled = compile(&format!("name,concept,response\nA,hi,\"Hello\n{rest}"));
+        assert_eq!(places(&compiled), ["unclosed-quote rules.csv:C2"]);
+    }
+}
+
+#[test]
+fn text_cut_off_by_an_unquoted_comma_gets_a_warning() {
+    assert_eq!(places(&compile("name,concept,response\nA,hi,Well, hello")), ["stray-cell rules.csv:D2"]);
+}

@@ -1,0 +1,100 @@
+//! Each limit, just within it and just past it.
+
+use std::io::{self, Read};
+
+use grs_import::{Compiled, Folder, MemoryFolder};
+use grs_tests::{Stage, compile, places};
+
+use crate::NOTHING;
+
+#[track_caller]
+fn assert_limit(compiled: &Compiled, place: &str, figure: &str) {
+    assert_eq!(places(compiled), [format!("limit {place}")]);
+    assert!(compiled.diagnostics[0].message.contains(figure));
+}
+
+/// A sheet of any length that takes no memory.
+struct Endless(u64);
+
+impl Folder for Endless {
+    fn path(&self) -> String {
+        String::new()
+    }
+
+    fn file_names(&self) -> io::Result<Vec<String>> {
+        Ok(vec!["rules.csv".into()])
+    }
+
+    fn open(&self, _: &str) -> io::Result<(impl Read, u64)> {
+        Ok((b"name,concept\n".chain(io::repeat(b'\n')), self.0))
+    }
+}
+
+#[test]
+fn bytes_in_a_sheet() {
+    assert_limit(&grs_import::compile(&Endless(256 * 1024 * 1024 + 1)), "rules.csv:0", "256 MB");
+}
+
+#[test]
+fn rows_in_a_sheet() {
+    let ending_at = |row: usize| {
+        let text = format!("name,concept{}A,hi", "\n".repeat(row - 1));
+        grs_import::compile(&MemoryFolder(&[("rules.csv", text)]))
+    };
+    assert_eq!(ending_at(1_000_000).database.unwrap().rules[0].source.row, 1_000_000);
+    assert_limit(&ending_at(1_000_001), "rules.csv:A1000001", "1,000,000 rows");
+}
+
+#[test]
+fn characters_in_a_cell() {
+    let with = |length| compile(&format!("name,concept,response\nA,hi,{}", "é".repeat(length)));
+    assert_eq!(places(&with(32_767)), NOTHING);
+    assert_limit(&with(32_768), "rules.csv:C2", "32,767 characters");
+}
+
+#[test]
+fn terms_in_a_rule() {
+    let with = |count| {
+        let terms: String = (0..count).map(|number| format!("f{number}=1 ")).collect();
+        compile(&format!("name,criteria\nA,{terms}"))
+    };
+    assert_eq!(places(&with(256)), NOTHING);
+    assert_limit(&with(257), "rules.csv:B2", "256 terms");
+}
+
+fn nested(depth: usize, links: usize) -> String {
+    let level = |it| format!("G{it},,,\n{}", format!(",,group,G{}\n", it + 1).repeat(links));
+    let groups: String = (1..depth).map(level).collect();
+    format!("name,concept,responses\nR,go,G1\n== responses\nname,flags,responsetype,response\n{groups}G{depth},norepeat,,deep")
+}
+
+#[test]
+fn depth_of_groups() {
+    // Eight links a level would be 8^15 paths if shared groups were looked at afresh.
+    assert_eq!(Stage::new(&nested(16, 8)).actor("em").replies("go", 2), "deep-");
+    assert_limit(&compile(&nested(17, 1)), "responses.csv:D3", "16 deep");
+    assert_eq!(places(&compile(&nested(30_000, 1))).len(), 1);
+}
+
+#[test]
+fn follow_ups_in_a_chain_with_no_time_passing() {
+    let stage = Stage::new("name,concept,response,delay,then\nA,a,a,0,self a\nB,b,b,0,self b 0.01");
+    let em = stage.actor("em");
+    em.send("a");
+    stage.advance(1.0);
+    assert_eq!(stage.heard().len(), 1 + 64);
+    assert!(stage.problems.take()[0].contains("`A` was dropped: a chain may have at most 64"));
+    em.send("b");
+    stage.advance(2.0);
+    assert_eq!((stage.heard().len(), stage.problems.take().len()), (1 + 200, 0));
+}
+
+#[test]
+fn replies_to_all_cannot_multiply_without_end() {
+    for seconds in ["0", "0.01"] {
+        let stage = Stage::new(&format!("name,concept,response,delay,then\nA,a,a,0,all a {seconds}"));
+        ["em", "bo", "al"].map(|name| stage.actor(name))[0].send("a");
+        stage.advance(0.3);
+        assert!(stage.problems.take()[0].contains("at most 256 pending"));
+    }
+}

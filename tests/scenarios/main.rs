@@ -1,0 +1,25 @@
+//! Every statement of the sheet reference, played from sheets.
+
+mod choosing;
+mod concepts;
+mod criteria;
+mod diagnostics;
+mod explaining;
+mod facts;
+mod files;
+mod firing;
+mod follow_ups;
+mod groups;
+mod limits;
+mod properties;
+mod responses;
+mod short_form;
+mod stored;
+
+/// Whether a count of random outcomes is within four standard deviations of its chance.
+fn is_near(count: usize, trials: usize, chance: f64) -> bool {
+    let expected = trials as f64 * chance;
+    (count as f64 - expected).abs() <= 4.0 * (expected * (1.0 - chance)).sqrt()
+}
+
+const NOTHING: [&str; 0] = [];

@@ -1,0 +1,69 @@
+//! The text of a `.tres`.
+
+use grs_import::stored::{FORMAT_VERSION, database_file_name, decode, encode, is_generated, tres_text};
+use grs_tests::database;
+
+const ROWS: [&str; 2] = ["B,em,hi,hp<3,\"Say \"\"ow\"\" \\ now.\"", "A,,bye,,\"Two\nlines\tand a tab\""];
+
+fn tres(rows: &[&str]) -> String {
+    tres_text(&database(&format!("name,who,concept,criteria,response\n{}", rows.join("\n"))), None)
+}
+
+#[test]
+fn a_tres_reads_as_one_definition_a_line() {
+    let expected = r#"[gd_resource type="GrsDatabase" format=3]
+
+[resource]
+format_version = 1
+_content = "
+sheet rules.csv
+rule A→criteria: concept=\"bye\"→responses: A
+rule B→criteria: concept=\"hi\" who=\"em\" hp<3→responses: B
+group A
+line Two\\nlines\\9;and a tab
+group B
+line Say \"ow\" \\\\ now.
+rows 3 2
+"
+"#;
+    assert_eq!(tres(&ROWS), expected.replace('→', "\t"));
+}
+
+#[test]
+fn sorting_a_sheet_changes_only_the_line_of_row_numbers() {
+    let (before, after) = (tres(&ROWS), tres(&[ROWS[1], ROWS[0]]));
+    let changed: Vec<_> = before.lines().zip(after.lines()).filter(|(a, b)| a != b).collect();
+    assert_eq!(changed, [("rows 3 2", "rows 2 3")]);
+}
+
+#[test]
+fn a_uid_that_the_editor_gave_is_kept() {
+    let previous = tres(&ROWS).replace("format=3", "format=3 uid=\"uid://abc\"");
+    let text = tres_text(&database("name,who\nA,em"), Some(&previous));
+    assert!(text.starts_with("[gd_resource type=\"GrsDatabase\" format=3 uid=\"uid://abc\"]\n"));
+}
+
+#[test]
+fn only_our_own_files_count_as_generated() {
+    assert!(is_generated(&tres(&ROWS)));
+    assert!(is_generated(&format!("<<<<<<< HEAD\r\n{}", tres(&ROWS).replace('\n', "\r\n"))));
+    assert!(!is_generated("[gd_resource type=\"Theme\" format=3]\n[resource]\n_content = \"\""));
+    assert!(!is_generated("[gd_resource type=\"GrsDatabase\" format=3]\n[resource]\n"));
+}
+
+#[test]
+fn the_file_is_named_after_its_folder() {
+    assert_eq!(["res://a/talk", "res://talk/", "res://"].map(database_file_name), ["talk.tres", "talk.tres", "grs.tres"]);
+}
+
+#[test]
+fn a_newer_or_damaged_database_is_refused_with_the_reason() {
+    let text = encode(&database("name,concept,response\nA,hi,Hello"));
+    let refusal = |version, text: &str| decode("a.tres", version, text).unwrap_err().message;
+    assert!(refusal(FORMAT_VERSION + 1, &text).ends_with("update GRS"));
+    assert!(refusal(1, &text.replace("rows 2", "")).contains("its end is missing"));
+    assert!(refusal(1, &text.replace("rows 2", "rows 2 3")).contains("row numbers"));
+    assert!(refusal(1, &format!("=======\n{text}")).contains("`=======` makes no sense"));
+    assert!(refusal(1, &text.replace("group A", "group B")).contains("no group is named `A`"));
+    assert!(decode("a.tres", 1, &text.replace('\n', "\r\n")).is_ok());
+}

@@ -1,0 +1,286 @@
+//! A stage on which the engine plays from sheets, as a tool or a game would drive it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use grs_core::database::Database;
+use grs_core::{
+    ActorId, ActorProfile, Engine, Event, Explanation, Host, Name, PlayId, Position, Query, Response,
+    Runtime, Space, StoreId, Time, Value,
+};
+use grs_import::{Compiled, MemoryFolder, stored};
+
+/// `facts! { hp: 3, map: "harbour" }`
+#[macro_export]
+macro_rules! facts {
+    ($($name:ident: $value:expr),* $(,)?) => {
+        vec![$((grs_core::Name::new(stringify!($name)), $crate::IntoValue::value($value))),*]
+    };
+}
+
+pub trait IntoValue {
+    fn value(self) -> Value;
+}
+
+macro_rules! into_value {
+    ($($from:ty => $make:expr,)*) => {
+        $(impl IntoValue for $from {
+            fn value(self) -> Value {
+                $make(self)
+            }
+        })*
+    };
+}
+
+into_value! {
+    bool => Value::Bool,
+    i64 => Value::Int,
+    f64 => Value::Float,
+    &str => Value::text,
+}
+
+/// Compiles sheets written as one text. A line `== rules` starts `rules.csv`, which is also what
+/// the text starts as, and indentation is dropped.
+pub fn compile(sheets: &str) -> Compiled {
+    let mut files: Vec<(String, String)> = Vec::new();
+    for line in sheets.trim().lines().map(|line| line.trim_start_matches(' ')) {
+        match (line.strip_prefix("== "), files.last_mut()) {
+            (Some(name), _) => files.push((format!("{name}.csv"), String::new())),
+            (None, Some((_, text))) => *text += &format!("{line}\n"),
+            (None, None) => files.push(("rules.csv".into(), format!("{line}\n"))),
+        }
+    }
+    let files: Vec<(&str, &String)> = files.iter().map(|(name, text)| (&**name, text)).collect();
+    grs_import::compile(&MemoryFolder(&files))
+}
+
+/// Each diagnostic as `code file:cell`.
+pub fn places(compiled: &Compiled) -> Vec<String> {
+    let diagnostics = compiled.diagnostics.iter();
+    diagnostics.map(|it| format!("{} {}:{}{}", it.code.as_str(), it.file, it.column, it.row)).collect()
+}
+
+/// The database as a game gets it: compiled, stored and read back.
+pub fn database(sheets: &str) -> Database {
+    let compiled = compile(sheets);
+    let database = compiled.database.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
+    let read_back = stored::decode("test.tres", stored::FORMAT_VERSION, &stored::encode(&database));
+    assert_eq!(read_back.as_ref(), Ok(&database));
+    database
+}
+
+pub type Facts = Vec<(Name, Value)>;
+
+pub struct Stage {
+    pub runtime: Runtime,
+    names: RefCell<Vec<String>>,
+    positions: RefCell<HashMap<ActorId, f64>>,
+    pub extra_stores: RefCell<Vec<StoreId>>,
+    pub responses: RefCell<Vec<Arc<Response>>>,
+    pub finished: RefCell<Vec<PlayId>>,
+pub problems: RefCell<Vec<String>>,
+    log: RefCell<Vec<String>>,
+    heard: RefCell<Vec<String>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Actor<'a> {
+    stage: &'a Stage,
+    pub id: ActorId,
+}
+
+impl Stage {
+    pub const RADIUS: f64 = 10.0;
+
+    pub fn new(sheets: &str) -> Self {
+        Self::seeded(sheets, 1)
+    }
+
+    pub fn seeded(sheets: &str, seed: u64) -> Self {
+        let stage = Self {
+            runtime: Runtime::new(seed),
+            names: RefCell::default(),
+            positions: RefCell::default(),
+            extra_stores: RefCell::default(),
+            responses: RefCell::default(),
+            finished: RefCell::default(),
+problems: RefCell::default(),
+            log: RefCell::default(),
+            heard: RefCell::default(),
+        };
+        stage.load("game", sheets);
+        stage
+    }
+
+    pub fn load(&self, folder: &str, sheets: &str) {
+        assert_eq!(self.engine(|engine| engine.load(folder, Arc::new(database(sheets)))), Ok(()));
+    }
+
+    pub fn engine<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        self.runtime.update(self, work).expect("nothing nests on this stage")
+    }
+
+    pub fn actor(&self, name: &str) -> Actor<'_> {
+        self.actor_with(ActorProfile { memory_id: None, ..ActorProfile::named(name) })
+    }
+
+    pub fn actor_in(&self, name: &str, talk_group: &str) -> Actor<'_> {
+        self.actor_with(ActorProfile { talk_group: talk_group.into(), ..ActorProfile::named(name) })
+    }
+
+    pub fn actor_with(&self, profile: ActorProfile) -> Actor<'_> {
+        self.names.borrow_mut().push(profile.name.to_string());
+        let actor = Actor { stage: self, id: ActorId(self.names.borrow().len() as u64) };
+        self.engine(|engine| {
+            engine.add_store(actor.store());
+            engine.add_actor(actor.id, actor.store());
+        });
+        self.runtime.enter(self, actor.id, profile);
+        actor
+    }
+
+    pub fn set(&self, store: StoreId, facts: Facts) {
+        self.engine(|engine| {
+            engine.add_store(store);
+            for (name, value) in facts {
+                engine.write_fact(store, name, Some(value), Time::ZERO);
+            }
+        });
+    }
+
+    pub fn world_fact(&self, name: &str) -> Option<Value> {
+        self.runtime.read_fact(self, StoreId::DEFAULT_WORLD, &name.into())
+    }
+
+    pub fn advance(&self, seconds: f64) {
+        self.runtime.advance(self, seconds, || true);
+    }
+
+    /// The texts that started since the last call.
+    pub fn heard(&self) -> Vec<String> {
+        self.heard.take()
+    }
+
+    /// What happened since the last call, as `TIME WHO: TEXT`, `TIME end TEXT` or `TIME cut TEXT`.
+    pub fn log(&self) -> Vec<String> {
+        self.log.take()
+    }
+
+    pub fn last(&self) -> Arc<Response> {
+        self.responses.borrow().last().cloned().expect("nothing has been said")
+    }
+}
+
+impl Actor<'_> {
+    pub fn store(self) -> StoreId {
+        StoreId(self.id.0)
+    }
+
+    pub fn at(self, x: f64) -> Self {
+        self.stage.positions.borrow_mut().insert(self.id, x);
+        self
+    }
+
+    pub fn knowing(self, facts: Facts) -> Self {
+        self.stage.set(self.store(), facts);
+        self
+    }
+
+    pub fn fact(self, name: &str) -> Option<Value> {
+        self.stage.runtime.read_fact(self.stage, self.store(), &name.into())
+    }
+
+    pub fn send(self, concept: &str) -> bool {
+        self.send_with(concept, Vec::new())
+    }
+
+    pub fn send_with(self, concept: &str, facts: Facts) -> bool {
+        self.stage.runtime.dispatch(self.stage, self.id, &Query::new(concept, facts))
+    }
+
+    /// Sends a query and finishes the answer at once. Returns its texts, joined by `+`.
+    pub fn reply_with(self, concept: &str, facts: Facts) -> String {
+        self.stage.heard();
+        self.send_with(concept, facts);
+        self.finish();
+        self.stage.heard().join("+")
+    }
+
+    pub fn reply(self, concept: &str) -> String {
+        self.reply_with(concept, Vec::new())
+    }
+
+    /// That many replies run together, with `-` for silence.
+    pub fn replies(self, concept: &str, count: usize) -> String {
+        let or_dash = |text: String| if text.is_empty() { "-".into() } else { text };
+        (0..count).map(|_| or_dash(self.reply(concept))).collect()
+    }
+
+    pub fn explain(self, concept: &str, facts: Facts) -> Explanation {
+        let query = Query::new(concept, facts);
+        self.stage.runtime.explain(self.stage, self.id, &query).expect("the actor exists")
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.stage.engine(|engine| engine.is_busy(self.id))
+    }
+
+    pub fn finish(self) {
+        self.stage.engine(|engine| engine.finish(self.id));
+    }
+
+    pub fn stop(self) {
+        self.stage.engine(|engine| engine.stop(self.id));
+    }
+
+    pub fn remove(self) {
+        self.stage.engine(|engine| engine.remove_actor(self.id));
+    }
+}
+
+impl Host for Stage {
+    fn deliver(&self, events: Vec<Event>) {
+        let now = self.runtime.with(|engine| engine.now());
+        for event in events {
+            match event {
+                Event::Started(response) => {
+                    let who = &self.names.borrow()[response.actor.0 as usize - 1];
+                    self.log.borrow_mut().push(format!("{now} {who}: {}", response.text));
+                    self.heard.borrow_mut().push(response.text.clone());
+                    self.responses.borrow_mut().push(response);
+                }
+                Event::Finished { play, interrupted } => {
+                    self.finished.borrow_mut().push(play);
+let responses = self.responses.borrow();
+                    let ended = responses.iter().rfind(|it| it.play == play).expect("it started");
+                    let how = if interrupted { "cut" } else { "end" };
+                    self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));
+                }
+                Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
+                Event::FactChanged { .. } => {}
+            }
+        }
+    }
+
+    fn compute(&self, _: StoreId, fact: &Name) -> Option<Value> {
+        panic!("`{fact}` is not bound; bindings are tested in Godot")
+    }
+
+    fn extra_stores(&self, _: ActorId) -> Vec<StoreId> {
+        self.extra_stores.borrow().clone()
+    }
+
+    fn position(&self, actor: ActorId) -> Option<Position> {
+        let x = *self.positions.borrow().get(&actor)?;
+        Some(Position { space: Space::Flat, point: [x, 0.0, 0.0] })
+    }
+
+    fn default_radius(&self, _: Space) -> f64 {
+        Self::RADIUS
+    }
+
+    fn is_leaving(&self, _: ActorId) -> bool {
+        false
+    }
+}
