@@ -89,7 +89,9 @@ func watch(actor):
 	actor.responded.connect(func(it): signals.append("responded " + it.text))
 	actor.said.connect(func(text): signals.append("said " + text))
 	actor.logged.connect(func(text): signals.append("logged " + text))
-	actor.finished.connect(func(it): signals.append(("cut " if it.interrupted else "end ") + it.text))
+	actor.finished.connect(
+		func(it): signals.append(("cut " if it.interrupted else "end ") + it.text)
+	)
 	return signals
 
 

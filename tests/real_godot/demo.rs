@@ -1,0 +1,37 @@
+//! The demo, played with the player's controls.
+
+use xtask::demo::SCRIPTED_RUN;
+
+use crate::scratch::Scratch;
+
+#[test]
+fn the_characters_idle_notice_answer_are_interrupted_and_remember() {
+    let project = Scratch::copy_of("demo_project");
+    let committed = project.read("dialogue/dialogue.tres");
+    project.import_cleanly();
+    assert_eq!(
+        project.read("dialogue/dialogue.tres"),
+        committed,
+        "run `cargo xtask demo` to refresh it"
+    );
+
+    let transcript = project.headless(SCRIPTED_RUN).unwrap().clean().unwrap().text;
+    let mut lines = transcript.lines();
+    for expected in [
+        "Em       Quiet today.",
+        "Em       You must be Sam.",
+        "Em       (point)",
+        "Em       Listen, the radio works!",
+        "Old Tom  Noise.",
+        "Old Tom  -- cut off --",
+        "Old Tom  Oof!",
+        "Bo       I've wanted to do that for years.",
+        "Old Tom  I haven't forgotten, Sam. Snowballs so far: 2.",
+    ] {
+        assert!(
+            lines.any(|line| line.contains(expected)),
+            "no `{expected}` in its place:\n{transcript}"
+        );
+    }
+    assert!(!transcript.contains("Show us"), "the interrupted line was answered:\n{transcript}");
+}

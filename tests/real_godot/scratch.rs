@@ -83,6 +83,6 @@ impl Scratch {
             "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://game.gd\" id=\"1\"]\n\
              [node name=\"Game\" type=\"Node\"]\nscript = ExtResource(\"1\")\n",
         );
-        self.headless(&["--quit-after", "5", "res://game.tscn"]).unwrap()
+        self.headless(&["--fixed-fps", "60", "--quit-after", "900", "res://game.tscn"]).unwrap()
     }
 }

@@ -116,7 +116,10 @@ fn a_rule_with_no_concept_competes_in_every_query() {
 #[test]
 fn a_rule_with_no_concept_ties_with_one_that_has_it() {
     let stage = Stage::new("name,concept,criteria\nWith,hi,\nWithout,,x=1");
-    assert_eq!(stage.actor("em").explain("hi", facts! { x: 1 }).best, ["With".into(), "Without".into()]);
+    assert_eq!(
+        stage.actor("em").explain("hi", facts! { x: 1 }).best,
+        ["With".into(), "Without".into()]
+    );
 }
 
 #[test]
@@ -158,7 +161,9 @@ fn ties_are_broken_uniformly_and_sums_of_tenths_tie() {
 
 #[test]
 fn row_order_means_nothing() {
-    let run = |rows: &str| Stage::new(&format!("name,concept,response\n{rows}")).actor("em").replies("hi", 40);
+    let run = |rows: &str| {
+        Stage::new(&format!("name,concept,response\n{rows}")).actor("em").replies("hi", 40)
+    };
     assert_eq!(run("A,hi,a\nB,hi,b\nC,hi,c"), run("C,hi,c\nA,hi,a\nB,hi,b"));
 }
 

@@ -32,9 +32,10 @@ const SHEETS: &str = "name,concept,criteria,response,delay,odds
 fn a_busy_actor_takes_only_a_strictly_higher_priority() {
     let stage = Stage::new(SHEETS);
     let em = stage.actor("em");
-    assert_eq!(["low", "low", "plain", "plain", "low", "high", "high"].map(|it| em.send(it)), [
-        true, false, true, false, false, true, false
-    ]);
+    assert_eq!(
+        ["low", "low", "plain", "plain", "low", "high", "high"].map(|it| em.send(it)),
+        [true, false, true, false, false, true, false]
+    );
     assert_eq!(stage.log(), ["0 em: low", "0 cut low", "0 em: plain", "0 cut plain", "0 em: high"]);
 }
 
@@ -78,7 +79,10 @@ fn a_concepts_cooldown_holds_for_everybody_from_the_start_of_the_response() {
     let (em, bo) = (stage.actor("em"), stage.actor("bo"));
     assert!(em.send("rare"));
     stage.advance(9.5);
-    assert_eq!(bo.explain("rare", facts! {}).outcome, Outcome::CoolingDown(Time::from_seconds(0.5).unwrap()));
+    assert_eq!(
+        bo.explain("rare", facts! {}).outcome,
+        Outcome::CoolingDown(Time::from_seconds(0.5).unwrap())
+    );
     assert!(!bo.send("rare") && !em.send("rare"));
     stage.advance(0.5);
     assert!(bo.send("rare"));
@@ -179,7 +183,8 @@ fn stop_all_drops_waiting_queries() {
 
 #[test]
 fn a_concept_that_nothing_mentions_warns_once_with_the_nearest_name() {
-    let stage = Stage::new("name,concept,response,then\nA,greet,Hi,self sent\n== concepts\nname\nlisted");
+    let stage =
+        Stage::new("name,concept,response,then\nA,greet,Hi,self sent\n== concepts\nname\nlisted");
     let em = stage.actor("em");
     for concept in ["greet", "sent", "listed"] {
         em.send(concept);
@@ -187,18 +192,25 @@ fn a_concept_that_nothing_mentions_warns_once_with_the_nearest_name() {
     assert_eq!(stage.problems.take(), NOTHING);
     em.send("gret");
     em.send("GRET");
-    assert_eq!(stage.problems.take(), ["no loaded sheet mentions the concept `gret`. Did you mean `greet`?"]);
+    assert_eq!(
+        stage.problems.take(),
+        ["no loaded sheet mentions the concept `gret`. Did you mean `greet`?"]
+    );
 }
 
 #[test]
 fn a_concepts_cells_are_checked() {
-    let compiled = compile("name,who\n== concepts\nname,priority,cooldown,wait\na,1.5,-1,soon\n,2,,");
-    assert_eq!(places(&compiled), [
-        "bad-number concepts.csv:B2",
-        "bad-number concepts.csv:C2",
-        "bad-number concepts.csv:D2",
-        "missing-value concepts.csv:A3"
-    ]);
+    let compiled =
+        compile("name,who\n== concepts\nname,priority,cooldown,wait\na,1.5,-1,soon\n,2,,");
+    assert_eq!(
+        places(&compiled),
+        [
+            "bad-number concepts.csv:B2",
+            "bad-number concepts.csv:C2",
+            "bad-number concepts.csv:D2",
+            "missing-value concepts.csv:A3"
+        ]
+    );
 }
 
 #[test]

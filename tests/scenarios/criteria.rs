@@ -99,7 +99,11 @@ fn missing_and_exists() {
 #[test]
 fn a_fact_compares_with_another() {
     let lone = [facts! { x: 1 }, facts! { max: 1 }, facts! {}];
-    check(">$max", &[facts! { x: 2, MAX: 1 }], &[facts! { x: 1, max: 1 }, facts! { x: "b", max: "a" }]);
+    check(
+        ">$max",
+        &[facts! { x: 2, MAX: 1 }],
+        &[facts! { x: 1, max: 1 }, facts! { x: "b", max: "a" }],
+    );
     check(">$max", &[], &lone);
     check("$max", &[facts! { x: "a", max: "A" }], &lone);
     check("!=$max", &lone, &[facts! { x: 1, max: true }]);
@@ -127,8 +131,10 @@ fn a_bare_word_is_text_with_a_warning() {
 
 #[test]
 fn anything_else_is_an_error() {
-    let patterns =
-        ["<", ">abc", "<\"a\"", "=>5", "<>5", "5x", "1|", ",1", "\"open", "50%", "<missing", ">1 <5", "1e999"];
+    let patterns = [
+        "<", ">abc", "<\"a\"", "=>5", "<>5", "5x", "1|", ",1", "\"open", "50%", "<missing",
+        ">1 <5", "1e999",
+    ];
     for pattern in patterns {
         assert_eq!(places(&compile(&sheets(pattern))), ["bad-match criteria.csv:C2"], "{pattern}");
     }
@@ -170,7 +176,8 @@ impl grs_core::Facts for Counting {
 
 #[test]
 fn a_criterion_is_evaluated_at_most_once_a_query() {
-    let rules = database("name,criteria\nA,C\nB,C\nD,!C\nE,C|C\n== criteria\nname,fact,match\nC,x,missing");
+    let rules =
+        database("name,criteria\nA,C\nB,C\nD,!C\nE,C|C\n== criteria\nname,fact,match\nC,x,missing");
     let catalog = Catalog::link(&[&rules]).unwrap();
     let (mut search, reads) = (Search::default(), Counting(Cell::new(0)));
     for queries in 1..=2 {

@@ -34,21 +34,24 @@ fn one_run_collects_every_error_without_echoes() {
          == criteria\nname,fact,match,weight\nBroken,x,<<,heavy
          == responses\nname,responsetype,response,odds\nG,group,Lost,lots",
     );
-    assert_eq!(places(&compiled), [
-        "bad-match criteria.csv:C2",
-        "bad-number criteria.csv:D2",
-        "unknown-group responses.csv:C2",
-        "bad-number responses.csv:D2",
-        "bad-match rules.csv:B2",
-        "unknown-criterion rules.csv:B2",
-        "unknown-criterion rules.csv:B2",
-        "bad-flag rules.csv:C2",
-        "bad-apply rules.csv:E2",
-        "bad-apply rules.csv:E2",
-        "bad-name rules.csv:A3",
-        "unknown-criterion rules.csv:B3",
-        "unknown-group rules.csv:D3",
-    ]);
+    assert_eq!(
+        places(&compiled),
+        [
+            "bad-match criteria.csv:C2",
+            "bad-number criteria.csv:D2",
+            "unknown-group responses.csv:C2",
+            "bad-number responses.csv:D2",
+            "bad-match rules.csv:B2",
+            "unknown-criterion rules.csv:B2",
+            "unknown-criterion rules.csv:B2",
+            "bad-flag rules.csv:C2",
+            "bad-apply rules.csv:E2",
+            "bad-apply rules.csv:E2",
+            "bad-name rules.csv:A3",
+            "unknown-criterion rules.csv:B3",
+            "unknown-group rules.csv:D3",
+        ]
+    );
 }
 
 #[test]
@@ -61,7 +64,7 @@ fn an_unreadable_sheet_does_not_make_its_names_unknown() {
 fn columns_past_z_have_two_letters() {
     let gap = ",".repeat(26);
     let compiled = compile(&format!("name,who{gap}cooldown\nA,em{gap}x"));
-assert_eq!(places(&compiled), ["bad-number rules.csv:AB2"]);
+    assert_eq!(places(&compiled), ["bad-number rules.csv:AB2"]);
 }
 
 #[test]
@@ -75,5 +78,8 @@ fn a_message_shows_a_writers_text_as_plain_text() {
 fn a_missing_folder_is_one_error() {
     let scratch = tempfile::tempdir().unwrap();
     let compiled = grs_import::compile(&DiskFolder(scratch.path().join("gone")));
-    assert_eq!(compiled.diagnostics.iter().map(|it| it.code.as_str()).collect::<Vec<_>>(), ["unreadable"]);
+    assert_eq!(
+        compiled.diagnostics.iter().map(|it| it.code.as_str()).collect::<Vec<_>>(),
+        ["unreadable"]
+    );
 }

@@ -59,3 +59,14 @@ fn it_changes_nothing_and_foretells_the_next_query() {
     };
     assert_eq!(run(true), run(false));
 }
+
+#[test]
+fn it_spells_out_a_named_criterion_that_fails() {
+    let stage = Stage::new(
+        "name,criteria\nA,!Met|Hurt\n== criteria\nname,fact,match\nMet,met,1\nHurt,hp,<5",
+    );
+    let text = stage.actor("em").explain("hi", facts! { met: 1 }).to_string();
+    let reason =
+        "needs !Met|Hurt, that is hp<5 or not met=1 (hp is missing; met is 1, from the query)";
+    assert!(text.ends_with(reason), "{text}");
+}

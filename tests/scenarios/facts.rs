@@ -14,7 +14,8 @@ const ECHO: &str = "name,concept,response
 
 #[test]
 fn the_first_dictionary_in_lookup_order_wins() {
-    let stage = Stage::new(&format!("{ECHO}\n== more rules\nname,concept,criteria\nT,test,x=exists"));
+    let stage =
+        Stage::new(&format!("{ECHO}\n== more rules\nname,concept,criteria\nT,test,x=exists"));
     let em = stage.actor("em");
     let (query_extra, actor_extra) = (StoreId(100), StoreId(101));
     stage.extra_stores.borrow_mut().push(actor_extra);
@@ -66,7 +67,8 @@ fn randomnum_is_drawn_once_a_query_from_0_up_to_100() {
 
 #[test]
 fn speakers_nearby_counts_other_busy_actors_within_reach() {
-    let stage = Stage::new(&format!("{ECHO}\nM,mutter,hm\n== concepts\nname,priority\nmutter,nopriority"));
+    let stage =
+        Stage::new(&format!("{ECHO}\nM,mutter,hm\n== concepts\nname,priority\nmutter,nopriority"));
     let em = stage.actor("em").at(0.0);
     stage.actor("quiet").at(1.0);
     stage.actor("mutterer").at(1.0).send("mutter");

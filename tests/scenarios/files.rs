@@ -129,7 +129,8 @@ fn blank_rows_are_skipped_but_counted() {
 
 #[test]
 fn a_hash_switches_off_a_row_and_the_nameless_rows_under_it() {
-    let sheets = "name,concept,criteria,response\n#Off,hi,<<<,no\n,,,no,stray\n# a remark\nOn,hi,,yes";
+    let sheets =
+        "name,concept,criteria,response\n#Off,hi,<<<,no\n,,,no,stray\n# a remark\nOn,hi,,yes";
     assert_eq!(places(&compile(sheets)), NOTHING);
     assert_eq!(Stage::new(sheets).actor("em").replies("hi", 3), "yesyesyes");
 
@@ -150,7 +151,8 @@ fn names_facts_and_texts_ignore_case_accent_encoding_and_outer_spaces() {
 
 #[test]
 fn a_no_break_space_is_a_space() {
-    let stage = Stage::new("name,who,concept,criteria,response\nA\u{a0},Old\u{a0}Tom,hi,a=1\u{a0}b=2,Hi");
+    let stage =
+        Stage::new("name,who,concept,criteria,response\nA\u{a0},Old\u{a0}Tom,hi,a=1\u{a0}b=2,Hi");
     assert_eq!(stage.actor("old tom").reply_with("hi", facts! { a: 1, b: 2 }), "Hi");
 }
 
@@ -200,8 +202,14 @@ fn a_duplicate_is_an_error_that_shows_both_cells() {
     );
     assert_eq!(
         places(&compiled),
-        ["concepts.csv:A3", "criteria.csv:A3", "more rules.csv:B3", "responses.csv:A3", "rules.csv:A3"]
-            .map(|place| format!("duplicate-name {place}"))
+        [
+            "concepts.csv:A3",
+            "criteria.csv:A3",
+            "more rules.csv:B3",
+            "responses.csv:A3",
+            "rules.csv:A3"
+        ]
+        .map(|place| format!("duplicate-name {place}"))
     );
     assert!(compiled.diagnostics[2].message.contains("more rules.csv, cell B2 and cell B3"));
 }
@@ -209,7 +217,9 @@ fn a_duplicate_is_an_error_that_shows_both_cells() {
 #[test]
 fn true_and_false_have_several_spellings() {
     let is_optional = |word: &str| {
-        database(&format!("name,who\n== criteria\nname,fact,match,optional\nC,x,1,{word}")).criteria[0].optional
+        database(&format!("name,who\n== criteria\nname,fact,match,optional\nC,x,1,{word}")).criteria
+            [0]
+        .optional
     };
     assert!(["true", "TRUE", "yes", "y", "x", "1"].into_iter().all(is_optional));
     assert!(!["", "false", "No", "n", "0"].into_iter().any(is_optional));
@@ -220,7 +230,8 @@ fn true_and_false_have_several_spellings() {
 #[test]
 fn separators_and_byte_order_marks_change_nothing() {
     let clean = "name,concept,response\nA,hi,Grüß dich\n";
-    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [
         format!("\u{feff}{clean}"),
         clean.replace(',', ";"),
@@ -248,5 +259,8 @@ fn an_unclosed_quote_is_an_error_at_its_own_row() {
 
 #[test]
 fn text_cut_off_by_an_unquoted_comma_gets_a_warning() {
-    assert_eq!(places(&compile("name,concept,response\nA,hi,Well, hello")), ["stray-cell rules.csv:D2"]);
+    assert_eq!(
+        places(&compile("name,concept,response\nA,hi,Well, hello")),
+        ["stray-cell rules.csv:D2"]
+    );
 }

@@ -84,7 +84,9 @@ fn each_group_rolls_for_itself_and_the_rule_fires_if_any_is_sent() {
 
 #[test]
 fn a_rule_with_no_responses_writes_memory_and_masks_weaker_rules() {
-    let stage = Stage::new("name,concept,criteria,applyactor,response\nHush,hi,sneaking=1,hushed:1,\nHi,hi,,,Hi");
+    let stage = Stage::new(
+        "name,concept,criteria,applyactor,response\nHush,hi,sneaking=1,hushed:1,\nHi,hi,,,Hi",
+    );
     let em = stage.actor("em");
     assert!(em.send_with("hi", facts! { sneaking: 1 }));
     assert_eq!((stage.log(), em.is_busy()), (vec![], false));
@@ -113,8 +115,7 @@ fn every_form_of_write() {
     let em = stage.actor("em").knowing(facts! { gold: 20, prey: "deer" });
     em.send("go");
     em.send("go");
-    let expected =
-        facts! { at: 2.5, gold: 10, low: -5, met: 1, mood: "very angry", on: true, seen: 2, url: "a:b=c" };
+    let expected = facts! { at: 2.5, gold: 10, low: -5, met: 1, mood: "very angry", on: true, seen: 2, url: "a:b=c" };
     assert_eq!(stage.engine(|engine| engine.stored_facts(em.store())), expected);
     assert_eq!(stage.world_fact("seen"), Some(Value::Float(1.0)));
 }
@@ -131,7 +132,8 @@ fn a_counter_starts_from_its_own_dictionary_and_from_0() {
 
 #[test]
 fn a_lifetime_runs_from_the_latest_write() {
-    let stage = Stage::new("name,concept,applyactor\nA,timed,alert=1:30 n:++1:30\nB,lasting,alert:2");
+    let stage =
+        Stage::new("name,concept,applyactor\nA,timed,alert=1:30 n:++1:30\nB,lasting,alert:2");
     let em = stage.actor("em");
     em.send("timed");
     stage.advance(20.0);

@@ -159,7 +159,8 @@ fn all_asks_every_other_nearby_actor_nearest_first() {
     }
     stage.actor("nowhere");
     assert_eq!(answers(&stage, stage.actor("em").at(0.0)), ["nowhere", "near", "mid"]);
-    let loud = stage.actor_with(ActorProfile { nearby_radius: 60.0, ..ActorProfile::named("loud") });
+    let loud =
+        stage.actor_with(ActorProfile { nearby_radius: 60.0, ..ActorProfile::named("loud") });
     assert_eq!(answers(&stage, loud.at(100.0)), ["nowhere", "far"]);
 }
 
@@ -186,5 +187,8 @@ fn a_then_that_does_not_parse_is_an_error() {
         let compiled = compile(&format!("name,who,response,then\nA,em,a,{then}"));
         assert_eq!(places(&compiled), ["bad-then rules.csv:D2"], "{then}");
     }
-    assert_eq!(places(&compile("name,who,response,then\nA,em,a,any a -1")), ["bad-number rules.csv:D2"]);
+    assert_eq!(
+        places(&compile("name,who,response,then\nA,em,a,any a -1")),
+        ["bad-number rules.csv:D2"]
+    );
 }

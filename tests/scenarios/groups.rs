@@ -5,7 +5,9 @@ use grs_tests::{Stage, compile, places};
 use crate::is_near;
 
 fn sheets(rows: &str) -> String {
-    format!("name,concept,responses\nR,go,G\n== responses\nname,flags,response,weight,resaydelay,responsetype\n{rows}")
+    format!(
+        "name,concept,responses\nR,go,G\n== responses\nname,flags,response,weight,resaydelay,responsetype\n{rows}"
+    )
 }
 
 fn replies(rows: &str, count: usize) -> String {
@@ -125,7 +127,10 @@ fn resaydelay_counts_from_the_start_of_the_response() {
 
 #[test]
 fn a_group_response_draws_from_the_group_it_names() {
-    assert_eq!(replies("G,sequential,a\n,,inner,,,group\nInner,sequential norepeat,x\n,,y", 7), "axayaaa");
+    assert_eq!(
+        replies("G,sequential,a\n,,inner,,,group\nInner,sequential norepeat,x\n,,y", 7),
+        "axayaaa"
+    );
     assert_eq!(replies("G,,Inner,,,group\nInner,norepeat,x", 2), "x-");
 }
 
@@ -150,14 +155,18 @@ fn a_cycle_of_groups_is_an_error() {
 
 #[test]
 fn what_can_have_no_effect_gets_a_warning() {
-    let compiled = compile(&sheets("G\nH,permitrepeats first,a\nI,sequential permitrepeats,a\n,last\n,,,2"));
-    assert_eq!(places(&compiled), [
-        "empty-group responses.csv:A2",
-        "ignored-flag responses.csv:B3",
-        "ignored-flag responses.csv:B4",
-        "ignored-flag responses.csv:B5",
-        "empty-response responses.csv:C6"
-    ]);
+    let compiled =
+        compile(&sheets("G\nH,permitrepeats first,a\nI,sequential permitrepeats,a\n,last\n,,,2"));
+    assert_eq!(
+        places(&compiled),
+        [
+            "empty-group responses.csv:A2",
+            "ignored-flag responses.csv:B3",
+            "ignored-flag responses.csv:B4",
+            "ignored-flag responses.csv:B5",
+            "empty-response responses.csv:C6"
+        ]
+    );
     assert_eq!(replies("G", 1), "-");
 }
 

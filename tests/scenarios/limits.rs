@@ -65,7 +65,9 @@ fn terms_in_a_rule() {
 fn nested(depth: usize, links: usize) -> String {
     let level = |it| format!("G{it},,,\n{}", format!(",,group,G{}\n", it + 1).repeat(links));
     let groups: String = (1..depth).map(level).collect();
-    format!("name,concept,responses\nR,go,G1\n== responses\nname,flags,responsetype,response\n{groups}G{depth},norepeat,,deep")
+    format!(
+        "name,concept,responses\nR,go,G1\n== responses\nname,flags,responsetype,response\n{groups}G{depth},norepeat,,deep"
+    )
 }
 
 #[test]
@@ -92,7 +94,8 @@ fn follow_ups_in_a_chain_with_no_time_passing() {
 #[test]
 fn replies_to_all_cannot_multiply_without_end() {
     for seconds in ["0", "0.01"] {
-        let stage = Stage::new(&format!("name,concept,response,delay,then\nA,a,a,0,all a {seconds}"));
+        let stage =
+            Stage::new(&format!("name,concept,response,delay,then\nA,a,a,0,all a {seconds}"));
         ["em", "bo", "al"].map(|name| stage.actor(name))[0].send("a");
         stage.advance(0.3);
         assert!(stage.problems.take()[0].contains("at most 256 pending"));

@@ -1,4 +1,5 @@
 //! Every statement of the sheet reference, played from sheets.
+#![cfg(test)]
 
 mod choosing;
 mod concepts;

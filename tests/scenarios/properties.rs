@@ -80,9 +80,12 @@ impl Test {
 /// The tier and the score of a rule that matches.
 fn plain_rank(rule: &Rule, criteria: &[Criterion], world: &World) -> Option<(usize, i64)> {
     let holds = |it: &Criterion| {
-        it.sides.iter().any(|side| side.iter().all(|test| test.holds(world.get(it.fact).copied(), world)))
+        it.sides
+            .iter()
+            .any(|side| side.iter().all(|test| test.holds(world.get(it.fact).copied(), world)))
     };
-    let as_set = |term: &Vec<(usize, bool)>| term.iter().copied().collect::<std::collections::BTreeSet<_>>();
+    let as_set =
+        |term: &Vec<(usize, bool)>| term.iter().copied().collect::<std::collections::BTreeSet<_>>();
     let mut score = 0;
     for term in rule.terms.iter().map(as_set).collect::<std::collections::BTreeSet<_>>() {
         let holding = term.iter().filter(|&&(number, negated)| holds(&criteria[number]) != negated);
@@ -102,15 +105,22 @@ fn joined<T>(items: &[T], separator: &str, write: impl Fn(&T) -> String) -> Stri
 fn sheets(criteria: &[Criterion], rules: &[Rule]) -> String {
     let mut text = String::from("name,criteria,flags,response\n");
     for (number, rule) in rules.iter().enumerate() {
-        let side = |&(it, negated): &(usize, bool)| format!("{}C{it}", if negated { "!" } else { "" });
+        let side =
+            |&(it, negated): &(usize, bool)| format!("{}C{it}", if negated { "!" } else { "" });
         let terms = joined(&rule.terms, " ", |term| joined(term, "|", side));
-        let (tier, once) = (["last", "", "first"][rule.tier], if rule.once { "norepeat" } else { "" });
+        let (tier, once) =
+            (["last", "", "first"][rule.tier], if rule.once { "norepeat" } else { "" });
         text += &format!("R{number:02},{terms},{tier} {once},R{number:02}\n");
     }
     text += "== criteria\nname,fact,match,weight,optional\n";
     for (number, it) in criteria.iter().enumerate() {
         let pattern = joined(&it.sides, "|", |side| joined(side, ",", Test::written));
-        text += &format!("C{number},{},\"{pattern}\",{},{}\n", it.fact, it.tenths as f64 / 10.0, it.optional);
+        text += &format!(
+            "C{number},{},\"{pattern}\",{},{}\n",
+            it.fact,
+            it.tenths as f64 / 10.0,
+            it.optional
+        );
     }
     text
 }
@@ -140,7 +150,11 @@ fn criterion() -> impl Strategy<Value = Criterion> {
 fn rule() -> impl Strategy<Value = Rule> {
     let term = vec((0..CRITERIA, prop::bool::weighted(0.2)), 1..3);
     let tier = prop_oneof![1 => Just(0), 12 => Just(1), 1 => Just(2)];
-    (vec(term, 0..4), tier, any::<bool>()).prop_map(|(terms, tier, once)| Rule { terms, tier, once })
+    (vec(term, 0..4), tier, any::<bool>()).prop_map(|(terms, tier, once)| Rule {
+        terms,
+        tier,
+        once,
+    })
 }
 
 fn world() -> impl Strategy<Value = (&'static str, World)> {
@@ -150,16 +164,71 @@ fn world() -> impl Strategy<Value = (&'static str, World)> {
 /// Scraps of every cell language, to be glued together at random.
 fn cell() -> impl Strategy<Value = String> {
     let scraps = [
-        "", " ", "a", "A", "1", "0.5", "-", "é", "寒", "\"", "“", "”", "|", "!", "=", "<", ">=", ",", ":", "$", "{",
-        "}", "++", "--", "%", "#", "\\", "\n", "\t", "\0", "missing", "any", "self a", "first", "norepeat",
-        "group", "manual", "a:1", "a=1", "1e308", "9223372036854775807", "\u{a0}", "\u{301}",
+        "",
+        " ",
+        "a",
+        "A",
+        "1",
+        "0.5",
+        "-",
+        "é",
+        "寒",
+        "\"",
+        "“",
+        "”",
+        "|",
+        "!",
+        "=",
+        "<",
+        ">=",
+        ",",
+        ":",
+        "$",
+        "{",
+        "}",
+        "++",
+        "--",
+        "%",
+        "#",
+        "\\",
+        "\n",
+        "\t",
+        "\0",
+        "missing",
+        "any",
+        "self a",
+        "first",
+        "norepeat",
+        "group",
+        "manual",
+        "a:1",
+        "a=1",
+        "1e308",
+        "9223372036854775807",
+        "\u{a0}",
+        "\u{301}",
     ];
     vec(select(scraps.to_vec()), 0..5).prop_map(|scraps| scraps.concat())
 }
 
 const COLUMNS: &[&str] = &[
-    "name", "who", "concept", "criteria", "flags", "responses", "applyactor", "cooldown", "responsetype",
-    "response", "delay", "odds", "weight", "then", "id", "audio", "x_own",
+    "name",
+    "who",
+    "concept",
+    "criteria",
+    "flags",
+    "responses",
+    "applyactor",
+    "cooldown",
+    "responsetype",
+    "response",
+    "delay",
+    "odds",
+    "weight",
+    "then",
+    "id",
+    "audio",
+    "x_own",
 ];
 
 proptest! {

@@ -7,11 +7,15 @@ use grs_tests::{Facts, Stage, compile, facts, places};
 use crate::is_near;
 
 fn filled(text: &str, facts: Facts) -> String {
-    Stage::new(&format!("name,concept,response\nA,go,\"{text}\"")).actor("em").reply_with("go", facts)
+    Stage::new(&format!("name,concept,response\nA,go,\"{text}\""))
+        .actor("em")
+        .reply_with("go", facts)
 }
 
 fn duration(kind: &str, text: &str, delay: &str) -> Option<f64> {
-    let stage = Stage::new(&format!("name,concept,responsetype,response,delay\nA,go,{kind},{text},{delay}"));
+    let stage = Stage::new(&format!(
+        "name,concept,responsetype,response,delay\nA,go,{kind},{text},{delay}"
+    ));
     stage.actor("em").send("go");
     stage.last().duration.map(|time| time.seconds())
 }
@@ -27,7 +31,8 @@ fn the_type_is_say_log_or_the_games_own_word() {
 
 #[test]
 fn a_near_miss_of_a_type_gets_a_warning() {
-    let compiled = compile("name,concept,responsetype,response\nA,a,sya,x\nB,b,anim,x\nC,c,sound,x");
+    let compiled =
+        compile("name,concept,responsetype,response\nA,a,sya,x\nB,b,anim,x\nC,c,sound,x");
     assert_eq!(places(&compiled), ["unknown-type rules.csv:C2"]);
     assert!(compiled.diagnostics[0].message.ends_with("did you mean `say`?"));
 }
@@ -35,7 +40,10 @@ fn a_near_miss_of_a_type_gets_a_warning() {
 #[test]
 fn placeholders_take_the_values_of_facts() {
     assert_eq!(filled("Hi {Name}, {n}!", facts! { name: "SaM", n: 3.0 }), "Hi SaM, 3!");
-    assert_eq!(filled("{a} {b} {c} {d}", facts! { a: 2.5, b: true, c: 0.1 + 0.2, d: f64::from(0.1_f32) }), "2.5 1 0.3 0.1");
+    assert_eq!(
+        filled("{a} {b} {c} {d}", facts! { a: 2.5, b: true, c: 0.1 + 0.2, d: f64::from(0.1_f32) }),
+        "2.5 1 0.3 0.1"
+    );
     assert_eq!(filled("{{x}} {{{x}}} }} { {} a{b", facts! { x: 1 }), "{x} {1} } { {} a{b");
 }
 
@@ -57,7 +65,10 @@ fn placeholders_show_what_the_query_saw_and_not_what_the_rule_wrote() {
 fn a_missing_fact_stays_in_place_and_warns_once() {
     let stage = Stage::new("name,concept,response\nA,go,Hi {name}.");
     assert_eq!(stage.actor("em").replies("go", 2), "Hi {name}.Hi {name}.");
-    assert_eq!(stage.problems.take(), ["a line of the group `A` shows {name}, but the query has no such fact."]);
+    assert_eq!(
+        stage.problems.take(),
+        ["a line of the group `A` shows {name}, but the query has no such fact."]
+    );
 }
 
 #[test]
@@ -87,7 +98,10 @@ fn a_manual_response_lasts_until_it_is_finished() {
 fn odds_are_a_percentage() {
     for (odds, chance) in [("25", 0.25), ("25%", 0.25), ("0", 0.0), ("", 1.0)] {
         let stage = Stage::new(&format!("name,concept,response,odds\nA,go,a,{odds}"));
-        assert!(is_near(stage.actor("em").replies("go", 2000).matches('a').count(), 2000, chance), "{odds}");
+        assert!(
+            is_near(stage.actor("em").replies("go", 2000).matches('a').count(), 2000, chance),
+            "{odds}"
+        );
     }
 }
 
@@ -107,8 +121,12 @@ fn a_failed_roll_sends_nothing_tries_no_other_rule_and_uses_up_nothing() {
 
 #[test]
 fn numbers_out_of_range_are_errors() {
-    let compiled = compile("name,concept,response,delay,odds,resaydelay,weight\nA,go,a,-1,101,1e10,0");
-    assert_eq!(places(&compiled), ["D2", "E2", "F2", "G2"].map(|it| format!("bad-number rules.csv:{it}")));
+    let compiled =
+        compile("name,concept,response,delay,odds,resaydelay,weight\nA,go,a,-1,101,1e10,0");
+    assert_eq!(
+        places(&compiled),
+        ["D2", "E2", "F2", "G2"].map(|it| format!("bad-number rules.csv:{it}"))
+    );
 }
 
 #[test]
@@ -124,7 +142,10 @@ fn a_line_is_keyed_by_its_id_or_by_its_group_and_text_never_by_its_row() {
     let [hi, bye] = ["g:d0d5c6c62cb6", "g:5087433a9c85"];
     assert_eq!(ids(",,Hi,\n,,Bye,\n,,Hi,\n,,Yo,em_01"), [hi, bye, &format!("{hi}:2"), "em_01"]);
     assert_eq!(ids("\n,,Yo!,em_01\n,,Bye,\n,,Hi,\n,,Hi,"), ["em_01", bye, hi, &format!("{hi}:2")]);
-    assert_eq!(places(&compile("name,who,response,id\nA,em,a,x\nB,em,b,X")), ["duplicate-id rules.csv:D3"]);
+    assert_eq!(
+        places(&compile("name,who,response,id\nA,em,a,x\nB,em,b,X")),
+        ["duplicate-id rules.csv:D3"]
+    );
 }
 
 #[test]

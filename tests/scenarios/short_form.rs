@@ -15,7 +15,10 @@ fn one_sheet_is_a_whole_database() {
     let em = stage.actor("Em");
     let lines = BTreeSet::from([em.reply("idle"), em.reply("idle")]);
     assert_eq!(Vec::from_iter(lines), ["I should oil that hinge.", "Quiet today."]);
-    assert_eq!(em.reply_with("idle", facts! { health: 9, playername: "Sam" }), "Still bleeding, Sam.");
+    assert_eq!(
+        em.reply_with("idle", facts! { health: 9, playername: "Sam" }),
+        "Still bleeding, Sam."
+    );
     assert_eq!(stage.actor("Bo").reply("idle"), "");
 }
 
@@ -50,10 +53,20 @@ fn nothing_written_on_a_row_is_dropped_without_a_word() {
          G,hi,,,clashes with the group
          == responses\nname,response\nG,g",
     );
-    assert_eq!(places(&compiled), [
-        "missing-value rules.csv:A2",
-        "misplaced-value rules.csv:E3",
-        "misplaced-value rules.csv:C5",
-        "duplicate-name rules.csv:A6"
-    ]);
+    assert_eq!(
+        places(&compiled),
+        [
+            "missing-value rules.csv:A2",
+            "misplaced-value rules.csv:E3",
+            "misplaced-value rules.csv:C5",
+            "duplicate-name rules.csv:A6"
+        ]
+    );
+}
+
+#[test]
+fn a_heading_that_would_act_as_a_rule_gets_a_warning() {
+    let compiled =
+        compile("name,concept,response,notes\nGreetings,,,a heading\n# Farewells,,,\nA,hi,Hi,");
+    assert_eq!(places(&compiled), ["empty-rule rules.csv:A2"]);
 }

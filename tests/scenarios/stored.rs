@@ -1,9 +1,12 @@
 //! The text of a `.tres`.
 
-use grs_import::stored::{FORMAT_VERSION, database_file_name, decode, encode, is_generated, tres_text};
+use grs_import::stored::{
+    FORMAT_VERSION, database_file_name, decode, encode, is_generated, tres_text,
+};
 use grs_tests::database;
 
-const ROWS: [&str; 2] = ["B,em,hi,hp<3,\"Say \"\"ow\"\" \\ now.\"", "A,,bye,,\"Two\nlines\tand a tab\""];
+const ROWS: [&str; 2] =
+    ["B,em,hi,hp<3,\"Say \"\"ow\"\" \\ now.\"", "A,,bye,,\"Two\nlines\tand a tab\""];
 
 fn tres(rows: &[&str]) -> String {
     tres_text(&database(&format!("name,who,concept,criteria,response\n{}", rows.join("\n"))), None)
@@ -53,7 +56,10 @@ fn only_our_own_files_count_as_generated() {
 
 #[test]
 fn the_file_is_named_after_its_folder() {
-    assert_eq!(["res://a/talk", "res://talk/", "res://"].map(database_file_name), ["talk.tres", "talk.tres", "grs.tres"]);
+    assert_eq!(
+        ["res://a/talk", "res://talk/", "res://"].map(database_file_name),
+        ["talk.tres", "talk.tres", "grs.tres"]
+    );
 }
 
 #[test]

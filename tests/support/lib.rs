@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use grs_core::database::Database;
 use grs_core::{
-    ActorId, ActorProfile, Engine, Event, Explanation, Host, Name, PlayId, Position, Query, Response,
-    Runtime, Space, StoreId, Time, Value,
+    ActorId, ActorProfile, Engine, Event, Explanation, Host, Name, PlayId, Position, Query,
+    Response, Runtime, Space, StoreId, Time, Value,
 };
 use grs_import::{Compiled, MemoryFolder, stored};
 
@@ -58,7 +58,9 @@ pub fn compile(sheets: &str) -> Compiled {
 /// Each diagnostic as `code file:cell`.
 pub fn places(compiled: &Compiled) -> Vec<String> {
     let diagnostics = compiled.diagnostics.iter();
-    diagnostics.map(|it| format!("{} {}:{}{}", it.code.as_str(), it.file, it.column, it.row)).collect()
+    diagnostics
+        .map(|it| format!("{} {}:{}{}", it.code.as_str(), it.file, it.column, it.row))
+        .collect()
 }
 
 /// The database as a game gets it: compiled, stored and read back.
@@ -79,7 +81,7 @@ pub struct Stage {
     pub extra_stores: RefCell<Vec<StoreId>>,
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
-pub problems: RefCell<Vec<String>>,
+    pub problems: RefCell<Vec<String>>,
     log: RefCell<Vec<String>>,
     heard: RefCell<Vec<String>>,
 }
@@ -105,7 +107,7 @@ impl Stage {
             extra_stores: RefCell::default(),
             responses: RefCell::default(),
             finished: RefCell::default(),
-problems: RefCell::default(),
+            problems: RefCell::default(),
             log: RefCell::default(),
             heard: RefCell::default(),
         };
@@ -252,7 +254,7 @@ impl Host for Stage {
                 }
                 Event::Finished { play, interrupted } => {
                     self.finished.borrow_mut().push(play);
-let responses = self.responses.borrow();
+                    let responses = self.responses.borrow();
                     let ended = responses.iter().rfind(|it| it.play == play).expect("it started");
                     let how = if interrupted { "cut" } else { "end" };
                     self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));

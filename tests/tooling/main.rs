@@ -1,1 +1,6 @@
-fn main(){}
+//! Set-up, and the manual's promises about itself.
+#![cfg(test)]
+
+mod finding_godot;
+mod manual;
+mod transcripts;

@@ -193,5 +193,11 @@ fn describe_miss(term: &TermReport) -> String {
             seen.push(text);
         }
     }
-    format!("needs {} ({})", term.written, Listed(&seen, "; "))
+    let negation = |check: &CheckReport| if check.negated { "not " } else { "" };
+    let tests: Vec<String> =
+        term.checks.iter().map(|it| format!("{}{}", negation(it), it.condition)).collect();
+    match tests.join(" or ") {
+        tests if tests == term.written => format!("needs {tests} ({})", Listed(&seen, "; ")),
+        tests => format!("needs {}, that is {tests} ({})", term.written, Listed(&seen, "; ")),
+    }
 }

@@ -150,6 +150,13 @@ pub(crate) enum Heading {
 }
 
 impl Heading {
+    pub fn known(&self) -> Option<Column> {
+        match self {
+            Self::Known(column) => Some(*column),
+            _ => None,
+        }
+    }
+
     pub fn parse(text: &str) -> Self {
         let folded = fold(text);
         if folded.starts_with("x_") {

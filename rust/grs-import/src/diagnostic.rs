@@ -69,6 +69,7 @@ codes! {
     Warning IgnoredFlag "ignored-flag",
     Warning EmptyResponse "empty-response",
     Warning EmptyGroup "empty-group",
+    Warning EmptyRule "empty-rule",
 }
 
 impl Serialize for Code {

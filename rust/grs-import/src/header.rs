@@ -12,7 +12,7 @@ use crate::sheet::Row;
 /// The editor leaves alone what this refuses: translations, and a game's own tables.
 pub(crate) fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, usize)> {
     let headings: Vec<Heading> = row.cells.iter().map(|(_, text)| Heading::parse(text)).collect();
-    let columns: BTreeSet<Column> = headings.iter().filter_map(known).collect();
+    let columns: BTreeSet<Column> = headings.iter().filter_map(Heading::known).collect();
     let unknown = headings.iter().filter(|heading| **heading == Heading::Unknown).count();
     let fitting = |kind: SheetKind| columns.iter().copied().filter(move |&column| kind.has(column));
     let suggested = SheetKind::suggested_by(file_name);
@@ -30,13 +30,6 @@ pub(crate) fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, usize)
     is_sheet.then_some((kind, count))
 }
 
-fn known(heading: &Heading) -> Option<Column> {
-    match heading {
-        Heading::Known(column) => Some(*column),
-        _ => None,
-    }
-}
-
 /// The heading of each column, by position; `None` if an essential one is missing.
 pub(crate) fn read(
     file: &str,
@@ -48,7 +41,7 @@ pub(crate) fn read(
     for (position, text) in &row.cells {
         let place = Place::cell(file, row.number, *position);
         let mut heading = Heading::parse(text);
-        if heading == Heading::Unknown || known(&heading).is_some_and(|column| !kind.has(column)) {
+        if heading == Heading::Unknown || heading.known().is_some_and(|column| !kind.has(column)) {
             let fault = unknown_column(kind, text, report);
             report.add(place, fault);
             heading = Heading::Unknown;

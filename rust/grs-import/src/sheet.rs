@@ -74,11 +74,12 @@ impl<'a> Record<'a> {
         self.cells().find(|(_, heading, _)| **heading == Heading::Known(column)).map(|cell| cell.2)
     }
 
+    pub fn filled_columns(&self) -> impl Iterator<Item = Column> {
+        self.cells().filter_map(|(_, heading, _)| heading.known())
+    }
+
     pub fn first_filled(&self, columns: &[Column]) -> Option<Column> {
-        self.cells().find_map(|(_, heading, _)| match heading {
-            Heading::Known(column) if columns.contains(column) => Some(*column),
-            _ => None,
-        })
+        self.filled_columns().find(|column| columns.contains(column))
     }
 
     pub fn extra(&self) -> Extra {

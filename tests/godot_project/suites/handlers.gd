@@ -23,17 +23,23 @@ const SHEETS = """
 	hit,5
 """
 
+## Godot says this of any object that is freed inside its own signal.
+const GODOTS_ADVICE = "while a signal is being emitted from it"
+
 const MOMENTS = ["responded", "said", "logged", "finished", "anywhere", "fact_changed", "binding"]
 
 var room
+var emitter
 var started = []
 var ended = []
 var has_acted = false
 
 
-func _free_if_there(path):
-	if is_instance_valid(room) and room.has_node(path):
-		room.get_node(path).free()
+func _free(path):
+	var node = room.get_node(path)
+	if emitter and node.is_ancestor_of(emitter):
+		expect(GODOTS_ADVICE)
+	node.free()
 
 
 func _hook(actor, moment, action):
@@ -41,6 +47,7 @@ func _hook(actor, moment, action):
 		if not has_acted:
 			has_acted = true
 			action.call()
+	emitter = null if moment in ["anywhere", "binding"] else actor
 	match moment:
 		"anywhere":
 			GRS.responded.connect(act, CONNECT_ONE_SHOT)
@@ -84,19 +91,19 @@ func test_a_handler_may_dispatch():
 
 
 func test_a_handler_may_free_the_first_speaker():
-	await _disturb(_free_if_there.bind("Em"))
+	await _disturb(_free.bind("Em"))
 
 
 func test_a_handler_may_free_the_second_speaker():
-	await _disturb(_free_if_there.bind("Bo"))
+	await _disturb(_free.bind("Bo"))
 
 
 func test_a_handler_may_free_the_whole_scene():
-	await _disturb(_free_if_there.bind("."))
+	await _disturb(_free.bind("."))
 
 
 func test_a_handler_may_queue_the_actors_to_be_freed():
-	await _disturb(func(): GRS.get_actors().map(func(actor): return actor.queue_free()))
+	await _disturb(func(): room.propagate_call("queue_free"))
 
 
 func test_a_handler_may_change_scene():
@@ -147,6 +154,7 @@ func test_a_handler_that_frees_its_character_is_not_reentered_while_it_does():
 			if is_instance_id_valid(body_id):
 				instance_from_id(body_id).free()
 	)
+	expect(GODOTS_ADVICE)
 	GRS.advance(5.0)
 	same(ended, ["point", "ask"])
 

@@ -9,7 +9,8 @@ use crate::runtime::object;
 
 /// One response that an actor plays.
 ///
-/// The signals `responded` and `finished` pass the same object, so it can be kept and compared.
+/// Its `type` is `say`, `log`, or the game's own word, such as `anim`. The signals `responded` and
+/// `finished` pass the same object, so it can be kept and compared.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsResponse {
@@ -25,7 +26,7 @@ pub struct GrsResponse {
     /// The line's `id`, or else a key made from its group's name and its text.
     #[var(no_set)]
     id: GString,
-    /// `say`, `log`, or the game's own word, such as `anim`.
+    // gdext files help under the Rust name, so the class's own help describes this one.
     #[var(rename = type, no_set)]
     kind: GString,
     /// The text, with its facts filled in.

@@ -45,6 +45,11 @@ impl<'a> Draft<'a> {
             source: Source { sheet: row.sheet.file_name.as_str().into(), row: row.row.number },
             name,
         };
+        if row.filled_columns().count() == 1 && block.tail.is_empty() {
+            let cause = "this rule has only a name, so it answers every query with silence";
+            let help = "if the row is a heading, start it with `#`";
+            report.add(row.place(Column::Name), Fault::new(Code::EmptyRule, cause).help(help));
+        }
         self.database.rules.push(Arc::new(rule));
         self.rule_rows.push(row);
     }

@@ -85,7 +85,7 @@ fn checked(godot: PathBuf) -> Result<PathBuf> {
     let version = numbers.next().flatten().zip(numbers.next().flatten());
     ensure!(
         version.is_some_and(|version| version.0 == OLDEST.0 && version >= OLDEST),
-        "{} has the version `{printed}`, and GRS needs Godot {}.{} or a later {1}.x",
+        "{} has the version `{printed}`, and GRS needs Godot {}.{} or a later 4.x",
         godot.display(),
         OLDEST.0,
         OLDEST.1

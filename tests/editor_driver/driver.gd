@@ -1,0 +1,164 @@
+@tool
+extends EditorPlugin
+## Starts in a project where GRS is installed but not enabled, and whose sheets Godot has imported
+## as translations.
+
+const SHEET = "res://talk/rules.csv"
+const DATABASE = "res://talk/talk.tres"
+const CLASSES = [
+	"GrsActor",
+	"GrsDatabase",
+	"GrsExplanation",
+	"GrsFactDictionary",
+	"GrsQuery",
+	"GrsResponse",
+	"GrsSystem",
+]
+
+var passed = 0
+var files = EditorInterface.get_resource_filesystem()
+
+
+func _ready():
+	await _settle()
+	await _enabling()
+	await _editing()
+	await _warnings()
+	await _help()
+	await _disabling()
+	print("%d passed, 0 failed" % passed)
+	get_tree().quit()
+
+
+func _check(condition, what):
+	if condition:
+		passed += 1
+	else:
+		push_error("FAILED: " + what)
+
+
+func _settle():
+	for frame in 30:
+		await get_tree().process_frame
+	while files.is_scanning():
+		await get_tree().process_frame
+
+
+## Saves a file from outside, then returns to the editor.
+func _save(path, text):
+	# Godot compares file times in whole seconds.
+	OS.delay_msec(1100)
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+	files.scan_sources()
+	await _settle()
+
+
+func _listing():
+	return Array(DirAccess.get_files_at("res://talk"))
+
+
+func _saved_settings():
+	return FileAccess.get_file_as_string("res://project.godot")
+
+
+func _enabling():
+	_check("rules.response.translation" in _listing(), "Godot took the sheet for a translation")
+	var uid = ResourceLoader.get_resource_uid(SHEET)
+	EditorInterface.set_plugin_enabled("grs", true)
+	await _settle()
+	_check('GRS="*' in _saved_settings(), "enabling adds the autoload")
+	_check(_listing() == ["rules.csv", "rules.csv.import", "talk.tres"], str(_listing()))
+	_check(ResourceLoader.get_resource_uid(SHEET) == uid, "the sheet keeps its uid")
+	_check(ProjectSettings.get_setting("grs/nearby_radius_3d") == 20.0, "settings are declared")
+
+
+func _editing():
+	var database = load(DATABASE)
+	await _save(SHEET, "name,concept,response\nA,hi,Edited\n")
+	_check("Edited" in FileAccess.get_file_as_string(DATABASE), "an edit reaches the file")
+	_check("Edited" in database._content, "an edit reaches the loaded resource")
+
+	var written = FileAccess.get_modified_time(DATABASE)
+	print("EXPECT: GRS: error[bad-number]")
+	print("EXPECT: talk.tres is not updated")
+	await _save(SHEET, "name,concept,response,odds\nA,hi,Broken,x\n")
+	await _save("res://unrelated.txt", "The error above is not printed again.")
+	await _save(SHEET, "name,concept,response,notes\nA,hi,Edited,only a note is new\n")
+	_check(FileAccess.get_modified_time(DATABASE) == written, "an equal database is not written")
+
+	ResourceSaver.save(database)
+	await _save("res://talk/more rules.csv", "name,concept,response\nB,bye,Dropped in\n")
+	_check("Dropped in" in FileAccess.get_file_as_string(DATABASE), "Godot's own save is ours too")
+	DirAccess.remove_absolute("res://talk/more rules.csv")
+	files.scan_sources()
+	await _settle()
+	_check("Dropped in" not in database._content, "a deletion is followed")
+
+
+## The tooltip of the warning sign in the Scene dock.
+func _warning_of(node):
+	await _settle()
+	var dock = (
+		EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	)
+	for tree in dock.find_children("*", "Tree", true, false):
+		var item = tree.get_root()
+		while item:
+			for button in item.get_button_count(0) if item.get_text(0) == node.name else 0:
+				if "configuration warning" in item.get_button_tooltip_text(0, button):
+					return item.get_button_tooltip_text(0, button)
+			item = item.get_next_in_tree()
+	return ""
+
+
+func _add(node, parent):
+	parent.add_child(node, true)
+	node.owner = EditorInterface.get_edited_scene_root()
+	return node
+
+
+func _warnings():
+	await _save("res://em.tscn", '[gd_scene format=3]\n[node name="Em" type="Node2D"]\n')
+	EditorInterface.open_scene_from_path("res://em.tscn")
+	await _settle()
+	var root = EditorInterface.get_edited_scene_root()
+	var query = _add(GrsQuery.new(), root)
+	_check("Set Concept" in await _warning_of(query), "a query needs a concept")
+	_check("no GrsActor" in await _warning_of(query), "a query needs an actor")
+	query.concept = "hi"
+	var actor = _add(GrsActor.new(), root)
+	_check(await _warning_of(query) == "", "adding an actor clears the query's warning")
+	_check(await _warning_of(actor) == "", "a plain actor has no warning")
+	var facts = _add(GrsFactDictionary.new(), actor)
+	facts.initial_facts = {"where": Vector2.ONE}
+	_check("`where` cannot be" in await _warning_of(facts), "a bad initial fact is named")
+	_add(GrsFactDictionary.new(), actor)
+	_check("Only the first" in await _warning_of(actor), "a second dictionary is pointed out")
+
+	var scene = PackedScene.new()
+	scene.pack(root)
+	var state = scene.get_state()
+	_check(state.get_node_count() == 5, "built-in dictionaries are not saved")
+	_check(state.get_node_property_count(2) == 0, "an actor's defaults are not saved")
+
+
+func _help():
+	var editor = EditorInterface.get_script_editor()
+	var icons = ConfigFile.new()
+	icons.load("res://addons/grs/grs.gdextension")
+	for name_of_class in CLASSES:
+		editor.goto_help("class_name:" + name_of_class)
+		await _settle()
+		var page = editor.find_child(name_of_class, true, false)
+		var text = page.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
+		# gdext cannot attach help to `type`, which is a keyword in Rust.
+		var gaps = 1 if name_of_class == "GrsResponse" else 0
+		_check("Description" in text and text.count("no description") == gaps, "help: " + text)
+		var icon = load("res://addons/grs".path_join(icons.get_value("icons", name_of_class)))
+		_check(icon.get_size() == Vector2(16, 16), "an icon for " + name_of_class)
+
+
+func _disabling():
+	EditorInterface.set_plugin_enabled("grs", false)
+	await _settle()
+	_check("GRS=" not in _saved_settings(), "disabling removes the autoload")
