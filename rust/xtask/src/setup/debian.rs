@@ -20,13 +20,12 @@ pub fn is_here() -> bool {
     release.lines().any(|line| line == "ID=debian")
 }
 
-/// Unpacks the packages with all that they need, the C library included, and points `programs`
-/// at those libraries.
-pub fn unpack(folder: &Path, packages: &[&str], programs: &[&str]) -> Result<()> {
+/// Unpacks the packages with all that they need, the C library included.
+pub fn unpack(folder: &Path, packages: &[&str]) -> Result<()> {
     eprintln!("Unpacking {} from Debian {SUITE} into {}", packages.join(", "), folder.display());
     let apt = PrivateApt::new(folder.join("apt"))?;
     apt.update()?;
-    let download = ["install", "--yes", "--download-only", "--no-install-recommends", "patchelf"];
+    let download = ["install", "--yes", "--download-only", "--no-install-recommends"];
     stdout(apt.command().args(download).args(packages))?;
     for entry in fs::read_dir(apt.folder.join("archives"))? {
         let package = entry?.path();
@@ -34,32 +33,39 @@ pub fn unpack(folder: &Path, packages: &[&str], programs: &[&str]) -> Result<()>
             stdout(Command::new("dpkg-deb").arg("--extract").arg(package).arg(folder))?;
         }
     }
-    paths::remove_folder(&apt.folder)?;
-    relocate(folder, programs)
+    paths::remove_folder(&apt.folder)
 }
 
-/// Patches rather than wraps, because the editor starts a game by running its own file again.
-fn relocate(folder: &Path, programs: &[&str]) -> Result<()> {
-    let libraries = folder.join(format!("usr/lib/{ARCH}-linux-gnu"));
+fn libraries(folder: &Path) -> PathBuf {
+    folder.join(format!("usr/lib/{ARCH}-linux-gnu"))
+}
+
+fn loader(folder: &Path) -> Result<PathBuf> {
     let is_loader = |path: &PathBuf| {
         path.file_name().is_some_and(|it| it.to_string_lossy().starts_with("ld-linux"))
     };
-    let mut files = fs::read_dir(&libraries)?.filter_map(|entry| Some(entry.ok()?.path()));
-    let loader = files.find(is_loader).context("the C library's loader was not unpacked")?;
-    let patchelf = || {
-        let mut command = Command::new(&loader);
-        command.arg("--library-path").arg(&libraries).arg(folder.join("usr/bin/patchelf"));
-        command
-    };
+    let mut files = fs::read_dir(libraries(folder))?.filter_map(|entry| Some(entry.ok()?.path()));
+    files.find(is_loader).context("the C library's loader was not unpacked")
+}
+
+/// Runs an unpacked program with the unpacked libraries.
+pub fn command(folder: &Path, program: &str) -> Result<Command> {
+    let mut command = Command::new(loader(folder)?);
+    command.arg("--library-path").arg(libraries(folder)).arg(folder.join(program));
+    Ok(command)
+}
+
+/// Lets an unpacked program be run directly, as Godot's editor runs itself to start a game. The
+/// package `patchelf` must have been unpacked too.
+pub fn relocate(folder: &Path, program: &str) -> Result<()> {
+    let patchelf = || command(folder, "usr/bin/patchelf");
+    let (libraries, program) = (libraries(folder), folder.join(program));
     let search_path = std::env::join_paths([libraries.clone(), libraries.join("pulseaudio")])?;
-    for program in programs {
-        let program = folder.join(program).canonicalize()?;
-        stdout(patchelf().arg("--set-interpreter").arg(&loader).arg(&program))?;
-        stdout(patchelf().args(["--force-rpath", "--set-rpath"]).arg(&search_path).arg(&program))?;
-    }
+    stdout(patchelf()?.arg("--set-interpreter").arg(loader(folder)?).arg(&program))?;
+    stdout(patchelf()?.args(["--force-rpath", "--set-rpath"]).arg(search_path).arg(&program))?;
     // This library's own search path would hide the program's.
     if let Ok(pulse) = libraries.join("libpulse.so.0").canonicalize() {
-        stdout(patchelf().arg("--remove-rpath").arg(pulse))?;
+        stdout(patchelf()?.arg("--remove-rpath").arg(pulse))?;
     }
     Ok(())
 }

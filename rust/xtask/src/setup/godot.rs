@@ -71,7 +71,8 @@ impl Finder {
     fn unpack_debians(&self) -> Result<PathBuf> {
         let program = |folder: &Path| folder.join("usr/bin/godot");
         let folder = cached(&self.cache, DEBIAN_FOLDER, |folder| {
-            debian::unpack(folder, &["godot"], &["usr/bin/godot"])?;
+            debian::unpack(folder, &["godot", "patchelf"])?;
+            debian::relocate(folder, "usr/bin/godot")?;
             checked(program(folder)).map(drop)
         })?;
         Ok(program(&folder))

@@ -3,18 +3,44 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
 use super::{cached, debian};
 use crate::paths;
 use crate::process::stdout;
 
 const VERSION: &str = "4.5.0";
-const DEBIAN_PYTHON: &str = "usr/bin/python3";
 
 pub struct Toolkit {
-    python: PathBuf,
+    python: Python,
     packages: PathBuf,
+}
+
+/// The program and arguments that start Python.
+struct Python(Command);
+
+impl Python {
+    fn command(&self) -> Command {
+        let mut command = Command::new(self.0.get_program());
+        command.args(self.0.get_args()).env("PYTHONUTF8", "1");
+        command
+    }
+
+    fn with_pip() -> Result<Self> {
+        let mut on_path = ["python3", "python", "py"].into_iter().map(|it| Self(Command::new(it)));
+        let has_pip =
+            |python: &Self| stdout(python.command().args(["-m", "pip", "--version"])).is_ok();
+        if let Some(python) = on_path.find(has_pip) {
+            return Ok(python);
+        }
+        ensure!(
+            debian::is_here(),
+            "the GDScript linter needs Python 3 with pip, and there is none on PATH"
+        );
+        let unpack = |folder: &Path| debian::unpack(folder, &["python3", "python3-pip"]);
+        debian::command(&cached(&paths::cache(), "python-debian", unpack)?, "usr/bin/python3")
+            .map(Self)
+    }
 }
 
 impl Toolkit {
@@ -27,39 +53,23 @@ impl Toolkit {
     }
 
     fn module(&self, name: &str) -> Command {
-        let mut command = Command::new(&self.python);
-        command.env("PYTHONPATH", &self.packages).env("PYTHONUTF8", "1").args(["-m", name]);
+        let mut command = self.python.command();
+        command.env("PYTHONPATH", &self.packages).args(["-m", name]);
         command
     }
 }
 
 pub fn gdtoolkit() -> Result<Toolkit> {
-    let python = python_with_pip()?;
+    let python = Python::with_pip()?;
     // Some of its dependencies are compiled for one version of Python.
-    let tag = stdout(
-        Command::new(&python).args(["-c", "import sys; print(sys.implementation.cache_tag)"]),
-    )?;
-    let packages =
-        cached(&paths::cache(), &format!("gdtoolkit-{VERSION}-{}", tag.trim()), |folder| {
-            eprintln!("Installing gdtoolkit {VERSION} into {}", folder.display());
-            let mut pip = Command::new(&python);
-            pip.args(["-m", "pip", "install", "--quiet", "--target"]).arg(folder);
-            stdout(pip.arg(format!("gdtoolkit=={VERSION}"))).map(drop)
-        });
+    let tag =
+        stdout(python.command().args(["-c", "import sys; print(sys.implementation.cache_tag)"]))?;
+    let install = |folder: &Path| {
+        eprintln!("Installing gdtoolkit {VERSION} into {}", folder.display());
+        let mut pip = python.command();
+        pip.args(["-m", "pip", "install", "--quiet", "--target"]).arg(folder);
+        stdout(pip.arg(format!("gdtoolkit=={VERSION}"))).map(drop)
+    };
+    let packages = cached(&paths::cache(), &format!("gdtoolkit-{VERSION}-{}", tag.trim()), install);
     Ok(Toolkit { packages: packages.context("cannot install the GDScript linter")?, python })
-}
-
-fn python_with_pip() -> Result<PathBuf> {
-    let has_pip =
-        |python: &&Path| stdout(Command::new(python).args(["-m", "pip", "--version"])).is_ok();
-    if let Some(python) = ["python3", "python", "py"].map(Path::new).into_iter().find(has_pip) {
-        return Ok(python.to_owned());
-    }
-    if !debian::is_here() {
-        bail!("the GDScript linter needs Python 3 with pip, and there is none on PATH");
-    }
-    let folder = cached(&paths::cache(), "python-debian", |folder| {
-        debian::unpack(folder, &["python3", "python3-pip"], &[DEBIAN_PYTHON])
-    })?;
-    Ok(folder.join(DEBIAN_PYTHON))
 }
