@@ -34,7 +34,8 @@ fn one_import_builds_each_folders_database_and_leaves_no_litter() {
     project.write("talk/text.csv", TRANSLATIONS);
     project.write("talk/inner/barks.csv", &RULES.replace("there", "inside"));
     project.write("rules.csv", RULES);
-    project.write("unfinished/criteria.csv", "name,fact,match\n");
+    project.write("kept/rules.csv", RULES);
+    project.write("kept/rules.csv.import", "[remap]\n\nimporter=\"keep\"\n");
     project.import_cleanly();
 
     assert_eq!(
@@ -55,7 +56,7 @@ fn one_import_builds_each_folders_database_and_leaves_no_litter() {
         ]
         .map(|file| file.replace('/', std::path::MAIN_SEPARATOR_STR))
     );
-    assert_eq!(project.files_in("unfinished"), ["criteria.csv", "criteria.csv.import"]);
+    assert_eq!(project.files_in("kept"), ["rules.csv", "rules.csv.import"]);
     assert!(project.read("grs.tres").contains("Hello there."));
     let compiled = grs_import::compile(&DiskFolder(project.folder.join("talk")));
     assert_eq!(project.read(DATABASE), stored::tres_text(&compiled.database.unwrap(), None));
@@ -167,4 +168,12 @@ fn the_open_editor_follows_what_a_person_does() {
     paths::copy_folder(&paths::root().join("tests/editor_driver"), &driver).unwrap();
     project.write("project.godot", &WITH_PLUGIN.replace("addons/grs", "addons/driver"));
     assert!(project.editor(&["--quit-after", "5000"]).unwrap().passed_tests().unwrap() > 0);
+}
+
+#[test]
+fn a_sheet_with_no_rules_beside_it_is_pointed_out_and_leaves_no_litter() {
+    let project = Scratch::new();
+    project.write("talk/criteria.csv", "name,fact,match\n");
+    assert!(errors_of_import(&project).contains("its folder has no rules sheet"));
+    assert_eq!(project.files_in("talk"), ["criteria.csv", "criteria.csv.import"]);
 }

@@ -264,3 +264,28 @@ fn text_cut_off_by_an_unquoted_comma_gets_a_warning() {
         ["stray-cell rules.csv:D2"]
     );
 }
+
+#[test]
+fn unknown_columns_never_hide_a_sheet() {
+    let compiled =
+        compile("== Game - Em\nname,who,concept,response,context,emotion,status,vo\nA,em,hi,Hi");
+    assert_eq!((places(&compiled).len(), compiled.database.unwrap().rules.len()), (4, 1));
+    assert_eq!(kind("barks.csv", "name,concept,respnse"), Some(SheetKind::Rules));
+}
+
+#[test]
+fn a_table_that_might_be_the_games_own_counts_only_beside_a_rules_sheet() {
+    assert_eq!(kind("achievements.csv", "id,name,criteria,description,points"), None);
+    assert_eq!(kind("events.csv", "name,priority,reward"), None);
+    let compiled = compile("name,concept\nA,hit\n== events\nname,priority,reward\nhit,5,1");
+    assert_eq!(places(&compiled), ["unknown-column events.csv:C1"]);
+    assert_eq!(compiled.database.unwrap().concepts.len(), 1);
+}
+
+#[test]
+fn a_stray_column_does_not_turn_responses_into_rules() {
+    for file in ["responses", "lines"] {
+        let compiled = compile(&format!("name,concept\n== {file}\nname,response,cooldown\nG,Hi,5"));
+        assert_eq!(places(&compiled), [format!("unknown-column {file}.csv:C1")]);
+    }
+}

@@ -192,3 +192,11 @@ fn a_then_that_does_not_parse_is_an_error() {
         ["bad-number rules.csv:D2"]
     );
 }
+
+#[test]
+fn any_is_one_query_with_one_randomnum() {
+    let stage =
+        Stage::new("name,concept,criteria,response,then\nA,ask,,ask,any b\nB,b,randomnum<10,b,");
+    let crowd: Vec<_> = (0..20).map(|_| stage.actor("guard")).collect();
+    assert!(is_near((0..1000).flat_map(|_| answers(&stage, crowd[0])).count(), 1000, 0.1));
+}

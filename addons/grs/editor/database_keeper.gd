@@ -81,6 +81,8 @@ func _update(folder: String, csv_files: PackedStringArray, files: EditorFileSyst
 	elif folder in _built_folders():
 		_set_built(folder, false)
 		_remove_database(folder, files)
+	elif not sheets.is_empty():
+		push_warning("GRS: %s is not used, since its folder has no rules sheet." % sheets[0])
 
 
 func _build(folder: String, errors: PackedStringArray, files: EditorFileSystem) -> void:

@@ -16,7 +16,7 @@ pub struct Explanation {
     pub best: Vec<Name>,
     /// Every rule that could answer the concept: those that match, then the nearest misses.
     pub rules: Vec<RuleReport>,
-    /// Advice when the concept itself is the trouble.
+    /// Advice when the concept or the actor is the trouble, and no rule.
     pub hint: Option<String>,
 }
 

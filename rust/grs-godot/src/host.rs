@@ -19,6 +19,10 @@ impl Host for GodotHost {
         outbox::deliver(events);
     }
 
+    fn handler_depth(&self) -> u32 {
+        outbox::handler_depth()
+    }
+
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value> {
         GrsFactDictionary::compute(&object(store.0)?, fact)
     }

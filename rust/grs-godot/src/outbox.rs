@@ -1,6 +1,7 @@
 //! Turns the engine's events into signals, in order, whatever their handlers do.
 //!
-//! There is one queue. A handler that calls GRS first sends what was already waiting, so every
+//! There is one queue. A handler that calls GRS first sends what was already waiting. Only the
+//! `finished` of a response that is still being announced holds the queue up, so that every
 //! listener hears a response start before it hears it finish.
 
 use std::cell::RefCell;
@@ -20,7 +21,7 @@ enum Notice {
     Responded(PlayId),
     RespondedAnywhere(PlayId),
     /// `said` or `logged`.
-    Text(ActorId, &'static str, GString),
+    Text(PlayId, &'static str, GString),
     Finished {
         play: PlayId,
         interrupted: bool,
@@ -38,9 +39,11 @@ struct Live {
 
 #[derive(Default)]
 struct Outbox {
-    queue: VecDeque<Notice>,
+    /// Each with the number of handlers that led to it.
+    queue: VecDeque<(Notice, u32)>,
     live: FxHashMap<PlayId, Live>,
-    handlers_running: u32,
+    /// The signals being emitted, innermost last: the response that each announces, and its depth.
+    emitting: Vec<(Option<PlayId>, u32)>,
     is_held: bool,
 }
 
@@ -52,13 +55,13 @@ pub fn deliver(events: Vec<Event>) {
     events.into_iter().for_each(enqueue);
     while let Some(notice) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
         emit(notice);
-        OUTBOX.with_borrow_mut(|outbox| outbox.handlers_running -= 1);
+        OUTBOX.with_borrow_mut(|outbox| outbox.emitting.pop());
     }
 }
 
 /// If a handler is running, what `work` delivers is only queued.
 pub fn without_nesting(work: impl FnOnce()) {
-    OUTBOX.with_borrow_mut(|outbox| outbox.is_held = outbox.handlers_running > 0);
+    OUTBOX.with_borrow_mut(|outbox| outbox.is_held = !outbox.emitting.is_empty());
     work();
     OUTBOX.with_borrow_mut(|outbox| outbox.is_held = false);
 }
@@ -67,7 +70,7 @@ pub fn without_nesting(work: impl FnOnce()) {
 pub fn keep_listeners(id: ActorId, actor: &Gd<Node>) {
     OUTBOX.with_borrow_mut(|Outbox { queue, live, .. }| {
         let mut is_first = true;
-        for notice in queue {
+        for (notice, _) in queue {
             let Notice::Finished { play, .. } = notice else { continue };
             let Some(live) = live.get_mut(play).filter(|it| it.actor == id && it.was_announced)
             else {
@@ -85,6 +88,10 @@ pub fn keep_listeners(id: ActorId, actor: &Gd<Node>) {
     });
 }
 
+pub fn handler_depth() -> u32 {
+    OUTBOX.with_borrow(|outbox| outbox.emitting.last().map_or(0, |&(_, depth)| depth + 1))
+}
+
 /// Releases Godot's objects while Godot is still there.
 pub fn clear() {
     drop(OUTBOX.take());
@@ -92,24 +99,35 @@ pub fn clear() {
 
 impl Outbox {
     fn begin_next(&mut self) -> Option<Notice> {
-        let notice = self.queue.pop_front_if(|_| !self.is_held)?;
-        self.handlers_running += 1;
+        let is_announcing = |play| self.emitting.iter().any(|&(started, _)| started == Some(play));
+        let (notice, depth) = self.queue.pop_front_if(|(notice, _)| {
+            !self.is_held
+                && !matches!(*notice, Notice::Finished { play, .. } if is_announcing(play))
+        })?;
+        let announced = match notice {
+            Notice::Responded(play) | Notice::RespondedAnywhere(play) | Notice::Text(play, ..) => {
+                Some(play)
+            }
+            Notice::Finished { .. } | Notice::FactChanged(..) => None,
+        };
+        self.emitting.push((announced, depth));
         Some(notice)
     }
 }
 
 fn enqueue(event: Event) {
-    let push = |notice| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back(notice));
+    let depth = handler_depth();
+    let push = |notice| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back((notice, depth)));
     match event {
         Event::Started(started) => {
             let (play, actor) = (started.play, started.actor);
             push(Notice::Responded(play));
             push(Notice::RespondedAnywhere(play));
             match started.kind {
-                ResponseKind::Say => push(Notice::Text(actor, "said", (&started.text).into())),
+                ResponseKind::Say => push(Notice::Text(play, "said", (&started.text).into())),
                 ResponseKind::Log => {
                     godot_print!("{}", started.text);
-                    push(Notice::Text(actor, "logged", (&started.text).into()));
+                    push(Notice::Text(play, "logged", (&started.text).into()));
                 }
                 ResponseKind::Group | ResponseKind::Custom(_) => {}
             }
@@ -134,7 +152,7 @@ fn emit(notice: Notice) -> Option<()> {
         Notice::RespondedAnywhere(play) => {
             (GrsSystem::autoload()?.upcast(), "responded", vec![announce(play)?.1])
         }
-        Notice::Text(actor, signal, text) => (object(actor.0)?, signal, vec![text.to_variant()]),
+        Notice::Text(play, signal, text) => (announce(play)?.0, signal, vec![text.to_variant()]),
         Notice::FactChanged(store, name, value) => {
             let arguments = vec![name.as_str().to_variant(), convert::variant(value.as_ref())];
             (object(store.0)?, "fact_changed", arguments)

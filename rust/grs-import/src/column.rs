@@ -99,6 +99,11 @@ impl SheetKind {
         }
     }
 
+    pub(crate) fn headers<'a>(self) -> impl Iterator<Item = &'a str> {
+        let own = Column::ALL.iter().filter(move |&&column| self.has(column));
+        own.map(|column| column.header()).chain(["description", "notes"])
+    }
+
     pub(crate) fn essential_columns(self) -> &'static [Column] {
         match self {
             Self::Concepts | Self::Rules => &[Column::Name],

@@ -2,6 +2,7 @@
 
 use crate::column::SheetKind;
 use crate::diagnostic::{Code, Fault, Place, Report};
+use crate::header::Fit;
 use crate::sheet::{Row, Sheet};
 use crate::{header, limits};
 
@@ -13,6 +14,7 @@ const ROWS_SEARCHED_FOR_HEADER: usize = 10;
 #[derive(Clone, Copy)]
 pub(crate) struct Layout {
     pub kind: SheetKind,
+    pub fit: Fit,
     delimiter: u8,
     header_row: u32,
 }
@@ -25,12 +27,12 @@ pub(crate) fn layout(file_name: &str, start: &[u8]) -> Option<Layout> {
         rows.filter(|row| !row.cells.is_empty()).take(ROWS_SEARCHED_FOR_HEADER).find_map(|row| {
             let (kind, fit) = header::recognise(file_name, &row)?;
             // Further down, a lone `name` is more likely a key in a table of translations.
-            (fit > 1 || row.number == 1)
-                .then_some((fit, Layout { kind, delimiter, header_row: row.number }))
+            let is_header = row.number == 1 || (fit.is_certain && fit.columns > 1);
+            is_header.then_some(Layout { kind, fit, delimiter, header_row: row.number })
         })
     };
     let found = DELIMITERS.into_iter().rev().filter_map(with_delimiter);
-    found.max_by_key(|&(fit, _)| fit).map(|(_, layout)| layout)
+    found.max_by_key(|layout| layout.fit)
 }
 
 /// `None`, with the reason reported, if the rows cannot be trusted.

@@ -74,6 +74,16 @@ pub fn sheet_kind(folder: &impl Folder, file_name: &str) -> io::Result<Option<Sh
 }
 
 fn read_layout(folder: &impl Folder, file_name: &str) -> io::Result<Option<Layout>> {
+    let Some(layout) = layout_alone(folder, file_name)? else { return Ok(None) };
+    let is_rules_sheet = |name: &String| {
+        let layout = is_csv_name(name).then(|| layout_alone(folder, name).ok()?).flatten();
+        layout.is_some_and(|it| it.kind == SheetKind::Rules && it.fit.is_certain)
+    };
+    let is_sheet = layout.fit.is_certain || folder.file_names()?.iter().any(is_rules_sheet);
+    Ok(is_sheet.then_some(layout))
+}
+
+fn layout_alone(folder: &impl Folder, file_name: &str) -> io::Result<Option<Layout>> {
     let mut start = Vec::new();
     folder.open(file_name)?.0.take(START_BYTES).read_to_end(&mut start)?;
     Ok(csv_file::layout(file_name, &start))

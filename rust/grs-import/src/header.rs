@@ -7,27 +7,40 @@ use crate::column::{Column, Heading, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::sheet::Row;
 
-/// The kind of sheet that this row would head, and how many of its columns fit that kind.
-///
-/// The editor leaves alone what this refuses: translations, and a game's own tables.
-pub(crate) fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, usize)> {
+/// How well a row would do as a sheet's header. A greater fit is a better one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Fit {
+    /// If not, it might as well be a game's own table, and counts only beside a rules sheet.
+    pub is_certain: bool,
+    pub columns: usize,
+}
+
+/// The kind of sheet that this row would head. The editor leaves alone what this refuses.
+pub(crate) fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
     let headings: Vec<Heading> = row.cells.iter().map(|(_, text)| Heading::parse(text)).collect();
     let columns: BTreeSet<Column> = headings.iter().filter_map(Heading::known).collect();
-    let unknown = headings.iter().filter(|heading| **heading == Heading::Unknown).count();
     let fitting = |kind: SheetKind| columns.iter().copied().filter(move |&column| kind.has(column));
+    let telling = |kind| fitting(kind).filter(|column| !column.is_commonplace()).count();
     let suggested = SheetKind::suggested_by(file_name);
-    let fit = |&kind: &SheetKind| Reverse((fitting(kind).count(), suggested == Some(kind)));
-    let kind = SheetKind::ALL.into_iter().min_by_key(fit)?;
+    let likelihood = |&kind: &SheetKind| Reverse((telling(kind), suggested == Some(kind)));
+    let kind = SheetKind::ALL.into_iter().min_by_key(likelihood)?;
 
     let count = fitting(kind).count();
-    let strangers = unknown + columns.len() - count;
     let (is_suggested, has_name) = (suggested == Some(kind), columns.contains(&Column::Name));
-    let is_sheet = if fitting(kind).all(Column::is_commonplace) {
-        is_suggested && has_name && strangers == 0
-    } else {
-        (is_suggested && count >= 2) || (count > strangers && count >= if has_name { 2 } else { 3 })
+    let is_stranger = |&(heading, (_, text)): &(&Heading, &(usize, String))| match heading {
+        Heading::Known(column) => !kind.has(*column),
+        Heading::Unknown => grs_core::nearest(text, kind.headers()).is_none(),
+        Heading::Own(_) | Heading::Notes | Heading::Blank => false,
     };
-    is_sheet.then_some((kind, count))
+    let has_strangers = headings.iter().zip(&row.cells).any(|pair| is_stranger(&pair));
+    let is_certain = match telling(kind) {
+        0 if is_suggested && has_name && !has_strangers => true,
+        0 => return None,
+        _ if !has_name && count < if is_suggested { 2 } else { 3 } => return None,
+        1 => is_suggested || !has_strangers,
+        _ => true,
+    };
+    Some((kind, Fit { is_certain, columns: count }))
 }
 
 /// The heading of each column, by position; `None` if an essential one is missing.
@@ -67,9 +80,8 @@ pub(crate) fn read(
 }
 
 fn unknown_column(kind: SheetKind, text: &str, report: &mut Report) -> Fault {
-    let headers = Column::ALL.iter().filter(|&&it| kind.has(it)).map(|it| it.header());
     let cause = format!("a {} sheet has no column {}, so it is ignored", kind.title(), Shown(text));
     Fault::new(Code::UnknownColumn, cause)
         .help("start a column of your own with `x_`")
-        .did_you_mean(report.nearest(text, headers.chain(["description", "notes"])))
+        .did_you_mean(report.nearest(text, kind.headers()))
 }

@@ -190,3 +190,41 @@ func test_a_scene_can_be_made_on_another_thread():
 	thread.start(Room.instantiate)
 	add_child(thread.wait_to_finish())
 	same(reply(GRS.get_actor("em"), "show"), "1 town")
+
+
+func test_an_actor_or_a_query_can_be_replaced():
+	for node in [GrsActor.new(), GrsQuery.new()]:
+		node.set("actor_name", "Em")
+		add_child(node)
+		node.facts.set_fact("x", 1)
+		var replacement = Node.new()
+		node.replace_by(replacement)
+		same([node.facts.get_fact("x"), replacement.get_child_count(true)], [1, 0])
+		node.free()
+		GRS.reset()
+
+
+func test_an_id_set_just_after_entering_leaves_the_default_ids_memory_alone():
+	var plain = spawn("Guard")
+	plain.facts.set_fact("plain", true)
+	plain.get_parent().free()
+	for post in ["gate", "tower"]:
+		var captain = spawn("Guard")
+		captain.facts.set_facts({"post": post, post: 1})
+		captain.save_id = "captain"
+		check(captain.facts.get_fact("post") == post and captain.facts.has_fact("gate"))
+		check(not captain.facts.has_fact("plain"))
+		captain.get_parent().free()
+	var extra = spawn("Guard")
+	extra.remember = false
+	same(extra.facts.to_dictionary(), {})
+	same(spawn("Other", {"save_id": "Guard"}).facts.to_dictionary(), {"plain": true})
+
+
+func test_a_node_that_is_later_given_another_id_swaps_its_memory():
+	var pooled = spawn("Pooled", {"save_id": "em"})
+	await frames(1)
+	for step in [["em", null], ["bo", "em"], ["em", "em"], ["bo", "bo"]]:
+		pooled.save_id = step[0]
+		same(pooled.facts.get_fact("id"), step[1])
+		pooled.facts.set_fact("id", step[0])

@@ -188,3 +188,30 @@ func test_a_handler_cannot_keep_a_chain_going_with_no_time_passing():
 	expect("at most 64 follow-ups")
 	GRS.advance(1.0)
 	same(heard().count("b"), 64)
+
+
+func test_later_listeners_hear_an_interruption_in_order_too():
+	use(SHEETS)
+	for signal_name in ["responded", "said"]:
+		var em = spawn("Em" + signal_name)
+		em.connect(signal_name, func(_first): em.dispatch("hit"), CONNECT_ONE_SHOT)
+		var signals = watch(em)
+		em.dispatch("reply")
+		same(signals.slice(2), ["cut reply", "responded ow", "said ow"])
+
+
+func test_a_handler_that_interrupts_without_end_is_stopped():
+	use(SHEETS)
+	var em = spawn("Em")
+	em.responded.connect(func(_response): em.dispatch("loop"))
+	expect("at most 64 levels deep")
+	em.dispatch("loop")
+	same(heard().size(), 64)
+
+
+func test_a_dispatch_inside_a_handler_emits_before_it_returns():
+	use(SHEETS)
+	var em = spawn("Em")
+	var bo = spawn("Bo")
+	em.said.connect(func(_text): same([bo.dispatch("hit"), heard()], [true, ["reply", "ow"]]))
+	em.dispatch("reply")

@@ -89,7 +89,12 @@ func test_a_waiting_query_outlives_its_node():
 	check(not query.dispatch())
 	await frames(2)
 	GRS.advance(1.0)
-	same(heard(), ["Em", "kept"])
+	query = _query(em, "show")
+	query.facts.bind_fact("x", func(): return "computed")
+	check(not query.dispatch())
+	await frames(2)
+	GRS.advance(1.0)
+	same(heard(), ["Em", "kept", "computed"])
 
 
 func test_what_a_query_lacks_is_reported():

@@ -45,7 +45,12 @@ impl Engine {
             outcome: self.refusal(gathered.actor, &query.concept).unwrap_or(unrefused),
             best,
             rules,
-            hint: self.concept_problem(&query.concept).map(|problem| problem.to_string()),
+            hint: match self.is_present(gathered.actor) {
+                true => self.concept_problem(&query.concept).map(|problem| problem.to_string()),
+                false => {
+                    Some("The actor is not in the scene, and says nothing until it is.".into())
+                }
+            },
         })
     }
 

@@ -136,12 +136,10 @@ impl Engine {
     /// Takes on copied facts. What was written here since this store was last copied wins over
     /// them, and they win over the initial facts.
     pub(super) fn recall_facts(&mut self, id: StoreId, copied: Entries) {
+        let Some(copied_at) = self.stores.get(&id).map(|store| store.copied_at) else { return };
+        self.retain_facts(id, |entry| entry.written_at > copied_at);
         let Some(store) = self.stores.get_mut(&id) else { return };
-        store.entries.retain(|_, entry| {
-            let is_newer = entry.written_at > store.copied_at;
-            self.timeline.cancel(entry.expiry.filter(|_| !is_newer));
-            is_newer
-        });
+        store.entries.retain(|_, entry| entry.written_at != 0);
         let mut copied: Vec<_> = copied.into_iter().collect();
         copied.sort_by(|a, b| a.0.cmp(&b.0));
         for (name, mut entry) in copied {
@@ -155,6 +153,15 @@ impl Engine {
                 due.map(|due| self.timeline.schedule(due, Timer::Expiry(id, name.clone())));
             entry.written_at = self.timeline.next_serial();
             store.entries.insert(name, entry);
+        }
+        store.fill_in_initial();
+    }
+
+    /// Drops the other facts without a signal. Initial ones take their places.
+    pub(super) fn retain_facts(&mut self, id: StoreId, keep: impl Fn(&Entry) -> bool) {
+        let Some(store) = self.stores.get_mut(&id) else { return };
+        for (_, dropped) in store.entries.extract_if(|_, entry| !keep(entry)) {
+            self.timeline.cancel(dropped.expiry);
         }
         store.fill_in_initial();
     }

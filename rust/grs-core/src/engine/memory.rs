@@ -1,5 +1,7 @@
 //! Keeps an actor's facts and history under its id, so that they outlive the actor.
 
+use std::ops::RangeInclusive;
+
 use super::Engine;
 use super::facts::Entries;
 use super::history::History;
@@ -11,9 +13,17 @@ pub(super) enum Memory {
     Parked(Box<Recollection>),
 }
 
+#[derive(Clone)]
 pub(super) struct Recollection {
     facts: Entries,
     history: History,
+}
+
+/// What a claim took, so that it can be given back.
+pub(super) struct Receipt {
+    taken: Option<Box<Recollection>>,
+    /// Facts written in this span were recalled.
+    recalled: RangeInclusive<u64>,
 }
 
 /// How an actor stands to the id that it asked for.
@@ -21,7 +31,7 @@ pub(super) struct Recollection {
 pub(super) enum Claim {
     #[default]
     NeverMade,
-    Holds(Name),
+    Holds(Name, Receipt),
     /// It held an id before, and may ask again.
     Released,
     /// It came second, and stays a stranger to that memory even once the first has gone.
@@ -43,7 +53,7 @@ impl Engine {
             return;
         };
         let wanted = actor.profile.memory_id.clone();
-        if let Claim::Holds(name) | Claim::Refused(name) = &actor.claim
+        if let Claim::Holds(name, _) | Claim::Refused(name) = &actor.claim
             && Some(name) == wanted.as_ref()
         {
             return;
@@ -56,14 +66,44 @@ impl Engine {
         if let Some(&Memory::HeldBy(holder)) = self.memories.get(&wanted) {
             self.park_memory(holder);
         }
-        let memory = self.memories.insert(wanted.clone(), Memory::HeldBy(id));
-        let Some(actor) = self.actors.get_mut(&id) else { return };
-        actor.claim = Claim::Holds(wanted);
-        if let Some(Memory::Parked(recollection)) = memory {
-            actor.history = recollection.history;
-            let store = actor.store;
-            self.recall_facts(store, recollection.facts);
+        let taken = match self.memories.insert(wanted.clone(), Memory::HeldBy(id)) {
+            Some(Memory::Parked(recollection)) => Some(recollection),
+            _ => None,
+        };
+        let start = self.timeline.next_serial();
+        if let Some(recollection) = &taken {
+            self.recall(id, Recollection::clone(recollection));
         }
+        let receipt = Receipt { taken, recalled: start..=self.timeline.next_serial() };
+        if let Some(actor) = self.actors.get_mut(&id) {
+            actor.claim = Claim::Holds(wanted, receipt);
+        }
+    }
+
+    fn recall(&mut self, id: ActorId, recollection: Recollection) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        actor.history = recollection.history;
+        let store = actor.store;
+        self.recall_facts(store, recollection.facts);
+    }
+
+    /// Gives back an id that the actor had only while it was being set up, as if it had never
+    /// asked for it. What it wrote meanwhile stays with the actor.
+    pub(crate) fn undo_claim(&mut self, id: ActorId) {
+        let Some(actor) = self.actors.get_mut(&id) else { return };
+        let wanted = actor.profile.memory_id.as_ref();
+        if !matches!(&actor.claim, Claim::Holds(name, _) if Some(name) != wanted) {
+            return;
+        }
+        let Claim::Holds(name, receipt) = std::mem::take(&mut actor.claim) else { return };
+        let Some(taken) = receipt.taken else {
+            self.memories.remove(&name);
+            return;
+        };
+        self.memories.insert(name, Memory::Parked(taken));
+        actor.history = History::default();
+        let store = actor.store;
+        self.retain_facts(store, |entry| !receipt.recalled.contains(&entry.written_at));
     }
 
     fn refuse_claim(&mut self, id: ActorId, wanted: Name) {
@@ -78,7 +118,7 @@ impl Engine {
     /// Files a copy of the actor's memory under its id, and gives the id up.
     pub(super) fn park_memory(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
-        let Claim::Holds(name) = &actor.claim else { return };
+        let Claim::Holds(name, _) = &actor.claim else { return };
         let (name, store, history) = (name.clone(), actor.store, actor.history.clone());
         actor.claim = Claim::Released;
         let facts = self.copy_facts(store);
@@ -91,6 +131,11 @@ impl Engine {
 
     pub(super) fn forget_memories(&mut self) {
         self.memories.retain(|_, memory| matches!(memory, Memory::HeldBy(_)));
-        self.actors.values_mut().for_each(|actor| actor.history = History::default());
+        for actor in self.actors.values_mut() {
+            actor.history = History::default();
+            if let Claim::Holds(_, receipt) = &mut actor.claim {
+                receipt.taken = None;
+            }
+        }
     }
 }

@@ -114,24 +114,28 @@ impl Engine {
         }
     }
 
-    /// Whether GRS must work out this supplied fact for the query.
+    /// Whether the query needs the fact and does not state it.
     pub(crate) fn must_supply(&self, query: &Query, fact: &Name) -> bool {
         self.catalog.uses(&query.concept, fact) && query.own_fact(fact).is_none()
     }
 
-    /// Adds the supplied facts that need no host. A dry run leaves the generator as it is.
-    pub(crate) fn supply_facts(&mut self, query: &Query, gathered: &mut Gathered, dry_run: bool) {
+    /// The query's `randomnum`, if it needs one. A dry run leaves the generator as it is.
+    pub(crate) fn roll(&mut self, query: &Query, dry_run: bool) -> Option<f64> {
+        self.must_supply(query, &RANDOMNUM).then(|| match dry_run {
+            true => percent(&mut self.random.clone()),
+            false => percent(&mut self.random),
+        })
+    }
+
+    /// Adds the supplied facts that need no host.
+    pub(crate) fn supply_facts(&self, query: &Query, gathered: &mut Gathered, roll: Option<f64>) {
         let Some(actor) = self.actors.get(&gathered.actor) else { return };
         gathered.supply(&WHO, Value::Text(actor.profile.name.clone()));
         gathered.supply(&SECONDS_SILENT, Value::Float(self.seconds_silent(actor)));
         if let Some(sender) = &query.sender {
             gathered.supply(&FROM, Value::Text(sender.name.clone()));
         }
-        if self.must_supply(query, &RANDOMNUM) {
-            let number = match dry_run {
-                true => percent(&mut self.random.clone()),
-                false => percent(&mut self.random),
-            };
+        if let Some(number) = roll {
             gathered.supply(&RANDOMNUM, Value::Float(number));
         }
     }

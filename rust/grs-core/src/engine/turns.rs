@@ -15,7 +15,7 @@ pub(super) struct Waiting {
 
 impl Engine {
     /// Why the actor cannot take the concept now, if it cannot.
-    pub(super) fn refusal(&self, id: ActorId, concept: &Name) -> Option<Outcome> {
+    pub(crate) fn refusal(&self, id: ActorId, concept: &Name) -> Option<Outcome> {
         let timing = self.catalog.timing(concept);
         let ready = self.concepts_started.get(concept).map(|&started| started + timing.cooldown);
         if let Some(ready) = ready.filter(|&ready| ready > self.now()) {

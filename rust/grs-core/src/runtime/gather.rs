@@ -22,6 +22,18 @@ impl Runtime {
         if is_bound { self.compute(host, store, fact) } else { stored }
     }
 
+    /// The query with the bound facts that it needs turned into plain ones.
+    pub(super) fn with_bindings_computed(&self, host: &impl Host, query: &Query) -> Query {
+        let mut query = query.clone();
+        let Some(store) = query.bindings.take() else { return query };
+        for fact in self.with(|engine| engine.fact_names(store)) {
+            if self.with(|engine| engine.must_supply(&query, &fact)) {
+                query.facts.extend(self.read_fact(host, store, &fact).map(|value| (fact, value)));
+            }
+        }
+        query
+    }
+
     /// Calls a binding at most once a query. One that reads itself finds the fact missing.
     fn compute(&self, host: &impl Host, store: StoreId, fact: &Name) -> Option<Value> {
         let key = (store, fact.clone());
@@ -51,9 +63,10 @@ impl Runtime {
         dry_run: bool,
     ) -> (Vec<Gathered>, Computed) {
         lock(&self.computing).queries.push(Computed::default());
+        let roll = self.with(|engine| engine.roll(query, dry_run));
         let gather_one = |&actor: &ActorId| {
             let mut gathered = Gathered::new(actor, host.extra_stores(actor));
-            self.with(|engine| engine.supply_facts(query, &mut gathered, dry_run));
+            self.with(|engine| engine.supply_facts(query, &mut gathered, roll));
             self.supply_distances(host, query, &mut gathered);
             while let Some((store, fact)) = self.next_uncomputed(query, &gathered) {
                 self.compute(host, store, &fact);

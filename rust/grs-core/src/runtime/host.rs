@@ -7,6 +7,12 @@ pub trait Host {
     /// Events come in the order they happened.
     fn deliver(&self, events: Vec<Event>);
 
+    /// How many handlers, each set off by the last, have led to the present call. A host that always
+    /// delivers at once need not count, since the runtime sees them nest.
+    fn handler_depth(&self) -> u32 {
+        0
+    }
+
     /// The value of a fact marked with [`crate::Engine::set_bound`].
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value>;
 

@@ -13,7 +13,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use host::{Host, Position, Space};
 
-use crate::{ActorId, ActorProfile, Engine, Explanation, Problem, Query, limits};
+use crate::{ActorId, ActorProfile, Engine, Explanation, Outcome, Problem, Query, limits};
 
 pub struct Runtime {
     engine: Mutex<Engine>,
@@ -62,7 +62,7 @@ impl Runtime {
     fn guarded<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
         let depth = self.depth.fetch_add(1, Ordering::Relaxed);
         let _level = Level(&self.depth);
-        if depth >= limits::NESTED_CALLS {
+        if depth.max(host.handler_depth()) >= limits::NESTED_CALLS {
             self.with(|engine| engine.report(Problem::NestedTooDeep));
             return None;
         }
@@ -80,8 +80,20 @@ impl Runtime {
         self.claim_memory(host, actor);
     }
 
-    pub fn set_profile(&self, host: &impl Host, actor: ActorId, profile: ActorProfile) {
-        self.with(|engine| engine.set_profile(actor, profile));
+    /// While the actor `is_new`, a change of id corrects a default, and leaves no memory behind.
+    pub fn set_profile(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        profile: ActorProfile,
+        is_new: bool,
+    ) {
+        self.with(|engine| {
+            engine.set_profile(actor, profile);
+            if is_new {
+                engine.undo_claim(actor);
+            }
+        });
         self.claim_memory(host, actor);
     }
 
@@ -114,6 +126,12 @@ impl Runtime {
     }
 
     fn ask(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<ActorId> {
+        // The query's own store may be gone by the time the way is free.
+        let would_wait =
+            || self.with(|it| it.refusal(actor, &query.concept)) == Some(Outcome::WouldWait);
+        if query.bindings.is_some() && would_wait() {
+            return self.ask(host, actor, &self.with_bindings_computed(host, query));
+        }
         let admitted = self.with(|engine| {
             engine.check_concept(&query.concept);
             engine.admit(actor, query)

@@ -76,8 +76,13 @@ pub struct GrsActor {
     /// The parent's name, unless Godot has since replaced that with a made-up one.
     default_name: GString,
     own_facts: OwnFacts,
-    has_been_in_tree: bool,
+    /// The frame in which it first entered the tree.
+    first_frame: Option<u64>,
     base: Base<Node>,
+}
+
+fn current_frame() -> u64 {
+    godot::classes::Engine::singleton().get_process_frames()
 }
 
 /// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
@@ -104,7 +109,7 @@ impl INode for GrsActor {
             idle_jitter: 0.0,
             default_name: GString::new(),
             own_facts,
-            has_been_in_tree: false,
+            first_frame: None,
             base,
         }
     }
@@ -118,10 +123,10 @@ impl INode for GrsActor {
             NodeNotification::ENTER_TREE if !runtime::is_editor() => self.enter(),
             NodeNotification::EXIT_TREE => self.leave(),
             NodeNotification::PREDELETE => {
-                self.own_facts.is_closed = true;
                 self.leave();
                 outbox::keep_listeners(self.id(), &self.base());
                 RUNTIME.with(|engine| engine.remove_actor(self.id()));
+                self.own_facts.close();
             }
             _ => {}
         }
@@ -302,7 +307,7 @@ impl GrsActor {
         if !runtime::is_main_thread("dispatch") {
             return false;
         }
-        if !this.is_inside_tree() && !this.bind().has_been_in_tree {
+        if !this.is_inside_tree() && this.bind().first_frame.is_none() {
             godot_error!(
                 "GRS: `{}` was dispatched before its actor entered the scene tree.",
                 query.concept
@@ -360,7 +365,8 @@ impl GrsActor {
     }
 
     fn refresh(&mut self) {
-        RUNTIME.set_profile(&GodotHost, self.id(), self.profile());
+        let is_new = self.first_frame == Some(current_frame()) && self.base().is_inside_tree();
+        RUNTIME.set_profile(&GodotHost, self.id(), self.profile(), is_new);
         self.refresh_warnings();
     }
 
@@ -372,7 +378,10 @@ impl GrsActor {
 
     fn enter(&mut self) {
         let profile = self.profile();
-        if !self.has_been_in_tree && self.actor_name.is_empty() && is_made_up(&self.default_name) {
+        if self.first_frame.is_none()
+            && self.actor_name.is_empty()
+            && is_made_up(&self.default_name)
+        {
             godot_warn!(
                 "GRS: the actor at {} takes the name `{}`, which Godot made up, so no rule can name \
                  it. Set its actor_name.",
@@ -380,7 +389,7 @@ impl GrsActor {
                 profile.name
             );
         }
-        self.has_been_in_tree = true;
+        self.first_frame.get_or_insert_with(current_frame);
         super::GrsSystem::warn_if_missing();
         RUNTIME.enter(&GodotHost, self.id(), profile);
         self.settle();

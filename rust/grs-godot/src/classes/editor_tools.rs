@@ -11,10 +11,9 @@ use crate::settings;
 
 fn kind_of(path: &GString) -> Option<SheetKind> {
     let file_name = path.get_file().to_string();
-    let is_csv = grs_import::is_csv_name(&file_name);
-    is_csv
-        .then(|| grs_import::sheet_kind(&ProjectFolder::holding(path), &file_name).ok()?)
-        .flatten()
+    let folder = ProjectFolder::holding(path).into_imported();
+    let may_be_sheet = grs_import::is_csv_name(&file_name) && !folder.is_left_out(&file_name);
+    may_be_sheet.then(|| grs_import::sheet_kind(&folder, &file_name).ok()?).flatten()
 }
 
 fn text_of(path: &GString) -> Option<String> {
@@ -52,7 +51,7 @@ impl GrsDatabase {
     // Returns `errors` and `warnings` as text, and `tres` if the file on disk should change to it.
     #[func]
     fn _compile(folder: GString) -> VarDictionary {
-        let folder = ProjectFolder::new(&folder);
+        let folder = ProjectFolder::new(&folder).into_imported();
         let compiled = grs_import::compile(&folder);
         let texts = |errors: bool| -> PackedStringArray {
             let chosen = compiled.diagnostics.iter().filter(|it| it.is_error() == errors);

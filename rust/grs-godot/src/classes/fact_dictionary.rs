@@ -24,6 +24,7 @@ pub struct GrsFactDictionary {
     initial_facts: FactTable,
     bindings: FxHashMap<Name, Callable>,
     store: StoreId,
+    pub(super) is_being_freed: bool,
     base: Base<Node>,
 }
 
@@ -32,10 +33,17 @@ impl INode for GrsFactDictionary {
     fn init(base: Base<Node>) -> Self {
         let store = store_id(base.to_init_gd().instance_id());
         RUNTIME.with(|engine| engine.add_store(store));
-        Self { initial_facts: FactTable::default(), bindings: FxHashMap::default(), store, base }
+        Self {
+            initial_facts: FactTable::default(),
+            bindings: FxHashMap::default(),
+            store,
+            is_being_freed: false,
+            base,
+        }
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
+        self.is_being_freed |= what == NodeNotification::PREDELETE;
         // A script may have filled `initial_facts` in place, which calls no setter.
         if what == NodeNotification::ENTER_TREE && !self.initial_facts.0.is_empty() {
             self.apply_initial_facts();

@@ -8,19 +8,19 @@ use grs_core::StoreId;
 use super::GrsFactDictionary;
 use crate::runtime::{object, store_id};
 
-/// Follows which dictionary an owner has, as its children come and go.
+/// Follows which dictionary an owner has: its first `GrsFactDictionary` child, or else a built-in
+/// one. That is an internal child, and so stays out of saved scenes, copies and `get_children()`.
 pub struct OwnFacts {
     pub store: StoreId,
+    built_in: StoreId,
     /// The owner is being freed, and must not get a new child.
-    pub is_closed: bool,
+    is_closed: bool,
 }
 
 impl OwnFacts {
     pub fn new(base: &Base<Node>) -> Self {
-        Self {
-            store: store_id(find_or_add(&mut base.to_init_gd()).instance_id()),
-            is_closed: false,
-        }
+        let built_in = add_built_in(&mut base.to_init_gd());
+        Self { store: built_in, built_in, is_closed: false }
     }
 
     pub fn get(&self) -> Option<Gd<GrsFactDictionary>> {
@@ -36,8 +36,19 @@ impl OwnFacts {
         if field(owner).is_closed {
             return None;
         }
-        let mut dictionary = find_or_add(&mut owner.base_mut());
-        let (this, new) = (field(owner), store_id(dictionary.instance_id()));
+        let built_in = object::<GrsFactDictionary>(field(owner).built_in.0);
+        // One that was only taken off its owner still serves. `replace_by` removes children until
+        // there are none, and would never end if they grew back.
+        if built_in.is_none_or(|it| it.bind().is_being_freed) {
+            // Stops the notification that adding a child causes from adding another.
+            field(owner).is_closed = true;
+            let built_in = add_built_in(&mut owner.base_mut());
+            (field(owner).built_in, field(owner).is_closed) = (built_in, false);
+        }
+        let child = owner.base().get_children().iter_shared().find_map(|it| it.try_cast().ok());
+        let this = field(owner);
+        let mut dictionary: Gd<GrsFactDictionary> = child.or_else(|| object(this.built_in.0))?;
+        let new = store_id(dictionary.instance_id());
         if this.store == new {
             return None;
         }
@@ -46,17 +57,21 @@ impl OwnFacts {
         }
         Some((std::mem::replace(&mut this.store, new), new))
     }
+
+    /// Call last as the owner is freed.
+    pub fn close(&mut self) {
+        self.is_closed = true;
+        if let Some(detached) =
+            object::<Node>(self.built_in.0).filter(|it| it.get_parent().is_none())
+        {
+            detached.free();
+        }
+    }
 }
 
-/// The owner's first `GrsFactDictionary` child, or else a built-in one. That is an internal child,
-/// so it goes with its owner and stays out of saved scenes, copies and `get_children()`.
-fn find_or_add(owner: &mut Gd<Node>) -> Gd<GrsFactDictionary> {
-    let children = owner.get_children_ex().include_internal(true).done();
-    // Internal children at the back come after all others.
-    children.iter_shared().find_map(|child| child.try_cast().ok()).unwrap_or_else(|| {
-        let mut built_in = GrsFactDictionary::new_alloc();
-        built_in.set_name("_BuiltInFacts");
-        owner.add_child_ex(&built_in).internal(InternalMode::BACK).done();
-        built_in
-    })
+fn add_built_in(owner: &mut Gd<Node>) -> StoreId {
+    let mut built_in = GrsFactDictionary::new_alloc();
+    built_in.set_name("_BuiltInFacts");
+    owner.add_child_ex(&built_in).internal(InternalMode::BACK).done();
+    store_id(built_in.instance_id())
 }

@@ -73,7 +73,7 @@ impl INode for GrsQuery {
                     RUNTIME.with(|engine| engine.carry_facts(old, new));
                 }
             }
-            NodeNotification::PREDELETE => self.own_facts.is_closed = true,
+            NodeNotification::PREDELETE => self.own_facts.close(),
             _ => {}
         }
     }

@@ -72,8 +72,8 @@ impl INode for GrsSystem {
                 }
             }
             NodeNotification::PREDELETE => {
-                self.own_facts.is_closed = true;
                 RUNTIME.with(|engine| engine.set_world_store(StoreId::DEFAULT_WORLD));
+                self.own_facts.close();
             }
             _ => {}
         }
