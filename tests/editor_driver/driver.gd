@@ -23,6 +23,7 @@ func _ready():
 	await _settle()
 	await _enabling()
 	await _editing()
+	await _template()
 	await _warnings()
 	await _help()
 	await _disabling()
@@ -93,6 +94,25 @@ func _editing():
 	files.scan_sources()
 	await _settle()
 	_check("Dropped in" not in database._content, "a deletion is followed")
+
+
+## Presses Generate in Project Settings > Localization, once for the database and once for the sheet.
+func _template():
+	var rows = 'A,Em,hi,"Hi, {name}.",,Warmly\nB,,hi,Bye.,bye_01,\n'
+	await _save(SHEET, "name,who,concept,response,id,notes\n" + rows)
+	var base = EditorInterface.get_base_control()
+	var tab = base.find_children("*", "LocalizationEditor", true, false)[0]
+	var dialogs = tab.find_children("*", "EditorFileDialog", true, false)
+	var dialog = dialogs.filter(func(it): return it.file_mode == FileDialog.FILE_MODE_SAVE_FILE)[0]
+	for source in [DATABASE, SHEET]:
+		var setting = "internationalization/locale/translations_pot_files"
+		ProjectSettings.set_setting(setting, PackedStringArray([source]))
+		DirAccess.remove_absolute("res://lines.pot")
+		dialog.file_selected.emit("res://lines.pot")
+		await _settle()
+		var template = FileAccess.get_file_as_string("res://lines.pot")
+		var parts = ["Speaker: Em", "Note: Warmly", 'msgid "Hi, {name}."', "Text: Bye.", '"bye_01"']
+		_check(parts.all(template.contains), template)
 
 
 ## The tooltip of the warning sign in the Scene dock.

@@ -28,6 +28,7 @@ func _run(script, method):
 	var test = script.new()
 	GRS.auto_advance = false
 	GRS.set_seed(1)
+	TranslationServer.set_locale("en")
 	add_child(test)
 	await test.call(method)
 	if test.checks == 0:

@@ -95,6 +95,27 @@ func watch(actor):
 	return signals
 
 
+func speak_in(locale):
+	TranslationServer.clear()
+	for file in ["lines.de.translation", "lines.en.translation", "fr.po"]:
+		TranslationServer.add_translation(load("res://fixtures/text/" + file))
+	TranslationServer.set_locale(locale)
+
+
+func through_json(value):
+	return JSON.parse_string(JSON.stringify(value))
+
+
+## Objects, Godot's bytes, and resident bytes. Godot does not count Rust's allocations, so those are
+## seen from the operating system, on Linux only.
+func memory_in_use():
+	var statm = FileAccess.open("/proc/self/statm", FileAccess.READ)
+	var resident = int(statm.get_line().split(" ")[1]) * 4096 if statm else 0
+	return [
+		Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage(), resident
+	]
+
+
 func frames(count):
 	for frame in count:
 		await get_tree().process_frame
@@ -103,6 +124,8 @@ func frames(count):
 func clean_up():
 	get_tree().paused = false
 	Engine.time_scale = 1.0
+	TranslationServer.clear()
+	TranslationServer.set_locale("en")
 	get_tree().unload_current_scene()
 	for database in _databases:
 		GRS.unload_database(database)

@@ -146,10 +146,7 @@ fn a_fresh_clone_whose_autoload_preloads_the_database_imports_unchanged() {
         "extends Node\nconst TALK = preload(\"res://talk/talk.tres\")\n\
          func _ready():\n\tprint(\"loaded: \", GRS.load_database(TALK))\n",
     );
-    project.write(
-        "project.godot",
-        &format!("{}\n[autoload]\nBoot=\"*res://boot.gd\"\n", project.read("project.godot")),
-    );
+    project.add_settings("[autoload]\nBoot=\"*res://boot.gd\"");
     let committed = ["talk/rules.csv.import", DATABASE].map(|file| project.read(file));
     paths::remove_folder(&project.folder.join(".godot")).unwrap();
 

@@ -4,7 +4,11 @@
 
 mod demo;
 mod editor;
+#[cfg(target_os = "linux")]
+mod export;
 mod harness;
+mod live_reload;
+mod multiplayer;
 mod package;
 mod scratch;
 mod suites;

@@ -1,20 +1,8 @@
 //! The zip, used as the README and the tutorial tell a new user to.
 
-use std::fs::File;
-
-use once_cell::sync::Lazy;
 use xtask::{package, paths};
 
-use crate::scratch::{Scratch, WITH_PLUGIN};
-
-static ZIP: Lazy<std::path::PathBuf> = Lazy::new(|| package::build().unwrap());
-
-fn project_from_zip() -> Scratch {
-    let project = Scratch::without_addon();
-    project.write("project.godot", WITH_PLUGIN);
-    zip::ZipArchive::new(File::open(&*ZIP).unwrap()).unwrap().extract(&project.folder).unwrap();
-    project
-}
+use crate::scratch::Scratch;
 
 /// The fenced blocks of a page, each with the words after its opening fence.
 fn examples(page: &str) -> Vec<(String, String)> {
@@ -26,7 +14,7 @@ fn examples(page: &str) -> Vec<(String, String)> {
 /// Writes each `csv FILE` block, plays each `gdscript` block, and holds it to the `text` block
 /// after it. Returns how many outputs were compared.
 fn follow(page: &str) -> usize {
-    let project = project_from_zip();
+    let project = Scratch::from_zip();
     let (mut printed, mut compared) = (String::new(), 0);
     for (label, body) in examples(page) {
         if let Some(file) = label.strip_prefix("csv ") {
@@ -57,7 +45,7 @@ fn the_tutorial_prints_what_it_says() {
 
 #[test]
 fn the_zip_holds_only_the_addon_with_its_licence_and_notices() {
-    let project = project_from_zip();
+    let project = Scratch::from_zip();
     assert_eq!(project.files_in("").len(), project.files_in("addons/grs").len() + 1);
     assert!(project.read("addons/grs/LICENSE").starts_with("MIT License"));
     let notices = project.read("addons/grs/THIRD-PARTY-NOTICES.txt");

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use once_cell::sync::Lazy;
 use tempfile::TempDir;
 use xtask::addon::{self, Profile};
-use xtask::paths;
 use xtask::project::Project;
 use xtask::transcript::Transcript;
+use xtask::{package, paths};
 
 static LIBRARY: Lazy<PathBuf> = Lazy::new(|| addon::build(Profile::Debug).unwrap());
+
+static ZIP: Lazy<PathBuf> = Lazy::new(|| package::build().unwrap());
 
 pub const WITH_PLUGIN: &str = "config_version=5\n\n[editor_plugins]\n\n\
     enabled=PackedStringArray(\"res://addons/grs/plugin.cfg\")\n";
@@ -42,6 +44,15 @@ impl Scratch {
         scratch
     }
 
+    /// An empty project with the packaged addon, whose library is optimised.
+    pub fn from_zip() -> Self {
+        let scratch = Self::without_addon();
+        scratch.write("project.godot", WITH_PLUGIN);
+        let zip = std::fs::File::open(&*ZIP).unwrap();
+        zip::ZipArchive::new(zip).unwrap().extract(&scratch.folder).unwrap();
+        scratch
+    }
+
     /// A copy of a project in the checkout.
     pub fn copy_of(folder: &str) -> Self {
         let scratch = Self::without_addon();
@@ -62,6 +73,16 @@ impl Scratch {
         String::from_utf8(paths::read(&self.folder.join(file)).unwrap()).unwrap()
     }
 
+    /// Copies a file from below `tests`.
+    pub fn bring(&self, source: &str, file: &str) {
+        let bytes = paths::read(&paths::root().join("tests").join(source)).unwrap();
+        paths::write(&self.folder.join(file), bytes).unwrap();
+    }
+
+    pub fn add_settings(&self, settings: &str) {
+        self.write("project.godot", &format!("{}\n{settings}\n", self.read("project.godot")));
+    }
+
     pub fn remove(&self, file: &str) {
         std::fs::remove_file(self.folder.join(file)).unwrap();
     }
@@ -75,14 +96,19 @@ impl Scratch {
         self.import().and_then(Transcript::clean).unwrap().text
     }
 
-    /// Runs a scene whose root has this script.
-    pub fn play(&self, script: &str) -> Transcript {
-        self.write("game.gd", script);
+    /// Adds `game.tscn`, whose root has the script `game.gd`.
+    pub fn add_game_scene(&self) {
         self.write(
             "game.tscn",
             "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://game.gd\" id=\"1\"]\n\
              [node name=\"Game\" type=\"Node\"]\nscript = ExtResource(\"1\")\n",
         );
+    }
+
+    /// Runs a script for 15 seconds of game time.
+    pub fn play(&self, script: &str) -> Transcript {
+        self.write("game.gd", script);
+        self.add_game_scene();
         self.headless(&["--fixed-fps", "60", "--quit-after", "900", "res://game.tscn"]).unwrap()
     }
 }

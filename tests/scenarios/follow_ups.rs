@@ -173,7 +173,7 @@ fn one_long_step_equals_many_short_ones() {
         );
         ["em", "bo", "al"].map(|name| stage.actor(name))[0].send("a");
         (0..steps).for_each(|_| stage.advance(60.0 / f64::from(steps)));
-        (stage.log(), stage.engine(|engine| engine.now().seconds()))
+        (stage.log(), stage.engine(|engine| engine.clock().seconds()))
     };
     let whole = run(1);
     assert!(whole.0.len() > 100 && whole.1 == 60.0);

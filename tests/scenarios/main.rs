@@ -14,8 +14,16 @@ mod groups;
 mod limits;
 mod properties;
 mod responses;
+mod saves;
 mod short_form;
 mod stored;
+mod translators;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+}
 
 /// Whether a count of random outcomes is within four standard deviations of its chance.
 fn is_near(count: usize, trials: usize, chance: f64) -> bool {

@@ -9,11 +9,8 @@ use grs_tests::Stage;
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
-}
+use crate::seeded;
 
 const FACTS: &[&str] = &["concept", "concept", "who", "a", "b"];
 const TEXTS: &[&str] = &["x", "y", "z"];

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use grs_core::database::Database;
 use grs_core::{
-    ActorId, ActorProfile, Engine, Event, Explanation, Host, Name, PlayId, Position, Query,
-    Response, Runtime, Space, StoreId, Time, Value,
+    ActorId, ActorProfile, Cue, Ending, Engine, Event, Explanation, Host, Name, PlayId, Position,
+    Query, Rendition, Response, Runtime, Space, StoreId, Time, Value,
 };
 use grs_import::{Compiled, MemoryFolder, stored};
 
@@ -243,7 +243,7 @@ impl Actor<'_> {
 
 impl Host for Stage {
     fn deliver(&self, events: Vec<Event>) {
-        let now = self.runtime.with(|engine| engine.now());
+        let now = self.runtime.with(|engine| engine.clock());
         for event in events {
             match event {
                 Event::Started(response) => {
@@ -252,11 +252,11 @@ impl Host for Stage {
                     self.heard.borrow_mut().push(response.text.clone());
                     self.responses.borrow_mut().push(response);
                 }
-                Event::Finished { play, interrupted } => {
+                Event::Finished { play, ending } => {
                     self.finished.borrow_mut().push(play);
                     let responses = self.responses.borrow();
                     let ended = responses.iter().rfind(|it| it.play == play).expect("it started");
-                    let how = if interrupted { "cut" } else { "end" };
+                    let how = if ending == Ending::Interrupted { "cut" } else { "end" };
                     self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));
                 }
                 Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
@@ -267,6 +267,10 @@ impl Host for Stage {
 
     fn compute(&self, _: StoreId, fact: &Name) -> Option<Value> {
         panic!("`{fact}` is not bound; bindings are tested in Godot")
+    }
+
+    fn localise(&self, _: ActorId, _: &Cue) -> Rendition {
+        Rendition::default()
     }
 
     fn extra_stores(&self, _: ActorId) -> Vec<StoreId> {

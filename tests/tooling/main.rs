@@ -3,4 +3,5 @@
 
 mod finding_godot;
 mod manual;
+mod merging;
 mod transcripts;

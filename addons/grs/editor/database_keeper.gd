@@ -7,6 +7,9 @@ const CsvRouter := preload("csv_router.gd")
 ## Beyond this, warnings would bury the rest of the editor's output.
 const WARNINGS_SHOWN: int = 50
 
+## What keeps each folder's database out of date, if anything does.
+var errors_by_folder: Dictionary[String, PackedStringArray] = {}
+
 ## The sizes and times of each folder's files when it was last looked at.
 var _fingerprints: Dictionary[String, String] = {}
 ## The folders that had a rules sheet on this machine. A database that came without its sheets is
@@ -75,6 +78,7 @@ func _update(folder: String, csv_files: PackedStringArray, files: EditorFileSyst
 				)
 			)
 	CsvRouter.adopt(sheets, files)
+	errors_by_folder.erase(folder)
 	if has_rules or not errors.is_empty():
 		_set_built(folder, true)
 		_build(folder, errors, files)
@@ -99,6 +103,7 @@ func _build(folder: String, errors: PackedStringArray, files: EditorFileSystem) 
 	for error: String in errors:
 		push_error("GRS: " + error)
 	if not errors.is_empty():
+		errors_by_folder[folder] = errors
 		push_error("GRS: %s is not updated until the errors above are mended." % path)
 	elif result.has("tres"):
 		_write(path, str(result["tres"]), files)

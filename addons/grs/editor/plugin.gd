@@ -1,16 +1,21 @@
 @tool
 extends EditorPlugin
-## Adds the GRS autoload, and keeps each folder of sheets compiled.
+## Adds the GRS autoload, keeps each folder of sheets compiled, and joins in exports and
+## translation templates.
 
 const SheetImporter := preload("sheet_importer.gd")
 const CsvRouter := preload("csv_router.gd")
 const DatabaseKeeper := preload("database_keeper.gd")
+const Exporter := preload("exporter.gd")
+const TranslationParser := preload("translation_parser.gd")
 
 const AUTOLOAD_NAME: String = "GRS"
 const AUTOLOAD_PATH: String = "res://addons/grs/grs.gd"
 
 var _importer: SheetImporter
 var _keeper: DatabaseKeeper
+var _exporter: Exporter
+var _translation_parser := TranslationParser.new()
 var _is_syncing: bool = false
 
 
@@ -28,6 +33,10 @@ func _enter_tree() -> void:
 	_importer = SheetImporter.new()
 	add_import_plugin(_importer)
 	_keeper = DatabaseKeeper.new()
+	_exporter = Exporter.new()
+	_exporter.keeper = _keeper
+	add_export_plugin(_exporter)
+	add_translation_parser_plugin(_translation_parser)
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
 	files.resources_reimporting.connect(CsvRouter.leave_others_to_godot)
 	files.resources_reimported.connect(_on_reimported)
@@ -41,6 +50,8 @@ func _exit_tree() -> void:
 	files.resources_reimported.disconnect(_on_reimported)
 	files.filesystem_changed.disconnect(_sync)
 	remove_import_plugin(_importer)
+	remove_export_plugin(_exporter)
+	remove_translation_parser_plugin(_translation_parser)
 
 
 # Runs as the game is started, which may be before the editor has noticed an edit.

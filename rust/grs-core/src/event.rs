@@ -9,13 +9,18 @@ use crate::{ActorId, Name, StoreId, Time, Value, limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PlayId(pub(crate) u64);
 
+impl PlayId {
+    /// A response gets its own as it starts.
+    pub(crate) const UNSTARTED: Self = Self(0);
+}
+
 #[derive(Clone, Debug)]
 pub enum Event {
     Started(Arc<Response>),
     /// Comes exactly once for each `Started`.
     Finished {
         play: PlayId,
-        interrupted: bool,
+        ending: Ending,
     },
     FactChanged {
         store: StoreId,
@@ -23,6 +28,15 @@ pub enum Event {
         value: Option<Value>,
     },
     Problem(Problem),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Its time was up.
+    Completed,
+    /// The game finished it. Its follow-ups still run.
+    Skipped,
+    Interrupted,
 }
 
 /// A line as an actor plays it, with its facts filled in.
@@ -34,6 +48,12 @@ pub struct Response {
     pub rule: Name,
     /// The line's `id`, or the key derived for it.
     pub id: Name,
+    /// The keys of the `group` lines that led to it, outermost first.
+    pub via: Vec<Name>,
+    /// Its place among the responses that its rule started together.
+    pub part: usize,
+    /// The values of its placeholders.
+    pub facts: Vec<(Name, Value)>,
     pub kind: ResponseKind,
     pub text: String,
     pub bbcode: String,

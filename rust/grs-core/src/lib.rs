@@ -22,12 +22,12 @@ mod time;
 mod value;
 
 pub use catalog::{Catalog, Facts, LinkError, Rank, Search};
-pub use engine::{ActorProfile, Engine, Idle};
-pub use event::{Event, PlayId, Problem, Response};
+pub use engine::{ActorProfile, Engine, Idle, RemoteError, RemoteLine, SAVE_VERSION, SaveError};
+pub use event::{Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};
 pub use name::{Name, fold};
 pub use query::{ActorId, Query, StoreId};
-pub use runtime::{Host, Position, Runtime, Space};
+pub use runtime::{Cue, Host, Position, Rendition, Runtime, Space};
 pub use score::Score;
 pub use suggest::nearest;
 pub use time::Time;

@@ -31,6 +31,14 @@ impl Time {
         self.0 as f64 / TICKS_PER_SECOND
     }
 
+    pub(crate) fn from_ticks(ticks: i64) -> Self {
+        Self(ticks)
+    }
+
+    pub(crate) fn ticks(self) -> i64 {
+        self.0
+    }
+
     pub fn is_zero(self) -> bool {
         self.0 == 0
     }

@@ -12,7 +12,11 @@ pub fn string(name: &Name) -> GString {
     name.as_str().into()
 }
 
-fn is_text(variant: &Variant) -> bool {
+pub fn type_name(variant: &Variant) -> GString {
+    godot::global::type_string(variant.get_type().ord().into())
+}
+
+pub fn is_text(variant: &Variant) -> bool {
     matches!(variant.get_type(), VariantType::STRING | VariantType::STRING_NAME)
 }
 
@@ -28,8 +32,8 @@ pub fn value(fact: &Name, variant: &Variant) -> Result<Option<Value>, String> {
             return Err(format!("the fact `{fact}` cannot be NaN."));
         }
         VariantType::FLOAT => Value::Float(variant.to()),
-        other => {
-            let kind = godot::global::type_string(other.ord().into());
+        _ => {
+            let kind = type_name(variant);
             return Err(format!(
                 "the fact `{fact}` cannot be of the type {kind}. A fact is a number, a bool or a text."
             ));

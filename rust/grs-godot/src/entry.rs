@@ -3,13 +3,41 @@
 
 use godot::prelude::*;
 
+use crate::{live_reload, outbox, runtime};
+
 struct GrsExtension;
 
 #[gdextension(entry_symbol = grs_init)]
 unsafe impl ExtensionLibrary for GrsExtension {
-    fn on_stage_deinit(stage: InitStage) {
-        if stage == InitStage::Scene {
-            crate::outbox::clear();
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Core && !godot::sys::is_editor_binary() {
+            allow_help_in_exports();
         }
     }
+
+    fn on_main_loop_frame() {
+        if !runtime::is_editor() {
+            // Here, unlike in the autoload's `process`, both go on while the game is paused.
+            live_reload::poll();
+            runtime::settle();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::MainLoop {
+            live_reload::clear();
+        }
+        if stage == InitStage::Scene {
+            outbox::clear();
+        }
+    }
+}
+
+/// One library serves the editor and exports, so it holds the editor's help on purpose. gdext
+/// warns every player of that, unless this variable says not to.
+fn allow_help_in_exports() {
+    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
+    let others = std::env::var(VARIABLE).unwrap_or_default();
+    // SAFETY: Godot is still starting up on its main thread, and has run no game code.
+    unsafe { std::env::set_var(VARIABLE, format!("RegisterDocsInExport,{others}")) };
 }

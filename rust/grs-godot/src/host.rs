@@ -1,18 +1,14 @@
 //! Answers the runtime's questions from the scene tree.
 
 use godot::prelude::*;
-use grs_core::{ActorId, Event, Host, Name, Position, Space, StoreId, Value};
+use grs_core::{ActorId, Cue, Event, Host, Name, Position, Rendition, Space, StoreId, Value};
 
 use crate::classes::{GrsActor, GrsFactDictionary};
 use crate::runtime::object;
-use crate::{outbox, settings};
+use crate::tree::lineage;
+use crate::{outbox, settings, translation, voice};
 
 pub struct GodotHost;
-
-/// A node, then its parent, and so on up.
-pub fn lineage(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
-    std::iter::successors(node, |node| node.get_parent())
-}
 
 impl Host for GodotHost {
     fn deliver(&self, events: Vec<Event>) {
@@ -25,6 +21,13 @@ impl Host for GodotHost {
 
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value> {
         GrsFactDictionary::compute(&object(store.0)?, fact)
+    }
+
+    fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition {
+        Rendition {
+            translation: cue.speech.and_then(|text| translation::translate(cue.id, text)),
+            audio_length: voice::prepare(actor, cue.audio),
+        }
     }
 
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId> {

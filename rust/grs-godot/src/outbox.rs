@@ -7,15 +7,17 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
+use godot::classes::AudioStream;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::database::ResponseKind;
-use grs_core::{ActorId, Event, Name, PlayId, StoreId, Value};
+use grs_core::{ActorId, Ending, Event, Name, PlayId, StoreId, Value};
 use rustc_hash::FxHashMap;
 
 use crate::classes::{GrsResponse, GrsSystem};
 use crate::convert;
 use crate::runtime::object;
+use crate::voice::{self, Playback};
 
 enum Notice {
     Responded(PlayId),
@@ -24,7 +26,7 @@ enum Notice {
     Text(PlayId, &'static str, GString),
     Finished {
         play: PlayId,
-        interrupted: bool,
+        ending: Ending,
     },
     FactChanged(StoreId, Name, Option<Value>),
 }
@@ -33,6 +35,9 @@ struct Live {
     actor: ActorId,
     response: Gd<GrsResponse>,
     was_announced: bool,
+    /// Until it is started.
+    clip: Option<Gd<AudioStream>>,
+    playback: Option<Playback>,
     /// Who listened to `finished`, once the actor has been freed.
     last_listeners: Vec<(Callable, ConnectFlags)>,
 }
@@ -51,11 +56,22 @@ thread_local! {
     static OUTBOX: RefCell<Outbox> = RefCell::default();
 }
 
-pub fn deliver(events: Vec<Event>) {
-    events.into_iter().for_each(enqueue);
-    while let Some(notice) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
-        emit(notice);
+/// Ends an emission even if it panics, which would otherwise hold the queue up for good.
+struct Emission;
+
+impl Drop for Emission {
+    fn drop(&mut self) {
         OUTBOX.with_borrow_mut(|outbox| outbox.emitting.pop());
+    }
+}
+
+pub fn deliver(events: Vec<Event>) {
+    let clips = voice::take_prepared();
+    events.into_iter().for_each(|event| enqueue(event, &clips));
+    drop(clips);
+    while let Some(notice) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
+        let _emission = Emission;
+        emit(notice);
     }
 }
 
@@ -95,6 +111,7 @@ pub fn handler_depth() -> u32 {
 /// Releases Godot's objects while Godot is still there.
 pub fn clear() {
     drop(OUTBOX.take());
+    drop(voice::take_prepared());
 }
 
 impl Outbox {
@@ -115,7 +132,7 @@ impl Outbox {
     }
 }
 
-fn enqueue(event: Event) {
+fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
     let depth = handler_depth();
     let push = |notice| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back((notice, depth)));
     match event {
@@ -131,11 +148,19 @@ fn enqueue(event: Event) {
                 }
                 ResponseKind::Group | ResponseKind::Custom(_) => {}
             }
+            let clip = clips.get(&started.audio).cloned();
             let response = GrsResponse::create(started);
-            let live = Live { actor, response, was_announced: false, last_listeners: Vec::new() };
+            let live = Live {
+                actor,
+                response,
+                was_announced: false,
+                clip,
+                playback: None,
+                last_listeners: Vec::new(),
+            };
             OUTBOX.with_borrow_mut(|outbox| outbox.live.insert(play, live));
         }
-        Event::Finished { play, interrupted } => push(Notice::Finished { play, interrupted }),
+        Event::Finished { play, ending } => push(Notice::Finished { play, ending }),
         Event::FactChanged { store, name, value } => push(Notice::FactChanged(store, name, value)),
         Event::Problem(problem) if problem.is_error() => godot_error!("GRS: {problem}"),
         Event::Problem(problem) => godot_warn!("GRS: {problem}"),
@@ -146,6 +171,7 @@ fn enqueue(event: Event) {
 fn emit(notice: Notice) -> Option<()> {
     let (mut source, signal, arguments): (Gd<Object>, _, _) = match notice {
         Notice::Responded(play) => {
+            start_voice(play);
             let (actor, response) = announce(play)?;
             (actor, "responded", vec![response])
         }
@@ -157,9 +183,12 @@ fn emit(notice: Notice) -> Option<()> {
             let arguments = vec![name.as_str().to_variant(), convert::variant(value.as_ref())];
             (object(store.0)?, "fact_changed", arguments)
         }
-        Notice::Finished { play, interrupted } => {
+        Notice::Finished { play, ending } => {
             let mut live = OUTBOX.with_borrow_mut(|outbox| outbox.live.remove(&play))?;
-            if interrupted {
+            if let Some(playback) = live.playback.take() {
+                playback.end(ending);
+            }
+            if ending == Ending::Interrupted {
                 live.response.bind_mut().mark_interrupted();
             }
             let response = live.response.to_variant();
@@ -169,6 +198,15 @@ fn emit(notice: Notice) -> Option<()> {
     };
     source.emit_signal(signal, &arguments);
     Some(())
+}
+
+fn start_voice(play: PlayId) -> Option<()> {
+    let (actor, clip) = OUTBOX.with_borrow_mut(|outbox| {
+        let live = outbox.live.get_mut(&play)?;
+        Some((live.actor, live.clip.take()?))
+    })?;
+    let playback = Playback::start(actor, clip);
+    OUTBOX.with_borrow_mut(|outbox| outbox.live.get_mut(&play).map(|live| live.playback = playback))
 }
 
 /// The actor and its response. A response whose actor was freed first is never heard of.

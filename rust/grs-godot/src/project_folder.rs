@@ -6,7 +6,7 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{ConfigFile, DirAccess, FileAccess, ProjectSettings};
 use godot::prelude::*;
 use godot::tools::GFile;
-use grs_import::{Folder, is_csv_name, stored};
+use grs_import::{Folder, SheetKind, is_csv_name, stored};
 
 pub struct ProjectFolder {
     path: GString,
@@ -26,7 +26,16 @@ impl ProjectFolder {
         Self { obeys_import_dock: true, ..self }
     }
 
-    pub fn is_left_out(&self, file_name: &str) -> bool {
+    pub fn kind_of(&self, file_name: &str) -> Option<SheetKind> {
+        let may_be_sheet = is_csv_name(file_name) && !self.is_left_out(file_name);
+        may_be_sheet.then(|| grs_import::sheet_kind(self, file_name).ok()?).flatten()
+    }
+
+    pub fn holds_sheet(&self, file_name: &str) -> bool {
+        self.kind_of(file_name).is_some()
+    }
+
+    fn is_left_out(&self, file_name: &str) -> bool {
         let import_file = self.file(&format!("{file_name}.import"));
         if !self.obeys_import_dock
             || !is_csv_name(file_name)

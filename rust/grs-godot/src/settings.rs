@@ -7,6 +7,7 @@ use godot::register::info::PropertyHint;
 use grs_core::Space;
 
 const DATABASES: &str = "grs/databases";
+const LIVE_RELOAD: &str = "grs/live_reload";
 
 fn radius_setting(space: Space) -> (&'static str, f64) {
     match space {
@@ -33,6 +34,12 @@ pub fn databases() -> Vec<GString> {
     paths.into_iter().filter(|path| !path.is_empty()).collect()
 }
 
+/// Never in an exported game.
+pub fn live_reload() -> bool {
+    godot::sys::is_editor_binary()
+        && ProjectSettings::singleton().get_setting(LIVE_RELOAD).try_to().unwrap_or(true)
+}
+
 pub fn has_autoload() -> bool {
     ProjectSettings::singleton().has_setting("autoload/GRS")
 }
@@ -46,6 +53,7 @@ pub fn declare() {
         PropertyHint::TYPE_STRING,
         &files,
     );
+    declare_one(LIVE_RELOAD, &true.to_variant(), PropertyHint::NONE, "");
     for (space, unit) in [(Space::Flat, "px"), (Space::Solid, "m")] {
         let (name, default) = radius_setting(space);
         let range = format!("0,{},0.1,or_greater,suffix:{unit}", default * 5.0);

@@ -10,6 +10,7 @@ mod folder;
 mod header;
 mod read;
 mod sheet;
+mod spoken;
 pub mod stored;
 mod syntax;
 
@@ -17,6 +18,7 @@ pub use column::SheetKind;
 pub use compile::{Compiled, compile};
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use folder::{DiskFolder, Folder, MemoryFolder, is_csv_name, sheet_kind};
+pub use spoken::{SpokenLine, spoken_lines};
 
 /// The limits on one sheet.
 pub mod limits {

@@ -82,6 +82,10 @@ impl<'a> Record<'a> {
         self.filled_columns().find(|column| columns.contains(column))
     }
 
+    pub fn notes(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.cells().filter(|(_, heading, _)| **heading == Heading::Notes).map(|cell| cell.2)
+    }
+
     pub fn extra(&self) -> Extra {
         let own = self.cells().filter_map(|(_, heading, text)| match heading {
             Heading::Own(header) => Some((header.clone(), text.to_owned())),

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Parser;
 use xtask::process::{cargo, run};
@@ -21,6 +23,11 @@ enum Task {
     Format,
     /// Build dist/grs-VERSION.zip
     Package,
+    /// Combine the zips of several platforms into dist/grs-VERSION.zip
+    Merge {
+        #[arg(required = true)]
+        zips: Vec<PathBuf>,
+    },
     /// Find or fetch Godot, and print its path
     Godot,
 }
@@ -35,6 +42,10 @@ fn main() -> Result<()> {
         Task::Lint => lint::check()?,
         Task::Format => lint::format()?,
         Task::Package => println!("{}", package::build()?.display()),
+        Task::Merge { zips } => {
+            package::merge(&zips, &package::zip_path())?;
+            println!("{}", package::zip_path().display());
+        }
         Task::Godot => println!("{}", setup::godot()?.display()),
     }
     Ok(())

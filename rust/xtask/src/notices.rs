@@ -49,13 +49,13 @@ pub fn text() -> Result<String> {
 }
 
 fn linked_packages() -> Result<Vec<Package>> {
-    let tree = stdout(
-        cargo()
-            .args(["tree", "--locked", "--package", "grs-godot"])
-            .args(["--edges=normal,no-proc-macro", "--prefix=none"]),
-    )?;
+    let tree = stdout(cargo().args(["tree", "--locked", "--package", "grs-godot"]).args([
+        "--edges=normal,no-proc-macro",
+        "--prefix=none",
+        "--target=all",
+    ]))?;
     let linked: BTreeSet<&str> = tree.lines().map(|line| line.trim_end_matches(" (*)")).collect();
-    let arguments = ["metadata", "--locked", "--format-version=1", "--filter-platform=host-tuple"];
+    let arguments = ["metadata", "--locked", "--format-version=1"];
     let Metadata { mut packages } = serde_json::from_str(&stdout(cargo().args(arguments))?)?;
     packages.retain(|it| {
         it.source.is_some() && linked.contains(&*format!("{} v{}", it.name, it.version))

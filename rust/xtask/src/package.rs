@@ -1,7 +1,8 @@
 //! `cargo xtask package`.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use zip::write::SimpleFileOptions;
@@ -30,7 +31,26 @@ pub fn build() -> Result<PathBuf> {
         zip.start_file_from_path(&file, SimpleFileOptions::default())?;
         zip.write_all(&paths::read(&stage.path().join(file))?)?;
     }
-    let path = paths::root().join("dist").join(format!("grs-{VERSION}.zip"));
-    paths::write(&path, zip.finish()?.into_inner())?;
-    Ok(path)
+    paths::write(&zip_path(), zip.finish()?.into_inner())?;
+    Ok(zip_path())
+}
+
+pub fn zip_path() -> PathBuf {
+    paths::root().join("dist").join(format!("grs-{VERSION}.zip"))
+}
+
+/// Each zip brings its platform's library. Of a file that several have, the first is taken.
+pub fn merge(zips: &[PathBuf], merged_path: &Path) -> Result<()> {
+    let mut merged = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut names = HashSet::new();
+    for path in zips {
+        let mut zip = zip::ZipArchive::new(Cursor::new(paths::read(path)?))?;
+        for index in 0..zip.len() {
+            let file = zip.by_index_raw(index)?;
+            if names.insert(file.name_raw().to_owned()) {
+                merged.raw_copy_file(file)?;
+            }
+        }
+    }
+    paths::write(merged_path, merged.finish()?.into_inner())
 }

@@ -16,6 +16,7 @@ pub struct Transcript {
 impl Transcript {
     pub fn new(exited_well: bool, raw: &str) -> Self {
         // Colour codes run from ESC to `m`.
+        let raw = raw.replace("\r\n", "\n");
         let mut pieces = raw.split('\u{1b}');
         let start = pieces.next().unwrap_or_default().to_owned();
         let text = pieces.fold(start, |text, it| text + it.split_once('m').map_or(it, |it| it.1));

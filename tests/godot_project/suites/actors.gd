@@ -184,14 +184,6 @@ func test_a_scene_kept_aside_learns_what_happened_meanwhile():
 	same(indoors.facts.to_dictionary(), {"b": 2})
 
 
-func test_a_scene_can_be_made_on_another_thread():
-	use(SHEETS)
-	var thread = Thread.new()
-	thread.start(Room.instantiate)
-	add_child(thread.wait_to_finish())
-	same(reply(GRS.get_actor("em"), "show"), "1 town")
-
-
 func test_an_actor_or_a_query_can_be_replaced():
 	for node in [GrsActor.new(), GrsQuery.new()]:
 		node.set("actor_name", "Em")

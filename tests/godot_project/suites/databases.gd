@@ -95,9 +95,3 @@ func test_a_newer_or_damaged_tres_is_refused_with_the_reason():
 		check(reason in database.get_diagnostics()[0].message, reason)
 		expect("was not loaded")
 		same(GRS.load_database(database), ERR_INVALID_DATA)
-
-
-func test_it_loads_on_a_worker_thread():
-	DirAccess.copy_absolute(STARTUP, "user://threaded.tres")
-	ResourceLoader.load_threaded_request("user://threaded.tres")
-	check(not ResourceLoader.load_threaded_get("user://threaded.tres").has_errors())

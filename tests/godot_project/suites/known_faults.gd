@@ -98,3 +98,36 @@ func test_a_bool_fact_can_be_tested_against_1():
 	use(SHEETS)
 	var em = spawn("Em")
 	same([true, false].map(func(it): return reply(em, "flag", {"armed": it})), ["armed", ""])
+
+
+func test_a_time_scale_of_0_stops_lines_and_one_of_a_tenth_stretches_them():
+	use(SHEETS)
+	var em = spawn("Em")
+	spawn("Bo")
+	Engine.time_scale = 0.0
+	await frames(2)
+	GRS.auto_advance = true
+	em.dispatch("ask")
+	await frames(120)
+	same([em.is_busy(), heard()], [true, ["ask"]])
+	Engine.time_scale = 0.1
+	await frames(55)
+	check(em.is_busy(), "0.1 s of game time is 60 frames now")
+	await frames(10)
+	same([em.is_busy(), heard()], [false, ["Bo"]])
+
+
+func test_a_line_from_the_last_scene_gets_no_reply_in_the_next():
+	use("name,concept,response,delay,then\nAsk,ask,ask,0.1,bo reply 1\nReply,reply,reply,1,")
+	var visit = func():
+		get_tree().change_scene_to_file("res://fixtures/room.tscn")
+		await get_tree().scene_changed
+	await visit.call()
+	GRS.get_actor("em").dispatch("ask")
+	GRS.advance(0.5)
+	await visit.call()
+	GRS.advance(10.0)
+	same(heard(), ["ask"])
+	GRS.get_actor("em").dispatch("ask")
+	GRS.advance(10.0)
+	same(heard(), ["ask", "reply"])

@@ -17,18 +17,10 @@ const SHEETS = """
 const SLACK_BYTES = 512 * 1024
 
 
-## Godot counts only its own allocations, so Rust's are seen from the operating system.
-func _resident_bytes():
-	if not FileAccess.file_exists("/proc/self/statm"):
-		return 0
-	return int(FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().split(" ")[1]) * 4096
-
-
 func _measure():
 	GRS.advance(10.0)
 	heard()
-	var objects = Performance.get_monitor(Performance.OBJECT_COUNT)
-	return [objects, OS.get_static_memory_usage(), _resident_bytes()]
+	return memory_in_use()
 
 
 func _check_flat(step, count):

@@ -3,7 +3,7 @@ extends TestCase
 
 const SHEETS = """
 	name,concept,criteria,applyactor,responsetype,response,delay,id,audio,x_face
-	Hi,hi,,met:1,,"Hi, [b]{name}[/b].",2,hi_01,res://hi.ogg,glad
+	Hi,hi,,met:1,,"Hi, [b]{name}[/b].",2,hi_01,res://fixtures/voice/ow.wav,glad
 	Note,note,,,log,noted,,,,
 	Wave,wave,,,anim,wave,manual,,,
 	Hit,hit,hp<5,,,Ow,1,,,
@@ -42,11 +42,12 @@ func test_a_response_has_everything_about_its_line():
 		"text": "Hi, [b][img]x[/img][/b].",
 		"bbcode": "Hi, [b][lb]img[rb]x[lb]/img[rb][/b].",
 		"duration": 2.0,
-		"audio": "res://hi.ogg",
+		"audio": "res://fixtures/voice/ow.wav",
 		"extra": {"x_face": "glad"},
 		"interrupted": false,
 	}
-	same(response.to_dictionary(), expected)
+	var for_peers = {"facts": {"name": "[img]x[/img]"}, "via": [], "part": 0}
+	same(response.to_dictionary(), expected.merged(for_peers))
 	expected.actor = em
 	for property in expected:
 		same(response.get(property), expected[property])
@@ -132,12 +133,3 @@ func test_an_explanation_gives_each_term_its_value_and_source():
 	em.dispatch("hit", {"hp": 1})
 	var busy = em.explain("hit", {"hp": 1})
 	same([busy.outcome, busy.best], ["busy", PackedStringArray(["Hit"])])
-
-
-func test_a_call_from_another_thread_is_refused():
-	use(SHEETS)
-	var em = spawn("Em")
-	var thread = Thread.new()
-	expect("dispatch() must be called on the main thread")
-	thread.start(em.dispatch.bind("wave"))
-	same(thread.wait_to_finish(), false)

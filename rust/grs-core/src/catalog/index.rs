@@ -1,6 +1,7 @@
 //! Sorts rules into buckets by the concept and the speaker that they demand.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -122,6 +123,23 @@ impl Catalog {
         places.dedup();
         places.retain(|&place| self.could_answer(place, concept));
         places
+    }
+
+    /// Who may speak each group's lines, by the group's name. `None` stands for anyone.
+    pub fn speakers(&self) -> FxHashMap<&Name, BTreeSet<Option<&Name>>> {
+        let mut speakers: FxHashMap<&Name, BTreeSet<_>> = FxHashMap::default();
+        for rule in &self.rules {
+            let named = self.keys(rule, &WHO).map(|names| names.into_iter().map(Some).collect());
+            for speaker in named.unwrap_or_else(|| vec![None]) {
+                let mut open = rule.groups.to_vec();
+                while let Some(group) = open.pop().map(|place| &self.groups[place]) {
+                    if speakers.entry(&group.definition.name).or_default().insert(speaker) {
+                        open.extend(group.lines.iter().filter_map(|line| line.inner_group));
+                    }
+                }
+            }
+        }
+        speakers
     }
 
     /// Whether a rule or line that could answer the concept needs the fact.

@@ -61,7 +61,9 @@ pub(super) struct Actor {
     /// Of what it is playing.
     pub priority: Priority,
     pub follow_ups: BTreeSet<TimerKey>,
-    idle_timer: Option<TimerKey>,
+    pub idle_timer: Option<TimerKey>,
+    /// When a loaded save says that it next idles.
+    pub idles_at: Option<Time>,
 }
 
 impl Actor {
@@ -109,6 +111,7 @@ impl Engine {
             priority: Priority::default(),
             follow_ups: BTreeSet::new(),
             idle_timer: None,
+            idles_at: None,
         });
     }
 
@@ -155,7 +158,6 @@ impl Engine {
         };
         self.present.insert(*actor.arrival.insert(self.timeline.next_serial()), id);
         self.by_name.add(&actor.profile.name, id);
-        self.restart_idle(id);
     }
 
     /// Takes the actor out of play, with its response, its follow-ups and its waiting query.
@@ -187,17 +189,27 @@ impl Engine {
         self.actors.get(&id).map_or(0.0, |actor| actor.profile.nearby_radius)
     }
 
+    /// Comes after the actor has claimed its memory, which may say when it next idles.
+    pub(crate) fn start_idle(&mut self, id: ActorId) {
+        if self.actors.get(&id).is_some_and(|actor| actor.idle_timer.is_none()) {
+            self.restart_idle(id);
+        }
+    }
+
     pub(super) fn restart_idle(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         self.timeline.cancel(actor.idle_timer.take());
-        let (Some(idle), Some(_)) = (&actor.profile.idle, actor.arrival) else { return };
-        let mut seconds = idle.interval.seconds();
-        if !idle.jitter.is_zero() {
-            seconds += idle.jitter.seconds() * (2.0 * self.random.random::<f64>() - 1.0);
-        }
-        let (wait, _) = Time::with_remainder(seconds.max(SHORTEST_IDLE_SECONDS));
-        actor.idle_timer =
-            Some(self.timeline.schedule(self.timeline.now() + wait, Timer::Idle(id)));
+        let (Some(idle), Some(arrival)) = (&actor.profile.idle, actor.arrival) else { return };
+        let now = self.timeline.now();
+        let due = actor.idles_at.take().filter(|&due| due >= now).unwrap_or_else(|| {
+            let mut seconds = idle.interval.seconds();
+            if !idle.jitter.is_zero() {
+                seconds += idle.jitter.seconds() * (2.0 * self.random.random::<f64>() - 1.0);
+            }
+            now + Time::with_remainder(seconds.max(SHORTEST_IDLE_SECONDS)).0
+        });
+        // By arrival, so that actors due together keep their order across a save.
+        actor.idle_timer = Some(self.timeline.schedule_as(arrival, due, Timer::Idle(id)));
     }
 
     pub(super) fn idle_now(&mut self, id: ActorId) -> Due {

@@ -1,19 +1,19 @@
-//! Picks the actor and the rule that answer a query. Only the generator changes.
+//! Picks the actor and the rule that answer a query.
 
 use rand::RngExt;
 
 use super::history::Availability;
-use super::{Computed, Engine, Gathered};
+use super::{Computed, Engine, Gathered, Performance};
 use crate::{ActorId, Query, Rank, Search};
 
 impl Engine {
-    /// Has the best placed of the actors answer. Returns it if a rule fired.
-    pub(crate) fn answer(
+    /// The best placed of the actors and what it will play, unless every group lost its odds.
+    pub(crate) fn choose<'a>(
         &mut self,
         query: &Query,
-        candidates: &[Gathered],
+        candidates: &'a [Gathered],
         computed: &Computed,
-    ) -> Option<ActorId> {
+    ) -> Option<(&'a Gathered, Performance)> {
         let mut search = std::mem::take(&mut self.search);
         let mut best = None;
         let mut tied: Vec<(&Gathered, Vec<usize>)> = Vec::new();
@@ -30,7 +30,7 @@ impl Engine {
         self.search = search;
         let (winner, rules) = self.one_of(&tied)?;
         let rule = *self.one_of(rules)?;
-        self.fire(rule, query, winner, computed).then_some(winner.actor)
+        Some((*winner, self.draw_responses(rule, winner.actor)?))
     }
 
     pub(super) fn rank(

@@ -19,6 +19,7 @@ pub(super) struct Store {
     /// Entries written after this are newer than any remembered copy of the store.
     pub copied_at: u64,
     created_at: u64,
+    is_quiet: bool,
 }
 
 #[derive(Clone)]
@@ -67,6 +68,13 @@ impl Engine {
         self.carry_facts(previous, id);
     }
 
+    /// A quiet store changes without a [`Event::FactChanged`].
+    pub fn set_quiet(&mut self, id: StoreId, is_quiet: bool) {
+        if let Some(store) = self.stores.get_mut(&id) {
+            store.is_quiet = is_quiet;
+        }
+    }
+
     /// Values that were written or remembered win over these.
     pub fn set_initial_facts(&mut self, id: StoreId, facts: Vec<(Name, Value)>) {
         if let Some(store) = self.stores.get_mut(&id) {
@@ -91,7 +99,7 @@ impl Engine {
             let entry = Entry { value: value.clone(), written_at, has_initial, expiry };
             store.entries.insert(name.clone(), entry);
         }
-        if differ(old.and_then(|old| old.value).as_ref(), value.as_ref()) {
+        if !store.is_quiet && differ(old.and_then(|old| old.value).as_ref(), value.as_ref()) {
             self.events.push(Event::FactChanged { store: id, name, value });
         }
     }
@@ -173,18 +181,21 @@ impl Engine {
     }
 
     pub(super) fn restore_initial_facts(&mut self) {
-        let mut stores: Vec<_> = self.stores.iter_mut().collect();
-        stores.sort_by_key(|(_, store)| store.created_at);
-        for (&id, store) in stores {
-            let old = std::mem::take(&mut store.entries);
-            old.values().for_each(|entry| self.timeline.cancel(entry.expiry));
-            store.fill_in_initial();
-            for name in old.keys().chain(store.entries.keys()).collect::<BTreeSet<_>>() {
-                let value = store.get(name);
-                if differ(old.get(name).and_then(|entry| entry.value.as_ref()), value) {
-                    let (name, value) = (name.clone(), value.cloned());
-                    self.events.push(Event::FactChanged { store: id, name, value });
-                }
+        let mut stores: Vec<_> = self.stores.iter().map(|(&id, it)| (it.created_at, id)).collect();
+        stores.sort_by_key(|&(created_at, _)| created_at);
+        stores.into_iter().for_each(|(_, id)| self.replace_facts(id, Entries::default()));
+    }
+
+    /// Leaves only these facts and the initial ones, and tells of each difference.
+    pub(super) fn replace_facts(&mut self, id: StoreId, entries: Entries) {
+        let old = self.copy_facts(id);
+        self.recall_facts(id, entries);
+        let Some(store) = self.stores.get(&id).filter(|store| !store.is_quiet) else { return };
+        for name in old.keys().chain(store.entries.keys()).collect::<BTreeSet<_>>() {
+            let value = store.get(name);
+            if differ(old.get(name).and_then(|entry| entry.value.as_ref()), value) {
+                let (name, value) = (name.clone(), value.cloned());
+                self.events.push(Event::FactChanged { store: id, name, value });
             }
         }
     }

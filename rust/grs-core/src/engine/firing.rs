@@ -3,88 +3,70 @@
 use std::sync::Arc;
 
 use super::history::{Availability, History};
+use super::performance::{Drawn, LineAt};
 use super::rounds::{self, Pick};
-use super::scope::{Scope, percent};
-use super::speech::Utterance;
-use super::{Computed, Engine, Gathered};
-use crate::database::{Change, Delay, ResponseKind, Rule, Write};
-use crate::{
-    ActorId, Catalog, Facts, Name, PlayId, Problem, Query, Response, StoreId, Time, Value, pace,
-    template,
-};
-
-/// The `group` lines that led to a response, outermost first, and the response itself.
-struct Drawn<'a> {
-    leading: Vec<Pick<'a>>,
-    spoken: Pick<'a>,
-}
-
-impl<'a> Drawn<'a> {
-    fn picks(&self) -> impl DoubleEndedIterator<Item = &Pick<'a>> {
-        self.leading.iter().chain([&self.spoken])
-    }
-}
+use super::scope::percent;
+use super::{Computed, Engine, Gathered, Performance};
+use crate::database::{Change, Rule, Write};
+use crate::{ActorId, Catalog, Problem, Query, Rendition, StoreId, Value};
 
 impl Engine {
-    /// Returns false, with nothing used up, if every listed group lost its odds.
-    pub(super) fn fire(
+    /// Uses up a response of each listed group. `None`, with nothing used up, if all lost their odds.
+    pub(super) fn draw_responses(&mut self, rule: usize, actor: ActorId) -> Option<Performance> {
+        let catalog = Arc::clone(&self.catalog);
+        let groups = &catalog.rules[rule].groups;
+        let drawn: Vec<Drawn> =
+            groups.iter().filter_map(|&it| self.draw(&catalog, it, actor)).collect();
+        (groups.is_empty() || !drawn.is_empty()).then_some(Performance {
+            catalog,
+            rule,
+            drawn,
+            actor,
+        })
+    }
+
+    pub(crate) fn fire(
         &mut self,
-        place: usize,
+        performance: &Performance,
+        renditions: Vec<Rendition>,
         query: &Query,
         gathered: &Gathered,
         computed: &Computed,
-    ) -> bool {
-        let (catalog, actor) = (Arc::clone(&self.catalog), gathered.actor);
-        let linked = &catalog.rules[place];
-        let rule = &linked.definition;
-        let mut utterances = Vec::new();
-        for &group in &linked.groups {
-            let Some(drawn) = self.draw(&catalog, group, actor) else { continue };
-            self.use_up(&drawn, actor);
-            let play = PlayId(self.timeline.next_serial());
-            let scope = self.scope(query, gathered, computed);
-            let (utterance, missing) = compose(&drawn, rule, play, actor, &query.concept, &scope);
-            for fact in missing {
-                let group = drawn.spoken.group.definition.name.clone();
-                self.report(Problem::MissingPlaceholder { group, fact });
-            }
-            utterances.push(utterance);
+    ) {
+        let scope = self.scope(query, gathered, computed);
+        let (utterances, problems) = performance.compose(renditions, &query.concept, &scope);
+        problems.into_iter().for_each(|problem| self.report(problem));
+        self.write_memory(performance.definition(), performance.actor);
+        if utterances.is_empty() {
+            return;
         }
-        if utterances.is_empty() && !linked.groups.is_empty() {
-            return false;
+        if !self.catalog.timing(&query.concept).cooldown.is_zero() {
+            self.concepts_started.insert(query.concept.clone(), self.now());
         }
-        self.write_memory(rule, actor);
-        if !utterances.is_empty() {
-            self.speak(actor, query, utterances);
-        }
-        true
+        self.take_the_floor(performance.actor, &query.concept);
+        self.speak(performance.actor, utterances, query.sender_id());
     }
 
-    fn draw<'a>(&mut self, catalog: &'a Catalog, group: usize, id: ActorId) -> Option<Drawn<'a>> {
-        let own = &self.actors.get(&id)?.history;
-        let availability = Availability::new(catalog, &self.history, own, self.timeline.now());
-        let (mut group, mut leading) = (group, Vec::new());
-        loop {
+    fn draw(&mut self, catalog: &Catalog, group: usize, actor: ActorId) -> Option<Drawn> {
+        let (own, now) = (&self.actors.get(&actor)?.history, self.timeline.now());
+        let availability = Availability::new(catalog, &self.history, own, now);
+        let mut picks: Vec<(usize, Pick)> = Vec::new();
+        let mut next = Some(group);
+        while let Some(group) = next {
             let pick = rounds::pick(&catalog.groups[group], &availability, &mut self.random)?;
             let odds = pick.line().odds;
             if odds < 100.0 && percent(&mut self.random) >= odds {
                 return None;
             }
-            match pick.group.lines[pick.index].inner_group {
-                Some(inner) => group = inner,
-                None => return Some(Drawn { leading, spoken: pick }),
-            }
-            leading.push(pick);
+            next = pick.group.lines[pick.index].inner_group;
+            picks.push((group, pick));
         }
-    }
-
-    fn use_up(&mut self, drawn: &Drawn, actor: ActorId) {
-        let now = self.now();
-        for pick in drawn.picks() {
-            if let Some(history) = self.history_mut(actor, pick.group.definition.per_actor) {
-                pick.record(history, now);
-            }
+        let mut via = Vec::new();
+        for (group, pick) in picks {
+            pick.record(self.history_mut(actor, pick.group.definition.per_actor)?, now);
+            via.push(LineAt { group, index: pick.index });
         }
+        Some(Drawn { spoken: via.pop()?, via })
     }
 
     fn history_mut(&mut self, actor: ActorId, per_actor: bool) -> Option<&mut History> {
@@ -119,42 +101,4 @@ impl Engine {
         };
         self.write_fact(store, write.fact.clone(), value, write.lifetime);
     }
-}
-
-/// Also returns the placeholders that no fact fills. Where an outer line and an inner one both
-/// state something, the inner one counts; each one's `then` is sent.
-fn compose(
-    drawn: &Drawn,
-    rule: &Rule,
-    play: PlayId,
-    actor: ActorId,
-    concept: &Name,
-    scope: &Scope,
-) -> (Utterance, Vec<Name>) {
-    let line = drawn.spoken.line();
-    let filled = template::fill(&line.text, |fact| scope.get(fact));
-    let duration = match drawn.picks().rev().find_map(|pick| pick.line().delay) {
-        Some(Delay::For(time)) => Some(time),
-        Some(Delay::Manual) => None,
-        None if line.kind == ResponseKind::Say => Some(pace::reading_time(&filled.bbcode)),
-        None => Some(Time::ZERO),
-    };
-    let audio = drawn.picks().rev().map(|pick| &pick.line().audio).find(|path| !path.is_empty());
-    let extras = drawn.picks().flat_map(|pick| [&pick.group.definition.extra, &pick.line().extra]);
-    let extra = rule.extra.iter().chain(extras.flatten());
-    let response = Response {
-        play,
-        actor,
-        concept: concept.clone(),
-        rule: rule.name.clone(),
-        id: drawn.spoken.group.lines[drawn.spoken.index].key.clone(),
-        kind: line.kind.clone(),
-        text: filled.text,
-        bbcode: filled.bbcode,
-        duration,
-        audio: audio.cloned().unwrap_or_default(),
-        extra: extra.map(|(column, cell)| (column.clone(), cell.clone())).collect(),
-    };
-    let follow_ups = drawn.picks().rev().filter_map(|pick| pick.line().then.clone()).collect();
-    (Utterance { response, follow_ups }, filled.missing)
 }

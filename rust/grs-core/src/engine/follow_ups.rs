@@ -3,9 +3,9 @@
 use super::speech::Playing;
 use super::timeline::{Timer, TimerKey};
 use super::{Due, Engine};
-use crate::database::Target;
+use crate::database::{FollowUp, Target};
 use crate::query::{Chain, Sender};
-use crate::{ActorId, Problem, Query, limits};
+use crate::{ActorId, Name, Problem, Query, Time, Value, limits};
 
 /// A follow-up on its way.
 pub(crate) struct Errand {
@@ -17,24 +17,78 @@ pub(crate) struct Errand {
     pub chain: Chain,
 }
 
+/// A pending follow-up in a form that outlives its actors.
+#[derive(Clone)]
+pub(super) struct Planned {
+    pub due: Time,
+    pub serial: u64,
+    pub target: Target,
+    pub concept: Name,
+    pub facts: Vec<(Name, Value)>,
+}
+
 impl Engine {
     pub(super) fn schedule_follow_ups(&mut self, speaker: ActorId, ended: Playing) {
         for follow_up in ended.follow_ups {
             let due = self.now() + follow_up.delay;
             let chain = Chain { at: due, length: ended.chain.length_at(due) + 1 };
-            let Some(actor) = self.actors.get_mut(&speaker) else { return };
+            let Some(actor) = self.actors.get(&speaker) else { return };
             if chain.length > limits::INSTANT_FOLLOW_UPS {
                 self.report(Problem::EndlessChain { rule: ended.rule.clone() });
             } else if ended.chain.length > 0 && actor.follow_ups.len() >= limits::PENDING_FOLLOW_UPS
             {
                 self.report(Problem::TooManyFollowUps { rule: ended.rule.clone() });
             } else {
-                let mut query = Query::new(follow_up.concept, follow_up.facts);
-                query.sender = Some(Sender { actor: speaker, name: actor.profile.name.clone() });
-                let (target, answered) = (follow_up.target, ended.answers);
-                let errand = Box::new(Errand { speaker, target, answered, query, chain });
-                actor.follow_ups.insert(self.timeline.schedule(due, Timer::FollowUp(errand)));
+                let FollowUp { target, concept, facts, .. } = follow_up;
+                let planned =
+                    Planned { due, serial: self.timeline.next_serial(), target, concept, facts };
+                self.plan(speaker, planned, ended.answers, chain);
             }
+        }
+    }
+
+    fn plan(
+        &mut self,
+        speaker: ActorId,
+        planned: Planned,
+        answered: Option<ActorId>,
+        chain: Chain,
+    ) {
+        let Some(actor) = self.actors.get_mut(&speaker).filter(|it| it.arrival.is_some()) else {
+            return;
+        };
+        let mut query = Query::new(planned.concept, planned.facts);
+        query.sender = Some(Sender { actor: speaker, name: actor.profile.name.clone() });
+        let errand = Box::new(Errand { speaker, target: planned.target, answered, query, chain });
+        actor.follow_ups.insert(self.timeline.schedule_as(
+            planned.serial,
+            planned.due,
+            Timer::FollowUp(errand),
+        ));
+    }
+
+    /// The target `from` becomes that actor's name.
+    pub(super) fn planned_follow_ups(&self, speaker: ActorId) -> Vec<Planned> {
+        let keys = self.actors.get(&speaker).into_iter().flat_map(|actor| &actor.follow_ups);
+        let planned = keys.filter_map(|key| {
+            let Timer::FollowUp(errand) = self.timeline.get(key)? else { return None };
+            let target = match &errand.target {
+                Target::Sender => {
+                    Target::Actor(self.actors.get(&errand.answered?)?.profile.name.clone())
+                }
+                other => other.clone(),
+            };
+            let (concept, facts) = (errand.query.concept.clone(), errand.query.facts.clone());
+            Some(Planned { due: key.due, serial: key.serial, target, concept, facts })
+        });
+        planned.collect()
+    }
+
+    pub(super) fn resume_follow_ups(&mut self, speaker: ActorId, follow_ups: Vec<Planned>) {
+        let now = self.now();
+        for planned in follow_ups.into_iter().filter(|planned| planned.due >= now) {
+            let chain = Chain { at: planned.due, length: 1 };
+            self.plan(speaker, planned, None, chain);
         }
     }
 

@@ -1,11 +1,13 @@
 //! Keeps an actor's facts and history under its id, so that they outlive the actor.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::Engine;
 use super::facts::Entries;
+use super::follow_ups::Planned;
 use super::history::History;
-use crate::{ActorId, Name, Problem};
+use crate::{ActorId, Name, Problem, StoreId, Time};
 
 pub(super) enum Memory {
     /// An actor that has left play still holds its memory, until another asks for the id.
@@ -13,10 +15,22 @@ pub(super) enum Memory {
     Parked(Box<Recollection>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Recollection {
-    facts: Entries,
-    history: History,
+    pub facts: Entries,
+    pub history: History,
+    /// Only a save keeps this and the follow-ups. Leaving the scene ends both.
+    pub idles_at: Option<Time>,
+    pub follow_ups: Vec<Planned>,
+}
+
+impl Recollection {
+    fn is_empty(&self) -> bool {
+        self.facts.is_empty()
+            && self.history.is_empty()
+            && self.idles_at.is_none()
+            && self.follow_ups.is_empty()
+    }
 }
 
 /// What a claim took, so that it can be given back.
@@ -72,7 +86,7 @@ impl Engine {
         };
         let start = self.timeline.next_serial();
         if let Some(recollection) = &taken {
-            self.recall(id, Recollection::clone(recollection));
+            self.recall(id, Recollection::clone(recollection), Self::recall_facts);
         }
         let receipt = Receipt { taken, recalled: start..=self.timeline.next_serial() };
         if let Some(actor) = self.actors.get_mut(&id) {
@@ -80,11 +94,20 @@ impl Engine {
         }
     }
 
-    fn recall(&mut self, id: ActorId, recollection: Recollection) {
+    fn recall(
+        &mut self,
+        id: ActorId,
+        recollection: Recollection,
+        take_facts: fn(&mut Self, StoreId, Entries),
+    ) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
-        actor.history = recollection.history;
+        (actor.history, actor.idles_at) = (recollection.history, recollection.idles_at);
         let store = actor.store;
-        self.recall_facts(store, recollection.facts);
+        take_facts(self, store, recollection.facts);
+        if recollection.idles_at.is_some() {
+            self.restart_idle(id);
+        }
+        self.resume_follow_ups(id, recollection.follow_ups);
     }
 
     /// Gives back an id that the actor had only while it was being set up, as if it had never
@@ -103,6 +126,7 @@ impl Engine {
         self.memories.insert(name, Memory::Parked(taken));
         actor.history = History::default();
         let store = actor.store;
+        self.cancel_follow_ups(id);
         self.retain_facts(store, |entry| !receipt.recalled.contains(&entry.written_at));
     }
 
@@ -121,12 +145,66 @@ impl Engine {
         let Claim::Holds(name, _) = &actor.claim else { return };
         let (name, store, history) = (name.clone(), actor.store, actor.history.clone());
         actor.claim = Claim::Released;
-        let facts = self.copy_facts(store);
-        if facts.is_empty() && history.is_empty() {
+        let recollection =
+            Recollection { facts: self.copy_facts(store), history, ..Recollection::default() };
+        if recollection.is_empty() {
             self.memories.remove(&name);
         } else {
-            self.memories.insert(name, Memory::Parked(Box::new(Recollection { facts, history })));
+            self.memories.insert(name, Memory::Parked(Box::new(recollection)));
         }
+    }
+
+    /// Every memory by its id, as a save holds it.
+    pub(super) fn recollections(&self) -> Vec<(Name, Recollection)> {
+        let recollections = self.memories.iter().filter_map(|(name, memory)| match memory {
+            Memory::Parked(recollection) => Some((name.clone(), Recollection::clone(recollection))),
+            Memory::HeldBy(holder) => Some((name.clone(), self.recollection_of(*holder)?)),
+        });
+        recollections.filter(|(_, recollection)| !recollection.is_empty()).collect()
+    }
+
+    fn recollection_of(&self, id: ActorId) -> Option<Recollection> {
+        let actor = self.actors.get(&id)?;
+        let mut history = actor.history.clone();
+        if !actor.playing.is_empty() {
+            // Loading ends what is being played.
+            history.silent_since = Some(self.now());
+        }
+        Some(Recollection {
+            facts: self.stores.get(&actor.store)?.entries.clone(),
+            history,
+            idles_at: actor.idle_timer.map(|key| key.due).or(actor.idles_at),
+            follow_ups: self.planned_follow_ups(id),
+        })
+    }
+
+    /// An actor whose id is not among these starts afresh.
+    pub(super) fn replace_memories(&mut self, mut loaded: BTreeMap<Name, Recollection>) {
+        self.memories.retain(|_, memory| matches!(memory, Memory::HeldBy(_)));
+        let mut replaced = Vec::new();
+        for (&id, actor) in &mut self.actors {
+            match &mut actor.claim {
+                Claim::Holds(name, receipt) => {
+                    receipt.taken = None;
+                    replaced.push((
+                        Some(name.clone()),
+                        id,
+                        loaded.remove(name).unwrap_or_default(),
+                    ));
+                }
+                // It would bring its old facts back as it entered.
+                Claim::Released if actor.arrival.is_none() && actor.profile.memory_id.is_some() => {
+                    replaced.push((None, id, Recollection::default()));
+                }
+                _ => {}
+            }
+        }
+        replaced.sort_by(|a, b| a.0.cmp(&b.0));
+        for (_, id, recollection) in replaced {
+            self.recall(id, recollection, Self::replace_facts);
+        }
+        self.memories
+            .extend(loaded.into_iter().map(|(name, it)| (name, Memory::Parked(Box::new(it)))));
     }
 
     pub(super) fn forget_memories(&mut self) {

@@ -9,7 +9,10 @@ mod firing;
 mod follow_ups;
 mod history;
 mod memory;
+mod performance;
+mod remote;
 mod rounds;
+mod saves;
 mod scope;
 mod speech;
 mod timeline;
@@ -25,6 +28,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
 pub(crate) use follow_ups::Errand;
+pub(crate) use performance::Performance;
+pub use remote::{RemoteError, RemoteLine};
+pub use saves::{SAVE_VERSION, SaveError};
 pub(crate) use scope::{Computed, Gathered};
 pub(crate) use timeline::Due;
 
@@ -63,6 +69,8 @@ pub struct Engine {
     /// The speaker whose follow-up is being sent now, until it is cancelled.
     pub(crate) errand_speaker: Option<ActorId>,
 
+    layer_sections: serde_json::Map<String, serde_json::Value>,
+
     events: Vec<Event>,
     reported: FxHashSet<Problem>,
     /// Kept apart so that the nearest name is looked for only once.
@@ -90,6 +98,7 @@ impl Engine {
             wake_is_due: false,
             chain: Chain::default(),
             errand_speaker: None,
+            layer_sections: serde_json::Map::new(),
             events: Vec::new(),
             reported: FxHashSet::default(),
             unknown_concepts: FxHashSet::default(),
@@ -128,13 +137,20 @@ impl Engine {
         self.stop_all();
         self.history = history::History::default();
         self.concepts_started.clear();
+        self.layer_sections.clear();
         self.forget_memories();
         self.restore_initial_facts();
         self.reported.clear();
         self.unknown_concepts.clear();
     }
 
-    pub fn now(&self) -> Time {
+    /// The game clock, which loading a save sets.
+    pub fn clock(&self) -> Time {
+        self.timeline.clock()
+    }
+
+    /// The time that timers and history count in. It never jumps.
+    pub(crate) fn now(&self) -> Time {
         self.timeline.now()
     }
 

@@ -6,7 +6,7 @@ use super::Engine;
 use super::timeline::{Timer, TimerKey};
 use crate::database::FollowUp;
 use crate::query::Chain;
-use crate::{ActorId, Event, Name, PlayId, Query, Response, Time};
+use crate::{ActorId, Ending, Event, Name, PlayId, Response, Time};
 
 /// A response that is about to start.
 pub(super) struct Utterance {
@@ -18,6 +18,7 @@ pub(super) struct Playing {
     play: PlayId,
     end: Option<TimerKey>,
     pub rule: Name,
+    pub part: usize,
     pub follow_ups: Vec<FollowUp>,
     /// The actor whose follow-up this answers.
     pub answers: Option<ActorId>,
@@ -35,12 +36,12 @@ impl Engine {
 
     /// Ends what the actor is playing, and lets its follow-ups run.
     pub fn finish(&mut self, id: ActorId) {
-        self.end(id, false, |_| true);
+        self.end(id, Ending::Skipped, |_| true);
     }
 
     /// Interrupts what the actor is playing.
     pub fn stop(&mut self, id: ActorId) {
-        self.end(id, true, |_| true);
+        self.end(id, Ending::Interrupted, |_| true);
     }
 
     pub fn stop_all(&mut self) {
@@ -52,24 +53,35 @@ impl Engine {
     }
 
     pub(super) fn end_one(&mut self, id: ActorId, play: PlayId) {
-        self.end(id, false, |playing| playing.play == play);
+        self.end(id, Ending::Completed, |playing| playing.play == play);
     }
 
-    pub(super) fn speak(&mut self, id: ActorId, query: &Query, utterances: Vec<Utterance>) {
+    /// Interrupts the actor and its talk group.
+    pub(super) fn take_the_floor(&mut self, id: ActorId, concept: &Name) {
         for speaker in self.speakers_in_group_of(id).to_vec() {
             self.stop(speaker);
         }
         self.stop(id);
-
-        let (now, timing) = (self.now(), self.catalog.timing(&query.concept));
-        if !timing.cooldown.is_zero() {
-            self.concepts_started.insert(query.concept.clone(), now);
+        if let Some(actor) = self.actors.get_mut(&id) {
+            actor.priority = self.catalog.timing(concept).priority;
         }
-        let Some(actor) = self.actors.get_mut(&id) else { return };
-        actor.priority = timing.priority;
+    }
+
+    /// `answers` is the actor whose follow-up this answers.
+    pub(super) fn speak(
+        &mut self,
+        id: ActorId,
+        utterances: Vec<Utterance>,
+        answers: Option<ActorId>,
+    ) {
+        let Some(actor) = self.actors.get_mut(&id).filter(|it| it.arrival.is_some()) else {
+            return;
+        };
+        let (now, was_busy) = (self.timeline.now(), actor.is_busy());
         let mut instant = Vec::new();
-        for Utterance { response, follow_ups } in utterances {
-            let play = response.play;
+        for Utterance { mut response, follow_ups } in utterances {
+            let play = PlayId(self.timeline.next_serial());
+            response.play = play;
             let end = match response.duration {
                 Some(Time::ZERO) => {
                     instant.push(play);
@@ -77,17 +89,25 @@ impl Engine {
                 }
                 timed => timed.map(|time| self.timeline.schedule(now + time, Timer::End(id, play))),
             };
-            let (rule, answers) = (response.rule.clone(), query.sender_id());
-            actor.playing.push(Playing { play, end, rule, follow_ups, answers, chain: self.chain });
+            let (rule, part) = (response.rule.clone(), response.part);
+            actor.playing.push(Playing {
+                play,
+                end,
+                rule,
+                part,
+                follow_ups,
+                answers,
+                chain: self.chain,
+            });
             self.events.push(Event::Started(Arc::new(response)));
         }
-        if actor.is_busy() {
+        if actor.is_busy() && !was_busy {
             self.speakers.add(&actor.profile.talk_group, id);
         }
-        self.end(id, false, |playing| instant.contains(&playing.play));
+        self.end(id, Ending::Completed, |playing| instant.contains(&playing.play));
     }
 
-    fn end(&mut self, id: ActorId, interrupted: bool, which: impl Fn(&Playing) -> bool) {
+    fn end(&mut self, id: ActorId, ending: Ending, which: impl Fn(&Playing) -> bool) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         let ended: Vec<Playing> = actor.playing.extract_if(.., |playing| which(playing)).collect();
         if ended.is_empty() {
@@ -100,8 +120,8 @@ impl Engine {
         }
         for playing in ended {
             self.timeline.cancel(playing.end);
-            self.events.push(Event::Finished { play: playing.play, interrupted });
-            if !interrupted {
+            self.events.push(Event::Finished { play: playing.play, ending });
+            if ending != Ending::Interrupted {
                 self.schedule_follow_ups(id, playing);
             }
         }

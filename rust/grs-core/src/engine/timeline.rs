@@ -32,14 +32,23 @@ impl Timer {
 pub(super) struct TimerKey {
     pub due: Time,
     precedence: u8,
-    serial: u64,
+    pub serial: u64,
+}
+
+impl TimerKey {
+    /// Stands for a timer in a copy, of which only the time is read.
+    pub fn unscheduled(due: Time) -> Self {
+        Self { due, precedence: 0, serial: 0 }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Timeline {
     now: Time,
+    /// How far the game clock is ahead of `now`.
+    offset: Time,
     /// The part of a tick that earlier steps left over, so that short steps add up to a long one.
-    remainder: f64,
+    pub remainder: f64,
     serial: u64,
     timers: BTreeMap<TimerKey, Timer>,
 }
@@ -49,6 +58,18 @@ impl Timeline {
         self.now
     }
 
+    pub fn clock(&self) -> Time {
+        self.now + self.offset
+    }
+
+    pub fn set_clock(&mut self, clock: Time, remainder: f64) {
+        (self.offset, self.remainder) = (clock - self.now, remainder);
+    }
+
+    pub fn get(&self, key: &TimerKey) -> Option<&Timer> {
+        self.timers.get(key)
+    }
+
     /// A number above 0 and above all earlier ones.
     pub fn next_serial(&mut self) -> u64 {
         self.serial += 1;
@@ -56,7 +77,13 @@ impl Timeline {
     }
 
     pub fn schedule(&mut self, due: Time, timer: Timer) -> TimerKey {
-        let key = TimerKey { due, precedence: timer.precedence(), serial: self.next_serial() };
+        let serial = self.next_serial();
+        self.schedule_as(serial, due, timer)
+    }
+
+    /// Among timers of its kind that are due together, the lowest `serial` runs first.
+    pub fn schedule_as(&mut self, serial: u64, due: Time, timer: Timer) -> TimerKey {
+        let key = TimerKey { due, precedence: timer.precedence(), serial };
         self.timers.insert(key, timer);
         key
     }

@@ -1,6 +1,6 @@
 //! What the runtime needs from the game.
 
-use crate::{ActorId, Event, Name, StoreId, Value};
+use crate::{ActorId, Event, Name, StoreId, Time, Value};
 
 /// The engine is never locked during these calls, so each may call the runtime again.
 pub trait Host {
@@ -16,6 +16,9 @@ pub trait Host {
     /// The value of a fact marked with [`crate::Engine::set_bound`].
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value>;
 
+    /// The line in the player's language, and how long its recording is.
+    fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition;
+
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId>;
 
     fn position(&self, actor: ActorId) -> Option<Position>;
@@ -25,6 +28,23 @@ pub trait Host {
 
     /// Whether the actor is about to be removed, and so gives way to a namesake.
     fn is_leaving(&self, actor: ActorId) -> bool;
+}
+
+/// A line that is about to play, as the sheet has it.
+pub struct Cue<'a> {
+    /// The text of a `say` line. Other types are for the game, and are not translated.
+    pub speech: Option<&'a str>,
+    /// The `id` that the writer gave it.
+    pub id: Option<&'a Name>,
+    /// Empty for none.
+    pub audio: &'a str,
+}
+
+#[derive(Default)]
+pub struct Rendition {
+    /// With its placeholders still in it.
+    pub translation: Option<String>,
+    pub audio_length: Option<Time>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,9 +11,13 @@ mod host;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use host::{Host, Position, Space};
+pub use host::{Cue, Host, Position, Rendition, Space};
 
-use crate::{ActorId, ActorProfile, Engine, Explanation, Outcome, Problem, Query, limits};
+use crate::engine::Performance;
+use crate::{
+    ActorId, ActorProfile, Engine, Explanation, Outcome, Problem, Query, RemoteError, RemoteLine,
+    limits,
+};
 
 pub struct Runtime {
     engine: Mutex<Engine>,
@@ -28,6 +32,10 @@ impl Drop for Level<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
     }
+}
+
+fn localise(host: &impl Host, performance: &Performance) -> Vec<Rendition> {
+    performance.cues().map(|cue| host.localise(performance.actor, &cue)).collect()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -78,6 +86,7 @@ impl Runtime {
             engine.enter(actor);
         });
         self.claim_memory(host, actor);
+        self.with(|engine| engine.start_idle(actor));
     }
 
     /// While the actor `is_new`, a change of id corrects a default, and leaves no memory behind.
@@ -154,6 +163,26 @@ impl Runtime {
 
     fn answer(&self, host: &impl Host, actors: &[ActorId], query: &Query) -> Option<ActorId> {
         let (gathered, computed) = self.gather(host, actors, query, false);
-        self.with(|engine| engine.answer(query, &gathered, &computed))
+        let (winner, performance) =
+            self.with(|engine| engine.choose(query, &gathered, &computed))?;
+        let renditions = localise(host, &performance);
+        self.with(|engine| engine.fire(&performance, renditions, query, winner, &computed));
+        Some(winner.actor)
+    }
+
+    /// Plays what another machine chose. Nothing is used up, written or followed up.
+    pub fn play_remote(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        line: &RemoteLine,
+    ) -> Result<(), RemoteError> {
+        let play = || {
+            let performance = self.with(|engine| engine.find_remote(actor, line))?;
+            let renditions = localise(host, &performance);
+            self.with(|engine| engine.play_remote(&performance, renditions, line));
+            Ok(())
+        };
+        self.guarded(host, || Some(play())).unwrap_or(Err(RemoteError::Absent))
     }
 }

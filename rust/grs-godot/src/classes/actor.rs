@@ -1,4 +1,5 @@
 use godot::classes::notify::NodeNotification;
+use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use grs_core::{ActorId, ActorProfile, Idle, Query, StoreId, Time, limits};
@@ -9,7 +10,7 @@ use super::{GrsFactDictionary, GrsResponse};
 use crate::arguments::{DictionaryList, FactTable};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, actor_id, store_id};
-use crate::{convert, outbox, settings};
+use crate::{convert, outbox, remote, settings, voice};
 
 /// Gives a character its voice.
 ///
@@ -45,6 +46,12 @@ pub struct GrsActor {
     #[var(set)]
     nearby_radius: f64,
 
+    /// An `AudioStreamPlayer`, `AudioStreamPlayer2D` or `AudioStreamPlayer3D` that plays the clips of
+    /// the `audio` column.
+    #[export]
+    #[var(get, set, hint = NODE_TYPE, hint_string = "AudioStreamPlayer,AudioStreamPlayer2D,AudioStreamPlayer3D")]
+    voice_player: PhantomVar<Option<Gd<Node>>>,
+
     /// Whether its facts and its `peractor` state outlive the node, so that the character remembers
     /// in the next scene. Switch it off for a crowd.
     #[export_group(name = "Memory")]
@@ -75,6 +82,8 @@ pub struct GrsActor {
 
     /// The parent's name, unless Godot has since replaced that with a made-up one.
     default_name: GString,
+    /// By id, since it may be freed first.
+    chosen_player: Option<InstanceId>,
     own_facts: OwnFacts,
     /// The frame in which it first entered the tree.
     first_frame: Option<u64>,
@@ -102,12 +111,14 @@ impl INode for GrsActor {
             extra_facts: DictionaryList::default(),
             talk_group: GString::new(),
             nearby_radius: 0.0,
+            voice_player: PhantomVar::default(),
             remember: true,
             save_id: GString::new(),
             idle_concept: GString::new(),
             idle_interval: 10.0,
             idle_jitter: 0.0,
             default_name: GString::new(),
+            chosen_player: None,
             own_facts,
             first_frame: None,
             base,
@@ -241,6 +252,46 @@ impl GrsActor {
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         runtime::update(|engine| engine.stop(actor_id(this.instance_id())));
+    }
+
+    /// Plays a `GrsResponse.to_dictionary()` from another peer, in this machine's language. It chooses
+    /// nothing, writes no memory and sends no follow-up. Data that is malformed, or names a line
+    /// that no loaded database has, is refused.
+    #[func(gd_self)]
+    fn play_remote(this: Gd<Self>, data: FactTable) -> Error {
+        if !runtime::is_main_thread("play_remote") {
+            return Error::ERR_UNAVAILABLE;
+        }
+        let played = remote::parse(&data.0).and_then(|line| {
+            let played = RUNTIME.play_remote(&GodotHost, actor_id(this.instance_id()), &line);
+            played.map_err(|error| error.to_string())
+        });
+        let played = played.map_err(|why| format!("play_remote() refused a response: {why}"));
+        convert::or_report(played).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+    }
+
+    // For the speech bubbles.
+    #[func]
+    fn _nearest_to(node: Gd<Node>) -> Option<Gd<Self>> {
+        crate::tree::nearest_actor(node)
+    }
+
+    #[func]
+    pub fn get_voice_player(&self) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(self.chosen_player?).ok()
+    }
+
+    #[func]
+    fn set_voice_player(&mut self, value: Option<Gd<Node>>) {
+        match value {
+            Some(other) if !voice::is_player(&other) => {
+                godot_error!(
+                    "GRS: a voice_player must be an audio stream player, not a {}.",
+                    other.get_class()
+                );
+            }
+            player => self.chosen_player = player.map(|player| player.instance_id()),
+        }
     }
 
     #[func]

@@ -35,17 +35,7 @@ impl GrsDatabase {
     /// ask the result whether it `has_errors`.
     #[func]
     fn from_folder(path: GString) -> Gd<Self> {
-        let folder = ProjectFolder::new(&path);
-        let compiled = grs_import::compile(&folder);
-        let mut resource = Self::new_gd();
-        {
-            let mut this = resource.bind_mut();
-            this.format_version = stored::FORMAT_VERSION;
-            this.database = compiled.database.map(Arc::new);
-            this.diagnostics = compiled.diagnostics;
-            this.folder = Some(folder.path());
-        }
-        resource
+        Self::compile(&ProjectFolder::new(&path))
     }
 
     /// Whether `GRS.load_database()` would refuse it.
@@ -92,6 +82,23 @@ fn diagnostic_dictionary(diagnostic: &Diagnostic) -> VarDictionary {
 }
 
 impl GrsDatabase {
+    pub fn compile(folder: &ProjectFolder) -> Gd<Self> {
+        let compiled = grs_import::compile(folder);
+        let mut resource = Self::new_gd();
+        {
+            let mut this = resource.bind_mut();
+            this.format_version = stored::FORMAT_VERSION;
+            this.database = compiled.database.map(Arc::new);
+            this.diagnostics = compiled.diagnostics;
+            this.folder = Some(folder.path());
+        }
+        resource
+    }
+
+    pub fn replace_contents(&mut self, database: Arc<Database>) {
+        (self.database, self.text) = (Some(database), None);
+    }
+
     /// Says what to pass instead, if the resource is no database.
     pub fn expect(resource: Option<Gd<Resource>>) -> Result<Gd<Self>, String> {
         let resource = resource.ok_or("expected a GrsDatabase, and got null.")?;

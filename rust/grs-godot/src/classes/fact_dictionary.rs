@@ -32,7 +32,10 @@ pub struct GrsFactDictionary {
 impl INode for GrsFactDictionary {
     fn init(base: Base<Node>) -> Self {
         let store = store_id(base.to_init_gd().instance_id());
-        RUNTIME.with(|engine| engine.add_store(store));
+        RUNTIME.with(|engine| {
+            engine.add_store(store);
+            engine.set_quiet(store, !godot::sys::is_main_thread());
+        });
         Self {
             initial_facts: FactTable::default(),
             bindings: FxHashMap::default(),
@@ -44,9 +47,12 @@ impl INode for GrsFactDictionary {
 
     fn on_notification(&mut self, what: NodeNotification) {
         self.is_being_freed |= what == NodeNotification::PREDELETE;
-        // A script may have filled `initial_facts` in place, which calls no setter.
-        if what == NodeNotification::ENTER_TREE && !self.initial_facts.0.is_empty() {
-            self.apply_initial_facts();
+        if what == NodeNotification::ENTER_TREE {
+            RUNTIME.with(|engine| engine.set_quiet(self.store, false));
+            // A script may have filled `initial_facts` in place, which calls no setter.
+            if !self.initial_facts.0.is_empty() {
+                self.apply_initial_facts();
+            }
         }
     }
 
@@ -177,7 +183,10 @@ impl GrsFactDictionary {
         let was_bound = |fact: &&Name| RUNTIME.with(|engine| engine.set_bound(store, fact, false));
         let unbound = facts.iter().map(|(fact, _)| fact).filter(was_bound);
         let _replaced: Vec<_> = unbound.map(|fact| this.bind_mut().bindings.remove(fact)).collect();
+        // Another thread may free what it has to itself, so the main one must not emit on that.
+        let is_quiet = !godot::sys::is_main_thread() && !this.is_inside_tree();
         runtime::update(|engine| {
+            engine.set_quiet(store, is_quiet);
             for (fact, value) in facts {
                 engine.write_fact(store, fact, value, lifetime);
             }

@@ -11,6 +11,7 @@ mod response;
 mod system;
 
 pub use actor::GrsActor;
+pub use database::GrsDatabase;
 pub use fact_dictionary::GrsFactDictionary;
 pub use response::GrsResponse;
 pub use system::GrsSystem;

@@ -1,5 +1,3 @@
-use std::collections::VecDeque;
-
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -8,9 +6,8 @@ use grs_core::Query;
 use super::own_facts::OwnFacts;
 use super::{GrsActor, GrsFactDictionary};
 use crate::arguments::{AnyValue, DictionaryList};
-use crate::convert;
-use crate::host::lineage;
 use crate::runtime::{self, RUNTIME, store_id};
+use crate::{convert, tree};
 
 /// A query as a node, so that a signal can make a character speak with no script.
 ///
@@ -187,20 +184,7 @@ impl GrsQuery {
         Ok((actor, query))
     }
 
-    /// Searches below each ancestor in turn, shallow nodes first.
     fn nearest_actor(&self) -> Option<Gd<GrsActor>> {
-        let mut searched = None;
-        for ancestor in lineage(Some(self.to_gd().upcast())) {
-            let mut open = VecDeque::from([ancestor.clone()]);
-            while let Some(node) = open.pop_front() {
-                let children = node.get_children();
-                if let Ok(actor) = node.try_cast() {
-                    return Some(actor);
-                }
-                open.extend(children.iter_shared().filter(|it| Some(it) != searched.as_ref()));
-            }
-            searched = Some(ancestor);
-        }
-        None
+        tree::nearest_actor(self.to_gd().upcast())
     }
 }

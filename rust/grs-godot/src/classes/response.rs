@@ -29,7 +29,7 @@ pub struct GrsResponse {
     // gdext files help under the Rust name, so the class's own help describes this one.
     #[var(rename = type, no_set)]
     kind: GString,
-    /// The text, with its facts filled in.
+    /// The text in the player's language, with its facts filled in.
     #[var(no_set)]
     text: GString,
     /// The text for a `RichTextLabel`: the writer's tags work, and inserted facts stay text.
@@ -48,7 +48,7 @@ pub struct GrsResponse {
     #[var(no_set)]
     interrupted: bool,
 
-    actor_id: u64,
+    source: Arc<Response>,
 }
 
 #[godot_api]
@@ -60,9 +60,15 @@ impl IRefCounted for GrsResponse {
 
 #[godot_api]
 impl GrsResponse {
-    /// Its properties as plain values, with the actor's name as `actor`.
+    /// Its properties as plain values, with the actor's name as `actor`, and what
+    /// `GrsActor.play_remote()` needs besides.
     #[func]
     fn to_dictionary(&self) -> VarDictionary {
+        let mut facts = VarDictionary::new();
+        for (name, value) in &self.source.facts {
+            facts.set(name.as_str(), &convert::variant(Some(value)));
+        }
+        let via: VarArray = self.source.via.iter().map(|key| key.as_str().to_variant()).collect();
         vdict! {
             "actor" => &self.get_actor().map_or("".to_variant(), |actor| actor.get("actor_name")),
             "concept" => &self.concept,
@@ -75,12 +81,15 @@ impl GrsResponse {
             "audio" => &self.audio,
             "extra" => &self.extra.duplicate_shallow(),
             "interrupted" => self.interrupted,
+            "facts" => &facts,
+            "via" => &via,
+            "part" => self.source.part as i64,
         }
     }
 
     #[func]
     fn get_actor(&self) -> Option<Gd<GrsActor>> {
-        object(self.actor_id)
+        object(self.source.actor.0)
     }
 }
 
@@ -100,7 +109,7 @@ impl GrsResponse {
             audio: (&response.audio).into(),
             extra,
             interrupted: false,
-            actor_id: response.actor.0,
+            source: response,
         })
     }
 

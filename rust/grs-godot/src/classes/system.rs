@@ -13,7 +13,7 @@ use super::{GrsActor, GrsFactDictionary, GrsResponse};
 use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, object};
-use crate::{convert, settings};
+use crate::{convert, json, live_reload, settings};
 
 /// The instance id of the autoload, or 0.
 static AUTOLOAD: AtomicU64 = AtomicU64::new(0);
@@ -109,6 +109,7 @@ impl GrsSystem {
     fn unload_database(_this: Gd<Self>, database: Option<Gd<Resource>>) {
         let Some(database) = convert::or_report(GrsDatabase::expect(database)) else { return };
         let folder = database.bind().identity();
+        live_reload::forget(&folder);
         convert::or_report(
             RUNTIME.with(|engine| engine.unload(&folder)).map_err(|it| it.to_string()),
         );
@@ -170,6 +171,27 @@ impl GrsSystem {
         runtime::update(Engine::reset);
     }
 
+    /// All that GRS remembers: the facts of the world and of remembered actors, what has been said,
+    /// cooldowns, the clock and the generator. It passes through JSON unharmed.
+    #[func(gd_self)]
+    fn save_state(_this: Gd<Self>) -> VarDictionary {
+        let state = RUNTIME.with(|engine| engine.save_state()).map_err(|error| error.to_string());
+        convert::or_report(state).map(|state| json::to_variant(&state).to()).unwrap_or_default()
+    }
+
+    /// Takes on what `save_state` gave, and interrupts the responses in progress. A damaged or newer
+    /// save is refused with its reason, and nothing changes.
+    #[func(gd_self)]
+    fn load_state(_this: Gd<Self>, state: Variant) -> Error {
+        let loaded = json::from_variant(&state).and_then(|state| {
+            let result =
+                runtime::update(|engine| engine.load_state(state)).ok_or("calls nest too deep")?;
+            result.map_err(|error| error.to_string())
+        });
+        let loaded = loaded.map_err(|why| format!("the save was not loaded, since {why}."));
+        convert::or_report(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+    }
+
     /// Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give
     /// the same lines. Godot's generator is untouched.
     #[func(gd_self)]
@@ -191,7 +213,7 @@ impl GrsSystem {
     /// The game clock, in seconds.
     #[func(gd_self)]
     fn get_time(_this: Gd<Self>) -> f64 {
-        RUNTIME.with(|engine| engine.now().seconds())
+        RUNTIME.with(|engine| engine.clock().seconds())
     }
 
     #[func]
@@ -227,7 +249,9 @@ fn load(resource: Option<Gd<Resource>>) -> Error {
     let loaded = contents.and_then(|contents| {
         RUNTIME.with(|engine| engine.load(&folder, contents)).map_err(|error| error.to_string())
     });
-    let loaded = loaded.map_err(|why| format!("the database of {folder} was not loaded.\n{why}"));
+    let loaded = loaded
+        .map(|()| live_reload::watch(&folder, &database))
+        .map_err(|why| format!("the database of {folder} was not loaded.\n{why}"));
     convert::or_report(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
 }
 

@@ -25,11 +25,20 @@ pub(crate) struct Draft<'a> {
     /// One for each of the database's rules.
     pub rule_rows: Vec<Record<'a>>,
     pub group_links: Vec<GroupLink<'a>>,
+    pub speech_rows: Vec<LineRow<'a>>,
     pub criteria: Names<'a>,
     pub groups: Names<'a>,
     concepts: Names<'a>,
     rules: Names<'a>,
     line_ids: Names<'a>,
+}
+
+/// A response of the type `say`.
+pub(crate) struct LineRow<'a> {
+    pub group: Name,
+    /// The named row above it, if that is not itself a response.
+    pub head: Option<Record<'a>>,
+    pub row: Record<'a>,
 }
 
 /// A response of the type `group`.
@@ -70,6 +79,7 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
         database: Database::default(),
         rule_rows: Vec::new(),
         group_links: Vec::new(),
+        speech_rows: Vec::new(),
         criteria: Names::new(SheetKind::Criteria.item()),
         groups: Names::new(SheetKind::Responses.item()),
         concepts: Names::new(SheetKind::Concepts.item()),

@@ -6,7 +6,7 @@ use grs_core::Name;
 use grs_core::database::{Extra, Group, Line, Order, ResponseKind, Tier};
 
 use super::flags::{self, Flags, Owner};
-use super::{Draft, GroupLink};
+use super::{Draft, GroupLink, LineRow};
 use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::sheet::{Block, Record};
@@ -48,14 +48,15 @@ impl<'a> Draft<'a> {
     ) -> Group {
         let (order, one_round, per_actor) = (flags.order, flags.no_repeat, flags.per_actor);
         let mut group = Group { name, order, one_round, per_actor, lines: Vec::new(), extra };
-        if response_cell(block.head).is_some() {
+        let bare_head = Some(block.head).filter(|&head| response_cell(head).is_none());
+        if bare_head.is_none() {
             let own = Flags { tier: flags.tier, ..Flags::default() };
-            self.add_line(&mut group, block.head, own, report);
+            self.add_line(&mut group, None, block.head, own, report);
         }
         for &row in &block.tail {
             let own = flags::read(row, Owner::Response, report);
             if response_cell(row).is_some() {
-                self.add_line(&mut group, row, own, report);
+                self.add_line(&mut group, bare_head, row, own, report);
             } else {
                 warn_of_lone_flags(row, report);
             }
@@ -63,7 +64,14 @@ impl<'a> Draft<'a> {
         group
     }
 
-    fn add_line(&mut self, group: &mut Group, row: Record<'a>, flags: Flags, report: &mut Report) {
+    fn add_line(
+        &mut self,
+        group: &mut Group,
+        head: Option<Record<'a>>,
+        row: Record<'a>,
+        flags: Flags,
+        report: &mut Report,
+    ) {
         let line = line(row, flags, report);
         if let Some(id) = &line.id {
             self.line_ids.define(id, row.place(Column::Id), Code::DuplicateId, report);
@@ -83,6 +91,9 @@ impl<'a> Draft<'a> {
             let help = "write the text; for a silent step, use a type of your own such as `pause`";
             let fault = Fault::new(Code::EmptyResponse, "this response says nothing").help(help);
             report.add(row.place(Column::Response), fault);
+        }
+        if line.kind == ResponseKind::Say {
+            self.speech_rows.push(LineRow { group: group.name.clone(), head, row });
         }
         group.lines.push(line);
     }

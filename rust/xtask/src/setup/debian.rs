@@ -55,9 +55,18 @@ pub fn command(folder: &Path, program: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// Lets an unpacked program be run directly, as Godot's editor runs itself to start a game. The
-/// package `patchelf` must have been unpacked too.
-pub fn relocate(folder: &Path, program: &str) -> Result<()> {
+/// The program that a package is named for, unpacked into the cache if need be.
+pub fn program(cache: &Path, package: &str) -> Result<PathBuf> {
+    let program = format!("usr/bin/{package}");
+    let folder = super::cached(cache, &format!("{package}-debian"), |folder| {
+        unpack(folder, &[package, "patchelf"])?;
+        relocate(folder, &program)
+    })?;
+    Ok(folder.join(program))
+}
+
+/// Lets an unpacked program be run directly, as Godot's editor runs itself to start a game.
+fn relocate(folder: &Path, program: &str) -> Result<()> {
     let patchelf = || command(folder, "usr/bin/patchelf");
     let (libraries, program) = (libraries(folder), folder.join(program));
     let search_path = std::env::join_paths([libraries.clone(), libraries.join("pulseaudio")])?;

@@ -2,18 +2,17 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use super::official::Release;
-use super::{cached, debian, is_complete};
+use super::{debian, is_complete};
 use crate::{paths, process};
 
 /// The API that the library is built against.
 const OLDEST: (u32, u32) = (4, 6);
-const DEBIAN_FOLDER: &str = "godot-debian";
 
 pub fn godot() -> Result<PathBuf> {
     Finder {
@@ -57,25 +56,14 @@ impl Finder {
         let has_official =
             self.release.as_ref().is_some_and(|it| is_complete(&self.cache.join(&it.archive)));
         if self.use_debian && !has_official {
-            match self.unpack_debians() {
+            match debian::program(&self.cache, "godot").and_then(checked) {
                 Ok(godot) => return Ok(godot),
                 Err(why) => eprintln!("Debian's Godot is not to be had: {why:#}"),
             }
         }
         let release =
             self.release.as_ref().context("there is no official build for this machine")?;
-        let folder = cached(&self.cache, &release.archive, |folder| release.download(folder))?;
-        checked(folder.join(&release.program))
-    }
-
-    fn unpack_debians(&self) -> Result<PathBuf> {
-        let program = |folder: &Path| folder.join("usr/bin/godot");
-        let folder = cached(&self.cache, DEBIAN_FOLDER, |folder| {
-            debian::unpack(folder, &["godot", "patchelf"])?;
-            debian::relocate(folder, "usr/bin/godot")?;
-            checked(program(folder)).map(drop)
-        })?;
-        Ok(program(&folder))
+        checked(release.fetch(&self.cache)?)
     }
 }
 

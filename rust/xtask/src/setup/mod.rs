@@ -3,6 +3,7 @@
 mod debian;
 mod godot;
 pub mod official;
+mod template;
 mod toolkit;
 
 use std::fs::File;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 pub use godot::{Finder, godot};
+pub use template::release_template;
 pub use toolkit::{Toolkit, gdtoolkit};
 
 use crate::paths;

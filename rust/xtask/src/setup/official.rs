@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 use std::io::{Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha512};
@@ -38,8 +38,23 @@ impl Release {
         Some(Self { address: format!("{RELEASES}/{VERSION}"), archive: stem + ".zip", program })
     }
 
+    /// The export templates of every platform, of which Linux's release one is the program.
+    pub fn templates() -> Self {
+        let processor = if ARCH == "aarch64" { "arm64" } else { ARCH };
+        Self {
+            address: format!("{RELEASES}/{VERSION}"),
+            archive: format!("Godot_v{VERSION}_export_templates.tpz"),
+            program: format!("templates/linux_release.{processor}"),
+        }
+    }
+
+    /// Returns the program, which is downloaded if the cache lacks it.
+    pub(super) fn fetch(&self, cache: &Path) -> Result<PathBuf> {
+        Ok(super::cached(cache, &self.archive, |folder| self.download(folder))?.join(&self.program))
+    }
+
     /// Unpacks nothing unless the checksum is right.
-    pub(super) fn download(&self, folder: &Path) -> Result<()> {
+    fn download(&self, folder: &Path) -> Result<()> {
         eprintln!("Downloading {}/{}", self.address, self.archive);
         let checksums = String::from_utf8(self.get(CHECKSUMS)?)?;
         let mut listed = checksums.lines().filter_map(|line| line.split_once(' '));

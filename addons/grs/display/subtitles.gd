@@ -1,0 +1,71 @@
+@icon("../icons/subtitles.svg")
+class_name GrsSubtitles
+extends Control
+## Shows what every actor says, stacked at the bottom of its area.
+##
+## Add it under a [CanvasLayer]; it needs no script. Style it with the theme type
+## [code]GrsSubtitles[/code]: the style box [code]panel[/code], the colours [code]font_color[/code]
+## and [code]speaker_color[/code], [code]font[/code] and [code]font_size[/code].
+
+const _TextBox := preload("text_box.gd")
+const _THEME_TYPE: StringName = &"GrsSubtitles"
+const _MARGIN: float = 32.0
+
+## Whether a line starts with its speaker's name, which is translated like any other text.
+@export var show_speaker: bool = true
+## How many lines show at once. Older ones make room.
+@export_range(1, 10) var max_lines: int = 3
+## Longer lines wrap.
+@export_range(100.0, 2000.0, 1.0, "suffix:px") var max_width: float = 800.0
+## Whether it covers its parent. Switch this off to place it yourself.
+@export var fill_parent: bool = true
+
+var _lines := VBoxContainer.new()
+var _defaults: Theme = _TextBox.default_theme(_THEME_TYPE, Color(0, 0, 0, 0.72), Color.WHITE)
+
+
+func _init() -> void:
+	mouse_filter = Control.MOUSE_FILTER_IGNORE
+	_lines.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	_lines.alignment = BoxContainer.ALIGNMENT_END
+	_lines.grow_vertical = Control.GROW_DIRECTION_BEGIN
+	add_child(_lines, false, Node.INTERNAL_MODE_BACK)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		if fill_parent:
+			set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
+			offset_bottom = -_MARGIN
+		_lines.set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
+		# By path, so that this script compiles before the plugin has been enabled.
+		(get_node(^"/root/GRS") as GrsSystem).responded.connect(_on_responded)
+	elif what == NOTIFICATION_THEME_CHANGED:
+		for line: _TextBox in _lines.get_children():
+			line.restyle.call_deferred()
+
+
+func _on_responded(response: GrsResponse) -> void:
+	var actor: GrsActor = response.actor
+	if actor == null or response.type != "say" or response.text.is_empty():
+		return
+	if not actor.finished.is_connected(_on_finished):
+		actor.finished.connect(_on_finished)
+	var speaker: String = tr(actor.actor_name) if show_speaker else ""
+	var width: float = clampf(size.x - 2.0 * _MARGIN, minf(100.0, max_width), max_width)
+	var line := _TextBox.new(response, speaker, width, _THEME_TYPE, _defaults)
+	line.size_flags_horizontal = Control.SIZE_SHRINK_CENTER
+	_lines.add_child(line)
+	var shown: Array[Node] = _lines.get_children().filter(_is_shown)
+	for index: int in shown.size() - maxi(max_lines, 1):
+		(shown[index] as _TextBox).dismiss()
+
+
+func _is_shown(line: Node) -> bool:
+	return not line.is_queued_for_deletion()
+
+
+func _on_finished(response: GrsResponse) -> void:
+	for line: _TextBox in _lines.get_children():
+		if line.response == response:
+			line.dismiss()

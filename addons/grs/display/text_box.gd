@@ -1,0 +1,95 @@
+extends PanelContainer
+## One response in a panel that fits its text, styled by a theme type of GRS's own.
+
+const FONT_SIZES: Array[StringName] = [
+	&"normal_font_size", &"bold_font_size", &"italics_font_size", &"bold_italics_font_size"
+]
+
+var response: GrsResponse
+
+var _label := RichTextLabel.new()
+var _speaker: String
+var _max_width: float
+var _theme_type: StringName
+var _defaults: Theme
+
+
+func _init(
+	shown: GrsResponse, speaker: String, max_width: float, theme_type: StringName, defaults: Theme
+) -> void:
+	response = shown
+	_speaker = speaker
+	_max_width = max_width
+	_theme_type = theme_type
+	_defaults = defaults
+	mouse_filter = Control.MOUSE_FILTER_IGNORE
+	_label.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	_label.fit_content = true
+	_label.scroll_active = false
+	_label.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	# The text is translated already, and its facts are filled in.
+	_label.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+	add_child(_label)
+
+
+func _ready() -> void:
+	restyle()
+
+
+## The look of a theme type that the game's theme leaves out.
+static func default_theme(type: StringName, background: Color, text: Color) -> Theme:
+	var panel := StyleBoxFlat.new()
+	panel.bg_color = background
+	panel.set_corner_radius_all(10)
+	panel.set_content_margin_all(7.0)
+	panel.content_margin_left = 14.0
+	panel.content_margin_right = 14.0
+	var defaults := Theme.new()
+	defaults.set_stylebox(&"panel", type, panel)
+	defaults.set_color(&"font_color", type, text)
+	defaults.set_color(&"speaker_color", type, Color("f2b866"))
+	return defaults
+
+
+## It is not removed at once, since a response may end while the whole scene is leaving the tree.
+func dismiss() -> void:
+	hide()
+	queue_free()
+
+
+func restyle() -> void:
+	var has_panel: bool = has_theme_stylebox(&"panel", _theme_type)
+	var themed: StyleBox = get_theme_stylebox(&"panel", _theme_type)
+	add_theme_stylebox_override(
+		&"panel", themed if has_panel else _defaults.get_stylebox(&"panel", _theme_type)
+	)
+	_label.add_theme_color_override(&"default_color", _color(&"font_color"))
+	_label.add_theme_font_override(&"normal_font", get_theme_font(&"font", _theme_type))
+	for item: StringName in FONT_SIZES:
+		_label.add_theme_font_size_override(item, get_theme_font_size(&"font_size", _theme_type))
+	_write()
+	_fit()
+
+
+func _color(item: StringName) -> Color:
+	if has_theme_color(item, _theme_type):
+		return get_theme_color(item, _theme_type)
+	return _defaults.get_color(item, _theme_type)
+
+
+func _write() -> void:
+	_label.clear()
+	if not _speaker.is_empty():
+		_label.push_color(_color(&"speaker_color"))
+		_label.add_text(_speaker + ": ")
+		_label.pop()
+	_label.append_text(response.bbcode)
+
+
+func _fit() -> void:
+	_label.autowrap_mode = TextServer.AUTOWRAP_OFF
+	_label.custom_minimum_size.x = 0.0
+	if _label.get_content_width() > _max_width:
+		_label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+		_label.custom_minimum_size.x = _max_width
+		_label.size.x = _max_width

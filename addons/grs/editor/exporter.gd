@@ -1,0 +1,105 @@
+@tool
+extends EditorExportPlugin
+## Keeps sheets and editor code out of an export, and brings in the clips that its databases name.
+
+const CsvRouter := preload("csv_router.gd")
+const DatabaseKeeper := preload("database_keeper.gd")
+
+const EDITOR_FOLDERS: Array[String] = ["res://addons/grs/editor/", "res://addons/grs/icons/"]
+const EXTENSION: String = "res://addons/grs/grs.gdextension"
+
+var keeper: DatabaseKeeper
+
+## Whether the preset exports only chosen files and what they depend on. Godot cannot see that a
+## game depends on a clip, or on a database that only the project settings list.
+var _is_selective: bool = false
+var _exported: Dictionary[String, bool] = {}
+
+
+# Plugins run in order of name, and Godot's "GDScript" would take the editor's scripts first.
+func _get_name() -> String:
+	return "0 GRS"
+
+
+func _export_begin(
+	_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int
+) -> void:
+	keeper.sync(EditorInterface.get_resource_filesystem())
+	for folder: String in keeper.errors_by_folder:
+		var errors: String = "\n".join(keeper.errors_by_folder[folder])
+		_report(
+			EditorExportPlatform.EXPORT_MESSAGE_ERROR,
+			(
+				"The sheets in %s have errors, so their latest lines are missing.\n%s"
+				% [folder, errors]
+			)
+		)
+	_exported.clear()
+	_is_selective = (
+		get_export_preset().get_export_filter()
+		in [EditorExportPreset.EXPORT_SELECTED_SCENES, EditorExportPreset.EXPORT_SELECTED_RESOURCES]
+	)
+	for listed: String in GrsDatabase._listed_paths() if _is_selective else PackedStringArray():
+		var path: String = ResourceUID.ensure_path(listed)
+		_add(path)
+		_add_clips_of(path)
+
+
+func _export_file(path: String, type: String, _features: PackedStringArray) -> void:
+	var is_sheet: bool = CsvRouter.is_csv(path) and CsvRouter.is_imported_as_sheet(path)
+	if is_sheet or path in _exported or EDITOR_FOLDERS.any(path.begins_with):
+		skip()
+		return
+	_exported[path] = true
+	if type == "GrsDatabase":
+		_add_clips_of(path)
+
+
+# Godot loads only the extensions that the preset itself names, so this one cannot be added here.
+func _export_end() -> void:
+	if EXTENSION not in _exported and "res://addons/grs/grs.gd" in _exported:
+		_report(
+			EditorExportPlatform.EXPORT_MESSAGE_ERROR,
+			(
+				"The preset leaves out %s, so the game will not start. " % EXTENSION
+				+ "Add *.gdextension to its filters for files to export."
+			)
+		)
+
+
+func _add_clips_of(path: String) -> void:
+	var database := load(path) as GrsDatabase if ResourceLoader.exists(path) else null
+	if database == null:
+		return
+	var remaps: Dictionary = ProjectSettings.get_setting(
+		"internationalization/locale/translation_remaps", {}
+	)
+	for named: String in database._audio_paths():
+		var clip: String = ResourceUID.ensure_path(named)
+		if not FileAccess.file_exists(clip):
+			var cause: String = "%s names the audio clip %s, which does not exist." % [path, named]
+			_report(EditorExportPlatform.EXPORT_MESSAGE_WARNING, cause)
+		elif _is_selective:
+			_add(clip)
+			# Each of these is "PATH:LOCALE".
+			for remap: String in remaps.get(clip, []):
+				_add(ResourceUID.ensure_path(remap.rsplit(":", true, 1)[0]))
+
+
+## Adds a resource as Godot would: an imported one as what was made of it, and with all it needs.
+func _add(path: String) -> void:
+	if path in _exported or not FileAccess.file_exists(path):
+		return
+	_exported[path] = true
+	var config := ConfigFile.new()
+	var files: Array = [path]
+	if FileAccess.file_exists(path + ".import") and config.load(path + ".import") == OK:
+		files = [path + ".import"] + config.get_value("deps", "dest_files", [])
+	for file: String in files:
+		add_file(file, FileAccess.get_file_as_bytes(file), false)
+	for dependency: String in ResourceLoader.get_dependencies(path):
+		_add(ResourceUID.ensure_path(dependency.get_slice("::", 0)))
+
+
+func _report(type: EditorExportPlatform.ExportMessageType, text: String) -> void:
+	get_export_platform().add_message(type, "GRS", text)

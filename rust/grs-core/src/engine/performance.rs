@@ -1,0 +1,126 @@
+//! The lines that a rule is about to play, and turning them into responses.
+
+use std::sync::Arc;
+
+use super::speech::Utterance;
+use crate::database::{Delay, Group, Line, ResponseKind, Rule};
+use crate::{
+    ActorId, Catalog, Cue, Facts, Name, PlayId, Problem, Rendition, Response, Time, pace, template,
+};
+
+/// A line's place in the catalog.
+#[derive(Clone, Copy)]
+pub(super) struct LineAt {
+    pub group: usize,
+    pub index: usize,
+}
+
+/// One response, and the `group` lines that led to it, outermost first.
+pub(super) struct Drawn {
+    pub via: Vec<LineAt>,
+    pub spoken: LineAt,
+}
+
+/// It owns its catalog, since the host is consulted, and may swap databases, before it plays.
+pub(crate) struct Performance {
+    pub(super) catalog: Arc<Catalog>,
+    pub(super) rule: usize,
+    pub(super) drawn: Vec<Drawn>,
+    pub actor: ActorId,
+}
+
+impl Drawn {
+    fn innermost_first(&self) -> impl DoubleEndedIterator<Item = LineAt> {
+        std::iter::once(self.spoken).chain(self.via.iter().rev().copied())
+    }
+}
+
+impl Performance {
+    pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
+        self.drawn.iter().map(|drawn| {
+            let line = self.line(drawn.spoken);
+            let speech = (line.kind == ResponseKind::Say).then_some(line.text.as_str());
+            Cue { speech, id: line.id.as_ref(), audio: self.audio(drawn) }
+        })
+    }
+
+    pub(super) fn definition(&self) -> &Rule {
+        self.catalog.rule(self.rule)
+    }
+
+    fn group(&self, at: LineAt) -> &Group {
+        &self.catalog.groups[at.group].definition
+    }
+
+    fn line(&self, at: LineAt) -> &Line {
+        &self.group(at).lines[at.index]
+    }
+
+    fn key(&self, at: LineAt) -> Name {
+        self.catalog.groups[at.group].lines[at.index].key.clone()
+    }
+
+    fn audio(&self, drawn: &Drawn) -> &str {
+        let mut paths = drawn.innermost_first().map(|at| self.line(at).audio.as_str());
+        paths.find(|path| !path.is_empty()).unwrap_or_default()
+    }
+
+    fn duration(&self, drawn: &Drawn, audio_length: Option<Time>, bbcode: &str) -> Option<Time> {
+        let is_speech = self.line(drawn.spoken).kind == ResponseKind::Say;
+        match drawn.innermost_first().find_map(|at| self.line(at).delay) {
+            Some(Delay::For(time)) => Some(time),
+            Some(Delay::Manual) => None,
+            None if audio_length.is_some() => audio_length,
+            None if is_speech => Some(pace::reading_time(bbcode)),
+            None => Some(Time::ZERO),
+        }
+    }
+
+    /// Where an outer line and an inner one both state something, the inner one counts; each one's
+    /// `then` is sent. Also returns the placeholders that no fact fills.
+    pub(super) fn compose(
+        &self,
+        renditions: Vec<Rendition>,
+        concept: &Name,
+        facts: &impl Facts,
+    ) -> (Vec<Utterance>, Vec<Problem>) {
+        let (mut utterances, mut problems) = (Vec::new(), Vec::new());
+        for (part, (drawn, rendition)) in self.drawn.iter().zip(renditions).enumerate() {
+            let line = self.line(drawn.spoken);
+            let translation = rendition.translation.as_deref();
+            let filled = template::fill(translation.unwrap_or(&line.text), |fact| facts.get(fact));
+            let group = &self.group(drawn.spoken).name;
+            let missing = |fact| Problem::MissingPlaceholder { group: group.clone(), fact };
+            problems.extend(filled.missing.into_iter().map(missing));
+            // The source's placeholders too, for a peer that plays it in another language.
+            let shown =
+                translation.into_iter().chain([line.text.as_str()]).flat_map(template::facts_in);
+            let extras = drawn
+                .innermost_first()
+                .rev()
+                .flat_map(|at| [&self.group(at).extra, &self.line(at).extra]);
+            let extra = self.definition().extra.iter().chain(extras.flatten());
+            let response = Response {
+                play: PlayId::UNSTARTED,
+                actor: self.actor,
+                concept: concept.clone(),
+                rule: self.definition().name.clone(),
+                id: self.key(drawn.spoken),
+                via: drawn.via.iter().map(|&at| self.key(at)).collect(),
+                part,
+                facts: shown
+                    .filter_map(|it| facts.get(&it).map(|value| (it, value.clone())))
+                    .collect(),
+                kind: line.kind.clone(),
+                duration: self.duration(drawn, rendition.audio_length, &filled.bbcode),
+                text: filled.text,
+                bbcode: filled.bbcode,
+                audio: self.audio(drawn).to_owned(),
+                extra: extra.map(|(column, cell)| (column.clone(), cell.clone())).collect(),
+            };
+            let follow_ups = drawn.innermost_first().filter_map(|at| self.line(at).then.clone());
+            utterances.push(Utterance { response, follow_ups: follow_ups.collect() });
+        }
+        (utterances, problems)
+    }
+}

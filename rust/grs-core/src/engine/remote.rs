@@ -1,0 +1,85 @@
+//! Plays a response that another machine chose.
+//!
+//! The peer supplies only names and facts. The text, the audio path and all else come from the
+//! databases loaded here, so a peer cannot make this machine load anything new.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::performance::{Drawn, LineAt};
+use super::{Engine, Performance};
+use crate::{ActorId, Name, Rendition, Value};
+
+/// The parts of a [`crate::Response`] that identify it.
+pub struct RemoteLine {
+    pub concept: Name,
+    pub rule: Name,
+    pub via: Vec<Name>,
+    pub id: Name,
+    pub part: usize,
+    pub facts: FxHashMap<Name, Value>,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum RemoteError {
+    #[error("the actor is not in the scene, or cannot be called now")]
+    Absent,
+    #[error("no loaded rule has that name. Do both machines have the same sheets?")]
+    UnknownRule,
+    #[error("the rule `{0}` has no such line. Do both machines have the same sheets?")]
+    UnknownLine(Name),
+}
+
+impl Engine {
+    pub(crate) fn find_remote(
+        &self,
+        actor: ActorId,
+        line: &RemoteLine,
+    ) -> Result<Performance, RemoteError> {
+        if !self.is_present(actor) {
+            return Err(RemoteError::Absent);
+        }
+        let catalog = Arc::clone(&self.catalog);
+        let found = catalog.rules.binary_search_by(|rule| rule.definition.name.cmp(&line.rule));
+        let rule = found.map_err(|_| RemoteError::UnknownRule)?;
+        let listed = &catalog.rules[rule].groups;
+        let drawn = listed.iter().find_map(|&group| self.follow_keys(group, line));
+        let drawn = drawn.filter(|_| line.part < listed.len());
+        let drawn =
+            drawn.ok_or_else(|| RemoteError::UnknownLine(catalog.rule(rule).name.clone()))?;
+        Ok(Performance { catalog, rule, drawn: vec![drawn], actor })
+    }
+
+    fn follow_keys(&self, outermost: usize, line: &RemoteLine) -> Option<Drawn> {
+        let (mut next, mut via) = (Some(outermost), Vec::new());
+        for key in line.via.iter().chain([&line.id]) {
+            let (group, lines) = (next?, &self.catalog.groups[next?].lines);
+            let index = lines.iter().position(|line| line.key == *key)?;
+            next = lines[index].inner_group;
+            via.push(LineAt { group, index });
+        }
+        next.is_none().then_some(Drawn { spoken: via.pop()?, via })
+    }
+
+    pub(crate) fn play_remote(
+        &mut self,
+        performance: &Performance,
+        renditions: Vec<Rendition>,
+        line: &RemoteLine,
+    ) {
+        let (mut utterances, problems) =
+            performance.compose(renditions, &line.concept, &line.facts);
+        problems.into_iter().for_each(|problem| self.report(problem));
+        for utterance in &mut utterances {
+            utterance.response.part = line.part;
+            utterance.follow_ups.clear();
+        }
+        // A rule's responses arrive one by one, but play together.
+        let latest = self.actors.get(&performance.actor).and_then(|actor| actor.playing.last());
+        if !latest.is_some_and(|playing| playing.rule == line.rule && playing.part < line.part) {
+            self.take_the_floor(performance.actor, &line.concept);
+        }
+        self.speak(performance.actor, utterances, None);
+    }
+}

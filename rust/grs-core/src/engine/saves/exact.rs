@@ -1,0 +1,121 @@
+//! Values written as text, since Godot's JSON rounds numbers, loses infinities, and writes some
+//! control characters in a way that it cannot read back.
+
+use std::fmt::Write;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{Name, Time, Value};
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Exact<T>(pub T);
+
+pub(super) trait AsText: Sized {
+    const DESCRIPTION: &str;
+
+    fn write(&self) -> String;
+
+    fn read(text: &str) -> Option<Self>;
+}
+
+impl<T: AsText> Serialize for Exact<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.write())
+    }
+}
+
+impl<'de, T: AsText> Deserialize<'de> for Exact<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        T::read(&text)
+            .map(Self)
+            .ok_or_else(|| D::Error::custom(format!("expected {}", T::DESCRIPTION)))
+    }
+}
+
+impl AsText for u64 {
+    const DESCRIPTION: &str = "a whole number";
+
+    fn write(&self) -> String {
+        self.to_string()
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+}
+
+impl AsText for f64 {
+    const DESCRIPTION: &str = "a number";
+
+    fn write(&self) -> String {
+        format!("{self:?}")
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok().filter(|number: &Self| !number.is_nan())
+    }
+}
+
+impl AsText for Time {
+    const DESCRIPTION: &str = "a count of microseconds";
+
+    fn write(&self) -> String {
+        self.ticks().to_string()
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok().filter(|ticks| (0..i64::MAX / 4).contains(ticks)).map(Self::from_ticks)
+    }
+}
+
+/// `%` and control characters become `%` and two hexadecimal digits.
+impl AsText for Name {
+    const DESCRIPTION: &str = "a name";
+
+    fn write(&self) -> String {
+        self.as_str().chars().fold(String::new(), |mut text, character| {
+            if character == '%' || character.is_ascii_control() {
+                _ = write!(text, "%{:02x}", u32::from(character));
+            } else {
+                text.push(character);
+            }
+            text
+        })
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let mut pieces = text.split('%');
+        let mut name = pieces.next()?.to_owned();
+        for piece in pieces {
+            let (digits, rest) = piece.split_at_checked(2)?;
+            name.push(u8::from_str_radix(digits, 16).ok()?.into());
+            name.push_str(rest);
+        }
+        Some(Self::new(&name))
+    }
+}
+
+impl AsText for Value {
+    const DESCRIPTION: &str = "a value such as `int:3` or `text:rain`";
+
+    fn write(&self) -> String {
+        match self {
+            Self::Bool(flag) => format!("bool:{flag}"),
+            Self::Int(whole) => format!("int:{whole}"),
+            Self::Float(number) => format!("float:{}", number.write()),
+            Self::Text(text) => format!("text:{}", text.write()),
+        }
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        match text.split_once(':')? {
+            ("bool", flag) => flag.parse().ok().map(Self::Bool),
+            ("int", whole) => whole.parse().ok().map(Self::Int),
+            ("float", number) => f64::read(number).map(Self::Float),
+            ("text", text) => Name::read(text).map(Self::Text),
+            _ => None,
+        }
+    }
+}

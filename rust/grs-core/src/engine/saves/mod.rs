@@ -1,0 +1,21 @@
+//! Saving and loading all that the engine remembers.
+
+mod exact;
+mod format;
+mod load;
+mod save;
+
+/// Raised whenever an older release could not read what this one writes.
+pub const SAVE_VERSION: u32 = 1;
+
+const VERSION_KEY: &str = "version";
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum SaveError {
+    #[error("it has no `version`, so it is not a GRS save")]
+    NotASave,
+    #[error("it has version {0}, and this GRS reads up to {SAVE_VERSION}. Update GRS")]
+    Newer(f64),
+    #[error("it is damaged at `{place}`: {cause}")]
+    Damaged { place: String, cause: String },
+}

@@ -1,0 +1,29 @@
+//! Walks of the scene tree.
+
+use std::collections::VecDeque;
+
+use godot::prelude::*;
+
+use crate::classes::GrsActor;
+
+/// A node, then its parent, and so on up.
+pub fn lineage(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(node, |node| node.get_parent())
+}
+
+/// Searches below each ancestor in turn, shallow nodes first.
+pub fn nearest_actor(start: Gd<Node>) -> Option<Gd<GrsActor>> {
+    let mut searched = None;
+    for ancestor in lineage(Some(start)) {
+        let mut open = VecDeque::from([ancestor.clone()]);
+        while let Some(node) = open.pop_front() {
+            let children = node.get_children();
+            if let Ok(actor) = node.try_cast() {
+                return Some(actor);
+            }
+            open.extend(children.iter_shared().filter(|it| Some(it) != searched.as_ref()));
+        }
+        searched = Some(ancestor);
+    }
+    None
+}

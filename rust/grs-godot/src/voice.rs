@@ -1,0 +1,84 @@
+//! The `audio` column: loading clips, and playing them on an actor's `voice_player`.
+
+use std::cell::RefCell;
+
+use godot::classes::{AudioStream, ResourceLoader};
+use godot::prelude::*;
+use grs_core::{ActorId, Ending, Time};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::classes::GrsActor;
+use crate::runtime::object;
+
+const PLAYER_CLASSES: [&str; 3] =
+    ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"];
+
+#[derive(Default)]
+struct Clips {
+    /// Measured and not yet played. Holding them spares a second load.
+    prepared: FxHashMap<String, Gd<AudioStream>>,
+    reported_missing: FxHashSet<String>,
+}
+
+thread_local! {
+    static CLIPS: RefCell<Clips> = RefCell::default();
+}
+
+/// The three share their members, but no base class.
+pub fn is_player(node: &Gd<Node>) -> bool {
+    PLAYER_CLASSES.iter().any(|&class| node.is_class(class))
+}
+
+fn player_of(actor: ActorId) -> Option<Gd<Node>> {
+    object::<GrsActor>(actor.0)?.bind().get_voice_player()
+}
+
+/// Loads a clip, in the current locale's version, and says how long it will take this actor. An
+/// actor with no player takes as long, so that a server keeps the same time as its clients.
+pub fn prepare(actor: ActorId, path: &str) -> Option<Time> {
+    if path.is_empty() {
+        return None;
+    }
+    let mut loader = ResourceLoader::singleton();
+    let exists = loader.exists_ex(path).type_hint("AudioStream").done();
+    let loaded = exists.then(|| loader.load_ex(path).type_hint("AudioStream").done()).flatten();
+    let Some(clip) = loaded.and_then(|resource| resource.try_cast::<AudioStream>().ok()) else {
+        if CLIPS.with_borrow_mut(|clips| clips.reported_missing.insert(path.to_owned())) {
+            godot_warn!("GRS: there is no audio clip at {path}, so its line plays as text.");
+        }
+        return None;
+    };
+    let pitch = player_of(actor).and_then(|player| player.get("pitch_scale").try_to::<f64>().ok());
+    let length = Time::from_seconds(clip.get_length() / pitch.unwrap_or(1.0));
+    CLIPS.with_borrow_mut(|clips| clips.prepared.insert(path.to_owned(), clip));
+    length.filter(|length| !length.is_zero())
+}
+
+pub fn take_prepared() -> FxHashMap<String, Gd<AudioStream>> {
+    CLIPS.with_borrow_mut(|clips| std::mem::take(&mut clips.prepared))
+}
+
+/// A clip that was started on a player.
+pub struct Playback {
+    player: InstanceId,
+    clip: Gd<AudioStream>,
+}
+
+impl Playback {
+    pub fn start(actor: ActorId, clip: Gd<AudioStream>) -> Option<Self> {
+        let mut player = player_of(actor).filter(|player| player.is_inside_tree())?;
+        player.set("stream", &clip.to_variant());
+        player.call("play", &[]);
+        Some(Self { player: player.instance_id(), clip })
+    }
+
+    /// A clip that outlasts its response plays out, as when `delay` is short or time runs fast.
+    pub fn end(self, ending: Ending) {
+        let Ok(mut player) = Gd::<Node>::try_from_instance_id(self.player) else { return };
+        let loops = ["loop", "loop_mode"].into_iter().any(|it| self.clip.get(it).booleanize());
+        if (ending != Ending::Completed || loops) && player.get("stream") == self.clip.to_variant()
+        {
+            player.call("stop", &[]);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+extends TestCase
+## Sheets, databases and saves of every released format.
+
+const V1 = "res://frozen/v1/"
+
+
+func _load(database):
+	_databases.append(database)
+	same(GRS.load_database(database), OK)
+
+
+func _check_database_1(database):
+	_load(database)
+	var em = spawn("Em")
+	spawn("Old Bo")
+	same(em.explain("meet", {"weather": "rain"}).rules[0].score, 5.5)
+	same(em.explain("meet", {"hp": 99}).outcome, "no_match")
+	var responses = []
+	em.responded.connect(responses.append)
+	same(reply(em, "meet"), "Hello.")
+	var first = responses[0]
+	same([first.id, first.duration, first.audio.get_file()], ["hello_01", -1.0, "ow.wav"])
+	same(first.extra, {"x_camera": "close", "x_face": "glad"})
+	same(em.facts.to_dictionary(), {"met": true, "mood": "glad"})
+	GRS.advance(5.0)
+	same(heard(), ["Em said {3}."])
+	var concepts = ["meet", "story", "story", "story", "story", "hit", "hit", "idle"]
+	var expected = ["", "One.", "Two.", "Three.", "", "Ow.", "", 'Tab\there, "寒い" \\']
+	same(concepts.map(func(concept): return reply(em, concept)), expected)
+
+
+func test_sheets_of_version_1():
+	_check_database_1(GrsDatabase.from_folder(V1 + "sheets"))
+
+
+func test_a_database_of_version_1():
+	_check_database_1(load(V1 + "database.tres"))
+
+
+func test_a_save_of_version_1():
+	_load(load(V1 + "database.tres"))
+	same(GRS.load_state(JSON.parse_string(FileAccess.get_file_as_string(V1 + "save.json"))), OK)
+	var em = spawn("Em", {"idle_concept": "idle", "idle_interval": 1000.0})
+	spawn("Old Bo")
+	same(GRS.get_time(), 12.5)
+	same(GRS.facts.to_dictionary(), {"big": 9007199254740993, "meetings": 1, "third": 1.0 / 3.0})
+	same(em.facts.to_dictionary(), {"met": true, "mood": "glad"})
+	same(em.explain("meet").rules[0].blocked, "spent")
+	check("97.5 s of cooldown left" in str(em.explain("hit")))
+	same([reply(em, "story"), reply(em, "story")], ["Three.", ""])
+	GRS.advance(2.5)
+	same(heard(), ["Em said {3}."])
+	GRS.advance(15.0)
+	same(heard().size(), 1)
+	GRS.advance(40.0)
+	same(em.facts.to_dictionary(), {"met": true})

@@ -1,0 +1,77 @@
+extends TestCase
+## Loading on other threads, and calls from them.
+
+const STAGED = "res://fixtures/staged.tscn"
+const SHEETS = "name,concept,response,delay\nShow,show,{n} {x},1"
+
+
+func _on_a_thread(callable):
+	var thread = Thread.new()
+	thread.start(callable)
+	return thread.wait_to_finish()
+
+
+func test_a_scene_with_our_nodes_and_a_database_loads_and_is_made_on_other_threads():
+	use(SHEETS)
+	ResourceLoader.load_threaded_request(STAGED, "", true)
+	var scene = _on_a_thread(ResourceLoader.load_threaded_get(STAGED).instantiate)
+	check(not scene.get_meta("database").has_errors())
+	add_child(scene)
+	same(reply(GRS.get_actor("em"), "show"), "1 town")
+
+
+func test_workers_make_and_free_scenes_while_the_game_plays():
+	use(SHEETS)
+	var em = spawn("Speaker")
+	var scene = load(STAGED)
+	var work = func(_index):
+		var made = scene.instantiate()
+		made.get_node("Room/Em/Voice").facts.set_fact("n", 2, 1.0)
+		made.free()
+	var task = WorkerThreadPool.add_group_task(work, 300)
+	var replies = []
+	while replies.size() < 300 or not WorkerThreadPool.is_group_task_completed(task):
+		replies.append(reply(em, "show", {"n": 1, "x": 2}))
+		GRS.advance(0.5)
+	WorkerThreadPool.wait_for_group_task_completion(task)
+	same(replies.count("1 2"), replies.size())
+
+
+func test_calls_that_need_the_scene_tree_are_refused():
+	use(SHEETS)
+	var em = spawn("Em")
+	var query = GrsQuery.new()
+	add_child(query)
+	var calls = [
+		em.dispatch.bind("show"),
+		em.explain.bind("show"),
+		em.play_remote.bind({}),
+		query.dispatch,
+		GRS.dispatch.bind(query),
+		GRS.dispatch_any.bind("show"),
+		GRS.advance.bind(1.0),
+	]
+	for callable in calls:
+		expect("() must be called on the main thread")
+		_on_a_thread(callable)
+	same(heard(), [])
+
+
+func test_the_other_calls_work_and_their_signals_come_on_the_main_thread():
+	var database = _on_a_thread(compile.bind(SHEETS))
+	same(_on_a_thread(GRS.load_database.bind(database)), OK)
+	var em = spawn("Em")
+	var threads = []
+	var note = func(_a, _b = null): threads.append(OS.get_thread_caller_id())
+	em.facts.fact_changed.connect(note)
+	em.finished.connect(note)
+	em.dispatch("show", {"n": 1, "x": 2})
+	var work = func():
+		em.facts.set_fact("n", 5)
+		em.stop()
+		var saved = GRS.save_state()
+		return [em.facts.get_fact("n"), em.is_busy(), GRS.get_actor("em"), GRS.load_state(saved)]
+	same([_on_a_thread(work), threads], [[5, false, em, OK], []])
+	await frames(2)
+	same(threads, [OS.get_main_thread_id(), OS.get_main_thread_id()])
+	_on_a_thread(GRS.unload_database.bind(database))

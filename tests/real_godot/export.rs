@@ -1,0 +1,107 @@
+//! Release exports, built from the packaged addon and then run.
+
+use std::process::Command;
+use std::time::Duration;
+
+use xtask::transcript::Transcript;
+use xtask::{paths, process, setup};
+
+use crate::scratch::Scratch;
+
+const RULES: &str = "name,concept,response,audio\nHi,hi,Packed once.,res://voice/hello.wav\n";
+const SETTINGS: &str = r#"[application]
+run/main_scene="res://game.tscn"
+[grs]
+databases=PackedStringArray("res://listed/listed.tres")
+[internationalization]
+locale/translation_remaps={"res://voice/hello.wav": PackedStringArray("res://voice/hello_fr.wav:fr")}"#;
+
+const EVERYTHING: &str = "export_filter=\"all_resources\"\ninclude_filter=\"\"";
+const CHOSEN: &str = r#"export_filter="resources"
+export_files=PackedStringArray("res://game.tscn", "res://talk/talk.tres")
+include_filter="*.gdextension""#;
+
+fn game(filter: &str) -> Scratch {
+    let project = Scratch::from_zip();
+    project.write("talk/rules.csv", RULES);
+    project.write("listed/rules.csv", "name,concept,response\nListed,listed,Listed once.\n");
+    for clip in ["hello.wav", "hello_fr.wav", "ow.wav"] {
+        project.bring(&format!("godot_project/fixtures/voice/{clip}"), &format!("voice/{clip}"));
+    }
+    project.import_cleanly();
+    project.bring("games/exported.gd", "game.gd");
+    project.add_game_scene();
+    project.add_settings(SETTINGS);
+    let template = setup::release_template().unwrap();
+    let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" };
+    project.write(
+        "export_presets.cfg",
+        &format!(
+            "[preset.0]\nname=\"Game\"\nplatform=\"Linux\"\nrunnable=true\n{filter}\n\
+             exclude_filter=\"\"\n[preset.0.options]\n\
+             custom_template/release={template:?}\ncustom_template/debug={template:?}\n\
+             binary_format/architecture=\"{processor}\"\n"
+        ),
+    );
+    project.write("out/.gdignore", "");
+    project
+}
+
+fn export(project: &Scratch) -> Transcript {
+    project.editor(&["--export-release", "Game", "out/game"]).unwrap()
+}
+
+/// Checks what holds for every export, and returns what the game printed.
+fn export_and_run(project: &Scratch) -> String {
+    export(project).clean().unwrap();
+    let mut command = Command::new(project.folder.join("out/game"));
+    command.arg("--headless").env("XDG_DATA_HOME", project.folder.join("out"));
+    let (status, text) = process::capture(&mut command, Duration::from_secs(120)).unwrap();
+    // Godot's own advice, for each of the three handlers that free their actor.
+    let advice = "EXPECT: while a signal is being emitted\n".repeat(3);
+    let text = Transcript::new(status.success(), &(advice + &text)).clean().unwrap().text;
+
+    let lines: Vec<&str> = text.lines().collect();
+    for expected in [
+        "Listed once.",
+        "en Packed once. 0.5",
+        "fr Packed once. 0.75",
+        "freed in responded: true 1",
+        "freed in said: true 1",
+        "freed in finished: true 1",
+    ] {
+        assert!(lines.contains(&expected), "no `{expected}` in\n{text}");
+    }
+    for unwanted in [".csv", "addons/grs/editor", "addons/grs/icons", "addons/grs/docs"] {
+        assert!(!text.contains(unwanted), "`{unwanted}` in\n{text}");
+    }
+    let pack = paths::read(&project.folder.join("out/game.pck")).unwrap();
+    let pack = String::from_utf8_lossy(&pack);
+    assert_eq!(["Packed once.", "Listed once."].map(|line| pack.matches(line).count()), [1, 1]);
+    text
+}
+
+#[test]
+fn an_export_of_everything_runs_and_holds_the_database_once_and_nothing_of_the_editor() {
+    assert!(export_and_run(&game(EVERYTHING)).contains("ow.wav"));
+}
+
+#[test]
+fn an_export_of_chosen_files_gets_the_clips_that_its_lines_name() {
+    assert!(!export_and_run(&game(CHOSEN)).contains("ow.wav"));
+}
+
+#[test]
+fn an_export_reports_broken_sheets_missing_clips_and_a_missing_extension() {
+    let project = game(&CHOSEN.replace("*.gdextension", ""));
+    project.write("listed/more.csv", "name,concept,response,odds\nBad,bad,Bad,often\n");
+    project.remove("voice/hello.wav");
+    let text = export(&project).text;
+    assert!(text.contains("The preset leaves out res://addons/grs/grs.gdextension"), "{text}");
+    let (_, report) = text.split_once("The sheets in res://listed have errors").expect(&text);
+    assert!(report.contains("res://listed/more.csv, cell D2"), "{text}");
+    assert!(
+        text.contains("names the audio clip res://voice/hello.wav, which does not exist"),
+        "{text}"
+    );
+}
