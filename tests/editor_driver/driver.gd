@@ -96,7 +96,7 @@ func _editing():
 	_check("Dropped in" not in database._content, "a deletion is followed")
 
 
-## Presses Generate in Project Settings > Localization, once for the database and once for the sheet.
+## Presses Generate in Project Settings > Localization, for the database and then for the sheet.
 func _template():
 	var rows = 'A,Em,hi,"Hi, {name}.",,Warmly\nB,,hi,Bye.,bye_01,\n'
 	await _save(SHEET, "name,who,concept,response,id,notes\n" + rows)

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod demo;
+mod determinism;
 mod editor;
 #[cfg(target_os = "linux")]
 mod export;

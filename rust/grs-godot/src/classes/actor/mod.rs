@@ -1,16 +1,19 @@
+mod lifecycle;
+mod warnings;
+
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use grs_core::{ActorId, ActorProfile, Idle, Query, StoreId, Time, limits};
+use grs_core::{ActorId, Query, StoreId};
 
 use super::explanation::GrsExplanation;
 use super::own_facts::OwnFacts;
 use super::{GrsFactDictionary, GrsResponse};
 use crate::arguments::{DictionaryList, FactTable};
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME, actor_id, store_id};
-use crate::{convert, outbox, remote, settings, voice};
+use crate::runtime::{self, RUNTIME, actor_id};
+use crate::{convert, outbox, remote, voice};
 
 /// Gives a character its voice.
 ///
@@ -90,15 +93,6 @@ pub struct GrsActor {
     base: Base<Node>,
 }
 
-fn current_frame() -> u64 {
-    godot::classes::Engine::singleton().get_process_frames()
-}
-
-/// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
-fn is_made_up(name: &GString) -> bool {
-    name.begins_with("@")
-}
-
 #[godot_api]
 impl INode for GrsActor {
     fn init(base: Base<Node>) -> Self {
@@ -154,37 +148,7 @@ impl INode for GrsActor {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let root = self.base().get_tree_or_null().and_then(|tree| tree.get_edited_scene_root());
-        let is_root = root.is_some_and(|root| root.instance_id() == self.base().instance_id());
-        let children = self.base().get_children();
-        let dictionaries = children.iter_shared().filter(|it| it.is_class("GrsFactDictionary"));
-        let extra = self.extra_stores();
-        let unused = dictionaries.skip(1).any(|it| !extra.contains(&store_id(it.instance_id())));
-        let warnings = [
-            (
-                !settings::has_autoload(),
-                "The GRS autoload is missing. Enable the GRS plugin in Project Settings > Plugins.",
-            ),
-            (
-                is_root && self.actor_name.is_empty(),
-                "This actor has no parent to take a name from. Set Actor Name, or make it a \
-                 child of the character.",
-            ),
-            (
-                unused,
-                "Only the first GrsFactDictionary child is this actor's own. List the others in \
-                 Extra Facts.",
-            ),
-            (
-                !self.remember && !self.save_id.is_empty(),
-                "Save ID does nothing while Remember is off.",
-            ),
-            (
-                !self.idle_concept.is_empty() && self.idle_jitter > self.idle_interval,
-                "Idle Jitter is longer than Idle Interval, so some idle queries come at once.",
-            ),
-        ];
-        warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, it)| it.into()).collect()
+        self.warnings()
     }
 }
 
@@ -374,86 +338,5 @@ impl GrsActor {
 
     fn id(&self) -> ActorId {
         actor_id(self.base().instance_id())
-    }
-
-    fn follow_own_facts(&mut self) {
-        if let Some((_, store)) = OwnFacts::follow(self, |this| &mut this.own_facts) {
-            RUNTIME.with(|engine| engine.set_actor_store(self.id(), store));
-        }
-        self.refresh_warnings();
-    }
-
-    fn effective_name(&self) -> GString {
-        if !self.actor_name.is_empty() {
-            return self.actor_name.clone();
-        }
-        let parent = self.base().get_parent().map(|parent| GString::from(&parent.get_name()));
-        let parent = parent.filter(|name| !is_made_up(name) || self.default_name.is_empty());
-        parent.unwrap_or_else(|| self.default_name.clone())
-    }
-
-    fn profile(&mut self) -> ActorProfile {
-        let name = self.effective_name();
-        if self.actor_name.is_empty() {
-            self.default_name = name.clone();
-        }
-        // Nothing could ever ask for a made-up name's memory again.
-        let default_id = Some(&name).filter(|name| !is_made_up(name));
-        let id = Some(&self.save_id).filter(|id| !id.is_empty()).or(default_id);
-        let span = |seconds: f64| Time::from_seconds(seconds.clamp(0.0, limits::SECONDS));
-        let idle = Idle {
-            concept: convert::name(&self.idle_concept),
-            interval: span(self.idle_interval).unwrap_or_default(),
-            jitter: span(self.idle_jitter).unwrap_or_default(),
-        };
-        ActorProfile {
-            name: convert::name(&name),
-            memory_id: id.filter(|_| self.remember).map(convert::name),
-            talk_group: convert::name(&self.talk_group),
-            nearby_radius: self.nearby_radius,
-            idle: Some(idle).filter(|idle| !idle.concept.is_empty()),
-        }
-    }
-
-    fn refresh(&mut self) {
-        let is_new = self.first_frame == Some(current_frame()) && self.base().is_inside_tree();
-        RUNTIME.set_profile(&GodotHost, self.id(), self.profile(), is_new);
-        self.refresh_warnings();
-    }
-
-    fn refresh_warnings(&mut self) {
-        if runtime::is_editor() {
-            self.base_mut().update_configuration_warnings();
-        }
-    }
-
-    fn enter(&mut self) {
-        let profile = self.profile();
-        if self.first_frame.is_none()
-            && self.actor_name.is_empty()
-            && is_made_up(&self.default_name)
-        {
-            godot_warn!(
-                "GRS: the actor at {} takes the name `{}`, which Godot made up, so no rule can name \
-                 it. Set its actor_name.",
-                self.base().get_path(),
-                profile.name
-            );
-        }
-        self.first_frame.get_or_insert_with(current_frame);
-        super::GrsSystem::warn_if_missing();
-        RUNTIME.enter(&GodotHost, self.id(), profile);
-        self.settle();
-    }
-
-    fn leave(&mut self) {
-        RUNTIME.with(|engine| engine.leave(self.id()));
-        self.settle();
-    }
-
-    fn settle(&mut self) {
-        // Lets handlers use this actor.
-        let _unbound = self.base_mut();
-        runtime::settle();
     }
 }

@@ -1,0 +1,97 @@
+//! Keeps the engine in step with the node: its name and settings, and its coming and going.
+
+use godot::prelude::*;
+use grs_core::{ActorProfile, Idle, Time, limits};
+
+use super::GrsActor;
+use crate::classes::GrsSystem;
+use crate::classes::own_facts::OwnFacts;
+use crate::convert;
+use crate::host::GodotHost;
+use crate::runtime::{self, RUNTIME};
+
+fn current_frame() -> u64 {
+    godot::classes::Engine::singleton().get_process_frames()
+}
+
+/// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
+fn is_made_up(name: &GString) -> bool {
+    name.begins_with("@")
+}
+
+impl GrsActor {
+    pub(super) fn follow_own_facts(&mut self) {
+        if let Some((_, store)) = OwnFacts::follow(self, |this| &mut this.own_facts) {
+            RUNTIME.with(|engine| engine.set_actor_store(self.id(), store));
+        }
+        self.refresh_warnings();
+    }
+
+    pub(super) fn effective_name(&self) -> GString {
+        if !self.actor_name.is_empty() {
+            return self.actor_name.clone();
+        }
+        let parent = self.base().get_parent().map(|parent| GString::from(&parent.get_name()));
+        let parent = parent.filter(|name| !is_made_up(name) || self.default_name.is_empty());
+        parent.unwrap_or_else(|| self.default_name.clone())
+    }
+
+    fn profile(&mut self) -> ActorProfile {
+        let name = self.effective_name();
+        if self.actor_name.is_empty() {
+            self.default_name = name.clone();
+        }
+        // Nothing could ever ask for a made-up name's memory again.
+        let default_id = Some(&name).filter(|name| !is_made_up(name));
+        let id = Some(&self.save_id).filter(|id| !id.is_empty()).or(default_id);
+        let span = |seconds: f64| Time::from_seconds(seconds.clamp(0.0, limits::SECONDS));
+        let idle = Idle {
+            concept: convert::name(&self.idle_concept),
+            interval: span(self.idle_interval).unwrap_or_default(),
+            jitter: span(self.idle_jitter).unwrap_or_default(),
+        };
+        ActorProfile {
+            name: convert::name(&name),
+            memory_id: id.filter(|_| self.remember).map(convert::name),
+            talk_group: convert::name(&self.talk_group),
+            nearby_radius: self.nearby_radius,
+            idle: Some(idle).filter(|idle| !idle.concept.is_empty()),
+        }
+    }
+
+    pub(super) fn refresh(&mut self) {
+        let is_new = self.first_frame == Some(current_frame()) && self.base().is_inside_tree();
+        RUNTIME.set_profile(&GodotHost, self.id(), self.profile(), is_new);
+        self.refresh_warnings();
+    }
+
+    pub(super) fn enter(&mut self) {
+        let profile = self.profile();
+        if self.first_frame.is_none()
+            && self.actor_name.is_empty()
+            && is_made_up(&self.default_name)
+        {
+            godot_warn!(
+                "GRS: the actor at {} takes the name `{}`, which Godot made up, so no rule can name \
+                 it. Set its actor_name.",
+                self.base().get_path(),
+                profile.name
+            );
+        }
+        self.first_frame.get_or_insert_with(current_frame);
+        GrsSystem::warn_if_missing();
+        RUNTIME.enter(&GodotHost, self.id(), profile);
+        self.settle();
+    }
+
+    pub(super) fn leave(&mut self) {
+        RUNTIME.with(|engine| engine.leave(self.id()));
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        // Lets handlers use this actor.
+        let _unbound = self.base_mut();
+        runtime::settle();
+    }
+}
