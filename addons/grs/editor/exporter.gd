@@ -45,7 +45,8 @@ func _export_begin(
 		_add_clips_of(path)
 
 
-func _export_file(path: String, type: String, _features: PackedStringArray) -> void:
+func _export_file(path_or_uid: String, type: String, _features: PackedStringArray) -> void:
+	var path: String = ResourceUID.ensure_path(path_or_uid)
 	var is_sheet: bool = CsvRouter.is_csv(path) and CsvRouter.is_imported_as_sheet(path)
 	if is_sheet or path in _exported or EDITOR_FOLDERS.any(path.begins_with):
 		skip()
