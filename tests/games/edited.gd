@@ -34,6 +34,8 @@ func _ready():
 	GRS.unload_database(load(DATABASE))
 	await _save("rules.csv", RULES % "Unloaded.")
 	same(em.explain("hi").outcome, "no_match")
+	GRS.load_database(load(DATABASE))
+	same(reply(em, "hi"), "Unloaded.")
 	print("%d passed, %d failed" % [checks - failures, failures])
 	get_tree().quit()
 

@@ -5,8 +5,11 @@ extends Node
 func _ready():
 	_list("res://")
 	var listed = _actor()
+	var bubble = load("res://addons/grs/display/speech_bubble_2d.gd").new()
+	listed.add_child(bubble)
 	listed.said.connect(print)
 	listed.dispatch("listed")
+	print("bubble: ", bubble.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text())
 	GRS.load_database(preload("res://talk/talk.tres"))
 	for locale in ["en", "fr"]:
 		TranslationServer.set_locale(locale)

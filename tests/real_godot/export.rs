@@ -18,7 +18,8 @@ locale/translation_remaps={"res://voice/hello.wav": PackedStringArray("res://voi
 
 const EVERYTHING: &str = "export_filter=\"all_resources\"\ninclude_filter=\"\"";
 const CHOSEN: &str = r#"export_filter="resources"
-export_files=PackedStringArray("res://game.tscn", "res://talk/talk.tres")
+export_files=PackedStringArray("res://game.tscn", "res://talk/talk.tres",
+"res://addons/grs/display/speech_bubble_2d.gd")
 include_filter="*.gdextension""#;
 
 fn game(filter: &str) -> Scratch {
@@ -64,6 +65,7 @@ fn export_and_run(project: &Scratch) -> String {
     let lines: Vec<&str> = text.lines().collect();
     for expected in [
         "Listed once.",
+        "bubble: Listed once.",
         "en Packed once. 0.5",
         "fr Packed once. 0.75",
         "freed in responded: true 1",

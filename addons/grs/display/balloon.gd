@@ -10,6 +10,7 @@ const TAIL := Vector2(9.0, 12.0)
 
 var max_width: float
 
+var _chosen: GrsActor
 var _actor: GrsActor
 var _box: TextBox
 var _defaults: Theme = TextBox.default_theme(THEME_TYPE, Color.WHITE, Color("22232f"))
@@ -23,16 +24,9 @@ func _init() -> void:
 
 ## Listens to `chosen`, or else to the actor nearest to the bubble.
 func listen_to(chosen: GrsActor) -> void:
-	if is_instance_valid(_actor):
-		_actor.responded.disconnect(_on_responded)
-		_actor.finished.disconnect(_on_finished)
-	_clear()
-	_actor = chosen if chosen != null else GrsActor._nearest_to(get_parent())
-	if _actor == null:
-		push_warning("GRS: the speech bubble %s has no GrsActor to listen to." % get_parent().name)
-		return
-	_actor.responded.connect(_on_responded)
-	_actor.finished.connect(_on_finished)
+	_chosen = chosen
+	if is_inside_tree():
+		_reconnect()
 
 
 func has_line() -> bool:
@@ -40,8 +34,35 @@ func has_line() -> bool:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_THEME_CHANGED and has_line():
+	if what == NOTIFICATION_ENTER_TREE:
+		# Now, for a line from `_ready`; and again later, for an actor that is added after the bubble.
+		_reconnect()
+		_settle.call_deferred()
+	elif what == NOTIFICATION_THEME_CHANGED and has_line():
 		_box.restyle.call_deferred()
+
+
+func _settle() -> void:
+	if is_inside_tree():
+		_reconnect()
+		if _actor == null:
+			push_warning(
+				"GRS: the speech bubble %s has no GrsActor to listen to." % get_parent().name
+			)
+
+
+func _reconnect() -> void:
+	var wanted: GrsActor = _chosen if is_instance_valid(_chosen) else GrsActor._nearest_to(self)
+	if is_instance_valid(_actor):
+		if _actor == wanted:
+			return
+		_actor.responded.disconnect(_on_responded)
+		_actor.finished.disconnect(_on_finished)
+	_clear()
+	_actor = wanted
+	if _actor != null:
+		_actor.responded.connect(_on_responded)
+		_actor.finished.connect(_on_finished)
 
 
 func _draw() -> void:

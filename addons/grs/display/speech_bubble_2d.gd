@@ -13,8 +13,7 @@ const _Balloon := preload("balloon.gd")
 @export var actor: GrsActor:
 	set(value):
 		actor = value
-		if is_inside_tree() or is_node_ready():
-			_balloon.listen_to(actor)
+		_balloon.listen_to(value)
 ## Left empty, it is the project's theme.
 @export var theme: Theme:
 	set(value):
@@ -36,8 +35,5 @@ func _init() -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_ENTER_TREE and not is_node_ready():
-		# Before any `_ready`, where a first line may be dispatched.
-		_balloon.listen_to(actor)
 	if what == NOTIFICATION_ENTER_TREE or what == NOTIFICATION_TRANSFORM_CHANGED:
 		_balloon.position = global_position

@@ -6,6 +6,10 @@ const CsvRouter := preload("csv_router.gd")
 const DatabaseKeeper := preload("database_keeper.gd")
 
 const EDITOR_FOLDERS: Array[String] = ["res://addons/grs/editor/", "res://addons/grs/icons/"]
+## Godot does not follow a script's `preload`s when it exports only chosen files.
+const PRELOADED: Array[String] = [
+	"res://addons/grs/display/balloon.gd", "res://addons/grs/display/text_box.gd"
+]
 const EXTENSION: String = "res://addons/grs/grs.gdextension"
 
 var keeper: DatabaseKeeper
@@ -26,23 +30,24 @@ func _export_begin(
 ) -> void:
 	keeper.sync(EditorInterface.get_resource_filesystem())
 	for folder: String in keeper.errors_by_folder:
-		var errors: String = "\n".join(keeper.errors_by_folder[folder])
-		_report(
-			EditorExportPlatform.EXPORT_MESSAGE_ERROR,
-			(
-				"The sheets in %s have errors, so their latest lines are missing.\n%s"
-				% [folder, errors]
-			)
+		var has_older: bool = FileAccess.file_exists(GrsDatabase._database_path(folder))
+		var outcome: String = "an older database" if has_older else "no database for them"
+		var summary: String = (
+			"The sheets in %s have errors, so the game gets %s." % [folder, outcome]
 		)
+		var errors: String = "\n".join(keeper.errors_by_folder[folder])
+		_report(EditorExportPlatform.EXPORT_MESSAGE_ERROR, summary + "\n" + errors)
 	_exported.clear()
 	_is_selective = (
 		get_export_preset().get_export_filter()
 		in [EditorExportPreset.EXPORT_SELECTED_SCENES, EditorExportPreset.EXPORT_SELECTED_RESOURCES]
 	)
-	for listed: String in GrsDatabase._listed_paths() if _is_selective else PackedStringArray():
-		var path: String = ResourceUID.ensure_path(listed)
-		_add(path)
-		_add_clips_of(path)
+	if _is_selective:
+		for path: String in PRELOADED:
+			_add(path)
+		for listed: String in GrsDatabase._listed_paths():
+			_add(ResourceUID.ensure_path(listed))
+			_add_clips_of(ResourceUID.ensure_path(listed))
 
 
 func _export_file(path_or_uid: String, type: String, _features: PackedStringArray) -> void:

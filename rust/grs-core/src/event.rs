@@ -79,7 +79,8 @@ pub enum Problem {
     CounterWasText { rule: Name, fact: Name },
     #[error(
         "two actors have the id `{id}`, so only the first is remembered. Give each its own \
-         save_id, or switch off `remember` for a crowd."
+         save_id, or switch off `remember` for a crowd. If one replaces the other, free or \
+         queue_free the old one before adding the new."
     )]
     TakenId { id: Name },
     #[error(

@@ -54,7 +54,14 @@ pub fn watch(folder: &str, resource: &Gd<GrsDatabase>) {
     let sheets = ProjectFolder::new(&folder.into()).into_imported();
     if settings::live_reload() && resource.get_path() == sheets.database_path() {
         let files = look(&sheets, &[]);
-        let watched = Watched { folder: folder.to_owned(), resource: resource.clone(), files };
+        let is_edited =
+            |file: &File| FileAccess::get_modified_time(&sheets.file(&file.name)) >= started_at();
+        // The editor brought the `.tres` up to date as it started the game, but maybe not since.
+        let may_be_stale = files.iter().filter(|file| file.is_sheet).any(is_edited);
+        let mut watched = Watched { folder: folder.to_owned(), resource: resource.clone(), files };
+        if may_be_stale {
+            watched.reload(&sheets);
+        }
         with(|watcher| watcher.folders.push(watched));
     }
 }
@@ -78,8 +85,18 @@ pub fn poll() {
     });
 }
 
+fn unix_time() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+/// In seconds, as files' times are.
+fn started_at() -> u64 {
+    let running = Duration::from_millis(godot::classes::Time::singleton().get_ticks_msec());
+    unix_time().saturating_sub(running).as_secs()
+}
+
 fn look(folder: &ProjectFolder, known: &[File]) -> Vec<File> {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let now = unix_time().as_secs();
     let names = folder.file_names().unwrap_or_default();
     let files = names.into_iter().filter(|name| grs_import::is_csv_name(name)).map(|name| {
         let path = folder.file(&name);
@@ -109,23 +126,32 @@ impl Watched {
             sheets.map(|file| format!("{}/{}", file.name, file.digest)).collect()
         };
         if contents(&before) != contents(&self.files) {
-            match self.reload(&folder) {
-                Ok(()) => godot_print!("GRS: reloaded {}", self.folder),
-                Err(why) => godot_error!("GRS: {} was not reloaded.\n{why}", self.folder),
-            }
+            self.reload(&folder);
         }
     }
 
-    fn reload(&mut self, folder: &ProjectFolder) -> Result<(), String> {
+    fn reload(&mut self, folder: &ProjectFolder) {
+        match self.swap(folder) {
+            Ok(true) => godot_print!("GRS: reloaded {}", self.folder),
+            Ok(false) => {}
+            Err(why) => godot_error!("GRS: {} was not reloaded.\n{why}", self.folder),
+        }
+    }
+
+    /// Returns whether the sheets say anything new.
+    fn swap(&mut self, folder: &ProjectFolder) -> Result<bool, String> {
         if let Some(lost) =
             self.files.iter().find(|it| it.is_sheet && !folder.holds_sheet(&it.name))
         {
             return Err(format!("The header of {} is not recognised any more.", lost.name));
         }
         let database = GrsDatabase::compile(folder).bind_mut().contents()?;
+        if self.resource.bind_mut().contents().is_ok_and(|current| current == database) {
+            return Ok(false);
+        }
         let loaded = RUNTIME.with(|engine| engine.load(&self.folder, database.clone()));
         loaded.map_err(|error| error.to_string())?;
         self.resource.bind_mut().replace_contents(database);
-        Ok(())
+        Ok(true)
     }
 }

@@ -17,6 +17,7 @@ const PLAYER_CLASSES: [&str; 3] =
 struct Clips {
     /// Measured and not yet played. Holding them spares a second load.
     prepared: FxHashMap<String, Gd<AudioStream>>,
+    playing_out: FxHashMap<ActorId, Playback>,
     reported_missing: FxHashSet<String>,
 }
 
@@ -59,9 +60,12 @@ pub fn take_prepared() -> FxHashMap<String, Gd<AudioStream>> {
 }
 
 /// A clip that was started on a player.
+#[derive(Clone, Copy)]
 pub struct Playback {
+    actor: ActorId,
     player: InstanceId,
-    clip: Gd<AudioStream>,
+    clip: InstanceId,
+    loops: bool,
 }
 
 impl Playback {
@@ -69,16 +73,39 @@ impl Playback {
         let mut player = player_of(actor).filter(|player| player.is_inside_tree())?;
         player.set("stream", &clip.to_variant());
         player.call("play", &[]);
-        Some(Self { player: player.instance_id(), clip })
+        let loops = ["loop", "loop_mode"].into_iter().any(|it| clip.get(it).booleanize());
+        forget(actor);
+        Some(Self { actor, player: player.instance_id(), clip: clip.instance_id(), loops })
     }
 
     /// A clip that outlasts its response plays out, as when `delay` is short or time runs fast.
     pub fn end(self, ending: Ending) {
-        let Ok(mut player) = Gd::<Node>::try_from_instance_id(self.player) else { return };
-        let loops = ["loop", "loop_mode"].into_iter().any(|it| self.clip.get(it).booleanize());
-        if (ending != Ending::Completed || loops) && player.get("stream") == self.clip.to_variant()
+        if ending != Ending::Completed || self.loops {
+            self.stop();
+        } else if object::<GrsActor>(self.actor.0).is_some() {
+            CLIPS.with_borrow_mut(|clips| clips.playing_out.insert(self.actor, self));
+        }
+    }
+
+    fn stop(self) {
+        if let Ok(mut player) = Gd::<Node>::try_from_instance_id(self.player)
+            && player.get("stream").object_id_unchecked() == Some(self.clip)
         {
             player.call("stop", &[]);
         }
     }
+}
+
+/// Stops a clip that is playing out after its response has ended.
+pub fn silence(actor: ActorId) {
+    forget(actor).into_iter().for_each(Playback::stop);
+}
+
+pub fn silence_all() {
+    let playing_out = CLIPS.with_borrow_mut(|clips| std::mem::take(&mut clips.playing_out));
+    playing_out.into_values().for_each(Playback::stop);
+}
+
+pub fn forget(actor: ActorId) -> Option<Playback> {
+    CLIPS.with_borrow_mut(|clips| clips.playing_out.remove(&actor))
 }

@@ -135,3 +135,23 @@ func test_a_theme_restyles_them_even_in_mid_line():
 func test_a_bubble_with_no_actor_says_so():
 	expect("has no GrsActor to listen to")
 	add_child(GrsSpeechBubble2D.new())
+	await frames(2)
+
+
+func test_a_bubble_finds_an_actor_added_after_it_and_follows_a_move():
+	use(SHEETS)
+	var em = spawn("Em")
+	var body = Node2D.new()
+	body.name = "Cy"
+	add_child(body)
+	var bubble = GrsSpeechBubble2D.new()
+	body.add_child(bubble)
+	body.add_child(GrsActor.new())
+	await frames(2)
+	GRS.get_actor("cy").dispatch("hi", {"name": "Cy"})
+	em.dispatch("bye")
+	same(_shown(bubble), ["Hi, Cy."])
+	em.stop()
+	bubble.reparent(em.get_parent())
+	em.dispatch("bye")
+	same(_shown(bubble), ["Goodbye."])

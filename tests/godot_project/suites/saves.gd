@@ -125,3 +125,28 @@ func test_a_damaged_or_newer_save_is_refused_and_nothing_changes():
 		same(GRS.load_state(case[0]), ERR_INVALID_DATA)
 	same([GRS.save_state(), em.is_busy()], [before, true])
 	endless.clear()
+
+
+func test_a_load_may_come_just_before_or_after_a_change_of_scene():
+	use(SHEETS)
+	var cast = _cast()
+	cast[0].dispatch("meet")
+	cast[0].finish()
+	var saved = GRS.save_state()
+	var unbroken = _play(60)
+	for steps in [["load", "remove"], ["remove", "load"], ["load", "queue"]]:
+		var old = get_children()
+		for step in steps:
+			match step:
+				"load":
+					GRS.load_state(saved)
+				"remove":
+					old.map(func(body): remove_child(body))
+				"queue":
+					for body in old:
+						body.get_child(0).actor_name = body.name
+						body.name += " of old"
+						body.queue_free()
+		_cast()
+		old.map(func(body): body.free())
+		same(_play(60), unbroken)

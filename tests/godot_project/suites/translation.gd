@@ -37,3 +37,13 @@ func test_the_busy_time_is_that_of_the_translation_and_the_id_stays():
 		reply(em, "bye")
 	same(responses.map(func(it): return it.duration), [1.48, 2.44])
 	same(responses[0].id, responses[1].id)
+
+
+func test_pseudolocalization_leaves_placeholders_alone():
+	use(SHEETS)
+	spawn("Em")
+	TranslationServer.pseudolocalization_enabled = true
+	var lines = _all_lines("de")
+	var expected = "%sSam." % TranslationServer.pseudolocalize("Hallo, ")
+	TranslationServer.pseudolocalization_enabled = false
+	same([lines[0], lines[4]], [expected, "wave"])

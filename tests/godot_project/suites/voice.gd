@@ -74,8 +74,8 @@ func test_a_delay_wins_over_the_clip_which_plays_out_unless_it_loops():
 	em.dispatch("short")
 	GRS.advance(0.1)
 	same([em.is_busy(), em.voice_player.playing], [false, true])
-	em.dispatch("short")
 	em.voice_player.stream.loop_mode = AudioStreamWAV.LOOP_FORWARD
+	em.dispatch("short")
 	GRS.advance(0.1)
 	check(not em.voice_player.playing)
 	em.voice_player.stream.loop_mode = AudioStreamWAV.LOOP_DISABLED
@@ -106,3 +106,12 @@ func test_only_an_audio_player_is_taken():
 	expect("a voice_player must be an audio stream player, not a Node")
 	em.voice_player = self
 	check(em.voice_player == null)
+
+
+func test_a_clip_that_is_playing_out_can_still_be_stopped():
+	var em = _voiced(AudioStreamPlayer.new())
+	for cut in [em.stop, GRS.stop_all, GRS.reset, GRS.load_state.bind(GRS.save_state())]:
+		em.dispatch("short")
+		GRS.advance(0.2)
+		cut.call()
+		check(not em.voice_player.playing, str(cut))

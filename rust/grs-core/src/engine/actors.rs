@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
+use super::follow_ups::Planned;
 use super::history::History;
 use super::memory::Claim;
 use super::speech::Playing;
@@ -64,6 +65,8 @@ pub(super) struct Actor {
     pub idle_timer: Option<TimerKey>,
     /// When a loaded save says that it next idles.
     pub idles_at: Option<Time>,
+    /// A loaded save's follow-ups, while the actor is out of play.
+    pub shelved: Vec<Planned>,
 }
 
 impl Actor {
@@ -112,6 +115,7 @@ impl Engine {
             follow_ups: BTreeSet::new(),
             idle_timer: None,
             idles_at: None,
+            shelved: Vec::new(),
         });
     }
 
@@ -162,6 +166,7 @@ impl Engine {
 
     /// Takes the actor out of play, with its response, its follow-ups and its waiting query.
     pub fn leave(&mut self, id: ActorId) {
+        self.shelve_loaded_plans(id);
         let Some(actor) = self.actors.get_mut(&id) else { return };
         let Some(arrival) = actor.arrival.take() else { return };
         self.present.remove(&arrival);
@@ -189,11 +194,12 @@ impl Engine {
         self.actors.get(&id).map_or(0.0, |actor| actor.profile.nearby_radius)
     }
 
-    /// Comes after the actor has claimed its memory, which may say when it next idles.
-    pub(crate) fn start_idle(&mut self, id: ActorId) {
+    /// Comes after an entering actor has claimed its memory, which may hold a loaded save's plans.
+    pub(crate) fn start_timers(&mut self, id: ActorId) {
         if self.actors.get(&id).is_some_and(|actor| actor.idle_timer.is_none()) {
             self.restart_idle(id);
         }
+        self.resume_follow_ups(id);
     }
 
     pub(super) fn restart_idle(&mut self, id: ActorId) {

@@ -7,6 +7,16 @@ use crate::database::{FollowUp, Target};
 use crate::query::{Chain, Sender};
 use crate::{ActorId, Name, Problem, Query, Time, Value, limits};
 
+/// Of game time: a few frames, however slow.
+const SECONDS_TO_CHANGE_SCENE: f64 = 0.5;
+
+#[derive(Clone, Copy)]
+pub(super) struct LastLoad {
+    pub at: Time,
+    /// Follow-ups up to this one came from the save.
+    pub serial: u64,
+}
+
 /// A follow-up on its way.
 pub(crate) struct Errand {
     pub speaker: ActorId,
@@ -54,9 +64,7 @@ impl Engine {
         answered: Option<ActorId>,
         chain: Chain,
     ) {
-        let Some(actor) = self.actors.get_mut(&speaker).filter(|it| it.arrival.is_some()) else {
-            return;
-        };
+        let Some(actor) = self.actors.get_mut(&speaker) else { return };
         let mut query = Query::new(planned.concept, planned.facts);
         query.sender = Some(Sender { actor: speaker, name: actor.profile.name.clone() });
         let errand = Box::new(Errand { speaker, target: planned.target, answered, query, chain });
@@ -84,11 +92,29 @@ impl Engine {
         planned.collect()
     }
 
-    pub(super) fn resume_follow_ups(&mut self, speaker: ActorId, follow_ups: Vec<Planned>) {
-        let now = self.now();
-        for planned in follow_ups.into_iter().filter(|planned| planned.due >= now) {
+    /// Schedules the shelved follow-ups of an actor that is in play, unless their time has passed.
+    pub(super) fn resume_follow_ups(&mut self, speaker: ActorId) {
+        let Some(actor) = self.actors.get_mut(&speaker).filter(|it| it.arrival.is_some()) else {
+            return;
+        };
+        let now = self.timeline.now();
+        for planned in std::mem::take(&mut actor.shelved).into_iter().filter(|it| it.due >= now) {
             let chain = Chain { at: planned.due, length: 1 };
             self.plan(speaker, planned, None, chain);
+        }
+    }
+
+    /// A game that loads a save usually changes scene with it. The actors on their way out then keep
+    /// the save's follow-ups and idle timers for those that replace them.
+    pub(super) fn shelve_loaded_plans(&mut self, id: ActorId) {
+        let is_recent =
+            |load: &LastLoad| (self.now() - load.at).seconds() <= SECONDS_TO_CHANGE_SCENE;
+        let Some(load) = self.last_load.filter(is_recent) else { return };
+        let loaded = self.planned_follow_ups(id).into_iter().filter(|it| it.serial <= load.serial);
+        self.cancel_follow_ups(id);
+        if let Some(actor) = self.actors.get_mut(&id) {
+            actor.shelved.extend(loaded);
+            actor.idles_at = actor.idle_timer.map(|key| key.due).or(actor.idles_at);
         }
     }
 

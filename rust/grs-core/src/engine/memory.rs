@@ -19,7 +19,7 @@ pub(super) enum Memory {
 pub(super) struct Recollection {
     pub facts: Entries,
     pub history: History,
-    /// Only a save keeps this and the follow-ups. Leaving the scene ends both.
+    /// This and the follow-ups come only from a save. Otherwise leaving the scene ends both.
     pub idles_at: Option<Time>,
     pub follow_ups: Vec<Planned>,
 }
@@ -102,12 +102,13 @@ impl Engine {
     ) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         (actor.history, actor.idles_at) = (recollection.history, recollection.idles_at);
+        actor.shelved = recollection.follow_ups;
         let store = actor.store;
         take_facts(self, store, recollection.facts);
         if recollection.idles_at.is_some() {
             self.restart_idle(id);
         }
-        self.resume_follow_ups(id, recollection.follow_ups);
+        self.resume_follow_ups(id);
     }
 
     /// Gives back an id that the actor had only while it was being set up, as if it had never
@@ -141,12 +142,18 @@ impl Engine {
 
     /// Files a copy of the actor's memory under its id, and gives the id up.
     pub(super) fn park_memory(&mut self, id: ActorId) {
+        let Some(Claim::Holds(name, _)) = self.actors.get(&id).map(|actor| &actor.claim) else {
+            return;
+        };
+        let name = name.clone();
+        self.shelve_loaded_plans(id);
         let Some(actor) = self.actors.get_mut(&id) else { return };
-        let Claim::Holds(name, _) = &actor.claim else { return };
-        let (name, store, history) = (name.clone(), actor.store, actor.history.clone());
         actor.claim = Claim::Released;
+        let (store, history, idles_at) =
+            (actor.store, actor.history.clone(), actor.idles_at.take());
+        let follow_ups = std::mem::take(&mut actor.shelved);
         let recollection =
-            Recollection { facts: self.copy_facts(store), history, ..Recollection::default() };
+            Recollection { facts: self.copy_facts(store), history, idles_at, follow_ups };
         if recollection.is_empty() {
             self.memories.remove(&name);
         } else {
@@ -174,7 +181,7 @@ impl Engine {
             facts: self.stores.get(&actor.store)?.entries.clone(),
             history,
             idles_at: actor.idle_timer.map(|key| key.due).or(actor.idles_at),
-            follow_ups: self.planned_follow_ups(id),
+            follow_ups: [actor.shelved.clone(), self.planned_follow_ups(id)].concat(),
         })
     }
 
@@ -205,6 +212,16 @@ impl Engine {
         }
         self.memories
             .extend(loaded.into_iter().map(|(name, it)| (name, Memory::Parked(Box::new(it)))));
+    }
+
+    /// Drops the follow-ups that wait for an absent actor.
+    pub(super) fn drop_shelved_follow_ups(&mut self) {
+        self.actors.values_mut().for_each(|actor| actor.shelved.clear());
+        for memory in self.memories.values_mut() {
+            if let Memory::Parked(recollection) = memory {
+                recollection.follow_ups.clear();
+            }
+        }
     }
 
     pub(super) fn forget_memories(&mut self) {

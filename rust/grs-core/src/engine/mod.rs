@@ -70,6 +70,7 @@ pub struct Engine {
     pub(crate) errand_speaker: Option<ActorId>,
 
     layer_sections: serde_json::Map<String, serde_json::Value>,
+    last_load: Option<follow_ups::LastLoad>,
 
     events: Vec<Event>,
     reported: FxHashSet<Problem>,
@@ -99,6 +100,7 @@ impl Engine {
             chain: Chain::default(),
             errand_speaker: None,
             layer_sections: serde_json::Map::new(),
+            last_load: None,
             events: Vec::new(),
             reported: FxHashSet::default(),
             unknown_concepts: FxHashSet::default(),
@@ -138,6 +140,7 @@ impl Engine {
         self.history = history::History::default();
         self.concepts_started.clear();
         self.layer_sections.clear();
+        self.last_load = None;
         self.forget_memories();
         self.restore_initial_facts();
         self.reported.clear();

@@ -46,6 +46,7 @@ impl Engine {
 
     pub fn stop_all(&mut self) {
         self.waiting.clear();
+        self.drop_shelved_follow_ups();
         for id in self.present_actors() {
             self.cancel_follow_ups(id);
             self.stop(id);

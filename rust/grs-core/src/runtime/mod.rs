@@ -86,7 +86,7 @@ impl Runtime {
             engine.enter(actor);
         });
         self.claim_memory(host, actor);
-        self.with(|engine| engine.start_idle(actor));
+        self.with(|engine| engine.start_timers(actor));
     }
 
     /// While the actor `is_new`, a change of id corrects a default, and leaves no memory behind.

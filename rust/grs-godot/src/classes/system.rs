@@ -13,7 +13,7 @@ use super::{GrsActor, GrsFactDictionary, GrsResponse};
 use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, object};
-use crate::{convert, json, live_reload, settings};
+use crate::{convert, json, live_reload, settings, voice};
 
 /// The instance id of the autoload, or 0.
 static AUTOLOAD: AtomicU64 = AtomicU64::new(0);
@@ -161,6 +161,7 @@ impl GrsSystem {
     /// Interrupts every response, and drops follow-ups and waiting queries, as for a cutscene.
     #[func(gd_self)]
     fn stop_all(_this: Gd<Self>) {
+        voice::silence_all();
         runtime::update(Engine::stop_all);
     }
 
@@ -168,6 +169,7 @@ impl GrsSystem {
     /// `initial_facts`. Databases, actors, bindings, the clock and the generator stay.
     #[func(gd_self)]
     fn reset(_this: Gd<Self>) {
+        voice::silence_all();
         runtime::update(Engine::reset);
     }
 
@@ -189,7 +191,8 @@ impl GrsSystem {
             result.map_err(|error| error.to_string())
         });
         let loaded = loaded.map_err(|why| format!("the save was not loaded, since {why}."));
-        convert::or_report(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+        let loaded = convert::or_report(loaded).map(|()| voice::silence_all());
+        loaded.map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
     }
 
     /// Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give

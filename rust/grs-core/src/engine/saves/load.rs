@@ -10,7 +10,7 @@ use super::{SAVE_VERSION, SaveError, VERSION_KEY};
 use crate::database::Target;
 use crate::engine::Engine;
 use crate::engine::facts::{Entries, Entry};
-use crate::engine::follow_ups::Planned;
+use crate::engine::follow_ups::{LastLoad, Planned};
 use crate::engine::history::{History, Round};
 use crate::engine::memory::Recollection;
 use crate::engine::timeline::TimerKey;
@@ -31,6 +31,7 @@ impl Engine {
         let serials =
             orders.into_iter().map(|order| (order, self.timeline.next_serial())).collect();
         let reader = Reader { now: self.timeline.now(), serials };
+        self.last_load = Some(LastLoad { at: reader.now, serial: self.timeline.next_serial() });
         self.history = reader.history(save.history);
         self.concepts_started = reader.moments(save.concepts);
         self.replace_facts(self.world, reader.facts(save.world));

@@ -131,6 +131,7 @@ impl INode for GrsActor {
                 self.leave();
                 outbox::keep_listeners(self.id(), &self.base());
                 RUNTIME.with(|engine| engine.remove_actor(self.id()));
+                voice::forget(self.id());
                 self.own_facts.close();
             }
             _ => {}
@@ -215,6 +216,7 @@ impl GrsActor {
     /// Interrupts what it is playing, which cancels the follow-up.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
+        voice::silence(actor_id(this.instance_id()));
         runtime::update(|engine| engine.stop(actor_id(this.instance_id())));
     }
 
