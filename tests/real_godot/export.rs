@@ -59,7 +59,7 @@ fn export_and_run(project: &Scratch) -> String {
     command.arg("--headless").env("XDG_DATA_HOME", project.folder.join("out"));
     let (status, text) = process::capture(&mut command, Duration::from_secs(120)).unwrap();
     // Godot's own advice, for each of the three handlers that free their actor.
-    let advice = "EXPECT: while a signal is being emitted\n".repeat(3);
+    let advice = "ALLOW: while a signal is being emitted\n".repeat(3);
     let text = Transcript::new(status.success(), &(advice + &text)).clean().unwrap().text;
 
     let lines: Vec<&str> = text.lines().collect();

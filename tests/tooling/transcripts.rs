@@ -15,3 +15,9 @@ fn an_announced_error_is_allowed_once() {
     assert_eq!(Transcript::new(true, &format!("{once}ERROR: GRS: a bad cell")).faults().len(), 1);
     assert_eq!(Transcript::new(false, once).faults(), ["Godot exited with an error"]);
 }
+
+#[test]
+fn an_allowed_error_need_not_come() {
+    assert_eq!(Transcript::new(true, "ALLOW: freed").faults(), [""; 0]);
+    assert_eq!(Transcript::new(true, "ALLOW: freed\nERROR: freed\nERROR: freed").faults().len(), 1);
+}

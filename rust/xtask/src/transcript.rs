@@ -4,6 +4,8 @@ use anyhow::{Result, ensure};
 
 /// A test prints this, then part of an error or a warning that it is about to cause.
 const EXPECTATION: &str = "EXPECT: ";
+/// The same for a message of Godot's own that it does not always print.
+const ALLOWANCE: &str = "ALLOW: ";
 const COMPLAINTS: [&str; 5] =
     ["ERROR:", "WARNING:", "SCRIPT ERROR:", "USER ERROR:", "USER WARNING:"];
 const ALARMS: [&str; 4] = ["panicked at", "[panic", "Leaked instance", "handle_crash"];
@@ -27,20 +29,24 @@ impl Transcript {
     /// announced but never came.
     pub fn faults(&self) -> Vec<String> {
         let mut faults = Vec::new();
-        let mut expected: Vec<&str> = Vec::new();
+        // Each with whether it must come.
+        let mut expected: Vec<(&str, bool)> = Vec::new();
         for line in self.text.lines().map(str::trim) {
             if let Some(part) = line.strip_prefix(EXPECTATION) {
-                expected.push(part);
+                expected.push((part, true));
+            } else if let Some(part) = line.strip_prefix(ALLOWANCE) {
+                expected.push((part, false));
             } else if ALARMS.iter().any(|alarm| line.contains(alarm)) {
                 faults.push(line.to_owned());
             } else if COMPLAINTS.iter().any(|start| line.starts_with(start)) {
-                match expected.iter().position(|part| line.contains(part)) {
+                match expected.iter().position(|(part, _)| line.contains(part)) {
                     Some(index) => _ = expected.remove(index),
                     None => faults.push(line.to_owned()),
                 }
             }
         }
-        faults.extend(expected.iter().map(|part| format!("expected, but never printed: {part}")));
+        let missing = expected.iter().filter(|&&(_, must_come)| must_come);
+        faults.extend(missing.map(|(part, _)| format!("expected, but never printed: {part}")));
         faults.extend((!self.exited_well).then(|| "Godot exited with an error".to_owned()));
         faults
     }

@@ -165,16 +165,19 @@ impl Engine {
     }
 
     /// Takes the actor out of play, with its response, its follow-ups and its waiting query.
-    pub fn leave(&mut self, id: ActorId) {
+    /// Returns whether it was playing anything.
+    pub fn leave(&mut self, id: ActorId) -> bool {
         self.shelve_loaded_plans(id);
-        let Some(actor) = self.actors.get_mut(&id) else { return };
-        let Some(arrival) = actor.arrival.take() else { return };
+        let Some(actor) = self.actors.get_mut(&id) else { return false };
+        let Some(arrival) = actor.arrival.take() else { return false };
+        let was_playing = !actor.playing.is_empty();
         self.present.remove(&arrival);
         self.by_name.remove(&actor.profile.name, id);
         self.timeline.cancel(actor.idle_timer.take());
         self.waiting.retain(|&waiter, kept| waiter != id && kept.query.sender_id() != Some(id));
         self.cancel_follow_ups(id);
         self.stop(id);
+        was_playing
     }
 
     pub fn is_present(&self, id: ActorId) -> bool {

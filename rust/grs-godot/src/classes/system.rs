@@ -220,6 +220,11 @@ impl GrsSystem {
     }
 
     #[func]
+    fn _settle() {
+        runtime::settle();
+    }
+
+    #[func]
     fn get_facts(&self) -> Option<Gd<GrsFactDictionary>> {
         self.own_facts.get()
     }

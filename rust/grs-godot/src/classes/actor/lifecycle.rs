@@ -1,14 +1,15 @@
 //! Keeps the engine in step with the node: its name and settings, and its coming and going.
 
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::{ActorProfile, Idle, Time, limits};
 
 use super::GrsActor;
 use crate::classes::GrsSystem;
 use crate::classes::own_facts::OwnFacts;
-use crate::convert;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME};
+use crate::{convert, outbox, voice};
 
 fn current_frame() -> u64 {
     godot::classes::Engine::singleton().get_process_frames()
@@ -84,9 +85,29 @@ impl GrsActor {
         self.settle();
     }
 
+    /// Godot is in the middle of removing nodes, and crashes if a handler frees one or changes scene
+    /// now. So `finished` waits until the removal is done, or the whole scene is about to go.
     pub(super) fn leave(&mut self) {
+        let was_playing = RUNTIME.with(|engine| engine.leave(self.id()));
+        let Some(system) = GrsSystem::autoload().filter(|_| was_playing) else { return };
+        let settle = system.callable("_settle");
+        let scene = self.base().get_tree_or_null().and_then(|tree| tree.get_current_scene());
+        for (node, signal) in
+            [(Some(self.to_gd().upcast()), "tree_exited"), (scene, "tree_exiting")]
+        {
+            if let Some(mut node) = node.filter(|node| !node.is_connected(signal, &settle)) {
+                node.connect_flags(signal, &settle, ConnectFlags::ONE_SHOT);
+            }
+        }
+    }
+
+    pub(super) fn end(&mut self) {
         RUNTIME.with(|engine| engine.leave(self.id()));
         self.settle();
+        outbox::keep_listeners(self.id(), &self.base());
+        RUNTIME.with(|engine| engine.remove_actor(self.id()));
+        voice::forget(self.id());
+        self.own_facts.close();
     }
 
     fn settle(&mut self) {

@@ -13,7 +13,7 @@ use super::{GrsFactDictionary, GrsResponse};
 use crate::arguments::{DictionaryList, FactTable};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, actor_id};
-use crate::{convert, outbox, remote, voice};
+use crate::{convert, remote, voice};
 
 /// Gives a character its voice.
 ///
@@ -127,13 +127,7 @@ impl INode for GrsActor {
             NodeNotification::PATH_RENAMED => self.refresh(),
             NodeNotification::ENTER_TREE if !runtime::is_editor() => self.enter(),
             NodeNotification::EXIT_TREE => self.leave(),
-            NodeNotification::PREDELETE => {
-                self.leave();
-                outbox::keep_listeners(self.id(), &self.base());
-                RUNTIME.with(|engine| engine.remove_actor(self.id()));
-                voice::forget(self.id());
-                self.own_facts.close();
-            }
+            NodeNotification::PREDELETE => self.end(),
             _ => {}
         }
     }
