@@ -60,7 +60,9 @@ fn export_and_run(project: &Scratch) -> String {
     let (status, text) = process::capture(&mut command, Duration::from_secs(120)).unwrap();
     // Godot's own advice, for each of the three handlers that free their actor.
     let advice = "ALLOW: while a signal is being emitted\n".repeat(3);
-    let text = Transcript::new(status.success(), &(advice + &text)).clean().unwrap().text;
+    // Debian's release template prints this as any container loses a child, with or without GRS.
+    let quirk = "ALLOW: nonexistent connection from '@RichTextLabel\n".repeat(2);
+    let text = Transcript::new(status.success(), &(advice + &quirk + &text)).clean().unwrap().text;
 
     let lines: Vec<&str> = text.lines().collect();
     for expected in [
