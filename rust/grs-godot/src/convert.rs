@@ -1,6 +1,7 @@
 //! Between Godot's values and the engine's.
 
 use godot::builtin::AnyDictionary;
+use godot::global::Error;
 use godot::prelude::*;
 use grs_core::{Name, Value};
 
@@ -72,4 +73,9 @@ pub fn facts(facts: &AnyDictionary) -> Vec<(Name, Value)> {
 
 pub fn or_report<T>(result: Result<T, String>) -> Option<T> {
     result.map_err(|problem| godot_error!("GRS: {problem}")).ok()
+}
+
+/// Reports why data was refused, and gives a script the code for it.
+pub fn error_code(result: Result<(), String>) -> Error {
+    or_report(result).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
 }

@@ -5,6 +5,7 @@ use grs_core::database::Database;
 use crate::column::SheetKind;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report};
 use crate::folder::{Contents, Folder, read_sheets};
+use crate::read::LineRow;
 use crate::{check, read};
 
 pub struct Compiled {
@@ -15,6 +16,11 @@ pub struct Compiled {
 
 /// Compiles the sheets that lie directly in a folder.
 pub fn compile(folder: &impl Folder) -> Compiled {
+    let (contents, report) = read_folder(folder);
+    compile_sheets(&contents, report).0
+}
+
+pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
     let mut report = Report::default();
     let contents = read_sheets(folder, &mut report);
     let mut kinds = contents.sheets.iter().map(|sheet| &sheet.kind).chain(&contents.lost_kinds);
@@ -23,16 +29,21 @@ pub fn compile(folder: &impl Folder) -> Compiled {
         let fault = Fault::new(Code::NoRulesSheet, "this folder has no rules sheet").help(help);
         report.add(Place::file(&folder.path()), fault);
     }
-    compile_sheets(&contents, report)
+    (contents, report)
 }
 
-pub(crate) fn compile_sheets(contents: &Contents, mut report: Report) -> Compiled {
+/// Also returns the rows of the `say` lines.
+pub(crate) fn compile_sheets(
+    contents: &Contents,
+    mut report: Report,
+) -> (Compiled, Vec<LineRow<'_>>) {
     let draft = read::definitions(&contents.sheets, &mut report);
     check::references(&draft, &contents.lost_kinds, &mut report);
     check::nesting(&draft, &mut report);
     let diagnostics = report.finish();
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
-    Compiled { database: is_sound.then(|| in_name_order(draft.database)), diagnostics }
+    let database = is_sound.then(|| in_name_order(draft.database));
+    (Compiled { database, diagnostics }, draft.speech_rows)
 }
 
 /// Row order means nothing, so sorting a sheet leaves the stored definitions as they were.

@@ -3,10 +3,10 @@
 use grs_core::{Catalog, Name};
 
 use crate::column::Column;
-use crate::diagnostic::{Diagnostic, Report};
-use crate::folder::{Folder, read_sheets};
+use crate::compile::{compile_sheets, read_folder};
+use crate::diagnostic::Diagnostic;
+use crate::folder::Folder;
 use crate::read::LineRow;
-use crate::{compile, read};
 
 #[derive(Debug, PartialEq)]
 pub struct SpokenLine {
@@ -23,14 +23,13 @@ pub struct SpokenLine {
 
 /// The `say` lines of a folder in reading order, or its errors.
 pub fn spoken_lines(folder: &impl Folder) -> Result<Vec<SpokenLine>, Vec<Diagnostic>> {
-    let compiled = compile(folder);
+    let (contents, report) = read_folder(folder);
+    let (compiled, speech_rows) = compile_sheets(&contents, report);
     let Some(catalog) = compiled.database.and_then(|database| Catalog::link(&[&database]).ok())
     else {
         return Err(compiled.diagnostics.into_iter().filter(Diagnostic::is_error).collect());
     };
     let speakers = catalog.speakers();
-    let mut reported_already = Report::default();
-    let contents = read_sheets(folder, &mut reported_already);
     let describe = |LineRow { group, head, row }: LineRow| {
         let names = speakers.get(&group).into_iter().flatten();
         let rows = head.into_iter().chain([row]);
@@ -43,6 +42,5 @@ pub fn spoken_lines(folder: &impl Folder) -> Result<Vec<SpokenLine>, Vec<Diagnos
             row: row.row.number,
         })
     };
-    let draft = read::definitions(&contents.sheets, &mut reported_already);
-    Ok(draft.speech_rows.into_iter().filter_map(describe).collect())
+    Ok(speech_rows.into_iter().filter_map(describe).collect())
 }

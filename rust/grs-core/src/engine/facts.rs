@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::Engine;
-use super::timeline::{Timer, TimerKey};
+use super::timeline::{Timeline, Timer, TimerKey};
 use crate::{Event, Name, StoreId, Time, Value};
 
 pub(super) type Entries = FxHashMap<Name, Entry>;
@@ -35,6 +35,12 @@ pub(super) struct Entry {
 impl Store {
     pub fn get(&self, fact: &Name) -> Option<&Value> {
         self.entries.get(fact)?.value.as_ref()
+    }
+
+    fn retain(&mut self, timeline: &mut Timeline, keep: impl Fn(&Entry) -> bool) {
+        for (_, dropped) in self.entries.extract_if(|_, entry| !keep(entry)) {
+            timeline.cancel(dropped.expiry);
+        }
     }
 
     fn fill_in_initial(&mut self) {
@@ -144,10 +150,9 @@ impl Engine {
     /// Takes on copied facts. What was written here since this store was last copied wins over
     /// them, and they win over the initial facts.
     pub(super) fn recall_facts(&mut self, id: StoreId, copied: Entries) {
-        let Some(copied_at) = self.stores.get(&id).map(|store| store.copied_at) else { return };
-        self.retain_facts(id, |entry| entry.written_at > copied_at);
         let Some(store) = self.stores.get_mut(&id) else { return };
-        store.entries.retain(|_, entry| entry.written_at != 0);
+        let copied_at = store.copied_at;
+        store.retain(&mut self.timeline, |entry| entry.written_at > copied_at);
         let mut copied: Vec<_> = copied.into_iter().collect();
         copied.sort_by(|a, b| a.0.cmp(&b.0));
         for (name, mut entry) in copied {
@@ -168,9 +173,7 @@ impl Engine {
     /// Drops the other facts without a signal. Initial ones take their places.
     pub(super) fn retain_facts(&mut self, id: StoreId, keep: impl Fn(&Entry) -> bool) {
         let Some(store) = self.stores.get_mut(&id) else { return };
-        for (_, dropped) in store.entries.extract_if(|_, entry| !keep(entry)) {
-            self.timeline.cancel(dropped.expiry);
-        }
+        store.retain(&mut self.timeline, keep);
         store.fill_in_initial();
     }
 

@@ -191,8 +191,7 @@ impl GrsSystem {
             result.map_err(|error| error.to_string())
         });
         let loaded = loaded.map_err(|why| format!("the save was not loaded, since {why}."));
-        let loaded = convert::or_report(loaded).map(|()| voice::silence_all());
-        loaded.map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+        convert::error_code(loaded.map(|()| voice::silence_all()))
     }
 
     /// Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give
@@ -260,7 +259,7 @@ fn load(resource: Option<Gd<Resource>>) -> Error {
     let loaded = loaded
         .map(|()| live_reload::watch(&folder, &database))
         .map_err(|why| format!("the database of {folder} was not loaded.\n{why}"));
-    convert::or_report(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+    convert::error_code(loaded)
 }
 
 fn load_listed_database(path: &GString) {

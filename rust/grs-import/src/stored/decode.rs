@@ -32,7 +32,8 @@ pub fn decode(path: &str, version: i64, text: &str) -> Result<Database, Box<Diag
         return Err(damaged("it has no format version".into()));
     }
     let sheets = sheets(text).map_err(damaged)?;
-    let compiled = compile_sheets(&Contents { sheets, lost_kinds: Vec::new() }, Report::default());
+    let contents = Contents { sheets, lost_kinds: Vec::new() };
+    let (compiled, _) = compile_sheets(&contents, Report::default());
     compiled.database.ok_or_else(|| {
         let error = compiled.diagnostics.into_iter().find(Diagnostic::is_error);
         damaged(error.map(|error| error.message).unwrap_or_default())

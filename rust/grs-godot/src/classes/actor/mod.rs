@@ -227,7 +227,7 @@ impl GrsActor {
             played.map_err(|error| error.to_string())
         });
         let played = played.map_err(|why| format!("play_remote() refused a response: {why}"));
-        convert::or_report(played).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+        convert::error_code(played)
     }
 
     // For the speech bubbles.
