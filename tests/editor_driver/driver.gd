@@ -23,6 +23,7 @@ func _ready():
 	await _settle()
 	await _enabling()
 	await _editing()
+	await _workbook()
 	await _template()
 	await _warnings()
 	await _help()
@@ -94,6 +95,18 @@ func _editing():
 	files.scan_sources()
 	await _settle()
 	_check("Dropped in" not in database._content, "a deletion is followed")
+
+
+func _workbook():
+	for text in ["One", "Two"]:
+		DirAccess.copy_absolute("res://%s.bin" % text, "res://talk/book.xlsx")
+		files.scan_sources()
+		await _settle()
+		_check("line " + text in load(DATABASE)._content, "a saved workbook is followed")
+	DirAccess.remove_absolute("res://talk/book.xlsx")
+	files.scan_sources()
+	await _settle()
+	_check("Book" not in load(DATABASE)._content, "a deleted workbook is followed")
 
 
 ## Presses Generate in Project Settings > Localization, for the database and then for the sheet.

@@ -31,6 +31,9 @@ func _ready():
 	await _save("rules.csv", RULES % "Mended.")
 	same([reply(em, "hi"), em.explain("new").outcome], ["Mended.", "no_match"])
 
+	await _save("book.xlsx", FileAccess.get_file_as_bytes("res://book.bin"))
+	same(reply(em, "book"), "From a tab.")
+
 	GRS.unload_database(load(DATABASE))
 	await _save("rules.csv", RULES % "Unloaded.")
 	same(em.explain("hi").outcome, "no_match")
@@ -41,7 +44,8 @@ func _ready():
 
 
 ## The game looks at its sheets at the end of the first frame after a quarter of a second.
-func _save(file, text):
-	FileAccess.open("res://talk/" + file, FileAccess.WRITE).store_string(text)
+func _save(file, contents):
+	var bytes = contents.to_utf8_buffer() if contents is String else contents
+	FileAccess.open("res://talk/" + file, FileAccess.WRITE).store_buffer(bytes)
 	OS.delay_msec(260)
 	await frames(2)

@@ -1,6 +1,7 @@
 //! The editor plugin: sheets in a folder become a database with no clicks.
 
 use grs_import::{DiskFolder, stored};
+use grs_tests::workbooks::{ods, ods_rows, xlsx, xlsx_rows};
 use xtask::paths;
 
 use crate::scratch::{Scratch, WITH_PLUGIN};
@@ -30,7 +31,7 @@ fn errors_of_import(project: &Scratch) -> String {
 fn one_import_builds_each_folders_database_and_leaves_no_litter() {
     let project = Scratch::new();
     project.write("talk/My game - rules.csv", RULES);
-    project.write("talk/CRITERIA.CSV", "name,fact,match\nHurt,hp,<5\n");
+    project.write("talk/CRITERIA.CSV", "name,fact,match,allow\nHurt,hp,<5,unused-criterion\n");
     project.write("talk/text.csv", TRANSLATIONS);
     project.write("talk/inner/barks.csv", &RULES.replace("there", "inside"));
     project.write("rules.csv", RULES);
@@ -82,6 +83,36 @@ fn the_database_follows_edits_and_deletions_made_while_the_editor_was_closed() {
     assert_eq!(project.read(DATABASE), database);
 
     project.remove("talk/rules.csv");
+    project.import_cleanly();
+    assert!(!project.folder.join(DATABASE).exists());
+}
+
+#[test]
+fn a_workbook_needs_no_export_and_leaves_no_litter() {
+    let project = Scratch::new();
+    let save = |file: &str, bytes: &[u8]| paths::write(&project.folder.join(file), bytes).unwrap();
+    let criteria = xlsx_rows("name,fact,match\nHurt,hp,<5");
+    let rules = xlsx_rows("name,concept,criteria,response\nHello,hi,Hurt,From a tab.");
+    save("talk/Game.XLSX", &xlsx(&[("rules", &rules), ("criteria", &criteria)]));
+    save("talk/~$Game.XLSX", b"locked");
+    save("more/more.ods", &ods(&[("rules", ods_rows(RULES))]));
+    save("design/budget.xlsx", b"not even a workbook");
+    project.import_cleanly();
+    assert_eq!(project.files_in("talk"), ["Game.XLSX", "talk.tres", "~$Game.XLSX"]);
+    assert!(project.read("more/more.tres").contains("Hello there."));
+    let compiled = grs_import::compile(&DiskFolder(project.folder.join("talk")));
+    let good = stored::tres_text(&compiled.database.unwrap(), None);
+    assert_eq!(project.read(DATABASE), good);
+
+    save("talk/Game.XLSX", &xlsx(&[("rules", &rules)]));
+    assert!(errors_of_import(&project).contains("res://talk/Game.XLSX, tab rules, cell C2"));
+    save("talk/Game.XLSX", &xlsx(&[("rules", xlsx_rows("Hello,hi,,The header is gone."))]));
+    assert!(errors_of_import(&project).contains("no header of a rules sheet"));
+    save("talk/Game.XLSX", b"PK half saved");
+    assert!(errors_of_import(&project).contains("this workbook is damaged"));
+    assert_eq!(project.read(DATABASE), good);
+
+    project.remove("talk/Game.XLSX");
     project.import_cleanly();
     assert!(!project.folder.join(DATABASE).exists());
 }
@@ -161,6 +192,11 @@ fn the_open_editor_follows_what_a_person_does() {
     project.write("project.godot", "config_version=5\n");
     project.write("talk/rules.csv", "name,concept,response\nHello,hi,Hello there.\n");
     project.import().unwrap();
+    for text in ["One", "Two"] {
+        let rows = xlsx_rows(&format!("name,concept,response\nBook,book,{text}"));
+        paths::write(&project.folder.join(format!("{text}.bin")), xlsx(&[("rules", rows)]))
+            .unwrap();
+    }
     let driver = project.folder.join("addons/driver");
     paths::copy_folder(&paths::root().join("tests/editor_driver"), &driver).unwrap();
     project.write("project.godot", &WITH_PLUGIN.replace("addons/grs", "addons/driver"));

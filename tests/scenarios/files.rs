@@ -4,14 +4,10 @@ use grs_core::Value;
 use grs_import::{MemoryFolder, SheetKind, sheet_kind};
 use grs_tests::{Stage, compile, database, facts, places};
 
-use crate::NOTHING;
+use crate::{NOTHING, compile_file};
 
 fn kind(file_name: &str, text: &str) -> Option<SheetKind> {
-    sheet_kind(&MemoryFolder(&[(file_name, text)]), file_name).unwrap()
-}
-
-fn compile_bytes(bytes: &[u8]) -> grs_import::Compiled {
-    grs_import::compile(&MemoryFolder(&[("rules.csv", bytes)]))
+    sheet_kind(&MemoryFolder(&[(file_name, text)]), file_name)
 }
 
 #[test]
@@ -120,7 +116,7 @@ fn essential_columns_must_be_there_once() {
 fn blank_rows_are_skipped_but_counted() {
     let sheet = "Barks for the harbour\n\nname,concept,response,odds\n\nA,hi,\"two\nlines\",\n,,,\n\n,,B,much";
     for line_end in ["\n", "\r\n", "\r"] {
-        let compiled = compile_bytes(sheet.replace('\n', line_end).as_bytes());
+        let compiled = compile_file("rules.csv", sheet.replace('\n', line_end).as_bytes());
         assert_eq!(places(&compiled), ["bad-number rules.csv:D8"]);
     }
     let stage = Stage::new("name,concept,flags,response\nA,hi,,a\n\n,,,\n,,last,b");
@@ -225,28 +221,6 @@ fn true_and_false_have_several_spellings() {
     assert!(!["", "false", "No", "n", "0"].into_iter().any(is_optional));
     let compiled = compile("name,who\n== criteria\nname,fact,match,optional\nC,x,1,maybe");
     assert_eq!(places(&compiled), ["bad-bool criteria.csv:D2"]);
-}
-
-#[test]
-fn separators_and_byte_order_marks_change_nothing() {
-    let clean = "name,concept,response\nA,hi,Grüß dich\n";
-    let utf16: Vec<u8> =
-        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let texts = [
-        format!("\u{feff}{clean}"),
-        clean.replace(',', ";"),
-        clean.replace(',', "\t"),
-        format!("sep=;\r\n{}", clean.replace(',', ";")),
-    ];
-    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
-        assert_eq!(compile_bytes(&bytes).database, Some(database(clean)));
-    }
-}
-
-#[test]
-fn text_in_another_encoding_is_an_error_at_its_cell() {
-    let compiled = compile_bytes(b"name,concept,response\nA,hi,Hi\nB,hi,Gr\xfc\xdf dich");
-    assert_eq!(places(&compiled), ["bad-encoding rules.csv:C3"]);
 }
 
 #[test]

@@ -4,6 +4,8 @@
 mod choosing;
 mod concepts;
 mod criteria;
+mod damage;
+mod declared_facts;
 mod diagnostics;
 mod explaining;
 mod facts;
@@ -11,13 +13,18 @@ mod files;
 mod firing;
 mod follow_ups;
 mod groups;
+mod ids;
 mod limits;
+mod lints;
+mod parsers;
 mod properties;
 mod responses;
+mod saved_files;
 mod saves;
 mod short_form;
 mod stored;
 mod translators;
+mod workbooks;
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -29,6 +36,17 @@ fn seeded(cases: u32) -> Config {
 fn is_near(count: usize, trials: usize, chance: f64) -> bool {
     let expected = trials as f64 * chance;
     (count as f64 - expected).abs() <= 4.0 * (expected * (1.0 - chance)).sqrt()
+}
+
+fn compile_file(name: &str, bytes: impl AsRef<[u8]>) -> grs_import::Compiled {
+    grs_import::compile(&grs_import::MemoryFolder(&[(name, bytes)]))
+}
+
+/// The texts of all responses, with the groups in order of name.
+fn texts(compiled: &grs_import::Compiled) -> Vec<&str> {
+    let database =
+        compiled.database.as_ref().unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
+    database.groups.iter().flat_map(|it| &it.lines).map(|it| it.text.as_str()).collect()
 }
 
 const NOTHING: [&str; 0] = [];

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use grs_core::{Name, Value};
-use grs_import::{MemoryFolder, stored};
+use grs_import::{Code, MemoryFolder, stored};
 use grs_tests::Stage;
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
@@ -266,6 +266,32 @@ proptest! {
             prop_assert!(expected.contains(&reply) || (expected.is_empty() && reply.is_empty()));
             if let Ok(number) = reply.trim_start_matches('R').parse::<usize>() {
                 spent[number] = rules[number].once;
+            }
+        }
+    }
+
+    #[test]
+    fn a_rule_that_a_lint_calls_dead_wins_in_no_world(
+        criteria in vec(criterion(), CRITERIA),
+        rules in vec(rule(), 1..10),
+    ) {
+        let diagnostics = grs_tests::compile(&sheets(&criteria, &rules)).diagnostics;
+        let dead = diagnostics.iter().filter(|it| {
+            it.file == "rules.csv" && matches!(it.code, Code::Contradiction | Code::AlwaysBeaten)
+        });
+        let dead: Vec<usize> = dead.map(|it| it.row as usize - 2).collect();
+        let texts = || TEXTS.iter().chain(&["other"]).map(|text| Plain::Text(text));
+        let values = || texts().chain((-1..4).map(Plain::Number));
+        let or_missing = || values().map(Some).chain([None]);
+        let pairs = || or_missing().flat_map(|a| or_missing().map(move |b| (a, b)));
+        for (concept, who) in texts().flat_map(|concept| texts().map(move |who| (concept, who))) {
+            for (a, b) in pairs().filter(|_| !dead.is_empty()) {
+                let facts = [("concept", Some(concept)), ("who", Some(who)), ("a", a), ("b", b)];
+                let world: World = facts.into_iter().filter_map(|(fact, it)| Some((fact, it?))).collect();
+                let rank = |rule| plain_rank(rule, &criteria, &world);
+                for own in dead.iter().filter_map(|&number| rank(&rules[number])) {
+                    prop_assert!(rules.iter().any(|rival| !rival.once && rank(rival) > Some(own)));
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The lines that go into a translation template.
 
-use grs_import::{MemoryFolder, spoken_lines};
+use grs_import::{MemoryFolder, script};
 
 #[test]
 fn each_spoken_line_comes_with_its_speakers_and_notes() {
@@ -14,13 +14,19 @@ fn each_spoken_line_comes_with_its_speakers_and_notes() {
             "name,who,responses,response,description\nA,Em|Al,Outer,,\nB,,Inner,,\nC,Bo,,Hi.,Shy\n,,,Hello.,",
         ),
     ];
-    let lines = spoken_lines(&MemoryFolder(&files)).unwrap();
+    let lines = script(&MemoryFolder(&files)).unwrap().lines;
     let shown: Vec<String> = lines
         .iter()
+        .filter(|it| it.is_spoken())
         .map(|it| {
             format!(
                 "{}:{} {:?} {} {:?} {:?}",
-                it.sheet, it.row, it.id, it.text, it.speakers, it.notes
+                it.location.file,
+                it.location.row,
+                it.line.id,
+                it.line.text,
+                it.speaker_names().collect::<Vec<_>>(),
+                it.notes
             )
         })
         .collect();

@@ -9,7 +9,24 @@ use grs_core::{
     ActorId, ActorProfile, Cue, Ending, Engine, Event, Explanation, Host, Name, PlayId, Position,
     Query, Rendition, Response, Runtime, Space, StoreId, Time, Value,
 };
-use grs_import::{Compiled, MemoryFolder, stored};
+use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
+
+pub mod parsers;
+pub mod workbooks;
+
+const LINTS: [Code; 11] = [
+    Code::Contradiction,
+    Code::AlwaysBeaten,
+    Code::UnusedConcept,
+    Code::UnusedCriterion,
+    Code::UnusedGroup,
+    Code::UnansweredThen,
+    Code::EndlessChain,
+    Code::MixedTypes,
+    Code::UnknownFact,
+    Code::SimilarName,
+    Code::BadPlaceholder,
+];
 
 /// `facts! { hp: 3, map: "harbour" }`
 #[macro_export]
@@ -55,12 +72,20 @@ pub fn compile(sheets: &str) -> Compiled {
     grs_import::compile(&MemoryFolder(&files))
 }
 
-/// Each diagnostic as `code file:cell`.
+/// Each diagnostic but the lints, as `code file:cell`. A sheet that is cut down to show one thing
+/// has unused parts and the like.
 pub fn places(compiled: &Compiled) -> Vec<String> {
-    let diagnostics = compiled.diagnostics.iter();
-    diagnostics
-        .map(|it| format!("{} {}:{}{}", it.code.as_str(), it.file, it.column, it.row))
-        .collect()
+    compiled.diagnostics.iter().filter(|it| !LINTS.contains(&it.code)).map(place).collect()
+}
+
+/// Every diagnostic, as `code file:cell`.
+pub fn all_places(compiled: &Compiled) -> Vec<String> {
+    compiled.diagnostics.iter().map(place).collect()
+}
+
+fn place(it: &Diagnostic) -> String {
+    let tab = if it.tab.is_empty() { String::new() } else { format!("[{}]", it.tab) };
+    format!("{} {}{tab}:{}{}", it.code.as_str(), it.file, it.column, it.row)
 }
 
 /// The database as a game gets it: compiled, stored and read back.

@@ -22,6 +22,6 @@ fn the_references_example_compiles_without_a_warning() {
     let sheets: String =
         blocks.map(|block| format!("== {}", block.replacen(".csv", "", 1))).collect();
     let compiled = grs_tests::compile(&sheets);
-    assert_eq!(grs_tests::places(&compiled), [""; 0]);
+    assert_eq!(grs_tests::all_places(&compiled), [""; 0]);
     assert!(compiled.database.unwrap().rules.len() > 2);
 }

@@ -10,7 +10,7 @@ const WARNINGS_SHOWN: int = 50
 ## What keeps each folder's database out of date, if anything does.
 var errors_by_folder: Dictionary[String, PackedStringArray] = {}
 
-## The sizes and times of each folder's files when it was last looked at.
+## The state of each folder's files when it was last looked at.
 var _fingerprints: Dictionary[String, String] = {}
 ## The folders that had a rules sheet on this machine. A database that came without its sheets is
 ## never among them, and so is never removed.
@@ -24,7 +24,7 @@ func _init() -> void:
 	_built.load(_built_path)
 
 
-## File times count whole seconds, so they can miss an edit that Godot has seen.
+## A file that is given to another importer does not itself change.
 func mark_changed(paths: PackedStringArray) -> void:
 	for path: String in paths:
 		if CsvRouter.is_csv(path):
@@ -32,56 +32,41 @@ func mark_changed(paths: PackedStringArray) -> void:
 
 
 func sync(files: EditorFileSystem) -> void:
-	var folders: Dictionary[String, PackedStringArray] = {}
-	for folder: String in _built_folders():
-		folders[folder] = PackedStringArray()
-	_collect_csv_files(files.get_filesystem(), folders)
+	var folders: PackedStringArray = _built_folders().duplicate()
+	_collect_folders(files.get_filesystem(), folders)
 	for folder: String in folders:
-		if _fingerprints.get(folder) != _fingerprint(folder, folders[folder]):
-			_update(folder, folders[folder], files)
-			_fingerprints[folder] = _fingerprint(folder, folders[folder])
+		var stamp: String = GrsDatabase._stamp(folder)
+		if _fingerprints.get(folder) != _fingerprint(folder, stamp):
+			_update(folder, files)
+			_fingerprints[folder] = _fingerprint(folder, stamp)
 
 
-func _collect_csv_files(
-	directory: EditorFileSystemDirectory, folders: Dictionary[String, PackedStringArray]
-) -> void:
-	for index: int in directory.get_file_count():
-		if CsvRouter.is_csv(directory.get_file(index)):
-			var path: String = directory.get_file_path(index)
-			folders.get_or_add(path.get_base_dir(), PackedStringArray()).append(path)
+## Godot does not list workbooks, so this looks at the disk. An importer would make it list them,
+## but would also take a game's other workbooks away from its exports.
+func _collect_folders(directory: EditorFileSystemDirectory, folders: PackedStringArray) -> void:
+	var folder: String = directory.get_path().simplify_path()
+	if not GrsDatabase._stamp(folder).is_empty() and folder not in folders:
+		folders.append(folder)
 	for index: int in directory.get_subdir_count():
-		_collect_csv_files(directory.get_subdir(index), folders)
+		_collect_folders(directory.get_subdir(index), folders)
 
 
-func _fingerprint(folder: String, csv_files: PackedStringArray) -> String:
-	var parts := PackedStringArray()
-	for path: String in csv_files + PackedStringArray([GrsDatabase._database_path(folder)]):
-		if FileAccess.file_exists(path):
-			parts.append(str([path, FileAccess.get_modified_time(path), FileAccess.get_size(path)]))
-	return "".join(parts)
+func _fingerprint(folder: String, stamp: String) -> String:
+	var path: String = GrsDatabase._database_path(folder)
+	if not FileAccess.file_exists(path):
+		return stamp
+	return str([stamp, FileAccess.get_modified_time(path), FileAccess.get_size(path)])
 
 
-func _update(folder: String, csv_files: PackedStringArray, files: EditorFileSystem) -> void:
-	var sheets := PackedStringArray()
-	var errors := PackedStringArray()
-	var has_rules: bool = false
-	for path: String in csv_files:
-		if GrsDatabase._is_sheet(path):
-			sheets.append(path)
-			has_rules = has_rules or GrsDatabase._is_rules_sheet(path)
-		elif FileAccess.file_exists(path) and CsvRouter.is_imported_as_sheet(path):
-			errors.append(
-				(
-					"%s, row 1: this sheet's header is not recognised any more. " % path
-					+ "Restore it; or, if the file is no sheet now, choose another importer "
-					+ "for it in the Import dock."
-				)
-			)
+func _update(folder: String, files: EditorFileSystem) -> void:
+	var survey: Dictionary = GrsDatabase._survey(folder)
+	var sheets: PackedStringArray = survey["sheets"]
+	var has_database: bool = GrsDatabase._is_generated(GrsDatabase._database_path(folder))
 	CsvRouter.adopt(sheets, files)
 	errors_by_folder.erase(folder)
-	if has_rules or not errors.is_empty():
+	if survey["has_rules"] or (survey["has_trouble"] and (has_database or not sheets.is_empty())):
 		_set_built(folder, true)
-		_build(folder, errors, files)
+		_build(folder, files)
 	elif folder in _built_folders():
 		_set_built(folder, false)
 		_remove_database(folder, files)
@@ -89,17 +74,18 @@ func _update(folder: String, csv_files: PackedStringArray, files: EditorFileSyst
 		push_warning("GRS: %s is not used, since its folder has no rules sheet." % sheets[0])
 
 
-func _build(folder: String, errors: PackedStringArray, files: EditorFileSystem) -> void:
+func _build(folder: String, files: EditorFileSystem) -> void:
 	var path: String = GrsDatabase._database_path(folder)
 	var result: Dictionary = GrsDatabase._compile(folder)
 	var warnings: PackedStringArray = result["warnings"]
-	errors.append_array(result["errors"])
+	var errors: PackedStringArray = result["errors"]
 	if FileAccess.file_exists(path) and not GrsDatabase._is_generated(path):
 		errors.append("%s was not written by GRS, and is in the way. Move or rename it." % path)
 	for warning: String in warnings.slice(0, WARNINGS_SHOWN):
 		push_warning("GRS: " + warning)
 	if warnings.size() > WARNINGS_SHOWN:
-		push_warning("GRS: %s has %d more warnings." % [folder, warnings.size() - WARNINGS_SHOWN])
+		var more: int = warnings.size() - WARNINGS_SHOWN
+		push_warning("GRS: %s has %d more warnings. `grs check` lists them all." % [folder, more])
 	for error: String in errors:
 		push_error("GRS: " + error)
 	if not errors.is_empty():

@@ -41,6 +41,8 @@ func _enter_tree() -> void:
 	files.resources_reimporting.connect(CsvRouter.leave_others_to_godot)
 	files.resources_reimported.connect(_on_reimported)
 	files.filesystem_changed.connect(_sync)
+	# Comes whenever the editor regains the focus. Nothing else tells of a changed workbook.
+	files.sources_changed.connect(_on_sources_scanned)
 	_sync.call_deferred()
 
 
@@ -49,6 +51,7 @@ func _exit_tree() -> void:
 	files.resources_reimporting.disconnect(CsvRouter.leave_others_to_godot)
 	files.resources_reimported.disconnect(_on_reimported)
 	files.filesystem_changed.disconnect(_sync)
+	files.sources_changed.disconnect(_on_sources_scanned)
 	remove_import_plugin(_importer)
 	remove_export_plugin(_exporter)
 	remove_translation_parser_plugin(_translation_parser)
@@ -69,6 +72,10 @@ func _add_autoload() -> void:
 func _on_reimported(paths: PackedStringArray) -> void:
 	_keeper.mark_changed(paths)
 	_sync()
+
+
+func _on_sources_scanned(_have_changed: bool) -> void:
+	_sync.call_deferred()
 
 
 func _sync() -> void:

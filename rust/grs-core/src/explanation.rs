@@ -68,6 +68,8 @@ pub enum Origin {
     QueryExtra,
     ActorExtra,
     World,
+    /// The facts sheet.
+    Default,
 }
 
 /// Why a rule cannot fire even if it matches.
@@ -99,6 +101,7 @@ impl Origin {
             Self::QueryExtra => "query_extra",
             Self::ActorExtra => "actor_extra",
             Self::World => "world",
+            Self::Default => "default",
         }
     }
 
@@ -110,6 +113,7 @@ impl Origin {
             Self::QueryExtra => "the query's extra facts",
             Self::ActorExtra => "the actor's extra facts",
             Self::World => "the world",
+            Self::Default => "the facts sheet",
         }
     }
 }
@@ -152,8 +156,8 @@ impl Display for Explanation {
             write!(f, "\n  {hint}")?;
         }
         for rule in self.rules.iter().take(RULES_PRINTED) {
-            write!(f, "\n  {} ({} row {}): ", rule.name, rule.source.sheet, rule.source.row)?;
-            self.write_verdict(rule, f)?;
+            let (source, verdict) = (&rule.source, self.verdict(rule));
+            write!(f, "\n  {} ({} row {}): {verdict}", rule.name, source.sheet, source.row)?;
         }
         match self.rules.len().saturating_sub(RULES_PRINTED) {
             0 => Ok(()),
@@ -163,11 +167,12 @@ impl Display for Explanation {
 }
 
 impl Explanation {
-    fn write_verdict(&self, rule: &RuleReport, f: &mut Formatter<'_>) -> fmt::Result {
+    /// Why one of its rules wins, loses or does not match.
+    pub fn verdict(&self, rule: &RuleReport) -> String {
         let mut reasons: Vec<String> = rule.misses().map(describe_miss).collect();
         reasons.extend(rule.block.as_ref().map(Block::to_string));
         if !reasons.is_empty() {
-            return Listed(&reasons, "; ").fmt(f);
+            return reasons.join("; ");
         }
         let verdict = if self.best.contains(&rule.name) { "best" } else { "matches, but loses" };
         let tier = match rule.rank.tier {
@@ -175,7 +180,7 @@ impl Explanation {
             Tier::Plain => "",
             Tier::Last => " and the flag last",
         };
-        write!(f, "{verdict} with score {}{tier}", rule.rank.score)
+        format!("{verdict} with score {}{tier}", rule.rank.score)
     }
 }
 

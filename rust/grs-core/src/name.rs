@@ -102,10 +102,11 @@ impl fmt::Debug for Name {
 }
 
 /// The facts that GRS itself supplies.
-pub(crate) mod supplied {
+pub mod supplied {
     use once_cell::sync::Lazy;
 
     use super::Name;
+    use crate::database::FactKind;
 
     pub static CONCEPT: Lazy<Name> = Lazy::new(|| "concept".into());
     pub static WHO: Lazy<Name> = Lazy::new(|| "who".into());
@@ -114,4 +115,20 @@ pub(crate) mod supplied {
     pub static FROM_DISTANCE: Lazy<Name> = Lazy::new(|| "from_distance".into());
     pub static SPEAKERS_NEARBY: Lazy<Name> = Lazy::new(|| "speakers_nearby".into());
     pub static SECONDS_SILENT: Lazy<Name> = Lazy::new(|| "seconds_silent".into());
+
+    pub fn all() -> [(&'static Name, FactKind); 7] {
+        [
+            (&CONCEPT, FactKind::Text),
+            (&WHO, FactKind::Text),
+            (&RANDOMNUM, FactKind::Number),
+            (&FROM, FactKind::Text),
+            (&FROM_DISTANCE, FactKind::Number),
+            (&SPEAKERS_NEARBY, FactKind::Number),
+            (&SECONDS_SILENT, FactKind::Number),
+        ]
+    }
+
+    pub fn includes(fact: &Name) -> bool {
+        all().iter().any(|(name, _)| *name == fact)
+    }
 }

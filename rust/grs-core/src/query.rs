@@ -56,7 +56,8 @@ impl Query {
         self.facts.iter().rev().find(|(name, _)| name == fact).map(|(_, value)| value)
     }
 
-    pub(crate) fn sender_id(&self) -> Option<ActorId> {
+    /// The speaker whose follow-up this is.
+    pub fn sender_id(&self) -> Option<ActorId> {
         self.sender.as_ref().map(|sender| sender.actor)
     }
 }

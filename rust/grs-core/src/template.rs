@@ -2,14 +2,15 @@
 
 use crate::{Name, Value};
 
-enum Piece<'a> {
+pub enum Piece<'a> {
     Literal(&'a str),
+    /// A single brace that is part of no placeholder. It stays as it is.
+    Stray(&'a str),
     /// What stands between the braces.
     Fact(&'a str),
 }
 
-/// A brace that opens no placeholder stays as it is.
-fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
+pub fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
         let (piece, length) = match rest.find(['{', '}']) {
             None if rest.is_empty() => return None,
@@ -19,7 +20,7 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
             }
             Some(0) => match placeholder(rest) {
                 Some(fact) => (Piece::Fact(fact), fact.len() + 2),
-                None => (Piece::Literal(&rest[..1]), 1),
+                None => (Piece::Stray(&rest[..1]), 1),
             },
             Some(brace) => (Piece::Literal(&rest[..brace]), brace),
         };
@@ -34,26 +35,26 @@ fn placeholder(text: &str) -> Option<&str> {
     (after.starts_with('}') && !fact.trim().is_empty()).then_some(fact)
 }
 
-pub(crate) fn facts_in(template: &str) -> impl Iterator<Item = Name> {
+pub fn facts_in(template: &str) -> impl Iterator<Item = Name> {
     pieces(template).filter_map(|piece| match piece {
         Piece::Fact(fact) => Some(Name::new(fact.trim())),
-        Piece::Literal(_) => None,
+        Piece::Literal(_) | Piece::Stray(_) => None,
     })
 }
 
 #[derive(Default)]
-pub(crate) struct Filled {
+pub struct Filled {
     pub text: String,
     /// The same with the inserted values escaped, so that only the writer's tags act as tags.
     pub bbcode: String,
     pub missing: Vec<Name>,
 }
 
-pub(crate) fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -> Filled {
+pub fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -> Filled {
     let mut filled = Filled::default();
     for piece in pieces(template) {
         match piece {
-            Piece::Literal(text) => filled.push_written(text),
+            Piece::Literal(text) | Piece::Stray(text) => filled.push_written(text),
             Piece::Fact(written) => {
                 let fact = Name::new(written.trim());
                 match value_of(&fact) {

@@ -3,12 +3,12 @@
 //! The game watches the sheets itself, because the editor looks at files only when it has the focus,
 //! and a writer goes from the spreadsheet straight to the game.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
 use godot::classes::FileAccess;
 use godot::prelude::*;
-use grs_import::Folder;
 
 use crate::classes::GrsDatabase;
 use crate::project_folder::ProjectFolder;
@@ -21,21 +21,14 @@ struct Watched {
     folder: String,
     /// Holding it keeps Godot from reading the older `.tres` again in the next scene.
     resource: Gd<GrsDatabase>,
-    files: Vec<File>,
+    stamps: BTreeMap<String, String>,
+    /// The files that have held sheets, including any that the editor has not yet seen.
+    sheet_files: BTreeSet<String>,
 }
 
 // SAFETY: only `resource` is not `Send`, and a Resource's count and our cell are thread-safe.
 #[expect(unsafe_code, reason = "a database may be loaded on any thread")]
 unsafe impl Send for Watched {}
-
-#[derive(Clone)]
-struct File {
-    name: String,
-    /// `None` while the file is so new that another save could keep its time, which counts seconds.
-    time_and_size: Option<(u64, i64)>,
-    digest: String,
-    is_sheet: bool,
-}
 
 struct Watcher {
     folders: Vec<Watched>,
@@ -51,14 +44,16 @@ fn with<T>(work: impl FnOnce(&mut Watcher) -> T) -> T {
 /// Call when a database has been loaded. Only a folder's own `.tres` follows its sheets.
 pub fn watch(folder: &str, resource: &Gd<GrsDatabase>) {
     forget(folder);
-    let sheets = ProjectFolder::new(&folder.into()).into_imported();
+    let sheets = ProjectFolder::new(&folder.into());
     if settings::live_reload() && resource.get_path() == sheets.database_path() {
-        let files = look(&sheets, &[]);
+        let stamps = sheets.stamps();
+        let sheet_files = BTreeSet::from_iter(grs_import::survey(&sheets.imported()).sheet_files);
         let is_edited =
-            |file: &File| FileAccess::get_modified_time(&sheets.file(&file.name)) >= started_at();
+            |name: &String| FileAccess::get_modified_time(&sheets.file(name)) >= started_at();
         // The editor brought the `.tres` up to date as it started the game, but maybe not since.
-        let may_be_stale = files.iter().filter(|file| file.is_sheet).any(is_edited);
-        let mut watched = Watched { folder: folder.to_owned(), resource: resource.clone(), files };
+        let may_be_stale = sheet_files.iter().any(is_edited);
+        let (folder, resource) = (folder.to_owned(), resource.clone());
+        let mut watched = Watched { folder, resource, stamps, sheet_files };
         if may_be_stale {
             watched.reload(&sheets);
         }
@@ -85,47 +80,23 @@ pub fn poll() {
     });
 }
 
-fn unix_time() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
 /// In seconds, as files' times are.
 fn started_at() -> u64 {
     let running = Duration::from_millis(godot::classes::Time::singleton().get_ticks_msec());
-    unix_time().saturating_sub(running).as_secs()
-}
-
-fn look(folder: &ProjectFolder, known: &[File]) -> Vec<File> {
-    let now = unix_time().as_secs();
-    let names = folder.file_names().unwrap_or_default();
-    let files = names.into_iter().filter(|name| grs_import::is_csv_name(name)).map(|name| {
-        let path = folder.file(&name);
-        let time = FileAccess::get_modified_time(&path);
-        let time_and_size = (time.abs_diff(now) > 2).then(|| (time, FileAccess::get_size(&path)));
-        let before = known.iter().find(|file| file.name == name);
-        match before.filter(|file| time_and_size.is_some() && file.time_and_size == time_and_size) {
-            Some(unchanged) => unchanged.clone(),
-            None => File {
-                time_and_size,
-                digest: FileAccess::get_md5(&path).to_string(),
-                is_sheet: before.is_some_and(|file| file.is_sheet) || folder.holds_sheet(&name),
-                name,
-            },
-        }
-    });
-    files.collect()
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(running).as_secs()
 }
 
 impl Watched {
     fn reload_if_changed(&mut self) {
-        let folder = ProjectFolder::new(&self.folder.as_str().into()).into_imported();
-        let before = std::mem::take(&mut self.files);
-        self.files = look(&folder, &before);
-        let contents = |files: &[File]| -> Vec<String> {
-            let sheets = files.iter().filter(|file| file.is_sheet);
-            sheets.map(|file| format!("{}/{}", file.name, file.digest)).collect()
-        };
-        if contents(&before) != contents(&self.files) {
+        let folder = ProjectFolder::new(&self.folder.as_str().into());
+        let stamps = folder.stamps();
+        if stamps == self.stamps {
+            return;
+        }
+        let before = std::mem::replace(&mut self.stamps, stamps);
+        self.sheet_files.extend(grs_import::survey(&folder.imported()).sheet_files);
+        if self.sheet_files.iter().any(|name| before.get(name) != self.stamps.get(name)) {
+            self.sheet_files.retain(|name| self.stamps.contains_key(name));
             self.reload(&folder);
         }
     }
@@ -140,12 +111,11 @@ impl Watched {
 
     /// Returns whether the sheets say anything new.
     fn swap(&mut self, folder: &ProjectFolder) -> Result<bool, String> {
-        if let Some(lost) =
-            self.files.iter().find(|it| it.is_sheet && !folder.holds_sheet(&it.name))
-        {
-            return Err(format!("The header of {} is not recognised any more.", lost.name));
+        let database = GrsDatabase::compile(&folder.imported()).bind_mut().contents()?;
+        let current = grs_import::survey(&folder.imported()).sheet_files;
+        if let Some(lost) = self.sheet_files.iter().find(|name| !current.contains(name)) {
+            return Err(format!("The header of {lost} is not recognised any more."));
         }
-        let database = GrsDatabase::compile(folder).bind_mut().contents()?;
         if self.resource.bind_mut().contents().is_ok_and(|current| current == database) {
             return Ok(false);
         }

@@ -1,52 +1,43 @@
 //! Sheets read through Godot's own file system, which also reaches into `res://` and packs.
 
+use std::collections::BTreeMap;
+use std::fs::DirEntry;
 use std::io::{self, Read};
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{ConfigFile, DirAccess, FileAccess, ProjectSettings};
+use godot::classes::{DirAccess, ProjectSettings};
 use godot::prelude::*;
 use godot::tools::GFile;
-use grs_import::{Folder, SheetKind, is_csv_name, stored};
+use grs_import::{Folder, Format, Imported, stored};
 
+#[derive(Clone)]
 pub struct ProjectFolder {
     path: GString,
-    /// Leaves out the files that the Import dock says to keep or skip.
-    obeys_import_dock: bool,
 }
 
 impl ProjectFolder {
     /// Every spelling of a folder gives the same path.
     pub fn new(path: &GString) -> Self {
-        let path = ProjectSettings::singleton().localize_path(path).simplify_path();
-        Self { path, obeys_import_dock: false }
+        Self { path: ProjectSettings::singleton().localize_path(path).simplify_path() }
     }
 
     /// The folder as its `.tres` is built from it.
-    pub fn into_imported(self) -> Self {
-        Self { obeys_import_dock: true, ..self }
+    pub fn imported(&self) -> Imported<Self> {
+        Imported(self.clone())
     }
 
-    pub fn kind_of(&self, file_name: &str) -> Option<SheetKind> {
-        let may_be_sheet = is_csv_name(file_name) && !self.is_left_out(file_name);
-        may_be_sheet.then(|| grs_import::sheet_kind(self, file_name).ok()?).flatten()
-    }
-
-    pub fn holds_sheet(&self, file_name: &str) -> bool {
-        self.kind_of(file_name).is_some()
-    }
-
-    fn is_left_out(&self, file_name: &str) -> bool {
-        let import_file = self.file(&format!("{file_name}.import"));
-        if !self.obeys_import_dock
-            || !is_csv_name(file_name)
-            || !FileAccess::file_exists(&import_file)
-        {
-            return false;
-        }
-        let mut config = ConfigFile::new_gd();
-        config.load(&import_file);
-        let importer = config.get_value_ex("remap", "importer").default(&"".to_variant()).done();
-        matches!(importer.to_string().as_str(), "keep" | "skip")
+    /// The files that could hold sheets, each with a text that changes whenever it is saved. This
+    /// asks the system, since Godot's file times count whole seconds.
+    pub fn stamps(&self) -> BTreeMap<String, String> {
+        let path = ProjectSettings::singleton().globalize_path(&self.path).to_string();
+        let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
+        let stamp = |entry: DirEntry| {
+            let name =
+                entry.file_name().into_string().ok().filter(|it| Format::of(it).is_some())?;
+            let about = entry.path().metadata().ok().filter(|it| it.is_file())?;
+            Some((name, format!("{:?} {}", about.modified().ok(), about.len())))
+        };
+        entries.filter_map(stamp).collect()
     }
 
     pub fn holding(file: &GString) -> Self {
@@ -69,13 +60,7 @@ impl Folder for ProjectFolder {
 
     fn file_names(&self) -> io::Result<Vec<String>> {
         let folder = DirAccess::open(&self.path).ok_or(io::ErrorKind::NotFound)?;
-        let names = folder.get_files();
-        Ok(names
-            .as_slice()
-            .iter()
-            .map(GString::to_string)
-            .filter(|it| !self.is_left_out(it))
-            .collect())
+        Ok(folder.get_files().as_slice().iter().map(GString::to_string).collect())
     }
 
     fn open(&self, file_name: &str) -> io::Result<(impl Read, u64)> {

@@ -8,6 +8,8 @@ pub enum SheetKind {
     Criteria,
     Responses,
     Rules,
+    Facts,
+    Tests,
 }
 
 macro_rules! columns {
@@ -49,6 +51,11 @@ columns! {
     Then "then",
     Id "id",
     Audio "audio",
+    Type "type",
+    Default "default",
+    Facts "facts",
+    Rule "rule",
+    Line "line",
 }
 
 impl Column {
@@ -84,9 +91,12 @@ impl Column {
 }
 
 impl SheetKind {
-    /// Where a header fits several equally well, the earlier kind is taken.
-    pub(crate) const ALL: [Self; 4] =
+    /// The kinds whose own columns tell them apart. Where a header fits several equally well, the
+    /// earlier is taken.
+    pub(crate) const MAIN: [Self; 4] =
         [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules, Self::Facts, Self::Tests];
 
     pub(crate) fn has(self, column: Column) -> bool {
         use Column::{Cooldown, Fact, Flags, Match, Name, Optional, Priority, Wait, Weight};
@@ -96,17 +106,23 @@ impl SheetKind {
             Self::Criteria => matches!(column, Name | Fact | Match | Weight | Optional),
             Self::Responses => of_group,
             Self::Rules => of_group || Column::OF_RULE.contains(&column),
+            Self::Facts => matches!(column, Name | Column::Type | Column::Default),
+            Self::Tests => {
+                use Column::{Concept, Facts, Line, Rule, Who};
+                matches!(column, Name | Who | Concept | Facts | Rule | Line | Wait)
+            }
         }
     }
 
     pub(crate) fn headers<'a>(self) -> impl Iterator<Item = &'a str> {
         let own = Column::ALL.iter().filter(move |&&column| self.has(column));
-        own.map(|column| column.header()).chain(["description", "notes"])
+        own.map(|column| column.header()).chain(["description", "notes", "allow"])
     }
 
     pub(crate) fn essential_columns(self) -> &'static [Column] {
         match self {
-            Self::Concepts | Self::Rules => &[Column::Name],
+            Self::Concepts | Self::Rules | Self::Facts => &[Column::Name],
+            Self::Tests => &[Column::Concept],
             Self::Criteria => &[Column::Name, Column::Fact, Column::Match],
             Self::Responses => &[Column::Name, Column::Response],
         }
@@ -118,6 +134,8 @@ impl SheetKind {
             Self::Criteria => "criteria",
             Self::Responses => "responses",
             Self::Rules => "rules",
+            Self::Facts => "facts",
+            Self::Tests => "tests",
         }
     }
 
@@ -128,6 +146,8 @@ impl SheetKind {
             Self::Criteria => "criterion",
             Self::Responses => "group",
             Self::Rules => "rule",
+            Self::Facts => "fact",
+            Self::Tests => "test",
         }
     }
 
@@ -139,7 +159,19 @@ impl SheetKind {
             let title = kind.title();
             Some((name.rfind(&title[..title.len() - 1])?, kind))
         };
-        Self::ALL.into_iter().filter_map(found).max_by_key(|&(at, _)| at).map(|(_, kind)| kind)
+        Self::MAIN.into_iter().filter_map(found).max_by_key(|&(at, _)| at).map(|(_, kind)| kind)
+    }
+
+    /// Whether its title is a word of the name: `artifacts` is no facts sheet.
+    pub(crate) fn is_word_of(self, name: &str) -> bool {
+        name.split(|it: char| !it.is_alphabetic()).any(|it| it.eq_ignore_ascii_case(self.title()))
+    }
+
+    /// The kind whose title ends the name of a file or a tab.
+    pub(crate) fn named_by(name: &str) -> Option<Self> {
+        let name = name.trim().to_lowercase();
+        let is_meant = |kind: &Self| Self::MAIN.contains(kind) || kind.is_word_of(&name);
+        Self::ALL.into_iter().filter(is_meant).find(|kind| name.ends_with(kind.title()))
     }
 }
 
@@ -150,6 +182,8 @@ pub(crate) enum Heading {
     /// A game's own `x_` column.
     Own(String),
     Notes,
+    /// The warnings to silence.
+    Allow,
     Blank,
     Unknown,
 }
@@ -170,6 +204,9 @@ impl Heading {
         let bare = folded.replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "");
         match Column::ALL.iter().find(|column| column.header() == bare) {
             Some(&column) => Self::Known(column),
+            None if bare == "expectedrule" => Self::Known(Column::Rule),
+            None if bare == "expectedline" => Self::Known(Column::Line),
+            None if bare == "allow" => Self::Allow,
             None if bare.is_empty() => Self::Blank,
             None if bare == "description" || bare == "notes" => Self::Notes,
             None => Self::Unknown,

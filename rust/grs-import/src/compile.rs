@@ -4,9 +4,9 @@ use grs_core::database::Database;
 
 use crate::column::SheetKind;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report};
-use crate::folder::{Contents, Folder, read_sheets};
-use crate::read::LineRow;
-use crate::{check, read};
+use crate::files::{Contents, Folder, read_sheets};
+use crate::read::Draft;
+use crate::{allow, check, damage, lint, read};
 
 pub struct Compiled {
     /// `None` if there is any error.
@@ -16,8 +16,17 @@ pub struct Compiled {
 
 /// Compiles the sheets that lie directly in a folder.
 pub fn compile(folder: &impl Folder) -> Compiled {
-    let (contents, report) = read_folder(folder);
-    compile_sheets(&contents, report).0
+    let (contents, mut report) = read_folder(folder);
+    let draft = draft(&contents, &mut report);
+    lint::run(&draft, &contents.lost_kinds, &mut report);
+    allow::apply(&contents.sheets, &mut report);
+    finish(draft.database, report)
+}
+
+/// For a caller that shows no warnings.
+pub fn compile_without_lints(folder: &impl Folder) -> Compiled {
+    let (contents, mut report) = read_folder(folder);
+    finish(draft(&contents, &mut report).database, report)
 }
 
 pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
@@ -25,29 +34,41 @@ pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
     let contents = read_sheets(folder, &mut report);
     let mut kinds = contents.sheets.iter().map(|sheet| &sheet.kind).chain(&contents.lost_kinds);
     if !kinds.any(|&kind| kind == SheetKind::Rules) {
-        let help = "add a CSV file with a header such as `name,who,concept,criteria,response`";
+        let help = "add a CSV file or a workbook with a header such as `name,who,concept,criteria,response`";
         let fault = Fault::new(Code::NoRulesSheet, "this folder has no rules sheet").help(help);
         report.add(Place::file(&folder.path()), fault);
+    }
+    // A mistake in a test is for `grs test` to report, and holds no database back.
+    for sheet in contents.sheets.iter().filter(|sheet| sheet.kind != SheetKind::Tests) {
+        damage::check(sheet, &mut report);
     }
     (contents, report)
 }
 
-/// Also returns the rows of the `say` lines.
-pub(crate) fn compile_sheets(
-    contents: &Contents,
-    mut report: Report,
-) -> (Compiled, Vec<LineRow<'_>>) {
-    let draft = read::definitions(&contents.sheets, &mut report);
-    check::references(&draft, &contents.lost_kinds, &mut report);
-    check::nesting(&draft, &mut report);
+pub(crate) fn draft<'a>(contents: &'a Contents, report: &mut Report) -> Draft<'a> {
+    let draft = read::definitions(&contents.sheets, report);
+    check::references(&draft, &contents.lost_kinds, report);
+    check::nesting(&draft, report);
+    draft
+}
+
+pub(crate) fn finish(database: Database, report: Report) -> Compiled {
     let diagnostics = report.finish();
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
-    let database = is_sound.then(|| in_name_order(draft.database));
-    (Compiled { database, diagnostics }, draft.speech_rows)
+    Compiled { database: is_sound.then(|| in_name_order(database)), diagnostics }
+}
+
+impl Compiled {
+    /// The database, or the errors without the warnings.
+    pub fn into_result(self) -> Result<Database, Vec<Diagnostic>> {
+        self.database
+            .ok_or_else(|| self.diagnostics.into_iter().filter(Diagnostic::is_error).collect())
+    }
 }
 
 /// Row order means nothing, so sorting a sheet leaves the stored definitions as they were.
 fn in_name_order(mut database: Database) -> Database {
+    database.facts.sort_by(|a, b| a.name.cmp(&b.name));
     database.concepts.sort_by(|a, b| a.name.cmp(&b.name));
     database.criteria.sort_by(|a, b| a.name.cmp(&b.name));
     database.rules.sort_by(|a, b| (&a.source.sheet, &a.name).cmp(&(&b.source.sheet, &b.name)));

@@ -39,6 +39,9 @@ macro_rules! codes {
 codes! {
     Error Unreadable "unreadable",
     Error BadEncoding "bad-encoding",
+    Error BadWorkbook "bad-workbook",
+    Error LostHeader "lost-header",
+    Error SpreadsheetDamage "spreadsheet-damage",
     Error UnclosedQuote "unclosed-quote",
     Error Limit "limit",
     Error NoRulesSheet "no-rules-sheet",
@@ -54,6 +57,7 @@ codes! {
     Error BadApply "bad-apply",
     Error BadThen "bad-then",
     Error BadFlag "bad-flag",
+    Error BadType "bad-type",
     Error DecimalComma "decimal-comma",
     Error DuplicateName "duplicate-name",
     Error DuplicateId "duplicate-id",
@@ -70,6 +74,32 @@ codes! {
     Warning EmptyResponse "empty-response",
     Warning EmptyGroup "empty-group",
     Warning EmptyRule "empty-rule",
+    Warning GuessedEncoding "guessed-encoding",
+    Warning SuspectCell "suspect-cell",
+    Warning BadAllow "bad-allow",
+    Warning Contradiction "contradiction",
+    Warning AlwaysBeaten "always-beaten",
+    Warning UnusedConcept "unused-concept",
+    Warning UnusedCriterion "unused-criterion",
+    Warning UnusedGroup "unused-group",
+    Warning UnansweredThen "unanswered-then",
+    Warning EndlessChain "endless-chain",
+    Warning MixedTypes "mixed-types",
+    Warning UnknownFact "unknown-fact",
+    Warning SimilarName "similar-name",
+    Warning BadPlaceholder "bad-placeholder",
+}
+
+impl Code {
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.replace('_', "-");
+        Self::ALL.iter().copied().find(|code| code.as_str().eq_ignore_ascii_case(&text))
+    }
+
+    /// The codes that can be silenced.
+    pub fn warnings() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|code| code.severity() == Severity::Warning)
+    }
 }
 
 impl Serialize for Code {
@@ -92,6 +122,9 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub code: Code,
     pub file: String,
+    /// In a workbook.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub tab: String,
     /// As the spreadsheet numbers it, from 1; 0 for the file as a whole.
     pub row: u32,
     /// The column's letter, or empty.
@@ -122,6 +155,10 @@ impl Fault {
         Self { help: Some(help.into()), ..self }
     }
 
+    pub fn is_error(&self) -> bool {
+        self.code.severity() == Severity::Error
+    }
+
     /// Replaces the advice if there is a name to offer.
     pub fn did_you_mean(self, nearest: Option<&str>) -> Self {
         match nearest {
@@ -131,21 +168,33 @@ impl Fault {
     }
 }
 
-/// A writer's text inside a message: in backticks, on one line, and cut if it is long.
+/// Text on one line, with nothing in it that a terminal would obey.
+pub struct Plain<'a>(pub &'a str);
+
+impl fmt::Display for Plain<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reorders = |it| matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        f.pad(&self.0.replace(|it: char| it.is_control() || reorders(it), " "))
+    }
+}
+
+/// A writer's text inside a message: plain, in backticks, and cut if it is long.
 pub(crate) struct Shown<'a>(pub &'a str);
 
 impl fmt::Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plain = |c: char| if c.is_control() { ' ' } else { c };
-        let mut characters = self.0.chars().map(plain);
-        let start: String = characters.by_ref().take(QUOTED_CHARACTERS).collect();
-        write!(f, "`{start}{}`", if characters.next().is_some() { "..." } else { "" })
+        match self.0.char_indices().nth(QUOTED_CHARACTERS) {
+            Some((end, _)) => write!(f, "`{}...`", Plain(&self.0[..end])),
+            None => write!(f, "`{}`", Plain(self.0)),
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place<'a> {
     pub file: &'a str,
+    /// Empty outside a workbook.
+    pub tab: &'a str,
     pub row: u32,
     /// From 0.
     pub column: Option<usize>,
@@ -155,11 +204,19 @@ pub(crate) struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub fn file(file: &'a str) -> Self {
-        Self { file, row: 0, column: None, subject: None }
+        Self { file, tab: "", row: 0, column: None, subject: None }
     }
 
-    pub fn cell(file: &'a str, row: u32, column: usize) -> Self {
-        Self { file, row, column: Some(column), subject: None }
+    pub fn in_tab(self, tab: &'a str) -> Self {
+        Self { tab, ..self }
+    }
+
+    pub fn at(self, row: u32, column: usize) -> Self {
+        Self { row, column: Some(column), ..self }
+    }
+
+    pub fn is_on_row_of(&self, other: &Place) -> bool {
+        (self.file, self.tab, self.row) == (other.file, other.tab, other.row)
     }
 
     pub fn letters(&self) -> String {
@@ -173,9 +230,33 @@ impl<'a> Place<'a> {
     }
 }
 
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_place(f, self.file, self.tab, &self.letters(), self.row)
+    }
+}
+
+fn write_place(
+    f: &mut fmt::Formatter<'_>,
+    file: &str,
+    tab: &str,
+    column: &str,
+    row: u32,
+) -> fmt::Result {
+    write!(f, "{}", Plain(file))?;
+    if !tab.is_empty() {
+        write!(f, ", tab {}", Plain(tab))?;
+    }
+    match (row, column) {
+        (0, _) => Ok(()),
+        (row, "") => write!(f, ", row {row}"),
+        (row, column) => write!(f, ", cell {column}{row}"),
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Report {
-    diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     suggestions: usize,
 }
 
@@ -195,10 +276,14 @@ impl Report {
 
     /// In reading order.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        fn order(it: &Diagnostic) -> impl Ord {
-            (&it.file, it.row, it.column.len(), &it.column)
+        fn cell(it: &Diagnostic) -> (&str, &str, u32, usize, &str) {
+            (&it.file, &it.tab, it.row, it.column.len(), &it.column)
         }
-        self.diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
+        let is_damage = |it: &Diagnostic| it.code == Code::SpreadsheetDamage;
+        self.diagnostics
+            .sort_by(|a, b| cell(a).cmp(&cell(b)).then(is_damage(b).cmp(&is_damage(a))));
+        // Whatever else is wrong with a damaged cell follows from that.
+        self.diagnostics.dedup_by(|later, first| is_damage(first) && cell(first) == cell(later));
         self.diagnostics
     }
 }
@@ -209,6 +294,7 @@ impl Diagnostic {
             severity: fault.code.severity(),
             code: fault.code,
             file: place.file.to_owned(),
+            tab: place.tab.to_owned(),
             row: place.row,
             column: place.letters(),
             cause_length: fault.cause.len(),
@@ -228,18 +314,8 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (cause, help) = self.message.split_at_checked(self.cause_length).unwrap_or_default();
-        write!(
-            f,
-            "{}[{}]: {cause}\n  --> {}",
-            self.severity.as_str(),
-            self.code.as_str(),
-            self.file
-        )?;
-        match (self.row, self.column.as_str()) {
-            (0, _) => {}
-            (row, "") => write!(f, ", row {row}")?,
-            (row, column) => write!(f, ", cell {column}{row}")?,
-        }
+        write!(f, "{}[{}]: {cause}\n  --> ", self.severity.as_str(), self.code.as_str())?;
+        write_place(f, &self.file, &self.tab, &self.column, self.row)?;
         if let Some(subject) = &self.subject {
             write!(f, " ({subject})")?;
         }

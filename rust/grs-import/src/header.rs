@@ -7,6 +7,21 @@ use crate::column::{Column, Heading, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::sheet::Row;
 
+/// A title and a few notes may stand above the header.
+pub(crate) const ROWS_SEARCHED: usize = 20;
+/// What people call a column when they have not looked it up.
+const SYNONYMS: [(&str, &str); 9] = [
+    ("speaker", "who"),
+    ("actor", "who"),
+    ("character", "who"),
+    ("event", "concept"),
+    ("line", "response"),
+    ("text", "response"),
+    ("type", "responsetype"),
+    ("chance", "odds"),
+    ("note", "notes"),
+];
+
 /// How well a row would do as a sheet's header. A greater fit is a better one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fit {
@@ -15,44 +30,92 @@ pub(crate) struct Fit {
     pub columns: usize,
 }
 
+/// How a sheet is laid out, as far as its first rows tell.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub kind: SheetKind,
+    pub fit: Fit,
+    pub header_row: u32,
+}
+
+/// `None` if the table is no sheet. `name` is its file's or its tab's.
+pub(crate) fn find(name: &str, rows: &[Row]) -> Option<Layout> {
+    let as_header = |row: &Row| {
+        let (kind, fit) = recognise(name, row)?;
+        // Further down, a lone `name` is more likely a key in a table of translations.
+        let is_evident = fit.is_certain || !SheetKind::MAIN.contains(&kind);
+        let is_header = row.number == 1 || (is_evident && fit.columns > 1);
+        is_header.then_some(Layout { kind, fit, header_row: row.number })
+    };
+    let mut searched = rows.iter().take(ROWS_SEARCHED);
+    let first = searched.find_map(as_header)?;
+    // A row that groups the columns, such as `Criteria` and `Response`, may stand above them.
+    Some(searched.next().and_then(as_header).filter(|it| it.fit > first.fit).unwrap_or(first))
+}
+
 /// The kind of sheet that this row would head. The editor leaves alone what this refuses.
-pub(crate) fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
+fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
     let headings: Vec<Heading> = row.cells.iter().map(|(_, text)| Heading::parse(text)).collect();
     let columns: BTreeSet<Column> = headings.iter().filter_map(Heading::known).collect();
+    let has_strangers = |kind: SheetKind| {
+        headings.iter().zip(&row.cells).any(|(heading, (_, text))| match heading {
+            Heading::Known(column) => !kind.has(*column),
+            Heading::Unknown => grs_core::nearest(text, kind.headers()).is_none(),
+            Heading::Own(_) | Heading::Notes | Heading::Allow | Heading::Blank => false,
+        })
+    };
+    if let Some(kind) = companion(file_name, &columns, || has_strangers(SheetKind::Facts)) {
+        return Some((kind, Fit { is_certain: false, columns: columns.len() }));
+    }
     let fitting = |kind: SheetKind| columns.iter().copied().filter(move |&column| kind.has(column));
     let telling = |kind| fitting(kind).filter(|column| !column.is_commonplace()).count();
     let suggested = SheetKind::suggested_by(file_name);
     let likelihood = |&kind: &SheetKind| Reverse((telling(kind), suggested == Some(kind)));
-    let kind = SheetKind::ALL.into_iter().min_by_key(likelihood)?;
+    let kind = SheetKind::MAIN.into_iter().min_by_key(likelihood)?;
 
     let count = fitting(kind).count();
     let (is_suggested, has_name) = (suggested == Some(kind), columns.contains(&Column::Name));
-    let is_stranger = |&(heading, (_, text)): &(&Heading, &(usize, String))| match heading {
-        Heading::Known(column) => !kind.has(*column),
-        Heading::Unknown => grs_core::nearest(text, kind.headers()).is_none(),
-        Heading::Own(_) | Heading::Notes | Heading::Blank => false,
-    };
-    let has_strangers = headings.iter().zip(&row.cells).any(|pair| is_stranger(&pair));
     let is_certain = match telling(kind) {
-        0 if is_suggested && has_name && !has_strangers => true,
+        0 if is_suggested && has_name && !has_strangers(kind) => true,
         0 => return None,
         _ if !has_name && count < if is_suggested { 2 } else { 3 } => return None,
-        1 => is_suggested || !has_strangers,
+        1 => is_suggested || !has_strangers(kind),
         _ => true,
     };
     Some((kind, Fit { is_certain, columns: count }))
 }
 
+/// Facts and tests have columns that any table might have, so they take more evidence.
+fn companion(
+    file_name: &str,
+    columns: &BTreeSet<Column>,
+    has_strangers: impl Fn() -> bool,
+) -> Option<SheetKind> {
+    let has = |column| columns.contains(&column);
+    let fits = |kind: SheetKind| columns.iter().all(|&column| kind.has(column));
+    let is_facts = match SheetKind::Facts.is_word_of(file_name) {
+        true => has(Column::Type) || has(Column::Default) || !has_strangers(),
+        false => has(Column::Type) && has(Column::Default) && !has_strangers(),
+    };
+    let expects = has(Column::Rule) || has(Column::Line);
+    let is_tests = has(Column::Facts) || (expects && SheetKind::Tests.is_word_of(file_name));
+    if has(Column::Name) && fits(SheetKind::Facts) && is_facts {
+        Some(SheetKind::Facts)
+    } else {
+        (has(Column::Concept) && fits(SheetKind::Tests) && is_tests).then_some(SheetKind::Tests)
+    }
+}
+
 /// The heading of each column, by position; `None` if an essential one is missing.
 pub(crate) fn read(
-    file: &str,
+    sheet: Place,
     kind: SheetKind,
     row: &Row,
     report: &mut Report,
 ) -> Option<Vec<Heading>> {
     let mut headings: Vec<Heading> = Vec::new();
     for (position, text) in &row.cells {
-        let place = Place::cell(file, row.number, *position);
+        let place = sheet.at(row.number, *position);
         let mut heading = Heading::parse(text);
         if heading == Heading::Unknown || heading.known().is_some_and(|column| !kind.has(column)) {
             let fault = unknown_column(kind, text, report);
@@ -61,7 +124,7 @@ pub(crate) fn read(
         } else if matches!(heading, Heading::Known(_) | Heading::Own(_))
             && let Some(first) = headings.iter().position(|earlier| *earlier == heading)
         {
-            let first = Place::cell(file, row.number, first).letters();
+            let first = sheet.at(row.number, first).letters();
             let cause = format!("column {first} is already headed {}", Shown(text));
             report.add(place, Fault::new(Code::DuplicateColumn, cause).help("merge the two"));
             heading = Heading::Unknown;
@@ -74,14 +137,16 @@ pub(crate) fn read(
         essentials.filter(|&&it| !headings.contains(&Heading::Known(it))).collect();
     for column in &missing {
         let cause = format!("a {} sheet needs a `{}` column", kind.title(), column.header());
-        report.add(Place::cell(file, row.number, 0), Fault::new(Code::MissingColumn, cause));
+        report.add(sheet.at(row.number, 0), Fault::new(Code::MissingColumn, cause));
     }
     missing.is_empty().then_some(headings)
 }
 
 fn unknown_column(kind: SheetKind, text: &str, report: &mut Report) -> Fault {
     let cause = format!("a {} sheet has no column {}, so it is ignored", kind.title(), Shown(text));
+    let synonym = SYNONYMS.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
+    let meant = synonym.and_then(|(_, header)| kind.headers().find(|it| it == header));
     Fault::new(Code::UnknownColumn, cause)
         .help("start a column of your own with `x_`")
-        .did_you_mean(report.nearest(text, kind.headers()))
+        .did_you_mean(meant.or_else(|| report.nearest(text, kind.headers())))
 }

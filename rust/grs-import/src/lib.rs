@@ -1,28 +1,39 @@
 //! Turns writers' sheets into a checked database: bytes, then tables, then definitions, then
-//! checks. Every pass carries on after an error, so that one run reports them all.
+//! checks and lints. Every pass carries on after an error, so that one run reports them all.
 
+mod allow;
 mod check;
 mod column;
 mod compile;
-mod csv_file;
+mod damage;
 mod diagnostic;
-mod folder;
+mod expectations;
+mod files;
 mod header;
+mod ids;
+mod lint;
 mod read;
+mod script;
 mod sheet;
-mod spoken;
 pub mod stored;
 mod syntax;
 
 pub use column::SheetKind;
-pub use compile::{Compiled, compile};
-pub use diagnostic::{Code, Diagnostic, Severity};
-pub use folder::{DiskFolder, Folder, MemoryFolder, is_csv_name, sheet_kind};
-pub use spoken::{SpokenLine, spoken_lines};
+pub use compile::{Compiled, compile, compile_without_lints};
+pub use diagnostic::{Code, Diagnostic, Plain, Severity};
+pub use expectations::{Expectation, expectations};
+pub use files::{
+    DiskFolder, Folder, Format, Imported, MemoryFolder, Survey, decode_text, sheet_kind, survey,
+};
+pub use ids::{FilledIds, fill_ids};
+pub use script::{Location, Script, ScriptLine, script};
+pub use syntax::fact_from_text;
 
 /// The limits on one sheet.
 pub mod limits {
+    /// For a workbook, of all its tabs after unpacking.
     pub const BYTES: u64 = 256 * 1024 * 1024;
     pub const ROWS: u32 = 1_000_000;
+    pub const COLUMNS: usize = 16_384;
     pub const CELL_CHARACTERS: usize = 32_767;
 }

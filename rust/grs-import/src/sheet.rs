@@ -4,6 +4,7 @@ use grs_core::database::Extra;
 
 use crate::column::{Column, Heading, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::files::Mark;
 use crate::syntax::Parser;
 
 pub(crate) struct Sheet {
@@ -11,9 +12,12 @@ pub(crate) struct Sheet {
     pub path: String,
     /// Its name within the folder.
     pub file_name: String,
+    /// Empty outside a workbook.
+    pub tab: String,
     pub kind: SheetKind,
     pub headings: Vec<Heading>,
     pub rows: Vec<Row>,
+    pub marks: Vec<Mark>,
     pub decimal_comma: bool,
 }
 
@@ -37,14 +41,50 @@ pub(crate) struct Record<'a> {
     pub owner: &'a str,
 }
 
+impl Row {
+    /// Whether it is the header again, as under a second table pasted in, or a Markdown fence.
+    pub fn is_framing(&self, header: &Row) -> bool {
+        match &self.cells[..] {
+            [(0, text)] => text == "```",
+            cells => cells == header.cells,
+        }
+    }
+}
+
 impl Sheet {
+    pub fn new(kind: SheetKind, file_name: String) -> Self {
+        let (path, tab, decimal_comma) = (file_name.clone(), String::new(), false);
+        let (headings, rows, marks) = (Vec::new(), Vec::new(), Vec::new());
+        Self { path, file_name, tab, kind, headings, rows, marks, decimal_comma }
+    }
+
+    /// As a database records where its rules came from.
+    pub fn title(&self) -> String {
+        crate::script::sheet_title(&self.file_name, &self.tab)
+    }
+
+    pub fn heading(&self, position: usize) -> &Heading {
+        self.headings.get(position).unwrap_or(&Heading::Blank)
+    }
+
+    pub fn position(&self, column: Column) -> Option<usize> {
+        self.headings.iter().position(|heading| *heading == Heading::Known(column))
+    }
+
+    /// Every row, those that `#` switches off included.
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        let mut owner = "";
+        self.rows.iter().map(move |row| {
+            owner = Record { sheet: self, row, owner }.text(Column::Name).unwrap_or(owner);
+            Record { sheet: self, row, owner }
+        })
+    }
+
     /// Leaves out rows that hold only notes. Blocks that `#` switches off are included.
     pub fn blocks(&self, report: &mut Report) -> Vec<Block<'_>> {
         let mut blocks: Vec<Block> = Vec::new();
-        for row in &self.rows {
-            let mut record = Record { sheet: self, row, owner: "" };
+        for record in self.records() {
             let name = record.text(Column::Name);
-            record.owner = name.or(blocks.last().map(|block| block.head.owner)).unwrap_or_default();
             if !record.is_switched_off() {
                 record.warn_of_stray_cells(report);
             }
@@ -64,10 +104,9 @@ impl<'a> Record<'a> {
         self.owner.starts_with('#')
     }
 
-    fn cells(&self) -> impl Iterator<Item = (usize, &'a Heading, &'a str)> + use<'a> {
-        let headings = &self.sheet.headings;
-        let heading = |position: usize| headings.get(position).unwrap_or(&Heading::Blank);
-        self.row.cells.iter().map(move |(at, text)| (*at, heading(*at), text.as_str()))
+    pub fn cells(&self) -> impl Iterator<Item = (usize, &'a Heading, &'a str)> + use<'a> {
+        let sheet = self.sheet;
+        self.row.cells.iter().map(move |(at, text)| (*at, sheet.heading(*at), text.as_str()))
     }
 
     pub fn text(&self, column: Column) -> Option<&'a str> {
@@ -96,11 +135,16 @@ impl<'a> Record<'a> {
 
     /// The cell, or the row's name cell if the sheet lacks the column.
     pub fn place(&self, column: Column) -> Place<'a> {
-        let position = |it| self.sheet.headings.iter().position(|h| *h == Heading::Known(it));
+        let position = self.sheet.position(column).or_else(|| self.sheet.position(Column::Name));
+        Place { column: position, ..self.place_at(0) }
+    }
+
+    pub fn place_at(&self, position: usize) -> Place<'a> {
         Place {
             file: &self.sheet.path,
+            tab: &self.sheet.tab,
             row: self.row.number,
-            column: position(column).or_else(|| position(Column::Name)),
+            column: Some(position),
             subject: (!self.owner.is_empty()).then(|| (self.sheet.kind.item(), self.owner)),
         }
     }
@@ -144,9 +188,11 @@ impl<'a> Record<'a> {
     fn warn_of_stray_cells(&self, report: &mut Report) {
         if let Some((position, _, text)) = self.cells().find(|cell| *cell.1 == Heading::Blank) {
             let cause = format!("{} is under no header, so it is ignored", Shown(text));
-            let help = "in a CSV typed by hand, put a cell that holds a comma in \"quotes\"";
-            let place = Place { column: Some(position), ..self.place(Column::Name) };
-            report.add(place, Fault::new(Code::StrayCell, cause).help(help));
+            let help = match self.sheet.tab.is_empty() {
+                true => "in a CSV typed by hand, put a cell that holds a comma in \"quotes\"",
+                false => "give its column a header, such as `notes`",
+            };
+            report.add(self.place_at(position), Fault::new(Code::StrayCell, cause).help(help));
         }
     }
 }

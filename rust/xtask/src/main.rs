@@ -1,4 +1,6 @@
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 use clap::Parser;
@@ -21,8 +23,14 @@ enum Task {
     Lint,
     /// Format all Rust and GDScript
     Format,
-    /// Build dist/grs-VERSION.zip
+    /// Build dist/grs-VERSION.zip and target/release/grs
     Package,
+    /// Run the benchmarks, on generated data or on a folder of sheets with a queries.jsonl
+    #[command(disable_help_flag = true)]
+    Bench {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Combine the zips of several platforms into dist/grs-VERSION.zip
     Merge {
         #[arg(required = true)]
@@ -41,7 +49,17 @@ fn main() -> Result<()> {
         }
         Task::Lint => lint::check()?,
         Task::Format => lint::format()?,
-        Task::Package => println!("{}", package::build()?.display()),
+        Task::Package => {
+            println!(
+                "{}\n{}",
+                package::build()?.display(),
+                package::program("grs-cli", "grs")?.display()
+            )
+        }
+        Task::Bench { arguments } => {
+            package::program("grs-cli", "grs")?;
+            run(Command::new(package::program("grs-bench", "grs-bench")?).args(arguments))?;
+        }
         Task::Merge { zips } => {
             package::merge(&zips, &package::zip_path())?;
             println!("{}", package::zip_path().display());

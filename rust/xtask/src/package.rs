@@ -8,6 +8,7 @@ use anyhow::Result;
 use zip::write::SimpleFileOptions;
 
 use crate::addon::{self, Profile};
+use crate::process::{cargo, run};
 use crate::{notices, paths};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -33,6 +34,12 @@ pub fn build() -> Result<PathBuf> {
     }
     paths::write(&zip_path(), zip.finish()?.into_inner())?;
     Ok(zip_path())
+}
+
+/// Builds a package's program with optimisation, and returns it.
+pub fn program(package: &str, name: &str) -> Result<PathBuf> {
+    run(cargo().args(["build", "--locked", "--release", "--package", package]))?;
+    Ok(paths::target().join("release").join(name).with_extension(std::env::consts::EXE_EXTENSION))
 }
 
 pub fn zip_path() -> PathBuf {

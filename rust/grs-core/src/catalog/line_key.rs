@@ -1,23 +1,30 @@
 //! Keys for lines that have no `id`. Saves hold these keys, so the recipe must never change.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Name;
 use crate::database::Group;
 
-/// `group:hash`, and `group:hash:2` for the second line with the same text.
-pub(super) fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
+/// Each line's `id`, or else `group:hash`, and `group:hash:2` for the second line with the same text.
+pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
+    // A key that was once written into the `id` column stays with that line.
+    let ids: FxHashSet<&Name> = group.lines.iter().filter_map(|line| line.id.as_ref()).collect();
     let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
     group.lines.iter().map(move |line| {
         if let Some(id) = &line.id {
             return id.clone();
         }
         let hash = fnv1a(&line.text) >> 16;
-        let key = format!("{}:{hash:012x}", group.name.folded());
-        match *seen.entry(hash).and_modify(|count| *count += 1).or_insert(1) {
-            1 => Name::new(&key),
-            count => Name::new(&format!("{key}:{count}")),
+        let stem = format!("{}:{hash:012x}", group.name.folded());
+        loop {
+            let key = match *seen.entry(hash).and_modify(|count| *count += 1).or_insert(1) {
+                1 => Name::new(&stem),
+                count => Name::new(&format!("{stem}:{count}")),
+            };
+            if !ids.contains(&key) {
+                return key;
+            }
         }
     })
 }

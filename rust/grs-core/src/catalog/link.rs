@@ -38,6 +38,9 @@ impl Catalog {
             rules.extend(database.rules.iter().map(|rule| (&rule.name, (rule, number))));
             groups.extend(database.groups.iter().map(|group| (&group.name, group)));
             catalog.concepts.extend(database.concepts.iter().map(|c| (c.name.clone(), c.timing)));
+            let defaults =
+                database.facts.iter().map(|it| Some((it.name.clone(), it.default.clone()?)));
+            catalog.defaults.extend(defaults.flatten());
         }
 
         let groups: Vec<Arc<Group>> = groups.into_values().cloned().collect();

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use line_key::line_keys;
 pub use link::LinkError;
 pub use search::{Rank, Search};
 
@@ -34,6 +35,7 @@ pub struct Catalog {
     pub(crate) groups: Vec<LinkedGroup>,
     /// Every concept that the data mentions.
     concepts: FxHashMap<Name, ConceptTiming>,
+    pub(crate) defaults: FxHashMap<Name, Value>,
     index: index::Index,
 }
 

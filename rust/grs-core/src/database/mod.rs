@@ -18,10 +18,46 @@ pub type Extra = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Database {
+    pub facts: Vec<Fact>,
     pub concepts: Vec<Concept>,
     pub criteria: Vec<Criterion>,
     pub rules: Vec<Arc<Rule>>,
     pub groups: Vec<Arc<Group>>,
+}
+
+/// A fact that the game supplies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fact {
+    pub name: Name,
+    /// `None` if it may hold anything.
+    pub kind: Option<FactKind>,
+    /// What a query sees if nothing has the fact.
+    pub default: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FactKind {
+    Number,
+    Text,
+    Bool,
+}
+
+impl FactKind {
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Bool(_) => Self::Bool,
+            Value::Int(_) | Value::Float(_) => Self::Number,
+            Value::Text(_) => Self::Text,
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Number => "number",
+            Self::Text => "text",
+            Self::Bool => "bool",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -54,9 +54,17 @@ impl Condition {
         std::iter::once(&self.fact).chain(others)
     }
 
-    pub(crate) fn texts(&self) -> impl Iterator<Item = &Name> {
+    /// The values that the fact is compared with.
+    pub fn literals(&self) -> impl Iterator<Item = &Value> {
         self.operands().filter_map(|operand| match operand {
-            Operand::Literal(Value::Text(text)) => Some(text),
+            Operand::Literal(value) => Some(value),
+            Operand::Fact(_) => None,
+        })
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Name> {
+        self.literals().filter_map(|value| match value {
+            Value::Text(text) => Some(text),
             _ => None,
         })
     }

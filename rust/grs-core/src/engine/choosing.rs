@@ -4,16 +4,16 @@ use rand::RngExt;
 
 use super::history::Availability;
 use super::{Computed, Engine, Gathered, Performance};
-use crate::{ActorId, Query, Rank, Search};
+use crate::{ActorId, Query, Rank, Search, Verdict};
 
 impl Engine {
-    /// The best placed of the actors and what it will play, unless every group lost its odds.
+    /// The best placed of the actors and what it will play, or why nothing plays.
     pub(crate) fn choose<'a>(
         &mut self,
         query: &Query,
         candidates: &'a [Gathered],
         computed: &Computed,
-    ) -> Option<(&'a Gathered, Performance)> {
+    ) -> Result<(&'a Gathered, Performance), Verdict<'static>> {
         let mut search = std::mem::take(&mut self.search);
         let mut best = None;
         let mut tied: Vec<(&Gathered, Vec<usize>)> = Vec::new();
@@ -28,9 +28,10 @@ impl Engine {
             }
         }
         self.search = search;
-        let (winner, rules) = self.one_of(&tied)?;
-        let rule = *self.one_of(rules)?;
-        Some((*winner, self.draw_responses(rule, winner.actor)?))
+        let silence = if candidates.is_empty() { Verdict::Unheard } else { Verdict::NoMatch };
+        let (winner, rules) = self.one_of(&tied).ok_or(silence)?;
+        let rule = *self.one_of(rules).ok_or(silence)?;
+        Ok((*winner, self.draw_responses(rule, winner.actor).ok_or(Verdict::LostOdds)?))
     }
 
     pub(super) fn rank(

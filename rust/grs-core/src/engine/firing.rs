@@ -91,7 +91,8 @@ impl Engine {
             Change::Set(value) => Some(value.clone()),
             Change::Erase => None,
             Change::Add(step) => {
-                let sum = self.stored_fact(store, &write.fact).unwrap_or(&Value::Int(0)).plus(step);
+                let start = self.catalog.defaults.get(&write.fact).unwrap_or(&Value::Int(0));
+                let sum = self.stored_fact(store, &write.fact).unwrap_or(start).plus(step);
                 if sum.is_none() {
                     let (rule, fact) = (rule.name.clone(), write.fact.clone());
                     self.report(Problem::CounterWasText { rule, fact });

@@ -44,7 +44,7 @@ impl Performance {
         })
     }
 
-    pub(super) fn definition(&self) -> &Rule {
+    pub fn definition(&self) -> &Rule {
         self.catalog.rule(self.rule)
     }
 

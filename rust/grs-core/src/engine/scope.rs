@@ -36,6 +36,7 @@ pub(super) struct Scope<'a> {
     own_bindings: Option<(StoreId, &'a Store)>,
     stores: Vec<(StoreId, &'a Store, Origin)>,
     computed: &'a Computed,
+    defaults: &'a FxHashMap<Name, Value>,
 }
 
 enum Lookup<'a> {
@@ -73,6 +74,7 @@ impl Scope<'_> {
                 }
             })
         })
+        .or_else(|| Some(Lookup::Found(self.defaults.get(fact)?, Origin::Default)))
     }
 
     fn computed_in(&self, store: StoreId, fact: &Name, origin: Origin) -> Option<Lookup<'_>> {
@@ -111,6 +113,7 @@ impl Engine {
                 .filter_map(|(id, origin)| Some((id, self.stores.get(&id)?, origin)))
                 .collect(),
             computed,
+            defaults: &self.catalog.defaults,
         }
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::timeline::Timer;
 use super::{Due, Engine};
 use crate::database::Priority;
-use crate::{ActorId, Name, Outcome, Query, Time};
+use crate::{ActorId, Name, Outcome, Query, Time, Verdict};
 
 pub(super) struct Waiting {
     pub query: Query,
@@ -47,9 +47,9 @@ impl Engine {
     }
 
     /// Whether the actor takes the query now. If not, it is kept where its concept may wait.
-    pub(crate) fn admit(&mut self, id: ActorId, query: &Query) -> bool {
+    pub(crate) fn admit(&mut self, id: ActorId, query: &Query) -> Result<(), Verdict<'static>> {
         if !self.is_present(id) {
-            return false;
+            return Err(Verdict::Unheard);
         }
         let refusal = self.refusal(id, &query.concept);
         if refusal == Some(Outcome::WouldWait) {
@@ -59,7 +59,7 @@ impl Engine {
             self.waiting
                 .insert(id, Waiting { query: query.clone(), priority: timing.priority, until });
         }
-        refusal.is_none()
+        refusal.map_or(Ok(()), |outcome| Err(Verdict::Refused(outcome)))
     }
 
     /// Has the waiting queries looked at when the clock next advances.

@@ -1,7 +1,7 @@
 //! Who is asked by a follow-up.
 
 use super::host::distance;
-use super::{Host, Runtime};
+use super::{Host, Runtime, Verdict};
 use crate::database::Target;
 use crate::engine::Errand;
 use crate::{ActorId, Name};
@@ -26,6 +26,9 @@ impl Runtime {
                 return self.deliver(host);
             }
         };
+        if audience.is_empty() {
+            host.observe(query, &[], Verdict::Unheard);
+        }
         self.with(|engine| engine.errand_speaker = Some(speaker));
         for actor in audience {
             if self.with(|engine| engine.errand_speaker.is_none()) {

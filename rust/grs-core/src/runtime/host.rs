@@ -1,6 +1,6 @@
 //! What the runtime needs from the game.
 
-use crate::{ActorId, Event, Name, StoreId, Time, Value};
+use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Value};
 
 /// The engine is never locked during these calls, so each may call the runtime again.
 pub trait Host {
@@ -28,6 +28,24 @@ pub trait Host {
 
     /// Whether the actor is about to be removed, and so gives way to a namesake.
     fn is_leaving(&self, actor: ActorId) -> bool;
+
+    /// What became of a query, told before its events. `asked` are those who were free to answer,
+    /// or the one who refused.
+    fn observe(&self, _query: &Query, _asked: &[ActorId], _verdict: Verdict) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict<'a> {
+    Fired {
+        actor: ActorId,
+        rule: &'a Name,
+    },
+    /// A rule won, and all its groups lost their odds.
+    LostOdds,
+    NoMatch,
+    Refused(Outcome),
+    /// Nobody of those meant was there and free.
+    Unheard,
 }
 
 /// A line that is about to play, as the sheet has it.

@@ -11,7 +11,7 @@ mod host;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use host::{Cue, Host, Position, Rendition, Space};
+pub use host::{Cue, Host, Position, Rendition, Space, Verdict};
 
 use crate::engine::Performance;
 use crate::{
@@ -145,7 +145,13 @@ impl Runtime {
             engine.check_concept(&query.concept);
             engine.admit(actor, query)
         });
-        if admitted { self.answer(host, &[actor], query) } else { None }
+        match admitted {
+            Ok(()) => self.answer(host, &[actor], query),
+            Err(verdict) => {
+                host.observe(query, &[actor], verdict);
+                None
+            }
+        }
     }
 
     fn ask_best(
@@ -163,8 +169,11 @@ impl Runtime {
 
     fn answer(&self, host: &impl Host, actors: &[ActorId], query: &Query) -> Option<ActorId> {
         let (gathered, computed) = self.gather(host, actors, query, false);
+        let chosen = self.with(|engine| engine.choose(query, &gathered, &computed));
         let (winner, performance) =
-            self.with(|engine| engine.choose(query, &gathered, &computed))?;
+            chosen.inspect_err(|&it| host.observe(query, actors, it)).ok()?;
+        let rule = &performance.definition().name;
+        host.observe(query, actors, Verdict::Fired { actor: winner.actor, rule });
         let renditions = localise(host, &performance);
         self.with(|engine| engine.fire(&performance, renditions, query, winner, &computed));
         Some(winner.actor)

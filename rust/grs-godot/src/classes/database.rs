@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use grs_core::database::{Database, Listed};
-use grs_import::{Diagnostic, Folder, stored};
+use grs_import::{Diagnostic, Folder, Format, stored};
 
 use crate::project_folder::ProjectFolder;
 
@@ -45,8 +45,8 @@ impl GrsDatabase {
     }
 
     /// Its errors and warnings. Each has `severity` ("error" or "warning"), `code`, `file`, `row`
-    /// (as the spreadsheet numbers it), `column` (its letter) and `message`. A `.tres` keeps no
-    /// warnings; `from_folder` gives them.
+    /// (as the spreadsheet numbers it), `column` (its letter) and `message`; one in a workbook also
+    /// has `tab`. A `.tres` keeps no warnings; `from_folder` gives them.
     #[func]
     fn get_diagnostics(&mut self) -> Array<VarDictionary> {
         self.decode();
@@ -71,18 +71,22 @@ impl GrsDatabase {
 }
 
 fn diagnostic_dictionary(diagnostic: &Diagnostic) -> VarDictionary {
-    vdict! {
+    let mut entry = vdict! {
         "severity" => diagnostic.severity.as_str(),
         "code" => diagnostic.code.as_str(),
         "file" => diagnostic.file.as_str(),
         "row" => diagnostic.row,
         "column" => diagnostic.column.as_str(),
         "message" => diagnostic.message.as_str(),
+    };
+    if !diagnostic.tab.is_empty() {
+        entry.set("tab", diagnostic.tab.as_str());
     }
+    entry
 }
 
 impl GrsDatabase {
-    pub fn compile(folder: &ProjectFolder) -> Gd<Self> {
+    pub fn compile(folder: &impl Folder) -> Gd<Self> {
         let compiled = grs_import::compile(folder);
         let mut resource = Self::new_gd();
         {
@@ -104,7 +108,7 @@ impl GrsDatabase {
         let resource = resource.ok_or("expected a GrsDatabase, and got null.")?;
         resource.try_cast().map_err(|other| {
             let path = other.get_path();
-            if grs_import::is_csv_name(&path.get_file().to_string()) {
+            if Format::of(&path.get_file().to_string()).is_some() {
                 let database = ProjectFolder::holding(&path).database_path();
                 format!("{path} is a sheet. Load its folder's database instead: {database}")
             } else {

@@ -4,15 +4,11 @@
 use godot::classes::FileAccess;
 use godot::prelude::*;
 use grs_core::database::Listed;
-use grs_import::{SheetKind, SpokenLine, stored};
+use grs_import::{ScriptLine, stored};
 
 use super::database::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::settings;
-
-fn kind_of(path: &GString) -> Option<SheetKind> {
-    ProjectFolder::holding(path).into_imported().kind_of(&path.get_file().to_string())
-}
 
 fn text_of(path: &GString) -> Option<String> {
     let bytes = FileAccess::file_exists(path).then(|| FileAccess::get_file_as_bytes(path))?;
@@ -20,13 +16,14 @@ fn text_of(path: &GString) -> Option<String> {
 }
 
 /// The message, its context, its plural, a comment and a line number, as Godot wants them.
-fn translation_entry(line: &SpokenLine, is_database: bool) -> PackedStringArray {
-    let speakers = Some(&line.speakers).filter(|it| !it.is_empty()).map(|it| it.join(", "));
-    let mut comment = Vec::from_iter(speakers.map(|speakers| format!("Speaker: {speakers}")));
+fn translation_entry(entry: &ScriptLine, is_database: bool) -> PackedStringArray {
+    let (line, speakers) = (&entry.line, entry.speaker_names().collect::<Vec<_>>().join(", "));
+    let mut comment =
+        Vec::from_iter((!speakers.is_empty()).then(|| format!("Speaker: {speakers}")));
     comment.extend(line.id.iter().map(|_| format!("Text: {}", line.text)));
-    comment.extend(line.notes.iter().map(|note| format!("Note: {note}")));
-    let row = if is_database { 0 } else { line.row };
-    let message = line.id.as_ref().unwrap_or(&line.text);
+    comment.extend(entry.notes.iter().map(|note| format!("Note: {note}")));
+    let row = if is_database { 0 } else { entry.location.row };
+    let message = line.id.as_ref().map_or(line.text.as_str(), |id| id.as_str());
     [message, "", "", &comment.join("\n"), &row.to_string()]
         .into_iter()
         .map(GString::from)
@@ -42,12 +39,31 @@ impl GrsDatabase {
 
     #[func]
     fn _is_sheet(path: GString) -> bool {
-        kind_of(&path).is_some()
+        let folder = ProjectFolder::holding(&path).imported();
+        grs_import::sheet_kind(&folder, &path.get_file().to_string()).is_some()
     }
 
+    // Changes whenever a file that could hold sheets does. Empty if the folder has none.
     #[func]
-    fn _is_rules_sheet(path: GString) -> bool {
-        kind_of(&path) == Some(SheetKind::Rules)
+    fn _stamp(folder: GString) -> GString {
+        let stamps = ProjectFolder::new(&folder).stamps();
+        let lines: String =
+            stamps.iter().map(|(name, stamp)| format!("{name} {stamp}\n")).collect();
+        lines.as_str().into()
+    }
+
+    // Returns the paths of the `sheets`, `has_rules` and `has_trouble`.
+    #[func]
+    fn _survey(folder: GString) -> VarDictionary {
+        let folder = ProjectFolder::new(&folder);
+        let survey = grs_import::survey(&folder.imported());
+        let sheets: PackedStringArray =
+            survey.sheet_files.iter().map(|it| folder.file(it)).collect();
+        vdict! {
+            "sheets" => &sheets,
+            "has_rules" => survey.has_rules,
+            "has_trouble" => survey.has_trouble,
+        }
     }
 
     #[func]
@@ -63,20 +79,23 @@ impl GrsDatabase {
     // The rows of a translation template, for one sheet or for a folder's database.
     #[func]
     fn _translation_entries(path: GString) -> Array<PackedStringArray> {
-        let folder = ProjectFolder::holding(&path).into_imported();
+        let folder = ProjectFolder::holding(&path);
         let is_database = path == folder.database_path() && Self::_is_generated(path.clone());
-        if !is_database && kind_of(&path).is_none() {
+        if !is_database && !Self::_is_sheet(path.clone()) {
             return Array::new();
         }
-        let lines = grs_import::spoken_lines(&folder).unwrap_or_else(|errors| {
-            godot_error!(
-                "GRS: the lines of {path} are missing from the template.\n{}",
-                Listed(&errors, "\n")
-            );
-            Vec::new()
-        });
+        let lines =
+            grs_import::script(&folder.imported()).map(|it| it.lines).unwrap_or_else(|errors| {
+                godot_error!(
+                    "GRS: the lines of {path} are missing from the template.\n{}",
+                    Listed(&errors, "\n")
+                );
+                Vec::new()
+            });
         let file_name = path.get_file().to_string();
-        let wanted = lines.iter().filter(|line| is_database || line.sheet == file_name);
+        let wanted = lines
+            .iter()
+            .filter(|it| it.is_spoken() && (is_database || it.location.file == file_name));
         wanted.map(|line| translation_entry(line, is_database)).collect()
     }
 
@@ -95,18 +114,16 @@ impl GrsDatabase {
     // Returns `errors` and `warnings` as text, and `tres` if the file on disk should change to it.
     #[func]
     fn _compile(folder: GString) -> VarDictionary {
-        let folder = ProjectFolder::new(&folder).into_imported();
-        let compiled = grs_import::compile(&folder);
+        let folder = ProjectFolder::new(&folder);
+        let compiled = grs_import::compile(&folder.imported());
         let texts = |errors: bool| -> PackedStringArray {
             let chosen = compiled.diagnostics.iter().filter(|it| it.is_error() == errors);
             chosen.map(|diagnostic| GString::from(&diagnostic.to_string())).collect()
         };
         let mut result = vdict! { "errors" => &texts(true), "warnings" => &texts(false) };
         if let Some(database) = &compiled.database {
-            // A checkout with Windows line ends is no reason to write.
-            let previous = text_of(&folder.database_path()).map(|text| text.replace("\r\n", "\n"));
-            let text = stored::tres_text(database, previous.as_deref());
-            if previous.as_ref() != Some(&text) {
+            let previous = text_of(&folder.database_path());
+            if let Some(text) = stored::updated_text(database, previous.as_deref()) {
                 result.set("tres", text.as_str());
             }
         }

@@ -2,6 +2,7 @@
 
 mod concepts;
 mod criteria;
+mod facts;
 mod flags;
 mod responses;
 mod rules;
@@ -9,7 +10,7 @@ mod rules;
 use std::collections::hash_map::Entry;
 
 use grs_core::Name;
-use grs_core::database::Database;
+use grs_core::database::{Database, Group, Line};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use flags::Flags;
@@ -22,23 +23,24 @@ use crate::syntax::{self, Spaces};
 /// A database that may still have errors, with the cells that its parts came from.
 pub(crate) struct Draft<'a> {
     pub database: Database,
-    /// One for each of the database's rules.
+    /// One for each of the database's rules, criteria and groups.
     pub rule_rows: Vec<Record<'a>>,
+    pub criterion_rows: Vec<Record<'a>>,
+    pub group_rows: Vec<GroupRows<'a>>,
     pub group_links: Vec<GroupLink<'a>>,
-    pub speech_rows: Vec<LineRow<'a>>,
     pub criteria: Names<'a>,
     pub groups: Names<'a>,
-    concepts: Names<'a>,
+    pub concepts: Names<'a>,
+    pub facts: Names<'a>,
+    pub line_ids: Names<'a>,
     rules: Names<'a>,
-    line_ids: Names<'a>,
+    pub has_facts_sheet: bool,
 }
 
-/// A response of the type `say`.
-pub(crate) struct LineRow<'a> {
-    pub group: Name,
-    /// The named row above it, if that is not itself a response.
-    pub head: Option<Record<'a>>,
-    pub row: Record<'a>,
+pub(crate) struct GroupRows<'a> {
+    pub head: Record<'a>,
+    /// One for each of its responses. The first may be the head.
+    pub lines: Vec<Record<'a>>,
 }
 
 /// A response of the type `group`.
@@ -65,10 +67,15 @@ impl<'a> Names<'a> {
             Entry::Vacant(free) => _ = free.insert(place),
             Entry::Occupied(taken) => {
                 let (first, shown) = (taken.get(), Shown(name.as_str()));
-                let there = format!("{}, cell {}{}", first.file, first.letters(), first.row);
                 let here = format!("cell {}{}", place.letters(), place.row);
-                let cause = format!("the {} {shown} is in both {there} and {here}", self.item);
-                report.add(place, Fault::new(code, cause).help("rename or remove one of them"));
+                let cause = format!("the {} {shown} is in both {first} and {here}", self.item);
+                let help = match first.file != place.file && first.row == place.row {
+                    true => {
+                        "if one file is a copy or an export of the other, move it out of this folder"
+                    }
+                    false => "rename or remove one of them",
+                };
+                report.add(place, Fault::new(code, cause).help(help));
             }
         }
     }
@@ -79,14 +86,17 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
         database: Database::default(),
         rule_rows: Vec::new(),
         group_links: Vec::new(),
-        speech_rows: Vec::new(),
+        criterion_rows: Vec::new(),
+        group_rows: Vec::new(),
+        facts: Names::new(SheetKind::Facts.item()),
+        has_facts_sheet: sheets.iter().any(|sheet| sheet.kind == SheetKind::Facts),
         criteria: Names::new(SheetKind::Criteria.item()),
         groups: Names::new(SheetKind::Responses.item()),
         concepts: Names::new(SheetKind::Concepts.item()),
         rules: Names::new(SheetKind::Rules.item()),
         line_ids: Names::new("id"),
     };
-    for sheet in sheets {
+    for sheet in sheets.iter().filter(|sheet| sheet.kind != SheetKind::Tests) {
         for block in sheet.blocks(report) {
             draft.add(&block, report);
         }
@@ -95,6 +105,13 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
 }
 
 impl<'a> Draft<'a> {
+    /// Every response, with its group and its row.
+    pub fn lines(&self) -> impl Iterator<Item = (&Group, &Line, Record<'a>)> {
+        self.database.groups.iter().zip(&self.group_rows).flat_map(|(group, rows)| {
+            group.lines.iter().zip(&rows.lines).map(|(line, &row)| (&**group, line, row))
+        })
+    }
+
     fn add(&mut self, block: &Block<'a>, report: &mut Report) {
         let (head, kind) = (block.head, block.head.sheet.kind);
         let names = match kind {
@@ -102,6 +119,8 @@ impl<'a> Draft<'a> {
             SheetKind::Criteria => &mut self.criteria,
             SheetKind::Responses => &mut self.groups,
             SheetKind::Rules => &mut self.rules,
+            SheetKind::Facts => &mut self.facts,
+            SheetKind::Tests => return,
         };
         if head.is_switched_off() {
             names.switched_off.insert(Name::new(head.owner.trim_start_matches('#')));
@@ -116,8 +135,13 @@ impl<'a> Draft<'a> {
         match kind {
             SheetKind::Concepts => self.database.concepts.push(concepts::read(name, head, report)),
             SheetKind::Criteria => {
-                self.database.criteria.extend(criteria::read(name, head, report))
+                if let Some(criterion) = criteria::read(name, head, report) {
+                    self.database.criteria.push(criterion);
+                    self.criterion_rows.push(head);
+                }
             }
+            SheetKind::Facts => self.database.facts.push(facts::read(name, head, report)),
+            SheetKind::Tests => {}
             SheetKind::Responses => return self.add_group(name, block, report),
             SheetKind::Rules => return self.add_rule(name, block, report),
         }

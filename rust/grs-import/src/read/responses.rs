@@ -6,7 +6,7 @@ use grs_core::Name;
 use grs_core::database::{Extra, Group, Line, Order, ResponseKind, Tier};
 
 use super::flags::{self, Flags, Owner};
-use super::{Draft, GroupLink, LineRow};
+use super::{Draft, GroupLink, GroupRows};
 use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::sheet::{Block, Record};
@@ -29,49 +29,44 @@ impl<'a> Draft<'a> {
         let owner = if is_response { Owner::GroupAndResponse } else { Owner::Group };
         let flags = flags::read(block.head, owner, report);
         let extra = if is_response { Extra::new() } else { block.head.extra() };
-        let group = self.group(name, block, flags, extra, report);
-        if group.lines.is_empty() {
+        self.push_group(name, block, flags, extra, report);
+        if self.database.groups.last().is_some_and(|group| group.lines.is_empty()) {
             let cause = "this group has no responses, so no rule that lists it can fire";
             report.add(block.head.place(Column::Name), Fault::new(Code::EmptyGroup, cause));
         }
-        self.database.groups.push(Arc::new(group));
     }
 
     /// Of `flags`, the tier is for the named row's response and the rest are for the group.
-    pub(super) fn group(
+    pub(super) fn push_group(
         &mut self,
         name: Name,
         block: &Block<'a>,
         flags: Flags,
         extra: Extra,
         report: &mut Report,
-    ) -> Group {
+    ) {
         let (order, one_round, per_actor) = (flags.order, flags.no_repeat, flags.per_actor);
         let mut group = Group { name, order, one_round, per_actor, lines: Vec::new(), extra };
-        let bare_head = Some(block.head).filter(|&head| response_cell(head).is_none());
-        if bare_head.is_none() {
+        let mut rows = GroupRows { head: block.head, lines: Vec::new() };
+        if response_cell(block.head).is_some() {
             let own = Flags { tier: flags.tier, ..Flags::default() };
-            self.add_line(&mut group, None, block.head, own, report);
+            self.add_line(&mut group, block.head, own, report);
+            rows.lines.push(block.head);
         }
         for &row in &block.tail {
             let own = flags::read(row, Owner::Response, report);
             if response_cell(row).is_some() {
-                self.add_line(&mut group, bare_head, row, own, report);
+                self.add_line(&mut group, row, own, report);
+                rows.lines.push(row);
             } else {
                 warn_of_lone_flags(row, report);
             }
         }
-        group
+        self.group_rows.push(rows);
+        self.database.groups.push(Arc::new(group));
     }
 
-    fn add_line(
-        &mut self,
-        group: &mut Group,
-        head: Option<Record<'a>>,
-        row: Record<'a>,
-        flags: Flags,
-        report: &mut Report,
-    ) {
+    fn add_line(&mut self, group: &mut Group, row: Record<'a>, flags: Flags, report: &mut Report) {
         let line = line(row, flags, report);
         if let Some(id) = &line.id {
             self.line_ids.define(id, row.place(Column::Id), Code::DuplicateId, report);
@@ -91,9 +86,6 @@ impl<'a> Draft<'a> {
             let help = "write the text; for a silent step, use a type of your own such as `pause`";
             let fault = Fault::new(Code::EmptyResponse, "this response says nothing").help(help);
             report.add(row.place(Column::Response), fault);
-        }
-        if line.kind == ResponseKind::Say {
-            self.speech_rows.push(LineRow { group: group.name.clone(), head, row });
         }
         group.lines.push(line);
     }

@@ -42,7 +42,7 @@ impl<'a> Draft<'a> {
             actor_writes: row.parse(Column::ApplyActor, report, Parser::writes).unwrap_or_default(),
             world_writes: row.parse(Column::ApplyWorld, report, Parser::writes).unwrap_or_default(),
             extra: if response_cell(row).is_some() { Extra::new() } else { row.extra() },
-            source: Source { sheet: row.sheet.file_name.as_str().into(), row: row.row.number },
+            source: Source { sheet: row.sheet.title().into(), row: row.row.number },
             name,
         };
         if row.filled_columns().count() == 1 && block.tail.is_empty() {
@@ -70,16 +70,10 @@ impl<'a> Draft<'a> {
         }
         let place = head.place(Column::Name);
         // A rule whose own name is taken has been reported already.
-        if self
-            .rules
-            .defined
-            .get(name)
-            .is_some_and(|it| (it.file, it.row) == (place.file, place.row))
-        {
+        if self.rules.defined.get(name).is_some_and(|it| it.is_on_row_of(&place)) {
             self.groups.define(name, place, Code::DuplicateName, report);
         }
-        let group = self.group(name.clone(), block, Flags::default(), Extra::new(), report);
-        self.database.groups.push(Arc::new(group));
+        self.push_group(name.clone(), block, Flags::default(), Extra::new(), report);
         vec![name.clone()]
     }
 }

@@ -5,9 +5,9 @@ use grs_core::database::Database;
 
 use super::{FORMAT_VERSION, LINE, ROWS, SHEET};
 use crate::column::{Column, Heading, SheetKind};
-use crate::compile::compile_sheets;
+use crate::compile::{draft, finish};
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report, Shown};
-use crate::folder::Contents;
+use crate::files::Contents;
 use crate::sheet::{Row, Sheet};
 
 /// `path` is for the diagnostic.
@@ -33,10 +33,10 @@ pub fn decode(path: &str, version: i64, text: &str) -> Result<Database, Box<Diag
     }
     let sheets = sheets(text).map_err(damaged)?;
     let contents = Contents { sheets, lost_kinds: Vec::new() };
-    let (compiled, _) = compile_sheets(&contents, Report::default());
-    compiled.database.ok_or_else(|| {
-        let error = compiled.diagnostics.into_iter().find(Diagnostic::is_error);
-        damaged(error.map(|error| error.message).unwrap_or_default())
+    let mut report = Report::default();
+    let database = draft(&contents, &mut report).database;
+    finish(database, report).into_result().map_err(|errors| {
+        damaged(errors.into_iter().next().map(|error| error.message).unwrap_or_default())
     })
 }
 
@@ -50,7 +50,7 @@ fn sheets(text: &str) -> Result<Vec<Sheet>, String> {
         let (keyword, title) = opening.split_once(' ').unwrap_or((opening, ""));
         let (kind, title_column) = match keyword {
             SHEET => {
-                sheets.push(new_sheet(SheetKind::Rules, unescape(title).ok_or_else(unreadable)?));
+                sheets.push(Sheet::new(SheetKind::Rules, unescape(title).ok_or_else(unreadable)?));
                 continue;
             }
             ROWS => {
@@ -59,12 +59,13 @@ fn sheets(text: &str) -> Result<Vec<Sheet>, String> {
             }
             LINE => (SheetKind::Responses, Column::Response),
             _ => {
-                let kind = SheetKind::ALL.into_iter().find(|kind| kind.item() == keyword);
+                let mut stored = SheetKind::MAIN.into_iter().chain([SheetKind::Facts]);
+                let kind = stored.find(|kind| kind.item() == keyword);
                 (kind.ok_or_else(unreadable)?, Column::Name)
             }
         };
         if sheets.last().is_none_or(|sheet| sheet.kind != kind) {
-            sheets.push(new_sheet(kind, String::new()));
+            sheets.push(Sheet::new(kind, String::new()));
         }
         let cells = fields.map(|field| field.split_once(": "));
         let cells = std::iter::once(Some((title_column.header(), title))).chain(cells);
@@ -72,11 +73,6 @@ fn sheets(text: &str) -> Result<Vec<Sheet>, String> {
     }
     number_rules(&mut sheets, row_numbers.ok_or("its end is missing")?)?;
     Ok(sheets)
-}
-
-fn new_sheet(kind: SheetKind, file_name: String) -> Sheet {
-    let (path, headings, rows) = (file_name.clone(), Vec::new(), Vec::new());
-    Sheet { path, file_name, kind, headings, rows, decimal_comma: false }
 }
 
 fn add_row<'a>(

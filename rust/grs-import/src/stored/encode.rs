@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use grs_core::database::{
-    Concept, Criterion, Database, Extra, Group, Line, Listed, Order, Rule, Tier,
+    Concept, Criterion, Database, Extra, Fact, FactKind, Group, Line, Listed, Literal, Order, Rule,
+    Tier,
 };
 use grs_core::{Score, Time};
 
@@ -13,6 +14,7 @@ use crate::read::Flags;
 
 pub fn encode(database: &Database) -> String {
     let mut out = Writer(String::new());
+    database.facts.iter().for_each(|fact| out.fact(fact));
     database.concepts.iter().for_each(|concept| out.concept(concept));
     database.criteria.iter().for_each(|criterion| out.criterion(criterion));
     for rules in database.rules.chunk_by(|a, b| a.source.sheet == b.source.sheet) {
@@ -28,6 +30,12 @@ pub fn encode(database: &Database) -> String {
 struct Writer(String);
 
 impl Writer {
+    fn fact(&mut self, fact: &Fact) {
+        self.start(SheetKind::Facts.item(), fact.name.as_str());
+        self.optional(Column::Type, fact.kind.map(FactKind::as_str));
+        self.optional(Column::Default, fact.default.as_ref().map(Literal));
+    }
+
     fn concept(&mut self, concept: &Concept) {
         self.start(SheetKind::Concepts.item(), concept.name.as_str());
         self.unless(Column::Priority, concept.timing.priority, Default::default());

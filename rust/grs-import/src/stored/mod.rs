@@ -10,7 +10,7 @@ mod tres;
 
 pub use decode::decode;
 pub use encode::encode;
-pub use tres::{database_file_name, is_generated, tres_text};
+pub use tres::{database_file_name, is_generated, tres_text, updated_text};
 
 /// Raised whenever an older release could not read what this one writes.
 pub const FORMAT_VERSION: i64 = 1;

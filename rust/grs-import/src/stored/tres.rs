@@ -30,6 +30,13 @@ pub fn tres_text(database: &Database, previous: Option<&str>) -> String {
     )
 }
 
+/// `None` if the `previous` file is up to date.
+pub fn updated_text(database: &Database, previous: Option<&str>) -> Option<String> {
+    let text = tres_text(database, previous);
+    // A checkout with Windows line ends is no reason to write.
+    previous.is_none_or(|previous| previous.replace("\r\n", "\n") != text).then_some(text)
+}
+
 fn uid(text: &str) -> Option<&str> {
     let opening = text.lines().find(|line| line.starts_with(OPENING))?;
     opening.split_once(" uid=\"")?.1.split('"').next()

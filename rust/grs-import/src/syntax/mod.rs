@@ -1,5 +1,6 @@
 //! The little languages inside cells.
 
+mod fact;
 mod follow_up;
 mod number;
 mod pattern;
@@ -7,6 +8,7 @@ mod term;
 mod words;
 mod write;
 
+pub use fact::fact_from_text;
 pub(crate) use words::{Spaces, name, names, spaced_name, split_list};
 
 use crate::diagnostic::Fault;

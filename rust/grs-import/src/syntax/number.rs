@@ -4,6 +4,7 @@ use grs_core::database::{Delay, Priority};
 use grs_core::{Score, Time, Value, fold, limits};
 
 use super::Parser;
+use crate::damage::translated_bool;
 use crate::diagnostic::{Code, Fault, Shown};
 
 pub(super) fn is_between_digits(text: &str, offset: usize) -> bool {
@@ -83,10 +84,22 @@ impl Parser {
     pub fn odds(&mut self, text: &str) -> Result<f64, Fault> {
         let in_range = |odds: f64| (0.0..=100.0).contains(&odds).then_some(odds);
         let number = text.strip_suffix('%').unwrap_or(text).trim_end();
-        self.number_as(number, "a percentage from 0 to 100", in_range)
+        let odds = self.number_as(number, "a percentage from 0 to 100", in_range)?;
+        // A spreadsheet keeps 50% as 0.5, which is what is left once the cell loses its format.
+        if number == text && odds > 0.0 && odds < 1.0 {
+            let cause = format!("{} is read as less than one percent", Shown(text));
+            let help =
+                format!("write `{}`, or `{odds}%` if that is meant", Value::Float(odds * 100.0));
+            self.note(Fault::new(Code::SuspectCell, cause).help(help));
+        }
+        Ok(odds)
     }
 
     pub fn yes_or_no(&mut self, text: &str) -> Result<bool, Fault> {
+        if let Some((flag, warning)) = translated_bool(text) {
+            self.note(warning);
+            return Ok(flag);
+        }
         match fold(text).as_str() {
             "true" | "yes" | "y" | "x" | "1" => Ok(true),
             "false" | "no" | "n" | "0" => Ok(false),

@@ -4,6 +4,7 @@ use grs_core::database::QUOTES;
 use grs_core::{Name, Value};
 
 use super::Parser;
+use crate::damage::translated_bool;
 use crate::diagnostic::{Code, Fault, Shown};
 
 const RESERVED: [char; 12] = ['|', '!', '=', '<', '>', '"', ':', ',', ';', '$', '{', '}'];
@@ -91,6 +92,10 @@ impl Parser {
             return Ok(Value::text(&inside));
         }
         if let Ok(flag) = text.to_ascii_lowercase().parse() {
+            return Ok(Value::Bool(flag));
+        }
+        if let Some((flag, warning)) = translated_bool(text) {
+            self.note(warning);
             return Ok(Value::Bool(flag));
         }
         if text.starts_with(char::is_alphabetic) && !text.contains(is_reserved) {

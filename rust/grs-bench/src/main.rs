@@ -1,0 +1,53 @@
+//! The benchmarks. Each prints a table in Markdown; `docs/performance.md` says what they measure.
+
+mod checking;
+mod child;
+mod generate;
+mod oversized;
+mod scale;
+mod table;
+mod workload;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use workload::Workload;
+
+/// Runs the benchmarks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Arguments {
+    /// Sheets with a `queries.jsonl`. Without it, seeded data of a large game's shape is generated
+    folder: Option<PathBuf>,
+    /// Run only these
+    #[arg(long, value_enum, value_delimiter = ',')]
+    only: Vec<Suite>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Suite {
+    /// `grs check`, as the sheets grow
+    Check,
+    /// `grs check`, on files past each limit
+    Limits,
+}
+
+fn main() -> Result<()> {
+    if child::is_measuring() {
+        return child::measure_and_print();
+    }
+    let arguments = Arguments::parse();
+    let workload = match &arguments.folder {
+        Some(folder) => Workload::read(folder)?,
+        None => generate::workload()?,
+    };
+    let is_wanted = |suite: &&Suite| arguments.only.is_empty() || arguments.only.contains(suite);
+    for suite in Suite::value_variants().iter().filter(is_wanted) {
+        match suite {
+            Suite::Check => checking::run(&workload)?,
+            Suite::Limits => oversized::run()?,
+        }
+    }
+    Ok(())
+}

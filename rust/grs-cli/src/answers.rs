@@ -1,0 +1,43 @@
+//! The responses that a rule can lead to.
+
+use grs_core::Name;
+use grs_core::database::{Database, Group, Line, Rule};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Answers<'a> {
+    rules: FxHashMap<&'a Name, &'a Rule>,
+    groups: FxHashMap<&'a Name, &'a Group>,
+}
+
+impl<'a> Answers<'a> {
+    pub fn new(database: &'a Database) -> Self {
+        Self {
+            rules: database.rules.iter().map(|rule| (&rule.name, &**rule)).collect(),
+            groups: database.groups.iter().map(|group| (&group.name, &**group)).collect(),
+        }
+    }
+
+    pub fn rule(&self, name: &Name) -> Option<&'a Rule> {
+        self.rules.get(name).copied()
+    }
+
+    /// Those that it lists, then those that they draw from.
+    pub fn groups(&self, rule: &Rule) -> Vec<&'a Group> {
+        let mut seen = FxHashSet::default();
+        let mut find =
+            |name: &Name| self.groups.get(name).copied().filter(|it| seen.insert(&it.name));
+        let mut groups: Vec<&Group> = rule.groups.iter().filter_map(&mut find).collect();
+        let mut next = 0;
+        while let Some(&group) = groups.get(next) {
+            groups.extend(group.lines.iter().filter_map(|line| find(&line.inner_group()?)));
+            next += 1;
+        }
+        groups
+    }
+
+    /// Without the rows that only lead to another group.
+    pub fn lines(&self, rule: &Rule) -> impl Iterator<Item = &'a Line> + use<'a> {
+        let lines = self.groups(rule).into_iter().flat_map(|group| &group.lines);
+        lines.filter(|line| line.inner_group().is_none())
+    }
+}

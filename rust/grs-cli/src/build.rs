@@ -1,0 +1,86 @@
+//! `grs build`.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use grs_import::{Diagnostic, stored};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::files;
+use crate::output::{BAD, GOOD, Page, Report, counted};
+use crate::sheets::Sheets;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder of sheets
+    #[arg(default_value = ".", value_name = "FOLDER")]
+    sheets: PathBuf,
+    /// Write nothing, and fail if the database is missing or out of date
+    #[arg(long)]
+    check: bool,
+}
+
+#[derive(Serialize)]
+pub struct Built {
+    file: String,
+    status: Status,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Written,
+    UpToDate,
+    Stale,
+    Missing,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
+    let sheets = Sheets::at(&arguments.sheets)?.whole_folder();
+    let compiled = grs_import::compile(&sheets);
+    let warnings = compiled.diagnostics.clone();
+    let database = compiled.into_result()?;
+
+    let full_path = sheets.full_path();
+    let name = full_path.file_name().filter(|_| sheets.project().as_ref() != Some(&full_path));
+    let file_name = stored::database_file_name(&name.unwrap_or_default().to_string_lossy());
+    let path = sheets.folder.join(file_name);
+    let previous = match std::fs::read(&path) {
+        Ok(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(error) => return Err(Failure::unreadable(&path, &error)),
+    };
+    if previous.as_deref().is_some_and(|text| !stored::is_generated(text)) {
+        return Err(Failure::file(
+            &path,
+            "GRS did not write this, and it is in the way; move or rename it",
+        ));
+    }
+    let status = match stored::updated_text(&database, previous.as_deref()) {
+        None => Status::UpToDate,
+        Some(_) if arguments.check => previous.map_or(Status::Missing, |_| Status::Stale),
+        Some(text) => files::write(&path, text).map(|()| Status::Written)?,
+    };
+    Ok(Built { file: path.display().to_string(), status, warnings })
+}
+
+impl Report for Built {
+    fn write(&self, page: &mut Page) {
+        let file = &self.file;
+        match self.status {
+            Status::Written => page.styled(GOOD, format!("Wrote {file}")),
+            Status::UpToDate => page.styled(GOOD, format!("{file} is up to date")),
+            Status::Stale => page.styled(BAD, format!("{file} is out of date; run `grs build`")),
+            Status::Missing => page.styled(BAD, format!("{file} is missing; run `grs build`")),
+        }
+        if !self.warnings.is_empty() {
+            page.line(format!("`grs check` shows {}", counted(self.warnings.len(), "warning")));
+        }
+    }
+
+    fn is_success(&self) -> bool {
+        matches!(self.status, Status::Written | Status::UpToDate)
+    }
+}

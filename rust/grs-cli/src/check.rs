@@ -1,0 +1,85 @@
+//! `grs check`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use grs_import::{Code, Diagnostic};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted};
+use crate::sheets::{PATH_HELP, Sheets};
+
+/// With more than this, the end of the output counts them by code.
+const EASY_TO_SURVEY: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
+    sheets: PathBuf,
+    /// Leave out the warnings with this code
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = warning)]
+    allow: Vec<Code>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+fn warning(text: &str) -> Result<Code, String> {
+    Code::parse(text).filter(|&code| Code::warnings().any(|it| it == code)).ok_or_else(|| {
+        let codes: Vec<&str> = Code::warnings().map(Code::as_str).collect();
+        format!("the warnings are {}", codes.join(", "))
+    })
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Checked {
+    diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    strict: bool,
+    /// Of rules and of responses.
+    #[serde(skip)]
+    counts: Option<(usize, usize)>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Checked, Failure> {
+    let mut compiled = grs_import::compile(&Sheets::at(&arguments.sheets)?);
+    compiled.diagnostics.retain(|it| !arguments.allow.contains(&it.code));
+    let counts = compiled.database.map(|database| {
+        (database.rules.len(), database.groups.iter().map(|group| group.lines.len()).sum())
+    });
+    Ok(Checked { diagnostics: compiled.diagnostics, strict: arguments.strict, counts })
+}
+
+impl Report for Checked {
+    fn write(&self, page: &mut Page) {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            self.diagnostics.iter().partition(|it| it.is_error());
+        // Errors last, where the eye falls.
+        page.diagnostics(warnings.iter().chain(&errors).copied());
+        let warned = counted(warnings.len(), "warning");
+        match self.counts {
+            None => page.heading(BAD, format!("{}, {warned}", counted(errors.len(), "error"))),
+            Some((rules, responses)) => page.heading(
+                if warnings.is_empty() { GOOD } else { DOUBTFUL },
+                format!(
+                    "No errors, {warned}, in {} and {}",
+                    counted(rules, "rule"),
+                    counted(responses, "response")
+                ),
+            ),
+        }
+        if self.diagnostics.len() > EASY_TO_SURVEY {
+            let mut by_code: BTreeMap<&str, usize> = BTreeMap::new();
+            self.diagnostics
+                .iter()
+                .for_each(|it| *by_code.entry(it.code.as_str()).or_default() += 1);
+            by_code.iter().for_each(|(code, count)| page.line(format!("{count:>7}  {code}")));
+        }
+    }
+
+    fn is_success(&self) -> bool {
+        !self.diagnostics.iter().any(|it| it.is_error() || self.strict)
+    }
+}

@@ -1,0 +1,236 @@
+//! `grs explain`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use grs_core::database::{Database, ResponseKind, Tier};
+use grs_core::{Explanation, Name, Query, RuleReport, Value, supplied, template};
+use serde::Serialize;
+
+use crate::answers::Answers;
+use crate::failure::Failure;
+use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
+use crate::sheets::{PATH_HELP, Sheets};
+use crate::stage::Stage;
+use crate::vocabulary::{Vocabulary, unknown};
+
+const LOSERS_SHOWN: usize = 6;
+const RESPONSES_SHOWN: usize = 5;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: grs explain dialogue Em hit health=12 attacker=Sam")]
+pub struct Arguments {
+    #[arg(value_name = "FOLDER", help = PATH_HELP)]
+    sheets: PathBuf,
+    /// The speaker
+    who: String,
+    /// What has happened
+    concept: String,
+    /// Facts, including any that rules would have written earlier
+    #[arg(value_name = "FACT=VALUE", value_parser = grs_import::fact_from_text)]
+    facts: Vec<(Name, Value)>,
+    /// Show every rule for the concept, and every response of the winner
+    #[arg(long)]
+    all: bool,
+    /// Decides `randomnum`, unless it is among the facts
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(Serialize)]
+pub struct Explained {
+    who: String,
+    concept: String,
+    outcome: &'static str,
+    best: Vec<String>,
+    /// On names that may be misspelt.
+    hints: Vec<String>,
+    rules: Vec<RuleEntry>,
+    #[serde(skip)]
+    shows_all: bool,
+}
+
+#[derive(Serialize)]
+struct RuleEntry {
+    name: String,
+    sheet: String,
+    row: u32,
+    score: f64,
+    tier: &'static str,
+    matches: bool,
+    verdict: String,
+    terms: Vec<TermEntry>,
+    /// Only of the best rules.
+    responses: Vec<ResponseEntry>,
+}
+
+#[derive(Serialize)]
+struct TermEntry {
+    term: String,
+    required: bool,
+    held: bool,
+    facts: Vec<FactEntry>,
+}
+
+#[derive(Serialize)]
+struct FactEntry {
+    name: String,
+    value: serde_json::Value,
+    origin: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct ResponseEntry {
+    r#type: String,
+    text: String,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
+    let database = Arc::new(Sheets::at(&arguments.sheets)?.database()?);
+    let who = Name::new(&arguments.who);
+    let query = Query::new(arguments.concept.as_str(), arguments.facts.clone());
+    let mut explanation =
+        Stage::new(database.clone(), arguments.seed, ())?.explain(&who, &query)?;
+    // However close it comes, another speaker's rule is no near miss.
+    explanation.rules.sort_by_key(is_for_another);
+
+    let known = Vocabulary::of(&database);
+    let mut hints = Vec::from_iter(unknown("concept", &query.concept, &known.concepts));
+    hints.extend(unknown("actor", &who, &known.actors).filter(|_| !known.actors.is_empty()));
+    hints.extend(query.facts.iter().filter_map(|(fact, _)| unknown("fact", fact, &known.facts)));
+
+    let answers = Answers::new(&database);
+    let describe = |rule: &RuleReport| {
+        let winner = answers.rule(&rule.name).filter(|_| explanation.best.contains(&rule.name));
+        let responses =
+            winner.into_iter().flat_map(|it| answers.lines(it)).map(|line| ResponseEntry {
+                r#type: line.kind.as_str().to_owned(),
+                text: filled(&line.text, &who, &query, &database),
+            });
+        entry(rule, &explanation, responses.collect())
+    };
+    Ok(Explained {
+        who: who.to_string(),
+        concept: query.concept.to_string(),
+        outcome: explanation.outcome.code(),
+        best: explanation.best.iter().map(Name::to_string).collect(),
+        hints,
+        rules: explanation.rules.iter().map(describe).collect(),
+        shows_all: arguments.all,
+    })
+}
+
+pub fn is_for_another(rule: &RuleReport) -> bool {
+    rule.misses().any(|term| {
+        term.checks.iter().flat_map(|check| &check.facts).all(|(fact, _)| *fact == *supplied::WHO)
+    })
+}
+
+/// With the placeholders that the query, the speaker's name or the facts sheet can fill.
+pub fn filled(text: &str, who: &Name, query: &Query, database: &Database) -> String {
+    let given = [(&*supplied::WHO, who), (&*supplied::CONCEPT, &query.concept)]
+        .map(|(fact, text)| (fact.clone(), Value::Text(text.clone())));
+    let value_of = |fact: &Name| {
+        let stated = query.facts.iter().rev().chain(&given).find(|(name, _)| name == fact);
+        let default = || database.facts.iter().find(|it| it.name == *fact)?.default.as_ref();
+        stated.map(|(_, value)| value).or_else(default)
+    };
+    template::fill(text, value_of).text
+}
+
+pub fn json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Bool(flag) => (*flag).into(),
+        Value::Int(whole) => (*whole).into(),
+        Value::Float(number) if number.is_finite() => (*number).into(),
+        _ => value.to_string().into(),
+    }
+}
+
+fn entry(rule: &RuleReport, explanation: &Explanation, responses: Vec<ResponseEntry>) -> RuleEntry {
+    let terms = rule.terms.iter().map(|term| {
+        let facts =
+            term.checks.iter().flat_map(|check| &check.facts).map(|(name, found)| FactEntry {
+                name: name.to_string(),
+                value: found.as_ref().map(|(value, _)| json(value)).unwrap_or_default(),
+                origin: found.as_ref().map(|(_, origin)| origin.code()),
+            });
+        let (required, held) = (term.required, term.weight.is_some());
+        TermEntry { term: term.written.clone(), required, held, facts: facts.collect() }
+    });
+    RuleEntry {
+        name: rule.name.to_string(),
+        sheet: rule.source.sheet.to_string(),
+        row: rule.source.row,
+        score: rule.rank.score.points(),
+        tier: match rule.rank.tier {
+            Tier::First => "first",
+            Tier::Plain => "plain",
+            Tier::Last => "last",
+        },
+        matches: rule.misses().next().is_none(),
+        verdict: explanation.verdict(rule),
+        terms: terms.collect(),
+        responses,
+    }
+}
+
+impl Report for Explained {
+    fn write(&self, page: &mut Page) {
+        let query = format!("{}, \"{}\"", self.who, self.concept);
+        match &self.best[..] {
+            [] => page.styled(BAD, format!("{query}: no rule can fire")),
+            [winner] => page.styled(GOOD, format!("{query}: {winner} wins")),
+            tied => {
+                page.styled(GOOD, format!("{query}: chance decides between {}", tied.join(", ")))
+            }
+        }
+        self.hints.iter().for_each(|hint| page.styled(DOUBTFUL, format!("note: {hint}")));
+        let (winners, losers): (Vec<_>, Vec<_>) =
+            self.rules.iter().partition(|rule| self.best.contains(&rule.name));
+        for rule in winners {
+            page.heading(STRONG, format!("{}: {}", rule.title(), rule.verdict));
+            self.write_some(
+                page,
+                &rule.responses,
+                RESPONSES_SHOWN,
+                "response",
+                |page, it| match it.r#type == ResponseKind::Say.as_str() {
+                    true => page.line(format!("  \"{}\"", it.text)),
+                    false => page.line(format!("  [{}] {}", it.r#type, it.text)),
+                },
+            );
+        }
+        if !losers.is_empty() {
+            page.heading(STRONG, "Near misses");
+        }
+        self.write_some(page, &losers, LOSERS_SHOWN, "rule", |page, rule| {
+            page.line(format!("  {}", rule.title()));
+            page.line(format!("    {}", rule.verdict));
+        });
+    }
+}
+
+impl Explained {
+    fn write_some<T>(
+        &self,
+        page: &mut Page,
+        items: &[T],
+        most: usize,
+        noun: &str,
+        write: impl Fn(&mut Page, &T),
+    ) {
+        let shown = if self.shows_all { items.len() } else { most.min(items.len()) };
+        items[..shown].iter().for_each(|item| write(page, item));
+        if shown < items.len() {
+            let rest = counted(items.len() - shown, &format!("more {noun}"));
+            page.styled(FAINT, format!("  ... and {rest}, which --all shows"));
+        }
+    }
+}
+
+impl RuleEntry {
+    fn title(&self) -> String {
+        format!("{} ({} row {})", self.name, self.sheet, self.row)
+    }
+}

@@ -1,0 +1,49 @@
+//! Why a command could not do its work.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use grs_import::Diagnostic;
+use serde_json::json;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{0}")]
+    Usage(String),
+    #[error("the sheets have errors")]
+    Sheets(Vec<Diagnostic>),
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(errors: Vec<Diagnostic>) -> Self {
+        Self::Sheets(errors)
+    }
+}
+
+impl Failure {
+    pub fn file(path: &Path, cause: impl Into<String>) -> Self {
+        Self::File { path: path.to_owned(), cause: cause.into() }
+    }
+
+    pub fn unreadable(path: &Path, error: &io::Error) -> Self {
+        Self::file(path, format!("this cannot be read: {error}"))
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
+    }
+
+    /// In the shape of `grs check`'s, so that a caller has one kind of error to read.
+    pub fn to_json(&self) -> serde_json::Value {
+        let (code, file, message) = match self {
+            Self::Sheets(errors) => return json!(errors),
+            Self::Usage(cause) => ("usage", String::new(), cause),
+            Self::File { path, cause } => ("file", path.display().to_string(), cause),
+        };
+        json!([{
+            "severity": "error", "code": code, "file": file, "row": 0, "column": "", "message": message,
+        }])
+    }
+}

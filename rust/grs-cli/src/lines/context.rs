@@ -1,0 +1,111 @@
+//! When a line is said: on what, under which conditions, and after which other lines.
+
+use grs_core::database::Target;
+use grs_core::logic::{Demands, Logic, RuleLogic};
+use grs_core::supplied::{CONCEPT, FROM, WHO};
+use grs_core::{Name, Value};
+use grs_import::{Script, ScriptLine};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::answers::Answers;
+
+/// Of each kind. More would be no help in a recording booth.
+const ITEMS: usize = 3;
+
+#[derive(Clone, Default, Serialize)]
+pub struct Context {
+    pub concepts: Vec<String>,
+    /// The other terms of each rule that says it.
+    pub when: Vec<String>,
+    /// Lines whose follow-up it answers.
+    pub after: Vec<String>,
+}
+
+pub struct Contexts<'a> {
+    logic: Logic<'a>,
+    rules_by_group: FxHashMap<&'a Name, Vec<usize>>,
+    /// The lines with a `then`, by its concept.
+    cues: FxHashMap<&'a Name, Vec<&'a ScriptLine>>,
+}
+
+impl<'a> Contexts<'a> {
+    pub fn new(script: &'a Script) -> Self {
+        let answers = Answers::new(&script.database);
+        let mut rules_by_group: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (place, rule) in script.database.rules.iter().enumerate() {
+            for group in answers.groups(rule) {
+                rules_by_group.entry(&group.name).or_default().push(place);
+            }
+        }
+        let mut cues: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for entry in script.lines.iter().filter(|it| it.is_spoken() && !it.speakers.is_empty()) {
+            if let Some(then) = &entry.line.then {
+                cues.entry(&then.concept).or_default().push(entry);
+            }
+        }
+        Self { logic: Logic::new(&script.database), rules_by_group, cues }
+    }
+
+    /// `None` is for the rules that anyone may say.
+    pub fn of(&self, entry: &ScriptLine, speaker: Option<&Name>) -> Context {
+        let places = self.rules_by_group.get(&entry.group).into_iter().flatten();
+        let rules = places.filter_map(|&place| {
+            let rule = self.logic.rules[place].as_ref()?;
+            let demands = rule.demands.as_ref().ok()?;
+            let is_theirs = match (demands.texts(&WHO), speaker) {
+                (Some(names), Some(speaker)) => names.contains(speaker),
+                (names, speaker) => names.is_none() && speaker.is_none(),
+            };
+            is_theirs.then_some((rule, demands))
+        });
+        let mut context = Context::default();
+        for (rule, demands) in rules.take(ITEMS) {
+            add(&mut context.when, self.conditions(rule));
+            for concept in demands.texts(&CONCEPT).unwrap_or_default().into_iter().take(ITEMS) {
+                let cues = self.cues.get(&concept).into_iter().flatten();
+                for cue in cues.filter(|cue| leads_to(cue, speaker, demands)).take(ITEMS) {
+                    let speakers: Vec<&str> = cue.speaker_names().take(ITEMS).collect();
+                    add(
+                        &mut context.after,
+                        format!("{}: \"{}\"", speakers.join("/"), cue.line.text),
+                    );
+                }
+                add(&mut context.concepts, concept.to_string());
+            }
+        }
+        context
+    }
+
+    fn conditions(&self, rule: &RuleLogic) -> String {
+        let is_evident = |fact: &Name| *fact == *CONCEPT || *fact == *WHO;
+        let terms = rule.terms.iter().filter(|&&(id, _)| {
+            let term = &self.logic.terms[id];
+            term.required && !term.by_fact.iter().all(|(fact, _)| is_evident(fact))
+        });
+        terms.map(|(_, term)| term.to_string()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn add(items: &mut Vec<String>, item: String) {
+    if !item.is_empty() && items.len() < ITEMS && !items.contains(&item) {
+        items.push(item);
+    }
+}
+
+fn leads_to(cue: &ScriptLine, speaker: Option<&Name>, demands: &Demands) -> bool {
+    let Some(then) = &cue.line.then else { return false };
+    let allows =
+        |fact: &Name, value: &Value| demands.get(fact).is_none_or(|it| it.contains(Some(value)));
+    let could_send = |sender: &Option<Name>| {
+        let is_asked = match (&then.target, sender.as_ref().zip(speaker)) {
+            (Target::Actor(name), _) => speaker.is_none_or(|speaker| speaker == name),
+            (Target::Speaker, Some((sender, speaker))) => sender == speaker,
+            (Target::Any | Target::All, Some((sender, speaker))) => sender != speaker,
+            _ => true,
+        };
+        is_asked && sender.as_ref().is_none_or(|name| allows(&FROM, &Value::Text(name.clone())))
+    };
+    cue.speakers.iter().any(could_send)
+        && then.facts.iter().all(|(fact, value)| allows(fact, value))
+}

@@ -1,0 +1,149 @@
+//! Writes a recording script as spreadsheets.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use grs_import::{DiskFolder, Plain};
+use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
+
+use super::project::{Audio, has_extension};
+use super::{Part, Take};
+use crate::failure::Failure;
+use crate::files::{self, TEXT_FORMAT};
+
+/// Each with its width. None is a column of GRS's but `id` and `audio`, so a script is never taken
+/// for a sheet.
+const COLUMNS: [(&str, f64); 7] = [
+    ("speaker", 12.0),
+    ("id", 28.0),
+    ("text", 50.0),
+    ("context", 60.0),
+    ("audio", 26.0),
+    ("status", 20.0),
+    ("source", 26.0),
+];
+const LONGEST_CELL: usize = 32_767;
+/// A tab's name may have 31 characters, and a number may have to follow.
+const LONGEST_TITLE: usize = 25;
+
+/// Returns the files written.
+pub fn write(path: &Path, parts: &[Part]) -> Result<Vec<PathBuf>, Failure> {
+    let failed = |error: &dyn std::error::Error| Failure::file(path, error.to_string());
+    let contents = if has_extension(path, &["xlsx"]) {
+        vec![(path.to_owned(), workbook(parts).map_err(|it| failed(&it))?)]
+    } else if has_extension(path, &["csv"]) {
+        vec![(path.to_owned(), table(parts).map_err(|it| failed(&it))?)]
+    } else if path.extension().is_some() && !path.is_dir() {
+        return Err(Failure::Usage("--out takes an .xlsx file, a .csv file or a folder".into()));
+    } else {
+        let file = |(title, part): (String, &Part)| {
+            let bytes = table(std::slice::from_ref(part)).map_err(|it| failed(&it))?;
+            Ok((path.join(title + ".csv"), bytes))
+        };
+        titles(parts).into_iter().zip(parts).map(file).collect::<Result<_, Failure>>()?
+    };
+    if let Some((path, _)) = contents.iter().find(|(path, _)| is_precious(path)) {
+        return Err(Failure::file(path, "this is no recording script, so it is not replaced"));
+    }
+    contents.into_iter().map(|(path, bytes)| files::write(&path, bytes).map(|()| path)).collect()
+}
+
+/// A speaker's script may well get the name of that speaker's sheet.
+fn is_precious(path: &Path) -> bool {
+    let Ok(bytes) = std::fs::read(path) else { return false };
+    if has_extension(path, &["csv"]) {
+        let text = grs_import::decode_text(bytes);
+        let headers = text.lines().next().unwrap_or_default().split([',', ';']).take(COLUMNS.len());
+        return !text.is_empty()
+            && !headers.map(|it| it.trim_matches('"')).eq(COLUMNS.map(|it| it.0));
+    }
+    let folder = DiskFolder(path.with_file_name("."));
+    grs_import::sheet_kind(&folder, &path.file_name().unwrap_or_default().to_string_lossy())
+        .is_some()
+}
+
+fn row(part: &Part, take: &Take) -> [String; 7] {
+    let audio = match take.audio_status {
+        Audio::Found => None,
+        Audio::Missing => Some("audio is missing".to_owned()),
+        Audio::None => Some("not recorded".to_owned()),
+    };
+    let stale = take.stale_in.iter().map(|locale| format!("stale in {locale}"));
+    [
+        part.speaker.clone(),
+        take.id.clone(),
+        take.text.clone(),
+        take.direction(),
+        take.audio.clone(),
+        audio.into_iter().chain(stale).collect::<Vec<_>>().join("; "),
+        take.location.to_string(),
+    ]
+}
+
+fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
+    // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
+    let mut bytes = Vec::from("\u{feff}");
+    // All in quotes, so that a spreadsheet set to `;` finds no formula in the middle of a line.
+    let mut writer =
+        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);
+    writer.write_record(COLUMNS.map(|(header, _)| header))?;
+    for part in parts {
+        part.lines.iter().try_for_each(|take| writer.write_record(row(part, take).map(inert)))?;
+    }
+    writer.flush()?;
+    drop(writer);
+    Ok(bytes)
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn inert(cell: String) -> String {
+    let cell = cell.replace(|it: char| it.is_control() && it != '\n', " ");
+    let starts_formula =
+        cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if starts_formula { format!("'{cell}") } else { cell }
+}
+
+fn workbook(parts: &[Part]) -> Result<Vec<u8>, XlsxError> {
+    let text =
+        Format::new().set_num_format_index(TEXT_FORMAT).set_text_wrap().set_align(FormatAlign::Top);
+    let mut workbook = Workbook::new();
+    for (title, part) in titles(parts).into_iter().zip(parts) {
+        let tab = workbook.add_worksheet().set_name(title)?;
+        tab.set_freeze_panes(1, 0)?
+            .set_landscape()
+            .set_print_fit_to_pages(1, 0)
+            .set_repeat_rows(0, 0)?;
+        for ((header, width), column) in COLUMNS.into_iter().zip(0..) {
+            tab.set_column_width(column, width)?;
+            tab.write_string_with_format(0, column, header, &text.clone().set_bold())?;
+        }
+        for (take, number) in part.lines.iter().zip(1..) {
+            for (cell, column) in row(part, take).iter().zip(0..) {
+                let cell: String = cell.chars().take(LONGEST_CELL).collect();
+                tab.write_string_with_format(number, column, cell, &text)?;
+            }
+        }
+    }
+    workbook.save_to_buffer()
+}
+
+/// A different one for each speaker, that will do for a tab and for a file on any system.
+fn titles(parts: &[Part]) -> Vec<String> {
+    let devices = (1..=9).flat_map(|it| [format!("com{it}"), format!("lpt{it}")]);
+    let reserved = ["con", "prn", "aux", "nul", "history", ""].map(String::from);
+    let mut taken: BTreeSet<String> = devices.chain(reserved).collect();
+    let title = |part: &Part| {
+        let name = Plain(&part.speaker).to_string();
+        let safe = name.chars().map(|it| if "\\/:*?\"<>|[].'~".contains(it) { '_' } else { it });
+        let mut length = 0;
+        let short = safe.take_while(|it| {
+            length += it.len_utf16();
+            length <= LONGEST_TITLE
+        });
+        let stem = short.collect::<String>().trim().to_owned();
+        let numbered = (2..).map(|number| format!("{stem} {number}"));
+        let mut titles = [stem.clone()].into_iter().chain(numbered);
+        titles.find(|it| taken.insert(it.to_lowercase())).unwrap_or_default()
+    };
+    parts.iter().map(title).collect()
+}

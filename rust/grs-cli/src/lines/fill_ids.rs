@@ -1,0 +1,52 @@
+//! `grs lines --fill-ids`.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::files;
+use crate::output::{DOUBTFUL, GOOD, Page, Report, counted};
+use crate::sheets::Sheets;
+
+#[derive(Default, Serialize)]
+pub struct Filled {
+    filled: Vec<Count>,
+    /// In workbooks.
+    left_blank: Vec<Count>,
+}
+
+#[derive(Serialize)]
+struct Count {
+    file: String,
+    ids: usize,
+}
+
+pub fn run(path: &Path) -> Result<Filled, Failure> {
+    let sheets = Sheets::at(path)?;
+    let mut report = Filled::default();
+    for file in grs_import::fill_ids(&sheets)? {
+        let path = sheets.folder.join(&file.file_name);
+        let count = Count { file: path.display().to_string(), ids: file.count };
+        match file.bytes {
+            Some(bytes) => report.filled.push(files::write(&path, bytes).map(|()| count)?),
+            None => report.left_blank.push(count),
+        }
+    }
+    Ok(report)
+}
+
+impl Report for Filled {
+    fn write(&self, page: &mut Page) {
+        for Count { file, ids } in &self.filled {
+            page.styled(GOOD, format!("Filled in {} in {file}", counted(*ids, "id")));
+        }
+        for Count { file, ids } in &self.left_blank {
+            page.styled(DOUBTFUL, format!("{file} has {}", counted(*ids, "blank id")));
+            page.line("  GRS cannot save a workbook without loss. Type ids, or copy those that `grs lines` shows.");
+        }
+        if self.filled.is_empty() && self.left_blank.is_empty() {
+            page.styled(GOOD, "Every response has an id");
+        }
+    }
+}

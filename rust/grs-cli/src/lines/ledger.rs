@@ -1,0 +1,73 @@
+//! `translations.lock`: the text that each line had when its translations were accepted.
+//!
+//! A `.po` file forgets it as soon as it is updated from a new template.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use grs_import::ScriptLine;
+use serde::{Deserialize, Serialize};
+
+use super::translations::Catalogue;
+use crate::failure::Failure;
+use crate::files;
+
+const FILE_NAME: &str = "translations.lock";
+const VERSION: u32 = 1;
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct Ledger {
+    version: u32,
+    /// By locale, then by id.
+    pub locales: BTreeMap<String, BTreeMap<String, Accepted>>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Accepted {
+    pub source: String,
+    pub translation: String,
+}
+
+pub fn read(folder: &Path) -> Result<Ledger, Failure> {
+    let path = folder.join(FILE_NAME);
+    let bytes = match std::fs::read(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Ledger::default()),
+        other => other.map_err(|error| Failure::unreadable(&path, &error))?,
+    };
+    match serde_json::from_str::<Ledger>(&grs_import::decode_text(bytes)) {
+        Ok(ledger) if ledger.version <= VERSION => Ok(ledger),
+        Ok(_) => Err(Failure::file(&path, "this is from a newer GRS; update it")),
+        Err(error) => {
+            Err(Failure::file(&path, format!("this is damaged: {error}; mend or delete it")))
+        }
+    }
+}
+
+/// Keeps what it says of other lines and languages.
+pub fn write(
+    folder: &Path,
+    lines: &[&ScriptLine],
+    catalogues: &[Catalogue],
+) -> Result<PathBuf, Failure> {
+    let mut ledger = Ledger { version: VERSION, ..read(folder)? };
+    for catalogue in catalogues {
+        for line in lines.iter().map(|it| &it.line) {
+            let Some(id) = &line.id else { continue };
+            if let Some(message) = catalogue.messages.get(id.as_str()).filter(|it| !it.is_obsolete)
+            {
+                let accepted =
+                    Accepted { source: line.text.clone(), translation: message.text.clone() };
+                ledger
+                    .locales
+                    .entry(catalogue.locale.clone())
+                    .or_default()
+                    .insert(id.to_string(), accepted);
+            }
+        }
+    }
+    let path = folder.join(FILE_NAME);
+    let text =
+        serde_json::to_string_pretty(&ledger).map_err(|it| Failure::file(&path, it.to_string()))?;
+    files::write(&path, text + "\n").map(|()| path)
+}

@@ -1,0 +1,238 @@
+//! `grs lines`.
+
+mod context;
+mod export;
+pub mod fill_ids;
+mod ledger;
+mod po;
+mod project;
+mod stale;
+mod translations;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use grs_core::Name;
+use grs_core::database::Extra;
+use grs_import::{Location, ScriptLine};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
+use crate::sheets::{PATH_HELP, Sheets};
+use crate::vocabulary::unknown;
+use context::{Context, Contexts};
+use project::{Audio, Project};
+use stale::Stale;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
+    pub sheets: PathBuf,
+    /// Only this speaker's lines, and those that anyone may say
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    who: Vec<String>,
+    /// Write the script to an .xlsx file with a tab for each speaker, to one .csv file, or to a
+    /// folder with a .csv file for each
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// A .po or .csv file of translations, or a folder of them [default: all in the project]
+    #[arg(long, value_name = "PATH")]
+    translations: Vec<PathBuf>,
+    /// Note in FOLDER/translations.lock that today's translations fit today's lines
+    #[arg(long)]
+    accept_translations: bool,
+    /// Fail if an audio file is missing or a translation is stale
+    #[arg(long)]
+    strict: bool,
+    /// Fill in the blank `id` cells of CSV sheets, change nothing else, and make no script
+    #[arg(long, conflicts_with_all = ["who", "out", "translations", "accept_translations", "strict"])]
+    pub fill_ids: bool,
+}
+
+#[derive(Serialize)]
+pub struct Lines {
+    speakers: Vec<Part>,
+    /// The lines that name a clip which is not there.
+    missing_audio: Vec<MissingAudio>,
+    /// How many spoken lines name none.
+    without_audio: usize,
+    without_id: usize,
+    stale_translations: Vec<Stale>,
+    /// On files of translations that could not be read.
+    notes: Vec<String>,
+    written: Vec<String>,
+    #[serde(skip)]
+    prints_script: bool,
+    #[serde(skip)]
+    strict: bool,
+}
+
+#[derive(Serialize)]
+struct Part {
+    speaker: String,
+    lines: Vec<Take>,
+}
+
+/// A line to record.
+#[derive(Clone, Serialize)]
+struct Take {
+    id: String,
+    text: String,
+    #[serde(flatten)]
+    context: Context,
+    notes: Vec<String>,
+    extra: Extra,
+    audio: String,
+    audio_status: Audio,
+    /// The locales whose translation is of an earlier text.
+    stale_in: Vec<String>,
+    #[serde(flatten)]
+    location: Location,
+}
+
+#[derive(Serialize)]
+struct MissingAudio {
+    id: String,
+    audio: String,
+    #[serde(flatten)]
+    location: Location,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
+    let sheets = Sheets::at(&arguments.sheets)?;
+    let script = grs_import::script(&sheets)?;
+    let project = Project::around(&sheets);
+    let spoken: Vec<&ScriptLine> = script.lines.iter().filter(|it| it.is_spoken()).collect();
+
+    let (catalogues, notes) = translations::read(&project, &arguments.translations)?;
+    let mut written = Vec::new();
+    if arguments.accept_translations {
+        written.push(ledger::write(&sheets.folder, &spoken, &catalogues)?);
+    }
+    let mut stale = stale::find(&spoken, &catalogues, &ledger::read(&sheets.folder)?, &project);
+
+    let wanted = wanted_speakers(&arguments.who, &spoken)?;
+    let is_wanted =
+        |it: &Option<Name>| wanted.is_empty() || it.as_ref().is_none_or(|it| wanted.contains(it));
+    let chosen: Vec<_> =
+        script.lines.iter().filter(|it| it.speakers.iter().any(is_wanted)).collect();
+    let contexts = Contexts::new(&script);
+    let mut parts: BTreeMap<(bool, Option<&Name>), Vec<Take>> = BTreeMap::new();
+    let mut stale_translations = Vec::new();
+    for &entry in chosen.iter().filter(|it| it.is_spoken()) {
+        let stale = stale.remove(&entry.key).unwrap_or_default();
+        for speaker in entry.speakers.iter().filter(|it| is_wanted(it)).map(Option::as_ref) {
+            parts.entry((speaker.is_none(), speaker)).or_default().push(Take {
+                id: entry.key.to_string(),
+                text: entry.line.text.clone(),
+                context: contexts.of(entry, speaker),
+                notes: entry.notes.clone(),
+                extra: entry.line.extra.clone(),
+                audio: entry.line.audio.clone(),
+                audio_status: project.audio(&entry.line.audio),
+                stale_in: stale.iter().map(|it| it.locale.clone()).collect(),
+                location: entry.location.clone(),
+            });
+        }
+        stale_translations.extend(stale);
+    }
+    let speakers = parts.into_iter().map(|((_, name), lines)| Part {
+        speaker: name.map_or(ScriptLine::ANYONE, Name::as_str).to_owned(),
+        lines,
+    });
+    let speakers: Vec<Part> = speakers.collect();
+    if let Some(path) = &arguments.out {
+        written.extend(export::write(path, &speakers)?);
+    }
+    let missing = chosen.iter().filter(|it| project.audio(&it.line.audio) == Audio::Missing);
+    let spoken = || chosen.iter().filter(|it| it.is_spoken());
+    Ok(Lines {
+        speakers,
+        missing_audio: missing
+            .map(|it| MissingAudio {
+                id: it.key.to_string(),
+                audio: it.line.audio.clone(),
+                location: it.location.clone(),
+            })
+            .collect(),
+        without_audio: spoken().filter(|it| it.line.audio.is_empty()).count(),
+        without_id: spoken().filter(|it| it.line.id.is_none()).count(),
+        stale_translations,
+        notes,
+        written: written.iter().map(|path| path.display().to_string()).collect(),
+        prints_script: written.is_empty(),
+        strict: arguments.strict,
+    })
+}
+
+fn wanted_speakers(names: &[String], lines: &[&ScriptLine]) -> Result<Vec<Name>, Failure> {
+    let anyone = Name::new(ScriptLine::ANYONE);
+    let known = lines.iter().flat_map(|it| &it.speakers).map(|it| it.as_ref().unwrap_or(&anyone));
+    let names: Vec<Name> = names.iter().map(|name| Name::new(name)).collect();
+    match names.iter().find_map(|name| unknown("speaker", name, known.clone())) {
+        Some(slip) => Err(Failure::Usage(slip)),
+        None => Ok(names),
+    }
+}
+
+impl Report for Lines {
+    fn write(&self, page: &mut Page) {
+        for part in self.speakers.iter().filter(|_| self.prints_script) {
+            page.heading(
+                STRONG,
+                format!("{} ({})", part.speaker, counted(part.lines.len(), "line")),
+            );
+            for take in &part.lines {
+                page.line(format!("  {}  \"{}\"", take.id, take.text));
+                page.styled(FAINT, format!("      {}", take.direction()));
+            }
+        }
+        if !self.missing_audio.is_empty() {
+            page.heading(
+                BAD,
+                format!("Missing audio: {}", counted(self.missing_audio.len(), "file")),
+            );
+        }
+        self.missing_audio
+            .iter()
+            .for_each(|it| page.line(format!("  {}: {}", it.location, it.audio)));
+        if !self.stale_translations.is_empty() {
+            page.heading(BAD, format!("Stale translations: {}", self.stale_translations.len()));
+        }
+        self.stale_translations.iter().for_each(|it| page.line(format!("  {it}")));
+        self.notes.iter().for_each(|note| page.heading(DOUBTFUL, format!("note: {note}")));
+
+        let takes = self.speakers.iter().map(|part| part.lines.len()).sum();
+        page.heading(
+            STRONG,
+            format!("{} for {}", counted(takes, "take"), counted(self.speakers.len(), "speaker")),
+        );
+        if self.without_audio > 0 {
+            page.line(format!("No audio is named for {}.", counted(self.without_audio, "line")));
+        }
+        if self.without_id > 0 {
+            let count = counted(self.without_id, "line");
+            page.line(format!(
+                "The id of {count} changes with the text. --fill-ids makes it last."
+            ));
+        }
+        self.written.iter().for_each(|file| page.styled(GOOD, format!("Wrote {file}")));
+    }
+
+    fn is_success(&self) -> bool {
+        !self.strict || (self.missing_audio.is_empty() && self.stale_translations.is_empty())
+    }
+}
+
+impl Take {
+    /// All that an actor should know about the line, in one.
+    fn direction(&self) -> String {
+        let Context { concepts, when, after } = &self.context;
+        let labelled = [("On ", concepts), ("when ", when), ("after ", after)];
+        let parts = labelled.into_iter().filter(|(_, items)| !items.is_empty());
+        let parts = parts.map(|(label, items)| format!("{label}{}", items.join(" or ")));
+        let extra = self.extra.iter().map(|(header, cell)| format!("{header}: {cell}"));
+        parts.chain(self.notes.iter().cloned()).chain(extra).collect::<Vec<_>>().join("; ")
+    }
+}

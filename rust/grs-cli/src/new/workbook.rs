@@ -1,0 +1,65 @@
+//! Lays the starter sheets out as a workbook.
+
+use rust_xlsxwriter::{
+    DataValidation, Format, FormatBorder, Formula, IgnoreError, Note, Workbook, Worksheet,
+    XlsxError,
+};
+
+use super::guidance::{self, Choices};
+use crate::files::TEXT_FORMAT;
+
+const LAST_ROW: u32 = 1_048_575;
+/// How far down a dropdown looks for names.
+const NAMES_OFFERED: u32 = 2000;
+
+pub fn write(sheets: &[(&str, &str)]) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    for &(title, text) in sheets {
+        fill(workbook.add_worksheet().set_name(title)?, title, text)?;
+    }
+    workbook.save_to_buffer()
+}
+
+fn fill(tab: &mut Worksheet, title: &str, csv: &str) -> Result<(), XlsxError> {
+    // In a cell formatted as text, a spreadsheet makes no date of `1-2` and no formula of `- Hi`.
+    let text = Format::new().set_num_format_index(TEXT_FORMAT);
+    let heading = text
+        .clone()
+        .set_bold()
+        .set_background_color(0xdde6f0)
+        .set_border_bottom(FormatBorder::Thin);
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes());
+    for (record, row) in reader.records().flatten().zip(0..) {
+        for (cell, column) in record.iter().zip(0..).filter(|(cell, _)| !cell.is_empty()) {
+            tab.write_string_with_format(
+                row,
+                column,
+                cell,
+                if row == 0 { &heading } else { &text },
+            )?;
+            if row == 0 {
+                tab.set_column_width(column, guidance::width(cell))?;
+                guide(tab, column, title, cell)?;
+            }
+        }
+    }
+    // The columns that a writer adds are text too.
+    tab.set_column_range_format(0, 51, &text)?;
+    tab.ignore_error_range(1, 0, LAST_ROW, 51, IgnoreError::NumberStoredAsText)?;
+    tab.set_freeze_panes(1, 1)?;
+    Ok(())
+}
+
+fn guide(tab: &mut Worksheet, column: u16, title: &str, header: &str) -> Result<(), XlsxError> {
+    let note = Note::new(guidance::note(title, header)).add_author_prefix(false).set_author("GRS");
+    tab.insert_note(0, column, &note.set_width(280).set_height(110))?;
+    let dropdown = match guidance::choices(title, header) {
+        Choices::Free => return Ok(()),
+        Choices::Words(words) => DataValidation::new().allow_list_strings(words)?,
+        Choices::NamesOf(other) => DataValidation::new()
+            .allow_list_formula(Formula::new(format!("={other}!$A$2:$A${NAMES_OFFERED}"))),
+    };
+    // The list only offers: a cell may hold several of its words, or others.
+    tab.add_data_validation(1, column, LAST_ROW, column, &dropdown.show_error_message(false))?;
+    Ok(())
+}

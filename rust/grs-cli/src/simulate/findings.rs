@@ -1,0 +1,169 @@
+//! What a run shows.
+
+use std::cmp::Reverse;
+
+use grs_core::database::{Database, Line, ResponseKind};
+use grs_core::{Name, Time};
+use grs_import::{Location, ScriptLine};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::Arguments;
+use super::record::{Entry, Outcomes, Record};
+use crate::answers::Answers;
+
+#[derive(Serialize)]
+pub struct Findings {
+    #[serde(skip)]
+    pub title: String,
+    pub seed: u64,
+    pub minutes: u32,
+    pub actors: Vec<String>,
+    pub events: usize,
+    pub responses: usize,
+    /// In the sheets.
+    pub lines: usize,
+    /// Times an hour.
+    pub too_often: u32,
+    pub never_heard: Vec<Unheard>,
+    /// The most heard first.
+    pub heard_too_often: Vec<Heard>,
+    /// The concepts that met silence, the most often first.
+    pub silences: Vec<ConceptOutcomes>,
+    pub concepts: Vec<ConceptOutcomes>,
+    pub problems: Vec<String>,
+    pub transcript: Vec<Entry>,
+    /// The page that was written.
+    pub html: Option<String>,
+    #[serde(skip)]
+    pub heard: Vec<Heard>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Identity {
+    pub id: String,
+    pub group: String,
+    pub r#type: String,
+    pub text: String,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Serialize)]
+pub struct Unheard {
+    #[serde(flatten)]
+    pub line: Identity,
+    pub reason: &'static str,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Heard {
+    #[serde(flatten)]
+    pub line: Identity,
+    pub times: usize,
+    /// In seconds.
+    pub shortest_gap: Option<f64>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct ConceptOutcomes {
+    pub concept: String,
+    #[serde(flatten)]
+    pub outcomes: Outcomes,
+}
+
+impl Findings {
+    pub fn new(
+        title: String,
+        record: Record,
+        database: &Database,
+        lines: &[ScriptLine],
+        arguments: &Arguments,
+    ) -> Self {
+        let answers = Answers::new(database);
+        // For each group that a rule leads to, whether such a rule fired.
+        let mut reached: FxHashMap<&Name, bool> = FxHashMap::default();
+        for rule in &database.rules {
+            for group in answers.groups(rule) {
+                *reached.entry(&group.name).or_default() |= record.fired.contains(&rule.name);
+            }
+        }
+        let (mut never_heard, mut heard) = (Vec::new(), Vec::new());
+        let lines: Vec<_> = lines.iter().filter(|it| it.line.kind != ResponseKind::Group).collect();
+        for &entry in &lines {
+            let line = identity(entry);
+            match record.heard.get(&entry.key) {
+                Some(times) => heard.push(Heard {
+                    line,
+                    times: times.len(),
+                    shortest_gap: shortest_gap(times),
+                }),
+                None => never_heard
+                    .push(Unheard { line, reason: reason(&entry.line, reached.get(&entry.group)) }),
+            }
+        }
+        heard.sort_by_key(|it| Reverse(it.times));
+        heard.retain(|it| it.line.r#type == ResponseKind::Say.as_str());
+        let most = (f64::from(arguments.too_often) * f64::from(arguments.minutes) / 60.0).max(1.0);
+
+        let concepts = record.outcomes.into_iter();
+        let mut concepts: Vec<_> = concepts
+            .map(|(name, outcomes)| ConceptOutcomes { concept: name.to_string(), outcomes })
+            .collect();
+        concepts.sort_by_key(|it| Reverse(it.outcomes.asked));
+        let mut silences: Vec<_> =
+            concepts.iter().filter(|it| it.outcomes.silent > 0).cloned().collect();
+        silences.sort_by_key(|it| Reverse(it.outcomes.silent));
+        Self {
+            title,
+            seed: arguments.seed,
+            minutes: arguments.minutes,
+            actors: record.cast.iter().map(Name::to_string).collect(),
+            events: record.events,
+            responses: record.transcript.len(),
+            lines: lines.len(),
+            too_often: arguments.too_often,
+            never_heard,
+            heard_too_often: heard.iter().filter(|it| it.times as f64 > most).cloned().collect(),
+            silences,
+            concepts,
+            problems: record.problems,
+            transcript: record.transcript,
+            html: None,
+            heard,
+        }
+    }
+}
+
+fn identity(entry: &ScriptLine) -> Identity {
+    Identity {
+        id: entry.key.to_string(),
+        group: entry.group.to_string(),
+        r#type: entry.line.kind.as_str().to_owned(),
+        text: entry.line.text.clone(),
+        location: entry.location.clone(),
+    }
+}
+
+fn shortest_gap(times: &[Time]) -> Option<f64> {
+    times.windows(2).map(|pair| pair[1] - pair[0]).min().map(Time::seconds)
+}
+
+fn reason(line: &Line, rule_fired: Option<&bool>) -> &'static str {
+    match rule_fired {
+        None => "no rule lists its group",
+        Some(_) if line.odds == 0.0 => "its odds are 0",
+        Some(false) => "its rule never fired",
+        Some(true) => "its rule fired, but drew other lines",
+    }
+}
+
+/// Speech as it is, and other responses with their type.
+pub fn worded(kind: &str, text: &str) -> String {
+    if kind == ResponseKind::Say.as_str() { text.to_owned() } else { format!("[{kind}] {text}") }
+}
+
+/// `12:05`
+pub fn clock(seconds: f64) -> String {
+    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+}

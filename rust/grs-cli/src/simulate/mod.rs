@@ -1,0 +1,167 @@
+//! `grs simulate`.
+
+mod director;
+mod findings;
+mod html;
+mod record;
+mod situations;
+mod text;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use grs_core::{Name, Query, StoreId, Time, Value};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::failure::Failure;
+use crate::files;
+use crate::sheets::{PATH_HELP, Sheets};
+use crate::stage::Stage;
+use director::{Director, Happening};
+use findings::Findings;
+use record::Record;
+
+/// How long the game is taken to leave a `manual` response playing.
+const MANUAL_SECONDS: f64 = 3.0;
+/// A run with this many more queries than events has a chain that feeds on itself.
+const RUNAWAY_QUERIES: usize = 200_000;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Three events in four are staged so that one of their concept's rules could match. \
+    The fourth has a random speaker and random facts. What rules write is left to them."
+)]
+pub struct Arguments {
+    #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
+    sheets: PathBuf,
+    /// The same seed gives the same run
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Of game time
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    minutes: u32,
+    /// Events a minute, on average
+    #[arg(long, default_value_t = 6.0, value_parser = rate)]
+    rate: f64,
+    /// The actors on stage [default: all that the sheets name]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    who: Vec<String>,
+    /// The events, each with its share [default: every concept that is no follow-up]
+    #[arg(long, value_name = "NAME[=SHARE]", value_delimiter = ',', value_parser = share)]
+    concept: Vec<(Name, f64)>,
+    /// A fact that keeps this value, unless a rule writes it
+    #[arg(long, value_name = "FACT=VALUE", value_parser = grs_import::fact_from_text)]
+    fact: Vec<(Name, Value)>,
+    /// A line is heard too often above this many times an hour
+    #[arg(long, value_name = "TIMES", default_value_t = 20)]
+    too_often: u32,
+    /// Also write the report as one web page, with charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print only the findings
+    #[arg(long)]
+    no_transcript: bool,
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    let rate = text.parse().ok().filter(|rate| (0.001..=6000.0).contains(rate));
+    rate.ok_or("give a number from 0.001 to 6000")
+}
+
+fn share(text: &str) -> Result<(Name, f64), &'static str> {
+    let (name, share) = text.split_once('=').unwrap_or((text, "1"));
+    let share = share.parse().ok().filter(|&share| share > 0.0 && share <= 1e9);
+    Ok((name.into(), share.ok_or("a share is a number above 0, as in hit=5")?))
+}
+
+pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
+    if let Some(path) = arguments.html.as_ref().filter(|it| !html::may_write(it)) {
+        return Err(Failure::Usage(format!("{} is there, and is no web page", path.display())));
+    }
+    let sheets = Sheets::at(&arguments.sheets)?;
+    let script = grs_import::script(&sheets)?;
+    let database = Arc::new(script.database);
+    let mut director = Director::new(&database, arguments)?;
+    let stage = Stage::new(database.clone(), arguments.seed, Record::new(director.cast.clone()))?;
+    director.cast.iter().for_each(|name| _ = stage.actor(name));
+    play(&stage, &mut director, arguments);
+
+    let title = sheets.full_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let record = stage.audience.into_inner();
+    let mut findings = Findings::new(title, record, &database, &script.lines, arguments);
+    if let Some(path) = &arguments.html {
+        files::write(path, html::page(&findings))?;
+        findings.html = Some(path.display().to_string());
+    }
+    if arguments.no_transcript {
+        findings.transcript.clear();
+    }
+    Ok(findings)
+}
+
+fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
+    let end = f64::from(arguments.minutes) * 60.0;
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} minutes");
+    // It draws only on a terminal.
+    let progress = ProgressBar::new(arguments.minutes.into())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    set_facts(stage, arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
+    let (mut now, mut staged) = (0.0, Vec::new());
+    while now < end {
+        now = end.min(now + director.pause());
+        if !advance_to(stage, now) {
+            stage.audience.borrow_mut().problems.push(format!(
+                "the run was stopped after {} s, since its follow-ups multiply without end",
+                stage.runtime.with(|engine| engine.clock())
+            ));
+            break;
+        }
+        if now < end {
+            // In the world's facts, where the follow-ups see them too.
+            let Happening { who, concept, facts } = director.next();
+            set_facts(stage, staged.iter().map(|(fact, _)| (fact, None)));
+            set_facts(stage, facts.iter().map(|(fact, value)| (fact, Some(value))));
+            stage.audience.borrow_mut().begin_event(&facts);
+            staged = facts;
+            stage.runtime.dispatch(stage, stage.actor(&who), &Query::new(concept, Vec::new()));
+        }
+        progress.set_position((now / 60.0) as u64);
+    }
+    progress.finish_and_clear();
+}
+
+fn set_facts<'a>(
+    stage: &Stage<Record>,
+    facts: impl Iterator<Item = (&'a Name, Option<&'a Value>)>,
+) {
+    stage.runtime.update(stage, |engine| {
+        for (fact, value) in facts {
+            engine.write_fact(StoreId::DEFAULT_WORLD, fact.clone(), value.cloned(), Time::ZERO);
+        }
+    });
+}
+
+/// Ends `manual` responses on the way, as a game would. Returns false if the run is out of hand.
+fn advance_to(stage: &Stage<Record>, target: f64) -> bool {
+    let is_in_hand = || {
+        let record = stage.audience.borrow();
+        record.queries < RUNAWAY_QUERIES + 100 * record.events
+    };
+    let clock = || stage.runtime.with(|engine| engine.clock()).seconds();
+    let first_manual = || stage.audience.borrow().manual.first().copied();
+    while is_in_hand() {
+        let manual = first_manual();
+        let due =
+            manual.map(|(start, ..)| start.seconds() + MANUAL_SECONDS).filter(|&it| it <= target);
+        let seconds = (due.unwrap_or(target) - clock()).max(0.0);
+        stage.runtime.advance(stage, seconds, || is_in_hand() && first_manual() == manual);
+        match (manual, due) {
+            _ if first_manual() != manual => {}
+            (Some((_, actor, _)), Some(_)) => {
+                _ = stage.runtime.update(stage, |it| it.finish(actor))
+            }
+            _ => break,
+        }
+    }
+    is_in_hand()
+}

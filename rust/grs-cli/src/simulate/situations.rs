@@ -1,0 +1,147 @@
+//! Makes up the facts that the game would supply, from the values that the rules test.
+
+use std::collections::BTreeSet;
+
+use grs_core::database::{Condition, Database, Term};
+use grs_core::logic::{Demands, Logic, RuleLogic, ValueSet};
+use grs_core::{Name, Value, supplied};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg32;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Situations {
+    /// The values that each of the game's facts may take. `None` is "missing", or its default.
+    values: FxHashMap<Name, Vec<Option<Value>>>,
+    defaults: FxHashMap<Name, Value>,
+    /// Conditions between two facts, by the names that [`Logic`] gives them.
+    comparisons: FxHashMap<Name, Condition>,
+}
+
+impl Situations {
+    pub fn new(database: &Database, logic: &Logic, fixed: &[(Name, Value)]) -> Self {
+        let writes =
+            database.rules.iter().flat_map(|it| it.actor_writes.iter().chain(&it.world_writes));
+        let left_alone: FxHashSet<&Name> =
+            writes.map(|write| &write.fact).chain(fixed.iter().map(|(fact, _)| fact)).collect();
+        let is_free = |fact: &Name| !left_alone.contains(fact) && !supplied::includes(fact);
+        let defaults: FxHashMap<Name, Value> = database
+            .facts
+            .iter()
+            .filter_map(|it| Some((it.name.clone(), it.default.clone()?)))
+            .collect();
+
+        let mut values: FxHashMap<Name, Vec<Option<Value>>> = FxHashMap::default();
+        let mut seen = FxHashSet::default();
+        for side in logic.terms.iter().flat_map(|term| &term.sides).filter(|it| is_free(&it.fact)) {
+            let is_new = |value: &Value| seen.insert((side.fact.clone(), value.to_string()));
+            let around = around(&side.values).into_iter().filter(is_new);
+            values.entry(side.fact.clone()).or_default().extend(around.map(Some));
+        }
+        for (fact, values) in &mut values {
+            if values.len() < 2 || defaults.contains_key(fact) {
+                values.push(None);
+            }
+        }
+        let in_place =
+            database.rules.iter().flat_map(|rule| &rule.terms).filter_map(|term| match term {
+                Term::InPlace(condition) => Some(condition),
+                Term::Named(_) => None,
+            });
+        let conditions = database.criteria.iter().map(|it| &it.condition).chain(in_place);
+        let comparisons = conditions.filter(|it| ValueSet::passing(&it.pattern).is_none());
+        let comparisons: FxHashMap<_, _> =
+            comparisons.map(|it| (Name::new(&it.to_string()), it.clone())).collect();
+        for fact in comparisons.values().flat_map(|it| it.facts()).filter(|it| is_free(it)) {
+            values
+                .entry(fact.clone())
+                .or_insert_with(|| [1, 2].map(|it| Some(Value::Int(it))).into());
+        }
+        Self { values, defaults, comparisons }
+    }
+
+    /// Adds what the rule needs, as far as it fits what is demanded already.
+    pub fn demand(
+        &self,
+        rule: &RuleLogic,
+        logic: &Logic,
+        demands: &mut Demands,
+        random: &mut Pcg32,
+    ) {
+        for term in rule.terms.iter().map(|&(id, _)| &logic.terms[id]) {
+            let open = term.by_fact.iter().filter(|(fact, values)| {
+                self.values.contains_key(fact) && demands.allows(fact, values)
+            });
+            let open: Vec<_> = open.collect();
+            if let Some((fact, values)) =
+                open.choose(random).filter(|_| term.required || random.random())
+            {
+                demands.narrow(fact, values);
+            }
+        }
+    }
+
+    pub fn meeting(&self, demands: &Demands, random: &mut Pcg32) -> Vec<(Name, Value)> {
+        let facts = demands.iter().filter_map(|(fact, wanted)| {
+            let fits = |value: &&Option<Value>| {
+                wanted.contains(value.as_ref().or(self.defaults.get(fact)))
+            };
+            let fitting: Vec<_> = self.values.get(fact)?.iter().filter(fits).collect();
+            let value = match fitting.choose(random) {
+                Some(&value) => value.clone(),
+                None if wanted.contains(None) => None,
+                None => wanted.samples().pop().or(Some(Value::Int(1))),
+            };
+            Some((fact.clone(), value?))
+        });
+        let facts = facts.collect();
+        self.with_compared(facts, random)
+    }
+
+    /// A value for each fact that one of the rules tests.
+    pub fn any<'a>(
+        &self,
+        rules: impl Iterator<Item = &'a RuleLogic<'a>>,
+        logic: &Logic,
+        random: &mut Pcg32,
+    ) -> Vec<(Name, Value)> {
+        let terms: BTreeSet<_> = rules.flat_map(|rule| &rule.terms).map(|&(id, _)| id).collect();
+        let facts = terms.into_iter().flat_map(|id| &logic.terms[id].by_fact).map(|(fact, _)| fact);
+        let facts =
+            facts.collect::<BTreeSet<_>>().into_iter().filter_map(|it| self.draw(it, random));
+        let facts = facts.collect();
+        self.with_compared(facts, random)
+    }
+
+    fn draw(&self, fact: &Name, random: &mut Pcg32) -> Option<(Name, Value)> {
+        Some((fact.clone(), self.values.get(fact)?.choose(random)?.clone()?))
+    }
+
+    /// Puts random values for the two facts in place of each comparison between them.
+    fn with_compared(
+        &self,
+        mut facts: Vec<(Name, Value)>,
+        random: &mut Pcg32,
+    ) -> Vec<(Name, Value)> {
+        let compared: Vec<_> =
+            facts.extract_if(.., |(it, _)| self.comparisons.contains_key(it)).collect();
+        for fact in compared.iter().flat_map(|(name, _)| self.comparisons[name].facts()) {
+            if facts.iter().all(|(name, _)| name != fact) {
+                facts.extend(self.draw(fact, random));
+            }
+        }
+        facts
+    }
+}
+
+/// Values on both sides of a test. Of a test for 1, the other side is 0, and not 2.
+fn around(values: &ValueSet) -> Vec<Value> {
+    let others = values.clone().complement();
+    let named =
+        [values, &others].into_iter().find_map(|it| it.without(&ValueSet::missing()).members());
+    let Some(mut named) = named else { return [values.samples(), others.samples()].concat() };
+    if let Some(flag @ (0 | 1)) = named.first().and_then(Value::whole) {
+        named.push(Value::Int(1 - flag));
+    }
+    named
+}

@@ -1,0 +1,220 @@
+//! `grs test`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use grs_core::database::{Database, Line, Listed, Rule};
+use grs_core::{Engine, Explanation, Name, Outcome, Query, RuleReport, line_keys};
+use grs_import::{Expectation, Location};
+use serde::Serialize;
+
+use crate::answers::Answers;
+use crate::explain::{filled, is_for_another};
+use crate::failure::Failure;
+use crate::output::{BAD, GOOD, Page, Report, counted};
+use crate::sheets::{PATH_HELP, Sheets};
+use crate::stage::Stage;
+use crate::vocabulary::{Vocabulary, unknown};
+
+/// In the `rule` column, unless a rule has this name.
+const SILENCE: &str = "none";
+const SEED: u64 = 1;
+
+#[derive(clap::Args)]
+#[command(after_help = "A tests sheet, such as tests.csv:\n  \
+    who,concept,facts,rule,line\n  Em,hit,health:12,EmHitBadly,\n  Em,hit,,,Hey!\n  Bo,hit,,none,")]
+pub struct Arguments {
+    #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
+    sheets: PathBuf,
+}
+
+#[derive(Serialize)]
+pub struct Tested {
+    passed: usize,
+    failed: usize,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    #[serde(flatten)]
+    location: Location,
+    name: String,
+    who: String,
+    concept: String,
+    passed: bool,
+    /// The rules that would fire.
+    best: Vec<String>,
+    /// What went otherwise than expected, then why.
+    messages: Vec<String>,
+}
+
+struct Judge<'a> {
+    database: &'a Database,
+    answers: Answers<'a>,
+    known: Vocabulary,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
+    let sheets = Sheets::at(&arguments.sheets)?;
+    let database = Arc::new(sheets.database()?);
+    let expectations = grs_import::expectations(&sheets)?;
+    if expectations.is_empty() {
+        let cause = "there are no tests here; add a sheet named `tests`, with the header \
+                     `who,concept,facts,rule,line`";
+        return Err(Failure::file(&arguments.sheets, cause));
+    }
+    let stage = Stage::new(database.clone(), SEED, ())?;
+    let (answers, known) = (Answers::new(&database), Vocabulary::of(&database));
+    let judge = Judge { database: &database, answers, known };
+    let tests: Vec<Test> =
+        expectations.iter().map(|it| judge.play(it, &stage)).collect::<Result<_, _>>()?;
+    let passed = tests.iter().filter(|test| test.passed).count();
+    Ok(Tested { passed, failed: tests.len() - passed, tests })
+}
+
+impl Judge<'_> {
+    fn play(&self, expected: &Expectation, stage: &Stage) -> Result<Test, Failure> {
+        if !expected.continues {
+            stage.runtime.update(stage, |engine| {
+                engine.reset();
+                engine.set_seed(SEED);
+            });
+        }
+        stage.runtime.advance(stage, expected.wait.seconds(), || true);
+        let query = Query::new(expected.concept.clone(), expected.facts.clone());
+        let explanation = stage.explain(&expected.who, &query)?;
+        stage.runtime.dispatch(stage, stage.actor(&expected.who), &query);
+        stage.runtime.update(stage, Engine::stop_all);
+
+        let fires = explanation.outcome == Outcome::WouldFire;
+        let best = if fires { &explanation.best[..] } else { &[] };
+        let mut messages = self.judge_rule(expected, best, &explanation);
+        if messages.is_empty() {
+            messages = self.judge_line(expected, best, &explanation, &query);
+        }
+        // A test of silence would pass for ever on a misspelt concept.
+        let slips =
+            unknown("concept", &query.concept, &self.known.concepts).filter(|_| best.is_empty());
+        messages.extend(slips);
+        if !messages.is_empty() {
+            let facts =
+                query.facts.iter().map(|(fact, _)| unknown("fact", fact, &self.known.facts));
+            messages.extend(facts.flatten());
+        }
+        Ok(Test {
+            location: expected.location.clone(),
+            name: expected.name.clone(),
+            who: expected.who.to_string(),
+            concept: expected.concept.to_string(),
+            passed: messages.is_empty(),
+            best: best.iter().map(Name::to_string).collect(),
+            messages,
+        })
+    }
+
+    fn judge_rule(&self, expected: &Expectation, best: &[Name], why: &Explanation) -> Vec<String> {
+        let is_silence =
+            |name: &Name| name.folded() == SILENCE && self.answers.rule(name).is_none();
+        let rules = expected.rules.iter().filter(|name| !is_silence(name));
+        let all = self.database.rules.iter().map(|rule| &rule.name);
+        let mut messages: Vec<_> =
+            rules.clone().filter_map(|it| unknown("rule", it, all.clone())).collect();
+        let is_silent =
+            |name: &Name| self.answers.rule(name).is_some_and(|it| it.groups.is_empty());
+        let allows_silence = expected.rules.iter().any(is_silence);
+        let is_expected =
+            |it: &Name| expected.rules.contains(it) || (allows_silence && is_silent(it));
+        let is_met = if best.is_empty() { allows_silence } else { best.iter().all(is_expected) };
+        if messages.is_empty() && !is_met && !expected.rules.is_empty() {
+            messages.push(format!(
+                "expected {}, but {}",
+                Listed(&expected.rules, " or "),
+                told(best, why)
+            ));
+            messages.extend(rules.filter(|it| !best.contains(it)).map(|name| {
+                match why.rules.iter().find(|rule| rule.name == *name) {
+                    Some(rule) => reason(rule, why),
+                    None => format!("{name} does not answer this concept"),
+                }
+            }));
+            if best.iter().any(is_expected) {
+                messages.push(format!("if any of them will do, write {}", Listed(best, "|")));
+            }
+        }
+        messages
+    }
+
+    fn judge_line(
+        &self,
+        expected: &Expectation,
+        best: &[Name],
+        why: &Explanation,
+        query: &Query,
+    ) -> Vec<String> {
+        let Some(text) = &expected.line else { return Vec::new() };
+        let is_text = |line: &Line| {
+            line.text == *text || filled(&line.text, &expected.who, query, self.database) == *text
+        };
+        let key = Name::new(text);
+        let has_line = |rule: &Rule| {
+            self.answers.lines(rule).any(is_text)
+                || self.answers.groups(rule).into_iter().flat_map(line_keys).any(|it| it == key)
+        };
+        let owns = |name: &Name| self.answers.rule(name).is_some_and(has_line);
+        if best.iter().any(owns) {
+            return Vec::new();
+        }
+        let winners = best.iter().filter_map(|name| self.answers.rule(name));
+        let said = winners.flat_map(|rule| self.answers.lines(rule)).map(|line| &line.text);
+        let closeness = |said: &&String| (strsim::sorensen_dice(said, text) * 1e6) as u32;
+        let instead = said.max_by_key(closeness).map(|it| format!(", with lines such as \"{it}\""));
+        let mut messages = vec![format!(
+            "expected \"{text}\", but {}{}",
+            told(best, why),
+            instead.unwrap_or_default()
+        )];
+        let owners = why.rules.iter().filter(|rule| owns(&rule.name));
+        messages.push(match owners.min_by_key(|rule| is_for_another(rule)) {
+            Some(rule) => reason(rule, why),
+            None => "no rule for this concept has that line".to_owned(),
+        });
+        messages
+    }
+}
+
+fn reason(rule: &RuleReport, why: &Explanation) -> String {
+    format!("{}: {}", rule.name, why.verdict(rule))
+}
+
+fn told(best: &[Name], why: &Explanation) -> String {
+    match best {
+        [] if matches!(why.outcome, Outcome::CoolingDown(_)) => {
+            "the concept is cooling down".into()
+        }
+        [] => "no rule fires".into(),
+        [winner] => format!("{winner} wins"),
+        tied => format!("chance decides between {}", Listed(tied, ", ")),
+    }
+}
+
+impl Report for Tested {
+    fn write(&self, page: &mut Page) {
+        for test in self.tests.iter().filter(|test| !test.passed) {
+            let name =
+                if test.name.is_empty() { String::new() } else { format!(" ({})", test.name) };
+            let query = format!("{}, \"{}\"", test.who, test.concept);
+            page.heading(
+                BAD,
+                format!("FAILED {}{name}: {}", test.location, query.trim_start_matches(", ")),
+            );
+            test.messages.iter().for_each(|message| page.line(format!("  {message}")));
+        }
+        let summary = format!("{} passed, {} failed", counted(self.passed, "test"), self.failed);
+        page.heading(if self.is_success() { GOOD } else { BAD }, summary);
+    }
+
+    fn is_success(&self) -> bool {
+        self.failed == 0
+    }
+}

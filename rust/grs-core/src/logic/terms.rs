@@ -1,0 +1,190 @@
+//! A database's rules, with each term as sets of values.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Clash, Demands, ValueSet};
+use crate::database::{Condition, Criterion, Database, FactKind, Rule, Term};
+use crate::{Name, Rank, Score, Value, fold, supplied};
+
+/// A place in [`Logic::terms`]. Rules that share a term share its id.
+pub type TermId = usize;
+
+pub struct Logic<'a> {
+    pub terms: Vec<TermLogic>,
+    /// One for each of the database's rules; `None` for one that names an unknown criterion.
+    pub rules: Vec<Option<RuleLogic<'a>>>,
+    /// What a fact can be at all, where that is known.
+    domains: FxHashMap<Name, ValueSet>,
+}
+
+/// A condition that cannot be put as a set, such as `>$other`, counts as a fact of its own, named
+/// by its text.
+pub struct Side {
+    pub fact: Name,
+    pub values: Rc<ValueSet>,
+    pub weight: Score,
+}
+
+pub struct TermLogic {
+    pub sides: Vec<Side>,
+    /// It holds if any of these facts has one of its values.
+    pub by_fact: Vec<(Name, Rc<ValueSet>)>,
+    pub required: bool,
+    pub always_holds: bool,
+}
+
+pub struct RuleLogic<'a> {
+    pub definition: &'a Rule,
+    /// Each once, with the term as it is written.
+    pub terms: Vec<(TermId, &'a Term)>,
+    pub demands: Result<Demands, Clash>,
+    /// The best rank that it can reach.
+    pub bound: Rank,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum TermKey<'a> {
+    Named(Vec<(&'a Name, bool)>),
+    InPlace(String),
+}
+
+impl<'a> Logic<'a> {
+    pub fn new(database: &'a Database) -> Self {
+        let mut logic = Self { terms: Vec::new(), rules: Vec::new(), domains: domains(database) };
+        let criteria: FxHashMap<_, _> = database.criteria.iter().map(|it| (&it.name, it)).collect();
+        let mut ids = FxHashMap::default();
+        for rule in &database.rules {
+            let terms = rule.terms.iter().map(|term| {
+                let id = ids.entry(key(term)).or_insert_with(|| logic.add_term(term, &criteria));
+                Some(((*id)?, term))
+            });
+            let terms: Option<Vec<_>> = terms.collect();
+            logic.rules.push(terms.map(|terms| logic.rule(rule, terms)));
+        }
+        logic
+    }
+
+    fn rule(&self, definition: &'a Rule, written: Vec<(TermId, &'a Term)>) -> RuleLogic<'a> {
+        let mut terms: Vec<(TermId, &Term)> = Vec::with_capacity(written.len());
+        for (id, term) in written {
+            if terms.iter().all(|&(earlier, _)| earlier != id) {
+                terms.push((id, term));
+            }
+        }
+        let required = terms.iter().map(|&(id, _)| id).filter(|&id| self.terms[id].required);
+        let score = terms.iter().map(|&(id, _)| self.terms[id].best_weight()).sum();
+        RuleLogic {
+            definition,
+            demands: Demands::of(&required.collect::<Vec<_>>(), &self.terms),
+            terms,
+            bound: Rank { tier: definition.tier, score },
+        }
+    }
+
+    fn add_term(&mut self, term: &Term, criteria: &FxHashMap<&Name, &Criterion>) -> Option<TermId> {
+        let (mut sides, mut required) = (Vec::new(), matches!(term, Term::InPlace(_)));
+        match term {
+            Term::InPlace(condition) => sides.push(self.side(condition, false, Score::ONE)),
+            Term::Named(references) => {
+                for reference in references {
+                    let criterion = criteria.get(&reference.criterion)?;
+                    required |= !criterion.optional;
+                    sides.push(self.side(
+                        &criterion.condition,
+                        reference.negated,
+                        criterion.weight,
+                    ));
+                }
+            }
+        }
+        sides.sort_by(|a, b| a.fact.cmp(&b.fact));
+        let unite = |sides: &[Side]| {
+            let sets: Vec<ValueSet> = sides.iter().map(|side| (*side.values).clone()).collect();
+            (sides[0].fact.clone(), Rc::new(ValueSet::union_of(&sets)))
+        };
+        let by_fact: Vec<_> = sides.chunk_by(|a, b| a.fact == b.fact).map(unite).collect();
+        let always_holds = by_fact.iter().any(|(fact, values)| self.domain(fact).is_within(values));
+        self.terms.push(TermLogic { sides, by_fact, required, always_holds });
+        Some(self.terms.len() - 1)
+    }
+
+    pub fn side(&self, condition: &Condition, negated: bool, weight: Score) -> Side {
+        let (fact, passing) = match ValueSet::passing(&condition.pattern) {
+            Some(passing) => (condition.fact.clone(), passing),
+            None => (Name::new(&condition.to_string()), ValueSet::only(&Value::Bool(true))),
+        };
+        let values = if negated { passing.complement() } else { passing };
+        Side { values: Rc::new(values.and(&self.domain(&fact))), fact, weight }
+    }
+
+    fn domain(&self, fact: &Name) -> ValueSet {
+        self.domains.get(fact).cloned().unwrap_or_else(ValueSet::anything)
+    }
+
+    /// The rules that can match, each with its place in the database and its demands.
+    pub fn satisfiable(&self) -> impl Iterator<Item = (usize, &RuleLogic<'a>, &Demands)> {
+        self.rules.iter().enumerate().filter_map(|(place, rule)| {
+            let rule = rule.as_ref()?;
+            Some((place, rule, rule.demands.as_ref().ok()?))
+        })
+    }
+}
+
+impl TermLogic {
+    pub fn best_weight(&self) -> Score {
+        let failing = (!self.required).then_some(Score::ZERO);
+        self.sides.iter().map(|side| side.weight).chain(failing).max().unwrap_or_default()
+    }
+
+    /// The least that it adds to a rule that matches where `known` holds.
+    pub fn least_weight(&self, known: &Demands) -> Score {
+        let sure = self.sides.iter().filter(|side| known.ensures(&side.fact, &side.values));
+        let possible = self.sides.iter().filter(|side| known.allows(&side.fact, &side.values));
+        let failing = (!self.required).then_some(Score::ZERO);
+        let at_worst = || possible.map(|side| side.weight).chain(failing).min();
+        sure.map(|side| side.weight).max().or_else(at_worst).unwrap_or_default()
+    }
+}
+
+impl RuleLogic<'_> {
+    pub fn has_term(&self, id: TermId) -> bool {
+        self.terms.iter().any(|&(own, _)| own == id)
+    }
+}
+
+/// Equal for terms that the engine counts once.
+fn key(term: &Term) -> TermKey<'_> {
+    match term {
+        Term::InPlace(condition) => TermKey::InPlace(fold(&condition.to_string())),
+        Term::Named(references) => {
+            let mut sides: Vec<_> =
+                references.iter().map(|it| (&it.criterion, it.negated)).collect();
+            sides.sort_unstable();
+            sides.dedup();
+            TermKey::Named(sides)
+        }
+    }
+}
+
+fn domains(database: &Database) -> FxHashMap<Name, ValueSet> {
+    let mut domains = FxHashMap::default();
+    for fact in &database.facts {
+        let values = match fact.kind {
+            None => ValueSet::missing().complement(),
+            Some(FactKind::Number) => ValueSet::numbers(),
+            Some(FactKind::Text) => ValueSet::texts(),
+            Some(FactKind::Bool) => {
+                ValueSet::union_of(&[false, true].map(|flag| ValueSet::only(&Value::Bool(flag))))
+            }
+        };
+        let values = if fact.default.is_some() { values } else { values.or(&ValueSet::missing()) };
+        domains.insert(fact.name.clone(), values);
+    }
+    domains.insert(supplied::CONCEPT.clone(), ValueSet::texts());
+    domains.insert(supplied::WHO.clone(), ValueSet::missing().complement());
+    let percent = ValueSet::below(100.0).without(&ValueSet::below(0.0));
+    domains.insert(supplied::RANDOMNUM.clone(), percent);
+    domains
+}

@@ -1,0 +1,107 @@
+//! Where sheets come from: the disk, memory, or a Godot project's files.
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
+use super::Format;
+
+/// The editor plugin's name for its importer.
+const SHEET_IMPORTER: &str = "grs.sheet";
+
+pub trait Folder {
+    /// The folder as diagnostics name it.
+    fn path(&self) -> String;
+
+    fn file_names(&self) -> io::Result<Vec<String>>;
+
+    /// A file, and its length in bytes.
+    fn open(&self, file_name: &str) -> io::Result<(impl Read, u64)>;
+
+    /// Whether the file is known to have been a sheet, so that a header that has gone is noticed.
+    fn was_sheet(&self, _file_name: &str) -> bool {
+        false
+    }
+}
+
+pub struct DiskFolder(pub PathBuf);
+
+impl Folder for DiskFolder {
+    fn path(&self) -> String {
+        self.0.display().to_string()
+    }
+
+    fn file_names(&self) -> io::Result<Vec<String>> {
+        let entries = std::fs::read_dir(&self.0)?.collect::<io::Result<Vec<_>>>()?;
+        // Opening a pipe would wait for ever. A broken link stays, to be reported.
+        let files =
+            entries.iter().filter(|it| it.path().metadata().ok().is_none_or(|it| it.is_file()));
+        Ok(files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect())
+    }
+
+    fn open(&self, file_name: &str) -> io::Result<(impl Read, u64)> {
+        let file = std::fs::File::open(self.0.join(file_name))?;
+        let length = file.metadata()?.len();
+        Ok((file, length))
+    }
+}
+
+/// Files by name. Diagnostics give the bare names.
+pub struct MemoryFolder<'a, T>(pub &'a [(&'a str, T)]);
+
+impl<T: AsRef<[u8]>> Folder for MemoryFolder<'_, T> {
+    fn path(&self) -> String {
+        String::new()
+    }
+
+    fn file_names(&self) -> io::Result<Vec<String>> {
+        Ok(self.0.iter().map(|(name, _)| (*name).to_owned()).collect())
+    }
+
+    fn open(&self, file_name: &str) -> io::Result<(impl Read, u64)> {
+        let file = self.0.iter().find(|(name, _)| *name == file_name);
+        let bytes = file.ok_or(io::ErrorKind::NotFound)?.1.as_ref();
+        Ok((bytes, bytes.len() as u64))
+    }
+}
+
+/// A folder as Godot's Import dock has it set up: without the files that it says to keep or skip.
+pub struct Imported<F>(pub F);
+
+impl<F: Folder> Imported<F> {
+    fn importer(&self, file_name: &str) -> Option<String> {
+        let mut settings = String::new();
+        let settings_name = format!("{file_name}.import");
+        let (file, _) = self.0.open(&settings_name).ok()?;
+        file.take(4096).read_to_string(&mut settings).ok()?;
+        let importer = settings.lines().find_map(|line| line.strip_prefix("importer="))?;
+        Some(importer.trim().trim_matches('"').to_owned())
+    }
+}
+
+impl<F: Folder> Folder for Imported<F> {
+    fn path(&self) -> String {
+        self.0.path()
+    }
+
+    fn file_names(&self) -> io::Result<Vec<String>> {
+        let all = self.0.file_names()?;
+        let has_settings: FxHashSet<&str> =
+            all.iter().filter_map(|name| name.strip_suffix(".import")).collect();
+        let is_left_out = |name: &str| {
+            has_settings.contains(name)
+                && Format::of(name).is_some()
+                && matches!(self.importer(name).as_deref(), Some("keep" | "skip"))
+        };
+        Ok(all.iter().filter(|name| !is_left_out(name)).cloned().collect())
+    }
+
+    fn open(&self, file_name: &str) -> io::Result<(impl Read, u64)> {
+        self.0.open(file_name)
+    }
+
+    fn was_sheet(&self, file_name: &str) -> bool {
+        self.importer(file_name).as_deref() == Some(SHEET_IMPORTER)
+    }
+}

@@ -1,0 +1,129 @@
+//! Gathers a workbook's cells into tables, and keeps them within the limits.
+
+use crate::diagnostic::Fault;
+use crate::files::table::{self, Depth, Mark, Oddity, Table};
+use crate::sheet::Row;
+use crate::{header, limits};
+
+/// What a cell takes in memory besides its text. A workbook can repeat one cell any number of
+/// times at no cost to its own size.
+const BYTES_PER_CELL: u64 = 64;
+
+pub(super) struct Tabs<'a> {
+    workbook: &'a str,
+    depth: Depth,
+    finished: Vec<Table>,
+    current: Option<Table>,
+    /// Whether more of the current tab is of use.
+    is_wanted: bool,
+    room: u64,
+}
+
+impl<'a> Tabs<'a> {
+    pub fn new(workbook: &'a str, depth: Depth) -> Self {
+        let room = limits::BYTES;
+        Self { workbook, depth, finished: Vec::new(), current: None, is_wanted: false, room }
+    }
+
+    /// A `#` switches off a tab as it does a row.
+    pub fn start(&mut self, tab: &str) {
+        self.close();
+        self.is_wanted = !tab.starts_with('#');
+        self.current = self.is_wanted.then(|| Table { tab: tab.to_owned(), ..Table::default() });
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        self.is_wanted
+    }
+
+    /// Whether the tab's cells will be used, once they have all been put.
+    pub fn holds_sheet(&mut self) -> bool {
+        self.find_header();
+        self.is_wanted
+    }
+
+    /// Cells come in reading order.
+    pub fn put(&mut self, row: u32, column: usize, text: &str) -> Result<(), Fault> {
+        let text = table::trimmed(text);
+        let is_past_search = |table: &Table| {
+            table.layout.is_none()
+                && table.rows.get(header::ROWS_SEARCHED - 1).is_some_and(|it| it.number != row)
+        };
+        if !text.is_empty() && self.current.as_ref().is_some_and(is_past_search) {
+            self.find_header();
+        }
+        let Some(table) = self.current.as_mut().filter(|_| self.is_wanted && !text.is_empty())
+        else {
+            return Ok(());
+        };
+        let too_long = || table::is_too_long(text).then(table::too_long_a_cell);
+        if let Some(fault) = table::out_of_bounds(row, column).or_else(too_long) {
+            table.faults.push((row, column, fault));
+            self.find_header();
+            self.is_wanted = false;
+            return Ok(());
+        }
+        let cost = BYTES_PER_CELL + text.len() as u64;
+        self.room = self.room.checked_sub(cost).ok_or_else(table::too_many_bytes)?;
+        let text = match text.contains('\r') {
+            true => table::composed(&text.replace("\r\n", "\n").replace('\r', "\n")),
+            false => table::composed(text),
+        };
+        match table.rows.last_mut().filter(|last| last.number == row) {
+            Some(last) => last.cells.push((column, text)),
+            None => table.rows.push(Row { number: row, cells: vec![(column, text)] }),
+        }
+        Ok(())
+    }
+
+    pub fn mark(&mut self, row: u32, column: usize, oddity: Oddity) -> Result<(), Fault> {
+        if let Some(table) = self.current.as_mut().filter(|_| self.is_wanted) {
+            self.room = self.room.checked_sub(BYTES_PER_CELL).ok_or_else(table::too_many_bytes)?;
+            table.marks.push(Mark { row, column, oddity });
+        }
+        Ok(())
+    }
+
+    fn find_header(&mut self) {
+        let Some(table) = self.current.as_mut().filter(|it| it.layout.is_none() && self.is_wanted)
+        else {
+            return;
+        };
+        // Cells are looked up by their places, which only a damaged file gives out of order.
+        put_in_order(&mut table.rows);
+        // A name such as `Sheet1` tells nothing, so the workbook's own may.
+        let is_unnamed =
+            table.tab.ends_with(|it: char| it.is_ascii_digit()) || table.tab == "Sheet";
+        let workbook = if is_unnamed { self.workbook } else { "" };
+        table.layout = header::find(&format!("{workbook} {}", table.tab), &table.rows);
+        self.is_wanted = table.layout.is_some() && self.depth == Depth::Whole;
+    }
+
+    fn close(&mut self) {
+        self.find_header();
+        if let Some(mut table) = self.current.take() {
+            put_in_order(&mut table.rows);
+            self.finished.push(table);
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Table> {
+        self.close();
+        self.finished
+    }
+}
+
+fn put_in_order(rows: &mut Vec<Row>) {
+    rows.sort_by_key(|row| row.number);
+    rows.dedup_by(|later, first| {
+        let is_same = later.number == first.number;
+        if is_same {
+            first.cells.append(&mut later.cells);
+        }
+        is_same
+    });
+    for row in rows {
+        row.cells.sort_by_key(|&(column, _)| column);
+        row.cells.dedup_by_key(|&mut (column, _)| column);
+    }
+}

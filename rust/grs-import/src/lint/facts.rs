@@ -1,0 +1,92 @@
+//! Facts that are used as two types, or that the facts sheet does not know.
+
+use grs_core::database::FactKind;
+use grs_core::{Name, supplied};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mentions::{FactMention, Mentions};
+use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::read::Draft;
+use crate::syntax::{self, Spaces};
+
+fn kind_name(is_text: bool) -> &'static str {
+    if is_text { "text" } else { "a number" }
+}
+
+/// The declared type counts, or else the one that most cells use.
+pub(super) fn check_types(draft: &Draft, mentions: &Mentions, report: &mut Report) {
+    let mut known: FxHashMap<&Name, (FactKind, &str)> = FxHashMap::default();
+    let declared = draft.database.facts.iter().filter_map(|fact| {
+        let kind = fact.kind.or(fact.default.as_ref().map(FactKind::of))?;
+        Some((&fact.name, (kind, "the facts sheet has it")))
+    });
+    known.extend(declared);
+    known.extend(supplied::all().map(|(fact, kind)| (fact, (kind, "GRS supplies it"))));
+
+    let typed = || mentions.facts.iter().filter(|it| it.as_text || it.as_number);
+    // By fact: how many more cells use it as its first does than not, and the first of each kind.
+    let mut uses: FxHashMap<&Name, (i64, &FactMention, Option<&FactMention>)> =
+        FxHashMap::default();
+    for mention in typed() {
+        let (lead, first, other) = uses.entry(&mention.fact).or_insert((0, mention, None));
+        if mention.as_text == first.as_text {
+            *lead += 1;
+        } else {
+            *lead -= 1;
+            other.get_or_insert(mention);
+        }
+    }
+    for mention in typed() {
+        let (is_text, witness) = match (known.get(&mention.fact), uses.get(&mention.fact)) {
+            (Some(&(kind, source)), _) => (kind == FactKind::Text, source.to_owned()),
+            (None, Some(&(lead, first, Some(other)))) => {
+                let usual = if lead >= 0 { first } else { other };
+                let verb = if usual.is_write { "writes" } else { "tests" };
+                (usual.as_text, format!("{} {verb} it", usual.place))
+            }
+            _ => continue,
+        };
+        if mention.as_text != is_text {
+            let cause = format!(
+                "the fact {} is {} as {} here, but {witness} as {}",
+                Shown(mention.fact.as_str()),
+                if mention.is_write { "written" } else { "tested" },
+                kind_name(mention.as_text),
+                kind_name(is_text),
+            );
+            let help = "a text never equals a number, so make them agree: `\"5\"` is text, and \
+                        `5` and `true` are numbers";
+            report.add(mention.place, Fault::new(Code::MixedTypes, cause).help(help));
+        }
+    }
+}
+
+/// A fact needs no declaration if the sheets both write it and read it.
+pub(super) fn check_declared(draft: &Draft, mentions: &Mentions, report: &mut Report) {
+    if !draft.has_facts_sheet {
+        return;
+    }
+    let named = |is_write: bool| -> FxHashSet<&Name> {
+        mentions.facts.iter().filter(|it| it.is_write == is_write).map(|it| &it.fact).collect()
+    };
+    let (read, written) = (named(false), named(true));
+    let given = || draft.facts.defined.keys().chain(supplied::all().map(|(fact, _)| fact));
+    let mut reported = FxHashSet::default();
+    for FactMention { fact, is_write, place, .. } in &mentions.facts {
+        let (counterparts, lack) =
+            if *is_write { (&read, "nothing reads it") } else { (&written, "no rule writes it") };
+        let is_known = counterparts.contains(fact)
+            || draft.facts.defined.contains_key(fact)
+            || supplied::includes(fact);
+        // A placeholder that is no name has a warning of its own.
+        let is_unknown = !is_known && syntax::name(fact.as_str(), Spaces::Refused).is_ok();
+        if is_unknown && reported.insert((fact, place.file, place.tab, place.row)) {
+            let cause = format!("the facts sheet has no {}, and {lack}", Shown(fact.as_str()));
+            let candidates = given().chain(counterparts.iter().copied()).map(Name::as_str);
+            let fault = Fault::new(Code::UnknownFact, cause)
+                .help("if the game knows this fact, add it to the facts sheet")
+                .did_you_mean(report.nearest(fact.as_str(), candidates));
+            report.add(*place, fault);
+        }
+    }
+}

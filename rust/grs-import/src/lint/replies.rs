@@ -1,0 +1,159 @@
+//! Which rules could answer each `then`, and the warning for one that none could.
+
+use grs_core::database::{FollowUp, Line, Target};
+use grs_core::logic::{Demands, Logic, ValueSet};
+use grs_core::supplied::{CONCEPT, FROM, WHO};
+use grs_core::{Name, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::column::Column;
+use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::read::Draft;
+use crate::sheet::Record;
+
+/// With more rules than this to look at, a follow-up is given the benefit of the doubt.
+const RULES_PER_FOLLOW_UP: usize = 1000;
+/// More names than this are as good as anyone.
+const MOST_SPEAKERS: usize = 16;
+
+pub(super) struct Replies<'a> {
+    pub logic: &'a Logic<'a>,
+    /// The rules that can match, by the concept and the speaker that they demand, if any.
+    by_concept: FxHashMap<Option<Name>, FxHashMap<Option<Name>, Vec<usize>>>,
+    pub calls: Vec<Call<'a>>,
+}
+
+/// A response with a `then`.
+pub(super) struct Call<'a> {
+    pub line: &'a Line,
+    pub then: &'a FollowUp,
+    pub row: Record<'a>,
+    /// What is certain of its query.
+    pub known: Demands,
+}
+
+impl<'a> Replies<'a> {
+    pub fn new(draft: &'a Draft, logic: &'a Logic) -> Self {
+        let mut by_concept: FxHashMap<_, FxHashMap<_, Vec<usize>>> = FxHashMap::default();
+        let mut speakers: FxHashMap<&Name, FxHashSet<Option<Name>>> = FxHashMap::default();
+        for (place, rule, demands) in logic.satisfiable() {
+            let names = keys(demands.texts(&WHO).filter(|names| names.len() <= MOST_SPEAKERS));
+            for concept in keys(demands.texts(&CONCEPT)) {
+                let by_speaker = by_concept.entry(concept).or_default();
+                names
+                    .iter()
+                    .for_each(|name| by_speaker.entry(name.clone()).or_default().push(place));
+            }
+            for group in &rule.definition.groups {
+                speakers.entry(group).or_default().extend(names.iter().cloned());
+            }
+        }
+        for link in &draft.group_links {
+            speakers.entry(&link.inner).or_default().insert(None);
+        }
+        let calls = draft.lines().filter_map(|(group, line, row)| {
+            let then = line.then.as_ref()?;
+            Some(Call { line, then, row, known: known(then, speakers.get(&group.name)) })
+        });
+        Self { logic, by_concept, calls: calls.collect() }
+    }
+
+    /// The rules that could match the query, each with its demands; `None` if there are too many
+    /// to tell.
+    pub fn candidates(&self, call: &Call) -> Option<impl Iterator<Item = (usize, &'a Demands)>> {
+        let names = call.known.texts(&WHO);
+        let mut lists: Vec<&Vec<usize>> = Vec::new();
+        for concept in [Some(call.then.concept.clone()), None] {
+            let Some(by_speaker) = self.by_concept.get(&concept) else { continue };
+            match &names {
+                None => lists.extend(by_speaker.values().take(RULES_PER_FOLLOW_UP + 1)),
+                Some(names) => {
+                    let keys = names.iter().cloned().map(Some).chain([None]);
+                    lists.extend(keys.filter_map(|name| by_speaker.get(&name)));
+                }
+            }
+        }
+        let count: usize = lists.iter().map(|list| list.len()).sum();
+        let logic = self.logic;
+        let fitting = lists.into_iter().flatten().filter_map(move |&place| {
+            let demands = logic.rules[place].as_ref()?.demands.as_ref().ok()?;
+            call.known.fits(demands).then_some((place, demands))
+        });
+        (count <= RULES_PER_FOLLOW_UP).then_some(fitting)
+    }
+
+    pub fn check(&self, report: &mut Report) {
+        for call in &self.calls {
+            // A catch-all answers a misspelt concept too, so it counts only if it is for replies.
+            let is_meant = |demands: &Demands| {
+                demands.get(&FROM).is_some()
+                    || demands.texts(&CONCEPT).is_some()
+                    || call.then.facts.iter().any(|(fact, _)| demands.get(fact).is_some())
+            };
+            if self.candidates(call).is_some_and(|mut it| !it.any(|(_, demands)| is_meant(demands)))
+            {
+                let fault = self.unanswered(call, report);
+                report.add(call.row.place(Column::Then), fault);
+            }
+        }
+    }
+
+    fn unanswered(&self, call: &Call, report: &mut Report) -> Fault {
+        let concept = &call.then.concept;
+        let shown = Shown(concept.as_str());
+        let Some(by_speaker) = self.by_concept.get(&Some(concept.clone())) else {
+            let concepts = self.by_concept.keys().flatten().map(Name::as_str);
+            return Fault::new(
+                Code::UnansweredThen,
+                format!("no rule answers the concept {shown}"),
+            )
+            .help("write a rule for it, or clear this cell")
+            .did_you_mean(report.nearest(concept.as_str(), concepts));
+        };
+        let has_rules = |name: &Name| by_speaker.contains_key(&Some(name.clone()));
+        match call.known.texts(&WHO).as_deref() {
+            Some(asked @ [first, ..])
+                if !by_speaker.contains_key(&None) && !asked.iter().any(has_rules) =>
+            {
+                let cause =
+                    format!("no rule lets {} answer the concept {shown}", Shown(first.as_str()));
+                let speakers = by_speaker.keys().flatten().map(Name::as_str);
+                let nearest = (call.then.target != Target::Speaker)
+                    .then(|| report.nearest(first.as_str(), speakers));
+                Fault::new(Code::UnansweredThen, cause)
+                    .help("write a rule for that actor, or ask another")
+                    .did_you_mean(nearest.flatten())
+            }
+            _ => {
+                let cause = format!("no rule for the concept {shown} fits this follow-up");
+                let help =
+                    "compare their criteria with who speaks, who is asked, and the facts passed on";
+                Fault::new(Code::UnansweredThen, cause).help(help)
+            }
+        }
+    }
+}
+
+fn keys(names: Option<Vec<Name>>) -> Vec<Option<Name>> {
+    names.map_or(vec![None], |names| names.into_iter().map(Some).collect())
+}
+
+fn one_of(names: impl IntoIterator<Item = Name>) -> ValueSet {
+    let sets: Vec<_> = names.into_iter().map(|it| ValueSet::only(&Value::Text(it))).collect();
+    ValueSet::union_of(&sets)
+}
+
+fn known(then: &FollowUp, speakers: Option<&FxHashSet<Option<Name>>>) -> Demands {
+    let speakers = speakers.filter(|it| it.len() <= MOST_SPEAKERS && !it.contains(&None));
+    let speaker = speakers.map_or_else(ValueSet::texts, |it| one_of(it.iter().flatten().cloned()));
+    let mut known = Demands::default();
+    known.set(&FROM, speaker.clone());
+    match &then.target {
+        Target::Speaker => known.set(&WHO, speaker),
+        Target::Actor(name) => known.set(&WHO, one_of([name.clone()])),
+        Target::Sender | Target::Any | Target::All => {}
+    }
+    then.facts.iter().for_each(|(fact, value)| known.set(fact, ValueSet::only(value)));
+    known.set(&CONCEPT, one_of([then.concept.clone()]));
+    known
+}

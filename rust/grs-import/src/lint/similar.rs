@@ -1,0 +1,96 @@
+//! A name that stands in one cell only, and is a slip of the finger away from a familiar one.
+//! Actors, concepts and facts need no definition, so nothing else would catch it.
+
+use grs_core::{Name, supplied};
+use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
+
+use super::mentions::Mentions;
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::read::Draft;
+
+/// A name in this many rows is taken to be spelt as it was meant.
+const FAMILIAR: usize = 3;
+/// Shorter names differ by one letter all the time, and nobody types a longer one.
+const LETTERS: std::ops::RangeInclusive<usize> = 4..=48;
+
+pub(super) fn check(draft: &Draft, mentions: &Mentions, report: &mut Report) {
+    compare("actor", &mentions.actors, [].into_iter(), report);
+    compare("concept", &mentions.concepts, draft.concepts.defined.keys(), report);
+    if !draft.has_facts_sheet {
+        let facts: Vec<_> = mentions.facts.iter().map(|it| (&it.fact, it.place)).collect();
+        compare("fact", &facts, supplied::all().into_iter().map(|(fact, _)| fact), report);
+    }
+}
+
+fn compare<'a>(
+    item: &str,
+    mentions: &[(&'a Name, Place)],
+    defined: impl Iterator<Item = &'a Name>,
+    report: &mut Report,
+) {
+    let mut rows: FxHashMap<&Name, usize> = defined.map(|name| (name, FAMILIAR)).collect();
+    let mut seen = FxHashSet::default();
+    let is_new = |&&(name, at): &&(&'a Name, _)| {
+        let Place { file, tab, row, .. } = at;
+        seen.insert((name, file, tab, row))
+    };
+    let mentions: Vec<_> = mentions.iter().filter(is_new).collect();
+    mentions.iter().for_each(|(name, _)| *rows.entry(name).or_default() += 1);
+
+    // Names one slip apart have a form in common once each has lost at most one letter.
+    let mut familiar: FxHashMap<String, &Name> = FxHashMap::default();
+    for (&name, _) in rows.iter().filter(|&(_, &count)| count >= FAMILIAR) {
+        for form in forms(&letters(name)) {
+            familiar.entry(form).and_modify(|it| *it = name.min(it)).or_insert(name);
+        }
+    }
+    for &(name, place) in mentions.into_iter().filter(|(name, _)| rows[name] == 1) {
+        let typed = letters(name);
+        let mut candidates = forms(&typed).filter_map(|form| familiar.get(&form));
+        if let Some(meant) = candidates.find(|meant| is_slip(&typed, &letters(meant))) {
+            let cause = format!("only this row names the {item} {}", Shown(name.as_str()));
+            report.add(
+                place,
+                Fault::new(Code::SimilarName, cause).did_you_mean(Some(meant.as_str())),
+            );
+        }
+    }
+}
+
+/// Without punctuation, spaces and the difference between full-width letters and plain ones.
+fn letters(name: &Name) -> Vec<char> {
+    name.folded().nfkc().filter(|it| it.is_alphanumeric()).collect()
+}
+
+fn forms(letters: &[char]) -> impl Iterator<Item = String> {
+    let places = if letters.len() <= *LETTERS.end() { letters.len() } else { 0 };
+    let without = |gap: usize| letters[..gap].iter().chain(&letters[gap + 1..]).collect();
+    std::iter::once(letters.iter().collect()).chain((0..places).map(without))
+}
+
+/// Names in a series, such as `door1` and `door2` or `planA` and `planB`, differ on purpose.
+fn is_slip(typed: &[char], meant: &[char]) -> bool {
+    let same_start = typed.iter().zip(meant).take_while(|(a, b)| a == b).count();
+    let (typed_rest, meant_rest) = (&typed[same_start..], &meant[same_start..]);
+    let is_plain =
+        |rest: &[char]| rest.first().is_none_or(|&it| it.is_alphabetic() && it < '\u{3000}');
+    let is_long = LETTERS.contains(&meant.len());
+    match (typed_rest, meant_rest) {
+        ([], []) => !typed.is_empty(),
+        _ if !is_plain(typed_rest) || !is_plain(meant_rest) => false,
+        // A doubled letter, which is a slip in the shortest name.
+        ([extra, rest @ ..], _)
+            if rest == meant_rest && typed[..same_start].last() == Some(extra) =>
+        {
+            true
+        }
+        ([a, b, rest @ ..], [c, d, other @ ..]) if (a, b) == (d, c) && rest == other => is_long,
+        ([] | [_], [] | [_]) => false,
+        ([_, rest @ ..], _) if rest == meant_rest => is_long,
+        (_, [_, rest @ ..]) if rest == typed_rest => is_long,
+        // Changing one letter turns too many short words into others.
+        ([_, rest @ ..], [_, other @ ..]) => rest == other && is_long && meant.len() > 6,
+        _ => false,
+    }
+}

@@ -1,0 +1,58 @@
+use crate::Desk;
+
+const RULES: &str = "name,concept,response\nA,hi,Hello\n";
+
+#[test]
+fn it_writes_what_the_editor_wrote_for_the_demo() {
+    let demo = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../demo_project/dialogue");
+    let desk = Desk::with(&[]);
+    for name in ["concepts.csv", "criteria.csv", "responses.csv", "rules.csv"] {
+        desk.write(&format!("dialogue/{name}"), std::fs::read(demo.join(name)).unwrap());
+    }
+    desk.expect("build dialogue", 0, &["Wrote dialogue"]);
+    assert_eq!(
+        desk.read("dialogue/dialogue.tres"),
+        std::fs::read_to_string(demo.join("dialogue.tres")).unwrap()
+    );
+}
+
+#[test]
+fn check_fails_on_a_missing_or_stale_database_and_writes_nothing() {
+    let desk = Desk::with(&[("talk/rules.csv", RULES)]);
+    assert_eq!(desk.json("build talk --check", 1)["status"], "missing");
+    assert_eq!(desk.json("build talk/", 0)["status"], "written");
+    desk.edit("talk/talk.tres", "format=3", "format=3 uid=\"uid://abc\"");
+    desk.edit("talk/talk.tres", "\n", "\r\n");
+    assert_eq!(desk.json("build talk/../talk --check", 0)["status"], "up_to_date");
+
+    desk.edit("talk/rules.csv", "Hello", "Howdy");
+    desk.expect("build talk --check", 1, &["talk.tres is out of date"]);
+    assert!(desk.read("talk/talk.tres").contains("Hello"));
+    desk.expect("build talk", 0, &[]);
+    assert!(["Howdy", "uid://abc"].iter().all(|it| desk.read("talk/talk.tres").contains(it)));
+}
+
+#[test]
+fn it_follows_the_editors_names_and_import_settings() {
+    let desk = Desk::with(&[
+        ("project.godot", ""),
+        ("rules.csv", RULES),
+        ("mod.csv", "name,concept,response\nB,hi,Kept"),
+        ("mod.csv.import", "[remap]\n\nimporter=\"keep\"\n"),
+    ]);
+    desk.expect("build", 0, &["grs.tres"]);
+    assert!(!desk.read("grs.tres").contains("Kept"));
+}
+
+#[test]
+fn nothing_is_replaced_by_a_broken_build_nor_anything_that_grs_did_not_write() {
+    let desk = Desk::with(&[("talk/rules.csv", RULES), ("talk/talk.tres", "mine")]);
+    desk.expect("build talk", 1, &["GRS did not write this"]);
+    assert_eq!(desk.read("talk/talk.tres"), "mine");
+
+    std::fs::remove_file(desk.path("talk/talk.tres")).unwrap();
+    desk.expect("build talk", 0, &[]);
+    desk.edit("talk/rules.csv", "Hello", "\"Open");
+    desk.expect("build talk", 1, &["unclosed-quote"]);
+    assert!(desk.read("talk/talk.tres").contains("Hello"));
+}

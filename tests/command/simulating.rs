@@ -1,0 +1,80 @@
+use crate::{Desk, HOSTILE, each};
+
+const RULES: &str = "name,who,concept,criteria,flags,response,then,applyworld,delay
+EmIdle,Em,idle,,,Quiet today.
+EmHurt,Em,idle,health<30 map=“sea” gold>$price,norepeat,Glub.,any rescue,sunk:1
+Rescue,Bo,rescue,rope=true,,Catch!,,,manual
+Sunk,Em,idle,sunk=1,norepeat,That was close.
+Never,Em,idle,sunk=2,,Twice now.
+Wave,,wave,,,One
+,,,,,Two
+";
+
+#[test]
+fn it_reports_a_transcript_lines_never_heard_lines_heard_too_often_and_silence() {
+    let desk = Desk::with(&[("rules.csv", RULES)]);
+    let run = desk.json("simulate --too-often 100", 0);
+    assert_eq!(each(&run["never_heard"], "text"), ["Twice now."]);
+    assert_eq!(each(&run["never_heard"], "reason"), ["its rule never fired"]);
+    assert_eq!(each(&run["heard_too_often"], "text"), ["Quiet today."]);
+    assert_eq!(each(&run["silences"], "concept"), ["idle"]);
+    assert_eq!(each(&run["silences"], "silent_actors"), ["[\"Bo\"]"]);
+
+    let texts = each(&run["transcript"], "text");
+    assert_eq!(
+        run["heard_too_often"][0]["times"],
+        texts.iter().filter(|it| *it == "Quiet today.").count()
+    );
+    let call = texts.iter().position(|it| it == "Glub.").unwrap();
+    assert_eq!(
+        (&*texts[call + 1], run["transcript"][call + 1]["is_follow_up"].as_bool()),
+        ("Catch!", Some(true))
+    );
+    // Bo goes on after his `manual` line, and the hour is filled.
+    assert!(each(&run["transcript"], "who")[call + 2..].contains(&"Bo".to_owned()));
+    assert!(
+        (3500.0..3600.0).contains(&run["transcript"][texts.len() - 1]["time"].as_f64().unwrap())
+    );
+}
+
+#[test]
+fn a_seed_gives_one_run() {
+    let desk = Desk::with(&[("rules.csv", RULES)]);
+    let [a, b, c] =
+        [7, 7, 8].map(|seed| desk.json(&format!("simulate --seed {seed}"), 0)["transcript"].take());
+    assert!(a == b && a != c);
+}
+
+#[test]
+fn the_cast_the_events_and_the_facts_can_be_chosen() {
+    let desk = Desk::with(&[("rules.csv", RULES)]);
+    let run =
+        desk.json("simulate --who Em --concept idle --fact health=100 --minutes 10 --rate 12", 0);
+    assert!((100..140).contains(&run["events"].as_u64().unwrap()));
+    assert!(each(&run["transcript"], "text").iter().all(|it| it == "Quiet today."));
+    desk.expect("simulate --concept idel", 2, &["did you mean `idle`?"]);
+    desk.expect("simulate --fact helth=1", 2, &["did you mean `health`?"]);
+    desk.expect("simulate --rate 0", 2, &[]);
+}
+
+#[test]
+fn follow_ups_that_multiply_stop_the_run_with_a_reason() {
+    let desk = Desk::with(&[("rules.csv", "name,concept,response,delay,then\nA,a,a,0,all a 0.01")]);
+    let run = desk.json("simulate --who a,b,c --no-transcript", 0);
+    assert!(run["problems"].to_string().contains("the run was stopped"));
+}
+
+#[test]
+fn the_page_has_charts_and_shows_a_writers_text_as_text() {
+    let desk = Desk::with(&[("rules.csv", &format!("{RULES},,,,,{HOSTILE} & \"x\""))]);
+    desk.expect("simulate --html out/report.html", 0, &["Wrote out/report.html"]);
+    let page = desk.read("out/report.html");
+    assert_eq!((page.matches("<figure>").count(), page.matches("<rect").count()), (4, 60));
+    assert!(
+        page.contains("&lt;script&gt;alert(1)")
+            && page.contains("&amp; &quot;x&quot;")
+            && page.contains("Twice now.")
+    );
+    assert!(!page.contains("<script") && !page.contains("http:") && !page.contains("https:"));
+    desk.expect("simulate --html rules.csv", 2, &["is no web page"]);
+}

@@ -1,0 +1,18 @@
+//! `GRS_PARSER` names the parser to fuzz.
+#![no_main]
+
+use grs_tests::parsers;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    match std::env::var("GRS_PARSER").as_deref() {
+        Ok("sheet") => parsers::sheet(bytes),
+        Ok("workbook") => parsers::workbook(bytes),
+        Ok("match") => _ = parsers::pattern(&text),
+        Ok("then") => _ = parsers::then(&text),
+        Ok("apply") => _ = parsers::apply(&text),
+        Ok("template") => parsers::template(&text),
+        Ok("save") => _ = serde_json::from_slice(bytes).map(parsers::save),
+        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, template or save"),
+    }
+});

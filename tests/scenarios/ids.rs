@@ -1,0 +1,75 @@
+//! Filling in blank ids.
+
+use grs_core::line_keys;
+use grs_import::{MemoryFolder, fill_ids};
+use grs_tests::workbooks::{xlsx, xlsx_rows};
+use grs_tests::{Stage, database};
+
+fn filled(bytes: &[u8]) -> Vec<u8> {
+    fill_ids(&MemoryFolder(&[("rules.csv", bytes)])).unwrap().remove(0).bytes.unwrap()
+}
+
+fn filled_text(text: &str) -> String {
+    String::from_utf8(filled(text.as_bytes())).unwrap()
+}
+
+fn keys(sheets: &str) -> Vec<String> {
+    database(sheets).groups.iter().flat_map(|it| line_keys(it)).map(|it| it.to_string()).collect()
+}
+
+#[test]
+fn only_the_blank_ids_change_whatever_the_files_habits() {
+    let sheet = "\u{feff}sep=;\r\nBarks\r\n\r\nname;concept;response;ID;notes\r\n\
+        A;hi;\"Größe\r\nzwei\";@;x\r\n;;\"Hi\" there;\"@\";\n;;Kept;mine\r;;Short;@\r\n#Off;hi;No;;\r\nB;bye;;;silent";
+    let ids = keys("name,concept,response\nA,hi,\"Größe\nzwei\"\n,,\"Hi\" there\n,,Short");
+    let expected = ids.iter().fold(sheet.to_owned(), |text, id| text.replacen('@', id, 1));
+    let blank = sheet.replace("Short;@", "Short").replace('@', "");
+    assert_eq!(filled_text(&blank), expected);
+
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    assert_eq!(filled(&utf16(&blank)), utf16(&expected));
+    let western = |text: &str| encoding_rs::WINDOWS_1252.encode(&text[3..]).0.into_owned();
+    assert_eq!(filled(&western(&blank)), western(&expected));
+}
+
+#[test]
+fn a_sheet_without_the_column_gets_it_after_all_its_cells() {
+    let sheet = "name,concept,response\nA,hi,Hi,stray\nB,bye\n";
+    let id = &keys(sheet)[0];
+    assert_eq!(
+        filled_text(sheet),
+        format!("name,concept,response,,id\nA,hi,Hi,stray,{id}\nB,bye\n")
+    );
+}
+
+#[test]
+fn a_save_from_before_still_knows_a_line_whose_typo_is_then_fixed() {
+    let sheet = "name,concept,flags,response\nA,hi,,Helo\n,,norepeat,Onse";
+    let before = Stage::new(sheet);
+    assert!(before.actor("em").replies("hi", 2).contains("Onse"));
+    let save = before.engine(|engine| engine.save_state()).unwrap();
+
+    let after = Stage::new(&filled_text(sheet).replace("Onse", "Once"));
+    after.engine(|engine| engine.load_state(save)).unwrap();
+    assert_eq!(after.actor("em").replies("hi", 3), "HeloHeloHelo");
+}
+
+#[test]
+fn a_copy_of_a_line_never_gets_the_key_of_the_original() {
+    let sheet = filled_text("name,concept,response\nA,hi,Hi\n") + ",,Hi\n";
+    let [first, second] = &keys(&sheet)[..] else { panic!() };
+    assert_eq!(*second, format!("{first}:2"));
+
+    let moved = format!("name,concept,response,id\nA,hi,Hi,\nB,bye,Hi,{first}\n");
+    assert_eq!(keys(&filled_text(&moved)), [format!("{first}-2"), first.clone()]);
+}
+
+#[test]
+fn workbooks_and_sheets_with_errors_are_left_alone() {
+    let workbook = xlsx(&[("rules", xlsx_rows("name,concept,response\nA,hi,Hi"))]);
+    let found = fill_ids(&MemoryFolder(&[("game.xlsx", workbook)])).unwrap().remove(0);
+    assert_eq!((found.count, found.bytes), (1, None));
+    assert!(
+        fill_ids(&MemoryFolder(&[("rules.csv", "name,criteria,response\nA,Nope,Hi")])).is_err()
+    );
+}

@@ -1,0 +1,185 @@
+//! Seeded property tests of each parser: on what is well formed, and on scraps of it.
+
+use grs_tests::parsers;
+use grs_tests::workbooks::{ods_rows, xlsx_rows};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use serde_json::{Value, json};
+
+use crate::{compile_file, seeded, texts};
+
+const SHEETS: &str = "name,who,concept,criteria,response,odds,then,id\r\nA,Em,hi,Hurt hp<3,\"Ow, {x}\",50%,any hi 1,\r\n,,,,Café,,,a1\r\n\
+    \x0cname;fact;match;optional\nHurt;hp;>1,5,<30|missing;WAHR\n\x0cname\tflags\tresponse\nG\tfirst\t\"a\nb\"\n\
+    \x0cname,type,default\nhp,number,9\n\x0cwho,concept,facts,rule\nEm,hi,hp:2,A";
+
+fn scraps() -> impl Strategy<Value = String> {
+    let scraps = "a A 1 0.5 - é 寒 \" “ ” | ! = < >= , ; : $ { } {{ ++ -- % # \\ \n \r \t \0 \u{1b} missing any self true \
+        1e308 9223372036854775807 \u{a0} \u{301} \u{feff} WAHR 1:30";
+    vec(select(scraps.split(' ').chain([" "; 3]).collect::<Vec<_>>()), 0..8)
+        .prop_map(|it| it.concat())
+}
+
+fn word() -> impl Strategy<Value = &'static str> {
+    select(&["hp", "Größe", "距離", "a.b_c", "Chance5%"][..])
+}
+
+fn number() -> impl Strategy<Value = String> {
+    prop_oneof![
+        any::<i64>().prop_map(|it| it.to_string()),
+        (-1e9..1e9).prop_map(|it: f64| it.to_string())
+    ]
+}
+
+fn literal() -> impl Strategy<Value = String> {
+    let text = "[a-z é|,:<=$]{0,6}".prop_map(|it| format!("\"{it}\""));
+    prop_oneof![number(), text, Just("TRUE".to_owned())]
+}
+
+fn pattern() -> impl Strategy<Value = String> {
+    let test = prop_oneof![
+        (select(&["=", "==", "!=", "!"][..]), literal())
+            .prop_map(|(sign, it)| format!("{sign}{it}")),
+        (select(&["<", "<=", ">", ">="][..]), number())
+            .prop_map(|(sign, it)| format!("{sign}{it}")),
+        word().prop_map(|it| format!(">${it}")),
+        Just("missing".to_owned()),
+    ];
+    vec(vec(test, 1..3).prop_map(|it| it.join(",")), 1..4).prop_map(|it| it.join("|"))
+}
+
+fn then() -> impl Strategy<Value = String> {
+    let target = select(&["self", "ANY", "all", "from", "Bo", "“Old Tom”"][..]);
+    let facts = vec((word(), literal()).prop_map(|(fact, value)| format!(" {fact}:{value}")), 0..3);
+    (target, word(), select(&["", " 0", " 2.5"][..]), facts).prop_map(
+        |(target, concept, wait, facts)| format!("{target} {concept}{wait}{}", facts.concat()),
+    )
+}
+
+fn apply() -> impl Strategy<Value = String> {
+    let change = prop_oneof![literal(), Just("++1".to_owned()), Just("--0.5".to_owned())];
+    let item = (word(), select(&[":", "="][..]), change, select(&["", ":30"][..]));
+    vec(item.prop_map(|(a, b, c, d)| format!("{a}{b}{c}{d}")), 1..4).prop_map(|it| it.join(" "))
+}
+
+/// The bytes with a few stretches replaced by scraps or by any byte.
+fn damaged(sound: impl Into<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    let sound = sound.into();
+    let patch = prop_oneof![4 => scraps().prop_map(String::into_bytes), 1 => vec(any::<u8>(), 1)];
+    vec((any::<Index>(), 0..6_usize, patch), 1..4).prop_map(move |edits| {
+        let mut bytes = sound.clone();
+        for (at, length, patch) in edits {
+            let at = at.index(bytes.len());
+            bytes.splice(at..bytes.len().min(at + length), patch);
+        }
+        bytes
+    })
+}
+
+fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
+    match value {
+        Value::Object(map) => {
+            map.iter().for_each(|(key, it)| pointers(it, format!("{pointer}/{key}"), found))
+        }
+        Value::Array(items) => items
+            .iter()
+            .zip(0..)
+            .for_each(|(it, at)| pointers(it, format!("{pointer}/{at}"), found)),
+        _ => {}
+    }
+    found.push(pointer);
+}
+
+fn json() -> impl Strategy<Value = Value> {
+    let odd = [
+        json!(null),
+        json!([]),
+        json!({}),
+        json!(true),
+        json!(-1),
+        json!(1e300),
+        json!("-9223372036854775808"),
+        json!("NaN"),
+    ];
+    prop_oneof![
+        select(odd.to_vec()),
+        number().prop_map(Value::from),
+        scraps().prop_map(Value::from)
+    ]
+}
+
+#[test]
+fn the_samples_are_sound() {
+    parsers::sheet(SHEETS.as_bytes());
+    assert!(parsers::save(parsers::sample_save()));
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn any_text_comes_through_a_csv_file(
+        lines in vec("[a-zé寒😀\"'#=;\t\n]([a-z\"\n]|, |; |\t ){0,8}[a-z\"]", 1..5),
+        separator in select(&[",", ";", "\t"][..]),
+        end in select(&["\n", "\r\n", "\r"][..]),
+    ) {
+        let rows = lines.iter().map(|it| format!("{separator}{separator}{separator}\"{}\"\n", it.replace('"', "\"\"")));
+        let text = "name,who,concept,response\nA,,hi\n".replace(',', separator) + &rows.collect::<String>();
+        let compiled = compile_file("rules.csv", text.replace('\n', end));
+        prop_assert_eq!(texts(&compiled), lines.iter().map(|it| it.trim()).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_damaged_sheet_is_read_or_refused(bytes in damaged(SHEETS)) {
+        parsers::sheet(&bytes);
+    }
+
+    #[test]
+    fn a_well_formed_match_is_accepted(text in pattern()) {
+        prop_assert!(parsers::pattern(&text));
+    }
+
+    #[test]
+    fn a_well_formed_then_is_accepted(text in then()) {
+        prop_assert!(parsers::then(&text));
+    }
+
+    #[test]
+    fn a_well_formed_apply_is_accepted(text in apply()) {
+        prop_assert!(parsers::apply(&text));
+    }
+
+    #[test]
+    fn scraps_are_read_or_refused_by_every_cell_parser(text in scraps()) {
+        parsers::pattern(&text);
+        parsers::then(&format!("any {text}"));
+        parsers::apply(&format!("a:{text}"));
+        parsers::template(&text);
+    }
+
+    #[test]
+    fn a_damaged_save_loads_whole_or_changes_nothing(edits in vec((any::<Index>(), json()), 1..3)) {
+        let mut save = parsers::sample_save();
+        for (at, value) in edits {
+            let mut found = Vec::new();
+            pointers(&save, String::new(), &mut found);
+            *save.pointer_mut(&found[at.index(found.len())]).unwrap() = value;
+        }
+        parsers::save(save);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_damaged_workbook_is_read_or_refused(
+        bytes in prop_oneof![
+            damaged(xlsx_rows("name,concept,odds\nA,hi,<c r=\"C2\" s=\"2\"><v>0.5</v></c>")),
+            damaged(ods_rows("name,concept\nA,<table:table-cell table:number-columns-repeated=\"2\"/>")),
+            damaged(grs_tests::workbooks::xlsx(&[("rules", xlsx_rows("name,concept\nA,hi"))])),
+        ],
+    ) {
+        parsers::workbook(&bytes);
+    }
+}

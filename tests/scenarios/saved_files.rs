@@ -1,0 +1,184 @@
+//! A CSV sheet, as people type it and as spreadsheets save it.
+
+use encoding_rs::{
+    EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,
+};
+use grs_import::{Imported, MemoryFolder};
+use grs_tests::{all_places, compile, database, places};
+
+use crate::{NOTHING, compile_file, texts};
+
+const CLEAN: &str = "name,concept,criteria,response,odds\nA,hi,hp<4.5,\"Grüß dich, “Em”\nWie geht’s?\",50\n,,,Café,\n";
+
+fn saying(text: &str) -> String {
+    format!("name,concept,response\nA,hi,{text}\n")
+}
+
+fn encoded(text: &str, encoding: &'static Encoding) -> grs_import::Compiled {
+    compile_file("rules.csv", encoding.encode(&saying(text)).0)
+}
+
+#[test]
+fn every_ordinary_way_of_saving_gives_the_same_database() {
+    let separated = |by: &str| CLEAN.replace(',', by).replace(&format!("dich{by}"), "dich,");
+    let utf16 =
+        |text: String, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let texts = [
+        format!("\u{feff}{CLEAN}"),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replacen('\n', "\r\n", 2),
+        CLEAN.trim_end().trim_end_matches(',').to_owned(),
+        separated(";").replace("4.5", "4,5"),
+        separated("\t"),
+        separated(", "),
+        separated(" , "),
+        format!("sep=;\r\n{}", separated(";")),
+        format!("\u{feff}\"SEP=,\"\r{CLEAN}"),
+        CLEAN.replace("50", "50%").replace(",\n", ",,,,,\n,,,\n  \n"),
+        CLEAN.replace('ü', "u\u{308}").replace('é', "e\u{301}"),
+        CLEAN.replace("hi,", "\u{a0}hi\u{200b},"),
+        format!("{CLEAN}name,concept,criteria,response,odds\n```\n"),
+    ];
+    let bytes: [Vec<u8>; 5] = [
+        utf16(format!("\u{feff}{}", separated("\t").replace('\n', "\r\n")), u16::to_le_bytes),
+        utf16(format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
+        utf16(CLEAN.to_owned(), u16::to_le_bytes),
+        utf16(CLEAN.to_owned(), u16::to_be_bytes),
+        WINDOWS_1252.encode(CLEAN).0.into(),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain(bytes) {
+        let compiled = compile_file("rules.csv", &bytes);
+        let shown = String::from_utf8_lossy(&bytes);
+        assert_eq!(all_places(&compiled), NOTHING, "{shown}");
+        assert_eq!(compiled.database, Some(database(CLEAN)), "{shown}");
+    }
+}
+
+#[test]
+fn rows_above_the_header_are_passed_over_and_counted() {
+    for above in
+        ["Barks\n\n", "Exported,2026-01-02\nby,Sam\n", "```csv\n\n", "\nRule,,Criteria,Response\n"]
+    {
+        let compiled = compile_file("RULES.TSV", format!("{above}{CLEAN}").replace(',', "\t"));
+        assert_eq!(all_places(&compiled), NOTHING, "{above}");
+        assert_eq!(compiled.database.unwrap().rules[0].source.row, 4);
+    }
+}
+
+#[test]
+fn western_and_japanese_encodings_are_read_without_a_word() {
+    let western = [
+        "Très bien",
+        "¿Qué pasa, señor?",
+        "It’s… fine",
+        "Größe",
+        "Ça va",
+        "Não",
+        "Blåbær",
+        "è",
+        "5 €",
+    ];
+    let japanese = ["こんにちは", "表が出た。ソースは？", "寒いね"];
+    let cases =
+        western.map(|it| (it, WINDOWS_1252)).into_iter().chain(japanese.map(|it| (it, SHIFT_JIS)));
+    for (text, encoding) in cases {
+        let compiled = encoded(&format!("\"{text}\""), encoding);
+        assert_eq!((texts(&compiled), all_places(&compiled)), (vec![text], vec![]));
+    }
+}
+
+#[test]
+fn any_other_encoding_is_guessed_and_the_guess_is_shown() {
+    let cases = [
+        ("Привет! Как твои дела сегодня?", WINDOWS_1251),
+        ("Dzień dobry! Cześć. Jak się masz? Wszystko w porządku", WINDOWS_1250),
+        ("你好。今天的天气怎么样", GBK),
+        ("안녕하세요. 오늘 날씨가 좋네요", EUC_KR),
+        ("今日天気晴朗", SHIFT_JIS),
+    ];
+    for (text, encoding) in cases {
+        let compiled = encoded(text, encoding);
+        assert_eq!(all_places(&compiled), ["guessed-encoding rules.csv:C2"], "{text}");
+        assert_eq!(texts(&compiled), [text]);
+        assert!(compiled.diagnostics[0].message.contains(encoding.name()));
+    }
+    for text in ["I don’t know", "Un café très fort"] {
+        assert_eq!(all_places(&encoded(text, MACINTOSH)), ["guessed-encoding rules.csv:C2"]);
+    }
+}
+
+#[test]
+fn text_in_two_encodings_is_an_error_at_its_cell() {
+    for start in ["\u{feff}name,concept,response\nA,hi,Hi\n", "name,concept,response\nA,hi,Café\n"]
+    {
+        let compiled =
+            compile_file("rules.csv", [start.as_bytes(), b"B,hi,Gr\xfc\xdf dich"].concat());
+        assert_eq!(places(&compiled), ["bad-encoding rules.csv:C3"]);
+    }
+}
+
+#[test]
+fn composing_accents_leaves_cjk_variants_alone() {
+    let compiled = compile_file("rules.csv", saying("\u{fa19}か\u{3099}"));
+    assert_eq!(texts(&compiled), ["\u{fa19}が"]);
+}
+
+#[test]
+fn quotes_typed_by_hand_stay_in_the_text() {
+    for text in ["\"Hello\" she said", "\"Hello, Em\" and \"bye\"", "Say \"hi\"", "5\" nails"] {
+        assert_eq!(texts(&compile_file("rules.csv", saying(text))), [text]);
+    }
+    let typed = "name,concept,response,then\nA,got hit,Ow,\"Old Tom\" \"got hit\"
+        == criteria\nname,fact,match\nWet,sky,\"rain\"|\"snow\"";
+    assert_eq!(places(&compile(typed)), NOTHING);
+    assert_eq!(database(typed).criteria[0].condition.to_string(), "sky=\"rain\"|\"snow\"");
+}
+
+#[test]
+fn a_quote_that_a_later_row_closes_by_chance_is_an_error_at_its_own_row() {
+    let compiled = compile("name,concept,response\nA,hi,\"Hello\nB,hi,Bye\nC,hi,He is 6\"");
+    assert_eq!(places(&compiled), ["unclosed-quote rules.csv:C2"]);
+    for text in ["One\nwell, well, well", "One\n1,000,000", "一\n我,你,他"] {
+        assert_eq!(texts(&compile_file("rules.csv", saying(&format!("\"{text}\"")))), [text]);
+    }
+}
+
+#[test]
+fn a_line_that_a_comma_spills_into_the_notes_gets_a_warning() {
+    let with = |row: &str| places(&compile(&format!("name,concept,response,notes\n{row}")));
+    assert_eq!(with("A,hi,Well, hello"), ["stray-cell rules.csv:D2"]);
+    assert_eq!(with("A,hi,Well,a note"), NOTHING);
+    assert_eq!(with("A,hi,\"Well, hello\", a note"), NOTHING);
+}
+
+#[test]
+fn a_spreadsheet_that_is_not_read_is_named_unless_there_are_rules() {
+    let files =
+        [("game.xls", "x"), ("rules.txt", CLEAN), ("readme.txt", "x"), ("rules.csv", CLEAN)];
+    assert_eq!(
+        places(&grs_import::compile(&MemoryFolder(&files[..3]))),
+        ["no-rules-sheet :0", "not-a-sheet game.xls:0", "not-a-sheet rules.txt:0"]
+    );
+    assert_eq!(places(&grs_import::compile(&MemoryFolder(&files))), NOTHING);
+}
+
+#[test]
+fn the_import_dock_can_leave_a_sheet_out_and_remembers_one_that_lost_its_header() {
+    let with = |importer: &str, text: &str| {
+        let settings = format!("[remap]\r\n\r\nimporter=\"{importer}\"\r\n");
+        let files = [("rules.csv", CLEAN), ("more.csv", text), ("more.csv.import", &settings)];
+        places(&grs_import::compile(&Imported(MemoryFolder(&files))))
+    };
+    assert_eq!(with("keep", CLEAN), NOTHING);
+    assert_eq!(with("grs.sheet", CLEAN), ["duplicate-name rules.csv:A2"]);
+    assert_eq!(with("grs.sheet", "B,hi,,Bye"), ["lost-header more.csv:0"]);
+    assert_eq!(with("csv_translation", "keys,en"), NOTHING);
+}
+
+#[test]
+fn a_column_under_an_everyday_name_is_pointed_to_the_right_one() {
+    let compiled = compile("name,speaker,concept,line\nA,em,hi,Hi");
+    let advice = compiled.diagnostics.iter().map(|it| it.message.rsplit("; ").next().unwrap());
+    assert_eq!(advice.collect::<Vec<_>>(), ["did you mean `who`?", "did you mean `response`?"]);
+}

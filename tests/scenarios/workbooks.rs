@@ -1,0 +1,234 @@
+//! A workbook with a tab for each sheet.
+
+use grs_import::{Compiled, MemoryFolder};
+use grs_tests::workbooks::{self, CURRENCY, DATE, PERCENT, TIME, ods, ods_rows, xlsx, xlsx_rows};
+use grs_tests::{all_places, database, places};
+use rust_xlsxwriter::{Format, Workbook};
+
+use crate::{NOTHING, compile_file, texts};
+
+const RULES: &str = "name,concept,criteria,responses\nA,hi,Hurt,Lines";
+const CRITERIA: &str = "name,fact,match\nHurt,hp,<5";
+const RESPONSES: &str = "name,response\nLines,Ow & oh\n,<b>Ouch</b>";
+
+fn both(tabs: &[(&str, &str)]) -> [Compiled; 2] {
+    let as_xml = |rows: fn(&str) -> String| {
+        tabs.iter().map(|&(name, text)| (name, rows(text))).collect::<Vec<_>>()
+    };
+    [xlsx(&as_xml(xlsx_rows)), ods(&as_xml(ods_rows))].map(|bytes| compile_file("game.xlsx", bytes))
+}
+
+fn in_xlsx(rows: &str) -> Compiled {
+    compile_file("game.xlsx", xlsx(&[("rules", xlsx_rows(rows))]))
+}
+
+fn in_ods(rows: &str) -> Compiled {
+    compile_file("game.ods", ods(&[("rules", ods_rows(rows))]))
+}
+
+fn styled(style: u8, value: f64) -> String {
+    format!(r#"<c s="{style}"><v>{value}</v></c>"#)
+}
+
+fn typed(attributes: &str, shown: &str) -> String {
+    format!("<table:table-cell {attributes}><text:p>{shown}</text:p></table:table-cell>")
+}
+
+#[test]
+fn tabs_are_read_like_files_and_other_tabs_are_passed_over() {
+    let tabs = [
+        ("Read me", "How to write barks"),
+        ("Em's barks", RULES),
+        ("Sheet2", CRITERIA),
+        ("responses", RESPONSES),
+        ("#old rules", RULES),
+        ("Items", "name,weight,price\nSword,3,9"),
+        ("Empty", ""),
+    ];
+    let clean = database(&format!("{RULES}\n== criteria\n{CRITERIA}\n== responses\n{RESPONSES}"));
+    for compiled in both(&tabs) {
+        assert_eq!(all_places(&compiled), NOTHING);
+        let read = compiled.database.unwrap();
+        assert_eq!(
+            (&read.criteria, &read.groups, &read.rules[0].terms),
+            (&clean.criteria, &clean.groups, &clean.rules[0].terms)
+        );
+        assert_eq!(&*read.rules[0].source.sheet, "game.xlsx[Em's barks]");
+    }
+}
+
+#[test]
+fn a_workbook_and_csv_files_make_one_database_and_lock_files_no_part_of_it() {
+    let files = [
+        ("GAME.ODS", ods(&[("rules", ods_rows(RULES))])),
+        ("criteria.csv", CRITERIA.into()),
+        ("responses.xlsx", xlsx(&[("Sheet1", xlsx_rows(RESPONSES))])),
+        ("~$responses.xlsx", "locked".into()),
+        (".~lock.GAME.ODS#", "locked".into()),
+    ];
+    let compiled = grs_import::compile(&MemoryFolder(&files));
+    assert_eq!((texts(&compiled).len(), all_places(&compiled)), (2, vec![]));
+}
+
+#[test]
+fn a_diagnostic_names_the_tab_and_the_cell_of_a_table_that_starts_anywhere() {
+    for compiled in both(&[("Em", ",,\n,Barks\n,\n,name,concept,response,odds\n,A,hi,Hi,lots")]) {
+        assert_eq!(places(&compiled), ["bad-number game.xlsx[Em]:E5"]);
+        assert!(compiled.diagnostics[0].to_string().contains("--> game.xlsx, tab Em, cell E5"));
+        assert_eq!(serde_json::to_value(&compiled.diagnostics[0]).unwrap()["tab"], "Em");
+    }
+    for compiled in both(&[("rules", "name,concept\nA,hi"), ("criteria", "Hurt,hp,<5")]) {
+        assert_eq!(places(&compiled), ["not-a-sheet game.xlsx[criteria]:0"]);
+    }
+}
+
+#[test]
+fn a_spreadsheets_own_types_read_as_they_are_shown() {
+    let mut workbook = Workbook::new();
+    let (percent, bold) = (Format::new().set_num_format("0.0%"), Format::new().set_bold());
+    let rules = workbook.add_worksheet();
+    rules.write_row(0, 0, ["name", "criteria", "response", "odds", "delay", "id"]).unwrap();
+    rules.write_row(1, 0, ["A", "Met Rich"]).unwrap();
+    rules.write_rich_string(1, 2, &[(&bold, "Two "), (&Format::new(), "\r\nlines")]).unwrap();
+    rules.write_with_format(1, 3, 0.07, &percent).unwrap().write(1, 4, 0.1 + 0.2).unwrap();
+    rules.write(1, 5, 1001).unwrap();
+    let criteria = workbook.add_worksheet().set_hidden(true);
+    criteria
+        .write_row_matrix(
+            0,
+            0,
+            [["name", "fact", "match"], ["Met", "met", ""], ["Rich", "gold", ""]],
+        )
+        .unwrap();
+    criteria
+        .write(1, 2, true)
+        .unwrap()
+        .write_formula(2, 2, "=250")
+        .unwrap()
+        .set_formula_result(2, 2, "250");
+    let compiled = compile_file("game.xlsx", workbook.save_to_buffer().unwrap());
+
+    let clean = database(
+        "name,criteria,response,odds,delay,id\nA,Met Rich,\"Two \nlines\",7,0.3,1001
+         == criteria\nname,fact,match\nMet,met,true\nRich,gold,250",
+    );
+    assert_eq!(all_places(&compiled), NOTHING);
+    let read = compiled.database.unwrap();
+    assert_eq!((read.groups, read.criteria), (clean.groups, clean.criteria));
+}
+
+#[test]
+fn an_ods_cell_is_its_value_and_its_paragraphs_without_its_comment() {
+    let odds = typed(r#"office:value-type="percentage" office:value="0.5""#, "50 %");
+    let delay = typed(r#"office:value-type="float" office:value="1.25""#, "1.3");
+    let text = "<table:table-cell><office:annotation><text:p>Check this</text:p></office:annotation>\
+        <text:p>A<text:s text:c=\"2\"/><text:span>b</text:span>&#233;</text:p><text:p>c</text:p></table:table-cell>";
+    let gap = r#"<table:table-cell table:number-columns-repeated="2"/>"#;
+    let compiled =
+        in_ods(&format!("name,who,concept,response,odds,delay\nA,{gap},{text},{odds},{delay}"));
+    assert_eq!(all_places(&compiled), NOTHING);
+    let clean = database("name,who,response,odds,delay\nA,,\"A  bé\nc\",50,1.25");
+    assert_eq!(compiled.database.unwrap().groups, clean.groups);
+}
+
+#[test]
+fn dates_times_errors_and_bare_formulas_are_named() {
+    let header = "name,concept,response,delay,notes";
+    let cells = [
+        (
+            styled(DATE, 46024.0),
+            typed(r#"office:value-type="date" office:date-value="2026-01-02""#, "2 Jan"),
+            "`2026-01-02` is a date",
+        ),
+        (
+            styled(TIME, 0.0625),
+            typed(r#"office:value-type="time" office:time-value="PT01H30M00S""#, "1:30:00"),
+            "`1:30:00` is a time",
+        ),
+        (
+            r#"<c t="e"><f>-Hi</f><v>#NAME?</v></c>"#.into(),
+            typed(
+                r#"office:value-type="float" office:value="0" calcext:value-type="error""#,
+                "#NAME?",
+            ),
+            "`#NAME?`",
+        ),
+        (
+            "<c><f>Hi</f></c>".into(),
+            r#"<table:table-cell table:formula="of:=Hi"/>"#.into(),
+            "without its result",
+        ),
+    ];
+    for (of_xlsx, of_ods, cause) in cells {
+        let rows = |cell: &str| format!("{header}\nA,hi,{cell},{cell},{cell}");
+        for compiled in [in_xlsx(&rows(&of_xlsx)), in_ods(&rows(&of_ods))] {
+            let cells: Vec<_> =
+                compiled.diagnostics.iter().map(|it| (it.code.as_str(), &*it.column)).collect();
+            assert_eq!(
+                cells,
+                [("spreadsheet-damage", "C"), ("spreadsheet-damage", "D")],
+                "{cause}"
+            );
+            assert!(compiled.diagnostics[0].message.contains(cause), "{}", compiled.diagnostics[0]);
+        }
+    }
+}
+
+#[test]
+fn a_line_that_became_a_formatted_number_gets_a_warning() {
+    let (price, half) = (styled(CURRENCY, 5.0), styled(PERCENT, 0.5));
+    let compiled = in_xlsx(&format!("name,concept,response,delay\nA,hi,{price},{price}\n,,{half}"));
+    assert_eq!(places(&compiled), ["suspect-cell game.xlsx[rules]:C2"]);
+    assert_eq!(texts(&compiled), ["5", "50%"]);
+}
+
+#[test]
+fn cells_merged_over_several_rules_get_a_warning() {
+    let rows = xlsx_rows("name,who,concept,response\nA,Em,hi,One\n,,,Two\nB,,bye,Three");
+    let merged = |ranges: &[&str]| {
+        let ranges: String =
+            ranges.iter().map(|it| format!(r#"<mergeCell ref="{it}"/>"#)).collect();
+        places(&compile_file(
+            "a.xlsx",
+            xlsx(&[("r", format!("{rows}<mergeCells>{ranges}</mergeCells>"))]),
+        ))
+    };
+    assert_eq!(merged(&["A2:A3", "B2:B3", "C2:C3"]), NOTHING);
+    assert_eq!(merged(&["B2:B4"]), ["suspect-cell a.xlsx[r]:B2"]);
+    let who = typed(r#"table:number-rows-spanned="2""#, "Em");
+    let compiled =
+        in_ods(&format!("name,who,concept\nA,{who},hi\nB,<table:covered-table-cell/>,bye"));
+    assert_eq!(places(&compiled), ["suspect-cell game.ods[rules]:B2"]);
+}
+
+#[test]
+fn a_file_that_is_no_sound_workbook_is_one_error_that_says_why() {
+    let whole = xlsx(&[("rules", xlsx_rows(RULES))]);
+    let cases: [(&[u8], &str); 7] = [
+        (b"", "is empty"),
+        (RULES.as_bytes(), "end its name in .csv"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "has a password"),
+        (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+        (&whole[..whole.len() / 2], "is damaged"),
+        (&workbooks::zipped(&[("photo.png", "x")]), "is damaged"),
+        (&ods(&[("rules", "<table:table-row><table:table-cell>")]), "is damaged"),
+    ];
+    for (bytes, cause) in cases {
+        let compiled = compile_file("game.xlsx", bytes);
+        assert_eq!(places(&compiled), ["bad-workbook game.xlsx:0"], "{cause}");
+        assert!(compiled.diagnostics[0].message.contains(cause), "{}", compiled.diagnostics[0]);
+    }
+}
+
+#[test]
+fn an_export_beside_its_workbook_is_pointed_out() {
+    let text = "name,concept\nA,hi";
+    let files = [("game.xlsx", xlsx(&[("rules", xlsx_rows(text))])), ("rules.csv", text.into())];
+    let compiled = grs_import::compile(&MemoryFolder(&files));
+    assert_eq!(places(&compiled), ["duplicate-name rules.csv:A2"]);
+    assert!(
+        compiled.diagnostics[0]
+            .message
+            .contains("game.xlsx, tab rules, cell A2 and cell A2; if one file is a copy")
+    );
+}

@@ -1,0 +1,134 @@
+//! What must hold of each parser whatever it is given. The property tests and the fuzzer both
+//! call these, and each panics if it does not hold.
+
+use grs_core::{Catalog, Name, Value, template};
+use grs_import::{Compiled, Diagnostic, MemoryFolder, stored};
+
+use crate::{Stage, workbooks};
+
+const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,cooldown
+    A,a,,Lines,seen:++1:30,mood:“calm”,2\nB,b,norepeat peractor,Lines,,level:0.5,
+    == responses\nname,flags,response,resaydelay,then\nLines,peractor,x,9,any b 5\n,norepeat,y,,";
+
+/// Either a database or an error; messages fit for a terminal; and nothing lost in being stored.
+fn compile(files: &[(&str, &[u8])]) -> Compiled {
+    let compiled = grs_import::compile(&MemoryFolder(files));
+    assert_ne!(compiled.database.is_some(), compiled.diagnostics.iter().any(Diagnostic::is_error));
+    for text in compiled.diagnostics.iter().map(Diagnostic::to_string) {
+        assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "{text:?}");
+        assert!(text.lines().count() <= 3, "{text:?}");
+    }
+    if let Some(database) = &compiled.database {
+        let text = stored::encode(database);
+        let read_back = stored::decode("a.tres", stored::FORMAT_VERSION, &text);
+        assert_eq!(read_back.as_ref(), Ok(database), "{text}");
+        assert!(Catalog::link(&[database]).is_ok());
+    }
+    compiled
+}
+
+/// A form feed starts the next file. Filling in the ids must change nothing else.
+pub fn sheet(bytes: &[u8]) {
+    let names = ["rules.csv", "criteria.csv", "responses.csv", "facts.csv", "tests.csv"];
+    let files: Vec<(&str, &[u8])> = names.into_iter().zip(bytes.split(|&it| it == 0x0c)).collect();
+    _ = grs_import::expectations(&MemoryFolder(&files));
+    let Some(before) = compile(&files).database else { return };
+    let Ok(filled) = grs_import::fill_ids(&MemoryFolder(&files)) else { return };
+    let changed = |name: &str| filled.iter().find(|it| it.file_name == name)?.bytes.as_deref();
+    let files: Vec<_> =
+        files.iter().map(|&(name, bytes)| (name, changed(name).unwrap_or(bytes))).collect();
+    let mut after = compile(&files).database.expect("ids add no error");
+    for (group, old) in after.groups.iter_mut().zip(&before.groups) {
+        for (line, old) in std::sync::Arc::make_mut(group).lines.iter_mut().zip(&old.lines) {
+            assert!(line.id.is_some() && old.id.iter().all(|it| line.id.as_ref() == Some(it)));
+            line.id = old.id.clone();
+        }
+    }
+    assert_eq!(after, before);
+}
+
+/// As a file, and as the XML of a tab in each format.
+pub fn workbook(bytes: &[u8]) {
+    compile(&[("a.xlsx", bytes)]);
+    compile(&[("a.xlsx", &workbooks::xlsx(&[("rules", bytes)]))]);
+    compile(&[("a.ods", &workbooks::ods(&[("rules", bytes)]))]);
+}
+
+/// Returns whether the cell is accepted. Any complaint must be at the cell's own row.
+fn cell(file: &str, header: &str, start: &str, text: &str) -> bool {
+    let accepted = [",", ";"].map(|separator| {
+        let (header, start) = (header.replace(',', separator), start.replace(',', separator));
+        let sheet = format!("{header}\n{start}{separator}\"{}\"", text.replace('"', "\"\""));
+        let files = [("barks.csv", &b"name,concept\nOther,hi"[..]), (file, sheet.as_bytes())];
+        let compiled = compile(&files);
+        let mut errors = compiled.diagnostics.iter().filter(|it| it.is_error());
+        assert!(errors.all(|it| it.file == file && it.row == 2 && !it.column.is_empty()));
+        compiled.database.is_some()
+    });
+    accepted[0]
+}
+
+/// In the `match` column, and as a rule's terms.
+pub fn pattern(text: &str) -> bool {
+    cell("rules.csv", "name,criteria", "A", text);
+    cell("criteria.csv", "name,fact,match", "C,x", text)
+}
+
+pub fn then(text: &str) -> bool {
+    cell("rules.csv", "name,concept,response,then", "A,hi,Hi", text)
+}
+
+pub fn apply(text: &str) -> bool {
+    _ = grs_import::fact_from_text(text);
+    cell("rules.csv", "name,concept,applyactor", "A,hi", text)
+}
+
+/// Doubled braces give the text back, and an inserted value is never expanded.
+pub fn template(text: &str) {
+    let doubled = text.replace('{', "{{").replace('}', "}}");
+    assert_eq!(template::fill(&doubled, |_| None).text, text);
+    let value = Value::text("{a}\u{f8ff}");
+    let filled = template::fill(text, |_| Some(&value));
+    let count = |text: &str| text.matches('\u{f8ff}').count();
+    let facts: Vec<Name> = template::facts_in(text).collect();
+    let in_names: usize = facts.iter().map(|fact| count(fact.as_str())).sum();
+    assert_eq!(count(&filled.text) + in_names, count(text) + facts.len());
+    assert_eq!(template::fill(text, |_| None).missing, facts);
+    cell("rules.csv", "name,concept,response", "A,hi", text);
+}
+
+fn game_in_progress() -> Stage {
+    let stage = Stage::new(SAVED_GAME);
+    let em = stage.actor_with(grs_core::ActorProfile::named("em"));
+    stage.actor_with(grs_core::ActorProfile::named("bo")).reply("b");
+    em.reply("a");
+    stage.advance(1.5);
+    stage
+}
+
+/// A save with something in every part.
+pub fn sample_save() -> serde_json::Value {
+    saved(&game_in_progress())
+}
+
+fn saved(stage: &Stage) -> serde_json::Value {
+    stage.engine(|engine| engine.save_state()).expect("any state can be saved")
+}
+
+/// A save that is refused changes nothing. One that loads can be played on, saved and loaded.
+pub fn save(state: serde_json::Value) -> bool {
+    let stage = game_in_progress();
+    let before = saved(&stage);
+    if stage.engine(|engine| engine.load_state(state)).is_err() {
+        assert_eq!(saved(&stage), before);
+        return false;
+    }
+    stage.advance(6.0);
+    stage.actor("al").reply("a");
+    let again = saved(&stage);
+    assert_eq!(
+        stage.engine(|engine| engine.load_state(again)).map_err(|it| it.to_string()),
+        Ok(())
+    );
+    true
+}
