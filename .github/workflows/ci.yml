@@ -38,6 +38,13 @@ jobs:
           name: platform-${{ matrix.runner }}
           path: dist/*.zip
           if-no-files-found: error
+      - uses: actions/upload-artifact@v4
+        with:
+          name: command-${{ matrix.runner }}
+          path: |
+            target/release/grs
+            target/release/grs.exe
+          if-no-files-found: error
 
   zip:
     needs: platform

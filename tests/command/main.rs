@@ -5,6 +5,7 @@ mod building;
 mod checking;
 mod explaining;
 mod lines;
+mod manual;
 mod simulating;
 mod starting;
 mod testing;

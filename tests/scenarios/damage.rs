@@ -97,3 +97,13 @@ fn values_that_have_probably_been_changed_get_a_warning() {
     }
     assert!(line("x_a", "CafÃ©").diagnostics[0].message.contains("`Café`"));
 }
+
+#[test]
+fn a_point_that_could_mark_thousands_gets_a_warning_where_commas_are_decimal() {
+    let with = |sheet: &str| places(&compile(sheet));
+    assert_eq!(
+        with("name;who;cooldown\nA;em;1.200\nB;em;1.25\nC;em;0.125"),
+        ["suspect-cell rules.csv:C2"]
+    );
+    assert_eq!(with("name,who,cooldown\nA,em,1.200"), NOTHING);
+}

@@ -243,6 +243,8 @@ fn a_name_in_one_row_that_is_a_slip_away_from_a_familiar_one() {
         let expected = (!column.is_empty()).then(|| format!("similar-name rules.csv:{column}6"));
         assert_eq!(with(row), Vec::from_iter(expected), "{row}");
     }
+    let seldom = "name,who,concept\nA,Em,a\nB,Em,b\nC,Em.,c\nD,Emm,d";
+    assert_eq!(lints(seldom), ["similar-name rules.csv:B4"]);
 }
 
 #[test]

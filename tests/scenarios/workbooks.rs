@@ -132,6 +132,15 @@ fn an_ods_cell_is_its_value_and_its_paragraphs_without_its_comment() {
 }
 
 #[test]
+fn an_ods_number_that_is_shown_in_percent_is_a_percentage() {
+    for value in ["0.5", "50"] {
+        let odds = typed(&format!(r#"office:value-type="float" office:value="{value}""#), "50%");
+        let read = in_ods(&format!("name,response,odds\nA,Hi,{odds}")).database.unwrap();
+        assert_eq!(read.groups[0].lines[0].odds, 50.0);
+    }
+}
+
+#[test]
 fn dates_times_errors_and_bare_formulas_are_named() {
     let header = "name,concept,response,delay,notes";
     let cells = [

@@ -33,7 +33,7 @@ impl Report for Findings {
         list(page, &title, &self.heard_too_often, |it| {
             let gap = it.shortest_gap.unwrap_or_default();
             format!(
-                "{}: {} ({} times, once only {gap:.0} s apart)",
+                "{}: {} ({} times, as little as {gap:.0} s apart)",
                 it.line.location, it.line.text, it.times
             )
         });

@@ -40,15 +40,19 @@ fn compare<'a>(
 
     // Names one slip apart have a form in common once each has lost at most one letter.
     let mut familiar: FxHashMap<String, &Name> = FxHashMap::default();
-    for (&name, _) in rows.iter().filter(|&(_, &count)| count >= FAMILIAR) {
-        for form in forms(&letters(name)) {
+    for (&name, &count) in rows.iter().filter(|&(_, &count)| count > 1) {
+        // It takes less to suspect a name that has the very same letters.
+        for form in forms(&letters(name)).take(if count < FAMILIAR { 1 } else { usize::MAX }) {
             familiar.entry(form).and_modify(|it| *it = name.min(it)).or_insert(name);
         }
     }
     for &(name, place) in mentions.into_iter().filter(|(name, _)| rows[name] == 1) {
         let typed = letters(name);
         let mut candidates = forms(&typed).filter_map(|form| familiar.get(&form));
-        if let Some(meant) = candidates.find(|meant| is_slip(&typed, &letters(meant))) {
+        if let Some(meant) = candidates.find(|meant| match letters(meant) {
+            letters if rows[*meant] < FAMILIAR => letters == typed && !typed.is_empty(),
+            letters => is_slip(&typed, &letters),
+        }) {
             let cause = format!("only this row names the {item} {}", Shown(name.as_str()));
             report.add(
                 place,

@@ -42,6 +42,9 @@ fn report_unused(
 ) {
     let mut unused: Vec<_> =
         names.defined.iter().filter(|(name, _)| !used.contains(name)).collect();
+    if unused.is_empty() {
+        return;
+    }
     unused.sort_by_key(|(name, _)| *name);
     // Only a concept can be used without being defined.
     let undefined: Vec<&str> = used

@@ -12,13 +12,20 @@ pub(super) fn is_between_digits(text: &str, offset: usize) -> bool {
     offset > 0 && is_digit(offset - 1) && is_digit(offset + 1)
 }
 
+/// As in `1.200`.
+fn may_be_thousands(text: &str) -> bool {
+    let (whole, rest) = text.trim_start_matches(['-', '+']).split_once('.').unwrap_or_default();
+    let are_digits = whole.bytes().chain(rest.bytes()).all(|it| it.is_ascii_digit());
+    are_digits && (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+}
+
 fn expected(what: &str, text: &str) -> Fault {
     Fault::new(Code::BadNumber, format!("{} is not {what}", Shown(text)))
 }
 
 impl Parser {
     /// `None` if the text is no number at all. Whole numbers come back as `Int`.
-    pub(super) fn try_number(&self, text: &str) -> Result<Option<Value>, Fault> {
+    pub(super) fn try_number(&mut self, text: &str) -> Result<Option<Value>, Fault> {
         let comma = text.find(',').filter(|&offset| is_between_digits(text, offset));
         let mut plain = text.replace('−', "-");
         if comma.is_some() {
@@ -33,12 +40,20 @@ impl Parser {
             let help = "write `4.5` or `1000`, and give a second test its sign, as in `>4,<5`";
             return Err(Fault::new(Code::DecimalComma, cause).help(help));
         }
+        if self.decimal_comma && may_be_thousands(text) {
+            let cause = format!(
+                "{} is read as a fraction, though its point could mark thousands",
+                Shown(text)
+            );
+            let help = format!("write `{}` or `{}`", text.replace('.', ""), text.replace('.', ","));
+            self.note(Fault::new(Code::SuspectCell, cause).help(help));
+        }
         let value = plain.parse().map(Value::Int).ok().or(number.map(Value::Float));
         Ok(value.map(|value| value.whole().map_or(value, Value::Int)))
     }
 
     fn number_as<T>(
-        &self,
+        &mut self,
         text: &str,
         what: &str,
         convert: impl FnOnce(f64) -> Option<T>,

@@ -150,6 +150,10 @@ impl Opening {
         let number = value.as_deref().and_then(|value| value.parse::<f64>().ok());
         let (text, oddity) = match (self.kind.as_str(), number, value) {
             ("percentage", Some(number), _) => (percent_text(number), None),
+            // Gnumeric gives a percentage no type of its own.
+            ("float", Some(number), _) if is_percentage_of(&shown, number) => {
+                (percent_text(number), None)
+            }
             ("float" | "currency", Some(number), _) => {
                 let text = number_text(number);
                 let is_formatted = !shown.is_empty() && shown != text;
@@ -167,6 +171,12 @@ impl Opening {
         let (count, rows_spanned) = (self.count.unwrap_or(1), self.rows_spanned.unwrap_or(1));
         Run { column, count: count as usize, text, oddity, rows_spanned }
     }
+}
+
+fn is_percentage_of(shown: &str, fraction: f64) -> bool {
+    let percent =
+        shown.strip_suffix('%').and_then(|it| it.trim().replace(',', ".").parse::<f64>().ok());
+    percent.is_some_and(|percent| (percent - fraction * 100.0).abs() <= 0.5)
 }
 
 /// Reads to the end of the cell. Its comments, pictures and reading aids are no part of its text.
