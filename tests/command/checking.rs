@@ -89,3 +89,16 @@ fn no_command_lets_a_writers_text_act_on_the_terminal() {
         desk.expect("check", 1, &["bad-number"]);
     }
 }
+
+#[test]
+fn what_was_not_read_as_a_sheet_is_named() {
+    let desk = Desk::with(&[
+        ("rules.csv", SOUND),
+        ("bo.csv", "B,Bo,hit,Ow"),
+        ("old.xls", ""),
+        ("a.png", ""),
+    ]);
+    desk.expect("check --strict", 0, &["Not read as sheets: old.xls, bo.csv\n"]);
+    desk.write("bo.csv", "Name;Speaker;Event;Line\nB;Bo;hit;Ow");
+    desk.expect("check --strict", 1, &["this looks like rules", "bo.csv"]);
+}

@@ -78,3 +78,15 @@ fn the_page_has_charts_and_shows_a_writers_text_as_text() {
     assert!(!page.contains("<script") && !page.contains("http:") && !page.contains("https:"));
     desk.expect("simulate --html rules.csv", 2, &["is no web page"]);
 }
+
+#[test]
+fn a_comparison_between_two_facts_is_staged_too() {
+    let desk = Desk::with(&[(
+        "rules.csv",
+        "name,concept,criteria,response\nB,hit,hp<$max hp>10,x\nC,idle,foe=$who,y",
+    )]);
+    let run = desk.json("simulate --concept hit", 0);
+    assert!(
+        run["concepts"][0]["answered"].as_u64().unwrap() * 4 > run["events"].as_u64().unwrap() * 2
+    );
+}

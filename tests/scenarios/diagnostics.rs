@@ -83,3 +83,28 @@ fn a_missing_folder_is_one_error() {
         ["unreadable"]
     );
 }
+
+#[test]
+fn a_habit_from_elsewhere_gets_the_advice_that_fits_it() {
+    let cases = [
+        ("applyactor", "hits+=1", "did you mean `hits:++1`?"),
+        ("applyactor", "gold-=5", "did you mean `gold:--5`?"),
+        ("applyactor", "n:+1", "did you mean `n:++1`?"),
+        ("criteria", "alive=yes", "did you mean `true`?"),
+        ("criteria", "health<30, armor>2", "`health<30 armor>2`"),
+        ("criteria", "health<30,armor>2", "`health<30 armor>2`"),
+        ("who", "Em, Bo", "as in `Em|Bo`"),
+        ("who", "Em Bo", "did you mean `Em|Bo`?"),
+        ("who", "Anyone", "leave the cell blank"),
+    ];
+    for (column, cell, advice) in cases {
+        let compiled = compile(&format!(
+            "name,concept,{column}\nA,hi,\"{cell}\"\n== more rules\nname,who,concept\nB,Em|Bo,bye"
+        ));
+        assert!(compiled.diagnostics[0].message.ends_with(advice), "{}", compiled.diagnostics[0]);
+    }
+    for heading in ["Angry ones", "Angry"] {
+        let compiled = compile(&format!("name,concept,response\nA,hit,one\n{heading}\n,,two"));
+        assert!(compiled.diagnostics[0].message.ends_with("move its text to a `notes` column"));
+    }
+}

@@ -73,3 +73,9 @@ fn workbooks_and_sheets_with_errors_are_left_alone() {
         fill_ids(&MemoryFolder(&[("rules.csv", "name,criteria,response\nA,Nope,Hi")])).is_err()
     );
 }
+
+#[test]
+fn a_repeated_header_stays_a_header() {
+    let filled = filled_text("name,concept,response\nA,hi,Hi\nname,concept,response\nB,bye,Bye");
+    assert_eq!(database(&filled).rules.len(), 2);
+}

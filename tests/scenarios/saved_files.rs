@@ -78,6 +78,11 @@ fn western_and_japanese_encodings_are_read_without_a_word() {
         "Blåbær",
         "è",
         "5 €",
+        "That’ll be £5, I don’t know",
+        "naïve",
+        "Sì",
+        "Ações",
+        "Bien sûr",
     ];
     let japanese = ["こんにちは", "表が出た。ソースは？", "寒いね"];
     let cases =
@@ -103,6 +108,10 @@ fn any_other_encoding_is_guessed_and_the_guess_is_shown() {
         assert_eq!(texts(&compiled), [text]);
         assert!(compiled.diagnostics[0].message.contains(encoding.name()));
     }
+    assert_eq!(
+        all_places(&encoded("Előre! Tűz!", WINDOWS_1250)),
+        ["guessed-encoding rules.csv:C2"]
+    );
     for text in ["I don’t know", "Un café très fort"] {
         assert_eq!(all_places(&encoded(text, MACINTOSH)), ["guessed-encoding rules.csv:C2"]);
     }
@@ -181,4 +190,10 @@ fn a_column_under_an_everyday_name_is_pointed_to_the_right_one() {
     let compiled = compile("name,speaker,concept,line\nA,em,hi,Hi");
     let advice = compiled.diagnostics.iter().map(|it| it.message.rsplit("; ").next().unwrap());
     assert_eq!(advice.collect::<Vec<_>>(), ["did you mean `who`?", "did you mean `response`?"]);
+}
+
+#[test]
+fn a_second_header_with_other_columns_is_an_error() {
+    let compiled = compile("name,who,concept\nA,Em,hit\n\nname,concept,who\nB,hit,Bo");
+    assert_eq!(places(&compiled), ["misplaced-value rules.csv:A4"]);
 }

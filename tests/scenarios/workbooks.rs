@@ -241,3 +241,10 @@ fn an_export_beside_its_workbook_is_pointed_out() {
             .contains("game.xlsx, tab rules, cell A2 and cell A2; if one file is a copy")
     );
 }
+
+#[test]
+fn a_tab_that_is_taken_for_concepts_by_mistake_says_how_to_switch_it_off() {
+    let [compiled, _] =
+        both(&[("rules", "name,concept\nA,hi"), ("Tasks", "Name,Priority\nWrite Bo,High")]);
+    assert!(compiled.diagnostics[0].message.ends_with("put `#` before its name"));
+}

@@ -41,6 +41,8 @@ pub struct Checked {
     /// Of rules and of responses.
     #[serde(skip)]
     counts: Option<(usize, usize)>,
+    #[serde(skip)]
+    passed_over: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Checked, Failure> {
@@ -49,7 +51,8 @@ pub fn run(arguments: &Arguments) -> Result<Checked, Failure> {
     let counts = compiled.database.map(|database| {
         (database.rules.len(), database.groups.iter().map(|group| group.lines.len()).sum())
     });
-    Ok(Checked { diagnostics: compiled.diagnostics, strict: arguments.strict, counts })
+    let (diagnostics, passed_over) = (compiled.diagnostics, compiled.passed_over);
+    Ok(Checked { diagnostics, strict: arguments.strict, counts, passed_over })
 }
 
 impl Report for Checked {
@@ -69,6 +72,9 @@ impl Report for Checked {
                     counted(responses, "response")
                 ),
             ),
+        }
+        if !self.passed_over.is_empty() {
+            page.line(format!("Not read as sheets: {}", self.passed_over.join(", ")));
         }
         if self.diagnostics.len() > EASY_TO_SURVEY {
             let mut by_code: BTreeMap<&str, usize> = BTreeMap::new();

@@ -6,6 +6,7 @@ use grs_core::database::{NestingProblem, Term, nesting_problems};
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::read::{Draft, Names};
+use crate::sheet::Sheet;
 
 /// Names of a kind are not checked while a sheet that may define them is unreadable: one cause
 /// would bury itself under hundreds of errors.
@@ -69,6 +70,24 @@ pub(crate) fn nesting(draft: &Draft, report: &mut Report) {
         };
         if let Some(&place) = places.get(&problem.link()) {
             report.add(place, Fault::new(code, problem.to_string()));
+        }
+    }
+}
+
+/// A list of tasks headed `Name` and `Priority` is taken for concepts, to its writer's surprise.
+pub(crate) fn unintended_tabs(sheets: &[Sheet], report: &mut Report) {
+    let is_unnamed = |sheet: &&Sheet| {
+        !sheet.tab.is_empty()
+            && sheet.kind == SheetKind::Concepts
+            && !sheet.kind.is_word_of(&sheet.tab)
+    };
+    for sheet in sheets.iter().filter(is_unnamed) {
+        let mut errors = report.diagnostics.iter().filter(|it| it.is_error());
+        if errors.any(|it| it.file == sheet.path && it.tab == sheet.tab) {
+            let cause = "by its header, this tab is read as a concepts sheet";
+            let fault =
+                Fault::new(Code::NotASheet, cause).help("if it is none, put `#` before its name");
+            report.add(Place::file(&sheet.path).in_tab(&sheet.tab), fault);
         }
     }
 }

@@ -12,6 +12,8 @@ pub struct Compiled {
     /// `None` if there is any error.
     pub database: Option<Database>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The files and tabs that could have held a sheet, and were not read as one.
+    pub passed_over: Vec<String>,
 }
 
 /// Compiles the sheets that lie directly in a folder.
@@ -19,8 +21,9 @@ pub fn compile(folder: &impl Folder) -> Compiled {
     let (contents, mut report) = read_folder(folder);
     let draft = draft(&contents, &mut report);
     lint::run(&draft, &contents.lost_kinds, &mut report);
+    check::unintended_tabs(&contents.sheets, &mut report);
     allow::apply(&contents.sheets, &mut report);
-    finish(draft.database, report)
+    Compiled { passed_over: contents.passed_over.clone(), ..finish(draft.database, report) }
 }
 
 /// For a caller that shows no warnings.
@@ -55,7 +58,11 @@ pub(crate) fn draft<'a>(contents: &'a Contents, report: &mut Report) -> Draft<'a
 pub(crate) fn finish(database: Database, report: Report) -> Compiled {
     let diagnostics = report.finish();
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
-    Compiled { database: is_sound.then(|| in_name_order(database)), diagnostics }
+    Compiled {
+        database: is_sound.then(|| in_name_order(database)),
+        diagnostics,
+        passed_over: Vec::new(),
+    }
 }
 
 impl Compiled {

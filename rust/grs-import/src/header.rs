@@ -53,6 +53,23 @@ pub(crate) fn find(name: &str, rows: &[Row]) -> Option<Layout> {
     Some(searched.next().and_then(as_header).filter(|it| it.fit > first.fit).unwrap_or(first))
 }
 
+/// Whether a row below the header names a sheet's columns, and does nothing else.
+pub(crate) fn is_header(row: &Row) -> bool {
+    let texts = || row.cells.iter().map(|(_, text)| text);
+    texts().any(|text| text.eq_ignore_ascii_case(Column::Name.header()))
+        && texts().all(|text| Heading::parse(text) != Heading::Unknown)
+        && recognise("", row).is_some()
+}
+
+/// Whether a row reads like a rules sheet's header, put in everyday words.
+pub(crate) fn is_near_miss(row: &Row) -> bool {
+    let is_familiar = |text: &&String| {
+        SYNONYMS.iter().any(|(word, _)| word.eq_ignore_ascii_case(text))
+            || Heading::parse(text).known().is_some_and(|it| !it.is_commonplace())
+    };
+    row.cells.iter().map(|(_, text)| text).filter(is_familiar).count() >= 3
+}
+
 /// The kind of sheet that this row would head. The editor leaves alone what this refuses.
 fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
     let headings: Vec<Heading> = row.cells.iter().map(|(_, text)| Heading::parse(text)).collect();

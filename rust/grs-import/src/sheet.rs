@@ -46,7 +46,7 @@ impl Row {
     pub fn is_framing(&self, header: &Row) -> bool {
         match &self.cells[..] {
             [(0, text)] => text == "```",
-            cells => cells == header.cells,
+            cells => cells.len() > 1 && header.cells.starts_with(cells),
         }
     }
 }

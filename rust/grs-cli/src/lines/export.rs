@@ -27,7 +27,7 @@ const LONGEST_CELL: usize = 32_767;
 const LONGEST_TITLE: usize = 25;
 
 /// Returns the files written.
-pub fn write(path: &Path, parts: &[Part]) -> Result<Vec<PathBuf>, Failure> {
+pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathBuf>, Failure> {
     let failed = |error: &dyn std::error::Error| Failure::file(path, error.to_string());
     let contents = if has_extension(path, &["xlsx"]) {
         vec![(path.to_owned(), workbook(parts).map_err(|it| failed(&it))?)]
@@ -44,6 +44,11 @@ pub fn write(path: &Path, parts: &[Part]) -> Result<Vec<PathBuf>, Failure> {
     };
     if let Some((path, _)) = contents.iter().find(|(path, _)| is_precious(path)) {
         return Err(Failure::file(path, "this is no recording script, so it is not replaced"));
+    }
+    if let Some((path, _)) = contents.iter().find(|(path, _)| path.exists() && !may_replace) {
+        let cause =
+            "this is already there, and may have notes in it; give --replace, or another name";
+        return Err(Failure::file(path, cause));
     }
     contents.into_iter().map(|(path, bytes)| files::write(&path, bytes).map(|()| path)).collect()
 }

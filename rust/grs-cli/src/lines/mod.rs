@@ -36,6 +36,9 @@ pub struct Arguments {
     /// folder with a .csv file for each
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
+    /// Let --out replace an earlier script
+    #[arg(long, requires = "out")]
+    replace: bool,
     /// A .po or .csv file of translations, or a folder of them [default: all in the project]
     #[arg(long, value_name = "PATH")]
     translations: Vec<PathBuf>,
@@ -143,7 +146,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
     });
     let speakers: Vec<Part> = speakers.collect();
     if let Some(path) = &arguments.out {
-        written.extend(export::write(path, &speakers)?);
+        written.extend(export::write(path, &speakers, arguments.replace)?);
     }
     let missing = chosen.iter().filter(|it| project.audio(&it.line.audio) == Audio::Missing);
     let spoken = || chosen.iter().filter(|it| it.is_spoken());

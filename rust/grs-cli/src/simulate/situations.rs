@@ -10,6 +10,9 @@ use rand::seq::IndexedRandom;
 use rand_pcg::Pcg32;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// At finding values that make a comparison between two facts come out as wanted.
+const ATTEMPTS: usize = 20;
+
 pub struct Situations {
     /// The values that each of the game's facts may take. `None` is "missing", or its default.
     values: FxHashMap<Name, Vec<Option<Value>>>,
@@ -94,8 +97,19 @@ impl Situations {
             };
             Some((fact.clone(), value?))
         });
-        let facts = facts.collect();
-        self.with_compared(facts, random)
+        let mut facts: Vec<_> =
+            facts.filter(|(it, _)| !self.comparisons.contains_key(it)).collect();
+        for (name, wanted) in demands.iter() {
+            if let Some(comparison) = self.comparisons.get(name) {
+                self.settle(
+                    comparison,
+                    wanted.contains(Some(&Value::Bool(true))),
+                    &mut facts,
+                    random,
+                );
+            }
+        }
+        facts
     }
 
     /// A value for each fact that one of the rules tests.
@@ -107,30 +121,50 @@ impl Situations {
     ) -> Vec<(Name, Value)> {
         let terms: BTreeSet<_> = rules.flat_map(|rule| &rule.terms).map(|&(id, _)| id).collect();
         let facts = terms.into_iter().flat_map(|id| &logic.terms[id].by_fact).map(|(fact, _)| fact);
-        let facts =
-            facts.collect::<BTreeSet<_>>().into_iter().filter_map(|it| self.draw(it, random));
-        let facts = facts.collect();
-        self.with_compared(facts, random)
+        let (compared, plain): (BTreeSet<_>, BTreeSet<_>) =
+            facts.partition(|fact| self.comparisons.contains_key(fact));
+        let mut facts = plain.into_iter().filter_map(|it| self.draw(it, random)).collect();
+        for name in compared {
+            self.settle(&self.comparisons[name], random.random(), &mut facts, random);
+        }
+        facts
     }
 
     fn draw(&self, fact: &Name, random: &mut Pcg32) -> Option<(Name, Value)> {
         Some((fact.clone(), self.values.get(fact)?.choose(random)?.clone()?))
     }
 
-    /// Puts random values for the two facts in place of each comparison between them.
-    fn with_compared(
+    /// Adds the facts that a comparison lacks, so that it comes out as wanted if it can.
+    fn settle(
         &self,
-        mut facts: Vec<(Name, Value)>,
+        comparison: &Condition,
+        wanted: bool,
+        facts: &mut Vec<(Name, Value)>,
         random: &mut Pcg32,
-    ) -> Vec<(Name, Value)> {
-        let compared: Vec<_> =
-            facts.extract_if(.., |(it, _)| self.comparisons.contains_key(it)).collect();
-        for fact in compared.iter().flat_map(|(name, _)| self.comparisons[name].facts()) {
-            if facts.iter().all(|(name, _)| name != fact) {
-                facts.extend(self.draw(fact, random));
+    ) {
+        let mut known = self.defaults.clone();
+        known.extend(facts.iter().cloned());
+        let is_open = |fact: &&Name| {
+            self.values.contains_key(fact) && facts.iter().all(|(it, _)| it != *fact)
+        };
+        let open: Vec<&Name> = comparison.facts().filter(is_open).collect();
+        for _ in 0..ATTEMPTS {
+            for &fact in &open {
+                let other =
+                    comparison.facts().filter(|&it| it != fact).find_map(|it| known.get(it));
+                let step = random.random_range(-1..=1);
+                let near = other.map(|it| {
+                    it.number().map_or(it.clone(), |it| Value::Float(it + f64::from(step)))
+                });
+                let value =
+                    near.filter(|_| random.random()).or_else(|| Some(self.draw(fact, random)?.1));
+                known.extend(value.map(|value| (fact.clone(), value)));
+            }
+            if comparison.holds(&known) == wanted {
+                break;
             }
         }
-        facts
+        facts.extend(open.into_iter().filter_map(|fact| known.remove_entry(fact)));
     }
 }
 

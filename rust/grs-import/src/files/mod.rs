@@ -14,7 +14,7 @@ pub(crate) use table::{Mark, Oddity};
 
 use crate::column::SheetKind;
 use crate::diagnostic::{Code, Fault, Place, Report};
-use crate::sheet::Sheet;
+use crate::sheet::{Row, Sheet};
 use crate::{header, limits};
 
 /// Enough for a header, so that a game's large tables are never read whole.
@@ -123,7 +123,7 @@ fn read_tables(folder: &impl Folder, name: &str, depth: Depth) -> Result<Vec<Tab
                     }
                 }
                 None if folder.was_sheet(name) => return Err(lost_header()),
-                None => {}
+                None => table.rows = csv::first_rows(&start),
             }
             Ok(vec![table])
         }
@@ -157,6 +157,7 @@ pub(crate) struct Contents {
     pub sheets: Vec<Sheet>,
     /// Sheets that could not be read, whose names are therefore unknown.
     pub lost_kinds: Vec<SheetKind>,
+    pub passed_over: Vec<String>,
 }
 
 pub(crate) fn read_sheets(folder: &impl Folder, report: &mut Report) -> Contents {
@@ -172,8 +173,15 @@ pub(crate) fn read_sheets(folder: &impl Folder, report: &mut Report) -> Contents
     });
     let files = read_files(folder, names.clone(), Depth::Whole);
     let has_rules = has_rules(&files);
-    for name in &names {
-        warn_of_other_spreadsheet(name, has_rules, Place::file(&path_of(name)), report);
+    for (name, extension) in names.iter().filter_map(|name| Some((name, other_spreadsheet(name)?)))
+    {
+        contents.passed_over.push(name.clone());
+        // Beside a rules sheet, it is most likely what the sheets were exported from.
+        if !has_rules {
+            let fault =
+                Fault::new(Code::NotASheet, format!("GRS does not read .{extension} files"));
+            report.add(Place::file(&path_of(name)), fault.help("save it as .xlsx, .ods or .csv"));
+        }
     }
     for File { name, tables } in files {
         let path = path_of(&name);
@@ -199,7 +207,13 @@ impl Contents {
                     format!("there is no header of a {} sheet, so this is ignored", kind.title());
                 let help = "its first row should name the columns";
                 report.add(place, Fault::new(Code::NotASheet, cause).help(help));
+            } else if table.layout.is_none() && table.rows.iter().any(header::is_near_miss) {
+                let cause =
+                    "this looks like rules, but GRS does not know its header and ignores it";
+                let help = "head its columns `name`, `who`, `concept`, `criteria` and `response`";
+                report.add(place, Fault::new(Code::NotASheet, cause).help(help));
             }
+            self.passed_over.push(crate::script::sheet_title(name, &table.tab));
             return;
         };
         let is_lost = table.is_lost();
@@ -213,13 +227,21 @@ impl Contents {
         else {
             return self.lost_kinds.push(layout.kind);
         };
+        let rows: Vec<Row> = rows.filter(|row| !row.is_framing(&header)).collect();
+        if let Some(second) = rows.iter().find(|row| header::is_header(row)) {
+            let cause = "this row is a second header, with other columns than the first";
+            let fault = Fault::new(Code::MisplacedValue, cause)
+                .help("move its table to a sheet of its own");
+            report.add(place.at(second.number, 0), fault);
+            return self.lost_kinds.push(layout.kind);
+        }
         self.sheets.push(Sheet {
             path: path.to_owned(),
             file_name: name.to_owned(),
             tab: table.tab,
             kind: layout.kind,
             headings,
-            rows: rows.filter(|row| !row.is_framing(&header)).collect(),
+            rows,
             marks: table.marks,
             decimal_comma: table.decimal_comma,
         });
@@ -230,12 +252,8 @@ fn stem(file_name: &str) -> &str {
     file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem)
 }
 
-/// Beside a rules sheet, such a file is most likely what the sheets were exported from.
-fn warn_of_other_spreadsheet(name: &str, has_rules: bool, place: Place, report: &mut Report) {
-    let Some(extension) = extension(name).filter(|_| !has_rules) else { return };
-    let is_likely = extension != "txt" || SheetKind::named_by(stem(name)).is_some();
-    if OTHER_SPREADSHEETS.contains(&extension.as_str()) && is_likely {
-        let fault = Fault::new(Code::NotASheet, format!("GRS does not read .{extension} files"));
-        report.add(place, fault.help("save it as .xlsx, .ods or .csv"));
-    }
+/// Its extension, if it is likely to be a spreadsheet that GRS does not read.
+fn other_spreadsheet(name: &str) -> Option<String> {
+    let is_likely = |it: &String| it != "txt" || SheetKind::named_by(stem(name)).is_some();
+    extension(name).filter(|it| OTHER_SPREADSHEETS.contains(&it.as_str())).filter(is_likely)
 }

@@ -9,8 +9,12 @@ use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::read::Draft;
 use crate::syntax::{self, Spaces};
 
-fn kind_name(is_text: bool) -> &'static str {
-    if is_text { "text" } else { "a number" }
+fn kind_name(kind: FactKind) -> &'static str {
+    match kind {
+        FactKind::Text => "text",
+        FactKind::Number => "a number",
+        FactKind::Bool => "`true` or `false`",
+    }
 }
 
 /// The declared type counts, or else the one that most cells use.
@@ -37,22 +41,22 @@ pub(super) fn check_types(draft: &Draft, mentions: &Mentions, report: &mut Repor
         }
     }
     for mention in typed() {
-        let (is_text, witness) = match (known.get(&mention.fact), uses.get(&mention.fact)) {
-            (Some(&(kind, source)), _) => (kind == FactKind::Text, source.to_owned()),
+        let (usual_kind, witness) = match (known.get(&mention.fact), uses.get(&mention.fact)) {
+            (Some(&(kind, source)), _) => (kind, source.to_owned()),
             (None, Some(&(lead, first, Some(other)))) => {
                 let usual = if lead >= 0 { first } else { other };
                 let verb = if usual.is_write { "writes" } else { "tests" };
-                (usual.as_text, format!("{} {verb} it", usual.place))
+                (usual.kind(), format!("{} {verb} it", usual.place))
             }
             _ => continue,
         };
-        if mention.as_text != is_text {
+        if mention.as_text != (usual_kind == FactKind::Text) {
             let cause = format!(
                 "the fact {} is {} as {} here, but {witness} as {}",
                 Shown(mention.fact.as_str()),
                 if mention.is_write { "written" } else { "tested" },
-                kind_name(mention.as_text),
-                kind_name(is_text),
+                kind_name(mention.kind()),
+                kind_name(usual_kind),
             );
             let help = "a text never equals a number, so make them agree: `\"5\"` is text, and \
                         `5` and `true` are numbers";

@@ -1,6 +1,6 @@
 //! Every cell that names a fact, an actor or a concept.
 
-use grs_core::database::{Change, Condition, Rule, Target, Term};
+use grs_core::database::{Change, Condition, FactKind, Rule, Target, Term};
 use grs_core::{Name, Value, supplied, template};
 
 use crate::column::Column;
@@ -23,6 +23,12 @@ pub(super) struct FactMention<'a> {
     pub as_text: bool,
     pub as_number: bool,
     pub place: Place<'a>,
+}
+
+impl FactMention<'_> {
+    pub fn kind(&self) -> FactKind {
+        if self.as_text { FactKind::Text } else { FactKind::Number }
+    }
 }
 
 pub(super) fn gather<'a>(draft: &'a Draft) -> Mentions<'a> {

@@ -16,6 +16,17 @@ const LETTERS: std::ops::RangeInclusive<usize> = 4..=48;
 
 pub(super) fn check(draft: &Draft, mentions: &Mentions, report: &mut Report) {
     compare("actor", &mentions.actors, [].into_iter(), report);
+    let actors: FxHashSet<&Name> = mentions.actors.iter().map(|&(name, _)| name).collect();
+    for &(name, place) in mentions.actors.iter().filter(|(name, _)| name.as_str().contains(' ')) {
+        let words: Vec<&str> = name.as_str().split_whitespace().collect();
+        if words.len() > 1 && words.iter().all(|&word| actors.contains(&Name::new(word))) {
+            let cause = format!("{} is read as the name of one actor", Shown(name.as_str()));
+            report.add(
+                place,
+                Fault::new(Code::SimilarName, cause).did_you_mean(Some(&words.join("|"))),
+            );
+        }
+    }
     compare("concept", &mentions.concepts, draft.concepts.defined.keys(), report);
     if !draft.has_facts_sheet {
         let facts: Vec<_> = mentions.facts.iter().map(|it| (&it.fact, it.place)).collect();

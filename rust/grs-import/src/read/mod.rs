@@ -20,6 +20,8 @@ use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::sheet::{Block, Record, Sheet};
 use crate::syntax::{self, Spaces};
 
+const FOR_A_HEADING: &str = "if the row is a heading, move its text to a `notes` column";
+
 /// A database that may still have errors, with the cells that its parts came from.
 pub(crate) struct Draft<'a> {
     pub database: Database,
@@ -128,6 +130,9 @@ impl<'a> Draft<'a> {
         }
         let name = head.parse(Column::Name, report, |_, text| match kind {
             SheetKind::Concepts => syntax::spaced_name(text),
+            SheetKind::Rules if head.filled_columns().count() == 1 => {
+                syntax::name(text, Spaces::Refused).map_err(|fault| fault.help(FOR_A_HEADING))
+            }
             _ => syntax::name(text, Spaces::Refused),
         });
         let name = name.unwrap_or_else(|| Name::new(head.owner));

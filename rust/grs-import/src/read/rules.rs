@@ -5,13 +5,15 @@ use std::sync::Arc;
 use grs_core::database::{Condition, Extra, Rule, Source, Term};
 use grs_core::{Name, limits};
 
-use super::Draft;
 use super::flags::{self, Flags, Owner};
 use super::responses::{response_cell, warn_of_lone_flags};
+use super::{Draft, FOR_A_HEADING};
 use crate::column::Column;
-use crate::diagnostic::{Code, Fault, Report};
+use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::sheet::{Block, Record};
 use crate::syntax::{self, Parser};
+
+const EVERYONE: [&str; 7] = ["anyone", "anybody", "everyone", "everybody", "any", "all", "*"];
 
 impl<'a> Draft<'a> {
     pub(super) fn add_rule(&mut self, name: Name, block: &Block<'a>, report: &mut Report) {
@@ -45,10 +47,19 @@ impl<'a> Draft<'a> {
             source: Source { sheet: row.sheet.title().into(), row: row.row.number },
             name,
         };
-        if row.filled_columns().count() == 1 && block.tail.is_empty() {
-            let cause = "this rule has only a name, so it answers every query with silence";
-            let help = "if the row is a heading, start it with `#`";
-            report.add(row.place(Column::Name), Fault::new(Code::EmptyRule, cause).help(help));
+        if row.filled_columns().count() == 1 {
+            let cause = "this rule has only a name, so it answers every query";
+            report.add(
+                row.place(Column::Name),
+                Fault::new(Code::EmptyRule, cause).help(FOR_A_HEADING),
+            );
+        }
+        let is_everyone = |who: &&str| EVERYONE.iter().any(|it| it.eq_ignore_ascii_case(who));
+        if let Some(who) = row.text(Column::Who).filter(is_everyone) {
+            let cause = format!("this rule is only for an actor who is named {}", Shown(who));
+            let fault =
+                Fault::new(Code::SuspectCell, cause).help("for anyone, leave the cell blank");
+            report.add(row.place(Column::Who), fault);
         }
         self.database.rules.push(Arc::new(rule));
         self.rule_rows.push(row);

@@ -32,7 +32,7 @@ pub fn decode(path: &str, version: i64, text: &str) -> Result<Database, Box<Diag
         return Err(damaged("it has no format version".into()));
     }
     let sheets = sheets(text).map_err(damaged)?;
-    let contents = Contents { sheets, lost_kinds: Vec::new() };
+    let contents = Contents { sheets, ..Contents::default() };
     let mut report = Report::default();
     let database = draft(&contents, &mut report).database;
     finish(database, report).into_result().map_err(|errors| {

@@ -63,6 +63,12 @@ impl Parser {
 
     /// The short form's `who` and `concept`: a name, or several joined by `|`.
     pub fn one_of_names(&mut self, text: &str) -> Result<Pattern, Fault> {
+        if text.contains([',', ';']) {
+            let cause = format!("{} is not a name", Shown(text));
+            return Err(
+                Fault::new(Code::BadName, cause).help("join several with `|`, as in `Em|Bo`")
+            );
+        }
         let equals = |side: &str| {
             let value = Value::Text(spaced_name(side.trim())?);
             Ok(vec![Test::Compare(Comparison::Equal, Operand::Literal(value))])

@@ -21,6 +21,15 @@ impl Parser {
                 Fault::new(Code::BadTerm, format!("{} is only part of a term", Shown(item)));
             return Err(fault.help("write each term without spaces: `health<30`, `IsEm|IsBo`"));
         }
+        let has_comma = |item: &&str| {
+            let mut parts = split_where(item, |_, character| character == ',').skip(1);
+            parts.any(|it| it.is_empty() || (is_bare_word(it) && it.contains(SIGN_STARTS)))
+        };
+        if let Some(item) = items.iter().copied().filter(|it| it.contains(',')).find(has_comma) {
+            let fault =
+                Fault::new(Code::BadTerm, format!("{} has a comma between terms", Shown(item)));
+            return Err(fault.help("separate them with spaces only: `health<30 armor>2`"));
+        }
         Ok(self.each(items, Self::term))
     }
 

@@ -102,7 +102,11 @@ impl Parser {
             let cause = format!("{} has no quotes, and is read as text", Shown(text));
             let help =
                 format!("write {}, or `$` before a fact's name", Shown(&format!("\"{text}\"")));
-            let keyword = grs_core::nearest(text, ["missing", "exists", "true", "false"]);
+            let keyword = match text.to_ascii_lowercase().as_str() {
+                "yes" => Some("true"),
+                "no" => Some("false"),
+                _ => grs_core::nearest(text, ["missing", "exists", "true", "false"]),
+            };
             self.note(Fault::new(Code::UnquotedText, cause).help(help).did_you_mean(keyword));
             return Ok(Value::text(text));
         }

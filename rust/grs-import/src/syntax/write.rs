@@ -23,6 +23,21 @@ impl Parser {
 
     fn write(&mut self, item: &str) -> Result<Write, Fault> {
         let (fact, rest) = fact_and_rest(item, Code::BadApply)?;
+        if let Some(counter) = fact
+            .as_str()
+            .strip_suffix(['+', '-'])
+            .filter(|_| item[..item.len() - rest.len()].ends_with('='))
+        {
+            let signs = fact.as_str()[counter.len()..].repeat(2);
+            let cause = format!("{} is not how a fact is counted up or down", Shown(item));
+            let meant = format!("{counter}:{signs}{rest}");
+            return Err(Fault::new(Code::BadApply, cause).did_you_mean(Some(&meant)));
+        }
+        if rest.starts_with('+') && !rest.starts_with("++") {
+            let cause = format!("{} sets the fact, and adds nothing to it", Shown(item));
+            let meant = format!("{fact}:+{rest}");
+            self.note(Fault::new(Code::SuspectCell, cause).did_you_mean(Some(&meant)));
+        }
         let parts: Vec<&str> = split_where(rest, |_, character| character == ':').collect();
         let (change, lifetime) = match parts[..] {
             [value] => (self.change(value)?, Time::ZERO),

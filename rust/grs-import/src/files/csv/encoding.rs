@@ -5,6 +5,8 @@ use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Of the lines that are not plain ASCII. More would not change the guess.
 const BYTES_EXAMINED: usize = 128 * 1024;
+/// On fewer accented letters than this, the detector is often wrong.
+const LETTERS_TO_TELL: usize = 8;
 /// What Western European text holds beyond ASCII.
 const WESTERN: &str = "àáâãäåæçèéêëìíîïñòóôõöøùúûüßœÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜŒ\
                        ‘’‚“”„«»–—…•·€£°©®™¡¿ªº\u{a0}";
@@ -112,10 +114,12 @@ fn guess(bytes: &[u8]) -> (&'static Encoding, Trust) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, false);
     let likeliest = detector.guess(None, Utf8Detection::Deny);
-    match read_as(WINDOWS_1252).filter(|western| Some(western) == read_as(likeliest).as_ref()) {
-        Some(text) if looks_western(&text) => (WINDOWS_1252, Trust::Sure),
-        Some(_) => (WINDOWS_1252, Trust::Guessed),
-        None => (likeliest, Trust::Guessed),
+    let western = read_as(WINDOWS_1252).unwrap_or_default();
+    let is_agreed = read_as(likeliest).is_some_and(|text| text == western);
+    let letters = western.chars().filter(|it| !it.is_ascii() && it.is_alphabetic()).count();
+    match looks_western(&western) && (is_agreed || letters < LETTERS_TO_TELL) {
+        true => (WINDOWS_1252, Trust::Sure),
+        false => (if is_agreed { WINDOWS_1252 } else { likeliest }, Trust::Guessed),
     }
 }
 
@@ -129,9 +133,18 @@ fn is_partly_utf8(sample: &[u8]) -> bool {
     sound * 10 > lines().count() || characters >= 2 * chunks().count()
 }
 
-/// Other encodings, read as Windows-1252, give rare signs, or capitals in the middle of words.
+/// Other encodings, read as Windows-1252, give rare signs, or common ones in the wrong places.
 fn looks_western(text: &str) -> bool {
-    let mut pairs = text.chars().zip(text.chars().skip(1)).filter(|(_, it)| !it.is_ascii());
-    text.chars().all(|it| it.is_ascii() || WESTERN.contains(it))
-        && !pairs.any(|(before, it)| before.is_lowercase() && it.is_uppercase())
+    let characters: Vec<char> = format!(" {text} ").chars().collect();
+    let is_accented = |it: char| !it.is_ascii() && it.is_alphabetic();
+    characters.array_windows().all(|&[before, it, after]| match it {
+        _ if it.is_ascii() => true,
+        _ if [before, it, after].into_iter().all(is_accented) => false,
+        // These two stand for Hungarian's own letters.
+        'õ' | 'Õ' => matches!(after, 'e' | 'E') && !(before.is_lowercase() && it == 'Õ'),
+        'û' | 'Û' => !after.is_alphabetic() || "cCmMnNrRtTlL".contains(after),
+        '£' | 'º' | 'ª' => !after.is_alphabetic(),
+        '¿' | '¡' => !before.is_alphabetic(),
+        _ => WESTERN.contains(it) && !(before.is_lowercase() && it.is_uppercase()),
+    })
 }

@@ -18,14 +18,26 @@ const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 /// With the delimiter; `None` if the file is no sheet. `start` need only be its first rows.
 pub(super) fn layout(file_name: &str, start: &[u8]) -> Option<(Layout, u8)> {
+    let layouts = openings(start).filter_map(|(rows, delimiter)| {
+        Some((header::find(super::stem(file_name), &rows)?, delimiter))
+    });
+    layouts.max_by_key(|(layout, _)| layout.fit)
+}
+
+/// Of a file that is no sheet, with the delimiter that gives them the most cells.
+pub(super) fn first_rows(start: &[u8]) -> Vec<Row> {
+    let cells = |rows: &Vec<Row>| rows.iter().map(|row| row.cells.len()).sum::<usize>();
+    openings(start).map(|(rows, _)| rows).max_by_key(cells).unwrap_or_default()
+}
+
+/// The rows where a header may stand, as each delimiter would have them. The likeliest is last.
+fn openings(start: &[u8]) -> impl Iterator<Item = (Vec<Row>, u8)> {
     let text = with_plain_line_ends(encoding::decode_roughly(start));
-    let with_delimiter = |delimiter: u8| {
+    DELIMITERS.into_iter().rev().map(move |delimiter| {
         let text = mended(body(&text), delimiter);
         let rows = records(&text, delimiter).map(|(row, _)| row).filter(|it| !it.cells.is_empty());
-        let rows: Vec<Row> = rows.take(header::ROWS_SEARCHED).collect();
-        Some((header::find(super::stem(file_name), &rows)?, delimiter))
-    };
-    DELIMITERS.into_iter().rev().filter_map(with_delimiter).max_by_key(|(layout, _)| layout.fit)
+        (rows.take(header::ROWS_SEARCHED).collect(), delimiter)
+    })
 }
 
 pub(super) fn read(bytes: Vec<u8>, delimiter: u8, header_row: u32, table: &mut Table) {
@@ -164,11 +176,16 @@ fn after_commas(row: u32, source: &str) -> impl Iterator<Item = Mark> {
     cells.map(move |(column, _)| Mark { row, column, oddity: Oddity::AfterComma })
 }
 
-/// Shows the first cell that the guess affects.
+/// Shows the first letter that the guess affects, since most encodings agree on punctuation.
 fn guessed(encoding: &str, rows: &[Row]) -> Option<(u32, usize, Fault)> {
-    let mut cells = rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.number, cell)));
-    let (row, (column, text)) = cells.find(|(_, (_, text))| !text.is_ascii())?;
-    let word = text.split_whitespace().find(|word| !word.is_ascii()).unwrap_or(text);
+    let first_with = |test: fn(char) -> bool| {
+        let mut cells = rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.number, cell)));
+        cells.find_map(|(row, (column, text))| {
+            Some((row, column, text.split(' ').find(|word| word.contains(test))?))
+        })
+    };
+    let (row, column, word) = first_with(|it| !it.is_ascii() && it.is_alphabetic())
+        .or_else(|| first_with(|it| !it.is_ascii()))?;
     let cause = format!(
         "this file is not in UTF-8, and its encoding is guessed to be {encoding}, which gives {}",
         Shown(word)
