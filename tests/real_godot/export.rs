@@ -1,10 +1,9 @@
 //! Release exports, built from the packaged addon and then run.
 
-use std::process::Command;
 use std::time::Duration;
 
 use xtask::transcript::Transcript;
-use xtask::{paths, process, setup};
+use xtask::{paths, process};
 
 use crate::scratch::Scratch;
 
@@ -33,31 +32,15 @@ fn game(filter: &str) -> Scratch {
     project.bring("games/exported.gd", "game.gd");
     project.add_game_scene();
     project.add_settings(SETTINGS);
-    let template = setup::release_template().unwrap();
-    let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" };
-    project.write(
-        "export_presets.cfg",
-        &format!(
-            "[preset.0]\nname=\"Game\"\nplatform=\"Linux\"\nrunnable=true\n{filter}\n\
-             exclude_filter=\"\"\n[preset.0.options]\n\
-             custom_template/release={template:?}\ncustom_template/debug={template:?}\n\
-             binary_format/architecture=\"{processor}\"\n"
-        ),
-    );
-    project.write("out/.gdignore", "");
+    project.add_export_preset(filter).unwrap();
     project
-}
-
-fn export(project: &Scratch) -> Transcript {
-    project.editor(&["--export-release", "Game", "out/game"]).unwrap()
 }
 
 /// Checks what holds for every export, and returns what the game printed.
 fn export_and_run(project: &Scratch) -> String {
-    export(project).clean().unwrap();
-    let mut command = Command::new(project.folder.join("out/game"));
-    command.arg("--headless").env("XDG_DATA_HOME", project.folder.join("out"));
-    let (status, text) = process::capture(&mut command, Duration::from_secs(120)).unwrap();
+    project.export().unwrap().clean().unwrap();
+    let (status, text) =
+        process::capture(&mut project.exported_command(), Duration::from_secs(120)).unwrap();
     // Godot's own advice, for each of the three handlers that free their actor.
     let advice = "ALLOW: while a signal is being emitted\n".repeat(3);
     // Debian's release template prints this as any container loses a child, with or without GRS.
@@ -100,7 +83,9 @@ fn an_export_reports_broken_sheets_missing_clips_and_a_missing_extension() {
     let project = game(&CHOSEN.replace("*.gdextension", ""));
     project.write("listed/more.csv", "name,concept,response,odds\nBad,bad,Bad,often\n");
     project.remove("voice/hello.wav");
-    let text = export(&project).text;
+    // Most projects have no remaps.
+    project.write("project.godot", &project.read("project.godot").replace("translation_remaps", "unused"));
+    let text = project.export().unwrap().text;
     assert!(text.contains("The preset leaves out res://addons/grs/grs.gdextension"), "{text}");
     let (_, report) = text.split_once("The sheets in res://listed have errors").expect(&text);
     assert!(report.contains("res://listed/more.csv, cell D2"), "{text}");

@@ -92,19 +92,20 @@ func _build(folder: String, files: EditorFileSystem) -> void:
 		errors_by_folder[folder] = errors
 		push_error("GRS: %s is not updated until the errors above are mended." % path)
 	elif result.has("tres"):
-		_write(path, str(result["tres"]), files)
+		_write(path, result, files)
 	_warn_of_leftovers(folder, path)
 
 
-func _write(path: String, text: String, files: EditorFileSystem) -> void:
+func _write(path: String, result: Dictionary, files: EditorFileSystem) -> void:
 	var file := FileAccess.open(path, FileAccess.WRITE)
-	if file == null or not file.store_string(text):
+	if file == null or not file.store_buffer(result["tres"]):
 		push_error("GRS: %s cannot be written. Is it read-only, or the disk full?" % path)
 		return
 	file.close()
 	# Otherwise the editor keeps the old database, and may save it over this one.
-	if ResourceLoader.has_cached(path):
-		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	var loaded := ResourceLoader.get_cached_ref(path) as GrsDatabase
+	if loaded != null:
+		loaded._take_contents(result["database"])
 	files.update_file(path)
 	print("GRS: updated ", path)
 

@@ -11,6 +11,7 @@ const PRELOADED: Array[String] = [
 	"res://addons/grs/display/balloon.gd", "res://addons/grs/display/text_box.gd"
 ]
 const EXTENSION: String = "res://addons/grs/grs.gdextension"
+const REMAPS_SETTING: String = "internationalization/locale/translation_remaps"
 
 var keeper: DatabaseKeeper
 
@@ -77,9 +78,9 @@ func _add_clips_of(path: String) -> void:
 	var database := load(path) as GrsDatabase if ResourceLoader.exists(path) else null
 	if database == null:
 		return
-	var remaps: Dictionary = ProjectSettings.get_setting(
-		"internationalization/locale/translation_remaps", {}
-	)
+	var setting: Variant = ProjectSettings.get_setting(REMAPS_SETTING)
+	# Until a remap is added, Godot has an empty array here.
+	var remaps: Dictionary = setting if setting is Dictionary else {}
 	for named: String in database._audio_paths():
 		var clip: String = ResourceUID.ensure_path(named)
 		if not FileAccess.file_exists(clip):

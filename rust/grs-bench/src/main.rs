@@ -1,8 +1,11 @@
 //! The benchmarks. Each prints a table in Markdown; `docs/performance.md` says what they measure.
 
+mod baseline;
 mod checking;
 mod child;
 mod generate;
+mod godot;
+mod matching;
 mod oversized;
 mod scale;
 mod table;
@@ -27,6 +30,10 @@ struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Suite {
+    /// Choosing a rule, against a plain scan
+    Match,
+    /// Calls from GDScript, crowds, loading and reimporting
+    Godot,
     /// `grs check`, as the sheets grow
     Check,
     /// `grs check`, on files past each limit
@@ -45,6 +52,8 @@ fn main() -> Result<()> {
     let is_wanted = |suite: &&Suite| arguments.only.is_empty() || arguments.only.contains(suite);
     for suite in Suite::value_variants().iter().filter(is_wanted) {
         match suite {
+            Suite::Match => matching::run(&workload)?,
+            Suite::Godot => godot::run(&workload)?,
             Suite::Check => checking::run(&workload)?,
             Suite::Limits => oversized::run()?,
         }

@@ -66,22 +66,24 @@ pub fn wider(workload: &Workload) -> Workload {
         }
         for mut criterion in original.criteria.iter().cloned() {
             criterion.name = renamed(&criterion.name, copy);
-            rename_keys(&mut criterion.condition, copy);
+            rename_keys(Arc::make_mut(&mut criterion.condition), copy);
             database.criteria.push(criterion);
         }
         for mut rule in original.rules.iter().map(|rule| copy_of_rule(rule, copy)) {
             for term in &mut rule.terms {
                 match term {
-                    Term::InPlace(condition) => rename_keys(condition, copy),
-                    Term::Named(sides) => {
-                        sides.iter_mut().for_each(|it| it.criterion = renamed(&it.criterion, copy))
-                    }
+                    Term::InPlace(condition) => rename_keys(Arc::make_mut(condition), copy),
+                    Term::Named(sides) => Arc::make_mut(sides)
+                        .iter_mut()
+                        .for_each(|it| it.criterion = renamed(&it.criterion, copy)),
                 }
             }
             database.rules.push(Arc::new(rule));
         }
         for mut group in original.groups.iter().map(|group| copy_of_group(group, copy)) {
-            for then in group.lines.iter_mut().filter_map(|line| line.then.as_mut()) {
+            for then in
+                group.lines.iter_mut().filter_map(|line| line.then.as_mut()).map(Arc::make_mut)
+            {
                 then.concept = renamed(&then.concept, copy);
                 if let Target::Actor(name) = &mut then.target {
                     *name = renamed(name, copy);

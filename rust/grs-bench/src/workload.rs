@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use grs_core::database::{Database, Listed};
+use grs_core::supplied::CONCEPT;
 use grs_core::{Name, Value};
 use grs_import::{DiskFolder, Folder, stored};
 use serde::Deserialize;
@@ -22,6 +23,13 @@ pub struct Sample {
     pub facts: Vec<(Name, Value)>,
     /// The rules that tie for the win, if the file says.
     pub best: Option<Vec<String>>,
+}
+
+impl Sample {
+    /// With the concept.
+    pub fn all_facts(&self) -> impl Iterator<Item = (Name, Value)> {
+        self.facts.iter().cloned().chain([(CONCEPT.clone(), Value::Text(self.concept.clone()))])
+    }
 }
 
 #[derive(Deserialize)]

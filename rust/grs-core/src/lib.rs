@@ -22,7 +22,7 @@ pub mod template;
 mod time;
 mod value;
 
-pub use catalog::{Catalog, Facts, LinkError, Rank, Search, line_keys};
+pub use catalog::{Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, line_keys};
 pub use engine::{ActorProfile, Engine, Idle, RemoteError, RemoteLine, SAVE_VERSION, SaveError};
 pub use event::{Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};

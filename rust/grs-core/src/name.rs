@@ -13,13 +13,12 @@ use unicode_normalization::UnicodeNormalization;
 ///
 /// Names are not interned, so text that a game makes up at run time is freed with its last use.
 #[derive(Clone)]
-pub struct Name(Arc<Spellings>);
-
-struct Spellings {
-    hash: u64,
-    written: Box<str>,
-    /// `None` when folding changes nothing.
-    folded: Option<Box<str>>,
+pub struct Name {
+    /// As written; then, if folding changes it, a space and the folded form.
+    spellings: Arc<str>,
+    written_length: u32,
+    /// Here, so that telling two names apart reads no other memory.
+    hash: u32,
 }
 
 /// The form in which names and text values are compared.
@@ -35,20 +34,23 @@ pub fn fold(text: &str) -> String {
 
 impl Name {
     pub fn new(written: &str) -> Self {
-        let folded = fold(written);
-        Self(Arc::new(Spellings {
-            hash: FxBuildHasher.hash_one(&folded),
-            written: written.into(),
-            folded: (folded != written).then(|| folded.into()),
-        }))
+        let written = &written[..written.floor_char_boundary(u32::MAX as usize)];
+        let is_folded = written.bytes().all(|it| it.is_ascii_graphic() && !it.is_ascii_uppercase());
+        let folded = (!is_folded).then(|| fold(written)).filter(|folded| folded != written);
+        Self {
+            hash: FxBuildHasher.hash_one(folded.as_deref().unwrap_or(written)) as u32,
+            written_length: written.len() as u32,
+            spellings: folded
+                .map_or_else(|| written.into(), |it| [written, " ", &it].concat().into()),
+        }
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0.written
+        &self.spellings[..self.written_length as usize]
     }
 
     pub fn folded(&self) -> &str {
-        self.0.folded.as_deref().unwrap_or(&self.0.written)
+        self.spellings.get(self.written_length as usize + 1..).unwrap_or(&self.spellings)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,9 +65,10 @@ impl From<&str> for Name {
 }
 
 impl PartialEq for Name {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.0.hash == other.0.hash && self.folded() == other.folded())
+        self.hash == other.hash
+            && (Arc::ptr_eq(&self.spellings, &other.spellings) || self.folded() == other.folded())
     }
 }
 
@@ -73,7 +76,7 @@ impl Eq for Name {}
 
 impl Hash for Name {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.hash);
+        state.write_u32(self.hash);
     }
 }
 

@@ -22,6 +22,14 @@ impl Score {
         (points.abs() <= limits::WEIGHT && (units != 0 || points == 0.0)).then_some(Self(units))
     }
 
+    pub(crate) fn from_units(units: i64) -> Self {
+        Self(units)
+    }
+
+    pub(crate) fn units(self) -> i64 {
+        self.0
+    }
+
     pub fn points(self) -> f64 {
         self.0 as f64 / UNITS_PER_POINT
     }

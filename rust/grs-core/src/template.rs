@@ -51,6 +51,13 @@ pub struct Filled {
 }
 
 pub fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -> Filled {
+    if !template.bytes().any(|byte| byte == b'{' || byte == b'}') {
+        return Filled {
+            text: template.to_owned(),
+            bbcode: template.to_owned(),
+            missing: Vec::new(),
+        };
+    }
     let mut filled = Filled::default();
     for piece in pieces(template) {
         match piece {

@@ -89,6 +89,9 @@ impl Export for DictionaryList {}
 impl DictionaryList {
     /// Read for each query, since a script may change the array in place.
     pub fn stores(&self) -> Vec<StoreId> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
         self.0.iter_shared().filter_map(|item| item.object_id_unchecked()).map(store_id).collect()
     }
 }

@@ -1,13 +1,12 @@
 //! Between Godot's values and the engine's.
 
-use godot::builtin::AnyDictionary;
+use godot::builtin::{AnyArray, AnyDictionary};
 use godot::global::Error;
 use godot::prelude::*;
+use godot::sys::GodotFfi;
 use grs_core::{Name, Value};
 
-pub fn name(text: &impl ToString) -> Name {
-    Name::new(text.to_string().trim())
-}
+use crate::names;
 
 pub fn string(name: &Name) -> GString {
     name.as_str().into()
@@ -25,7 +24,8 @@ pub fn is_text(variant: &Variant) -> bool {
 pub fn value(fact: &Name, variant: &Variant) -> Result<Option<Value>, String> {
     Ok(Some(match variant.get_type() {
         _ if fact.is_empty() => return Err("a fact's name cannot be empty.".into()),
-        _ if is_text(variant) => Value::text(&variant.stringify().to_string()),
+        VariantType::STRING => Value::Text(names::exactly(&variant.to())),
+        VariantType::STRING_NAME => Value::Text(names::exactly(&variant.stringify())),
         VariantType::NIL => return Ok(None),
         VariantType::BOOL => Value::Bool(variant.to()),
         VariantType::INT => Value::Int(variant.to()),
@@ -52,23 +52,52 @@ pub fn variant(value: Option<&Value>) -> Variant {
     }
 }
 
-pub fn entries(facts: &AnyDictionary) -> Vec<Result<(Name, Option<Value>), String>> {
-    // Twice as fast as the dictionary's own iterator.
-    let (keys, values) = (facts.keys_array(), facts.values_array());
-    let entry = |(key, variant): (Variant, Variant)| {
-        if !is_text(&key) {
-            return Err(format!("a fact's name must be a text, and `{key}` is not."));
-        }
-        let fact = name(&key.stringify());
-        value(&fact, &variant).map(|value| (fact, value))
+type Entry = Result<(Name, Option<Value>), String>;
+
+fn entry(key: &Variant, variant: &Variant) -> Entry {
+    let fact = match key.get_type() {
+        VariantType::STRING => names::of_string(&key.to()),
+        VariantType::STRING_NAME => names::of_string_name(&key.to()),
+        _ => return Err(format!("a fact's name must be a text, and `{key}` is not.")),
     };
-    keys.iter_shared().zip(values.iter_shared()).map(entry).collect()
+    value(&fact, variant).map(|value| (fact, value))
+}
+
+/// Through copies of its keys and values, which is several times as fast as its own iterator.
+fn for_each_entry(facts: &AnyDictionary, mut visit: impl FnMut(Entry)) {
+    if !facts.is_empty() {
+        let (keys, values) = (facts.keys_array(), facts.values_array());
+        items(&keys).iter().zip(items(&values)).for_each(|(key, value)| visit(entry(key, value)));
+    }
+}
+
+/// Only for an array that nothing else refers to. gdext's own iterator copies each item.
+#[expect(unsafe_code, reason = "gdext has no safe way to borrow an array's items")]
+fn items(array: &AnyArray) -> &[Variant] {
+    let length @ 1.. = array.len() else { return &[] };
+    // SAFETY: Godot keeps an array's variants side by side, and `Variant` has their layout. They stay
+    // there while the array is borrowed, since nothing else can change it.
+    unsafe {
+        let first = godot::sys::interface_fn!(array_operator_index_const)(array.sys(), 0);
+        std::slice::from_raw_parts(first.cast::<Variant>(), length)
+    }
+}
+
+pub fn entries(facts: &AnyDictionary) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for_each_entry(facts, |entry| entries.push(entry));
+    entries
 }
 
 /// Reports the entries that are no facts, and leaves them out.
 pub fn facts(facts: &AnyDictionary) -> Vec<(Name, Value)> {
-    let entries = entries(facts).into_iter().filter_map(or_report);
-    entries.filter_map(|(name, value)| Some((name, value?))).collect()
+    let mut found = Vec::with_capacity(facts.len());
+    for_each_entry(facts, |entry| {
+        if let Some((name, Some(value))) = or_report(entry) {
+            found.push((name, value));
+        }
+    });
+    found
 }
 
 pub fn or_report<T>(result: Result<T, String>) -> Option<T> {

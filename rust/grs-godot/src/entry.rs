@@ -3,7 +3,7 @@
 
 use godot::prelude::*;
 
-use crate::{live_reload, outbox, runtime};
+use crate::{live_reload, loader, names, outbox, presence, runtime, signals, translation};
 
 struct GrsExtension;
 
@@ -12,6 +12,9 @@ unsafe impl ExtensionLibrary for GrsExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Core && !godot::sys::is_editor_binary() {
             allow_help_in_exports();
+        }
+        if stage == InitStage::Scene && !runtime::is_editor() {
+            loader::add();
         }
     }
 
@@ -28,7 +31,12 @@ unsafe impl ExtensionLibrary for GrsExtension {
             live_reload::clear();
         }
         if stage == InitStage::Scene {
+            loader::remove();
             outbox::clear();
+            presence::clear();
+            translation::clear();
+            signals::clear();
+            names::clear();
         }
     }
 }

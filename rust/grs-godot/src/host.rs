@@ -1,12 +1,11 @@
 //! Answers the runtime's questions from the scene tree.
 
-use godot::prelude::*;
 use grs_core::{ActorId, Cue, Event, Host, Name, Position, Rendition, Space, StoreId, Value};
 
-use crate::classes::{GrsActor, GrsFactDictionary};
+use crate::classes::GrsFactDictionary;
 use crate::runtime::object;
 use crate::tree::lineage;
-use crate::{outbox, settings, translation, voice};
+use crate::{outbox, presence, settings, translation, voice};
 
 pub struct GodotHost;
 
@@ -31,21 +30,11 @@ impl Host for GodotHost {
     }
 
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId> {
-        object::<GrsActor>(actor.0).map(|actor| actor.bind().extra_stores()).unwrap_or_default()
+        presence::extra_stores(actor)
     }
 
     fn position(&self, actor: ActorId) -> Option<Position> {
-        let actor = object::<Node>(actor.0).filter(|actor| actor.is_inside_tree());
-        lineage(actor).find_map(|node| match node.try_cast::<Node2D>() {
-            Ok(flat) => {
-                let Vector2 { x, y } = flat.get_global_position();
-                Some(Position { space: Space::Flat, point: [x, y, 0.0].map(f64::from) })
-            }
-            Err(node) => {
-                let point = node.try_cast::<Node3D>().ok()?.get_global_position().to_array();
-                Some(Position { space: Space::Solid, point: point.map(f64::from) })
-            }
-        })
+        presence::position(actor)
     }
 
     fn default_radius(&self, space: Space) -> f64 {

@@ -6,24 +6,27 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::AudioStream;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::database::ResponseKind;
-use grs_core::{ActorId, Ending, Event, Name, PlayId, StoreId, Value};
+use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
 use rustc_hash::FxHashMap;
 
 use crate::classes::{GrsResponse, GrsSystem};
 use crate::convert;
 use crate::runtime::object;
+use crate::signals::Signal;
 use crate::voice::{self, Playback};
 
 enum Notice {
     Responded(PlayId),
     RespondedAnywhere(PlayId),
     /// `said` or `logged`.
-    Text(PlayId, &'static str, GString),
+    Text(PlayId, Signal),
     Finished {
         play: PlayId,
         ending: Ending,
@@ -32,14 +35,27 @@ enum Notice {
 }
 
 struct Live {
-    actor: ActorId,
-    response: Gd<GrsResponse>,
+    source: Arc<Response>,
+    /// The `GrsResponse` and its `interrupted`, once somebody has listened.
+    response: Option<(Variant, Arc<AtomicBool>)>,
     was_announced: bool,
     /// Until it is started.
     clip: Option<Gd<AudioStream>>,
     playback: Option<Playback>,
     /// Who listened to `finished`, once the actor has been freed.
     last_listeners: Vec<(Callable, ConnectFlags)>,
+}
+
+impl Live {
+    fn response(&mut self) -> &(Variant, Arc<AtomicBool>) {
+        self.response.get_or_insert_with(|| {
+            let was_interrupted = Arc::default();
+            (
+                GrsResponse::create(self.source.clone(), Arc::clone(&was_interrupted)).to_variant(),
+                was_interrupted,
+            )
+        })
+    }
 }
 
 #[derive(Default)]
@@ -88,7 +104,8 @@ pub fn keep_listeners(id: ActorId, actor: &Gd<Node>) {
         let mut is_first = true;
         for (notice, _) in queue {
             let Notice::Finished { play, .. } = notice else { continue };
-            let Some(live) = live.get_mut(play).filter(|it| it.actor == id && it.was_announced)
+            let Some(live) =
+                live.get_mut(play).filter(|it| it.source.actor == id && it.was_announced)
             else {
                 continue;
             };
@@ -137,24 +154,22 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
     let push = |notice| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back((notice, depth)));
     match event {
         Event::Started(started) => {
-            let (play, actor) = (started.play, started.actor);
+            let play = started.play;
             push(Notice::Responded(play));
             push(Notice::RespondedAnywhere(play));
             match started.kind {
-                ResponseKind::Say => push(Notice::Text(play, "said", (&started.text).into())),
+                ResponseKind::Say => push(Notice::Text(play, Signal::Said)),
                 ResponseKind::Log => {
                     godot_print!("{}", started.text);
-                    push(Notice::Text(play, "logged", (&started.text).into()));
+                    push(Notice::Text(play, Signal::Logged));
                 }
                 ResponseKind::Group | ResponseKind::Custom(_) => {}
             }
-            let clip = clips.get(&started.audio).cloned();
-            let response = GrsResponse::create(started);
             let live = Live {
-                actor,
-                response,
+                clip: clips.get(&started.audio).cloned(),
+                source: started,
+                response: None,
                 was_announced: false,
-                clip,
                 playback: None,
                 last_listeners: Vec::new(),
             };
@@ -169,54 +184,72 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
 
 /// Each object is looked up afresh, since the last handler may have freed it.
 fn emit(notice: Notice) -> Option<()> {
-    let (mut source, signal, arguments): (Gd<Object>, _, _) = match notice {
+    let response = |live: &mut Live| live.response().0.clone();
+    match notice {
         Notice::Responded(play) => {
             start_voice(play);
-            let (actor, response) = announce(play)?;
-            (actor, "responded", vec![response])
+            announce(play, None, Signal::Responded, response)
         }
         Notice::RespondedAnywhere(play) => {
-            (GrsSystem::autoload()?.upcast(), "responded", vec![announce(play)?.1])
+            let system =
+                GrsSystem::autoload_object().filter(|it| Signal::Responded.is_heard(it))?;
+            announce(play, Some(system), Signal::Responded, response)
         }
-        Notice::Text(play, signal, text) => (announce(play)?.0, signal, vec![text.to_variant()]),
+        Notice::Text(play, signal) => {
+            announce(play, None, signal, |it| it.source.text.to_variant())
+        }
         Notice::FactChanged(store, name, value) => {
-            let arguments = vec![name.as_str().to_variant(), convert::variant(value.as_ref())];
-            (object(store.0)?, "fact_changed", arguments)
+            let mut store =
+                object::<Object>(store.0).filter(|it| Signal::FactChanged.is_heard(it))?;
+            let arguments = [name.as_str().to_variant(), convert::variant(value.as_ref())];
+            Signal::FactChanged.emit(&mut store, &arguments);
+            Some(())
         }
-        Notice::Finished { play, ending } => {
-            let mut live = OUTBOX.with_borrow_mut(|outbox| outbox.live.remove(&play))?;
-            if let Some(playback) = live.playback.take() {
-                playback.end(ending);
-            }
-            if ending == Ending::Interrupted {
-                live.response.bind_mut().mark_interrupted();
-            }
-            let response = live.response.to_variant();
-            call_last_listeners(&live.last_listeners, &response);
-            (object(live.actor.0)?, "finished", vec![response])
-        }
-    };
-    source.emit_signal(signal, &arguments);
+        Notice::Finished { play, ending } => finish(play, ending),
+    }
+}
+
+fn finish(play: PlayId, ending: Ending) -> Option<()> {
+    let mut live = OUTBOX.with_borrow_mut(|outbox| outbox.live.remove(&play))?;
+    if let Some(playback) = live.playback.take() {
+        playback.end(ending);
+    }
+    let id = live.source.actor.0;
+    let listened_to = || object::<Object>(id).filter(|actor| Signal::Finished.is_heard(actor));
+    if live.response.is_none() && live.last_listeners.is_empty() {
+        listened_to()?;
+    }
+    let (response, was_interrupted) = live.response().clone();
+    was_interrupted.store(ending == Ending::Interrupted, Ordering::Relaxed);
+    call_last_listeners(&live.last_listeners, &response);
+    Signal::Finished.emit(&mut listened_to()?, &[response]);
     Some(())
 }
 
 fn start_voice(play: PlayId) -> Option<()> {
     let (actor, clip) = OUTBOX.with_borrow_mut(|outbox| {
         let live = outbox.live.get_mut(&play)?;
-        Some((live.actor, live.clip.take()?))
+        Some((live.source.actor, live.clip.take()?))
     })?;
     let playback = Playback::start(actor, clip);
     OUTBOX.with_borrow_mut(|outbox| outbox.live.get_mut(&play).map(|live| live.playback = playback))
 }
 
-/// The actor and its response. A response whose actor was freed first is never heard of.
-fn announce(play: PlayId) -> Option<(Gd<Object>, Variant)> {
-    OUTBOX.with_borrow_mut(|outbox| {
+/// Emits on `source`, or else on the actor. A response whose actor was freed first is never heard of.
+fn announce(
+    play: PlayId,
+    source: Option<Gd<Object>>,
+    signal: Signal,
+    argument: impl FnOnce(&mut Live) -> Variant,
+) -> Option<()> {
+    let (mut source, argument) = OUTBOX.with_borrow_mut(|outbox| {
         let live = outbox.live.get_mut(&play)?;
-        let actor = object(live.actor.0)?;
+        let source = source.unwrap_or(object(live.source.actor.0)?);
         live.was_announced = true;
-        Some((actor, live.response.to_variant()))
-    })
+        signal.is_heard(&source).then(|| (source, argument(live)))
+    })?;
+    signal.emit(&mut source, &[argument]);
+    Some(())
 }
 
 fn call_last_listeners(listeners: &[(Callable, ConnectFlags)], response: &Variant) {

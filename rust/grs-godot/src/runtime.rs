@@ -9,26 +9,29 @@ use crate::outbox;
 
 pub static RUNTIME: Lazy<Runtime> = Lazy::new(|| Runtime::new(rand::random()));
 
+pub fn on_main_thread() -> bool {
+    thread_local! {
+        static IS_MAIN: bool = godot::sys::is_main_thread();
+    }
+    IS_MAIN.with(|is_main| *is_main)
+}
+
 /// Changes the engine and emits the signals. From another thread, they wait for the main one.
 pub fn update<T>(work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
-    if godot::sys::is_main_thread() {
-        RUNTIME.update(&GodotHost, work)
-    } else {
-        Some(RUNTIME.with(work))
-    }
+    if on_main_thread() { RUNTIME.update(&GodotHost, work) } else { Some(RUNTIME.with(work)) }
 }
 
 /// Emits what a change to the scene tree has caused. Inside a handler, which may be freeing the
 /// very nodes concerned, that waits until the handler returns.
 pub fn settle() {
-    if godot::sys::is_main_thread() {
+    if on_main_thread() {
         outbox::without_nesting(|| RUNTIME.deliver(&GodotHost));
     }
 }
 
 /// Reports a call that needs the scene tree but comes from another thread.
 pub fn is_main_thread(method: &str) -> bool {
-    let is_main = godot::sys::is_main_thread();
+    let is_main = on_main_thread();
     if !is_main {
         godot_error!("GRS: {method}() must be called on the main thread. Use call_deferred().");
     }

@@ -155,6 +155,10 @@ impl Fault {
         Self { help: Some(help.into()), ..self }
     }
 
+    pub fn into_cause(self) -> String {
+        self.cause
+    }
+
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }

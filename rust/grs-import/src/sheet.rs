@@ -52,12 +52,6 @@ impl Row {
 }
 
 impl Sheet {
-    pub fn new(kind: SheetKind, file_name: String) -> Self {
-        let (path, tab, decimal_comma) = (file_name.clone(), String::new(), false);
-        let (headings, rows, marks) = (Vec::new(), Vec::new(), Vec::new());
-        Self { path, file_name, tab, kind, headings, rows, marks, decimal_comma }
-    }
-
     /// As a database records where its rules came from.
     pub fn title(&self) -> String {
         crate::script::sheet_title(&self.file_name, &self.tab)

@@ -49,6 +49,31 @@ impl Project {
         self.headless(&[&["--editor"], arguments].concat())
     }
 
+    /// Sets up the Linux release export that [`Self::export`] makes. `filter` chooses its files.
+    pub fn add_export_preset(&self, filter: &str) -> Result<()> {
+        let template = setup::release_template()?;
+        let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" };
+        let preset = format!(
+            "[preset.0]\nname=\"Game\"\nplatform=\"Linux\"\nrunnable=true\n{filter}\n\
+             exclude_filter=\"\"\n[preset.0.options]\n\
+             custom_template/release={template:?}\ncustom_template/debug={template:?}\n\
+             binary_format/architecture=\"{processor}\"\n"
+        );
+        paths::write(&self.folder.join("export_presets.cfg"), preset)?;
+        paths::write(&self.folder.join("out/.gdignore"), "")
+    }
+
+    pub fn export(&self) -> Result<Transcript> {
+        self.editor(&["--export-release", "Game", "out/game"])
+    }
+
+    /// The exported game, without a window.
+    pub fn exported_command(&self) -> Command {
+        let mut command = Command::new(self.folder.join("out/game"));
+        command.arg("--headless").env("XDG_DATA_HOME", self.folder.join("out"));
+        command
+    }
+
     pub fn import(&self) -> Result<Transcript> {
         self.editor(&["--import"])
     }

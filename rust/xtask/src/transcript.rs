@@ -52,7 +52,13 @@ impl Transcript {
     }
 
     pub fn clean(self) -> Result<Self> {
-        let faults = self.faults();
+        self.clean_but_for(None)
+    }
+
+    /// Lets any number of faults pass that start so.
+    pub fn clean_but_for(self, start: Option<&str>) -> Result<Self> {
+        let mut faults = self.faults();
+        faults.retain(|fault| start.is_none_or(|start| !fault.starts_with(start)));
         ensure!(faults.is_empty(), "{}\nGodot's run had faults:\n{}", self.text, faults.join("\n"));
         Ok(self)
     }

@@ -1,6 +1,7 @@
 //! Makes up the facts that the game would supply, from the values that the rules test.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use grs_core::database::{Condition, Database, Term};
 use grs_core::logic::{Demands, Logic, RuleLogic, ValueSet};
@@ -18,7 +19,7 @@ pub struct Situations {
     values: FxHashMap<Name, Vec<Option<Value>>>,
     defaults: FxHashMap<Name, Value>,
     /// Conditions between two facts, by the names that [`Logic`] gives them.
-    comparisons: FxHashMap<Name, Condition>,
+    comparisons: FxHashMap<Name, Arc<Condition>>,
 }
 
 impl Situations {

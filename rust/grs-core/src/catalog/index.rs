@@ -1,127 +1,162 @@
-//! Sorts rules into buckets by the concept and the speaker that they demand.
+//! Sorts rules into buckets by the concept that they demand, and knows which facts each bucket uses.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Catalog, Facts, LinkedRule, LinkedTerm};
-use crate::name::supplied::{CONCEPT, WHO};
+use super::keys::{FactId, Key, holds_for};
+use super::planter::Planter;
+use super::tree::{Forest, NodeId};
+use super::{Catalog, LinkedRule, LinkedTerm};
+use crate::name::supplied::{CONCEPT, FROM_DISTANCE, RANDOMNUM, SPEAKERS_NEARBY, WHO};
 use crate::{Name, Value, template};
 
-/// A rule for more speakers than this is filed under "anyone", which bounds the index's size.
-const MOST_SPEAKER_KEYS: usize = 16;
-
-#[derive(Default)]
 pub(super) struct Index {
-    by_concept: FxHashMap<Name, Bucket>,
-    /// Rules that demand no particular concept.
-    general: Bucket,
+    pub forest: Forest,
+    /// Both by the concept's place among the known texts.
+    roots: Vec<NodeId>,
+    buckets: Vec<Bucket>,
+    /// For the rules that demand no particular concept.
+    general_root: NodeId,
+    general_rules: Vec<usize>,
+    /// The general rules that test or show each fact.
+    general_users: FxHashMap<FactId, Vec<usize>>,
 }
 
-/// Each list is sorted by the rules' bounds, best first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Bucket {
-    by_speaker: FxHashMap<Name, Vec<usize>>,
-    anyone: Vec<usize>,
-    /// The rules that test or show each fact.
-    users: FxHashMap<Name, Vec<usize>>,
+    rules: Vec<usize>,
+    /// Those that the rules test or show, sorted.
+    facts: Vec<FactId>,
+    needs: Needs,
+}
+
+/// The facts that GRS works out only if a query's rules use them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Needs {
+    pub roll: bool,
+    pub speakers_nearby: bool,
+    pub from_distance: bool,
+}
+
+impl Needs {
+    fn new(uses: impl Fn(&Name) -> bool) -> Self {
+        Self {
+            roll: uses(&RANDOMNUM),
+            speakers_nearby: uses(&SPEAKERS_NEARBY),
+            from_distance: uses(&FROM_DISTANCE),
+        }
+    }
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Self {
+            forest: Forest::default(),
+            roots: Vec::new(),
+            buckets: Vec::new(),
+            general_root: NodeId::NONE,
+            general_rules: Vec::new(),
+            general_users: FxHashMap::default(),
+        }
+    }
 }
 
 impl Index {
-    pub fn build(catalog: &Catalog) -> Self {
-        let mut index = Self::default();
-        let mut shown = ShownFacts { catalog, by_group: vec![None; catalog.groups.len()] };
-        let mut places: Vec<usize> = (0..catalog.rules.len()).collect();
-        places.sort_by_key(|&place| Reverse(catalog.rules[place].bound));
-        for place in places {
+    pub fn build(catalog: &mut Catalog) -> Self {
+        let shown = shown_facts(catalog);
+        let concepts: Vec<Name> = catalog.concepts.keys().cloned().collect();
+        concepts.iter().for_each(|concept| _ = catalog.symbols.add_text(concept));
+        let catalog = &*catalog;
+        let facts_of = |place: usize| {
             let rule = &catalog.rules[place];
-            let speakers = catalog.keys(rule, &WHO).filter(|keys| keys.len() <= MOST_SPEAKER_KEYS);
-            let sides = rule.terms.iter().flat_map(|term| &term.sides);
-            let tested = sides.flat_map(|side| catalog.checks[side.check].condition.facts());
-            let mut facts: Vec<Name> = tested.cloned().collect();
-            rule.groups.iter().for_each(|&group| facts.extend_from_slice(shown.by(group)));
-            match catalog.keys(rule, &CONCEPT) {
-                None => index.general.add(place, speakers.as_deref(), &facts),
-                Some(concepts) => {
-                    for concept in concepts {
-                        let bucket = index.by_concept.entry(concept.clone()).or_default();
-                        bucket.add(place, speakers.as_deref(), &facts);
-                    }
+            let tested = catalog.terms_of(rule).flat_map(|(term, _)| &term.facts);
+            tested.chain(rule.groups.iter().flat_map(|&group| &shown[group])).copied()
+        };
+        let mut index = Self {
+            buckets: vec![Bucket::default(); catalog.symbols.texts.len()],
+            ..Self::default()
+        };
+        for (place, rule) in catalog.rules.iter().enumerate() {
+            let Some(concepts) = catalog.texts_demanded(rule, &CONCEPT) else {
+                index.general_rules.push(place);
+                facts_of(place)
+                    .for_each(|fact| index.general_users.entry(fact).or_default().push(place));
+                continue;
+            };
+            for concept in concepts.into_iter().filter(|it| catalog.could_answer(place, it)) {
+                if let Some(text) = catalog.symbols.texts.get_index_of(concept) {
+                    index.buckets[text].rules.push(place);
                 }
             }
         }
+
+        let mut planter = Planter::new(catalog);
+        let best_first = |&place: &usize| Reverse(catalog.rules[place].bound);
+        // For each fact, the last bucket found to use it.
+        let mut last_user = vec![usize::MAX; catalog.fact_count()];
+        for (text, bucket) in index.buckets.iter_mut().enumerate() {
+            let facts = bucket.rules.iter().flat_map(|&place| facts_of(place));
+            bucket.facts.extend(
+                facts.filter(|it| std::mem::replace(&mut last_user[it.index()], text) != text),
+            );
+            bucket.facts.sort_unstable();
+            bucket.needs = Needs::new(|fact| {
+                catalog.fact_id(fact).is_some_and(|it| last_user[it.index()] == text)
+            });
+            bucket.rules.sort_by_key(best_first);
+            index.roots.push(planter.plant(&bucket.rules, Some(Key::of_text(text))));
+        }
+        index.general_rules.sort_by_key(best_first);
+        index.general_root = planter.plant(&index.general_rules, None);
+        index.forest = planter.finish();
         index
     }
 
-    fn buckets(&self, concept: &Name) -> impl Iterator<Item = &Bucket> {
-        self.by_concept.get(concept).into_iter().chain([&self.general])
-    }
-
-    /// Disjoint lists that hold every rule that could match.
-    pub fn lists(&self, concept: &Name, who: Option<&Name>) -> impl Iterator<Item = &Vec<usize>> {
-        self.buckets(concept).flat_map(move |bucket| {
-            who.and_then(|who| bucket.by_speaker.get(who)).into_iter().chain([&bucket.anyone])
-        })
-    }
-}
-
-impl Bucket {
-    fn add(&mut self, rule: usize, speakers: Option<&[&Name]>, facts: &[Name]) {
-        match speakers {
-            None => self.anyone.push(rule),
-            Some(speakers) => {
-                for &speaker in speakers {
-                    self.by_speaker.entry(speaker.clone()).or_default().push(rule);
-                }
-            }
-        }
-        for fact in facts {
-            self.users.entry(fact.clone()).or_default().push(rule);
-        }
+    /// Trees that hold every rule that could match, and none twice.
+    #[inline]
+    pub fn roots(&self, concept: Key) -> [NodeId; 2] {
+        [self.roots.get(concept.text_place()).copied().unwrap_or(NodeId::NONE), self.general_root]
     }
 }
 
 /// The facts in each group's placeholders, inner groups included.
-struct ShownFacts<'a> {
-    catalog: &'a Catalog,
-    by_group: Vec<Option<Vec<Name>>>,
-}
-
-impl ShownFacts<'_> {
-    fn by(&mut self, place: usize) -> &[Name] {
-        if self.by_group[place].is_none() {
-            let group = &self.catalog.groups[place];
-            let mut facts = FxHashSet::default();
-            for (line, linked) in group.definition.lines.iter().zip(&group.lines) {
-                match linked.inner_group {
-                    Some(inner) => facts.extend(self.by(inner).iter().cloned()),
-                    None => facts.extend(template::facts_in(&line.text)),
-                }
-            }
-            self.by_group[place] = Some(facts.into_iter().collect());
-        }
-        self.by_group[place].as_deref().unwrap_or_default()
+fn shown_facts(catalog: &mut Catalog) -> Vec<Vec<FactId>> {
+    let Catalog { groups, symbols, .. } = catalog;
+    let mut shown: Vec<Vec<FactId>> = Vec::with_capacity(groups.len());
+    for group in groups.iter() {
+        let texts = group.definition.lines.iter().filter(|line| line.text.contains('{'));
+        shown.push(
+            texts
+                .flat_map(|it| template::facts_in(&it.text))
+                .map(|it| symbols.add_fact(&it))
+                .collect(),
+        );
     }
-}
-
-struct OnlyConcept(Value);
-
-impl Facts for OnlyConcept {
-    fn get(&self, _: &Name) -> Option<&Value> {
-        Some(&self.0)
+    let outer: Vec<_> =
+        groups.iter().enumerate().filter(|(_, it)| !it.inner_groups.is_empty()).collect();
+    // Each round carries them up one more level.
+    for &(place, group) in outer.iter().cycle().take(outer.len() * crate::limits::GROUP_DEPTH) {
+        let inner = group.inner_groups.iter().flatten().flat_map(|&inner| &shown[inner]);
+        shown[place] =
+            BTreeSet::from_iter(inner.chain(&shown[place]).copied()).into_iter().collect();
     }
+    shown
 }
 
 impl Catalog {
+    fn bucket(&self, concept: &Name) -> Option<&Bucket> {
+        self.index.buckets.get(self.symbols.texts.get_index_of(concept)?)
+    }
+
     /// The rules that some query with this concept could match, in order of name.
     pub(crate) fn rules_for(&self, concept: &Name) -> Vec<usize> {
-        let lists =
-            self.index.buckets(concept).flat_map(|b| b.by_speaker.values().chain([&b.anyone]));
-        let mut places: Vec<usize> = lists.flatten().copied().collect();
+        let general =
+            self.index.general_rules.iter().filter(|&&place| self.could_answer(place, concept));
+        let own = self.bucket(concept).into_iter().flat_map(|bucket| &bucket.rules);
+        let mut places: Vec<usize> = own.chain(general).copied().collect();
         places.sort_unstable();
-        places.dedup();
-        places.retain(|&place| self.could_answer(place, concept));
         places
     }
 
@@ -129,12 +164,13 @@ impl Catalog {
     pub fn speakers(&self) -> FxHashMap<&Name, BTreeSet<Option<&Name>>> {
         let mut speakers: FxHashMap<&Name, BTreeSet<_>> = FxHashMap::default();
         for rule in &self.rules {
-            let named = self.keys(rule, &WHO).map(|names| names.into_iter().map(Some).collect());
+            let named =
+                self.texts_demanded(rule, &WHO).map(|names| names.into_iter().map(Some).collect());
             for speaker in named.unwrap_or_else(|| vec![None]) {
                 let mut open = rule.groups.to_vec();
                 while let Some(group) = open.pop().map(|place| &self.groups[place]) {
                     if speakers.entry(&group.definition.name).or_default().insert(speaker) {
-                        open.extend(group.lines.iter().filter_map(|line| line.inner_group));
+                        open.extend(group.inner_groups.iter().flatten());
                     }
                 }
             }
@@ -144,38 +180,52 @@ impl Catalog {
 
     /// Whether a rule or line that could answer the concept needs the fact.
     pub(crate) fn uses(&self, concept: &Name, fact: &Name) -> bool {
-        let users = self.index.buckets(concept).filter_map(|bucket| bucket.users.get(fact));
-        users.flatten().any(|&place| self.could_answer(place, concept))
+        self.fact_id(fact).is_some_and(|fact| {
+            let mut general = self.index.general_users.get(&fact).into_iter().flatten();
+            self.bucket(concept).is_some_and(|bucket| bucket.facts.binary_search(&fact).is_ok())
+                || general.any(|&place| self.could_answer(place, concept))
+        })
+    }
+
+    pub(crate) fn needs(&self, concept: &Name) -> Needs {
+        match self.index.general_rules.is_empty() {
+            true => self.bucket(concept).map(|bucket| bucket.needs).unwrap_or_default(),
+            false => Needs::new(|fact| self.uses(concept, fact)),
+        }
     }
 
     fn could_answer(&self, place: usize, concept: &Name) -> bool {
-        let only_concept = OnlyConcept(Value::Text(concept.clone()));
-        self.rules[place].terms.iter().filter(|term| term.required).all(|term| {
-            term.sides.iter().any(|side| {
-                let condition = &self.checks[side.check].condition;
-                let needs_other_facts = condition.facts().any(|fact| *fact != *CONCEPT);
-                needs_other_facts || condition.holds(&only_concept) != side.negated
+        let concept = Value::Text(concept.clone());
+        let is_only_of_concept =
+            |term: &LinkedTerm| term.facts.iter().all(|&it| it == FactId::CONCEPT);
+        let terms = self.terms_of(&self.rules[place]).map(|(term, _)| term);
+        terms.filter(|term| term.required && is_only_of_concept(term)).all(|term| {
+            let mut sides = term.sides.iter();
+            sides.any(|side| {
+                holds_for(&self.checks[side.check].condition, Some(&concept)) != side.negated
             })
         })
     }
 
     /// Texts of which `fact` must be one for the rule to match, if it demands any.
-    fn keys(&self, rule: &LinkedRule, fact: &Name) -> Option<Vec<&Name>> {
-        let required = rule.terms.iter().filter(|term| term.required);
-        required.filter_map(|term| self.term_keys(term, fact)).min_by_key(Vec::len)
+    fn texts_demanded<'a>(&'a self, rule: &'a LinkedRule, fact: &Name) -> Option<Vec<&'a Name>> {
+        let id = self.fact_id(fact)?;
+        let terms =
+            self.terms_of(rule).filter(|(term, _)| term.required && term.facts.contains(&id));
+        terms.filter_map(|(term, _)| self.texts_of_term(term, fact)).min_by_key(Vec::len)
     }
 
-    fn term_keys(&self, term: &LinkedTerm, fact: &Name) -> Option<Vec<&Name>> {
-        let mut keys = Vec::new();
+    fn texts_of_term(&self, term: &LinkedTerm, fact: &Name) -> Option<Vec<&Name>> {
+        let mut texts = Vec::new();
         for side in &term.sides {
             let condition = &self.checks[side.check].condition;
             if side.negated || condition.fact != *fact {
                 return None;
             }
-            keys.extend(condition.required_texts()?);
+            texts.extend(condition.required_texts()?);
         }
-        keys.sort_unstable();
-        keys.dedup();
-        Some(keys)
+        texts.sort_unstable();
+        texts.dedup();
+        Some(texts)
     }
 }

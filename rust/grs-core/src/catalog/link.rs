@@ -1,13 +1,12 @@
 //! Resolves names to places, with later databases replacing earlier ones.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::index::Index;
-use super::line_key::line_keys;
-use super::{Catalog, Check, LinkedGroup, LinkedLine, LinkedRule, LinkedTerm, Rank, Side};
+use super::{Catalog, Check, LinkedGroup, LinkedRule, LinkedTerm, Rank, Side};
 use crate::database::{Database, Group, NestingProblem, Rule, Term, nesting_problems};
 use crate::name::supplied::CONCEPT;
 use crate::{Name, Score, fold, limits};
@@ -26,37 +25,54 @@ pub enum LinkError {
 }
 
 type Places<'a> = FxHashMap<&'a Name, usize>;
+type Sides = SmallVec<[Side; 1]>;
+
+/// The terms that have been linked so far.
+#[derive(Default)]
+struct Known {
+    /// By the database's number and the address, since most rules share their terms.
+    shared: FxHashMap<(usize, *const ()), u32>,
+    by_sides: FxHashMap<Sides, u32>,
+    checks_in_place: FxHashMap<String, usize>,
+}
+
+/// In order of name. Of several with one name, the last.
+fn latest<T>(mut items: Vec<T>, name: impl Fn(&T) -> &Name) -> Vec<T> {
+    items.sort_by(|a, b| name(a).cmp(name(b)));
+    items.reverse();
+    items.dedup_by(|a, b| name(a) == name(b));
+    items.reverse();
+    items
+}
 
 impl Catalog {
     pub fn link(databases: &[&Database]) -> Result<Self, LinkError> {
         let mut catalog = Self::default();
-        let mut rules = BTreeMap::new();
-        let mut groups = BTreeMap::new();
-        let mut criteria = Vec::new();
+        let (mut rules, mut groups, mut criteria) = (Vec::new(), Vec::new(), Vec::new());
         for (number, database) in databases.iter().enumerate() {
             criteria.push(catalog.add_criteria(database));
-            rules.extend(database.rules.iter().map(|rule| (&rule.name, (rule, number))));
-            groups.extend(database.groups.iter().map(|group| (&group.name, group)));
+            rules.extend(database.rules.iter().map(|rule| (rule, number)));
+            groups.extend(database.groups.iter().cloned());
             catalog.concepts.extend(database.concepts.iter().map(|c| (c.name.clone(), c.timing)));
             let defaults =
                 database.facts.iter().map(|it| Some((it.name.clone(), it.default.clone()?)));
             catalog.defaults.extend(defaults.flatten());
         }
 
-        let groups: Vec<Arc<Group>> = groups.into_values().cloned().collect();
+        let groups = latest(groups, |group| &group.name);
+        let group_places: Places = groups.iter().map(|group| &group.name).zip(0..).collect();
+        catalog.groups =
+            groups.iter().map(|it| link_group(it, &group_places)).collect::<Result<_, _>>()?;
         if let Some(problem) = nesting_problems(&groups).into_iter().next() {
             return Err(problem.into());
         }
-        let group_places: Places = groups.iter().map(|group| &group.name).zip(0..).collect();
-        for group in &groups {
-            catalog.groups.push(link_group(group, &group_places)?);
-        }
-        let mut in_place = FxHashMap::default();
-        for (rule, number) in rules.into_values() {
-            catalog.add_rule(rule, &criteria[number], &group_places, &mut in_place)?;
+        let mut known = Known::default();
+        catalog.rules.reserve_exact(rules.len());
+        for (rule, number) in latest(rules, |(rule, _)| &rule.name) {
+            catalog.add_rule(rule, (number, &criteria[number]), &group_places, &mut known)?;
         }
         catalog.note_mentioned_concepts();
-        catalog.index = Index::build(&catalog);
+        catalog.index = Index::build(&mut catalog);
         Ok(catalog)
     }
 
@@ -74,52 +90,67 @@ impl Catalog {
     fn add_rule(
         &mut self,
         rule: &Arc<Rule>,
-        criteria: &Places,
+        (database, criteria): (usize, &Places),
         groups: &Places,
-        in_place: &mut FxHashMap<String, usize>,
+        known: &mut Known,
     ) -> Result<(), LinkError> {
         if rule.terms.len() > limits::TERMS_PER_RULE {
             return Err(LinkError::TooManyTerms(rule.name.clone()));
         }
-        let mut terms: Vec<LinkedTerm> = Vec::with_capacity(rule.terms.len());
+        let mut terms: Vec<(u32, u16)> = Vec::with_capacity(rule.terms.len());
         for (term, written_at) in rule.terms.iter().zip(0..) {
-            let sides = self.link_term(&rule.name, term, criteria, in_place)?;
-            if terms.iter().all(|earlier| earlier.sides != sides) {
-                let required = sides.iter().any(|side| !self.checks[side.check].optional);
-                terms.push(LinkedTerm { sides, required, written_at });
+            let address = match term {
+                Term::Named(references) => Arc::as_ptr(references).cast(),
+                Term::InPlace(condition) => Arc::as_ptr(condition).cast(),
+            };
+            let place = match known.shared.get(&(database, address)) {
+                Some(&place) => place,
+                None => {
+                    let sides =
+                        self.sides(&rule.name, term, criteria, &mut known.checks_in_place)?;
+                    let place =
+                        *known.by_sides.entry(sides).or_insert_with_key(|it| self.add_term(it));
+                    *known.shared.entry((database, address)).or_insert(place)
+                }
+            };
+            if terms.iter().all(|&(earlier, _)| earlier != place) {
+                terms.push((place, written_at));
             }
         }
-        let score = terms.iter().map(|term| self.best_weight(term)).sum();
+        let score = terms.iter().map(|&(term, _)| self.terms[term as usize].best_weight).sum();
         let groups = rule.groups.iter().map(|name| find_group(&rule.name, name, groups));
+        let groups: SmallVec<_> = groups.collect::<Result<_, _>>()?;
+        let lasts = |&group: &usize| never_runs_dry(&self.groups[group]);
         self.rules.push(LinkedRule {
             definition: Arc::clone(rule),
             terms: terms.into(),
-            groups: groups.collect::<Result<_, _>>()?,
             bound: Rank { tier: rule.tier, score },
+            is_always_available: !rule.once && rule.cooldown.is_zero() && groups.iter().all(lasts),
+            groups,
         });
         Ok(())
     }
 
     /// Sorted, so that `A|B` and `B|A` are one term.
-    fn link_term(
+    fn sides(
         &mut self,
         rule: &Name,
         term: &Term,
         criteria: &Places,
         in_place: &mut FxHashMap<String, usize>,
-    ) -> Result<Box<[Side]>, LinkError> {
-        let mut sides = Vec::with_capacity(1);
+    ) -> Result<Sides, LinkError> {
+        let mut sides = Sides::new();
         match term {
             Term::InPlace(condition) => {
                 let check = *in_place.entry(fold(&condition.to_string())).or_insert_with(|| {
-                    let condition = condition.clone();
+                    let condition = Arc::clone(condition);
                     self.checks.push(Check { condition, weight: Score::ONE, optional: false });
                     self.checks.len() - 1
                 });
                 sides.push(Side { check, negated: false });
             }
             Term::Named(references) => {
-                for reference in references {
+                for reference in references.iter() {
                     let name = &reference.criterion;
                     let check = *criteria.get(name).ok_or_else(|| LinkError::UnknownCriterion {
                         user: rule.clone(),
@@ -131,13 +162,25 @@ impl Catalog {
         }
         sides.sort_unstable();
         sides.dedup();
-        Ok(sides.into())
+        Ok(sides)
     }
 
-    fn best_weight(&self, term: &LinkedTerm) -> Score {
-        let weights = term.sides.iter().map(|side| self.checks[side.check].weight);
-        let failing = (!term.required).then_some(Score::ZERO);
-        weights.chain(failing).max().unwrap_or_default()
+    fn add_term(&mut self, sides: &Sides) -> u32 {
+        let checks = || sides.iter().map(|side| &self.checks[side.check]);
+        let required = checks().any(|check| !check.optional);
+        let weights =
+            || checks().map(|check| check.weight).chain((!required).then_some(Score::ZERO));
+        let best_weight = weights().max().unwrap_or_default();
+        let facts = checks().flat_map(|check| check.condition.facts());
+        let facts = facts.map(|fact| self.symbols.add_fact(fact)).collect();
+        let spans = checks().zip(sides).try_fold(SmallVec::new(), |mut spans, (check, side)| {
+            spans.extend(self.symbols.spans(&check.condition, side.negated)?);
+            Some(spans)
+        });
+        let is_constant = weights().all(|weight| weight == best_weight);
+        let sides = sides.clone();
+        self.terms.push(LinkedTerm { sides, required, best_weight, is_constant, spans, facts });
+        self.terms.len() as u32 - 1
     }
 
     fn note_mentioned_concepts(&mut self) {
@@ -152,14 +195,21 @@ impl Catalog {
 }
 
 fn link_group(group: &Arc<Group>, places: &Places) -> Result<LinkedGroup, LinkError> {
-    let lines = group.lines.iter().zip(line_keys(group)).map(|(line, key)| {
-        let inner = line.inner_group().map(|name| find_group(&group.name, &name, places));
-        Ok(LinkedLine { key, inner_group: inner.transpose()? })
+    let is_nesting = group.lines.iter().any(|line| line.inner_group().is_some());
+    let inner_groups = group.lines.iter().take_while(|_| is_nesting).map(|line| {
+        line.inner_group().map(|name| find_group(&group.name, &name, places)).transpose()
     });
-    Ok(LinkedGroup {
-        definition: Arc::clone(group),
-        lines: lines.collect::<Result<_, LinkError>>()?,
-    })
+    let inner_groups = inner_groups.collect::<Result<_, _>>()?;
+    Ok(LinkedGroup { definition: Arc::clone(group), inner_groups, keys: OnceLock::new() })
+}
+
+/// As far as its own lines tell.
+fn never_runs_dry(group: &LinkedGroup) -> bool {
+    let mut lines = group.definition.lines.iter().enumerate();
+    !group.definition.one_round
+        && lines.any(|(at, line)| {
+            !line.once && line.resay_delay.is_zero() && group.inner_group(at).is_none()
+        })
 }
 
 fn find_group(user: &Name, name: &Name, places: &Places) -> Result<usize, LinkError> {

@@ -1,17 +1,22 @@
 //! The loaded databases, linked into one immutable, indexed rule set.
 
 mod index;
+mod keys;
 mod line_key;
 mod link;
+mod planter;
 mod search;
+mod tree;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+pub use keys::{FactId, Key};
 pub use line_key::line_keys;
 pub use link::LinkError;
-pub use search::{Rank, Search};
+pub use search::{Keyed, Rank, Search};
 
 use crate::database::{ConceptTiming, Condition, Group, Rule};
 use crate::{Name, Score, Value};
@@ -30,38 +35,49 @@ impl<S: std::hash::BuildHasher> Facts for std::collections::HashMap<Name, Value,
 #[derive(Default)]
 pub struct Catalog {
     pub(crate) checks: Vec<Check>,
+    /// Each once, however many rules have it.
+    terms: Vec<LinkedTerm>,
     /// Sorted by name, so that row order cannot affect a seeded run.
     pub(crate) rules: Vec<LinkedRule>,
     pub(crate) groups: Vec<LinkedGroup>,
     /// Every concept that the data mentions.
     concepts: FxHashMap<Name, ConceptTiming>,
     pub(crate) defaults: FxHashMap<Name, Value>,
+    symbols: keys::Symbols,
     index: index::Index,
 }
 
 /// A criterion, named or written in place.
 pub(crate) struct Check {
-    pub condition: Condition,
+    pub condition: Arc<Condition>,
     pub weight: Score,
     pub optional: bool,
 }
 
 pub(crate) struct LinkedRule {
     pub definition: Arc<Rule>,
-    pub terms: Box<[LinkedTerm]>,
-    pub groups: Box<[usize]>,
+    /// Each term's place in the catalog, and its place among the definition's terms.
+    terms: Box<[(u32, u16)]>,
+    pub groups: SmallVec<[usize; 2]>,
     /// The best rank that it can reach.
     pub bound: Rank,
+    /// Whether nothing that has been said can keep it from firing.
+    pub is_always_available: bool,
 }
 
 pub(crate) struct LinkedTerm {
-    pub sides: Box<[Side]>,
+    pub sides: SmallVec<[Side; 1]>,
     pub required: bool,
-    /// Its place among the definition's terms.
-    pub written_at: u16,
+    best_weight: Score,
+    /// Whether it adds its best weight to every rule that matches.
+    is_constant: bool,
+    /// It holds if a fact's key is in one of these. `None` if it needs the values themselves.
+    spans: Option<keys::Spans>,
+    /// Those that it tests or compares with.
+    facts: SmallVec<[FactId; 2]>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Side {
     pub check: usize,
     pub negated: bool,
@@ -69,13 +85,21 @@ pub(crate) struct Side {
 
 pub(crate) struct LinkedGroup {
     pub definition: Arc<Group>,
-    /// One for each of the definition's lines.
-    pub lines: Box<[LinkedLine]>,
+    /// For each line, the group that it draws from. Empty if none does.
+    inner_groups: Box<[Option<usize>]>,
+    /// Worked out at the first need, since most groups never play in one sitting.
+    keys: OnceLock<Box<[Name]>>,
 }
 
-pub(crate) struct LinkedLine {
-    pub key: Name,
-    pub inner_group: Option<usize>,
+impl LinkedGroup {
+    /// One for each line.
+    pub fn keys(&self) -> &[Name] {
+        self.keys.get_or_init(|| line_keys(&self.definition).collect())
+    }
+
+    pub fn inner_group(&self, line: usize) -> Option<usize> {
+        *self.inner_groups.get(line)?
+    }
 }
 
 impl Catalog {
@@ -94,5 +118,33 @@ impl Catalog {
     /// The rule at a place that [`Search::winners`] gives.
     pub fn rule(&self, place: usize) -> &Rule {
         &self.rules[place].definition
+    }
+
+    /// Each with its place among the definition's terms.
+    pub(crate) fn terms_of<'a>(
+        &'a self,
+        rule: &'a LinkedRule,
+    ) -> impl Iterator<Item = (&'a LinkedTerm, usize)> {
+        rule.terms.iter().map(|&(term, written_at)| (&self.terms[term as usize], written_at.into()))
+    }
+
+    /// What a term adds, if it holds.
+    pub(crate) fn weigh(&self, term: &LinkedTerm, facts: &impl Facts) -> Option<Score> {
+        let checks = term.sides.iter().map(|side| (&self.checks[side.check], side.negated));
+        let holding = checks.filter(|(check, negated)| check.condition.holds(facts) != *negated);
+        holding.map(|(check, _)| check.weight).max()
+    }
+
+    pub fn fact_count(&self) -> usize {
+        self.symbols.facts.len()
+    }
+
+    /// `None` if no rule or line uses the fact.
+    pub fn fact_id(&self, fact: &Name) -> Option<FactId> {
+        self.symbols.facts.get_index_of(fact).map(|place| FactId(place as u32))
+    }
+
+    pub fn key(&self, value: Option<&Value>) -> Key {
+        self.symbols.key(value)
     }
 }

@@ -1,8 +1,9 @@
-//! Finds the best rules for a query. This has no side effects.
+//! Finds the best rules for a query. This has no side effects, and once warm it allocates nothing.
 
-use super::{Catalog, Facts, LinkedRule, LinkedTerm};
+use super::keys::{FactId, Key};
+use super::tree::{Entry, Gate, Mask, NodeId, NodeKind};
+use super::{Catalog, Facts};
 use crate::database::Tier;
-use crate::name::supplied::WHO;
 use crate::{Name, Score, Value};
 
 /// How good an answer is. The tier counts before the score.
@@ -12,13 +13,66 @@ pub struct Rank {
     pub score: Score,
 }
 
+/// A rank as one number, in the same order.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct PackedRank(pub u64);
+
+impl PackedRank {
+    /// Below every rule's.
+    const NONE: Self = Self(0);
+    /// The limits on terms and weights keep every score within this many bits, its sign included.
+    const SCORE_BITS: u32 = 60;
+
+    fn unpacked(self) -> Option<Rank> {
+        let tiers = [None, Some(Tier::Last), Some(Tier::Plain), Some(Tier::First)];
+        let units = (self.0 % (1 << Self::SCORE_BITS)).cast_signed() - (1 << (Self::SCORE_BITS - 1));
+        Some(Rank { tier: tiers[(self.0 >> Self::SCORE_BITS) as usize % 4]?, score: Score::from_units(units) })
+    }
+}
+
+impl Rank {
+    pub(super) fn packed(self) -> PackedRank {
+        let score = (self.score.units() + (1 << (PackedRank::SCORE_BITS - 1))).cast_unsigned();
+        PackedRank((self.tier as u64 + 1) << PackedRank::SCORE_BITS | score)
+    }
+}
+
+/// Facts that can also be had as the catalog's keys. `concept` is among them.
+pub trait Keyed: Facts {
+    fn key(&mut self, fact: FactId) -> Key;
+}
+
 /// Working space that is reused from one query to the next.
 #[derive(Default)]
 pub struct Search {
-    /// For each criterion, the number of the query that last evaluated it, and the result.
-    results: Vec<(u64, bool)>,
+    /// For each fact, the number of the query that last looked it up, and what that found.
+    keys: Vec<(u64, Key)>,
     query_number: u64,
     winners: Vec<usize>,
+}
+
+/// Looks each fact up at most once, and only if a rule that is still in the running tests it.
+struct Remembering<'a, F> {
+    catalog: &'a Catalog,
+    facts: &'a F,
+    keys: &'a mut [(u64, Key)],
+    query_number: u64,
+}
+
+impl<F: Facts> Facts for Remembering<'_, F> {
+    fn get(&self, fact: &Name) -> Option<&Value> {
+        self.facts.get(fact)
+    }
+}
+
+impl<F: Facts> Keyed for Remembering<'_, F> {
+    fn key(&mut self, fact: FactId) -> Key {
+        let (symbols, known) = (&self.catalog.symbols, &mut self.keys[fact.index()]);
+        if known.0 != self.query_number {
+            *known = (self.query_number, symbols.key(self.facts.get(&symbols.facts[fact.index()])));
+        }
+        known.1
+    }
 }
 
 impl Search {
@@ -26,73 +80,123 @@ impl Search {
     pub fn run(
         &mut self,
         catalog: &Catalog,
-        concept: &Name,
         facts: &impl Facts,
-        mut can_fire: impl FnMut(usize) -> bool,
+        can_fire: impl FnMut(usize) -> bool,
     ) -> Option<Rank> {
-        self.results.resize(catalog.checks.len(), (0, false));
+        self.keys.resize(catalog.fact_count(), (0, Key::MISSING));
         self.query_number += 1;
-        self.winners.clear();
-        let who = match facts.get(&WHO) {
-            Some(Value::Text(who)) => Some(who),
-            _ => None,
-        };
-        let mut best = None;
-        for list in catalog.index.lists(concept, who) {
-            for &place in list {
-                let rule = &catalog.rules[place];
-                if Some(rule.bound) < best {
-                    break;
-                }
-                let rank = self.rank(catalog, rule, facts);
-                if rank.is_none() || rank < best || !can_fire(place) {
-                    continue;
-                }
-                if rank > best {
-                    best = rank;
-                    self.winners.clear();
-                }
-                self.winners.push(place);
-            }
-        }
-        self.winners.sort_unstable();
-        best
+        let Self { keys, query_number, winners } = self;
+        let facts = &mut Remembering { catalog, facts, keys, query_number: *query_number };
+        Walk { catalog, facts, can_fire, winners, best: PackedRank::NONE }.run()
+    }
+
+    /// The same for facts whose keys are known beforehand.
+    pub fn run_keyed(
+        &mut self,
+        catalog: &Catalog,
+        facts: &mut impl Keyed,
+        can_fire: impl FnMut(usize) -> bool,
+    ) -> Option<Rank> {
+        Walk { catalog, facts, can_fire, winners: &mut self.winners, best: PackedRank::NONE }.run()
     }
 
     /// The rules that tied for the win in the last run, in order of name.
     pub fn winners(&self) -> &[usize] {
         &self.winners
     }
+}
 
-    fn rank(&mut self, catalog: &Catalog, rule: &LinkedRule, facts: &impl Facts) -> Option<Rank> {
-        let mut score = Score::ZERO;
-        for term in &rule.terms {
-            match self.weigh(catalog, term, facts) {
-                Some(weight) => score += weight,
-                None if term.required => return None,
-                None => {}
+struct Walk<'a, F, C> {
+    catalog: &'a Catalog,
+    facts: &'a mut F,
+    can_fire: C,
+    winners: &'a mut Vec<usize>,
+    best: PackedRank,
+}
+
+impl<F: Keyed, C: FnMut(usize) -> bool> Walk<'_, F, C> {
+    fn run(mut self) -> Option<Rank> {
+        self.winners.clear();
+        for root in self.catalog.index.roots(self.facts.key(FactId::CONCEPT)) {
+            self.visit(root);
+        }
+        if self.winners.len() > 1 {
+            self.winners.sort_unstable();
+        }
+        self.best.unpacked()
+    }
+
+    fn visit(&mut self, mut id: NodeId) {
+        let forest = &self.catalog.index.forest;
+        while let Some(node) = forest.node(id).filter(|node| node.best >= self.best) {
+            match node.kind {
+                NodeKind::Split(fact, branches) => match branches.get(self.facts.key(fact)) {
+                    NodeId::NONE => {}
+                    branch => self.visit(branch),
+                },
+                NodeKind::Leaf { gates, entries } => {
+                    let matching = self.pass_gates(gates, Mask::MAX >> (Mask::BITS - entries.len() as u32));
+                    self.enter(entries, matching);
+                }
+            }
+            id = node.next;
+        }
+    }
+
+    #[inline]
+    fn pass_gates(&mut self, gates: &[[u32; 4]], mut alive: Mask) -> Mask {
+        for Gate { span, rules } in gates.iter().copied().map(Gate::read) {
+            if rules & alive == 0 {
+                continue;
+            }
+            let holds = match span.fact {
+                Gate::WHOLE_TERM => self.holds(span.width as usize),
+                fact => span.contains(self.facts.key(fact)),
+            };
+            alive &= if holds { Mask::MAX } else { !rules };
+            if alive == 0 {
+                break;
             }
         }
-        Some(Rank { tier: rule.bound.tier, score })
+        alive
     }
 
-    /// What a term adds in the query last run, if it holds.
-    pub(crate) fn weigh(
-        &mut self,
-        catalog: &Catalog,
-        term: &LinkedTerm,
-        facts: &impl Facts,
-    ) -> Option<Score> {
-        let holding =
-            term.sides.iter().filter(|s| self.holds(catalog, s.check, facts) != s.negated);
-        holding.map(|side| catalog.checks[side.check].weight).max()
-    }
-
-    pub(crate) fn holds(&mut self, catalog: &Catalog, check: usize, facts: &impl Facts) -> bool {
-        let result = &mut self.results[check];
-        if result.0 != self.query_number {
-            *result = (self.query_number, catalog.checks[check].condition.holds(facts));
+    #[inline(never)]
+    fn holds(&mut self, term: usize) -> bool {
+        let term = &self.catalog.terms[term];
+        match &term.spans {
+            Some(spans) => spans.iter().any(|span| span.contains(self.facts.key(span.fact))),
+            None => self.catalog.weigh(term, self.facts).is_some(),
         }
-        result.1
+    }
+
+    #[inline]
+    fn enter(&mut self, entries: &[[u32; 3]], mut matching: Mask) {
+        while matching != 0 {
+            let Entry { bound, rule, is_constant } = Entry::read(entries[matching.trailing_zeros() as usize]);
+            matching &= matching - 1;
+            if bound < self.best {
+                return;
+            }
+            let rank = if is_constant { bound } else { self.rank(rule).packed() };
+            if rank >= self.best && (self.can_fire)(rule) {
+                if rank > self.best {
+                    self.best = rank;
+                    self.winners.clear();
+                }
+                self.winners.push(rule);
+            }
+        }
+    }
+
+    /// Of a rule that matches.
+    #[inline(never)]
+    fn rank(&self, rule: usize) -> Rank {
+        let rule = &self.catalog.rules[rule];
+        let weights = self.catalog.terms_of(rule).filter_map(|(term, _)| match term.is_constant {
+            true => Some(term.best_weight),
+            false => self.catalog.weigh(term, self.facts),
+        });
+        Rank { tier: rule.bound.tier, score: weights.sum() }
     }
 }

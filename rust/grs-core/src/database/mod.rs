@@ -89,7 +89,7 @@ impl Default for Priority {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Criterion {
     pub name: Name,
-    pub condition: Condition,
+    pub condition: Arc<Condition>,
     pub weight: Score,
     pub optional: bool,
 }
@@ -125,11 +125,12 @@ pub struct Source {
     pub row: u32,
 }
 
+/// Cheap to clone, so that the many rules that have one term can share it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     /// Criteria joined by `|`.
-    Named(Vec<Reference>),
-    InPlace(Condition),
+    Named(Arc<[Reference]>),
+    InPlace(Arc<Condition>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,7 +184,7 @@ pub struct Line {
     pub odds: f64,
     pub resay_delay: Time,
     pub weight: f64,
-    pub then: Option<FollowUp>,
+    pub then: Option<Arc<FollowUp>>,
     pub id: Option<Name>,
     pub audio: String,
     pub extra: Extra,

@@ -36,6 +36,9 @@ enum Mark {
 
 /// Walks with a stack of its own, since a sheet may chain a million groups.
 pub fn nesting_problems(groups: &[Arc<Group>]) -> Vec<NestingProblem> {
+    if groups.iter().flat_map(|group| &group.lines).all(|line| line.inner_group().is_none()) {
+        return Vec::new();
+    }
     let places: FxHashMap<&Name, usize> = groups.iter().map(|g| &g.name).zip(0..).collect();
     let inner_of = |group: &Arc<Group>| -> Vec<usize> {
         group.lines.iter().filter_map(|line| places.get(&line.inner_group()?).copied()).collect()

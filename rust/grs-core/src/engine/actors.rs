@@ -75,7 +75,7 @@ impl Actor {
     }
 }
 
-/// Actors filed under names, in the order they were filed.
+/// Actors filed under names, in the order they were filed. Nothing is filed under an empty name.
 #[derive(Default)]
 pub(super) struct Directory(FxHashMap<Name, Vec<ActorId>>);
 
@@ -84,12 +84,10 @@ impl Directory {
         self.0.get(name).map_or(&[], Vec::as_slice)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = ActorId> {
-        self.0.values().flatten().copied()
-    }
-
     pub fn add(&mut self, name: &Name, actor: ActorId) {
-        self.0.entry(name.clone()).or_default().push(actor);
+        if !name.is_empty() {
+            self.0.entry(name.clone()).or_default().push(actor);
+        }
     }
 
     pub fn remove(&mut self, name: &Name, actor: ActorId) {

@@ -1,6 +1,7 @@
 //! Picks the actor and the rule that answer a query.
 
 use rand::RngExt;
+use smallvec::SmallVec;
 
 use super::history::Availability;
 use super::{Computed, Engine, Gathered, Performance};
@@ -16,7 +17,7 @@ impl Engine {
     ) -> Result<(&'a Gathered, Performance), Verdict<'static>> {
         let mut search = std::mem::take(&mut self.search);
         let mut best = None;
-        let mut tied: Vec<(&Gathered, Vec<usize>)> = Vec::new();
+        let mut tied: SmallVec<[(&Gathered, SmallVec<[usize; 4]>); 2]> = SmallVec::new();
         for candidate in candidates.iter().filter(|it| self.could_take(it.actor, &query.concept)) {
             let rank = self.rank(&mut search, query, candidate, computed);
             if rank > best {
@@ -24,7 +25,7 @@ impl Engine {
                 tied.clear();
             }
             if rank.is_some() && rank == best {
-                tied.push((candidate, search.winners().to_vec()));
+                tied.push((candidate, search.winners().into()));
             }
         }
         self.search = search;
@@ -43,7 +44,7 @@ impl Engine {
     ) -> Option<Rank> {
         let availability = self.availability(gathered.actor)?;
         let scope = self.scope(query, gathered, computed);
-        search.run(&self.catalog, &query.concept, &scope, |rule| availability.block(rule).is_none())
+        search.run(&self.catalog, &scope, |rule| availability.block(rule).is_none())
     }
 
     pub(super) fn availability(&self, id: ActorId) -> Option<Availability<'_>> {

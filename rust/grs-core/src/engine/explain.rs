@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::scope::Scope;
 use super::{Computed, Engine, Gathered};
-use crate::catalog::{LinkedRule, LinkedTerm, Side};
+use crate::catalog::{LinkedTerm, Side};
+use crate::database::Term;
 use crate::{CheckReport, Explanation, Name, Outcome, Query, Rank, RuleReport, Search, TermReport};
 
 impl Engine {
@@ -25,8 +26,8 @@ impl Engine {
         let mut rules = Vec::new();
         for place in self.catalog.rules_for(&query.concept) {
             let rule = &self.catalog.rules[place];
-            let report = |term| self.report_term(rule, term, &scope, &mut search);
-            let terms: Vec<TermReport> = rule.terms.iter().map(report).collect();
+            let report = |(term, at)| self.report_term(term, &rule.definition.terms[at], &scope);
+            let terms: Vec<TermReport> = self.catalog.terms_of(rule).map(report).collect();
             let score = terms.iter().filter_map(|term| term.weight).sum();
             rules.push(RuleReport {
                 name: rule.definition.name.clone(),
@@ -54,14 +55,8 @@ impl Engine {
         })
     }
 
-    fn report_term(
-        &self,
-        rule: &LinkedRule,
-        term: &LinkedTerm,
-        scope: &Scope,
-        search: &mut Search,
-    ) -> TermReport {
-        let weight = search.weigh(&self.catalog, term, scope);
+    fn report_term(&self, term: &LinkedTerm, written: &Term, scope: &Scope) -> TermReport {
+        let weight = self.catalog.weigh(term, scope);
         let report_side = |side: &Side| {
             let condition = &self.catalog.checks[side.check].condition;
             let seen = |fact: &Name| {
@@ -70,12 +65,12 @@ impl Engine {
             CheckReport {
                 condition: condition.to_string(),
                 negated: side.negated,
-                held: search.holds(&self.catalog, side.check, scope) != side.negated,
+                held: condition.holds(scope) != side.negated,
                 facts: condition.facts().map(seen).collect(),
             }
         };
         TermReport {
-            written: rule.definition.terms[usize::from(term.written_at)].to_string(),
+            written: written.to_string(),
             required: term.required,
             weight,
             checks: term.sides.iter().map(report_side).collect(),

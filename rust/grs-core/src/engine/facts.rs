@@ -92,22 +92,39 @@ impl Engine {
 
     /// Sets a fact, or erases it if `value` is `None`. A lifetime of zero is for ever.
     pub fn write_fact(&mut self, id: StoreId, name: Name, value: Option<Value>, lifetime: Time) {
-        let Some(store) = self.stores.get_mut(&id) else { return };
-        let old = store.entries.remove(&name);
-        self.timeline.cancel(old.as_ref().and_then(|old| old.expiry));
-        let has_initial = old.as_ref().is_some_and(|old| old.has_initial);
-        if value.is_some() || has_initial {
-            let expiry = (value.is_some() && !lifetime.is_zero()).then(|| {
-                let due = self.timeline.now() + lifetime;
-                self.timeline.schedule(due, Timer::Expiry(id, name.clone()))
-            });
-            let written_at = self.timeline.next_serial();
-            let entry = Entry { value: value.clone(), written_at, has_initial, expiry };
-            store.entries.insert(name.clone(), entry);
-        }
-        if !store.is_quiet && differ(old.and_then(|old| old.value).as_ref(), value.as_ref()) {
+        if self.write_fact_quietly(id, &name, value.clone(), lifetime) {
             self.events.push(Event::FactChanged { store: id, name, value });
         }
+    }
+
+    /// The same with no event, for a host that knows that nobody listens. Returns whether there
+    /// would have been one.
+    pub fn write_fact_quietly(
+        &mut self,
+        id: StoreId,
+        name: &Name,
+        value: Option<Value>,
+        lifetime: Time,
+    ) -> bool {
+        let Some(store) = self.stores.get_mut(&id) else { return false };
+        let expiry = (value.is_some() && !lifetime.is_zero()).then(|| {
+            let due = self.timeline.now() + lifetime;
+            self.timeline.schedule(due, Timer::Expiry(id, name.clone()))
+        });
+        let written_at = self.timeline.next_serial();
+        let Some(entry) = store.entries.get_mut(name) else {
+            let entry =
+                value.map(|it| Entry { value: Some(it), written_at, has_initial: false, expiry });
+            return entry.map(|it| store.entries.insert(name.clone(), it)).is_some()
+                && !store.is_quiet;
+        };
+        let has_changed = differ(entry.value.as_ref(), value.as_ref());
+        self.timeline.cancel(std::mem::replace(&mut entry.expiry, expiry));
+        (entry.value, entry.written_at) = (value, written_at);
+        if entry.value.is_none() && !entry.has_initial {
+            store.entries.remove(name);
+        }
+        has_changed && !store.is_quiet
     }
 
     pub fn stored_fact(&self, id: StoreId, fact: &Name) -> Option<&Value> {
@@ -136,8 +153,10 @@ impl Engine {
         })
     }
 
-    pub(crate) fn is_bound(&self, id: StoreId, fact: &Name) -> bool {
-        self.stores.get(&id).is_some_and(|store| store.bound.contains(fact))
+    pub fn is_bound(&self, id: StoreId, fact: &Name) -> bool {
+        self.stores
+            .get(&id)
+            .is_some_and(|store| !store.bound.is_empty() && store.bound.contains(fact))
     }
 
     /// A copy for [`Self::recall_facts`].

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::history::{Availability, History};
-use super::performance::{Drawn, LineAt};
+use super::performance::{Drawn, LineAt, PerResponse};
 use super::rounds::{self, Pick};
 use super::scope::percent;
 use super::{Computed, Engine, Gathered, Performance};
@@ -15,7 +17,7 @@ impl Engine {
     pub(super) fn draw_responses(&mut self, rule: usize, actor: ActorId) -> Option<Performance> {
         let catalog = Arc::clone(&self.catalog);
         let groups = &catalog.rules[rule].groups;
-        let drawn: Vec<Drawn> =
+        let drawn: PerResponse<Drawn> =
             groups.iter().filter_map(|&it| self.draw(&catalog, it, actor)).collect();
         (groups.is_empty() || !drawn.is_empty()).then_some(Performance {
             catalog,
@@ -28,13 +30,13 @@ impl Engine {
     pub(crate) fn fire(
         &mut self,
         performance: &Performance,
-        renditions: Vec<Rendition>,
+        renditions: PerResponse<Rendition>,
         query: &Query,
         gathered: &Gathered,
         computed: &Computed,
     ) {
-        let scope = self.scope(query, gathered, computed);
-        let (utterances, problems) = performance.compose(renditions, &query.concept, &scope);
+        let (utterances, problems) =
+            performance.compose(renditions, &query.concept, &self.scope(query, gathered, computed));
         problems.into_iter().for_each(|problem| self.report(problem));
         self.write_memory(performance.definition(), performance.actor);
         if utterances.is_empty() {
@@ -50,7 +52,7 @@ impl Engine {
     fn draw(&mut self, catalog: &Catalog, group: usize, actor: ActorId) -> Option<Drawn> {
         let (own, now) = (&self.actors.get(&actor)?.history, self.timeline.now());
         let availability = Availability::new(catalog, &self.history, own, now);
-        let mut picks: Vec<(usize, Pick)> = Vec::new();
+        let mut picks: SmallVec<[(usize, Pick); 2]> = SmallVec::new();
         let mut next = Some(group);
         while let Some(group) = next {
             let pick = rounds::pick(&catalog.groups[group], &availability, &mut self.random)?;
@@ -58,10 +60,10 @@ impl Engine {
             if odds < 100.0 && percent(&mut self.random) >= odds {
                 return None;
             }
-            next = pick.group.lines[pick.index].inner_group;
+            next = pick.group.inner_group(pick.index);
             picks.push((group, pick));
         }
-        let mut via = Vec::new();
+        let mut via = SmallVec::new();
         for (group, pick) in picks {
             pick.record(self.history_mut(actor, pick.group.definition.per_actor)?, now);
             via.push(LineAt { group, index: pick.index });

@@ -1,5 +1,7 @@
 //! The `then` column, from the end of a response until the follow-up falls due.
 
+use std::sync::Arc;
+
 use super::speech::Playing;
 use super::timeline::{Timer, TimerKey};
 use super::{Due, Engine};
@@ -49,7 +51,7 @@ impl Engine {
             {
                 self.report(Problem::TooManyFollowUps { rule: ended.rule.clone() });
             } else {
-                let FollowUp { target, concept, facts, .. } = follow_up;
+                let FollowUp { target, concept, facts, .. } = Arc::unwrap_or_clone(follow_up);
                 let planned =
                     Planned { due, serial: self.timeline.next_serial(), target, concept, facts };
                 self.plan(speaker, planned, ended.answers, chain);

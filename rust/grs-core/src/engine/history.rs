@@ -61,6 +61,9 @@ impl<'a> Availability<'a> {
 
     pub fn block(&self, place: usize) -> Option<Block> {
         let rule = &self.catalog.rules[place];
+        if rule.is_always_available {
+            return None;
+        }
         let definition = &rule.definition;
         if let Some(&fired) = self.history(definition.per_actor).rules.get(&definition.name) {
             if definition.once {
@@ -80,20 +83,21 @@ impl<'a> Availability<'a> {
 
     /// The lines that could play now, were it their turn in the round.
     pub fn available_lines(&self, group: &LinkedGroup) -> impl Iterator<Item = usize> {
-        let only_round = self.round(group).filter(|_| group.definition.one_round);
-        let was_played = move |key| only_round.is_some_and(|round| round.played.contains(key));
-        let repeats = group.definition.order == Order::Independent
-            && !group.lines.iter().all(|line| was_played(&line.key));
-        (0..group.lines.len()).filter(move |&index| {
-            (repeats || !was_played(&group.lines[index].key)) && self.is_ready(group, index)
-        })
+        let only_round = group.definition.one_round.then(|| self.round(group)).flatten();
+        let is_spent = move |index: usize| {
+            only_round.is_some_and(|it| it.played.contains(&group.keys()[index]))
+        };
+        let lines = 0..group.definition.lines.len();
+        let repeats = group.definition.order == Order::Independent && !lines.clone().all(is_spent);
+        lines.filter(move |&index| (repeats || !is_spent(index)) && self.is_ready(group, index))
     }
 
     fn is_ready(&self, group: &LinkedGroup, index: usize) -> bool {
-        let (line, linked) = (&group.definition.lines[index], &group.lines[index]);
-        let started = self.history(group.definition.per_actor).lines.get(&linked.key);
-        let resting = started.is_some_and(|&at| line.once || at + line.resay_delay > self.now);
-        !resting && linked.inner_group.is_none_or(|inner| self.inner_has_response(inner))
+        let line = &group.definition.lines[index];
+        let started = || self.history(group.definition.per_actor).lines.get(&group.keys()[index]);
+        let resting = (line.once || !line.resay_delay.is_zero())
+            && started().is_some_and(|&at| line.once || at + line.resay_delay > self.now);
+        !resting && group.inner_group(index).is_none_or(|inner| self.inner_has_response(inner))
     }
 
     fn inner_has_response(&self, place: usize) -> bool {

@@ -21,17 +21,17 @@ mod turns;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
 pub(crate) use follow_ups::Errand;
-pub(crate) use performance::Performance;
+pub(crate) use performance::{PerResponse, Performance};
 pub use remote::{RemoteError, RemoteLine};
 pub use saves::{SAVE_VERSION, SaveError};
-pub(crate) use scope::{Computed, Gathered};
+pub(crate) use scope::{Computed, Gathered, Wants};
 pub(crate) use timeline::Due;
 
 use crate::database::Database;
@@ -60,7 +60,9 @@ pub struct Engine {
     present: BTreeMap<u64, ActorId>,
     by_name: actors::Directory,
     memories: FxHashMap<Name, memory::Memory>,
-    /// Busy actors by talk group, the empty name included.
+    /// In no particular order.
+    busy: IndexSet<ActorId, FxBuildHasher>,
+    /// Busy actors by talk group.
     speakers: actors::Directory,
     waiting: IndexMap<ActorId, turns::Waiting, FxBuildHasher>,
     wake_is_due: bool,
@@ -94,6 +96,7 @@ impl Engine {
             present: BTreeMap::new(),
             by_name: actors::Directory::default(),
             memories: FxHashMap::default(),
+            busy: IndexSet::default(),
             speakers: actors::Directory::default(),
             waiting: IndexMap::default(),
             wake_is_due: false,

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::speech::Utterance;
 use crate::database::{Delay, Group, Line, ResponseKind, Rule};
 use crate::{
     ActorId, Catalog, Cue, Facts, Name, PlayId, Problem, Rendition, Response, Time, pace, template,
 };
+
+/// One for each response that a rule starts, which is seldom more than one.
+pub(crate) type PerResponse<T> = SmallVec<[T; 1]>;
 
 /// A line's place in the catalog.
 #[derive(Clone, Copy)]
@@ -17,7 +22,7 @@ pub(super) struct LineAt {
 
 /// One response, and the `group` lines that led to it, outermost first.
 pub(super) struct Drawn {
-    pub via: Vec<LineAt>,
+    pub via: SmallVec<[LineAt; 1]>,
     pub spoken: LineAt,
 }
 
@@ -25,7 +30,7 @@ pub(super) struct Drawn {
 pub(crate) struct Performance {
     pub(super) catalog: Arc<Catalog>,
     pub(super) rule: usize,
-    pub(super) drawn: Vec<Drawn>,
+    pub(super) drawn: PerResponse<Drawn>,
     pub actor: ActorId,
 }
 
@@ -57,7 +62,7 @@ impl Performance {
     }
 
     fn key(&self, at: LineAt) -> Name {
-        self.catalog.groups[at.group].lines[at.index].key.clone()
+        self.catalog.groups[at.group].keys()[at.index].clone()
     }
 
     fn audio(&self, drawn: &Drawn) -> &str {
@@ -80,11 +85,11 @@ impl Performance {
     /// `then` is sent. Also returns the placeholders that no fact fills.
     pub(super) fn compose(
         &self,
-        renditions: Vec<Rendition>,
+        renditions: PerResponse<Rendition>,
         concept: &Name,
         facts: &impl Facts,
-    ) -> (Vec<Utterance>, Vec<Problem>) {
-        let (mut utterances, mut problems) = (Vec::new(), Vec::new());
+    ) -> (PerResponse<Utterance>, Vec<Problem>) {
+        let (mut utterances, mut problems) = (PerResponse::new(), Vec::new());
         for (part, (drawn, rendition)) in self.drawn.iter().zip(renditions).enumerate() {
             let line = self.line(drawn.spoken);
             let translation = rendition.translation.as_deref();
@@ -93,8 +98,11 @@ impl Performance {
             let missing = |fact| Problem::MissingPlaceholder { group: group.clone(), fact };
             problems.extend(filled.missing.into_iter().map(missing));
             // The source's placeholders too, for a peer that plays it in another language.
-            let shown =
-                translation.into_iter().chain([line.text.as_str()]).flat_map(template::facts_in);
+            let shown = translation
+                .into_iter()
+                .chain([line.text.as_str()])
+                .filter(|it| it.contains('{'))
+                .flat_map(template::facts_in);
             let extras = drawn
                 .innermost_first()
                 .rev()
@@ -119,7 +127,8 @@ impl Performance {
                 extra: extra.map(|(column, cell)| (column.clone(), cell.clone())).collect(),
             };
             let follow_ups = drawn.innermost_first().filter_map(|at| self.line(at).then.clone());
-            utterances.push(Utterance { response, follow_ups: follow_ups.collect() });
+            utterances
+                .push(Utterance { response: Arc::new(response), follow_ups: follow_ups.collect() });
         }
         (utterances, problems)
     }

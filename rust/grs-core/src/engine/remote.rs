@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::performance::{Drawn, LineAt};
-use super::{Engine, Performance};
+use super::{Engine, PerResponse, Performance};
 use crate::{ActorId, Name, Rendition, Value};
 
 /// The parts of a [`crate::Response`] that identify it.
@@ -48,15 +49,15 @@ impl Engine {
         let drawn = drawn.filter(|_| line.part < listed.len());
         let drawn =
             drawn.ok_or_else(|| RemoteError::UnknownLine(catalog.rule(rule).name.clone()))?;
-        Ok(Performance { catalog, rule, drawn: vec![drawn], actor })
+        Ok(Performance { catalog, rule, drawn: [drawn].into(), actor })
     }
 
     fn follow_keys(&self, outermost: usize, line: &RemoteLine) -> Option<Drawn> {
-        let (mut next, mut via) = (Some(outermost), Vec::new());
+        let (mut next, mut via) = (Some(outermost), SmallVec::new());
         for key in line.via.iter().chain([&line.id]) {
-            let (group, lines) = (next?, &self.catalog.groups[next?].lines);
-            let index = lines.iter().position(|line| line.key == *key)?;
-            next = lines[index].inner_group;
+            let (group, linked) = (next?, &self.catalog.groups[next?]);
+            let index = linked.keys().iter().position(|own| own == key)?;
+            next = linked.inner_group(index);
             via.push(LineAt { group, index });
         }
         next.is_none().then_some(Drawn { spoken: via.pop()?, via })
@@ -65,14 +66,14 @@ impl Engine {
     pub(crate) fn play_remote(
         &mut self,
         performance: &Performance,
-        renditions: Vec<Rendition>,
+        renditions: PerResponse<Rendition>,
         line: &RemoteLine,
     ) {
         let (mut utterances, problems) =
             performance.compose(renditions, &line.concept, &line.facts);
         problems.into_iter().for_each(|problem| self.report(problem));
         for utterance in &mut utterances {
-            utterance.response.part = line.part;
+            Arc::make_mut(&mut utterance.response).part = line.part;
             utterance.follow_ups.clear();
         }
         // A rule's responses arrive one by one, but play together.

@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 
 use rand::{Rng, RngExt};
+use smallvec::SmallVec;
 
 use super::history::{Availability, History, Round};
 use crate::Time;
 use crate::catalog::LinkedGroup;
 use crate::database::{Line, Order, Tier};
+
+type Lines = SmallVec<[usize; 16]>;
 
 /// A line that was drawn but is not yet used up.
 pub(super) struct Pick<'a> {
@@ -22,7 +25,7 @@ impl<'a> Pick<'a> {
     }
 
     pub fn record(&self, history: &mut History, now: Time) {
-        let (group, key) = (&self.group.definition, &self.group.lines[self.index].key);
+        let (group, key) = (&self.group.definition, &self.group.keys()[self.index]);
         if self.line().once || !self.line().resay_delay.is_zero() {
             history.lines.insert(key.clone(), now);
         }
@@ -42,7 +45,10 @@ pub(super) fn pick<'a>(
     availability: &Availability,
     random: &mut impl Rng,
 ) -> Option<Pick<'a>> {
-    let available: Vec<usize> = availability.available_lines(group).collect();
+    let available: Lines = availability.available_lines(group).collect();
+    if group.definition.lines.len() == 1 {
+        return Some(Pick { group, index: *available.first()?, opens_round: false });
+    }
     let unstarted = Round::default();
     let deck = Deck { group, round: availability.round(group).unwrap_or(&unstarted) };
     let (index, ran_out) = match group.definition.order {
@@ -64,15 +70,15 @@ impl Deck<'_> {
     }
 
     fn was_played(&self, index: usize) -> bool {
-        self.round.played.contains(&self.group.lines[index].key)
+        self.round.played.contains(&self.group.keys()[index])
     }
 
     fn is_latest(&self, index: usize) -> bool {
-        self.round.latest.as_ref() == Some(&self.group.lines[index].key)
+        self.round.latest.as_ref() == Some(&self.group.keys()[index])
     }
 
     fn played(&self) -> impl Iterator<Item = usize> {
-        (0..self.group.lines.len()).filter(|&index| self.was_played(index))
+        (0..self.group.definition.lines.len()).filter(|&index| self.was_played(index))
     }
 
     /// Also says whether it had to go back to the top.
@@ -89,17 +95,17 @@ impl Deck<'_> {
     }
 
     /// Also says whether the round had run out.
-    fn next_shuffled(&self, available: Vec<usize>, random: &mut impl Rng) -> Option<(usize, bool)> {
+    fn next_shuffled(&self, available: Lines, random: &mut impl Rng) -> Option<(usize, bool)> {
         // A round never goes back: no opener in its middle, and nothing after its closers.
         let reached = self.played().map(|index| self.tier(index)).min().unwrap_or(Tier::First);
         let is_due = |&index: &usize| !self.was_played(index) && self.tier(index) <= reached;
-        let due: Vec<usize> = available.iter().copied().filter(is_due).collect();
+        let due: Lines = available.iter().copied().filter(is_due).collect();
         let ran_out = due.is_empty();
         let mut pool = if ran_out { available } else { due };
         let leading = pool.iter().map(|&index| self.tier(index)).max()?;
-        pool.retain(|&index| self.tier(index) == leading);
+        pool.retain(|&mut index| self.tier(index) == leading);
         if pool.len() > 1 {
-            pool.retain(|&index| !self.is_latest(index));
+            pool.retain(|&mut index| !self.is_latest(index));
         }
         Some((self.draw(&pool, random)?, ran_out))
     }

@@ -2,39 +2,58 @@
 
 use rand::{Rng, RngExt};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Engine;
 use super::actors::Actor;
 use super::facts::Store;
-use crate::name::supplied::{CONCEPT, FROM, RANDOMNUM, SECONDS_SILENT, WHO};
+use crate::name::supplied::{
+    CONCEPT, FROM, FROM_DISTANCE, RANDOMNUM, SECONDS_SILENT, SPEAKERS_NEARBY, WHO,
+};
 use crate::{ActorId, Facts, Name, Origin, Query, StoreId, Value};
 
 /// The bound facts that the host has computed for one query.
 pub(crate) type Computed = FxHashMap<(StoreId, Name), Option<Value>>;
 
+/// What a query needs from the host before it can be evaluated.
+pub(crate) struct Wants {
+    /// Whether any store that it looks in has bound facts.
+    pub bindings: bool,
+    /// The busy actors, for `speakers_nearby`.
+    pub speakers: Option<Vec<ActorId>>,
+    /// For `from_distance`.
+    pub sender: Option<ActorId>,
+}
+
+impl Wants {
+    pub fn nothing(&self) -> bool {
+        !self.bindings && self.speakers.is_none() && self.sender.is_none()
+    }
+}
+
 /// What is known of one actor's query beyond the stores.
 pub(crate) struct Gathered {
     pub actor: ActorId,
     pub extra_stores: Vec<StoreId>,
-    supplied: Vec<(Name, Value)>,
+    supplied: SmallVec<[(&'static Name, Value); 3]>,
 }
 
 impl Gathered {
     pub fn new(actor: ActorId, extra_stores: Vec<StoreId>) -> Self {
-        Self { actor, extra_stores, supplied: Vec::new() }
+        Self { actor, extra_stores, supplied: SmallVec::new() }
     }
 
-    pub fn supply(&mut self, fact: &Name, value: Value) {
-        self.supplied.push((fact.clone(), value));
+    pub fn supply(&mut self, fact: &'static Name, value: Value) {
+        self.supplied.push((fact, value));
     }
 }
 
 pub(super) struct Scope<'a> {
     query: &'a Query,
     concept: Value,
-    supplied: &'a [(Name, Value)],
+    supplied: &'a [(&'static Name, Value)],
     own_bindings: Option<(StoreId, &'a Store)>,
-    stores: Vec<(StoreId, &'a Store, Origin)>,
+    stores: SmallVec<[(StoreId, &'a Store, Origin); 4]>,
     computed: &'a Computed,
     defaults: &'a FxHashMap<Name, Value>,
 }
@@ -62,12 +81,12 @@ impl Scope<'_> {
             self.computed_in(id, fact, Origin::Query)
         })
         .or_else(|| {
-            let (_, value) = self.supplied.iter().find(|(name, _)| name == fact)?;
+            let (_, value) = self.supplied.iter().find(|(name, _)| *name == fact)?;
             Some(Lookup::Found(value, Origin::Supplied))
         })
         .or_else(|| {
             self.stores.iter().find_map(|&(id, store, origin)| {
-                if store.bound.contains(fact) {
+                if !store.bound.is_empty() && store.bound.contains(fact) {
                     self.computed_in(id, fact, origin)
                 } else {
                     store.get(fact).map(|value| Lookup::Found(value, origin))
@@ -122,24 +141,40 @@ impl Engine {
         self.catalog.uses(&query.concept, fact) && query.own_fact(fact).is_none()
     }
 
-    /// The query's `randomnum`, if it needs one. A dry run leaves the generator as it is.
-    pub(crate) fn roll(&mut self, query: &Query, dry_run: bool) -> Option<f64> {
-        self.must_supply(query, &RANDOMNUM).then(|| match dry_run {
+    /// Adds the supplied facts that need no host, and returns what else the query needs. A dry run
+    /// leaves the generator as it is.
+    pub(crate) fn supply_facts(
+        &mut self,
+        query: &Query,
+        actors: &mut [Gathered],
+        dry_run: bool,
+    ) -> Wants {
+        let needs = self.catalog.needs(&query.concept);
+        let lacks = |is_needed: bool, fact: &Name| is_needed && query.own_fact(fact).is_none();
+        let roll = lacks(needs.roll, &RANDOMNUM).then(|| match dry_run {
             true => percent(&mut self.random.clone()),
             false => percent(&mut self.random),
-        })
-    }
-
-    /// Adds the supplied facts that need no host.
-    pub(crate) fn supply_facts(&self, query: &Query, gathered: &mut Gathered, roll: Option<f64>) {
-        let Some(actor) = self.actors.get(&gathered.actor) else { return };
-        gathered.supply(&WHO, Value::Text(actor.profile.name.clone()));
-        gathered.supply(&SECONDS_SILENT, Value::Float(self.seconds_silent(actor)));
-        if let Some(sender) = &query.sender {
-            gathered.supply(&FROM, Value::Text(sender.name.clone()));
+        });
+        let has_bindings =
+            |id: &StoreId| self.stores.get(id).is_some_and(|it| !it.bound.is_empty());
+        let mut bindings =
+            query.bindings.iter().chain(&query.extra_stores).chain([&self.world]).any(has_bindings);
+        for gathered in actors {
+            let Some(actor) = self.actors.get(&gathered.actor) else { continue };
+            bindings |= gathered.extra_stores.iter().chain([&actor.store]).any(has_bindings);
+            gathered.supply(&WHO, Value::Text(actor.profile.name.clone()));
+            gathered.supply(&SECONDS_SILENT, Value::Float(self.seconds_silent(actor)));
+            if let Some(sender) = &query.sender {
+                gathered.supply(&FROM, Value::Text(sender.name.clone()));
+            }
+            if let Some(number) = roll {
+                gathered.supply(&RANDOMNUM, Value::Float(number));
+            }
         }
-        if let Some(number) = roll {
-            gathered.supply(&RANDOMNUM, Value::Float(number));
+        Wants {
+            bindings,
+            speakers: lacks(needs.speakers_nearby, &SPEAKERS_NEARBY).then(|| self.busy_actors()),
+            sender: query.sender_id().filter(|_| lacks(needs.from_distance, &FROM_DISTANCE)),
         }
     }
 

@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use super::Engine;
+use smallvec::SmallVec;
+
 use super::timeline::{Timer, TimerKey};
+use super::{Engine, PerResponse};
 use crate::database::FollowUp;
 use crate::query::Chain;
 use crate::{ActorId, Ending, Event, Name, PlayId, Response, Time};
 
+type FollowUps = SmallVec<[Arc<FollowUp>; 1]>;
+
 /// A response that is about to start.
 pub(super) struct Utterance {
-    pub response: Response,
-    pub follow_ups: Vec<FollowUp>,
+    pub response: Arc<Response>,
+    pub follow_ups: FollowUps,
 }
 
 pub(super) struct Playing {
@@ -19,7 +23,7 @@ pub(super) struct Playing {
     end: Option<TimerKey>,
     pub rule: Name,
     pub part: usize,
-    pub follow_ups: Vec<FollowUp>,
+    pub follow_ups: FollowUps,
     /// The actor whose follow-up this answers.
     pub answers: Option<ActorId>,
     pub chain: Chain,
@@ -31,7 +35,7 @@ impl Engine {
     }
 
     pub(crate) fn busy_actors(&self) -> Vec<ActorId> {
-        self.speakers.all().collect()
+        self.busy.iter().copied().collect()
     }
 
     /// Ends what the actor is playing, and lets its follow-ups run.
@@ -72,17 +76,17 @@ impl Engine {
     pub(super) fn speak(
         &mut self,
         id: ActorId,
-        utterances: Vec<Utterance>,
+        utterances: PerResponse<Utterance>,
         answers: Option<ActorId>,
     ) {
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.arrival.is_some()) else {
             return;
         };
         let (now, was_busy) = (self.timeline.now(), actor.is_busy());
-        let mut instant = Vec::new();
+        let mut instant = PerResponse::new();
         for Utterance { mut response, follow_ups } in utterances {
             let play = PlayId(self.timeline.next_serial());
-            response.play = play;
+            Arc::make_mut(&mut response).play = play;
             let end = match response.duration {
                 Some(Time::ZERO) => {
                     instant.push(play);
@@ -100,22 +104,27 @@ impl Engine {
                 answers,
                 chain: self.chain,
             });
-            self.events.push(Event::Started(Arc::new(response)));
+            self.events.push(Event::Started(response));
         }
         if actor.is_busy() && !was_busy {
+            self.busy.insert(id);
             self.speakers.add(&actor.profile.talk_group, id);
         }
-        self.end(id, Ending::Completed, |playing| instant.contains(&playing.play));
+        if !instant.is_empty() {
+            self.end(id, Ending::Completed, |playing| instant.contains(&playing.play));
+        }
     }
 
     fn end(&mut self, id: ActorId, ending: Ending, which: impl Fn(&Playing) -> bool) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
-        let ended: Vec<Playing> = actor.playing.extract_if(.., |playing| which(playing)).collect();
+        let ended: PerResponse<Playing> =
+            actor.playing.extract_if(.., |playing| which(playing)).collect();
         if ended.is_empty() {
             return;
         }
         actor.history.silent_since = Some(self.timeline.now());
         if actor.playing.is_empty() {
+            self.busy.swap_remove(&id);
             self.speakers.remove(&actor.profile.talk_group, id);
             self.wake_waiting();
         }

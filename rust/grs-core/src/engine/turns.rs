@@ -39,7 +39,7 @@ impl Engine {
     /// The busy members of the actor's talk group.
     pub(super) fn speakers_in_group_of(&self, id: ActorId) -> &[ActorId] {
         let group = self.actors.get(&id).map(|actor| &actor.profile.talk_group);
-        group.filter(|group| !group.is_empty()).map_or(&[], |group| self.speakers.get(group))
+        group.map_or(&[], |group| self.speakers.get(group))
     }
 
     pub(crate) fn could_take(&self, id: ActorId, concept: &Name) -> bool {

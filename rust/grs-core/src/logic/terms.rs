@@ -88,7 +88,7 @@ impl<'a> Logic<'a> {
         match term {
             Term::InPlace(condition) => sides.push(self.side(condition, false, Score::ONE)),
             Term::Named(references) => {
-                for reference in references {
+                for reference in references.iter() {
                     let criterion = criteria.get(&reference.criterion)?;
                     required |= !criterion.optional;
                     sides.push(self.side(

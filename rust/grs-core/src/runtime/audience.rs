@@ -1,7 +1,7 @@
 //! Who is asked by a follow-up.
 
-use super::host::distance;
-use super::{Host, Runtime, Verdict};
+use super::host::{distance, located};
+use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
 use crate::engine::Errand;
 use crate::{ActorId, Name};
@@ -15,7 +15,8 @@ impl Runtime {
 
     pub(super) fn send(&self, host: &impl Host, errand: &Errand) {
         let (speaker, query) = (errand.speaker, &errand.query);
-        let listeners = || self.nearby(host, speaker, self.with(|it| it.present_actors()));
+        let listeners =
+            || self.nearby(host, speaker, located(host, self.with(|it| it.present_actors())));
         let audience = match &errand.target {
             Target::Speaker => vec![speaker],
             Target::Sender => errand.answered.into_iter().collect(),
@@ -44,7 +45,7 @@ impl Runtime {
         &self,
         host: &impl Host,
         actor: ActorId,
-        among: Vec<ActorId>,
+        among: impl Iterator<Item = (ActorId, Option<Position>)>,
     ) -> Vec<ActorId> {
         let here = host.position(actor);
         let radius = match (self.with(|engine| engine.nearby_radius(actor)), here) {
@@ -52,8 +53,8 @@ impl Runtime {
             (_, Some(here)) => host.default_radius(here.space),
             (_, None) => f64::INFINITY,
         };
-        let others = among.into_iter().filter(|&other| other != actor);
-        let measured = others.map(|other| (distance(here, host.position(other)), other));
+        let others = among.filter(|&(other, _)| other != actor);
+        let measured = others.map(|(other, there)| (distance(here, there), other));
         let mut near: Vec<_> = measured.filter(|&(apart, _)| apart <= radius.max(0.0)).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         near.into_iter().map(|(_, other)| other).collect()

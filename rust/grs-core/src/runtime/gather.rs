@@ -1,10 +1,10 @@
 //! Asks the host, before a query is evaluated, for what only the game knows.
 
-use super::host::distance;
+use super::host::{distance, located};
 use super::{Host, Runtime, lock};
-use crate::engine::{Computed, Gathered};
+use crate::engine::{Computed, Gathered, Wants};
 use crate::name::supplied::{FROM_DISTANCE, SPEAKERS_NEARBY};
-use crate::{ActorId, Name, Query, StoreId, Value};
+use crate::{Name, Query, StoreId, Value};
 
 /// The bound facts being worked out. A binding may read other facts, or even send a query.
 #[derive(Default)]
@@ -55,46 +55,39 @@ impl Runtime {
         value
     }
 
+    /// Asks the host for what the query wants. Returns the bound facts.
     pub(super) fn gather(
         &self,
         host: &impl Host,
-        actors: &[ActorId],
         query: &Query,
-        dry_run: bool,
-    ) -> (Vec<Gathered>, Computed) {
+        wants: Wants,
+        actors: &mut [Gathered],
+    ) -> Computed {
+        let speakers = wants.speakers.map(|speakers| located(host, speakers).collect::<Vec<_>>());
+        let sender = wants.sender.map(|sender| host.position(sender));
+        for gathered in actors.iter_mut() {
+            if let Some(speakers) = &speakers {
+                let count = self.nearby(host, gathered.actor, speakers.iter().copied()).len();
+                gathered.supply(&SPEAKERS_NEARBY, Value::Int(count as i64));
+            }
+            if let Some(sender) = sender {
+                gathered.supply(
+                    &FROM_DISTANCE,
+                    Value::Float(distance(host.position(gathered.actor), sender)),
+                );
+            }
+        }
         lock(&self.computing).queries.push(Computed::default());
-        let roll = self.with(|engine| engine.roll(query, dry_run));
-        let gather_one = |&actor: &ActorId| {
-            let mut gathered = Gathered::new(actor, host.extra_stores(actor));
-            self.with(|engine| engine.supply_facts(query, &mut gathered, roll));
-            self.supply_distances(host, query, &mut gathered);
-            while let Some((store, fact)) = self.next_uncomputed(query, &gathered) {
+        for gathered in actors.iter().filter(|_| wants.bindings) {
+            while let Some((store, fact)) = self.next_uncomputed(query, gathered) {
                 self.compute(host, store, &fact);
             }
-            gathered
-        };
-        let gathered = actors.iter().map(gather_one).collect();
-        (gathered, lock(&self.computing).queries.pop().unwrap_or_default())
+        }
+        lock(&self.computing).queries.pop().unwrap_or_default()
     }
 
     fn next_uncomputed(&self, query: &Query, gathered: &Gathered) -> Option<(StoreId, Name)> {
         let computing = lock(&self.computing);
         self.with(|engine| engine.next_uncomputed(query, gathered, computing.queries.last()?))
-    }
-
-    fn supply_distances(&self, host: &impl Host, query: &Query, gathered: &mut Gathered) {
-        let actor = gathered.actor;
-        let (busy, sender) = self.with(|engine| {
-            let busy = engine.must_supply(query, &SPEAKERS_NEARBY).then(|| engine.busy_actors());
-            (busy, query.sender_id().filter(|_| engine.must_supply(query, &FROM_DISTANCE)))
-        });
-        if let Some(busy) = busy {
-            let count = self.nearby(host, actor, busy).len();
-            gathered.supply(&SPEAKERS_NEARBY, Value::Int(count as i64));
-        }
-        if let Some(sender) = sender {
-            let apart = distance(host.position(actor), host.position(sender));
-            gathered.supply(&FROM_DISTANCE, Value::Float(apart));
-        }
     }
 }

@@ -86,3 +86,10 @@ pub(super) fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
         _ => 0.0,
     }
 }
+
+pub(super) fn located(
+    host: &impl Host,
+    actors: Vec<ActorId>,
+) -> impl Iterator<Item = (ActorId, Option<Position>)> {
+    actors.into_iter().map(|actor| (actor, host.position(actor)))
+}

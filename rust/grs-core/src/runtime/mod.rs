@@ -12,8 +12,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict};
+use smallvec::SmallVec;
 
-use crate::engine::Performance;
+use crate::engine::{Computed, Gathered, PerResponse, Performance};
 use crate::{
     ActorId, ActorProfile, Engine, Explanation, Outcome, Problem, Query, RemoteError, RemoteLine,
     limits,
@@ -34,7 +35,7 @@ impl Drop for Level<'_> {
     }
 }
 
-fn localise(host: &impl Host, performance: &Performance) -> Vec<Rendition> {
+fn localise(host: &impl Host, performance: &Performance) -> PerResponse<Rendition> {
     performance.cues().map(|cue| host.localise(performance.actor, &cue)).collect()
 }
 
@@ -129,8 +130,10 @@ impl Runtime {
 
     pub fn explain(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<Explanation> {
         self.guarded(host, || {
-            let (gathered, computed) = self.gather(host, &[actor], query, true);
-            self.with(|engine| engine.explain(query, gathered.first()?, &computed))
+            let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
+            let wants = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
+            let computed = self.gather(host, query, wants, &mut gathered);
+            self.with(|engine| engine.explain(query, &gathered[0], &computed))
         })
     }
 
@@ -168,8 +171,18 @@ impl Runtime {
     }
 
     fn answer(&self, host: &impl Host, actors: &[ActorId], query: &Query) -> Option<ActorId> {
-        let (gathered, computed) = self.gather(host, actors, query, false);
-        let chosen = self.with(|engine| engine.choose(query, &gathered, &computed));
+        let start = |&actor: &ActorId| Gathered::new(actor, host.extra_stores(actor));
+        let mut gathered: SmallVec<[Gathered; 1]> = actors.iter().map(start).collect();
+        let mut computed = Computed::default();
+        let mut engine = lock(&self.engine);
+        let wants = engine.supply_facts(query, &mut gathered, false);
+        if !wants.nothing() {
+            drop(engine);
+            computed = self.gather(host, query, wants, &mut gathered);
+            engine = lock(&self.engine);
+        }
+        let chosen = engine.choose(query, &gathered, &computed);
+        drop(engine);
         let (winner, performance) =
             chosen.inspect_err(|&it| host.observe(query, actors, it)).ok()?;
         let rule = &performance.definition().name;

@@ -64,7 +64,7 @@ impl GrsDatabase {
 
     #[func]
     fn _set_content(&mut self, text: GString) {
-        self.text = Some(text.to_string());
+        self.text = Some(String::from_iter(text.chars()));
         self.database = None;
         self.diagnostics.clear();
     }
@@ -99,8 +99,16 @@ impl GrsDatabase {
         resource
     }
 
+    pub fn holding(database: Database) -> Gd<Self> {
+        let mut resource = Self::new_gd();
+        resource.bind_mut().replace_contents(Arc::new(database));
+        resource
+    }
+
     pub fn replace_contents(&mut self, database: Arc<Database>) {
         (self.database, self.text) = (Some(database), None);
+        self.format_version = stored::FORMAT_VERSION;
+        self.diagnostics.clear();
     }
 
     /// Says what to pass instead, if the resource is no database.

@@ -107,11 +107,19 @@ impl GrsDatabase {
     }
 
     #[func]
+    fn _take_contents(&mut self, mut other: Gd<Self>) {
+        if let Ok(database) = other.bind_mut().contents() {
+            self.replace_contents(database);
+        }
+    }
+
+    #[func]
     fn _listed_paths() -> PackedStringArray {
         settings::databases().into_iter().collect()
     }
 
-    // Returns `errors` and `warnings` as text, and `tres` if the file on disk should change to it.
+    // Returns `errors` and `warnings` as text, and if the file on disk should change, the bytes of the
+    // `tres` and the `database`.
     #[func]
     fn _compile(folder: GString) -> VarDictionary {
         let folder = ProjectFolder::new(&folder);
@@ -121,10 +129,11 @@ impl GrsDatabase {
             chosen.map(|diagnostic| GString::from(&diagnostic.to_string())).collect()
         };
         let mut result = vdict! { "errors" => &texts(true), "warnings" => &texts(false) };
-        if let Some(database) = &compiled.database {
+        if let Some(database) = compiled.database {
             let previous = text_of(&folder.database_path());
-            if let Some(text) = stored::updated_text(database, previous.as_deref()) {
-                result.set("tres", text.as_str());
+            if let Some(text) = stored::updated_text(&database, previous.as_deref()) {
+                result.set("tres", &PackedByteArray::from(text.as_bytes()));
+                result.set("database", &Self::holding(database));
             }
         }
         result

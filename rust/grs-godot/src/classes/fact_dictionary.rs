@@ -4,9 +4,10 @@ use grs_core::{Name, StoreId, Time, Value};
 use rustc_hash::FxHashMap;
 
 use crate::arguments::{AnyValue, FactTable};
-use crate::convert;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, store_id};
+use crate::signals::Signal;
+use crate::{convert, names};
 
 /// A set of named facts that rules can test.
 ///
@@ -34,7 +35,7 @@ impl INode for GrsFactDictionary {
         let store = store_id(base.to_init_gd().instance_id());
         RUNTIME.with(|engine| {
             engine.add_store(store);
-            engine.set_quiet(store, !godot::sys::is_main_thread());
+            engine.set_quiet(store, !runtime::on_main_thread());
         });
         Self {
             initial_facts: FactTable::default(),
@@ -84,12 +85,24 @@ impl GrsFactDictionary {
         value: Variant,
         #[opt(default = 0.0)] seconds: f64,
     ) {
-        let fact = convert::name(&name);
+        let fact = names::of_string_name(&name);
         let lifetime = Time::from_seconds(if seconds == f64::INFINITY { 0.0 } else { seconds });
         let lifetime =
             lifetime.ok_or_else(|| format!("the fact `{fact}` cannot last {seconds} seconds."));
         let checked = convert::value(&fact, &value).and_then(|value| Ok((value, lifetime?)));
-        if let Some((value, lifetime)) = convert::or_report(checked) {
+        let Some((mut value, lifetime)) = convert::or_report(checked) else { return };
+        // Games do this every frame, and seldom with a listener or a binding to see to.
+        let store = store_id(this.instance_id_unchecked());
+        let is_done = runtime::on_main_thread()
+            && !Signal::FactChanged.is_heard(&this)
+            && RUNTIME.with(|engine| {
+                let is_stored = !engine.is_bound(store, &fact);
+                if is_stored {
+                    engine.write_fact_quietly(store, &fact, value.take(), lifetime);
+                }
+                is_stored
+            });
+        if !is_done {
             Self::write(this, vec![(fact, value)], lifetime);
         }
     }
@@ -108,8 +121,11 @@ impl GrsFactDictionary {
         name: StringName,
         #[opt(default = &AnyValue::default())] default: AnyValue,
     ) -> Variant {
-        let value =
-            RUNTIME.read_fact(&GodotHost, store_id(this.instance_id()), &convert::name(&name));
+        let value = RUNTIME.read_fact(
+            &GodotHost,
+            store_id(this.instance_id()),
+            &names::of_string_name(&name),
+        );
         value.map_or(default.0, |value| convert::variant(Some(&value)))
     }
 
@@ -122,7 +138,7 @@ impl GrsFactDictionary {
     /// Removes a fact, stored or bound.
     #[func(gd_self)]
     fn erase_fact(this: Gd<Self>, name: StringName) {
-        Self::write(this, vec![(convert::name(&name), None)], Time::ZERO);
+        Self::write(this, vec![(names::of_string_name(&name), None)], Time::ZERO);
     }
 
     /// Removes every fact, stored or bound.
@@ -150,7 +166,7 @@ impl GrsFactDictionary {
     /// it returns null, or its object is freed, the fact is missing.
     #[func(gd_self)]
     fn bind_fact(mut this: Gd<Self>, name: StringName, callable: Callable) {
-        let fact = convert::name(&name);
+        let fact = names::of_string_name(&name);
         if fact.is_empty() || !callable.is_valid() {
             return godot_error!(
                 "GRS: bind_fact(\"{fact}\", ...) needs a name and a valid callable."
@@ -184,7 +200,7 @@ impl GrsFactDictionary {
         let unbound = facts.iter().map(|(fact, _)| fact).filter(was_bound);
         let _replaced: Vec<_> = unbound.map(|fact| this.bind_mut().bindings.remove(fact)).collect();
         // Another thread may free what it has to itself, so the main one must not emit on that.
-        let is_quiet = !godot::sys::is_main_thread() && !this.is_inside_tree();
+        let is_quiet = !runtime::on_main_thread() && !this.is_inside_tree();
         runtime::update(|engine| {
             engine.set_quiet(store, is_quiet);
             for (fact, value) in facts {

@@ -85,7 +85,7 @@ impl INode for GrsQuery {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let mut warnings = PackedStringArray::new();
-        if convert::name(&self.concept).is_empty() {
+        if crate::names::of_string(&self.concept).is_empty() {
             warnings.push("Set Concept to what has happened, such as \"hit\".");
         }
         if self.get_actor().or_else(|| self.nearest_actor()).is_none() {
@@ -168,7 +168,7 @@ impl GrsQuery {
 impl GrsQuery {
     /// The stored facts are copied, so that a query left waiting outlives this node.
     fn prepare(&self) -> Result<(Gd<GrsActor>, Query), String> {
-        let concept = convert::name(&self.concept);
+        let concept = crate::names::of_string(&self.concept);
         if concept.is_empty() {
             return Err(format!("the GrsQuery `{}` has no concept.", self.base().get_name()));
         }

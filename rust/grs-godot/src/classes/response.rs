@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
 use grs_core::Response;
@@ -18,43 +19,46 @@ pub struct GrsResponse {
     #[var(get, no_set)]
     actor: PhantomVar<Option<Gd<GrsActor>>>,
     /// The concept that it answers.
-    #[var(no_set)]
-    concept: GString,
+    #[var(get, no_set)]
+    concept: PhantomVar<GString>,
     /// The name of the rule that fired.
-    #[var(no_set)]
-    rule: GString,
+    #[var(get, no_set)]
+    rule: PhantomVar<GString>,
     /// The line's `id`, or else a key made from its group's name and its text.
-    #[var(no_set)]
-    id: GString,
+    #[var(get, no_set)]
+    id: PhantomVar<GString>,
     // gdext files help under the Rust name, so the class's own help describes this one.
-    #[var(rename = type, no_set)]
-    kind: GString,
+    #[var(rename = type, get = get_type, no_set)]
+    kind: PhantomVar<GString>,
     /// The text in the player's language, with its facts filled in.
-    #[var(no_set)]
-    text: GString,
+    #[var(get, no_set)]
+    text: PhantomVar<GString>,
     /// The text for a `RichTextLabel`: the writer's tags work, and inserted facts stay text.
-    #[var(no_set)]
-    bbcode: GString,
+    #[var(get, no_set)]
+    bbcode: PhantomVar<GString>,
     /// How many seconds it lasts, or -1 if it lasts until `GrsActor.finish()`.
     #[var(no_set)]
     duration: f64,
     /// The resource path in its `audio` column, or empty.
-    #[var(no_set)]
-    audio: GString,
+    #[var(get, no_set)]
+    audio: PhantomVar<GString>,
     /// The cells of the game's own columns that are not blank, by header, such as `x_face`.
     #[var(no_set)]
     extra: VarDictionary,
     /// Whether it was cut short. It is set just before `finished`.
-    #[var(no_set)]
-    interrupted: bool,
+    #[var(get, no_set)]
+    interrupted: PhantomVar<bool>,
 
     source: Arc<Response>,
+    /// Shared, so that setting it needs no bind.
+    was_interrupted: Arc<AtomicBool>,
 }
 
 #[godot_api]
 impl IRefCounted for GrsResponse {
     fn to_string(&self) -> GString {
-        (&format!("{} ({}): {}", self.rule, self.kind, self.text)).into()
+        (&format!("{} ({}): {}", self.source.rule, self.source.kind.as_str(), self.source.text))
+            .into()
     }
 }
 
@@ -71,16 +75,16 @@ impl GrsResponse {
         let via: VarArray = self.source.via.iter().map(|key| key.as_str().to_variant()).collect();
         vdict! {
             "actor" => &self.get_actor().map_or("".to_variant(), |actor| actor.get("actor_name")),
-            "concept" => &self.concept,
-            "rule" => &self.rule,
-            "id" => &self.id,
-            "type" => &self.kind,
-            "text" => &self.text,
-            "bbcode" => &self.bbcode,
+            "concept" => &self.get_concept(),
+            "rule" => &self.get_rule(),
+            "id" => &self.get_id(),
+            "type" => &self.get_type(),
+            "text" => &self.get_text(),
+            "bbcode" => &self.get_bbcode(),
             "duration" => self.duration,
-            "audio" => &self.audio,
+            "audio" => &self.get_audio(),
             "extra" => &self.extra.duplicate_shallow(),
-            "interrupted" => self.interrupted,
+            "interrupted" => self.get_interrupted(),
             "facts" => &facts,
             "via" => &via,
             "part" => self.source.part as i64,
@@ -91,29 +95,67 @@ impl GrsResponse {
     fn get_actor(&self) -> Option<Gd<GrsActor>> {
         object(self.source.actor.0)
     }
+
+    #[func]
+    fn get_concept(&self) -> GString {
+        self.source.concept.as_str().into()
+    }
+
+    #[func]
+    fn get_rule(&self) -> GString {
+        self.source.rule.as_str().into()
+    }
+
+    #[func]
+    fn get_id(&self) -> GString {
+        self.source.id.as_str().into()
+    }
+
+    #[func]
+    fn get_type(&self) -> GString {
+        self.source.kind.as_str().into()
+    }
+
+    #[func]
+    fn get_text(&self) -> GString {
+        self.source.text.as_str().into()
+    }
+
+    #[func]
+    fn get_bbcode(&self) -> GString {
+        self.source.bbcode.as_str().into()
+    }
+
+    #[func]
+    fn get_audio(&self) -> GString {
+        self.source.audio.as_str().into()
+    }
+
+    #[func]
+    fn get_interrupted(&self) -> bool {
+        self.was_interrupted.load(Ordering::Relaxed)
+    }
 }
 
 impl GrsResponse {
-    pub fn create(response: Arc<Response>) -> Gd<Self> {
+    /// Its texts become Godot's strings only as a script reads them.
+    pub fn create(response: Arc<Response>, was_interrupted: Arc<AtomicBool>) -> Gd<Self> {
         let mut extra = VarDictionary::new();
         response.extra.iter().for_each(|(header, cell)| extra.set(header.as_str(), cell.as_str()));
         Gd::from_object(Self {
             actor: PhantomVar::default(),
-            concept: convert::string(&response.concept),
-            rule: convert::string(&response.rule),
-            id: convert::string(&response.id),
-            kind: response.kind.as_str().into(),
-            text: (&response.text).into(),
-            bbcode: (&response.bbcode).into(),
+            concept: PhantomVar::default(),
+            rule: PhantomVar::default(),
+            id: PhantomVar::default(),
+            kind: PhantomVar::default(),
+            text: PhantomVar::default(),
+            bbcode: PhantomVar::default(),
             duration: response.duration.map_or(-1.0, |time| time.seconds()),
-            audio: (&response.audio).into(),
+            audio: PhantomVar::default(),
             extra,
-            interrupted: false,
+            interrupted: PhantomVar::default(),
             source: response,
+            was_interrupted,
         })
-    }
-
-    pub fn mark_interrupted(&mut self) {
-        self.interrupted = true;
     }
 }

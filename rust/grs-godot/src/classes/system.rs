@@ -13,7 +13,7 @@ use super::{GrsActor, GrsFactDictionary, GrsResponse};
 use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, object};
-use crate::{convert, json, live_reload, settings, voice};
+use crate::{convert, json, live_reload, names, settings, voice};
 
 /// The instance id of the autoload, or 0.
 static AUTOLOAD: AtomicU64 = AtomicU64::new(0);
@@ -127,7 +127,7 @@ impl GrsSystem {
     /// in that node group, or whose parent is, are asked. Returns who answered, or null.
     #[func(gd_self)]
     fn dispatch_any(
-        this: Gd<Self>,
+        _this: Gd<Self>,
         concept: StringName,
         #[opt(default = &FactTable::default())] facts: FactTable,
         #[opt(default = "")] group: StringName,
@@ -135,20 +135,21 @@ impl GrsSystem {
         if !runtime::is_main_thread("dispatch_any") {
             return None;
         }
-        let is_member = |actor: &Gd<GrsActor>| {
+        let is_member = |actor: &Gd<Node>| {
             actor.is_in_group(&group) || actor.get_parent().is_some_and(|it| it.is_in_group(&group))
         };
-        let actors = Self::get_actors(this);
-        let asked = actors.iter_shared().filter(|actor| group.is_empty() || is_member(actor));
-        let asked: Vec<_> = asked.map(|actor| runtime::actor_id(actor.instance_id())).collect();
-        let query = Query::new(convert::name(&concept), convert::facts(&facts.0));
+        let mut asked = RUNTIME.with(|engine| engine.present_actors());
+        if !group.is_empty() {
+            asked.retain(|actor| object(actor.0).as_ref().is_some_and(is_member));
+        }
+        let query = Query::new(names::of_string_name(&concept), convert::facts(&facts.0));
         object(RUNTIME.dispatch_any(&GodotHost, &asked, &query)?.0)
     }
 
     /// The actor with this `actor_name`, or null. Of several, the first to have entered the tree.
     #[func(gd_self)]
     fn get_actor(_this: Gd<Self>, name: StringName) -> Option<Gd<GrsActor>> {
-        object(RUNTIME.find_actor(&GodotHost, &convert::name(&name))?.0)
+        object(RUNTIME.find_actor(&GodotHost, &names::of_string_name(&name))?.0)
     }
 
     /// Every actor in the scene tree, in the order they entered it.
@@ -231,6 +232,11 @@ impl GrsSystem {
 
 impl GrsSystem {
     pub fn autoload() -> Option<Gd<Self>> {
+        object(AUTOLOAD.load(Ordering::Relaxed))
+    }
+
+    /// Quicker to look up than the class itself.
+    pub fn autoload_object() -> Option<Gd<Object>> {
         object(AUTOLOAD.load(Ordering::Relaxed))
     }
 

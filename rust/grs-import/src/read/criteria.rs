@@ -15,7 +15,7 @@ pub(super) fn read(name: Name, row: Record, report: &mut Report) -> Option<Crite
     let optional = row.parse(Column::Optional, report, Parser::yes_or_no).unwrap_or_default();
     Some(Criterion {
         name,
-        condition: Condition { fact: fact?, pattern: pattern? },
+        condition: Condition { fact: fact?, pattern: pattern? }.into(),
         weight,
         optional,
     })

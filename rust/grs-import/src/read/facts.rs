@@ -14,7 +14,7 @@ pub(super) fn read(name: Name, row: Record, report: &mut Report) -> Fact {
 }
 
 /// A programmer may well write GDScript's names.
-fn kind(text: &str) -> Result<FactKind, Fault> {
+pub(crate) fn kind(text: &str) -> Result<FactKind, Fault> {
     match fold(text).as_str() {
         "number" | "int" | "integer" | "float" => Ok(FactKind::Number),
         "text" | "string" | "stringname" => Ok(FactKind::Text),

@@ -33,6 +33,11 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
+    /// Takes every flag, whatever its row.
+    pub fn parse(parser: &mut Parser, text: &str) -> Result<Self, Fault> {
+        parse(parser, text, Owner::GroupAndResponse)
+    }
+
     pub fn words(self) -> Vec<&'static str> {
         let flags = [
             (FIRST, self.tier == Tier::First),

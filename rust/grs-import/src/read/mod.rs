@@ -13,12 +13,14 @@ use grs_core::Name;
 use grs_core::database::{Database, Group, Line};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use facts::kind as fact_kind;
 pub(crate) use flags::Flags;
+pub(crate) use responses::kind as response_kind;
 
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::sheet::{Block, Record, Sheet};
-use crate::syntax::{self, Spaces};
+use crate::syntax::{self, KnownTerms, Spaces};
 
 const FOR_A_HEADING: &str = "if the row is a heading, move its text to a `notes` column";
 
@@ -36,6 +38,7 @@ pub(crate) struct Draft<'a> {
     pub facts: Names<'a>,
     pub line_ids: Names<'a>,
     rules: Names<'a>,
+    known_terms: KnownTerms<'a>,
     pub has_facts_sheet: bool,
 }
 
@@ -97,6 +100,7 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
         concepts: Names::new(SheetKind::Concepts.item()),
         rules: Names::new(SheetKind::Rules.item()),
         line_ids: Names::new("id"),
+        known_terms: KnownTerms::default(),
     };
     for sheet in sheets.iter().filter(|sheet| sheet.kind != SheetKind::Tests) {
         for block in sheet.blocks(report) {

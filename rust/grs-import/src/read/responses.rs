@@ -110,14 +110,14 @@ fn line(row: Record, flags: Flags, report: &mut Report) -> Line {
         odds: row.parse(Column::Odds, report, Parser::odds).unwrap_or(default.odds),
         resay_delay: row.parse(Column::ResayDelay, report, Parser::seconds).unwrap_or_default(),
         weight: row.parse(Column::Weight, report, Parser::line_weight).unwrap_or(default.weight),
-        then: row.parse(Column::Then, report, Parser::follow_up),
+        then: row.parse(Column::Then, report, Parser::follow_up).map(Arc::new),
         id: row.text(Column::Id).map(Name::new),
         audio: text(Column::Audio),
         extra: row.extra(),
     }
 }
 
-fn kind(parser: &mut Parser, text: &str) -> Result<ResponseKind, Fault> {
+pub(crate) fn kind(parser: &mut Parser, text: &str) -> Result<ResponseKind, Fault> {
     if let Some(kind) = BUILT_IN_KINDS.iter().find(|it| it.as_str().eq_ignore_ascii_case(text)) {
         return Ok(kind.clone());
     }

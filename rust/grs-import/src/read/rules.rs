@@ -11,7 +11,7 @@ use super::{Draft, FOR_A_HEADING};
 use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::sheet::{Block, Record};
-use crate::syntax::{self, Parser};
+use crate::syntax::{self, KnownTerms, Parser};
 
 const EVERYONE: [&str; 7] = ["anyone", "anybody", "everyone", "everybody", "any", "all", "*"];
 
@@ -35,7 +35,7 @@ impl<'a> Draft<'a> {
             }
         }
         let rule = Rule {
-            terms: terms(row, report),
+            terms: terms(row, &mut self.known_terms, report),
             tier: flags.tier,
             once: flags.no_repeat,
             per_actor: flags.per_actor,
@@ -89,14 +89,17 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn terms(row: Record, report: &mut Report) -> Vec<Term> {
+fn terms<'a>(row: Record<'a>, known: &mut KnownTerms<'a>, report: &mut Report) -> Vec<Term> {
     let mut terms = Vec::new();
     for column in [Column::Concept, Column::Who] {
         if let Some(pattern) = row.parse(column, report, Parser::one_of_names) {
-            terms.push(Term::InPlace(Condition { fact: column.header().into(), pattern }));
+            terms.push(Term::InPlace(Condition { fact: column.header().into(), pattern }.into()));
         }
     }
-    terms.extend(row.parse(Column::Criteria, report, Parser::terms).unwrap_or_default());
+    terms.extend(
+        row.parse(Column::Criteria, report, |parser, text| parser.terms(text, known))
+            .unwrap_or_default(),
+    );
     if terms.len() > limits::TERMS_PER_RULE {
         let cause = format!("a rule may have at most {} terms", limits::TERMS_PER_RULE);
         report.add(row.place(Column::Criteria), Fault::new(Code::Limit, cause));

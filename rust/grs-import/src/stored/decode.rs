@@ -1,14 +1,22 @@
-//! Reads a database back from text. The lines become rows again and go through the same passes
-//! as a writer's sheets, so a damaged file is caught by the same checks.
+//! Reads a database back from text, with the parsers that read the sheets' cells. It goes straight
+//! to definitions, since a game waits for this, and keeps whatever memory it has once used.
 
-use grs_core::database::Database;
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::{FORMAT_VERSION, LINE, ROWS, SHEET};
-use crate::column::{Column, Heading, SheetKind};
-use crate::compile::{draft, finish};
-use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report, Shown};
-use crate::files::Contents;
-use crate::sheet::{Row, Sheet};
+use grs_core::database::{
+    Concept, ConceptTiming, Condition, Criterion, Database, Fact, Group, Line, Rule, Source, Term,
+    nesting_problems,
+};
+use grs_core::{Name, Score, limits};
+use rustc_hash::FxHashSet;
+
+use super::fields::Fields;
+use super::{CONCEPT, CRITERION, FACT, FORMAT_VERSION, GROUP, LINE, ROWS, RULE, SHEET};
+use crate::column::Column;
+use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
+use crate::read::{Flags, fact_kind, response_kind};
+use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
 /// `path` is for the diagnostic.
 pub fn decode(path: &str, version: i64, text: &str) -> Result<Database, Box<Diagnostic>> {
@@ -24,106 +32,226 @@ pub fn decode(path: &str, version: i64, text: &str) -> Result<Database, Box<Diag
         );
         return Err(refuse(cause, "update GRS"));
     }
-    let damaged = |detail: String| {
+    let database = if version < 1 { Err(damaged("it has no format version")) } else { read(text) };
+    database.map_err(|fault| {
         let help = "open the project in the editor, which builds it again from the sheets";
-        refuse(format!("this database is damaged: {detail}"), help)
-    };
-    if version < 1 {
-        return Err(damaged("it has no format version".into()));
-    }
-    let sheets = sheets(text).map_err(damaged)?;
-    let contents = Contents { sheets, ..Contents::default() };
-    let mut report = Report::default();
-    let database = draft(&contents, &mut report).database;
-    finish(database, report).into_result().map_err(|errors| {
-        damaged(errors.into_iter().next().map(|error| error.message).unwrap_or_default())
+        refuse(format!("this database is damaged: {}", fault.into_cause()), help)
     })
 }
 
-fn sheets(text: &str) -> Result<Vec<Sheet>, String> {
-    let mut sheets: Vec<Sheet> = Vec::new();
-    let mut row_numbers = None;
-    for line in text.lines().filter(|line| !line.is_empty()) {
-        let unreadable = || format!("the line {} makes no sense", Shown(line));
-        let mut fields = line.split('\t');
-        let opening = fields.next().unwrap_or_default();
-        let (keyword, title) = opening.split_once(' ').unwrap_or((opening, ""));
-        let (kind, title_column) = match keyword {
-            SHEET => {
-                sheets.push(Sheet::new(SheetKind::Rules, unescape(title).ok_or_else(unreadable)?));
-                continue;
-            }
-            ROWS => {
-                row_numbers = Some(title);
-                continue;
-            }
-            LINE => (SheetKind::Responses, Column::Response),
-            _ => {
-                let mut stored = SheetKind::MAIN.into_iter().chain([SheetKind::Facts]);
-                let kind = stored.find(|kind| kind.item() == keyword);
-                (kind.ok_or_else(unreadable)?, Column::Name)
-            }
-        };
-        if sheets.last().is_none_or(|sheet| sheet.kind != kind) {
-            sheets.push(Sheet::new(kind, String::new()));
-        }
-        let cells = fields.map(|field| field.split_once(": "));
-        let cells = std::iter::once(Some((title_column.header(), title))).chain(cells);
-        sheets.last_mut().and_then(|sheet| add_row(sheet, cells)).ok_or_else(unreadable)?;
-    }
-    number_rules(&mut sheets, row_numbers.ok_or("its end is missing")?)?;
-    Ok(sheets)
+fn damaged(cause: impl Into<String>) -> Fault {
+    Fault::new(Code::BadDatabase, cause)
 }
 
-fn add_row<'a>(
-    sheet: &mut Sheet,
-    fields: impl Iterator<Item = Option<(&'a str, &'a str)>>,
-) -> Option<()> {
-    let mut cells = Vec::new();
-    for field in fields {
-        let (header, cell) = field?;
-        let heading = match Column::ALL.iter().find(|column| column.header() == header) {
-            Some(&column) => sheet.kind.has(column).then_some(Heading::Known(column))?,
-            None => Some(Heading::parse(&unescape(header)?))
-                .filter(|it| matches!(it, Heading::Own(_)))?,
-        };
-        let position =
-            sheet.headings.iter().position(|known| *known == heading).unwrap_or_else(|| {
-                sheet.headings.push(heading);
-                sheet.headings.len() - 1
-            });
-        if !cell.is_empty() {
-            cells.push((position, unescape(cell)?));
+struct Decoder<'a> {
+    parser: Parser,
+    database: Database,
+    terms: KnownTerms<'a>,
+    sheet: Arc<str>,
+    /// The last group, and its lines so far.
+    group: Option<Group>,
+    lines: Vec<Line>,
+}
+
+fn read(text: &str) -> Result<Database, Fault> {
+    let (definitions, rows) = match text.trim_end().rsplit_once('\n') {
+        Some((definitions, last)) if last.starts_with(ROWS) => (definitions, &last[ROWS.len()..]),
+        _ => return Err(damaged("its end is missing")),
+    };
+    let mut rows = rows.split_whitespace().map(|row| row.parse().ok());
+    let mismatch = || damaged("its row numbers do not match its rules");
+    let mut decoder = Decoder {
+        parser: Parser::new(false),
+        database: Database::default(),
+        terms: KnownTerms::default(),
+        sheet: "".into(),
+        group: None,
+        lines: Vec::new(),
+    };
+    let mut fields = Fields::default();
+    for line in definitions.lines().filter(|line| !line.is_empty()) {
+        let unreadable = || damaged(format!("the line {} makes no sense", Shown(line)));
+        match fields.split(line).ok_or_else(unreadable)? {
+            LINE if decoder.group.is_some() => decoder.line(&mut fields)?,
+            RULE => decoder.rule(&mut fields, rows.next().flatten().ok_or_else(mismatch)?)?,
+            GROUP => decoder.group(&mut fields)?,
+            CRITERION => decoder.criterion(&mut fields)?,
+            CONCEPT => decoder.concept(&mut fields)?,
+            FACT => decoder.fact(&mut fields)?,
+            SHEET => decoder.sheet = fields.title.as_ref().into(),
+            _ => return Err(unreadable()),
+        }
+        decoder.parser.take_error().map_or(Ok(()), Err)?;
+        if !fields.are_all_taken() {
+            return Err(unreadable());
         }
     }
-    sheet.rows.push(Row { number: 0, cells });
-    Some(())
+    rows.next().map_or(Ok(()), |_| Err(mismatch()))?;
+    decoder.close_group();
+    check(&decoder.database)?;
+    Ok(decoder.database)
 }
 
-fn number_rules(sheets: &mut [Sheet], numbers: &str) -> Result<(), &'static str> {
-    const MISMATCH: &str = "its row numbers do not match its rules";
-    let mut numbers = numbers.split_whitespace();
-    let rules = sheets.iter_mut().filter(|sheet| sheet.kind == SheetKind::Rules);
-    for row in rules.flat_map(|sheet| &mut sheet.rows) {
-        row.number = numbers.next().and_then(|number| number.parse().ok()).ok_or(MISMATCH)?;
+fn name(text: &str) -> Result<Name, Fault> {
+    syntax::name(text, Spaces::Refused)
+}
+
+impl<'a> Decoder<'a> {
+    /// `None` if the field is absent.
+    fn parse<T>(
+        &mut self,
+        fields: &mut Fields,
+        column: Column,
+        parse: impl FnOnce(&mut Parser, &str) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        fields.take(column).map(|cell| parse(&mut self.parser, &cell)).transpose()
     }
-    numbers.next().map_or(Ok(()), |_| Err(MISMATCH))
-}
 
-fn unescape(mut rest: &str) -> Option<String> {
-    let mut text = String::with_capacity(rest.len());
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        let (character, after) = match escape.as_bytes().first()? {
-            b'\\' => ('\\', &escape[1..]),
-            b'n' => ('\n', &escape[1..]),
-            _ => {
-                let (digits, after) = escape.split_once(';')?;
-                (char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, after)
-            }
+    fn fact(&mut self, fields: &mut Fields) -> Result<(), Fault> {
+        let kind = self.parse(fields, Column::Type, |_, text| fact_kind(text))?;
+        let default =
+            self.parse(fields, Column::Default, |parser, text| parser.value_of(kind, text))?;
+        self.database.facts.push(Fact { name: name(&fields.title)?, kind, default });
+        Ok(())
+    }
+
+    fn concept(&mut self, fields: &mut Fields) -> Result<(), Fault> {
+        let timing = ConceptTiming {
+            priority: self.parse(fields, Column::Priority, Parser::priority)?.unwrap_or_default(),
+            cooldown: self.parse(fields, Column::Cooldown, Parser::seconds)?.unwrap_or_default(),
+            wait: self.parse(fields, Column::Wait, Parser::seconds)?.unwrap_or_default(),
         };
-        text.push_str(plain);
-        text.push(character);
-        rest = after;
+        self.database.concepts.push(Concept { name: syntax::spaced_name(&fields.title)?, timing });
+        Ok(())
     }
-    Some(text + rest)
+
+    fn criterion(&mut self, fields: &mut Fields) -> Result<(), Fault> {
+        let fact = name(&fields.take(Column::Fact).unwrap_or_default())?;
+        let pattern = self.parser.pattern(&fields.take(Column::Match).unwrap_or_default())?;
+        let criterion = Criterion {
+            name: name(&fields.title)?,
+            condition: Arc::new(Condition { fact, pattern }),
+            weight: self
+                .parse(fields, Column::Weight, Parser::criterion_weight)?
+                .unwrap_or(Score::ONE),
+            optional: self.parse(fields, Column::Optional, Parser::yes_or_no)?.unwrap_or_default(),
+        };
+        self.database.criteria.push(criterion);
+        Ok(())
+    }
+
+    fn rule(&mut self, fields: &mut Fields<'a>, row: u32) -> Result<(), Fault> {
+        let flags = self.parse(fields, Column::Flags, Flags::parse)?.unwrap_or_default();
+        let rule = Rule {
+            name: name(&fields.title)?,
+            terms: self.rule_terms(fields.take(Column::Criteria).unwrap_or_default())?,
+            tier: flags.tier,
+            once: flags.no_repeat,
+            per_actor: flags.per_actor,
+            cooldown: self.parse(fields, Column::Cooldown, Parser::seconds)?.unwrap_or_default(),
+            groups: self.parse(fields, Column::Responses, syntax::names)?.unwrap_or_default(),
+            actor_writes: self
+                .parse(fields, Column::ApplyActor, Parser::writes)?
+                .unwrap_or_default(),
+            world_writes: self
+                .parse(fields, Column::ApplyWorld, Parser::writes)?
+                .unwrap_or_default(),
+            extra: std::mem::take(&mut fields.extra),
+            source: Source { sheet: Arc::clone(&self.sheet), row },
+        };
+        self.database.rules.push(Arc::new(rule));
+        Ok(())
+    }
+
+    fn rule_terms(&mut self, cell: Cow<'a, str>) -> Result<Vec<Term>, Fault> {
+        let terms = match cell {
+            Cow::Borrowed(text) => self.parser.terms(text, &mut self.terms)?,
+            Cow::Owned(text) => self.parser.terms(&text, &mut KnownTerms::default())?,
+        };
+        match terms.len() <= limits::TERMS_PER_RULE {
+            true => Ok(terms),
+            false => Err(damaged("a rule has too many terms")),
+        }
+    }
+
+    fn group(&mut self, fields: &mut Fields) -> Result<(), Fault> {
+        self.close_group();
+        let Flags { order, no_repeat: one_round, per_actor, .. } =
+            self.parse(fields, Column::Flags, Flags::parse)?.unwrap_or_default();
+        let (name, extra) = (name(&fields.title)?, std::mem::take(&mut fields.extra));
+        self.group = Some(Group { name, order, one_round, per_actor, lines: Vec::new(), extra });
+        Ok(())
+    }
+
+    fn close_group(&mut self) {
+        if let Some(mut group) = self.group.take() {
+            group.lines.reserve_exact(self.lines.len());
+            group.lines.append(&mut self.lines);
+            self.database.groups.push(Arc::new(group));
+        }
+    }
+
+    fn line(&mut self, fields: &mut Fields) -> Result<(), Fault> {
+        let default = Line::default();
+        let flags = self.parse(fields, Column::Flags, Flags::parse)?.unwrap_or_default();
+        let line = Line {
+            kind: self.parse(fields, Column::ResponseType, response_kind)?.unwrap_or(default.kind),
+            text: std::mem::take(&mut fields.title).into_owned(),
+            tier: flags.tier,
+            once: flags.no_repeat,
+            delay: self.parse(fields, Column::Delay, Parser::delay)?,
+            odds: self.parse(fields, Column::Odds, Parser::odds)?.unwrap_or(default.odds),
+            resay_delay: self
+                .parse(fields, Column::ResayDelay, Parser::seconds)?
+                .unwrap_or_default(),
+            weight: self
+                .parse(fields, Column::Weight, Parser::line_weight)?
+                .unwrap_or(default.weight),
+            then: self.parse(fields, Column::Then, Parser::follow_up)?.map(Arc::new),
+            id: fields.take(Column::Id).map(|id| Name::new(&id)),
+            audio: fields.take(Column::Audio).unwrap_or_default().into_owned(),
+            extra: std::mem::take(&mut fields.extra),
+        };
+        self.lines.push(line);
+        Ok(())
+    }
+}
+
+/// What a bad merge can leave behind: a name twice, or not at all.
+fn check(database: &Database) -> Result<(), Fault> {
+    let lines = || database.groups.iter().flat_map(|group| &group.lines);
+    unique(FACT, database.facts.iter().map(|it| &it.name))?;
+    unique(CONCEPT, database.concepts.iter().map(|it| &it.name))?;
+    unique(RULE, database.rules.iter().map(|it| &it.name))?;
+    unique("id", lines().filter_map(|line| line.id.as_ref()))?;
+    let criteria = unique(CRITERION, database.criteria.iter().map(|it| &it.name))?;
+    let groups = unique(GROUP, database.groups.iter().map(|it| &it.name))?;
+    let expect = |item: &str, names: &FxHashSet<&Name>, name: &Name| match names.contains(name) {
+        true => Ok(()),
+        false => Err(damaged(format!("no {item} is named {}", Shown(name.as_str())))),
+    };
+    let mut checked = FxHashSet::default();
+    for rule in &database.rules {
+        for term in &rule.terms {
+            if let Term::Named(references) = term
+                && checked.insert(references.as_ptr())
+            {
+                references.iter().try_for_each(|it| expect(CRITERION, &criteria, &it.criterion))?;
+            }
+        }
+        rule.groups.iter().try_for_each(|name| expect(GROUP, &groups, name))?;
+    }
+    lines().filter_map(Line::inner_group).try_for_each(|name| expect(GROUP, &groups, &name))?;
+    nesting_problems(&database.groups).first().map_or(Ok(()), |it| Err(damaged(it.to_string())))
+}
+
+fn unique<'a>(
+    item: &str,
+    mut names: impl Iterator<Item = &'a Name>,
+) -> Result<FxHashSet<&'a Name>, Fault> {
+    let mut seen = FxHashSet::with_capacity_and_hasher(names.size_hint().0, Default::default());
+    match names.find(|&name| !seen.insert(name)) {
+        Some(name) => Err(damaged(format!("the {item} {} is in it twice", Shown(name.as_str())))),
+        None => Ok(seen),
+    }
 }

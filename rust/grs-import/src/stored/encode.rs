@@ -8,8 +8,8 @@ use grs_core::database::{
 };
 use grs_core::{Score, Time};
 
-use super::{LINE, ROWS, SHEET};
-use crate::column::{Column, SheetKind};
+use super::{CONCEPT, CRITERION, FACT, GROUP, LINE, ROWS, RULE, SHEET};
+use crate::column::Column;
 use crate::read::Flags;
 
 pub fn encode(database: &Database) -> String {
@@ -31,20 +31,20 @@ struct Writer(String);
 
 impl Writer {
     fn fact(&mut self, fact: &Fact) {
-        self.start(SheetKind::Facts.item(), fact.name.as_str());
+        self.start(FACT, fact.name.as_str());
         self.optional(Column::Type, fact.kind.map(FactKind::as_str));
         self.optional(Column::Default, fact.default.as_ref().map(Literal));
     }
 
     fn concept(&mut self, concept: &Concept) {
-        self.start(SheetKind::Concepts.item(), concept.name.as_str());
+        self.start(CONCEPT, concept.name.as_str());
         self.unless(Column::Priority, concept.timing.priority, Default::default());
         self.unless(Column::Cooldown, concept.timing.cooldown, Time::ZERO);
         self.unless(Column::Wait, concept.timing.wait, Time::ZERO);
     }
 
     fn criterion(&mut self, criterion: &Criterion) {
-        self.start(SheetKind::Criteria.item(), criterion.name.as_str());
+        self.start(CRITERION, criterion.name.as_str());
         self.cell(Column::Fact, &criterion.condition.fact);
         self.cell(Column::Match, &criterion.condition.pattern);
         self.unless(Column::Weight, criterion.weight, Score::ONE);
@@ -52,7 +52,7 @@ impl Writer {
     }
 
     fn rule(&mut self, rule: &Rule) {
-        self.start(SheetKind::Rules.item(), rule.name.as_str());
+        self.start(RULE, rule.name.as_str());
         self.cell(Column::Criteria, Listed(&rule.terms, " "));
         self.flags(rule.tier, Order::Shuffled, rule.once, rule.per_actor);
         self.cell(Column::Responses, Listed(&rule.groups, " "));
@@ -63,7 +63,7 @@ impl Writer {
     }
 
     fn group(&mut self, group: &Group) {
-        self.start(SheetKind::Responses.item(), group.name.as_str());
+        self.start(GROUP, group.name.as_str());
         self.flags(Tier::Plain, group.order, group.one_round, group.per_actor);
         self.extra(&group.extra);
         group.lines.iter().for_each(|line| self.line(line));

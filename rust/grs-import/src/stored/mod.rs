@@ -6,15 +6,21 @@
 
 mod decode;
 mod encode;
+mod fields;
 mod tres;
 
 pub use decode::decode;
 pub use encode::encode;
-pub use tres::{database_file_name, is_generated, tres_text, updated_text};
+pub use tres::{contents_of, database_file_name, is_generated, tres_text, updated_text};
 
 /// Raised whenever an older release could not read what this one writes.
 pub const FORMAT_VERSION: i64 = 1;
 
+const FACT: &str = "fact";
+const CONCEPT: &str = "concept";
+const CRITERION: &str = "criterion";
+const RULE: &str = "rule";
+const GROUP: &str = "group";
 /// Starts a rules sheet; the rules that follow came from it.
 const SHEET: &str = "sheet";
 /// A response of the group above.

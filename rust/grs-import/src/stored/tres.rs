@@ -37,6 +37,39 @@ pub fn updated_text(database: &Database, previous: Option<&str>) -> Option<Strin
     previous.is_none_or(|previous| previous.replace("\r\n", "\n") != text).then_some(text)
 }
 
+/// The format version and the text in a file, as Godot would read them but many times as fast.
+/// `None` for a file that has anything else in it.
+pub fn contents_of(mut file: Vec<u8>) -> Option<(i64, String)> {
+    let start = memchr::memmem::find(&file, CONTENT_PROPERTY.as_bytes())?;
+    let mut head = std::str::from_utf8(&file[..start]).ok()?.lines().filter(|it| !it.is_empty());
+    let (opening, section, version) = (head.next()?, head.next()?, head.next()?);
+    let version = version.strip_prefix("format_version = ")?.parse().ok()?;
+    let mut read = start + CONTENT_PROPERTY.len();
+    if !opening.starts_with(OPENING)
+        || section != "[resource]"
+        || head.next().is_some()
+        || file.get(read) != Some(&b'"')
+    {
+        return None;
+    }
+    // In place, so that a large file is in memory only once.
+    let mut written = 0;
+    read += 1;
+    loop {
+        let special = read + memchr::memchr2(b'"', b'\\', &file[read..])?;
+        file.copy_within(read..special, written);
+        written += special - read;
+        match file[special..] {
+            [b'\\', escaped @ (b'"' | b'\\'), ..] => file[written] = escaped,
+            [b'"', ref rest @ ..] if rest.trim_ascii().is_empty() => break,
+            _ => return None,
+        }
+        (read, written) = (special + 2, written + 1);
+    }
+    file.truncate(written);
+    Some((version, String::from_utf8(file).ok()?))
+}
+
 fn uid(text: &str) -> Option<&str> {
     let opening = text.lines().find(|line| line.starts_with(OPENING))?;
     opening.split_once(" uid=\"")?.1.split('"').next()

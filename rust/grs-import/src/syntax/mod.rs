@@ -9,6 +9,7 @@ mod words;
 mod write;
 
 pub use fact::fact_from_text;
+pub(crate) use term::KnownTerms;
 pub(crate) use words::{Spaces, name, names, spaced_name, split_list};
 
 use crate::diagnostic::Fault;
@@ -40,11 +41,19 @@ impl Parser {
         items: impl IntoIterator<Item = &'a str>,
         parse: impl Fn(&mut Self, &'a str) -> Result<T, Fault>,
     ) -> Vec<T> {
-        let parse_item = |item| {
+        // Most lists have one item, and a database has very many lists.
+        let mut parsed = Vec::new();
+        for item in items {
             let result = parse(self, item);
-            self.recover(result)
-        };
-        items.into_iter().filter_map(parse_item).collect()
+            parsed.reserve_exact(usize::from(parsed.len() < 4));
+            parsed.extend(self.recover(result));
+        }
+        parsed
+    }
+
+    /// The first error so far. It and all warnings are forgotten.
+    pub fn take_error(&mut self) -> Option<Fault> {
+        self.faults.drain(..).find(Fault::is_error)
     }
 
     pub fn into_faults(self) -> Vec<Fault> {

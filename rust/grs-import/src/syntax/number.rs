@@ -26,6 +26,9 @@ fn expected(what: &str, text: &str) -> Fault {
 impl Parser {
     /// `None` if the text is no number at all. Whole numbers come back as `Int`.
     pub(super) fn try_number(&mut self, text: &str) -> Result<Option<Value>, Fault> {
+        if let Ok(whole) = text.parse() {
+            return Ok(Some(Value::Int(whole)));
+        }
         let comma = text.find(',').filter(|&offset| is_between_digits(text, offset));
         let mut plain = text.replace('−', "-");
         if comma.is_some() {

@@ -24,10 +24,14 @@ pub(super) const SIGN_STARTS: [char; 4] = ['=', '!', '<', '>'];
 
 impl Parser {
     pub fn pattern(&mut self, text: &str) -> Result<Pattern, Fault> {
-        let mut sides = Vec::new();
+        // Most have one side with one part, and a database has very many of them.
+        let mut sides = Vec::with_capacity(1);
         for side in split_where(text, |_, character| character == '|') {
-            let parts = split_where(side, |at, it| it == ',' && !is_between_digits(side, at));
-            sides.push(parts.map(|part| self.test(part.trim())).collect::<Result<_, _>>()?);
+            let mut tests = Vec::with_capacity(1);
+            for part in split_where(side, |at, it| it == ',' && !is_between_digits(side, at)) {
+                tests.push(self.test(part.trim())?);
+            }
+            sides.push(tests);
         }
         Ok(Pattern { sides })
     }

@@ -1,36 +1,43 @@
 //! The `criteria` column of a rule.
 
 use grs_core::database::{Condition, Reference, Term};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::pattern::SIGN_STARTS;
 use super::words::{split_where, unquoted};
 use super::{Parser, Spaces, name, split_list};
 use crate::diagnostic::{Code, Fault, Shown};
 
+/// By their text, and by whether its commas are decimal.
+pub(crate) type KnownTerms<'a> = FxHashMap<(&'a str, bool), Term>;
+
 impl Parser {
-    pub fn terms(&mut self, text: &str) -> Result<Vec<Term>, Fault> {
-        let items: Vec<&str> = split_list(text).collect();
-        // `health < 30` is one mistake, not three.
-        let dangles = |item: &&str| {
-            item.starts_with(['=', '<', '>', '|', ','])
-                || item.starts_with("!=")
-                || item.ends_with(['=', '<', '>', '|', '!'])
-        };
-        if let Some(item) = items.iter().copied().find(dangles) {
-            let fault =
-                Fault::new(Code::BadTerm, format!("{} is only part of a term", Shown(item)));
-            return Err(fault.help("write each term without spaces: `health<30`, `IsEm|IsBo`"));
+    /// A term that draws no remark is parsed once, and shared by all the rules that have it.
+    pub fn terms<'a>(
+        &mut self,
+        text: &'a str,
+        known: &mut KnownTerms<'a>,
+    ) -> Result<Vec<Term>, Fault> {
+        let (mut terms, first_fault) = (SmallVec::<[Term; 24]>::new(), self.faults.len());
+        for item in split_list(text) {
+            if let Some(term) = known.get(&(item, self.decimal_comma)) {
+                terms.push(term.clone());
+                continue;
+            }
+            if let Some(fault) = badly_separated(item) {
+                // `health < 30` is one mistake, not three.
+                self.faults.truncate(first_fault);
+                return Err(fault);
+            }
+            let faults = self.faults.len();
+            let term = self.term(item);
+            terms.extend(self.recover(term));
+            if let Some(term) = terms.last().filter(|_| self.faults.len() == faults) {
+                known.insert((item, self.decimal_comma), term.clone());
+            }
         }
-        let has_comma = |item: &&str| {
-            let mut parts = split_where(item, |_, character| character == ',').skip(1);
-            parts.any(|it| it.is_empty() || (is_bare_word(it) && it.contains(SIGN_STARTS)))
-        };
-        if let Some(item) = items.iter().copied().filter(|it| it.contains(',')).find(has_comma) {
-            let fault =
-                Fault::new(Code::BadTerm, format!("{} has a comma between terms", Shown(item)));
-            return Err(fault.help("separate them with spaces only: `health<30 armor>2`"));
-        }
-        Ok(self.each(items, Self::term))
+        Ok(terms.drain(..).collect())
     }
 
     fn term(&mut self, text: &str) -> Result<Term, Fault> {
@@ -63,8 +70,24 @@ impl Parser {
             return mixed("give the test a name in a criteria sheet, or put text in \"quotes\"");
         }
         let fact = name(fact, Spaces::Refused)?;
-        Ok(Term::InPlace(Condition { fact, pattern: self.pattern(pattern)? }))
+        Ok(Term::InPlace(Condition { fact, pattern: self.pattern(pattern)? }.into()))
     }
+}
+
+fn badly_separated(item: &str) -> Option<Fault> {
+    let mut after_commas = split_where(item, |_, character| character == ',').skip(1);
+    let (cause, help) = if item.starts_with(['=', '<', '>', '|', ','])
+        || item.starts_with("!=")
+        || item.ends_with(['=', '<', '>', '|', '!'])
+    {
+        ("is only part of a term", "write each term without spaces: `health<30`, `IsEm|IsBo`")
+    } else if after_commas.any(|it| it.is_empty() || (is_bare_word(it) && it.contains(SIGN_STARTS)))
+    {
+        ("has a comma between terms", "separate them with spaces only: `health<30 armor>2`")
+    } else {
+        return None;
+    };
+    Some(Fault::new(Code::BadTerm, format!("{} {cause}", Shown(item))).help(help))
 }
 
 fn is_bare_word(side: &str) -> bool {

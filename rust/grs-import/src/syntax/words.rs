@@ -21,6 +21,9 @@ fn is_reserved(character: char) -> bool {
 
 pub(crate) fn name(text: &str, spaces: Spaces) -> Result<Name, Fault> {
     let text = text.trim();
+    if !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') {
+        return Ok(Name::new(text));
+    }
     let fault = |cause: String| Fault::new(Code::BadName, cause);
     if text.is_empty() {
         return Err(fault("a name is missing here".into()));
@@ -69,7 +72,13 @@ pub(super) fn split_where(
 }
 
 pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {
-    split_where(text, |_, character| character.is_whitespace()).filter(|item| !item.is_empty())
+    // Most lists have no quotes, and those can be split many times as fast.
+    let is_plain = text
+        .bytes()
+        .fold(true, |is_plain, it| is_plain & (b' '..0x7f).contains(&it) & (it != b'"'));
+    let (plain, other) = if is_plain { (text, "") } else { ("", text) };
+    let others = split_where(other, |_, character| character.is_whitespace());
+    plain.split(' ').chain(others).filter(|item| !item.is_empty())
 }
 
 /// What stands inside the quotes, if the whole text is one quotation.

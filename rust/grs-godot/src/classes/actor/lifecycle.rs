@@ -9,7 +9,7 @@ use crate::classes::GrsSystem;
 use crate::classes::own_facts::OwnFacts;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME};
-use crate::{convert, outbox, voice};
+use crate::{names, outbox, presence, voice};
 
 fn current_frame() -> u64 {
     godot::classes::Engine::singleton().get_process_frames()
@@ -47,14 +47,14 @@ impl GrsActor {
         let id = Some(&self.save_id).filter(|id| !id.is_empty()).or(default_id);
         let span = |seconds: f64| Time::from_seconds(seconds.clamp(0.0, limits::SECONDS));
         let idle = Idle {
-            concept: convert::name(&self.idle_concept),
+            concept: names::of_string(&self.idle_concept),
             interval: span(self.idle_interval).unwrap_or_default(),
             jitter: span(self.idle_jitter).unwrap_or_default(),
         };
         ActorProfile {
-            name: convert::name(&name),
-            memory_id: id.filter(|_| self.remember).map(convert::name),
-            talk_group: convert::name(&self.talk_group),
+            name: names::of_string(&name),
+            memory_id: id.filter(|_| self.remember).map(names::of_string),
+            talk_group: names::of_string(&self.talk_group),
             nearby_radius: self.nearby_radius,
             idle: Some(idle).filter(|idle| !idle.concept.is_empty()),
         }
@@ -81,6 +81,7 @@ impl GrsActor {
         }
         self.first_frame.get_or_insert_with(current_frame);
         GrsSystem::warn_if_missing();
+        presence::enter(self.id(), self.to_gd().upcast(), self.extra_list());
         RUNTIME.enter(&GodotHost, self.id(), profile);
         self.settle();
     }
@@ -88,6 +89,7 @@ impl GrsActor {
     /// Godot is in the middle of removing nodes, and crashes if a handler frees one or changes scene
     /// now. So `finished` waits until the removal is done, or the whole scene is about to go.
     pub(super) fn leave(&mut self) {
+        presence::leave(self.id());
         let was_playing = RUNTIME.with(|engine| engine.leave(self.id()));
         let Some(system) = GrsSystem::autoload().filter(|_| was_playing) else { return };
         let settle = system.callable("_settle");
@@ -102,6 +104,7 @@ impl GrsActor {
     }
 
     pub(super) fn end(&mut self) {
+        presence::leave(self.id());
         RUNTIME.with(|engine| engine.leave(self.id()));
         self.settle();
         outbox::keep_listeners(self.id(), &self.base());

@@ -5,7 +5,7 @@ use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use grs_core::{ActorId, Query, StoreId};
+use grs_core::{ActorId, Query};
 
 use super::explanation::GrsExplanation;
 use super::own_facts::OwnFacts;
@@ -13,7 +13,7 @@ use super::{GrsFactDictionary, GrsResponse};
 use crate::arguments::{DictionaryList, FactTable};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, actor_id};
-use crate::{convert, remote, voice};
+use crate::{convert, names, presence, remote, voice};
 
 /// Gives a character its voice.
 ///
@@ -35,6 +35,7 @@ pub struct GrsActor {
     /// Further facts to look in, such as its faction's or its map's. They come after its own and
     /// before the world's.
     #[export]
+    #[var(set)]
     extra_facts: DictionaryList,
 
     /// Actors that share a talk group take turns. A higher priority interrupts whoever is speaking.
@@ -175,7 +176,7 @@ impl GrsActor {
         concept: StringName,
         #[opt(default = &FactTable::default())] facts: FactTable,
     ) -> bool {
-        Self::send(&this, &Query::new(convert::name(&concept), convert::facts(&facts.0)))
+        Self::send(&this, &Query::new(names::of_string_name(&concept), convert::facts(&facts.0)))
     }
 
     /// What `dispatch` would do, and why. It changes nothing. Print the result to read it.
@@ -188,7 +189,7 @@ impl GrsActor {
         if !runtime::is_main_thread("explain") {
             return None;
         }
-        let query = Query::new(convert::name(&concept), convert::facts(&facts.0));
+        let query = Query::new(names::of_string_name(&concept), convert::facts(&facts.0));
         RUNTIME
             .explain(&GodotHost, actor_id(this.instance_id()), &query)
             .map(GrsExplanation::create)
@@ -271,6 +272,12 @@ impl GrsActor {
     }
 
     #[func]
+    fn set_extra_facts(&mut self, value: DictionaryList) {
+        presence::set_extra_facts(self.id(), &value);
+        self.extra_facts = value;
+    }
+
+    #[func]
     fn set_talk_group(&mut self, value: GString) {
         self.talk_group = value;
         self.refresh();
@@ -318,18 +325,20 @@ impl GrsActor {
         if !runtime::is_main_thread("dispatch") {
             return false;
         }
-        if !this.is_inside_tree() && this.bind().first_frame.is_none() {
+        let id = actor_id(this.instance_id_unchecked());
+        if !presence::is_present(id) && !this.is_inside_tree() && this.bind().first_frame.is_none()
+        {
             godot_error!(
                 "GRS: `{}` was dispatched before its actor entered the scene tree.",
                 query.concept
             );
             return false;
         }
-        RUNTIME.dispatch(&GodotHost, actor_id(this.instance_id()), query)
+        RUNTIME.dispatch(&GodotHost, id, query)
     }
 
-    pub fn extra_stores(&self) -> Vec<StoreId> {
-        self.extra_facts.stores()
+    pub fn extra_list(&self) -> DictionaryList {
+        self.extra_facts.clone()
     }
 
     fn id(&self) -> ActorId {

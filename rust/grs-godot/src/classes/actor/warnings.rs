@@ -12,7 +12,7 @@ impl GrsActor {
         let is_root = root.is_some_and(|root| root.instance_id() == self.base().instance_id());
         let children = self.base().get_children();
         let dictionaries = children.iter_shared().filter(|it| it.is_class("GrsFactDictionary"));
-        let extra = self.extra_stores();
+        let extra = self.extra_facts.stores();
         let unused = dictionaries.skip(1).any(|it| !extra.contains(&store_id(it.instance_id())));
         let warnings = [
             (

@@ -1,0 +1,126 @@
+//! Runs the scripts in `project/` in real Godot, and prints their tables.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use grs_core::Value;
+use serde_json::json;
+use xtask::addon::{self, Profile};
+use xtask::project::Project;
+use xtask::transcript::Transcript;
+use xtask::{paths, process};
+
+use crate::table;
+use crate::workload::{self, Workload};
+
+/// Real sheets have lints, and may show facts that the queries lack.
+const WARNINGS: Option<&str> = Some("WARNING: GRS: ");
+/// Each in a new process, so that nothing is cached or already in memory.
+const LOADS: usize = 5;
+
+pub fn run(workload: &Workload) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = prepare(workload, folder.path())?;
+    let exports = cfg!(target_os = "linux");
+    if exports {
+        project.add_export_preset("export_filter=\"all_resources\"\ninclude_filter=\"*.txt\"")?;
+        project.export()?.clean_but_for(WARNINGS)?;
+    }
+    let play = |script: &str, is_exported: bool| -> Result<String> {
+        let arguments = ["--", script];
+        let transcript = if is_exported {
+            let (status, text) = process::capture(
+                project.exported_command().args(arguments),
+                Duration::from_secs(600),
+            )?;
+            Transcript::new(status.success(), &text)
+        } else {
+            project.headless(&arguments)?
+        };
+        Ok(transcript.clean_but_for(WARNINGS)?.text)
+    };
+    let build = if exports { "a release export" } else { "the editor's binary" };
+    table::start(&format!("Calls from GDScript, in {build}"), &["Call", "Time", "Against"]);
+    print_rows(&play("calls", exports)?);
+    table::start(&format!("Crowds, in {build}"), &["Work", "Time", "Of a 60 Hz frame"]);
+    print_rows(&play("crowds", exports)?);
+
+    let headers =
+        ["In", "`load`", "`load_database`", "Both", "`JSON.parse_string`", "Resident memory"];
+    table::start("Loading the database", &headers);
+    for (title, is_exported) in [("A release export", true), ("A game run from the editor", false)]
+    {
+        let runs =
+            (0..LOADS).filter(|_| exports || !is_exported).map(|_| play("loading", is_exported));
+        let runs = runs.collect::<Result<Vec<_>>>()?;
+        let figures = |text: &String| -> Vec<f64> {
+            let line =
+                text.lines().find_map(|line| line.strip_prefix("figures ")).unwrap_or_default();
+            line.split(' ').filter_map(|it| it.parse().ok()).collect()
+        };
+        let least = runs
+            .iter()
+            .map(figures)
+            .reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.min(b)).collect());
+        if let Some(&[load, link, json, megabytes]) = least.as_deref() {
+            let [load, link, both, json] =
+                [load, link, load + link, json].map(|it| format!("{it:.0} ms"));
+            table::row(&[&title, &load, &link, &both, &json, &format!("{megabytes:.1} MB")]);
+        }
+    }
+
+    table::start("In the editor", &["After", "Time"]);
+    let settings = folder.path().join("project.godot");
+    let plugins = String::from_utf8(paths::read(&settings)?)?;
+    paths::write(
+        &settings,
+        plugins.replace("grs/plugin.cfg\"", "grs/plugin.cfg\", \"res://addons/timer/plugin.cfg\""),
+    )?;
+    print_rows(&project.editor(&["--quit-after", "20000"])?.clean_but_for(WARNINGS)?.text);
+    Ok(())
+}
+
+fn print_rows(output: &str) {
+    output.lines().filter(|line| line.starts_with("| ")).for_each(|row| println!("{row}"));
+}
+
+fn prepare(workload: &Workload, folder: &Path) -> Result<Project> {
+    paths::copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("project"), folder)?;
+    addon::install(&addon::build(Profile::Release)?, folder)?;
+    workload::write_csv(&workload.database, &folder.join("talk"))?;
+
+    // In Godot's own notation, since its JSON has no whole numbers.
+    let queries = workload.queries.iter().map(|sample| {
+        let facts = sample.facts.iter().map(|(fact, value)| match value {
+            Value::Text(text) => format!("{}: {}", json!(fact.as_str()), json!(text.as_str())),
+            number => format!("{}: {number}", json!(fact.as_str())),
+        });
+        let (concept, facts) =
+            (json!(sample.concept.as_str()), facts.collect::<Vec<_>>().join(", "));
+        format!("[&{concept}, {{{facts}}}, {}]", json!(sample.best))
+    });
+    paths::write(
+        &folder.join("queries.txt"),
+        format!("[{}]", queries.collect::<Vec<_>>().join(",\n")),
+    )?;
+
+    // The same data as a game without GRS would keep it: an object for each row, with no blank cells.
+    let sheets = workload::sheets(&workload.database).into_iter().map(|(title, rows)| {
+        let objects = rows[1..].iter().map(|row| {
+            let cells = rows[0].iter().zip(row).filter(|(_, cell)| !cell.is_empty());
+            cells
+                .map(|(header, cell)| (header.clone(), json!(cell)))
+                .collect::<serde_json::Map<_, _>>()
+        });
+        (title.to_owned(), json!(objects.collect::<Vec<_>>()))
+    });
+    paths::write(
+        &folder.join("as_json.txt"),
+        serde_json::to_string(&sheets.collect::<serde_json::Map<_, _>>())?,
+    )?;
+
+    let project = Project::at(folder)?;
+    project.import()?.clean_but_for(WARNINGS)?;
+    Ok(project)
+}

@@ -1,0 +1,69 @@
+//! Godot's strings as the engine's names. A game sends the same few over and over, so the main
+//! thread remembers them.
+
+use std::cell::RefCell;
+
+use godot::prelude::*;
+use grs_core::Name;
+use rustc_hash::FxHashMap;
+
+use crate::runtime;
+
+/// A game that makes up new texts all the time starts afresh after this many.
+const MOST_REMEMBERED: usize = 8192;
+const LONGEST_REMEMBERED: usize = 64;
+
+#[derive(Default)]
+struct Known {
+    names: FxHashMap<StringName, Name>,
+    texts: FxHashMap<Box<[char]>, Name>,
+}
+
+thread_local! {
+    static KNOWN: RefCell<Known> = RefCell::default();
+}
+
+/// Without outer spaces.
+pub fn of_string_name(text: &StringName) -> Name {
+    let convert = || Name::new(text.to_string().trim());
+    // Another thread might end after Godot has, and could then not release what it holds.
+    if !runtime::on_main_thread() {
+        return convert();
+    }
+    KNOWN.with_borrow_mut(|Known { names, .. }| match names.get(text) {
+        Some(name) => name.clone(),
+        None => remember(names, text.clone(), convert()),
+    })
+}
+
+/// Without outer spaces.
+pub fn of_string(text: &GString) -> Name {
+    let name = exactly(text);
+    let trimmed = name.as_str().trim();
+    if trimmed.len() == name.as_str().len() { name } else { Name::new(trimmed) }
+}
+
+/// For a text value, which a game reads back as it wrote it.
+pub fn exactly(text: &GString) -> Name {
+    let letters = text.chars();
+    let convert = || Name::new(&String::from_iter(letters));
+    if letters.len() > LONGEST_REMEMBERED || !runtime::on_main_thread() {
+        return convert();
+    }
+    KNOWN.with_borrow_mut(|Known { texts, .. }| match texts.get(letters) {
+        Some(name) => name.clone(),
+        None => remember(texts, letters.into(), convert()),
+    })
+}
+
+fn remember<K: std::hash::Hash + Eq>(known: &mut FxHashMap<K, Name>, key: K, name: Name) -> Name {
+    if known.len() >= MOST_REMEMBERED {
+        known.clear();
+    }
+    known.entry(key).or_insert(name).clone()
+}
+
+/// Releases Godot's strings while Godot is still there.
+pub fn clear() {
+    drop(KNOWN.take());
+}

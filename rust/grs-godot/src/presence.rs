@@ -1,0 +1,97 @@
+//! What queries need of the actors in the tree, kept where the main thread can read it without
+//! looking a node up or binding it.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use godot::prelude::*;
+use grs_core::{ActorId, Position, Space, StoreId};
+use rustc_hash::FxHashMap;
+
+use crate::arguments::DictionaryList;
+use crate::classes::GrsActor;
+use crate::runtime::{self, object};
+use crate::tree::lineage;
+
+/// The nearest ancestor that has a position. No ancestor changes or ends before the actor has left.
+enum Anchor {
+    Flat(Gd<Node2D>),
+    Solid(Gd<Node3D>),
+}
+
+struct Presence {
+    anchor: Option<Anchor>,
+    /// The very array that the actor has, which a script may change in place.
+    extra_facts: DictionaryList,
+    edits_seen: u32,
+}
+
+thread_local! {
+    static PRESENT: RefCell<FxHashMap<ActorId, Presence>> = RefCell::default();
+}
+
+/// How often another thread has given an actor a new `extra_facts`.
+static EDITS_ELSEWHERE: AtomicU32 = AtomicU32::new(0);
+
+pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: DictionaryList) {
+    let anchor = lineage(Some(actor)).find_map(|node| match node.try_cast::<Node2D>() {
+        Ok(flat) => Some(Anchor::Flat(flat)),
+        Err(node) => node.try_cast().ok().map(Anchor::Solid),
+    });
+    let edits_seen = EDITS_ELSEWHERE.load(Ordering::Acquire);
+    PRESENT.with_borrow_mut(|present| {
+        present.insert(id, Presence { anchor, extra_facts, edits_seen })
+    });
+}
+
+pub fn leave(id: ActorId) {
+    if runtime::on_main_thread() {
+        PRESENT.with_borrow_mut(|present| present.remove(&id));
+    }
+}
+
+pub fn is_present(id: ActorId) -> bool {
+    PRESENT.with_borrow(|present| present.contains_key(&id))
+}
+
+pub fn set_extra_facts(id: ActorId, extra_facts: &DictionaryList) {
+    if runtime::on_main_thread() {
+        PRESENT
+            .with_borrow_mut(|it| it.get_mut(&id).map(|it| it.extra_facts = extra_facts.clone()));
+    } else {
+        EDITS_ELSEWHERE.fetch_add(1, Ordering::Release);
+    }
+}
+
+pub fn extra_stores(id: ActorId) -> Vec<StoreId> {
+    let edits = EDITS_ELSEWHERE.load(Ordering::Acquire);
+    let known = PRESENT.with_borrow_mut(|present| {
+        let presence = present.get_mut(&id)?;
+        (std::mem::replace(&mut presence.edits_seen, edits) == edits)
+            .then(|| presence.extra_facts.stores())
+    });
+    known.unwrap_or_else(|| {
+        let Some(actor) = object::<GrsActor>(id.0) else { return Vec::new() };
+        let extra_facts = actor.bind().extra_list();
+        set_extra_facts(id, &extra_facts);
+        extra_facts.stores()
+    })
+}
+
+pub fn position(id: ActorId) -> Option<Position> {
+    PRESENT.with_borrow(|present| {
+        let (space, point) = match present.get(&id)?.anchor.as_ref()? {
+            Anchor::Flat(node) => {
+                let Vector2 { x, y } = node.get_global_position();
+                (Space::Flat, [x, y, 0.0])
+            }
+            Anchor::Solid(node) => (Space::Solid, node.get_global_position().to_array()),
+        };
+        Some(Position { space, point: point.map(f64::from) })
+    })
+}
+
+/// Releases Godot's arrays while Godot is still there.
+pub fn clear() {
+    drop(PRESENT.take());
+}

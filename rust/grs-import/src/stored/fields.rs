@@ -1,0 +1,66 @@
+//! One line of the stored text, taken apart.
+
+use std::borrow::Cow;
+
+use grs_core::database::Extra;
+
+use crate::column::{Column, Heading};
+
+#[derive(Default)]
+pub(super) struct Fields<'a> {
+    pub title: Cow<'a, str>,
+    pub extra: Extra,
+    cells: Vec<(&'a str, Cow<'a, str>)>,
+}
+
+impl<'a> Fields<'a> {
+    /// Returns the line's keyword; `None` if it is malformed.
+    pub fn split(&mut self, line: &'a str) -> Option<&'a str> {
+        let mut fields = line.split('\t');
+        let opening = fields.next()?;
+        let (keyword, title) = opening.split_once(' ').unwrap_or((opening, ""));
+        self.title = unescape(title)?;
+        for field in fields {
+            let (header, cell) = field.split_once(':')?;
+            let cell = unescape(cell.strip_prefix(' ')?)?;
+            if header.bytes().all(|it| it.is_ascii_lowercase()) {
+                self.cells.push((header, cell));
+            } else if let Heading::Own(header) = Heading::parse(&unescape(header)?) {
+                self.extra.insert(header, cell.into_owned());
+            } else {
+                return None;
+            }
+        }
+        Some(keyword)
+    }
+
+    pub fn take(&mut self, column: Column) -> Option<Cow<'a, str>> {
+        let place = self.cells.iter().position(|(header, _)| *header == column.header())?;
+        Some(self.cells.swap_remove(place).1)
+    }
+
+    pub fn are_all_taken(&self) -> bool {
+        self.cells.is_empty() && self.extra.is_empty()
+    }
+}
+
+fn unescape(mut rest: &str) -> Option<Cow<'_, str>> {
+    if !rest.contains('\\') {
+        return Some(rest.into());
+    }
+    let mut text = String::with_capacity(rest.len());
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let (character, after) = match escape.as_bytes().first()? {
+            b'\\' => ('\\', &escape[1..]),
+            b'n' => ('\n', &escape[1..]),
+            _ => {
+                let (digits, after) = escape.split_once(';')?;
+                (char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, after)
+            }
+        };
+        text.push_str(plain);
+        text.push(character);
+        rest = after;
+    }
+    Some((text + rest).into())
+}
