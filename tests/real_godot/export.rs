@@ -84,7 +84,10 @@ fn an_export_reports_broken_sheets_missing_clips_and_a_missing_extension() {
     project.write("listed/more.csv", "name,concept,response,odds\nBad,bad,Bad,often\n");
     project.remove("voice/hello.wav");
     // Most projects have no remaps.
-    project.write("project.godot", &project.read("project.godot").replace("translation_remaps", "unused"));
+    project.write(
+        "project.godot",
+        &project.read("project.godot").replace("translation_remaps", "unused"),
+    );
     let text = project.export().unwrap().text;
     assert!(text.contains("The preset leaves out res://addons/grs/grs.gdextension"), "{text}");
     let (_, report) = text.split_once("The sheets in res://listed have errors").expect(&text);

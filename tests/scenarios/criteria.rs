@@ -181,7 +181,7 @@ fn a_criterion_is_evaluated_at_most_once_a_query() {
     let catalog = Catalog::link(&[&rules]).unwrap();
     let (mut search, reads) = (Search::default(), Counting(Cell::new(0)));
     for queries in 1..=2 {
-        search.run(&catalog, &"any".into(), &reads, |_| true);
+        search.run(&catalog, &reads, |_| true);
         assert_eq!((search.winners().len(), reads.0.get()), (3, queries));
     }
 }

@@ -21,6 +21,7 @@ mod properties;
 mod responses;
 mod saved_files;
 mod saves;
+mod searching;
 mod short_form;
 mod stored;
 mod translators;

@@ -1,7 +1,7 @@
 //! The text of a `.tres`.
 
 use grs_import::stored::{
-    FORMAT_VERSION, database_file_name, decode, encode, is_generated, tres_text,
+    FORMAT_VERSION, contents_of, database_file_name, decode, encode, is_generated, tres_text,
 };
 use grs_tests::database;
 
@@ -71,5 +71,34 @@ fn a_newer_or_damaged_database_is_refused_with_the_reason() {
     assert!(refusal(1, &text.replace("rows 2", "rows 2 3")).contains("row numbers"));
     assert!(refusal(1, &format!("=======\n{text}")).contains("`=======` makes no sense"));
     assert!(refusal(1, &text.replace("group A", "group B")).contains("no group is named `A`"));
+    assert!(
+        refusal(1, &text.replace("group A", "group a\ngroup A")).contains("`A` is in it twice")
+    );
+    assert!(
+        refusal(1, &text.replace("line Hello", "line Hello\todds: lots")).contains("`lots` is not")
+    );
+    assert!(
+        refusal(1, &text.replace("line Hello", "line Hello\tfact: x")).contains("makes no sense")
+    );
     assert!(decode("a.tres", 1, &text.replace('\n', "\r\n")).is_ok());
+}
+
+#[test]
+fn the_quick_reader_takes_only_files_that_hold_nothing_else() {
+    let file = tres(&ROWS);
+    let text =
+        encode(&database(&format!("name,who,concept,criteria,response\n{}", ROWS.join("\n"))));
+    assert_eq!(contents_of(file.clone().into()), Some((1, text.clone())));
+    assert_eq!(
+        contents_of(file.replace('\n', "\r\n").into()),
+        Some((1, text.replace('\n', "\r\n")))
+    );
+    let others = [
+        format!("{file}metadata/note = 1\n"),
+        file.replace("[resource]\n", "[resource]\nresource_name = \"x\"\n"),
+        file.replace("Two", "\\u0054wo"),
+        file.replace("GrsDatabase", "Theme"),
+        file[..file.len() - 3].to_owned(),
+    ];
+    others.into_iter().for_each(|other| assert_eq!(contents_of(other.into()), None));
 }

@@ -1,5 +1,5 @@
 extends Node
-## What a call from GDScript costs. Each figure is from the quickest pass, less the cost of its loop.
+## What a call from GDScript costs. Each figure is from the quickest pass.
 
 const PASSES: int = 9
 const CALLS: int = 200_000
@@ -26,24 +26,38 @@ func run() -> void:
 	var reading: float = _quickest(_read_facts)
 	_print_row("A GDScript loop that reads a query's facts once", reading)
 	_print_row("`dispatch` with those facts", _quickest(_dispatch), reading, "that loop")
-	var empty: float = _quickest(_call_nothing) - _quickest(_loop)
-	_print_row("An empty GDScript call", empty)
-	var set_beforehand: PackedFloat64Array = _with_facts_set()
-	_print_row("`dispatch`, facts set: a rule fires", set_beforehand[1], empty, "an empty call")
-	_print_row("`dispatch`, facts set: nothing matches", set_beforehand[0], empty, "an empty call")
-	_print_row("`set_fact`", _quickest(_set_fact) - _quickest(_loop), empty, "an empty call")
+	_listen_to_responded(true)
+	_print_row("The same, heard by `responded`", _quickest(_dispatch), reading, "that loop")
 
+	while _actors.size() > CAST:
+		_actors.pop_back().free()
+	var empty: float = _quickest(_call_nothing) - _quickest(_loop)
+	var with_object: float = _with_facts_set()[1]
+	_listen_to_responded(false)
+	var times: PackedFloat64Array = _with_facts_set()
+	_print_row("An empty GDScript call", empty)
+	_print_row("`dispatch`, facts set: a rule fires", times[1], empty, "an empty call")
+	_print_row("The same, heard by `responded`", with_object, empty, "an empty call")
+	_print_row("`dispatch`, facts set: nothing matches", times[0], empty, "an empty call")
+	_print_row("`set_fact`", _quickest(_set_fact) - _quickest(_loop), empty, "an empty call")
+	if _heard == 0:
+		push_error("nothing was heard")
+
+
+## Each actor has one handler: on `said`, or on `responded`, for which an object must be made.
+func _listen_to_responded(is_wanted: bool) -> void:
 	for actor: GrsActor in _actors:
-		actor.said.disconnect(_on_said)
-		actor.responded.connect(_on_responded)
-	_print_row("`dispatch` with facts, heard by `responded`", _quickest(_dispatch), reading, "the loop")
-	var fires: float = _with_facts_set()[1]
-	_print_row("`dispatch`, facts set, heard by `responded`", fires, empty, "an empty call")
-	assert(_heard > 0)
+		if is_wanted:
+			actor.said.disconnect(_on_said)
+			actor.responded.connect(_on_responded)
+		else:
+			actor.responded.disconnect(_on_responded)
+			actor.said.connect(_on_said)
 
 
 func _add_actor() -> GrsActor:
 	var actor := GrsActor.new()
+	actor.actor_name = "extra"
 	actor.remember = false
 	add_child(actor)
 	actor.said.connect(_on_said)
@@ -114,34 +128,33 @@ func _set_fact() -> int:
 ## The times when nothing matches and when a rule fires. A query counts if it does the same for the
 ## whole cast, which one whose rule writes a fact to stop itself does not.
 func _with_facts_set() -> PackedFloat64Array:
-	var cast: Array[GrsActor] = _actors.slice(0, CAST)
 	var best := PackedFloat64Array([INF, INF])
 	for _pass: int in PASSES:
 		var times := PackedFloat64Array([0, 0])
 		var counts := PackedInt32Array([0, 0])
 		for index: int in mini(QUERIES_SAMPLED, _facts.size()):
-			_spread(_facts[index], cast)
+			_spread(_facts[index])
 			var concept: StringName = _concepts[index]
 			var fired: int = 0
 			var start: int = Time.get_ticks_usec()
-			for actor: GrsActor in cast:
+			for actor: GrsActor in _actors:
 				if actor.dispatch(concept):
 					fired += 1
-			if fired % cast.size() == 0:
+			if fired % CAST == 0:
 				times[signi(fired)] += Time.get_ticks_usec() - start
-				counts[signi(fired)] += cast.size()
+				counts[signi(fired)] += CAST
 		for outcome: int in 2:
 			best[outcome] = minf(best[outcome], times[outcome] * 1000.0 / counts[outcome])
 	return best
 
 
 ## Half on the world, and half on each actor.
-func _spread(facts: Dictionary, cast: Array[GrsActor]) -> void:
+func _spread(facts: Dictionary) -> void:
 	GRS.reset()
 	var halves: Array[Dictionary] = [{}, {}]
 	for key: String in facts:
 		halves[key.hash() % 2][key] = facts[key]
 	GRS.facts.set_facts(halves[0])
-	for actor: GrsActor in cast:
+	for actor: GrsActor in _actors:
 		actor.actor_name = facts.get("who", "")
 		actor.facts.set_facts(halves[1])

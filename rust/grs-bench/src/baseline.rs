@@ -75,15 +75,24 @@ impl Baseline {
             let mut sides = Vec::new();
             for (_, term) in &rule.terms {
                 let criteria = match term {
-                    Term::Named(it) => it.iter().map(|it| (places[&it.criterion], it.negated)).collect(),
+                    Term::Named(it) => {
+                        it.iter().map(|it| (places[&it.criterion], it.negated)).collect()
+                    }
                     Term::InPlace(it) => vec![(baseline.add(it, Score::ONE, false), false)],
                 };
                 let numbered = criteria.iter().zip(1..);
-                sides.extend(numbered.map(|(&(criterion, negated), number)| Side { criterion, negated, ends_term: number == criteria.len() }));
+                sides.extend(numbered.map(|(&(criterion, negated), number)| Side {
+                    criterion,
+                    negated,
+                    ends_term: number == criteria.len(),
+                }));
             }
             let rule = Rule { place, tier: rule.definition.tier, sides: sides.into() };
-            let concepts = demands.texts(&CONCEPT).map_or(vec![None], |it| it.into_iter().map(Some).collect());
-            concepts.into_iter().for_each(|it| by_concept.entry(it).or_default().push(rule.clone()));
+            let concepts =
+                demands.texts(&CONCEPT).map_or(vec![None], |it| it.into_iter().map(Some).collect());
+            concepts
+                .into_iter()
+                .for_each(|it| by_concept.entry(it).or_default().push(rule.clone()));
         }
         // Copied bucket by bucket, so that a bucket's rules lie together in memory.
         for (concept, rules) in &by_concept {

@@ -3,6 +3,7 @@
 //! A signal handler or a bound fact may call back into any class, or free it. So methods that can
 //! reach user code are `gd_self`, and hold no `bind` while they do.
 
+mod anchor;
 mod arguments;
 mod classes;
 mod convert;

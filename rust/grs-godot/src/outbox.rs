@@ -18,8 +18,7 @@ use rustc_hash::FxHashMap;
 
 use crate::classes::{GrsResponse, GrsSystem};
 use crate::convert;
-use crate::runtime::object;
-use crate::signals::Signal;
+use crate::signals::{self, Signal};
 use crate::voice::{self, Playback};
 
 enum Notice {
@@ -191,18 +190,14 @@ fn emit(notice: Notice) -> Option<()> {
             announce(play, None, Signal::Responded, response)
         }
         Notice::RespondedAnywhere(play) => {
-            let system =
-                GrsSystem::autoload_object().filter(|it| Signal::Responded.is_heard(it))?;
-            announce(play, Some(system), Signal::Responded, response)
+            announce(play, Some(GrsSystem::autoload_id()), Signal::Responded, response)
         }
         Notice::Text(play, signal) => {
             announce(play, None, signal, |it| it.source.text.to_variant())
         }
         Notice::FactChanged(store, name, value) => {
-            let mut store =
-                object::<Object>(store.0).filter(|it| Signal::FactChanged.is_heard(it))?;
-            let arguments = [name.as_str().to_variant(), convert::variant(value.as_ref())];
-            Signal::FactChanged.emit(&mut store, &arguments);
+            let heard = Signal::FactChanged.heard_on(store.0)?;
+            heard.emit(&[name.as_str().to_variant(), convert::variant(value.as_ref())]);
             Some(())
         }
         Notice::Finished { play, ending } => finish(play, ending),
@@ -215,14 +210,14 @@ fn finish(play: PlayId, ending: Ending) -> Option<()> {
         playback.end(ending);
     }
     let id = live.source.actor.0;
-    let listened_to = || object::<Object>(id).filter(|actor| Signal::Finished.is_heard(actor));
+
     if live.response.is_none() && live.last_listeners.is_empty() {
-        listened_to()?;
+        Signal::Finished.heard_on(id)?;
     }
     let (response, was_interrupted) = live.response().clone();
     was_interrupted.store(ending == Ending::Interrupted, Ordering::Relaxed);
     call_last_listeners(&live.last_listeners, &response);
-    Signal::Finished.emit(&mut listened_to()?, &[response]);
+    Signal::Finished.heard_on(id)?.emit(&[response]);
     Some(())
 }
 
@@ -238,17 +233,18 @@ fn start_voice(play: PlayId) -> Option<()> {
 /// Emits on `source`, or else on the actor. A response whose actor was freed first is never heard of.
 fn announce(
     play: PlayId,
-    source: Option<Gd<Object>>,
+    source: Option<u64>,
     signal: Signal,
     argument: impl FnOnce(&mut Live) -> Variant,
 ) -> Option<()> {
-    let (mut source, argument) = OUTBOX.with_borrow_mut(|outbox| {
+    let (heard, argument) = OUTBOX.with_borrow_mut(|outbox| {
         let live = outbox.live.get_mut(&play)?;
-        let source = source.unwrap_or(object(live.source.actor.0)?);
-        live.was_announced = true;
-        signal.is_heard(&source).then(|| (source, argument(live)))
+        let actor = live.source.actor.0;
+        live.was_announced = live.was_announced || signals::exists(actor);
+        let heard = signal.heard_on(source.unwrap_or(actor))?;
+        (source.is_none() || signals::exists(actor)).then(|| (heard, argument(live)))
     })?;
-    signal.emit(&mut source, &[argument]);
+    heard.emit(&[argument]);
     Some(())
 }
 

@@ -5,21 +5,16 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::prelude::*;
-use grs_core::{ActorId, Position, Space, StoreId};
+use grs_core::{ActorId, Position, StoreId};
 use rustc_hash::FxHashMap;
 
+use crate::anchor::Anchor;
 use crate::arguments::DictionaryList;
 use crate::classes::GrsActor;
 use crate::runtime::{self, object};
-use crate::tree::lineage;
-
-/// The nearest ancestor that has a position. No ancestor changes or ends before the actor has left.
-enum Anchor {
-    Flat(Gd<Node2D>),
-    Solid(Gd<Node3D>),
-}
 
 struct Presence {
+    /// No ancestor changes before the actor has left.
     anchor: Option<Anchor>,
     /// The very array that the actor has, which a script may change in place.
     extra_facts: DictionaryList,
@@ -34,10 +29,7 @@ thread_local! {
 static EDITS_ELSEWHERE: AtomicU32 = AtomicU32::new(0);
 
 pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: DictionaryList) {
-    let anchor = lineage(Some(actor)).find_map(|node| match node.try_cast::<Node2D>() {
-        Ok(flat) => Some(Anchor::Flat(flat)),
-        Err(node) => node.try_cast().ok().map(Anchor::Solid),
-    });
+    let anchor = Anchor::of(actor);
     let edits_seen = EDITS_ELSEWHERE.load(Ordering::Acquire);
     PRESENT.with_borrow_mut(|present| {
         present.insert(id, Presence { anchor, extra_facts, edits_seen })
@@ -79,16 +71,7 @@ pub fn extra_stores(id: ActorId) -> Vec<StoreId> {
 }
 
 pub fn position(id: ActorId) -> Option<Position> {
-    PRESENT.with_borrow(|present| {
-        let (space, point) = match present.get(&id)?.anchor.as_ref()? {
-            Anchor::Flat(node) => {
-                let Vector2 { x, y } = node.get_global_position();
-                (Space::Flat, [x, y, 0.0])
-            }
-            Anchor::Solid(node) => (Space::Solid, node.get_global_position().to_array()),
-        };
-        Some(Position { space, point: point.map(f64::from) })
-    })
+    PRESENT.with_borrow(|present| present.get(&id)?.anchor.as_ref()?.position())
 }
 
 /// Releases Godot's arrays while Godot is still there.

@@ -1,6 +1,7 @@
 //! Looks a line up in Godot's translations.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use godot::classes::{ProjectSettings, TranslationServer};
 use godot::prelude::*;
@@ -11,7 +12,8 @@ use rustc_hash::FxHashMap;
 const MOST_REMEMBERED: usize = 8192;
 
 struct Translator {
-    server: Gd<TranslationServer>,
+    /// Cloning a `Gd` takes a lock.
+    server: Rc<Gd<TranslationServer>>,
     /// Making a `StringName` takes several times as long as looking it up.
     keys: FxHashMap<Box<str>, StringName>,
 }
@@ -21,10 +23,10 @@ thread_local! {
 }
 
 /// A translation may be a script's, so nothing is borrowed while one is asked.
-fn server_and_key(text: &str) -> (Gd<TranslationServer>, StringName) {
+fn server_and_key(text: &str) -> (Rc<Gd<TranslationServer>>, StringName) {
     TRANSLATOR.with_borrow_mut(|translator| {
         let Translator { server, keys } = translator.get_or_insert_with(|| Translator {
-            server: TranslationServer::singleton(),
+            server: Rc::new(TranslationServer::singleton()),
             keys: FxHashMap::default(),
         });
         let key = keys.get(text).cloned().unwrap_or_else(|| {
@@ -47,9 +49,7 @@ pub fn clear() {
 pub fn translate(id: Option<&Name>, text: &str) -> Option<String> {
     let (server, by_text) = server_and_key(text);
     let by_id = id.map(|id| server_and_key(id.as_str()).1);
-    if by_id.iter().chain([&by_text]).all(|key| server.translate(key) == *key)
-        && !server.is_pseudolocalization_enabled()
-    {
+    if by_id.iter().chain([&by_text]).all(|key| server.translate(key) == *key) {
         return None;
     }
     let message = |locale: &GString, key: &StringName| {

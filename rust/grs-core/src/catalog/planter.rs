@@ -69,7 +69,8 @@ impl<'a> Planter<'a> {
             return NodeId::NONE;
         };
         let Some(fact) = self.best_split(&rules) else {
-            let leaves: Vec<NodeId> = rules.chunks(Mask::BITS as usize).map(|it| self.leaf(it)).collect();
+            let leaves: Vec<NodeId> =
+                rules.chunks(Mask::BITS as usize).map(|it| self.leaf(it)).collect();
             leaves.windows(2).for_each(|pair| self.forest.set_next(pair[0], pair[1]));
             return leaves[0];
         };

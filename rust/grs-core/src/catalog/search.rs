@@ -25,8 +25,12 @@ impl PackedRank {
 
     fn unpacked(self) -> Option<Rank> {
         let tiers = [None, Some(Tier::Last), Some(Tier::Plain), Some(Tier::First)];
-        let units = (self.0 % (1 << Self::SCORE_BITS)).cast_signed() - (1 << (Self::SCORE_BITS - 1));
-        Some(Rank { tier: tiers[(self.0 >> Self::SCORE_BITS) as usize % 4]?, score: Score::from_units(units) })
+        let units =
+            (self.0 % (1 << Self::SCORE_BITS)).cast_signed() - (1 << (Self::SCORE_BITS - 1));
+        Some(Rank {
+            tier: tiers[(self.0 >> Self::SCORE_BITS) as usize % 4]?,
+            score: Score::from_units(units),
+        })
     }
 }
 
@@ -135,7 +139,8 @@ impl<F: Keyed, C: FnMut(usize) -> bool> Walk<'_, F, C> {
                     branch => self.visit(branch),
                 },
                 NodeKind::Leaf { gates, entries } => {
-                    let matching = self.pass_gates(gates, Mask::MAX >> (Mask::BITS - entries.len() as u32));
+                    let matching =
+                        self.pass_gates(gates, Mask::MAX >> (Mask::BITS - entries.len() as u32));
                     self.enter(entries, matching);
                 }
             }
@@ -173,7 +178,8 @@ impl<F: Keyed, C: FnMut(usize) -> bool> Walk<'_, F, C> {
     #[inline]
     fn enter(&mut self, entries: &[[u32; 3]], mut matching: Mask) {
         while matching != 0 {
-            let Entry { bound, rule, is_constant } = Entry::read(entries[matching.trailing_zeros() as usize]);
+            let Entry { bound, rule, is_constant } =
+                Entry::read(entries[matching.trailing_zeros() as usize]);
             matching &= matching - 1;
             if bound < self.best {
                 return;

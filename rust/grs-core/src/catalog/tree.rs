@@ -92,7 +92,8 @@ impl Branches<'_> {
     #[inline]
     fn slot(&self, key: Key) -> usize {
         let last = self.0.len() - 1;
-        let mut slot = ((u64::from(key.0.wrapping_mul(0x9e37_79b9)) * self.0.len() as u64) >> 32) as usize;
+        let mut slot =
+            ((u64::from(key.0.wrapping_mul(0x9e37_79b9)) * self.0.len() as u64) >> 32) as usize;
         while self.0[slot][0] != key.0 && NodeId(self.0[slot][1]) != NodeId::NONE {
             slot = (slot + 1) & last;
         }
@@ -111,7 +112,8 @@ pub(super) struct Forest(Vec<u32>);
 impl Forest {
     #[inline]
     pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
-        let (&[low, high, next, fact, size], body) = self.0.get(id.0 as usize..)?.split_first_chunk::<HEAD>()?;
+        let (&[low, high, next, fact, size], body) =
+            self.0.get(id.0 as usize..)?.split_first_chunk::<HEAD>()?;
         let size = size as usize;
         let kind = if fact == LEAF {
             let (gates, entries) = body.split_at(4 * (size >> RULE_COUNT_BITS));
@@ -137,8 +139,11 @@ impl Forest {
     }
 
     pub fn add_leaf(&mut self, gates: &[Gate], entries: &[Entry]) -> NodeId {
-        let id = self.add_head(entries[0].bound, LEAF, gates.len() << RULE_COUNT_BITS | entries.len());
-        self.0.extend(gates.iter().flat_map(Gate::words).chain(entries.iter().flat_map(Entry::words)));
+        let id =
+            self.add_head(entries[0].bound, LEAF, gates.len() << RULE_COUNT_BITS | entries.len());
+        self.0.extend(
+            gates.iter().flat_map(Gate::words).chain(entries.iter().flat_map(Entry::words)),
+        );
         id
     }
 

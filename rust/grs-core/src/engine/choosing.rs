@@ -7,6 +7,8 @@ use super::history::Availability;
 use super::{Computed, Engine, Gathered, Performance};
 use crate::{ActorId, Query, Rank, Search, Verdict};
 
+type Winners = SmallVec<[usize; 4]>;
+
 impl Engine {
     /// The best placed of the actors and what it will play, or why nothing plays.
     pub(crate) fn choose<'a>(
@@ -17,8 +19,12 @@ impl Engine {
     ) -> Result<(&'a Gathered, Performance), Verdict<'static>> {
         let mut search = std::mem::take(&mut self.search);
         let mut best = None;
-        let mut tied: SmallVec<[(&Gathered, SmallVec<[usize; 4]>); 2]> = SmallVec::new();
-        for candidate in candidates.iter().filter(|it| self.could_take(it.actor, &query.concept)) {
+        let mut tied: SmallVec<[(&Gathered, Winners); 2]> = SmallVec::new();
+        // Computing a bound fact runs the game's code, which may have made an actor busy.
+        for candidate in candidates
+            .iter()
+            .filter(|it| computed.is_empty() || self.could_take(it.actor, &query.concept))
+        {
             let rank = self.rank(&mut search, query, candidate, computed);
             if rank > best {
                 best = rank;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::arguments::{AnyValue, FactTable};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, store_id};
-use crate::signals::Signal;
+use crate::signals::{self, Signal};
 use crate::{convert, names};
 
 /// A set of named facts that rules can test.
@@ -66,6 +66,7 @@ impl INode for GrsFactDictionary {
 impl Drop for GrsFactDictionary {
     fn drop(&mut self) {
         RUNTIME.with(|engine| engine.remove_store(self.store));
+        signals::forget(self.store.0, &[Signal::FactChanged]);
     }
 }
 
@@ -94,7 +95,7 @@ impl GrsFactDictionary {
         // Games do this every frame, and seldom with a listener or a binding to see to.
         let store = store_id(this.instance_id_unchecked());
         let is_done = runtime::on_main_thread()
-            && !Signal::FactChanged.is_heard(&this)
+            && Signal::FactChanged.heard_on(store.0).is_none()
             && RUNTIME.with(|engine| {
                 let is_stored = !engine.is_bound(store, &fact);
                 if is_stored {

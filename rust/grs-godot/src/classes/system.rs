@@ -232,12 +232,12 @@ impl GrsSystem {
 
 impl GrsSystem {
     pub fn autoload() -> Option<Gd<Self>> {
-        object(AUTOLOAD.load(Ordering::Relaxed))
+        object(Self::autoload_id())
     }
 
-    /// Quicker to look up than the class itself.
-    pub fn autoload_object() -> Option<Gd<Object>> {
-        object(AUTOLOAD.load(Ordering::Relaxed))
+    /// 0 if there is none.
+    pub fn autoload_id() -> u64 {
+        AUTOLOAD.load(Ordering::Relaxed)
     }
 
     pub fn warn_if_missing() {

@@ -9,6 +9,7 @@ use crate::classes::GrsSystem;
 use crate::classes::own_facts::OwnFacts;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME};
+use crate::signals::{self, Signal};
 use crate::{names, outbox, presence, voice};
 
 fn current_frame() -> u64 {
@@ -110,6 +111,10 @@ impl GrsActor {
         outbox::keep_listeners(self.id(), &self.base());
         RUNTIME.with(|engine| engine.remove_actor(self.id()));
         voice::forget(self.id());
+        signals::forget(
+            self.id().0,
+            &[Signal::Responded, Signal::Said, Signal::Logged, Signal::Finished],
+        );
         self.own_facts.close();
     }
 
