@@ -89,10 +89,11 @@ func _quickest(work: Callable) -> float:
 
 
 func _read_facts() -> int:
+	var value: Variant
 	for facts: Dictionary in _facts:
 		for key: String in facts:
-			var _value: Variant = facts[key]
-	return _facts.size()
+			value = facts[key]
+	return _facts.size() if value != null else 0
 
 
 func _dispatch() -> int:

@@ -14,9 +14,10 @@ func run() -> void:
 
 	var json: String = FileAccess.get_file_as_string("res://as_json.txt")
 	var read: int = Time.get_ticks_usec()
-	var _parsed: Dictionary = JSON.parse_string(json)
+	var parsed: Dictionary = JSON.parse_string(json)
 	var parsing: int = Time.get_ticks_usec() - read
-	prints("figures", (loaded - start) / 1e3, (linked - loaded) / 1e3, parsing / 1e3, kept)
+	if not parsed.is_empty():
+		prints("figures", (loaded - start) / 1e3, (linked - loaded) / 1e3, parsing / 1e3, kept)
 
 
 ## Godot's own figure leaves out what Rust allocates. This one is 0 away from Linux.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::runtime;
 
 /// A game that makes up new texts all the time starts afresh after this many.
-const MOST_REMEMBERED: usize = 8192;
+const MOST_REMEMBERED: usize = 2048;
 const LONGEST_REMEMBERED: usize = 64;
 
 #[derive(Default)]

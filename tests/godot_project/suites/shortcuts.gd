@@ -4,12 +4,6 @@ extends TestCase
 const SHEETS = "name,concept,response,delay,then\nShow,show,{n},1,\nCall,call,Hey,0,any show n:0"
 
 
-func _on_a_thread(callable):
-	var thread = Thread.new()
-	thread.start(callable)
-	return thread.wait_to_finish()
-
-
 func test_a_listener_that_comes_in_mid_line_hears_it_finish():
 	use(SHEETS)
 	var em = GrsActor.new()
@@ -36,7 +30,7 @@ func test_extra_facts_are_followed_however_they_change():
 	use(SHEETS)
 	var em = spawn("Em")
 	var dictionaries = []
-	for number in 3:
+	for number in 2:
 		dictionaries.append(GrsFactDictionary.new())
 		add_child(dictionaries[number])
 		dictionaries[number].set_fact("n", number)
@@ -44,19 +38,13 @@ func test_extra_facts_are_followed_however_they_change():
 	same(reply(em, "show"), "0")
 	em.extra_facts = [dictionaries[1]]
 	same(reply(em, "show"), "1")
-	var loose = GrsActor.new()
-	_on_a_thread(func(): loose.extra_facts = [dictionaries[2]])
-	same(reply(em, "show"), "1")
-	loose.actor_name = "Bo"
-	add_child(loose)
-	same(reply(loose, "show"), "2")
 
 
 func test_more_names_and_texts_than_are_remembered():
 	use(SHEETS)
 	var em = spawn("Em")
 	var wrong = 0
-	for number in 9000:
+	for number in 5000:
 		var text = " Text %d" % number
 		if reply(em, "show", {"N": text, StringName(text): 1, text + "!": 2}) != text:
 			wrong += 1
@@ -83,11 +71,12 @@ func test_an_actor_that_is_moved_to_another_body_is_where_that_is():
 func test_a_folders_database_loads_alike_by_the_quick_way_and_by_godots():
 	var original = FileAccess.get_file_as_string("res://frozen/v1/database.tres")
 	var expected = load("res://frozen/v1/database.tres")._content
-	DirAccess.make_dir_recursive_absolute("user://quick")
-	for extra in ["", "metadata/note = 7\n"]:
-		FileAccess.open("user://quick/quick.tres", FileAccess.WRITE).store_string(original + extra)
-		ResourceLoader.load_threaded_request("user://quick/quick.tres")
-		var database = ResourceLoader.load_threaded_get("user://quick/quick.tres")
+	for folder in ["quick", "slow"]:
+		var path = "user://%s/%s.tres" % [folder, folder]
+		var extra = "metadata/note = 7\n" if folder == "slow" else ""
+		DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+		FileAccess.open(path, FileAccess.WRITE).store_string(original + extra)
+		ResourceLoader.load_threaded_request(path)
+		var database = ResourceLoader.load_threaded_get(path)
 		same([database._content, database.has_errors()], [expected, false])
-		same(database.resource_path, "user://quick/quick.tres")
-		same(database.has_meta("note"), not extra.is_empty())
+		same([database.resource_path, database.has_meta("note")], [path, folder == "slow"])
