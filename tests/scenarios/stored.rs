@@ -102,3 +102,10 @@ fn the_quick_reader_takes_only_files_that_hold_nothing_else() {
     ];
     others.into_iter().for_each(|other| assert_eq!(contents_of(other.into()), None));
 }
+
+#[test]
+fn declared_facts_are_stored_before_all_else() {
+    let text = "\nfact hp\ttype: number\tdefault: 5\nfact map\tdefault: \"old town\"\nrows\n";
+    let declared = database("name,who\n== facts\nname,type,default\nmap,,old town\nhp,int,5");
+    assert_eq!((encode(&declared).as_str(), decode("a.tres", 1, text)), (text, Ok(declared)));
+}

@@ -75,3 +75,13 @@ func test_the_other_calls_work_and_their_signals_come_on_the_main_thread():
 	await frames(2)
 	same(threads, [OS.get_main_thread_id(), OS.get_main_thread_id()])
 	_on_a_thread(GRS.unload_database.bind(database))
+
+
+func test_extra_facts_that_another_thread_sets_reach_the_next_query():
+	use(SHEETS)
+	var em = spawn("Em")
+	var town = GrsFactDictionary.new()
+	add_child(town)
+	town.set_facts({"n": 1, "x": "town"})
+	_on_a_thread(em.set_extra_facts.bind([town]))
+	same(reply(em, "show"), "1 town")
