@@ -85,3 +85,13 @@ func test_extra_facts_that_another_thread_sets_reach_the_next_query():
 	town.set_facts({"n": 1, "x": "town"})
 	_on_a_thread(em.set_extra_facts.bind([town]))
 	same(reply(em, "show"), "1 town")
+
+
+func test_a_dictionary_from_another_thread_emits_once_the_main_one_has_written_to_it():
+	var facts = _on_a_thread(func(): return GrsFactDictionary.new())
+	facts.set_fact("n", 1, 1.0)
+	var changes = []
+	facts.fact_changed.connect(func(fact, value): changes.append([fact, value]))
+	GRS.advance(2.0)
+	same(changes, [["n", null]])
+	facts.free()

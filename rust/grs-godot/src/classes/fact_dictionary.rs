@@ -97,6 +97,7 @@ impl GrsFactDictionary {
         let is_done = runtime::on_main_thread()
             && Signal::FactChanged.heard_on(store.0).is_none()
             && RUNTIME.with(|engine| {
+                engine.set_quiet(store, false);
                 let is_stored = !engine.is_bound(store, &fact);
                 if is_stored {
                     engine.write_fact_quietly(store, &fact, value.take(), lifetime);
