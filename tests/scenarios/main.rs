@@ -28,6 +28,7 @@ mod translators;
 mod workbooks;
 
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value as Json;
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
@@ -48,6 +49,21 @@ fn texts(compiled: &grs_import::Compiled) -> Vec<&str> {
     let database =
         compiled.database.as_ref().unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
     database.groups.iter().flat_map(|it| &it.lines).map(|it| it.text.as_str()).collect()
+}
+
+/// The JSON pointer of every part of a value.
+fn pointers(json: &Json, pointer: String, found: &mut Vec<String>) {
+    match json {
+        Json::Object(entries) => {
+            entries.iter().for_each(|(key, it)| pointers(it, format!("{pointer}/{key}"), found))
+        }
+        Json::Array(items) => items
+            .iter()
+            .zip(0..)
+            .for_each(|(it, key)| pointers(it, format!("{pointer}/{key}"), found)),
+        _ => {}
+    }
+    found.push(pointer);
 }
 
 const NOTHING: [&str; 0] = [];

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use crate::{compile_file, seeded, texts};
+use crate::{compile_file, pointers, seeded, texts};
 
 const SHEETS: &str = "name,who,concept,criteria,response,odds,then,id\r\nA,Em,hi,Hurt hp<3,\"Ow, {x}\",50%,any hi 1,\r\n,,,,Café,,,a1\r\n\
     \x0cname;fact;match;optional\nHurt;hp;>1,5,<30|missing;WAHR\n\x0cname\tflags\tresponse\nG\tfirst\t\"a\nb\"\n\
@@ -74,20 +74,6 @@ fn damaged(sound: impl Into<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
         }
         bytes
     })
-}
-
-fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
-    match value {
-        Value::Object(map) => {
-            map.iter().for_each(|(key, it)| pointers(it, format!("{pointer}/{key}"), found))
-        }
-        Value::Array(items) => items
-            .iter()
-            .zip(0..)
-            .for_each(|(it, at)| pointers(it, format!("{pointer}/{at}"), found)),
-        _ => {}
-    }
-    found.push(pointer);
 }
 
 fn json() -> impl Strategy<Value = Value> {

@@ -116,20 +116,6 @@ fn state_for_a_database_or_a_layer_that_is_not_loaded_is_carried_along() {
     assert_eq!(again.actor("em").reply("m"), "");
 }
 
-fn pointers(json: &Json, pointer: String, found: &mut Vec<String>) {
-    match json {
-        Json::Object(entries) => {
-            entries.iter().for_each(|(key, it)| pointers(it, format!("{pointer}/{key}"), found))
-        }
-        Json::Array(items) => items
-            .iter()
-            .zip(0..)
-            .for_each(|(it, key)| pointers(it, format!("{pointer}/{key}"), found)),
-        _ => {}
-    }
-    found.push(pointer);
-}
-
 #[test]
 fn damage_to_any_part_is_refused_and_changes_nothing() {
     let has_everything = |stage: &Stage| {
@@ -138,7 +124,7 @@ fn damage_to_any_part_is_refused_and_changes_nothing() {
     let stage = (0..).map(|seed| game_after(30, seed)).find(has_everything).unwrap();
     let good = save(&stage);
     let mut places = Vec::new();
-    pointers(&good, String::new(), &mut places);
+    crate::pointers(&good, String::new(), &mut places);
     for place in &places {
         for damage in [json!(-1.5), json!("%"), json!([[1]])] {
             let mut bad = good.clone();
