@@ -3,6 +3,7 @@ extends RefCounted
 ## Keeps FOLDER/FOLDER.tres in step with the sheets in each folder.
 
 const CsvRouter := preload("csv_router.gd")
+const Workspace := preload("workspace.gd")
 
 ## Beyond this, warnings would bury the rest of the editor's output.
 const WARNINGS_SHOWN: int = 50
@@ -16,9 +17,11 @@ var _fingerprints: Dictionary[String, String] = {}
 ## never among them, and so is never removed.
 var _built := ConfigFile.new()
 var _built_path: String
+var _workspace: Workspace
 
 
-func _init() -> void:
+func _init(workspace: Workspace) -> void:
+	_workspace = workspace
 	var editor_folder: String = EditorInterface.get_editor_paths().get_project_settings_dir()
 	_built_path = editor_folder.path_join("grs_folders.cfg")
 	_built.load(_built_path)
@@ -33,12 +36,16 @@ func mark_changed(paths: PackedStringArray) -> void:
 
 func sync(files: EditorFileSystem) -> void:
 	var folders: PackedStringArray = _built_folders().duplicate()
+	for folder: String in _fingerprints:
+		if folder not in folders:
+			folders.append(folder)
 	_collect_folders(files.get_filesystem(), folders)
 	for folder: String in folders:
 		var stamp: String = GrsDatabase._stamp(folder)
 		if _fingerprints.get(folder) != _fingerprint(folder, stamp):
 			_update(folder, files)
 			_fingerprints[folder] = _fingerprint(folder, stamp)
+	_workspace.note_change()
 
 
 ## Godot does not list workbooks, so this looks at the disk. An importer would make it list them,
@@ -67,25 +74,44 @@ func _update(folder: String, files: EditorFileSystem) -> void:
 	if survey["has_rules"] or (survey["has_trouble"] and (has_database or not sheets.is_empty())):
 		_set_built(folder, true)
 		_build(folder, files)
-	elif folder in _built_folders():
+		return
+	_workspace.studio.forget(folder)
+	if folder in _built_folders():
 		_set_built(folder, false)
 		_remove_database(folder, files)
 	elif not sheets.is_empty():
-		push_warning("GRS: %s is not used, since its folder has no rules sheet." % sheets[0])
+		var cause: String = "is not used, since its folder has no rules sheet."
+		push_warning("GRS: " + _note(sheets[0], "no-rules-sheet", cause))
+
+
+## Lists a problem with a whole file in the panel, and returns it as a message.
+func _note(path: String, code: String, cause: String, is_error: bool = false) -> String:
+	var problem: Dictionary = {
+		"folder": path.get_base_dir(),
+		"sheet": path.get_file(),
+		"code": code,
+		"cause": "this file " + cause,
+		"is_error": is_error
+	}
+	_workspace.studio.note(problem)
+	return "%s %s" % [path, cause]
 
 
 func _build(folder: String, files: EditorFileSystem) -> void:
 	var path: String = GrsDatabase._database_path(folder)
-	var result: Dictionary = GrsDatabase._compile(folder)
+	var result: Dictionary = _workspace.studio.compile(folder)
 	var warnings: PackedStringArray = result["warnings"]
 	var errors: PackedStringArray = result["errors"]
 	if FileAccess.file_exists(path) and not GrsDatabase._is_generated(path):
-		errors.append("%s was not written by GRS, and is in the way. Move or rename it." % path)
+		var cause: String = "was not written by GRS, and is in the way. Move or rename it."
+		errors.append(_note(path, "in-the-way", cause, true))
 	for warning: String in warnings.slice(0, WARNINGS_SHOWN):
 		push_warning("GRS: " + warning)
 	if warnings.size() > WARNINGS_SHOWN:
 		var more: int = warnings.size() - WARNINGS_SHOWN
-		push_warning("GRS: %s has %d more warnings. `grs check` lists them all." % [folder, more])
+		push_warning(
+			"GRS: %s has %d more warnings. The GRS screen lists them all." % [folder, more]
+		)
 	for error: String in errors:
 		push_error("GRS: " + error)
 	if not errors.is_empty():
@@ -99,7 +125,8 @@ func _build(folder: String, files: EditorFileSystem) -> void:
 func _write(path: String, result: Dictionary, files: EditorFileSystem) -> void:
 	var file := FileAccess.open(path, FileAccess.WRITE)
 	if file == null or not file.store_buffer(result["tres"]):
-		push_error("GRS: %s cannot be written. Is it read-only, or the disk full?" % path)
+		var cause: String = "cannot be written. Is it read-only, or the disk full?"
+		push_error("GRS: " + _note(path, "unwritable", cause, true))
 		return
 	file.close()
 	# Otherwise the editor keeps the old database, and may save it over this one.
@@ -123,7 +150,8 @@ func _warn_of_leftovers(folder: String, current: String) -> void:
 		var path: String = folder.path_join(file_name)
 		var is_other: bool = path.get_extension() == "tres" and path != current
 		if is_other and GrsDatabase._is_generated(path):
-			push_warning("GRS: %s is not kept up to date. Load %s instead." % [path, current])
+			var cause: String = "is not kept up to date. Load %s instead." % current
+			push_warning("GRS: " + _note(path, "leftover", cause))
 
 
 func _built_folders() -> PackedStringArray:

@@ -1,21 +1,31 @@
 @tool
 extends EditorPlugin
-## Adds the GRS autoload, keeps each folder of sheets compiled, and joins in exports and
-## translation templates.
+## Adds the GRS autoload, keeps each folder of sheets compiled, joins in exports and translation
+## templates, and adds the GRS screen, the debugger tab and the inspector's help.
 
 const SheetImporter := preload("sheet_importer.gd")
 const CsvRouter := preload("csv_router.gd")
 const DatabaseKeeper := preload("database_keeper.gd")
 const Exporter := preload("exporter.gd")
 const TranslationParser := preload("translation_parser.gd")
+const Workspace := preload("workspace.gd")
+const GrsPanel := preload("panel/panel.gd")
+const DebuggerPlugin := preload("debugger/debugger_plugin.gd")
+const InspectorPlugin := preload("inspector/inspector_plugin.gd")
 
 const AUTOLOAD_NAME: String = "GRS"
 const AUTOLOAD_PATH: String = "res://addons/grs/grs.gd"
+const ICON_PATH: String = "res://addons/grs/icons/actor.svg"
 
 var _importer: SheetImporter
 var _keeper: DatabaseKeeper
 var _exporter: Exporter
 var _translation_parser := TranslationParser.new()
+var _workspace: Workspace
+## Made when it is first shown.
+var _panel: GrsPanel
+var _debugger: DebuggerPlugin
+var _inspector: InspectorPlugin
 var _is_syncing: bool = false
 
 
@@ -32,11 +42,19 @@ func _enter_tree() -> void:
 	GrsDatabase._declare_settings()
 	_importer = SheetImporter.new()
 	add_import_plugin(_importer)
-	_keeper = DatabaseKeeper.new()
+	_workspace = Workspace.new()
+	_keeper = DatabaseKeeper.new(_workspace)
 	_exporter = Exporter.new()
 	_exporter.keeper = _keeper
 	add_export_plugin(_exporter)
 	add_translation_parser_plugin(_translation_parser)
+	_debugger = DebuggerPlugin.new()
+	_debugger.playground_wanted.connect(_show_query)
+	_debugger.rule_wanted.connect(_show_rule)
+	add_debugger_plugin(_debugger)
+	_inspector = InspectorPlugin.new(_workspace)
+	_inspector.database_wanted.connect(_show_database)
+	add_inspector_plugin(_inspector)
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
 	files.resources_reimporting.connect(CsvRouter.leave_others_to_godot)
 	files.resources_reimported.connect(_on_reimported)
@@ -55,12 +73,65 @@ func _exit_tree() -> void:
 	remove_import_plugin(_importer)
 	remove_export_plugin(_exporter)
 	remove_translation_parser_plugin(_translation_parser)
+	_debugger.shut_down()
+	remove_debugger_plugin(_debugger)
+	remove_inspector_plugin(_inspector)
+	if _panel != null:
+		_panel.queue_free()
+
+
+func _has_main_screen() -> bool:
+	return true
+
+
+func _get_plugin_name() -> String:
+	return "GRS"
+
+
+# From its source, since the plugin may be enabled before the icon has been imported.
+func _get_plugin_icon() -> Texture2D:
+	return DPITexture.create_from_string(
+		FileAccess.get_file_as_string(ICON_PATH), EditorInterface.get_editor_scale()
+	)
+
+
+func _make_visible(is_visible: bool) -> void:
+	if is_visible and _panel == null:
+		_panel = GrsPanel.new(_workspace)
+		EditorInterface.get_editor_main_screen().add_child(_panel)
+		_panel.refresh()
+	if _panel != null:
+		_panel.visible = is_visible
 
 
 # Runs as the game is started, which may be before the editor has noticed an edit.
 func _build() -> bool:
 	_sync()
 	return true
+
+
+func _run_scene(_scene: String, arguments: PackedStringArray) -> PackedStringArray:
+	_debugger.prepare_for_run()
+	return arguments
+
+
+func _open_panel() -> GrsPanel:
+	EditorInterface.set_main_screen_editor(_get_plugin_name())
+	_make_visible(true)
+	return _panel
+
+
+func _show_query(debug_log: RefCounted, id: int, speaker: int) -> void:
+	if _workspace.current().take_query(debug_log, id, speaker):
+		_open_panel().show_playground()
+
+
+func _show_rule(rule: String) -> void:
+	_open_panel().show_rule(rule)
+
+
+func _show_database(folder: String) -> void:
+	_open_panel().show_database(folder)
 
 
 func _add_autoload() -> void:

@@ -7,12 +7,12 @@ use grs_core::database::{Database, ResponseKind, Tier};
 use grs_core::{Explanation, Name, Query, RuleReport, Value, supplied, template};
 use serde::Serialize;
 
-use crate::answers::Answers;
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
 use crate::sheets::{PATH_HELP, Sheets};
-use crate::stage::Stage;
-use crate::vocabulary::{Vocabulary, unknown};
+use grs_studio::answers::Answers;
+use grs_studio::stage::Stage;
+use grs_studio::vocabulary::{Vocabulary, unknown};
 
 const LOSERS_SHOWN: usize = 6;
 const RESPONSES_SHOWN: usize = 5;
@@ -89,10 +89,10 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
     let database = Arc::new(Sheets::at(&arguments.sheets)?.database()?);
     let who = Name::new(&arguments.who);
     let query = Query::new(arguments.concept.as_str(), arguments.facts.clone());
-    let mut explanation =
-        Stage::new(database.clone(), arguments.seed, ())?.explain(&who, &query)?;
-    // However close it comes, another speaker's rule is no near miss.
-    explanation.rules.sort_by_key(is_for_another);
+    let mut explanation = Stage::new(database.clone(), arguments.seed, ())?
+        .explain(&who, &query)
+        .ok_or_else(|| Failure::cannot_ask(&who))?;
+    explanation.rules.sort_by_key(RuleReport::is_for_another);
 
     let known = Vocabulary::of(&database);
     let mut hints = Vec::from_iter(unknown("concept", &query.concept, &known.concepts));
@@ -117,12 +117,6 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
         hints,
         rules: explanation.rules.iter().map(describe).collect(),
         shows_all: arguments.all,
-    })
-}
-
-pub fn is_for_another(rule: &RuleReport) -> bool {
-    rule.misses().any(|term| {
-        term.checks.iter().flat_map(|check| &check.facts).all(|(fact, _)| *fact == *supplied::WHO)
     })
 }
 

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use grs_core::{LinkError, Name};
 use grs_import::Diagnostic;
 use serde_json::json;
 
@@ -22,7 +23,17 @@ impl From<Vec<Diagnostic>> for Failure {
     }
 }
 
+impl From<LinkError> for Failure {
+    fn from(error: LinkError) -> Self {
+        Self::Usage(error.to_string())
+    }
+}
+
 impl Failure {
+    pub fn cannot_ask(who: &Name) -> Self {
+        Self::Usage(format!("`{who}` cannot be asked"))
+    }
+
     pub fn file(path: &Path, cause: impl Into<String>) -> Self {
         Self::File { path: path.to_owned(), cause: cause.into() }
     }

@@ -5,9 +5,6 @@ use std::path::Path;
 
 use crate::failure::Failure;
 
-/// The number of the format that spreadsheets call "Text".
-pub const TEXT_FORMAT: u8 = 49;
-
 /// Makes the folders on the way. A file that is there keeps its permissions.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
     replace(path, contents.as_ref()).map_err(|error| {

@@ -1,6 +1,5 @@
 //! The `grs` command. Each subcommand returns a report, which prints itself as text or as JSON.
 
-mod answers;
 mod build;
 mod check;
 mod explain;
@@ -11,9 +10,7 @@ mod new;
 mod output;
 mod sheets;
 mod simulate;
-mod stage;
 mod test;
-mod vocabulary;
 
 use std::process::ExitCode;
 

@@ -8,13 +8,13 @@ use grs_core::{Engine, Explanation, Name, Outcome, Query, RuleReport, line_keys}
 use grs_import::{Expectation, Location};
 use serde::Serialize;
 
-use crate::answers::Answers;
-use crate::explain::{filled, is_for_another};
+use crate::explain::filled;
 use crate::failure::Failure;
 use crate::output::{BAD, GOOD, Page, Report, counted};
 use crate::sheets::{PATH_HELP, Sheets};
-use crate::stage::Stage;
-use crate::vocabulary::{Vocabulary, unknown};
+use grs_studio::answers::Answers;
+use grs_studio::stage::Stage;
+use grs_studio::vocabulary::{Vocabulary, unknown};
 
 /// In the `rule` column, unless a rule has this name.
 const SILENCE: &str = "none";
@@ -83,7 +83,9 @@ impl Judge<'_> {
         }
         stage.runtime.advance(stage, expected.wait.seconds(), || true);
         let query = Query::new(expected.concept.clone(), expected.facts.clone());
-        let explanation = stage.explain(&expected.who, &query)?;
+        let explanation = stage
+            .explain(&expected.who, &query)
+            .ok_or_else(|| Failure::cannot_ask(&expected.who))?;
         stage.runtime.dispatch(stage, stage.actor(&expected.who), &query);
         stage.runtime.update(stage, Engine::stop_all);
 
@@ -175,7 +177,7 @@ impl Judge<'_> {
             instead.unwrap_or_default()
         )];
         let owners = why.rules.iter().filter(|rule| owns(&rule.name));
-        messages.push(match owners.min_by_key(|rule| is_for_another(rule)) {
+        messages.push(match owners.min_by_key(|rule| rule.is_for_another()) {
             Some(rule) => reason(rule, why),
             None => "no rule for this concept has that line".to_owned(),
         });

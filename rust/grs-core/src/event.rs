@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::database::{Extra, ResponseKind};
 use crate::{ActorId, Name, StoreId, Time, Value, limits};
 
 /// Tells one playing of a line from the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PlayId(pub(crate) u64);
 
 impl PlayId {

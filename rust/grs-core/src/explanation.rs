@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use serde::{Deserialize, Serialize};
+
 use crate::database::{Listed, Literal, Source, Tier};
-use crate::{Name, Rank, Score, Time, Value};
+use crate::{Name, Rank, Score, Time, Value, supplied};
 
 const RULES_PRINTED: usize = 5;
 
@@ -60,7 +62,7 @@ pub struct CheckReport {
 }
 
 /// Where a fact's value came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     Query,
     Supplied,
@@ -73,7 +75,7 @@ pub enum Origin {
 }
 
 /// Why a rule cannot fire even if it matches.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Block {
     Spent,
     CoolingDown(Time),
@@ -105,7 +107,7 @@ impl Origin {
         }
     }
 
-    fn described(self) -> &'static str {
+    pub fn described(self) -> &'static str {
         match self {
             Self::Query => "the query",
             Self::Supplied => "GRS",
@@ -122,6 +124,14 @@ impl RuleReport {
     /// The required terms that fail.
     pub fn misses(&self) -> impl Iterator<Item = &TermReport> {
         self.terms.iter().filter(|term| term.required && term.weight.is_none())
+    }
+
+    /// Whether it fails on the speaker's name. However close it comes, it is then no near miss.
+    pub fn is_for_another(&self) -> bool {
+        self.misses().any(|term| {
+            let mut facts = term.checks.iter().flat_map(|check| &check.facts);
+            facts.all(|(fact, _)| *fact == *supplied::WHO)
+        })
     }
 }
 

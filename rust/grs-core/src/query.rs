@@ -1,5 +1,7 @@
 //! What an actor asks.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Name, Time, Value};
 
 /// An actor, under any number that the host chooses. The number never affects a choice.
@@ -7,7 +9,7 @@ use crate::{Name, Time, Value};
 pub struct ActorId(pub u64);
 
 /// A dictionary of facts, under any number above 0 that the host chooses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct StoreId(pub u64);
 
 impl StoreId {
@@ -50,6 +52,11 @@ impl Chain {
 impl Query {
     pub fn new(concept: impl Into<Name>, facts: Vec<(Name, Value)>) -> Self {
         Self { concept: concept.into(), facts, bindings: None, extra_stores: vec![], sender: None }
+    }
+
+    /// The query as that speaker's follow-up.
+    pub fn sent_by(self, actor: ActorId, name: Name) -> Self {
+        Self { sender: Some(Sender { actor, name }), ..self }
     }
 
     pub(crate) fn own_fact(&self, fact: &Name) -> Option<&Value> {

@@ -3,7 +3,9 @@
 
 use godot::prelude::*;
 
-use crate::{live_reload, loader, names, outbox, presence, runtime, signals, translation};
+use crate::{
+    debugger, live_reload, loader, names, outbox, presence, runtime, signals, translation,
+};
 
 struct GrsExtension;
 
@@ -16,18 +18,23 @@ unsafe impl ExtensionLibrary for GrsExtension {
         if stage == InitStage::Scene && !runtime::is_editor() {
             loader::add();
         }
+        if stage == InitStage::MainLoop && !runtime::is_editor() {
+            debugger::attach();
+        }
     }
 
     fn on_main_loop_frame() {
         if !runtime::is_editor() {
-            // Here, unlike in the autoload's `process`, both go on while the game is paused.
+            // Here, unlike in the autoload's `process`, these go on while the game is paused.
             live_reload::poll();
             runtime::settle();
+            debugger::end_frame();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
+            debugger::detach();
             live_reload::clear();
         }
         if stage == InitStage::Scene {

@@ -1,17 +1,33 @@
 //! Answers the runtime's questions from the scene tree.
 
-use grs_core::{ActorId, Cue, Event, Host, Name, Position, Rendition, Space, StoreId, Value};
+use grs_core::{
+    ActorId, Cue, Event, Host, Name, Position, Query, Rendition, Space, StoreId, Trace, Value,
+    Verdict,
+};
 
 use crate::classes::GrsFactDictionary;
 use crate::runtime::object;
 use crate::tree::lineage;
-use crate::{outbox, presence, settings, translation, voice};
+use crate::{debugger, outbox, presence, settings, translation, voice};
 
 pub struct GodotHost;
 
 impl Host for GodotHost {
     fn deliver(&self, events: Vec<Event>) {
+        debugger::hear(&events);
         outbox::deliver(events);
+    }
+
+    fn observe(&self, _: &Query, _: &[ActorId], _: Verdict) {
+        debugger::count_query();
+    }
+
+    fn is_tracing(&self) -> bool {
+        debugger::is_tracing()
+    }
+
+    fn trace(&self, trace: Trace) {
+        debugger::record(trace);
     }
 
     fn handler_depth(&self) -> u32 {

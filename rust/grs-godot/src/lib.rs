@@ -7,6 +7,8 @@ mod anchor;
 mod arguments;
 mod classes;
 mod convert;
+mod debugger;
+mod editor;
 mod entry;
 mod host;
 mod json;

@@ -6,7 +6,7 @@ use crate::column::SheetKind;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report};
 use crate::files::{Contents, Folder, read_sheets};
 use crate::read::Draft;
-use crate::{allow, check, damage, lint, read};
+use crate::{Sources, allow, check, damage, lint, read};
 
 pub struct Compiled {
     /// `None` if there is any error.
@@ -14,6 +14,7 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// The files and tabs that could have held a sheet, and were not read as one.
     pub passed_over: Vec<String>,
+    pub sources: Sources,
 }
 
 /// Compiles the sheets that lie directly in a folder.
@@ -23,7 +24,8 @@ pub fn compile(folder: &impl Folder) -> Compiled {
     lint::run(&draft, &contents.lost_kinds, &mut report);
     check::unintended_tabs(&contents.sheets, &mut report);
     allow::apply(&contents.sheets, &mut report);
-    Compiled { passed_over: contents.passed_over.clone(), ..finish(draft.database, report) }
+    let (passed_over, sources) = (contents.passed_over.clone(), Sources::of(&draft));
+    Compiled { passed_over, sources, ..finish(draft.database, report) }
 }
 
 /// For a caller that shows no warnings.
@@ -62,6 +64,7 @@ pub(crate) fn finish(database: Database, report: Report) -> Compiled {
         database: is_sound.then(|| in_name_order(database)),
         diagnostics,
         passed_over: Vec::new(),
+        sources: Sources::default(),
     }
 }
 

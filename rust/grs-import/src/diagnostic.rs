@@ -224,14 +224,19 @@ impl<'a> Place<'a> {
     }
 
     pub fn letters(&self) -> String {
-        let mut letters = String::new();
-        let mut rest = self.column.map_or(0, |column| column + 1);
-        while rest > 0 {
-            letters.insert(0, char::from(b'A' + ((rest - 1) % 26) as u8));
-            rest = (rest - 1) / 26;
-        }
-        letters
+        self.column.map(column_letters).unwrap_or_default()
     }
+}
+
+/// As a spreadsheet heads the column at a position, counted from 0.
+pub fn column_letters(position: usize) -> String {
+    let mut letters = String::new();
+    let mut rest = position + 1;
+    while rest > 0 {
+        letters.insert(0, char::from(b'A' + ((rest - 1) % 26) as u8));
+        rest = (rest - 1) / 26;
+    }
+    letters
 }
 
 impl fmt::Display for Place<'_> {
@@ -313,16 +318,26 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// The two parts of its message.
+    pub fn cause_and_help(&self) -> (&str, Option<&str>) {
+        let (cause, help) = self.message.split_at_checked(self.cause_length).unwrap_or_default();
+        (cause, help.strip_prefix("; "))
+    }
+
+    pub fn subject(&self) -> Option<&str> {
+        self.subject.as_deref()
+    }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (cause, help) = self.message.split_at_checked(self.cause_length).unwrap_or_default();
+        let (cause, help) = self.cause_and_help();
         write!(f, "{}[{}]: {cause}\n  --> ", self.severity.as_str(), self.code.as_str())?;
         write_place(f, &self.file, &self.tab, &self.column, self.row)?;
         if let Some(subject) = &self.subject {
             write!(f, " ({subject})")?;
         }
-        help.strip_prefix("; ").map_or(Ok(()), |help| write!(f, "\n  help: {help}"))
+        help.map_or(Ok(()), |help| write!(f, "\n  help: {help}"))
     }
 }

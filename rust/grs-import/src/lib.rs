@@ -15,19 +15,22 @@ mod lint;
 mod read;
 mod script;
 mod sheet;
+mod sources;
 pub mod stored;
 mod syntax;
 
 pub use column::SheetKind;
 pub use compile::{Compiled, compile, compile_without_lints};
-pub use diagnostic::{Code, Diagnostic, Plain, Severity};
+pub use diagnostic::{Code, Diagnostic, Plain, Severity, column_letters};
 pub use expectations::{Expectation, expectations};
 pub use files::{
-    DiskFolder, Folder, Format, Imported, MemoryFolder, Survey, decode_text, sheet_kind, survey,
+    DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, Survey, decode_text, grid,
+    sheet_kind, survey,
 };
 pub use ids::{FilledIds, fill_ids};
-pub use script::{Location, Script, ScriptLine, script};
-pub use syntax::fact_from_text;
+pub use script::{Location, Script, ScriptLine, script, sheet_title};
+pub use sources::Sources;
+pub use syntax::{fact_from_text, value_from_text};
 
 /// The limits on one sheet.
 pub mod limits {

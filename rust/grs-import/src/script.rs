@@ -53,7 +53,8 @@ impl fmt::Display for Location {
     }
 }
 
-pub(crate) fn sheet_title(file_name: &str, tab: &str) -> String {
+/// How a database and its tools name a file, or a tab of one.
+pub fn sheet_title(file_name: &str, tab: &str) -> String {
     if tab.is_empty() { file_name.to_owned() } else { format!("{file_name}[{tab}]") }
 }
 

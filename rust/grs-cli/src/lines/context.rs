@@ -8,7 +8,7 @@ use grs_import::{Script, ScriptLine};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::answers::Answers;
+use grs_studio::answers::Answers;
 
 /// Of each kind. More would be no help in a recording booth.
 const ITEMS: usize = 3;

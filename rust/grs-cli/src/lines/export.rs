@@ -9,7 +9,7 @@ use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
 use super::project::{Audio, has_extension};
 use super::{Part, Take};
 use crate::failure::Failure;
-use crate::files::{self, TEXT_FORMAT};
+use crate::files;
 
 /// Each with its width. None is a column of GRS's but `id` and `audio`, so a script is never taken
 /// for a sheet.
@@ -109,8 +109,7 @@ fn inert(cell: String) -> String {
 }
 
 fn workbook(parts: &[Part]) -> Result<Vec<u8>, XlsxError> {
-    let text =
-        Format::new().set_num_format_index(TEXT_FORMAT).set_text_wrap().set_align(FormatAlign::Top);
+    let text = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
     let mut workbook = Workbook::new();
     for (title, part) in titles(parts).into_iter().zip(parts) {
         let tab = workbook.add_worksheet().set_name(title)?;

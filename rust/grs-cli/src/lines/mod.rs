@@ -20,8 +20,8 @@ use serde::Serialize;
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
 use crate::sheets::{PATH_HELP, Sheets};
-use crate::vocabulary::unknown;
 use context::{Context, Contexts};
+use grs_studio::vocabulary::unknown;
 use project::{Audio, Project};
 use stale::Stale;
 

@@ -12,9 +12,9 @@ use rand_pcg::Pcg32;
 
 use super::Arguments;
 use super::situations::Situations;
-use crate::answers::Answers;
 use crate::failure::Failure;
-use crate::vocabulary::{Vocabulary, unknown};
+use grs_studio::answers::Answers;
+use grs_studio::vocabulary::{Vocabulary, unknown};
 
 const STAGED_SHARE: f64 = 0.75;
 /// How many follow-ups deep an event is staged for.

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Arguments;
 use super::record::{Entry, Outcomes, Record};
-use crate::answers::Answers;
+use grs_studio::answers::Answers;
 
 #[derive(Serialize)]
 pub struct Findings {

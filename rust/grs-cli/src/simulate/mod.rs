@@ -16,9 +16,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::failure::Failure;
 use crate::files;
 use crate::sheets::{PATH_HELP, Sheets};
-use crate::stage::Stage;
 use director::{Director, Happening};
 use findings::Findings;
+use grs_studio::stage::Stage;
 use record::Record;
 
 /// How long the game is taken to leave a `manual` response playing.

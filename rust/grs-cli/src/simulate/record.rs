@@ -7,7 +7,7 @@ use grs_core::{ActorId, Ending, Event, Name, PlayId, Problem, Query, Time, Value
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::stage::Audience;
+use grs_studio::stage::Audience;
 
 const EXAMPLE_FACTS: usize = 8;
 

@@ -187,6 +187,16 @@ impl Catalog {
         })
     }
 
+    /// All for which [`Self::uses`] holds.
+    pub(crate) fn facts_used(&self, concept: &Name) -> impl Iterator<Item = &Name> {
+        let general = self.index.general_users.iter();
+        let general =
+            general.filter(|(_, users)| users.iter().any(|&it| self.could_answer(it, concept)));
+        let own = self.bucket(concept).into_iter().flat_map(|bucket| &bucket.facts);
+        let used: BTreeSet<&FactId> = own.chain(general.map(|(fact, _)| fact)).collect();
+        used.into_iter().filter_map(|fact| self.symbols.facts.get_index(fact.index()))
+    }
+
     pub(crate) fn needs(&self, concept: &Name) -> Needs {
         match self.index.general_rules.is_empty() {
             true => self.bucket(concept).map(|bucket| bucket.needs).unwrap_or_default(),

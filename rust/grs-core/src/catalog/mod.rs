@@ -1,5 +1,6 @@
 //! The loaded databases, linked into one immutable, indexed rule set.
 
+mod explain;
 mod index;
 mod keys;
 mod line_key;

@@ -7,6 +7,8 @@ mod pattern;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use nesting::{NestingProblem, nesting_problems};
 pub use notation::{Listed, Literal, QUOTES};
 pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
@@ -74,7 +76,7 @@ pub struct ConceptTiming {
 }
 
 /// `Background` is the sheets' `nopriority`, and ranks below every level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Priority {
     Background,
     Level(i64),

@@ -187,6 +187,14 @@ impl Engine {
         self.present.values().copied().collect()
     }
 
+    pub fn actor_name(&self, id: ActorId) -> Option<&Name> {
+        Some(&self.actors.get(&id)?.profile.name)
+    }
+
+    pub fn actor_store(&self, id: ActorId) -> Option<StoreId> {
+        Some(self.actors.get(&id)?.store)
+    }
+
     pub(crate) fn actors_named(&self, name: &Name) -> &[ActorId] {
         self.by_name.get(name)
     }

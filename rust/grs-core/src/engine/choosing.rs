@@ -4,19 +4,26 @@ use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::history::Availability;
-use super::{Computed, Engine, Gathered, Performance};
+use super::{Computed, Engine, Gathered};
 use crate::{ActorId, Query, Rank, Search, Verdict};
 
 type Winners = SmallVec<[usize; 4]>;
 
+#[derive(Clone, Copy)]
+pub(crate) struct Choice<'a> {
+    pub winner: &'a Gathered,
+    /// Its place in the catalog.
+    pub rule: usize,
+}
+
 impl Engine {
-    /// The best placed of the actors and what it will play, or why nothing plays.
+    /// The best placed of the actors and its rule, or why there is none.
     pub(crate) fn choose<'a>(
         &mut self,
         query: &Query,
         candidates: &'a [Gathered],
         computed: &Computed,
-    ) -> Result<(&'a Gathered, Performance), Verdict<'static>> {
+    ) -> Result<Choice<'a>, Verdict<'static>> {
         let mut search = std::mem::take(&mut self.search);
         let mut best = None;
         let mut tied: SmallVec<[(&Gathered, Winners); 2]> = SmallVec::new();
@@ -37,11 +44,10 @@ impl Engine {
         self.search = search;
         let silence = if candidates.is_empty() { Verdict::Unheard } else { Verdict::NoMatch };
         let (winner, rules) = self.one_of(&tied).ok_or(silence)?;
-        let rule = *self.one_of(rules).ok_or(silence)?;
-        Ok((*winner, self.draw_responses(rule, winner.actor).ok_or(Verdict::LostOdds)?))
+        Ok(Choice { winner, rule: *self.one_of(rules).ok_or(silence)? })
     }
 
-    pub(super) fn rank(
+    fn rank(
         &self,
         search: &mut Search,
         query: &Query,

@@ -74,6 +74,10 @@ impl Engine {
         self.carry_facts(previous, id);
     }
 
+    pub fn world_store(&self) -> StoreId {
+        self.world
+    }
+
     /// A quiet store changes without a [`Event::FactChanged`].
     pub fn set_quiet(&mut self, id: StoreId, is_quiet: bool) {
         if let Some(store) = self.stores.get_mut(&id) {
@@ -129,6 +133,11 @@ impl Engine {
 
     pub fn stored_fact(&self, id: StoreId, fact: &Name) -> Option<&Value> {
         self.stores.get(&id)?.get(fact)
+    }
+
+    /// How long until a stored fact expires, if it does.
+    pub fn lifetime_left(&self, id: StoreId, fact: &Name) -> Option<Time> {
+        Some(self.stores.get(&id)?.entries.get(fact)?.expiry?.due - self.now())
     }
 
     /// The names of a store's facts, stored and bound.

@@ -14,7 +14,7 @@ use crate::{ActorId, Catalog, Problem, Query, Rendition, StoreId, Value};
 
 impl Engine {
     /// Uses up a response of each listed group. `None`, with nothing used up, if all lost their odds.
-    pub(super) fn draw_responses(&mut self, rule: usize, actor: ActorId) -> Option<Performance> {
+    pub(crate) fn draw_responses(&mut self, rule: usize, actor: ActorId) -> Option<Performance> {
         let catalog = Arc::clone(&self.catalog);
         let groups = &catalog.rules[rule].groups;
         let drawn: PerResponse<Drawn> =

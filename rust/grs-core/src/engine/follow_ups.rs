@@ -6,7 +6,7 @@ use super::speech::Playing;
 use super::timeline::{Timer, TimerKey};
 use super::{Due, Engine};
 use crate::database::{FollowUp, Target};
-use crate::query::{Chain, Sender};
+use crate::query::Chain;
 use crate::{ActorId, Name, Problem, Query, Time, Value, limits};
 
 /// Of game time: a few frames, however slow.
@@ -67,8 +67,8 @@ impl Engine {
         chain: Chain,
     ) {
         let Some(actor) = self.actors.get_mut(&speaker) else { return };
-        let mut query = Query::new(planned.concept, planned.facts);
-        query.sender = Some(Sender { actor: speaker, name: actor.profile.name.clone() });
+        let query =
+            Query::new(planned.concept, planned.facts).sent_by(speaker, actor.profile.name.clone());
         let errand = Box::new(Errand { speaker, target: planned.target, answered, query, chain });
         actor.follow_ups.insert(self.timeline.schedule_as(
             planned.serial,

@@ -16,6 +16,7 @@ mod saves;
 mod scope;
 mod speech;
 mod timeline;
+mod tracing;
 mod turns;
 
 use std::collections::BTreeMap;
@@ -27,6 +28,7 @@ use rand_pcg::Pcg32;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
+pub(crate) use choosing::Choice;
 pub(crate) use follow_ups::Errand;
 pub(crate) use performance::{PerResponse, Performance};
 pub use remote::{RemoteError, RemoteLine};
@@ -120,6 +122,15 @@ impl Engine {
     pub fn unload(&mut self, folder: &str) -> Result<(), LinkError> {
         let mut databases = self.databases.clone();
         databases.shift_remove(folder).map_or(Ok(()), |_| self.link(databases))
+    }
+
+    /// By folder, in the order they were loaded.
+    pub fn databases(&self) -> impl Iterator<Item = (&str, &Arc<Database>)> {
+        self.databases.iter().map(|(folder, database)| (folder.as_str(), database))
+    }
+
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.catalog
     }
 
     fn link(&mut self, databases: IndexMap<String, Arc<Database>>) -> Result<(), LinkError> {

@@ -58,20 +58,13 @@ pub(super) struct Scope<'a> {
     defaults: &'a FxHashMap<Name, Value>,
 }
 
-enum Lookup<'a> {
+pub(super) enum Lookup<'a> {
     Found(&'a Value, Origin),
     Uncomputed(StoreId),
 }
 
 impl Scope<'_> {
-    pub fn find(&self, fact: &Name) -> Option<(&Value, Origin)> {
-        match self.look_up(fact)? {
-            Lookup::Found(value, origin) => Some((value, origin)),
-            Lookup::Uncomputed(_) => None,
-        }
-    }
-
-    fn look_up(&self, fact: &Name) -> Option<Lookup<'_>> {
+    pub fn look_up(&self, fact: &Name) -> Option<Lookup<'_>> {
         if *fact == *CONCEPT {
             return Some(Lookup::Found(&self.concept, Origin::Supplied));
         }
@@ -106,7 +99,10 @@ impl Scope<'_> {
 
 impl Facts for Scope<'_> {
     fn get(&self, fact: &Name) -> Option<&Value> {
-        self.find(fact).map(|(value, _)| value)
+        match self.look_up(fact)? {
+            Lookup::Found(value, _) => Some(value),
+            Lookup::Uncomputed(_) => None,
+        }
     }
 }
 

@@ -34,6 +34,11 @@ impl Engine {
         self.actors.get(&id).is_some_and(|actor| actor.is_busy())
     }
 
+    /// Unlike [`Self::is_busy`], this counts a response to a `nopriority` concept.
+    pub fn is_playing(&self, id: ActorId) -> bool {
+        self.actors.get(&id).is_some_and(|actor| !actor.playing.is_empty())
+    }
+
     pub(crate) fn busy_actors(&self) -> Vec<ActorId> {
         self.busy.iter().copied().collect()
     }

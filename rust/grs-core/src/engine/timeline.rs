@@ -110,6 +110,13 @@ impl Engine {
         self.now() + step
     }
 
+    /// How long until a response ends, or a follow-up or a waiting query has its turn.
+    pub fn time_to_next_turn(&self) -> Option<Time> {
+        let is_turn = |timer: &Timer| !matches!(timer, Timer::Expiry(..) | Timer::Idle(_));
+        let next = self.timeline.timers.iter().find(|(_, timer)| is_turn(timer));
+        next.map(|(key, _)| key.due - self.now())
+    }
+
     /// Runs the next timer up to `horizon`. When there is none, moves the clock there.
     pub(crate) fn run_next_timer(&mut self, horizon: Time) -> Option<Due> {
         let next = self.timeline.timers.first_entry().filter(|next| next.key().due <= horizon);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::timeline::Timer;
 use super::{Due, Engine};
 use crate::database::Priority;
-use crate::{ActorId, Name, Outcome, Query, Time, Verdict};
+use crate::{ActorId, Name, Obstacle, Outcome, Query, Refusal, Time, Verdict};
 
 pub(super) struct Waiting {
     pub query: Query,
@@ -29,11 +29,32 @@ impl Engine {
         Some(if timing.wait.is_zero() || outranked { Outcome::Busy } else { Outcome::WouldWait })
     }
 
+    pub(crate) fn refusal_in_full(&self, id: ActorId, concept: &Name) -> Option<Refusal> {
+        let (outcome, timing) = (self.refusal(id, concept)?, self.catalog.timing(concept));
+        if let Outcome::CoolingDown(left) = outcome {
+            return Some(Refusal::CoolingDown(left));
+        }
+        let speaker = self.who_is_in_the_way(id, timing.priority)?;
+        let actor = self.actors.get(&speaker)?;
+        Some(Refusal::Busy(Obstacle {
+            speaker: (speaker != id).then(|| actor.profile.name.clone()),
+            rule: actor.playing.first()?.rule.clone(),
+            priority: actor.priority,
+            query_priority: timing.priority,
+            wait: (outcome == Outcome::WouldWait).then_some(timing.wait),
+        }))
+    }
+
     fn way_is_free(&self, id: ActorId, priority: Priority) -> bool {
-        let is_outranked = |id: &ActorId| {
-            self.actors.get(id).is_none_or(|it| it.playing.is_empty() || it.priority < priority)
+        self.who_is_in_the_way(id, priority).is_none()
+    }
+
+    fn who_is_in_the_way(&self, id: ActorId, priority: Priority) -> Option<ActorId> {
+        let holds_floor = |id: &ActorId| {
+            self.actors.get(id).is_some_and(|it| !it.playing.is_empty() && it.priority >= priority)
         };
-        is_outranked(&id) && self.speakers_in_group_of(id).iter().all(is_outranked)
+        let in_group = || self.speakers_in_group_of(id).iter().copied().find(holds_floor);
+        Some(id).filter(holds_floor).or_else(in_group)
     }
 
     /// The busy members of the actor's talk group.

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use super::{TermId, TermLogic, ValueSet};
+use crate::database::{FollowUp, Target};
+use crate::supplied::{CONCEPT, FROM, WHO};
 use crate::{Name, Value};
 
 /// Necessary, and not always enough: a term that offers a choice of facts is left out.
@@ -28,6 +30,21 @@ impl Demands {
             }
         }
         Ok(demands)
+    }
+
+    /// What is certain of the query that a `then` sends, if one of `speakers` sends it.
+    pub fn of_follow_up(then: &FollowUp, speakers: ValueSet) -> Self {
+        let named = |name: &Name| ValueSet::only(&Value::Text(name.clone()));
+        let mut known = Self::default();
+        known.set(&FROM, speakers.clone());
+        match &then.target {
+            Target::Speaker => known.set(&WHO, speakers),
+            Target::Actor(name) => known.set(&WHO, named(name)),
+            Target::Sender | Target::Any | Target::All => {}
+        }
+        then.facts.iter().for_each(|(fact, value)| known.set(fact, ValueSet::only(value)));
+        known.set(&CONCEPT, named(&then.concept));
+        known
     }
 
     pub fn narrow(&mut self, fact: &Name, values: &Rc<ValueSet>) {

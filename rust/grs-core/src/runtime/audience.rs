@@ -1,10 +1,13 @@
 //! Who is asked by a follow-up.
 
+use rustc_hash::FxHashSet;
+
+use super::asking::{Tracing, close_trace};
 use super::host::{distance, located};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
 use crate::engine::Errand;
-use crate::{ActorId, Name};
+use crate::{ActorId, Excuse, Name};
 
 impl Runtime {
     /// Of several with the name, the first to arrive that is not on its way out.
@@ -23,13 +26,17 @@ impl Runtime {
             Target::Actor(name) => self.nearest_named(host, speaker, name).into_iter().collect(),
             Target::All => listeners(),
             Target::Any => {
-                self.ask_best(host, listeners(), query);
+                let listeners = listeners();
+                let trace = self.trace_audience(host, errand, &listeners);
+                self.ask_best(host, listeners, query, trace);
                 return self.deliver(host);
             }
         };
         if audience.is_empty() {
             host.observe(query, &[], Verdict::Unheard);
         }
+        let trace = self.trace_audience(host, errand, &audience);
+        close_trace(host, trace.filter(|it| audience.is_empty() || it.excused.count > 0));
         self.with(|engine| engine.errand_speaker = Some(speaker));
         for actor in audience {
             if self.with(|engine| engine.errand_speaker.is_none()) {
@@ -38,6 +45,26 @@ impl Runtime {
             self.ask(host, actor, query);
             self.deliver(host);
         }
+    }
+
+    /// Opens a trace with those whom a follow-up was meant for, and does not reach.
+    fn trace_audience(&self, host: &impl Host, errand: &Errand, reached: &[ActorId]) -> Tracing {
+        let mut trace = self.open_trace(host, &errand.query)?;
+        match &errand.target {
+            Target::Actor(name) if reached.is_empty() => {
+                trace.excused.add(|| Some((name.clone(), Excuse::Absent)));
+            }
+            Target::Any | Target::All => self.with(|engine| {
+                let near: FxHashSet<&ActorId> = reached.iter().chain([&errand.speaker]).collect();
+                for far in engine.present_actors().into_iter().filter(|it| !near.contains(it)) {
+                    trace
+                        .excused
+                        .add(|| Some((engine.actor_name(far)?.clone(), Excuse::OutOfReach)));
+                }
+            }),
+            _ => {}
+        }
+        Some(trace)
     }
 
     /// The others within the actor's radius, nearest first.

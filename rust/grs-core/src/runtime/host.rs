@@ -1,6 +1,6 @@
 //! What the runtime needs from the game.
 
-use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Value};
+use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Trace, Value};
 
 /// The engine is never locked during these calls, so each may call the runtime again.
 pub trait Host {
@@ -32,6 +32,14 @@ pub trait Host {
     /// What became of a query, told before its events. `asked` are those who were free to answer,
     /// or the one who refused.
     fn observe(&self, _query: &Query, _asked: &[ActorId], _verdict: Verdict) {}
+
+    /// Whether it wants [`Self::trace`] called, which makes a query many times as slow.
+    fn is_tracing(&self) -> bool {
+        false
+    }
+
+    /// The same as [`Self::observe`] in full.
+    fn trace(&self, _trace: Trace) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

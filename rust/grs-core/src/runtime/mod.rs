@@ -3,6 +3,7 @@
 //! Every operation has the same shape: ask the host for what is needed, change the engine under
 //! its lock, release the lock, and deliver the events.
 
+mod asking;
 mod audience;
 mod clock;
 mod gather;
@@ -12,11 +13,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict};
-use smallvec::SmallVec;
 
 use crate::engine::{Computed, Gathered, PerResponse, Performance};
 use crate::{
-    ActorId, ActorProfile, Engine, Explanation, Outcome, Problem, Query, RemoteError, RemoteLine,
+    ActorId, ActorProfile, Engine, Explanation, Problem, Query, RemoteError, RemoteLine, Snapshot,
     limits,
 };
 
@@ -125,71 +125,33 @@ impl Runtime {
         actors: &[ActorId],
         query: &Query,
     ) -> Option<ActorId> {
-        self.guarded(host, || self.ask_best(host, actors.to_vec(), query))
+        self.guarded(host, || {
+            self.ask_best(host, actors.to_vec(), query, self.open_trace(host, query))
+        })
     }
 
     pub fn explain(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<Explanation> {
+        self.dry_run(host, actor, query, Engine::explain)
+    }
+
+    /// What an explanation is made from.
+    pub fn snapshot(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<Snapshot> {
+        self.dry_run(host, actor, query, Engine::snapshot)
+    }
+
+    fn dry_run<T>(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        query: &Query,
+        look: fn(&Engine, &Query, &Gathered, &Computed) -> Option<T>,
+    ) -> Option<T> {
         self.guarded(host, || {
             let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
             let wants = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
             let computed = self.gather(host, query, wants, &mut gathered);
-            self.with(|engine| engine.explain(query, &gathered[0], &computed))
+            self.with(|engine| look(engine, query, &gathered[0], &computed))
         })
-    }
-
-    fn ask(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<ActorId> {
-        // The query's own store may be gone by the time the way is free.
-        let would_wait =
-            || self.with(|it| it.refusal(actor, &query.concept)) == Some(Outcome::WouldWait);
-        if query.bindings.is_some() && would_wait() {
-            return self.ask(host, actor, &self.with_bindings_computed(host, query));
-        }
-        let admitted = self.with(|engine| {
-            engine.check_concept(&query.concept);
-            engine.admit(actor, query)
-        });
-        match admitted {
-            Ok(()) => self.answer(host, &[actor], query),
-            Err(verdict) => {
-                host.observe(query, &[actor], verdict);
-                None
-            }
-        }
-    }
-
-    fn ask_best(
-        &self,
-        host: &impl Host,
-        mut actors: Vec<ActorId>,
-        query: &Query,
-    ) -> Option<ActorId> {
-        self.with(|engine| {
-            engine.check_concept(&query.concept);
-            actors.retain(|&actor| engine.could_take(actor, &query.concept));
-        });
-        self.answer(host, &actors, query)
-    }
-
-    fn answer(&self, host: &impl Host, actors: &[ActorId], query: &Query) -> Option<ActorId> {
-        let start = |&actor: &ActorId| Gathered::new(actor, host.extra_stores(actor));
-        let mut gathered: SmallVec<[Gathered; 1]> = actors.iter().map(start).collect();
-        let mut computed = Computed::default();
-        let mut engine = lock(&self.engine);
-        let wants = engine.supply_facts(query, &mut gathered, false);
-        if !wants.nothing() {
-            drop(engine);
-            computed = self.gather(host, query, wants, &mut gathered);
-            engine = lock(&self.engine);
-        }
-        let chosen = engine.choose(query, &gathered, &computed);
-        drop(engine);
-        let (winner, performance) =
-            chosen.inspect_err(|&it| host.observe(query, actors, it)).ok()?;
-        let rule = &performance.definition().name;
-        host.observe(query, actors, Verdict::Fired { actor: winner.actor, rule });
-        let renditions = localise(host, &performance);
-        self.with(|engine| engine.fire(&performance, renditions, query, winner, &computed));
-        Some(winner.actor)
     }
 
     /// Plays what another machine chose. Nothing is used up, written or followed up.

@@ -99,9 +99,9 @@ impl GrsDatabase {
         resource
     }
 
-    pub fn holding(database: Database) -> Gd<Self> {
+    pub fn holding(database: impl Into<Arc<Database>>) -> Gd<Self> {
         let mut resource = Self::new_gd();
-        resource.bind_mut().replace_contents(Arc::new(database));
+        resource.bind_mut().replace_contents(database.into());
         resource
     }
 
@@ -128,13 +128,17 @@ impl GrsDatabase {
     /// Two databases with one identity are versions of each other.
     pub fn identity(&self) -> String {
         let path = self.base().get_path();
-        let folder = ProjectFolder::holding(&path);
         match &self.folder {
             Some(folder) => folder.clone(),
             None if path.is_empty() => self.base().instance_id().to_string(),
-            None if folder.database_path() == path => folder.path(),
-            None => path.to_string(),
+            None => Self::identity_at(&path),
         }
+    }
+
+    /// That of the database in a file.
+    pub fn identity_at(path: &GString) -> String {
+        let folder = ProjectFolder::holding(path);
+        if folder.database_path() == *path { folder.path() } else { path.to_string() }
     }
 
     /// The definitions, or the errors as text.

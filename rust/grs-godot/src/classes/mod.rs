@@ -2,7 +2,6 @@
 
 mod actor;
 mod database;
-mod editor_tools;
 mod explanation;
 mod fact_dictionary;
 mod own_facts;

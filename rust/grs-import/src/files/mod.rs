@@ -2,6 +2,7 @@
 
 pub(crate) mod csv;
 mod folder;
+mod grid;
 mod table;
 mod workbook;
 
@@ -9,6 +10,7 @@ use std::io::{self, Read};
 
 pub use csv::decode_text;
 pub use folder::{DiskFolder, Folder, Imported, MemoryFolder};
+pub use grid::{Grid, grid};
 use table::{Depth, Table};
 pub(crate) use table::{Mark, Oddity};
 

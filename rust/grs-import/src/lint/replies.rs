@@ -146,14 +146,5 @@ fn one_of(names: impl IntoIterator<Item = Name>) -> ValueSet {
 fn known(then: &FollowUp, speakers: Option<&FxHashSet<Option<Name>>>) -> Demands {
     let speakers = speakers.filter(|it| it.len() <= MOST_SPEAKERS && !it.contains(&None));
     let speaker = speakers.map_or_else(ValueSet::texts, |it| one_of(it.iter().flatten().cloned()));
-    let mut known = Demands::default();
-    known.set(&FROM, speaker.clone());
-    match &then.target {
-        Target::Speaker => known.set(&WHO, speaker),
-        Target::Actor(name) => known.set(&WHO, one_of([name.clone()])),
-        Target::Sender | Target::Any | Target::All => {}
-    }
-    then.facts.iter().for_each(|(fact, value)| known.set(fact, ValueSet::only(value)));
-    known.set(&CONCEPT, one_of([then.concept.clone()]));
-    known
+    Demands::of_follow_up(then, speaker)
 }

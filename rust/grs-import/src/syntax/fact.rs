@@ -15,6 +15,11 @@ pub fn fact_from_text(item: &str) -> Result<(Name, Value), String> {
     fact.map_err(|fault| Diagnostic::new(Place::file(""), fault).message)
 }
 
+/// Reads a value alone, as a facts sheet would for a fact of that `kind`.
+pub fn value_from_text(kind: Option<FactKind>, text: &str) -> Result<Value, String> {
+    Parser::new(false).value_of(kind, text).map_err(Fault::into_cause)
+}
+
 impl Parser {
     pub fn facts(&mut self, text: &str) -> Result<Vec<(Name, Value)>, Fault> {
         Ok(self.each(split_list(text), Self::fact))

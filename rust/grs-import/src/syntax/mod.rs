@@ -8,7 +8,7 @@ mod term;
 mod words;
 mod write;
 
-pub use fact::fact_from_text;
+pub use fact::{fact_from_text, value_from_text};
 pub(crate) use term::KnownTerms;
 pub(crate) use words::{Spaces, name, names, spaced_name, split_list};
 

@@ -30,6 +30,17 @@ pub(super) fn first_rows(start: &[u8]) -> Vec<Row> {
     openings(start).map(|(rows, _)| rows).max_by_key(cells).unwrap_or_default()
 }
 
+/// Of a sheet that [`read`] gave up on at `last_row`: its header and the rows up to that one.
+pub(super) fn rows_before_fault(file_name: &str, bytes: &[u8], last_row: u32) -> Vec<Row> {
+    let Some((Layout { header_row, .. }, delimiter)) = layout(file_name, bytes) else {
+        return Vec::new();
+    };
+    let text = with_plain_line_ends(encoding::decode_roughly(bytes));
+    let rows = records(body(&text), delimiter).map(|(row, _)| row);
+    let is_wanted = |row: &Row| row.number == header_row || row.number + 3 > last_row;
+    rows.take_while(|row| row.number <= last_row).filter(is_wanted).collect()
+}
+
 /// The rows where a header may stand, as each delimiter would have them. The likeliest is last.
 fn openings(start: &[u8]) -> impl Iterator<Item = (Vec<Row>, u8)> {
     let text = with_plain_line_ends(encoding::decode_roughly(start));

@@ -1,26 +1,12 @@
 //! `grs new`.
 
-mod guidance;
-mod workbook;
-
 use std::path::PathBuf;
 
+use grs_studio::starter::{self, Layout};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::files;
 use crate::output::{GOOD, Page, Report};
-use crate::sheets::Sheets;
-
-/// Each sheet's title and its text.
-const STARTER: [(&str, &str); 6] = [
-    ("rules", include_str!("../../starter/rules.csv")),
-    ("responses", include_str!("../../starter/responses.csv")),
-    ("criteria", include_str!("../../starter/criteria.csv")),
-    ("concepts", include_str!("../../starter/concepts.csv")),
-    ("facts", include_str!("../../starter/facts.csv")),
-    ("tests", include_str!("../../starter/tests.csv")),
-];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,29 +38,11 @@ pub fn run(arguments: &Arguments) -> Result<Started, Failure> {
     if folder.is_file() {
         return Err(Failure::Usage(format!("{} is a file; give a folder", folder.display())));
     }
-    let contents: Vec<(PathBuf, Vec<u8>)> = if arguments.csv {
-        // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
-        let file =
-            |(title, text)| (folder.join(format!("{title}.csv")), format!("\u{feff}{text}").into());
-        STARTER.map(file).into()
-    } else {
-        let stem = if name.is_empty() || name.starts_with('.') { "dialogue" } else { &name };
-        let file = if names_file { path.clone() } else { folder.join(format!("{stem}.xlsx")) };
-        let bytes = workbook::write(&STARTER).map_err(|it| Failure::file(&file, it.to_string()))?;
-        vec![(file, bytes)]
-    };
-    let sheets =
-        Sheets::at(&folder).map(|it| grs_import::survey(&it).sheet_files).unwrap_or_default();
-    let taken =
-        contents.iter().map(|(path, _)| path.clone()).filter(|it| it.symlink_metadata().is_ok());
-    if let Some(existing) = sheets.iter().map(|name| folder.join(name)).chain(taken).next() {
-        return Err(Failure::file(
-            &existing,
-            "this is already there, so nothing was written; choose another folder",
-        ));
-    }
-    contents.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
-    let files = contents.iter().map(|(path, _)| path.display().to_string()).collect();
+    let layout =
+        if arguments.csv { Layout::Csv } else { Layout::Workbook(names_file.then_some(&name)) };
+    let files =
+        starter::write(&folder, layout).map_err(|it| Failure::file(&it.path, it.to_string()))?;
+    let files = files.iter().map(|path| path.display().to_string()).collect();
     Ok(Started { folder: folder.display().to_string(), files })
 }
 

@@ -1,21 +1,23 @@
 //! The engine with no game around it: every actor is near every other, and there is no audio.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use grs_core::database::Database;
 use grs_core::{
-    ActorId, ActorProfile, Cue, Event, Explanation, Host, Name, Position, Query, Rendition,
-    Runtime, Space, StoreId, Time, Value, Verdict,
+    ActorId, ActorProfile, Cue, Event, Explanation, Host, LinkError, Name, Position, Query,
+    Rendition, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
-
-use crate::failure::Failure;
 
 /// Hears what happens on a stage.
 pub trait Audience {
+    const WANTS_TRACES: bool = false;
+
     fn hear(&mut self, _now: Time, _event: Event) {}
 
     fn observe(&mut self, _query: &Query, _asked: &[ActorId], _verdict: Verdict) {}
+
+    fn trace(&mut self, _trace: Trace) {}
 }
 
 impl Audience for () {}
@@ -23,33 +25,48 @@ impl Audience for () {}
 pub struct Stage<A = ()> {
     pub runtime: Runtime,
     pub audience: RefCell<A>,
+    arrivals: Cell<u64>,
 }
 
 impl<A: Audience> Stage<A> {
-    pub fn new(database: Arc<Database>, seed: u64, audience: A) -> Result<Self, Failure> {
-        let runtime = Runtime::new(seed);
-        let loaded = runtime.with(|engine| engine.load("", database));
-        loaded.map_err(|error| Failure::Usage(error.to_string()))?;
-        Ok(Self { runtime, audience: RefCell::new(audience) })
+    pub fn new(database: Arc<Database>, seed: u64, audience: A) -> Result<Self, LinkError> {
+        let stage = Self::empty(seed, audience);
+        stage.runtime.with(|engine| engine.load("", database))?;
+        Ok(stage)
+    }
+
+    pub fn empty(seed: u64, audience: A) -> Self {
+        Self {
+            runtime: Runtime::new(seed),
+            audience: RefCell::new(audience),
+            arrivals: Cell::new(0),
+        }
     }
 
     /// Brings the actor on at the first call. Ids count from 1, in order of arrival.
     pub fn actor(&self, name: &Name) -> ActorId {
         self.runtime.find_actor(self, name).unwrap_or_else(|| {
-            let id = self.runtime.with(|engine| {
-                let number = engine.present_actors().len() as u64 + 1;
-                engine.add_store(StoreId(number));
-                engine.add_actor(ActorId(number), StoreId(number));
-                ActorId(number)
+            self.arrivals.update(|count| count + 1);
+            let (id, store) = (ActorId(self.arrivals.get()), StoreId(self.arrivals.get()));
+            self.runtime.with(|engine| {
+                engine.add_store(store);
+                engine.add_actor(id, store);
             });
             self.runtime.enter(self, id, ActorProfile::named(name.clone()));
             id
         })
     }
 
-    pub fn explain(&self, who: &Name, query: &Query) -> Result<Explanation, Failure> {
-        let explanation = self.runtime.explain(self, self.actor(who), query);
-        explanation.ok_or_else(|| Failure::Usage(format!("`{who}` cannot be asked")))
+    /// Takes the actor off. It remembers all if it comes back.
+    pub fn dismiss(&self, id: ActorId) {
+        self.runtime.with(|engine| {
+            engine.remove_actor(id);
+            engine.remove_store(StoreId(id.0));
+        });
+    }
+
+    pub fn explain(&self, who: &Name, query: &Query) -> Option<Explanation> {
+        self.runtime.explain(self, self.actor(who), query)
     }
 }
 
@@ -61,6 +78,14 @@ impl<A: Audience> Host for Stage<A> {
 
     fn observe(&self, query: &Query, asked: &[ActorId], verdict: Verdict) {
         self.audience.borrow_mut().observe(query, asked, verdict);
+    }
+
+    fn is_tracing(&self) -> bool {
+        A::WANTS_TRACES
+    }
+
+    fn trace(&self, trace: Trace) {
+        self.audience.borrow_mut().trace(trace);
     }
 
     fn compute(&self, _: StoreId, _: &Name) -> Option<Value> {

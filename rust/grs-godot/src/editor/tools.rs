@@ -1,19 +1,16 @@
 //! What the editor plugin needs of Rust. GDScript cannot name a hidden class, so these hang on
 //! `GrsDatabase`, behind underscores.
 
-use godot::classes::FileAccess;
 use godot::prelude::*;
 use grs_core::database::Listed;
 use grs_import::{ScriptLine, stored};
 
-use super::database::GrsDatabase;
+use super::debug_log::GrsDebugLog;
+use super::studio::GrsStudio;
+use super::text_of;
+use crate::classes::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::settings;
-
-fn text_of(path: &GString) -> Option<String> {
-    let bytes = FileAccess::file_exists(path).then(|| FileAccess::get_file_as_bytes(path))?;
-    Some(String::from_utf8_lossy(bytes.as_slice()).into_owned())
-}
 
 /// The message, its context, its plural, a comment and a line number, as Godot wants them.
 fn translation_entry(entry: &ScriptLine, is_database: bool) -> PackedStringArray {
@@ -118,24 +115,13 @@ impl GrsDatabase {
         settings::databases().into_iter().collect()
     }
 
-    // Returns `errors` and `warnings` as text, and if the file on disk should change, the bytes of the
-    // `tres` and the `database`.
     #[func]
-    fn _compile(folder: GString) -> VarDictionary {
-        let folder = ProjectFolder::new(&folder);
-        let compiled = grs_import::compile(&folder.imported());
-        let texts = |errors: bool| -> PackedStringArray {
-            let chosen = compiled.diagnostics.iter().filter(|it| it.is_error() == errors);
-            chosen.map(|diagnostic| GString::from(&diagnostic.to_string())).collect()
-        };
-        let mut result = vdict! { "errors" => &texts(true), "warnings" => &texts(false) };
-        if let Some(database) = compiled.database {
-            let previous = text_of(&folder.database_path());
-            if let Some(text) = stored::updated_text(&database, previous.as_deref()) {
-                result.set("tres", &PackedByteArray::from(text.as_bytes()));
-                result.set("database", &Self::holding(database));
-            }
-        }
-        result
+    fn _new_studio() -> Gd<RefCounted> {
+        GrsStudio::new_gd().upcast()
+    }
+
+    #[func]
+    fn _new_debug_log() -> Gd<RefCounted> {
+        GrsDebugLog::new_gd().upcast()
     }
 }

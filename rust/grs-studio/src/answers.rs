@@ -23,16 +23,8 @@ impl<'a> Answers<'a> {
 
     /// Those that it lists, then those that they draw from.
     pub fn groups(&self, rule: &Rule) -> Vec<&'a Group> {
-        let mut seen = FxHashSet::default();
-        let mut find =
-            |name: &Name| self.groups.get(name).copied().filter(|it| seen.insert(&it.name));
-        let mut groups: Vec<&Group> = rule.groups.iter().filter_map(&mut find).collect();
-        let mut next = 0;
-        while let Some(&group) = groups.get(next) {
-            groups.extend(group.lines.iter().filter_map(|line| find(&line.inner_group()?)));
-            next += 1;
-        }
-        groups
+        let find = |name: &Name| self.groups.get(name).map(|&group| ((), group));
+        reach(&rule.groups, find).into_iter().map(|((), group)| group).collect()
     }
 
     /// Without the rows that only lead to another group.
@@ -40,4 +32,20 @@ impl<'a> Answers<'a> {
         let lines = self.groups(rule).into_iter().flat_map(|group| &group.lines);
         lines.filter(|line| line.inner_group().is_none())
     }
+}
+
+/// The named groups, then those that they draw from, each once and with what `find` says of it.
+pub(crate) fn reach<'a, T>(
+    names: &[Name],
+    find: impl Fn(&Name) -> Option<(T, &'a Group)>,
+) -> Vec<(T, &'a Group)> {
+    let mut seen = FxHashSet::default();
+    let mut find = |name: &Name| find(name).filter(|&(_, group)| seen.insert(&group.name));
+    let mut groups: Vec<_> = names.iter().filter_map(&mut find).collect();
+    let mut next = 0;
+    while let Some(&(_, group)) = groups.get(next) {
+        groups.extend(group.lines.iter().filter_map(|line| find(&line.inner_group()?)));
+        next += 1;
+    }
+    groups
 }

@@ -6,7 +6,6 @@ use rust_xlsxwriter::{
 };
 
 use super::guidance::{self, Choices};
-use crate::files::TEXT_FORMAT;
 
 const LAST_ROW: u32 = 1_048_575;
 /// How far down a dropdown looks for names.
@@ -22,7 +21,7 @@ pub fn write(sheets: &[(&str, &str)]) -> Result<Vec<u8>, XlsxError> {
 
 fn fill(tab: &mut Worksheet, title: &str, csv: &str) -> Result<(), XlsxError> {
     // In a cell formatted as text, a spreadsheet makes no date of `1-2` and no formula of `- Hi`.
-    let text = Format::new().set_num_format_index(TEXT_FORMAT);
+    let text = Format::new().set_num_format("@");
     let heading = text
         .clone()
         .set_bold()

@@ -1,0 +1,60 @@
+@tool
+extends EditorProperty
+## A text property that offers the sheets' names, and says so if it holds none of them.
+
+const Look := preload("../widgets/look.gd")
+const NameField := preload("../widgets/name_field.gd")
+const Workspace := preload("../workspace.gd")
+
+var field: NameField
+var doubt: Label = Look.wrapped_label("", "doubtful")
+
+var _workspace: Workspace
+var _kind: String
+
+
+func _init(workspace: Workspace, kind: String) -> void:
+	_workspace = workspace
+	_kind = kind
+	field = NameField.new("", workspace.suggest.bind(kind))
+	doubt.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	Look.fill(self, [field, doubt])
+	add_focusable(field)
+	field.changed.connect(_on_typed)
+	field.focus_exited.connect(_check)
+	workspace.changed.connect(_check)
+
+
+func _update_property() -> void:
+	var value: String = get_edited_object().get(get_edited_property())
+	if field.text != value:
+		field.text = value
+	field.placeholder_text = _default_name()
+	_check()
+
+
+func _set_read_only(is_read_only: bool) -> void:
+	field.editable = not is_read_only
+
+
+## An actor with no name of its own takes its parent's.
+func _default_name() -> String:
+	var actor := get_edited_object() as GrsActor
+	var is_child: bool = actor != null and actor.owner != null and _kind == "speaker"
+	return str(actor.get_parent().name) if is_child else ""
+
+
+func _on_typed(text: String) -> void:
+	emit_changed(get_edited_property(), text, &"", true)
+	if doubt.visible and _doubt().is_empty():
+		_check()
+
+
+func _doubt() -> String:
+	return _workspace.current().doubt(field.text if field.text else field.placeholder_text, _kind)
+
+
+func _check() -> void:
+	doubt.text = _doubt()
+	doubt.visible = not doubt.text.is_empty()
+	set_bottom_editor(doubt if doubt.visible else null)

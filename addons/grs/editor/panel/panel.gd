@@ -1,0 +1,145 @@
+@tool
+extends VBoxContainer
+## The GRS screen: Problems, Browse and Playground.
+
+enum View { PROBLEMS, BROWSE, PLAYGROUND }
+
+const Look := preload("../widgets/look.gd")
+const Workspace := preload("../workspace.gd")
+const Problems := preload("problems.gd")
+const Browse := preload("browse.gd")
+const Playground := preload("playground.gd")
+const DatabasePicker := preload("database_picker.gd")
+const StarterDialog := preload("starter_dialog.gd")
+
+const WELCOME: String = (
+	"GRS reads rules and lines from the spreadsheets in your project, and has found none yet.\n"
+	+ "The starter sheets hold a small example to change."
+)
+
+var problems: Problems
+var browse: Browse
+var playground: Playground
+var tabs := TabBar.new()
+
+var _workspace: Workspace
+var _picker: DatabasePicker
+var _starter: StarterDialog
+var _behind: Label = Look.wrapped_label("", "doubtful")
+var _welcome: Control
+var _views: Array[Control] = []
+## For each view, the workspace's revision when it was last refreshed.
+var _revisions: Array[int] = [-1, -1, -1]
+
+
+func _init(workspace: Workspace) -> void:
+	name = "GRS"
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	Look.expand(self)
+	_workspace = workspace
+	problems = Problems.new(workspace)
+	browse = Browse.new(workspace)
+	playground = Playground.new(workspace)
+	_views = [problems, browse, playground]
+	_picker = DatabasePicker.new(workspace)
+	_starter = StarterDialog.new(workspace)
+	_welcome = _make_welcome()
+	for title: String in ["Problems", "Browse", "Playground"]:
+		tabs.add_tab(title)
+	tabs.theme_type_variation = &"TabBarInner"
+	tabs.clip_tabs = false
+	tabs.current_tab = (
+		View.PROBLEMS if workspace.current().overview()["errors"] > 0 else View.BROWSE
+	)
+	var create: Button = Look.button(
+		"New Sheets...", &"Add", "Creates starter sheets in a folder.", _starter.offer
+	)
+	create.theme_type_variation = &"FlatButton"
+	var margins := MarginContainer.new()
+	margins.theme_type_variation = &"MarginContainer4px"
+	var bar: Control = Look.row([tabs, Look.spacer(), _picker, create])
+	margins.add_child(Look.column([bar, _behind, problems, browse, playground, _welcome]))
+	add_child(Look.expand(margins))
+	add_child(_starter)
+
+	tabs.tab_changed.connect(refresh.unbind(1))
+	visibility_changed.connect(refresh)
+	theme_changed.connect(refresh, CONNECT_DEFERRED)
+	workspace.changed.connect(refresh, CONNECT_DEFERRED)
+	browse.tried.connect(_try_rule)
+	playground.rule_chosen.connect(show_rule)
+
+
+func show_rule(rule: String) -> void:
+	tabs.current_tab = View.BROWSE
+	browse.show_rule(rule)
+
+
+## Shows the query that the studio's playground has just been given.
+func show_playground() -> void:
+	tabs.current_tab = View.PLAYGROUND
+	refresh()
+	playground.reload()
+
+
+func show_database(folder: String) -> void:
+	_workspace.current().choose(PackedStringArray([folder]))
+	var is_broken: bool = _workspace.studio.overview()["errors"] > 0
+	tabs.current_tab = View.PROBLEMS if is_broken else View.BROWSE
+	refresh()
+
+
+## Only what is in view is worked out.
+func refresh() -> void:
+	if not is_visible_in_tree():
+		return
+	var overview: Dictionary = _workspace.current().overview()
+	var folders: Array = overview["folders"]
+	var view: int = tabs.current_tab
+	_show_counts(overview["errors"], overview["warnings"])
+	_picker.show_folders(folders)
+	_picker.visible = folders.size() > 1 and view != View.PROBLEMS
+	_welcome.visible = folders.is_empty()
+	for index: int in _views.size():
+		_views[index].visible = index == view and not folders.is_empty()
+	_show_behind(folders if view != View.PROBLEMS else [])
+	if not folders.is_empty() and _revisions[view] != _workspace.studio.revision():
+		_revisions[view] = _workspace.studio.revision()
+		_views[view].call(&"refresh")
+
+
+func _show_counts(errors: int, warnings: int) -> void:
+	var count: int = errors + warnings
+	tabs.set_tab_title(View.PROBLEMS, "Problems (%d)" % count if count > 0 else "Problems")
+	var icon: Texture2D = Look.icon(&"StatusError" if errors > 0 else &"NodeWarning")
+	tabs.set_tab_icon(View.PROBLEMS, icon if count > 0 else null)
+
+
+func _show_behind(folders: Array) -> void:
+	var broken := PackedStringArray()
+	for folder: Dictionary in folders:
+		if folder["is_behind"] and folder["is_chosen"]:
+			broken.append(folder["path"])
+	_behind.visible = not broken.is_empty()
+	_behind.text = (
+		"The sheets in %s have errors, so this shows their last good version, if any."
+		% ", ".join(broken)
+	)
+
+
+func _make_welcome() -> Control:
+	var title: Label = Look.label("No sheets yet", "title")
+	var text: Label = Look.wrapped_label(WELCOME, "faint")
+	var create: Button = Look.button("Create Starter Sheets...", &"Add", "", _starter.offer)
+	title.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	text.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	create.size_flags_horizontal = SIZE_SHRINK_CENTER
+	var welcome: VBoxContainer = Look.column([title, text, create])
+	welcome.alignment = BoxContainer.ALIGNMENT_CENTER
+	welcome.add_theme_constant_override(&"separation", Look.px(12))
+	return welcome
+
+
+func _try_rule(rule: String) -> void:
+	_workspace.current().take_rule(rule)
+	show_playground()

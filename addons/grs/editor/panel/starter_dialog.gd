@@ -1,0 +1,83 @@
+@tool
+extends ConfirmationDialog
+## Asks where the starter sheets should go, and writes them.
+
+const Look := preload("../widgets/look.gd")
+const Workspace := preload("../workspace.gd")
+
+const DATABASES: String = "grs/databases"
+
+var folder := LineEdit.new()
+var format := OptionButton.new()
+var loads := CheckBox.new()
+var problem: Label = Look.wrapped_label("", "bad")
+
+var _workspace: Workspace
+
+
+func _init(workspace: Workspace) -> void:
+	_workspace = workspace
+	title = "Create Starter Sheets"
+	ok_button_text = "Create"
+	dialog_hide_on_ok = false
+	folder.text = "res://dialogue"
+	folder.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	folder.text_changed.connect(problem.hide.unbind(1))
+	format.add_item("One workbook (.xlsx), with help on each column")
+	format.add_item("CSV files, which merge well in version control")
+	loads.text = "Load them when the game starts"
+	loads.tooltip_text = "Lists their database in the project setting %s." % DATABASES
+	loads.button_pressed = true
+	problem.custom_minimum_size.x = Look.px(440)
+	var form := GridContainer.new()
+	form.columns = 2
+	Look.fill(
+		form, [Look.label("Folder"), folder, Look.label("Format"), format, Control.new(), loads]
+	)
+	add_child(Look.column([form, problem]))
+	register_text_enter(folder)
+	confirmed.connect(_create)
+
+
+func offer() -> void:
+	problem.hide()
+	reset_size()
+	popup_centered()
+	folder.grab_focus()
+
+
+func _create() -> void:
+	var typed: String = folder.text.strip_edges()
+	var path: String = ProjectSettings.localize_path(typed).simplify_path()
+	problem.text = _fault_of(path) if not typed.is_empty() else "Name a folder."
+	if problem.text.is_empty():
+		problem.text = _workspace.studio.write_starter(path, format.selected == 0)
+	problem.visible = not problem.text.is_empty()
+	if problem.visible:
+		return
+	if loads.button_pressed:
+		_list(GrsDatabase._database_path(path))
+	hide()
+	EditorInterface.get_resource_filesystem().scan()
+
+
+func _fault_of(path: String) -> String:
+	var parts: PackedStringArray = path.trim_prefix("res://").split("/", false)
+	if not path.begins_with("res://") or ".." in parts:
+		return "The folder must be inside the project, as res://dialogue is."
+	var reached: String = "res://"
+	for part: String in parts:
+		reached = reached.path_join(part)
+		if not part.is_valid_filename():
+			return "A folder's name cannot hold any of : \\ ? * \" | % < >"
+		if part.begins_with(".") or FileAccess.file_exists(reached.path_join(".gdignore")):
+			return "Godot ignores %s. Choose another folder." % reached
+	return ""
+
+
+func _list(database: String) -> void:
+	var listed: PackedStringArray = GrsDatabase._listed_paths()
+	if database not in listed:
+		listed.append(database)
+		ProjectSettings.set_setting(DATABASES, listed)
+		ProjectSettings.save()

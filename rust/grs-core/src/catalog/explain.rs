@@ -1,0 +1,82 @@
+//! Judges every rule of a concept by a snapshot.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::{Catalog, Facts, LinkedTerm, Rank, Search, Side};
+use crate::database::Term;
+use crate::{
+    CheckReport, Explanation, Name, Origin, Outcome, Refusal, RuleReport, Snapshot, TermReport,
+    Value,
+};
+
+struct Seen<'a>(FxHashMap<&'a Name, (&'a Value, Origin)>);
+
+impl Facts for Seen<'_> {
+    fn get(&self, fact: &Name) -> Option<&Value> {
+        self.0.get(fact).map(|&(value, _)| value)
+    }
+}
+
+impl Catalog {
+    pub fn explain(&self, snapshot: &Snapshot) -> Explanation {
+        let seen = snapshot.facts.iter().map(|(fact, value, origin)| (fact, (value, *origin)));
+        let seen = Seen(seen.collect());
+        let blocks: FxHashMap<_, _> = snapshot.blocks.iter().map(|(rule, it)| (rule, it)).collect();
+        let block = |place: usize| blocks.get(&self.rule(place).name).copied();
+
+        let mut search = Search::default();
+        let rank = search.run(self, &seen, |place| block(place).is_none());
+        let winners = search.winners().iter().map(|&place| self.rule(place).name.clone());
+        let mut best: Vec<Name> = winners.collect();
+        best.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+
+        let mut rules = Vec::new();
+        for place in self.rules_for(&snapshot.concept) {
+            let rule = &self.rules[place];
+            let report = |(term, at)| self.report_term(term, &rule.definition.terms[at], &seen);
+            let terms: Vec<TermReport> = self.terms_of(rule).map(report).collect();
+            let score = terms.iter().filter_map(|term| term.weight).sum();
+            rules.push(RuleReport {
+                name: rule.definition.name.clone(),
+                source: rule.definition.source.clone(),
+                rank: Rank { tier: rule.definition.tier, score },
+                terms,
+                block: block(place).cloned(),
+            });
+        }
+        rules.sort_by_cached_key(|it| (it.misses().count(), it.block.is_some(), Reverse(it.rank)));
+
+        let unrefused = if rank.is_some() { Outcome::WouldFire } else { Outcome::NoMatch };
+        Explanation {
+            who: snapshot.who.clone(),
+            concept: snapshot.concept.clone(),
+            outcome: snapshot.refusal.as_ref().map_or(unrefused, Refusal::outcome),
+            best,
+            rules,
+            hint: None,
+        }
+    }
+
+    fn report_term(&self, term: &LinkedTerm, written: &Term, seen: &Seen) -> TermReport {
+        let report_side = |side: &Side| {
+            let condition = &self.checks[side.check].condition;
+            let found = |fact: &Name| {
+                (fact.clone(), seen.0.get(fact).map(|&(value, origin)| (value.clone(), origin)))
+            };
+            CheckReport {
+                condition: condition.to_string(),
+                negated: side.negated,
+                held: condition.holds(seen) != side.negated,
+                facts: condition.facts().map(found).collect(),
+            }
+        };
+        TermReport {
+            written: written.to_string(),
+            required: term.required,
+            weight: self.weigh(term, seen),
+            checks: term.sides.iter().map(report_side).collect(),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Takes a query from those who are asked to the rule that fires.
+
+use smallvec::SmallVec;
+
+use super::{Host, Runtime, Verdict, localise, lock};
+use crate::engine::{Choice, Computed, Gathered, Wants};
+use crate::{ActorId, Engine, Fate, Outcome, Query, Trace};
+
+/// `None` unless the host is tracing.
+pub(super) type Tracing = Option<Box<Trace>>;
+
+pub(super) fn close_trace(host: &impl Host, trace: Tracing) {
+    if let Some(trace) = trace {
+        host.trace(*trace);
+    }
+}
+
+impl Runtime {
+    pub(super) fn open_trace(&self, host: &impl Host, query: &Query) -> Tracing {
+        host.is_tracing().then(|| self.with(|engine| engine.open_trace(query)))
+    }
+
+    pub(super) fn ask(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<ActorId> {
+        // The query's own store may be gone by the time the way is free.
+        let would_wait =
+            || self.with(|it| it.refusal(actor, &query.concept)) == Some(Outcome::WouldWait);
+        if query.bindings.is_some() && would_wait() {
+            return self.ask(host, actor, &self.with_bindings_computed(host, query));
+        }
+        let admitted = self.with(|engine| {
+            engine.check_concept(&query.concept);
+            engine.admit(actor, query)
+        });
+        let mut trace = self.open_trace(host, query);
+        let Err(verdict) = admitted else { return self.answer(host, &[actor], query, trace) };
+        host.observe(query, &[actor], verdict);
+        match trace.as_deref_mut() {
+            Some(trace) if verdict == Verdict::Unheard => {
+                self.with(|engine| engine.trace_excuse(trace, actor));
+            }
+            Some(trace) => self.trace_refusal(host, trace, actor, query),
+            None => {}
+        }
+        close_trace(host, trace);
+        None
+    }
+
+    /// Bound facts stay uncomputed, since being watched must not make a game run more of its code.
+    fn trace_refusal(&self, host: &impl Host, trace: &mut Trace, actor: ActorId, query: &Query) {
+        let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
+        let wants = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
+        let computed = self.gather(host, query, Wants { bindings: false, ..wants }, &mut gathered);
+        trace.asked.add(|| self.with(|engine| engine.snapshot(query, &gathered[0], &computed)));
+        trace.fate = Fate::Refused;
+    }
+
+    pub(super) fn ask_best(
+        &self,
+        host: &impl Host,
+        mut actors: Vec<ActorId>,
+        query: &Query,
+        mut trace: Tracing,
+    ) -> Option<ActorId> {
+        self.with(|engine| {
+            engine.check_concept(&query.concept);
+            actors.retain(|&actor| {
+                let is_free = engine.could_take(actor, &query.concept);
+                if let Some(trace) = trace.as_deref_mut().filter(|_| !is_free) {
+                    engine.trace_excuse(trace, actor);
+                }
+                is_free
+            });
+        });
+        self.answer(host, &actors, query, trace)
+    }
+
+    fn answer(
+        &self,
+        host: &impl Host,
+        actors: &[ActorId],
+        query: &Query,
+        mut trace: Tracing,
+    ) -> Option<ActorId> {
+        let start = |&actor: &ActorId| Gathered::new(actor, host.extra_stores(actor));
+        let mut gathered: SmallVec<[Gathered; 1]> = actors.iter().map(start).collect();
+        let mut computed = Computed::default();
+        let mut engine = lock(&self.engine);
+        let wants = engine.supply_facts(query, &mut gathered, false);
+        if !wants.nothing() {
+            drop(engine);
+            computed = self.gather(host, query, wants, &mut gathered);
+            engine = lock(&self.engine);
+        }
+        let choice = engine.choose(query, &gathered, &computed);
+        if let Some(trace) = &mut trace {
+            engine.trace_choice(trace, query, (&gathered, &computed), choice.ok());
+        }
+        let drawn = choice.and_then(|Choice { winner, rule }| {
+            Ok((winner, engine.draw_responses(rule, winner.actor).ok_or(Verdict::LostOdds)?))
+        });
+        drop(engine);
+        let (winner, performance) = match drawn {
+            Ok(drawn) => drawn,
+            Err(verdict) => {
+                host.observe(query, actors, verdict);
+                close_trace(host, trace);
+                return None;
+            }
+        };
+        let rule = &performance.definition().name;
+        host.observe(query, actors, Verdict::Fired { actor: winner.actor, rule });
+        let renditions = localise(host, &performance);
+        let fire = |it: &mut Engine| it.fire(&performance, renditions, query, winner, &computed);
+        match &mut trace {
+            Some(trace) => {
+                trace.fate = Fate::Fired(self.with(|it| it.trace_firing(&performance, fire)));
+            }
+            None => self.with(fire),
+        }
+        close_trace(host, trace);
+        Some(winner.actor)
+    }
+}

@@ -1,0 +1,51 @@
+//! All that decides one actor's answer to one query, as plain data. It can be explained later, and
+//! in another process.
+
+use serde::{Deserialize, Serialize};
+
+use crate::database::Priority;
+use crate::{Block, Name, Origin, Outcome, Time, Value};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub who: Name,
+    pub concept: Name,
+    /// Those that the concept's rules and lines use, unless they are missing.
+    pub facts: Vec<(Name, Value, Origin)>,
+    /// Bound facts that were never computed, because the query was refused first.
+    pub uncomputed: Vec<Name>,
+    /// The query's own facts that no sheet uses, among which a misspelt one would be.
+    pub unused: Vec<Name>,
+    /// The rules that cannot fire, whatever the facts.
+    pub blocks: Vec<(Name, Block)>,
+    pub refusal: Option<Refusal>,
+}
+
+/// Why an actor does not take a query.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Refusal {
+    Busy(Obstacle),
+    CoolingDown(Time),
+}
+
+/// The response that a query would have to interrupt.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Obstacle {
+    /// Another of the talk group, if it is not the actor's own.
+    pub speaker: Option<Name>,
+    pub rule: Name,
+    pub priority: Priority,
+    pub query_priority: Priority,
+    /// How long the query is kept, if it is.
+    pub wait: Option<Time>,
+}
+
+impl Refusal {
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::Busy(Obstacle { wait: None, .. }) => Outcome::Busy,
+            Self::Busy(_) => Outcome::WouldWait,
+            Self::CoolingDown(left) => Outcome::CoolingDown(*left),
+        }
+    }
+}

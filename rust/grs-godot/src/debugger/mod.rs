@@ -1,0 +1,146 @@
+//! The game's link to the editor's debugger tab. Unless that is watching, a query pays for reading
+//! two flags; and in a release export the link is never made.
+
+mod live_facts;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use godot::classes::{EngineDebugger, Os};
+use godot::prelude::*;
+use grs_core::{Event, Time, Trace};
+use grs_studio::debugger::{FactOwner, Recorder, Request};
+use once_cell::sync::Lazy;
+
+use crate::runtime::RUNTIME;
+use crate::settings;
+
+const CAPTURE: &str = "grs";
+/// The editor sets this for a game that it will watch, since a message would come after `_ready`.
+const WATCH_VARIABLE: &str = "GRS_DEBUGGER_WATCHES";
+/// Godot drops a message of more than 8 MB.
+const BYTES_PER_MESSAGE: usize = 1 << 20;
+const FACTS_INTERVAL: Duration = Duration::from_millis(250);
+
+static IS_ATTACHED: AtomicBool = AtomicBool::new(false);
+static HAS_ROOM: AtomicBool = AtomicBool::new(false);
+static LINK: Lazy<Mutex<Link>> = Lazy::new(Mutex::default);
+
+#[derive(Default)]
+struct Link {
+    recorder: Recorder,
+    facts_of: Option<FactOwner>,
+    facts_sent: Option<Instant>,
+}
+
+/// `work` must not run the game's code.
+fn with<T>(work: impl FnOnce(&mut Link) -> T) -> T {
+    let mut link = LINK.lock().unwrap_or_else(PoisonError::into_inner);
+    let result = work(&mut link);
+    HAS_ROOM.store(link.recorder.has_room(), Ordering::Relaxed);
+    result
+}
+
+pub fn attach() {
+    let mut debugger = EngineDebugger::singleton();
+    if Os::singleton().is_debug_build() && debugger.is_active() && settings::has_autoload() {
+        IS_ATTACHED.store(true, Ordering::Relaxed);
+        with(|link| link.recorder.set_watched(std::env::var_os(WATCH_VARIABLE).is_some()));
+        debugger.register_message_capture(CAPTURE, &Callable::from_sync_fn("grs", capture));
+        debugger.send_message("grs:hello", &VarArray::new());
+    }
+}
+
+pub fn detach() {
+    if IS_ATTACHED.swap(false, Ordering::Relaxed) {
+        flush();
+        with(|link| *link = Link::default());
+        EngineDebugger::singleton().unregister_message_capture(CAPTURE);
+    }
+}
+
+#[inline]
+fn is_attached() -> bool {
+    IS_ATTACHED.load(Ordering::Relaxed)
+}
+
+#[inline]
+pub fn is_tracing() -> bool {
+    HAS_ROOM.load(Ordering::Relaxed)
+}
+
+#[inline]
+pub fn count_query() {
+    if is_attached() {
+        with(|link| link.recorder.count_query());
+    }
+}
+
+pub fn record(trace: Trace) {
+    with(|link| RUNTIME.with(|engine| link.recorder.record(trace, engine)));
+}
+
+#[inline]
+pub fn hear(events: &[Event]) {
+    if is_attached() {
+        with(|link| RUNTIME.with(|engine| link.recorder.hear(events, engine)));
+    }
+}
+
+pub fn end_frame() {
+    if is_attached() {
+        let is_due = |link: &Link| link.facts_sent.is_none_or(|it| it.elapsed() >= FACTS_INTERVAL);
+        if with(|link| link.facts_of.is_some() && is_due(link)) {
+            send_facts(live_facts::Bindings::Compute);
+        }
+        flush();
+    }
+}
+
+/// This may come in the middle of a script, at a breakpoint. So it runs none of the game's code,
+/// and the signals of an edit wait for the end of the frame.
+fn capture(arguments: &[&Variant]) -> bool {
+    let data = arguments.get(1).and_then(|data| data.try_to::<VarArray>().ok());
+    let bytes = data.and_then(|data| data.get(0)?.try_to::<PackedByteArray>().ok());
+    let Some(request) = bytes.and_then(|bytes| Request::from_bytes(bytes.as_slice())) else {
+        return false;
+    };
+    match request {
+        Request::Watch { is_watching, facts_of } => with(|link| {
+            link.recorder.set_watched(is_watching);
+            (link.facts_of, link.facts_sent) = (facts_of, None);
+        }),
+        Request::SetFact { store, fact, value } => {
+            RUNTIME.with(|engine| engine.write_fact(store, fact, value, Time::ZERO));
+            with(|link| link.facts_sent = None);
+        }
+        Request::Flush => {
+            send_facts(live_facts::Bindings::Leave);
+            flush();
+        }
+    }
+    true
+}
+
+fn send_facts(bindings: live_facts::Bindings) {
+    let Some(owner) = with(|link| link.facts_of).filter(|_| crate::runtime::on_main_thread())
+    else {
+        return;
+    };
+    let (actors, stores) = (live_facts::actors(), live_facts::stores(owner, bindings));
+    with(|link| {
+        link.recorder.show_actors(actors);
+        link.recorder.show_facts(owner, stores);
+        link.facts_sent = Some(Instant::now());
+    });
+}
+
+fn flush() {
+    let reports = with(|link| RUNTIME.with(|engine| link.recorder.take_reports(engine)));
+    let mut pieces = reports.chunks(BYTES_PER_MESSAGE).peekable();
+    while let Some(piece) = pieces.next() {
+        let data = varray![&PackedByteArray::from(piece), pieces.peek().is_none()];
+        EngineDebugger::singleton().send_message("grs:reports", &data);
+    }
+}

@@ -1,0 +1,33 @@
+//! What the editor plugin's scripts call. None of it is for games, and so none of it is a promise.
+
+mod debug_log;
+mod playground;
+mod studio;
+mod tools;
+
+use godot::classes::FileAccess;
+use godot::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::json;
+
+/// As dictionaries and arrays, with null for `None`.
+fn shown(view: impl Serialize) -> Variant {
+    json::to_variant(&serde_json::to_value(view).unwrap_or_default())
+}
+
+fn parsed<T: DeserializeOwned>(variant: &Variant) -> Option<T> {
+    let parsed = json::from_variant(variant)
+        .and_then(|json| serde_json::from_value(json).map_err(|error| error.to_string()));
+    crate::convert::or_report(parsed)
+}
+
+fn size(number: i64) -> usize {
+    number.try_into().unwrap_or_default()
+}
+
+fn text_of(path: &GString) -> Option<String> {
+    let bytes = FileAccess::file_exists(path).then(|| FileAccess::get_file_as_bytes(path))?;
+    Some(String::from_utf8_lossy(bytes.as_slice()).into_owned())
+}

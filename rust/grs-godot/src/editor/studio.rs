@@ -1,0 +1,205 @@
+//! The project's databases, for the keeper, the panel and the inspector.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use godot::classes::{FileAccess, ProjectSettings, ResourceUid};
+use godot::prelude::*;
+use grs_core::Name;
+use grs_import::{Folder, Grid, stored};
+use grs_studio::playground::Playground;
+use grs_studio::project::Project;
+use grs_studio::starter::{self, Layout};
+use grs_studio::{browse, problems, sheet, summary, vocabulary};
+
+use super::{parsed, shown, size, text_of};
+use crate::classes::GrsDatabase;
+use crate::project_folder::ProjectFolder;
+use crate::{convert, settings};
+
+#[derive(GodotClass)]
+#[class(base = RefCounted, init, tool, internal)]
+pub(super) struct GrsStudio {
+    pub project: Project,
+    pub playground: Option<Playground>,
+    /// The last sheet that was shown, by its folder and title. Reading a large one takes a while.
+    grid: Option<((String, String), Option<Grid>)>,
+}
+
+#[godot_api]
+impl GrsStudio {
+    // Returns `errors` and `warnings` as text, and if the file on disk should change, the bytes of the
+    // `tres` and the `database`.
+    #[func]
+    fn compile(&mut self, folder: GString) -> VarDictionary {
+        let folder = ProjectFolder::new(&folder);
+        let compiled = grs_import::compile(&folder.imported());
+        let texts = |errors: bool| -> PackedStringArray {
+            let chosen = compiled.diagnostics.iter().filter(|it| it.is_error() == errors);
+            chosen.map(|diagnostic| GString::from(&diagnostic.to_string())).collect()
+        };
+        let mut result = vdict! { "errors" => &texts(true), "warnings" => &texts(false) };
+        let database = compiled.database.map(Arc::new);
+        if let Some(database) = &database {
+            let previous = text_of(&folder.database_path());
+            if let Some(text) = stored::updated_text(database, previous.as_deref()) {
+                result.set("tres", &PackedByteArray::from(text.as_bytes()));
+                result.set("database", &GrsDatabase::holding(database.clone()));
+            }
+        }
+        let contents = database.map(|database| (database, compiled.sources));
+        self.project.update(&folder.path(), contents, &compiled.diagnostics);
+        self.grid = None;
+        result
+    }
+
+    #[func]
+    fn note(&mut self, problem: Variant) {
+        parsed(&problem).into_iter().for_each(|problem| self.project.note(problem));
+        self.grid = None;
+    }
+
+    #[func]
+    fn forget(&mut self, folder: GString) {
+        self.project.forget(&ProjectFolder::new(&folder).path());
+    }
+
+    // Takes the path of every GrsDatabase file in the project.
+    #[func]
+    fn set_stored(&mut self, paths: PackedStringArray) {
+        let is_leftover = |path: &&GString| {
+            let folder = ProjectFolder::holding(path);
+            self.project.has_sheets(&folder.path()) && folder.database_path() != **path
+        };
+        let paths = paths.as_slice().iter().filter(|path| !is_leftover(path));
+        let paths: BTreeMap<_, _> =
+            paths.map(|path| (GrsDatabase::identity_at(path), path)).collect();
+        let stamp = |path| {
+            format!("{} {}", FileAccess::get_modified_time(path), FileAccess::get_size(path))
+        };
+        let stamps = paths.iter().map(|(identity, &path)| (identity.clone(), stamp(path)));
+        self.project.set_stored(&stamps.collect(), |identity| {
+            let (version, text) =
+                stored::contents_of(text_of(paths[identity])?.replace("\r\n", "\n").into())?;
+            stored::decode(identity, version, &text).ok().map(Arc::new)
+        });
+        let listed = settings::databases().into_iter().map(|it| ResourceUid::ensure_path(&it));
+        self.project.set_listed(listed.map(|path| GrsDatabase::identity_at(&path)).collect());
+    }
+
+    #[func]
+    fn revision(&self) -> u32 {
+        self.project.revision()
+    }
+
+    #[func]
+    fn overview(&self) -> Variant {
+        shown(self.project.overview())
+    }
+
+    #[func]
+    fn choose(&mut self, folders: PackedStringArray) {
+        self.project.choose(folders.as_slice().iter().map(GString::to_string).collect());
+    }
+
+    // The known names that have `typed` in them. `kind` is speaker, concept, fact or criterion.
+    #[func]
+    fn suggest(&self, typed: String, kind: String) -> PackedStringArray {
+        vocabulary::suggestions(&typed, &self.names(&kind))
+            .into_iter()
+            .map(convert::string)
+            .collect()
+    }
+
+    // What to say of a name that no database has, or nothing.
+    #[func]
+    fn doubt(&self, typed: String, kind: String) -> GString {
+        let (name, known) = (Name::new(typed.trim()), self.names(&kind));
+        vocabulary::doubt(&kind, &name, &known).unwrap_or_default().as_str().into()
+    }
+
+    #[func]
+    fn summary(&self, mut database: Gd<GrsDatabase>) -> Variant {
+        let identity = database.bind().identity();
+        let contents = database.bind_mut().contents();
+        shown(summary::of(&self.project, &identity, contents.as_deref().map_err(String::as_str)))
+    }
+
+    #[func]
+    fn identity(database: Gd<GrsDatabase>) -> GString {
+        database.bind().identity().as_str().into()
+    }
+
+    #[func]
+    fn problems(&self, filter: Variant, limit: i64) -> Variant {
+        shown(problems::list(&self.project, &parsed(&filter).unwrap_or_default(), size(limit)))
+    }
+
+    #[func]
+    fn problem_codes(&self) -> Variant {
+        shown(problems::codes(&self.project))
+    }
+
+    #[func]
+    fn problem(&self, key: i64) -> Variant {
+        shown(problems::detail(&self.project, size(key)))
+    }
+
+    #[func]
+    fn excerpt(&mut self, folder: String, title: String, row: i64, column: String) -> Variant {
+        let wanted = (folder, title);
+        self.grid.take_if(|(shown, _)| *shown != wanted);
+        let (_, grid) = self.grid.get_or_insert_with(|| {
+            let grid = grs_import::grid(&ProjectFolder::new(&wanted.0.as_str().into()), &wanted.1);
+            (wanted, grid)
+        });
+        shown(grid.as_ref().map(|it| sheet::excerpt(it, row.try_into().unwrap_or(0), &column)))
+    }
+
+    #[func]
+    fn search(&self, search: Variant, limit: i64) -> Variant {
+        shown(browse::search(
+            self.project.library(),
+            &parsed(&search).unwrap_or_default(),
+            size(limit),
+        ))
+    }
+
+    #[func]
+    fn page(&self, key: String) -> Variant {
+        let library = self.project.library();
+        shown(browse::find(library, &key).map(|place| browse::page(library, place)))
+    }
+
+    #[func]
+    fn chain(&self, key: String) -> Variant {
+        let library = self.project.library();
+        shown(browse::find(library, &key).map(|it| browse::chain(library, it)).unwrap_or_default())
+    }
+
+    // Returns why nothing was written, or nothing.
+    #[func]
+    fn write_starter(folder: GString, is_workbook: bool) -> GString {
+        let settings = ProjectSettings::singleton();
+        let layout = if is_workbook { Layout::Workbook(None) } else { Layout::Csv };
+        let written =
+            starter::write(Path::new(&settings.globalize_path(&folder).to_string()), layout);
+        let why = written.err().map(|error| {
+            format!("{}: {error}.", settings.localize_path(&error.path.display().to_string()))
+        });
+        why.unwrap_or_default().as_str().into()
+    }
+}
+
+impl GrsStudio {
+    fn names(&self, kind: &str) -> BTreeSet<Name> {
+        let known = self.project.vocabulary();
+        match kind {
+            "speaker" => known.actors.clone(),
+            "concept" => known.concepts.clone(),
+            "criterion" => known.criteria.clone(),
+            _ => known.all_facts(),
+        }
+    }
+}

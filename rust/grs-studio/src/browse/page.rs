@@ -1,0 +1,201 @@
+//! All that the sheets say of one rule.
+
+use grs_core::database::{
+    Condition, Criterion, Delay, FollowUp, Group, Line, Order, Rule, Source, Term, Tier, Write,
+};
+use grs_core::{Name, Score, supplied};
+use serde::Serialize;
+
+use super::joined;
+use crate::library::{Entry, Library, Shelf};
+use crate::view::{Link, Paragraph, Span, Tone};
+use crate::wording::{self, counted, seconds};
+
+const LINES_SHOWN: usize = 200;
+
+#[derive(Debug, Serialize)]
+pub struct Page {
+    pub paragraphs: Vec<Paragraph>,
+    pub is_rule: bool,
+    /// Its row, if that is known.
+    pub row: Option<Link>,
+}
+
+pub fn page(library: &Library, place: usize) -> Page {
+    let entry = &library.entries[place];
+    let shelf = &library.shelves[entry.shelf];
+    let source = entry.rule.as_ref().map(|rule| rule.source.clone());
+    let source = source.or_else(|| shelf.sources.of_line(&entry.name, 0));
+    let place = source.iter().flat_map(|source| place_spans(shelf, source));
+    let mut paragraphs =
+        vec![Paragraph::of([Tone::Title.of(&entry.name)].into_iter().chain(place))];
+    let mut section = |title: &str, body: Vec<Paragraph>| {
+        if !body.is_empty() {
+            paragraphs.push(Paragraph::from(Tone::Strong.of(title)).apart());
+            paragraphs.extend(body.into_iter().map(Paragraph::indented));
+        }
+    };
+    if let Some(rule) = &entry.rule {
+        section("When", conditions(library, entry, rule));
+    }
+    section("Says", responses(library, entry));
+    if let Some(rule) = &entry.rule {
+        let own = rule.actor_writes.iter().map(|write| remembered(write, "the speaker"));
+        let shared = rule.world_writes.iter().map(|write| remembered(write, "the world"));
+        section("Remembers", own.chain(shared).collect());
+    }
+    section("Timing", timing(library, entry));
+    Page { paragraphs, is_rule: entry.rule.is_some(), row: source.map(|it| shelf.link(&it)) }
+}
+
+pub(super) fn place_spans(shelf: &Shelf, source: &Source) -> [Span; 2] {
+    let place = Tone::Faint.of(format!("{} row {}", source.sheet, source.row));
+    [Tone::Plain.of("   "), place.to(shelf.link(source))]
+}
+
+fn condition_spans(condition: &Condition) -> Vec<Span> {
+    let (fact, test) = (condition.fact.clone(), condition.to_string());
+    let link = match condition.texts().next().cloned() {
+        Some(name) if fact == *supplied::CONCEPT => Link::Concept { name },
+        Some(name) if fact == *supplied::WHO => Link::Speaker { name },
+        _ => Link::Fact { name: fact },
+    };
+    vec![Tone::Code.of(test).to(link)]
+}
+
+pub(super) fn criterion_spans(criterion: &Criterion) -> Vec<Span> {
+    let mut spans = condition_spans(&criterion.condition);
+    let weight = Some(criterion.weight).filter(|&weight| weight != Score::ONE);
+    spans.extend(weight.map(|weight| Tone::Faint.of(format!(", weight {weight}"))));
+    spans.extend(criterion.optional.then(|| Tone::Faint.of(", optional")));
+    spans
+}
+
+fn conditions(library: &Library, entry: &Entry, rule: &Rule) -> Vec<Paragraph> {
+    let term = |term: &Term| {
+        let references = match term {
+            Term::InPlace(condition) => return Paragraph::of(condition_spans(condition)),
+            Term::Named(references) => references,
+        };
+        let mut spans = Vec::new();
+        for reference in references.iter() {
+            let name = reference.criterion.clone();
+            spans.extend((!spans.is_empty()).then(|| Tone::Plain.of("  or  ")));
+            spans.extend(reference.negated.then(|| Tone::Plain.of("not ")));
+            spans
+                .extend([Tone::Plain.of(&name).to(Link::Criterion { name }), Tone::Plain.of("  ")]);
+            spans.extend(
+                library
+                    .criterion(entry.shelf, &reference.criterion)
+                    .into_iter()
+                    .flat_map(criterion_spans),
+            );
+        }
+        Paragraph::of(spans)
+    };
+    let mut paragraphs: Vec<Paragraph> = rule.terms.iter().map(term).collect();
+    let remarks = [
+        (rule.terms.is_empty(), Tone::Plain, "Always."),
+        (entry.demands.is_none(), Tone::Bad, "These can never all hold."),
+        (
+            rule.tier == Tier::First,
+            Tone::Faint,
+            "It goes before other rules, whatever their scores.",
+        ),
+        (rule.tier == Tier::Last, Tone::Faint, "It goes after other rules, whatever their scores."),
+    ];
+    paragraphs.extend(remarks.iter().filter(|it| it.0).map(|(_, tone, text)| tone.of(text).into()));
+    paragraphs
+}
+
+fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
+    let (mut paragraphs, mut count) = (Vec::new(), 0);
+    for shelved in entry.groups.iter().map(|&place| &library.groups[place]) {
+        let (group, shelf) = (&shelved.group, &library.shelves[shelved.shelf]);
+        let room = LINES_SHOWN.saturating_sub(count);
+        count += group.lines.len();
+        let heading = group_heading(group, entry).filter(|_| room > 0);
+        paragraphs.extend(heading.map(|text| Tone::Faint.of(text).into()));
+        for (index, line) in group.lines.iter().enumerate().take(room) {
+            let row = shelf.sources.of_line(&group.name, index).map(|it| shelf.link(&it));
+            let text = wording::response(line.kind.as_str(), &line.text).to(row);
+            let traits = Some(traits(line)).filter(|it| !it.is_empty());
+            let traits = traits.map(|it| Tone::Faint.of(format!("   {}", it.join(", "))));
+            paragraphs.push(Paragraph::of([Tone::Faint.of("•  "), text].into_iter().chain(traits)));
+            paragraphs.extend(line.then.iter().map(|then| follow_up(then).indented()));
+        }
+    }
+    let more = count.checked_sub(LINES_SHOWN).filter(|&more| more > 0);
+    paragraphs.extend(
+        more.map(|it| Tone::Faint.of(format!("… and {}", counted(it, "more line"))).into()),
+    );
+    if entry.groups.is_empty() {
+        paragraphs.push(Tone::Faint.of("Nothing. It fires silently.").into());
+    }
+    paragraphs
+}
+
+/// `None` for a rule's own lines, where there is nothing to tell.
+fn group_heading(group: &Group, entry: &Entry) -> Option<String> {
+    let ways = [
+        (group.order == Order::Sequential, "in order"),
+        (group.order == Order::Independent, "may repeat"),
+        (group.one_round, "one round only"),
+        (group.per_actor, "for each actor"),
+    ];
+    let ways: String = ways.iter().filter(|it| it.0).map(|(_, way)| format!(", {way}")).collect();
+    let is_own = entry.groups.len() == 1 && group.name == entry.name;
+    (!is_own || !ways.is_empty()).then(|| format!("From {}{ways}:", group.name))
+}
+
+fn traits(line: &Line) -> Vec<String> {
+    let traits = [
+        (line.tier == Tier::First).then(|| "first".to_owned()),
+        (line.tier == Tier::Last).then(|| "last".to_owned()),
+        line.once.then(|| "only once".to_owned()),
+        (line.odds < 100.0).then(|| format!("odds {}%", line.odds)),
+        (line.weight != 1.0).then(|| format!("weight {}", line.weight)),
+        line.delay.map(|delay| match delay {
+            Delay::For(time) => format!("lasts {}", seconds(time)),
+            Delay::Manual => "ended by the game".to_owned(),
+        }),
+        (!line.resay_delay.is_zero()).then(|| format!("rests {}", seconds(line.resay_delay))),
+        line.id.as_ref().map(|id| format!("id {id}")),
+        (!line.audio.is_empty()).then(|| line.audio.clone()),
+    ];
+    traits.into_iter().flatten().collect()
+}
+
+fn follow_up(then: &FollowUp) -> Paragraph {
+    let asked = Tone::Code.of(then).to(Link::Concept { name: then.concept.clone() });
+    Paragraph::of([Tone::Faint.of("then  "), asked])
+}
+
+fn remembered(write: &Write, owner: &str) -> Paragraph {
+    let text = Tone::Code.of(write).to(Link::Fact { name: write.fact.clone() });
+    Paragraph::of([text, Tone::Faint.of(format!("   on {owner}"))])
+}
+
+fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
+    let Some(rule) = &entry.rule else { return Vec::new() };
+    let each = if rule.per_actor { " for each actor" } else { "" };
+    let own = [
+        rule.once.then(|| format!("It fires only once{each}.")),
+        (!rule.cooldown.is_zero())
+            .then(|| format!("It cools down for {}{each}.", seconds(rule.cooldown))),
+    ];
+    let concept = |name: &Name| {
+        let shelves = library.shelves.iter().rev();
+        let timing =
+            shelves.flat_map(|it| &it.database.concepts).find(|it| it.name == *name)?.timing;
+        let parts = [
+            Some(format!("priority {}", timing.priority).replace("priority no", "no")),
+            (!timing.cooldown.is_zero()).then(|| format!("cooldown {}", seconds(timing.cooldown))),
+            (!timing.wait.is_zero()).then(|| format!("waits up to {}", seconds(timing.wait))),
+        ];
+        let parts = joined(parts.into_iter().flatten().map(|it| Tone::Faint.of(it)), ", ");
+        Some(Paragraph::of([Tone::Plain.of(format!("{name}   "))].into_iter().chain(parts)))
+    };
+    let own = own.into_iter().flatten().map(|text| Tone::Plain.of(text).into());
+    own.chain(entry.concepts.iter().take(LINES_SHOWN).filter_map(concept)).collect()
+}

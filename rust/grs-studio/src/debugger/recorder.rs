@@ -1,0 +1,134 @@
+//! The game's end of the debugger.
+
+use std::sync::Arc;
+
+use grs_core::database::Database;
+use grs_core::{Ending, Engine, Event, Name, Trace};
+use grs_import::stored;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::wire::{FactOwner, LiveActor, LiveStore, Report};
+
+/// Past either, the rest of a frame's queries are only counted, so that a crowd stays playable.
+pub const QUERIES_PER_FRAME: usize = 100;
+const BYTES_PER_FRAME: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Recorder {
+    is_watched: bool,
+    outgoing: Vec<u8>,
+    frame: Frame,
+    /// It counts while unwatched too, or a line would pass for unheard that played before.
+    heard: FxHashMap<Name, u32>,
+    newly_heard: FxHashSet<Name>,
+    /// What the editor has.
+    databases: Vec<(String, Arc<Database>)>,
+    actors: Option<Vec<LiveActor>>,
+    facts: Option<(FactOwner, Vec<LiveStore>)>,
+}
+
+#[derive(Default)]
+struct Frame {
+    queries: usize,
+    bytes: usize,
+    skipped: usize,
+    interruptions: usize,
+}
+
+impl Recorder {
+    pub fn set_watched(&mut self, is_watched: bool) {
+        if is_watched && !self.is_watched {
+            self.newly_heard.extend(self.heard.keys().cloned());
+        }
+        self.is_watched = is_watched;
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.is_watched
+            && self.frame.queries < QUERIES_PER_FRAME
+            && self.frame.bytes < BYTES_PER_FRAME
+    }
+
+    /// Call for every query, before any [`Self::record`] of it.
+    pub fn count_query(&mut self) {
+        self.frame.skipped += usize::from(self.is_watched && !self.has_room());
+    }
+
+    pub fn record(&mut self, trace: Trace, engine: &Engine) {
+        self.send_databases(engine);
+        let before = self.outgoing.len();
+        self.send(&Report::Query(trace));
+        self.frame.queries += 1;
+        self.frame.bytes += self.outgoing.len() - before;
+    }
+
+    pub fn hear(&mut self, events: &[Event], engine: &Engine) {
+        for event in events {
+            match event {
+                Event::Started(response) => {
+                    let count = self.heard.entry(response.id.clone()).or_default();
+                    *count = count.saturating_add(1);
+                    self.newly_heard.extend(self.is_watched.then(|| response.id.clone()));
+                }
+                &Event::Finished { play, ending: Ending::Interrupted }
+                    if self.is_watched && self.frame.interruptions < super::QUERIES_KEPT =>
+                {
+                    self.frame.interruptions += 1;
+                    self.send(&Report::Interrupted { play, at: engine.clock() });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn show_actors(&mut self, actors: Vec<LiveActor>) {
+        if self.actors.as_ref() != Some(&actors) {
+            self.send(&Report::Actors(actors.clone()));
+            self.actors = Some(actors);
+        }
+    }
+
+    pub fn show_facts(&mut self, owner: FactOwner, stores: Vec<LiveStore>) {
+        if self.facts.as_ref().is_none_or(|sent| sent.0 != owner || sent.1 != stores) {
+            self.send(&Report::Facts(owner, stores.clone()));
+            self.facts = Some((owner, stores));
+        }
+    }
+
+    /// Ends a frame. Returns what a [`super::Log`] should be given, which is often nothing.
+    pub fn take_reports(&mut self, engine: &Engine) -> Vec<u8> {
+        if self.is_watched {
+            self.send_databases(engine);
+        }
+        if !self.newly_heard.is_empty() {
+            let counts = self.newly_heard.drain().map(|key| (self.heard[&key], key));
+            let counts = counts.map(|(count, key)| (key, count)).collect();
+            self.send(&Report::Heard(counts));
+        }
+        if let skipped @ 1.. = std::mem::take(&mut self.frame).skipped {
+            self.send(&Report::Skipped(skipped));
+        }
+        std::mem::take(&mut self.outgoing)
+    }
+
+    fn send_databases(&mut self, engine: &Engine) {
+        let is_sent = |(folder, database), (sent_folder, sent): &(String, Arc<Database>)| {
+            sent_folder == folder && Arc::ptr_eq(database, sent)
+        };
+        let mut pairs = engine.databases().zip(&self.databases);
+        if engine.databases().count() == self.databases.len() && pairs.all(|(a, b)| is_sent(a, b)) {
+            return;
+        }
+        let texts = engine.databases().map(|loaded| {
+            let is_known = self.databases.iter().any(|sent| is_sent(loaded, sent));
+            (loaded.0.to_owned(), (!is_known).then(|| stored::encode(loaded.1)))
+        });
+        self.send(&Report::Databases(texts.collect()));
+        self.databases =
+            engine.databases().map(|(folder, it)| (folder.to_owned(), it.clone())).collect();
+    }
+
+    fn send(&mut self, report: &Report) {
+        self.outgoing.extend(postcard::to_stdvec(report).unwrap_or_default());
+    }
+}

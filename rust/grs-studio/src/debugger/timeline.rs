@@ -1,0 +1,266 @@
+//! The list of queries, and what there is to say of each.
+
+use grs_core::database::Listed;
+use grs_core::{Fate, Name, Refusal, Snapshot};
+use serde::{Deserialize, Serialize};
+
+use super::log::{Interruption, Log, Record};
+use crate::verdict::Verdict;
+use crate::view::{Listing, Mark, Paragraph, Row, Span, Tone, Words};
+use crate::wording::{self, clock, counted, number, with_code};
+
+const REMARKS_SHOWN: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Spoke,
+    Interrupted,
+    Silent,
+    NoMatch,
+    Busy,
+    CoolingDown,
+    LostOdds,
+    Unheard,
+}
+
+impl Outcome {
+    const ALL: [Self; 8] = [
+        Self::Spoke,
+        Self::Interrupted,
+        Self::NoMatch,
+        Self::Busy,
+        Self::CoolingDown,
+        Self::LostOdds,
+        Self::Unheard,
+        Self::Silent,
+    ];
+
+    fn look(self) -> (&'static str, Mark, Tone) {
+        match self {
+            Self::Spoke => ("Spoke", Mark::Speech, Tone::Good),
+            Self::Interrupted => ("Interrupted", Mark::Interrupted, Tone::Doubtful),
+            Self::Silent => ("Fired silently", Mark::Held, Tone::Faint),
+            Self::NoMatch => ("No match", Mark::Failed, Tone::Bad),
+            Self::Busy => ("Busy", Mark::Blocked, Tone::Doubtful),
+            Self::CoolingDown => ("Cooling down", Mark::Waiting, Tone::Doubtful),
+            Self::LostOdds => ("Lost its odds", Mark::Chance, Tone::Doubtful),
+            Self::Unheard => ("Unheard", Mark::Neutral, Tone::Faint),
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TimelineFilter {
+    pub text: String,
+    /// Among [`Log::outcomes`].
+    pub hidden: Vec<String>,
+    /// The id to list from, for a list that stays put. Otherwise the newest are listed.
+    pub from: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Detail {
+    pub headline: Vec<Paragraph>,
+    /// Those whose rules can be shown.
+    pub speakers: Vec<String>,
+    pub rules: Listing,
+}
+
+impl Record {
+    fn outcome(&self) -> Outcome {
+        let refusal = || self.trace.asked.first.first()?.refusal.as_ref();
+        match &self.trace.fate {
+            _ if self.interruption.is_some() => Outcome::Interrupted,
+            Fate::Fired(firing) if firing.played.is_empty() => Outcome::Silent,
+            Fate::Fired(_) => Outcome::Spoke,
+            Fate::LostOdds { .. } => Outcome::LostOdds,
+            Fate::NoMatch => Outcome::NoMatch,
+            Fate::Refused if matches!(refusal(), Some(Refusal::CoolingDown(_))) => {
+                Outcome::CoolingDown
+            }
+            Fate::Refused => Outcome::Busy,
+            Fate::Unheard => Outcome::Unheard,
+        }
+    }
+
+    fn winner(&self) -> Option<&Name> {
+        match &self.trace.fate {
+            Fate::Fired(firing) => Some(&firing.rule),
+            Fate::LostOdds { rule } => Some(rule),
+            _ => None,
+        }
+    }
+
+    fn responses(&self) -> Vec<Span> {
+        let Fate::Fired(firing) = &self.trace.fate else { return Vec::new() };
+        firing.played.iter().map(|it| wording::response(&it.kind, &it.text)).collect()
+    }
+
+    fn who(&self) -> String {
+        let (asked, excused) = (&self.trace.asked, &self.trace.excused);
+        match (asked.first.first(), excused.first.first()) {
+            (Some(first), _) if asked.count == 1 || self.winner().is_some() => {
+                first.who.to_string()
+            }
+            (None, Some((only, _))) if excused.count == 1 => only.to_string(),
+            (Some(_), _) => counted(asked.count, "actor"),
+            (None, _) => "nobody".to_owned(),
+        }
+    }
+
+    fn cells(&self) -> [Span; 5] {
+        let (title, _, tone) = self.outcome().look();
+        let reply = if self.trace.sender.is_some() { "↳ " } else { "" };
+        let spoken = self.responses().into_iter().min_by_key(|it| it.tone != Tone::Plain);
+        [
+            Tone::Faint.of(clock(self.trace.at)),
+            Tone::Plain.of(self.who()),
+            Tone::Plain.of(format!("{reply}{}", self.trace.concept)),
+            tone.of(title),
+            spoken.unwrap_or_else(|| {
+                Tone::Faint.of(wording::silence(&self.trace).unwrap_or_default())
+            }),
+        ]
+    }
+
+    fn has_words(&self, words: &Words) -> bool {
+        let (asked, excused) = (&self.trace.asked.first, &self.trace.excused.first);
+        let names = asked
+            .iter()
+            .map(|it| &it.who)
+            .chain(excused.iter().map(|it| &it.0))
+            .chain(self.winner());
+        let cells = self
+            .cells()
+            .into_iter()
+            .chain(self.responses())
+            .chain(names.map(|it| Tone::Plain.of(it)));
+        words.are_in_cells(&cells.collect::<Vec<_>>())
+    }
+
+    /// What happened, as it concerns the speaker whose rules are shown.
+    fn story(&self, verdict: Option<&Verdict>, is_first: bool) -> Vec<Paragraph> {
+        let (trace, (title, _, tone)) = (&self.trace, self.outcome().look());
+        let sender = trace.sender.as_ref().map(|it| format!(", from {it}")).unwrap_or_default();
+        let asked = Tone::Strong.of(format!("   {}, “{}”{sender}", self.who(), trace.concept));
+        let mut story = vec![Paragraph::of([tone.of(title), asked])];
+        story.extend(self.responses().into_iter().map(Paragraph::from));
+        story.extend(wording::silence(trace).map(|why| Tone::Plain.of(why).into()));
+        let mut remarks =
+            Vec::from_iter(self.interruption.as_ref().map(|Interruption { at, by }| match by {
+                Some((who, rule)) => format!("Cut short at {} by {who}, with {rule}.", clock(*at)),
+                None => {
+                    format!("Stopped at {} by the game, or by the speaker's leaving.", clock(*at))
+                }
+            }));
+        if let Some(verdict) = verdict {
+            let (who, best) = (&verdict.explanation.who, &verdict.explanation.best);
+            remarks.extend(match (&best[..], &trace.fate) {
+                (_, Fate::Refused) if verdict.is_uncertain() => None,
+                ([], _) => Some(verdict.nearest_miss()),
+                (_, Fate::Refused) => {
+                    Some(format!("Otherwise {} would have won.", Listed(best, " or ")))
+                }
+                _ => (!is_first)
+                    .then(|| format!("{who} could have answered, and lost to {}.", self.who())),
+            });
+        }
+        if let (Fate::Fired(firing), Some(speaker)) = (&trace.fate, trace.asked.first.first()) {
+            let written: Vec<_> =
+                firing.written.iter().map(|it| wording::written(&speaker.who, it)).collect();
+            remarks.extend((!written.is_empty()).then(|| written.join(" ")));
+        }
+        // The first excuse of an unheard query is the reason for its silence.
+        let told = usize::from(matches!(trace.fate, Fate::Unheard)).min(trace.excused.count);
+        let excuses = trace.excused.first.iter().skip(told).take(REMARKS_SHOWN);
+        remarks.extend(excuses.map(|(who, why)| wording::excuse(who, why)));
+        if let more @ 1.. = trace.excused.count.saturating_sub(told + REMARKS_SHOWN) {
+            remarks.push(format!("{} more could not be asked.", number(more)));
+        }
+        story.extend(remarks.iter().map(|remark| Paragraph::of(with_code(remark, Tone::Faint))));
+        story
+    }
+}
+
+impl Log {
+    pub fn outcomes() -> [&'static str; 8] {
+        Outcome::ALL.map(|outcome| outcome.look().0)
+    }
+
+    /// Oldest first. A row's key is its query's id.
+    pub fn timeline(&self, filter: &TimelineFilter, limit: usize) -> Listing {
+        let words = Words::new(&filter.text);
+        let passes = |(_, record): &(usize, &Record)| {
+            !filter.hidden.iter().any(|it| it == record.outcome().look().0)
+                && (words.is_empty() || record.has_words(&words))
+        };
+        let found: Vec<_> = (self.first_id..).zip(&self.records).filter(passes).collect();
+        let newest = found.len().saturating_sub(limit);
+        let start =
+            filter.from.map_or(newest, |from| found.partition_point(|it| it.0 < from).min(newest));
+        let rows = found[start..].iter().take(limit);
+        let rows = rows.map(|(id, record)| Row::new(id, record.outcome().look().1, record.cells()));
+        Listing { rows: rows.collect(), total: found.len() }
+    }
+
+    /// How many queries there are, and how many are lacking.
+    pub fn status(&self) -> String {
+        let count = self.records.len();
+        let mut status =
+            format!("{} {}", number(count), if count == 1 { "query" } else { "queries" });
+        for (count, fate) in
+            [(self.dropped, "older dropped"), (self.skipped, "skipped in busy frames")]
+        {
+            status.extend((count > 0).then(|| format!(", {} {fate}", number(count))));
+        }
+        status
+    }
+
+    /// `speaker` is a place among [`Detail::speakers`].
+    pub fn detail(&self, id: usize, speaker: usize, search: &str, limit: usize) -> Option<Detail> {
+        let record = self.record(id)?;
+        let (asked, chosen) = (&record.trace.asked.first, record.winner().filter(|_| speaker == 0));
+        let verdict =
+            asked.get(speaker).and_then(|it| Verdict::new(record.rules.library(), it, chosen));
+        Some(Detail {
+            headline: record.story(verdict.as_ref(), speaker == 0),
+            speakers: asked.iter().map(|snapshot| snapshot.who.to_string()).collect(),
+            rules: verdict.map(|it| it.rules(search, limit)).unwrap_or_default(),
+        })
+    }
+
+    /// What a playground needs: the snapshot, the game's folders, and how the two will differ.
+    pub fn for_playground(
+        &self,
+        id: usize,
+        speaker: usize,
+        is_in_project: impl Fn(&str) -> bool,
+    ) -> Option<(&Snapshot, Vec<String>, Vec<Paragraph>)> {
+        let record = self.record(id)?;
+        let snapshot = record.trace.asked.first.get(speaker)?;
+        let folders: Vec<String> = record.rules.texts.iter().map(|it| it.0.clone()).collect();
+        let mut differences =
+            Vec::from_iter(snapshot.refusal.iter().map(|it| wording::refusal(&snapshot.who, it)));
+        let rules =
+            Verdict::new(record.rules.library(), snapshot, None).map(|it| it.explanation.rules);
+        let matching = rules.iter().flatten().filter(|rule| rule.misses().next().is_none());
+        let blocked =
+            matching.filter_map(|rule| Some(format!("{}: {}.", rule.name, rule.block.as_ref()?)));
+        differences.extend(blocked.take(REMARKS_SHOWN));
+        if !snapshot.uncomputed.is_empty() {
+            differences
+                .push(format!("It never computed {}.", wording::some_of(&snapshot.uncomputed)));
+        }
+        let foreign = folders.iter().filter(|folder| !is_in_project(folder));
+        differences
+            .extend(foreign.map(|it| format!("It had loaded {it}, which is not in this project.")));
+
+        let unlike = if differences.is_empty() { "" } else { " There, unlike here:" };
+        let opening = format!("The facts are the game's at {}.{unlike}", clock(record.trace.at));
+        let mut notes = vec![Tone::Faint.of(opening).into()];
+        notes
+            .extend(differences.iter().map(|it| Paragraph::from(Tone::Doubtful.of(it)).indented()));
+        Some((snapshot, folders, notes))
+    }
+}

@@ -1,0 +1,20 @@
+//! The tools' view of the engine, with no Godot in it.
+//!
+//! The editor's scripts only draw: each table, sentence and graph is made here, as the plain data of
+//! [`view`]. The `grs` command shares the [`stage`], the [`starter`] sheets and the names.
+
+pub mod answers;
+pub mod browse;
+pub mod debugger;
+pub mod library;
+pub mod playground;
+pub mod problems;
+pub mod project;
+pub mod sheet;
+pub mod stage;
+pub mod starter;
+pub mod summary;
+pub mod verdict;
+pub mod view;
+pub mod vocabulary;
+mod wording;

@@ -1,0 +1,252 @@
+//! Databases as they play together, arranged for people to look through.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use grs_core::database::{
+    Condition, Criterion, Database, Group, Line, ResponseKind, Rule, Source, Term,
+};
+use grs_core::logic::{Demands, Logic, ValueSet};
+use grs_core::{Catalog, LinkError, Name, Value, supplied};
+use grs_import::Sources;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::view::{Link, Words, searchable};
+use crate::vocabulary::Vocabulary;
+
+/// One database.
+#[derive(Clone)]
+pub struct Shelf {
+    pub folder: String,
+    pub database: Arc<Database>,
+    /// Empty if it came from a `.tres`.
+    pub sources: Arc<Sources>,
+}
+
+impl Shelf {
+    pub fn stored(folder: &str, database: Arc<Database>) -> Self {
+        Self { folder: folder.to_owned(), database, sources: Arc::default() }
+    }
+
+    pub fn link(&self, source: &Source) -> Link {
+        Link::Row { folder: self.folder.clone(), sheet: source.sheet.to_string(), row: source.row }
+    }
+}
+
+pub struct Library {
+    pub shelves: Vec<Shelf>,
+    /// The rules in the order of their rows, and then the groups that no rule reaches.
+    pub entries: Vec<Entry>,
+    pub groups: Vec<ShelvedGroup>,
+    pub vocabulary: Vocabulary,
+    rule_places: FxHashMap<Name, usize>,
+    /// For each shelf, since criteria are private to their database.
+    criterion_places: Vec<FxHashMap<Name, usize>>,
+    catalog: OnceCell<Result<Catalog, LinkError>>,
+}
+
+pub struct Entry {
+    pub name: Name,
+    pub shelf: usize,
+    /// `None` for a group that no rule reaches.
+    pub rule: Option<Arc<Rule>>,
+    /// `None` if no query could match it.
+    pub demands: Option<Demands>,
+    /// Places among the library's groups: those that it lists, then those that they draw from.
+    pub groups: Vec<usize>,
+    /// Those that it names. Empty for anyone.
+    pub speakers: Vec<Name>,
+    pub concepts: Vec<Name>,
+    pub conditions: Vec<Arc<Condition>>,
+}
+
+pub struct ShelvedGroup {
+    pub shelf: usize,
+    pub group: Arc<Group>,
+    /// Each line's text and id, made when first searched.
+    searchable: OnceCell<Vec<String>>,
+    keys: OnceCell<Vec<Name>>,
+}
+
+impl ShelvedGroup {
+    /// The lines with the words in them, or in `context`.
+    pub fn find<'a>(
+        &'a self,
+        words: &'a Words,
+        context: &'a str,
+    ) -> impl Iterator<Item = (usize, &'a Line)> {
+        let is_found = move |&(index, line): &(usize, &Line)| {
+            line.inner_group().is_none()
+                && (words.is_empty()
+                    || words.are_in(&[&self.texts()[index], self.group.name.folded(), context]))
+        };
+        self.group.lines.iter().enumerate().filter(is_found)
+    }
+
+    /// One for each line.
+    pub fn keys(&self) -> &[Name] {
+        self.keys.get_or_init(|| grs_core::line_keys(&self.group).collect())
+    }
+
+    fn texts(&self) -> &[String] {
+        let text = |line: &Line| match &line.id {
+            Some(id) => searchable(&format!("{} {id}", line.text)),
+            None => searchable(&line.text),
+        };
+        self.searchable.get_or_init(|| self.group.lines.iter().map(text).collect())
+    }
+}
+
+impl Entry {
+    /// Whether it could match with the speaker or the concept having this name.
+    pub fn admits(&self, fact: &Name, name: &Name) -> bool {
+        let named = if *fact == *supplied::WHO { &self.speakers } else { &self.concepts };
+        let allows = |values: &ValueSet| values.contains(Some(&Value::Text(name.clone())));
+        match self.demands.as_ref().filter(|_| named.is_empty()) {
+            Some(demands) => demands.get(fact).is_none_or(allows),
+            None => named.contains(name) || (named.is_empty() && self.rule.is_some()),
+        }
+    }
+}
+
+impl Library {
+    /// A later shelf's rules and groups replace an earlier one's, as in the game.
+    pub fn new(shelves: Vec<Shelf>) -> Self {
+        let places = |shelf: &Shelf| {
+            shelf.database.criteria.iter().map(|it| it.name.clone()).zip(0..).collect()
+        };
+        let mut library = Self {
+            criterion_places: shelves.iter().map(places).collect(),
+            shelves: shelves.clone(),
+            entries: Vec::new(),
+            groups: Vec::new(),
+            vocabulary: Vocabulary::default(),
+            rule_places: FxHashMap::default(),
+            catalog: OnceCell::new(),
+        };
+        let mut group_places = FxHashMap::default();
+        for (shelf, Shelf { database, .. }) in shelves.iter().enumerate().rev() {
+            library.vocabulary.include(database);
+            for group in &database.groups {
+                group_places.entry(&group.name).or_insert_with(|| {
+                    let (group, (searchable, keys)) = (group.clone(), Default::default());
+                    library.groups.push(ShelvedGroup { shelf, group, searchable, keys });
+                    library.groups.len() - 1
+                });
+            }
+        }
+        library.add_rules(&shelves, &group_places);
+        library.add_stray_groups(&group_places);
+        library
+    }
+
+    fn add_rules(&mut self, shelves: &[Shelf], group_places: &FxHashMap<&Name, usize>) {
+        let mut taken = FxHashSet::default();
+        for (shelf, Shelf { database, .. }) in shelves.iter().enumerate().rev() {
+            for (rule, logic) in database.rules.iter().zip(Logic::new(database).rules) {
+                if !taken.insert(&rule.name) {
+                    continue;
+                }
+                let conditions = self.conditions(shelf, rule);
+                let demands = logic.and_then(|logic| logic.demands.ok());
+                let named = |fact: &Name| match &demands {
+                    Some(demands) => demands.texts(fact).unwrap_or_default(),
+                    None => {
+                        let tests = conditions.iter().filter(|it| it.fact == *fact);
+                        tests.flat_map(|it| it.texts()).cloned().collect()
+                    }
+                };
+                self.entries.push(Entry {
+                    name: rule.name.clone(),
+                    shelf,
+                    rule: Some(rule.clone()),
+                    groups: self.reach(&rule.groups, group_places),
+                    speakers: named(&supplied::WHO),
+                    concepts: named(&supplied::CONCEPT),
+                    demands,
+                    conditions,
+                });
+            }
+        }
+        let row =
+            |entry: &Entry| entry.rule.as_ref().map(|it| (it.source.sheet.clone(), it.source.row));
+        self.entries.sort_by_cached_key(|entry| (entry.shelf, row(entry)));
+        self.rule_places = self.entries.iter().map(|it| it.name.clone()).zip(0..).collect();
+    }
+
+    fn add_stray_groups(&mut self, group_places: &FxHashMap<&Name, usize>) {
+        let reached: FxHashSet<usize> =
+            self.entries.iter().flat_map(|it| &it.groups).copied().collect();
+        for (_, stray) in self.groups.iter().enumerate().filter(|(at, _)| !reached.contains(at)) {
+            self.entries.push(Entry {
+                name: stray.group.name.clone(),
+                shelf: stray.shelf,
+                rule: None,
+                demands: None,
+                groups: self.reach(std::slice::from_ref(&stray.group.name), group_places),
+                speakers: Vec::new(),
+                concepts: Vec::new(),
+                conditions: Vec::new(),
+            });
+        }
+    }
+
+    fn conditions(&self, shelf: usize, rule: &Rule) -> Vec<Arc<Condition>> {
+        let mut conditions = Vec::with_capacity(rule.terms.len());
+        for term in &rule.terms {
+            match term {
+                Term::InPlace(condition) => conditions.push(condition.clone()),
+                Term::Named(references) => {
+                    let criteria =
+                        references.iter().filter_map(|it| self.criterion(shelf, &it.criterion));
+                    conditions.extend(criteria.map(|criterion| criterion.condition.clone()));
+                }
+            }
+        }
+        conditions
+    }
+
+    fn reach(&self, names: &[Name], places: &FxHashMap<&Name, usize>) -> Vec<usize> {
+        let find = |name: &Name| places.get(name).map(|&place| (place, &*self.groups[place].group));
+        crate::answers::reach(names, find).into_iter().map(|(place, _)| place).collect()
+    }
+
+    pub fn place_of_rule(&self, name: &Name) -> Option<usize> {
+        self.rule_places.get(name).copied()
+    }
+
+    pub fn rule(&self, name: &Name) -> Option<&Entry> {
+        Some(&self.entries[self.place_of_rule(name)?])
+    }
+
+    pub fn criterion(&self, shelf: usize, name: &Name) -> Option<&Criterion> {
+        self.shelves[shelf].database.criteria.get(*self.criterion_places[shelf].get(name)?)
+    }
+
+    /// Without the rows that only lead to another group.
+    pub fn lines<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Line> {
+        let lines = entry.groups.iter().flat_map(|&group| &self.groups[group].group.lines);
+        lines.filter(|line| line.inner_group().is_none())
+    }
+
+    /// The line that best stands for the entry: one with the words in it, and speech if there is any.
+    pub fn sample<'a>(&'a self, entry: &'a Entry, words: &'a Words) -> Option<&'a Line> {
+        let found = |context| {
+            let lines = entry.groups.iter().flat_map(|&it| self.groups[it].find(words, context));
+            let is_other = |line: &&Line| line.kind != ResponseKind::Say;
+            lines.map(|(_, line)| line).min_by_key(is_other)
+        };
+        found("").or_else(|| found(entry.name.folded()))
+    }
+
+    pub fn has_words(&self, entry: &Entry, words: &Words) -> bool {
+        let has_line =
+            |&it: &usize| self.groups[it].find(words, entry.name.folded()).next().is_some();
+        words.are_in(&[entry.name.folded()]) || entry.groups.iter().any(has_line)
+    }
+
+    pub fn catalog(&self) -> Result<&Catalog, &LinkError> {
+        let databases = || self.shelves.iter().map(|it| &*it.database).collect::<Vec<_>>();
+        self.catalog.get_or_init(|| Catalog::link(&databases())).as_ref()
+    }
+}

@@ -1,0 +1,286 @@
+//! The Playground: one query, the facts that matter to it, and a stage to play it on.
+
+mod form;
+mod play;
+
+use std::rc::Rc;
+
+pub use form::{Field, Holder};
+use grs_core::{ActorId, Name, Origin, Query, Refusal, Snapshot, StoreId, Time, Value, supplied};
+use play::Listener;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::library::{Entry, Library};
+use crate::stage::Stage;
+use crate::verdict::Verdict;
+use crate::view::{Listing, Paragraph, Tone};
+use crate::wording::{self, counted, seconds, some_of, with_code};
+
+/// Who speaks while no name is given, and who answers if the sheets name nobody else.
+const STAND_INS: [&str; 2] = ["Someone", "Someone else"];
+const MOST_ACTORS: usize = 200;
+const LINES_SHOWN: usize = 3;
+
+pub struct Playground {
+    library: Rc<Library>,
+    stage: Stage<Listener>,
+    /// Counts up, so that each fresh start draws other lines.
+    seed: u64,
+    speaker: Name,
+    concept: Name,
+    /// The speaker, if the sheets do not name it. It stays only while it is the speaker.
+    guest: Option<ActorId>,
+    /// What was typed, which a fresh start brings back.
+    given: Vec<Given>,
+    /// Where each fact goes, if that was chosen.
+    holders: FxHashMap<Name, Holder>,
+    /// What could not be read as a value, and why.
+    refused: FxHashMap<Name, (String, String)>,
+    transcript: Vec<Paragraph>,
+}
+
+struct Given {
+    fact: Name,
+    value: Value,
+    holder: Holder,
+    /// The speaker at the time.
+    speaker: Name,
+}
+
+#[derive(Debug, Serialize)]
+pub struct View {
+    pub speaker: String,
+    pub concept: String,
+    pub fields: Vec<Field>,
+    pub headline: Vec<Paragraph>,
+    pub rules: Listing,
+    pub clock: String,
+}
+
+impl Playground {
+    pub fn new(library: Rc<Library>, seed: u64) -> Self {
+        let first = library.entries.iter().find(|entry| !entry.concepts.is_empty());
+        let name = |names: Option<&Vec<Name>>| {
+            names.and_then(|it| it.first().cloned()).unwrap_or("".into())
+        };
+        let mut playground = Self {
+            speaker: name(first.map(|entry| &entry.speakers)),
+            concept: name(first.map(|entry| &entry.concepts)),
+            library,
+            stage: Stage::empty(seed, Listener::default()),
+            seed,
+            guest: None,
+            given: Vec::new(),
+            holders: FxHashMap::default(),
+            refused: FxHashMap::default(),
+            transcript: Vec::new(),
+        };
+        playground.start_afresh();
+        playground
+    }
+
+    /// Goes on with the sheets as they are now.
+    pub fn follow(&mut self, library: &Rc<Library>) {
+        if Rc::ptr_eq(&self.library, library) {
+            return;
+        }
+        if self.library.entries.is_empty() {
+            *self = Self::new(library.clone(), self.seed);
+            return;
+        }
+        self.library = library.clone();
+        let mut transcript = std::mem::take(&mut self.transcript);
+        let note = Paragraph::from(
+            Tone::Doubtful.of("The sheets have changed, so all that was said is forgotten."),
+        );
+        if transcript.last().is_some_and(|last| last.text() != note.text()) {
+            transcript.push(note.apart());
+        }
+        self.start_afresh();
+        self.transcript = transcript;
+    }
+
+    /// Forgets all that was said and remembered. What was typed stays.
+    pub fn start_afresh(&mut self) {
+        self.seed = self.seed.wrapping_add(1);
+        self.stage = Stage::empty(self.seed, Listener::default());
+        self.transcript.clear();
+        for shelf in &self.library.shelves {
+            // The view reports it, as it finds that the library does not link.
+            _ = self
+                .stage
+                .runtime
+                .with(|engine| engine.load(&shelf.folder, shelf.database.clone()));
+        }
+        let cast = &self.library.vocabulary.actors;
+        cast.iter().take(MOST_ACTORS).for_each(|name| _ = self.stage.actor(name));
+        if cast.len() < 2 {
+            self.stage.actor(&STAND_INS[1].into());
+        }
+        let speaker = self.speaker.clone();
+        self.guest = None;
+        for Given { fact, value, holder, speaker } in std::mem::take(&mut self.given) {
+            self.set_speaker(speaker);
+            self.give(fact, Some(value), holder);
+        }
+        self.set_speaker(speaker);
+    }
+
+    pub fn ask(&mut self, speaker: &str, concept: &str) {
+        self.concept = Name::new(concept.trim());
+        self.set_speaker(Name::new(speaker.trim()));
+    }
+
+    fn set_speaker(&mut self, speaker: Name) {
+        self.speaker = speaker;
+        self.guest.take().into_iter().for_each(|guest| self.stage.dismiss(guest));
+        if self.stage.runtime.find_actor(&self.stage, &self.speaker_name()).is_none() {
+            self.guest = Some(self.actor());
+        }
+    }
+
+    fn speaker_name(&self) -> Name {
+        if self.speaker.is_empty() { STAND_INS[0].into() } else { self.speaker.clone() }
+    }
+
+    fn actor(&self) -> ActorId {
+        self.stage.actor(&self.speaker_name())
+    }
+
+    /// Leaves the fact with this value, or none, wherever the query looks.
+    fn give(&mut self, fact: Name, value: Option<Value>, holder: Holder) {
+        let is_seen = |it: &Given| it.holder != Holder::Speaker || it.speaker == self.speaker;
+        self.given.retain(|it| it.fact != fact || !is_seen(it));
+        let stores =
+            [(Holder::Speaker, StoreId(self.actor().0)), (Holder::World, StoreId::DEFAULT_WORLD)];
+        for (place, store) in stores {
+            let value = value.clone().filter(|_| place == holder);
+            self.stage
+                .runtime
+                .with(|engine| engine.write_fact_quietly(store, &fact, value, Time::ZERO));
+        }
+        self.refused.remove(&fact);
+        self.holders.insert(fact.clone(), holder);
+        let speaker = self.speaker.clone();
+        self.given.extend(value.map(|value| Given { fact, value, holder, speaker }));
+    }
+
+    fn query(&self) -> Query {
+        let own = self.given.iter().filter(|it| it.holder == Holder::Query);
+        Query::new(
+            self.concept.clone(),
+            own.map(|it| (it.fact.clone(), it.value.clone())).collect(),
+        )
+    }
+
+    fn snapshot(&self) -> Option<Snapshot> {
+        self.stage.runtime.snapshot(&self.stage, self.actor(), &self.query())
+    }
+
+    fn clear(&mut self, speaker: Name, concept: Name) {
+        (self.speaker, self.concept) = (speaker, concept);
+        (self.given, self.holders, self.refused) = Default::default();
+        self.start_afresh();
+    }
+
+    /// Forgets what was typed too.
+    pub fn clear_facts(&mut self) {
+        self.clear(self.speaker.clone(), self.concept.clone());
+    }
+
+    /// Sets up a query that the rule matches, as far as its terms tell.
+    pub fn take_rule(&mut self, name: &Name) {
+        let library = self.library.clone();
+        let Some(entry) = library.rule(name) else { return };
+        let pick = |named: &[Name], current: &Name| match named.first() {
+            Some(first) if !named.contains(current) => first.clone(),
+            _ => current.clone(),
+        };
+        self.clear(pick(&entry.speakers, &self.speaker), pick(&entry.concepts, &self.concept));
+        for (fact, value) in self.example(entry) {
+            let holder = self.holder_of(&fact);
+            self.give(fact, Some(value), holder);
+        }
+    }
+
+    /// Sets up a query as the game had it. `notes` open the transcript.
+    pub fn take_snapshot(&mut self, snapshot: &Snapshot, notes: Vec<Paragraph>) {
+        let who = snapshot.facts.iter().find_map(|(fact, value, _)| match value {
+            Value::Text(name) if *fact == *supplied::WHO => Some(name),
+            _ => None,
+        });
+        self.clear(who.unwrap_or(&snapshot.who).clone(), snapshot.concept.clone());
+        for (fact, value, origin) in &snapshot.facts {
+            let is_as_on_stage =
+                *origin == Origin::Supplied && value.number() == Some(f64::INFINITY);
+            if let Some(holder) =
+                Holder::of(*origin).filter(|_| form::is_settable(fact) && !is_as_on_stage)
+            {
+                self.give(fact.clone(), Some(value.clone()), holder);
+            }
+        }
+        self.transcript = notes;
+    }
+
+    pub fn view(&self, search: &str, limit: usize) -> View {
+        let snapshot = self.snapshot().filter(|_| !self.concept.is_empty());
+        let verdict = snapshot.as_ref().and_then(|it| Verdict::new(&self.library, it, None));
+        let headline = match (&verdict, self.library.catalog()) {
+            (_, Err(error)) => vec![
+                Tone::Bad.of(format!("These databases cannot be loaded together: {error}.")).into(),
+            ],
+            (Some(verdict), _) => {
+                self.headline(verdict, snapshot.as_ref().and_then(|it| it.refusal.as_ref()))
+            }
+            (None, _) => {
+                vec![Tone::Faint.of("Choose a concept: something that happens in the game.").into()]
+            }
+        };
+        View {
+            speaker: self.speaker.to_string(),
+            concept: self.concept.to_string(),
+            fields: snapshot.as_ref().map(|it| self.fields(it)).unwrap_or_default(),
+            headline,
+            rules: verdict.map(|it| it.rules(search, limit)).unwrap_or_default(),
+            clock: wording::clock(self.stage.runtime.with(|engine| engine.clock())),
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict, refusal: Option<&Refusal>) -> Vec<Paragraph> {
+        let mut paragraphs: Vec<Paragraph> = match &verdict.explanation.best[..] {
+            [] => vec![
+                Tone::Title.of("No rule can fire").into(),
+                Paragraph::of(with_code(&verdict.nearest_miss(), Tone::Plain)),
+            ],
+            [winner] => {
+                let title = Tone::Title.of(format!("{winner} wins")).into();
+                let lines = self.library.rule(winner).map(|entry| self.lines(entry, verdict));
+                [title].into_iter().chain(lines.into_iter().flatten()).collect()
+            }
+            tied => {
+                vec![Tone::Title.of(format!("Chance decides between {}", some_of(tied))).into()]
+            }
+        };
+        if let Some(Refusal::CoolingDown(left)) = refusal {
+            let text = format!(
+                "The concept has {} of cooldown left, which Play waits for.",
+                seconds(*left)
+            );
+            paragraphs.push(Tone::Doubtful.of(text).into());
+        }
+        paragraphs
+    }
+
+    fn lines(&self, entry: &Entry, verdict: &Verdict) -> Vec<Paragraph> {
+        let mut lines = self.library.lines(entry);
+        let mut spans: Vec<_> =
+            lines.by_ref().take(LINES_SHOWN).map(|it| verdict.line(it)).collect();
+        match lines.count() {
+            0 if spans.is_empty() => spans.push(Tone::Faint.of("It has no response.")),
+            0 => {}
+            more => spans.push(Tone::Faint.of(format!("… and {}", counted(more, "more line")))),
+        }
+        spans.into_iter().map(Paragraph::from).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! Plays the playground's query and its follow-ups, and writes down what happens.
+
+use grs_core::{Event, Fate, Name, Refusal, StoreId, Time, Trace, Value, limits, supplied};
+use rustc_hash::FxHashMap;
+
+use super::Playground;
+use crate::stage::Audience;
+use crate::view::{Link, Paragraph, Span, Tone};
+use crate::wording::{self, clock, counted, seconds, sentence, with_code};
+
+/// Replies may go round for ever.
+const MOST_QUERIES: usize = 60;
+const MOST_PARAGRAPHS: usize = 600;
+/// How long a line lasts that only the game could end.
+const MANUAL_SECONDS: f64 = 2.0;
+
+#[derive(Default)]
+pub(super) struct Listener {
+    heard: Vec<Paragraph>,
+    queries: usize,
+    /// The actors by their stores.
+    owners: FxHashMap<StoreId, Name>,
+    /// The facts that a rule has just erased, which are told of already.
+    erased: Vec<Name>,
+}
+
+impl Audience for Listener {
+    const WANTS_TRACES: bool = true;
+
+    fn trace(&mut self, trace: Trace) {
+        self.queries += 1;
+        self.heard.extend(describe(&trace));
+        if let Fate::Fired(firing) = trace.fate {
+            self.erased = firing
+                .written
+                .into_iter()
+                .filter(|it| it.value.is_none())
+                .map(|it| it.fact)
+                .collect();
+        }
+    }
+
+    fn hear(&mut self, now: Time, event: Event) {
+        match event {
+            Event::Problem(problem) => {
+                let text = with_code(&sentence(&problem.to_string()), Tone::Doubtful);
+                self.heard.push(Paragraph::of(text).indented());
+            }
+            Event::FactChanged { store, name, value: None } if !self.erased.contains(&name) => {
+                let owner = self.owners.get(&store).map_or("The world", Name::as_str);
+                self.heard.push(stamped(now, [Tone::Good.of(format!("{owner} forgets {name}."))]));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn stamped(at: Time, spans: impl IntoIterator<Item = Span>) -> Paragraph {
+    Paragraph::of([Tone::Faint.of(format!("{}   ", clock(at)))].into_iter().chain(spans))
+}
+
+fn describe(trace: &Trace) -> Vec<Paragraph> {
+    let mut paragraphs = Vec::new();
+    if let Some(why) = wording::silence(trace) {
+        let asked = Tone::Faint.of(format!("“{}”: ", trace.concept));
+        let tone = if matches!(trace.fate, Fate::Fired(_)) { Tone::Faint } else { Tone::Doubtful };
+        paragraphs.push(stamped(trace.at, [asked, tone.of(why)]));
+    }
+    let (Fate::Fired(firing), Some(speaker)) = (&trace.fate, trace.asked.first.first()) else {
+        return paragraphs;
+    };
+    for played in &firing.played {
+        let rule = Tone::Faint.of(&firing.rule).to(Link::Rule { name: firing.rule.clone() });
+        let (who, line) = (
+            Tone::Strong.of(format!("{}   ", speaker.who)),
+            wording::response(&played.kind, &played.text),
+        );
+        paragraphs.push(stamped(trace.at, [who, line, Tone::Plain.of("   "), rule]));
+    }
+    let written = firing.written.iter().map(|it| Tone::Good.of(wording::written(&speaker.who, it)));
+    paragraphs.extend(written.map(|text| Paragraph::from(text).indented()));
+    paragraphs
+}
+
+impl Playground {
+    pub fn transcript(&self) -> &[Paragraph] {
+        &self.transcript
+    }
+
+    /// Sends the query, and lets time pass until nobody has more to say.
+    pub fn play(&mut self) {
+        let Some(snapshot) = self.snapshot().filter(|_| !self.concept.is_empty()) else { return };
+        if let Some(Refusal::CoolingDown(left)) = snapshot.refusal {
+            self.advance(left.seconds());
+        }
+        let mut query = self.query();
+        let sender = query.facts.iter().find(|(fact, _)| *fact == *supplied::FROM);
+        if let Some((_, Value::Text(name))) = sender.cloned() {
+            query = query.sent_by(self.stage.actor(&name), name);
+        }
+        self.stage.runtime.dispatch(&self.stage, self.actor(), &query);
+        while self.stage.audience.get_mut().queries < MOST_QUERIES && self.take_turn() {}
+        if self.stage.runtime.with(|engine| engine.time_to_next_turn().is_some()) {
+            let text =
+                format!("Stopped after {}: the replies go on.", counted(MOST_QUERIES, "turn"));
+            self.stage.audience.get_mut().heard.push(Tone::Doubtful.of(text).into());
+        }
+        self.stage.runtime.update(&self.stage, grs_core::Engine::stop_all);
+        self.write_down();
+    }
+
+    pub fn wait(&mut self, seconds_to_wait: f64) {
+        let Some(span) = Time::from_seconds(seconds_to_wait) else { return };
+        let now = self.stage.runtime.with(|engine| engine.clock());
+        let text = Tone::Faint.of(format!("{} pass.", seconds(span)));
+        self.stage.audience.get_mut().heard.push(stamped(now, [text]));
+        self.advance(span.seconds());
+        self.write_down();
+    }
+
+    /// Returns whether anything was left to happen.
+    fn take_turn(&mut self) -> bool {
+        let (next, playing) = self.stage.runtime.with(|engine| {
+            let playing = engine.present_actors().into_iter().filter(|&it| engine.is_playing(it));
+            (engine.time_to_next_turn(), playing.collect::<Vec<_>>())
+        });
+        match next {
+            Some(span) => self.advance(span.seconds().min(limits::SECONDS)),
+            None if playing.is_empty() => return false,
+            None => {
+                self.advance(MANUAL_SECONDS);
+                self.stage
+                    .runtime
+                    .update(&self.stage, |engine| playing.iter().for_each(|&it| engine.finish(it)));
+            }
+        }
+        true
+    }
+
+    fn advance(&mut self, seconds: f64) {
+        let stage = &self.stage;
+        stage.audience.borrow_mut().owners = stage.runtime.with(|engine| {
+            let owner = |id| Some((engine.actor_store(id)?, engine.actor_name(id)?.clone()));
+            engine.present_actors().into_iter().filter_map(owner).collect()
+        });
+        let go_on = || {
+            let mut listener = stage.audience.borrow_mut();
+            listener.erased.clear();
+            listener.queries < MOST_QUERIES
+        };
+        go_on();
+        stage.runtime.advance(stage, seconds, go_on);
+    }
+
+    fn write_down(&mut self) {
+        let listener = self.stage.audience.get_mut();
+        listener.queries = 0;
+        let mut heard = std::mem::take(&mut listener.heard).into_iter();
+        self.transcript.extend(heard.next().map(Paragraph::apart).into_iter().chain(heard));
+        self.transcript.drain(..self.transcript.len().saturating_sub(MOST_PARAGRAPHS));
+    }
+}

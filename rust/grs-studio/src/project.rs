@@ -1,0 +1,194 @@
+//! A project's databases and their problems, as the editor last saw them.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use grs_core::database::Database;
+use grs_import::{Diagnostic, Sources};
+use serde::Serialize;
+
+use crate::library::{Library, Shelf};
+use crate::problems::Problem;
+use crate::vocabulary::Vocabulary;
+
+#[derive(Default)]
+pub struct Project {
+    /// By the folder; or by its own path, for a database that is not named after its folder.
+    folders: BTreeMap<String, Folder>,
+    /// In the order that they load. Empty for all.
+    chosen: Vec<String>,
+    /// Those that the game loads as it starts, which sets their order.
+    listed: Vec<String>,
+    library: OnceCell<Rc<Library>>,
+    vocabulary: OnceCell<Vocabulary>,
+    revision: u32,
+}
+
+#[derive(Default)]
+struct Folder {
+    /// The last that had no errors.
+    shelf: Option<Shelf>,
+    problems: Vec<Problem>,
+    has_sheets: bool,
+    /// Tells one state of the `.tres` from the next, if the shelf came from that.
+    stamp: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Overview {
+    pub folders: Vec<FolderEntry>,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FolderEntry {
+    pub path: String,
+    pub is_chosen: bool,
+    /// Whether its sheets have errors, so that an older database is shown, or none.
+    pub is_behind: bool,
+}
+
+impl Project {
+    /// Goes up whenever a view would show something else.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    fn touch(&mut self) {
+        self.revision += 1;
+        (self.library, self.vocabulary) = Default::default();
+    }
+
+    /// Takes in what compiling a folder gave.
+    pub fn update(
+        &mut self,
+        path: &str,
+        compiled: Option<(Arc<Database>, Sources)>,
+        diagnostics: &[Diagnostic],
+    ) {
+        let folder = self.folders.entry(path.to_owned()).or_default();
+        folder.has_sheets = true;
+        folder.problems = diagnostics.iter().map(|it| Problem::of(path, it)).collect();
+        match (compiled, &mut folder.shelf) {
+            (Some((database, sources)), shelf) => {
+                *shelf = Some(Shelf { folder: path.to_owned(), database, sources: sources.into() });
+                folder.stamp = None;
+            }
+            // The rows may have moved.
+            (None, Some(shelf)) => shelf.sources = Arc::default(),
+            (None, None) => {}
+        }
+        self.touch();
+    }
+
+    /// Adds a problem that is not in any sheet.
+    pub fn note(&mut self, problem: Problem) {
+        let folder = self.folders.entry(problem.folder.clone()).or_default();
+        folder.has_sheets = true;
+        folder.problems.push(problem);
+        self.touch();
+    }
+
+    pub fn forget(&mut self, path: &str) {
+        if self.folders.get(path).is_some_and(|folder| folder.has_sheets) {
+            self.folders.remove(path);
+            self.touch();
+        }
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.folders.contains_key(path)
+    }
+
+    pub fn has_sheets(&self, path: &str) -> bool {
+        self.folders.get(path).is_some_and(|folder| folder.has_sheets)
+    }
+
+    /// Takes in the project's `.tres` files, each by its identity and with a stamp. They stand in
+    /// for sheets that are absent or have errors.
+    pub fn set_stored(
+        &mut self,
+        stored: &BTreeMap<String, String>,
+        load: impl Fn(&str) -> Option<Arc<Database>>,
+    ) {
+        let count = self.folders.len();
+        self.folders.retain(|path, folder| folder.has_sheets || stored.contains_key(path));
+        let mut has_changed = self.folders.len() != count;
+        for (path, stamp) in stored {
+            let folder = self.folders.entry(path.clone()).or_default();
+            let is_from_sheets = folder.shelf.is_some() && folder.stamp.is_none();
+            if !is_from_sheets && folder.stamp.as_ref() != Some(stamp) {
+                folder.shelf = load(path).map(|database| Shelf::stored(path, database));
+                folder.stamp = Some(stamp.clone());
+                has_changed = true;
+            }
+        }
+        if has_changed {
+            self.touch();
+        }
+    }
+
+    pub fn set_listed(&mut self, listed: Vec<String>) {
+        if self.listed != listed {
+            self.listed = listed;
+            self.touch();
+        }
+    }
+
+    /// Narrows the views to these, which load in this order.
+    pub fn choose(&mut self, folders: Vec<String>) {
+        let before: Vec<String> = self.in_use().map(|(path, _)| path.clone()).collect();
+        self.chosen = folders;
+        if !self.in_use().map(|(path, _)| path).eq(&before) {
+            self.touch();
+        }
+    }
+
+    fn in_use(&self) -> impl Iterator<Item = (&String, &Folder)> {
+        let find = |path| self.folders.get_key_value(path);
+        let mut used: Vec<_> = self.chosen.iter().filter_map(find).collect();
+        if used.is_empty() {
+            used.extend(&self.folders);
+            let place = |path| self.listed.iter().position(|listed| listed == path);
+            used.sort_by_key(|&(path, _)| place(path).unwrap_or(usize::MAX));
+        }
+        used.into_iter()
+    }
+
+    pub fn library(&self) -> &Rc<Library> {
+        let shelves = || self.in_use().filter_map(|(_, folder)| folder.shelf.clone()).collect();
+        self.library.get_or_init(|| Rc::new(Library::new(shelves())))
+    }
+
+    /// Of all its databases, chosen or not.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| {
+            let mut known = Vocabulary::default();
+            let shelves = self.folders.values().filter_map(|folder| folder.shelf.as_ref());
+            shelves.for_each(|shelf| known.include(&shelf.database));
+            known
+        })
+    }
+
+    /// Of all its folders, since an error must not hide behind a choice made for another view.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> + Clone {
+        self.folders.values().flat_map(|folder| &folder.problems)
+    }
+
+    pub fn overview(&self) -> Overview {
+        let entry = |(path, folder): (&String, &Folder)| FolderEntry {
+            path: path.clone(),
+            is_chosen: self.in_use().any(|(used, _)| used == path),
+            is_behind: folder.problems.iter().any(|problem| problem.is_error),
+        };
+        let errors = self.problems().filter(|problem| problem.is_error).count();
+        Overview {
+            folders: self.folders.iter().map(entry).collect(),
+            errors,
+            warnings: self.problems().count() - errors,
+        }
+    }
+}

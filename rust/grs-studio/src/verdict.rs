@@ -1,0 +1,216 @@
+//! An explanation as a table: each rule, and under it each term with what it saw.
+
+use grs_core::database::{Line, Listed, Tier};
+use grs_core::{CheckReport, Explanation, Name, RuleReport, Snapshot, TermReport, template};
+
+use crate::library::Library;
+use crate::view::{Listing, Mark, Row, Span, Tone, Words};
+use crate::wording::{self, some_of};
+
+/// Besides the winner.
+const MISSES_OPENED: usize = 2;
+
+pub struct Verdict<'a> {
+    library: &'a Library,
+    snapshot: &'a Snapshot,
+    pub explanation: Explanation,
+    /// The rule that chance chose among the best, if the query was really sent.
+    chosen: Option<&'a Name>,
+}
+
+impl<'a> Verdict<'a> {
+    /// `None` if the databases cannot be loaded together.
+    pub fn new(
+        library: &'a Library,
+        snapshot: &'a Snapshot,
+        chosen: Option<&'a Name>,
+    ) -> Option<Self> {
+        let mut explanation = library.catalog().ok()?.explain(snapshot);
+        explanation.rules.sort_by_cached_key(|it| (Some(&it.name) != chosen, it.is_for_another()));
+        Some(Self { library, snapshot, explanation, chosen })
+    }
+
+    /// A row's key is its rule's name.
+    pub fn rules(&self, search: &str, limit: usize) -> Listing {
+        let words = Words::new(search);
+        let has_words = |rule: &&RuleReport| {
+            words.is_empty()
+                || self
+                    .library
+                    .rule(&rule.name)
+                    .is_some_and(|it| self.library.has_words(it, &words))
+        };
+        let opened = self.explanation.best.len().min(1) + MISSES_OPENED;
+        let found = self.explanation.rules.iter().filter(has_words).enumerate();
+        Listing::of(found, limit, |(place, rule)| Row {
+            is_open: place < opened && (!rule.is_for_another() || !words.is_empty()),
+            ..self.rule_row(rule, &words)
+        })
+    }
+
+    /// With the facts that the query saw filled in.
+    pub fn line(&self, line: &Line) -> Span {
+        let value =
+            |fact: &Name| self.snapshot.facts.iter().find(|it| it.0 == *fact).map(|it| &it.1);
+        wording::response(line.kind.as_str(), &template::fill(&line.text, value).text)
+    }
+
+    /// Whether a bound fact that was never computed might change it.
+    pub fn is_uncertain(&self) -> bool {
+        let own = self.explanation.rules.iter().filter(|rule| !rule.is_for_another());
+        own.flat_map(|rule| &rule.terms).any(|term| self.is_unknown(term))
+    }
+
+    /// The speaker's own rule that came closest, and what it lacks.
+    pub fn nearest_miss(&self) -> String {
+        let (who, concept) = (&self.explanation.who, &self.explanation.concept);
+        match self.explanation.rules.first() {
+            None => {
+                let unknown = crate::vocabulary::unknown(
+                    "concept",
+                    concept,
+                    &self.library.vocabulary.concepts,
+                );
+                let none = || format!("there is no rule for the concept `{concept}`");
+                wording::sentence(&unknown.unwrap_or_else(none))
+            }
+            Some(rule) if rule.is_for_another() => {
+                let unknown =
+                    crate::vocabulary::unknown("actor", who, &self.library.vocabulary.actors);
+                let others = || format!("every rule for `{concept}` is for another speaker");
+                wording::sentence(&unknown.filter(|it| it.ends_with('?')).unwrap_or_else(others))
+            }
+            Some(rule) => {
+                format!("The nearest is {}: {}.", rule.name, self.explanation.verdict(rule))
+            }
+        }
+    }
+
+    fn rule_row(&self, rule: &RuleReport, words: &Words) -> Row {
+        let entry = self.library.rule(&rule.name);
+        let line = entry.and_then(|it| {
+            self.library.sample(it, words).or_else(|| self.library.lines(it).next())
+        });
+        let line = line.map_or_else(|| "no response".to_owned(), |line| self.line(line).text);
+        let (mark, standing) = self.standing(rule);
+        let tone = match mark {
+            Mark::Winner => Tone::Strong,
+            _ if rule.is_for_another() => Tone::Faint,
+            _ => Tone::Plain,
+        };
+        let terms = rule.terms.iter().enumerate().map(|(key, term)| self.term_row(key, term));
+        let cells = [tone.of(&rule.name), standing, Tone::Faint.of(line)];
+        Row { children: terms.collect(), ..Row::new(&rule.name, mark, cells) }
+    }
+
+    fn standing(&self, rule: &RuleReport) -> (Mark, Span) {
+        let (best, score) = (&self.explanation.best, rule.rank.score);
+        let misses: Vec<&TermReport> = rule.misses().collect();
+        if rule.is_for_another() {
+            let speakers = self.library.rule(&rule.name).map(|entry| &entry.speakers[..]);
+            let speakers = speakers.filter(|it| !it.is_empty()).map_or("others".into(), some_of);
+            return (Mark::Neutral, Tone::Faint.of(format!("for {speakers}")));
+        }
+        if !misses.is_empty() {
+            let names: Vec<&str> = misses.iter().map(|term| term.written.as_str()).collect();
+            let text = Listed(&names, " ");
+            return match misses.iter().all(|term| self.is_unknown(term)) {
+                true => (Mark::Neutral, Tone::Faint.of(format!("depends on {text}"))),
+                false => (Mark::Failed, Tone::Plain.of(format!("needs {text}"))),
+            };
+        }
+        if let Some(block) = &rule.block {
+            return (Mark::Blocked, Tone::Doubtful.of(block));
+        }
+        let flag = match rule.rank.tier {
+            Tier::First => " and first",
+            Tier::Plain => "",
+            Tier::Last => " and last",
+        };
+        let (mark, tone, result) = match self.chosen {
+            _ if !best.contains(&rule.name) => (Mark::Held, Tone::Plain, "beaten"),
+            Some(chosen) if *chosen == rule.name => (Mark::Winner, Tone::Good, "won"),
+            Some(_) => (Mark::Chance, Tone::Plain, "lost the draw"),
+            None if best.len() > 1 => (Mark::Winner, Tone::Good, "ties"),
+            None => (Mark::Winner, Tone::Good, "best"),
+        };
+        (mark, tone.of(format!("{result}, with {score}{flag}")))
+    }
+
+    /// Whether it rests on a bound fact that was never computed.
+    fn is_unknown(&self, term: &TermReport) -> bool {
+        let mut facts = term.checks.iter().flat_map(|check| &check.facts);
+        facts.any(|(fact, _)| self.snapshot.uncomputed.contains(fact))
+    }
+
+    fn term_row(&self, key: usize, term: &TermReport) -> Row {
+        let mark = match term.weight {
+            _ if self.is_unknown(term) => Mark::Neutral,
+            Some(_) => Mark::Held,
+            None if term.required => Mark::Failed,
+            None => Mark::Neutral,
+        };
+        let remark = match term.weight {
+            Some(weight) if weight != grs_core::Score::ONE => format!("  ({:+})", weight.points()),
+            _ if !term.required => "  (optional)".to_owned(),
+            _ => String::new(),
+        };
+        match &term.checks[..] {
+            [only] => {
+                let fact = only.facts.first().filter(|_| only.condition == term.written);
+                let name = fact.map_or(term.written.as_str(), |(fact, _)| fact.as_str());
+                Row::new(
+                    key,
+                    mark,
+                    self.check_cells(Tone::Plain.of(format!("{name}{remark}")), only),
+                )
+            }
+            several => {
+                let side = |(key, check): (usize, &CheckReport)| {
+                    let mark = if check.held { Mark::Held } else { Mark::Neutral };
+                    let fact = check.facts.first().map(|(fact, _)| fact.as_str());
+                    Row::new(
+                        key,
+                        mark,
+                        self.check_cells(Tone::Plain.of(fact.unwrap_or_default()), check),
+                    )
+                };
+                let cells = [
+                    Tone::Plain.of(format!("{}{remark}", term.written)),
+                    Tone::Faint.of("any of these"),
+                ];
+                let children = several.iter().enumerate().map(side).collect();
+                Row { children, is_open: true, ..Row::new(key, mark, cells) }
+            }
+        }
+    }
+
+    fn check_cells(&self, name: Span, check: &CheckReport) -> [Span; 4] {
+        let (mut values, mut origins, mut tone) = (Vec::new(), Vec::new(), Tone::Faint);
+        for (place, (fact, found)) in check.facts.iter().enumerate() {
+            let (value, origin) = match found {
+                Some((value, origin)) => (wording::value(value), origin.described().to_owned()),
+                None if self.snapshot.uncomputed.contains(fact) => {
+                    ("not computed".to_owned(), "a binding".to_owned())
+                }
+                None => {
+                    let slip = grs_core::nearest(
+                        fact.as_str(),
+                        self.snapshot.unused.iter().map(Name::as_str),
+                    );
+                    tone = slip.map_or(tone, |_| Tone::Doubtful);
+                    (
+                        "missing".to_owned(),
+                        slip.map(|it| format!("the query has {it}")).unwrap_or_default(),
+                    )
+                }
+            };
+            values.push(if place == 0 { value } else { format!("{fact} is {value}") });
+            origins.extend(Some(origin).filter(|it| !it.is_empty() && !origins.contains(it)));
+        }
+        let test = format!("{}{}", if check.negated { "not " } else { "" }, check.condition);
+        let is_known = check.facts.iter().all(|(fact, _)| !self.snapshot.uncomputed.contains(fact));
+        let seen = if check.held || !is_known { Tone::Plain } else { Tone::Bad };
+        [name, Tone::Code.of(test), seen.of(values.join("; ")), tone.of(origins.join("; "))]
+    }
+}

@@ -1,0 +1,89 @@
+//! The names that a database knows, for offering them and for catching slips.
+
+use std::collections::BTreeSet;
+
+use grs_core::database::{Condition, Database, Target, Term};
+use grs_core::{Name, supplied, template};
+
+#[derive(Default)]
+pub struct Vocabulary {
+    /// As rules test them, or as `then` asks them.
+    pub actors: BTreeSet<Name>,
+    pub concepts: BTreeSet<Name>,
+    pub facts: BTreeSet<Name>,
+    /// The facts that rules write, whether or not any reads them.
+    pub written: BTreeSet<Name>,
+    pub criteria: BTreeSet<Name>,
+}
+
+impl Vocabulary {
+    pub fn of(database: &Database) -> Self {
+        let mut known = Self::default();
+        known.include(database);
+        known
+    }
+
+    pub fn include(&mut self, database: &Database) {
+        self.facts.extend(database.facts.iter().map(|fact| fact.name.clone()));
+        self.concepts.extend(database.concepts.iter().map(|concept| concept.name.clone()));
+        self.criteria.extend(database.criteria.iter().map(|criterion| criterion.name.clone()));
+        database.criteria.iter().for_each(|criterion| self.add(&criterion.condition));
+        for term in database.rules.iter().flat_map(|rule| &rule.terms) {
+            if let Term::InPlace(condition) = term {
+                self.add(condition);
+            }
+        }
+        let writes =
+            database.rules.iter().flat_map(|it| it.actor_writes.iter().chain(&it.world_writes));
+        self.written.extend(writes.map(|write| write.fact.clone()));
+        for line in database.groups.iter().flat_map(|group| &group.lines) {
+            self.facts.extend(template::facts_in(&line.text));
+            if let Some(Target::Actor(name)) = line.then.as_ref().map(|then| &then.target) {
+                self.actors.insert(name.clone());
+            }
+        }
+    }
+
+    pub fn all_facts(&self) -> BTreeSet<Name> {
+        &self.facts | &self.written
+    }
+
+    fn add(&mut self, condition: &Condition) {
+        self.facts.extend(condition.facts().cloned());
+        if condition.fact == *supplied::CONCEPT {
+            self.concepts.extend(condition.texts().cloned());
+        } else if condition.fact == *supplied::WHO || condition.fact == *supplied::FROM {
+            self.actors.extend(condition.texts().cloned());
+        }
+    }
+}
+
+/// What to say of a name that is not among the known ones.
+pub fn unknown<'a>(
+    item: &str,
+    name: &Name,
+    known: impl IntoIterator<Item = &'a Name> + Clone,
+) -> Option<String> {
+    if known.clone().into_iter().any(|it| it == name) {
+        return None;
+    }
+    let nearest = grs_core::nearest(name.as_str(), known.into_iter().map(Name::as_str));
+    let advice = nearest.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+    Some(format!("the sheets name no {item} `{name}`{advice}"))
+}
+
+/// The known names that have what is typed in them, those that start with it first.
+pub fn suggestions<'a>(typed: &str, known: impl IntoIterator<Item = &'a Name>) -> Vec<&'a Name> {
+    let typed = grs_core::fold(typed);
+    let mut found: Vec<_> = known.into_iter().filter(|it| it.folded().contains(&typed)).collect();
+    found.sort_by_key(|name| !name.folded().starts_with(&typed));
+    found
+}
+
+/// What an inspector says of a name that is typed. Any speaker may use the rules for anyone, so one
+/// that is unknown is doubted only if it looks like a slip.
+pub fn doubt(item: &str, name: &Name, known: &BTreeSet<Name>) -> Option<String> {
+    let text = unknown(item, name, known).filter(|_| !name.is_empty() && !known.is_empty())?;
+    (item != "speaker" || text.ends_with('?'))
+        .then(|| crate::wording::sentence(&text).replace('`', "\""))
+}

@@ -1,0 +1,123 @@
+//! Phrases that several views share.
+
+use grs_core::database::{Listed, Literal, Priority, ResponseKind};
+use grs_core::{Excuse, Fate, Name, Obstacle, Refusal, Time, Trace, Value, Written};
+
+use crate::view::{Span, Tone};
+
+const NAMES_LISTED: usize = 4;
+
+pub fn number(count: usize) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// Rounded up to tenths, so that nothing that is left reads as 0.
+pub fn seconds(time: Time) -> String {
+    format!("{} s", ((time.seconds() * 10.0 - 1e-6).ceil() / 10.0).max(0.0).abs())
+}
+
+pub fn clock(time: Time) -> String {
+    let tenths = (time.seconds() * 10.0) as i64;
+    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
+}
+
+/// With quotes round a text, so that `"5"` is told from 5.
+pub fn value(value: &Value) -> String {
+    match value {
+        Value::Text(_) | Value::Bool(_) => Literal(value).to_string(),
+        Value::Float(number) if number.is_infinite() => number.to_string().replace("inf", "∞"),
+        Value::Int(_) | Value::Float(_) => value.to_string(),
+    }
+}
+
+pub fn some_of(names: &[Name]) -> String {
+    match names.len().saturating_sub(NAMES_LISTED) {
+        0 => Listed(names, ", ").to_string(),
+        more => format!("{} and {} more", Listed(&names[..NAMES_LISTED], ", "), number(more)),
+    }
+}
+
+/// Speech stands alone, and any other type of response is named.
+pub fn response(kind: &str, text: &str) -> Span {
+    match kind == ResponseKind::Say.as_str() {
+        true => Tone::Plain.of(text),
+        false => Tone::Faint.of(format!("[{kind}] {text}")),
+    }
+}
+
+pub fn written(who: &Name, written: &Written) -> String {
+    let (owner, fact) =
+        (if written.is_of_world { "The world" } else { who.as_str() }, &written.fact);
+    match (&written.value, written.lifetime) {
+        (None, _) => format!("{owner} forgets {fact}."),
+        (Some(it), Time::ZERO) => format!("{owner} remembers {fact} = {}.", value(it)),
+        (Some(it), left) => {
+            format!("{owner} remembers {fact} = {} for {}.", value(it), seconds(left))
+        }
+    }
+}
+
+pub fn refusal(who: &Name, refusal: &Refusal) -> String {
+    let Obstacle { speaker, rule, priority, query_priority, wait } = match refusal {
+        Refusal::CoolingDown(left) => {
+            return format!("The concept had {} of cooldown left.", seconds(*left));
+        }
+        Refusal::Busy(obstacle) => obstacle,
+    };
+    let busy = match speaker {
+        None => format!("{who} was busy with {rule}"),
+        Some(other) => format!("{other}, of the same talk group as {who}, was busy with {rule}"),
+    };
+    let rank = match query_priority {
+        Priority::Background => "and a nopriority concept interrupts nothing".to_owned(),
+        own => format!("at priority {priority}, and this concept has {own}"),
+    };
+    let kept = wait.map(|wait| format!(" The query waits up to {}.", seconds(wait)));
+    format!("{busy}, {rank}.{}", kept.unwrap_or_default())
+}
+
+pub fn excuse(who: &Name, excuse: &Excuse) -> String {
+    match excuse {
+        Excuse::Refused(why) => refusal(who, why),
+        Excuse::OutOfReach => format!("{who} was too far away."),
+        Excuse::Absent => format!("{who} was not in the scene."),
+    }
+}
+
+/// Why a query led to no response, if it did not.
+pub fn silence(trace: &Trace) -> Option<String> {
+    let first = trace.asked.first.first();
+    Some(match &trace.fate {
+        Fate::Fired(firing) if !firing.played.is_empty() => return None,
+        Fate::Fired(firing) => format!("{} fired, and has no response.", firing.rule),
+        Fate::LostOdds { rule } => format!("{rule} won, but the line that it drew lost its odds."),
+        Fate::NoMatch => match (first, trace.asked.count) {
+            (Some(only), 1) => format!("No rule could fire for {}.", only.who),
+            (_, count) => format!("No rule could fire for any of {}.", counted(count, "actor")),
+        },
+        Fate::Refused => refusal(&first?.who, first?.refusal.as_ref()?),
+        Fate::Unheard => match trace.excused.first.first() {
+            Some((who, why)) => excuse(who, why),
+            None => "Nobody was there to ask.".to_owned(),
+        },
+    })
+}
+
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    let stop = (!clause.ends_with(['.', '?'])).then_some('.');
+    first.chain(letters).chain(stop).collect()
+}
+
+/// Sets apart what a message has between backticks.
+pub fn with_code(message: &str, tone: Tone) -> Vec<Span> {
+    let tones = [tone, Tone::Code].into_iter().cycle();
+    message.split('`').zip(tones).map(|(text, tone)| tone.of(text)).collect()
+}
