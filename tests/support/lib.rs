@@ -7,9 +7,10 @@ use std::sync::Arc;
 use grs_core::database::Database;
 use grs_core::{
     ActorId, ActorProfile, Cue, Ending, Engine, Event, Explanation, Host, Name, PlayId, Position,
-    Query, Rendition, Response, Runtime, Space, StoreId, Time, Value,
+    Query, Rendition, Response, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
+use grs_studio::debugger::Recorder;
 
 pub mod parsers;
 pub mod workbooks;
@@ -107,6 +108,8 @@ pub struct Stage {
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
     pub problems: RefCell<Vec<String>>,
+    /// The game's end of the debugger, which nobody watches at first.
+    pub recorder: RefCell<Recorder>,
     log: RefCell<Vec<String>>,
     heard: RefCell<Vec<String>>,
 }
@@ -133,6 +136,7 @@ impl Stage {
             responses: RefCell::default(),
             finished: RefCell::default(),
             problems: RefCell::default(),
+            recorder: RefCell::default(),
             log: RefCell::default(),
             heard: RefCell::default(),
         };
@@ -269,6 +273,7 @@ impl Actor<'_> {
 impl Host for Stage {
     fn deliver(&self, events: Vec<Event>) {
         let now = self.runtime.with(|engine| engine.clock());
+        self.runtime.with(|engine| self.recorder.borrow_mut().hear(&events, engine));
         for event in events {
             match event {
                 Event::Started(response) => {
@@ -288,6 +293,18 @@ impl Host for Stage {
                 Event::FactChanged { .. } => {}
             }
         }
+    }
+
+    fn observe(&self, _: &Query, _: &[ActorId], _: Verdict) {
+        self.recorder.borrow_mut().count_query();
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.recorder.borrow().has_room()
+    }
+
+    fn trace(&self, trace: Trace) {
+        self.runtime.with(|engine| self.recorder.borrow_mut().record(trace, engine));
     }
 
     fn compute(&self, _: StoreId, fact: &Name) -> Option<Value> {

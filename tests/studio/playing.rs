@@ -1,0 +1,171 @@
+//! The playground.
+
+use grs_studio::playground::{Holder, Playground};
+
+use crate::{ALL, YARD, lines, project, texts, update};
+
+fn asking(sheets: &str, speaker: &str, concept: &str) -> Playground {
+    let mut playground = Playground::new(project(sheets).library().clone(), 1);
+    playground.ask(speaker, concept);
+    playground
+}
+
+fn form(playground: &Playground) -> Vec<String> {
+    let fields = playground.view("", ALL).fields;
+    fields.iter().map(|field| format!("{}={}", field.fact, field.text)).collect()
+}
+
+fn headline(playground: &Playground) -> Vec<String> {
+    texts(&playground.view("", ALL).headline)
+}
+
+#[test]
+fn the_form_has_only_the_facts_that_this_speakers_rules_for_the_concept_use() {
+    assert_eq!(form(&asking(YARD, "Em", "hit")), ["attacker=", "health=", "hits="]);
+    assert_eq!(form(&asking(YARD, "Bo", "hit")), ["map="]);
+    assert!(form(&asking(YARD, "Bo", "saw_hit")).is_empty());
+}
+
+#[test]
+fn the_winner_and_the_near_misses_follow_what_is_typed() {
+    let mut playground = asking(YARD, "Em", "hit");
+    playground.set_fact(&"health".into(), "12");
+    let rules = playground.view("", ALL).rules.rows;
+    assert_eq!(
+        lines(&rules),
+        [
+            "EmHit | best, with 2 | Hey!",
+            "EmHitBadly | needs hits>=1 | That hurt, {attacker}.",
+            "BoHit | for Bo | It’s cold!",
+        ]
+    );
+    assert_eq!(
+        lines(&rules[1].children)[2..],
+        ["Hurt | health<30 | 12 | the world", "hits | hits>=1 | missing | "]
+    );
+
+    playground.set_fact(&"hits".into(), "1");
+    playground.set_fact(&"attacker".into(), "Sam");
+    assert_eq!(headline(&playground), ["EmHitBadly wins", "That hurt, Sam."]);
+    playground.set_fact(&"health".into(), " ");
+    assert_eq!(headline(&playground)[0], "EmHit wins");
+}
+
+#[test]
+fn it_says_why_nothing_can_fire() {
+    let why = |speaker, concept| headline(&asking(YARD, speaker, concept))[1].clone();
+    assert_eq!(why("Bo", "hit"), "The nearest is BoHit: needs map=\"harbour\" (map is missing).");
+    assert_eq!(why("Bo", "thanks"), "Every rule for thanks is for another speaker.");
+    assert_eq!(why("Bo", "thnaks"), "The sheets name no concept thnaks; did you mean thanks?");
+}
+
+#[test]
+fn a_value_is_read_as_the_rules_want_it_and_one_of_the_wrong_type_is_pointed_out() {
+    let sheets = "name,concept,criteria,response\nA,hi,room=“101” hp<5,Hi";
+    let mut playground = asking(sheets, "", "hi");
+    playground.set_fact(&"room".into(), "101");
+    playground.set_fact(&"hp".into(), "low");
+    let problems: Vec<_> =
+        playground.view("", ALL).fields.into_iter().map(|it| it.problem).collect();
+    assert_eq!(problems, ["This is text, and the rules want a number.", ""]);
+    playground.set_fact(&"hp".into(), "4");
+    assert_eq!(headline(&playground)[0], "A wins");
+    assert_eq!(playground.offers(&"room".into()), ["101"]);
+}
+
+#[test]
+fn playing_unfolds_memory_and_replies_and_a_fresh_start_keeps_only_what_was_typed() {
+    let mut playground = asking(YARD, "Em", "hit");
+    playground.set_fact(&"health".into(), "12");
+    playground.set_fact(&"attacker".into(), "Sam");
+    playground.play();
+    assert_eq!(form(&playground), ["attacker=Sam", "health=12", "hits=1"]);
+    playground.play();
+    let untimed = |text: String| text.split_once("   ").map_or(text.clone(), |it| it.1.to_owned());
+    assert_eq!(
+        texts(playground.transcript()).into_iter().map(untimed).collect::<Vec<_>>(),
+        [
+            "Em   Hey!   EmHit",
+            "Em remembers hits = 1.",
+            "Em   That hurt, Sam.   EmHitBadly",
+            "Bo   Are you all right?   BoSaw",
+            "Em   I'll live.   EmThanks",
+            "“nobody_answers”: No rule could fire for Em.",
+        ]
+    );
+    playground.ask("Em", "thanks");
+    assert_eq!(lines(&playground.view("", ALL).rules.rows), ["EmThanks | spent | I'll live."]);
+
+    playground.ask("Em", "hit");
+    playground.start_afresh();
+    assert_eq!(form(&playground), ["attacker=Sam", "health=12", "hits="]);
+    assert!(playground.transcript().is_empty());
+}
+
+#[test]
+fn each_variant_plays_before_any_comes_again() {
+    let mut playground = asking(YARD, "", "idle");
+    playground.play();
+    playground.play();
+    let said = texts(playground.transcript()).concat();
+    assert!(said.contains("Quiet today.") && said.contains("Still quiet."), "{said}");
+}
+
+#[test]
+fn waiting_lets_a_memory_run_out() {
+    let mut playground = asking(YARD, "Bo", "hit");
+    playground.set_fact(&"map".into(), "harbour");
+    playground.play();
+    playground.wait(10.0);
+    let transcript = texts(playground.transcript());
+    assert_eq!(transcript[1], "The world remembers alarm = true for 5 s.");
+    assert_eq!(transcript[3], "0:05.0   The world forgets alarm.");
+}
+
+#[test]
+fn a_facts_holder_decides_whether_those_who_reply_see_it() {
+    let sheets = "name,who,concept,criteria,response,then
+        Ask,Em,ask,night=1,Dark?,any reply\nYes,Bo,reply,night=1,Yes.,";
+    for (holder, is_seen) in [(Holder::World, true), (Holder::Speaker, false)] {
+        let mut playground = asking(sheets, "Em", "ask");
+        playground.set_fact(&"night".into(), "1");
+        playground.set_holder(&"night".into(), holder);
+        playground.play();
+        assert_eq!(texts(playground.transcript())[1].contains("Yes."), is_seen);
+    }
+}
+
+#[test]
+fn endless_replies_and_lines_that_only_the_game_ends_do_not_hold_it_up() {
+    let sheets = "name,concept,response,delay,then\nA,a,Again,manual,self b\nB,b,More,0,self a";
+    let mut playground = asking(sheets, "Em", "a");
+    playground.play();
+    let transcript = texts(playground.transcript());
+    assert_eq!(transcript.last().unwrap(), "Stopped after 60 turns: the replies go on.");
+    assert_eq!(transcript.len(), 61);
+}
+
+#[test]
+fn taking_a_rule_sets_up_a_query_that_it_matches() {
+    let sheets = format!(
+        "{YARD}\n== more\nname,who,concept,criteria,response
+        Odd,Tom,odd,from=“Em” randomnum<2 lit=true hp>2.5 hp<3 mood!=“calm” a>0,x"
+    );
+    let project = project(&sheets);
+    for entry in &project.library().entries {
+        let mut playground = Playground::new(project.library().clone(), 1);
+        playground.take_rule(&entry.name);
+        assert_eq!(headline(&playground)[0], format!("{} wins", entry.name));
+    }
+}
+
+#[test]
+fn an_edit_to_the_sheets_keeps_the_question_and_the_facts() {
+    let mut project = project(YARD);
+    let mut playground = Playground::new(project.library().clone(), 1);
+    playground.ask("Bo", "hit");
+    playground.set_fact(&"map".into(), "harbour");
+    update(&mut project, "res://talk", &YARD.replace("It’s cold!", "Edited."));
+    playground.follow(project.library());
+    assert_eq!(headline(&playground), ["BoHit wins", "Edited."]);
+}
