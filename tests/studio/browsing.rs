@@ -97,22 +97,15 @@ fn a_page_has_all_of_a_rule_and_links_to_its_rows() {
     let project = project(YARD);
     let page =
         |rule| browse::page(project.library(), browse::find(project.library(), rule).unwrap());
+    let badly = page("emhitbadly");
+    assert_eq!(badly.title.text(), "EmHitBadly   rules.csv row 3");
     assert_eq!(
-        texts(&page("emhitbadly").paragraphs),
-        [
-            "EmHitBadly   rules.csv row 3",
-            "When",
-            "concept=\"hit\"",
-            "who=\"Em\"",
-            "Hurt  health<30",
-            "hits>=1",
-            "Says",
-            "•  That hurt, {attacker}.",
-            "then  any saw_hit 0.5",
-        ]
+        texts(&badly.asks),
+        ["When", "concept=\"hit\"", "who=\"Em\"", "Hurt  health<30", "hits>=1"]
     );
-    assert!(texts(&page("BoHit").paragraphs).contains(&"alarm:true:5   on the world".into()));
-    let idle = page("AnyoneIdle").paragraphs;
+    assert_eq!(texts(&badly.does), ["Says", "•  That hurt, {attacker}.", "then  any saw_hit 0.5"]);
+    assert_eq!(texts(&page("BoHit").does)[2..], ["Remembers", "alarm:true:5   on the world"]);
+    let idle = page("AnyoneIdle").does;
     let second = idle.iter().flat_map(|it| &it.spans).find(|it| it.text == "Still quiet.");
     let row = Link::Row { folder: "res://talk".into(), sheet: "rules.csv".into(), row: 8 };
     assert_eq!(second.unwrap().link, Some(row));

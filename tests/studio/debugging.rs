@@ -97,7 +97,10 @@ fn each_term_has_the_value_that_it_saw_then_and_where_that_came_from() {
     stage.set(StoreId::DEFAULT_WORLD, facts! { d: 4 });
 
     let rules = log_of(&stage).detail(0, 0, "", ALL).unwrap().rules.rows;
-    assert_eq!(lines(&rules), ["B | won, with 2 | Hello", "A | needs d=4 health<9 | Hi"]);
+    assert_eq!(
+        lines(&rules),
+        ["B | won, score 2 | says “Hello”", "A | needs d=4 health<9 | says “Hi”"]
+    );
     assert_eq!(
         lines(&rules[1].children)[1..],
         [
@@ -145,7 +148,7 @@ fn a_query_is_explained_by_the_rules_that_the_game_had_at_the_time() {
     let rules = |id| lines(&log.detail(id, 0, "", ALL).unwrap().rules.rows);
     assert_eq!(
         [rules(0), rules(1)],
-        [["Old | won, with 1 | Before"], ["New | won, with 1 | After"]]
+        [["Old | won, score 1 | says “Before”"], ["New | won, score 1 | says “After”"]]
     );
 }
 

@@ -34,9 +34,9 @@ fn the_winner_and_the_near_misses_follow_what_is_typed() {
     assert_eq!(
         lines(&rules),
         [
-            "EmHit | best, with 2 | Hey!",
-            "EmHitBadly | needs hits>=1 | That hurt, {attacker}.",
-            "BoHit | for Bo | It’s cold!",
+            "EmHit | wins, score 2 | says “Hey!”",
+            "EmHitBadly | needs hits>=1 | says “That hurt, {attacker}.”",
+            "BoHit | for Bo | says “It’s cold!”",
         ]
     );
     assert_eq!(
@@ -94,7 +94,10 @@ fn playing_unfolds_memory_and_replies_and_a_fresh_start_keeps_only_what_was_type
         ]
     );
     playground.ask("Em", "thanks");
-    assert_eq!(lines(&playground.view("", ALL).rules.rows), ["EmThanks | spent | I'll live."]);
+    assert_eq!(
+        lines(&playground.view("", ALL).rules.rows),
+        ["EmThanks | spent | says “I'll live.”"]
+    );
 
     playground.ask("Em", "hit");
     playground.start_afresh();

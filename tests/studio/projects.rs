@@ -70,7 +70,7 @@ fn an_unknown_concept_is_doubted_and_an_unknown_speaker_only_if_it_looks_like_a_
     let known = project.vocabulary();
     let concept = |name: &str| vocabulary::doubt("concept", &name.into(), &known.concepts);
     let speaker = |name: &str| vocabulary::doubt("speaker", &name.into(), &known.actors);
-    assert_eq!(concept("dance").unwrap(), "The sheets name no concept \"dance\".");
-    assert!(speaker("Emliy").unwrap().ends_with("did you mean \"Emily\"?"));
+    assert_eq!(concept("dance").unwrap(), "The sheets name no concept “dance”.");
+    assert!(speaker("Emliy").unwrap().ends_with("did you mean “Emily”?"));
     assert_eq!([concept("GREET"), concept(""), speaker("Guard")], [None, None, None]);
 }

@@ -13,6 +13,8 @@ var errors_by_folder: Dictionary[String, PackedStringArray] = {}
 
 ## The state of each folder's files when it was last looked at.
 var _fingerprints: Dictionary[String, String] = {}
+## A hash of what was last printed about each folder, and of the files that it was about.
+var _reports: Dictionary[String, int] = {}
 ## The folders that had a rules sheet on this machine. A database that came without its sheets is
 ## never among them, and so is never removed.
 var _built := ConfigFile.new()
@@ -105,6 +107,19 @@ func _build(folder: String, files: EditorFileSystem) -> void:
 	if FileAccess.file_exists(path) and not GrsDatabase._is_generated(path):
 		var cause: String = "was not written by GRS, and is in the way. Move or rename it."
 		errors.append(_note(path, "in-the-way", cause, true))
+	# A new folder is built twice: as it is found, and as Godot imports its files.
+	var report: int = [GrsDatabase._stamp(folder), warnings, errors].hash()
+	if _reports.get(folder) != report:
+		_reports[folder] = report
+		_report(folder, warnings, errors)
+	if not errors.is_empty():
+		errors_by_folder[folder] = errors
+	elif result.has("tres"):
+		_write(path, result, files)
+	_warn_of_leftovers(folder, path)
+
+
+func _report(folder: String, warnings: PackedStringArray, errors: PackedStringArray) -> void:
 	for warning: String in warnings.slice(0, WARNINGS_SHOWN):
 		push_warning("GRS: " + warning)
 	if warnings.size() > WARNINGS_SHOWN:
@@ -115,11 +130,8 @@ func _build(folder: String, files: EditorFileSystem) -> void:
 	for error: String in errors:
 		push_error("GRS: " + error)
 	if not errors.is_empty():
-		errors_by_folder[folder] = errors
+		var path: String = GrsDatabase._database_path(folder)
 		push_error("GRS: %s is not updated until the errors above are mended." % path)
-	elif result.has("tres"):
-		_write(path, result, files)
-	_warn_of_leftovers(folder, path)
 
 
 func _write(path: String, result: Dictionary, files: EditorFileSystem) -> void:

@@ -9,6 +9,7 @@ const DatabaseKeeper := preload("database_keeper.gd")
 const Exporter := preload("exporter.gd")
 const TranslationParser := preload("translation_parser.gd")
 const Workspace := preload("workspace.gd")
+const Look := preload("widgets/look.gd")
 const GrsPanel := preload("panel/panel.gd")
 const DebuggerPlugin := preload("debugger/debugger_plugin.gd")
 const InspectorPlugin := preload("inspector/inspector_plugin.gd")
@@ -16,6 +17,7 @@ const InspectorPlugin := preload("inspector/inspector_plugin.gd")
 const AUTOLOAD_NAME: String = "GRS"
 const AUTOLOAD_PATH: String = "res://addons/grs/grs.gd"
 const ICON_PATH: String = "res://addons/grs/icons/actor.svg"
+const ICON_COLOR: Color = Color("e8963c")
 
 var _importer: SheetImporter
 var _keeper: DatabaseKeeper
@@ -90,14 +92,19 @@ func _get_plugin_name() -> String:
 
 # From its source, since the plugin may be enabled before the icon has been imported.
 func _get_plugin_icon() -> Texture2D:
+	var grey: Color = Look.color("plain")
 	return DPITexture.create_from_string(
-		FileAccess.get_file_as_string(ICON_PATH), EditorInterface.get_editor_scale()
+		FileAccess.get_file_as_string(ICON_PATH),
+		EditorInterface.get_editor_scale(),
+		1.0,
+		{ICON_COLOR: Color(grey, 1.0)}
 	)
 
 
 func _make_visible(is_visible: bool) -> void:
 	if is_visible and _panel == null:
 		_panel = GrsPanel.new(_workspace)
+		_panel.debugger_wanted.connect(_debugger.reveal)
 		EditorInterface.get_editor_main_screen().add_child(_panel)
 		_panel.refresh()
 	if _panel != null:

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::project::Project;
 use crate::view::{Listing, Mark, Paragraph, Row, Span, Tone, Words};
-use crate::wording::{sentence, with_code};
+use crate::wording::{sentence, with_code, with_quotes};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -37,6 +37,7 @@ pub struct Filter {
 #[derive(Debug, Serialize)]
 pub struct Detail {
     pub paragraphs: Vec<Paragraph>,
+    pub tone: Tone,
     pub folder: String,
     pub sheet: String,
     pub row: u32,
@@ -68,7 +69,7 @@ impl Problem {
             (row, "") => format!("row {row}"),
             (row, column) => format!("{column}{row}"),
         };
-        let cause = Tone::Plain.of(sentence(&self.cause).replace('`', ""));
+        let cause = Tone::Plain.of(with_quotes(&sentence(&self.cause)));
         [
             cause,
             Tone::Faint.of(path.trim_matches('/')),
@@ -122,5 +123,5 @@ pub fn detail(project: &Project, key: usize) -> Option<Detail> {
         paragraphs.push(Paragraph::of(with_code(&advice, Tone::Faint)));
     }
     let Problem { folder, sheet, row, column, .. } = problem.clone();
-    Some(Detail { paragraphs, folder, sheet, row, column })
+    Some(Detail { paragraphs, tone, folder, sheet, row, column })
 }

@@ -91,7 +91,11 @@ impl<'a> Verdict<'a> {
         let line = entry.and_then(|it| {
             self.library.sample(it, words).or_else(|| self.library.lines(it).next())
         });
-        let line = line.map_or_else(|| "no response".to_owned(), |line| self.line(line).text);
+        let line = match line.map(|line| self.line(line)) {
+            Some(Span { text, tone: Tone::Plain, .. }) => format!("says “{text}”"),
+            Some(other) => other.text,
+            None => "no response".to_owned(),
+        };
         let (mark, standing) = self.standing(rule);
         let tone = match mark {
             Mark::Winner => Tone::Strong,
@@ -123,18 +127,18 @@ impl<'a> Verdict<'a> {
             return (Mark::Blocked, Tone::Doubtful.of(block));
         }
         let flag = match rule.rank.tier {
-            Tier::First => " and first",
+            Tier::First => ", goes first",
             Tier::Plain => "",
-            Tier::Last => " and last",
+            Tier::Last => ", goes last",
         };
         let (mark, tone, result) = match self.chosen {
             _ if !best.contains(&rule.name) => (Mark::Held, Tone::Plain, "beaten"),
             Some(chosen) if *chosen == rule.name => (Mark::Winner, Tone::Good, "won"),
             Some(_) => (Mark::Chance, Tone::Plain, "lost the draw"),
             None if best.len() > 1 => (Mark::Winner, Tone::Good, "ties"),
-            None => (Mark::Winner, Tone::Good, "best"),
+            None => (Mark::Winner, Tone::Good, "wins"),
         };
-        (mark, tone.of(format!("{result}, with {score}{flag}")))
+        (mark, tone.of(format!("{result}, score {score}{flag}")))
     }
 
     /// Whether it rests on a bound fact that was never computed.
@@ -159,21 +163,13 @@ impl<'a> Verdict<'a> {
             [only] => {
                 let fact = only.facts.first().filter(|_| only.condition == term.written);
                 let name = fact.map_or(term.written.as_str(), |(fact, _)| fact.as_str());
-                Row::new(
-                    key,
-                    mark,
-                    self.check_cells(Tone::Plain.of(format!("{name}{remark}")), only),
-                )
+                self.check_row(key, mark, &format!("{name}{remark}"), only)
             }
             several => {
                 let side = |(key, check): (usize, &CheckReport)| {
                     let mark = if check.held { Mark::Held } else { Mark::Neutral };
                     let fact = check.facts.first().map(|(fact, _)| fact.as_str());
-                    Row::new(
-                        key,
-                        mark,
-                        self.check_cells(Tone::Plain.of(fact.unwrap_or_default()), check),
-                    )
+                    self.check_row(key, mark, fact.unwrap_or_default(), check)
                 };
                 let cells = [
                     Tone::Plain.of(format!("{}{remark}", term.written)),
@@ -185,7 +181,7 @@ impl<'a> Verdict<'a> {
         }
     }
 
-    fn check_cells(&self, name: Span, check: &CheckReport) -> [Span; 4] {
+    fn check_row(&self, key: usize, mark: Mark, name: &str, check: &CheckReport) -> Row {
         let (mut values, mut origins, mut tone) = (Vec::new(), Vec::new(), Tone::Faint);
         for (place, (fact, found)) in check.facts.iter().enumerate() {
             let (value, origin) = match found {
@@ -209,8 +205,8 @@ impl<'a> Verdict<'a> {
             origins.extend(Some(origin).filter(|it| !it.is_empty() && !origins.contains(it)));
         }
         let test = format!("{}{}", if check.negated { "not " } else { "" }, check.condition);
-        let is_known = check.facts.iter().all(|(fact, _)| !self.snapshot.uncomputed.contains(fact));
-        let seen = if check.held || !is_known { Tone::Plain } else { Tone::Bad };
-        [name, Tone::Code.of(test), seen.of(values.join("; ")), tone.of(origins.join("; "))]
+        let seen = if mark == Mark::Failed { Tone::Bad } else { Tone::Plain };
+        let (values, origins) = (seen.of(values.join("; ")), tone.of(origins.join("; ")));
+        Row::new(key, mark, [Tone::Plain.of(name), Tone::Code.of(test), values, origins])
     }
 }

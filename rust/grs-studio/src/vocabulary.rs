@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use grs_core::database::{Condition, Database, Target, Term};
 use grs_core::{Name, supplied, template};
 
+use crate::wording::{sentence, with_quotes};
+
 #[derive(Default)]
 pub struct Vocabulary {
     /// As rules test them, or as `then` asks them.
@@ -84,6 +86,5 @@ pub fn suggestions<'a>(typed: &str, known: impl IntoIterator<Item = &'a Name>) -
 /// that is unknown is doubted only if it looks like a slip.
 pub fn doubt(item: &str, name: &Name, known: &BTreeSet<Name>) -> Option<String> {
     let text = unknown(item, name, known).filter(|_| !name.is_empty() && !known.is_empty())?;
-    (item != "speaker" || text.ends_with('?'))
-        .then(|| crate::wording::sentence(&text).replace('`', "\""))
+    (item != "speaker" || text.ends_with('?')).then(|| with_quotes(&sentence(&text)))
 }

@@ -121,3 +121,9 @@ pub fn with_code(message: &str, tone: Tone) -> Vec<Span> {
     let tones = [tone, Tone::Code].into_iter().cycle();
     message.split('`').zip(tones).map(|(text, tone)| tone.of(text)).collect()
 }
+
+/// The same where there can be only one tone.
+pub fn with_quotes(message: &str) -> String {
+    let marks = ["", "“"].into_iter().chain(["”", "“"].into_iter().cycle());
+    marks.zip(message.split('`')).flat_map(|(mark, text)| [mark, text]).collect()
+}

@@ -38,6 +38,14 @@ func _capture(message: String, data: Array, session_id: int) -> bool:
 	return true
 
 
+## The tab of a game that is running, if there is one.
+func reveal() -> void:
+	var running: Array = tabs.keys().filter(
+		func(session_id: int) -> bool: return get_session(session_id).is_active()
+	)
+	tabs[running[0] if running else 0].reveal()
+
+
 ## Call just before the editor starts a game.
 func prepare_for_run() -> void:
 	for tab: DebuggerTab in tabs.values():

@@ -37,10 +37,7 @@ func _init(session: EditorDebuggerSession) -> void:
 	facts = LiveFacts.new(_log)
 	heard = Heard.new(_log)
 	_views = [timeline, facts, heard]
-	for title: String in ["Timeline", "Facts", "Heard"]:
-		tabs.add_tab(title)
-	tabs.theme_type_variation = &"TabBarInner"
-	tabs.clip_tabs = false
+	var strip: Control = Look.tab_strip(tabs, ["Timeline", "Facts", "Heard"])
 	keeps_watching.text = "Record while hidden"
 	keeps_watching.tooltip_text = KEEP_HELP
 	keeps_watching.button_pressed = EditorInterface.get_editor_settings().get_project_metadata(
@@ -48,7 +45,7 @@ func _init(session: EditorDebuggerSession) -> void:
 	)
 	_timer.one_shot = true
 	_timer.wait_time = SECONDS_BETWEEN_REFRESHES
-	add_child(Look.row([tabs, timeline.tools, facts.tools, heard.tools, keeps_watching]))
+	add_child(Look.row([strip, timeline.tools, facts.tools, heard.tools, keeps_watching]))
 	Look.fill(self, _views)
 	add_child(_timer)
 

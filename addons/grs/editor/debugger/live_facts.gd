@@ -13,7 +13,7 @@ var tools: HBoxContainer
 var actor_search: LineEdit = Look.search_field("Filter actors", _show_rows)
 var fact_search: LineEdit = Look.search_field("Filter facts", _show_rows)
 var owners := Table.new([["", 2, 80], ["", 3, 40]])
-var table := Table.new([["Fact", 3, 100], ["Value", 3, 80], ["", 2, 60]])
+var table := Table.new([["", 1, 100], ["", 1, 80], ["", 1, 60]])
 var new_name := LineEdit.new()
 var new_value := LineEdit.new()
 var set_button: Button = Look.button(

@@ -21,11 +21,17 @@ var follows: Button = Look.toggle(
 )
 var status: Label = Look.clipped_label("", "faint")
 var table := Table.new(
-	[["Time", 0, 88], ["Speaker", 2, 60], ["Concept", 3, 70], ["Outcome", 0, 100], ["", 5, 60]]
+	[
+		["Time", 0, 88],
+		["Speaker", 1, 70],
+		["Concept", 1, 90],
+		["Outcome", 0, 112],
+		["Line or cause", 6, 60]
+	]
 )
 var story := Prose.new()
 var speakers := OptionButton.new()
-var rule_search: LineEdit = Look.search_field("Find a rule or line", _narrow_rules)
+var rule_search: LineEdit = Look.search_field("Find a rule", _narrow_rules)
 var try_button: Button = Look.button(
 	"Playground", &"Play", "Takes this query and its facts to the Playground.", _try
 )
@@ -42,15 +48,17 @@ func _init(debug_log: RefCounted) -> void:
 	_log = debug_log
 	Look.expand(self)
 	_fill_outcomes()
-	var clear: Button = Look.button("", &"Clear", "Empties the timeline.", _clear)
-	clear.theme_type_variation = &"FlatButton"
+	var clear: Button = Look.flat_button("", &"Clear", "Empties the timeline.", _clear)
 	follows.remove_theme_color_override(&"icon_pressed_color")
 	status.mouse_filter = MOUSE_FILTER_PASS
 	tools = Look.row([search, outcomes, follows, clear, status])
 	tools.size_flags_horizontal = SIZE_EXPAND_FILL
 	speakers.fit_to_longest_item = false
 	speakers.tooltip_text = "Several were asked. This is whose rules are shown."
-	_detail = Look.column([Look.row([speakers, rule_search, try_button]), story, rules])
+	# Beside the story, since the debugger's dock is short.
+	var aside: Control = Look.fill(VBoxContainer.new(), [try_button, rule_search, speakers])
+	aside.custom_minimum_size.x = Look.px(130)
+	_detail = Look.column([Look.row([story, aside]), rules])
 	_detail.hide()
 	Look.fill(self, [table, _detail])
 

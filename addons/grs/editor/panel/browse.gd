@@ -15,12 +15,14 @@ const SheetView := preload("sheet_view.gd")
 ## By what each one searches for, which is also the kind of link that fills it.
 var fields: Dictionary[String, LineEdit] = {}
 var summary := Prose.new()
-var table := Table.new([["Rule", 3, 90], ["Asked", 3, 80], ["Line", 4, 90]])
+var table := Table.new([["Rule", 2, 90], ["Asked", 2, 80], ["Line", 5, 90]])
 var tabs := TabBar.new()
-var page := Prose.new(true)
+## The two halves of a rule's page.
+var asks := Prose.new(true)
+var does := Prose.new(true)
 var graph := ChainGraph.new()
 var sheet: SheetView
-var try_button: Button = Look.button(
+var try_button: Button = Look.flat_button(
 	"Try It", &"Play", "Sets up a query for this rule in the Playground.", _try
 )
 
@@ -28,7 +30,8 @@ var _workspace: Workspace
 var _key: String = ""
 ## The row that a link has led to, in place of the rule's own.
 var _linked_row: Dictionary = {}
-var _detail: Control
+var _page: Control
+var _title := Prose.new()
 
 
 func _init(workspace: Workspace) -> void:
@@ -43,16 +46,15 @@ func _init(workspace: Workspace) -> void:
 		field.tooltip_text = kind.capitalize()
 		field.changed.connect(_narrow.unbind(1))
 		fields[kind] = field
-	for title: String in ["Rule", "Follow-ups", "Sheet"]:
-		tabs.add_tab(title)
-	tabs.theme_type_variation = &"TabBarInner"
-	tabs.clip_tabs = false
-	try_button.theme_type_variation = &"FlatButton"
-	_detail = Look.column([Look.row([tabs, Look.spacer(), try_button]), page, graph, sheet])
+	var strip: Control = Look.tab_strip(tabs, ["Rule", "Follow-ups", "Sheet"])
+	_page = Look.expand(Look.row([asks, Look.expand(does, 1.3)]))
+	var detail: Control = Look.column([Look.row([strip, _title, try_button]), _page, graph, sheet])
 	var bar := HBoxContainer.new()
 	for field: LineEdit in fields.values():
 		bar.add_child(field)
-	var split: Control = Look.fill(HSplitContainer.new(), [Look.column([summary, table]), _detail])
+	var split: Control = Look.fill(
+		VSplitContainer.new(), [Look.column([summary, table]), Look.expand(detail, 1.1)]
+	)
 	Look.fill(self, [bar, Look.expand(split)])
 
 	table.source = _search
@@ -60,8 +62,8 @@ func _init(workspace: Workspace) -> void:
 	table.chosen.connect(_show_entry)
 	table.activated.connect(_try.unbind(1))
 	tabs.tab_changed.connect(_show_detail.unbind(1))
-	page.followed.connect(_follow)
-	summary.followed.connect(_follow)
+	for prose: Prose in [summary, _title, asks, does]:
+		prose.followed.connect(_follow)
 	graph.rule_chosen.connect(show_rule, CONNECT_DEFERRED)
 
 
@@ -105,18 +107,17 @@ func _show_detail() -> void:
 	var row: Variant = _linked_row if not _linked_row.is_empty() or entry == null else entry["row"]
 	graph.visible = tabs.current_tab == 1 and entry != null
 	sheet.visible = tabs.current_tab == 2 and row != null and not row.is_empty()
-	page.visible = not graph.visible and not sheet.visible
+	_page.visible = not graph.visible and not sheet.visible
 	try_button.disabled = entry == null or not entry["is_rule"]
+	var absence: Array = Prose.sentence("These databases have no rule %s." % _key if _key else "")
+	_title.show_paragraphs(absence if entry == null else [entry["title"]])
 	if graph.visible:
 		graph.show_chain(_workspace.studio.chain(_key))
 	elif sheet.visible:
 		sheet.show_place(row["folder"], row["sheet"], row["row"])
-	elif entry != null:
-		page.show_paragraphs(entry["paragraphs"])
 	else:
-		page.show_paragraphs(
-			Prose.sentence("These databases have no rule %s." % _key if _key else "")
-		)
+		asks.show_paragraphs([] if entry == null else entry["asks"])
+		does.show_paragraphs([] if entry == null else entry["does"])
 
 
 func _follow(link: Dictionary) -> void:

@@ -2,6 +2,8 @@
 extends VBoxContainer
 ## The GRS screen: Problems, Browse and Playground.
 
+signal debugger_wanted
+
 enum View { PROBLEMS, BROWSE, PLAYGROUND }
 
 const Look := preload("../widgets/look.gd")
@@ -20,11 +22,11 @@ const WELCOME: String = (
 var problems: Problems
 var browse: Browse
 var playground: Playground
+var starter: StarterDialog
 var tabs := TabBar.new()
 
 var _workspace: Workspace
 var _picker: DatabasePicker
-var _starter: StarterDialog
 var _behind: Label = Look.wrapped_label("", "doubtful")
 var _welcome: Control
 var _views: Array[Control] = []
@@ -42,25 +44,24 @@ func _init(workspace: Workspace) -> void:
 	playground = Playground.new(workspace)
 	_views = [problems, browse, playground]
 	_picker = DatabasePicker.new(workspace)
-	_starter = StarterDialog.new(workspace)
+	starter = StarterDialog.new(workspace)
 	_welcome = _make_welcome()
-	for title: String in ["Problems", "Browse", "Playground"]:
-		tabs.add_tab(title)
-	tabs.theme_type_variation = &"TabBarInner"
-	tabs.clip_tabs = false
+	var strip: Control = Look.tab_strip(tabs, ["Problems", "Browse", "Playground"])
 	tabs.current_tab = (
 		View.PROBLEMS if workspace.current().overview()["errors"] > 0 else View.BROWSE
 	)
-	var create: Button = Look.button(
-		"New Sheets...", &"Add", "Creates starter sheets in a folder.", _starter.offer
+	var create: Button = Look.flat_button(
+		"New Sheets...", &"Add", "Creates starter sheets in a folder.", starter.offer
 	)
-	create.theme_type_variation = &"FlatButton"
+	var debug: Button = Look.flat_button(
+		"Debugger", &"Debug", "Shows the running game's queries.", debugger_wanted.emit
+	)
 	var margins := MarginContainer.new()
 	margins.theme_type_variation = &"MarginContainer4px"
-	var bar: Control = Look.row([tabs, Look.spacer(), _picker, create])
+	var bar: Control = Look.row([strip, Look.spacer(), _picker, debug, create])
 	margins.add_child(Look.column([bar, _behind, problems, browse, playground, _welcome]))
 	add_child(Look.expand(margins))
-	add_child(_starter)
+	add_child(starter)
 
 	tabs.tab_changed.connect(refresh.unbind(1))
 	visibility_changed.connect(refresh)
@@ -130,7 +131,7 @@ func _show_behind(folders: Array) -> void:
 func _make_welcome() -> Control:
 	var title: Label = Look.label("No sheets yet", "title")
 	var text: Label = Look.wrapped_label(WELCOME, "faint")
-	var create: Button = Look.button("Create Starter Sheets...", &"Add", "", _starter.offer)
+	var create: Button = Look.button("Create Starter Sheets...", &"Add", "", starter.offer)
 	title.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	text.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	create.size_flags_horizontal = SIZE_SHRINK_CENTER

@@ -27,13 +27,13 @@ var play_button: Button = Look.button(
 	"Sends the query, and lets time pass until nobody has more to say.",
 	_act.bind(&"play")
 )
-var wait_button: Button = Look.button(
+var wait_button: Button = Look.flat_button(
 	"Wait %d s" % SECONDS_WAITED,
 	&"Time",
 	"Lets cooldowns and memories run out.",
 	_act.bind(&"wait", [SECONDS_WAITED])
 )
-var reset_button: Button = Look.button(
+var reset_button: Button = Look.flat_button(
 	"Reset",
 	&"Reload",
 	"Forgets all that was said and remembered. The facts that you typed come back.",
@@ -55,11 +55,9 @@ func _init(workspace: Workspace) -> void:
 	var question := GridContainer.new()
 	question.columns = 2
 	Look.fill(question, [Look.label("Speaker"), speaker, Look.label("Concept"), concept])
-	var clear: Button = Look.button(
+	var clear: Button = Look.flat_button(
 		"Clear", &"Clear", "Empties every fact.", _act.bind(&"clear_facts")
 	)
-	for button: Button in [clear, wait_button, reset_button]:
-		button.theme_type_variation = &"FlatButton"
 	var left: Control = Look.column(
 		[question, Look.row([Look.clipped_label("Facts", "strong"), clear]), form]
 	)

@@ -79,4 +79,5 @@ func _show_problem(key: String) -> void:
 	_detail.visible = problem != null
 	if problem != null:
 		message.show_paragraphs(problem["paragraphs"])
+		sheet.mark_tone = problem["tone"]
 		sheet.show_place(problem["folder"], problem["sheet"], problem["row"], problem["column"])

@@ -10,6 +10,7 @@ const WIDEST_MARKED_CELL: int = 420
 
 ## The cell that is marked, or the first of the row that is.
 var marked: Label
+var mark_tone: String = "bad"
 
 var _workspace: Workspace
 var _place: Array = []
@@ -23,14 +24,12 @@ var _grid := GridContainer.new()
 func _init(workspace: Workspace) -> void:
 	_workspace = workspace
 	Look.expand(self)
-	_open = Look.button(
+	_open = Look.flat_button(
 		"Open", &"ExternalLink", "Opens the file in your spreadsheet program.", _open_file
 	)
-	var reveal: Button = Look.button(
+	var reveal: Button = Look.flat_button(
 		"", &"Filesystem", "Shows it in the file manager.", _reveal_file
 	)
-	reveal.theme_type_variation = &"FlatButton"
-	_open.theme_type_variation = &"FlatButton"
 	_grid.add_theme_constant_override(&"h_separation", 1)
 	_grid.add_theme_constant_override(&"v_separation", 1)
 	_scroll.add_child(_grid)
@@ -92,8 +91,8 @@ func _add_margin_cell(text: String, is_marked: bool) -> void:
 
 func _add_cell(text: String, tone: String, tint: Color, is_marked: bool) -> Label:
 	var box := StyleBoxFlat.new()
-	box.bg_color = Color(Look.color("bad"), 0.2) if is_marked else tint
-	box.border_color = Look.color("bad")
+	box.bg_color = Color(Look.color(mark_tone), 0.2) if is_marked else tint
+	box.border_color = Look.color(mark_tone)
 	box.set_border_width_all(Look.px(2) if is_marked else 0)
 	box.set_content_margin_all(Look.px(3))
 	box.content_margin_left = Look.px(7)

@@ -6,6 +6,7 @@ const Look := preload("../widgets/look.gd")
 const Workspace := preload("../workspace.gd")
 
 const DATABASES: String = "grs/databases"
+const USUAL_FOLDER: String = "res://dialogue"
 
 var folder := LineEdit.new()
 var format := OptionButton.new()
@@ -20,7 +21,6 @@ func _init(workspace: Workspace) -> void:
 	title = "Create Starter Sheets"
 	ok_button_text = "Create"
 	dialog_hide_on_ok = false
-	folder.text = "res://dialogue"
 	folder.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	folder.text_changed.connect(problem.hide.unbind(1))
 	format.add_item("One workbook (.xlsx), with help on each column")
@@ -40,10 +40,17 @@ func _init(workspace: Workspace) -> void:
 
 
 func offer() -> void:
+	folder.text = USUAL_FOLDER
+	var number: int = 1
+	while not GrsDatabase._stamp(folder.text).is_empty():
+		number += 1
+		folder.text = "%s_%d" % [USUAL_FOLDER, number]
 	problem.hide()
 	reset_size()
 	popup_centered()
 	folder.grab_focus()
+	folder.select("res://".length())
+	folder.caret_column = folder.text.length()
 
 
 func _create() -> void:

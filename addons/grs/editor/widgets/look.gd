@@ -49,6 +49,14 @@ static func button(
 	return made
 
 
+static func flat_button(
+	text: String, icon_name: StringName, tooltip: String, action: Callable
+) -> Button:
+	var made: Button = button(text, icon_name, tooltip, action)
+	made.theme_type_variation = &"FlatButton"
+	return made
+
+
 ## `action` is called with no arguments.
 static func toggle(icon_name: StringName, tooltip: String, action: Callable) -> Button:
 	var made := Button.new()
@@ -72,6 +80,17 @@ static func search_field(placeholder: String, action: Callable) -> LineEdit:
 	made.text_changed.connect(action.unbind(1))
 	keep_icon(made, &"right_icon", &"Search")
 	return made
+
+
+## Fills `bar`, and returns it on the backing without which its chosen tab looks like the others.
+static func tab_strip(bar: TabBar, titles: Array[String]) -> Control:
+	for title: String in titles:
+		bar.add_tab(title)
+	bar.theme_type_variation = &"TabBarInner"
+	bar.clip_tabs = false
+	var backing := PanelContainer.new()
+	backing.theme_type_variation = &"PanelContainerTabbarInner"
+	return fill(backing, [bar])
 
 
 static func label(text: String, tone: String = "plain") -> Label:

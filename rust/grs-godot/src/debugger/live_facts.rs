@@ -21,12 +21,17 @@ fn path_of(id: u64) -> Option<String> {
     Some(node.get_path().to_string().trim_start_matches("/root/").to_owned())
 }
 
+/// Most actors keep the name of their class, which tells nothing.
+fn place_of(actor: u64) -> String {
+    path_of(actor).unwrap_or_default().trim_end_matches("/GrsActor").to_owned()
+}
+
 pub fn actors() -> Vec<LiveActor> {
     let named: Vec<(ActorId, Name)> = RUNTIME.with(|engine| {
         let present = engine.present_actors().into_iter().take(MOST_ACTORS);
         present.filter_map(|id| Some((id, engine.actor_name(id)?.clone()))).collect()
     });
-    let actor = |(ActorId(id), name)| LiveActor { id, name, path: path_of(id).unwrap_or_default() };
+    let actor = |(ActorId(id), name)| LiveActor { id, name, path: place_of(id) };
     named.into_iter().map(actor).collect()
 }
 

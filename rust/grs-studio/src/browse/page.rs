@@ -15,7 +15,11 @@ const LINES_SHOWN: usize = 200;
 
 #[derive(Debug, Serialize)]
 pub struct Page {
-    pub paragraphs: Vec<Paragraph>,
+    pub title: Paragraph,
+    /// When it can fire.
+    pub asks: Vec<Paragraph>,
+    /// What it says and remembers.
+    pub does: Vec<Paragraph>,
     pub is_rule: bool,
     /// Its row, if that is known.
     pub row: Option<Link>,
@@ -27,25 +31,29 @@ pub fn page(library: &Library, place: usize) -> Page {
     let source = entry.rule.as_ref().map(|rule| rule.source.clone());
     let source = source.or_else(|| shelf.sources.of_line(&entry.name, 0));
     let place = source.iter().flat_map(|source| place_spans(shelf, source));
-    let mut paragraphs =
-        vec![Paragraph::of([Tone::Title.of(&entry.name)].into_iter().chain(place))];
-    let mut section = |title: &str, body: Vec<Paragraph>| {
-        if !body.is_empty() {
-            paragraphs.push(Paragraph::from(Tone::Strong.of(title)).apart());
-            paragraphs.extend(body.into_iter().map(Paragraph::indented));
-        }
-    };
-    if let Some(rule) = &entry.rule {
-        section("When", conditions(library, entry, rule));
-    }
-    section("Says", responses(library, entry));
-    if let Some(rule) = &entry.rule {
+    let title = Paragraph::of([Tone::Strong.of(&entry.name)].into_iter().chain(place));
+    let rule = entry.rule.as_deref();
+    let memories = rule.iter().flat_map(|rule| {
         let own = rule.actor_writes.iter().map(|write| remembered(write, "the speaker"));
-        let shared = rule.world_writes.iter().map(|write| remembered(write, "the world"));
-        section("Remembers", own.chain(shared).collect());
+        own.chain(rule.world_writes.iter().map(|write| remembered(write, "the world")))
+    });
+    let when = rule.map(|rule| conditions(library, entry, rule)).unwrap_or_default();
+    Page {
+        title,
+        asks: sections([("When", when), ("Timing", timing(library, entry))]),
+        does: sections([("Says", responses(library, entry)), ("Remembers", memories.collect())]),
+        is_rule: rule.is_some(),
+        row: source.map(|it| shelf.link(&it)),
     }
-    section("Timing", timing(library, entry));
-    Page { paragraphs, is_rule: entry.rule.is_some(), row: source.map(|it| shelf.link(&it)) }
+}
+
+/// Without those that are empty.
+fn sections<const N: usize>(sections: [(&str, Vec<Paragraph>); N]) -> Vec<Paragraph> {
+    let section = |(title, body): (&str, Vec<Paragraph>)| {
+        let heading = Paragraph::from(Tone::Strong.of(title)).apart();
+        [heading].into_iter().chain(body.into_iter().map(Paragraph::indented))
+    };
+    sections.into_iter().filter(|(_, body)| !body.is_empty()).flat_map(section).collect()
 }
 
 pub(super) fn place_spans(shelf: &Shelf, source: &Source) -> [Span; 2] {

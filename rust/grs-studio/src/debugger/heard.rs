@@ -60,6 +60,7 @@ impl Log {
             let rules: Vec<Name> = users.iter().map(|entry| entry.name.clone()).collect();
             let (mark, times) = match count {
                 0 => (Mark::Neutral, Tone::Faint.of("never")),
+                1 => (Mark::Speech, Tone::Plain.of("once")),
                 count => (Mark::Speech, Tone::Plain.of(counted(count as usize, "time"))),
             };
             let cells = [

@@ -67,7 +67,7 @@ impl Log {
         let value = (!text.is_empty())
             .then(read)
             .transpose()
-            .map_err(|why| sentence(&why).replace('`', ""))?;
+            .map_err(|why| wording::with_quotes(&sentence(&why)))?;
         let value = value.map(|value| match (current, &value) {
             (Some(Value::Float(_)), &Value::Int(whole)) => Value::Float(whole as f64),
             _ => value,

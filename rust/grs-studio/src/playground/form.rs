@@ -93,7 +93,8 @@ impl Playground {
         let holder = self.seen(fact).map_or_else(|| self.holder_of(fact), |(_, holder)| holder);
         self.give(fact.clone(), value.clone().and_then(Result::ok), holder);
         if let Some(Err(why)) = value {
-            self.refused.insert(fact.clone(), (text.to_owned(), sentence(&why).replace('`', "")));
+            self.refused
+                .insert(fact.clone(), (text.to_owned(), wording::with_quotes(&sentence(&why))));
         }
     }
 
