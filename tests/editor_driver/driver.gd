@@ -1,33 +1,18 @@
 @tool
 extends EditorPlugin
-## Starts in a project where GRS is installed but not enabled, and whose sheets Godot has imported
-## as translations.
+## What the plugins that drive the editor share. Each has a `_drive` of its own.
 
-const SHEET = "res://talk/rules.csv"
-const DATABASE = "res://talk/talk.tres"
-const CLASSES = [
-	"GrsActor",
-	"GrsDatabase",
-	"GrsExplanation",
-	"GrsFactDictionary",
-	"GrsQuery",
-	"GrsResponse",
-	"GrsSystem",
-]
+const PATIENCE_MSEC = 30000
 
 var passed = 0
 var files = EditorInterface.get_resource_filesystem()
 
 
 func _ready():
+	# The editor restores its layout after this.
+	await files.sources_changed
 	await _settle()
-	await _enabling()
-	await _editing()
-	await _workbook()
-	await _template()
-	await _warnings()
-	await _help()
-	await _disabling()
+	await call(&"_drive")
 	print("%d passed, 0 failed" % passed)
 	get_tree().quit()
 
@@ -39,11 +24,30 @@ func _check(condition, what):
 		push_error("FAILED: " + what)
 
 
-func _settle():
-	for frame in 30:
+func _equal(found, expected):
+	_check(found == expected, "expected %s, and found %s" % [expected, found])
+
+
+func _has(text, part):
+	_check(part in text, "no `%s` in %s" % [part, text])
+
+
+func _frames(count = 3):
+	for frame in count:
 		await get_tree().process_frame
+
+
+func _settle():
+	await _frames(30)
 	while files.is_scanning():
 		await get_tree().process_frame
+
+
+func _until(condition, what):
+	var deadline = Time.get_ticks_msec() + PATIENCE_MSEC
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame
+	_check(condition.call(), "waited in vain until " + what)
 
 
 ## Saves a file from outside, then returns to the editor.
@@ -55,143 +59,56 @@ func _save(path, text):
 	await _settle()
 
 
-func _listing():
-	return Array(DirAccess.get_files_at("res://talk"))
+func _grs():
+	for plugin in get_parent().get_children():
+		if plugin.has_method(&"_open_panel"):
+			return plugin
+	return null
 
 
-func _saved_settings():
-	return FileAccess.get_file_as_string("res://project.godot")
+func _key(keycode, unicode = 0):
+	for is_pressed in [true, false]:
+		var event = InputEventKey.new()
+		event.keycode = keycode
+		event.unicode = unicode
+		event.pressed = is_pressed
+		get_viewport().push_input(event)
+	await _frames(1)
 
 
-func _enabling():
-	_check("rules.response.translation" in _listing(), "Godot took the sheet for a translation")
-	var uid = ResourceLoader.get_resource_uid(SHEET)
-	EditorInterface.set_plugin_enabled("grs", true)
-	await _settle()
-	_check('GRS="*' in _saved_settings(), "enabling adds the autoload")
-	_check(_listing() == ["rules.csv", "rules.csv.import", "talk.tres"], str(_listing()))
-	_check(ResourceLoader.get_resource_uid(SHEET) == uid, "the sheet keeps its uid")
-	_check(ProjectSettings.get_setting("grs/nearby_radius_3d") == 20.0, "settings are declared")
+## Replaces a field's text, key by key.
+func _type(field, text):
+	field.grab_focus()
+	field.edit()
+	field.select_all()
+	await _key(KEY_BACKSPACE)
+	for letter in text:
+		await _key(KEY_NONE, letter.unicode_at(0))
+	await _frames()
 
 
-func _editing():
-	var database = load(DATABASE)
-	await _save(SHEET, "name,concept,response\nA,hi,Edited\n")
-	_check("Edited" in FileAccess.get_file_as_string(DATABASE), "an edit reaches the file")
-	_check("Edited" in database._content, "an edit reaches the loaded resource")
-
-	var written = FileAccess.get_modified_time(DATABASE)
-	print("EXPECT: GRS: error[bad-number]")
-	print("EXPECT: talk.tres is not updated")
-	await _save(SHEET, "name,concept,response,odds\nA,hi,Broken,x\n")
-	await _save("res://unrelated.txt", "The error above is not printed again.")
-	await _save(SHEET, "name,concept,response,notes\nA,hi,Edited,only a note is new\n")
-	_check(FileAccess.get_modified_time(DATABASE) == written, "an equal database is not written")
-
-	ResourceSaver.save(database)
-	await _save("res://talk/more rules.csv", "name,concept,response\nB,bye,Dropped in\n")
-	_check("Dropped in" in FileAccess.get_file_as_string(DATABASE), "Godot's own save is ours too")
-	DirAccess.remove_absolute("res://talk/more rules.csv")
-	files.scan_sources()
-	await _settle()
-	_check("Dropped in" not in database._content, "a deletion is followed")
+func _press(button):
+	_check(button.is_visible_in_tree() and not button.disabled, "%s can be pressed" % button.text)
+	button.pressed.emit()
+	await _frames()
 
 
-func _workbook():
-	for text in ["One", "Two"]:
-		DirAccess.copy_absolute("res://%s.bin" % text, "res://talk/book.xlsx")
-		files.scan_sources()
-		await _settle()
-		_check("line " + text in load(DATABASE)._content, "a saved workbook is followed")
-	DirAccess.remove_absolute("res://talk/book.xlsx")
-	files.scan_sources()
-	await _settle()
-	_check("Book" not in load(DATABASE)._content, "a deleted workbook is followed")
+func _column(table, index = 0):
+	return table.get_root().get_children().map(func(item): return item.get_text(index))
 
 
-## Presses Generate in Project Settings > Localization, for the database and then for the sheet.
-func _template():
-	var rows = 'A,Em,hi,"Hi, {name}.",,Warmly\nB,,hi,Bye.,bye_01,\n'
-	await _save(SHEET, "name,who,concept,response,id,notes\n" + rows)
-	var base = EditorInterface.get_base_control()
-	var tab = base.find_children("*", "LocalizationEditor", true, false)[0]
-	var dialogs = tab.find_children("*", "EditorFileDialog", true, false)
-	var dialog = dialogs.filter(func(it): return it.file_mode == FileDialog.FILE_MODE_SAVE_FILE)[0]
-	for source in [DATABASE, SHEET]:
-		var setting = "internationalization/locale/translations_pot_files"
-		ProjectSettings.set_setting(setting, PackedStringArray([source]))
-		DirAccess.remove_absolute("res://lines.pot")
-		dialog.file_selected.emit("res://lines.pot")
-		await _settle()
-		var template = FileAccess.get_file_as_string("res://lines.pot")
-		var parts = ["Speaker: Em", "Note: Warmly", 'msgid "Hi, {name}."', "Text: Bye.", '"bye_01"']
-		_check(parts.all(template.contains), template)
+func _cells(item):
+	return range(item.get_tree().columns).map(item.get_text)
 
 
-## The tooltip of the warning sign in the Scene dock.
-func _warning_of(node):
-	await _settle()
-	var dock = (
-		EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
-	)
-	for tree in dock.find_children("*", "Tree", true, false):
-		var item = tree.get_root()
-		while item:
-			for button in item.get_button_count(0) if item.get_text(0) == node.name else 0:
-				if "configuration warning" in item.get_button_tooltip_text(0, button):
-					return item.get_button_tooltip_text(0, button)
-			item = item.get_next_in_tree()
-	return ""
+## The first row at any depth with that text in that column.
+func _row(table, text, index = 0):
+	var item = table.get_root()
+	while item != null and item.get_text(index) != text:
+		item = item.get_next_in_tree()
+	return item
 
 
-func _add(node, parent):
-	parent.add_child(node, true)
-	node.owner = EditorInterface.get_edited_scene_root()
-	return node
-
-
-func _warnings():
-	await _save("res://em.tscn", '[gd_scene format=3]\n[node name="Em" type="Node2D"]\n')
-	EditorInterface.open_scene_from_path("res://em.tscn")
-	await _settle()
-	var root = EditorInterface.get_edited_scene_root()
-	var query = _add(GrsQuery.new(), root)
-	_check("Set Concept" in await _warning_of(query), "a query needs a concept")
-	_check("no GrsActor" in await _warning_of(query), "a query needs an actor")
-	query.concept = "hi"
-	var actor = _add(GrsActor.new(), root)
-	_check(await _warning_of(query) == "", "adding an actor clears the query's warning")
-	_check(await _warning_of(actor) == "", "a plain actor has no warning")
-	var facts = _add(GrsFactDictionary.new(), actor)
-	facts.initial_facts = {"where": Vector2.ONE}
-	_check("`where` cannot be" in await _warning_of(facts), "a bad initial fact is named")
-	_add(GrsFactDictionary.new(), actor)
-	_check("Only the first" in await _warning_of(actor), "a second dictionary is pointed out")
-
-	var scene = PackedScene.new()
-	scene.pack(root)
-	var state = scene.get_state()
-	_check(state.get_node_count() == 5, "built-in dictionaries are not saved")
-	_check(state.get_node_property_count(2) == 0, "an actor's defaults are not saved")
-
-
-func _help():
-	var editor = EditorInterface.get_script_editor()
-	var icons = ConfigFile.new()
-	icons.load("res://addons/grs/grs.gdextension")
-	for name_of_class in CLASSES:
-		editor.goto_help("class_name:" + name_of_class)
-		await _settle()
-		var page = editor.find_child(name_of_class, true, false)
-		var text = page.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
-		# gdext cannot attach help to `type`, which is a keyword in Rust.
-		var gaps = 1 if name_of_class == "GrsResponse" else 0
-		_check("Description" in text and text.count("no description") == gaps, "help: " + text)
-		var icon = load("res://addons/grs".path_join(icons.get_value("icons", name_of_class)))
-		_check(icon.get_size() == Vector2(16, 16), "an icon for " + name_of_class)
-
-
-func _disabling():
-	EditorInterface.set_plugin_enabled("grs", false)
-	await _settle()
-	_check("GRS=" not in _saved_settings(), "disabling removes the autoload")
+func _choose(table, text, index = 0):
+	_row(table, text, index).select(0)
+	await _frames()

@@ -4,7 +4,7 @@ use grs_import::{DiskFolder, stored};
 use grs_tests::workbooks::{ods, ods_rows, xlsx, xlsx_rows};
 use xtask::paths;
 
-use crate::scratch::{Scratch, WITH_PLUGIN};
+use crate::scratch::Scratch;
 
 const RULES: &str = "name,concept,criteria,response\nHello,hi,,Hello there.\n";
 const TRANSLATIONS: &str = "keys,en,fr\nname,Name,Nom\nHI,Hi,Salut\n";
@@ -197,10 +197,7 @@ fn the_open_editor_follows_what_a_person_does() {
         paths::write(&project.folder.join(format!("{text}.bin")), xlsx(&[("rules", rows)]))
             .unwrap();
     }
-    let driver = project.folder.join("addons/driver");
-    paths::copy_folder(&paths::root().join("tests/editor_driver"), &driver).unwrap();
-    project.write("project.godot", &WITH_PLUGIN.replace("addons/grs", "addons/driver"));
-    assert!(project.editor(&["--quit-after", "5000"]).unwrap().passed_tests().unwrap() > 0);
+    project.drive("importing", &[]);
 }
 
 #[test]

@@ -13,3 +13,4 @@ mod multiplayer;
 mod package;
 mod scratch;
 mod suites;
+mod views;

@@ -14,7 +14,7 @@ static LIBRARY: Lazy<PathBuf> = Lazy::new(|| addon::build(Profile::Debug).unwrap
 
 static ZIP: Lazy<PathBuf> = Lazy::new(|| package::build().unwrap());
 
-pub const WITH_PLUGIN: &str = "config_version=5\n\n[editor_plugins]\n\n\
+const WITH_PLUGIN: &str = "config_version=5\n\n[editor_plugins]\n\n\
     enabled=PackedStringArray(\"res://addons/grs/plugin.cfg\")\n";
 
 pub struct Scratch {
@@ -94,6 +94,24 @@ impl Scratch {
 
     pub fn import_cleanly(&self) -> String {
         self.import().and_then(Transcript::clean).unwrap().text
+    }
+
+    /// Opens the editor with a script from `editor_driver` as a plugin, after those in `plugins`.
+    pub fn drive(&self, script: &str, plugins: &[&str]) {
+        let driver = self.folder.join("addons/driver");
+        paths::copy_folder(&paths::root().join("tests/editor_driver"), &driver).unwrap();
+        let about = "name=\"Driver\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"";
+        self.write(
+            "addons/driver/plugin.cfg",
+            &format!("[plugin]\n{about}\nscript=\"{script}.gd\""),
+        );
+        let files = plugins.iter().chain(&["driver"]);
+        let files: Vec<_> = files.map(|it| format!("\"res://addons/{it}/plugin.cfg\"")).collect();
+        self.add_settings(&format!(
+            "[editor_plugins]\nenabled=PackedStringArray({})",
+            files.join(", ")
+        ));
+        self.editor(&["--quit-after", "15000"]).unwrap().passed_tests().unwrap();
     }
 
     /// Adds `game.tscn`, whose root has the script `game.gd`.

@@ -57,6 +57,7 @@ func _enter_tree() -> void:
 	_inspector = InspectorPlugin.new(_workspace)
 	_inspector.database_wanted.connect(_show_database)
 	add_inspector_plugin(_inspector)
+	_inspector.redraw()
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
 	files.resources_reimporting.connect(CsvRouter.leave_others_to_godot)
 	files.resources_reimported.connect(_on_reimported)
@@ -78,6 +79,7 @@ func _exit_tree() -> void:
 	_debugger.shut_down()
 	remove_debugger_plugin(_debugger)
 	remove_inspector_plugin(_inspector)
+	_inspector.redraw()
 	if _panel != null:
 		_panel.queue_free()
 

@@ -58,6 +58,9 @@ func _init(session: EditorDebuggerSession) -> void:
 	session.started.connect(_on_started)
 	session.stopped.connect(_on_stopped)
 	session.breaked.connect(_flush.unbind(1))
+	# A game that is running ignores this if it has no GRS. One at a breakpoint would complain.
+	if session.is_active() and not session.is_breaked():
+		session.send_message("grs:request", [_log.greeting_request()])
 
 
 func is_watching() -> bool:

@@ -22,6 +22,13 @@ func _init(workspace: Workspace) -> void:
 	_workspace = workspace
 
 
+## The inspector keeps what it shows when a plugin comes or goes.
+func redraw() -> void:
+	var shown: Object = EditorInterface.get_inspector().get_edited_object()
+	if _can_handle(shown):
+		shown.notify_property_list_changed()
+
+
 func _can_handle(object: Object) -> bool:
 	return object is GrsActor or object is GrsQuery or object is GrsDatabase
 

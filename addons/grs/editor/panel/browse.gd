@@ -47,6 +47,7 @@ func _init(workspace: Workspace) -> void:
 		field.changed.connect(_narrow.unbind(1))
 		fields[kind] = field
 	var strip: Control = Look.tab_strip(tabs, ["Rule", "Follow-ups", "Sheet"])
+	_title.size_flags_vertical = SIZE_SHRINK_CENTER
 	_page = Look.expand(Look.row([asks, Look.expand(does, 1.3)]))
 	var detail: Control = Look.column([Look.row([strip, _title, try_button]), _page, graph, sheet])
 	var bar := HBoxContainer.new()

@@ -77,6 +77,10 @@ func _make_node(described: Dictionary) -> GraphNode:
 			if is_rule
 			else Look.label(span["text"].left(40), span["tone"])
 		)
+		if is_rule:
+			label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+			label.max_lines_visible = 2
+			label.custom_minimum_size.x = Look.px(RULE_WIDTH - 20)
 		label.mouse_filter = MOUSE_FILTER_PASS
 		label.tooltip_text = span["text"]
 		label.add_theme_stylebox_override(&"normal", StyleBoxEmpty.new())

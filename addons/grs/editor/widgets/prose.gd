@@ -49,8 +49,9 @@ func _write() -> void:
 			newline()
 			pop()
 		push_context()
-		if paragraph["indent"] > 0:
-			push_indent(paragraph["indent"])
+		# Whatever level it is given, one call indents by one step.
+		for step: int in paragraph["indent"]:
+			push_indent(1)
 		for span: Dictionary in paragraph["spans"]:
 			_write_span(span)
 		pop_context()

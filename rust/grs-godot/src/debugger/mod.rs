@@ -48,8 +48,12 @@ pub fn attach() {
         IS_ATTACHED.store(true, Ordering::Relaxed);
         with(|link| link.recorder.set_watched(std::env::var_os(WATCH_VARIABLE).is_some()));
         debugger.register_message_capture(CAPTURE, &Callable::from_sync_fn("grs", capture));
-        debugger.send_message("grs:hello", &VarArray::new());
+        greet();
     }
+}
+
+fn greet() {
+    EngineDebugger::singleton().send_message("grs:hello", &VarArray::new());
 }
 
 pub fn detach() {
@@ -107,6 +111,10 @@ fn capture(arguments: &[&Variant]) -> bool {
         return false;
     };
     match request {
+        Request::Greet => {
+            with(|link| link.recorder.start_over());
+            greet();
+        }
         Request::Watch { is_watching, facts_of } => with(|link| {
             link.recorder.set_watched(is_watching);
             (link.facts_of, link.facts_sent) = (facts_of, None);

@@ -43,6 +43,11 @@ impl GrsDebugLog {
     }
 
     #[func]
+    fn greeting_request() -> PackedByteArray {
+        bytes(&Request::Greet)
+    }
+
+    #[func]
     fn flush_request() -> PackedByteArray {
         bytes(&Request::Flush)
     }

@@ -126,7 +126,8 @@ fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
         paragraphs.extend(heading.map(|text| Tone::Faint.of(text).into()));
         for (index, line) in group.lines.iter().enumerate().take(room) {
             let row = shelf.sources.of_line(&group.name, index).map(|it| shelf.link(&it));
-            let text = wording::response(line.kind.as_str(), &line.text).to(row);
+            let text =
+                Tone::Plain.of(wording::response(line.kind.as_str(), &line.text).text).to(row);
             let traits = Some(traits(line)).filter(|it| !it.is_empty());
             let traits = traits.map(|it| Tone::Faint.of(format!("   {}", it.join(", "))));
             paragraphs.push(Paragraph::of([Tone::Faint.of("•  "), text].into_iter().chain(traits)));

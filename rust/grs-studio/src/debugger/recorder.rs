@@ -43,6 +43,11 @@ impl Recorder {
         self.is_watched = is_watched;
     }
 
+    /// For a new log, which needs everything again.
+    pub fn start_over(&mut self) {
+        *self = Self { heard: std::mem::take(&mut self.heard), ..Self::default() };
+    }
+
     pub fn has_room(&self) -> bool {
         self.is_watched
             && self.frame.queries < QUERIES_PER_FRAME

@@ -22,6 +22,8 @@ pub(super) enum Report {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
+    /// From a tab that was made in the middle of the game, and so has been told nothing.
+    Greet,
     Watch {
         is_watching: bool,
         facts_of: Option<FactOwner>,

@@ -1,0 +1,31 @@
+//! The GRS screen, the inspector's help and the debugger tab, driven in the editor.
+
+use crate::scratch::Scratch;
+
+#[test]
+fn the_screen_and_the_inspector_follow_the_sheets_and_leave_nothing_behind() {
+    let project = Scratch::new();
+    project.write("talk/notes.txt", "The sheets come later.");
+    project.import_cleanly();
+    project.drive("panel", &["grs"]);
+}
+
+#[test]
+fn the_debugger_tab_explains_and_edits_a_running_game() {
+    let project = Scratch::new();
+    project.write(
+        "talk/rules.csv",
+        "name,concept,criteria,odds,delay,response\n\
+         Hello,hello,,,manual,Hello.\n\
+         Chat,chat,,,manual,A long story.\n\
+         Shout,shout,,,manual,Look out!\n\
+         Rare,rare,,0,,Never.\n\
+         Hurt,hit,damage>5 health<30 map=“yard” distance<10,,manual,Ow.\n",
+    );
+    project.write("talk/concepts.csv", "name,priority\nshout,9\n");
+    project.bring("games/debugged.gd", "game.gd");
+    project.add_game_scene();
+    project.add_settings("[editor]\nrun/main_run_args=\"--headless\"");
+    project.import_cleanly();
+    project.drive("debugger", &["grs"]);
+}
