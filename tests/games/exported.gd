@@ -4,6 +4,7 @@ extends Node
 
 func _ready():
 	_list("res://")
+	print("debugged: ", EngineDebugger.is_active(), " ", EngineDebugger.has_capture("grs"))
 	var listed = _actor()
 	var bubble = load("res://addons/grs/display/speech_bubble_2d.gd").new()
 	listed.add_child(bubble)

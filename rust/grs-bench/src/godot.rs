@@ -78,6 +78,7 @@ pub fn run(workload: &Workload) -> Result<()> {
         plugins.replace("grs/plugin.cfg\"", "grs/plugin.cfg\", \"res://addons/timer/plugin.cfg\""),
     )?;
     print_rows(&project.editor(&["--quit-after", "20000"])?.clean_but_for(WARNINGS)?.text);
+    print_rows(&play("debugged", false)?);
     Ok(())
 }
 

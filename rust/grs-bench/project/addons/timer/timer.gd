@@ -2,6 +2,8 @@
 extends EditorPlugin
 ## Times the editor, from its look at the disk until it is at rest again.
 
+const Views := preload("views.gd")
+
 const SHEET: String = "res://talk/responses.csv"
 const DATABASE: String = "res://talk/talk.tres"
 
@@ -31,6 +33,9 @@ func _ready() -> void:
 			var start: int = Time.get_ticks_usec()
 			plugin.call("_sync")
 			print("| GRS's part in that | %.2f ms |" % ((Time.get_ticks_usec() - start) / 1e3))
+			var views := Views.new()
+			add_child(views)
+			await views.run(plugin)
 	get_tree().quit()
 
 
