@@ -39,8 +39,10 @@ fn game(filter: &str) -> Scratch {
 /// Checks what holds for every export, and returns what the game printed.
 fn export_and_run(project: &Scratch) -> String {
     project.export().unwrap().clean().unwrap();
+    // With a debugger asked for, which GRS must not join.
     let (status, text) =
-        process::capture(&mut project.exported_command(), Duration::from_secs(120)).unwrap();
+        process::capture(project.exported_command().arg("--debug"), Duration::from_secs(120))
+            .unwrap();
     // Godot's own advice, for each of the three handlers that free their actor.
     let advice = "ALLOW: while a signal is being emitted\n".repeat(3);
     // Debian's release template prints this as any container loses a child, with or without GRS.
@@ -49,6 +51,7 @@ fn export_and_run(project: &Scratch) -> String {
 
     let lines: Vec<&str> = text.lines().collect();
     for expected in [
+        "debugged: true false",
         "Listed once.",
         "bubble: Listed once.",
         "en Packed once. 0.5",

@@ -102,14 +102,15 @@ fn each_term_has_the_value_that_it_saw_then_and_where_that_came_from() {
         ["B | won, score 2 | says “Hello”", "A | needs d=4 health<9 | says “Hi”"]
     );
     assert_eq!(
-        lines(&rules[1].children)[1..],
+        lines(&rules[1].children),
         [
+            "d | d=4 | 0 | the world",
+            "health | health<9 | missing | the query has helth",
+            "concept | concept=\"hi\" | \"hi\" | GRS",
             "a | a=1 | 1 | the query",
             "b | b=2 | 2 | the actor",
             "c | c=3 | 3 | the actor's extra facts",
-            "d | d=4 | 0 | the world",
             "e | e=5 | 5 | the facts sheet",
-            "health | health<9 | missing | the query has helth",
         ]
     );
 }

@@ -39,10 +39,9 @@ fn the_winner_and_the_near_misses_follow_what_is_typed() {
             "BoHit | for Bo | says “It’s cold!”",
         ]
     );
-    assert_eq!(
-        lines(&rules[1].children)[2..],
-        ["Hurt | health<30 | 12 | the world", "hits | hits>=1 | missing | "]
-    );
+    let terms = lines(&rules[1].children);
+    assert_eq!(terms[0], "hits | hits>=1 | missing | ");
+    assert_eq!(terms[3], "Hurt | health<30 | 12 | the world");
 
     playground.set_fact(&"hits".into(), "1");
     playground.set_fact(&"attacker".into(), "Sam");

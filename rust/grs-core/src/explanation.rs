@@ -1,6 +1,7 @@
 //! The answer to "why didn't she say it?", as data and as text.
 
 use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +38,8 @@ pub struct RuleReport {
     pub source: Source,
     /// The score counts the terms that hold, even if others fail.
     pub rank: Rank,
-    pub terms: Vec<TermReport>,
+    /// Rules that have a term in common share its report.
+    pub terms: Vec<Arc<TermReport>>,
     pub block: Option<Block>,
 }
 
@@ -123,7 +125,7 @@ impl Origin {
 impl RuleReport {
     /// The required terms that fail.
     pub fn misses(&self) -> impl Iterator<Item = &TermReport> {
-        self.terms.iter().filter(|term| term.required && term.weight.is_none())
+        self.terms.iter().map(Arc::as_ref).filter(|term| term.required && term.weight.is_none())
     }
 
     /// Whether it fails on the speaker's name. However close it comes, it is then no near miss.

@@ -7,6 +7,8 @@ use rust_xlsxwriter::{
 
 use super::guidance::{self, Choices};
 
+/// Built into every spreadsheet program.
+const TEXT_FORMAT: u8 = 49;
 const LAST_ROW: u32 = 1_048_575;
 /// How far down a dropdown looks for names.
 const NAMES_OFFERED: u32 = 2000;
@@ -21,7 +23,7 @@ pub fn write(sheets: &[(&str, &str)]) -> Result<Vec<u8>, XlsxError> {
 
 fn fill(tab: &mut Worksheet, title: &str, csv: &str) -> Result<(), XlsxError> {
     // In a cell formatted as text, a spreadsheet makes no date of `1-2` and no formula of `- Hi`.
-    let text = Format::new().set_num_format("@");
+    let text = Format::new().set_num_format_index(TEXT_FORMAT);
     let heading = text
         .clone()
         .set_bold()

@@ -103,8 +103,10 @@ impl<'a> Verdict<'a> {
             _ => Tone::Plain,
         };
         let terms = rule.terms.iter().enumerate().map(|(key, term)| self.term_row(key, term));
+        let mut children: Vec<Row> = terms.collect();
+        children.sort_by_key(|term| term.mark != Some(Mark::Failed));
         let cells = [tone.of(&rule.name), standing, Tone::Faint.of(line)];
-        Row { children: terms.collect(), ..Row::new(&rule.name, mark, cells) }
+        Row { children, ..Row::new(&rule.name, mark, cells) }
     }
 
     fn standing(&self, rule: &RuleReport) -> (Mark, Span) {

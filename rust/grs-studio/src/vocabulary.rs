@@ -15,6 +15,8 @@ pub struct Vocabulary {
     pub facts: BTreeSet<Name>,
     /// The facts that rules write, whether or not any reads them.
     pub written: BTreeSet<Name>,
+    /// Those of them that some rule writes on its speaker.
+    pub written_on_speakers: BTreeSet<Name>,
     pub criteria: BTreeSet<Name>,
 }
 
@@ -38,6 +40,8 @@ impl Vocabulary {
         let writes =
             database.rules.iter().flat_map(|it| it.actor_writes.iter().chain(&it.world_writes));
         self.written.extend(writes.map(|write| write.fact.clone()));
+        let own = database.rules.iter().flat_map(|rule| &rule.actor_writes);
+        self.written_on_speakers.extend(own.map(|write| write.fact.clone()));
         for line in database.groups.iter().flat_map(|group| &group.lines) {
             self.facts.extend(template::facts_in(&line.text));
             if let Some(Target::Actor(name)) = line.then.as_ref().map(|then| &then.target) {

@@ -48,7 +48,7 @@ func _init(workspace: Workspace) -> void:
 		fields[kind] = field
 	var strip: Control = Look.tab_strip(tabs, ["Rule", "Follow-ups", "Sheet"])
 	_title.size_flags_vertical = SIZE_SHRINK_CENTER
-	_page = Look.expand(Look.row([asks, Look.expand(does, 1.3)]))
+	_page = Look.expand(Look.row([asks, does]))
 	var detail: Control = Look.column([Look.row([strip, _title, try_button]), _page, graph, sheet])
 	var bar := HBoxContainer.new()
 	for field: LineEdit in fields.values():

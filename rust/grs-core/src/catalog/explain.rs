@@ -1,6 +1,7 @@
 //! Judges every rule of a concept by a snapshot.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -32,11 +33,17 @@ impl Catalog {
         let mut best: Vec<Name> = winners.collect();
         best.sort_by(|a, b| a.as_str().cmp(b.as_str()));
 
-        let mut rules = Vec::new();
+        let (mut rules, mut reports) = (Vec::new(), FxHashMap::default());
         for place in self.rules_for(&snapshot.concept) {
             let rule = &self.rules[place];
-            let report = |(term, at)| self.report_term(term, &rule.definition.terms[at], &seen);
-            let terms: Vec<TermReport> = self.terms_of(rule).map(report).collect();
+            let report = |(term, at): (&LinkedTerm, usize)| {
+                let written: &Term = &rule.definition.terms[at];
+                let fresh = || Arc::new(self.report_term(term, written, &seen));
+                let known = reports.entry(&raw const *term).or_insert_with(|| (written, fresh()));
+                // One term can be spelt in several ways.
+                if known.0 == written { Arc::clone(&known.1) } else { fresh() }
+            };
+            let terms: Vec<Arc<TermReport>> = self.terms_of(rule).map(report).collect();
             let score = terms.iter().filter_map(|term| term.weight).sum();
             rules.push(RuleReport {
                 name: rule.definition.name.clone(),

@@ -83,7 +83,7 @@ fn rule_entry(rule: &RuleReport) -> VarDictionary {
         "score" => rule.rank.score.points(),
         "matches" => rule.misses().next().is_none(),
         "blocked" => rule.block.as_ref().map(ToString::to_string).unwrap_or_default(),
-        "terms" => &rule.terms.iter().map(term_entry).collect::<Array<_>>(),
+        "terms" => &rule.terms.iter().map(|it| term_entry(it)).collect::<Array<_>>(),
     }
 }
 

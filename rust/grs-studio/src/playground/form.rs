@@ -170,16 +170,10 @@ impl Playground {
 
     /// Unless it was chosen, a fact goes where rules would write it, so that they can change it.
     pub(super) fn holder_of(&self, fact: &Name) -> Holder {
-        let mut writes =
-            self.library.entries.iter().flat_map(|it| &it.rule).flat_map(|it| &it.actor_writes);
         match self.holders.get(fact) {
             _ if supplied::includes(fact) => Holder::Query,
             Some(&chosen) => chosen,
-            None if self.library.vocabulary.written.contains(fact)
-                && writes.any(|it| it.fact == *fact) =>
-            {
-                Holder::Speaker
-            }
+            None if self.library.vocabulary.written_on_speakers.contains(fact) => Holder::Speaker,
             None => Holder::World,
         }
     }
