@@ -66,10 +66,10 @@ func _closed():
 	hide_bottom_panel()
 	await _frames()
 	await _call("chat")
-	_equal(tab._log.status(), "0 queries")
+	_equal(tab._log.status(), "0 queries, 2 missed while hidden")
 	tab.keeps_watching.button_pressed = true
 	await _call("chat")
-	_equal(tab._log.status(), "1 query")
+	_equal(tab._log.status(), "1 query, 3 missed while hidden")
 	tab.keeps_watching.button_pressed = false
 	await _stop()
 
@@ -141,6 +141,15 @@ func _facts():
 	_equal(await _call("take_changes"), [["weather", "light rain"], ["health", 12]])
 	_equal(await _call("hit"), true)
 
+	# An edit that ends because another owner is chosen.
+	await _change("health", "12")
+	facts.table.item_edited.emit()
+	facts._on_owner_chosen("world")
+	await _frames()
+	await _choose(facts.owners, "The world")
+	await _choose(facts.owners, "Em")
+	await _until(_shows.bind("health", "12"), "the actor's facts are back")
+
 
 func _at_a_breakpoint():
 	var session = remote.get_session(0)
@@ -165,6 +174,8 @@ func _at_a_breakpoint():
 func _after_the_game():
 	await _stop()
 	tab.reveal()
+	await _frames()
+	_check(not _row(tab.facts.table, "map").is_editable(1), "facts cannot be edited any more")
 	tab.tabs.current_tab = 0
 	EditorInterface.set_main_screen_editor("2D")
 	await _frames()

@@ -39,6 +39,7 @@ func _starting():
 	_check(_column(panel.browse.table).size() > 3, "the starter's rules are listed")
 
 	panel.starter.offer()
+	_check(not panel.starter.loads.button_pressed, "a second example is not loaded unasked")
 	panel.starter.folder.text = "res://first"
 	panel.starter.confirmed.emit()
 	_has(panel.starter.problem.text, "res://first/first.xlsx: this is already there")
@@ -150,7 +151,7 @@ func _inspecting():
 	var property = _in_inspector("name_property")[0]
 	_equal(Array(property.field.offers.call("")), ["hit", "saw_hit"])
 	await _type(property.field, "hti")
-	property.field.release_focus()
+	await _key(KEY_ENTER)
 	_equal(query.concept, "hti")
 	_has(property.doubt.text, "did you mean “hit”?")
 	var undoing = EditorInterface.get_editor_undo_redo()

@@ -115,7 +115,9 @@ fn a_page_has_all_of_a_rule_and_links_to_its_rows() {
 fn a_later_databases_rule_replaces_its_namesake() {
     let mut project = project(YARD);
     update(&mut project, "res://winter", "name,who,concept,response\nEmHit,Em,hit,Brr!");
-    let found = browse::search(project.library(), &Search::default(), ALL).listing;
+    let found = browse::search(project.library(), &Search::default(), ALL);
+    assert_eq!(found.summary[1].text(), "A later database replaces 1 rule of res://talk, by name.");
+    let found = found.listing;
     assert_eq!((found.total, &lines(&found.rows)[5][..]), (6, "EmHit | Em · hit | Brr!"));
 }
 

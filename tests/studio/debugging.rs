@@ -170,6 +170,22 @@ fn nothing_is_sent_while_unwatched_and_yet_what_played_then_counts_as_heard() {
 }
 
 #[test]
+fn the_timeline_marks_where_queries_went_unrecorded() {
+    let stage = watched(YARD);
+    let em = stage.actor("Em");
+    for (is_watched, count) in [(true, 1), (false, 3), (true, 1)] {
+        stage.recorder.borrow_mut().set_watched(is_watched);
+        em.replies("hit", count);
+    }
+    let log = log_of(&stage);
+    assert_eq!(
+        lines(&log.timeline(&TimelineFilter::default(), ALL).rows)[1],
+        "3 queries not recorded"
+    );
+    assert_eq!(log.status(), "2 queries, 3 missed while hidden");
+}
+
+#[test]
 fn the_log_is_bounded_and_says_what_it_lacks() {
     let (stage, mut log) = (watched(YARD), Log::default());
     let em = stage.actor("Em");
@@ -177,11 +193,11 @@ fn the_log_is_bounded_and_says_what_it_lacks() {
         em.replies("hit", QUERIES_PER_FRAME + 1);
         log.receive(&reports(&stage)).unwrap();
     }
-    assert_eq!(log.status(), "5,000 queries, 100 older dropped, 51 skipped in busy frames");
+    assert_eq!(log.status(), "5,000 queries, 51 skipped in busy frames, 100 older dropped");
     assert!(log.detail(99, 0, "", ALL).is_none() && log.detail(100, 0, "", ALL).is_some());
     assert_eq!(keys(&log.timeline(&TimelineFilter::default(), 2)), ["5098", "5099"]);
     let staying = TimelineFilter { from: Some(0), ..TimelineFilter::default() };
-    assert_eq!(keys(&log.timeline(&staying, 2)), ["100", "101"]);
+    assert_eq!(keys(&log.timeline(&staying, 2)), ["100 gap", "100", "101"]);
 }
 
 #[test]

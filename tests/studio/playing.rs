@@ -79,6 +79,7 @@ fn playing_unfolds_memory_and_replies_and_a_fresh_start_keeps_only_what_was_type
     playground.set_fact(&"attacker".into(), "Sam");
     playground.play();
     assert_eq!(form(&playground), ["attacker=Sam", "health=12", "hits=1"]);
+    assert_eq!(headline(&playground)[0], "Next time:  EmHitBadly wins");
     playground.play();
     let untimed = |text: String| text.split_once("   ").map_or(text.clone(), |it| it.1.to_owned());
     assert_eq!(

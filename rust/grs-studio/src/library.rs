@@ -39,6 +39,8 @@ pub struct Library {
     pub entries: Vec<Entry>,
     pub groups: Vec<ShelvedGroup>,
     pub vocabulary: Vocabulary,
+    /// For each shelf, how many of its rules a later one replaces.
+    pub replaced: Vec<usize>,
     rule_places: FxHashMap<Name, usize>,
     /// For each shelf, since criteria are private to their database.
     criterion_places: Vec<FxHashMap<Name, usize>>,
@@ -121,6 +123,7 @@ impl Library {
             entries: Vec::new(),
             groups: Vec::new(),
             vocabulary: Vocabulary::default(),
+            replaced: vec![0; shelves.len()],
             rule_places: FxHashMap::default(),
             catalog: OnceCell::new(),
         };
@@ -145,6 +148,7 @@ impl Library {
         for (shelf, Shelf { database, .. }) in shelves.iter().enumerate().rev() {
             for (rule, logic) in database.rules.iter().zip(Logic::new(database).rules) {
                 if !taken.insert(&rule.name) {
+                    self.replaced[shelf] += 1;
                     continue;
                 }
                 let conditions = self.conditions(shelf, rule);

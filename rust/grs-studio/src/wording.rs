@@ -32,6 +32,9 @@ pub fn value(value: &Value) -> String {
     match value {
         Value::Text(_) | Value::Bool(_) => Literal(value).to_string(),
         Value::Float(number) if number.is_infinite() => number.to_string().replace("inf", "∞"),
+        &Value::Float(number) if number.fract() != 0.0 && f64::from(number as f32) == number => {
+            (number as f32).to_string()
+        }
         Value::Int(_) | Value::Float(_) => value.to_string(),
     }
 }

@@ -37,6 +37,7 @@ func _init(debug_log: RefCounted) -> void:
 	for field: LineEdit in [new_name, new_value]:
 		field.custom_minimum_size.x = Look.px(120)
 		field.text_submitted.connect(_add.unbind(1))
+	remark.mouse_filter = MOUSE_FILTER_PASS
 	var adding: Control = Look.row([new_name, new_value, set_button, remark])
 	Look.fill(self, [owners, Look.expand(Look.column([table, adding]), 2.0)])
 
@@ -54,6 +55,7 @@ func owner_key() -> String:
 func refresh(is_live: bool) -> void:
 	_is_live = is_live
 	set_button.disabled = not is_live
+	table.is_editable = is_live
 	table.placeholder.text = (
 		"Asking the game..." if is_live else "Run the game to see and change its facts."
 	)
@@ -76,6 +78,7 @@ func _show_rows() -> void:
 		else "The game is not running."
 	)
 	remark.text = advice if _problem.is_empty() else _problem
+	remark.tooltip_text = remark.text
 	remark.label_settings.font_color = Look.color("faint" if _problem.is_empty() else "bad")
 
 

@@ -22,6 +22,7 @@ func _init(workspace: Workspace, kind: String) -> void:
 	add_focusable(field)
 	field.changed.connect(_on_typed)
 	field.focus_exited.connect(_check)
+	field.text_submitted.connect(_check.unbind(1))
 	workspace.changed.connect(_check)
 
 

@@ -11,6 +11,8 @@ const QUERY_WIDTH: int = 120
 const GAP: Vector2 = Vector2(36, 14)
 ## Below this, text cannot be read, and scrolling is better.
 const LEAST_ZOOM: float = 0.65
+## Below this height, it would cover the graph.
+const ROOM_FOR_REMARK: int = 240
 const TONES: Dictionary[String, String] = {"rule": "plain", "query": "link", "dead_end": "bad"}
 
 var nodes: Array[GraphNode] = []
@@ -31,6 +33,7 @@ func _init() -> void:
 	add_child(_remark, false, INTERNAL_MODE_BACK)
 	_remark.set_anchors_and_offsets_preset(PRESET_BOTTOM_WIDE, PRESET_MODE_MINSIZE, Look.px(12))
 	_remark.grow_vertical = GROW_DIRECTION_BEGIN
+	resized.connect(func() -> void: _remark.visible = size.y >= Look.px(ROOM_FOR_REMARK))
 	theme_changed.connect(_build, CONNECT_DEFERRED)
 
 

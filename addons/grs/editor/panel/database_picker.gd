@@ -45,6 +45,8 @@ func _chosen(toggled_index: int = -1) -> PackedStringArray:
 
 func _on_toggled(index: int) -> void:
 	var chosen: PackedStringArray = _chosen(index)
+	if chosen.is_empty():
+		return
 	# None stands for all, including any that is added later.
 	_workspace.current().choose(PackedStringArray() if chosen.size() == _folders.size() else chosen)
 	_workspace.changed.emit()

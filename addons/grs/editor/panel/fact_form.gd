@@ -8,9 +8,9 @@ const Look := preload("../widgets/look.gd")
 const NameField := preload("../widgets/name_field.gd")
 const Workspace := preload("../workspace.gd")
 
-const HOLDERS: Array[String] = ["query", "speaker", "world"]
+const HOLDERS: Array[String] = ["query", "actor", "world"]
 const HOLDER_HELP: String = (
-	"Who has this fact. The query's lasts for this query alone, the speaker's is the speaker's own, "
+	"Who has this fact. The query's lasts for this query alone, the actor's is the speaker's own, "
 	+ "and everyone sees the world's."
 )
 ## Making more fields than this at once would hold up typing.
@@ -34,6 +34,7 @@ func _init(workspace: Workspace) -> void:
 	Look.expand(self)
 	horizontal_scroll_mode = SCROLL_MODE_DISABLED
 	follow_focus = true
+	custom_minimum_size.x = Look.px(280)
 	_list.size_flags_vertical = SIZE_FILL
 	_more.theme_type_variation = &"FlatButton"
 	add_child(Look.column([_list, _none, _more]))

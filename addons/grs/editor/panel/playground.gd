@@ -18,7 +18,7 @@ var speaker: NameField
 var concept: NameField
 var form: FactForm
 var headline := Prose.new()
-var search: LineEdit = Look.search_field("Find a rule or line", _narrow)
+var search: LineEdit = Look.search_field("Find a rule", _narrow)
 var table := VerdictTable.new()
 var transcript := Prose.new(true)
 var play_button: Button = Look.button(

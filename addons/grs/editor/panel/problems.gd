@@ -12,7 +12,7 @@ var search: LineEdit = Look.search_field("Filter problems", _narrow)
 var errors: Button = Look.toggle(&"StatusError", "Shows the errors.", _narrow)
 var warnings: Button = Look.toggle(&"NodeWarning", "Shows the warnings.", _narrow)
 var codes := OptionButton.new()
-var table := Table.new([["Problem", 5, 150], ["Sheet", 1, 150], ["Cell", 0, 70], ["Kind", 0, 150]])
+var table := Table.new([["Problem", 8, 150], ["Sheet", 2, 90], ["Cell", 0, 60], ["Kind", 2, 60]])
 var message := Prose.new()
 var sheet: SheetView
 
@@ -24,7 +24,7 @@ func _init(workspace: Workspace) -> void:
 	_workspace = workspace
 	Look.expand(self)
 	sheet = SheetView.new(workspace)
-	sheet.custom_minimum_size.y = Look.px(90)
+	sheet.custom_minimum_size.y = Look.px(120)
 	_detail = Look.expand(Look.column([message, sheet]), 1.3)
 	var split: Control = Look.fill(VSplitContainer.new(), [table, _detail])
 	Look.fill(self, [Look.row([search, codes, errors, warnings]), Look.expand(split)])

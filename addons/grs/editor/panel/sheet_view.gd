@@ -34,6 +34,7 @@ func _init(workspace: Workspace) -> void:
 	_grid.add_theme_constant_override(&"v_separation", 1)
 	_scroll.add_child(_grid)
 	Look.fill(self, [Look.row([_title, _open, reveal]), Look.expand(_scroll)])
+	_scroll.resized.connect(_bring_into_view, CONNECT_DEFERRED)
 	theme_changed.connect(_draw_place, CONNECT_DEFERRED)
 
 

@@ -27,7 +27,6 @@ func _init(workspace: Workspace) -> void:
 	format.add_item("CSV files, which merge well in version control")
 	loads.text = "Load them when the game starts"
 	loads.tooltip_text = "Lists their database in the project setting %s." % DATABASES
-	loads.button_pressed = true
 	problem.custom_minimum_size.x = Look.px(440)
 	var form := GridContainer.new()
 	form.columns = 2
@@ -45,6 +44,8 @@ func offer() -> void:
 	while not GrsDatabase._stamp(folder.text).is_empty():
 		number += 1
 		folder.text = "%s_%d" % [USUAL_FOLDER, number]
+	# The example's rules would replace those of the same names in a game that is under way.
+	loads.button_pressed = _workspace.current().overview()["folders"].is_empty()
 	problem.hide()
 	reset_size()
 	popup_centered()

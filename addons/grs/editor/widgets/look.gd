@@ -104,7 +104,7 @@ static func label(text: String, tone: String = "plain") -> Label:
 ## A label that is cut short rather than make its container wider.
 static func clipped_label(text: String, tone: String = "plain") -> Label:
 	var made: Label = label(text, tone)
-	made.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	made.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS_FORCE
 	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	return made
 

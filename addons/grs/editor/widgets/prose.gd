@@ -62,7 +62,7 @@ func _write_span(span: Dictionary) -> void:
 	var link: Dictionary = span.get("link", {})
 	push_context()
 	push_font(Look.font(tone), Look.font_size(tone))
-	var is_name: bool = link.has("name") and tone == "plain"
+	var is_name: bool = link.has("name") and tone != "faint"
 	push_color(Look.color("link" if is_name else tone))
 	if not link.is_empty():
 		push_meta(link, META_UNDERLINE_ALWAYS if tone == "faint" else META_UNDERLINE_ON_HOVER)

@@ -20,6 +20,11 @@ var source: Callable
 var page_size: int = 100
 ## Whether the rows that are left out come before those that are shown.
 var grows_upward: bool = false
+var is_editable: bool = true:
+	set(value):
+		if is_editable != value:
+			is_editable = value
+			_repaint()
 var placeholder: Label = Look.wrapped_label("", "faint")
 
 var _pages: int = 1
@@ -144,7 +149,8 @@ func _paint(item: TreeItem, row: Dictionary) -> void:
 	for index: int in columns:
 		var cell: Dictionary = cells[index] if index < cells.size() else {"text": "", "tone": ""}
 		item.set_text(index, field[1] if index == field[0] else cell["text"])
-		item.set_editable(index, index == field[0])
+		item.set_editable(index, is_editable and index == field[0])
+		item.set_text_overrun_behavior(index, TextServer.OVERRUN_TRIM_ELLIPSIS_FORCE)
 		item.set_expand_right(index, index == cells.size() - 1 and index != field[0])
 		item.set_custom_color(index, Look.color(cell["tone"]))
 		if cell["tone"] in Look.FONTS or item.get_custom_font(index) != null:
@@ -174,5 +180,5 @@ func _on_edited() -> void:
 	var item: TreeItem = get_edited()
 	var text: String = item.get_text(get_edited_column())
 	# It shows what it did until its source says that the edit has been made.
-	_paint.call_deferred(item, item.get_meta(&"row"))
+	_repaint.call_deferred()
 	edited.emit.call_deferred(_key_of(item.get_parent()), _key_of(item), text)

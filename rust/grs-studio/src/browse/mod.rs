@@ -79,6 +79,11 @@ pub fn search(library: &Library, search: &Search, limit: usize) -> Found {
     let strays = Some(found.len() - rules).filter(|&count| count > 0);
     let strays = strays.map(|count| format!(", and {} that no rule uses", counted(count, "group")));
     summary.push(Tone::Faint.of(counted(rules, "rule") + &strays.unwrap_or_default()).into());
+    let replaced = library.shelves.iter().zip(&library.replaced).filter(|it| *it.1 > 0);
+    summary.extend(replaced.map(|(shelf, &count)| {
+        let (rules, folder) = (counted(count, "rule"), &shelf.folder);
+        Tone::Doubtful.of(format!("A later database replaces {rules} of {folder}, by name.")).into()
+    }));
     let listing = Listing::of(found, limit, |entry| {
         let ways = facts.as_ref().map(|facts| uses(library, entry, facts).join(", "));
         row(library, entry, &words, ways)

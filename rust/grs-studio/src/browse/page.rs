@@ -96,7 +96,8 @@ fn conditions(library: &Library, entry: &Entry, rule: &Rule) -> Vec<Paragraph> {
                 library
                     .criterion(entry.shelf, &reference.criterion)
                     .into_iter()
-                    .flat_map(criterion_spans),
+                    .flat_map(criterion_spans)
+                    .map(|span| span.to(None)),
             );
         }
         Paragraph::of(spans)

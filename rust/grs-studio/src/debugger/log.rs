@@ -28,6 +28,9 @@ pub struct Log {
     pub(super) rules: Rc<RuleSet>,
     pub(super) dropped: usize,
     pub(super) skipped: usize,
+    pub(super) unwatched: usize,
+    /// How many of those two came since the last record.
+    gap: usize,
     pub(super) heard: FxHashMap<Name, u32>,
     pub(super) actors: Vec<LiveActor>,
     pub(super) facts: Option<(FactOwner, Vec<LiveStore>)>,
@@ -37,6 +40,8 @@ pub(super) struct Record {
     pub trace: Trace,
     pub rules: Rc<RuleSet>,
     pub interruption: Option<Interruption>,
+    /// How many queries just before it were not recorded.
+    pub gap: usize,
     bytes: usize,
 }
 
@@ -85,7 +90,8 @@ impl Log {
     /// Empties the timeline. What was heard stays heard.
     pub fn clear_timeline(&mut self) {
         self.first_id += self.records.len();
-        (self.records, self.plays, self.bytes, self.dropped, self.skipped) = Default::default();
+        (self.records, self.plays, self.bytes) = Default::default();
+        (self.dropped, self.skipped, self.unwatched, self.gap) = Default::default();
     }
 
     pub(super) fn record(&self, id: usize) -> Option<&Record> {
@@ -108,7 +114,12 @@ impl Log {
                     Rc::new(RuleSet { number, texts: texts.collect(), library: OnceCell::new() });
             }
             Report::Query(trace) => self.add(trace, bytes),
-            Report::Skipped(count) => self.skipped += count,
+            Report::Skipped(count) => {
+                (self.skipped, self.gap) = (self.skipped + count, self.gap + count)
+            }
+            Report::Unwatched(count) => {
+                (self.unwatched, self.gap) = (self.unwatched + count, self.gap + count)
+            }
             Report::Interrupted { play, at } => self.interrupt(play, Interruption { at, by: None }),
             Report::Heard(counts) => self.heard.extend(counts),
             Report::Actors(actors) => self.actors = actors,
@@ -130,6 +141,7 @@ impl Log {
             trace,
             rules: self.rules.clone(),
             interruption: None,
+            gap: std::mem::take(&mut self.gap),
             bytes,
         });
         while self.is_overfull()

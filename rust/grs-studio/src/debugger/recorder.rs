@@ -16,6 +16,8 @@ const BYTES_PER_FRAME: usize = 1 << 20;
 #[derive(Default)]
 pub struct Recorder {
     is_watched: bool,
+    /// Queries since the last watch.
+    unwatched: usize,
     outgoing: Vec<u8>,
     frame: Frame,
     /// It counts while unwatched too, or a line would pass for unheard that played before.
@@ -39,6 +41,9 @@ impl Recorder {
     pub fn set_watched(&mut self, is_watched: bool) {
         if is_watched && !self.is_watched {
             self.newly_heard.extend(self.heard.keys().cloned());
+            if let count @ 1.. = std::mem::take(&mut self.unwatched) {
+                self.send(&Report::Unwatched(count));
+            }
         }
         self.is_watched = is_watched;
     }
@@ -56,6 +61,7 @@ impl Recorder {
 
     /// Call for every query, before any [`Self::record`] of it.
     pub fn count_query(&mut self) {
+        self.unwatched += usize::from(!self.is_watched);
         self.frame.skipped += usize::from(self.is_watched && !self.has_room());
     }
 

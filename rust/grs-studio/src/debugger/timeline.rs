@@ -183,12 +183,16 @@ impl Record {
     }
 }
 
+fn queries(count: usize) -> String {
+    format!("{} {}", number(count), if count == 1 { "query" } else { "queries" })
+}
+
 impl Log {
     pub fn outcomes() -> [&'static str; 8] {
         Outcome::ALL.map(|outcome| outcome.look().0)
     }
 
-    /// Oldest first. A row's key is its query's id.
+    /// Oldest first. A row's key starts with its query's id.
     pub fn timeline(&self, filter: &TimelineFilter, limit: usize) -> Listing {
         let words = Words::new(&filter.text);
         let passes = |(_, record): &(usize, &Record)| {
@@ -199,19 +203,24 @@ impl Log {
         let newest = found.len().saturating_sub(limit);
         let start =
             filter.from.map_or(newest, |from| found.partition_point(|it| it.0 < from).min(newest));
-        let rows = found[start..].iter().take(limit);
-        let rows = rows.map(|(id, record)| Row::new(id, record.outcome().look().1, record.cells()));
-        Listing { rows: rows.collect(), total: found.len() }
+        let (shown, mut rows) =
+            (&found[start..found.len().min(start.saturating_add(limit))], Vec::new());
+        for (id, record) in shown {
+            let gap = || Tone::Doubtful.of(format!("{} not recorded", queries(record.gap)));
+            rows.extend((record.gap > 0).then(|| Row::new(format!("{id} gap"), None, [gap()])));
+            rows.push(Row::new(id, record.outcome().look().1, record.cells()));
+        }
+        Listing { total: found.len() - shown.len() + rows.len(), rows }
     }
 
     /// How many queries there are, and how many are lacking.
     pub fn status(&self) -> String {
-        let count = self.records.len();
-        let mut status =
-            format!("{} {}", number(count), if count == 1 { "query" } else { "queries" });
-        for (count, fate) in
-            [(self.dropped, "older dropped"), (self.skipped, "skipped in busy frames")]
-        {
+        let mut status = queries(self.records.len());
+        for (count, fate) in [
+            (self.unwatched, "missed while hidden"),
+            (self.skipped, "skipped in busy frames"),
+            (self.dropped, "older dropped"),
+        ] {
             status.extend((count > 0).then(|| format!(", {} {fate}", number(count))));
         }
         status

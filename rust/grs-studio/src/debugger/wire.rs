@@ -10,6 +10,8 @@ pub(super) enum Report {
     Query(Trace),
     /// How many queries there was no time to record.
     Skipped(usize),
+    /// How many there were while nobody watched.
+    Unwatched(usize),
     Interrupted {
         play: PlayId,
         at: Time,

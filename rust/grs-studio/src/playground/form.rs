@@ -22,6 +22,7 @@ const MOST_OFFERED: usize = 200;
 #[serde(rename_all = "snake_case")]
 pub enum Holder {
     Query,
+    #[serde(rename = "actor")]
     Speaker,
     World,
 }

@@ -92,7 +92,7 @@ impl Playground {
         self.library = library.clone();
         let mut transcript = std::mem::take(&mut self.transcript);
         let note = Paragraph::from(
-            Tone::Doubtful.of("The sheets have changed, so all that was said is forgotten."),
+            Tone::Doubtful.of("The rules have changed, so all that was said is forgotten."),
         );
         if transcript.last().is_some_and(|last| last.text() != note.text()) {
             transcript.push(note.apart());
@@ -262,6 +262,9 @@ impl Playground {
                 vec![Tone::Title.of(format!("Chance decides between {}", some_of(tied))).into()]
             }
         };
+        if self.stage.audience.borrow().has_played {
+            paragraphs[0].spans.insert(0, Tone::Faint.of("Next time:  "));
+        }
         if let Some(Refusal::CoolingDown(left)) = refusal {
             let text = format!(
                 "The concept has {} of cooldown left, which Play waits for.",

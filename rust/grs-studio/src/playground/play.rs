@@ -16,6 +16,7 @@ const MANUAL_SECONDS: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Listener {
+    pub has_played: bool,
     heard: Vec<Paragraph>,
     queries: usize,
     /// The actors by their stores.
@@ -28,7 +29,7 @@ impl Audience for Listener {
     const WANTS_TRACES: bool = true;
 
     fn trace(&mut self, trace: Trace) {
-        self.queries += 1;
+        (self.has_played, self.queries) = (true, self.queries + 1);
         self.heard.extend(describe(&trace));
         if let Fate::Fired(firing) = trace.fate {
             self.erased = firing
