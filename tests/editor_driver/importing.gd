@@ -10,7 +10,9 @@ const CLASSES = [
 	"GrsDatabase",
 	"GrsExplanation",
 	"GrsFactDictionary",
+	"GrsMind",
 	"GrsQuery",
+	"GrsReaction",
 	"GrsResponse",
 	"GrsSystem",
 ]

@@ -172,3 +172,85 @@ fn an_edit_to_the_sheets_keeps_the_question_and_the_facts() {
     playground.follow(project.library());
     assert_eq!(headline(&playground), ["BoHit wins", "Edited."]);
 }
+
+const MIND: &str = "name,who,concept,criteria,flags,response,applyactor,effects
+    Hello,Bo,say,tag.hello>=0.5 tag.gift=0 mood>20,,Hello {from}.,,ask Pet
+    Answer,Bo,say,answer=exists,first,A {slot.answer}!,mem.pet:{slot.answer}:3t,
+    Silence,Bo,say,tag.empty>0,,Well?,,
+    Many,Bo,say,mem.pet>3 value.count>0,,Many.,,
+    Unknown,,,dodge=“unknown”,last,Hm?,,
+    Idle,Bo,idle,mood>0,,Dum.,,
+    == lexicon\ntag,word,weight\nhello,yo,0.2\n,hello,\ncat,cat,0.5\ngift,,
+    == questions\nname,response,expect\nPet,Any pets?,cat
+    == actors\nname,likes,faces\nBo,cat:20,calm:0 glad:60";
+
+#[test]
+fn typed_text_shows_its_tags_and_leaves_only_the_other_facts_in_the_form() {
+    let mut playground = asking(MIND, "Bo", "say");
+    playground.type_text("Hello, cat!");
+    assert_eq!(playground.view("", ALL).tags, "Tags: hello 1 (\"hello\"), cat 0.5 (\"cat\")");
+    assert_eq!(headline(&playground), ["Hello wins", "Hello Player."]);
+    assert_eq!(form(&playground), ["from=", "mem.pet=", "mood=", "tag.gift=", "value.count="]);
+    playground.set_fact(&"mood".into(), "10");
+    assert_eq!(headline(&playground)[0], "No rule can fire");
+    playground.ask("Bo", "idle");
+    assert_eq!(playground.view("", ALL).text, None);
+}
+
+#[test]
+fn playing_typed_text_unfolds_the_question_the_answer_and_the_mood() {
+    let mut playground = asking(MIND, "Bo", "say");
+    for text in ["hello", "a cat"] {
+        playground.type_text(text);
+        playground.play();
+    }
+    let untimed = |text: String| text.split_once("   ").map_or(text.clone(), |it| it.1.to_owned());
+    assert_eq!(
+        texts(playground.transcript()).into_iter().map(untimed).collect::<Vec<_>>(),
+        [
+            "Player types “hello”   Tags: hello 1 (\"hello\")",
+            "Bo   Hello Player.   Hello",
+            "Effect: ask \"Pet\"",
+            "Bo   Any pets?   Pet",
+            "Player types “a cat”   Tags: cat 1 (\"cat\")",
+            "Bo   A cat!   Answer",
+            "Bo remembers mem.pet = \"cat\" for 3 turns.",
+            "The mood moves by +20 to 70, and the face is glad.",
+        ]
+    );
+    playground.set_fact(&"value.count".into(), "1");
+    assert_eq!(headline(&playground)[0], "Next time:  The mind cannot react");
+}
+
+#[test]
+fn taking_a_minds_rule_types_a_text_that_it_matches() {
+    let project = project(MIND);
+    for (rule, text) in
+        [("Hello", "hello"), ("Silence", ""), ("Unknown", "something"), ("Answer", "something")]
+    {
+        let mut playground = Playground::new(project.library().clone(), 1);
+        playground.ask("Bo", "idle");
+        playground.take_rule(&rule.into());
+        assert_eq!(playground.view("", ALL).text.as_deref(), Some(text));
+        assert_eq!(headline(&playground)[0], format!("{rule} wins"));
+    }
+}
+
+#[test]
+fn a_live_stimulus_is_told_with_its_text_and_goes_to_the_playground() {
+    let stage = grs_tests::Stage::new(MIND);
+    let bo = stage.actor("Bo").with_mind();
+    bo.hears("hello");
+    stage.recorder.borrow_mut().set_watched(true);
+    bo.hears("my cat");
+    let mut log = grs_studio::debugger::Log::default();
+    log.receive(&stage.engine(|engine| stage.recorder.borrow_mut().take_reports(engine))).unwrap();
+    let story = texts(&log.detail(0, 0, "", ALL).unwrap().headline);
+    assert_eq!(story[1..4], ["Ann types “my cat”", "Tags: cat 1 (\"cat\")", "A cat!"]);
+
+    let (snapshot, _, notes) = log.for_playground(0, 0, |_| true).unwrap();
+    let mut playground = Playground::new(project(MIND).library().clone(), 1);
+    playground.take_snapshot(snapshot, notes);
+    assert_eq!(playground.view("", ALL).text.as_deref(), Some("my cat"));
+    assert_eq!(headline(&playground), ["Answer wins", "A cat!"]);
+}

@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use grs_core::database::Database;
+use grs_core::database::{Database, Literal};
+use grs_core::layer::{Call, LayerKind};
 use grs_core::{
     ActorId, ActorProfile, Cue, Ending, Engine, Event, Explanation, Host, Name, PlayId, Position,
     Query, Rendition, Response, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
+use grs_mind::{Reaction, Stimulus};
 use grs_studio::debugger::Recorder;
 
 pub mod parsers;
@@ -108,6 +110,8 @@ pub struct Stage {
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
     pub problems: RefCell<Vec<String>>,
+    /// The game's verbs as they ran. It lacks only `unregistered`.
+    pub performed: RefCell<Vec<String>>,
     /// The game's end of the debugger, which nobody watches at first.
     pub recorder: RefCell<Recorder>,
     log: RefCell<Vec<String>>,
@@ -128,20 +132,26 @@ impl Stage {
     }
 
     pub fn seeded(sheets: &str, seed: u64) -> Self {
-        let stage = Self {
-            runtime: Runtime::new(seed),
+        let stage = Self::with_layers(seed, &grs_import::LAYERS);
+        stage.load("game", sheets);
+        stage
+    }
+
+    /// With nothing loaded.
+    pub fn with_layers(seed: u64, layers: &[&'static LayerKind]) -> Self {
+        Self {
+            runtime: Runtime::new(seed, layers),
             names: RefCell::default(),
             positions: RefCell::default(),
             extra_stores: RefCell::default(),
             responses: RefCell::default(),
             finished: RefCell::default(),
             problems: RefCell::default(),
+            performed: RefCell::default(),
             recorder: RefCell::default(),
             log: RefCell::default(),
             heard: RefCell::default(),
-        };
-        stage.load("game", sheets);
-        stage
+        }
     }
 
     pub fn load(&self, folder: &str, sheets: &str) {
@@ -253,6 +263,20 @@ impl Actor<'_> {
         self.stage.runtime.explain(self.stage, self.id, &query).expect("the actor exists")
     }
 
+    pub fn with_mind(self) -> Self {
+        self.stage.engine(|engine| engine.set_member(self.id, &grs_mind::MIND, true));
+        self
+    }
+
+    pub fn react(self, stimulus: &Stimulus) -> Arc<Reaction> {
+        grs_mind::react(&self.stage.runtime, self.stage, self.id, stimulus)
+    }
+
+    /// Ann types it.
+    pub fn hears(self, text: &str) -> Arc<Reaction> {
+        self.react(&Stimulus::say("Ann", text))
+    }
+
     pub fn is_busy(self) -> bool {
         self.stage.engine(|engine| engine.is_busy(self.id))
     }
@@ -290,7 +314,7 @@ impl Host for Stage {
                     self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));
                 }
                 Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
-                Event::FactChanged { .. } => {}
+                Event::FactChanged { .. } | Event::News(..) => {}
             }
         }
     }
@@ -309,6 +333,12 @@ impl Host for Stage {
 
     fn compute(&self, _: StoreId, fact: &Name) -> Option<Value> {
         panic!("`{fact}` is not bound; bindings are tested in Godot")
+    }
+
+    fn perform(&self, call: &Call) -> bool {
+        let arguments: Vec<_> = call.arguments.iter().map(|it| Literal(it).to_string()).collect();
+        self.performed.borrow_mut().push(format!("{}({})", call.verb, arguments.join(", ")));
+        call.verb.as_str() != "unregistered"
     }
 
     fn localise(&self, _: ActorId, _: &Cue) -> Rendition {

@@ -11,6 +11,7 @@ use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
 use crate::sheets::{PATH_HELP, Sheets};
 use grs_studio::answers::Answers;
+use grs_studio::prompt::Prompt;
 use grs_studio::stage::Stage;
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
@@ -18,7 +19,9 @@ const LOSERS_SHOWN: usize = 6;
 const RESPONSES_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: grs explain dialogue Em hit health=12 attacker=Sam")]
+#[command(
+    after_help = "Example: grs explain dialogue Em hit health=12 attacker=Sam\n         grs explain dialogue Bo say --text \"Hello there!\""
+)]
 pub struct Arguments {
     #[arg(value_name = "FOLDER", help = PATH_HELP)]
     sheets: PathBuf,
@@ -29,6 +32,9 @@ pub struct Arguments {
     /// Facts, including any that rules would have written earlier
     #[arg(value_name = "FACT=VALUE", value_parser = grs_import::fact_from_text)]
     facts: Vec<(Name, Value)>,
+    /// What is typed at the speaker's mind. The fact `from` says by whom
+    #[arg(long, allow_hyphen_values = true)]
+    text: Option<String>,
     /// Show every rule for the concept, and every response of the winner
     #[arg(long)]
     all: bool,
@@ -43,11 +49,26 @@ pub struct Explained {
     concept: String,
     outcome: &'static str,
     best: Vec<String>,
+    /// Those found in the text, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<Vec<TagEntry>>,
+    /// What keeps a mind from reacting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
     /// On names that may be misspelt.
     hints: Vec<String>,
     rules: Vec<RuleEntry>,
     #[serde(skip)]
     shows_all: bool,
+}
+
+#[derive(Serialize)]
+struct TagEntry {
+    tag: String,
+    confidence: f64,
+    slot: Option<String>,
+    #[serde(skip)]
+    shown: String,
 }
 
 #[derive(Serialize)]
@@ -88,14 +109,22 @@ struct ResponseEntry {
 pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
     let database = Arc::new(Sheets::at(&arguments.sheets)?.database()?);
     let who = Name::new(&arguments.who);
-    let query = Query::new(arguments.concept.as_str(), arguments.facts.clone());
-    let mut explanation = Stage::new(database.clone(), arguments.seed, ())?
-        .explain(&who, &query)
-        .ok_or_else(|| Failure::cannot_ask(&who))?;
+    let (stage, concept) =
+        (Stage::new(database.clone(), arguments.seed, ())?, Name::new(&arguments.concept));
+    let prompt =
+        Prompt { concept: &concept, facts: &arguments.facts, text: arguments.text.as_deref() };
+    let (query, tags) = stage.query(stage.actor(&who), prompt);
+    let mut explanation = stage.explain(&who, &query).ok_or_else(|| Failure::cannot_ask(&who))?;
     explanation.rules.sort_by_key(RuleReport::is_for_another);
 
     let known = Vocabulary::of(&database);
-    let mut hints = Vec::from_iter(unknown("concept", &query.concept, &known.concepts));
+    // Rules can tell a stimulus by its facts, and need not name its concept.
+    let is_answered = tags.is_some() && !explanation.rules.is_empty();
+    let mut hints =
+        Vec::from_iter(unknown("concept", &concept, &known.concepts).filter(|_| !is_answered));
+    if tags.is_none() && stage.uses(&grs_mind::MIND) && concept == *grs_mind::names::SAY {
+        hints.push("give what the player types with --text".to_owned());
+    }
     hints.extend(unknown("actor", &who, &known.actors).filter(|_| !known.actors.is_empty()));
     hints.extend(query.facts.iter().filter_map(|(fact, _)| unknown("fact", fact, &known.facts)));
 
@@ -114,10 +143,17 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
         concept: query.concept.to_string(),
         outcome: explanation.outcome.code(),
         best: explanation.best.iter().map(Name::to_string).collect(),
+        tags: tags.map(|tags| tags.iter().map(tag_entry).collect()),
+        error: explanation.mistype.as_ref().map(ToString::to_string),
         hints,
         rules: explanation.rules.iter().map(describe).collect(),
         shows_all: arguments.all,
     })
+}
+
+fn tag_entry(found: &grs_mind::Found) -> TagEntry {
+    let (tag, slot) = (found.tag().to_string(), found.slot.as_ref().map(Name::to_string));
+    TagEntry { tag, confidence: found.confidence, slot, shown: found.to_string() }
 }
 
 /// With the placeholders that the query, the speaker's name or the facts sheet can fill.
@@ -127,7 +163,8 @@ pub fn filled(text: &str, who: &Name, query: &Query, database: &Database) -> Str
     let value_of = |fact: &Name| {
         let stated = query.facts.iter().rev().chain(&given).find(|(name, _)| name == fact);
         let default = || database.facts.iter().find(|it| it.name == *fact)?.default.as_ref();
-        stated.map(|(_, value)| value).or_else(default)
+        let of_layer = || query.occasion.as_ref()?.facts.get(fact);
+        stated.map(|(_, value)| value).or_else(of_layer).or_else(default)
     };
     template::fill(text, value_of).text
 }
@@ -173,11 +210,22 @@ impl Report for Explained {
     fn write(&self, page: &mut Page) {
         let query = format!("{}, \"{}\"", self.who, self.concept);
         match &self.best[..] {
+            _ if self.error.is_some() => {
+                page.styled(BAD, format!("{query}: the mind cannot react"))
+            }
             [] => page.styled(BAD, format!("{query}: no rule can fire")),
             [winner] => page.styled(GOOD, format!("{query}: {winner} wins")),
             tied => {
                 page.styled(GOOD, format!("{query}: chance decides between {}", tied.join(", ")))
             }
+        }
+        self.error.iter().for_each(|error| page.line(error));
+        if let Some(tags) = &self.tags {
+            let tags: Vec<&str> = tags.iter().map(|it| it.shown.as_str()).collect();
+            page.line(format!(
+                "Tags: {}",
+                if tags.is_empty() { "none".into() } else { tags.join(", ") }
+            ));
         }
         self.hints.iter().for_each(|hint| page.styled(DOUBTFUL, format!("note: {hint}")));
         let (winners, losers): (Vec<_>, Vec<_>) =

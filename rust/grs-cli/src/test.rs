@@ -13,6 +13,7 @@ use crate::failure::Failure;
 use crate::output::{BAD, GOOD, Page, Report, counted};
 use crate::sheets::{PATH_HELP, Sheets};
 use grs_studio::answers::Answers;
+use grs_studio::prompt::Prompt;
 use grs_studio::stage::Stage;
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
@@ -82,11 +83,13 @@ impl Judge<'_> {
             });
         }
         stage.runtime.advance(stage, expected.wait.seconds(), || true);
-        let query = Query::new(expected.concept.clone(), expected.facts.clone());
+        let (actor, text) = (stage.actor(&expected.who), expected.text.as_deref());
+        let prompt = Prompt { concept: &expected.concept, facts: &expected.facts, text };
+        let (query, tags) = stage.query(actor, prompt);
         let explanation = stage
             .explain(&expected.who, &query)
             .ok_or_else(|| Failure::cannot_ask(&expected.who))?;
-        stage.runtime.dispatch(stage, stage.actor(&expected.who), &query);
+        stage.send(actor, prompt);
         stage.runtime.update(stage, Engine::stop_all);
 
         let fires = explanation.outcome == Outcome::WouldFire;
@@ -96,13 +99,14 @@ impl Judge<'_> {
             messages = self.judge_line(expected, best, &explanation, &query);
         }
         // A test of silence would pass for ever on a misspelt concept.
-        let slips =
-            unknown("concept", &query.concept, &self.known.concepts).filter(|_| best.is_empty());
+        let slips = unknown("concept", &query.concept, &self.known.concepts)
+            .filter(|_| best.is_empty() && (tags.is_none() || explanation.rules.is_empty()));
         messages.extend(slips);
         if !messages.is_empty() {
             let facts =
                 query.facts.iter().map(|(fact, _)| unknown("fact", fact, &self.known.facts));
             messages.extend(facts.flatten());
+            messages.extend(tags.map(|tags| format!("the text's tags: {}", grs_mind::Tags(&tags))));
         }
         Ok(Test {
             location: expected.location.clone(),
@@ -194,7 +198,7 @@ fn told(best: &[Name], why: &Explanation) -> String {
         [] if matches!(why.outcome, Outcome::CoolingDown(_)) => {
             "the concept is cooling down".into()
         }
-        [] => "no rule fires".into(),
+        [] => why.mistype.as_ref().map_or("no rule fires".into(), ToString::to_string),
         [winner] => format!("{winner} wins"),
         tied => format!("chance decides between {}", Listed(tied, ", ")),
     }

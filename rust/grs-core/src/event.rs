@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::database::{Extra, ResponseKind};
+use crate::layer::News;
 use crate::{ActorId, Name, StoreId, Time, Value, limits};
 
 /// Tells one playing of a line from the next.
@@ -12,7 +13,7 @@ use crate::{ActorId, Name, StoreId, Time, Value, limits};
 pub struct PlayId(pub(crate) u64);
 
 impl PlayId {
-    /// A response gets its own as it starts.
+    /// A response gets its own once it is composed.
     pub(crate) const UNSTARTED: Self = Self(0);
 }
 
@@ -30,6 +31,7 @@ pub enum Event {
         value: Option<Value>,
     },
     Problem(Problem),
+    News(ActorId, Arc<dyn News>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +105,22 @@ pub enum Problem {
         limits::NESTED_CALLS
     )]
     NestedTooDeep,
+    #[error("the rule `{rule}` did not run `{verb}`, since the query has no fact `{fact}`.")]
+    MissingArgument { rule: Name, verb: Name, fact: Name },
+    #[error(
+        "the rule `{rule}` uses the verb `{verb}`, which the game has not registered. Call \
+         GRS.register_effect(\"{verb}\", callable)."
+    )]
+    UnregisteredVerb { rule: Name, verb: Name },
+    #[error("the rule `{rule}` did not run `{verb}`, since the actor {who} has no {node}.")]
+    NeedsLayer { rule: Name, verb: Name, who: Name, node: &'static str },
+    #[error(
+        "the rule `{rule}` counts in turns, but none ever pass for {who}. Give that actor a \
+         GrsMind, or count in seconds."
+    )]
+    NoTurns { rule: Name, who: Name },
+    #[error("{0}")]
+    OfLayer(String),
 }
 
 impl Problem {

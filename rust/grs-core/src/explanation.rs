@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::database::{Listed, Literal, Source, Tier};
+use crate::layer::Mistype;
 use crate::{Name, Rank, Score, Time, Value, supplied};
 
 const RULES_PRINTED: usize = 5;
@@ -21,6 +22,7 @@ pub struct Explanation {
     pub rules: Vec<RuleReport>,
     /// Advice when the concept or the actor is the trouble, and no rule.
     pub hint: Option<String>,
+    pub mistype: Option<Mistype>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,8 @@ pub enum Outcome {
     WouldFire,
     WouldWait,
     NoMatch,
+    /// See [`Mistype`].
+    Mistyped,
     Busy,
     CoolingDown(Time),
 }
@@ -81,6 +85,7 @@ pub enum Origin {
 pub enum Block {
     Spent,
     CoolingDown(Time),
+    TurnsLeft(u32),
     NothingAvailable { group: Name },
 }
 
@@ -90,6 +95,7 @@ impl Outcome {
             Self::WouldFire => "would_fire",
             Self::WouldWait => "would_wait",
             Self::NoMatch => "no_match",
+            Self::Mistyped => "error",
             Self::Busy => "busy",
             Self::CoolingDown(_) => "cooling_down",
         }
@@ -146,6 +152,8 @@ impl Display for Block {
         match self {
             Self::Spent => f.write_str("spent"),
             Self::CoolingDown(left) => write!(f, "{} s of cooldown left", tenths_up(*left)),
+            Self::TurnsLeft(1) => f.write_str("1 turn of cooldown left"),
+            Self::TurnsLeft(left) => write!(f, "{left} turns of cooldown left"),
             Self::NothingAvailable { group } => {
                 write!(f, "the group {group} has no response available")
             }
@@ -160,6 +168,7 @@ impl Display for Explanation {
             Outcome::WouldFire => write!(f, "{}", Listed(&self.best, " or ")),
             Outcome::WouldWait => f.write_str("kept until the actor and its talk group are free"),
             Outcome::NoMatch => f.write_str("no rule can fire"),
+            Outcome::Mistyped => self.mistype.iter().try_for_each(|it| it.fmt(f)),
             Outcome::Busy => f.write_str("something at least as important is being played"),
             Outcome::CoolingDown(left) => write!(f, "the concept has {}", Block::CoolingDown(left)),
         }?;

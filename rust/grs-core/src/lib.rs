@@ -10,6 +10,7 @@ pub mod database;
 mod engine;
 mod event;
 mod explanation;
+pub mod layer;
 pub mod limits;
 pub mod logic;
 mod name;
@@ -24,7 +25,9 @@ mod time;
 mod trace;
 mod value;
 
-pub use catalog::{Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, line_keys};
+pub use catalog::{
+    Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, line_keys, stable_hash,
+};
 pub use engine::{ActorProfile, Engine, Idle, RemoteError, RemoteLine, SAVE_VERSION, SaveError};
 pub use event::{Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};
@@ -34,6 +37,6 @@ pub use runtime::{Cue, Host, Position, Rendition, Runtime, Space, Verdict};
 pub use score::Score;
 pub use snapshot::{Obstacle, Refusal, Snapshot};
 pub use suggest::nearest;
-pub use time::Time;
+pub use time::{Span, Time};
 pub use trace::{Excuse, Fate, Firing, Played, Sample, Trace, Written};
 pub use value::Value;

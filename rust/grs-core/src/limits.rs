@@ -11,3 +11,4 @@ pub const PENDING_FOLLOW_UPS: usize = 256;
 pub const NESTED_CALLS: u32 = 64;
 pub const SECONDS: f64 = 1e9;
 pub const WEIGHT: f64 = 1e9;
+pub const TURNS: u32 = 1_000_000;

@@ -1,7 +1,10 @@
 //! What an actor asks.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use crate::layer::{Manner, Occasion};
 use crate::{Name, Time, Value};
 
 /// An actor, under any number that the host chooses. The number never affects a choice.
@@ -26,6 +29,8 @@ pub struct Query {
     /// A store whose bound facts count as the query's own.
     pub bindings: Option<StoreId>,
     pub extra_stores: Vec<StoreId>,
+    /// Only a layer's query has one.
+    pub occasion: Option<Arc<Occasion>>,
     pub(crate) sender: Option<Sender>,
 }
 
@@ -51,12 +56,23 @@ impl Chain {
 
 impl Query {
     pub fn new(concept: impl Into<Name>, facts: Vec<(Name, Value)>) -> Self {
-        Self { concept: concept.into(), facts, bindings: None, extra_stores: vec![], sender: None }
+        Self {
+            concept: concept.into(),
+            facts,
+            bindings: None,
+            extra_stores: vec![],
+            occasion: None,
+            sender: None,
+        }
     }
 
     /// The query as that speaker's follow-up.
     pub fn sent_by(self, actor: ActorId, name: Name) -> Self {
         Self { sender: Some(Sender { actor, name }), ..self }
+    }
+
+    pub(crate) fn manner(&self) -> Manner {
+        self.occasion.as_ref().map_or(Manner::Usual, |occasion| occasion.manner)
     }
 
     pub(crate) fn own_fact(&self, fact: &Name) -> Option<&Value> {

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::database::Priority;
+use crate::layer::Mistype;
 use crate::{Block, Name, Origin, Outcome, Time, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub struct Snapshot {
     /// The rules that cannot fire, whatever the facts.
     pub blocks: Vec<(Name, Block)>,
     pub refusal: Option<Refusal>,
+    pub mistype: Option<Mistype>,
+    /// All that a layer supplied with the query, used or not, in order of name.
+    pub occasion: Vec<(Name, Value)>,
 }
 
 /// Why an actor does not take a query.

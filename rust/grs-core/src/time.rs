@@ -69,3 +69,37 @@ impl fmt::Display for Time {
         self.seconds().fmt(f)
     }
 }
+
+/// How long a fact lasts or a rule rests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Span {
+    Seconds(Time),
+    /// Above zero.
+    Turns(u32),
+}
+
+impl Span {
+    pub const ZERO: Self = Self::Seconds(Time::ZERO);
+
+    pub fn is_zero(self) -> bool {
+        self == Self::ZERO
+    }
+
+    /// Zero for turns.
+    pub(crate) fn time(self) -> Time {
+        match self {
+            Self::Seconds(time) => time,
+            Self::Turns(_) => Time::ZERO,
+        }
+    }
+}
+
+/// As a sheet has it.
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Seconds(time) => time.fmt(f),
+            Self::Turns(count) => write!(f, "{count}t"),
+        }
+    }
+}

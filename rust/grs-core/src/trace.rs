@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, PlayId, Refusal, Snapshot, Time, Value};
+use crate::{Name, PlayId, Refusal, Snapshot, Span, Time, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trace {
@@ -36,6 +36,8 @@ pub struct Firing {
     pub rule: Name,
     pub played: Vec<Played>,
     pub written: Vec<Written>,
+    /// Each verb with its arguments.
+    pub effects: Vec<(Name, Vec<Value>)>,
     /// The responses that it interrupted.
     pub cut_short: Vec<PlayId>,
 }
@@ -56,7 +58,7 @@ pub struct Written {
     pub fact: Name,
     pub value: Option<Value>,
     /// Zero is for ever.
-    pub lifetime: Time,
+    pub lifetime: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

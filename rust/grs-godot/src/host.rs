@@ -1,11 +1,12 @@
 //! Answers the runtime's questions from the scene tree.
 
+use grs_core::layer::Call;
 use grs_core::{
     ActorId, Cue, Event, Host, Name, Position, Query, Rendition, Space, StoreId, Trace, Value,
     Verdict,
 };
 
-use crate::classes::GrsFactDictionary;
+use crate::classes::{GrsFactDictionary, GrsSystem};
 use crate::runtime::object;
 use crate::tree::lineage;
 use crate::{debugger, outbox, presence, settings, translation, voice};
@@ -36,6 +37,10 @@ impl Host for GodotHost {
 
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value> {
         GrsFactDictionary::compute(&object(store.0)?, fact)
+    }
+
+    fn perform(&self, call: &Call) -> bool {
+        GrsSystem::perform(call)
     }
 
     fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition {

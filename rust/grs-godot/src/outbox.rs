@@ -13,10 +13,11 @@ use godot::classes::AudioStream;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::database::ResponseKind;
+use grs_core::layer::News;
 use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
 use rustc_hash::FxHashMap;
 
-use crate::classes::{GrsResponse, GrsSystem};
+use crate::classes::{GrsMind, GrsResponse, GrsSystem};
 use crate::convert;
 use crate::signals::{self, Signal};
 use crate::voice::{self, Playback};
@@ -31,6 +32,7 @@ enum Notice {
         ending: Ending,
     },
     FactChanged(StoreId, Name, Option<Value>),
+    News(ActorId, Arc<dyn News>),
 }
 
 struct Live {
@@ -141,7 +143,7 @@ impl Outbox {
             Notice::Responded(play) | Notice::RespondedAnywhere(play) | Notice::Text(play, ..) => {
                 Some(play)
             }
-            Notice::Finished { .. } | Notice::FactChanged(..) => None,
+            Notice::Finished { .. } | Notice::FactChanged(..) | Notice::News(..) => None,
         };
         self.emitting.push((announced, depth));
         Some(notice)
@@ -165,7 +167,8 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
                 ResponseKind::Group | ResponseKind::Custom(_) => {}
             }
             let live = Live {
-                clip: clips.get(&started.audio).cloned(),
+                // One that has waited for its turn was measured long ago.
+                clip: clips.get(&started.audio).cloned().or_else(|| voice::load(&started.audio)),
                 source: started,
                 response: None,
                 was_announced: false,
@@ -176,6 +179,7 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
         }
         Event::Finished { play, ending } => push(Notice::Finished { play, ending }),
         Event::FactChanged { store, name, value } => push(Notice::FactChanged(store, name, value)),
+        Event::News(actor, news) => push(Notice::News(actor, news)),
         Event::Problem(problem) if problem.is_error() => godot_error!("GRS: {problem}"),
         Event::Problem(problem) => godot_warn!("GRS: {problem}"),
     }
@@ -201,6 +205,7 @@ fn emit(notice: Notice) -> Option<()> {
             Some(())
         }
         Notice::Finished { play, ending } => finish(play, ending),
+        Notice::News(actor, news) => GrsMind::announce(actor, news),
     }
 }
 

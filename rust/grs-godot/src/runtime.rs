@@ -7,7 +7,7 @@ use once_cell::sync::Lazy;
 use crate::host::GodotHost;
 use crate::outbox;
 
-pub static RUNTIME: Lazy<Runtime> = Lazy::new(|| Runtime::new(rand::random()));
+pub static RUNTIME: Lazy<Runtime> = Lazy::new(|| Runtime::new(rand::random(), &grs_import::LAYERS));
 
 pub fn on_main_thread() -> bool {
     thread_local! {

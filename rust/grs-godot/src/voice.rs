@@ -34,21 +34,25 @@ fn player_of(actor: ActorId) -> Option<Gd<Node>> {
     object::<GrsActor>(actor.0)?.bind().get_voice_player()
 }
 
-/// Loads a clip, in the current locale's version, and says how long it will take this actor. An
-/// actor with no player takes as long, so that a server keeps the same time as its clients.
-pub fn prepare(actor: ActorId, path: &str) -> Option<Time> {
+/// In the current locale's version.
+pub fn load(path: &str) -> Option<Gd<AudioStream>> {
     if path.is_empty() {
         return None;
     }
     let mut loader = ResourceLoader::singleton();
     let exists = loader.exists_ex(path).type_hint("AudioStream").done();
     let loaded = exists.then(|| loader.load_ex(path).type_hint("AudioStream").done()).flatten();
-    let Some(clip) = loaded.and_then(|resource| resource.try_cast::<AudioStream>().ok()) else {
-        if CLIPS.with_borrow_mut(|clips| clips.reported_missing.insert(path.to_owned())) {
-            godot_warn!("GRS: there is no audio clip at {path}, so its line plays as text.");
-        }
-        return None;
-    };
+    let clip = loaded.and_then(|resource| resource.try_cast::<AudioStream>().ok());
+    if clip.is_none() && CLIPS.with_borrow_mut(|it| it.reported_missing.insert(path.to_owned())) {
+        godot_warn!("GRS: there is no audio clip at {path}, so its line plays as text.");
+    }
+    clip
+}
+
+/// Loads a clip, and says how long it will take this actor. An actor with no player takes as long,
+/// so that a server keeps the same time as its clients.
+pub fn prepare(actor: ActorId, path: &str) -> Option<Time> {
+    let clip = load(path)?;
     let pitch = player_of(actor).and_then(|player| player.get("pitch_scale").try_to::<f64>().ok());
     let length = Time::from_seconds(clip.get_length() / pitch.unwrap_or(1.0));
     CLIPS.with_borrow_mut(|clips| clips.prepared.insert(path.to_owned(), clip));

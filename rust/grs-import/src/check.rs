@@ -36,7 +36,7 @@ pub(crate) fn references(draft: &Draft, lost_kinds: &[SheetKind], report: &mut R
     }
 }
 
-fn expect<'a>(
+pub(crate) fn expect<'a>(
     name: &Name,
     names: &Names,
     code: Code,
@@ -52,6 +52,15 @@ fn expect<'a>(
     } else {
         let nearest = report.nearest(name.as_str(), names.defined.keys().map(Name::as_str));
         let general = match code {
+            Code::UnknownCriterion if name.folded().starts_with(grs_mind::names::TAG) => {
+                &format!("a tag is a number from 0 to 1, so write {}", Shown(&format!("{name}>0")))
+            }
+            Code::UnknownTag => {
+                "give it a row in a lexicon sheet; one with no word is for the game to supply"
+            }
+            Code::UnknownQuestion => {
+                "define it in a questions sheet, which is headed `name,response,expect`"
+            }
             Code::UnknownCriterion => "define it in a criteria sheet, or test a fact: `health<30`",
             _ => "this names a group of a responses sheet; a line to say goes under `response`",
         };

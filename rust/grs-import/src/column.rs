@@ -10,6 +10,10 @@ pub enum SheetKind {
     Rules,
     Facts,
     Tests,
+    Verbs,
+    Actors,
+    Lexicon,
+    Questions,
 }
 
 macro_rules! columns {
@@ -56,6 +60,16 @@ columns! {
     Facts "facts",
     Rule "rule",
     Line "line",
+    Effects "effects",
+    Arguments "arguments",
+    Text "text",
+    Tag "tag",
+    Word "word",
+    Expect "expect",
+    Turns "turns",
+    Mood "mood",
+    Likes "likes",
+    Faces "faces",
 }
 
 impl Column {
@@ -83,10 +97,18 @@ impl Column {
         Self::Cooldown,
     ];
 
+    /// The columns that layers add to the actors sheet.
+    pub const OF_ACTOR: &[Self] = &[Self::Mood, Self::Likes, Self::Faces];
+
+    /// Whether it never counts against a header's being that of a facts or a tests sheet.
+    pub fn is_harmless(self) -> bool {
+        self >= Self::Effects
+    }
+
     /// Whether any table of a game's might have a column of this name.
     pub fn is_commonplace(self) -> bool {
         use Column::{Audio, Cooldown, Delay, Flags, Id, Name, Weight};
-        matches!(self, Name | Cooldown | Weight | Flags | Delay | Id | Audio)
+        matches!(self, Name | Cooldown | Weight | Flags | Delay | Id | Audio) || self.is_harmless()
     }
 }
 
@@ -95,12 +117,23 @@ impl SheetKind {
     /// earlier is taken.
     pub(crate) const MAIN: [Self; 4] =
         [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules];
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules, Self::Facts, Self::Tests];
+    pub(crate) const ALL: [Self; 10] = [
+        Self::Concepts,
+        Self::Criteria,
+        Self::Responses,
+        Self::Rules,
+        Self::Facts,
+        Self::Tests,
+        Self::Verbs,
+        Self::Actors,
+        Self::Lexicon,
+        Self::Questions,
+    ];
 
     pub(crate) fn has(self, column: Column) -> bool {
         use Column::{Cooldown, Fact, Flags, Match, Name, Optional, Priority, Wait, Weight};
-        let of_group = matches!(column, Name | Flags) || Column::OF_RESPONSE.contains(&column);
+        let of_group = matches!(column, Name | Flags | Column::Effects)
+            || Column::OF_RESPONSE.contains(&column);
         match self {
             Self::Concepts => matches!(column, Name | Priority | Cooldown | Wait),
             Self::Criteria => matches!(column, Name | Fact | Match | Weight | Optional),
@@ -108,10 +141,22 @@ impl SheetKind {
             Self::Rules => of_group || Column::OF_RULE.contains(&column),
             Self::Facts => matches!(column, Name | Column::Type | Column::Default),
             Self::Tests => {
-                use Column::{Concept, Facts, Line, Rule, Who};
-                matches!(column, Name | Who | Concept | Facts | Rule | Line | Wait)
+                use Column::{Concept, Facts, Line, Rule, Text, Who};
+                matches!(column, Name | Who | Concept | Facts | Rule | Line | Wait | Text)
+            }
+            Self::Verbs => matches!(column, Name | Column::Arguments),
+            Self::Actors => column == Name || Column::OF_ACTOR.contains(&column),
+            Self::Lexicon => matches!(column, Column::Tag | Column::Word | Weight | Match),
+            Self::Questions => {
+                use Column::{Audio, Delay, Expect, Id, Response, Turns};
+                matches!(column, Name | Response | Expect | Turns | Delay | Id | Audio)
             }
         }
+    }
+
+    /// The column that names what a row defines.
+    pub(crate) fn key(self) -> Column {
+        if self == Self::Lexicon { Column::Tag } else { Column::Name }
     }
 
     pub(crate) fn headers<'a>(self) -> impl Iterator<Item = &'a str> {
@@ -121,10 +166,13 @@ impl SheetKind {
 
     pub(crate) fn essential_columns(self) -> &'static [Column] {
         match self {
-            Self::Concepts | Self::Rules | Self::Facts => &[Column::Name],
+            Self::Concepts | Self::Rules | Self::Facts | Self::Verbs | Self::Actors => {
+                &[Column::Name]
+            }
+            Self::Lexicon => &[Column::Tag, Column::Word],
             Self::Tests => &[Column::Concept],
             Self::Criteria => &[Column::Name, Column::Fact, Column::Match],
-            Self::Responses => &[Column::Name, Column::Response],
+            Self::Responses | Self::Questions => &[Column::Name, Column::Response],
         }
     }
 
@@ -136,7 +184,16 @@ impl SheetKind {
             Self::Rules => "rules",
             Self::Facts => "facts",
             Self::Tests => "tests",
+            Self::Verbs => "verbs",
+            Self::Actors => "actors",
+            Self::Lexicon => "lexicon",
+            Self::Questions => "questions",
         }
+    }
+
+    /// As in "an actors sheet".
+    pub(crate) fn with_article(self) -> String {
+        format!("{} {}", if self == Self::Actors { "an" } else { "a" }, self.title())
     }
 
     /// What one named row defines.
@@ -148,6 +205,10 @@ impl SheetKind {
             Self::Rules => "rule",
             Self::Facts => "fact",
             Self::Tests => "test",
+            Self::Verbs => "verb",
+            Self::Actors => "actor",
+            Self::Lexicon => "tag",
+            Self::Questions => "question",
         }
     }
 
@@ -206,6 +267,8 @@ impl Heading {
             Some(&column) => Self::Known(column),
             None if bare == "expectedrule" => Self::Known(Column::Rule),
             None if bare == "expectedline" => Self::Known(Column::Line),
+            None if bare == "words" => Self::Known(Column::Word),
+            None if bare == "expects" => Self::Known(Column::Expect),
             None if bare == "allow" => Self::Allow,
             None if bare.is_empty() => Self::Blank,
             None if bare == "description" || bare == "notes" => Self::Notes,

@@ -6,7 +6,7 @@ use crate::column::SheetKind;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report};
 use crate::files::{Contents, Folder, read_sheets};
 use crate::read::Draft;
-use crate::{Sources, allow, check, damage, lint, read};
+use crate::{Sources, allow, check, damage, layers, lint, read};
 
 pub struct Compiled {
     /// `None` if there is any error.
@@ -54,6 +54,7 @@ pub(crate) fn draft<'a>(contents: &'a Contents, report: &mut Report) -> Draft<'a
     let draft = read::definitions(&contents.sheets, report);
     check::references(&draft, &contents.lost_kinds, report);
     check::nesting(&draft, report);
+    layers::check(&draft, &contents.lost_kinds, report);
     draft
 }
 
@@ -83,5 +84,8 @@ fn in_name_order(mut database: Database) -> Database {
     database.criteria.sort_by(|a, b| a.name.cmp(&b.name));
     database.rules.sort_by(|a, b| (&a.source.sheet, &a.name).cmp(&(&b.source.sheet, &b.name)));
     database.groups.sort_by(|a, b| a.name.cmp(&b.name));
+    database.verbs.sort_by(|a, b| a.name.cmp(&b.name));
+    database.actors.sort_by(|a, b| a.name.cmp(&b.name));
+    layers::mind::stored::sort(&mut database.mind);
     database
 }

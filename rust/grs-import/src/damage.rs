@@ -87,8 +87,19 @@ fn in_text(heading: &Heading, text: &str) -> Option<Fault> {
         let cause = format!("a spreadsheet has shortened a long number to {}", Shown(text));
         return Some(Fault::new(Code::SuspectCell, cause).help(RETYPE));
     }
-    let is_numeric =
-        matches!(column, Match | Delay | Cooldown | Wait | ResayDelay | Weight | Odds | Priority);
+    let is_numeric = matches!(
+        column,
+        Match
+            | Delay
+            | Cooldown
+            | Wait
+            | ResayDelay
+            | Weight
+            | Odds
+            | Priority
+            | Column::Mood
+            | Column::Turns
+    );
     is_numeric.then(|| date_or_time(text)).flatten().map(|it| converted(it, column, text))
 }
 

@@ -56,6 +56,9 @@ codes! {
     Error BadTerm "bad-term",
     Error BadApply "bad-apply",
     Error BadThen "bad-then",
+    Error BadEffect "bad-effect",
+    Error BadWord "bad-word",
+    Error BadList "bad-list",
     Error BadFlag "bad-flag",
     Error BadType "bad-type",
     Error DecimalComma "decimal-comma",
@@ -63,6 +66,9 @@ codes! {
     Error DuplicateId "duplicate-id",
     Error UnknownCriterion "unknown-criterion",
     Error UnknownGroup "unknown-group",
+    Error UnknownVerb "unknown-verb",
+    Error UnknownTag "unknown-tag",
+    Error UnknownQuestion "unknown-question",
     Error GroupCycle "group-cycle",
     Error BadDatabase "bad-database",
     Warning NotASheet "not-a-sheet",
@@ -88,6 +94,7 @@ codes! {
     Warning UnknownFact "unknown-fact",
     Warning SimilarName "similar-name",
     Warning BadPlaceholder "bad-placeholder",
+    Warning HiddenFact "hidden-fact",
 }
 
 impl Code {

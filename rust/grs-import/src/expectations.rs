@@ -23,6 +23,8 @@ pub struct Expectation {
     pub who: Name,
     pub concept: Name,
     pub facts: Vec<(Name, Value)>,
+    /// What is typed at the actor's mind.
+    pub text: Option<String>,
     /// Those that may win. Empty if only the line matters.
     pub rules: Vec<Name>,
     /// A text or an id.
@@ -63,6 +65,7 @@ fn read(row: Record, continues: bool, report: &mut Report) -> Option<Expectation
         wait: row.parse(Column::Wait, report, Parser::seconds).unwrap_or_default(),
         who: row.parse(Column::Who, report, |_, it| spaced_name(it)).unwrap_or_else(|| "".into()),
         facts: row.parse(Column::Facts, report, Parser::facts).unwrap_or_default(),
+        text: row.text(Column::Text).map(str::to_owned),
         rules: row.parse(Column::Rule, report, rules).unwrap_or_default(),
         line: row.text(Column::Line).map(str::to_owned),
         location: Location::of(row),

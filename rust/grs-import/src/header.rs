@@ -81,7 +81,7 @@ fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
             Heading::Own(_) | Heading::Notes | Heading::Allow | Heading::Blank => false,
         })
     };
-    if let Some(kind) = companion(file_name, &columns, || has_strangers(SheetKind::Facts)) {
+    if let Some(kind) = companion(file_name, &columns, has_strangers) {
         return Some((kind, Fit { is_certain: false, columns: columns.len() }));
     }
     let fitting = |kind: SheetKind| columns.iter().copied().filter(move |&column| kind.has(column));
@@ -102,25 +102,51 @@ fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
     Some((kind, Fit { is_certain, columns: count }))
 }
 
-/// Facts and tests have columns that any table might have, so they take more evidence.
+/// The other kinds have columns that any table might have, so they take more evidence.
 fn companion(
     file_name: &str,
     columns: &BTreeSet<Column>,
-    has_strangers: impl Fn() -> bool,
+    has_strangers: impl Fn(SheetKind) -> bool,
 ) -> Option<SheetKind> {
+    use Column::{Arguments, Concept, Expect, Line, Name, Response, Rule, Tag, Turns, Type, Word};
     let has = |column| columns.contains(&column);
-    let fits = |kind: SheetKind| columns.iter().all(|&column| kind.has(column));
-    let is_facts = match SheetKind::Facts.is_word_of(file_name) {
-        true => has(Column::Type) || has(Column::Default) || !has_strangers(),
-        false => has(Column::Type) && has(Column::Default) && !has_strangers(),
+    let fits = |kind: SheetKind| columns.iter().all(|&it| kind.has(it) || it.is_harmless());
+    let is_one = |&kind: &SheetKind| {
+        let (is_named, is_pure) = (kind.is_word_of(file_name), !has_strangers(kind));
+        // With its name, one of its own columns is enough, or none that is foreign.
+        let is_shown_by = |any: bool, all: bool| match is_named {
+            true => any || is_pure,
+            false => all && is_pure,
+        };
+        match kind {
+            SheetKind::Facts => {
+                let (typed, default) = (has(Type), has(Column::Default));
+                has(Name) && fits(kind) && is_shown_by(typed || default, typed && default)
+            }
+            SheetKind::Tests => {
+                let is_shown = has(Column::Facts) || ((has(Rule) || has(Line)) && is_named);
+                has(Concept) && fits(kind) && is_shown
+            }
+            SheetKind::Verbs => has(Name) && is_shown_by(has(Arguments), has(Arguments)),
+            SheetKind::Actors => {
+                let has_own = Column::OF_ACTOR.iter().copied().any(has);
+                has(Name) && fits(kind) && is_shown_by(has_own, has_own)
+            }
+            SheetKind::Lexicon => {
+                is_shown_by(has(Tag) || has(Word), has(Tag) && has(Word)) && (has(Tag) || has(Word))
+            }
+            SheetKind::Questions => {
+                let is_rules = Column::OF_RULE.iter().copied().any(has);
+                !is_rules
+                    && (has(Expect) || has(Turns))
+                    && (is_named || (has(Name) && has(Response)))
+            }
+            SheetKind::Concepts | SheetKind::Criteria | SheetKind::Responses | SheetKind::Rules => {
+                false
+            }
+        }
     };
-    let expects = has(Column::Rule) || has(Column::Line);
-    let is_tests = has(Column::Facts) || (expects && SheetKind::Tests.is_word_of(file_name));
-    if has(Column::Name) && fits(SheetKind::Facts) && is_facts {
-        Some(SheetKind::Facts)
-    } else {
-        (has(Column::Concept) && fits(SheetKind::Tests) && is_tests).then_some(SheetKind::Tests)
-    }
+    SheetKind::ALL.into_iter().find(is_one)
 }
 
 /// The heading of each column, by position; `None` if an essential one is missing.
@@ -153,14 +179,15 @@ pub(crate) fn read(
     let missing: Vec<_> =
         essentials.filter(|&&it| !headings.contains(&Heading::Known(it))).collect();
     for column in &missing {
-        let cause = format!("a {} sheet needs a `{}` column", kind.title(), column.header());
+        let cause = format!("{} sheet needs a `{}` column", kind.with_article(), column.header());
         report.add(sheet.at(row.number, 0), Fault::new(Code::MissingColumn, cause));
     }
     missing.is_empty().then_some(headings)
 }
 
 fn unknown_column(kind: SheetKind, text: &str, report: &mut Report) -> Fault {
-    let cause = format!("a {} sheet has no column {}, so it is ignored", kind.title(), Shown(text));
+    let cause =
+        format!("{} sheet has no column {}, so it is ignored", kind.with_article(), Shown(text));
     let synonym = SYNONYMS.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
     let meant = synonym.and_then(|(_, header)| kind.headers().find(|it| it == header));
     Fault::new(Code::UnknownColumn, cause)

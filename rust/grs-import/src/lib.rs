@@ -11,6 +11,7 @@ mod expectations;
 mod files;
 mod header;
 mod ids;
+mod layers;
 mod lint;
 mod read;
 mod script;
@@ -28,6 +29,7 @@ pub use files::{
     sheet_kind, survey,
 };
 pub use ids::{FilledIds, fill_ids};
+pub use layers::LAYERS;
 pub use script::{Location, Script, ScriptLine, script, sheet_title};
 pub use sources::Sources;
 pub use syntax::{fact_from_text, value_from_text};

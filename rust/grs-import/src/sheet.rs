@@ -69,7 +69,7 @@ impl Sheet {
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
         let mut owner = "";
         self.rows.iter().map(move |row| {
-            owner = Record { sheet: self, row, owner }.text(Column::Name).unwrap_or(owner);
+            owner = Record { sheet: self, row, owner }.text(self.kind.key()).unwrap_or(owner);
             Record { sheet: self, row, owner }
         })
     }
@@ -78,7 +78,7 @@ impl Sheet {
     pub fn blocks(&self, report: &mut Report) -> Vec<Block<'_>> {
         let mut blocks: Vec<Block> = Vec::new();
         for record in self.records() {
-            let name = record.text(Column::Name);
+            let name = record.text(self.kind.key());
             if !record.is_switched_off() {
                 record.warn_of_stray_cells(report);
             }
@@ -129,7 +129,8 @@ impl<'a> Record<'a> {
 
     /// The cell, or the row's name cell if the sheet lacks the column.
     pub fn place(&self, column: Column) -> Place<'a> {
-        let position = self.sheet.position(column).or_else(|| self.sheet.position(Column::Name));
+        let position =
+            self.sheet.position(column).or_else(|| self.sheet.position(self.sheet.kind.key()));
         Place { column: position, ..self.place_at(0) }
     }
 
@@ -174,7 +175,9 @@ impl<'a> Record<'a> {
     }
 
     pub fn report_no_name(&self, report: &mut Report) {
-        let cause = format!("this row needs the name of a {}", self.sheet.kind.item());
+        let item = self.sheet.kind.item();
+        let article = if item.starts_with('a') { "an" } else { "a" };
+        let cause = format!("this row needs the name of {article} {item}");
         let place = Place { subject: None, ..self.place(Column::Name) };
         report.add(place, Fault::new(Code::MissingValue, cause));
     }

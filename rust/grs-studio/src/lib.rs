@@ -10,6 +10,7 @@ pub mod library;
 pub mod playground;
 pub mod problems;
 pub mod project;
+pub mod prompt;
 pub mod sheet;
 pub mod stage;
 pub mod starter;

@@ -1,13 +1,16 @@
-//! The engine with no game around it: every actor is near every other, and there is no audio.
+//! The engine with no game around it: every actor is near every other, there is no audio, and the
+//! game's verbs do nothing.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use grs_core::database::Database;
+use grs_core::layer::{Call, LayerKind};
 use grs_core::{
     ActorId, ActorProfile, Cue, Event, Explanation, Host, LinkError, Name, Position, Query,
     Rendition, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
+use grs_import::LAYERS;
 
 /// Hears what happens on a stage.
 pub trait Audience {
@@ -26,18 +29,36 @@ pub struct Stage<A = ()> {
     pub runtime: Runtime,
     pub audience: RefCell<A>,
     arrivals: Cell<u64>,
+    /// Those that the databases use. Every actor joins them.
+    layers: Vec<&'static LayerKind>,
 }
 
 impl<A: Audience> Stage<A> {
     pub fn new(database: Arc<Database>, seed: u64, audience: A) -> Result<Self, LinkError> {
-        let stage = Self::empty(seed, audience);
-        stage.runtime.with(|engine| engine.load("", database))?;
+        let mut stage = Self::empty(seed, audience);
+        stage.load("", database)?;
         Ok(stage)
+    }
+
+    /// Call before any actor is brought on.
+    pub fn load(&mut self, folder: &str, database: Arc<Database>) -> Result<(), LinkError> {
+        self.layers.extend(LAYERS.into_iter().filter(|layer| layer.is_used_by(&database)));
+        self.runtime.with(|engine| engine.load(folder, database))
+    }
+
+    pub fn uses(&self, layer: &LayerKind) -> bool {
+        self.layers.iter().any(|used| used.name == layer.name)
+    }
+
+    /// Whether a layer supplies the fact, so that only a query can say otherwise.
+    pub fn supplies(&self, fact: &Name) -> bool {
+        self.layers.iter().any(|layer| layer.family(fact).is_some())
     }
 
     pub fn empty(seed: u64, audience: A) -> Self {
         Self {
-            runtime: Runtime::new(seed),
+            runtime: Runtime::new(seed, &LAYERS),
+            layers: Vec::new(),
             audience: RefCell::new(audience),
             arrivals: Cell::new(0),
         }
@@ -51,6 +72,7 @@ impl<A: Audience> Stage<A> {
             self.runtime.with(|engine| {
                 engine.add_store(store);
                 engine.add_actor(id, store);
+                self.layers.iter().for_each(|layer| engine.set_member(id, layer, true));
             });
             self.runtime.enter(self, id, ActorProfile::named(name.clone()));
             id
@@ -90,6 +112,10 @@ impl<A: Audience> Host for Stage<A> {
 
     fn compute(&self, _: StoreId, _: &Name) -> Option<Value> {
         None
+    }
+
+    fn perform(&self, _: &Call) -> bool {
+        true
     }
 
     fn localise(&self, _: ActorId, _: &Cue) -> Rendition {

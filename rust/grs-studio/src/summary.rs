@@ -48,6 +48,10 @@ pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) ->
         ("Speakers", known.actors.len()),
     ];
     summary.figures = figures.map(|(title, count)| (title, number(count))).into();
+    let words = database.mind.tags.iter().map(|tag| tag.words.len()).sum();
+    let optional = [("Lexicon words", words), ("Questions", database.mind.questions.len())];
+    let present = optional.into_iter().filter(|&(_, count)| count > 0);
+    summary.figures.extend(present.map(|(title, count)| (title, number(count))));
     for (title, names) in [("Speakers: ", &known.actors), ("Concepts: ", &known.concepts)] {
         let shown: Vec<&str> = names.iter().take(NAMES_SHOWN).map(Name::as_str).collect();
         let more = if names.len() > shown.len() { ", …" } else { "" };

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use grs_core::database::{Condition, Database, Target, Term};
-use grs_core::{Name, supplied, template};
+use grs_core::{Name, supplied};
 
 use crate::wording::{sentence, with_quotes};
 
 #[derive(Default)]
 pub struct Vocabulary {
-    /// As rules test them, or as `then` asks them.
+    /// As the actors sheet lists them, as rules test them, or as `then` asks them.
     pub actors: BTreeSet<Name>,
     pub concepts: BTreeSet<Name>,
     pub facts: BTreeSet<Name>,
@@ -31,19 +31,20 @@ impl Vocabulary {
         self.facts.extend(database.facts.iter().map(|fact| fact.name.clone()));
         self.concepts.extend(database.concepts.iter().map(|concept| concept.name.clone()));
         self.criteria.extend(database.criteria.iter().map(|criterion| criterion.name.clone()));
+        self.actors.extend(database.actors.iter().map(|actor| actor.name.clone()));
+        self.facts.extend(database.rules.iter().flat_map(|rule| rule.facts_taken()).cloned());
         database.criteria.iter().for_each(|criterion| self.add(&criterion.condition));
         for term in database.rules.iter().flat_map(|rule| &rule.terms) {
             if let Term::InPlace(condition) = term {
                 self.add(condition);
             }
         }
-        let writes =
-            database.rules.iter().flat_map(|it| it.actor_writes.iter().chain(&it.world_writes));
+        let writes = database.rules.iter().flat_map(|rule| rule.writes());
         self.written.extend(writes.map(|write| write.fact.clone()));
         let own = database.rules.iter().flat_map(|rule| &rule.actor_writes);
         self.written_on_speakers.extend(own.map(|write| write.fact.clone()));
         for line in database.groups.iter().flat_map(|group| &group.lines) {
-            self.facts.extend(template::facts_in(&line.text));
+            self.facts.extend(line.facts_taken());
             if let Some(Target::Actor(name)) = line.then.as_ref().map(|then| &then.target) {
                 self.actors.insert(name.clone());
             }

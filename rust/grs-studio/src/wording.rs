@@ -1,7 +1,9 @@
 //! Phrases that several views share.
 
 use grs_core::database::{Listed, Literal, Priority, ResponseKind};
-use grs_core::{Excuse, Fate, Name, Obstacle, Refusal, Time, Trace, Value, Written};
+use grs_core::{
+    Excuse, Fate, Name, Obstacle, Refusal, Snapshot, Span as Lifetime, Time, Trace, Value, Written,
+};
 
 use crate::view::{Span, Tone};
 
@@ -20,6 +22,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// Rounded up to tenths, so that nothing that is left reads as 0.
 pub fn seconds(time: Time) -> String {
     format!("{} s", ((time.seconds() * 10.0 - 1e-6).ceil() / 10.0).max(0.0).abs())
+}
+
+pub fn lifetime(span: Lifetime) -> String {
+    match span {
+        Lifetime::Seconds(time) => seconds(time),
+        Lifetime::Turns(count) => counted(count as usize, "turn"),
+    }
 }
 
 pub fn clock(time: Time) -> String {
@@ -59,11 +68,26 @@ pub fn written(who: &Name, written: &Written) -> String {
         (if written.is_of_world { "The world" } else { who.as_str() }, &written.fact);
     match (&written.value, written.lifetime) {
         (None, _) => format!("{owner} forgets {fact}."),
-        (Some(it), Time::ZERO) => format!("{owner} remembers {fact} = {}.", value(it)),
+        (Some(it), Lifetime::ZERO) => format!("{owner} remembers {fact} = {}.", value(it)),
         (Some(it), left) => {
-            format!("{owner} remembers {fact} = {} for {}.", value(it), seconds(left))
+            format!("{owner} remembers {fact} = {} for {}.", value(it), lifetime(left))
         }
     }
+}
+
+pub fn effect((verb, arguments): &(Name, Vec<Value>)) -> String {
+    let arguments: String = arguments.iter().map(|it| format!(" {}", value(it))).collect();
+    format!("Effect: {verb}{arguments}")
+}
+
+/// What was put to a mind, and the tags in it. `None` for any other query.
+pub fn stimulus(snapshot: &Snapshot) -> Option<[String; 2]> {
+    let fact = |name: &Name| snapshot.occasion.iter().find(|it| it.0 == *name).map(|it| &it.1);
+    let (text, from) = (fact(&grs_mind::names::TEXT)?, fact(&grs_core::supplied::FROM)?);
+    let tags = grs_mind::tags_among(&snapshot.occasion);
+    // A question has the facts of the stimulus that led to it.
+    (snapshot.concept != *grs_mind::names::ASKING)
+        .then(|| [format!("{from} types “{text}”"), format!("Tags: {}", grs_mind::Tags(&tags))])
 }
 
 pub fn refusal(who: &Name, refusal: &Refusal) -> String {
@@ -101,6 +125,9 @@ pub fn silence(trace: &Trace) -> Option<String> {
         Fate::Fired(firing) => format!("{} fired, and has no response.", firing.rule),
         Fate::LostOdds { rule } => format!("{rule} won, but the line that it drew lost its odds."),
         Fate::NoMatch => match (first, trace.asked.count) {
+            (Some(Snapshot { mistype: Some(mistype), .. }), _) => {
+                with_quotes(&sentence(&mistype.to_string()))
+            }
             (Some(only), 1) => format!("No rule could fire for {}.", only.who),
             (_, count) => format!("No rule could fire for any of {}.", counted(count, "actor")),
         },

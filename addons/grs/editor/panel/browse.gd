@@ -122,6 +122,9 @@ func _show_detail() -> void:
 
 
 func _follow(link: Dictionary) -> void:
+	if link["kind"] == "rule":
+		show_rule(link["name"])
+		return
 	if link["kind"] == "row":
 		_linked_row = link
 		tabs.current_tab = 2

@@ -16,6 +16,8 @@ const INVITATION: String = "Play sends the query, and shows what is said, rememb
 
 var speaker: NameField
 var concept: NameField
+var text := TextEdit.new()
+var tags: Label = Look.wrapped_label("", "faint")
 var form: FactForm
 var headline := Prose.new()
 var search: LineEdit = Look.search_field("Find a rule", _narrow)
@@ -41,6 +43,7 @@ var reset_button: Button = Look.flat_button(
 )
 
 var _workspace: Workspace
+var _text_title: Label = Look.label("Text")
 var _clock: Label = Look.label("", "faint")
 
 
@@ -54,12 +57,13 @@ func _init(workspace: Workspace) -> void:
 	form = FactForm.new(workspace)
 	var question := GridContainer.new()
 	question.columns = 2
-	Look.fill(question, [Look.label("Speaker"), speaker, Look.label("Concept"), concept])
+	Look.fill(question, [Look.label("Speaker"), speaker, Look.label("Concept"), concept, _text_title, text])
+	_set_up_text()
 	var clear: Button = Look.flat_button(
 		"Clear", &"Clear", "Empties every fact.", _act.bind(&"clear_facts")
 	)
 	var left: Control = Look.column(
-		[question, Look.row([Look.clipped_label("Facts", "strong"), clear]), form]
+		[question, tags, Look.row([Look.clipped_label("Facts", "strong"), clear]), form]
 	)
 	search.size_flags_vertical = SIZE_SHRINK_END
 	search.size_flags_stretch_ratio = 0.42
@@ -92,6 +96,29 @@ func reload() -> void:
 	refresh()
 
 
+func _set_up_text() -> void:
+	text.placeholder_text = "what the player types"
+	text.accessibility_name = "Text"
+	text.wrap_mode = TextEdit.LINE_WRAPPING_BOUNDARY
+	text.tab_input_mode = false
+	text.custom_minimum_size.y = Look.px(56)
+	text.size_flags_horizontal = SIZE_EXPAND_FILL
+	text.text_changed.connect(_on_text_changed)
+
+
+func _show_text(view: Dictionary) -> void:
+	for control: Control in [_text_title, text, tags]:
+		control.visible = view["text"] != null
+	if text.visible and not text.has_focus() and text.text != view["text"]:
+		text.text = view["text"]
+	tags.text = view["tags"]
+
+
+func _on_text_changed() -> void:
+	_workspace.studio.type_text(text.text)
+	_narrow()
+
+
 func _narrow() -> void:
 	table.restart()
 
@@ -100,6 +127,7 @@ func _view(limit: int) -> Dictionary:
 	var view: Dictionary = _workspace.current().playground_view(search.text, limit)
 	speaker.follow(view["speaker"])
 	concept.follow(view["concept"])
+	_show_text(view)
 	form.show_fields(view["fields"])
 	headline.show_paragraphs(view["headline"])
 	play_button.disabled = view["concept"].is_empty()

@@ -10,7 +10,7 @@ mod text;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use grs_core::{Name, Query, StoreId, Time, Value};
+use grs_core::{ActorId, Engine, Name, Query, StoreId, Time, Value};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::Failure;
@@ -123,11 +123,20 @@ fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
             set_facts(stage, facts.iter().map(|(fact, value)| (fact, Some(value))));
             stage.audience.borrow_mut().begin_event(&facts);
             staged = facts;
-            stage.runtime.dispatch(stage, stage.actor(&who), &Query::new(concept, Vec::new()));
+            send(stage, stage.actor(&who), concept, &staged);
         }
         progress.set_position((now / 60.0) as u64);
     }
     progress.finish_and_clear();
+}
+
+/// A layer's facts hide the world's, so those go with the query, which then counts as a turn.
+fn send(stage: &Stage<Record>, actor: ActorId, concept: Name, staged: &[(Name, Value)]) {
+    let own = staged.iter().filter(|(fact, _)| stage.supplies(fact)).cloned().collect();
+    let query = Query::new(concept, own);
+    let turn = (!query.facts.is_empty()).then(|| stage.runtime.with(Engine::begin_turn));
+    stage.runtime.dispatch(stage, actor, &query);
+    turn.into_iter().for_each(|turn| stage.runtime.with(|engine| engine.end_turn(actor, turn)));
 }
 
 fn set_facts<'a>(

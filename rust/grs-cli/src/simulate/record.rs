@@ -114,7 +114,7 @@ impl Audience for Record {
             Event::Problem(Problem::MissingPlaceholder { .. } | Problem::UnknownConcept { .. }) => {
             }
             Event::Problem(problem) => self.problems.push(problem.to_string()),
-            Event::FactChanged { .. } => {}
+            Event::FactChanged { .. } | Event::News(..) => {}
         }
     }
 

@@ -55,7 +55,11 @@ impl Catalog {
         }
         rules.sort_by_cached_key(|it| (it.misses().count(), it.block.is_some(), Reverse(it.rank)));
 
-        let unrefused = if rank.is_some() { Outcome::WouldFire } else { Outcome::NoMatch };
+        let unrefused = match rank {
+            _ if snapshot.mistype.is_some() => Outcome::Mistyped,
+            Some(_) => Outcome::WouldFire,
+            None => Outcome::NoMatch,
+        };
         Explanation {
             who: snapshot.who.clone(),
             concept: snapshot.concept.clone(),
@@ -63,6 +67,7 @@ impl Catalog {
             best,
             rules,
             hint: None,
+            mistype: snapshot.mistype.clone(),
         }
     }
 

@@ -10,7 +10,7 @@ use super::planter::Planter;
 use super::tree::{Forest, NodeId};
 use super::{Catalog, LinkedRule, LinkedTerm};
 use crate::name::supplied::{CONCEPT, FROM_DISTANCE, RANDOMNUM, SPEAKERS_NEARBY, WHO};
-use crate::{Name, Value, template};
+use crate::{Name, Value};
 
 pub(super) struct Index {
     pub forest: Forest,
@@ -65,14 +65,15 @@ impl Default for Index {
 
 impl Index {
     pub fn build(catalog: &mut Catalog) -> Self {
-        let shown = shown_facts(catalog);
+        let (shown, taken) = (shown_facts(catalog), taken_facts(catalog));
         let concepts: Vec<Name> = catalog.concepts.keys().cloned().collect();
         concepts.iter().for_each(|concept| _ = catalog.symbols.add_text(concept));
         let catalog = &*catalog;
         let facts_of = |place: usize| {
             let rule = &catalog.rules[place];
             let tested = catalog.terms_of(rule).flat_map(|(term, _)| &term.facts);
-            tested.chain(rule.groups.iter().flat_map(|&group| &shown[group])).copied()
+            let shown = rule.groups.iter().flat_map(|&group| &shown[group]);
+            tested.chain(shown).chain(taken.get(&place).into_iter().flatten()).copied()
         };
         let mut index = Self {
             buckets: vec![Bucket::default(); catalog.symbols.texts.len()],
@@ -121,18 +122,24 @@ impl Index {
     }
 }
 
-/// The facts in each group's placeholders, inner groups included.
+/// The facts that rules copy or hand to verbs, by the places of the few that do.
+fn taken_facts(catalog: &mut Catalog) -> FxHashMap<usize, Vec<FactId>> {
+    let mut taken: FxHashMap<usize, Vec<FactId>> = FxHashMap::default();
+    for (place, rule) in catalog.rules.iter().enumerate() {
+        for fact in rule.definition.facts_taken() {
+            taken.entry(place).or_default().push(catalog.symbols.add_fact(fact));
+        }
+    }
+    taken
+}
+
+/// The facts in each group's placeholders and effects, inner groups included.
 fn shown_facts(catalog: &mut Catalog) -> Vec<Vec<FactId>> {
     let Catalog { groups, symbols, .. } = catalog;
     let mut shown: Vec<Vec<FactId>> = Vec::with_capacity(groups.len());
     for group in groups.iter() {
-        let texts = group.definition.lines.iter().filter(|line| line.text.contains('{'));
-        shown.push(
-            texts
-                .flat_map(|it| template::facts_in(&it.text))
-                .map(|it| symbols.add_fact(&it))
-                .collect(),
-        );
+        let facts = group.definition.lines.iter().flat_map(|line| line.facts_taken());
+        shown.push(facts.map(|it| symbols.add_fact(&it)).collect());
     }
     let outer: Vec<_> =
         groups.iter().enumerate().filter(|(_, it)| !it.inner_groups.is_empty()).collect();
@@ -148,6 +155,11 @@ fn shown_facts(catalog: &mut Catalog) -> Vec<Vec<FactId>> {
 impl Catalog {
     fn bucket(&self, concept: &Name) -> Option<&Bucket> {
         self.index.buckets.get(self.symbols.texts.get_index_of(concept)?)
+    }
+
+    /// Whether any rule demands no particular concept.
+    pub(crate) fn has_general_rules(&self) -> bool {
+        !self.index.general_rules.is_empty()
     }
 
     /// The rules that some query with this concept could match, in order of name.

@@ -15,7 +15,7 @@ pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
         if let Some(id) = &line.id {
             return id.clone();
         }
-        let hash = fnv1a(&line.text) >> 16;
+        let hash = stable_hash(&line.text.nfc().collect::<String>()) >> 16;
         let stem = format!("{}:{hash:012x}", group.name.folded());
         loop {
             let key = match *seen.entry(hash).and_modify(|count| *count += 1).or_insert(1) {
@@ -29,10 +29,10 @@ pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
     })
 }
 
-fn fnv1a(text: &str) -> u64 {
-    let composed: String = text.nfc().collect();
+/// FNV-1a, which is the same on every machine and in every release.
+pub fn stable_hash(text: &str) -> u64 {
     // The closing zeros spread the last letters into the high bits, which are the ones kept.
-    let bytes = composed.bytes().chain([0; 4]);
+    let bytes = text.bytes().chain([0; 4]);
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
     })

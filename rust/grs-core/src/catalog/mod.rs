@@ -6,6 +6,7 @@ mod keys;
 mod line_key;
 mod link;
 mod planter;
+mod ranges;
 mod search;
 mod tree;
 
@@ -15,8 +16,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use keys::{FactId, Key};
-pub use line_key::line_keys;
+pub use line_key::{line_keys, stable_hash};
 pub use link::LinkError;
+pub(crate) use ranges::Ranges;
 pub use search::{Keyed, Rank, Search};
 
 use crate::database::{ConceptTiming, Condition, Group, Rule};

@@ -1,5 +1,7 @@
 //! What a folder of sheets says, as plain data. Things refer to each other by name.
 
+mod effects;
+pub mod mind;
 mod nesting;
 mod notation;
 mod pattern;
@@ -9,11 +11,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use effects::{Effect, Effects, Verb};
 pub use nesting::{NestingProblem, nesting_problems};
 pub use notation::{Listed, Literal, QUOTES};
 pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
 
-use crate::{Name, Score, Time, Value};
+use crate::{Name, Score, Span, Time, Value, template};
 
 /// A game's own `x_` columns, by header.
 pub type Extra = BTreeMap<String, String>;
@@ -25,6 +28,25 @@ pub struct Database {
     pub criteria: Vec<Criterion>,
     pub rules: Vec<Arc<Rule>>,
     pub groups: Vec<Arc<Group>>,
+    pub verbs: Vec<Verb>,
+    pub actors: Vec<Character>,
+    pub mind: mind::MindSheets,
+}
+
+impl Database {
+    /// Of its rules, and then of its lines.
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        let lines = self.groups.iter().flat_map(|group| &group.lines);
+        let own = self.rules.iter().flat_map(|rule| rule.effects.iter());
+        own.chain(lines.flat_map(|line| line.effects.iter()))
+    }
+}
+
+/// A row of the actors sheet, with a part for each layer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Character {
+    pub name: Name,
+    pub mind: mind::Temperament,
 }
 
 /// A fact that the game supplies.
@@ -103,12 +125,28 @@ pub struct Rule {
     pub tier: Tier,
     pub once: bool,
     pub per_actor: bool,
-    pub cooldown: Time,
+    pub cooldown: Span,
     pub groups: Vec<Name>,
     pub actor_writes: Vec<Write>,
     pub world_writes: Vec<Write>,
+    pub effects: Effects,
     pub extra: Extra,
     pub source: Source,
+}
+
+impl Rule {
+    pub fn writes(&self) -> impl Iterator<Item = &Write> {
+        self.actor_writes.iter().chain(&self.world_writes)
+    }
+
+    /// The facts that it copies or hands to a verb.
+    pub fn facts_taken(&self) -> impl Iterator<Item = &Name> {
+        let copied = self.writes().filter_map(|write| match &write.change {
+            Change::Copy(fact) => Some(fact),
+            _ => None,
+        });
+        copied.chain(self.effects.facts())
+    }
 }
 
 /// The flags `first` and `last`. A greater tier goes before a lesser.
@@ -146,13 +184,15 @@ pub struct Write {
     pub fact: Name,
     pub change: Change,
     /// Zero is for ever.
-    pub lifetime: Time,
+    pub lifetime: Span,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Set(Value),
     Add(Value),
+    /// Another fact, as the query saw it.
+    Copy(Name),
     Erase,
 }
 
@@ -187,6 +227,7 @@ pub struct Line {
     pub resay_delay: Time,
     pub weight: f64,
     pub then: Option<Arc<FollowUp>>,
+    pub effects: Effects,
     pub id: Option<Name>,
     pub audio: String,
     pub extra: Extra,
@@ -204,6 +245,7 @@ impl Default for Line {
             resay_delay: Time::ZERO,
             weight: 1.0,
             then: None,
+            effects: Effects::default(),
             id: None,
             audio: String::new(),
             extra: Extra::new(),
@@ -212,6 +254,12 @@ impl Default for Line {
 }
 
 impl Line {
+    /// The facts that it shows or hands to a verb.
+    pub fn facts_taken(&self) -> impl Iterator<Item = Name> {
+        let shown = self.text.contains('{').then(|| template::facts_in(&self.text));
+        shown.into_iter().flatten().chain(self.effects.facts().cloned())
+    }
+
     /// The group that this line draws from, if it is of that kind.
     pub fn inner_group(&self) -> Option<Name> {
         (self.kind == ResponseKind::Group).then(|| Name::new(&self.text))

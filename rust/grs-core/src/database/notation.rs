@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write as _};
 
 use super::{
-    Change, Comparison, Condition, Delay, FollowUp, Operand, Pattern, Priority, Reference, Target,
-    Term, Test, Write,
+    Change, Comparison, Condition, Delay, Effect, FollowUp, Operand, Pattern, Priority, Reference,
+    Target, Term, Test, Write,
 };
 use crate::{Name, Value};
 
@@ -121,6 +121,7 @@ impl Display for Write {
         write!(f, "{}:", self.fact)?;
         match &self.change {
             Change::Set(value) => Literal(value).fmt(f)?,
+            Change::Copy(fact) => write!(f, "${fact}")?,
             Change::Erase => f.write_str("missing")?,
             Change::Add(step) => {
                 let step = Literal(step).to_string();
@@ -129,6 +130,23 @@ impl Display for Write {
         }
         if self.lifetime.is_zero() { Ok(()) } else { write!(f, ":{}", self.lifetime) }
     }
+}
+
+impl Display for Effect {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.verb.fmt(f)?;
+        self.arguments.iter().try_for_each(|argument| match argument {
+            Operand::Fact(fact) => write!(f, " {{{fact}}}"),
+            Operand::Literal(Value::Text(word)) if needs_no_quotes(word) => write!(f, " {word}"),
+            Operand::Literal(value) => write!(f, " {}", Literal(value)),
+        })
+    }
+}
+
+fn needs_no_quotes(word: &Name) -> bool {
+    word.as_str().starts_with(|it: char| it.is_ascii_alphabetic())
+        && word.as_str().bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+        && word.folded().parse::<bool>().is_err()
 }
 
 impl Display for FollowUp {

@@ -39,6 +39,15 @@ pub enum Operand {
     Fact(Name),
 }
 
+impl Operand {
+    pub fn fact(&self) -> Option<&Name> {
+        match self {
+            Self::Fact(name) => Some(name),
+            Self::Literal(_) => None,
+        }
+    }
+}
+
 impl Condition {
     pub fn holds(&self, facts: &impl Facts) -> bool {
         let value = facts.get(&self.fact);
@@ -47,11 +56,7 @@ impl Condition {
 
     /// The fact that is tested, then those it is compared with.
     pub fn facts(&self) -> impl Iterator<Item = &Name> {
-        let others = self.operands().filter_map(|operand| match operand {
-            Operand::Fact(name) => Some(name),
-            Operand::Literal(_) => None,
-        });
-        std::iter::once(&self.fact).chain(others)
+        std::iter::once(&self.fact).chain(self.operands().filter_map(Operand::fact))
     }
 
     /// The values that the fact is compared with.
@@ -66,6 +71,26 @@ impl Condition {
         self.literals().filter_map(|value| match value {
             Value::Text(text) => Some(text),
             _ => None,
+        })
+    }
+
+    /// Whether it compares sizes, and does not allow for text as well.
+    pub(crate) fn is_range(&self) -> bool {
+        self.pattern.sides.iter().flatten().any(Test::is_range) && self.texts().next().is_none()
+    }
+
+    /// A fact that holds text, if nothing but that keeps one of the sides from holding.
+    pub(crate) fn text_in_range<'a>(&'a self, facts: &impl Facts) -> Option<&'a Name> {
+        let is_text = |fact: &&Name| matches!(facts.get(fact), Some(Value::Text(_)));
+        let culprit = |test: &'a Test| match test {
+            Test::Compare(_, operand) if test.is_range() => {
+                std::iter::once(&self.fact).chain(operand.fact()).find(is_text)
+            }
+            _ => None,
+        };
+        self.pattern.sides.iter().filter(|_| self.is_range()).find_map(|side| {
+            let failing = side.iter().filter(|test| !test.holds(facts.get(&self.fact), facts));
+            failing.map(culprit).collect::<Option<Vec<_>>>()?.pop()
         })
     }
 
@@ -102,6 +127,10 @@ impl Test {
             Comparison::Greater => value.compare(other).is_some_and(Ordering::is_gt),
             Comparison::AtLeast => value.compare(other).is_some_and(Ordering::is_ge),
         }
+    }
+
+    fn is_range(&self) -> bool {
+        matches!(self, Self::Compare(it, _) if !matches!(it, Comparison::Equal | Comparison::NotEqual))
     }
 
     fn equal_text(&self) -> Option<&Name> {

@@ -7,10 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::follow_ups::Planned;
 use super::history::History;
+use super::layers::Membership;
 use super::memory::Claim;
-use super::speech::Playing;
+use super::speech::{Playing, Utterance};
 use super::timeline::{Timer, TimerKey};
-use super::{Due, Engine};
+use super::{Due, Engine, PerResponse};
 use crate::database::Priority;
 use crate::{ActorId, Name, Query, StoreId, Time};
 
@@ -28,6 +29,8 @@ pub struct ActorProfile {
     /// 0 takes the host's default.
     pub nearby_radius: f64,
     pub idle: Option<Idle>,
+    /// It takes part in nothing, and keeps its memory and its id.
+    pub is_disabled: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +50,7 @@ impl ActorProfile {
             talk_group: Name::new(""),
             nearby_radius: 0.0,
             idle: None,
+            is_disabled: false,
         }
     }
 }
@@ -56,9 +60,12 @@ pub(super) struct Actor {
     pub store: StoreId,
     pub history: History,
     pub claim: Claim,
-    /// Its key among the present actors.
+    /// Set while it is in the scene. It is its key among the present actors.
     pub arrival: Option<u64>,
+    pub layers: Membership,
     pub playing: Vec<Playing>,
+    /// What starts once that has ended, unless it is interrupted.
+    pub next: Option<Box<PerResponse<Utterance>>>,
     /// Of what it is playing.
     pub priority: Priority,
     pub follow_ups: BTreeSet<TimerKey>,
@@ -70,6 +77,10 @@ pub(super) struct Actor {
 }
 
 impl Actor {
+    pub fn is_in_play(&self) -> bool {
+        self.arrival.is_some() && !self.profile.is_disabled
+    }
+
     pub fn is_busy(&self) -> bool {
         !self.playing.is_empty() && self.priority != Priority::Background
     }
@@ -108,7 +119,9 @@ impl Engine {
             history: History::default(),
             claim: Claim::default(),
             arrival: None,
+            layers: Membership::default(),
             playing: Vec::new(),
+            next: None,
             priority: Priority::default(),
             follow_ups: BTreeSet::new(),
             idle_timer: None,
@@ -134,10 +147,17 @@ impl Engine {
     }
 
     pub(crate) fn set_profile(&mut self, id: ActorId, profile: ActorProfile) {
+        if profile.is_disabled {
+            self.take_out_of_play(id);
+        }
         let Some(actor) = self.actors.get_mut(&id) else { return };
         let old = std::mem::replace(&mut actor.profile, profile);
         let new = &actor.profile;
-        if actor.arrival.is_some() && old.name != new.name {
+        if old.is_disabled {
+            self.bring_into_play(id);
+            return self.start_timers(id);
+        }
+        if actor.is_in_play() && old.name != new.name {
             self.by_name.remove(&old.name, id);
             self.by_name.add(&new.name, id);
         }
@@ -158,28 +178,42 @@ impl Engine {
         let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.arrival.is_none()) else {
             return;
         };
-        self.present.insert(*actor.arrival.insert(self.timeline.next_serial()), id);
-        self.by_name.add(&actor.profile.name, id);
+        actor.arrival = Some(self.timeline.next_serial());
+        self.bring_into_play(id);
     }
 
-    /// Takes the actor out of play, with its response, its follow-ups and its waiting query.
-    /// Returns whether it was playing anything.
+    fn bring_into_play(&mut self, id: ActorId) {
+        if let Some(actor) = self.actors.get(&id).filter(|actor| actor.is_in_play()) {
+            self.present.extend(actor.arrival.map(|arrival| (arrival, id)));
+            self.by_name.add(&actor.profile.name, id);
+        }
+    }
+
+    /// Takes the actor out of the scene. Returns whether it was playing anything.
     pub fn leave(&mut self, id: ActorId) -> bool {
         self.shelve_loaded_plans(id);
-        let Some(actor) = self.actors.get_mut(&id) else { return false };
-        let Some(arrival) = actor.arrival.take() else { return false };
-        let was_playing = !actor.playing.is_empty();
-        self.present.remove(&arrival);
+        let was_playing = self.is_playing(id);
+        self.take_out_of_play(id);
+        if let Some(actor) = self.actors.get_mut(&id) {
+            actor.arrival = None;
+        }
+        was_playing
+    }
+
+    /// With its response, its follow-ups and its waiting query.
+    fn take_out_of_play(&mut self, id: ActorId) {
+        let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else { return };
+        actor.arrival.iter().for_each(|arrival| _ = self.present.remove(arrival));
         self.by_name.remove(&actor.profile.name, id);
         self.timeline.cancel(actor.idle_timer.take());
         self.waiting.retain(|&waiter, kept| waiter != id && kept.query.sender_id() != Some(id));
         self.cancel_follow_ups(id);
         self.stop(id);
-        was_playing
     }
 
+    /// Whether it is in the scene, and not disabled.
     pub fn is_present(&self, id: ActorId) -> bool {
-        self.actors.get(&id).is_some_and(|actor| actor.arrival.is_some())
+        self.actors.get(&id).is_some_and(Actor::is_in_play)
     }
 
     /// In order of arrival.
@@ -214,7 +248,8 @@ impl Engine {
     pub(super) fn restart_idle(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         self.timeline.cancel(actor.idle_timer.take());
-        let (Some(idle), Some(arrival)) = (&actor.profile.idle, actor.arrival) else { return };
+        let arrival = actor.arrival.filter(|_| actor.is_in_play());
+        let (Some(idle), Some(arrival)) = (&actor.profile.idle, arrival) else { return };
         let now = self.timeline.now();
         let due = actor.idles_at.take().filter(|&due| due >= now).unwrap_or_else(|| {
             let mut seconds = idle.interval.seconds();

@@ -5,7 +5,12 @@ use smallvec::SmallVec;
 
 use super::history::Availability;
 use super::{Computed, Engine, Gathered};
-use crate::{ActorId, Query, Rank, Search, Verdict};
+use crate::database::FactKind;
+use crate::layer::Mistype;
+use crate::{ActorId, Facts, Name, Query, Rank, Search, Value, Verdict};
+
+/// Bounds the memory of a game that makes up a concept for each query.
+const CONCEPTS_PREPARED: usize = 256;
 
 type Winners = SmallVec<[usize; 4]>;
 
@@ -28,9 +33,8 @@ impl Engine {
         let mut best = None;
         let mut tied: SmallVec<[(&Gathered, Winners); 2]> = SmallVec::new();
         // Computing a bound fact runs the game's code, which may have made an actor busy.
-        for candidate in candidates
-            .iter()
-            .filter(|it| computed.is_empty() || self.could_take(it.actor, &query.concept))
+        for candidate in
+            candidates.iter().filter(|it| computed.is_empty() || self.could_take(it.actor, query))
         {
             let rank = self.rank(&mut search, query, candidate, computed);
             if rank > best {
@@ -56,7 +60,46 @@ impl Engine {
     ) -> Option<Rank> {
         let availability = self.availability(gathered.actor)?;
         let scope = self.scope(query, gathered, computed);
-        search.run(&self.catalog, &scope, |rule| availability.block(rule).is_none())
+        let only = query.occasion.as_ref().and_then(|it| it.only_rule.as_ref());
+        search.run(&self.catalog, &scope, |rule| {
+            availability.block(rule).is_none()
+                && only.is_none_or(|only| *only == self.catalog.rule(rule).name)
+        })
+    }
+
+    /// Works out, once for each concept, which facts [`Self::find_mistype`] must look at.
+    pub(crate) fn prepare_for_strictness(&mut self, query: &Query) {
+        if query.occasion.as_ref().is_none_or(|it| !it.is_strict) {
+            return;
+        }
+        if self.ranges.len() >= CONCEPTS_PREPARED {
+            self.ranges.clear();
+        }
+        self.ranges.entry(query.concept.clone()).or_insert_with(|| {
+            let is_always_a_number = |fact: &Name| {
+                let mut families = self.layers.iter().filter_map(|it| it.kind.family(fact));
+                families.any(|family| family.kind == FactKind::Number)
+            };
+            let mut ranges = self.catalog.ranges(&query.concept);
+            ranges.retain(|fact, _| !is_always_a_number(fact));
+            ranges
+        });
+    }
+
+    pub(crate) fn find_mistype(
+        &self,
+        query: &Query,
+        gathered: &Gathered,
+        computed: &Computed,
+    ) -> Option<Mistype> {
+        query.occasion.as_ref().filter(|it| it.is_strict)?;
+        let (ranges, availability) =
+            (self.ranges.get(&query.concept)?, self.availability(gathered.actor)?);
+        let scope = self.scope(query, gathered, computed);
+        let texts = ranges.iter().filter(|(it, _)| matches!(scope.get(it), Some(Value::Text(_))));
+        let suspects = texts.flat_map(|(_, rules)| rules);
+        let mut available = suspects.filter(|&&rule| availability.block(rule).is_none());
+        available.find_map(|&rule| self.catalog.mistype(rule, &scope))
     }
 
     pub(super) fn availability(&self, id: ActorId) -> Option<Availability<'_>> {

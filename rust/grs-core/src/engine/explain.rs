@@ -29,6 +29,9 @@ impl Engine {
         let blocks = self.catalog.rules_for(concept).into_iter().filter_map(|place| {
             availability.block(place).map(|block| (self.catalog.rule(place).name.clone(), block))
         });
+        let supplied = query.occasion.iter().flat_map(|it| it.facts.iter());
+        let mut occasion: Vec<_> = supplied.map(|(fact, it)| (fact.clone(), it.clone())).collect();
+        occasion.sort_by(|a, b| a.0.cmp(&b.0));
         Some(Snapshot {
             who: self.actor_name(gathered.actor)?.clone(),
             concept: concept.clone(),
@@ -36,7 +39,9 @@ impl Engine {
             uncomputed,
             unused: stated.filter(|fact| self.catalog.fact_id(fact).is_none()).cloned().collect(),
             blocks: blocks.collect(),
-            refusal: self.refusal_in_full(gathered.actor, concept),
+            refusal: self.refusal_in_full(gathered.actor, query),
+            mistype: self.find_mistype(query, gathered, computed),
+            occasion,
         })
     }
 
@@ -47,7 +52,10 @@ impl Engine {
         computed: &Computed,
     ) -> Option<Explanation> {
         let hint = match self.is_present(gathered.actor) {
-            true => self.concept_problem(&query.concept).map(|problem| problem.to_string()),
+            true => self.concept_problem(query).map(|problem| problem.to_string()),
+            false if self.actors.get(&gathered.actor)?.profile.is_disabled => {
+                Some("The actor is disabled, and says nothing until it is enabled.".into())
+            }
             false => Some("The actor is not in the scene, and says nothing until it is.".into()),
         };
         let snapshot = self.snapshot(query, gathered, computed)?;

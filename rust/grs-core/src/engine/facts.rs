@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Engine;
 use super::timeline::{Timeline, Timer, TimerKey};
-use crate::{Event, Name, StoreId, Time, Value};
+use crate::{Event, Name, Span, StoreId, Time, Value};
 
 pub(super) type Entries = FxHashMap<Name, Entry>;
 
@@ -20,6 +20,8 @@ pub(super) struct Store {
     pub copied_at: u64,
     created_at: u64,
     is_quiet: bool,
+    /// Whether any entry may have a lifetime in turns.
+    pub counts_turns: bool,
 }
 
 #[derive(Clone)]
@@ -30,6 +32,8 @@ pub(super) struct Entry {
     pub written_at: u64,
     pub has_initial: bool,
     pub expiry: Option<TimerKey>,
+    /// How many more it lasts for.
+    pub turns: Option<u32>,
 }
 
 impl Store {
@@ -50,6 +54,7 @@ impl Store {
                 written_at: 0,
                 has_initial: true,
                 expiry: None,
+                turns: None,
             };
             self.entries.entry(name.clone()).or_insert(fresh).has_initial = true;
         }
@@ -117,14 +122,19 @@ impl Engine {
         });
         let written_at = self.timeline.next_serial();
         let Some(entry) = store.entries.get_mut(name) else {
-            let entry =
-                value.map(|it| Entry { value: Some(it), written_at, has_initial: false, expiry });
+            let entry = value.map(|it| Entry {
+                value: Some(it),
+                written_at,
+                has_initial: false,
+                expiry,
+                turns: None,
+            });
             return entry.map(|it| store.entries.insert(name.clone(), it)).is_some()
                 && !store.is_quiet;
         };
         let has_changed = differ(entry.value.as_ref(), value.as_ref());
         self.timeline.cancel(std::mem::replace(&mut entry.expiry, expiry));
-        (entry.value, entry.written_at) = (value, written_at);
+        (entry.value, entry.written_at, entry.turns) = (value, written_at, None);
         if entry.value.is_none() && !entry.has_initial {
             store.entries.remove(name);
         }
@@ -136,8 +146,20 @@ impl Engine {
     }
 
     /// How long until a stored fact expires, if it does.
-    pub fn lifetime_left(&self, id: StoreId, fact: &Name) -> Option<Time> {
-        Some(self.stores.get(&id)?.entries.get(fact)?.expiry?.due - self.now())
+    pub fn lifetime_left(&self, id: StoreId, fact: &Name) -> Option<Span> {
+        let entry = self.stores.get(&id)?.entries.get(fact)?;
+        let seconds = || Some(Span::Seconds(entry.expiry?.due - self.now()));
+        entry.turns.map(Span::Turns).or_else(seconds)
+    }
+
+    /// The stored facts whose folded names start so, in order of name.
+    pub fn facts_under(&self, id: StoreId, prefix: &str) -> Vec<(&Name, &Value)> {
+        let entries = self.stores.get(&id).into_iter().flat_map(|store| &store.entries);
+        let under = entries.filter(|(name, _)| name.folded().starts_with(prefix));
+        let mut facts: Vec<_> =
+            under.filter_map(|(name, entry)| Some((name, entry.value.as_ref()?))).collect();
+        facts.sort_by_key(|&(name, _)| name);
+        facts
     }
 
     /// The names of a store's facts, stored and bound.
@@ -193,6 +215,7 @@ impl Engine {
             entry.expiry =
                 due.map(|due| self.timeline.schedule(due, Timer::Expiry(id, name.clone())));
             entry.written_at = self.timeline.next_serial();
+            store.counts_turns |= entry.turns.is_some();
             store.entries.insert(name, entry);
         }
         store.fill_in_initial();

@@ -4,13 +4,20 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::countdown::Countdown;
 use super::history::{Availability, History};
 use super::performance::{Drawn, LineAt, PerResponse};
 use super::rounds::{self, Pick};
 use super::scope::percent;
-use super::{Computed, Engine, Gathered, Performance};
+use super::{Computed, Engine, Gathered, Performance, effects};
 use crate::database::{Change, Rule, Write};
-use crate::{ActorId, Catalog, Problem, Query, Rendition, StoreId, Value};
+use crate::layer::{Call, Manner};
+use crate::{
+    ActorId, Catalog, Facts, Name, Problem, Query, Rendition, Response, Span, StoreId, Value,
+};
+
+/// The facts that a rule copies, as the query saw them.
+type Copies = Vec<(Name, Value)>;
 
 impl Engine {
     /// Uses up a response of each listed group. `None`, with nothing used up, if all lost their odds.
@@ -27,26 +34,44 @@ impl Engine {
         })
     }
 
+    /// Returns the effects, which are still to run. `said` is given the responses.
     pub(crate) fn fire(
         &mut self,
         performance: &Performance,
         renditions: PerResponse<Rendition>,
-        query: &Query,
-        gathered: &Gathered,
-        computed: &Computed,
-    ) {
-        let (utterances, problems) =
-            performance.compose(renditions, &query.concept, &self.scope(query, gathered, computed));
+        (query, gathered, computed): (&Query, &Gathered, &Computed),
+        said: Option<&mut Vec<Arc<Response>>>,
+    ) -> Vec<Call> {
+        let (rule, actor) = (performance.definition(), performance.actor);
+        let scope = self.scope(query, gathered, computed);
+        let (mut utterances, mut problems) =
+            performance.compose(renditions, &query.concept, &scope);
+        let calls = effects::calls(performance, &scope, &mut problems);
+        let copy = |write: &Write| match &write.change {
+            Change::Copy(fact) => Some((fact.clone(), scope.get(fact)?.clone())),
+            _ => None,
+        };
+        let copies: Copies = rule.writes().filter_map(copy).collect();
+        drop(scope);
         problems.into_iter().for_each(|problem| self.report(problem));
-        self.write_memory(performance.definition(), performance.actor);
+        self.write_memory(rule, actor, &copies);
         if utterances.is_empty() {
-            return;
+            return calls;
         }
         if !self.catalog.timing(&query.concept).cooldown.is_zero() {
             self.concepts_started.insert(query.concept.clone(), self.now());
         }
-        self.take_the_floor(performance.actor, &query.concept);
-        self.speak(performance.actor, utterances, query.sender_id());
+        self.number(&mut utterances);
+        if let Some(said) = said {
+            said.extend(utterances.iter().map(|it| Arc::clone(&it.response)));
+        }
+        if query.manner() == Manner::Follows && self.is_playing(actor) {
+            self.speak_next(actor, utterances);
+        } else {
+            self.take_the_floor(actor, &query.concept);
+            self.speak(actor, utterances, query.sender_id());
+        }
+        calls
     }
 
     fn draw(&mut self, catalog: &Catalog, group: usize, actor: ActorId) -> Option<Drawn> {
@@ -75,23 +100,38 @@ impl Engine {
         Some(if per_actor { &mut self.actors.get_mut(&actor)?.history } else { &mut self.history })
     }
 
-    fn write_memory(&mut self, rule: &Rule, actor: ActorId) {
+    fn write_memory(&mut self, rule: &Rule, id: ActorId, copies: &Copies) {
         let now = self.now();
-        if (rule.once || !rule.cooldown.is_zero())
-            && let Some(history) = self.history_mut(actor, rule.per_actor)
+        if (rule.once || !rule.cooldown.time().is_zero())
+            && let Some(history) = self.history_mut(id, rule.per_actor)
         {
             history.rules.insert(rule.name.clone(), now);
         }
-        if let Some(store) = self.actors.get(&actor).map(|actor| actor.store) {
-            rule.actor_writes.iter().for_each(|write| self.apply(rule, write, store));
+        if let Some(actor) = self.actors.get_mut(&id) {
+            if let Span::Turns(turns) = rule.cooldown {
+                let countdown = Countdown { turns, started_at: self.timeline.next_serial() };
+                actor.history.countdowns.insert(rule.name.clone(), countdown);
+            }
+            let (store, lifetimes) = (actor.store, rule.actor_writes.iter().map(|it| it.lifetime));
+            if actor.layers.is_empty()
+                && lifetimes.chain([rule.cooldown]).any(|span| matches!(span, Span::Turns(_)))
+            {
+                let who = actor.profile.name.clone();
+                self.report(Problem::NoTurns { rule: rule.name.clone(), who });
+            }
+            rule.actor_writes.iter().for_each(|write| self.apply(rule, write, store, copies));
         }
-        rule.world_writes.iter().for_each(|write| self.apply(rule, write, self.world));
+        rule.world_writes.iter().for_each(|write| self.apply(rule, write, self.world, copies));
     }
 
-    fn apply(&mut self, rule: &Rule, write: &Write, store: StoreId) {
+    fn apply(&mut self, rule: &Rule, write: &Write, store: StoreId, copies: &Copies) {
         let value = match &write.change {
             Change::Set(value) => Some(value.clone()),
             Change::Erase => None,
+            Change::Copy(fact) => match copies.iter().find(|(copied, _)| copied == fact) {
+                Some((_, value)) => Some(value.clone()),
+                None => return,
+            },
             Change::Add(step) => {
                 let start = self.catalog.defaults.get(&write.fact).unwrap_or(&Value::Int(0));
                 let sum = self.stored_fact(store, &write.fact).unwrap_or(start).plus(step);
@@ -102,6 +142,6 @@ impl Engine {
                 Some(sum.unwrap_or_else(|| step.clone()))
             }
         };
-        self.write_fact(store, write.fact.clone(), value, write.lifetime);
+        self.write_fact_for(store, &write.fact, value, write.lifetime);
     }
 }

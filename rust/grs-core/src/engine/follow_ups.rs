@@ -96,7 +96,7 @@ impl Engine {
 
     /// Schedules the shelved follow-ups of an actor that is in play, unless their time has passed.
     pub(super) fn resume_follow_ups(&mut self, speaker: ActorId) {
-        let Some(actor) = self.actors.get_mut(&speaker).filter(|it| it.arrival.is_some()) else {
+        let Some(actor) = self.actors.get_mut(&speaker).filter(|it| it.is_in_play()) else {
             return;
         };
         let now = self.timeline.now();

@@ -2,13 +2,17 @@
 //!
 //! It is keyed by names and line ids, so it holds when databases are swapped or unloaded.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::countdown::Countdown;
 use crate::catalog::LinkedGroup;
 use crate::database::Order;
-use crate::{Block, Catalog, Name, Time};
+use crate::layer::Section;
+use crate::{Block, Catalog, Name, Span, Time};
 
 #[derive(Clone, Default)]
 pub(super) struct History {
@@ -19,7 +23,13 @@ pub(super) struct History {
     pub rounds: FxHashMap<Name, Round>,
     /// When the actor that owns this history last ended a response.
     pub silent_since: Option<Time>,
+    /// That actor's cooldowns in turns, by rule.
+    pub countdowns: FxHashMap<Name, Countdown>,
+    pub sections: Sections,
 }
+
+/// By layer.
+pub(super) type Sections = BTreeMap<Cow<'static, str>, Box<dyn Section>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Round {
@@ -33,6 +43,8 @@ impl History {
             && self.lines.is_empty()
             && self.rounds.is_empty()
             && self.silent_since.is_none()
+            && self.countdowns.is_empty()
+            && self.sections.is_empty()
     }
 }
 
@@ -69,9 +81,15 @@ impl<'a> Availability<'a> {
             if definition.once {
                 return Some(Block::Spent);
             }
-            if fired + definition.cooldown > self.now {
-                return Some(Block::CoolingDown(fired + definition.cooldown - self.now));
+            let ready = fired + definition.cooldown.time();
+            if ready > self.now {
+                return Some(Block::CoolingDown(ready - self.now));
             }
+        }
+        if let Span::Turns(most) = definition.cooldown
+            && let Some(countdown) = self.own.countdowns.get(&definition.name)
+        {
+            return Some(Block::TurnsLeft(countdown.turns.min(most)));
         }
         let dry = rule.groups.iter().find(|&&group| !self.has_response(group))?;
         Some(Block::NothingAvailable { group: self.catalog.groups[*dry].definition.name.clone() })

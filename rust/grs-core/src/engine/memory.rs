@@ -53,10 +53,11 @@ pub(super) enum Claim {
 }
 
 impl Engine {
-    /// The present actor that holds the id which this one wants.
+    /// The actor in the scene that holds the id which this one wants.
     pub(crate) fn rival_for_memory(&self, id: ActorId) -> Option<ActorId> {
+        let is_in_scene = |it| self.actors.get(&it).is_some_and(|actor| actor.arrival.is_some());
         match self.memories.get(self.actors.get(&id)?.profile.memory_id.as_ref()?)? {
-            &Memory::HeldBy(holder) if holder != id && self.is_present(holder) => Some(holder),
+            &Memory::HeldBy(holder) if holder != id && is_in_scene(holder) => Some(holder),
             _ => None,
         }
     }
@@ -92,6 +93,7 @@ impl Engine {
         if let Some(actor) = self.actors.get_mut(&id) {
             actor.claim = Claim::Holds(wanted, receipt);
         }
+        self.refresh_layers_of(id);
     }
 
     fn recall(

@@ -3,11 +3,14 @@
 
 mod actors;
 mod choosing;
+mod countdown;
+mod effects;
 mod explain;
 mod facts;
 mod firing;
 mod follow_ups;
 mod history;
+mod layers;
 mod memory;
 mod performance;
 mod remote;
@@ -29,16 +32,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
 pub(crate) use choosing::Choice;
+pub use countdown::Turn;
 pub(crate) use follow_ups::Errand;
 pub(crate) use performance::{PerResponse, Performance};
 pub use remote::{RemoteError, RemoteLine};
-pub use saves::{SAVE_VERSION, SaveError};
+pub use saves::{Exact, SAVE_VERSION, SaveError};
 pub(crate) use scope::{Computed, Gathered, Wants};
 pub(crate) use timeline::Due;
 
+use crate::catalog::Ranges;
 use crate::database::Database;
+use crate::layer::LayerKind;
 use crate::query::Chain;
-use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Search, StoreId, Time};
+use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, StoreId, Time};
 
 /// Bounds the memory of a game that makes up a new bad name every frame.
 const PROBLEMS_REPORTED: usize = 1000;
@@ -73,6 +79,10 @@ pub struct Engine {
     /// The speaker whose follow-up is being sent now, until it is cancelled.
     pub(crate) errand_speaker: Option<ActorId>,
 
+    layers: Vec<layers::Slot>,
+    /// By concept, as strict queries have needed them.
+    ranges: FxHashMap<Name, Ranges>,
+    /// Of a loaded save, where they are not one actor's.
     layer_sections: serde_json::Map<String, serde_json::Value>,
     last_load: Option<follow_ups::LastLoad>,
 
@@ -83,7 +93,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, layers: &[&'static LayerKind]) -> Self {
         Self {
             databases: IndexMap::default(),
             catalog: Arc::default(),
@@ -104,6 +114,8 @@ impl Engine {
             wake_is_due: false,
             chain: Chain::default(),
             errand_speaker: None,
+            layers: layers.iter().map(|kind| layers::Slot::new(kind)).collect(),
+            ranges: FxHashMap::default(),
             layer_sections: serde_json::Map::new(),
             last_load: None,
             events: Vec::new(),
@@ -136,7 +148,10 @@ impl Engine {
     fn link(&mut self, databases: IndexMap<String, Arc<Database>>) -> Result<(), LinkError> {
         let in_order: Vec<&Database> = databases.values().map(Arc::as_ref).collect();
         self.catalog = Arc::new(Catalog::link(&in_order)?);
+        self.layers.iter_mut().for_each(|slot| slot.link(&in_order));
         self.databases = databases;
+        self.ranges.clear();
+        self.refresh_layers();
         Ok(())
     }
 
@@ -159,6 +174,7 @@ impl Engine {
         self.restore_initial_facts();
         self.reported.clear();
         self.unknown_concepts.clear();
+        self.refresh_layers();
     }
 
     /// The game clock, which loading a save sets.
@@ -175,25 +191,31 @@ impl Engine {
         (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
     }
 
-    pub(crate) fn report(&mut self, problem: Problem) {
+    /// Each is told of once.
+    pub fn report(&mut self, problem: Problem) {
         if self.reported.len() < PROBLEMS_REPORTED && self.reported.insert(problem.clone()) {
             self.events.push(Event::Problem(problem));
         }
     }
 
     /// Warns once of a concept that nothing could answer.
-    pub(crate) fn check_concept(&mut self, concept: &Name) {
-        let is_new = !self.catalog.mentions(concept)
+    pub(crate) fn check_concept(&mut self, query: &Query) {
+        let is_new = !self.catalog.mentions(&query.concept)
             && self.unknown_concepts.len() < PROBLEMS_REPORTED
-            && self.unknown_concepts.insert(concept.clone());
+            && self.unknown_concepts.insert(query.concept.clone());
         if is_new {
-            self.events.extend(self.concept_problem(concept).map(Event::Problem));
+            self.events.extend(self.concept_problem(query).map(Event::Problem));
         }
     }
 
-    fn concept_problem(&self, concept: &Name) -> Option<Problem> {
+    fn concept_problem(&self, query: &Query) -> Option<Problem> {
+        let concept = &query.concept;
         if self.databases.is_empty() {
             return Some(Problem::NoDatabase { concept: concept.clone() });
+        }
+        // Rules can tell a layer's queries by its facts, and need not name their concepts.
+        if query.occasion.is_some() && self.catalog.has_general_rules() {
+            return None;
         }
         (!self.catalog.mentions(concept)).then(|| {
             let nearest =

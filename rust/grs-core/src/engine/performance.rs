@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::speech::Utterance;
-use crate::database::{Delay, Group, Line, ResponseKind, Rule};
+use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule};
 use crate::{
     ActorId, Catalog, Cue, Facts, Name, PlayId, Problem, Rendition, Response, Time, pace, template,
 };
@@ -51,6 +51,15 @@ impl Performance {
 
     pub fn definition(&self) -> &Rule {
         self.catalog.rule(self.rule)
+    }
+
+    pub(super) fn for_each_effect(&self, mut visit: impl FnMut(&Effect)) {
+        self.definition().effects.iter().for_each(&mut visit);
+        for drawn in &self.drawn {
+            for &at in drawn.via.iter().chain([&drawn.spoken]) {
+                self.line(at).effects.iter().for_each(&mut visit);
+            }
+        }
     }
 
     fn group(&self, at: LineAt) -> &Group {

@@ -76,6 +76,7 @@ impl Engine {
             Arc::make_mut(&mut utterance.response).part = line.part;
             utterance.follow_ups.clear();
         }
+        self.number(&mut utterances);
         // A rule's responses arrive one by one, but play together.
         let latest = self.actors.get(&performance.actor).and_then(|actor| actor.playing.last());
         if !latest.is_some_and(|playing| playing.rule == line.rule && playing.part < line.part) {

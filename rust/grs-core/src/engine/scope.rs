@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use super::actors::Actor;
 use super::facts::Store;
+use super::layers::Providers;
 use crate::name::supplied::{
     CONCEPT, FROM, FROM_DISTANCE, RANDOMNUM, SECONDS_SILENT, SPEAKERS_NEARBY, WHO,
 };
@@ -53,6 +54,8 @@ pub(super) struct Scope<'a> {
     concept: Value,
     supplied: &'a [(&'static Name, Value)],
     own_bindings: Option<(StoreId, &'a Store)>,
+    /// `None` unless the actor has joined a layer.
+    providers: Option<Box<Providers<'a>>>,
     stores: SmallVec<[(StoreId, &'a Store, Origin); 4]>,
     computed: &'a Computed,
     defaults: &'a FxHashMap<Name, Value>,
@@ -78,6 +81,9 @@ impl Scope<'_> {
             Some(Lookup::Found(value, Origin::Supplied))
         })
         .or_else(|| {
+            Some(Lookup::Found(self.of_layers(self.providers.as_ref()?, fact)?, Origin::Supplied))
+        })
+        .or_else(|| {
             self.stores.iter().find_map(|&(id, store, origin)| {
                 if !store.bound.is_empty() && store.bound.contains(fact) {
                     self.computed_in(id, fact, origin)
@@ -87,6 +93,12 @@ impl Scope<'_> {
             })
         })
         .or_else(|| Some(Lookup::Found(self.defaults.get(fact)?, Origin::Default)))
+    }
+
+    #[inline(never)]
+    fn of_layers<'s>(&'s self, providers: &'s Providers, fact: &Name) -> Option<&'s Value> {
+        let occasion = self.query.occasion.as_ref();
+        occasion.and_then(|it| it.facts.get(fact)).or_else(|| providers.get(fact))
     }
 
     fn computed_in(&self, store: StoreId, fact: &Name, origin: Origin) -> Option<Lookup<'_>> {
@@ -113,8 +125,9 @@ impl Engine {
         gathered: &'a Gathered,
         computed: &'a Computed,
     ) -> Scope<'a> {
-        let own = self.actors.get(&gathered.actor).map(|actor| (actor.store, Origin::Actor));
-        let ids = own
+        let actor = self.actors.get(&gathered.actor);
+        let ids = actor
+            .map(|actor| (actor.store, Origin::Actor))
             .into_iter()
             .chain(query.extra_stores.iter().map(|&id| (id, Origin::QueryExtra)))
             .chain(gathered.extra_stores.iter().map(|&id| (id, Origin::ActorExtra)))
@@ -124,6 +137,9 @@ impl Engine {
             concept: Value::Text(query.concept.clone()),
             supplied: &gathered.supplied,
             own_bindings: query.bindings.and_then(|id| Some((id, self.stores.get(&id)?))),
+            providers: actor
+                .filter(|actor| !actor.layers.is_empty())
+                .map(|_| Box::new(Providers::new(self, gathered.actor))),
             stores: ids
                 .filter_map(|(id, origin)| Some((id, self.stores.get(&id)?, origin)))
                 .collect(),

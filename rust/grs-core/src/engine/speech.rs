@@ -77,6 +77,19 @@ impl Engine {
         }
     }
 
+    pub(super) fn number(&mut self, utterances: &mut PerResponse<Utterance>) {
+        for utterance in utterances {
+            Arc::make_mut(&mut utterance.response).play = PlayId(self.timeline.next_serial());
+        }
+    }
+
+    /// Has these start as what the actor is playing ends, in place of any that were to.
+    pub(super) fn speak_next(&mut self, id: ActorId, utterances: PerResponse<Utterance>) {
+        if let Some(actor) = self.actors.get_mut(&id) {
+            actor.next = Some(Box::new(utterances));
+        }
+    }
+
     /// `answers` is the actor whose follow-up this answers.
     pub(super) fn speak(
         &mut self,
@@ -84,14 +97,13 @@ impl Engine {
         utterances: PerResponse<Utterance>,
         answers: Option<ActorId>,
     ) {
-        let Some(actor) = self.actors.get_mut(&id).filter(|it| it.arrival.is_some()) else {
+        let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {
             return;
         };
         let (now, was_busy) = (self.timeline.now(), actor.is_busy());
         let mut instant = PerResponse::new();
-        for Utterance { mut response, follow_ups } in utterances {
-            let play = PlayId(self.timeline.next_serial());
-            Arc::make_mut(&mut response).play = play;
+        for Utterance { response, follow_ups } in utterances {
+            let play = response.play;
             let end = match response.duration {
                 Some(Time::ZERO) => {
                     instant.push(play);
@@ -128,6 +140,7 @@ impl Engine {
             return;
         }
         actor.history.silent_since = Some(self.timeline.now());
+        let next = actor.next.take_if(|_| actor.playing.is_empty());
         if actor.playing.is_empty() {
             self.busy.swap_remove(&id);
             self.speakers.remove(&actor.profile.talk_group, id);
@@ -139,6 +152,9 @@ impl Engine {
             if ending != Ending::Interrupted {
                 self.schedule_follow_ups(id, playing);
             }
+        }
+        if let Some(next) = next.filter(|_| ending != Ending::Interrupted) {
+            self.speak(id, *next, None);
         }
     }
 }

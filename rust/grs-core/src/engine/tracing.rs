@@ -1,9 +1,13 @@
 //! Fills in a [`Trace`] as its query goes through the engine. Nothing here changes the game.
 
+use std::sync::Arc;
+
 use super::{Choice, Computed, Engine, Gathered, Performance};
 use crate::database::Write;
+use crate::layer::Call;
 use crate::{
-    ActorId, Ending, Event, Excuse, Fate, Firing, Played, Query, Sample, StoreId, Trace, Written,
+    ActorId, Ending, Event, Excuse, Fate, Firing, Played, Query, Response, Sample, StoreId, Trace,
+    Written,
 };
 
 impl Engine {
@@ -20,8 +24,8 @@ impl Engine {
     }
 
     /// Notes an actor that cannot take the query.
-    pub(crate) fn trace_excuse(&self, trace: &mut Trace, id: ActorId) {
-        let refusal = || self.refusal_in_full(id, &trace.concept).filter(|_| self.is_present(id));
+    pub(crate) fn trace_excuse(&self, trace: &mut Trace, id: ActorId, query: &Query) {
+        let refusal = || self.refusal_in_full(id, query).filter(|_| self.is_present(id));
         let excuse = || refusal().map_or(Excuse::Absent, Excuse::Refused);
         trace.excused.add(|| Some((self.actor_name(id)?.clone(), excuse())));
     }
@@ -47,33 +51,37 @@ impl Engine {
         };
     }
 
-    /// Runs `fire`, and notes what it has done.
+    /// Runs `fire`, which adds its responses to the list that it is given, and notes what it has done.
     pub(crate) fn trace_firing(
         &mut self,
+        trace: &mut Trace,
         performance: &Performance,
-        fire: impl FnOnce(&mut Self),
-    ) -> Firing {
-        let earlier_events = self.events.len();
-        fire(self);
-        let rule = performance.definition();
-        let (mut played, mut cut_short) = (Vec::new(), Vec::new());
-        for event in &self.events[earlier_events..] {
-            match event {
-                Event::Started(response) => played.push(Played {
-                    play: response.play,
-                    id: response.id.clone(),
-                    kind: response.kind.as_str().to_owned(),
-                    text: response.text.clone(),
-                }),
-                Event::Finished { play, ending: Ending::Interrupted } => cut_short.push(*play),
-                _ => {}
-            }
-        }
+        said: &mut Vec<Arc<Response>>,
+        fire: impl FnOnce(&mut Self, &mut Vec<Arc<Response>>) -> Vec<Call>,
+    ) -> Vec<Call> {
+        let (earlier_events, said_earlier) = (self.events.len(), said.len());
+        let (calls, rule) = (fire(self, said), performance.definition());
+        let played = said[said_earlier..].iter().map(|response| Played {
+            play: response.play,
+            id: response.id.clone(),
+            kind: response.kind.as_str().to_owned(),
+            text: response.text.clone(),
+        });
+        let cut_short = self.events[earlier_events..].iter().filter_map(|event| match event {
+            Event::Finished { play, ending: Ending::Interrupted } => Some(*play),
+            _ => None,
+        });
         let own = self.actor_store(performance.actor).into_iter();
         let own = own.flat_map(|store| rule.actor_writes.iter().map(move |it| (it, store)));
         let writes = own.chain(rule.world_writes.iter().map(|write| (write, self.world)));
-        let written = writes.map(|(write, store)| self.written(write, store)).collect();
-        Firing { rule: rule.name.clone(), played, written, cut_short }
+        trace.fate = Fate::Fired(Firing {
+            rule: rule.name.clone(),
+            played: played.collect(),
+            written: writes.map(|(write, store)| self.written(write, store)).collect(),
+            effects: calls.iter().map(|it| (it.verb.clone(), it.arguments.clone())).collect(),
+            cut_short: cut_short.collect(),
+        });
+        calls
     }
 
     fn written(&self, write: &Write, store: StoreId) -> Written {

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::timeline::Timer;
 use super::{Due, Engine};
 use crate::database::Priority;
-use crate::{ActorId, Name, Obstacle, Outcome, Query, Refusal, Time, Verdict};
+use crate::layer::Manner;
+use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
 
 pub(super) struct Waiting {
     pub query: Query,
@@ -14,27 +15,26 @@ pub(super) struct Waiting {
 }
 
 impl Engine {
-    /// Why the actor cannot take the concept now, if it cannot.
-    pub(crate) fn refusal(&self, id: ActorId, concept: &Name) -> Option<Outcome> {
-        let timing = self.catalog.timing(concept);
+    /// Why the actor cannot take the query now, if it cannot.
+    pub(crate) fn refusal(&self, id: ActorId, query: &Query) -> Option<Outcome> {
+        let (concept, timing) = (&query.concept, self.catalog.timing(&query.concept));
         let ready = self.concepts_started.get(concept).map(|&started| started + timing.cooldown);
         if let Some(ready) = ready.filter(|&ready| ready > self.now()) {
             return Some(Outcome::CoolingDown(ready - self.now()));
         }
-        if self.way_is_free(id, timing.priority) {
-            return None;
-        }
+        self.who_is_in_the_way(id, timing.priority, query.manner())?;
         let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.now());
         let outranked = kept.is_some_and(|kept| kept.priority > timing.priority);
-        Some(if timing.wait.is_zero() || outranked { Outcome::Busy } else { Outcome::WouldWait })
+        let waits = !timing.wait.is_zero() && !outranked && query.manner() == Manner::Usual;
+        Some(if waits { Outcome::WouldWait } else { Outcome::Busy })
     }
 
-    pub(crate) fn refusal_in_full(&self, id: ActorId, concept: &Name) -> Option<Refusal> {
-        let (outcome, timing) = (self.refusal(id, concept)?, self.catalog.timing(concept));
+    pub(crate) fn refusal_in_full(&self, id: ActorId, query: &Query) -> Option<Refusal> {
+        let (outcome, timing) = (self.refusal(id, query)?, self.catalog.timing(&query.concept));
         if let Outcome::CoolingDown(left) = outcome {
             return Some(Refusal::CoolingDown(left));
         }
-        let speaker = self.who_is_in_the_way(id, timing.priority)?;
+        let speaker = self.who_is_in_the_way(id, timing.priority, query.manner())?;
         let actor = self.actors.get(&speaker)?;
         Some(Refusal::Busy(Obstacle {
             speaker: (speaker != id).then(|| actor.profile.name.clone()),
@@ -46,12 +46,22 @@ impl Engine {
     }
 
     fn way_is_free(&self, id: ActorId, priority: Priority) -> bool {
-        self.who_is_in_the_way(id, priority).is_none()
+        self.who_is_in_the_way(id, priority, Manner::Usual).is_none()
     }
 
-    fn who_is_in_the_way(&self, id: ActorId, priority: Priority) -> Option<ActorId> {
+    fn who_is_in_the_way(
+        &self,
+        id: ActorId,
+        priority: Priority,
+        manner: Manner,
+    ) -> Option<ActorId> {
+        if manner == Manner::Follows && self.is_playing(id) {
+            return None;
+        }
+        let outranks =
+            |own: Priority| own > priority || (own == priority && manner == Manner::Usual);
         let holds_floor = |id: &ActorId| {
-            self.actors.get(id).is_some_and(|it| !it.playing.is_empty() && it.priority >= priority)
+            self.actors.get(id).is_some_and(|it| !it.playing.is_empty() && outranks(it.priority))
         };
         let in_group = || self.speakers_in_group_of(id).iter().copied().find(holds_floor);
         Some(id).filter(holds_floor).or_else(in_group)
@@ -63,8 +73,8 @@ impl Engine {
         group.map_or(&[], |group| self.speakers.get(group))
     }
 
-    pub(crate) fn could_take(&self, id: ActorId, concept: &Name) -> bool {
-        self.is_present(id) && self.refusal(id, concept).is_none()
+    pub(crate) fn could_take(&self, id: ActorId, query: &Query) -> bool {
+        self.is_present(id) && self.refusal(id, query).is_none()
     }
 
     /// Whether the actor takes the query now. If not, it is kept where its concept may wait.
@@ -72,7 +82,7 @@ impl Engine {
         if !self.is_present(id) {
             return Err(Verdict::Unheard);
         }
-        let refusal = self.refusal(id, &query.concept);
+        let refusal = self.refusal(id, query);
         if refusal == Some(Outcome::WouldWait) {
             let timing = self.catalog.timing(&query.concept);
             let until = self.now() + timing.wait;

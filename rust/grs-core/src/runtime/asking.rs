@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Host, Runtime, Verdict, localise, lock};
 use crate::engine::{Choice, Computed, Gathered, Wants};
+use crate::layer::{Answer, Failure};
 use crate::{ActorId, Engine, Fate, Outcome, Query, Trace};
 
 /// `None` unless the host is tracing.
@@ -20,23 +21,36 @@ impl Runtime {
         host.is_tracing().then(|| self.with(|engine| engine.open_trace(query)))
     }
 
-    pub(super) fn ask(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<ActorId> {
+    /// Returns the actor if a rule fired. `answer` is told more.
+    pub(super) fn ask(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        query: &Query,
+        answer: Option<&mut Answer>,
+    ) -> Option<ActorId> {
         // The query's own store may be gone by the time the way is free.
-        let would_wait =
-            || self.with(|it| it.refusal(actor, &query.concept)) == Some(Outcome::WouldWait);
+        let would_wait = || self.with(|it| it.refusal(actor, query)) == Some(Outcome::WouldWait);
         if query.bindings.is_some() && would_wait() {
-            return self.ask(host, actor, &self.with_bindings_computed(host, query));
+            return self.ask(host, actor, &self.with_bindings_computed(host, query), answer);
         }
         let admitted = self.with(|engine| {
-            engine.check_concept(&query.concept);
+            engine.check_concept(query);
             engine.admit(actor, query)
         });
         let mut trace = self.open_trace(host, query);
-        let Err(verdict) = admitted else { return self.answer(host, &[actor], query, trace) };
+        let Err(verdict) = admitted else {
+            return self.answer(host, &[actor], query, trace, answer);
+        };
+        if let Some(answer) = answer {
+            let refusal = self.with(|engine| engine.refusal_in_full(actor, query));
+            let refusal = refusal.filter(|_| verdict != Verdict::Unheard);
+            answer.failure = Some(refusal.map_or(Failure::Absent, Failure::Refused));
+        }
         host.observe(query, &[actor], verdict);
         match trace.as_deref_mut() {
             Some(trace) if verdict == Verdict::Unheard => {
-                self.with(|engine| engine.trace_excuse(trace, actor));
+                self.with(|engine| engine.trace_excuse(trace, actor, query));
             }
             Some(trace) => self.trace_refusal(host, trace, actor, query),
             None => {}
@@ -62,16 +76,16 @@ impl Runtime {
         mut trace: Tracing,
     ) -> Option<ActorId> {
         self.with(|engine| {
-            engine.check_concept(&query.concept);
+            engine.check_concept(query);
             actors.retain(|&actor| {
-                let is_free = engine.could_take(actor, &query.concept);
+                let is_free = engine.could_take(actor, query);
                 if let Some(trace) = trace.as_deref_mut().filter(|_| !is_free) {
-                    engine.trace_excuse(trace, actor);
+                    engine.trace_excuse(trace, actor, query);
                 }
                 is_free
             });
         });
-        self.answer(host, &actors, query, trace)
+        self.answer(host, &actors, query, trace, None)
     }
 
     fn answer(
@@ -80,6 +94,7 @@ impl Runtime {
         actors: &[ActorId],
         query: &Query,
         mut trace: Tracing,
+        mut answer: Option<&mut Answer>,
     ) -> Option<ActorId> {
         let start = |&actor: &ActorId| Gathered::new(actor, host.extra_stores(actor));
         let mut gathered: SmallVec<[Gathered; 1]> = actors.iter().map(start).collect();
@@ -91,7 +106,14 @@ impl Runtime {
             computed = self.gather(host, query, wants, &mut gathered);
             engine = lock(&self.engine);
         }
-        let choice = engine.choose(query, &gathered, &computed);
+        let mut choice = Err(Verdict::Refused(Outcome::Mistyped));
+        if let (Some(answer), [only]) = (&mut answer, &gathered[..]) {
+            engine.prepare_for_strictness(query);
+            answer.failure = engine.find_mistype(query, only, &computed).map(Failure::Mistyped);
+        }
+        if answer.as_ref().is_none_or(|answer| answer.failure.is_none()) {
+            choice = engine.choose(query, &gathered, &computed);
+        }
         if let Some(trace) = &mut trace {
             engine.trace_choice(trace, query, (&gathered, &computed), choice.ok());
         }
@@ -110,14 +132,24 @@ impl Runtime {
         let rule = &performance.definition().name;
         host.observe(query, actors, Verdict::Fired { actor: winner.actor, rule });
         let renditions = localise(host, &performance);
-        let fire = |it: &mut Engine| it.fire(&performance, renditions, query, winner, &computed);
-        match &mut trace {
+        let fire = |engine: &mut Engine, said: Option<&mut _>| {
+            engine.fire(&performance, renditions, (query, winner, &computed), said)
+        };
+        let said = answer.as_deref_mut().map(|answer| {
+            answer.rule = Some(rule.clone());
+            &mut answer.responses
+        });
+        let calls = self.with(|engine| match &mut trace {
             Some(trace) => {
-                trace.fate = Fate::Fired(self.with(|it| it.trace_firing(&performance, fire)));
+                let fire = |engine: &mut Engine, said: &mut _| fire(engine, Some(said));
+                engine.trace_firing(trace, &performance, said.unwrap_or(&mut Vec::new()), fire)
             }
-            None => self.with(fire),
-        }
+            None => fire(engine, said),
+        });
         close_trace(host, trace);
+        if !calls.is_empty() {
+            self.perform(host, calls, query, answer);
+        }
         Some(winner.actor)
     }
 }

@@ -42,7 +42,7 @@ impl Runtime {
             if self.with(|engine| engine.errand_speaker.is_none()) {
                 break;
             }
-            self.ask(host, actor, query);
+            self.ask(host, actor, query, None);
             self.deliver(host);
         }
     }

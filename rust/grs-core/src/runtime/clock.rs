@@ -12,7 +12,7 @@ impl Runtime {
             loop {
                 match self.with(|engine| engine.run_next_timer(horizon))? {
                     Due::Nothing => {}
-                    Due::Ask(actor, query) => _ = self.ask(host, actor, &query),
+                    Due::Ask(actor, query) => _ = self.ask(host, actor, &query, None),
                     Due::Send(errand) => {
                         let outer = self.with(|it| std::mem::replace(&mut it.chain, errand.chain));
                         self.send(host, &errand);

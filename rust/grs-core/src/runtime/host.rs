@@ -1,5 +1,6 @@
 //! What the runtime needs from the game.
 
+use crate::layer::Call;
 use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Trace, Value};
 
 /// The engine is never locked during these calls, so each may call the runtime again.
@@ -15,6 +16,9 @@ pub trait Host {
 
     /// The value of a fact marked with [`crate::Engine::set_bound`].
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value>;
+
+    /// Runs one of the game's verbs. Returns whether the game has it.
+    fn perform(&self, call: &Call) -> bool;
 
     /// The line in the player's language, and how long its recording is.
     fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition;

@@ -6,6 +6,7 @@
 mod asking;
 mod audience;
 mod clock;
+mod effects;
 mod gather;
 mod host;
 
@@ -15,6 +16,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict};
 
 use crate::engine::{Computed, Gathered, PerResponse, Performance};
+use crate::layer::{Answer, LayerKind};
 use crate::{
     ActorId, ActorProfile, Engine, Explanation, Problem, Query, RemoteError, RemoteLine, Snapshot,
     limits,
@@ -45,8 +47,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Runtime {
-    pub fn new(seed: u64) -> Self {
-        let engine = Mutex::new(Engine::new(seed));
+    pub fn new(seed: u64, layers: &[&'static LayerKind]) -> Self {
+        let engine = Mutex::new(Engine::new(seed, layers));
         Self { engine, computing: Mutex::default(), depth: AtomicU32::new(0) }
     }
 
@@ -68,16 +70,21 @@ impl Runtime {
     }
 
     /// Runs `work` and delivers, unless handlers already nest so deep that the stack is at risk.
-    fn guarded<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
+    pub fn guarded<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
+        let _level = self.descend(host)?;
+        let result = work();
+        self.deliver(host);
+        result
+    }
+
+    fn descend(&self, host: &impl Host) -> Option<Level<'_>> {
         let depth = self.depth.fetch_add(1, Ordering::Relaxed);
-        let _level = Level(&self.depth);
+        let level = Level(&self.depth);
         if depth.max(host.handler_depth()) >= limits::NESTED_CALLS {
             self.with(|engine| engine.report(Problem::NestedTooDeep));
             return None;
         }
-        let result = work();
-        self.deliver(host);
-        result
+        Some(level)
     }
 
     /// Sets up an actor and brings it into play, with the memory kept under its id.
@@ -115,7 +122,14 @@ impl Runtime {
 
     /// Returns whether a rule fired.
     pub fn dispatch(&self, host: &impl Host, actor: ActorId, query: &Query) -> bool {
-        self.guarded(host, || self.ask(host, actor, query)).is_some()
+        self.guarded(host, || self.ask(host, actor, query, None)).is_some()
+    }
+
+    /// For a layer, inside [`Self::guarded`]: it can finish its own work before any event goes out.
+    pub fn put(&self, host: &impl Host, actor: ActorId, query: &Query) -> Answer {
+        let mut answer = Answer::default();
+        self.ask(host, actor, query, Some(&mut answer));
+        answer
     }
 
     /// Has only the best answer among the actors play, and returns who gave it.
@@ -148,7 +162,10 @@ impl Runtime {
     ) -> Option<T> {
         self.guarded(host, || {
             let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
-            let wants = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
+            let wants = self.with(|engine| {
+                engine.prepare_for_strictness(query);
+                engine.supply_facts(query, &mut gathered, true)
+            });
             let computed = self.gather(host, query, wants, &mut gathered);
             self.with(|engine| look(engine, query, &gathered[0], &computed))
         })

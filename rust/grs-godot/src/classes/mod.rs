@@ -4,13 +4,16 @@ mod actor;
 mod database;
 mod explanation;
 mod fact_dictionary;
+mod mind;
 mod own_facts;
 mod query;
+mod reaction;
 mod response;
 mod system;
 
 pub use actor::GrsActor;
 pub use database::GrsDatabase;
 pub use fact_dictionary::GrsFactDictionary;
+pub use mind::GrsMind;
 pub use response::GrsResponse;
 pub use system::GrsSystem;

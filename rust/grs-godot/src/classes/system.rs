@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
-use grs_core::{Engine, Query, StoreId, limits};
+use grs_core::layer::Call;
+use grs_core::{Engine, Name, Query, StoreId, limits};
+use rustc_hash::FxHashMap;
 
 use super::database::GrsDatabase;
 use super::own_facts::OwnFacts;
@@ -34,6 +36,7 @@ pub struct GrsSystem {
     auto_advance: bool,
 
     own_facts: OwnFacts,
+    verbs: FxHashMap<Name, Callable>,
     is_autoload: bool,
     has_started: bool,
     base: Base<Node>,
@@ -50,7 +53,15 @@ impl INode for GrsSystem {
             RUNTIME.with(|engine| engine.set_world_store(own_facts.store));
         }
         let facts = PhantomVar::default();
-        Self { facts, auto_advance: is_autoload, own_facts, is_autoload, has_started: false, base }
+        Self {
+            facts,
+            auto_advance: is_autoload,
+            own_facts,
+            verbs: FxHashMap::default(),
+            is_autoload,
+            has_started: false,
+            base,
+        }
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -146,13 +157,26 @@ impl GrsSystem {
         object(RUNTIME.dispatch_any(&GodotHost, &asked, &query)?.0)
     }
 
+    /// Gives a verb of the `effects` column its meaning. List the verb in a verbs sheet too.
+    /// `callable` gets the speaker, a `GrsActor`, and then the effect's arguments. A second call
+    /// replaces the first, and an empty `Callable()` removes it.
+    #[func]
+    fn register_effect(&mut self, name: StringName, callable: Callable) {
+        let verb = names::of_string_name(&name);
+        if callable.is_null() {
+            self.verbs.remove(&verb);
+        } else {
+            self.verbs.insert(verb, callable);
+        }
+    }
+
     /// The actor with this `actor_name`, or null. Of several, the first to have entered the tree.
     #[func(gd_self)]
     fn get_actor(_this: Gd<Self>, name: StringName) -> Option<Gd<GrsActor>> {
         object(RUNTIME.find_actor(&GodotHost, &names::of_string_name(&name))?.0)
     }
 
-    /// Every actor in the scene tree, in the order they entered it.
+    /// Every actor in the scene tree that is not disabled, in the order they entered it.
     #[func(gd_self)]
     fn get_actors(_this: Gd<Self>) -> Array<Gd<GrsActor>> {
         let present = RUNTIME.with(|engine| engine.present_actors());
@@ -238,6 +262,16 @@ impl GrsSystem {
     /// 0 if there is none.
     pub fn autoload_id() -> u64 {
         AUTOLOAD.load(Ordering::Relaxed)
+    }
+
+    /// Returns whether the game has the verb.
+    pub fn perform(call: &Call) -> bool {
+        let callable = Self::autoload().and_then(|it| it.bind().verbs.get(&call.verb).cloned());
+        let Some(callable) = callable.filter(Callable::is_valid) else { return false };
+        let speaker = object::<GrsActor>(call.actor.0).to_variant();
+        let values = call.arguments.iter().map(|value| convert::variant(Some(value)));
+        callable.call(&[speaker].into_iter().chain(values).collect::<Vec<_>>());
+        true
     }
 
     pub fn warn_if_missing() {

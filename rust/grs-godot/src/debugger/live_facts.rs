@@ -55,7 +55,23 @@ pub fn stores(owner: FactOwner, bindings: Bindings) -> Vec<LiveStore> {
     stores.retain(|&(store, _)| store != world);
     stores.push((world, "The world".to_owned()));
     let read = |(id, title)| LiveStore { id, title, facts: facts(id, bindings) };
-    stores.into_iter().map(read).collect()
+    let mut stores: Vec<LiveStore> = stores.into_iter().map(read).collect();
+    if let FactOwner::Actor(id) = owner {
+        stores.extend(of_layers(ActorId(id)));
+    }
+    stores
+}
+
+/// Under an id that no store has, so that nothing can be written there.
+fn of_layers(actor: ActorId) -> Option<LiveStore> {
+    let fact =
+        |(name, value)| LiveFact { name, value: Some(value), is_bound: true, time_left: None };
+    let facts: Vec<_> = RUNTIME.with(|it| it.layer_facts(actor)).into_iter().map(fact).collect();
+    (!facts.is_empty()).then(|| LiveStore {
+        id: StoreId(u64::MAX),
+        title: "From GRS".into(),
+        facts,
+    })
 }
 
 fn facts(store: StoreId, bindings: Bindings) -> Vec<LiveFact> {

@@ -26,6 +26,11 @@ impl GrsStudio {
     }
 
     #[func]
+    fn type_text(&mut self, text: String) {
+        self.playground().type_text(&text);
+    }
+
+    #[func]
     fn set_fact(&mut self, text: String, fact: String) {
         self.playground().set_fact(&Name::new(&fact), &text);
     }

@@ -205,8 +205,10 @@ impl Contents {
         let place = Place::file(path).in_tab(&table.tab);
         let Some(layout) = table.sheet(has_rules) else {
             if let Some(kind) = headless_kind(&table, name) {
-                let cause =
-                    format!("there is no header of a {} sheet, so this is ignored", kind.title());
+                let cause = format!(
+                    "there is no header of {} sheet, so this is ignored",
+                    kind.with_article()
+                );
                 let help = "its first row should name the columns";
                 report.add(place, Fault::new(Code::NotASheet, cause).help(help));
             } else if table.layout.is_none() && table.rows.iter().any(header::is_near_miss) {

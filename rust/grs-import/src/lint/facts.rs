@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::{FactMention, Mentions};
 use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::layers::InUse;
 use crate::read::Draft;
 use crate::syntax::{self, Spaces};
 
@@ -18,7 +19,7 @@ fn kind_name(kind: FactKind) -> &'static str {
 }
 
 /// The declared type counts, or else the one that most cells use.
-pub(super) fn check_types(draft: &Draft, mentions: &Mentions, report: &mut Report) {
+pub(super) fn check_types(draft: &Draft, mentions: &Mentions, layers: &InUse, report: &mut Report) {
     let mut known: FxHashMap<&Name, (FactKind, &str)> = FxHashMap::default();
     let declared = draft.database.facts.iter().filter_map(|fact| {
         let kind = fact.kind.or(fact.default.as_ref().map(FactKind::of))?;
@@ -26,6 +27,9 @@ pub(super) fn check_types(draft: &Draft, mentions: &Mentions, report: &mut Repor
     });
     known.extend(declared);
     known.extend(supplied::all().map(|(fact, kind)| (fact, (kind, "GRS supplies it"))));
+    known.extend(mentions.facts.iter().filter_map(|FactMention { fact, .. }| {
+        Some((fact, (layers.supplier(fact)?.1.kind, "GRS supplies it")))
+    }));
 
     let typed = || mentions.facts.iter().filter(|it| it.as_text || it.as_number);
     // By fact: how many more cells use it as its first does than not, and the first of each kind.
@@ -66,7 +70,12 @@ pub(super) fn check_types(draft: &Draft, mentions: &Mentions, report: &mut Repor
 }
 
 /// A fact needs no declaration if the sheets both write it and read it.
-pub(super) fn check_declared(draft: &Draft, mentions: &Mentions, report: &mut Report) {
+pub(super) fn check_declared(
+    draft: &Draft,
+    mentions: &Mentions,
+    layers: &InUse,
+    report: &mut Report,
+) {
     if !draft.has_facts_sheet {
         return;
     }
@@ -75,18 +84,24 @@ pub(super) fn check_declared(draft: &Draft, mentions: &Mentions, report: &mut Re
     };
     let (read, written) = (named(false), named(true));
     let given = || draft.facts.defined.keys().chain(supplied::all().map(|(fact, _)| fact));
+    let is_recalled = |fact: &Name| {
+        layers.has(&grs_mind::MIND) && fact.folded().starts_with(grs_mind::names::MEMORY)
+    };
     let mut reported = FxHashSet::default();
     for FactMention { fact, is_write, place, .. } in &mentions.facts {
         let (counterparts, lack) =
             if *is_write { (&read, "nothing reads it") } else { (&written, "no rule writes it") };
         let is_known = counterparts.contains(fact)
             || draft.facts.defined.contains_key(fact)
-            || supplied::includes(fact);
+            || supplied::includes(fact)
+            || layers.supplier(fact).is_some()
+            || (*is_write && is_recalled(fact));
         // A placeholder that is no name has a warning of its own.
         let is_unknown = !is_known && syntax::name(fact.as_str(), Spaces::Refused).is_ok();
         if is_unknown && reported.insert((fact, place.file, place.tab, place.row)) {
             let cause = format!("the facts sheet has no {}, and {lack}", Shown(fact.as_str()));
             let candidates = given().chain(counterparts.iter().copied()).map(Name::as_str);
+            let candidates = candidates.chain(layers.families().map(|family| family.name));
             let fault = Fault::new(Code::UnknownFact, cause)
                 .help("if the game knows this fact, add it to the facts sheet")
                 .did_you_mean(report.nearest(fact.as_str(), candidates));

@@ -1,6 +1,6 @@
 //! Every cell that names a fact, an actor or a concept.
 
-use grs_core::database::{Change, Condition, FactKind, Rule, Target, Term};
+use grs_core::database::{Change, Condition, FactKind, Operand, Rule, Target, Term};
 use grs_core::{Name, Value, supplied, template};
 
 use crate::column::Column;
@@ -9,15 +9,17 @@ use crate::read::Draft;
 use crate::sheet::Record;
 
 #[derive(Default)]
-pub(super) struct Mentions<'a> {
+pub(crate) struct Mentions<'a> {
     pub facts: Vec<FactMention<'a>>,
+    /// Each with the cell of its match.
+    pub tests: Vec<(&'a Condition, Place<'a>)>,
     /// As rules test them, or as `then` asks them.
     pub actors: Vec<(&'a Name, Place<'a>)>,
     /// As rules and criteria test them.
     pub concepts: Vec<(&'a Name, Place<'a>)>,
 }
 
-pub(super) struct FactMention<'a> {
+pub(crate) struct FactMention<'a> {
     pub fact: Name,
     pub is_write: bool,
     pub as_text: bool,
@@ -31,7 +33,7 @@ impl FactMention<'_> {
     }
 }
 
-pub(super) fn gather<'a>(draft: &'a Draft) -> Mentions<'a> {
+pub(crate) fn gather<'a>(draft: &'a Draft) -> Mentions<'a> {
     let mut mentions = Mentions::default();
     for (criterion, row) in draft.database.criteria.iter().zip(&draft.criterion_rows) {
         mentions.test(&criterion.condition, row.place(Column::Fact), row.place(Column::Match));
@@ -50,6 +52,10 @@ pub(super) fn gather<'a>(draft: &'a Draft) -> Mentions<'a> {
                 let value = match &write.change {
                     Change::Set(value) | Change::Add(value) => Some(value),
                     Change::Erase => None,
+                    Change::Copy(fact) => {
+                        mentions.add(fact.clone(), false, None, row.place(column));
+                        None
+                    }
                 };
                 mentions.add(write.fact.clone(), true, value, row.place(column));
             }
@@ -67,6 +73,10 @@ pub(super) fn gather<'a>(draft: &'a Draft) -> Mentions<'a> {
         if let Target::Actor(name) = &then.target {
             mentions.actors.push((name, place));
         }
+    }
+    for (effect, place) in draft.effects() {
+        let facts = effect.arguments.iter().filter_map(Operand::fact);
+        facts.for_each(|fact| mentions.add(fact.clone(), false, None, place));
     }
     mentions
 }
@@ -87,6 +97,7 @@ impl<'a> Mentions<'a> {
 
     fn test(&mut self, condition: &'a Condition, fact_place: Place<'a>, match_place: Place<'a>) {
         let fact = &condition.fact;
+        self.tests.push((condition, match_place));
         self.add(fact.clone(), false, None, fact_place);
         for other in condition.facts().skip(1) {
             self.add(other.clone(), false, None, match_place);

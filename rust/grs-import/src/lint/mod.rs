@@ -6,7 +6,7 @@ mod beaten;
 mod chains;
 mod contradictions;
 mod facts;
-mod mentions;
+pub(crate) mod mentions;
 mod placeholders;
 mod replies;
 mod similar;
@@ -18,6 +18,7 @@ use rustc_hash::FxHashSet;
 
 use crate::column::SheetKind;
 use crate::diagnostic::{Code, Report};
+use crate::layers::InUse;
 use crate::read::Draft;
 use crate::sheet::Record;
 
@@ -41,14 +42,15 @@ pub(crate) fn run(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) 
     let logic = Logic::new(&draft.database);
     let supply = supply::Supply::new(draft, &broken);
     let mentions = mentions::gather(draft);
+    let layers = InUse::of(draft);
     placeholders::check(draft, report);
     contradictions::check(draft, &logic, report);
-    facts::check_types(draft, &mentions, report);
+    facts::check_types(draft, &mentions, &layers, report);
     beaten::check(draft, &logic, &supply, &broken, report);
     if is_complete {
         unused::check(draft, &logic, &mentions, report);
-        facts::check_declared(draft, &mentions, report);
-        similar::check(draft, &mentions, report);
+        facts::check_declared(draft, &mentions, &layers, report);
+        similar::check(draft, &mentions, &layers, report);
         let replies = replies::Replies::new(draft, &logic);
         replies.check(report);
         chains::check(draft, &replies, &supply, report);

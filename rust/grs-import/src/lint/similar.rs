@@ -7,15 +7,19 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::mentions::Mentions;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::layers::InUse;
 use crate::read::Draft;
 
 /// A name in this many rows is taken to be spelt as it was meant.
 const FAMILIAR: usize = 3;
+/// For each row of the actors sheet.
+const COMPARISONS: usize = 200;
 /// Shorter names differ by one letter all the time, and nobody types a longer one.
 const LETTERS: std::ops::RangeInclusive<usize> = 4..=48;
 
-pub(super) fn check(draft: &Draft, mentions: &Mentions, report: &mut Report) {
-    compare("actor", &mentions.actors, [].into_iter(), report);
+pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: &mut Report) {
+    compare("actor", &mentions.actors, draft.actors.defined.keys(), report);
+    check_actors_sheet(draft, mentions, report);
     let actors: FxHashSet<&Name> = mentions.actors.iter().map(|&(name, _)| name).collect();
     for &(name, place) in mentions.actors.iter().filter(|(name, _)| name.as_str().contains(' ')) {
         let words: Vec<&str> = name.as_str().split_whitespace().collect();
@@ -29,8 +33,34 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, report: &mut Report) {
     }
     compare("concept", &mentions.concepts, draft.concepts.defined.keys(), report);
     if !draft.has_facts_sheet {
-        let facts: Vec<_> = mentions.facts.iter().map(|it| (&it.fact, it.place)).collect();
-        compare("fact", &facts, supplied::all().into_iter().map(|(fact, _)| fact), report);
+        let facts = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
+        let facts: Vec<_> = facts.map(|it| (&it.fact, it.place)).collect();
+        let of_layers: Vec<Name> = layers.families().map(|family| family.name.into()).collect();
+        let given = supplied::all().map(|(fact, _)| fact).into_iter().chain(&of_layers);
+        compare("fact", &facts, given, report);
+    }
+}
+
+/// A row that is misspelt leaves its actor with the defaults, and no other sign.
+fn check_actors_sheet(draft: &Draft, mentions: &Mentions, report: &mut Report) {
+    if draft.actors.defined.is_empty() {
+        return;
+    }
+    let named: FxHashSet<&Name> = mentions.actors.iter().map(|&(name, _)| name).collect();
+    let unlisted = || named.iter().filter(|name| !draft.actors.defined.contains_key(name));
+    for (name, &place) in draft.actors.defined.iter().filter(|(name, _)| !named.contains(name)) {
+        let typed = letters(name);
+        let is_meant = |other: &&&Name| {
+            let rows = mentions.actors.iter().filter(|it| it.0 == **other);
+            is_slip(&typed, &letters(other)) && rows.count() > 1
+        };
+        if let Some(meant) = unlisted().take(COMPARISONS).filter(is_meant).min() {
+            let cause = format!("no rule names the actor {}", Shown(name.as_str()));
+            report.add(
+                place,
+                Fault::new(Code::SimilarName, cause).did_you_mean(Some(meant.as_str())),
+            );
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! From rows to definitions.
 
+mod actors;
 mod concepts;
 mod criteria;
 mod facts;
@@ -10,7 +11,7 @@ mod rules;
 use std::collections::hash_map::Entry;
 
 use grs_core::Name;
-use grs_core::database::{Database, Group, Line};
+use grs_core::database::{Database, Effect, Effects, Group, Line, Verb};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use facts::kind as fact_kind;
@@ -19,8 +20,9 @@ pub(crate) use responses::kind as response_kind;
 
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::layers::mind::MindDraft;
 use crate::sheet::{Block, Record, Sheet};
-use crate::syntax::{self, KnownTerms, Spaces};
+use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
 const FOR_A_HEADING: &str = "if the row is a heading, move its text to a `notes` column";
 
@@ -37,7 +39,10 @@ pub(crate) struct Draft<'a> {
     pub concepts: Names<'a>,
     pub facts: Names<'a>,
     pub line_ids: Names<'a>,
-    rules: Names<'a>,
+    pub verbs: Names<'a>,
+    pub actors: Names<'a>,
+    pub rules: Names<'a>,
+    pub mind: MindDraft<'a>,
     known_terms: KnownTerms<'a>,
     pub has_facts_sheet: bool,
 }
@@ -63,11 +68,11 @@ pub(crate) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn new(item: &'static str) -> Self {
+    pub fn new(item: &'static str) -> Self {
         Self { item, defined: FxHashMap::default(), switched_off: FxHashSet::default() }
     }
 
-    fn define(&mut self, name: &Name, place: Place<'a>, code: Code, report: &mut Report) {
+    pub fn define(&mut self, name: &Name, place: Place<'a>, code: Code, report: &mut Report) {
         match self.defined.entry(name.clone()) {
             Entry::Vacant(free) => _ = free.insert(place),
             Entry::Occupied(taken) => {
@@ -100,9 +105,15 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
         concepts: Names::new(SheetKind::Concepts.item()),
         rules: Names::new(SheetKind::Rules.item()),
         line_ids: Names::new("id"),
+        verbs: Names::new(SheetKind::Verbs.item()),
+        actors: Names::new(SheetKind::Actors.item()),
+        mind: MindDraft::new(sheets),
         known_terms: KnownTerms::default(),
     };
-    for sheet in sheets.iter().filter(|sheet| sheet.kind != SheetKind::Tests) {
+    let mut sheets: Vec<_> = sheets.iter().filter(|it| it.kind != SheetKind::Tests).collect();
+    // An effect is read knowing whether its verb is the game's.
+    sheets.sort_by_key(|sheet| sheet.kind != SheetKind::Verbs);
+    for sheet in sheets {
         for block in sheet.blocks(report) {
             draft.add(&block, report);
         }
@@ -118,6 +129,21 @@ impl<'a> Draft<'a> {
         })
     }
 
+    /// Every effect, with its cell.
+    pub fn effects(&self) -> impl Iterator<Item = (&Effect, Place<'a>)> {
+        let rules =
+            self.database.rules.iter().zip(&self.rule_rows).map(|(it, &row)| (&it.effects, row));
+        let cells = rules.chain(self.lines().map(|(_, line, row)| (&line.effects, row)));
+        cells.flat_map(|(effects, row)| {
+            effects.iter().map(move |it| (it, row.place(Column::Effects)))
+        })
+    }
+
+    fn read_effects(&self, row: Record, report: &mut Report) -> Effects {
+        let parse = |parser: &mut Parser, text| parser.effects(text, &self.database.verbs);
+        row.parse(Column::Effects, report, parse).unwrap_or_default()
+    }
+
     fn add(&mut self, block: &Block<'a>, report: &mut Report) {
         let (head, kind) = (block.head, block.head.sheet.kind);
         let names = match kind {
@@ -126,6 +152,10 @@ impl<'a> Draft<'a> {
             SheetKind::Responses => &mut self.groups,
             SheetKind::Rules => &mut self.rules,
             SheetKind::Facts => &mut self.facts,
+            SheetKind::Verbs => &mut self.verbs,
+            SheetKind::Actors => &mut self.actors,
+            SheetKind::Questions => &mut self.mind.questions,
+            SheetKind::Lexicon => return self.add_words(block, report),
             SheetKind::Tests => return,
         };
         if head.is_switched_off() {
@@ -133,7 +163,7 @@ impl<'a> Draft<'a> {
             return;
         }
         let name = head.parse(Column::Name, report, |_, text| match kind {
-            SheetKind::Concepts => syntax::spaced_name(text),
+            SheetKind::Concepts | SheetKind::Actors => syntax::spaced_name(text),
             SheetKind::Rules if head.filled_columns().count() == 1 => {
                 syntax::name(text, Spaces::Refused).map_err(|fault| fault.help(FOR_A_HEADING))
             }
@@ -150,7 +180,13 @@ impl<'a> Draft<'a> {
                 }
             }
             SheetKind::Facts => self.database.facts.push(facts::read(name, head, report)),
-            SheetKind::Tests => {}
+            SheetKind::Verbs => {
+                let parameters = head.parse(Column::Arguments, report, Parser::parameters);
+                self.database.verbs.push(Verb { name, parameters: parameters.unwrap_or_default() });
+            }
+            SheetKind::Actors => self.add_actor(name, head, report),
+            SheetKind::Tests | SheetKind::Lexicon => {}
+            SheetKind::Questions => return self.add_question(name, block, report),
             SheetKind::Responses => return self.add_group(name, block, report),
             SheetKind::Rules => return self.add_rule(name, block, report),
         }

@@ -7,7 +7,7 @@ use grs_core::database::{Extra, Group, Line, Order, ResponseKind, Tier};
 
 use super::flags::{self, Flags, Owner};
 use super::{Draft, GroupLink, GroupRows};
-use crate::column::Column;
+use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::sheet::{Block, Record};
 use crate::syntax::{self, Parser, Spaces};
@@ -29,6 +29,9 @@ impl<'a> Draft<'a> {
         let owner = if is_response { Owner::GroupAndResponse } else { Owner::Group };
         let flags = flags::read(block.head, owner, report);
         let extra = if is_response { Extra::new() } else { block.head.extra() };
+        if !is_response {
+            refuse_lone_effects(block.head, report);
+        }
         self.push_group(name, block, flags, extra, report);
         if self.database.groups.last().is_some_and(|group| group.lines.is_empty()) {
             let cause = "this group has no responses, so no rule that lists it can fire";
@@ -37,7 +40,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Of `flags`, the tier is for the named row's response and the rest are for the group.
-    pub(super) fn push_group(
+    pub fn push_group(
         &mut self,
         name: Name,
         block: &Block<'a>,
@@ -59,7 +62,7 @@ impl<'a> Draft<'a> {
                 self.add_line(&mut group, row, own, report);
                 rows.lines.push(row);
             } else {
-                warn_of_lone_flags(row, report);
+                check_row_without_response(row, report);
             }
         }
         self.group_rows.push(rows);
@@ -67,7 +70,11 @@ impl<'a> Draft<'a> {
     }
 
     fn add_line(&mut self, group: &mut Group, row: Record<'a>, flags: Flags, report: &mut Report) {
-        let line = line(row, flags, report);
+        let mut line = line(row, flags, report);
+        // On a rule's named row, they are the rule's.
+        if row.sheet.kind != SheetKind::Rules || row.text(Column::Name).is_none() {
+            line.effects = self.read_effects(row, report);
+        }
         if let Some(id) = &line.id {
             self.line_ids.define(id, row.place(Column::Id), Code::DuplicateId, report);
         }
@@ -91,7 +98,16 @@ impl<'a> Draft<'a> {
     }
 }
 
-pub(super) fn warn_of_lone_flags(row: Record, report: &mut Report) {
+fn refuse_lone_effects(row: Record, report: &mut Report) {
+    if row.text(Column::Effects).is_some() {
+        let fault = Fault::new(Code::MisplacedValue, "these effects are on a row with no response")
+            .help("put them on a response's row, or on a rule's named row");
+        report.add(row.place(Column::Effects), fault);
+    }
+}
+
+pub(super) fn check_row_without_response(row: Record, report: &mut Report) {
+    refuse_lone_effects(row, report);
     if row.text(Column::Flags).is_some() {
         let cause = "these flags are on a row with no response, so they do nothing";
         report.add(row.place(Column::Flags), Fault::new(Code::IgnoredFlag, cause));
@@ -111,6 +127,7 @@ fn line(row: Record, flags: Flags, report: &mut Report) -> Line {
         resay_delay: row.parse(Column::ResayDelay, report, Parser::seconds).unwrap_or_default(),
         weight: row.parse(Column::Weight, report, Parser::line_weight).unwrap_or(default.weight),
         then: row.parse(Column::Then, report, Parser::follow_up).map(Arc::new),
+        effects: default.effects,
         id: row.text(Column::Id).map(Name::new),
         audio: text(Column::Audio),
         extra: row.extra(),

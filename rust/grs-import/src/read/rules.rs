@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use grs_core::database::{Condition, Extra, Rule, Source, Term};
-use grs_core::{Name, limits};
+use grs_core::{Name, Span, limits};
 
 use super::flags::{self, Flags, Owner};
-use super::responses::{response_cell, warn_of_lone_flags};
+use super::responses::{check_row_without_response, response_cell};
 use super::{Draft, FOR_A_HEADING};
 use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
@@ -19,7 +19,7 @@ impl<'a> Draft<'a> {
     pub(super) fn add_rule(&mut self, name: Name, block: &Block<'a>, report: &mut Report) {
         let row = block.head;
         let flags = flags::read(row, Owner::Rule, report);
-        let cooldown = row.parse(Column::Cooldown, report, Parser::seconds).unwrap_or_default();
+        let cooldown = row.parse(Column::Cooldown, report, Parser::span).unwrap_or(Span::ZERO);
         if flags.per_actor && !flags.no_repeat && row.text(Column::Cooldown).is_none() {
             let cause = "`peractor` does nothing on a rule with neither `norepeat` nor a cooldown";
             let help = "to give each actor its own rounds, flag the group in a responses sheet";
@@ -43,6 +43,7 @@ impl<'a> Draft<'a> {
             groups: self.groups_of(&name, block, report),
             actor_writes: row.parse(Column::ApplyActor, report, Parser::writes).unwrap_or_default(),
             world_writes: row.parse(Column::ApplyWorld, report, Parser::writes).unwrap_or_default(),
+            effects: self.read_effects(row, report),
             extra: if response_cell(row).is_some() { Extra::new() } else { row.extra() },
             source: Source { sheet: row.sheet.title().into(), row: row.row.number },
             name,
@@ -70,7 +71,7 @@ impl<'a> Draft<'a> {
         let head = block.head;
         let mut rows = std::iter::once(head).chain(block.tail.iter().copied());
         let Some((row, column)) = rows.find_map(|row| Some((row, response_cell(row)?))) else {
-            block.tail.iter().for_each(|&row| warn_of_lone_flags(row, report));
+            block.tail.iter().for_each(|&row| check_row_without_response(row, report));
             return head.parse(Column::Responses, report, syntax::names).unwrap_or_default();
         };
         if head.text(Column::Responses).is_some() {

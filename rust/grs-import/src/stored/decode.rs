@@ -5,16 +5,19 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use grs_core::database::{
-    Concept, ConceptTiming, Condition, Criterion, Database, Fact, Group, Line, Rule, Source, Term,
-    nesting_problems,
+    Character, Concept, ConceptTiming, Condition, Criterion, Database, Effects, Fact, Group, Line,
+    Rule, Source, Term, Verb, nesting_problems,
 };
-use grs_core::{Name, Score, limits};
+use grs_core::{Name, Score, Span, limits};
 use rustc_hash::FxHashSet;
 
 use super::fields::Fields;
-use super::{CONCEPT, CRITERION, FACT, FORMAT_VERSION, GROUP, LINE, ROWS, RULE, SHEET};
+use super::{
+    ACTOR, CONCEPT, CRITERION, FACT, FORMAT_VERSION, GROUP, LINE, ROWS, RULE, SHEET, VERB,
+};
 use crate::column::Column;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
+use crate::layers::{check_effect, mind};
 use crate::read::{Flags, fact_kind, response_kind};
 use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
@@ -39,7 +42,7 @@ pub fn decode(path: &str, version: i64, text: &str) -> Result<Database, Box<Diag
     })
 }
 
-fn damaged(cause: impl Into<String>) -> Fault {
+pub(crate) fn damaged(cause: impl Into<String>) -> Fault {
     Fault::new(Code::BadDatabase, cause)
 }
 
@@ -79,7 +82,14 @@ fn read(text: &str) -> Result<Database, Fault> {
             CONCEPT => decoder.concept(&mut fields)?,
             FACT => decoder.fact(&mut fields)?,
             SHEET => decoder.sheet = fields.title.as_ref().into(),
-            _ => return Err(unreadable()),
+            VERB => decoder.verb(&mut fields)?,
+            ACTOR => decoder.actor(&mut fields)?,
+            other => {
+                let (parser, sheets) = (&mut decoder.parser, &mut decoder.database.mind);
+                mind::stored::read(other, &mut fields, parser, sheets)?
+                    .then_some(())
+                    .ok_or_else(unreadable)?;
+            }
         }
         decoder.parser.take_error().map_or(Ok(()), Err)?;
         if !fields.are_all_taken() {
@@ -104,7 +114,27 @@ impl<'a> Decoder<'a> {
         column: Column,
         parse: impl FnOnce(&mut Parser, &str) -> Result<T, Fault>,
     ) -> Result<Option<T>, Fault> {
-        fields.take(column).map(|cell| parse(&mut self.parser, &cell)).transpose()
+        fields.parse(column, &mut self.parser, parse)
+    }
+
+    fn effects(&mut self, fields: &mut Fields) -> Result<Effects, Fault> {
+        let verbs = &self.database.verbs;
+        let effects =
+            fields.parse(Column::Effects, &mut self.parser, |it, text| it.effects(text, verbs));
+        Ok(effects?.unwrap_or_default())
+    }
+
+    fn verb(&mut self, fields: &mut Fields) -> Result<(), Fault> {
+        let parameters =
+            self.parse(fields, Column::Arguments, Parser::parameters)?.unwrap_or_default();
+        self.database.verbs.push(Verb { name: name(&fields.title)?, parameters });
+        Ok(())
+    }
+
+    fn actor(&mut self, fields: &mut Fields) -> Result<(), Fault> {
+        let mind = mind::stored::read_temperament(fields, &mut self.parser)?;
+        self.database.actors.push(Character { name: syntax::spaced_name(&fields.title)?, mind });
+        Ok(())
     }
 
     fn fact(&mut self, fields: &mut Fields) -> Result<(), Fault> {
@@ -148,7 +178,8 @@ impl<'a> Decoder<'a> {
             tier: flags.tier,
             once: flags.no_repeat,
             per_actor: flags.per_actor,
-            cooldown: self.parse(fields, Column::Cooldown, Parser::seconds)?.unwrap_or_default(),
+            cooldown: self.parse(fields, Column::Cooldown, Parser::span)?.unwrap_or(Span::ZERO),
+            effects: self.effects(fields)?,
             groups: self.parse(fields, Column::Responses, syntax::names)?.unwrap_or_default(),
             actor_writes: self
                 .parse(fields, Column::ApplyActor, Parser::writes)?
@@ -208,6 +239,7 @@ impl<'a> Decoder<'a> {
                 .parse(fields, Column::Weight, Parser::line_weight)?
                 .unwrap_or(default.weight),
             then: self.parse(fields, Column::Then, Parser::follow_up)?.map(Arc::new),
+            effects: self.effects(fields)?,
             id: fields.take(Column::Id).map(|id| Name::new(&id)),
             audio: fields.take(Column::Audio).unwrap_or_default().into_owned(),
             extra: std::mem::take(&mut fields.extra),
@@ -223,6 +255,10 @@ fn check(database: &Database) -> Result<(), Fault> {
     unique(FACT, database.facts.iter().map(|it| &it.name))?;
     unique(CONCEPT, database.concepts.iter().map(|it| &it.name))?;
     unique(RULE, database.rules.iter().map(|it| &it.name))?;
+    unique(VERB, database.verbs.iter().map(|it| &it.name))?;
+    unique(ACTOR, database.actors.iter().map(|it| &it.name))?;
+    mind::stored::check(&database.mind)?;
+    database.effects().try_for_each(|effect| check_effect(effect, &database.verbs))?;
     unique("id", lines().filter_map(|line| line.id.as_ref()))?;
     let criteria = unique(CRITERION, database.criteria.iter().map(|it| &it.name))?;
     let groups = unique(GROUP, database.groups.iter().map(|it| &it.name))?;
@@ -245,7 +281,7 @@ fn check(database: &Database) -> Result<(), Fault> {
     nesting_problems(&database.groups).first().map_or(Ok(()), |it| Err(damaged(it.to_string())))
 }
 
-fn unique<'a>(
+pub(crate) fn unique<'a>(
     item: &str,
     mut names: impl Iterator<Item = &'a Name>,
 ) -> Result<FxHashSet<&'a Name>, Fault> {

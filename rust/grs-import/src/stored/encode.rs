@@ -6,14 +6,24 @@ use grs_core::database::{
     Concept, Criterion, Database, Extra, Fact, FactKind, Group, Line, Listed, Literal, Order, Rule,
     Tier,
 };
-use grs_core::{Score, Time};
+use grs_core::{Score, Span, Time};
 
-use super::{CONCEPT, CRITERION, FACT, GROUP, LINE, ROWS, RULE, SHEET};
+use super::{ACTOR, CONCEPT, CRITERION, FACT, GROUP, LINE, ROWS, RULE, SHEET, VERB};
 use crate::column::Column;
+use crate::layers::mind;
 use crate::read::Flags;
 
 pub fn encode(database: &Database) -> String {
     let mut out = Writer(String::new());
+    for verb in &database.verbs {
+        out.start(VERB, verb.name.as_str());
+        out.cell(Column::Arguments, Listed(&verb.parameters, " "));
+    }
+    for actor in &database.actors {
+        out.start(ACTOR, actor.name.as_str());
+        mind::stored::write_temperament(&actor.mind, &mut out);
+    }
+    mind::stored::write(&database.mind, &mut out);
     database.facts.iter().for_each(|fact| out.fact(fact));
     database.concepts.iter().for_each(|concept| out.concept(concept));
     database.criteria.iter().for_each(|criterion| out.criterion(criterion));
@@ -27,7 +37,7 @@ pub fn encode(database: &Database) -> String {
     out.0 + "\n"
 }
 
-struct Writer(String);
+pub(crate) struct Writer(String);
 
 impl Writer {
     fn fact(&mut self, fact: &Fact) {
@@ -58,7 +68,8 @@ impl Writer {
         self.cell(Column::Responses, Listed(&rule.groups, " "));
         self.cell(Column::ApplyActor, Listed(&rule.actor_writes, " "));
         self.cell(Column::ApplyWorld, Listed(&rule.world_writes, " "));
-        self.unless(Column::Cooldown, rule.cooldown, Time::ZERO);
+        self.unless(Column::Cooldown, rule.cooldown, Span::ZERO);
+        self.cell(Column::Effects, Listed(&rule.effects, "; "));
         self.extra(&rule.extra);
     }
 
@@ -82,6 +93,7 @@ impl Writer {
             self.cell(Column::Weight, line.weight);
         }
         self.optional(Column::Then, line.then.as_ref());
+        self.cell(Column::Effects, Listed(&line.effects, "; "));
         self.optional(Column::Id, line.id.as_ref());
         self.cell(Column::Audio, &line.audio);
         self.extra(&line.extra);
@@ -96,19 +108,19 @@ impl Writer {
         extra.iter().for_each(|(header, cell)| self.field(header, cell));
     }
 
-    fn start(&mut self, keyword: &str, title: &str) {
+    pub fn start(&mut self, keyword: &str, title: &str) {
         self.0.extend(["\n", keyword, if title.is_empty() { "" } else { " " }, &escape(title)]);
     }
 
-    fn unless<T: Display + PartialEq>(&mut self, column: Column, value: T, default: T) {
+    pub fn unless<T: Display + PartialEq>(&mut self, column: Column, value: T, default: T) {
         self.optional(column, Some(value).filter(|value| *value != default));
     }
 
-    fn optional(&mut self, column: Column, value: Option<impl Display>) {
+    pub fn optional(&mut self, column: Column, value: Option<impl Display>) {
         value.into_iter().for_each(|value| self.cell(column, value));
     }
 
-    fn cell(&mut self, column: Column, value: impl Display) {
+    pub fn cell(&mut self, column: Column, value: impl Display) {
         self.field(column.header(), &value.to_string());
     }
 

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use grs_core::database::Extra;
 
 use crate::column::{Column, Heading};
+use crate::diagnostic::Fault;
+use crate::syntax::Parser;
 
 #[derive(Default)]
-pub(super) struct Fields<'a> {
+pub(crate) struct Fields<'a> {
     pub title: Cow<'a, str>,
     pub extra: Extra,
     cells: Vec<(&'a str, Cow<'a, str>)>,
@@ -37,6 +39,16 @@ impl<'a> Fields<'a> {
     pub fn take(&mut self, column: Column) -> Option<Cow<'a, str>> {
         let place = self.cells.iter().position(|(header, _)| *header == column.header())?;
         Some(self.cells.swap_remove(place).1)
+    }
+
+    /// `None` if the field is absent.
+    pub fn parse<T>(
+        &mut self,
+        column: Column,
+        parser: &mut Parser,
+        parse: impl FnOnce(&mut Parser, &str) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        self.take(column).map(|cell| parse(parser, &cell)).transpose()
     }
 
     pub fn are_all_taken(&self) -> bool {

@@ -10,12 +10,18 @@ mod fields;
 mod tres;
 
 pub use decode::decode;
+pub(crate) use decode::{damaged, unique};
+pub(crate) use encode::Writer;
 pub use encode::encode;
+pub(crate) use fields::Fields;
 pub use tres::{contents_of, database_file_name, is_generated, tres_text, updated_text};
 
 /// Raised whenever an older release could not read what this one writes.
 pub const FORMAT_VERSION: i64 = 1;
 
+/// These come before any effect that uses them.
+const VERB: &str = "verb";
+const ACTOR: &str = "actor";
 const FACT: &str = "fact";
 const CONCEPT: &str = "concept";
 const CRITERION: &str = "criterion";

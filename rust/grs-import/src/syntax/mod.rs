@@ -1,5 +1,6 @@
 //! The little languages inside cells.
 
+mod effect;
 mod fact;
 mod follow_up;
 mod number;
@@ -10,7 +11,7 @@ mod write;
 
 pub use fact::{fact_from_text, value_from_text};
 pub(crate) use term::KnownTerms;
-pub(crate) use words::{Spaces, name, names, spaced_name, split_list};
+pub(crate) use words::{Spaces, name, names, spaced_name, split_list, unquoted};
 
 use crate::diagnostic::Fault;
 

@@ -1,7 +1,7 @@
 //! Cells that hold one number or one word.
 
 use grs_core::database::{Delay, Priority};
-use grs_core::{Score, Time, Value, fold, limits};
+use grs_core::{Score, Span, Time, Value, fold, limits};
 
 use super::Parser;
 use crate::damage::translated_bool;
@@ -17,6 +17,13 @@ fn may_be_thousands(text: &str) -> bool {
     let (whole, rest) = text.trim_start_matches(['-', '+']).split_once('.').unwrap_or_default();
     let are_digits = whole.bytes().chain(rest.bytes()).all(|it| it.is_ascii_digit());
     are_digits && (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+}
+
+/// What stands before the unit in `3t` or `3 turns`.
+fn count_of_turns(text: &str) -> Option<&str> {
+    let (count, unit) = text.split_at(text.find(['t', 'T'])?);
+    let is_unit = ["t", "turn", "turns"].iter().any(|it| it.eq_ignore_ascii_case(unit));
+    Some(count.trim_end()).filter(|it| is_unit && it.ends_with(|last: char| last.is_ascii_digit()))
 }
 
 fn expected(what: &str, text: &str) -> Fault {
@@ -55,7 +62,7 @@ impl Parser {
         Ok(value.map(|value| value.whole().map_or(value, Value::Int)))
     }
 
-    fn number_as<T>(
+    pub fn number_as<T>(
         &mut self,
         text: &str,
         what: &str,
@@ -66,7 +73,29 @@ impl Parser {
     }
 
     pub fn seconds(&mut self, text: &str) -> Result<Time, Fault> {
-        self.number_as(text, "a number of seconds from 0 to 1000000000", Time::from_seconds)
+        let seconds =
+            self.number_as(text, "a number of seconds from 0 to 1000000000", Time::from_seconds);
+        seconds.map_err(|fault| match count_of_turns(text) {
+            Some(_) => fault.help("only a rule's cooldown and a fact's lifetime can be in turns"),
+            None => fault,
+        })
+    }
+
+    /// Seconds, or turns as in `3t`.
+    pub fn span(&mut self, text: &str) -> Result<Span, Fault> {
+        match count_of_turns(text) {
+            Some(_) => self.turns(text).map(Span::Turns),
+            None => self.seconds(text).map(Span::Seconds),
+        }
+    }
+
+    /// With or without its `t`.
+    pub fn turns(&mut self, text: &str) -> Result<u32, Fault> {
+        let count =
+            self.try_number(count_of_turns(text).unwrap_or(text))?.and_then(|it| it.whole());
+        let count =
+            count.and_then(|it| it.try_into().ok()).filter(|it| (1..=limits::TURNS).contains(it));
+        count.ok_or_else(|| expected("a whole number of turns from 1 to 1000000", text))
     }
 
     pub fn delay(&mut self, text: &str) -> Result<Delay, Fault> {

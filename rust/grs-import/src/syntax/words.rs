@@ -82,7 +82,7 @@ pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What stands inside the quotes, if the whole text is one quotation.
-pub(super) fn unquoted(text: &str) -> Option<String> {
+pub(crate) fn unquoted(text: &str) -> Option<String> {
     let mut inside = text.strip_prefix(QUOTES)?.strip_suffix(QUOTES)?.chars();
     let mut unquoted = String::with_capacity(text.len());
     while let Some(character) = inside.next() {

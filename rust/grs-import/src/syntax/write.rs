@@ -1,7 +1,7 @@
 //! The `applyactor` and `applyworld` columns.
 
 use grs_core::database::{Change, Write};
-use grs_core::{Name, Time, Value};
+use grs_core::{Name, Span, Value};
 
 use super::words::split_where;
 use super::{Parser, Spaces, name, split_list};
@@ -14,6 +14,12 @@ pub(super) fn fact_and_rest(item: &str, code: Code) -> Result<(Name, &str), Faul
             .help("write `fact:value` without spaces, as in `met:1`")
     })?;
     Ok((name(fact, Spaces::Refused)?, rest))
+}
+
+/// The fact in `{fact}` or `$fact`, if the text has either form.
+pub(super) fn fact_taken(text: &str) -> Option<Result<Name, Fault>> {
+    let braced = || text.strip_prefix('{')?.strip_suffix('}');
+    text.strip_prefix('$').or_else(braced).map(|fact| name(fact, Spaces::Refused))
 }
 
 impl Parser {
@@ -40,8 +46,8 @@ impl Parser {
         }
         let parts: Vec<&str> = split_where(rest, |_, character| character == ':').collect();
         let (change, lifetime) = match parts[..] {
-            [value] => (self.change(value)?, Time::ZERO),
-            [value, seconds] => (self.change(value)?, self.seconds(seconds)?),
+            [value] => (self.change(value)?, Span::ZERO),
+            [value, lifetime] => (self.change(value)?, self.span(lifetime)?),
             _ => {
                 let fault =
                     Fault::new(Code::BadApply, format!("{} has too many parts", Shown(item)));
@@ -58,6 +64,9 @@ impl Parser {
     fn change(&mut self, text: &str) -> Result<Change, Fault> {
         if text.eq_ignore_ascii_case("missing") {
             return Ok(Change::Erase);
+        }
+        if let Some(fact) = fact_taken(text) {
+            return fact.map(Change::Copy);
         }
         if !text.starts_with("++") && !text.starts_with("--") {
             return self.literal(text, Code::BadApply).map(Change::Set);

@@ -130,16 +130,20 @@ fn lists(rule: &Rule, criteria: &BTreeSet<Name>) -> bool {
 /// The ways in which an entry uses any of the facts.
 fn uses(library: &Library, entry: &Entry, facts: &BTreeSet<Name>) -> Vec<&'static str> {
     let mut tested = entry.conditions.iter().flat_map(|condition| condition.facts());
-    let mut writes =
-        entry.rule.iter().flat_map(|it| it.actor_writes.iter().chain(&it.world_writes));
+    let mut writes = entry.rule.iter().flat_map(|rule| rule.writes());
     let lines = || entry.groups.iter().flat_map(|&group| &library.groups[group].group.lines);
     let mut shown = lines().flat_map(|line| template::facts_in(&line.text));
     let mut passed = lines().flat_map(|line| &line.then).flat_map(|then| &then.facts);
+    let own = entry.rule.iter().flat_map(|rule| rule.facts_taken());
+    let mut taken = own.chain(lines().flat_map(|line| line.effects.facts()));
     let ways = [
         ("tests it", tested.any(|fact| facts.contains(fact))),
         ("writes it", writes.any(|write| facts.contains(&write.fact))),
         ("shows it", shown.any(|fact| facts.contains(&fact))),
-        ("passes it on", passed.any(|(fact, _)| facts.contains(fact))),
+        (
+            "passes it on",
+            passed.any(|(fact, _)| facts.contains(fact)) || taken.any(|it| facts.contains(it)),
+        ),
     ];
     ways.into_iter().filter_map(|(way, applies)| applies.then_some(way)).collect()
 }

@@ -1,9 +1,11 @@
 //! All that the sheets say of one rule.
 
 use grs_core::database::{
-    Condition, Criterion, Delay, FollowUp, Group, Line, Order, Rule, Source, Term, Tier, Write,
+    Condition, Criterion, Delay, Effect, FollowUp, Group, Line, Listed, Operand, Order, Rule,
+    Source, Term, Tier, Write,
 };
-use grs_core::{Name, Score, supplied};
+use grs_core::{Name, Score, Value, supplied};
+use grs_mind::names::ASK_VERB;
 use serde::Serialize;
 
 use super::joined;
@@ -37,11 +39,16 @@ pub fn page(library: &Library, place: usize) -> Page {
         let own = rule.actor_writes.iter().map(|write| remembered(write, "the speaker"));
         own.chain(rule.world_writes.iter().map(|write| remembered(write, "the world")))
     });
+    let effects = rule.iter().flat_map(|rule| rule.effects.iter()).map(|it| effect(it).into());
     let when = rule.map(|rule| conditions(library, entry, rule)).unwrap_or_default();
     Page {
         title,
         asks: sections([("When", when), ("Timing", timing(library, entry))]),
-        does: sections([("Says", responses(library, entry)), ("Remembers", memories.collect())]),
+        does: sections([
+            ("Says", responses(library, entry)),
+            ("Remembers", memories.collect()),
+            ("Effects", effects.collect()),
+        ]),
         is_rule: rule.is_some(),
         row: source.map(|it| shelf.link(&it)),
     }
@@ -133,6 +140,7 @@ fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
             let traits = traits.map(|it| Tone::Faint.of(format!("   {}", it.join(", "))));
             paragraphs.push(Paragraph::of([Tone::Faint.of("•  "), text].into_iter().chain(traits)));
             paragraphs.extend(line.then.iter().map(|then| follow_up(then).indented()));
+            paragraphs.extend(line.effects.iter().map(|it| Paragraph::from(effect(it)).indented()));
         }
     }
     let more = count.checked_sub(LINES_SHOWN).filter(|&more| more > 0);
@@ -181,6 +189,19 @@ fn follow_up(then: &FollowUp) -> Paragraph {
     Paragraph::of([Tone::Faint.of("then  "), asked])
 }
 
+/// `ask` leads to its question.
+fn effect(effect: &Effect) -> Span {
+    let question = match &effect.arguments[..] {
+        [Operand::Literal(Value::Text(name))]
+            if !effect.is_the_games && effect.verb.folded() == ASK_VERB =>
+        {
+            Some(name)
+        }
+        _ => None,
+    };
+    Tone::Code.of(effect).to(question.map(|name| Link::Rule { name: name.clone() }))
+}
+
 fn remembered(write: &Write, owner: &str) -> Paragraph {
     let text = Tone::Code.of(write).to(Link::Fact { name: write.fact.clone() });
     Paragraph::of([text, Tone::Faint.of(format!("   on {owner}"))])
@@ -189,10 +210,16 @@ fn remembered(write: &Write, owner: &str) -> Paragraph {
 fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
     let Some(rule) = &entry.rule else { return Vec::new() };
     let each = if rule.per_actor { " for each actor" } else { "" };
+    let question =
+        library.shelves[entry.shelf].database.mind.questions.iter().find(|it| it.name == rule.name);
     let own = [
         rule.once.then(|| format!("It fires only once{each}.")),
         (!rule.cooldown.is_zero())
-            .then(|| format!("It cools down for {}{each}.", seconds(rule.cooldown))),
+            .then(|| format!("It cools down for {}{each}.", wording::lifetime(rule.cooldown))),
+        question.map(|it| format!("It stays open for {}.", counted(it.turns as usize, "turn"))),
+        question
+            .filter(|it| !it.expects.is_empty())
+            .map(|it| format!("It expects {}.", Listed(&it.expects, " or "))),
     ];
     let concept = |name: &Name| {
         let shelves = library.shelves.iter().rev();

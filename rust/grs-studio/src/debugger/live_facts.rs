@@ -7,7 +7,7 @@ use grs_import::value_from_text;
 use super::Log;
 use super::wire::{FactOwner, LiveFact, LiveStore, Request};
 use crate::view::{Listing, Mark, Row, Tone, Words};
-use crate::wording::{self, seconds, sentence};
+use crate::wording::{self, lifetime, sentence};
 
 impl FactOwner {
     /// From the key of a row of [`Log::owners`].
@@ -84,7 +84,7 @@ fn fact_row(fact: &LiveFact) -> Row {
     let text = fact.value.as_ref().map(wording::value);
     let remark = match fact.time_left {
         _ if fact.is_bound => "computed by the game".to_owned(),
-        Some(left) => format!("{} left", seconds(left)),
+        Some(left) => format!("{} left", lifetime(left)),
         None => String::new(),
     };
     let value = text.as_ref().map_or(Tone::Faint.of("missing"), |it| Tone::Plain.of(it));

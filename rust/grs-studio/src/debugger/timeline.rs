@@ -135,7 +135,10 @@ impl Record {
             .cells()
             .into_iter()
             .chain(self.responses())
-            .chain(names.map(|it| Tone::Plain.of(it)));
+            .chain(names.map(|it| Tone::Plain.of(it)))
+            .chain(
+                asked.iter().filter_map(wording::stimulus).flatten().map(|it| Tone::Plain.of(it)),
+            );
         words.are_in_cells(&cells.collect::<Vec<_>>())
     }
 
@@ -145,6 +148,8 @@ impl Record {
         let sender = trace.sender.as_ref().map(|it| format!(", from {it}")).unwrap_or_default();
         let asked = Tone::Strong.of(format!("   {}, “{}”{sender}", self.who(), trace.concept));
         let mut story = vec![Paragraph::of([tone.of(title), asked])];
+        let typed = trace.asked.first.first().and_then(wording::stimulus);
+        story.extend(typed.into_iter().flatten().map(|text| Tone::Faint.of(text).into()));
         story.extend(self.responses().into_iter().map(Paragraph::from));
         story.extend(wording::silence(trace).map(|why| Tone::Plain.of(why).into()));
         let mut remarks =
@@ -170,6 +175,7 @@ impl Record {
             let written: Vec<_> =
                 firing.written.iter().map(|it| wording::written(&speaker.who, it)).collect();
             remarks.extend((!written.is_empty()).then(|| written.join(" ")));
+            remarks.extend(firing.effects.iter().map(|it| wording::effect(it).replace('`', "'")));
         }
         // The first excuse of an unheard query is the reason for its silence.
         let told = usize::from(matches!(trace.fate, Fate::Unheard)).min(trace.excused.count);

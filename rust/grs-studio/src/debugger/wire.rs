@@ -1,6 +1,6 @@
 //! What passes between the game and the editor. Both have the same library, so this is no promise.
 
-use grs_core::{Name, PlayId, StoreId, Time, Trace, Value};
+use grs_core::{Name, PlayId, Span, StoreId, Time, Trace, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +65,7 @@ pub struct LiveFact {
     pub name: Name,
     pub value: Option<Value>,
     pub is_bound: bool,
-    pub time_left: Option<Time>,
+    pub time_left: Option<Span>,
 }
 
 impl Request {

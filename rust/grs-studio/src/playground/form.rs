@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use grs_core::database::{Condition, FactKind, Literal};
 use grs_core::logic::ValueSet;
-use grs_core::{Name, Origin, Snapshot, Value, supplied, template};
+use grs_core::{Name, Origin, Snapshot, Value, supplied};
 use grs_import::value_from_text;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -100,7 +100,7 @@ impl Playground {
     }
 
     pub fn set_holder(&mut self, fact: &Name, holder: Holder) {
-        if !supplied::includes(fact) {
+        if !self.is_supplied(fact) {
             self.give(fact.clone(), self.seen(fact).map(|(value, _)| value), holder);
         }
     }
@@ -135,6 +135,10 @@ impl Playground {
     /// Those that the most rules use come first.
     pub(super) fn fields(&self, snapshot: &Snapshot) -> Vec<Field> {
         let mut usage: Vec<_> = self.usage().into_iter().collect();
+        if self.text().is_some() {
+            let is_given = |fact: &Name| self.given.iter().any(|it| it.fact == *fact);
+            usage.retain(|(fact, _)| is_given(fact) || !self.is_read_from_text(fact));
+        }
         usage.sort_by(|a, b| (Reverse(a.1.rules), &a.0).cmp(&(Reverse(b.1.rules), &b.0)));
         let field = |(fact, usage): (Name, Usage)| {
             let kind = self.kind_of(&fact, Some(&usage));
@@ -155,12 +159,16 @@ impl Playground {
                 holder: stated
                     .and_then(|it| Holder::of(it.1))
                     .unwrap_or_else(|| self.holder_of(&fact)),
-                is_supplied: supplied::includes(&fact),
+                is_supplied: self.is_supplied(&fact),
                 help: help(&usage),
                 problem,
             }
         };
         usage.into_iter().map(field).collect()
+    }
+
+    fn is_supplied(&self, fact: &Name) -> bool {
+        supplied::includes(fact) || self.stage.supplies(fact)
     }
 
     /// What was typed or remembered, and who has it.
@@ -172,7 +180,7 @@ impl Playground {
     /// Unless it was chosen, a fact goes where rules would write it, so that they can change it.
     pub(super) fn holder_of(&self, fact: &Name) -> Holder {
         match self.holders.get(fact) {
-            _ if supplied::includes(fact) => Holder::Query,
+            _ if self.is_supplied(fact) => Holder::Query,
             Some(&chosen) => chosen,
             None if self.library.vocabulary.written_on_speakers.contains(fact) => Holder::Speaker,
             None => Holder::World,
@@ -191,7 +199,8 @@ impl Playground {
                 .conditions
                 .iter()
                 .flat_map(|it| it.facts().map(|fact| (fact.clone(), Some(&**it))));
-            let shown = library.lines(entry).flat_map(|line| template::facts_in(&line.text));
+            let taken = entry.rule.iter().flat_map(|rule| rule.facts_taken()).cloned();
+            let shown = library.lines(entry).flat_map(|line| line.facts_taken()).chain(taken);
             for (fact, test) in
                 tested.chain(shown.map(|fact| (fact, None))).filter(|it| is_settable(&it.0))
             {

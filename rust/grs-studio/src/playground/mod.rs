@@ -2,16 +2,18 @@
 
 mod form;
 mod play;
+mod typing;
 
 use std::rc::Rc;
 
 pub use form::{Field, Holder};
-use grs_core::{ActorId, Name, Origin, Query, Refusal, Snapshot, StoreId, Time, Value, supplied};
+use grs_core::{ActorId, Name, Origin, Refusal, Snapshot, StoreId, Time, Value, supplied};
 use play::Listener;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::library::{Entry, Library};
+use crate::prompt::Prompt;
 use crate::stage::Stage;
 use crate::verdict::Verdict;
 use crate::view::{Listing, Paragraph, Tone};
@@ -29,6 +31,8 @@ pub struct Playground {
     seed: u64,
     speaker: Name,
     concept: Name,
+    /// What is typed at the speaker's mind.
+    text: String,
     /// The speaker, if the sheets do not name it. It stays only while it is the speaker.
     guest: Option<ActorId>,
     /// What was typed, which a fresh start brings back.
@@ -52,6 +56,10 @@ struct Given {
 pub struct View {
     pub speaker: String,
     pub concept: String,
+    /// `None` unless the concept is put to a mind.
+    pub text: Option<String>,
+    /// Those found in the text.
+    pub tags: String,
     pub fields: Vec<Field>,
     pub headline: Vec<Paragraph>,
     pub rules: Listing,
@@ -70,6 +78,7 @@ impl Playground {
             library,
             stage: Stage::empty(seed, Listener::default()),
             seed,
+            text: String::new(),
             guest: None,
             given: Vec::new(),
             holders: FxHashMap::default(),
@@ -108,10 +117,7 @@ impl Playground {
         self.transcript.clear();
         for shelf in &self.library.shelves {
             // The view reports it, as it finds that the library does not link.
-            _ = self
-                .stage
-                .runtime
-                .with(|engine| engine.load(&shelf.folder, shelf.database.clone()));
+            _ = self.stage.load(&shelf.folder, shelf.database.clone());
         }
         let cast = &self.library.vocabulary.actors;
         cast.iter().take(MOST_ACTORS).for_each(|name| _ = self.stage.actor(name));
@@ -166,16 +172,15 @@ impl Playground {
         self.given.extend(value.map(|value| Given { fact, value, holder, speaker }));
     }
 
-    fn query(&self) -> Query {
+    fn with_prompt<T>(&self, work: impl FnOnce(Prompt) -> T) -> T {
         let own = self.given.iter().filter(|it| it.holder == Holder::Query);
-        Query::new(
-            self.concept.clone(),
-            own.map(|it| (it.fact.clone(), it.value.clone())).collect(),
-        )
+        let facts: Vec<_> = own.map(|it| (it.fact.clone(), it.value.clone())).collect();
+        work(Prompt { concept: &self.concept, facts: &facts, text: self.text() })
     }
 
     fn snapshot(&self) -> Option<Snapshot> {
-        self.stage.runtime.snapshot(&self.stage, self.actor(), &self.query())
+        let (query, _) = self.with_prompt(|prompt| self.stage.query(self.actor(), prompt));
+        self.stage.runtime.snapshot(&self.stage, self.actor(), &query)
     }
 
     fn clear(&mut self, speaker: Name, concept: Name) {
@@ -197,7 +202,15 @@ impl Playground {
             Some(first) if !named.contains(current) => first.clone(),
             _ => current.clone(),
         };
-        self.clear(pick(&entry.speakers, &self.speaker), pick(&entry.concepts, &self.concept));
+        let mut concept = pick(&entry.concepts, &self.concept);
+        if entry.concepts.is_empty()
+            && self.stage.uses(&grs_mind::MIND)
+            && typing::needs_stimulus(entry)
+        {
+            concept = grs_mind::names::SAY.clone();
+        }
+        self.clear(pick(&entry.speakers, &self.speaker), concept);
+        self.text = self.text_for(entry);
         for (fact, value) in self.example(entry) {
             let holder = self.holder_of(&fact);
             self.give(fact, Some(value), holder);
@@ -211,13 +224,20 @@ impl Playground {
             _ => None,
         });
         self.clear(who.unwrap_or(&snapshot.who).clone(), snapshot.concept.clone());
-        for (fact, value, origin) in &snapshot.facts {
-            let is_as_on_stage =
-                *origin == Origin::Supplied && value.number() == Some(f64::INFINITY);
-            if let Some(holder) =
-                Holder::of(*origin).filter(|_| form::is_settable(fact) && !is_as_on_stage)
-            {
-                self.give(fact.clone(), Some(value.clone()), holder);
+        self.text = typing::text_of(snapshot);
+        // Stored facts go first, since what is found in the text may depend on them.
+        for is_supplied in [false, true] {
+            let here = self.snapshot().map(|it| it.facts).unwrap_or_default();
+            for found @ (fact, value, origin) in &snapshot.facts {
+                // The roll would be another after the first try.
+                let is_as_here =
+                    is_supplied && here.contains(found) && *fact != *supplied::RANDOMNUM;
+                let is_wanted = (*origin == Origin::Supplied) == is_supplied
+                    && form::is_settable(fact)
+                    && !is_as_here;
+                if let Some(holder) = Holder::of(*origin).filter(|_| is_wanted) {
+                    self.give(fact.clone(), Some(value.clone()), holder);
+                }
             }
         }
         self.transcript = notes;
@@ -240,6 +260,12 @@ impl Playground {
         View {
             speaker: self.speaker.to_string(),
             concept: self.concept.to_string(),
+            text: self.text().map(str::to_owned),
+            tags: snapshot
+                .as_ref()
+                .and_then(wording::stimulus)
+                .map(|[_, tags]| tags)
+                .unwrap_or_default(),
             fields: snapshot.as_ref().map(|it| self.fields(it)).unwrap_or_default(),
             headline,
             rules: verdict.map(|it| it.rules(search, limit)).unwrap_or_default(),
@@ -248,20 +274,25 @@ impl Playground {
     }
 
     fn headline(&self, verdict: &Verdict, refusal: Option<&Refusal>) -> Vec<Paragraph> {
-        let mut paragraphs: Vec<Paragraph> = match &verdict.explanation.best[..] {
-            [] => vec![
-                Tone::Title.of("No rule can fire").into(),
-                Paragraph::of(with_code(&verdict.nearest_miss(), Tone::Plain)),
-            ],
-            [winner] => {
-                let title = Tone::Title.of(format!("{winner} wins")).into();
-                let lines = self.library.rule(winner).map(|entry| self.lines(entry, verdict));
-                [title].into_iter().chain(lines.into_iter().flatten()).collect()
-            }
-            tied => {
-                vec![Tone::Title.of(format!("Chance decides between {}", some_of(tied))).into()]
-            }
-        };
+        let mut paragraphs: Vec<Paragraph> =
+            match (&verdict.explanation.best[..], &verdict.explanation.mistype) {
+                (_, Some(mistype)) => vec![
+                    Tone::Title.of("The mind cannot react").into(),
+                    Paragraph::of(with_code(&wording::sentence(&mistype.to_string()), Tone::Bad)),
+                ],
+                ([], _) => vec![
+                    Tone::Title.of("No rule can fire").into(),
+                    Paragraph::of(with_code(&verdict.nearest_miss(), Tone::Plain)),
+                ],
+                ([winner], _) => {
+                    let title = Tone::Title.of(format!("{winner} wins")).into();
+                    let lines = self.library.rule(winner).map(|entry| self.lines(entry, verdict));
+                    [title].into_iter().chain(lines.into_iter().flatten()).collect()
+                }
+                (tied, _) => {
+                    vec![Tone::Title.of(format!("Chance decides between {}", some_of(tied))).into()]
+                }
+            };
         if self.stage.audience.borrow().has_played {
             paragraphs[0].spans.insert(0, Tone::Faint.of("Next time:  "));
         }

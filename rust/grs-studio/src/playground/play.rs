@@ -1,6 +1,9 @@
 //! Plays the playground's query and its follow-ups, and writes down what happens.
 
-use grs_core::{Event, Fate, Name, Refusal, StoreId, Time, Trace, Value, limits, supplied};
+use std::any::Any;
+
+use grs_core::{Event, Fate, Name, Refusal, StoreId, Time, Trace, limits};
+use grs_mind::Reaction;
 use rustc_hash::FxHashMap;
 
 use super::Playground;
@@ -51,6 +54,21 @@ impl Audience for Listener {
                 let owner = self.owners.get(&store).map_or("The world", Name::as_str);
                 self.heard.push(stamped(now, [Tone::Good.of(format!("{owner} forgets {name}."))]));
             }
+            Event::News(_, news) => {
+                let reaction = (&*news as &dyn Any).downcast_ref::<Reaction>();
+                if let Some(Reaction { mood, delta, face, .. }) =
+                    reaction.filter(|it| it.delta != 0.0)
+                {
+                    let face = if face.is_empty() {
+                        String::new()
+                    } else {
+                        format!(", and the face is {face}")
+                    };
+                    let text =
+                        Tone::Good.of(format!("The mood moves by {delta:+} to {mood}{face}."));
+                    self.heard.push(Paragraph::from(text).indented());
+                }
+            }
             _ => {}
         }
     }
@@ -62,6 +80,10 @@ fn stamped(at: Time, spans: impl IntoIterator<Item = Span>) -> Paragraph {
 
 fn describe(trace: &Trace) -> Vec<Paragraph> {
     let mut paragraphs = Vec::new();
+    if let Some([typed, tags]) = trace.asked.first.first().and_then(wording::stimulus) {
+        paragraphs
+            .push(stamped(trace.at, [Tone::Plain.of(typed), Tone::Faint.of(format!("   {tags}"))]));
+    }
     if let Some(why) = wording::silence(trace) {
         let asked = Tone::Faint.of(format!("“{}”: ", trace.concept));
         let tone = if matches!(trace.fate, Fate::Fired(_)) { Tone::Faint } else { Tone::Doubtful };
@@ -79,7 +101,8 @@ fn describe(trace: &Trace) -> Vec<Paragraph> {
         paragraphs.push(stamped(trace.at, [who, line, Tone::Plain.of("   "), rule]));
     }
     let written = firing.written.iter().map(|it| Tone::Good.of(wording::written(&speaker.who, it)));
-    paragraphs.extend(written.map(|text| Paragraph::from(text).indented()));
+    let effects = firing.effects.iter().map(|it| Tone::Good.of(wording::effect(it)));
+    paragraphs.extend(written.chain(effects).map(|text| Paragraph::from(text).indented()));
     paragraphs
 }
 
@@ -94,12 +117,7 @@ impl Playground {
         if let Some(Refusal::CoolingDown(left)) = snapshot.refusal {
             self.advance(left.seconds());
         }
-        let mut query = self.query();
-        let sender = query.facts.iter().find(|(fact, _)| *fact == *supplied::FROM);
-        if let Some((_, Value::Text(name))) = sender.cloned() {
-            query = query.sent_by(self.stage.actor(&name), name);
-        }
-        self.stage.runtime.dispatch(&self.stage, self.actor(), &query);
+        self.with_prompt(|prompt| self.stage.send(self.actor(), prompt));
         while self.stage.audience.get_mut().queries < MOST_QUERIES && self.take_turn() {}
         if self.stage.runtime.with(|engine| engine.time_to_next_turn().is_some()) {
             let text =

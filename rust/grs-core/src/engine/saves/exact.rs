@@ -8,10 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Name, Time, Value};
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Exact<T>(pub T);
+/// A number, a name or a value as a save holds it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Exact<T>(pub T);
 
-pub(super) trait AsText: Sized {
+pub trait AsText: Sized {
     const DESCRIPTION: &str;
 
     fn write(&self) -> String;
@@ -35,6 +36,18 @@ impl<'de, T: AsText> Deserialize<'de> for Exact<T> {
 }
 
 impl AsText for u64 {
+    const DESCRIPTION: &str = "a whole number";
+
+    fn write(&self) -> String {
+        self.to_string()
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+}
+
+impl AsText for u32 {
     const DESCRIPTION: &str = "a whole number";
 
     fn write(&self) -> String {

@@ -21,7 +21,7 @@ pub(super) struct Save {
     pub concepts: ByName<Exact<Time>>,
     /// By id.
     pub actors: ByName<Actor>,
-    /// A section for each optional layer, carried along whether or not the layer is in use.
+    /// What optional layers keep apart from any actor. It is carried along unread.
     pub layers: serde_json::Map<String, serde_json::Value>,
 }
 
@@ -40,6 +40,8 @@ pub(super) struct Fact {
     pub value: Option<Exact<Value>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lasts: Option<Exact<Time>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turns: Option<Exact<u32>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_initial: bool,
 }
@@ -67,6 +69,12 @@ pub(super) struct Actor {
     pub history: History,
     pub idles_in: Option<Exact<Time>>,
     pub follow_ups: Vec<FollowUp>,
+    /// The turns of cooldown that each rule has left.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub cooldowns: ByName<Exact<u32>>,
+    /// A section for each layer. One of a layer that this release lacks is carried along.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub layers: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -9,17 +9,21 @@ use super::format::{self, ByName, Generator, Save};
 use super::{SAVE_VERSION, SaveError, VERSION_KEY};
 use crate::database::Target;
 use crate::engine::Engine;
+use crate::engine::countdown::Countdown;
 use crate::engine::facts::{Entries, Entry};
 use crate::engine::follow_ups::{LastLoad, Planned};
-use crate::engine::history::{History, Round};
+use crate::engine::history::{History, Round, Sections};
 use crate::engine::memory::Recollection;
 use crate::engine::timeline::TimerKey;
+use crate::layer::Section;
 use crate::{Name, Time};
 
 impl Engine {
     /// Interrupts every response. Actors that are not remembered keep their own state.
     pub fn load_state(&mut self, state: Json) -> Result<(), SaveError> {
         let (save, random) = parse(state)?;
+        let sections = save.actors.iter().map(|(id, actor)| self.read_sections(&id.0, actor));
+        let sections = sections.collect::<Result<Vec<_>, _>>()?;
         self.stop_all();
         self.random = random;
         self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
@@ -35,10 +39,25 @@ impl Engine {
         self.history = reader.history(save.history);
         self.concepts_started = reader.moments(save.concepts);
         self.replace_facts(self.world, reader.facts(save.world));
+        let actors = save.actors.into_iter().zip(sections);
         self.replace_memories(
-            save.actors.into_iter().map(|(id, it)| (id.0, reader.actor(it))).collect(),
+            actors.map(|((id, it), sections)| (id.0, reader.actor(it, sections))).collect(),
         );
+        self.refresh_layers();
         Ok(())
+    }
+
+    fn read_sections(&self, id: &Name, actor: &format::Actor) -> Result<Sections, SaveError> {
+        let read = |(layer, json): (&String, &Json)| {
+            let section = match self.layers.iter().find(|slot| slot.kind.name == layer) {
+                Some(slot) => (slot.kind.read_section)(json),
+                None => Ok(json.duplicate()),
+            };
+            let place = || format!("actors.{id}.layers.{layer}");
+            let section = section.map_err(|cause| SaveError::Damaged { place: place(), cause })?;
+            Ok((layer.clone().into(), section))
+        };
+        actor.layers.iter().map(read).collect()
     }
 }
 
@@ -85,6 +104,7 @@ impl Reader {
             value: fact.value.map(|value| value.0),
             written_at: 0,
             has_initial: fact.has_initial,
+            turns: fact.turns.map(|turns| turns.0),
             expiry: fact.lasts.map(|lasts| TimerKey::unscheduled(self.now + lasts.0)),
         };
         facts.into_iter().map(|(name, fact)| (name.0, entry(fact))).collect()
@@ -100,13 +120,17 @@ impl Reader {
             lines: self.moments(history.lines),
             rounds: rounds.collect(),
             silent_since: history.silent_for.map(|age| self.now - age.0),
+            ..History::default()
         }
     }
 
-    fn actor(&self, actor: format::Actor) -> Recollection {
+    fn actor(&self, actor: format::Actor, sections: Sections) -> Recollection {
+        let countdown = |turns: Exact<u32>| Countdown { turns: turns.0, started_at: 0 };
+        let countdowns = actor.cooldowns.into_iter().map(|(rule, it)| (rule.0, countdown(it)));
+        let countdowns = countdowns.collect();
         Recollection {
             facts: self.facts(actor.facts),
-            history: self.history(actor.history),
+            history: History { countdowns, sections, ..self.history(actor.history) },
             idles_at: actor.idles_in.map(|wait| self.now + wait.0),
             follow_ups: actor.follow_ups.into_iter().filter_map(|it| self.follow_up(it)).collect(),
         }

@@ -5,6 +5,8 @@ mod format;
 mod load;
 mod save;
 
+pub use exact::Exact;
+
 /// Raised whenever an older release could not read what this one writes.
 pub const SAVE_VERSION: u32 = 1;
 

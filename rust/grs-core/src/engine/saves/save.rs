@@ -37,8 +37,8 @@ impl Engine {
             concepts: writer.ages(&self.concepts_started),
             actors: recollections
                 .iter()
-                .map(|(id, it)| (Exact(id.clone()), writer.actor(it)))
-                .collect(),
+                .map(|(id, it)| Ok((Exact(id.clone()), writer.actor(it)?)))
+                .collect::<serde_json::Result<_>>()?,
             layers: self.layer_sections.clone(),
         })?;
         save[VERSION_KEY] = SAVE_VERSION.into();
@@ -66,8 +66,12 @@ impl Writer {
             let due = entry.expiry.map(|key| key.due);
             let value = entry.value.clone().filter(|_| due.is_none_or(|due| due > self.now));
             let lasts = due.filter(|_| value.is_some()).and_then(|due| self.remaining(due));
-            let fact =
-                format::Fact { value: value.map(Exact), lasts, has_initial: entry.has_initial };
+            let fact = format::Fact {
+                value: value.map(Exact),
+                lasts,
+                turns: entry.turns.map(Exact),
+                has_initial: entry.has_initial,
+            };
             (fact.value.is_some() || fact.has_initial).then(|| (Exact(name.clone()), fact))
         });
         facts.collect()
@@ -89,8 +93,15 @@ impl Writer {
         }
     }
 
-    fn actor(&self, recollection: &Recollection) -> format::Actor {
-        format::Actor {
+    fn actor(&self, recollection: &Recollection) -> serde_json::Result<format::Actor> {
+        let History { countdowns, sections, .. } = &recollection.history;
+        let sections = sections.iter().map(|(layer, it)| Ok((layer.to_string(), it.to_json()?)));
+        Ok(format::Actor {
+            cooldowns: countdowns
+                .iter()
+                .map(|(rule, it)| (Exact(rule.clone()), Exact(it.turns)))
+                .collect(),
+            layers: sections.collect::<serde_json::Result<_>>()?,
             facts: self.facts(&recollection.facts),
             history: self.history(&recollection.history),
             idles_in: recollection.idles_at.and_then(|due| self.remaining(due)),
@@ -99,7 +110,7 @@ impl Writer {
                 .iter()
                 .filter_map(|it| self.follow_up(it))
                 .collect(),
-        }
+        })
     }
 
     fn follow_up(&self, planned: &Planned) -> Option<format::FollowUp> {

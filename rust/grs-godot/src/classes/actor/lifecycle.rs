@@ -58,6 +58,7 @@ impl GrsActor {
             talk_group: names::of_string(&self.talk_group),
             nearby_radius: self.nearby_radius,
             idle: Some(idle).filter(|idle| !idle.concept.is_empty()),
+            is_disabled: self.disabled,
         }
     }
 
@@ -118,7 +119,7 @@ impl GrsActor {
         self.own_facts.close();
     }
 
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         // Lets handlers use this actor.
         let _unbound = self.base_mut();
         runtime::settle();

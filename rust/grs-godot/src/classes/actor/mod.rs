@@ -56,6 +56,12 @@ pub struct GrsActor {
     #[var(get, set, hint = NODE_TYPE, hint_string = "AudioStreamPlayer,AudioStreamPlayer2D,AudioStreamPlayer3D")]
     voice_player: PhantomVar<Option<Gd<Node>>>,
 
+    /// A disabled actor takes part in nothing, as if it had left the scene, but keeps its memory.
+    /// Saves do not hold this.
+    #[export]
+    #[var(set)]
+    disabled: bool,
+
     /// Whether its facts and its `peractor` state outlive the node, so that the character remembers
     /// in the next scene. Switch it off for a crowd.
     #[export_group(name = "Memory")]
@@ -107,6 +113,7 @@ impl INode for GrsActor {
             talk_group: GString::new(),
             nearby_radius: 0.0,
             voice_player: PhantomVar::default(),
+            disabled: false,
             remember: true,
             save_id: GString::new(),
             idle_concept: GString::new(),
@@ -287,6 +294,13 @@ impl GrsActor {
     fn set_nearby_radius(&mut self, value: f64) {
         self.nearby_radius = value;
         self.refresh();
+    }
+
+    #[func]
+    fn set_disabled(&mut self, value: bool) {
+        self.disabled = value;
+        self.refresh();
+        self.settle();
     }
 
     #[func]

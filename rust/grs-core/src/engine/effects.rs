@@ -1,0 +1,58 @@
+//! From the `effects` column to calls, and the calls that are for layers.
+
+use std::sync::Arc;
+
+use super::{Engine, Performance};
+use crate::database::{Effect, Operand};
+use crate::layer::Call;
+use crate::{Facts, Name, Problem, Query, Value};
+
+/// The rule's, and then each response's. One whose fact is missing becomes a problem instead.
+pub(super) fn calls(
+    performance: &Performance,
+    facts: &impl Facts,
+    problems: &mut Vec<Problem>,
+) -> Vec<Call> {
+    let (mut calls, rule) = (Vec::new(), &performance.definition().name);
+    performance.for_each_effect(|effect| {
+        let (rule, verb) = (rule.clone(), effect.verb.clone());
+        match arguments(effect, facts) {
+            Ok(arguments) => calls.push(Call {
+                actor: performance.actor,
+                rule,
+                verb,
+                arguments,
+                is_the_games: effect.is_the_games,
+            }),
+            Err(fact) => problems.push(Problem::MissingArgument { rule, verb, fact }),
+        }
+    });
+    calls
+}
+
+fn arguments(effect: &Effect, facts: &impl Facts) -> Result<Vec<Value>, Name> {
+    let value = |argument: &Operand| match argument {
+        Operand::Literal(value) => Ok(value.clone()),
+        Operand::Fact(fact) => facts.get(fact).cloned().ok_or_else(|| fact.clone()),
+    };
+    effect.arguments.iter().map(value).collect()
+}
+
+impl Engine {
+    /// Runs a layer's verb, and returns the query that it sends, if any.
+    pub(crate) fn perform(&mut self, call: &Call, cause: &Query) -> Option<Query> {
+        let actor = self.actors.get(&call.actor)?;
+        let (rule, verb, who) = (call.rule.clone(), call.verb.clone(), actor.profile.name.clone());
+        let problem = match self.layers.iter().position(|it| it.kind.verb(&verb).is_some()) {
+            Some(place) if actor.layers.has(place) => {
+                return Arc::clone(&self.layers[place].layer).perform(self, call, cause);
+            }
+            Some(place) => {
+                Problem::NeedsLayer { rule, verb, who, node: self.layers[place].kind.node }
+            }
+            None => Problem::UnregisteredVerb { rule, verb },
+        };
+        self.report(problem);
+        None
+    }
+}

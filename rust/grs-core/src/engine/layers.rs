@@ -1,0 +1,131 @@
+//! The layers that the engine has, and the actors that have joined each.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use elsa::FrozenVec;
+
+use super::Engine;
+use crate::database::Database;
+use crate::layer::{Layer, LayerKind, News, Section};
+use crate::{ActorId, Event, Name, Value};
+
+pub(super) struct Slot {
+    pub kind: &'static LayerKind,
+    pub layer: Arc<dyn Layer>,
+}
+
+impl Slot {
+    pub fn new(kind: &'static LayerKind) -> Self {
+        Self { kind, layer: (kind.link)(&[]) }
+    }
+
+    pub fn link(&mut self, databases: &[&Database]) {
+        self.layer = (self.kind.link)(databases);
+    }
+}
+
+/// A bit for each of the engine's layers.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Membership(u32);
+
+impl Membership {
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn has(self, slot: usize) -> bool {
+        self.0 >> slot & 1 == 1
+    }
+}
+
+/// The facts of one actor's layers, for the length of one query.
+pub(super) struct Providers<'a> {
+    engine: &'a Engine,
+    actor: ActorId,
+    /// Keeps what the layers have worked out, so that it can be lent.
+    values: FrozenVec<Box<Value>>,
+}
+
+impl<'a> Providers<'a> {
+    pub fn new(engine: &'a Engine, actor: ActorId) -> Self {
+        Self { engine, actor, values: FrozenVec::new() }
+    }
+
+    pub fn get(&self, fact: &Name) -> Option<&Value> {
+        let mut joined = self.engine.slots_of(self.actor);
+        Some(match joined.find_map(|slot| slot.layer.fact(self.engine, self.actor, fact))? {
+            Cow::Borrowed(value) => value,
+            Cow::Owned(value) => self.values.push_get(Box::new(value)),
+        })
+    }
+}
+
+impl Engine {
+    fn place_of(&self, kind: &LayerKind) -> Option<usize> {
+        self.layers.iter().position(|slot| slot.kind.name == kind.name)
+    }
+
+    fn slots_of(&self, id: ActorId) -> impl Iterator<Item = &Slot> {
+        let joined = self.actors.get(&id).map(|actor| actor.layers).unwrap_or_default();
+        self.layers.iter().enumerate().filter(move |&(place, _)| joined.has(place)).map(|it| it.1)
+    }
+
+    /// An actor that leaves a layer keeps its section.
+    pub fn set_member(&mut self, id: ActorId, kind: &LayerKind, is_member: bool) {
+        if let (Some(place), Some(actor)) = (self.place_of(kind), self.actors.get_mut(&id)) {
+            actor.layers.0 = actor.layers.0 & !(1 << place) | u32::from(is_member) << place;
+        }
+    }
+
+    pub fn is_member(&self, id: ActorId, kind: &LayerKind) -> bool {
+        self.slots_of(id).any(|slot| slot.kind.name == kind.name)
+    }
+
+    /// As the loaded databases have made it.
+    pub fn layer<T: Layer>(&self, kind: &LayerKind) -> Option<Arc<T>> {
+        let layer: Arc<dyn Any + Send + Sync> = self.layers[self.place_of(kind)?].layer.clone();
+        layer.downcast().ok()
+    }
+
+    /// What the actor's layers say of it between queries.
+    pub fn layer_facts(&self, id: ActorId) -> Vec<(Name, Value)> {
+        let providers = Providers::new(self, id);
+        let families = self.slots_of(id).flat_map(|slot| slot.kind.facts);
+        let names = families.filter(|it| !it.name.ends_with('.')).map(|it| Name::new(it.name));
+        names.filter_map(|name| providers.get(&name).cloned().map(|it| (name, it))).collect()
+    }
+
+    /// `None` until [`Self::section_mut`] has made it.
+    pub fn section<T: Section>(&self, id: ActorId, kind: &LayerKind) -> Option<&T> {
+        let section: &dyn Any = &**self.actors.get(&id)?.history.sections.get(kind.name)?;
+        section.downcast_ref()
+    }
+
+    pub fn section_mut<T: Section + Default>(
+        &mut self,
+        id: ActorId,
+        kind: &LayerKind,
+    ) -> Option<&mut T> {
+        let sections = &mut self.actors.get_mut(&id)?.history.sections;
+        let section = sections.entry(kind.name.into()).or_insert_with(|| Box::new(T::default()));
+        (&mut **section as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn tell(&mut self, id: ActorId, news: Arc<dyn News>) {
+        self.events.push(Event::News(id, news));
+    }
+
+    pub(super) fn refresh_layers(&mut self) {
+        let members = self.actors.iter().filter(|(_, actor)| !actor.layers.is_empty());
+        let mut members: Vec<_> = members.filter_map(|(&id, it)| Some((it.arrival?, id))).collect();
+        members.sort_unstable_by_key(|&(arrival, _)| arrival);
+        members.into_iter().for_each(|(_, id)| self.refresh_layers_of(id));
+    }
+
+    pub(super) fn refresh_layers_of(&mut self, id: ActorId) {
+        let layers: Vec<_> = self.slots_of(id).map(|slot| Arc::clone(&slot.layer)).collect();
+        layers.into_iter().for_each(|layer| layer.refresh(self, id));
+    }
+}

@@ -1,0 +1,181 @@
+//! What an optional layer is: sheets, facts, verbs and a section of the save.
+//!
+//! A [`Layer`] is made from the loaded databases and never changes. What does change, it keeps in
+//! each actor's [`Section`], which goes from scene to scene and into saves with the actor's facts.
+//! An actor that has joined no layer pays for none.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use crate::database::{Database, FactKind};
+pub use crate::engine::{Exact, Turn};
+use crate::{ActorId, Engine, Name, Query, Refusal, Response, Value};
+
+/// What is known of a layer before any sheet is read.
+pub struct LayerKind {
+    /// Its key in a save.
+    pub name: &'static str,
+    /// What an actor needs so as to use it, for messages.
+    pub node: &'static str,
+    pub verbs: &'static [VerbKind],
+    pub facts: &'static [FactFamily],
+    /// Whether a database has any of its sheets.
+    pub has_sheets: fn(&Database) -> bool,
+    /// Later databases replace what earlier ones say.
+    pub link: fn(&[&Database]) -> Arc<dyn Layer>,
+    /// Usually [`read_section`].
+    pub read_section: fn(&Json) -> Result<Box<dyn Section>, String>,
+}
+
+pub struct VerbKind {
+    pub name: &'static str,
+    pub parameters: &'static [Parameter],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Parameter {
+    Number,
+    /// The name of this kind of thing.
+    Named(&'static str),
+}
+
+/// One fact, or with a name that ends in a dot, all that start so.
+pub struct FactFamily {
+    pub name: &'static str,
+    pub kind: FactKind,
+}
+
+impl LayerKind {
+    pub fn verb(&self, name: &Name) -> Option<&'static VerbKind> {
+        self.verbs.iter().find(|verb| verb.name == name.folded())
+    }
+
+    pub fn family(&self, fact: &Name) -> Option<&'static FactFamily> {
+        self.facts.iter().find(|family| match family.name.ends_with('.') {
+            true => fact.folded().starts_with(family.name),
+            false => fact.folded() == family.name,
+        })
+    }
+
+    pub fn is_used_by(&self, database: &Database) -> bool {
+        (self.has_sheets)(database)
+            || database.effects().any(|it| !it.is_the_games && self.verb(&it.verb).is_some())
+    }
+}
+
+/// Each method is called only for an actor that has joined the layer.
+pub trait Layer: Any + Send + Sync {
+    /// Asked as a query needs the fact, after the query's own facts and before any stored one.
+    fn fact(&self, engine: &Engine, actor: ActorId, fact: &Name) -> Option<Cow<'_, Value>>;
+
+    /// Runs one of its verbs for the query that has been answered. It may return a query for the
+    /// same actor, which is asked before the next effect.
+    fn perform(&self, engine: &mut Engine, call: &Call, cause: &Query) -> Option<Query>;
+
+    /// The actor's section or the sheets have been replaced.
+    fn refresh(&self, engine: &mut Engine, actor: ActorId);
+}
+
+/// What a layer remembers of one actor. Numbers in it must be [`Exact`].
+pub trait Section: Any + Send {
+    fn duplicate(&self) -> Box<dyn Section>;
+
+    fn to_json(&self) -> serde_json::Result<Json>;
+}
+
+impl<T: Any + Send + Clone + Serialize> Section for T {
+    fn duplicate(&self) -> Box<dyn Section> {
+        Box::new(self.clone())
+    }
+
+    fn to_json(&self) -> serde_json::Result<Json> {
+        serde_json::to_value(self)
+    }
+}
+
+impl Clone for Box<dyn Section> {
+    fn clone(&self) -> Self {
+        (**self).duplicate()
+    }
+}
+
+pub fn read_section<T: Section + DeserializeOwned>(
+    json: &Json,
+) -> Result<Box<dyn Section>, String> {
+    match serde_path_to_error::deserialize::<_, T>(json) {
+        Ok(section) => Ok(Box::new(section)),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// What a layer tells the host, in its place among the other events.
+pub trait News: Any + Debug + Send + Sync {}
+
+/// An effect with its facts filled in.
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// The speaker.
+    pub actor: ActorId,
+    pub rule: Name,
+    pub verb: Name,
+    pub arguments: Vec<Value>,
+    pub is_the_games: bool,
+}
+
+/// What sets a layer's query apart from a game's.
+#[derive(Clone, Debug, Default)]
+pub struct Occasion {
+    pub manner: Manner,
+    /// They come after the query's own, and count as supplied by GRS.
+    pub facts: Arc<FxHashMap<Name, Value>>,
+    /// Whether a [`Mistype`] keeps every rule from firing.
+    pub is_strict: bool,
+    /// No other rule may fire.
+    pub only_rule: Option<Name>,
+    /// For the layer's own verbs.
+    pub context: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+/// How a query gets the floor.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Manner {
+    #[default]
+    Usual,
+    /// It interrupts its equals in priority too, and never waits.
+    CutsIn,
+    /// The same, except that its responses start once the actor's own have ended.
+    Follows,
+}
+
+/// What became of a layer's query.
+#[derive(Debug, Default)]
+pub struct Answer {
+    pub rule: Option<Name>,
+    /// With those of the queries that its effects sent.
+    pub responses: Vec<Arc<Response>>,
+    /// Why no rule was tried, if none was.
+    pub failure: Option<Failure>,
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    Absent,
+    Refused(Refusal),
+    Mistyped(Mistype),
+}
+
+/// A rule that fails only because a range met text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize, thiserror::Error)]
+#[error("the rule `{rule}` tests `{test}`, which needs a number, but `{fact}` holds text")]
+pub struct Mistype {
+    pub rule: Name,
+    pub test: String,
+    pub fact: Name,
+}

@@ -1,0 +1,51 @@
+//! From a script's arguments to a stimulus.
+
+use godot::prelude::*;
+use grs_core::{Name, Value};
+use grs_mind::names::{MEMORY, after, under};
+use grs_mind::{Limits, Stimulus};
+
+use crate::arguments::FactTable;
+use crate::{convert, names};
+
+/// The texts that a stimulus borrows.
+pub(super) struct Typed {
+    from: String,
+    text: String,
+    limits: Limits,
+}
+
+impl Typed {
+    pub fn new(from: &GString, text: &GString, limits: Limits) -> Self {
+        // One more than is read, which tells whether the last word is whole.
+        let start = |text: &GString| text.left(limits.characters as i64 + 1).to_string();
+        Self { from: start(from), text: start(text), limits }
+    }
+
+    pub fn stimulus(
+        &self,
+        kind: &StringName,
+        values: &FactTable,
+        tags: &PackedStringArray,
+    ) -> Stimulus<'_> {
+        let mut values = convert::facts(&values.0);
+        for (name, _) in values.extract_if(.., |(_, value)| matches!(value, Value::Text(_))) {
+            godot_error!(
+                "GRS: the value `{name}` is text, and a mind's values are numbers. Pass it as a tag."
+            );
+        }
+        Stimulus {
+            kind: names::of_string_name(kind),
+            values,
+            tags: tags.as_slice().iter().map(names::of_string).collect(),
+            limits: self.limits,
+            ..Stimulus::say(&self.from, &self.text)
+        }
+    }
+}
+
+/// With or without its `mem.`.
+pub(super) fn memory_fact(name: &StringName) -> Name {
+    let name = names::of_string_name(name);
+    under(MEMORY, &after(MEMORY, &name).unwrap_or(name))
+}

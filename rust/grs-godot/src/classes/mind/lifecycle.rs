@@ -1,0 +1,76 @@
+//! Ties a mind to its parent, and turns the layer's news into signals.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use godot::prelude::*;
+use grs_core::ActorId;
+use grs_core::layer::News;
+use grs_mind::{MIND, MoodNews, Reaction};
+
+use super::GrsMind;
+use crate::classes::GrsActor;
+use crate::classes::reaction::GrsReaction;
+use crate::runtime::{RUNTIME, actor_id, object};
+use crate::{convert, signals};
+
+fn minds_of(actor: ActorId) -> Vec<InstanceId> {
+    let children = object::<Node>(actor.0).map(|actor| actor.get_children()).unwrap_or_default();
+    children.iter_shared().filter(|it| it.is_class("GrsMind")).map(|it| it.instance_id()).collect()
+}
+
+impl GrsMind {
+    pub(super) fn join(&mut self) {
+        let parent = self.base().get_parent().and_then(|it| it.try_cast::<GrsActor>().ok());
+        self.actor_id = parent.map(|actor| actor_id(actor.instance_id()));
+        self.actor_id.into_iter().for_each(|id| RUNTIME.with(|it| it.set_member(id, &MIND, true)));
+        self.base_mut().update_configuration_warnings();
+    }
+
+    pub(super) fn quit(&mut self) {
+        let Some(actor) = self.actor_id.take() else { return };
+        // A parent that is being freed has left the engine already, and must not be touched.
+        if signals::exists(actor.0) && RUNTIME.with(|engine| engine.is_member(actor, &MIND)) {
+            let has_another = minds_of(actor).iter().any(|&id| id != self.base().instance_id());
+            RUNTIME.with(|engine| engine.set_member(actor, &MIND, has_another));
+        }
+    }
+
+    /// Earlier, a handler's own nodes would not be ready.
+    pub(super) fn start_announcing(&mut self) {
+        let now = |id| RUNTIME.with(|it| (grs_mind::mood(it, id), grs_mind::face(it, id)));
+        self.announced = Some(self.actor_id.map_or((grs_mind::FIRST_MOOD, "".into()), now));
+    }
+
+    /// Each is looked up afresh, since the last handler may have freed it.
+    pub fn announce(actor: ActorId, news: Arc<dyn News>) -> Option<()> {
+        let news: Arc<dyn Any + Send + Sync> = news;
+        for id in minds_of(actor) {
+            let Ok(mut mind) = Gd::<Self>::try_from_instance_id(id) else { continue };
+            if let Some(MoodNews { mood, face }) = news.downcast_ref() {
+                let now = (*mood, face.clone());
+                let known =
+                    mind.bind_mut().announced.as_mut().map(|it| std::mem::replace(it, now.clone()));
+                if known.is_some_and(|known| known != now) {
+                    mind.emit_signal(
+                        "mood_changed",
+                        &[mood.to_variant(), convert::string(face).to_variant()],
+                    );
+                }
+            } else if mind.has_connections("reacted") {
+                let reaction = GrsReaction::create(Arc::clone(&news).downcast::<Reaction>().ok()?);
+                mind.emit_signal("reacted", &[reaction.to_variant()]);
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn warnings(&self) -> PackedStringArray {
+        let warning = match self.actor_id.map(minds_of) {
+            None => Some("Make this a child of a GrsActor."),
+            Some(minds) => (minds.first() != Some(&self.base().instance_id()))
+                .then_some("This actor has a GrsMind already, and the two share one mood."),
+        };
+        warning.into_iter().map(GString::from).collect()
+    }
+}

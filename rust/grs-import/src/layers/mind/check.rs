@@ -1,0 +1,67 @@
+//! Every tag, question and dodge that a cell names must exist.
+
+use grs_core::Name;
+use grs_core::database::Operand;
+use grs_mind::names::{self, ACROSTIC, ASK_VERB, BUILT_IN_TAGS, DODGES, SLOT, TAG};
+
+use crate::check::expect;
+use crate::column::SheetKind;
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::lint::mentions;
+use crate::read::Draft;
+
+pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
+    let mentions = mentions::gather(draft);
+    let compared_with = |fact: &'static Name| {
+        let tests = mentions.tests.iter().filter(move |(test, _)| test.fact == *fact);
+        tests.flat_map(|&(test, place)| test.texts().map(move |text| (text.clone(), place)))
+    };
+    if !lost_kinds.contains(&SheetKind::Lexicon) {
+        let in_facts = mentions.facts.iter().filter_map(|mention| {
+            let slot = || names::after(SLOT, &mention.fact).filter(|tag| *tag != *names::ANSWER);
+            Some((names::after(TAG, &mention.fact).or_else(slot)?, mention.place))
+        });
+        let listed = draft.mind.tags_listed.iter().cloned();
+        let tags = in_facts.chain(listed).chain(compared_with(&names::ANSWER));
+        let mut reported = rustc_hash::FxHashSet::default();
+        for (tag, place) in tags.filter(|(tag, _)| !BUILT_IN_TAGS.contains(&tag.folded())) {
+            if reported.insert((tag.clone(), place.file, place.tab, place.row)) {
+                expect_tag(&tag, draft, place, report);
+            }
+        }
+    }
+    if !lost_kinds.contains(&SheetKind::Questions) {
+        let asks =
+            draft.effects().filter(|(it, _)| !it.is_the_games && it.verb.folded() == ASK_VERB);
+        let asked = asks.filter_map(|(effect, place)| match &effect.arguments[..] {
+            [Operand::Literal(name)] => Some((Name::new(&name.to_string()), place)),
+            _ => None,
+        });
+        for (name, place) in asked.chain(compared_with(&names::ASKED)) {
+            expect(&name, &draft.mind.questions, Code::UnknownQuestion, || place, report);
+        }
+    }
+    for (dodge, place) in compared_with(&names::DODGE).filter(|it| !DODGES.contains(&it.0.folded()))
+    {
+        let fault =
+            Fault::new(Code::Contradiction, format!("`dodge` is never {}", Shown(dodge.as_str())))
+                .help("it is `repeat`, `unsure` or `unknown`")
+                .did_you_mean(grs_core::nearest(dodge.as_str(), DODGES));
+        report.add(place, fault);
+    }
+}
+
+fn expect_tag(tag: &Name, draft: &Draft, place: Place, report: &mut Report) {
+    let plain = names::after(ACROSTIC, tag).unwrap_or_else(|| tag.clone());
+    let built_in = (!draft.mind.tags.defined.contains_key(&plain))
+        .then(|| grs_core::nearest(tag.as_str(), BUILT_IN_TAGS))
+        .flatten();
+    match built_in {
+        Some(_) => {
+            let fault =
+                Fault::new(Code::UnknownTag, format!("no tag is named {}", Shown(tag.as_str())));
+            report.add(place, fault.did_you_mean(built_in));
+        }
+        None => expect(&plain, &draft.mind.tags, Code::UnknownTag, || place, report),
+    }
+}

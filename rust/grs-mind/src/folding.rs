@@ -1,0 +1,192 @@
+//! Reduces text to the letters that matter, and remembers where its words began and ended.
+//!
+//! Saves hold hashes of folded texts, so a change here makes a mind forget what was typed at it.
+
+use caseless::Caseless;
+use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+
+use crate::Limits;
+
+const STARTS_WORD: u8 = 1;
+const ENDS_WORD: u8 = 2;
+const LONGEST_RUN: usize = 2;
+const KATAKANA_TO_HIRAGANA: u32 = 0x60;
+
+/// The form in which typed text and the lexicon's words are compared.
+pub fn normalize(text: &str) -> String {
+    Letters::of(text, Limits::default().characters).fold().text
+}
+
+/// At most that many characters.
+pub(crate) fn cut(text: &str, characters: usize) -> &str {
+    match text.len() <= characters {
+        true => text,
+        false => text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end]),
+    }
+}
+
+pub(crate) struct Folded {
+    pub text: String,
+    /// For each byte of the text, and for its end.
+    edges: Vec<u8>,
+}
+
+impl Folded {
+    /// Whether whole words of the typed text lie between these bytes.
+    pub fn is_whole(&self, start: usize, end: usize) -> bool {
+        self.edges[start] & STARTS_WORD != 0 && self.edges[end] & ENDS_WORD != 0
+    }
+
+    /// `word` is folded.
+    pub fn has_whole(&self, word: &str) -> bool {
+        let starts = (0..self.text.len()).filter(|&at| self.edges[at] & STARTS_WORD != 0);
+        let mut found = starts.filter(|&at| self.text[at..].starts_with(word));
+        !word.is_empty() && found.any(|at| self.is_whole(at, at + word.len()))
+    }
+}
+
+/// What was dropped before a letter.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Gap {
+    #[default]
+    None,
+    Word,
+    Line,
+    BlankLine,
+}
+
+#[derive(Default)]
+pub(crate) struct Letters {
+    letters: Vec<(char, Gap)>,
+    /// Since the last letter.
+    gap: Gap,
+    /// Whether the last word goes on past the limit.
+    is_cut_short: bool,
+}
+
+impl Letters {
+    pub fn of(whole: &str, limit: usize) -> Self {
+        let text = cut(whole, limit);
+        let mut letters = Self {
+            letters: Vec::with_capacity(text.len()),
+            gap: Gap::BlankLine,
+            ..Self::default()
+        };
+        if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
+            letters.read(text.chars());
+        } else {
+            letters.read(text.nfkc());
+        }
+        // One character can stand for many.
+        letters.is_cut_short = letters.letters.len() > limit
+            || (letters.gap == Gap::None
+                && whole[text.len()..].starts_with(|it| is_letter(it) && !is_unspaced(it)));
+        letters.letters.truncate(limit);
+        letters
+    }
+
+    fn read(&mut self, characters: impl Iterator<Item = char>) {
+        let mut characters = characters.peekable();
+        while let Some(character) = characters.next() {
+            match character {
+                'a'..='z' | 'A'..='Z' | '0'..='9' => self.push(character.to_ascii_lowercase()),
+                '\r' if characters.peek() == Some(&'\n') => {}
+                '\n' | '\r' | '\u{2028}' | '\u{2029}' => {
+                    self.gap = if self.gap >= Gap::Line { Gap::BlankLine } else { Gap::Line };
+                }
+                // Or "can't" would hold the word "can".
+                '\'' | '’'
+                    if self.letters.last().is_some_and(|last| last.0 == 'n')
+                        && matches!(characters.peek(), Some('t' | 'T')) => {}
+                _ if character.is_ascii() => self.end_word(),
+                'ぁ'..='ゖ' | '\u{4e00}'..='\u{9fff}' => self.push(character),
+                'ァ'..='ヶ' | 'ヽ' | 'ヾ' => {
+                    let hiragana = char::from_u32(u32::from(character) - KATAKANA_TO_HIRAGANA);
+                    self.push(hiragana.unwrap_or(character));
+                }
+                _ if is_filler(character) => {}
+                _ if is_combining_mark(character) => {
+                    self.letters.extend((self.gap == Gap::None).then_some((character, Gap::None)));
+                }
+                // Its folded form has a second dot, which nobody types.
+                'İ' => self.push('i'),
+                _ if is_letter(character) => {
+                    std::iter::once(character).default_case_fold().for_each(|it| self.push(it));
+                }
+                _ => self.end_word(),
+            }
+        }
+    }
+
+    fn push(&mut self, letter: char) {
+        self.letters.push((letter, std::mem::take(&mut self.gap)));
+    }
+
+    fn end_word(&mut self) {
+        if self.gap == Gap::None {
+            self.gap = Gap::Word;
+        }
+    }
+
+    /// The first letter of each line, with each stanza as one word. `None` for a single line.
+    pub fn initials(&self) -> Option<Self> {
+        let firsts = self.letters.iter().filter(|&&(_, gap)| gap >= Gap::Line);
+        firsts.clone().nth(1)?;
+        let join = |gap| if gap == Gap::Line { Gap::None } else { gap };
+        let letters = firsts.map(|&(letter, gap)| (letter, join(gap))).collect();
+        Some(Self { letters, ..Self::default() })
+    }
+
+    /// In a script that is written without spaces, a word may start anywhere.
+    fn is_edge_before(&self, index: usize) -> bool {
+        let (letter, gap) = self.letters[index];
+        let Some(previous) = index.checked_sub(1).map(|it| self.letters[it].0) else { return true };
+        gap != Gap::None
+            || ((is_unspaced(letter) || is_unspaced(previous))
+                && (letter >= 'ぁ' || !is_combining_mark(letter)))
+    }
+
+    pub fn fold(&self) -> Folded {
+        let bytes = self.letters.iter().map(|it| it.0.len_utf8()).sum();
+        let mut folded = Folded { text: String::with_capacity(bytes), edges: vec![0; bytes + 1] };
+        let mut index = 0;
+        for run in self.letters.chunk_by(|a, b| a.0 == b.0) {
+            let (letter, start) = (run[0].0, folded.text.len());
+            let kept = run.len().min(LONGEST_RUN);
+            // Two words may share what is left of a run, as in "miss spider".
+            for offset in (0..run.len()).filter(|offset| self.is_edge_before(index + offset)) {
+                let (before, after) = (offset.min(kept), (run.len() - offset).min(kept));
+                folded.edges[start + before * letter.len_utf8()] |= ENDS_WORD;
+                folded.edges[start + (kept - after) * letter.len_utf8()] |= STARTS_WORD;
+            }
+            (0..kept).for_each(|_| folded.text.push(letter));
+            index += run.len();
+        }
+        folded.edges[folded.text.len()] = if self.is_cut_short { 0 } else { ENDS_WORD };
+        folded
+    }
+}
+
+fn is_letter(character: char) -> bool {
+    // Unicode counts some emoji as letters.
+    character.is_alphanumeric() && !matches!(character, '\u{1f000}'..='\u{1ffff}')
+}
+
+/// Long-vowel marks, and what is invisible or only shapes its neighbour. None ends a word.
+fn is_filler(character: char) -> bool {
+    matches!(
+        character,
+        'ー' | '\u{ad}' | '\u{640}' | '\u{115f}' | '\u{1160}' | '\u{200c}'..='\u{200f}' | '\u{2060}'
+            | '\u{20dd}'..='\u{20e4}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0100}'..='\u{e01ef}'
+    )
+}
+
+/// Thai, Lao, Tibetan, Burmese, Khmer, kana, Bopomofo, Han and Yi.
+fn is_unspaced(character: char) -> bool {
+    matches!(
+        character,
+        '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}'..='\u{312f}'
+            | '\u{31f0}'..='\u{a4cf}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}'
+    )
+}

@@ -1,0 +1,263 @@
+//! The layer as the engine sees it: its facts, its verbs, and what the sheets say of each mind.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use grs_core::database::mind::{Question, Temperament};
+use grs_core::database::{Database, FactKind, Literal};
+use grs_core::layer::{
+    Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter, VerbKind,
+    read_section,
+};
+use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Runtime, Value};
+use rustc_hash::FxHashMap;
+
+use crate::lexicon::Lexicon;
+use crate::names::{self, ASK_VERB, MOOD_VERB, SLOT, TAG, VALUE};
+use crate::reaction::Tally;
+use crate::state::{Pending, State};
+use crate::{FIRST_MOOD, MOODS};
+
+pub static MIND: LayerKind = LayerKind {
+    name: "mind",
+    node: "GrsMind",
+    verbs: &[
+        VerbKind { name: ASK_VERB, parameters: &[Parameter::Named("question")] },
+        VerbKind { name: MOOD_VERB, parameters: &[Parameter::Number] },
+    ],
+    facts: &[
+        FactFamily { name: TAG, kind: FactKind::Number },
+        FactFamily { name: SLOT, kind: FactKind::Text },
+        FactFamily { name: VALUE, kind: FactKind::Number },
+        FactFamily { name: "text", kind: FactKind::Text },
+        FactFamily { name: "confidence", kind: FactKind::Number },
+        FactFamily { name: "dodge", kind: FactKind::Text },
+        FactFamily { name: "repeats", kind: FactKind::Number },
+        FactFamily { name: "mood", kind: FactKind::Number },
+        FactFamily { name: "turn", kind: FactKind::Number },
+        FactFamily { name: "asked", kind: FactKind::Text },
+        FactFamily { name: "answer", kind: FactKind::Text },
+        FactFamily { name: "mind.question", kind: FactKind::Text },
+    ],
+    has_sheets: |database| {
+        database.mind != Default::default()
+            || database.actors.iter().any(|it| it.mind != Temperament::default())
+    },
+    link: |databases| Arc::new(Mind::link(databases)),
+    read_section: read_section::<State>,
+};
+
+static NOT_FOUND: Value = Value::Int(0);
+
+/// A mind's mood and face, told whenever either may have changed.
+#[derive(Debug)]
+pub struct MoodNews {
+    pub mood: f64,
+    pub face: Name,
+}
+
+impl News for MoodNews {}
+
+pub(crate) struct Mind {
+    pub lexicon: Lexicon,
+    pub questions: FxHashMap<Name, Question>,
+    temperaments: FxHashMap<Name, Temperament>,
+}
+
+impl Mind {
+    fn link(databases: &[&Database]) -> Self {
+        let questions = databases.iter().flat_map(|it| &it.mind.questions);
+        let actors = databases.iter().flat_map(|it| &it.actors);
+        // A row that is there for another layer leaves an earlier database's temperament alone.
+        let actors = actors.filter(|it| it.mind != Temperament::default());
+        Self {
+            lexicon: Lexicon::link(databases),
+            questions: questions.map(|it| (it.name.clone(), it.clone())).collect(),
+            temperaments: actors.map(|it| (it.name.clone(), it.mind.clone())).collect(),
+        }
+    }
+
+    pub fn of(engine: &Engine) -> Option<Arc<Self>> {
+        engine.layer(&MIND)
+    }
+
+    pub fn temperament(&self, engine: &Engine, actor: ActorId) -> Option<&Temperament> {
+        self.temperaments.get(engine.actor_name(actor)?)
+    }
+
+    pub fn mood(&self, engine: &Engine, actor: ActorId) -> f64 {
+        let moved = State::of(engine, actor).and_then(|state| state.mood).map(|mood| mood.0);
+        let first = || self.temperament(engine, actor)?.mood;
+        moved.or_else(first).map_or(FIRST_MOOD, within_range)
+    }
+
+    pub fn face(&self, engine: &Engine, actor: ActorId) -> Name {
+        let faces = self.temperament(engine, actor).map_or(&[][..], |it| &it.faces);
+        let mood = self.mood(engine, actor);
+        let band = faces.iter().rfind(|&&(_, from)| from <= mood).or(faces.first());
+        band.map_or_else(|| Name::new(""), |(face, _)| face.clone())
+    }
+
+    pub fn set_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) {
+        let mood = within_range(mood);
+        if !mood.is_nan()
+            && mood != self.mood(engine, actor)
+            && let Some(state) = State::to_change(engine, actor)
+        {
+            state.mood = Some(Exact(mood));
+            self.refresh(engine, actor);
+        }
+    }
+
+    /// A question that the sheets have lost is pending no longer.
+    pub fn pending(&self, engine: &Engine, actor: ActorId) -> Option<&Question> {
+        self.questions.get(&State::of(engine, actor)?.question.as_ref()?.name.0)
+    }
+
+    fn question(&self, name: &Name) -> Result<&Question, String> {
+        self.questions.get(name).ok_or_else(|| {
+            let nearest = grs_core::nearest(name.as_str(), self.questions.keys().map(Name::as_str));
+            let advice = nearest.map(|it| format!(" Did you mean `{it}`?")).unwrap_or_default();
+            format!("no loaded sheet has the question `{}`.{advice}", excerpt(name))
+        })
+    }
+
+    /// A reaction's verbs take effect as it ends, so that its mood is clamped only once.
+    fn run(
+        &self,
+        engine: &mut Engine,
+        call: &Call,
+        cause: &Query,
+    ) -> Result<Option<Query>, String> {
+        let tally = Tally::of(cause);
+        match (call.verb.folded(), &call.arguments[..]) {
+            (ASK_VERB, [name]) => {
+                let question = self.question(&Name::new(&name.to_string()))?;
+                match tally {
+                    Some(tally) => tally.lock().question = Some(question.clone()),
+                    None => leave_pending(engine, call.actor, question),
+                }
+                Ok(Some(asking(question, Some(cause))))
+            }
+            (MOOD_VERB, [step]) => {
+                let is_text =
+                    || format!("`mood` needs a number, and got {}.", excerpt(Literal(step)));
+                let step = step.number().ok_or_else(is_text)?;
+                match tally {
+                    Some(tally) => tally.lock().mood += step,
+                    None => self.set_mood(engine, call.actor, self.mood(engine, call.actor) + step),
+                }
+                Ok(None)
+            }
+            _ => Err(format!("`{}` takes one argument.", call.verb)),
+        }
+    }
+}
+
+impl Layer for Mind {
+    fn fact(&self, engine: &Engine, actor: ActorId, fact: &Name) -> Option<Cow<'_, Value>> {
+        Some(Cow::Owned(if fact.folded().starts_with(TAG) {
+            return Some(Cow::Borrowed(&NOT_FOUND));
+        } else if *fact == *names::MOOD {
+            Value::Float(self.mood(engine, actor))
+        } else if *fact == *names::TURN {
+            Value::Int(State::of(engine, actor).map_or(0, |state| state.turns.0.into()))
+        } else if *fact == *names::ASKED {
+            Value::Text(self.pending(engine, actor)?.name.clone())
+        } else {
+            return None;
+        }))
+    }
+
+    fn perform(&self, engine: &mut Engine, call: &Call, cause: &Query) -> Option<Query> {
+        self.run(engine, call, cause).unwrap_or_else(|why| {
+            engine.report(Problem::OfLayer(format!("in the rule `{}`, {why}", call.rule)));
+            None
+        })
+    }
+
+    fn refresh(&self, engine: &mut Engine, actor: ActorId) {
+        let news = MoodNews { mood: self.mood(engine, actor), face: self.face(engine, actor) };
+        engine.tell(actor, Arc::new(news));
+    }
+}
+
+/// To six decimal places, so that ten steps of 0.1 make 1.
+pub(crate) fn tidy(number: f64) -> f64 {
+    (number * 1e6).round() / 1e6
+}
+
+fn within_range(mood: f64) -> f64 {
+    tidy(mood.clamp(*MOODS.start(), *MOODS.end()))
+}
+
+/// For a message, of what may have been typed.
+pub(crate) fn excerpt(text: impl ToString) -> String {
+    crate::folding::cut(&text.to_string(), 60).replace(char::is_control, " ")
+}
+
+/// Its lines can show the facts of the query that led to it.
+fn asking(question: &Question, cause: Option<&Query>) -> Query {
+    let mut facts = cause.map(|cause| cause.facts.clone()).unwrap_or_default();
+    facts.push((names::QUESTION.clone(), Value::Text(question.name.clone())));
+    let mut query = cause.cloned().unwrap_or_else(|| Query::new("", Vec::new()));
+    let occasion = Occasion {
+        manner: Manner::Follows,
+        facts: query.occasion.as_ref().map(|it| it.facts.clone()).unwrap_or_default(),
+        only_rule: Some(question.name.clone()),
+        ..Occasion::default()
+    };
+    (query.concept, query.facts) = (names::ASKING.clone(), facts);
+    query.occasion = Some(Arc::new(occasion));
+    query
+}
+
+pub(crate) fn leave_pending(engine: &mut Engine, actor: ActorId, question: &Question) {
+    if let Some(state) = State::to_change(engine, actor) {
+        let (name, turns) = (Exact(question.name.clone()), Exact(question.turns));
+        state.question = Some(Pending { name, turns });
+    }
+}
+
+pub fn mood(engine: &Engine, actor: ActorId) -> f64 {
+    Mind::of(engine).map_or(FIRST_MOOD, |mind| mind.mood(engine, actor))
+}
+
+pub fn set_mood(engine: &mut Engine, actor: ActorId, mood: f64) {
+    Mind::of(engine).into_iter().for_each(|mind| mind.set_mood(engine, actor, mood));
+}
+
+/// Empty if the actors sheet gives it none.
+pub fn face(engine: &Engine, actor: ActorId) -> Name {
+    Mind::of(engine).map_or_else(|| Name::new(""), |mind| mind.face(engine, actor))
+}
+
+pub fn pending_question(engine: &Engine, actor: ActorId) -> Option<Name> {
+    Some(Mind::of(engine)?.pending(engine, actor)?.name.clone())
+}
+
+/// Forgets the recent texts and the pending question, and nothing else.
+pub fn reset(engine: &mut Engine, actor: ActorId) {
+    if let Some(state) = State::to_change(engine, actor) {
+        (state.senders, state.question) = Default::default();
+    }
+}
+
+/// Says a question once the actor has finished speaking, and leaves it pending. Returns whether the
+/// actor could ask it; an error is for a question that does not exist.
+pub fn ask(
+    runtime: &Runtime,
+    host: &impl Host,
+    actor: ActorId,
+    name: &Name,
+) -> Result<bool, String> {
+    let mind = runtime.with(|engine| Mind::of(engine).filter(|_| engine.is_member(actor, &MIND)));
+    let Some(mind) = mind else { return Ok(false) };
+    let question = mind.question(name)?;
+    let asked = runtime.guarded(host, || {
+        runtime.put(host, actor, &asking(question, None)).rule?;
+        runtime.with(|engine| leave_pending(engine, actor, question));
+        Some(())
+    });
+    Ok(asked.is_some())
+}

@@ -1,0 +1,26 @@
+//! The Mind layer: a character answers typed text.
+//!
+//! A [`Stimulus`] is read for tags, which become the facts of an ordinary query. The rule that wins
+//! speaks, and the tags and the rule's effects then move the mood.
+
+mod folding;
+mod layer;
+mod lexicon;
+pub mod names;
+mod reaction;
+mod reading;
+mod state;
+mod stimulus;
+
+pub use folding::normalize;
+pub use layer::{MIND, MoodNews, ask, face, mood, pending_question, reset, set_mood};
+pub use reaction::{Reaction, query_for, react};
+pub use reading::{Found, Tags, tags_among};
+pub use stimulus::{Limits, Stimulus};
+
+/// The range of a mood.
+pub const MOODS: std::ops::RangeInclusive<f64> = 0.0..=100.0;
+/// Where the actors sheet gives none.
+pub const FIRST_MOOD: f64 = 50.0;
+/// How long a question stays open unless its sheet says.
+pub const QUESTION_TURNS: u32 = 3;

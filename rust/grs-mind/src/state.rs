@@ -1,0 +1,78 @@
+//! What one mind remembers, laid out as its section of a save.
+
+use std::collections::VecDeque;
+
+use grs_core::layer::Exact;
+use grs_core::{ActorId, Engine, Name};
+use serde::{Deserialize, Serialize};
+
+use crate::{Limits, MIND};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    /// Null until it first moves, so that it follows the actors sheet.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub mood: Option<Exact<f64>>,
+    /// How many have passed.
+    pub turns: Exact<u32>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub question: Option<Pending>,
+    /// The latest last.
+    pub senders: VecDeque<Sender>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Pending {
+    pub name: Exact<Name>,
+    /// How many more it stays open for.
+    pub turns: Exact<u32>,
+}
+
+/// Names and texts are kept as hashes, so that a save is small and holds no player's words.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Sender {
+    name: Exact<u64>,
+    /// The latest last.
+    texts: VecDeque<Exact<u64>>,
+}
+
+/// The hashes of who typed and of the folded text.
+#[derive(Clone, Copy)]
+pub(crate) struct Fingerprint {
+    pub sender: u64,
+    pub text: u64,
+}
+
+impl State {
+    pub fn of(engine: &Engine, actor: ActorId) -> Option<&Self> {
+        engine.section(actor, &MIND)
+    }
+
+    pub fn to_change(engine: &mut Engine, actor: ActorId) -> Option<&mut Self> {
+        engine.section_mut(actor, &MIND)
+    }
+
+    pub fn repeats(&self, print: Fingerprint, limits: Limits) -> usize {
+        let sender = self.senders.iter().rfind(|sender| sender.name.0 == print.sender);
+        let recent = sender.into_iter().flat_map(|it| it.texts.iter().rev().take(limits.texts));
+        recent.filter(|text| text.0 == print.text).count()
+    }
+
+    pub fn note(&mut self, print: Fingerprint, limits: Limits) {
+        let place = self.senders.iter().rposition(|sender| sender.name.0 == print.sender);
+        let known = place.and_then(|place| self.senders.remove(place));
+        let mut sender =
+            known.unwrap_or(Sender { name: Exact(print.sender), texts: VecDeque::new() });
+        sender.texts.push_back(Exact(print.text));
+        sender.texts.drain(..sender.texts.len().saturating_sub(limits.texts));
+        self.senders.push_back(sender);
+        self.senders.drain(..self.senders.len().saturating_sub(limits.senders));
+    }
+
+    pub fn age_question(&mut self) {
+        self.question.take_if(|pending| {
+            pending.turns.0 = pending.turns.0.saturating_sub(1);
+            pending.turns.0 == 0
+        });
+    }
+}

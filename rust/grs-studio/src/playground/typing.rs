@@ -1,0 +1,76 @@
+//! The playground's text, for a concept that is put to a mind.
+
+use grs_core::logic::ValueSet;
+use grs_core::{Name, Snapshot, Value};
+use grs_mind::MIND;
+use grs_mind::names::{self, TAG, VALUE, after};
+
+use super::Playground;
+use crate::library::Entry;
+
+/// For a rule that needs some text, and no word in particular.
+const ANY_TEXT: &str = "something";
+
+/// Whether only a stimulus brings the fact.
+fn is_of_stimulus(fact: &Name) -> bool {
+    let lasting = [&names::MOOD, &names::TURN, &names::ASKED, &names::QUESTION];
+    MIND.family(fact).is_some() && !lasting.iter().any(|it| *fact == ***it)
+}
+
+pub(super) fn needs_stimulus(entry: &Entry) -> bool {
+    entry.conditions.iter().flat_map(|condition| condition.facts()).any(is_of_stimulus)
+}
+
+impl Playground {
+    pub fn type_text(&mut self, text: &str) {
+        text.clone_into(&mut self.text);
+    }
+
+    /// `None` unless the concept is `say`, or its own rules test what a stimulus brings.
+    pub(super) fn text(&self) -> Option<&str> {
+        let tests_stimulus = |it: &Entry| it.concepts.contains(&self.concept) && needs_stimulus(it);
+        let is_stimulus = self.stage.uses(&MIND)
+            && (self.concept == *names::SAY || self.library.entries.iter().any(tests_stimulus));
+        is_stimulus.then_some(&self.text)
+    }
+
+    /// Whether the fact follows from the text, and so needs no field of its own.
+    pub(super) fn is_read_from_text(&self, fact: &Name) -> bool {
+        let is_the_games = |tag: Name| {
+            !names::BUILT_IN_TAGS.contains(&tag.folded())
+                && after(names::ACROSTIC, &tag).is_none()
+                && self.words_of(&tag).next().is_none()
+        };
+        is_of_stimulus(fact)
+            && after(VALUE, fact).is_none()
+            && !after(TAG, fact).is_some_and(is_the_games)
+    }
+
+    fn words_of(&self, tag: &Name) -> impl Iterator<Item = &grs_core::database::mind::Word> {
+        let tags = self.library.shelves.iter().flat_map(|shelf| &shelf.database.mind.tags);
+        tags.filter(move |it| it.name == *tag).flat_map(|it| &it.words)
+    }
+
+    /// A text with a word for each tag that the entry needs.
+    pub(super) fn text_for(&self, entry: &Entry) -> String {
+        let demands = entry.demands.iter().flat_map(|demands| demands.iter());
+        let needs = |values: &ValueSet| !values.contains(Some(&Value::Int(0)));
+        let tags: Vec<_> = demands
+            .filter(|it| needs(it.1))
+            .filter_map(|(fact, it)| Some((after(TAG, fact)?, it)))
+            .collect();
+        let words = tags.iter().filter_map(|(tag, values)| {
+            self.words_of(tag).find(|word| values.contains(Some(&Value::Float(word.weight))))
+        });
+        match words.map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ") {
+            _ if tags.iter().any(|(tag, _)| tag.folded() == names::EMPTY) => String::new(),
+            none if none.is_empty() && self.concept == *names::SAY => ANY_TEXT.to_owned(),
+            text => text,
+        }
+    }
+}
+
+pub(super) fn text_of(snapshot: &Snapshot) -> String {
+    let text = snapshot.occasion.iter().find(|(fact, _)| *fact == *names::TEXT);
+    text.map(|(_, text)| text.to_string()).unwrap_or_default()
+}

@@ -1,0 +1,68 @@
+//! The Mind layer, played from sheets.
+#![cfg(test)]
+
+mod designed;
+mod japanese;
+mod matching;
+mod questions;
+mod reacting;
+mod sheets;
+mod turns;
+mod unruly;
+
+use grs_core::ActorProfile;
+use grs_mind::Reaction;
+use grs_tests::{Actor, Stage};
+
+const RULES: &str = "name,concept,criteria,flags,response,applyactor,applyworld,effects,cooldown
+    Cat,say,tag.cat>=0.5,,A {slot.cat}!,,,,
+    Repeat,say,dodge=“repeat”,last,You said that.,,,,
+    Unsure,say,dodge=“unsure”,last,Do you mean...?,,,,
+    Unknown,say,dodge=“unknown”,last,Hm?,,,,";
+
+const OTHER_SHEETS: &str = "== lexicon\ntag,word,weight\ncat,cat,\n,meow,0.4\nrude,idiot,\ngift,,
+    == actors\nname,likes,faces\nMimi,cat:+10 rude:-20,sad:0 calm:40 glad:60
+    == questions\nname,response,expect,turns\nPet,Any pets?,cat,2";
+
+/// With more rows for the rules sheet, and then any more sheets.
+fn sheets(more: &str) -> String {
+    format!("{RULES}\n{more}\n{OTHER_SHEETS}")
+}
+
+fn stage(more: &str) -> Stage {
+    Stage::new(&sheets(more))
+}
+
+fn mimi(stage: &Stage) -> Actor<'_> {
+    stage.actor_with(ActorProfile::named("Mimi")).with_mind()
+}
+
+fn rule(reaction: &Reaction) -> &str {
+    reaction.rule.as_ref().map_or("", |rule| rule.as_str())
+}
+
+fn tags(reaction: &Reaction) -> Vec<&str> {
+    reaction.tags.iter().map(|found| found.tag().as_str()).collect()
+}
+
+fn ask(stage: &Stage, actor: Actor, question: &str) -> Result<bool, String> {
+    grs_mind::ask(&stage.runtime, stage, actor.id, &question.into())
+}
+
+fn pending(stage: &Stage, actor: Actor) -> Option<String> {
+    stage.engine(|engine| grs_mind::pending_question(engine, actor.id)).map(|it| it.to_string())
+}
+
+fn mood(stage: &Stage, actor: Actor) -> f64 {
+    stage.engine(|engine| grs_mind::mood(engine, actor.id))
+}
+
+/// Into another game with the same sheets.
+fn saved_and_loaded(stage: &Stage, more: &str) -> Stage {
+    let text = stage.engine(|engine| engine.save_state()).unwrap().to_string();
+    let later = self::stage(more);
+    later.engine(|engine| engine.load_state(serde_json::from_str(&text).unwrap())).unwrap();
+    later
+}
+
+const NOTHING: [&str; 0] = [];

@@ -1,0 +1,128 @@
+//! The extension points, through a layer of the test's own that uses nothing else.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use grs_core::database::{Database, Effect, FactKind, Operand};
+use grs_core::layer::{Call, FactFamily, Layer, LayerKind, Parameter, VerbKind, read_section};
+use grs_core::{ActorId, ActorProfile, Engine, Name, Query, SaveError, Value};
+use grs_tests::{Actor, Stage, facts};
+use serde_json::json;
+
+/// Whom an actor has befriended.
+type Friends = BTreeMap<String, bool>;
+
+static FRIENDSHIP: LayerKind = LayerKind {
+    name: "friendship",
+    node: "Friendship",
+    verbs: &[VerbKind { name: "befriend", parameters: &[Parameter::Named("actor")] }],
+    facts: &[FactFamily { name: "likes.", kind: FactKind::Bool }],
+    has_sheets: |_| false,
+    link: |_| Arc::new(Friendship::default()),
+    read_section: read_section::<Friends>,
+};
+
+#[derive(Default)]
+struct Friendship {
+    facts_asked: AtomicUsize,
+}
+
+impl Layer for Friendship {
+    fn fact(&self, engine: &Engine, actor: ActorId, fact: &Name) -> Option<Cow<'_, Value>> {
+        self.facts_asked.fetch_add(1, Ordering::Relaxed);
+        let other = fact.folded().strip_prefix("likes.")?;
+        let friends = engine.section::<Friends>(actor, &FRIENDSHIP);
+        Some(Cow::Owned(Value::Bool(friends.is_some_and(|it| it.contains_key(other)))))
+    }
+
+    fn perform(&self, engine: &mut Engine, call: &Call, _: &Query) -> Option<Query> {
+        let friends = engine.section_mut::<Friends>(call.actor, &FRIENDSHIP)?;
+        friends.insert(call.arguments[0].to_string().to_lowercase(), true);
+        Some(Query::new(call.arguments[0].to_string().as_str(), Vec::new()))
+    }
+
+    fn refresh(&self, _: &mut Engine, _: ActorId) {}
+}
+
+/// The importer knows only the layers that GRS has, so the effect is put in afterwards.
+fn database() -> Arc<Database> {
+    let mut database = grs_tests::database(
+        "name,concept,criteria,response\nGift,gift|again,,\nGlad,bo,,glad
+        Warm,hi,likes.bo=true,warm\nCool,hi,likes.bo=false,cool\nOther,other,likes.tom=true,x",
+    );
+    let gift = database.rules.iter_mut().find(|rule| rule.name.as_str() == "Gift").unwrap();
+    let arguments = vec![Operand::Fact("giver".into())];
+    let effect = Effect { verb: "befriend".into(), arguments, is_the_games: false };
+    Arc::make_mut(gift).effects = vec![effect].into();
+    Arc::new(database)
+}
+
+fn stage() -> Stage {
+    let stage = Stage::with_layers(1, &[&grs_mind::MIND, &FRIENDSHIP]);
+    stage.engine(|engine| engine.load("game", database())).unwrap();
+    stage
+}
+
+fn member(stage: &Stage) -> Actor<'_> {
+    let em = stage.actor_with(ActorProfile::named("Em"));
+    stage.engine(|engine| engine.set_member(em.id, &FRIENDSHIP, true));
+    em
+}
+
+#[test]
+fn its_facts_have_a_default_and_exist_only_for_actors_that_have_joined() {
+    let stage = stage();
+    let layer = stage.engine(|engine| engine.layer::<Friendship>(&FRIENDSHIP)).unwrap();
+    assert_eq!(stage.actor("Stranger").with_mind().reply("hi"), "");
+    assert_eq!(layer.facts_asked.load(Ordering::Relaxed), 0);
+    let em = member(&stage).knowing(vec![("likes.bo".into(), Value::Bool(true))]);
+    assert_eq!(em.reply("hi"), "cool");
+    assert_eq!(em.reply_with("hi", vec![("likes.bo".into(), Value::Bool(true))]), "warm");
+}
+
+#[test]
+fn its_verb_changes_its_section_and_sends_a_query_and_the_section_goes_with_the_memory() {
+    let stage = stage();
+    let em = member(&stage);
+    assert_eq!(em.reply_with("gift", facts! { giver: "Bo" }), "glad");
+    em.remove();
+    assert_eq!(member(&stage).reply("hi"), "warm");
+
+    let (saved, later) = (stage.engine(|engine| engine.save_state()).unwrap(), self::stage());
+    assert_eq!(saved["actors"]["Em"]["layers"], json!({ "friendship": { "bo": true } }));
+    later.engine(|engine| engine.load_state(saved)).unwrap();
+    let em = member(&later);
+    assert_eq!(em.reply("hi"), "warm");
+    later.engine(Engine::reset);
+    assert_eq!(em.reply("hi"), "cool");
+}
+
+#[test]
+fn a_damaged_section_is_refused_and_one_of_an_unknown_layer_is_carried_along() {
+    let stage = stage();
+    let em = member(&stage);
+    em.reply_with("gift", facts! { giver: "Bo" });
+    let saved = stage.engine(|engine| engine.save_state()).unwrap();
+    let mut damaged = saved.clone();
+    damaged["actors"]["Em"]["layers"]["friendship"]["bo"] = json!("maybe");
+    let error = stage.engine(|engine| engine.load_state(damaged)).unwrap_err();
+    assert!(
+        matches!(error, SaveError::Damaged { place, .. } if place == "actors.Em.layers.friendship")
+    );
+    assert_eq!(em.reply("hi"), "warm");
+
+    let without = Stage::new("name,concept\nA,hi");
+    without.engine(|engine| engine.load_state(saved.clone())).unwrap();
+    without.actor_with(ActorProfile::named("Em")).send("hi");
+    let again = without.engine(|engine| engine.save_state()).unwrap();
+    assert_eq!(again["actors"]["Em"]["layers"], saved["actors"]["Em"]["layers"]);
+}
+
+#[test]
+fn verbs_that_send_each_others_queries_come_to_an_end() {
+    let stage = stage();
+    member(&stage).knowing(facts! { giver: "again" }).send("gift");
+    assert!(stage.problems.take()[0].contains("at most 64 levels deep"));
+}
