@@ -16,6 +16,10 @@ func _ready() -> void:
 	actor.finished.connect(_show.bind(false))
 
 
+func show_mood(_mood: float, face: String) -> void:
+	_figure.resting_face = face
+
+
 func _distance_to_radio() -> float:
 	return position.distance_to(radio.position)
 

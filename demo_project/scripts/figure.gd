@@ -11,7 +11,9 @@ const HEAD := Vector2(0, -70)
 @export var hat: Color = Color.WHITE
 @export var has_beard: bool = false
 
-## "happy", "cross" or empty.
+## "happy", "glum" or "cross". Anything else is a plain one.
+var resting_face: String = ""
+## For as long as one line lasts, unless it is empty.
 var face: String = ""
 var is_talking: bool = false
 var is_walking: bool = false
@@ -51,6 +53,7 @@ func _draw_body() -> void:
 
 
 func _draw_head() -> void:
+	var shown: String = face if face else resting_face
 	draw_circle(HEAD, 18.0, SKIN, true, -1.0, true)
 	if has_beard:
 		draw_circle(HEAD + Vector2(0, 14), 12.0, Color("f4f4f4"), true, -1.0, true)
@@ -60,11 +63,13 @@ func _draw_head() -> void:
 	for side: float in [-1.0, 1.0]:
 		var eye: Vector2 = HEAD + Vector2(side * 6.5, 2.0)
 		draw_circle(eye, 2.0, INK, true, -1.0, true)
-		if face == "cross":
+		if shown == "cross":
 			draw_line(eye + Vector2(side * 4, -6), eye + Vector2(side * -3, -3), INK, 1.5, true)
 	var mouth: Vector2 = HEAD + Vector2(0, 10)
-	if face == "happy":
+	if shown == "happy":
 		draw_arc(mouth + Vector2(0, -3), 5.5, 0.3, PI - 0.3, 10, INK, 2.0, true)
+	elif shown == "glum" or (shown == "cross" and not is_talking):
+		draw_arc(mouth + Vector2(0, 5), 5.5, PI + 0.5, TAU - 0.5, 10, INK, 2.0, true)
 	elif is_talking:
 		draw_circle(mouth, 2.5 + sin(_time * 18.0), INK, true, -1.0, true)
 	else:

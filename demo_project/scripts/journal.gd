@@ -6,8 +6,19 @@ func _ready() -> void:
 	GRS.responded.connect(_on_responded)
 
 
+func show_reaction(reaction: GrsReaction) -> void:
+	var tags: String = ", ".join(reaction.tags) if reaction.tags else "no tags"
+	_add_remark(reaction.error if reaction.error else "%s; mood %d" % [tags, reaction.mood])
+
+
 func _on_responded(response: GrsResponse) -> void:
 	var words: String = response.bbcode if response.type == "say" else "(%s)" % response.bbcode
 	append_text("[color=#8fd3c7]%s:[/color] %s\n" % [response.actor.actor_name, words])
-	var cause: String = "%s > %s" % [response.concept, response.rule]
-	append_text("[font_size=13][color=#93a4c0]%s[/color][/font_size]\n" % cause)
+	_add_remark("%s > %s" % [response.concept, response.rule])
+
+
+func _add_remark(remark: String) -> void:
+	push_font_size(13)
+	push_color(Color("93a4c0"))
+	add_text(remark + "\n")
+	pop_all()

@@ -10,7 +10,9 @@ const YARD := Rect2(40, 260, 860, 420)
 
 
 func _physics_process(_delta: float) -> void:
-	velocity = Input.get_vector("left", "right", "up", "down") * SPEED
+	var focused := get_viewport().gui_get_focus_owner() as LineEdit
+	var is_typing: bool = focused != null and focused.is_editing()
+	velocity = Input.get_vector("left", "right", "up", "down") * (0.0 if is_typing else SPEED)
 	_figure.is_walking = velocity != Vector2.ZERO
 	move_and_slide()
 	position = position.clamp(YARD.position, YARD.end)

@@ -4,6 +4,7 @@ extends Node
 ## With `-- --screenshot=FILE` it also saves a picture.
 
 @onready var _player: Player = $Main/Player
+@onready var _figure_of_bo: Figure = $Main/Bo/Figure
 
 
 func _ready() -> void:
@@ -27,6 +28,9 @@ func _ready() -> void:
 	await _walk_to(Vector2(690, 450))
 	_press("use")
 	await _wait(6.0)
+	_press("chat")
+	for text: String in ["Hi Bo!", "Hmm... PANCAKES", "Shut up", "Sorry", "Bye!"]:
+		await _type(text)
 	for actor: GrsActor in GRS.get_actors():
 		actor.finished.disconnect(_print_interruption)
 	get_tree().quit()
@@ -41,6 +45,18 @@ func _press(action: StringName) -> void:
 	event.action = action
 	event.pressed = true
 	get_viewport().push_input(event)
+
+
+func _type(text: String) -> void:
+	print("%5.1f  %-8s > %s" % [GRS.get_time(), "Sam", text])
+	for letter: String in text + "\n":
+		var key := InputEventKey.new()
+		key.pressed = true
+		key.keycode = KEY_ENTER if letter == "\n" else KEY_NONE
+		key.unicode = letter.unicode_at(0)
+		get_viewport().push_input(key)
+	print("%5.1f  %-8s [%s]" % [GRS.get_time(), "Bo", _figure_of_bo.resting_face])
+	await _wait(6.0)
 
 
 func _walk_to(goal: Vector2) -> void:

@@ -6,6 +6,7 @@ mod checking;
 mod explaining;
 mod lines;
 mod manual;
+mod minds;
 mod simulating;
 mod starting;
 mod testing;

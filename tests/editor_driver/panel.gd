@@ -133,6 +133,24 @@ func _playing():
 	_equal(playground.form.fields["attacker"].text, "Sam Ray")
 	await _type(playground.concept, "hti")
 	_has(playground.headline.get_parsed_text(), "did you mean hit?")
+	await _typing_at_a_mind(playground)
+
+
+func _typing_at_a_mind(playground):
+	_check(not playground.text.visible, "with no mind, there is no field for text")
+	var lexicon = "res://talk/lexicon.csv"
+	FileAccess.open(lexicon, FileAccess.WRITE).store_string("tag,word\ncat,kitten\n")
+	await _save(SHEET, RULES + "BoCat,Bo,say,tag.cat>0,,A {slot.cat}!,\n")
+	await _type(playground.speaker, "Bo")
+	await _type(playground.concept, "say")
+	playground.text.grab_focus()
+	for letter in "My KITTEN":
+		await _key(KEY_NONE, letter.unicode_at(0))
+	await _frames()
+	_equal(playground.tags.text, 'Tags: cat 1 ("kitten")')
+	_has(playground.headline.get_parsed_text(), "A kitten!")
+	DirAccess.remove_absolute(lexicon)
+	await _save(SHEET, RULES)
 
 
 func _in_inspector(script_name):

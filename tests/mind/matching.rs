@@ -45,6 +45,7 @@ fn two_words_can_share_what_is_left_of_a_run() {
     assert_eq!(has("miss", ["miss spider", "missss", "mis sspider"]), [true, true, false]);
     assert_eq!(has("spider", ["miss spider", "mis sspider"]), [true, false]);
     assert_eq!(has("eel", ["see eel", "see el"]), [true, false]);
+    assert_eq!(has("a", ["tea aardvark", "tea a aardvark"]), [false, true]);
     assert_eq!(has("cool", ["cooooool", "col"]), [true, false]);
 }
 
@@ -119,7 +120,7 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(2026),
         failure_persistence: None,
-        ..ProptestConfig::with_cases(400)
+        ..ProptestConfig::with_cases(2000)
     })]
 
     #[test]

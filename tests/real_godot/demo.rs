@@ -27,6 +27,13 @@ fn the_characters_idle_notice_answer_are_interrupted_and_remember() {
         "Old Tom  Oof!",
         "Bo       I've wanted to do that for years.",
         "Old Tom  I haven't forgotten, Sam. Snowballs so far: 2.",
+        "Bo       Hello, Sam!",
+        "Bo       What's your favourite food?",
+        "Bo       Ooh, pancakes! I won't forget that.",
+        "Bo       [happy]",
+        "Bo       That was colder than the snow.",
+        "Bo       [calm]",
+        "Bo       Bye! I'll save you some pancakes.",
     ] {
         assert!(
             lines.any(|line| line.contains(expected)),

@@ -44,6 +44,19 @@ fn the_tutorial_prints_what_it_says() {
 }
 
 #[test]
+fn the_minds_page_builds_the_demos_character() {
+    assert_eq!(follow("docs/mind.md"), 1);
+    let sheets = examples("docs/mind.md").into_iter();
+    let last: std::collections::BTreeMap<_, _> =
+        sheets.filter(|it| it.0.starts_with("csv ")).collect();
+    assert_eq!(last.len(), 4);
+    for (label, body) in last {
+        let file = paths::root().join("demo_project").join(&label["csv ".len()..]);
+        assert_eq!(std::fs::read_to_string(file).unwrap(), body);
+    }
+}
+
+#[test]
 fn the_zip_holds_only_the_addon_with_its_licence_and_notices() {
     let project = Scratch::from_zip();
     assert_eq!(project.files_in("").len(), project.files_in("addons/grs").len() + 1);

@@ -150,7 +150,7 @@ fn a_lifetime_runs_from_the_latest_write() {
 
 #[test]
 fn writes_and_flags_are_checked() {
-    for write in ["met", "met:", "n:++", "n:++x", "a:1:2:3", "a:missing:5", "a:“open", "a:$b"] {
+    for write in ["met", "met:", "n:++", "n:++x", "a:1:2:3", "a:missing:5", "a:“open", "a:b$"] {
         let compiled = compile(&format!("name,applyactor\nA,{write}"));
         assert_eq!(places(&compiled), ["bad-apply rules.csv:B2"], "{write}");
     }

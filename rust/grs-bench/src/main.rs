@@ -6,6 +6,7 @@ mod child;
 mod generate;
 mod godot;
 mod matching;
+mod mind;
 mod oversized;
 mod scale;
 mod table;
@@ -34,6 +35,8 @@ enum Suite {
     Match,
     /// Calls from GDScript, crowds, loading and reimporting
     Godot,
+    /// Typed text, as the lexicon grows
+    Mind,
     /// `grs check`, as the sheets grow
     Check,
     /// `grs check`, on files past each limit
@@ -54,6 +57,7 @@ fn main() -> Result<()> {
         match suite {
             Suite::Match => matching::run(&workload)?,
             Suite::Godot => godot::run(&workload)?,
+            Suite::Mind => mind::run()?,
             Suite::Check => checking::run(&workload)?,
             Suite::Limits => oversized::run()?,
         }

@@ -24,4 +24,5 @@ mod settings;
 mod signals;
 mod translation;
 mod tree;
+mod verbs;
 mod voice;

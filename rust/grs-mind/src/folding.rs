@@ -10,6 +10,10 @@ use crate::Limits;
 
 const STARTS_WORD: u8 = 1;
 const ENDS_WORD: u8 = 2;
+/// On the letters of a shortened run in which no word is that letter once, or that letter twice.
+/// Its edges could otherwise make one: "tea aardvark" does not hold the word "a".
+const NOT_ALONE: u8 = 4;
+const NOT_DOUBLED: u8 = 8;
 const LONGEST_RUN: usize = 2;
 const KATAKANA_TO_HIRAGANA: u32 = 0x60;
 
@@ -35,7 +39,11 @@ pub(crate) struct Folded {
 impl Folded {
     /// Whether whole words of the typed text lie between these bytes.
     pub fn is_whole(&self, start: usize, end: usize) -> bool {
-        self.edges[start] & STARTS_WORD != 0 && self.edges[end] & ENDS_WORD != 0
+        let is_made_up = || {
+            let letters = self.text[start..end].chars().take(LONGEST_RUN + 1).count();
+            self.edges[start] & [0, NOT_ALONE, NOT_DOUBLED, 0][letters] != 0
+        };
+        self.edges[start] & STARTS_WORD != 0 && self.edges[end] & ENDS_WORD != 0 && !is_made_up()
     }
 
     /// `word` is folded.
@@ -140,7 +148,7 @@ impl Letters {
 
     /// In a script that is written without spaces, a word may start anywhere.
     fn is_edge_before(&self, index: usize) -> bool {
-        let (letter, gap) = self.letters[index];
+        let Some(&(letter, gap)) = self.letters.get(index) else { return !self.is_cut_short };
         let Some(previous) = index.checked_sub(1).map(|it| self.letters[it].0) else { return true };
         gap != Gap::None
             || ((is_unspaced(letter) || is_unspaced(previous))
@@ -159,6 +167,16 @@ impl Letters {
                 let (before, after) = (offset.min(kept), (run.len() - offset).min(kept));
                 folded.edges[start + before * letter.len_utf8()] |= ENDS_WORD;
                 folded.edges[start + (kept - after) * letter.len_utf8()] |= STARTS_WORD;
+            }
+            if run.len() > kept {
+                let edges: Vec<usize> =
+                    (index..=index + run.len()).filter(|&it| self.is_edge_before(it)).collect();
+                let has_single = edges.windows(2).any(|pair| pair[1] - pair[0] == 1);
+                let has_longer =
+                    edges.last().zip(edges.first()).is_some_and(|(last, first)| last - first > 1);
+                let alone = if has_single { 0 } else { NOT_ALONE };
+                folded.edges[start] |= alone | if has_longer { 0 } else { NOT_DOUBLED };
+                folded.edges[start + letter.len_utf8()] |= alone;
             }
             (0..kept).for_each(|_| folded.text.push(letter));
             index += run.len();

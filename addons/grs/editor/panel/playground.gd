@@ -57,7 +57,10 @@ func _init(workspace: Workspace) -> void:
 	form = FactForm.new(workspace)
 	var question := GridContainer.new()
 	question.columns = 2
-	Look.fill(question, [Look.label("Speaker"), speaker, Look.label("Concept"), concept, _text_title, text])
+	Look.fill(
+		question,
+		[Look.label("Speaker"), speaker, Look.label("Concept"), concept, _text_title, text]
+	)
 	_set_up_text()
 	var clear: Button = Look.flat_button(
 		"Clear", &"Clear", "Empties every fact.", _act.bind(&"clear_facts")

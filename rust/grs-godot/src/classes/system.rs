@@ -5,8 +5,7 @@ use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use grs_core::layer::Call;
-use grs_core::{Engine, Name, Query, StoreId, limits};
-use rustc_hash::FxHashMap;
+use grs_core::{Engine, Query, StoreId, limits};
 
 use super::database::GrsDatabase;
 use super::own_facts::OwnFacts;
@@ -15,6 +14,7 @@ use super::{GrsActor, GrsFactDictionary, GrsResponse};
 use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, object};
+use crate::verbs::Verbs;
 use crate::{convert, json, live_reload, names, settings, voice};
 
 /// The instance id of the autoload, or 0.
@@ -36,7 +36,7 @@ pub struct GrsSystem {
     auto_advance: bool,
 
     own_facts: OwnFacts,
-    verbs: FxHashMap<Name, Callable>,
+    verbs: Verbs,
     is_autoload: bool,
     has_started: bool,
     base: Base<Node>,
@@ -57,7 +57,7 @@ impl INode for GrsSystem {
             facts,
             auto_advance: is_autoload,
             own_facts,
-            verbs: FxHashMap::default(),
+            verbs: Verbs::default(),
             is_autoload,
             has_started: false,
             base,
@@ -162,12 +162,7 @@ impl GrsSystem {
     /// replaces the first, and an empty `Callable()` removes it.
     #[func]
     fn register_effect(&mut self, name: StringName, callable: Callable) {
-        let verb = names::of_string_name(&name);
-        if callable.is_null() {
-            self.verbs.remove(&verb);
-        } else {
-            self.verbs.insert(verb, callable);
-        }
+        self.verbs.register(names::of_string_name(&name), &callable);
     }
 
     /// The actor with this `actor_name`, or null. Of several, the first to have entered the tree.
@@ -266,12 +261,8 @@ impl GrsSystem {
 
     /// Returns whether the game has the verb.
     pub fn perform(call: &Call) -> bool {
-        let callable = Self::autoload().and_then(|it| it.bind().verbs.get(&call.verb).cloned());
-        let Some(callable) = callable.filter(Callable::is_valid) else { return false };
-        let speaker = object::<GrsActor>(call.actor.0).to_variant();
-        let values = call.arguments.iter().map(|value| convert::variant(Some(value)));
-        callable.call(&[speaker].into_iter().chain(values).collect::<Vec<_>>());
-        true
+        let relay = Self::autoload().and_then(|it| it.bind().verbs.relay(&call.verb));
+        relay.map(|relay| relay.perform(call)).is_some()
     }
 
     pub fn warn_if_missing() {

@@ -1,0 +1,47 @@
+//! The callables that a game has registered for its verbs.
+
+use godot::prelude::*;
+use grs_core::Name;
+use grs_core::layer::Call;
+use rustc_hash::FxHashMap;
+
+use crate::classes::GrsActor;
+use crate::convert;
+use crate::runtime::object;
+
+#[derive(Default)]
+pub struct Verbs(FxHashMap<Name, Relay>);
+
+/// Calls through a signal, for Godot then reports a callable that takes other arguments. A direct
+/// call fails in silence.
+#[derive(Clone)]
+pub struct Relay {
+    source: Gd<RefCounted>,
+    signal: StringName,
+}
+
+impl Verbs {
+    /// One that cannot be called removes the verb.
+    pub fn register(&mut self, verb: Name, callable: &Callable) {
+        self.0.remove(&verb);
+        if callable.is_valid() {
+            let (mut source, signal) = (RefCounted::new_gd(), format!("GRS verb {verb}"));
+            source.add_user_signal(&signal);
+            source.connect(&signal, callable);
+            self.0.insert(verb, Relay { source, signal: (&signal).into() });
+        }
+    }
+
+    /// `None` too once the callable's object is gone.
+    pub fn relay(&self, verb: &Name) -> Option<Relay> {
+        self.0.get(verb).filter(|it| it.source.has_connections(&it.signal)).cloned()
+    }
+}
+
+impl Relay {
+    pub fn perform(mut self, call: &Call) {
+        let speaker = object::<GrsActor>(call.actor.0).to_variant();
+        let values = call.arguments.iter().map(|value| convert::variant(Some(value)));
+        self.source.emit_signal(&self.signal, &Vec::from_iter([speaker].into_iter().chain(values)));
+    }
+}

@@ -1,0 +1,67 @@
+//! Typed text in `explain`, `test`, `lines` and `simulate`.
+
+use crate::{Desk, HOSTILE};
+
+fn desk() -> Desk {
+    Desk::with(&[
+        (
+            "talk/rules.csv",
+            "name,who,concept,criteria,flags,response,effects,cooldown\n\
+             Cat,Bo,say,tag.cat>=0.5,,\"A {slot.cat}, {from}!\",ask Pet,2t\n\
+             Answer,Bo,say,answer=exists,first,Noted.,,\n\
+             Many,Bo,say,mem.pet>3,,Many.,,\n\
+             Unsure,Bo,say,dodge=“unsure”,last,Eh?,,\n",
+        ),
+        ("talk/lexicon.csv", "tag,word,weight\ncat,cat,\n,meow,0.4\n"),
+        ("talk/questions.csv", "name,response,expect\nPet,Any pets?,cat\n"),
+    ])
+}
+
+#[test]
+fn explain_shows_the_tags_of_a_text_and_what_they_lead_to() {
+    let desk = desk();
+    desk.expect(
+        "explain talk Bo say --text CAT! from=Ann",
+        0,
+        &["Cat wins", "Tags: cat 1 (\"cat\")", "\"A cat, Ann!\""],
+    );
+    desk.expect(
+        "explain talk Bo say --text meow",
+        0,
+        &["Unsure wins", "needs tag.cat>=0.5 (tag.cat is 0.4, from GRS)"],
+    );
+    desk.expect("explain talk Bo say --text -_-", 0, &["Tags: empty 1"]);
+    desk.expect("explain talk Bo say", 0, &["give what the player types with --text"]);
+    desk.expect(
+        "explain talk Bo say --text cat mem.pet=Tom",
+        0,
+        &["cannot react", "`mem.pet` holds text"],
+    );
+    desk.expect(
+        "explain talk Bo say --text meow --format json",
+        0,
+        &["\"tag\": \"cat\"", "\"confidence\": 0.4"],
+    );
+}
+
+#[test]
+fn a_test_can_type_and_a_failure_names_the_tags() {
+    let desk = desk();
+    let tests = "name,who,concept,text,rule,line\nchat,Bo,say,my cat,,\"A cat, Player!\"\n,Bo,say,meow,Answer,\n";
+    desk.write("talk/tests.csv", tests);
+    desk.expect("test talk", 0, &["2 tests passed"]);
+    desk.write("talk/tests.csv", format!("{tests}alone,Bo,say,meow {HOSTILE},Answer,\n"));
+    desk.expect("test talk", 1, &["expected Answer, but Unsure wins", "the text's tags: cat 0.4"]);
+}
+
+#[test]
+fn questions_are_lines_to_record_and_a_simulation_hears_them_all() {
+    let desk = desk();
+    desk.expect("lines talk", 0, &["Any pets?"]);
+    let transcript = desk.run("simulate talk").text;
+    assert!(
+        transcript.matches("A {slot.cat}").count() + transcript.matches(", Someone").count() > 1,
+        "{transcript}"
+    );
+    assert!(transcript.contains("Any pets?") && transcript.contains("Noted."), "{transcript}");
+}
