@@ -13,6 +13,11 @@ const SHEETS: &str = "name,who,concept,criteria,response,odds,then,id\r\nA,Em,hi
     \x0cname;fact;match;optional\nHurt;hp;>1,5,<30|missing;WAHR\n\x0cname\tflags\tresponse\nG\tfirst\t\"a\nb\"\n\
     \x0cname,type,default\nhp,number,9\n\x0cwho,concept,facts,rule\nEm,hi,hp:2,A";
 
+const MIND_SHEETS: &str = "name,concept,criteria,response,applyactor,effects,cooldown\n\
+    A,say,tag.cat>0,{slot.cat},mem.pet:{text}:3t,give “a b” {from}; mood -2; ask Pet,2t\n\x0c\x0c\x0c\x0c\
+    \x0cname,arguments\ngive,item count?\n\x0cname,mood,likes,faces\nBo,40,cat:+10 repeat:-1,sad:0 glad:60\n\
+    \x0ctag,word,weight,match\ncat,cat|ねこ,,part\n,meow,0.4,\n\x0cname,response,expect,turns\nPet,Pets?,cat,2\n,Well?,,";
+
 fn scraps() -> impl Strategy<Value = String> {
     let scraps = "a A 1 0.5 - é 寒 \" “ ” | ! = < >= , ; : $ { } {{ ++ -- % # \\ \n \r \t \0 \u{1b} missing any self true \
         1e308 9223372036854775807 \u{a0} \u{301} \u{feff} WAHR 1:30";
@@ -97,6 +102,7 @@ fn json() -> impl Strategy<Value = Value> {
 #[test]
 fn the_samples_are_sound() {
     parsers::sheet(SHEETS.as_bytes());
+    parsers::sheet(MIND_SHEETS.as_bytes());
     assert!(parsers::save(parsers::sample_save()));
 }
 
@@ -121,6 +127,18 @@ proptest! {
     }
 
     #[test]
+    fn a_damaged_sheet_of_a_mind_is_read_or_refused(bytes in damaged(MIND_SHEETS)) {
+        parsers::sheet(&bytes);
+    }
+
+    #[test]
+    fn well_formed_arguments_are_accepted(
+        arguments in vec(prop_oneof![literal(), word().prop_map(String::from), word().prop_map(|it| format!("{{{it}}}"))], 0..4),
+    ) {
+        prop_assert!(parsers::effects(&arguments.join(" ")));
+    }
+
+    #[test]
     fn a_well_formed_match_is_accepted(text in pattern()) {
         prop_assert!(parsers::pattern(&text));
     }
@@ -138,6 +156,7 @@ proptest! {
     #[test]
     fn scraps_are_read_or_refused_by_every_cell_parser(text in scraps()) {
         parsers::pattern(&text);
+        parsers::effects(&text);
         parsers::then(&format!("any {text}"));
         parsers::apply(&format!("a:{text}"));
         parsers::template(&text);

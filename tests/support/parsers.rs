@@ -7,8 +7,9 @@ use grs_import::{Compiled, Diagnostic, MemoryFolder, stored};
 use crate::{Stage, workbooks};
 
 const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,cooldown
-    A,a,,Lines,seen:++1:30,mood:“calm”,2\nB,b,norepeat peractor,Lines,,level:0.5,
-    == responses\nname,flags,response,resaydelay,then\nLines,peractor,x,9,any b 5\n,norepeat,y,,";
+    T,say,,,pet:1:3t,,2t\nA,a,,Lines,seen:++1:30,mood:“calm”,2\nB,b,norepeat peractor,Lines,,level:0.5,
+    == responses\nname,flags,response,resaydelay,then\nLines,peractor,x,9,any b 5\n,norepeat,y,,
+    == questions\nname,response,turns\nQ,Why?,9";
 
 /// Either a database or an error; messages fit for a terminal; and nothing lost in being stored.
 fn compile(files: &[(&str, &[u8])]) -> Compiled {
@@ -29,7 +30,17 @@ fn compile(files: &[(&str, &[u8])]) -> Compiled {
 
 /// A form feed starts the next file. Filling in the ids must change nothing else.
 pub fn sheet(bytes: &[u8]) {
-    let names = ["rules.csv", "criteria.csv", "responses.csv", "facts.csv", "tests.csv"];
+    let names = [
+        "rules.csv",
+        "criteria.csv",
+        "responses.csv",
+        "facts.csv",
+        "tests.csv",
+        "verbs.csv",
+        "actors.csv",
+        "lexicon.csv",
+        "questions.csv",
+    ];
     let files: Vec<(&str, &[u8])> = names.into_iter().zip(bytes.split(|&it| it == 0x0c)).collect();
     _ = grs_import::expectations(&MemoryFolder(&files));
     let Some(before) = compile(&files).database else { return };
@@ -83,6 +94,13 @@ pub fn apply(text: &str) -> bool {
     cell("rules.csv", "name,concept,applyactor", "A,hi", text)
 }
 
+/// Whether a verb that takes any arguments is accepted with these.
+pub fn effects(text: &str) -> bool {
+    let sheet = format!("name,concept,effects\nA,hi,\"do {}\"", text.replace('"', "\"\""));
+    let files = [("rules.csv", sheet.as_bytes()), ("verbs.csv", b"name,arguments\ndo,all...")];
+    compile(&files).database.is_some()
+}
+
 /// Doubled braces give the text back, and an inserted value is never expanded.
 pub fn template(text: &str) {
     let doubled = text.replace('{', "{{").replace('}', "}}");
@@ -99,7 +117,11 @@ pub fn template(text: &str) {
 
 fn game_in_progress() -> Stage {
     let stage = Stage::new(SAVED_GAME);
-    let em = stage.actor_with(grs_core::ActorProfile::named("em"));
+    let em = stage.actor_with(grs_core::ActorProfile::named("em")).with_mind();
+    em.hears("hello");
+    stage.engine(|engine| grs_mind::set_mood(engine, em.id, 7.5));
+    assert_eq!(grs_mind::ask(&stage.runtime, &stage, em.id, &"Q".into()), Ok(true));
+    em.finish();
     stage.actor_with(grs_core::ActorProfile::named("bo")).reply("b");
     em.reply("a");
     stage.advance(1.5);

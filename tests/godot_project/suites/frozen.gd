@@ -54,3 +54,36 @@ func test_a_save_of_version_1():
 	same(heard().size(), 1)
 	GRS.advance(40.0)
 	same(em.facts.to_dictionary(), {"met": true})
+
+
+func _mind():
+	var mind = GrsMind.new()
+	spawn("Mimi").add_child(mind)
+	return mind
+
+
+func test_a_minds_sheets_and_database_of_version_1():
+	for database in [GrsDatabase.from_folder(V1 + "mind/sheets"), load(V1 + "mind/database.tres")]:
+		_load(database)
+		var notes = []
+		GRS.register_effect("note", func(_actor, what, who): notes.append([what, who]))
+		var mind = _mind()
+		var it = mind.react("say", "Ann", "ネコ")
+		same([Array(it.lines), it.mood, it.face], [["A ねこ!", "What is it called?"], 52.5, "glad"])
+		same([notes, mind.recall("pet")], [[["a; b", "Ann"]], "ねこ"])
+		same(mind.react("say", "Ann", "homeowner").confidence, 0.4)
+		GRS.register_effect("note", Callable())
+		mind.actor.get_parent().free()
+		GRS.reset()
+
+
+func test_a_minds_save_of_version_1():
+	_load(load(V1 + "mind/database.tres"))
+	var saved = JSON.parse_string(FileAccess.get_file_as_string(V1 + "mind/save.json"))
+	same(GRS.load_state(saved), OK)
+	var mind = _mind()
+	same([mind.mood, mind.pending_question, mind.recall("pet")], [52.5, "Name", "cat"])
+	same(mind.react("say", "Ann", "My cat!").rule, "Repeat")
+	same(mind.react("say", "Ann", "Tom").rule, "Answer")
+	mind.react("say", "Ann", "")
+	same(mind.recall("pet"), null)
