@@ -6,6 +6,14 @@ func _ready() -> void:
 	GRS.responded.connect(_on_responded)
 
 
+## Added as text, so that nothing typed is read as a tag.
+func show_typed(typed: String) -> void:
+	if typed:
+		push_color(Color("f2b866"))
+		add_text("You: %s\n" % typed)
+		pop()
+
+
 func show_reaction(reaction: GrsReaction) -> void:
 	var tags: String = ", ".join(reaction.tags) if reaction.tags else "no tags"
 	_add_remark(reaction.error if reaction.error else "%s; mood %d" % [tags, reaction.mood])

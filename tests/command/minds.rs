@@ -30,6 +30,12 @@ fn explain_shows_the_tags_of_a_text_and_what_they_lead_to() {
         0,
         &["Unsure wins", "needs tag.cat>=0.5 (tag.cat is 0.4, from GRS)"],
     );
+    desk.expect(
+        "explain talk Bo say --text meow asked=Pet",
+        0,
+        &["Answer wins\nTags: cat 1 (\"meow\")\n\n"],
+    );
+    desk.expect("explain talk Bo say --text Tom! mem.foe=tom", 0, &["Tags: recall 1 (\"tom\")"]);
     desk.expect("explain talk Bo say --text -_-", 0, &["Tags: empty 1"]);
     desk.expect("explain talk Bo say", 0, &["give what the player types with --text"]);
     desk.expect(
@@ -57,11 +63,10 @@ fn a_test_can_type_and_a_failure_names_the_tags() {
 #[test]
 fn questions_are_lines_to_record_and_a_simulation_hears_them_all() {
     let desk = desk();
-    desk.expect("lines talk", 0, &["Any pets?"]);
-    let transcript = desk.run("simulate talk").text;
-    assert!(
-        transcript.matches("A {slot.cat}").count() + transcript.matches(", Someone").count() > 1,
-        "{transcript}"
-    );
-    assert!(transcript.contains("Any pets?") && transcript.contains("Noted."), "{transcript}");
+    let script = desk.run("lines talk").text;
+    assert!(script.contains("Any pets?") && !script.contains("anyone"), "{script}");
+    let run = desk.run("simulate talk").text;
+    let (asks, questions) = (run.matches("A {slot.cat}").count(), run.matches("Any pets?").count());
+    assert!(asks > 5 && questions <= asks + 1 && run.contains("Noted."), "{run}");
+    assert!(!run.contains("mind.ask\""), "{run}");
 }

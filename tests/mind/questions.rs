@@ -38,6 +38,17 @@ fn skipping_the_line_goes_on_to_the_question_and_cutting_it_off_does_not() {
 }
 
 #[test]
+fn two_questions_are_both_said_and_the_later_is_pending() {
+    let stage = stage(
+        "Two,say,tag.rude>0,,Oh.,,,ask Pet; ask Why,\n== more questions\nname,response,turns\nWhy,Why?,1",
+    );
+    let mimi = mimi(&stage);
+    let lines = mimi.hears("idiot").lines.clone();
+    stage.advance(10.0);
+    assert_eq!((lines.len(), stage.heard(), pending(&stage, mimi)), (3, lines, Some("Why".into())));
+}
+
+#[test]
 fn it_stays_open_for_its_turns_and_an_answer_closes_it() {
     let stage = stage("Nag,say,asked=“Pet” answer=missing,first,Well?,,,,");
     let mimi = mimi(&stage);

@@ -86,6 +86,26 @@ fn an_unknown_question_a_misspelt_verb_and_other_slips_are_caught() {
 }
 
 #[test]
+fn a_tag_is_held_to_its_range() {
+    expect("A,a,tag.cat=exists,,x,,,,", &["suspect-cell C6: `tag.cat=exists` holds for any text"]);
+    expect("A,a,tag.cat>50,,x,,,,", &["contradiction C6: `tag.cat>50` never holds"]);
+    expect("A,a,tag.cat=missing,,x,,,,", &["contradiction C6"]);
+    expect(
+        "A,a,tags.cat>0,,x,,,,",
+        &["similar-name C6: a mind has no fact `tags.cat`; did you mean `tag.cat`?"],
+    );
+    expect("A,a,\"tag.cat>0.3,<0.31 tag.rude=1 tag.gift<$tag.cat\",,x,,,,", &[]);
+    expect(
+        "== more lexicon\ntag,word\ncat,kit*",
+        &["suspect-cell B2: the `*` in `kit*` is no wildcard"],
+    );
+    expect(
+        "== more actors\nmood,likes\n1,cat:1",
+        &["missing-column A1: an actors sheet needs a `name` column"],
+    );
+}
+
+#[test]
 fn a_folder_without_the_layer_keeps_its_own_meaning_for_those_names() {
     let own = "name,concept,criteria,applyactor,response\nA,a,tag.x=“y” dodge=“left” mood=“glad”,mood:“sad”,x";
     assert_eq!(all_places(&compile(own)), NOTHING);

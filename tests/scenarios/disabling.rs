@@ -28,7 +28,7 @@ fn it_is_cut_off_and_then_neither_speaks_nor_is_asked_nor_found() {
         stage.log(),
         ["0 Bo: ask", "0 cut ask", "0 Em: ask", "1 end ask", "5 Em: call", "6 end call"]
     );
-    assert!(bo.explain("ask", facts! {}).hint.unwrap().contains("is disabled"));
+    assert_eq!(bo.explain("ask", facts! {}).outcome.code(), "disabled");
 
     set(&stage, bo, ActorProfile::named("Bo"), false);
     stage.heard();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use grs_core::database::{Database, ResponseKind, Tier};
 use grs_core::{Explanation, Name, Query, RuleReport, Value, supplied, template};
+use grs_mind::names;
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -122,11 +123,17 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
     let is_answered = tags.is_some() && !explanation.rules.is_empty();
     let mut hints =
         Vec::from_iter(unknown("concept", &concept, &known.concepts).filter(|_| !is_answered));
-    if tags.is_none() && stage.uses(&grs_mind::MIND) && concept == *grs_mind::names::SAY {
+    if tags.is_none() && stage.uses(&grs_mind::MIND) && concept == *names::SAY {
         hints.push("give what the player types with --text".to_owned());
     }
     hints.extend(unknown("actor", &who, &known.actors).filter(|_| !known.actors.is_empty()));
-    hints.extend(query.facts.iter().filter_map(|(fact, _)| unknown("fact", fact, &known.facts)));
+    let stated = query.facts.iter().map(|(fact, _)| fact);
+    let is_read_by_mind = |it: &&Name| {
+        tags.is_some() && (**it == *names::ASKED || it.folded().starts_with(names::MEMORY))
+    };
+    hints.extend(
+        stated.filter(|it| !is_read_by_mind(it)).filter_map(|it| unknown("fact", it, &known.facts)),
+    );
 
     let answers = Answers::new(&database);
     let describe = |rule: &RuleReport| {

@@ -32,6 +32,7 @@ pub enum Outcome {
     NoMatch,
     /// See [`Mistype`].
     Mistyped,
+    Disabled,
     Busy,
     CoolingDown(Time),
 }
@@ -96,6 +97,7 @@ impl Outcome {
             Self::WouldWait => "would_wait",
             Self::NoMatch => "no_match",
             Self::Mistyped => "error",
+            Self::Disabled => "disabled",
             Self::Busy => "busy",
             Self::CoolingDown(_) => "cooling_down",
         }
@@ -169,6 +171,7 @@ impl Display for Explanation {
             Outcome::WouldWait => f.write_str("kept until the actor and its talk group are free"),
             Outcome::NoMatch => f.write_str("no rule can fire"),
             Outcome::Mistyped => self.mistype.iter().try_for_each(|it| it.fmt(f)),
+            Outcome::Disabled => f.write_str("the actor says nothing until it is enabled"),
             Outcome::Busy => f.write_str("something at least as important is being played"),
             Outcome::CoolingDown(left) => write!(f, "the concept has {}", Block::CoolingDown(left)),
         }?;

@@ -162,6 +162,8 @@ pub struct Answer {
     pub responses: Vec<Arc<Response>>,
     /// Why no rule was tried, if none was.
     pub failure: Option<Failure>,
+    /// The effects that have yet to run.
+    pub(crate) calls: Vec<Call>,
 }
 
 #[derive(Debug)]

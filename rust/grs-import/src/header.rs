@@ -118,6 +118,9 @@ fn companion(
             true => any || is_pure,
             false => all && is_pure,
         };
+        // One that has lost its `name` column is still taken, and so is told of that.
+        let is_named_table =
+            |has_own: bool| (has(Name) && is_shown_by(has_own, has_own)) || (is_named && has_own);
         match kind {
             SheetKind::Facts => {
                 let (typed, default) = (has(Type), has(Column::Default));
@@ -127,10 +130,9 @@ fn companion(
                 let is_shown = has(Column::Facts) || ((has(Rule) || has(Line)) && is_named);
                 has(Concept) && fits(kind) && is_shown
             }
-            SheetKind::Verbs => has(Name) && is_shown_by(has(Arguments), has(Arguments)),
+            SheetKind::Verbs => is_named_table(has(Arguments)),
             SheetKind::Actors => {
-                let has_own = Column::OF_ACTOR.iter().copied().any(has);
-                has(Name) && fits(kind) && is_shown_by(has_own, has_own)
+                fits(kind) && is_named_table(Column::OF_ACTOR.iter().copied().any(has))
             }
             SheetKind::Lexicon => {
                 is_shown_by(has(Tag) || has(Word), has(Tag) && has(Word)) && (has(Tag) || has(Word))

@@ -77,7 +77,8 @@ pub fn script(folder: &impl Folder) -> Result<Script, Vec<Diagnostic>> {
     let database = finish(draft.database.clone(), report).into_result()?;
     // The importer has made the checks that linking makes.
     let catalog = Catalog::link(&[&database]).unwrap_or_default();
-    let speakers = catalog.speakers();
+    let mut speakers = catalog.speakers();
+    crate::layers::mind::credit_askers(&database, &mut speakers);
     let mut lines = Vec::new();
     for (group, rows) in draft.database.groups.iter().zip(&draft.group_rows) {
         let speakers = speakers.get(&group.name).into_iter().flatten().map(|it| it.cloned());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use grs_core::database::mind::{Question, Temperament};
 use grs_core::database::{Database, FactKind, Literal};
 use grs_core::layer::{
-    Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter, VerbKind,
+    Answer, Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter, VerbKind,
     read_section,
 };
 use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Runtime, Value};
@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 
 use crate::lexicon::Lexicon;
 use crate::names::{self, ASK_VERB, MOOD_VERB, SLOT, TAG, VALUE};
-use crate::reaction::Tally;
 use crate::state::{Pending, State};
+use crate::tally::Tally;
 use crate::{FIRST_MOOD, MOODS};
 
 pub static MIND: LayerKind = LayerKind {
@@ -98,13 +98,16 @@ impl Mind {
         band.map_or_else(|| Name::new(""), |(face, _)| face.clone())
     }
 
-    pub fn set_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) {
+    /// Returns whether it has changed, which is for the caller to tell of.
+    pub fn put_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) -> bool {
         let mood = within_range(mood);
-        if !mood.is_nan()
-            && mood != self.mood(engine, actor)
-            && let Some(state) = State::to_change(engine, actor)
-        {
-            state.mood = Some(Exact(mood));
+        let is_new = !mood.is_nan() && mood != self.mood(engine, actor);
+        let state = is_new.then(|| State::to_change(engine, actor)).flatten();
+        state.map(|state| state.mood = Some(Exact(mood))).is_some()
+    }
+
+    fn set_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) {
+        if self.put_mood(engine, actor, mood) {
             self.refresh(engine, actor);
         }
     }
@@ -122,7 +125,6 @@ impl Mind {
         })
     }
 
-    /// A reaction's verbs take effect as it ends, so that its mood is clamped only once.
     fn run(
         &self,
         engine: &mut Engine,
@@ -133,10 +135,8 @@ impl Mind {
         match (call.verb.folded(), &call.arguments[..]) {
             (ASK_VERB, [name]) => {
                 let question = self.question(&Name::new(&name.to_string()))?;
-                match tally {
-                    Some(tally) => tally.lock().question = Some(question.clone()),
-                    None => leave_pending(engine, call.actor, question),
-                }
+                leave_pending(engine, call.actor, question);
+                tally.into_iter().for_each(|it| it.lock().question = Some(question.name.clone()));
                 Ok(Some(asking(question, Some(cause))))
             }
             (MOOD_VERB, [step]) => {
@@ -144,7 +144,7 @@ impl Mind {
                     || format!("`mood` needs a number, and got {}.", excerpt(Literal(step)));
                 let step = step.number().ok_or_else(is_text)?;
                 match tally {
-                    Some(tally) => tally.lock().mood += step,
+                    Some(tally) => tally.lock().move_mood(self, engine, call.actor, step),
                     None => self.set_mood(engine, call.actor, self.mood(engine, call.actor) + step),
                 }
                 Ok(None)
@@ -187,7 +187,7 @@ pub(crate) fn tidy(number: f64) -> f64 {
     (number * 1e6).round() / 1e6
 }
 
-fn within_range(mood: f64) -> f64 {
+pub(crate) fn within_range(mood: f64) -> f64 {
     tidy(mood.clamp(*MOODS.start(), *MOODS.end()))
 }
 
@@ -212,7 +212,7 @@ fn asking(question: &Question, cause: Option<&Query>) -> Query {
     query
 }
 
-pub(crate) fn leave_pending(engine: &mut Engine, actor: ActorId, question: &Question) {
+fn leave_pending(engine: &mut Engine, actor: ActorId, question: &Question) {
     if let Some(state) = State::to_change(engine, actor) {
         let (name, turns) = (Exact(question.name.clone()), Exact(question.turns));
         state.question = Some(Pending { name, turns });
@@ -255,9 +255,10 @@ pub fn ask(
     let Some(mind) = mind else { return Ok(false) };
     let question = mind.question(name)?;
     let asked = runtime.guarded(host, || {
-        runtime.put(host, actor, &asking(question, None)).rule?;
-        runtime.with(|engine| leave_pending(engine, actor, question));
-        Some(())
+        let settle = |engine: &mut Engine, answer: &Answer| {
+            answer.rule.iter().for_each(|_| leave_pending(engine, actor, question));
+        };
+        runtime.put(host, actor, &asking(question, None), settle).rule
     });
     Ok(asked.is_some())
 }

@@ -11,6 +11,7 @@ mod reaction;
 mod reading;
 mod state;
 mod stimulus;
+mod tally;
 
 pub use folding::normalize;
 pub use layer::{MIND, MoodNews, ask, face, mood, pending_question, reset, set_mood};

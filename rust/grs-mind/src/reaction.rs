@@ -1,16 +1,16 @@
 //! One turn: a stimulus is read, a rule answers it, and the mind changes.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use grs_core::database::ResponseKind;
-use grs_core::database::mind::Question;
-use grs_core::layer::{Answer, Failure, Manner, News, Occasion, Turn};
+use grs_core::layer::{Answer, Failure, Layer, Manner, News, Occasion, Turn};
 use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Refusal, Runtime};
 
-use crate::layer::{Mind, excerpt, leave_pending, tidy};
+use crate::layer::{Mind, excerpt};
 use crate::names::BUILT_IN_TAGS;
 use crate::reading::{Found, Reading};
 use crate::state::State;
+use crate::tally::{Changes, Tally};
 use crate::{MIND, Stimulus};
 
 #[derive(Debug)]
@@ -38,30 +38,14 @@ impl Reaction {
     }
 
     /// Of a mind that nothing has reached.
-    pub fn failed(engine: &Engine, actor: ActorId, why: impl Into<String>) -> Self {
+    pub fn failed(engine: &Engine, actor: ActorId, why: &str) -> Self {
+        Self { error: Some(why.to_owned()), ..Self::blank(engine, actor) }
+    }
+
+    fn blank(engine: &Engine, actor: ActorId) -> Self {
         let (face, mood) = (crate::face(engine, actor), crate::mood(engine, actor));
-        let (rule, lines, tags, ask) = Default::default();
-        Self { rule, lines, face, mood, delta: 0.0, tags, ask, error: Some(why.into()) }
-    }
-}
-
-/// What the verbs of a reaction have asked for so far.
-#[derive(Default)]
-pub(crate) struct Tally(Mutex<Wishes>);
-
-#[derive(Default)]
-pub(crate) struct Wishes {
-    pub mood: f64,
-    pub question: Option<Question>,
-}
-
-impl Tally {
-    pub fn of(query: &Query) -> Option<&Self> {
-        query.occasion.as_ref()?.context.as_ref()?.downcast_ref()
-    }
-
-    pub fn lock(&self) -> MutexGuard<'_, Wishes> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        let (rule, lines, tags, ask, error) = Default::default();
+        Self { rule, lines, face, mood, delta: 0.0, tags, ask, error }
     }
 }
 
@@ -69,6 +53,7 @@ struct Prepared {
     mind: Arc<Mind>,
     reading: Reading,
     query: Query,
+    tally: Arc<Tally>,
 }
 
 fn prepare(
@@ -86,14 +71,15 @@ fn prepare(
     if let Some(sender) = runtime.find_actor(host, &reading.from) {
         query = query.sent_by(sender, reading.from.clone());
     }
+    let tally = Arc::new(Tally::default());
     query.occasion = Some(Arc::new(Occasion {
         manner: Manner::CutsIn,
         facts: Arc::new(std::mem::take(&mut reading.facts)),
         is_strict: true,
         only_rule: None,
-        context: Some(Arc::new(Tally::default())),
+        context: Some(tally.clone()),
     }));
-    Some(Prepared { mind, reading, query })
+    Some(Prepared { mind, reading, query, tally })
 }
 
 /// The query that [`react`] would send, and the tags in it. `None` if the actor has no mind.
@@ -121,12 +107,12 @@ pub fn react(
             prepared.mind.check_tags(engine, &stimulus.tags);
             engine.begin_turn()
         });
-        let answer = runtime.put(host, actor, &prepared.query);
-        Some(runtime.with(|engine| {
-            let reaction = Arc::new(prepared.conclude(engine, actor, stimulus, (turn, answer)));
-            engine.tell(actor, reaction.clone());
-            reaction
-        }))
+        let mut reaction = None;
+        let answer = runtime.put(host, actor, &prepared.query, |engine, answer| {
+            reaction = Some(prepared.end_turn(engine, actor, stimulus, (turn, answer)));
+        });
+        let reaction = reaction?;
+        Some(runtime.with(|engine| prepared.report(engine, actor, reaction, answer)))
     });
     reaction.unwrap_or_else(|| Arc::new(runtime.with(|it| Reaction::failed(it, actor, why))))
 }
@@ -151,51 +137,60 @@ impl Mind {
 }
 
 impl Prepared {
-    fn conclude(
-        self,
+    /// Returns the reaction as it stands before the rule's effects.
+    fn end_turn(
+        &self,
         engine: &mut Engine,
         actor: ActorId,
         stimulus: &Stimulus,
-        (turn, answer): (Turn, Answer),
+        (turn, answer): (Turn, &Answer),
     ) -> Reaction {
-        let Self { mind, reading, query } = self;
+        let Self { mind, reading, tally, .. } = self;
         if matches!(answer.failure, None | Some(Failure::Mistyped(_))) {
             engine.end_turn(actor, turn);
-            State::to_change(engine, actor)
-                .into_iter()
-                .for_each(|it| it.turns.0 = it.turns.0.saturating_add(1));
+            State::to_change(engine, actor).into_iter().for_each(State::count_turn);
         }
-        if let Some(failure) = answer.failure {
-            let why = describe(&failure);
-            if matches!(failure, Failure::Mistyped(_)) {
-                engine.report(Problem::OfLayer(format!("a mind could not react: {why}.")));
-            }
-            return Reaction { tags: reading.tags, ..Reaction::failed(engine, actor, why) };
+        if let Some(Failure::Mistyped(mistype)) = &answer.failure {
+            engine.report(Problem::OfLayer(format!("a mind could not react: {mistype}.")));
         }
-
-        let wishes =
-            Tally::of(&query).map(|it| std::mem::take(&mut *it.lock())).unwrap_or_default();
-        if let Some(state) = State::to_change(engine, actor) {
+        if answer.failure.is_none()
+            && let Some(state) = State::to_change(engine, actor)
+        {
             reading.print.into_iter().for_each(|print| state.note(print, stimulus.limits));
             state.question.take_if(|_| reading.is_answer);
             state.age_question();
+            let liking = mind.liking(engine, actor, &reading.tags);
+            tally.lock().move_mood(mind, engine, actor, liking);
         }
-        wishes.question.iter().for_each(|question| leave_pending(engine, actor, question));
-        let before = mind.mood(engine, actor);
-        let step = mind.liking(engine, actor, &reading.tags) + wishes.mood;
-        mind.set_mood(engine, actor, before + step);
-        let mood = mind.mood(engine, actor);
-        let spoken = answer.responses.iter().filter(|it| it.kind == ResponseKind::Say);
         Reaction {
-            rule: answer.rule,
-            lines: spoken.map(|response| response.text.clone()).collect(),
-            face: mind.face(engine, actor),
-            mood,
-            delta: tidy(mood - before),
-            tags: reading.tags,
-            ask: wishes.question.map(|question| question.name),
-            error: None,
+            rule: answer.rule.clone(),
+            error: answer.failure.as_ref().map(describe),
+            ..Reaction::blank(engine, actor)
         }
+    }
+
+    fn report(
+        self,
+        engine: &mut Engine,
+        actor: ActorId,
+        mut reaction: Reaction,
+        answer: Answer,
+    ) -> Arc<Reaction> {
+        let Changes { delta, question: ask, .. } = std::mem::take(&mut *self.tally.lock());
+        // An effect may have freed the actor.
+        if engine.actor_name(actor).is_some() {
+            (reaction.mood, reaction.face) =
+                (self.mind.mood(engine, actor), self.mind.face(engine, actor));
+        }
+        if delta != 0.0 {
+            self.mind.refresh(engine, actor);
+        }
+        let spoken = answer.responses.iter().filter(|it| it.kind == ResponseKind::Say);
+        let lines = spoken.map(|response| response.text.clone()).collect();
+        let reaction =
+            Arc::new(Reaction { lines, delta, tags: self.reading.tags, ask, ..reaction });
+        engine.tell(actor, reaction.clone());
+        reaction
     }
 }
 

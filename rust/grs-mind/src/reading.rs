@@ -98,7 +98,8 @@ impl Mind {
         let [repeat, recall, empty] = &*BUILT_IN;
         let built_in = [
             (repeats > 0).then(|| Found::certain(repeat, None)),
-            recalled(engine, actor, &folded).map(|text| Found::certain(recall, Some(text))),
+            recalled(engine, actor, stimulus, &folded)
+                .map(|text| Found::certain(recall, Some(text))),
             (print.is_none() && stimulus.kind == *names::SAY).then(|| Found::certain(empty, None)),
         ];
         for found in built_in.into_iter().flatten() {
@@ -107,7 +108,10 @@ impl Mind {
         }
         let mut tags = most_confident_first(tags);
 
-        let question = self.pending(engine, actor);
+        let question = match stimulus.facts.iter().rfind(|(fact, _)| *fact == *names::ASKED) {
+            Some((_, stated)) => self.questions.get(&Name::new(&stated.to_string())),
+            None => self.pending(engine, actor),
+        };
         let is_expected =
             |it: &Found| question.is_some_and(|asked| asked.expects.contains(it.tag()));
         let answer = tags.iter().position(is_expected).map(|place| {
@@ -154,12 +158,15 @@ fn on_one_line(text: &str, stimulus: &Stimulus) -> String {
 }
 
 /// The first remembered text that the typed one mentions.
-fn recalled(engine: &Engine, actor: ActorId, folded: &Folded) -> Option<Name> {
+fn recalled(engine: &Engine, actor: ActorId, stimulus: &Stimulus, folded: &Folded) -> Option<Name> {
     let memories = engine.facts_under(engine.actor_store(actor)?, MEMORY);
-    memories.into_iter().find_map(|(_, value)| match value {
-        Value::Text(text) if folded.has_whole(&normalize(text.as_str())) => Some(text.clone()),
-        _ => None,
-    })
+    let stated = stimulus.facts.iter().filter(|(fact, _)| fact.folded().starts_with(MEMORY));
+    stated.map(|it| &it.1).chain(memories.into_iter().map(|it| it.1)).find_map(
+        |value| match value {
+            Value::Text(text) if folded.has_whole(&normalize(text.as_str())) => Some(text.clone()),
+            _ => None,
+        },
+    )
 }
 
 fn facts_of(

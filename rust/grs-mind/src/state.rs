@@ -69,6 +69,10 @@ impl State {
         self.senders.drain(..self.senders.len().saturating_sub(limits.senders));
     }
 
+    pub fn count_turn(&mut self) {
+        self.turns.0 = self.turns.0.saturating_add(1);
+    }
+
     pub fn age_question(&mut self) {
         self.question.take_if(|pending| {
             pending.turns.0 = pending.turns.0.saturating_sub(1);

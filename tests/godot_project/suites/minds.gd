@@ -130,6 +130,7 @@ func test_typed_text_stays_text_whatever_its_size():
 	same(responses[0].bbcode, "[b][lb]img[rb]{mood}[/b] 2")
 	mind.text_limit = 5
 	same(mind.react("echo", "Ann", "😀".repeat(1 << 20), {"loud": 1}).lines[0], "[b]😀😀😀😀😀[/b] 1")
+	mind.text_limit = -5
 	same(mind.react("say", "Ann").tags, PackedStringArray(["empty"]))
 
 
@@ -176,6 +177,23 @@ func test_an_actor_has_the_facts_only_while_it_has_a_mind():
 	same(reply(actor, "idle"), "moody")
 	actor.get_child(0).free()
 	same(reply(actor, "idle"), "")
+
+
+func test_a_games_verb_finds_the_turn_over_and_the_effects_before_it_done():
+	var rows = "Hook,hook,,,Hm.,mem.h:1:2t,mood 7; hook; mood 1\n== verbs\nname\nhook\n== lexicon"
+	use(SHEETS.replace("== lexicon", rows))
+	var mind = _mind()
+	var saves = []
+	GRS.register_effect("hook", func(_actor): saves.append(GRS.save_state()))
+	same(mind.react("hook", "Ann", "idiot").mood, 38.0)
+	same(GRS.load_state(saves[0]), OK)
+	same([mind.mood, mind.recall("h")], [37.0, 1])
+	check("repeat" in mind.react("say", "Ann", "idiot").tags)
+
+	GRS.register_effect("hook", func(_actor): GRS.reset())
+	same(mind.react("hook", "Ann", "idiot").mood, 51.0)
+	check("repeat" not in mind.react("say", "Ann", "idiot").tags)
+	GRS.register_effect("hook", Callable())
 
 
 func test_a_handler_may_react_again_or_free_the_character():

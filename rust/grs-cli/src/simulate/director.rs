@@ -102,7 +102,8 @@ impl<'a> Director<'a> {
                 .flat_map(|it| &it.lines);
             lines.filter_map(|line| Some(&line.then.as_ref()?.concept))
         };
-        let concepts = || self.roles.keys().flatten();
+        // A question comes only from the effect that asks it.
+        let concepts = || self.roles.keys().flatten().filter(|&it| *it != *grs_mind::names::ASKING);
         let sent: BTreeSet<&Name> = concepts().flat_map(follow_ups).collect();
         let (replies, others): (Vec<&Name>, Vec<&Name>) =
             concepts().partition(|it| sent.contains(it));

@@ -120,7 +120,8 @@ fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
             // In the world's facts, where the follow-ups see them too.
             let Happening { who, concept, facts } = director.next();
             set_facts(stage, staged.iter().map(|(fact, _)| (fact, None)));
-            set_facts(stage, facts.iter().map(|(fact, value)| (fact, Some(value))));
+            let of_world = facts.iter().filter(|(fact, _)| !stage.supplies(fact));
+            set_facts(stage, of_world.map(|(fact, value)| (fact, Some(value))));
             stage.audience.borrow_mut().begin_event(&facts);
             staged = facts;
             send(stage, stage.actor(&who), concept, &staged);

@@ -64,8 +64,8 @@ pub(super) struct Actor {
     pub arrival: Option<u64>,
     pub layers: Membership,
     pub playing: Vec<Playing>,
-    /// What starts once that has ended, unless it is interrupted.
-    pub next: Option<Box<PerResponse<Utterance>>>,
+    /// What starts in turn once that has ended, unless it is interrupted.
+    pub next: Vec<PerResponse<Utterance>>,
     /// Of what it is playing.
     pub priority: Priority,
     pub follow_ups: BTreeSet<TimerKey>,
@@ -121,7 +121,7 @@ impl Engine {
             arrival: None,
             layers: Membership::default(),
             playing: Vec::new(),
-            next: None,
+            next: Vec::new(),
             priority: Priority::default(),
             follow_ups: BTreeSet::new(),
             idle_timer: None,

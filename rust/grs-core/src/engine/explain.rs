@@ -3,7 +3,7 @@
 use super::scope::Lookup;
 use super::{Computed, Engine, Gathered};
 use crate::name::supplied::CONCEPT;
-use crate::{Explanation, Query, Snapshot};
+use crate::{Explanation, Outcome, Query, Snapshot};
 
 impl Engine {
     pub(crate) fn snapshot(
@@ -51,14 +51,15 @@ impl Engine {
         gathered: &Gathered,
         computed: &Computed,
     ) -> Option<Explanation> {
-        let hint = match self.is_present(gathered.actor) {
-            true => self.concept_problem(query).map(|problem| problem.to_string()),
-            false if self.actors.get(&gathered.actor)?.profile.is_disabled => {
-                Some("The actor is disabled, and says nothing until it is enabled.".into())
-            }
-            false => Some("The actor is not in the scene, and says nothing until it is.".into()),
+        let actor = self.actors.get(&gathered.actor)?;
+        let mut explanation = self.catalog.explain(&self.snapshot(query, gathered, computed)?);
+        explanation.hint = match actor.arrival {
+            Some(_) => self.concept_problem(query).map(|problem| problem.to_string()),
+            None => Some("The actor is not in the scene, and says nothing until it is.".into()),
         };
-        let snapshot = self.snapshot(query, gathered, computed)?;
-        Some(Explanation { hint, ..self.catalog.explain(&snapshot) })
+        if actor.profile.is_disabled {
+            explanation.outcome = Outcome::Disabled;
+        }
+        Some(explanation)
     }
 }

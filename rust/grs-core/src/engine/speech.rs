@@ -10,6 +10,8 @@ use crate::database::FollowUp;
 use crate::query::Chain;
 use crate::{ActorId, Ending, Event, Name, PlayId, Response, Time};
 
+const MOST_WAITING: usize = 8;
+
 type FollowUps = SmallVec<[Arc<FollowUp>; 1]>;
 
 /// A response that is about to start.
@@ -83,10 +85,11 @@ impl Engine {
         }
     }
 
-    /// Has these start as what the actor is playing ends, in place of any that were to.
+    /// Has these start once the actor has finished. If many are waiting, the oldest make room.
     pub(super) fn speak_next(&mut self, id: ActorId, utterances: PerResponse<Utterance>) {
         if let Some(actor) = self.actors.get_mut(&id) {
-            actor.next = Some(Box::new(utterances));
+            actor.next.push(utterances);
+            actor.next.drain(..actor.next.len().saturating_sub(MOST_WAITING));
         }
     }
 
@@ -140,7 +143,11 @@ impl Engine {
             return;
         }
         actor.history.silent_since = Some(self.timeline.now());
-        let next = actor.next.take_if(|_| actor.playing.is_empty());
+        if ending == Ending::Interrupted {
+            actor.next.clear();
+        }
+        let next =
+            (actor.playing.is_empty() && !actor.next.is_empty()).then(|| actor.next.remove(0));
         if actor.playing.is_empty() {
             self.busy.swap_remove(&id);
             self.speakers.remove(&actor.profile.talk_group, id);
@@ -153,8 +160,8 @@ impl Engine {
                 self.schedule_follow_ups(id, playing);
             }
         }
-        if let Some(next) = next.filter(|_| ending != Ending::Interrupted) {
-            self.speak(id, *next, None);
+        if let Some(next) = next {
+            self.speak(id, next, None);
         }
     }
 }

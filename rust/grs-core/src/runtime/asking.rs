@@ -147,8 +147,10 @@ impl Runtime {
             None => fire(engine, said),
         });
         close_trace(host, trace);
-        if !calls.is_empty() {
-            self.perform(host, calls, query, answer);
+        match answer {
+            Some(answer) => answer.calls = calls,
+            None if calls.is_empty() => {}
+            None => _ = self.perform(host, calls, query),
         }
         Some(winner.actor)
     }

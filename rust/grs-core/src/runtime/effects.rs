@@ -1,19 +1,21 @@
 //! Runs a rule's effects in order, whether they are a layer's or the game's.
 
+use std::sync::Arc;
+
 use super::{Host, Runtime};
 use crate::layer::{Answer, Call};
-use crate::{Problem, Query};
+use crate::{Engine, Problem, Query, Response};
 
 impl Runtime {
-    /// `answer` gains the responses of the queries that the effects send.
+    /// Returns the responses of the queries that they send.
     #[cold]
     pub(super) fn perform(
         &self,
         host: &impl Host,
         calls: Vec<Call>,
         cause: &Query,
-        mut answer: Option<&mut Answer>,
-    ) {
+    ) -> Vec<Arc<Response>> {
+        let mut responses = Vec::new();
         for call in calls {
             if call.is_the_games {
                 if !host.perform(&call) {
@@ -23,9 +25,11 @@ impl Runtime {
             } else if let Some(query) = self.with(|engine| engine.perform(&call, cause))
                 && let Some(_level) = self.descend(host)
             {
-                let responses = self.put(host, call.actor, &query).responses;
-                answer.iter_mut().for_each(|it| it.responses.extend_from_slice(&responses));
+                responses.extend(self.put(host, call.actor, &query, nothing_to_settle).responses);
             }
         }
+        responses
     }
 }
+
+fn nothing_to_settle(_: &mut Engine, _: &Answer) {}

@@ -125,10 +125,20 @@ impl Runtime {
         self.guarded(host, || self.ask(host, actor, query, None)).is_some()
     }
 
-    /// For a layer, inside [`Self::guarded`]: it can finish its own work before any event goes out.
-    pub fn put(&self, host: &impl Host, actor: ActorId, query: &Query) -> Answer {
+    /// For a layer, inside [`Self::guarded`], so that no event goes out before it has finished. It
+    /// `settle`s what follows from the answer before any effect runs, since those reach the game.
+    pub fn put(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        query: &Query,
+        settle: impl FnOnce(&mut Engine, &Answer),
+    ) -> Answer {
         let mut answer = Answer::default();
         self.ask(host, actor, query, Some(&mut answer));
+        self.with(|engine| settle(engine, &answer));
+        let calls = std::mem::take(&mut answer.calls);
+        answer.responses.extend(self.perform(host, calls, query));
         answer
     }
 

@@ -12,7 +12,7 @@ use crate::convert;
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsExplanation {
-    /// One of `would_fire`, `would_wait`, `no_match`, `busy` and `cooling_down`; or for a mind, `error`.
+    /// One of `would_fire`, `would_wait`, `no_match`, `busy`, `cooling_down` and `disabled`; or for a mind, `error`.
     #[var(get, no_set)]
     outcome: PhantomVar<GString>,
 

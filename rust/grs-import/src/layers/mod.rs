@@ -73,7 +73,12 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
         || format!("{shown} does not take {count} argument{}", if count == 1 { "" } else { "s" });
     if let Some(verb) = declared.iter().find(|verb| verb.name == effect.verb) {
         let form = || Listed(&verb.parameters, " ").to_string().to_uppercase();
-        return if verb.takes(count) { Ok(()) } else { misused(miscount(), form()) };
+        return match verb.takes(count) {
+            true => Ok(()),
+            false if verb.parameters.is_empty() => Err(Fault::new(Code::BadEffect, miscount())
+                .help("list them under `arguments` in the verbs sheet, or put `;` before the next effect")),
+            false => misused(miscount(), form()),
+        };
     }
     let Some(verb) = LAYERS.iter().find_map(|layer| layer.verb(&effect.verb)) else {
         let built_in = LAYERS.iter().flat_map(|layer| layer.verbs).map(|verb| verb.name);

@@ -29,15 +29,15 @@ const NO_ACTOR: &str = "a GrsMind must be a child of a GrsActor";
 pub struct GrsMind {
     /// How many characters of a text are read.
     #[export(range = (1.0, 4000.0))]
-    text_limit: u16,
+    text_limit: i64,
 
     /// How many of each sender's latest texts can be repeated.
     #[export(range = (0.0, 64.0))]
-    texts_remembered: u16,
+    texts_remembered: i64,
 
     /// How many senders' texts are kept. Whoever has been silent longest is forgotten first.
     #[export(range = (1.0, 1024.0))]
-    senders_remembered: u16,
+    senders_remembered: i64,
 
     /// Its parent, or null if that is no actor.
     #[var(get, no_set)]
@@ -66,9 +66,9 @@ impl INode for GrsMind {
     fn init(base: Base<Node>) -> Self {
         let Limits { characters, texts, senders } = Limits::default();
         Self {
-            text_limit: characters as u16,
-            texts_remembered: texts as u16,
-            senders_remembered: senders as u16,
+            text_limit: characters as i64,
+            texts_remembered: texts as i64,
+            senders_remembered: senders as i64,
             actor: PhantomVar::default(),
             mood: PhantomVar::default(),
             face: PhantomVar::default(),
@@ -249,10 +249,11 @@ fn lifetime(turns: i64) -> Result<Span, String> {
 
 impl GrsMind {
     fn limits(&self) -> Limits {
+        let within = |setting: i64, least, most| setting.clamp(least, most) as usize;
         Limits {
-            characters: self.text_limit.into(),
-            texts: self.texts_remembered.into(),
-            senders: self.senders_remembered.into(),
+            characters: within(self.text_limit, 1, 4000),
+            texts: within(self.texts_remembered, 0, 64),
+            senders: within(self.senders_remembered, 1, 1024),
         }
     }
 

@@ -32,6 +32,11 @@ pub(super) fn words(parser: &mut Parser, text: &str) -> Result<Vec<Name>, Fault>
         let help = "put `|` between words that each count, or leave the punctuation out";
         parser.note(Fault::new(Code::SuspectCell, cause).help(help));
     }
+    if text.contains('*') {
+        let fault =
+            Fault::new(Code::SuspectCell, format!("the `*` in {} is no wildcard", Shown(text)));
+        parser.note(fault.help("to find the word inside longer ones, write `part` under `match`"));
+    }
     Ok(parser.each(items, |_, item| word(&unquoted(item).unwrap_or_else(|| item.to_owned()))))
 }
 

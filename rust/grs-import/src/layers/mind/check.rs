@@ -1,7 +1,8 @@
 //! Every tag, question and dodge that a cell names must exist.
 
-use grs_core::Name;
-use grs_core::database::Operand;
+use grs_core::database::{Condition, Operand};
+use grs_core::logic::ValueSet;
+use grs_core::{Name, Value};
 use grs_mind::names::{self, ACROSTIC, ASK_VERB, BUILT_IN_TAGS, DODGES, SLOT, TAG};
 
 use crate::check::expect;
@@ -9,6 +10,9 @@ use crate::column::SheetKind;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::lint::mentions;
 use crate::read::Draft;
+
+/// Far enough from a bound not to count as equal to it.
+const NEAR: f64 = 1e-5;
 
 pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
     let mentions = mentions::gather(draft);
@@ -41,6 +45,24 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
             expect(&name, &draft.mind.questions, Code::UnknownQuestion, || place, report);
         }
     }
+    let mut misnamed = mentions
+        .facts
+        .iter()
+        .filter_map(|it| Some((names::after("tags.", &it.fact)?, it)))
+        .collect::<Vec<_>>();
+    misnamed.dedup_by(|a, b| a.0 == b.0 && a.1.place.is_on_row_of(&b.1.place));
+    for (tag, mention) in
+        misnamed.iter().filter(|(tag, _)| draft.mind.tags.defined.contains_key(tag))
+    {
+        let fault = Fault::new(
+            Code::SimilarName,
+            format!("a mind has no fact {}", Shown(mention.fact.as_str())),
+        );
+        report.add(mention.place, fault.did_you_mean(Some(names::under(TAG, tag).as_str())));
+    }
+    for &(test, place) in mentions.tests.iter().filter(|it| it.0.fact.folded().starts_with(TAG)) {
+        misjudged_range(test).into_iter().for_each(|fault| report.add(place, fault));
+    }
     for (dodge, place) in compared_with(&names::DODGE).filter(|it| !DODGES.contains(&it.0.folded()))
     {
         let fault =
@@ -49,6 +71,25 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
                 .did_you_mean(grs_core::nearest(dodge.as_str(), DODGES));
         report.add(place, fault);
     }
+}
+
+/// A tag is always there, and is from 0 to 1.
+fn misjudged_range(test: &Condition) -> Option<Fault> {
+    let passing = ValueSet::passing(&test.pattern).filter(|_| test.texts().next().is_none())?;
+    let bounds = test.literals().filter_map(Value::number).chain([0.0, 1.0]);
+    let samples =
+        bounds.flat_map(|it| [it - NEAR, it, it + NEAR]).filter(|it| (0.0..=1.0).contains(it));
+    let holds: Vec<bool> = samples.map(|it| passing.contains(Some(&Value::Float(it)))).collect();
+    let (code, verdict) = match (holds.contains(&true), holds.contains(&false)) {
+        (false, _) => (Code::Contradiction, "never holds"),
+        (true, false) => (Code::SuspectCell, "holds for any text"),
+        (true, true) => return None,
+    };
+    let help = format!(
+        "a tag is 0 unless it is found, and at most 1; write `{0}>0` or `{0}=0`",
+        test.fact
+    );
+    Some(Fault::new(code, format!("{} {verdict}", Shown(&test.to_string()))).help(help))
 }
 
 fn expect_tag(tag: &Name, draft: &Draft, place: Place, report: &mut Report) {

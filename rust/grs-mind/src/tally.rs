@@ -1,0 +1,38 @@
+//! What one reaction has done so far. Its verbs find this in their query.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use grs_core::{ActorId, Engine, Name, Query};
+
+use crate::layer::{Mind, tidy, within_range};
+
+#[derive(Default)]
+pub(crate) struct Tally(Mutex<Changes>);
+
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// The mood as if it had no bounds, so that a reaction's steps are clamped only as a sum.
+    pub unbounded: Option<f64>,
+    pub delta: f64,
+    pub question: Option<Name>,
+}
+
+impl Tally {
+    pub fn of(query: &Query) -> Option<&Self> {
+        query.occasion.as_ref()?.context.as_ref()?.downcast_ref()
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Changes> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Changes {
+    pub fn move_mood(&mut self, mind: &Mind, engine: &mut Engine, actor: ActorId, step: f64) {
+        let before = mind.mood(engine, actor);
+        // One of the game's verbs may have set the mood since the last step.
+        let start = self.unbounded.filter(|&it| within_range(it) == before).unwrap_or(before);
+        mind.put_mood(engine, actor, *self.unbounded.insert(start + step));
+        self.delta = tidy(self.delta + mind.mood(engine, actor) - before);
+    }
+}
