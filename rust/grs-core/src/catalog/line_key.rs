@@ -15,7 +15,8 @@ pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
         if let Some(id) = &line.id {
             return id.clone();
         }
-        let hash = stable_hash(&line.text.nfc().collect::<String>()) >> 16;
+        let composed = (!line.text.is_ascii()).then(|| line.text.nfc().collect::<String>());
+        let hash = stable_hash(composed.as_ref().unwrap_or(&line.text)) >> 16;
         let stem = format!("{}:{hash:012x}", group.name.folded());
         loop {
             let key = match *seen.entry(hash).and_modify(|count| *count += 1).or_insert(1) {

@@ -51,7 +51,8 @@ impl Engine {
             Change::Copy(fact) => Some((fact.clone(), scope.get(fact)?.clone())),
             _ => None,
         };
-        let copies: Copies = rule.writes().filter_map(copy).collect();
+        let mut copies = Copies::new();
+        rule.writes().filter_map(copy).for_each(|it| copies.push(it));
         drop(scope);
         problems.into_iter().for_each(|problem| self.report(problem));
         self.write_memory(rule, actor, &copies);

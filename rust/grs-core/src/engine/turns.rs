@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::actors::Actor;
 use super::timeline::Timer;
 use super::{Due, Engine};
 use crate::database::Priority;
@@ -17,6 +18,14 @@ pub(super) struct Waiting {
 impl Engine {
     /// Why the actor cannot take the query now, if it cannot.
     pub(crate) fn refusal(&self, id: ActorId, query: &Query) -> Option<Outcome> {
+        // The usual case needs no look at the concept.
+        let is_idle =
+            |actor: &Actor| actor.playing.is_empty() && actor.profile.talk_group.is_empty();
+        if self.actors.get(&id).is_some_and(is_idle)
+            && !self.concepts_started.contains_key(&query.concept)
+        {
+            return None;
+        }
         let (concept, timing) = (&query.concept, self.catalog.timing(&query.concept));
         let ready = self.concepts_started.get(concept).map(|&started| started + timing.cooldown);
         if let Some(ready) = ready.filter(|&ready| ready > self.now()) {
