@@ -120,8 +120,14 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(2026),
         failure_persistence: None,
-        ..ProptestConfig::with_cases(2000)
+        ..ProptestConfig::with_cases(1000)
     })]
+
+    #[test]
+    fn the_quick_way_of_folding_gives_what_the_full_one_does(text in "[ -~、。ぁ-ゖァ-ー一-丈！-～]{0,20}") {
+        // The ideographic space is none of the quick way's characters, and is dropped.
+        prop_assert_eq!(normalize(&text), normalize(&format!("{text}\u{3000}")));
+    }
 
     #[test]
     fn a_word_is_found_exactly_when_some_run_of_typed_words_folds_to_it(

@@ -19,6 +19,7 @@ const SIZES: [usize; 2] = [100, 10_000];
 const WORDS_PER_TAG: usize = 20;
 /// Players type many words that are in no lexicon.
 const VOCABULARY: usize = 30_000;
+const FIRST_KANJI: u32 = 0x4e00;
 const RULES: usize = 5;
 const TEXTS: usize = 200;
 const PASSES: usize = 40;
@@ -27,6 +28,8 @@ struct Language {
     title: &'static str,
     /// Words are made of these.
     syllables: &'static str,
+    /// If there are any, half of the syllables are one of this many instead.
+    kanji: u32,
     lengths: std::ops::Range<usize>,
     between_words: &'static [&'static str],
 }
@@ -36,13 +39,15 @@ const LANGUAGES: [Language; 2] = [
         title: "Latin letters",
         syllables: "a e i o u an ar at be ca co de di en er es fo ga he in is it la le li lo ma me mo \
                     na ne no on or pa pe ra re ri ro se si so st ta te th ti to un ve wa we",
+        kanji: 0,
         lengths: 2..5,
         between_words: &[" ", " ", " ", " ", ", ", ". "],
     },
     Language {
         title: "Kana and kanji",
         syllables: "あ い う え お か が き く け こ さ し じ す せ そ た だ ち つ て と な に ね の は ば ひ ふ ま み \
-                    む め も や よ ら り る れ ろ わ ん カ ス ト ラ ル ン 人 日 本 大 気 手 食 見 猫 雨 話 家",
+                    む め も や よ ら り る れ ろ わ ん カ ス ト ラ ル ン",
+        kanji: 1000,
         lengths: 2..6,
         between_words: &["", "は", "が", "を", "の", "、", "！"],
     },
@@ -78,9 +83,12 @@ impl Language {
             (Vec::from_iter(self.syllables.split_whitespace()), BTreeSet::new());
         while words.len() < VOCABULARY {
             let length = random.random_range(self.lengths.clone());
-            words.insert(
-                (0..length).filter_map(|_| syllables.choose(random).copied()).collect::<String>(),
-            );
+            let syllable = |_| match self.kanji > 0 && random.random() {
+                true => char::from_u32(FIRST_KANJI + random.random_range(0..self.kanji))
+                    .map(String::from),
+                false => syllables.choose(random).map(|&it| it.to_owned()),
+            };
+            words.insert((0..length).filter_map(syllable).collect::<String>());
         }
         let mut words = Vec::from_iter(words);
         words.shuffle(random);

@@ -167,11 +167,12 @@ fn tag_entry(found: &grs_mind::Found) -> TagEntry {
 pub fn filled(text: &str, who: &Name, query: &Query, database: &Database) -> String {
     let given = [(&*supplied::WHO, who), (&*supplied::CONCEPT, &query.concept)]
         .map(|(fact, text)| (fact.clone(), Value::Text(text.clone())));
+    let of_layer = query.occasion_facts();
     let value_of = |fact: &Name| {
-        let stated = query.facts.iter().rev().chain(&given).find(|(name, _)| name == fact);
+        let stated =
+            query.facts.iter().rev().chain(&given).chain(&of_layer).find(|(name, _)| name == fact);
         let default = || database.facts.iter().find(|it| it.name == *fact)?.default.as_ref();
-        let of_layer = || query.occasion.as_ref()?.facts.get(fact);
-        stated.map(|(_, value)| value).or_else(of_layer).or_else(default)
+        stated.map(|(_, value)| value).or_else(default)
     };
     template::fill(text, value_of).text
 }

@@ -9,7 +9,6 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -134,13 +133,21 @@ pub struct Call {
 pub struct Occasion {
     pub manner: Manner,
     /// They come after the query's own, and count as supplied by GRS.
-    pub facts: Arc<FxHashMap<Name, Value>>,
+    pub facts: Option<Arc<dyn OccasionFacts>>,
     /// Whether a [`Mistype`] keeps every rule from firing.
     pub is_strict: bool,
     /// No other rule may fire.
     pub only_rule: Option<Name>,
     /// For the layer's own verbs.
     pub context: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+/// Each is worked out only if a rule needs it.
+pub trait OccasionFacts: Debug + Send + Sync {
+    fn get(&self, fact: &Name) -> Option<Cow<'_, Value>>;
+
+    /// For the tools.
+    fn all(&self) -> Vec<(Name, Value)>;
 }
 
 /// How a query gets the floor.

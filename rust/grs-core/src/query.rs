@@ -71,6 +71,11 @@ impl Query {
         Self { sender: Some(Sender { actor, name }), ..self }
     }
 
+    /// All that a layer supplies with it.
+    pub fn occasion_facts(&self) -> Vec<(Name, Value)> {
+        self.occasion.iter().flat_map(|it| &it.facts).flat_map(|facts| facts.all()).collect()
+    }
+
     pub(crate) fn manner(&self) -> Manner {
         self.occasion.as_ref().map_or(Manner::Usual, |occasion| occasion.manner)
     }

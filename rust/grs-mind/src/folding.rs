@@ -37,18 +37,26 @@ pub(crate) struct Folded {
 }
 
 impl Folded {
+    pub fn starts_word(&self, offset: usize) -> bool {
+        self.edges[offset] & STARTS_WORD != 0
+    }
+
+    pub fn ends_word(&self, offset: usize) -> bool {
+        self.edges[offset] & ENDS_WORD != 0
+    }
+
     /// Whether whole words of the typed text lie between these bytes.
     pub fn is_whole(&self, start: usize, end: usize) -> bool {
         let is_made_up = || {
             let letters = self.text[start..end].chars().take(LONGEST_RUN + 1).count();
             self.edges[start] & [0, NOT_ALONE, NOT_DOUBLED, 0][letters] != 0
         };
-        self.edges[start] & STARTS_WORD != 0 && self.edges[end] & ENDS_WORD != 0 && !is_made_up()
+        self.starts_word(start) && self.ends_word(end) && !is_made_up()
     }
 
     /// `word` is folded.
     pub fn has_whole(&self, word: &str) -> bool {
-        let starts = (0..self.text.len()).filter(|&at| self.edges[at] & STARTS_WORD != 0);
+        let starts = (0..self.text.len()).filter(|&at| self.starts_word(at));
         let mut found = starts.filter(|&at| self.text[at..].starts_with(word));
         !word.is_empty() && found.any(|at| self.is_whole(at, at + word.len()))
     }
@@ -81,7 +89,9 @@ impl Letters {
             gap: Gap::BlankLine,
             ..Self::default()
         };
-        if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
+        if text.is_ascii() || text.chars().all(needs_no_tables) {
+            letters.read(text.chars().map(narrowed));
+        } else if is_nfkc_quick(text.chars()) == IsNormalized::Yes {
             letters.read(text.chars());
         } else {
             letters.read(text.nfkc());
@@ -107,7 +117,7 @@ impl Letters {
                 '\'' | '’'
                     if self.letters.last().is_some_and(|last| last.0 == 'n')
                         && matches!(characters.peek(), Some('t' | 'T')) => {}
-                _ if character.is_ascii() => self.end_word(),
+                '\0'..='\x7f' | '、' | '。' => self.end_word(),
                 'ぁ'..='ゖ' | '\u{4e00}'..='\u{9fff}' => self.push(character),
                 'ァ'..='ヶ' | 'ヽ' | 'ヾ' => {
                     let hiragana = char::from_u32(u32::from(character) - KATAKANA_TO_HIRAGANA);
@@ -186,6 +196,18 @@ impl Letters {
     }
 }
 
+/// For most English and Japanese, all that NFKC does is what [`narrowed`] does.
+fn needs_no_tables(character: char) -> bool {
+    matches!(character, '\0'..='~' | '、' | '。' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '\u{4e00}'..='\u{9fff}' | '！'..='～')
+}
+
+fn narrowed(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
+        other => other,
+    }
+}
+
 fn is_letter(character: char) -> bool {
     // Unicode counts some emoji as letters.
     character.is_alphanumeric() && !matches!(character, '\u{1f000}'..='\u{1ffff}')
@@ -207,4 +229,13 @@ fn is_unspaced(character: char) -> bool {
         '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}'..='\u{312f}'
             | '\u{31f0}'..='\u{a4cf}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}'
     )
+}
+
+/// With nothing that would break a line of speech.
+pub(crate) fn on_one_line(text: &str) -> String {
+    // A change of direction would run on into the writer's own words.
+    let is_unruly = |it: char| {
+        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.trim().replace(is_unruly, " ")
 }

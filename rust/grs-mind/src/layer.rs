@@ -203,7 +203,7 @@ fn asking(question: &Question, cause: Option<&Query>) -> Query {
     let mut query = cause.cloned().unwrap_or_else(|| Query::new("", Vec::new()));
     let occasion = Occasion {
         manner: Manner::Follows,
-        facts: query.occasion.as_ref().map(|it| it.facts.clone()).unwrap_or_default(),
+        facts: query.occasion.as_ref().and_then(|it| it.facts.clone()),
         only_rule: Some(question.name.clone()),
         ..Occasion::default()
     };

@@ -1,17 +1,17 @@
-//! Finds every word of the lexicon in one pass over a text, however many words there are.
+//! The tags of the loaded databases, and finding their words in a text.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use aho_corasick::AhoCorasick;
 use grs_core::Name;
 use grs_core::database::Database;
 use rustc_hash::FxHashMap;
 
+use crate::finder::Finder;
 use crate::folding::{Folded, normalize};
 use crate::names::{self, ACROSTIC, SLOT, TAG};
 
 /// A tag with the names of its facts, which take a while to make.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Label {
     pub tag: Name,
     pub fact: Name,
@@ -19,8 +19,12 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    pub fn new(tag: &Name) -> Self {
-        Self { tag: tag.clone(), fact: names::under(TAG, tag), slot_fact: names::under(SLOT, tag) }
+    pub fn new(tag: &Name) -> Arc<Self> {
+        Arc::new(Self {
+            tag: tag.clone(),
+            fact: names::under(TAG, tag),
+            slot_fact: names::under(SLOT, tag),
+        })
     }
 }
 
@@ -29,7 +33,6 @@ struct Sense {
     tag: usize,
     word: Name,
     weight: f64,
-    is_part: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,78 +41,80 @@ pub(crate) enum Spelling {
     Acrostic,
 }
 
-#[derive(Default)]
 pub(crate) struct Lexicon {
     /// For each tag, its label in each [`Spelling`].
-    labels: Vec<[Label; 2]>,
+    labels: Vec<[Arc<Label>; 2]>,
     places: FxHashMap<Name, usize>,
-    /// `None` if there are no words.
-    automaton: Option<AhoCorasick>,
-    /// By the automaton's patterns.
-    senses: Vec<Vec<Sense>>,
+    whole_words: Finder<Vec<Sense>>,
+    parts: Finder<Vec<Sense>>,
 }
 
 pub(crate) struct Hit<'a> {
-    pub label: &'a Label,
+    pub label: &'a Arc<Label>,
     pub word: &'a Name,
     pub weight: f64,
     start: usize,
+    end: usize,
 }
 
 impl Lexicon {
     /// A tag has the words that any of the databases gives it.
     pub fn link(databases: &[&Database]) -> Self {
-        let (mut lexicon, mut senses) = (Self::default(), BTreeMap::<String, Vec<Sense>>::new());
+        let (mut labels, mut places) = (Vec::new(), FxHashMap::default());
+        let [mut whole_words, mut parts]: [FxHashMap<String, Vec<Sense>>; 2] = Default::default();
         for tag in databases.iter().flat_map(|database| &database.mind.tags) {
-            let place = *lexicon.places.entry(tag.name.clone()).or_insert_with(|| {
-                let acrostic = names::under(ACROSTIC, &tag.name);
-                lexicon.labels.push([Label::new(&tag.name), Label::new(&acrostic)]);
-                lexicon.labels.len() - 1
+            let place = *places.entry(tag.name.clone()).or_insert_with(|| {
+                labels.push([&tag.name, &names::under(ACROSTIC, &tag.name)].map(Label::new));
+                labels.len() - 1
             });
             for word in &tag.words {
-                let (weight, is_part) = (word.weight, word.is_part);
-                let sense = Sense { tag: place, word: word.text.clone(), weight, is_part };
+                let senses = if word.is_part { &mut parts } else { &mut whole_words };
+                let sense = Sense { tag: place, word: word.text.clone(), weight: word.weight };
                 senses.entry(normalize(word.text.as_str())).or_default().push(sense);
             }
         }
-        senses.remove("");
-        // Building fails only past thousands of millions of letters, which no sheet can hold.
-        lexicon.automaton =
-            (!senses.is_empty()).then(|| AhoCorasick::new(senses.keys()).ok()).flatten();
-        lexicon.senses = senses.into_values().collect();
-        lexicon
+        Self { labels, places, whole_words: Finder::new(whole_words), parts: Finder::new(parts) }
     }
 
-    pub fn label(&self, tag: &Name) -> Option<&Label> {
+    pub fn label(&self, tag: &Name) -> Option<&Arc<Label>> {
         Some(&self.labels[*self.places.get(tag)?][Spelling::Plain as usize])
     }
 
-    pub fn tags(&self) -> impl ExactSizeIterator<Item = &Name> {
-        self.labels.iter().map(|[plain, _]| &plain.tag)
+    pub fn is_empty(&self) -> bool {
+        self.labels.is_empty()
     }
 
     /// Each tag once, with its heaviest word; of equals the earliest, and then the longest. They are
     /// in the order of those words.
-    pub fn find(&self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'_>> {
-        let (mut hits, mut places) = (Vec::<Hit>::new(), FxHashMap::default());
-        let matches = self.automaton.iter().flat_map(|it| it.find_overlapping_iter(&folded.text));
-        for found in matches {
-            let (start, is_whole) = (found.start(), folded.is_whole(found.start(), found.end()));
-            if spelling == Spelling::Acrostic && folded.text[found.range()].chars().count() < 2 {
-                continue;
+    pub fn find<'a>(&'a self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'a>> {
+        let (mut hits, mut places, text) = (Vec::<Hit>::new(), FxHashMap::default(), &folded.text);
+        let mut note = |start: usize, end: usize, senses: &'a Vec<Sense>| {
+            if spelling == Spelling::Acrostic && text[start..end].chars().count() < 2 {
+                return;
             }
-            let senses = self.senses[found.pattern().as_usize()].iter();
-            for Sense { tag, word, weight, .. } in senses.filter(|it| is_whole || it.is_part) {
+            for Sense { tag, word, weight } in senses {
                 let label = &self.labels[*tag][spelling as usize];
-                let hit = Hit { label, word, weight: *weight, start };
+                let hit = Hit { label, word, weight: *weight, start, end };
                 let place = *places.entry(*tag).or_insert(hits.len());
                 match hits.get_mut(place) {
                     None => hits.push(hit),
-                    Some(best) if (hit.weight, best.start) >= (best.weight, start) => *best = hit,
+                    Some(best)
+                        if (hit.weight, best.start, end) >= (best.weight, start, best.end) =>
+                    {
+                        *best = hit
+                    }
                     Some(_) => {}
                 }
             }
-        }
+        };
+        let (starts, ends) = (|at| folded.starts_word(at), |at| folded.ends_word(at));
+        self.whole_words.find(text, starts, ends, |start, end, senses| {
+            if folded.is_whole(start, end) {
+                note(start, end, senses);
+            }
+        });
+        let anywhere = |at| text.is_char_boundary(at);
+        self.parts.find(text, anywhere, anywhere, note);
         hits.sort_by_key(|hit| hit.start);
         hits
     }

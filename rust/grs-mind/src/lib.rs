@@ -3,6 +3,8 @@
 //! A [`Stimulus`] is read for tags, which become the facts of an ordinary query. The rule that wins
 //! speaks, and the tags and the rule's effects then move the mood.
 
+mod facts;
+mod finder;
 mod folding;
 mod layer;
 mod lexicon;
@@ -11,13 +13,14 @@ mod reaction;
 mod reading;
 mod state;
 mod stimulus;
+mod tags;
 mod tally;
 
 pub use folding::normalize;
 pub use layer::{MIND, MoodNews, ask, face, mood, pending_question, reset, set_mood};
 pub use reaction::{Reaction, query_for, react};
-pub use reading::{Found, Tags, tags_among};
 pub use stimulus::{Limits, Stimulus};
+pub use tags::{Found, Tags, tags_among};
 
 /// The range of a mood.
 pub const MOODS: std::ops::RangeInclusive<f64> = 0.0..=100.0;

@@ -8,8 +8,9 @@ use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Refusal, Runtime};
 
 use crate::layer::{Mind, excerpt};
 use crate::names::BUILT_IN_TAGS;
-use crate::reading::{Found, Reading};
+use crate::reading::Reading;
 use crate::state::State;
+use crate::tags::Found;
 use crate::tally::{Changes, Tally};
 use crate::{MIND, Stimulus};
 
@@ -23,7 +24,7 @@ pub struct Reaction {
     pub mood: f64,
     pub delta: f64,
     /// The most confident first.
-    pub tags: Vec<Found>,
+    pub tags: Arc<[Found]>,
     /// The question that it asks.
     pub ask: Option<Name>,
     /// Why no rule was tried.
@@ -62,7 +63,7 @@ fn prepare(
     actor: ActorId,
     stimulus: &Stimulus,
 ) -> Option<Prepared> {
-    let (mind, mut reading) = runtime.with(|engine| {
+    let (mind, reading) = runtime.with(|engine| {
         let mind = Mind::of(engine).filter(|_| engine.is_member(actor, &MIND))?;
         let reading = mind.read(engine, actor, stimulus);
         Some((mind, reading))
@@ -74,7 +75,7 @@ fn prepare(
     let tally = Arc::new(Tally::default());
     query.occasion = Some(Arc::new(Occasion {
         manner: Manner::CutsIn,
-        facts: Arc::new(std::mem::take(&mut reading.facts)),
+        facts: Some(reading.facts.clone()),
         is_strict: true,
         only_rule: None,
         context: Some(tally.clone()),
@@ -89,7 +90,7 @@ pub fn query_for(
     actor: ActorId,
     stimulus: &Stimulus,
 ) -> Option<(Query, Vec<Found>)> {
-    prepare(runtime, host, actor, stimulus).map(|it| (it.query, it.reading.tags))
+    prepare(runtime, host, actor, stimulus).map(|it| (it.query, it.reading.tags.to_vec()))
 }
 
 /// The host is told of the reaction too, after the start of its responses and its change of mood.
@@ -121,7 +122,7 @@ impl Mind {
     fn check_tags(&self, engine: &mut Engine, given: &[Name]) {
         let is_known =
             |it: &&Name| self.lexicon.label(it).is_some() || BUILT_IN_TAGS.contains(&it.folded());
-        for tag in given.iter().filter(|tag| self.lexicon.tags().len() > 0 && !is_known(tag)) {
+        for tag in given.iter().filter(|tag| !self.lexicon.is_empty() && !is_known(tag)) {
             engine.report(Problem::OfLayer(format!(
                 "the game gave the tag `{}`, which no lexicon declares. Add a row for it, with no word.",
                 excerpt(tag)

@@ -1,89 +1,40 @@
 //! What a mind makes of a stimulus: its tags, and the facts of its query. Nothing here changes the game.
 
-use std::fmt;
+use std::sync::{Arc, OnceLock};
 
-use grs_core::database::Listed;
 use grs_core::{ActorId, Engine, Name, Value, stable_hash, supplied};
 use once_cell::sync::Lazy;
-use rustc_hash::FxHashMap;
 
 use crate::Stimulus;
-use crate::folding::{Folded, Letters, cut, normalize};
+use crate::facts::StimulusFacts;
+use crate::folding::{Folded, Letters, cut, normalize, on_one_line};
 use crate::layer::Mind;
 use crate::lexicon::{Label, Spelling};
-use crate::names::{self, BUILT_IN_TAGS, MEMORY, SLOT, TAG, VALUE};
+use crate::names::{self, BUILT_IN_TAGS, MEMORY, SLOT, VALUE};
 use crate::state::{Fingerprint, State};
+use crate::tags::{Found, most_confident_first};
 
-static BUILT_IN: Lazy<[Label; 3]> = Lazy::new(|| BUILT_IN_TAGS.map(|tag| Label::new(&tag.into())));
+static BUILT_IN: Lazy<[Arc<Label>; 3]> =
+    Lazy::new(|| BUILT_IN_TAGS.map(|tag| Label::new(&tag.into())));
 static DODGES: Lazy<[Name; 3]> = Lazy::new(|| names::DODGES.map(Name::new));
-
-/// A tag that a stimulus has.
-#[derive(Clone, Debug)]
-pub struct Found {
-    label: Label,
-    pub confidence: f64,
-    /// The word that it was found by, as the lexicon has it.
-    pub slot: Option<Name>,
-}
-
-impl Found {
-    fn certain(label: &Label, slot: Option<Name>) -> Self {
-        Self { label: label.clone(), confidence: 1.0, slot }
-    }
-
-    pub fn tag(&self) -> &Name {
-        &self.label.tag
-    }
-}
-
-impl fmt::Display for Found {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.tag(), Value::Float(self.confidence))?;
-        self.slot.iter().try_for_each(|slot| write!(f, " (\"{slot}\")"))
-    }
-}
-
-/// Prints tags as a list, or as `none`.
-pub struct Tags<'a>(pub &'a [Found]);
-
-impl fmt::Display for Tags<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_empty() { f.write_str("none") } else { Listed(self.0, ", ").fmt(f) }
-    }
-}
-
-/// The tags among the facts that came with a stimulus, most confident first.
-pub fn tags_among(facts: &[(Name, Value)]) -> Vec<Found> {
-    let found = facts.iter().filter_map(|(fact, value)| {
-        let label = Label::new(&names::after(TAG, fact)?);
-        let slot = facts.iter().find(|it| it.0 == label.slot_fact);
-        let slot = slot.map(|(_, word)| Name::new(&word.to_string()));
-        Some(Found { label, confidence: value.number()?, slot })
-    });
-    most_confident_first(found.collect())
-}
-
-fn most_confident_first(mut tags: Vec<Found>) -> Vec<Found> {
-    tags.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-    tags
-}
 
 pub(crate) struct Reading {
     /// The most confident first.
-    pub tags: Vec<Found>,
+    pub tags: Arc<[Found]>,
     pub from: Name,
     /// `None` if nothing is left of the text.
     pub print: Option<Fingerprint>,
     /// Whether it closes the pending question.
     pub is_answer: bool,
-    pub facts: FxHashMap<Name, Value>,
+    pub facts: Arc<StimulusFacts>,
 }
 
 impl Mind {
     pub(crate) fn read(&self, engine: &Engine, actor: ActorId, stimulus: &Stimulus) -> Reading {
         let (limits, state) = (stimulus.limits, State::of(engine, actor));
         let letters = Letters::of(stimulus.text, limits.characters);
-        let (folded, from) = (letters.fold(), Name::new(&on_one_line(stimulus.from, stimulus)));
+        let (folded, from) =
+            (letters.fold(), Name::new(&on_one_line(cut(stimulus.from, limits.characters))));
         let print = (!folded.text.is_empty()).then(|| Fingerprint {
             sender: stable_hash(from.folded()),
             text: stable_hash(&folded.text),
@@ -121,9 +72,13 @@ impl Mind {
         });
         let takes_any = question.is_some_and(|it| it.expects.is_empty()) && print.is_some();
         let turn = state.map_or(0, |state| state.turns.0).saturating_add(1);
-        let mut facts = facts_of(stimulus, &tags, answer.as_ref(), repeats);
-        facts.insert(supplied::FROM.clone(), Value::Text(from.clone()));
-        facts.insert(names::TURN.clone(), Value::Int(turn.into()));
+        let mut others = other_facts(stimulus, &tags, answer.as_ref(), repeats);
+        others.push((supplied::FROM.clone(), Value::Text(from.clone())));
+        others.push((names::TURN.clone(), Value::Int(turn.into())));
+        let (tags, typed) =
+            (Arc::<[Found]>::from(tags), cut(stimulus.text, limits.characters).into());
+        let facts =
+            Arc::new(StimulusFacts { tags: tags.clone(), typed, text: OnceLock::new(), others });
         Reading { tags, from, print, is_answer: answer.is_some() || takes_any, facts }
     }
 
@@ -147,16 +102,6 @@ impl Mind {
     }
 }
 
-/// Cut to the limit, and with nothing that would break a line of speech.
-fn on_one_line(text: &str, stimulus: &Stimulus) -> String {
-    let text = cut(text, stimulus.limits.characters).trim();
-    // A change of direction would run on into the writer's own words.
-    let is_unruly = |it: char| {
-        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.replace(is_unruly, " ")
-}
-
 /// The first remembered text that the typed one mentions.
 fn recalled(engine: &Engine, actor: ActorId, stimulus: &Stimulus, folded: &Folded) -> Option<Name> {
     let memories = engine.facts_under(engine.actor_store(actor)?, MEMORY);
@@ -169,22 +114,17 @@ fn recalled(engine: &Engine, actor: ActorId, stimulus: &Stimulus, folded: &Folde
     )
 }
 
-fn facts_of(
+fn other_facts(
     stimulus: &Stimulus,
     tags: &[Found],
     answer: Option<&Found>,
     repeats: usize,
-) -> FxHashMap<Name, Value> {
-    let mut facts = FxHashMap::default();
-    facts.reserve(2 * tags.len() + stimulus.values.len() + 8);
-    for Found { label, confidence, slot } in tags {
-        facts.insert(label.fact.clone(), Value::Float(*confidence));
-        facts.extend(slot.clone().map(|word| (label.slot_fact.clone(), Value::Text(word))));
-    }
+) -> Vec<(Name, Value)> {
+    let mut facts = Vec::with_capacity(stimulus.values.len() + 7);
     let values = stimulus.values.iter();
     facts.extend(values.map(|(name, value)| (names::under(VALUE, name), value.clone())));
     if let Some(answer) = answer {
-        facts.insert(names::ANSWER.clone(), Value::Text(answer.tag().clone()));
+        facts.push((names::ANSWER.clone(), Value::Text(answer.tag().clone())));
         let slot = answer.slot.clone().map(Value::Text);
         facts.extend(slot.map(|word| (names::under(SLOT, &names::ANSWER), word)));
     }
@@ -195,7 +135,6 @@ fn facts_of(
         _ => unsure,
     };
     facts.extend([
-        (names::TEXT.clone(), Value::text(&on_one_line(stimulus.text, stimulus))),
         (names::CONFIDENCE.clone(), Value::Float(tags.first().map_or(0.0, |it| it.confidence))),
         (names::DODGE.clone(), Value::Text(dodge.clone())),
         (names::REPEATS.clone(), Value::Int(repeats as i64)),

@@ -29,8 +29,7 @@ impl Engine {
         let blocks = self.catalog.rules_for(concept).into_iter().filter_map(|place| {
             availability.block(place).map(|block| (self.catalog.rule(place).name.clone(), block))
         });
-        let supplied = query.occasion.iter().flat_map(|it| it.facts.iter());
-        let mut occasion: Vec<_> = supplied.map(|(fact, it)| (fact.clone(), it.clone())).collect();
+        let mut occasion = query.occasion_facts();
         occasion.sort_by(|a, b| a.0.cmp(&b.0));
         Some(Snapshot {
             who: self.actor_name(gathered.actor)?.clone(),

@@ -55,10 +55,14 @@ impl<'a> Providers<'a> {
 
     pub fn get(&self, fact: &Name) -> Option<&Value> {
         let mut joined = self.engine.slots_of(self.actor);
-        Some(match joined.find_map(|slot| slot.layer.fact(self.engine, self.actor, fact))? {
+        Some(self.keep(joined.find_map(|slot| slot.layer.fact(self.engine, self.actor, fact))?))
+    }
+
+    pub fn keep<'s>(&'s self, value: Cow<'s, Value>) -> &'s Value {
+        match value {
             Cow::Borrowed(value) => value,
             Cow::Owned(value) => self.values.push_get(Box::new(value)),
-        })
+        }
     }
 }
 

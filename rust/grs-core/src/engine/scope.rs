@@ -97,8 +97,8 @@ impl Scope<'_> {
 
     #[inline(never)]
     fn of_layers<'s>(&'s self, providers: &'s Providers, fact: &Name) -> Option<&'s Value> {
-        let occasion = self.query.occasion.as_ref();
-        occasion.and_then(|it| it.facts.get(fact)).or_else(|| providers.get(fact))
+        let of_occasion = self.query.occasion.as_ref().and_then(|it| it.facts.as_ref()?.get(fact));
+        of_occasion.map(|value| providers.keep(value)).or_else(|| providers.get(fact))
     }
 
     fn computed_in(&self, store: StoreId, fact: &Name, origin: Origin) -> Option<Lookup<'_>> {
@@ -126,12 +126,16 @@ impl Engine {
         computed: &'a Computed,
     ) -> Scope<'a> {
         let actor = self.actors.get(&gathered.actor);
-        let ids = actor
-            .map(|actor| (actor.store, Origin::Actor))
-            .into_iter()
-            .chain(query.extra_stores.iter().map(|&id| (id, Origin::QueryExtra)))
-            .chain(gathered.extra_stores.iter().map(|&id| (id, Origin::ActorExtra)))
-            .chain([(self.world, Origin::World)]);
+        let mut stores = SmallVec::new();
+        let mut add = |id: StoreId, origin| {
+            if let Some(store) = self.stores.get(&id) {
+                stores.push((id, store, origin));
+            }
+        };
+        actor.iter().for_each(|actor| add(actor.store, Origin::Actor));
+        query.extra_stores.iter().for_each(|&id| add(id, Origin::QueryExtra));
+        gathered.extra_stores.iter().for_each(|&id| add(id, Origin::ActorExtra));
+        add(self.world, Origin::World);
         Scope {
             query,
             concept: Value::Text(query.concept.clone()),
@@ -140,9 +144,7 @@ impl Engine {
             providers: actor
                 .filter(|actor| !actor.layers.is_empty())
                 .map(|_| Box::new(Providers::new(self, gathered.actor))),
-            stores: ids
-                .filter_map(|(id, origin)| Some((id, self.stores.get(&id)?, origin)))
-                .collect(),
+            stores,
             computed,
             defaults: &self.catalog.defaults,
         }

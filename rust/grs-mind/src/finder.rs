@@ -1,0 +1,86 @@
+//! Finds a set of words in a text, at a cost that hardly depends on how many there are.
+//!
+//! An automaton would visit every word that lies inside a typed one, and a large lexicon has many.
+//! This looks only between the places where a word may start and end.
+
+use rustc_hash::FxHashMap;
+
+/// So that about one look in twenty is a false alarm.
+const BITS_PER_HASH: usize = 16;
+
+pub(crate) struct Finder<T> {
+    words: FxHashMap<String, T>,
+    /// These are small enough to stay in the processor's cache, which the words are not.
+    wholes: Sieve,
+    beginnings: Sieve,
+}
+
+/// A set of hashes that may claim one which it lacks.
+struct Sieve {
+    bits: Vec<u64>,
+    shift: u32,
+}
+
+fn extend(hash: u64, byte: u8) -> u64 {
+    (hash.rotate_left(26) ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Of each beginning of the word, and lastly of all of it.
+fn hashes(word: &str) -> impl Iterator<Item = u64> {
+    word.bytes().scan(0, |hash, byte| {
+        *hash = extend(*hash, byte);
+        Some(*hash)
+    })
+}
+
+impl Sieve {
+    fn new(hashes: Vec<u64>) -> Self {
+        let size = (hashes.len() * BITS_PER_HASH).next_power_of_two().max(64);
+        let mut sieve = Self { bits: vec![0; size / 64], shift: u64::BITS - size.ilog2() };
+        for place in hashes.into_iter().map(|hash| hash >> sieve.shift) {
+            sieve.bits[(place / 64) as usize] |= 1 << (place % 64);
+        }
+        sieve
+    }
+
+    fn may_have(&self, hash: u64) -> bool {
+        let place = hash >> self.shift;
+        self.bits[(place / 64) as usize] >> (place % 64) & 1 == 1
+    }
+}
+
+impl<T> Finder<T> {
+    pub fn new(words: FxHashMap<String, T>) -> Self {
+        let wholes = words.keys().filter_map(|word| hashes(word).last());
+        let beginnings = words.keys().flat_map(|word| {
+            let ends = hashes(word).zip(1..word.len());
+            ends.filter(|&(_, end)| word.is_char_boundary(end)).map(|(hash, _)| hash)
+        });
+        let (wholes, beginnings) = (Sieve::new(wholes.collect()), Sieve::new(beginnings.collect()));
+        Self { words, wholes, beginnings }
+    }
+
+    /// Visits each word with its start and its end, in order of both. `may_start` and `may_end` take
+    /// offsets, and allow none inside a character.
+    pub fn find<'a>(
+        &'a self,
+        text: &str,
+        may_start: impl Fn(usize) -> bool,
+        may_end: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(usize, usize, &'a T),
+    ) {
+        let length = if self.words.is_empty() { 0 } else { text.len() };
+        for start in (0..length).filter(|&start| may_start(start)) {
+            for (hash, end) in hashes(&text[start..]).zip(start + 1..).filter(|it| may_end(it.1)) {
+                if self.wholes.may_have(hash)
+                    && let Some(found) = self.words.get(&text[start..end])
+                {
+                    visit(start, end, found);
+                }
+                if !self.beginnings.may_have(hash) {
+                    break;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The tags of a stimulus.
+
+use std::fmt;
+use std::sync::Arc;
+
+use grs_core::database::Listed;
+use grs_core::{Name, Value};
+
+use crate::lexicon::Label;
+use crate::names::{self, TAG};
+
+/// A tag that a stimulus has.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub(crate) label: Arc<Label>,
+    pub confidence: f64,
+    /// The word that it was found by, as the lexicon has it.
+    pub slot: Option<Name>,
+}
+
+impl Found {
+    pub(crate) fn certain(label: &Arc<Label>, slot: Option<Name>) -> Self {
+        Self { label: label.clone(), confidence: 1.0, slot }
+    }
+
+    pub fn tag(&self) -> &Name {
+        &self.label.tag
+    }
+}
+
+impl fmt::Display for Found {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.tag(), Value::Float(self.confidence))?;
+        self.slot.iter().try_for_each(|slot| write!(f, " (\"{slot}\")"))
+    }
+}
+
+/// Prints tags as a list, or as `none`.
+pub struct Tags<'a>(pub &'a [Found]);
+
+impl fmt::Display for Tags<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.is_empty() { f.write_str("none") } else { Listed(self.0, ", ").fmt(f) }
+    }
+}
+
+/// The tags among the facts that came with a stimulus, most confident first.
+pub fn tags_among(facts: &[(Name, Value)]) -> Vec<Found> {
+    let found = facts.iter().filter_map(|(fact, value)| {
+        let label = Label::new(&names::after(TAG, fact)?);
+        let slot = facts.iter().find(|it| it.0 == label.slot_fact);
+        let slot = slot.map(|(_, word)| Name::new(&word.to_string()));
+        Some(Found { label, confidence: value.number()?, slot })
+    });
+    most_confident_first(found.collect())
+}
+
+pub(crate) fn most_confident_first(mut tags: Vec<Found>) -> Vec<Found> {
+    tags.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+    tags
+}
