@@ -159,7 +159,7 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
 }
 
 fn tag_entry(found: &grs_mind::Found) -> TagEntry {
-    let (tag, slot) = (found.tag().to_string(), found.slot.as_ref().map(Name::to_string));
+    let (tag, slot) = (found.tag().to_string(), found.slot().map(Name::to_string));
     TagEntry { tag, confidence: found.confidence, slot, shown: found.to_string() }
 }
 

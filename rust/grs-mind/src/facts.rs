@@ -29,7 +29,12 @@ impl StimulusFacts {
         if fact.folded().starts_with(TAG) {
             Some(Value::Float(self.tags.iter().find(|it| it.label.fact == *fact)?.confidence))
         } else if fact.folded().starts_with(SLOT) {
-            self.tags.iter().find(|it| it.label.slot_fact == *fact)?.slot.clone().map(Value::Text)
+            self.tags
+                .iter()
+                .find(|it| it.label.slot_fact == *fact)?
+                .slot()
+                .cloned()
+                .map(Value::Text)
         } else {
             None
         }

@@ -4,12 +4,14 @@
 //! This looks only between the places where a word may start and end.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// So that about one look in twenty is a false alarm.
 const BITS_PER_HASH: usize = 16;
 
 pub(crate) struct Finder<T> {
-    words: FxHashMap<String, T>,
+    /// Most lie in the table itself, so that finding one reads one place in memory.
+    words: FxHashMap<SmallVec<[u8; 16]>, T>,
     /// These are small enough to stay in the processor's cache, which the words are not.
     wholes: Sieve,
     beginnings: Sieve,
@@ -57,6 +59,7 @@ impl<T> Finder<T> {
             ends.filter(|&(_, end)| word.is_char_boundary(end)).map(|(hash, _)| hash)
         });
         let (wholes, beginnings) = (Sieve::new(wholes.collect()), Sieve::new(beginnings.collect()));
+        let words = words.into_iter().map(|(word, it)| (word.as_bytes().into(), it)).collect();
         Self { words, wholes, beginnings }
     }
 
@@ -70,16 +73,21 @@ impl<T> Finder<T> {
         mut visit: impl FnMut(usize, usize, &'a T),
     ) {
         let length = if self.words.is_empty() { 0 } else { text.len() };
+        let mut candidates = SmallVec::<[(usize, usize); 128]>::new();
         for start in (0..length).filter(|&start| may_start(start)) {
             for (hash, end) in hashes(&text[start..]).zip(start + 1..).filter(|it| may_end(it.1)) {
-                if self.wholes.may_have(hash)
-                    && let Some(found) = self.words.get(&text[start..end])
-                {
-                    visit(start, end, found);
+                if self.wholes.may_have(hash) {
+                    candidates.push((start, end));
                 }
                 if !self.beginnings.may_have(hash) {
                     break;
                 }
+            }
+        }
+        // In a loop of their own, the waits for memory overlap.
+        for (start, end) in candidates {
+            if let Some(found) = self.words.get(&text.as_bytes()[start..end]) {
+                visit(start, end, found);
             }
         }
     }

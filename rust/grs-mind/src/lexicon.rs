@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use grs_core::Name;
 use grs_core::database::Database;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use crate::finder::Finder;
 use crate::folding::{Folded, normalize};
@@ -16,11 +17,17 @@ pub(crate) struct Label {
     pub tag: Name,
     pub fact: Name,
     pub slot_fact: Name,
+    pub words: Arc<[Name]>,
 }
 
 impl Label {
     pub fn new(tag: &Name) -> Arc<Self> {
+        Self::with_words(tag, Arc::default())
+    }
+
+    fn with_words(tag: &Name, words: Arc<[Name]>) -> Arc<Self> {
         Arc::new(Self {
+            words,
             tag: tag.clone(),
             fact: names::under(TAG, tag),
             slot_fact: names::under(SLOT, tag),
@@ -30,10 +37,16 @@ impl Label {
 
 /// What one word means to one tag.
 struct Sense {
-    tag: usize,
-    word: Name,
+    tag: u32,
+    /// Among its label's.
+    word: u32,
     weight: f64,
 }
+
+type Senses = SmallVec<[Sense; 1]>;
+
+/// Room for the tags of most texts.
+const USUAL_HITS: usize = 56;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Spelling {
@@ -45,13 +58,13 @@ pub(crate) struct Lexicon {
     /// For each tag, its label in each [`Spelling`].
     labels: Vec<[Arc<Label>; 2]>,
     places: FxHashMap<Name, usize>,
-    whole_words: Finder<Vec<Sense>>,
-    parts: Finder<Vec<Sense>>,
+    whole_words: Finder<Senses>,
+    parts: Finder<Senses>,
 }
 
 pub(crate) struct Hit<'a> {
     pub label: &'a Arc<Label>,
-    pub word: &'a Name,
+    pub word: u32,
     pub weight: f64,
     start: usize,
     end: usize,
@@ -60,20 +73,28 @@ pub(crate) struct Hit<'a> {
 impl Lexicon {
     /// A tag has the words that any of the databases gives it.
     pub fn link(databases: &[&Database]) -> Self {
-        let (mut labels, mut places) = (Vec::new(), FxHashMap::default());
-        let [mut whole_words, mut parts]: [FxHashMap<String, Vec<Sense>>; 2] = Default::default();
+        let (mut tags, mut places) = (Vec::new(), FxHashMap::default());
+        let [mut whole_words, mut parts]: [FxHashMap<String, Senses>; 2] = Default::default();
         for tag in databases.iter().flat_map(|database| &database.mind.tags) {
             let place = *places.entry(tag.name.clone()).or_insert_with(|| {
-                labels.push([&tag.name, &names::under(ACROSTIC, &tag.name)].map(Label::new));
-                labels.len() - 1
+                tags.push((&tag.name, Vec::new()));
+                tags.len() - 1
             });
+            let (_, words) = &mut tags[place];
             for word in &tag.words {
                 let senses = if word.is_part { &mut parts } else { &mut whole_words };
-                let sense = Sense { tag: place, word: word.text.clone(), weight: word.weight };
+                let sense =
+                    Sense { tag: place as u32, word: words.len() as u32, weight: word.weight };
                 senses.entry(normalize(word.text.as_str())).or_default().push(sense);
+                words.push(word.text.clone());
             }
         }
-        Self { labels, places, whole_words: Finder::new(whole_words), parts: Finder::new(parts) }
+        let labels = tags.into_iter().map(|(tag, words)| {
+            let words = Arc::<[Name]>::from(words);
+            [tag, &names::under(ACROSTIC, tag)].map(|tag| Label::with_words(tag, words.clone()))
+        });
+        let (whole_words, parts) = (Finder::new(whole_words), Finder::new(parts));
+        Self { labels: labels.collect(), places, whole_words, parts }
     }
 
     pub fn label(&self, tag: &Name) -> Option<&Arc<Label>> {
@@ -87,15 +108,16 @@ impl Lexicon {
     /// Each tag once, with its heaviest word; of equals the earliest, and then the longest. They are
     /// in the order of those words.
     pub fn find<'a>(&'a self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'a>> {
-        let (mut hits, mut places, text) = (Vec::<Hit>::new(), FxHashMap::default(), &folded.text);
-        let mut note = |start: usize, end: usize, senses: &'a Vec<Sense>| {
+        let (mut hits, text) = (Vec::<Hit>::with_capacity(USUAL_HITS), &folded.text);
+        let mut places = FxHashMap::with_capacity_and_hasher(USUAL_HITS, FxBuildHasher);
+        let mut note = |start: usize, end: usize, senses: &Senses| {
             if spelling == Spelling::Acrostic && text[start..end].chars().count() < 2 {
                 return;
             }
-            for Sense { tag, word, weight } in senses {
-                let label = &self.labels[*tag][spelling as usize];
-                let hit = Hit { label, word, weight: *weight, start, end };
-                let place = *places.entry(*tag).or_insert(hits.len());
+            for &Sense { tag, word, weight } in senses {
+                let label = &self.labels[tag as usize][spelling as usize];
+                let hit = Hit { label, word, weight, start, end };
+                let place = *places.entry(tag).or_insert(hits.len());
                 match hits.get_mut(place) {
                     None => hits.push(hit),
                     Some(best)

@@ -83,12 +83,7 @@ impl Mind {
     }
 
     fn words_in(&self, folded: &Folded, spelling: Spelling) -> Vec<Found> {
-        let hits = self.lexicon.find(folded, spelling).into_iter();
-        hits.map(|hit| Found {
-            confidence: hit.weight,
-            ..Found::certain(hit.label, Some(hit.word.clone()))
-        })
-        .collect()
+        self.lexicon.find(folded, spelling).into_iter().map(Found::by).collect()
     }
 
     fn add_the_games(&self, tags: &mut Vec<Found>, given: &[Name]) {
@@ -125,7 +120,7 @@ fn other_facts(
     facts.extend(values.map(|(name, value)| (names::under(VALUE, name), value.clone())));
     if let Some(answer) = answer {
         facts.push((names::ANSWER.clone(), Value::Text(answer.tag().clone())));
-        let slot = answer.slot.clone().map(Value::Text);
+        let slot = answer.slot().cloned().map(Value::Text);
         facts.extend(slot.map(|word| (names::under(SLOT, &names::ANSWER), word)));
     }
     let [repeat, unsure, unknown] = &*DODGES;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use grs_core::database::Listed;
 use grs_core::{Name, Value};
 
-use crate::lexicon::Label;
+use crate::lexicon::{Hit, Label};
 use crate::names::{self, TAG};
 
 /// A tag that a stimulus has.
@@ -14,13 +14,31 @@ use crate::names::{self, TAG};
 pub struct Found {
     pub(crate) label: Arc<Label>,
     pub confidence: f64,
-    /// The word that it was found by, as the lexicon has it.
-    pub slot: Option<Name>,
+    slot: Slot,
+}
+
+#[derive(Clone, Debug)]
+enum Slot {
+    /// Among its label's. Most are never read, and so are not fetched.
+    Word(u32),
+    Other(Option<Name>),
 }
 
 impl Found {
     pub(crate) fn certain(label: &Arc<Label>, slot: Option<Name>) -> Self {
-        Self { label: label.clone(), confidence: 1.0, slot }
+        Self { label: label.clone(), confidence: 1.0, slot: Slot::Other(slot) }
+    }
+
+    pub(crate) fn by(hit: Hit) -> Self {
+        Self { label: hit.label.clone(), confidence: hit.weight, slot: Slot::Word(hit.word) }
+    }
+
+    /// The word that it was found by, as the lexicon has it.
+    pub fn slot(&self) -> Option<&Name> {
+        match &self.slot {
+            Slot::Word(place) => self.label.words.get(*place as usize),
+            Slot::Other(text) => text.as_ref(),
+        }
     }
 
     pub fn tag(&self) -> &Name {
@@ -31,7 +49,7 @@ impl Found {
 impl fmt::Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.tag(), Value::Float(self.confidence))?;
-        self.slot.iter().try_for_each(|slot| write!(f, " (\"{slot}\")"))
+        self.slot().iter().try_for_each(|slot| write!(f, " (\"{slot}\")"))
     }
 }
 
@@ -50,7 +68,7 @@ pub fn tags_among(facts: &[(Name, Value)]) -> Vec<Found> {
         let label = Label::new(&names::after(TAG, fact)?);
         let slot = facts.iter().find(|it| it.0 == label.slot_fact);
         let slot = slot.map(|(_, word)| Name::new(&word.to_string()));
-        Some(Found { label, confidence: value.number()?, slot })
+        Some(Found { label, confidence: value.number()?, slot: Slot::Other(slot) })
     });
     most_confident_first(found.collect())
 }

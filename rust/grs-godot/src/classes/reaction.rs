@@ -65,7 +65,7 @@ impl GrsReaction {
     /// The lexicon's word that a tag was found by, or empty.
     #[func]
     fn slot_of(&self, tag: String) -> GString {
-        or_empty(self.found(&tag).and_then(|found| found.slot.as_ref()))
+        or_empty(self.found(&tag).and_then(grs_mind::Found::slot))
     }
 }
 
