@@ -19,8 +19,17 @@ func show_reaction(reaction: GrsReaction) -> void:
 	_add_remark(reaction.error if reaction.error else "%s; mood %d" % [tags, reaction.mood])
 
 
+func show_judgement(
+	judge: String, deed: String, _doer: String, _target: String, judgement: float, teller: String
+) -> void:
+	var how: String = "hears of it from %s" % teller if teller else "sees it"
+	_add_remark("%s: %s %s, and judges %+d" % [deed, judge, how, roundi(judgement)])
+
+
 func _on_responded(response: GrsResponse) -> void:
-	var words: String = response.bbcode if response.type == "say" else "(%s)" % response.bbcode
+	var words: String = response.bbcode
+	if response.type != "say":
+		words = "(%s%s)" % ["goes to " if response.type == "visit" else "", words]
 	append_text("[color=#8fd3c7]%s:[/color] %s\n" % [response.actor.actor_name, words])
 	_add_remark("%s > %s" % [response.concept, response.rule])
 

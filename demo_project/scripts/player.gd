@@ -28,10 +28,10 @@ func _unhandled_input(event: InputEvent) -> void:
 func _use(thing: Node2D) -> void:
 	if position.distance_to(thing.position) > REACH:
 		return
-	if thing is Radio:
-		(thing as Radio).toggle()
-	else:
+	if thing is Character:
 		(thing as Character).actor.dispatch("talk")
+	else:
+		thing.call(&"toggle")
 
 
 func _nearest(group: StringName) -> Node2D:

@@ -12,6 +12,7 @@ func _ready() -> void:
 	for actor: GrsActor in GRS.get_actors():
 		actor.responded.connect(_print_start)
 		actor.finished.connect(_print_interruption)
+	($Main/GrsSocial as GrsSocial).affinity_changed.connect(_print_affinity)
 	await _wait(9.0)
 	await _walk_to(Vector2(260, 500))
 	await _wait(5.0)
@@ -30,7 +31,19 @@ func _ready() -> void:
 	await _wait(6.0)
 	_press("chat")
 	for text: String in ["Hi Bo!", "Hmm... PANCAKES", "Shut up", "Sorry", "Bye!"]:
-		await _type(text)
+		print("%5.1f  %-8s > %s" % [GRS.get_time(), "Sam", text])
+		_type(text)
+		print("%5.1f  %-8s [%s]" % [GRS.get_time(), "Bo", _figure_of_bo.resting_face])
+		await _wait(6.0)
+	_type("")
+	await _walk_to(Vector2(160, 520))
+	await _walk_to(Vector2(160, 350))
+	_press("use")
+	await _wait(26.0)
+	await _walk_to(Vector2(160, 560))
+	await _wait(5.0)
+	await _walk_to(Vector2(500, 580))
+	await _wait(4.0)
 	for actor: GrsActor in GRS.get_actors():
 		actor.finished.disconnect(_print_interruption)
 	get_tree().quit()
@@ -48,15 +61,12 @@ func _press(action: StringName) -> void:
 
 
 func _type(text: String) -> void:
-	print("%5.1f  %-8s > %s" % [GRS.get_time(), "Sam", text])
 	for letter: String in text + "\n":
 		var key := InputEventKey.new()
 		key.pressed = true
 		key.keycode = KEY_ENTER if letter == "\n" else KEY_NONE
 		key.unicode = letter.unicode_at(0)
 		get_viewport().push_input(key)
-	print("%5.1f  %-8s [%s]" % [GRS.get_time(), "Bo", _figure_of_bo.resting_face])
-	await _wait(6.0)
 
 
 func _walk_to(goal: Vector2) -> void:
@@ -87,3 +97,7 @@ func _print_start(response: GrsResponse) -> void:
 func _print_interruption(response: GrsResponse) -> void:
 	if response.interrupted and response.type == "say":
 		print("%5.1f  %-8s -- cut off --" % [GRS.get_time(), response.actor.actor_name])
+
+
+func _print_affinity(judge: String, subject: String, affinity: float) -> void:
+	print("%5.1f  %-8s [%s %+d]" % [GRS.get_time(), judge, subject, affinity])

@@ -25,6 +25,7 @@ func _drive():
 	tab = _grs()._debugger.tabs[0]
 	await _closed()
 	await _timeline()
+	await _feelings()
 	await _facts()
 	await _at_a_breakpoint()
 	await _after_the_game()
@@ -105,6 +106,37 @@ func _timeline():
 	await _type(timeline.search, "look out")
 	_equal(_column(timeline.table, 2), ["shout"])
 	await _type(timeline.search, "")
+
+
+func _click(control, box):
+	var click = InputEventMouseButton.new()
+	click.button_index = MOUSE_BUTTON_LEFT
+	click.pressed = true
+	click.position = box.get_center()
+	control._gui_input(click)
+	await _frames()
+
+
+func _feelings():
+	var view = tab.feelings
+	var graph = view.graph
+	tab.tabs.current_tab = 3
+	await _until(func(): return graph.node_boxes.size() == 4, "the characters are drawn")
+	_equal(_column(view.characters), ["Everyone", "Bo", "Em", "Sam", "town"])
+	_equal(graph.label_boxes.size(), 1)
+	await _call("gossip")
+	await _until(func(): return graph.label_boxes.size() == 3, "the new feelings are drawn")
+	var ends = range(3).map(func(index): return Array(graph._ends_of(index)))
+	await _click(graph, graph.label_boxes[ends.find(["Bo", "Sam"])])
+	_has(view.reasons.get_parsed_text(), "for shove by Sam to Em, witnessed by Em, who told Bo")
+	await _choose(view.characters, "Em", 0)
+	await _until(
+		func(): return "pleasure -40" in view.reasons.get_parsed_text(), "Em is the centre"
+	)
+	view.reasons.followed.emit({"judge": "Em", "subject": "Bo"})
+	_has(view.reasons.get_parsed_text(), "this is what town feels about town")
+	await _click(graph, graph.node_boxes[1])
+	_equal(view.characters.selected_key(), "Sam")
 
 
 func _change(fact, text):

@@ -12,8 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("then") => _ = parsers::then(&text),
         Ok("apply") => _ = parsers::apply(&text),
         Ok("effects") => _ = parsers::effects(&text),
+        Ok("social") => parsers::social(&text),
         Ok("template") => parsers::template(&text),
         Ok("save") => _ = serde_json::from_slice(bytes).map(parsers::save),
-        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, template or save"),
+        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, social, template or save"),
     }
 });

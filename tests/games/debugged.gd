@@ -41,6 +41,13 @@ func meet_every_fate():
 		em.dispatch(concept)
 
 
+func gossip():
+	var social = GrsSocial.new()
+	social.report_deed("shove", "Sam", em)
+	social.meet(em, "Bo")
+	social.free()
+
+
 func chat_and_break():
 	em.finish()
 	chat()

@@ -34,6 +34,14 @@ fn the_characters_idle_notice_answer_are_interrupted_and_remember() {
         "Bo       That was colder than the snow.",
         "Bo       [calm]",
         "Bo       Bye! I'll save you some pancakes.",
+        "Em       [Sam -42]",
+        "Em       That was Old Tom's snowman!",
+        "Bo       [Sam -26]",
+        "Em       Sam kicked Old Tom's snowman over.",
+        "Bo       No!",
+        "Old Tom  [Sam -40]",
+        "Old Tom  Not Gerald! If that's true, Bo...",
+        "Bo       I'm not sharing my soup with you.",
     ] {
         assert!(
             lines.any(|line| line.contains(expected)),

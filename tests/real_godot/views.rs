@@ -23,6 +23,9 @@ fn the_debugger_tab_explains_and_edits_a_running_game() {
          Hurt,hit,damage>5 health<30 map=“yard” distance<10,,manual,Ow.\n",
     );
     project.write("talk/concepts.csv", "name,priority\nshout,9\n");
+    project.write("talk/factions.csv", "name,parents\ntown,\nEm,town\nBo,town\nSam,\n");
+    project.write("talk/affinities.csv", "from,to,value\ntown,town,50\nBo,Em,100\n");
+    project.write("talk/deeds.csv", "name,impact\nshove,-40\n");
     project.bring("games/debugged.gd", "game.gd");
     project.add_game_scene();
     project.add_settings("[editor]\nrun/main_run_args=\"--headless\"");

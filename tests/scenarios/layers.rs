@@ -6,8 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use grs_core::database::{Database, Effect, FactKind, Operand};
-use grs_core::layer::{Call, FactFamily, Layer, LayerKind, Parameter, VerbKind, read_section};
-use grs_core::{ActorId, ActorProfile, Engine, Name, Query, SaveError, Value};
+use grs_core::layer::{
+    Asker, Call, FactFamily, Layer, LayerKind, Parameter, Scene, VerbKind, read_section, unread,
+};
+use grs_core::{ActorProfile, Engine, Name, Query, SaveError, Value};
 use grs_tests::{Actor, Stage, facts};
 use serde_json::json;
 
@@ -17,11 +19,13 @@ type Friends = BTreeMap<String, bool>;
 static FRIENDSHIP: LayerKind = LayerKind {
     name: "friendship",
     node: "Friendship",
+    requirement: "Friendship",
     verbs: &[VerbKind { name: "befriend", parameters: &[Parameter::Named("actor")] }],
     facts: &[FactFamily { name: "likes.", kind: FactKind::Bool }],
     has_sheets: |_| false,
     link: |_| Arc::new(Friendship::default()),
-    read_section: read_section::<Friends>,
+    read_actor_section: read_section::<Friends>,
+    read_world_section: unread,
 };
 
 #[derive(Default)]
@@ -30,20 +34,20 @@ struct Friendship {
 }
 
 impl Layer for Friendship {
-    fn fact(&self, engine: &Engine, actor: ActorId, fact: &Name) -> Option<Cow<'_, Value>> {
+    fn fact(&self, Asker { engine, actor, .. }: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
         self.facts_asked.fetch_add(1, Ordering::Relaxed);
         let other = fact.folded().strip_prefix("likes.")?;
         let friends = engine.section::<Friends>(actor, &FRIENDSHIP);
         Some(Cow::Owned(Value::Bool(friends.is_some_and(|it| it.contains_key(other)))))
     }
 
-    fn perform(&self, engine: &mut Engine, call: &Call, _: &Query) -> Option<Query> {
-        let friends = engine.section_mut::<Friends>(call.actor, &FRIENDSHIP)?;
-        friends.insert(call.arguments[0].to_string().to_lowercase(), true);
-        Some(Query::new(call.arguments[0].to_string().as_str(), Vec::new()))
+    fn perform(&self, scene: &Scene, call: &Call, _: &Query) -> Option<Query> {
+        scene.with(|engine| {
+            let friends = engine.section_mut::<Friends>(call.actor, &FRIENDSHIP)?;
+            friends.insert(call.arguments[0].to_string().to_lowercase(), true);
+            Some(Query::new(call.arguments[0].to_string().as_str(), Vec::new()))
+        })
     }
-
-    fn refresh(&self, _: &mut Engine, _: ActorId) {}
 }
 
 /// The importer knows only the layers that GRS has, so the effect is put in afterwards.

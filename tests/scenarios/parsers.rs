@@ -18,6 +18,11 @@ const MIND_SHEETS: &str = "name,concept,criteria,response,applyactor,effects,coo
     \x0cname,arguments\ngive,item count?\n\x0cname,mood,likes,faces\nBo,40,cat:+10 repeat:-1,sad:0 glad:60\n\
     \x0ctag,word,weight,match\ncat,cat|ねこ,,part\n,meow,0.4,\n\x0cname,response,expect,turns\nPet,Pets?,cat,2\n,Well?,,";
 
+const SOCIAL_SHEETS: &str = "name,concept,criteria,response,effects\n\
+    A,heard,knows.hit.from=true affinity.Old_Tom<0,{doer},deed hit {from} Em; join town\n\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\
+    \x0cname,parents,motivations,power,baseline,knows,crowd\ntown,,peace:0.5,,1 2 3,,\nOld Tom,town,,9,,,yes\nEm,“Old Tom”,,,arousal:-5,hit town Em,\n\
+    \x0cfrom,to,value\nEm,town,-5\n,Old Tom,20\n\x0cname,impact,bearings,reach,radius,lasts,blame,secret\nhit,-9,peace:-3,hive,5,60,50%,no";
+
 fn scraps() -> impl Strategy<Value = String> {
     let scraps = "a A 1 0.5 - é 寒 \" “ ” | ! = < >= , ; : $ { } {{ ++ -- % # \\ \n \r \t \0 \u{1b} missing any self true \
         1e308 9223372036854775807 \u{a0} \u{301} \u{feff} WAHR 1:30";
@@ -103,6 +108,7 @@ fn json() -> impl Strategy<Value = Value> {
 fn the_samples_are_sound() {
     parsers::sheet(SHEETS.as_bytes());
     parsers::sheet(MIND_SHEETS.as_bytes());
+    parsers::sheet(SOCIAL_SHEETS.as_bytes());
     assert!(parsers::save(parsers::sample_save()));
 }
 
@@ -132,6 +138,11 @@ proptest! {
     }
 
     #[test]
+    fn a_damaged_sheet_of_a_society_is_read_or_refused(bytes in damaged(SOCIAL_SHEETS)) {
+        parsers::sheet(&bytes);
+    }
+
+    #[test]
     fn well_formed_arguments_are_accepted(
         arguments in vec(prop_oneof![literal(), word().prop_map(String::from), word().prop_map(|it| format!("{{{it}}}"))], 0..4),
     ) {
@@ -157,6 +168,7 @@ proptest! {
     fn scraps_are_read_or_refused_by_every_cell_parser(text in scraps()) {
         parsers::pattern(&text);
         parsers::effects(&text);
+        parsers::social(&text);
         parsers::then(&format!("any {text}"));
         parsers::apply(&format!("a:{text}"));
         parsers::template(&text);

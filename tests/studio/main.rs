@@ -3,6 +3,7 @@
 
 mod browsing;
 mod debugging;
+mod feelings;
 mod playing;
 mod problems;
 mod projects;

@@ -12,9 +12,11 @@ use grs_core::{
 };
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
 use grs_mind::{Reaction, Stimulus};
+use grs_social::{Change, Changes};
 use grs_studio::debugger::Recorder;
 
 pub mod parsers;
+mod social;
 pub mod workbooks;
 
 const LINTS: [Code; 11] = [
@@ -106,6 +108,10 @@ pub struct Stage {
     pub runtime: Runtime,
     names: RefCell<Vec<String>>,
     positions: RefCell<HashMap<ActorId, f64>>,
+    /// Actors whose sight is blocked.
+    pub blind: RefCell<Vec<ActorId>>,
+    /// As the Social layer has announced them.
+    pub changes: RefCell<Vec<Change>>,
     pub extra_stores: RefCell<Vec<StoreId>>,
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
@@ -143,6 +149,8 @@ impl Stage {
             runtime: Runtime::new(seed, layers),
             names: RefCell::default(),
             positions: RefCell::default(),
+            blind: RefCell::default(),
+            changes: RefCell::default(),
             extra_stores: RefCell::default(),
             responses: RefCell::default(),
             finished: RefCell::default(),
@@ -314,7 +322,11 @@ impl Host for Stage {
                     self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));
                 }
                 Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
-                Event::FactChanged { .. } | Event::News(..) => {}
+                Event::News(_, news) => {
+                    let changes = (&*news as &dyn std::any::Any).downcast_ref::<Changes>();
+                    self.changes.borrow_mut().extend(changes.iter().flat_map(|it| it.0.clone()));
+                }
+                Event::FactChanged { .. } => {}
             }
         }
     }
@@ -356,6 +368,10 @@ impl Host for Stage {
 
     fn default_radius(&self, _: Space) -> f64 {
         Self::RADIUS
+    }
+
+    fn can_see(&self, watcher: ActorId, _: ActorId) -> bool {
+        !self.blind.borrow().contains(&watcher)
     }
 
     fn is_leaving(&self, _: ActorId) -> bool {

@@ -9,7 +9,9 @@ use crate::{Stage, workbooks};
 const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,cooldown
     T,say,,,pet:1:3t,,2t\nA,a,,Lines,seen:++1:30,mood:“calm”,2\nB,b,norepeat peractor,Lines,,level:0.5,
     == responses\nname,flags,response,resaydelay,then\nLines,peractor,x,9,any b 5\n,norepeat,y,,
-    == questions\nname,response,turns\nQ,Why?,9";
+    == questions\nname,response,turns\nQ,Why?,9
+    == factions\nname,parents,knows\ntown,,\nem,town,hit al town\nbo,town,\nal,club,\nclub,,
+    == affinities\nfrom,to,value\ntown,town,50\n== deeds\nname,impact,blame\nhit,-40,0.5";
 
 /// Either a database or an error; messages fit for a terminal; and nothing lost in being stored.
 fn compile(files: &[(&str, &[u8])]) -> Compiled {
@@ -40,6 +42,9 @@ pub fn sheet(bytes: &[u8]) {
         "actors.csv",
         "lexicon.csv",
         "questions.csv",
+        "factions.csv",
+        "affinities.csv",
+        "deeds.csv",
     ];
     let files: Vec<(&str, &[u8])> = names.into_iter().zip(bytes.split(|&it| it == 0x0c)).collect();
     _ = grs_import::expectations(&MemoryFolder(&files));
@@ -101,6 +106,15 @@ pub fn effects(text: &str) -> bool {
     compile(&files).database.is_some()
 }
 
+/// In each of the Social layer's lists.
+pub fn social(text: &str) {
+    for column in ["motivations", "baseline", "knows"] {
+        cell("factions.csv", &format!("name,{column}"), "F", text);
+    }
+    cell("factions.csv", "name,parents", "F", text);
+    cell("deeds.csv", "name,bearings", "D", text);
+}
+
 /// Doubled braces give the text back, and an inserted value is never expanded.
 pub fn template(text: &str) {
     let doubled = text.replace('{', "{{").replace('}', "}}");
@@ -124,6 +138,8 @@ fn game_in_progress() -> Stage {
     em.finish();
     stage.actor_with(grs_core::ActorProfile::named("bo")).reply("b");
     em.reply("a");
+    stage.deed("hit al em", &[]);
+    stage.meet("em", "bo");
     stage.advance(1.5);
     stage
 }
@@ -147,6 +163,10 @@ pub fn save(state: serde_json::Value) -> bool {
     }
     stage.advance(6.0);
     stage.actor("al").reply("a");
+    stage.open_deed("hit al bo");
+    stage.meet("em", "bo");
+    stage.broadcast("bo", "town");
+    _ = stage.why("em", "al").to_string();
     let again = saved(&stage);
     assert_eq!(
         stage.engine(|engine| engine.load_state(again)).map_err(|it| it.to_string()),

@@ -19,32 +19,56 @@ const WARNINGS: Option<&str> = Some("WARNING: GRS: ");
 /// Each in a new process, so that nothing is cached or already in memory.
 const LOADS: usize = 5;
 
+const EXPORTS: bool = cfg!(target_os = "linux");
+const BUILD: &str = if EXPORTS { "a release export" } else { "the editor's binary" };
+
+/// The script's name, and then its own arguments.
+fn play(project: &Project, script: &[&str], is_exported: bool) -> Result<String> {
+    let arguments = [&["--"], script].concat();
+    let transcript = if is_exported {
+        let (status, text) =
+            process::capture(project.exported_command().args(arguments), Duration::from_secs(600))?;
+        Transcript::new(status.success(), &text)
+    } else {
+        project.headless(&arguments)?
+    };
+    Ok(transcript.clean_but_for(WARNINGS)?.text)
+}
+
+/// Each size of town in a new process, so that its memory can be told.
+pub fn run_social() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = install(folder.path())?;
+    let headers = [
+        "Characters",
+        "After minutes",
+        "Judgements a frame",
+        "A frame",
+        "Of a 60 Hz frame",
+        "99th percentile",
+        "Memory",
+    ];
+    table::start(&format!("Deeds and gossip, in {BUILD}"), &headers);
+    let mut saves = Vec::new();
+    for size in ["0", "1"] {
+        let output = play(&project, &["social", size], EXPORTS)?;
+        print_rows(&output);
+        saves.extend(output.lines().filter_map(|it| it.strip_prefix("saving ")).map(str::to_owned));
+    }
+    table::start("Their saves", &["Characters", "`save_state`", "`load_state`", "As JSON"]);
+    saves.iter().for_each(|row| table::row(&[row]));
+    Ok(())
+}
+
 pub fn run(workload: &Workload) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let project = prepare(workload, folder.path())?;
-    let exports = cfg!(target_os = "linux");
-    if exports {
-        project.add_export_preset("export_filter=\"all_resources\"\ninclude_filter=\"*.txt\"")?;
-        project.export()?.clean_but_for(WARNINGS)?;
-    }
-    let play = |script: &str, is_exported: bool| -> Result<String> {
-        let arguments = ["--", script];
-        let transcript = if is_exported {
-            let (status, text) = process::capture(
-                project.exported_command().args(arguments),
-                Duration::from_secs(600),
-            )?;
-            Transcript::new(status.success(), &text)
-        } else {
-            project.headless(&arguments)?
-        };
-        Ok(transcript.clean_but_for(WARNINGS)?.text)
-    };
-    let build = if exports { "a release export" } else { "the editor's binary" };
-    table::start(&format!("Calls from GDScript, in {build}"), &["Call", "Time", "Against"]);
-    print_rows(&play("calls", exports)?);
-    table::start(&format!("Crowds, in {build}"), &["Work", "Time", "Of a 60 Hz frame"]);
-    print_rows(&play("crowds", exports)?);
+    write_data(workload, folder.path())?;
+    let project = install(folder.path())?;
+    let play = |script, is_exported| play(&project, &[script], is_exported);
+    table::start(&format!("Calls from GDScript, in {BUILD}"), &["Call", "Time", "Against"]);
+    print_rows(&play("calls", EXPORTS)?);
+    table::start(&format!("Crowds, in {BUILD}"), &["Work", "Time", "Of a 60 Hz frame"]);
+    print_rows(&play("crowds", EXPORTS)?);
 
     let headers =
         ["In", "`load`", "`load_database`", "Both", "`JSON.parse_string`", "Resident memory"];
@@ -52,7 +76,7 @@ pub fn run(workload: &Workload) -> Result<()> {
     for (title, is_exported) in [("A release export", true), ("A game run from the editor", false)]
     {
         let runs =
-            (0..LOADS).filter(|_| exports || !is_exported).map(|_| play("loading", is_exported));
+            (0..LOADS).filter(|_| EXPORTS || !is_exported).map(|_| play("loading", is_exported));
         let runs = runs.collect::<Result<Vec<_>>>()?;
         let figures = |text: &String| -> Vec<f64> {
             let line =
@@ -86,9 +110,19 @@ fn print_rows(output: &str) {
     output.lines().filter(|line| line.starts_with("| ")).for_each(|row| println!("{row}"));
 }
 
-fn prepare(workload: &Workload, folder: &Path) -> Result<Project> {
+fn install(folder: &Path) -> Result<Project> {
     paths::copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("project"), folder)?;
     addon::install(&addon::build(Profile::Release)?, folder)?;
+    let project = Project::at(folder)?;
+    project.import()?.clean_but_for(WARNINGS)?;
+    if EXPORTS {
+        project.add_export_preset("export_filter=\"all_resources\"\ninclude_filter=\"*.txt\"")?;
+        project.export()?.clean_but_for(WARNINGS)?;
+    }
+    Ok(project)
+}
+
+fn write_data(workload: &Workload, folder: &Path) -> Result<()> {
     workload::write_csv(&workload.database, &folder.join("talk"))?;
 
     // In Godot's own notation, since its JSON has no whole numbers.
@@ -119,9 +153,5 @@ fn prepare(workload: &Workload, folder: &Path) -> Result<Project> {
     paths::write(
         &folder.join("as_json.txt"),
         serde_json::to_string(&sheets.collect::<serde_json::Map<_, _>>())?,
-    )?;
-
-    let project = Project::at(folder)?;
-    project.import()?.clean_but_for(WARNINGS)?;
-    Ok(project)
+    )
 }

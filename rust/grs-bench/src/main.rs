@@ -37,6 +37,8 @@ enum Suite {
     Godot,
     /// Typed text, as the lexicon grows
     Mind,
+    /// Deeds and gossip from GDScript, as the town grows
+    Social,
     /// `grs check`, as the sheets grow
     Check,
     /// `grs check`, on files past each limit
@@ -58,6 +60,7 @@ fn main() -> Result<()> {
             Suite::Match => matching::run(&workload)?,
             Suite::Godot => godot::run(&workload)?,
             Suite::Mind => mind::run()?,
+            Suite::Social => godot::run_social()?,
             Suite::Check => checking::run(&workload)?,
             Suite::Limits => oversized::run()?,
         }

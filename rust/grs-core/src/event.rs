@@ -31,6 +31,7 @@ pub enum Event {
         value: Option<Value>,
     },
     Problem(Problem),
+    /// About one actor, or [`ActorId::NOBODY`].
     News(ActorId, Arc<dyn News>),
 }
 
@@ -112,8 +113,8 @@ pub enum Problem {
          GRS.register_effect(\"{verb}\", callable)."
     )]
     UnregisteredVerb { rule: Name, verb: Name },
-    #[error("the rule `{rule}` did not run `{verb}`, since the actor {who} has no {node}.")]
-    NeedsLayer { rule: Name, verb: Name, who: Name, node: &'static str },
+    #[error("the rule `{rule}` did not run `{verb}`, since the actor {who} has no {requirement}.")]
+    NeedsLayer { rule: Name, verb: Name, who: Name, requirement: &'static str },
     #[error(
         "the rule `{rule}` counts in turns, but none ever pass for {who}. Give that actor a \
          GrsMind, or count in seconds."

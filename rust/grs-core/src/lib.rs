@@ -33,7 +33,7 @@ pub use event::{Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};
 pub use name::{Name, fold, supplied};
 pub use query::{ActorId, Query, StoreId};
-pub use runtime::{Cue, Host, Position, Rendition, Runtime, Space, Verdict};
+pub use runtime::{Cue, Host, Position, Rendition, Runtime, Space, Verdict, distance};
 pub use score::Score;
 pub use snapshot::{Obstacle, Refusal, Snapshot};
 pub use suggest::nearest;

@@ -5,11 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::layer::{Manner, Occasion};
-use crate::{Name, Time, Value};
+use crate::{Name, Time, Value, supplied};
 
-/// An actor, under any number that the host chooses. The number never affects a choice.
+/// An actor, under any number above 0 that the host chooses. The number never affects a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ActorId(pub u64);
+
+impl ActorId {
+    pub const NOBODY: Self = Self(0);
+}
 
 /// A dictionary of facts, under any number above 0 that the host chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -82,6 +86,14 @@ impl Query {
 
     pub(crate) fn own_fact(&self, fact: &Name) -> Option<&Value> {
         self.facts.iter().rev().find(|(name, _)| name == fact).map(|(_, value)| value)
+    }
+
+    /// A fact that comes with the query, whoever is asked.
+    pub fn brings(&self, fact: &Name) -> Option<Value> {
+        let sender = || self.sender.as_ref().filter(|_| *fact == *supplied::FROM);
+        let of_occasion = || Some(self.occasion.as_ref()?.facts.as_ref()?.get(fact)?.into_owned());
+        let own = self.own_fact(fact).cloned();
+        own.or_else(|| Some(Value::Text(sender()?.name.clone()))).or_else(of_occasion)
     }
 
     /// The speaker whose follow-up this is.

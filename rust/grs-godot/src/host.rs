@@ -6,7 +6,7 @@ use grs_core::{
     Verdict,
 };
 
-use crate::classes::{GrsFactDictionary, GrsSystem};
+use crate::classes::{GrsFactDictionary, GrsSocial, GrsSystem};
 use crate::runtime::object;
 use crate::tree::lineage;
 use crate::{debugger, outbox, presence, settings, translation, voice};
@@ -60,6 +60,10 @@ impl Host for GodotHost {
 
     fn default_radius(&self, space: Space) -> f64 {
         settings::nearby_radius(space)
+    }
+
+    fn can_see(&self, watcher: ActorId, seen: ActorId) -> bool {
+        GrsSocial::can_see(watcher, seen)
     }
 
     fn is_leaving(&self, actor: ActorId) -> bool {

@@ -17,7 +17,7 @@ use grs_core::layer::News;
 use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
 use rustc_hash::FxHashMap;
 
-use crate::classes::{GrsMind, GrsResponse, GrsSystem};
+use crate::classes::{GrsMind, GrsResponse, GrsSocial, GrsSystem};
 use crate::convert;
 use crate::signals::{self, Signal};
 use crate::voice::{self, Playback};
@@ -205,6 +205,7 @@ fn emit(notice: Notice) -> Option<()> {
             Some(())
         }
         Notice::Finished { play, ending } => finish(play, ending),
+        Notice::News(ActorId::NOBODY, news) => GrsSocial::announce(&*news),
         Notice::News(actor, news) => GrsMind::announce(actor, news),
     }
 }

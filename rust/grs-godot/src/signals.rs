@@ -20,6 +20,9 @@ pub enum Signal {
     Logged,
     Finished,
     FactChanged,
+    DeedJudged,
+    AffinityChanged,
+    GossipShared,
 }
 
 thread_local! {
@@ -41,6 +44,9 @@ impl Signal {
             Self::Logged => "logged",
             Self::Finished => "finished",
             Self::FactChanged => "fact_changed",
+            Self::DeedJudged => "deed_judged",
+            Self::AffinityChanged => "affinity_changed",
+            Self::GossipShared => "gossip_shared",
         }
     }
 

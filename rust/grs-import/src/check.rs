@@ -61,6 +61,18 @@ pub(crate) fn expect<'a>(
             Code::UnknownQuestion => {
                 "define it in a questions sheet, which is headed `name,response,expect`"
             }
+            Code::UnknownFaction => {
+                "give it a row in a factions sheet, as every character and faction needs; in a list, \
+                 a name with a space goes in \"quotes\""
+            }
+            Code::UnknownDeed => "define it in a deeds sheet, which is headed `name,impact,reach`",
+            Code::UnknownMotivation => "list it under the `motivations` of some faction",
+            Code::UnknownCriterion
+                if name.folded().starts_with(grs_social::names::IN)
+                    || name.folded().starts_with(grs_social::names::KNOWS) =>
+            {
+                &format!("to test the fact, write {}", Shown(&format!("{name}=true")))
+            }
             Code::UnknownCriterion => "define it in a criteria sheet, or test a fact: `health<30`",
             _ => "this names a group of a responses sheet; a line to say goes under `response`",
         };

@@ -14,6 +14,9 @@ pub enum SheetKind {
     Actors,
     Lexicon,
     Questions,
+    Factions,
+    Affinities,
+    Deeds,
 }
 
 macro_rules! columns {
@@ -70,6 +73,22 @@ columns! {
     Mood "mood",
     Likes "likes",
     Faces "faces",
+    Parents "parents",
+    Motivations "motivations",
+    Power "power",
+    Baseline "baseline",
+    Knows "knows",
+    Crowd "crowd",
+    From "from",
+    To "to",
+    Value "value",
+    Impact "impact",
+    Bearings "bearings",
+    Reach "reach",
+    Radius "radius",
+    Lasts "lasts",
+    Blame "blame",
+    Secret "secret",
 }
 
 impl Column {
@@ -100,6 +119,20 @@ impl Column {
     /// The columns that layers add to the actors sheet.
     pub const OF_ACTOR: &[Self] = &[Self::Mood, Self::Likes, Self::Faces];
 
+    /// These three are without the column that names a row.
+    pub const OF_FACTION: &[Self] =
+        &[Self::Parents, Self::Motivations, Self::Power, Self::Baseline, Self::Knows, Self::Crowd];
+    pub const OF_AFFINITY: &[Self] = &[Self::To, Self::Value];
+    pub const OF_DEED: &[Self] = &[
+        Self::Impact,
+        Self::Bearings,
+        Self::Reach,
+        Self::Radius,
+        Self::Lasts,
+        Self::Blame,
+        Self::Secret,
+    ];
+
     /// Whether it never counts against a header's being that of a facts or a tests sheet.
     pub fn is_harmless(self) -> bool {
         self >= Self::Effects
@@ -117,7 +150,7 @@ impl SheetKind {
     /// earlier is taken.
     pub(crate) const MAIN: [Self; 4] =
         [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules];
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Concepts,
         Self::Criteria,
         Self::Responses,
@@ -128,6 +161,9 @@ impl SheetKind {
         Self::Actors,
         Self::Lexicon,
         Self::Questions,
+        Self::Factions,
+        Self::Affinities,
+        Self::Deeds,
     ];
 
     pub(crate) fn has(self, column: Column) -> bool {
@@ -151,12 +187,19 @@ impl SheetKind {
                 use Column::{Audio, Delay, Expect, Id, Response, Turns};
                 matches!(column, Name | Response | Expect | Turns | Delay | Id | Audio)
             }
+            Self::Factions => column == Name || Column::OF_FACTION.contains(&column),
+            Self::Affinities => column == Column::From || Column::OF_AFFINITY.contains(&column),
+            Self::Deeds => column == Name || Column::OF_DEED.contains(&column),
         }
     }
 
     /// The column that names what a row defines.
     pub(crate) fn key(self) -> Column {
-        if self == Self::Lexicon { Column::Tag } else { Column::Name }
+        match self {
+            Self::Lexicon => Column::Tag,
+            Self::Affinities => Column::From,
+            _ => Column::Name,
+        }
     }
 
     pub(crate) fn headers<'a>(self) -> impl Iterator<Item = &'a str> {
@@ -166,10 +209,15 @@ impl SheetKind {
 
     pub(crate) fn essential_columns(self) -> &'static [Column] {
         match self {
-            Self::Concepts | Self::Rules | Self::Facts | Self::Verbs | Self::Actors => {
-                &[Column::Name]
-            }
+            Self::Concepts
+            | Self::Rules
+            | Self::Facts
+            | Self::Verbs
+            | Self::Actors
+            | Self::Factions
+            | Self::Deeds => &[Column::Name],
             Self::Lexicon => &[Column::Tag, Column::Word],
+            Self::Affinities => &[Column::From, Column::To, Column::Value],
             Self::Tests => &[Column::Concept],
             Self::Criteria => &[Column::Name, Column::Fact, Column::Match],
             Self::Responses | Self::Questions => &[Column::Name, Column::Response],
@@ -188,12 +236,15 @@ impl SheetKind {
             Self::Actors => "actors",
             Self::Lexicon => "lexicon",
             Self::Questions => "questions",
+            Self::Factions => "factions",
+            Self::Affinities => "affinities",
+            Self::Deeds => "deeds",
         }
     }
 
     /// As in "an actors sheet".
     pub(crate) fn with_article(self) -> String {
-        format!("{} {}", if self == Self::Actors { "an" } else { "a" }, self.title())
+        format!("{} {}", if self.title().starts_with('a') { "an" } else { "a" }, self.title())
     }
 
     /// What one named row defines.
@@ -209,6 +260,9 @@ impl SheetKind {
             Self::Actors => "actor",
             Self::Lexicon => "tag",
             Self::Questions => "question",
+            Self::Factions => "faction",
+            Self::Affinities => "affinity",
+            Self::Deeds => "deed",
         }
     }
 
@@ -269,6 +323,7 @@ impl Heading {
             None if bare == "expectedline" => Self::Known(Column::Line),
             None if bare == "words" => Self::Known(Column::Word),
             None if bare == "expects" => Self::Known(Column::Expect),
+            None if bare == "parent" => Self::Known(Column::Parents),
             None if bare == "allow" => Self::Allow,
             None if bare.is_empty() => Self::Blank,
             None if bare == "description" || bare == "notes" => Self::Notes,

@@ -87,5 +87,6 @@ fn in_name_order(mut database: Database) -> Database {
     database.verbs.sort_by(|a, b| a.name.cmp(&b.name));
     database.actors.sort_by(|a, b| a.name.cmp(&b.name));
     layers::mind::stored::sort(&mut database.mind);
+    layers::social::stored::sort(&mut database.social);
     database
 }

@@ -99,6 +99,13 @@ fn in_text(heading: &Heading, text: &str) -> Option<Fault> {
             | Priority
             | Column::Mood
             | Column::Turns
+            | Column::Power
+            | Column::Baseline
+            | Column::Value
+            | Column::Impact
+            | Column::Radius
+            | Column::Lasts
+            | Column::Blame
     );
     is_numeric.then(|| date_or_time(text)).flatten().map(|it| converted(it, column, text))
 }
@@ -151,7 +158,7 @@ fn converted(oddity: Oddity, column: Column, text: &str) -> Fault {
         format!("{} is {what}, which a spreadsheet makes of what looks like one", Shown(text));
     let form = match column {
         Column::Match => "; write a range as `>=1,<=2`, and text in \"quotes\"",
-        Column::Delay | Column::Cooldown | Column::Wait | Column::ResayDelay => {
+        Column::Delay | Column::Cooldown | Column::Wait | Column::ResayDelay | Column::Lasts => {
             ", as seconds: `90` or `1.5`"
         }
         _ => "",

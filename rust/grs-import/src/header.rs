@@ -143,6 +143,18 @@ fn companion(
                     && (has(Expect) || has(Turns))
                     && (is_named || (has(Name) && has(Response)))
             }
+            SheetKind::Factions => {
+                use Column::{Baseline, Knows, Motivations, Parents};
+                fits(kind)
+                    && is_named_table([Parents, Motivations, Baseline, Knows].into_iter().any(has))
+            }
+            SheetKind::Affinities => {
+                let count = columns.iter().filter(|&&column| kind.has(column)).count();
+                count > 0 && fits(kind) && is_shown_by(count > 1, count > 2)
+            }
+            SheetKind::Deeds => {
+                fits(kind) && is_named_table(has(Column::Impact) || has(Column::Bearings))
+            }
             SheetKind::Concepts | SheetKind::Criteria | SheetKind::Responses | SheetKind::Rules => {
                 false
             }

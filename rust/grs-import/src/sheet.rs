@@ -177,7 +177,10 @@ impl<'a> Record<'a> {
     pub fn report_no_name(&self, report: &mut Report) {
         let item = self.sheet.kind.item();
         let article = if item.starts_with('a') { "an" } else { "a" };
-        let cause = format!("this row needs the name of {article} {item}");
+        let cause = match self.sheet.kind.key() {
+            Column::From => "this row needs a name under `from`".to_owned(),
+            _ => format!("this row needs the name of {article} {item}"),
+        };
         let place = Place { subject: None, ..self.place(Column::Name) };
         report.add(place, Fault::new(Code::MissingValue, cause));
     }

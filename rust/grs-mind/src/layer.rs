@@ -6,10 +6,10 @@ use std::sync::Arc;
 use grs_core::database::mind::{Question, Temperament};
 use grs_core::database::{Database, FactKind, Literal};
 use grs_core::layer::{
-    Answer, Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter, VerbKind,
-    read_section,
+    Answer, Asker, Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter,
+    Scene, VerbKind, excerpt, read_section, tidy, unread, with_nearest,
 };
-use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Runtime, Value};
+use grs_core::{ActorId, Engine, Host, Name, Query, Runtime, Value};
 use rustc_hash::FxHashMap;
 
 use crate::lexicon::Lexicon;
@@ -21,6 +21,7 @@ use crate::{FIRST_MOOD, MOODS};
 pub static MIND: LayerKind = LayerKind {
     name: "mind",
     node: "GrsMind",
+    requirement: "GrsMind",
     verbs: &[
         VerbKind { name: ASK_VERB, parameters: &[Parameter::Named("question")] },
         VerbKind { name: MOOD_VERB, parameters: &[Parameter::Number] },
@@ -44,7 +45,8 @@ pub static MIND: LayerKind = LayerKind {
             || database.actors.iter().any(|it| it.mind != Temperament::default())
     },
     link: |databases| Arc::new(Mind::link(databases)),
-    read_section: read_section::<State>,
+    read_actor_section: read_section::<State>,
+    read_world_section: unread,
 };
 
 static NOT_FOUND: Value = Value::Int(0);
@@ -118,11 +120,9 @@ impl Mind {
     }
 
     fn question(&self, name: &Name) -> Result<&Question, String> {
-        self.questions.get(name).ok_or_else(|| {
-            let nearest = grs_core::nearest(name.as_str(), self.questions.keys().map(Name::as_str));
-            let advice = nearest.map(|it| format!(" Did you mean `{it}`?")).unwrap_or_default();
-            format!("no loaded sheet has the question `{}`.{advice}", excerpt(name))
-        })
+        let unknown =
+            || with_nearest("no loaded sheet has the question", name, self.questions.keys());
+        self.questions.get(name).ok_or_else(unknown)
     }
 
     fn run(
@@ -155,7 +155,7 @@ impl Mind {
 }
 
 impl Layer for Mind {
-    fn fact(&self, engine: &Engine, actor: ActorId, fact: &Name) -> Option<Cow<'_, Value>> {
+    fn fact(&self, Asker { engine, actor, .. }: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
         Some(Cow::Owned(if fact.folded().starts_with(TAG) {
             return Some(Cow::Borrowed(&NOT_FOUND));
         } else if *fact == *names::MOOD {
@@ -169,10 +169,12 @@ impl Layer for Mind {
         }))
     }
 
-    fn perform(&self, engine: &mut Engine, call: &Call, cause: &Query) -> Option<Query> {
-        self.run(engine, call, cause).unwrap_or_else(|why| {
-            engine.report(Problem::OfLayer(format!("in the rule `{}`, {why}", call.rule)));
-            None
+    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
+        scene.with(|engine| {
+            self.run(engine, call, cause).unwrap_or_else(|why| {
+                engine.report(call.problem(&why));
+                None
+            })
         })
     }
 
@@ -182,18 +184,8 @@ impl Layer for Mind {
     }
 }
 
-/// To six decimal places, so that ten steps of 0.1 make 1.
-pub(crate) fn tidy(number: f64) -> f64 {
-    (number * 1e6).round() / 1e6
-}
-
 pub(crate) fn within_range(mood: f64) -> f64 {
     tidy(mood.clamp(*MOODS.start(), *MOODS.end()))
-}
-
-/// For a message, of what may have been typed.
-pub(crate) fn excerpt(text: impl ToString) -> String {
-    crate::folding::cut(&text.to_string(), 60).replace(char::is_control, " ")
 }
 
 /// Its lines can show the facts of the query that led to it.

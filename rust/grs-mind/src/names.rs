@@ -1,15 +1,8 @@
 //! The names that the layer gives a meaning to.
 
-use grs_core::Name;
-use once_cell::sync::Lazy;
+pub use grs_core::layer::{after, under};
 
-macro_rules! names {
-    ($($(#[$about:meta])* $constant:ident $text:literal,)*) => {
-        $($(#[$about])* pub static $constant: Lazy<Name> = Lazy::new(|| $text.into());)*
-    };
-}
-
-names! {
+grs_core::names! {
     /// The kind of stimulus that typed text is.
     SAY "say",
     /// The concept of a question's rule.
@@ -45,14 +38,3 @@ pub const DODGES: [&str; 3] = [REPEAT, UNSURE, UNKNOWN];
 
 pub const ASK_VERB: &str = "ask";
 pub const MOOD_VERB: &str = "mood";
-
-/// The fact for one of a family: `tag.` and `cat` make `tag.cat`.
-pub fn under(prefix: &str, name: &Name) -> Name {
-    Name::new(&[prefix, name.as_str().trim()].concat())
-}
-
-/// The reverse, in the fact's own spelling.
-pub fn after(prefix: &str, fact: &Name) -> Option<Name> {
-    let (start, rest) = fact.as_str().trim().split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then(|| Name::new(rest))
-}

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use grs_core::database::ResponseKind;
-use grs_core::layer::{Answer, Failure, Layer, Manner, News, Occasion, Turn};
+use grs_core::layer::{Answer, Failure, Layer, Manner, News, Occasion, Turn, excerpt};
 use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Refusal, Runtime};
 
-use crate::layer::{Mind, excerpt};
+use crate::layer::Mind;
 use crate::names::BUILT_IN_TAGS;
 use crate::reading::Reading;
 use crate::state::State;

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use grs_core::layer::tidy;
 use grs_core::{ActorId, Engine, Name, Query};
 
-use crate::layer::{Mind, tidy, within_range};
+use crate::layer::{Mind, within_range};
 
 #[derive(Default)]
 pub(crate) struct Tally(Mutex<Changes>);

@@ -49,7 +49,12 @@ pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) ->
     ];
     summary.figures = figures.map(|(title, count)| (title, number(count))).into();
     let words = database.mind.tags.iter().map(|tag| tag.words.len()).sum();
-    let optional = [("Lexicon words", words), ("Questions", database.mind.questions.len())];
+    let optional = [
+        ("Lexicon words", words),
+        ("Questions", database.mind.questions.len()),
+        ("Characters and factions", database.social.factions.len()),
+        ("Deeds", database.social.deeds.len()),
+    ];
     let present = optional.into_iter().filter(|&(_, count)| count > 0);
     summary.figures.extend(present.map(|(title, count)| (title, number(count))));
     for (title, names) in [("Speakers: ", &known.actors), ("Concepts: ", &known.concepts)] {

@@ -52,6 +52,7 @@ pub enum Link {
     Fact { name: Name },
     Concept { name: Name },
     Speaker { name: Name },
+    Feeling { judge: Name, subject: Name },
     Row { folder: String, sheet: String, row: u32 },
 }
 

@@ -6,6 +6,7 @@ const Look := preload("../widgets/look.gd")
 const Timeline := preload("timeline.gd")
 const LiveFacts := preload("live_facts.gd")
 const Heard := preload("heard.gd")
+const Feelings := preload("feelings.gd")
 
 const SECONDS_BETWEEN_REFRESHES: float = 0.15
 const KEEP_HELP: String = (
@@ -18,6 +19,7 @@ var keeps_watching := CheckBox.new()
 var timeline: Timeline
 var facts: LiveFacts
 var heard: Heard
+var feelings: Feelings
 
 var _session: EditorDebuggerSession
 var _log: RefCounted = GrsDatabase._new_debug_log()
@@ -36,8 +38,9 @@ func _init(session: EditorDebuggerSession) -> void:
 	timeline = Timeline.new(_log)
 	facts = LiveFacts.new(_log)
 	heard = Heard.new(_log)
-	_views = [timeline, facts, heard]
-	var strip: Control = Look.tab_strip(tabs, ["Timeline", "Facts", "Heard"])
+	feelings = Feelings.new(_log)
+	_views = [timeline, facts, heard, feelings]
+	var strip: Control = Look.tab_strip(tabs, ["Timeline", "Facts", "Heard", "Feelings"])
 	keeps_watching.text = "Record while hidden"
 	keeps_watching.tooltip_text = KEEP_HELP
 	keeps_watching.button_pressed = EditorInterface.get_editor_settings().get_project_metadata(
@@ -45,7 +48,9 @@ func _init(session: EditorDebuggerSession) -> void:
 	)
 	_timer.one_shot = true
 	_timer.wait_time = SECONDS_BETWEEN_REFRESHES
-	add_child(Look.row([strip, timeline.tools, facts.tools, heard.tools, keeps_watching]))
+	add_child(
+		Look.row([strip, timeline.tools, facts.tools, heard.tools, feelings.tools, keeps_watching])
+	)
 	Look.fill(self, _views)
 	add_child(_timer)
 
@@ -54,6 +59,7 @@ func _init(session: EditorDebuggerSession) -> void:
 	visibility_changed.connect(_on_view_changed, CONNECT_DEFERRED)
 	keeps_watching.toggled.connect(_on_keep_toggled)
 	facts.owner_changed.connect(_tell_game)
+	feelings.centre_changed.connect(_tell_game)
 	facts.requested.connect(_send)
 	session.started.connect(_on_started)
 	session.stopped.connect(_on_stopped)
@@ -97,7 +103,7 @@ func receive(piece: PackedByteArray, is_last: bool) -> void:
 
 
 func shut_down() -> void:
-	_send(_log.watch_request(false, ""))
+	_send(_log.watch_request(false, "", ""))
 	_is_linked = false
 
 
@@ -134,7 +140,8 @@ func _refresh() -> void:
 
 func _tell_game() -> void:
 	var shown: String = facts.owner_key() if facts.is_visible_in_tree() else ""
-	var request: PackedByteArray = _log.watch_request(is_watching(), shown)
+	var centre: String = feelings.centre() if feelings.is_visible_in_tree() else ""
+	var request: PackedByteArray = _log.watch_request(is_watching(), shown, centre)
 	if request != _last_request:
 		_last_request = request
 		_send(request)

@@ -110,7 +110,7 @@ impl Catalog {
         self.concepts.get(concept).copied().unwrap_or_default()
     }
 
-    pub(crate) fn mentions(&self, concept: &Name) -> bool {
+    pub fn mentions(&self, concept: &Name) -> bool {
         self.concepts.contains_key(concept)
     }
 

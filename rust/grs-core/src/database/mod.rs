@@ -5,6 +5,7 @@ pub mod mind;
 mod nesting;
 mod notation;
 mod pattern;
+pub mod social;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -31,6 +32,7 @@ pub struct Database {
     pub verbs: Vec<Verb>,
     pub actors: Vec<Character>,
     pub mind: mind::MindSheets,
+    pub social: social::SocialSheets,
 }
 
 impl Database {

@@ -1,6 +1,6 @@
 //! Who is in play, and their idle timers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::RngExt;
 use rustc_hash::FxHashMap;
@@ -70,6 +70,8 @@ pub(super) struct Actor {
     pub priority: Priority,
     pub follow_ups: BTreeSet<TimerKey>,
     pub idle_timer: Option<TimerKey>,
+    /// By the place of their layer.
+    pub alarms: BTreeMap<usize, TimerKey>,
     /// When a loaded save says that it next idles.
     pub idles_at: Option<Time>,
     /// A loaded save's follow-ups, while the actor is out of play.
@@ -125,6 +127,7 @@ impl Engine {
             priority: Priority::default(),
             follow_ups: BTreeSet::new(),
             idle_timer: None,
+            alarms: BTreeMap::new(),
             idles_at: None,
             shelved: Vec::new(),
         });
@@ -206,6 +209,9 @@ impl Engine {
         actor.arrival.iter().for_each(|arrival| _ = self.present.remove(arrival));
         self.by_name.remove(&actor.profile.name, id);
         self.timeline.cancel(actor.idle_timer.take());
+        std::mem::take(&mut actor.alarms)
+            .into_values()
+            .for_each(|it| self.timeline.cancel(Some(it)));
         self.waiting.retain(|&waiter, kept| waiter != id && kept.query.sender_id() != Some(id));
         self.cancel_follow_ups(id);
         self.stop(id);
@@ -221,15 +227,31 @@ impl Engine {
         self.present.values().copied().collect()
     }
 
+    /// The same with those that are disabled.
+    pub fn actors_in_scene(&self) -> Vec<ActorId> {
+        let arrivals = self.actors.iter().filter_map(|(&id, it)| Some((it.arrival?, id)));
+        arrivals.collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
     pub fn actor_name(&self, id: ActorId) -> Option<&Name> {
         Some(&self.actors.get(&id)?.profile.name)
+    }
+
+    /// What tells it from its namesakes, if anything does: its memory's id, or else its name.
+    pub fn identity(&self, id: ActorId) -> Option<&Name> {
+        let profile = &self.actors.get(&id)?.profile;
+        Some(profile.memory_id.as_ref().unwrap_or(&profile.name))
+    }
+
+    pub fn is_disabled(&self, id: ActorId) -> bool {
+        self.actors.get(&id).is_some_and(|actor| actor.profile.is_disabled)
     }
 
     pub fn actor_store(&self, id: ActorId) -> Option<StoreId> {
         Some(self.actors.get(&id)?.store)
     }
 
-    pub(crate) fn actors_named(&self, name: &Name) -> &[ActorId] {
+    pub fn actors_named(&self, name: &Name) -> &[ActorId] {
         self.by_name.get(name)
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Engine, Performance};
 use crate::database::{Effect, Operand};
-use crate::layer::Call;
-use crate::{Facts, Name, Problem, Query, Value};
+use crate::layer::{Call, Layer};
+use crate::{Facts, Name, Problem, Value};
 
 /// The rule's, and then each response's. One whose fact is missing becomes a problem instead.
 pub(super) fn calls(
@@ -22,6 +22,7 @@ pub(super) fn calls(
                 rule,
                 verb,
                 arguments,
+                origins: effect.arguments.iter().map(|it| it.fact().cloned()).collect(),
                 is_the_games: effect.is_the_games,
             }),
             Err(fact) => problems.push(Problem::MissingArgument { rule, verb, fact }),
@@ -39,17 +40,20 @@ fn arguments(effect: &Effect, facts: &impl Facts) -> Result<Vec<Value>, Name> {
 }
 
 impl Engine {
-    /// Runs a layer's verb, and returns the query that it sends, if any.
-    pub(crate) fn perform(&mut self, call: &Call, cause: &Query) -> Option<Query> {
+    /// The layer that runs the call. If there is none for this actor, that is reported.
+    pub(crate) fn layer_for(&mut self, call: &Call) -> Option<Arc<dyn Layer>> {
         let actor = self.actors.get(&call.actor)?;
         let (rule, verb, who) = (call.rule.clone(), call.verb.clone(), actor.profile.name.clone());
         let problem = match self.layers.iter().position(|it| it.kind.verb(&verb).is_some()) {
             Some(place) if actor.layers.has(place) => {
-                return Arc::clone(&self.layers[place].layer).perform(self, call, cause);
+                return Some(self.layers[place].layer.clone());
             }
-            Some(place) => {
-                Problem::NeedsLayer { rule, verb, who, node: self.layers[place].kind.node }
-            }
+            Some(place) => Problem::NeedsLayer {
+                rule,
+                verb,
+                who,
+                requirement: self.layers[place].kind.requirement,
+            },
             None => Problem::UnregisteredVerb { rule, verb },
         };
         self.report(problem);

@@ -7,18 +7,20 @@ use std::sync::Arc;
 use elsa::FrozenVec;
 
 use super::Engine;
+use super::history::History;
 use crate::database::Database;
-use crate::layer::{Layer, LayerKind, News, Section};
-use crate::{ActorId, Event, Name, Value};
+use crate::layer::{Asker, Layer, LayerKind, News, Section};
+use crate::{ActorId, Event, Name, Query, Value};
 
 pub(super) struct Slot {
     pub kind: &'static LayerKind,
     pub layer: Arc<dyn Layer>,
+    workspace: Option<Box<dyn Any + Send>>,
 }
 
 impl Slot {
     pub fn new(kind: &'static LayerKind) -> Self {
-        Self { kind, layer: (kind.link)(&[]) }
+        Self { kind, layer: (kind.link)(&[]), workspace: None }
     }
 
     pub fn link(&mut self, databases: &[&Database]) {
@@ -42,20 +44,19 @@ impl Membership {
 
 /// The facts of one actor's layers, for the length of one query.
 pub(super) struct Providers<'a> {
-    engine: &'a Engine,
-    actor: ActorId,
+    asker: Asker<'a>,
     /// Keeps what the layers have worked out, so that it can be lent.
     values: FrozenVec<Box<Value>>,
 }
 
 impl<'a> Providers<'a> {
-    pub fn new(engine: &'a Engine, actor: ActorId) -> Self {
-        Self { engine, actor, values: FrozenVec::new() }
+    pub fn new(engine: &'a Engine, actor: ActorId, query: Option<&'a Query>) -> Self {
+        Self { asker: Asker { engine, actor, query }, values: FrozenVec::new() }
     }
 
     pub fn get(&self, fact: &Name) -> Option<&Value> {
-        let mut joined = self.engine.slots_of(self.actor);
-        Some(self.keep(joined.find_map(|slot| slot.layer.fact(self.engine, self.actor, fact))?))
+        let mut joined = self.asker.engine.slots_of(self.asker.actor);
+        Some(self.keep(joined.find_map(|slot| slot.layer.fact(self.asker, fact))?))
     }
 
     pub fn keep<'s>(&'s self, value: Cow<'s, Value>) -> &'s Value {
@@ -66,8 +67,20 @@ impl<'a> Providers<'a> {
     }
 }
 
+impl History {
+    fn section<T: Section>(&self, kind: &LayerKind) -> Option<&T> {
+        (&**self.sections.get(kind.name)? as &dyn Any).downcast_ref()
+    }
+
+    fn section_mut<T: Section + Default>(&mut self, kind: &LayerKind) -> Option<&mut T> {
+        let section =
+            self.sections.entry(kind.name.into()).or_insert_with(|| Box::new(T::default()));
+        (&mut **section as &mut dyn Any).downcast_mut()
+    }
+}
+
 impl Engine {
-    fn place_of(&self, kind: &LayerKind) -> Option<usize> {
+    pub(super) fn place_of(&self, kind: &LayerKind) -> Option<usize> {
         self.layers.iter().position(|slot| slot.kind.name == kind.name)
     }
 
@@ -95,7 +108,7 @@ impl Engine {
 
     /// What the actor's layers say of it between queries.
     pub fn layer_facts(&self, id: ActorId) -> Vec<(Name, Value)> {
-        let providers = Providers::new(self, id);
+        let providers = Providers::new(self, id, None);
         let families = self.slots_of(id).flat_map(|slot| slot.kind.facts);
         let names = families.filter(|it| !it.name.ends_with('.')).map(|it| Name::new(it.name));
         names.filter_map(|name| providers.get(&name).cloned().map(|it| (name, it))).collect()
@@ -103,8 +116,7 @@ impl Engine {
 
     /// `None` until [`Self::section_mut`] has made it.
     pub fn section<T: Section>(&self, id: ActorId, kind: &LayerKind) -> Option<&T> {
-        let section: &dyn Any = &**self.actors.get(&id)?.history.sections.get(kind.name)?;
-        section.downcast_ref()
+        self.actors.get(&id)?.history.section(kind)
     }
 
     pub fn section_mut<T: Section + Default>(
@@ -112,20 +124,43 @@ impl Engine {
         id: ActorId,
         kind: &LayerKind,
     ) -> Option<&mut T> {
-        let sections = &mut self.actors.get_mut(&id)?.history.sections;
-        let section = sections.entry(kind.name.into()).or_insert_with(|| Box::new(T::default()));
-        (&mut **section as &mut dyn Any).downcast_mut()
+        self.actors.get_mut(&id)?.history.section_mut(kind)
+    }
+
+    /// `None` until [`Self::world_section_mut`] has made it.
+    pub fn world_section<T: Section>(&self, kind: &LayerKind) -> Option<&T> {
+        self.history.section(kind)
+    }
+
+    pub fn world_section_mut<T: Section + Default>(&mut self, kind: &LayerKind) -> Option<&mut T> {
+        self.history.section_mut(kind)
+    }
+
+    /// What a layer keeps outside saves and resets, such as its settings.
+    pub fn workspace<T: Any>(&self, kind: &LayerKind) -> Option<&T> {
+        self.layers[self.place_of(kind)?].workspace.as_ref()?.downcast_ref()
+    }
+
+    pub fn workspace_mut<T: Any + Send + Default>(&mut self, kind: &LayerKind) -> Option<&mut T> {
+        let place = self.place_of(kind)?;
+        self.layers[place].workspace.get_or_insert_with(|| Box::new(T::default())).downcast_mut()
     }
 
     pub fn tell(&mut self, id: ActorId, news: Arc<dyn News>) {
         self.events.push(Event::News(id, news));
     }
 
+    fn each_layer(&mut self, mut visit: impl FnMut(Arc<dyn Layer>, &mut Self)) {
+        (0..self.layers.len()).for_each(|place| visit(self.layers[place].layer.clone(), self));
+    }
+
+    pub(crate) fn show_to_layers(&mut self, id: ActorId) {
+        self.each_layer(|layer, engine| layer.notice(engine, id));
+    }
+
     pub(super) fn refresh_layers(&mut self) {
-        let members = self.actors.iter().filter(|(_, actor)| !actor.layers.is_empty());
-        let mut members: Vec<_> = members.filter_map(|(&id, it)| Some((it.arrival?, id))).collect();
-        members.sort_unstable_by_key(|&(arrival, _)| arrival);
-        members.into_iter().for_each(|(_, id)| self.refresh_layers_of(id));
+        self.each_layer(Layer::refresh_world);
+        self.actors_in_scene().into_iter().for_each(|id| self.refresh_layers_of(id));
     }
 
     pub(super) fn refresh_layers_of(&mut self, id: ActorId) {

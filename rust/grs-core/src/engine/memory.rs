@@ -53,6 +53,14 @@ pub(super) enum Claim {
 }
 
 impl Engine {
+    /// The actor that last took this id, whether or not it is in play.
+    pub fn holder_of(&self, id: &Name) -> Option<ActorId> {
+        match self.memories.get(id)? {
+            Memory::HeldBy(holder) => Some(*holder),
+            Memory::Parked(_) => None,
+        }
+    }
+
     /// The actor in the scene that holds the id which this one wants.
     pub(crate) fn rival_for_memory(&self, id: ActorId) -> Option<ActorId> {
         let is_in_scene = |it| self.actors.get(&it).is_some_and(|actor| actor.arrival.is_some());

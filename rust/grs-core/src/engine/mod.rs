@@ -2,6 +2,7 @@
 //! as events, and what must be asked of the host is gathered beforehand by the runtime.
 
 mod actors;
+mod alarms;
 mod choosing;
 mod countdown;
 mod effects;
@@ -36,7 +37,7 @@ pub use countdown::Turn;
 pub(crate) use follow_ups::Errand;
 pub(crate) use performance::{PerResponse, Performance};
 pub use remote::{RemoteError, RemoteLine};
-pub use saves::{Exact, SAVE_VERSION, SaveError};
+pub use saves::{AsText, Exact, SAVE_VERSION, SaveError};
 pub(crate) use scope::{Computed, Gathered, Wants};
 pub(crate) use timeline::Due;
 
@@ -59,7 +60,7 @@ pub struct Engine {
 
     stores: FxHashMap<StoreId, facts::Store>,
     world: StoreId,
-    /// What all actors share of what has been said.
+    /// What all actors share of what has been said, and the world's sections.
     history: history::History,
     concepts_started: FxHashMap<Name, Time>,
 
@@ -82,8 +83,6 @@ pub struct Engine {
     layers: Vec<layers::Slot>,
     /// By concept, as strict queries have needed them.
     ranges: FxHashMap<Name, Ranges>,
-    /// Of a loaded save, where they are not one actor's.
-    layer_sections: serde_json::Map<String, serde_json::Value>,
     last_load: Option<follow_ups::LastLoad>,
 
     events: Vec<Event>,
@@ -116,7 +115,6 @@ impl Engine {
             errand_speaker: None,
             layers: layers.iter().map(|kind| layers::Slot::new(kind)).collect(),
             ranges: FxHashMap::default(),
-            layer_sections: serde_json::Map::new(),
             last_load: None,
             events: Vec::new(),
             reported: FxHashSet::default(),
@@ -168,7 +166,6 @@ impl Engine {
         self.stop_all();
         self.history = history::History::default();
         self.concepts_started.clear();
-        self.layer_sections.clear();
         self.last_load = None;
         self.forget_memories();
         self.restore_initial_facts();

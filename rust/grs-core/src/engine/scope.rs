@@ -143,7 +143,7 @@ impl Engine {
             own_bindings: query.bindings.and_then(|id| Some((id, self.stores.get(&id)?))),
             providers: actor
                 .filter(|actor| !actor.layers.is_empty())
-                .map(|_| Box::new(Providers::new(self, gathered.actor))),
+                .map(|_| Box::new(Providers::new(self, gathered.actor, Some(query)))),
             stores,
             computed,
             defaults: &self.catalog.defaults,

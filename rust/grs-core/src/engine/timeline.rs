@@ -12,6 +12,8 @@ pub(super) enum Timer {
     /// Some waiting query may find the way free.
     Wake,
     Idle(ActorId),
+    /// With the place of its layer.
+    Alarm(ActorId, usize),
 }
 
 impl Timer {
@@ -23,7 +25,8 @@ impl Timer {
             Self::End(..) => 1,
             Self::FollowUp(_) => 2,
             Self::Wake => 3,
-            Self::Idle(_) => 4,
+            Self::Alarm(..) => 4,
+            Self::Idle(_) => 5,
         }
     }
 }
@@ -112,7 +115,8 @@ impl Engine {
 
     /// How long until a response ends, or a follow-up or a waiting query has its turn.
     pub fn time_to_next_turn(&self) -> Option<Time> {
-        let is_turn = |timer: &Timer| !matches!(timer, Timer::Expiry(..) | Timer::Idle(_));
+        let is_turn =
+            |timer: &Timer| matches!(timer, Timer::End(..) | Timer::FollowUp(_) | Timer::Wake);
         let next = self.timeline.timers.iter().find(|(_, timer)| is_turn(timer));
         next.map(|(key, _)| key.due - self.now())
     }
@@ -137,6 +141,7 @@ impl Engine {
             Timer::FollowUp(errand) => self.release_follow_up(key, errand),
             Timer::Wake => self.wake_next(),
             Timer::Idle(actor) => self.idle_now(actor),
+            Timer::Alarm(actor, layer) => self.ring_alarm(actor, layer),
         })
     }
 }

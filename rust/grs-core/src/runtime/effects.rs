@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Host, Runtime};
-use crate::layer::{Answer, Call};
-use crate::{Engine, Problem, Query, Response};
+use crate::layer::Call;
+use crate::{Problem, Query, Response};
 
 impl Runtime {
     /// Returns the responses of the queries that they send.
@@ -22,14 +22,16 @@ impl Runtime {
                     let Call { rule, verb, .. } = call;
                     self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));
                 }
-            } else if let Some(query) = self.with(|engine| engine.perform(&call, cause))
+            } else if let Some(layer) = self.with(|engine| engine.layer_for(&call))
                 && let Some(_level) = self.descend(host)
             {
-                responses.extend(self.put(host, call.actor, &query, nothing_to_settle).responses);
+                self.open_scene(host, |scene| {
+                    let query = layer.perform(scene, &call, cause);
+                    responses
+                        .extend(query.iter().flat_map(|it| scene.ask(call.actor, it).responses));
+                });
             }
         }
         responses
     }
 }
-
-fn nothing_to_settle(_: &mut Engine, _: &Answer) {}

@@ -30,6 +30,11 @@ pub trait Host {
     /// How far "nearby" reaches for an actor with no radius of its own.
     fn default_radius(&self, space: Space) -> f64;
 
+    /// Whether nothing hides the one from the other.
+    fn can_see(&self, _watcher: ActorId, _seen: ActorId) -> bool {
+        true
+    }
+
     /// Whether the actor is about to be removed, and so gives way to a namesake.
     fn is_leaving(&self, actor: ActorId) -> bool;
 
@@ -90,7 +95,7 @@ pub struct Position {
 }
 
 /// 0 where there is nothing to measure, so that an actor with no position is near everyone.
-pub(super) fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
+pub fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
     match (a, b) {
         (Some(a), Some(b)) if a.space == b.space => {
             a.point.iter().zip(b.point).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()

@@ -9,11 +9,13 @@ mod clock;
 mod effects;
 mod gather;
 mod host;
+mod scene;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use host::{Cue, Host, Position, Rendition, Space, Verdict};
+pub use host::{Cue, Host, Position, Rendition, Space, Verdict, distance};
+pub use scene::Scene;
 
 use crate::engine::{Computed, Gathered, PerResponse, Performance};
 use crate::layer::{Answer, LayerKind};
@@ -117,7 +119,10 @@ impl Runtime {
     fn claim_memory(&self, host: &impl Host, actor: ActorId) {
         let rival = self.with(|engine| engine.rival_for_memory(actor));
         let rival_stays = rival.is_some_and(|rival| !host.is_leaving(rival));
-        self.with(|engine| engine.claim_memory(actor, rival_stays));
+        self.with(|engine| {
+            engine.claim_memory(actor, rival_stays);
+            engine.show_to_layers(actor);
+        });
     }
 
     /// Returns whether a rule fired.

@@ -9,6 +9,7 @@ mod own_facts;
 mod query;
 mod reaction;
 mod response;
+mod social;
 mod system;
 
 pub use actor::GrsActor;
@@ -16,4 +17,5 @@ pub use database::GrsDatabase;
 pub use fact_dictionary::GrsFactDictionary;
 pub use mind::GrsMind;
 pub use response::GrsResponse;
+pub use social::GrsSocial;
 pub use system::GrsSystem;

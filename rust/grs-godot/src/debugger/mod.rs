@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use godot::classes::{EngineDebugger, Os};
 use godot::prelude::*;
 use grs_core::{Event, Time, Trace};
-use grs_studio::debugger::{FactOwner, Recorder, Request};
+use grs_studio::debugger::{FactOwner, Recorder, Request, Web};
 use once_cell::sync::Lazy;
 
 use crate::runtime::RUNTIME;
@@ -21,7 +21,7 @@ const CAPTURE: &str = "grs";
 const WATCH_VARIABLE: &str = "GRS_DEBUGGER_WATCHES";
 /// Godot drops a message of more than 8 MB.
 const BYTES_PER_MESSAGE: usize = 1 << 20;
-const FACTS_INTERVAL: Duration = Duration::from_millis(250);
+const STATE_INTERVAL: Duration = Duration::from_millis(250);
 
 static IS_ATTACHED: AtomicBool = AtomicBool::new(false);
 static HAS_ROOM: AtomicBool = AtomicBool::new(false);
@@ -31,7 +31,8 @@ static LINK: Lazy<Mutex<Link>> = Lazy::new(Mutex::default);
 struct Link {
     recorder: Recorder,
     facts_of: Option<FactOwner>,
-    facts_sent: Option<Instant>,
+    feelings_of: Option<String>,
+    state_sent: Option<Instant>,
 }
 
 /// `work` must not run the game's code.
@@ -94,9 +95,9 @@ pub fn hear(events: &[Event]) {
 
 pub fn end_frame() {
     if is_attached() {
-        let is_due = |link: &Link| link.facts_sent.is_none_or(|it| it.elapsed() >= FACTS_INTERVAL);
-        if with(|link| link.facts_of.is_some() && is_due(link)) {
-            send_facts(live_facts::Bindings::Compute);
+        let is_due = |link: &Link| link.state_sent.is_none_or(|it| it.elapsed() >= STATE_INTERVAL);
+        if with(|link| (link.facts_of.is_some() || link.feelings_of.is_some()) && is_due(link)) {
+            send_state(live_facts::Bindings::Compute);
         }
         flush();
     }
@@ -115,20 +116,31 @@ fn capture(arguments: &[&Variant]) -> bool {
             with(|link| link.recorder.start_over());
             greet();
         }
-        Request::Watch { is_watching, facts_of } => with(|link| {
+        Request::Watch { is_watching, facts_of, feelings_of } => with(|link| {
             link.recorder.set_watched(is_watching);
-            (link.facts_of, link.facts_sent) = (facts_of, None);
+            (link.facts_of, link.feelings_of, link.state_sent) = (facts_of, feelings_of, None);
         }),
         Request::SetFact { store, fact, value } => {
             RUNTIME.with(|engine| engine.write_fact(store, fact, value, Time::ZERO));
-            with(|link| link.facts_sent = None);
+            with(|link| link.state_sent = None);
         }
         Request::Flush => {
-            send_facts(live_facts::Bindings::Leave);
+            send_state(live_facts::Bindings::Leave);
             flush();
         }
     }
     true
+}
+
+/// What the tab is showing of the game as it now is.
+fn send_state(bindings: live_facts::Bindings) {
+    send_facts(bindings);
+    with(|link| {
+        if let Some(centre) = &link.feelings_of {
+            link.recorder.show_web(RUNTIME.with(|engine| Web::of(engine, centre)));
+        }
+        link.state_sent = Some(Instant::now());
+    });
 }
 
 fn send_facts(bindings: live_facts::Bindings) {
@@ -140,7 +152,6 @@ fn send_facts(bindings: live_facts::Bindings) {
     with(|link| {
         link.recorder.show_actors(actors);
         link.recorder.show_facts(owner, stores);
-        link.facts_sent = Some(Instant::now());
     });
 }
 

@@ -35,11 +35,12 @@ impl GrsDebugLog {
         }
     }
 
-    // `owner` is the key of a row of `owners`, or empty while no facts are shown.
+    // These are keys of rows of `owners` and `characters`, each empty while its view is hidden.
     #[func]
-    fn watch_request(is_watching: bool, owner: String) -> PackedByteArray {
+    fn watch_request(is_watching: bool, owner: String, centre: String) -> PackedByteArray {
         let facts_of = (!owner.is_empty()).then(|| FactOwner::of_key(&owner));
-        bytes(&Request::Watch { is_watching, facts_of })
+        let feelings_of = Some(centre).filter(|centre| !centre.is_empty());
+        bytes(&Request::Watch { is_watching, facts_of, feelings_of })
     }
 
     #[func]
@@ -94,6 +95,21 @@ impl GrsDebugLog {
     #[func]
     fn facts(&self, owner: String, search: String, limit: i64) -> Variant {
         shown(self.log.facts(FactOwner::of_key(&owner), &search, size(limit)))
+    }
+
+    #[func]
+    fn characters(&self, search: String, limit: i64) -> Variant {
+        shown(self.log.characters(&search, size(limit)))
+    }
+
+    #[func]
+    fn feelings(&self, centre: String) -> Variant {
+        shown(self.log.feelings(&centre))
+    }
+
+    #[func]
+    fn reasons(&self, centre: String, judge: String, subject: String) -> Variant {
+        shown(self.log.reasons(&centre, &judge, &subject))
     }
 
     #[func]

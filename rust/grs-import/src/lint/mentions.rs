@@ -112,7 +112,7 @@ impl<'a> Mentions<'a> {
         let named = condition.texts().map(|name| (name, match_place));
         if *fact == *supplied::CONCEPT {
             self.concepts.extend(named);
-        } else if *fact == *supplied::WHO || *fact == *supplied::FROM {
+        } else if [&*supplied::WHO, &*supplied::FROM, &*grs_social::names::DOER].contains(&fact) {
             self.actors.extend(named);
         }
     }

@@ -8,18 +8,19 @@ use unicode_normalization::UnicodeNormalization;
 use super::mentions::Mentions;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::layers::InUse;
-use crate::read::Draft;
+use crate::read::{Draft, Names};
 
 /// A name in this many rows is taken to be spelt as it was meant.
 const FAMILIAR: usize = 3;
-/// For each row of the actors sheet.
+/// For each row of an actors or a factions sheet.
 const COMPARISONS: usize = 200;
 /// Shorter names differ by one letter all the time, and nobody types a longer one.
 const LETTERS: std::ops::RangeInclusive<usize> = 4..=48;
 
 pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: &mut Report) {
-    compare("actor", &mentions.actors, draft.actors.defined.keys(), report);
-    check_actors_sheet(draft, mentions, report);
+    let cast = [&draft.actors, &draft.social.factions];
+    compare("actor", &mentions.actors, cast.iter().flat_map(|it| it.defined.keys()), report);
+    cast.into_iter().for_each(|rows| check_rows(rows, mentions, report));
     let actors: FxHashSet<&Name> = mentions.actors.iter().map(|&(name, _)| name).collect();
     for &(name, place) in mentions.actors.iter().filter(|(name, _)| name.as_str().contains(' ')) {
         let words: Vec<&str> = name.as_str().split_whitespace().collect();
@@ -42,13 +43,13 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: 
 }
 
 /// A row that is misspelt leaves its actor with the defaults, and no other sign.
-fn check_actors_sheet(draft: &Draft, mentions: &Mentions, report: &mut Report) {
-    if draft.actors.defined.is_empty() {
+fn check_rows(rows: &Names, mentions: &Mentions, report: &mut Report) {
+    if rows.defined.is_empty() {
         return;
     }
     let named: FxHashSet<&Name> = mentions.actors.iter().map(|&(name, _)| name).collect();
-    let unlisted = || named.iter().filter(|name| !draft.actors.defined.contains_key(name));
-    for (name, &place) in draft.actors.defined.iter().filter(|(name, _)| !named.contains(name)) {
+    let unlisted = || named.iter().filter(|name| !rows.defined.contains_key(name));
+    for (name, &place) in rows.defined.iter().filter(|(name, _)| !named.contains(name)) {
         let typed = letters(name);
         let is_meant = |other: &&&Name| {
             let rows = mentions.actors.iter().filter(|it| it.0 == **other);

@@ -21,6 +21,7 @@ pub(crate) use responses::kind as response_kind;
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::layers::mind::MindDraft;
+use crate::layers::social::SocialDraft;
 use crate::sheet::{Block, Record, Sheet};
 use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
@@ -43,6 +44,7 @@ pub(crate) struct Draft<'a> {
     pub actors: Names<'a>,
     pub rules: Names<'a>,
     pub mind: MindDraft<'a>,
+    pub social: SocialDraft<'a>,
     known_terms: KnownTerms<'a>,
     pub has_facts_sheet: bool,
 }
@@ -108,6 +110,7 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
         verbs: Names::new(SheetKind::Verbs.item()),
         actors: Names::new(SheetKind::Actors.item()),
         mind: MindDraft::new(sheets),
+        social: SocialDraft::new(sheets),
         known_terms: KnownTerms::default(),
     };
     let mut sheets: Vec<_> = sheets.iter().filter(|it| it.kind != SheetKind::Tests).collect();
@@ -155,6 +158,9 @@ impl<'a> Draft<'a> {
             SheetKind::Verbs => &mut self.verbs,
             SheetKind::Actors => &mut self.actors,
             SheetKind::Questions => &mut self.mind.questions,
+            SheetKind::Factions => &mut self.social.factions,
+            SheetKind::Deeds => &mut self.social.deeds,
+            SheetKind::Affinities => return self.add_affinities(block, report),
             SheetKind::Lexicon => return self.add_words(block, report),
             SheetKind::Tests => return,
         };
@@ -164,6 +170,7 @@ impl<'a> Draft<'a> {
         }
         let name = head.parse(Column::Name, report, |_, text| match kind {
             SheetKind::Concepts | SheetKind::Actors => syntax::spaced_name(text),
+            SheetKind::Factions => crate::layers::social::faction_name(text),
             SheetKind::Rules if head.filled_columns().count() == 1 => {
                 syntax::name(text, Spaces::Refused).map_err(|fault| fault.help(FOR_A_HEADING))
             }
@@ -185,7 +192,9 @@ impl<'a> Draft<'a> {
                 self.database.verbs.push(Verb { name, parameters: parameters.unwrap_or_default() });
             }
             SheetKind::Actors => self.add_actor(name, head, report),
-            SheetKind::Tests | SheetKind::Lexicon => {}
+            SheetKind::Factions => self.add_faction(name, head, report),
+            SheetKind::Deeds => self.add_deed(name, head, report),
+            SheetKind::Tests | SheetKind::Lexicon | SheetKind::Affinities => {}
             SheetKind::Questions => return self.add_question(name, block, report),
             SheetKind::Responses => return self.add_group(name, block, report),
             SheetKind::Rules => return self.add_rule(name, block, report),

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::column::Column;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
-use crate::layers::{check_effect, mind};
+use crate::layers::{check_effect, mind, social};
 use crate::read::{Flags, fact_kind, response_kind};
 use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
@@ -85,10 +85,10 @@ fn read(text: &str) -> Result<Database, Fault> {
             VERB => decoder.verb(&mut fields)?,
             ACTOR => decoder.actor(&mut fields)?,
             other => {
-                let (parser, sheets) = (&mut decoder.parser, &mut decoder.database.mind);
-                mind::stored::read(other, &mut fields, parser, sheets)?
-                    .then_some(())
-                    .ok_or_else(unreadable)?;
+                let Decoder { parser, database, .. } = &mut decoder;
+                let is_read = mind::stored::read(other, &mut fields, parser, &mut database.mind)?
+                    || social::stored::read(other, &mut fields, parser, &mut database.social)?;
+                is_read.then_some(()).ok_or_else(unreadable)?;
             }
         }
         decoder.parser.take_error().map_or(Ok(()), Err)?;
@@ -258,6 +258,7 @@ fn check(database: &Database) -> Result<(), Fault> {
     unique(VERB, database.verbs.iter().map(|it| &it.name))?;
     unique(ACTOR, database.actors.iter().map(|it| &it.name))?;
     mind::stored::check(&database.mind)?;
+    social::stored::check(&database.social)?;
     database.effects().try_for_each(|effect| check_effect(effect, &database.verbs))?;
     unique("id", lines().filter_map(|line| line.id.as_ref()))?;
     let criteria = unique(CRITERION, database.criteria.iter().map(|it| &it.name))?;

@@ -3,7 +3,7 @@
 use grs_core::database::{Effect, Effects, Operand, QUOTES, Verb};
 use grs_core::{Name, Value};
 
-use super::words::{split_where, unquoted};
+use super::words::{split_items, unquoted};
 use super::write::fact_taken;
 use super::{Parser, Spaces, name, split_list};
 use crate::diagnostic::{Code, Fault, Shown};
@@ -20,9 +20,7 @@ impl Parser {
                 format!("a quote in {} is not closed", Shown(text)),
             ));
         }
-        let items = split_where(text, |_, character| matches!(character, ';' | '；' | '\n'));
-        let items = items.map(str::trim).filter(|item| !item.is_empty());
-        Ok(self.each(items, |parser, item| parser.effect(item, declared)).into())
+        Ok(self.each(split_items(text), |parser, item| parser.effect(item, declared)).into())
     }
 
     fn effect(&mut self, text: &str, declared: &[Verb]) -> Result<Effect, Fault> {

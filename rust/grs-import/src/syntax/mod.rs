@@ -1,5 +1,6 @@
 //! The little languages inside cells.
 
+mod amounts;
 mod effect;
 mod fact;
 mod follow_up;
@@ -9,9 +10,10 @@ mod term;
 mod words;
 mod write;
 
+pub(crate) use amounts::{amounts_text, each_once, pair};
 pub use fact::{fact_from_text, value_from_text};
 pub(crate) use term::KnownTerms;
-pub(crate) use words::{Spaces, name, names, spaced_name, split_list, unquoted};
+pub(crate) use words::{Spaces, name, names, spaced_name, split_items, split_list, unquoted};
 
 use crate::diagnostic::Fault;
 

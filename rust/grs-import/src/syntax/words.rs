@@ -43,7 +43,8 @@ pub(crate) fn name(text: &str, spaces: Spaces) -> Result<Name, Fault> {
     }
     if spaces == Spaces::Refused && text.contains(char::is_whitespace) {
         let joined: String = text.split_whitespace().collect();
-        let cause = format!("{} has a space, as only concepts and actors may", Shown(text));
+        let cause =
+            format!("{} has a space, as only concepts, actors and factions may", Shown(text));
         return Err(fault(cause).help(format!("write {}", Shown(&joined))));
     }
     Ok(Name::new(text))
@@ -69,6 +70,12 @@ pub(super) fn split_where(
         offset += character.len_utf8();
         !quoted && is_separator(offset - character.len_utf8(), character)
     })
+}
+
+/// Of a list with `;` or line breaks between.
+pub(crate) fn split_items(text: &str) -> impl Iterator<Item = &str> {
+    let items = split_where(text, |_, character| matches!(character, ';' | '；' | '\n'));
+    items.map(str::trim).filter(|item| !item.is_empty())
 }
 
 pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {

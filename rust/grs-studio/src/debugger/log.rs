@@ -8,6 +8,7 @@ use grs_core::{Fate, Name, PlayId, Time, Trace};
 use grs_import::stored;
 use rustc_hash::FxHashMap;
 
+use super::Web;
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
 use crate::library::{Library, Shelf};
 
@@ -34,6 +35,7 @@ pub struct Log {
     pub(super) heard: FxHashMap<Name, u32>,
     pub(super) actors: Vec<LiveActor>,
     pub(super) facts: Option<(FactOwner, Vec<LiveStore>)>,
+    pub(super) web: Option<Web>,
 }
 
 pub(super) struct Record {
@@ -124,6 +126,7 @@ impl Log {
             Report::Heard(counts) => self.heard.extend(counts),
             Report::Actors(actors) => self.actors = actors,
             Report::Facts(owner, stores) => self.facts = Some((owner, stores)),
+            Report::Web(web) => self.web = Some(web),
         }
     }
 

@@ -7,6 +7,7 @@ use grs_core::{Ending, Engine, Event, Name, Trace};
 use grs_import::stored;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Web;
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
 
 /// Past either, the rest of a frame's queries are only counted, so that a crowd stays playable.
@@ -27,6 +28,7 @@ pub struct Recorder {
     databases: Vec<(String, Arc<Database>)>,
     actors: Option<Vec<LiveActor>>,
     facts: Option<(FactOwner, Vec<LiveStore>)>,
+    web: Option<Web>,
 }
 
 #[derive(Default)]
@@ -103,6 +105,13 @@ impl Recorder {
         if self.facts.as_ref().is_none_or(|sent| sent.0 != owner || sent.1 != stores) {
             self.send(&Report::Facts(owner, stores.clone()));
             self.facts = Some((owner, stores));
+        }
+    }
+
+    pub fn show_web(&mut self, web: Web) {
+        if self.web.as_ref() != Some(&web) {
+            self.send(&Report::Web(web.clone()));
+            self.web = Some(web);
         }
     }
 

@@ -3,6 +3,8 @@
 use grs_core::{Name, PlayId, Span, StoreId, Time, Trace, Value};
 use serde::{Deserialize, Serialize};
 
+use super::Web;
+
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
     /// Those that are loaded, by folder. The text of one that has not changed is left out.
@@ -20,6 +22,7 @@ pub(super) enum Report {
     Heard(Vec<(Name, u32)>),
     Actors(Vec<LiveActor>),
     Facts(FactOwner, Vec<LiveStore>),
+    Web(Web),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,8 @@ pub enum Request {
     Watch {
         is_watching: bool,
         facts_of: Option<FactOwner>,
+        /// The centre of the feelings that are shown, if they are.
+        feelings_of: Option<String>,
     },
     SetFact {
         store: StoreId,

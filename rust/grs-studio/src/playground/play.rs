@@ -4,6 +4,7 @@ use std::any::Any;
 
 use grs_core::{Event, Fate, Name, Refusal, StoreId, Time, Trace, limits};
 use grs_mind::Reaction;
+use grs_social::{Change, Changes};
 use rustc_hash::FxHashMap;
 
 use super::Playground;
@@ -13,6 +14,8 @@ use crate::wording::{self, clock, counted, seconds, sentence, with_code};
 
 /// Replies may go round for ever.
 const MOST_QUERIES: usize = 60;
+/// Of one deed, which the whole cast sees.
+const MOST_CHANGES: usize = 40;
 const MOST_PARAGRAPHS: usize = 600;
 /// How long a line lasts that only the game could end.
 const MANUAL_SECONDS: f64 = 2.0;
@@ -55,23 +58,26 @@ impl Audience for Listener {
                 self.heard.push(stamped(now, [Tone::Good.of(format!("{owner} forgets {name}."))]));
             }
             Event::News(_, news) => {
-                let reaction = (&*news as &dyn Any).downcast_ref::<Reaction>();
-                if let Some(Reaction { mood, delta, face, .. }) =
-                    reaction.filter(|it| it.delta != 0.0)
-                {
-                    let face = if face.is_empty() {
-                        String::new()
-                    } else {
-                        format!(", and the face is {face}")
-                    };
-                    let text =
-                        Tone::Good.of(format!("The mood moves by {delta:+} to {mood}{face}."));
-                    self.heard.push(Paragraph::from(text).indented());
-                }
+                let lines = described(&*news).into_iter().take(MOST_CHANGES);
+                self.heard
+                    .extend(lines.map(|line| Paragraph::from(Tone::Good.of(line)).indented()));
             }
             _ => {}
         }
     }
+}
+
+/// What a layer has changed.
+fn described(news: &dyn Any) -> Vec<String> {
+    if let Some(Reaction { mood, delta, face, .. }) =
+        news.downcast_ref::<Reaction>().filter(|it| it.delta != 0.0)
+    {
+        let face =
+            if face.is_empty() { String::new() } else { format!(", and the face is {face}") };
+        return vec![format!("The mood moves by {delta:+} to {mood}{face}.")];
+    }
+    let changes = news.downcast_ref::<Changes>().into_iter().flat_map(|changes| &changes.0);
+    changes.map(Change::to_string).collect()
 }
 
 fn stamped(at: Time, spans: impl IntoIterator<Item = Span>) -> Paragraph {

@@ -8,6 +8,8 @@ use super::exact::Exact;
 use crate::{Name, Time, Value};
 
 pub(super) type ByName<T> = BTreeMap<Exact<Name>, T>;
+/// A section for each layer. One of a layer that this release lacks is carried along.
+pub(super) type Layers = BTreeMap<String, serde_json::Value>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Save {
@@ -21,8 +23,8 @@ pub(super) struct Save {
     pub concepts: ByName<Exact<Time>>,
     /// By id.
     pub actors: ByName<Actor>,
-    /// What optional layers keep apart from any actor. It is carried along unread.
-    pub layers: serde_json::Map<String, serde_json::Value>,
+    /// What optional layers keep apart from any actor.
+    pub layers: Layers,
 }
 
 /// The fields of a PCG generator, as `rand_pcg` names them.
@@ -72,9 +74,8 @@ pub(super) struct Actor {
     /// The turns of cooldown that each rule has left.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub cooldowns: ByName<Exact<u32>>,
-    /// A section for each layer. One of a layer that this release lacks is carried along.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub layers: BTreeMap<String, serde_json::Value>,
+    pub layers: Layers,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -15,19 +15,22 @@ use crate::engine::follow_ups::{LastLoad, Planned};
 use crate::engine::history::{History, Round, Sections};
 use crate::engine::memory::Recollection;
 use crate::engine::timeline::TimerKey;
-use crate::layer::Section;
+use crate::layer::{LayerKind, SectionReader, unread};
 use crate::{Name, Time};
 
 impl Engine {
     /// Interrupts every response. Actors that are not remembered keep their own state.
     pub fn load_state(&mut self, state: Json) -> Result<(), SaveError> {
         let (save, random) = parse(state)?;
-        let sections = save.actors.iter().map(|(id, actor)| self.read_sections(&id.0, actor));
+        let of_world = self.read_sections("layers", &save.layers, |it| it.read_world_section)?;
+        let sections = save.actors.iter().map(|(id, actor)| {
+            let place = format!("actors.{}.layers", id.0);
+            self.read_sections(&place, &actor.layers, |it| it.read_actor_section)
+        });
         let sections = sections.collect::<Result<Vec<_>, _>>()?;
         self.stop_all();
         self.random = random;
         self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
-        self.layer_sections = save.layers;
 
         let follow_ups = save.actors.values().flat_map(|actor| &actor.follow_ups);
         let mut orders: Vec<u64> = follow_ups.map(|it| it.order.0).collect();
@@ -36,7 +39,7 @@ impl Engine {
             orders.into_iter().map(|order| (order, self.timeline.next_serial())).collect();
         let reader = Reader { now: self.timeline.now(), serials };
         self.last_load = Some(LastLoad { at: reader.now, serial: self.timeline.next_serial() });
-        self.history = reader.history(save.history);
+        self.history = History { sections: of_world, ..reader.history(save.history) };
         self.concepts_started = reader.moments(save.concepts);
         self.replace_facts(self.world, reader.facts(save.world));
         let actors = save.actors.into_iter().zip(sections);
@@ -47,17 +50,19 @@ impl Engine {
         Ok(())
     }
 
-    fn read_sections(&self, id: &Name, actor: &format::Actor) -> Result<Sections, SaveError> {
+    fn read_sections(
+        &self,
+        place: &str,
+        layers: &format::Layers,
+        reader: fn(&LayerKind) -> SectionReader,
+    ) -> Result<Sections, SaveError> {
         let read = |(layer, json): (&String, &Json)| {
-            let section = match self.layers.iter().find(|slot| slot.kind.name == layer) {
-                Some(slot) => (slot.kind.read_section)(json),
-                None => Ok(json.duplicate()),
-            };
-            let place = || format!("actors.{id}.layers.{layer}");
-            let section = section.map_err(|cause| SaveError::Damaged { place: place(), cause })?;
-            Ok((layer.clone().into(), section))
+            let slot = self.layers.iter().find(|slot| slot.kind.name == layer);
+            let section = slot.map_or_else(|| unread(json), |slot| reader(slot.kind)(json));
+            let damaged = |cause| SaveError::Damaged { place: format!("{place}.{layer}"), cause };
+            Ok((layer.clone().into(), section.map_err(damaged)?))
         };
-        actor.layers.iter().map(read).collect()
+        layers.iter().map(read).collect()
     }
 }
 

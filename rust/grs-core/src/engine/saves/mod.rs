@@ -5,7 +5,7 @@ mod format;
 mod load;
 mod save;
 
-pub use exact::Exact;
+pub use exact::{AsText, Exact};
 
 /// Raised whenever an older release could not read what this one writes.
 pub const SAVE_VERSION: u32 = 1;

@@ -11,7 +11,7 @@ use crate::database::Target;
 use crate::engine::Engine;
 use crate::engine::facts::Entries;
 use crate::engine::follow_ups::Planned;
-use crate::engine::history::History;
+use crate::engine::history::{History, Sections};
 use crate::engine::memory::Recollection;
 use crate::{Name, Time};
 
@@ -39,11 +39,15 @@ impl Engine {
                 .iter()
                 .map(|(id, it)| Ok((Exact(id.clone()), writer.actor(it)?)))
                 .collect::<serde_json::Result<_>>()?,
-            layers: self.layer_sections.clone(),
+            layers: layers(&self.history.sections)?,
         })?;
         save[VERSION_KEY] = SAVE_VERSION.into();
         Ok(save)
     }
+}
+
+fn layers(sections: &Sections) -> serde_json::Result<format::Layers> {
+    sections.iter().map(|(layer, it)| Ok((layer.to_string(), it.to_json()?))).collect()
 }
 
 struct Writer {
@@ -95,13 +99,12 @@ impl Writer {
 
     fn actor(&self, recollection: &Recollection) -> serde_json::Result<format::Actor> {
         let History { countdowns, sections, .. } = &recollection.history;
-        let sections = sections.iter().map(|(layer, it)| Ok((layer.to_string(), it.to_json()?)));
         Ok(format::Actor {
             cooldowns: countdowns
                 .iter()
                 .map(|(rule, it)| (Exact(rule.clone()), Exact(it.turns)))
                 .collect(),
-            layers: sections.collect::<serde_json::Result<_>>()?,
+            layers: layers(sections)?,
             facts: self.facts(&recollection.facts),
             history: self.history(&recollection.history),
             idles_in: recollection.idles_at.and_then(|due| self.remaining(due)),

@@ -120,7 +120,9 @@ impl GrsMind {
             Ok(actor) => {
                 grs_mind::react(&RUNTIME, &GodotHost, actor, &typed.stimulus(&kind, &values, &tags))
             }
-            Err(why) => Arc::new(RUNTIME.with(|engine| Reaction::failed(engine, ActorId(0), why))),
+            Err(why) => {
+                Arc::new(RUNTIME.with(|engine| Reaction::failed(engine, ActorId::NOBODY, why)))
+            }
         })
     }
 

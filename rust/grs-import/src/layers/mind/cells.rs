@@ -5,7 +5,7 @@ use grs_mind::names::{ACROSTIC, ANSWER, BUILT_IN_TAGS};
 use grs_mind::{Limits, MOODS, normalize};
 
 use crate::diagnostic::{Code, Fault, Shown};
-use crate::syntax::{self, Parser, Spaces, split_list, unquoted};
+use crate::syntax::{self, Parser, Spaces, pair, split_list, unquoted};
 
 pub(super) const PART: &str = "part";
 const WHOLE: [&str; 2] = ["word", "whole"];
@@ -79,17 +79,11 @@ pub(super) fn mood(parser: &mut Parser, text: &str) -> Result<f64, Fault> {
 
 pub(super) fn likes(parser: &mut Parser, text: &str) -> Result<Vec<(Name, f64)>, Fault> {
     let in_range = |like: f64| (like.abs() <= 1000.0).then_some(like);
-    let likes = parser.each(split_list(text), |parser, item| {
-        let (tag, like) = pair(item, "write `cat:10 rude:-20`, with spaces only between tags")?;
-        Ok((tag, parser.number_as(like, "a number from -1000 to 1000", in_range)?))
-    });
-    let mut earlier = rustc_hash::FxHashSet::default();
-    match likes.iter().find(|(tag, _)| !earlier.insert(tag)) {
-        Some((tag, _)) => {
-            Err(Fault::new(Code::BadList, format!("{} is listed twice", Shown(tag.as_str()))))
-        }
-        None => Ok(likes),
-    }
+    parser.amounts(
+        text,
+        "write `cat:10 rude:-20`, with spaces only between tags",
+        |parser, like| parser.number_as(like, "a number from -1000 to 1000", in_range),
+    )
 }
 
 /// Each with the mood that it starts at, or else all alone, in equal bands.
@@ -116,14 +110,4 @@ pub(super) fn faces(parser: &mut Parser, text: &str) -> Result<Vec<(Name, f64)>,
         }
         _ => Ok(faces),
     }
-}
-
-fn pair<'a>(item: &'a str, help: &str) -> Result<(Name, &'a str), Fault> {
-    let parts = item
-        .split_once([':', '='])
-        .filter(|(_, rest)| !rest.is_empty() && !rest.ends_with([',', ';']));
-    let (name, number) = parts.ok_or_else(|| {
-        Fault::new(Code::BadList, format!("{} is not a name with a number", Shown(item))).help(help)
-    })?;
-    Ok((syntax::name(name, Spaces::Refused)?, number))
 }

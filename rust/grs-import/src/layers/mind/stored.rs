@@ -1,6 +1,5 @@
 //! Its definitions in a database's text.
 
-use grs_core::Name;
 use grs_core::database::Listed;
 use grs_core::database::mind::{MindSheets, Question, Tag, Temperament, Word};
 
@@ -39,12 +38,9 @@ pub(crate) fn write(sheets: &MindSheets, out: &mut Writer) {
 }
 
 pub(crate) fn write_temperament(temperament: &Temperament, out: &mut Writer) {
-    let pairs = |pairs: &[(Name, f64)]| {
-        pairs.iter().map(|(name, number)| format!("{name}:{number}")).collect::<Vec<_>>().join(" ")
-    };
     out.optional(Column::Mood, temperament.mood);
-    out.cell(Column::Likes, pairs(&temperament.likes));
-    out.cell(Column::Faces, pairs(&temperament.faces));
+    out.cell(Column::Likes, syntax::amounts_text(&temperament.likes));
+    out.cell(Column::Faces, syntax::amounts_text(&temperament.faces));
 }
 
 /// Returns whether the line is one of this layer's.

@@ -1,37 +1,46 @@
 //! What an optional layer is: sheets, facts, verbs and a section of the save.
 //!
 //! A [`Layer`] is made from the loaded databases and never changes. What does change, it keeps in
-//! each actor's [`Section`], which goes from scene to scene and into saves with the actor's facts.
-//! An actor that has joined no layer pays for none.
+//! [`Section`]s: one for each actor, which goes from scene to scene and into saves with the actor's
+//! facts, and one for the world. An actor that has joined no layer pays for none.
+
+mod helpers;
 
 use std::any::Any;
 use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use helpers::{after, excerpt, tidy, under, with_nearest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::database::{Database, FactKind};
-pub use crate::engine::{Exact, Turn};
-use crate::{ActorId, Engine, Name, Query, Refusal, Response, Value};
+pub use crate::engine::{AsText, Exact, Turn};
+pub use crate::runtime::Scene;
+use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Value};
 
 /// What is known of a layer before any sheet is read.
 pub struct LayerKind {
     /// Its key in a save.
     pub name: &'static str,
-    /// What an actor needs so as to use it, for messages.
+    /// Its class in Godot, for messages.
     pub node: &'static str,
+    /// What an actor that has not joined it has none of.
+    pub requirement: &'static str,
     pub verbs: &'static [VerbKind],
     pub facts: &'static [FactFamily],
     /// Whether a database has any of its sheets.
     pub has_sheets: fn(&Database) -> bool,
     /// Later databases replace what earlier ones say.
     pub link: fn(&[&Database]) -> Arc<dyn Layer>,
-    /// Usually [`read_section`].
-    pub read_section: fn(&Json) -> Result<Box<dyn Section>, String>,
+    /// [`read_section`], or [`unread`] if it has none.
+    pub read_actor_section: SectionReader,
+    pub read_world_section: SectionReader,
 }
+
+pub type SectionReader = fn(&Json) -> Result<Box<dyn Section>, String>;
 
 pub struct VerbKind {
     pub name: &'static str,
@@ -43,6 +52,15 @@ pub enum Parameter {
     Number,
     /// The name of this kind of thing.
     Named(&'static str),
+    /// The same, if it may be left out. These come last.
+    Optional(&'static str),
+}
+
+impl VerbKind {
+    pub fn takes(&self, count: usize) -> bool {
+        let needed = self.parameters.iter().filter(|it| !matches!(it, Parameter::Optional(_)));
+        (needed.count()..=self.parameters.len()).contains(&count)
+    }
 }
 
 /// One fact, or with a name that ends in a dot, all that start so.
@@ -69,20 +87,40 @@ impl LayerKind {
     }
 }
 
-/// Each method is called only for an actor that has joined the layer.
+/// The first three methods are called only for an actor that has joined the layer.
 pub trait Layer: Any + Send + Sync {
     /// Asked as a query needs the fact, after the query's own facts and before any stored one.
-    fn fact(&self, engine: &Engine, actor: ActorId, fact: &Name) -> Option<Cow<'_, Value>>;
+    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>>;
 
     /// Runs one of its verbs for the query that has been answered. It may return a query for the
     /// same actor, which is asked before the next effect.
-    fn perform(&self, engine: &mut Engine, call: &Call, cause: &Query) -> Option<Query>;
+    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query>;
 
     /// The actor's section or the sheets have been replaced.
-    fn refresh(&self, engine: &mut Engine, actor: ActorId);
+    fn refresh(&self, _engine: &mut Engine, _actor: ActorId) {}
+
+    /// The actor's alarm has gone off. It may return a query for the actor.
+    fn ring(&self, _engine: &mut Engine, _actor: ActorId) -> Option<Query> {
+        None
+    }
+
+    /// Any actor has entered the scene, or been set up anew.
+    fn notice(&self, _engine: &mut Engine, _actor: ActorId) {}
+
+    /// The world's section or the sheets have been replaced. It comes before [`Self::refresh`].
+    fn refresh_world(self: Arc<Self>, _engine: &mut Engine) {}
 }
 
-/// What a layer remembers of one actor. Numbers in it must be [`Exact`].
+/// Who wants a fact.
+#[derive(Clone, Copy)]
+pub struct Asker<'a> {
+    pub engine: &'a Engine,
+    pub actor: ActorId,
+    /// `None` between queries.
+    pub query: Option<&'a Query>,
+}
+
+/// What a layer remembers of one actor, or of the world. Numbers in it must be [`Exact`].
 pub trait Section: Any + Send {
     fn duplicate(&self) -> Box<dyn Section>;
 
@@ -114,6 +152,11 @@ pub fn read_section<T: Section + DeserializeOwned>(
     }
 }
 
+/// Carries a section along as it is.
+pub fn unread(json: &Json) -> Result<Box<dyn Section>, String> {
+    Ok(json.duplicate())
+}
+
 /// What a layer tells the host, in its place among the other events.
 pub trait News: Any + Debug + Send + Sync {}
 
@@ -125,7 +168,15 @@ pub struct Call {
     pub rule: Name,
     pub verb: Name,
     pub arguments: Vec<Value>,
+    /// The fact that each argument came from, if any did.
+    pub origins: Vec<Option<Name>>,
     pub is_the_games: bool,
+}
+
+impl Call {
+    pub fn problem(&self, why: &str) -> Problem {
+        Problem::OfLayer(format!("in the rule `{}`, {why}", self.rule))
+    }
 }
 
 /// What sets a layer's query apart from a game's.
@@ -148,6 +199,16 @@ pub trait OccasionFacts: Debug + Send + Sync {
 
     /// For the tools.
     fn all(&self) -> Vec<(Name, Value)>;
+}
+
+impl OccasionFacts for Vec<(Name, Value)> {
+    fn get(&self, fact: &Name) -> Option<Cow<'_, Value>> {
+        self.iter().rfind(|(name, _)| name == fact).map(|(_, value)| Cow::Borrowed(value))
+    }
+
+    fn all(&self) -> Vec<(Name, Value)> {
+        self.clone()
+    }
 }
 
 /// How a query gets the floor.

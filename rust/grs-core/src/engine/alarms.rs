@@ -1,0 +1,30 @@
+//! A timer for each actor and layer. It is not saved, and ends as the actor leaves play.
+
+use super::timeline::Timer;
+use super::{Due, Engine};
+use crate::layer::LayerKind;
+use crate::{ActorId, Time};
+
+impl Engine {
+    /// Replaces the last one. `None` only cancels that.
+    pub fn set_alarm(&mut self, id: ActorId, kind: &LayerKind, wait: Option<Time>) {
+        let (Some(place), Some(actor)) = (self.place_of(kind), self.actors.get_mut(&id)) else {
+            return;
+        };
+        self.timeline.cancel(actor.alarms.remove(&place));
+        if let Some(wait) = wait.filter(|_| actor.is_in_play()) {
+            let due = self.timeline.now() + wait;
+            actor.alarms.insert(place, self.timeline.schedule(due, Timer::Alarm(id, place)));
+        }
+    }
+
+    pub fn time_to_alarm(&self, id: ActorId, kind: &LayerKind) -> Option<Time> {
+        Some(self.actors.get(&id)?.alarms.get(&self.place_of(kind)?)?.due - self.now())
+    }
+
+    pub(super) fn ring_alarm(&mut self, id: ActorId, place: usize) -> Due {
+        self.actors.get_mut(&id).into_iter().for_each(|actor| _ = actor.alarms.remove(&place));
+        let query = self.layers[place].layer.clone().ring(self, id);
+        query.map_or(Due::Nothing, |query| Due::Ask(id, query))
+    }
+}

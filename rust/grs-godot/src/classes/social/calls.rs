@@ -1,0 +1,47 @@
+//! The way of each method into the layer. An error is reported, and gives `None`.
+
+use godot::prelude::*;
+use grs_core::Engine;
+use grs_core::layer::Scene;
+use grs_social::{View, Who};
+
+use super::arguments::who;
+use crate::convert;
+use crate::host::GodotHost;
+use crate::runtime::{self, RUNTIME};
+
+pub(super) fn checked<T>(method: &str, result: Result<T, String>) -> Option<T> {
+    convert::or_report(result.map_err(|why| format!("in {method}(), {why}")))
+}
+
+fn parties<const N: usize>(method: &str, given: [Variant; N]) -> Option<[Who; N]> {
+    checked(method, given.iter().map(who).collect::<Result<Vec<_>, _>>())?.try_into().ok()
+}
+
+pub(super) fn look<const N: usize, T>(
+    method: &str,
+    given: [Variant; N],
+    look: impl FnOnce(&mut View, [Who; N]) -> Result<T, String>,
+) -> Option<T> {
+    let parties = parties(method, given)?;
+    checked(method, RUNTIME.with(|engine| View::with(engine, |view| look(view, parties))))
+}
+
+pub(super) fn change<const N: usize, T>(
+    method: &str,
+    given: [Variant; N],
+    change: impl FnOnce(&mut Engine, [Who; N]) -> Result<T, String>,
+) -> Option<T> {
+    let parties = parties(method, given)?;
+    checked(method, runtime::update(|engine| change(engine, parties))?)
+}
+
+/// For what has actors speak.
+pub(super) fn direct<const N: usize, T>(
+    method: &str,
+    given: [Variant; N],
+    direct: impl FnOnce(&Scene, [Who; N]) -> Result<T, String>,
+) -> Option<T> {
+    let parties = runtime::is_main_thread(method).then(|| parties(method, given))??;
+    checked(method, RUNTIME.direct(&GodotHost, |scene| direct(scene, parties))?)
+}

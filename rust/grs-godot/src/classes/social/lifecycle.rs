@@ -1,0 +1,137 @@
+//! Keeps the layer's settings in step with the nodes, and turns its news into signals.
+
+use std::any::Any;
+use std::sync::{Mutex, PoisonError};
+
+use godot::prelude::*;
+use grs_core::layer::News;
+use grs_core::{ActorId, Name, Time, limits};
+use grs_social::{Change, Changes, Settings, View, Who};
+
+use super::GrsSocial;
+use super::arguments::or_empty;
+use crate::classes::GrsActor;
+use crate::runtime::{RUNTIME, object};
+use crate::signals::Signal;
+use crate::{names, signals};
+
+const SIGNALS: [Signal; 3] = [Signal::DeedJudged, Signal::AffinityChanged, Signal::GossipShared];
+
+/// Those in the tree, the latest to enter last. As scenes change, there may be two.
+static NODES: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+
+fn nodes<T>(work: impl FnOnce(&mut Vec<u64>) -> T) -> T {
+    work(&mut NODES.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+fn latest() -> Option<Gd<GrsSocial>> {
+    object(nodes(|nodes| nodes.last().copied())?)
+}
+
+impl GrsSocial {
+    fn id(&self) -> u64 {
+        self.base().instance_id().to_i64().cast_unsigned()
+    }
+
+    pub(super) fn enter(&self) {
+        nodes(|nodes| nodes.push(self.id()));
+        self.apply();
+    }
+
+    /// The last one's settings stay, so that a change of scene changes no feeling.
+    pub(super) fn exit(&self) {
+        nodes(|nodes| nodes.retain(|&id| id != self.id()));
+        signals::forget(self.id(), &SIGNALS);
+        latest().into_iter().for_each(|other| other.bind().apply());
+    }
+
+    pub(super) fn apply(&self) {
+        if nodes(|nodes| nodes.last() == Some(&self.id())) {
+            RUNTIME.with(|engine| grs_social::configure(engine, self.settings()));
+        }
+    }
+
+    fn settings(&self) -> Settings {
+        let within =
+            |setting: f64, most| if setting.is_nan() { 0.0 } else { setting.clamp(0.0, most) };
+        let time =
+            |seconds| Time::from_seconds(within(seconds, limits::SECONDS)).unwrap_or_default();
+        Settings {
+            least_remembered: within(self.least_remembered, f64::MAX),
+            repeat_factor: within(self.repeat_factor, 1.0),
+            grudge: within(self.grudge, f64::MAX),
+            deed_lifetime: time(self.deed_lifetime),
+            half_life: time(self.emotion_half_life),
+            most_deeds: self.deeds_remembered.clamp(1, 4096) as usize,
+            most_feelings: self.feelings_remembered.clamp(8, 1 << 20) as usize,
+            think_concept: names::of_string(&self.think_concept),
+            slowest_thought: time(self.slowest_thought),
+            fastest_thought: time(self.fastest_thought),
+        }
+    }
+
+    pub fn can_see(watcher: ActorId, seen: ActorId) -> bool {
+        let hook = latest().map(|node| node.bind().line_of_sight.clone());
+        let Some(hook) = hook.filter(Callable::is_valid) else { return true };
+        let (Some(watcher), Some(seen)) =
+            (object::<GrsActor>(watcher.0), object::<GrsActor>(seen.0))
+        else {
+            return false;
+        };
+        let answer = hook.call(&[watcher.to_variant(), seen.to_variant()]);
+        answer.try_to().unwrap_or_else(|_| {
+            let problem = "line_of_sight must take two GrsActors, the watcher and the one seen, and \
+                           return a bool. Until it does, nothing hides a deed.";
+            RUNTIME.with(|engine| engine.report(grs_core::Problem::OfLayer(problem.into())));
+            true
+        })
+    }
+
+    /// Each node is looked up afresh, since the last handler may have freed it.
+    pub fn announce(news: &dyn News) -> Option<()> {
+        let Changes(changes) = (news as &dyn Any).downcast_ref()?;
+        for node in nodes(|nodes| nodes.clone()) {
+            let is_heard = |signal: Signal| signal.heard_on(node).is_some();
+            let heard = Vec::from_iter(SIGNALS.into_iter().filter(|&signal| is_heard(signal)));
+            for change in changes.iter().filter(|&change| heard.contains(&signal_of(change))) {
+                signal_of(change)
+                    .heard_on(node)
+                    .into_iter()
+                    .for_each(|it| it.emit(&arguments(change)));
+            }
+        }
+        Some(())
+    }
+}
+
+fn signal_of(change: &Change) -> Signal {
+    match change {
+        Change::Judged { .. } => Signal::DeedJudged,
+        Change::Affinity { .. } => Signal::AffinityChanged,
+        Change::Gossip { .. } => Signal::GossipShared,
+    }
+}
+
+fn arguments(change: &Change) -> Vec<Variant> {
+    let text = |name: &Name| name.as_str().to_variant();
+    let optional = |name: &Option<Name>| or_empty(name.as_ref()).to_variant();
+    match change {
+        Change::Judged { judge, deed, judgement, teller } => vec![
+            text(judge),
+            text(&deed.kind),
+            text(&deed.doer),
+            optional(&deed.target),
+            judgement.to_variant(),
+            optional(teller),
+        ],
+        Change::Affinity { judge, subject, value } => {
+            // An earlier handler may have changed it again, and been heard of first.
+            let pair = [judge, subject].map(|name| Who::Named(name.clone()));
+            let now = RUNTIME.with(|it| View::with(it, |view| view.affinity(&pair[0], &pair[1])));
+            vec![text(judge), text(subject), now.unwrap_or(*value).to_variant()]
+        }
+        Change::Gossip { teller, listener, count } => {
+            vec![text(teller), text(listener), (*count as i64).to_variant()]
+        }
+    }
+}

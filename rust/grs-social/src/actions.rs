@@ -1,0 +1,276 @@
+//! What a game or a verb makes happen. Each checks its names, changes everyone, and only then lets
+//! the game and the rules hear of it. An error means that nothing has changed.
+
+use grs_core::database::social::Reach;
+use grs_core::layer::Scene;
+use grs_core::{Engine, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::queries::{self, Party, Prompting};
+use crate::settings::Workspace;
+use crate::society::{Emotion, Id, Moment, Society};
+use crate::witnesses::{self, Bystander, Witness};
+use crate::{SOCIAL, Who, names, thinking};
+
+/// Of deeds and meetings that one sets off, through rules and handlers. Each can set off many more.
+const LONGEST_CHAIN: u32 = 1000;
+
+#[derive(Default)]
+pub(crate) struct Chain {
+    depth: u32,
+    length: u32,
+}
+
+pub struct DeedReport {
+    pub kind: Name,
+    pub doer: Who,
+    pub target: Option<Who>,
+    /// Those who see it. With `None`, that goes by where the actors stand.
+    pub witnesses: Option<Vec<Who>>,
+}
+
+fn in_chain<T>(scene: &Scene, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    let step = |change: fn(&mut Chain)| {
+        scene.with(|engine| {
+            let chain = &mut Workspace::of(engine)?.chain;
+            change(chain);
+            Some(chain.length)
+        })
+    };
+    let length = step(|chain| {
+        chain.length = if chain.depth == 0 { 0 } else { chain.length.saturating_add(1) };
+        chain.depth += 1;
+    });
+    let result = match length > Some(LONGEST_CHAIN) {
+        true => Err(format!(
+            "one deed or meeting has set off {LONGEST_CHAIN} more, so the rest are dropped. Does a \
+             rule or a handler answer a deed with the same deed?"
+        )),
+        false => work(),
+    };
+    step(|chain| chain.depth -= 1);
+    result
+}
+
+fn act<T>(
+    engine: &mut Engine,
+    work: impl FnOnce(&mut Society, &mut Engine, &mut Moment) -> Result<T, String>,
+) -> Result<T, String> {
+    Society::of(engine).ok_or(crate::view::NO_SHEETS)?;
+    let mut moment = Moment::of(engine);
+    let result = Society::change(engine, |society, engine| work(society, engine, &mut moment));
+    moment.announce(engine);
+    result
+}
+
+impl Society {
+    fn party(&mut self, engine: &Engine, who: &Who) -> Result<Party, String> {
+        let id = self.expect(engine, who)?;
+        Ok(Party { id, actor: self.actor_for(engine, who, id) })
+    }
+
+    fn is_out(&self, engine: &Engine, party: Party) -> bool {
+        party.actor.is_some_and(|it| engine.is_disabled(it)) || self.is_disabled(engine, party.id)
+    }
+
+    fn parties(&mut self, engine: &Engine, report: &DeedReport) -> Result<Cast, String> {
+        let doer = self.party(engine, &report.doer)?;
+        let target = report.target.as_ref().map(|it| self.party(engine, it)).transpose()?;
+        let mut named = Vec::new();
+        for who in report.witnesses.iter().flatten() {
+            let actor = if let Who::Actor(actor) = who { Some(*actor) } else { None };
+            named.push(Witness { id: self.expect(engine, who)?, actor, by: Reach::Sight });
+        }
+        named.retain(|it| !it.actor.is_some_and(|actor| engine.is_disabled(actor)));
+        Ok(Cast { doer, target, named })
+    }
+
+    fn spread(
+        &mut self,
+        engine: &mut Engine,
+        (report, bystanders): (&DeedReport, Vec<Bystander>),
+        moment: &mut Moment,
+    ) -> Result<(usize, Vec<Prompting>), String> {
+        let (kind, _) = self.expect_kind(&report.kind)?;
+        let Cast { doer, target, named } = self.parties(engine, report)?;
+        let deed = self.new_deed(kind, doer.id, target.map(|it| it.id), moment);
+        let witnesses = self.witnesses(engine, &deed, named, bystanders);
+        let mut judges: Vec<Id> = witnesses.iter().map(|witness| witness.id).collect();
+        // An heir starts from what its ancestor felt before, and so does not count the deed twice.
+        judges.sort_by_key(|&id| std::cmp::Reverse(self[id].ancestors.len()));
+        let judge = |id| Some((id, self.witness(id, deed, moment)?));
+        let judgements: FxHashMap<_, _> = judges.into_iter().filter_map(judge).collect();
+
+        let (mut asked, mut promptings) = (FxHashSet::default(), Vec::new());
+        for Witness { id, actor, by } in witnesses {
+            let Some(&judgement) = judgements.get(&id) else { continue };
+            let actor = actor.or(target.filter(|_| by == Reach::Victim).and_then(|it| it.actor));
+            let actors = actor.map_or_else(|| self.actors_of(engine, id), |it| [it].into());
+            for actor in actors.into_iter().filter(|&actor| asked.insert(actor)) {
+                let is_attacked = Some(id) == deed.target && judgement.value < 0.0;
+                thinking::hasten(self, engine, actor, is_attacked);
+                let query =
+                    self.query(engine, &names::WITNESSED, doer, Some((judgement, Some(by))));
+                promptings.extend(query.map(|query| Prompting { actor, queries: vec![query] }));
+            }
+        }
+        Ok((judgements.len(), promptings))
+    }
+}
+
+struct Cast {
+    doer: Party,
+    target: Option<Party>,
+    named: Vec<Witness>,
+}
+
+/// Returns how many have judged it.
+pub fn report_deed(scene: &Scene, report: &DeedReport) -> Result<usize, String> {
+    in_chain(scene, || {
+        let (kind, sites) = scene.with(|engine| {
+            act(engine, |society, engine, _| {
+                let kind = society.expect_kind(&report.kind)?.1.clone();
+                let Cast { doer, target, .. } = society.parties(engine, report)?;
+                let target = target.filter(|_| kind.is_secret != Some(true));
+                let sites = [doer].into_iter().chain(target).filter_map(|party| party.actor);
+                Ok((kind, Vec::from_iter(sites)))
+            })
+        })?;
+        // The game's test of sight may change anything, so the names are looked up again.
+        let bystanders = witnesses::bystanders(scene, &kind, &sites, report.witnesses.is_none());
+        let (count, promptings) = scene.with(|engine| {
+            act(engine, |society, engine, moment| {
+                society.spread(engine, (report, bystanders), moment)
+            })
+        })?;
+        scene.deliver();
+        promptings.iter().for_each(|prompting| _ = queries::send(scene, prompting));
+        Ok(count)
+    })
+}
+
+/// Returns how many deeds were news to one or the other.
+pub fn meet(scene: &Scene, one: &Who, other: &Who) -> Result<usize, String> {
+    converse(scene, [one, other], true)
+}
+
+/// Unless it `is_meeting`, the two only gossip.
+pub(crate) fn converse(scene: &Scene, pair: [&Who; 2], is_meeting: bool) -> Result<usize, String> {
+    let talk = |society: &mut Society, engine: &mut Engine, moment: &mut Moment| {
+        let pair = [society.party(engine, pair[0])?, society.party(engine, pair[1])?];
+        if pair.iter().any(|&it| society.is_out(engine, it)) || pair[0].id == pair[1].id {
+            return Ok(Default::default());
+        }
+        let sides = [(pair[0], pair[1]), (pair[1], pair[0])];
+        let takes_part = pair.map(|party| society[party.id].takes_part());
+        let exchanges = match takes_part {
+            [true, true] => society.gossip(pair.map(|party| party.id), moment),
+            _ => Default::default(),
+        };
+        let count = exchanges.iter().map(|exchange| exchange.heard.len()).sum();
+        let (mut tellings, mut hearings, mut greetings) = (Vec::new(), Vec::new(), Vec::new());
+        for (side, ((own, other), exchange)) in sides.into_iter().zip(exchanges).enumerate() {
+            if is_meeting && takes_part[side] {
+                society.face(own.id, other.id, moment);
+            }
+            let Some(actor) = own.actor.filter(|&it| engine.is_member(it, &SOCIAL)) else {
+                continue;
+            };
+            thinking::hasten(society, engine, actor, false);
+            let about = |concept, deeds| society.queries_about(engine, concept, other, deeds);
+            tellings.push(Prompting { actor, queries: about(&names::TOLD, exchange.told) });
+            hearings.push(Prompting { actor, queries: about(&names::HEARD, exchange.heard) });
+            let greeting = is_meeting.then(|| society.query(engine, &names::MEET, other, None));
+            greetings.push(Prompting { actor, queries: greeting.flatten().into_iter().collect() });
+        }
+        Ok((count, [tellings, hearings, greetings]))
+    };
+    in_chain(scene, || {
+        let (count, promptings): (usize, [Vec<Prompting>; 3]) = scene.with(|it| act(it, talk))?;
+        scene.deliver();
+        let mut have_answered = Vec::new();
+        for prompting in promptings.iter().flatten().filter(|it| !it.queries.is_empty()) {
+            if !have_answered.contains(&prompting.actor) && queries::send(scene, prompting) {
+                have_answered.push(prompting.actor);
+            }
+        }
+        Ok(count)
+    })
+}
+
+/// Returns how many deeds were news to the faction.
+pub fn broadcast(engine: &mut Engine, crier: &Who, faction: &Who) -> Result<usize, String> {
+    act(engine, |society, engine, moment| {
+        let (crier, faction) = (society.party(engine, crier)?, society.expect(engine, faction)?);
+        let is_out = society.is_out(engine, crier);
+        Ok(if is_out { 0 } else { society.broadcast(crier.id, faction, moment) })
+    })
+}
+
+fn number(number: f64) -> Result<f64, String> {
+    if number.is_nan() { Err("a feeling cannot be NaN.".into()) } else { Ok(number) }
+}
+
+pub fn set_affinity(
+    engine: &mut Engine,
+    judge: &Who,
+    subject: &Who,
+    value: f64,
+) -> Result<(), String> {
+    act(engine, |society, engine, moment| {
+        let (judge, subject) = (society.expect(engine, judge)?, society.expect(engine, subject)?);
+        society.set_affinity(judge, subject, number(value)?, moment);
+        Ok(())
+    })
+}
+
+pub fn move_affinity(
+    engine: &mut Engine,
+    judge: &Who,
+    subject: &Who,
+    step: f64,
+) -> Result<(), String> {
+    act(engine, |society, engine, moment| {
+        let (judge, subject) = (society.expect(engine, judge)?, society.expect(engine, subject)?);
+        society.move_affinity(judge, subject, number(step)?, moment);
+        Ok(())
+    })
+}
+
+/// Moves each part by its step.
+pub fn feel(engine: &mut Engine, who: &Who, steps: Emotion) -> Result<(), String> {
+    steps.iter().try_for_each(|&step| number(step).map(drop))?;
+    act(engine, |society, engine, moment| {
+        let id = society.expect(engine, who)?;
+        society.feel(id, steps, moment);
+        let actors = society.actors_of(engine, id);
+        actors.into_iter().for_each(|actor| thinking::hasten(society, engine, actor, false));
+        Ok(())
+    })
+}
+
+/// Returns whether it is a new parent.
+pub fn join(engine: &mut Engine, who: &Who, faction: &Who) -> Result<bool, String> {
+    change_parent(engine, [who, faction], Society::join)
+}
+
+/// Returns whether it was a parent.
+pub fn leave(engine: &mut Engine, who: &Who, faction: &Who) -> Result<bool, String> {
+    change_parent(engine, [who, faction], Society::leave)
+}
+
+fn change_parent(
+    engine: &mut Engine,
+    [who, faction]: [&Who; 2],
+    change: fn(&mut Society, Id, Id) -> Result<bool, String>,
+) -> Result<bool, String> {
+    act(engine, |society, engine, _| {
+        let (id, faction) = (society.expect(engine, who)?, society.expect(engine, faction)?);
+        let has_changed = change(society, id, faction)?;
+        society
+            .actors_of(engine, id)
+            .into_iter()
+            .for_each(|actor| crate::layer::take_in(society, engine, actor));
+        Ok(has_changed)
+    })
+}

@@ -1,0 +1,129 @@
+//! Which character each actor is.
+
+use grs_core::layer::{Asker, with_nearest};
+use grs_core::{ActorId, Engine, Name, supplied};
+use smallvec::SmallVec;
+
+use crate::SOCIAL;
+use crate::queries::Parties;
+use crate::society::{Id, Society};
+
+/// A character or a faction, as a game points to it.
+#[derive(Clone, Debug)]
+pub enum Who {
+    Actor(ActorId),
+    Named(Name),
+}
+
+impl From<&str> for Who {
+    fn from(name: &str) -> Self {
+        Self::Named(name.into())
+    }
+}
+
+impl From<ActorId> for Who {
+    fn from(actor: ActorId) -> Self {
+        Self::Actor(actor)
+    }
+}
+
+impl Who {
+    /// Whom a fact of a query means by its value. Namesakes share a name, so that is the last resort.
+    pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Self {
+        let is_called_so = |&actor: &ActorId| asker.engine.actor_name(actor) == Some(&value);
+        let sender = asker.query.and_then(|query| query.sender_id());
+        let speaker = (*fact == *supplied::WHO).then_some(asker.actor);
+        let actor = speaker.or(sender.filter(|_| *fact == *supplied::FROM)).filter(is_called_so);
+        let party = || Parties::of(asker.query?)?.character(fact, &value);
+        actor.map_or_else(|| Self::Named(party().unwrap_or_else(|| value.clone())), Self::Actor)
+    }
+}
+
+impl Society {
+    /// An actor goes by its name, unless its id has a row or it is one of a crowd.
+    fn name_of<'a>(&self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
+        let (id, name) = (engine.identity(actor)?, engine.actor_name(actor)?);
+        let row = |name| self.find(name).map(|it| &self[it].row);
+        let is_individual = id != name
+            && (row(id).is_some_and(|it| it.exists) || row(name).is_some_and(|it| it.is_crowd));
+        Some(if is_individual { id } else { name })
+    }
+
+    pub(crate) fn find_actor(&self, engine: &Engine, actor: ActorId) -> Option<Id> {
+        self.find(self.name_of(engine, actor)?)
+    }
+
+    pub(crate) fn find_who(&self, engine: &Engine, who: &Who) -> Option<Id> {
+        match who {
+            Who::Actor(actor) => self.find_actor(engine, *actor),
+            Who::Named(name) => self.find(name),
+        }
+    }
+
+    /// Any actor is someone, with a row or without. The error is for a name that nobody has.
+    pub(crate) fn expect(&mut self, engine: &Engine, who: &Who) -> Result<Id, String> {
+        let actor = match who {
+            Who::Actor(actor) => *actor,
+            Who::Named(name) => match (self.find(name), engine.actors_named(name).first()) {
+                (Some(id), _) => return Ok(id),
+                (None, Some(&actor)) => actor,
+                (None, None) => {
+                    let known = self.ids().map(|id| self.name(id));
+                    return Err(with_nearest(
+                        "no factions sheet and no actor has the name",
+                        name,
+                        known,
+                    ));
+                }
+            },
+        };
+        let name = self.name_of(engine, actor).filter(|name| !name.is_empty());
+        Ok(self.enrol(name.ok_or("an actor was given that has yet to enter the scene.")?))
+    }
+
+    /// Those in play.
+    pub(crate) fn actors_of(&self, engine: &Engine, id: Id) -> SmallVec<[ActorId; 1]> {
+        let (name, namesakes) = (self.name(id), engine.actors_named(self.name(id)));
+        let holder = engine.holder_of(name).filter(|it| !namesakes.contains(it));
+        let actors = namesakes.iter().copied().chain(holder);
+        actors
+            .filter(|&it| engine.is_present(it) && self.name_of(engine, it) == Some(name))
+            .collect()
+    }
+
+    /// The actor that was given, or else the character's first.
+    pub(crate) fn actor_for(&self, engine: &Engine, who: &Who, id: Id) -> Option<ActorId> {
+        match who {
+            Who::Actor(actor) => Some(*actor),
+            Who::Named(_) => self.actors_of(engine, id).first().copied(),
+        }
+    }
+
+    /// One who has no actor at all is only away, and still hears and tells.
+    pub(crate) fn is_disabled(&self, engine: &Engine, id: Id) -> bool {
+        let is_own = |&actor: &ActorId| self.find_actor(engine, actor) == Some(id);
+        self[id].last_actor.filter(|&it| engine.is_disabled(it)).filter(is_own).is_some()
+            && self.actors_of(engine, id).is_empty()
+    }
+
+    /// Whether it is someone, rather than only a name for its members.
+    pub(crate) fn is_individual(&self, engine: &Engine, id: Id) -> bool {
+        (self[id].children.is_empty() && !self[id].row.is_crowd)
+            || !self.actors_of(engine, id).is_empty()
+    }
+
+    /// Has the actor use the layer, or not, as its character does.
+    pub(crate) fn cast(&mut self, engine: &mut Engine, actor: ActorId) {
+        let (Some(own), Some(name)) = (self.name_of(engine, actor), engine.actor_name(actor))
+        else {
+            return;
+        };
+        let crowd = self.find(name).filter(|&it| own != name && self[it].row.is_crowd);
+        let id = crowd.map(|_| self.enrol(own)).or_else(|| self.find(own));
+        if let Some(id) = id {
+            self[id].last_actor = Some(actor);
+            self.set_crowd(id, crowd);
+        }
+        engine.set_member(actor, &SOCIAL, id.is_some_and(|id| self[id].takes_part()));
+    }
+}

@@ -1,0 +1,92 @@
+//! The layer as the engine sees it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use grs_core::database::FactKind::{self, Bool, Number, Text};
+use grs_core::layer::{Asker, Call, FactFamily, Layer, LayerKind, Scene, read_section, unread};
+use grs_core::{ActorId, Engine, Name, Query, Value};
+
+use crate::census::Census;
+use crate::names::{AFFINITY, CERTAINTY, EMOTIONS, IN, KNOWS};
+use crate::settings::Workspace;
+use crate::society::{Moment, Sheets, Society};
+use crate::{facts, thinking, verbs};
+
+const fn family(name: &'static str, kind: FactKind) -> FactFamily {
+    FactFamily { name, kind }
+}
+
+pub static SOCIAL: LayerKind = LayerKind {
+    name: "social",
+    node: "GrsSocial",
+    requirement: "row in a factions sheet",
+    verbs: verbs::VERBS,
+    facts: &[
+        family("affinity", Number),
+        family(AFFINITY, Number),
+        family("certainty", Number),
+        family(CERTAINTY, Number),
+        family(IN, Bool),
+        family(KNOWS, Bool),
+        family(EMOTIONS[0], Number),
+        family(EMOTIONS[1], Number),
+        family(EMOTIONS[2], Number),
+        family("power_gap", Number),
+        family("deed", Text),
+        family("doer", Text),
+        family("target", Text),
+        family("judgement", Number),
+        family("hearsay", Bool),
+        family("reach", Text),
+    ],
+    has_sheets: |database| database.social != Default::default(),
+    link: |databases| Arc::new(Social(Sheets::link(databases))),
+    read_actor_section: unread,
+    read_world_section: read_section::<Society>,
+};
+
+struct Social(Sheets);
+
+pub(crate) fn take_in(society: &mut Society, engine: &mut Engine, actor: ActorId) {
+    society.cast(engine, actor);
+    thinking::start(society, engine, actor);
+    Census::welcome(engine, actor);
+}
+
+impl Layer for Social {
+    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
+        facts::fact(asker, fact).map(Cow::Owned)
+    }
+
+    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
+        if let Err(why) = verbs::run(scene, call, cause) {
+            scene.with(|engine| engine.report(call.problem(&why)));
+        }
+        None
+    }
+
+    fn ring(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
+        thinking::think(engine, actor)
+    }
+
+    fn notice(&self, engine: &mut Engine, actor: ActorId) {
+        if Society::of(engine).is_some() {
+            Society::change(engine, |society, engine| take_in(society, engine, actor));
+        }
+    }
+
+    fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
+        if self.0.is_empty() && Society::of(engine).is_none() {
+            let actors = engine.actors_in_scene();
+            return actors.into_iter().for_each(|actor| engine.set_member(actor, &SOCIAL, false));
+        }
+        Workspace::of(engine).into_iter().for_each(|workspace| workspace.census = None);
+        Society::change(engine, |society, engine| {
+            // A backstory is no news, so its changes are not announced.
+            society.adopt(&self.0, &mut Moment::of(engine));
+            engine.actors_in_scene().into_iter().for_each(|actor| society.cast(engine, actor));
+        });
+        thinking::restart_all(engine);
+    }
+}

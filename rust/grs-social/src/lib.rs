@@ -1,0 +1,36 @@
+//! The Social layer: how characters feel about each other, and why.
+//!
+//! `society` is the model, and knows nothing of actors. The rest ties it to the scene: who is who,
+//! who sees a deed, and the facts, verbs and queries through which rules act on feelings.
+
+mod actions;
+mod cast;
+mod census;
+mod facts;
+mod layer;
+pub mod names;
+mod queries;
+mod settings;
+mod society;
+mod thinking;
+mod verbs;
+mod view;
+mod witnesses;
+
+pub use actions::{
+    DeedReport, broadcast, feel, join, leave, meet, move_affinity, report_deed, set_affinity,
+};
+pub use cast::Who;
+pub use layer::SOCIAL;
+pub use settings::{Settings, configure};
+pub use society::{Basis, Cause, Change, Changes, DeedNames, Emotion, Why};
+pub use view::View;
+
+/// The range of affinities, impacts, bearings and emotions.
+pub const SCALE: std::ops::RangeInclusive<f64> = -100.0..=100.0;
+/// Of one faction.
+pub const MOST_ANCESTORS: usize = 64;
+
+fn within_scale(number: f64) -> f64 {
+    grs_core::layer::tidy(number.clamp(*SCALE.start(), *SCALE.end()))
+}

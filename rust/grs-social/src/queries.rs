@@ -1,0 +1,102 @@
+//! The queries that the layer sends once it has updated everyone.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use grs_core::database::social::Reach;
+use grs_core::layer::{Occasion, Scene};
+use grs_core::{ActorId, Engine, Name, Query, Value, supplied};
+
+use crate::names;
+use crate::society::{Id, Judgement, Society};
+
+/// How many deeds of one exchange a character is asked about, until it has a line for one.
+const DEEDS_TRIED: usize = 4;
+
+/// For each fact that names someone: the fact, its value, and the character.
+pub(crate) struct Parties(Vec<[Name; 3]>);
+
+impl Parties {
+    pub fn of(query: &Query) -> Option<&Self> {
+        (&**query.occasion.as_ref()?.context.as_ref()? as &dyn Any).downcast_ref()
+    }
+
+    pub fn character(&self, fact: &Name, value: &Name) -> Option<Name> {
+        let party = self.0.iter().find(|[own, called, _]| own == fact && called == value);
+        party.map(|[.., character]| character.clone())
+    }
+}
+
+/// A character, with the actor that stands for it here.
+#[derive(Clone, Copy)]
+pub(crate) struct Party {
+    pub id: Id,
+    pub actor: Option<ActorId>,
+}
+
+/// Queries for one actor, of which the first to fire a rule is the last to be sent.
+pub(crate) struct Prompting {
+    pub actor: ActorId,
+    pub queries: Vec<Query>,
+}
+
+/// Returns whether a rule fired. The game hears of it before anyone else is asked.
+pub(crate) fn send(scene: &Scene, Prompting { actor, queries }: &Prompting) -> bool {
+    let mut answers = queries.iter().map(|query| scene.ask(*actor, query));
+    let last = answers.find(|answer| answer.rule.is_some() || answer.failure.is_some());
+    scene.deliver();
+    last.is_some_and(|answer| answer.rule.is_some())
+}
+
+impl Society {
+    /// `None` unless a sheet names the concept, since a game need not answer any of them.
+    pub(crate) fn query(
+        &self,
+        engine: &Engine,
+        concept: &Name,
+        from: Party,
+        about: Option<(Judgement, Option<Reach>)>,
+    ) -> Option<Query> {
+        engine.catalog().mentions(concept).then_some(())?;
+        let (mut parties, mut facts) = (vec![(&*supplied::FROM, from.id)], Vec::new());
+        if let Some((Judgement { deed, value, is_hearsay }, reach)) = about {
+            parties.push((&names::DOER, deed.doer));
+            parties.extend(deed.target.map(|target| (&*names::TARGET, target)));
+            facts.extend([
+                (names::DEED.clone(), Value::Text(self.kind_name(deed.kind).clone())),
+                (names::JUDGEMENT.clone(), Value::Float(value)),
+                (names::HEARSAY.clone(), Value::Bool(is_hearsay)),
+            ]);
+            facts.extend(reach.map(|it| (names::REACH.clone(), Value::text(it.as_str()))));
+        }
+        let party =
+            |(fact, id): (&Name, Id)| [fact, self.called(id), self.name(id)].map(Name::clone);
+        let parties = Vec::from_iter(parties.into_iter().map(party));
+        facts.extend(
+            parties.iter().map(|[fact, called, _]| (fact.clone(), Value::Text(called.clone()))),
+        );
+        let mut query = Query::new(concept.clone(), Vec::new());
+        if let Some(sender) = from.actor.filter(|&actor| engine.is_present(actor)) {
+            query = query.sent_by(sender, engine.actor_name(sender)?.clone());
+        }
+        query.occasion = Some(Arc::new(Occasion {
+            facts: Some(Arc::new(facts)),
+            context: Some(Arc::new(Parties(parties))),
+            ..Occasion::default()
+        }));
+        Some(query)
+    }
+
+    /// About the weightiest deeds first.
+    pub(crate) fn queries_about(
+        &self,
+        engine: &Engine,
+        concept: &Name,
+        from: Party,
+        mut deeds: Vec<Judgement>,
+    ) -> Vec<Query> {
+        deeds.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
+        let query = |judgement| self.query(engine, concept, from, Some((judgement, None)));
+        deeds.into_iter().take(DEEDS_TRIED).filter_map(query).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! The constants that a game may change, and all else that is kept outside saves.
+
+use grs_core::{Engine, Name, Time};
+use once_cell::sync::Lazy;
+
+use crate::actions::Chain;
+use crate::census::Census;
+use crate::{SOCIAL, thinking};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// A judgement that weighs less changes no affinity, and is not remembered.
+    pub least_remembered: f64,
+    /// What each remembered repeat of a deed multiplies its judgement by.
+    pub repeat_factor: f64,
+    /// A member who remembers this much of a doer keeps its own view through a broadcast.
+    pub grudge: f64,
+    /// Where the deeds sheet gives none. Zero is for ever.
+    pub deed_lifetime: Time,
+    /// Zero keeps emotions as they are.
+    pub half_life: Time,
+    /// These two are for each character.
+    pub most_deeds: usize,
+    pub most_feelings: usize,
+    /// Empty for none.
+    pub think_concept: Name,
+    pub slowest_thought: Time,
+    pub fastest_thought: Time,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let time = |seconds| Time::from_seconds(seconds).unwrap_or_default();
+        Self {
+            least_remembered: 1.0,
+            repeat_factor: 0.5,
+            grudge: 50.0,
+            deed_lifetime: time(1800.0),
+            half_life: time(600.0),
+            most_deeds: 32,
+            most_feelings: 256,
+            think_concept: "".into(),
+            slowest_thought: time(3.0),
+            fastest_thought: time(0.1),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Workspace {
+    settings: Settings,
+    pub census: Option<Census>,
+    pub chain: Chain,
+}
+
+impl Workspace {
+    pub fn of(engine: &mut Engine) -> Option<&mut Self> {
+        engine.workspace_mut(&SOCIAL)
+    }
+}
+
+impl Settings {
+    pub(crate) fn of(engine: &Engine) -> &Self {
+        static DEFAULT: Lazy<Settings> = Lazy::new(Settings::default);
+        engine.workspace::<Workspace>(&SOCIAL).map_or(&DEFAULT, |it| &it.settings)
+    }
+}
+
+pub fn configure(engine: &mut Engine, settings: Settings) {
+    if *Settings::of(engine) != settings {
+        Workspace::of(engine).into_iter().for_each(|it| it.settings = settings.clone());
+        thinking::restart_all(engine);
+    }
+}

@@ -1,0 +1,112 @@
+//! What one feels about another, and moving it.
+
+use grs_core::layer::tidy;
+use rustc_hash::FxHashSet;
+
+use super::person::Feeling;
+use super::{Id, Moment, Society};
+use crate::{SCALE, within_scale};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reading {
+    pub value: f64,
+    /// 0 unless the feeling is about the very subject.
+    pub certainty: f64,
+    /// Who holds it, and about whom. `None` where nobody has stated any.
+    pub source: Option<(Id, Id)>,
+}
+
+/// What moves a feeling.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Push {
+    pub step: f64,
+    pub certainty: f64,
+    pub is_kept: bool,
+}
+
+impl Society {
+    pub fn affinity(&self, judge: Id, subject: Id) -> f64 {
+        self.read(judge, subject).value
+    }
+
+    pub fn read(&self, judge: Id, subject: Id) -> Reading {
+        if judge == subject {
+            let oneself = Reading { value: *SCALE.end(), ..Reading::default() };
+            return self.stated(judge, judge).unwrap_or(oneself);
+        }
+        let reading = |about| {
+            let found = self.stated(judge, about).or_else(|| self.inherited(judge, about))?;
+            Some(if about == subject { found } else { Reading { certainty: 0.0, ..found } })
+        };
+        self.with_ancestors(subject).find_map(reading).unwrap_or_default()
+    }
+
+    pub fn stated(&self, holder: Id, about: Id) -> Option<Reading> {
+        let earned = self[holder].feelings.get(&about).map(|it| (it.value, it.certainty));
+        let (value, certainty) =
+            earned.or_else(|| Some((*self[holder].row.affinities.get(&about)?, 0.0)))?;
+        Some(Reading { value, certainty, source: Some((holder, about)) })
+    }
+
+    /// From the best liked ancestor that has any; of equals, the nearest.
+    fn inherited(&self, judge: Id, about: Id) -> Option<Reading> {
+        let liking = |ancestor| self.stated(judge, ancestor).map_or(0.0, |it| it.value);
+        let views =
+            self[judge].ancestors.iter().filter_map(|&it| Some((it, self.stated(it, about)?)));
+        let best = views.reduce(|best, it| if liking(it.0) > liking(best.0) { it } else { best });
+        best.map(|(_, reading)| reading)
+    }
+
+    pub fn set_affinity(&mut self, judge: Id, subject: Id, value: f64, moment: &mut Moment) {
+        let (before, value) = (self.read(judge, subject), within_scale(value));
+        let certainty = before.certainty;
+        let feeling = Feeling { value, certainty, start: value, origin: None, is_kept: true };
+        self[judge].feelings.insert(subject, feeling);
+        self[judge].disown_causes(|it| it == subject);
+        self.note_affinity((judge, subject), before.value, value, moment);
+    }
+
+    pub fn move_affinity(&mut self, judge: Id, subject: Id, step: f64, moment: &mut Moment) {
+        self.push(judge, subject, Push { step, certainty: 0.0, is_kept: true }, moment);
+    }
+
+    /// Returns how far it has moved.
+    pub(super) fn push(&mut self, judge: Id, subject: Id, push: Push, moment: &mut Moment) -> f64 {
+        let Reading { value: before, certainty, source } = self.read(judge, subject);
+        if source != Some((judge, subject)) {
+            self.make_room_for_feeling(judge, moment.settings.most_feelings);
+        }
+        let fresh =
+            Feeling { value: before, certainty, start: before, origin: source, is_kept: false };
+        let feeling = self[judge].feelings.entry(subject).or_insert(fresh);
+        let value = within_scale(before + push.step);
+        (feeling.value, feeling.certainty) = (value, within_scale(certainty + push.certainty));
+        feeling.is_kept |= push.is_kept;
+        self.note_affinity((judge, subject), before, value, moment);
+        tidy(value - before)
+    }
+
+    /// Leaves the subject to the judge's ancestors, unless the sheets or the game gave it a feeling.
+    pub(super) fn defer_to_ancestors(&mut self, judge: Id, subject: Id, moment: &mut Moment) {
+        let person = &mut self[judge];
+        let earned = person.feelings.get(&subject).filter(|it| !it.is_kept);
+        let earned = earned.filter(|_| !person.row.affinities.contains_key(&subject));
+        let Some(before) = earned.map(|feeling| feeling.value) else { return };
+        person.feelings.shift_remove(&subject);
+        person.disown_causes(|it| it == subject);
+        self.note_affinity((judge, subject), before, self.affinity(judge, subject), moment);
+    }
+
+    /// Those that have moved least go, an eighth at a time so that each costs little.
+    fn make_room_for_feeling(&mut self, judge: Id, most: usize) {
+        let person = &mut self[judge];
+        let Some(excess) = person.feelings.len().checked_sub(most) else { return };
+        let earned = person.feelings.iter().filter(|(_, feeling)| !feeling.is_kept);
+        let mut earned = Vec::from_iter(earned.map(|(&id, it)| ((it.value - it.start).abs(), id)));
+        earned.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count = excess + most.div_ceil(8);
+        let gone = FxHashSet::from_iter(earned.into_iter().take(count).map(|(_, id)| id));
+        person.feelings.retain(|subject, _| !gone.contains(subject));
+        person.disown_causes(|subject| gone.contains(&subject));
+    }
+}

@@ -1,0 +1,111 @@
+//! What the game is told of.
+
+use grs_core::layer::News;
+use grs_core::{ActorId, Engine, Name, Time};
+use serde::{Deserialize, Serialize};
+
+use super::{Deed, Id, Society, Why};
+use crate::Settings;
+
+/// All that one call changed, in order.
+#[derive(Debug)]
+pub struct Changes(pub Vec<Change>);
+
+impl News for Changes {}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Judged {
+        judge: Name,
+        deed: DeedNames,
+        judgement: f64,
+        teller: Option<Name>,
+    },
+    /// Those who inherit it have no change of their own.
+    Affinity {
+        judge: Name,
+        subject: Name,
+        value: f64,
+    },
+    /// With how many deeds were news.
+    Gossip {
+        teller: Name,
+        listener: Name,
+        count: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeedNames {
+    pub kind: Name,
+    pub doer: Name,
+    pub target: Option<Name>,
+}
+
+impl std::fmt::Display for DeedNames {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} by {}", self.kind, self.doer)?;
+        self.target.iter().try_for_each(|target| write!(f, " to {target}"))
+    }
+}
+
+impl std::fmt::Display for Change {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Judged { judge, deed, judgement, .. } => {
+                write!(f, "{judge} judges {deed}: {}.", Why::signed(*judgement))
+            }
+            Self::Affinity { judge, subject, value } => {
+                write!(f, "{judge} now feels {} about {subject}.", Why::signed(*value))
+            }
+            Self::Gossip { teller, listener, count: 1 } => {
+                write!(f, "{teller} has told {listener} of a deed.")
+            }
+            Self::Gossip { teller, listener, count } => {
+                write!(f, "{teller} has told {listener} of {count} deeds.")
+            }
+        }
+    }
+}
+
+/// What one call needs, and what it has changed so far.
+pub(crate) struct Moment {
+    pub now: Time,
+    pub settings: Settings,
+    pub changes: Vec<Change>,
+}
+
+impl Moment {
+    pub fn of(engine: &Engine) -> Self {
+        Self { now: engine.clock(), settings: Settings::of(engine).clone(), changes: Vec::new() }
+    }
+
+    pub fn announce(self, engine: &mut Engine) {
+        if !self.changes.is_empty() {
+            engine.tell(ActorId::NOBODY, std::sync::Arc::new(Changes(self.changes)));
+        }
+    }
+}
+
+impl Society {
+    pub fn names_in(&self, deed: &Deed) -> DeedNames {
+        DeedNames {
+            kind: self.kind_name(deed.kind).clone(),
+            doer: self.name(deed.doer).clone(),
+            target: deed.target.map(|target| self.name(target).clone()),
+        }
+    }
+
+    pub(super) fn note_affinity(
+        &self,
+        pair: (Id, Id),
+        before: f64,
+        value: f64,
+        moment: &mut Moment,
+    ) {
+        if value != before {
+            let [judge, subject] = [pair.0, pair.1].map(|id| self.name(id).clone());
+            moment.changes.push(Change::Affinity { judge, subject, value });
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Emotions are worked out as they are read, so they cost nothing while they fade.
+
+use grs_core::Time;
+
+use super::{Id, Moment, Society};
+use crate::within_scale;
+
+/// Pleasure, arousal and dominance.
+pub type Emotion = [f64; 3];
+
+/// What meeting an enemy counts as, of the affinity.
+const ENEMY_SHARE: f64 = 0.25;
+
+impl Society {
+    pub fn emotion(&self, id: Id, now: Time, half_life: Time) -> Emotion {
+        let baseline = self[id].nature.baseline.map(Option::unwrap_or_default);
+        let Some((emotion, at)) = self[id].emotion else { return baseline };
+        let age = (now - at).seconds().max(0.0);
+        let left = if half_life.is_zero() { 1.0 } else { (-age / half_life.seconds()).exp2() };
+        [0, 1, 2].map(|part| within_scale(baseline[part] + (emotion[part] - baseline[part]) * left))
+    }
+
+    pub fn power_gap(&self, id: Id, other: Id) -> f64 {
+        let [own, other] = [id, other].map(|it| self[it].nature.power.unwrap_or_default());
+        own - other
+    }
+
+    pub fn feel(&mut self, id: Id, steps: Emotion, moment: &Moment) {
+        let before = self.emotion(id, moment.now, moment.settings.half_life);
+        let after = [0, 1, 2].map(|part| within_scale(before[part] + steps[part]));
+        if after != before {
+            self[id].emotion = Some((after, moment.now));
+        }
+    }
+
+    pub(super) fn be_moved(&mut self, id: Id, by: Id, judgement: f64, moment: &Moment) {
+        let (half, gap) = (judgement.abs() / 2.0, self.power_gap(id, by));
+        let dominance = if judgement < 0.0 && gap != 0.0 { half.copysign(gap) } else { 0.0 };
+        self.feel(id, [judgement, half, dominance], moment);
+    }
+
+    pub fn face(&mut self, id: Id, other: Id, moment: &Moment) {
+        self.be_moved(id, other, self.affinity(id, other).min(0.0) * ENEMY_SHARE, moment);
+    }
+}

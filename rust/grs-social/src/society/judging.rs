@@ -1,0 +1,116 @@
+//! What one character makes of one deed.
+
+use grs_core::Time;
+use grs_core::layer::tidy;
+use smallvec::SmallVec;
+
+use super::affinity::Push;
+use super::person::{Account, Memory};
+use super::{Change, Deed, Id, KindId, Moment, Society};
+use crate::SCALE;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Judgement {
+    pub deed: Deed,
+    pub value: f64,
+    pub is_hearsay: bool,
+}
+
+impl Society {
+    pub fn new_deed(
+        &mut self,
+        kind: KindId,
+        doer: Id,
+        target: Option<Id>,
+        moment: &Moment,
+    ) -> Deed {
+        let lasts =
+            self.kind(kind).and_then(|it| it.lasts).unwrap_or(moment.settings.deed_lifetime);
+        self.deeds += 1;
+        let until = (!lasts.is_zero()).then(|| moment.now + lasts);
+        Deed { number: self.deeds, kind, doer, target, at: Some(moment.now), until }
+    }
+
+    /// What a faction remembers, its members know.
+    pub fn known(&self, id: Id, now: Time) -> impl Iterator<Item = &Memory> {
+        self.with_ancestors(id).flat_map(move |it| self[it].remembered(now))
+    }
+
+    /// A deed that has moved an ancestor would count twice if it moved the heir as well.
+    pub(super) fn is_news_to(&self, id: Id, deed: &Deed) -> bool {
+        let has_moved = |&it: &Id| self[it].judged.has_mattered(deed) == Some(true);
+        self[id].judged.has_mattered(deed).is_none() && !self[id].ancestors.iter().any(has_moved)
+    }
+
+    /// `None` for the doer, and for one who has judged it.
+    pub fn witness(&mut self, id: Id, deed: Deed, moment: &mut Moment) -> Option<Judgement> {
+        let is_new = self[id].judged.has_mattered(&deed).is_none();
+        let judgement = is_new.then(|| self.judge(id, deed, Account::first_hand(), moment))??;
+        self.be_moved(id, deed.doer, judgement.value, moment);
+        Some(judgement)
+    }
+
+    fn weigh(&self, id: Id, deed: &Deed, moment: &Moment) -> Option<f64> {
+        let kind = self.kind(deed.kind)?;
+        let care = deed.target.map_or(0.0, |target| self.affinity(id, target)) / SCALE.end();
+        let importance = |motivation| self[id].nature.importance(motivation).unwrap_or_default();
+        let principles: f64 =
+            kind.bearings.iter().map(|(it, bearing)| importance(it) * bearing).sum();
+        let alike = self.known(id, moment.now).filter(|memory| memory.deed.is_like(deed));
+        let mut repeats: SmallVec<[u64; 8]> = alike.map(|memory| memory.deed.number).collect();
+        repeats.sort_unstable();
+        repeats.dedup();
+        let novelty = moment.settings.repeat_factor.powi(repeats.len() as i32);
+        Some(novelty * (kind.impact.unwrap_or_default() * care + principles))
+    }
+
+    /// It moves no emotion. `None` for the doer, and for a kind of deed that the sheets have lost.
+    pub(super) fn judge(
+        &mut self,
+        id: Id,
+        deed: Deed,
+        account: Account,
+        moment: &mut Moment,
+    ) -> Option<Judgement> {
+        let value =
+            tidy(account.belief * self.weigh(id, &deed, moment).filter(|_| id != deed.doer)?);
+        let matters = value != 0.0 && value.abs() >= moment.settings.least_remembered;
+        self[id].judged.add(&deed, matters, moment.now);
+        let teller = account.tellers.last().map(|&teller| self.name(teller).clone());
+        let judgement = Judgement { deed, value, is_hearsay: teller.is_some() };
+        let (judge, names) = (self.name(id).clone(), self.names_in(&deed));
+        moment.changes.push(Change::Judged { judge, deed: names, judgement: value, teller });
+        if matters {
+            let push = Push { step: value, certainty: value.abs(), is_kept: deed.at.is_none() };
+            let moved = self.push(id, deed.doer, push, moment);
+            let blamed = self.blamed_for(&deed).filter(|&(parent, _)| parent != id);
+            let blamed = blamed.map(|(parent, share)| {
+                let push = Push { step: value * share, certainty: 0.0, ..push };
+                (parent, self.push(id, parent, push, moment))
+            });
+            self.remember(id, Memory { deed, account, judgement: value, moved, blamed }, moment);
+        }
+        Some(judgement)
+    }
+
+    pub(super) fn blamed_for(&self, deed: &Deed) -> Option<(Id, f64)> {
+        let share = self.kind(deed.kind)?.blame.filter(|&share| share > 0.0)?;
+        Some((self.first_parent(deed.doer)?, share))
+    }
+
+    /// Room is made by forgetting the slightest deed. The like of the new one go last, or repeating
+    /// it would never wear thin; and before them, those that last for ever.
+    fn remember(&mut self, id: Id, memory: Memory, moment: &Moment) {
+        let memories = &mut self[id].memories;
+        memories.retain(|it| !it.deed.is_over(moment.now));
+        let worth = |it: &Memory| {
+            (it.deed.is_like(&memory.deed), it.deed.until.is_none(), it.judgement.abs().to_bits())
+        };
+        while memories.len() >= moment.settings.most_deeds
+            && let Some(slightest) = (0..memories.len()).min_by_key(|&at| worth(&memories[at]))
+        {
+            memories.remove(slightest);
+        }
+        memories.push(memory);
+    }
+}

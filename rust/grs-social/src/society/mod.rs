@@ -1,0 +1,132 @@
+//! Everyone, with what the sheets say of them and what they have lived through. It is the layer's
+//! section of the world.
+
+mod affinity;
+mod changes;
+mod emotion;
+mod judged;
+mod judging;
+mod kinship;
+mod person;
+mod saved;
+mod sheets;
+mod telling;
+mod why;
+
+use std::ops::{Index, IndexMut};
+
+pub(crate) use changes::Moment;
+pub use changes::{Change, Changes, DeedNames};
+pub use emotion::Emotion;
+use grs_core::database::social::DeedKind;
+use grs_core::layer::with_nearest;
+use grs_core::{Engine, Name};
+use indexmap::IndexMap;
+pub(crate) use judging::Judgement;
+pub(crate) use person::{Deed, Person};
+use rustc_hash::FxBuildHasher;
+pub(crate) use sheets::Sheets;
+pub use why::{Basis, Cause, Why};
+
+use crate::SOCIAL;
+
+/// A place among the people. It holds until a save is loaded, and never affects a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Id(u32);
+
+/// The same among the kinds of deed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct KindId(u32);
+
+#[derive(Clone, Default)]
+pub(crate) struct Society {
+    people: IndexMap<Name, Person, FxBuildHasher>,
+    /// `None` for one that the sheets have lost, which may still be remembered.
+    kinds: IndexMap<Name, Option<DeedKind>, FxBuildHasher>,
+    /// The number of the latest deed.
+    deeds: u64,
+    /// So that two who know the same old deed know one deed.
+    backstory: Vec<Deed>,
+}
+
+fn key_at<T>(map: &IndexMap<Name, T, FxBuildHasher>, place: u32) -> &Name {
+    map.get_index(place as usize).expect("nothing is ever removed").0
+}
+
+impl Index<Id> for Society {
+    type Output = Person;
+
+    fn index(&self, id: Id) -> &Person {
+        &self.people[id.0 as usize]
+    }
+}
+
+impl IndexMut<Id> for Society {
+    fn index_mut(&mut self, id: Id) -> &mut Person {
+        &mut self.people[id.0 as usize]
+    }
+}
+
+impl Society {
+    /// `None` in a game that has never had the layer's sheets.
+    pub fn of(engine: &Engine) -> Option<&Self> {
+        engine.world_section(&SOCIAL)
+    }
+
+    /// Lends it apart from the engine, which meanwhile has an empty one.
+    pub fn change<T>(engine: &mut Engine, work: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
+        let mut society: Self =
+            engine.world_section_mut(&SOCIAL).map(std::mem::take).unwrap_or_default();
+        let result = work(&mut society, engine);
+        if let Some(place) = engine.world_section_mut(&SOCIAL) {
+            *place = society;
+        }
+        result
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+        (0..self.people.len() as u32).map(Id)
+    }
+
+    pub fn find(&self, name: &Name) -> Option<Id> {
+        self.people.get_index_of(name).map(|place| Id(place as u32))
+    }
+
+    pub fn enrol(&mut self, name: &Name) -> Id {
+        self.find(name).unwrap_or_else(|| {
+            Id(self.people.insert_full(name.clone(), Person::default()).0 as u32)
+        })
+    }
+
+    pub fn name(&self, id: Id) -> &Name {
+        key_at(&self.people, id.0)
+    }
+
+    /// As rules and lines know it: one of a crowd goes by the crowd's name.
+    pub fn called(&self, id: Id) -> &Name {
+        self.name(self[id].crowd.unwrap_or(id))
+    }
+
+    pub fn find_kind(&self, name: &Name) -> Option<KindId> {
+        self.kinds.get_index_of(name).map(|place| KindId(place as u32))
+    }
+
+    fn enrol_kind(&mut self, name: &Name) -> KindId {
+        self.find_kind(name)
+            .unwrap_or_else(|| KindId(self.kinds.insert_full(name.clone(), None).0 as u32))
+    }
+
+    pub fn kind(&self, id: KindId) -> Option<&DeedKind> {
+        self.kinds[id.0 as usize].as_ref()
+    }
+
+    pub fn kind_name(&self, id: KindId) -> &Name {
+        key_at(&self.kinds, id.0)
+    }
+
+    pub fn expect_kind(&self, name: &Name) -> Result<(KindId, &DeedKind), String> {
+        let found = self.find_kind(name).and_then(|id| Some((id, self.kind(id)?)));
+        let known = self.kinds.values().flatten().map(|kind| &kind.name);
+        found.ok_or_else(|| with_nearest("no loaded deeds sheet has", name, known))
+    }
+}

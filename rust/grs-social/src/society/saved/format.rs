@@ -1,0 +1,108 @@
+//! The layer's section of a save. Times are on the game clock.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use grs_core::layer::{AsText, Exact};
+use grs_core::{Name, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::society::judged::Entry;
+
+pub(super) type Number = Exact<f64>;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Saved {
+    pub(super) latest_deed: Exact<u64>,
+    /// By number: every backstory, and each other deed that someone remembers.
+    pub(super) deeds: BTreeMap<Exact<u64>, Deed>,
+    /// Only those to whom something has happened.
+    pub(super) characters: BTreeMap<Exact<Name>, Character>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Deed {
+    pub kind: Exact<Name>,
+    pub doer: Exact<Name>,
+    pub target: Option<Exact<Name>>,
+    /// Null for a backstory.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub at: Option<Exact<Time>>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub until: Option<Exact<Time>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Character {
+    pub crowd: Option<Exact<Name>>,
+    pub joined: Vec<Exact<Name>>,
+    pub left: Vec<Exact<Name>>,
+    pub emotion: Option<Emotion>,
+    pub feelings: Vec<Feeling>,
+    pub memories: Vec<Memory>,
+    pub judged: Exact<Judged>,
+    pub old_news: Exact<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Emotion {
+    /// Pleasure, arousal and dominance.
+    pub parts: [Number; 3],
+    pub at: Exact<Time>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Feeling {
+    pub about: Exact<Name>,
+    pub value: Number,
+    pub certainty: Number,
+    pub start: Number,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<[Exact<Name>; 2]>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_kept: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Memory {
+    pub deed: Exact<u64>,
+    pub judgement: Number,
+    pub belief: Number,
+    pub moved: Number,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blamed: Option<(Exact<Name>, Number)>,
+    pub tellers: Vec<Exact<Name>>,
+    pub tellings: Exact<u32>,
+}
+
+/// There are very many, so they make one text: `7@1800000000!` is deed 7, its end, and that it
+/// mattered. One with no end has no `@`.
+pub(super) struct Judged(pub Vec<Entry>);
+
+impl AsText for Judged {
+    const DESCRIPTION: &str = "a list of deeds' numbers in rising order";
+
+    fn write(&self) -> String {
+        let mut text = String::new();
+        for Entry { number, until, has_mattered, .. } in &self.0 {
+            let until = until.map(|until| format!("@{}", until.write())).unwrap_or_default();
+            _ = write!(text, "{number}{until}{} ", if *has_mattered { "!" } else { "" });
+        }
+        text.pop();
+        text
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let entry = |item: &str| {
+            let (item, has_mattered) =
+                item.strip_suffix('!').map_or((item, false), |it| (it, true));
+            let (number, until) = match item.split_once('@') {
+                Some((number, until)) => (number, Some(Time::read(until)?)),
+                None => (item, None),
+            };
+            Some(Entry { number: number.parse().ok()?, until, is_backstory: false, has_mattered })
+        };
+        let entries: Vec<Entry> = text.split_whitespace().map(entry).collect::<Option<_>>()?;
+        entries.is_sorted_by(|a, b| a.number < b.number).then_some(Self(entries))
+    }
+}

@@ -1,0 +1,126 @@
+//! From a save to a society, which then has yet to adopt the sheets.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use grs_core::Name;
+use grs_core::layer::{Exact, excerpt};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::format::{self, Number, Saved};
+use crate::SCALE;
+use crate::society::judged::Judged;
+use crate::society::person::{Account, Feeling, Memory};
+use crate::society::{Deed, Id, Person, Society};
+
+/// Far past any judgement, and small enough to add up.
+const AMOUNTS: RangeInclusive<f64> = -1e9..=1e9;
+const MOST_DEEDS: u64 = u64::MAX / 2;
+
+type Deeds = BTreeMap<u64, Deed>;
+
+impl<'de> Deserialize<'de> for Society {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::load(Saved::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+fn within(range: RangeInclusive<f64>, field: &str, number: Number) -> Result<f64, String> {
+    let wrong = || format!("`{field}` is not from {} to {}", range.start(), range.end());
+    range.contains(&number.0).then_some(number.0).ok_or_else(wrong)
+}
+
+impl Society {
+    fn load(
+        Saved { latest_deed: Exact(latest), deeds, characters }: Saved,
+    ) -> Result<Self, String> {
+        let judged = characters.values().flat_map(|it| it.judged.0.0.last()).map(|it| it.number);
+        let old_news = characters.values().map(|it| it.old_news.0);
+        let mut numbers = deeds.keys().map(|number| number.0).chain(judged).chain(old_news);
+        if latest > MOST_DEEDS || numbers.any(|number| number > latest) {
+            return Err("`latest_deed` does not fit the deeds' numbers".into());
+        }
+        let mut society = Self { deeds: latest, ..Self::default() };
+        let deeds = deeds.into_iter().map(|(Exact(it), deed)| (it, society.load_deed(it, &deed)));
+        let deeds: Deeds = deeds.collect();
+        society.backstory = deeds.values().filter(|deed| deed.at.is_none()).copied().collect();
+        for (Exact(name), character) in characters {
+            let id = society.enrol(&name);
+            let person = society.load_person(character, &deeds);
+            society[id] = person.map_err(|why| format!("for `{}`, {why}", excerpt(&name)))?;
+        }
+        Ok(society)
+    }
+
+    fn ids_of<T: FromIterator<Id>>(&mut self, names: &[Exact<Name>]) -> T {
+        names.iter().map(|name| self.enrol(&name.0)).collect()
+    }
+
+    fn load_deed(&mut self, number: u64, deed: &format::Deed) -> Deed {
+        Deed {
+            number,
+            kind: self.enrol_kind(&deed.kind.0),
+            doer: self.enrol(&deed.doer.0),
+            target: deed.target.as_ref().map(|target| self.enrol(&target.0)),
+            at: deed.at.map(|at| at.0),
+            until: deed.until.map(|until| until.0),
+        }
+    }
+
+    fn load_person(&mut self, saved: format::Character, deeds: &Deeds) -> Result<Person, String> {
+        let mut judged = Judged { entries: saved.judged.0.0, old_news: saved.old_news.0 };
+        for entry in &mut judged.entries {
+            entry.is_backstory = deeds.get(&entry.number).is_some_and(|deed| deed.at.is_none());
+        }
+        let emotion = saved.emotion.map(|format::Emotion { parts, at }| {
+            let [pleasure, arousal, dominance] = parts.map(|part| within(SCALE, "emotion", part));
+            Ok::<_, String>(([pleasure?, arousal?, dominance?], at.0))
+        });
+        Ok(Person {
+            crowd: saved.crowd.map(|crowd| self.enrol(&crowd.0)),
+            joined: self.ids_of(&saved.joined),
+            left: self.ids_of(&saved.left),
+            emotion: emotion.transpose()?,
+            feelings: saved
+                .feelings
+                .iter()
+                .map(|it| self.load_feeling(it))
+                .collect::<Result<_, _>>()?,
+            memories: (saved.memories.iter().map(|it| self.load_memory(it, deeds)))
+                .collect::<Result<_, _>>()?,
+            judged,
+            ..Person::default()
+        })
+    }
+
+    fn load_feeling(&mut self, saved: &format::Feeling) -> Result<(Id, Feeling), String> {
+        let feeling = Feeling {
+            value: within(SCALE, "value", saved.value)?,
+            certainty: within(0.0..=*SCALE.end(), "certainty", saved.certainty)?,
+            start: within(SCALE, "start", saved.start)?,
+            origin: saved.origin.as_ref().map(|[a, b]| (self.enrol(&a.0), self.enrol(&b.0))),
+            is_kept: saved.is_kept,
+        };
+        Ok((self.enrol(&saved.about.0), feeling))
+    }
+
+    fn load_memory(&mut self, saved: &format::Memory, deeds: &Deeds) -> Result<Memory, String> {
+        let missing =
+            || format!("deed {} is remembered, but is not among the `deeds`", saved.deed.0);
+        let blamed = saved.blamed.as_ref().map(|(parent, moved)| {
+            within(AMOUNTS, "blamed", *moved).map(|moved| (self.enrol(&parent.0), moved))
+        });
+        Ok(Memory {
+            deed: *deeds.get(&saved.deed.0).ok_or_else(missing)?,
+            blamed: blamed.transpose()?,
+            account: Account {
+                belief: within(0.0..=1.0, "belief", saved.belief)?,
+                tellers: self.ids_of(&saved.tellers),
+                tellings: saved.tellings.0,
+            },
+            judgement: within(AMOUNTS, "judgement", saved.judgement)?,
+            moved: within(AMOUNTS, "moved", saved.moved)?,
+        })
+    }
+}

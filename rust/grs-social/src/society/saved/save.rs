@@ -1,0 +1,75 @@
+//! From the society to a save.
+
+use grs_core::Name;
+use grs_core::layer::Exact;
+use serde::{Serialize, Serializer};
+
+use super::format::{self, Saved};
+use crate::society::person::{Feeling, Memory};
+use crate::society::{Deed, DeedNames, Id, Person, Society};
+
+impl Serialize for Society {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let remembered = self.people.values().flat_map(|it| &it.memories).map(|it| &it.deed);
+        let mut deeds = std::collections::BTreeMap::new();
+        for deed in self.backstory.iter().chain(remembered) {
+            deeds.entry(Exact(deed.number)).or_insert_with(|| self.saved_deed(deed));
+        }
+        let lived = self.ids().filter(|&id| has_lived(&self[id]));
+        let characters =
+            lived.map(|id| (self.exact(id), self.saved_character(&self[id]))).collect();
+        Saved { latest_deed: Exact(self.deeds), deeds, characters }.serialize(serializer)
+    }
+}
+
+fn has_lived(person: &Person) -> bool {
+    person.crowd.is_some()
+        || person.emotion.is_some()
+        || !(person.joined.is_empty() && person.left.is_empty())
+        || !(person.feelings.is_empty() && person.judged.entries.is_empty())
+}
+
+impl Society {
+    fn exact(&self, id: Id) -> Exact<Name> {
+        Exact(self.name(id).clone())
+    }
+
+    fn saved_deed(&self, deed: &Deed) -> format::Deed {
+        let DeedNames { kind, doer, target } = self.names_in(deed);
+        let (at, until) = (deed.at.map(Exact), deed.until.map(Exact));
+        format::Deed { kind: Exact(kind), doer: Exact(doer), target: target.map(Exact), at, until }
+    }
+
+    fn saved_character(&self, person: &Person) -> format::Character {
+        let names = |ids: &[Id]| ids.iter().map(|&id| self.exact(id)).collect();
+        let feeling = |(&about, feeling): (&Id, &Feeling)| format::Feeling {
+            about: self.exact(about),
+            value: Exact(feeling.value),
+            certainty: Exact(feeling.certainty),
+            start: Exact(feeling.start),
+            origin: feeling.origin.map(|(holder, about)| [self.exact(holder), self.exact(about)]),
+            is_kept: feeling.is_kept,
+        };
+        let memory = |memory: &Memory| format::Memory {
+            deed: Exact(memory.deed.number),
+            judgement: Exact(memory.judgement),
+            belief: Exact(memory.account.belief),
+            moved: Exact(memory.moved),
+            blamed: memory.blamed.map(|(parent, moved)| (self.exact(parent), Exact(moved))),
+            tellers: names(&memory.account.tellers),
+            tellings: Exact(memory.account.tellings),
+        };
+        format::Character {
+            crowd: person.crowd.map(|id| self.exact(id)),
+            joined: names(&person.joined),
+            left: names(&person.left),
+            emotion: person
+                .emotion
+                .map(|(parts, at)| format::Emotion { parts: parts.map(Exact), at: Exact(at) }),
+            feelings: person.feelings.iter().map(feeling).collect(),
+            memories: person.memories.iter().map(memory).collect(),
+            judged: Exact(format::Judged(person.judged.entries.clone())),
+            old_news: Exact(person.judged.old_news),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Takes on what the loaded databases say, and keeps all that has happened.
+
+use std::collections::BTreeMap;
+
+use grs_core::Name;
+use grs_core::database::Database;
+use grs_core::database::social::{Affinity, Backstory, DeedKind, Faction};
+
+use super::person::{Account, Nature, Row};
+use super::{Deed, Id, Moment, Society};
+
+pub(crate) struct Sheets {
+    factions: BTreeMap<Name, Faction>,
+    affinities: Vec<Affinity>,
+    deeds: BTreeMap<Name, DeedKind>,
+}
+
+fn unless_empty<T: Clone>(later: &[T], earlier: &mut Vec<T>) {
+    if !later.is_empty() {
+        *earlier = later.to_vec();
+    }
+}
+
+impl Sheets {
+    /// A later database replaces only the cells that it fills, so it can repeat a name to refer to it.
+    pub fn link(databases: &[&Database]) -> Self {
+        let (mut factions, mut deeds) = (BTreeMap::new(), BTreeMap::new());
+        for later in databases.iter().flat_map(|it| &it.social.factions) {
+            let row = factions.entry(later.name.clone()).or_insert_with(|| later.clone());
+            unless_empty(&later.parents, &mut row.parents);
+            unless_empty(&later.motivations, &mut row.motivations);
+            unless_empty(&later.knows, &mut row.knows);
+            (row.power, row.is_crowd) =
+                (later.power.or(row.power), later.is_crowd.or(row.is_crowd));
+            row.baseline = [0, 1, 2].map(|part| later.baseline[part].or(row.baseline[part]));
+        }
+        for later in databases.iter().flat_map(|it| &it.social.deeds) {
+            let row = deeds.entry(later.name.clone()).or_insert_with(|| later.clone());
+            unless_empty(&later.bearings, &mut row.bearings);
+            (row.impact, row.blame) = (later.impact.or(row.impact), later.blame.or(row.blame));
+            (row.reach, row.radius) = (later.reach.or(row.reach), later.radius.or(row.radius));
+            (row.lasts, row.is_secret) =
+                (later.lasts.or(row.lasts), later.is_secret.or(row.is_secret));
+        }
+        let affinities = databases.iter().flat_map(|it| &it.social.affinities).cloned().collect();
+        Self { factions, affinities, deeds }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.factions.is_empty() && self.deeds.is_empty()
+    }
+}
+
+impl Society {
+    pub fn adopt(&mut self, sheets: &Sheets, moment: &mut Moment) {
+        self.people.values_mut().for_each(|person| person.row = Row::default());
+        self.kinds.values_mut().for_each(|kind| *kind = None);
+        self.kinds.extend(sheets.deeds.iter().map(|(name, it)| (name.clone(), Some(it.clone()))));
+        // First of all, so that each is spelt as its own row has it.
+        let ids: Vec<Id> = sheets.factions.keys().map(|name| self.enrol(name)).collect();
+        for (&id, faction) in ids.iter().zip(sheets.factions.values()) {
+            let Faction { motivations, power, baseline, .. } = faction;
+            self[id].row = Row {
+                exists: true,
+                is_crowd: faction.is_crowd.unwrap_or_default(),
+                parents: faction.parents.iter().map(|parent| self.enrol(parent)).collect(),
+                nature: Nature {
+                    motivations: motivations.clone(),
+                    power: *power,
+                    baseline: *baseline,
+                },
+                ..Row::default()
+            };
+        }
+        for Affinity { from, to, value } in &sheets.affinities {
+            let (from, to) = (self.enrol(from), self.enrol(to));
+            self[from].row.affinities.insert(to, *value);
+        }
+        self.rework_kinship();
+
+        let mut knowers: Vec<_> = ids.into_iter().zip(sheets.factions.values()).collect();
+        // What an ancestor knows, a member does not count again.
+        knowers.sort_by_key(|&(id, _)| self[id].ancestors.len());
+        for (id, faction) in knowers {
+            for backstory in &faction.knows {
+                let deed = self.old_deed(backstory);
+                if self.is_news_to(id, &deed) {
+                    self.judge(id, deed, Account::first_hand(), moment);
+                }
+            }
+        }
+    }
+
+    fn old_deed(&mut self, Backstory { kind, doer, target }: &Backstory) -> Deed {
+        let deed = Deed {
+            number: self.deeds + 1,
+            kind: self.enrol_kind(kind),
+            doer: self.enrol(doer),
+            target: target.as_ref().map(|target| self.enrol(target)),
+            at: None,
+            until: None,
+        };
+        self.backstory.iter().find(|known| known.is_like(&deed)).copied().unwrap_or_else(|| {
+            self.deeds = deed.number;
+            self.backstory.push(deed);
+            deed
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! Deeds passed on: between two who like each other, and from a crier to a faction.
+
+use rustc_hash::FxHashSet;
+
+use super::person::Account;
+use super::{Change, Deed, Id, Judgement, Moment, Society};
+use crate::SCALE;
+
+/// What one has to tell another.
+struct Tale {
+    deed: Deed,
+    account: Account,
+    /// The teller's own.
+    judgement: Judgement,
+}
+
+/// One side of an exchange.
+#[derive(Default)]
+pub(crate) struct Exchange {
+    pub told: Vec<Judgement>,
+    pub heard: Vec<Judgement>,
+}
+
+impl Society {
+    /// Only what is news, in the order that it happened.
+    fn tales(&self, teller: Id, listener: Id, trust: f64, moment: &Moment) -> Vec<Tale> {
+        let keepers = self.with_ancestors(teller).filter(|&it| !self.is_in(listener, it));
+        let memories = keepers.flat_map(|keeper| {
+            self[keeper].remembered(moment.now).map(move |memory| (keeper, memory))
+        });
+        let news = memories
+            .filter(|(_, it)| it.deed.doer != listener && self.is_news_to(listener, &it.deed));
+        let mut tales = Vec::from_iter(news.map(|(keeper, memory)| {
+            let own = match keeper == teller {
+                true => memory.account.clone(),
+                false => memory.account.retold(keeper, 1.0),
+            };
+            let (deed, is_hearsay) = (memory.deed, own.tellings > 0);
+            let judgement = Judgement { deed, value: memory.judgement, is_hearsay };
+            Tale { deed, account: own.retold(teller, trust), judgement }
+        }));
+        tales.sort_by_key(|tale| tale.deed.number);
+        tales.dedup_by_key(|tale| tale.deed.number);
+        tales
+    }
+
+    /// Both speak from what they knew and felt as they met, so their order makes no difference.
+    pub fn gossip(&mut self, pair: [Id; 2], moment: &mut Moment) -> [Exchange; 2] {
+        let trust = [0, 1].map(|side| self.affinity(pair[1 - side], pair[side]) / SCALE.end());
+        let mut exchanges: [Exchange; 2] = Default::default();
+        if trust.iter().any(|&trust| trust <= 0.0) {
+            return exchanges;
+        }
+        let tales = [0, 1].map(|side| self.tales(pair[side], pair[1 - side], trust[side], moment));
+        for (side, tales) in tales.into_iter().enumerate() {
+            let (teller, listener) = (pair[side], pair[1 - side]);
+            moment.changes.reserve(2 * tales.len());
+            for Tale { deed, account, judgement } in tales {
+                let Some(heard) = self.judge(listener, deed, account, moment) else { continue };
+                self.be_moved(listener, deed.doer, heard.value, moment);
+                exchanges[side].told.push(judgement);
+                exchanges[1 - side].heard.push(heard);
+            }
+            if let count @ 1.. = exchanges[side].told.len() {
+                let [teller, listener] = [teller, listener].map(|id| self.name(id).clone());
+                moment.changes.push(Change::Gossip { teller, listener, count });
+            }
+        }
+        exchanges
+    }
+
+    /// The faction believes the crier as far as the crier believes. Returns how many deeds were news.
+    pub fn broadcast(&mut self, crier: Id, faction: Id, moment: &mut Moment) -> usize {
+        let (mut count, mut taken_up) = (0, Vec::new());
+        for Tale { deed, account, .. } in self.tales(crier, faction, 1.0, moment) {
+            count += usize::from(self.judge(faction, deed, account, moment).is_some());
+            // If the faction shrugs, its members have nothing to inherit in place of their own view.
+            taken_up
+                .extend(self[faction].judged.has_mattered(&deed).filter(|&it| it).map(|_| deed));
+        }
+        if !taken_up.is_empty() {
+            self.members(faction).into_iter().for_each(|it| self.fall_in(it, &taken_up, moment));
+        }
+        count
+    }
+
+    fn fall_in(&mut self, member: Id, deeds: &[Deed], moment: &mut Moment) {
+        let grave = self[member].remembered(moment.now);
+        let grave = grave.filter(|memory| memory.judgement.abs() >= moment.settings.grudge);
+        let grudges = FxHashSet::from_iter(grave.flat_map(|memory| {
+            [memory.deed.doer].into_iter().chain(memory.blamed.map(|(parent, _)| parent))
+        }));
+        for deed in deeds.iter().filter(|deed| !grudges.contains(&deed.doer)) {
+            self[member].memories.retain(|memory| memory.deed.number != deed.number);
+            let blamed = self.blamed_for(deed).map(|it| it.0).filter(|it| !grudges.contains(it));
+            for subject in [deed.doer].into_iter().chain(blamed) {
+                self.defer_to_ancestors(member, subject, moment);
+            }
+        }
+    }
+}

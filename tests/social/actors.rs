@@ -1,0 +1,118 @@
+//! Which character an actor is, and who is near enough to see.
+
+use grs_core::ActorProfile;
+use grs_social::{DeedReport, Who};
+use grs_tests::{Actor, Stage};
+
+use crate::{NOTHING, enter, judges, saved, town};
+
+const GUARDS: &str = "== more factions\nname,parents,crowd\nguard,town,yes\nsheep,town,";
+
+fn with_id<'a>(stage: &'a Stage, name: &str, id: &str) -> Actor<'a> {
+    stage.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named(name) })
+}
+
+#[test]
+fn an_actor_goes_by_its_name_whatever_its_id_and_keeps_its_feelings_while_away() {
+    let stage = town("W,,witnessed,,Ow,,");
+    let em = with_id(&stage, "Em", "em_at_home");
+    stage.deed("hit Sam Em", &[]);
+    assert_eq!(stage.heard(), ["Ow"]);
+    em.remove();
+    assert_eq!((stage.affinity("Em", "Sam"), stage.meet("Em", "Bo")), (-40.0, 1));
+}
+
+#[test]
+fn each_of_a_crowd_is_a_character_that_rules_know_by_the_crowds_name() {
+    let stage = town(&format!(
+        "Hit,,hit,,,deed whisper {{from}} {{who}},\nShove,,shove,,Hey,,guard hit
+        W,,witnessed,,{{doer}} {{affinity.doer}},affinity {{doer}} -1,\n{GUARDS}"
+    ));
+    let [one, _] = ["g1", "g2"].map(|id| with_id(&stage, "guard", id));
+    one.reply("shove");
+    stage.advance(0.0);
+    assert_eq!(stage.heard(), ["guard 10"]);
+    assert_eq!(
+        [("g2", "g1"), ("g1", "g2"), ("g2", "guard")].map(|(a, b)| stage.affinity(a, b)),
+        [9.0, 50.0, 50.0]
+    );
+    let later = town(GUARDS);
+    later.engine(|engine| engine.load_state(saved(&stage))).unwrap();
+    assert_eq!(later.affinity("g1", "Em"), 50.0);
+}
+
+#[test]
+fn namesakes_that_are_no_crowd_share_one_heart_and_each_has_its_say() {
+    let stage = town(&format!("W,,witnessed,,Baa,,\n{GUARDS}"));
+    for x in [0.0, 1.0, 50.0] {
+        stage.actor("sheep").at(x);
+    }
+    enter(&stage, "Sam").at(0.0);
+    assert_eq!((stage.open_deed("steal Sam Em"), stage.heard().len()), (1, 2));
+}
+
+#[test]
+fn a_deed_is_seen_near_its_doer_or_its_target_and_a_secret_only_near_its_doer() {
+    let stage = town("");
+    for (it, x) in [("Sam", 0.0), ("Bo", 10.0), ("Cy", 10.1), ("Em", 100.0), ("Di", 95.0)] {
+        enter(&stage, it).at(x);
+    }
+    stage.open_deed("hit Sam Em");
+    assert_eq!(judges(&stage), ["Bo", "Di", "Em"]);
+    stage.open_deed("steal Sam Em");
+    assert_eq!(judges(&stage), ["Bo"]);
+    stage.open_deed("steal Al Em");
+    assert_eq!(judges(&stage), NOTHING);
+}
+
+#[test]
+fn named_witnesses_replace_the_search_but_a_shout_still_carries() {
+    let stage = town("== more deeds\nname,impact,reach,radius\nshot,-10,shout,50");
+    for (it, x) in [("Sam", 0.0), ("Bo", 40.0), ("Cy", 60.0), ("Di", 5.0)] {
+        enter(&stage, it).at(x);
+    }
+    stage.deed("hit Sam", &["Cy"]);
+    assert_eq!(judges(&stage), ["Cy"]);
+    stage.deed("shot Sam", &["Em"]);
+    assert_eq!(judges(&stage), ["Bo", "Di", "Em"]);
+}
+
+#[test]
+fn the_disabled_learn_nothing_even_after_a_load_but_their_squad_does() {
+    let stage = town("== more deeds\nname,impact,reach\nsnipe,-90,radio");
+    let dead = ActorProfile {
+        is_disabled: true,
+        memory_id: Some("x".into()),
+        ..ActorProfile::named("Em")
+    };
+    let em = stage.actor_with(dead);
+    let save = saved(&stage);
+    stage.engine(|engine| engine.load_state(save)).unwrap();
+    let (target, witnesses) = (Some(em.id.into()), Some(vec![Who::from("Em"), em.id.into()]));
+    stage
+        .report(&DeedReport { kind: "snipe".into(), doer: "Sam".into(), target, witnesses })
+        .unwrap();
+    assert_eq!(judges(&stage), ["Bo", "Cy", "Di"]);
+    assert_eq!(stage.meet("Bo", "Em"), 0);
+}
+
+#[test]
+fn in_a_large_crowd_newcomers_and_walkers_are_found_and_a_teleport_a_moment_later() {
+    let stage = town(GUARDS);
+    let guards = Vec::from_iter(
+        (0..300).map(|it| with_id(&stage, "guard", &format!("g{it}")).at(f64::from(it) * 6.0)),
+    );
+    enter(&stage, "Sam").at(0.0);
+    let seen = || {
+        stage.open_deed("steal Sam Em");
+        judges(&stage)
+    };
+    assert_eq!(seen(), ["g0", "g1"]);
+    for (guard, x) in [(1, 30.0), (3, 9.0), (200, 0.0)] {
+        guards[guard].at(x);
+    }
+    enter(&stage, "Bo").at(2.0);
+    assert_eq!(seen(), ["Bo", "g0", "g3"]);
+    stage.advance(0.25);
+    assert_eq!(seen(), ["Bo", "g0", "g200", "g3"]);
+}

@@ -1,0 +1,63 @@
+//! The Social layer, played from sheets.
+#![cfg(test)]
+
+mod actors;
+mod designed;
+mod emotions;
+mod feelings;
+mod properties;
+mod rules;
+mod saves;
+mod sheets;
+mod telling;
+
+use grs_core::ActorProfile;
+use grs_social::{Change, Settings};
+use grs_tests::{Actor, Stage};
+
+/// Em and Bo trust each other fully, and Cy trusts Bo by half. All like each other by 50.
+const TOWN: &str = "== factions\nname,parents,motivations,power
+    town,,,\nEm,town,,\nBo,town,,\nCy,town,,\nDi,town,,\ngang,,,\nSam,gang,,\nAl,gang,,
+    == affinities\nfrom,to,value\ntown,town,50\nEm,Bo,100\nBo,Em,100
+    == deeds\nname,impact,reach,lasts,blame,secret
+    hit,-40,,,,\ngift,20,,60,,\nkill,-100,,0,0.5,\nsteal,-40,,,,yes\nwhisper,-40,victim,,,";
+
+const RULES: &str = "name,who,concept,criteria,response,effects,then\nUnused,,unused,,,,";
+
+/// With more rows for the rules sheet, and then any more sheets.
+fn sheets(more: &str) -> String {
+    format!("{RULES}\n{more}\n{TOWN}")
+}
+
+fn town(more: &str) -> Stage {
+    Stage::new(&sheets(more))
+}
+
+fn enter<'a>(stage: &'a Stage, name: &str) -> Actor<'a> {
+    stage.actor_with(ActorProfile::named(name))
+}
+
+fn configure(stage: &Stage, settings: Settings) {
+    stage.engine(|engine| grs_social::configure(engine, settings));
+}
+
+fn saved(stage: &Stage) -> serde_json::Value {
+    stage.engine(|engine| engine.save_state()).unwrap()
+}
+
+/// Who has judged what since the last call.
+fn judged(stage: &Stage) -> Vec<(String, f64)> {
+    let judgement = |change| match change {
+        Change::Judged { judge, judgement, .. } => Some((judge.to_string(), judgement)),
+        _ => None,
+    };
+    stage.changes.take().into_iter().filter_map(judgement).collect()
+}
+
+fn judges(stage: &Stage) -> Vec<String> {
+    let mut names: Vec<_> = judged(stage).into_iter().map(|(name, _)| name).collect();
+    names.sort();
+    names
+}
+
+const NOTHING: [&str; 0] = [];

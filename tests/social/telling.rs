@@ -1,0 +1,142 @@
+//! Gossip, broadcasts and backstory.
+
+use grs_social::{Change, Settings};
+
+use crate::{configure, judged, judges, town};
+
+#[test]
+fn both_must_like_each_other_and_both_tell() {
+    let stage = town("");
+    stage.deed("hit Sam Em", &[]);
+    stage.deed("hit Al Cy", &[]);
+    stage.engine(|it| grs_social::set_affinity(it, &"Cy".into(), &"Em".into(), 0.0)).unwrap();
+    assert_eq!((stage.meet("Em", "Cy"), stage.meet("Cy", "Em"), stage.meet("Em", "Em")), (0, 0, 0));
+    stage.meet("Em", "Bo");
+    stage.changes.take();
+    assert_eq!(stage.meet("Bo", "Cy"), 2);
+    let told: Vec<_> = stage.changes.take().iter().map(Change::to_string).collect();
+    assert_eq!(
+        told,
+        [
+            "Cy judges hit by Sam to Em: 0.",
+            "Bo has told Cy of a deed.",
+            "Bo judges hit by Al to Cy: -10.",
+            "Bo now feels -10 about Al.",
+            "Cy has told Bo of a deed.",
+        ]
+    );
+}
+
+#[test]
+fn belief_wanes_with_each_telling_and_an_old_deed_is_not_told() {
+    let stage = town("");
+    stage.deed("hit Sam Em", &[]);
+    stage.deed("gift Al Em", &[]);
+    stage.advance(60.0);
+    judged(&stage);
+    for (teller, listener) in [("Em", "Bo"), ("Bo", "Cy"), ("Cy", "Di"), ("Di", "Em"), ("Bo", "Di")]
+    {
+        stage.meet(teller, listener);
+    }
+    assert_eq!(judged(&stage), [("Bo".into(), -40.0), ("Cy".into(), -10.0), ("Di".into(), -5.0)]);
+    assert_eq!(stage.why("Di", "Sam").causes[0].belief, 0.25);
+}
+
+#[test]
+fn nobody_is_told_of_their_own_deed() {
+    let stage = town("");
+    stage.deed("gift Bo Em", &[]);
+    assert_eq!(stage.meet("Em", "Bo"), 0);
+}
+
+#[test]
+fn a_long_line_of_tellers_keeps_its_witness_and_its_end() {
+    let people: String = (0..12).map(|number| format!("\np{number},fans")).collect();
+    let stage = town(&format!(
+        "== more factions\nname,parents\nfans,{people}\n== more affinities\nfrom,to,value\nfans,fans,100"
+    ));
+    stage.deed("hit Sam p0", &[]);
+    (0..11).for_each(|it| _ = stage.meet(&format!("p{it}"), &format!("p{}", it + 1)));
+    let route = stage.why("p11", "Sam").causes[0].route(&"p11".into());
+    assert!(route.starts_with("witnessed by p0, who told 3 more in turn, who told p4,"), "{route}");
+}
+
+#[test]
+fn a_grudge_a_row_and_the_games_own_hand_all_outlast_a_broadcast() {
+    let stage = town("== more affinities\nfrom,to,value\nCy,Sam,30");
+    stage.deed("kill Sam Bo", &[]);
+    stage.engine(|it| grs_social::move_affinity(it, &"Di".into(), &"Sam".into(), 5.0)).unwrap();
+    stage.deed("hit Sam Di", &["Em", "Bo", "Cy"]);
+    assert_eq!(stage.broadcast("Em", "town"), 1);
+    let views = ["town", "Em", "Bo", "Cy", "Di"].map(|it| stage.affinity(it, "Sam"));
+    assert_eq!(views, [-20.0, -20.0, -100.0, 10.0, -35.0]);
+    assert_eq!(["Em", "Bo", "Cy"].map(|it| stage.memories(it)), [0, 2, 0]);
+    assert_eq!(
+        stage.why("Em", "Sam").to_string(),
+        "Em feels -20 about Sam\n  Em is in town, and this is what town feels about Sam.\n  0 to begin with\n  \
+         -20 for hit by Sam to Di, witnessed by Em, who told town"
+    );
+}
+
+#[test]
+fn what_a_faction_has_taken_up_is_no_news_to_its_members_and_they_can_tell_outsiders() {
+    let stage = town("== more affinities\nfrom,to,value\nCy,Al,50\nAl,Cy,50\n,Em,100");
+    stage.deed("hit Sam Em", &["Bo"]);
+    configure(&stage, Settings { grudge: 40.0, ..Settings::default() });
+    stage.broadcast("Bo", "town");
+    assert_eq!(
+        (stage.memories("Bo"), stage.meet("Bo", "Cy"), stage.broadcast("Em", "town")),
+        (1, 0, 0)
+    );
+    assert_eq!(stage.meet("Cy", "Al"), 1);
+    assert_eq!(
+        stage.why("Al", "Sam").causes[0].route(&"Al".into()),
+        "witnessed by Bo, who told town, who told Cy, who told Al"
+    );
+    judged(&stage);
+    stage.deed("hit Sam Em", &["Di"]);
+    assert_eq!(judged(&stage), [("Em".into(), -20.0), ("Di".into(), -10.0)]);
+}
+
+#[test]
+fn a_faction_that_shrugs_leaves_its_members_their_own_views() {
+    let stage = town("== more affinities\nfrom,to,value\ntown,Em,0");
+    stage.deed("hit Sam Em", &[]);
+    assert_eq!(stage.broadcast("Em", "town"), 1);
+    assert_eq!((stage.affinity("Em", "Sam"), stage.meet("Em", "Bo")), (-40.0, 1));
+}
+
+#[test]
+fn a_broadcast_hands_blame_to_the_faction_too() {
+    let stage = town("== more affinities\nfrom,to,value\nCy,Bo,20");
+    stage.deed("kill Sam Bo", &["Cy"]);
+    assert_eq!(stage.affinity("Cy", "gang"), -10.0);
+    stage.broadcast("Cy", "town");
+    assert_eq!(["Sam", "gang"].map(|it| stage.affinity("Cy", it)), [-50.0, -25.0]);
+}
+
+#[test]
+fn a_backstory_is_judged_quietly_never_fades_and_is_one_deed_to_all_who_know_it() {
+    let more = "== old factions\nname,parents,knows\nTom,town,hit Sam Em; gift Al Tom\nUma,town,hit Sam Em";
+    let stage = town(more);
+    assert_eq!((judges(&stage).len(), stage.emotion("Tom")), (0, [0.0; 3]));
+    assert_eq!(["Sam", "Al"].map(|it| stage.affinity("Tom", it)), [-20.0, 20.0]);
+    stage.advance(1e6);
+    stage.load("game", &crate::sheets(more));
+    assert_eq!((stage.meet("Tom", "Uma"), stage.affinity("Uma", "Sam")), (1, -20.0));
+    assert!(stage.why("Uma", "Al").to_string().ends_with("long known to Tom, who told Uma"));
+    stage.engine(grs_core::Engine::reset);
+    assert_eq!((stage.affinity("Uma", "Al"), stage.affinity("Uma", "Sam")), (0.0, -20.0));
+}
+
+#[test]
+fn one_who_has_judged_very_many_deeds_takes_the_oldest_for_old_news() {
+    let stage = town("");
+    stage.deed("kill Sam Em", &["Bo"]);
+    (0..600).for_each(|_| _ = stage.deed("hit Al Bo", &[]));
+    judged(&stage);
+    stage.meet("Em", "Bo");
+    assert!(!judges(&stage).contains(&"Bo".to_owned()));
+    let kept = crate::saved(&stage)["layers"]["social"]["characters"]["Bo"]["judged"].to_string();
+    assert!((200..=256).contains(&kept.split(' ').count()), "{kept}");
+}

@@ -1,0 +1,64 @@
+//! The Social layer's calls, by name.
+
+use grs_social::{DeedReport, View, Who};
+
+use crate::Stage;
+
+impl Stage {
+    pub fn report(&self, report: &DeedReport) -> Result<usize, String> {
+        self.runtime
+            .direct(self, |scene| grs_social::report_deed(scene, report))
+            .expect("nothing nests")
+    }
+
+    /// `deed` is `KIND DOER TARGET`. Returns how many have judged it.
+    pub fn deed_among(&self, deed: &str, witnesses: Option<&[&str]>) -> Result<usize, String> {
+        let mut words = deed.split(' ');
+        self.report(&DeedReport {
+            kind: words.next().unwrap_or_default().into(),
+            doer: words.next().unwrap_or_default().into(),
+            target: words.next().map(Who::from),
+            witnesses: witnesses.map(|names| names.iter().map(|&name| name.into()).collect()),
+        })
+    }
+
+    pub fn deed(&self, deed: &str, witnesses: &[&str]) -> usize {
+        self.deed_among(deed, Some(witnesses)).expect("its names are known")
+    }
+
+    /// Its witnesses are those who stand near.
+    pub fn open_deed(&self, deed: &str) -> usize {
+        self.deed_among(deed, None).expect("its names are known")
+    }
+
+    pub fn meet(&self, one: &str, other: &str) -> usize {
+        let met = self.runtime.direct(self, |it| grs_social::meet(it, &one.into(), &other.into()));
+        met.expect("nothing nests").expect("both are known")
+    }
+
+    pub fn broadcast(&self, crier: &str, faction: &str) -> usize {
+        self.engine(|it| grs_social::broadcast(it, &crier.into(), &faction.into()))
+            .expect("both are known")
+    }
+
+    pub fn society<T>(&self, look: impl FnOnce(&mut View) -> Result<T, String>) -> T {
+        self.engine(|engine| View::with(engine, look)).expect("the names are known")
+    }
+
+    pub fn affinity(&self, judge: &str, subject: &str) -> f64 {
+        self.society(|view| view.affinity(&judge.into(), &subject.into()))
+    }
+
+    pub fn why(&self, judge: &str, subject: &str) -> grs_social::Why {
+        self.society(|view| view.why(&judge.into(), &subject.into()))
+    }
+
+    pub fn emotion(&self, who: &str) -> [f64; 3] {
+        self.society(|view| view.emotion(&who.into()))
+    }
+
+    /// How many deeds it remembers itself.
+    pub fn memories(&self, who: &str) -> usize {
+        self.society(|view| view.memories(&who.into())).len()
+    }
+}
