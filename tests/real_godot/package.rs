@@ -43,17 +43,24 @@ fn the_tutorial_prints_what_it_says() {
     assert_eq!(follow("docs/tutorial.md"), 4);
 }
 
+/// How many of the page's sheets, as it last gives each, are the demo's.
+fn sheets_shared_with_the_demo(page: &str) -> usize {
+    let sheets = examples(page).into_iter().filter(|it| it.0.starts_with("csv "));
+    let is_the_demos = |(label, body): &(String, String)| {
+        let file = paths::root().join("demo_project").join(&label["csv ".len()..]);
+        std::fs::read_to_string(file).unwrap() == *body
+    };
+    std::collections::BTreeMap::from_iter(sheets).into_iter().filter(is_the_demos).count()
+}
+
 #[test]
 fn the_minds_page_builds_the_demos_character() {
-    assert_eq!(follow("docs/mind.md"), 1);
-    let sheets = examples("docs/mind.md").into_iter();
-    let last: std::collections::BTreeMap<_, _> =
-        sheets.filter(|it| it.0.starts_with("csv ")).collect();
-    assert_eq!(last.len(), 4);
-    for (label, body) in last {
-        let file = paths::root().join("demo_project").join(&label["csv ".len()..]);
-        assert_eq!(std::fs::read_to_string(file).unwrap(), body);
-    }
+    assert_eq!((follow("docs/mind.md"), sheets_shared_with_the_demo("docs/mind.md")), (1, 4));
+}
+
+#[test]
+fn the_factions_page_builds_the_demos_village() {
+    assert_eq!((follow("docs/social.md"), sheets_shared_with_the_demo("docs/social.md")), (1, 3));
 }
 
 #[test]

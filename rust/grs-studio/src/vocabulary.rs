@@ -9,7 +9,7 @@ use crate::wording::{sentence, with_quotes};
 
 #[derive(Default)]
 pub struct Vocabulary {
-    /// As the actors sheet lists them, as rules test them, or as `then` asks them.
+    /// As the actors and factions sheets list them, as rules test them, or as `then` asks them.
     pub actors: BTreeSet<Name>,
     pub concepts: BTreeSet<Name>,
     pub facts: BTreeSet<Name>,
@@ -32,6 +32,11 @@ impl Vocabulary {
         self.concepts.extend(database.concepts.iter().map(|concept| concept.name.clone()));
         self.criteria.extend(database.criteria.iter().map(|criterion| criterion.name.clone()));
         self.actors.extend(database.actors.iter().map(|actor| actor.name.clone()));
+        let factions = &database.social.factions;
+        let groups: BTreeSet<&Name> =
+            factions.iter().flat_map(|faction| &faction.parents).collect();
+        self.actors
+            .extend(factions.iter().map(|it| &it.name).filter(|it| !groups.contains(it)).cloned());
         self.facts.extend(database.rules.iter().flat_map(|rule| rule.facts_taken()).cloned());
         database.criteria.iter().for_each(|criterion| self.add(&criterion.condition));
         for term in database.rules.iter().flat_map(|rule| &rule.terms) {

@@ -62,7 +62,7 @@ func test_a_deed_is_judged_and_told_and_changes_a_greeting():
 	)
 	signals.clear()
 	em.finish()
-	same(bo.explain("greet", {"from": "Sam"}).rules[0].name, "Warm")
+	same(bo.explain("greet", {"from": "Sam"}).rules[0].rule, "Warm")
 	same(social.meet(em.get_parent(), &"bo"), 1)
 	same(signals, [["Bo", "hit", "Sam", "Em", -10.0, "Em"], ["Bo", "Sam", -10.0], ["Em", "Bo", 1]])
 	same(heard(), ["Em tells", "Bo heard Em"])
@@ -101,11 +101,11 @@ func test_the_other_methods():
 	same(heard(), ["Fight!"])
 
 
-func test_sight_goes_by_position_in_2d_and_the_default_radius():
+func test_sight_goes_by_position_in_2d_and_the_projects_radius():
 	var social = _social()
 	_at("Sam", Vector2.ZERO)
-	_at("Em", Vector2(590, 0))
-	_at("Bo", Vector2(0, 610))
+	_at("Em", Vector2(99, 0))
+	_at("Bo", Vector2(0, 101))
 	same([social.report_deed("hit", "Sam"), heard()], [1, ["Em saw Sam"]])
 
 
