@@ -5,7 +5,7 @@ use grs_core::{ActorId, Engine, Name, Time};
 use rustc_hash::FxHashMap;
 
 use crate::society::{Cause, Emotion, Id, Society, Why};
-use crate::{Settings, Who, thinking};
+use crate::{SCALE, Settings, Who, thinking};
 
 pub(crate) const NO_SHEETS: &str = "no loaded database has a factions sheet.";
 
@@ -54,7 +54,11 @@ impl View<'_> {
             }
         }
         let centre = centre.and_then(|name| society.find(name));
-        let mutual = |a, b| society.affinity(a, b).abs() + society.affinity(b, a).abs();
+        // One of its own tells more than any two that are inherited.
+        let weigh = |a, b| {
+            society.affinity(a, b).abs() + society.stated(a, b).map_or(0.0, |_| 2.0 * SCALE.end())
+        };
+        let mutual = |a, b| weigh(a, b) + weigh(b, a);
         let mut everyone = Vec::from_iter(weights.into_iter().map(|(id, weight)| {
             (society.name(id).clone(), centre.map_or(weight, |centre| mutual(centre, id)))
         }));

@@ -67,7 +67,8 @@ func _draw() -> void:
 	for index: int in _shafts.size():
 		var label: Dictionary = _graph["arrows"][index]["label"]
 		var ink := Color(Look.color(label["tone"]), 1.0 if chosen in [-1, index] else 0.5)
-		_draw_box(label_boxes[index], label["text"], ink, ink, 8, 2 if index == chosen else 0)
+		var rim: int = 1 if index == chosen else 0
+		_draw_box(label_boxes[index].grow(Look.px(2) * rim), label["text"], ink, ink, 9, rim)
 	for index: int in node_boxes.size():
 		var node: Dictionary = _graph["nodes"][index]
 		var tint: Color = Look.color("link" if node["has_members"] else "plain")
@@ -155,8 +156,10 @@ func _way_out(box: Rect2, aside: Vector2, heading: Vector2) -> Vector2:
 func _free_place(text: String, shaft: PackedVector2Array) -> Rect2:
 	var taken: Array[Rect2] = node_boxes + label_boxes
 	var boxes: Array[Rect2] = []
+	# On its own side, clear of the arrow that comes back.
+	var aside: Vector2 = shaft[0].direction_to(shaft[1]).orthogonal() * Vector2(Look.px(8), 1)
 	for along: float in LABEL_PLACES:
-		boxes.append(_box_for(text, shaft[0].lerp(shaft[1], along), Vector2(8, -2)))
+		boxes.append(_box_for(text, shaft[0].lerp(shaft[1], along) + aside, Vector2(8, -2)))
 		if not taken.any(func(other: Rect2) -> bool: return other.intersects(boxes[-1])):
 			return boxes[-1]
 	return boxes[0]
