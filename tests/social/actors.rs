@@ -116,3 +116,57 @@ fn in_a_large_crowd_newcomers_and_walkers_are_found_and_a_teleport_a_moment_late
     stage.advance(0.25);
     assert_eq!(seen(), ["Bo", "g0", "g200", "g3"]);
 }
+
+#[test]
+fn the_dead_stay_silent_once_their_actors_are_gone_and_through_a_save_until_they_return() {
+    let (stage, later) = (town(""), town(""));
+    let em = enter(&stage, "Em");
+    stage.deed("kill Sam Em", &[]);
+    stage.runtime.set_profile(
+        &stage,
+        em.id,
+        ActorProfile { is_disabled: true, ..ActorProfile::named("Em") },
+        false,
+    );
+    em.remove();
+    later.engine(|engine| engine.load_state(saved(&stage))).unwrap();
+    assert_eq!((stage.meet("Em", "Bo"), later.meet("Em", "Bo")), (0, 0));
+    enter(&later, "Em");
+    assert_eq!(later.meet("Em", "Bo"), 1);
+}
+
+#[test]
+fn one_of_a_crowd_with_no_id_is_its_own_character_for_as_long_as_its_actor_lasts() {
+    let stage = town(&format!(
+        "Me,,witnessed,is_target=true,Me!,,\n{GUARDS}\n== more deeds\nname,impact,reach\nalarm,-9,radio"
+    ));
+    let [one, other] = [(); 2].map(|()| stage.actor("guard"));
+    let hit = DeedReport {
+        kind: "hit".into(),
+        doer: "Sam".into(),
+        target: Some(one.id.into()),
+        witnesses: None,
+    };
+    assert_eq!((stage.report(&hit), stage.heard()), (Ok(2), vec!["Me!".into()]));
+    let views = [one.id.into(), other.id.into(), "guard".into()]
+        .map(|it| stage.society(|view| view.affinity(&it, &"Sam".into())));
+    assert_eq!(views, [-40.0, -20.0, 0.0]);
+    assert_eq!(saved(&stage)["layers"]["social"]["characters"], serde_json::json!({}));
+    one.remove();
+    assert_eq!(stage.deed("alarm Sam guard", &[]), 1);
+}
+
+#[test]
+fn one_of_a_crowd_has_its_rows_squad_whatever_it_joins_and_can_be_forgotten() {
+    let stage = town(&format!("{GUARDS}\n== more deeds\nname,impact,reach\nalarm,-9,radio"));
+    let [_, gone] = ["g1", "g2"].map(|id| with_id(&stage, "guard", id));
+    stage.engine(|it| grs_social::join(it, &"g1".into(), &"gang".into())).unwrap();
+    stage.deed("alarm Sam g1", &[]);
+    assert_eq!(judges(&stage), ["Bo", "Cy", "Di", "Em", "g1", "g2", "sheep"]);
+    gone.remove();
+    for name in ["g1", "g2"] {
+        stage.engine(|it| grs_social::forget(it, &name.into())).unwrap();
+    }
+    assert_eq!((stage.affinity("g1", "Sam"), stage.affinity("g1", "Em")), (0.0, 50.0));
+    assert!(saved(&stage)["layers"]["social"]["characters"].get("g2").is_none());
+}

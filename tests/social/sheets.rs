@@ -85,6 +85,9 @@ fn an_unknown_name_is_an_error_wherever_it_stands() {
         ("A,,a,,x,join twon,", "unknown-faction rules.csv:F3", "`town`"),
         ("A,,a,,x,deed hit,", "bad-effect rules.csv:F3", "`deed DEED DOER TARGET?`"),
         ("A,,a,,x,affinity Sam lots,", "bad-effect rules.csv:F3", "text for a number"),
+        ("A,,witnesed,,x,,", "similar-name rules.csv:C3", "`witnessed`"),
+        ("A,,a,afinity.Sam<0,x,,", "similar-name rules.csv:D3", "`affinity.Sam`"),
+        ("A,,heard,doer=“Gnag”,x,,", "similar-name rules.csv:D3", "`gang`"),
         ("A,,a,in.town,x,,", "unknown-criterion rules.csv:D3", "`in.town=true`"),
         ("A,,witnessed,reach=“site”,x,,", "contradiction rules.csv:D3", "`reach` is never"),
     ] {
@@ -129,6 +132,8 @@ fn a_wrong_cell_says_what_it_should_hold() {
         ("affinities", "from,to,value", "Em,Cy,-100.5", "bad-number", "-100 to 100"),
         ("affinities", "to,value,from", "Cy,1,", "missing-value", "`from`"),
         ("deeds", "name,impact", "d,200", "bad-number", "-100 to 100"),
+        ("deeds", "name,impact", "d,-0.4", "suspect-cell", "less than 1"),
+        ("deeds", "name,secret,reach", "d,yes,victim", "suspect-cell", "nobody learns"),
         ("deeds", "name,reach", "d,20", "bad-reach", "under `radius`"),
         ("deeds", "name,radius", "d,0", "bad-number", "above 0"),
         ("deeds", "name,blame", "d,50", "bad-number", "`50%`"),

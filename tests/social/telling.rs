@@ -70,7 +70,7 @@ fn a_grudge_a_row_and_the_games_own_hand_all_outlast_a_broadcast() {
     assert_eq!(stage.broadcast("Em", "town"), 1);
     let views = ["town", "Em", "Bo", "Cy", "Di"].map(|it| stage.affinity(it, "Sam"));
     assert_eq!(views, [-20.0, -20.0, -100.0, 10.0, -35.0]);
-    assert_eq!(["Em", "Bo", "Cy"].map(|it| stage.memories(it)), [0, 2, 0]);
+    assert_eq!(["Em", "Bo", "Cy"].map(|it| stage.memories(it)), [0, 2, 1]);
     assert_eq!(
         stage.why("Em", "Sam").to_string(),
         "Em feels -20 about Sam\n  Em is in town, and this is what town feels about Sam.\n  0 to begin with\n  \
@@ -139,4 +139,43 @@ fn one_who_has_judged_very_many_deeds_takes_the_oldest_for_old_news() {
     assert!(!judges(&stage).contains(&"Bo".to_owned()));
     let kept = crate::saved(&stage)["layers"]["social"]["characters"]["Bo"]["judged"].to_string();
     assert!((200..=256).contains(&kept.split(' ').count()), "{kept}");
+}
+
+#[test]
+fn a_member_who_does_not_take_on_the_factions_view_keeps_the_deed_or_can_still_hear_of_it() {
+    let stage = town(
+        "== more factions\nname,parents\nwatch,town\nCap,watch\n== more affinities\nfrom,to,value\nwatch,Sam,10\nCy,Sam,10",
+    );
+    stage.deed("hit Sam Em", &["Cap"]);
+    stage.broadcast("Em", "town");
+    assert_eq!((stage.affinity("Cap", "Sam"), stage.memories("Cap")), (-10.0, 1));
+    assert_eq!((stage.affinity("Cy", "Sam"), stage.meet("Di", "Cy")), (10.0, 1));
+    assert_eq!((stage.affinity("Cy", "Sam"), stage.meet("Em", "Cy")), (0.0, 0));
+}
+
+#[test]
+fn a_deed_that_is_in_a_feelings_start_does_not_count_again_after_leaving_the_faction() {
+    let stage = town("");
+    stage.deed("hit Sam Cy", &[]);
+    stage.broadcast("Cy", "town");
+    stage.deed("whisper Sam Em", &[]);
+    stage.engine(|it| grs_social::leave(it, &"Em".into(), &"town".into())).unwrap();
+    stage.meet("Em", "Bo");
+    assert_eq!(stage.affinity("Em", "Sam"), -60.0);
+}
+
+#[test]
+fn a_backstory_is_each_knowers_own_and_follows_the_sheets_until_something_happens() {
+    let with = |knows| {
+        format!(
+            "== old factions\nname,parents,knows\nclan,,hit Sam Tom\nTom,clan,{knows}\n== old affinities\nfrom,to,value\nclan,clan,50"
+        )
+    };
+    let stage = town(&with("hit Sam Tom"));
+    assert_eq!(["clan", "Tom"].map(|it| stage.affinity(it, "Sam")), [-20.0, -40.0]);
+    stage.load("game", &crate::sheets(&with("gift Sam Tom")));
+    assert_eq!(stage.affinity("Tom", "Sam"), 20.0);
+    stage.deed("hit Al Em", &[]);
+    stage.load("game", &crate::sheets(&with("")));
+    assert_eq!(stage.affinity("Tom", "Sam"), 20.0);
 }

@@ -58,7 +58,9 @@ fn act<T>(
 ) -> Result<T, String> {
     Society::of(engine).ok_or(crate::view::NO_SHEETS)?;
     let mut moment = Moment::of(engine);
-    let result = Society::change(engine, |society, engine| work(society, engine, &mut moment));
+    let result = Society::change(engine, |society, engine| {
+        work(society, engine, &mut moment).inspect(|_| society.has_history = true)
+    });
     moment.announce(engine);
     result
 }
@@ -257,6 +259,17 @@ pub fn join(engine: &mut Engine, who: &Who, faction: &Who) -> Result<bool, Strin
 /// Returns whether it was a parent.
 pub fn leave(engine: &mut Engine, who: &Who, faction: &Who) -> Result<bool, String> {
     change_parent(engine, [who, faction], Society::leave)
+}
+
+/// What others feel about it stays.
+pub fn forget(engine: &mut Engine, who: &Who) -> Result<(), String> {
+    act(engine, |society, engine, _| {
+        let id = society.expect(engine, who)?;
+        let actors = society.actors_of(engine, id);
+        society.forget(id, !actors.is_empty());
+        actors.into_iter().for_each(|actor| crate::layer::take_in(society, engine, actor));
+        Ok(())
+    })
 }
 
 fn change_parent(

@@ -41,7 +41,14 @@ impl Who {
 
 impl Society {
     /// An actor goes by its name, unless its id has a row or it is one of a crowd.
-    fn name_of<'a>(&self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
+    fn name_of<'a>(&'a self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
+        self.extras
+            .get(&actor)
+            .map(|&id| self.name(id))
+            .or_else(|| self.lasting_name(engine, actor))
+    }
+
+    fn lasting_name<'a>(&self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
         let (id, name) = (engine.identity(actor)?, engine.actor_name(actor)?);
         let row = |name| self.find(name).map(|it| &self[it].row);
         let is_individual = id != name
@@ -77,15 +84,15 @@ impl Society {
                 }
             },
         };
-        let name = self.name_of(engine, actor).filter(|name| !name.is_empty());
-        Ok(self.enrol(name.ok_or("an actor was given that has yet to enter the scene.")?))
+        let name = self.name_of(engine, actor).filter(|name| !name.is_empty()).cloned();
+        Ok(self.enrol(&name.ok_or("an actor was given that has yet to enter the scene.")?))
     }
 
     /// Those in play.
     pub(crate) fn actors_of(&self, engine: &Engine, id: Id) -> SmallVec<[ActorId; 1]> {
         let (name, namesakes) = (self.name(id), engine.actors_named(self.name(id)));
         let holder = engine.holder_of(name).filter(|it| !namesakes.contains(it));
-        let actors = namesakes.iter().copied().chain(holder);
+        let actors = namesakes.iter().copied().chain(holder).chain(self[id].extra);
         actors
             .filter(|&it| engine.is_present(it) && self.name_of(engine, it) == Some(name))
             .collect()
@@ -101,9 +108,7 @@ impl Society {
 
     /// One who has no actor at all is only away, and still hears and tells.
     pub(crate) fn is_disabled(&self, engine: &Engine, id: Id) -> bool {
-        let is_own = |&actor: &ActorId| self.find_actor(engine, actor) == Some(id);
-        self[id].last_actor.filter(|&it| engine.is_disabled(it)).filter(is_own).is_some()
-            && self.actors_of(engine, id).is_empty()
+        self[id].is_disabled && self.actors_of(engine, id).is_empty()
     }
 
     /// Whether it is someone, rather than only a name for its members.
@@ -114,16 +119,40 @@ impl Society {
 
     /// Has the actor use the layer, or not, as its character does.
     pub(crate) fn cast(&mut self, engine: &mut Engine, actor: ActorId) {
-        let (Some(own), Some(name)) = (self.name_of(engine, actor), engine.actor_name(actor))
+        let (Some(own), Some(name)) = (self.lasting_name(engine, actor), engine.actor_name(actor))
         else {
             return;
         };
-        let crowd = self.find(name).filter(|&it| own != name && self[it].row.is_crowd);
-        let id = crowd.map(|_| self.enrol(own)).or_else(|| self.find(own));
+        let crowd = self.find(name).filter(|&it| self[it].row.is_crowd);
+        let id = if crowd.is_some() && own == name {
+            Some(self.extra_for(actor, name))
+        } else {
+            self.dismiss_extra(actor);
+            crowd.map(|_| self.enrol(own)).or_else(|| self.find(own))
+        };
         if let Some(id) = id {
-            self[id].last_actor = Some(actor);
+            self[id].is_disabled = engine.is_disabled(actor);
             self.set_crowd(id, crowd);
         }
         engine.set_member(actor, &SOCIAL, id.is_some_and(|id| self[id].takes_part()));
+    }
+
+    fn extra_for(&mut self, actor: ActorId, crowd: &Name) -> Id {
+        self.extras.get(&actor).copied().unwrap_or_else(|| {
+            let mut names =
+                (self.ids().len()..).map(|number| Name::new(&format!("{crowd}#{number}")));
+            let name = names.find(|name| self.find(name).is_none());
+            let id = self.enrol(name.as_ref().unwrap_or(crowd));
+            self[id].extra = Some(actor);
+            self.extras.insert(actor, id);
+            id
+        })
+    }
+
+    pub(crate) fn dismiss_extra(&mut self, actor: ActorId) {
+        if let Some(id) = self.extras.remove(&actor) {
+            self.forget(id, false);
+            (self[id].extra, self[id].judged) = Default::default();
+        }
     }
 }

@@ -38,6 +38,7 @@ pub static SOCIAL: LayerKind = LayerKind {
         family("target", Text),
         family("judgement", Number),
         family("hearsay", Bool),
+        family("is_target", Bool),
         family("reach", Text),
     ],
     has_sheets: |database| database.social != Default::default(),
@@ -73,6 +74,12 @@ impl Layer for Social {
     fn notice(&self, engine: &mut Engine, actor: ActorId) {
         if Society::of(engine).is_some() {
             Society::change(engine, |society, engine| take_in(society, engine, actor));
+        }
+    }
+
+    fn lose(&self, engine: &mut Engine, actor: ActorId) {
+        if Society::of(engine).is_some() {
+            Society::change(engine, |society, _| society.dismiss_extra(actor));
         }
     }
 

@@ -18,7 +18,8 @@ mod view;
 mod witnesses;
 
 pub use actions::{
-    DeedReport, broadcast, feel, join, leave, meet, move_affinity, report_deed, set_affinity,
+    DeedReport, broadcast, feel, forget, join, leave, meet, move_affinity, report_deed,
+    set_affinity,
 };
 pub use cast::Who;
 pub use layer::SOCIAL;

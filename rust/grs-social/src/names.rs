@@ -9,11 +9,13 @@ grs_core::names! {
     HEARD "heard",
     TOLD "told",
     MEET "meet",
+    THINK "think",
     DEED "deed",
     DOER "doer",
     TARGET "target",
     JUDGEMENT "judgement",
     HEARSAY "hearsay",
+    IS_TARGET "is_target",
     REACH "reach",
 }
 
@@ -29,6 +31,10 @@ pub const A_FACTION: &str = "faction";
 pub const A_DOER: &str = "doer";
 pub const A_TARGET: &str = "target";
 pub const SOMEONE: &str = "name";
+
+pub fn concepts() -> [&'static Name; 5] {
+    [&WITNESSED, &HEARD, &TOLD, &MEET, &THINK]
+}
 
 /// Whether it stands, inside a fact's name, for whoever that fact names: `affinity.doer`.
 pub fn is_party(name: &Name) -> bool {

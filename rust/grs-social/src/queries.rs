@@ -59,13 +59,14 @@ impl Society {
     ) -> Option<Query> {
         engine.catalog().mentions(concept).then_some(())?;
         let (mut parties, mut facts) = (vec![(&*supplied::FROM, from.id)], Vec::new());
-        if let Some((Judgement { deed, value, is_hearsay }, reach)) = about {
+        if let Some((Judgement { deed, value, is_hearsay, is_target }, reach)) = about {
             parties.push((&names::DOER, deed.doer));
             parties.extend(deed.target.map(|target| (&*names::TARGET, target)));
             facts.extend([
                 (names::DEED.clone(), Value::Text(self.kind_name(deed.kind).clone())),
                 (names::JUDGEMENT.clone(), Value::Float(value)),
                 (names::HEARSAY.clone(), Value::Bool(is_hearsay)),
+                (names::IS_TARGET.clone(), Value::Bool(is_target)),
             ]);
             facts.extend(reach.map(|it| (names::REACH.clone(), Value::text(it.as_str()))));
         }

@@ -87,3 +87,40 @@ func test_a_minds_save_of_version_1():
 	same(mind.react("say", "Ann", "Tom").rule, "Answer")
 	mind.react("say", "Ann", "")
 	same(mind.recall("pet"), null)
+
+
+func _social():
+	var social = GrsSocial.new()
+	add_child(social)
+	return social
+
+
+func test_a_societys_sheets_and_database_of_version_1():
+	var social = _social()
+	var em = spawn("Em")
+	for database in [
+		GrsDatabase.from_folder(V1 + "social/sheets"), load(V1 + "social/database.tres")
+	]:
+		_load(database)
+		same([social.affinity(em, "Sam"), reply(em, "greet")], [20.0, "Hello."])
+		social.report_deed("hit", "Sam", em)
+		same([social.affinity(em, "Sam"), social.affinity(em, "Al")], [-30.0, -25.0])
+		same([reply(em, "greet"), social.emotion(em).values()], ["Hmph.", [-40.0, 20.0, -25.0]])
+		GRS.reset()
+
+
+func test_a_societys_save_of_version_1():
+	_load(load(V1 + "social/database.tres"))
+	var saved = JSON.parse_string(FileAccess.get_file_as_string(V1 + "social/save.json"))
+	same(GRS.load_state(saved), OK)
+	var social = _social()
+	var why = social.why("Old Bo", "Sam")
+	same([why.affinity, why.deeds.size(), why.deeds[1].tellers[0]], [-30.0, 2, "Em"])
+	same(
+		[social.parents("g1"), social.parents("Al")],
+		[PackedStringArray(["guard", "gang"]), PackedStringArray()]
+	)
+	same([social.emotion("Em").pleasure, social.affinity("g1", "Al")], [-37.193716, 7.0])
+	same([social.meet("Em", "Old Bo"), social.meet("Em", "g2"), social.meet("Em", "g1")], [0, 0, 2])
+	GRS.advance(50.0)
+	same(social.memories("Em").size(), 1)

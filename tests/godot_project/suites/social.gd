@@ -99,6 +99,19 @@ func test_the_other_methods():
 	same([social.affinity("g1", "Sam"), social.think_interval(guard)], [100.0, 0.1])
 	GRS.advance(0.1)
 	same(heard(), ["Fight!"])
+	social.forget(guard)
+	same(social.affinity(guard, "Sam"), 0.0)
+
+
+func test_spawned_guards_that_are_not_remembered_leave_nothing_in_a_save():
+	var social = _social()
+	for number in 20:
+		var guard = spawn(
+			"Guard", {"actor_name": "guard", "save_id": str(number), "remember": false}
+		)
+		same(social.report_deed("alarm", "Sam", guard), 4)
+		guard.get_parent().free()
+	same(GRS.save_state().layers.social.characters.keys(), ["Bo", "Cy", "Em"])
 
 
 func test_sight_goes_by_position_in_2d_and_the_projects_radius():

@@ -136,6 +136,7 @@ impl Engine {
     /// Ends the actor for good. Its memory stays under its id.
     pub fn remove_actor(&mut self, id: ActorId) {
         self.leave(id);
+        self.each_layer(|layer, engine| layer.lose(engine, id));
         self.park_memory(id);
         self.actors.remove(&id);
     }

@@ -150,12 +150,14 @@ impl Engine {
         self.events.push(Event::News(id, news));
     }
 
-    fn each_layer(&mut self, mut visit: impl FnMut(Arc<dyn Layer>, &mut Self)) {
+    pub(super) fn each_layer(&mut self, mut visit: impl FnMut(Arc<dyn Layer>, &mut Self)) {
         (0..self.layers.len()).for_each(|place| visit(self.layers[place].layer.clone(), self));
     }
 
     pub(crate) fn show_to_layers(&mut self, id: ActorId) {
-        self.each_layer(|layer, engine| layer.notice(engine, id));
+        if self.actors.get(&id).is_some_and(|actor| actor.arrival.is_some()) {
+            self.each_layer(|layer, engine| layer.notice(engine, id));
+        }
     }
 
     pub(super) fn refresh_layers(&mut self) {

@@ -104,8 +104,11 @@ pub trait Layer: Any + Send + Sync {
         None
     }
 
-    /// Any actor has entered the scene, or been set up anew.
+    /// Any actor has entered the scene, or been set up anew in it.
     fn notice(&self, _engine: &mut Engine, _actor: ActorId) {}
+
+    /// Any actor is about to end for good.
+    fn lose(&self, _engine: &mut Engine, _actor: ActorId) {}
 
     /// The world's section or the sheets have been replaced. It comes before [`Self::refresh`].
     fn refresh_world(self: Arc<Self>, _engine: &mut Engine) {}

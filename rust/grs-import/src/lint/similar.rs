@@ -5,7 +5,7 @@ use grs_core::{Name, supplied};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::mentions::Mentions;
+use super::mentions::{FactMention, Mentions};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::layers::InUse;
 use crate::read::{Draft, Names};
@@ -32,13 +32,36 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: 
             );
         }
     }
-    compare("concept", &mentions.concepts, draft.concepts.defined.keys(), report);
+    let asked =
+        grs_social::names::concepts().into_iter().filter(|_| layers.has(&grs_social::SOCIAL));
+    let asked: Vec<&Name> = asked.collect();
+    compare("concept", &mentions.concepts, draft.concepts.defined.keys().chain(asked), report);
+    check_prefixes(mentions, layers, report);
     if !draft.has_facts_sheet {
         let facts = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
         let facts: Vec<_> = facts.map(|it| (&it.fact, it.place)).collect();
         let of_layers: Vec<Name> = layers.families().map(|family| family.name.into()).collect();
         let given = supplied::all().map(|(fact, _)| fact).into_iter().chain(&of_layers);
         compare("fact", &facts, given, report);
+    }
+}
+
+/// As in `afinity.Sam`.
+fn check_prefixes(mentions: &Mentions, layers: &InUse, report: &mut Report) {
+    let prefixes = Vec::from_iter(layers.families().filter_map(|it| it.name.strip_suffix('.')));
+    let strangers = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
+    let mut seen = FxHashSet::default();
+    for FactMention { fact, place, .. } in
+        strangers.filter(|it| !prefixes.is_empty() && !it.is_write)
+    {
+        let Some((start, rest)) = fact.as_str().split_once('.') else { continue };
+        let is_meant =
+            |prefix: &&&str| is_slip(&letters(&start.into()), &letters(&Name::new(prefix)));
+        if let Some(prefix) = prefixes.iter().find(is_meant).filter(|_| seen.insert(fact)) {
+            let cause = format!("GRS supplies no fact {}", Shown(fact.as_str()));
+            let fault = Fault::new(Code::SimilarName, cause);
+            report.add(*place, fault.did_you_mean(Some(&format!("{prefix}.{rest}"))));
+        }
     }
 }
 

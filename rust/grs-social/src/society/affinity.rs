@@ -4,8 +4,8 @@ use grs_core::layer::tidy;
 use rustc_hash::FxHashSet;
 
 use super::person::Feeling;
-use super::{Id, Moment, Society};
-use crate::{SCALE, within_scale};
+use super::{Deed, Id, Moment, Society};
+use crate::{MOST_ANCESTORS, SCALE, within_scale};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Reading {
@@ -60,7 +60,14 @@ impl Society {
     pub fn set_affinity(&mut self, judge: Id, subject: Id, value: f64, moment: &mut Moment) {
         let (before, value) = (self.read(judge, subject), within_scale(value));
         let certainty = before.certainty;
-        let feeling = Feeling { value, certainty, start: value, origin: None, is_kept: true };
+        let feeling = Feeling {
+            value,
+            certainty,
+            start: value,
+            origin: None,
+            since: self.deeds,
+            is_kept: true,
+        };
         self[judge].feelings.insert(subject, feeling);
         self[judge].disown_causes(|it| it == subject);
         self.note_affinity((judge, subject), before.value, value, moment);
@@ -76,8 +83,14 @@ impl Society {
         if source != Some((judge, subject)) {
             self.make_room_for_feeling(judge, moment.settings.most_feelings);
         }
-        let fresh =
-            Feeling { value: before, certainty, start: before, origin: source, is_kept: false };
+        let fresh = Feeling {
+            value: before,
+            certainty,
+            start: before,
+            origin: source,
+            since: self.deeds,
+            is_kept: false,
+        };
         let feeling = self[judge].feelings.entry(subject).or_insert(fresh);
         let value = within_scale(before + push.step);
         (feeling.value, feeling.certainty) = (value, within_scale(certainty + push.certainty));
@@ -86,15 +99,31 @@ impl Society {
         tidy(value - before)
     }
 
-    /// Leaves the subject to the judge's ancestors, unless the sheets or the game gave it a feeling.
-    pub(super) fn defer_to_ancestors(&mut self, judge: Id, subject: Id, moment: &mut Moment) {
+    /// Drops an earned feeling, but only if the faction's then takes its place.
+    pub(super) fn defer(&mut self, judge: Id, subject: Id, faction: Id, moment: &mut Moment) {
+        let inherited =
+            self.inherited(judge, subject).filter(|it| it.source == Some((faction, subject)));
         let person = &mut self[judge];
         let earned = person.feelings.get(&subject).filter(|it| !it.is_kept);
         let earned = earned.filter(|_| !person.row.affinities.contains_key(&subject));
-        let Some(before) = earned.map(|feeling| feeling.value) else { return };
+        let (Some(&Feeling { value: before, .. }), Some(after)) = (earned, inherited) else {
+            return;
+        };
         person.feelings.shift_remove(&subject);
         person.disown_causes(|it| it == subject);
-        self.note_affinity((judge, subject), before, self.affinity(judge, subject), moment);
+        self.note_affinity((judge, subject), before, after.value, moment);
+    }
+
+    /// Whether the judge's feeling about the doer has the deed in it through someone else: one that it
+    /// inherits from, or did as its own feeling began.
+    pub(super) fn has_inherited(&self, judge: Id, deed: &Deed) -> bool {
+        let earlier = |&(holder, about): &(Id, Id)| {
+            let feeling = self[holder].feelings.get(&about).filter(|it| deed.number <= it.since)?;
+            feeling.origin.filter(|&origin| origin != (holder, about))
+        };
+        let sources = std::iter::successors(self.read(judge, deed.doer).source, earlier);
+        let has_moved = |holder: Id| self[holder].judged.has_mattered(deed) == Some(true);
+        sources.take(MOST_ANCESTORS).any(|(holder, _)| holder != judge && has_moved(holder))
     }
 
     /// Those that have moved least go, an eighth at a time so that each costs little.

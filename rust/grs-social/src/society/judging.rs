@@ -14,6 +14,7 @@ pub(crate) struct Judgement {
     pub deed: Deed,
     pub value: f64,
     pub is_hearsay: bool,
+    pub is_target: bool,
 }
 
 impl Society {
@@ -36,10 +37,10 @@ impl Society {
         self.with_ancestors(id).flat_map(move |it| self[it].remembered(now))
     }
 
-    /// A deed that has moved an ancestor would count twice if it moved the heir as well.
     pub(super) fn is_news_to(&self, id: Id, deed: &Deed) -> bool {
-        let has_moved = |&it: &Id| self[it].judged.has_mattered(deed) == Some(true);
-        self[id].judged.has_mattered(deed).is_none() && !self[id].ancestors.iter().any(has_moved)
+        id != deed.doer
+            && self[id].judged.has_mattered(deed).is_none()
+            && !self.has_inherited(id, deed)
     }
 
     /// `None` for the doer, and for one who has judged it.
@@ -56,8 +57,9 @@ impl Society {
         let importance = |motivation| self[id].nature.importance(motivation).unwrap_or_default();
         let principles: f64 =
             kind.bearings.iter().map(|(it, bearing)| importance(it) * bearing).sum();
-        let alike = self.known(id, moment.now).filter(|memory| memory.deed.is_like(deed));
-        let mut repeats: SmallVec<[u64; 8]> = alike.map(|memory| memory.deed.number).collect();
+        let alike = self.known(id, moment.now).map(|memory| &memory.deed);
+        let alike = alike.filter(|other| other.is_like(deed) && other.number != deed.number);
+        let mut repeats: SmallVec<[u64; 8]> = alike.map(|other| other.number).collect();
         repeats.sort_unstable();
         repeats.dedup();
         let novelty = moment.settings.repeat_factor.powi(repeats.len() as i32);
@@ -77,11 +79,20 @@ impl Society {
         let matters = value != 0.0 && value.abs() >= moment.settings.least_remembered;
         self[id].judged.add(&deed, matters, moment.now);
         let teller = account.tellers.last().map(|&teller| self.name(teller).clone());
-        let judgement = Judgement { deed, value, is_hearsay: teller.is_some() };
+        let judgement = Judgement {
+            deed,
+            value,
+            is_hearsay: teller.is_some(),
+            is_target: deed.target == Some(id),
+        };
         let (judge, names) = (self.name(id).clone(), self.names_in(&deed));
         moment.changes.push(Change::Judged { judge, deed: names, judgement: value, teller });
         if matters {
-            let push = Push { step: value, certainty: value.abs(), is_kept: deed.at.is_none() };
+            let push = Push {
+                step: value,
+                certainty: value.abs(),
+                is_kept: deed.at.is_none() && !judgement.is_hearsay,
+            };
             let moved = self.push(id, deed.doer, push, moment);
             let blamed = self.blamed_for(&deed).filter(|&(parent, _)| parent != id);
             let blamed = blamed.map(|(parent, share)| {

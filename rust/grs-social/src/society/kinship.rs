@@ -16,8 +16,11 @@ impl Society {
         id == faction || self[id].ancestors.contains(&faction)
     }
 
+    /// A crowd's row stands in for each one's own, and is its first parent only for want of another.
     pub fn first_parent(&self, id: Id) -> Option<Id> {
-        self[id].parents.first().copied()
+        let Some(crowd) = self[id].crowd else { return self[id].parents.first().copied() };
+        let mut others = self[crowd].parents.iter().chain(&self[id].parents).copied();
+        others.find(|&parent| parent != crowd).or(Some(crowd))
     }
 
     /// Where first parents lead. Other parents are traits and ranks, which make no faction.
@@ -83,6 +86,13 @@ impl Society {
         Ok(true)
     }
 
+    /// It is again as the sheets have it. Unless it `stays`, it is no longer one of its crowd.
+    pub fn forget(&mut self, id: Id, stays: bool) {
+        self[id].forget();
+        self[id].crowd.take_if(|_| !stays);
+        self.rework_kinship_of(id);
+    }
+
     pub fn set_crowd(&mut self, id: Id, crowd: Option<Id>) {
         if std::mem::replace(&mut self[id].crowd, crowd) != crowd {
             self.rework_kinship_of(id);
@@ -108,7 +118,7 @@ impl Society {
         }
         let person = &self[id];
         let given = person.row.parents.iter().filter(|parent| !person.left.contains(parent));
-        let wanted = Ids::from_iter(given.chain(&person.joined).chain(&person.crowd).copied());
+        let wanted = Ids::from_iter(given.chain(&person.crowd).chain(&person.joined).copied());
         for parent in wanted {
             if parent != id && !self[id].parents.contains(&parent) {
                 self[id].parents.push(parent);

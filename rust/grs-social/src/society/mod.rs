@@ -20,11 +20,11 @@ pub use changes::{Change, Changes, DeedNames};
 pub use emotion::Emotion;
 use grs_core::database::social::DeedKind;
 use grs_core::layer::with_nearest;
-use grs_core::{Engine, Name};
+use grs_core::{ActorId, Engine, Name};
 use indexmap::IndexMap;
 pub(crate) use judging::Judgement;
 pub(crate) use person::{Deed, Person};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use sheets::Sheets;
 pub use why::{Basis, Cause, Why};
 
@@ -47,6 +47,9 @@ pub(crate) struct Society {
     deeds: u64,
     /// So that two who know the same old deed know one deed.
     backstory: Vec<Deed>,
+    /// Until the game does anything, the backstory is judged afresh as the sheets change.
+    pub has_history: bool,
+    pub extras: FxHashMap<ActorId, Id>,
 }
 
 fn key_at<T>(map: &IndexMap<Name, T, FxBuildHasher>, place: u32) -> &Name {
@@ -84,7 +87,7 @@ impl Society {
         result
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> + use<> {
         (0..self.people.len() as u32).map(Id)
     }
 

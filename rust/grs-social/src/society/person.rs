@@ -21,7 +21,7 @@ pub(crate) struct Person {
     pub children: Vec<Id>,
     pub nature: Nature,
 
-    /// The row that it is one of many actors of. That is its last parent.
+    /// The row that it is one of many actors of. That is a parent too.
     pub crowd: Option<Id>,
     pub joined: Vec<Id>,
     /// Parents that its row gives it.
@@ -34,8 +34,10 @@ pub(crate) struct Person {
     /// As it was when it last moved.
     pub emotion: Option<(Emotion, Time)>,
 
-    /// The actor that stood for it last, which tells whether it is disabled or only away.
-    pub last_actor: Option<ActorId>,
+    /// As its actor last was, so that the dead stay so once their actors are gone.
+    pub is_disabled: bool,
+    /// For one of a crowd that has no id. It ends with this actor, and is not saved.
+    pub extra: Option<ActorId>,
 }
 
 /// What the sheets say.
@@ -64,6 +66,8 @@ pub(crate) struct Feeling {
     pub start: f64,
     /// Who held the value that it started from, and about whom.
     pub origin: Option<(Id, Id)>,
+    /// The number of the latest deed at that time. No later one is in the start.
+    pub since: u64,
     /// The game or a backstory has had a hand in it, so nothing drops it.
     pub is_kept: bool,
 }
@@ -152,6 +156,15 @@ impl Person {
 
     pub fn remembered(&self, now: Time) -> impl Iterator<Item = &Memory> {
         self.memories.iter().filter(move |memory| !memory.deed.is_over(now))
+    }
+
+    /// Its backstory stays judged, or the next load would bring that back.
+    pub fn forget(&mut self) {
+        (self.feelings, self.memories, self.emotion) = Default::default();
+        (self.joined, self.left, self.is_disabled) = Default::default();
+        self.judged.old_news = 0;
+        self.judged.entries.retain(|entry| entry.is_backstory);
+        self.judged.entries.shrink_to_fit();
     }
 
     /// For when the feelings about these are gone or begin anew.

@@ -79,8 +79,11 @@ impl Society {
         self.rework_kinship();
 
         let mut knowers: Vec<_> = ids.into_iter().zip(sheets.factions.values()).collect();
-        // What an ancestor knows, a member does not count again.
-        knowers.sort_by_key(|&(id, _)| self[id].ancestors.len());
+        if !self.has_history {
+            self.forget_backstory();
+        }
+        // An heir starts from what its ancestor felt before, and so does not count the deed twice.
+        knowers.sort_by_key(|&(id, _)| std::cmp::Reverse(self[id].ancestors.len()));
         for (id, faction) in knowers {
             for backstory in &faction.knows {
                 let deed = self.old_deed(backstory);
@@ -88,6 +91,13 @@ impl Society {
                     self.judge(id, deed, Account::first_hand(), moment);
                 }
             }
+        }
+    }
+
+    fn forget_backstory(&mut self) {
+        (self.deeds, self.backstory) = Default::default();
+        for person in self.people.values_mut() {
+            (person.feelings, person.memories, person.judged) = Default::default();
         }
     }
 

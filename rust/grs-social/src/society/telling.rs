@@ -24,19 +24,22 @@ pub(crate) struct Exchange {
 impl Society {
     /// Only what is news, in the order that it happened.
     fn tales(&self, teller: Id, listener: Id, trust: f64, moment: &Moment) -> Vec<Tale> {
-        let keepers = self.with_ancestors(teller).filter(|&it| !self.is_in(listener, it));
-        let memories = keepers.flat_map(|keeper| {
+        let memories = self.with_ancestors(teller).flat_map(|keeper| {
             self[keeper].remembered(moment.now).map(move |memory| (keeper, memory))
         });
-        let news = memories
-            .filter(|(_, it)| it.deed.doer != listener && self.is_news_to(listener, &it.deed));
+        let news = memories.filter(|(_, memory)| self.is_news_to(listener, &memory.deed));
         let mut tales = Vec::from_iter(news.map(|(keeper, memory)| {
             let own = match keeper == teller {
                 true => memory.account.clone(),
                 false => memory.account.retold(keeper, 1.0),
             };
             let (deed, is_hearsay) = (memory.deed, own.tellings > 0);
-            let judgement = Judgement { deed, value: memory.judgement, is_hearsay };
+            let judgement = Judgement {
+                deed,
+                value: memory.judgement,
+                is_hearsay,
+                is_target: deed.target == Some(teller),
+            };
             Tale { deed, account: own.retold(teller, trust), judgement }
         }));
         tales.sort_by_key(|tale| tale.deed.number);
@@ -79,22 +82,27 @@ impl Society {
                 .extend(self[faction].judged.has_mattered(&deed).filter(|&it| it).map(|_| deed));
         }
         if !taken_up.is_empty() {
-            self.members(faction).into_iter().for_each(|it| self.fall_in(it, &taken_up, moment));
+            // A squad that falls in may clear the way for its own members.
+            let mut members = self.members(faction);
+            members.sort_by_key(|&member| self[member].ancestors.len());
+            members.into_iter().for_each(|it| self.fall_in(it, faction, &taken_up, moment));
         }
         count
     }
 
-    fn fall_in(&mut self, member: Id, deeds: &[Deed], moment: &mut Moment) {
+    fn fall_in(&mut self, member: Id, faction: Id, deeds: &[Deed], moment: &mut Moment) {
         let grave = self[member].remembered(moment.now);
         let grave = grave.filter(|memory| memory.judgement.abs() >= moment.settings.grudge);
         let grudges = FxHashSet::from_iter(grave.flat_map(|memory| {
             [memory.deed.doer].into_iter().chain(memory.blamed.map(|(parent, _)| parent))
         }));
         for deed in deeds.iter().filter(|deed| !grudges.contains(&deed.doer)) {
-            self[member].memories.retain(|memory| memory.deed.number != deed.number);
             let blamed = self.blamed_for(deed).map(|it| it.0).filter(|it| !grudges.contains(it));
             for subject in [deed.doer].into_iter().chain(blamed) {
-                self.defer_to_ancestors(member, subject, moment);
+                self.defer(member, subject, faction, moment);
+            }
+            if self.read(member, deed.doer).source == Some((faction, deed.doer)) {
+                self[member].memories.retain(|memory| memory.deed.number != deed.number);
             }
         }
     }

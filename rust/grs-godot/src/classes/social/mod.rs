@@ -89,7 +89,7 @@ impl INode for GrsSocial {
     fn init(base: Base<Node>) -> Self {
         let usual = Settings::default();
         Self {
-            think_concept: "think".into(),
+            think_concept: convert::string(&grs_social::names::THINK),
             slowest_thought: usual.slowest_thought.seconds(),
             fastest_thought: usual.fastest_thought.seconds(),
             emotion_half_life: usual.half_life.seconds(),
@@ -261,6 +261,13 @@ impl GrsSocial {
             .unwrap_or_default()
     }
 
+    /// Drops all that it has felt, learnt and joined. One of a crowd whose actor is gone leaves the
+    /// crowd, and so the save. What others feel about it stays.
+    #[func(gd_self)]
+    fn forget(_this: Gd<Self>, character: Variant) {
+        change("forget", [character], |engine, [who]| grs_social::forget(engine, &who));
+    }
+
     /// Whether the faction is one of its ancestors, or itself.
     #[func(gd_self)]
     fn is_in(_this: Gd<Self>, character: Variant, faction: Variant) -> bool {
@@ -275,7 +282,7 @@ impl GrsSocial {
         )
     }
 
-    /// The name that the signals give it: its `actor_name`, or for one of a crowd, its `save_id`.
+    /// The name that the signals give it: its `actor_name`, or for one of a crowd, its `save_id` or a number.
     #[func(gd_self)]
     fn name_of(_this: Gd<Self>, character: Variant) -> GString {
         look("name_of", [character], |it, [who]| it.name(&who))

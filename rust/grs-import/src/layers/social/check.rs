@@ -4,8 +4,8 @@ use grs_core::Name;
 use grs_core::database::Operand;
 use grs_core::database::social::Reach;
 use grs_core::layer::{Parameter, after};
-use grs_social::SOCIAL;
 use grs_social::names::{self, A_DEED, AFFINITY, CERTAINTY, IN, KNOWS};
+use grs_social::{SOCIAL, Settings};
 use rustc_hash::FxHashSet;
 
 use super::ancestry;
@@ -45,6 +45,7 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
     if !lost_kinds.iter().any(|kind| matches!(kind, SheetKind::Factions | SheetKind::Deeds)) {
         check_motivations(draft, report);
     }
+    check_deeds(draft, report);
     for &(test, place) in mentions.tests.iter().filter(|(test, _)| test.fact == *names::REACH) {
         let reaches = Reach::ALL.map(Reach::as_str);
         for text in test.texts().filter(|text| !reaches.contains(&text.folded())) {
@@ -120,6 +121,26 @@ impl<'a> Named<'a> {
         }
         for &(test, place) in mentions.tests.iter().filter(|(test, _)| test.fact == *names::DEED) {
             self.deeds.extend(test.texts().map(|deed| (deed.clone(), place)));
+        }
+    }
+}
+
+/// One with no weight at all may be there only to be `witnessed`.
+fn check_deeds(draft: &Draft, report: &mut Report) {
+    for (deed, row) in draft.database.social.deeds.iter().zip(&draft.social.deed_rows) {
+        let amounts = deed.impact.into_iter().chain(deed.bearings.iter().map(|it| it.1));
+        let weight: f64 = amounts.map(f64::abs).sum();
+        if weight > 0.0 && weight < Settings::default().least_remembered {
+            let fault = Fault::new(
+                Code::SuspectCell,
+                "this deed weighs less than 1, so nobody remembers it",
+            );
+            let column = if deed.impact.is_some() { Column::Impact } else { Column::Bearings };
+            report.add(row.place(column), fault.help("impacts and bearings run from -100 to 100"));
+        }
+        if (deed.reach, deed.is_secret) == (Some(Reach::Victim), Some(true)) {
+            let cause = "this deed reaches only its target, and is a secret from it, so nobody learns of it";
+            report.add(row.place(Column::Secret), Fault::new(Code::SuspectCell, cause));
         }
     }
 }

@@ -13,6 +13,7 @@ pub(super) type Number = Exact<f64>;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
+    pub(super) has_history: bool,
     pub(super) latest_deed: Exact<u64>,
     /// By number: every backstory, and each other deed that someone remembers.
     pub(super) deeds: BTreeMap<Exact<u64>, Deed>,
@@ -35,6 +36,8 @@ pub(super) struct Deed {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Character {
     pub crowd: Option<Exact<Name>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_disabled: bool,
     pub joined: Vec<Exact<Name>>,
     pub left: Vec<Exact<Name>>,
     pub emotion: Option<Emotion>,
@@ -57,6 +60,7 @@ pub(super) struct Feeling {
     pub value: Number,
     pub certainty: Number,
     pub start: Number,
+    pub since: Exact<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<[Exact<Name>; 2]>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -33,7 +33,7 @@ fn within(range: RangeInclusive<f64>, field: &str, number: Number) -> Result<f64
 
 impl Society {
     fn load(
-        Saved { latest_deed: Exact(latest), deeds, characters }: Saved,
+        Saved { has_history, latest_deed: Exact(latest), deeds, characters }: Saved,
     ) -> Result<Self, String> {
         let judged = characters.values().flat_map(|it| it.judged.0.0.last()).map(|it| it.number);
         let old_news = characters.values().map(|it| it.old_news.0);
@@ -41,7 +41,7 @@ impl Society {
         if latest > MOST_DEEDS || numbers.any(|number| number > latest) {
             return Err("`latest_deed` does not fit the deeds' numbers".into());
         }
-        let mut society = Self { deeds: latest, ..Self::default() };
+        let mut society = Self { deeds: latest, has_history, ..Self::default() };
         let deeds = deeds.into_iter().map(|(Exact(it), deed)| (it, society.load_deed(it, &deed)));
         let deeds: Deeds = deeds.collect();
         society.backstory = deeds.values().filter(|deed| deed.at.is_none()).copied().collect();
@@ -79,6 +79,7 @@ impl Society {
         });
         Ok(Person {
             crowd: saved.crowd.map(|crowd| self.enrol(&crowd.0)),
+            is_disabled: saved.is_disabled,
             joined: self.ids_of(&saved.joined),
             left: self.ids_of(&saved.left),
             emotion: emotion.transpose()?,
@@ -100,6 +101,7 @@ impl Society {
             certainty: within(0.0..=*SCALE.end(), "certainty", saved.certainty)?,
             start: within(SCALE, "start", saved.start)?,
             origin: saved.origin.as_ref().map(|[a, b]| (self.enrol(&a.0), self.enrol(&b.0))),
+            since: saved.since.0,
             is_kept: saved.is_kept,
         };
         Ok((self.enrol(&saved.about.0), feeling))

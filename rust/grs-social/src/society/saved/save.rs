@@ -15,15 +15,17 @@ impl Serialize for Society {
         for deed in self.backstory.iter().chain(remembered) {
             deeds.entry(Exact(deed.number)).or_insert_with(|| self.saved_deed(deed));
         }
-        let lived = self.ids().filter(|&id| has_lived(&self[id]));
+        let lived = self.ids().filter(|&id| has_lived(&self[id]) && self[id].extra.is_none());
         let characters =
             lived.map(|id| (self.exact(id), self.saved_character(&self[id]))).collect();
-        Saved { latest_deed: Exact(self.deeds), deeds, characters }.serialize(serializer)
+        Saved { has_history: self.has_history, latest_deed: Exact(self.deeds), deeds, characters }
+            .serialize(serializer)
     }
 }
 
 fn has_lived(person: &Person) -> bool {
     person.crowd.is_some()
+        || person.is_disabled
         || person.emotion.is_some()
         || !(person.joined.is_empty() && person.left.is_empty())
         || !(person.feelings.is_empty() && person.judged.entries.is_empty())
@@ -47,6 +49,7 @@ impl Society {
             value: Exact(feeling.value),
             certainty: Exact(feeling.certainty),
             start: Exact(feeling.start),
+            since: Exact(feeling.since),
             origin: feeling.origin.map(|(holder, about)| [self.exact(holder), self.exact(about)]),
             is_kept: feeling.is_kept,
         };
@@ -61,6 +64,7 @@ impl Society {
         };
         format::Character {
             crowd: person.crowd.map(|id| self.exact(id)),
+            is_disabled: person.is_disabled,
             joined: names(&person.joined),
             left: names(&person.left),
             emotion: person
