@@ -6,7 +6,8 @@ const RULES: &str = "name,concept,response\nA,hi,Hello\n";
 fn it_writes_what_the_editor_wrote_for_the_demo() {
     let demo = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../demo_project/dialogue");
     let desk = Desk::with(&[]);
-    for name in ["concepts.csv", "criteria.csv", "responses.csv", "rules.csv"] {
+    let names = demo.read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    for name in names.filter(|it| it.ends_with(".csv")) {
         desk.write(&format!("dialogue/{name}"), std::fs::read(demo.join(name)).unwrap());
     }
     desk.expect("build dialogue", 0, &["Wrote dialogue"]);

@@ -168,7 +168,6 @@ proptest! {
     fn scraps_are_read_or_refused_by_every_cell_parser(text in scraps()) {
         parsers::pattern(&text);
         parsers::effects(&text);
-        parsers::social(&text);
         parsers::then(&format!("any {text}"));
         parsers::apply(&format!("a:{text}"));
         parsers::template(&text);
@@ -188,6 +187,11 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(300))]
+
+    #[test]
+    fn scraps_are_read_or_refused_in_the_layers_cells(text in scraps()) {
+        parsers::social(&text);
+    }
 
     #[test]
     fn a_damaged_workbook_is_read_or_refused(

@@ -121,6 +121,9 @@ func test_a_societys_save_of_version_1():
 		[PackedStringArray(["guard", "gang"]), PackedStringArray()]
 	)
 	same([social.emotion("Em").pleasure, social.affinity("g1", "Al")], [-37.193716, 7.0])
+	for guard in ["g1", "g2"]:
+		social.set_affinity("Em", guard, 10.0)
+	# Old Bo knows both deeds already, and g2 is dead.
 	same([social.meet("Em", "Old Bo"), social.meet("Em", "g2"), social.meet("Em", "g1")], [0, 0, 2])
 	GRS.advance(50.0)
 	same(social.memories("Em").size(), 1)
