@@ -9,6 +9,7 @@ mod manual;
 mod minds;
 mod simulating;
 mod starting;
+mod stories;
 mod testing;
 mod translations;
 

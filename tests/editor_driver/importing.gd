@@ -82,23 +82,38 @@ func _workbook():
 	_check("Book" not in load(DATABASE)._content, "a deleted workbook is followed")
 
 
-## Presses Generate in Project Settings > Localization, for the database and then for the sheet.
+## Presses Generate in Project Settings > Localization, for each sheet and for the database.
 func _template():
 	var rows = 'A,Em,hi,"Hi, {name}.",,Warmly\nB,,hi,Bye.,bye_01,\n'
 	await _save(SHEET, "name,who,concept,response,id,notes\n" + rows)
+	var dialog_sheet = SHEET.get_base_dir().path_join("dialog.csv")
+	var items_sheet = SHEET.get_base_dir().path_join("items.csv")
+	await _save(
+		dialog_sheet, "npc,node,say,option,reply,ends\nBo,start,Well?,,,\n,,,No.,Pity.,yes\n"
+	)
+	await _save(items_sheet, "id,name,description,read\nmap,Map,Torn.,Go north.\n")
+	var of_dialog = ['"Well?"', "player says to Bo", '"No."', '"Pity."']
+	var of_items = ["The name of map", '"Map"', '"Torn."', '"Go north."']
+	var of_rules = ["Speaker: Em", "Note: Warmly", 'msgid "Hi, {name}."', "Text: Bye.", '"bye_01"']
+	var parts = {SHEET: of_rules, dialog_sheet: of_dialog, items_sheet: of_items}
+	parts[DATABASE] = of_rules + of_dialog + of_items
 	var base = EditorInterface.get_base_control()
 	var tab = base.find_children("*", "LocalizationEditor", true, false)[0]
 	var dialogs = tab.find_children("*", "EditorFileDialog", true, false)
 	var dialog = dialogs.filter(func(it): return it.file_mode == FileDialog.FILE_MODE_SAVE_FILE)[0]
-	for source in [DATABASE, SHEET]:
+	for source in parts:
 		var setting = "internationalization/locale/translations_pot_files"
 		ProjectSettings.set_setting(setting, PackedStringArray([source]))
 		DirAccess.remove_absolute("res://lines.pot")
 		dialog.file_selected.emit("res://lines.pot")
 		await _settle()
 		var template = FileAccess.get_file_as_string("res://lines.pot")
-		var parts = ["Speaker: Em", "Note: Warmly", 'msgid "Hi, {name}."', "Text: Bye.", '"bye_01"']
-		_check(parts.all(template.contains), template)
+		_check(parts[source].all(template.contains), template)
+	for sheet in [dialog_sheet, items_sheet]:
+		DirAccess.remove_absolute(sheet)
+		DirAccess.remove_absolute(sheet + ".import")
+	EditorInterface.get_resource_filesystem().scan_sources()
+	await _settle()
 
 
 ## The tooltip of the warning sign in the Scene dock.

@@ -189,7 +189,7 @@ fn a_workbooks_tabs_are_read_whatever_their_names() {
 
 #[test]
 fn all_of_it_is_stored_as_text_and_damage_to_that_is_refused() {
-    let more = "A,a,,,x,n:{slot.cat}:2t,,give “a b” {from}; mood -1.5,3t\n== verbs\nname,arguments\ngive,item count?
+    let more = "A,a,,,x,n:{slot.cat}:2t,,hand “a b” {from}; mood -1.5,3t\n== verbs\nname,arguments\nhand,item count?
         == more actors\nname,mood,faces\nBo,12.5,a b c\n== more lexicon\ntag,word,match\ncat,猫,part";
     let text = stored::encode(&database(&sheets(more)));
     assert!(
@@ -197,7 +197,7 @@ fn all_of_it_is_stored_as_text_and_damage_to_that_is_refused() {
         "{text}"
     );
     for (good, bad) in
-        [("tag gift", "tag cat"), ("verb give", "verb take"), ("\ntag cat", ""), ("\tturns: 2", "")]
+        [("tag gift", "tag cat"), ("verb hand", "verb take"), ("\ntag cat", ""), ("\tturns: 2", "")]
     {
         assert!(stored::decode("a.tres", 1, &text.replacen(good, bad, 1)).is_err(), "{good}");
     }

@@ -20,6 +20,7 @@ static FRIENDSHIP: LayerKind = LayerKind {
     name: "friendship",
     node: "Friendship",
     requirement: "Friendship",
+    counts_turns: false,
     verbs: &[VerbKind { name: "befriend", parameters: &[Parameter::Named("actor")] }],
     facts: &[FactFamily { name: "likes.", kind: FactKind::Bool }],
     has_sheets: |_| false,

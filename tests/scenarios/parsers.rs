@@ -23,6 +23,12 @@ const SOCIAL_SHEETS: &str = "name,concept,criteria,response,effects\n\
     \x0cname,parents,motivations,power,baseline,knows,crowd\ntown,,peace:0.5,,1 2 3,,\nOld Tom,town,,9,,,yes\nEm,“Old Tom”,,,arousal:-5,hit town Em,\n\
     \x0cfrom,to,value\nEm,town,-5\n,Old Tom,20\n\x0cname,impact,bearings,reach,radius,lasts,blame,secret\nhit,-9,peace:-3,hive,5,60,50%,no";
 
+const STORY_SHEETS: &str = "name,concept,effects\nA,kit,stock key 2\n\x0c\x0c\x0c\x0c\x0c\
+    \x0cname,carries,dead,death_line\nOld Tom,key:2,yes,{who} fell.\n\x0c\x0c\x0c\x0c\x0c\
+    \x0cnpc,node,criteria,say,option,reply,effects,next,ends\nEm,start,,Hi,,,quest q,,\n,,has.key>0,,Go,So,fate ill nobody,two,\n,two,,Bye,,,,,yes\n\
+    \x0cid,name,description,read,on_read\nkey,Key,Old.,Words,flag seen\n\x0cid,contents,per_member\nbox,key key,kit\n\
+    \x0cquest,stage,journal,done,fail,next\nq,one,Look.,seen=true,fate.Old_Tom=“alive”,two\n,two,,yes,,";
+
 fn scraps() -> impl Strategy<Value = String> {
     let scraps = "a A 1 0.5 - é 寒 \" “ ” | ! = < >= , ; : $ { } {{ ++ -- % # \\ \n \r \t \0 \u{1b} missing any self true \
         1e308 9223372036854775807 \u{a0} \u{301} \u{feff} WAHR 1:30";
@@ -109,6 +115,7 @@ fn the_samples_are_sound() {
     parsers::sheet(SHEETS.as_bytes());
     parsers::sheet(MIND_SHEETS.as_bytes());
     parsers::sheet(SOCIAL_SHEETS.as_bytes());
+    parsers::sheet(STORY_SHEETS.as_bytes());
     assert!(parsers::save(parsers::sample_save()));
 }
 
@@ -134,6 +141,11 @@ proptest! {
 
     #[test]
     fn a_damaged_sheet_of_a_mind_is_read_or_refused(bytes in damaged(MIND_SHEETS)) {
+        parsers::sheet(&bytes);
+    }
+
+    #[test]
+    fn a_damaged_sheet_of_a_story_is_read_or_refused(bytes in damaged(STORY_SHEETS)) {
         parsers::sheet(&bytes);
     }
 
@@ -191,6 +203,7 @@ proptest! {
     #[test]
     fn scraps_are_read_or_refused_in_the_layers_cells(text in scraps()) {
         parsers::social(&text);
+        parsers::story(&text);
     }
 
     #[test]

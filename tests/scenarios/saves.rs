@@ -104,13 +104,13 @@ fn state_for_a_database_or_a_layer_that_is_not_loaded_is_carried_along() {
     let with_mod = Stage::new(mod_sheets);
     with_mod.actor("em").reply("m");
     let mut saved = save(&with_mod);
-    saved["layers"]["story"] = json!({ "dead": ["bo"] });
+    saved["layers"]["weather"] = json!({ "dead": ["bo"] });
 
     let without = Stage::new("name,concept,response\nA,a,a");
     load(&without, &saved).unwrap();
     without.actor("em").reply("a");
     let saved = save(&without);
-    assert_eq!(saved["layers"], json!({ "story": { "dead": ["bo"] } }));
+    assert_eq!(saved["layers"], json!({ "weather": { "dead": ["bo"] } }));
     let again = Stage::new(mod_sheets);
     load(&again, &saved).unwrap();
     assert_eq!(again.actor("em").reply("m"), "");

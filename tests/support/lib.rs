@@ -13,10 +13,12 @@ use grs_core::{
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
 use grs_mind::{Reaction, Stimulus};
 use grs_social::{Change, Changes};
+use grs_story::StoryNews;
 use grs_studio::debugger::Recorder;
 
 pub mod parsers;
 mod social;
+mod story;
 pub mod workbooks;
 
 const LINTS: [Code; 11] = [
@@ -112,6 +114,8 @@ pub struct Stage {
     pub blind: RefCell<Vec<ActorId>>,
     /// As the Social layer has announced them.
     pub changes: RefCell<Vec<Change>>,
+    /// As the Story layer has.
+    pub story_news: RefCell<Vec<StoryNews>>,
     pub extra_stores: RefCell<Vec<StoreId>>,
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
@@ -151,6 +155,7 @@ impl Stage {
             positions: RefCell::default(),
             blind: RefCell::default(),
             changes: RefCell::default(),
+            story_news: RefCell::default(),
             extra_stores: RefCell::default(),
             responses: RefCell::default(),
             finished: RefCell::default(),
@@ -323,7 +328,9 @@ impl Host for Stage {
                 }
                 Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
                 Event::News(_, news) => {
-                    let changes = (&*news as &dyn std::any::Any).downcast_ref::<Changes>();
+                    let news = &*news as &dyn std::any::Any;
+                    self.story_news.borrow_mut().extend(news.downcast_ref().cloned());
+                    let changes = news.downcast_ref::<Changes>();
                     self.changes.borrow_mut().extend(changes.iter().flat_map(|it| it.0.clone()));
                 }
                 Event::FactChanged { .. } => {}

@@ -11,7 +11,10 @@ const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,coo
     == responses\nname,flags,response,resaydelay,then\nLines,peractor,x,9,any b 5\n,norepeat,y,,
     == questions\nname,response,turns\nQ,Why?,9
     == factions\nname,parents,knows\ntown,,\nem,town,hit al town\nbo,town,\nal,club,\nclub,,
-    == affinities\nfrom,to,value\ntown,town,50\n== deeds\nname,impact,blame\nhit,-40,0.5";
+    == affinities\nfrom,to,value\ntown,town,50\n== deeds\nname,impact,blame\nhit,-40,0.5
+    == dialog\nnpc,node,say,option,effects,ends\ncy,start,Hi {mood}.,,give note; quest q; fate ill al,\n,,,Bye,,yes
+    == items\nid,name,read\nnote,Note,Hello\n== actors\nname,carries\nal,note:2
+    == quests\nquest,stage,done,next\nq,one,has.note>0,two\n,two,has.note>5,";
 
 /// Either a database or an error; messages fit for a terminal; and nothing lost in being stored.
 fn compile(files: &[(&str, &[u8])]) -> Compiled {
@@ -45,6 +48,10 @@ pub fn sheet(bytes: &[u8]) {
         "factions.csv",
         "affinities.csv",
         "deeds.csv",
+        "dialog.csv",
+        "items.csv",
+        "stocks.csv",
+        "quests.csv",
     ];
     let files: Vec<(&str, &[u8])> = names.into_iter().zip(bytes.split(|&it| it == 0x0c)).collect();
     _ = grs_import::expectations(&MemoryFolder(&files));
@@ -56,7 +63,11 @@ pub fn sheet(bytes: &[u8]) {
     let mut after = compile(&files).database.expect("ids add no error");
     for (group, old) in after.groups.iter_mut().zip(&before.groups) {
         for (line, old) in std::sync::Arc::make_mut(group).lines.iter_mut().zip(&old.lines) {
-            assert!(line.id.is_some() && old.id.iter().all(|it| line.id.as_ref() == Some(it)));
+            let takes_none = line.kind == grs_core::database::ResponseKind::Label;
+            assert!(
+                (line.id.is_some() || takes_none)
+                    && old.id.iter().all(|it| line.id.as_ref() == Some(it))
+            );
             line.id = old.id.clone();
         }
     }
@@ -115,6 +126,27 @@ pub fn social(text: &str) {
     cell("deeds.csv", "name,bearings", "D", text);
 }
 
+/// In each of the Story layer's lists and names.
+pub fn story(text: &str) {
+    for column in ["contents", "per_member"] {
+        cell("stocks.csv", &format!("id,{column}"), "S", text);
+    }
+    for column in ["carries", "dead", "death_line"] {
+        cell("actors.csv", &format!("name,{column}"), "A", text);
+    }
+    for column in ["node", "next", "effects", "option"] {
+        cell(
+            "dialog.csv",
+            &format!("npc,{}ends,{column}", if column == "node" { "say," } else { "node," }),
+            "A,start,",
+            text,
+        );
+    }
+    for column in ["done", "fail", "next"] {
+        cell("quests.csv", &format!("quest,stage,{column}"), "Q,one", text);
+    }
+}
+
 /// Doubled braces give the text back, and an inserted value is never expanded.
 pub fn template(text: &str) {
     let doubled = text.replace('{', "{{").replace('}', "}}");
@@ -141,6 +173,10 @@ fn game_in_progress() -> Stage {
     stage.deed("hit al em", &[]);
     stage.meet("em", "bo");
     stage.advance(1.5);
+    stage.actor_with(grs_core::ActorProfile::named("cy"));
+    stage.begin_story_with(&[em.id]);
+    assert_eq!(stage.talk("cy"), Ok(()));
+    assert_eq!(stage.story(|it| it.stock(Some(&"al".into()), &"note".into(), 1)), Ok(()));
     stage
 }
 
@@ -161,7 +197,10 @@ pub fn save(state: serde_json::Value) -> bool {
         assert_eq!(saved(&stage), before);
         return false;
     }
+    stage.present();
     stage.advance(6.0);
+    _ = stage.story(|story| story.choose(grs_story::Choice::At(0)));
+    _ = (stage.open("al"), stage.take("al", "note"), stage.quests(), stage.items());
     stage.actor("al").reply("a");
     stage.open_deed("hit al bo");
     stage.meet("em", "bo");

@@ -60,6 +60,21 @@ pub fn run_social() -> Result<()> {
     Ok(())
 }
 
+pub fn run_story() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = install(folder.path())?;
+    let headers = [
+        "Open quests",
+        "A whole idle frame",
+        "`set_fact`, tested by no quest",
+        "Tested by one",
+        "Tested by all",
+    ];
+    table::start(&format!("Quests, in {BUILD}"), &headers);
+    print_rows(&play(&project, &["story"], EXPORTS)?);
+    Ok(())
+}
+
 pub fn run(workload: &Workload) -> Result<()> {
     let folder = tempfile::tempdir()?;
     write_data(workload, folder.path())?;

@@ -39,6 +39,8 @@ enum Suite {
     Mind,
     /// Deeds and gossip from GDScript, as the town grows
     Social,
+    /// Frames and facts from GDScript, as more quests are open
+    Story,
     /// `grs check`, as the sheets grow
     Check,
     /// `grs check`, on files past each limit
@@ -61,6 +63,7 @@ fn main() -> Result<()> {
             Suite::Godot => godot::run(&workload)?,
             Suite::Mind => mind::run()?,
             Suite::Social => godot::run_social()?,
+            Suite::Story => godot::run_story()?,
             Suite::Check => checking::run(&workload)?,
             Suite::Limits => oversized::run()?,
         }

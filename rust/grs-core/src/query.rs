@@ -84,6 +84,11 @@ impl Query {
         self.occasion.as_ref().map_or(Manner::Usual, |occasion| occasion.manner)
     }
 
+    /// `None` if any rule may answer it.
+    pub(crate) fn only_rules(&self) -> Option<&[Name]> {
+        self.occasion.as_ref()?.only_rules.as_deref()
+    }
+
     pub(crate) fn own_fact(&self, fact: &Name) -> Option<&Value> {
         self.facts.iter().rev().find(|(name, _)| name == fact).map(|(_, value)| value)
     }

@@ -19,6 +19,8 @@ pub struct Snapshot {
     pub unused: Vec<Name>,
     /// The rules that cannot fire, whatever the facts.
     pub blocks: Vec<(Name, Block)>,
+    /// `None` if any rule of the concept may answer.
+    pub only_rules: Option<Vec<Name>>,
     pub refusal: Option<Refusal>,
     pub mistype: Option<Mistype>,
     /// All that a layer supplied with the query, used or not, in order of name.

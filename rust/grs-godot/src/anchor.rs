@@ -55,3 +55,16 @@ impl Anchor {
         })
     }
 }
+
+/// Along the nearest `Node2D`'s x axis, or a `Node3D`'s -z.
+pub fn facing(actor: Gd<Node>) -> Option<[f64; 3]> {
+    let inside = lineage(Some(actor)).filter(|node| node.is_inside_tree());
+    let mut axes = inside.filter_map(|node| match node.try_cast::<Node2D>() {
+        Ok(flat) => {
+            let along = flat.get_global_transform().a;
+            Some(Vector3::new(along.x, along.y, 0.0))
+        }
+        Err(node) => Some(-node.try_cast::<Node3D>().ok()?.get_global_basis().col_c()),
+    });
+    Some(axes.next()?.normalized_or_zero().to_array().map(f64::from))
+}

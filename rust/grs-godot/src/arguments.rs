@@ -86,6 +86,21 @@ impl Default for DictionaryList {
 impl SimpleVar for DictionaryList {}
 impl Export for DictionaryList {}
 
+/// The same for an `Array[Node]`.
+#[derive(Clone, Debug)]
+pub struct NodeList(pub AnyArray);
+
+pass_as!(NodeList(AnyArray), Array<Option<Gd<Node>>>);
+
+impl Default for NodeList {
+    fn default() -> Self {
+        Self(Array::<Option<Gd<Node>>>::new().upcast_any_array())
+    }
+}
+
+impl SimpleVar for NodeList {}
+impl Export for NodeList {}
+
 impl DictionaryList {
     /// Read for each query, since a script may change the array in place.
     pub fn stores(&self) -> Vec<StoreId> {

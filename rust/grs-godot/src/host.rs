@@ -9,7 +9,7 @@ use grs_core::{
 use crate::classes::{GrsFactDictionary, GrsSocial, GrsSystem};
 use crate::runtime::object;
 use crate::tree::lineage;
-use crate::{debugger, outbox, presence, settings, translation, voice};
+use crate::{anchor, debugger, outbox, presence, settings, translation, voice};
 
 pub struct GodotHost;
 
@@ -56,6 +56,10 @@ impl Host for GodotHost {
 
     fn position(&self, actor: ActorId) -> Option<Position> {
         presence::position(actor)
+    }
+
+    fn facing(&self, actor: ActorId) -> Option<[f64; 3]> {
+        anchor::facing(object(actor.0)?)
     }
 
     fn default_radius(&self, space: Space) -> f64 {

@@ -5,6 +5,7 @@
 
 mod anchor;
 mod arguments;
+mod characters;
 mod classes;
 mod convert;
 mod debugger;

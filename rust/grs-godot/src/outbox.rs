@@ -17,7 +17,7 @@ use grs_core::layer::News;
 use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
 use rustc_hash::FxHashMap;
 
-use crate::classes::{GrsMind, GrsResponse, GrsSocial, GrsSystem};
+use crate::classes::{GrsMind, GrsResponse, GrsSocial, GrsStory, GrsSystem};
 use crate::convert;
 use crate::signals::{self, Signal};
 use crate::voice::{self, Playback};
@@ -164,7 +164,7 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
                     godot_print!("{}", started.text);
                     push(Notice::Text(play, Signal::Logged));
                 }
-                ResponseKind::Group | ResponseKind::Custom(_) => {}
+                ResponseKind::Group | ResponseKind::Label | ResponseKind::Custom(_) => {}
             }
             let live = Live {
                 // One that has waited for its turn was measured long ago.
@@ -205,7 +205,9 @@ fn emit(notice: Notice) -> Option<()> {
             Some(())
         }
         Notice::Finished { play, ending } => finish(play, ending),
-        Notice::News(ActorId::NOBODY, news) => GrsSocial::announce(&*news),
+        Notice::News(ActorId::NOBODY, news) => {
+            GrsSocial::announce(&*news).or_else(|| GrsStory::announce(&*news))
+        }
         Notice::News(actor, news) => GrsMind::announce(actor, news),
     }
 }

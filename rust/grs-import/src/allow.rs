@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::column::{Column, Heading};
+use crate::column::Heading;
 use crate::diagnostic::{Code, Fault, Place, Report, Severity, Shown};
 use crate::sheet::Sheet;
 
@@ -26,9 +26,9 @@ pub(crate) fn apply(sheets: &[Sheet], report: &mut Report) {
 fn allowed(sheet: &Sheet, report: &mut Report) -> Allowed {
     let (mut allowed, mut inherited) = (Allowed::default(), Vec::new());
     for record in sheet.records() {
-        let name = record.text(Column::Name);
+        let name = record.text(sheet.kind.key());
         if let Some(list) = name.and_then(directive) {
-            let codes = codes(list, record.place(Column::Name), report);
+            let codes = codes(list, record.place(sheet.kind.key()), report);
             allowed.extend(codes.into_iter().map(|code| (WHOLE_SHEET, code)));
         }
         if record.is_switched_off() {

@@ -66,10 +66,28 @@ pub(crate) fn expect<'a>(
                  a name with a space goes in \"quotes\""
             }
             Code::UnknownDeed => "define it in a deeds sheet, which is headed `name,impact,reach`",
+            Code::UnknownNode => {
+                "give it rows in this npc's dialog; to end a talk, write `yes` under `ends`"
+            }
+            Code::UnknownItem => {
+                "define it in an items sheet, which is headed `id,name,description` and has `x_` before any column of your own"
+            }
+            Code::UnknownQuest => {
+                "define it in a quests sheet, which is headed `quest,stage,journal,done`"
+            }
+            Code::UnknownStage => "write one of this quest's stages, or `done` or `failed`",
+            Code::UnknownCharacter => {
+                "give it a row in an actors sheet; in an effect, a name with a space goes in \"quotes\""
+            }
+            Code::UnknownContainer => "define it in a stocks sheet, or name a character",
+            Code::UnknownCriterion if name.folded().starts_with(grs_story::names::HAS) => {
+                &format!("this fact is a count, so write {}", Shown(&format!("{name}>0")))
+            }
             Code::UnknownMotivation => "list it under the `motivations` of some faction",
             Code::UnknownCriterion
                 if name.folded().starts_with(grs_social::names::IN)
-                    || name.folded().starts_with(grs_social::names::KNOWS) =>
+                    || name.folded().starts_with(grs_social::names::KNOWS)
+                    || name.folded().starts_with(grs_story::names::READ) =>
             {
                 &format!("to test the fact, write {}", Shown(&format!("{name}=true")))
             }

@@ -17,6 +17,10 @@ pub enum SheetKind {
     Factions,
     Affinities,
     Deeds,
+    Dialog,
+    Items,
+    Stocks,
+    Quests,
 }
 
 macro_rules! columns {
@@ -89,6 +93,30 @@ columns! {
     Lasts "lasts",
     Blame "blame",
     Secret "secret",
+    Npc "npc",
+    Node "node",
+    Say "say",
+    Choice "option",
+    Reply "reply",
+    Next "next",
+    Ends "ends",
+    Description "description",
+    Read "read",
+    OnRead "on_read",
+    OnUse "on_use",
+    Contents "contents",
+    PerMember "per_member",
+    Quest "quest",
+    Title "title",
+    Stage "stage",
+    Journal "journal",
+    Done "done",
+    Fail "fail",
+    Awaits "awaits",
+    Carries "carries",
+    Dead "dead",
+    DeathLine "death_line",
+    BodyLine "body_line",
 }
 
 impl Column {
@@ -117,7 +145,15 @@ impl Column {
     ];
 
     /// The columns that layers add to the actors sheet.
-    pub const OF_ACTOR: &[Self] = &[Self::Mood, Self::Likes, Self::Faces];
+    pub const OF_ACTOR: &[Self] = &[
+        Self::Mood,
+        Self::Likes,
+        Self::Faces,
+        Self::Carries,
+        Self::Dead,
+        Self::DeathLine,
+        Self::BodyLine,
+    ];
 
     /// These three are without the column that names a row.
     pub const OF_FACTION: &[Self] =
@@ -132,6 +168,53 @@ impl Column {
         Self::Blame,
         Self::Secret,
     ];
+
+    /// Those that make a row of dialog a line or an option.
+    pub const OF_STEP: &[Self] = &[
+        Self::Criteria,
+        Self::Say,
+        Self::Choice,
+        Self::Reply,
+        Self::Effects,
+        Self::Next,
+        Self::Ends,
+        Self::Flags,
+        Self::Cooldown,
+        Self::ApplyActor,
+        Self::ApplyWorld,
+        Self::Delay,
+        Self::Id,
+        Self::Audio,
+    ];
+    pub const OF_STAGE: &[Self] = &[
+        Self::Stage,
+        Self::Journal,
+        Self::Done,
+        Self::Fail,
+        Self::Effects,
+        Self::Next,
+        Self::Awaits,
+    ];
+
+    /// Whether it holds words for the player.
+    pub fn is_prose(self) -> bool {
+        use Column::{
+            BodyLine, Choice, DeathLine, Description, Journal, Read, Reply, Response, Say, Title,
+        };
+        matches!(
+            self,
+            Response
+                | Say
+                | Choice
+                | Reply
+                | Description
+                | Read
+                | Title
+                | Journal
+                | DeathLine
+                | BodyLine
+        )
+    }
 
     /// Whether it never counts against a header's being that of a facts or a tests sheet.
     pub fn is_harmless(self) -> bool {
@@ -150,7 +233,7 @@ impl SheetKind {
     /// earlier is taken.
     pub(crate) const MAIN: [Self; 4] =
         [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules];
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 17] = [
         Self::Concepts,
         Self::Criteria,
         Self::Responses,
@@ -164,7 +247,16 @@ impl SheetKind {
         Self::Factions,
         Self::Affinities,
         Self::Deeds,
+        Self::Dialog,
+        Self::Items,
+        Self::Stocks,
+        Self::Quests,
     ];
+
+    /// Whether a folder with such a sheet is a database.
+    pub(crate) fn stands_alone(self) -> bool {
+        matches!(self, Self::Rules | Self::Dialog)
+    }
 
     pub(crate) fn has(self, column: Column) -> bool {
         use Column::{Cooldown, Fact, Flags, Match, Name, Optional, Priority, Wait, Weight};
@@ -190,6 +282,18 @@ impl SheetKind {
             Self::Factions => column == Name || Column::OF_FACTION.contains(&column),
             Self::Affinities => column == Column::From || Column::OF_AFFINITY.contains(&column),
             Self::Deeds => column == Name || Column::OF_DEED.contains(&column),
+            Self::Dialog => {
+                matches!(column, Column::Npc | Column::Node) || Column::OF_STEP.contains(&column)
+            }
+            Self::Items => {
+                use Column::{Description, Id, OnRead, OnUse, Read};
+                matches!(column, Id | Name | Description | Read | OnRead | OnUse)
+            }
+            Self::Stocks => matches!(column, Column::Id | Column::Contents | Column::PerMember),
+            Self::Quests => {
+                matches!(column, Column::Quest | Column::Title)
+                    || Column::OF_STAGE.contains(&column)
+            }
         }
     }
 
@@ -198,6 +302,9 @@ impl SheetKind {
         match self {
             Self::Lexicon => Column::Tag,
             Self::Affinities => Column::From,
+            Self::Dialog => Column::Npc,
+            Self::Items | Self::Stocks => Column::Id,
+            Self::Quests => Column::Quest,
             _ => Column::Name,
         }
     }
@@ -219,6 +326,9 @@ impl SheetKind {
             Self::Lexicon => &[Column::Tag, Column::Word],
             Self::Affinities => &[Column::From, Column::To, Column::Value],
             Self::Tests => &[Column::Concept],
+            Self::Dialog => &[Column::Npc, Column::Node],
+            Self::Items | Self::Stocks => &[Column::Id],
+            Self::Quests => &[Column::Quest, Column::Stage],
             Self::Criteria => &[Column::Name, Column::Fact, Column::Match],
             Self::Responses | Self::Questions => &[Column::Name, Column::Response],
         }
@@ -239,12 +349,16 @@ impl SheetKind {
             Self::Factions => "factions",
             Self::Affinities => "affinities",
             Self::Deeds => "deeds",
+            Self::Dialog => "dialog",
+            Self::Items => "items",
+            Self::Stocks => "stocks",
+            Self::Quests => "quests",
         }
     }
 
     /// As in "an actors sheet".
     pub(crate) fn with_article(self) -> String {
-        format!("{} {}", if self.title().starts_with('a') { "an" } else { "a" }, self.title())
+        with_article(self.title())
     }
 
     /// What one named row defines.
@@ -263,6 +377,10 @@ impl SheetKind {
             Self::Factions => "faction",
             Self::Affinities => "affinity",
             Self::Deeds => "deed",
+            Self::Dialog => "npc",
+            Self::Items => "item",
+            Self::Stocks => "stock",
+            Self::Quests => "quest",
         }
     }
 
@@ -285,9 +403,16 @@ impl SheetKind {
     /// The kind whose title ends the name of a file or a tab.
     pub(crate) fn named_by(name: &str) -> Option<Self> {
         let name = name.trim().to_lowercase();
-        let is_meant = |kind: &Self| Self::MAIN.contains(kind) || kind.is_word_of(&name);
+        // Many games have tables of these names, and a lost one shows in the cells that refer to it.
+        let is_common = |kind: &Self| matches!(kind, Self::Items | Self::Stocks | Self::Quests);
+        let is_meant =
+            |kind: &Self| Self::MAIN.contains(kind) || (kind.is_word_of(&name) && !is_common(kind));
         Self::ALL.into_iter().filter(is_meant).find(|kind| name.ends_with(kind.title()))
     }
+}
+
+pub(crate) fn with_article(word: &str) -> String {
+    format!("{} {word}", if word.starts_with(['a', 'i']) || word == "npc" { "an" } else { "a" })
 }
 
 /// What one cell of a header says.
@@ -311,13 +436,26 @@ impl Heading {
         }
     }
 
+    /// An item's `description` is for the player. Anywhere else it is a note.
+    pub fn in_sheet(kind: SheetKind, text: &str) -> Self {
+        match Self::parse(text) {
+            Self::Notes if kind == SheetKind::Items && fold(text).starts_with('d') => {
+                Self::Known(Column::Description)
+            }
+            heading => heading,
+        }
+    }
+
     pub fn parse(text: &str) -> Self {
         let folded = fold(text);
         if folded.starts_with("x_") {
             return Self::Own(text.trim().to_owned());
         }
         let bare = folded.replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "");
-        match Column::ALL.iter().find(|column| column.header() == bare) {
+        let is_meant =
+            |column: &&Column| column.header().bytes().filter(|&it| it != b'_').eq(bare.bytes());
+        match Column::ALL.iter().find(is_meant) {
+            Some(Column::Description) => Self::Notes,
             Some(&column) => Self::Known(column),
             None if bare == "expectedrule" => Self::Known(Column::Rule),
             None if bare == "expectedline" => Self::Known(Column::Line),
@@ -326,7 +464,7 @@ impl Heading {
             None if bare == "parent" => Self::Known(Column::Parents),
             None if bare == "allow" => Self::Allow,
             None if bare.is_empty() => Self::Blank,
-            None if bare == "description" || bare == "notes" => Self::Notes,
+            None if bare == "notes" => Self::Notes,
             None => Self::Unknown,
         }
     }

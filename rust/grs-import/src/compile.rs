@@ -38,7 +38,7 @@ pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
     let mut report = Report::default();
     let contents = read_sheets(folder, &mut report);
     let mut kinds = contents.sheets.iter().map(|sheet| &sheet.kind).chain(&contents.lost_kinds);
-    if !kinds.any(|&kind| kind == SheetKind::Rules) {
+    if !kinds.any(|kind| kind.stands_alone()) {
         let help = "add a CSV file or a workbook with a header such as `name,who,concept,criteria,response`";
         let fault = Fault::new(Code::NoRulesSheet, "this folder has no rules sheet").help(help);
         report.add(Place::file(&folder.path()), fault);
@@ -88,5 +88,6 @@ fn in_name_order(mut database: Database) -> Database {
     database.actors.sort_by(|a, b| a.name.cmp(&b.name));
     layers::mind::stored::sort(&mut database.mind);
     layers::social::stored::sort(&mut database.social);
+    layers::story::stored::sort(&mut database.story);
     database
 }

@@ -1,6 +1,6 @@
 //! Cells that a spreadsheet program has changed behind the writer's back.
 
-use crate::column::{Column, Heading};
+use crate::column::{Column, Heading, SheetKind};
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::files::{Mark, Oddity};
 use crate::sheet::{Record, Sheet};
@@ -115,6 +115,7 @@ fn in_mark(mark: &Mark, rows: &[Record]) -> Option<Fault> {
     let (record, sheet) = (rows.first()?, rows.first()?.sheet);
     let heading = sheet.heading(mark.column);
     let text = record.cells().find(|&(position, ..)| position == mark.column).map(|it| it.2);
+    let carries_down = |it| it == sheet.kind.key() || matches!(it, Column::Node | Column::Stage);
     let is_used = matches!(heading, Heading::Known(_) | Heading::Own(_));
     match (mark.oddity, heading.known()) {
         (Oddity::Date | Oddity::Time, Some(column)) => Some(converted(mark.oddity, column, text?)),
@@ -124,15 +125,18 @@ fn in_mark(mark: &Mark, rows: &[Record]) -> Option<Fault> {
                         do not start it with `=`";
             Some(Fault::new(Code::SpreadsheetDamage, cause).help(help))
         }
-        (Oddity::Formatted, Some(Column::Response | Column::Id | Column::Name | Column::Who)) => {
+        (Oddity::Formatted, Some(column))
+            if column.is_prose() || matches!(column, Column::Id | Column::Name | Column::Who) =>
+        {
             let cause = format!("a spreadsheet made this a number, which reads {}", Shown(text?));
             Some(Fault::new(Code::SuspectCell, cause).help(RETYPE))
         }
-        (Oddity::Merged { last_row }, column) if is_used && column != Some(Column::Name) => {
+        (Oddity::Merged { last_row }, column) if is_used && !column.is_some_and(carries_down) => {
             // A rule's own cells may well span its variants.
-            let is_of_block = column.is_none_or(|it| !Column::OF_RESPONSE.contains(&it));
+            let is_of_block = !matches!(sheet.kind, SheetKind::Dialog | SheetKind::Quests)
+                && column.is_none_or(|it| !Column::OF_RESPONSE.contains(&it));
             let mut covered = rows[1..].iter().take_while(|it| it.row.number <= last_row);
-            let missed = covered.find(|it| !is_of_block || it.text(Column::Name).is_some())?;
+            let missed = covered.find(|it| !is_of_block || it.text(sheet.kind.key()).is_some())?;
             let cause = format!(
                 "{} is in merged cells, so it counts for this row and not for row {}",
                 Shown(text?),
@@ -140,9 +144,9 @@ fn in_mark(mark: &Mark, rows: &[Record]) -> Option<Fault> {
             );
             Some(Fault::new(Code::SuspectCell, cause).help("unmerge them, and fill each row"))
         }
-        (Oddity::AfterComma, None | Some(Column::Id | Column::Audio)) => {
-            let follows_line = sheet.position(Column::Response) == mark.column.checked_sub(1)
-                && record.text(Column::Response).is_some();
+        (Oddity::AfterComma, column) if column.is_none_or(takes_any_text) => {
+            let before = sheet.heading(mark.column.checked_sub(1)?).known()?;
+            let follows_line = before.is_prose() && record.text(before).is_some();
             let cause = format!("{} looks like the rest of the line, cut at a comma", Shown(text?));
             let help = "put the line in \"quotes\", or take out the space before this cell";
             (follows_line && *heading != Heading::Blank)
@@ -150,6 +154,10 @@ fn in_mark(mark: &Mark, rows: &[Record]) -> Option<Fault> {
         }
         _ => None,
     }
+}
+
+fn takes_any_text(column: Column) -> bool {
+    column.is_prose() || matches!(column, Column::Id | Column::Audio | Column::Awaits)
 }
 
 fn converted(oddity: Oddity, column: Column, text: &str) -> Fault {

@@ -22,6 +22,16 @@ const SYNONYMS: [(&str, &str); 9] = [
     ("note", "notes"),
 ];
 
+const DIALOG_SYNONYMS: [(&str, &str); 7] = [
+    ("who", "npc"),
+    ("speaker", "npc"),
+    ("line", "say"),
+    ("text", "say"),
+    ("response", "say"),
+    ("choice", "option"),
+    ("goto", "next"),
+];
+
 /// How well a row would do as a sheet's header. A greater fit is a better one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fit {
@@ -82,7 +92,8 @@ fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
         })
     };
     if let Some(kind) = companion(file_name, &columns, has_strangers) {
-        return Some((kind, Fit { is_certain: false, columns: columns.len() }));
+        let is_certain = kind == SheetKind::Dialog && dialog_columns(&columns) >= 3;
+        return Some((kind, Fit { is_certain, columns: columns.len() }));
     }
     let fitting = |kind: SheetKind| columns.iter().copied().filter(move |&column| kind.has(column));
     let telling = |kind| fitting(kind).filter(|column| !column.is_commonplace()).count();
@@ -100,6 +111,11 @@ fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
         _ => true,
     };
     Some((kind, Fit { is_certain, columns: count }))
+}
+
+fn dialog_columns(columns: &BTreeSet<Column>) -> usize {
+    use Column::{Choice, Ends, Node, Npc, Reply, Say};
+    [Npc, Node, Say, Choice, Reply, Ends].iter().filter(|it| columns.contains(it)).count()
 }
 
 /// The other kinds have columns that any table might have, so they take more evidence.
@@ -155,6 +171,27 @@ fn companion(
             SheetKind::Deeds => {
                 fits(kind) && is_named_table(has(Column::Impact) || has(Column::Bearings))
             }
+            SheetKind::Dialog => {
+                let count = dialog_columns(columns);
+                !has(Concept) && (count >= 3 || (count == 2 && (is_named || is_pure)))
+            }
+            SheetKind::Items => {
+                let has_own = [Column::Read, Column::OnRead, Column::OnUse].into_iter().any(has);
+                let is_plain = is_named && is_pure && has(Column::Id) && has(Name);
+                fits(kind) && (is_plain || (has_own && (is_named || (is_pure && has(Column::Id)))))
+            }
+            SheetKind::Stocks => {
+                let has_own = has(Column::Contents) || has(Column::PerMember);
+                has_own && (is_named || has(Column::PerMember) || (is_pure && has(Column::Id)))
+            }
+            SheetKind::Quests => {
+                use Column::{Awaits, Done, Fail, Journal, Quest, Stage};
+                let count = [Quest, Stage, Journal, Done, Fail, Awaits]
+                    .into_iter()
+                    .filter(|&it| has(it))
+                    .count();
+                fits(kind) && (count >= 3 || (count == 2 && is_named))
+            }
             SheetKind::Concepts | SheetKind::Criteria | SheetKind::Responses | SheetKind::Rules => {
                 false
             }
@@ -173,7 +210,7 @@ pub(crate) fn read(
     let mut headings: Vec<Heading> = Vec::new();
     for (position, text) in &row.cells {
         let place = sheet.at(row.number, *position);
-        let mut heading = Heading::parse(text);
+        let mut heading = Heading::in_sheet(kind, text);
         if heading == Heading::Unknown || heading.known().is_some_and(|column| !kind.has(column)) {
             let fault = unknown_column(kind, text, report);
             report.add(place, fault);
@@ -202,8 +239,9 @@ pub(crate) fn read(
 fn unknown_column(kind: SheetKind, text: &str, report: &mut Report) -> Fault {
     let cause =
         format!("{} sheet has no column {}, so it is ignored", kind.with_article(), Shown(text));
-    let synonym = SYNONYMS.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
-    let meant = synonym.and_then(|(_, header)| kind.headers().find(|it| it == header));
+    let synonyms = SYNONYMS.iter().chain(&DIALOG_SYNONYMS);
+    let mut synonyms = synonyms.filter(|(word, _)| word.eq_ignore_ascii_case(text));
+    let meant = synonyms.find_map(|(_, header)| kind.headers().find(|it| it == header));
     Fault::new(Code::UnknownColumn, cause)
         .help("start a column of your own with `x_`")
         .did_you_mean(meant.or_else(|| report.nearest(text, kind.headers())))

@@ -11,7 +11,7 @@ use crate::compile::{draft, finish, read_folder};
 use crate::diagnostic::{Code, Diagnostic, Fault, Place};
 use crate::files::csv::{Insertion, insert_cells};
 use crate::files::{Folder, read_whole};
-use crate::sheet::Sheet;
+use crate::sheet::{Record, Sheet};
 
 pub struct FilledIds {
     pub file_name: String,
@@ -30,7 +30,7 @@ pub fn fill_ids(folder: &impl Folder) -> Result<Vec<FilledIds>, Vec<Diagnostic>>
     let mut blanks: BTreeMap<&str, (&Sheet, usize, BTreeMap<u32, String>)> = BTreeMap::new();
     for (group, rows) in draft.database.groups.iter().zip(&draft.group_rows) {
         let lines = group.lines.iter().zip(line_keys(group)).zip(&rows.lines);
-        for ((_, key), row) in lines.filter(|((line, _), _)| line.id.is_none()) {
+        for ((_, key), row) in lines.filter(|((line, _), row)| line.id.is_none() && takes_id(row)) {
             let sheet = row.sheet;
             let (_, count, cells) = blanks.entry(&sheet.file_name).or_insert((sheet, 0, [].into()));
             cells.insert(row.row.number, unique(&key, &mut taken).to_string());
@@ -44,6 +44,10 @@ pub fn fill_ids(folder: &impl Folder) -> Result<Vec<FilledIds>, Vec<Diagnostic>>
         Ok(FilledIds { file_name: sheet.file_name.clone(), count, bytes })
     };
     blanks.into_values().map(fill).collect()
+}
+
+fn takes_id(row: &Record) -> bool {
+    row.stand_in(Column::Id).is_some_and(|column| row.sheet.kind.has(column))
 }
 
 /// A line that was moved to another group may have taken this key with it.

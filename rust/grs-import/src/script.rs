@@ -6,6 +6,7 @@ use grs_core::database::{Database, Line, ResponseKind};
 use grs_core::{Catalog, Name, line_keys};
 use serde::Serialize;
 
+use crate::column::Column;
 use crate::compile::{draft, finish, read_folder};
 use crate::diagnostic::Diagnostic;
 use crate::files::Folder;
@@ -28,6 +29,10 @@ pub struct ScriptLine {
     /// From its own row, after those of its rule's or its group's row.
     pub notes: Vec<String>,
     pub location: Location,
+    /// The header of its cell, such as `response` or `journal`.
+    pub column: &'static str,
+    /// What its row belongs to: a rule, a group, an npc, an item or a quest.
+    pub owner: String,
 }
 
 /// A row of a sheet.
@@ -65,6 +70,26 @@ impl ScriptLine {
         self.line.kind == ResponseKind::Say && !self.line.text.is_empty()
     }
 
+    /// Whether the player hears it or reads it.
+    pub fn is_text(&self) -> bool {
+        self.line.kind.is_text() && !self.line.text.is_empty()
+    }
+
+    pub fn is_of_story(&self) -> bool {
+        self.column != Column::Response.header()
+    }
+
+    /// What it is, if it is read and not spoken.
+    pub fn purpose(&self) -> Option<String> {
+        let owner = &self.owner;
+        (self.line.kind == ResponseKind::Label && self.is_of_story()).then(|| match self.column {
+            "option" => format!("What the player says to {owner}"),
+            "read" => format!("The text of the note {owner}"),
+            "journal" => format!("An entry of the quest {owner}"),
+            column => format!("The {} of {owner}", column.replace('_', " ")),
+        })
+    }
+
     pub fn speaker_names(&self) -> impl Iterator<Item = &str> {
         self.speakers.iter().map(|name| name.as_ref().map_or(Self::ANYONE, Name::as_str))
     }
@@ -94,6 +119,8 @@ pub fn script(folder: &impl Folder) -> Result<Script, Vec<Diagnostic>> {
                 speakers: speakers.clone().collect(),
                 notes: notes.map(str::to_owned).collect(),
                 location: Location::of(row),
+                column: row.stand_in(Column::Response).unwrap_or(Column::Response).header(),
+                owner: row.owner.to_owned(),
             });
         }
     }

@@ -2,7 +2,7 @@
 
 use grs_core::database::Extra;
 
-use crate::column::{Column, Heading, SheetKind};
+use crate::column::{Column, Heading, SheetKind, with_article};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::files::Mark;
 use crate::syntax::Parser;
@@ -39,7 +39,12 @@ pub(crate) struct Record<'a> {
     pub row: &'a Row,
     /// The name on this row, or on the named row above.
     pub owner: &'a str,
+    roles: Roles,
 }
+
+/// For a row that yields several rules or lines: the column that stands in for each of the usual
+/// ones, if any does.
+pub(crate) type Roles = &'static [(Column, Option<Column>)];
 
 impl Row {
     /// Whether it is the header again, as under a second table pasted in, or a Markdown fence.
@@ -69,8 +74,9 @@ impl Sheet {
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
         let mut owner = "";
         self.rows.iter().map(move |row| {
-            owner = Record { sheet: self, row, owner }.text(self.kind.key()).unwrap_or(owner);
-            Record { sheet: self, row, owner }
+            let record = Record { sheet: self, row, owner, roles: &[] };
+            owner = record.text(self.kind.key()).unwrap_or(owner);
+            Record { owner, ..record }
         })
     }
 
@@ -93,7 +99,22 @@ impl Sheet {
     }
 }
 
+impl<'a> Block<'a> {
+    pub fn rows(&self) -> impl Iterator<Item = Record<'a>> {
+        std::iter::once(self.head).chain(self.tail.iter().copied())
+    }
+}
+
 impl<'a> Record<'a> {
+    pub fn with_roles(self, roles: Roles) -> Self {
+        Self { roles, ..self }
+    }
+
+    /// The column that is read for this one.
+    pub fn stand_in(&self, column: Column) -> Option<Column> {
+        self.roles.iter().find(|role| role.0 == column).map_or(Some(column), |role| role.1)
+    }
+
     pub fn is_switched_off(&self) -> bool {
         self.owner.starts_with('#')
     }
@@ -104,6 +125,7 @@ impl<'a> Record<'a> {
     }
 
     pub fn text(&self, column: Column) -> Option<&'a str> {
+        let column = self.stand_in(column)?;
         self.cells().find(|(_, heading, _)| **heading == Heading::Known(column)).map(|cell| cell.2)
     }
 
@@ -129,8 +151,8 @@ impl<'a> Record<'a> {
 
     /// The cell, or the row's name cell if the sheet lacks the column.
     pub fn place(&self, column: Column) -> Place<'a> {
-        let position =
-            self.sheet.position(column).or_else(|| self.sheet.position(self.sheet.kind.key()));
+        let own = self.stand_in(column).and_then(|column| self.sheet.position(column));
+        let position = own.or_else(|| self.sheet.position(self.sheet.kind.key()));
         Place { column: position, ..self.place_at(0) }
     }
 
@@ -175,13 +197,13 @@ impl<'a> Record<'a> {
     }
 
     pub fn report_no_name(&self, report: &mut Report) {
-        let item = self.sheet.kind.item();
-        let article = if item.starts_with('a') { "an" } else { "a" };
-        let cause = match self.sheet.kind.key() {
+        let (key, item) = (self.sheet.kind.key(), with_article(self.sheet.kind.item()));
+        let cause = match key {
             Column::From => "this row needs a name under `from`".to_owned(),
-            _ => format!("this row needs the name of {article} {item}"),
+            Column::Id => format!("this row needs the id of {item}"),
+            _ => format!("this row needs the name of {item}"),
         };
-        let place = Place { subject: None, ..self.place(Column::Name) };
+        let place = Place { subject: None, ..self.place(key) };
         report.add(place, Fault::new(Code::MissingValue, cause));
     }
 

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use grs_core::database::mind::{Question, Temperament};
-use grs_core::database::{Database, FactKind, Literal};
+use grs_core::database::{Database, FactKind};
 use grs_core::layer::{
     Answer, Asker, Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter,
-    Scene, VerbKind, excerpt, read_section, tidy, unread, with_nearest,
+    Scene, VerbKind, read_section, tidy, unread, with_nearest,
 };
 use grs_core::{ActorId, Engine, Host, Name, Query, Runtime, Value};
 use rustc_hash::FxHashMap;
@@ -22,6 +22,7 @@ pub static MIND: LayerKind = LayerKind {
     name: "mind",
     node: "GrsMind",
     requirement: "GrsMind",
+    counts_turns: true,
     verbs: &[
         VerbKind { name: ASK_VERB, parameters: &[Parameter::Named("question")] },
         VerbKind { name: MOOD_VERB, parameters: &[Parameter::Number] },
@@ -140,9 +141,7 @@ impl Mind {
                 Ok(Some(asking(question, Some(cause))))
             }
             (MOOD_VERB, [step]) => {
-                let is_text =
-                    || format!("`mood` needs a number, and got {}.", excerpt(Literal(step)));
-                let step = step.number().ok_or_else(is_text)?;
+                let step = call.number(step)?;
                 match tally {
                     Some(tally) => tally.lock().move_mood(self, engine, call.actor, step),
                     None => self.set_mood(engine, call.actor, self.mood(engine, call.actor) + step),
@@ -196,7 +195,7 @@ fn asking(question: &Question, cause: Option<&Query>) -> Query {
     let occasion = Occasion {
         manner: Manner::Follows,
         facts: query.occasion.as_ref().and_then(|it| it.facts.clone()),
-        only_rule: Some(question.name.clone()),
+        only_rules: Some(vec![question.name.clone()]),
         ..Occasion::default()
     };
     (query.concept, query.facts) = (names::ASKING.clone(), facts);

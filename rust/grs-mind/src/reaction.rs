@@ -77,7 +77,8 @@ fn prepare(
         manner: Manner::CutsIn,
         facts: Some(reading.facts.clone()),
         is_strict: true,
-        only_rule: None,
+        only_rules: None,
+        takes_first_row: false,
         context: Some(tally.clone()),
     }));
     Some(Prepared { mind, reading, query, tally })

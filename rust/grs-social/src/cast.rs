@@ -1,41 +1,19 @@
 //! Which character each actor is.
 
-use grs_core::layer::{Asker, with_nearest};
-use grs_core::{ActorId, Engine, Name, supplied};
+use grs_core::layer::{Asker, Who, with_nearest};
+use grs_core::{ActorId, Engine, Name};
 use smallvec::SmallVec;
 
 use crate::SOCIAL;
 use crate::queries::Parties;
 use crate::society::{Id, Society};
 
-/// A character or a faction, as a game points to it.
-#[derive(Clone, Debug)]
-pub enum Who {
-    Actor(ActorId),
-    Named(Name),
-}
-
-impl From<&str> for Who {
-    fn from(name: &str) -> Self {
-        Self::Named(name.into())
-    }
-}
-
-impl From<ActorId> for Who {
-    fn from(actor: ActorId) -> Self {
-        Self::Actor(actor)
-    }
-}
-
-impl Who {
-    /// Whom a fact of a query means by its value. Namesakes share a name, so that is the last resort.
-    pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Self {
-        let is_called_so = |&actor: &ActorId| asker.engine.actor_name(actor) == Some(&value);
-        let sender = asker.query.and_then(|query| query.sender_id());
-        let speaker = (*fact == *supplied::WHO).then_some(asker.actor);
-        let actor = speaker.or(sender.filter(|_| *fact == *supplied::FROM)).filter(is_called_so);
-        let party = || Parties::of(asker.query?)?.character(fact, &value);
-        actor.map_or_else(|| Self::Named(party().unwrap_or_else(|| value.clone())), Self::Actor)
+/// As [`Who::meant`], and the parties of a deed too.
+pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Who {
+    let party = |name: &Name| Parties::of(asker.query?)?.character(fact, name);
+    match Who::meant(asker, fact, value) {
+        Who::Named(name) => Who::Named(party(&name).unwrap_or(name)),
+        actor => actor,
     }
 }
 

@@ -3,9 +3,9 @@
 use grs_core::layer::{Asker, after};
 use grs_core::{Name, Value, supplied};
 
+use crate::Settings;
 use crate::names::{self, AFFINITY, CERTAINTY, EMOTIONS, IN, KNOWS};
 use crate::society::{Id, Society};
-use crate::{Settings, Who};
 
 struct Reader<'a> {
     society: &'a Society,
@@ -47,7 +47,7 @@ impl Reader<'_> {
             Value::Text(text) => text,
             number => Name::new(&number.to_string()),
         };
-        Some(self.society.find_who(self.asker.engine, &Who::meant(self.asker, name, value)))
+        Some(self.society.find_who(self.asker.engine, &crate::cast::meant(self.asker, name, value)))
     }
 
     /// The affinity and the certainty.

@@ -21,6 +21,7 @@ pub static SOCIAL: LayerKind = LayerKind {
     name: "social",
     node: "GrsSocial",
     requirement: "row in a factions sheet",
+    counts_turns: false,
     verbs: verbs::VERBS,
     facts: &[
         family("affinity", Number),

@@ -21,7 +21,7 @@ pub use actions::{
     DeedReport, broadcast, feel, forget, join, leave, meet, move_affinity, report_deed,
     set_affinity,
 };
-pub use cast::Who;
+pub use grs_core::layer::Who;
 pub use layer::SOCIAL;
 pub use settings::{Settings, configure};
 pub use society::{Basis, Cause, Change, Changes, DeedNames, Emotion, Why};

@@ -1,8 +1,7 @@
 //! The effects that rules can have. Each means the speaker, unless it names someone.
 
-use grs_core::database::Literal;
 use grs_core::layer::Parameter::{Named, Number, Optional};
-use grs_core::layer::{Asker, Call, Scene, VerbKind, excerpt};
+use grs_core::layer::{Asker, Call, Scene, VerbKind};
 use grs_core::{Engine, Name, Query, Value, supplied};
 
 use crate::Who;
@@ -26,16 +25,16 @@ fn name(value: &Value) -> Name {
 pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), String> {
     let meant = |fact: Option<&Name>, value: &Value| match fact {
         Some(fact) => scene.with(|engine| {
-            Who::meant(Asker { engine, actor: call.actor, query: Some(cause) }, fact, name(value))
+            crate::cast::meant(
+                Asker { engine, actor: call.actor, query: Some(cause) },
+                fact,
+                name(value),
+            )
         }),
         None => Who::Named(name(value)),
     };
     let who = |place: usize| meant(call.origins[place].as_ref(), &call.arguments[place]);
-    let number = |value: &Value| {
-        let is_text =
-            || format!("`{}` needs a number, and got {}.", call.verb, excerpt(Literal(value)));
-        value.number().ok_or_else(is_text)
-    };
+    let number = |value| call.number(value);
     let speaker = Who::Actor(call.actor);
     let with_faction = |change: fn(&mut Engine, &Who, &Who) -> Result<bool, String>| {
         let faction = who(0);

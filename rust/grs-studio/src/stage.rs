@@ -1,5 +1,5 @@
-//! The engine with no game around it: every actor is near every other, there is no audio, and the
-//! game's verbs do nothing.
+//! The engine with no game around it: every actor is near every other and is in the party, there is
+//! no audio, and the game's verbs do nothing.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use grs_core::{
     Rendition, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::LAYERS;
+use grs_story::{STORY, Settings, Story};
 
 /// Hears what happens on a stage.
 pub trait Audience {
@@ -75,8 +76,19 @@ impl<A: Audience> Stage<A> {
                 self.layers.iter().for_each(|layer| engine.set_member(id, layer, true));
             });
             self.runtime.enter(self, id, ActorProfile::named(name.clone()));
+            self.gather_party();
             id
         })
+    }
+
+    fn gather_party(&self) {
+        if self.uses(&STORY) {
+            let party = (1..=self.arrivals.get()).map(ActorId).collect();
+            self.runtime.with(|it| {
+                grs_story::configure(it, Settings { party, ..Settings::default() }, false)
+            });
+            self.runtime.direct(self, |scene| Story::look(scene, |story| story.present()));
+        }
     }
 
     /// Takes the actor off. It remembers all if it comes back.

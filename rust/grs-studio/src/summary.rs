@@ -54,6 +54,10 @@ pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) ->
         ("Questions", database.mind.questions.len()),
         ("Characters and factions", database.social.factions.len()),
         ("Deeds", database.social.deeds.len()),
+        ("Dialog nodes", database.story.dialogs.iter().map(|it| it.nodes.len()).sum()),
+        ("Items", database.story.items.len()),
+        ("Stocks", database.story.stocks.len()),
+        ("Quests", database.story.quests.len()),
     ];
     let present = optional.into_iter().filter(|&(_, count)| count > 0);
     summary.figures.extend(present.map(|(title, count)| (title, number(count))));

@@ -127,3 +127,60 @@ func test_a_societys_save_of_version_1():
 	same([social.meet("Em", "Old Bo"), social.meet("Em", "g2"), social.meet("Em", "g1")], [0, 0, 2])
 	GRS.advance(50.0)
 	same(social.memories("Em").size(), 1)
+
+
+func _story():
+	var story = GrsStory.new()
+	story.party = [spawn("Ann")]
+	story.place = "hall"
+	story.waits_for_player = true
+	spawn("Old Bo")
+	add_child(story)
+	return story
+
+
+func _counts(stacks):
+	return " ".join(stacks.map(func(it): return "%s:%d" % [it.name, it.count]))
+
+
+func _finish_story(story):
+	story.end_talk()
+	story.talk("Old Bo")
+	same(story.options().map(func(it): return it.text), ["Go"])
+	story.choose(0)
+	story.advance()
+	same([story.fate("Old Bo").how, story.journal()[0].status], ["left", "done"])
+	same(story.journal()[0].earlier[0].text, "Read it.")
+
+
+func test_a_storys_sheets_and_database_of_version_1():
+	var story = _story()
+	for database in [
+		GrsDatabase.from_folder(V1 + "story/sheets"), load(V1 + "story/database.tres")
+	]:
+		_load(database)
+		story.talk("Old Bo")
+		story.choose(0)
+		story.read("map")
+		story.open("box")
+		story.take("Guard", "key")
+		_finish_story(story)
+		same(
+			[_counts(story.items()), _counts(story.contents("box"))],
+			["Map:1 Key:1 Coin:1", "Coin:5"]
+		)
+		GRS.reset()
+
+
+func test_a_storys_save_of_version_1():
+	_load(load(V1 + "story/database.tres"))
+	var saved = JSON.parse_string(FileAccess.get_file_as_string(V1 + "story/save.json"))
+	same(GRS.load_state(saved), OK)
+	var story = _story()
+	var bodies = []
+	story.body_laid.connect(func(...all): bodies.append(all))
+	await frames(1)
+	same([heard(), bodies], [["Well, Ann?"], [["Em", Vector2(4, 5), Vector2(1, 0)]]])
+	same([_counts(story.items()), _counts(story.contents("box"))], ["Map:1 Coin:1 Key:1", "Coin:4"])
+	check(story.item("map").is_read)
+	_finish_story(story)

@@ -5,6 +5,7 @@ use grs_core::logic::{Demands, Logic, RuleLogic};
 use grs_core::supplied::{CONCEPT, FROM, WHO};
 use grs_core::{Name, Value};
 use grs_import::{Script, ScriptLine};
+use grs_story::names::{NODE, PART};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -15,6 +16,9 @@ const ITEMS: usize = 3;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Context {
+    /// What it is in a story.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
     pub concepts: Vec<String>,
     /// The other terms of each rule that says it.
     pub when: Vec<String>,
@@ -27,6 +31,8 @@ pub struct Contexts<'a> {
     rules_by_group: FxHashMap<&'a Name, Vec<usize>>,
     /// The lines with a `then`, by its concept.
     cues: FxHashMap<&'a Name, Vec<&'a ScriptLine>>,
+    /// By group.
+    first_lines: FxHashMap<&'a Name, &'a str>,
 }
 
 impl<'a> Contexts<'a> {
@@ -44,7 +50,9 @@ impl<'a> Contexts<'a> {
                 cues.entry(&then.concept).or_default().push(entry);
             }
         }
-        Self { logic: Logic::new(&script.database), rules_by_group, cues }
+        let first_lines =
+            script.lines.iter().rev().map(|it| (&it.group, it.line.text.as_str())).collect();
+        Self { logic: Logic::new(&script.database), rules_by_group, cues, first_lines }
     }
 
     /// `None` is for the rules that anyone may say.
@@ -61,7 +69,11 @@ impl<'a> Contexts<'a> {
         });
         let mut context = Context::default();
         for (rule, demands) in rules.take(ITEMS) {
-            add(&mut context.when, self.conditions(rule));
+            add(&mut context.when, self.conditions(rule, entry.is_of_story()));
+            if entry.is_of_story() {
+                context.role = Some(self.role(entry, rule, demands));
+                continue;
+            }
             for concept in demands.texts(&CONCEPT).unwrap_or_default().into_iter().take(ITEMS) {
                 let cues = self.cues.get(&concept).into_iter().flatten();
                 for cue in cues.filter(|cue| leads_to(cue, speaker, demands)).take(ITEMS) {
@@ -77,8 +89,24 @@ impl<'a> Contexts<'a> {
         context
     }
 
-    fn conditions(&self, rule: &RuleLogic) -> String {
-        let is_evident = |fact: &Name| *fact == *CONCEPT || *fact == *WHO;
+    fn role(&self, entry: &ScriptLine, rule: &RuleLogic, demands: &Demands) -> String {
+        let option = || self.first_lines.get(rule.definition.groups.first()?);
+        match (demands.texts(&NODE).into_iter().flatten().next(), entry.purpose()) {
+            (None, purpose) => purpose.unwrap_or_default(),
+            (Some(node), Some(purpose)) => format!("{purpose} at {node}"),
+            (Some(node), None) if entry.column == "reply" => {
+                format!("At {node}, in reply to \"{}\"", option().unwrap_or(&""))
+            }
+            (Some(node), None) => format!("At {node}"),
+        }
+    }
+
+    fn conditions(&self, rule: &RuleLogic, is_of_story: bool) -> String {
+        let is_evident = |fact: &Name| {
+            *fact == *CONCEPT
+                || *fact == *WHO
+                || (is_of_story && (*fact == *NODE || *fact == *PART))
+        };
         let terms = rule.terms.iter().filter(|&&(id, _)| {
             let term = &self.logic.terms[id];
             term.required && !term.by_fact.iter().all(|(fact, _)| is_evident(fact))

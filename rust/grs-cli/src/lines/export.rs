@@ -71,6 +71,7 @@ fn row(part: &Part, take: &Take) -> [String; 7] {
     let audio = match take.audio_status {
         Audio::Found => None,
         Audio::Missing => Some("audio is missing".to_owned()),
+        Audio::Unspoken => Some("text only".to_owned()),
         Audio::None => Some("not recorded".to_owned()),
     };
     let stale = take.stale_in.iter().map(|locale| format!("stale in {locale}"));

@@ -25,6 +25,8 @@ use grs_studio::vocabulary::unknown;
 use project::{Audio, Project};
 use stale::Stale;
 
+const ON_SCREEN: &str = "on screen";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
@@ -106,42 +108,52 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
     let sheets = Sheets::at(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;
     let project = Project::around(&sheets);
-    let spoken: Vec<&ScriptLine> = script.lines.iter().filter(|it| it.is_spoken()).collect();
+    let texts: Vec<&ScriptLine> = script.lines.iter().filter(|it| it.is_text()).collect();
 
     let (catalogues, notes) = translations::read(&project, &arguments.translations)?;
     let mut written = Vec::new();
     if arguments.accept_translations {
-        written.push(ledger::write(&sheets.folder, &spoken, &catalogues)?);
+        written.push(ledger::write(&sheets.folder, &texts, &catalogues)?);
     }
-    let mut stale = stale::find(&spoken, &catalogues, &ledger::read(&sheets.folder)?, &project);
+    let mut stale = stale::find(&texts, &catalogues, &ledger::read(&sheets.folder)?, &project);
 
-    let wanted = wanted_speakers(&arguments.who, &spoken)?;
+    let wanted = wanted_speakers(&arguments.who, &texts)?;
     let is_wanted =
         |it: &Option<Name>| wanted.is_empty() || it.as_ref().is_none_or(|it| wanted.contains(it));
-    let chosen: Vec<_> =
-        script.lines.iter().filter(|it| it.speakers.iter().any(is_wanted)).collect();
+    let is_chosen = |it: &&ScriptLine| {
+        it.speakers.iter().any(is_wanted) && (wanted.is_empty() || !is_on_screen(it))
+    };
+    let chosen: Vec<_> = script.lines.iter().filter(is_chosen).collect();
     let contexts = Contexts::new(&script);
-    let mut parts: BTreeMap<(bool, Option<&Name>), Vec<Take>> = BTreeMap::new();
+    let mut parts: BTreeMap<(bool, bool, Option<&Name>), Vec<Take>> = BTreeMap::new();
     let mut stale_translations = Vec::new();
-    for &entry in chosen.iter().filter(|it| it.is_spoken()) {
+    for &entry in chosen.iter().filter(|it| it.is_text()) {
         let stale = stale.remove(&entry.key).unwrap_or_default();
         for speaker in entry.speakers.iter().filter(|it| is_wanted(it)).map(Option::as_ref) {
-            parts.entry((speaker.is_none(), speaker)).or_default().push(Take {
-                id: entry.key.to_string(),
-                text: entry.line.text.clone(),
-                context: contexts.of(entry, speaker),
-                notes: entry.notes.clone(),
-                extra: entry.line.extra.clone(),
-                audio: entry.line.audio.clone(),
-                audio_status: project.audio(&entry.line.audio),
-                stale_in: stale.iter().map(|it| it.locale.clone()).collect(),
-                location: entry.location.clone(),
-            });
+            parts.entry((is_on_screen(entry), speaker.is_none(), speaker)).or_default().push(
+                Take {
+                    id: entry.key.to_string(),
+                    text: entry.line.text.clone(),
+                    context: contexts.of(entry, speaker),
+                    notes: entry.notes.clone(),
+                    extra: entry.line.extra.clone(),
+                    audio: entry.line.audio.clone(),
+                    audio_status: if entry.is_spoken() {
+                        project.audio(&entry.line.audio)
+                    } else {
+                        Audio::Unspoken
+                    },
+                    stale_in: stale.iter().map(|it| it.locale.clone()).collect(),
+                    location: entry.location.clone(),
+                },
+            );
         }
         stale_translations.extend(stale);
     }
-    let speakers = parts.into_iter().map(|((_, name), lines)| Part {
-        speaker: name.map_or(ScriptLine::ANYONE, Name::as_str).to_owned(),
+    let speakers = parts.into_iter().map(|((is_on_screen, _, name), lines)| Part {
+        speaker: name
+            .map_or(if is_on_screen { ON_SCREEN } else { ScriptLine::ANYONE }, Name::as_str)
+            .to_owned(),
         lines,
     });
     let speakers: Vec<Part> = speakers.collect();
@@ -167,6 +179,11 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
         prints_script: written.is_empty(),
         strict: arguments.strict,
     })
+}
+
+/// Items, notes and the journal. An option stays among its npc's lines.
+fn is_on_screen(entry: &ScriptLine) -> bool {
+    !entry.is_spoken() && entry.speakers.iter().all(Option::is_none)
 }
 
 fn wanted_speakers(names: &[String], lines: &[&ScriptLine]) -> Result<Vec<Name>, Failure> {
@@ -206,10 +223,19 @@ impl Report for Lines {
         self.stale_translations.iter().for_each(|it| page.line(format!("  {it}")));
         self.notes.iter().for_each(|note| page.heading(DOUBTFUL, format!("note: {note}")));
 
-        let takes = self.speakers.iter().map(|part| part.lines.len()).sum();
+        let is_spoken = |take: &&Take| take.audio_status != Audio::Unspoken;
+        let (takes, texts): (Vec<_>, Vec<_>) =
+            self.speakers.iter().flat_map(|part| &part.lines).partition(is_spoken);
+        let speakers =
+            self.speakers.iter().filter(|part| part.lines.iter().any(|it| is_spoken(&it))).count();
+        let more = if texts.is_empty() {
+            String::new()
+        } else {
+            format!(", and {} to read", counted(texts.len(), "text"))
+        };
         page.heading(
             STRONG,
-            format!("{} for {}", counted(takes, "take"), counted(self.speakers.len(), "speaker")),
+            format!("{} for {}{more}", counted(takes.len(), "take"), counted(speakers, "speaker")),
         );
         if self.without_audio > 0 {
             page.line(format!("No audio is named for {}.", counted(self.without_audio, "line")));
@@ -231,11 +257,17 @@ impl Report for Lines {
 impl Take {
     /// All that an actor should know about the line, in one.
     fn direction(&self) -> String {
-        let Context { concepts, when, after } = &self.context;
+        let Context { role, concepts, when, after } = &self.context;
         let labelled = [("On ", concepts), ("when ", when), ("after ", after)];
         let parts = labelled.into_iter().filter(|(_, items)| !items.is_empty());
         let parts = parts.map(|(label, items)| format!("{label}{}", items.join(" or ")));
         let extra = self.extra.iter().map(|(header, cell)| format!("{header}: {cell}"));
-        parts.chain(self.notes.iter().cloned()).chain(extra).collect::<Vec<_>>().join("; ")
+        role.iter()
+            .cloned()
+            .chain(parts)
+            .chain(self.notes.iter().cloned())
+            .chain(extra)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }

@@ -16,6 +16,8 @@ pub enum Audio {
     Missing,
     /// The line names no clip.
     None,
+    /// It is only read.
+    Unspoken,
 }
 
 pub struct Project {

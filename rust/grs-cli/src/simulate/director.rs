@@ -82,7 +82,7 @@ impl<'a> Director<'a> {
             random: Pcg32::seed_from_u64(!arguments.seed),
         };
         if director.events.is_empty() {
-            director.events = director.openers().into_iter().map(|it| (it, 1.0)).collect();
+            director.events = director.openers(database).into_iter().map(|it| (it, 1.0)).collect();
         }
         if director.events.is_empty() {
             return Err(Failure::Usage(
@@ -93,7 +93,7 @@ impl<'a> Director<'a> {
     }
 
     /// The concepts that the game must send: those that no `then` does, and one of each circle.
-    fn openers(&self) -> Vec<Name> {
+    fn openers(&self, database: &Database) -> Vec<Name> {
         let follow_ups = |concept: &Name| {
             let roles = self.roles.get(&Some(concept.clone())).into_iter().flatten();
             let rules = roles.filter_map(|role| self.logic.rules[role.rule].as_ref());
@@ -102,8 +102,12 @@ impl<'a> Director<'a> {
                 .flat_map(|it| &it.lines);
             lines.filter_map(|line| Some(&line.then.as_ref()?.concept))
         };
-        // A question comes only from the effect that asks it.
-        let concepts = || self.roles.keys().flatten().filter(|&it| *it != *grs_mind::names::ASKING);
+        let is_a_layers = |concept: &Name| {
+            *concept == *grs_mind::names::ASKING
+                || grs_story::names::is_its_own(concept)
+                || database.story.stocks.iter().any(|stock| stock.per_member.contains(concept))
+        };
+        let concepts = || self.roles.keys().flatten().filter(|it| !is_a_layers(it));
         let sent: BTreeSet<&Name> = concepts().flat_map(follow_ups).collect();
         let (replies, others): (Vec<&Name>, Vec<&Name>) =
             concepts().partition(|it| sent.contains(it));

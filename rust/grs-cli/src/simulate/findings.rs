@@ -89,7 +89,10 @@ impl Findings {
             }
         }
         let (mut never_heard, mut heard) = (Vec::new(), Vec::new());
-        let lines: Vec<_> = lines.iter().filter(|it| it.line.kind != ResponseKind::Group).collect();
+        let lines: Vec<_> = lines
+            .iter()
+            .filter(|it| it.line.kind != ResponseKind::Group && !it.is_of_story())
+            .collect();
         for &entry in &lines {
             let line = identity(entry);
             match record.heard.get(&entry.key) {

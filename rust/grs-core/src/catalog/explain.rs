@@ -28,13 +28,16 @@ impl Catalog {
         let block = |place: usize| blocks.get(&self.rule(place).name).copied();
 
         let mut search = Search::default();
-        let rank = search.run(self, &seen, |place| block(place).is_none());
+        let is_asked = |&place: &usize| {
+            snapshot.only_rules.as_ref().is_none_or(|only| only.contains(&self.rule(place).name))
+        };
+        let rank = search.run(self, &seen, |place| block(place).is_none() && is_asked(&place));
         let winners = search.winners().iter().map(|&place| self.rule(place).name.clone());
         let mut best: Vec<Name> = winners.collect();
         best.sort_by(|a, b| a.as_str().cmp(b.as_str()));
 
         let (mut rules, mut reports) = (Vec::new(), FxHashMap::default());
-        for place in self.rules_for(&snapshot.concept) {
+        for place in self.rules_for(&snapshot.concept).into_iter().filter(is_asked) {
             let rule = &self.rules[place];
             let report = |(term, at): (&LinkedTerm, usize)| {
                 let written: &Term = &rule.definition.terms[at];

@@ -123,6 +123,21 @@ impl Catalog {
         &self.rules[place].definition
     }
 
+    pub fn place_of(&self, rule: &Name) -> Option<usize> {
+        self.rules.binary_search_by(|it| it.definition.name.cmp(rule)).ok()
+    }
+
+    pub(crate) fn matches(&self, place: usize, facts: &impl Facts) -> bool {
+        let mut terms = self.terms_of(&self.rules[place]);
+        terms.all(|(term, _)| !term.required || self.weigh(term, facts).is_some())
+    }
+
+    /// Those that a rule's terms test, with repeats.
+    pub fn facts_tested(&self, place: usize) -> impl Iterator<Item = &Name> {
+        let facts = self.terms_of(&self.rules[place]).flat_map(|(term, _)| &term.facts);
+        facts.map(|fact| &self.symbols.facts[fact.index()])
+    }
+
     /// Each with its place among the definition's terms.
     pub(crate) fn terms_of<'a>(
         &'a self,

@@ -6,6 +6,7 @@ mod nesting;
 mod notation;
 mod pattern;
 pub mod social;
+pub mod story;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -33,6 +34,7 @@ pub struct Database {
     pub actors: Vec<Character>,
     pub mind: mind::MindSheets,
     pub social: social::SocialSheets,
+    pub story: story::StorySheets,
 }
 
 impl Database {
@@ -49,6 +51,7 @@ impl Database {
 pub struct Character {
     pub name: Name,
     pub mind: mind::Temperament,
+    pub story: story::Remains,
 }
 
 /// A fact that the game supplies.
@@ -273,15 +276,23 @@ pub enum ResponseKind {
     Say,
     Log,
     Group,
+    /// Text that is read rather than spoken, such as an item's name.
+    Label,
     Custom(Arc<str>),
 }
 
 impl ResponseKind {
+    /// Whether it is words for the player, which are translated.
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Say | Self::Label)
+    }
+
     pub fn as_str(&self) -> &str {
         match self {
             Self::Say => "say",
             Self::Log => "log",
             Self::Group => "group",
+            Self::Label => "story.label",
             Self::Custom(word) => word,
         }
     }

@@ -63,6 +63,10 @@ pub(super) struct Actor {
     /// Set while it is in the scene. It is its key among the present actors.
     pub arrival: Option<u64>,
     pub layers: Membership,
+    /// The layers to stir when it ends a response or leaves play.
+    pub watchers: Membership,
+    /// A layer has disabled it.
+    is_barred: bool,
     pub playing: Vec<Playing>,
     /// What starts in turn once that has ended, unless it is interrupted.
     pub next: Vec<PerResponse<Utterance>>,
@@ -80,7 +84,11 @@ pub(super) struct Actor {
 
 impl Actor {
     pub fn is_in_play(&self) -> bool {
-        self.arrival.is_some() && !self.profile.is_disabled
+        self.arrival.is_some() && !self.is_disabled()
+    }
+
+    pub fn is_disabled(&self) -> bool {
+        self.profile.is_disabled || self.is_barred
     }
 
     pub fn is_busy(&self) -> bool {
@@ -122,6 +130,8 @@ impl Engine {
             claim: Claim::default(),
             arrival: None,
             layers: Membership::default(),
+            watchers: Membership::default(),
+            is_barred: false,
             playing: Vec::new(),
             next: Vec::new(),
             priority: Priority::default(),
@@ -178,6 +188,18 @@ impl Engine {
         }
     }
 
+    /// Disables the actor, whatever its profile says, or stops doing so.
+    pub fn set_barred(&mut self, id: ActorId, is_barred: bool) {
+        if self.actors.get(&id).is_none_or(|actor| actor.is_barred == is_barred) {
+            return;
+        }
+        self.take_out_of_play(id);
+        self.actors.get_mut(&id).into_iter().for_each(|actor| actor.is_barred = is_barred);
+        self.bring_into_play(id);
+        self.start_timers(id);
+        self.show_to_layers(id);
+    }
+
     pub(crate) fn enter(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.arrival.is_none()) else {
             return;
@@ -209,6 +231,7 @@ impl Engine {
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else { return };
         actor.arrival.iter().for_each(|arrival| _ = self.present.remove(arrival));
         self.by_name.remove(&actor.profile.name, id);
+        self.stirred.include(actor.watchers);
         self.timeline.cancel(actor.idle_timer.take());
         std::mem::take(&mut actor.alarms)
             .into_values()
@@ -221,6 +244,11 @@ impl Engine {
     /// Whether it is in the scene, and not disabled.
     pub fn is_present(&self, id: ActorId) -> bool {
         self.actors.get(&id).is_some_and(Actor::is_in_play)
+    }
+
+    /// Disabled or not.
+    pub fn is_in_scene(&self, id: ActorId) -> bool {
+        self.actors.get(&id).is_some_and(|actor| actor.arrival.is_some())
     }
 
     /// In order of arrival.
@@ -238,6 +266,10 @@ impl Engine {
         Some(&self.actors.get(&id)?.profile.name)
     }
 
+    pub(super) fn name_in_messages(&self, id: ActorId) -> Name {
+        self.actor_name(id).cloned().unwrap_or_else(|| "Nobody".into())
+    }
+
     /// What tells it from its namesakes, if anything does: its memory's id, or else its name.
     pub fn identity(&self, id: ActorId) -> Option<&Name> {
         let profile = &self.actors.get(&id)?.profile;
@@ -245,7 +277,7 @@ impl Engine {
     }
 
     pub fn is_disabled(&self, id: ActorId) -> bool {
-        self.actors.get(&id).is_some_and(|actor| actor.profile.is_disabled)
+        self.actors.get(&id).is_some_and(Actor::is_disabled)
     }
 
     pub fn actor_store(&self, id: ActorId) -> Option<StoreId> {

@@ -48,7 +48,17 @@ impl Engine {
         self.search = search;
         let silence = if candidates.is_empty() { Verdict::Unheard } else { Verdict::NoMatch };
         let (winner, rules) = self.one_of(&tied).ok_or(silence)?;
-        Ok(Choice { winner, rule: *self.one_of(rules).ok_or(silence)? })
+        let rule = match &query.occasion {
+            Some(occasion) if occasion.takes_first_row => self.first_row(rules),
+            _ => self.one_of(rules),
+        };
+        Ok(Choice { winner, rule: *rule.ok_or(silence)? })
+    }
+
+    #[cold]
+    fn first_row<'a>(&self, rules: &'a [usize]) -> Option<&'a usize> {
+        let source = |&&rule: &&usize| &self.catalog.rule(rule).source;
+        rules.iter().min_by_key(|rule| (&source(rule).sheet, source(rule).row))
     }
 
     fn rank(
@@ -60,10 +70,10 @@ impl Engine {
     ) -> Option<Rank> {
         let availability = self.availability(gathered.actor)?;
         let scope = self.scope(query, gathered, computed);
-        let only = query.occasion.as_ref().and_then(|it| it.only_rule.as_ref());
+        let only = query.only_rules();
         search.run(&self.catalog, &scope, |rule| {
             availability.block(rule).is_none()
-                && only.is_none_or(|only| *only == self.catalog.rule(rule).name)
+                && only.is_none_or(|only| only.contains(&self.catalog.rule(rule).name))
         })
     }
 
@@ -103,7 +113,10 @@ impl Engine {
     }
 
     pub(super) fn availability(&self, id: ActorId) -> Option<Availability<'_>> {
-        let own = &self.actors.get(&id)?.history;
+        let own = match self.actors.get(&id) {
+            Some(actor) => &actor.history,
+            None => (id == ActorId::NOBODY).then_some(&self.history)?,
+        };
         Some(Availability::new(&self.catalog, &self.history, own, self.now()))
     }
 

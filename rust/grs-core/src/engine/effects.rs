@@ -42,10 +42,11 @@ fn arguments(effect: &Effect, facts: &impl Facts) -> Result<Vec<Value>, Name> {
 impl Engine {
     /// The layer that runs the call. If there is none for this actor, that is reported.
     pub(crate) fn layer_for(&mut self, call: &Call) -> Option<Arc<dyn Layer>> {
-        let actor = self.actors.get(&call.actor)?;
-        let (rule, verb, who) = (call.rule.clone(), call.verb.clone(), actor.profile.name.clone());
+        self.availability(call.actor)?;
+        let (rule, verb, who) =
+            (call.rule.clone(), call.verb.clone(), self.name_in_messages(call.actor));
         let problem = match self.layers.iter().position(|it| it.kind.verb(&verb).is_some()) {
-            Some(place) if actor.layers.has(place) => {
+            Some(place) if self.layers_of(call.actor).has(place) => {
                 return Some(self.layers[place].layer.clone());
             }
             Some(place) => Problem::NeedsLayer {

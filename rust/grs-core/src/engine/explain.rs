@@ -32,12 +32,13 @@ impl Engine {
         let mut occasion = query.occasion_facts();
         occasion.sort_by(|a, b| a.0.cmp(&b.0));
         Some(Snapshot {
-            who: self.actor_name(gathered.actor)?.clone(),
+            who: self.name_in_messages(gathered.actor),
             concept: concept.clone(),
             facts,
             uncomputed,
             unused: stated.filter(|fact| self.catalog.fact_id(fact).is_none()).cloned().collect(),
             blocks: blocks.collect(),
+            only_rules: query.only_rules().map(<[_]>::to_vec),
             refusal: self.refusal_in_full(gathered.actor, query),
             mistype: self.find_mistype(query, gathered, computed),
             occasion,
@@ -50,13 +51,13 @@ impl Engine {
         gathered: &Gathered,
         computed: &Computed,
     ) -> Option<Explanation> {
-        let actor = self.actors.get(&gathered.actor)?;
         let mut explanation = self.catalog.explain(&self.snapshot(query, gathered, computed)?);
+        let Some(actor) = self.actors.get(&gathered.actor) else { return Some(explanation) };
         explanation.hint = match actor.arrival {
             Some(_) => self.concept_problem(query).map(|problem| problem.to_string()),
             None => Some("The actor is not in the scene, and says nothing until it is.".into()),
         };
-        if actor.profile.is_disabled {
+        if actor.is_disabled() {
             explanation.outcome = Outcome::Disabled;
         }
         Some(explanation)

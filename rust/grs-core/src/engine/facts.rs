@@ -77,6 +77,7 @@ impl Engine {
     pub fn set_world_store(&mut self, id: StoreId) {
         let previous = std::mem::replace(&mut self.world, id);
         self.carry_facts(previous, id);
+        self.touch_all();
     }
 
     pub fn world_store(&self) -> StoreId {
@@ -96,6 +97,8 @@ impl Engine {
             store.initial = facts;
             store.entries.retain(|_, entry| entry.written_at != 0);
             store.fill_in_initial();
+            let names: Vec<Name> = store.initial.iter().map(|(name, _)| name.clone()).collect();
+            names.iter().for_each(|name| self.touch(name));
         }
     }
 
@@ -115,6 +118,9 @@ impl Engine {
         value: Option<Value>,
         lifetime: Time,
     ) -> bool {
+        if !self.fact_watchers.is_empty() && differ(self.stored_fact(id, name), value.as_ref()) {
+            self.touch(name);
+        }
         let Some(store) = self.stores.get_mut(&id) else { return false };
         let expiry = (value.is_some() && !lifetime.is_zero()).then(|| {
             let due = self.timeline.now() + lifetime;
@@ -143,6 +149,11 @@ impl Engine {
 
     pub fn stored_fact(&self, id: StoreId, fact: &Name) -> Option<&Value> {
         self.stores.get(&id)?.get(fact)
+    }
+
+    /// Or else its default.
+    pub fn stored_or_default(&self, id: StoreId, fact: &Name) -> Option<&Value> {
+        self.stored_fact(id, fact).or_else(|| self.catalog.defaults.get(fact))
     }
 
     /// How long until a stored fact expires, if it does.

@@ -114,10 +114,10 @@ impl Engine {
                 actor.history.countdowns.insert(rule.name.clone(), countdown);
             }
             let (store, lifetimes) = (actor.store, rule.actor_writes.iter().map(|it| it.lifetime));
-            if actor.layers.is_empty()
-                && lifetimes.chain([rule.cooldown]).any(|span| matches!(span, Span::Turns(_)))
+            if lifetimes.chain([rule.cooldown]).any(|span| matches!(span, Span::Turns(_)))
+                && !self.slots_of(id).any(|slot| slot.kind.counts_turns)
             {
-                let who = actor.profile.name.clone();
+                let who = self.name_in_messages(id);
                 self.report(Problem::NoTurns { rule: rule.name.clone(), who });
             }
             rule.actor_writes.iter().for_each(|write| self.apply(rule, write, store, copies));
@@ -133,16 +133,17 @@ impl Engine {
                 Some((_, value)) => Some(value.clone()),
                 None => return,
             },
-            Change::Add(step) => {
-                let start = self.catalog.defaults.get(&write.fact).unwrap_or(&Value::Int(0));
-                let sum = self.stored_fact(store, &write.fact).unwrap_or(start).plus(step);
-                if sum.is_none() {
-                    let (rule, fact) = (rule.name.clone(), write.fact.clone());
-                    self.report(Problem::CounterWasText { rule, fact });
-                }
-                Some(sum.unwrap_or_else(|| step.clone()))
-            }
+            Change::Add(step) => Some(self.sum(&rule.name, store, &write.fact, step)),
         };
         self.write_fact_for(store, &write.fact, value, write.lifetime);
+    }
+
+    /// What a stored fact comes to with `step` added, as for `++`.
+    pub fn sum(&mut self, rule: &Name, store: StoreId, fact: &Name, step: &Value) -> Value {
+        let sum = self.stored_or_default(store, fact).unwrap_or(&Value::Int(0)).plus(step);
+        if sum.is_none() {
+            self.report(Problem::CounterWasText { rule: rule.clone(), fact: fact.clone() });
+        }
+        sum.unwrap_or_else(|| step.clone())
     }
 }

@@ -8,6 +8,7 @@ use elsa::FrozenVec;
 
 use super::Engine;
 use super::history::History;
+use super::watching::Watch;
 use crate::database::Database;
 use crate::layer::{Asker, Layer, LayerKind, News, Section};
 use crate::{ActorId, Event, Name, Query, Value};
@@ -16,11 +17,12 @@ pub(super) struct Slot {
     pub kind: &'static LayerKind,
     pub layer: Arc<dyn Layer>,
     workspace: Option<Box<dyn Any + Send>>,
+    pub watch: Watch,
 }
 
 impl Slot {
     pub fn new(kind: &'static LayerKind) -> Self {
-        Self { kind, layer: (kind.link)(&[]), workspace: None }
+        Self { kind, layer: (kind.link)(&[]), workspace: None, watch: Watch::default() }
     }
 
     pub fn link(&mut self, databases: &[&Database]) {
@@ -39,6 +41,14 @@ impl Membership {
 
     pub fn has(self, slot: usize) -> bool {
         self.0 >> slot & 1 == 1
+    }
+
+    pub fn set(&mut self, slot: usize, is_member: bool) {
+        self.0 = self.0 & !(1 << slot) | u32::from(is_member) << slot;
+    }
+
+    pub fn include(&mut self, others: Self) {
+        self.0 |= others.0;
     }
 }
 
@@ -84,15 +94,27 @@ impl Engine {
         self.layers.iter().position(|slot| slot.kind.name == kind.name)
     }
 
-    fn slots_of(&self, id: ActorId) -> impl Iterator<Item = &Slot> {
-        let joined = self.actors.get(&id).map(|actor| actor.layers).unwrap_or_default();
+    pub(super) fn layers_of(&self, id: ActorId) -> Membership {
+        match self.actors.get(&id) {
+            Some(actor) => actor.layers,
+            None if id == ActorId::NOBODY => self.nobodys_layers,
+            None => Membership::default(),
+        }
+    }
+
+    pub(super) fn slots_of(&self, id: ActorId) -> impl Iterator<Item = &Slot> {
+        let joined = self.layers_of(id);
         self.layers.iter().enumerate().filter(move |&(place, _)| joined.has(place)).map(|it| it.1)
     }
 
-    /// An actor that leaves a layer keeps its section.
+    /// An actor that leaves a layer keeps its section. [`ActorId::NOBODY`] can join too.
     pub fn set_member(&mut self, id: ActorId, kind: &LayerKind, is_member: bool) {
-        if let (Some(place), Some(actor)) = (self.place_of(kind), self.actors.get_mut(&id)) {
-            actor.layers.0 = actor.layers.0 & !(1 << place) | u32::from(is_member) << place;
+        match (self.place_of(kind), self.actors.get_mut(&id)) {
+            (Some(place), Some(actor)) => actor.layers.set(place, is_member),
+            (Some(place), None) if id == ActorId::NOBODY => {
+                self.nobodys_layers.set(place, is_member);
+            }
+            _ => {}
         }
     }
 
@@ -155,7 +177,7 @@ impl Engine {
     }
 
     pub(crate) fn show_to_layers(&mut self, id: ActorId) {
-        if self.actors.get(&id).is_some_and(|actor| actor.arrival.is_some()) {
+        if self.is_in_scene(id) {
             self.each_layer(|layer, engine| layer.notice(engine, id));
         }
     }

@@ -63,9 +63,8 @@ impl Engine {
 
     /// The actor in the scene that holds the id which this one wants.
     pub(crate) fn rival_for_memory(&self, id: ActorId) -> Option<ActorId> {
-        let is_in_scene = |it| self.actors.get(&it).is_some_and(|actor| actor.arrival.is_some());
         match self.memories.get(self.actors.get(&id)?.profile.memory_id.as_ref()?)? {
-            &Memory::HeldBy(holder) if holder != id && is_in_scene(holder) => Some(holder),
+            &Memory::HeldBy(holder) if holder != id && self.is_in_scene(holder) => Some(holder),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@
 mod actors;
 mod alarms;
 mod choosing;
+mod consulting;
 mod countdown;
 mod effects;
 mod explain;
@@ -22,6 +23,7 @@ mod speech;
 mod timeline;
 mod tracing;
 mod turns;
+mod watching;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,6 +42,8 @@ pub use remote::{RemoteError, RemoteLine};
 pub use saves::{AsText, Exact, SAVE_VERSION, SaveError};
 pub(crate) use scope::{Computed, Gathered, Wants};
 pub(crate) use timeline::Due;
+pub(crate) use watching::Pending;
+pub use watching::Touched;
 
 use crate::catalog::Ranges;
 use crate::database::Database;
@@ -81,6 +85,11 @@ pub struct Engine {
     pub(crate) errand_speaker: Option<ActorId>,
 
     layers: Vec<layers::Slot>,
+    /// For queries that have no actor.
+    nobodys_layers: layers::Membership,
+    /// The layers that watch any fact, and those that have to catch up.
+    fact_watchers: layers::Membership,
+    stirred: layers::Membership,
     /// By concept, as strict queries have needed them.
     ranges: FxHashMap<Name, Ranges>,
     last_load: Option<follow_ups::LastLoad>,
@@ -114,6 +123,9 @@ impl Engine {
             chain: Chain::default(),
             errand_speaker: None,
             layers: layers.iter().map(|kind| layers::Slot::new(kind)).collect(),
+            nobodys_layers: layers::Membership::default(),
+            fact_watchers: layers::Membership::default(),
+            stirred: layers::Membership::default(),
             ranges: FxHashMap::default(),
             last_load: None,
             events: Vec::new(),
@@ -182,10 +194,6 @@ impl Engine {
     /// The time that timers and history count in. It never jumps.
     pub(crate) fn now(&self) -> Time {
         self.timeline.now()
-    }
-
-    pub(crate) fn take_events(&mut self) -> Option<Vec<Event>> {
-        (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
     }
 
     /// Each is told of once.

@@ -44,7 +44,7 @@ impl Performance {
     pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
         self.drawn.iter().map(|drawn| {
             let line = self.line(drawn.spoken);
-            let speech = (line.kind == ResponseKind::Say).then_some(line.text.as_str());
+            let speech = line.kind.is_text().then_some(line.text.as_str());
             Cue { speech, id: line.id.as_ref(), audio: self.audio(drawn) }
         })
     }

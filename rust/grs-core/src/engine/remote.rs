@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::performance::{Drawn, LineAt};
 use super::{Engine, PerResponse, Performance};
-use crate::{ActorId, Name, Rendition, Value};
+use crate::{ActorId, Name, Rendition, Response, Value};
 
 /// The parts of a [`crate::Response`] that identify it.
 pub struct RemoteLine {
@@ -42,8 +42,7 @@ impl Engine {
             return Err(RemoteError::Absent);
         }
         let catalog = Arc::clone(&self.catalog);
-        let found = catalog.rules.binary_search_by(|rule| rule.definition.name.cmp(&line.rule));
-        let rule = found.map_err(|_| RemoteError::UnknownRule)?;
+        let rule = catalog.place_of(&line.rule).ok_or(RemoteError::UnknownRule)?;
         let listed = &catalog.rules[rule].groups;
         let drawn = listed.iter().find_map(|&group| self.follow_keys(group, line));
         let drawn = drawn.filter(|_| line.part < listed.len());
@@ -68,7 +67,7 @@ impl Engine {
         performance: &Performance,
         renditions: PerResponse<Rendition>,
         line: &RemoteLine,
-    ) {
+    ) -> Option<Arc<Response>> {
         let (mut utterances, problems) =
             performance.compose(renditions, &line.concept, &line.facts);
         problems.into_iter().for_each(|problem| self.report(problem));
@@ -82,6 +81,8 @@ impl Engine {
         if !latest.is_some_and(|playing| playing.rule == line.rule && playing.part < line.part) {
             self.take_the_floor(performance.actor, &line.concept);
         }
+        let response = utterances.first().map(|it| Arc::clone(&it.response));
         self.speak(performance.actor, utterances, None);
+        response
     }
 }

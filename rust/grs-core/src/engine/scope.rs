@@ -141,9 +141,8 @@ impl Engine {
             concept: Value::Text(query.concept.clone()),
             supplied: &gathered.supplied,
             own_bindings: query.bindings.and_then(|id| Some((id, self.stores.get(&id)?))),
-            providers: actor
-                .filter(|actor| !actor.layers.is_empty())
-                .map(|_| Box::new(Providers::new(self, gathered.actor, Some(query)))),
+            providers: (!actor.map_or(self.nobodys_layers, |actor| actor.layers).is_empty())
+                .then(|| Box::new(Providers::new(self, gathered.actor, Some(query)))),
             stores,
             computed,
             defaults: &self.catalog.defaults,

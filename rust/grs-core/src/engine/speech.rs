@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::timeline::{Timer, TimerKey};
 use super::{Engine, PerResponse};
-use crate::database::FollowUp;
+use crate::database::{FollowUp, Priority};
 use crate::query::Chain;
 use crate::{ActorId, Ending, Event, Name, PlayId, Response, Time};
 
@@ -79,6 +79,19 @@ impl Engine {
         }
     }
 
+    /// Raises what the actor is playing to at least this priority.
+    pub fn hold_the_floor(&mut self, id: ActorId, priority: Priority) {
+        if let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.is_busy()) {
+            actor.priority = actor.priority.max(priority);
+        }
+    }
+
+    /// Has what the actor is playing last until it is ended, as with the delay `manual`.
+    pub fn prolong(&mut self, id: ActorId) {
+        let playing = self.actors.get_mut(&id).into_iter().flat_map(|actor| &mut actor.playing);
+        playing.for_each(|playing| self.timeline.cancel(playing.end.take()));
+    }
+
     pub(super) fn number(&mut self, utterances: &mut PerResponse<Utterance>) {
         for utterance in utterances {
             Arc::make_mut(&mut utterance.response).play = PlayId(self.timeline.next_serial());
@@ -143,6 +156,7 @@ impl Engine {
             return;
         }
         actor.history.silent_since = Some(self.timeline.now());
+        self.stirred.include(actor.watchers);
         if ending == Ending::Interrupted {
             actor.next.clear();
         }

@@ -21,8 +21,9 @@ impl Engine {
         // The usual case needs no look at the concept.
         let is_idle =
             |actor: &Actor| actor.playing.is_empty() && actor.profile.talk_group.is_empty();
-        if self.actors.get(&id).is_some_and(is_idle)
-            && !self.concepts_started.contains_key(&query.concept)
+        if (self.actors.get(&id).is_some_and(is_idle)
+            && !self.concepts_started.contains_key(&query.concept))
+            || query.manner() == Manner::Insists
         {
             return None;
         }

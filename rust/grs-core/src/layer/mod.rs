@@ -5,6 +5,7 @@
 //! facts, and one for the world. An actor that has joined no layer pays for none.
 
 mod helpers;
+mod who;
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -15,9 +16,10 @@ pub use helpers::{after, excerpt, tidy, under, with_nearest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
+pub use who::Who;
 
-use crate::database::{Database, FactKind};
-pub use crate::engine::{AsText, Exact, Turn};
+use crate::database::{Database, FactKind, Literal};
+pub use crate::engine::{AsText, Exact, Touched, Turn};
 pub use crate::runtime::Scene;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Value};
 
@@ -29,6 +31,8 @@ pub struct LayerKind {
     pub node: &'static str,
     /// What an actor that has not joined it has none of.
     pub requirement: &'static str,
+    /// Whether turns pass for its members.
+    pub counts_turns: bool,
     pub verbs: &'static [VerbKind],
     pub facts: &'static [FactFamily],
     /// Whether a database has any of its sheets.
@@ -54,11 +58,14 @@ pub enum Parameter {
     Named(&'static str),
     /// The same, if it may be left out. These come last.
     Optional(&'static str),
+    /// A number that may be left out.
+    Count,
 }
 
 impl VerbKind {
     pub fn takes(&self, count: usize) -> bool {
-        let needed = self.parameters.iter().filter(|it| !matches!(it, Parameter::Optional(_)));
+        let is_needed = |it: &&Parameter| matches!(it, Parameter::Number | Parameter::Named(_));
+        let needed = self.parameters.iter().filter(is_needed);
         (needed.count()..=self.parameters.len()).contains(&count)
     }
 }
@@ -112,6 +119,9 @@ pub trait Layer: Any + Send + Sync {
 
     /// The world's section or the sheets have been replaced. It comes before [`Self::refresh`].
     fn refresh_world(self: Arc<Self>, _engine: &mut Engine) {}
+
+    /// It has been [stirred](Engine::stir), and the host has heard all events so far.
+    fn catch_up(&self, _scene: &Scene) {}
 }
 
 /// Who wants a fact.
@@ -166,7 +176,7 @@ pub trait News: Any + Debug + Send + Sync {}
 /// An effect with its facts filled in.
 #[derive(Clone, Debug)]
 pub struct Call {
-    /// The speaker.
+    /// The speaker, or [`ActorId::NOBODY`].
     pub actor: ActorId,
     pub rule: Name,
     pub verb: Name,
@@ -177,6 +187,17 @@ pub struct Call {
 }
 
 impl Call {
+    /// An argument as a name.
+    pub fn name(&self, place: usize) -> Option<Name> {
+        Some(Name::new(&self.arguments.get(place)?.to_string()))
+    }
+
+    pub fn number(&self, value: &Value) -> Result<f64, String> {
+        let is_text =
+            || format!("`{}` needs a number, and got {}.", self.verb, excerpt(Literal(value)));
+        value.number().ok_or_else(is_text)
+    }
+
     pub fn problem(&self, why: &str) -> Problem {
         Problem::OfLayer(format!("in the rule `{}`, {why}", self.rule))
     }
@@ -191,7 +212,9 @@ pub struct Occasion {
     /// Whether a [`Mistype`] keeps every rule from firing.
     pub is_strict: bool,
     /// No other rule may fire.
-    pub only_rule: Option<Name>,
+    pub only_rules: Option<Vec<Name>>,
+    /// Whether a tie goes to the earliest row, rather than to chance.
+    pub takes_first_row: bool,
     /// For the layer's own verbs.
     pub context: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -223,6 +246,8 @@ pub enum Manner {
     CutsIn,
     /// The same, except that its responses start once the actor's own have ended.
     Follows,
+    /// Nothing refuses it.
+    Insists,
 }
 
 /// What became of a layer's query.

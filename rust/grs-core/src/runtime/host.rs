@@ -27,6 +27,11 @@ pub trait Host {
 
     fn position(&self, actor: ActorId) -> Option<Position>;
 
+    /// The direction that it looks in, in the space of its position.
+    fn facing(&self, _actor: ActorId) -> Option<[f64; 3]> {
+        None
+    }
+
     /// How far "nearby" reaches for an actor with no radius of its own.
     fn default_radius(&self, space: Space) -> f64;
 
@@ -67,7 +72,7 @@ pub enum Verdict<'a> {
 
 /// A line that is about to play, as the sheet has it.
 pub struct Cue<'a> {
-    /// The text of a `say` line. Other types are for the game, and are not translated.
+    /// The words for the player. Other types are for the game, and are not translated.
     pub speech: Option<&'a str>,
     /// The `id` that the writer gave it.
     pub id: Option<&'a Name>,

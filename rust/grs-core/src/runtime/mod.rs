@@ -12,16 +12,16 @@ mod host;
 mod scene;
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict, distance};
 pub use scene::Scene;
 
-use crate::engine::{Computed, Gathered, PerResponse, Performance};
+use crate::engine::{Computed, Gathered, Pending, PerResponse, Performance};
 use crate::layer::{Answer, LayerKind};
 use crate::{
-    ActorId, ActorProfile, Engine, Explanation, Problem, Query, RemoteError, RemoteLine, Snapshot,
-    limits,
+    ActorId, ActorProfile, Engine, Explanation, Problem, Query, RemoteError, RemoteLine, Response,
+    Snapshot, limits,
 };
 
 pub struct Runtime {
@@ -66,8 +66,11 @@ impl Runtime {
 
     pub fn deliver(&self, host: &impl Host) {
         // Handlers can leave events of their own behind.
-        while let Some(events) = self.with(Engine::take_events) {
-            host.deliver(events);
+        while let Some(pending) = self.with(Engine::take_pending) {
+            match pending {
+                Pending::Events(events) => host.deliver(events),
+                Pending::Stirred(layer) => self.let_catch_up(host, &*layer),
+            }
         }
     }
 
@@ -176,14 +179,21 @@ impl Runtime {
         look: fn(&Engine, &Query, &Gathered, &Computed) -> Option<T>,
     ) -> Option<T> {
         self.guarded(host, || {
-            let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
-            let wants = self.with(|engine| {
-                engine.prepare_for_strictness(query);
-                engine.supply_facts(query, &mut gathered, true)
-            });
-            let computed = self.gather(host, query, wants, &mut gathered);
-            self.with(|engine| look(engine, query, &gathered[0], &computed))
+            let (gathered, computed) = self.gather_dry(host, actor, query);
+            self.with(|engine| look(engine, query, &gathered, &computed))
         })
+    }
+
+    /// It leaves the generator as it is.
+    fn gather_dry(&self, host: &impl Host, actor: ActorId, query: &Query) -> (Gathered, Computed) {
+        let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
+        let wants = self.with(|engine| {
+            engine.prepare_for_strictness(query);
+            engine.supply_facts(query, &mut gathered, true)
+        });
+        let computed = self.gather(host, query, wants, &mut gathered);
+        let [gathered] = gathered;
+        (gathered, computed)
     }
 
     /// Plays what another machine chose. Nothing is used up, written or followed up.
@@ -193,12 +203,18 @@ impl Runtime {
         actor: ActorId,
         line: &RemoteLine,
     ) -> Result<(), RemoteError> {
-        let play = || {
-            let performance = self.with(|engine| engine.find_remote(actor, line))?;
-            let renditions = localise(host, &performance);
-            self.with(|engine| engine.play_remote(&performance, renditions, line));
-            Ok(())
-        };
-        self.guarded(host, || Some(play())).unwrap_or(Err(RemoteError::Absent))
+        let played = self.guarded(host, || Some(self.replay(host, actor, line).map(drop)));
+        played.unwrap_or(Err(RemoteError::Absent))
+    }
+
+    fn replay(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        line: &RemoteLine,
+    ) -> Result<Option<Arc<Response>>, RemoteError> {
+        let performance = self.with(|engine| engine.find_remote(actor, line))?;
+        let renditions = localise(host, &performance);
+        Ok(self.with(|engine| engine.play_remote(&performance, renditions, line)))
     }
 }

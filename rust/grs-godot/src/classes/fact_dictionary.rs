@@ -94,6 +94,7 @@ impl GrsFactDictionary {
         let Some((mut value, lifetime)) = convert::or_report(checked) else { return };
         // Games do this every frame, and seldom with a listener or a binding to see to.
         let store = store_id(this.instance_id_unchecked());
+        let mut is_watched = false;
         let is_done = runtime::on_main_thread()
             && Signal::FactChanged.heard_on(store.0).is_none()
             && RUNTIME.with(|engine| {
@@ -102,10 +103,13 @@ impl GrsFactDictionary {
                 if is_stored {
                     engine.write_fact_quietly(store, &fact, value.take(), lifetime);
                 }
+                is_watched = engine.is_stirred();
                 is_stored
             });
         if !is_done {
             Self::write(this, vec![(fact, value)], lifetime);
+        } else if is_watched {
+            RUNTIME.deliver(&GodotHost);
         }
     }
 

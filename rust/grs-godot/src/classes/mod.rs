@@ -9,7 +9,9 @@ mod own_facts;
 mod query;
 mod reaction;
 mod response;
+mod roster;
 mod social;
+mod story;
 mod system;
 
 pub use actor::GrsActor;
@@ -18,4 +20,5 @@ pub use fact_dictionary::GrsFactDictionary;
 pub use mind::GrsMind;
 pub use response::GrsResponse;
 pub use social::GrsSocial;
+pub use story::GrsStory;
 pub use system::GrsSystem;

@@ -11,7 +11,8 @@ use crate::runtime::object;
 /// One response that an actor plays.
 ///
 /// Its `type` is `say`, `log`, or the game's own word, such as `anim`. The signals `responded` and
-/// `finished` pass the same object, so it can be kept and compared.
+/// `finished` pass the same object, so it can be kept and compared. A `GrsStory` hands out its texts,
+/// such as an option or a note, as responses of the type `story.label`.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsResponse {
@@ -138,6 +139,10 @@ impl GrsResponse {
 }
 
 impl GrsResponse {
+    pub fn source(&self) -> Arc<Response> {
+        Arc::clone(&self.source)
+    }
+
     /// Its texts become Godot's strings only as a script reads them.
     pub fn create(response: Arc<Response>, was_interrupted: Arc<AtomicBool>) -> Gd<Self> {
         let mut extra = VarDictionary::new();

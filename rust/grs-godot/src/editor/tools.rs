@@ -15,8 +15,8 @@ use crate::settings;
 /// The message, its context, its plural, a comment and a line number, as Godot wants them.
 fn translation_entry(entry: &ScriptLine, is_database: bool) -> PackedStringArray {
     let (line, speakers) = (&entry.line, entry.speaker_names().collect::<Vec<_>>().join(", "));
-    let mut comment =
-        Vec::from_iter((!speakers.is_empty()).then(|| format!("Speaker: {speakers}")));
+    let speaker = || (!speakers.is_empty()).then(|| format!("Speaker: {speakers}"));
+    let mut comment = Vec::from_iter(entry.purpose().or_else(speaker));
     comment.extend(line.id.iter().map(|_| format!("Text: {}", line.text)));
     comment.extend(entry.notes.iter().map(|note| format!("Note: {note}")));
     let row = if is_database { 0 } else { entry.location.row };
@@ -92,7 +92,7 @@ impl GrsDatabase {
         let file_name = path.get_file().to_string();
         let wanted = lines
             .iter()
-            .filter(|it| it.is_spoken() && (is_database || it.location.file == file_name));
+            .filter(|it| it.is_text() && (is_database || it.location.file == file_name));
         wanted.map(|line| translation_entry(line, is_database)).collect()
     }
 

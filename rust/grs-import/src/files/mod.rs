@@ -98,7 +98,7 @@ pub fn sheet_kind(folder: &impl Folder, file_name: &str) -> Option<SheetKind> {
 
 fn has_rules(files: &[File]) -> bool {
     let mut certain = files.iter().flat_map(File::tables).filter_map(|table| table.sheet(false));
-    certain.any(|layout| layout.kind == SheetKind::Rules)
+    certain.any(|layout| layout.kind.stands_alone())
 }
 
 fn read_files(folder: &impl Folder, mut names: Vec<String>, depth: Depth) -> Vec<File> {

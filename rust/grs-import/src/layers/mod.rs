@@ -5,6 +5,7 @@
 
 pub(crate) mod mind;
 pub(crate) mod social;
+pub(crate) mod story;
 
 use grs_core::Name;
 use grs_core::database::{Effect, Listed, Operand, Verb};
@@ -15,14 +16,14 @@ use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::read::Draft;
 
 /// Every layer that GRS has.
-pub static LAYERS: [&LayerKind; 2] = [&grs_mind::MIND, &grs_social::SOCIAL];
+pub static LAYERS: [&LayerKind; 3] = [&grs_mind::MIND, &grs_social::SOCIAL, &grs_story::STORY];
 
 /// The layers that a folder has sheets or effects of.
 pub(crate) struct InUse(Vec<&'static LayerKind>);
 
 impl InUse {
     pub fn of(draft: &Draft) -> Self {
-        let has_sheets = [draft.mind.has_sheets, draft.social.has_sheets];
+        let has_sheets = [draft.mind.has_sheets, draft.social.has_sheets, draft.story.has_sheets];
         let layers = LAYERS.into_iter().zip(has_sheets);
         Self(
             layers
@@ -64,6 +65,9 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
     if in_use.has(&grs_social::SOCIAL) {
         social::check(draft, lost_kinds, report);
     }
+    if in_use.has(&grs_story::STORY) {
+        story::check(draft, lost_kinds, report);
+    }
 }
 
 pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fault> {
@@ -93,11 +97,12 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
     };
     let title = |parameter: &Parameter| match parameter {
         Parameter::Number => "NUMBER".to_owned(),
+        Parameter::Count => "COUNT?".to_owned(),
         Parameter::Named(item) => item.to_uppercase(),
         Parameter::Optional(item) => format!("{}?", item.to_uppercase()),
     };
     let form = || verb.parameters.iter().map(title).collect::<Vec<_>>().join(" ");
-    let is_mistyped = |(parameter, argument): (&Parameter, &Operand)| matches!((parameter, argument), (Parameter::Number, Operand::Literal(it)) if it.number().is_none());
+    let is_mistyped = |(parameter, argument): (&Parameter, &Operand)| matches!((parameter, argument), (Parameter::Number | Parameter::Count, Operand::Literal(it)) if it.number().is_none());
     if !verb.takes(count) {
         misused(miscount(), form())
     } else if verb.parameters.iter().zip(&effect.arguments).any(is_mistyped) {
@@ -126,6 +131,12 @@ fn check_writes(draft: &Draft, in_use: &InUse, report: &mut Report) {
                     format!("change it under `effects`, as in `{} 5`", verb.name)
                 }
                 Some(verb) => format!("change it under `effects`, with the verb `{}`", verb.name),
+                None if write.fact.as_str().contains('.')
+                    && layer.name == grs_story::STORY.name =>
+                {
+                    "change it under `effects`, with `fate`, `give`, `take`, `quest` or `share`"
+                        .to_owned()
+                }
                 None => "choose another name".to_owned(),
             };
             report.add(row.place(column), Fault::new(Code::HiddenFact, cause).help(help));

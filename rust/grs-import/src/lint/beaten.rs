@@ -5,7 +5,9 @@
 
 use grs_core::database::{Term, Tier};
 use grs_core::logic::{Demands, Logic, RuleLogic, TermId, ValueSet};
+use grs_core::supplied::CONCEPT;
 use grs_core::{Name, Rank, Score, Value};
+use grs_story::names::SAY;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Broken;
@@ -54,7 +56,25 @@ pub(super) fn check(
     let rules = logic.satisfiable().filter(|&(place, rule, _)| {
         !broken.has(draft.rule_rows[place]) && !rule.definition.terms.iter().any(is_unsound)
     });
-    let rules: Vec<_> = rules.collect();
+    // A node's lines vie only with each other, and the story's other rules not at all.
+    let (ordinary, of_story): (Vec<_>, Vec<_>) =
+        rules.partition(|(_, rule, _)| !draft.story.rules.contains(&rule.definition.name));
+    let is_line =
+        |(.., demands): &Entrant| demands.texts(&CONCEPT).is_some_and(|it| it.contains(&SAY));
+    for field in [ordinary, of_story.into_iter().filter(is_line).collect()] {
+        compare(field, draft, logic, supply, report);
+    }
+}
+
+type Entrant<'a> = (usize, &'a RuleLogic<'a>, &'a Demands);
+
+fn compare(
+    rules: Vec<Entrant>,
+    draft: &Draft,
+    logic: &Logic,
+    supply: &Supply,
+    report: &mut Report,
+) {
     let rivals = rules.iter().filter(|(_, rule, _)| supply.never_runs_dry(rule.definition));
     let tree = Tree::new(logic, rivals.map(|&(place, rule, _)| (place, rule)).collect());
     for (place, rule, demands) in rules {

@@ -1,10 +1,13 @@
 //! Every cell that names a fact, an actor or a concept.
 
 use grs_core::database::{Change, Condition, FactKind, Operand, Rule, Target, Term};
+use grs_core::layer::after;
 use grs_core::{Name, Value, supplied, template};
+use grs_story::names::PARTY;
 
 use crate::column::Column;
 use crate::diagnostic::Place;
+use crate::layers::story;
 use crate::read::Draft;
 use crate::sheet::Record;
 
@@ -77,14 +80,25 @@ pub(crate) fn gather<'a>(draft: &'a Draft) -> Mentions<'a> {
     for (effect, place) in draft.effects() {
         let facts = effect.arguments.iter().filter_map(Operand::fact);
         facts.for_each(|fact| mentions.add(fact.clone(), false, None, place));
+        if let Some(write) = story::fact_written(effect) {
+            mentions.add(write.fact, true, write.value.as_ref(), place);
+        }
+    }
+    if draft.story.has_sheets {
+        let of_members =
+            |it: &FactMention<'a>| Some(FactMention { fact: after(PARTY, &it.fact)?, ..*it });
+        let of_members = Vec::from_iter(mentions.facts.iter().filter_map(of_members));
+        mentions.facts.extend(of_members);
     }
     mentions
 }
 
-/// The short form's terms come first among a rule's.
+/// The short form's terms come first among a rule's, as do those that a row of dialog implies.
 pub(super) fn column_of(term: &Term, rule: &Rule, row: Record) -> Column {
     let short = [Column::Concept, Column::Who].into_iter().filter(|&it| row.text(it).is_some());
-    let own = short.zip(&rule.terms).find(|&(_, own)| std::ptr::eq(own, term));
+    let implied =
+        [Column::Npc, Column::Npc, Column::Node].into_iter().filter(|&it| row.sheet.kind.has(it));
+    let own = implied.chain(short).zip(&rule.terms).find(|&(_, own)| std::ptr::eq(own, term));
     own.map_or(Column::Criteria, |(column, _)| column)
 }
 

@@ -10,6 +10,7 @@ use crate::sheet::Record;
 impl<'a> Draft<'a> {
     pub(super) fn add_actor(&mut self, name: Name, row: Record<'a>, report: &mut Report) {
         let mind = self.mind.temperament(row, report);
-        self.database.actors.push(Character { name, mind });
+        let story = self.remains(&name, row, report);
+        self.database.actors.push(Character { name, mind, story });
     }
 }

@@ -16,12 +16,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use facts::kind as fact_kind;
 pub(crate) use flags::Flags;
-pub(crate) use responses::kind as response_kind;
+pub(crate) use responses::{kind as response_kind, line};
+pub(crate) use rules::equals;
 
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::layers::mind::MindDraft;
 use crate::layers::social::SocialDraft;
+use crate::layers::story::StoryDraft;
 use crate::sheet::{Block, Record, Sheet};
 use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
@@ -45,6 +47,7 @@ pub(crate) struct Draft<'a> {
     pub rules: Names<'a>,
     pub mind: MindDraft<'a>,
     pub social: SocialDraft<'a>,
+    pub story: StoryDraft<'a>,
     known_terms: KnownTerms<'a>,
     pub has_facts_sheet: bool,
 }
@@ -111,6 +114,7 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
         actors: Names::new(SheetKind::Actors.item()),
         mind: MindDraft::new(sheets),
         social: SocialDraft::new(sheets),
+        story: StoryDraft::new(sheets),
         known_terms: KnownTerms::default(),
     };
     let mut sheets: Vec<_> = sheets.iter().filter(|it| it.kind != SheetKind::Tests).collect();
@@ -121,6 +125,7 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
             draft.add(&block, report);
         }
     }
+    draft.put_openings_first();
     draft
 }
 
@@ -160,6 +165,10 @@ impl<'a> Draft<'a> {
             SheetKind::Questions => &mut self.mind.questions,
             SheetKind::Factions => &mut self.social.factions,
             SheetKind::Deeds => &mut self.social.deeds,
+            SheetKind::Items => &mut self.story.items,
+            SheetKind::Stocks => &mut self.story.stocks,
+            SheetKind::Dialog => return self.add_dialog(block, report),
+            SheetKind::Quests => return self.add_stages(block, report),
             SheetKind::Affinities => return self.add_affinities(block, report),
             SheetKind::Lexicon => return self.add_words(block, report),
             SheetKind::Tests => return,
@@ -168,7 +177,7 @@ impl<'a> Draft<'a> {
             names.switched_off.insert(Name::new(head.owner.trim_start_matches('#')));
             return;
         }
-        let name = head.parse(Column::Name, report, |_, text| match kind {
+        let name = head.parse(kind.key(), report, |_, text| match kind {
             SheetKind::Concepts | SheetKind::Actors => syntax::spaced_name(text),
             SheetKind::Factions => crate::layers::social::faction_name(text),
             SheetKind::Rules if head.filled_columns().count() == 1 => {
@@ -177,7 +186,7 @@ impl<'a> Draft<'a> {
             _ => syntax::name(text, Spaces::Refused),
         });
         let name = name.unwrap_or_else(|| Name::new(head.owner));
-        names.define(&name, head.place(Column::Name), Code::DuplicateName, report);
+        names.define(&name, head.place(kind.key()), Code::DuplicateName, report);
         match kind {
             SheetKind::Concepts => self.database.concepts.push(concepts::read(name, head, report)),
             SheetKind::Criteria => {
@@ -194,7 +203,13 @@ impl<'a> Draft<'a> {
             SheetKind::Actors => self.add_actor(name, head, report),
             SheetKind::Factions => self.add_faction(name, head, report),
             SheetKind::Deeds => self.add_deed(name, head, report),
-            SheetKind::Tests | SheetKind::Lexicon | SheetKind::Affinities => {}
+            SheetKind::Items => self.add_item(name, head, report),
+            SheetKind::Stocks => self.add_stock(name, head, report),
+            SheetKind::Tests
+            | SheetKind::Lexicon
+            | SheetKind::Affinities
+            | SheetKind::Dialog
+            | SheetKind::Quests => {}
             SheetKind::Questions => return self.add_question(name, block, report),
             SheetKind::Responses => return self.add_group(name, block, report),
             SheetKind::Rules => return self.add_rule(name, block, report),

@@ -114,7 +114,7 @@ pub(super) fn check_row_without_response(row: Record, report: &mut Report) {
     }
 }
 
-fn line(row: Record, flags: Flags, report: &mut Report) -> Line {
+pub(crate) fn line(row: Record, flags: Flags, report: &mut Report) -> Line {
     let default = Line::default();
     let text = |column| row.text(column).unwrap_or_default().to_owned();
     Line {
@@ -135,7 +135,8 @@ fn line(row: Record, flags: Flags, report: &mut Report) -> Line {
 }
 
 pub(crate) fn kind(parser: &mut Parser, text: &str) -> Result<ResponseKind, Fault> {
-    if let Some(kind) = BUILT_IN_KINDS.iter().find(|it| it.as_str().eq_ignore_ascii_case(text)) {
+    let mut known = BUILT_IN_KINDS.iter().chain([&ResponseKind::Label]);
+    if let Some(kind) = known.find(|it| it.as_str().eq_ignore_ascii_case(text)) {
         return Ok(kind.clone());
     }
     let word = syntax::name(text, Spaces::Refused).map_err(|fault| {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use grs_core::database::{Condition, Extra, Rule, Source, Term};
-use grs_core::{Name, Span, limits};
+use grs_core::database::{
+    Comparison, Condition, Extra, Operand, Pattern, Rule, Source, Term, Test,
+};
+use grs_core::{Name, Span, Value, limits};
 
 use super::flags::{self, Flags, Owner};
 use super::responses::{check_row_without_response, response_cell};
@@ -18,13 +20,6 @@ const EVERYONE: [&str; 7] = ["anyone", "anybody", "everyone", "everybody", "any"
 impl<'a> Draft<'a> {
     pub(super) fn add_rule(&mut self, name: Name, block: &Block<'a>, report: &mut Report) {
         let row = block.head;
-        let flags = flags::read(row, Owner::Rule, report);
-        let cooldown = row.parse(Column::Cooldown, report, Parser::span).unwrap_or(Span::ZERO);
-        if flags.per_actor && !flags.no_repeat && row.text(Column::Cooldown).is_none() {
-            let cause = "`peractor` does nothing on a rule with neither `norepeat` nor a cooldown";
-            let help = "to give each actor its own rounds, flag the group in a responses sheet";
-            report.add(row.place(Column::Flags), Fault::new(Code::IgnoredFlag, cause).help(help));
-        }
         for variant in &block.tail {
             if let Some(column) = variant.first_filled(Column::OF_RULE) {
                 let cause = format!("`{}` belongs on a rule's named row", column.header());
@@ -35,18 +30,9 @@ impl<'a> Draft<'a> {
             }
         }
         let rule = Rule {
-            terms: terms(row, &mut self.known_terms, report),
-            tier: flags.tier,
-            once: flags.no_repeat,
-            per_actor: flags.per_actor,
-            cooldown,
             groups: self.groups_of(&name, block, report),
-            actor_writes: row.parse(Column::ApplyActor, report, Parser::writes).unwrap_or_default(),
-            world_writes: row.parse(Column::ApplyWorld, report, Parser::writes).unwrap_or_default(),
-            effects: self.read_effects(row, report),
             extra: if response_cell(row).is_some() { Extra::new() } else { row.extra() },
-            source: Source { sheet: row.sheet.title().into(), row: row.row.number },
-            name,
+            ..self.read_rule(name, Vec::new(), row, report)
         };
         if row.filled_columns().count() == 1 {
             let cause = "this rule has only a name, so it answers every query";
@@ -66,10 +52,40 @@ impl<'a> Draft<'a> {
         self.rule_rows.push(row);
     }
 
+    /// Without its responses. The `implied` terms, which no cell states, come first.
+    pub fn read_rule(
+        &mut self,
+        name: Name,
+        implied: Vec<Term>,
+        row: Record<'a>,
+        report: &mut Report,
+    ) -> Rule {
+        let flags = flags::read(row, Owner::Rule, report);
+        if flags.per_actor && !flags.no_repeat && row.text(Column::Cooldown).is_none() {
+            let cause = "`peractor` does nothing on a rule with neither `norepeat` nor a cooldown";
+            let help = "to give each actor its own rounds, flag the group in a responses sheet";
+            report.add(row.place(Column::Flags), Fault::new(Code::IgnoredFlag, cause).help(help));
+        }
+        Rule {
+            name,
+            terms: terms(implied, row, &mut self.known_terms, report),
+            tier: flags.tier,
+            once: flags.no_repeat,
+            per_actor: flags.per_actor,
+            cooldown: row.parse(Column::Cooldown, report, Parser::span).unwrap_or(Span::ZERO),
+            groups: Vec::new(),
+            actor_writes: row.parse(Column::ApplyActor, report, Parser::writes).unwrap_or_default(),
+            world_writes: row.parse(Column::ApplyWorld, report, Parser::writes).unwrap_or_default(),
+            effects: self.read_effects(row, report),
+            extra: Extra::new(),
+            source: Source { sheet: row.sheet.title().into(), row: row.row.number },
+        }
+    }
+
     /// The groups that a rule lists, or the one that it owns, which takes the rule's name.
     fn groups_of(&mut self, name: &Name, block: &Block<'a>, report: &mut Report) -> Vec<Name> {
         let head = block.head;
-        let mut rows = std::iter::once(head).chain(block.tail.iter().copied());
+        let mut rows = block.rows();
         let Some((row, column)) = rows.find_map(|row| Some((row, response_cell(row)?))) else {
             block.tail.iter().for_each(|&row| check_row_without_response(row, report));
             return head.parse(Column::Responses, report, syntax::names).unwrap_or_default();
@@ -90,8 +106,18 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn terms<'a>(row: Record<'a>, known: &mut KnownTerms<'a>, report: &mut Report) -> Vec<Term> {
-    let mut terms = Vec::new();
+pub(crate) fn equals(fact: &Name, text: &Name) -> Term {
+    let test = Test::Compare(Comparison::Equal, Operand::Literal(Value::Text(text.clone())));
+    let pattern = Pattern { sides: vec![vec![test]] };
+    Term::InPlace(Condition { fact: fact.clone(), pattern }.into())
+}
+
+fn terms<'a>(
+    mut terms: Vec<Term>,
+    row: Record<'a>,
+    known: &mut KnownTerms<'a>,
+    report: &mut Report,
+) -> Vec<Term> {
     for column in [Column::Concept, Column::Who] {
         if let Some(pattern) = row.parse(column, report, Parser::one_of_names) {
             terms.push(Term::InPlace(Condition { fact: column.header().into(), pattern }.into()));

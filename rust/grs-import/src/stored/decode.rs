@@ -17,7 +17,7 @@ use super::{
 };
 use crate::column::Column;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
-use crate::layers::{check_effect, mind, social};
+use crate::layers::{check_effect, mind, social, story};
 use crate::read::{Flags, fact_kind, response_kind};
 use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
@@ -87,7 +87,8 @@ fn read(text: &str) -> Result<Database, Fault> {
             other => {
                 let Decoder { parser, database, .. } = &mut decoder;
                 let is_read = mind::stored::read(other, &mut fields, parser, &mut database.mind)?
-                    || social::stored::read(other, &mut fields, parser, &mut database.social)?;
+                    || social::stored::read(other, &mut fields, parser, &mut database.social)?
+                    || story::stored::read(other, &mut fields, parser, &mut database.story)?;
                 is_read.then_some(()).ok_or_else(unreadable)?;
             }
         }
@@ -133,7 +134,12 @@ impl<'a> Decoder<'a> {
 
     fn actor(&mut self, fields: &mut Fields) -> Result<(), Fault> {
         let mind = mind::stored::read_temperament(fields, &mut self.parser)?;
-        self.database.actors.push(Character { name: syntax::spaced_name(&fields.title)?, mind });
+        let story = story::stored::read_remains(fields, &mut self.parser)?;
+        self.database.actors.push(Character {
+            name: syntax::spaced_name(&fields.title)?,
+            mind,
+            story,
+        });
         Ok(())
     }
 
@@ -254,11 +260,12 @@ fn check(database: &Database) -> Result<(), Fault> {
     let lines = || database.groups.iter().flat_map(|group| &group.lines);
     unique(FACT, database.facts.iter().map(|it| &it.name))?;
     unique(CONCEPT, database.concepts.iter().map(|it| &it.name))?;
-    unique(RULE, database.rules.iter().map(|it| &it.name))?;
+    let rules = unique(RULE, database.rules.iter().map(|it| &it.name))?;
     unique(VERB, database.verbs.iter().map(|it| &it.name))?;
     unique(ACTOR, database.actors.iter().map(|it| &it.name))?;
     mind::stored::check(&database.mind)?;
     social::stored::check(&database.social)?;
+    story::stored::check(database, &rules)?;
     database.effects().try_for_each(|effect| check_effect(effect, &database.verbs))?;
     unique("id", lines().filter_map(|line| line.id.as_ref()))?;
     let criteria = unique(CRITERION, database.criteria.iter().map(|it| &it.name))?;

@@ -10,7 +10,7 @@ use grs_core::{Score, Span, Time};
 
 use super::{ACTOR, CONCEPT, CRITERION, FACT, GROUP, LINE, ROWS, RULE, SHEET, VERB};
 use crate::column::Column;
-use crate::layers::{mind, social};
+use crate::layers::{mind, social, story};
 use crate::read::Flags;
 
 pub fn encode(database: &Database) -> String {
@@ -22,9 +22,11 @@ pub fn encode(database: &Database) -> String {
     for actor in &database.actors {
         out.start(ACTOR, actor.name.as_str());
         mind::stored::write_temperament(&actor.mind, &mut out);
+        story::stored::write_remains(&actor.story, &mut out);
     }
     mind::stored::write(&database.mind, &mut out);
     social::stored::write(&database.social, &mut out);
+    story::stored::write(&database.story, &mut out);
     database.facts.iter().for_each(|fact| out.fact(fact));
     database.concepts.iter().for_each(|concept| out.concept(concept));
     database.criteria.iter().for_each(|criterion| out.criterion(criterion));

@@ -25,7 +25,9 @@ impl<'a> Fields<'a> {
         for field in fields {
             let (header, cell) = field.split_once(':')?;
             let cell = unescape(cell.strip_prefix(' ')?)?;
-            if header.bytes().all(|it| it.is_ascii_lowercase()) {
+            if header.bytes().all(|it| it.is_ascii_lowercase() || it == b'_')
+                && !header.starts_with("x_")
+            {
                 self.cells.push((header, cell));
             } else if let Heading::Own(header) = Heading::parse(&unescape(header)?) {
                 self.extra.insert(header, cell.into_owned());

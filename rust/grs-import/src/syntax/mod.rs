@@ -13,7 +13,9 @@ mod write;
 pub(crate) use amounts::{amounts_text, each_once, pair};
 pub use fact::{fact_from_text, value_from_text};
 pub(crate) use term::KnownTerms;
-pub(crate) use words::{Spaces, name, names, spaced_name, split_items, split_list, unquoted};
+pub(crate) use words::{
+    Spaces, in_list, name, names, spaced_name, split_items, split_list, unquoted,
+};
 
 use crate::diagnostic::Fault;
 

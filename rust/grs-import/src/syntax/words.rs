@@ -59,6 +59,15 @@ pub(crate) fn names(parser: &mut Parser, text: &str) -> Result<Vec<Name>, Fault>
     Ok(parser.each(split_list(text), |_, item| name(item, Spaces::Refused)))
 }
 
+/// As such a name is written in a list.
+pub(crate) fn in_list(name: &Name) -> String {
+    if name.as_str().contains(char::is_whitespace) {
+        format!("\"{name}\"")
+    } else {
+        name.to_string()
+    }
+}
+
 /// Splits at separators that stand outside quotes. `is_separator` is given a byte offset too.
 pub(super) fn split_where(
     text: &str,

@@ -5,7 +5,7 @@ use grs_core::Engine;
 use grs_core::layer::Scene;
 use grs_social::{View, Who};
 
-use super::arguments::who;
+use crate::characters::who;
 use crate::convert;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME};

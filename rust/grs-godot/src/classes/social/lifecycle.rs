@@ -1,7 +1,6 @@
 //! Keeps the layer's settings in step with the nodes, and turns its news into signals.
 
 use std::any::Any;
-use std::sync::{Mutex, PoisonError};
 
 use godot::prelude::*;
 use grs_core::layer::News;
@@ -11,22 +10,14 @@ use grs_social::{Change, Changes, Settings, View, Who};
 use super::GrsSocial;
 use super::arguments::or_empty;
 use crate::classes::GrsActor;
+use crate::classes::roster::Roster;
 use crate::runtime::{RUNTIME, object};
 use crate::signals::Signal;
 use crate::{names, signals};
 
 const SIGNALS: [Signal; 3] = [Signal::DeedJudged, Signal::AffinityChanged, Signal::GossipShared];
 
-/// Those in the tree, the latest to enter last. As scenes change, there may be two.
-static NODES: Mutex<Vec<u64>> = Mutex::new(Vec::new());
-
-fn nodes<T>(work: impl FnOnce(&mut Vec<u64>) -> T) -> T {
-    work(&mut NODES.lock().unwrap_or_else(PoisonError::into_inner))
-}
-
-fn latest() -> Option<Gd<GrsSocial>> {
-    object(nodes(|nodes| nodes.last().copied())?)
-}
+static NODES: Roster = Roster::new();
 
 impl GrsSocial {
     fn id(&self) -> u64 {
@@ -34,19 +25,19 @@ impl GrsSocial {
     }
 
     pub(super) fn enter(&self) {
-        nodes(|nodes| nodes.push(self.id()));
+        NODES.enter(self.id());
         self.apply();
     }
 
     /// The last one's settings stay, so that a change of scene changes no feeling.
     pub(super) fn exit(&self) {
-        nodes(|nodes| nodes.retain(|&id| id != self.id()));
+        NODES.exit(self.id());
         signals::forget(self.id(), &SIGNALS);
-        latest().into_iter().for_each(|other| other.bind().apply());
+        NODES.latest::<Self>().into_iter().for_each(|other| other.bind().apply());
     }
 
     pub(super) fn apply(&self) {
-        if nodes(|nodes| nodes.last() == Some(&self.id())) {
+        if NODES.is_latest(self.id()) {
             RUNTIME.with(|engine| grs_social::configure(engine, self.settings()));
         }
     }
@@ -71,7 +62,7 @@ impl GrsSocial {
     }
 
     pub fn can_see(watcher: ActorId, seen: ActorId) -> bool {
-        let hook = latest().map(|node| node.bind().line_of_sight.clone());
+        let hook = NODES.latest::<Self>().map(|node| node.bind().line_of_sight.clone());
         let Some(hook) = hook.filter(Callable::is_valid) else { return true };
         let (Some(watcher), Some(seen)) =
             (object::<GrsActor>(watcher.0), object::<GrsActor>(seen.0))
@@ -90,7 +81,7 @@ impl GrsSocial {
     /// Each node is looked up afresh, since the last handler may have freed it.
     pub fn announce(news: &dyn News) -> Option<()> {
         let Changes(changes) = (news as &dyn Any).downcast_ref()?;
-        for node in nodes(|nodes| nodes.clone()) {
+        for node in NODES.all() {
             let is_heard = |signal: Signal| signal.heard_on(node).is_some();
             let heard = Vec::from_iter(SIGNALS.into_iter().filter(|&signal| is_heard(signal)));
             for change in changes.iter().filter(|&change| heard.contains(&signal_of(change))) {

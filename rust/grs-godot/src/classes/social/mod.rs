@@ -11,7 +11,7 @@ use self::calls::{change, checked, direct, look};
 use super::GrsActor;
 use crate::arguments::AnyValue;
 use crate::runtime::object;
-use crate::{convert, names};
+use crate::{characters, convert, names};
 
 /// How characters feel about each other, and why: factions, deeds, gossip and emotion.
 ///
@@ -148,7 +148,7 @@ impl GrsSocial {
         #[opt(default = &AnyValue::default())] witnesses: AnyValue,
     ) -> i64 {
         let report = || {
-            let target = checked("report_deed", arguments::anyone(&target.0))?;
+            let target = checked("report_deed", characters::anyone(&target.0))?;
             let witnesses = checked("report_deed", arguments::witnesses(&witnesses.0))?;
             direct("report_deed", [doer], |scene, [doer]| {
                 let kind = names::of_string_name(&kind);

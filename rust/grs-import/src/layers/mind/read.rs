@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use grs_core::database::mind::{Question, Tag, Temperament, Word};
-use grs_core::database::{
-    Comparison, Condition, Effects, Extra, Operand, Pattern, Rule, Source, Term, Test, Tier,
-};
-use grs_core::{Name, Span, Value, supplied};
+use grs_core::database::{Extra, Rule, Tier};
+use grs_core::{Name, supplied};
 use grs_mind::{QUESTION_TURNS, names};
 use rustc_hash::FxHashMap;
 
 use super::cells;
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report};
-use crate::read::{Draft, Flags, Names};
+use crate::read::{Draft, Flags, Names, equals};
 use crate::sheet::{Block, Record, Sheet};
 use crate::syntax::{self, Parser};
 
@@ -68,7 +66,7 @@ impl<'a> Draft<'a> {
             tags.push(Tag { name, words: Vec::new() });
             tags.len() - 1
         });
-        for row in [&head].into_iter().chain(&block.tail) {
+        for row in block.rows() {
             let weight = row.parse(Column::Weight, report, cells::weight).unwrap_or(1.0);
             let is_part = row.parse(Column::Match, report, cells::is_part).unwrap_or_default();
             let words = row.parse(Column::Word, report, cells::words).into_iter().flatten();
@@ -105,29 +103,10 @@ impl<'a> Draft<'a> {
             self.groups.define(&name, place, Code::DuplicateName, report);
         }
         self.push_group(name.clone(), block, Flags::default(), Extra::new(), report);
-        self.database.rules.push(Arc::new(rule_that_asks(name, head)));
+        let implied =
+            vec![equals(&supplied::CONCEPT, &names::ASKING), equals(&names::QUESTION, &name)];
+        let rule = self.read_rule(name.clone(), implied, head, report);
+        self.database.rules.push(Arc::new(Rule { tier: Tier::First, groups: vec![name], ..rule }));
         self.rule_rows.push(head);
-    }
-}
-
-fn rule_that_asks(name: Name, row: Record) -> Rule {
-    let equals = |fact: &Name, text: &Name| {
-        let test = Test::Compare(Comparison::Equal, Operand::Literal(Value::Text(text.clone())));
-        let pattern = Pattern { sides: vec![vec![test]] };
-        Term::InPlace(Condition { fact: fact.clone(), pattern }.into())
-    };
-    Rule {
-        terms: vec![equals(&supplied::CONCEPT, &names::ASKING), equals(&names::QUESTION, &name)],
-        tier: Tier::First,
-        once: false,
-        per_actor: false,
-        cooldown: Span::ZERO,
-        groups: vec![name.clone()],
-        actor_writes: Vec::new(),
-        world_writes: Vec::new(),
-        effects: Effects::default(),
-        extra: Extra::new(),
-        source: Source { sheet: row.sheet.title().into(), row: row.row.number },
-        name,
     }
 }

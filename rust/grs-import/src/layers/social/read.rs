@@ -79,7 +79,7 @@ impl<'a> Draft<'a> {
         social
             .named_in_affinities
             .extend(from.clone().map(|it| (it, block.head.place(Column::From))));
-        for row in [&block.head].into_iter().chain(&block.tail) {
+        for row in block.rows() {
             let (to, place) =
                 (row.require(Column::To, report, cells::faction), row.place(Column::To));
             social.named_in_affinities.extend(to.clone().map(|to| (to, place)));

@@ -1,6 +1,5 @@
 //! Its definitions in a database's text.
 
-use grs_core::Name;
 use grs_core::database::Listed;
 use grs_core::database::social::{Affinity, Backstory, DeedKind, Faction, Reach, SocialSheets};
 use grs_social::names::EMOTIONS;
@@ -9,7 +8,7 @@ use super::{ancestry, cells};
 use crate::column::Column;
 use crate::diagnostic::{Fault, Shown};
 use crate::stored::{Fields, Writer, damaged, unique};
-use crate::syntax::{self, Parser, Spaces, amounts_text};
+use crate::syntax::{self, Parser, Spaces, amounts_text, in_list};
 
 const FACTION: &str = "faction";
 const AFFINITY: &str = "affinity";
@@ -20,14 +19,6 @@ pub(crate) fn sort(sheets: &mut SocialSheets) {
     sheets.factions.sort_by(|a, b| a.name.cmp(&b.name));
     sheets.affinities.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
     sheets.deeds.sort_by(|a, b| a.name.cmp(&b.name));
-}
-
-fn in_list(name: &Name) -> String {
-    if name.as_str().contains(char::is_whitespace) {
-        format!("\"{name}\"")
-    } else {
-        name.to_string()
-    }
 }
 
 fn backstory_text(Backstory { kind, doer, target }: &Backstory) -> String {

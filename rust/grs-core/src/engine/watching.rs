@@ -1,0 +1,95 @@
+//! Lets a layer sleep until something that it cares about has changed.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Engine;
+use crate::layer::{Layer, LayerKind};
+use crate::{ActorId, Event, Name};
+
+#[derive(Default)]
+pub(super) struct Watch {
+    facts: FxHashSet<Name>,
+    touched: Touched,
+}
+
+/// The watched facts that may have changed, in any store.
+#[derive(Default)]
+pub struct Touched {
+    pub facts: BTreeSet<Name>,
+    pub is_all: bool,
+}
+
+/// What the runtime has yet to pass on.
+pub(crate) enum Pending {
+    Events(Vec<Event>),
+    Stirred(Arc<dyn Layer>),
+}
+
+impl Engine {
+    /// Has the layer [catch up](Layer::catch_up) before the present call returns to the game.
+    pub fn stir(&mut self, kind: &LayerKind) {
+        self.place_of(kind).into_iter().for_each(|place| self.stirred.set(place, true));
+    }
+
+    pub fn is_stirred(&self) -> bool {
+        !self.stirred.is_empty()
+    }
+
+    /// Whether the host has yet to hear of something.
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
+    /// Stirs the layer whenever the actor ends a response or leaves play.
+    pub fn watch_actor(&mut self, id: ActorId, kind: &LayerKind, is_watched: bool) {
+        if let (Some(place), Some(actor)) = (self.place_of(kind), self.actors.get_mut(&id)) {
+            actor.watchers.set(place, is_watched);
+        }
+    }
+
+    /// Stirs the layer whenever one of these changes. It replaces the earlier ones.
+    pub fn watch_facts(&mut self, kind: &LayerKind, facts: FxHashSet<Name>) {
+        if let Some(place) = self.place_of(kind) {
+            self.fact_watchers.set(place, !facts.is_empty());
+            self.layers[place].watch.facts = facts;
+        }
+    }
+
+    /// A layer calls this for its own facts.
+    pub fn touch(&mut self, fact: &Name) {
+        for (place, slot) in self.layers.iter_mut().enumerate() {
+            if slot.watch.facts.contains(fact) {
+                slot.watch.touched.facts.insert(fact.clone());
+                self.stirred.set(place, true);
+            }
+        }
+    }
+
+    pub fn touch_all(&mut self) {
+        self.layers.iter_mut().for_each(|slot| slot.watch.touched.is_all = true);
+        self.stirred.include(self.fact_watchers);
+    }
+
+    /// Since the last call.
+    pub fn take_touched(&mut self, kind: &LayerKind) -> Touched {
+        let watch = self.place_of(kind).map(|place| &mut self.layers[place].watch);
+        watch.map(|watch| std::mem::take(&mut watch.touched)).unwrap_or_default()
+    }
+
+    pub(crate) fn take_pending(&mut self) -> Option<Pending> {
+        if self.has_events() {
+            return Some(Pending::Events(std::mem::take(&mut self.events)));
+        }
+        self.is_stirred().then(|| self.take_stirred())?
+    }
+
+    #[cold]
+    fn take_stirred(&mut self) -> Option<Pending> {
+        let place = (0..self.layers.len()).find(|&place| self.stirred.has(place))?;
+        self.stirred.set(place, false);
+        Some(Pending::Stirred(Arc::clone(&self.layers[place].layer)))
+    }
+}

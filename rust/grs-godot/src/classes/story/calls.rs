@@ -1,0 +1,59 @@
+//! The way of each method into the layer.
+
+use godot::prelude::*;
+use grs_core::Name;
+use grs_story::Story;
+
+use super::GrsStory;
+use crate::host::GodotHost;
+use crate::runtime::{self, RUNTIME};
+use crate::{convert, names};
+
+/// An empty text is none.
+pub(super) fn optional(name: &GString) -> Option<Name> {
+    Some(names::of_string(name)).filter(|name| !name.is_empty())
+}
+
+pub(super) fn enter<T>(
+    this: &Gd<GrsStory>,
+    method: &str,
+    work: impl FnOnce(&grs_core::layer::Scene) -> T,
+) -> Option<T> {
+    runtime::is_main_thread(method).then_some(())?;
+    this.bind().apply(false);
+    RUNTIME.direct(&GodotHost, work)
+}
+
+/// For a question. A wrong one is an error, and gives `None`.
+pub(super) fn look<T>(
+    this: &Gd<GrsStory>,
+    method: &str,
+    look: impl FnOnce(&Story) -> Result<T, String>,
+) -> Option<T> {
+    let result = enter(this, method, |scene| Story::look(scene, look))?;
+    convert::or_report(result.map_err(|why| format!("in {method}(), {why}")))
+}
+
+/// For what may be refused in the ordinary course of a game.
+pub(super) fn attempt<T>(
+    this: &Gd<GrsStory>,
+    method: &str,
+    work: impl FnOnce(&Story) -> Result<T, String>,
+) -> Option<T> {
+    let result = enter(this, method, |scene| Story::direct(scene, work))?;
+    note_refusal(this, result).map_err(|why| godot_warn!("GRS: {method}() was refused: {why}")).ok()
+}
+
+/// For what cannot fail.
+pub(super) fn run(this: &Gd<GrsStory>, method: &str, work: impl FnOnce(&Story)) {
+    enter(this, method, |scene| Story::direct(scene, work));
+}
+
+pub(super) fn note_refusal<T>(this: &Gd<GrsStory>, result: Result<T, String>) -> Result<T, String> {
+    // A handler may have freed it.
+    if this.is_instance_valid() {
+        this.clone().bind_mut().refusal =
+            result.as_ref().err().map(GString::from).unwrap_or_default();
+    }
+    result
+}

@@ -1,0 +1,156 @@
+//! Keeps the layer's settings in step with the nodes, and turns its news into signals.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use godot::prelude::*;
+use grs_core::layer::{News, Who};
+use grs_core::{ActorId, Name};
+use grs_story::{Bag, Settings, Story, StoryNews, Text};
+
+use super::bag::{self, CHANGED, GamesBag};
+use super::calls::{enter, optional};
+use super::{GrsStory, values};
+use crate::classes::roster::Roster;
+use crate::runtime::RUNTIME;
+use crate::{characters, convert};
+
+/// Only the latest to enter is told of anything.
+static NODES: Roster = Roster::new();
+
+impl GrsStory {
+    fn id(&self) -> u64 {
+        self.base().instance_id().to_i64().cast_unsigned()
+    }
+
+    pub(super) fn enter(&self) {
+        NODES.enter(self.id());
+        self.apply(true);
+    }
+
+    pub(super) fn exit(&self) {
+        let was_latest = NODES.is_latest(self.id());
+        NODES.exit(self.id());
+        if was_latest {
+            RUNTIME.with(grs_story::withdraw);
+            NODES.latest::<Self>().into_iter().for_each(|other| other.bind().apply(true));
+        }
+    }
+
+    /// A script may have changed `party` in place, so each call does this.
+    pub(super) fn apply(&self, is_new: bool) {
+        let settings = (
+            self.members(),
+            optional(&self.place),
+            self.waits_for_player,
+            self.inventory.object_id_unchecked(),
+        );
+        if !NODES.is_latest(self.id())
+            || (self.applied.replace(Some(settings.clone())).as_ref() == Some(&settings) && !is_new)
+        {
+            return;
+        }
+        let (party, place, waits_for_player, inventory) = settings;
+        let bag = inventory.map(|id| Arc::new(GamesBag(id)) as Arc<dyn Bag>);
+        RUNTIME.with(|it| {
+            grs_story::configure(it, Settings { party, place, waits_for_player, bag }, is_new)
+        });
+        self.defer("_present");
+    }
+
+    pub(super) fn defer(&self, method: &str) {
+        self.base().callable(method).call_deferred(&[]);
+    }
+
+    fn members(&self) -> Vec<ActorId> {
+        let listed = self
+            .party
+            .0
+            .iter_shared()
+            .filter(|it| it.get_type() != VariantType::OBJECT || it.booleanize());
+        let actor = |member: Variant| match characters::anyone(&member) {
+            Ok(Some(Who::Actor(actor))) => Some(actor),
+            Ok(None) => None,
+            Ok(Some(Who::Named(name))) => {
+                report_member(format!("`{name}` is a name, and no node."))
+            }
+            Err(why) => report_member(why),
+        };
+        listed.filter_map(actor).collect()
+    }
+
+    pub(super) fn replace_inventory(&mut self, inventory: Variant) {
+        let Some(new) = convert::or_report(bag::checked(&inventory)) else { return };
+        let old = std::mem::replace(&mut self.inventory, inventory).try_to::<Gd<Object>>();
+        if let (Ok(mut old), Some(listener)) = (old, self.inventory_listener.take()) {
+            old.disconnect(CHANGED, &listener);
+        }
+        if let Some(mut new) = new.filter(|it| it.has_signal(CHANGED)) {
+            let (this, id) = (self.to_gd(), self.id());
+            let recount = move |_: &[&Variant]| {
+                let this = NODES.latest().filter(|_| NODES.is_latest(id));
+                this.and_then(|this| {
+                    enter(&this, "add_item", |scene| Story::look(scene, |story| story.count_bag()))
+                });
+            };
+            let listener = Callable::from_linked_fn("GrsStory.recount", &this, recount);
+            new.connect(CHANGED, &listener);
+            self.inventory_listener = Some(listener);
+        }
+        self.apply(false);
+    }
+
+    pub(super) fn present(this: &Gd<Self>) {
+        if NODES.is_latest(this.bind().id()) {
+            enter(this, "_present", |scene| Story::look(scene, |story| story.present()));
+        }
+    }
+
+    pub fn announce(news: &dyn News) -> Option<()> {
+        let (news, node) = ((news as &dyn Any).downcast_ref()?, NODES.latest::<Self>()?);
+        let name = |name: &Name| name.as_str().to_variant();
+        let line = |text: Option<&Text>| text.map(values::response).to_variant();
+        let (signal, arguments) = match news {
+            StoryNews::Stale => {
+                node.bind().defer("_present");
+                return Some(());
+            }
+            StoryNews::TalkStarted(npc) => ("talk_started", vec![name(npc)]),
+            StoryNews::Line(text) => ("line_started", vec![line(Some(text))]),
+            StoryNews::Options(options) => {
+                ("options_offered", vec![values::responses(options).to_variant()])
+            }
+            StoryNews::TalkEnded(npc) => ("talk_ended", vec![name(npc)]),
+            StoryNews::Removed(npc) => ("npc_removed", vec![name(npc)]),
+            StoryNews::FateShown(fate, text) => {
+                ("fate_shown", vec![name(&fate.npc), name(&fate.how), line(text.as_ref())])
+            }
+            StoryNews::BodyLaid(fate) => (
+                "body_laid",
+                vec![name(&fate.npc), values::vector(&fate.position), values::vector(&fate.facing)],
+            ),
+            StoryNews::Restored(npc) => ("npc_restored", vec![name(npc)]),
+            StoryNews::Stocking(container) => ("stocking", vec![name(container)]),
+            StoryNews::Opened(container, text) => {
+                ("container_opened", vec![name(container), line(text.as_ref())])
+            }
+            StoryNews::NoteOpened(stack, text) => {
+                ("note_opened", vec![name(&stack.id), line(Some(text))])
+            }
+            StoryNews::Inventory { item, count, change } => {
+                ("inventory_changed", vec![name(item), count.to_variant(), change.to_variant()])
+            }
+            StoryNews::Quest { name: quest, status, stage } => {
+                ("quest_changed", vec![name(quest), status.as_str().to_variant(), name(stage)])
+            }
+        };
+        Signal::from_object_signal(&node, signal).emit(&arguments);
+        Some(())
+    }
+}
+
+fn report_member(why: String) -> Option<ActorId> {
+    let problem = grs_core::Problem::OfLayer(format!("in the GrsStory's party, {why}"));
+    RUNTIME.with(|engine| engine.report(problem));
+    None
+}

@@ -1,0 +1,97 @@
+//! Between the layer's values and a script's.
+
+use godot::prelude::*;
+use grs_story::{Choice, Entry, Fate, Stack, Text};
+
+use crate::classes::GrsResponse;
+use crate::convert;
+
+pub(super) fn response(text: &Text) -> Gd<GrsResponse> {
+    GrsResponse::create(text.clone(), Default::default())
+}
+
+pub(super) fn responses(texts: &[Text]) -> Array<Gd<GrsResponse>> {
+    texts.iter().map(response).collect()
+}
+
+pub(super) fn choice(option: &Variant) -> Result<Choice, String> {
+    let labelled =
+        || Some(Choice::Labelled(option.try_to::<Gd<GrsResponse>>().ok()?.bind().source()));
+    let choice = option.try_to().ok().map(Choice::At).or_else(labelled);
+    choice.ok_or_else(|| {
+        format!(
+            "an option is an index or a GrsResponse, not a value of the type {}.",
+            convert::type_name(option)
+        )
+    })
+}
+
+fn plain(text: Option<&Text>) -> &str {
+    text.map_or("", |it| &it.text)
+}
+
+fn bbcode(text: Option<&Text>) -> &str {
+    text.map_or("", |it| &it.bbcode)
+}
+
+fn extra<'a>(texts: impl IntoIterator<Item = &'a Text>) -> VarDictionary {
+    let mut extra = VarDictionary::new();
+    texts
+        .into_iter()
+        .flat_map(|it| &it.extra)
+        .for_each(|(header, cell)| extra.set(header.as_str(), cell.as_str()));
+    extra
+}
+
+pub(super) fn stack(stack: &Stack) -> VarDictionary {
+    vdict! {
+        "id" => stack.id.as_str(),
+        "count" => stack.count,
+        "name" => stack.name.as_ref().map_or(stack.id.as_str(), |it| &it.text),
+        "description" => plain(stack.description.as_ref()),
+        "bbcode" => bbcode(stack.description.as_ref()),
+        "is_note" => stack.is_note,
+        "is_read" => stack.is_read,
+        "is_usable" => stack.is_usable,
+        "extra" => &extra(&stack.name),
+    }
+}
+
+pub(super) fn stacks(stacks: Vec<Stack>) -> Array<VarDictionary> {
+    stacks.iter().map(stack).collect()
+}
+
+pub(super) fn entry(entry: &Entry) -> VarDictionary {
+    vdict! {
+        "quest" => entry.quest.as_str(),
+        "title" => entry.title.as_ref().map_or(entry.quest.as_str(), |it| &it.text),
+        "status" => entry.status.as_str(),
+        "stage" => entry.stage.as_str(),
+        "text" => plain(entry.text.as_ref()),
+        "bbcode" => bbcode(entry.text.as_ref()),
+        "earlier" => &responses(&entry.earlier),
+        "extra" => &extra(entry.title.iter().chain(&entry.text)),
+    }
+}
+
+/// Null if it is not known.
+pub(super) fn vector(numbers: &[f64]) -> Variant {
+    match *numbers {
+        [x, y] => Vector2::new(x as real, y as real).to_variant(),
+        [x, y, z] => Vector3::new(x as real, y as real, z as real).to_variant(),
+        _ => Variant::nil(),
+    }
+}
+
+pub(super) fn fate(fate: &Fate) -> VarDictionary {
+    vdict! {
+        "npc" => fate.npc.as_str(),
+        "name" => fate.name.as_str(),
+        "how" => fate.how.as_str(),
+        "place" => fate.place.as_str(),
+        "position" => &vector(&fate.position),
+        "facing" => &vector(&fate.facing),
+        "has_body" => fate.has_body,
+        "is_standing" => fate.is_standing,
+    }
+}

@@ -1,0 +1,232 @@
+//! Stages of quests that nothing can complete, or that nothing leads to.
+
+use grs_core::database::story::{Exit, Goal, Quest, Stage};
+use grs_core::database::{Change, Effect, Write};
+use grs_core::layer::{after, under};
+use grs_core::logic::{Demands, Logic, ValueSet};
+use grs_core::{Name, Value};
+use grs_story::STORY;
+use grs_story::names::{GIVE_VERB, HAS, PARTY, QUEST_VERB, READ, STAGE, STOCK_VERB};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::effects::{fact_written, named, verb_of};
+use super::flow::spread;
+use super::references::rows_of_rules;
+use crate::column::Column;
+use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::read::Draft;
+use crate::syntax::{self, Spaces};
+
+const OR_AWAIT: &str = "if the game does it, or it is still to be written, say so under `awaits`";
+
+/// What the sheets can bring about.
+#[derive(Default)]
+struct Means<'a> {
+    world: FxHashMap<Name, Vec<ValueSet>>,
+    actors: FxHashSet<Name>,
+    /// `None` stands for any item.
+    items: FxHashSet<Option<Name>>,
+    /// The `quest` effects that name a stage, by quest. `None` stands for any quest.
+    moves: FxHashMap<Option<Name>, Vec<Move<'a>>>,
+}
+
+struct Move<'a> {
+    /// `None` if a fact gives it.
+    goal: Option<Goal>,
+    demands: Option<&'a Demands>,
+}
+
+pub(super) fn check(draft: &Draft, report: &mut Report) {
+    if draft.database.story.quests.is_empty() {
+        return;
+    }
+    let (logic, rows) = (Logic::new(&draft.database), rows_of_rules(draft));
+    let means = Means::of(draft, &logic);
+    for quest in &draft.database.story.quests {
+        means.check_reach(draft, quest, report);
+        let is_awaiting = |stage: &Stage| {
+            draft.story.awaiting.contains(&(quest.name.clone(), stage.name.clone()))
+        };
+        for stage in quest.stages.iter().filter(|it| !is_awaiting(it) && !means.moves_on(quest, it))
+        {
+            let obstacle = |exit: &Exit| {
+                let &(rule, row) = rows.get(&exit.rule)?;
+                let why = match &logic.rules[rule].as_ref()?.demands {
+                    _ if !exit.has_criteria => format!(
+                        "it has no `done`, and no effect moves it on, as {} would",
+                        Shown(&format!("{QUEST_VERB} {} {}", quest.name, exit.goal))
+                    ),
+                    Ok(demands) => {
+                        demands.iter().find_map(|(fact, values)| means.lack(draft, fact, values))?
+                    }
+                    Err(_) => "its tests cannot all hold".to_owned(),
+                };
+                Some((row.place(Column::Done), why))
+            };
+            // One that is meant to fail the quest has its way out under `done`, as its first.
+            let completing = stage
+                .exits
+                .iter()
+                .enumerate()
+                .filter(|(place, exit)| *place == 0 || exit.goal != Goal::Failed);
+            let obstacles: Option<Vec<_>> = completing.map(|(_, exit)| obstacle(exit)).collect();
+            if let Some((place, why)) = obstacles.and_then(|it| it.into_iter().next()) {
+                let cause =
+                    format!("nothing can complete the stage {}: {why}", Shown(stage.name.as_str()));
+                report.add(place, Fault::new(Code::DeadEnd, cause).help(OR_AWAIT));
+            }
+        }
+    }
+}
+
+impl<'a> Means<'a> {
+    fn of(draft: &Draft, logic: &'a Logic) -> Self {
+        let mut means = Self::default();
+        means.items.extend(draft.story.items_listed.iter().map(|(item, _)| Some(item.clone())));
+        for (rule, logic) in draft.database.rules.iter().zip(&logic.rules) {
+            let demands = logic.as_ref().and_then(|it| it.demands.as_ref().ok());
+            rule.effects.iter().for_each(|effect| means.add_effect(effect, demands));
+            rule.world_writes.iter().for_each(|write| means.add_write(write));
+            means.actors.extend(rule.actor_writes.iter().map(|write| write.fact.clone()));
+        }
+        draft
+            .lines()
+            .flat_map(|(_, line, _)| line.effects.iter())
+            .for_each(|it| means.add_effect(it, None));
+        means
+    }
+
+    fn add_write(&mut self, write: &Write) {
+        self.world.entry(write.fact.clone()).or_default().push(match &write.change {
+            Change::Set(value) => ValueSet::only(value),
+            Change::Add(_) => ValueSet::numbers(),
+            Change::Copy(_) => ValueSet::anything(),
+            Change::Erase => ValueSet::missing(),
+        });
+    }
+
+    fn add_effect(&mut self, effect: &Effect, demands: Option<&'a Demands>) {
+        match (verb_of(effect), fact_written(effect)) {
+            (Some(GIVE_VERB | STOCK_VERB), _) => _ = self.items.insert(named(effect, 0)),
+            (Some(QUEST_VERB), _) if effect.arguments.len() > 1 => {
+                let goal = named(effect, 1).map(|it| Goal::named(&it));
+                self.moves.entry(named(effect, 0)).or_default().push(Move { goal, demands });
+            }
+            (_, Some(flag)) if flag.is_flag => {
+                let values = flag.value.map_or_else(ValueSet::anything, |it| ValueSet::only(&it));
+                self.world.entry(flag.fact).or_default().push(values);
+            }
+            (_, sum) => self.actors.extend(sum.map(|it| it.fact)),
+        }
+    }
+
+    fn moves_of(&self, quest: &Quest) -> impl Iterator<Item = &Move<'a>> {
+        [Some(quest.name.clone()), None].into_iter().filter_map(|it| self.moves.get(&it)).flatten()
+    }
+
+    /// Whether an effect can take the quest from this stage to a later one, or complete it.
+    fn moves_on(&self, quest: &Quest, stage: &Stage) -> bool {
+        let (fact, here) =
+            (under(STAGE, &quest.name), ValueSet::only(&Value::Text(stage.name.clone())));
+        let earlier = std::cell::LazyCell::new(|| {
+            spread([&stage.name, &quest.stages[0].name], links(quest).map(|(from, to)| (to, from)))
+        });
+        self.moves_of(quest).filter(|it| it.demands.is_none_or(|it| it.allows(&fact, &here))).any(
+            |it| match &it.goal {
+                Some(goal) if stage.exits.first().is_some_and(|exit| exit.goal == *goal) => true,
+                Some(goal @ Goal::Stage(name)) => {
+                    stage.exits.iter().any(|exit| exit.goal == *goal) || !earlier.contains(name)
+                }
+                Some(Goal::Failed) => false,
+                Some(Goal::Done) | None => true,
+            },
+        )
+    }
+
+    /// Why the fact can never have one of the values. The game may kill anyone, and start any quest.
+    fn lack(&self, draft: &Draft, fact: &Name, values: &ValueSet) -> Option<String> {
+        let is_declared = |fact: &Name| draft.facts.defined.contains_key(fact);
+        // A comparison of two facts is named by its text.
+        if is_declared(fact)
+            || *fact == *grs_core::supplied::CONCEPT
+            || syntax::name(fact.as_str(), Spaces::Refused).is_err()
+        {
+            return None;
+        }
+        let shown = Shown(fact.as_str());
+        if let Some(item) = after(HAS, fact).or_else(|| after(READ, fact)) {
+            let is_met = values.contains(Some(&Value::Int(0)))
+                || !draft.story.items.defined.contains_key(&item);
+            let is_blank = || {
+                after(READ, fact).is_some()
+                    && draft
+                        .database
+                        .story
+                        .items
+                        .iter()
+                        .any(|it| it.id == item && it.read.is_none())
+            };
+            let is_found = self.items.contains(&None) || self.items.contains(&Some(item.clone()));
+            return match (is_met, is_found) {
+                (false, false) => {
+                    Some(format!("no stock, body or effect gives {}", Shown(item.as_str())))
+                }
+                (false, true) if is_blank() => {
+                    Some(format!("{} has nothing to read", Shown(item.as_str())))
+                }
+                _ => None,
+            };
+        }
+        if values.contains(None) {
+            return None;
+        }
+        if let Some(own) = after(PARTY, fact) {
+            let is_known = is_declared(&own) || self.actors.contains(&own);
+            return (!is_known).then(|| {
+                format!("no effect changes {}, and no facts sheet lists it", Shown(own.as_str()))
+            });
+        }
+        match self.world.get(fact) {
+            _ if STORY.family(fact).is_some_and(|it| it.name.ends_with('.')) => None,
+            Some(written) if written.iter().any(|it| it.meets(values)) => None,
+            Some(_) => Some(format!("nothing gives {shown} such a value")),
+            None if self.actors.contains(fact) => Some(format!(
+                "{shown} is an actor's fact, which a quest tests as {}",
+                Shown(&format!("{PARTY}{fact}"))
+            )),
+            None => {
+                Some(format!("no `flag` or `applyworld` sets {shown}, and no facts sheet lists it"))
+            }
+        }
+    }
+
+    fn check_reach(&self, draft: &Draft, quest: &Quest, report: &mut Report) -> Option<()> {
+        let goals: Vec<&Goal> =
+            self.moves_of(quest).map(|it| it.goal.as_ref()).collect::<Option<_>>()?;
+        let starts = goals.into_iter().filter_map(stage_of).chain([&quest.stages.first()?.name]);
+        let (reached, stages) =
+            (spread(starts, links(quest)), draft.story.quests.parts(&quest.name)?);
+        for stage in quest.stages.iter().filter(|it| !reached.contains(&it.name)) {
+            let cause = format!("nothing leads to the stage {}", Shown(stage.name.as_str()));
+            let help = "name it under another stage's `next`, since a blank there ends the quest";
+            report.add(
+                *stages.defined.get(&stage.name)?,
+                Fault::new(Code::Unreachable, cause).help(help),
+            );
+        }
+        Some(())
+    }
+}
+
+fn stage_of(goal: &Goal) -> Option<&Name> {
+    match goal {
+        Goal::Stage(name) => Some(name),
+        Goal::Done | Goal::Failed => None,
+    }
+}
+
+fn links(quest: &Quest) -> impl Iterator<Item = (&Name, &Name)> {
+    quest.stages.iter().flat_map(|stage| {
+        stage.exits.iter().filter_map(move |exit| Some((&stage.name, stage_of(&exit.goal)?)))
+    })
+}

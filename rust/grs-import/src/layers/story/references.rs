@@ -1,0 +1,246 @@
+//! Every node, item, quest, stage, character and container that a cell names must exist.
+
+use grs_core::database::story::{Goal, Way};
+use grs_core::database::{Comparison, Condition, Effect, Operand, Test};
+use grs_core::layer::after;
+use grs_core::{Name, Value};
+use grs_story::names::{self, FATE, HAS, QUEST, READ, STAGE, UNSTARTED};
+use grs_story::{MOST_OF_AN_ITEM, STORY, Status};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cells::bad_count;
+use super::effects::{fact_written, literal, named, verb_of};
+use crate::check::expect;
+use crate::column::{Column, SheetKind};
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::lint::mentions::{self, Mentions};
+use crate::read::{Draft, Names};
+use crate::sheet::Record;
+
+struct Checker<'a, 'r> {
+    draft: &'a Draft<'a>,
+    lost_kinds: &'a [SheetKind],
+    report: &'r mut Report,
+    characters: Names<'a>,
+    containers: Names<'a>,
+    seen: FxHashSet<(&'static str, Name, &'a str, &'a str, u32)>,
+}
+
+pub(super) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
+    let (mentions, story) = (mentions::gather(draft), &draft.story);
+    let [mut characters, mut containers] = ["character", "stock or character"].map(Names::new);
+    let listed = [&draft.actors, &story.dialogs.names, &draft.social.factions];
+    let listed = listed.into_iter().flat_map(|it| &it.defined).map(|(name, &place)| (name, place));
+    for (name, place) in listed.chain(mentions.actors.iter().copied()) {
+        characters.defined.extend([(name.clone(), place), (names::unspaced(name), place)]);
+    }
+    containers.defined.extend(
+        characters
+            .defined
+            .iter()
+            .chain(&story.stocks.defined)
+            .map(|(name, &place)| (name.clone(), place)),
+    );
+    let mut checker =
+        Checker { draft, lost_kinds, report, characters, containers, seen: FxHashSet::default() };
+    checker.check_lists(&mentions);
+    checker.check_ways();
+    draft.effects().for_each(|(effect, place)| _ = checker.check_effect(effect, place));
+    for mention in mentions.facts.iter().filter(|it| !it.is_write) {
+        checker.check_fact(&mention.fact, mention.place);
+    }
+    mentions.tests.iter().for_each(|&(test, place)| checker.check_test(test, place));
+}
+
+/// The row of each rule that a cell has become.
+pub(super) fn rows_of_rules<'a>(draft: &'a Draft) -> FxHashMap<&'a Name, (usize, Record<'a>)> {
+    let rules = draft.database.rules.iter().zip(&draft.rule_rows).enumerate();
+    let own = rules.filter(|(_, (rule, _))| draft.story.rules.contains(&rule.name));
+    own.map(|(place, (rule, &row))| (&rule.name, (place, row))).collect()
+}
+
+impl<'a> Checker<'a, '_> {
+    fn expect(&mut self, code: Code, name: &Name, place: Place<'a>) {
+        use SheetKind::{Actors, Dialog, Items, Quests, Rules, Stocks};
+        let (names, sheets): (_, &[_]) = match code {
+            Code::UnknownItem => (&self.draft.story.items, &[Items]),
+            Code::UnknownQuest => (&self.draft.story.quests.names, &[Quests]),
+            Code::UnknownCharacter => (&self.characters, &[Actors, Dialog, Rules]),
+            _ => (&self.containers, &[Actors, Dialog, Rules, Stocks]),
+        };
+        if !sheets.iter().any(|kind| self.lost_kinds.contains(kind))
+            && self.seen.insert((code.as_str(), name.clone(), place.file, place.tab, place.row))
+        {
+            expect(name, names, code, || place, self.report);
+        }
+    }
+
+    fn expect_stage(&mut self, quest: &Name, stage: &Name, place: Place<'a>) {
+        let stages = self.draft.story.quests.parts(quest);
+        if let Some(stages) = stages.filter(|_| !self.lost_kinds.contains(&SheetKind::Quests)) {
+            expect(stage, stages, Code::UnknownStage, || place, self.report);
+        }
+    }
+
+    fn check_lists(&mut self, mentions: &Mentions) {
+        let story = &self.draft.story;
+        story
+            .items_listed
+            .iter()
+            .for_each(|(item, place)| self.expect(Code::UnknownItem, item, *place));
+        let answered: FxHashSet<&Name> = mentions.concepts.iter().map(|&(name, _)| name).collect();
+        let listed = story.concepts_listed.iter().filter(|_| self.lost_kinds.is_empty());
+        for (concept, place) in listed.filter(|(concept, _)| !answered.contains(concept)) {
+            let cause = format!("no rule answers the concept {}", Shown(concept.as_str()));
+            let nearest =
+                self.report.nearest(concept.as_str(), answered.iter().map(|it| it.as_str()));
+            let fault = Fault::new(Code::UnknownConcept, cause)
+                .help("write rules for it, with effects such as `stock sword`");
+            self.report.add(*place, fault.did_you_mean(nearest));
+        }
+        for (id, &place) in &story.stocks.defined {
+            if let Some(other) =
+                self.draft.actors.defined.get(id).or(story.dialogs.names.defined.get(id))
+            {
+                let cause = format!(
+                    "{} is a character too, in {other}, whose body would be this stock",
+                    Shown(id.as_str())
+                );
+                self.report.add(
+                    place,
+                    Fault::new(Code::DuplicateName, cause)
+                        .help("rename the stock, or list these items under `carries`"),
+                );
+            }
+        }
+    }
+
+    fn check_ways(&mut self) {
+        let (draft, rows) = (self.draft, rows_of_rules(self.draft));
+        let next_cell = |rule| rows.get(rule).map(|(_, row)| row.place(Column::Next));
+        for dialog in draft
+            .database
+            .story
+            .dialogs
+            .iter()
+            .filter(|_| !self.lost_kinds.contains(&SheetKind::Dialog))
+        {
+            for step in dialog.nodes.iter().flat_map(|node| node.steps()) {
+                if let (Way::Next(node), Some(nodes), Some(place)) =
+                    (&step.way, draft.story.dialogs.parts(&dialog.npc), next_cell(&step.rule))
+                {
+                    expect(node, nodes, Code::UnknownNode, || place, self.report);
+                }
+            }
+        }
+        for quest in &draft.database.story.quests {
+            if let (true, Some(&place)) =
+                (quest.stages.is_empty(), draft.story.quests.names.defined.get(&quest.name))
+            {
+                self.report
+                    .add(place, Fault::new(Code::MissingValue, "this quest needs a `stage`"));
+            }
+            for exit in quest.stages.iter().flat_map(|stage| &stage.exits) {
+                if let (Goal::Stage(stage), Some(place)) = (&exit.goal, next_cell(&exit.rule)) {
+                    self.expect_stage(&quest.name, stage, place);
+                }
+            }
+        }
+    }
+
+    fn check_effect(&mut self, effect: &Effect, place: Place<'a>) -> Option<()> {
+        let mut expect = |code, at| named(effect, at).map(|name| self.expect(code, &name, place));
+        let fault = match verb_of(effect)? {
+            names::GIVE_VERB | names::TAKE_VERB | names::STOCK_VERB => {
+                expect(Code::UnknownItem, 0);
+                expect(Code::UnknownContainer, 2);
+                let count = literal(effect, 1).filter(|it| it.number().is_some())?.whole();
+                count
+                    .is_none_or(|it| !(1..=MOST_OF_AN_ITEM.into()).contains(&it))
+                    .then(|| bad_count(&effect.to_string()))
+            }
+            names::QUEST_VERB => {
+                expect(Code::UnknownQuest, 0);
+                let Goal::Stage(stage) = Goal::named(&named(effect, 1)?) else { return None };
+                self.expect_stage(&named(effect, 0)?, &stage, place);
+                None
+            }
+            names::FATE_VERB => {
+                let npc =
+                    if named(effect, 1).is_some_and(|it| it == *names::NOBODY) { 2 } else { 1 };
+                let is_misused = effect.arguments.len() > npc + 1
+                    || named(effect, 0)
+                        .is_some_and(|how| how == *names::ALIVE || how == *names::NOBODY);
+                (!is_misused).then(|| expect(Code::UnknownCharacter, npc));
+                is_misused.then(|| {
+                    Fault::new(Code::BadEffect, format!("{} is not a fate", Shown(&effect.to_string())))
+                        .help("write how in one word, then `nobody` if no body is left, then who: `fate eaten nobody \"Old Tom\"`")
+                })
+            }
+            _ => {
+                expect(Code::UnknownCharacter, 2);
+                let fact = fact_written(effect)?.fact;
+                STORY.family(&fact).filter(|it| it.name.ends_with('.')).map(|_| {
+                    let cause = format!(
+                        "a GrsStory supplies {} itself, which hides what is written here",
+                        Shown(fact.as_str())
+                    );
+                    Fault::new(Code::HiddenFact, cause).help("choose another name")
+                })
+            }
+        };
+        fault.map(|fault| self.report.add(place, fault))
+    }
+
+    fn check_fact(&mut self, fact: &Name, place: Place<'a>) {
+        use Code::{UnknownCharacter, UnknownItem, UnknownQuest};
+        let families = [
+            (FATE, UnknownCharacter),
+            (HAS, UnknownItem),
+            (READ, UnknownItem),
+            (QUEST, UnknownQuest),
+            (STAGE, UnknownQuest),
+        ];
+        for (prefix, code) in families {
+            after(prefix, fact).inspect(|name| self.expect(code, name, place));
+        }
+    }
+
+    fn check_test(&mut self, test: &Condition, place: Place<'a>) {
+        if let Some(quest) = after(STAGE, &test.fact) {
+            test.texts().for_each(|stage| self.expect_stage(&quest, stage, place));
+        }
+        let states = || Status::ALL.map(Status::as_str).into_iter().chain([UNSTARTED]);
+        let strange = test.texts().find(|text| !states().any(|it| it == text.folded()));
+        if let (Some(quest), Some(text)) = (after(QUEST, &test.fact), strange) {
+            let cause = format!("{} is never {}", Shown(test.fact.as_str()), Shown(text.as_str()));
+            let help = format!(
+                "it is `none`, `open`, `done` or `failed`, and the stage is in {}",
+                Shown(&format!("{STAGE}{quest}"))
+            );
+            let fault = Fault::new(Code::Contradiction, cause).help(help);
+            self.report.add(place, fault.did_you_mean(grs_core::nearest(text.as_str(), states())));
+        }
+        let is_true = |it: &Test| {
+            matches!(
+                it,
+                Test::Exists
+                    | Test::Missing
+                    | Test::Compare(
+                        Comparison::Equal | Comparison::NotEqual,
+                        Operand::Literal(Value::Bool(true))
+                    )
+            )
+        };
+        if after(HAS, &test.fact).is_some() && test.pattern.sides.iter().flatten().any(is_true) {
+            let cause = format!(
+                "{} is always there, as a count, and `true` means exactly one",
+                Shown(test.fact.as_str())
+            );
+            self.report.add(
+                place,
+                Fault::new(Code::SuspectCell, cause).help("write `>0` for some, or `=0` for none"),
+            );
+        }
+    }
+}

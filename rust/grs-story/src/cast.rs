@@ -1,0 +1,82 @@
+//! Which character an actor or a name stands for.
+
+use grs_core::layer::{Who, with_nearest};
+use grs_core::{ActorId, Engine, Name};
+
+use crate::sheets::Sheets;
+use crate::state::State;
+use crate::{Story, names};
+
+#[derive(Clone)]
+pub(crate) struct Character {
+    /// Its `save_id`, or else its name.
+    pub id: Name,
+    pub name: Name,
+    pub actor: Option<ActorId>,
+}
+
+impl Character {
+    pub fn of(engine: &Engine, actor: ActorId) -> Option<Self> {
+        let (id, name) = (engine.identity(actor)?.clone(), engine.actor_name(actor)?.clone());
+        (!name.is_empty()).then_some(Self { id, name, actor: Some(actor) })
+    }
+
+    /// By id or by name, whether it is in play, away or dead.
+    pub fn find(sheets: &Sheets, engine: &Engine, name: &Name) -> Option<Self> {
+        let of_actor = || {
+            let actor = engine.holder_of(name).or(engine.actors_named(name).first().copied());
+            Self::of(engine, actor?)
+        };
+        let of_death = || {
+            let (id, death) = State::of(engine).death_of(name)?;
+            let actor = engine.holder_of(id);
+            Some(Self { id: id.clone(), name: death.name.0.clone(), actor })
+        };
+        let disabled = || {
+            let scene = engine.actors_in_scene().into_iter();
+            scene.filter_map(|actor| Self::of(engine, actor)).find(|it| it.name == *name)
+        };
+        let of_sheets = || {
+            let name = sheets.cast().find(|it| names::are_alike(it, name))?;
+            Some(Self { id: name.clone(), name: name.clone(), actor: engine.holder_of(name) })
+        };
+        of_actor().or_else(of_death).or_else(disabled).or_else(of_sheets)
+    }
+}
+
+impl Sheets {
+    fn cast(&self) -> impl Iterator<Item = &Name> {
+        self.remains.keys().chain(self.dialogs.keys())
+    }
+}
+
+impl Story<'_> {
+    pub(crate) fn character(&self, who: &Who) -> Result<Character, String> {
+        self.with(|engine| match who {
+            Who::Actor(ActorId::NOBODY) => {
+                Err("nobody is speaking, so a character must be named.".into())
+            }
+            Who::Actor(actor) => Character::of(engine, *actor)
+                .ok_or_else(|| "an actor was given that has yet to enter the scene.".into()),
+            Who::Named(name) => Character::find(&self.sheets, engine, name).ok_or_else(|| {
+                with_nearest("no sheet and no actor has the name", name, self.sheets.cast())
+            }),
+        })
+    }
+
+    /// Its actor, even if it is dead.
+    pub fn actor(&self, who: &Who) -> Result<Option<ActorId>, String> {
+        Ok(self.character(who)?.actor)
+    }
+
+    /// The actor of one who can speak and act now.
+    pub(crate) fn living_actor(&self, character: &Character) -> Result<ActorId, String> {
+        let name = &character.name;
+        self.with(|engine| match (self.sheets.fate_of(engine, character), character.actor) {
+            (Some(fate), _) => Err(format!("{name} is dead ({}).", fate.how)),
+            (None, Some(actor)) if engine.is_present(actor) => Ok(actor),
+            (None, Some(actor)) if engine.is_disabled(actor) => Err(format!("{name} is disabled.")),
+            (None, _) => Err(format!("{name} is not in the scene.")),
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! What the party carries, here or in the game's own inventory.
+
+use std::sync::Arc;
+
+use grs_core::database::story::Goods;
+use grs_core::layer::Who;
+use grs_core::{Engine, Name, Value};
+
+use crate::names::{self, HAS};
+use crate::session::Session;
+use crate::state::{Heap, State, key};
+use crate::{MOST_OF_AN_ITEM, STORY, Story, StoryNews, Text};
+
+/// A game's own inventory. The engine is never locked during these calls.
+pub trait Bag: Send + Sync {
+    fn count(&self, item: &Name) -> u32;
+
+    fn add(&self, item: &Name, count: u32);
+
+    fn remove(&self, item: &Name, count: u32);
+
+    /// Asked before taking from a container. A gift is added regardless.
+    fn has_room(&self, item: &Name, count: u32) -> bool;
+}
+
+/// Some of one item.
+#[derive(Clone, Debug)]
+pub struct Stack {
+    pub id: Name,
+    pub count: u32,
+    /// `None` if the sheets have lost the item. It has the row's `x_` cells.
+    pub name: Option<Text>,
+    pub description: Option<Text>,
+    pub is_note: bool,
+    pub is_read: bool,
+    pub is_usable: bool,
+}
+
+pub(crate) fn held(engine: &Engine) -> &Heap {
+    match Session::of(engine) {
+        Some(session) if session.settings.bag.is_some() => &session.mirror,
+        _ => &State::of(engine).items,
+    }
+}
+
+pub(crate) fn too_many(item: &Name) -> String {
+    format!("no place can hold more than {MOST_OF_AN_ITEM} of `{item}`.")
+}
+
+/// A number of items, as an effect or a game gives it.
+pub(crate) fn checked_count(count: i64) -> Result<u32, String> {
+    let checked = u32::try_from(count).ok().filter(|it| (1..=MOST_OF_AN_ITEM).contains(it));
+    checked.ok_or_else(|| format!("a count is from 1 to {MOST_OF_AN_ITEM}, and {count} is not."))
+}
+
+impl Story<'_> {
+    fn bag(&self) -> Option<Arc<dyn Bag>> {
+        self.session(|session| session.settings.bag.clone())
+    }
+
+    /// Asks the game's own inventory afresh, if there is one.
+    pub fn count_bag(&self) {
+        if self.bag().is_some() {
+            self.sheets.items.keys().for_each(|item| _ = self.count(item));
+        }
+    }
+
+    pub(crate) fn count(&self, item: &Name) -> u32 {
+        if let Some(bag) = self.bag() {
+            self.record_count(item, bag.count(item));
+        }
+        self.with(|engine| held(engine).count(item))
+    }
+
+    fn record_count(&self, item: &Name, count: u32) {
+        let change = i64::from(count) - i64::from(self.with(|engine| held(engine).count(item)));
+        if change == 0 {
+            return;
+        }
+        match self.bag() {
+            Some(_) => self.session(|session| session.mirror.set(item, count)),
+            None => self.change(|state| state.items.set(item, count)),
+        }
+        self.touch(HAS, item);
+        self.tell(StoryNews::Inventory { item: item.clone(), count, change });
+        self.session(|session| session.may_have_unread_note = true);
+        self.with(|engine| engine.stir(&STORY));
+    }
+
+    pub(crate) fn expect_room(&self, item: &Name, count: u32) -> Result<(), String> {
+        match self.bag() {
+            Some(bag) if !bag.has_room(item, count) => {
+                Err(format!("the party has no room for {count} of `{item}`."))
+            }
+            None if !self.state(|state| state.items.has_room(item, count)) => Err(too_many(item)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn add(&self, item: &Name, count: u32) {
+        match self.bag() {
+            Some(bag) => {
+                bag.add(item, count);
+                self.count(item);
+            }
+            None => self.record_count(item, self.count(item).saturating_add(count)),
+        }
+    }
+
+    pub(crate) fn expect_held(&self, item: &Name, count: u32) -> Result<u32, String> {
+        match self.count(item) {
+            0 => Err(format!("the party has no `{item}`.")),
+            held if held < count => Err(format!("the party has {held} of `{item}`, not {count}.")),
+            held => Ok(held),
+        }
+    }
+
+    pub fn give(&self, item: &Name, count: i64) -> Result<(), String> {
+        let (item, count) = (&self.sheets.item(item)?.id, checked_count(count)?);
+        if self.bag().is_none() {
+            self.expect_room(item, count)?;
+        }
+        self.add(item, count);
+        Ok(())
+    }
+
+    /// Takes it from the party, for good.
+    pub fn remove(&self, item: &Name, count: i64) -> Result<(), String> {
+        let (item, count) = (self.known_or_held(item)?, checked_count(count)?);
+        let held = self.expect_held(&item, count)?;
+        match self.bag() {
+            Some(bag) => {
+                bag.remove(&item, count);
+                self.count(&item);
+            }
+            None => self.record_count(&item, held - count),
+        }
+        Ok(())
+    }
+
+    /// An old save may hold an item that the sheets have lost.
+    fn known_or_held(&self, item: &Name) -> Result<Name, String> {
+        let is_held = self.with(|engine| held(engine).count(item) > 0);
+        match self.sheets.item(item) {
+            Ok(known) => Ok(known.id.clone()),
+            Err(why) => is_held.then(|| item.clone()).ok_or(why),
+        }
+    }
+
+    /// Runs its `on_use`, with the user as the speaker.
+    pub fn use_item(&self, item: &Name, user: Option<&Who>) -> Result<(), String> {
+        let (item, user) = (self.sheets.item(item)?, self.member(user)?);
+        let rule = item.on_use.as_ref().ok_or_else(|| format!("`{}` has no use.", item.id))?;
+        self.expect_held(&item.id, 1)?;
+        self.enact(user, &item.id, rule);
+        Ok(())
+    }
+
+    /// In the order they came.
+    pub fn items(&self) -> Vec<Stack> {
+        self.count_bag();
+        self.stacks(self.with(|engine| held(engine).goods()))
+    }
+
+    /// With the count that the party has, which may be 0.
+    pub fn item(&self, item: &Name) -> Result<Stack, String> {
+        let item = self.known_or_held(item)?;
+        Ok(self.stack(&item, self.count(&item)))
+    }
+
+    pub(crate) fn stacks(&self, goods: Goods) -> Vec<Stack> {
+        goods.iter().map(|(item, count)| self.stack(item, *count)).collect()
+    }
+
+    pub(crate) fn item_text(&self, item: &Name, rule: Option<&Name>) -> Option<Text> {
+        self.text(rule, vec![(names::ITEM.clone(), Value::Text(item.clone()))])
+    }
+
+    pub(crate) fn stack(&self, id: &Name, count: u32) -> Stack {
+        let item = self.sheets.items.get(id);
+        Stack {
+            id: item.map_or(id, |it| &it.id).clone(),
+            count,
+            name: self.item_text(id, item.map(|it| &it.name)),
+            description: self.item_text(id, item.and_then(|it| it.description.as_ref())),
+            is_note: item.is_some_and(|it| it.read.is_some()),
+            is_read: self.state(|state| state.read.contains(&key(id))),
+            is_usable: item.is_some_and(|it| it.on_use.is_some()),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The layer as the engine sees it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use grs_core::database::FactKind::{self, Bool, Number, Text};
+use grs_core::layer::{Asker, Call, FactFamily, Layer, LayerKind, Scene, read_section, unread};
+use grs_core::{ActorId, Engine, Name, Query, Value};
+
+use crate::names::{FATE, HAS, PARTY, QUEST, READ, STAGE};
+use crate::session::{self, Readiness, Session};
+use crate::sheets::Sheets;
+use crate::state::State;
+use crate::{Story, facts, fates, quests, talks, verbs};
+
+const fn family(name: &'static str, kind: FactKind) -> FactFamily {
+    FactFamily { name, kind }
+}
+
+pub static STORY: LayerKind = LayerKind {
+    name: "story",
+    node: "GrsStory",
+    requirement: "place in the story",
+    counts_turns: false,
+    verbs: verbs::VERBS,
+    facts: &[
+        family(FATE, Text),
+        family(HAS, Number),
+        family(READ, Bool),
+        family(QUEST, Text),
+        family(STAGE, Text),
+        family(PARTY, Number),
+        family("node", Text),
+        family("container", Text),
+        family("item", Text),
+        family("story.part", Text),
+    ],
+    has_sheets: |database| {
+        database.story != Default::default()
+            || database.actors.iter().any(|it| it.story != Default::default())
+    },
+    link: |databases| Arc::new(Sheets::link(databases)),
+    read_actor_section: unread,
+    read_world_section: read_section::<State>,
+};
+
+impl Sheets {
+    pub fn of(engine: &Engine) -> Arc<Self> {
+        engine.layer(&STORY).unwrap_or_else(|| Arc::new(Self::link(&[])))
+    }
+
+    fn is_on(&self, engine: &Engine) -> bool {
+        self.is_used
+            || Session::of(engine).is_some_and(|session| session.was_configured)
+            || engine.world_section::<State>(&STORY).is_some()
+    }
+}
+
+/// Every actor sees the story's facts, once there is a story.
+pub(crate) fn enrol_all(engine: &mut Engine) {
+    let sheets = Sheets::of(engine);
+    let (is_on, was_on) = (sheets.is_on(engine), engine.is_member(ActorId::NOBODY, &STORY));
+    engine.set_member(ActorId::NOBODY, &STORY, is_on);
+    if is_on || was_on {
+        engine.actors_in_scene().into_iter().for_each(|actor| _ = enrol(&sheets, engine, actor));
+    }
+}
+
+/// Returns its id if it is dead.
+fn enrol(sheets: &Sheets, engine: &mut Engine, actor: ActorId) -> Option<Name> {
+    engine.set_member(actor, &STORY, engine.is_member(ActorId::NOBODY, &STORY));
+    fates::bar_if_fallen(sheets, engine, actor)
+}
+
+impl Layer for Sheets {
+    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
+        facts::fact(self, asker.engine, fact).map(Cow::Owned)
+    }
+
+    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
+        if let Err(why) = Story::look(scene, |story| verbs::run(story, call, cause)) {
+            scene.with(|engine| engine.report(call.problem(&why)));
+        }
+        None
+    }
+
+    fn notice(&self, engine: &mut Engine, actor: ActorId) {
+        if !engine.is_member(ActorId::NOBODY, &STORY) {
+            return;
+        }
+        let was_in_play = engine.is_present(actor);
+        if let Some(id) = enrol(self, engine, actor).filter(|_| was_in_play) {
+            Session::change(engine, |session| session.arrivals.insert(id));
+            session::ask_to_present(engine);
+        } else if talks::is_awaited(engine, actor) {
+            session::ask_to_present(engine);
+        }
+    }
+
+    fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
+        if self.is_on(engine) || engine.is_member(ActorId::NOBODY, &STORY) {
+            talks::settle_loaded(engine);
+            Session::change(engine, |session| {
+                session.readiness = Readiness::Waiting;
+                (session.may_have_unread_note, session.has_unshown_deaths) = (true, true);
+            });
+            fates::let_fall(&self, engine);
+            enrol_all(engine);
+            quests::watch(&self, engine);
+            session::ask_to_present(engine);
+        }
+    }
+
+    fn catch_up(&self, scene: &Scene) {
+        Story::catch_up(scene);
+    }
+}

@@ -1,0 +1,36 @@
+//! The Story layer: talks with choices, and what they do to the world.
+//!
+//! All that happens is recorded at once in one `State`, which is the layer's section of a save.
+//! What follows from it, such as a talk's next line or a quest's next stage, is worked out from that
+//! state whenever the layer is stirred. So a save at any moment loses nothing and repeats nothing.
+
+mod cast;
+mod containers;
+mod facts;
+mod fates;
+mod inventory;
+mod layer;
+pub mod names;
+mod news;
+mod notes;
+mod party;
+mod quests;
+mod session;
+mod sheets;
+mod state;
+mod story;
+mod talks;
+mod verbs;
+
+pub use fates::Fate;
+pub use inventory::{Bag, Stack};
+pub use layer::STORY;
+pub use news::StoryNews;
+pub use quests::Entry;
+pub use session::{Settings, configure, withdraw};
+pub use state::Status;
+pub use story::{Story, Text};
+pub use talks::Choice;
+
+/// Of one item in one place.
+pub const MOST_OF_AN_ITEM: u32 = 1_000_000_000;

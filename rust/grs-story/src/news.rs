@@ -1,0 +1,40 @@
+//! What the layer tells the game.
+
+use std::sync::Arc;
+
+use grs_core::layer::News;
+use grs_core::{Name, Response};
+
+use crate::{Fate, Stack, Status, Text};
+
+#[derive(Clone, Debug)]
+pub enum StoryNews {
+    /// The game should call [`crate::Story::present`] once its scene is whole.
+    Stale,
+    TalkStarted(Name),
+    Line(Arc<Response>),
+    Options(Vec<Text>),
+    TalkEnded(Name),
+    /// The scene should lose this character, and any body of it.
+    Removed(Name),
+    /// With its death line. It comes once in a game.
+    FateShown(Fate, Option<Text>),
+    BodyLaid(Fate),
+    Restored(Name),
+    Stocking(Name),
+    /// With a body's line, at the first look.
+    Opened(Name, Option<Text>),
+    NoteOpened(Stack, Text),
+    Inventory {
+        item: Name,
+        count: u32,
+        change: i64,
+    },
+    Quest {
+        name: Name,
+        status: Status,
+        stage: Name,
+    },
+}
+
+impl News for StoryNews {}

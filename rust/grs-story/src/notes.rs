@@ -1,0 +1,60 @@
+//! Items that can be read.
+
+use grs_core::layer::Who;
+use grs_core::{ActorId, Name};
+
+use crate::inventory::held;
+use crate::names::READ;
+use crate::state::{State, key};
+use crate::{STORY, Story, StoryNews};
+
+impl Story<'_> {
+    /// While one is, no note opens by itself.
+    pub fn set_screen_open(&self, is_open: bool) {
+        self.session(|session| session.is_screen_open = is_open);
+    }
+
+    pub fn is_screen_open(&self) -> bool {
+        self.session(|session| session.is_screen_open)
+    }
+
+    pub fn read(&self, item: &Name, reader: Option<&Who>) -> Result<(), String> {
+        let (item, reader) = (self.sheets.item(item)?, self.member(reader)?);
+        item.read.as_ref().ok_or_else(|| format!("`{}` has nothing to read.", item.id))?;
+        self.expect_held(&item.id, 1)?;
+        self.open_note(&item.id, reader);
+        Ok(())
+    }
+
+    fn open_note(&self, id: &Name, reader: ActorId) -> Option<()> {
+        let item = self.sheets.items.get(id)?;
+        let text = self.item_text(id, item.read.as_ref())?;
+        let is_first = self.change(|state| state.read.insert(key(&item.id)));
+        self.set_screen_open(true);
+        self.tell(StoryNews::NoteOpened(self.stack(id, self.count(id)), text));
+        if is_first {
+            self.touch(READ, id);
+            item.on_read.iter().for_each(|rule| self.enact(reader, &item.id, rule));
+        }
+        Some(())
+    }
+
+    pub(crate) fn open_unread_note(&self) {
+        if !self.session(|it| it.may_have_unread_note && !it.is_screen_open) || self.is_talking() {
+            return;
+        }
+        let unread = self.with(|engine| {
+            let is_unread = |id: &Name| {
+                self.sheets.items.get(id).is_some_and(|item| item.read.is_some())
+                    && !State::of(engine).read.contains(&key(id))
+            };
+            held(engine).goods().into_iter().map(|(id, _)| id).find(is_unread)
+        });
+        match unread {
+            None => self.session(|session| session.may_have_unread_note = false),
+            // The game may answer what has just happened with a screen of its own.
+            Some(_) if self.with(|engine| engine.has_events()) => self.with(|it| it.stir(&STORY)),
+            Some(id) => _ = self.open_note(&id, self.leader()),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The player's characters, and what they share.
+
+use std::cmp::Ordering;
+
+use grs_core::layer::Who;
+use grs_core::{ActorId, Engine, Name, Time, Value};
+
+use crate::Story;
+use crate::cast::Character;
+use crate::session::Session;
+use crate::sheets::Sheets;
+
+/// Each once, in party order.
+pub(crate) fn living(sheets: &Sheets, engine: &Engine) -> Vec<ActorId> {
+    let listed = Session::of(engine).map_or(&[][..], |session| &session.settings.party);
+    let is_alive = |&(place, &actor): &(usize, &ActorId)| {
+        !listed[..place].contains(&actor)
+            && engine.actor_store(actor).is_some()
+            && Character::of(engine, actor).is_none_or(|it| sheets.fate_of(engine, &it).is_none())
+    };
+    listed.iter().enumerate().filter(is_alive).map(|(_, &actor)| actor).collect()
+}
+
+/// The highest number that any of them has stored under a name.
+pub(crate) fn best(sheets: &Sheets, engine: &Engine, fact: &Name) -> Option<Value> {
+    let stores = living(sheets, engine).into_iter().filter_map(|it| engine.actor_store(it));
+    let values = stores.filter_map(|store| engine.stored_or_default(store, fact));
+    let numbers = values.filter(|value| value.number().is_some());
+    numbers.max_by(|a, b| a.compare(b).unwrap_or(Ordering::Equal)).cloned()
+}
+
+fn add(engine: &mut Engine, rule: &Name, actor: ActorId, fact: &Name, step: &Value) {
+    if let Some(store) = engine.actor_store(actor) {
+        let sum = engine.sum(rule, store, fact, step);
+        engine.write_fact(store, fact.clone(), Some(sum), Time::ZERO);
+    }
+}
+
+/// A whole amount stays whole, and the earlier places get the remainder.
+fn portion(amount: &Value, place: usize, among: usize) -> Value {
+    let (place, among) = (place as i64, among as i64);
+    match amount.whole() {
+        Some(whole) => {
+            let extra = whole.signum() * i64::from(place < (whole % among).abs());
+            Value::Int(whole / among + extra)
+        }
+        None => Value::Float(amount.number().unwrap_or_default() / among as f64),
+    }
+}
+
+impl Story<'_> {
+    pub(crate) fn members_in_play(&self) -> Vec<ActorId> {
+        self.with(|engine| {
+            living(&self.sheets, engine).into_iter().filter(|&it| engine.is_present(it)).collect()
+        })
+    }
+
+    /// Stands in where nobody speaks.
+    pub(crate) fn leader(&self) -> ActorId {
+        self.members_in_play().first().copied().unwrap_or(ActorId::NOBODY)
+    }
+
+    /// The one who is given, or else the leader.
+    pub(crate) fn member(&self, who: Option<&Who>) -> Result<ActorId, String> {
+        who.map_or(Ok(self.leader()), |who| self.living_actor(&self.character(who)?))
+    }
+
+    /// `rule` is for messages.
+    pub(crate) fn share(&self, rule: &Name, fact: &Name, amount: &Value) -> Result<(), String> {
+        self.with(|engine| {
+            let members = living(&self.sheets, engine);
+            for (place, &member) in members.iter().enumerate() {
+                add(engine, rule, member, fact, &portion(amount, place, members.len()));
+            }
+            let nobody = || format!("nobody shares `{fact}`, since the GrsStory's party is empty.");
+            members.first().map(drop).ok_or_else(nobody)
+        })
+    }
+
+    pub(crate) fn gain(
+        &self,
+        rule: &Name,
+        who: &Who,
+        fact: &Name,
+        step: &Value,
+    ) -> Result<(), String> {
+        let Character { name, actor, .. } = self.character(who)?;
+        let actor = actor.ok_or_else(|| format!("{name} is not in the scene."))?;
+        self.with(|engine| add(engine, rule, actor, fact, step));
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! Quests, which are looked at only when a fact that they test has changed.
+
+use grs_core::database::story::{Exit, Goal, Quest, Stage};
+use grs_core::layer::{Exact, after, with_nearest};
+use grs_core::{ActorId, Engine, Explanation, Name, Query};
+use rustc_hash::FxHashMap;
+
+use crate::names::{self, PARTY, QUEST, STAGE};
+use crate::session::Session;
+use crate::sheets::Sheets;
+use crate::state::{Progress, key};
+use crate::story::query_among;
+use crate::{STORY, Status, Story, StoryNews, Text};
+
+/// Of one quest beyond its number of stages, with nothing happening in between.
+const SPARE_MOVES: usize = 64;
+
+/// A quest in the journal.
+#[derive(Debug)]
+pub struct Entry {
+    pub quest: Name,
+    pub title: Option<Text>,
+    pub status: Status,
+    pub stage: Name,
+    pub text: Option<Text>,
+    /// Of its earlier stages, the latest last.
+    pub earlier: Vec<Text>,
+}
+
+fn tested(stage: &Stage) -> impl Iterator<Item = &Exit> {
+    stage.exits.iter().filter(|exit| exit.has_criteria)
+}
+
+fn exit_query(stage: &Stage) -> Query {
+    query_among(&names::EXIT, Vec::new(), tested(stage).map(|exit| &exit.rule))
+}
+
+/// Files the quests under the facts that they test, and has all of them looked at.
+pub(crate) fn watch(sheets: &Sheets, engine: &mut Engine) {
+    let mut watching: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
+    for quest in sheets.quests.values() {
+        let rules = quest.stages.iter().flat_map(tested);
+        let places = rules.filter_map(|exit| engine.catalog().place_of(&exit.rule));
+        let facts = places.flat_map(|place| engine.catalog().facts_tested(place));
+        for fact in facts.filter(|&fact| *fact != *grs_core::supplied::CONCEPT) {
+            let quests = watching.entry(after(PARTY, fact).unwrap_or(fact.clone())).or_default();
+            quests.extend((quests.last() != Some(&quest.name)).then(|| quest.name.clone()));
+        }
+    }
+    engine.watch_facts(&STORY, watching.keys().cloned().collect());
+    Session::change(engine, |session| session.watching = watching);
+    engine.touch_all();
+}
+
+impl Story<'_> {
+    fn progress(&self, quest: &Name) -> Option<Progress> {
+        self.state(|state| state.quests.get(&key(quest)).cloned())
+    }
+
+    /// For facts that the game computes, whose changes nobody hears of.
+    pub fn recheck_quests(&self) {
+        self.count_bag();
+        self.with(Engine::touch_all);
+    }
+
+    fn next_to_check(&self) -> Option<Name> {
+        self.with(|engine| {
+            let touched = engine.take_touched(&STORY);
+            Session::change(engine, |Session { watching, quests_to_check, .. }| {
+                let users = touched.facts.iter().filter_map(|fact| watching.get(fact)).flatten();
+                let all = self.sheets.quests.keys().take_while(|_| touched.is_all);
+                quests_to_check.extend(users.chain(all).cloned());
+                quests_to_check.pop_first()
+            })
+        })
+    }
+
+    pub(crate) fn check_quests(&self) {
+        let mut moves: FxHashMap<Name, usize> = FxHashMap::default();
+        while let Some(name) = self.next_to_check() {
+            let Some(quest) = self.sheets.quests.get(&name) else { continue };
+            let Some(exit) = self.open_exit(quest) else { continue };
+            let count = moves.entry(name).or_default();
+            *count += 1;
+            if *count <= quest.stages.len() + SPARE_MOVES {
+                self.leave_by(quest, &exit.goal, Some(exit));
+            } else {
+                self.report(format!(
+                    "the quest `{}` was stopped, since its stages lead in a circle whose `done` \
+                     cells all hold.",
+                    quest.name
+                ));
+            }
+        }
+    }
+
+    fn open_stage<'a>(&self, quest: &'a Quest) -> Option<&'a Stage> {
+        let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open)?;
+        let stage = quest.stage(&progress.stage.0);
+        if stage.is_none() {
+            self.report(format!(
+                "the quest `{}` is at the stage `{}`, which its sheet no longer has. It stays there \
+                 until something moves it on.",
+                quest.name, progress.stage.0
+            ));
+        }
+        stage
+    }
+
+    /// Completing goes before failing, and then the rows' order counts.
+    fn open_exit<'a>(&self, quest: &'a Quest) -> Option<&'a Exit> {
+        let stage = self.open_stage(quest).filter(|stage| tested(stage).next().is_some())?;
+        let matching = self.scene.matching(ActorId::NOBODY, &exit_query(stage));
+        let open = tested(stage).filter(|exit| matching.contains(&exit.rule));
+        open.min_by_key(|exit| exit.goal == Goal::Failed)
+    }
+
+    fn leave_by(&self, quest: &Quest, goal: &Goal, exit: Option<&Exit>) {
+        let name = &quest.name;
+        let (status, stage) = self.change(|state| {
+            let order = Exact(u32::try_from(state.quests.len()).unwrap_or(u32::MAX));
+            let start = match goal {
+                Goal::Stage(stage) => key(stage),
+                _ => key(quest.stages.first().map_or(name, |stage| &stage.name)),
+            };
+            let fresh = Progress { order, status: Status::Open, stage: start, earlier: Vec::new() };
+            let progress = state.quests.entry(key(name)).or_insert(fresh);
+            match goal {
+                Goal::Done => progress.status = Status::Done,
+                Goal::Failed => progress.status = Status::Failed,
+                Goal::Stage(stage) => {
+                    progress.earlier.push(std::mem::replace(&mut progress.stage, key(stage)));
+                    progress.earlier.retain(|earlier| earlier.0 != *stage);
+                }
+            }
+            (progress.status, progress.stage.0.clone())
+        });
+        [QUEST, STAGE].into_iter().for_each(|prefix| self.touch(prefix, name));
+        self.session(|session| session.quests_to_check.insert(name.clone()));
+        self.with(|engine| engine.stir(&STORY));
+        self.tell(StoryNews::Quest { name: name.clone(), status, stage });
+        if let Some(exit) = exit {
+            let query = Query::new(names::EXIT.clone(), Vec::new());
+            self.scene.enact(self.leader(), &query, &exit.rule);
+        }
+    }
+
+    /// Starts it, or moves it on to a stage or to its end. Returns whether it has moved: one that has
+    /// ended stays so, and none goes back unless its own `next` does.
+    pub fn move_quest(&self, quest: &Name, to: Option<&Name>) -> Result<bool, String> {
+        let quest = self.sheets.quest(quest)?;
+        let Some(goal) = to.or(quest.stages.first().map(|it| &it.name)) else { return Ok(false) };
+        let goal = goal_in(quest, goal)?;
+        let Some(progress) = self.progress(&quest.name) else {
+            self.leave_by(quest, &goal, None);
+            return Ok(true);
+        };
+        let exits = quest.stage(&progress.stage.0).into_iter().flat_map(|stage| &stage.exits);
+        let leading_there = exits.filter(|exit| exit.goal == goal);
+        let exit = leading_there.min_by_key(|exit| exit.has_criteria);
+        let is_passed =
+            |stage: &Name| progress.stage.0 == *stage || progress.earlier.contains(&key(stage));
+        let goes_back = matches!(&goal, Goal::Stage(stage) if is_passed(stage)) && exit.is_none();
+        let moves = to.is_some() && progress.status == Status::Open && !goes_back;
+        if moves {
+            self.leave_by(quest, &goal, exit);
+        }
+        Ok(moves)
+    }
+
+    /// Every quest that has started, in that order.
+    pub fn journal(&self) -> Vec<Entry> {
+        let mut started = self.state(|state| Vec::from_iter(state.quests.clone()));
+        started.sort_by_key(|(_, progress)| progress.order);
+        let entry = |(Exact(name), progress): (Exact<Name>, Progress)| {
+            let quest = self.sheets.quests.get(&name);
+            let text = |stage: &Exact<Name>| {
+                self.text(quest?.stage(&stage.0)?.journal.as_ref(), Vec::new())
+            };
+            Entry {
+                title: self.text(quest.and_then(|it| it.title.as_ref()), Vec::new()),
+                status: progress.status,
+                text: text(&progress.stage),
+                earlier: progress.earlier.iter().filter_map(text).collect(),
+                stage: progress.stage.0,
+                quest: name,
+            }
+        };
+        started.into_iter().map(entry).collect()
+    }
+
+    /// How its present stage's `done` and `fail` stand.
+    pub fn explain_quest(&self, quest: &Name) -> Result<Explanation, String> {
+        let quest = self.sheets.quest(quest)?;
+        let closed = || format!("the quest `{}` is not open.", quest.name);
+        let query = exit_query(self.open_stage(quest).ok_or_else(closed)?);
+        let explanation = self.scene.explain(ActorId::NOBODY, &query).ok_or_else(closed)?;
+        Ok(Explanation { who: quest.name.clone(), ..explanation })
+    }
+}
+
+fn goal_in(quest: &Quest, name: &Name) -> Result<Goal, String> {
+    let Goal::Stage(_) = Goal::named(name) else { return Ok(Goal::named(name)) };
+    let unknown = || {
+        let start = format!("the quest `{}` has no stage", quest.name);
+        with_nearest(&start, name, quest.stages.iter().map(|stage| &stage.name))
+    };
+    Ok(Goal::Stage(quest.stage(name).ok_or_else(unknown)?.name.clone()))
+}

@@ -1,0 +1,114 @@
+//! What the layer keeps outside saves: the game's settings, and what the game has been shown.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use grs_core::{ActorId, Engine, Name};
+use rustc_hash::FxHashMap;
+
+use crate::state::Heap;
+use crate::{Bag, Fate, STORY, StoryNews, layer};
+
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub party: Vec<ActorId>,
+    /// The level that is being played. Empty if the game has only one.
+    pub place: Option<Name>,
+    /// Whether a talk's line lasts until [`crate::Story::advance`].
+    pub waits_for_player: bool,
+    /// The game's own inventory.
+    pub bag: Option<Arc<dyn Bag>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Session {
+    pub settings: Settings,
+    /// Whether the game has ever set the layer up, and whether it is still listening.
+    pub was_configured: bool,
+    pub is_heard: bool,
+    /// After a load or a change of scene, nothing moves on until the game has set itself up too.
+    pub readiness: Readiness,
+    pub has_asked_to_present: bool,
+    /// How many of the layer's own operations are under way.
+    pub depth: u32,
+    pub serial: u64,
+
+    /// What the game's own inventory held when it was last asked.
+    pub mirror: Heap,
+    pub is_screen_open: bool,
+    pub may_have_unread_note: bool,
+    /// The container that is being opened for the first time.
+    pub stocking: Option<Name>,
+    /// The name of the one whose talk the game has been told of.
+    pub talk_shown: Option<(Name, ActorId)>,
+    /// The dead that the game has been told of, by id.
+    pub fates_shown: BTreeMap<Name, Fate>,
+    /// The ids of the dead whose actors have entered since.
+    pub arrivals: BTreeSet<Name>,
+    pub has_unshown_deaths: bool,
+    /// The quests that test each fact.
+    pub watching: FxHashMap<Name, Vec<Name>>,
+    pub quests_to_check: BTreeSet<Name>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) enum Readiness {
+    #[default]
+    Waiting,
+    /// The game has called the layer, so quests and talks move on.
+    Called,
+    /// It has been shown the dead too, and notes may open.
+    Presented,
+}
+
+impl Session {
+    pub fn of(engine: &Engine) -> Option<&Self> {
+        engine.workspace(&STORY)
+    }
+
+    pub fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self) -> T) -> T {
+        change(engine.workspace_mut(&STORY).unwrap_or(&mut Self::default()))
+    }
+
+    pub fn place(&self) -> Name {
+        self.settings.place.clone().unwrap_or_else(|| "".into())
+    }
+}
+
+pub(crate) fn tell(engine: &mut Engine, news: StoryNews) {
+    engine.tell(ActorId::NOBODY, Arc::new(news));
+}
+
+/// Has the game call [`crate::Story::present`] once that is safe.
+pub(crate) fn ask_to_present(engine: &mut Engine) {
+    let is_first =
+        |it: &mut Session| it.is_heard && !std::mem::replace(&mut it.has_asked_to_present, true);
+    if Session::change(engine, is_first) {
+        tell(engine, StoryNews::Stale);
+    }
+}
+
+/// `is_new` is for a listener that has been shown nothing yet.
+pub fn configure(engine: &mut Engine, settings: Settings, is_new: bool) {
+    let (is_first, has_moved) = Session::change(engine, |session| {
+        let has_moved = is_new || session.settings.place != settings.place;
+        (session.settings, session.is_heard) = (settings, true);
+        if is_new {
+            (session.readiness, session.has_asked_to_present) = Default::default();
+            (session.is_screen_open, session.fates_shown) = Default::default();
+        }
+        (!std::mem::replace(&mut session.was_configured, true), has_moved)
+    });
+    if is_first {
+        layer::enrol_all(engine);
+    }
+    if has_moved {
+        ask_to_present(engine);
+    }
+    engine.touch_all();
+}
+
+/// Nobody is listening any more. The settings stay, so that a change of scene changes no fact.
+pub fn withdraw(engine: &mut Engine) {
+    Session::change(engine, |it| (it.is_heard, it.readiness) = (false, Readiness::Waiting));
+}

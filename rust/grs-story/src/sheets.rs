@@ -1,0 +1,68 @@
+//! The loaded databases' story, with later ones replacing what earlier ones say.
+
+use std::collections::BTreeMap;
+
+use grs_core::Name;
+use grs_core::database::Database;
+use grs_core::database::story::{Dialog, Item, Quest, Remains, Stock};
+use grs_core::layer::with_nearest;
+
+use crate::STORY;
+
+pub(crate) struct Sheets {
+    /// Whether any database has a sheet or a verb of the layer.
+    pub is_used: bool,
+    pub dialogs: BTreeMap<Name, Dialog>,
+    pub items: BTreeMap<Name, Item>,
+    pub stocks: BTreeMap<Name, Stock>,
+    pub quests: BTreeMap<Name, Quest>,
+    /// For every row of an actors sheet.
+    pub remains: BTreeMap<Name, Remains>,
+}
+
+impl Sheets {
+    pub fn link(databases: &[&Database]) -> Self {
+        let stories = || databases.iter().map(|database| &database.story);
+        let mut remains: BTreeMap<Name, Remains> = BTreeMap::new();
+        for actor in databases.iter().flat_map(|database| &database.actors) {
+            let known = remains.entry(actor.name.clone()).or_default();
+            // A row that is there for another layer leaves an earlier database's alone.
+            if actor.story != Remains::default() {
+                *known = actor.story.clone();
+            }
+        }
+        Self {
+            is_used: databases.iter().any(|database| STORY.is_used_by(database)),
+            dialogs: by_name(stories().flat_map(|it| &it.dialogs), |it| &it.npc),
+            items: by_name(stories().flat_map(|it| &it.items), |it| &it.id),
+            stocks: by_name(stories().flat_map(|it| &it.stocks), |it| &it.id),
+            quests: by_name(stories().flat_map(|it| &it.quests), |it| &it.name),
+            remains,
+        }
+    }
+
+    pub fn item(&self, id: &Name) -> Result<&Item, String> {
+        expect("item", &self.items, id)
+    }
+
+    pub fn quest(&self, name: &Name) -> Result<&Quest, String> {
+        expect("quest", &self.quests, name)
+    }
+
+    /// The row of a character's id, or else of its name.
+    pub fn remains_of(&self, id: &Name, name: &Name) -> Option<&Remains> {
+        self.remains.get(id).or_else(|| self.remains.get(name))
+    }
+}
+
+fn by_name<'a, T: Clone + 'a>(
+    all: impl Iterator<Item = &'a T>,
+    name: impl Fn(&T) -> &Name,
+) -> BTreeMap<Name, T> {
+    all.map(|it| (name(it).clone(), it.clone())).collect()
+}
+
+fn expect<'a, T>(kind: &str, known: &'a BTreeMap<Name, T>, name: &Name) -> Result<&'a T, String> {
+    let unknown = || with_nearest(&format!("no loaded sheet has the {kind}"), name, known.keys());
+    known.get(name).ok_or_else(unknown)
+}

@@ -1,0 +1,148 @@
+//! The way into the layer, and the order in which one thing leads to the next.
+
+use std::sync::Arc;
+
+use grs_core::layer::{Occasion, Scene};
+use grs_core::{ActorId, Engine, Name, Problem, Query, Response, Value};
+
+use crate::session::{self, Readiness, Session};
+use crate::sheets::Sheets;
+use crate::state::State;
+use crate::{STORY, StoryNews, fates, names};
+
+/// Words for the player, translated and filled in.
+pub type Text = Arc<Response>;
+
+/// Of a talk, with no time passing.
+const INSTANT_STEPS: usize = 256;
+
+/// A method that returns an error has changed nothing.
+pub struct Story<'a> {
+    pub(crate) scene: &'a Scene<'a>,
+    pub(crate) sheets: Arc<Sheets>,
+}
+
+impl Story<'_> {
+    /// For a game's call that may change something. What follows from it happens as the scene closes.
+    pub fn direct<T>(scene: &Scene, work: impl FnOnce(&Story) -> T) -> T {
+        let result = Self::look(scene, |story| {
+            story.session(|it| {
+                if it.readiness == Readiness::Waiting {
+                    it.readiness = Readiness::Called;
+                }
+            });
+            story.exclusively(|| work(story))
+        });
+        scene.with(|engine| engine.stir(&STORY));
+        result
+    }
+
+    pub fn look<T>(scene: &Scene, look: impl FnOnce(&Story) -> T) -> T {
+        look(&Story { scene, sheets: scene.with(|engine| Sheets::of(engine)) })
+    }
+
+    /// The game's own code may run within `work`, and must not set the story moving under it.
+    fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.session(|session| session.depth += 1);
+        let result = work();
+        self.session(|session| session.depth -= 1);
+        result
+    }
+
+    /// Brings the game's scene into line with the story, after a load or a change of scene.
+    pub fn present(&self) {
+        self.session(|it| (it.readiness, it.has_asked_to_present) = (Readiness::Presented, false));
+        self.count_bag();
+        self.show_scene();
+        self.resume_talk();
+        self.with(|engine| engine.stir(&STORY));
+    }
+
+    pub(crate) fn catch_up(scene: &Scene) {
+        Self::look(scene, |story| {
+            let (depth, readiness) = story.session(|it| (it.depth, it.readiness));
+            if depth == 0 {
+                story.exclusively(|| story.move_on(readiness));
+            }
+        });
+    }
+
+    fn move_on(&self, readiness: Readiness) {
+        self.notice_absence();
+        if readiness >= Readiness::Called {
+            // A line's effects may move a quest on, which the options then see.
+            let is_at_rest = (0..INSTANT_STEPS).any(|_| {
+                self.check_quests();
+                !self.step_talk()
+            });
+            if !is_at_rest {
+                self.report(format!(
+                    "a talk was ended after {INSTANT_STEPS} steps with no time passing. Do its \
+                     nodes lead in a circle with nothing to say?"
+                ));
+                self.end_talk();
+            }
+        }
+        self.with(|engine| fates::let_fall(&self.sheets, engine));
+        if readiness == Readiness::Presented {
+            self.show_deaths();
+            self.open_unread_note();
+        }
+    }
+
+    pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        self.scene.with(work)
+    }
+
+    pub(crate) fn state<T>(&self, look: impl FnOnce(&State) -> T) -> T {
+        self.with(|engine| look(State::of(engine)))
+    }
+
+    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        self.with(|engine| State::change(engine, change))
+    }
+
+    pub(crate) fn session<T>(&self, change: impl FnOnce(&mut Session) -> T) -> T {
+        self.with(|engine| Session::change(engine, change))
+    }
+
+    pub(crate) fn tell(&self, news: StoryNews) {
+        self.with(|engine| session::tell(engine, news));
+    }
+
+    pub(crate) fn report(&self, problem: String) {
+        self.with(|engine| engine.report(Problem::OfLayer(problem)));
+    }
+
+    /// One of the layer's own facts has changed.
+    pub(crate) fn touch(&self, prefix: &str, name: &Name) {
+        self.with(|engine| engine.touch(&grs_core::layer::under(prefix, &names::unspaced(name))));
+    }
+
+    /// A cell's text. It sees the facts of the party's first member.
+    pub(crate) fn text(&self, rule: Option<&Name>, facts: Vec<(Name, Value)>) -> Option<Text> {
+        let rule = rule?;
+        self.scene.recite(self.leader(), &Query::new(names::PART.clone(), facts), rule)
+    }
+
+    /// Runs an item's effects.
+    pub(crate) fn enact(&self, actor: ActorId, item: &Name, rule: &Name) {
+        let facts = vec![(names::ITEM.clone(), Value::Text(item.clone()))];
+        self.scene.enact(actor, &Query::new(names::PART.clone(), facts), rule);
+    }
+}
+
+/// A query that only these rules may answer.
+pub(crate) fn query_among<'a>(
+    concept: &Name,
+    facts: Vec<(Name, Value)>,
+    rules: impl IntoIterator<Item = &'a Name>,
+) -> Query {
+    let mut query = Query::new(concept.clone(), facts);
+    query.occasion = Some(Arc::new(Occasion {
+        manner: grs_core::layer::Manner::Insists,
+        only_rules: Some(rules.into_iter().cloned().collect()),
+        ..Occasion::default()
+    }));
+    query
+}

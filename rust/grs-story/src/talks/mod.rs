@@ -1,0 +1,250 @@
+//! Talks. The game starts one and chooses in it; `steps` moves it on in between.
+
+mod resuming;
+mod steps;
+
+use std::sync::Arc;
+
+use grs_core::database::story::{Dialog, Node, Step};
+use grs_core::layer::{Who, with_nearest};
+use grs_core::{ActorId, Explanation, Name, Query, Value};
+
+pub(crate) use resuming::{is_awaited, settle_loaded};
+
+use crate::cast::Character;
+use crate::state::{Next, Talk, key};
+use crate::story::query_among;
+use crate::{STORY, Story, StoryNews, Text, names};
+
+/// The part of a talk that no save holds.
+#[derive(Clone)]
+pub(crate) struct Live {
+    /// Tells it from a talk that the game has put in its place.
+    serial: u64,
+    actor: ActorId,
+    listener: ActorId,
+    /// Whether the line has yet to end.
+    is_speaking: bool,
+    offer: Option<Vec<Text>>,
+    /// It came from a save, and has not moved on since.
+    is_resumed: bool,
+}
+
+/// An option, as the game points to it.
+pub enum Choice {
+    At(i64),
+    /// It counts only while the offer that it came with stands.
+    Labelled(Text),
+}
+
+/// A talk's node, and who are talking.
+struct Moment<'a> {
+    node: &'a Node,
+    actor: ActorId,
+    listener: ActorId,
+}
+
+impl Story<'_> {
+    fn live(&self) -> Option<(Talk, Live)> {
+        self.state(|state| state.talk.clone())
+            .and_then(|mut it| it.live.take().map(|live| (it, live)))
+    }
+
+    pub fn is_talking(&self) -> bool {
+        self.talking_to().is_some()
+    }
+
+    pub fn talking_to(&self) -> Option<ActorId> {
+        self.state(|state| Some(state.talk.as_ref()?.live.as_ref()?.actor))
+    }
+
+    /// Empty unless a choice is awaited.
+    pub fn options(&self) -> Vec<Text> {
+        self.live().and_then(|(_, live)| live.offer).unwrap_or_default()
+    }
+
+    fn dialog_of(&self, actor: ActorId) -> Option<&Dialog> {
+        self.with(|engine| self.sheets.dialogs.get(engine.actor_name(actor)?))
+    }
+
+    fn moment(&self, talk: &Talk, live: &Live) -> Option<Moment<'_>> {
+        let node = self.dialog_of(live.actor)?.node(&talk.node.0)?;
+        Some(Moment { node, actor: live.actor, listener: live.listener })
+    }
+
+    fn query<'a>(
+        &self,
+        moment: &Moment,
+        concept: &Name,
+        steps: impl IntoIterator<Item = &'a Step>,
+    ) -> Query {
+        let facts = vec![(names::NODE.clone(), Value::Text(moment.node.name.clone()))];
+        let query = query_among(concept, facts, steps.into_iter().map(|step| &step.rule));
+        match self.with(|engine| engine.actor_name(moment.listener).cloned()) {
+            Some(name) => query.sent_by(moment.listener, name),
+            None => query,
+        }
+    }
+
+    fn matching(&self, moment: &Moment, concept: &Name, steps: &[Step]) -> Vec<Name> {
+        self.scene.matching(moment.actor, &self.query(moment, concept, steps))
+    }
+
+    fn find_node(&self, npc: &Character, node: Option<&Name>) -> Result<&Node, String> {
+        let dialogs = &self.sheets.dialogs;
+        let silent = || with_nearest("no dialog sheet has the npc", &npc.name, dialogs.keys());
+        let dialog = dialogs.get(&npc.name).ok_or_else(silent)?;
+        let Some(name) = node else { return dialog.nodes.first().ok_or_else(silent) };
+        dialog.node(name).ok_or_else(|| {
+            let start = format!("{} has no node", dialog.npc);
+            with_nearest(&start, name, dialog.nodes.iter().map(|node| &node.name))
+        })
+    }
+
+    fn opening(
+        &self,
+        npc: &Who,
+        node: Option<&Name>,
+        by: Option<&Who>,
+    ) -> Result<Moment<'_>, String> {
+        let npc = self.character(npc)?;
+        let (actor, listener) = (self.living_actor(&npc)?, self.member(by)?);
+        let moment = Moment { node: self.find_node(&npc, node)?, actor, listener };
+        if let Some(other) = self.talking_to() {
+            let other = self.character(&other.into())?.name;
+            return Err(format!("a talk with {other} is going on. Call end_talk() first."));
+        }
+        self.count_bag();
+        let Node { name, lines, options } = moment.node;
+        let is_silent = self.matching(&moment, &names::SAY, lines).is_empty()
+            && self.matching(&moment, &names::OPTION, options).is_empty();
+        match is_silent {
+            true => Err(format!("no row of {}'s node `{name}` matches now.", npc.name)),
+            false => Ok(moment),
+        }
+    }
+
+    /// Or else why not.
+    pub fn can_talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
+        self.opening(npc, node, by).map(drop)
+    }
+
+    /// With no node it is the npc's first, and with no listener the party's leader.
+    pub fn talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
+        let Moment { node, actor, listener } = self.opening(npc, node, by)?;
+        let id = |actor| self.with(|it| key(it.identity(actor).unwrap_or(&"".into())));
+        let talk = Talk {
+            npc: id(actor),
+            listener: id(listener),
+            node: key(&node.name),
+            next: Next::Line,
+            line: None,
+            live: None,
+        };
+        self.change(|state| state.talk = Some(talk));
+        self.go_live(actor, listener, false);
+        Ok(())
+    }
+
+    fn go_live(&self, actor: ActorId, listener: ActorId, is_resumed: bool) -> u64 {
+        self.close_shown_talk();
+        let (serial, name) = (self.next_serial(), self.with(|it| it.actor_name(actor).cloned()));
+        let name = name.unwrap_or_else(|| "".into());
+        let live = Live { serial, actor, listener, is_speaking: false, offer: None, is_resumed };
+        self.change(|state| state.talk.iter_mut().for_each(|it| it.live = Some(live.clone())));
+        self.session(|session| session.talk_shown = Some((name.clone(), actor)));
+        self.with(|engine| engine.watch_actor(actor, &STORY, true));
+        self.tell(StoryNews::TalkStarted(name));
+        serial
+    }
+
+    fn next_serial(&self) -> u64 {
+        self.session(|session| {
+            session.serial += 1;
+            session.serial
+        })
+    }
+
+    /// A stale option is refused, and those that do hold are offered in its place.
+    pub fn choose(&self, choice: Choice) -> Result<(), String> {
+        let (talk, live) = self.live().ok_or("there is no talk to choose in.")?;
+        let offer = live.offer.as_ref().ok_or("no options are on offer.")?;
+        let label = match choice {
+            Choice::At(index) => {
+                usize::try_from(index).ok().and_then(|it| offer.get(it)).ok_or_else(|| {
+                    format!("there is no option {index}: they run from 0 to {}.", offer.len() - 1)
+                })?
+            }
+            Choice::Labelled(label) => offer
+                .iter()
+                .find(|it| Arc::ptr_eq(it, &label))
+                .ok_or("that option is not from the present offer.")?,
+        };
+        self.count_bag();
+        let chosen = self.moment(&talk, &live).and_then(|moment| {
+            let step = moment.node.options.iter().find(|step| step.rule == label.rule)?;
+            self.say(&moment, live.serial, &names::OPTION, std::slice::from_ref(step))
+        });
+        chosen.ok_or_else(|| {
+            self.withdraw_offer(&talk, &live);
+            "that option no longer holds.".into()
+        })
+    }
+
+    /// With nothing left to offer, the line that was waiting for a choice ends too.
+    fn withdraw_offer(&self, talk: &Talk, live: &Live) {
+        self.update(live.serial, |_, live| live.offer = None);
+        let left =
+            self.moment(talk, live).map(|it| self.matching(&it, &names::OPTION, &it.node.options));
+        if left.is_none_or(|options| options.is_empty()) {
+            self.advance();
+        }
+    }
+
+    /// Ends the line, unless options are waiting. Returns whether there was one to end.
+    pub fn advance(&self) -> bool {
+        let waiting = self.live().filter(|(_, live)| live.is_speaking && live.offer.is_none());
+        let Some((_, live)) = waiting else { return false };
+        self.update(live.serial, |_, live| live.is_speaking = false);
+        self.with(|engine| engine.finish(live.actor));
+        true
+    }
+
+    /// Returns whether there was one, or one from a save that was waiting for its npc.
+    pub fn end_talk(&self) -> bool {
+        if self.state(|state| state.talk.is_none()) {
+            return false;
+        }
+        let talk = self.change(|state| state.talk.take());
+        let speaking = talk.and_then(|talk| talk.live).filter(|live| live.is_speaking);
+        speaking.into_iter().for_each(|live| self.with(|engine| engine.stop(live.actor)));
+        self.close_shown_talk();
+        self.with(|engine| engine.stir(&STORY));
+        true
+    }
+
+    fn close_shown_talk(&self) {
+        self.with(resuming::close_shown_talk);
+    }
+
+    /// How the lines of a node stand, or its options. With no node, it is the one that a talk with
+    /// this npc is at, or else the first.
+    pub fn explain_node(
+        &self,
+        npc: &Who,
+        node: Option<&Name>,
+        of_options: bool,
+    ) -> Result<Explanation, String> {
+        let npc = self.character(npc)?;
+        let absent = || format!("{} is not in the scene.", npc.name);
+        let actor = npc.actor.ok_or_else(absent)?;
+        let going_on = self.live().filter(|(_, live)| live.actor == actor);
+        let node =
+            self.find_node(&npc, node.or(going_on.as_ref().map(|(talk, _)| &talk.node.0)))?;
+        let listener = going_on.map_or_else(|| self.leader(), |(_, live)| live.listener);
+        let (concept, steps) =
+            if of_options { (&names::OPTION, &node.options) } else { (&names::SAY, &node.lines) };
+        let query = self.query(&Moment { node, actor, listener }, concept, steps);
+        self.scene.explain(actor, &query).ok_or_else(absent)
+    }
+}

@@ -1,0 +1,75 @@
+//! A talk that was saved goes on where it was, once its npc is in the scene.
+
+use grs_core::{ActorId, Engine, Name, RemoteLine};
+
+use super::steps::start_line;
+use crate::session::{self, Session};
+use crate::state::{Next, State, Talk};
+use crate::{STORY, Story, StoryNews};
+
+fn awaited(engine: &Engine) -> Option<&Talk> {
+    State::of(engine).talk.as_ref().filter(|talk| talk.live.is_none())
+}
+
+pub(crate) fn is_awaited(engine: &Engine, actor: ActorId) -> bool {
+    awaited(engine).is_some_and(|talk| Some(&talk.npc.0) == engine.identity(actor))
+}
+
+pub(super) fn close_shown_talk(engine: &mut Engine) {
+    if let Some((name, actor)) = Session::change(engine, |session| session.talk_shown.take()) {
+        engine.watch_actor(actor, &STORY, false);
+        session::tell(engine, StoryNews::TalkEnded(name));
+    }
+}
+
+/// After a load, a reset or a change of the sheets. A talk that was in its last line is over.
+pub(crate) fn settle_loaded(engine: &mut Engine) {
+    if awaited(engine).is_some_and(|talk| talk.next == Next::End) {
+        State::change(engine, |state| state.talk = None);
+    }
+    if State::of(engine).talk.as_ref().is_none_or(|talk| talk.live.is_none()) {
+        close_shown_talk(engine);
+    }
+}
+
+fn actor_in_play(engine: &Engine, id: &Name) -> Option<ActorId> {
+    let actors = engine.holder_of(id).into_iter().chain(engine.actors_named(id).iter().copied());
+    actors.into_iter().find(|&actor| engine.is_present(actor))
+}
+
+impl Story<'_> {
+    pub(crate) fn resume_talk(&self) -> Option<()> {
+        let talk = self.with(|engine| awaited(engine).cloned())?;
+        let actor = self.with(|engine| actor_in_play(engine, &talk.npc.0))?;
+        let listener = self.with(|engine| actor_in_play(engine, &talk.listener.0));
+        let serial = self.go_live(actor, listener.unwrap_or_else(|| self.leader()), true);
+        let line = talk.line?;
+        let line = RemoteLine {
+            concept: line.concept.0,
+            rule: line.rule.0,
+            via: Vec::new(),
+            id: line.id.0,
+            part: 0,
+            facts: line.facts.into_iter().map(|(fact, value)| (fact.0, value.0)).collect(),
+        };
+        let again = self.scene.replay(actor, &line)?;
+        self.with(|engine| start_line(engine, serial, actor, &again));
+        Some(())
+    }
+
+    /// A talk ends as its npc leaves play. One that has only just been resumed waits again, since a
+    /// game may change scene some time after it has loaded.
+    pub(crate) fn notice_absence(&self) {
+        let Some((_, live)) = self.live() else { return };
+        if self.with(|engine| engine.is_present(live.actor)) {
+            return;
+        }
+        if live.is_resumed {
+            self.change(|state| state.talk.iter_mut().for_each(|talk| talk.live = None));
+            self.close_shown_talk();
+            self.with(session::ask_to_present);
+        } else {
+            self.end_talk();
+        }
+    }
+}

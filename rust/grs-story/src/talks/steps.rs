@@ -1,0 +1,121 @@
+//! Moves a talk on, one step at a time: a line, then options or the next node, until it ends.
+
+use grs_core::database::story::{Step, Way};
+use grs_core::database::{Priority, ResponseKind};
+use grs_core::layer::{Answer, Exact};
+use grs_core::{ActorId, Engine, Name, Response};
+
+use super::{Live, Moment};
+use crate::session::{self, Session};
+use crate::state::{Line, Next, State, Talk, key};
+use crate::{Story, StoryNews, Text, names};
+
+/// So that no ordinary bark cuts a talk's line off.
+const PRIORITY: Priority = Priority::Level(1000);
+
+/// Unless the game has ended that talk in the meantime.
+fn update(engine: &mut Engine, serial: u64, change: impl FnOnce(&mut Talk, &mut Live)) {
+    State::change(engine, |state| {
+        if let Some(talk) = &mut state.talk
+            && let Some(mut live) = talk.live.take_if(|live| live.serial == serial)
+        {
+            change(talk, &mut live);
+            talk.live = Some(live);
+        }
+    });
+}
+
+fn saved(line: &Response) -> Line {
+    Line {
+        concept: key(&line.concept),
+        rule: key(&line.rule),
+        id: key(&line.id),
+        facts: line.facts.iter().map(|(fact, value)| (key(fact), Exact(value.clone()))).collect(),
+    }
+}
+
+pub(super) fn start_line(engine: &mut Engine, serial: u64, actor: ActorId, line: &Text) {
+    update(engine, serial, |talk, live| (talk.line, live.is_speaking) = (Some(saved(line)), true));
+    engine.hold_the_floor(actor, PRIORITY);
+    if Session::of(engine).is_some_and(|session| session.settings.waits_for_player) {
+        engine.prolong(actor);
+    }
+    session::tell(engine, StoryNews::Line(line.clone()));
+}
+
+impl Story<'_> {
+    pub(super) fn update(&self, serial: u64, change: impl FnOnce(&mut Talk, &mut Live)) {
+        self.with(|engine| update(engine, serial, change));
+    }
+
+    /// Returns whether it has moved.
+    pub(crate) fn step_talk(&self) -> bool {
+        let Some((talk, live)) = self.live() else { return false };
+        let moment =
+            self.moment(&talk, &live).filter(|_| self.with(|it| it.is_present(live.actor)));
+        let Some(moment) = moment else { return self.end_talk() };
+        let is_over = || {
+            !self.session(|session| session.settings.waits_for_player)
+                && !self.with(|engine| engine.is_playing(live.actor))
+        };
+        match talk.next {
+            Next::Options if live.offer.is_some() => return false,
+            Next::Options => self.offer(&moment, live.serial),
+            _ if live.is_speaking && !is_over() => return false,
+            Next::Line => {
+                if self.say(&moment, live.serial, &names::SAY, &moment.node.lines).is_none() {
+                    self.update(live.serial, |talk, live| {
+                        (talk.next, talk.line, live.is_speaking) = (Next::Options, None, false);
+                    });
+                }
+            }
+            Next::End => _ = self.end_talk(),
+        }
+        true
+    }
+
+    /// Fires the best of the steps. The talk is past it before any of its effects runs.
+    pub(super) fn say(
+        &self,
+        moment: &Moment,
+        serial: u64,
+        concept: &Name,
+        steps: &[Step],
+    ) -> Option<()> {
+        let settle = &mut |engine: &mut Engine, answer: &Answer| {
+            let Some(step) = steps.iter().find(|it| Some(&it.rule) == answer.rule.as_ref()) else {
+                return;
+            };
+            update(engine, serial, |talk, live| {
+                (talk.line, live.offer) = (None, None);
+                (live.is_speaking, live.is_resumed) = (false, false);
+                talk.next = match &step.way {
+                    Way::Stays => Next::Options,
+                    Way::Ends => Next::End,
+                    Way::Next(node) => {
+                        talk.node = key(node);
+                        Next::Line
+                    }
+                };
+            });
+            let spoken = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
+            spoken.into_iter().for_each(|line| start_line(engine, serial, moment.actor, line));
+        };
+        let query = self.query(moment, concept, steps);
+        self.scene.ask_and_settle(moment.actor, &query, settle).rule.map(drop)
+    }
+
+    fn offer(&self, moment: &Moment, serial: u64) {
+        let query = self.query(moment, &names::OPTION, &moment.node.options);
+        let matching = self.scene.matching(moment.actor, &query);
+        let offer = Vec::from_iter(
+            matching.iter().filter_map(|rule| self.scene.recite(moment.actor, &query, rule)),
+        );
+        if offer.is_empty() {
+            return self.update(serial, |talk, _| talk.next = Next::End);
+        }
+        self.update(serial, |_, live| live.offer = Some(offer.clone()));
+        self.with(|engine| engine.prolong(moment.actor));
+        self.tell(StoryNews::Options(offer));
+    }
+}

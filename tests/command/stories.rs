@@ -1,0 +1,53 @@
+use crate::{Desk, each};
+
+const SHEETS: [(&str, &str); 5] = [
+    (
+        "talk/dialog.csv",
+        "npc,node,criteria,say,option,reply,effects,ends\nEm,start,,Well?,,,,\n,,has.map=0,,Help,Here.,give map,yes",
+    ),
+    ("talk/items.csv", "id,name,description,read\nmap,Map,Torn.,Go north."),
+    ("talk/actors.csv", "name,death_line,body_line\nEm,She falls.,She is cold."),
+    ("talk/quests.csv", "quest,title,stage,journal,done\nnorth,North,go,Read it.,read.map=true"),
+    (
+        "talk/rules.csv",
+        "name,concept,response,effects\nPay,pay,Paid.,share xp 5; give map; quest north",
+    ),
+];
+
+#[test]
+fn one_script_has_every_text_that_a_player_sees() {
+    let desk = Desk::with(&SHEETS);
+    let script = desk.json("lines talk", 0);
+    assert_eq!(each(&script["speakers"], "speaker"), ["Em", "anyone", "on screen"]);
+    let (em, on_screen) = (&script["speakers"][0]["lines"], &script["speakers"][2]["lines"]);
+    assert_eq!(
+        each(em, "role"),
+        ["At start", "What the player says to Em at start", "At start, in reply to \"Help\""]
+    );
+    assert_eq!(each(em, "audio_status"), ["none", "unspoken", "none"]);
+    assert_eq!(
+        each(on_screen, "text"),
+        ["She falls.", "She is cold.", "Map", "Torn.", "Go north.", "North", "Read it."]
+    );
+    assert_eq!(script["without_audio"], 3);
+
+    desk.expect("lines talk --out all.csv", 0, &["3 takes for 2 speakers, and 8 texts to read"]);
+    assert_eq!(desk.read("all.csv").lines().count(), 12);
+    assert_eq!(each(&desk.json("lines talk --who Em", 0)["speakers"], "speaker"), ["Em", "anyone"]);
+}
+
+#[test]
+fn a_simulation_leaves_talks_out_and_runs_the_storys_effects() {
+    let report = Desk::with(&SHEETS).json("simulate talk", 0);
+    assert_eq!(each(&report["concepts"], "concept"), ["pay"]);
+    assert_eq!([&report["never_heard"], &report["problems"]], [&serde_json::json!([]); 2]);
+}
+
+#[test]
+fn a_node_is_explained_as_a_concept() {
+    Desk::with(&SHEETS).expect(
+        "explain talk Em story.option node=start has.map=1",
+        0,
+        &["has.map=0", "row 3"],
+    );
+}

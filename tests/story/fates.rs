@@ -1,0 +1,115 @@
+use grs_core::ActorProfile;
+use grs_story::Settings;
+use grs_tests::Stage;
+
+use crate::*;
+
+const INN: &str = "name,who,concept,criteria,response,effects,delay,then
+    Dying,Old Tom,stab,,I die.,fate stabbed,2,\nCurse,Ann,curse,,,fate cursed nobody {victim},,
+    Call,Ann,call,,Anyone?,,0,any answer\nAnswer,,answer,,{who} here.,,0,
+    Mourn,Ann,mourn,fate.Old_Tom=“stabbed”,Poor Tom.,,,\nPay,Ann,pay,,,share xp 10,,
+    == actors\nname,carries\nOld Tom,\nGuard,coin\n== items\nid,name\ncoin,Coin";
+
+fn kill(stage: &Stage, npc: &str) {
+    stage.story(|story| story.kill(&npc.into(), &"slain".into(), true)).unwrap();
+}
+
+#[test]
+fn one_who_dies_in_a_bark_finishes_it_and_then_leaves_every_lookup() {
+    let stage = Stage::new(INN);
+    let (ann, tom) = (cast(&stage, 1, &[])[0].at(0.0), enter(&stage, "Old Tom").at(4.0));
+    assert!(tom.send("stab"));
+    assert_eq!((ann.reply("mourn"), stage.told()), ("Poor Tom.".into(), Vec::new()));
+    refused(&stage, "Old Tom has not fallen yet.", |story| story.open(&"Old Tom".into()));
+    stage.advance(2.0);
+    assert_eq!(stage.told(), ["fate Old Tom stabbed", "remove Old Tom", "body Old Tom at 4,0"]);
+    ann.send("call");
+    stage.advance(5.0);
+    assert!(!stage.heard().contains(&"Old Tom here.".into()) && !tom.send("answer"));
+    refused(&stage, "Old Tom is dead already (stabbed).", |it| {
+        it.kill(&tom.id.into(), &"again".into(), true)
+    });
+}
+
+#[test]
+fn one_who_is_away_can_die_and_is_removed_on_arriving() {
+    let stage = Stage::new(INN);
+    cast(&stage, 1, &[])[0].send_with("curse", grs_tests::facts! { victim: "Old Tom" });
+    assert_eq!(stage.told(), ["fate Old Tom cursed"]);
+    let tom = enter(&stage, "Old Tom");
+    assert!(!tom.send("answer"));
+    stage.present();
+    assert_eq!(stage.told(), ["remove Old Tom"]);
+}
+
+#[test]
+fn namesakes_with_ids_of_their_own_die_and_are_searched_apart() {
+    let stage = Stage::new(INN);
+    for id in ["gate", "wall"] {
+        stage.actor_with(ActorProfile {
+            memory_id: Some(id.into()),
+            ..ActorProfile::named("Guard")
+        });
+    }
+    cast(&stage, 1, &[]);
+    kill(&stage, "gate");
+    assert_eq!((how_died(&stage, "wall"), stage.take("gate", "coin")), (None, Ok(())));
+    refused(&stage, "Guard is alive, and cannot be searched.", |story| story.open(&"wall".into()));
+    kill(&stage, "wall");
+    assert_eq!([stage.contents("gate"), stage.contents("wall")], ["", "coin:1"]);
+}
+
+#[test]
+fn a_body_lies_only_in_the_place_where_it_fell() {
+    let stage = Stage::new(INN);
+    let visit = |place: &str| {
+        stage.begin_story(Settings { place: Some(place.into()), ..Settings::default() });
+        stage.told()
+    };
+    let guard = enter(&stage, "Guard").at(7.0);
+    visit("inn");
+    kill(&stage, "Guard");
+    guard.remove();
+    stage.told();
+    assert_eq!(visit("road"), NOTHING);
+    assert_eq!(visit("inn"), ["remove Guard", "body Guard at 7,0"]);
+}
+
+#[test]
+fn the_dead_get_no_share_and_the_remainder_goes_in_order() {
+    let stage = Stage::new(INN);
+    let party = cast(&stage, 4, &[]);
+    kill(&stage, "Bo");
+    party[0].send("pay");
+    assert_eq!(numbers(&party, "xp"), [4, 0, 3, 3]);
+}
+
+#[test]
+fn a_save_from_before_the_layer_has_everyone_alive() {
+    let before = Stage::new("name,concept,applyworld\nA,a,seen:1");
+    enter(&before, "Guard").send("a");
+    let save = saved(&before);
+    assert!(save["layers"]["story"].is_null());
+
+    let stage = Stage::new(INN);
+    cast(&stage, 1, &["Guard"]);
+    kill(&stage, "Guard");
+    stage.take("Guard", "coin").unwrap();
+    stage.told();
+    load(&stage, &save);
+    assert_eq!((stage.told(), is_in_play(&stage, "Guard")), (vec!["restore Guard".into()], true));
+    assert_eq!([stage.items(), stage.contents("Guard")], ["", "coin:1"]);
+}
+
+#[test]
+fn the_dead_stop_gossiping() {
+    let town = "== factions\nname,parents\ntown,\nAnn,town\nGuard,town\nSam,
+        == affinities\nfrom,to,value\ntown,town,80\n== deeds\nname,impact\nhit,-40";
+    let stage = Stage::new(&format!("{INN}\n{town}"));
+    cast(&stage, 1, &["Guard"]);
+    kill(&stage, "Guard");
+    assert_eq!(stage.deed("hit Sam Ann", &[]), 1);
+    let met =
+        stage.runtime.direct(&stage, |it| grs_social::meet(it, &"Ann".into(), &"Guard".into()));
+    assert_eq!((met.unwrap().unwrap_or_default(), stage.memories("Guard")), (0, 0));
+}

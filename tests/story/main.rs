@@ -1,0 +1,115 @@
+//! The Story layer, played from sheets.
+#![cfg(test)]
+
+mod designed;
+mod fates;
+mod properties;
+mod quests;
+mod sheets;
+mod talks;
+mod things;
+
+use grs_core::{ActorProfile, Value};
+use grs_tests::{Actor, Stage, facts};
+
+const MARSH: &str = r#"== dialog
+    npc,node,criteria,say,option,reply,effects,next,ends
+    Wisp,start,,Eat me.,,,,,
+    ,,,,Eat,Thank you.,fate eaten nobody; share xp 100,,yes
+    ,,,,Later,I can wait.,,,yes
+    ,,,,Never,,,alone,
+    ,alone,,Then I will do it.,,,fate ended_self,,yes
+    Ferryman,start,,Find my bell.,,,quest bell; quest escort,last,
+    ,last,,I am so cold.,,,fate drowned,,yes
+    == items
+    id,name,description,read,on_read,on_use
+    tonic,Tonic,Bitter.,,,take tonic; gain xp 80
+    key,Key,,,,
+    coin,Coin,,,,
+    bell,Bell,,,,
+    letter,Letter,,Dear {who}.,gain letters 1,
+    draught,Draught,,,,
+    axe,Axe,,,,
+    sword,Sword,,,,
+    spark,Spark,,,,
+    ward,Ward,,,,
+    == stocks
+    id,contents,per_member
+    desk,letter tonic bell,
+    chest,draught:2,weapon spell
+    == actors
+    name,carries,dead,death_line,body_line
+    Wisp,coin,,{who} goes out.,
+    Sentry,key coin,yes,,His hand is shut.
+    == quests
+    quest,title,stage,journal,done,fail,effects,next
+    bell,The bell,find,Find it.,has.bell>0,,share xp 8,
+    escort,,cross,Cross with him.,has.key>0,"fate.Ferryman!=""alive""",,
+    == rules
+    name,concept,criteria,effects
+    Axe,weapon,axes>=$swords,stock axe
+    Sword,weapon,swords>=$axes,stock sword
+    Spark,spell,casts=true spark=missing,stock spark
+    Ward,spell,casts=true ward=missing,stock ward"#;
+
+const PARTY: [&str; 4] = ["Ann", "Bo", "Cy", "Di"];
+const NOTHING: [&str; 0] = [];
+
+fn enter<'a>(stage: &'a Stage, name: &str) -> Actor<'a> {
+    stage.actor_with(ActorProfile::named(name))
+}
+
+/// Brings on a party of that many, and then the others, each a step further along.
+fn cast<'a>(stage: &'a Stage, members: usize, others: &[&str]) -> Vec<Actor<'a>> {
+    let party = Vec::from_iter(PARTY[..members].iter().map(|name| enter(stage, name)));
+    others.iter().zip(1..).for_each(|(name, x)| _ = enter(stage, name).at(x.into()));
+    stage.begin_story_with(&Vec::from_iter(party.iter().map(|member| member.id)));
+    party
+}
+
+fn marsh(stage: &Stage, members: usize) -> Vec<Actor<'_>> {
+    let party = cast(stage, members, &["Wisp", "Ferryman", "Sentry"]);
+    assert_eq!(stage.told(), ["remove Sentry", "body Sentry at 3,0"]);
+    party.iter().for_each(|member| _ = member.knowing(facts! { axes: 1, swords: 1 }));
+    party
+}
+
+fn numbers(party: &[Actor], fact: &str) -> Vec<i64> {
+    party
+        .iter()
+        .map(|it| it.fact(fact).as_ref().and_then(Value::whole).unwrap_or_default())
+        .collect()
+}
+
+fn saved(stage: &Stage) -> serde_json::Value {
+    stage.engine(|engine| engine.save_state()).unwrap()
+}
+
+fn load(stage: &Stage, save: &serde_json::Value) {
+    stage.engine(|engine| engine.load_state(save.clone())).unwrap();
+    stage.present();
+}
+
+fn reload(stage: &Stage) {
+    load(stage, &saved(stage));
+}
+
+fn how_died(stage: &Stage, npc: &str) -> Option<String> {
+    stage.story(|story| story.fate(&npc.into())).unwrap().map(|fate| fate.how.to_string())
+}
+
+fn is_in_play(stage: &Stage, npc: &str) -> bool {
+    stage.runtime.find_actor(stage, &npc.into()).is_some()
+}
+
+/// It must fail for this reason, and change nothing.
+#[track_caller]
+fn refused(
+    stage: &Stage,
+    reason: &str,
+    call: impl FnOnce(&grs_story::Story) -> Result<(), String>,
+) {
+    let before = (saved(stage), stage.told()).0;
+    assert_eq!(stage.story(call), Err(reason.to_owned()));
+    assert_eq!((saved(stage), stage.told()), (before, Vec::new()));
+}

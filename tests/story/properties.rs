@@ -1,0 +1,131 @@
+//! Random playthroughs. One game runs straight through; its twin is saved, thrown away and loaded
+//! into a new engine before every step.
+
+use grs_core::ActorId;
+use grs_story::{Choice, Settings};
+use grs_tests::Stage;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::*;
+
+/// Each step of the pedlar's counts itself in a fact, and the coins are only ever passed around.
+const PEDLAR: &str = "== dialog2\nnpc,node,criteria,say,option,reply,effects,next,ends,flags
+    Pedlar,start,,Wares!,,,gain hellos 1 Ann,,,
+    ,,has.coin>0,,Buy,Done.,take coin; stock coin 1 Pedlar; give tonic; gain sales 1 Ann,,,
+    ,,,,Gift,Just once.,give map,,,norepeat
+    ,,,,Tale,Well...,gain tales 1 Ann,one,,
+    ,,sales>0 fate.Pedlar=“alive”,,Rob,Argh.,fate robbed,one,,
+    ,,has.tonic>0 fate.Pedlar=“alive”,,Rob,Argh!,fate robbed,one,,
+    ,,,,Bye,Bye.,gain byes 1 Ann,,yes,
+    ,one,,One.,,,share xp 3,two,,
+    ,two,,Two.,,,quest tour,start,,
+    == actors2\nname,carries\nAnn,
+    == items2\nid,read,on_read\nmap,North.,share xp 7; give bell
+    == quests2\nquest,stage,done,effects,next\ntour,map,read.map=true,share xp 20,key\n,key,has.key>0,give ward,";
+
+const NPCS: [&str; 4] = ["Wisp", "Ferryman", "Sentry", "Pedlar"];
+const CONTAINERS: [&str; 5] = ["desk", "chest", "Sentry", "Wisp", "Pedlar"];
+const ITEMS: [&str; 9] =
+    ["coin", "key", "letter", "tonic", "bell", "draught", "axe", "map", "coin"];
+
+fn game(database: &std::sync::Arc<grs_core::database::Database>, waits_for_player: bool) -> Stage {
+    let stage = Stage::with_layers(1, &grs_import::LAYERS);
+    stage.engine(|engine| engine.load("game", database.clone())).unwrap();
+    let party = Vec::from_iter(
+        PARTY[..3]
+            .iter()
+            .map(|name| enter(&stage, name).knowing(grs_tests::facts! { axes: 1, swords: 1 }).id),
+    );
+    NPCS.iter().zip(1..).for_each(|(name, x)| _ = enter(&stage, name).at(x.into()));
+    stage.begin_story(Settings { party, waits_for_player, ..Settings::default() });
+    stage
+}
+
+fn step(stage: &Stage, random: &mut Pcg32) -> bool {
+    let (npc, container, item) = (
+        *NPCS.choose(random).unwrap(),
+        *CONTAINERS.choose(random).unwrap(),
+        *ITEMS.choose(random).unwrap(),
+    );
+    let (kind, index) = (random.random_range(0..12), random.random_range(0..5));
+    let is_done = stage.story(|story| match kind {
+        _ if story.is_talking() => match kind {
+            0 => story.end_talk(),
+            _ => story.advance() || story.choose(Choice::At(index)).is_ok(),
+        },
+        0..=3 => story.talk(&npc.into(), None, None).is_ok(),
+        4 | 5 => story.open(&container.into()).is_ok(),
+        6..=9 => story.take(&container.into(), &item.into(), Some(1)).is_ok(),
+        10 => story.use_item(&"tonic".into(), Some(&ActorId(index as u64 % 3 + 1).into())).is_ok(),
+        _ => story.read(&item.into(), None).is_ok(),
+    });
+    (0..2).for_each(|_| stage.close_screen());
+    is_done
+}
+
+/// A load ends a talk that is in its last line.
+fn hear_out_last_line(stage: &Stage) {
+    if saved(stage)["layers"]["story"]["talk"]["next"] == "end" {
+        stage.listen();
+        (0..2).for_each(|_| stage.close_screen());
+    }
+}
+
+fn outcome(stage: &Stage) -> String {
+    let counters = ["xp", "hellos", "sales", "tales", "byes", "letters"];
+    let facts = (1..=3).flat_map(|id| {
+        counters.map(|it| stage.runtime.read_fact(stage, grs_core::StoreId(id), &it.into()))
+    });
+    format!("{:?} {:?} {}", Vec::from_iter(facts), stage.options(), saved(stage)["layers"]["story"])
+}
+
+fn total(stage: &Stage, item: &str) -> u32 {
+    let heaps = CONTAINERS.map(|it| stage.story(|story| story.contents(&it.into())).unwrap());
+    let all = heaps.into_iter().flatten().chain(stage.story(|story| story.items()));
+    all.filter(|stack| stack.id == item.into()).map(|stack| stack.count).sum()
+}
+
+#[test]
+fn saving_and_loading_at_every_step_repeats_nothing_and_loses_nothing() {
+    let database = std::sync::Arc::new(grs_tests::database(&format!("{MARSH}\n{PEDLAR}")));
+    let (mut mid_sentence, mut deaths, mut endings) = (0, 0, 0);
+    for seed in 0..24 {
+        let new_game = || game(&database, seed % 2 == 0);
+        let (straight, mut twin, mut random) = (new_game(), new_game(), Pcg32::seed_from_u64(seed));
+        let mut announced = Vec::new();
+        for number in 0..120 {
+            let save: serde_json::Value = saved(&twin).to_string().parse().unwrap();
+            mid_sentence += usize::from(!save["layers"]["story"]["talk"]["line"].is_null());
+            announced.extend(twin.told());
+            twin = new_game();
+            twin.told();
+            load(&twin, &save);
+            (0..2).for_each(|_| twin.close_screen());
+            hear_out_last_line(&straight);
+            assert_eq!(outcome(&twin), outcome(&straight), "seed {seed}, step {number}");
+
+            assert_eq!(step(&twin, &mut random.clone()), step(&straight, &mut random));
+            assert_eq!(
+                ["coin", "key", "letter", "draught"].map(|it| total(&twin, it)),
+                [2, 1, 1, 2]
+            );
+            assert!(total(&twin, "map") <= 1 && [0, 3].contains(&total(&twin, "axe")));
+            assert_eq!(twin.problems.take(), NOTHING);
+        }
+        announced.extend(twin.told());
+        hear_out_last_line(&twin);
+        let once = |told: Vec<String>| {
+            Vec::from_iter(told.into_iter().filter(|it| {
+                it.starts_with("fate") || it.starts_with("quest") || it.starts_with("stocking")
+            }))
+        };
+        hear_out_last_line(&straight);
+        let announced = once([announced, twin.told()].concat());
+        assert_eq!(announced, once(straight.told()), "seed {seed}");
+        deaths += announced.iter().filter(|it| it.starts_with("fate")).count();
+        endings += announced.iter().filter(|it| it.contains(" done ")).count();
+    }
+    assert!(mid_sentence > 400 && deaths > 24 && endings > 4, "{mid_sentence} {deaths} {endings}");
+}

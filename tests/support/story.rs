@@ -1,0 +1,121 @@
+//! The Story layer's calls, by name.
+
+use grs_core::ActorId;
+use grs_core::database::Listed;
+use grs_story::{Choice, Settings, Stack, Story, StoryNews, Text};
+
+use crate::Stage;
+
+fn counts(stacks: Vec<Stack>) -> String {
+    Vec::from_iter(stacks.iter().map(|it| format!("{}:{}", it.id, it.count))).join(" ")
+}
+
+impl Stage {
+    pub fn begin_story(&self, settings: Settings) {
+        self.engine(|engine| grs_story::configure(engine, settings, true));
+        self.present();
+    }
+
+    pub fn begin_story_with(&self, party: &[ActorId]) {
+        self.begin_story(Settings {
+            party: party.to_vec(),
+            waits_for_player: true,
+            ..Settings::default()
+        });
+    }
+
+    /// As a game does at the end of the frame.
+    pub fn present(&self) {
+        self.runtime.direct(self, |scene| Story::look(scene, |story| story.present()));
+    }
+
+    pub fn story<T>(&self, work: impl FnOnce(&Story) -> T) -> T {
+        self.runtime.direct(self, |scene| Story::direct(scene, work)).expect("nothing nests")
+    }
+
+    pub fn talk(&self, npc: &str) -> Result<(), String> {
+        self.story(|story| story.talk(&npc.into(), None, None))
+    }
+
+    pub fn options(&self) -> Vec<String> {
+        self.story(|story| story.options()).iter().map(|it| it.text.clone()).collect()
+    }
+
+    pub fn choose(&self, label: &str) {
+        let index = self.options().iter().position(|it| it == label);
+        let index = index.unwrap_or_else(|| panic!("{label} is not among {:?}", self.options()));
+        assert_eq!(self.story(|story| story.choose(Choice::At(index as i64))), Ok(()));
+    }
+
+    /// Until the talk ends or waits for a choice.
+    pub fn listen(&self) {
+        while self.story(|story| story.advance()) {}
+    }
+
+    pub fn open(&self, container: &str) -> Result<(), String> {
+        self.story(|story| story.open(&container.into()))
+    }
+
+    pub fn close_screen(&self) {
+        self.story(|story| story.set_screen_open(false));
+    }
+
+    pub fn take(&self, container: &str, item: &str) -> Result<(), String> {
+        self.story(|story| story.take(&container.into(), &item.into(), None))
+    }
+
+    /// As `item:count item:count`.
+    pub fn contents(&self, container: &str) -> String {
+        counts(self.story(|story| story.contents(&container.into())).expect("it is known"))
+    }
+
+    pub fn items(&self) -> String {
+        counts(self.story(|story| story.items()))
+    }
+
+    /// As `quest status stage`.
+    pub fn quests(&self) -> Vec<String> {
+        let journal = self.story(|story| story.journal());
+        journal
+            .iter()
+            .map(|it| format!("{} {} {}", it.quest, it.status.as_str(), it.stage))
+            .collect()
+    }
+
+    /// Since the last call.
+    pub fn told(&self) -> Vec<String> {
+        self.story_news.take().iter().filter_map(worded).collect()
+    }
+}
+
+fn worded(news: &StoryNews) -> Option<String> {
+    let quoted =
+        |text: &Option<Text>| text.as_ref().map(|it| format!(": {}", it.text)).unwrap_or_default();
+    Some(match news {
+        StoryNews::Stale => return None,
+        StoryNews::TalkStarted(npc) => format!("talk {npc}"),
+        StoryNews::Line(line) => format!("line: {}", line.text),
+        StoryNews::Options(labels) => {
+            format!(
+                "options: {}",
+                Vec::from_iter(labels.iter().map(|it| it.text.as_str())).join(" | ")
+            )
+        }
+        StoryNews::TalkEnded(npc) => format!("end {npc}"),
+        StoryNews::Removed(npc) => format!("remove {npc}"),
+        StoryNews::FateShown(fate, line) => {
+            format!("fate {} {}{}", fate.npc, fate.how, quoted(line))
+        }
+        StoryNews::BodyLaid(fate) => {
+            format!("body {} at {}", fate.npc, Listed(&fate.position, ","))
+        }
+        StoryNews::Restored(npc) => format!("restore {npc}"),
+        StoryNews::Stocking(container) => format!("stocking {container}"),
+        StoryNews::Opened(container, line) => format!("open {container}{}", quoted(line)),
+        StoryNews::NoteOpened(stack, text) => format!("note {}: {}", stack.id, text.text),
+        StoryNews::Inventory { item, count, change } => format!("{item} {change:+} = {count}"),
+        StoryNews::Quest { name, status, stage } => {
+            format!("quest {name} {} {stage}", status.as_str())
+        }
+    })
+}
