@@ -26,6 +26,10 @@ func _ready() -> void:
 	social.affinity_changed.connect(_show_regard.unbind(3))
 
 
+func use() -> void:
+	actor.dispatch("talk")
+
+
 func show_mood(_mood: float, face: String) -> void:
 	_figure.resting_face = face
 

@@ -11,7 +11,7 @@ const HEAD := Vector2(0, -70)
 @export var hat: Color = Color.WHITE
 @export var has_beard: bool = false
 
-## "happy", "glum" or "cross". Anything else is a plain one.
+## "happy", "glum", "cross" or "gone". Anything else is a plain one.
 var resting_face: String = ""
 ## For as long as one line lasts, unless it is empty.
 var face: String = ""
@@ -31,7 +31,7 @@ func _process(delta: float) -> void:
 
 func _draw() -> void:
 	draw_set_transform(Vector2.ZERO, 0.0, Vector2(1.0, 0.3))
-	draw_circle(Vector2.ZERO, 26.0, Color(INK, 0.18))
+	draw_circle(Vector2.ZERO, 26.0, Color(INK, 0.0 if resting_face == "gone" else 0.18))
 	var sway: float = sin(_time * 40.0) * 0.16 if is_flinching else 0.0
 	draw_set_transform(Vector2(0.0, sin(_time * 2.5 + coat.h * 9.0)), sway)
 	_draw_body()
@@ -62,7 +62,10 @@ func _draw_head() -> void:
 	draw_circle(HEAD + Vector2(0, -27), 5.0, hat.lightened(0.5), true, -1.0, true)
 	for side: float in [-1.0, 1.0]:
 		var eye: Vector2 = HEAD + Vector2(side * 6.5, 2.0)
-		draw_circle(eye, 2.0, INK, true, -1.0, true)
+		if shown == "gone":
+			draw_line(eye - Vector2(3, 0), eye + Vector2(3, 0), INK, 1.5, true)
+		else:
+			draw_circle(eye, 2.0, INK, true, -1.0, true)
 		if shown == "cross":
 			draw_line(eye + Vector2(side * 4, -6), eye + Vector2(side * -3, -3), INK, 1.5, true)
 	var mouth: Vector2 = HEAD + Vector2(0, 10)

@@ -4,40 +4,38 @@ extends CharacterBody2D
 
 const SPEED: float = 260.0
 const REACH: float = 130.0
-const YARD := Rect2(40, 260, 860, 420)
+
+@export var bounds: Rect2 = Rect2(40, 260, 860, 420)
 
 @onready var _figure: Figure = $Figure
 
 
 func _physics_process(_delta: float) -> void:
-	var focused := get_viewport().gui_get_focus_owner() as LineEdit
-	var is_typing: bool = focused != null and focused.is_editing()
-	velocity = Input.get_vector("left", "right", "up", "down") * (0.0 if is_typing else SPEED)
+	var focused: Control = get_viewport().gui_get_focus_owner()
+	var is_typing: bool = focused is LineEdit and (focused as LineEdit).is_editing()
+	var speed: float = 0.0 if is_typing or focused is Button else SPEED
+	velocity = Input.get_vector("left", "right", "up", "down") * speed
 	_figure.is_walking = velocity != Vector2.ZERO
 	move_and_slide()
-	position = position.clamp(YARD.position, YARD.end)
+	position = position.clamp(bounds.position, bounds.end)
 
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed("use"):
 		_use(_nearest(&"usable"))
-	elif event.is_action_pressed("throw"):
+	elif event.is_action_pressed("throw") and get_tree().has_group(&"characters"):
 		add_sibling(Snowball.new(position, _nearest(&"characters") as Character))
 
 
 func _use(thing: Node2D) -> void:
-	if position.distance_to(thing.position) > REACH:
-		return
-	if thing is Character:
-		(thing as Character).actor.dispatch("talk")
-	else:
-		thing.call(&"toggle")
+	if position.distance_to(thing.position) <= REACH:
+		thing.call(&"use")
 
 
 func _nearest(group: StringName) -> Node2D:
 	var nearest: Node2D = null
 	for thing: Node2D in get_tree().get_nodes_in_group(group):
 		var distance: float = position.distance_to(thing.position)
-		if nearest == null or distance < position.distance_to(nearest.position):
+		if thing.visible and (nearest == null or distance < position.distance_to(nearest.position)):
 			nearest = thing
 	return nearest

@@ -8,7 +8,7 @@ var _is_on: bool = false
 var _time: float = 0.0
 
 
-func toggle() -> void:
+func use() -> void:
 	_is_on = not _is_on
 	GRS.facts.set_fact("radio", _is_on)
 	GRS.dispatch_any("radio on" if _is_on else "radio off")

@@ -10,7 +10,7 @@ const COAL := Color("2b2d42")
 var _stands: bool = true
 
 
-func toggle() -> void:
+func use() -> void:
 	_stands = not _stands
 	queue_redraw()
 	social.report_deed("mend" if _stands else "kick", "Sam", "Old Tom")

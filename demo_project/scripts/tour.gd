@@ -1,9 +1,6 @@
-extends Node
+extends Autopilot
 ## Plays the demo with the player's own controls, and prints what is said.
-##
-## With `-- --screenshot=FILE` it also saves a picture.
 
-@onready var _player: Player = $Main/Player
 @onready var _figure_of_bo: Figure = $Main/Bo/Figure
 
 
@@ -19,7 +16,7 @@ func _ready() -> void:
 	await _walk_to(Vector2(470, 440))
 	_press("use")
 	await _wait(1.2)
-	await _take_screenshot()
+	await _take_screenshot("demo")
 	await _wait(2.5)
 	await _walk_to(Vector2(620, 440))
 	_press("throw")
@@ -49,17 +46,6 @@ func _ready() -> void:
 	get_tree().quit()
 
 
-func _wait(seconds: float) -> void:
-	await get_tree().create_timer(seconds).timeout
-
-
-func _press(action: StringName) -> void:
-	var event := InputEventAction.new()
-	event.action = action
-	event.pressed = true
-	get_viewport().push_input(event)
-
-
 func _type(text: String) -> void:
 	for letter: String in text + "\n":
 		var key := InputEventKey.new()
@@ -67,26 +53,6 @@ func _type(text: String) -> void:
 		key.keycode = KEY_ENTER if letter == "\n" else KEY_NONE
 		key.unicode = letter.unicode_at(0)
 		get_viewport().push_input(key)
-
-
-func _walk_to(goal: Vector2) -> void:
-	var actions: Dictionary[StringName, Vector2] = {
-		&"left": Vector2.LEFT, &"right": Vector2.RIGHT, &"up": Vector2.UP, &"down": Vector2.DOWN
-	}
-	while _player.position.distance_to(goal) > 8.0:
-		var heading: Vector2 = _player.position.direction_to(goal)
-		for action: StringName in actions:
-			Input.action_press(action, maxf(heading.dot(actions[action]), 0.0))
-		await get_tree().physics_frame
-	for action: StringName in actions:
-		Input.action_release(action)
-
-
-func _take_screenshot() -> void:
-	for argument: String in OS.get_cmdline_user_args():
-		if argument.begins_with("--screenshot="):
-			await RenderingServer.frame_post_draw
-			get_viewport().get_texture().get_image().save_png(argument.get_slice("=", 1))
 
 
 func _print_start(response: GrsResponse) -> void:
