@@ -64,6 +64,11 @@ fn the_factions_page_builds_the_demos_village() {
 }
 
 #[test]
+fn the_story_page_builds_the_demos_cellar() {
+    assert_eq!((follow("docs/story.md"), sheets_shared_with_the_demo("docs/story.md")), (2, 6));
+}
+
+#[test]
 fn the_zip_holds_only_the_addon_with_its_licence_and_notices() {
     let project = Scratch::from_zip();
     assert_eq!(project.files_in("").len(), project.files_in("addons/grs").len() + 1);
