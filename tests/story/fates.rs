@@ -113,3 +113,14 @@ fn the_dead_stop_gossiping() {
         stage.runtime.direct(&stage, |it| grs_social::meet(it, &"Ann".into(), &"Guard".into()));
     assert_eq!((met.unwrap().unwrap_or_default(), stage.memories("Guard")), (0, 0));
 }
+
+#[test]
+fn a_name_in_an_effect_means_the_speaker_before_its_namesakes() {
+    let stage = Stage::new("name,who,concept,effects\nA,Guard,fall,fate slain Guard");
+    let guards = ["gate", "wall"].map(|id| {
+        stage
+            .actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named("Guard") })
+    });
+    guards[1].send("fall");
+    assert_eq!([how_died(&stage, "gate"), how_died(&stage, "wall")], [None, Some("slain".into())]);
+}

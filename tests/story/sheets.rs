@@ -37,6 +37,10 @@ fn unknown_references_are_reported_at_their_cells() {
         ("fate eaten by Em", "bad-effect"),
         ("fate nobody", "bad-effect"),
         ("give key two", "bad-effect"),
+        ("give key:2", "bad-effect"),
+        ("flag seen=true", "bad-effect"),
+        ("stock key", "bad-effect"),
+        ("fate Em", "suspect-cell"),
         ("give key 0", "bad-number"),
         ("give key 1.5", "bad-number"),
         ("flag has.key", "hidden-fact"),
@@ -48,6 +52,8 @@ fn unknown_references_are_reported_at_their_cells() {
         ("read.mpa=true", "unknown-item"),
         ("quest.q=“open”", "unknown-quest"),
         ("fate.Emm=“alive”", "unknown-character"),
+        ("fate.Em=“dead”", "suspect-cell"),
+        ("read.key=true", "suspect-cell"),
         ("has.key=true", "suspect-cell"),
     ] {
         assert_eq!(
@@ -138,6 +144,7 @@ fn a_dead_end_says_what_is_missing() {
         ("has.key>0", "", "no stock, body or effect gives `key`"),
         ("read.key=true", "give key", "`key` has nothing to read"),
         ("gate=true", "", "no `flag` or `applyworld` sets `gate`, and no facts sheet lists it"),
+        ("gate=true", "flag gaet", "nothing sets `gate`, though something sets `gaet`"),
         ("gate=true", "flag gate false", "nothing gives `gate` such a value"),
         ("xp>9", "share xp 10", "`xp` is an actor's fact, which a quest tests as `party.xp`"),
         ("party.xp>9", "", "no effect changes `xp`, and no facts sheet lists it"),
@@ -231,4 +238,14 @@ fn a_stored_story_that_has_lost_a_line_is_refused() {
             Vec::from_iter(text.lines().filter(|line| !line.starts_with(start))).join("\n");
         assert!(stored::decode("a.tres", stored::FORMAT_VERSION, &damaged).is_err(), "{start}");
     }
+}
+
+#[test]
+fn slips_that_would_pass_in_silence_are_pointed_at() {
+    assert_eq!(
+        all_places(&quest("q,one,yes,quest.q=missing,fate cursed,,", "")),
+        ["contradiction quests.csv:D2", "suspect-cell quests.csv:E2"]
+    );
+    let misspelt = talk("Gaurd,start,,Hi,,,,,\n,,,,Bye,,,,yes\n== actors\nname,carries\nGuard,key");
+    assert_eq!(misspelt, ["similar-name dialog.csv:A2"]);
 }

@@ -182,3 +182,21 @@ fn a_node_is_explained_among_its_own_rows() {
     assert_eq!([explain(false).rules.len(), explain(true).rules.len()], [2, 4]);
     assert!(explain(false).to_string().contains("rich"));
 }
+
+#[test]
+fn a_loaded_talk_outlasts_a_change_of_scene_only_if_no_time_has_passed() {
+    for (seconds, goes_on) in [(0.0, true), (0.1, false)] {
+        let stage = shop();
+        stage.talk("Em").unwrap();
+        reload(&stage);
+        stage.advance(seconds);
+        let em = stage.runtime.find_actor(&stage, &"Em".into()).unwrap();
+        stage.engine(|engine| engine.remove_actor(em));
+        stage.story(|story| story.kill(&"Mute".into(), &"old".into(), false)).unwrap();
+        stage.present();
+        assert!(stage.told().contains(&"fate Mute old".into()));
+        enter(&stage, "Em");
+        stage.present();
+        assert_eq!(stage.story(|story| story.is_talking()), goes_on);
+    }
+}

@@ -83,6 +83,9 @@ pub(crate) fn expect<'a>(
             Code::UnknownCriterion if name.folded().starts_with(grs_story::names::HAS) => {
                 &format!("this fact is a count, so write {}", Shown(&format!("{name}>0")))
             }
+            Code::UnknownCriterion if name.folded().starts_with(grs_story::names::FATE) => {
+                "to test a fate, write `_` for each space in the name: `fate.Old_Tom!=\"alive\"`"
+            }
             Code::UnknownMotivation => "list it under the `motivations` of some faction",
             Code::UnknownCriterion
                 if name.folded().starts_with(grs_social::names::IN)

@@ -7,7 +7,7 @@ use grs_core::{ActorId, Engine, Name, Space, Value, supplied};
 
 use crate::cast::Character;
 use crate::names::{self, FATE};
-use crate::session::Session;
+use crate::session::{Readiness, Session};
 use crate::sheets::Sheets;
 use crate::state::{Death, Phase, State, key};
 use crate::{STORY, Story, StoryNews};
@@ -90,10 +90,15 @@ fn actors_of(engine: &Engine, id: &Name, name: &Name) -> Vec<ActorId> {
 /// Takes the doomed out of play, unless there is a talk or they are still speaking.
 pub(crate) fn let_fall(sheets: &Sheets, engine: &mut Engine) {
     let state = State::of(engine);
-    if state.talk.is_some() || !Session::of(engine).is_some_and(|it| it.has_unshown_deaths) {
-        return;
-    }
-    let standing = state.deaths.iter().filter(|(_, death)| death.phase == Phase::Standing);
+    let Some(session) = Session::of(engine).filter(|it| it.has_unshown_deaths) else { return };
+    // A loaded talk whose npc has not turned up holds nobody else back.
+    let is_held = |id: &Exact<Name>| {
+        state.talk.as_ref().is_some_and(|talk| {
+            talk.live.is_some() || session.readiness < Readiness::Presented || talk.npc == *id
+        })
+    };
+    let standing =
+        state.deaths.iter().filter(|(id, death)| death.phase == Phase::Standing && !is_held(id));
     let standing: Vec<_> = standing.map(|(id, it)| (id.clone(), it.name.0.clone())).collect();
     for (id, name) in standing {
         let actors = actors_of(engine, &id.0, &name);
@@ -222,7 +227,7 @@ impl Story<'_> {
         fate.has_body.then(|| self.tell(StoryNews::BodyLaid(fate)))
     }
 
-    /// Tells the game how its scene differs from what it was last told.
+    /// Tells the game of the dead who have entered or been loaded, and of those who live again.
     pub(crate) fn show_scene(&self) {
         let mut dead: BTreeMap<Name, (Fate, Option<ActorId>)> = BTreeMap::new();
         self.with(|engine| {
@@ -243,6 +248,8 @@ impl Story<'_> {
             if self.with(|it| self.sheets.fate_of(it, &absent)).is_none_or(|it| it.is_standing) {
                 self.session(|session| session.fates_shown.remove(npc));
                 self.tell(StoryNews::Restored(npc.clone()));
+            } else if arrivals.contains(npc) {
+                self.show(Some(old.clone()));
             }
         }
         for (npc, (fate, actor)) in dead {

@@ -7,7 +7,7 @@ use grs_core::layer::Who;
 use grs_core::{Engine, Name, Value};
 
 use crate::names::{self, HAS};
-use crate::session::Session;
+use crate::session::{Readiness, Session};
 use crate::state::{Heap, State, key};
 use crate::{MOST_OF_AN_ITEM, STORY, Story, StoryNews, Text};
 
@@ -82,7 +82,10 @@ impl Story<'_> {
             None => self.change(|state| state.items.set(item, count)),
         }
         self.touch(HAS, item);
-        self.tell(StoryNews::Inventory { item: item.clone(), count, change });
+        // A game that is still restoring its own inventory has gained and lost nothing.
+        if self.bag().is_none() || self.session(|it| it.readiness != Readiness::Waiting) {
+            self.tell(StoryNews::Inventory { item: item.clone(), count, change });
+        }
         self.session(|session| session.may_have_unread_note = true);
         self.with(|engine| engine.stir(&STORY));
     }

@@ -102,6 +102,7 @@ impl Layer for Sheets {
             talks::settle_loaded(engine);
             Session::change(engine, |session| {
                 session.readiness = Readiness::Waiting;
+                session.arrivals.extend(session.fates_shown.keys().cloned());
                 (session.may_have_unread_note, session.has_unshown_deaths) = (true, true);
             });
             fates::let_fall(&self, engine);

@@ -43,7 +43,7 @@ pub(crate) struct Session {
     pub talk_shown: Option<(Name, ActorId)>,
     /// The dead that the game has been told of, by id.
     pub fates_shown: BTreeMap<Name, Fate>,
-    /// The ids of the dead whose actors have entered since.
+    /// The ids of the dead who must be shown again, after a load or because their actors have entered.
     pub arrivals: BTreeSet<Name>,
     pub has_unshown_deaths: bool,
     /// The quests that test each fact.
@@ -51,7 +51,7 @@ pub(crate) struct Session {
     pub quests_to_check: BTreeSet<Name>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Readiness {
     #[default]
     Waiting,

@@ -26,11 +26,10 @@ impl Story<'_> {
     /// For a game's call that may change something. What follows from it happens as the scene closes.
     pub fn direct<T>(scene: &Scene, work: impl FnOnce(&Story) -> T) -> T {
         let result = Self::look(scene, |story| {
-            story.session(|it| {
-                if it.readiness == Readiness::Waiting {
-                    it.readiness = Readiness::Called;
-                }
-            });
+            if story.session(|it| it.readiness == Readiness::Waiting) {
+                story.count_bag();
+                story.session(|it| it.readiness = it.readiness.max(Readiness::Called));
+            }
             story.exclusively(|| work(story))
         });
         scene.with(|engine| engine.stir(&STORY));
@@ -51,8 +50,8 @@ impl Story<'_> {
 
     /// Brings the game's scene into line with the story, after a load or a change of scene.
     pub fn present(&self) {
-        self.session(|it| (it.readiness, it.has_asked_to_present) = (Readiness::Presented, false));
         self.count_bag();
+        self.session(|it| (it.readiness, it.has_asked_to_present) = (Readiness::Presented, false));
         self.show_scene();
         self.resume_talk();
         self.with(|engine| engine.stir(&STORY));

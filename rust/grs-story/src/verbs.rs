@@ -29,6 +29,7 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
             Some(fact) => story.with(|engine| {
                 Who::meant(Asker { engine, actor: call.actor, query: Some(cause) }, fact, name)
             }),
+            None if story.with(|it| it.actor_name(call.actor) == Some(&name)) => call.actor.into(),
             None => Who::Named(name),
         })
     };

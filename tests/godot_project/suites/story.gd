@@ -70,6 +70,16 @@ class Pouch:
 		return count < 3
 
 
+class Clumsy:
+	extends RefCounted
+
+	func count_item(_id):
+		return 0
+
+	func add_item(_id):
+		pass
+
+
 func _begin():
 	use(SHEETS)
 	GRS.facts.set_fact("owner", "[i]Al")
@@ -210,6 +220,7 @@ func test_a_bound_fact_is_seen_at_a_recheck():
 	same(_story.journal()[0].status, "open")
 	_story.recheck_quests()
 	same(_story.journal()[0].status, "done")
+	GRS.facts.erase_fact("rung")
 
 
 func test_every_text_is_translated():
@@ -311,6 +322,8 @@ func test_a_games_own_inventory_stands_in():
 	same(_story.journal()[0].stage, "ring")
 	expect("this one lacks count_item()")
 	_story.inventory = RefCounted.new()
+	expect("this one's add_item() takes other arguments")
+	_story.inventory = Clumsy.new()
 	same(_story.inventory, pouch)
 	_story.inventory = null
 	same([_story.items().size(), pouch.changed.get_connections()], [0, []])
@@ -339,3 +352,18 @@ func test_a_line_ends_by_the_clock_unless_it_waits_for_the_player():
 	get_tree().paused = false
 	await frames(200)
 	check(_story.talking_to() == null)
+
+
+func test_no_signal_comes_between_effects_or_for_a_restored_inventory():
+	await _begin()
+	var pouch = Pouch.new()
+	_story.inventory = pouch
+	_story.give("coin")
+	var luck = []
+	_story.inventory_changed.connect(func(..._all): luck.append(_ann.facts.get_fact("luck")))
+	_story.use("coin")
+	same(luck, [1])
+	GRS.load_state(GRS.save_state())
+	pouch.add_item("coin", 5)
+	await frames(1)
+	same([luck, _ids(_story.items())], [[1], "coin:5"])

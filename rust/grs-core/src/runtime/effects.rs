@@ -1,8 +1,9 @@
 //! Runs a rule's effects in order, whether they are a layer's or the game's.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use super::{Host, Runtime};
+use super::{Host, Level, Runtime};
 use crate::layer::Call;
 use crate::{Problem, Query, Response};
 
@@ -15,7 +16,8 @@ impl Runtime {
         calls: Vec<Call>,
         cause: &Query,
     ) -> Vec<Arc<Response>> {
-        let mut responses = Vec::new();
+        self.performing.fetch_add(1, Ordering::Relaxed);
+        let (mut responses, _performing) = (Vec::new(), Level(&self.performing));
         for call in calls {
             if call.is_the_games {
                 if !host.perform(&call) {

@@ -28,6 +28,8 @@ pub struct Runtime {
     engine: Mutex<Engine>,
     computing: Mutex<gather::Computing>,
     depth: AtomicU32,
+    /// How many lists of effects are under way.
+    performing: AtomicU32,
 }
 
 /// One level of calls into the runtime.
@@ -51,7 +53,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Runtime {
     pub fn new(seed: u64, layers: &[&'static LayerKind]) -> Self {
         let engine = Mutex::new(Engine::new(seed, layers));
-        Self { engine, computing: Mutex::default(), depth: AtomicU32::new(0) }
+        Self {
+            engine,
+            computing: Mutex::default(),
+            depth: AtomicU32::new(0),
+            performing: AtomicU32::new(0),
+        }
     }
 
     /// Works on the engine and leaves any events queued. `work` must not call the host.
@@ -64,7 +71,11 @@ impl Runtime {
         self.guarded(host, || Some(self.with(work)))
     }
 
+    /// Between a rule's effects it waits, since a handler that saved there would lose the rest.
     pub fn deliver(&self, host: &impl Host) {
+        if self.performing.load(Ordering::Relaxed) > 0 {
+            return;
+        }
         // Handlers can leave events of their own behind.
         while let Some(pending) = self.with(Engine::take_pending) {
             match pending {

@@ -67,7 +67,7 @@ impl Scene<'_> {
         self.backstage.put(actor, query, settle)
     }
 
-    /// The game's handlers run, and may change anything.
+    /// The game's handlers run, and may change anything. Within an effect they wait.
     pub fn deliver(&self) {
         self.backstage.deliver();
     }

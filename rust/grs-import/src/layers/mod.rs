@@ -91,9 +91,11 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
     let Some(verb) = LAYERS.iter().find_map(|layer| layer.verb(&effect.verb)) else {
         let built_in = LAYERS.iter().flat_map(|layer| layer.verbs).map(|verb| verb.name);
         let known = built_in.chain(declared.iter().map(|verb| verb.name.as_str()));
+        let synonym =
+            matches!(effect.verb.folded(), "kill" | "die").then_some(grs_story::names::FATE_VERB);
         return Err(Fault::new(Code::UnknownVerb, format!("no verb is named {shown}"))
             .help("if the game has it, list it in a verbs sheet; a fact is set under `applyactor`")
-            .did_you_mean(grs_core::nearest(effect.verb.as_str(), known)));
+            .did_you_mean(synonym.or_else(|| grs_core::nearest(effect.verb.as_str(), known))));
     };
     let title = |parameter: &Parameter| match parameter {
         Parameter::Number => "NUMBER".to_owned(),

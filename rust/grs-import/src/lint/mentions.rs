@@ -44,8 +44,11 @@ pub(crate) fn gather<'a>(draft: &'a Draft) -> Mentions<'a> {
     for (rule, &row) in draft.database.rules.iter().zip(&draft.rule_rows) {
         for term in &rule.terms {
             if let Term::InPlace(condition) = term {
-                let place = row.place(column_of(term, rule, row));
-                mentions.test(condition, place, place);
+                // The rows under an npc's name do not spell it again.
+                let column = column_of(term, rule, row);
+                if column != Column::Npc || row.text(column).is_some() {
+                    mentions.test(condition, row.place(column), row.place(column));
+                }
             }
         }
         let columns =

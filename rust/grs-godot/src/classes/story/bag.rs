@@ -1,5 +1,6 @@
 //! A game's own inventory, as the layer's.
 
+use godot::builtin::AnyArray;
 use godot::prelude::*;
 use grs_core::{Name, Problem};
 use grs_story::{Bag, MOST_OF_AN_ITEM};
@@ -26,10 +27,34 @@ pub(super) fn checked(inventory: &Variant) -> Result<Option<Gd<Object>>, String>
         return Ok(None);
     }
     let object: Gd<Object> = inventory.try_to().map_err(|_| format!("{}.", needs()))?;
-    match [COUNT, ADD, REMOVE].into_iter().find(|&method| !object.has_method(method)) {
-        Some(method) => Err(format!("{}, and this one lacks {method}().", needs())),
-        None => Ok(Some(object)),
+    let methods = object.get_method_list();
+    let takes = |name: &str, count: usize| {
+        let method = methods
+            .iter_shared()
+            .find(|it| it.get("name").is_some_and(|it| it.stringify() == name))?;
+        let length = |key: &str| {
+            method.get(key).and_then(|it| it.try_to::<AnyArray>().ok()).map_or(0, |it| it.len())
+        };
+        Some(
+            (length("args").saturating_sub(length("default_args"))..=length("args"))
+                .contains(&count),
+        )
+    };
+    for (method, count) in [(COUNT, 1), (ADD, 2), (REMOVE, 2), (HAS_ROOM, 2)] {
+        match takes(method, count) {
+            None if method != HAS_ROOM => {
+                return Err(format!("{}, and this one lacks {method}().", needs()));
+            }
+            Some(false) => {
+                return Err(format!(
+                    "{}, and this one's {method}() takes other arguments.",
+                    needs()
+                ));
+            }
+            _ => {}
+        }
     }
+    Ok(Some(object))
 }
 
 fn report(problem: String) {

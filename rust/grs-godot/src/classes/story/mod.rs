@@ -124,7 +124,7 @@ impl GrsStory {
     #[signal]
     fn note_opened(item: GString, note: Gd<GrsResponse>);
 
-    /// Emitted when the party gains or loses an item, but not for a load of the built-in inventory.
+    /// Emitted when the party gains or loses an item, but not for a load.
     #[signal]
     fn inventory_changed(item: GString, count: i64, change: i64);
 

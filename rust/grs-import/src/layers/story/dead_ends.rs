@@ -195,7 +195,14 @@ impl<'a> Means<'a> {
                 Shown(&format!("{PARTY}{fact}"))
             )),
             None => {
-                Some(format!("no `flag` or `applyworld` sets {shown}, and no facts sheet lists it"))
+                Some(match grs_core::nearest(fact.as_str(), self.world.keys().map(Name::as_str)) {
+                    Some(set) => {
+                        format!("nothing sets {shown}, though something sets {}", Shown(set))
+                    }
+                    None => format!(
+                        "no `flag` or `applyworld` sets {shown}, and no facts sheet lists it"
+                    ),
+                })
             }
         }
     }

@@ -3,7 +3,7 @@
 use grs_core::database::{Effect, Operand};
 use grs_core::{Name, Value};
 use grs_story::STORY;
-use grs_story::names::{FLAG_VERB, GAIN_VERB, SHARE_VERB};
+use grs_story::names::{FLAG_VERB, GAIN_VERB, NOBODY, SHARE_VERB};
 
 pub(crate) struct Written {
     pub fact: Name,
@@ -29,6 +29,11 @@ pub(super) fn literal(effect: &Effect, place: usize) -> Option<&Value> {
 
 pub(super) fn named(effect: &Effect, place: usize) -> Option<Name> {
     Some(Name::new(&literal(effect, place)?.to_string()))
+}
+
+/// Among the arguments of `fate`.
+pub(super) fn place_of_npc(effect: &Effect) -> usize {
+    if named(effect, 1).is_some_and(|it| it == *NOBODY) { 2 } else { 1 }
 }
 
 pub(crate) fn fact_written(effect: &Effect) -> Option<Written> {

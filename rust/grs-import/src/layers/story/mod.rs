@@ -5,6 +5,7 @@ mod dead_ends;
 mod dialog;
 mod effects;
 mod flow;
+mod misuse;
 mod outlines;
 mod quests;
 mod references;

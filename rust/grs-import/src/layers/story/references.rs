@@ -1,15 +1,14 @@
 //! Every node, item, quest, stage, character and container that a cell names must exist.
 
+use grs_core::Name;
 use grs_core::database::story::{Goal, Way};
-use grs_core::database::{Comparison, Condition, Effect, Operand, Test};
+use grs_core::database::{Condition, Effect};
 use grs_core::layer::after;
-use grs_core::{Name, Value};
-use grs_story::names::{self, FATE, HAS, QUEST, READ, STAGE, UNSTARTED};
-use grs_story::{MOST_OF_AN_ITEM, STORY, Status};
+use grs_story::names::{self, FATE, HAS, QUEST, READ, STAGE};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::bad_count;
-use super::effects::{fact_written, literal, named, verb_of};
+use super::effects::{named, place_of_npc, verb_of};
+use super::misuse;
 use crate::check::expect;
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
@@ -50,6 +49,7 @@ pub(super) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
         checker.check_fact(&mention.fact, mention.place);
     }
     mentions.tests.iter().for_each(|&(test, place)| checker.check_test(test, place));
+    misuse::check(draft, &mentions, &checker.characters, checker.report);
 }
 
 /// The row of each rule that a cell has become.
@@ -149,47 +149,24 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn check_effect(&mut self, effect: &Effect, place: Place<'a>) -> Option<()> {
+        if let Some(fault) = misuse::in_effect(effect) {
+            self.report.add(place, fault);
+            return None;
+        }
         let mut expect = |code, at| named(effect, at).map(|name| self.expect(code, &name, place));
-        let fault = match verb_of(effect)? {
+        match verb_of(effect)? {
             names::GIVE_VERB | names::TAKE_VERB | names::STOCK_VERB => {
                 expect(Code::UnknownItem, 0);
-                expect(Code::UnknownContainer, 2);
-                let count = literal(effect, 1).filter(|it| it.number().is_some())?.whole();
-                count
-                    .is_none_or(|it| !(1..=MOST_OF_AN_ITEM.into()).contains(&it))
-                    .then(|| bad_count(&effect.to_string()))
+                expect(Code::UnknownContainer, 2)
             }
             names::QUEST_VERB => {
                 expect(Code::UnknownQuest, 0);
                 let Goal::Stage(stage) = Goal::named(&named(effect, 1)?) else { return None };
-                self.expect_stage(&named(effect, 0)?, &stage, place);
-                None
+                named(effect, 0).map(|quest| self.expect_stage(&quest, &stage, place))
             }
-            names::FATE_VERB => {
-                let npc =
-                    if named(effect, 1).is_some_and(|it| it == *names::NOBODY) { 2 } else { 1 };
-                let is_misused = effect.arguments.len() > npc + 1
-                    || named(effect, 0)
-                        .is_some_and(|how| how == *names::ALIVE || how == *names::NOBODY);
-                (!is_misused).then(|| expect(Code::UnknownCharacter, npc));
-                is_misused.then(|| {
-                    Fault::new(Code::BadEffect, format!("{} is not a fate", Shown(&effect.to_string())))
-                        .help("write how in one word, then `nobody` if no body is left, then who: `fate eaten nobody \"Old Tom\"`")
-                })
-            }
-            _ => {
-                expect(Code::UnknownCharacter, 2);
-                let fact = fact_written(effect)?.fact;
-                STORY.family(&fact).filter(|it| it.name.ends_with('.')).map(|_| {
-                    let cause = format!(
-                        "a GrsStory supplies {} itself, which hides what is written here",
-                        Shown(fact.as_str())
-                    );
-                    Fault::new(Code::HiddenFact, cause).help("choose another name")
-                })
-            }
-        };
-        fault.map(|fault| self.report.add(place, fault))
+            names::FATE_VERB => expect(Code::UnknownCharacter, place_of_npc(effect)),
+            _ => expect(Code::UnknownCharacter, 2),
+        }
     }
 
     fn check_fact(&mut self, fact: &Name, place: Place<'a>) {
@@ -209,38 +186,6 @@ impl<'a> Checker<'a, '_> {
     fn check_test(&mut self, test: &Condition, place: Place<'a>) {
         if let Some(quest) = after(STAGE, &test.fact) {
             test.texts().for_each(|stage| self.expect_stage(&quest, stage, place));
-        }
-        let states = || Status::ALL.map(Status::as_str).into_iter().chain([UNSTARTED]);
-        let strange = test.texts().find(|text| !states().any(|it| it == text.folded()));
-        if let (Some(quest), Some(text)) = (after(QUEST, &test.fact), strange) {
-            let cause = format!("{} is never {}", Shown(test.fact.as_str()), Shown(text.as_str()));
-            let help = format!(
-                "it is `none`, `open`, `done` or `failed`, and the stage is in {}",
-                Shown(&format!("{STAGE}{quest}"))
-            );
-            let fault = Fault::new(Code::Contradiction, cause).help(help);
-            self.report.add(place, fault.did_you_mean(grs_core::nearest(text.as_str(), states())));
-        }
-        let is_true = |it: &Test| {
-            matches!(
-                it,
-                Test::Exists
-                    | Test::Missing
-                    | Test::Compare(
-                        Comparison::Equal | Comparison::NotEqual,
-                        Operand::Literal(Value::Bool(true))
-                    )
-            )
-        };
-        if after(HAS, &test.fact).is_some() && test.pattern.sides.iter().flatten().any(is_true) {
-            let cause = format!(
-                "{} is always there, as a count, and `true` means exactly one",
-                Shown(test.fact.as_str())
-            );
-            self.report.add(
-                place,
-                Fault::new(Code::SuspectCell, cause).help("write `>0` for some, or `=0` for none"),
-            );
         }
     }
 }
