@@ -4,6 +4,7 @@ extends Node2D
 
 const SKIN := Color("f0c8a0")
 const INK := Color("2b2d42")
+const CUP := Color("d9e2ec")
 const SHOULDER := Vector2(0, -44)
 const HEAD := Vector2(0, -70)
 
@@ -21,7 +22,15 @@ var is_flinching: bool = false
 ## Zero while not pointing.
 var pointing: Vector2 = Vector2.ZERO
 
+## From 0 to 1, for an AnimationPlayer: how far it is seated, and has raised its hand.
+var crouch: float = 0.0
+var raise: float = 0.0
+var holds_cup: bool = false
+
 var _time: float = 0.0
+
+## Its eyes follow this node's rotation, if it has one.
+@onready var _head: Node2D = get_node_or_null(^"Head")
 
 
 func _process(delta: float) -> void:
@@ -33,7 +42,7 @@ func _draw() -> void:
 	draw_set_transform(Vector2.ZERO, 0.0, Vector2(1.0, 0.3))
 	draw_circle(Vector2.ZERO, 26.0, Color(INK, 0.0 if resting_face == "gone" else 0.18))
 	var sway: float = sin(_time * 40.0) * 0.16 if is_flinching else 0.0
-	draw_set_transform(Vector2(0.0, sin(_time * 2.5 + coat.h * 9.0)), sway)
+	draw_set_transform(Vector2(0.0, sin(_time * 2.5 + coat.h * 9.0) + crouch * 9.0), sway)
 	_draw_body()
 	_draw_head()
 
@@ -41,12 +50,17 @@ func _draw() -> void:
 func _draw_body() -> void:
 	var stride: float = sin(_time * 14.0) * 4.0 if is_walking else 0.0
 	for side: float in [-1.0, 1.0]:
-		_draw_limb(Vector2(side * 7.0, -20.0), Vector2(side * 7.0, -4.0 + side * stride), INK)
+		var foot := Vector2(side * 7.0 + crouch * 13.0, -4.0 + side * stride - crouch * 7.0)
+		_draw_limb(Vector2(side * 7.0, -20.0), foot, INK)
 		var shoulder: Vector2 = SHOULDER + Vector2(side * 15.0, 0.0)
 		var hand: Vector2 = shoulder + Vector2(side * 8.0, 20.0)
+		if side > 0.0:
+			hand = hand.lerp(HEAD + Vector2(24, 12), raise)
 		if pointing.x * side > 0.0:
 			hand = shoulder + pointing.normalized() * 36.0
 		_draw_limb(shoulder, hand, coat.darkened(0.15))
+		if holds_cup and side > 0.0:
+			draw_rect(Rect2(hand + Vector2(-7, -14), Vector2(14, 17)), CUP)
 		draw_circle(hand, 5.5, SKIN, true, -1.0, true)
 	draw_circle(SHOULDER + Vector2(0, 4), 17.0, coat, true, -1.0, true)
 	draw_rect(Rect2(-17, -40, 34, 24), coat)
@@ -60,15 +74,18 @@ func _draw_head() -> void:
 	draw_arc(HEAD + Vector2(0, -6), 9.5, PI, TAU, 20, hat, 19.0, true)
 	_draw_limb(HEAD + Vector2(-16, -8), HEAD + Vector2(16, -8), hat.darkened(0.2))
 	draw_circle(HEAD + Vector2(0, -27), 5.0, hat.lightened(0.5), true, -1.0, true)
+	var turn: Vector2 = (
+		Vector2.from_angle(_head.rotation) * Vector2(6, 2) if _head else Vector2.ZERO
+	)
 	for side: float in [-1.0, 1.0]:
-		var eye: Vector2 = HEAD + Vector2(side * 6.5, 2.0)
+		var eye: Vector2 = HEAD + turn + Vector2(side * 6.5, 2.0)
 		if shown == "gone":
 			draw_line(eye - Vector2(3, 0), eye + Vector2(3, 0), INK, 1.5, true)
 		else:
 			draw_circle(eye, 2.0, INK, true, -1.0, true)
 		if shown == "cross":
 			draw_line(eye + Vector2(side * 4, -6), eye + Vector2(side * -3, -3), INK, 1.5, true)
-	var mouth: Vector2 = HEAD + Vector2(0, 10)
+	var mouth: Vector2 = HEAD + turn + Vector2(0, 10)
 	if shown == "happy":
 		draw_arc(mouth + Vector2(0, -3), 5.5, 0.3, PI - 0.3, 10, INK, 2.0, true)
 	elif shown == "glum" or (shown == "cross" and not is_talking):

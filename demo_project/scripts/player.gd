@@ -21,15 +21,16 @@ func _physics_process(_delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed("use"):
-		_use(_nearest(&"usable"))
+	if event.is_action_pressed("use") and nearby(&"usable"):
+		nearby(&"usable").call(&"use")
 	elif event.is_action_pressed("throw") and get_tree().has_group(&"characters"):
 		add_sibling(Snowball.new(position, _nearest(&"characters") as Character))
 
 
-func _use(thing: Node2D) -> void:
-	if position.distance_to(thing.position) <= REACH:
-		thing.call(&"use")
+## The nearest of a group, if that is within reach.
+func nearby(group: StringName) -> Node2D:
+	var thing: Node2D = _nearest(group)
+	return thing if thing and position.distance_to(thing.position) <= REACH else null
 
 
 func _nearest(group: StringName) -> Node2D:

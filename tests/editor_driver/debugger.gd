@@ -28,6 +28,7 @@ func _drive():
 	await _feelings()
 	await _facts()
 	await _at_a_breakpoint()
+	await _performers()
 	await _after_the_game()
 	await _plugin_off_in_mid_game()
 	remove_debugger_plugin(remote)
@@ -203,9 +204,26 @@ func _at_a_breakpoint():
 	_equal(await _call("take_changes"), [["health", null]])
 
 
+func _performers():
+	var view = tab.performers
+	var says = func(text): return text in view.account.get_parsed_text()
+	tab.reveal()
+	tab.tabs.current_tab = 4
+	await _until(says.bind("No actor in the scene has a GrsPerformer"), "the game has answered")
+	await _call("furnish")
+	await _until(says.bind("It ranked highest: the rule Soft matches"), "the winner is explained")
+	_equal(_cells(_row(view.table, "Em")), ["Em", "sit at sofa", "anim sit_down"])
+	_has(view.account.get_parsed_text(), "sit at stool, 0.0 away: only its basic rule matches")
+	await _call("sit_down")
+	await _until(func(): return _column(view.table, 2) == ["hold"], "the next step is shown")
+	await _type(view.tools, "nobody")
+	_check(_row(view.table, "Em") == null, "the filter applies")
+
+
 func _after_the_game():
 	await _stop()
 	tab.reveal()
+	tab.tabs.current_tab = 1
 	await _frames()
 	_check(not _row(tab.facts.table, "map").is_editable(1), "facts cannot be edited any more")
 	tab.tabs.current_tab = 0

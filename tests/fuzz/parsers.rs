@@ -14,8 +14,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("effects") => _ = parsers::effects(&text),
         Ok("social") => parsers::social(&text),
         Ok("story") => parsers::story(&text),
+        Ok("step") => parsers::step(&text),
         Ok("template") => parsers::template(&text),
         Ok("save") => _ = serde_json::from_slice(bytes).map(parsers::save),
-        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, social, story, template or save"),
+        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, social, story, step, template or save"),
     }
 });

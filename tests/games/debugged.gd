@@ -48,6 +48,21 @@ func gossip():
 	social.free()
 
 
+func furnish():
+	for title in ["stool", "sofa"]:
+		var seat = GrsObject.new()
+		seat.object_name = title
+		seat.offers = ["sit"]
+		add_child(seat)
+	var performer = GrsPerformer.new()
+	performer.name = "Performer"
+	em.add_child(performer)
+
+
+func sit_down():
+	em.get_node("Performer").finish(em.get_node("Performer").step.token)
+
+
 func chat_and_break():
 	em.finish()
 	chat()

@@ -84,6 +84,38 @@ fn the_cellar_plays_through_by_keyboard_mouse_and_gamepad() {
     }
 }
 
+#[test]
+fn guests_use_whatever_is_dropped_into_the_parlour() {
+    let project = Scratch::copy_of("demo_project");
+    let committed = project.read("habits/habits.tres");
+    project.import_cleanly();
+    assert_eq!(
+        project.read("habits/habits.tres"),
+        committed,
+        "run `cargo xtask demo` to refresh it"
+    );
+    let run = project.headless(&["--fixed-fps", "60", "res://parlour/tour.tscn"]);
+    let transcript = run.unwrap().clean().unwrap().text;
+    assert!(transcript.find("-- drop_cup") < transcript.find(": move"), "{transcript}");
+    assert_in_order(
+        &transcript,
+        &[
+            "-- drop_cup",
+            "Otto: Is that for me?",
+            "-- drop_chair",
+            "Otto (drink: anim sip)",
+            "Nell (sit: wait",
+            "-- throw",
+            "Nell (get_up:",
+            "Nell (jump:",
+            "That was the last of it.",
+            "-- take",
+            "(get_up:",
+        ],
+    );
+    assert_eq!(transcript.matches("anim sip").count(), 3);
+}
+
 fn assert_in_order(transcript: &str, parts: &[&str]) {
     let mut lines = transcript.lines();
     for part in parts {

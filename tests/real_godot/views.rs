@@ -26,6 +26,8 @@ fn the_debugger_tab_explains_and_edits_a_running_game() {
     project.write("talk/factions.csv", "name,parents\ntown,\nEm,town\nBo,town\nSam,\n");
     project.write("talk/affinities.csv", "from,to,value\ntown,town,50\nBo,Em,100\n");
     project.write("talk/deeds.csv", "name,impact\nshove,-40\n");
+    project.write("talk/behaviours.csv", "name,responsetype,response\nsit,anim,sit_down\n,hold,\n");
+    project.write("talk/tastes.csv", "name,concept,criteria\nSoft,decide,object=“sofa”\n");
     project.bring("games/debugged.gd", "game.gd");
     project.add_game_scene();
     project.add_settings("[editor]\nrun/main_run_args=\"--headless\"");

@@ -22,7 +22,7 @@ static FRIENDSHIP: LayerKind = LayerKind {
     requirement: "Friendship",
     counts_turns: false,
     verbs: &[VerbKind { name: "befriend", parameters: &[Parameter::Named("actor")] }],
-    facts: &[FactFamily { name: "likes.", kind: FactKind::Bool }],
+    facts: &[FactFamily::of("likes.", FactKind::Bool)],
     has_sheets: |_| false,
     link: |_| Arc::new(Friendship::default()),
     read_actor_section: read_section::<Friends>,

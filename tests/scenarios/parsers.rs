@@ -29,6 +29,10 @@ const STORY_SHEETS: &str = "name,concept,effects\nA,kit,stock key 2\n\x0c\x0c\x0
     \x0cid,name,description,read,on_read\nkey,Key,Old.,Words,flag seen\n\x0cid,contents,per_member\nbox,key key,kit\n\
     \x0cquest,stage,journal,done,fail,next\nq,one,Look.,seen=true,fate.Old_Tom=“alive”,two\n,two,,yes,,";
 
+const BEHAVIOURS: &str = "name,concept,criteria\nA,decide,offer=sit\n\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\
+    \x0cname,criteria,responsetype,response,effects,applyobject,exit,flags\nsit,since>9,call,go,,,go,atomic\n\
+    ,object.hot=true,wait,1 2,look Em 2; shock go,n:++1,,idle\ngo,,move,,,,,\n,,anim,{who},stop,,,nowait";
+
 fn scraps() -> impl Strategy<Value = String> {
     let scraps = "a A 1 0.5 - é 寒 \" “ ” | ! = < >= , ; : $ { } {{ ++ -- % # \\ \n \r \t \0 \u{1b} missing any self true \
         1e308 9223372036854775807 \u{a0} \u{301} \u{feff} WAHR 1:30";
@@ -116,6 +120,7 @@ fn the_samples_are_sound() {
     parsers::sheet(MIND_SHEETS.as_bytes());
     parsers::sheet(SOCIAL_SHEETS.as_bytes());
     parsers::sheet(STORY_SHEETS.as_bytes());
+    parsers::sheet(BEHAVIOURS.as_bytes());
     assert!(parsers::save(parsers::sample_save()));
 }
 
@@ -146,6 +151,11 @@ proptest! {
 
     #[test]
     fn a_damaged_sheet_of_a_story_is_read_or_refused(bytes in damaged(STORY_SHEETS)) {
+        parsers::sheet(&bytes);
+    }
+
+    #[test]
+    fn a_damaged_sheet_of_behaviours_is_read_or_refused(bytes in damaged(BEHAVIOURS)) {
         parsers::sheet(&bytes);
     }
 
@@ -204,6 +214,7 @@ proptest! {
     fn scraps_are_read_or_refused_in_the_layers_cells(text in scraps()) {
         parsers::social(&text);
         parsers::story(&text);
+        parsers::step(&text);
     }
 
     #[test]

@@ -184,8 +184,8 @@ fn a_node_is_explained_among_its_own_rows() {
 }
 
 #[test]
-fn a_loaded_talk_outlasts_a_change_of_scene_only_if_no_time_has_passed() {
-    for (seconds, goes_on) in [(0.0, true), (0.1, false)] {
+fn a_loaded_talk_outlasts_a_change_of_scene_only_if_that_comes_at_once() {
+    for (seconds, goes_on) in [(0.1, true), (1.0, false)] {
         let stage = shop();
         stage.talk("Em").unwrap();
         reload(&stage);

@@ -17,6 +17,7 @@ use grs_story::StoryNews;
 use grs_studio::debugger::Recorder;
 
 pub mod parsers;
+mod performer;
 mod social;
 mod story;
 pub mod workbooks;
@@ -124,6 +125,7 @@ pub struct Stage {
     pub performed: RefCell<Vec<String>>,
     /// The game's end of the debugger, which nobody watches at first.
     pub recorder: RefCell<Recorder>,
+    rehearsal: RefCell<performer::Rehearsal>,
     log: RefCell<Vec<String>>,
     heard: RefCell<Vec<String>>,
 }
@@ -162,6 +164,7 @@ impl Stage {
             problems: RefCell::default(),
             performed: RefCell::default(),
             recorder: RefCell::default(),
+            rehearsal: RefCell::default(),
             log: RefCell::default(),
             heard: RefCell::default(),
         }
@@ -327,9 +330,10 @@ impl Host for Stage {
                     self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));
                 }
                 Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
-                Event::News(_, news) => {
+                Event::News(actor, news) => {
                     let news = &*news as &dyn std::any::Any;
                     self.story_news.borrow_mut().extend(news.downcast_ref().cloned());
+                    news.downcast_ref().into_iter().for_each(|it| self.follow(actor, now, it));
                     let changes = news.downcast_ref::<Changes>();
                     self.changes.borrow_mut().extend(changes.iter().flat_map(|it| it.0.clone()));
                 }

@@ -14,7 +14,8 @@ const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,coo
     == affinities\nfrom,to,value\ntown,town,50\n== deeds\nname,impact,blame\nhit,-40,0.5
     == dialog\nnpc,node,say,option,effects,ends\ncy,start,Hi {mood}.,,give note; quest q; fate ill al,\n,,,Bye,,yes
     == items\nid,name,read\nnote,Note,Hello\n== actors\nname,carries\nal,note:2
-    == quests\nquest,stage,done,next\nq,one,has.note>0,two\n,two,has.note>5,";
+    == quests\nquest,stage,done,next\nq,one,has.note>0,two\n,two,has.note>5,
+    == behaviours\nname,responsetype,response,exit\nsit,call,rest,nod\nrest,hold,,nod\nnod,anim,nod,";
 
 /// Either a database or an error; messages fit for a terminal; and nothing lost in being stored.
 fn compile(files: &[(&str, &[u8])]) -> Compiled {
@@ -52,6 +53,7 @@ pub fn sheet(bytes: &[u8]) {
         "items.csv",
         "stocks.csv",
         "quests.csv",
+        "behaviours.csv",
     ];
     let files: Vec<(&str, &[u8])> = names.into_iter().zip(bytes.split(|&it| it == 0x0c)).collect();
     _ = grs_import::expectations(&MemoryFolder(&files));
@@ -147,6 +149,16 @@ pub fn story(text: &str) {
     }
 }
 
+/// In each of a step's cells.
+pub fn step(text: &str) {
+    for kind in ["call", "wait", "find", "anim", "dispatch"] {
+        cell("behaviours.csv", "name,responsetype,response", &format!("B,{kind}"), text);
+    }
+    for column in ["criteria", "applyobject", "exit", "flags"] {
+        cell("behaviours.csv", &format!("name,responsetype,{column}"), "B,move", text);
+    }
+}
+
 /// Doubled braces give the text back, and an inserted value is never expanded.
 pub fn template(text: &str) {
     let doubled = text.replace('{', "{{").replace('}', "}}");
@@ -165,6 +177,10 @@ fn game_in_progress() -> Stage {
     let stage = Stage::new(SAVED_GAME);
     let em = stage.actor_with(grs_core::ActorProfile::named("em")).with_mind();
     em.hears("hello");
+    em.performing(grs_performer::Settings::default()).set_goal("nod");
+    stage.play(1.0);
+    stage.object("chair", "sit", 1.0);
+    em.set_goal("sit");
     stage.engine(|engine| grs_mind::set_mood(engine, em.id, 7.5));
     assert_eq!(grs_mind::ask(&stage.runtime, &stage, em.id, &"Q".into()), Ok(true));
     em.finish();

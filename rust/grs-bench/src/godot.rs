@@ -75,6 +75,26 @@ pub fn run_story() -> Result<()> {
     Ok(())
 }
 
+pub fn run_performers() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = install(folder.path())?;
+    let headers = [
+        "Performers",
+        "Objects",
+        "Offers in reach",
+        "Goals a second",
+        "A frame",
+        "Of a 60 Hz frame",
+        "99th percentile",
+        "At worst",
+    ];
+    table::start(&format!("Performers, in {BUILD}"), &headers);
+    for crowd in ["0", "1", "2"] {
+        print_rows(&play(&project, &["performers", crowd], EXPORTS)?);
+    }
+    Ok(())
+}
+
 pub fn run(workload: &Workload) -> Result<()> {
     let folder = tempfile::tempdir()?;
     write_data(workload, folder.path())?;

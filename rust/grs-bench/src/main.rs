@@ -41,6 +41,8 @@ enum Suite {
     Social,
     /// Frames and facts from GDScript, as more quests are open
     Story,
+    /// A crowd of performers among objects, from GDScript
+    Performer,
     /// `grs check`, as the sheets grow
     Check,
     /// `grs check`, on files past each limit
@@ -64,6 +66,7 @@ fn main() -> Result<()> {
             Suite::Mind => mind::run()?,
             Suite::Social => godot::run_social()?,
             Suite::Story => godot::run_story()?,
+            Suite::Performer => godot::run_performers()?,
             Suite::Check => checking::run(&workload)?,
             Suite::Limits => oversized::run()?,
         }

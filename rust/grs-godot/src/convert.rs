@@ -108,3 +108,15 @@ pub fn or_report<T>(result: Result<T, String>) -> Option<T> {
 pub fn error_code(result: Result<(), String>) -> Error {
     or_report(result).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
 }
+
+/// A row's `x_` cells, by header.
+pub fn extra<'a>(cells: impl IntoIterator<Item = (&'a String, &'a String)>) -> VarDictionary {
+    let mut extra = VarDictionary::new();
+    cells.into_iter().for_each(|(header, cell)| extra.set(header.as_str(), cell.as_str()));
+    extra
+}
+
+/// For a setting: whatever it is given, it is from 0 to the limit.
+pub fn setting_in_seconds(seconds: f64) -> grs_core::Time {
+    grs_core::Time::from_seconds(seconds.clamp(0.0, grs_core::limits::SECONDS)).unwrap_or_default()
+}

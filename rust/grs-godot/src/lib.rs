@@ -15,6 +15,7 @@ mod host;
 mod json;
 mod live_reload;
 mod loader;
+mod marks;
 mod names;
 mod outbox;
 mod presence;

@@ -17,7 +17,7 @@ use grs_core::layer::News;
 use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
 use rustc_hash::FxHashMap;
 
-use crate::classes::{GrsMind, GrsResponse, GrsSocial, GrsStory, GrsSystem};
+use crate::classes::{GrsMind, GrsPerformer, GrsResponse, GrsSocial, GrsStory, GrsSystem};
 use crate::convert;
 use crate::signals::{self, Signal};
 use crate::voice::{self, Playback};
@@ -208,7 +208,9 @@ fn emit(notice: Notice) -> Option<()> {
         Notice::News(ActorId::NOBODY, news) => {
             GrsSocial::announce(&*news).or_else(|| GrsStory::announce(&*news))
         }
-        Notice::News(actor, news) => GrsMind::announce(actor, news),
+        Notice::News(actor, news) => {
+            GrsPerformer::announce(actor, &*news).or_else(|| GrsMind::announce(actor, news))
+        }
     }
 }
 

@@ -23,6 +23,11 @@ pub enum Signal {
     DeedJudged,
     AffinityChanged,
     GossipShared,
+    GoalChanged,
+    StepStarted,
+    StepCancelled,
+    BehaviourEnded,
+    GazeChanged,
 }
 
 thread_local! {
@@ -47,6 +52,11 @@ impl Signal {
             Self::DeedJudged => "deed_judged",
             Self::AffinityChanged => "affinity_changed",
             Self::GossipShared => "gossip_shared",
+            Self::GoalChanged => "goal_changed",
+            Self::StepStarted => "step_started",
+            Self::StepCancelled => "step_cancelled",
+            Self::BehaviourEnded => "behaviour_ended",
+            Self::GazeChanged => "gaze_changed",
         }
     }
 

@@ -5,6 +5,7 @@ use grs_core::database::{NestingProblem, Term, nesting_problems};
 
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::lint::mentions::Mentions;
 use crate::read::{Draft, Names};
 use crate::sheet::Sheet;
 
@@ -86,6 +87,9 @@ pub(crate) fn expect<'a>(
             Code::UnknownCriterion if name.folded().starts_with(grs_story::names::FATE) => {
                 "to test a fate, write `_` for each space in the name: `fate.Old_Tom!=\"alive\"`"
             }
+            Code::UnknownBehaviour => {
+                "define it in a behaviours sheet, which is headed `name,responsetype,response,exit`"
+            }
             Code::UnknownMotivation => "list it under the `motivations` of some faction",
             Code::UnknownCriterion
                 if name.folded().starts_with(grs_social::names::IN)
@@ -100,6 +104,23 @@ pub(crate) fn expect<'a>(
         fault.help(general).did_you_mean(nearest)
     };
     report.add(place(), fault);
+}
+
+/// For concepts that a layer's cells list.
+pub(crate) fn expect_answers(
+    listed: &[(Name, Place)],
+    mentions: &Mentions,
+    help: &str,
+    report: &mut Report,
+) {
+    let answered: rustc_hash::FxHashSet<&Name> =
+        mentions.concepts.iter().map(|&(name, _)| name).collect();
+    for (concept, place) in listed.iter().filter(|(concept, _)| !answered.contains(concept)) {
+        let cause = format!("no rule answers the concept {}", Shown(concept.as_str()));
+        let nearest = report.nearest(concept.as_str(), answered.iter().map(|it| it.as_str()));
+        report
+            .add(*place, Fault::new(Code::UnknownConcept, cause).help(help).did_you_mean(nearest));
+    }
 }
 
 pub(crate) fn nesting(draft: &Draft, report: &mut Report) {

@@ -21,6 +21,7 @@ pub enum SheetKind {
     Items,
     Stocks,
     Quests,
+    Behaviours,
 }
 
 macro_rules! columns {
@@ -117,6 +118,8 @@ columns! {
     Dead "dead",
     DeathLine "death_line",
     BodyLine "body_line",
+    Exit "exit",
+    ApplyObject "applyobject",
 }
 
 impl Column {
@@ -196,6 +199,17 @@ impl Column {
         Self::Awaits,
     ];
 
+    /// Those that make a row of a behaviour a step. Its `criteria` and `flags` alone do not.
+    pub const OF_ACTION: &[Self] = &[
+        Self::ResponseType,
+        Self::Response,
+        Self::Effects,
+        Self::ApplyActor,
+        Self::ApplyWorld,
+        Self::ApplyObject,
+        Self::Exit,
+    ];
+
     /// Whether it holds words for the player.
     pub fn is_prose(self) -> bool {
         use Column::{
@@ -233,7 +247,7 @@ impl SheetKind {
     /// earlier is taken.
     pub(crate) const MAIN: [Self; 4] =
         [Self::Concepts, Self::Criteria, Self::Responses, Self::Rules];
-    pub(crate) const ALL: [Self; 17] = [
+    pub(crate) const ALL: [Self; 18] = [
         Self::Concepts,
         Self::Criteria,
         Self::Responses,
@@ -251,11 +265,12 @@ impl SheetKind {
         Self::Items,
         Self::Stocks,
         Self::Quests,
+        Self::Behaviours,
     ];
 
     /// Whether a folder with such a sheet is a database.
     pub(crate) fn stands_alone(self) -> bool {
-        matches!(self, Self::Rules | Self::Dialog)
+        matches!(self, Self::Rules | Self::Dialog | Self::Behaviours)
     }
 
     pub(crate) fn has(self, column: Column) -> bool {
@@ -288,6 +303,10 @@ impl SheetKind {
             Self::Items => {
                 use Column::{Description, Id, OnRead, OnUse, Read};
                 matches!(column, Id | Name | Description | Read | OnRead | OnUse)
+            }
+            Self::Behaviours => {
+                matches!(column, Name | Flags | Column::Criteria)
+                    || Column::OF_ACTION.contains(&column)
             }
             Self::Stocks => matches!(column, Column::Id | Column::Contents | Column::PerMember),
             Self::Quests => {
@@ -325,6 +344,7 @@ impl SheetKind {
             | Self::Deeds => &[Column::Name],
             Self::Lexicon => &[Column::Tag, Column::Word],
             Self::Affinities => &[Column::From, Column::To, Column::Value],
+            Self::Behaviours => &[Column::Name, Column::ResponseType],
             Self::Tests => &[Column::Concept],
             Self::Dialog => &[Column::Npc, Column::Node],
             Self::Items | Self::Stocks => &[Column::Id],
@@ -353,6 +373,7 @@ impl SheetKind {
             Self::Items => "items",
             Self::Stocks => "stocks",
             Self::Quests => "quests",
+            Self::Behaviours => "behaviours",
         }
     }
 
@@ -381,6 +402,7 @@ impl SheetKind {
             Self::Items => "item",
             Self::Stocks => "stock",
             Self::Quests => "quest",
+            Self::Behaviours => "behaviour",
         }
     }
 
@@ -397,7 +419,10 @@ impl SheetKind {
 
     /// Whether its title is a word of the name: `artifacts` is no facts sheet.
     pub(crate) fn is_word_of(self, name: &str) -> bool {
-        name.split(|it: char| !it.is_alphabetic()).any(|it| it.eq_ignore_ascii_case(self.title()))
+        let is_american =
+            |word: &str| self == Self::Behaviours && word.eq_ignore_ascii_case("behaviors");
+        name.split(|it: char| !it.is_alphabetic())
+            .any(|it| it.eq_ignore_ascii_case(self.title()) || is_american(it))
     }
 
     /// The kind whose title ends the name of a file or a tab.

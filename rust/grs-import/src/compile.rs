@@ -89,5 +89,6 @@ fn in_name_order(mut database: Database) -> Database {
     layers::mind::stored::sort(&mut database.mind);
     layers::social::stored::sort(&mut database.social);
     layers::story::stored::sort(&mut database.story);
+    database.behaviours.sort_by(|a, b| a.name.cmp(&b.name));
     database
 }

@@ -92,7 +92,10 @@ fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
         })
     };
     if let Some(kind) = companion(file_name, &columns, has_strangers) {
-        let is_certain = kind == SheetKind::Dialog && dialog_columns(&columns) >= 3;
+        let is_certain = match kind {
+            SheetKind::Dialog => dialog_columns(&columns) >= 3,
+            _ => kind == SheetKind::Behaviours && columns.contains(&Column::ResponseType),
+        };
         return Some((kind, Fit { is_certain, columns: columns.len() }));
     }
     let fitting = |kind: SheetKind| columns.iter().copied().filter(move |&column| kind.has(column));
@@ -174,6 +177,12 @@ fn companion(
             SheetKind::Dialog => {
                 let count = dialog_columns(columns);
                 !has(Concept) && (count >= 3 || (count == 2 && (is_named || is_pure)))
+            }
+            SheetKind::Behaviours => {
+                let is_rules = [Concept, Column::Who, Column::Responses].into_iter().any(has);
+                let has_own = has(Column::Exit) || has(Column::ApplyObject);
+                let has_steps = has(Column::ResponseType) || has(Response);
+                !is_rules && has_steps && (is_named || has_own)
             }
             SheetKind::Items => {
                 let has_own = [Column::Read, Column::OnRead, Column::OnUse].into_iter().any(has);

@@ -3,19 +3,15 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use grs_core::database::FactKind::{self, Bool, Number, Text};
+use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::layer::{Asker, Call, FactFamily, Layer, LayerKind, Scene, read_section, unread};
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
-use crate::census::Census;
 use crate::names::{AFFINITY, CERTAINTY, EMOTIONS, IN, KNOWS};
 use crate::settings::Workspace;
 use crate::society::{Moment, Sheets, Society};
 use crate::{facts, thinking, verbs};
-
-const fn family(name: &'static str, kind: FactKind) -> FactFamily {
-    FactFamily { name, kind }
-}
+use grs_core::layer::Census;
 
 pub static SOCIAL: LayerKind = LayerKind {
     name: "social",
@@ -24,23 +20,23 @@ pub static SOCIAL: LayerKind = LayerKind {
     counts_turns: false,
     verbs: verbs::VERBS,
     facts: &[
-        family("affinity", Number),
-        family(AFFINITY, Number),
-        family("certainty", Number),
-        family(CERTAINTY, Number),
-        family(IN, Bool),
-        family(KNOWS, Bool),
-        family(EMOTIONS[0], Number),
-        family(EMOTIONS[1], Number),
-        family(EMOTIONS[2], Number),
-        family("power_gap", Number),
-        family("deed", Text),
-        family("doer", Text),
-        family("target", Text),
-        family("judgement", Number),
-        family("hearsay", Bool),
-        family("is_target", Bool),
-        family("reach", Text),
+        FactFamily::of("affinity", Number),
+        FactFamily::of(AFFINITY, Number),
+        FactFamily::of("certainty", Number),
+        FactFamily::of(CERTAINTY, Number),
+        FactFamily::of(IN, Bool),
+        FactFamily::of(KNOWS, Bool),
+        FactFamily::of(EMOTIONS[0], Number),
+        FactFamily::of(EMOTIONS[1], Number),
+        FactFamily::of(EMOTIONS[2], Number),
+        FactFamily::of("power_gap", Number),
+        FactFamily::of("deed", Text),
+        FactFamily::of("doer", Text),
+        FactFamily::of("target", Text),
+        FactFamily::of("judgement", Number),
+        FactFamily::of("hearsay", Bool),
+        FactFamily::of("is_target", Bool),
+        FactFamily::of("reach", Text),
     ],
     has_sheets: |database| database.social != Default::default(),
     link: |databases| Arc::new(Social(Sheets::link(databases))),
@@ -53,7 +49,7 @@ struct Social(Sheets);
 pub(crate) fn take_in(society: &mut Society, engine: &mut Engine, actor: ActorId) {
     society.cast(engine, actor);
     thinking::start(society, engine, actor);
-    Census::welcome(engine, actor);
+    Workspace::census(engine).into_iter().for_each(|kept| Census::welcome(kept, actor));
 }
 
 impl Layer for Social {

@@ -5,7 +5,6 @@
 
 mod actions;
 mod cast;
-mod census;
 mod facts;
 mod layer;
 pub mod names;

@@ -4,8 +4,8 @@ use grs_core::{Engine, Name, Time};
 use once_cell::sync::Lazy;
 
 use crate::actions::Chain;
-use crate::census::Census;
 use crate::{SOCIAL, thinking};
+use grs_core::layer::Census;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -56,6 +56,10 @@ pub(crate) struct Workspace {
 impl Workspace {
     pub fn of(engine: &mut Engine) -> Option<&mut Self> {
         engine.workspace_mut(&SOCIAL)
+    }
+
+    pub fn census(engine: &mut Engine) -> Option<&mut Option<Census>> {
+        Some(&mut Self::of(engine)?.census)
     }
 }
 

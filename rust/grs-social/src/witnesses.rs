@@ -4,8 +4,13 @@ use grs_core::database::social::{DeedKind, Reach};
 use grs_core::layer::Scene;
 use grs_core::{ActorId, Engine, Position, distance};
 
+use crate::SOCIAL;
+use crate::settings::Workspace;
 use crate::society::{Deed, Id, Society};
-use crate::{SOCIAL, census};
+use grs_core::layer::Census;
+
+/// Someone who was this many radii away a moment ago may have come near since.
+const MARGIN: f64 = 2.0;
 
 pub(crate) struct Witness {
     pub id: Id,
@@ -38,7 +43,12 @@ pub(crate) fn bystanders(
     let usual = || places.first().map_or(f64::INFINITY, |place| host.default_radius(place.space));
     let radius = kind.radius.unwrap_or_else(usual);
     let mut near = Vec::new();
-    for actor in census::candidates(scene, &places, radius) {
+    let members = |engine: &Engine| {
+        Vec::from_iter(
+            engine.present_actors().into_iter().filter(|&it| engine.is_member(it, &SOCIAL)),
+        )
+    };
+    for actor in Census::candidates(scene, Workspace::census, members, &places, radius * MARGIN) {
         let here = host.position(actor);
         let apart = sites.iter().map(|&(site, there)| (site, distance(here, there)));
         let mut within = apart.filter(|&(_, apart)| apart <= radius);

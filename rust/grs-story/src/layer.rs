@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use grs_core::database::FactKind::{self, Bool, Number, Text};
+use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::layer::{Asker, Call, FactFamily, Layer, LayerKind, Scene, read_section, unread};
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
@@ -13,10 +13,6 @@ use crate::sheets::Sheets;
 use crate::state::State;
 use crate::{Story, facts, fates, quests, talks, verbs};
 
-const fn family(name: &'static str, kind: FactKind) -> FactFamily {
-    FactFamily { name, kind }
-}
-
 pub static STORY: LayerKind = LayerKind {
     name: "story",
     node: "GrsStory",
@@ -24,16 +20,16 @@ pub static STORY: LayerKind = LayerKind {
     counts_turns: false,
     verbs: verbs::VERBS,
     facts: &[
-        family(FATE, Text),
-        family(HAS, Number),
-        family(READ, Bool),
-        family(QUEST, Text),
-        family(STAGE, Text),
-        family(PARTY, Number),
-        family("node", Text),
-        family("container", Text),
-        family("item", Text),
-        family("story.part", Text),
+        FactFamily::of(FATE, Text),
+        FactFamily::of(HAS, Number),
+        FactFamily::of(READ, Bool),
+        FactFamily::of(QUEST, Text),
+        FactFamily::of(STAGE, Text),
+        FactFamily::of(PARTY, Number),
+        FactFamily::of("node", Text),
+        FactFamily::of("container", Text),
+        FactFamily::of("item", Text),
+        FactFamily::of("story.part", Text),
     ],
     has_sheets: |database| {
         database.story != Default::default()

@@ -11,9 +11,12 @@ use crate::names::{
 
 pub(crate) const VERBS: &[VerbKind] = &[
     VerbKind { name: FATE_VERB, parameters: &[Named("how"), Optional("nobody"), Optional("npc")] },
-    VerbKind { name: GIVE_VERB, parameters: &[Named("item"), Count] },
-    VerbKind { name: TAKE_VERB, parameters: &[Named("item"), Count] },
-    VerbKind { name: STOCK_VERB, parameters: &[Named("item"), Count, Optional("container")] },
+    VerbKind { name: GIVE_VERB, parameters: &[Named("item"), Count("count")] },
+    VerbKind { name: TAKE_VERB, parameters: &[Named("item"), Count("count")] },
+    VerbKind {
+        name: STOCK_VERB,
+        parameters: &[Named("item"), Count("count"), Optional("container")],
+    },
     VerbKind { name: QUEST_VERB, parameters: &[Named("quest"), Optional("stage")] },
     VerbKind { name: SHARE_VERB, parameters: &[Named("fact"), Number] },
     VerbKind { name: GAIN_VERB, parameters: &[Named("fact"), Number, Optional("character")] },

@@ -58,6 +58,7 @@ pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) ->
         ("Items", database.story.items.len()),
         ("Stocks", database.story.stocks.len()),
         ("Quests", database.story.quests.len()),
+        ("Behaviours", database.behaviours.len()),
     ];
     let present = optional.into_iter().filter(|&(_, count)| count > 0);
     summary.figures.extend(present.map(|(title, count)| (title, number(count))));

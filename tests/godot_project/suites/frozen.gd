@@ -184,3 +184,51 @@ func test_a_storys_save_of_version_1():
 	same([_counts(story.items()), _counts(story.contents("box"))], ["Map:1 Coin:1 Key:1", "Coin:4"])
 	check(story.item("map").is_read)
 	_finish_story(story)
+
+
+func _drinker():
+	var performer = GrsPerformer.new()
+	spawn("Ann").add_child(performer)
+	spawn("Bo")
+	var cup = GrsObject.new()
+	cup.offers = ["drink"]
+	cup.save_id = "cup"
+	add_child(cup)
+	return [performer, cup]
+
+
+## Finishes each step as it comes, and returns them.
+func _steps_of(performer, count):
+	var steps = []
+	while steps.size() < count and performer.step:
+		steps.append(str(performer.step))
+		performer.finish(performer.step.token)
+	return steps
+
+
+func test_behaviours_sheets_and_database_of_version_1():
+	for database in [
+		GrsDatabase.from_folder(V1 + "performer/sheets"), load(V1 + "performer/database.tres")
+	]:
+		_load(database)
+		var cast = _drinker()
+		cast[1].facts.set_fact("sips", 3)
+		GRS.advance(1.0)
+		same(cast[0].step.extra, {"x_speed": "2"})
+		same(_steps_of(cast[0], 9), ["fetch: move", "fetch: anim sip_Ann", "fetch: wait 1 2"])
+		same([heard(), cast[1].facts.get_fact("sips")], [["Cheers."], 2])
+		same(cast[0].actor.facts.get_fact("full"), true)
+		get_children().map(func(it): it.free())
+		GRS.reset()
+
+
+func test_a_performers_save_of_version_1():
+	_load(load(V1 + "performer/database.tres"))
+	var saved = JSON.parse_string(FileAccess.get_file_as_string(V1 + "performer/save.json"))
+	same(GRS.load_state(saved), OK)
+	var cast = _drinker()
+	GRS.advance(0.1)
+	same(_steps_of(cast[0], 3), ["fetch: anim sip_Ann", "put_down: do put down", "wave: anim wave"])
+	same([cast[1].facts.get_fact("sips"), cast[1].users()], [1, []])
+	same([cast[0].goal, cast[0].step.object], ["rest", Vector2(4, 5)])
+	same(cast[0].offers()[0].can_be_taken, false)

@@ -19,6 +19,7 @@ func _setup_session(session_id: int) -> void:
 	tab.timeline.playground_wanted.connect(playground_wanted.emit)
 	tab.timeline.rule_wanted.connect(rule_wanted.emit)
 	tab.heard.rule_wanted.connect(rule_wanted.emit)
+	tab.performers.rule_wanted.connect(rule_wanted.emit)
 	tabs[session_id] = tab
 	get_session(session_id).add_session_tab(tab)
 

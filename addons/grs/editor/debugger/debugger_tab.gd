@@ -7,6 +7,7 @@ const Timeline := preload("timeline.gd")
 const LiveFacts := preload("live_facts.gd")
 const Heard := preload("heard.gd")
 const Feelings := preload("feelings.gd")
+const Performers := preload("performers.gd")
 
 const SECONDS_BETWEEN_REFRESHES: float = 0.15
 const KEEP_HELP: String = (
@@ -20,6 +21,7 @@ var timeline: Timeline
 var facts: LiveFacts
 var heard: Heard
 var feelings: Feelings
+var performers: Performers
 
 var _session: EditorDebuggerSession
 var _log: RefCounted = GrsDatabase._new_debug_log()
@@ -39,8 +41,11 @@ func _init(session: EditorDebuggerSession) -> void:
 	facts = LiveFacts.new(_log)
 	heard = Heard.new(_log)
 	feelings = Feelings.new(_log)
-	_views = [timeline, facts, heard, feelings]
-	var strip: Control = Look.tab_strip(tabs, ["Timeline", "Facts", "Heard", "Feelings"])
+	performers = Performers.new(_log)
+	_views = [timeline, facts, heard, feelings, performers]
+	var strip: Control = Look.tab_strip(
+		tabs, ["Timeline", "Facts", "Heard", "Feelings", "Performers"]
+	)
 	keeps_watching.text = "Record while hidden"
 	keeps_watching.tooltip_text = KEEP_HELP
 	keeps_watching.button_pressed = EditorInterface.get_editor_settings().get_project_metadata(
@@ -49,7 +54,17 @@ func _init(session: EditorDebuggerSession) -> void:
 	_timer.one_shot = true
 	_timer.wait_time = SECONDS_BETWEEN_REFRESHES
 	add_child(
-		Look.row([strip, timeline.tools, facts.tools, heard.tools, feelings.tools, keeps_watching])
+		Look.row(
+			[
+				strip,
+				timeline.tools,
+				facts.tools,
+				heard.tools,
+				feelings.tools,
+				performers.tools,
+				keeps_watching
+			]
+		)
 	)
 	Look.fill(self, _views)
 	add_child(_timer)
@@ -60,6 +75,7 @@ func _init(session: EditorDebuggerSession) -> void:
 	keeps_watching.toggled.connect(_on_keep_toggled)
 	facts.owner_changed.connect(_tell_game)
 	feelings.centre_changed.connect(_tell_game)
+	performers.choice_changed.connect(_tell_game)
 	facts.requested.connect(_send)
 	session.started.connect(_on_started)
 	session.stopped.connect(_on_stopped)
@@ -103,7 +119,7 @@ func receive(piece: PackedByteArray, is_last: bool) -> void:
 
 
 func shut_down() -> void:
-	_send(_log.watch_request(false, "", ""))
+	_send(_log.watch_request(false, "", "", ""))
 	_is_linked = false
 
 
@@ -141,7 +157,8 @@ func _refresh() -> void:
 func _tell_game() -> void:
 	var shown: String = facts.owner_key() if facts.is_visible_in_tree() else ""
 	var centre: String = feelings.centre() if feelings.is_visible_in_tree() else ""
-	var request: PackedByteArray = _log.watch_request(is_watching(), shown, centre)
+	var performer: String = performers.chosen() if performers.is_visible_in_tree() else ""
+	var request: PackedByteArray = _log.watch_request(is_watching(), shown, centre, performer)
 	if request != _last_request:
 		_last_request = request
 		_send(request)

@@ -6,6 +6,7 @@ use grs_core::database::{Database, Target};
 use grs_core::logic::{Demands, Logic, RuleLogic};
 use grs_core::supplied::{CONCEPT, WHO};
 use grs_core::{Name, Value};
+use grs_performer::names::{DECIDE, STEP};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -105,6 +106,7 @@ impl<'a> Director<'a> {
         let is_a_layers = |concept: &Name| {
             *concept == *grs_mind::names::ASKING
                 || grs_story::names::is_its_own(concept)
+                || (!database.behaviours.is_empty() && [&*DECIDE, &*STEP].contains(&concept))
                 || database.story.stocks.iter().any(|stock| stock.per_member.contains(concept))
         };
         let concepts = || self.roles.keys().flatten().filter(|it| !is_a_layers(it));

@@ -162,6 +162,11 @@ impl Catalog {
         !self.index.general_rules.is_empty()
     }
 
+    #[cold]
+    pub(crate) fn is_general(&self, place: usize) -> bool {
+        self.has_general_rules() && self.texts_demanded(&self.rules[place], &CONCEPT).is_none()
+    }
+
     /// The rules that some query with this concept could match, in order of name.
     pub(crate) fn rules_for(&self, concept: &Name) -> Vec<usize> {
         let general =

@@ -5,6 +5,7 @@ pub mod mind;
 mod nesting;
 mod notation;
 mod pattern;
+pub mod performer;
 pub mod social;
 pub mod story;
 
@@ -35,6 +36,7 @@ pub struct Database {
     pub mind: mind::MindSheets,
     pub social: social::SocialSheets,
     pub story: story::StorySheets,
+    pub behaviours: Vec<performer::Behaviour>,
 }
 
 impl Database {

@@ -13,7 +13,7 @@ use super::speech::{Playing, Utterance};
 use super::timeline::{Timer, TimerKey};
 use super::{Due, Engine, PerResponse};
 use crate::database::Priority;
-use crate::{ActorId, Name, Query, StoreId, Time};
+use crate::{ActorId, Ending, Name, Query, StoreId, Time};
 
 /// Idling more often than this would only stall the clock.
 const SHORTEST_IDLE_SECONDS: f64 = 0.01;
@@ -68,6 +68,8 @@ pub(super) struct Actor {
     /// A layer has disabled it.
     is_barred: bool,
     pub playing: Vec<Playing>,
+    /// What plays beside that, each with its concept.
+    pub asides: Vec<(Name, Playing)>,
     /// What starts in turn once that has ended, unless it is interrupted.
     pub next: Vec<PerResponse<Utterance>>,
     /// Of what it is playing.
@@ -133,6 +135,7 @@ impl Engine {
             watchers: Membership::default(),
             is_barred: false,
             playing: Vec::new(),
+            asides: Vec::new(),
             next: Vec::new(),
             priority: Priority::default(),
             follow_ups: BTreeSet::new(),
@@ -218,7 +221,8 @@ impl Engine {
     /// Takes the actor out of the scene. Returns whether it was playing anything.
     pub fn leave(&mut self, id: ActorId) -> bool {
         self.shelve_loaded_plans(id);
-        let was_playing = self.is_playing(id);
+        let was_playing =
+            self.actors.get(&id).is_some_and(|it| !it.playing.is_empty() || !it.asides.is_empty());
         self.take_out_of_play(id);
         if let Some(actor) = self.actors.get_mut(&id) {
             actor.arrival = None;
@@ -239,6 +243,8 @@ impl Engine {
         self.waiting.retain(|&waiter, kept| waiter != id && kept.query.sender_id() != Some(id));
         self.cancel_follow_ups(id);
         self.stop(id);
+        self.end_asides(id, Ending::Interrupted, |_, _| true);
+        self.each_layer(|layer, engine| layer.dismiss(engine, id));
     }
 
     /// Whether it is in the scene, and not disabled.
@@ -288,7 +294,8 @@ impl Engine {
         self.by_name.get(name)
     }
 
-    pub(crate) fn nearby_radius(&self, id: ActorId) -> f64 {
+    /// 0 stands for the host's default.
+    pub fn nearby_radius(&self, id: ActorId) -> f64 {
         self.actors.get(&id).map_or(0.0, |actor| actor.profile.nearby_radius)
     }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::history::Availability;
 use super::{Computed, Engine, Gathered};
 use crate::database::FactKind;
-use crate::layer::Mistype;
+use crate::layer::{Manner, Mistype};
 use crate::{ActorId, Facts, Name, Query, Rank, Search, Value, Verdict};
 
 /// Bounds the memory of a game that makes up a concept for each query.
@@ -61,7 +61,7 @@ impl Engine {
         rules.iter().min_by_key(|rule| (&source(rule).sheet, source(rule).row))
     }
 
-    fn rank(
+    pub(super) fn rank(
         &self,
         search: &mut Search,
         query: &Query,
@@ -70,9 +70,10 @@ impl Engine {
     ) -> Option<Rank> {
         let availability = self.availability(gathered.actor)?;
         let scope = self.scope(query, gathered, computed);
-        let only = query.only_rules();
+        let (only, is_aside) = (query.only_rules(), query.manner() == Manner::Aside);
         search.run(&self.catalog, &scope, |rule| {
             availability.block(rule).is_none()
+                && !(is_aside && self.catalog.is_general(rule))
                 && only.is_none_or(|only| only.contains(&self.catalog.rule(rule).name))
         })
     }
@@ -88,7 +89,7 @@ impl Engine {
         self.ranges.entry(query.concept.clone()).or_insert_with(|| {
             let is_always_a_number = |fact: &Name| {
                 let mut families = self.layers.iter().filter_map(|it| it.kind.family(fact));
-                families.any(|family| family.kind == FactKind::Number)
+                families.any(|family| family.kind == Some(FactKind::Number))
             };
             let mut ranges = self.catalog.ranges(&query.concept);
             ranges.retain(|fact, _| !is_always_a_number(fact));

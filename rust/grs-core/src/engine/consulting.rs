@@ -4,15 +4,77 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::firing::copies;
 use super::performance::{Drawn, LineAt};
 use super::{Computed, Engine, Gathered, PerResponse, Performance, effects};
+use crate::database::{Rule, Write};
 use crate::layer::Call;
-use crate::{ActorId, Name, Query, Rendition, Response};
+use crate::{ActorId, Facts, Name, Query, Rank, Rendition, Response, Value, supplied, template};
 
-type Setting<'a> = (&'a Query, &'a Gathered, &'a Computed);
+type Asked<'a> = (&'a Query, &'a Gathered, &'a Computed);
+
+/// What the host has said of an actor, for any number of queries of one concept.
+pub struct Setting {
+    pub(crate) gathered: Gathered,
+    pub(crate) computed: Computed,
+}
+
+impl Setting {
+    /// The `randomnum` that they share, if any rule needs one.
+    pub fn roll(&self) -> Option<&Value> {
+        self.gathered.supplied(&supplied::RANDOMNUM)
+    }
+}
 
 impl Engine {
-    pub(crate) fn matching(&self, (query, gathered, computed): Setting) -> Vec<Name> {
+    /// Whether the rule's terms hold.
+    pub fn holds(
+        &self,
+        Setting { gathered, computed }: &Setting,
+        query: &Query,
+        rule: &Name,
+    ) -> bool {
+        let scope = self.scope(query, gathered, computed);
+        self.catalog.place_of(rule).is_some_and(|place| self.catalog.matches(place, &scope))
+    }
+
+    /// A rule that ties for the win, and its rank.
+    pub fn best_rule(&mut self, setting: &Setting, query: &Query) -> Option<(Name, Rank)> {
+        let mut search = std::mem::take(&mut self.search);
+        let rank = self.rank(&mut search, query, &setting.gathered, &setting.computed);
+        let best =
+            search.winners().iter().min().map(|&place| self.catalog.rule(place).name.clone());
+        self.search = search;
+        best.zip(rank)
+    }
+
+    /// The text with its placeholders filled in.
+    pub fn fill(
+        &self,
+        Setting { gathered, computed }: &Setting,
+        query: &Query,
+        text: &str,
+    ) -> String {
+        let scope = self.scope(query, gathered, computed);
+        template::fill(text, |fact| scope.get(fact)).text
+    }
+
+    /// Makes a rule's writes, and those for another actor's facts.
+    pub(crate) fn write_for(
+        &mut self,
+        rule: &Rule,
+        (query, gathered, computed): Asked,
+        other: Option<(ActorId, &[Write])>,
+    ) {
+        let writes = other.map_or(&[][..], |(_, writes)| writes);
+        let copies = copies(rule.writes().chain(writes), &self.scope(query, gathered, computed));
+        self.write_memory(rule, gathered.actor, &copies);
+        if let Some(store) = other.and_then(|(other, _)| self.actor_store(other)) {
+            writes.iter().for_each(|write| self.apply(rule, write, store, &copies));
+        }
+    }
+
+    pub(crate) fn matching(&self, (query, gathered, computed): Asked) -> Vec<Name> {
         let (scope, availability) =
             (self.scope(query, gathered, computed), self.availability(gathered.actor));
         let could_fire = |place: usize| {
@@ -37,7 +99,7 @@ impl Engine {
         &mut self,
         performance: &Performance,
         renditions: PerResponse<Rendition>,
-        (query, gathered, computed): Setting,
+        (query, gathered, computed): Asked,
     ) -> Option<Arc<Response>> {
         let (mut utterances, problems) =
             performance.compose(renditions, &query.concept, &self.scope(query, gathered, computed));
@@ -48,7 +110,7 @@ impl Engine {
     pub(crate) fn effects_of(
         &mut self,
         performance: &Performance,
-        (query, gathered, computed): Setting,
+        (query, gathered, computed): Asked,
     ) -> Vec<Call> {
         let mut problems = Vec::new();
         let calls =

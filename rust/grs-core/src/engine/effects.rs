@@ -46,7 +46,9 @@ impl Engine {
         let (rule, verb, who) =
             (call.rule.clone(), call.verb.clone(), self.name_in_messages(call.actor));
         let problem = match self.layers.iter().position(|it| it.kind.verb(&verb).is_some()) {
-            Some(place) if self.layers_of(call.actor).has(place) => {
+            Some(place)
+                if self.layers_of(call.actor).has(place) || self.nobodys_layers.has(place) =>
+            {
                 return Some(self.layers[place].layer.clone());
             }
             Some(place) => Problem::NeedsLayer {

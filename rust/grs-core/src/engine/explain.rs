@@ -2,6 +2,7 @@
 
 use super::scope::Lookup;
 use super::{Computed, Engine, Gathered};
+use crate::layer::Manner;
 use crate::name::supplied::CONCEPT;
 use crate::{Explanation, Outcome, Query, Snapshot};
 
@@ -29,6 +30,12 @@ impl Engine {
         let blocks = self.catalog.rules_for(concept).into_iter().filter_map(|place| {
             availability.block(place).map(|block| (self.catalog.rule(place).name.clone(), block))
         });
+        let of_aside = || {
+            let own = (query.manner() == Manner::Aside && self.catalog.has_general_rules())
+                .then(|| self.catalog.rules_for(concept))?;
+            let own = own.into_iter().filter(|&place| !self.catalog.is_general(place));
+            Some(own.map(|place| self.catalog.rule(place).name.clone()).collect())
+        };
         let mut occasion = query.occasion_facts();
         occasion.sort_by(|a, b| a.0.cmp(&b.0));
         Some(Snapshot {
@@ -38,7 +45,7 @@ impl Engine {
             uncomputed,
             unused: stated.filter(|fact| self.catalog.fact_id(fact).is_none()).cloned().collect(),
             blocks: blocks.collect(),
-            only_rules: query.only_rules().map(<[_]>::to_vec),
+            only_rules: query.only_rules().map(<[_]>::to_vec).or_else(of_aside),
             refusal: self.refusal_in_full(gathered.actor, query),
             mistype: self.find_mistype(query, gathered, computed),
             occasion,

@@ -19,6 +19,16 @@ use crate::{
 /// The facts that a rule copies, as the query saw them.
 type Copies = Vec<(Name, Value)>;
 
+pub(super) fn copies<'a>(writes: impl Iterator<Item = &'a Write>, facts: &impl Facts) -> Copies {
+    let copy = |write: &Write| match &write.change {
+        Change::Copy(fact) => Some((fact.clone(), facts.get(fact)?.clone())),
+        _ => None,
+    };
+    let mut copies = Copies::new();
+    writes.filter_map(copy).for_each(|it| copies.push(it));
+    copies
+}
+
 impl Engine {
     /// Uses up a response of each listed group. `None`, with nothing used up, if all lost their odds.
     pub(crate) fn draw_responses(&mut self, rule: usize, actor: ActorId) -> Option<Performance> {
@@ -47,12 +57,7 @@ impl Engine {
         let (mut utterances, mut problems) =
             performance.compose(renditions, &query.concept, &scope);
         let calls = effects::calls(performance, &scope, &mut problems);
-        let copy = |write: &Write| match &write.change {
-            Change::Copy(fact) => Some((fact.clone(), scope.get(fact)?.clone())),
-            _ => None,
-        };
-        let mut copies = Copies::new();
-        rule.writes().filter_map(copy).for_each(|it| copies.push(it));
+        let copies = copies(rule.writes(), &scope);
         drop(scope);
         problems.into_iter().for_each(|problem| self.report(problem));
         self.write_memory(rule, actor, &copies);
@@ -65,6 +70,12 @@ impl Engine {
         self.number(&mut utterances);
         if let Some(said) = said {
             said.extend(utterances.iter().map(|it| Arc::clone(&it.response)));
+        }
+        if query.manner() == Manner::Aside {
+            utterances = self.play_aside(actor, &query.concept, utterances);
+            if utterances.is_empty() {
+                return calls;
+            }
         }
         if query.manner() == Manner::Follows && self.is_playing(actor) {
             self.speak_next(actor, utterances);
@@ -101,7 +112,7 @@ impl Engine {
         Some(if per_actor { &mut self.actors.get_mut(&actor)?.history } else { &mut self.history })
     }
 
-    fn write_memory(&mut self, rule: &Rule, id: ActorId, copies: &Copies) {
+    pub(super) fn write_memory(&mut self, rule: &Rule, id: ActorId, copies: &Copies) {
         let now = self.now();
         if (rule.once || !rule.cooldown.time().is_zero())
             && let Some(history) = self.history_mut(id, rule.per_actor)
@@ -125,7 +136,7 @@ impl Engine {
         rule.world_writes.iter().for_each(|write| self.apply(rule, write, self.world, copies));
     }
 
-    fn apply(&mut self, rule: &Rule, write: &Write, store: StoreId, copies: &Copies) {
+    pub(super) fn apply(&mut self, rule: &Rule, write: &Write, store: StoreId, copies: &Copies) {
         let value = match &write.change {
             Change::Set(value) => Some(value.clone()),
             Change::Erase => None,

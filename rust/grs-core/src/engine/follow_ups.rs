@@ -106,12 +106,16 @@ impl Engine {
         }
     }
 
+    /// Whether a change of scene now would belong to the last load.
+    pub fn has_just_loaded(&self) -> bool {
+        self.last_load
+            .is_some_and(|load| (self.now() - load.at).seconds() <= SECONDS_TO_CHANGE_SCENE)
+    }
+
     /// A game that loads a save usually changes scene with it. The actors on their way out then keep
     /// the save's follow-ups and idle timers for those that replace them.
     pub(super) fn shelve_loaded_plans(&mut self, id: ActorId) {
-        let is_recent =
-            |load: &LastLoad| (self.now() - load.at).seconds() <= SECONDS_TO_CHANGE_SCENE;
-        let Some(load) = self.last_load.filter(is_recent) else { return };
+        let Some(load) = self.last_load.filter(|_| self.has_just_loaded()) else { return };
         let loaded = self.planned_follow_ups(id).into_iter().filter(|it| it.serial <= load.serial);
         self.cancel_follow_ups(id);
         if let Some(actor) = self.actors.get_mut(&id) {

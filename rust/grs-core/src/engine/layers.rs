@@ -107,7 +107,8 @@ impl Engine {
         self.layers.iter().enumerate().filter(move |&(place, _)| joined.has(place)).map(|it| it.1)
     }
 
-    /// An actor that leaves a layer keeps its section. [`ActorId::NOBODY`] can join too.
+    /// An actor that leaves a layer keeps its section. Once [`ActorId::NOBODY`] has joined, anyone may use
+    /// the layer's verbs.
     pub fn set_member(&mut self, id: ActorId, kind: &LayerKind, is_member: bool) {
         match (self.place_of(kind), self.actors.get_mut(&id)) {
             (Some(place), Some(actor)) => actor.layers.set(place, is_member),

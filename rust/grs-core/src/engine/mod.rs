@@ -3,6 +3,7 @@
 
 mod actors;
 mod alarms;
+mod asides;
 mod choosing;
 mod consulting;
 mod countdown;
@@ -29,12 +30,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
 pub(crate) use choosing::Choice;
+pub use consulting::Setting;
 pub use countdown::Turn;
 pub(crate) use follow_ups::Errand;
 pub(crate) use performance::{PerResponse, Performance};
@@ -192,8 +194,13 @@ impl Engine {
     }
 
     /// The time that timers and history count in. It never jumps.
-    pub(crate) fn now(&self) -> Time {
+    pub fn now(&self) -> Time {
         self.timeline.now()
+    }
+
+    /// From 0 up to 1, by the game's one generator.
+    pub fn roll(&mut self) -> f64 {
+        self.random.random()
     }
 
     /// Each is told of once.

@@ -44,6 +44,10 @@ impl Gathered {
         Self { actor, extra_stores, supplied: SmallVec::new() }
     }
 
+    pub fn supplied(&self, fact: &Name) -> Option<&Value> {
+        self.supplied.iter().find(|(name, _)| *name == fact).map(|(_, value)| value)
+    }
+
     pub fn supply(&mut self, fact: &'static Name, value: Value) {
         self.supplied.push((fact, value));
     }

@@ -21,8 +21,8 @@ pub(super) struct Utterance {
 }
 
 pub(super) struct Playing {
-    play: PlayId,
-    end: Option<TimerKey>,
+    pub play: PlayId,
+    pub end: Option<TimerKey>,
     pub rule: Name,
     pub part: usize,
     pub follow_ups: FollowUps,
@@ -61,10 +61,12 @@ impl Engine {
         for id in self.present_actors() {
             self.cancel_follow_ups(id);
             self.stop(id);
+            self.end_asides(id, Ending::Interrupted, |_, _| true);
         }
     }
 
     pub(super) fn end_one(&mut self, id: ActorId, play: PlayId) {
+        self.end_asides(id, Ending::Completed, |_, playing| playing.play == play);
         self.end(id, Ending::Completed, |playing| playing.play == play);
     }
 
@@ -148,6 +150,14 @@ impl Engine {
         }
     }
 
+    pub(super) fn close(&mut self, id: ActorId, playing: Playing, ending: Ending) {
+        self.timeline.cancel(playing.end);
+        self.events.push(Event::Finished { play: playing.play, ending });
+        if ending != Ending::Interrupted {
+            self.schedule_follow_ups(id, playing);
+        }
+    }
+
     fn end(&mut self, id: ActorId, ending: Ending, which: impl Fn(&Playing) -> bool) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         let ended: PerResponse<Playing> =
@@ -167,13 +177,7 @@ impl Engine {
             self.speakers.remove(&actor.profile.talk_group, id);
             self.wake_waiting();
         }
-        for playing in ended {
-            self.timeline.cancel(playing.end);
-            self.events.push(Event::Finished { play: playing.play, ending });
-            if ending != Ending::Interrupted {
-                self.schedule_follow_ups(id, playing);
-            }
-        }
+        ended.into_iter().for_each(|playing| self.close(id, playing, ending));
         if let Some(next) = next {
             self.speak(id, next, None);
         }

@@ -65,7 +65,7 @@ impl Engine {
         priority: Priority,
         manner: Manner,
     ) -> Option<ActorId> {
-        if manner == Manner::Follows && self.is_playing(id) {
+        if manner == Manner::Aside || (manner == Manner::Follows && self.is_playing(id)) {
             return None;
         }
         let outranks =

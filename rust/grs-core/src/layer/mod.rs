@@ -4,6 +4,7 @@
 //! [`Section`]s: one for each actor, which goes from scene to scene and into saves with the actor's
 //! facts, and one for the world. An actor that has joined no layer pays for none.
 
+mod census;
 mod helpers;
 mod who;
 
@@ -12,6 +13,7 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use census::Census;
 pub use helpers::{after, excerpt, tidy, under, with_nearest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +21,7 @@ use serde_json::Value as Json;
 pub use who::Who;
 
 use crate::database::{Database, FactKind, Literal};
-pub use crate::engine::{AsText, Exact, Touched, Turn};
+pub use crate::engine::{AsText, Exact, Setting, Touched, Turn};
 pub use crate::runtime::Scene;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Value};
 
@@ -58,8 +60,8 @@ pub enum Parameter {
     Named(&'static str),
     /// The same, if it may be left out. These come last.
     Optional(&'static str),
-    /// A number that may be left out.
-    Count,
+    /// A number of these, which may be left out.
+    Count(&'static str),
 }
 
 impl VerbKind {
@@ -73,7 +75,14 @@ impl VerbKind {
 /// One fact, or with a name that ends in a dot, all that start so.
 pub struct FactFamily {
     pub name: &'static str,
-    pub kind: FactKind,
+    /// `None` if they may hold anything.
+    pub kind: Option<FactKind>,
+}
+
+impl FactFamily {
+    pub const fn of(name: &'static str, kind: FactKind) -> Self {
+        Self { name, kind: Some(kind) }
+    }
 }
 
 impl LayerKind {
@@ -113,6 +122,9 @@ pub trait Layer: Any + Send + Sync {
 
     /// Any actor has entered the scene, or been set up anew in it.
     fn notice(&self, _engine: &mut Engine, _actor: ActorId) {}
+
+    /// Any actor has left the scene, or been disabled.
+    fn dismiss(&self, _engine: &mut Engine, _actor: ActorId) {}
 
     /// Any actor is about to end for good.
     fn lose(&self, _engine: &mut Engine, _actor: ActorId) {}
@@ -248,6 +260,9 @@ pub enum Manner {
     Follows,
     /// Nothing refuses it.
     Insists,
+    /// It is for the body: only rules that name its concept answer, and their responses play beside
+    /// the actor's own. Speech among them is left out unless the way is free.
+    Aside,
 }
 
 /// What became of a layer's query.

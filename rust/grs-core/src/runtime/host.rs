@@ -93,7 +93,7 @@ pub enum Space {
     Solid,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     pub space: Space,
     pub point: [f64; 3],

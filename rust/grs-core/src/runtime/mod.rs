@@ -190,17 +190,23 @@ impl Runtime {
         look: fn(&Engine, &Query, &Gathered, &Computed) -> Option<T>,
     ) -> Option<T> {
         self.guarded(host, || {
-            let (gathered, computed) = self.gather_dry(host, actor, query);
+            let (gathered, computed) = self.gather_for(host, actor, query, true);
             self.with(|engine| look(engine, query, &gathered, &computed))
         })
     }
 
-    /// It leaves the generator as it is.
-    fn gather_dry(&self, host: &impl Host, actor: ActorId, query: &Query) -> (Gathered, Computed) {
+    /// If it `is_dry`, the generator stays as it is.
+    fn gather_for(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        query: &Query,
+        is_dry: bool,
+    ) -> (Gathered, Computed) {
         let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
         let wants = self.with(|engine| {
             engine.prepare_for_strictness(query);
-            engine.supply_facts(query, &mut gathered, true)
+            engine.supply_facts(query, &mut gathered, is_dry)
         });
         let computed = self.gather(host, query, wants, &mut gathered);
         let [gathered] = gathered;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Host, Runtime, localise};
-use crate::engine::{Computed, Gathered, PerResponse, Performance};
+use crate::database::Write;
+use crate::engine::{Computed, Gathered, PerResponse, Performance, Setting};
 use crate::layer::{Answer, Call, Layer};
 use crate::{ActorId, Engine, Explanation, Name, Query, RemoteLine, Rendition, Response};
 
@@ -19,7 +20,7 @@ type Settle<'a> = &'a mut dyn FnMut(&mut Engine, &Answer);
 trait Backstage {
     fn put(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer;
     fn deliver(&self);
-    fn gather(&self, actor: ActorId, query: &Query) -> (Gathered, Computed);
+    fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed);
     fn localise(&self, performance: &Performance) -> PerResponse<Rendition>;
     fn perform(&self, calls: Vec<Call>, cause: &Query);
     fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>>;
@@ -34,8 +35,8 @@ impl<H: Host> Backstage for (&Runtime, &H) {
         self.0.deliver(self.1);
     }
 
-    fn gather(&self, actor: ActorId, query: &Query) -> (Gathered, Computed) {
-        self.0.gather_dry(self.1, actor, query)
+    fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed) {
+        self.0.gather_for(self.1, actor, query, is_dry)
     }
 
     fn localise(&self, performance: &Performance) -> PerResponse<Rendition> {
@@ -80,29 +81,48 @@ impl Scene<'_> {
     /// Those of the occasion's `only_rules` that could fire, in its order. Here and below, nobody
     /// speaks, nothing is used up, and the actor may be [`ActorId::NOBODY`].
     pub fn matching(&self, actor: ActorId, query: &Query) -> Vec<Name> {
-        let (gathered, computed) = self.backstage.gather(actor, query);
+        let (gathered, computed) = self.backstage.gather(actor, query, true);
         self.with(|engine| engine.matching((query, &gathered, &computed)))
     }
 
     pub fn explain(&self, actor: ActorId, query: &Query) -> Option<Explanation> {
-        let (gathered, computed) = self.backstage.gather(actor, query);
+        let (gathered, computed) = self.backstage.gather(actor, query, true);
         self.with(|engine| engine.explain(query, &gathered, &computed))
     }
 
     /// A rule's first line, translated and filled in.
     pub fn recite(&self, actor: ActorId, query: &Query, rule: &Name) -> Option<Arc<Response>> {
-        let (gathered, computed) = self.backstage.gather(actor, query);
+        let (gathered, computed) = self.backstage.gather(actor, query, true);
         let opening = self.with(|engine| engine.opening_of(rule, actor))?;
         let renditions = self.backstage.localise(&opening);
         self.with(|engine| engine.recite(&opening, renditions, (query, &gathered, &computed)))
     }
 
-    /// Runs a rule's effects, whether or not it matches.
+    /// For the engine's `holds`, `best_rule` and `fill`. Unless it `is_dry`, it uses up its `randomnum`.
+    pub fn setting(&self, actor: ActorId, query: &Query, is_dry: bool) -> Setting {
+        let (gathered, computed) = self.backstage.gather(actor, query, is_dry);
+        Setting { gathered, computed }
+    }
+
+    /// Runs a rule's writes and effects, whether or not it matches.
     pub fn enact(&self, actor: ActorId, query: &Query, rule: &Name) {
-        let (gathered, computed) = self.backstage.gather(actor, query);
+        self.enact_on(actor, query, rule, None);
+    }
+
+    /// The same with writes to the facts of another, before the effects.
+    pub fn enact_on(
+        &self,
+        actor: ActorId,
+        query: &Query,
+        rule: &Name,
+        other: Option<(ActorId, &[Write])>,
+    ) {
+        let (gathered, computed) = self.backstage.gather(actor, query, true);
         let calls = self.with(|engine| {
-            let opening = engine.opening_of(rule, actor)?;
-            Some(engine.effects_of(&opening, (query, &gathered, &computed)))
+            let (opening, asked) = (engine.opening_of(rule, actor)?, (query, &gathered, &computed));
+            let calls = engine.effects_of(&opening, asked);
+            engine.write_for(opening.definition(), asked, other);
+            Some(calls)
         });
         self.backstage.perform(calls.unwrap_or_default(), query);
     }

@@ -145,8 +145,7 @@ impl GrsResponse {
 
     /// Its texts become Godot's strings only as a script reads them.
     pub fn create(response: Arc<Response>, was_interrupted: Arc<AtomicBool>) -> Gd<Self> {
-        let mut extra = VarDictionary::new();
-        response.extra.iter().for_each(|(header, cell)| extra.set(header.as_str(), cell.as_str()));
+        let extra = convert::extra(&response.extra);
         Gd::from_object(Self {
             actor: PhantomVar::default(),
             concept: PhantomVar::default(),

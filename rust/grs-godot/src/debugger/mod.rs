@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 use godot::classes::{EngineDebugger, Os};
 use godot::prelude::*;
 use grs_core::{Event, Time, Trace};
-use grs_studio::debugger::{FactOwner, Recorder, Request, Web};
+use grs_studio::debugger::{Company, FactOwner, Recorder, Request, Web};
 use once_cell::sync::Lazy;
 
+use crate::host::GodotHost;
 use crate::runtime::RUNTIME;
 use crate::settings;
 
@@ -32,6 +33,7 @@ struct Link {
     recorder: Recorder,
     facts_of: Option<FactOwner>,
     feelings_of: Option<String>,
+    performer: Option<u64>,
     state_sent: Option<Instant>,
 }
 
@@ -96,7 +98,10 @@ pub fn hear(events: &[Event]) {
 pub fn end_frame() {
     if is_attached() {
         let is_due = |link: &Link| link.state_sent.is_none_or(|it| it.elapsed() >= STATE_INTERVAL);
-        if with(|link| (link.facts_of.is_some() || link.feelings_of.is_some()) && is_due(link)) {
+        if with(|link| {
+            (link.facts_of.is_some() || link.feelings_of.is_some() || link.performer.is_some())
+                && is_due(link)
+        }) {
             send_state(live_facts::Bindings::Compute);
         }
         flush();
@@ -116,7 +121,8 @@ fn capture(arguments: &[&Variant]) -> bool {
             with(|link| link.recorder.start_over());
             greet();
         }
-        Request::Watch { is_watching, facts_of, feelings_of } => with(|link| {
+        Request::Watch { is_watching, facts_of, feelings_of, performer } => with(|link| {
+            link.performer = performer;
             link.recorder.set_watched(is_watching);
             (link.facts_of, link.feelings_of, link.state_sent) = (facts_of, feelings_of, None);
         }),
@@ -135,12 +141,22 @@ fn capture(arguments: &[&Variant]) -> bool {
 /// What the tab is showing of the game as it now is.
 fn send_state(bindings: live_facts::Bindings) {
     send_facts(bindings);
+    send_company(bindings);
     with(|link| {
         if let Some(centre) = &link.feelings_of {
             link.recorder.show_web(RUNTIME.with(|engine| Web::of(engine, centre)));
         }
         link.state_sent = Some(Instant::now());
     });
+}
+
+fn send_company(bindings: live_facts::Bindings) {
+    let Some(chosen) = with(|link| link.performer) else { return };
+    let mut company = RUNTIME.with(|engine| Company::of(engine, chosen));
+    if bindings == live_facts::Bindings::Compute {
+        RUNTIME.direct(&GodotHost, |scene| company.weigh_offers(scene));
+    }
+    with(|link| link.recorder.show_company(company));
 }
 
 fn send_facts(bindings: live_facts::Bindings) {

@@ -35,12 +35,22 @@ impl GrsDebugLog {
         }
     }
 
-    // These are keys of rows of `owners` and `characters`, each empty while its view is hidden.
+    // These are keys of rows of `owners`, `characters` and `performers`, each empty while its view is hidden.
     #[func]
-    fn watch_request(is_watching: bool, owner: String, centre: String) -> PackedByteArray {
+    fn watch_request(
+        is_watching: bool,
+        owner: String,
+        centre: String,
+        performer: String,
+    ) -> PackedByteArray {
         let facts_of = (!owner.is_empty()).then(|| FactOwner::of_key(&owner));
         let feelings_of = Some(centre).filter(|centre| !centre.is_empty());
-        bytes(&Request::Watch { is_watching, facts_of, feelings_of })
+        bytes(&Request::Watch {
+            is_watching,
+            facts_of,
+            feelings_of,
+            performer: performer.parse().ok(),
+        })
     }
 
     #[func]
@@ -110,6 +120,16 @@ impl GrsDebugLog {
     #[func]
     fn reasons(&self, centre: String, judge: String, subject: String) -> Variant {
         shown(self.log.reasons(&centre, &judge, &subject))
+    }
+
+    #[func]
+    fn performers(&self, search: String, limit: i64) -> Variant {
+        shown(self.log.performers(&search, size(limit)))
+    }
+
+    #[func]
+    fn performance(&self) -> Variant {
+        shown(self.log.performance())
     }
 
     #[func]

@@ -3,6 +3,7 @@
 
 use godot::prelude::*;
 use grs_core::database::Listed;
+use grs_core::database::performer::StepKind;
 use grs_import::{ScriptLine, stored};
 
 use super::debug_log::GrsDebugLog;
@@ -100,7 +101,11 @@ impl GrsDatabase {
     fn _audio_paths(&mut self) -> PackedStringArray {
         let database = self.contents().unwrap_or_default();
         let paths = database.groups.iter().flat_map(|group| &group.lines).map(|line| &line.audio);
-        paths.filter(|path| !path.is_empty()).map(GString::from).collect()
+        let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
+        let sounds = steps
+            .filter(|it| it.kind == StepKind::Sound && !it.text.contains('{'))
+            .map(|it| &it.text);
+        paths.chain(sounds).filter(|path| !path.is_empty()).map(GString::from).collect()
     }
 
     #[func]

@@ -3,7 +3,9 @@
 //! A layer's module reads, checks and stores its sheets. Its facts and verbs come from its
 //! [`LayerKind`].
 
+pub(crate) mod made_rules;
 pub(crate) mod mind;
+pub(crate) mod performer;
 pub(crate) mod social;
 pub(crate) mod story;
 
@@ -16,14 +18,20 @@ use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::read::Draft;
 
 /// Every layer that GRS has.
-pub static LAYERS: [&LayerKind; 3] = [&grs_mind::MIND, &grs_social::SOCIAL, &grs_story::STORY];
+pub static LAYERS: [&LayerKind; 4] =
+    [&grs_mind::MIND, &grs_social::SOCIAL, &grs_story::STORY, &grs_performer::PERFORMER];
 
 /// The layers that a folder has sheets or effects of.
 pub(crate) struct InUse(Vec<&'static LayerKind>);
 
 impl InUse {
     pub fn of(draft: &Draft) -> Self {
-        let has_sheets = [draft.mind.has_sheets, draft.social.has_sheets, draft.story.has_sheets];
+        let has_sheets = [
+            draft.mind.has_sheets,
+            draft.social.has_sheets,
+            draft.story.has_sheets,
+            draft.performer.has_sheets,
+        ];
         let layers = LAYERS.into_iter().zip(has_sheets);
         Self(
             layers
@@ -68,6 +76,9 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
     if in_use.has(&grs_story::STORY) {
         story::check(draft, lost_kinds, report);
     }
+    if in_use.has(&grs_performer::PERFORMER) {
+        performer::check(draft, lost_kinds, report);
+    }
 }
 
 pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fault> {
@@ -99,12 +110,11 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
     };
     let title = |parameter: &Parameter| match parameter {
         Parameter::Number => "NUMBER".to_owned(),
-        Parameter::Count => "COUNT?".to_owned(),
         Parameter::Named(item) => item.to_uppercase(),
-        Parameter::Optional(item) => format!("{}?", item.to_uppercase()),
+        Parameter::Optional(item) | Parameter::Count(item) => format!("{}?", item.to_uppercase()),
     };
     let form = || verb.parameters.iter().map(title).collect::<Vec<_>>().join(" ");
-    let is_mistyped = |(parameter, argument): (&Parameter, &Operand)| matches!((parameter, argument), (Parameter::Number | Parameter::Count, Operand::Literal(it)) if it.number().is_none());
+    let is_mistyped = |(parameter, argument): (&Parameter, &Operand)| matches!((parameter, argument), (Parameter::Number | Parameter::Count(_), Operand::Literal(it)) if it.number().is_none());
     if !verb.takes(count) {
         misused(miscount(), form())
     } else if verb.parameters.iter().zip(&effect.arguments).any(is_mistyped) {
@@ -137,6 +147,10 @@ fn check_writes(draft: &Draft, in_use: &InUse, report: &mut Report) {
                     && layer.name == grs_story::STORY.name =>
                 {
                     "change it under `effects`, with `fate`, `give`, `take`, `quest` or `share`"
+                        .to_owned()
+                }
+                None if write.fact.folded().starts_with(grs_performer::names::OF_OBJECT) => {
+                    "change an object's fact under a step's `applyobject`, without `object.`"
                         .to_owned()
                 }
                 None => "choose another name".to_owned(),

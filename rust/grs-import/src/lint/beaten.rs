@@ -7,6 +7,7 @@ use grs_core::database::{Term, Tier};
 use grs_core::logic::{Demands, Logic, RuleLogic, TermId, ValueSet};
 use grs_core::supplied::CONCEPT;
 use grs_core::{Name, Rank, Score, Value};
+use grs_performer::names::{DECIDE, idles};
 use grs_story::names::SAY;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,12 +57,19 @@ pub(super) fn check(
     let rules = logic.satisfiable().filter(|&(place, rule, _)| {
         !broken.has(draft.rule_rows[place]) && !rule.definition.terms.iter().any(is_unsound)
     });
-    // A node's lines vie only with each other, and the story's other rules not at all.
-    let (ordinary, of_story): (Vec<_>, Vec<_>) =
-        rules.partition(|(_, rule, _)| !draft.story.rules.contains(&rule.definition.name));
+    // A node's lines vie only with each other, and a layer's other rules not at all.
+    let (ordinary, made): (Vec<_>, Vec<_>) =
+        rules.partition(|(_, rule, _)| !draft.made_rules.names.contains(&rule.definition.name));
     let is_line =
         |(.., demands): &Entrant| demands.texts(&CONCEPT).is_some_and(|it| it.contains(&SAY));
-    for field in [ordinary, of_story.into_iter().filter(is_line).collect()] {
+    // A rule that names no concept answers none of a performer's.
+    let is_bodily = |(.., demands): &Entrant| {
+        let is_own = |it: &Name| *it == *DECIDE || idles().contains(&it);
+        !draft.database.behaviours.is_empty()
+            && demands.texts(&CONCEPT).is_some_and(|it| it.iter().all(is_own))
+    };
+    let (bodily, ordinary) = ordinary.into_iter().partition(is_bodily);
+    for field in [ordinary, bodily, made.into_iter().filter(is_line).collect()] {
         compare(field, draft, logic, supply, report);
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn check_types(draft: &Draft, mentions: &Mentions, layers: &InUse, re
     known.extend(declared);
     known.extend(supplied::all().map(|(fact, kind)| (fact, (kind, "GRS supplies it"))));
     known.extend(mentions.facts.iter().filter_map(|FactMention { fact, .. }| {
-        Some((fact, (layers.supplier(fact)?.1.kind, "GRS supplies it")))
+        Some((fact, (layers.supplier(fact)?.1.kind?, "GRS supplies it")))
     }));
 
     let typed = || mentions.facts.iter().filter(|it| it.as_text || it.as_number);

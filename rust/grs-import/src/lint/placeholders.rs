@@ -8,8 +8,9 @@ use crate::read::Draft;
 use crate::syntax::{self, Spaces};
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
-    for (_, line, row) in draft.lines() {
-        if let Some(fault) = pieces(&line.text).find_map(fault).or_else(|| wide(&line.text)) {
+    let of_steps = draft.steps().map(|(step, row)| (&step.text, row));
+    for (text, row) in draft.lines().map(|(_, line, row)| (&line.text, row)).chain(of_steps) {
+        if let Some(fault) = pieces(text).find_map(fault).or_else(|| wide(text)) {
             report.add(row.place(Column::Response), fault);
         }
     }

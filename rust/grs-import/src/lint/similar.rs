@@ -34,7 +34,9 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: 
     }
     let asked =
         grs_social::names::concepts().into_iter().filter(|_| layers.has(&grs_social::SOCIAL));
-    let asked: Vec<&Name> = asked.collect();
+    let bodily = grs_performer::names::idles().into_iter().chain([&*grs_performer::names::DECIDE]);
+    let asked: Vec<&Name> =
+        asked.chain(bodily.filter(|_| layers.has(&grs_performer::PERFORMER))).collect();
     compare("concept", &mentions.concepts, draft.concepts.defined.keys().chain(asked), report);
     check_prefixes(mentions, layers, report);
     if !draft.has_facts_sheet {

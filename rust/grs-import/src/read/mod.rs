@@ -21,7 +21,9 @@ pub(crate) use rules::equals;
 
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::layers::made_rules::MadeRules;
 use crate::layers::mind::MindDraft;
+use crate::layers::performer::PerformerDraft;
 use crate::layers::social::SocialDraft;
 use crate::layers::story::StoryDraft;
 use crate::sheet::{Block, Record, Sheet};
@@ -48,6 +50,8 @@ pub(crate) struct Draft<'a> {
     pub mind: MindDraft<'a>,
     pub social: SocialDraft<'a>,
     pub story: StoryDraft<'a>,
+    pub performer: PerformerDraft<'a>,
+    pub made_rules: MadeRules,
     known_terms: KnownTerms<'a>,
     pub has_facts_sheet: bool,
 }
@@ -115,6 +119,8 @@ pub(crate) fn definitions<'a>(sheets: &'a [Sheet], report: &mut Report) -> Draft
         mind: MindDraft::new(sheets),
         social: SocialDraft::new(sheets),
         story: StoryDraft::new(sheets),
+        performer: PerformerDraft::new(sheets),
+        made_rules: MadeRules::default(),
         known_terms: KnownTerms::default(),
     };
     let mut sheets: Vec<_> = sheets.iter().filter(|it| it.kind != SheetKind::Tests).collect();
@@ -165,6 +171,7 @@ impl<'a> Draft<'a> {
             SheetKind::Questions => &mut self.mind.questions,
             SheetKind::Factions => &mut self.social.factions,
             SheetKind::Deeds => &mut self.social.deeds,
+            SheetKind::Behaviours => &mut self.performer.behaviours,
             SheetKind::Items => &mut self.story.items,
             SheetKind::Stocks => &mut self.story.stocks,
             SheetKind::Dialog => return self.add_dialog(block, report),
@@ -210,6 +217,7 @@ impl<'a> Draft<'a> {
             | SheetKind::Affinities
             | SheetKind::Dialog
             | SheetKind::Quests => {}
+            SheetKind::Behaviours => return self.add_behaviour(name, block, report),
             SheetKind::Questions => return self.add_question(name, block, report),
             SheetKind::Responses => return self.add_group(name, block, report),
             SheetKind::Rules => return self.add_rule(name, block, report),

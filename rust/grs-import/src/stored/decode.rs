@@ -17,7 +17,7 @@ use super::{
 };
 use crate::column::Column;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
-use crate::layers::{check_effect, mind, social, story};
+use crate::layers::{check_effect, mind, performer, social, story};
 use crate::read::{Flags, fact_kind, response_kind};
 use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
@@ -88,7 +88,13 @@ fn read(text: &str) -> Result<Database, Fault> {
                 let Decoder { parser, database, .. } = &mut decoder;
                 let is_read = mind::stored::read(other, &mut fields, parser, &mut database.mind)?
                     || social::stored::read(other, &mut fields, parser, &mut database.social)?
-                    || story::stored::read(other, &mut fields, parser, &mut database.story)?;
+                    || story::stored::read(other, &mut fields, parser, &mut database.story)?
+                    || performer::stored::read(
+                        other,
+                        &mut fields,
+                        parser,
+                        &mut database.behaviours,
+                    )?;
                 is_read.then_some(()).ok_or_else(unreadable)?;
             }
         }
@@ -266,27 +272,36 @@ fn check(database: &Database) -> Result<(), Fault> {
     mind::stored::check(&database.mind)?;
     social::stored::check(&database.social)?;
     story::stored::check(database, &rules)?;
+    performer::stored::check(&database.behaviours, &rules)?;
     database.effects().try_for_each(|effect| check_effect(effect, &database.verbs))?;
     unique("id", lines().filter_map(|line| line.id.as_ref()))?;
     let criteria = unique(CRITERION, database.criteria.iter().map(|it| &it.name))?;
     let groups = unique(GROUP, database.groups.iter().map(|it| &it.name))?;
-    let expect = |item: &str, names: &FxHashSet<&Name>, name: &Name| match names.contains(name) {
-        true => Ok(()),
-        false => Err(damaged(format!("no {item} is named {}", Shown(name.as_str())))),
-    };
     let mut checked = FxHashSet::default();
     for rule in &database.rules {
         for term in &rule.terms {
             if let Term::Named(references) = term
                 && checked.insert(references.as_ptr())
             {
-                references.iter().try_for_each(|it| expect(CRITERION, &criteria, &it.criterion))?;
+                expect_known(CRITERION, &criteria, references.iter().map(|it| &it.criterion))?;
             }
         }
-        rule.groups.iter().try_for_each(|name| expect(GROUP, &groups, name))?;
+        expect_known(GROUP, &groups, &rule.groups)?;
     }
-    lines().filter_map(Line::inner_group).try_for_each(|name| expect(GROUP, &groups, &name))?;
+    lines()
+        .filter_map(Line::inner_group)
+        .try_for_each(|name| expect_known(GROUP, &groups, [&name]))?;
     nesting_problems(&database.groups).first().map_or(Ok(()), |it| Err(damaged(it.to_string())))
+}
+
+pub(crate) fn expect_known<'a>(
+    item: &str,
+    known: &FxHashSet<&Name>,
+    names: impl IntoIterator<Item = &'a Name>,
+) -> Result<(), Fault> {
+    let stranger = names.into_iter().find(|name| !known.contains(name));
+    stranger
+        .map_or(Ok(()), |name| Err(damaged(format!("no {item} is named {}", Shown(name.as_str())))))
 }
 
 pub(crate) fn unique<'a>(

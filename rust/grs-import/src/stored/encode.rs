@@ -10,7 +10,7 @@ use grs_core::{Score, Span, Time};
 
 use super::{ACTOR, CONCEPT, CRITERION, FACT, GROUP, LINE, ROWS, RULE, SHEET, VERB};
 use crate::column::Column;
-use crate::layers::{mind, social, story};
+use crate::layers::{mind, performer, social, story};
 use crate::read::Flags;
 
 pub fn encode(database: &Database) -> String {
@@ -27,6 +27,7 @@ pub fn encode(database: &Database) -> String {
     mind::stored::write(&database.mind, &mut out);
     social::stored::write(&database.social, &mut out);
     story::stored::write(&database.story, &mut out);
+    performer::stored::write(&database.behaviours, &mut out);
     database.facts.iter().for_each(|fact| out.fact(fact));
     database.concepts.iter().for_each(|concept| out.concept(concept));
     database.criteria.iter().for_each(|criterion| out.criterion(criterion));
@@ -107,7 +108,7 @@ impl Writer {
         self.cell(Column::Flags, Listed(&flags.words(), " "));
     }
 
-    fn extra(&mut self, extra: &Extra) {
+    pub fn extra(&mut self, extra: &Extra) {
         extra.iter().for_each(|(header, cell)| self.field(header, cell));
     }
 

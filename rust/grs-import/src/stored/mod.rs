@@ -10,7 +10,7 @@ mod fields;
 mod tres;
 
 pub use decode::decode;
-pub(crate) use decode::{damaged, unique};
+pub(crate) use decode::{damaged, expect_known, unique};
 pub(crate) use encode::Writer;
 pub use encode::encode;
 pub(crate) use fields::Fields;

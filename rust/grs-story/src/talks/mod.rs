@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use grs_core::database::story::{Dialog, Node, Step};
 use grs_core::layer::{Who, with_nearest};
-use grs_core::{ActorId, Explanation, Name, Query, Time, Value};
+use grs_core::{ActorId, Explanation, Name, Query, Value};
 
 pub(crate) use resuming::{is_awaited, settle_loaded};
 
@@ -26,8 +26,8 @@ pub(crate) struct Live {
     /// Whether the line has yet to end.
     is_speaking: bool,
     offer: Option<Vec<Text>>,
-    /// When it came from a save, unless it has moved on since.
-    resumed_at: Option<Time>,
+    /// It came from a save, and has not moved on since.
+    is_resumed: bool,
 }
 
 /// An option, as the game points to it.
@@ -150,8 +150,7 @@ impl Story<'_> {
         self.close_shown_talk();
         let (serial, name) = (self.next_serial(), self.with(|it| it.actor_name(actor).cloned()));
         let name = name.unwrap_or_else(|| "".into());
-        let resumed_at = is_resumed.then(|| self.with(|engine| engine.clock()));
-        let live = Live { serial, actor, listener, is_speaking: false, offer: None, resumed_at };
+        let live = Live { serial, actor, listener, is_speaking: false, offer: None, is_resumed };
         self.change(|state| state.talk.iter_mut().for_each(|it| it.live = Some(live.clone())));
         self.session(|session| session.talk_shown = Some((name.clone(), actor)));
         self.with(|engine| engine.watch_actor(actor, &STORY, true));

@@ -57,14 +57,14 @@ impl Story<'_> {
         Some(())
     }
 
-    /// A talk ends as its npc leaves play. One that was resumed with no time passing since waits
-    /// again, for a game may change scene just after it has loaded.
+    /// A talk ends as its npc leaves play. One that has only just been loaded waits again, for a
+    /// game may change scene with its load.
     pub(crate) fn notice_absence(&self) {
         let Some((_, live)) = self.live() else { return };
         if self.with(|engine| engine.is_present(live.actor)) {
             return;
         }
-        if live.resumed_at == Some(self.with(|engine| engine.clock())) {
+        if live.is_resumed && self.with(|engine| engine.has_just_loaded()) {
             self.change(|state| state.talk.iter_mut().for_each(|talk| talk.live = None));
             self.close_shown_talk();
             self.with(session::ask_to_present);

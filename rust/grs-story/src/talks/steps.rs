@@ -88,7 +88,7 @@ impl Story<'_> {
             };
             update(engine, serial, |talk, live| {
                 (talk.line, live.offer) = (None, None);
-                (live.is_speaking, live.resumed_at) = (false, None);
+                (live.is_speaking, live.is_resumed) = (false, false);
                 talk.next = match &step.way {
                     Way::Stays => Next::Options,
                     Way::Ends => Next::End,

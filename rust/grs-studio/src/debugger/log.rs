@@ -8,8 +8,8 @@ use grs_core::{Fate, Name, PlayId, Time, Trace};
 use grs_import::stored;
 use rustc_hash::FxHashMap;
 
-use super::Web;
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
+use super::{Company, Web};
 use crate::library::{Library, Shelf};
 
 /// Past any of these, the oldest queries go.
@@ -36,6 +36,7 @@ pub struct Log {
     pub(super) actors: Vec<LiveActor>,
     pub(super) facts: Option<(FactOwner, Vec<LiveStore>)>,
     pub(super) web: Option<Web>,
+    pub(super) company: Option<Company>,
 }
 
 pub(super) struct Record {
@@ -127,6 +128,7 @@ impl Log {
             Report::Actors(actors) => self.actors = actors,
             Report::Facts(owner, stores) => self.facts = Some((owner, stores)),
             Report::Web(web) => self.web = Some(web),
+            Report::Company(company) => self.company = Some(company),
         }
     }
 

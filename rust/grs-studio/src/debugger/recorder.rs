@@ -7,8 +7,8 @@ use grs_core::{Ending, Engine, Event, Name, Trace};
 use grs_import::stored;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Web;
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
+use super::{Company, Web};
 
 /// Past either, the rest of a frame's queries are only counted, so that a crowd stays playable.
 pub const QUERIES_PER_FRAME: usize = 100;
@@ -29,6 +29,7 @@ pub struct Recorder {
     actors: Option<Vec<LiveActor>>,
     facts: Option<(FactOwner, Vec<LiveStore>)>,
     web: Option<Web>,
+    company: Option<Company>,
 }
 
 #[derive(Default)]
@@ -112,6 +113,13 @@ impl Recorder {
         if self.web.as_ref() != Some(&web) {
             self.send(&Report::Web(web.clone()));
             self.web = Some(web);
+        }
+    }
+
+    pub fn show_company(&mut self, company: Company) {
+        if self.company.as_ref() != Some(&company) {
+            self.send(&Report::Company(company.clone()));
+            self.company = Some(company);
         }
     }
 

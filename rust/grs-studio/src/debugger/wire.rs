@@ -3,7 +3,7 @@
 use grs_core::{Name, PlayId, Span, StoreId, Time, Trace, Value};
 use serde::{Deserialize, Serialize};
 
-use super::Web;
+use super::{Company, Web};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
@@ -23,6 +23,7 @@ pub(super) enum Report {
     Actors(Vec<LiveActor>),
     Facts(FactOwner, Vec<LiveStore>),
     Web(Web),
+    Company(Company),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,8 @@ pub enum Request {
         facts_of: Option<FactOwner>,
         /// The centre of the feelings that are shown, if they are.
         feelings_of: Option<String>,
+        /// The performer that is shown, if that view is. 0 stands for the first.
+        performer: Option<u64>,
     },
     SetFact {
         store: StoreId,

@@ -2,7 +2,7 @@
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use grs_core::{ActorProfile, Idle, Time, limits};
+use grs_core::{ActorProfile, Idle};
 
 use super::GrsActor;
 use crate::classes::GrsSystem;
@@ -10,7 +10,7 @@ use crate::classes::own_facts::OwnFacts;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME};
 use crate::signals::{self, Signal};
-use crate::{names, outbox, presence, voice};
+use crate::{convert, names, outbox, presence, voice};
 
 fn current_frame() -> u64 {
     godot::classes::Engine::singleton().get_process_frames()
@@ -46,11 +46,10 @@ impl GrsActor {
         // Nothing could ever ask for a made-up name's memory again.
         let default_id = Some(&name).filter(|name| !is_made_up(name));
         let id = Some(&self.save_id).filter(|id| !id.is_empty()).or(default_id);
-        let span = |seconds: f64| Time::from_seconds(seconds.clamp(0.0, limits::SECONDS));
         let idle = Idle {
             concept: names::of_string(&self.idle_concept),
-            interval: span(self.idle_interval).unwrap_or_default(),
-            jitter: span(self.idle_jitter).unwrap_or_default(),
+            interval: convert::setting_in_seconds(self.idle_interval),
+            jitter: convert::setting_in_seconds(self.idle_jitter),
         };
         ActorProfile {
             name: names::of_string(&name),

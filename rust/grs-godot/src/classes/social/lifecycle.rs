@@ -4,7 +4,7 @@ use std::any::Any;
 
 use godot::prelude::*;
 use grs_core::layer::News;
-use grs_core::{ActorId, Name, Time, limits};
+use grs_core::{ActorId, Name};
 use grs_social::{Change, Changes, Settings, View, Who};
 
 use super::GrsSocial;
@@ -13,7 +13,7 @@ use crate::classes::GrsActor;
 use crate::classes::roster::Roster;
 use crate::runtime::{RUNTIME, object};
 use crate::signals::Signal;
-use crate::{names, signals};
+use crate::{convert, names, signals};
 
 const SIGNALS: [Signal; 3] = [Signal::DeedJudged, Signal::AffinityChanged, Signal::GossipShared];
 
@@ -45,8 +45,7 @@ impl GrsSocial {
     fn settings(&self) -> Settings {
         let within =
             |setting: f64, most| if setting.is_nan() { 0.0 } else { setting.clamp(0.0, most) };
-        let time =
-            |seconds| Time::from_seconds(within(seconds, limits::SECONDS)).unwrap_or_default();
+        let time = convert::setting_in_seconds;
         Settings {
             least_remembered: within(self.least_remembered, f64::MAX),
             repeat_factor: within(self.repeat_factor, 1.0),

@@ -35,12 +35,7 @@ fn bbcode(text: Option<&Text>) -> &str {
 }
 
 fn extra<'a>(texts: impl IntoIterator<Item = &'a Text>) -> VarDictionary {
-    let mut extra = VarDictionary::new();
-    texts
-        .into_iter()
-        .flat_map(|it| &it.extra)
-        .for_each(|(header, cell)| extra.set(header.as_str(), cell.as_str()));
-    extra
+    convert::extra(texts.into_iter().flat_map(|it| &it.extra))
 }
 
 pub(super) fn stack(stack: &Stack) -> VarDictionary {

@@ -88,7 +88,7 @@ impl<'a> Named<'a> {
                 verb.iter().flat_map(|it| it.parameters).zip(&effect.arguments)
             {
                 let names = match parameter {
-                    Parameter::Number | Parameter::Count => continue,
+                    Parameter::Number | Parameter::Count(_) => continue,
                     Parameter::Named(A_DEED) => &mut self.deeds,
                     Parameter::Named(_) | Parameter::Optional(_) => &mut self.factions,
                 };

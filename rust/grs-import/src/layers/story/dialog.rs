@@ -6,9 +6,10 @@ use grs_core::{Name, stable_hash, supplied};
 use grs_story::names::{NODE, OPTION, SAY};
 
 use super::cells;
-use super::rules::{label, stem};
+use super::rules::label;
 use crate::column::Column::{self, Audio, Choice, Delay, Ends, Id, Next, Reply, Response, Say};
 use crate::diagnostic::{Code, Fault, Report};
+use crate::layers::made_rules::stem;
 use crate::read::{self, Draft, Flags, equals};
 use crate::sheet::{Block, Record, Roles};
 use crate::syntax::{self, Parser};
@@ -82,7 +83,7 @@ impl<'a> Draft<'a> {
             let group = self.claim_name(&stem(&[name.as_str(), Reply.header()]), row);
             self.add_only_line(&mut rule, group, line, row, report);
         }
-        Step { rule: self.add_story_rule(rule, main), way: way(row, report) }
+        Step { rule: self.add_made_rule(rule, main), way: way(row, report) }
     }
 }
 

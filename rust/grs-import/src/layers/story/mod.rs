@@ -29,8 +29,6 @@ pub(crate) struct StoryDraft<'a> {
     pub has_sheets: bool,
     pub items: Names<'a>,
     pub stocks: Names<'a>,
-    /// The rules that its cells have become.
-    pub rules: FxHashSet<Name>,
     dialogs: Outlines<'a>,
     quests: Outlines<'a>,
     /// The items under `contents` and `carries`, and the concepts under `per_member`.
@@ -40,8 +38,6 @@ pub(crate) struct StoryDraft<'a> {
     awaiting: FxHashSet<(Name, Name)>,
     /// Of each `title` and `journal`, by its rule.
     texts: FxHashMap<Name, &'a str>,
-    /// How many rules have asked for each name.
-    namesakes: FxHashMap<Name, u32>,
 }
 
 impl StoryDraft<'_> {
@@ -51,14 +47,12 @@ impl StoryDraft<'_> {
             has_sheets: sheets.iter().any(|it| matches!(it.kind, Dialog | Items | Stocks | Quests)),
             items: Names::new(Items.item()),
             stocks: Names::new(Stocks.item()),
-            rules: FxHashSet::default(),
             dialogs: Outlines::new(Dialog, Column::Node),
             quests: Outlines::new(Quests, Column::Stage),
             items_listed: Vec::new(),
             concepts_listed: Vec::new(),
             awaiting: FxHashSet::default(),
             texts: FxHashMap::default(),
-            namesakes: FxHashMap::default(),
         }
     }
 }

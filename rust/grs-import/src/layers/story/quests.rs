@@ -5,9 +5,10 @@ use grs_core::{Name, supplied};
 use grs_story::names::EXIT;
 
 use super::cells;
-use super::rules::{stem, text_in};
+use super::rules::text_in;
 use crate::column::Column::{self, Awaits, Criteria, Done, Effects, Fail, Next};
 use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::layers::made_rules::stem;
 use crate::read::{Draft, equals};
 use crate::sheet::{Block, Record, Roles};
 use crate::syntax::{self, Parser, Spaces};
@@ -123,7 +124,7 @@ impl<'a> Draft<'a> {
     ) -> Name {
         let name = self.claim_name(&stem(&[owner, &[column.header()]].concat()), row);
         let rule = self.read_rule(name, vec![equals(&supplied::CONCEPT, &EXIT)], row, report);
-        self.add_story_rule(rule, row)
+        self.add_made_rule(rule, row)
     }
 }
 

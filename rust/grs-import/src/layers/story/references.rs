@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{named, place_of_npc, verb_of};
 use super::misuse;
-use crate::check::expect;
+use crate::check::{expect, expect_answers};
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::lint::mentions::{self, Mentions};
@@ -55,7 +55,7 @@ pub(super) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
 /// The row of each rule that a cell has become.
 pub(super) fn rows_of_rules<'a>(draft: &'a Draft) -> FxHashMap<&'a Name, (usize, Record<'a>)> {
     let rules = draft.database.rules.iter().zip(&draft.rule_rows).enumerate();
-    let own = rules.filter(|(_, (rule, _))| draft.story.rules.contains(&rule.name));
+    let own = rules.filter(|(_, (rule, _))| draft.made_rules.names.contains(&rule.name));
     own.map(|(place, (rule, &row))| (&rule.name, (place, row))).collect()
 }
 
@@ -88,15 +88,9 @@ impl<'a> Checker<'a, '_> {
             .items_listed
             .iter()
             .for_each(|(item, place)| self.expect(Code::UnknownItem, item, *place));
-        let answered: FxHashSet<&Name> = mentions.concepts.iter().map(|&(name, _)| name).collect();
-        let listed = story.concepts_listed.iter().filter(|_| self.lost_kinds.is_empty());
-        for (concept, place) in listed.filter(|(concept, _)| !answered.contains(concept)) {
-            let cause = format!("no rule answers the concept {}", Shown(concept.as_str()));
-            let nearest =
-                self.report.nearest(concept.as_str(), answered.iter().map(|it| it.as_str()));
-            let fault = Fault::new(Code::UnknownConcept, cause)
-                .help("write rules for it, with effects such as `stock sword`");
-            self.report.add(*place, fault.did_you_mean(nearest));
+        if self.lost_kinds.is_empty() {
+            let help = "write rules for it, with effects such as `stock sword`";
+            expect_answers(&story.concepts_listed, mentions, help, self.report);
         }
         for (id, &place) in &story.stocks.defined {
             if let Some(other) =

@@ -5,17 +5,13 @@ use std::sync::Arc;
 
 use grs_core::database::{Extra, Group, Line, Order, ResponseKind, Rule};
 use grs_core::{Name, supplied};
-use grs_story::names::{PART, unspaced};
+use grs_story::names::PART;
 
 use crate::column::Column;
 use crate::diagnostic::{Code, Report};
+use crate::layers::made_rules::stem;
 use crate::read::{self, Draft, Flags, GroupRows, equals};
 use crate::sheet::{Record, Roles};
-
-/// Names made of these parts, as in `item.key.name`.
-pub(super) fn stem(parts: &[&str]) -> Name {
-    unspaced(&Name::new(&parts.join(".")))
-}
 
 /// The roles of a row of which only this cell is read, as a text.
 macro_rules! text_in {
@@ -30,21 +26,6 @@ pub(super) fn label(row: Record, report: &mut Report) -> Line {
 }
 
 impl<'a> Draft<'a> {
-    /// The stem, or else the stem with a number.
-    pub(super) fn claim_name(&mut self, stem: &Name, row: Record<'a>) -> Name {
-        let count = self.story.namesakes.entry(stem.clone()).or_default();
-        let name = loop {
-            *count += 1;
-            let name =
-                if *count == 1 { stem.clone() } else { Name::new(&format!("{stem}.{count}")) };
-            if !self.rules.defined.contains_key(&name) && !self.groups.defined.contains_key(&name) {
-                break name;
-            }
-        };
-        self.rules.defined.insert(name.clone(), row.place(Column::Response));
-        name
-    }
-
     /// Gives the rule a group of this one line.
     pub(super) fn add_only_line(
         &mut self,
@@ -70,14 +51,6 @@ impl<'a> Draft<'a> {
         }));
     }
 
-    pub(super) fn add_story_rule(&mut self, rule: Rule, row: Record<'a>) -> Name {
-        let name = rule.name.clone();
-        self.story.rules.insert(name.clone());
-        self.database.rules.push(Arc::new(rule));
-        self.rule_rows.push(row);
-        name
-    }
-
     fn read_part(&mut self, stem: &Name, row: Record<'a>, report: &mut Report) -> Rule {
         let name = self.claim_name(stem, row);
         let implied = vec![equals(&supplied::CONCEPT, &PART), equals(&PART, &name)];
@@ -94,7 +67,7 @@ impl<'a> Draft<'a> {
         let mut rule = self.read_part(stem, row, report);
         let group = rule.name.clone();
         self.add_only_line(&mut rule, group, line, row, report);
-        self.add_story_rule(rule, row)
+        self.add_made_rule(rule, row)
     }
 
     /// The rule for the one cell that `roles` reads, as a text or as effects. `None` if it is blank.
@@ -112,7 +85,7 @@ impl<'a> Draft<'a> {
             Column::Response => self.add_label(&stem, label(row, report), row, report),
             _ => {
                 let rule = self.read_part(&stem, row, report);
-                self.add_story_rule(rule, row)
+                self.add_made_rule(rule, row)
             }
         })
     }

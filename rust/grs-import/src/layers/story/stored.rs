@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::cells::{self, goods_text, word};
 use crate::column::Column;
 use crate::diagnostic::{Fault, Shown};
-use crate::stored::{Fields, Writer, damaged, unique};
+use crate::stored::{Fields, Writer, damaged, expect_known, unique};
 use crate::syntax::{self, Parser};
 
 const DIALOG: &str = "dialog";
@@ -175,16 +175,6 @@ pub(crate) fn read_remains(fields: &mut Fields, parser: &mut Parser) -> Result<R
     })
 }
 
-fn expect<'a>(
-    kind: &str,
-    known: &FxHashSet<&Name>,
-    names: impl IntoIterator<Item = &'a Name>,
-) -> Result<(), Fault> {
-    let stranger = names.into_iter().find(|name| !known.contains(name));
-    stranger
-        .map_or(Ok(()), |name| Err(damaged(format!("no {kind} is named {}", Shown(name.as_str())))))
-}
-
 pub(crate) fn check(database: &Database, rules: &FxHashSet<&Name>) -> Result<(), Fault> {
     let (sheets, mut named) = (&database.story, Vec::<&Name>::new());
     unique(DIALOG, sheets.dialogs.iter().map(|it| &it.npc))?;
@@ -196,7 +186,7 @@ pub(crate) fn check(database: &Database, rules: &FxHashSet<&Name>) -> Result<(),
         .iter()
         .flat_map(|it| &it.contents)
         .chain(remains().flat_map(|it| &it.carries));
-    expect(
+    expect_known(
         ITEM,
         &unique(ITEM, sheets.items.iter().map(|it| &it.id))?,
         goods.map(|(item, _)| item),
@@ -206,7 +196,7 @@ pub(crate) fn check(database: &Database, rules: &FxHashSet<&Name>) -> Result<(),
         for step in dialog.nodes.iter().flat_map(Node::steps) {
             named.push(&step.rule);
             if let Way::Next(node) = &step.way {
-                expect(NODE, &nodes, [node])?;
+                expect_known(NODE, &nodes, [node])?;
             }
         }
     }
@@ -216,7 +206,7 @@ pub(crate) fn check(database: &Database, rules: &FxHashSet<&Name>) -> Result<(),
         for exit in quest.stages.iter().flat_map(|it| &it.exits) {
             named.push(&exit.rule);
             if let Goal::Stage(stage) = &exit.goal {
-                expect(STAGE, &stages, [stage])?;
+                expect_known(STAGE, &stages, [stage])?;
             }
         }
     }
@@ -229,5 +219,5 @@ pub(crate) fn check(database: &Database, rules: &FxHashSet<&Name>) -> Result<(),
         );
     }
     named.extend(remains().flat_map(|it| it.death_line.iter().chain(&it.body_line)));
-    expect("rule", rules, named)
+    expect_known("rule", rules, named)
 }

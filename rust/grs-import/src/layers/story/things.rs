@@ -5,9 +5,10 @@ use grs_core::database::Line;
 use grs_core::database::story::{Goods, Item, Remains, Stock};
 
 use super::cells;
-use super::rules::{label, stem, text_in};
+use super::rules::{label, text_in};
 use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report};
+use crate::layers::made_rules::stem;
 use crate::read::Draft;
 use crate::sheet::Record;
 

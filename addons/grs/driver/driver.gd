@@ -1,0 +1,236 @@
+@icon("../icons/driver.svg")
+class_name GrsDriver
+extends Node
+## Carries out a [GrsPerformer]'s steps, in 2D or 3D, with no script.
+##
+## Add it anywhere under the character. It walks, plays animations and sounds, and turns the head.
+## It finds the nodes that are left empty as it becomes ready. Steps of the type [code]do[/code]
+## are left to the game.
+
+const _Rig := preload("rig.gd")
+const _Rig2D := preload("rig_2d.gd")
+const _Rig3D := preload("rig_3d.gd")
+const _Walk := preload("walk.gd")
+const _Poses := preload("poses.gd")
+
+## Left empty, it is that of the nearest actor. The body is the nearest [Node2D] or [Node3D] above it.
+@export var performer: GrsPerformer
+
+@export_group("Walking")
+## A [NavigationAgent2D] or [NavigationAgent3D]. Left empty, it is the body's first. With none, the
+## body walks in a straight line.
+@export var agent: Node
+## With 0 it is 120 pixels or 1.4 metres a second.
+@export_range(0.0, 500.0, 0.1, "or_greater") var speed: float = 0.0
+## How near it goes to an object that has no spots. With 0 it is 40 pixels or 0.8 metres.
+@export_range(0.0, 200.0, 0.1, "or_greater") var reach: float = 0.0
+## Of the body and of the head.
+@export_range(10.0, 1440.0, 1.0, "suffix:°/s") var turn_speed: float = 360.0
+## In 3D: whether the body and spots face +Z, as imported models do, and not -Z.
+@export var faces_plus_z: bool = false
+## In 2D: what is mirrored to face left. Left empty, it is the body's node named [code]Figure[/code].
+@export var figure: Node2D
+## In 2D: whether the figure, or else the body, is rotated instead, as in a game seen from above.
+@export var rotates: bool = false
+
+@export_group("Animation")
+## Left empty, it is the body's first.
+@export var animation_player: AnimationPlayer
+## A second player, whose animations run beside the body's.
+@export var face_player: AnimationPlayer
+## Played during a [code]move[/code], if the player has it.
+@export var walk_animation: StringName = &"walk"
+## Played after a [code]move[/code] and between goals, if the player has it.
+@export var stand_animation: StringName = &"idle"
+## An audio stream player of any kind, for [code]sound[/code] steps. Left empty, one is made.
+@export var sound_player: Node
+
+@export_group("Gaze")
+## A [Node2D], a [Node3D], or a [LookAtModifier3D] that turns a bone. Left empty, it is the body's
+## node named [code]Head[/code].
+@export var head: Node
+## From straight ahead. A [LookAtModifier3D] has its own limits.
+@export_range(0.0, 180.0, 1.0, "suffix:°") var max_head_turn: float = 70.0
+
+var _body: Node
+var _rig: _Rig
+var _poses: _Poses
+## The one that it has yet to finish, with its walk or its seconds.
+var _step: GrsStep
+var _walk: _Walk
+var _seconds_left: float = 0.0
+var _gaze: Variant
+var _warnings: Dictionary[String, bool] = {}
+
+
+func _ready() -> void:
+	set_physics_process(false)
+	var actor: GrsActor = performer.actor if performer else GrsActor._nearest_to(self)
+	performer = performer if performer else _first(actor, "GrsPerformer") as GrsPerformer
+	_body = actor
+	while _body and not (_body is Node2D or _body is Node3D):
+		_body = _body.get_parent()
+	if performer == null or _body == null:
+		_warn("it needs a GrsActor with a GrsPerformer, under a Node2D or a Node3D")
+		return
+	_find_parts()
+	performer.step_started.connect(_start)
+	performer.step_cancelled.connect(_cancel)
+	performer.behaviour_ended.connect(_stand.unbind(2))
+	performer.gaze_changed.connect(_look_at.unbind(1))
+	actor.responded.connect(_gesture)
+	set_physics_process(true)
+	_stand()
+	_look_at(performer.gaze)
+	if performer.step:
+		_start(performer.step)
+
+
+func _physics_process(delta: float) -> void:
+	var turn: float = deg_to_rad(turn_speed) * delta
+	_rig.turn_head(_Rig.place_of(_gaze), deg_to_rad(max_head_turn), turn)
+	if _walk and delta > 0.0:
+		_walk_on(delta)
+	elif _step:
+		_seconds_left -= delta
+		if _seconds_left <= 0.0 and not _poses.is_playing_out(_step.text):
+			_finish(true)
+
+
+func _first(root: Node, type: String, pattern: String = "*") -> Node:
+	var found: Array = root.find_children(pattern, type, true, false) if root else []
+	return null if found.is_empty() else found[0]
+
+
+func _find_parts() -> void:
+	var space: String = "2D" if _body is Node2D else "3D"
+	if agent and not agent.is_class("NavigationAgent" + space):
+		_warn("its `agent` must be a NavigationAgent" + space)
+		agent = null
+	agent = agent if agent else _first(_body, "NavigationAgent" + space)
+	head = head if head else _first(_body, "Node" + space, "Head")
+	for player: AnimationPlayer in _body.find_children("*", "AnimationPlayer", true, false):
+		if animation_player == null and player != face_player:
+			animation_player = player
+	_poses = _Poses.new(animation_player, face_player)
+	if _body is Node2D:
+		figure = figure if figure else _first(_body, "Node2D", "Figure") as Node2D
+		_rig = _Rig2D.new(_body as Node2D, head as Node2D, figure, rotates)
+	else:
+		_rig = _Rig3D.new(_body as Node3D, head as Node3D, faces_plus_z)
+
+
+func _start(step: GrsStep) -> void:
+	if step.type == "hold" and step.text and _has_animation(step.text):
+		_poses.rest_in(step.text)
+	if step.type not in ["move", "anim", "sound"]:
+		return
+	_step = step
+	match step.type:
+		"move":
+			_set_out(step)
+		"anim":
+			_seconds_left = _poses.act(step.text) if _has_animation(step.text) else 0.0
+		"sound":
+			_seconds_left = _play_sound(step.text)
+	if not step.is_awaited:
+		_step = null
+
+
+func _cancel(step: GrsStep) -> void:
+	if _step and _step.token == step.token:
+		_let_go()
+		if step.type == "sound" and is_instance_valid(sound_player):
+			sound_player.call(&"stop")
+
+
+func _finish(ok: bool) -> void:
+	var token: int = _step.token
+	_let_go()
+	if is_instance_valid(performer):
+		performer.finish(token, ok)
+
+
+func _let_go() -> void:
+	if _walk:
+		_walk.halt()
+		_stand()
+	_walk = null
+	_step = null
+
+
+func _stand() -> void:
+	_poses.rest_in(stand_animation)
+
+
+func _set_out(step: GrsStep) -> void:
+	var target: Variant = _named(step.text) if step.text else step.object
+	var spot: Node = null if step.text else step.spot
+	_walk = _Walk.new(_rig, agent if is_instance_valid(agent) else null, target, spot)
+	var pace: float = str(step.extra.get("x_speed", "1")).to_float()
+	_walk.speed = (speed if speed > 0.0 else _rig.usual_speed) * (pace if pace > 0.0 else 1.0)
+	_walk.reach = reach if reach > 0.0 else _rig.usual_reach
+	_walk.turn_speed = deg_to_rad(turn_speed)
+	var gait: String = step.extra.get("x_anim", "")
+	_poses.rest_in(StringName(gait) if gait and _has_animation(gait) else walk_animation)
+
+
+## The nearest node in the group of that name.
+func _named(group: String) -> Node:
+	var nearest: Node = null
+	var least: float = INF
+	for node: Node in get_tree().get_nodes_in_group(group) if is_inside_tree() else []:
+		var distance: float = _rig.place().distance_to(_Rig.place_of(node))
+		if distance < least and node != _body:
+			nearest = node
+			least = distance
+	if nearest == null:
+		_warn("a `move` leads to the group `%s`, which has no node with a position" % group)
+	return nearest
+
+
+func _walk_on(delta: float) -> void:
+	var state: _Walk.State = _walk.advance(delta)
+	if state == _Walk.State.NO_GROUND:
+		_warn("its navigation agent has no navigation region to walk on")
+	if state != _Walk.State.WALKING:
+		_finish(state == _Walk.State.ARRIVED)
+
+
+## Returns its seconds. A fact may be part of the path, so it can only be one of the project's own.
+func _play_sound(path: String) -> float:
+	var is_own: bool = path.begins_with("res://") or path.begins_with("uid://")
+	var is_clip: bool = is_own and ".." not in path and ResourceLoader.exists(path, "AudioStream")
+	var clip := (load(path) if is_clip else null) as AudioStream
+	if clip == null:
+		_warn("there is no audio clip at `%s`" % path)
+		return 0.0
+	if not (is_instance_valid(sound_player) and sound_player.has_method(&"get_stream_playback")):
+		sound_player = _rig.new_sound_player()
+		_body.add_child(sound_player, false, Node.INTERNAL_MODE_BACK)
+	sound_player.set(&"stream", clip)
+	sound_player.call(&"play")
+	return clip.get_length() / (sound_player.get(&"pitch_scale") as float)
+
+
+func _gesture(response: GrsResponse) -> void:
+	if response.type == "anim":
+		_poses.gesture(response.text, _step == null or _step.type == "sound")
+
+
+## A character is looked in the face.
+func _look_at(target: Variant) -> void:
+	var face: Node = _first(target, "Node", "Head") if target is Node else null
+	_gaze = face if _Rig.place_of(face).is_finite() and face is not SkeletonModifier3D else target
+
+
+func _has_animation(animation: String) -> bool:
+	if _poses.player_of(animation) == null:
+		_warn("the AnimationPlayer lacks the animation `%s`" % animation)
+	return _poses.player_of(animation) != null
+
+
+func _warn(cause: String) -> void:
+	if cause not in _warnings:
+		_warnings[cause] = true
+		push_warning("GRS: for the driver of %s, %s." % [get_parent().name, cause])

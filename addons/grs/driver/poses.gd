@@ -1,0 +1,76 @@
+extends RefCounted
+## Plays a body's animations, and returns it to its resting one after a gesture.
+
+var _body: AnimationPlayer
+var _face: AnimationPlayer
+## Empty while the body keeps the pose that a step has left it in.
+var _rest: StringName
+var _gesture: StringName
+
+
+func _init(body: AnimationPlayer, face: AnimationPlayer) -> void:
+	_body = body
+	_face = face
+	if body:
+		body.animation_finished.connect(_on_finished)
+
+
+## The face's player goes first. Null if neither has it.
+func player_of(animation: StringName) -> AnimationPlayer:
+	for player: Variant in [_face, _body]:
+		if is_instance_valid(player) and player.has_animation(animation):
+			return player
+	return null
+
+
+## Returns its seconds, or those of one round if it loops.
+func act(animation: StringName) -> float:
+	var player: AnimationPlayer = player_of(animation)
+	if player == null:
+		return 0.0
+	if player == _body:
+		_rest = &""
+		_gesture = &""
+	_restart(player, animation)
+	return player.get_animation(animation).length / maxf(absf(player.speed_scale), 0.001)
+
+
+func rest_in(animation: StringName) -> void:
+	_rest = animation
+	_gesture = &""
+	if not is_instance_valid(_body):
+		return
+	if _body.has_animation(animation):
+		_body.play(animation)
+	elif _loops(_body.current_animation):
+		_body.stop()
+
+
+## The body's is left out unless it `is_free`.
+func gesture(animation: StringName, is_free: bool) -> void:
+	var player: AnimationPlayer = player_of(animation)
+	if player and (is_free or player != _body):
+		_gesture = animation if player == _body else _gesture
+		_restart(player, animation)
+
+
+## Whether it has yet to reach an end that it has.
+func is_playing_out(animation: StringName) -> bool:
+	var player: AnimationPlayer = player_of(animation)
+	return player and player.current_animation == animation and not _loops(animation)
+
+
+func _loops(animation: StringName) -> bool:
+	var player: AnimationPlayer = player_of(animation)
+	return player and player.get_animation(animation).loop_mode != Animation.LOOP_NONE
+
+
+func _restart(player: AnimationPlayer, animation: StringName) -> void:
+	if player.current_animation == animation:
+		player.seek(0.0)
+	player.play(animation)
+
+
+func _on_finished(animation: StringName) -> void:
+	if animation == _gesture and _rest:
+		rest_in(_rest)

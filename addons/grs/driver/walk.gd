@@ -1,0 +1,119 @@
+extends RefCounted
+## One walk to a node or a point, which ends facing the right way.
+
+enum State { WALKING, ARRIVED, UNREACHABLE, NO_GROUND, BLOCKED }
+
+const Rig := preload("rig.gd")
+
+## A navigation map takes a few frames to be built.
+const SECONDS_FOR_MAP: float = 1.0
+const SECONDS_TOUCHING: float = 0.75
+const SECONDS_BLOCKED: float = 3.0
+## In reaches: how far a target may be off the navigation mesh, and how far above or below the feet.
+const LAST_STRETCH: float = 2.0
+const HEADROOM: float = 2.5
+
+var speed: float
+var reach: float
+## In radians a second.
+var turn_speed: float
+
+var _rig: Rig
+## A `NavigationAgent2D` or `3D`, which have the same members. Without one the way is straight.
+var _agent: Node
+var _target: Variant
+var _spot: Node
+var _is_exact: bool
+## Where the agent's path leads.
+var _planned := Vector3.INF
+var _waited: float = 0.0
+var _is_there: bool = false
+var _safe_velocity := Vector3.ZERO
+## Where it last made headway, and how long ago.
+var _milestone := Vector3.INF
+var _stalled: float = 0.0
+
+
+## It ends right on a spot or a point, and within reach of anything else.
+func _init(rig: Rig, agent: Node, target: Variant, spot: Node) -> void:
+	_rig = rig
+	_agent = agent
+	_target = spot if spot else target
+	_spot = spot
+	_is_exact = spot != null or typeof(target) != TYPE_OBJECT
+	if agent:
+		agent.connect(&"velocity_computed", _on_velocity_computed)
+
+
+func advance(delta: float) -> State:
+	var goal: Vector3 = Rig.place_of(_target)
+	if not goal.is_finite():
+		return State.UNREACHABLE
+	if _is_there or _is_within(_rig.place(), goal, 1.0):
+		return _close_in((goal - _rig.place()).slide(Vector3.UP), delta)
+	if not is_instance_valid(_agent):
+		return _stride(goal, delta, false)
+	return _follow_path(goal, delta)
+
+
+func halt() -> void:
+	if is_instance_valid(_agent) and _agent.is_inside_tree():
+		_agent.set(&"velocity", _rig.native(Vector3.ZERO))
+
+
+func _is_within(here: Vector3, goal: Vector3, reaches: float) -> bool:
+	var offset: Vector3 = goal - here
+	var is_level: bool = absf(offset.y) <= reach * HEADROOM or not is_instance_valid(_agent)
+	return is_level and offset.slide(Vector3.UP).length() <= reach * reaches
+
+
+func _follow_path(goal: Vector3, delta: float) -> State:
+	if not goal.distance_to(_planned) <= reach / 2.0 and _rig.has_map(_agent):
+		_planned = goal
+		_agent.set(&"target_position", _rig.native(goal))
+	var corner: Variant = _agent.call(&"get_next_path_position") if _planned.is_finite() else null
+	if corner == null or _agent.call(&"get_current_navigation_path").is_empty():
+		_planned = Vector3.INF
+		_waited += delta
+		return State.WALKING if _waited < SECONDS_FOR_MAP else State.NO_GROUND
+	if not _is_within(Rig.place_of(_agent.call(&"get_final_position")), _planned, LAST_STRETCH):
+		return State.UNREACHABLE
+	if _agent.call(&"is_navigation_finished"):
+		return _stride(goal, delta, false)
+	return _stride(Rig.place_of(corner), delta, _agent.get(&"avoidance_enabled"))
+
+
+func _stride(towards: Vector3, delta: float, avoids: bool) -> State:
+	var offset: Vector3 = (towards - _rig.place()).slide(Vector3.UP)
+	var velocity: Vector3 = (offset / delta).limit_length(speed)
+	if avoids:
+		_agent.set(&"velocity", _rig.native(velocity))
+		velocity = _safe_velocity
+	_rig.walk(velocity, delta)
+	_rig.turn_body(offset, turn_speed * delta)
+	_stalled += delta
+	if not _rig.place().distance_to(_milestone) <= minf(reach, speed) / 2.0:
+		_milestone = _rig.place()
+		_stalled = 0.0
+	# What it has run into may be the object itself.
+	var is_touching: bool = _is_within(_rig.place(), Rig.place_of(_target), LAST_STRETCH)
+	_is_there = is_touching and _stalled > SECONDS_TOUCHING
+	return State.WALKING if _stalled < SECONDS_BLOCKED else State.BLOCKED
+
+
+func _close_in(offset: Vector3, delta: float) -> State:
+	_is_there = true
+	halt()
+	if _is_exact:
+		_rig.shift(offset.limit_length(speed * delta))
+		if offset.length() > speed * delta:
+			_rig.turn_body(offset, turn_speed * delta)
+			return State.WALKING
+	var front: Vector3 = Vector3.ZERO if _is_exact else offset
+	if is_instance_valid(_spot):
+		front = _rig.front_of(_spot)
+	return State.ARRIVED if _rig.turn_body(front, turn_speed * delta) else State.WALKING
+
+
+func _on_velocity_computed(velocity: Variant) -> void:
+	_safe_velocity = Rig.place_of(velocity).slide(Vector3.UP)

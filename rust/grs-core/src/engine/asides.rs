@@ -1,0 +1,51 @@
+//! Responses for the body, which neither interrupt speech nor make the actor busy.
+
+use super::speech::{Playing, Utterance};
+use super::timeline::Timer;
+use super::{Engine, PerResponse};
+use crate::database::ResponseKind;
+use crate::{ActorId, Ending, Event, Name};
+
+impl Engine {
+    /// They replace the last ones of their concept. Returns the speech among them, if the way is free for it.
+    pub(super) fn play_aside(
+        &mut self,
+        id: ActorId,
+        concept: &Name,
+        utterances: PerResponse<Utterance>,
+    ) -> PerResponse<Utterance> {
+        self.end_asides(id, Ending::Interrupted, |own, _| own == concept);
+        let is_quiet = !self.is_playing(id) && self.speakers_in_group_of(id).is_empty();
+        let (speech, others): (PerResponse<_>, PerResponse<_>) =
+            utterances.into_iter().partition(|it| it.response.kind == ResponseKind::Say);
+        let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {
+            return PerResponse::new();
+        };
+        for Utterance { response, follow_ups } in others {
+            let (play, rule, part, now) =
+                (response.play, response.rule.clone(), response.part, self.timeline.now());
+            let end = response
+                .duration
+                .map(|time| self.timeline.schedule(now + time, Timer::End(id, play)));
+            let playing =
+                Playing { play, end, rule, part, follow_ups, answers: None, chain: self.chain };
+            actor.asides.push((concept.clone(), playing));
+            self.events.push(Event::Started(response));
+        }
+        if is_quiet { speech } else { PerResponse::new() }
+    }
+
+    pub(super) fn end_asides(
+        &mut self,
+        id: ActorId,
+        ending: Ending,
+        which: impl Fn(&Name, &Playing) -> bool,
+    ) {
+        let Some(actor) = self.actors.get_mut(&id).filter(|it| !it.asides.is_empty()) else {
+            return;
+        };
+        let ended: Vec<_> =
+            actor.asides.extract_if(.., |(concept, it)| which(concept, it)).collect();
+        ended.into_iter().for_each(|(_, playing)| self.close(id, playing, ending));
+    }
+}

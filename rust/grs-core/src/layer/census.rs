@@ -1,0 +1,75 @@
+//! Finds who is near a place without reading the position of everyone in a large crowd each time.
+
+use super::Scene;
+use crate::{ActorId, Engine, Position, Space, Time};
+
+/// Up to this many, every position is read each time.
+const SMALL_CROWD: usize = 256;
+const SECONDS_TRUSTED: f64 = 0.25;
+
+/// Where everyone was a moment ago. A layer keeps it in its workspace.
+pub struct Census {
+    taken: Time,
+    space: Space,
+    /// In order of x.
+    placed: Vec<([f64; 3], ActorId)>,
+    /// Those with no place in this space, and those who have come since.
+    others: Vec<ActorId>,
+}
+
+impl Census {
+    pub fn welcome(kept: &mut Option<Self>, actor: ActorId) {
+        kept.take_if(|census| {
+            census.others.push(actor);
+            census.others.len() > census.placed.len()
+        });
+    }
+
+    fn around(&self, places: &[Position], reach: f64, now: Time) -> Option<Vec<ActorId>> {
+        let is_usable = (0.0..SECONDS_TRUSTED).contains(&(now - self.taken).seconds())
+            && places.iter().all(|place| place.space == self.space);
+        let mut found = is_usable.then(|| self.others.clone())?;
+        for Position { point: centre, .. } in places {
+            let start = self.placed.partition_point(|(point, _)| point[0] < centre[0] - reach);
+            let slab = self.placed[start..].iter().take_while(|it| it.0[0] <= centre[0] + reach);
+            let near =
+                slab.filter(|(point, _)| (1..3).all(|it| (point[it] - centre[it]).abs() <= reach));
+            found.extend(near.map(|&(_, actor)| actor));
+        }
+        found.sort_unstable_by_key(|actor| actor.0);
+        found.dedup();
+        Some(found)
+    }
+
+    /// Those of `everyone` who were within reach of any of the places, and perhaps more, in no useful
+    /// order. With no place, that is all of them.
+    pub fn candidates(
+        scene: &Scene,
+        kept: fn(&mut Engine) -> Option<&mut Option<Self>>,
+        everyone: fn(&Engine) -> Vec<ActorId>,
+        places: &[Position],
+        reach: f64,
+    ) -> Vec<ActorId> {
+        let now = scene.with(|engine| engine.now());
+        let known = |engine: &mut Engine| kept(engine)?.as_ref()?.around(places, reach, now);
+        if let Some(found) = (!places.is_empty()).then(|| scene.with(known)).flatten() {
+            return found;
+        }
+        let everyone = scene.with(|engine| everyone(engine));
+        let Some(&Position { space, .. }) = places.first().filter(|_| everyone.len() > SMALL_CROWD)
+        else {
+            return everyone;
+        };
+        let mut census = Self { taken: now, space, placed: Vec::new(), others: Vec::new() };
+        for &actor in &everyone {
+            match scene.host.position(actor).filter(|position| position.space == space) {
+                Some(position) => census.placed.push((position.point, actor)),
+                None => census.others.push(actor),
+            }
+        }
+        census.placed.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        let found = census.around(places, reach, now).unwrap_or(everyone);
+        scene.with(|engine| kept(engine).map(|kept| *kept = Some(census)));
+        found
+    }
+}

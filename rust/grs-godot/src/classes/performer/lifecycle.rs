@@ -1,0 +1,108 @@
+//! Ties a performer to its parent, and turns the layer's news into signals.
+
+use std::any::Any;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+use grs_core::ActorId;
+use grs_core::layer::News;
+use grs_performer::{PerformerNews, Settings};
+use once_cell::sync::Lazy;
+use rustc_hash::FxHashMap;
+
+use super::GrsPerformer;
+use crate::classes::GrsActor;
+use crate::classes::step::GrsStep;
+use crate::convert::setting_in_seconds;
+use crate::marks;
+use crate::runtime::{self, RUNTIME, actor_id};
+use crate::signals::{self, Signal};
+
+const SIGNALS: [Signal; 5] = [
+    Signal::GoalChanged,
+    Signal::StepStarted,
+    Signal::StepCancelled,
+    Signal::BehaviourEnded,
+    Signal::GazeChanged,
+];
+
+/// Each actor's performer. Of two, the later counts.
+fn nodes() -> MutexGuard<'static, FxHashMap<ActorId, u64>> {
+    static NODES: Lazy<Mutex<FxHashMap<ActorId, u64>>> = Lazy::new(Mutex::default);
+    NODES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl GrsPerformer {
+    fn id(&self) -> u64 {
+        self.base().instance_id().to_i64().cast_unsigned()
+    }
+
+    pub(super) fn join(&mut self) {
+        let parent = self.base().get_parent().and_then(|it| it.try_cast::<GrsActor>().ok());
+        self.actor_id = parent.map(|actor| actor_id(actor.instance_id()));
+        nodes().extend(self.actor_id.map(|actor| (actor, self.id())));
+        self.apply();
+        self.base_mut().update_configuration_warnings();
+    }
+
+    pub(super) fn quit(&mut self) {
+        signals::forget(self.id(), &SIGNALS);
+        let Some(actor) = self.actor_id.take().filter(|it| nodes().get(it) == Some(&self.id()))
+        else {
+            return;
+        };
+        nodes().remove(&actor);
+        RUNTIME.with(|engine| grs_performer::quit(engine, actor));
+    }
+
+    pub(super) fn apply(&self) {
+        let settings = Settings {
+            is_autonomous: self.autonomous,
+            radius: if self.radius > 0.0 { self.radius } else { 0.0 },
+            think_interval: setting_in_seconds(self.think_interval),
+            idle_intervals: [self.pose_interval, self.body_interval, self.face_interval]
+                .map(setting_in_seconds),
+            glance_interval: setting_in_seconds(self.glance_interval),
+            step_timeout: setting_in_seconds(self.step_timeout),
+        };
+        if let Some(actor) = self.actor_id.filter(|_| !runtime::is_editor()) {
+            RUNTIME.with(|engine| grs_performer::join(engine, actor, settings));
+        }
+    }
+
+    /// `None` if the news is another layer's.
+    pub fn announce(actor: ActorId, news: &dyn News) -> Option<()> {
+        let news: &PerformerNews = (news as &dyn Any).downcast_ref()?;
+        let signal = match news {
+            PerformerNews::Goal(_) => Signal::GoalChanged,
+            PerformerNews::Started(_) => Signal::StepStarted,
+            PerformerNews::Cancelled(_) => Signal::StepCancelled,
+            PerformerNews::Ended(..) => Signal::BehaviourEnded,
+            PerformerNews::Gaze(_) => Signal::GazeChanged,
+        };
+        let node = nodes().get(&actor).copied();
+        node.and_then(|node| signal.heard_on(node))
+            .into_iter()
+            .for_each(|it| it.emit(&arguments(news)));
+        Some(())
+    }
+}
+
+fn arguments(news: &PerformerNews) -> Vec<Variant> {
+    match news {
+        PerformerNews::Goal(Some((goal, object))) => {
+            vec![goal.as_str().to_variant(), marks::variant(*object)]
+        }
+        PerformerNews::Goal(None) => vec!["".to_variant(), Variant::nil()],
+        PerformerNews::Started(cue) | PerformerNews::Cancelled(cue) => {
+            vec![GrsStep::create(cue).to_variant()]
+        }
+        PerformerNews::Ended(behaviour, outcome) => {
+            vec![behaviour.as_str().to_variant(), outcome.as_str().to_variant()]
+        }
+        PerformerNews::Gaze(gaze) => vec![
+            marks::variant(gaze.map(|it| it.0)),
+            gaze.map_or("", |it| it.1.as_str()).to_variant(),
+        ],
+    }
+}

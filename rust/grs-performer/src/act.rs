@@ -1,0 +1,209 @@
+//! A goal that is being acted out: where it has got to, and how it ends.
+
+use std::sync::Arc;
+
+use grs_core::database::performer::{Behaviour, Step, StepKind};
+use grs_core::{ActorId, Name, Time};
+
+use crate::deciding::Cause;
+use crate::layer::Sheets;
+use crate::performer::Urge;
+use crate::{Cue, Mark, Outcome};
+
+/// What a behaviour is done with.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Prop {
+    pub mark: Option<Mark>,
+    pub takes_slot: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Goal {
+    pub behaviour: Arc<Behaviour>,
+    pub prop: Prop,
+    /// If a shock has set it.
+    pub urge: Option<Urge>,
+    pub cause: Cause,
+}
+
+pub(crate) struct Frame {
+    pub behaviour: Arc<Behaviour>,
+    pub prop: Prop,
+    /// The last step that has begun.
+    pub step: Option<usize>,
+    pub is_done: bool,
+    /// The step to try after it.
+    pub next: usize,
+}
+
+/// A step that the game has been given.
+pub(crate) struct Running {
+    pub cue: Arc<Cue>,
+    pub deadline: Option<Time>,
+    pub has_succeeded: Option<bool>,
+}
+
+pub(crate) struct Act {
+    /// Tells it from one that has replaced it.
+    pub serial: u64,
+    pub goal: Goal,
+    /// The innermost call last.
+    pub frames: Vec<Frame>,
+    pub running: Option<Running>,
+    /// Set once it is to end early.
+    pub outcome: Option<Outcome>,
+    /// `None` until its ending begins; then the exits still to run, the next one last.
+    pub exits: Option<Vec<Frame>>,
+    pub next: Option<Goal>,
+}
+
+/// What an act needs done, in its innermost frame.
+pub(crate) enum Task {
+    /// Check this step's criteria, and start it.
+    Try(usize),
+    Restart(usize),
+    /// Apply its effects.
+    Complete(usize),
+    Cancel(Arc<Cue>),
+    TimeOut(Arc<Cue>),
+    End,
+}
+
+impl Prop {
+    pub fn claimed(self) -> Option<ActorId> {
+        self.mark?.thing().filter(|_| self.takes_slot)
+    }
+}
+
+impl Frame {
+    pub fn new(behaviour: Arc<Behaviour>, prop: Prop) -> Self {
+        Self { behaviour, prop, step: None, is_done: false, next: 0 }
+    }
+
+    pub fn current(&self) -> Option<&Step> {
+        self.behaviour.steps.get(self.step?)
+    }
+
+    pub fn begin(&mut self, index: usize) {
+        (self.step, self.is_done, self.next) = (Some(index), false, index + 1);
+    }
+}
+
+impl Act {
+    pub fn new(serial: u64, goal: Goal) -> Self {
+        let frames = vec![Frame::new(goal.behaviour.clone(), goal.prop)];
+        Self { serial, goal, frames, running: None, outcome: None, exits: None, next: None }
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.goal.behaviour.name
+    }
+
+    pub fn is_ending(&self) -> bool {
+        self.exits.is_some()
+    }
+
+    /// Whether it is at a step flagged `idle`, or inside a call that is.
+    pub fn is_at_ease(&self) -> bool {
+        self.frames.iter().filter_map(Frame::current).any(|step| step.flags.is_idle)
+    }
+
+    pub fn all_frames(&self) -> impl Iterator<Item = &Frame> {
+        self.frames.iter().chain(self.exits.iter().flatten())
+    }
+
+    pub fn props(&self) -> impl Iterator<Item = Prop> {
+        let goals = [&self.goal].into_iter().chain(&self.next);
+        goals.map(|goal| goal.prop).chain(self.all_frames().map(|frame| frame.prop))
+    }
+
+    pub fn stop(&mut self) {
+        self.outcome.get_or_insert(Outcome::Stopped);
+    }
+
+    /// Returns whether it had anything to do with the thing.
+    pub fn lose(&mut self, thing: ActorId) -> bool {
+        let is_it = |prop: &Prop| prop.mark == Some(Mark::Thing(thing));
+        let was_next = self.next.take_if(|goal| is_it(&goal.prop)).is_some();
+        let frames = self.frames.iter_mut().chain(self.exits.iter_mut().flatten());
+        let props = frames.map(|frame| &mut frame.prop).chain([&mut self.goal.prop]);
+        let was_used = props.filter(|prop| is_it(prop)).map(std::mem::take).count() > 0;
+        if was_used {
+            self.stop();
+        }
+        was_used || was_next
+    }
+
+    /// An exit that fails gives way to the next.
+    pub fn fail(&mut self, sheets: &Sheets) {
+        self.running = None;
+        if self.is_ending() {
+            return self.frames.clear();
+        }
+        self.outcome.get_or_insert(Outcome::Failed);
+        self.begin_ending(sheets);
+    }
+
+    fn begin_ending(&mut self, sheets: &Sheets) {
+        let exit = |frame: Frame| {
+            let behaviour = sheets.behaviours.get(frame.current()?.exit.as_ref()?)?;
+            Some(Frame::new(behaviour.clone(), frame.prop))
+        };
+        self.exits = Some(self.frames.drain(..).filter_map(exit).collect());
+    }
+
+    fn must_stop(&self) -> bool {
+        let is_holding = self.running.as_ref().is_some_and(|it| it.cue.kind == StepKind::Hold);
+        let is_atomic =
+            |frame: &Frame| !frame.is_done && frame.current().is_some_and(|it| it.flags.is_atomic);
+        self.outcome.is_some()
+            && !self.is_ending()
+            && (is_holding || !self.frames.iter().any(is_atomic))
+    }
+
+    /// `None` while it waits for the game or the clock.
+    pub fn next_task(&mut self, sheets: &Sheets, now: Time) -> Option<Task> {
+        loop {
+            if let Some(Running { cue, deadline, has_succeeded }) = &self.running {
+                let (cue, is_due) = (cue.clone(), deadline.is_some_and(|it| it <= now));
+                match has_succeeded.or((is_due && cue.duration.is_some()).then_some(true)) {
+                    Some(true) => {
+                        self.running = None;
+                        return Some(Task::Complete(self.frames.last()?.step?));
+                    }
+                    Some(false) => self.fail(sheets),
+                    None if is_due => {
+                        self.fail(sheets);
+                        return Some(Task::TimeOut(cue));
+                    }
+                    None if self.must_stop() => {
+                        self.running = None;
+                        self.begin_ending(sheets);
+                        return Some(Task::Cancel(cue));
+                    }
+                    None => return None,
+                }
+            }
+            if self.must_stop() {
+                self.begin_ending(sheets);
+            }
+            let Some(frame) = self.frames.last() else {
+                match self.exits.as_mut().and_then(Vec::pop) {
+                    Some(exit) => self.frames.push(exit),
+                    None => return Some(Task::End),
+                }
+                continue;
+            };
+            match frame.step.zip(frame.current()).filter(|_| !frame.is_done) {
+                Some((index, step)) if step.kind == StepKind::Call => {
+                    return Some(Task::Complete(index));
+                }
+                Some((index, _)) => return Some(Task::Restart(index)),
+                None if frame.next < frame.behaviour.steps.len() => {
+                    return Some(Task::Try(frame.next));
+                }
+                None => _ = self.frames.pop(),
+            }
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Weighs the offers around a performer, and takes the best.
+
+use std::sync::Arc;
+
+use grs_core::database::performer::Behaviour;
+use grs_core::layer::{Manner, Scene, Setting};
+use grs_core::{ActorId, Engine, Name, Problem, Query, Rank, distance, supplied};
+
+use crate::act::{Goal, Prop};
+use crate::facts::Subject;
+use crate::layer::Sheets;
+use crate::names::DECIDE;
+use crate::performer::Urge;
+use crate::troupe::{Player, Troupe};
+use crate::{Mark, objects};
+
+/// Kept with a goal, to say why it won.
+const RIVALS_KEPT: usize = 5;
+
+/// An offer, and how it stands with one performer.
+#[derive(Clone, Debug)]
+pub struct Bid {
+    pub offer: Name,
+    pub object: Option<Mark>,
+    /// Empty if it is no object or actor.
+    pub object_name: Name,
+    pub distance: f64,
+    pub urgency: f64,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    /// No loaded sheet has the behaviour.
+    Unknown,
+    Full,
+    /// The performer has lately failed with the object.
+    Shunned,
+    /// The behaviour's own criteria fail.
+    Unfit,
+    Basic,
+    Favoured(Name, Rank),
+}
+
+/// How a goal came about.
+#[derive(Clone)]
+pub(crate) enum Cause {
+    Game,
+    Save,
+    /// The winner, and then the best of the rest.
+    Choice {
+        bids: Vec<Bid>,
+        is_shock: bool,
+    },
+}
+
+impl Bid {
+    /// `None` if it cannot be taken. Any writer's rule ranks above every basic one.
+    pub(crate) fn rank(&self) -> Option<Option<Rank>> {
+        match self.standing {
+            Standing::Basic => Some(None),
+            Standing::Favoured(_, rank) => Some(Some(rank)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        let Self { offer, object, distance, urgency, .. } = self;
+        Subject { offer: offer.clone(), object: *object, distance: *distance, urgency: *urgency }
+    }
+
+    fn query(&self) -> Query {
+        self.subject().query(&DECIDE, Manner::Aside)
+    }
+
+    fn new(engine: &Engine, offer: &Name, object: Option<Mark>, distance: f64) -> Self {
+        let name = object.and_then(|it| engine.actor_name(it.thing()?)).cloned();
+        let object_name = name.unwrap_or_else(|| "".into());
+        Self {
+            offer: offer.clone(),
+            object,
+            object_name,
+            distance,
+            urgency: 0.0,
+            standing: Standing::Basic,
+        }
+    }
+}
+
+impl Player<'_> {
+    /// Why it cannot use an object, if it cannot.
+    pub fn obstacle(&self, object: ActorId) -> Option<Standing> {
+        if !self.objects.get(self.engine, object).is_some_and(|it| it.has_room_for(self.id)) {
+            return Some(Standing::Full);
+        }
+        let is_shunned = |&(it, until): &(ActorId, _)| it == object && until > self.engine.now();
+        self.performer.shunned.iter().any(is_shunned).then_some(Standing::Shunned)
+    }
+
+    fn bids_of(&self, object: ActorId, distance: f64) -> impl Iterator<Item = Bid> {
+        let offers =
+            self.objects.get(self.engine, object).into_iter().flat_map(|it| &it.offering.offers);
+        let standing = self.obstacle(object).unwrap_or(Standing::Basic);
+        offers.map(move |offer| Bid {
+            standing: standing.clone(),
+            ..Bid::new(self.engine, offer, Some(Mark::Thing(object)), distance)
+        })
+    }
+
+    /// A shock gives way to a more urgent one that is being acted on, and never restarts its own goal.
+    fn is_open_to(&self, offer: &Name, source: Option<Mark>, urge: Urge) -> bool {
+        let (now, act) = (self.engine.now(), self.performer.act.as_ref());
+        let goal =
+            act.and_then(|act| act.next.as_ref().or(act.outcome.is_none().then_some(&act.goal)));
+        goal.is_none_or(|goal| {
+            (goal.behaviour.name != *offer || goal.prop.mark != source)
+                && goal.urge.is_none_or(|it| it.at(now) <= urge.at(now))
+        })
+    }
+}
+
+/// Nearest first, and not yet weighed.
+pub(crate) fn offers_around(scene: &Scene, id: ActorId) -> Vec<Bid> {
+    let near = objects::around(scene, id, false);
+    let list = |player: &mut Player| {
+        near.iter().flat_map(|&(it, apart)| player.bids_of(it, apart)).collect()
+    };
+    scene.with(|engine| Troupe::with(engine, id, list)).unwrap_or_default()
+}
+
+/// The most urgent first.
+fn shocks(scene: &Scene, id: ActorId) -> Vec<Bid> {
+    let list = |player: &mut Player| {
+        let bids = player.performer.shocks.iter().rev().filter_map(|shock| {
+            let offer = shock
+                .offer
+                .as_ref()
+                .filter(|it| player.is_open_to(it, shock.source, shock.urge))?;
+            Some(Bid {
+                urgency: shock.urge.at(player.engine.now()),
+                ..Bid::new(player.engine, offer, shock.source, 0.0)
+            })
+        });
+        Vec::from_iter(bids)
+    };
+    let mut bids = scene.with(|engine| Troupe::with(engine, id, list)).unwrap_or_default();
+    for bid in &mut bids {
+        bid.distance = distance(
+            scene.host.position(id),
+            bid.object.and_then(|it| objects::position(scene, it)),
+        );
+    }
+    bids.sort_by(|a, b| b.urgency.total_cmp(&a.urgency));
+    bids
+}
+
+/// Gives each its standing, and puts the best first. `None` if there was nothing to weigh.
+pub(crate) fn weigh(scene: &Scene, id: ActorId, bids: &mut [Bid], is_dry: bool) -> Option<Setting> {
+    let first = bids.iter().find(|bid| bid.rank().is_some())?;
+    let setting = scene.setting(id, &first.query(), is_dry);
+    scene.with(|engine| {
+        let sheets = Sheets::of(engine);
+        for bid in bids.iter_mut().filter(|bid| bid.rank().is_some()) {
+            bid.standing = match sheets.behaviour(&bid.offer) {
+                Ok(behaviour) => standing(engine, &setting, &bid.query(), behaviour),
+                Err(why) => {
+                    engine.report(Problem::OfLayer(format!(
+                        "in the offers of {}, {why}",
+                        bid.object_name
+                    )));
+                    Standing::Unknown
+                }
+            };
+        }
+    });
+    bids.sort_by_key(|bid| std::cmp::Reverse(bid.rank()));
+    Some(setting)
+}
+
+fn standing(
+    engine: &mut Engine,
+    setting: &Setting,
+    query: &Query,
+    behaviour: &Behaviour,
+) -> Standing {
+    match engine.best_rule(setting, query) {
+        Some((rule, _)) if rule == behaviour.rule => Standing::Basic,
+        Some((rule, rank)) if engine.holds(setting, query, &behaviour.rule) => {
+            Standing::Favoured(rule, rank)
+        }
+        _ => Standing::Unfit,
+    }
+}
+
+/// Of equals, each behaviour has the same chance, at its nearest object.
+fn draw(engine: &mut Engine, bids: &[Bid]) -> usize {
+    let mut firsts: Vec<usize> = Vec::new();
+    for (place, bid) in bids.iter().enumerate().take_while(|(_, bid)| bid.rank() == bids[0].rank())
+    {
+        if firsts.iter().all(|&first| bids[first].offer != bid.offer) {
+            firsts.push(place);
+        }
+    }
+    if firsts.len() < 2 {
+        0
+    } else {
+        firsts[(engine.roll() * firsts.len() as f64) as usize % firsts.len()]
+    }
+}
+
+pub(crate) fn think(scene: &Scene, id: ActorId) {
+    let is_free = |player: &mut Player| {
+        player.performer.act.is_none() && player.performer.settings.is_autonomous
+    };
+    if take_best(scene, id, shocks(scene, id), true).is_none()
+        && scene.with(|it| Troupe::with(it, id, is_free)) == Some(true)
+    {
+        take_best(scene, id, offers_around(scene, id), false);
+    }
+}
+
+fn take_best(scene: &Scene, id: ActorId, mut bids: Vec<Bid>, is_shock: bool) -> Option<()> {
+    let setting = weigh(scene, id, &mut bids, false)?;
+    bids.first()?.rank()?;
+    let winner = if is_shock { 0 } else { scene.with(|engine| draw(engine, &bids)) };
+    bids[..=winner].rotate_right(1);
+    bids.truncate(1 + RIVALS_KEPT);
+    bids.shrink_to_fit();
+    let (bid, mut query) = (bids[0].clone(), bids[0].query());
+    query.facts.extend(setting.roll().map(|roll| (supplied::RANDOMNUM.clone(), roll.clone())));
+    let behaviour = scene.with(|engine| Sheets::of(engine).behaviours.get(&bid.offer).cloned())?;
+    let cause = Cause::Choice { bids, is_shock };
+    // The winner's rule fires, for its writes, its effects and its lines.
+    scene.ask_and_settle(id, &query, &mut |engine, _| {
+        Troupe::with(engine, id, |player| player.take(&bid, &behaviour, &cause, is_shock));
+    });
+    Some(())
+}
+
+impl Player<'_> {
+    /// The game's own code has run since the offer was weighed, so it is looked at again.
+    fn take(
+        &mut self,
+        bid: &Bid,
+        behaviour: &Arc<Behaviour>,
+        cause: &Cause,
+        is_shock: bool,
+    ) -> Option<()> {
+        self.engine.is_present(self.id).then_some(())?;
+        let urge = if is_shock {
+            let mut shocks = self.performer.shocks.iter_mut();
+            let shock = shocks
+                .rfind(|it| it.offer.as_ref() == Some(&bid.offer) && it.source == bid.object)?;
+            shock.offer = None;
+            Some(shock.urge)
+        } else {
+            (self.performer.act.is_none() && self.obstacle(bid.object?.thing()?).is_none())
+                .then_some(None)?
+        };
+        let prop = Prop { mark: bid.object, takes_slot: !is_shock };
+        self.pursue(Goal { behaviour: behaviour.clone(), prop, urge, cause: cause.clone() });
+        Some(())
+    }
+}

@@ -1,0 +1,63 @@
+//! The facts that the layer supplies.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use grs_core::layer::{Asker, Manner, Occasion, after};
+use grs_core::{Name, Query, Value};
+
+use crate::Mark;
+use crate::names::OF_OBJECT;
+use crate::saved::Memory;
+
+/// What one of the layer's queries is about.
+#[derive(Clone)]
+pub(crate) struct Subject {
+    pub offer: Name,
+    pub object: Option<Mark>,
+    pub distance: f64,
+    pub urgency: f64,
+}
+
+impl Subject {
+    pub fn of(query: &Query) -> Option<&Self> {
+        (&**query.occasion.as_ref()?.context.as_ref()? as &dyn Any).downcast_ref()
+    }
+
+    pub fn occasion(self, manner: Manner) -> Occasion {
+        Occasion { manner, context: Some(Arc::new(self)), ..Occasion::default() }
+    }
+
+    pub fn query(self, concept: &Name, manner: Manner) -> Query {
+        query(concept, self.occasion(manner))
+    }
+}
+
+pub(crate) fn query(concept: &Name, occasion: Occasion) -> Query {
+    let mut query = Query::new(concept.clone(), Vec::new());
+    query.occasion = Some(Arc::new(occasion));
+    query
+}
+
+pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option<Value> {
+    let memory = || Memory::of(engine, actor);
+    if fact.folded() == "goal" {
+        return Some(Value::Text(memory()?.goal()?.clone()));
+    }
+    let subject = Subject::of(query?)?;
+    let thing = || subject.object?.thing();
+    Some(match fact.folded() {
+        "offer" => Value::Text(subject.offer.clone()),
+        "object" => Value::Text(engine.actor_name(thing()?)?.clone()),
+        "distance" => Value::Float(subject.object.map(|_| subject.distance)?),
+        "urgency" => Value::Float(subject.urgency),
+        "since" => {
+            let used = memory().and_then(|it| it.last_use(&subject.offer));
+            Value::Float(used.map_or(f64::INFINITY, |at| (engine.clock() - at).seconds().max(0.0)))
+        }
+        "streak" => Value::Int(memory().map_or(0, |it| it.streak_of(&subject.offer)).into()),
+        _ => engine
+            .stored_or_default(engine.actor_store(thing()?)?, &after(OF_OBJECT, fact)?)?
+            .clone(),
+    })
+}

@@ -1,0 +1,45 @@
+//! Where a performer looks.
+
+use grs_core::ActorId;
+use grs_core::layer::Scene;
+
+use crate::troupe::{Player, Troupe};
+use crate::{GazeReason, Mark, PerformerNews, objects};
+
+/// A glance goes to one of this many nearest things, or straight ahead.
+const NOTICED: usize = 6;
+const SHARE_AHEAD: f64 = 0.3;
+
+pub(crate) fn glance(scene: &Scene, id: ActorId) {
+    let near = objects::around(scene, id, true);
+    scene.with(|engine| {
+        let share = (engine.roll() - SHARE_AHEAD) / (1.0 - SHARE_AHEAD);
+        let seen =
+            near.get((share * near.len().min(NOTICED) as f64) as usize).filter(|_| share >= 0.0);
+        Troupe::with(engine, id, |player| {
+            player.performer.glance = seen.map(|it| Mark::Thing(it.0))
+        });
+    });
+}
+
+impl Player<'_> {
+    /// What would win over any glance.
+    pub fn focus(&self) -> Option<(Mark, GazeReason)> {
+        let (performer, now) = (&self.performer, self.engine.now());
+        let shocks = performer.shocks.iter().filter_map(|it| Some((it.source?, it.urge.at(now))));
+        let of_shock =
+            shocks.max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| (it.0, GazeReason::Shock));
+        let of_act = || {
+            let act = performer.act.as_ref().filter(|act| !act.is_at_ease())?;
+            Some((act.frames.last()?.prop.mark?, GazeReason::Behaviour))
+        };
+        of_shock.or(performer.look.map(|it| (it.0, GazeReason::Look))).or_else(of_act)
+    }
+
+    pub fn turn_gaze(&mut self) {
+        let gaze = self.focus().or(self.performer.glance.map(|it| (it, GazeReason::Glance)));
+        if std::mem::replace(&mut self.performer.gaze, gaze) != gaze {
+            self.tell(PerformerNews::Gaze(gaze));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The layer as the engine sees it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use grs_core::database::FactKind::{Number, Text};
+use grs_core::database::performer::Behaviour;
+use grs_core::layer::{
+    Asker, Call, Census, FactFamily, Layer, LayerKind, Scene, read_section, unread, with_nearest,
+};
+use grs_core::{ActorId, Engine, Name, Query, Value};
+
+use crate::names::OF_OBJECT;
+use crate::saved::Memory;
+use crate::troupe::{Player, Troupe};
+use crate::{facts, verbs, working};
+
+pub static PERFORMER: LayerKind = LayerKind {
+    name: "performer",
+    node: "GrsPerformer",
+    requirement: "GrsPerformer",
+    counts_turns: false,
+    verbs: verbs::VERBS,
+    facts: &[
+        FactFamily::of("offer", Text),
+        FactFamily::of("object", Text),
+        FactFamily { name: OF_OBJECT, kind: None },
+        FactFamily::of("distance", Number),
+        FactFamily::of("since", Number),
+        FactFamily::of("streak", Number),
+        FactFamily::of("urgency", Number),
+        FactFamily::of("goal", Text),
+    ],
+    has_sheets: |database| !database.behaviours.is_empty(),
+    link: |databases| {
+        let all = databases.iter().flat_map(|database| &database.behaviours);
+        Arc::new(Sheets {
+            is_used: databases.iter().any(|database| PERFORMER.is_used_by(database)),
+            behaviours: all.map(|it| (it.name.clone(), Arc::new(it.clone()))).collect(),
+        })
+    },
+    read_actor_section: read_section::<Memory>,
+    read_world_section: unread,
+};
+
+#[derive(Default)]
+pub(crate) struct Sheets {
+    is_used: bool,
+    pub behaviours: BTreeMap<Name, Arc<Behaviour>>,
+}
+
+impl Sheets {
+    pub fn of(engine: &Engine) -> Arc<Self> {
+        engine.layer(&PERFORMER).unwrap_or_default()
+    }
+
+    pub fn behaviour(&self, name: &Name) -> Result<&Arc<Behaviour>, String> {
+        let unknown =
+            || with_nearest("no loaded sheet has the behaviour", name, self.behaviours.keys());
+        self.behaviours.get(name).ok_or_else(unknown)
+    }
+}
+
+/// A game that has no performer and no object pays nothing as actors come and go.
+fn if_begun(engine: &mut Engine, change: impl FnOnce(&mut Troupe, &mut Engine)) {
+    if Troupe::of(engine).is_some() {
+        Troupe::change(engine, change);
+    }
+}
+
+impl Layer for Sheets {
+    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
+        facts::fact(asker, fact).map(Cow::Owned)
+    }
+
+    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
+        if let Err(why) = verbs::run(scene, call, cause) {
+            scene.with(|engine| engine.report(call.problem(&why)));
+        }
+        None
+    }
+
+    fn refresh(&self, engine: &mut Engine, actor: ActorId) {
+        Troupe::with(engine, actor, |player| player.refresh());
+    }
+
+    fn ring(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
+        Troupe::with(engine, actor, |player| player.wake());
+        None
+    }
+
+    fn notice(&self, engine: &mut Engine, actor: ActorId) {
+        if_begun(engine, |troupe, engine| {
+            Census::welcome(&mut troupe.census, actor);
+            troupe.player(engine, actor).iter_mut().for_each(Player::refresh);
+        });
+    }
+
+    fn dismiss(&self, engine: &mut Engine, actor: ActorId) {
+        if_begun(engine, |troupe, engine| {
+            troupe.player(engine, actor).iter_mut().for_each(Player::leave);
+            troupe.forget(engine, actor);
+        });
+    }
+
+    fn lose(&self, engine: &mut Engine, actor: ActorId) {
+        if Troupe::of(engine).is_some() {
+            crate::withdraw(engine, actor);
+            Troupe::change(engine, |troupe, _| troupe.performers.remove(&actor));
+        }
+    }
+
+    /// Anyone's rule may turn a performer's gaze.
+    fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
+        engine.set_member(ActorId::NOBODY, &PERFORMER, self.is_used);
+        if_begun(engine, |troupe, _| troupe.census = None);
+    }
+
+    fn catch_up(&self, scene: &Scene) {
+        working::catch_up(scene);
+    }
+}

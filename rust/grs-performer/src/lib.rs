@@ -1,0 +1,32 @@
+//! The Performer layer: objects offer behaviours, and actors act them out.
+//!
+//! A call from the game only notes what is wanted and wakes the performer. All that follows happens in
+//! `working`, one performer at a time, so no handler or effect can pull a step out from under it.
+
+mod act;
+mod deciding;
+mod facts;
+mod gaze;
+mod layer;
+pub mod names;
+mod news;
+mod objects;
+mod orders;
+mod performer;
+mod report;
+mod saved;
+mod stepping;
+mod troupe;
+mod verbs;
+mod working;
+
+pub use deciding::{Bid, Standing};
+pub use layer::PERFORMER;
+pub use news::{Cue, GazeReason, Mark, Outcome, PerformerNews};
+pub use objects::{Offering, offer, users, withdraw};
+pub use orders::{finish, gaze_at, join, quit, set_goal, shock, stop};
+pub use performer::Settings;
+pub use report::{Report, offers, performers, report};
+
+/// Behaviours inside each other.
+pub const DEEPEST_CALL: usize = 32;

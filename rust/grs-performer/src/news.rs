@@ -1,0 +1,94 @@
+//! What the layer tells the game.
+
+use std::sync::Arc;
+
+use grs_core::database::Extra;
+use grs_core::database::performer::StepKind;
+use grs_core::layer::News;
+use grs_core::{ActorId, Name, Position, Time};
+
+/// Something to go to, or to look at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    /// An object or an actor.
+    Thing(ActorId),
+    Point(Position),
+    /// Anything else, by a number of the host's. No save holds it.
+    Other(u64),
+}
+
+/// A step for the game to carry out.
+#[derive(Debug)]
+pub struct Cue {
+    pub token: u64,
+    pub behaviour: Name,
+    pub kind: StepKind,
+    pub text: String,
+    pub object: Option<Mark>,
+    /// The slot that the performer holds there.
+    pub slot: Option<usize>,
+    /// Of a `wait`.
+    pub duration: Option<Time>,
+    /// If not, the next step has started already.
+    pub is_awaited: bool,
+    pub extra: Extra,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Done,
+    Stopped,
+    Failed,
+}
+
+/// From the weakest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GazeReason {
+    Glance,
+    Behaviour,
+    Look,
+    Shock,
+}
+
+#[derive(Clone, Debug)]
+pub enum PerformerNews {
+    Goal(Option<(Name, Option<Mark>)>),
+    Started(Arc<Cue>),
+    Cancelled(Arc<Cue>),
+    Ended(Name, Outcome),
+    /// `None` is straight ahead.
+    Gaze(Option<(Mark, GazeReason)>),
+}
+
+impl News for PerformerNews {}
+
+impl Mark {
+    pub fn thing(self) -> Option<ActorId> {
+        match self {
+            Self::Thing(thing) => Some(thing),
+            Self::Point(_) | Self::Other(_) => None,
+        }
+    }
+}
+
+impl Outcome {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Stopped => "stopped",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+impl GazeReason {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Glance => "glance",
+            Self::Behaviour => "behaviour",
+            Self::Look => "look",
+            Self::Shock => "shock",
+        }
+    }
+}

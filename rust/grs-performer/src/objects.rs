@@ -1,0 +1,153 @@
+//! What offers behaviours, and who holds its slots.
+//!
+//! An object that is no character is a disabled actor to the engine, which gives it a name, a place and
+//! facts that are saved, and keeps it out of every conversation.
+
+use std::cmp::Ordering;
+
+use grs_core::layer::{Census, Scene};
+use grs_core::{ActorId, Engine, Name, Position, distance};
+use rustc_hash::FxHashMap;
+
+use crate::troupe::Troupe;
+use crate::{Mark, PERFORMER};
+
+/// Something that was this many radii away a moment ago may have come near since.
+const MARGIN: f64 = 1.25;
+
+#[derive(Clone, Debug, Default)]
+pub struct Offering {
+    pub offers: Vec<Name>,
+    /// How many may use it at once. 0 is any number.
+    pub slots: usize,
+    /// If so, it offers only while it is in play.
+    pub is_character: bool,
+}
+
+pub(crate) struct Object {
+    pub offering: Offering,
+    order: u64,
+    /// By slot.
+    users: Vec<Option<ActorId>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Objects {
+    all: FxHashMap<ActorId, Object>,
+    arrivals: u64,
+}
+
+impl Object {
+    pub fn slot_of(&self, user: ActorId) -> Option<usize> {
+        self.users.iter().position(|it| *it == Some(user))
+    }
+
+    pub fn has_room_for(&self, user: ActorId) -> bool {
+        let slots = self.offering.slots;
+        slots == 0 || self.users.iter().flatten().count() < slots || self.slot_of(user).is_some()
+    }
+}
+
+impl Objects {
+    /// `None` unless it is offering now.
+    pub fn get(&self, engine: &Engine, id: ActorId) -> Option<&Object> {
+        self.all.get(&id).filter(|it| !it.offering.is_character || engine.is_present(id))
+    }
+
+    /// Whether it is an object or a character, in play.
+    pub fn is_there(&self, engine: &Engine, id: ActorId) -> bool {
+        engine.is_present(id) || self.get(engine, id).is_some()
+    }
+
+    pub fn claim(&mut self, id: ActorId, user: ActorId) {
+        let Some(object) = self.all.get_mut(&id).filter(|it| it.slot_of(user).is_none()) else {
+            return;
+        };
+        match object.users.iter_mut().find(|it| it.is_none()) {
+            Some(free) => *free = Some(user),
+            None => object.users.push(Some(user)),
+        }
+    }
+
+    pub fn release(&mut self, id: ActorId, user: ActorId) {
+        let users = self.all.get_mut(&id).into_iter().flat_map(|object| &mut object.users);
+        users.for_each(|it| _ = it.take_if(|it| *it == user));
+    }
+}
+
+/// The object must be in the scene. Those who use it already go on doing so.
+pub fn offer(engine: &mut Engine, id: ActorId, offering: Offering) {
+    Troupe::change(engine, |Troupe { objects, census, .. }, _| match objects.all.get_mut(&id) {
+        Some(object) => object.offering = offering,
+        None => {
+            objects.arrivals += 1;
+            objects.all.insert(id, Object { offering, order: objects.arrivals, users: Vec::new() });
+            Census::welcome(census, id);
+        }
+    });
+}
+
+/// Those who use it stop.
+pub fn withdraw(engine: &mut Engine, id: ActorId) {
+    Troupe::change(engine, |troupe, engine| {
+        if troupe.objects.all.remove(&id).is_some() {
+            troupe.forget(engine, id);
+        }
+    });
+}
+
+/// In the order of their slots.
+pub fn users(engine: &Engine, id: ActorId) -> Vec<ActorId> {
+    let object = Troupe::of(engine).and_then(|troupe| troupe.objects.all.get(&id));
+    object.iter().flat_map(|it| it.users.iter().flatten().copied()).collect()
+}
+
+pub(crate) fn position(scene: &Scene, mark: Mark) -> Option<Position> {
+    match mark {
+        Mark::Thing(thing) => scene.host.position(thing),
+        Mark::Point(point) => Some(point),
+        Mark::Other(_) => None,
+    }
+}
+
+fn everything(engine: &Engine) -> Vec<ActorId> {
+    let objects = Troupe::of(engine).into_iter().flat_map(|troupe| troupe.objects.all.keys());
+    objects.copied().filter(|&id| !engine.is_present(id)).chain(engine.present_actors()).collect()
+}
+
+fn census(engine: &mut Engine) -> Option<&mut Option<Census>> {
+    Some(&mut engine.workspace_mut::<Troupe>(&PERFORMER)?.census)
+}
+
+/// The objects around a performer with their distances, nearest first, and characters too if wanted.
+pub(crate) fn around(scene: &Scene, id: ActorId, with_characters: bool) -> Vec<(ActorId, f64)> {
+    let here = scene.host.position(id);
+    let own = scene.with(|engine| {
+        let own = Troupe::of(engine).and_then(|it| Some(it.performers.get(&id)?.settings.radius));
+        own.into_iter().chain([engine.nearby_radius(id)]).find(|&radius| radius > 0.0)
+    });
+    let radius =
+        own.or_else(|| Some(scene.host.default_radius(here?.space))).unwrap_or(f64::INFINITY);
+    let mut things =
+        Census::candidates(scene, census, everything, here.as_slice(), radius * MARGIN);
+    scene.with(|engine| {
+        let objects = Troupe::of(engine).map(|troupe| &troupe.objects);
+        let is_wanted = |it| {
+            objects.is_some_and(|objects| objects.get(engine, it).is_some())
+                || (with_characters && engine.is_present(it))
+        };
+        things.retain(|&it| it != id && is_wanted(it));
+    });
+    let measured = things.into_iter().map(|it| (it, distance(here, scene.host.position(it))));
+    let mut near = Vec::from_iter(measured.filter(|&(_, apart)| apart <= radius));
+    scene.with(|engine| {
+        near.sort_by(|a, b| a.1.total_cmp(&b.1).then_with(|| seniority(engine, a.0, b.0)))
+    });
+    near
+}
+
+/// An order that does not depend on the host's numbers.
+fn seniority(engine: &Engine, one: ActorId, other: ActorId) -> Ordering {
+    let order = |id| Troupe::of(engine)?.objects.all.get(&id).map(|it| it.order);
+    order(one).cmp(&order(other)).then_with(|| engine.identity(one).cmp(&engine.identity(other)))
+}

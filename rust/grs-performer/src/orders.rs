@@ -1,0 +1,139 @@
+//! What a game or an effect can tell a performer. An error has changed nothing.
+
+use grs_core::layer::Scene;
+use grs_core::{ActorId, Engine, Name, Time};
+
+use crate::act::{Goal, Prop};
+use crate::deciding::{self, Cause};
+use crate::layer::Sheets;
+use crate::performer::{Shock, Urge};
+use crate::troupe::{Player, Troupe};
+use crate::{Mark, PERFORMER, Settings, Standing};
+
+/// The oldest make room.
+const MOST_SHOCKS: usize = 8;
+
+/// Makes the actor a performer, or changes its settings.
+pub fn join(engine: &mut Engine, id: ActorId, settings: Settings) {
+    engine.set_member(id, &PERFORMER, true);
+    Troupe::change(engine, |troupe, engine| {
+        let performer = troupe.performers.entry(id).or_default();
+        if performer.settings != settings {
+            (performer.settings, performer.timers) = (settings, None);
+        }
+        troupe.player(engine, id).iter_mut().for_each(Player::refresh);
+    });
+}
+
+pub fn quit(engine: &mut Engine, id: ActorId) {
+    Troupe::change(engine, |troupe, engine| {
+        troupe.player(engine, id).iter_mut().for_each(Player::leave);
+        troupe.performers.remove(&id);
+    });
+    engine.set_member(id, &PERFORMER, false);
+    engine.set_alarm(id, &PERFORMER, None);
+}
+
+fn order<T>(
+    engine: &mut Engine,
+    id: ActorId,
+    mark: Option<Mark>,
+    order: impl FnOnce(&mut Player) -> T,
+) -> Result<T, String> {
+    let absent = || "the performer's actor is disabled, or is not in the scene.".to_owned();
+    let work = |player: &mut Player| {
+        player.engine.is_present(id).then_some(()).ok_or_else(absent)?;
+        if mark.and_then(Mark::thing).is_some_and(|it| !player.objects.is_there(player.engine, it))
+        {
+            return Err("the object is disabled, or is not in the scene.".into());
+        }
+        player.resume();
+        let result = order(player);
+        player.settle_and_wake();
+        Ok(result)
+    };
+    Troupe::with(engine, id, work).ok_or_else(absent)?
+}
+
+/// With no object, it takes the nearest free one that offers the behaviour, if there is any. Returns false
+/// if the object's slots are all taken, or those of all that offer it.
+pub fn set_goal(
+    scene: &Scene,
+    id: ActorId,
+    behaviour: &Name,
+    object: Option<Mark>,
+) -> Result<bool, String> {
+    let behaviour = scene.with(|engine| Sheets::of(engine).behaviour(behaviour).cloned())?;
+    let nearest = || {
+        let offered =
+            deciding::offers_around(scene, id).into_iter().filter(|it| it.offer == behaviour.name);
+        offered.min_by_key(|bid| bid.standing == Standing::Full)?.object
+    };
+    let mark = object.or_else(nearest);
+    let pursue = |player: &mut Player| {
+        let object =
+            mark.and_then(Mark::thing).and_then(|it| player.objects.get(player.engine, it));
+        let (has_room, takes_slot) =
+            (object.is_none_or(|it| it.has_room_for(id)), object.is_some());
+        let goal =
+            Goal { behaviour, prop: Prop { mark, takes_slot }, urge: None, cause: Cause::Game };
+        has_room.then(|| player.pursue(goal)).is_some()
+    };
+    scene.with(|engine| order(engine, id, mark, pursue))
+}
+
+/// Ends its goal by way of its exits, and drops any that was to follow. Returns whether it had one.
+pub fn stop(engine: &mut Engine, id: ActorId) -> bool {
+    let stop = |player: &mut Player| {
+        player.performer.loaded = None;
+        player.performer.act.as_mut().map(|act| (act.stop(), act.next.take())).is_some()
+    };
+    order(engine, id, None, stop).unwrap_or_default()
+}
+
+/// Returns false if that step is over already.
+pub fn finish(engine: &mut Engine, id: ActorId, token: u64, has_succeeded: bool) -> bool {
+    let finish = |player: &mut Player| {
+        let running = player.performer.act.as_mut()?.running.as_mut();
+        running.filter(|it| it.cue.token == token && it.has_succeeded.is_none())?.has_succeeded =
+            Some(has_succeeded);
+        player.wake();
+        Some(())
+    };
+    Troupe::with(engine, id, finish).flatten().is_some()
+}
+
+/// It draws the gaze to its source, and offers a behaviour if it names one.
+pub fn shock(
+    engine: &mut Engine,
+    id: ActorId,
+    source: Option<Mark>,
+    lasts: Time,
+    offer: Option<Name>,
+    urgency: f64,
+) -> Result<(), String> {
+    offer.iter().try_for_each(|offer| Sheets::of(engine).behaviour(offer).map(drop))?;
+    if lasts.is_zero() || !urgency.is_finite() || urgency <= 0.0 {
+        return Err("a shock's seconds and its urgency must be above 0.".into());
+    }
+    let urge = Urge { urgency, start: engine.now(), end: engine.now() + lasts };
+    let source = source.filter(|&it| it != Mark::Thing(id));
+    order(engine, id, source, |player| {
+        let shocks = &mut player.performer.shocks;
+        shocks.retain(|it| it.source != source || it.offer != offer);
+        shocks.push(Shock { offer, source, urge, is_new: true });
+        shocks.drain(..shocks.len().saturating_sub(MOST_SHOCKS));
+    })
+}
+
+/// `None` lets the gaze go. A look that `lasts` zero stays until the next.
+pub fn gaze_at(
+    engine: &mut Engine,
+    id: ActorId,
+    target: Option<Mark>,
+    lasts: Time,
+) -> Result<(), String> {
+    let end = (!lasts.is_zero()).then(|| engine.now() + lasts);
+    let look = target.filter(|&it| it != Mark::Thing(id)).map(|target| (target, end));
+    order(engine, id, target, |player| player.performer.look = look)
+}

@@ -1,0 +1,162 @@
+//! What a performer is doing and why, in words.
+
+use std::fmt;
+use std::sync::Arc;
+
+use grs_core::layer::{Manner, Occasion, Scene};
+use grs_core::{ActorId, Engine, Name};
+
+use crate::act::{Act, Frame};
+use crate::deciding::{self, Cause};
+use crate::layer::Sheets;
+use crate::names::DECIDE;
+use crate::troupe::Troupe;
+use crate::{Bid, Cue, GazeReason, Mark, Standing, facts};
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub goal: Option<(Name, Option<Mark>)>,
+    /// The name of its object, or empty.
+    pub object: String,
+    /// Each behaviour with its step, the innermost last.
+    pub steps: Vec<(Name, String)>,
+    pub cue: Option<Arc<Cue>>,
+    /// That it is ending, and what follows.
+    pub remark: Option<String>,
+    pub why: String,
+    /// The best of the offers that lost.
+    pub rivals: Vec<Bid>,
+    pub gaze: Option<(Mark, GazeReason)>,
+}
+
+/// Those in play, in order of arrival.
+pub fn performers(engine: &Engine) -> Vec<ActorId> {
+    let Some(troupe) = Troupe::of(engine) else { return Vec::new() };
+    engine.present_actors().into_iter().filter(|it| troupe.performers.contains_key(it)).collect()
+}
+
+pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
+    let performer = Troupe::of(engine)?.performers.get(&id)?;
+    let Some(act) = &performer.act else {
+        let why = match performer.settings.is_autonomous {
+            true => "It has no goal, and takes the best offer when it next thinks.",
+            false => "It has no goal, and is not autonomous.",
+        };
+        return Some(Report { why: why.into(), gaze: performer.gaze, ..Report::default() });
+    };
+    let step = |frame: &Frame| Some((frame.behaviour.name.clone(), frame.current()?.to_string()));
+    let object = act.goal.prop.mark.and_then(|it| engine.actor_name(it.thing()?));
+    let (why, rivals) = match &act.goal.cause {
+        Cause::Game => ("The game has set it.".into(), Vec::new()),
+        Cause::Save => {
+            ("It was under way at the last load, or change of the sheets.".into(), Vec::new())
+        }
+        Cause::Choice { bids, is_shock } => (victory(bids, *is_shock)?, bids[1..].to_vec()),
+    };
+    Some(Report {
+        goal: Some((act.name().clone(), act.goal.prop.mark)),
+        object: object.map(Name::to_string).unwrap_or_default(),
+        steps: act.frames.iter().filter_map(step).collect(),
+        cue: act.running.as_ref().map(|it| it.cue.clone()),
+        remark: remark(act),
+        why,
+        rivals,
+        gaze: performer.gaze,
+    })
+}
+
+fn remark(act: &Act) -> Option<String> {
+    let state =
+        if act.is_ending() { "is running its exits" } else { "ends after this atomic step" };
+    let next = act.next.as_ref().map(|goal| format!(" {} follows.", goal.behaviour.name));
+    Some(
+        format!("It has {}, and {state}.{}", act.outcome?.as_str(), next.unwrap_or_default())
+            .replace("has stopped", "was stopped"),
+    )
+}
+
+fn victory(bids: &[Bid], is_shock: bool) -> Option<String> {
+    let (winner, rest) = bids.split_first()?;
+    let mut equals = rest.iter().filter(|it| it.rank() == winner.rank()).peekable();
+    let how = match rest.first() {
+        _ if is_shock => format!("A shock of urgency {:.0} offered it", winner.urgency),
+        None => "It was the only offer".to_owned(),
+        Some(next) if next.rank().is_none() => "No other offer could be taken".to_owned(),
+        _ if equals.peek().is_none() => "It ranked highest".to_owned(),
+        _ if equals.all(|it| it.offer == winner.offer) => {
+            "It was the nearest of its equals".to_owned()
+        }
+        _ => "It was drawn from among its equals".to_owned(),
+    };
+    Some(format!("{how}: {}.", winner.standing))
+}
+
+/// Every offer around it as it stands now, the best first, and each in words. It changes nothing.
+pub fn offers(scene: &Scene, id: ActorId, most: usize) -> Vec<(Bid, String)> {
+    let mut bids = deciding::offers_around(scene, id);
+    deciding::weigh(scene, id, &mut bids, true);
+    let misses = |bid: &Bid| {
+        let rule = scene
+            .with(|engine| Some(Sheets::of(engine).behaviours.get(&bid.offer)?.rule.clone()))?;
+        let occasion =
+            Occasion { only_rules: Some(vec![rule]), ..bid.subject().occasion(Manner::Aside) };
+        let explanation = scene.explain(id, &facts::query(&DECIDE, occasion))?;
+        Some(explanation.verdict(explanation.rules.first()?))
+    };
+    let worded = |bid: Bid| {
+        let words = (bid.standing == Standing::Unfit).then(|| misses(&bid)).flatten();
+        let words = words.unwrap_or_else(|| bid.standing.to_string());
+        (bid, words)
+    };
+    bids.into_iter().take(most).map(worded).collect()
+}
+
+impl Bid {
+    pub fn can_be_taken(&self) -> bool {
+        self.rank().is_some()
+    }
+}
+
+impl fmt::Display for Bid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.offer)?;
+        if !self.object_name.is_empty() {
+            write!(f, " at {}, {:.1} away", self.object_name, self.distance)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown => f.write_str("no sheet has this behaviour"),
+            Self::Full => f.write_str("its slots are taken"),
+            Self::Shunned => f.write_str("the last try there failed"),
+            Self::Unfit => f.write_str("the behaviour's criteria fail"),
+            Self::Basic => f.write_str("only its basic rule matches"),
+            Self::Favoured(rule, rank) => {
+                write!(f, "the rule {rule} matches, with score {}", rank.score)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((goal, _)) = &self.goal {
+            write!(
+                f,
+                "{goal}{}{}. ",
+                if self.object.is_empty() { "" } else { " at " },
+                self.object
+            )?;
+        }
+        f.write_str(&self.why)?;
+        self.rivals.iter().try_for_each(|bid| write!(f, "\n  not {bid}: {}", bid.standing))?;
+        self.steps
+            .iter()
+            .try_for_each(|(behaviour, step)| write!(f, "\nIn {behaviour}: {step}"))?;
+        self.remark.iter().try_for_each(|remark| write!(f, "\n{remark}"))
+    }
+}

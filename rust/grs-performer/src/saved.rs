@@ -1,0 +1,247 @@
+//! An actor's section of a save, which is written afresh at every change to its act.
+
+use std::collections::BTreeMap;
+
+use grs_core::layer::Exact;
+use grs_core::{ActorId, Engine, Name, Position, Space, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::act::{Act, Frame, Goal, Prop};
+use crate::deciding::Cause;
+use crate::layer::Sheets;
+use crate::troupe::Player;
+use crate::{DEEPEST_CALL, Mark, Outcome, PERFORMER};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    #[serde(deserialize_with = "Option::deserialize")]
+    act: Option<Box<SavedAct>>,
+    /// By the game's clock.
+    last_uses: BTreeMap<Exact<Name>, Exact<Time>>,
+    /// The latest goal, and how many times in a row it has been that.
+    #[serde(deserialize_with = "Option::deserialize")]
+    streak: Option<(Exact<Name>, Exact<u32>)>,
+    /// The performer that has written it; 0 if it came from a save.
+    #[serde(skip)]
+    author: u64,
+    /// Whether the act is still where a save had it.
+    #[serde(skip)]
+    is_as_loaded: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedAct {
+    goal: SavedFrame,
+    frames: Vec<SavedFrame>,
+    outcome: Option<Outcome>,
+    exits: Option<Vec<SavedFrame>>,
+    next: Option<SavedFrame>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct SavedFrame {
+    behaviour: Exact<Name>,
+    object: Option<SavedMark>,
+    takes_slot: bool,
+    /// Its place, and its words, by which it is found again if rows have been added.
+    step: Option<(Exact<u32>, Exact<Name>)>,
+    is_done: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SavedMark {
+    Id(Exact<Name>),
+    Flat([Exact<f64>; 2]),
+    Solid([Exact<f64>; 3]),
+    /// It had no id.
+    Lost,
+}
+
+impl Memory {
+    pub fn of(engine: &Engine, id: ActorId) -> Option<&Self> {
+        engine.section(id, &PERFORMER)
+    }
+
+    fn change(engine: &mut Engine, id: ActorId, change: impl FnOnce(&mut Self)) {
+        engine.section_mut(id, &PERFORMER).map(change);
+    }
+
+    pub fn goal(&self) -> Option<&Name> {
+        Some(&self.act.as_ref()?.goal.behaviour.0)
+    }
+
+    pub fn last_use(&self, offer: &Name) -> Option<Time> {
+        Some(self.last_uses.get(&Exact(offer.clone()))?.0)
+    }
+
+    pub fn streak_of(&self, offer: &Name) -> u32 {
+        self.streak.as_ref().filter(|(last, _)| last.0 == *offer).map_or(0, |(_, count)| count.0)
+    }
+
+    pub fn note_use(engine: &mut Engine, id: ActorId, offer: &Name) {
+        let now = engine.clock();
+        Self::change(engine, id, |memory| {
+            memory.streak =
+                Some((Exact(offer.clone()), Exact(memory.streak_of(offer).saturating_add(1))));
+            memory.last_uses.insert(Exact(offer.clone()), Exact(now));
+        });
+    }
+}
+
+fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
+    let mark = |mark| match mark {
+        Mark::Thing(thing) => engine
+            .identity(thing)
+            .filter(|id| engine.holder_of(id) == Some(thing))
+            .map_or(SavedMark::Lost, |id| SavedMark::Id(Exact(id.clone()))),
+        Mark::Point(Position { space: Space::Flat, point: [x, y, _] }) => {
+            SavedMark::Flat([x, y].map(Exact))
+        }
+        Mark::Point(Position { space: Space::Solid, point }) => SavedMark::Solid(point.map(Exact)),
+        Mark::Other(_) => SavedMark::Lost,
+    };
+    let words = frame.current().map(|step| Exact(Name::new(&step.to_string())));
+    SavedFrame {
+        behaviour: Exact(frame.behaviour.name.clone()),
+        object: frame.prop.mark.map(mark),
+        takes_slot: frame.prop.takes_slot,
+        step: frame.step.map(|index| Exact(index as u32)).zip(words),
+        is_done: frame.is_done,
+    }
+}
+
+fn save_act(engine: &Engine, act: &Act) -> Box<SavedAct> {
+    let goal = |goal: &Goal| save_frame(engine, &Frame::new(goal.behaviour.clone(), goal.prop));
+    let frames = |frames: &Vec<Frame>| frames.iter().map(|it| save_frame(engine, it)).collect();
+    Box::new(SavedAct {
+        goal: goal(&act.goal),
+        frames: frames(&act.frames),
+        outcome: act.outcome,
+        exits: act.exits.as_ref().map(frames),
+        next: act.next.as_ref().map(goal),
+    })
+}
+
+impl Player<'_> {
+    pub fn write_section(&mut self) {
+        let act = self.performer.act.as_ref().map(|act| save_act(self.engine, act));
+        self.write(act.or_else(|| self.performer.loaded.clone()), self.performer.section);
+    }
+
+    fn write(&mut self, act: Option<Box<SavedAct>>, author: u64) {
+        let is_as_loaded = self.performer.loaded.is_some();
+        Memory::change(self.engine, self.id, |it| {
+            (it.act, it.author, it.is_as_loaded) = (act, author, is_as_loaded)
+        });
+    }
+
+    /// Its section or the sheets may have been replaced.
+    pub fn refresh(&mut self) {
+        let (sheets, memory) = (Sheets::of(self.engine), Memory::of(self.engine, self.id));
+        let (act, author) = memory.map_or((None, 0), |it| (it.act.clone(), it.author));
+        let is_loaded = author == 0
+            || (memory.is_some_and(|it| it.is_as_loaded) && self.engine.has_just_loaded());
+        let is_outdated =
+            |frame: &Frame| sheets.behaviours.get(&frame.behaviour.name) != Some(&frame.behaviour);
+        if author == 0 || author != self.performer.section {
+            self.abandon_all();
+            self.performer.section = self.next_serial();
+            // Another actor's act, from the last scene, is over.
+            self.performer.loaded = act.filter(|_| is_loaded);
+            self.write_section();
+        } else if self.performer.act.as_ref().is_some_and(|act| act.all_frames().any(is_outdated)) {
+            self.abandon_act();
+            self.performer.loaded = act;
+        }
+        self.wake_with_clock();
+    }
+
+    /// Its act ends here, unless the game is changing scene with a load.
+    pub fn leave(&mut self) {
+        let is_unbegun = self.performer.act.is_none();
+        let loaded =
+            self.performer.loaded.take().filter(|_| is_unbegun || self.engine.has_just_loaded());
+        self.abandon_all();
+        self.write(loaded, 0);
+    }
+
+    /// Takes up a loaded act. If its object is gone or full, it ends by way of its exits.
+    pub fn resume(&mut self) {
+        let Some(saved) = self.performer.loaded.clone().filter(|_| self.performer.act.is_none())
+        else {
+            return;
+        };
+        let serial = self.next_serial();
+        match self.restore(serial, &saved) {
+            Some(act) => self.begin(act),
+            None => self.performer.loaded = None,
+        }
+        self.settle();
+    }
+
+    /// `None` if the sheets no longer have what it was doing.
+    fn restore(&self, serial: u64, saved: &SavedAct) -> Option<Act> {
+        let sheets = Sheets::of(self.engine);
+        let frames = |saved: &[SavedFrame]| {
+            saved
+                .iter()
+                .take(DEEPEST_CALL)
+                .map(|it| self.restore_frame(&sheets, it))
+                .collect::<Option<Vec<_>>>()
+        };
+        let goal = |saved: &SavedFrame| {
+            let Frame { behaviour, prop, .. } = self.restore_frame(&sheets, saved)?;
+            Some(Goal { behaviour, prop, urge: None, cause: Cause::Save })
+        };
+        let is_lost =
+            |saved: &SavedFrame| saved.object.is_some() && self.restore_prop(saved).is_none();
+        let has_lost = [&saved.goal].into_iter().chain(&saved.frames).any(is_lost);
+        Some(Act {
+            frames: frames(&saved.frames)?,
+            outcome: saved.outcome.or(has_lost.then_some(Outcome::Stopped)),
+            exits: saved.exits.as_deref().map(|exits| frames(exits).unwrap_or_default()),
+            next: saved.next.as_ref().filter(|it| !is_lost(it)).and_then(goal),
+            ..Act::new(serial, goal(&saved.goal)?)
+        })
+    }
+
+    fn restore_frame(&self, sheets: &Sheets, saved: &SavedFrame) -> Option<Frame> {
+        let behaviour = sheets.behaviours.get(&saved.behaviour.0)?.clone();
+        let mut frame = Frame::new(behaviour, self.restore_prop(saved).unwrap_or_default());
+        if let Some((Exact(index), Exact(words))) = &saved.step {
+            let steps = frame.behaviour.steps.iter().enumerate();
+            let alike = steps.filter(|(_, step)| Name::new(&step.to_string()) == *words);
+            frame.begin(
+                alike
+                    .map(|(place, _)| place)
+                    .min_by_key(|place| place.abs_diff(*index as usize))?,
+            );
+            frame.is_done = saved.is_done;
+        }
+        Some(frame)
+    }
+
+    fn restore_prop(&self, saved: &SavedFrame) -> Option<Prop> {
+        let mark = match saved.object.as_ref()? {
+            SavedMark::Id(id) => {
+                let thing = self
+                    .engine
+                    .holder_of(&id.0)
+                    .filter(|&it| self.objects.is_there(self.engine, it))?;
+                let has_room = || {
+                    self.objects.get(self.engine, thing).is_some_and(|it| it.has_room_for(self.id))
+                };
+                (!saved.takes_slot || has_room()).then_some(Mark::Thing(thing))?
+            }
+            SavedMark::Flat([x, y]) => {
+                Mark::Point(Position { space: Space::Flat, point: [x.0, y.0, 0.0] })
+            }
+            SavedMark::Solid(point) => {
+                Mark::Point(Position { space: Space::Solid, point: point.map(|it| it.0) })
+            }
+            SavedMark::Lost => return None,
+        };
+        Some(Prop { mark: Some(mark), takes_slot: saved.takes_slot })
+    }
+}

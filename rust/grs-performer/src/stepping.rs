@@ -1,0 +1,244 @@
+//! Starts a behaviour's steps, and applies what they do as they complete.
+
+use std::sync::Arc;
+
+use grs_core::database::performer::{Behaviour, Step, StepKind};
+use grs_core::layer::{Manner, Scene};
+use grs_core::{ActorId, Name, Problem, Query, Time, distance};
+
+use crate::act::{Act, Frame, Prop, Running};
+use crate::facts::Subject;
+use crate::layer::Sheets;
+use crate::names::{DECIDE, STEP};
+use crate::troupe::{Player, Troupe};
+use crate::{Cue, DEEPEST_CALL, Mark, PerformerNews, objects};
+
+/// One step of one act. The game's code may run while it is held, so it has copies.
+pub(crate) struct Moment<'a> {
+    scene: &'a Scene<'a>,
+    id: ActorId,
+    act: u64,
+    behaviour: Arc<Behaviour>,
+    index: usize,
+    subject: Subject,
+}
+
+impl<'a> Moment<'a> {
+    /// For a step of the innermost frame.
+    pub fn of(scene: &'a Scene, id: ActorId, index: usize) -> Option<Self> {
+        let mut moment = scene.with(|engine| {
+            let act = Troupe::of(engine)?.performers.get(&id)?.act.as_ref()?;
+            let (frame, urgency) =
+                (act.frames.last()?, act.goal.urge.map_or(0.0, |it| it.at(engine.now())));
+            let subject = Subject {
+                offer: act.name().clone(),
+                object: frame.prop.mark,
+                distance: 0.0,
+                urgency,
+            };
+            Some(Self {
+                scene,
+                id,
+                act: act.serial,
+                behaviour: frame.behaviour.clone(),
+                index,
+                subject,
+            })
+        })?;
+        let there = moment.subject.object.and_then(|it| objects::position(scene, it));
+        moment.subject.distance = distance(scene.host.position(id), there);
+        Some(moment)
+    }
+
+    fn step(&self) -> &Step {
+        &self.behaviour.steps[self.index]
+    }
+
+    fn query(&self) -> Query {
+        self.subject.clone().query(&STEP, Manner::Aside)
+    }
+
+    /// `None` if the act has been dropped in the meantime.
+    fn change<T>(&self, change: impl FnOnce(&mut Player, &mut Act) -> Option<T>) -> Option<T> {
+        let work = |player: &mut Player| {
+            let mut act = player.performer.act.take_if(|act| act.serial == self.act)?;
+            let result = change(player, &mut act);
+            player.performer.act = Some(act);
+            player.settle();
+            result
+        };
+        self.scene.with(|engine| Troupe::with(engine, self.id, work))?
+    }
+
+    fn holds(&self, query: &Query, rule: &Name) -> bool {
+        let setting = self.scene.setting(self.id, query, false);
+        self.scene.with(|engine| engine.holds(&setting, query, rule))
+    }
+
+    pub fn attempt(&self) -> Option<()> {
+        let criteria = self.step().rule.as_ref().filter(|_| self.step().kind != StepKind::Find);
+        if criteria.is_none_or(|rule| self.holds(&self.query(), rule)) {
+            self.start()
+        } else {
+            self.skip()
+        }
+    }
+
+    fn skip(&self) -> Option<()> {
+        self.change(|_, act| act.frames.last_mut().map(|frame| frame.next = self.index + 1))
+    }
+
+    fn fail(&self, problem: Option<String>) -> Option<()> {
+        self.change(|player, act| {
+            problem.into_iter().for_each(|why| {
+                player.engine.report(Problem::OfLayer(format!(
+                    "in the behaviour `{}`, {why}",
+                    self.behaviour.name
+                )));
+            });
+            act.frames.last_mut()?.begin(self.index);
+            act.fail(&Sheets::of(player.engine));
+            Some(())
+        })
+    }
+
+    pub fn start(&self) -> Option<()> {
+        let step = self.step();
+        match step.kind {
+            StepKind::Call => self.call(),
+            StepKind::Find => self.find(),
+            StepKind::Dispatch => self.complete(),
+            StepKind::Do if step.text.is_empty() => self.complete(),
+            StepKind::Move if step.text.is_empty() && self.subject.object.is_none() => {
+                self.fail(None)
+            }
+            _ => self.cue(),
+        }
+    }
+
+    fn call(&self) -> Option<()> {
+        let (sheets, name) = (self.scene.with(|engine| Sheets::of(engine)), self.step().callee()?);
+        let callee = match sheets.behaviour(&name) {
+            Ok(callee) => callee,
+            Err(why) => return self.fail(Some(why)),
+        };
+        let as_offer = Subject { offer: name, ..self.subject.clone() };
+        if !self.holds(&as_offer.query(&DECIDE, Manner::Aside), &callee.rule) {
+            return self.skip();
+        }
+        let has_room = self.change(|_, act| {
+            let (has_room, frame) = (act.frames.len() < DEEPEST_CALL, act.frames.last_mut()?);
+            frame.begin(self.index);
+            let inner = Frame::new(callee.clone(), frame.prop);
+            act.frames.extend(has_room.then_some(inner));
+            Some(has_room)
+        })?;
+        if has_room {
+            Some(())
+        } else {
+            self.fail(Some(format!("calls are nested more than {DEEPEST_CALL} deep.")))
+        }
+    }
+
+    fn find(&self) -> Option<()> {
+        let (wanted, near) =
+            (Name::new(&self.step().text), objects::around(self.scene, self.id, false));
+        let setting = self.scene.setting(self.id, &self.query(), false);
+        let found = self.change(|player, act| {
+            let fits = |&(object, distance): &(ActorId, f64)| {
+                let offers =
+                    player.objects.get(player.engine, object).map(|it| &it.offering.offers);
+                let subject =
+                    Subject { object: Some(Mark::Thing(object)), distance, ..self.subject.clone() };
+                let holds = |rule| {
+                    player.engine.holds(&setting, &subject.query(&STEP, Manner::Aside), rule)
+                };
+                player.obstacle(object).is_none()
+                    && (wanted.is_empty()
+                        || player.engine.actor_name(object) == Some(&wanted)
+                        || offers.is_some_and(|it| it.contains(&wanted)))
+                    && self.step().rule.as_ref().is_none_or(holds)
+            };
+            let (object, _) = near.into_iter().find(fits)?;
+            act.frames.last_mut().map(|frame| {
+                frame.prop = Prop { mark: Some(Mark::Thing(object)), takes_slot: true }
+            })
+        });
+        match found {
+            Some(()) => Self::of(self.scene, self.id, self.index)?.complete(),
+            None => self.fail(None),
+        }
+    }
+
+    fn cue(&self) -> Option<()> {
+        let (step, mut text) = (self.step(), self.step().text.clone());
+        if text.contains(['{', '}']) {
+            let setting = self.scene.setting(self.id, &self.query(), true);
+            text = self.scene.with(|engine| engine.fill(&setting, &self.query(), &text));
+        }
+        self.change(|player, act| {
+            let is_awaited =
+                !step.flags.is_unwaited && !(step.kind == StepKind::Hold && act.is_ending());
+            let frame = act.frames.last_mut()?;
+            frame.begin(self.index);
+            let duration = (step.kind == StepKind::Wait).then(|| match step.wait {
+                [least, most] if least == most => least,
+                [least, most] => {
+                    least
+                        + Time::from_seconds((most - least).seconds() * player.engine.roll())
+                            .unwrap_or_default()
+                }
+            });
+            let timeout = Some(player.performer.settings.step_timeout)
+                .filter(|it| !it.is_zero() && step.kind != StepKind::Hold);
+            let object = frame.prop.claimed().and_then(|it| player.objects.get(player.engine, it));
+            let slot = object.and_then(|it| it.slot_of(player.id));
+            let (behaviour, extra) = (self.behaviour.name.clone(), step.extra.clone());
+            let cue = Arc::new(Cue {
+                token: player.next_serial(),
+                behaviour,
+                kind: step.kind,
+                text,
+                object: frame.prop.mark,
+                slot,
+                duration,
+                is_awaited,
+                extra,
+            });
+            let deadline = duration.or(timeout).map(|it| player.engine.now() + it);
+            act.running = Some(Running {
+                cue: cue.clone(),
+                deadline,
+                has_succeeded: (!is_awaited).then_some(true),
+            });
+            player.tell(PerformerNews::Started(cue));
+            Some(())
+        })
+    }
+
+    /// It counts as done before any effect runs, so that no save repeats one.
+    pub fn complete(&self) -> Option<()> {
+        self.change(|player, act| {
+            player.performer.loaded = None;
+            let frame = act.frames.last_mut()?;
+            frame.begin(self.index);
+            frame.is_done = true;
+            Some(())
+        })?;
+        let step = self.step();
+        if let Some(rule) = &step.rule {
+            let object = self.subject.object.and_then(Mark::thing);
+            self.scene.enact_on(
+                self.id,
+                &self.query(),
+                rule,
+                object.map(|it| (it, &step.object_writes[..])),
+            );
+        }
+        if step.kind == StepKind::Dispatch {
+            self.scene
+                .ask(self.id, &self.subject.clone().query(&Name::new(&step.text), Manner::Usual));
+        }
+        Some(())
+    }
+}

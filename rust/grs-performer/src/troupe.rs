@@ -1,0 +1,199 @@
+//! All performers and objects, and the changes to them that need no host.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use grs_core::layer::Census;
+use grs_core::{ActorId, Engine, Time};
+use rustc_hash::FxHashMap;
+
+use crate::act::{Act, Goal};
+use crate::objects::Objects;
+use crate::performer::{Performer, after};
+use crate::saved::Memory;
+use crate::{Mark, Outcome, PERFORMER, PerformerNews};
+
+const SECONDS_SHUNNED: f64 = 10.0;
+
+#[derive(Default)]
+pub(crate) struct Troupe {
+    pub performers: FxHashMap<ActorId, Performer>,
+    pub objects: Objects,
+    pub census: Option<Census>,
+    /// Those that have been woken.
+    pub queue: VecDeque<ActorId>,
+    pub is_working: bool,
+    serial: u64,
+}
+
+/// One performer, with all that it may change.
+pub(crate) struct Player<'a> {
+    pub id: ActorId,
+    pub performer: &'a mut Performer,
+    pub objects: &'a mut Objects,
+    pub engine: &'a mut Engine,
+    queue: &'a mut VecDeque<ActorId>,
+    serial: &'a mut u64,
+}
+
+impl Troupe {
+    pub fn of(engine: &Engine) -> Option<&Self> {
+        engine.workspace(&PERFORMER)
+    }
+
+    /// It is out of the engine meanwhile, so `change` must cause no call of the layer's hooks.
+    pub fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
+        let mut troupe: Self =
+            engine.workspace_mut(&PERFORMER).map(std::mem::take).unwrap_or_default();
+        let result = change(&mut troupe, engine);
+        engine
+            .workspace_mut(&PERFORMER)
+            .into_iter()
+            .for_each(|kept| *kept = std::mem::take(&mut troupe));
+        result
+    }
+
+    /// `None` unless the actor performs.
+    pub fn with<T>(
+        engine: &mut Engine,
+        id: ActorId,
+        work: impl FnOnce(&mut Player) -> T,
+    ) -> Option<T> {
+        Self::change(engine, |troupe, engine| troupe.player(engine, id).as_mut().map(work))
+    }
+
+    pub fn player<'a>(&'a mut self, engine: &'a mut Engine, id: ActorId) -> Option<Player<'a>> {
+        let Self { performers, objects, queue, serial, .. } = self;
+        Some(Player { id, performer: performers.get_mut(&id)?, objects, engine, queue, serial })
+    }
+
+    /// Has everyone let go of an object or an actor that has left.
+    pub fn forget(&mut self, engine: &mut Engine, thing: ActorId) {
+        let mark = Some(Mark::Thing(thing));
+        let mut concerned = Vec::new();
+        for (&id, performer) in &mut self.performers {
+            performer.glance.take_if(|it| Some(*it) == mark);
+            performer.look.take_if(|it| Some(it.0) == mark);
+            performer.shocks.retain(|shock| shock.source != mark);
+            let was_used = performer.act.as_mut().is_some_and(|act| act.lose(thing));
+            if was_used || performer.gaze.map(|it| it.0) == mark {
+                concerned.push((performer.section, id));
+            }
+        }
+        concerned.sort_unstable_by_key(|&(order, _)| order);
+        for (_, id) in concerned {
+            self.player(engine, id).iter_mut().for_each(Player::settle_and_wake);
+        }
+    }
+}
+
+impl Player<'_> {
+    pub fn next_serial(&mut self) -> u64 {
+        *self.serial += 1;
+        *self.serial
+    }
+
+    pub fn tell(&mut self, news: PerformerNews) {
+        self.engine.tell(self.id, Arc::new(news));
+    }
+
+    /// It is seen to before the game's call returns.
+    pub fn wake(&mut self) {
+        if !std::mem::replace(&mut self.performer.is_queued, true) {
+            self.queue.push_back(self.id);
+        }
+        self.engine.stir(&PERFORMER);
+        // In case it was woken from inside an effect that goes on to move the clock.
+        self.wake_soon();
+    }
+
+    pub fn wake_soon(&mut self) {
+        let wait = after(self.engine, 0.0) - self.engine.now();
+        self.engine.set_alarm(self.id, &PERFORMER, Some(wait));
+    }
+
+    /// It is seen to as the clock next advances, when a scene that is being built is whole.
+    pub fn wake_with_clock(&mut self) {
+        self.engine.set_alarm(self.id, &PERFORMER, Some(Time::ZERO));
+    }
+
+    /// Brings its claims and its section into line with its act.
+    pub fn settle(&mut self) {
+        let props = self.performer.act.iter().flat_map(|act| act.props());
+        let wanted = Vec::from_iter(props.filter_map(|prop| prop.claimed()));
+        for &object in self.performer.claims.iter().filter(|it| !wanted.contains(it)) {
+            self.objects.release(object, self.id);
+        }
+        wanted.iter().for_each(|&object| self.objects.claim(object, self.id));
+        self.performer.claims = wanted;
+        self.write_section();
+    }
+
+    pub fn settle_and_wake(&mut self) {
+        self.settle();
+        self.wake();
+    }
+
+    /// It starts at once, or else when the present one has ended.
+    pub fn pursue(&mut self, goal: Goal) {
+        self.performer.loaded = None;
+        match &mut self.performer.act {
+            Some(act) => {
+                act.stop();
+                act.next = Some(goal);
+            }
+            None => {
+                let act = Act::new(self.next_serial(), goal);
+                self.begin(act);
+            }
+        }
+        self.settle();
+    }
+
+    pub fn begin(&mut self, act: Act) {
+        self.tell(PerformerNews::Goal(Some((act.name().clone(), act.goal.prop.mark))));
+        self.performer.act = Some(Box::new(act));
+    }
+
+    pub fn end_act(&mut self) {
+        let Some(act) = self.performer.act.take() else { return };
+        let (name, outcome) = (act.name().clone(), act.outcome.unwrap_or(Outcome::Done));
+        if outcome == Outcome::Failed {
+            let until = after(self.engine, SECONDS_SHUNNED);
+            self.performer.shunned.extend(act.goal.prop.claimed().map(|object| (object, until)));
+        } else {
+            Memory::note_use(self.engine, self.id, &name);
+        }
+        let think = after(self.engine, self.performer.settings.think_interval.seconds());
+        self.performer.timers.iter_mut().for_each(|timers| timers.think = think);
+        self.tell(PerformerNews::Ended(name, outcome));
+        match act.next {
+            Some(goal) => self.pursue(goal),
+            None => self.tell(PerformerNews::Goal(None)),
+        }
+        self.settle();
+    }
+
+    /// Drops its act with no ending. Its section stays as it is.
+    pub fn abandon_act(&mut self) {
+        if let Some(act) = self.performer.act.take() {
+            let running = act.running.iter().filter(|it| it.has_succeeded.is_none());
+            running.for_each(|it| self.tell(PerformerNews::Cancelled(it.cue.clone())));
+            self.tell(PerformerNews::Ended(act.name().clone(), Outcome::Stopped));
+            self.tell(PerformerNews::Goal(None));
+        }
+        for object in std::mem::take(&mut self.performer.claims) {
+            self.objects.release(object, self.id);
+        }
+    }
+
+    /// The same with all else that it had in mind.
+    pub fn abandon_all(&mut self) {
+        self.abandon_act();
+        if self.performer.gaze.is_some() {
+            self.tell(PerformerNews::Gaze(None));
+        }
+        let Performer { settings, section, is_queued, .. } = std::mem::take(self.performer);
+        *self.performer = Performer { settings, section, is_queued, ..Performer::default() };
+    }
+}

@@ -1,0 +1,89 @@
+//! The effects that rules and steps can have. Each means the speaker unless it names another, and does
+//! nothing to one who is no performer.
+
+use grs_core::layer::Parameter::{Count, Named, Optional};
+use grs_core::layer::{Asker, Call, Scene, VerbKind, Who, excerpt};
+use grs_core::{ActorId, Engine, Query, Time};
+
+use crate::facts::Subject;
+use crate::names::{LOOK_VERB, OBJECT, SHOCK_VERB, STOP_VERB};
+use crate::troupe::Troupe;
+use crate::{Mark, objects, orders};
+
+const SECONDS: f64 = 2.0;
+const URGENCY: f64 = 100.0;
+
+pub(crate) const VERBS: &[VerbKind] = &[
+    VerbKind { name: LOOK_VERB, parameters: &[Named("target"), Count("seconds"), Optional("who")] },
+    VerbKind {
+        name: SHOCK_VERB,
+        parameters: &[Named("behaviour"), Count("seconds"), Optional("source"), Optional("who")],
+    },
+    VerbKind { name: STOP_VERB, parameters: &[Optional("who")] },
+];
+
+pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), String> {
+    // As in the tools, which have no bodies to move.
+    if scene.with(|engine| Troupe::of(engine).is_none()) {
+        return Ok(());
+    }
+    let mark = |place| meant(scene, call, cause, place).transpose();
+    let last = match call.verb.folded() {
+        LOOK_VERB => 2,
+        SHOCK_VERB => 3,
+        _ => 0,
+    };
+    let who = mark(last)?.map_or(Some(call.actor), Mark::thing);
+    let performs = |engine: &Engine, id| {
+        engine.is_present(id)
+            && Troupe::of(engine).is_some_and(|it| it.performers.contains_key(&id))
+    };
+    let Some(who) = who.filter(|&id| scene.with(|engine| performs(engine, id))) else {
+        return Ok(());
+    };
+    let seconds = call.arguments.get(1).map_or(Ok(SECONDS), |it| call.number(it))?;
+    let lasts = Time::from_seconds(seconds)
+        .ok_or(format!("`{}` cannot last {seconds} seconds.", call.verb))?;
+    match call.verb.folded() {
+        LOOK_VERB => {
+            mark(0).and_then(|target| scene.with(|it| orders::gaze_at(it, who, target, lasts)))
+        }
+        SHOCK_VERB => mark(2).and_then(|source| {
+            scene.with(|it| orders::shock(it, who, source, lasts, call.name(0), URGENCY))
+        }),
+        _ => {
+            scene.with(|engine| orders::stop(engine, who));
+            Ok(())
+        }
+    }
+}
+
+/// `None` if the argument is left out. Of namesakes it is the nearest.
+fn meant(scene: &Scene, call: &Call, cause: &Query, place: usize) -> Option<Result<Mark, String>> {
+    let (name, origin) = (call.name(place)?, call.origins[place].as_ref());
+    let of_subject = || Subject::of(cause).filter(|_| origin == Some(&OBJECT))?.object;
+    let of_query = || {
+        scene.with(|engine| {
+            match Who::meant(
+                Asker { engine, actor: call.actor, query: Some(cause) },
+                origin?,
+                name.clone(),
+            ) {
+                Who::Actor(actor) => Some(actor),
+                Who::Named(_) => None,
+            }
+        })
+    };
+    let nearby = || {
+        let near = objects::around(scene, call.actor, true).into_iter().map(|it| it.0);
+        scene.with(|engine| near.into_iter().find(|&it| engine.actor_name(it) == Some(&name)))
+    };
+    let anywhere = || -> Option<ActorId> {
+        scene.with(|engine| engine.actors_named(&name).first().copied().or(engine.holder_of(&name)))
+    };
+    let mark =
+        of_subject().or_else(|| of_query().or_else(nearby).or_else(anywhere).map(Mark::Thing));
+    Some(
+        mark.ok_or_else(|| format!("no actor and no nearby object is named `{}`.", excerpt(&name))),
+    )
+}

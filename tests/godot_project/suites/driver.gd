@@ -1,0 +1,375 @@
+extends TestCase
+## GrsDriver, with real navigation, physics and animation. Places are in metres, on the ground.
+
+const SHEETS = """
+	name,concept,responsetype,response
+	Scratch,idle_body,anim,scratch
+	Blink,idle_face,anim,blink
+	== behaviours
+	name,responsetype,response,exit,flags,x_speed,x_anim
+	sit,move,,,,,
+	,anim,sit_down,get_up,atomic,,
+	,hold,seated,get_up,idle,,
+	get_up,anim,get_up,,,,
+	go,move,,,,,
+	flee,move,exits,,,3,run
+	pace,anim,walk,,,,
+	,anim,sit_down,,,,
+	,anim,sit_down,,,,
+	ring,sound,res://fixtures/voice/hello.wav,,,,
+	slip,anim,juggle,,,,
+	,anim,juggle,,,,
+	,sound,user://hello.wav,,,,
+"""
+const PIXELS = 64.0
+## A U around the wall, and an island.
+const GROUND = [
+	Rect2(-1, -1, 2, 4),
+	Rect2(-1, 3, 2, 2),
+	Rect2(1, 3, 2, 2),
+	Rect2(3, 3, 2, 2),
+	Rect2(3, -1, 2, 4),
+	Rect2(9, -1, 2, 2)
+]
+const WALL = Rect2(1.3, -1, 1.4, 3.7)
+
+var is_3d = false
+
+
+func _point(place):
+	return Vector3(place.x, 0, place.y) if is_3d else place * PIXELS
+
+
+func _place(node):
+	var point = node.global_position
+	return Vector2(point.x, point.z) if is_3d else point / PIXELS
+
+
+func _make(type, parent, node_name = "", place = Vector2.ZERO):
+	var node = ClassDB.instantiate(type + ("3D" if is_3d else "2D"))
+	node.name = node_name if node_name else type
+	if "position" in node:
+		node.position = _point(place)
+	parent.add_child(node)
+	return node
+
+
+func _lay_ground():
+	var mesh = NavigationMesh.new() if is_3d else NavigationPolygon.new()
+	var corners = []
+	for box in GROUND:
+		var quad = (
+			[
+				box.position,
+				Vector2(box.end.x, box.position.y),
+				box.end,
+				Vector2(box.position.x, box.end.y)
+			]
+			. map(_point)
+		)
+		corners.append_array(quad.filter(func(it): return it not in corners))
+		mesh.vertices = corners
+		mesh.add_polygon(quad.map(corners.find))
+	_make("NavigationRegion", self).set("navigation_mesh" if is_3d else "navigation_polygon", mesh)
+	if is_3d:
+		_make("CollisionShape", _make("StaticBody", self)).shape = WorldBoundaryShape3D.new()
+
+
+func _solid(body, radius):
+	var shape = _make("CollisionShape", body)
+	shape.shape = SphereShape3D.new() if is_3d else CircleShape2D.new()
+	shape.shape.radius = radius * (1.0 if is_3d else PIXELS)
+	if is_3d:
+		shape.position.y = radius
+	else:
+		body.set("motion_mode", CharacterBody2D.MOTION_MODE_FLOATING)
+
+
+func _player(body, animations):
+	var library = AnimationLibrary.new()
+	for title in animations:
+		var animation = Animation.new()
+		animation.length = 0.5
+		animation.loop_mode = int(title in ["walk", "run", "idle", "seated"])
+		animation.add_track(Animation.TYPE_VALUE)
+		animation.track_set_path(0, ".:process_priority")
+		animation.track_insert_key(0, 0.0, title.length())
+		library.add_animation(title, animation)
+	var player = AnimationPlayer.new()
+	player.add_animation_library("", library)
+	body.add_child(player)
+	return player
+
+
+## Nodes alone: nothing is assigned, and nothing is connected.
+func _character(type = "CharacterBody", place = Vector2.ZERO, properties = {}, has_agent = true):
+	var body = _make(type, self, "Ann%d" % get_child_count(), place)
+	if type == "CharacterBody":
+		_solid(body, 0.2)
+	_make("Node", _make("Node", body, "Figure"), "Head")
+	if has_agent:
+		_make("NavigationAgent", body).path_desired_distance = 0.2 if is_3d else 10.0
+	_player(body, ["walk", "run", "idle", "sit_down", "seated", "get_up", "scratch"])
+	var performer = GrsPerformer.new()
+	performer.radius = 1000.0
+	for interval in ["glance", "body", "face"]:
+		performer.set(interval + "_interval", 0.0)
+	body.add_child(GrsActor.new())
+	body.get_child(-1).add_child(performer)
+	var driver = GrsDriver.new()
+	for property in properties:
+		driver.set(property, properties[property])
+	body.add_child(driver)
+	return driver
+
+
+func _chair(place):
+	var chair = _make("Node", self, "Chair", place)
+	var object = GrsObject.new()
+	object.offers = ["sit"]
+	object.spots = [_make("Marker", chair)]
+	chair.add_child(object)
+	return chair
+
+
+func _begin(in_3d):
+	get_children().map(func(it): it.free())
+	is_3d = in_3d
+	GRS.auto_advance = true
+	if not has_meta("is_loaded"):
+		set_meta("is_loaded", true)
+		use(SHEETS)
+	await frames(5)
+
+
+func _log_animations(player):
+	var played = []
+	player.animation_started.connect(func(it): played.append(str(it)))
+	return played
+
+
+## Returns the outcome and the seconds that it took.
+func _act(driver, goal, object = null):
+	var start = GRS.get_time()
+	driver.performer.set_goal(goal, object)
+	var ended = await driver.performer.behaviour_ended
+	var seconds = GRS.get_time() - start
+	await frames(1)
+	return [ended[1], seconds]
+
+
+## The way that a node faces, on the ground.
+func _front(node):
+	if not is_3d:
+		return node.global_transform.x.normalized()
+	return -Vector2(node.global_basis.z.x, node.global_basis.z.z).normalized()
+
+
+func _near(found, wanted, tolerance = 0.02):
+	check(found.distance_to(wanted) <= tolerance, "%s is not %s (3D: %s)" % [found, wanted, is_3d])
+
+
+func test_it_walks_round_a_wall_sits_facing_the_spots_way_and_gets_up():
+	for in_3d in [false, true]:
+		for type in ["CharacterBody", "Node"]:
+			await _begin(in_3d)
+			_lay_ground()
+			var driver = _character(type)
+			var body = driver.get_parent()
+			var played = _log_animations(driver.animation_player)
+			var chair = _chair(Vector2(4, 0))
+			chair.rotation = Vector3(0, PI / 2, 0) if is_3d else PI
+			var trail = []
+			while "seated" not in played and trail.size() < 1200:
+				await frames(1)
+				trail.append(_place(body))
+			check(not trail.any(WALL.has_point), "it keeps off the wall")
+			_near(_place(body), Vector2(4, 0))
+			_near(_front(body.get_node("Figure")), Vector2.LEFT)
+			await frames(2)
+			same(body.process_priority, "seated".length())
+			chair.free()
+			await driver.performer.behaviour_ended
+			await frames(1)
+			same(played, ["walk", "idle", "sit_down", "seated", "get_up", "idle"])
+
+
+func test_it_stops_within_reach_of_a_moving_object_and_right_on_a_point():
+	for in_3d in [false, true]:
+		for has_agent in [false, true]:
+			await _begin(in_3d)
+			_lay_ground()
+			var driver = _character("CharacterBody", Vector2.ZERO, {"rotates": true}, has_agent)
+			var ball = _make("Node", self, "Ball", Vector2(0, 3))
+			create_tween().tween_property(ball, "position", _point(Vector2(4, 4)), 1.5)
+			same((await _act(driver, "go", ball))[0], "done")
+			var offset = _place(ball) - _place(driver.get_parent())
+			check(offset.length() > 0.5 and offset.length() < 1.1, str(offset))
+			_near(_front(driver.get_parent().get_node("Figure")), offset.normalized())
+			same((await _act(driver, "go", _point(Vector2(0, 4))))[0], "done")
+			_near(_place(driver.get_parent()), Vector2(0, 4))
+
+
+func test_a_walk_fails_at_once_if_no_path_leads_there_and_soon_if_it_is_blocked():
+	for in_3d in [false, true]:
+		await _begin(in_3d)
+		_lay_ground()
+		var driver = _character()
+		var result = await _act(driver, "go", _point(Vector2(10, 0)))
+		check(result[0] == "failed" and result[1] < 1.0, str(result))
+		var rock = _make("StaticBody", self, "Rock", Vector2(0, 2))
+		var shape = _make("CollisionShape", rock)
+		shape.shape = BoxShape3D.new() if is_3d else RectangleShape2D.new()
+		shape.shape.size = Vector3(9, 9, 0.2) if is_3d else Vector2(9, 0.2) * PIXELS
+		result = await _act(driver, "go", _point(Vector2(0, 4.5)))
+		check(result[0] == "failed" and result[1] < 6.0, str(result))
+		same(driver.animation_player.current_animation, &"idle")
+
+
+func test_two_with_avoidance_pass_each_other():
+	for in_3d in [false, true]:
+		await _begin(in_3d)
+		_lay_ground()
+		var ends = [Vector2(0, -0.5), Vector2(0.1, 4.5)]
+		var pair = ends.map(func(it): return _character("Node", it))
+		var gap = INF
+		for index in 2:
+			pair[index].agent.avoidance_enabled = true
+			pair[index].agent.radius = 0.3 if is_3d else 0.3 * PIXELS
+			pair[index].performer.set_goal("go", _point(ends[1 - index]))
+		while pair.any(func(it): return it.performer.goal != ""):
+			await frames(1)
+			gap = minf(gap, _place(pair[0].get_parent()).distance_to(_place(pair[1].get_parent())))
+		check(gap > 0.5, str(gap))
+		_near(_place(pair[0].get_parent()), ends[1])
+
+
+func test_a_move_may_name_a_group_and_have_its_own_speed_and_animation():
+	await _begin(false)
+	var driver = _character("Node", Vector2.ZERO, {}, false)
+	var played = _log_animations(driver.animation_player)
+	for x in [-20, 6]:
+		_make("Marker", self, "Exit", Vector2(x, 0)).add_to_group("exits")
+	var result = await _act(driver, "flee")
+	check(result[0] == "done" and absf(result[1] - 1.0) < 0.1, str(result))
+	same([played[0], _place(driver.get_parent()).x > 5.0], ["run", true])
+
+
+func test_the_head_turns_to_the_gaze_within_its_limit_and_back():
+	for in_3d in [false, true]:
+		await _begin(in_3d)
+		var driver = _character("Node", Vector2.ZERO, {"max_head_turn": 60.0})
+		var ahead = _front(driver.head)
+		for turn in [[40, 40], [-150, -60], [null, 0]]:
+			var target = _point(ahead.rotated(deg_to_rad(turn[0]))) if turn[0] else null
+			driver.performer.gaze_at(target)
+			await frames(2)
+			check(_front(driver.head).distance_to(ahead.rotated(deg_to_rad(turn[1]))) > 0.1)
+			await frames(30)
+			_near(_front(driver.head), ahead.rotated(deg_to_rad(turn[1])))
+
+
+func test_a_mirrored_figures_head_still_finds_its_target():
+	await _begin(false)
+	var driver = _character("Node", Vector2.ZERO, {}, false)
+	await _act(driver, "go", _point(Vector2(-1, 0)))
+	driver.performer.gaze_at(_point(Vector2(-2, -1)))
+	await frames(30)
+	_near(_front(driver.head), Vector2(-1, -1).normalized())
+
+
+func test_a_head_looks_up_and_a_model_may_face_plus_z():
+	await _begin(true)
+	var driver = _character("Node", Vector2.ZERO, {"faces_plus_z": true}, false)
+	await _act(driver, "go", Vector3(1, 0, 0))
+	_near(driver.get_parent().global_basis.z, Vector3.RIGHT)
+	driver.performer.gaze_at(Vector3(2, 1, 0))
+	await frames(30)
+	_near(driver.head.global_basis.z, Vector3(1, 1, 0).normalized())
+
+
+func test_a_look_at_modifier_turns_a_bone():
+	await _begin(true)
+	var skeleton = Skeleton3D.new()
+	var modifier = LookAtModifier3D.new()
+	skeleton.add_bone("head")
+	skeleton.add_child(modifier)
+	add_child(skeleton)
+	modifier.bone = 0
+	var fronts = []
+	skeleton.skeleton_updated.connect(
+		func(): fronts.append(skeleton.get_bone_global_pose(0).basis.z)
+	)
+	var driver = _character("Node", Vector2.ZERO, {"head": modifier})
+	driver.performer.gaze_at(Vector3(1, 0, 1))
+	await frames(30)
+	_near(fronts[-1], Vector3(1, 0, 1).normalized())
+	driver.performer.gaze_at(null)
+	await frames(30)
+	_near(fronts[-1], Vector3.BACK)
+
+
+func test_a_step_lasts_as_long_as_its_animation_or_its_sound():
+	await _begin(false)
+	var driver = _character()
+	driver.animation_player.speed_scale = 0.5
+	check(absf((await _act(driver, "pace"))[1] - 3.0) < 0.15)
+	var length = load("res://fixtures/voice/hello.wav").get_length()
+	check(absf((await _act(driver, "ring"))[1] - length) < 0.05)
+	driver.performer.set_goal("ring")
+	await frames(2)
+	check(driver.sound_player.playing)
+	driver.performer.stop()
+	check(not driver.sound_player.playing)
+	OS.delay_msec(200)
+	await frames(2)
+
+
+func test_idle_animations_play_beside_or_between_the_bodys_own():
+	await _begin(false)
+	var face = _player(self, ["blink"])
+	var driver = _character("Node", Vector2.ZERO, {"face_player": face, "speed": 20.0}, false)
+	var played = [driver.animation_player, face].map(_log_animations)
+	driver.performer.body_interval = 2.0
+	driver.performer.face_interval = 1.0
+	await _act(driver, "go", _point(Vector2(2, 0)))
+	same([played[0], played[1].size() > 2], [["walk", "idle"], true])
+	_chair(Vector2(2, 0))
+	await frames(600)
+	played[0].clear()
+	await frames(600)
+	check(
+		(
+			played[0].count("scratch") > 2
+			and played[0].count("seated") > 2
+			and "idle" not in played[0]
+		),
+		str(played[0])
+	)
+
+
+func test_what_is_missing_is_named_once_and_nobody_is_stuck():
+	await _begin(true)
+	var driver = _character()
+	expect("the AnimationPlayer lacks the animation `juggle`")
+	expect("there is no audio clip at `user://hello.wav`")
+	same((await _act(driver, "slip"))[0], "done")
+	expect("its navigation agent has no navigation region to walk on")
+	same((await _act(driver, "go", Vector3(5, 0, 0)))[0], "failed")
+	expect("a `move` leads to the group `exits`, which has no node with a position")
+	same((await _act(driver, "flee"))[0], "failed")
+	driver.get_parent().free()
+	expect("it needs a GrsActor with a GrsPerformer")
+	add_child(GrsDriver.new())
+
+
+func test_its_parts_may_be_freed_in_mid_walk():
+	await _begin(false)
+	_lay_ground()
+	var driver = _character()
+	driver.performer.set_goal("go", _point(Vector2(0, 4)))
+	await frames(30)
+	for part in [driver.agent, driver.animation_player, driver.figure]:
+		part.free()
+	same((await driver.performer.behaviour_ended)[1], "done")
+	await frames(1)

@@ -1,0 +1,136 @@
+//! How far a behaviour got decides how it ends.
+
+use crate::*;
+
+fn fail_step(stage: &Stage, actor: Actor) {
+    let token = actor.report().cue.unwrap().token;
+    assert!(stage.engine(|engine| grs_performer::finish(engine, actor.id, token, false)));
+    assert!(!stage.engine(|engine| grs_performer::finish(engine, actor.id, token, true)));
+}
+
+#[test]
+fn an_atomic_step_finishes_first_and_then_takes_its_exit() {
+    let stage = room("");
+    let (ann, _) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
+    ann.set_goal("sit");
+    stage.play(2.2);
+    stage.acts();
+    ann.stop_acting();
+    assert_eq!(ann.report().remark.unwrap(), "It was stopped, and ends after this atomic step.");
+    stage.play(5.0);
+    assert_eq!(stage.acts(), ["3 Ann: anim get_up", "4.5 Ann: sit stopped"]);
+}
+
+#[test]
+fn exits_run_from_the_innermost_call_outwards_and_are_not_cut_short() {
+    let stage = room("carry,,call,go_to,,,put_down,,");
+    let (ann, _) = (stage.performer("Ann", false), stage.object("box", "carry", 2.0));
+    ann.set_goal("carry");
+    stage.acts();
+    ann.set_goal("drink");
+    stage.play(0.2);
+    ann.set_goal("wave");
+    stage.play(1.3);
+    assert_eq!(
+        stage.acts(),
+        [
+            "0 Ann: cancel move",
+            "0 Ann: anim halt",
+            "0.5 Ann: anim put_down",
+            "1.5 Ann: carry stopped",
+            "1.5 Ann: goal wave",
+            "1.5 Ann: anim wave"
+        ]
+    );
+}
+
+#[test]
+fn stopping_drops_the_goal_that_was_to_follow_and_its_claim() {
+    let stage = room("");
+    let (ann, _) = seated(&stage);
+    let sofa = stage.object("sofa", "sit", 5.0);
+    assert_eq!(ann.try_goal("sit", Some(Mark::Thing(sofa.id))), Ok(true));
+    assert_eq!(sofa.users(), ["Ann"]);
+    ann.stop_acting();
+    assert_eq!(sofa.users(), NOTHING);
+    stage.play(5.0);
+    assert_eq!((ann.doing(), ann.stop_acting()), ("idle".into(), false));
+}
+
+#[test]
+fn a_failed_step_ends_the_behaviour_and_the_object_is_left_alone_for_a_while() {
+    let stage = room("");
+    let (ann, chair) = (stage.performer("Ann", true), stage.object("chair", "sit", 2.0));
+    stage.play(1.0);
+    stage.acts();
+    fail_step(&stage, ann);
+    stage.play(10.0);
+    assert_eq!(
+        (deeds(&stage), chair.users()),
+        (vec!["Ann: anim halt".into(), "Ann: sit failed".into()], vec![])
+    );
+    stage.play(2.0);
+    assert_eq!(ann.doing(), "sit at chair: move");
+}
+
+#[test]
+fn an_exit_that_fails_gives_way_to_the_next() {
+    let stage = room("carry,,call,go_to,,,put_down,,");
+    let (ann, _) = (stage.performer("Ann", false), stage.object("box", "carry", 2.0));
+    ann.set_goal("carry");
+    ann.stop_acting();
+    fail_step(&stage, ann);
+    assert_eq!(ann.doing(), "carry at box: anim put_down");
+}
+
+#[test]
+fn a_step_times_out_after_30_seconds_but_a_wait_does_not() {
+    let stage = room("dawdle,,wait,40,,,,,\n,,anim,stuck,,,wave,atomic,99");
+    stage.performer("Ann", false).set_goal("dawdle");
+    stage.play(100.0);
+    assert_eq!(
+        stage.acts()[2..],
+        [
+            "40 Ann: anim stuck",
+            "70 Ann: cancel anim stuck",
+            "70 Ann: anim wave",
+            "71 Ann: dawdle failed"
+        ]
+    );
+    assert_eq!(
+        stage.problems.take(),
+        [
+            "a step of the behaviour `dawdle` has timed out: `anim stuck`. Add a GrsDriver, or call finish() with the step's token."
+        ]
+    );
+}
+
+#[test]
+fn an_actor_that_leaves_lets_go_at_once() {
+    for leave in [
+        |_: &Stage, ann: Actor| ann.remove(),
+        |stage: &Stage, ann: Actor| _ = stage.engine(|engine| engine.leave(ann.id)),
+        |stage: &Stage, ann: Actor| stage.engine(|engine| grs_performer::quit(engine, ann.id)),
+    ] {
+        let stage = room("");
+        let (ann, chair) = seated(&stage);
+        leave(&stage, ann);
+        assert_eq!((chair.users(), ann.doing()), (vec![], "idle".into()));
+        assert_eq!(stage.acts(), ["3 Ann: cancel hold", "3 Ann: sit stopped"]);
+    }
+}
+
+#[test]
+fn a_death_in_the_story_ends_claims_and_offers() {
+    let stage = room(
+        "chat,,hold,,,,,,\n== rules\nname,concept,effects\nDie,die,fate ill\n== actors\nname,carries\nAnn,\n== items\nid,name\nkey,Key",
+    );
+    let (ann, chair) = seated(&stage);
+    let bo = stage.performer("Bo", true);
+    stage.begin_story_with(&[]);
+    ann.offering("chat", 1);
+    stage.play(1.0);
+    assert_eq!(bo.doing(), "chat at Ann: hold");
+    ann.send("die");
+    assert_eq!((chair.users(), ann.users(), bo.doing()), (vec![], vec![], "idle".into()));
+}

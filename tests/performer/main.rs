@@ -1,0 +1,86 @@
+//! The Performer layer, played from sheets.
+#![cfg(test)]
+
+mod choosing;
+mod designed;
+mod endings;
+mod gazing;
+mod properties;
+mod saves;
+mod sheets;
+mod steps;
+
+use grs_core::{ActorProfile, Time, Value};
+use grs_performer::{Mark, Settings};
+use grs_tests::{Actor, Stage, facts};
+
+const HEADER: &str = "== behaviours
+    name,criteria,responsetype,response,effects,applyobject,exit,flags,x_takes";
+
+const ROOM: &str = "go_to,,move,,,,stop_walking,,2
+    stop_walking,,anim,halt,,,,,0.5
+    sit,,call,go_to,,,,,
+    ,,anim,sit_down,,,get_up,atomic,
+    ,,hold,,,,get_up,idle,
+    get_up,,anim,get_up,,,,,1.5
+    wave,,anim,wave,,,,,
+    drink,object.sips>0,find,,,,,,
+    ,,call,go_to,,,,,
+    ,,anim,lift,,,put_down,,
+    ,,anim,sip,look {who} 1 Friend,sips:--1,put_down,,
+    ,,call,put_down,,,,,
+    put_down,,anim,put_down,,,,,";
+
+const NOTHING: [&str; 0] = [];
+
+/// With these further behaviours, which other sheets may follow.
+fn sheets(more: &str) -> String {
+    format!("{HEADER}\n{ROOM}\n{more}")
+}
+
+fn room(more: &str) -> Stage {
+    Stage::new(&sheets(more))
+}
+
+fn seconds(seconds: f64) -> Time {
+    Time::from_seconds(seconds).unwrap()
+}
+
+fn number(holder: Actor, fact: &str) -> i64 {
+    holder.fact(fact).as_ref().and_then(Value::whole).unwrap_or_default()
+}
+
+/// Ann, who does only what she is told, is seated at 3 s.
+fn seated(stage: &Stage) -> (Actor<'_>, Actor<'_>) {
+    let (ann, chair) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
+    ann.set_goal("sit");
+    stage.play(3.0);
+    assert_eq!(ann.doing(), "sit at chair: hold");
+    stage.acts();
+    stage.gazes();
+    (ann, chair)
+}
+
+/// Ann, her friend, an empty cup and one with three sips.
+fn at_table(stage: &Stage) -> [Actor<'_>; 4] {
+    [
+        stage.performer("Ann", false),
+        stage.performer("Friend", false),
+        stage.object("empty", "", 1.0).knowing(facts! { sips: 0 }),
+        stage.object("full", "", 3.0).knowing(facts! { sips: 3 }),
+    ]
+}
+
+/// Without their times.
+fn deeds(stage: &Stage) -> Vec<String> {
+    stage.acts().iter().map(|it| it.split_once(' ').unwrap().1.to_owned()).collect()
+}
+
+fn saved(stage: &Stage) -> serde_json::Value {
+    stage.engine(|engine| engine.save_state()).unwrap()
+}
+
+fn load(stage: &Stage, save: &serde_json::Value) {
+    stage.engine(|engine| engine.load_state(save.clone())).unwrap();
+    stage.advance(0.0);
+}
