@@ -68,15 +68,15 @@ func _draw_body() -> void:
 
 func _draw_head() -> void:
 	var shown: String = face if face else resting_face
+	var turn := Vector2.ZERO
+	if _head:
+		turn = Vector2.from_angle(_head.rotation) * Vector2(6, 2)
 	draw_circle(HEAD, 18.0, SKIN, true, -1.0, true)
 	if has_beard:
-		draw_circle(HEAD + Vector2(0, 14), 12.0, Color("f4f4f4"), true, -1.0, true)
+		draw_circle(HEAD + turn / 2.0 + Vector2(0, 16), 12.0, Color("f4f4f4"), true, -1.0, true)
 	draw_arc(HEAD + Vector2(0, -6), 9.5, PI, TAU, 20, hat, 19.0, true)
 	_draw_limb(HEAD + Vector2(-16, -8), HEAD + Vector2(16, -8), hat.darkened(0.2))
 	draw_circle(HEAD + Vector2(0, -27), 5.0, hat.lightened(0.5), true, -1.0, true)
-	var turn: Vector2 = (
-		Vector2.from_angle(_head.rotation) * Vector2(6, 2) if _head else Vector2.ZERO
-	)
 	for side: float in [-1.0, 1.0]:
 		var eye: Vector2 = HEAD + turn + Vector2(side * 6.5, 2.0)
 		if shown == "gone":

@@ -69,6 +69,11 @@ fn the_story_page_builds_the_demos_cellar() {
 }
 
 #[test]
+fn the_performers_page_builds_the_demos_parlour() {
+    assert_eq!((follow("docs/performer.md"), sheets_shared_with_the_demo("docs/performer.md")), (1, 2));
+}
+
+#[test]
 fn the_zip_holds_only_the_addon_with_its_licence_and_notices() {
     let project = Scratch::from_zip();
     assert_eq!(project.files_in("").len(), project.files_in("addons/grs").len() + 1);
