@@ -134,3 +134,28 @@ fn a_death_in_the_story_ends_claims_and_offers() {
     ann.send("die");
     assert_eq!((chair.users(), ann.users(), bo.doing()), (vec![], vec![], "idle".into()));
 }
+
+#[test]
+fn after_a_find_it_is_the_found_object_that_is_left_alone() {
+    let stage = room("");
+    let [ann, _, _, full] = at_table(&stage);
+    let far = stage.object("far", "", 5.0).knowing(facts! { sips: 1 });
+    ann.set_goal("drink");
+    fail_step(&stage, ann);
+    stage.play(1.0);
+    ann.set_goal("drink");
+    assert_eq!((full.users(), far.users()), (vec![], vec!["Ann".into()]));
+}
+
+#[test]
+fn an_object_is_no_character_to_the_other_layers() {
+    let stage = room(
+        "== actors\nname,dead\nSentry,yes\n== factions\nname,parents\nWell,\nSam,\n== deeds\nname,impact\nhit,-40",
+    );
+    stage.object("Sentry", "sit", 1.0);
+    stage.object("Well", "sit", 1.0);
+    stage.begin_story_with(&[]);
+    assert_eq!(stage.told(), NOTHING);
+    stage.deed("hit Sam Well", &[]);
+    assert_eq!(stage.changes.take().len(), 2);
+}

@@ -114,3 +114,13 @@ fn anyones_rule_can_stop_a_performer_or_turn_its_gaze() {
     sam.send("odd");
     assert!(stage.problems.take()[0].contains("no actor and no nearby object is named `nowhere`"));
 }
+
+#[test]
+fn a_body_can_shock_until_it_is_gone() {
+    let stage = room("");
+    let ann = stage.performer("Ann", false);
+    let body = stage.actor_with(ActorProfile { is_disabled: true, ..ActorProfile::named("Bo") });
+    assert_eq!(ann.shock(body, 9.0, "", 100.0), Ok(()));
+    body.remove();
+    assert_eq!(stage.gazes(), ["0 Ann: Bo (shock)", "0 Ann: ahead"]);
+}

@@ -117,3 +117,25 @@ fn a_save_from_a_game_without_performers_leaves_everyone_idle() {
     load(&stage, &saved(&Stage::new("name,concept,response\nA,hi,Hi")));
     assert_eq!((ann.doing(), chair.users()), ("idle".into(), vec![]));
 }
+
+#[test]
+fn a_loaded_step_that_ends_with_no_exit_is_not_taken_up_again() {
+    const PLAIN: &str = "go,,move,,,,,,9";
+    let before = room(PLAIN);
+    let (ann, _) = (before.performer("Ann", false), before.object("gate", "go", 2.0));
+    ann.set_goal("go");
+    for (has_gate, ending) in [(false, "Ann: go stopped"), (true, "Ann: go failed")] {
+        let stage = room(PLAIN);
+        let ann = stage.performer("Ann", false);
+        has_gate.then(|| stage.object("gate", "go", 2.0));
+        load(&stage, &saved(&before));
+        _ = ann
+            .report()
+            .cue
+            .map(|cue| stage.engine(|it| grs_performer::finish(it, ann.id, cue.token, false)));
+        stage.play(1.0);
+        let deeds = deeds(&stage);
+        assert!(deeds.len() <= 3 && deeds.last().unwrap() == ending, "{deeds:?}");
+        assert_eq!((ann.doing(), stage.problems.take()), ("idle".into(), vec![]));
+    }
+}

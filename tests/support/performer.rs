@@ -31,9 +31,7 @@ impl Stage {
 
     /// With one slot.
     pub fn object(&self, name: &str, offers: &str, x: f64) -> Actor<'_> {
-        self.actor_with(ActorProfile { is_disabled: true, ..ActorProfile::named(name) })
-            .at(x)
-            .offering(offers, 1)
+        self.actor_with(ActorProfile::object(name)).at(x).offering(offers, 1)
     }
 
     /// A step takes the seconds in its `x_takes` cell, or else one.

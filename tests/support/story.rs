@@ -112,7 +112,7 @@ fn worded(news: &StoryNews) -> Option<String> {
         StoryNews::Restored(npc) => format!("restore {npc}"),
         StoryNews::Stocking(container) => format!("stocking {container}"),
         StoryNews::Opened(container, line) => format!("open {container}{}", quoted(line)),
-        StoryNews::NoteOpened(stack, text) => format!("note {}: {}", stack.id, text.text),
+        StoryNews::NoteOpened(item, text) => format!("note {item}: {}", text.text),
         StoryNews::Inventory { item, count, change } => format!("{item} {change:+} = {count}"),
         StoryNews::Quest { name, status, stage } => {
             format!("quest {name} {} {stage}", status.as_str())

@@ -20,11 +20,11 @@ const _Poses := preload("poses.gd")
 ## A [NavigationAgent2D] or [NavigationAgent3D]. Left empty, it is the body's first. With none, the
 ## body walks in a straight line.
 @export var agent: Node
-## With 0 it is 120 pixels or 1.4 metres a second.
+## How fast it walks. With 0 it is 120 pixels or 1.4 metres a second.
 @export_range(0.0, 500.0, 0.1, "or_greater") var speed: float = 0.0
 ## How near it goes to an object that has no spots. With 0 it is 40 pixels or 0.8 metres.
 @export_range(0.0, 200.0, 0.1, "or_greater") var reach: float = 0.0
-## Of the body and of the head.
+## How fast the body and the head turn.
 @export_range(10.0, 1440.0, 1.0, "suffix:°/s") var turn_speed: float = 360.0
 ## In 3D: whether the body and spots face +Z, as imported models do, and not -Z.
 @export var faces_plus_z: bool = false
@@ -34,7 +34,7 @@ const _Poses := preload("poses.gd")
 @export var rotates: bool = false
 
 @export_group("Animation")
-## Left empty, it is the body's first.
+## Plays the steps' animations. Left empty, it is the body's first.
 @export var animation_player: AnimationPlayer
 ## A second player, whose animations run beside the body's.
 @export var face_player: AnimationPlayer
@@ -49,7 +49,7 @@ const _Poses := preload("poses.gd")
 ## A [Node2D], a [Node3D], or a [LookAtModifier3D] that turns a bone. Left empty, it is the body's
 ## node named [code]Head[/code].
 @export var head: Node
-## From straight ahead. A [LookAtModifier3D] has its own limits.
+## How far the head turns from straight ahead. A [LookAtModifier3D] has its own limits.
 @export_range(0.0, 180.0, 1.0, "suffix:°") var max_head_turn: float = 70.0
 
 var _body: Node
@@ -76,7 +76,8 @@ func _ready() -> void:
 	_find_parts()
 	performer.step_started.connect(_start)
 	performer.step_cancelled.connect(_cancel)
-	performer.behaviour_ended.connect(_stand.unbind(2))
+	performer.behaviour_ended.connect(_end.unbind(2))
+	performer.tree_exited.connect(_on_performer_exited)
 	performer.gaze_changed.connect(_look_at.unbind(1))
 	actor.responded.connect(_gesture)
 	set_physics_process(true)
@@ -87,9 +88,11 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
+	if delta <= 0.0:
+		return
 	var turn: float = deg_to_rad(turn_speed) * delta
 	_rig.turn_head(_Rig.place_of(_gaze), deg_to_rad(max_head_turn), turn)
-	if _walk and delta > 0.0:
+	if _walk:
 		_walk_on(delta)
 	elif _step:
 		_seconds_left -= delta
@@ -121,6 +124,8 @@ func _find_parts() -> void:
 
 
 func _start(step: GrsStep) -> void:
+	# The game may have finished the last one.
+	_let_go()
 	if step.type == "hold" and step.text and _has_animation(step.text):
 		_poses.rest_in(step.text)
 	if step.type not in ["move", "anim", "sound"]:
@@ -157,6 +162,18 @@ func _let_go() -> void:
 		_stand()
 	_walk = null
 	_step = null
+
+
+func _end() -> void:
+	_let_go()
+	_stand()
+
+
+## One that is taken from its actor has no way left to say so.
+func _on_performer_exited() -> void:
+	if is_inside_tree():
+		_end()
+		_gaze = null
 
 
 func _stand() -> void:

@@ -30,6 +30,8 @@ static func place_of(thing: Variant) -> Vector3:
 ## A character body stops at what is in its way.
 @abstract func walk(velocity: Vector3, delta: float) -> void
 
+@abstract func halt() -> void
+
 ## Through anything, as onto a seat.
 @abstract func shift(offset: Vector3) -> void
 

@@ -40,6 +40,11 @@ func walk(velocity: Vector3, delta: float) -> void:
 		shift(velocity * delta)
 
 
+func halt() -> void:
+	if _body is CharacterBody2D:
+		(_body as CharacterBody2D).velocity = Vector2.ZERO
+
+
 func shift(offset: Vector3) -> void:
 	_body.global_position += native(offset)
 

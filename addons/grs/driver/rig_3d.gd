@@ -44,6 +44,11 @@ func walk(velocity: Vector3, delta: float) -> void:
 	character.move_and_slide()
 
 
+func halt() -> void:
+	if _body is CharacterBody3D:
+		(_body as CharacterBody3D).velocity = Vector3.ZERO
+
+
 func shift(offset: Vector3) -> void:
 	_body.global_position += offset
 

@@ -57,6 +57,7 @@ func advance(delta: float) -> State:
 
 
 func halt() -> void:
+	_rig.halt()
 	if is_instance_valid(_agent) and _agent.is_inside_tree():
 		_agent.set(&"velocity", _rig.native(Vector3.ZERO))
 

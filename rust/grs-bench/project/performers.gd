@@ -52,7 +52,7 @@ func run() -> void:
 		_add_object(index, side)
 	var offers: int = 0
 	for index: int in crowd.x:
-		offers += _add_performer(index, side).offers().size()
+		offers += _add_performer(index, side).offers_nearby().size()
 	for _untimed: int in FRAMES_UNTIMED:
 		_play_frame()
 	_goals = 0

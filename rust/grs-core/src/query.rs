@@ -59,6 +59,15 @@ impl Chain {
 }
 
 impl Query {
+    pub fn on(self, occasion: Occasion) -> Self {
+        Self { occasion: Some(Arc::new(occasion)), ..self }
+    }
+
+    /// That of its occasion, if it is of this type.
+    pub fn context<T: 'static>(&self) -> Option<&T> {
+        self.occasion.as_ref()?.context.as_ref()?.downcast_ref()
+    }
+
     pub fn new(concept: impl Into<Name>, facts: Vec<(Name, Value)>) -> Self {
         Self {
             concept: concept.into(),

@@ -104,6 +104,15 @@ pub fn or_report<T>(result: Result<T, String>) -> Option<T> {
     result.map_err(|problem| godot_error!("GRS: {problem}")).ok()
 }
 
+/// Reports what was wrong with a script's call.
+pub fn checked<T>(method: &str, result: Result<T, String>) -> Option<T> {
+    or_report(result.map_err(|why| format!("in {method}(), {why}")))
+}
+
+pub fn or_empty(name: Option<&Name>) -> GString {
+    name.map(string).unwrap_or_default()
+}
+
 /// Reports why data was refused, and gives a script the code for it.
 pub fn error_code(result: Result<(), String>) -> Error {
     or_report(result).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)

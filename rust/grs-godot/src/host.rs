@@ -58,6 +58,11 @@ impl Host for GodotHost {
         presence::position(actor)
     }
 
+    fn place_of(&self, thing: u64) -> Option<Position> {
+        let node = object::<godot::classes::Node>(thing).filter(|node| node.is_inside_tree())?;
+        anchor::Anchor::of(node)?.position()
+    }
+
     fn facing(&self, actor: ActorId) -> Option<[f64; 3]> {
         anchor::facing(object(actor.0)?)
     }

@@ -30,7 +30,7 @@ pub fn settle() {
 }
 
 /// Reports a call that needs the scene tree but comes from another thread.
-pub fn is_main_thread(method: &str) -> bool {
+pub fn require_main_thread(method: &str) -> bool {
     let is_main = on_main_thread();
     if !is_main {
         godot_error!("GRS: {method}() must be called on the main thread. Use call_deferred().");
@@ -40,6 +40,10 @@ pub fn is_main_thread(method: &str) -> bool {
 
 pub fn is_editor() -> bool {
     godot::init::is_editor_hint()
+}
+
+pub fn current_frame() -> u64 {
+    godot::classes::Engine::singleton().get_process_frames()
 }
 
 pub fn actor_id(id: InstanceId) -> ActorId {

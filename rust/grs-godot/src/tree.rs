@@ -27,3 +27,8 @@ pub fn nearest_actor(start: Gd<Node>) -> Option<Gd<GrsActor>> {
     }
     None
 }
+
+/// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
+pub fn is_made_up(name: &GString) -> bool {
+    name.begins_with("@")
+}

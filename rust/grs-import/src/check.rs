@@ -47,6 +47,10 @@ pub(crate) fn expect<'a>(
     if names.defined.contains_key(name) {
         return;
     }
+    let place = place();
+    if !report.is_first(code, name, place) {
+        return;
+    }
     let fault = Fault::new(code, format!("no {} is named {}", names.item, Shown(name.as_str())));
     let fault = if names.switched_off.contains(name) {
         fault.help("its row is switched off with `#`")
@@ -103,7 +107,7 @@ pub(crate) fn expect<'a>(
         };
         fault.help(general).did_you_mean(nearest)
     };
-    report.add(place(), fault);
+    report.add(place, fault);
 }
 
 /// For concepts that a layer's cells list.

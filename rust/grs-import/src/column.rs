@@ -487,6 +487,7 @@ impl Heading {
             None if bare == "words" => Self::Known(Column::Word),
             None if bare == "expects" => Self::Known(Column::Expect),
             None if bare == "parent" => Self::Known(Column::Parents),
+            None if bare == "busyfor" => Self::Known(Column::Delay),
             None if bare == "allow" => Self::Allow,
             None if bare.is_empty() => Self::Blank,
             None if bare == "notes" => Self::Notes,

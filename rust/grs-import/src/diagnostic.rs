@@ -293,11 +293,25 @@ fn write_place(
 pub(crate) struct Report {
     pub diagnostics: Vec<Diagnostic>,
     suggestions: usize,
+    unknown_names:
+        rustc_hash::FxHashSet<(&'static str, grs_core::Name, String, String, u32, Option<usize>)>,
 }
 
 impl Report {
     pub fn add(&mut self, place: Place, fault: Fault) {
         self.diagnostics.push(Diagnostic::new(place, fault));
+    }
+
+    /// An unknown name is reported once for each cell.
+    pub fn is_first(&mut self, code: Code, name: &grs_core::Name, place: Place) -> bool {
+        self.unknown_names.insert((
+            code.as_str(),
+            name.clone(),
+            place.file.into(),
+            place.tab.into(),
+            place.row,
+            place.column,
+        ))
     }
 
     pub fn nearest<'a>(

@@ -199,8 +199,7 @@ fn asking(question: &Question, cause: Option<&Query>) -> Query {
         ..Occasion::default()
     };
     (query.concept, query.facts) = (names::ASKING.clone(), facts);
-    query.occasion = Some(Arc::new(occasion));
-    query
+    query.on(occasion)
 }
 
 fn leave_pending(engine: &mut Engine, actor: ActorId, question: &Question) {

@@ -73,14 +73,14 @@ fn prepare(
         query = query.sent_by(sender, reading.from.clone());
     }
     let tally = Arc::new(Tally::default());
-    query.occasion = Some(Arc::new(Occasion {
+    let query = query.on(Occasion {
         manner: Manner::CutsIn,
         facts: Some(reading.facts.clone()),
         is_strict: true,
         only_rules: None,
         takes_first_row: false,
         context: Some(tally.clone()),
-    }));
+    });
     Some(Prepared { mind, reading, query, tally })
 }
 

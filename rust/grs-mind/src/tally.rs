@@ -20,7 +20,7 @@ pub(crate) struct Changes {
 
 impl Tally {
     pub fn of(query: &Query) -> Option<&Self> {
-        query.occasion.as_ref()?.context.as_ref()?.downcast_ref()
+        query.context()
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Changes> {

@@ -8,7 +8,7 @@ use grs_core::{ActorId, Name, Time};
 use crate::deciding::Cause;
 use crate::layer::Sheets;
 use crate::performer::Urge;
-use crate::{Cue, Mark, Outcome};
+use crate::{Mark, Outcome, StepCue};
 
 /// What a behaviour is done with.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +38,7 @@ pub(crate) struct Frame {
 
 /// A step that the game has been given.
 pub(crate) struct Running {
-    pub cue: Arc<Cue>,
+    pub cue: Arc<StepCue>,
     pub deadline: Option<Time>,
     pub has_succeeded: Option<bool>,
 }
@@ -55,6 +55,8 @@ pub(crate) struct Act {
     /// `None` until its ending begins; then the exits still to run, the next one last.
     pub exits: Option<Vec<Frame>>,
     pub next: Option<Goal>,
+    /// The object that the failed step was done with.
+    pub culprit: Option<ActorId>,
 }
 
 /// What an act needs done, in its innermost frame.
@@ -64,8 +66,8 @@ pub(crate) enum Task {
     Restart(usize),
     /// Apply its effects.
     Complete(usize),
-    Cancel(Arc<Cue>),
-    TimeOut(Arc<Cue>),
+    Cancel(Arc<StepCue>),
+    TimeOut(Arc<StepCue>),
     End,
 }
 
@@ -92,7 +94,16 @@ impl Frame {
 impl Act {
     pub fn new(serial: u64, goal: Goal) -> Self {
         let frames = vec![Frame::new(goal.behaviour.clone(), goal.prop)];
-        Self { serial, goal, frames, running: None, outcome: None, exits: None, next: None }
+        Self {
+            serial,
+            goal,
+            frames,
+            running: None,
+            outcome: None,
+            exits: None,
+            next: None,
+            culprit: None,
+        }
     }
 
     pub fn name(&self) -> &Name {
@@ -141,6 +152,7 @@ impl Act {
             return self.frames.clear();
         }
         self.outcome.get_or_insert(Outcome::Failed);
+        self.culprit = self.frames.last().and_then(|frame| frame.prop.claimed());
         self.begin_ending(sheets);
     }
 

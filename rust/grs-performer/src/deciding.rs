@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::performer::Behaviour;
-use grs_core::layer::{Manner, Scene, Setting};
+use grs_core::layer::{Circumstances, Manner, Scene};
 use grs_core::{ActorId, Engine, Name, Problem, Query, Rank, distance, supplied};
 
 use crate::act::{Goal, Prop};
@@ -11,7 +11,7 @@ use crate::facts::Subject;
 use crate::layer::Sheets;
 use crate::names::DECIDE;
 use crate::performer::Urge;
-use crate::troupe::{Player, Troupe};
+use crate::troupe::{Acting, Troupe};
 use crate::{Mark, objects};
 
 /// Kept with a goal, to say why it won.
@@ -87,7 +87,7 @@ impl Bid {
     }
 }
 
-impl Player<'_> {
+impl Acting<'_> {
     /// Why it cannot use an object, if it cannot.
     pub fn obstacle(&self, object: ActorId) -> Option<Standing> {
         if !self.objects.get(self.engine, object).is_some_and(|it| it.has_room_for(self.id)) {
@@ -122,23 +122,23 @@ impl Player<'_> {
 /// Nearest first, and not yet weighed.
 pub(crate) fn offers_around(scene: &Scene, id: ActorId) -> Vec<Bid> {
     let near = objects::around(scene, id, false);
-    let list = |player: &mut Player| {
-        near.iter().flat_map(|&(it, apart)| player.bids_of(it, apart)).collect()
+    let list = |acting: &mut Acting| {
+        near.iter().flat_map(|&(it, apart)| acting.bids_of(it, apart)).collect()
     };
     scene.with(|engine| Troupe::with(engine, id, list)).unwrap_or_default()
 }
 
 /// The most urgent first.
 fn shocks(scene: &Scene, id: ActorId) -> Vec<Bid> {
-    let list = |player: &mut Player| {
-        let bids = player.performer.shocks.iter().rev().filter_map(|shock| {
+    let list = |acting: &mut Acting| {
+        let bids = acting.performer.shocks.iter().rev().filter_map(|shock| {
             let offer = shock
                 .offer
                 .as_ref()
-                .filter(|it| player.is_open_to(it, shock.source, shock.urge))?;
+                .filter(|it| acting.is_open_to(it, shock.source, shock.urge))?;
             Some(Bid {
-                urgency: shock.urge.at(player.engine.now()),
-                ..Bid::new(player.engine, offer, shock.source, 0.0)
+                urgency: shock.urge.at(acting.engine.now()),
+                ..Bid::new(acting.engine, offer, shock.source, 0.0)
             })
         });
         Vec::from_iter(bids)
@@ -155,14 +155,19 @@ fn shocks(scene: &Scene, id: ActorId) -> Vec<Bid> {
 }
 
 /// Gives each its standing, and puts the best first. `None` if there was nothing to weigh.
-pub(crate) fn weigh(scene: &Scene, id: ActorId, bids: &mut [Bid], is_dry: bool) -> Option<Setting> {
+pub(crate) fn weigh(
+    scene: &Scene,
+    id: ActorId,
+    bids: &mut [Bid],
+    is_dry: bool,
+) -> Option<Circumstances> {
     let first = bids.iter().find(|bid| bid.rank().is_some())?;
-    let setting = scene.setting(id, &first.query(), is_dry);
+    let circumstances = scene.circumstances(id, &first.query(), is_dry);
     scene.with(|engine| {
         let sheets = Sheets::of(engine);
         for bid in bids.iter_mut().filter(|bid| bid.rank().is_some()) {
             bid.standing = match sheets.behaviour(&bid.offer) {
-                Ok(behaviour) => standing(engine, &setting, &bid.query(), behaviour),
+                Ok(behaviour) => standing(engine, &circumstances, &bid.query(), behaviour),
                 Err(why) => {
                     engine.report(Problem::OfLayer(format!(
                         "in the offers of {}, {why}",
@@ -174,18 +179,18 @@ pub(crate) fn weigh(scene: &Scene, id: ActorId, bids: &mut [Bid], is_dry: bool) 
         }
     });
     bids.sort_by_key(|bid| std::cmp::Reverse(bid.rank()));
-    Some(setting)
+    Some(circumstances)
 }
 
 fn standing(
     engine: &mut Engine,
-    setting: &Setting,
+    circumstances: &Circumstances,
     query: &Query,
     behaviour: &Behaviour,
 ) -> Standing {
-    match engine.best_rule(setting, query) {
+    match engine.best_rule(circumstances, query) {
         Some((rule, _)) if rule == behaviour.rule => Standing::Basic,
-        Some((rule, rank)) if engine.holds(setting, query, &behaviour.rule) => {
+        Some((rule, rank)) if engine.holds(circumstances, query, &behaviour.rule) => {
             Standing::Favoured(rule, rank)
         }
         _ => Standing::Unfit,
@@ -209,8 +214,8 @@ fn draw(engine: &mut Engine, bids: &[Bid]) -> usize {
 }
 
 pub(crate) fn think(scene: &Scene, id: ActorId) {
-    let is_free = |player: &mut Player| {
-        player.performer.act.is_none() && player.performer.settings.is_autonomous
+    let is_free = |acting: &mut Acting| {
+        acting.performer.act.is_none() && acting.performer.settings.is_autonomous
     };
     if take_best(scene, id, shocks(scene, id), true).is_none()
         && scene.with(|it| Troupe::with(it, id, is_free)) == Some(true)
@@ -220,24 +225,26 @@ pub(crate) fn think(scene: &Scene, id: ActorId) {
 }
 
 fn take_best(scene: &Scene, id: ActorId, mut bids: Vec<Bid>, is_shock: bool) -> Option<()> {
-    let setting = weigh(scene, id, &mut bids, false)?;
+    let circumstances = weigh(scene, id, &mut bids, false)?;
     bids.first()?.rank()?;
     let winner = if is_shock { 0 } else { scene.with(|engine| draw(engine, &bids)) };
     bids[..=winner].rotate_right(1);
     bids.truncate(1 + RIVALS_KEPT);
     bids.shrink_to_fit();
     let (bid, mut query) = (bids[0].clone(), bids[0].query());
-    query.facts.extend(setting.roll().map(|roll| (supplied::RANDOMNUM.clone(), roll.clone())));
+    query
+        .facts
+        .extend(circumstances.roll().map(|roll| (supplied::RANDOMNUM.clone(), roll.clone())));
     let behaviour = scene.with(|engine| Sheets::of(engine).behaviours.get(&bid.offer).cloned())?;
     let cause = Cause::Choice { bids, is_shock };
     // The winner's rule fires, for its writes, its effects and its lines.
     scene.ask_and_settle(id, &query, &mut |engine, _| {
-        Troupe::with(engine, id, |player| player.take(&bid, &behaviour, &cause, is_shock));
+        Troupe::with(engine, id, |acting| acting.take(&bid, &behaviour, &cause, is_shock));
     });
     Some(())
 }
 
-impl Player<'_> {
+impl Acting<'_> {
     /// The game's own code has run since the offer was weighed, so it is looked at again.
     fn take(
         &mut self,

@@ -1,6 +1,5 @@
 //! The facts that the layer supplies.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use grs_core::layer::{Asker, Manner, Occasion, after};
@@ -8,7 +7,7 @@ use grs_core::{Name, Query, Value};
 
 use crate::Mark;
 use crate::names::OF_OBJECT;
-use crate::saved::Memory;
+use crate::state::State;
 
 /// What one of the layer's queries is about.
 #[derive(Clone)]
@@ -21,7 +20,7 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub fn of(query: &Query) -> Option<&Self> {
-        (&**query.occasion.as_ref()?.context.as_ref()? as &dyn Any).downcast_ref()
+        query.context()
     }
 
     pub fn occasion(self, manner: Manner) -> Occasion {
@@ -34,15 +33,13 @@ impl Subject {
 }
 
 pub(crate) fn query(concept: &Name, occasion: Occasion) -> Query {
-    let mut query = Query::new(concept.clone(), Vec::new());
-    query.occasion = Some(Arc::new(occasion));
-    query
+    Query::new(concept.clone(), Vec::new()).on(occasion)
 }
 
 pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option<Value> {
-    let memory = || Memory::of(engine, actor);
+    let state = || State::of(engine, actor);
     if fact.folded() == "goal" {
-        return Some(Value::Text(memory()?.goal()?.clone()));
+        return Some(Value::Text(state()?.goal()?.clone()));
     }
     let subject = Subject::of(query?)?;
     let thing = || subject.object?.thing();
@@ -52,10 +49,10 @@ pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option
         "distance" => Value::Float(subject.object.map(|_| subject.distance)?),
         "urgency" => Value::Float(subject.urgency),
         "since" => {
-            let used = memory().and_then(|it| it.last_use(&subject.offer));
+            let used = state().and_then(|it| it.last_use(&subject.offer));
             Value::Float(used.map_or(f64::INFINITY, |at| (engine.clock() - at).seconds().max(0.0)))
         }
-        "streak" => Value::Int(memory().map_or(0, |it| it.streak_of(&subject.offer)).into()),
+        "streak" => Value::Int(state().map_or(0, |it| it.streak_of(&subject.offer)).into()),
         _ => engine
             .stored_or_default(engine.actor_store(thing()?)?, &after(OF_OBJECT, fact)?)?
             .clone(),

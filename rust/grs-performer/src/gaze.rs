@@ -3,7 +3,7 @@
 use grs_core::ActorId;
 use grs_core::layer::Scene;
 
-use crate::troupe::{Player, Troupe};
+use crate::troupe::{Acting, Troupe};
 use crate::{GazeReason, Mark, PerformerNews, objects};
 
 /// A glance goes to one of this many nearest things, or straight ahead.
@@ -16,13 +16,13 @@ pub(crate) fn glance(scene: &Scene, id: ActorId) {
         let share = (engine.roll() - SHARE_AHEAD) / (1.0 - SHARE_AHEAD);
         let seen =
             near.get((share * near.len().min(NOTICED) as f64) as usize).filter(|_| share >= 0.0);
-        Troupe::with(engine, id, |player| {
-            player.performer.glance = seen.map(|it| Mark::Thing(it.0))
+        Troupe::with(engine, id, |acting| {
+            acting.performer.glance = seen.map(|it| Mark::Thing(it.0))
         });
     });
 }
 
-impl Player<'_> {
+impl Acting<'_> {
     /// What would win over any glance.
     pub fn focus(&self) -> Option<(Mark, GazeReason)> {
         let (performer, now) = (&self.performer, self.engine.now());

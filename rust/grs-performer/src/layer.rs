@@ -12,8 +12,8 @@ use grs_core::layer::{
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
 use crate::names::OF_OBJECT;
-use crate::saved::Memory;
-use crate::troupe::{Player, Troupe};
+use crate::state::State;
+use crate::troupe::{Acting, Troupe};
 use crate::{facts, verbs, working};
 
 pub static PERFORMER: LayerKind = LayerKind {
@@ -40,7 +40,7 @@ pub static PERFORMER: LayerKind = LayerKind {
             behaviours: all.map(|it| (it.name.clone(), Arc::new(it.clone()))).collect(),
         })
     },
-    read_actor_section: read_section::<Memory>,
+    read_actor_section: read_section::<State>,
     read_world_section: unread,
 };
 
@@ -82,24 +82,24 @@ impl Layer for Sheets {
     }
 
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {
-        Troupe::with(engine, actor, |player| player.refresh());
+        Troupe::with(engine, actor, |acting| acting.refresh());
     }
 
     fn ring(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
-        Troupe::with(engine, actor, |player| player.wake());
+        Troupe::with(engine, actor, |acting| acting.wake());
         None
     }
 
     fn notice(&self, engine: &mut Engine, actor: ActorId) {
         if_begun(engine, |troupe, engine| {
             Census::welcome(&mut troupe.census, actor);
-            troupe.player(engine, actor).iter_mut().for_each(Player::refresh);
+            troupe.acting(engine, actor).iter_mut().for_each(Acting::refresh);
         });
     }
 
     fn dismiss(&self, engine: &mut Engine, actor: ActorId) {
         if_begun(engine, |troupe, engine| {
-            troupe.player(engine, actor).iter_mut().for_each(Player::leave);
+            troupe.acting(engine, actor).iter_mut().for_each(Acting::leave);
             troupe.forget(engine, actor);
         });
     }
@@ -107,7 +107,10 @@ impl Layer for Sheets {
     fn lose(&self, engine: &mut Engine, actor: ActorId) {
         if Troupe::of(engine).is_some() {
             crate::withdraw(engine, actor);
-            Troupe::change(engine, |troupe, _| troupe.performers.remove(&actor));
+            Troupe::change(engine, |troupe, engine| {
+                troupe.performers.remove(&actor);
+                troupe.forget(engine, actor);
+            });
         }
     }
 

@@ -14,7 +14,8 @@ mod objects;
 mod orders;
 mod performer;
 mod report;
-mod saved;
+mod resuming;
+mod state;
 mod stepping;
 mod troupe;
 mod verbs;
@@ -22,7 +23,7 @@ mod working;
 
 pub use deciding::{Bid, Standing};
 pub use layer::PERFORMER;
-pub use news::{Cue, GazeReason, Mark, Outcome, PerformerNews};
+pub use news::{GazeReason, Mark, Outcome, PerformerNews, StepCue};
 pub use objects::{Offering, offer, users, withdraw};
 pub use orders::{finish, gaze_at, join, quit, set_goal, shock, stop};
 pub use performer::Settings;

@@ -19,7 +19,7 @@ pub enum Mark {
 
 /// A step for the game to carry out.
 #[derive(Debug)]
-pub struct Cue {
+pub struct StepCue {
     pub token: u64,
     pub behaviour: Name,
     pub kind: StepKind,
@@ -54,8 +54,8 @@ pub enum GazeReason {
 #[derive(Clone, Debug)]
 pub enum PerformerNews {
     Goal(Option<(Name, Option<Mark>)>),
-    Started(Arc<Cue>),
-    Cancelled(Arc<Cue>),
+    Started(Arc<StepCue>),
+    Cancelled(Arc<StepCue>),
     Ended(Name, Outcome),
     /// `None` is straight ahead.
     Gaze(Option<(Mark, GazeReason)>),

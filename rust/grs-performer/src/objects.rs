@@ -106,7 +106,7 @@ pub(crate) fn position(scene: &Scene, mark: Mark) -> Option<Position> {
     match mark {
         Mark::Thing(thing) => scene.host.position(thing),
         Mark::Point(point) => Some(point),
-        Mark::Other(_) => None,
+        Mark::Other(thing) => scene.host.place_of(thing),
     }
 }
 

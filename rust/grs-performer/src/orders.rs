@@ -7,11 +7,12 @@ use crate::act::{Goal, Prop};
 use crate::deciding::{self, Cause};
 use crate::layer::Sheets;
 use crate::performer::{Shock, Urge};
-use crate::troupe::{Player, Troupe};
+use crate::troupe::{Acting, Troupe};
 use crate::{Mark, PERFORMER, Settings, Standing};
 
 /// The oldest make room.
 const MOST_SHOCKS: usize = 8;
+const NOT_THERE: &str = "the object is disabled, or is not in the scene.";
 
 /// Makes the actor a performer, or changes its settings.
 pub fn join(engine: &mut Engine, id: ActorId, settings: Settings) {
@@ -21,13 +22,13 @@ pub fn join(engine: &mut Engine, id: ActorId, settings: Settings) {
         if performer.settings != settings {
             (performer.settings, performer.timers) = (settings, None);
         }
-        troupe.player(engine, id).iter_mut().for_each(Player::refresh);
+        troupe.acting(engine, id).iter_mut().for_each(Acting::refresh);
     });
 }
 
 pub fn quit(engine: &mut Engine, id: ActorId) {
     Troupe::change(engine, |troupe, engine| {
-        troupe.player(engine, id).iter_mut().for_each(Player::leave);
+        troupe.acting(engine, id).iter_mut().for_each(Acting::leave);
         troupe.performers.remove(&id);
     });
     engine.set_member(id, &PERFORMER, false);
@@ -38,18 +39,17 @@ fn order<T>(
     engine: &mut Engine,
     id: ActorId,
     mark: Option<Mark>,
-    order: impl FnOnce(&mut Player) -> T,
+    order: impl FnOnce(&mut Acting) -> T,
 ) -> Result<T, String> {
     let absent = || "the performer's actor is disabled, or is not in the scene.".to_owned();
-    let work = |player: &mut Player| {
-        player.engine.is_present(id).then_some(()).ok_or_else(absent)?;
-        if mark.and_then(Mark::thing).is_some_and(|it| !player.objects.is_there(player.engine, it))
-        {
-            return Err("the object is disabled, or is not in the scene.".into());
+    let work = |acting: &mut Acting| {
+        acting.engine.is_present(id).then_some(()).ok_or_else(absent)?;
+        if mark.and_then(Mark::thing).is_some_and(|it| !acting.engine.is_in_scene(it)) {
+            return Err(NOT_THERE.into());
         }
-        player.resume();
-        let result = order(player);
-        player.settle_and_wake();
+        acting.resume();
+        let result = order(acting);
+        acting.settle_and_wake();
         Ok(result)
     };
     Troupe::with(engine, id, work).ok_or_else(absent)?
@@ -70,34 +70,38 @@ pub fn set_goal(
         offered.min_by_key(|bid| bid.standing == Standing::Full)?.object
     };
     let mark = object.or_else(nearest);
-    let pursue = |player: &mut Player| {
+    let pursue = |acting: &mut Acting| {
+        if mark.and_then(Mark::thing).is_some_and(|it| !acting.objects.is_there(acting.engine, it))
+        {
+            return Err(NOT_THERE.to_owned());
+        }
         let object =
-            mark.and_then(Mark::thing).and_then(|it| player.objects.get(player.engine, it));
+            mark.and_then(Mark::thing).and_then(|it| acting.objects.get(acting.engine, it));
         let (has_room, takes_slot) =
             (object.is_none_or(|it| it.has_room_for(id)), object.is_some());
         let goal =
             Goal { behaviour, prop: Prop { mark, takes_slot }, urge: None, cause: Cause::Game };
-        has_room.then(|| player.pursue(goal)).is_some()
+        Ok(has_room.then(|| acting.pursue(goal)).is_some())
     };
-    scene.with(|engine| order(engine, id, mark, pursue))
+    scene.with(|engine| order(engine, id, mark, pursue))?
 }
 
 /// Ends its goal by way of its exits, and drops any that was to follow. Returns whether it had one.
 pub fn stop(engine: &mut Engine, id: ActorId) -> bool {
-    let stop = |player: &mut Player| {
-        player.performer.loaded = None;
-        player.performer.act.as_mut().map(|act| (act.stop(), act.next.take())).is_some()
+    let stop = |acting: &mut Acting| {
+        acting.performer.loaded = None;
+        acting.performer.act.as_mut().map(|act| (act.stop(), act.next.take())).is_some()
     };
     order(engine, id, None, stop).unwrap_or_default()
 }
 
 /// Returns false if that step is over already.
 pub fn finish(engine: &mut Engine, id: ActorId, token: u64, has_succeeded: bool) -> bool {
-    let finish = |player: &mut Player| {
-        let running = player.performer.act.as_mut()?.running.as_mut();
+    let finish = |acting: &mut Acting| {
+        let running = acting.performer.act.as_mut()?.running.as_mut();
         running.filter(|it| it.cue.token == token && it.has_succeeded.is_none())?.has_succeeded =
             Some(has_succeeded);
-        player.wake();
+        acting.wake();
         Some(())
     };
     Troupe::with(engine, id, finish).flatten().is_some()
@@ -118,8 +122,8 @@ pub fn shock(
     }
     let urge = Urge { urgency, start: engine.now(), end: engine.now() + lasts };
     let source = source.filter(|&it| it != Mark::Thing(id));
-    order(engine, id, source, |player| {
-        let shocks = &mut player.performer.shocks;
+    order(engine, id, source, |acting| {
+        let shocks = &mut acting.performer.shocks;
         shocks.retain(|it| it.source != source || it.offer != offer);
         shocks.push(Shock { offer, source, urge, is_new: true });
         shocks.drain(..shocks.len().saturating_sub(MOST_SHOCKS));
@@ -135,5 +139,5 @@ pub fn gaze_at(
 ) -> Result<(), String> {
     let end = (!lasts.is_zero()).then(|| engine.now() + lasts);
     let look = target.filter(|&it| it != Mark::Thing(id)).map(|target| (target, end));
-    order(engine, id, target, |player| player.performer.look = look)
+    order(engine, id, target, |acting| acting.performer.look = look)
 }

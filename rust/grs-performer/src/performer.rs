@@ -3,7 +3,7 @@
 use grs_core::{ActorId, Engine, Name, Time};
 
 use crate::act::Act;
-use crate::saved::SavedAct;
+use crate::state::SavedAct;
 use crate::{GazeReason, Mark};
 
 const SHORTEST_SECONDS: f64 = 0.01;
@@ -89,7 +89,7 @@ impl Urge {
 }
 
 /// Never so short that the clock would stall.
-pub(crate) fn after(engine: &Engine, seconds: f64) -> Time {
+pub(crate) fn due_in(engine: &Engine, seconds: f64) -> Time {
     engine.now()
         + Time::from_seconds(seconds.clamp(SHORTEST_SECONDS, grs_core::limits::SECONDS))
             .unwrap_or_default()
@@ -98,7 +98,7 @@ pub(crate) fn after(engine: &Engine, seconds: f64) -> Time {
 /// From half the interval to one and a half.
 pub(crate) fn roughly(engine: &mut Engine, interval: Time) -> Option<Time> {
     let factor = (!interval.is_zero()).then(|| 0.5 + engine.roll())?;
-    Some(after(engine, interval.seconds() * factor))
+    Some(due_in(engine, interval.seconds() * factor))
 }
 
 impl Timers {
@@ -106,7 +106,7 @@ impl Timers {
     pub fn new(engine: &mut Engine, settings: &Settings) -> Self {
         let first_thought = settings.think_interval.seconds() * engine.roll();
         Self {
-            think: after(engine, first_thought),
+            think: due_in(engine, first_thought),
             idles: settings.idle_intervals.map(|interval| roughly(engine, interval)),
             glance: roughly(engine, settings.glance_interval),
         }

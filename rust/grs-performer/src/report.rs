@@ -11,7 +11,7 @@ use crate::deciding::{self, Cause};
 use crate::layer::Sheets;
 use crate::names::DECIDE;
 use crate::troupe::Troupe;
-use crate::{Bid, Cue, GazeReason, Mark, Standing, facts};
+use crate::{Bid, GazeReason, Mark, Standing, StepCue, facts};
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -20,7 +20,7 @@ pub struct Report {
     pub object: String,
     /// Each behaviour with its step, the innermost last.
     pub steps: Vec<(Name, String)>,
-    pub cue: Option<Arc<Cue>>,
+    pub cue: Option<Arc<StepCue>>,
     /// That it is ending, and what follows.
     pub remark: Option<String>,
     pub why: String,

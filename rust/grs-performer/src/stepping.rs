@@ -10,11 +10,11 @@ use crate::act::{Act, Frame, Prop, Running};
 use crate::facts::Subject;
 use crate::layer::Sheets;
 use crate::names::{DECIDE, STEP};
-use crate::troupe::{Player, Troupe};
-use crate::{Cue, DEEPEST_CALL, Mark, PerformerNews, objects};
+use crate::troupe::{Acting, Troupe};
+use crate::{DEEPEST_CALL, Mark, PerformerNews, StepCue, objects};
 
 /// One step of one act. The game's code may run while it is held, so it has copies.
-pub(crate) struct Moment<'a> {
+pub(crate) struct StepInHand<'a> {
     scene: &'a Scene<'a>,
     id: ActorId,
     act: u64,
@@ -23,10 +23,10 @@ pub(crate) struct Moment<'a> {
     subject: Subject,
 }
 
-impl<'a> Moment<'a> {
+impl<'a> StepInHand<'a> {
     /// For a step of the innermost frame.
     pub fn of(scene: &'a Scene, id: ActorId, index: usize) -> Option<Self> {
-        let mut moment = scene.with(|engine| {
+        let mut step = scene.with(|engine| {
             let act = Troupe::of(engine)?.performers.get(&id)?.act.as_ref()?;
             let (frame, urgency) =
                 (act.frames.last()?, act.goal.urge.map_or(0.0, |it| it.at(engine.now())));
@@ -45,9 +45,9 @@ impl<'a> Moment<'a> {
                 subject,
             })
         })?;
-        let there = moment.subject.object.and_then(|it| objects::position(scene, it));
-        moment.subject.distance = distance(scene.host.position(id), there);
-        Some(moment)
+        let there = step.subject.object.and_then(|it| objects::position(scene, it));
+        step.subject.distance = distance(scene.host.position(id), there);
+        Some(step)
     }
 
     fn step(&self) -> &Step {
@@ -59,20 +59,20 @@ impl<'a> Moment<'a> {
     }
 
     /// `None` if the act has been dropped in the meantime.
-    fn change<T>(&self, change: impl FnOnce(&mut Player, &mut Act) -> Option<T>) -> Option<T> {
-        let work = |player: &mut Player| {
-            let mut act = player.performer.act.take_if(|act| act.serial == self.act)?;
-            let result = change(player, &mut act);
-            player.performer.act = Some(act);
-            player.settle();
+    fn change<T>(&self, change: impl FnOnce(&mut Acting, &mut Act) -> Option<T>) -> Option<T> {
+        let work = |acting: &mut Acting| {
+            let mut act = acting.performer.act.take_if(|act| act.serial == self.act)?;
+            let result = change(acting, &mut act);
+            acting.performer.act = Some(act);
+            acting.settle();
             result
         };
         self.scene.with(|engine| Troupe::with(engine, self.id, work))?
     }
 
     fn holds(&self, query: &Query, rule: &Name) -> bool {
-        let setting = self.scene.setting(self.id, query, false);
-        self.scene.with(|engine| engine.holds(&setting, query, rule))
+        let circumstances = self.scene.circumstances(self.id, query, false);
+        self.scene.with(|engine| engine.holds(&circumstances, query, rule))
     }
 
     pub fn attempt(&self) -> Option<()> {
@@ -89,15 +89,15 @@ impl<'a> Moment<'a> {
     }
 
     fn fail(&self, problem: Option<String>) -> Option<()> {
-        self.change(|player, act| {
+        self.change(|acting, act| {
             problem.into_iter().for_each(|why| {
-                player.engine.report(Problem::OfLayer(format!(
+                acting.engine.report(Problem::OfLayer(format!(
                     "in the behaviour `{}`, {why}",
                     self.behaviour.name
                 )));
             });
             act.frames.last_mut()?.begin(self.index);
-            act.fail(&Sheets::of(player.engine));
+            act.fail(&Sheets::of(acting.engine));
             Some(())
         })
     }
@@ -143,19 +143,19 @@ impl<'a> Moment<'a> {
     fn find(&self) -> Option<()> {
         let (wanted, near) =
             (Name::new(&self.step().text), objects::around(self.scene, self.id, false));
-        let setting = self.scene.setting(self.id, &self.query(), false);
-        let found = self.change(|player, act| {
+        let circumstances = self.scene.circumstances(self.id, &self.query(), false);
+        let found = self.change(|acting, act| {
             let fits = |&(object, distance): &(ActorId, f64)| {
                 let offers =
-                    player.objects.get(player.engine, object).map(|it| &it.offering.offers);
+                    acting.objects.get(acting.engine, object).map(|it| &it.offering.offers);
                 let subject =
                     Subject { object: Some(Mark::Thing(object)), distance, ..self.subject.clone() };
                 let holds = |rule| {
-                    player.engine.holds(&setting, &subject.query(&STEP, Manner::Aside), rule)
+                    acting.engine.holds(&circumstances, &subject.query(&STEP, Manner::Aside), rule)
                 };
-                player.obstacle(object).is_none()
+                acting.obstacle(object).is_none()
                     && (wanted.is_empty()
-                        || player.engine.actor_name(object) == Some(&wanted)
+                        || acting.engine.actor_name(object) == Some(&wanted)
                         || offers.is_some_and(|it| it.contains(&wanted)))
                     && self.step().rule.as_ref().is_none_or(holds)
             };
@@ -173,29 +173,29 @@ impl<'a> Moment<'a> {
     fn cue(&self) -> Option<()> {
         let (step, mut text) = (self.step(), self.step().text.clone());
         if text.contains(['{', '}']) {
-            let setting = self.scene.setting(self.id, &self.query(), true);
-            text = self.scene.with(|engine| engine.fill(&setting, &self.query(), &text));
+            let circumstances = self.scene.circumstances(self.id, &self.query(), true);
+            text = self.scene.with(|engine| engine.fill(&circumstances, &self.query(), &text));
         }
-        self.change(|player, act| {
-            let is_awaited =
-                !step.flags.is_unwaited && !(step.kind == StepKind::Hold && act.is_ending());
+        self.change(|acting, act| {
+            let would_never_end = step.kind == StepKind::Hold && act.is_ending();
+            let is_awaited = !step.flags.is_unwaited && !would_never_end;
             let frame = act.frames.last_mut()?;
             frame.begin(self.index);
             let duration = (step.kind == StepKind::Wait).then(|| match step.wait {
                 [least, most] if least == most => least,
                 [least, most] => {
                     least
-                        + Time::from_seconds((most - least).seconds() * player.engine.roll())
+                        + Time::from_seconds((most - least).seconds() * acting.engine.roll())
                             .unwrap_or_default()
                 }
             });
-            let timeout = Some(player.performer.settings.step_timeout)
+            let timeout = Some(acting.performer.settings.step_timeout)
                 .filter(|it| !it.is_zero() && step.kind != StepKind::Hold);
-            let object = frame.prop.claimed().and_then(|it| player.objects.get(player.engine, it));
-            let slot = object.and_then(|it| it.slot_of(player.id));
+            let object = frame.prop.claimed().and_then(|it| acting.objects.get(acting.engine, it));
+            let slot = object.and_then(|it| it.slot_of(acting.id));
             let (behaviour, extra) = (self.behaviour.name.clone(), step.extra.clone());
-            let cue = Arc::new(Cue {
-                token: player.next_serial(),
+            let cue = Arc::new(StepCue {
+                token: acting.next_serial(),
                 behaviour,
                 kind: step.kind,
                 text,
@@ -205,21 +205,21 @@ impl<'a> Moment<'a> {
                 is_awaited,
                 extra,
             });
-            let deadline = duration.or(timeout).map(|it| player.engine.now() + it);
+            let deadline = duration.or(timeout).map(|it| acting.engine.now() + it);
             act.running = Some(Running {
                 cue: cue.clone(),
                 deadline,
                 has_succeeded: (!is_awaited).then_some(true),
             });
-            player.tell(PerformerNews::Started(cue));
+            acting.tell(PerformerNews::Started(cue));
             Some(())
         })
     }
 
     /// It counts as done before any effect runs, so that no save repeats one.
     pub fn complete(&self) -> Option<()> {
-        self.change(|player, act| {
-            player.performer.loaded = None;
+        self.change(|acting, act| {
+            acting.performer.loaded = None;
             let frame = act.frames.last_mut()?;
             frame.begin(self.index);
             frame.is_done = true;

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::act::{Act, Goal};
 use crate::objects::Objects;
-use crate::performer::{Performer, after};
-use crate::saved::Memory;
+use crate::performer::{Performer, due_in};
+use crate::state::State;
 use crate::{Mark, Outcome, PERFORMER, PerformerNews};
 
 const SECONDS_SHUNNED: f64 = 10.0;
@@ -27,7 +27,7 @@ pub(crate) struct Troupe {
 }
 
 /// One performer, with all that it may change.
-pub(crate) struct Player<'a> {
+pub(crate) struct Acting<'a> {
     pub id: ActorId,
     pub performer: &'a mut Performer,
     pub objects: &'a mut Objects,
@@ -57,14 +57,14 @@ impl Troupe {
     pub fn with<T>(
         engine: &mut Engine,
         id: ActorId,
-        work: impl FnOnce(&mut Player) -> T,
+        work: impl FnOnce(&mut Acting) -> T,
     ) -> Option<T> {
-        Self::change(engine, |troupe, engine| troupe.player(engine, id).as_mut().map(work))
+        Self::change(engine, |troupe, engine| troupe.acting(engine, id).as_mut().map(work))
     }
 
-    pub fn player<'a>(&'a mut self, engine: &'a mut Engine, id: ActorId) -> Option<Player<'a>> {
+    pub fn acting<'a>(&'a mut self, engine: &'a mut Engine, id: ActorId) -> Option<Acting<'a>> {
         let Self { performers, objects, queue, serial, .. } = self;
-        Some(Player { id, performer: performers.get_mut(&id)?, objects, engine, queue, serial })
+        Some(Acting { id, performer: performers.get_mut(&id)?, objects, engine, queue, serial })
     }
 
     /// Has everyone let go of an object or an actor that has left.
@@ -82,12 +82,12 @@ impl Troupe {
         }
         concerned.sort_unstable_by_key(|&(order, _)| order);
         for (_, id) in concerned {
-            self.player(engine, id).iter_mut().for_each(Player::settle_and_wake);
+            self.acting(engine, id).iter_mut().for_each(Acting::settle_and_wake);
         }
     }
 }
 
-impl Player<'_> {
+impl Acting<'_> {
     pub fn next_serial(&mut self) -> u64 {
         *self.serial += 1;
         *self.serial
@@ -108,7 +108,7 @@ impl Player<'_> {
     }
 
     pub fn wake_soon(&mut self) {
-        let wait = after(self.engine, 0.0) - self.engine.now();
+        let wait = due_in(self.engine, 0.0) - self.engine.now();
         self.engine.set_alarm(self.id, &PERFORMER, Some(wait));
     }
 
@@ -157,14 +157,15 @@ impl Player<'_> {
 
     pub fn end_act(&mut self) {
         let Some(act) = self.performer.act.take() else { return };
+        self.performer.loaded = None;
         let (name, outcome) = (act.name().clone(), act.outcome.unwrap_or(Outcome::Done));
         if outcome == Outcome::Failed {
-            let until = after(self.engine, SECONDS_SHUNNED);
-            self.performer.shunned.extend(act.goal.prop.claimed().map(|object| (object, until)));
+            let until = due_in(self.engine, SECONDS_SHUNNED);
+            self.performer.shunned.extend(act.culprit.map(|object| (object, until)));
         } else {
-            Memory::note_use(self.engine, self.id, &name);
+            State::note_use(self.engine, self.id, &name);
         }
-        let think = after(self.engine, self.performer.settings.think_interval.seconds());
+        let think = due_in(self.engine, self.performer.settings.think_interval.seconds());
         self.performer.timers.iter_mut().for_each(|timers| timers.think = think);
         self.tell(PerformerNews::Ended(name, outcome));
         match act.next {

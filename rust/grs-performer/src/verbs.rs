@@ -2,7 +2,7 @@
 //! nothing to one who is no performer.
 
 use grs_core::layer::Parameter::{Count, Named, Optional};
-use grs_core::layer::{Asker, Call, Scene, VerbKind, Who, excerpt};
+use grs_core::layer::{Call, Scene, VerbKind, Who, excerpt};
 use grs_core::{ActorId, Engine, Query, Time};
 
 use crate::facts::Subject;
@@ -58,21 +58,13 @@ pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), Strin
     }
 }
 
-/// `None` if the argument is left out. Of namesakes it is the nearest.
+/// `None` if the argument is left out. Of namesakes it is the speaker, or else the nearest.
 fn meant(scene: &Scene, call: &Call, cause: &Query, place: usize) -> Option<Result<Mark, String>> {
     let (name, origin) = (call.name(place)?, call.origins[place].as_ref());
     let of_subject = || Subject::of(cause).filter(|_| origin == Some(&OBJECT))?.object;
-    let of_query = || {
-        scene.with(|engine| {
-            match Who::meant(
-                Asker { engine, actor: call.actor, query: Some(cause) },
-                origin?,
-                name.clone(),
-            ) {
-                Who::Actor(actor) => Some(actor),
-                Who::Named(_) => None,
-            }
-        })
+    let of_query = || match scene.with(|engine| call.who(engine, cause, place))? {
+        Who::Actor(actor) => Some(actor),
+        Who::Named(_) => None,
     };
     let nearby = || {
         let near = objects::around(scene, call.actor, true).into_iter().map(|it| it.0);

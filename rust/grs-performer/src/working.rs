@@ -5,9 +5,9 @@ use grs_core::{ActorId, Name, Problem};
 
 use crate::act::Task;
 use crate::layer::Sheets;
-use crate::performer::{Timers, after, roughly};
-use crate::stepping::Moment;
-use crate::troupe::{Player, Troupe};
+use crate::performer::{Timers, due_in, roughly};
+use crate::stepping::StepInHand;
+use crate::troupe::{Acting, Troupe};
 use crate::{PERFORMER, PerformerNews, deciding, facts, gaze, names};
 
 /// For one performer, with no time passing.
@@ -35,7 +35,7 @@ pub(crate) fn catch_up(scene: &Scene) {
         Troupe::change(engine, |troupe, engine| {
             troupe.is_working = false;
             while let Some(id) = troupe.queue.pop_front() {
-                troupe.player(engine, id).iter_mut().for_each(Player::put_off);
+                troupe.acting(engine, id).iter_mut().for_each(Acting::put_off);
             }
         })
     });
@@ -44,15 +44,15 @@ pub(crate) fn catch_up(scene: &Scene) {
 fn work(scene: &Scene, id: ActorId) {
     for _ in 0..INSTANT_JOBS {
         let Some(job) =
-            scene.with(|engine| Troupe::with(engine, id, |player| player.next_job())).flatten()
+            scene.with(|engine| Troupe::with(engine, id, |acting| acting.next_job())).flatten()
         else {
             return;
         };
-        let moment = |index| Moment::of(scene, id, index);
+        let step = |index| StepInHand::of(scene, id, index);
         match job {
-            Job::Act(Task::Try(index)) => _ = moment(index).map(|it| it.attempt()),
-            Job::Act(Task::Restart(index)) => _ = moment(index).map(|it| it.start()),
-            Job::Act(Task::Complete(index)) => _ = moment(index).map(|it| it.complete()),
+            Job::Act(Task::Try(index)) => _ = step(index).map(|it| it.attempt()),
+            Job::Act(Task::Restart(index)) => _ = step(index).map(|it| it.start()),
+            Job::Act(Task::Complete(index)) => _ = step(index).map(|it| it.complete()),
             Job::Act(task) => {
                 _ = scene.with(|engine| Troupe::with(engine, id, |it| it.wind_up(task)))
             }
@@ -69,10 +69,10 @@ fn work(scene: &Scene, id: ActorId) {
             Job::Glance => gaze::glance(scene, id),
         }
     }
-    scene.with(|engine| Troupe::with(engine, id, |player| player.give_up()));
+    scene.with(|engine| Troupe::with(engine, id, |acting| acting.give_up()));
 }
 
-impl Player<'_> {
+impl Acting<'_> {
     /// With none left, it goes to sleep.
     fn next_job(&mut self) -> Option<Job> {
         let job = self
@@ -110,7 +110,7 @@ impl Player<'_> {
         let timers =
             performer.timers.get_or_insert_with(|| Timers::new(engine, &performer.settings));
         if has_to_think && (news > 0 || timers.think <= now) {
-            timers.think = after(engine, performer.settings.think_interval.seconds());
+            timers.think = due_in(engine, performer.settings.think_interval.seconds());
             return Some(Job::Think);
         }
         let is_at_ease = performer.act.as_ref().is_none_or(|act| act.is_at_ease());

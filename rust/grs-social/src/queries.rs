@@ -1,6 +1,5 @@
 //! The queries that the layer sends once it has updated everyone.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use grs_core::database::social::Reach;
@@ -18,7 +17,7 @@ pub(crate) struct Parties(Vec<[Name; 3]>);
 
 impl Parties {
     pub fn of(query: &Query) -> Option<&Self> {
-        (&**query.occasion.as_ref()?.context.as_ref()? as &dyn Any).downcast_ref()
+        query.context()
     }
 
     pub fn character(&self, fact: &Name, value: &Name) -> Option<Name> {
@@ -80,11 +79,11 @@ impl Society {
         if let Some(sender) = from.actor.filter(|&actor| engine.is_present(actor)) {
             query = query.sent_by(sender, engine.actor_name(sender)?.clone());
         }
-        query.occasion = Some(Arc::new(Occasion {
+        let query = query.on(Occasion {
             facts: Some(Arc::new(facts)),
             context: Some(Arc::new(Parties(parties))),
             ..Occasion::default()
-        }));
+        });
         Some(query)
     }
 

@@ -1,7 +1,5 @@
 //! Chests and bodies.
 
-use std::sync::Arc;
-
 use grs_core::database::story::Remains;
 use grs_core::layer::{Manner, Occasion, Who, with_nearest};
 use grs_core::{Name, Query, Value, supplied};
@@ -146,9 +144,8 @@ impl Story<'_> {
 
 fn stocking_query(concept: &Name, container: &Name) -> Query {
     let facts = vec![(names::CONTAINER.clone(), Value::Text(container.clone()))];
-    let mut query = Query::new(concept.clone(), facts);
+    let query = Query::new(concept.clone(), facts);
     let occasion =
         Occasion { manner: Manner::Insists, takes_first_row: true, ..Occasion::default() };
-    query.occasion = Some(Arc::new(occasion));
-    query
+    query.on(occasion)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use grs_core::layer::News;
 use grs_core::{Name, Response};
 
-use crate::{Fate, Stack, Status, Text};
+use crate::{Fate, Status, Text};
 
 #[derive(Clone, Debug)]
 pub enum StoryNews {
@@ -24,7 +24,7 @@ pub enum StoryNews {
     Stocking(Name),
     /// With a body's line, at the first look.
     Opened(Name, Option<Text>),
-    NoteOpened(Stack, Text),
+    NoteOpened(Name, Text),
     Inventory {
         item: Name,
         count: u32,

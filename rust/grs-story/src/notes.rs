@@ -31,7 +31,7 @@ impl Story<'_> {
         let text = self.item_text(id, item.read.as_ref())?;
         let is_first = self.change(|state| state.read.insert(key(&item.id)));
         self.set_screen_open(true);
-        self.tell(StoryNews::NoteOpened(self.stack(id, self.count(id)), text));
+        self.tell(StoryNews::NoteOpened(item.id.clone(), text));
         if is_first {
             self.touch(READ, id);
             item.on_read.iter().for_each(|rule| self.enact(reader, &item.id, rule));

@@ -137,11 +137,9 @@ pub(crate) fn query_among<'a>(
     facts: Vec<(Name, Value)>,
     rules: impl IntoIterator<Item = &'a Name>,
 ) -> Query {
-    let mut query = Query::new(concept.clone(), facts);
-    query.occasion = Some(Arc::new(Occasion {
+    Query::new(concept.clone(), facts).on(Occasion {
         manner: grs_core::layer::Manner::Insists,
         only_rules: Some(rules.into_iter().cloned().collect()),
         ..Occasion::default()
-    }));
-    query
+    })
 }

@@ -1,7 +1,7 @@
 //! The effects that rules, rows of dialog, items and quests can have.
 
 use grs_core::layer::Parameter::{Count, Named, Number, Optional};
-use grs_core::layer::{Asker, Call, VerbKind, Who};
+use grs_core::layer::{Call, VerbKind, Who};
 use grs_core::{Name, Query, Time, Value};
 
 use crate::Story;
@@ -26,16 +26,7 @@ pub(crate) const VERBS: &[VerbKind] = &[
 pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), String> {
     let misused = || format!("`{}` does not take these arguments.", call.verb);
     let first = call.name(0).ok_or_else(misused)?;
-    let who = |place: usize| {
-        let name = call.name(place)?;
-        Some(match &call.origins[place] {
-            Some(fact) => story.with(|engine| {
-                Who::meant(Asker { engine, actor: call.actor, query: Some(cause) }, fact, name)
-            }),
-            None if story.with(|it| it.actor_name(call.actor) == Some(&name)) => call.actor.into(),
-            None => Who::Named(name),
-        })
-    };
+    let who = |place| story.with(|engine| call.who(engine, cause, place));
     let or_speaker = |place| who(place).unwrap_or(Who::Actor(call.actor));
     let amount = || {
         let amount = call.arguments.get(1).ok_or_else(misused)?;

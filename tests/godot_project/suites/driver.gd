@@ -112,7 +112,7 @@ func _character(type = "CharacterBody", place = Vector2.ZERO, properties = {}, h
 	_player(body, ["walk", "run", "idle", "sit_down", "seated", "get_up", "scratch"])
 	var performer = GrsPerformer.new()
 	performer.radius = 1000.0
-	for interval in ["glance", "body", "face"]:
+	for interval in ["glance", "idle_body", "idle_face"]:
 		performer.set(interval + "_interval", 0.0)
 	body.add_child(GrsActor.new())
 	body.get_child(-1).add_child(performer)
@@ -330,8 +330,8 @@ func test_idle_animations_play_beside_or_between_the_bodys_own():
 	var face = _player(self, ["blink"])
 	var driver = _character("Node", Vector2.ZERO, {"face_player": face, "speed": 20.0}, false)
 	var played = [driver.animation_player, face].map(_log_animations)
-	driver.performer.body_interval = 2.0
-	driver.performer.face_interval = 1.0
+	driver.performer.idle_body_interval = 2.0
+	driver.performer.idle_face_interval = 1.0
 	await _act(driver, "go", _point(Vector2(2, 0)))
 	same([played[0], played[1].size() > 2], [["walk", "idle"], true])
 	_chair(Vector2(2, 0))
@@ -373,3 +373,22 @@ func test_its_parts_may_be_freed_in_mid_walk():
 		part.free()
 	same((await driver.performer.behaviour_ended)[1], "done")
 	await frames(1)
+
+
+func test_a_walk_waits_while_time_stands_still_and_ends_if_the_game_finishes_it():
+	await _begin(false)
+	var driver = _character("CharacterBody", Vector2.ZERO, {}, false)
+	var body = driver.get_parent()
+	_chair(Vector2(9, 0))
+	driver.performer.set_goal("sit")
+	await frames(10)
+	Engine.time_scale = 0.0
+	await frames(10)
+	Engine.time_scale = 1.0
+	same(driver.performer.step.type, "move")
+	driver.performer.finish(driver.performer.step.token)
+	var place = body.position
+	await frames(60)
+	same([body.position, body.velocity, driver.performer.step.type], [place, Vector2.ZERO, "hold"])
+	driver.performer.free()
+	same(driver.animation_player.current_animation, &"idle")

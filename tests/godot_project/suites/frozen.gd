@@ -148,7 +148,7 @@ func _finish_story(story):
 	story.talk("Old Bo")
 	same(story.options().map(func(it): return it.text), ["Go"])
 	story.choose(0)
-	story.advance()
+	story.next_line()
 	same([story.fate("Old Bo").how, story.journal()[0].status], ["left", "done"])
 	same(story.journal()[0].earlier[0].text, "Read it.")
 
@@ -231,4 +231,4 @@ func test_a_performers_save_of_version_1():
 	same(_steps_of(cast[0], 3), ["fetch: anim sip_Ann", "put_down: do put down", "wave: anim wave"])
 	same([cast[1].facts.get_fact("sips"), cast[1].users()], [1, []])
 	same([cast[0].goal, cast[0].step.object], ["rest", Vector2(4, 5)])
-	same(cast[0].offers()[0].can_be_taken, false)
+	same(cast[0].offers_nearby()[0].can_be_taken, false)

@@ -38,6 +38,17 @@ func _watch_mind(mind):
 	return signals
 
 
+func test_the_sender_may_be_an_actor_or_its_parent():
+	use("name,concept,response\nHi,say,Hello {from}")
+	var mind = GrsMind.new()
+	spawn("Bo").add_child(mind)
+	var sam = spawn("Sam")
+	for from in [sam, sam.get_parent(), &"Sam"]:
+		same(mind.react("say", from, "hi").lines[0], "Hello Sam")
+	expect("in react(), a character is a name or a GrsActor, not a value of the type int")
+	check(mind.react("say", 5, "hi").error != "")
+
+
 func test_a_reaction_tells_all_and_its_signals_come_after_the_line_has_started():
 	use(SHEETS)
 	var mind = _mind()
@@ -153,7 +164,7 @@ func test_misuse_gets_a_clear_error():
 	check(not mind.ask("Pets"))
 	expect("the value `loud` is text")
 	same(mind.react("say", "Ann", "cat", {"loud": "very"}).rule, "Cat")
-	expect("takes 0 to 1000000 turns")
+	expect("in remember(), a memory lasts 0 to 1000000 turns")
 	mind.remember("x", 1, -1)
 	expect("cannot be NaN")
 	mind.mood = NAN

@@ -82,12 +82,14 @@ func test_an_objects_facts_decide_and_why_says_so():
 	_object("Stool", ["sit", "sip"])
 	var sofa = _object("Thing", ["sit"], 50.0, {"object_name": "Sofa"})
 	sofa.facts.set_fact("soft", true)
-	var offers = ann.offers()
+	var offers = ann.offers_nearby()
 	same(offers.map(func(it): return it.can_be_taken), [true, true, false])
 	same([offers[0].object, offers[0].distance], [sofa.get_parent(), 50.0])
 	check("object.sips>0" in offers[2].why, offers[2].why)
 	GRS.advance(1.0)
-	check(ann.why().begins_with("sit at Sofa. It ranked highest: the rule Soft"), ann.why())
+	check(
+		ann.describe().begins_with("sit at Sofa. It ranked highest: the rule Soft"), ann.describe()
+	)
 
 
 func test_each_user_gets_a_spot_of_its_own():
@@ -135,7 +137,7 @@ func test_an_object_that_is_picked_up_stays_in_use_and_keeps_its_facts():
 	GRS.advance(0.1)
 	same([ann.step.object, cup.users()], [cup.get_parent(), [ann.actor]])
 	_finish(ann)
-	same([cup.facts.get_fact("sips"), ann.offers().size()], [2, 1])
+	same([cup.facts.get_fact("sips"), ann.offers_nearby().size()], [2, 1])
 
 
 func test_a_performer_that_goes_in_any_way_frees_its_slot():
@@ -258,3 +260,50 @@ func test_bad_calls_say_why_and_change_nothing():
 	ann.radius = -INF
 	GRS.advance(5.0)
 	same([seen, ann.gaze], [[], null])
+
+
+func test_any_node_has_a_distance():
+	use("name,concept\nA,a\n== behaviours\nname,responsetype,response\ngo,do,{distance}")
+	var ann = _performer("Ann")
+	var marker = Marker2D.new()
+	marker.position.x = 7.5
+	add_child(marker)
+	ann.set_goal("go", marker)
+	same(ann.step.text, "7.5")
+
+
+func test_of_two_performers_the_later_counts_and_then_the_other():
+	use(SHEETS)
+	var first = _performer("Ann", true)
+	var second = GrsPerformer.new()
+	second.autonomous = false
+	first.actor.add_child(second)
+	first.radius = 50.0
+	_object("Chair", ["sit"])
+	GRS.advance(2.0)
+	same(first.goal, "")
+	second.free()
+	var seen = _follow(first)
+	GRS.advance(2.0)
+	same(seen[-1], "sit: move")
+
+
+func test_objects_of_one_scene_have_their_own_ids_and_spawned_ones_its_name():
+	use(SHEETS)
+	var ann = _performer("Ann")
+	name = "Level"
+	var scene = load("res://fixtures/table.tscn")
+	var table = scene.instantiate()
+	add_child(table)
+	table.get_node("Top/Left").facts.set_fact("sips", 1)
+	table.get_node("Top/Right").facts.set_fact("sips", 2)
+	table.free()
+	table = scene.instantiate()
+	add_child(table)
+	same(
+		["Left", "Right"].map(func(it): return table.get_node("Top/" + it).facts.get_fact("sips")),
+		[1, 2]
+	)
+	add_child(scene.instantiate())
+	ann.set_goal("wave", get_child(-1))
+	same(ann.step.text, "wave at table")

@@ -96,7 +96,7 @@ func test_the_other_methods():
 	same([social.leave("Sam", "town"), social.parents("Sam")], [true, PackedStringArray()])
 	social.set_affinity(guard, "Sam", 500)
 	social.feel(guard, -5, INF)
-	same([social.affinity("g1", "Sam"), social.think_interval(guard)], [100.0, 0.1])
+	same([social.affinity("g1", "Sam"), social.seconds_between_thoughts(guard)], [100.0, 0.1])
 	GRS.advance(0.1)
 	same(heard(), ["Fight!"])
 	social.forget(guard)

@@ -131,11 +131,11 @@ func test_a_talk_leads_to_a_death_a_body_and_a_quest():
 			["options_offered", ["Buy", "Help", "Bye"]]
 		]
 	)
-	same([_story.talking_to(), signals[1], _story.advance()], [_em, "said Hello, Ann.", false])
+	same([_story.talking_to(), signals[1], _story.next_line()], [_em, "said Hello, Ann.", false])
 	check(_story.choose(_story.options()[1]))
 	same(_news(), [["line_started", "Go."], ["quest_changed", "bell", "open", "find"]])
 	same([_story.fate("Em").is_standing, GRS.get_actor("Em")], [true, _em])
-	check(_story.advance())
+	check(_story.next_line())
 	same(
 		_news(),
 		[
@@ -235,7 +235,7 @@ func test_every_text_is_translated():
 	TranslationServer.set_locale("de")
 	_story.talk("Em")
 	_story.choose(1)
-	_story.advance()
+	_story.next_line()
 	_story.give("note")
 	var entry = _story.journal()[0]
 	var all = str([_news(), entry.title, entry.text, _story.item("coin").name])
@@ -295,7 +295,7 @@ func test_a_new_scene_is_told_of_its_dead_once_it_is_ready():
 func test_handlers_may_choose_at_once_and_free_anything():
 	await _begin()
 	_story.options_offered.connect(func(options): _story.choose(options[1]))
-	_story.line_started.connect(func(_line): _story.advance())
+	_story.line_started.connect(func(_line): _story.next_line())
 	_story.npc_removed.connect(func(npc): _story.actor_of(npc).get_parent().free())
 	_story.body_laid.connect(func(..._all): _story.queue_free())
 	check(_story.talk("Em"))
@@ -310,7 +310,7 @@ func test_a_games_own_inventory_stands_in():
 	_story.talk("Em")
 	_story.choose(0)
 	_story.choose(1)
-	_story.advance()
+	_story.next_line()
 	_story.use("coin")
 	same(
 		[pouch.items, _told.filter(func(it): return it[0] == "inventory_changed").size()],

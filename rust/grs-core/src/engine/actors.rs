@@ -31,6 +31,8 @@ pub struct ActorProfile {
     pub idle: Option<Idle>,
     /// It takes part in nothing, and keeps its memory and its id.
     pub is_disabled: bool,
+    /// It has only a name, a place and facts. It is disabled too, and no layer is shown it.
+    pub is_object: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +53,12 @@ impl ActorProfile {
             nearby_radius: 0.0,
             idle: None,
             is_disabled: false,
+            is_object: false,
         }
+    }
+
+    pub fn object(name: impl Into<Name>) -> Self {
+        Self { is_disabled: true, is_object: true, ..Self::named(name) }
     }
 }
 
@@ -264,7 +271,8 @@ impl Engine {
 
     /// The same with those that are disabled.
     pub fn actors_in_scene(&self) -> Vec<ActorId> {
-        let arrivals = self.actors.iter().filter_map(|(&id, it)| Some((it.arrival?, id)));
+        let characters = self.actors.iter().filter(|(_, it)| !it.profile.is_object);
+        let arrivals = characters.filter_map(|(&id, it)| Some((it.arrival?, id)));
         arrivals.collect::<BTreeMap<_, _>>().into_values().collect()
     }
 

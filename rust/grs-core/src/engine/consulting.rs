@@ -14,12 +14,12 @@ use crate::{ActorId, Facts, Name, Query, Rank, Rendition, Response, Value, suppl
 type Asked<'a> = (&'a Query, &'a Gathered, &'a Computed);
 
 /// What the host has said of an actor, for any number of queries of one concept.
-pub struct Setting {
+pub struct Circumstances {
     pub(crate) gathered: Gathered,
     pub(crate) computed: Computed,
 }
 
-impl Setting {
+impl Circumstances {
     /// The `randomnum` that they share, if any rule needs one.
     pub fn roll(&self) -> Option<&Value> {
         self.gathered.supplied(&supplied::RANDOMNUM)
@@ -30,7 +30,7 @@ impl Engine {
     /// Whether the rule's terms hold.
     pub fn holds(
         &self,
-        Setting { gathered, computed }: &Setting,
+        Circumstances { gathered, computed }: &Circumstances,
         query: &Query,
         rule: &Name,
     ) -> bool {
@@ -39,9 +39,13 @@ impl Engine {
     }
 
     /// A rule that ties for the win, and its rank.
-    pub fn best_rule(&mut self, setting: &Setting, query: &Query) -> Option<(Name, Rank)> {
+    pub fn best_rule(
+        &mut self,
+        circumstances: &Circumstances,
+        query: &Query,
+    ) -> Option<(Name, Rank)> {
         let mut search = std::mem::take(&mut self.search);
-        let rank = self.rank(&mut search, query, &setting.gathered, &setting.computed);
+        let rank = self.rank(&mut search, query, &circumstances.gathered, &circumstances.computed);
         let best =
             search.winners().iter().min().map(|&place| self.catalog.rule(place).name.clone());
         self.search = search;
@@ -51,7 +55,7 @@ impl Engine {
     /// The text with its placeholders filled in.
     pub fn fill(
         &self,
-        Setting { gathered, computed }: &Setting,
+        Circumstances { gathered, computed }: &Circumstances,
         query: &Query,
         text: &str,
     ) -> String {

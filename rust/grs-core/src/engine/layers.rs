@@ -178,7 +178,7 @@ impl Engine {
     }
 
     pub(crate) fn show_to_layers(&mut self, id: ActorId) {
-        if self.is_in_scene(id) {
+        if self.actors.get(&id).is_some_and(|it| it.arrival.is_some() && !it.profile.is_object) {
             self.each_layer(|layer, engine| layer.notice(engine, id));
         }
     }

@@ -36,7 +36,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
 pub(crate) use choosing::Choice;
-pub use consulting::Setting;
+pub use consulting::Circumstances;
 pub use countdown::Turn;
 pub(crate) use follow_ups::Errand;
 pub(crate) use performance::{PerResponse, Performance};

@@ -21,7 +21,7 @@ use serde_json::Value as Json;
 pub use who::Who;
 
 use crate::database::{Database, FactKind, Literal};
-pub use crate::engine::{AsText, Exact, Setting, Touched, Turn};
+pub use crate::engine::{AsText, Circumstances, Exact, Touched, Turn};
 pub use crate::runtime::Scene;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Value};
 

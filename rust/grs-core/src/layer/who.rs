@@ -1,7 +1,7 @@
 //! A character, as a game or an effect points to it.
 
-use super::Asker;
-use crate::{ActorId, Name, supplied};
+use super::{Asker, Call};
+use crate::{ActorId, Engine, Name, Query, supplied};
 
 #[derive(Clone, Debug)]
 pub enum Who {
@@ -29,5 +29,14 @@ impl Who {
         let speaker = (*fact == *supplied::WHO).then_some(asker.actor);
         let actor = speaker.or(sender.filter(|_| *fact == *supplied::FROM)).filter(is_called_so);
         actor.map_or(Self::Named(value), Self::Actor)
+    }
+}
+
+impl Call {
+    /// Whom an argument means. A name as it is written is the speaker's, if the speaker has it.
+    pub fn who(&self, engine: &Engine, cause: &Query, place: usize) -> Option<Who> {
+        let (name, asker) =
+            (self.name(place)?, Asker { engine, actor: self.actor, query: Some(cause) });
+        Some(Who::meant(asker, self.origins[place].as_ref().unwrap_or(&supplied::WHO), name))
     }
 }

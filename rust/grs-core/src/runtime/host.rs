@@ -27,6 +27,11 @@ pub trait Host {
 
     fn position(&self, actor: ActorId) -> Option<Position>;
 
+    /// Of something that is no actor, by a number that the host has given it.
+    fn place_of(&self, _thing: u64) -> Option<Position> {
+        None
+    }
+
     /// The direction that it looks in, in the space of its position.
     fn facing(&self, _actor: ActorId) -> Option<[f64; 3]> {
         None

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Host, Runtime, localise};
 use crate::database::Write;
-use crate::engine::{Computed, Gathered, PerResponse, Performance, Setting};
+use crate::engine::{Circumstances, Computed, Gathered, PerResponse, Performance};
 use crate::layer::{Answer, Call, Layer};
 use crate::{ActorId, Engine, Explanation, Name, Query, RemoteLine, Rendition, Response};
 
@@ -99,9 +99,9 @@ impl Scene<'_> {
     }
 
     /// For the engine's `holds`, `best_rule` and `fill`. Unless it `is_dry`, it uses up its `randomnum`.
-    pub fn setting(&self, actor: ActorId, query: &Query, is_dry: bool) -> Setting {
+    pub fn circumstances(&self, actor: ActorId, query: &Query, is_dry: bool) -> Circumstances {
         let (gathered, computed) = self.backstage.gather(actor, query, is_dry);
-        Setting { gathered, computed }
+        Circumstances { gathered, computed }
     }
 
     /// Runs a rule's writes and effects, whether or not it matches.

@@ -4,6 +4,7 @@ mod actor;
 mod database;
 mod explanation;
 mod fact_dictionary;
+mod member;
 mod mind;
 mod object;
 mod own_facts;

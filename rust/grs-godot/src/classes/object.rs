@@ -5,11 +5,11 @@ use grs_performer::Offering;
 use once_cell::sync::OnceCell;
 
 use super::own_facts::OwnFacts;
-use super::{GrsActor, GrsFactDictionary};
+use super::{GrsActor, GrsFactDictionary, member};
 use crate::arguments::{DictionaryList, NodeList};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, actor_id, object};
-use crate::{names, presence};
+use crate::{names, presence, tree};
 
 /// Offers behaviours to the performers around it.
 ///
@@ -39,13 +39,14 @@ pub struct GrsObject {
     #[var(set)]
     disabled: bool,
 
-    /// The fact `object`. Left empty, it is its parent's name.
+    /// The fact `object`. Left empty, it is its parent's name, or that of the parent's scene file if Godot
+    /// has made the name up.
     #[export]
     #[var(set)]
     object_name: GString,
 
-    /// What its facts are kept under, across scenes and in saves. Left empty, it is its path if it was
-    /// placed in the editor; one that a script has spawned is then not remembered.
+    /// What its facts are kept under, across scenes and in saves. Left empty, it is its path, unless its
+    /// parent is a scene's root that a script has spawned: such an object is not remembered.
     #[export]
     #[var(set)]
     save_id: GString,
@@ -59,6 +60,7 @@ pub struct GrsObject {
     entered_as: Option<ActorId>,
     /// Kept, so that one which is carried off stays the same in a save.
     first_place: OnceCell<Option<Name>>,
+    first_frame: Option<u64>,
     base: Base<Node>,
 }
 
@@ -80,6 +82,7 @@ impl INode for GrsObject {
             own_facts,
             entered_as: None,
             first_place: OnceCell::new(),
+            first_frame: None,
             base,
         }
     }
@@ -100,6 +103,12 @@ impl INode for GrsObject {
             }
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let actor = member::parent_actor(&self.base());
+        let advice = "This actor has a GrsObject already. List all its offers in one.";
+        actor.map(|_| member::warnings(&self.base(), advice)).unwrap_or_default()
     }
 }
 
@@ -127,19 +136,19 @@ impl GrsObject {
     #[func]
     fn set_offers(&mut self, value: PackedStringArray) {
         self.offers = value;
-        self.announce();
+        self.apply();
     }
 
     #[func]
     fn set_slots(&mut self, value: i64) {
         self.slots = value;
-        self.announce();
+        self.apply();
     }
 
     #[func]
     fn set_disabled(&mut self, value: bool) {
         self.disabled = value;
-        self.announce();
+        self.apply();
     }
 
     #[func]
@@ -169,8 +178,7 @@ impl GrsObject {
 
     /// What the engine knows it as.
     pub fn thing(&self) -> ActorId {
-        let actor = self.base().get_parent().and_then(|it| it.try_cast::<GrsActor>().ok());
-        actor.map_or(self.id(), |actor| actor_id(actor.instance_id()))
+        member::parent_actor(&self.base()).unwrap_or(self.id())
     }
 
     pub fn spot(&self, slot: usize) -> Option<Gd<Node>> {
@@ -178,37 +186,40 @@ impl GrsObject {
     }
 
     fn profile(&self) -> ActorProfile {
-        let parent = self.base().get_parent();
         let name = Some(self.object_name.clone()).filter(|it| !it.is_empty());
-        let name =
-            name.or_else(|| Some(GString::from(&parent.as_ref()?.get_name()))).unwrap_or_default();
+        let name = name.or_else(|| self.base().get_parent().as_ref().map(usual_name));
+        let place = || self.first_place.get_or_init(|| place_in_level(&self.base())).clone();
         let memory_id = Some(names::of_string(&self.save_id)).filter(|id| !id.is_empty());
         ActorProfile {
-            memory_id: memory_id
-                .or_else(|| self.first_place.get_or_init(|| place_in_level(&parent?)).clone()),
-            is_disabled: true,
-            ..ActorProfile::named(names::of_string(&name))
+            memory_id: memory_id.or_else(place),
+            ..ActorProfile::object(names::of_string(&name.unwrap_or_default()))
         }
     }
 
     fn enter(&mut self) {
         self.entered_as = Some(self.thing());
+        self.first_frame.get_or_insert_with(runtime::current_frame);
         if self.entered_as == Some(self.id()) {
             presence::enter(self.id(), self.to_gd().upcast(), DictionaryList::default());
             RUNTIME.enter(&GodotHost, self.id(), self.profile());
         }
-        self.announce();
+        self.apply();
     }
 
     fn rename(&self) {
         if self.entered_as == Some(self.id()) {
-            RUNTIME.set_profile(&GodotHost, self.id(), self.profile(), true);
+            RUNTIME.set_profile(
+                &GodotHost,
+                self.id(),
+                self.profile(),
+                self.first_frame == Some(runtime::current_frame()),
+            );
         }
     }
 
     /// What follows from it waits for the next call or frame, since Godot may be in the middle of
     /// changing the tree.
-    fn announce(&self) {
+    fn apply(&self) {
         let Some(thing) = self.entered_as else { return };
         let offers =
             self.offers.as_slice().iter().map(names::of_string).filter(|it| !it.is_empty());
@@ -242,9 +253,16 @@ impl GrsObject {
     }
 }
 
-/// `None` for a node that is in no saved scene. A spawned cup would get the facts of the last one.
-fn place_in_level(node: &Gd<Node>) -> Option<Name> {
-    let level = std::iter::successors(node.get_owner(), |it| it.get_owner()).last()?;
-    let (file, path) = (level.get_scene_file_path(), node.get_path().to_string());
+/// Godot makes up a name for a second instance of a scene, which is then called after its file.
+fn usual_name(node: &Gd<Node>) -> GString {
+    let (name, file) = (GString::from(&node.get_name()), node.get_scene_file_path());
+    if tree::is_made_up(&name) && !file.is_empty() { file.get_file().get_basename() } else { name }
+}
+
+/// `None` unless its parent is part of a saved scene. A spawned cup would get the facts of the last one.
+fn place_in_level(object: &Node) -> Option<Name> {
+    let level =
+        std::iter::successors(object.get_parent()?.get_owner(), |it| it.get_owner()).last()?;
+    let (file, path) = (level.get_scene_file_path(), object.get_path().to_string());
     (!path.contains('@')).then(|| Name::new(&format!("{file}:{path}")))
 }

@@ -100,7 +100,7 @@ impl GrsQuery {
     /// Sends the query to its actor. Returns true if a rule fired.
     #[func(gd_self)]
     pub fn dispatch(mut this: Gd<Self>) -> bool {
-        if !runtime::is_main_thread("dispatch") {
+        if !runtime::require_main_thread("dispatch") {
             return false;
         }
         if this.get_parent().is_none() && !this.bind().reusable {

@@ -5,6 +5,7 @@ use grs_core::Name;
 use grs_mind::{Reaction, Tags};
 
 use crate::convert;
+use crate::convert::or_empty;
 
 /// What a `GrsMind` made of one stimulus.
 ///
@@ -67,10 +68,6 @@ impl GrsReaction {
     fn slot_of(&self, tag: String) -> GString {
         or_empty(self.found(&tag).and_then(grs_mind::Found::slot))
     }
-}
-
-fn or_empty(name: Option<&Name>) -> GString {
-    name.map(convert::string).unwrap_or_default()
 }
 
 impl GrsReaction {

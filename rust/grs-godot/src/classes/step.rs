@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use grs_performer::{Cue, Mark};
+use grs_performer::{Mark, StepCue};
 
 use super::GrsObject;
 use crate::{convert, marks};
@@ -13,7 +13,7 @@ use crate::{convert, marks};
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsStep {
-    /// Tells it from every other step.
+    /// Tells it from every other step. Compare this, since each signal passes a new object.
     #[var(no_set)]
     token: i64,
     // gdext files help under the Rust name, so the class's own help describes this one.
@@ -41,7 +41,7 @@ pub struct GrsStep {
     #[var(no_set)]
     extra: VarDictionary,
 
-    cue: Arc<Cue>,
+    cue: Arc<StepCue>,
 }
 
 #[godot_api]
@@ -65,7 +65,7 @@ impl GrsStep {
 }
 
 impl GrsStep {
-    pub fn create(cue: &Arc<Cue>) -> Gd<Self> {
+    pub fn create(cue: &Arc<StepCue>) -> Gd<Self> {
         Gd::from_object(Self {
             token: cue.token.cast_signed(),
             kind: cue.kind.as_str().into(),

@@ -143,7 +143,7 @@ impl GrsSystem {
         #[opt(default = &FactTable::default())] facts: FactTable,
         #[opt(default = "")] group: StringName,
     ) -> Option<Gd<GrsActor>> {
-        if !runtime::is_main_thread("dispatch_any") {
+        if !runtime::require_main_thread("dispatch_any") {
             return None;
         }
         let is_member = |actor: &Gd<Node>| {
@@ -227,7 +227,7 @@ impl GrsSystem {
     fn advance(_this: Gd<Self>, seconds: f64) {
         if !(0.0..=limits::SECONDS).contains(&seconds) {
             godot_error!("GRS: advance() takes 0 to {} seconds, not {seconds}.", limits::SECONDS);
-        } else if runtime::is_main_thread("advance") {
+        } else if runtime::require_main_thread("advance") {
             RUNTIME.advance(&GodotHost, seconds, || true);
         }
     }

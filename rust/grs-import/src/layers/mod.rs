@@ -9,32 +9,37 @@ pub(crate) mod performer;
 pub(crate) mod social;
 pub(crate) mod story;
 
+use std::cell::LazyCell;
+
 use grs_core::Name;
 use grs_core::database::{Effect, Listed, Operand, Verb};
 use grs_core::layer::{FactFamily, LayerKind, Parameter};
 
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::lint::mentions::{self, Mentions};
 use crate::read::Draft;
 
 /// Every layer that GRS has.
 pub static LAYERS: [&LayerKind; 4] =
     [&grs_mind::MIND, &grs_social::SOCIAL, &grs_story::STORY, &grs_performer::PERFORMER];
 
+type Check = for<'a> fn(&'a Draft<'a>, &Mentions<'a>, &[SheetKind], &mut Report);
+
 /// The layers that a folder has sheets or effects of.
 pub(crate) struct InUse(Vec<&'static LayerKind>);
 
 impl InUse {
     pub fn of(draft: &Draft) -> Self {
-        let has_sheets = [
-            draft.mind.has_sheets,
-            draft.social.has_sheets,
-            draft.story.has_sheets,
-            draft.performer.has_sheets,
+        let layers = [
+            (&grs_mind::MIND, draft.mind.has_sheets),
+            (&grs_social::SOCIAL, draft.social.has_sheets),
+            (&grs_story::STORY, draft.story.has_sheets),
+            (&grs_performer::PERFORMER, draft.performer.has_sheets),
         ];
-        let layers = LAYERS.into_iter().zip(has_sheets);
         Self(
             layers
+                .into_iter()
                 .filter(|(kind, has_sheets)| *has_sheets || kind.is_used_by(&draft.database))
                 .map(|it| it.0)
                 .collect(),
@@ -67,17 +72,15 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
     }
     let in_use = InUse::of(draft);
     check_writes(draft, &in_use, report);
-    if in_use.has(&grs_mind::MIND) {
-        mind::check(draft, lost_kinds, report);
-    }
-    if in_use.has(&grs_social::SOCIAL) {
-        social::check(draft, lost_kinds, report);
-    }
-    if in_use.has(&grs_story::STORY) {
-        story::check(draft, lost_kinds, report);
-    }
-    if in_use.has(&grs_performer::PERFORMER) {
-        performer::check(draft, lost_kinds, report);
+    let checks: [(_, Check); 4] = [
+        (&grs_mind::MIND, mind::check),
+        (&grs_social::SOCIAL, social::check),
+        (&grs_story::STORY, story::check),
+        (&grs_performer::PERFORMER, performer::check),
+    ];
+    let mentions = LazyCell::new(|| mentions::gather(draft));
+    for (_, check) in checks.into_iter().filter(|(layer, _)| in_use.has(layer)) {
+        check(draft, &mentions, lost_kinds, report);
     }
 }
 

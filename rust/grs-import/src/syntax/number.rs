@@ -72,6 +72,18 @@ impl Parser {
         number.and_then(convert).ok_or_else(|| expected(what, text))
     }
 
+    /// A number or a percentage.
+    pub fn fraction(
+        &mut self,
+        text: &str,
+        what: &str,
+        is_in_range: fn(f64) -> bool,
+    ) -> Result<f64, Fault> {
+        let (number, scale) =
+            text.strip_suffix('%').map_or((text, 1.0), |it| (it.trim_end(), 100.0));
+        self.number_as(number, what, |it| Some(it / scale).filter(|&it| is_in_range(it)))
+    }
+
     pub fn seconds(&mut self, text: &str) -> Result<Time, Fault> {
         let seconds =
             self.number_as(text, "a number of seconds from 0 to 1000000000", Time::from_seconds);

@@ -148,7 +148,7 @@ impl Story<'_> {
 
     fn go_live(&self, actor: ActorId, listener: ActorId, is_resumed: bool) -> u64 {
         self.close_shown_talk();
-        let (serial, name) = (self.next_serial(), self.with(|it| it.actor_name(actor).cloned()));
+        let (serial, name) = (self.next_serial(), self.with(|it| it.identity(actor).cloned()));
         let name = name.unwrap_or_else(|| "".into());
         let live = Live { serial, actor, listener, is_speaking: false, offer: None, is_resumed };
         self.change(|state| state.talk.iter_mut().for_each(|it| it.live = Some(live.clone())));

@@ -8,18 +8,10 @@ use super::GrsActor;
 use crate::classes::GrsSystem;
 use crate::classes::own_facts::OwnFacts;
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME};
+use crate::runtime::{self, RUNTIME, current_frame};
 use crate::signals::{self, Signal};
+use crate::tree::is_made_up;
 use crate::{convert, names, outbox, presence, voice};
-
-fn current_frame() -> u64 {
-    godot::classes::Engine::singleton().get_process_frames()
-}
-
-/// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
-fn is_made_up(name: &GString) -> bool {
-    name.begins_with("@")
-}
 
 impl GrsActor {
     pub(super) fn follow_own_facts(&mut self) {
@@ -58,6 +50,7 @@ impl GrsActor {
             nearby_radius: self.nearby_radius,
             idle: Some(idle).filter(|idle| !idle.concept.is_empty()),
             is_disabled: self.disabled,
+            is_object: false,
         }
     }
 

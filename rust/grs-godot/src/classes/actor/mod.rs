@@ -193,7 +193,7 @@ impl GrsActor {
         concept: StringName,
         #[opt(default = &FactTable::default())] facts: FactTable,
     ) -> Option<Gd<GrsExplanation>> {
-        if !runtime::is_main_thread("explain") {
+        if !runtime::require_main_thread("explain") {
             return None;
         }
         let query = Query::new(names::of_string_name(&concept), convert::facts(&facts.0));
@@ -227,7 +227,7 @@ impl GrsActor {
     /// that no loaded database has, is refused.
     #[func(gd_self)]
     fn play_remote(this: Gd<Self>, data: FactTable) -> Error {
-        if !runtime::is_main_thread("play_remote") {
+        if !runtime::require_main_thread("play_remote") {
             return Error::ERR_UNAVAILABLE;
         }
         let played = remote::parse(&data.0).and_then(|line| {
@@ -336,7 +336,7 @@ impl GrsActor {
 
 impl GrsActor {
     pub fn send(this: &Gd<Self>, query: &Query) -> bool {
-        if !runtime::is_main_thread("dispatch") {
+        if !runtime::require_main_thread("dispatch") {
             return false;
         }
         let id = actor_id(this.instance_id_unchecked());

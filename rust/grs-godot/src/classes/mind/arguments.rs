@@ -1,12 +1,14 @@
 //! From a script's arguments to a stimulus.
 
 use godot::prelude::*;
+use grs_core::layer::Who;
 use grs_core::{Name, Value};
 use grs_mind::names::{MEMORY, after, under};
 use grs_mind::{Limits, Stimulus};
 
 use crate::arguments::FactTable;
-use crate::{convert, names};
+use crate::runtime::RUNTIME;
+use crate::{characters, convert, names};
 
 /// The texts that a stimulus borrows.
 pub(super) struct Typed {
@@ -42,6 +44,18 @@ impl Typed {
             ..Stimulus::say(&self.from, &self.text)
         }
     }
+}
+
+/// Any text will do, since a sender needs no actor.
+pub(super) fn sender(from: &Variant) -> Result<GString, String> {
+    if convert::is_text(from) {
+        return Ok(from.stringify());
+    }
+    let name = match characters::who(from)? {
+        Who::Actor(actor) => RUNTIME.with(|engine| engine.actor_name(actor).cloned()),
+        Who::Named(name) => Some(name),
+    };
+    Ok(convert::or_empty(name.as_ref()))
 }
 
 /// With or without its `mem.`.

@@ -9,9 +9,9 @@ use grs_core::layer::News;
 use grs_mind::{MIND, MoodNews, Reaction};
 
 use super::GrsMind;
-use crate::classes::GrsActor;
+use crate::classes::member;
 use crate::classes::reaction::GrsReaction;
-use crate::runtime::{RUNTIME, actor_id, object};
+use crate::runtime::{RUNTIME, object};
 use crate::{convert, signals};
 
 fn minds_of(actor: ActorId) -> Vec<InstanceId> {
@@ -21,8 +21,7 @@ fn minds_of(actor: ActorId) -> Vec<InstanceId> {
 
 impl GrsMind {
     pub(super) fn join(&mut self) {
-        let parent = self.base().get_parent().and_then(|it| it.try_cast::<GrsActor>().ok());
-        self.actor_id = parent.map(|actor| actor_id(actor.instance_id()));
+        self.actor_id = member::parent_actor(&self.base());
         self.actor_id.into_iter().for_each(|id| RUNTIME.with(|it| it.set_member(id, &MIND, true)));
         self.base_mut().update_configuration_warnings();
     }
@@ -42,9 +41,11 @@ impl GrsMind {
         self.announced = Some(self.actor_id.map_or((grs_mind::FIRST_MOOD, "".into()), now));
     }
 
-    /// Each is looked up afresh, since the last handler may have freed it.
+    /// Each is looked up afresh, since the last handler may have freed it. `None` if the news is
+    /// another layer's.
     pub fn announce(actor: ActorId, news: Arc<dyn News>) -> Option<()> {
         let news: Arc<dyn Any + Send + Sync> = news;
+        (news.is::<MoodNews>() || news.is::<Reaction>()).then_some(())?;
         for id in minds_of(actor) {
             let Ok(mut mind) = Gd::<Self>::try_from_instance_id(id) else { continue };
             if let Some(MoodNews { mood, face }) = news.downcast_ref() {
@@ -63,14 +64,5 @@ impl GrsMind {
             }
         }
         Some(())
-    }
-
-    pub(super) fn warnings(&self) -> PackedStringArray {
-        let warning = match self.actor_id.map(minds_of) {
-            None => Some("Make this a child of a GrsActor."),
-            Some(minds) => (minds.first() != Some(&self.base().instance_id()))
-                .then_some("This actor has a GrsMind already, and the two share one mood."),
-        };
-        warning.into_iter().map(GString::from).collect()
     }
 }

@@ -8,16 +8,14 @@ use godot::prelude::*;
 use grs_core::{ActorId, Name, Span};
 use grs_mind::{Limits, Reaction, Tags};
 
-use self::arguments::{Typed, memory_fact};
-use super::GrsActor;
+use self::arguments::{Typed, memory_fact, sender};
 use super::explanation::GrsExplanation;
 use super::reaction::GrsReaction;
+use super::{GrsActor, member};
 use crate::arguments::{AnyValue, FactTable};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, object};
 use crate::{convert, names};
-
-const NO_ACTOR: &str = "a GrsMind must be a child of a GrsActor";
 
 /// Lets a character answer typed text, and gives it a mood.
 ///
@@ -89,7 +87,10 @@ impl INode for GrsMind {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
+        member::warnings(
+            &self.base(),
+            "This actor has a GrsMind already, and the two share one mood.",
+        )
     }
 }
 
@@ -104,25 +105,24 @@ impl GrsMind {
     fn mood_changed(mood: f64, face: GString);
 
     /// Takes one turn. `kind` is the concept: `say` for typed text, or one of the game's own. `from`
-    /// names the sender, `values` holds numbers that rules see as `value.NAME`, and `tags` are the
+    /// is a name, an actor or an actor's parent, `values` holds numbers that rules see as `value.NAME`, and `tags` are the
     /// game's own. It cuts off what the actor is saying, unless that has a higher priority.
     #[func(gd_self)]
     fn react(
         this: Gd<Self>,
         kind: StringName,
-        from: GString,
+        from: Variant,
         #[opt(default = "")] text: GString,
         #[opt(default = &FactTable::default())] values: FactTable,
         #[opt(default = &PackedStringArray::new())] tags: PackedStringArray,
     ) -> Gd<GrsReaction> {
-        let typed = Typed::new(&from, &text, this.bind().limits());
-        GrsReaction::create(match Self::actor_for(&this, "react") {
-            Ok(actor) => {
+        GrsReaction::create(match Self::hear(&this, "react", &from, &text) {
+            Ok((actor, typed)) => {
                 grs_mind::react(&RUNTIME, &GodotHost, actor, &typed.stimulus(&kind, &values, &tags))
             }
-            Err(why) => {
-                Arc::new(RUNTIME.with(|engine| Reaction::failed(engine, ActorId::NOBODY, why)))
-            }
+            Err(why) => Arc::new(RUNTIME.with(|engine| {
+                Reaction::failed(engine, ActorId::NOBODY, why.trim_end_matches('.'))
+            })),
         })
     }
 
@@ -131,13 +131,12 @@ impl GrsMind {
     fn explain(
         this: Gd<Self>,
         kind: StringName,
-        from: GString,
+        from: Variant,
         #[opt(default = "")] text: GString,
         #[opt(default = &FactTable::default())] values: FactTable,
         #[opt(default = &PackedStringArray::new())] tags: PackedStringArray,
     ) -> Option<Gd<GrsExplanation>> {
-        let actor = Self::actor_for(&this, "explain").ok()?;
-        let typed = Typed::new(&from, &text, this.bind().limits());
+        let (actor, typed) = Self::hear(&this, "explain", &from, &text).ok()?;
         let stimulus = typed.stimulus(&kind, &values, &tags);
         let (query, tags) = grs_mind::query_for(&RUNTIME, &GodotHost, actor, &stimulus)?;
         let mut explanation = RUNTIME.explain(&GodotHost, actor, &query)?;
@@ -153,7 +152,7 @@ impl GrsMind {
         Self::actor_for(&this, "ask").is_ok_and(|actor| {
             let asked =
                 grs_mind::ask(&RUNTIME, &GodotHost, actor, &names::of_string_name(&question));
-            convert::or_report(asked).unwrap_or_default()
+            convert::checked("ask", asked).unwrap_or_default()
         })
     }
 
@@ -176,13 +175,9 @@ impl GrsMind {
     fn remember(this: Gd<Self>, name: StringName, value: Variant, #[opt(default = 0)] turns: i64) {
         let fact = memory_fact(&name);
         let prepared = convert::value(&fact, &value).and_then(|value| {
-            Ok((
-                this.bind().actor_id.ok_or_else(|| format!("{NO_ACTOR}."))?,
-                value,
-                lifetime(turns)?,
-            ))
+            Ok((this.bind().actor_id.ok_or_else(no_actor)?, value, lifetime(turns)?))
         });
-        if let Some((actor, value, span)) = convert::or_report(prepared) {
+        if let Some((actor, value, span)) = convert::checked("remember", prepared) {
             runtime::update(|engine| {
                 engine
                     .actor_store(actor)
@@ -218,7 +213,7 @@ impl GrsMind {
 
     #[func]
     fn set_mood(&mut self, value: f64) {
-        let Some(actor) = self.actor_id else { return godot_error!("GRS: {NO_ACTOR}.") };
+        let Some(actor) = self.actor_id else { return godot_error!("GRS: {}", no_actor()) };
         if value.is_nan() {
             return godot_error!("GRS: a mood cannot be NaN.");
         }
@@ -241,11 +236,19 @@ impl GrsMind {
     }
 }
 
+fn no_actor() -> String {
+    member::no_actor("GrsMind")
+}
+
+fn reported<T>(method: &str, result: Result<T, String>) -> Result<T, String> {
+    result.inspect_err(|why| _ = convert::checked::<()>(method, Err(why.clone())))
+}
+
 fn lifetime(turns: i64) -> Result<Span, String> {
     match u32::try_from(turns) {
         Ok(0) => Ok(Span::ZERO),
         Ok(turns @ ..=grs_core::limits::TURNS) => Ok(Span::Turns(turns)),
-        _ => Err(format!("remember() takes 0 to {} turns, not {turns}.", grs_core::limits::TURNS)),
+        _ => Err(format!("a memory lasts 0 to {} turns, not {turns}.", grs_core::limits::TURNS)),
     }
 }
 
@@ -260,13 +263,21 @@ impl GrsMind {
     }
 
     /// The error has been reported.
-    fn actor_for(this: &Gd<Self>, method: &str) -> Result<ActorId, &'static str> {
-        if !runtime::is_main_thread(method) {
-            return Err("it was called from another thread");
+    fn actor_for(this: &Gd<Self>, method: &str) -> Result<ActorId, String> {
+        if !runtime::require_main_thread(method) {
+            return Err("it was called from another thread".into());
         }
-        let actor = this.bind().actor_id;
-        actor
-            .ok_or(NO_ACTOR)
-            .inspect_err(|_| godot_error!("GRS: {NO_ACTOR}, or {method}() does nothing."))
+        reported(method, this.bind().actor_id.ok_or_else(no_actor))
+    }
+
+    /// The error has been reported.
+    fn hear(
+        this: &Gd<Self>,
+        method: &str,
+        from: &Variant,
+        text: &GString,
+    ) -> Result<(ActorId, Typed), String> {
+        let (actor, from) = (Self::actor_for(this, method)?, reported(method, sender(from))?);
+        Ok((actor, Typed::new(&from, text, this.bind().limits())))
     }
 }

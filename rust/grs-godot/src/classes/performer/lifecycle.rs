@@ -11,11 +11,11 @@ use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 
 use super::GrsPerformer;
-use crate::classes::GrsActor;
+use crate::classes::member;
 use crate::classes::step::GrsStep;
 use crate::convert::setting_in_seconds;
 use crate::marks;
-use crate::runtime::{self, RUNTIME, actor_id};
+use crate::runtime::{self, RUNTIME, object};
 use crate::signals::{self, Signal};
 
 const SIGNALS: [Signal; 5] = [
@@ -26,10 +26,14 @@ const SIGNALS: [Signal; 5] = [
     Signal::GazeChanged,
 ];
 
-/// Each actor's performer. Of two, the later counts.
-fn nodes() -> MutexGuard<'static, FxHashMap<ActorId, u64>> {
-    static NODES: Lazy<Mutex<FxHashMap<ActorId, u64>>> = Lazy::new(Mutex::default);
+/// Each actor's performers. Only the last counts.
+fn nodes() -> MutexGuard<'static, FxHashMap<ActorId, Vec<u64>>> {
+    static NODES: Lazy<Mutex<FxHashMap<ActorId, Vec<u64>>>> = Lazy::new(Mutex::default);
     NODES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn latest(actor: ActorId) -> Option<u64> {
+    nodes().get(&actor)?.last().copied()
 }
 
 impl GrsPerformer {
@@ -38,21 +42,23 @@ impl GrsPerformer {
     }
 
     pub(super) fn join(&mut self) {
-        let parent = self.base().get_parent().and_then(|it| it.try_cast::<GrsActor>().ok());
-        self.actor_id = parent.map(|actor| actor_id(actor.instance_id()));
-        nodes().extend(self.actor_id.map(|actor| (actor, self.id())));
+        self.actor_id = member::parent_actor(&self.base());
+        self.actor_id.into_iter().for_each(|it| nodes().entry(it).or_default().push(self.id()));
         self.apply();
         self.base_mut().update_configuration_warnings();
     }
 
     pub(super) fn quit(&mut self) {
         signals::forget(self.id(), &SIGNALS);
-        let Some(actor) = self.actor_id.take().filter(|it| nodes().get(it) == Some(&self.id()))
-        else {
-            return;
-        };
-        nodes().remove(&actor);
-        RUNTIME.with(|engine| grs_performer::quit(engine, actor));
+        let Some(actor) = self.actor_id.take() else { return };
+        nodes().entry(actor).or_default().retain(|&it| it != self.id());
+        match latest(actor) {
+            Some(other) => object::<Self>(other).into_iter().for_each(|it| it.bind().apply()),
+            None => {
+                nodes().remove(&actor);
+                RUNTIME.with(|engine| grs_performer::quit(engine, actor));
+            }
+        }
     }
 
     pub(super) fn apply(&self) {
@@ -60,12 +66,18 @@ impl GrsPerformer {
             is_autonomous: self.autonomous,
             radius: if self.radius > 0.0 { self.radius } else { 0.0 },
             think_interval: setting_in_seconds(self.think_interval),
-            idle_intervals: [self.pose_interval, self.body_interval, self.face_interval]
-                .map(setting_in_seconds),
+            idle_intervals: [
+                self.idle_pose_interval,
+                self.idle_body_interval,
+                self.idle_face_interval,
+            ]
+            .map(setting_in_seconds),
             glance_interval: setting_in_seconds(self.glance_interval),
             step_timeout: setting_in_seconds(self.step_timeout),
         };
-        if let Some(actor) = self.actor_id.filter(|_| !runtime::is_editor()) {
+        if let Some(actor) =
+            self.actor_id.filter(|&it| !runtime::is_editor() && latest(it) == Some(self.id()))
+        {
             RUNTIME.with(|engine| grs_performer::join(engine, actor, settings));
         }
     }
@@ -80,8 +92,8 @@ impl GrsPerformer {
             PerformerNews::Ended(..) => Signal::BehaviourEnded,
             PerformerNews::Gaze(_) => Signal::GazeChanged,
         };
-        let node = nodes().get(&actor).copied();
-        node.and_then(|node| signal.heard_on(node))
+        latest(actor)
+            .and_then(|node| signal.heard_on(node))
             .into_iter()
             .for_each(|it| it.emit(&arguments(news)));
         Some(())

@@ -6,8 +6,8 @@ use grs_core::layer::Scene;
 use grs_core::{ActorId, Time};
 use grs_performer::{Report, Settings};
 
-use super::GrsActor;
 use super::step::GrsStep;
+use super::{GrsActor, member};
 use crate::arguments::AnyValue;
 use crate::host::GodotHost;
 use crate::marks::{self, mark};
@@ -39,27 +39,27 @@ pub struct GrsPerformer {
     #[var(set)]
     think_interval: f64,
 
-    /// The average seconds between its `idle_pose` queries. Here and below, 0 is never.
+    /// The average seconds between its `idle_pose` queries. 0 is never.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
-    pose_interval: f64,
+    idle_pose_interval: f64,
 
-    /// The same for `idle_body`.
+    /// The average seconds between its `idle_body` queries. 0 is never.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
-    body_interval: f64,
+    idle_body_interval: f64,
 
-    /// The same for `idle_face`.
+    /// The average seconds between its `idle_face` queries. 0 is never.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
-    face_interval: f64,
+    idle_face_interval: f64,
 
-    /// The same for its glances around.
+    /// The average seconds between its glances around. 0 is never.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     glance_interval: f64,
 
-    /// A step that takes longer than this fails, unless it is a `hold` or a `wait`.
+    /// A step that takes longer than this fails, unless it is a `hold` or a `wait`. 0 is no limit.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     step_timeout: f64,
@@ -92,9 +92,9 @@ impl INode for GrsPerformer {
             autonomous: usual.is_autonomous,
             radius: usual.radius,
             think_interval: usual.think_interval.seconds(),
-            pose_interval: usual.idle_intervals[0].seconds(),
-            body_interval: usual.idle_intervals[1].seconds(),
-            face_interval: usual.idle_intervals[2].seconds(),
+            idle_pose_interval: usual.idle_intervals[0].seconds(),
+            idle_body_interval: usual.idle_intervals[1].seconds(),
+            idle_face_interval: usual.idle_intervals[2].seconds(),
             glance_interval: usual.glance_interval.seconds(),
             step_timeout: usual.step_timeout.seconds(),
             actor: PhantomVar::default(),
@@ -115,11 +115,10 @@ impl INode for GrsPerformer {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.actor_id
-            .is_none()
-            .then(|| GString::from("Make this a child of a GrsActor."))
-            .into_iter()
-            .collect()
+        member::warnings(
+            &self.base(),
+            "This actor has a GrsPerformer already. Only the last one added counts.",
+        )
     }
 }
 
@@ -208,16 +207,17 @@ impl GrsPerformer {
 
     /// Its goal, why that offer won, and its steps, in words.
     #[func]
-    fn why(&self) -> GString {
+    fn describe(&self) -> GString {
         self.report().to_string().as_str().into()
     }
 
     /// What is on offer around it now, the best first. Each has its `offer`, `object` and `distance`,
     /// whether it `can_be_taken`, and `why`.
     #[func(gd_self)]
-    fn offers(this: Gd<Self>) -> Array<VarDictionary> {
-        let offers =
-            direct(&this, "offers", |scene, id| Ok(grs_performer::offers(scene, id, MOST_OFFERS)));
+    fn offers_nearby(this: Gd<Self>) -> Array<VarDictionary> {
+        let offers = direct(&this, "offers_nearby", |scene, id| {
+            Ok(grs_performer::offers(scene, id, MOST_OFFERS))
+        });
         let entry = |(bid, why): (grs_performer::Bid, String)| -> VarDictionary {
             vdict! {
                 "offer" => bid.offer.as_str(),
@@ -269,20 +269,20 @@ impl GrsPerformer {
     }
 
     #[func]
-    fn set_pose_interval(&mut self, value: f64) {
-        self.pose_interval = value;
+    fn set_idle_pose_interval(&mut self, value: f64) {
+        self.idle_pose_interval = value;
         self.apply();
     }
 
     #[func]
-    fn set_body_interval(&mut self, value: f64) {
-        self.body_interval = value;
+    fn set_idle_body_interval(&mut self, value: f64) {
+        self.idle_body_interval = value;
         self.apply();
     }
 
     #[func]
-    fn set_face_interval(&mut self, value: f64) {
-        self.face_interval = value;
+    fn set_idle_face_interval(&mut self, value: f64) {
+        self.idle_face_interval = value;
         self.apply();
     }
 
@@ -317,8 +317,8 @@ fn direct<T>(
     method: &str,
     work: impl FnOnce(&Scene, ActorId) -> Result<T, String>,
 ) -> Option<T> {
-    let id = runtime::is_main_thread(method).then(|| this.bind().actor_id)?;
-    let orphan = || "a GrsPerformer must be a child of a GrsActor.".to_owned();
+    let id = runtime::require_main_thread(method).then(|| this.bind().actor_id)?;
+    let orphan = || member::no_actor("GrsPerformer");
     let result = RUNTIME.direct(&GodotHost, |scene| work(scene, id.ok_or_else(orphan)?))?;
-    convert::or_report(result.map_err(|why| format!("in {method}(), {why}")))
+    convert::checked(method, result)
 }

@@ -7,6 +7,7 @@ use grs_social::{Cause, Who, Why};
 
 use crate::characters::who;
 use crate::convert;
+use crate::convert::or_empty;
 
 pub(super) fn witnesses(variant: &Variant) -> Result<Option<Vec<Who>>, String> {
     let items: Vec<Variant> = match variant.get_type() {
@@ -18,10 +19,6 @@ pub(super) fn witnesses(variant: &Variant) -> Result<Option<Vec<Who>>, String> {
         _ => vec![variant.clone()],
     };
     items.iter().map(who).collect::<Result<_, _>>().map(Some)
-}
-
-pub(super) fn or_empty(name: Option<&Name>) -> GString {
-    name.map(convert::string).unwrap_or_default()
 }
 
 pub(super) fn strings(names: &[Name]) -> PackedStringArray {

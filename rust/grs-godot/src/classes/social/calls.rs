@@ -6,13 +6,9 @@ use grs_core::layer::Scene;
 use grs_social::{View, Who};
 
 use crate::characters::who;
-use crate::convert;
+use crate::convert::checked;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME};
-
-pub(super) fn checked<T>(method: &str, result: Result<T, String>) -> Option<T> {
-    convert::or_report(result.map_err(|why| format!("in {method}(), {why}")))
-}
 
 fn parties<const N: usize>(method: &str, given: [Variant; N]) -> Option<[Who; N]> {
     checked(method, given.iter().map(who).collect::<Result<Vec<_>, _>>())?.try_into().ok()
@@ -42,6 +38,6 @@ pub(super) fn direct<const N: usize, T>(
     given: [Variant; N],
     direct: impl FnOnce(&Scene, [Who; N]) -> Result<T, String>,
 ) -> Option<T> {
-    let parties = runtime::is_main_thread(method).then(|| parties(method, given))??;
+    let parties = runtime::require_main_thread(method).then(|| parties(method, given))??;
     checked(method, RUNTIME.direct(&GodotHost, |scene| direct(scene, parties))?)
 }

@@ -8,9 +8,9 @@ use grs_core::{ActorId, Name};
 use grs_social::{Change, Changes, Settings, View, Who};
 
 use super::GrsSocial;
-use super::arguments::or_empty;
 use crate::classes::GrsActor;
 use crate::classes::roster::Roster;
+use crate::convert::or_empty;
 use crate::runtime::{RUNTIME, object};
 use crate::signals::Signal;
 use crate::{convert, names, signals};

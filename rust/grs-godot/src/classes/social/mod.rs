@@ -7,9 +7,10 @@ use godot::prelude::*;
 use grs_social::names::EMOTIONS;
 use grs_social::{DeedReport, Settings};
 
-use self::calls::{change, checked, direct, look};
+use self::calls::{change, direct, look};
 use super::GrsActor;
 use crate::arguments::AnyValue;
+use crate::convert::checked;
 use crate::runtime::object;
 use crate::{characters, convert, names};
 
@@ -242,8 +243,8 @@ impl GrsSocial {
 
     /// The seconds between its thoughts at its present arousal, to pace a game's own AI by.
     #[func(gd_self)]
-    fn think_interval(_this: Gd<Self>, character: Variant) -> f64 {
-        look("think_interval", [character], |it, [who]| it.seconds_between_thoughts(&who))
+    fn seconds_between_thoughts(_this: Gd<Self>, character: Variant) -> f64 {
+        look("seconds_between_thoughts", [character], |it, [who]| it.seconds_between_thoughts(&who))
             .unwrap_or_default()
     }
 

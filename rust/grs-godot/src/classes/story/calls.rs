@@ -19,7 +19,7 @@ pub(super) fn enter<T>(
     method: &str,
     work: impl FnOnce(&grs_core::layer::Scene) -> T,
 ) -> Option<T> {
-    runtime::is_main_thread(method).then_some(())?;
+    runtime::require_main_thread(method).then_some(())?;
     this.bind().apply(false);
     RUNTIME.direct(&GodotHost, work)
 }
@@ -31,7 +31,7 @@ pub(super) fn look<T>(
     look: impl FnOnce(&Story) -> Result<T, String>,
 ) -> Option<T> {
     let result = enter(this, method, |scene| Story::look(scene, look))?;
-    convert::or_report(result.map_err(|why| format!("in {method}(), {why}")))
+    convert::checked(method, result)
 }
 
 /// For what may be refused in the ordinary course of a game.

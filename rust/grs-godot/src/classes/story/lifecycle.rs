@@ -134,8 +134,8 @@ impl GrsStory {
             StoryNews::Opened(container, text) => {
                 ("container_opened", vec![name(container), line(text.as_ref())])
             }
-            StoryNews::NoteOpened(stack, text) => {
-                ("note_opened", vec![name(&stack.id), line(Some(text))])
+            StoryNews::NoteOpened(item, text) => {
+                ("note_opened", vec![name(item), line(Some(text))])
             }
             StoryNews::Inventory { item, count, change } => {
                 ("inventory_changed", vec![name(item), count.to_variant(), change.to_variant()])

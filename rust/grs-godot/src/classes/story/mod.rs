@@ -39,7 +39,7 @@ pub struct GrsStory {
     #[var(set)]
     place: GString,
 
-    /// Whether each line of a talk lasts until `advance()`. If not, it lasts as long as any response.
+    /// Whether each line of a talk lasts until `next_line()`. If not, it lasts as long as any response.
     #[export]
     #[var(set)]
     waits_for_player: bool,
@@ -92,7 +92,7 @@ impl GrsStory {
     fn talk_ended(npc: GString);
 
     /// Emitted once in a game for each death, after its talk. `line` is its `death_line`, or null.
-    /// Here and below, `npc` is the actor's `save_id`, or else its name.
+    /// In every signal, `npc` is the actor's `save_id`, or else its name.
     #[signal]
     fn fate_shown(npc: GString, how: GString, line: Option<Gd<GrsResponse>>);
 
@@ -169,8 +169,8 @@ impl GrsStory {
 
     /// Ends the talk's line. Returns false if there is none, or if a choice is awaited.
     #[func(gd_self)]
-    fn advance(this: Gd<Self>) -> bool {
-        attempt(&this, "advance", |story| Ok(story.advance())).unwrap_or_default()
+    fn next_line(this: Gd<Self>) -> bool {
+        attempt(&this, "next_line", |story| Ok(story.advance())).unwrap_or_default()
     }
 
     /// Walks away. Effects that have run stay. Returns false if there is no talk.
@@ -362,7 +362,7 @@ impl GrsStory {
         .map(GrsExplanation::create)
     }
 
-    /// The same for a node's options.
+    /// Which of a node's options would be offered, and why the rest would not. It changes nothing.
     #[func(gd_self)]
     fn explain_options(
         this: Gd<Self>,

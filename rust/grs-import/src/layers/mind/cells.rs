@@ -56,9 +56,7 @@ pub(super) fn word(text: &str) -> Result<Name, Fault> {
 }
 
 pub(super) fn weight(parser: &mut Parser, text: &str) -> Result<f64, Fault> {
-    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |it| (it.trim_end(), 100.0));
-    let in_range = |it: f64| Some(it / scale).filter(|&it| it > 0.0 && it <= 1.0);
-    parser.number_as(number, "a weight above 0 and up to 1", in_range)
+    parser.fraction(text, "a weight above 0 and up to 1", |it| it > 0.0 && it <= 1.0)
 }
 
 /// Whether the word counts inside a longer one too.

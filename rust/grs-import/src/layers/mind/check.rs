@@ -8,14 +8,18 @@ use grs_mind::names::{self, ACROSTIC, ASK_VERB, BUILT_IN_TAGS, DODGES, SLOT, TAG
 use crate::check::expect;
 use crate::column::SheetKind;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::lint::mentions;
+use crate::lint::mentions::Mentions;
 use crate::read::Draft;
 
 /// Far enough from a bound not to count as equal to it.
 const NEAR: f64 = 1e-5;
 
-pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
-    let mentions = mentions::gather(draft);
+pub(crate) fn check<'a>(
+    draft: &'a Draft<'a>,
+    mentions: &Mentions<'a>,
+    lost_kinds: &[SheetKind],
+    report: &mut Report,
+) {
     let compared_with = |fact: &'static Name| {
         let tests = mentions.tests.iter().filter(move |(test, _)| test.fact == *fact);
         tests.flat_map(|&(test, place)| test.texts().map(move |text| (text.clone(), place)))
@@ -27,11 +31,8 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
         });
         let listed = draft.mind.tags_listed.iter().cloned();
         let tags = in_facts.chain(listed).chain(compared_with(&names::ANSWER));
-        let mut reported = rustc_hash::FxHashSet::default();
         for (tag, place) in tags.filter(|(tag, _)| !BUILT_IN_TAGS.contains(&tag.folded())) {
-            if reported.insert((tag.clone(), place.file, place.tab, place.row)) {
-                expect_tag(&tag, draft, place, report);
-            }
+            expect_tag(&tag, draft, place, report);
         }
     }
     if !lost_kinds.contains(&SheetKind::Questions) {
@@ -98,6 +99,7 @@ fn expect_tag(tag: &Name, draft: &Draft, place: Place, report: &mut Report) {
         .then(|| grs_core::nearest(tag.as_str(), BUILT_IN_TAGS))
         .flatten();
     match built_in {
+        Some(_) if !report.is_first(Code::UnknownTag, tag, place) => {}
         Some(_) => {
             let fault =
                 Fault::new(Code::UnknownTag, format!("no tag is named {}", Shown(tag.as_str())));

@@ -9,12 +9,17 @@ use super::calls::Calls;
 use crate::check::{expect, expect_answers};
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::lint::mentions;
+use crate::lint::mentions::Mentions;
 use crate::read::Draft;
 use crate::sheet::Record;
 
-pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
-    let (mentions, mut named, mut concepts) = (mentions::gather(draft), Vec::new(), Vec::new());
+pub(crate) fn check<'a>(
+    draft: &'a Draft<'a>,
+    mentions: &Mentions<'a>,
+    lost_kinds: &[SheetKind],
+    report: &mut Report,
+) {
+    let (mut named, mut concepts) = (Vec::new(), Vec::new());
     let mut calls = Calls::of(&draft.database.behaviours);
     for (behaviour, step, fault) in std::mem::take(&mut calls.faults) {
         report.add(draft.performer.step_rows[behaviour][step].place(Column::Response), fault);
@@ -46,7 +51,7 @@ pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
         expect(&name, &draft.performer.behaviours, Code::UnknownBehaviour, || place, report);
     }
     if lost_kinds.is_empty() {
-        expect_answers(&concepts, &mentions, "write a rule for it", report);
+        expect_answers(&concepts, mentions, "write a rule for it", report);
     }
 }
 

@@ -33,9 +33,9 @@ pub(super) fn amount(parser: &mut Parser, text: &str) -> Result<f64, Fault> {
 }
 
 pub(super) fn share(parser: &mut Parser, text: &str) -> Result<f64, Fault> {
-    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |it| (it.trim_end(), 100.0));
-    let in_range = |it: f64| Some(it / scale).filter(|it| (0.0..=1.0).contains(it));
-    parser.number_as(number, "a share from 0 to 1, such as `0.5` or `50%`", in_range)
+    parser.fraction(text, "a share from 0 to 1, such as `0.5` or `50%`", |it| {
+        (0.0..=1.0).contains(&it)
+    })
 }
 
 pub(super) fn power(parser: &mut Parser, text: &str) -> Result<f64, Fault> {

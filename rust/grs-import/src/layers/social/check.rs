@@ -12,7 +12,7 @@ use super::ancestry;
 use crate::check::expect;
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::lint::mentions::{self, Mentions};
+use crate::lint::mentions::Mentions;
 use crate::read::{Draft, Names};
 
 #[derive(Default)]
@@ -21,23 +21,23 @@ struct Named<'a> {
     deeds: Vec<(Name, Place<'a>)>,
 }
 
-pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
-    let (social, mentions) = (&draft.social, mentions::gather(draft));
+pub(crate) fn check<'a>(
+    draft: &'a Draft<'a>,
+    mentions: &Mentions<'a>,
+    lost_kinds: &[SheetKind],
+    report: &mut Report,
+) {
+    let social = &draft.social;
     let mut named = Named { factions: social.named_in_affinities.clone(), deeds: Vec::new() };
     named.in_factions(draft, report);
     named.in_effects(draft);
-    named.in_facts(draft, &mentions);
+    named.in_facts(draft, mentions);
     let kinds = [
         (SheetKind::Factions, named.factions, &social.factions, Code::UnknownFaction),
         (SheetKind::Deeds, named.deeds, &social.deeds, Code::UnknownDeed),
     ];
     for (_, cells, defined, code) in kinds.into_iter().filter(|it| !lost_kinds.contains(&it.0)) {
-        let mut seen = FxHashSet::default();
-        for (name, place) in cells {
-            if seen.insert((name.clone(), place.file, place.tab, place.row)) {
-                expect(&name, defined, code, || place, report);
-            }
-        }
+        cells.iter().for_each(|(name, place)| expect(name, defined, code, || *place, report));
     }
     for (faction, fault) in ancestry::faults(&draft.database.social.factions) {
         report.add(social.faction_rows[faction].place(Column::Parents), fault);

@@ -21,6 +21,7 @@ use outlines::Outlines;
 
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Place, Report};
+use crate::lint::mentions::Mentions;
 use crate::read::{Draft, Names};
 use crate::sheet::Sheet;
 
@@ -57,8 +58,13 @@ impl StoryDraft<'_> {
     }
 }
 
-pub(crate) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
-    references::check(draft, lost_kinds, report);
+pub(crate) fn check<'a>(
+    draft: &'a Draft<'a>,
+    mentions: &Mentions<'a>,
+    lost_kinds: &[SheetKind],
+    report: &mut Report,
+) {
+    references::check(draft, mentions, lost_kinds, report);
     // What a wrong cell was meant to do is not known.
     let hides_a_way = |code| {
         !matches!(

@@ -5,14 +5,14 @@ use grs_core::database::story::{Goal, Way};
 use grs_core::database::{Condition, Effect};
 use grs_core::layer::after;
 use grs_story::names::{self, FATE, HAS, QUEST, READ, STAGE};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::effects::{named, place_of_npc, verb_of};
 use super::misuse;
 use crate::check::{expect, expect_answers};
 use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::lint::mentions::{self, Mentions};
+use crate::lint::mentions::Mentions;
 use crate::read::{Draft, Names};
 use crate::sheet::Record;
 
@@ -22,11 +22,15 @@ struct Checker<'a, 'r> {
     report: &'r mut Report,
     characters: Names<'a>,
     containers: Names<'a>,
-    seen: FxHashSet<(&'static str, Name, &'a str, &'a str, u32)>,
 }
 
-pub(super) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report) {
-    let (mentions, story) = (mentions::gather(draft), &draft.story);
+pub(super) fn check<'a>(
+    draft: &'a Draft<'a>,
+    mentions: &Mentions<'a>,
+    lost_kinds: &[SheetKind],
+    report: &mut Report,
+) {
+    let story = &draft.story;
     let [mut characters, mut containers] = ["character", "stock or character"].map(Names::new);
     let listed = [&draft.actors, &story.dialogs.names, &draft.social.factions];
     let listed = listed.into_iter().flat_map(|it| &it.defined).map(|(name, &place)| (name, place));
@@ -40,16 +44,15 @@ pub(super) fn check(draft: &Draft, lost_kinds: &[SheetKind], report: &mut Report
             .chain(&story.stocks.defined)
             .map(|(name, &place)| (name.clone(), place)),
     );
-    let mut checker =
-        Checker { draft, lost_kinds, report, characters, containers, seen: FxHashSet::default() };
-    checker.check_lists(&mentions);
+    let mut checker = Checker { draft, lost_kinds, report, characters, containers };
+    checker.check_lists(mentions);
     checker.check_ways();
     draft.effects().for_each(|(effect, place)| _ = checker.check_effect(effect, place));
     for mention in mentions.facts.iter().filter(|it| !it.is_write) {
         checker.check_fact(&mention.fact, mention.place);
     }
     mentions.tests.iter().for_each(|&(test, place)| checker.check_test(test, place));
-    misuse::check(draft, &mentions, &checker.characters, checker.report);
+    misuse::check(draft, mentions, &checker.characters, checker.report);
 }
 
 /// The row of each rule that a cell has become.
@@ -68,9 +71,7 @@ impl<'a> Checker<'a, '_> {
             Code::UnknownCharacter => (&self.characters, &[Actors, Dialog, Rules]),
             _ => (&self.containers, &[Actors, Dialog, Rules, Stocks]),
         };
-        if !sheets.iter().any(|kind| self.lost_kinds.contains(kind))
-            && self.seen.insert((code.as_str(), name.clone(), place.file, place.tab, place.row))
-        {
+        if !sheets.iter().any(|kind| self.lost_kinds.contains(kind)) {
             expect(name, names, code, || place, self.report);
         }
     }

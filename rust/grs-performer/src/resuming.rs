@@ -1,93 +1,14 @@
-//! An actor's section of a save, which is written afresh at every change to its act.
-
-use std::collections::BTreeMap;
+//! Writes an act to its actor's section at every change, and takes it up again from there.
 
 use grs_core::layer::Exact;
-use grs_core::{ActorId, Engine, Name, Position, Space, Time};
-use serde::{Deserialize, Serialize};
+use grs_core::{Engine, Name, Position, Space};
 
 use crate::act::{Act, Frame, Goal, Prop};
 use crate::deciding::Cause;
 use crate::layer::Sheets;
-use crate::troupe::Player;
-use crate::{DEEPEST_CALL, Mark, Outcome, PERFORMER};
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    #[serde(deserialize_with = "Option::deserialize")]
-    act: Option<Box<SavedAct>>,
-    /// By the game's clock.
-    last_uses: BTreeMap<Exact<Name>, Exact<Time>>,
-    /// The latest goal, and how many times in a row it has been that.
-    #[serde(deserialize_with = "Option::deserialize")]
-    streak: Option<(Exact<Name>, Exact<u32>)>,
-    /// The performer that has written it; 0 if it came from a save.
-    #[serde(skip)]
-    author: u64,
-    /// Whether the act is still where a save had it.
-    #[serde(skip)]
-    is_as_loaded: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SavedAct {
-    goal: SavedFrame,
-    frames: Vec<SavedFrame>,
-    outcome: Option<Outcome>,
-    exits: Option<Vec<SavedFrame>>,
-    next: Option<SavedFrame>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct SavedFrame {
-    behaviour: Exact<Name>,
-    object: Option<SavedMark>,
-    takes_slot: bool,
-    /// Its place, and its words, by which it is found again if rows have been added.
-    step: Option<(Exact<u32>, Exact<Name>)>,
-    is_done: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum SavedMark {
-    Id(Exact<Name>),
-    Flat([Exact<f64>; 2]),
-    Solid([Exact<f64>; 3]),
-    /// It had no id.
-    Lost,
-}
-
-impl Memory {
-    pub fn of(engine: &Engine, id: ActorId) -> Option<&Self> {
-        engine.section(id, &PERFORMER)
-    }
-
-    fn change(engine: &mut Engine, id: ActorId, change: impl FnOnce(&mut Self)) {
-        engine.section_mut(id, &PERFORMER).map(change);
-    }
-
-    pub fn goal(&self) -> Option<&Name> {
-        Some(&self.act.as_ref()?.goal.behaviour.0)
-    }
-
-    pub fn last_use(&self, offer: &Name) -> Option<Time> {
-        Some(self.last_uses.get(&Exact(offer.clone()))?.0)
-    }
-
-    pub fn streak_of(&self, offer: &Name) -> u32 {
-        self.streak.as_ref().filter(|(last, _)| last.0 == *offer).map_or(0, |(_, count)| count.0)
-    }
-
-    pub fn note_use(engine: &mut Engine, id: ActorId, offer: &Name) {
-        let now = engine.clock();
-        Self::change(engine, id, |memory| {
-            memory.streak =
-                Some((Exact(offer.clone()), Exact(memory.streak_of(offer).saturating_add(1))));
-            memory.last_uses.insert(Exact(offer.clone()), Exact(now));
-        });
-    }
-}
+use crate::state::{SavedAct, SavedFrame, SavedMark, State};
+use crate::troupe::Acting;
+use crate::{DEEPEST_CALL, Mark, Outcome};
 
 fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
     let mark = |mark| match mark {
@@ -123,7 +44,7 @@ fn save_act(engine: &Engine, act: &Act) -> Box<SavedAct> {
     })
 }
 
-impl Player<'_> {
+impl Acting<'_> {
     pub fn write_section(&mut self) {
         let act = self.performer.act.as_ref().map(|act| save_act(self.engine, act));
         self.write(act.or_else(|| self.performer.loaded.clone()), self.performer.section);
@@ -131,17 +52,17 @@ impl Player<'_> {
 
     fn write(&mut self, act: Option<Box<SavedAct>>, author: u64) {
         let is_as_loaded = self.performer.loaded.is_some();
-        Memory::change(self.engine, self.id, |it| {
+        State::change(self.engine, self.id, |it| {
             (it.act, it.author, it.is_as_loaded) = (act, author, is_as_loaded)
         });
     }
 
     /// Its section or the sheets may have been replaced.
     pub fn refresh(&mut self) {
-        let (sheets, memory) = (Sheets::of(self.engine), Memory::of(self.engine, self.id));
-        let (act, author) = memory.map_or((None, 0), |it| (it.act.clone(), it.author));
+        let (sheets, state) = (Sheets::of(self.engine), State::of(self.engine, self.id));
+        let (act, author) = state.map_or((None, 0), |it| (it.act.clone(), it.author));
         let is_loaded = author == 0
-            || (memory.is_some_and(|it| it.is_as_loaded) && self.engine.has_just_loaded());
+            || (state.is_some_and(|it| it.is_as_loaded) && self.engine.has_just_loaded());
         let is_outdated =
             |frame: &Frame| sheets.behaviours.get(&frame.behaviour.name) != Some(&frame.behaviour);
         if author == 0 || author != self.performer.section {

@@ -1,0 +1,26 @@
+//! The nodes of a layer that has one under each actor.
+
+use godot::prelude::*;
+use grs_core::ActorId;
+
+use super::GrsActor;
+use crate::runtime::actor_id;
+
+pub fn parent_actor(node: &Gd<Node>) -> Option<ActorId> {
+    Some(actor_id(node.get_parent()?.try_cast::<GrsActor>().ok()?.instance_id()))
+}
+
+pub fn no_actor(class: &str) -> String {
+    format!("a {class} must be a child of a GrsActor.")
+}
+
+/// For the scene dock.
+pub fn warnings(node: &Gd<Node>, if_second: &str) -> PackedStringArray {
+    let siblings = node.get_parent().map(|it| it.get_children()).unwrap_or_default();
+    let first = siblings.iter_shared().find(|it| it.get_class() == node.get_class());
+    let warning = match parent_actor(node) {
+        None => Some("Make this a child of a GrsActor."),
+        Some(_) => (first.as_ref() != Some(node)).then_some(if_second),
+    };
+    warning.into_iter().map(GString::from).collect()
+}
