@@ -1,8 +1,8 @@
 extends Node2D
 ## Draws the parlour, and lets the player furnish it. Nothing here tells a guest what to do.
 
-const Chair := preload("chair.tscn")
-const Cup := preload("cup.tscn")
+const Chair := preload("res://common/chair.tscn")
+const Cup := preload("res://common/cup.tscn")
 const WALL := Color("4f6d6a")
 const BOARDS := Color("c49a6c")
 

@@ -1,21 +1,137 @@
 //! The demo, played with the player's controls.
 
+use grs_import::stored;
 use xtask::demo::SCRIPTED_RUN;
+use xtask::paths;
 
 use crate::scratch::Scratch;
 
-#[test]
-fn the_characters_idle_notice_answer_are_interrupted_and_remember() {
+/// A copy that has been imported.
+fn demo() -> Scratch {
     let project = Scratch::copy_of("demo_project");
-    let committed = project.read("dialogue/dialogue.tres");
     project.import_cleanly();
-    assert_eq!(
-        project.read("dialogue/dialogue.tres"),
-        committed,
-        "run `cargo xtask demo` to refresh it"
-    );
+    project
+}
 
-    let transcript = project.headless(SCRIPTED_RUN).unwrap().clean().unwrap().text;
+fn tour(folder: &str, flags: &[&str]) -> String {
+    let scene = format!("res://{folder}/tour.tscn");
+    let arguments = [&["--fixed-fps", "60", &scene, "--"], flags].concat();
+    demo().headless(&arguments).unwrap().clean().unwrap().text
+}
+
+#[test]
+fn the_committed_databases_are_those_of_the_sheets() {
+    let project = demo();
+    let files = project.files_in("");
+    let databases =
+        Vec::from_iter(files.iter().filter(|it| it.ends_with(".tres") && !it.starts_with('.')));
+    for file in &databases {
+        let committed = std::fs::read_to_string(paths::root().join("demo_project").join(file));
+        assert_eq!(
+            project.read(file),
+            committed.unwrap(),
+            "run `cargo xtask demo` to refresh {file}"
+        );
+    }
+    assert!(databases.len() >= 13);
+}
+
+#[test]
+fn in_the_village_an_insult_runs_through_every_layer() {
+    let transcript = demo().headless(SCRIPTED_RUN).unwrap().clean().unwrap().text;
+    assert_in_order(
+        &transcript,
+        &[
+            "Hob (sit: hold seated)",
+            "Sam types: Your ale is dishwater",
+            "Hob: Today, of all days?",
+            "Hob (get_up: anim get_up)",
+            "Hob (swing: anim swing)",
+            "Wyn (tell: move)",
+            "Wyn: You should have heard what Sam called Hob!",
+            "Marta: I know how you talk to people. I have no work for you. [\"…\"]",
+            "Sam types: Sorry",
+            "Wyn: Sam has begged Hob's pardon.",
+            "[\"Is there any work?\", \"Good night.\"]",
+            "Journal: Coal for the forge (done)",
+            "Hob: Hm. Nutty.",
+            "On the bench: []. With Hob: [].",
+            "On the bench: [\"Wyn\"]",
+            "On the bench: [\"Hob\"]",
+            "Sam types: Du Trottel!",
+            "Hob: Ausgerechnet heute?",
+            "Marta: Ich weiß, wie du mit Leuten redest.",
+        ],
+    );
+    let while_dead = transcript.split("On the bench").nth(1).unwrap();
+    assert!(!while_dead.contains("\nHob") && !while_dead.contains("Chin up"), "{while_dead}");
+}
+
+#[test]
+fn all_that_is_said_in_the_village_has_a_translation() {
+    let folder = paths::root().join("demo_project/village");
+    let german = std::fs::read_to_string(folder.join("de.po")).unwrap();
+    let (version, text) =
+        stored::contents_of(paths::read(&folder.join("village.tres")).unwrap()).unwrap();
+    let database = stored::decode("village.tres", version, &text).unwrap();
+    let lines = Vec::from_iter(database.groups.iter().flat_map(|group| &group.lines));
+    for line in &lines {
+        assert!(german.contains(&format!("msgid \"{}\"\n", line.text)), "{}", line.text);
+    }
+    assert!(lines.len() > 40);
+}
+
+#[test]
+fn the_menu_leads_to_each_lesson_and_each_does_what_it_says() {
+    let transcript = tour("lessons", &[]);
+    assert_in_order(
+        &transcript,
+        &[
+            "1_bark",
+            "Em: Hello there!",
+            "2_criteria",
+            "Lovely day.",
+            "Wet out.",
+            "Bleeding and soaked.",
+            "I need a doctor.",
+            "3_memory",
+            "That's 3 already.",
+            "4_replies",
+            "Bo: Only my stomach, Em.",
+            "Em: Again?",
+            "5_priorities",
+            "a turnip",
+            "Em: Ow!",
+            "6_typing",
+            "Hello, Sam!",
+            "Did you say pie?",
+            "Try hello",
+            "7_gossip",
+            "Bo: Good to see you.",
+            "Em: Sam shoved me!",
+            "Bo: Go away.",
+            "8_choices",
+            "Thanks!",
+            "I'll pay you back.",
+            "9_objects",
+            "sit: hold seated",
+            "anim get_up",
+            "yard.tscn",
+            "cellar.tscn",
+            "parlour.tscn",
+            "village.tscn",
+        ],
+    );
+    assert_eq!(
+        transcript.matches("Hello there!").count(),
+        1,
+        "the tale was interrupted by a greeting"
+    );
+}
+
+#[test]
+fn in_the_yard_the_characters_idle_notice_answer_are_interrupted_and_remember() {
+    let transcript = tour("yard", &[]);
     assert_in_order(
         &transcript,
         &[
@@ -50,14 +166,9 @@ fn the_characters_idle_notice_answer_are_interrupted_and_remember() {
 
 #[test]
 fn the_cellar_plays_through_by_keyboard_mouse_and_gamepad() {
-    let project = Scratch::copy_of("demo_project");
-    let committed = project.read("story/story.tres");
-    project.import_cleanly();
-    assert_eq!(project.read("story/story.tres"), committed, "run `cargo xtask demo` to refresh it");
     for device in ["--by=keyboard", "--by=mouse", "--by=gamepad"] {
-        let arguments = ["--fixed-fps", "60", "res://cellar/tour.tscn", "--", device];
         assert_in_order(
-            &project.headless(&arguments).unwrap().clean().unwrap().text,
+            &tour("cellar", &[device]),
             &[
                 "The body of Porter lies at (820.0, 385.0).",
                 "Sam: 0 grit    Pip: 0 grit    Carrying: nothing",
@@ -86,16 +197,7 @@ fn the_cellar_plays_through_by_keyboard_mouse_and_gamepad() {
 
 #[test]
 fn guests_use_whatever_is_dropped_into_the_parlour() {
-    let project = Scratch::copy_of("demo_project");
-    let committed = project.read("habits/habits.tres");
-    project.import_cleanly();
-    assert_eq!(
-        project.read("habits/habits.tres"),
-        committed,
-        "run `cargo xtask demo` to refresh it"
-    );
-    let run = project.headless(&["--fixed-fps", "60", "res://parlour/tour.tscn"]);
-    let transcript = run.unwrap().clean().unwrap().text;
+    let transcript = tour("parlour", &[]);
     assert!(transcript.find("-- drop_cup") < transcript.find(": move"), "{transcript}");
     assert_in_order(
         &transcript,

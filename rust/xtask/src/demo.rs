@@ -7,7 +7,7 @@ use crate::project::Project;
 use crate::{paths, process};
 
 /// Plays the demo's scripted run as fast as it can be computed.
-pub const SCRIPTED_RUN: &[&str] = &["--fixed-fps", "60", "res://tour.tscn"];
+pub const SCRIPTED_RUN: &[&str] = &["--fixed-fps", "60", "res://village/tour.tscn"];
 
 pub fn open(in_editor: bool) -> Result<()> {
     let project = Project::at(&paths::root().join("demo_project"))?;

@@ -1,0 +1,8 @@
+extends Node2D
+
+@onready var _mind: GrsMind = $Em/GrsActor/GrsMind
+
+
+func _say(text: String) -> void:
+	_mind.react("say", "Sam", text)
+	($Controls/Say as LineEdit).clear()

@@ -1,0 +1,21 @@
+extends Speaker
+## Someone to talk to and to type at.
+
+@onready var mind: GrsMind = $GrsActor/GrsMind
+@onready var _story: GrsStory = $"../GrsStory"
+@onready var _bubble: Node2D = $Bubble
+
+
+func _ready() -> void:
+	super()
+	mind.mood_changed.connect(show_mood)
+	show_mood(mind.mood, mind.face)
+
+
+## A talk's lines are on the screen already.
+func _process(_delta: float) -> void:
+	_bubble.visible = _story.talking_to() != actor
+
+
+func use() -> void:
+	_story.talk(self)
