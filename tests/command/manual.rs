@@ -2,12 +2,15 @@ use crate::Desk;
 
 /// Writes each `csv FILE` block, runs each `$ grs` line, and holds it to the output below it.
 /// Returns how many outputs were compared.
-fn follow(page: &str) -> usize {
+fn follow(page: &str, checks_each_sheet: bool) -> usize {
     let (desk, mut compared) = (Desk::with(&[]), 0);
     let blocks = page.split("```").skip(1).step_by(2);
     for (label, body) in blocks.filter_map(|block| block.split_once('\n')) {
         if let Some(file) = label.strip_prefix("csv ") {
             desk.write(file, body);
+        }
+        if label.starts_with("csv ") && checks_each_sheet {
+            desk.expect("check dialogue --strict", 0, &["No errors"]);
         }
         for (command, output) in body.split("$ grs ").skip(1).filter_map(|it| it.split_once('\n')) {
             desk.expect(command, 0, &[output]);
@@ -19,6 +22,7 @@ fn follow(page: &str) -> usize {
 
 #[test]
 fn the_examples_in_the_manual_print_what_it_says() {
-    assert_eq!(follow(include_str!("../../docs/command.md")), 2);
-    assert_eq!(follow(include_str!("../../docs/mind.md")), 1);
+    assert_eq!(follow(include_str!("../../docs/command.md"), false), 2);
+    assert_eq!(follow(include_str!("../../docs/mind.md"), false), 1);
+    assert_eq!(follow(include_str!("../../docs/writing.md"), true), 2);
 }

@@ -1,4 +1,4 @@
-//! The zip, used as the README and the tutorial tell a new user to.
+//! The zip, used as the manual tells a new user to.
 
 use xtask::{package, paths};
 
@@ -39,8 +39,11 @@ fn in_an_empty_project_one_import_is_enough_to_hear_the_readmes_line() {
 }
 
 #[test]
-fn the_tutorial_prints_what_it_says() {
-    assert_eq!(follow("docs/tutorial.md"), 4);
+fn the_guides_print_what_they_say() {
+    assert_eq!(
+        ["docs/programming.md", "docs/shipping.md", "docs/moving.md"].map(follow),
+        [5, 1, 1]
+    );
 }
 
 /// How many of the page's sheets, as it last gives each, are the demo's.
@@ -59,7 +62,7 @@ fn the_minds_page_builds_the_demos_character() {
 }
 
 #[test]
-fn the_factions_page_builds_the_demos_village() {
+fn the_factions_page_builds_the_demos_gossip() {
     assert_eq!((follow("docs/social.md"), sheets_shared_with_the_demo("docs/social.md")), (1, 3));
 }
 
@@ -70,7 +73,10 @@ fn the_story_page_builds_the_demos_cellar() {
 
 #[test]
 fn the_performers_page_builds_the_demos_parlour() {
-    assert_eq!((follow("docs/performer.md"), sheets_shared_with_the_demo("docs/performer.md")), (1, 2));
+    assert_eq!(
+        (follow("docs/performer.md"), sheets_shared_with_the_demo("docs/performer.md")),
+        (1, 2)
+    );
 }
 
 #[test]

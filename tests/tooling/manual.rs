@@ -25,3 +25,45 @@ fn the_references_example_compiles_without_a_warning() {
     assert_eq!(grs_tests::all_places(&compiled), [""; 0]);
     assert!(compiled.database.unwrap().rules.len() > 2);
 }
+
+fn pages() -> Vec<String> {
+    let names =
+        std::fs::read_dir(paths::root().join("docs")).unwrap().map(|it| it.unwrap().file_name());
+    let pages =
+        names.map(|name| format!("docs/{}", name.display())).filter(|it| it.ends_with(".md"));
+    pages.chain(["README.md".into()]).collect()
+}
+
+#[test]
+fn every_page_with_a_sheet_or_a_script_is_run_by_a_test() {
+    let in_godot = page("tests/real_godot/package.rs");
+    let runners =
+        in_godot.clone() + &page("tests/command/manual.rs") + &page("tests/tooling/manual.rs");
+    for name in pages() {
+        let text = page(&name);
+        assert!(!text.contains("```gdscript") || in_godot.contains(&name), "{name}");
+        assert!(!text.contains("```csv") || runners.contains(&name), "{name}");
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|it: char| !it.is_alphanumeric() && it != '-', "")
+    };
+    for name in pages() {
+        let (text, own) = (page(&name), paths::root().join(&name));
+        let links = text.split("](").skip(1).filter_map(|it| Some(it.split_once(')')?.0));
+        for link in links.filter(|it| !it.starts_with("https://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { own.clone() } else { own.with_file_name(file) };
+            assert!(target.exists(), "{name}: {link}");
+            let has_heading = || {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines().any(|it| it.starts_with('#') && anchor(it) == heading)
+            };
+            assert!(heading.is_empty() || has_heading(), "{name}: {link}");
+        }
+    }
+}
