@@ -2,7 +2,8 @@ class_name Autopilot
 extends Node
 ## Works the player's own controls, in the scene that is its child `Main`.
 ##
-## With `-- --screenshots=FOLDER` it also saves pictures. `--by=mouse` or `gamepad` picks what works the screens.
+## With `-- --screenshots=FOLDER` it also saves pictures. `--by=mouse` or `gamepad` picks
+## what works the screens.
 
 @onready var _player: Player = get_node_or_null(^"Main/Player")
 

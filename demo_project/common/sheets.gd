@@ -1,5 +1,6 @@
 extends Node
-## Loads a database for as long as its scene lasts, so that the demo's scenes keep their rules apart.
+## Loads a database for as long as its scene lasts, so that the demo's scenes keep their
+## rules apart.
 ##
 ## A game with one set of sheets can list it in the project setting `grs/databases` instead.
 

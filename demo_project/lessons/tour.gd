@@ -1,5 +1,6 @@
 extends Autopilot
-## Opens each lesson and each room from the menu, works the lessons' controls, and prints what is said.
+## Opens each lesson and each room from the menu, works the lessons' controls, and prints
+## what is said.
 
 ## For each lesson: the controls' places, or texts to type.
 const STEPS: Array[Array] = [

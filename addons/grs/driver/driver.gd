@@ -13,7 +13,8 @@ const _Rig3D := preload("rig_3d.gd")
 const _Walk := preload("walk.gd")
 const _Poses := preload("poses.gd")
 
-## Left empty, it is that of the nearest actor. The body is the nearest [Node2D] or [Node3D] above it.
+## Left empty, it is that of the nearest actor. The body is the nearest [Node2D] or [Node3D]
+## above it.
 @export var performer: GrsPerformer
 
 @export_group("Walking")
@@ -28,7 +29,8 @@ const _Poses := preload("poses.gd")
 @export_range(10.0, 1440.0, 1.0, "suffix:°/s") var turn_speed: float = 360.0
 ## In 3D: whether the body and spots face +Z, as imported models do, and not -Z.
 @export var faces_plus_z: bool = false
-## In 2D: what is mirrored to face left. Left empty, it is the body's node named [code]Figure[/code].
+## In 2D: what is mirrored to face left. Left empty, it is the body's node named
+## [code]Figure[/code].
 @export var figure: Node2D
 ## In 2D: whether the figure, or else the body, is rotated instead, as in a game seen from above.
 @export var rotates: bool = false

@@ -1,5 +1,6 @@
 extends Node
-## What a crowd of performers costs a frame. A script ends each step after a while, in the driver's place.
+## What a crowd of performers costs a frame. A script ends each step after a while, in the
+## driver's place.
 
 ## Performers, objects, and the metres between objects.
 const CROWDS: Array[Vector3i] = [

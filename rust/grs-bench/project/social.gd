@@ -1,5 +1,6 @@
 extends Node
-## What a busy town costs a frame, as it grows. The share of deeds and meetings for each stays the same.
+## What a busy town costs a frame, as it grows. The share of deeds and meetings for each
+## stays the same.
 
 const CHARACTERS: PackedInt32Array = [1000, 10_000]
 ## Of each character: 10 deeds in the half hour that one lasts, and a meeting every 10 seconds.
