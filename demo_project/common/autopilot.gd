@@ -35,7 +35,9 @@ func _walk_to(goal: Vector2) -> void:
 func _take_screenshot(title: String) -> void:
 	for argument: String in OS.get_cmdline_user_args():
 		if argument.begins_with("--screenshots="):
-			await RenderingServer.frame_post_draw
+			await get_tree().process_frame
+			# So that a run with `--disable-render-loop` draws only these frames.
+			RenderingServer.force_draw()
 			var file: String = argument.get_slice("=", 1).path_join(title + ".png")
 			get_viewport().get_texture().get_image().save_png(file)
 
@@ -87,7 +89,9 @@ func _pick(captions: PackedStringArray) -> void:
 
 
 func _buttons() -> Array[Node]:
-	return _open_screen().get_node(^"Rows/Buttons").get_children()
+	var screen: Screen = _open_screen()
+	assert(screen.size.y >= screen.get_combined_minimum_size().y, "The screen overflows")
+	return screen.get_node(^"Rows/Buttons").get_children()
 
 
 func _tap(key: Key, button: JoyButton) -> void:

@@ -23,11 +23,12 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func display(title: String, bbcode: String) -> void:
+	# Shown after it is filled, a panel of last time's size would keep the size of an empty one.
+	show()
 	_title.text = title
 	_text.text = bbcode
 	_text.visible = not bbcode.is_empty()
 	clear_buttons()
-	show()
 
 
 func clear_buttons() -> void:

@@ -1,7 +1,7 @@
 extends Autopilot
 ## Plays the village with the player's own controls, and prints what happens.
 
-const NEAR_HOB := Vector2(250, 500)
+const NEAR_HOB := Vector2(205, 450)
 const NEAR_MARTA := Vector2(1040, 480)
 
 
@@ -14,9 +14,9 @@ func _ready() -> void:
 	await _wait(4.0)
 	await _use_menu(["Save"])
 	await _walk_to(NEAR_HOB)
-	await _say("Your ale is dishwater, you old fool!", 2.05)
+	await _say("Your ale is dishwater, you old fool!", 1.75)
 	await _take_screenshot("village")
-	await _wait(18.0)
+	await _wait(18.3)
 	await _visit(NEAR_MARTA)
 	await _pick(["…"])
 

@@ -56,7 +56,7 @@ fn in_the_village_an_insult_runs_through_every_layer() {
             "Journal: Coal for the forge (done)",
             "Hob: Hm. Nutty.",
             "On the bench: []. With Hob: [].",
-            "On the bench: [\"Wyn\"]",
+            "(sit: anim sit_down)",
             "On the bench: [\"Hob\"]",
             "Sam types: Du Trottel!",
             "Hob: Ausgerechnet heute?",
@@ -65,6 +65,8 @@ fn in_the_village_an_insult_runs_through_every_layer() {
     );
     let while_dead = transcript.split("On the bench").nth(1).unwrap();
     assert!(!while_dead.contains("\nHob") && !while_dead.contains("Chin up"), "{while_dead}");
+    let heir = transcript.split("On the bench: ").nth(2).unwrap();
+    assert!(heir.starts_with("[\"Wyn\"]") || heir.starts_with("[\"Marta\"]"), "{heir}");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use grs_core::Name;
+use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 
 /// Looking for the nearest name costs a pass over all names, and nobody reads this far.
@@ -289,12 +291,14 @@ fn write_place(
     }
 }
 
+/// A file, a tab, a row and a column.
+type Cell = (String, String, u32, Option<usize>);
+
 #[derive(Default)]
 pub(crate) struct Report {
     pub diagnostics: Vec<Diagnostic>,
     suggestions: usize,
-    unknown_names:
-        rustc_hash::FxHashSet<(&'static str, grs_core::Name, String, String, u32, Option<usize>)>,
+    unknown_names: FxHashSet<(&'static str, Name, Cell)>,
 }
 
 impl Report {
@@ -303,15 +307,9 @@ impl Report {
     }
 
     /// An unknown name is reported once for each cell.
-    pub fn is_first(&mut self, code: Code, name: &grs_core::Name, place: Place) -> bool {
-        self.unknown_names.insert((
-            code.as_str(),
-            name.clone(),
-            place.file.into(),
-            place.tab.into(),
-            place.row,
-            place.column,
-        ))
+    pub fn is_first(&mut self, code: Code, name: &Name, place: Place) -> bool {
+        let cell = (place.file.into(), place.tab.into(), place.row, place.column);
+        self.unknown_names.insert((code.as_str(), name.clone(), cell))
     }
 
     pub fn nearest<'a>(
