@@ -139,3 +139,29 @@ fn a_loaded_step_that_ends_with_no_exit_is_not_taken_up_again() {
         assert_eq!((ann.doing(), stage.problems.take()), ("idle".into(), vec![]));
     }
 }
+
+#[test]
+fn a_step_knows_the_animations_since_the_last_move_and_so_does_a_loaded_one() {
+    let sheets = "nap,,anim,yawn\n,,move,bed\n,,anim,lie\n,tired=1,anim,sigh\n,,call,wave
+        ,,anim,lie\n,,wait,9";
+    let poses = |ann: Actor| {
+        let cue = ann.report().cue.unwrap();
+        format!(
+            "{}: {}",
+            cue.text,
+            Vec::from_iter(cue.poses.iter().map(|it| it.as_str())).join(" ")
+        )
+    };
+    let before = room(sheets);
+    let ann = before.performer("Ann", false);
+    ann.set_goal("nap");
+    before.play(0.5);
+    for expected in ["yawn: ", "bed: ", "lie: ", "wave: lie", "lie: wave", "9: wave lie"] {
+        assert_eq!(poses(ann), expected);
+        let after = room(sheets);
+        let loaded = after.performer("Ann", false);
+        load(&after, &saved(&before));
+        assert_eq!(poses(loaded), expected);
+        before.play(1.0);
+    }
+}

@@ -128,6 +128,7 @@ func _find_parts() -> void:
 func _start(step: GrsStep) -> void:
 	# The game may have finished the last one.
 	_let_go()
+	_poses.take_up(step.poses)
 	if step.type == "hold" and step.text and _has_animation(step.text):
 		_poses.rest_in(step.text)
 	if step.type not in ["move", "anim", "sound"]:

@@ -6,6 +6,8 @@ var _face: AnimationPlayer
 ## Empty while the body keeps the pose that a step has left it in.
 var _rest: StringName
 var _gesture: StringName
+## The animations whose last frames make up that pose.
+var _kept := PackedStringArray()
 
 
 func _init(body: AnimationPlayer, face: AnimationPlayer) -> void:
@@ -31,11 +33,25 @@ func act(animation: StringName) -> float:
 	if player == _body:
 		_rest = &""
 		_gesture = &""
+		_kept.erase(animation)
+		_kept.append(animation)
 	_restart(player, animation)
 	return player.get_animation(animation).length / maxf(absf(player.speed_scale), 0.001)
 
 
+## Jumps into the pose that these would have left, unless the body has played them itself.
+func take_up(animations: PackedStringArray) -> void:
+	if not _kept.is_empty():
+		return
+	for animation: String in animations:
+		if is_instance_valid(_body) and player_of(animation) == _body:
+			_rest = &""
+			_kept.append(animation)
+	_return_to_kept()
+
+
 func rest_in(animation: StringName) -> void:
+	_kept.clear()
 	_rest = animation
 	_gesture = &""
 	if not is_instance_valid(_body):
@@ -71,6 +87,17 @@ func _restart(player: AnimationPlayer, animation: StringName) -> void:
 	player.play(animation)
 
 
+func _return_to_kept() -> void:
+	for animation: String in _kept:
+		if _body.has_animation(animation):
+			_body.play(animation, 0.0)
+			_body.seek(_body.get_animation(animation).length, true, true)
+
+
 func _on_finished(animation: StringName) -> void:
-	if animation == _gesture and _rest:
+	if animation != _gesture:
+		return
+	_gesture = &""
+	_return_to_kept()
+	if _rest:
 		rest_in(_rest)

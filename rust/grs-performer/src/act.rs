@@ -10,6 +10,8 @@ use crate::layer::Sheets;
 use crate::performer::Urge;
 use crate::{Mark, Outcome, StepCue};
 
+const MOST_POSES: usize = 8;
+
 /// What a behaviour is done with.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Prop {
@@ -57,6 +59,8 @@ pub(crate) struct Act {
     pub next: Option<Goal>,
     /// The object that the failed step was done with.
     pub culprit: Option<ActorId>,
+    /// The animations that its steps have played since it last moved, each once, the latest last.
+    pub poses: Vec<Name>,
 }
 
 /// What an act needs done, in its innermost frame.
@@ -103,11 +107,26 @@ impl Act {
             exits: None,
             next: None,
             culprit: None,
+            poses: Vec::new(),
         }
     }
 
     pub fn name(&self) -> &Name {
         &self.goal.behaviour.name
+    }
+
+    /// Notes a step that starts, and returns the poses that it starts from.
+    pub fn pose_for(&mut self, kind: StepKind, text: &str) -> Vec<Name> {
+        match kind {
+            StepKind::Move => self.poses.clear(),
+            StepKind::Hold if !text.is_empty() => self.poses.clear(),
+            StepKind::Anim => self.poses.retain(|it| it.as_str() != text),
+            _ => {}
+        }
+        self.poses.drain(..self.poses.len().saturating_sub(MOST_POSES));
+        let earlier = self.poses.clone();
+        self.poses.extend((kind == StepKind::Anim).then(|| Name::new(text)));
+        earlier
     }
 
     pub fn is_ending(&self) -> bool {

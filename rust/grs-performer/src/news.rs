@@ -32,6 +32,8 @@ pub struct StepCue {
     /// If not, the next step has started already.
     pub is_awaited: bool,
     pub extra: Extra,
+    /// The animations that have brought the body into its pose, the latest last.
+    pub poses: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -41,6 +41,7 @@ fn save_act(engine: &Engine, act: &Act) -> Box<SavedAct> {
         outcome: act.outcome,
         exits: act.exits.as_ref().map(frames),
         next: act.next.as_ref().map(goal),
+        poses: act.poses.iter().cloned().map(Exact).collect(),
     })
 }
 
@@ -123,6 +124,7 @@ impl Acting<'_> {
             outcome: saved.outcome.or(has_lost.then_some(Outcome::Stopped)),
             exits: saved.exits.as_deref().map(|exits| frames(exits).unwrap_or_default()),
             next: saved.next.as_ref().filter(|it| !is_lost(it)).and_then(goal),
+            poses: saved.poses.iter().map(|it| it.0.clone()).collect(),
             ..Act::new(serial, goal(&saved.goal)?)
         })
     }

@@ -32,6 +32,8 @@ pub(crate) struct SavedAct {
     pub outcome: Option<Outcome>,
     pub exits: Option<Vec<SavedFrame>>,
     pub next: Option<SavedFrame>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub poses: Vec<Exact<Name>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -179,6 +179,7 @@ impl<'a> StepInHand<'a> {
         self.change(|acting, act| {
             let would_never_end = step.kind == StepKind::Hold && act.is_ending();
             let is_awaited = !step.flags.is_unwaited && !would_never_end;
+            let poses = act.pose_for(step.kind, &text);
             let frame = act.frames.last_mut()?;
             frame.begin(self.index);
             let duration = (step.kind == StepKind::Wait).then(|| match step.wait {
@@ -204,6 +205,7 @@ impl<'a> StepInHand<'a> {
                 duration,
                 is_awaited,
                 extra,
+                poses,
             });
             let deadline = duration.or(timeout).map(|it| acting.engine.now() + it);
             act.running = Some(Running {

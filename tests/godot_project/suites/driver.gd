@@ -11,6 +11,8 @@ const SHEETS = """
 	,anim,sit_down,get_up,atomic,,
 	,hold,seated,get_up,idle,,
 	get_up,anim,get_up,,,,
+	nap,anim,sit_down,,,,
+	,wait,20,get_up,idle,,
 	go,move,,,,,
 	flee,move,exits,,,3,run
 	pace,anim,walk,,,,
@@ -346,6 +348,37 @@ func test_idle_animations_play_beside_or_between_the_bodys_own():
 		),
 		str(played[0])
 	)
+
+
+func test_a_wait_keeps_its_pose_through_a_gesture_a_load_and_a_new_scene():
+	await _begin(false)
+	var seated = "sit_down".length()
+	var driver = _character()
+	driver.performer.actor.save_id = "napper"
+	driver.performer.set_goal("nap")
+	await frames(60)
+	same(
+		[driver.performer.step.type, driver.performer.step.poses],
+		["wait", PackedStringArray(["sit_down"])]
+	)
+	driver.performer.actor.dispatch("idle_body")
+	await frames(10)
+	same(driver.get_parent().process_priority, "scratch".length())
+	await frames(40)
+	same(driver.get_parent().process_priority, seated)
+	var save = JSON.parse_string(JSON.stringify(GRS.save_state()))
+	GRS.load_state(save)
+	await frames(40)
+	same([driver.performer.step.type, driver.get_parent().process_priority], ["wait", seated])
+	driver.get_parent().free()
+	driver = _character()
+	driver.performer.actor.save_id = "napper"
+	GRS.load_state(save)
+	await frames(3)
+	same([driver.performer.step.type, driver.get_parent().process_priority], ["wait", seated])
+	await driver.performer.behaviour_ended
+	await frames(3)
+	same(driver.get_parent().process_priority, "idle".length())
 
 
 func test_what_is_missing_is_named_once_and_nobody_is_stuck():

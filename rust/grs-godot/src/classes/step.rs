@@ -37,6 +37,10 @@ pub struct GrsStep {
     /// False for a `nowait` step, which needs no `finish()`.
     #[var(no_set)]
     is_awaited: bool,
+    /// The animations that this goal's steps have played since it last moved or held one, the
+    /// latest last. After a load, jump to the end of each to give the body its pose back.
+    #[var(no_set)]
+    poses: PackedStringArray,
     /// The cells of the game's own columns that are not blank, by header.
     #[var(no_set)]
     extra: VarDictionary,
@@ -75,6 +79,7 @@ impl GrsStep {
             spot: PhantomVar::default(),
             duration: cue.duration.map_or(-1.0, |it| it.seconds()),
             is_awaited: cue.is_awaited,
+            poses: cue.poses.iter().map(convert::string).collect(),
             extra: convert::extra(&cue.extra),
             cue: cue.clone(),
         })
