@@ -11,9 +11,14 @@ const CLASSES = [
 	"GrsExplanation",
 	"GrsFactDictionary",
 	"GrsMind",
+	"GrsObject",
+	"GrsPerformer",
 	"GrsQuery",
 	"GrsReaction",
 	"GrsResponse",
+	"GrsSocial",
+	"GrsStep",
+	"GrsStory",
 	"GrsSystem",
 ]
 
@@ -173,7 +178,7 @@ func _help():
 		var page = editor.find_child(name_of_class, true, false)
 		var text = page.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
 		# gdext cannot attach help to `type`, which is a keyword in Rust.
-		var gaps = 1 if name_of_class == "GrsResponse" else 0
+		var gaps = 1 if name_of_class in ["GrsResponse", "GrsStep"] else 0
 		_check("Description" in text and text.count("no description") == gaps, "help: " + text)
 		var icon = load("res://addons/grs".path_join(icons.get_value("icons", name_of_class)))
 		_check(icon.get_size() == Vector2(16, 16), "an icon for " + name_of_class)

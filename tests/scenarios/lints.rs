@@ -210,12 +210,16 @@ fn a_broken_placeholder() {
         "Hi {player name}",
         "Hi {$name}",
         "{a{b}",
+        "{gap:.1f}",
+        "{gap:0.}",
+        "{gap:0.0000000}",
+        "{:0}",
         "{{name}",
         "やあ｛name｝",
     ] {
         assert_eq!(with(text), ["bad-placeholder rules.csv:C2"], "{text}");
     }
-    for text in ["Hi { name }", "{{literal}}", "{{{name}}}", "{名前}さん"] {
+    for text in ["Hi { name }", "{{literal}}", "{{{name}}}", "{名前}さん", "{gap:0.00}"] {
         assert_eq!(with(text), NOTHING, "{text}");
     }
 }

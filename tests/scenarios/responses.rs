@@ -48,6 +48,22 @@ fn placeholders_take_the_values_of_facts() {
 }
 
 #[test]
+fn a_placeholder_may_round_its_number() {
+    let all = "{n:0} {n:0.0} { n : 0.00 }";
+    for (number, expected) in [
+        (7.0 / 3.0, "2 2.3 2.33"),
+        (2.5, "3 2.5 2.50"),
+        (-0.04, "0 0.0 -0.04"),
+        (4.0, "4 4.0 4.00"),
+        (9.999, "10 10.0 10.00"),
+    ] {
+        assert_eq!(filled(all, facts! { n: number }), expected);
+    }
+    assert_eq!(filled("{n:0.0} {m:0}", facts! { n: "far" }), "far {m:0}");
+    assert_eq!(filled("{n:0.0}", facts! { n: i64::MAX }), "9223372036854775807.0");
+}
+
+#[test]
 fn inserted_values_are_never_expanded_or_read_as_tags() {
     let stage = Stage::new("name,concept,response\nA,go,[b]{name}[/b]");
     stage.actor("em").send_with("go", facts! { name: "[img]{who}[/img]" });

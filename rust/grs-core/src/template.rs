@@ -2,6 +2,8 @@
 
 use crate::{Name, Value};
 
+const MOST_DECIMALS: usize = 6;
+
 pub enum Piece<'a> {
     Literal(&'a str),
     /// A single brace that is part of no placeholder. It stays as it is.
@@ -35,9 +37,36 @@ fn placeholder(text: &str) -> Option<&str> {
     (after.starts_with('}') && !fact.trim().is_empty()).then_some(fact)
 }
 
+/// Splits `gap:0.0` into the fact and its number of decimals. Spreadsheets write formats this way.
+pub fn fact_and_decimals(written: &str) -> (&str, Option<usize>) {
+    let formatted = written.split_once(':').and_then(|(fact, format)| {
+        let zeros = match format.trim().strip_prefix('0')? {
+            "" => "",
+            rest => rest.strip_prefix('.').filter(|it| (1..=MOST_DECIMALS).contains(&it.len()))?,
+        };
+        zeros.bytes().all(|it| it == b'0').then_some((fact.trim(), Some(zeros.len())))
+    });
+    formatted.unwrap_or((written.trim(), None))
+}
+
+/// Halves round away from zero, as in a spreadsheet. Text stays as it is.
+fn shown(value: &Value, decimals: Option<usize>) -> String {
+    let (Some(decimals), Some(number)) = (decimals, value.number().filter(|it| it.is_finite()))
+    else {
+        return value.to_string();
+    };
+    if let Some(whole) = value.whole() {
+        return format!("{whole}{}{}", if decimals > 0 { "." } else { "" }, "0".repeat(decimals));
+    }
+    let scale = 10_f64.powi(decimals as i32);
+    // Adding zero takes the sign off a negative zero.
+    let rounded = Some((number * scale).round() / scale + 0.0).filter(|it| it.is_finite());
+    format!("{:.decimals$}", rounded.unwrap_or(number))
+}
+
 pub fn facts_in(template: &str) -> impl Iterator<Item = Name> {
     pieces(template).filter_map(|piece| match piece {
-        Piece::Fact(fact) => Some(Name::new(fact.trim())),
+        Piece::Fact(fact) => Some(Name::new(fact_and_decimals(fact).0)),
         Piece::Literal(_) | Piece::Stray(_) => None,
     })
 }
@@ -63,9 +92,10 @@ pub fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -
         match piece {
             Piece::Literal(text) | Piece::Stray(text) => filled.push_written(text),
             Piece::Fact(written) => {
-                let fact = Name::new(written.trim());
+                let (fact, decimals) = fact_and_decimals(written);
+                let fact = Name::new(fact);
                 match value_of(&fact) {
-                    Some(value) => filled.push_inserted(&value.to_string()),
+                    Some(value) => filled.push_inserted(&shown(value, decimals)),
                     None => {
                         filled.push_written(&format!("{{{written}}}"));
                         filled.missing.push(fact);

@@ -57,6 +57,18 @@ pub(crate) fn expect<'a>(
     } else {
         let nearest = report.nearest(name.as_str(), names.defined.keys().map(Name::as_str));
         let general = match code {
+            Code::UnknownCriterion if ["and", "&", "&&"].contains(&name.folded()) => {
+                "all of a rule's terms must hold, so put only a space between them"
+            }
+            Code::UnknownCriterion if name.folded() == "or" => {
+                "join criteria or values with `|`, as in `IsEm|IsBo` or `floor=1|2`, or write two rules"
+            }
+            Code::UnknownCriterion if name.folded() == "not" => {
+                "write `!` before a criterion, as in `!IsEm`, or `!=` in a test"
+            }
+            Code::UnknownCriterion if name.as_str().contains(['≤', '≥', '≠']) => {
+                "write `<=`, `>=` or `!=`"
+            }
             Code::UnknownCriterion if name.folded().starts_with(grs_mind::names::TAG) => {
                 &format!("a tag is a number from 0 to 1, so write {}", Shown(&format!("{name}>0")))
             }

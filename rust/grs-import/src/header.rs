@@ -10,11 +10,14 @@ use crate::sheet::Row;
 /// A title and a few notes may stand above the header.
 pub(crate) const ROWS_SEARCHED: usize = 20;
 /// What people call a column when they have not looked it up.
-const SYNONYMS: [(&str, &str); 9] = [
+const SYNONYMS: [(&str, &str); 12] = [
     ("speaker", "who"),
     ("actor", "who"),
     ("character", "who"),
     ("event", "concept"),
+    ("condition", "criteria"),
+    ("conditions", "criteria"),
+    ("if", "criteria"),
     ("line", "response"),
     ("text", "response"),
     ("type", "responsetype"),

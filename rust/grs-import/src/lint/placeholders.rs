@@ -1,6 +1,6 @@
 //! Braces that will reach the player as they stand.
 
-use grs_core::template::{Piece, pieces};
+use grs_core::template::{Piece, fact_and_decimals, pieces};
 
 use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
@@ -17,9 +17,14 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
 }
 
 fn fault(piece: Piece) -> Option<Fault> {
+    let is_name = |text| syntax::name(text, Spaces::Refused).is_ok();
     let (cause, help) = match piece {
         Piece::Literal(_) => return None,
-        Piece::Fact(fact) if syntax::name(fact, Spaces::Refused).is_ok() => return None,
+        Piece::Fact(written) if is_name(fact_and_decimals(written).0) => return None,
+        Piece::Fact(written) if written.split_once(':').is_some_and(|it| is_name(it.0)) => (
+            format!("{} has an unknown format", Shown(&format!("{{{written}}}"))),
+            "to round a number, write `{gap:0}`, `{gap:0.0}` or `{gap:0.00}`",
+        ),
         Piece::Fact(fact) => (
             format!("{} is not a fact's name in braces", Shown(&format!("{{{fact}}}"))),
             "write only the name, as in `{playername}`; for a brace itself, write it twice",

@@ -50,7 +50,11 @@ impl Parser {
         }
         let needs_number = || {
             let cause = format!("{} must compare with a number", Shown(text));
-            Fault::new(Code::BadMatch, cause).help("to compare with another fact, write `>$fact`")
+            let help = match rest.starts_with(|it: char| it.is_ascii_digit()) {
+                true => "write the number alone, with no unit or `%`",
+                false => "to compare with another fact, write `>$fact`",
+            };
+            Fault::new(Code::BadMatch, cause).help(help)
         };
         let is_missing = rest.eq_ignore_ascii_case("missing");
         if is_missing || rest.eq_ignore_ascii_case("exists") {

@@ -28,6 +28,15 @@ impl Parser {
     }
 
     fn write(&mut self, item: &str) -> Result<Write, Fault> {
+        let miscounted = |meant: String| {
+            let cause = format!("{} is not how a fact is counted up or down", Shown(item));
+            Err(Fault::new(Code::BadApply, cause).did_you_mean(Some(&meant)))
+        };
+        for signs in ["++", "--"].into_iter().filter(|_| !item.contains([':', '='])) {
+            if let Some(counter) = item.strip_suffix(signs).filter(|it| !it.is_empty()) {
+                return miscounted(format!("{counter}:{signs}1"));
+            }
+        }
         let (fact, rest) = fact_and_rest(item, Code::BadApply)?;
         if let Some(counter) = fact
             .as_str()
@@ -35,9 +44,7 @@ impl Parser {
             .filter(|_| item[..item.len() - rest.len()].ends_with('='))
         {
             let signs = fact.as_str()[counter.len()..].repeat(2);
-            let cause = format!("{} is not how a fact is counted up or down", Shown(item));
-            let meant = format!("{counter}:{signs}{rest}");
-            return Err(Fault::new(Code::BadApply, cause).did_you_mean(Some(&meant)));
+            return miscounted(format!("{counter}:{signs}{rest}"));
         }
         if rest.starts_with('+') && !rest.starts_with("++") {
             let cause = format!("{} sets the fact, and adds nothing to it", Shown(item));
