@@ -172,6 +172,6 @@ fn audio_and_own_columns_reach_the_game() {
     );
     stage.actor("em").send("go");
     let expected = [("x_Volume", "low"), ("x_camera", "close"), ("x_face", "sad")];
-    assert_eq!(stage.last().extra, expected.map(|(a, b)| (a.to_owned(), b.to_owned())).into());
+    assert_eq!(*stage.last().extra, expected.map(|(a, b)| (a.to_owned(), b.to_owned())).into());
     assert_eq!(stage.last().audio, "res://hi.ogg");
 }

@@ -13,7 +13,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use grs_core::Name;
-use grs_core::database::Extra;
 use grs_import::{Location, ScriptLine};
 use serde::Serialize;
 
@@ -87,7 +86,7 @@ struct Take {
     #[serde(flatten)]
     context: Context,
     notes: Vec<String>,
-    extra: Extra,
+    extra: BTreeMap<String, String>,
     audio: String,
     audio_status: Audio,
     /// The locales whose translation is of an earlier text.
@@ -136,7 +135,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
                     text: entry.line.text.clone(),
                     context: contexts.of(entry, speaker),
                     notes: entry.notes.clone(),
-                    extra: entry.line.extra.clone(),
+                    extra: BTreeMap::clone(&entry.line.extra),
                     audio: entry.line.audio.clone(),
                     audio_status: if entry.is_spoken() {
                         project.audio(&entry.line.audio)

@@ -1,6 +1,7 @@
 //! What a folder of sheets says, as plain data. Things refer to each other by name.
 
 mod effects;
+mod extra;
 pub mod mind;
 mod nesting;
 mod notation;
@@ -9,20 +10,17 @@ pub mod performer;
 pub mod social;
 pub mod story;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use effects::{Effect, Effects, Verb};
+pub use extra::Extra;
 pub use nesting::{NestingProblem, nesting_problems};
 pub use notation::{Listed, Literal, QUOTES};
 pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
 
 use crate::{Name, Score, Span, Time, Value, template};
-
-/// A game's own `x_` columns, by header.
-pub type Extra = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Database {
@@ -255,7 +253,7 @@ impl Default for Line {
             effects: Effects::default(),
             id: None,
             audio: String::new(),
-            extra: Extra::new(),
+            extra: Extra::default(),
         }
     }
 }

@@ -28,7 +28,7 @@ impl<'a> Draft<'a> {
         let is_response = response_cell(block.head).is_some();
         let owner = if is_response { Owner::GroupAndResponse } else { Owner::Group };
         let flags = flags::read(block.head, owner, report);
-        let extra = if is_response { Extra::new() } else { block.head.extra() };
+        let extra = if is_response { Extra::default() } else { block.head.extra() };
         if !is_response {
             refuse_lone_effects(block.head, report);
         }

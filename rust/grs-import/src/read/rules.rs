@@ -31,7 +31,7 @@ impl<'a> Draft<'a> {
         }
         let rule = Rule {
             groups: self.groups_of(&name, block, report),
-            extra: if response_cell(row).is_some() { Extra::new() } else { row.extra() },
+            extra: if response_cell(row).is_some() { Extra::default() } else { row.extra() },
             ..self.read_rule(name, Vec::new(), row, report)
         };
         if row.filled_columns().count() == 1 {
@@ -77,7 +77,7 @@ impl<'a> Draft<'a> {
             actor_writes: row.parse(Column::ApplyActor, report, Parser::writes).unwrap_or_default(),
             world_writes: row.parse(Column::ApplyWorld, report, Parser::writes).unwrap_or_default(),
             effects: self.read_effects(row, report),
-            extra: Extra::new(),
+            extra: Extra::default(),
             source: Source { sheet: row.sheet.title().into(), row: row.row.number },
         }
     }
@@ -101,7 +101,7 @@ impl<'a> Draft<'a> {
         if self.rules.defined.get(name).is_some_and(|it| it.is_on_row_of(&place)) {
             self.groups.define(name, place, Code::DuplicateName, report);
         }
-        self.push_group(name.clone(), block, Flags::default(), Extra::new(), report);
+        self.push_group(name.clone(), block, Flags::default(), Extra::default(), report);
         vec![name.clone()]
     }
 }

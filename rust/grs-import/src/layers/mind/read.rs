@@ -102,7 +102,7 @@ impl<'a> Draft<'a> {
         if is_free {
             self.groups.define(&name, place, Code::DuplicateName, report);
         }
-        self.push_group(name.clone(), block, Flags::default(), Extra::new(), report);
+        self.push_group(name.clone(), block, Flags::default(), Extra::default(), report);
         let implied =
             vec![equals(&supplied::CONCEPT, &names::ASKING), equals(&names::QUESTION, &name)];
         let rule = self.read_rule(name.clone(), implied, head, report);

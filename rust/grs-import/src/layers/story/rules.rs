@@ -47,7 +47,7 @@ impl<'a> Draft<'a> {
             one_round: false,
             per_actor: rule.per_actor,
             lines: vec![line],
-            extra: Extra::new(),
+            extra: Extra::default(),
         }));
     }
 
