@@ -187,12 +187,22 @@ func _set_out(step: GrsStep) -> void:
 	var target: Variant = _named(step.text) if step.text else step.object
 	var spot: Node = null if step.text else step.spot
 	_walk = _Walk.new(_rig, agent if is_instance_valid(agent) else null, target, spot)
-	var pace: float = str(step.extra.get("x_speed", "1")).to_float()
-	_walk.speed = (speed if speed > 0.0 else _rig.usual_speed) * (pace if pace > 0.0 else 1.0)
+	_walk.speed = (speed if speed > 0.0 else _rig.usual_speed) * _pace_of(step)
 	_walk.reach = reach if reach > 0.0 else _rig.usual_reach
 	_walk.turn_speed = deg_to_rad(turn_speed)
 	var gait: String = step.extra.get("x_anim", "")
 	_poses.rest_in(StringName(gait) if gait and _has_animation(gait) else walk_animation)
+
+
+## The importer leaves an [code]x_[/code] cell as it was typed, perhaps with a decimal comma.
+func _pace_of(step: GrsStep) -> float:
+	var cell: String = step.extra.get("x_speed", "1")
+	var number: String = cell.replace(",", ".")
+	var pace: float = number.to_float() if number.is_valid_float() else 0.0
+	if pace > 0.0 and is_finite(pace):
+		return pace
+	_warn("the `x_speed` in `%s` is `%s`, and not a number above 0" % [step.behaviour, cell])
+	return 1.0
 
 
 ## The nearest node in the group of that name.

@@ -15,6 +15,9 @@ const SHEETS = """
 	,wait,20,get_up,idle,,
 	go,move,,,,,
 	flee,move,exits,,,3,run
+	trot,move,,,,"1,5",
+	dash,move,,,,3 times,
+	freeze,move,,,,0,
 	pace,anim,walk,,,,
 	,anim,sit_down,,,,
 	,anim,sit_down,,,,
@@ -255,6 +258,17 @@ func test_a_move_may_name_a_group_and_have_its_own_speed_and_animation():
 	var result = await _act(driver, "flee")
 	check(result[0] == "done" and absf(result[1] - 1.0) < 0.1, str(result))
 	same([played[0], _place(driver.get_parent()).x > 5.0], ["run", true])
+
+
+func test_a_speed_may_have_a_decimal_comma_and_one_that_is_no_speed_is_named():
+	await _begin(false)
+	var driver = _character("Node", Vector2.ZERO, {"speed": 3 * PIXELS}, false)
+	expect("the `x_speed` in `dash` is `3 times`, and not a number above 0")
+	expect("the `x_speed` in `freeze` is `0`, and not a number above 0")
+	for walk in [["trot", 4.5], ["dash", 3.0], ["freeze", 3.0]]:
+		var goal = _place(driver.get_parent()) + Vector2(walk[1], 0)
+		var result = await _act(driver, walk[0], _point(goal))
+		check(result[0] == "done" and absf(result[1] - 1.0) < 0.1, str(walk, result))
 
 
 func test_the_head_turns_to_the_gaze_within_its_limit_and_back():
