@@ -91,3 +91,11 @@ fn each(items: &Value, field: &str) -> Vec<String> {
     let text = |it: &Value| it[field].as_str().map_or_else(|| it[field].to_string(), str::to_owned);
     items.as_array().unwrap().iter().map(text).collect()
 }
+
+/// The different lines of a simulation, sorted.
+fn heard(run: &Value) -> Vec<String> {
+    let mut lines = each(&run["transcript"], "text");
+    lines.sort();
+    lines.dedup();
+    lines
+}

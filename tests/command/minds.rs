@@ -1,6 +1,6 @@
 //! Typed text in `explain`, `test`, `lines` and `simulate`.
 
-use crate::{Desk, HOSTILE};
+use crate::{Desk, HOSTILE, heard};
 
 fn desk() -> Desk {
     Desk::with(&[
@@ -66,7 +66,20 @@ fn questions_are_lines_to_record_and_a_simulation_hears_them_all() {
     let script = desk.run("lines talk").text;
     assert!(script.contains("Any pets?") && !script.contains("anyone"), "{script}");
     let run = desk.run("simulate talk").text;
-    let (asks, questions) = (run.matches("A {slot.cat}").count(), run.matches("Any pets?").count());
+    let (asks, questions) = (run.matches(", Player!").count(), run.matches("Any pets?").count());
     assert!(asks > 5 && questions <= asks + 1 && run.contains("Noted."), "{run}");
     assert!(!run.contains("mind.ask\""), "{run}");
+}
+
+#[test]
+fn a_simulation_types_words_that_a_mind_can_remember() {
+    let rules = "name,who,concept,criteria,applyactor,response\n\
+                 Learn,Bo,say,tag.port>=0.5,mem.port:{slot.port},\"{slot.port}, {from}!\"\n\
+                 Friend,Bo,say,tag.port>=0.5 from=“Ann”,,You again.\n\
+                 Recall,Bo,idle,mem.port=exists,,I miss {mem.port}.\n";
+    let desk = Desk::with(&[("rules.csv", rules), ("lexicon.csv", "tag,word\nport,Kiel\n")]);
+    let run = desk.json("simulate", 0);
+    assert_eq!(heard(&run), ["I miss Kiel.", "Kiel, Player!", "You again."]);
+    let report = desk.run("simulate --no-transcript").text;
+    assert_eq!(report.matches("tag.port=").count(), 1, "{report}");
 }

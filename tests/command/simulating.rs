@@ -1,4 +1,4 @@
-use crate::{Desk, HOSTILE, each};
+use crate::{Desk, HOSTILE, each, heard};
 
 const RULES: &str = "name,who,concept,criteria,flags,response,then,applyworld,delay
 EmIdle,Em,idle,,,Quiet today.
@@ -89,4 +89,29 @@ fn a_comparison_between_two_facts_is_staged_too() {
     assert!(
         run["concepts"][0]["answered"].as_u64().unwrap() * 4 > run["events"].as_u64().unwrap() * 2
     );
+}
+
+#[test]
+fn a_fact_that_is_only_copied_stands_for_itself() {
+    let rules = "name,who,concept,criteria,applyactor,response\n\
+                 Hit,Em,hit,,foe:{attacker},Ow.\nGrudge,Em,idle,foe=exists,,Curse {foe}.\n";
+    let run = Desk::with(&[("rules.csv", rules)]).json("simulate", 0);
+    assert_eq!(heard(&run), ["Curse {attacker}.", "Ow."]);
+}
+
+#[test]
+fn a_staged_deed_has_a_doer_and_a_typed_insult_is_one() {
+    let rules = "name,who,concept,criteria,response,effects\n\
+                 Rude,Em,say,tag.rude>0,Hey!,deed insult {from} {who}\n\
+                 Saw,Bo,witnessed,is_target=true,{doer}'s {deed} hit {target}.,\n\
+                 Met,Bo,meet,,Hello {from}.,\n";
+    let desk = Desk::with(&[
+        ("rules.csv", rules),
+        ("lexicon.csv", "tag,word\nrude,fool\n"),
+        ("factions.csv", "name,parents\nEm,\nBo,\n"),
+        ("deeds.csv", "name,impact\ninsult,-20\n"),
+    ]);
+    let run = desk.json("simulate", 0);
+    assert_eq!(heard(&run), ["Em's insult hit Bo.", "Hello Em.", "Hey!"]);
+    assert_eq!(run["problems"], serde_json::json!([]));
 }

@@ -12,6 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::Arguments;
+use super::occasions::Occasions;
 use super::situations::Situations;
 use crate::failure::Failure;
 use grs_studio::answers::Answers;
@@ -29,6 +30,23 @@ pub struct Happening {
     pub facts: Vec<(Name, Value)>,
 }
 
+impl Happening {
+    pub fn fact(&self, fact: &Name) -> Option<&Value> {
+        self.facts.iter().find(|(name, _)| name == fact).map(|(_, value)| value)
+    }
+
+    pub fn text(&self, fact: &Name) -> Option<Name> {
+        self.fact(fact).map(|value| Name::new(&value.to_string()))
+    }
+
+    /// Unless it has the fact already.
+    pub fn supply(&mut self, fact: &Name, text: &Name) {
+        if self.fact(fact).is_none() {
+            self.facts.push((fact.clone(), Value::Text(text.clone())));
+        }
+    }
+}
+
 pub struct Director<'a> {
     pub cast: Vec<Name>,
     /// Each with its share.
@@ -38,6 +56,7 @@ pub struct Director<'a> {
     logic: Logic<'a>,
     answers: Answers<'a>,
     situations: Situations,
+    occasions: Occasions<'a>,
     mean_pause: f64,
     random: Pcg32,
 }
@@ -76,6 +95,7 @@ impl<'a> Director<'a> {
             events: arguments.concept.clone(),
             roles,
             situations: Situations::new(database, &logic, &arguments.fact),
+            occasions: Occasions::new(database),
             logic,
             answers: Answers::new(database),
             mean_pause: 60.0 / arguments.rate,
@@ -157,7 +177,12 @@ impl<'a> Director<'a> {
                 random,
             ),
         };
-        Happening { who, concept, facts }
+        let mut happening = Happening { who, concept, facts };
+        let staged = role.and_then(|role| self.rule(role));
+        self.occasions.complete(&mut happening, staged, &self.cast, random);
+        let stand_ins = staged.into_iter().flat_map(|it| self.situations.stand_ins(it.definition));
+        happening.facts.extend(stand_ins);
+        happening
     }
 
     fn roles_for(&self, concept: &Name) -> Vec<&Role> {

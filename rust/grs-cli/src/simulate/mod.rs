@@ -3,6 +3,7 @@
 mod director;
 mod findings;
 mod html;
+mod occasions;
 mod record;
 mod situations;
 mod text;
@@ -10,7 +11,7 @@ mod text;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use grs_core::{ActorId, Engine, Name, Query, StoreId, Time, Value};
+use grs_core::{ActorId, Engine, Name, Query, StoreId, Time, Value, supplied};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::Failure;
@@ -120,7 +121,7 @@ fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
             // In the world's facts, where the follow-ups see them too.
             let Happening { who, concept, facts } = director.next();
             set_facts(stage, staged.iter().map(|(fact, _)| (fact, None)));
-            let of_world = facts.iter().filter(|(fact, _)| !stage.supplies(fact));
+            let of_world = facts.iter().filter(|(fact, _)| !is_of_query(stage, fact));
             set_facts(stage, of_world.map(|(fact, value)| (fact, Some(value))));
             stage.audience.borrow_mut().begin_event(&facts);
             staged = facts;
@@ -131,9 +132,14 @@ fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
     progress.finish_and_clear();
 }
 
-/// A layer's facts hide the world's, so those go with the query, which then counts as a turn.
+/// What GRS or a layer supplies hides the world's facts.
+fn is_of_query(stage: &Stage<Record>, fact: &Name) -> bool {
+    stage.supplies(fact) || supplied::includes(fact)
+}
+
+/// A query with facts of its own counts as a turn.
 fn send(stage: &Stage<Record>, actor: ActorId, concept: Name, staged: &[(Name, Value)]) {
-    let own = staged.iter().filter(|(fact, _)| stage.supplies(fact)).cloned().collect();
+    let own = staged.iter().filter(|(fact, _)| is_of_query(stage, fact)).cloned().collect();
     let query = Query::new(concept, own);
     let turn = (!query.facts.is_empty()).then(|| stage.runtime.with(Engine::begin_turn));
     stage.runtime.dispatch(stage, actor, &query);

@@ -73,7 +73,8 @@ impl Record {
     }
 
     fn example(&self, who: &str, query: &Query) -> String {
-        let facts = query.facts.iter().chain(&self.facts);
+        let staged = self.facts.iter().filter(|(fact, _)| query.brings(fact).is_none());
+        let facts = query.facts.iter().chain(staged);
         let mut shown: Vec<_> = facts.map(|(fact, it)| format!("{fact}={}", Literal(it))).collect();
         if shown.len() > EXAMPLE_FACTS {
             shown.truncate(EXAMPLE_FACTS);

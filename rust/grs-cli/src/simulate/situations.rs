@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use grs_core::database::{Condition, Database, Term};
+use grs_core::database::{Condition, Database, Rule, Term};
 use grs_core::logic::{Demands, Logic, RuleLogic, ValueSet};
 use grs_core::{Name, Value, supplied};
+use grs_import::LAYERS;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg32;
@@ -18,6 +19,8 @@ pub struct Situations {
     /// The values that each of the game's facts may take. `None` is "missing", or its default.
     values: FxHashMap<Name, Vec<Option<Value>>>,
     defaults: FxHashMap<Name, Value>,
+    /// The game's facts that rules copy, and whose values the sheets give no hint of.
+    unknown: FxHashSet<Name>,
     /// Conditions between two facts, by the names that [`Logic`] gives them.
     comparisons: FxHashMap<Name, Arc<Condition>>,
 }
@@ -61,7 +64,21 @@ impl Situations {
                 .entry(fact.clone())
                 .or_insert_with(|| [1, 2].map(|it| Some(Value::Int(it))).into());
         }
-        Self { values, defaults, comparisons }
+        let layers = Vec::from_iter(LAYERS.into_iter().filter(|it| it.is_used_by(database)));
+        let is_unknown = |fact: &&Name| {
+            let is_a_layers = layers.iter().any(|layer| layer.family(fact).is_some());
+            is_free(fact)
+                && !(is_a_layers || values.contains_key(fact) || defaults.contains_key(fact))
+        };
+        let copied = database.rules.iter().flat_map(|rule| rule.facts_copied());
+        let unknown = copied.filter(is_unknown).cloned().collect();
+        Self { values, defaults, unknown, comparisons }
+    }
+
+    /// A fact that has no value to draw stands for itself, as it does in a line.
+    pub fn stand_ins(&self, rule: &Rule) -> impl Iterator<Item = (Name, Value)> {
+        let unknown = rule.facts_copied().filter(|fact| self.unknown.contains(fact));
+        unknown.map(|fact| (fact.clone(), Value::text(&format!("{{{fact}}}"))))
     }
 
     /// Adds what the rule needs, as far as it fits what is demanded already.

@@ -144,13 +144,16 @@ impl Rule {
         self.actor_writes.iter().chain(&self.world_writes)
     }
 
-    /// The facts that it copies or hands to a verb.
-    pub fn facts_taken(&self) -> impl Iterator<Item = &Name> {
-        let copied = self.writes().filter_map(|write| match &write.change {
+    pub fn facts_copied(&self) -> impl Iterator<Item = &Name> {
+        self.writes().filter_map(|write| match &write.change {
             Change::Copy(fact) => Some(fact),
             _ => None,
-        });
-        copied.chain(self.effects.facts())
+        })
+    }
+
+    /// The facts that it copies or hands to a verb.
+    pub fn facts_taken(&self) -> impl Iterator<Item = &Name> {
+        self.facts_copied().chain(self.effects.facts())
     }
 }
 

@@ -1,0 +1,94 @@
+//! Adds to an event the facts that come with it in a game, whether or not a rule tests them.
+
+use grs_core::database::Database;
+use grs_core::layer::{after, under};
+use grs_core::logic::RuleLogic;
+use grs_core::supplied::FROM;
+use grs_core::{Name, Value};
+use grs_mind::names::{ANSWER, SAY, SLOT, TAG, TEXT};
+use grs_social::names::{DEED, DOER, HEARD, IS_TARGET, MEET, TARGET, TOLD, WITNESSED};
+use grs_studio::prompt::TYPIST;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg32;
+
+use super::director::Happening;
+
+pub struct Occasions<'a> {
+    database: &'a Database,
+    has_mind: bool,
+    has_society: bool,
+}
+
+impl<'a> Occasions<'a> {
+    pub fn new(database: &'a Database) -> Self {
+        Self {
+            database,
+            has_mind: grs_mind::MIND.is_used_by(database),
+            has_society: grs_social::SOCIAL.is_used_by(database),
+        }
+    }
+
+    /// `staged` is the rule that the event is for, if any.
+    pub fn complete(
+        &self,
+        happening: &mut Happening,
+        staged: Option<&RuleLogic>,
+        cast: &[Name],
+        random: &mut Pcg32,
+    ) {
+        let tests_tags = happening.facts.iter().any(|(fact, _)| after(TAG, fact).is_some());
+        let is_typed = self.has_mind && (tests_tags || happening.concept == *SAY);
+        let is_social = self.has_society
+            && [&*WITNESSED, &*TOLD, &*HEARD, &*MEET].contains(&&happening.concept);
+        if !is_typed && !is_social {
+            return;
+        }
+        let senders = staged.and_then(|rule| rule.demands.as_ref().ok()?.texts(&FROM));
+        if let Some(sender) = senders.unwrap_or_default().choose(random) {
+            happening.supply(&FROM, sender);
+        }
+        match is_social {
+            true => self.add_deed(happening, cast, random),
+            false => self.add_words(happening, cast, random),
+        }
+    }
+
+    fn add_words(&self, happening: &mut Happening, cast: &[Name], random: &mut Pcg32) {
+        // What is typed may be a deed, and only someone on stage can do one.
+        let typists = if self.has_society { cast } else { &[] };
+        happening.supply(&FROM, &someone_else(&happening.who, typists, random));
+        for tag in &self.database.mind.tags {
+            let confidence = happening.fact(&under(TAG, &tag.name)).and_then(Value::number);
+            let is_found = confidence.is_some_and(|it| it > 0.0)
+                || happening.text(&ANSWER).as_ref() == Some(&tag.name);
+            if is_found && let Some(word) = tag.words.choose(random) {
+                happening.supply(&under(SLOT, &tag.name), &word.text);
+                happening.supply(&TEXT, &word.text);
+            }
+        }
+    }
+
+    fn add_deed(&self, happening: &mut Happening, cast: &[Name], random: &mut Pcg32) {
+        let who = happening.who.clone();
+        let other = |random: &mut Pcg32| someone_else(&who, cast, random);
+        // A witness is asked by the doer.
+        let is_witness = happening.concept == *WITNESSED;
+        let doer = happening.text(&DOER).filter(|_| is_witness);
+        happening.supply(&FROM, &doer.unwrap_or_else(|| other(random)));
+        if happening.concept == *MEET {
+            return;
+        }
+        let sender = happening.text(&FROM).filter(|_| is_witness);
+        happening.supply(&DOER, &sender.unwrap_or_else(|| other(random)));
+        let is_target = happening.fact(&IS_TARGET).and_then(Value::number) == Some(1.0);
+        happening.supply(&TARGET, &if is_target { who.clone() } else { other(random) });
+        if let Some(deed) = self.database.social.deeds.choose(random) {
+            happening.supply(&DEED, &deed.name);
+        }
+    }
+}
+
+fn someone_else(who: &Name, cast: &[Name], random: &mut Pcg32) -> Name {
+    let others = Vec::from_iter(cast.iter().filter(|&it| it != who));
+    others.choose(random).map_or(TYPIST.into(), |&it| it.clone())
+}
