@@ -137,7 +137,13 @@ fn a_then_that_no_rule_answers() {
         ("self reply", "no rule lets `Em` answer"),
         ("any topic about:“dogs”", "no rule for the concept `topic` fits"),
         ("all gossip", "no rule for the concept `gossip` fits"),
+        (
+            "reply 0.5",
+            "`reply` is read as whom to ask, and `0.5` as the concept; did you mean `any",
+        ),
     ];
+    let cut_short = compile(&with(" all hands."));
+    assert!(cut_short.diagnostics[0].to_string().contains("if a comma cut this off a line"));
     for (then, cause) in unanswered {
         assert_eq!(lints(&with(then)), ["unanswered-then rules.csv:G2"], "{then}");
         assert!(message(&with(then)).starts_with(cause), "{}", message(&with(then)));

@@ -112,6 +112,7 @@ func test_a_damaged_or_newer_save_is_refused_and_nothing_changes():
 	var cases = [
 		[null, "it has no `version`"],
 		[{}, "it has no `version`"],
+		['{"version": 1}', "pass it through `JSON.parse_string` first"],
 		[good.merged({"version": 2}, true), "it has version 2, and this GRS reads up to 1"],
 		[good.merged({"clock": 5}, true), "it is damaged at `clock`"],
 		[good.merged({"world": {"x": {"value": "3"}}}, true), "it is damaged at `world.x.value`"],

@@ -102,6 +102,9 @@ impl<'a> Replies<'a> {
         let concept = &call.then.concept;
         let shown = Shown(concept.as_str());
         let Some(by_speaker) = self.by_concept.get(&Some(concept.clone())) else {
+            if let Some(fault) = misread(call.then) {
+                return fault;
+            }
             let concepts = self.by_concept.keys().flatten().map(Name::as_str);
             return Fault::new(
                 Code::UnansweredThen,
@@ -131,6 +134,27 @@ impl<'a> Replies<'a> {
                 Fault::new(Code::UnansweredThen, cause).help(help)
             }
         }
+    }
+}
+
+/// What stands in the concept's place may show that the cell is no whole follow-up.
+fn misread(then: &FollowUp) -> Option<Fault> {
+    let (word, shown) = (then.concept.as_str(), Shown(then.concept.as_str()));
+    match &then.target {
+        Target::Actor(first) if word.chars().all(|it| it.is_ascii_digit() || it == '.') => {
+            let cause = format!(
+                "{} is read as whom to ask, and {shown} as the concept",
+                Shown(first.as_str())
+            );
+            let meant = format!("any {first} {word}");
+            Some(Fault::new(Code::UnansweredThen, cause).did_you_mean(Some(&meant)))
+        }
+        _ if word.ends_with(['.', '!', '?', '…']) => {
+            let fault =
+                Fault::new(Code::UnansweredThen, format!("no rule answers the concept {shown}"));
+            Some(fault.help("if a comma cut this off a line, put \"quotes\" round that line"))
+        }
+        _ => None,
     }
 }
 

@@ -1,18 +1,23 @@
 //! A name that stands in one cell only, and is a slip of the finger away from a familiar one.
 //! Actors, concepts and facts need no definition, so nothing else would catch it.
 
+use std::collections::BTreeSet;
+
+use grs_core::layer::after;
 use grs_core::{Name, supplied};
+use grs_performer::names::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::mentions::{FactMention, Mentions};
+use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::layers::InUse;
 use crate::read::{Draft, Names};
 
 /// A name in this many rows is taken to be spelt as it was meant.
 const FAMILIAR: usize = 3;
-/// For each row of an actors or a factions sheet.
+/// For each row of an actors or a factions sheet, and each use of an object's fact.
 const COMPARISONS: usize = 200;
 /// Shorter names differ by one letter all the time, and nobody types a longer one.
 const LETTERS: std::ops::RangeInclusive<usize> = 4..=48;
@@ -39,6 +44,9 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: 
         asked.chain(bodily.filter(|_| layers.has(&grs_performer::PERFORMER))).collect();
     compare("concept", &mentions.concepts, draft.concepts.defined.keys().chain(asked), report);
     check_prefixes(mentions, layers, report);
+    if layers.has(&grs_performer::PERFORMER) {
+        check_object_facts(draft, mentions, report);
+    }
     if !draft.has_facts_sheet {
         let facts = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
         let facts: Vec<_> = facts.map(|it| (&it.fact, it.place)).collect();
@@ -63,6 +71,41 @@ fn check_prefixes(mentions: &Mentions, layers: &InUse, report: &mut Report) {
             let cause = format!("GRS supplies no fact {}", Shown(fact.as_str()));
             let fault = Fault::new(Code::SimilarName, cause);
             report.add(*place, fault.did_you_mean(Some(&format!("{prefix}.{rest}"))));
+        }
+    }
+}
+
+/// No sheet declares these, so the sign is that what steps write and what is read do not meet.
+fn check_object_facts(draft: &Draft, mentions: &Mentions, report: &mut Report) {
+    // A test has a second mention, for its type.
+    let reads = mentions.facts.iter().filter(|it| !(it.is_write || it.as_text || it.as_number));
+    let reads =
+        Vec::from_iter(reads.filter_map(|it| Some((after(OF_OBJECT, &it.fact)?, it.place))));
+    let writes = Vec::from_iter(draft.steps().flat_map(|(step, row)| {
+        step.object_writes.iter().map(move |it| (&it.fact, row.place(Column::ApplyObject)))
+    }));
+    let read: BTreeSet<&Name> = reads.iter().map(|(fact, _)| fact).collect();
+    let written: BTreeSet<&Name> = writes.iter().map(|&(fact, _)| fact).collect();
+    let resembled = |fact: &Name, among: &mut dyn Iterator<Item = &&Name>| {
+        let typed = letters(fact);
+        let is_near =
+            |other: &&&Name| is_slip(&typed, &letters(other)) || is_slip(&letters(other), &typed);
+        among.take(COMPARISONS).find(is_near).map(|it| it.as_str().to_owned())
+    };
+    let mut warn = |place, fact: &Name, lack: &str, other: String| {
+        let (fact, other) = (Shown(fact.as_str()), Shown(&other));
+        let cause =
+            format!("nothing {lack} the object's fact {fact}, and the sheets also have {other}");
+        report.add(place, Fault::new(Code::SimilarName, cause).help("spell the two alike"));
+    };
+    for &(fact, place) in writes.iter().filter(|(fact, _)| !read.contains(fact)) {
+        if let Some(other) = resembled(fact, &mut read.iter()) {
+            warn(place, fact, "reads", other);
+        }
+    }
+    for (fact, place) in reads.iter().filter(|(fact, _)| !written.contains(fact)) {
+        if let Some(other) = resembled(fact, &mut written.intersection(&read)) {
+            warn(*place, fact, "writes", other);
         }
     }
 }

@@ -69,6 +69,9 @@ impl Engine {
 fn parse(state: Json) -> Result<(Save, Pcg32), SaveError> {
     let damaged =
         |place: &str, cause: &str| SaveError::Damaged { place: place.into(), cause: cause.into() };
+    if state.is_string() {
+        return Err(SaveError::Unparsed);
+    }
     let version = state.get(VERSION_KEY).ok_or(SaveError::NotASave)?.as_f64();
     match version.filter(|&version| version >= 1.0 && version.fract() == 0.0) {
         None => return Err(damaged(VERSION_KEY, "expected a whole number from 1")),

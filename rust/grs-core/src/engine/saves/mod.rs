@@ -16,6 +16,8 @@ const VERSION_KEY: &str = "version";
 pub enum SaveError {
     #[error("it has no `version`, so it is not a GRS save")]
     NotASave,
+    #[error("it is text. If it is JSON, pass it through `JSON.parse_string` first")]
+    Unparsed,
     #[error("it has version {0}, and this GRS reads up to {SAVE_VERSION}. Update GRS")]
     Newer(f64),
     #[error("it is damaged at `{place}`: {cause}")]
