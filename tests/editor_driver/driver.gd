@@ -9,12 +9,20 @@ var files = EditorInterface.get_resource_filesystem()
 
 
 func _ready():
+	get_tree().root.find_children("*", "RichTextLabel", true, false).map(_keep_on_main_thread)
+	get_tree().node_added.connect(_keep_on_main_thread)
 	# The editor restores its layout after this.
 	await files.sources_changed
 	await _settle()
 	await call(&"_drive")
 	print("%d passed, 0 failed" % passed)
 	get_tree().quit()
+
+
+## Godot lays out help pages and its log on a worker thread, and can crash if it draws meanwhile.
+func _keep_on_main_thread(node):
+	if node is RichTextLabel:
+		node.threaded = false
 
 
 func _check(condition, what):

@@ -176,7 +176,9 @@ func _help():
 		editor.goto_help("class_name:" + name_of_class)
 		await _settle()
 		var page = editor.find_child(name_of_class, true, false)
-		var text = page.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
+		var label = page.find_children("*", "RichTextLabel", true, false)[0]
+		_check(not label.threaded, "the help page is laid out on the main thread")
+		var text = label.get_parsed_text()
 		# gdext cannot attach help to `type`, which is a keyword in Rust.
 		var gaps = 1 if name_of_class in ["GrsResponse", "GrsStep"] else 0
 		_check("Description" in text and text.count("no description") == gaps, "help: " + text)
