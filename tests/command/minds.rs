@@ -66,7 +66,9 @@ fn questions_are_lines_to_record_and_a_simulation_hears_them_all() {
     let script = desk.run("lines talk").text;
     assert!(script.contains("Any pets?") && !script.contains("anyone"), "{script}");
     let run = desk.run("simulate talk").text;
-    let (asks, questions) = (run.matches(", Player!").count(), run.matches("Any pets?").count());
+    let count = |line| run.matches(line).count();
+    let (asks, questions) =
+        (count("A cat, Player!") + count("A meow, Player!"), count("Any pets?"));
     assert!(asks > 5 && questions <= asks + 1 && run.contains("Noted."), "{run}");
     assert!(!run.contains("mind.ask\""), "{run}");
 }

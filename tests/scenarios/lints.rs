@@ -133,6 +133,7 @@ fn a_then_that_no_rule_answers() {
     };
     let unanswered = [
         ("any relpy", "no rule answers the concept `relpy`; did you mean `reply`?"),
+        ("any reply.", "no rule answers the concept `reply.`; did you mean `reply`?"),
         ("Boo reply", "no rule lets `Boo` answer the concept `reply`; did you mean `Bo`?"),
         ("self reply", "no rule lets `Em` answer"),
         ("any topic about:“dogs”", "no rule for the concept `topic` fits"),

@@ -102,15 +102,19 @@ impl<'a> Replies<'a> {
         let concept = &call.then.concept;
         let shown = Shown(concept.as_str());
         let Some(by_speaker) = self.by_concept.get(&Some(concept.clone())) else {
-            if let Some(fault) = misread(call.then) {
+            if let Some(fault) = lacks_target(call.then) {
                 return fault;
             }
+            let help = match concept.as_str().ends_with(['.', '!', '?', '…']) {
+                true => "if a comma cut this off a line, put \"quotes\" round that line",
+                false => "write a rule for it, or clear this cell",
+            };
             let concepts = self.by_concept.keys().flatten().map(Name::as_str);
             return Fault::new(
                 Code::UnansweredThen,
                 format!("no rule answers the concept {shown}"),
             )
-            .help("write a rule for it, or clear this cell")
+            .help(help)
             .did_you_mean(report.nearest(concept.as_str(), concepts));
         };
         let has_rules = |name: &Name| by_speaker.contains_key(&Some(name.clone()));
@@ -137,25 +141,15 @@ impl<'a> Replies<'a> {
     }
 }
 
-/// What stands in the concept's place may show that the cell is no whole follow-up.
-fn misread(then: &FollowUp) -> Option<Fault> {
-    let (word, shown) = (then.concept.as_str(), Shown(then.concept.as_str()));
-    match &then.target {
-        Target::Actor(first) if word.chars().all(|it| it.is_ascii_digit() || it == '.') => {
-            let cause = format!(
-                "{} is read as whom to ask, and {shown} as the concept",
-                Shown(first.as_str())
-            );
-            let meant = format!("any {first} {word}");
-            Some(Fault::new(Code::UnansweredThen, cause).did_you_mean(Some(&meant)))
-        }
-        _ if word.ends_with(['.', '!', '?', '…']) => {
-            let fault =
-                Fault::new(Code::UnansweredThen, format!("no rule answers the concept {shown}"));
-            Some(fault.help("if a comma cut this off a line, put \"quotes\" round that line"))
-        }
-        _ => None,
-    }
+/// Seconds in the concept's place show that the cell lacks whom to ask.
+fn lacks_target(then: &FollowUp) -> Option<Fault> {
+    let Target::Actor(first) = &then.target else { return None };
+    let word = then.concept.as_str();
+    word.chars().all(|it| it.is_ascii_digit() || it == '.').then(|| {
+        let (target, concept) = (Shown(first.as_str()), Shown(word));
+        let cause = format!("{target} is read as whom to ask, and {concept} as the concept");
+        Fault::new(Code::UnansweredThen, cause).did_you_mean(Some(&format!("any {first} {word}")))
+    })
 }
 
 fn keys(names: Option<Vec<Name>>) -> Vec<Option<Name>> {
