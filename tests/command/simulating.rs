@@ -58,10 +58,15 @@ fn the_cast_the_events_and_the_facts_can_be_chosen() {
 }
 
 #[test]
-fn follow_ups_that_multiply_stop_the_run_with_a_reason() {
-    let desk = Desk::with(&[("rules.csv", "name,concept,response,delay,then\nA,a,a,0,all a 0.01")]);
-    let run = desk.json("simulate --who a,b,c --no-transcript", 0);
-    assert!(run["problems"].to_string().contains("the run was stopped"));
+fn follow_ups_without_end_are_reported_with_a_reason() {
+    for (then, reason) in
+        [("all a 0.01", "a loop was dropped"), ("self a 0.02", "the run was stopped")]
+    {
+        let desk =
+            Desk::with(&[("rules.csv", &format!("name,concept,response,delay,then\nA,a,a,0,{then}"))]);
+        let run = desk.json("simulate --who a,b,c --no-transcript", 0);
+        assert!(run["problems"].to_string().contains(reason), "{}", run["problems"]);
+    }
 }
 
 #[test]

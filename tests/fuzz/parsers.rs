@@ -6,7 +6,7 @@ use grs_tests::parsers;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     match std::env::var("GRS_PARSER").as_deref() {
-        Ok("sheet") => parsers::sheet(bytes),
+        Ok("sheet") => _ = parsers::sheet(bytes),
         Ok("workbook") => parsers::workbook(bytes),
         Ok("match") => _ = parsers::pattern(&text),
         Ok("then") => _ = parsers::then(&text),

@@ -67,8 +67,8 @@ fn nopriority_is_not_busy_and_anything_else_replaces_it() {
     let stage = Stage::new(SHEETS);
     let (em, bo) = (stage.actor_in("em", "crew"), stage.actor_in("bo", "crew"));
     assert!(em.send("mutter") && !em.is_busy());
-    assert!(bo.send("mutter") && bo.send("low"));
-    assert_eq!(stage.log(), ["0 em: mutter", "0 bo: mutter", "0 cut mutter", "0 bo: low"]);
+    assert!(!bo.send("mutter") && bo.send("low"));
+    assert_eq!(stage.log(), ["0 em: mutter", "0 cut mutter", "0 bo: low"]);
     em.finish();
     assert!(!em.send("mutter"), "a busy talk group refuses it");
 }

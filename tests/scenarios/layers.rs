@@ -129,5 +129,5 @@ fn a_damaged_section_is_refused_and_one_of_an_unknown_layer_is_carried_along() {
 fn verbs_that_send_each_others_queries_come_to_an_end() {
     let stage = stage();
     member(&stage).knowing(facts! { giver: "again" }).send("gift");
-    assert!(stage.problems.take()[0].contains("at most 64 levels deep"));
+    assert!(stage.dropped_loop().contains("`effects` cell"));
 }

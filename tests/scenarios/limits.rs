@@ -134,27 +134,3 @@ fn depth_of_groups() {
     assert_limit(&compile(&nested(17, 1)), "responses.csv:D3", "16 deep");
     assert_eq!(places(&compile(&nested(30_000, 1))).len(), 1);
 }
-
-#[test]
-fn follow_ups_in_a_chain_with_no_time_passing() {
-    let stage = Stage::new("name,concept,response,delay,then\nA,a,a,0,self a\nB,b,b,0,self b 0.01");
-    let em = stage.actor("em");
-    em.send("a");
-    stage.advance(1.0);
-    assert_eq!(stage.heard().len(), 1 + 64);
-    assert!(stage.problems.take()[0].contains("`A` was dropped: a chain may have at most 64"));
-    em.send("b");
-    stage.advance(2.0);
-    assert_eq!((stage.heard().len(), stage.problems.take().len()), (1 + 200, 0));
-}
-
-#[test]
-fn replies_to_all_cannot_multiply_without_end() {
-    for seconds in ["0", "0.01"] {
-        let stage =
-            Stage::new(&format!("name,concept,response,delay,then\nA,a,a,0,all a {seconds}"));
-        ["em", "bo", "al"].map(|name| stage.actor(name))[0].send("a");
-        stage.advance(0.3);
-        assert!(stage.problems.take()[0].contains("at most 256 pending"));
-    }
-}

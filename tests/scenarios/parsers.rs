@@ -116,11 +116,10 @@ fn json() -> impl Strategy<Value = Value> {
 
 #[test]
 fn the_samples_are_sound() {
-    parsers::sheet(SHEETS.as_bytes());
-    parsers::sheet(MIND_SHEETS.as_bytes());
-    parsers::sheet(SOCIAL_SHEETS.as_bytes());
-    parsers::sheet(STORY_SHEETS.as_bytes());
-    parsers::sheet(BEHAVIOURS.as_bytes());
+    for sample in [SHEETS, MIND_SHEETS, SOCIAL_SHEETS, STORY_SHEETS, BEHAVIOURS] {
+        assert_eq!(parsers::sheet(sample.as_bytes()), Ok(()));
+        assert!(parsers::sheet(sample.replacen("name,", "nom,", 1).as_bytes()).is_err());
+    }
     assert!(parsers::save(parsers::sample_save()));
 }
 
@@ -141,27 +140,27 @@ proptest! {
 
     #[test]
     fn a_damaged_sheet_is_read_or_refused(bytes in damaged(SHEETS)) {
-        parsers::sheet(&bytes);
+        _ = parsers::sheet(&bytes);
     }
 
     #[test]
     fn a_damaged_sheet_of_a_mind_is_read_or_refused(bytes in damaged(MIND_SHEETS)) {
-        parsers::sheet(&bytes);
+        _ = parsers::sheet(&bytes);
     }
 
     #[test]
     fn a_damaged_sheet_of_a_story_is_read_or_refused(bytes in damaged(STORY_SHEETS)) {
-        parsers::sheet(&bytes);
+        _ = parsers::sheet(&bytes);
     }
 
     #[test]
     fn a_damaged_sheet_of_behaviours_is_read_or_refused(bytes in damaged(BEHAVIOURS)) {
-        parsers::sheet(&bytes);
+        _ = parsers::sheet(&bytes);
     }
 
     #[test]
     fn a_damaged_sheet_of_a_society_is_read_or_refused(bytes in damaged(SOCIAL_SHEETS)) {
-        parsers::sheet(&bytes);
+        _ = parsers::sheet(&bytes);
     }
 
     #[test]

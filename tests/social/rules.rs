@@ -139,7 +139,7 @@ fn deeds_that_answer_deeds_come_to_an_end() {
         enter(&stage, name);
     }
     stage.open_deed("hit Em Bo");
-    assert!(stage.problems.take().iter().any(|it| it.contains("has set off 1000 more")));
+    assert!(stage.dropped_loop().contains("`Back` (rules.csv row 2, `effects` cell `deed hit"));
     stage.changes.take();
     assert_eq!(stage.deed("whisper Sam Al", &[]), 1);
 }

@@ -108,8 +108,10 @@ fn stages_that_lead_in_a_circle_are_stopped() {
     cast(&stage, 1, &[]);
     stage.set(StoreId::DEFAULT_WORLD, facts! { spin: true });
     start(&stage, "wheel");
-    assert!(stage.problems.take()[0].contains("`wheel` was stopped"));
-    assert!(stage.told().len() < 100);
+    assert!(stage.dropped_loop().contains("quests.csv row 9"));
+    stage.told();
+    stage.advance(1.0);
+    assert_eq!((stage.told().len(), stage.problems.take().len()), (0, 0));
 }
 
 #[test]

@@ -214,6 +214,14 @@ impl Stage {
         self.runtime.advance(self, seconds, || true);
     }
 
+    /// Asserts that the only problem since the last call is one dropped loop, and returns it.
+    #[track_caller]
+    pub fn dropped_loop(&self) -> String {
+        let mut problems = self.problems.take();
+        assert!(matches!(&problems[..], [it] if it.contains("a loop was dropped")), "{problems:#?}");
+        problems.remove(0)
+    }
+
     /// The texts that started since the last call.
     pub fn heard(&self) -> Vec<String> {
         self.heard.take()

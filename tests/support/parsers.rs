@@ -34,31 +34,38 @@ fn compile(files: &[(&str, &[u8])]) -> Compiled {
     compiled
 }
 
-/// A form feed starts the next file. Filling in the ids must change nothing else.
-pub fn sheet(bytes: &[u8]) {
-    let names = [
-        "rules.csv",
-        "criteria.csv",
-        "responses.csv",
-        "facts.csv",
-        "tests.csv",
-        "verbs.csv",
-        "actors.csv",
-        "lexicon.csv",
-        "questions.csv",
-        "factions.csv",
-        "affinities.csv",
-        "deeds.csv",
-        "dialog.csv",
-        "items.csv",
-        "stocks.csv",
-        "quests.csv",
-        "behaviours.csv",
-    ];
-    let files: Vec<(&str, &[u8])> = names.into_iter().zip(bytes.split(|&it| it == 0x0c)).collect();
-    _ = grs_import::expectations(&MemoryFolder(&files));
-    let Some(before) = compile(&files).database else { return };
-    let Ok(filled) = grs_import::fill_ids(&MemoryFolder(&files)) else { return };
+/// The sheets in the order in which form feeds part them.
+const SHEET_NAMES: [&str; 17] = [
+    "rules.csv",
+    "criteria.csv",
+    "responses.csv",
+    "facts.csv",
+    "tests.csv",
+    "verbs.csv",
+    "actors.csv",
+    "lexicon.csv",
+    "questions.csv",
+    "factions.csv",
+    "affinities.csv",
+    "deeds.csv",
+    "dialog.csv",
+    "items.csv",
+    "stocks.csv",
+    "quests.csv",
+    "behaviours.csv",
+];
+
+/// A form feed starts the next file. Filling in the ids must change nothing else. Returns the errors
+/// of sheets that are refused.
+pub fn sheet(bytes: &[u8]) -> Result<(), Vec<String>> {
+    let errors = |all: &[Diagnostic]| {
+        Vec::from_iter(all.iter().filter(|it| it.is_error()).map(Diagnostic::to_string))
+    };
+    let files = Vec::from_iter(SHEET_NAMES.into_iter().zip(bytes.split(|&it| it == 0x0c)));
+    let expectations = grs_import::expectations(&MemoryFolder(&files));
+    let compiled = compile(&files);
+    let before = compiled.database.ok_or_else(|| errors(&compiled.diagnostics))?;
+    let filled = grs_import::fill_ids(&MemoryFolder(&files)).map_err(|it| errors(&it))?;
     let changed = |name: &str| filled.iter().find(|it| it.file_name == name)?.bytes.as_deref();
     let files: Vec<_> =
         files.iter().map(|&(name, bytes)| (name, changed(name).unwrap_or(bytes))).collect();
@@ -74,6 +81,7 @@ pub fn sheet(bytes: &[u8]) {
         }
     }
     assert_eq!(after, before);
+    expectations.map(drop).map_err(|it| errors(&it))
 }
 
 /// As a file, and as the XML of a tab in each format.

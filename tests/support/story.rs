@@ -114,6 +114,9 @@ fn worded(news: &StoryNews) -> Option<String> {
         StoryNews::Opened(container, line) => format!("open {container}{}", quoted(line)),
         StoryNews::NoteOpened(item, text) => format!("note {item}: {}", text.text),
         StoryNews::Inventory { item, count, change } => format!("{item} {change:+} = {count}"),
+        StoryNews::TradeRefused { item, needed, held } => {
+            format!("unpaid {item} {held} of {needed}")
+        }
         StoryNews::Quest { name, status, stage } => {
             format!("quest {name} {} {stage}", status.as_str())
         }

@@ -21,6 +21,8 @@ const _MARGIN: float = 32.0
 @export var fill_parent: bool = true
 
 var _lines := VBoxContainer.new()
+## The children of `_lines` that have not been dismissed, the oldest first.
+var _shown: Array[_TextBox] = []
 var _defaults: Theme = _TextBox.default_theme(_THEME_TYPE, Color(0, 0, 0, 0.72), Color.WHITE)
 
 
@@ -41,7 +43,7 @@ func _notification(what: int) -> void:
 		# By path, so that this script compiles before the plugin has been enabled.
 		(get_node(^"/root/GRS") as GrsSystem).responded.connect(_on_responded)
 	elif what == NOTIFICATION_THEME_CHANGED:
-		for line: _TextBox in _lines.get_children():
+		for line: _TextBox in _shown:
 			line.restyle.call_deferred()
 
 
@@ -56,16 +58,17 @@ func _on_responded(response: GrsResponse) -> void:
 	var line := _TextBox.new(response, speaker, width, _THEME_TYPE, _defaults)
 	line.size_flags_horizontal = Control.SIZE_SHRINK_CENTER
 	_lines.add_child(line)
-	var shown: Array[Node] = _lines.get_children().filter(_is_shown)
-	for index: int in shown.size() - maxi(max_lines, 1):
-		(shown[index] as _TextBox).dismiss()
-
-
-func _is_shown(line: Node) -> bool:
-	return not line.is_queued_for_deletion()
+	_shown.append(line)
+	while _shown.size() > maxi(max_lines, 1):
+		_dismiss(_shown[0])
 
 
 func _on_finished(response: GrsResponse) -> void:
-	for line: _TextBox in _lines.get_children():
+	for line: _TextBox in _shown.duplicate():
 		if line.response == response:
-			line.dismiss()
+			_dismiss(line)
+
+
+func _dismiss(line: _TextBox) -> void:
+	_shown.erase(line)
+	line.dismiss()

@@ -153,10 +153,15 @@ func _cancel(step: GrsStep) -> void:
 
 
 func _finish(ok: bool) -> void:
-	var token: int = _step.token
+	# A handler may free this node, and Godot crashes if that happens inside its `_physics_process`.
+	_report.call_deferred(performer, _step.token, ok)
 	_let_go()
-	if is_instance_valid(performer):
-		performer.finish(token, ok)
+
+
+## It is static so that it runs on no node which a handler could free.
+static func _report(to: Variant, token: int, ok: bool) -> void:
+	if is_instance_valid(to):
+		(to as GrsPerformer).finish(token, ok)
 
 
 func _let_go() -> void:
@@ -227,20 +232,15 @@ func _walk_on(delta: float) -> void:
 		_finish(state == _Walk.State.ARRIVED)
 
 
-## Returns its seconds. A fact may be part of the path, so it can only be one of the project's own.
+## Returns its seconds. A mod or a fact may have given the path, so [method @GDScript.load] is not safe.
 func _play_sound(path: String) -> float:
-	var is_own: bool = path.begins_with("res://") or path.begins_with("uid://")
-	var is_clip: bool = is_own and ".." not in path and ResourceLoader.exists(path, "AudioStream")
-	var clip := (load(path) if is_clip else null) as AudioStream
-	if clip == null:
-		_warn("there is no audio clip at `%s`" % path)
-		return 0.0
 	if not (is_instance_valid(sound_player) and sound_player.has_method(&"get_stream_playback")):
 		sound_player = _rig.new_sound_player()
 		_body.add_child(sound_player, false, Node.INTERNAL_MODE_BACK)
-	sound_player.set(&"stream", clip)
-	sound_player.call(&"play")
-	return clip.get_length() / (sound_player.get(&"pitch_scale") as float)
+	var seconds: float = GrsActor._play_clip(sound_player, path)
+	if seconds < 0.0:
+		_warn("there is no audio clip at `%s`, or it is a mod's and holds a script" % path)
+	return maxf(seconds, 0.0)
 
 
 func _gesture(response: GrsResponse) -> void:
@@ -250,7 +250,9 @@ func _gesture(response: GrsResponse) -> void:
 
 ## A character is looked in the face.
 func _look_at(target: Variant) -> void:
-	var face: Node = _first(target, "Node", "Head") if target is Node else null
+	# An earlier handler may have freed it.
+	var is_node: bool = is_instance_valid(target) and target is Node
+	var face: Node = _first(target, "Node", "Head") if is_node else null
 	_gaze = face if _Rig.place_of(face).is_finite() and face is not SkeletonModifier3D else target
 
 
@@ -263,4 +265,5 @@ func _has_animation(animation: String) -> bool:
 func _warn(cause: String) -> void:
 	if cause not in _warnings:
 		_warnings[cause] = true
-		push_warning("GRS: for the driver of %s, %s." % [get_parent().name, cause])
+		var holder: Node = get_parent() if get_parent() else self
+		push_warning("GRS: for the driver of %s, %s." % [holder.name, cause])

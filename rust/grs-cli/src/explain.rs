@@ -61,6 +61,9 @@ pub struct Explained {
     rules: Vec<RuleEntry>,
     #[serde(skip)]
     shows_all: bool,
+    /// Every rule under `best` is an option on offer, and none of them wins.
+    #[serde(skip)]
+    offers_all: bool,
 }
 
 #[derive(Serialize)]
@@ -154,6 +157,7 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
         error: explanation.mistype.as_ref().map(ToString::to_string),
         hints,
         rules: explanation.rules.iter().map(describe).collect(),
+        offers_all: explanation.selection == grs_core::Selection::Every,
         shows_all: arguments.all,
     })
 }
@@ -222,6 +226,9 @@ impl Report for Explained {
                 page.styled(BAD, format!("{query}: the mind cannot react"))
             }
             [] => page.styled(BAD, format!("{query}: no rule can fire")),
+            offered if self.offers_all => {
+                page.styled(GOOD, format!("{query}: offers {}", offered.join(", ")))
+            }
             [winner] => page.styled(GOOD, format!("{query}: {winner} wins")),
             tied => {
                 page.styled(GOOD, format!("{query}: chance decides between {}", tied.join(", ")))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grs_core::database::{Database, Line, Listed, Rule};
-use grs_core::{Engine, Explanation, Name, Outcome, Query, RuleReport, line_keys};
+use grs_core::{Engine, Explanation, Name, Outcome, Query, RuleReport, Selection, line_keys};
 use grs_import::{Expectation, Location};
 use serde::Serialize;
 
@@ -131,7 +131,11 @@ impl Judge<'_> {
         let allows_silence = expected.rules.iter().any(is_silence);
         let is_expected =
             |it: &Name| expected.rules.contains(it) || (allows_silence && is_silent(it));
-        let is_met = if best.is_empty() { allows_silence } else { best.iter().all(is_expected) };
+        let is_met = match (best, why.selection) {
+            ([], _) => allows_silence,
+            (_, Selection::Every) => best.iter().any(is_expected),
+            _ => best.iter().all(is_expected),
+        };
         if messages.is_empty() && !is_met && !expected.rules.is_empty() {
             messages.push(format!(
                 "expected {}, but {}",
@@ -199,6 +203,9 @@ fn told(best: &[Name], why: &Explanation) -> String {
             "the concept is cooling down".into()
         }
         [] => why.mistype.as_ref().map_or("no rule fires".into(), ToString::to_string),
+        offered if why.selection == Selection::Every => {
+            format!("the offer is {}", Listed(offered, ", "))
+        }
         [winner] => format!("{winner} wins"),
         tied => format!("chance decides between {}", Listed(tied, ", ")),
     }

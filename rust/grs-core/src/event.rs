@@ -1,5 +1,6 @@
 //! What the engine tells its host.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -65,6 +66,8 @@ pub struct Response {
     /// `None` until the game finishes it.
     pub duration: Option<Time>,
     pub audio: String,
+    /// Which of the recording's takes the host has chosen, if it has several.
+    pub take: Option<Arc<dyn Any + Send + Sync>>,
     pub extra: Extra,
 }
 
@@ -89,17 +92,17 @@ pub enum Problem {
     )]
     TakenId { id: Name },
     #[error(
-        "the follow-up of the rule `{rule}` was dropped: a chain may have at most {} follow-ups \
-         with no time passing. Give one of its lines a delay, or end the chain.",
-        limits::INSTANT_FOLLOW_UPS
+        "a loop was dropped, since it would have frozen the game: {0} ran again and again within one \
+         frame. Give the loop an end, a delay or a cooldown."
     )]
-    EndlessChain { rule: Name },
+    Runaway(String),
     #[error(
-        "the follow-up of the rule `{rule}` was dropped: a speaker may have at most {} pending. \
-         Replies to `all` that ask `all` again multiply.",
-        limits::PENDING_FOLLOW_UPS
+        "the rule `{rule}` tests a range of the fact `{fact}`, which holds text and so is in no range. \
+         Set it to a number, or give it the type `number` in a facts sheet."
     )]
-    TooManyFollowUps { rule: Name },
+    TextInRange { rule: Name, fact: Name },
+    #[error("none of the effects of the rule `{rule}` ran, since {why}")]
+    Unpaid { rule: Name, why: String },
     #[error(
         "a call was refused: signal handlers and bound facts may call GRS at most {} levels deep. \
          Does a handler dispatch the concept that triggers it?",
@@ -127,10 +130,7 @@ pub enum Problem {
 impl Problem {
     /// Whether something was dropped, rather than played as well as it could be.
     pub fn is_error(&self) -> bool {
-        matches!(
-            self,
-            Self::EndlessChain { .. } | Self::TooManyFollowUps { .. } | Self::NestedTooDeep
-        )
+        matches!(self, Self::Runaway(_) | Self::NestedTooDeep)
     }
 }
 

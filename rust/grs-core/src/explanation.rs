@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::{Listed, Literal, Source, Tier};
 use crate::layer::Mistype;
-use crate::{Name, Rank, Score, Time, Value, supplied};
+use crate::{Name, Rank, Score, Selection, Time, Value, supplied};
 
 const RULES_PRINTED: usize = 5;
 
@@ -16,8 +16,9 @@ pub struct Explanation {
     pub who: Name,
     pub concept: Name,
     pub outcome: Outcome,
-    /// The rules that tie for the win, whatever the outcome.
+    /// The rules that tie for the win, or all that are offered, whatever the outcome.
     pub best: Vec<Name>,
+    pub selection: Selection,
     /// Every rule that could answer the concept: those that match, then the nearest misses.
     pub rules: Vec<RuleReport>,
     /// Advice when the concept or the actor is the trouble, and no rule.
@@ -33,6 +34,7 @@ pub enum Outcome {
     /// See [`Mistype`].
     Mistyped,
     Disabled,
+    Paused,
     Busy,
     CoolingDown(Time),
 }
@@ -87,7 +89,11 @@ pub enum Block {
     Spent,
     CoolingDown(Time),
     TurnsLeft(u32),
-    NothingAvailable { group: Name },
+    NothingAvailable {
+        group: Name,
+    },
+    /// Its effects are a trade that cannot be met, for this reason.
+    Unpaid(String),
 }
 
 impl Outcome {
@@ -98,6 +104,7 @@ impl Outcome {
             Self::NoMatch => "no_match",
             Self::Mistyped => "error",
             Self::Disabled => "disabled",
+            Self::Paused => "paused",
             Self::Busy => "busy",
             Self::CoolingDown(_) => "cooling_down",
         }
@@ -159,6 +166,7 @@ impl Display for Block {
             Self::NothingAvailable { group } => {
                 write!(f, "the group {group} has no response available")
             }
+            Self::Unpaid(why) => f.write_str(why.trim_end_matches('.')),
         }
     }
 }
@@ -167,11 +175,15 @@ impl Display for Explanation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}, \"{}\": {} (", self.who, self.concept, self.outcome.code())?;
         match self.outcome {
+            Outcome::WouldFire if self.selection == Selection::Every => {
+                write!(f, "offers {}", Listed(&self.best, " and "))
+            }
             Outcome::WouldFire => write!(f, "{}", Listed(&self.best, " or ")),
             Outcome::WouldWait => f.write_str("kept until the actor and its talk group are free"),
             Outcome::NoMatch => f.write_str("no rule can fire"),
             Outcome::Mistyped => self.mistype.iter().try_for_each(|it| it.fmt(f)),
             Outcome::Disabled => f.write_str("the actor says nothing until it is enabled"),
+            Outcome::Paused => f.write_str("the actor says nothing until its node can process"),
             Outcome::Busy => f.write_str("something at least as important is being played"),
             Outcome::CoolingDown(left) => write!(f, "the concept has {}", Block::CoolingDown(left)),
         }?;
@@ -198,7 +210,13 @@ impl Explanation {
         if !reasons.is_empty() {
             return reasons.join("; ");
         }
-        let verdict = if self.best.contains(&rule.name) { "best" } else { "matches, but loses" };
+        let verdict = match (self.selection, self.best.contains(&rule.name)) {
+            (Selection::Every, _) => return "offered".into(),
+            (Selection::FirstListed, true) => return "taken, as the first that holds".into(),
+            (Selection::FirstListed, false) => return "holds, but another is taken first".into(),
+            (_, true) => "best",
+            (_, false) => "matches, but loses",
+        };
         let tier = match rule.rank.tier {
             Tier::First => " and the flag first",
             Tier::Plain => "",

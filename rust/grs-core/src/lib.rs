@@ -5,6 +5,7 @@
 //! loaded databases. The [`Engine`] holds all that changes during play, and a [`Runtime`] drives
 //! it on behalf of a [`Host`] that may call back in at any moment.
 
+pub mod bbcode;
 mod catalog;
 pub mod database;
 mod engine;
@@ -26,9 +27,11 @@ mod trace;
 mod value;
 
 pub use catalog::{
-    Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, line_keys, stable_hash,
+    Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, Selection, line_keys, stable_hash,
 };
-pub use engine::{ActorProfile, Engine, Idle, RemoteError, RemoteLine, SAVE_VERSION, SaveError};
+pub use engine::{
+    ActorProfile, Engine, Idle, RemoteError, RemoteLine, SAVE_VERSION, SaveError, Tick,
+};
 pub use event::{Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};
 pub use name::{Name, fold, supplied};

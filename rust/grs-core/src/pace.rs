@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::Time;
+use crate::{Time, bbcode};
 
 const SECONDS_TO_NOTICE: f64 = 1.0;
 const SECONDS_PER_LETTER: f64 = 0.06;
@@ -13,12 +13,9 @@ pub(crate) fn reading_time(text: &str) -> Time {
     if text.is_empty() {
         return Time::ZERO;
     }
-    let mut seconds = SECONDS_TO_NOTICE;
-    for (index, piece) in text.split('[').enumerate() {
-        // BBCode tags are not read out.
-        let visible = piece.split_once(']').filter(|_| index > 0).map_or(piece, |(_, rest)| rest);
-        seconds += visible.chars().map(seconds_for).sum::<f64>();
-    }
+    let reading = |text: &str| text.chars().map(seconds_for).sum::<f64>();
+    let seconds = SECONDS_TO_NOTICE
+        + if text.contains('[') { reading(&bbcode::visible_text(text)) } else { reading(text) };
     Time::from_seconds(seconds).unwrap_or_default()
 }
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::database::{ConceptTiming, Priority};
 use crate::layer::{Manner, Occasion};
-use crate::{Name, Time, Value, supplied};
+use crate::{Name, Value, supplied};
 
 /// An actor, under any number above 0 that the host chooses. The number never affects a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +37,8 @@ pub struct Query {
     /// Only a layer's query has one.
     pub occasion: Option<Arc<Occasion>>,
     pub(crate) sender: Option<Sender>,
+    /// A follow-up has the priority of the line that it follows here, and any other query has 0.
+    pub(crate) inherited_priority: Priority,
 }
 
 /// The speaker behind a follow-up.
@@ -43,19 +46,6 @@ pub struct Query {
 pub(crate) struct Sender {
     pub actor: ActorId,
     pub name: Name,
-}
-
-/// How many follow-ups have led to something with no time passing.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Chain {
-    pub at: Time,
-    pub length: u32,
-}
-
-impl Chain {
-    pub fn length_at(self, moment: Time) -> u32 {
-        if self.at == moment { self.length } else { 0 }
-    }
 }
 
 impl Query {
@@ -76,6 +66,7 @@ impl Query {
             extra_stores: vec![],
             occasion: None,
             sender: None,
+            inherited_priority: Priority::default(),
         }
     }
 
@@ -87,6 +78,11 @@ impl Query {
     /// All that a layer supplies with it.
     pub fn occasion_facts(&self) -> Vec<(Name, Value)> {
         self.occasion.iter().flat_map(|it| &it.facts).flat_map(|facts| facts.all()).collect()
+    }
+
+    /// `timing` is that of its concept.
+    pub(crate) fn priority(&self, timing: ConceptTiming) -> Priority {
+        timing.priority.unwrap_or(self.inherited_priority)
     }
 
     pub(crate) fn manner(&self) -> Manner {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::Priority;
 use crate::layer::Mistype;
-use crate::{Block, Name, Origin, Outcome, Time, Value};
+use crate::{Block, Name, Origin, Outcome, Selection, Time, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -21,6 +21,7 @@ pub struct Snapshot {
     pub blocks: Vec<(Name, Block)>,
     /// `None` if any rule of the concept may answer.
     pub only_rules: Option<Vec<Name>>,
+    pub selection: Selection,
     pub refusal: Option<Refusal>,
     pub mistype: Option<Mistype>,
     /// All that a layer supplied with the query, used or not, in order of name.
@@ -32,6 +33,10 @@ pub struct Snapshot {
 pub enum Refusal {
     Busy(Obstacle),
     CoolingDown(Time),
+    /// With how long the query is kept once the actor goes on, if it is kept.
+    Paused {
+        wait: Option<Time>,
+    },
 }
 
 /// The response that a query would have to interrupt.
@@ -50,7 +55,8 @@ impl Refusal {
     pub fn outcome(&self) -> Outcome {
         match self {
             Self::Busy(Obstacle { wait: None, .. }) => Outcome::Busy,
-            Self::Busy(_) => Outcome::WouldWait,
+            Self::Paused { wait: None } => Outcome::Paused,
+            Self::Busy(_) | Self::Paused { .. } => Outcome::WouldWait,
             Self::CoolingDown(left) => Outcome::CoolingDown(*left),
         }
     }

@@ -1,6 +1,6 @@
 //! `{fact}` placeholders in a response's text.
 
-use crate::{Name, Value};
+use crate::{Name, Value, bbcode};
 
 const MOST_DECIMALS: usize = 6;
 
@@ -71,7 +71,6 @@ pub fn facts_in(template: &str) -> impl Iterator<Item = Name> {
     })
 }
 
-#[derive(Default)]
 pub struct Filled {
     pub text: String,
     /// The same with the inserted values escaped, so that only the writer's tags act as tags.
@@ -87,40 +86,27 @@ pub fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -
             missing: Vec::new(),
         };
     }
-    let mut filled = Filled::default();
+    // The writer's own text, with one byte in the place of each value.
+    let (mut written, mut slots) = (String::with_capacity(template.len()), Vec::new());
+    let (mut text, mut missing) = (String::with_capacity(template.len()), Vec::new());
     for piece in pieces(template) {
-        match piece {
-            Piece::Literal(text) | Piece::Stray(text) => filled.push_written(text),
-            Piece::Fact(written) => {
-                let (fact, decimals) = fact_and_decimals(written);
+        let own: &[&str] = match piece {
+            Piece::Literal(own) | Piece::Stray(own) => &[own],
+            Piece::Fact(placeholder) => {
+                let (fact, decimals) = fact_and_decimals(placeholder);
                 let fact = Name::new(fact);
-                match value_of(&fact) {
-                    Some(value) => filled.push_inserted(&shown(value, decimals)),
-                    None => {
-                        filled.push_written(&format!("{{{written}}}"));
-                        filled.missing.push(fact);
-                    }
+                if let Some(value) = value_of(&fact).map(|value| shown(value, decimals)) {
+                    text.push_str(&value);
+                    slots.push((written.len(), value));
+                    written.push('\0');
+                    continue;
                 }
+                missing.push(fact);
+                &["{", placeholder, "}"]
             }
-        }
+        };
+        text.extend(own.iter().copied());
+        written.extend(own.iter().copied());
     }
-    filled
-}
-
-impl Filled {
-    fn push_written(&mut self, text: &str) {
-        self.text.push_str(text);
-        self.bbcode.push_str(text);
-    }
-
-    fn push_inserted(&mut self, text: &str) {
-        self.text.push_str(text);
-        for character in text.chars() {
-            match character {
-                '[' => self.bbcode.push_str("[lb]"),
-                ']' => self.bbcode.push_str("[rb]"),
-                other => self.bbcode.push(other),
-            }
-        }
-    }
+    Filled { text, bbcode: bbcode::insert(&written, &slots), missing }
 }

@@ -5,7 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::Name;
+use crate::database::FactKind;
 
 /// A number or a text. The three kinds of number compare alike, and are told apart only so that a
 /// game reads back the type it wrote.
@@ -20,6 +23,18 @@ pub enum Value {
 impl Value {
     pub fn text(text: &str) -> Self {
         Self::Text(Name::new(text))
+    }
+
+    /// The value of that kind which the text spells, as `"12"` does 12. Full-width digits count.
+    pub(crate) fn spelt(text: &Name, kind: FactKind) -> Option<Self> {
+        let text = String::from_iter(text.folded().nfkc());
+        let whole = || text.parse().ok().map(Self::Int);
+        let fraction = || text.parse().ok().filter(|it: &f64| it.is_finite()).map(Self::Float);
+        match kind {
+            FactKind::Number => whole().or_else(fraction),
+            FactKind::Bool => text.parse().ok().map(Self::Bool).or_else(whole),
+            FactKind::Text => None,
+        }
     }
 
     /// Whether a criterion takes the two for equal.
@@ -40,8 +55,7 @@ impl Value {
             // Ten steps of 0.1 must reach 1.
             (a - b).abs() < 1e-12 * a.abs().clamp(1.0, 1e3)
         } else {
-            // Godot keeps positions and many properties in 32 bits.
-            a as f32 == b as f32
+            differ_only_by_rounding(a, b)
         };
         if equal { Some(Ordering::Equal) } else { a.partial_cmp(&b) }
     }
@@ -82,6 +96,18 @@ impl Value {
             Self::Float(_) | Self::Text(_) => None,
         }
     }
+}
+
+/// Godot keeps positions and many properties in 32 bits, so a 0.1 out of a `Vector2` must equal 0.1.
+/// Large fractions, such as Unix times, share their 32 bits with others that are far from equal.
+fn differ_only_by_rounding(a: f64, b: f64) -> bool {
+    const LESS_THAN_A_MICROSECOND: f64 = 5e-7;
+    let narrow = a as f32;
+    let stands_for = |wide: f64, written: f64| {
+        f64::from(narrow) == wide && narrow.to_string().parse() == Ok(written)
+    };
+    narrow == b as f32
+        && ((a - b).abs() < LESS_THAN_A_MICROSECOND || stands_for(a, b) || stands_for(b, a))
 }
 
 /// The value as a player reads it in a line.

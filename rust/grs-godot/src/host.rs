@@ -46,7 +46,7 @@ impl Host for GodotHost {
     fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition {
         Rendition {
             translation: cue.speech.and_then(|text| translation::translate(cue.id, text)),
-            audio_length: voice::prepare(actor, cue.audio),
+            ..voice::prepare(actor, cue.audio)
         }
     }
 

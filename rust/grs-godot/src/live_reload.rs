@@ -13,7 +13,7 @@ use godot::prelude::*;
 use crate::classes::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::runtime::RUNTIME;
-use crate::settings;
+use crate::{files, settings};
 
 const INTERVAL: Duration = Duration::from_millis(250);
 
@@ -121,6 +121,7 @@ impl Watched {
         }
         let loaded = RUNTIME.with(|engine| engine.load(&self.folder, database.clone()));
         loaded.map_err(|error| error.to_string())?;
+        files::note_database(&self.folder, self.resource.bind().is_the_games_own());
         self.resource.bind_mut().replace_contents(database);
         Ok(true)
     }

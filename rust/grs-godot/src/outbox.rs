@@ -20,6 +20,7 @@ use rustc_hash::FxHashMap;
 use crate::classes::{GrsMind, GrsPerformer, GrsResponse, GrsSocial, GrsStory, GrsSystem};
 use crate::convert;
 use crate::signals::{self, Signal};
+use crate::takes::Take;
 use crate::voice::{self, Playback};
 
 enum Notice {
@@ -41,7 +42,7 @@ struct Live {
     response: Option<(Variant, Arc<AtomicBool>)>,
     was_announced: bool,
     /// Until it is started.
-    clip: Option<Gd<AudioStream>>,
+    take: Option<Take>,
     playback: Option<Playback>,
     /// Who listened to `finished`, once the actor has been freed.
     last_listeners: Vec<(Callable, ConnectFlags)>,
@@ -73,21 +74,13 @@ thread_local! {
     static OUTBOX: RefCell<Outbox> = RefCell::default();
 }
 
-/// Ends an emission even if it panics, which would otherwise hold the queue up for good.
-struct Emission;
-
-impl Drop for Emission {
-    fn drop(&mut self) {
-        OUTBOX.with_borrow_mut(|outbox| outbox.emitting.pop());
-    }
-}
-
 pub fn deliver(events: Vec<Event>) {
     let clips = voice::take_prepared();
     events.into_iter().for_each(|event| enqueue(event, &clips));
     drop(clips);
     while let Some(notice) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
-        let _emission = Emission;
+        // An emission that panics would otherwise hold the queue up for good.
+        scopeguard::defer!(_ = OUTBOX.with_borrow_mut(|outbox| outbox.emitting.pop()));
         emit(notice);
     }
 }
@@ -95,8 +88,8 @@ pub fn deliver(events: Vec<Event>) {
 /// If a handler is running, what `work` delivers is only queued.
 pub fn without_nesting(work: impl FnOnce()) {
     OUTBOX.with_borrow_mut(|outbox| outbox.is_held = !outbox.emitting.is_empty());
+    scopeguard::defer!(OUTBOX.with_borrow_mut(|outbox| outbox.is_held = false));
     work();
-    OUTBOX.with_borrow_mut(|outbox| outbox.is_held = false);
 }
 
 /// Lets the listeners of an actor that is being freed still hear its queued `finished`.
@@ -167,8 +160,7 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
                 ResponseKind::Group | ResponseKind::Label | ResponseKind::Custom(_) => {}
             }
             let live = Live {
-                // One that has waited for its turn was measured long ago.
-                clip: clips.get(&started.audio).cloned().or_else(|| voice::load(&started.audio)),
+                take: voice::take_of(&started, clips),
                 source: started,
                 response: None,
                 was_announced: false,
@@ -232,11 +224,11 @@ fn finish(play: PlayId, ending: Ending) -> Option<()> {
 }
 
 fn start_voice(play: PlayId) -> Option<()> {
-    let (actor, clip) = OUTBOX.with_borrow_mut(|outbox| {
+    let (actor, take) = OUTBOX.with_borrow_mut(|outbox| {
         let live = outbox.live.get_mut(&play)?;
-        Some((live.source.actor, live.clip.take()?))
+        Some((live.source.actor, live.take.take()?))
     })?;
-    let playback = Playback::start(actor, clip);
+    let playback = Playback::start(actor, &take);
     OUTBOX.with_borrow_mut(|outbox| outbox.live.get_mut(&play).map(|live| live.playback = playback))
 }
 

@@ -1,15 +1,21 @@
 //! The `audio` column: loading clips, and playing them on an actor's `voice_player`.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use godot::classes::{AudioStream, ResourceLoader};
+use godot::classes::AudioStream;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use grs_core::{ActorId, Ending, Time};
-use rustc_hash::{FxHashMap, FxHashSet};
+use grs_core::{ActorId, Ending, Rendition, Response, Time};
+use rustc_hash::FxHashMap;
 
 use crate::classes::GrsActor;
+use crate::files;
 use crate::runtime::object;
+use crate::takes::{Choices, Take};
 
+/// On a player whose pitch a take has changed: its own pitch, and the one that it was given.
+const PITCH_META: &str = "_grs_pitch";
 const PLAYER_CLASSES: [&str; 3] =
     ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"];
 
@@ -18,7 +24,6 @@ struct Clips {
     /// Measured and not yet played. Holding them spares a second load.
     prepared: FxHashMap<String, Gd<AudioStream>>,
     playing_out: FxHashMap<ActorId, Playback>,
-    reported_missing: FxHashSet<String>,
 }
 
 thread_local! {
@@ -34,29 +39,77 @@ fn player_of(actor: ActorId) -> Option<Gd<Node>> {
     object::<GrsActor>(actor.0)?.bind().get_voice_player()
 }
 
-/// In the current locale's version.
-pub fn load(path: &str) -> Option<Gd<AudioStream>> {
-    if path.is_empty() {
-        return None;
-    }
-    let mut loader = ResourceLoader::singleton();
-    let exists = loader.exists_ex(path).type_hint("AudioStream").done();
-    let loaded = exists.then(|| loader.load_ex(path).type_hint("AudioStream").done()).flatten();
-    let clip = loaded.and_then(|resource| resource.try_cast::<AudioStream>().ok());
-    if clip.is_none() && CLIPS.with_borrow_mut(|it| it.reported_missing.insert(path.to_owned())) {
-        godot_warn!("GRS: there is no audio clip at {path}, so its line plays as text.");
+fn load(path: &str) -> Option<Gd<AudioStream>> {
+    let clip = files::load_clip(Some(path).filter(|it| !it.is_empty())?);
+    if clip.is_none() && files::is_first_report(path) {
+        godot_warn!(
+            "GRS: there is no audio clip at {path}, so its line plays as text. {}",
+            files::REFUSAL
+        );
     }
     clip
 }
 
-/// Loads a clip, and says how long it will take this actor. An actor with no player takes as long,
-/// so that a server keeps the same time as its clients.
-pub fn prepare(actor: ActorId, path: &str) -> Option<Time> {
-    let clip = load(path)?;
-    let pitch = player_of(actor).and_then(|player| player.get("pitch_scale").try_to::<f64>().ok());
-    let length = Time::from_seconds(clip.get_length() / pitch.unwrap_or(1.0));
+fn pitch_of(player: &Gd<Node>) -> f32 {
+    player.get("pitch_scale").try_to().unwrap_or(1.0)
+}
+
+/// The pitch that the game has given the player.
+fn own_pitch(player: &Gd<Node>) -> f32 {
+    let changed =
+        player.has_meta(PITCH_META).then(|| player.get_meta(PITCH_META).try_to::<Vector2>().ok());
+    changed.flatten().filter(|it| it.y == pitch_of(player)).map_or(pitch_of(player), |it| it.x)
+}
+
+pub fn restore_pitch(player: &mut Gd<Node>) {
+    if player.has_meta(PITCH_META) {
+        let own = own_pitch(player);
+        player.set("pitch_scale", &own.to_variant());
+        player.remove_meta(PITCH_META);
+    }
+}
+
+/// Returns the seconds that it will play for.
+pub fn play(player: &mut Gd<Node>, take: &Take) -> f64 {
+    restore_pitch(player);
+    let own = pitch_of(player);
+    if take.pitch != 1.0 {
+        player.set("pitch_scale", &(own * take.pitch as f32).to_variant());
+        let pitches = Vector2::new(own, pitch_of(player));
+        player.set_meta(PITCH_META, &pitches.to_variant());
+        let restore =
+            Callable::from_class_static("GrsActor", "_restore_pitch").bind(&[player.to_variant()]);
+        if !player.is_connected("finished", &restore) {
+            player.connect_flags("finished", &restore, ConnectFlags::ONE_SHOT);
+        }
+    }
+    player.set("stream", &take.stream.to_variant());
+    player.call("play", &[]);
+    take.seconds(own.into())
+}
+
+/// Loads a clip, chooses its take, and says how long that will take this actor. An actor with no
+/// player takes as long, so that a server keeps the same time as its clients.
+pub fn prepare(actor: ActorId, path: &str) -> Rendition {
+    let Some(clip) = load(path) else { return Rendition::default() };
+    let (pitch, mut choices) =
+        (player_of(actor).map_or(1.0, |it| own_pitch(&it)), Choices::default());
+    let length =
+        Time::from_seconds(Take::of(clip.clone(), path, &mut choices).seconds(pitch.into()));
     CLIPS.with_borrow_mut(|clips| clips.prepared.insert(path.to_owned(), clip));
-    length.filter(|length| !length.is_zero())
+    Rendition {
+        translation: None,
+        audio_length: length.filter(|length| !length.is_zero()),
+        take: (!choices.is_empty()).then(|| Arc::new(choices) as _),
+    }
+}
+
+/// The take that [`prepare`] has measured for a response.
+pub fn take_of(response: &Response, prepared: &FxHashMap<String, Gd<AudioStream>>) -> Option<Take> {
+    // One that has waited for its turn was measured long ago.
+    let clip = prepared.get(&response.audio).cloned().or_else(|| load(&response.audio))?;
+    let choices = response.take.as_ref().and_then(|it| it.downcast_ref::<Choices>());
+    Some(Take::of(clip, &response.audio, &mut choices.cloned().unwrap_or_default()))
 }
 
 pub fn take_prepared() -> FxHashMap<String, Gd<AudioStream>> {
@@ -73,13 +126,16 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn start(actor: ActorId, clip: Gd<AudioStream>) -> Option<Self> {
+    pub fn start(actor: ActorId, take: &Take) -> Option<Self> {
         let mut player = player_of(actor).filter(|player| player.is_inside_tree())?;
-        player.set("stream", &clip.to_variant());
-        player.call("play", &[]);
-        let loops = ["loop", "loop_mode"].into_iter().any(|it| clip.get(it).booleanize());
+        play(&mut player, take);
         forget(actor);
-        Some(Self { actor, player: player.instance_id(), clip: clip.instance_id(), loops })
+        Some(Self {
+            actor,
+            player: player.instance_id(),
+            clip: take.stream.instance_id(),
+            loops: take.loops,
+        })
     }
 
     /// A clip that outlasts its response plays out, as when `delay` is short or time runs fast.
@@ -96,6 +152,7 @@ impl Playback {
             && player.get("stream").object_id_unchecked() == Some(self.clip)
         {
             player.call("stop", &[]);
+            restore_pitch(&mut player);
         }
     }
 }

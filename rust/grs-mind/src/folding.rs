@@ -7,6 +7,8 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use crate::Limits;
+use crate::contractions::{APOSTROPHE, is_apostrophe, is_unmistakable};
+use crate::numbers::{groups_thousands, is_digit, is_in_number, is_long_roman};
 
 const STARTS_WORD: u8 = 1;
 const ENDS_WORD: u8 = 2;
@@ -14,6 +16,7 @@ const ENDS_WORD: u8 = 2;
 /// Its edges could otherwise make one: "tea aardvark" does not hold the word "a".
 const NOT_ALONE: u8 = 4;
 const NOT_DOUBLED: u8 = 8;
+const INSIDE_NUMBER: u8 = 16;
 const LONGEST_RUN: usize = 2;
 const KATAKANA_TO_HIRAGANA: u32 = 0x60;
 
@@ -43,6 +46,10 @@ impl Folded {
 
     pub fn ends_word(&self, offset: usize) -> bool {
         self.edges[offset] & ENDS_WORD != 0
+    }
+
+    pub fn is_inside_number(&self, offset: usize) -> bool {
+        self.edges[offset] & INSIDE_NUMBER != 0
     }
 
     /// Whether whole words of the typed text lie between these bytes.
@@ -94,29 +101,42 @@ impl Letters {
         } else if is_nfkc_quick(text.chars()) == IsNormalized::Yes {
             letters.read(text.chars());
         } else {
-            letters.read(text.nfkc());
+            // NFKC would make a space of the acute accent, which many keyboards give for an apostrophe.
+            letters.read(
+                Vec::from_iter(
+                    text.chars().map(|it| if it == '´' { APOSTROPHE } else { it }).nfkc(),
+                )
+                .into_iter(),
+            );
         }
         // One character can stand for many.
         letters.is_cut_short = letters.letters.len() > limit
             || (letters.gap == Gap::None
-                && whole[text.len()..].starts_with(|it| is_letter(it) && !is_unspaced(it)));
+                && whole[text.len()..]
+                    .starts_with(|it| is_letter(it) && (is_digit(it) || !is_unspaced(it))));
         letters.letters.truncate(limit);
         letters
     }
 
-    fn read(&mut self, characters: impl Iterator<Item = char>) {
-        let mut characters = characters.peekable();
+    fn read(&mut self, mut characters: impl Iterator<Item = char> + Clone) {
+        let mut last = ' ';
         while let Some(character) = characters.next() {
+            let (previous, next) =
+                (std::mem::replace(&mut last, character), || characters.clone().next());
             match character {
-                'a'..='z' | 'A'..='Z' | '0'..='9' => self.push(character.to_ascii_lowercase()),
-                '\r' if characters.peek() == Some(&'\n') => {}
+                'a'..='z' | 'A'..='Z' => self.push(character.to_ascii_lowercase()),
+                ' ' => self.end_word(),
+                '\r' if next() == Some('\n') => {}
                 '\n' | '\r' | '\u{2028}' | '\u{2029}' => {
                     self.gap = if self.gap >= Gap::Line { Gap::BlankLine } else { Gap::Line };
                 }
-                // Or "can't" would hold the word "can".
-                '\'' | '’'
-                    if self.letters.last().is_some_and(|last| last.0 == 'n')
-                        && matches!(characters.peek(), Some('t' | 'T')) => {}
+                _ if is_digit(character) => self.push_in_number(character),
+                '.' | ',' | ':' | '/' | '⁄' | '٫' | '-' | '−'
+                    if next().is_some_and(|it| is_digit(it) || it == '.') =>
+                {
+                    self.read_sign(previous, character, characters.clone());
+                }
+                _ if is_apostrophe(character) => self.read_apostrophe(characters.clone()),
                 '\0'..='\x7f' | '、' | '。' => self.end_word(),
                 'ぁ'..='ゖ' | '\u{4e00}'..='\u{9fff}' => self.push(character),
                 'ァ'..='ヶ' | 'ヽ' | 'ヾ' => {
@@ -141,6 +161,66 @@ impl Letters {
         self.letters.push((letter, std::mem::take(&mut self.gap)));
     }
 
+    /// A space keeps it apart from a number just before it, or "4 5" would be 45.
+    fn push_in_number(&mut self, character: char) {
+        if self.gap != Gap::None && self.letters.last().is_some_and(|last| is_digit(last.0)) {
+            self.letters.push((' ', Gap::Word));
+        }
+        self.push(character);
+    }
+
+    /// The letters since the last gap, from the latest back.
+    fn word_so_far(&self) -> impl Iterator<Item = char> + Clone {
+        let start = self.letters.iter().rposition(|it| it.1 != Gap::None).unwrap_or_default();
+        let word = if self.gap == Gap::None { &self.letters[start..] } else { &[] };
+        word.iter().rev().map(|it| it.0)
+    }
+
+    /// Keeps the signs that make a number what it is, as in -5, .5, 4.5, 1/2 and 3:30.
+    fn read_sign(
+        &mut self,
+        previous: char,
+        sign: char,
+        mut after: impl Iterator<Item = char> + Clone,
+    ) {
+        let starts_word =
+            !(is_letter(previous) && !is_unspaced(previous)) && !matches!(previous, '.' | '-');
+        let has_digit = after.clone().next().is_some_and(is_digit);
+        match sign {
+            ',' if groups_thousands(self.word_so_far(), after.clone()) => {}
+            '-' | '−' if is_digit(previous) => self.end_word(),
+            '-' | '−' if starts_word && (has_digit || after.nth(1).is_some_and(is_digit)) => {
+                self.push_in_number('-')
+            }
+            _ if !has_digit => self.end_word(),
+            '⁄' if is_digit(previous) => self.push('/'),
+            '٫' if is_digit(previous) => self.push('.'),
+            _ if is_digit(previous) => self.push(sign),
+            '.' if starts_word || self.word_so_far().eq(['-']) => {
+                ['0', '.'].into_iter().for_each(|it| self.push_in_number(it))
+            }
+            _ => self.end_word(),
+        }
+    }
+
+    fn read_apostrophe(&mut self, after: impl Iterator<Item = char> + Clone) {
+        let is_spelt =
+            |it: char| is_letter(it) && !is_digit(it) && !is_unspaced(it) && !is_apostrophe(it);
+        let ending = after.take_while(|&it| is_spelt(it)).map(|it| it.to_ascii_lowercase());
+        let before = Vec::from_iter(self.word_so_far());
+        let Some((&last, next)) =
+            before.first().filter(|&&it| is_spelt(it)).zip(ending.clone().next())
+        else {
+            return self.end_word();
+        };
+        // The word goes on after "n't", or "can't" would hold the word "can".
+        let gap = if (last, next) == ('n', 't') { Gap::None } else { Gap::Word };
+        if !is_unmistakable(before.into_iter().rev().chain(ending)) {
+            self.letters.push((APOSTROPHE, gap));
+        }
+        self.gap = gap;
+    }
+
     fn end_word(&mut self) {
         if self.gap == Gap::None {
             self.gap = Gap::Word;
@@ -162,15 +242,41 @@ impl Letters {
         let Some(previous) = index.checked_sub(1).map(|it| self.letters[it].0) else { return true };
         gap != Gap::None
             || ((is_unspaced(letter) || is_unspaced(previous))
+                && !self.is_inside_number(index)
                 && (letter >= 'ぁ' || !is_combining_mark(letter)))
+    }
+
+    fn is_inside_number(&self, index: usize) -> bool {
+        let pair = index.checked_sub(1).and_then(|start| self.letters.get(start..=index));
+        matches!(pair, Some(&[(previous, _), (letter, Gap::None)]) if is_in_number(previous) && is_in_number(letter))
+    }
+
+    /// Whether the letter is part of a number, in which no run may be shortened.
+    fn is_exact(&self, index: usize) -> bool {
+        let is_roman = || {
+            let start =
+                self.letters[..=index].iter().rposition(|it| it.1 != Gap::None).unwrap_or_default();
+            let rest = self.letters[start + 1..].iter().take_while(|it| it.1 == Gap::None);
+            is_long_roman([&self.letters[start]].into_iter().chain(rest).map(|it| it.0))
+        };
+        is_digit(self.letters[index].0)
+            || (matches!(self.letters[index].0, 'i' | 'x') && is_roman())
     }
 
     pub fn fold(&self) -> Folded {
         let bytes = self.letters.iter().map(|it| it.0.len_utf8()).sum();
         let mut folded = Folded { text: String::with_capacity(bytes), edges: vec![0; bytes + 1] };
         let mut index = 0;
-        for run in self.letters.chunk_by(|a, b| a.0 == b.0) {
-            let (letter, start) = (run[0].0, folded.text.len());
+        while let Some(&(letter, _)) = self.letters.get(index) {
+            let goes_on = |&next: &usize| {
+                self.letters[next].0 == letter && !self.is_exact(next) && !self.is_exact(index)
+            };
+            let run = &self.letters
+                [index..=index + (index + 1..self.letters.len()).take_while(goes_on).count()];
+            let start = folded.text.len();
+            if is_in_number(letter) && self.is_inside_number(index) {
+                folded.edges[start] |= INSIDE_NUMBER;
+            }
             let kept = run.len().min(LONGEST_RUN);
             // Two words may share what is left of a run, as in "miss spider".
             for offset in (0..run.len()).filter(|offset| self.is_edge_before(index + offset)) {

@@ -7,6 +7,7 @@ use grs_core::database::Database;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use crate::contractions::without_apostrophes;
 use crate::finder::Finder;
 use crate::folding::{Folded, normalize};
 use crate::names::{self, ACROSTIC, SLOT, TAG};
@@ -83,9 +84,12 @@ impl Lexicon {
             let (_, words) = &mut tags[place];
             for word in &tag.words {
                 let senses = if word.is_part { &mut parts } else { &mut whole_words };
-                let sense =
-                    Sense { tag: place as u32, word: words.len() as u32, weight: word.weight };
-                senses.entry(normalize(word.text.as_str())).or_default().push(sense);
+                let folded = normalize(word.text.as_str());
+                for spelling in without_apostrophes(&folded).into_iter().chain([folded]) {
+                    let sense =
+                        Sense { tag: place as u32, word: words.len() as u32, weight: word.weight };
+                    senses.entry(spelling).or_default().push(sense);
+                }
                 words.push(word.text.clone());
             }
         }
@@ -135,7 +139,7 @@ impl Lexicon {
                 note(start, end, senses);
             }
         });
-        let anywhere = |at| text.is_char_boundary(at);
+        let anywhere = |at| text.is_char_boundary(at) && !folded.is_inside_number(at);
         self.parts.find(text, anywhere, anywhere, note);
         hits.sort_by_key(|hit| hit.start);
         hits

@@ -3,12 +3,14 @@
 //! A [`Stimulus`] is read for tags, which become the facts of an ordinary query. The rule that wins
 //! speaks, and the tags and the rule's effects then move the mood.
 
+mod contractions;
 mod facts;
 mod finder;
 mod folding;
 mod layer;
 mod lexicon;
 pub mod names;
+mod numbers;
 mod reaction;
 mod reading;
 mod state;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::ResponseKind;
-use grs_core::layer::{Answer, Failure, Layer, Manner, News, Occasion, Turn, excerpt};
+use grs_core::layer::{Answer, Failure, Layer, Manner, News, Occasion, Scene, Turn, excerpt};
 use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Refusal, Runtime};
 
 use crate::layer::Mind;
@@ -69,7 +69,9 @@ fn prepare(
         Some((mind, reading))
     })?;
     let mut query = Query::new(stimulus.kind.clone(), stimulus.facts.clone());
-    if let Some(sender) = runtime.find_actor(host, &reading.from) {
+    let find_sender = |scene: &Scene| scene.resolve(&reading.from, actor);
+    let sender = runtime.open_scene(host, find_sender);
+    if let Some(sender) = sender.filter(|&it| runtime.with(|engine| engine.is_present(it))) {
         query = query.sent_by(sender, reading.from.clone());
     }
     let tally = Arc::new(Tally::default());
@@ -78,7 +80,7 @@ fn prepare(
         facts: Some(reading.facts.clone()),
         is_strict: true,
         only_rules: None,
-        takes_first_row: false,
+        selection: None,
         context: Some(tally.clone()),
     });
     Some(Prepared { mind, reading, query, tally })
@@ -200,6 +202,7 @@ fn describe(failure: &Failure) -> String {
     match failure {
         Failure::Absent => "the actor is disabled, or not in the scene".to_owned(),
         Failure::Refused(Refusal::CoolingDown(_)) => "the concept is cooling down".to_owned(),
+        Failure::Refused(Refusal::Paused { .. }) => "the actor is paused".to_owned(),
         Failure::Refused(Refusal::Busy(obstacle)) => {
             format!("the actor is busy: `{}` is playing, and has a higher priority", obstacle.rule)
         }

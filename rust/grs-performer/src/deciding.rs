@@ -12,7 +12,7 @@ use crate::layer::Sheets;
 use crate::names::DECIDE;
 use crate::performer::Urge;
 use crate::troupe::{Acting, Troupe};
-use crate::{Mark, objects};
+use crate::{Mark, objects, working};
 
 /// Kept with a goal, to say why it won.
 const RIVALS_KEPT: usize = 5;
@@ -93,7 +93,7 @@ impl Acting<'_> {
         if !self.objects.get(self.engine, object).is_some_and(|it| it.has_room_for(self.id)) {
             return Some(Standing::Full);
         }
-        let is_shunned = |&(it, until): &(ActorId, _)| it == object && until > self.engine.now();
+        let is_shunned = |&(it, until): &(ActorId, _)| it == object && until > self.now();
         self.performer.shunned.iter().any(is_shunned).then_some(Standing::Shunned)
     }
 
@@ -109,7 +109,7 @@ impl Acting<'_> {
 
     /// A shock gives way to a more urgent one that is being acted on, and never restarts its own goal.
     fn is_open_to(&self, offer: &Name, source: Option<Mark>, urge: Urge) -> bool {
-        let (now, act) = (self.engine.now(), self.performer.act.as_ref());
+        let (now, act) = (self.now(), self.performer.act.as_ref());
         let goal =
             act.and_then(|act| act.next.as_ref().or(act.outcome.is_none().then_some(&act.goal)));
         goal.is_none_or(|goal| {
@@ -137,7 +137,7 @@ fn shocks(scene: &Scene, id: ActorId) -> Vec<Bid> {
                 .as_ref()
                 .filter(|it| acting.is_open_to(it, shock.source, shock.urge))?;
             Some(Bid {
-                urgency: shock.urge.at(acting.engine.now()),
+                urgency: shock.urge.at(acting.now()),
                 ..Bid::new(acting.engine, offer, shock.source, 0.0)
             })
         });
@@ -237,6 +237,7 @@ fn take_best(scene: &Scene, id: ActorId, mut bids: Vec<Bid>, is_shock: bool) -> 
         .extend(circumstances.roll().map(|roll| (supplied::RANDOMNUM.clone(), roll.clone())));
     let behaviour = scene.with(|engine| Sheets::of(engine).behaviours.get(&bid.offer).cloned())?;
     let cause = Cause::Choice { bids, is_shock };
+    working::count_start(scene, id, &behaviour)?;
     // The winner's rule fires, for its writes, its effects and its lines.
     scene.ask_and_settle(id, &query, &mut |engine, _| {
         Troupe::with(engine, id, |acting| acting.take(&bid, &behaviour, &cause, is_shock));

@@ -53,8 +53,6 @@ pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option
             Value::Float(used.map_or(f64::INFINITY, |at| (engine.clock() - at).seconds().max(0.0)))
         }
         "streak" => Value::Int(state().map_or(0, |it| it.streak_of(&subject.offer)).into()),
-        _ => engine
-            .stored_or_default(engine.actor_store(thing()?)?, &after(OF_OBJECT, fact)?)?
-            .clone(),
+        _ => engine.stored_or_default(engine.actor_store(thing()?)?, &after(OF_OBJECT, fact)?)?,
     })
 }

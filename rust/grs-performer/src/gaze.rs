@@ -25,7 +25,7 @@ pub(crate) fn glance(scene: &Scene, id: ActorId) {
 impl Acting<'_> {
     /// What would win over any glance.
     pub fn focus(&self) -> Option<(Mark, GazeReason)> {
-        let (performer, now) = (&self.performer, self.engine.now());
+        let (performer, now) = (&self.performer, self.now());
         let shocks = performer.shocks.iter().filter_map(|it| Some((it.source?, it.urge.at(now))));
         let of_shock =
             shocks.max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| (it.0, GazeReason::Shock));

@@ -120,7 +120,8 @@ pub fn shock(
     if lasts.is_zero() || !urgency.is_finite() || urgency <= 0.0 {
         return Err("a shock's seconds and its urgency must be above 0.".into());
     }
-    let urge = Urge { urgency, start: engine.now(), end: engine.now() + lasts };
+    let start = engine.time_of(id);
+    let urge = Urge { urgency, start, end: start + lasts };
     let source = source.filter(|&it| it != Mark::Thing(id));
     order(engine, id, source, |acting| {
         let shocks = &mut acting.performer.shocks;
@@ -137,7 +138,7 @@ pub fn gaze_at(
     target: Option<Mark>,
     lasts: Time,
 ) -> Result<(), String> {
-    let end = (!lasts.is_zero()).then(|| engine.now() + lasts);
+    let end = (!lasts.is_zero()).then(|| engine.time_of(id) + lasts);
     let look = target.filter(|&it| it != Mark::Thing(id)).map(|target| (target, end));
     order(engine, id, target, |acting| acting.performer.look = look)
 }

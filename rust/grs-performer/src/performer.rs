@@ -89,26 +89,25 @@ impl Urge {
 }
 
 /// Never so short that the clock would stall.
-pub(crate) fn due_in(engine: &Engine, seconds: f64) -> Time {
-    engine.now()
-        + Time::from_seconds(seconds.clamp(SHORTEST_SECONDS, grs_core::limits::SECONDS))
-            .unwrap_or_default()
+pub(crate) fn due_in(now: Time, seconds: f64) -> Time {
+    now + Time::from_seconds(seconds.clamp(SHORTEST_SECONDS, grs_core::limits::SECONDS))
+        .unwrap_or_default()
 }
 
 /// From half the interval to one and a half.
-pub(crate) fn roughly(engine: &mut Engine, interval: Time) -> Option<Time> {
+pub(crate) fn roughly(engine: &mut Engine, now: Time, interval: Time) -> Option<Time> {
     let factor = (!interval.is_zero()).then(|| 0.5 + engine.roll())?;
-    Some(due_in(engine, interval.seconds() * factor))
+    Some(due_in(now, interval.seconds() * factor))
 }
 
 impl Timers {
     /// Its first thought comes at random, so that a crowd's are spread over the frames.
-    pub fn new(engine: &mut Engine, settings: &Settings) -> Self {
+    pub fn new(engine: &mut Engine, now: Time, settings: &Settings) -> Self {
         let first_thought = settings.think_interval.seconds() * engine.roll();
         Self {
-            think: due_in(engine, first_thought),
-            idles: settings.idle_intervals.map(|interval| roughly(engine, interval)),
-            glance: roughly(engine, settings.glance_interval),
+            think: due_in(now, first_thought),
+            idles: settings.idle_intervals.map(|interval| roughly(engine, now, interval)),
+            glance: roughly(engine, now, settings.glance_interval),
         }
     }
 }

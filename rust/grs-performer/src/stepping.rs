@@ -11,7 +11,7 @@ use crate::facts::Subject;
 use crate::layer::Sheets;
 use crate::names::{DECIDE, STEP};
 use crate::troupe::{Acting, Troupe};
-use crate::{DEEPEST_CALL, Mark, PerformerNews, StepCue, objects};
+use crate::{DEEPEST_CALL, Mark, PerformerNews, StepCue, objects, working};
 
 /// One step of one act. The game's code may run while it is held, so it has copies.
 pub(crate) struct StepInHand<'a> {
@@ -29,7 +29,7 @@ impl<'a> StepInHand<'a> {
         let mut step = scene.with(|engine| {
             let act = Troupe::of(engine)?.performers.get(&id)?.act.as_ref()?;
             let (frame, urgency) =
-                (act.frames.last()?, act.goal.urge.map_or(0.0, |it| it.at(engine.now())));
+                (act.frames.last()?, act.goal.urge.map_or(0.0, |it| it.at(engine.time_of(id))));
             let subject = Subject {
                 offer: act.name().clone(),
                 object: frame.prop.mark,
@@ -126,6 +126,7 @@ impl<'a> StepInHand<'a> {
         if !self.holds(&as_offer.query(&DECIDE, Manner::Aside), &callee.rule) {
             return self.skip();
         }
+        working::count_start(self.scene, self.id, callee)?;
         let has_room = self.change(|_, act| {
             let (has_room, frame) = (act.frames.len() < DEEPEST_CALL, act.frames.last_mut()?);
             frame.begin(self.index);
@@ -146,18 +147,21 @@ impl<'a> StepInHand<'a> {
         let circumstances = self.scene.circumstances(self.id, &self.query(), false);
         let found = self.change(|acting, act| {
             let fits = |&(object, distance): &(ActorId, f64)| {
-                let offers =
-                    acting.objects.get(acting.engine, object).map(|it| &it.offering.offers);
+                let offered = acting.objects.get(acting.engine, object);
+                let is_wanted = wanted.is_empty()
+                    || acting.engine.actor_name(object) == Some(&wanted)
+                    || offered.is_some_and(|it| it.offering.offers.contains(&wanted));
                 let subject =
                     Subject { object: Some(Mark::Thing(object)), distance, ..self.subject.clone() };
-                let holds = |rule| {
-                    acting.engine.holds(&circumstances, &subject.query(&STEP, Manner::Aside), rule)
-                };
-                acting.obstacle(object).is_none()
-                    && (wanted.is_empty()
-                        || acting.engine.actor_name(object) == Some(&wanted)
-                        || offers.is_some_and(|it| it.contains(&wanted)))
-                    && self.step().rule.as_ref().is_none_or(holds)
+                is_wanted
+                    && acting.obstacle(object).is_none()
+                    && self.step().rule.as_ref().is_none_or(|rule| {
+                        acting.engine.holds(
+                            &circumstances,
+                            &subject.query(&STEP, Manner::Aside),
+                            rule,
+                        )
+                    })
             };
             let (object, _) = near.into_iter().find(fits)?;
             act.frames.last_mut().map(|frame| {
@@ -173,7 +177,7 @@ impl<'a> StepInHand<'a> {
     fn cue(&self) -> Option<()> {
         let (step, mut text) = (self.step(), self.step().text.clone());
         if text.contains(['{', '}']) {
-            let circumstances = self.scene.circumstances(self.id, &self.query(), true);
+            let circumstances = self.scene.circumstances(self.id, &self.query(), false);
             text = self.scene.with(|engine| engine.fill(&circumstances, &self.query(), &text));
         }
         self.change(|acting, act| {
@@ -207,7 +211,7 @@ impl<'a> StepInHand<'a> {
                 extra,
                 poses,
             });
-            let deadline = duration.or(timeout).map(|it| acting.engine.now() + it);
+            let deadline = duration.or(timeout).map(|it| acting.now() + it);
             act.running = Some(Running {
                 cue: cue.clone(),
                 deadline,
@@ -218,8 +222,15 @@ impl<'a> StepInHand<'a> {
         })
     }
 
-    /// It counts as done before any effect runs, so that no save repeats one.
+    /// It counts as done before any effect runs, so that no save repeats one. It fails if it cannot pay.
     pub fn complete(&self) -> Option<()> {
+        if let Some(rule) = &self.step().rule {
+            working::give_up_runaway(self.scene, self.id, rule)?;
+            if let Err(unpaid) = self.scene.check_trade(self.id, &self.query(), rule) {
+                self.scene.with(|engine| engine.refuse_payment(rule, unpaid));
+                return self.fail(None);
+            }
+        }
         self.change(|acting, act| {
             acting.performer.loaded = None;
             let frame = act.frames.last_mut()?;

@@ -22,7 +22,6 @@ pub(crate) struct Troupe {
     pub census: Option<Census>,
     /// Those that have been woken.
     pub queue: VecDeque<ActorId>,
-    pub is_working: bool,
     serial: u64,
 }
 
@@ -43,14 +42,7 @@ impl Troupe {
 
     /// It is out of the engine meanwhile, so `change` must cause no call of the layer's hooks.
     pub fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
-        let mut troupe: Self =
-            engine.workspace_mut(&PERFORMER).map(std::mem::take).unwrap_or_default();
-        let result = change(&mut troupe, engine);
-        engine
-            .workspace_mut(&PERFORMER)
-            .into_iter()
-            .for_each(|kept| *kept = std::mem::take(&mut troupe));
-        result
+        engine.lend(|engine| engine.workspace_mut(&PERFORMER), change)
     }
 
     /// `None` unless the actor performs.
@@ -88,6 +80,11 @@ impl Troupe {
 }
 
 impl Acting<'_> {
+    /// The actor's own time, in which all its timers count, so that a pause uses none of them up.
+    pub fn now(&self) -> Time {
+        self.engine.time_of(self.id)
+    }
+
     pub fn next_serial(&mut self) -> u64 {
         *self.serial += 1;
         *self.serial
@@ -107,8 +104,8 @@ impl Acting<'_> {
         self.wake_soon();
     }
 
-    pub fn wake_soon(&mut self) {
-        let wait = due_in(self.engine, 0.0) - self.engine.now();
+    fn wake_soon(&mut self) {
+        let wait = due_in(Time::ZERO, 0.0);
         self.engine.set_alarm(self.id, &PERFORMER, Some(wait));
     }
 
@@ -160,12 +157,12 @@ impl Acting<'_> {
         self.performer.loaded = None;
         let (name, outcome) = (act.name().clone(), act.outcome.unwrap_or(Outcome::Done));
         if outcome == Outcome::Failed {
-            let until = due_in(self.engine, SECONDS_SHUNNED);
+            let until = due_in(self.now(), SECONDS_SHUNNED);
             self.performer.shunned.extend(act.culprit.map(|object| (object, until)));
         } else {
             State::note_use(self.engine, self.id, &name);
         }
-        let think = due_in(self.engine, self.performer.settings.think_interval.seconds());
+        let think = due_in(self.now(), self.performer.settings.think_interval.seconds());
         self.performer.timers.iter_mut().for_each(|timers| timers.think = think);
         self.tell(PerformerNews::Ended(name, outcome));
         match act.next {

@@ -58,6 +58,10 @@ pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), Strin
     }
 }
 
+fn is_there(engine: &Engine, id: ActorId) -> bool {
+    Troupe::of(engine).is_some_and(|troupe| troupe.objects.is_there(engine, id))
+}
+
 /// `None` if the argument is left out. Of namesakes it is the speaker, or else the nearest.
 fn meant(scene: &Scene, call: &Call, cause: &Query, place: usize) -> Option<Result<Mark, String>> {
     let (name, origin) = (call.name(place)?, call.origins[place].as_ref());
@@ -66,15 +70,16 @@ fn meant(scene: &Scene, call: &Call, cause: &Query, place: usize) -> Option<Resu
         Who::Actor(actor) => Some(actor),
         Who::Named(_) => None,
     };
+    // An object's id is seldom its name, so it is looked for among those nearby.
     let nearby = || {
-        let near = objects::around(scene, call.actor, true).into_iter().map(|it| it.0);
+        let near = objects::around(scene, call.actor, false).into_iter().map(|it| it.0);
         scene.with(|engine| near.into_iter().find(|&it| engine.actor_name(it) == Some(&name)))
     };
-    let anywhere = || -> Option<ActorId> {
-        scene.with(|engine| engine.actors_named(&name).first().copied().or(engine.holder_of(&name)))
+    let resolved = || {
+        let found = scene.resolve(&name, call.actor);
+        found.filter(|&it| scene.with(|engine| is_there(engine, it))).or_else(nearby).or(found)
     };
-    let mark =
-        of_subject().or_else(|| of_query().or_else(nearby).or_else(anywhere).map(Mark::Thing));
+    let mark = of_subject().or_else(|| of_query().or_else(resolved).map(Mark::Thing));
     Some(
         mark.ok_or_else(|| format!("no actor and no nearby object is named `{}`.", excerpt(&name))),
     )

@@ -1,7 +1,8 @@
 //! Sees to the performers that have been woken, until each waits for the game or the clock.
 
-use grs_core::layer::{Manner, Occasion, Scene};
-use grs_core::{ActorId, Name, Problem};
+use grs_core::database::performer::Behaviour;
+use grs_core::layer::{Manner, Occasion, Scene, Work};
+use grs_core::{ActorId, Engine, Name, Problem};
 
 use crate::act::Task;
 use crate::layer::Sheets;
@@ -9,11 +10,6 @@ use crate::performer::{Timers, due_in, roughly};
 use crate::stepping::StepInHand;
 use crate::troupe::{Acting, Troupe};
 use crate::{PERFORMER, PerformerNews, deciding, facts, gaze, names};
-
-/// For one performer, with no time passing.
-const INSTANT_JOBS: usize = 1000;
-/// Performers whose effects set each other off go on as the clock advances.
-const WAKES_EACH: usize = 16;
 
 /// What needs the host.
 enum Job {
@@ -24,30 +20,43 @@ enum Job {
 }
 
 pub(crate) fn catch_up(scene: &Scene) {
-    let start = |troupe: &mut Troupe, _: &mut _| {
-        (!std::mem::replace(&mut troupe.is_working, true))
-            .then_some(troupe.performers.len() * WAKES_EACH)
+    // A performer leaves the queue only once it is done, so that a panic cannot lose it.
+    let first = |engine: &mut Engine| {
+        engine.end_run();
+        Troupe::of(engine)?.queue.front().copied()
     };
-    let Some(most) = scene.with(|engine| Troupe::change(engine, start)) else { return };
-    let next = || scene.with(|engine| Troupe::change(engine, |troupe, _| troupe.queue.pop_front()));
-    std::iter::from_fn(next).take(most).for_each(|id| work(scene, id));
+    while let Some(id) = scene.with(first) {
+        work(scene, id);
+        scene.with(|engine| Troupe::change(engine, |troupe, _| troupe.queue.pop_front()));
+    }
+}
+
+/// Counts the start of a behaviour against the budget. `None` if the performer has given up instead.
+pub(crate) fn count_start(scene: &Scene, id: ActorId, behaviour: &Behaviour) -> Option<()> {
+    scene.with(|engine| engine.count_run(id, &behaviour.rule));
+    give_up_runaway(scene, id, &behaviour.rule)
+}
+
+/// `None` if the rule is part of a dropped loop. The performer has then dropped all it had in mind.
+pub(crate) fn give_up_runaway(scene: &Scene, id: ActorId, rule: &Name) -> Option<()> {
+    if !scene.is_runaway(rule) {
+        return Some(());
+    }
     scene.with(|engine| {
-        Troupe::change(engine, |troupe, engine| {
-            troupe.is_working = false;
-            while let Some(id) = troupe.queue.pop_front() {
-                troupe.acting(engine, id).iter_mut().for_each(Acting::put_off);
-            }
+        Troupe::with(engine, id, |acting| {
+            acting.abandon_all();
+            acting.settle();
         })
     });
+    None
 }
 
 fn work(scene: &Scene, id: ActorId) {
-    for _ in 0..INSTANT_JOBS {
-        let Some(job) =
-            scene.with(|engine| Troupe::with(engine, id, |acting| acting.next_job())).flatten()
-        else {
-            return;
-        };
+    let next_job = |engine: &mut Engine| {
+        engine.spend(Work::Update, 1);
+        Troupe::with(engine, id, |acting| acting.next_job())?
+    };
+    while let Some(job) = scene.with(next_job) {
         let step = |index| StepInHand::of(scene, id, index);
         match job {
             Job::Act(Task::Try(index)) => _ = step(index).map(|it| it.attempt()),
@@ -69,12 +78,16 @@ fn work(scene: &Scene, id: ActorId) {
             Job::Glance => gaze::glance(scene, id),
         }
     }
-    scene.with(|engine| Troupe::with(engine, id, |acting| acting.give_up()));
 }
 
 impl Acting<'_> {
     /// With none left, it goes to sleep.
     fn next_job(&mut self) -> Option<Job> {
+        if self.engine.is_paused(self.id) {
+            self.performer.is_queued = false;
+            self.wake_with_clock();
+            return None;
+        }
         let job = self
             .engine
             .is_present(self.id)
@@ -83,7 +96,7 @@ impl Acting<'_> {
         if job.is_none() {
             self.performer.is_queued = false;
             self.turn_gaze();
-            let wait = self.performer.next_due().map(|due| due - self.engine.now());
+            let wait = self.performer.next_due().map(|due| due - self.now());
             self.engine.set_alarm(self.id, &PERFORMER, wait);
         }
         job
@@ -91,12 +104,12 @@ impl Acting<'_> {
 
     fn act_job(&mut self) -> Option<Job> {
         self.resume();
-        let act = self.performer.act.as_mut()?;
-        act.next_task(&Sheets::of(self.engine), self.engine.now()).map(Job::Act)
+        let now = self.now();
+        self.performer.act.as_mut()?.next_task(&Sheets::of(self.engine), now).map(Job::Act)
     }
 
     fn timed_job(&mut self) -> Option<Job> {
-        let (now, is_focused) = (self.engine.now(), self.focus().is_some());
+        let (now, is_focused) = (self.now(), self.focus().is_some());
         let (performer, engine) = (&mut *self.performer, &mut *self.engine);
         performer.shocks.retain(|shock| shock.urge.end > now);
         performer.shunned.retain(|&(_, until)| until > now);
@@ -108,9 +121,9 @@ impl Acting<'_> {
             .filter_map(|it| std::mem::take(&mut it.is_new).then_some(()))
             .count();
         let timers =
-            performer.timers.get_or_insert_with(|| Timers::new(engine, &performer.settings));
+            performer.timers.get_or_insert_with(|| Timers::new(engine, now, &performer.settings));
         if has_to_think && (news > 0 || timers.think <= now) {
-            timers.think = due_in(engine, performer.settings.think_interval.seconds());
+            timers.think = due_in(now, performer.settings.think_interval.seconds());
             return Some(Job::Think);
         }
         let is_at_ease = performer.act.as_ref().is_none_or(|act| act.is_at_ease());
@@ -118,7 +131,7 @@ impl Acting<'_> {
             timers.idles.iter_mut().zip(performer.settings.idle_intervals).zip(names::idles())
         {
             if due.is_some_and(|due| due <= now) {
-                *due = roughly(engine, interval);
+                *due = roughly(engine, now, interval);
                 if (is_at_ease || *concept == *names::IDLE_FACE)
                     && engine.catalog().mentions(concept)
                 {
@@ -128,7 +141,7 @@ impl Acting<'_> {
         }
         timers.glance.filter(|&due| due <= now)?;
         (timers.glance, performer.glance) =
-            (roughly(engine, performer.settings.glance_interval), None);
+            (roughly(engine, now, performer.settings.glance_interval), None);
         (!is_focused).then_some(Job::Glance)
     }
 
@@ -146,23 +159,5 @@ impl Acting<'_> {
             _ => self.end_act(),
         }
         self.settle();
-    }
-
-    fn put_off(&mut self) {
-        self.performer.is_queued = false;
-        self.wake_soon();
-    }
-
-    fn give_up(&mut self) {
-        if let Some(act) = &self.performer.act {
-            let name = act.name();
-            let problem = format!(
-                "the behaviour `{name}` was dropped, since it went on and on with no time passing."
-            );
-            self.engine.report(Problem::OfLayer(problem));
-        }
-        self.abandon_all();
-        self.settle();
-        self.put_off();
     }
 }

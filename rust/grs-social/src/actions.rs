@@ -2,24 +2,14 @@
 //! the game and the rules hear of it. An error means that nothing has changed.
 
 use grs_core::database::social::Reach;
-use grs_core::layer::Scene;
+use grs_core::layer::{Scene, Work};
 use grs_core::{Engine, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::queries::{self, Party, Prompting};
-use crate::settings::Workspace;
 use crate::society::{Emotion, Id, Moment, Society};
 use crate::witnesses::{self, Bystander, Witness};
 use crate::{SOCIAL, Who, names, thinking};
-
-/// Of deeds and meetings that one sets off, through rules and handlers. Each can set off many more.
-const LONGEST_CHAIN: u32 = 1000;
-
-#[derive(Default)]
-pub(crate) struct Chain {
-    depth: u32,
-    length: u32,
-}
 
 pub struct DeedReport {
     pub kind: Name,
@@ -27,29 +17,6 @@ pub struct DeedReport {
     pub target: Option<Who>,
     /// Those who see it. With `None`, that goes by where the actors stand.
     pub witnesses: Option<Vec<Who>>,
-}
-
-fn in_chain<T>(scene: &Scene, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    let step = |change: fn(&mut Chain)| {
-        scene.with(|engine| {
-            let chain = &mut Workspace::of(engine)?.chain;
-            change(chain);
-            Some(chain.length)
-        })
-    };
-    let length = step(|chain| {
-        chain.length = if chain.depth == 0 { 0 } else { chain.length.saturating_add(1) };
-        chain.depth += 1;
-    });
-    let result = match length > Some(LONGEST_CHAIN) {
-        true => Err(format!(
-            "one deed or meeting has set off {LONGEST_CHAIN} more, so the rest are dropped. Does a \
-             rule or a handler answer a deed with the same deed?"
-        )),
-        false => work(),
-    };
-    step(|chain| chain.depth -= 1);
-    result
 }
 
 fn act<T>(
@@ -61,6 +28,7 @@ fn act<T>(
     let result = Society::change(engine, |society, engine| {
         work(society, engine, &mut moment).inspect(|_| society.has_history = true)
     });
+    engine.spend(Work::Update, 1 + moment.changes.len() / 2);
     moment.announce(engine);
     result
 }
@@ -97,6 +65,7 @@ impl Society {
         let Cast { doer, target, named } = self.parties(engine, report)?;
         let deed = self.new_deed(kind, doer.id, target.map(|it| it.id), moment);
         let witnesses = self.witnesses(engine, &deed, named, bystanders);
+        engine.spend(Work::Update, witnesses.len());
         let mut judges: Vec<Id> = witnesses.iter().map(|witness| witness.id).collect();
         // An heir starts from what its ancestor felt before, and so does not count the deed twice.
         judges.sort_by_key(|&id| std::cmp::Reverse(self[id].ancestors.len()));
@@ -128,27 +97,23 @@ struct Cast {
 
 /// Returns how many have judged it.
 pub fn report_deed(scene: &Scene, report: &DeedReport) -> Result<usize, String> {
-    in_chain(scene, || {
-        let (kind, sites) = scene.with(|engine| {
-            act(engine, |society, engine, _| {
-                let kind = society.expect_kind(&report.kind)?.1.clone();
-                let Cast { doer, target, .. } = society.parties(engine, report)?;
-                let target = target.filter(|_| kind.is_secret != Some(true));
-                let sites = [doer].into_iter().chain(target).filter_map(|party| party.actor);
-                Ok((kind, Vec::from_iter(sites)))
-            })
-        })?;
-        // The game's test of sight may change anything, so the names are looked up again.
-        let bystanders = witnesses::bystanders(scene, &kind, &sites, report.witnesses.is_none());
-        let (count, promptings) = scene.with(|engine| {
-            act(engine, |society, engine, moment| {
-                society.spread(engine, (report, bystanders), moment)
-            })
-        })?;
-        scene.deliver();
-        promptings.iter().for_each(|prompting| _ = queries::send(scene, prompting));
-        Ok(count)
-    })
+    let (kind, sites) = scene.with(|engine| {
+        act(engine, |society, engine, _| {
+            let kind = society.expect_kind(&report.kind)?.1.clone();
+            let Cast { doer, target, .. } = society.parties(engine, report)?;
+            let target = target.filter(|_| kind.is_secret != Some(true));
+            let sites = [doer].into_iter().chain(target).filter_map(|party| party.actor);
+            Ok((kind, Vec::from_iter(sites)))
+        })
+    })?;
+    // The game's test of sight may change anything, so the names are looked up again.
+    let bystanders = witnesses::bystanders(scene, &kind, &sites, report.witnesses.is_none());
+    let (count, promptings) = scene.with(|engine| {
+        act(engine, |society, engine, moment| society.spread(engine, (report, bystanders), moment))
+    })?;
+    scene.deliver();
+    promptings.iter().for_each(|prompting| _ = queries::send(scene, prompting));
+    Ok(count)
 }
 
 /// Returns how many deeds were news to one or the other.
@@ -187,17 +152,15 @@ pub(crate) fn converse(scene: &Scene, pair: [&Who; 2], is_meeting: bool) -> Resu
         }
         Ok((count, [tellings, hearings, greetings]))
     };
-    in_chain(scene, || {
-        let (count, promptings): (usize, [Vec<Prompting>; 3]) = scene.with(|it| act(it, talk))?;
-        scene.deliver();
-        let mut have_answered = Vec::new();
-        for prompting in promptings.iter().flatten().filter(|it| !it.queries.is_empty()) {
-            if !have_answered.contains(&prompting.actor) && queries::send(scene, prompting) {
-                have_answered.push(prompting.actor);
-            }
+    let (count, promptings): (usize, [Vec<Prompting>; 3]) = scene.with(|it| act(it, talk))?;
+    scene.deliver();
+    let mut have_answered = Vec::new();
+    for prompting in promptings.iter().flatten().filter(|it| !it.queries.is_empty()) {
+        if !have_answered.contains(&prompting.actor) && queries::send(scene, prompting) {
+            have_answered.push(prompting.actor);
         }
-        Ok(count)
-    })
+    }
+    Ok(count)
 }
 
 /// Returns how many deeds were news to the faction.
@@ -205,6 +168,7 @@ pub fn broadcast(engine: &mut Engine, crier: &Who, faction: &Who) -> Result<usiz
     act(engine, |society, engine, moment| {
         let (crier, faction) = (society.party(engine, crier)?, society.expect(engine, faction)?);
         let is_out = society.is_out(engine, crier);
+        engine.spend(Work::Query, society.members(faction).len());
         Ok(if is_out { 0 } else { society.broadcast(crier.id, faction, moment) })
     })
 }

@@ -1,6 +1,6 @@
 //! Which character each actor is.
 
-use grs_core::layer::{Asker, Who, with_nearest};
+use grs_core::layer::{Asker, Scene, Who, with_nearest};
 use grs_core::{ActorId, Engine, Name};
 use smallvec::SmallVec;
 
@@ -15,6 +15,20 @@ pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Who {
         Who::Named(name) => Who::Named(party(&name).unwrap_or(name)),
         actor => actor,
     }
+}
+
+/// In an effect, a name that several actors share means the one nearest to the speaker. The name of
+/// a faction or a crowd stays that of the whole.
+pub(crate) fn nearest(scene: &Scene, who: Who, speaker: ActorId) -> Who {
+    let Who::Named(name) = &who else { return who };
+    let is_that_character = |&actor: &ActorId| {
+        scene.with(|engine| {
+            let named = Society::of(engine).and_then(|it| Some((it, it.find(name)?)));
+            engine.is_present(actor)
+                && named.is_none_or(|(it, id)| it.find_actor(engine, actor) == Some(id))
+        })
+    };
+    scene.resolve(name, speaker).filter(is_that_character).map_or(who, Who::Actor)
 }
 
 impl Society {
@@ -41,7 +55,9 @@ impl Society {
     pub(crate) fn find_who(&self, engine: &Engine, who: &Who) -> Option<Id> {
         match who {
             Who::Actor(actor) => self.find_actor(engine, *actor),
-            Who::Named(name) => self.find(name),
+            Who::Named(name) => {
+                self.find(name).or_else(|| self.find_actor(engine, engine.resolve(name)?))
+            }
         }
     }
 
@@ -49,10 +65,10 @@ impl Society {
     pub(crate) fn expect(&mut self, engine: &Engine, who: &Who) -> Result<Id, String> {
         let actor = match who {
             Who::Actor(actor) => *actor,
-            Who::Named(name) => match (self.find(name), engine.actors_named(name).first()) {
-                (Some(id), _) => return Ok(id),
-                (None, Some(&actor)) => actor,
-                (None, None) => {
+            Who::Named(name) => match self.find(name).ok_or_else(|| engine.resolve(name)) {
+                Ok(id) => return Ok(id),
+                Err(Some(actor)) => actor,
+                Err(None) => {
                     let known = self.ids().map(|id| self.name(id));
                     return Err(with_nearest(
                         "no factions sheet and no actor has the name",
@@ -76,11 +92,17 @@ impl Society {
             .collect()
     }
 
-    /// The actor that was given, or else the character's first.
+    /// The actor that was given or named, or else the character's first.
     pub(crate) fn actor_for(&self, engine: &Engine, who: &Who, id: Id) -> Option<ActorId> {
         match who {
             Who::Actor(actor) => Some(*actor),
-            Who::Named(_) => self.actors_of(engine, id).first().copied(),
+            Who::Named(name) => {
+                let is_its_own = |&actor: &ActorId| {
+                    engine.is_present(actor) && self.find_actor(engine, actor) == Some(id)
+                };
+                let first = || self.actors_of(engine, id).first().copied();
+                engine.resolve(name).filter(is_its_own).or_else(first)
+            }
         }
     }
 

@@ -3,7 +3,6 @@
 use grs_core::{Engine, Name, Time};
 use once_cell::sync::Lazy;
 
-use crate::actions::Chain;
 use crate::{SOCIAL, thinking};
 use grs_core::layer::Census;
 
@@ -50,7 +49,6 @@ impl Default for Settings {
 pub(crate) struct Workspace {
     settings: Settings,
     pub census: Option<Census>,
-    pub chain: Chain,
 }
 
 impl Workspace {

@@ -33,7 +33,10 @@ pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), Strin
         }),
         None => Who::Named(name(value)),
     };
-    let who = |place: usize| meant(call.origins[place].as_ref(), &call.arguments[place]);
+    let who = |place: usize| {
+        let named = meant(call.origins[place].as_ref(), &call.arguments[place]);
+        crate::cast::nearest(scene, named, call.actor)
+    };
     let number = |value| call.number(value);
     let speaker = Who::Actor(call.actor);
     let with_faction = |change: fn(&mut Engine, &Who, &Who) -> Result<bool, String>| {

@@ -23,18 +23,15 @@ impl Character {
 
     /// By id or by name, whether it is in play, away or dead.
     pub fn find(sheets: &Sheets, engine: &Engine, name: &Name) -> Option<Self> {
-        let of_actor = || {
-            let actor = engine.holder_of(name).or(engine.actors_named(name).first().copied());
-            Self::of(engine, actor?)
-        };
+        let actor = engine.resolve(name);
+        // The id of one who has died goes before the name of another who is disabled.
+        let is_sure = |&it: &ActorId| engine.is_present(it) || engine.holder_of(name) == actor;
+        let of_actor = || Self::of(engine, actor.filter(is_sure)?);
+        let disabled = || Self::of(engine, actor?);
         let of_death = || {
             let (id, death) = State::of(engine).death_of(name)?;
             let actor = engine.holder_of(id);
             Some(Self { id: id.clone(), name: death.name.0.clone(), actor })
-        };
-        let disabled = || {
-            let scene = engine.actors_in_scene().into_iter();
-            scene.filter_map(|actor| Self::of(engine, actor)).find(|it| it.name == *name)
         };
         let of_sheets = || {
             let name = sheets.cast().find(|it| names::are_alike(it, name))?;
@@ -62,6 +59,14 @@ impl Story<'_> {
                 with_nearest("no sheet and no actor has the name", name, self.sheets.cast())
             }),
         })
+    }
+
+    /// In an effect, a name that several actors share means the one nearest to the speaker.
+    pub(crate) fn nearest(&self, who: Who, speaker: ActorId) -> Who {
+        match &who {
+            Who::Named(name) => self.scene.resolve(name, speaker).map_or(who, Who::Actor),
+            Who::Actor(_) => who,
+        }
     }
 
     /// Its actor, even if it is dead.

@@ -2,11 +2,14 @@
 
 use grs_core::database::story::Remains;
 use grs_core::layer::{Manner, Occasion, Who, with_nearest};
-use grs_core::{Name, Query, Value, supplied};
+use grs_core::{Name, Query, Selection, Value, supplied};
 
 use crate::inventory::{checked_count, too_many};
 use crate::state::{Container, Heap, key};
 use crate::{Stack, Story, StoryNews, names};
+
+/// The activity of opening a stock for the first time.
+const STOCKING: &str = "story.stocking";
 
 /// A container, as the sheets have it.
 struct Origin<'a> {
@@ -64,7 +67,7 @@ impl Story<'_> {
     /// It counts as an open screen.
     pub fn open(&self, container: &Who) -> Result<(), String> {
         let origin = self.searchable(container)?;
-        if let Some(busy) = self.session(|session| session.stocking.clone()) {
+        if let Some(busy) = self.scene.subject_of(STOCKING) {
             return Err(format!("`{busy}` is being stocked, and opens by itself afterwards."));
         }
         self.set_screen_open(true);
@@ -91,7 +94,7 @@ impl Story<'_> {
                  stocked at a later opening."
             ));
         }
-        self.session(|session| session.stocking = Some(origin.id.clone()));
+        let _stocking = self.scene.enter(STOCKING, Some(origin.id.clone()));
         self.tell(StoryNews::Stocking(origin.id.clone()));
         self.scene.deliver();
         self.count_bag();
@@ -104,7 +107,6 @@ impl Story<'_> {
                 }
             }
         }
-        self.session(|session| session.stocking = None);
     }
 
     pub fn contents(&self, container: &Who) -> Result<Vec<Stack>, String> {
@@ -132,7 +134,7 @@ impl Story<'_> {
     /// Adds to a stock, or to what a character carries. With none, it is the one being stocked.
     pub fn stock(&self, container: Option<&Who>, item: &Name, count: i64) -> Result<(), String> {
         let (item, count) = (&self.sheets.item(item)?.id, checked_count(count)?);
-        let stocking = self.session(|session| session.stocking.clone()).map(Who::Named);
+        let stocking = self.scene.subject_of(STOCKING).map(Who::Named);
         let unnamed = "`stock` must name a container, since none is being stocked.";
         let origin = self.origin(container.or(stocking.as_ref()).ok_or(unnamed)?)?;
         let items = self.inside(&origin).items;
@@ -145,7 +147,10 @@ impl Story<'_> {
 fn stocking_query(concept: &Name, container: &Name) -> Query {
     let facts = vec![(names::CONTAINER.clone(), Value::Text(container.clone()))];
     let query = Query::new(concept.clone(), facts);
-    let occasion =
-        Occasion { manner: Manner::Insists, takes_first_row: true, ..Occasion::default() };
+    let occasion = Occasion {
+        manner: Manner::Insists,
+        selection: Some(Selection::FirstRow),
+        ..Occasion::default()
+    };
     query.on(occasion)
 }

@@ -9,6 +9,7 @@ use grs_core::{Engine, Name, Value};
 use crate::names::{self, HAS};
 use crate::session::{Readiness, Session};
 use crate::state::{Heap, State, key};
+use crate::story::item_query;
 use crate::{MOST_OF_AN_ITEM, STORY, Story, StoryNews, Text};
 
 /// A game's own inventory. The engine is never locked during these calls.
@@ -86,7 +87,10 @@ impl Story<'_> {
         if self.bag().is_none() || self.session(|it| it.readiness != Readiness::Waiting) {
             self.tell(StoryNews::Inventory { item: item.clone(), count, change });
         }
-        self.session(|session| session.may_have_unread_note = true);
+        self.session(|session| {
+            session.may_have_unread_note = true;
+            session.quests_to_check.append(&mut session.unpaid_quests);
+        });
         self.with(|engine| engine.stir(&STORY));
     }
 
@@ -142,7 +146,7 @@ impl Story<'_> {
     }
 
     /// An old save may hold an item that the sheets have lost.
-    fn known_or_held(&self, item: &Name) -> Result<Name, String> {
+    pub(crate) fn known_or_held(&self, item: &Name) -> Result<Name, String> {
         let is_held = self.with(|engine| held(engine).count(item) > 0);
         match self.sheets.item(item) {
             Ok(known) => Ok(known.id.clone()),
@@ -155,7 +159,9 @@ impl Story<'_> {
         let (item, user) = (self.sheets.item(item)?, self.member(user)?);
         let rule = item.on_use.as_ref().ok_or_else(|| format!("`{}` has no use.", item.id))?;
         self.expect_held(&item.id, 1)?;
-        self.enact(user, &item.id, rule);
+        let query = item_query(&item.id);
+        self.expect_payable(user, &query, rule)?;
+        self.scene.enact(user, &query, rule);
         Ok(())
     }
 

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use grs_core::database::FactKind::{Bool, Number, Text};
-use grs_core::layer::{Asker, Call, FactFamily, Layer, LayerKind, Scene, read_section, unread};
-use grs_core::{ActorId, Engine, Name, Query, Value};
+use grs_core::layer::{
+    Asker, Call, FactFamily, Layer, LayerKind, Scene, Unpaid, read_section, unread,
+};
+use grs_core::{ActorId, Engine, Name, Query, Selection, Value};
 
-use crate::names::{FATE, HAS, PARTY, QUEST, READ, STAGE};
+use crate::names::{self, FATE, HAS, PARTY, QUEST, READ, STAGE};
 use crate::session::{self, Readiness, Session};
 use crate::sheets::Sheets;
 use crate::state::State;
@@ -78,6 +80,23 @@ impl Layer for Sheets {
             scene.with(|engine| engine.report(call.problem(&why)));
         }
         None
+    }
+
+    fn is_payment(&self, verb: &Name) -> bool {
+        verb.folded() == names::TAKE_VERB
+    }
+
+    fn check_trade(&self, scene: &Scene, calls: &[Call]) -> Result<(), Unpaid> {
+        Story::look(scene, |story| story.check_trade(calls))
+    }
+
+    fn selection(&self, concept: &Name) -> Option<Selection> {
+        let own = [
+            (&names::SAY, Selection::OnceFirst),
+            (&names::OPTION, Selection::Every),
+            (&names::EXIT, Selection::FirstListed),
+        ];
+        own.into_iter().find(|(name, _)| ***name == *concept).map(|(_, selection)| selection)
     }
 
     fn notice(&self, engine: &mut Engine, actor: ActorId) {

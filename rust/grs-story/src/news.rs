@@ -30,6 +30,12 @@ pub enum StoryNews {
         count: u32,
         change: i64,
     },
+    /// A row's effects were left out, since the party could not pay.
+    TradeRefused {
+        item: Name,
+        needed: u32,
+        held: u32,
+    },
     Quest {
         name: Name,
         status: Status,

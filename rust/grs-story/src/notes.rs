@@ -6,6 +6,7 @@ use grs_core::{ActorId, Name};
 use crate::inventory::held;
 use crate::names::READ;
 use crate::state::{State, key};
+use crate::story::item_query;
 use crate::{STORY, Story, StoryNews};
 
 impl Story<'_> {
@@ -34,7 +35,11 @@ impl Story<'_> {
         self.tell(StoryNews::NoteOpened(item.id.clone(), text));
         if is_first {
             self.touch(READ, id);
-            item.on_read.iter().for_each(|rule| self.enact(reader, &item.id, rule));
+            let query = item_query(&item.id);
+            if let Some(rule) = item.on_read.as_ref().filter(|it| self.can_pay(reader, &query, it))
+            {
+                self.scene.enact(reader, &query, rule);
+            }
         }
         Some(())
     }

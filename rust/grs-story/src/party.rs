@@ -26,7 +26,7 @@ pub(crate) fn best(sheets: &Sheets, engine: &Engine, fact: &Name) -> Option<Valu
     let stores = living(sheets, engine).into_iter().filter_map(|it| engine.actor_store(it));
     let values = stores.filter_map(|store| engine.stored_or_default(store, fact));
     let numbers = values.filter(|value| value.number().is_some());
-    numbers.max_by(|a, b| a.compare(b).unwrap_or(Ordering::Equal)).cloned()
+    numbers.max_by(|a, b| a.compare(b).unwrap_or(Ordering::Equal))
 }
 
 fn add(engine: &mut Engine, rule: &Name, actor: ActorId, fact: &Name, step: &Value) {

@@ -1,7 +1,7 @@
 //! Quests, which are looked at only when a fact that they test has changed.
 
 use grs_core::database::story::{Exit, Goal, Quest, Stage};
-use grs_core::layer::{Exact, after, with_nearest};
+use grs_core::layer::{Exact, Work, after, with_nearest};
 use grs_core::{ActorId, Engine, Explanation, Name, Query};
 use rustc_hash::FxHashMap;
 
@@ -10,29 +10,21 @@ use crate::session::Session;
 use crate::sheets::Sheets;
 use crate::state::{Progress, key};
 use crate::story::query_among;
-use crate::{STORY, Status, Story, StoryNews, Text};
-
-/// Of one quest beyond its number of stages, with nothing happening in between.
-const SPARE_MOVES: usize = 64;
-
-/// A quest in the journal.
-#[derive(Debug)]
-pub struct Entry {
-    pub quest: Name,
-    pub title: Option<Text>,
-    pub status: Status,
-    pub stage: Name,
-    pub text: Option<Text>,
-    /// Of its earlier stages, the latest last.
-    pub earlier: Vec<Text>,
-}
+use crate::{STORY, Status, Story, StoryNews};
 
 fn tested(stage: &Stage) -> impl Iterator<Item = &Exit> {
     stage.exits.iter().filter(|exit| exit.has_criteria)
 }
 
+/// Completing goes before failing, and then the rows' order counts.
 fn exit_query(stage: &Stage) -> Query {
-    query_among(&names::EXIT, Vec::new(), tested(stage).map(|exit| &exit.rule))
+    let mut exits = Vec::from_iter(tested(stage));
+    exits.sort_by_key(|exit| exit.goal == Goal::Failed);
+    query_among(&names::EXIT, Vec::new(), exits.into_iter().map(|exit| &exit.rule))
+}
+
+fn effects_query() -> Query {
+    Query::new(names::EXIT.clone(), Vec::new())
 }
 
 /// Files the quests under the facts that they test, and has all of them looked at.
@@ -41,7 +33,10 @@ pub(crate) fn watch(sheets: &Sheets, engine: &mut Engine) {
     for quest in sheets.quests.values() {
         let rules = quest.stages.iter().flat_map(tested);
         let places = rules.filter_map(|exit| engine.catalog().place_of(&exit.rule));
-        let facts = places.flat_map(|place| engine.catalog().facts_tested(place));
+        // A fact that an effect takes, such as a price, can decide whether the party can pay.
+        let catalog = engine.catalog();
+        let facts =
+            places.flat_map(|it| catalog.facts_tested(it).chain(catalog.rule(it).effects.facts()));
         for fact in facts.filter(|&fact| *fact != *grs_core::supplied::CONCEPT) {
             let quests = watching.entry(after(PARTY, fact).unwrap_or(fact.clone())).or_default();
             quests.extend((quests.last() != Some(&quest.name)).then(|| quest.name.clone()));
@@ -76,20 +71,11 @@ impl Story<'_> {
     }
 
     pub(crate) fn check_quests(&self) {
-        let mut moves: FxHashMap<Name, usize> = FxHashMap::default();
         while let Some(name) = self.next_to_check() {
             let Some(quest) = self.sheets.quests.get(&name) else { continue };
-            let Some(exit) = self.open_exit(quest) else { continue };
-            let count = moves.entry(name).or_default();
-            *count += 1;
-            if *count <= quest.stages.len() + SPARE_MOVES {
+            if let Some(exit) = self.open_exit(quest).filter(|it| !self.scene.is_runaway(&it.rule))
+            {
                 self.leave_by(quest, &exit.goal, Some(exit));
-            } else {
-                self.report(format!(
-                    "the quest `{}` was stopped, since its stages lead in a circle whose `done` \
-                     cells all hold.",
-                    quest.name
-                ));
             }
         }
     }
@@ -107,30 +93,46 @@ impl Story<'_> {
         stage
     }
 
-    /// Completing goes before failing, and then the rows' order counts.
+    /// The first way out that holds, and that the party can pay for.
     fn open_exit<'a>(&self, quest: &'a Quest) -> Option<&'a Exit> {
         let stage = self.open_stage(quest).filter(|stage| tested(stage).next().is_some())?;
         let matching = self.scene.matching(ActorId::NOBODY, &exit_query(stage));
-        let open = tested(stage).filter(|exit| matching.contains(&exit.rule));
-        open.min_by_key(|exit| exit.goal == Goal::Failed)
+        let open = matching.iter().find(|rule| {
+            let can_pay = self.can_pay(self.leader(), &effects_query(), rule);
+            self.session(|it| it.unpaid_quests.extend((!can_pay).then(|| quest.name.clone())));
+            can_pay
+        })?;
+        tested(stage).find(|exit| exit.rule == *open)
     }
 
     fn leave_by(&self, quest: &Quest, goal: &Goal, exit: Option<&Exit>) {
         let name = &quest.name;
+        self.scene.spend(Work::Update, 2);
+        let shown = self
+            .progress(name)
+            .and_then(|it| Some((self.facts_shown(quest, &it.stage.0)?, it.stage)));
         let (status, stage) = self.change(|state| {
             let order = Exact(u32::try_from(state.quests.len()).unwrap_or(u32::MAX));
             let start = match goal {
                 Goal::Stage(stage) => key(stage),
                 _ => key(quest.stages.first().map_or(name, |stage| &stage.name)),
             };
-            let fresh = Progress { order, status: Status::Open, stage: start, earlier: Vec::new() };
+            let fresh = Progress {
+                order,
+                status: Status::Open,
+                stage: start,
+                earlier: Vec::new(),
+                shown: Default::default(),
+            };
             let progress = state.quests.entry(key(name)).or_insert(fresh);
+            progress.shown.extend(shown.map(|(facts, stage)| (stage, facts)));
             match goal {
                 Goal::Done => progress.status = Status::Done,
                 Goal::Failed => progress.status = Status::Failed,
                 Goal::Stage(stage) => {
                     progress.earlier.push(std::mem::replace(&mut progress.stage, key(stage)));
                     progress.earlier.retain(|earlier| earlier.0 != *stage);
+                    progress.shown.remove(&progress.stage);
                 }
             }
             (progress.status, progress.stage.0.clone())
@@ -140,8 +142,7 @@ impl Story<'_> {
         self.with(|engine| engine.stir(&STORY));
         self.tell(StoryNews::Quest { name: name.clone(), status, stage });
         if let Some(exit) = exit {
-            let query = Query::new(names::EXIT.clone(), Vec::new());
-            self.scene.enact(self.leader(), &query, &exit.rule);
+            self.scene.enact(self.leader(), &effects_query(), &exit.rule);
         }
     }
 
@@ -161,32 +162,14 @@ impl Story<'_> {
         let is_passed =
             |stage: &Name| progress.stage.0 == *stage || progress.earlier.contains(&key(stage));
         let goes_back = matches!(&goal, Goal::Stage(stage) if is_passed(stage)) && exit.is_none();
-        let moves = to.is_some() && progress.status == Status::Open && !goes_back;
-        if moves {
-            self.leave_by(quest, &goal, exit);
+        let is_runaway = || exit.is_some_and(|exit| self.scene.is_runaway(&exit.rule));
+        if to.is_none() || progress.status != Status::Open || goes_back || is_runaway() {
+            return Ok(false);
         }
-        Ok(moves)
-    }
-
-    /// Every quest that has started, in that order.
-    pub fn journal(&self) -> Vec<Entry> {
-        let mut started = self.state(|state| Vec::from_iter(state.quests.clone()));
-        started.sort_by_key(|(_, progress)| progress.order);
-        let entry = |(Exact(name), progress): (Exact<Name>, Progress)| {
-            let quest = self.sheets.quests.get(&name);
-            let text = |stage: &Exact<Name>| {
-                self.text(quest?.stage(&stage.0)?.journal.as_ref(), Vec::new())
-            };
-            Entry {
-                title: self.text(quest.and_then(|it| it.title.as_ref()), Vec::new()),
-                status: progress.status,
-                text: text(&progress.stage),
-                earlier: progress.earlier.iter().filter_map(text).collect(),
-                stage: progress.stage.0,
-                quest: name,
-            }
-        };
-        started.into_iter().map(entry).collect()
+        exit.iter()
+            .try_for_each(|it| self.expect_payable(self.leader(), &effects_query(), &it.rule))?;
+        self.leave_by(quest, &goal, exit);
+        Ok(true)
     }
 
     /// How its present stage's `done` and `fail` stand.

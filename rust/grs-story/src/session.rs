@@ -29,16 +29,12 @@ pub(crate) struct Session {
     /// After a load or a change of scene, nothing moves on until the game has set itself up too.
     pub readiness: Readiness,
     pub has_asked_to_present: bool,
-    /// How many of the layer's own operations are under way.
-    pub depth: u32,
     pub serial: u64,
 
     /// What the game's own inventory held when it was last asked.
     pub mirror: Heap,
     pub is_screen_open: bool,
     pub may_have_unread_note: bool,
-    /// The container that is being opened for the first time.
-    pub stocking: Option<Name>,
     /// The name of the one whose talk the game has been told of.
     pub talk_shown: Option<(Name, ActorId)>,
     /// The dead that the game has been told of, by id.
@@ -49,6 +45,8 @@ pub(crate) struct Session {
     /// The quests that test each fact.
     pub watching: FxHashMap<Name, Vec<Name>>,
     pub quests_to_check: BTreeSet<Name>,
+    /// The quests that wait only until the party can pay.
+    pub unpaid_quests: BTreeSet<Name>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -69,6 +69,9 @@ pub(crate) struct Progress {
     pub stage: Exact<Name>,
     /// Each once, the latest last.
     pub earlier: Vec<Exact<Name>>,
+    /// By stage, the facts that its journal entry showed as it ended.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub shown: ByName<ByName<Exact<Value>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +88,9 @@ pub(crate) struct Talk {
     pub npc: Exact<Name>,
     pub listener: Exact<Name>,
     pub node: Exact<Name>,
+    /// The `randomnum` of this visit to the node, once it has been drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roll: Option<Exact<f64>>,
     /// What follows the line.
     pub next: Next,
     #[serde(deserialize_with = "Option::deserialize")]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::layer::{Occasion, Scene};
-use grs_core::{ActorId, Engine, Name, Problem, Query, Response, Value};
+use grs_core::{Engine, Name, Problem, Query, Response, Value};
 
 use crate::session::{self, Readiness, Session};
 use crate::sheets::Sheets;
@@ -12,9 +12,6 @@ use crate::{STORY, StoryNews, fates, names};
 
 /// Words for the player, translated and filled in.
 pub type Text = Arc<Response>;
-
-/// Of a talk, with no time passing.
-const INSTANT_STEPS: usize = 256;
 
 /// A method that returns an error has changed nothing.
 pub struct Story<'a> {
@@ -30,7 +27,9 @@ impl Story<'_> {
                 story.count_bag();
                 story.session(|it| it.readiness = it.readiness.max(Readiness::Called));
             }
-            story.exclusively(|| work(story))
+            // The game's own code may run within `work`, and must not set the story moving under it.
+            let _inside = scene.enter(STORY.name, None);
+            work(story)
         });
         scene.with(|engine| engine.stir(&STORY));
         result
@@ -38,14 +37,6 @@ impl Story<'_> {
 
     pub fn look<T>(scene: &Scene, look: impl FnOnce(&Story) -> T) -> T {
         look(&Story { scene, sheets: scene.with(|engine| Sheets::of(engine)) })
-    }
-
-    /// The game's own code may run within `work`, and must not set the story moving under it.
-    fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.session(|session| session.depth += 1);
-        let result = work();
-        self.session(|session| session.depth -= 1);
-        result
     }
 
     /// Brings the game's scene into line with the story, after a load or a change of scene.
@@ -58,28 +49,16 @@ impl Story<'_> {
     }
 
     pub(crate) fn catch_up(scene: &Scene) {
-        Self::look(scene, |story| {
-            let (depth, readiness) = story.session(|it| (it.depth, it.readiness));
-            if depth == 0 {
-                story.exclusively(|| story.move_on(readiness));
-            }
-        });
+        Self::look(scene, |story| story.move_on(story.session(|it| it.readiness)));
     }
 
     fn move_on(&self, readiness: Readiness) {
         self.notice_absence();
         if readiness >= Readiness::Called {
             // A line's effects may move a quest on, which the options then see.
-            let is_at_rest = (0..INSTANT_STEPS).any(|_| {
+            self.check_quests();
+            while self.step_talk() {
                 self.check_quests();
-                !self.step_talk()
-            });
-            if !is_at_rest {
-                self.report(format!(
-                    "a talk was ended after {INSTANT_STEPS} steps with no time passing. Do its \
-                     nodes lead in a circle with nothing to say?"
-                ));
-                self.end_talk();
             }
         }
         self.with(|engine| fates::let_fall(&self.sheets, engine));
@@ -123,12 +102,11 @@ impl Story<'_> {
         let rule = rule?;
         self.scene.recite(self.leader(), &Query::new(names::PART.clone(), facts), rule)
     }
+}
 
-    /// Runs an item's effects.
-    pub(crate) fn enact(&self, actor: ActorId, item: &Name, rule: &Name) {
-        let facts = vec![(names::ITEM.clone(), Value::Text(item.clone()))];
-        self.scene.enact(actor, &Query::new(names::PART.clone(), facts), rule);
-    }
+/// The query that an item's effects run with.
+pub(crate) fn item_query(item: &Name) -> Query {
+    Query::new(names::PART.clone(), vec![(names::ITEM.clone(), Value::Text(item.clone()))])
 }
 
 /// A query that only these rules may answer.

@@ -26,15 +26,12 @@ pub(crate) const VERBS: &[VerbKind] = &[
 pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), String> {
     let misused = || format!("`{}` does not take these arguments.", call.verb);
     let first = call.name(0).ok_or_else(misused)?;
-    let who = |place| story.with(|engine| call.who(engine, cause, place));
-    let or_speaker = |place| who(place).unwrap_or(Who::Actor(call.actor));
+    let named = |place| story.with(|engine| call.who(engine, cause, place));
+    let or_speaker =
+        |place| named(place).map_or(Who::Actor(call.actor), |it| story.nearest(it, call.actor));
     let amount = || {
         let amount = call.arguments.get(1).ok_or_else(misused)?;
         call.number(amount).map(|_| amount)
-    };
-    let count = || match call.arguments.get(1) {
-        None => Ok(1),
-        Some(_) => amount()?.whole().ok_or(format!("`{}` needs a whole number.", call.verb)),
     };
     match call.verb.folded() {
         FATE_VERB => {
@@ -45,9 +42,15 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
             (call.arguments.len() <= npc + 1).then_some(()).ok_or_else(misused)?;
             story.record_fate(&or_speaker(npc), &first, has_body)
         }
-        GIVE_VERB => story.give(&first, count()?),
-        TAKE_VERB => story.remove(&first, count()?),
-        STOCK_VERB => story.stock(who(2).as_ref(), &first, count()?),
+        GIVE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.give(&item, count)),
+        TAKE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.remove(&item, count)),
+        STOCK_VERB => {
+            let is_stock =
+                |it: &Who| matches!(it, Who::Named(id) if story.sheets.stocks.contains_key(id));
+            let container = named(2).map(|it| if is_stock(&it) { it } else { or_speaker(2) });
+            goods(call)?
+                .map_or(Ok(()), |(item, count)| story.stock(container.as_ref(), &item, count))
+        }
         QUEST_VERB => story.move_quest(&first, call.name(1).as_ref()).map(drop),
         SHARE_VERB => story.share(&call.rule, &first, amount()?),
         GAIN_VERB => story.gain(&call.rule, &or_speaker(2), &first, amount()?),
@@ -57,6 +60,15 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
         }
         _ => Err(misused()),
     }
+}
+
+/// The item and the count that an effect moves. `None` for a count of 0, as when a price is free.
+pub(crate) fn goods(call: &Call) -> Result<Option<(Name, i64)>, String> {
+    let item = call.name(0).ok_or_else(|| format!("`{}` needs an item.", call.verb))?;
+    let Some(count) = call.arguments.get(1) else { return Ok(Some((item, 1))) };
+    call.number(count)?;
+    let count = count.whole().ok_or_else(|| format!("`{}` needs a whole number.", call.verb))?;
+    Ok((count != 0).then_some((item, count)))
 }
 
 fn flag(story: &Story, fact: Name, value: Value) {

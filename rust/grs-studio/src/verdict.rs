@@ -1,7 +1,9 @@
 //! An explanation as a table: each rule, and under it each term with what it saw.
 
 use grs_core::database::{Line, Listed, Tier};
-use grs_core::{CheckReport, Explanation, Name, RuleReport, Snapshot, TermReport, template};
+use grs_core::{
+    CheckReport, Explanation, Name, RuleReport, Selection, Snapshot, TermReport, template,
+};
 
 use crate::library::Library;
 use crate::view::{Listing, Mark, Row, Span, Tone, Words};
@@ -127,6 +129,9 @@ impl<'a> Verdict<'a> {
         }
         if let Some(block) = &rule.block {
             return (Mark::Blocked, Tone::Doubtful.of(block));
+        }
+        if self.explanation.selection == Selection::Every && self.chosen != Some(&rule.name) {
+            return (Mark::Winner, Tone::Good.of("offered"));
         }
         let flag = match rule.rank.tier {
             Tier::First => ", goes first",

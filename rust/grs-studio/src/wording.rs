@@ -95,6 +95,10 @@ pub fn refusal(who: &Name, refusal: &Refusal) -> String {
         Refusal::CoolingDown(left) => {
             return format!("The concept had {} of cooldown left.", seconds(*left));
         }
+        Refusal::Paused { wait } => {
+            let kept = wait.map(|_| " The query waits.").unwrap_or_default();
+            return format!("{who} was paused, since its node could not process.{kept}");
+        }
         Refusal::Busy(obstacle) => obstacle,
     };
     let busy = match speaker {

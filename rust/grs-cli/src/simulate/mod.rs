@@ -112,7 +112,7 @@ fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
         now = end.min(now + director.pause());
         if !advance_to(stage, now) {
             stage.audience.borrow_mut().problems.push(format!(
-                "the run was stopped after {} s, since its follow-ups multiply without end",
+                "the run was stopped after {} s, since its follow-ups go on without end",
                 stage.runtime.with(|engine| engine.clock())
             ));
             break;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Catalog, Facts, LinkedTerm, Rank, Search, Side};
+use super::{Catalog, Facts, LinkedTerm, Rank, Search, Selection, Side};
 use crate::database::Term;
 use crate::{
     CheckReport, Explanation, Name, Origin, Outcome, Refusal, RuleReport, Snapshot, TermReport,
@@ -31,9 +31,21 @@ impl Catalog {
         let is_asked = |&place: &usize| {
             snapshot.only_rules.as_ref().is_none_or(|only| only.contains(&self.rule(place).name))
         };
-        let rank = search.run(self, &seen, |place| block(place).is_none() && is_asked(&place));
-        let winners = search.winners().iter().map(|&place| self.rule(place).name.clone());
-        let mut best: Vec<Name> = winners.collect();
+        let can_fire = |place: usize| block(place).is_none() && is_asked(&place);
+        let matches = |&place: &usize| can_fire(place) && self.matches(place, &seen);
+        let winners = match (snapshot.selection, &snapshot.only_rules) {
+            (Selection::Every, _) => {
+                self.rules_for(&snapshot.concept).into_iter().filter(matches).collect()
+            }
+            (Selection::FirstListed, Some(listed)) => {
+                listed.iter().filter_map(|it| self.place_of(it)).find(matches).into_iter().collect()
+            }
+            (selection, _) => {
+                search.run(self, &seen, can_fire);
+                self.break_tie(search.winners(), selection)
+            }
+        };
+        let mut best = Vec::from_iter(winners.into_iter().map(|it| self.rule(it).name.clone()));
         best.sort_by(|a, b| a.as_str().cmp(b.as_str()));
 
         let (mut rules, mut reports) = (Vec::new(), FxHashMap::default());
@@ -58,16 +70,17 @@ impl Catalog {
         }
         rules.sort_by_cached_key(|it| (it.misses().count(), it.block.is_some(), Reverse(it.rank)));
 
-        let unrefused = match rank {
+        let unrefused = match best[..] {
             _ if snapshot.mistype.is_some() => Outcome::Mistyped,
-            Some(_) => Outcome::WouldFire,
-            None => Outcome::NoMatch,
+            [] => Outcome::NoMatch,
+            _ => Outcome::WouldFire,
         };
         Explanation {
             who: snapshot.who.clone(),
             concept: snapshot.concept.clone(),
             outcome: snapshot.refusal.as_ref().map_or(unrefused, Refusal::outcome),
             best,
+            selection: snapshot.selection,
             rules,
             hint: None,
             mistype: snapshot.mistype.clone(),

@@ -72,6 +72,7 @@ impl Catalog {
             catalog.add_rule(rule, (number, &criteria[number]), &group_places, &mut known)?;
         }
         catalog.note_mentioned_concepts();
+        catalog.note_numeric_facts(databases);
         catalog.index = Index::build(&mut catalog);
         Ok(catalog)
     }

@@ -7,7 +7,9 @@ mod line_key;
 mod link;
 mod planter;
 mod ranges;
+mod runaways;
 mod search;
+mod selection;
 mod tree;
 
 use std::sync::{Arc, OnceLock};
@@ -18,8 +20,9 @@ use smallvec::SmallVec;
 pub use keys::{FactId, Key};
 pub use line_key::{line_keys, stable_hash};
 pub use link::LinkError;
-pub(crate) use ranges::Ranges;
+pub(crate) use ranges::{Numeric, Ranges};
 pub use search::{Keyed, Rank, Search};
+pub use selection::Selection;
 
 use crate::database::{ConceptTiming, Condition, Group, Rule};
 use crate::{Name, Score, Value};
@@ -46,6 +49,7 @@ pub struct Catalog {
     /// Every concept that the data mentions.
     concepts: FxHashMap<Name, ConceptTiming>,
     pub(crate) defaults: FxHashMap<Name, Value>,
+    pub(crate) numeric: FxHashMap<Name, Numeric>,
     symbols: keys::Symbols,
     index: index::Index,
 }
@@ -130,6 +134,17 @@ impl Catalog {
     pub(crate) fn matches(&self, place: usize, facts: &impl Facts) -> bool {
         let mut terms = self.terms_of(&self.rules[place]);
         terms.all(|(term, _)| !term.required || self.weigh(term, facts).is_some())
+    }
+
+    /// It may say yes for a rule with none, if the rule's groups draw from other groups.
+    pub(crate) fn may_have_effects(&self, place: usize) -> bool {
+        let rule = &self.rules[place];
+        let mut groups = rule.groups.iter().map(|&group| &self.groups[group]);
+        let has_any = |group: &LinkedGroup| {
+            !group.inner_groups.is_empty()
+                || group.definition.lines.iter().any(|it| !it.effects.is_empty())
+        };
+        !rule.definition.effects.is_empty() || groups.any(has_any)
     }
 
     /// Those that a rule's terms test, with repeats.

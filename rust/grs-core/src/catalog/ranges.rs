@@ -1,15 +1,59 @@
-//! Finds a rule that fails only because a range met text.
+//! The facts that must be numbers, and the rules that find text in them.
 
 use std::collections::BTreeMap;
 
 use super::{Catalog, Facts, LinkedTerm};
-use crate::Name;
+use crate::database::{Database, FactKind};
 use crate::layer::Mistype;
+use crate::{Name, Value};
 
 /// The facts that one concept's rules test for a range, each with the places of those rules.
 pub(crate) type Ranges = BTreeMap<Name, Vec<usize>>;
 
+/// Why a fact should not hold text.
+#[derive(Clone, Copy)]
+pub(crate) enum Numeric {
+    Declared(FactKind),
+    TestedForRange,
+}
+
 impl Catalog {
+    pub(super) fn note_numeric_facts(&mut self, databases: &[&Database]) {
+        let ranges = self.checks.iter().map(|check| &check.condition).filter(|it| it.is_range());
+        let tested = ranges.flat_map(|condition| condition.facts());
+        self.numeric.extend(tested.map(|fact| (fact.clone(), Numeric::TestedForRange)));
+        for fact in databases.iter().flat_map(|database| &database.facts) {
+            match fact.kind {
+                Some(FactKind::Text) if !self.numeric.contains_key(&fact.name) => {}
+                Some(kind) => _ = self.numeric.insert(fact.name.clone(), Numeric::Declared(kind)),
+                None => {}
+            }
+        }
+    }
+
+    /// The number or the bool that a text spells, if the facts sheet gives the fact that type.
+    pub(crate) fn as_declared(&self, fact: &Name, value: &Value) -> Option<Value> {
+        match (value, self.numeric.get(fact)?) {
+            (Value::Text(text), &Numeric::Declared(kind)) => Value::spelt(text, kind),
+            _ => None,
+        }
+    }
+
+    /// The facts that hold text in a rule's range tests, if all its other terms let it match.
+    pub(crate) fn texts_in_ranges(&self, place: usize, facts: &impl Facts) -> Vec<&Name> {
+        let mut texts = Vec::new();
+        for (term, _) in self.terms_of(&self.rules[place]) {
+            let conditions = term.sides.iter().map(|side| &self.checks[side.check].condition);
+            let tested = conditions.filter(|it| it.is_range()).flat_map(|it| it.facts());
+            let earlier = texts.len();
+            texts.extend(tested.filter(|fact| matches!(facts.get(fact), Some(Value::Text(_)))));
+            if texts.len() == earlier && term.required && self.weigh(term, facts).is_none() {
+                return Vec::new();
+            }
+        }
+        texts
+    }
+
     pub(crate) fn ranges(&self, concept: &Name) -> Ranges {
         let mut ranges = Ranges::new();
         for place in self.rules_for(concept) {

@@ -97,7 +97,8 @@ pub struct Concept {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ConceptTiming {
-    pub priority: Priority,
+    /// `None` if the cell is blank. A follow-up then has the priority of the line that it answers.
+    pub priority: Option<Priority>,
     pub cooldown: Time,
     pub wait: Time,
 }

@@ -159,6 +159,7 @@ impl Engine {
         self.each_layer(|layer, engine| layer.lose(engine, id));
         self.park_memory(id);
         self.actors.remove(&id);
+        self.timeline.forget(id);
     }
 
     /// Moves the actor's facts to another store.
@@ -186,7 +187,7 @@ impl Engine {
             self.by_name.add(&new.name, id);
         }
         let changed_group = old.talk_group != new.talk_group;
-        if changed_group && actor.is_busy() {
+        if changed_group && !actor.playing.is_empty() {
             self.speakers.remove(&old.talk_group, id);
             self.speakers.add(&new.talk_group, id);
         }
@@ -194,6 +195,7 @@ impl Engine {
             self.restart_idle(id);
         }
         if changed_group {
+            self.keep_one_voice(id);
             self.wake_waiting();
         }
     }
@@ -219,9 +221,14 @@ impl Engine {
     }
 
     fn bring_into_play(&mut self, id: ActorId) {
-        if let Some(actor) = self.actors.get(&id).filter(|actor| actor.is_in_play()) {
-            self.present.extend(actor.arrival.map(|arrival| (arrival, id)));
+        let Some(actor) = self.actors.get(&id).filter(|it| !it.profile.is_object) else { return };
+        let Some(arrival) = actor.arrival else { return };
+        if actor.is_in_play() {
+            self.disabled.remove(&arrival);
+            self.present.insert(arrival, id);
             self.by_name.add(&actor.profile.name, id);
+        } else {
+            self.disabled.insert(arrival, id);
         }
     }
 
@@ -231,8 +238,8 @@ impl Engine {
         let was_playing =
             self.actors.get(&id).is_some_and(|it| !it.playing.is_empty() || !it.asides.is_empty());
         self.take_out_of_play(id);
-        if let Some(actor) = self.actors.get_mut(&id) {
-            actor.arrival = None;
+        if let Some(arrival) = self.actors.get_mut(&id).and_then(|actor| actor.arrival.take()) {
+            self.disabled.remove(&arrival);
         }
         was_playing
     }
@@ -240,7 +247,7 @@ impl Engine {
     /// With its response, its follow-ups and its waiting query.
     fn take_out_of_play(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else { return };
-        actor.arrival.iter().for_each(|arrival| _ = self.present.remove(arrival));
+        self.disabled.extend(actor.arrival.and_then(|arrival| self.present.remove_entry(&arrival)));
         self.by_name.remove(&actor.profile.name, id);
         self.stirred.include(actor.watchers);
         self.timeline.cancel(actor.idle_timer.take());
@@ -302,6 +309,11 @@ impl Engine {
         self.by_name.get(name)
     }
 
+    /// The characters of that name that are in the scene but not in play, in order of arrival.
+    pub(crate) fn disabled_actors_named(&self, name: &Name) -> Vec<ActorId> {
+        self.disabled.values().copied().filter(|&id| self.actor_name(id) == Some(name)).collect()
+    }
+
     /// 0 stands for the host's default.
     pub fn nearby_radius(&self, id: ActorId) -> f64 {
         self.actors.get(&id).map_or(0.0, |actor| actor.profile.nearby_radius)
@@ -329,7 +341,7 @@ impl Engine {
             now + Time::with_remainder(seconds.max(SHORTEST_IDLE_SECONDS)).0
         });
         // By arrival, so that actors due together keep their order across a save.
-        actor.idle_timer = Some(self.timeline.schedule_as(arrival, due, Timer::Idle(id)));
+        actor.idle_timer = Some(self.timeline.schedule_as(arrival, id, due - now, Timer::Idle(id)));
     }
 
     pub(super) fn idle_now(&mut self, id: ActorId) -> Due {

@@ -1,7 +1,7 @@
 //! A timer for each actor and layer. It is not saved, and ends as the actor leaves play.
 
 use super::timeline::Timer;
-use super::{Due, Engine};
+use super::{Cause, Due, Engine};
 use crate::layer::LayerKind;
 use crate::{ActorId, Time};
 
@@ -13,18 +13,22 @@ impl Engine {
         };
         self.timeline.cancel(actor.alarms.remove(&place));
         if let Some(wait) = wait.filter(|_| actor.is_in_play()) {
-            let due = self.timeline.now() + wait;
-            actor.alarms.insert(place, self.timeline.schedule(due, Timer::Alarm(id, place)));
+            // An alarm with no wait belongs to the rule that set it, and can be part of a loop.
+            let cause = self.budget.cause.clone().filter(|_| wait.is_zero());
+            let timer = Timer::Alarm(id, place, cause.map(|it| Box::new(it.of_timer())));
+            actor.alarms.insert(place, self.timeline.schedule(id, wait, timer));
         }
     }
 
     pub fn time_to_alarm(&self, id: ActorId, kind: &LayerKind) -> Option<Time> {
-        Some(self.actors.get(&id)?.alarms.get(&self.place_of(kind)?)?.due - self.now())
+        Some(self.actors.get(&id)?.alarms.get(&self.place_of(kind)?)?.due - self.time_of(id))
     }
 
-    pub(super) fn ring_alarm(&mut self, id: ActorId, place: usize) -> Due {
+    pub(super) fn ring_alarm(&mut self, id: ActorId, place: usize, cause: Option<Cause>) -> Due {
         self.actors.get_mut(&id).into_iter().for_each(|actor| _ = actor.alarms.remove(&place));
         let query = self.layers[place].layer.clone().ring(self, id);
-        query.map_or(Due::Nothing, |query| Due::Ask(id, query))
+        query
+            .filter(|_| self.take_up_cause(id, cause))
+            .map_or(Due::Nothing, |query| Due::Ask(id, query))
     }
 }

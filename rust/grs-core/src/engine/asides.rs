@@ -3,7 +3,7 @@
 use super::speech::{Playing, Utterance};
 use super::timeline::Timer;
 use super::{Engine, PerResponse};
-use crate::database::ResponseKind;
+use crate::database::{Priority, ResponseKind};
 use crate::{ActorId, Ending, Event, Name};
 
 impl Engine {
@@ -11,24 +11,20 @@ impl Engine {
     pub(super) fn play_aside(
         &mut self,
         id: ActorId,
-        concept: &Name,
+        (concept, priority): (&Name, Priority),
         utterances: PerResponse<Utterance>,
     ) -> PerResponse<Utterance> {
         self.end_asides(id, Ending::Interrupted, |own, _| own == concept);
-        let is_quiet = !self.is_playing(id) && self.speakers_in_group_of(id).is_empty();
+        let is_quiet = !self.is_playing(id) && self.speakers_in_group_of(id).next().is_none();
         let (speech, others): (PerResponse<_>, PerResponse<_>) =
             utterances.into_iter().partition(|it| it.response.kind == ResponseKind::Say);
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {
             return PerResponse::new();
         };
-        for Utterance { response, follow_ups } in others {
-            let (play, rule, part, now) =
-                (response.play, response.rule.clone(), response.part, self.timeline.now());
-            let end = response
-                .duration
-                .map(|time| self.timeline.schedule(now + time, Timer::End(id, play)));
-            let playing =
-                Playing { play, end, rule, part, follow_ups, answers: None, chain: self.chain };
+        for utterance in others {
+            let (response, mut playing) = utterance.start(priority, None);
+            let end = |time| self.timeline.schedule(id, time, Timer::End(id, response.play));
+            playing.end = response.duration.map(end);
             actor.asides.push((concept.clone(), playing));
             self.events.push(Event::Started(response));
         }

@@ -4,13 +4,9 @@ use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::history::Availability;
-use super::{Computed, Engine, Gathered};
-use crate::database::FactKind;
-use crate::layer::{Manner, Mistype};
-use crate::{ActorId, Facts, Name, Query, Rank, Search, Value, Verdict};
-
-/// Bounds the memory of a game that makes up a concept for each query.
-const CONCEPTS_PREPARED: usize = 256;
+use super::{Computed, Engine, Gathered, Work};
+use crate::layer::Manner;
+use crate::{ActorId, Query, Rank, Search, Selection, Verdict};
 
 type Winners = SmallVec<[usize; 4]>;
 
@@ -46,19 +42,26 @@ impl Engine {
             }
         }
         self.search = search;
+        self.spend(Work::Query, candidates.len());
+        candidates.iter().for_each(|it| self.report_texts_in_ranges(query, it, computed, None));
         let silence = if candidates.is_empty() { Verdict::Unheard } else { Verdict::NoMatch };
         let (winner, rules) = self.one_of(&tied).ok_or(silence)?;
-        let rule = match &query.occasion {
-            Some(occasion) if occasion.takes_first_row => self.first_row(rules),
-            _ => self.one_of(rules),
+        let rule = match rules[..] {
+            [only] => only,
+            _ => *self
+                .one_of(&self.catalog.break_tie(rules, self.selection(query)))
+                .ok_or(silence)?,
         };
-        Ok(Choice { winner, rule: *rule.ok_or(silence)? })
+        if self.budget.has_dropped(&self.catalog.rule(rule).name) {
+            return Err(Verdict::Unheard);
+        }
+        Ok(Choice { winner, rule })
     }
 
-    #[cold]
-    fn first_row<'a>(&self, rules: &'a [usize]) -> Option<&'a usize> {
-        let source = |&&rule: &&usize| &self.catalog.rule(rule).source;
-        rules.iter().min_by_key(|rule| (&source(rule).sheet, source(rule).row))
+    pub(super) fn selection(&self, query: &Query) -> Selection {
+        let stated = query.occasion.as_ref().and_then(|occasion| occasion.selection);
+        let of_concept = || self.layers.iter().find_map(|it| it.layer.selection(&query.concept));
+        stated.or_else(of_concept).unwrap_or_default()
     }
 
     pub(super) fn rank(
@@ -74,43 +77,9 @@ impl Engine {
         search.run(&self.catalog, &scope, |rule| {
             availability.block(rule).is_none()
                 && !(is_aside && self.catalog.is_general(rule))
+                && gathered.unpaid.iter().all(|(unpaid, _)| *unpaid != self.catalog.rule(rule).name)
                 && only.is_none_or(|only| only.contains(&self.catalog.rule(rule).name))
         })
-    }
-
-    /// Works out, once for each concept, which facts [`Self::find_mistype`] must look at.
-    pub(crate) fn prepare_for_strictness(&mut self, query: &Query) {
-        if query.occasion.as_ref().is_none_or(|it| !it.is_strict) {
-            return;
-        }
-        if self.ranges.len() >= CONCEPTS_PREPARED {
-            self.ranges.clear();
-        }
-        self.ranges.entry(query.concept.clone()).or_insert_with(|| {
-            let is_always_a_number = |fact: &Name| {
-                let mut families = self.layers.iter().filter_map(|it| it.kind.family(fact));
-                families.any(|family| family.kind == Some(FactKind::Number))
-            };
-            let mut ranges = self.catalog.ranges(&query.concept);
-            ranges.retain(|fact, _| !is_always_a_number(fact));
-            ranges
-        });
-    }
-
-    pub(crate) fn find_mistype(
-        &self,
-        query: &Query,
-        gathered: &Gathered,
-        computed: &Computed,
-    ) -> Option<Mistype> {
-        query.occasion.as_ref().filter(|it| it.is_strict)?;
-        let (ranges, availability) =
-            (self.ranges.get(&query.concept)?, self.availability(gathered.actor)?);
-        let scope = self.scope(query, gathered, computed);
-        let texts = ranges.iter().filter(|(it, _)| matches!(scope.get(it), Some(Value::Text(_))));
-        let suspects = texts.flat_map(|(_, rules)| rules);
-        let mut available = suspects.filter(|&&rule| availability.block(rule).is_none());
-        available.find_map(|&rule| self.catalog.mistype(rule, &scope))
     }
 
     pub(super) fn availability(&self, id: ActorId) -> Option<Availability<'_>> {

@@ -6,12 +6,14 @@ use smallvec::SmallVec;
 
 use super::firing::copies;
 use super::performance::{Drawn, LineAt};
-use super::{Computed, Engine, Gathered, PerResponse, Performance, effects};
+use super::{Computed, Engine, Gathered, PerResponse, Performance, Work, effects};
 use crate::database::{Rule, Write};
 use crate::layer::Call;
-use crate::{ActorId, Facts, Name, Query, Rank, Rendition, Response, Value, supplied, template};
+use crate::{
+    ActorId, Facts, Name, Problem, Query, Rank, Rendition, Response, Value, supplied, template,
+};
 
-type Asked<'a> = (&'a Query, &'a Gathered, &'a Computed);
+pub(crate) type Asked<'a> = (&'a Query, &'a Gathered, &'a Computed);
 
 /// What the host has said of an actor, for any number of queries of one concept.
 pub struct Circumstances {
@@ -29,13 +31,17 @@ impl Circumstances {
 impl Engine {
     /// Whether the rule's terms hold.
     pub fn holds(
-        &self,
+        &mut self,
         Circumstances { gathered, computed }: &Circumstances,
         query: &Query,
         rule: &Name,
     ) -> bool {
         let scope = self.scope(query, gathered, computed);
-        self.catalog.place_of(rule).is_some_and(|place| self.catalog.matches(place, &scope))
+        let holds = self.catalog.place_of(rule).is_some_and(|it| self.catalog.matches(it, &scope));
+        drop(scope);
+        self.spend(Work::Query, 1);
+        self.report_texts_in_ranges(query, gathered, computed, Some(rule));
+        holds
     }
 
     /// A rule that ties for the win, and its rank.
@@ -49,6 +55,8 @@ impl Engine {
         let best =
             search.winners().iter().min().map(|&place| self.catalog.rule(place).name.clone());
         self.search = search;
+        self.spend(Work::Query, 1);
+        self.report_texts_in_ranges(query, &circumstances.gathered, &circumstances.computed, None);
         best.zip(rank)
     }
 
@@ -78,7 +86,14 @@ impl Engine {
         }
     }
 
-    pub(crate) fn matching(&self, (query, gathered, computed): Asked) -> Vec<Name> {
+    pub(crate) fn matching(&mut self, asked @ (query, gathered, computed): Asked) -> Vec<Name> {
+        let matching = self.find_matching(asked);
+        self.spend(Work::Query, query.only_rules().map_or(0, <[_]>::len));
+        self.report_texts_in_ranges(query, gathered, computed, None);
+        matching
+    }
+
+    fn find_matching(&self, (query, gathered, computed): Asked) -> Vec<Name> {
         let (scope, availability) =
             (self.scope(query, gathered, computed), self.availability(gathered.actor));
         let could_fire = |place: usize| {
@@ -96,7 +111,13 @@ impl Engine {
         let first = catalog.rules[rule].groups.first().filter(has_lines);
         let drawn =
             first.map(|&group| Drawn { via: SmallVec::new(), spoken: LineAt { group, index: 0 } });
-        Some(Performance { drawn: drawn.into_iter().collect(), catalog, rule, actor })
+        Some(Performance {
+            drawn: drawn.into_iter().collect(),
+            catalog,
+            rule,
+            actor,
+            used_up: Vec::new(),
+        })
     }
 
     pub(crate) fn recite(
@@ -111,15 +132,13 @@ impl Engine {
         Some(utterances.pop()?.response)
     }
 
+    /// The effects with their facts filled in, and a problem for each one that lacks a fact.
     pub(crate) fn effects_of(
-        &mut self,
+        &self,
         performance: &Performance,
         (query, gathered, computed): Asked,
-    ) -> Vec<Call> {
-        let mut problems = Vec::new();
-        let calls =
-            effects::calls(performance, &self.scope(query, gathered, computed), &mut problems);
-        problems.into_iter().for_each(|problem| self.report(problem));
-        calls
+    ) -> (Vec<Call>, Vec<Problem>) {
+        let (scope, mut problems) = (self.scope(query, gathered, computed), Vec::new());
+        (effects::calls(performance, &scope, &mut problems), problems)
     }
 }

@@ -24,6 +24,7 @@ pub(super) fn calls(
                 arguments,
                 origins: effect.arguments.iter().map(|it| it.fact().cloned()).collect(),
                 is_the_games: effect.is_the_games,
+                cause: None,
             }),
             Err(fact) => problems.push(Problem::MissingArgument { rule, verb, fact }),
         }

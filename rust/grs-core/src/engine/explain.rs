@@ -4,7 +4,7 @@ use super::scope::Lookup;
 use super::{Computed, Engine, Gathered};
 use crate::layer::Manner;
 use crate::name::supplied::CONCEPT;
-use crate::{Explanation, Outcome, Query, Snapshot};
+use crate::{Block, Explanation, Outcome, Query, Snapshot};
 
 impl Engine {
     pub(crate) fn snapshot(
@@ -30,6 +30,8 @@ impl Engine {
         let blocks = self.catalog.rules_for(concept).into_iter().filter_map(|place| {
             availability.block(place).map(|block| (self.catalog.rule(place).name.clone(), block))
         });
+        let unpaid =
+            gathered.unpaid.iter().map(|(rule, why)| (rule.clone(), Block::Unpaid(why.clone())));
         let of_aside = || {
             let own = (query.manner() == Manner::Aside && self.catalog.has_general_rules())
                 .then(|| self.catalog.rules_for(concept))?;
@@ -44,7 +46,8 @@ impl Engine {
             facts,
             uncomputed,
             unused: stated.filter(|fact| self.catalog.fact_id(fact).is_none()).cloned().collect(),
-            blocks: blocks.collect(),
+            blocks: blocks.chain(unpaid).collect(),
+            selection: self.selection(query),
             only_rules: query.only_rules().map(<[_]>::to_vec).or_else(of_aside),
             refusal: self.refusal_in_full(gathered.actor, query),
             mistype: self.find_mistype(query, gathered, computed),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::Engine;
-use super::timeline::{Timeline, Timer, TimerKey};
+use super::timeline::{Timeline, TimerKey};
 use crate::{Event, Name, Span, StoreId, Time, Value};
 
 pub(super) type Entries = FxHashMap<Name, Entry>;
@@ -124,7 +124,7 @@ impl Engine {
         let Some(store) = self.stores.get_mut(&id) else { return false };
         let expiry = (value.is_some() && !lifetime.is_zero()).then(|| {
             let due = self.timeline.now() + lifetime;
-            self.timeline.schedule(due, Timer::Expiry(id, name.clone()))
+            self.timeline.expire(due, id, name.clone())
         });
         let written_at = self.timeline.next_serial();
         let Some(entry) = store.entries.get_mut(name) else {
@@ -151,9 +151,10 @@ impl Engine {
         self.stores.get(&id)?.get(fact)
     }
 
-    /// Or else its default.
-    pub fn stored_or_default(&self, id: StoreId, fact: &Name) -> Option<&Value> {
-        self.stored_fact(id, fact).or_else(|| self.catalog.defaults.get(fact))
+    /// A stored fact as rules read it, or else its default.
+    pub fn stored_or_default(&self, id: StoreId, fact: &Name) -> Option<Value> {
+        let value = self.stored_fact(id, fact).or_else(|| self.catalog.defaults.get(fact))?;
+        Some(self.catalog.as_declared(fact, value).unwrap_or_else(|| value.clone()))
     }
 
     /// How long until a stored fact expires, if it does.
@@ -223,8 +224,7 @@ impl Engine {
                 continue;
             }
             let due = due.filter(|_| entry.value.is_some());
-            entry.expiry =
-                due.map(|due| self.timeline.schedule(due, Timer::Expiry(id, name.clone())));
+            entry.expiry = due.map(|due| self.timeline.expire(due, id, name.clone()));
             entry.written_at = self.timeline.next_serial();
             store.counts_turns |= entry.turns.is_some();
             store.entries.insert(name, entry);

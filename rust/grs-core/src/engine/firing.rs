@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::countdown::Countdown;
 use super::history::{Availability, History};
 use super::performance::{Drawn, LineAt, PerResponse};
-use super::rounds::{self, Pick};
+use super::rounds::{self, Pick, UsedUp};
 use super::scope::percent;
-use super::{Computed, Engine, Gathered, Performance, effects};
+use super::{Computed, Engine, Gathered, Performance, Work, effects};
 use crate::database::{Change, Rule, Write};
 use crate::layer::{Call, Manner};
 use crate::{
@@ -34,14 +34,26 @@ impl Engine {
     pub(crate) fn draw_responses(&mut self, rule: usize, actor: ActorId) -> Option<Performance> {
         let catalog = Arc::clone(&self.catalog);
         let groups = &catalog.rules[rule].groups;
+        let mut used_up =
+            self.has_payments().then(Vec::new).filter(|_| catalog.may_have_effects(rule));
         let drawn: PerResponse<Drawn> =
-            groups.iter().filter_map(|&it| self.draw(&catalog, it, actor)).collect();
+            groups.iter().filter_map(|&it| self.draw(&catalog, it, actor, &mut used_up)).collect();
         (groups.is_empty() || !drawn.is_empty()).then_some(Performance {
             catalog,
             rule,
             drawn,
             actor,
+            used_up: used_up.unwrap_or_default(),
         })
+    }
+
+    /// Makes the drawn responses available again, since their rule does not fire after all.
+    pub(crate) fn give_back(&mut self, performance: Performance) {
+        for used_up in performance.used_up.into_iter().rev() {
+            if let Some(history) = self.history_mut(performance.actor, used_up.per_actor) {
+                used_up.give_back(history);
+            }
+        }
     }
 
     /// Returns the effects, which are still to run. `said` is given the responses.
@@ -56,15 +68,27 @@ impl Engine {
         let scope = self.scope(query, gathered, computed);
         let (mut utterances, mut problems) =
             performance.compose(renditions, &query.concept, &scope);
-        let calls = effects::calls(performance, &scope, &mut problems);
+        let mut calls = effects::calls(performance, &scope, &mut problems);
         let copies = copies(rule.writes(), &scope);
         drop(scope);
         problems.into_iter().for_each(|problem| self.report(problem));
+        if calls.is_empty() && utterances.iter().all(|it| it.follow_ups.is_empty()) {
+            self.spend(Work::Firing, 1);
+        } else {
+            let cause = self.count_firing(actor, &rule.name, query.occasion.is_some());
+            utterances.iter_mut().for_each(|it| it.cause = Some(cause.clone()));
+            calls.iter_mut().for_each(|it| it.cause = Some(cause.clone()));
+        }
         self.write_memory(rule, actor, &copies);
         if utterances.is_empty() {
             return calls;
         }
-        if !self.catalog.timing(&query.concept).cooldown.is_zero() {
+        let timing = self.catalog.timing(&query.concept);
+        let priority = query.priority(timing);
+        if query.manner() == Manner::Insists {
+            utterances.iter_mut().for_each(|it| it.clock = ActorId::NOBODY);
+        }
+        if !timing.cooldown.is_zero() {
             self.concepts_started.insert(query.concept.clone(), self.now());
         }
         self.number(&mut utterances);
@@ -72,7 +96,7 @@ impl Engine {
             said.extend(utterances.iter().map(|it| Arc::clone(&it.response)));
         }
         if query.manner() == Manner::Aside {
-            utterances = self.play_aside(actor, &query.concept, utterances);
+            utterances = self.play_aside(actor, (&query.concept, priority), utterances);
             if utterances.is_empty() {
                 return calls;
             }
@@ -80,13 +104,19 @@ impl Engine {
         if query.manner() == Manner::Follows && self.is_playing(actor) {
             self.speak_next(actor, utterances);
         } else {
-            self.take_the_floor(actor, &query.concept);
+            self.take_the_floor(actor, priority);
             self.speak(actor, utterances, query.sender_id());
         }
         calls
     }
 
-    fn draw(&mut self, catalog: &Catalog, group: usize, actor: ActorId) -> Option<Drawn> {
+    fn draw(
+        &mut self,
+        catalog: &Catalog,
+        group: usize,
+        actor: ActorId,
+        used_up: &mut Option<Vec<UsedUp>>,
+    ) -> Option<Drawn> {
         let (own, now) = (&self.actors.get(&actor)?.history, self.timeline.now());
         let availability = Availability::new(catalog, &self.history, own, now);
         let mut picks: SmallVec<[(usize, Pick); 2]> = SmallVec::new();
@@ -102,7 +132,9 @@ impl Engine {
         }
         let mut via = SmallVec::new();
         for (group, pick) in picks {
-            pick.record(self.history_mut(actor, pick.group.definition.per_actor)?, now);
+            let history = self.history_mut(actor, pick.group.definition.per_actor)?;
+            used_up.iter_mut().for_each(|it| it.push(pick.would_use_up(history)));
+            pick.record(history, now);
             via.push(LineAt { group, index: pick.index });
         }
         Some(Drawn { spoken: via.pop()?, via })
@@ -151,7 +183,7 @@ impl Engine {
 
     /// What a stored fact comes to with `step` added, as for `++`.
     pub fn sum(&mut self, rule: &Name, store: StoreId, fact: &Name, step: &Value) -> Value {
-        let sum = self.stored_or_default(store, fact).unwrap_or(&Value::Int(0)).plus(step);
+        let sum = self.stored_or_default(store, fact).unwrap_or(Value::Int(0)).plus(step);
         if sum.is_none() {
             self.report(Problem::CounterWasText { rule: rule.clone(), fact: fact.clone() });
         }

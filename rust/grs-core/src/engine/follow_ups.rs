@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::speech::Playing;
 use super::timeline::{Timer, TimerKey};
-use super::{Due, Engine};
-use crate::database::{FollowUp, Target};
-use crate::query::Chain;
-use crate::{ActorId, Name, Problem, Query, Time, Value, limits};
+use super::{Cause, Due, Engine};
+use crate::database::{FollowUp, Priority, Target};
+use crate::{ActorId, Name, Query, Time, Value};
 
 /// Of game time: a few frames, however slow.
 const SECONDS_TO_CHANGE_SCENE: f64 = 0.5;
@@ -26,7 +25,7 @@ pub(crate) struct Errand {
     /// Whom the target `from` means.
     pub answered: Option<ActorId>,
     pub query: Query,
-    pub chain: Chain,
+    cause: Option<Cause>,
 }
 
 /// A pending follow-up in a form that outlives its actors.
@@ -37,25 +36,17 @@ pub(super) struct Planned {
     pub target: Target,
     pub concept: Name,
     pub facts: Vec<(Name, Value)>,
+    /// The priority of the line that it follows.
+    pub priority: Priority,
 }
 
 impl Engine {
     pub(super) fn schedule_follow_ups(&mut self, speaker: ActorId, ended: Playing) {
         for follow_up in ended.follow_ups {
-            let due = self.now() + follow_up.delay;
-            let chain = Chain { at: due, length: ended.chain.length_at(due) + 1 };
-            let Some(actor) = self.actors.get(&speaker) else { return };
-            if chain.length > limits::INSTANT_FOLLOW_UPS {
-                self.report(Problem::EndlessChain { rule: ended.rule.clone() });
-            } else if ended.chain.length > 0 && actor.follow_ups.len() >= limits::PENDING_FOLLOW_UPS
-            {
-                self.report(Problem::TooManyFollowUps { rule: ended.rule.clone() });
-            } else {
-                let FollowUp { target, concept, facts, .. } = Arc::unwrap_or_clone(follow_up);
-                let planned =
-                    Planned { due, serial: self.timeline.next_serial(), target, concept, facts };
-                self.plan(speaker, planned, ended.answers, chain);
-            }
+            let FollowUp { target, concept, facts, delay } = Arc::unwrap_or_clone(follow_up);
+            let (due, serial) = (self.now() + delay, self.timeline.next_serial());
+            let planned = Planned { due, serial, target, concept, facts, priority: ended.priority };
+            self.plan(speaker, planned, ended.answers, ended.cause.clone().map(Cause::of_timer));
         }
     }
 
@@ -64,17 +55,16 @@ impl Engine {
         speaker: ActorId,
         planned: Planned,
         answered: Option<ActorId>,
-        chain: Chain,
+        cause: Option<Cause>,
     ) {
         let Some(actor) = self.actors.get_mut(&speaker) else { return };
-        let query =
+        let mut query =
             Query::new(planned.concept, planned.facts).sent_by(speaker, actor.profile.name.clone());
-        let errand = Box::new(Errand { speaker, target: planned.target, answered, query, chain });
-        actor.follow_ups.insert(self.timeline.schedule_as(
-            planned.serial,
-            planned.due,
-            Timer::FollowUp(errand),
-        ));
+        query.inherited_priority = planned.priority;
+        let errand = Box::new(Errand { speaker, target: planned.target, answered, query, cause });
+        let wait = planned.due - self.timeline.now();
+        let key = self.timeline.schedule_as(planned.serial, speaker, wait, Timer::FollowUp(errand));
+        actor.follow_ups.insert(key);
     }
 
     /// The target `from` becomes that actor's name.
@@ -89,7 +79,8 @@ impl Engine {
                 other => other.clone(),
             };
             let (concept, facts) = (errand.query.concept.clone(), errand.query.facts.clone());
-            Some(Planned { due: key.due, serial: key.serial, target, concept, facts })
+            let (due, priority) = (self.timeline.due(*key), errand.query.inherited_priority);
+            Some(Planned { due, serial: key.serial, target, concept, facts, priority })
         });
         planned.collect()
     }
@@ -101,8 +92,7 @@ impl Engine {
         };
         let now = self.timeline.now();
         for planned in std::mem::take(&mut actor.shelved).into_iter().filter(|it| it.due >= now) {
-            let chain = Chain { at: planned.due, length: 1 };
-            self.plan(speaker, planned, None, chain);
+            self.plan(speaker, planned, None, None);
         }
     }
 
@@ -120,15 +110,18 @@ impl Engine {
         self.cancel_follow_ups(id);
         if let Some(actor) = self.actors.get_mut(&id) {
             actor.shelved.extend(loaded);
-            actor.idles_at = actor.idle_timer.map(|key| key.due).or(actor.idles_at);
+            actor.idles_at = actor.idle_timer.map(|key| self.timeline.due(key)).or(actor.idles_at);
         }
     }
 
-    pub(super) fn release_follow_up(&mut self, key: TimerKey, errand: Box<Errand>) -> Due {
+    pub(super) fn release_follow_up(&mut self, key: TimerKey, mut errand: Box<Errand>) -> Due {
         if let Some(actor) = self.actors.get_mut(&errand.speaker) {
             actor.follow_ups.remove(&key);
         }
-        Due::Send(errand)
+        match self.take_up_cause(errand.speaker, errand.cause.take()) {
+            true => Due::Send(errand),
+            false => Due::Nothing,
+        }
     }
 
     pub(super) fn cancel_follow_ups(&mut self, speaker: ActorId) {

@@ -169,6 +169,23 @@ impl Engine {
         self.layers[place].workspace.get_or_insert_with(|| Box::new(T::default())).downcast_mut()
     }
 
+    /// Takes a layer's state out of the engine, so that `work` can change both. The state goes back even
+    /// if `work` panics.
+    pub fn lend<S: Default, T>(
+        &mut self,
+        place: fn(&mut Self) -> Option<&mut S>,
+        work: impl FnOnce(&mut S, &mut Self) -> T,
+    ) -> T {
+        let state = place(self).map(std::mem::take).unwrap_or_default();
+        let mut lent = scopeguard::guard((state, self), |(state, engine)| {
+            if let Some(kept) = place(engine) {
+                *kept = state;
+            }
+        });
+        let (state, engine) = &mut *lent;
+        work(state, engine)
+    }
+
     pub fn tell(&mut self, id: ActorId, news: Arc<dyn News>) {
         self.events.push(Event::News(id, news));
     }

@@ -189,7 +189,7 @@ impl Engine {
         Some(Recollection {
             facts: self.stores.get(&actor.store)?.entries.clone(),
             history,
-            idles_at: actor.idle_timer.map(|key| key.due).or(actor.idles_at),
+            idles_at: actor.idle_timer.map(|key| self.timeline.due(key)).or(actor.idles_at),
             follow_ups: [actor.shelved.clone(), self.planned_follow_ups(id)].concat(),
         })
     }

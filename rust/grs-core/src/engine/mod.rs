@@ -2,8 +2,10 @@
 //! as events, and what must be asked of the host is gathered beforehand by the runtime.
 
 mod actors;
+mod advancing;
 mod alarms;
 mod asides;
+mod budget;
 mod choosing;
 mod consulting;
 mod countdown;
@@ -15,6 +17,9 @@ mod follow_ups;
 mod history;
 mod layers;
 mod memory;
+mod mistypes;
+mod pausing;
+mod payments;
 mod performance;
 mod remote;
 mod rounds;
@@ -35,7 +40,12 @@ use rand_pcg::Pcg32;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
+pub(crate) use advancing::Due;
+pub use advancing::Tick;
+pub(crate) use budget::Cause;
+pub use budget::Work;
 pub(crate) use choosing::Choice;
+pub(crate) use consulting::Asked;
 pub use consulting::Circumstances;
 pub use countdown::Turn;
 pub(crate) use follow_ups::Errand;
@@ -43,14 +53,12 @@ pub(crate) use performance::{PerResponse, Performance};
 pub use remote::{RemoteError, RemoteLine};
 pub use saves::{AsText, Exact, SAVE_VERSION, SaveError};
 pub(crate) use scope::{Computed, Gathered, Wants};
-pub(crate) use timeline::Due;
 pub(crate) use watching::Pending;
 pub use watching::Touched;
 
 use crate::catalog::Ranges;
 use crate::database::Database;
 use crate::layer::LayerKind;
-use crate::query::Chain;
 use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, StoreId, Time};
 
 /// Bounds the memory of a game that makes up a new bad name every frame.
@@ -63,6 +71,8 @@ pub struct Engine {
     search: Search,
     random: Pcg32,
     timeline: timeline::Timeline,
+    pub(crate) budget: budget::Budget,
+    backlog: Option<advancing::Backlog>,
 
     stores: FxHashMap<StoreId, facts::Store>,
     world: StoreId,
@@ -73,16 +83,16 @@ pub struct Engine {
     actors: FxHashMap<ActorId, actors::Actor>,
     /// Actors in play, in order of arrival.
     present: BTreeMap<u64, ActorId>,
+    /// The characters that are in the scene but not in play, in the same order.
+    disabled: BTreeMap<u64, ActorId>,
     by_name: actors::Directory,
     memories: FxHashMap<Name, memory::Memory>,
     /// In no particular order.
     busy: IndexSet<ActorId, FxBuildHasher>,
-    /// Busy actors by talk group.
+    /// The actors that are playing anything, by talk group.
     speakers: actors::Directory,
     waiting: IndexMap<ActorId, turns::Waiting, FxBuildHasher>,
     wake_is_due: bool,
-    /// The follow-ups behind whatever is being answered now, signal handlers' queries included.
-    pub(crate) chain: Chain,
     /// The speaker whose follow-up is being sent now, until it is cancelled.
     pub(crate) errand_speaker: Option<ActorId>,
 
@@ -92,7 +102,10 @@ pub struct Engine {
     /// The layers that watch any fact, and those that have to catch up.
     fact_watchers: layers::Membership,
     stirred: layers::Membership,
-    /// By concept, as strict queries have needed them.
+    /// What the layers are in the middle of, innermost last, each with its subject.
+    pub(crate) underway: Vec<(&'static str, Option<Name>)>,
+    has_payments: bool,
+    /// By concept, as queries have needed them.
     ranges: FxHashMap<Name, Ranges>,
     last_load: Option<follow_ups::LastLoad>,
 
@@ -110,24 +123,28 @@ impl Engine {
             search: Search::default(),
             random: Pcg32::seed_from_u64(seed),
             timeline: timeline::Timeline::default(),
+            budget: budget::Budget::default(),
+            backlog: None,
             stores: [(StoreId::DEFAULT_WORLD, facts::Store::default())].into_iter().collect(),
             world: StoreId::DEFAULT_WORLD,
             history: history::History::default(),
             concepts_started: FxHashMap::default(),
             actors: FxHashMap::default(),
             present: BTreeMap::new(),
+            disabled: BTreeMap::new(),
             by_name: actors::Directory::default(),
             memories: FxHashMap::default(),
             busy: IndexSet::default(),
             speakers: actors::Directory::default(),
             waiting: IndexMap::default(),
             wake_is_due: false,
-            chain: Chain::default(),
             errand_speaker: None,
             layers: layers.iter().map(|kind| layers::Slot::new(kind)).collect(),
             nobodys_layers: layers::Membership::default(),
             fact_watchers: layers::Membership::default(),
             stirred: layers::Membership::default(),
+            underway: Vec::new(),
+            has_payments: false,
             ranges: FxHashMap::default(),
             last_load: None,
             events: Vec::new(),
@@ -163,6 +180,8 @@ impl Engine {
         self.layers.iter_mut().for_each(|slot| slot.link(&in_order));
         self.databases = databases;
         self.ranges.clear();
+        self.budget.forget_runaways();
+        self.note_payments();
         self.refresh_layers();
         Ok(())
     }
@@ -184,6 +203,7 @@ impl Engine {
         self.forget_memories();
         self.restore_initial_facts();
         self.reported.clear();
+        self.budget.forget_runaways();
         self.unknown_concepts.clear();
         self.refresh_layers();
     }
@@ -193,7 +213,7 @@ impl Engine {
         self.timeline.clock()
     }
 
-    /// The time that timers and history count in. It never jumps.
+    /// The world's time, in which lifetimes and cooldowns count. It never jumps.
     pub fn now(&self) -> Time {
         self.timeline.now()
     }

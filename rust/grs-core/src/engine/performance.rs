@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::rounds::UsedUp;
 use super::speech::Utterance;
 use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule};
 use crate::{
@@ -32,6 +33,8 @@ pub(crate) struct Performance {
     pub(super) rule: usize,
     pub(super) drawn: PerResponse<Drawn>,
     pub actor: ActorId,
+    /// What the draw has used up. It is kept only if a payment may yet be refused.
+    pub(super) used_up: Vec<UsedUp>,
 }
 
 impl Drawn {
@@ -53,7 +56,7 @@ impl Performance {
         self.catalog.rule(self.rule)
     }
 
-    pub(super) fn for_each_effect(&self, mut visit: impl FnMut(&Effect)) {
+    pub(super) fn for_each_effect<'a>(&'a self, mut visit: impl FnMut(&'a Effect)) {
         self.definition().effects.iter().for_each(&mut visit);
         for drawn in &self.drawn {
             for &at in drawn.via.iter().chain([&drawn.spoken]) {
@@ -133,11 +136,16 @@ impl Performance {
                 text: filled.text,
                 bbcode: filled.bbcode,
                 audio: self.audio(drawn).to_owned(),
+                take: rendition.take,
                 extra: extra.map(|(column, cell)| (column.clone(), cell.clone())).collect(),
             };
             let follow_ups = drawn.innermost_first().filter_map(|at| self.line(at).then.clone());
-            utterances
-                .push(Utterance { response: Arc::new(response), follow_ups: follow_ups.collect() });
+            utterances.push(Utterance {
+                response: Arc::new(response),
+                follow_ups: follow_ups.collect(),
+                cause: None,
+                clock: self.actor,
+            });
         }
         (utterances, problems)
     }

@@ -48,7 +48,7 @@ impl Engine {
         let drawn = drawn.filter(|_| line.part < listed.len());
         let drawn =
             drawn.ok_or_else(|| RemoteError::UnknownLine(catalog.rule(rule).name.clone()))?;
-        Ok(Performance { catalog, rule, drawn: [drawn].into(), actor })
+        Ok(Performance { catalog, rule, drawn: [drawn].into(), actor, used_up: Vec::new() })
     }
 
     fn follow_keys(&self, outermost: usize, line: &RemoteLine) -> Option<Drawn> {
@@ -67,6 +67,7 @@ impl Engine {
         performance: &Performance,
         renditions: PerResponse<Rendition>,
         line: &RemoteLine,
+        clock: ActorId,
     ) -> Option<Arc<Response>> {
         let (mut utterances, problems) =
             performance.compose(renditions, &line.concept, &line.facts);
@@ -74,12 +75,14 @@ impl Engine {
         for utterance in &mut utterances {
             Arc::make_mut(&mut utterance.response).part = line.part;
             utterance.follow_ups.clear();
+            utterance.clock = clock;
         }
         self.number(&mut utterances);
         // A rule's responses arrive one by one, but play together.
         let latest = self.actors.get(&performance.actor).and_then(|actor| actor.playing.last());
         if !latest.is_some_and(|playing| playing.rule == line.rule && playing.part < line.part) {
-            self.take_the_floor(performance.actor, &line.concept);
+            let priority = self.catalog.timing(&line.concept).priority.unwrap_or_default();
+            self.take_the_floor(performance.actor, priority);
         }
         let response = utterances.first().map(|it| Arc::clone(&it.response));
         self.speak(performance.actor, utterances, None);

@@ -6,9 +6,9 @@ use rand::{Rng, RngExt};
 use smallvec::SmallVec;
 
 use super::history::{Availability, History, Round};
-use crate::Time;
 use crate::catalog::LinkedGroup;
 use crate::database::{Line, Order, Tier};
+use crate::{Name, Time};
 
 type Lines = SmallVec<[usize; 16]>;
 
@@ -19,7 +19,34 @@ pub(super) struct Pick<'a> {
     opens_round: bool,
 }
 
+/// How a history stood before a line was drawn.
+pub(super) struct UsedUp {
+    pub per_actor: bool,
+    line: (Name, Option<Time>),
+    round: (Name, Option<Round>),
+}
+
+impl UsedUp {
+    pub fn give_back(self, history: &mut History) {
+        let Self { line: (key, started), round: (group, round), .. } = self;
+        history.lines.remove(&key);
+        history.lines.extend(started.map(|started| (key, started)));
+        history.rounds.remove(&group);
+        history.rounds.extend(round.map(|round| (group, round)));
+    }
+}
+
 impl<'a> Pick<'a> {
+    /// Call it before [`Self::record`].
+    pub fn would_use_up(&self, history: &History) -> UsedUp {
+        let (group, key) = (&self.group.definition, &self.group.keys()[self.index]);
+        UsedUp {
+            per_actor: group.per_actor,
+            line: (key.clone(), history.lines.get(key).copied()),
+            round: (group.name.clone(), history.rounds.get(&group.name).cloned()),
+        }
+    }
+
     pub fn line(&self) -> &'a Line {
         &self.group.definition.lines[self.index]
     }

@@ -1,5 +1,8 @@
 //! The facts that one query sees, in lookup order.
 
+use std::cell::Cell;
+
+use elsa::FrozenVec;
 use rand::{Rng, RngExt};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -8,10 +11,11 @@ use super::Engine;
 use super::actors::Actor;
 use super::facts::Store;
 use super::layers::Providers;
+use crate::catalog::Numeric;
 use crate::name::supplied::{
     CONCEPT, FROM, FROM_DISTANCE, RANDOMNUM, SECONDS_SILENT, SPEAKERS_NEARBY, WHO,
 };
-use crate::{ActorId, Facts, Name, Origin, Query, StoreId, Value};
+use crate::{ActorId, Catalog, Facts, Name, Origin, Query, StoreId, Value};
 
 /// The bound facts that the host has computed for one query.
 pub(crate) type Computed = FxHashMap<(StoreId, Name), Option<Value>>;
@@ -37,11 +41,16 @@ pub(crate) struct Gathered {
     pub actor: ActorId,
     pub extra_stores: Vec<StoreId>,
     supplied: SmallVec<[(&'static Name, Value); 3]>,
+    /// The rules that won but could not pay, each with the reason.
+    pub unpaid: Vec<(Name, String)>,
+    /// Whether a fact that should be a number was found to hold text.
+    pub(super) has_met_text: Cell<bool>,
 }
 
 impl Gathered {
     pub fn new(actor: ActorId, extra_stores: Vec<StoreId>) -> Self {
-        Self { actor, extra_stores, supplied: SmallVec::new() }
+        let (supplied, unpaid, has_met_text) = Default::default();
+        Self { actor, extra_stores, supplied, unpaid, has_met_text }
     }
 
     pub fn supplied(&self, fact: &Name) -> Option<&Value> {
@@ -56,13 +65,15 @@ impl Gathered {
 pub(super) struct Scope<'a> {
     query: &'a Query,
     concept: Value,
-    supplied: &'a [(&'static Name, Value)],
+    gathered: &'a Gathered,
     own_bindings: Option<(StoreId, &'a Store)>,
     /// `None` unless the actor has joined a layer.
     providers: Option<Box<Providers<'a>>>,
     stores: SmallVec<[(StoreId, &'a Store, Origin); 4]>,
     computed: &'a Computed,
-    defaults: &'a FxHashMap<Name, Value>,
+    catalog: &'a Catalog,
+    /// Keeps the numbers that texts spell, so that they can be lent.
+    spelt: FrozenVec<Box<Value>>,
 }
 
 pub(super) enum Lookup<'a> {
@@ -75,15 +86,39 @@ impl Scope<'_> {
         if *fact == *CONCEPT {
             return Some(Lookup::Found(&self.concept, Origin::Supplied));
         }
+        Some(match self.find(fact)? {
+            Lookup::Found(value @ Value::Text(text), origin) => {
+                match self.catalog.numeric.get(fact) {
+                    Some(&numeric) => {
+                        Lookup::Found(self.as_number(text, numeric).unwrap_or(value), origin)
+                    }
+                    None => Lookup::Found(value, origin),
+                }
+            }
+            other => other,
+        })
+    }
+
+    #[cold]
+    fn as_number(&self, text: &Name, numeric: Numeric) -> Option<&Value> {
+        let spelt = match numeric {
+            Numeric::Declared(kind) => Value::spelt(text, kind),
+            Numeric::TestedForRange => None,
+        };
+        if spelt.is_none() {
+            self.gathered.has_met_text.set(true);
+        }
+        Some(self.spelt.push_get(Box::new(spelt?)))
+    }
+
+    #[inline]
+    fn find(&self, fact: &Name) -> Option<Lookup<'_>> {
         let own = self.query.own_fact(fact).map(|value| Lookup::Found(value, Origin::Query));
         own.or_else(|| {
             let (id, _) = self.own_bindings.filter(|(_, store)| store.bound.contains(fact))?;
             self.computed_in(id, fact, Origin::Query)
         })
-        .or_else(|| {
-            let (_, value) = self.supplied.iter().find(|(name, _)| *name == fact)?;
-            Some(Lookup::Found(value, Origin::Supplied))
-        })
+        .or_else(|| Some(Lookup::Found(self.gathered.supplied(fact)?, Origin::Supplied)))
         .or_else(|| {
             Some(Lookup::Found(self.of_layers(self.providers.as_ref()?, fact)?, Origin::Supplied))
         })
@@ -96,7 +131,7 @@ impl Scope<'_> {
                 }
             })
         })
-        .or_else(|| Some(Lookup::Found(self.defaults.get(fact)?, Origin::Default)))
+        .or_else(|| Some(Lookup::Found(self.catalog.defaults.get(fact)?, Origin::Default)))
     }
 
     #[inline(never)]
@@ -143,13 +178,14 @@ impl Engine {
         Scope {
             query,
             concept: Value::Text(query.concept.clone()),
-            supplied: &gathered.supplied,
+            gathered,
             own_bindings: query.bindings.and_then(|id| Some((id, self.stores.get(&id)?))),
             providers: (!actor.map_or(self.nobodys_layers, |actor| actor.layers).is_empty())
                 .then(|| Box::new(Providers::new(self, gathered.actor, Some(query)))),
             stores,
             computed,
-            defaults: &self.catalog.defaults,
+            catalog: &self.catalog,
+            spelt: FrozenVec::new(),
         }
     }
 
@@ -168,15 +204,15 @@ impl Engine {
     ) -> Wants {
         let needs = self.catalog.needs(&query.concept);
         let lacks = |is_needed: bool, fact: &Name| is_needed && query.own_fact(fact).is_none();
-        let roll = lacks(needs.roll, &RANDOMNUM).then(|| match dry_run {
-            true => percent(&mut self.random.clone()),
-            false => percent(&mut self.random),
-        });
+        let roll = lacks(needs.roll, &RANDOMNUM).then(|| self.draw_percent(dry_run));
         let has_bindings =
             |id: &StoreId| self.stores.get(id).is_some_and(|it| !it.bound.is_empty());
         let mut bindings =
             query.bindings.iter().chain(&query.extra_stores).chain([&self.world]).any(has_bindings);
         for gathered in actors {
+            if let Some(number) = roll {
+                gathered.supply(&RANDOMNUM, Value::Float(number));
+            }
             let Some(actor) = self.actors.get(&gathered.actor) else { continue };
             bindings |= gathered.extra_stores.iter().chain([&actor.store]).any(has_bindings);
             gathered.supply(&WHO, Value::Text(actor.profile.name.clone()));
@@ -184,15 +220,23 @@ impl Engine {
             if let Some(sender) = &query.sender {
                 gathered.supply(&FROM, Value::Text(sender.name.clone()));
             }
-            if let Some(number) = roll {
-                gathered.supply(&RANDOMNUM, Value::Float(number));
-            }
         }
         Wants {
             bindings,
             speakers: lacks(needs.speakers_nearby, &SPEAKERS_NEARBY).then(|| self.busy_actors()),
             sender: query.sender_id().filter(|_| lacks(needs.from_distance, &FROM_DISTANCE)),
         }
+    }
+
+    /// Draws one `randomnum` for several queries, if the rules of any of their concepts use it. A dry
+    /// run gives the number that the next draw will.
+    pub fn draw_randomnum(&mut self, concepts: &[&Name], dry_run: bool) -> Option<f64> {
+        let is_used = concepts.iter().any(|concept| self.catalog.needs(concept).roll);
+        is_used.then(|| self.draw_percent(dry_run))
+    }
+
+    fn draw_percent(&mut self, dry_run: bool) -> f64 {
+        if dry_run { percent(&mut self.random.clone()) } else { percent(&mut self.random) }
     }
 
     fn seconds_silent(&self, actor: &Actor) -> f64 {

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::timeline::{Timer, TimerKey};
-use super::{Engine, PerResponse};
+use super::{Cause, Engine, PerResponse};
 use crate::database::{FollowUp, Priority};
-use crate::query::Chain;
 use crate::{ActorId, Ending, Event, Name, PlayId, Response, Time};
 
 const MOST_WAITING: usize = 8;
@@ -18,6 +17,10 @@ type FollowUps = SmallVec<[Arc<FollowUp>; 1]>;
 pub(super) struct Utterance {
     pub response: Arc<Response>,
     pub follow_ups: FollowUps,
+    /// The run of its rule, which its follow-ups are charged to.
+    pub cause: Option<Cause>,
+    /// The actor whose pause holds it.
+    pub clock: ActorId,
 }
 
 pub(super) struct Playing {
@@ -28,7 +31,20 @@ pub(super) struct Playing {
     pub follow_ups: FollowUps,
     /// The actor whose follow-up this answers.
     pub answers: Option<ActorId>,
-    pub chain: Chain,
+    /// Its follow-ups have this priority too, unless their concepts state one.
+    pub priority: Priority,
+    pub cause: Option<Cause>,
+    pub clock: ActorId,
+}
+
+impl Utterance {
+    /// Its end has yet to be scheduled.
+    pub fn start(self, priority: Priority, answers: Option<ActorId>) -> (Arc<Response>, Playing) {
+        let Self { response, follow_ups, cause, clock } = self;
+        let (play, rule, part) = (response.play, response.rule.clone(), response.part);
+        let end = None;
+        (response, Playing { play, end, rule, part, follow_ups, answers, priority, cause, clock })
+    }
 }
 
 impl Engine {
@@ -42,7 +58,13 @@ impl Engine {
     }
 
     pub(crate) fn busy_actors(&self) -> Vec<ActorId> {
-        self.busy.iter().copied().collect()
+        self.busy.iter().copied().filter(|&id| self.is_speaking(id)).collect()
+    }
+
+    /// Whether it is playing something that no pause holds.
+    pub(super) fn is_speaking(&self, id: ActorId) -> bool {
+        let mut playing = self.actors.get(&id).into_iter().flat_map(|actor| &actor.playing);
+        playing.any(|it| !self.is_paused(it.clock))
     }
 
     /// Ends what the actor is playing, and lets its follow-ups run.
@@ -71,13 +93,23 @@ impl Engine {
     }
 
     /// Interrupts the actor and its talk group.
-    pub(super) fn take_the_floor(&mut self, id: ActorId, concept: &Name) {
-        for speaker in self.speakers_in_group_of(id).to_vec() {
+    pub(super) fn take_the_floor(&mut self, id: ActorId, priority: Priority) {
+        for speaker in Vec::from_iter(self.speakers_in_group_of(id)) {
             self.stop(speaker);
         }
         self.stop(id);
         if let Some(actor) = self.actors.get_mut(&id) {
-            actor.priority = self.catalog.timing(concept).priority;
+            actor.priority = priority;
+        }
+    }
+
+    /// The actor has joined a talk group or come out of a pause, perhaps in mid-line. If another
+    /// member is speaking too, the line with the higher priority goes on, or else the other's.
+    pub(super) fn keep_one_voice(&mut self, id: ActorId) {
+        let rival = self.speakers_in_group_of(id).find(|&other| other != id);
+        if let Some(rival) = rival.filter(|_| self.is_speaking(id)) {
+            let priority = |id| self.actors.get(&id).map(|actor| actor.priority);
+            self.stop(if priority(id) > priority(rival) { rival } else { id });
         }
     }
 
@@ -118,31 +150,23 @@ impl Engine {
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {
             return;
         };
-        let (now, was_busy) = (self.timeline.now(), actor.is_busy());
+        let was_silent = actor.playing.is_empty();
         let mut instant = PerResponse::new();
-        for Utterance { response, follow_ups } in utterances {
-            let play = response.play;
-            let end = match response.duration {
-                Some(Time::ZERO) => {
-                    instant.push(play);
-                    None
+        for utterance in utterances {
+            let (response, mut playing) = utterance.start(actor.priority, answers);
+            let (play, clock) = (playing.play, playing.clock);
+            match response.duration {
+                Some(Time::ZERO) => instant.push(play),
+                timed => {
+                    playing.end =
+                        timed.map(|time| self.timeline.schedule(clock, time, Timer::End(id, play)));
                 }
-                timed => timed.map(|time| self.timeline.schedule(now + time, Timer::End(id, play))),
-            };
-            let (rule, part) = (response.rule.clone(), response.part);
-            actor.playing.push(Playing {
-                play,
-                end,
-                rule,
-                part,
-                follow_ups,
-                answers,
-                chain: self.chain,
-            });
+            }
+            actor.playing.push(playing);
             self.events.push(Event::Started(response));
         }
-        if actor.is_busy() && !was_busy {
-            self.busy.insert(id);
+        if was_silent && !actor.playing.is_empty() {
+            self.busy.extend(actor.is_busy().then_some(id));
             self.speakers.add(&actor.profile.talk_group, id);
         }
         if !instant.is_empty() {

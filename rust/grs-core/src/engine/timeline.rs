@@ -1,27 +1,38 @@
-//! The game clock, and what falls due on it.
+//! The clocks, and the timers that are set on them.
+//!
+//! Steady time always passes. The world's time passes with it unless the game is paused, and each
+//! actor's own time passes with it unless that actor is paused.
 
 use std::collections::BTreeMap;
 
-use super::{Engine, Errand};
-use crate::{ActorId, Name, PlayId, Query, StoreId, Time};
+use rustc_hash::FxHashMap;
+
+use super::{Cause, Errand};
+use crate::{ActorId, Name, PlayId, StoreId, Time};
+
+/// The owner of the timers that no pause stops.
+pub(super) const NEVER_PAUSED: ActorId = ActorId(u64::MAX);
 
 pub(super) enum Timer {
+    /// This is the only timer that runs on the world's time.
     Expiry(StoreId, Name),
     End(ActorId, PlayId),
     FollowUp(Box<Errand>),
     /// Some waiting query may find the way free.
     Wake,
     Idle(ActorId),
-    /// With the place of its layer.
-    Alarm(ActorId, usize),
+    /// With the place of its layer, and the rule that set it off, if one did.
+    Alarm(ActorId, usize, Option<Box<Cause>>),
 }
+
+const EXPIRY: u8 = 0;
 
 impl Timer {
     /// Within one instant, facts expire and lines end before anyone is asked to speak, and a reply
     /// goes before a waiting query.
     fn precedence(&self) -> u8 {
         match self {
-            Self::Expiry(..) => 0,
+            Self::Expiry(..) => EXPIRY,
             Self::End(..) => 1,
             Self::FollowUp(_) => 2,
             Self::Wake => 3,
@@ -33,44 +44,71 @@ impl Timer {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TimerKey {
+    /// An expiry counts in the world's time, and any other timer in its owner's.
     pub due: Time,
     precedence: u8,
     pub serial: u64,
+    owner: u64,
 }
 
 impl TimerKey {
-    /// Stands for a timer in a copy, of which only the time is read.
+    /// Stands for an expiry in a copy, of which only the time is read.
     pub fn unscheduled(due: Time) -> Self {
-        Self { due, precedence: 0, serial: 0 }
+        Self { due, precedence: EXPIRY, serial: 0, owner: NEVER_PAUSED.0 }
     }
+
+    fn at(self, due: Time) -> Self {
+        Self { due, ..self }
+    }
+}
+
+/// The clock of an actor that has been paused at some time.
+#[derive(Default)]
+struct OwnClock {
+    /// How far it is behind steady time, not counting the present pause.
+    behind: Time,
+    /// The steady time at which the present pause began.
+    paused_at: Option<Time>,
+    held: BTreeMap<TimerKey, Timer>,
 }
 
 #[derive(Default)]
 pub(super) struct Timeline {
-    now: Time,
-    /// How far the game clock is ahead of `now`.
+    steady: Time,
+    /// How long the world has been paused in all.
+    world_behind: Time,
+    /// How far the game clock is ahead of the world's time.
     offset: Time,
     /// The part of a tick that earlier steps left over, so that short steps add up to a long one.
     pub remainder: f64,
     serial: u64,
+    expiries: BTreeMap<TimerKey, Timer>,
+    /// These keys are in steady time, so that one queue orders the timers of all actors.
     timers: BTreeMap<TimerKey, Timer>,
+    own_clocks: FxHashMap<u64, OwnClock>,
 }
 
 impl Timeline {
+    /// The world's time.
     pub fn now(&self) -> Time {
-        self.now
+        self.steady - self.world_behind
+    }
+
+    pub fn steady(&self) -> Time {
+        self.steady
+    }
+
+    pub fn time_of(&self, owner: ActorId) -> Time {
+        let clock = self.own_clocks.get(&owner.0);
+        clock.map_or(self.steady, |it| it.paused_at.unwrap_or(self.steady) - it.behind)
     }
 
     pub fn clock(&self) -> Time {
-        self.now + self.offset
+        self.now() + self.offset
     }
 
     pub fn set_clock(&mut self, clock: Time, remainder: f64) {
-        (self.offset, self.remainder) = (clock - self.now, remainder);
-    }
-
-    pub fn get(&self, key: &TimerKey) -> Option<&Timer> {
-        self.timers.get(key)
+        (self.offset, self.remainder) = (clock - self.now(), remainder);
     }
 
     /// A number above 0 and above all earlier ones.
@@ -79,69 +117,114 @@ impl Timeline {
         self.serial
     }
 
-    pub fn schedule(&mut self, due: Time, timer: Timer) -> TimerKey {
+    /// The queue that holds the timer, and its key in that queue.
+    fn queue_for(&mut self, key: TimerKey) -> (&mut BTreeMap<TimerKey, Timer>, TimerKey) {
+        match self.own_clocks.get_mut(&key.owner) {
+            _ if key.precedence == EXPIRY => (&mut self.expiries, key),
+            None => (&mut self.timers, key),
+            Some(OwnClock { paused_at: Some(_), held, .. }) => (held, key),
+            Some(clock) => (&mut self.timers, key.at(key.due + clock.behind)),
+        }
+    }
+
+    /// The timer of an actor.
+    pub fn get(&self, key: &TimerKey) -> Option<&Timer> {
+        match self.own_clocks.get(&key.owner) {
+            None => self.timers.get(key),
+            Some(OwnClock { paused_at: Some(_), held, .. }) => held.get(key),
+            Some(clock) => self.timers.get(&key.at(key.due + clock.behind)),
+        }
+    }
+
+    /// The world's time at which an actor's timer falls due, if neither is paused until then.
+    pub fn due(&self, key: TimerKey) -> Time {
+        self.now() + (key.due - self.time_of(ActorId(key.owner)))
+    }
+
+    pub fn expire(&mut self, due: Time, store: StoreId, fact: Name) -> TimerKey {
+        let key = TimerKey { serial: self.next_serial(), ..TimerKey::unscheduled(due) };
+        self.expiries.insert(key, Timer::Expiry(store, fact));
+        key
+    }
+
+    pub fn schedule(&mut self, owner: ActorId, wait: Time, timer: Timer) -> TimerKey {
         let serial = self.next_serial();
-        self.schedule_as(serial, due, timer)
+        self.schedule_as(serial, owner, wait, timer)
     }
 
     /// Among timers of its kind that are due together, the lowest `serial` runs first.
-    pub fn schedule_as(&mut self, serial: u64, due: Time, timer: Timer) -> TimerKey {
-        let key = TimerKey { due, precedence: timer.precedence(), serial };
-        self.timers.insert(key, timer);
+    pub fn schedule_as(
+        &mut self,
+        serial: u64,
+        owner: ActorId,
+        wait: Time,
+        timer: Timer,
+    ) -> TimerKey {
+        let due = self.time_of(owner) + wait;
+        let key = TimerKey { due, precedence: timer.precedence(), serial, owner: owner.0 };
+        let (queue, place) = self.queue_for(key);
+        queue.insert(place, timer);
         key
     }
 
     pub fn cancel(&mut self, key: Option<TimerKey>) {
-        if let Some(key) = key {
-            self.timers.remove(&key);
+        if let Some((queue, place)) = key.map(|key| self.queue_for(key)) {
+            queue.remove(&place);
         }
     }
-}
 
-/// What a timer needs the runtime to do, because it involves the host.
-pub(crate) enum Due {
-    Nothing,
-    Ask(ActorId, Query),
-    Send(Box<Errand>),
-}
-
-impl Engine {
-    /// The moment that lies `seconds` ahead.
-    pub(crate) fn horizon(&mut self, seconds: f64) -> Time {
-        let (step, remainder) = Time::with_remainder(seconds + self.timeline.remainder);
-        self.timeline.remainder = remainder;
-        self.now() + step
+    pub fn is_paused(&self, owner: ActorId) -> bool {
+        self.own_clocks.get(&owner.0).is_some_and(|clock| clock.paused_at.is_some())
     }
 
-    /// How long until a response ends, or a follow-up or a waiting query has its turn.
-    pub fn time_to_next_turn(&self) -> Option<Time> {
-        let is_turn =
-            |timer: &Timer| matches!(timer, Timer::End(..) | Timer::FollowUp(_) | Timer::Wake);
-        let next = self.timeline.timers.iter().find(|(_, timer)| is_turn(timer));
-        next.map(|(key, _)| key.due - self.now())
+    /// `keys` must include all the timers of the owner, which must be running.
+    pub fn pause(&mut self, owner: ActorId, keys: impl IntoIterator<Item = TimerKey>) {
+        let clock = self.own_clocks.entry(owner.0).or_default();
+        clock.paused_at = Some(self.steady);
+        for key in keys.into_iter().filter(|key| key.owner == owner.0) {
+            let timer = self.timers.remove(&key.at(key.due + clock.behind));
+            clock.held.extend(timer.map(|timer| (key, timer)));
+        }
     }
 
-    /// Runs the next timer up to `horizon`. When there is none, moves the clock there.
-    pub(crate) fn run_next_timer(&mut self, horizon: Time) -> Option<Due> {
-        let next = self.timeline.timers.first_entry().filter(|next| next.key().due <= horizon);
-        let Some((key, timer)) = next.map(|next| next.remove_entry()) else {
-            self.timeline.now = self.timeline.now.max(horizon);
-            return None;
-        };
-        self.timeline.now = self.timeline.now.max(key.due);
-        Some(match timer {
-            Timer::Expiry(store, fact) => {
-                self.write_fact(store, fact, None, Time::ZERO);
-                Due::Nothing
-            }
-            Timer::End(actor, play) => {
-                self.end_one(actor, play);
-                Due::Nothing
-            }
-            Timer::FollowUp(errand) => self.release_follow_up(key, errand),
-            Timer::Wake => self.wake_next(),
-            Timer::Idle(actor) => self.idle_now(actor),
-            Timer::Alarm(actor, layer) => self.ring_alarm(actor, layer),
-        })
+    pub fn resume(&mut self, owner: ActorId) {
+        let Some(clock) = self.own_clocks.get_mut(&owner.0) else { return };
+        clock.behind = clock.behind + (self.steady - clock.paused_at.take().unwrap_or(self.steady));
+        let held = std::mem::take(&mut clock.held).into_iter();
+        self.timers.extend(held.map(|(key, timer)| (key.at(key.due + clock.behind), timer)));
+    }
+
+    pub fn forget(&mut self, owner: ActorId) {
+        self.own_clocks.remove(&owner.0);
+    }
+
+    /// How long until the first running timer of a wanted kind.
+    pub fn time_to(&self, is_wanted: impl Fn(&Timer) -> bool) -> Option<Time> {
+        self.timers.iter().find(|(_, timer)| is_wanted(timer)).map(|(key, _)| key.due - self.steady)
+    }
+
+    /// The first running timer that is due by the steady time `horizon`, with its key in steady time.
+    pub fn peek(&self, horizon: Time, world_runs: bool) -> Option<TimerKey> {
+        let expiry = self.expiries.first_key_value().filter(|_| world_runs);
+        let expiry = expiry.map(|(key, _)| key.at(key.due + self.world_behind));
+        let other = self.timers.first_key_value().map(|(&key, _)| key);
+        expiry.into_iter().chain(other).min().filter(|key| key.due <= horizon)
+    }
+
+    /// Takes the timer that [`Self::peek`] has just given, with the key that its owner has.
+    pub fn pop(&mut self, next: TimerKey) -> Option<(TimerKey, Timer)> {
+        if next.precedence == EXPIRY {
+            return self.expiries.pop_first();
+        }
+        let behind = self.own_clocks.get(&next.owner).map_or(Time::ZERO, |clock| clock.behind);
+        Some((next.at(next.due - behind), self.timers.pop_first()?.1))
+    }
+
+    pub fn move_to(&mut self, steady: Time, world_runs: bool) {
+        let step = (steady - self.steady).max(Time::ZERO);
+        self.steady = self.steady + step;
+        if !world_runs {
+            self.world_behind = self.world_behind + step;
+        }
     }
 }

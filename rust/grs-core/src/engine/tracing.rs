@@ -39,6 +39,8 @@ impl Engine {
         (asked, computed): (&[Gathered], &Computed),
         choice: Option<Choice>,
     ) {
+        // The choice is made again if its winner cannot pay.
+        trace.asked = Sample::default();
         let winner = choice.map(|choice| choice.winner);
         let losers = asked.iter().filter(|it| winner.is_none_or(|winner| winner.actor != it.actor));
         for gathered in winner.into_iter().chain(losers) {

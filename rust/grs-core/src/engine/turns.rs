@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::actors::Actor;
-use super::timeline::Timer;
-use super::{Due, Engine};
+use super::timeline::{NEVER_PAUSED, Timer};
+use super::{Cause, Due, Engine, Work};
 use crate::database::Priority;
 use crate::layer::Manner;
 use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
@@ -12,7 +12,9 @@ use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
 pub(super) struct Waiting {
     pub query: Query,
     priority: Priority,
+    /// This is in the actor's own time, so that a query outlasts a pause.
     until: Time,
+    cause: Option<Cause>,
 }
 
 impl Engine {
@@ -21,7 +23,9 @@ impl Engine {
         // The usual case needs no look at the concept.
         let is_idle =
             |actor: &Actor| actor.playing.is_empty() && actor.profile.talk_group.is_empty();
+        let is_paused = self.is_paused(id);
         if (self.actors.get(&id).is_some_and(is_idle)
+            && !is_paused
             && !self.concepts_started.contains_key(&query.concept))
             || query.manner() == Manner::Insists
         {
@@ -32,11 +36,17 @@ impl Engine {
         if let Some(ready) = ready.filter(|&ready| ready > self.now()) {
             return Some(Outcome::CoolingDown(ready - self.now()));
         }
-        self.who_is_in_the_way(id, timing.priority, query.manner())?;
-        let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.now());
-        let outranked = kept.is_some_and(|kept| kept.priority > timing.priority);
-        let waits = !timing.wait.is_zero() && !outranked && query.manner() == Manner::Usual;
-        Some(if waits { Outcome::WouldWait } else { Outcome::Busy })
+        let priority = query.priority(timing);
+        if !is_paused {
+            self.who_is_in_the_way(id, priority, query.manner())?;
+        }
+        let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.time_of(id));
+        let outranked = kept.is_some_and(|kept| kept.priority > priority);
+        Some(match !timing.wait.is_zero() && !outranked && query.manner() == Manner::Usual {
+            true => Outcome::WouldWait,
+            false if is_paused => Outcome::Paused,
+            false => Outcome::Busy,
+        })
     }
 
     pub(crate) fn refusal_in_full(&self, id: ActorId, query: &Query) -> Option<Refusal> {
@@ -44,19 +54,23 @@ impl Engine {
         if let Outcome::CoolingDown(left) = outcome {
             return Some(Refusal::CoolingDown(left));
         }
-        let speaker = self.who_is_in_the_way(id, timing.priority, query.manner())?;
+        let wait = (outcome == Outcome::WouldWait).then_some(timing.wait);
+        if self.is_paused(id) {
+            return Some(Refusal::Paused { wait });
+        }
+        let speaker = self.who_is_in_the_way(id, query.priority(timing), query.manner())?;
         let actor = self.actors.get(&speaker)?;
         Some(Refusal::Busy(Obstacle {
             speaker: (speaker != id).then(|| actor.profile.name.clone()),
             rule: actor.playing.first()?.rule.clone(),
             priority: actor.priority,
-            query_priority: timing.priority,
-            wait: (outcome == Outcome::WouldWait).then_some(timing.wait),
+            query_priority: query.priority(timing),
+            wait,
         }))
     }
 
     fn way_is_free(&self, id: ActorId, priority: Priority) -> bool {
-        self.who_is_in_the_way(id, priority, Manner::Usual).is_none()
+        !self.is_paused(id) && self.who_is_in_the_way(id, priority, Manner::Usual).is_none()
     }
 
     fn who_is_in_the_way(
@@ -73,14 +87,15 @@ impl Engine {
         let holds_floor = |id: &ActorId| {
             self.actors.get(id).is_some_and(|it| !it.playing.is_empty() && outranks(it.priority))
         };
-        let in_group = || self.speakers_in_group_of(id).iter().copied().find(holds_floor);
+        let in_group = || self.speakers_in_group_of(id).find(holds_floor);
         Some(id).filter(holds_floor).or_else(in_group)
     }
 
-    /// The busy members of the actor's talk group.
-    pub(super) fn speakers_in_group_of(&self, id: ActorId) -> &[ActorId] {
+    /// The members of the actor's talk group that are playing something, and are not paused in it.
+    pub(super) fn speakers_in_group_of(&self, id: ActorId) -> impl Iterator<Item = ActorId> {
         let group = self.actors.get(&id).map(|actor| &actor.profile.talk_group);
-        group.map_or(&[], |group| self.speakers.get(group))
+        let members = group.map_or(&[][..], |group| self.speakers.get(group));
+        members.iter().copied().filter(|&member| self.is_speaking(member))
     }
 
     pub(crate) fn could_take(&self, id: ActorId, query: &Query) -> bool {
@@ -95,10 +110,11 @@ impl Engine {
         let refusal = self.refusal(id, query);
         if refusal == Some(Outcome::WouldWait) {
             let timing = self.catalog.timing(&query.concept);
-            let until = self.now() + timing.wait;
+            let (priority, until) = (query.priority(timing), self.time_of(id) + timing.wait);
+            let cause = self.budget.cause.clone().map(Cause::of_timer);
+            self.spend(Work::Position, self.waiting.len());
             self.waiting.shift_remove(&id);
-            self.waiting
-                .insert(id, Waiting { query: query.clone(), priority: timing.priority, until });
+            self.waiting.insert(id, Waiting { query: query.clone(), priority, until, cause });
         }
         refusal.map_or(Ok(()), |outcome| Err(Verdict::Refused(outcome)))
     }
@@ -107,21 +123,21 @@ impl Engine {
     pub(super) fn wake_waiting(&mut self) {
         if !self.waiting.is_empty() && !self.wake_is_due {
             self.wake_is_due = true;
-            self.timeline.schedule(self.now(), Timer::Wake);
+            self.timeline.schedule(NEVER_PAUSED, Time::ZERO, Timer::Wake);
         }
     }
 
     /// Releases one query whose way is free: the highest priority, then the longest kept.
     pub(super) fn wake_next(&mut self) -> Due {
         self.wake_is_due = false;
-        let now = self.now();
-        self.waiting.retain(|_, kept| kept.until >= now);
+        self.spend(Work::Position, self.waiting.len());
+        self.waiting.retain(|&id, kept| kept.until >= self.timeline.time_of(id));
         let free = self.waiting.iter().filter(|&(&id, kept)| self.way_is_free(id, kept.priority));
         let next = free.min_by_key(|(_, kept)| Reverse(kept.priority)).map(|(&id, _)| id);
         let Some((id, kept)) = next.and_then(|id| self.waiting.shift_remove_entry(&id)) else {
             return Due::Nothing;
         };
         self.wake_waiting();
-        Due::Ask(id, kept.query)
+        if self.take_up_cause(id, kept.cause) { Due::Ask(id, kept.query) } else { Due::Nothing }
     }
 }

@@ -25,7 +25,7 @@ pub struct Touched {
 /// What the runtime has yet to pass on.
 pub(crate) enum Pending {
     Events(Vec<Event>),
-    Stirred(Arc<dyn Layer>),
+    Stirred(&'static LayerKind, Arc<dyn Layer>),
 }
 
 impl Engine {
@@ -79,17 +79,21 @@ impl Engine {
         watch.map(|watch| std::mem::take(&mut watch.touched)).unwrap_or_default()
     }
 
-    pub(crate) fn take_pending(&mut self) -> Option<Pending> {
+    /// A stirred layer stays so until it `may_catch_up`, and is not in the middle of something.
+    pub(crate) fn take_pending(&mut self, may_catch_up: impl Fn() -> bool) -> Option<Pending> {
         if self.has_events() {
             return Some(Pending::Events(std::mem::take(&mut self.events)));
         }
-        self.is_stirred().then(|| self.take_stirred())?
+        (self.is_stirred() && may_catch_up()).then(|| self.take_stirred())?
     }
 
     #[cold]
     fn take_stirred(&mut self) -> Option<Pending> {
-        let place = (0..self.layers.len()).find(|&place| self.stirred.has(place))?;
+        let is_free =
+            |place: usize| self.underway.iter().all(|it| it.0 != self.layers[place].kind.name);
+        let place =
+            (0..self.layers.len()).find(|&place| self.stirred.has(place) && is_free(place))?;
         self.stirred.set(place, false);
-        Some(Pending::Stirred(Arc::clone(&self.layers[place].layer)))
+        Some(Pending::Stirred(self.layers[place].kind, Arc::clone(&self.layers[place].layer)))
     }
 }

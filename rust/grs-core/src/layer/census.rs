@@ -1,6 +1,6 @@
 //! Finds who is near a place without reading the position of everyone in a large crowd each time.
 
-use super::Scene;
+use super::{Scene, Work};
 use crate::{ActorId, Engine, Position, Space, Time};
 
 /// Up to this many, every position is read each time.
@@ -50,7 +50,19 @@ impl Census {
         places: &[Position],
         reach: f64,
     ) -> Vec<ActorId> {
-        let now = scene.with(|engine| engine.now());
+        let found = Self::find(scene, kept, everyone, places, reach);
+        scene.spend(Work::Position, found.len());
+        found
+    }
+
+    fn find(
+        scene: &Scene,
+        kept: fn(&mut Engine) -> Option<&mut Option<Self>>,
+        everyone: fn(&Engine) -> Vec<ActorId>,
+        places: &[Position],
+        reach: f64,
+    ) -> Vec<ActorId> {
+        let now = scene.with(|engine| engine.steady_time());
         let known = |engine: &mut Engine| kept(engine)?.as_ref()?.around(places, reach, now);
         if let Some(found) = (!places.is_empty()).then(|| scene.with(known)).flatten() {
             return found;

@@ -21,9 +21,10 @@ use serde_json::Value as Json;
 pub use who::Who;
 
 use crate::database::{Database, FactKind, Literal};
-pub use crate::engine::{AsText, Circumstances, Exact, Touched, Turn};
+use crate::engine::Cause;
+pub use crate::engine::{AsText, Circumstances, Exact, Touched, Turn, Work};
 pub use crate::runtime::Scene;
-use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Value};
+use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Selection, Value};
 
 /// What is known of a layer before any sheet is read.
 pub struct LayerKind {
@@ -112,6 +113,21 @@ pub trait Layer: Any + Send + Sync {
     /// same actor, which is asked before the next effect.
     fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query>;
 
+    /// Whether the verb is a payment, without which none of its row's effects may happen.
+    fn is_payment(&self, _verb: &Name) -> bool {
+        false
+    }
+
+    /// Whether the effects of a row with a payment could all run now. It changes nothing.
+    fn check_trade(&self, _scene: &Scene, _calls: &[Call]) -> Result<(), Unpaid> {
+        Ok(())
+    }
+
+    /// How one of the layer's own concepts chooses among its rules.
+    fn selection(&self, _concept: &Name) -> Option<Selection> {
+        None
+    }
+
     /// The actor's section or the sheets have been replaced.
     fn refresh(&self, _engine: &mut Engine, _actor: ActorId) {}
 
@@ -132,8 +148,24 @@ pub trait Layer: Any + Send + Sync {
     /// The world's section or the sheets have been replaced. It comes before [`Self::refresh`].
     fn refresh_world(self: Arc<Self>, _engine: &mut Engine) {}
 
-    /// It has been [stirred](Engine::stir), and the host has heard all events so far.
+    /// It has been [stirred](Engine::stir), and the host has heard all events so far. It is never
+    /// called while the layer is [in the middle](Scene::enter) of something.
     fn catch_up(&self, _scene: &Scene) {}
+}
+
+/// Why the effects of a row cannot all run.
+pub struct Unpaid {
+    pub why: String,
+    /// The same without any counts, so that one warning covers every try.
+    pub lasting_why: String,
+    /// What the game is told, if anything.
+    pub news: Option<Arc<dyn News>>,
+}
+
+impl From<String> for Unpaid {
+    fn from(why: String) -> Self {
+        Self { lasting_why: why.clone(), why, news: None }
+    }
 }
 
 /// Who wants a fact.
@@ -196,6 +228,7 @@ pub struct Call {
     /// The fact that each argument came from, if any did.
     pub origins: Vec<Option<Name>>,
     pub is_the_games: bool,
+    pub(crate) cause: Option<Cause>,
 }
 
 impl Call {
@@ -225,8 +258,8 @@ pub struct Occasion {
     pub is_strict: bool,
     /// No other rule may fire.
     pub only_rules: Option<Vec<Name>>,
-    /// Whether a tie goes to the earliest row, rather than to chance.
-    pub takes_first_row: bool,
+    /// `None` leaves it to the concept.
+    pub selection: Option<Selection>,
     /// For the layer's own verbs.
     pub context: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -258,7 +291,7 @@ pub enum Manner {
     CutsIn,
     /// The same, except that its responses start once the actor's own have ended.
     Follows,
-    /// Nothing refuses it.
+    /// Nothing refuses it, not even a pause. Its responses pause with [`ActorId::NOBODY`].
     Insists,
     /// It is for the body: only rules that name its concept answer, and their responses play beside
     /// the actor's own. Speech among them is left out unless the way is free.

@@ -1,7 +1,7 @@
 //! A character, as a game or an effect points to it.
 
-use super::{Asker, Call};
-use crate::{ActorId, Engine, Name, Query, supplied};
+use super::{Asker, Call, Scene, Work};
+use crate::{ActorId, Engine, Name, Query, distance, supplied};
 
 #[derive(Clone, Debug)]
 pub enum Who {
@@ -38,5 +38,43 @@ impl Call {
         let (name, asker) =
             (self.name(place)?, Asker { engine, actor: self.actor, query: Some(cause) });
         Some(Who::meant(asker, self.origins[place].as_ref().unwrap_or(&supplied::WHO), name))
+    }
+}
+
+impl Engine {
+    /// The actors that a name or an id may stand for, in the order that every layer goes by: the one in
+    /// the scene with that id; those in play with that name; disabled ones with that name; and lastly
+    /// one with that id that has left the scene. Only the first of these groups that has any is given.
+    fn actors_called(&self, name: &Name) -> Vec<ActorId> {
+        let holder = self.holder_of(name);
+        if let Some(holder) = holder.filter(|&it| self.is_in_scene(it)) {
+            return vec![holder];
+        }
+        let mut namesakes = self.actors_named(name).to_vec();
+        if namesakes.is_empty() {
+            namesakes = self.disabled_actors_named(name);
+        }
+        if namesakes.is_empty() { Vec::from_iter(holder) } else { namesakes }
+    }
+
+    /// The actor that a name or an id stands for. Of namesakes, it is the first to have arrived.
+    pub fn resolve(&self, name: &Name) -> Option<ActorId> {
+        self.actors_called(name).first().copied()
+    }
+}
+
+impl Scene<'_> {
+    /// As [`Engine::resolve`], but of namesakes it is the nearest to `near` that is not on its way out.
+    pub fn resolve(&self, name: &Name, near: ActorId) -> Option<ActorId> {
+        let namesakes = self.with(|engine| engine.actors_called(name));
+        if let [only] = namesakes[..] {
+            return Some(only);
+        }
+        self.spend(Work::Query, namesakes.len());
+        let (host, here) = (self.host, self.host.position(near));
+        let ranked = namesakes
+            .into_iter()
+            .map(|it| (host.is_leaving(it), distance(here, host.position(it)), it));
+        ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Host, Runtime, Verdict, localise, lock};
-use crate::engine::{Choice, Computed, Gathered, Wants};
+use crate::engine::{Choice, Computed, Gathered, Wants, Work};
 use crate::layer::{Answer, Failure};
 use crate::{ActorId, Engine, Fate, Outcome, Query, Trace};
 
@@ -36,7 +36,11 @@ impl Runtime {
         }
         let admitted = self.with(|engine| {
             engine.check_concept(query);
-            engine.admit(actor, query)
+            let admitted = match self.is_cut_off(engine) {
+                true => Err(Verdict::Unheard),
+                false => engine.admit(actor, query),
+            };
+            admitted.inspect_err(|_| engine.spend(Work::Query, 1))
         });
         let mut trace = self.open_trace(host, query);
         let Err(verdict) = admitted else {
@@ -77,6 +81,7 @@ impl Runtime {
     ) -> Option<ActorId> {
         self.with(|engine| {
             engine.check_concept(query);
+            engine.spend(Work::Position, actors.len());
             actors.retain(|&actor| {
                 let is_free = engine.could_take(actor, query);
                 if let Some(trace) = trace.as_deref_mut().filter(|_| !is_free) {
@@ -106,21 +111,41 @@ impl Runtime {
             computed = self.gather(host, query, wants, &mut gathered);
             engine = lock(&self.engine);
         }
-        let mut choice = Err(Verdict::Refused(Outcome::Mistyped));
+        let mut is_mistyped = false;
         if let (Some(answer), [only]) = (&mut answer, &gathered[..]) {
             engine.prepare_for_strictness(query);
             answer.failure = engine.find_mistype(query, only, &computed).map(Failure::Mistyped);
+            is_mistyped = answer.failure.is_some();
         }
-        if answer.as_ref().is_none_or(|answer| answer.failure.is_none()) {
-            choice = engine.choose(query, &gathered, &computed);
-        }
-        if let Some(trace) = &mut trace {
-            engine.trace_choice(trace, query, (&gathered, &computed), choice.ok());
-        }
-        let drawn = choice.and_then(|Choice { winner, rule }| {
-            Ok((winner, engine.draw_responses(rule, winner.actor).ok_or(Verdict::LostOdds)?))
-        });
-        drop(engine);
+        // A rule that cannot pay is passed over for the next best.
+        let drawn = loop {
+            let choice = match is_mistyped {
+                true => Err(Verdict::Refused(Outcome::Mistyped)),
+                false => engine.choose(query, &gathered, &computed),
+            };
+            if let Some(trace) = &mut trace {
+                engine.trace_choice(trace, query, (&gathered, &computed), choice.ok());
+            }
+            let drawn = choice.and_then(|Choice { winner, rule }| {
+                Ok((winner, engine.draw_responses(rule, winner.actor).ok_or(Verdict::LostOdds)?))
+            });
+            let may_pay = engine.has_payments();
+            drop(engine);
+            let (performance, unpaid) = match drawn {
+                Ok((winner, performance)) if may_pay => {
+                    match self.check_trade(host, &performance, (query, winner, &computed)) {
+                        Ok(()) => break Ok((winner, performance)),
+                        Err(unpaid) => (performance, unpaid),
+                    }
+                }
+                other => break other,
+            };
+            let rule = performance.definition().name.clone();
+            gathered.iter_mut().for_each(|it| it.unpaid.push((rule.clone(), unpaid.why.clone())));
+            engine = lock(&self.engine);
+            engine.give_back(performance);
+            engine.refuse_payment(&rule, unpaid);
+        };
         let (winner, performance) = match drawn {
             Ok(drawn) => drawn,
             Err(verdict) => {

@@ -6,7 +6,7 @@ use super::asking::{Tracing, close_trace};
 use super::host::{distance, located};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
-use crate::engine::Errand;
+use crate::engine::{Errand, Work};
 use crate::{ActorId, Excuse, Name};
 
 impl Runtime {
@@ -29,7 +29,7 @@ impl Runtime {
                 let listeners = listeners();
                 let trace = self.trace_audience(host, errand, &listeners);
                 self.ask_best(host, listeners, query, trace);
-                return self.deliver(host);
+                return;
             }
         };
         if audience.is_empty() {
@@ -39,11 +39,13 @@ impl Runtime {
         close_trace(host, trace.filter(|it| audience.is_empty() || it.excused.count > 0));
         self.with(|engine| engine.errand_speaker = Some(speaker));
         for actor in audience {
-            if self.with(|engine| engine.errand_speaker.is_none()) {
+            if self
+                .with(|engine| engine.errand_speaker.is_none() || engine.budget.is_cause_dropped())
+            {
                 break;
             }
             self.ask(host, actor, query, None);
-            self.deliver(host);
+            self.pass_on(host, false);
         }
     }
 
@@ -75,7 +77,11 @@ impl Runtime {
         among: impl Iterator<Item = (ActorId, Option<Position>)>,
     ) -> Vec<ActorId> {
         let here = host.position(actor);
-        let radius = match (self.with(|engine| engine.nearby_radius(actor)), here) {
+        let own = self.with(|engine| {
+            engine.spend(Work::Position, among.size_hint().0);
+            engine.nearby_radius(actor)
+        });
+        let radius = match (own, here) {
             (own, _) if own > 0.0 => own,
             (_, Some(here)) => host.default_radius(here.space),
             (_, None) => f64::INFINITY,
@@ -90,7 +96,10 @@ impl Runtime {
     /// A guard who calls for `guard` means another one, if there is another.
     fn nearest_named(&self, host: &impl Host, speaker: ActorId, name: &Name) -> Option<ActorId> {
         let here = host.position(speaker);
-        let namesakes = self.with(|engine| engine.actors_named(name).to_vec());
+        let namesakes = self.with(|engine| {
+            engine.spend(Work::Query, engine.actors_named(name).len());
+            engine.actors_named(name).to_vec()
+        });
         let ranked = namesakes.into_iter().map(|actor| {
             let reluctance = (host.is_leaving(actor), actor == speaker);
             (reluctance, distance(here, host.position(actor)), actor)

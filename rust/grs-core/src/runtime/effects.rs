@@ -1,11 +1,12 @@
 //! Runs a rule's effects in order, whether they are a layer's or the game's.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
-use super::{Host, Level, Runtime};
+use super::guards::Level;
+use super::{Host, Runtime};
+use crate::engine::{Cause, Work};
 use crate::layer::Call;
-use crate::{Problem, Query, Response};
+use crate::{ActorId, Problem, Query, Response};
 
 impl Runtime {
     /// Returns the responses of the queries that they send.
@@ -14,25 +15,42 @@ impl Runtime {
         &self,
         host: &impl Host,
         calls: Vec<Call>,
-        cause: &Query,
+        query: &Query,
     ) -> Vec<Arc<Response>> {
-        self.performing.fetch_add(1, Ordering::Relaxed);
-        let (mut responses, _performing) = (Vec::new(), Level(&self.performing));
-        for call in calls {
-            if call.is_the_games {
-                if !host.perform(&call) {
-                    let Call { rule, verb, .. } = call;
-                    self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));
-                }
-            } else if let Some(layer) = self.with(|engine| engine.layer_for(&call))
-                && let Some(_level) = self.descend(host)
-            {
-                self.open_scene(host, |scene| {
-                    let query = layer.perform(scene, &call, cause);
-                    responses
-                        .extend(query.iter().flat_map(|it| scene.ask(call.actor, it).responses));
-                });
+        let (_performing, _cause) = (Level::enter(&self.performing), self.keep_cause());
+        let mut responses = Vec::new();
+        for (place, call) in calls.iter().enumerate() {
+            let layer = self.with(|engine| {
+                engine.budget.cause = call.cause.clone().map(Cause::of_effects);
+                engine.spend(Work::Effect, 1);
+                (!call.is_the_games).then(|| engine.layer_for(call))?
+            });
+            if call.is_the_games && !host.perform(call) {
+                let (rule, verb) = (call.rule.clone(), call.verb.clone());
+                self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));
             }
+            let Some(layer) = layer else { continue };
+            let _level = Level::enter(&self.depth);
+            // The row could pay as it began, but an earlier effect may have set off other spending.
+            if place > 0
+                && layer.is_payment(&call.verb)
+                && let Err(unpaid) =
+                    self.open_scene(host, |it| layer.check_trade(it, &calls[place..]))
+            {
+                let why = format!(
+                    "the effects from `{}` on were left out, since {}",
+                    call.verb, unpaid.lasting_why
+                );
+                self.with(|engine| {
+                    engine.report(call.problem(&why));
+                    unpaid.news.into_iter().for_each(|news| engine.tell(ActorId::NOBODY, news));
+                });
+                break;
+            }
+            self.open_scene(host, |scene| {
+                let next = layer.perform(scene, call, query);
+                responses.extend(next.iter().flat_map(|it| scene.ask(call.actor, it).responses));
+            });
         }
         responses
     }

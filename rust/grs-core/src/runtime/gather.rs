@@ -1,8 +1,10 @@
 //! Asks the host, before a query is evaluated, for what only the game knows.
 
+use scopeguard::guard;
+
 use super::host::{distance, located};
 use super::{Host, Runtime, lock};
-use crate::engine::{Computed, Gathered, Wants};
+use crate::engine::{Computed, Gathered, Wants, Work};
 use crate::name::supplied::{FROM_DISTANCE, SPEAKERS_NEARBY};
 use crate::{Name, Query, StoreId, Value};
 
@@ -45,9 +47,11 @@ impl Runtime {
         if !computing.running.contains(&key) {
             computing.running.push(key.clone());
             drop(computing);
+            let running = guard((), |()| lock(&self.computing).running.retain(|it| *it != key));
             value = host.compute(store, fact);
+            drop(running);
+            self.with(|engine| engine.spend(Work::Query, 1));
             computing = lock(&self.computing);
-            computing.running.retain(|running| *running != key);
         }
         if let Some(computed) = computing.queries.last_mut() {
             computed.insert(key, value.clone());
@@ -77,13 +81,17 @@ impl Runtime {
                 );
             }
         }
+        let mut computed = Computed::default();
         lock(&self.computing).queries.push(Computed::default());
+        let open =
+            guard((), |()| computed = lock(&self.computing).queries.pop().unwrap_or_default());
         for gathered in actors.iter().filter(|_| wants.bindings) {
             while let Some((store, fact)) = self.next_uncomputed(query, gathered) {
                 self.compute(host, store, &fact);
             }
         }
-        lock(&self.computing).queries.pop().unwrap_or_default()
+        drop(open);
+        computed
     }
 
     fn next_uncomputed(&self, query: &Query, gathered: &Gathered) -> Option<(StoreId, Name)> {

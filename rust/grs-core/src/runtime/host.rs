@@ -1,5 +1,8 @@
 //! What the runtime needs from the game.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use crate::layer::Call;
 use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Trace, Value};
 
@@ -90,6 +93,8 @@ pub struct Rendition {
     /// With its placeholders still in it.
     pub translation: Option<String>,
     pub audio_length: Option<Time>,
+    /// The response carries this, so that the host plays the very take that it has measured.
+    pub take: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,37 +8,31 @@ mod audience;
 mod clock;
 mod effects;
 mod gather;
+mod guards;
 mod host;
 mod scene;
+mod trading;
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict, distance};
 pub use scene::Scene;
 
-use crate::engine::{Computed, Gathered, Pending, PerResponse, Performance};
+use crate::engine::{Computed, Gathered, PerResponse, Performance};
 use crate::layer::{Answer, LayerKind};
 use crate::{
-    ActorId, ActorProfile, Engine, Explanation, Problem, Query, RemoteError, RemoteLine, Response,
-    Snapshot, limits,
+    ActorId, ActorProfile, Engine, Explanation, Query, RemoteError, RemoteLine, Response, Snapshot,
 };
 
 pub struct Runtime {
     engine: Mutex<Engine>,
     computing: Mutex<gather::Computing>,
     depth: AtomicU32,
+    /// Calls have nested too deep, and those around them may start nothing new.
+    is_unwinding: AtomicBool,
     /// How many lists of effects are under way.
     performing: AtomicU32,
-}
-
-/// One level of calls into the runtime.
-struct Level<'a>(&'a AtomicU32);
-
-impl Drop for Level<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::Relaxed);
-    }
 }
 
 fn localise(host: &impl Host, performance: &Performance) -> PerResponse<Rendition> {
@@ -57,6 +51,7 @@ impl Runtime {
             engine,
             computing: Mutex::default(),
             depth: AtomicU32::new(0),
+            is_unwinding: AtomicBool::new(false),
             performing: AtomicU32::new(0),
         }
     }
@@ -64,43 +59,6 @@ impl Runtime {
     /// Works on the engine and leaves any events queued. `work` must not call the host.
     pub fn with<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
         work(&mut lock(&self.engine))
-    }
-
-    /// Works on the engine, then delivers the events.
-    pub fn update<T>(&self, host: &impl Host, work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
-        self.guarded(host, || Some(self.with(work)))
-    }
-
-    /// Between a rule's effects it waits, since a handler that saved there would lose the rest.
-    pub fn deliver(&self, host: &impl Host) {
-        if self.performing.load(Ordering::Relaxed) > 0 {
-            return;
-        }
-        // Handlers can leave events of their own behind.
-        while let Some(pending) = self.with(Engine::take_pending) {
-            match pending {
-                Pending::Events(events) => host.deliver(events),
-                Pending::Stirred(layer) => self.let_catch_up(host, &*layer),
-            }
-        }
-    }
-
-    /// Runs `work` and delivers, unless handlers already nest so deep that the stack is at risk.
-    pub fn guarded<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
-        let _level = self.descend(host)?;
-        let result = work();
-        self.deliver(host);
-        result
-    }
-
-    fn descend(&self, host: &impl Host) -> Option<Level<'_>> {
-        let depth = self.depth.fetch_add(1, Ordering::Relaxed);
-        let level = Level(&self.depth);
-        if depth.max(host.handler_depth()) >= limits::NESTED_CALLS {
-            self.with(|engine| engine.report(Problem::NestedTooDeep));
-            return None;
-        }
-        Some(level)
     }
 
     /// Sets up an actor and brings it into play, with the memory kept under its id.
@@ -156,8 +114,10 @@ impl Runtime {
         let mut answer = Answer::default();
         self.ask(host, actor, query, Some(&mut answer));
         self.with(|engine| settle(engine, &answer));
-        let calls = std::mem::take(&mut answer.calls);
-        answer.responses.extend(self.perform(host, calls, query));
+        if !answer.calls.is_empty() {
+            let calls = std::mem::take(&mut answer.calls);
+            answer.responses.extend(self.perform(host, calls, query));
+        }
         answer
     }
 
@@ -190,7 +150,8 @@ impl Runtime {
         look: fn(&Engine, &Query, &Gathered, &Computed) -> Option<T>,
     ) -> Option<T> {
         self.guarded(host, || {
-            let (gathered, computed) = self.gather_for(host, actor, query, true);
+            let (mut gathered, computed) = self.gather_for(host, actor, query, true);
+            self.find_unpaid(host, query, &mut gathered, &computed);
             self.with(|engine| look(engine, query, &gathered, &computed))
         })
     }
@@ -213,14 +174,15 @@ impl Runtime {
         (gathered, computed)
     }
 
-    /// Plays what another machine chose. Nothing is used up, written or followed up.
+    /// Plays what another machine chose. Nothing is used up, written or followed up. A paused actor
+    /// lets it pass.
     pub fn play_remote(
         &self,
         host: &impl Host,
         actor: ActorId,
         line: &RemoteLine,
     ) -> Result<(), RemoteError> {
-        let played = self.guarded(host, || Some(self.replay(host, actor, line).map(drop)));
+        let played = self.guarded(host, || Some(self.replay(host, actor, line, actor).map(drop)));
         played.unwrap_or(Err(RemoteError::Absent))
     }
 
@@ -229,9 +191,13 @@ impl Runtime {
         host: &impl Host,
         actor: ActorId,
         line: &RemoteLine,
+        clock: ActorId,
     ) -> Result<Option<Arc<Response>>, RemoteError> {
         let performance = self.with(|engine| engine.find_remote(actor, line))?;
+        if clock == actor && self.with(|engine| engine.is_paused(actor)) {
+            return Ok(None);
+        }
         let renditions = localise(host, &performance);
-        Ok(self.with(|engine| engine.play_remote(&performance, renditions, line)))
+        Ok(self.with(|engine| engine.play_remote(&performance, renditions, line, clock)))
     }
 }

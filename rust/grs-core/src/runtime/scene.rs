@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::guards::Level;
 use super::{Host, Runtime, localise};
 use crate::database::Write;
-use crate::engine::{Circumstances, Computed, Gathered, PerResponse, Performance};
-use crate::layer::{Answer, Call, Layer};
+use crate::engine::{Asked, Circumstances, Computed, Gathered, PerResponse, Performance, Work};
+use crate::layer::{Answer, Call, Layer, LayerKind, Unpaid};
 use crate::{ActorId, Engine, Explanation, Name, Query, RemoteLine, Rendition, Response};
 
 pub struct Scene<'a> {
@@ -23,6 +24,8 @@ trait Backstage {
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed);
     fn localise(&self, performance: &Performance) -> PerResponse<Rendition>;
     fn perform(&self, calls: Vec<Call>, cause: &Query);
+    fn check_rule(&self, rule: &Name, asked: Asked) -> Result<(), Unpaid>;
+    fn find_unpaid(&self, query: &Query, gathered: &mut Gathered, computed: &Computed);
     fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>>;
 }
 
@@ -32,7 +35,7 @@ impl<H: Host> Backstage for (&Runtime, &H) {
     }
 
     fn deliver(&self) {
-        self.0.deliver(self.1);
+        self.0.pass_on(self.1, false);
     }
 
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed) {
@@ -47,8 +50,16 @@ impl<H: Host> Backstage for (&Runtime, &H) {
         self.0.perform(self.1, calls, cause);
     }
 
+    fn check_rule(&self, rule: &Name, asked: Asked) -> Result<(), Unpaid> {
+        self.0.check_rule(self.1, rule, asked)
+    }
+
+    fn find_unpaid(&self, query: &Query, gathered: &mut Gathered, computed: &Computed) {
+        self.0.find_unpaid(self.1, query, gathered, computed);
+    }
+
     fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>> {
-        self.0.replay(self.1, actor, line).ok()?
+        self.0.replay(self.1, actor, line, ActorId::NOBODY).ok()?
     }
 }
 
@@ -56,6 +67,17 @@ impl Scene<'_> {
     /// `work` must not call the host.
     pub fn with<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
         self.runtime.with(work)
+    }
+
+    /// Charges work of the layer's own to the budget.
+    pub fn spend(&self, work: Work, count: usize) {
+        self.with(|engine| engine.spend(work, count));
+    }
+
+    /// Whether a rule must not run now, since it is part of a loop that the budget has dropped. A layer
+    /// asks this before it takes a step of its own accord.
+    pub fn is_runaway(&self, rule: &Name) -> bool {
+        self.with(|engine| self.runtime.is_cut_off(engine) || engine.budget.has_dropped(rule))
     }
 
     /// With the effects of the rule that fires.
@@ -79,14 +101,15 @@ impl Scene<'_> {
     }
 
     /// Those of the occasion's `only_rules` that could fire, in its order. Here and below, nobody
-    /// speaks, nothing is used up, and the actor may be [`ActorId::NOBODY`].
+    /// speaks, no line is used up, and the actor may be [`ActorId::NOBODY`].
     pub fn matching(&self, actor: ActorId, query: &Query) -> Vec<Name> {
-        let (gathered, computed) = self.backstage.gather(actor, query, true);
+        let (gathered, computed) = self.backstage.gather(actor, query, false);
         self.with(|engine| engine.matching((query, &gathered, &computed)))
     }
 
     pub fn explain(&self, actor: ActorId, query: &Query) -> Option<Explanation> {
-        let (gathered, computed) = self.backstage.gather(actor, query, true);
+        let (mut gathered, computed) = self.backstage.gather(actor, query, true);
+        self.backstage.find_unpaid(query, &mut gathered, &computed);
         self.with(|engine| engine.explain(query, &gathered, &computed))
     }
 
@@ -104,7 +127,21 @@ impl Scene<'_> {
         Circumstances { gathered, computed }
     }
 
-    /// Runs a rule's writes and effects, whether or not it matches.
+    /// Whether a rule could make its payments now. It changes nothing.
+    pub fn check_trade(&self, actor: ActorId, query: &Query, rule: &Name) -> Result<(), Unpaid> {
+        let has_payment = |engine: &mut Engine| {
+            engine.has_payments()
+                && engine.opening_of(rule, actor).is_some_and(|it| engine.collector(&it).is_some())
+        };
+        if !self.with(has_payment) {
+            return Ok(());
+        }
+        let (gathered, computed) = self.backstage.gather(actor, query, true);
+        self.backstage.check_rule(rule, (query, &gathered, &computed))
+    }
+
+    /// Runs a rule's writes and effects, whether or not it matches. The layer must first have asked
+    /// [`Self::check_trade`]. The work that follows is charged to the rule.
     pub fn enact(&self, actor: ActorId, query: &Query, rule: &Name) {
         self.enact_on(actor, query, rule, None);
     }
@@ -117,10 +154,13 @@ impl Scene<'_> {
         rule: &Name,
         other: Option<(ActorId, &[Write])>,
     ) {
-        let (gathered, computed) = self.backstage.gather(actor, query, true);
+        let (gathered, computed) = self.backstage.gather(actor, query, false);
         let calls = self.with(|engine| {
             let (opening, asked) = (engine.opening_of(rule, actor)?, (query, &gathered, &computed));
-            let calls = engine.effects_of(&opening, asked);
+            let (mut calls, problems) = engine.effects_of(&opening, asked);
+            problems.into_iter().for_each(|problem| engine.report(problem));
+            engine.count_run(actor, rule);
+            calls.iter_mut().for_each(|call| call.cause = engine.budget.cause.clone());
             engine.write_for(opening.definition(), asked, other);
             Some(calls)
         });
@@ -134,14 +174,17 @@ impl Runtime {
         self.guarded(host, || Some(self.open_scene(host, work)))
     }
 
-    pub(super) fn open_scene<T>(&self, host: &impl Host, work: impl FnOnce(&Scene) -> T) -> T {
+    /// For a look that changes nothing, or from inside [`Self::guarded`].
+    pub fn open_scene<T>(&self, host: &impl Host, work: impl FnOnce(&Scene) -> T) -> T {
         work(&Scene { runtime: self, host, backstage: &(self, host) })
     }
 
     #[cold]
-    pub(super) fn let_catch_up(&self, host: &impl Host, layer: &dyn Layer) {
-        if let Some(_level) = self.descend(host) {
-            self.open_scene(host, |scene| layer.catch_up(scene));
-        }
+    pub(super) fn let_catch_up(&self, host: &impl Host, kind: &LayerKind, layer: &dyn Layer) {
+        let (_level, _cause) = (Level::enter(&self.depth), self.keep_cause());
+        self.open_scene(host, |scene| {
+            let _inside = scene.enter(kind.name, None);
+            layer.catch_up(scene);
+        });
     }
 }

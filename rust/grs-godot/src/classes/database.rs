@@ -125,6 +125,11 @@ impl GrsDatabase {
         })
     }
 
+    /// Whether it is a `.tres` of the project, rather than sheets that were compiled as the game runs.
+    pub fn is_the_games_own(&self) -> bool {
+        self.folder.is_none() && self.base().get_path().begins_with("res://")
+    }
+
     /// Two databases with one identity are versions of each other.
     pub fn identity(&self) -> String {
         let path = self.base().get_path();

@@ -12,11 +12,12 @@ use crate::convert;
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsExplanation {
-    /// One of `would_fire`, `would_wait`, `no_match`, `busy`, `cooling_down` and `disabled`; or for a mind, `error`.
+    /// One of `would_fire`, `would_wait`, `no_match`, `busy`, `cooling_down`, `paused` and `disabled`; or for a mind, `error`.
     #[var(get, no_set)]
     outcome: PhantomVar<GString>,
 
     /// The names of the rules that tie for the win, sorted. It is filled even when the actor is busy.
+    /// For the options of a talk, it has all that are offered.
     #[var(get, no_set)]
     best: PhantomVar<PackedStringArray>,
 

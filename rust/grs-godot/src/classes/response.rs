@@ -5,8 +5,8 @@ use godot::prelude::*;
 use grs_core::Response;
 
 use super::GrsActor;
-use crate::convert;
 use crate::runtime::object;
+use crate::{convert, files};
 
 /// One response that an actor plays.
 ///
@@ -40,7 +40,7 @@ pub struct GrsResponse {
     /// How many seconds it lasts, or -1 if it lasts until `GrsActor.finish()`.
     #[var(no_set)]
     duration: f64,
-    /// The resource path in its `audio` column, or empty.
+    /// The path in its `audio` column, or empty. To play it yourself, load it with `GRS.load_clip()`.
     #[var(get, no_set)]
     audio: PhantomVar<GString>,
     /// The cells of the game's own columns that are not blank, by header, such as `x_face`.
@@ -124,7 +124,7 @@ impl GrsResponse {
 
     #[func]
     fn get_bbcode(&self) -> GString {
-        self.source.bbcode.as_str().into()
+        files::safe_bbcode(&self.source.bbcode).as_ref().into()
     }
 
     #[func]

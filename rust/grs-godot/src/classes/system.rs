@@ -1,11 +1,12 @@
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use godot::classes::AudioStream;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use grs_core::layer::Call;
-use grs_core::{Engine, Query, StoreId, limits};
+use grs_core::{Engine, Query, StoreId, Tick, limits};
 
 use super::database::GrsDatabase;
 use super::own_facts::OwnFacts;
@@ -15,7 +16,7 @@ use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, object};
 use crate::verbs::Verbs;
-use crate::{convert, json, live_reload, names, settings, voice};
+use crate::{convert, files, json, live_reload, names, settings, voice};
 
 /// The instance id of the autoload, or 0.
 static AUTOLOAD: AtomicU64 = AtomicU64::new(0);
@@ -30,8 +31,8 @@ pub struct GrsSystem {
     #[var(get, no_set)]
     facts: PhantomVar<Option<Gd<GrsFactDictionary>>>,
 
-    /// Whether the game clock runs by itself, following pause and time scale. Switch it off to
-    /// drive the clock with `advance`.
+    /// Whether time passes by itself, following time scale. The game clock stops while this node is
+    /// paused, and each actor stops while its own node is. Switch it off to drive time with `advance`.
     #[var]
     auto_advance: bool,
 
@@ -77,6 +78,9 @@ impl INode for GrsSystem {
                 let _unbound = self.base_mut();
                 settings::databases().iter().for_each(load_listed_database);
             }
+            NodeNotification::READY | NodeNotification::PAUSED | NodeNotification::UNPAUSED => {
+                self.follow_pause();
+            }
             NodeNotification::CHILD_ORDER_CHANGED => {
                 if let Some((_, store)) = OwnFacts::follow(self, |this| &mut this.own_facts) {
                     RUNTIME.with(|engine| engine.set_world_store(store));
@@ -96,7 +100,7 @@ impl INode for GrsSystem {
             // A handler that pauses the game holds back the rest of this frame's replies too.
             let is_running =
                 || this.is_instance_valid() && this.is_inside_tree() && this.can_process();
-            RUNTIME.advance(&GodotHost, delta, is_running);
+            RUNTIME.tick(&GodotHost, delta, Tick::Frame, is_running);
         }
     }
 }
@@ -121,6 +125,7 @@ impl GrsSystem {
         let Some(database) = convert::or_report(GrsDatabase::expect(database)) else { return };
         let folder = database.bind().identity();
         live_reload::forget(&folder);
+        files::note_database(&folder, false);
         convert::or_report(
             RUNTIME.with(|engine| engine.unload(&folder)).map_err(|it| it.to_string()),
         );
@@ -163,6 +168,14 @@ impl GrsSystem {
     #[func]
     fn register_effect(&mut self, name: StringName, callable: Callable) {
         self.verbs.register(names::of_string_name(&name), &callable);
+    }
+
+    /// Loads the clip at a path that a sheet gave, such as a response's `audio` or a `sound` step's
+    /// text, for a game that plays it itself. Unlike `load`, it reads a mod's plain .ogg, .wav and .mp3
+    /// files, and never runs a mod's script. It returns null if there is no such clip.
+    #[func(gd_self)]
+    fn load_clip(_this: Gd<Self>, path: GString) -> Option<Gd<AudioStream>> {
+        files::load_clip(&path.to_string())
     }
 
     /// The actor with this `actor_name`, or null. Of several, the first to have entered the tree.
@@ -238,6 +251,14 @@ impl GrsSystem {
         RUNTIME.with(|engine| engine.clock().seconds())
     }
 
+    #[func(gd_self)]
+    fn _process_paused(this: Gd<Self>) {
+        let is_paused = || this.is_instance_valid() && this.is_inside_tree() && !this.can_process();
+        if is_paused() && this.bind().auto_advance {
+            RUNTIME.tick(&GodotHost, this.get_process_delta_time(), Tick::PausedFrame, is_paused);
+        }
+    }
+
     #[func]
     fn _settle() {
         runtime::settle();
@@ -250,6 +271,17 @@ impl GrsSystem {
 }
 
 impl GrsSystem {
+    /// While this node is paused, the tree's own signal drives the actors that are not.
+    fn follow_pause(&self) {
+        let Some(mut tree) = self.base().get_tree_or_null() else { return };
+        let process = self.base().callable("_process_paused");
+        match (self.base().can_process(), tree.is_connected("process_frame", &process)) {
+            (false, false) => _ = tree.connect("process_frame", &process),
+            (true, true) => tree.disconnect("process_frame", &process),
+            _ => {}
+        }
+    }
+
     pub fn autoload() -> Option<Gd<Self>> {
         object(Self::autoload_id())
     }
@@ -288,6 +320,7 @@ fn load(resource: Option<Gd<Resource>>) -> Error {
         RUNTIME.with(|engine| engine.load(&folder, contents)).map_err(|error| error.to_string())
     });
     let loaded = loaded
+        .map(|()| files::note_database(&folder, database.bind().is_the_games_own()))
         .map(|()| live_reload::watch(&folder, &database))
         .map_err(|why| format!("the database of {folder} was not loaded.\n{why}"));
     convert::error_code(loaded)

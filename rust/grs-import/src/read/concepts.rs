@@ -10,7 +10,7 @@ use crate::syntax::Parser;
 
 pub(super) fn read(name: Name, row: Record, report: &mut Report) -> Concept {
     let timing = ConceptTiming {
-        priority: row.parse(Column::Priority, report, Parser::priority).unwrap_or_default(),
+        priority: row.parse(Column::Priority, report, Parser::priority),
         cooldown: row.parse(Column::Cooldown, report, Parser::seconds).unwrap_or_default(),
         wait: row.parse(Column::Wait, report, Parser::seconds).unwrap_or_default(),
     };

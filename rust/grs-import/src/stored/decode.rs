@@ -159,7 +159,7 @@ impl<'a> Decoder<'a> {
 
     fn concept(&mut self, fields: &mut Fields) -> Result<(), Fault> {
         let timing = ConceptTiming {
-            priority: self.parse(fields, Column::Priority, Parser::priority)?.unwrap_or_default(),
+            priority: self.parse(fields, Column::Priority, Parser::priority)?,
             cooldown: self.parse(fields, Column::Cooldown, Parser::seconds)?.unwrap_or_default(),
             wait: self.parse(fields, Column::Wait, Parser::seconds)?.unwrap_or_default(),
         };

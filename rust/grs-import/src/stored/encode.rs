@@ -52,7 +52,7 @@ impl Writer {
 
     fn concept(&mut self, concept: &Concept) {
         self.start(CONCEPT, concept.name.as_str());
-        self.unless(Column::Priority, concept.timing.priority, Default::default());
+        self.optional(Column::Priority, concept.timing.priority);
         self.unless(Column::Cooldown, concept.timing.cooldown, Time::ZERO);
         self.unless(Column::Wait, concept.timing.wait, Time::ZERO);
     }

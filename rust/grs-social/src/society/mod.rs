@@ -78,13 +78,7 @@ impl Society {
 
     /// Lends it apart from the engine, which meanwhile has an empty one.
     pub fn change<T>(engine: &mut Engine, work: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
-        let mut society: Self =
-            engine.world_section_mut(&SOCIAL).map(std::mem::take).unwrap_or_default();
-        let result = work(&mut society, engine);
-        if let Some(place) = engine.world_section_mut(&SOCIAL) {
-            *place = society;
-        }
-        result
+        engine.lend(|engine| engine.world_section_mut(&SOCIAL), work)
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> + use<> {

@@ -6,8 +6,8 @@ mod steps;
 use std::sync::Arc;
 
 use grs_core::database::story::{Dialog, Node, Step};
-use grs_core::layer::{Who, with_nearest};
-use grs_core::{ActorId, Explanation, Name, Query, Value};
+use grs_core::layer::{Exact, Who, with_nearest};
+use grs_core::{ActorId, Explanation, Name, Query, Value, supplied};
 
 pub(crate) use resuming::{is_awaited, settle_loaded};
 
@@ -42,6 +42,8 @@ struct Moment<'a> {
     node: &'a Node,
     actor: ActorId,
     listener: ActorId,
+    /// The `randomnum` of this visit, if any row of dialog uses one.
+    roll: Option<f64>,
 }
 
 impl Story<'_> {
@@ -69,7 +71,12 @@ impl Story<'_> {
 
     fn moment(&self, talk: &Talk, live: &Live) -> Option<Moment<'_>> {
         let node = self.dialog_of(live.actor)?.node(&talk.node.0)?;
-        Some(Moment { node, actor: live.actor, listener: live.listener })
+        let roll = talk.roll.map(|roll| roll.0);
+        Some(Moment { node, actor: live.actor, listener: live.listener, roll })
+    }
+
+    fn draw_roll(&self, dry_run: bool) -> Option<f64> {
+        self.with(|engine| engine.draw_randomnum(&[&names::SAY, &names::OPTION], dry_run))
     }
 
     fn query<'a>(
@@ -78,7 +85,8 @@ impl Story<'_> {
         concept: &Name,
         steps: impl IntoIterator<Item = &'a Step>,
     ) -> Query {
-        let facts = vec![(names::NODE.clone(), Value::Text(moment.node.name.clone()))];
+        let mut facts = vec![(names::NODE.clone(), Value::Text(moment.node.name.clone()))];
+        facts.extend(moment.roll.map(|roll| (supplied::RANDOMNUM.clone(), Value::Float(roll))));
         let query = query_among(concept, facts, steps.into_iter().map(|step| &step.rule));
         match self.with(|engine| engine.actor_name(moment.listener).cloned()) {
             Some(name) => query.sent_by(moment.listener, name),
@@ -109,19 +117,23 @@ impl Story<'_> {
     ) -> Result<Moment<'_>, String> {
         let npc = self.character(npc)?;
         let (actor, listener) = (self.living_actor(&npc)?, self.member(by)?);
-        let moment = Moment { node: self.find_node(&npc, node)?, actor, listener };
+        let node = self.find_node(&npc, node)?;
         if let Some(other) = self.talking_to() {
             let other = self.character(&other.into())?.name;
             return Err(format!("a talk with {other} is going on. Call end_talk() first."));
         }
         self.count_bag();
-        let Node { name, lines, options } = moment.node;
+        // The number is only looked at, so that a talk opens with the one that `can_talk` has seen.
+        let moment = Moment { node, actor, listener, roll: self.draw_roll(true) };
+        let Node { name, lines, options } = node;
         let is_silent = self.matching(&moment, &names::SAY, lines).is_empty()
             && self.matching(&moment, &names::OPTION, options).is_empty();
-        match is_silent {
-            true => Err(format!("no row of {}'s node `{name}` matches now.", npc.name)),
-            false => Ok(moment),
+        if is_silent {
+            // The next try must have a new number.
+            self.draw_roll(false);
+            return Err(format!("no row of {}'s node `{name}` matches now.", npc.name));
         }
+        Ok(moment)
     }
 
     /// Or else why not.
@@ -131,12 +143,13 @@ impl Story<'_> {
 
     /// With no node it is the npc's first, and with no listener the party's leader.
     pub fn talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
-        let Moment { node, actor, listener } = self.opening(npc, node, by)?;
+        let Moment { node, actor, listener, .. } = self.opening(npc, node, by)?;
         let id = |actor| self.with(|it| key(it.identity(actor).unwrap_or(&"".into())));
         let talk = Talk {
             npc: id(actor),
             listener: id(listener),
             node: key(&node.name),
+            roll: self.draw_roll(false).map(Exact),
             next: Next::Line,
             line: None,
             live: None,
@@ -165,7 +178,8 @@ impl Story<'_> {
         })
     }
 
-    /// A stale option is refused, and those that do hold are offered in its place.
+    /// A stale option is refused, and those that do hold are offered in its place. One that the party
+    /// cannot pay for is refused too, and the offer stands.
     pub fn choose(&self, choice: Choice) -> Result<(), String> {
         let (talk, live) = self.live().ok_or("there is no talk to choose in.")?;
         let offer = live.offer.as_ref().ok_or("no options are on offer.")?;
@@ -181,14 +195,23 @@ impl Story<'_> {
                 .ok_or("that option is not from the present offer.")?,
         };
         self.count_bag();
-        let chosen = self.moment(&talk, &live).and_then(|moment| {
-            let step = moment.node.options.iter().find(|step| step.rule == label.rule)?;
-            self.say(&moment, live.serial, &names::OPTION, std::slice::from_ref(step))
-        });
-        chosen.ok_or_else(|| {
-            self.withdraw_offer(&talk, &live);
-            "that option no longer holds.".into()
-        })
+        let moment = self.moment(&talk, &live);
+        let step = moment
+            .as_ref()
+            .and_then(|it| it.node.options.iter().find(|step| step.rule == label.rule));
+        if let Some((moment, step)) = moment.as_ref().zip(step) {
+            let (only, query) =
+                (std::slice::from_ref(step), self.query(moment, &names::OPTION, [step]));
+            let is_unpaid = self.scene.check_trade(moment.actor, &query, &step.rule).is_err();
+            if is_unpaid && !self.matching(moment, &names::OPTION, only).is_empty() {
+                self.expect_payable(moment.actor, &query, &step.rule)?;
+            }
+            if self.say(moment, live.serial, &names::OPTION, only).is_some() {
+                return Ok(());
+            }
+        }
+        self.withdraw_offer(&talk, &live);
+        Err("that option no longer holds.".into())
     }
 
     /// With nothing left to offer, the line that was waiting for a choice ends too.
@@ -241,10 +264,12 @@ impl Story<'_> {
         let going_on = self.live().filter(|(_, live)| live.actor == actor);
         let node =
             self.find_node(&npc, node.or(going_on.as_ref().map(|(talk, _)| &talk.node.0)))?;
+        let here = going_on.as_ref().filter(|(talk, _)| talk.node.0 == node.name);
+        let roll = here.and_then(|(talk, _)| Some(talk.roll?.0));
         let listener = going_on.map_or_else(|| self.leader(), |(_, live)| live.listener);
         let (concept, steps) =
             if of_options { (&names::OPTION, &node.options) } else { (&names::SAY, &node.lines) };
-        let query = self.query(&Moment { node, actor, listener }, concept, steps);
+        let query = self.query(&Moment { node, actor, listener, roll }, concept, steps);
         self.scene.explain(actor, &query).ok_or_else(absent)
     }
 }

@@ -33,8 +33,7 @@ pub(crate) fn settle_loaded(engine: &mut Engine) {
 }
 
 fn actor_in_play(engine: &Engine, id: &Name) -> Option<ActorId> {
-    let actors = engine.holder_of(id).into_iter().chain(engine.actors_named(id).iter().copied());
-    actors.into_iter().find(|&actor| engine.is_present(actor))
+    engine.resolve(id).filter(|&actor| engine.is_present(actor))
 }
 
 impl Story<'_> {

@@ -2,7 +2,7 @@
 
 use grs_core::database::story::{Step, Way};
 use grs_core::database::{Priority, ResponseKind};
-use grs_core::layer::{Answer, Exact};
+use grs_core::layer::{Answer, Exact, Work};
 use grs_core::{ActorId, Engine, Name, Response};
 
 use super::{Live, Moment};
@@ -53,35 +53,40 @@ impl Story<'_> {
         let Some((talk, live)) = self.live() else { return false };
         let moment =
             self.moment(&talk, &live).filter(|_| self.with(|it| it.is_present(live.actor)));
-        let Some(moment) = moment else { return self.end_talk() };
+        let Some(mut moment) = moment else { return self.end_talk() };
+        if moment.roll.is_none() {
+            moment.roll = self.draw_roll(false);
+            self.update(live.serial, |talk, _| talk.roll = moment.roll.map(Exact));
+        }
         let is_over = || {
             !self.session(|session| session.settings.waits_for_player)
                 && !self.with(|engine| engine.is_playing(live.actor))
         };
+        self.scene.spend(Work::Update, 1);
         match talk.next {
             Next::Options if live.offer.is_some() => return false,
             Next::Options => self.offer(&moment, live.serial),
             _ if live.is_speaking && !is_over() => return false,
-            Next::Line => {
-                if self.say(&moment, live.serial, &names::SAY, &moment.node.lines).is_none() {
-                    self.update(live.serial, |talk, live| {
-                        (talk.next, talk.line, live.is_speaking) = (Next::Options, None, false);
-                    });
-                }
-            }
+            Next::Line => match self.say(&moment, live.serial, &names::SAY, &moment.node.lines) {
+                // Rows with no effects can lead in a circle too, and the runtime does not count those.
+                Some(rule) => self.with(|engine| engine.count_run(ActorId::NOBODY, &rule)),
+                None => self.update(live.serial, |talk, live| {
+                    (talk.next, talk.line, live.is_speaking) = (Next::Options, None, false);
+                }),
+            },
             Next::End => _ = self.end_talk(),
         }
         true
     }
 
-    /// Fires the best of the steps. The talk is past it before any of its effects runs.
+    /// Fires the best of the steps, and returns its rule. The talk is past it before any of its effects runs.
     pub(super) fn say(
         &self,
         moment: &Moment,
         serial: u64,
         concept: &Name,
         steps: &[Step],
-    ) -> Option<()> {
+    ) -> Option<Name> {
         let settle = &mut |engine: &mut Engine, answer: &Answer| {
             let Some(step) = steps.iter().find(|it| Some(&it.rule) == answer.rule.as_ref()) else {
                 return;
@@ -93,7 +98,7 @@ impl Story<'_> {
                     Way::Stays => Next::Options,
                     Way::Ends => Next::End,
                     Way::Next(node) => {
-                        talk.node = key(node);
+                        (talk.node, talk.roll) = (key(node), None);
                         Next::Line
                     }
                 };
@@ -102,7 +107,7 @@ impl Story<'_> {
             spoken.into_iter().for_each(|line| start_line(engine, serial, moment.actor, line));
         };
         let query = self.query(moment, concept, steps);
-        self.scene.ask_and_settle(moment.actor, &query, settle).rule.map(drop)
+        self.scene.ask_and_settle(moment.actor, &query, settle).rule
     }
 
     fn offer(&self, moment: &Moment, serial: u64) {

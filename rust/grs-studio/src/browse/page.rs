@@ -226,7 +226,7 @@ fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
         let timing =
             shelves.flat_map(|it| &it.database.concepts).find(|it| it.name == *name)?.timing;
         let parts = [
-            Some(format!("priority {}", timing.priority).replace("priority no", "no")),
+            timing.priority.map(|it| format!("priority {it}").replace("priority no", "no")),
             (!timing.cooldown.is_zero()).then(|| format!("cooldown {}", seconds(timing.cooldown))),
             (!timing.wait.is_zero()).then(|| format!("waits up to {}", seconds(timing.wait))),
         ];

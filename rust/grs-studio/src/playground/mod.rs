@@ -284,6 +284,9 @@ impl Playground {
                     Tone::Title.of("No rule can fire").into(),
                     Paragraph::of(with_code(&verdict.nearest_miss(), Tone::Plain)),
                 ],
+                (offered, _) if verdict.explanation.selection == grs_core::Selection::Every => {
+                    vec![Tone::Title.of(format!("On offer: {}", some_of(offered))).into()]
+                }
                 ([winner], _) => {
                     let title = Tone::Title.of(format!("{winner} wins")).into();
                     let lines = self.library.rule(winner).map(|entry| self.lines(entry, verdict));

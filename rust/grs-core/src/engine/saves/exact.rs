@@ -6,6 +6,7 @@ use std::fmt::Write;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::database::Priority;
 use crate::{Name, Time, Value};
 
 /// A number, a name or a value as a save holds it.
@@ -80,6 +81,19 @@ impl AsText for Time {
 
     fn read(text: &str) -> Option<Self> {
         text.parse().ok().filter(|ticks| (0..i64::MAX / 4).contains(ticks)).map(Self::from_ticks)
+    }
+}
+
+impl AsText for Priority {
+    const DESCRIPTION: &str = "a whole number or `nopriority`";
+
+    fn write(&self) -> String {
+        self.to_string()
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let background = (text == Self::Background.to_string()).then_some(Self::Background);
+        background.or_else(|| text.parse().ok().map(Self::Level))
     }
 }
 

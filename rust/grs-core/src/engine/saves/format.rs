@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::exact::Exact;
+use crate::database::Priority;
 use crate::{Name, Time, Value};
 
 pub(super) type ByName<T> = BTreeMap<Exact<Name>, T>;
@@ -86,6 +87,9 @@ pub(super) struct FollowUp {
     pub target: Target,
     pub concept: Exact<Name>,
     pub facts: ByName<Exact<Value>>,
+    /// The priority of the line that it follows, unless that is 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub priority: Option<Exact<Priority>>,
 }
 
 #[derive(Serialize, Deserialize)]

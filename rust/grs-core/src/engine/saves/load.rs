@@ -29,6 +29,7 @@ impl Engine {
         });
         let sections = sections.collect::<Result<Vec<_>, _>>()?;
         self.stop_all();
+        self.backlog = None;
         self.random = random;
         self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
 
@@ -156,6 +157,7 @@ impl Reader {
             },
             concept: saved.concept.0,
             facts: saved.facts.into_iter().map(|(name, value)| (name.0, value.0)).collect(),
+            priority: saved.priority.unwrap_or_default().0,
         })
     }
 }

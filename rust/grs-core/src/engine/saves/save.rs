@@ -131,6 +131,7 @@ impl Writer {
             },
             concept: Exact(planned.concept.clone()),
             facts: facts.collect(),
+            priority: Some(Exact(planned.priority)).filter(|it| it.0 != Default::default()),
         })
     }
 }

@@ -76,8 +76,15 @@ impl GrsActor {
         self.first_frame.get_or_insert_with(current_frame);
         GrsSystem::warn_if_missing();
         presence::enter(self.id(), self.to_gd().upcast(), self.extra_list());
+        self.follow_pause();
         RUNTIME.enter(&GodotHost, self.id(), profile);
         self.settle();
+    }
+
+    /// Godot is in the middle of a walk over the tree, so any signals wait for the end of the frame.
+    pub(super) fn follow_pause(&self) {
+        let is_paused = self.base().is_inside_tree() && !self.base().can_process();
+        RUNTIME.with(|engine| engine.set_paused(self.id(), is_paused));
     }
 
     /// Godot is in the middle of removing nodes, and crashes if a handler frees one or changes scene

@@ -13,12 +13,14 @@ use super::{GrsFactDictionary, GrsResponse};
 use crate::arguments::{DictionaryList, FactTable};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, actor_id};
-use crate::{convert, names, presence, remote, voice};
+use crate::takes::{Choices, Take};
+use crate::{convert, files, names, presence, remote, voice};
 
 /// Gives a character its voice.
 ///
 /// Add one as a child of the character. Call `dispatch` when something happens to it, and show
-/// the text of the `said` signal. It takes part while it is in the scene tree.
+/// the text of the `said` signal. It takes part while it is in the scene tree and can process: while
+/// it is paused, it answers nothing and its line stands still.
 #[derive(GodotClass)]
 #[class(base = Node, tool)]
 pub struct GrsActor {
@@ -134,6 +136,7 @@ impl INode for GrsActor {
             NodeNotification::PARENTED => self.default_name = GString::new(),
             NodeNotification::PATH_RENAMED => self.refresh(),
             NodeNotification::ENTER_TREE if !runtime::is_editor() => self.enter(),
+            NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
             NodeNotification::EXIT_TREE => self.leave(),
             NodeNotification::PREDELETE => self.end(),
             _ => {}
@@ -242,6 +245,19 @@ impl GrsActor {
     #[func]
     fn _nearest_to(node: Gd<Node>) -> Option<Gd<Self>> {
         crate::tree::nearest_actor(node)
+    }
+
+    // For the driver. It returns the clip's seconds, or -1 if there is no clip to play.
+    #[func]
+    fn _play_clip(mut player: Gd<Node>, path: GString) -> f64 {
+        let path = path.to_string();
+        let take = files::load_clip(&path).map(|it| Take::of(it, &path, &mut Choices::default()));
+        take.map_or(-1.0, |take| voice::play(&mut player, &take))
+    }
+
+    #[func]
+    fn _restore_pitch(mut player: Gd<Node>) {
+        voice::restore_pitch(&mut player);
     }
 
     #[func]

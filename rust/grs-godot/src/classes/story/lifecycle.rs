@@ -25,15 +25,31 @@ impl GrsStory {
 
     pub(super) fn enter(&self) {
         NODES.enter(self.id());
+        self.take_over();
+    }
+
+    fn take_over(&self) {
         self.apply(true);
+        self.follow_pause();
+    }
+
+    /// A talk's lines stand still with this node, whatever their speaker's node does.
+    pub(super) fn follow_pause(&self) {
+        if NODES.is_latest(self.id()) {
+            let is_paused = self.base().is_inside_tree() && !self.base().can_process();
+            RUNTIME.with(|engine| engine.set_paused(ActorId::NOBODY, is_paused));
+        }
     }
 
     pub(super) fn exit(&self) {
         let was_latest = NODES.is_latest(self.id());
         NODES.exit(self.id());
         if was_latest {
-            RUNTIME.with(grs_story::withdraw);
-            NODES.latest::<Self>().into_iter().for_each(|other| other.bind().apply(true));
+            RUNTIME.with(|engine| {
+                grs_story::withdraw(engine);
+                engine.set_paused(ActorId::NOBODY, false);
+            });
+            NODES.latest::<Self>().into_iter().for_each(|other| other.bind().take_over());
         }
     }
 
@@ -139,6 +155,9 @@ impl GrsStory {
             }
             StoryNews::Inventory { item, count, change } => {
                 ("inventory_changed", vec![name(item), count.to_variant(), change.to_variant()])
+            }
+            StoryNews::TradeRefused { item, needed, held } => {
+                ("trade_refused", vec![name(item), needed.to_variant(), held.to_variant()])
             }
             StoryNews::Quest { name: quest, status, stage } => {
                 ("quest_changed", vec![name(quest), status.as_str().to_variant(), name(stage)])

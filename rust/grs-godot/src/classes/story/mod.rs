@@ -20,7 +20,8 @@ use crate::runtime::object;
 /// Talks with choices, and what they do to the world: deaths, bodies, notes, chests and quests.
 ///
 /// Add one anywhere in the scene, and list the player's characters in `party`. All that happens is
-/// kept by `GRS` and saved with the rest, so it outlives this node. The screens are the game's own.
+/// kept by `GRS` and saved with the rest, so it outlives this node. The screens are the game's own. A
+/// talk's lines run while this node can process, so set its `process_mode` to Always to talk in a paused game.
 ///
 /// Wherever a method takes a character, give its name, its `GrsActor`, or that actor's parent. A
 /// method that is refused changes nothing, returns false, and says why in `refusal`.
@@ -68,6 +69,7 @@ impl INode for GrsStory {
         match what {
             NodeNotification::ENTER_TREE => self.enter(),
             NodeNotification::EXIT_TREE => self.exit(),
+            NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
             _ => {}
         }
     }
@@ -128,6 +130,10 @@ impl GrsStory {
     #[signal]
     fn inventory_changed(item: GString, count: i64, change: i64);
 
+    /// Emitted when a row's `take` cannot be met, so that none of that row's effects happen.
+    #[signal]
+    fn trade_refused(item: GString, needed: i64, held: i64);
+
     /// Emitted when a quest starts, moves on or ends. `status` is `open`, `done` or `failed`.
     #[signal]
     fn quest_changed(quest: GString, status: GString, stage: GString);
@@ -161,7 +167,7 @@ impl GrsStory {
     }
 
     /// Takes one of the offered options, or its index. One whose criteria no longer hold is refused,
-    /// and those that do are offered anew.
+    /// and those that do are offered anew. One that the party cannot pay for is refused, and the offer stands.
     #[func(gd_self)]
     fn choose(this: Gd<Self>, option: Variant) -> bool {
         attempt(&this, "choose", |story| story.choose(values::choice(&option)?)).is_some()

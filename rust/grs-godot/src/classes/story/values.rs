@@ -4,7 +4,7 @@ use godot::prelude::*;
 use grs_story::{Choice, Entry, Fate, Stack, Text};
 
 use crate::classes::GrsResponse;
-use crate::convert;
+use crate::{convert, files};
 
 pub(super) fn response(text: &Text) -> Gd<GrsResponse> {
     GrsResponse::create(text.clone(), Default::default())
@@ -30,8 +30,8 @@ fn plain(text: Option<&Text>) -> &str {
     text.map_or("", |it| &it.text)
 }
 
-fn bbcode(text: Option<&Text>) -> &str {
-    text.map_or("", |it| &it.bbcode)
+fn bbcode(text: Option<&Text>) -> GString {
+    files::safe_bbcode(text.map_or("", |it| &it.bbcode)).as_ref().into()
 }
 
 fn extra<'a>(texts: impl IntoIterator<Item = &'a Text>) -> VarDictionary {
@@ -44,7 +44,7 @@ pub(super) fn stack(stack: &Stack) -> VarDictionary {
         "count" => stack.count,
         "name" => stack.name.as_ref().map_or(stack.id.as_str(), |it| &it.text),
         "description" => plain(stack.description.as_ref()),
-        "bbcode" => bbcode(stack.description.as_ref()),
+        "bbcode" => &bbcode(stack.description.as_ref()),
         "is_note" => stack.is_note,
         "is_read" => stack.is_read,
         "is_usable" => stack.is_usable,
@@ -63,7 +63,7 @@ pub(super) fn entry(entry: &Entry) -> VarDictionary {
         "status" => entry.status.as_str(),
         "stage" => entry.stage.as_str(),
         "text" => plain(entry.text.as_ref()),
-        "bbcode" => bbcode(entry.text.as_ref()),
+        "bbcode" => &bbcode(entry.text.as_ref()),
         "earlier" => &responses(&entry.earlier),
         "extra" => &extra(entry.title.iter().chain(&entry.text)),
     }

@@ -1,0 +1,46 @@
+//! How a query chooses among the rules that match it.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Catalog;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Selection {
+    /// The best rule wins, and chance settles a tie.
+    #[default]
+    Best,
+    /// The best rule wins, and one that comes only once wins a tie with one that can come again.
+    OnceFirst,
+    /// The best rule wins, and a tie goes to the earliest row.
+    FirstRow,
+    /// The first of the query's `only_rules` that matches wins, whatever it scores.
+    FirstListed,
+    /// Every rule that matches is offered, and none wins.
+    Every,
+}
+
+impl Catalog {
+    /// The tied rules among which chance is left to decide.
+    pub(crate) fn break_tie(&self, tied: &[usize], selection: Selection) -> SmallVec<[usize; 4]> {
+        let tied = tied.iter().copied();
+        match selection {
+            Selection::OnceFirst if tied.clone().any(|rule| self.comes_once(rule)) => {
+                tied.filter(|&rule| self.comes_once(rule)).collect()
+            }
+            Selection::FirstRow => {
+                let source = |&rule: &usize| &self.rule(rule).source;
+                tied.min_by_key(|rule| (&source(rule).sheet, source(rule).row))
+                    .into_iter()
+                    .collect()
+            }
+            _ => tied.collect(),
+        }
+    }
+
+    fn comes_once(&self, place: usize) -> bool {
+        let rule = &self.rules[place];
+        let mut groups = rule.groups.iter().map(|&group| &self.groups[group].definition);
+        rule.definition.once || groups.any(|group| group.lines.iter().all(|line| line.once))
+    }
+}

@@ -1,0 +1,107 @@
+//! Finds the range tests that have met text.
+
+use super::{Computed, Engine, Gathered};
+use crate::database::FactKind;
+use crate::layer::Mistype;
+use crate::{Facts, Name, Problem, Query, Value};
+
+/// Bounds the memory of a game that makes up a concept for each query.
+const CONCEPTS_PREPARED: usize = 256;
+
+impl Engine {
+    /// Works out, once for each concept, which facts its rules test for a range.
+    fn prepare_ranges(&mut self, concept: &Name) {
+        if self.ranges.len() >= CONCEPTS_PREPARED {
+            self.ranges.clear();
+        }
+        self.ranges.entry(concept.clone()).or_insert_with(|| {
+            // A mind has one such fact for each tag, and every reaction would look at them all.
+            let is_always_a_number = |fact: &Name| {
+                let mut families = self.layers.iter().filter_map(|it| it.kind.family(fact));
+                families.any(|family| {
+                    family.kind == Some(FactKind::Number) && family.name.ends_with('.')
+                })
+            };
+            let mut ranges = self.catalog.ranges(concept);
+            ranges.retain(|fact, _| !is_always_a_number(fact));
+            ranges
+        });
+    }
+
+    /// This must come before [`Self::find_mistype`].
+    pub(crate) fn prepare_for_strictness(&mut self, query: &Query) {
+        if query.occasion.as_ref().is_some_and(|it| it.is_strict) {
+            self.prepare_ranges(&query.concept);
+        }
+    }
+
+    /// The rules that could fire, and that test a range of a fact which holds text.
+    fn suspects<'a>(
+        &'a self,
+        query: &Query,
+        gathered: &'a Gathered,
+        facts: &'a impl Facts,
+    ) -> impl Iterator<Item = usize> {
+        let ranges = self.ranges.get(&query.concept).into_iter().flatten();
+        let texts = ranges.filter(|(fact, _)| matches!(facts.get(fact), Some(Value::Text(_))));
+        let availability = self.availability(gathered.actor);
+        let rules = texts.flat_map(|(_, rules)| rules).copied();
+        rules.filter(move |&rule| availability.as_ref().is_some_and(|it| it.block(rule).is_none()))
+    }
+
+    pub(crate) fn find_mistype(
+        &self,
+        query: &Query,
+        gathered: &Gathered,
+        computed: &Computed,
+    ) -> Option<Mistype> {
+        query.occasion.as_ref().filter(|it| it.is_strict)?;
+        let scope = self.scope(query, gathered, computed);
+        self.suspects(query, gathered, &scope).find_map(|rule| self.catalog.mistype(rule, &scope))
+    }
+
+    /// Call it after rules have been tested, with the `only` one if it was not the query's choice.
+    #[inline]
+    pub(super) fn report_texts_in_ranges(
+        &mut self,
+        query: &Query,
+        gathered: &Gathered,
+        computed: &Computed,
+        only: Option<&Name>,
+    ) {
+        if gathered.has_met_text.take() {
+            self.report_suspects(
+                query,
+                gathered,
+                computed,
+                only.map(std::slice::from_ref).or(query.only_rules()),
+            );
+        }
+    }
+
+    #[cold]
+    fn report_suspects(
+        &mut self,
+        query: &Query,
+        gathered: &Gathered,
+        computed: &Computed,
+        only: Option<&[Name]>,
+    ) {
+        self.prepare_ranges(&query.concept);
+        let (scope, mut problems) = (self.scope(query, gathered, computed), Vec::new());
+        for place in self.suspects(query, gathered, &scope) {
+            let rule = &self.catalog.rule(place).name;
+            if only.is_none_or(|only| only.contains(rule)) {
+                let facts = self.catalog.texts_in_ranges(place, &scope).into_iter();
+                problems.extend(
+                    facts.map(|fact| Problem::TextInRange {
+                        rule: rule.clone(),
+                        fact: fact.clone(),
+                    }),
+                );
+            }
+        }
+        drop(scope);
+        problems.into_iter().for_each(|problem| self.report(problem));
+    }
+}

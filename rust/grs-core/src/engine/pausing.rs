@@ -1,0 +1,46 @@
+//! A paused actor takes no query, and its lines and timers stand still until it goes on.
+
+use super::Engine;
+use super::timeline::TimerKey;
+use crate::{ActorId, Time};
+
+impl Engine {
+    /// Pausing [`ActorId::NOBODY`] holds the lines that a layer [insists](crate::layer::Manner::Insists)
+    /// on, whoever speaks them.
+    pub fn set_paused(&mut self, id: ActorId, is_paused: bool) {
+        if self.is_paused(id) == is_paused {
+            return;
+        }
+        let concerned = if id == ActorId::NOBODY { self.present_actors() } else { vec![id] };
+        if is_paused {
+            let keys = Vec::from_iter(concerned.iter().flat_map(|&actor| self.timers_of(actor)));
+            self.timeline.pause(id, keys);
+        } else {
+            self.timeline.resume(id);
+            concerned.into_iter().for_each(|actor| self.keep_one_voice(actor));
+        }
+        self.wake_waiting();
+    }
+
+    pub fn is_paused(&self, id: ActorId) -> bool {
+        self.timeline.is_paused(id)
+    }
+
+    /// The actor's own time, which passes whenever it is not paused. It never jumps.
+    pub fn time_of(&self, id: ActorId) -> Time {
+        self.timeline.time_of(id)
+    }
+
+    /// The time that passes whatever is paused.
+    pub(crate) fn steady_time(&self) -> Time {
+        self.timeline.steady()
+    }
+
+    fn timers_of(&self, id: ActorId) -> impl Iterator<Item = TimerKey> {
+        self.actors.get(&id).into_iter().flat_map(|actor| {
+            let playing = actor.playing.iter().chain(actor.asides.iter().map(|(_, it)| it));
+            let others = actor.follow_ups.iter().chain(actor.alarms.values()).copied();
+            playing.filter_map(|it| it.end).chain(actor.idle_timer).chain(others)
+        })
+    }
+}

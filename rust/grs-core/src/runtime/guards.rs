@@ -1,0 +1,132 @@
+//! Keeps calls that come back in from nesting without end, or from disturbing the call around them.
+//! Each guard undoes its mark as it is dropped, so a panic leaves none behind.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use scopeguard::guard;
+
+use super::{Host, Runtime, Scene};
+use crate::engine::Pending;
+use crate::{Engine, Name, Problem, limits};
+
+/// One level of calls into the runtime.
+pub(super) struct Level<'a>(&'a AtomicU32);
+
+impl<'a> Level<'a> {
+    /// Also returns how many levels lie around it.
+    pub fn enter(count: &'a AtomicU32) -> (Self, u32) {
+        (Self(count), count.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Drop for Level<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+impl Runtime {
+    /// Works on the engine, then delivers the events.
+    pub fn update<T>(&self, host: &impl Host, work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
+        self.call(host, || Some(self.with(work)))
+    }
+
+    /// Runs `work` and delivers, unless handlers already nest so deep that the stack is at risk.
+    pub fn guarded<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.call(host, || (!self.is_unwinding.load(Ordering::Relaxed)).then(work)?)
+    }
+
+    /// Passes on what the host has yet to hear of.
+    pub fn deliver(&self, host: &impl Host) {
+        let (_level, outer) = Level::enter(&self.depth);
+        self.in_own_window(host, outer == 0, || ());
+    }
+
+    fn call<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
+        let (_level, outer) = Level::enter(&self.depth);
+        match outer.max(host.handler_depth()) {
+            0 | 1 => self.is_unwinding.store(false, Ordering::Relaxed),
+            limits::NESTED_CALLS.. => {
+                // Handlers that each call twice would otherwise come back here 2^64 times.
+                self.is_unwinding.store(true, Ordering::Relaxed);
+                self.with(|engine| engine.report(Problem::NestedTooDeep));
+                return None;
+            }
+            _ => {}
+        }
+        self.in_own_window(host, outer == 0, work)
+    }
+
+    /// Gives one call from the game a window of the budget to itself, and then delivers.
+    fn in_own_window<T>(
+        &self,
+        host: &impl Host,
+        is_outermost: bool,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let _outer = (!is_outermost).then(|| {
+            let outer = Box::new(self.with(|engine| engine.budget.suspend()));
+            guard(outer, |outer| self.with(|engine| engine.budget.resume(*outer)))
+        });
+        let result = work();
+        self.pass_on(host, is_outermost);
+        result
+    }
+
+    /// Between a rule's effects it waits, since a handler that saved there would lose the rest.
+    pub(super) fn pass_on(&self, host: &impl Host, ends_window: bool) {
+        if self.performing.load(Ordering::Relaxed) > 0 {
+            return;
+        }
+        let next = |engine: &mut Engine| {
+            let pending = engine.take_pending(|| !self.is_too_deep());
+            if pending.is_none() && ends_window {
+                engine.budget.start_window();
+            }
+            pending
+        };
+        // Handlers can leave events of their own behind.
+        while let Some(pending) = self.with(next) {
+            match pending {
+                Pending::Events(events) => host.deliver(events),
+                Pending::Stirred(kind, layer) => self.let_catch_up(host, kind, &*layer),
+            }
+        }
+    }
+
+    fn is_too_deep(&self) -> bool {
+        self.depth.load(Ordering::Relaxed) > limits::NESTED_CALLS
+    }
+
+    /// Whether the present work is an effect of a rule that has run away, and so must not go on.
+    pub(super) fn is_cut_off(&self, engine: &mut Engine) -> bool {
+        if !engine.budget.is_in_effect() {
+            return false;
+        }
+        if self.is_too_deep() && !engine.budget.is_cause_dropped() {
+            engine.drop_nested_effects();
+        }
+        engine.budget.is_cause_dropped()
+    }
+
+    /// Puts back, as it is dropped, the run that work was being charged to.
+    pub(super) fn keep_cause(&self) -> impl Drop {
+        let outer = self.with(|engine| engine.budget.cause.clone());
+        guard(outer, |outer| self.with(|engine| engine.budget.cause = outer))
+    }
+}
+
+impl Scene<'_> {
+    /// Marks an activity as under way until the guard is dropped, since the game's code may call back in
+    /// the middle of it. A layer does not catch up during an activity that has the layer's own name.
+    #[must_use]
+    pub fn enter(&self, activity: &'static str, subject: Option<Name>) -> impl Drop {
+        self.with(|engine| engine.underway.push((activity, subject)));
+        guard((), |()| _ = self.with(|engine| engine.underway.pop()))
+    }
+
+    /// The subject of an activity, if that is under way.
+    pub fn subject_of(&self, activity: &str) -> Option<Name> {
+        self.with(|engine| engine.underway.iter().rfind(|it| it.0 == activity)?.1.clone())
+    }
+}

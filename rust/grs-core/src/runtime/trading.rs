@@ -1,0 +1,60 @@
+//! Asks a layer whether a rule's payments can be made, before anything of that rule happens.
+
+use super::{Host, Runtime};
+use crate::engine::{Asked, Computed, Gathered, Performance};
+use crate::layer::Unpaid;
+use crate::{Name, Problem, Query, Selection};
+
+impl Runtime {
+    /// The game's own inventory may be asked, so the engine must not be locked.
+    #[cold]
+    pub(super) fn check_trade(
+        &self,
+        host: &impl Host,
+        performance: &Performance,
+        asked: Asked,
+    ) -> Result<(), Unpaid> {
+        let Some(collector) = self.with(|engine| engine.collector(performance)) else {
+            return Ok(());
+        };
+        let (calls, problems) = self.with(|engine| engine.effects_of(performance, asked));
+        if let Some(Problem::MissingArgument { verb, fact, .. }) = problems.first() {
+            return Err(format!("`{verb}` needs the fact `{fact}`, which is missing.").into());
+        }
+        self.open_scene(host, |scene| collector.check_trade(scene, &calls))
+    }
+
+    /// The same for the effects of a rule and of its first line.
+    pub(super) fn check_rule(
+        &self,
+        host: &impl Host,
+        rule: &Name,
+        asked: Asked,
+    ) -> Result<(), Unpaid> {
+        let opening = self.with(|engine| engine.opening_of(rule, asked.1.actor));
+        opening.map_or(Ok(()), |opening| self.check_trade(host, &opening, asked))
+    }
+
+    /// For an explanation, notes the rules that would win but could not pay.
+    pub(super) fn find_unpaid(
+        &self,
+        host: &impl Host,
+        query: &Query,
+        gathered: &mut Gathered,
+        computed: &Computed,
+    ) {
+        while self.with(|engine| engine.has_payments()) {
+            let explanation = self.with(|engine| engine.explain(query, gathered, computed));
+            // An option that the party cannot pay for is offered all the same.
+            let best = explanation.filter(|it| it.selection != Selection::Every).map(|it| it.best);
+            let unpaid = Vec::from_iter(best.into_iter().flatten().filter_map(|rule| {
+                let why = self.check_rule(host, &rule, (query, gathered, computed)).err()?.why;
+                Some((rule, why))
+            }));
+            if unpaid.is_empty() {
+                return;
+            }
+            gathered.unpaid.extend(unpaid);
+        }
+    }
+}

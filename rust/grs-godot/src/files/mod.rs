@@ -1,0 +1,121 @@
+//! Loads the files that sheets name, without letting them run code.
+//!
+//! Godot runs any script inside a resource as it loads it. A path that one of the game's own `.tres`
+//! databases spells out is trusted, as the game's scenes are. Any other is a mod's, or was built from a
+//! fact, and is inspected first.
+
+mod binary;
+mod inspection;
+
+use std::borrow::Cow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::classes::{
+    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, FileAccess, ResourceLoader,
+};
+use godot::prelude::*;
+use grs_core::bbcode;
+use grs_core::database::Database;
+use once_cell::sync::Lazy;
+use rustc_hash::FxHashSet;
+
+use crate::runtime::RUNTIME;
+
+/// Bounds the memory of a game that builds a new path for each line.
+const MOST_REMEMBERED: usize = 4096;
+
+#[derive(Default)]
+struct Trust {
+    /// The loaded databases that are part of the game, by folder.
+    own_databases: FxHashSet<String>,
+    /// The paths that those spell out, worked out at the first need.
+    own_paths: Option<FxHashSet<String>>,
+    /// Files under `res://` that have passed the inspection.
+    passed: FxHashSet<String>,
+    reported: FxHashSet<String>,
+}
+
+fn trust() -> MutexGuard<'static, Trust> {
+    static TRUST: Lazy<Mutex<Trust>> = Lazy::new(Mutex::default);
+    TRUST.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Call it whenever a database has been loaded, swapped or unloaded.
+pub fn note_database(folder: &str, is_the_games_own: bool) {
+    let mut trust = trust();
+    trust.own_databases.remove(folder);
+    trust.own_databases.extend(is_the_games_own.then(|| folder.to_owned()));
+    (trust.own_paths, trust.passed) = Default::default();
+}
+
+fn paths_in(database: &Database) -> impl Iterator<Item = &str> {
+    let lines = database.groups.iter().flat_map(|group| &group.lines);
+    let of_lines = lines.flat_map(|it| bbcode::resource_paths(&it.text).chain([it.audio.as_str()]));
+    let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
+    let sounds = steps.filter(|step| step.kind == grs_core::database::performer::StepKind::Sound);
+    of_lines.chain(sounds.map(|step| step.text.as_str())).filter(|path| !path.is_empty())
+}
+
+fn is_trusted(path: &str) -> bool {
+    let Trust { own_databases, own_paths, passed, .. } = &mut *trust();
+    let own_paths = own_paths.get_or_insert_with(|| {
+        RUNTIME.with(|engine| {
+            let own = engine.databases().filter(|(folder, _)| own_databases.contains(*folder));
+            own.flat_map(|(_, database)| paths_in(database)).map(str::to_owned).collect()
+        })
+    });
+    own_paths.contains(path) || passed.contains(path)
+}
+
+fn may_load(path: &str) -> bool {
+    is_trusted(path) || {
+        let has_passed = inspection::holds_only_data(path);
+        let passed = &mut trust().passed;
+        if has_passed && path.starts_with("res://") && passed.len() < MOST_REMEMBERED {
+            passed.insert(path.to_owned());
+        }
+        has_passed
+    }
+}
+
+/// Whether the path has yet to be warned of.
+pub fn is_first_report(path: &str) -> bool {
+    let reported = &mut trust().reported;
+    reported.len() < MOST_REMEMBERED && reported.insert(path.to_owned())
+}
+
+/// Why a file that is there may be left alone.
+pub const REFUSAL: &str = "A file that a mod's sheet or a fact names must hold no script.";
+
+/// The BBCode without the images and fonts whose loading could run code.
+pub fn safe_bbcode(text: &str) -> Cow<'_, str> {
+    bbcode::without_resources(text, |path| {
+        let may_load = may_load(path);
+        if !may_load && is_first_report(path) {
+            godot_warn!(
+                "GRS: there is no image or font at {path}, so its tag is left out. {REFUSAL}"
+            );
+        }
+        may_load
+    })
+}
+
+/// Reads a recording that Godot has not imported, such as a mod's.
+fn plain_recording(path: &GString) -> Option<Gd<AudioStream>> {
+    FileAccess::file_exists(path).then_some(())?;
+    match path.get_extension().to_lower().to_string().as_str() {
+        "ogg" | "oga" => AudioStreamOggVorbis::load_from_file(path).map(Gd::upcast),
+        "wav" => AudioStreamWav::load_from_file(path).map(Gd::upcast),
+        "mp3" => AudioStreamMp3::load_from_file(path).map(Gd::upcast),
+        _ => None,
+    }
+}
+
+/// In the current locale's version.
+pub fn load_clip(path: &str) -> Option<Gd<AudioStream>> {
+    let mut loader = ResourceLoader::singleton();
+    if may_load(path) && loader.exists_ex(path).type_hint("AudioStream").done() {
+        return loader.load_ex(path).type_hint("AudioStream").done()?.try_cast().ok();
+    }
+    plain_recording(&inspection::local_path(path)?)
+}

@@ -1,0 +1,66 @@
+//! A row with a `take` is a trade: all of its effects happen, or none.
+
+use std::sync::Arc;
+
+use grs_core::layer::{Call, Unpaid};
+use grs_core::{ActorId, Name, Query};
+use rustc_hash::FxHashMap;
+
+use crate::inventory::{checked_count, too_many};
+use crate::names::{GIVE_VERB, TAKE_VERB};
+use crate::{MOST_OF_AN_ITEM, Story, StoryNews, verbs};
+
+impl Story<'_> {
+    /// Plays the gifts and payments through in order, on a copy of the counts.
+    pub(crate) fn check_trade(&self, calls: &[Call]) -> Result<(), Unpaid> {
+        let mut counts: FxHashMap<Name, u32> = FxHashMap::default();
+        for call in calls.iter().filter(|call| !call.is_the_games) {
+            let is_payment = match call.verb.folded() {
+                TAKE_VERB => true,
+                GIVE_VERB => false,
+                _ => continue,
+            };
+            let Some((item, count)) = verbs::goods(call)? else { continue };
+            let count = checked_count(count)?;
+            let item = match is_payment {
+                true => self.known_or_held(&item)?,
+                false => self.sheets.item(&item)?.id.clone(),
+            };
+            let held = counts.entry(item.clone()).or_insert_with(|| self.count(&item));
+            *held = match is_payment {
+                true => held.checked_sub(count).ok_or_else(|| shortfall(&item, count, *held))?,
+                false if count <= MOST_OF_AN_ITEM.saturating_sub(*held) => *held + count,
+                false => return Err(too_many(&item).into()),
+            };
+        }
+        Ok(())
+    }
+
+    /// For a call that the game makes, and that is refused with the reason if the rule cannot pay.
+    pub(crate) fn expect_payable(
+        &self,
+        actor: ActorId,
+        query: &Query,
+        rule: &Name,
+    ) -> Result<(), String> {
+        self.scene.check_trade(actor, query, rule).map_err(|Unpaid { why, news, .. }| {
+            news.into_iter()
+                .for_each(|news| self.with(|engine| engine.tell(ActorId::NOBODY, news)));
+            why
+        })
+    }
+
+    /// For a rule that the layer runs by itself, with nobody to return a reason to.
+    pub(crate) fn can_pay(&self, actor: ActorId, query: &Query, rule: &Name) -> bool {
+        let checked = self.scene.check_trade(actor, query, rule);
+        checked.map_err(|unpaid| self.with(|engine| engine.refuse_payment(rule, unpaid))).is_ok()
+    }
+}
+
+fn shortfall(item: &Name, needed: u32, held: u32) -> Unpaid {
+    Unpaid {
+        why: format!("`take` needs {needed} of `{item}`, and the party has {held}."),
+        lasting_why: format!("the party has too few of `{item}` for its `take`."),
+        news: Some(Arc::new(StoryNews::TradeRefused { item: item.clone(), needed, held })),
+    }
+}
