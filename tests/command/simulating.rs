@@ -62,8 +62,10 @@ fn follow_ups_without_end_are_reported_with_a_reason() {
     for (then, reason) in
         [("all a 0.01", "a loop was dropped"), ("self a 0.02", "the run was stopped")]
     {
-        let desk =
-            Desk::with(&[("rules.csv", &format!("name,concept,response,delay,then\nA,a,a,0,{then}"))]);
+        let desk = Desk::with(&[(
+            "rules.csv",
+            &format!("name,concept,response,delay,then\nA,a,a,0,{then}"),
+        )]);
         let run = desk.json("simulate --who a,b,c --no-transcript", 0);
         assert!(run["problems"].to_string().contains(reason), "{}", run["problems"]);
     }

@@ -152,7 +152,7 @@ fn behaviours_that_set_each_other_off_for_ever_do_not_hang_the_game() {
     ann.set_goal("ping");
     stage.play(1.0);
     assert_eq!(ann.doing(), "idle");
-    assert!(stage.dropped_loop().contains("`ping`"));
+    assert!(stage.dropped_loop().contains("`effects` cell `shock pong`"));
 }
 
 #[test]

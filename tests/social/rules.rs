@@ -139,7 +139,7 @@ fn deeds_that_answer_deeds_come_to_an_end() {
         enter(&stage, name);
     }
     stage.open_deed("hit Em Bo");
-    assert!(stage.dropped_loop().contains("`Back` (rules.csv row 2, `effects` cell `deed hit"));
+    assert!(stage.dropped_loop().contains("`Back` (rules.csv row 3, `effects` cell `deed hit"));
     stage.changes.take();
     assert_eq!(stage.deed("whisper Sam Al", &[]), 1);
 }

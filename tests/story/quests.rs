@@ -108,7 +108,7 @@ fn stages_that_lead_in_a_circle_are_stopped() {
     cast(&stage, 1, &[]);
     stage.set(StoreId::DEFAULT_WORLD, facts! { spin: true });
     start(&stage, "wheel");
-    assert!(stage.dropped_loop().contains("quests.csv row 9"));
+    assert!(stage.dropped_loop().contains("quests.csv row 9, `next` cell `down`"));
     stage.told();
     stage.advance(1.0);
     assert_eq!((stage.told().len(), stage.problems.take().len()), (0, 0));

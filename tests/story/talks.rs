@@ -148,7 +148,7 @@ fn a_talk_ends_when_its_npc_goes_or_it_runs_in_a_circle() {
     let stage = shop();
     stage.talk("Loop").unwrap();
     assert_eq!(stage.told(), ["talk Loop", "end Loop"]);
-    assert!(stage.dropped_loop().contains("dialog.csv row"));
+    assert!(stage.dropped_loop().contains("dialog.csv row 12, `next` cell `again`"));
     stage.talk("Em").unwrap();
     stage.told();
     let em = stage.runtime.find_actor(&stage, &"Em".into()).unwrap();

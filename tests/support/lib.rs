@@ -218,7 +218,10 @@ impl Stage {
     #[track_caller]
     pub fn dropped_loop(&self) -> String {
         let mut problems = self.problems.take();
-        assert!(matches!(&problems[..], [it] if it.contains("a loop was dropped")), "{problems:#?}");
+        assert!(
+            matches!(&problems[..], [it] if it.contains("a loop was dropped")),
+            "{problems:#?}"
+        );
         problems.remove(0)
     }
 

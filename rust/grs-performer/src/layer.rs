@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use grs_core::database::FactKind::{Number, Text};
 use grs_core::database::performer::Behaviour;
+use grs_core::database::performer::StepKind;
 use grs_core::layer::{
     Asker, Call, Census, FactFamily, Layer, LayerKind, Scene, read_section, unread, with_nearest,
 };
@@ -79,6 +80,14 @@ impl Layer for Sheets {
             scene.with(|engine| engine.report(call.problem(&why)));
         }
         None
+    }
+
+    fn leading_cell(&self, rule: &Name) -> Option<(&'static str, String)> {
+        let behaviour = self.behaviours.values().find(|behaviour| behaviour.rule == *rule)?;
+        behaviour.steps.iter().find_map(|step| match step.kind {
+            StepKind::Call | StepKind::Dispatch => Some(("response", step.text.clone())),
+            _ => Some(("exit", step.exit.as_ref()?.to_string())),
+        })
     }
 
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {

@@ -82,6 +82,10 @@ impl Layer for Sheets {
         None
     }
 
+    fn leading_cell(&self, rule: &Name) -> Option<(&'static str, String)> {
+        Some(("next", self.next_after(rule)?.to_string()))
+    }
+
     fn is_payment(&self, verb: &Name) -> bool {
         verb.folded() == names::TAKE_VERB
     }

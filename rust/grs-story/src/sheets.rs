@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use grs_core::Name;
 use grs_core::database::Database;
-use grs_core::database::story::{Dialog, Item, Quest, Remains, Stock};
+use grs_core::database::story::{Dialog, Goal, Item, Quest, Remains, Stock, Way};
 use grs_core::layer::with_nearest;
 
 use crate::STORY;
@@ -47,6 +47,20 @@ impl Sheets {
 
     pub fn quest(&self, name: &Name) -> Result<&Quest, String> {
         expect("quest", &self.quests, name)
+    }
+
+    /// The node or the stage that a rule of a dialog or of a quest leads to.
+    pub fn next_after(&self, rule: &Name) -> Option<&Name> {
+        let nodes = self.dialogs.values().flat_map(|dialog| &dialog.nodes);
+        let mut steps = nodes.flat_map(|node| node.lines.iter().chain(&node.options));
+        let stages = self.quests.values().flat_map(|quest| &quest.stages);
+        let mut exits = stages.flat_map(|stage| &stage.exits);
+        let way = steps.find(|step| step.rule == *rule).map(|step| &step.way);
+        let goal = exits.find(|exit| exit.rule == *rule).map(|exit| &exit.goal);
+        match (way, goal) {
+            (Some(Way::Next(next)), _) | (_, Some(Goal::Stage(next))) => Some(next),
+            _ => None,
+        }
     }
 
     /// The row of a character's id, or else of its name.

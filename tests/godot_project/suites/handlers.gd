@@ -217,9 +217,11 @@ func test_a_handler_cannot_keep_a_chain_going_with_no_time_passing():
 	var em = spawn("Em")
 	em.said.connect(func(text): return text == "b" and em.dispatch("a"))
 	em.dispatch("a")
-	expect("at most 64 follow-ups")
+	expect("a loop was dropped")
 	GRS.advance(1.0)
-	same(heard().count("b"), 64)
+	check(heard().count("b") < 2500)
+	GRS.advance(1.0)
+	same(heard(), [])
 
 
 func test_later_listeners_hear_an_interruption_in_order_too():

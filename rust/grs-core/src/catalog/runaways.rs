@@ -3,21 +3,22 @@
 use super::Catalog;
 use crate::Name;
 use crate::database::{Effects, Listed};
-use crate::layer::excerpt;
+use crate::layer::{Layer, excerpt};
 
 const RULES_NAMED: usize = 4;
 const CELLS_QUOTED: usize = 2;
 
 impl Catalog {
     /// Names each rule with its row, and quotes the cells by which it sets other work off.
-    pub(crate) fn describe_runaways(&self, rules: &[Name]) -> String {
-        let mut parts = Vec::from_iter(rules.iter().take(RULES_NAMED).map(|it| self.describe(it)));
+    pub(crate) fn describe_runaways(&self, rules: &[Name], layers: &[&dyn Layer]) -> String {
+        let named = rules.iter().take(RULES_NAMED);
+        let mut parts = Vec::from_iter(named.map(|rule| self.describe(rule, layers)));
         let more = rules.len() - parts.len();
         parts.extend((more > 0).then(|| format!("{more} more")));
         format!("the rule{} {}", if rules.len() > 1 { "s" } else { "" }, Listed(&parts, " and "))
     }
 
-    fn describe(&self, name: &Name) -> String {
+    fn describe(&self, name: &Name, layers: &[&dyn Layer]) -> String {
         let Some(rule) = self.place_of(name).map(|place| &self.rules[place]) else {
             return format!("`{name}`");
         };
@@ -26,6 +27,8 @@ impl Catalog {
             (!effects.is_empty()).then(|| quote("effects", Listed(effects, "; ").to_string()))
         };
         let mut cells = Vec::from_iter(effects(&rule.definition.effects));
+        let leading = layers.iter().find_map(|layer| layer.leading_cell(name));
+        cells.extend(leading.map(|(column, cell)| quote(column, cell)));
         let mut groups = rule.groups.to_vec();
         let mut next = 0;
         while let Some(group) = groups.get(next).map(|&place| &self.groups[place]) {

@@ -109,13 +109,6 @@ impl Budget {
         (std::mem::replace(&mut self.window, own), self.cause.take())
     }
 
-    pub fn resume(&mut self, (window, cause): (Window, Option<Cause>)) {
-        // A script that goes on after an `await` may do any amount of its own work in a handler.
-        let inner = std::mem::replace(&mut self.window, window).spent.min(LEAST_LOOP_ALLOWANCE);
-        self.window.spent += inner;
-        self.cause = cause;
-    }
-
     /// The sheets have changed, or the game starts afresh.
     pub(super) fn forget_runaways(&mut self) {
         self.runaways.clear();
@@ -156,7 +149,18 @@ impl Engine {
 
     /// Charges work to the budget, and drops a loop that has used it up.
     pub fn spend(&mut self, work: Work, count: usize) {
-        let cost = work.cost() * count as u64;
+        self.charge(work.cost() * count as u64);
+    }
+
+    /// Goes back to a [suspended](Budget::suspend) window, which pays for the call that has ended.
+    pub(crate) fn resume_budget(&mut self, (window, cause): (Window, Option<Cause>)) {
+        let inner = std::mem::replace(&mut self.budget.window, window);
+        self.budget.cause = cause;
+        // A script that goes on after an `await` may do any amount of its own work in a handler.
+        self.charge(inner.spent.min(LEAST_LOOP_ALLOWANCE));
+    }
+
+    fn charge(&mut self, cost: u64) {
         self.budget.window.spent += cost;
         if let Some(Cause { rule, is_repeat: Some(true), .. }) = &self.budget.cause {
             self.charge_repeat(rule.clone(), cost);
@@ -188,6 +192,9 @@ impl Engine {
         let window = &mut self.budget.window;
         // A handler that dispatches can close a loop too.
         if let Some(cause) = cause.as_mut().filter(|it| it.serial > window.began) {
+            if window.dropped.contains(&cause.rule) {
+                return false;
+            }
             cause.is_repeat.get_or_insert_with(|| !window.runs.insert((actor, cause.rule.clone())));
         }
         self.budget.cause = cause;
@@ -239,7 +246,8 @@ impl Engine {
             runaways.insert(rule.clone(), *serial).is_none()
         });
         if !rules.is_empty() {
-            self.report(Problem::Runaway(self.catalog.describe_runaways(&rules)));
+            let layers = Vec::from_iter(self.layers.iter().map(|slot| &*slot.layer));
+            self.report(Problem::Runaway(self.catalog.describe_runaways(&rules, &layers)));
         }
     }
 }

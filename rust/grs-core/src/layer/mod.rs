@@ -128,6 +128,11 @@ pub trait Layer: Any + Send + Sync {
         None
     }
 
+    /// The header and the text of the cell by which one of the layer's own rules leads on to another.
+    fn leading_cell(&self, _rule: &Name) -> Option<(&'static str, String)> {
+        None
+    }
+
     /// The actor's section or the sheets have been replaced.
     fn refresh(&self, _engine: &mut Engine, _actor: ActorId) {}
 

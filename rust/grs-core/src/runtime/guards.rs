@@ -66,7 +66,7 @@ impl Runtime {
     ) -> T {
         let _outer = (!is_outermost).then(|| {
             let outer = Box::new(self.with(|engine| engine.budget.suspend()));
-            guard(outer, |outer| self.with(|engine| engine.budget.resume(*outer)))
+            guard(outer, |outer| self.with(|engine| engine.resume_budget(*outer)))
         });
         let result = work();
         self.pass_on(host, is_outermost);
