@@ -51,3 +51,20 @@ fn a_node_is_explained_as_a_concept() {
         &["has.map=0", "row 3"],
     );
 }
+
+#[test]
+fn explain_and_test_say_of_an_offered_option_that_it_is_offered() {
+    let dialog = "npc,node,criteria,say,option,ends
+Marta,start,,Yes?,,\n,,gold>=10,,Ammo,yes\n,,,,Back.,yes";
+    let tests = |line: &str, gold: u32| {
+        format!("name,who,concept,facts,line\nT,Marta,story.option,node:“start” gold:{gold},{line}")
+    };
+    let desk = Desk::with(&[("dialog.csv", dialog)]);
+    let explain = "explain . Marta story.option node=start gold=15";
+    desk.expect(explain, 0, &["row 3): offered", "row 4): offered"]);
+    for (line, gold, status) in [("Back.", 15, 0), ("Ammo", 15, 0), ("Back.", 5, 0), ("Ammo", 5, 1)]
+    {
+        desk.write("tests.csv", tests(line, gold));
+        desk.expect("test", status, &[]);
+    }
+}

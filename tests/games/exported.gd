@@ -25,7 +25,58 @@ func _ready():
 		doomed.dispatch("hi")
 		GRS.advance(5.0)
 		print("freed in ", signal_name, ": ", not is_instance_valid(doomed), " ", ends.size())
+	_play_mod()
+	await _free_walkers()
 	get_tree().quit()
+
+
+func _play_mod():
+	DirAccess.make_dir_recursive_absolute("user://mod")
+	var files = {
+		"trap.tres":
+		"""[gd_resource type="AudioStreamWAV" format=3]
+[sub_resource type="GDScript" id="1"]
+script/source = "extends AudioStreamWAV
+func _init(): print('the mod has run its script')"
+[resource]
+script = SubResource("1")""",
+		"rules.csv":
+		"""name,concept,response,audio
+Trap,trap,Trap,user://mod/trap.tres
+Borrowed,borrowed,Borrowed,res://voice/hello_fr.wav
+Plain,plain,Plain,user://mod/plain.wav""",
+		"behaviours.csv": "name,responsetype\nleave,move",
+	}
+	for file in files:
+		FileAccess.open("user://mod/" + file, FileAccess.WRITE).store_string(files[file])
+	var clip = AudioStreamWAV.new()
+	var data = PackedByteArray()
+	data.resize(2 * clip.mix_rate)
+	clip.data = data
+	clip.save_to_wav("user://mod/plain.wav")
+	GRS.load_database(GrsDatabase.from_folder("user://mod"))
+	for concept in ["trap", "borrowed", "plain"]:
+		var actor = _actor()
+		actor.responded.connect(func(it): print("mod: ", it.text, " ", it.duration))
+		actor.dispatch(concept)
+
+
+func _free_walkers():
+	var bodies = []
+	for index in 50:
+		var body = Node2D.new()
+		var performer = GrsPerformer.new()
+		var actor = _actor()
+		actor.reparent(body)
+		actor.add_child(performer)
+		body.add_child(load("res://addons/grs/driver/driver.gd").new())
+		add_child(body)
+		performer.behaviour_ended.connect(func(_name, _outcome): body.free())
+		performer.set_goal("leave", Vector2(index / 10.0, 0))
+		bodies.append(body)
+	while bodies.any(func(it): return is_instance_valid(it)):
+		await get_tree().process_frame
+	print("walkers freed")
 
 
 func _actor():

@@ -41,6 +41,43 @@ fn a_word_starts_and_ends_where_typed_words_do() {
 }
 
 #[test]
+fn typed_numbers_are_never_folded_into_each_other() {
+    for (word, same, others) in [
+        ("777", ["777!", "it is 777.", "７７７"], ["77", "7777", "7 77", "77.7"]),
+        ("45", ["45", "45, please", "(45)"], ["4.5", "4,5", "4:5", "-45"]),
+        ("4.5", ["4.5", "about 4.5.", "4.5!"], ["45", "4.55", "14.5", "4 5"]),
+        ("1000", ["1000", "1,000", "a 1000"], ["100", "10000", "1.000", "1,000,000"]),
+        (
+            "Henry III",
+            ["henry iii", "HENRY III!", "Henry-III"],
+            ["Henry II", "Henry I", "Henry", "III"],
+        ),
+    ] {
+        assert_eq!((has(word, same), has(word, others)), ([true; 3], [false; 4]), "{word}");
+    }
+    assert_eq!(
+        found("t,77,,part", ["room77b", "777", "7.7"]).map(|it| it.starts_with("t ")),
+        [true, false, false]
+    );
+}
+
+#[test]
+fn a_contraction_is_not_another_word() {
+    for (word, contraction) in [
+        ("ill", "I'll go"),
+        ("hell", "he’ll come"),
+        ("were", "we're here"),
+        ("shed", "she'd"),
+        ("well", "We'll"),
+    ] {
+        assert_eq!(has(word, [word, contraction]), [true, false], "{word}");
+        assert_eq!(has(contraction.split(' ').next().unwrap(), [word, contraction]), [false, true]);
+    }
+    assert_eq!(has("don't", ["dont", "DON’T"]), [true; 2]);
+    assert_eq!(has("dont know", ["I don't know"]), [true]);
+}
+
+#[test]
 fn two_words_can_share_what_is_left_of_a_run() {
     assert_eq!(has("miss", ["miss spider", "missss", "mis sspider"]), [true, true, false]);
     assert_eq!(has("spider", ["miss spider", "mis sspider"]), [true, false]);

@@ -18,7 +18,7 @@ locale/translation_remaps={"res://voice/hello.wav": PackedStringArray("res://voi
 const EVERYTHING: &str = "export_filter=\"all_resources\"\ninclude_filter=\"\"";
 const CHOSEN: &str = r#"export_filter="resources"
 export_files=PackedStringArray("res://game.tscn", "res://talk/talk.tres",
-"res://addons/grs/display/speech_bubble_2d.gd")
+"res://addons/grs/display/speech_bubble_2d.gd", "res://addons/grs/driver/driver.gd")
 include_filter="*.gdextension""#;
 
 fn game(filter: &str) -> Scratch {
@@ -43,8 +43,9 @@ fn export_and_run(project: &Scratch) -> String {
     let (status, text) =
         process::capture(project.exported_command().arg("--debug"), Duration::from_secs(120))
             .unwrap();
-    // Godot's own advice, for each of the three handlers that free their actor.
-    let advice = "ALLOW: while a signal is being emitted\n".repeat(3);
+    // Godot's own advice, for each handler that frees its actor or its body.
+    let advice = "ALLOW: while a signal is being emitted\n".repeat(3 + 50)
+        + "EXPECT: there is no audio clip at user://mod/trap.tres\n";
     // Debian's release template prints this as any container loses a child, with or without GRS.
     let quirk = "ALLOW: nonexistent connection from '@RichTextLabel\n".repeat(2);
     let text = Transcript::new(status.success(), &(advice + &quirk + &text)).clean().unwrap().text;
@@ -59,10 +60,16 @@ fn export_and_run(project: &Scratch) -> String {
         "freed in responded: true 1",
         "freed in said: true 1",
         "freed in finished: true 1",
+        "mod: Trap 1.24",
+        "mod: Borrowed 0.75",
+        "mod: Plain 2.0",
+        "walkers freed",
     ] {
         assert!(lines.contains(&expected), "no `{expected}` in\n{text}");
     }
-    for unwanted in [".csv", "addons/grs/editor", "addons/grs/icons", "addons/grs/docs"] {
+    for unwanted in
+        [".csv", "addons/grs/editor", "addons/grs/icons", "addons/grs/docs", "has run its script"]
+    {
         assert!(!text.contains(unwanted), "`{unwanted}` in\n{text}");
     }
     let pack = paths::read(&project.folder.join("out/game.pck")).unwrap();

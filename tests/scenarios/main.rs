@@ -1,6 +1,8 @@
 //! Every statement of the sheet reference, played from sheets.
 #![cfg(test)]
 
+mod bbcode;
+mod budget;
 mod choosing;
 mod concepts;
 mod criteria;
@@ -19,8 +21,12 @@ mod ids;
 mod layers;
 mod limits;
 mod lints;
+mod loops;
+mod numbers;
 mod parsers;
+mod pausing;
 mod properties;
+mod resolving;
 mod responses;
 mod saved_files;
 mod saves;
@@ -28,6 +34,7 @@ mod searching;
 mod short_form;
 mod stored;
 mod translators;
+mod voices;
 mod workbooks;
 
 use proptest::test_runner::{Config, RngSeed};

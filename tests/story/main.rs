@@ -3,11 +3,14 @@
 
 mod designed;
 mod fates;
+mod journal;
 mod properties;
 mod quests;
 mod sheets;
 mod talks;
 mod things;
+mod trades;
+mod visits;
 
 use grs_core::{ActorProfile, Value};
 use grs_tests::{Actor, Stage, facts};

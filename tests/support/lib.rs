@@ -1,6 +1,6 @@
 //! A stage on which the engine plays from sheets, as a tool or a game would drive it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -121,8 +121,10 @@ pub struct Stage {
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
     pub problems: RefCell<Vec<String>>,
-    /// The game's verbs as they ran. It lacks only `unregistered`.
+    /// The game's verbs as they ran. It lacks only `unregistered`, and `panic true` panics.
     pub performed: RefCell<Vec<String>>,
+    /// How many times an actor has been asked a query.
+    pub queries: Cell<usize>,
     /// The game's end of the debugger, which nobody watches at first.
     pub recorder: RefCell<Recorder>,
     rehearsal: RefCell<performer::Rehearsal>,
@@ -163,6 +165,7 @@ impl Stage {
             finished: RefCell::default(),
             problems: RefCell::default(),
             performed: RefCell::default(),
+            queries: Cell::default(),
             recorder: RefCell::default(),
             rehearsal: RefCell::default(),
             log: RefCell::default(),
@@ -308,6 +311,10 @@ impl Actor<'_> {
         self.stage.engine(|engine| engine.is_busy(self.id))
     }
 
+    pub fn set_paused(self, is_paused: bool) {
+        self.stage.engine(|engine| engine.set_paused(self.id, is_paused));
+    }
+
     pub fn finish(self) {
         self.stage.engine(|engine| engine.finish(self.id));
     }
@@ -353,7 +360,8 @@ impl Host for Stage {
         }
     }
 
-    fn observe(&self, _: &Query, _: &[ActorId], _: Verdict) {
+    fn observe(&self, _: &Query, asked: &[ActorId], _: Verdict) {
+        self.queries.update(|count| count + asked.len());
         self.recorder.borrow_mut().count_query();
     }
 
@@ -372,6 +380,7 @@ impl Host for Stage {
     fn perform(&self, call: &Call) -> bool {
         let arguments: Vec<_> = call.arguments.iter().map(|it| Literal(it).to_string()).collect();
         self.performed.borrow_mut().push(format!("{}({})", call.verb, arguments.join(", ")));
+        assert_ne!(self.performed.borrow().last().map(String::as_str), Some("panic(true)"));
         call.verb.as_str() != "unregistered"
     }
 

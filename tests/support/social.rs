@@ -1,10 +1,16 @@
 //! The Social layer's calls, by name.
 
-use grs_social::{DeedReport, View, Who};
+use grs_social::{DeedReport, Settings, View, Who};
 
 use crate::Stage;
 
 impl Stage {
+    /// As a `GrsSocial` does, with its default concept.
+    pub fn begin_thinking(&self) {
+        let settings = Settings { think_concept: "think".into(), ..Settings::default() };
+        self.engine(|engine| grs_social::configure(engine, settings));
+    }
+
     pub fn report(&self, report: &DeedReport) -> Result<usize, String> {
         self.runtime
             .direct(self, |scene| grs_social::report_deed(scene, report))

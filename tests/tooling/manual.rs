@@ -31,7 +31,7 @@ fn pages() -> Vec<String> {
         std::fs::read_dir(paths::root().join("docs")).unwrap().map(|it| it.unwrap().file_name());
     let pages =
         names.map(|name| format!("docs/{}", name.display())).filter(|it| it.ends_with(".md"));
-    pages.chain(["README.md".into()]).collect()
+    pages.chain(["README.md".into(), "CHANGELOG.md".into()]).collect()
 }
 
 #[test]

@@ -232,7 +232,7 @@ func _walk_on(delta: float) -> void:
 		_finish(state == _Walk.State.ARRIVED)
 
 
-## Returns its seconds. A mod or a fact may have given the path, so [method @GDScript.load] is not safe.
+## Returns its seconds. A mod or a fact may have given the path, so a plain load is not safe.
 func _play_sound(path: String) -> float:
 	if not (is_instance_valid(sound_player) and sound_player.has_method(&"get_stream_playback")):
 		sound_player = _rig.new_sound_player()

@@ -8,7 +8,13 @@ const DatabaseKeeper := preload("database_keeper.gd")
 const EDITOR_FOLDERS: Array[String] = ["res://addons/grs/editor/", "res://addons/grs/icons/"]
 ## Godot does not follow a script's `preload`s when it exports only chosen files.
 const PRELOADED: Array[String] = [
-	"res://addons/grs/display/balloon.gd", "res://addons/grs/display/text_box.gd"
+	"res://addons/grs/display/balloon.gd",
+	"res://addons/grs/display/text_box.gd",
+	"res://addons/grs/driver/poses.gd",
+	"res://addons/grs/driver/rig.gd",
+	"res://addons/grs/driver/rig_2d.gd",
+	"res://addons/grs/driver/rig_3d.gd",
+	"res://addons/grs/driver/walk.gd",
 ]
 const EXTENSION: String = "res://addons/grs/grs.gdextension"
 const REMAPS_SETTING: String = "internationalization/locale/translation_remaps"

@@ -184,7 +184,7 @@ impl Letters {
         mut after: impl Iterator<Item = char> + Clone,
     ) {
         let starts_word =
-            !(is_letter(previous) && !is_unspaced(previous)) && !matches!(previous, '.' | '-');
+            (is_unspaced(previous) || !is_letter(previous)) && !matches!(previous, '.' | '-');
         let has_digit = after.clone().next().is_some_and(is_digit);
         match sign {
             ',' if groups_thousands(self.word_so_far(), after.clone()) => {}

@@ -18,7 +18,7 @@ pub fn build() -> Result<PathBuf> {
     let stage = tempfile::tempdir()?;
     addon::install(&addon::build(Profile::Release)?, stage.path())?;
     let addon = stage.path().join(addon::FOLDER);
-    for file in ["LICENSE", "README.md"] {
+    for file in ["CHANGELOG.md", "LICENSE", "README.md"] {
         std::fs::copy(paths::root().join(file), addon.join(file))?;
     }
     paths::copy_folder(&paths::root().join("docs"), &addon.join("docs"))?;

@@ -439,3 +439,50 @@ func test_a_walk_waits_while_time_stands_still_and_ends_if_the_game_finishes_it(
 	same([body.position, body.velocity, driver.performer.step.type], [place, Vector2.ZERO, "hold"])
 	driver.performer.free()
 	same(driver.animation_player.current_animation, &"idle")
+
+
+func test_a_handler_may_free_any_part_as_a_step_ends():
+	for in_3d in [false, true]:
+		await _begin(in_3d)
+		var doomed = []
+		for goal in ["go", "pace", "ring"]:
+			for part in ["body", "driver", "actor"]:
+				doomed.append(_doom(goal, part))
+		await frames(120)
+		same(doomed.filter(is_instance_valid).size(), 0)
+		# The mixer lets go of a clip on its own thread, in real time.
+		get_children().map(func(it): it.free())
+		OS.delay_msec(200)
+		await frames(2)
+
+
+## Returns the node that the handler frees.
+func _doom(goal, part):
+	var driver = _character("Node", Vector2.ZERO, {}, false)
+	var performer = driver.performer
+	var parts = {"body": driver.get_parent(), "driver": driver, "actor": performer.actor}
+	var node = parts[part]
+	performer.set_goal(goal, _point(Vector2(0.2, 0)))
+	if goal == "pace":
+		performer.step_started.connect(_free_at_second_step.bind(node))
+	else:
+		performer.behaviour_ended.connect(func(_name, _outcome): node.free())
+	return node
+
+
+func _free_at_second_step(step, node):
+	if step.text == "sit_down":
+		node.free()
+
+
+func test_an_earlier_handler_may_free_what_the_gaze_has_turned_to():
+	await _begin(false)
+	var driver = _character("Node", Vector2.ZERO, {}, false)
+	var performer = driver.performer
+	var watched = _character("Node", Vector2(0, 2), {}, false).get_parent()
+	driver.free()
+	performer.gaze_changed.connect(func(_target, _why): watched.free(), CONNECT_ONE_SHOT)
+	performer.actor.add_sibling(GrsDriver.new())
+	performer.gaze_at(watched)
+	await frames(5)
+	same([is_instance_valid(watched), performer.gaze], [false, null])

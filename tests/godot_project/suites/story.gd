@@ -367,3 +367,23 @@ func test_no_signal_comes_between_effects_or_for_a_restored_inventory():
 	pouch.add_item("coin", 5)
 	await frames(1)
 	same([luck, _ids(_story.items())], [[1], "coin:5"])
+
+
+func test_a_trade_that_the_games_inventory_cannot_pay_is_refused_and_signalled():
+	use(SHEETS.replace("Here.,give coin 2", "Here.,give axe; take coin 2"))
+	var pouch = Pouch.new()
+	var story = GrsStory.new()
+	var refusals = []
+	story.inventory = pouch
+	story.party = [spawn("Ann")]
+	story.trade_refused.connect(func(item, needed, held): refusals.append([item, needed, held]))
+	spawn("Em")
+	add_child(story)
+	story.give("coin")
+	story.talk("Em")
+	expect("`take` needs 2 of `coin`, and the party has 1")
+	same([story.choose(0), refusals, pouch.count_item("axe")], [false, [["coin", 2, 1]], 0])
+	story.give("coin")
+	same([story.choose(0), pouch.count_item("axe"), pouch.count_item("coin")], [true, 1, 0])
+	var verdicts = str(story.explain_options("Em", "start"))
+	check("offered" in verdicts and "loses" not in verdicts, verdicts)

@@ -21,10 +21,11 @@ enum Outcome {
     CoolingDown,
     LostOdds,
     Unheard,
+    Paused,
 }
 
 impl Outcome {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Spoke,
         Self::Interrupted,
         Self::NoMatch,
@@ -33,6 +34,7 @@ impl Outcome {
         Self::LostOdds,
         Self::Unheard,
         Self::Silent,
+        Self::Paused,
     ];
 
     fn look(self) -> (&'static str, Mark, Tone) {
@@ -44,6 +46,7 @@ impl Outcome {
             Self::Busy => ("Busy", Mark::Blocked, Tone::Doubtful),
             Self::CoolingDown => ("Cooling down", Mark::Waiting, Tone::Doubtful),
             Self::LostOdds => ("Lost its odds", Mark::Chance, Tone::Doubtful),
+            Self::Paused => ("Paused", Mark::Waiting, Tone::Faint),
             Self::Unheard => ("Unheard", Mark::Neutral, Tone::Faint),
         }
     }
@@ -76,10 +79,11 @@ impl Record {
             Fate::Fired(_) => Outcome::Spoke,
             Fate::LostOdds { .. } => Outcome::LostOdds,
             Fate::NoMatch => Outcome::NoMatch,
-            Fate::Refused if matches!(refusal(), Some(Refusal::CoolingDown(_))) => {
-                Outcome::CoolingDown
-            }
-            Fate::Refused => Outcome::Busy,
+            Fate::Refused => match refusal() {
+                Some(Refusal::CoolingDown(_)) => Outcome::CoolingDown,
+                Some(Refusal::Paused { .. }) => Outcome::Paused,
+                _ => Outcome::Busy,
+            },
             Fate::Unheard => Outcome::Unheard,
         }
     }

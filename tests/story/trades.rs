@@ -1,0 +1,104 @@
+//! A row's effects are a whole trade.
+
+use grs_core::{StoreId, Value};
+use grs_story::Choice;
+use grs_tests::{Stage, facts};
+
+use crate::*;
+
+const SHOP: &str = "name,concept,criteria,flags,response,applyworld,effects
+    Toll,pass,who=“Ada”,norepeat,Go on.,passed:true,flag paid; take coin 5\nHalt,pass,,,Halt!,,
+    == items\nid,name,on_use\ncoin,Coin,\nsword,Sword,\ngem,Gem,\nbox,Box,give gem; take box; take coin 4
+    == dialog\nnpc,node,flags,say,option,reply,applyworld,effects,ends
+    Ada,start,,Yes?,,,,,
+    ,,norepeat,,Sword,Yours.,sold:true,give sword; take coin 50,yes
+    ,,,,Twice,Thanks.,,take coin 2; take coin 2,yes
+    ,,,,Loan,Even.,,give coin 7; take coin 10,yes
+    == quests\nquest,stage,done,effects\ndebt,pay,yes,take coin 9; give gem
+    == behaviours\nname,responsetype,response,effects\ndrink,anim,sip,take coin 9; flag drunk";
+
+fn shop() -> Stage {
+    let stage = Stage::new(SHOP);
+    cast(&stage, 1, &[]);
+    give(&stage, "coin", 3);
+    stage
+}
+
+fn give(stage: &Stage, item: &str, count: i64) {
+    assert_eq!(stage.story(|story| story.give(&item.into(), count)), Ok(()));
+    stage.told();
+}
+
+fn choose(stage: &Stage, place: i64) -> Result<(), String> {
+    stage.story(|story| story.choose(Choice::At(place)))
+}
+
+#[test]
+fn an_option_that_cannot_be_paid_for_does_nothing_and_the_game_is_told() {
+    let stage = shop();
+    enter(&stage, "Ada");
+    stage.talk("Ada").unwrap();
+    stage.told();
+    assert_eq!(choose(&stage, 0), Err("`take` needs 50 of `coin`, and the party has 3.".into()));
+    assert_eq!(stage.told(), ["unpaid coin 3 of 50"]);
+    assert_eq!((stage.items(), stage.world_fact("sold")), ("coin:3".into(), None));
+
+    give(&stage, "coin", 47);
+    stage.choose("Sword");
+    assert_eq!(
+        (stage.items(), stage.world_fact("sold")),
+        ("sword:1".into(), Some(Value::Bool(true)))
+    );
+}
+
+#[test]
+fn a_trade_counts_all_that_the_row_gives_and_takes_in_order() {
+    let stage = shop();
+    enter(&stage, "Ada");
+    stage.talk("Ada").unwrap();
+    assert!(choose(&stage, 1).is_err());
+    assert_eq!(stage.items(), "coin:3");
+    stage.choose("Loan");
+    assert_eq!(stage.items(), "");
+}
+
+#[test]
+fn a_bark_that_cannot_be_paid_for_gives_way_to_the_next_best_and_is_not_used_up() {
+    let stage = shop();
+    let ada = enter(&stage, "Ada");
+    assert_eq!(ada.replies("pass", 2), "Halt!Halt!");
+    assert_eq!(["paid", "passed"].map(|fact| stage.world_fact(fact)), [None, None]);
+    assert_eq!((stage.told().len(), stage.problems.take().len()), (2, 1));
+    give(&stage, "coin", 2);
+    assert_eq!((ada.reply("pass"), stage.items()), ("Go on.".into(), "".into()));
+}
+
+#[test]
+fn an_item_whose_use_cannot_be_paid_for_is_kept() {
+    let stage = shop();
+    give(&stage, "box", 1);
+    assert!(stage.story(|story| story.use_item(&"box".into(), None)).is_err());
+    assert_eq!(stage.items(), "coin:3 box:1");
+}
+
+#[test]
+fn a_quest_waits_until_its_stage_can_be_paid_for() {
+    let stage = shop();
+    assert_eq!(stage.story(|story| story.move_quest(&"debt".into(), None)), Ok(true));
+    assert_eq!((stage.quests(), stage.items()), (vec!["debt open pay".into()], "coin:3".into()));
+    give(&stage, "coin", 6);
+    assert_eq!((stage.quests(), stage.items()), (vec!["debt done pay".into()], "gem:1".into()));
+}
+
+#[test]
+fn a_step_that_cannot_be_paid_for_fails() {
+    let stage = shop();
+    stage.set(StoreId::DEFAULT_WORLD, facts! { drunk: false });
+    stage.performer("Ned", false).set_goal("drink");
+    stage.play(2.0);
+    assert!(stage.acts().last().is_some_and(|it| it.ends_with("drink failed")));
+    assert_eq!(
+        (stage.world_fact("drunk"), stage.items()),
+        (Some(Value::Bool(false)), "coin:3".into())
+    );
+}
