@@ -56,6 +56,8 @@ fn each_way_that_a_query_can_end_is_told_with_its_cause() {
     em.send("shout");
     em.send("call");
     stage.advance(10.0);
+    em.set_paused(true);
+    em.send("chat");
     let log = log_of(&stage);
     assert_eq!(
         outcomes(&log),
@@ -69,6 +71,7 @@ fn each_way_that_a_query_can_end_is_told_with_its_cause() {
             "Cooling down: The concept had 20 s of cooldown left.",
             "Spoke: Anyone?",
             "Unheard: Nobody was not in the scene.",
+            "Paused: Em was paused, since its node could not process.",
         ]
     );
     assert_eq!(story(&log, 0)[2], "The nearest is Hurt: needs hp<5 (hp is missing).");

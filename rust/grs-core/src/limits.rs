@@ -5,7 +5,7 @@ pub const TERMS_PER_RULE: usize = 256;
 pub const GROUP_DEPTH: usize = 16;
 /// The work after which timers wait for the next frame, in plain dispatches: so many, and so many
 /// more for each actor present.
-pub const WORK_IN_A_FRAME: (u64, u64) = (5000, 3);
+pub const WORK_IN_A_FRAME: (u64, u64) = (5000, 2);
 /// The part of that work which loops may take before they are dropped, in the same terms.
 pub const WORK_IN_LOOPS: (u64, u64) = (2500, 2);
 /// How deep calls and effects may lie inside each other, so that the stack cannot overflow.

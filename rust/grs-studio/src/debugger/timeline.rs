@@ -198,7 +198,7 @@ fn queries(count: usize) -> String {
 }
 
 impl Log {
-    pub fn outcomes() -> [&'static str; 8] {
+    pub fn outcomes() -> [&'static str; 9] {
         Outcome::ALL.map(|outcome| outcome.look().0)
     }
 
