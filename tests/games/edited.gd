@@ -20,6 +20,7 @@ func _ready():
 	GRS.load_database(load(DATABASE))
 	same(reply(em, "hi"), "Six.")
 	get_tree().paused = true
+	em.process_mode = PROCESS_MODE_ALWAYS
 	await _save("more.csv", "name,concept,response\nNew,new,New.\n")
 	same(reply(em, "new"), "New.")
 

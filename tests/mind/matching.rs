@@ -46,6 +46,7 @@ fn typed_numbers_are_never_folded_into_each_other() {
         ("777", ["777!", "it is 777.", "７７７"], ["77", "7777", "7 77", "77.7"]),
         ("45", ["45", "45, please", "(45)"], ["4.5", "4,5", "4:5", "-45"]),
         ("4.5", ["4.5", "about 4.5.", "4.5!"], ["45", "4.55", "14.5", "4 5"]),
+        ("12", ["12", "１２", "12?"], ["1²", "1₂", "1/2", "½"]),
         ("1000", ["1000", "1,000", "a 1000"], ["100", "10000", "1.000", "1,000,000"]),
         (
             "Henry III",
@@ -73,6 +74,7 @@ fn a_contraction_is_not_another_word() {
         assert_eq!(has(word, [word, contraction]), [true, false], "{word}");
         assert_eq!(has(contraction.split(' ').next().unwrap(), [word, contraction]), [false, true]);
     }
+    assert_eq!(has("ill", ["I′ll", "I´ll"]), [false; 2]);
     assert_eq!(has("don't", ["dont", "DON’T"]), [true; 2]);
     assert_eq!(has("dont know", ["I don't know"]), [true]);
 }

@@ -38,15 +38,77 @@ fn a_storm_of_follow_ups_is_dropped_and_named_once_by_rule_and_cell() {
 }
 
 #[test]
-fn a_loop_that_ran_away_once_costs_little_the_next_time() {
+fn a_loop_that_starts_again_at_once_costs_little_and_later_has_its_whole_allowance() {
     let stage = Stage::new("name,concept,response,delay,then\nA,a,a,0,self a");
     let em = stage.actor("em");
-    let counts = [0, 1].map(|_| {
+    let counts = [0.5, 5.0, 0.5].map(|seconds| {
         em.send("a");
-        stage.advance(1.0);
+        stage.advance(seconds);
         stage.heard().len()
     });
-    assert!((1000..5000).contains(&counts[0]) && counts[1] < 50, "{counts:?}");
+    assert!(matches!(counts, [1000..5000, ..50, 1000..5000]), "{counts:?}");
+    stage.dropped_loop();
+}
+
+const GREETINGS: &str = "name,concept,response,delay,then
+    Greet,greet,Hi all.,0,all wave\nWave,wave,Hi.,0,from nod\nNod,nod,Hm.,0,self smile\nSmile,smile,Ha.,0,
+    Loop,loop,x,0,self loop";
+
+#[test]
+fn rules_that_run_many_times_in_no_loop_are_never_dropped() {
+    for (count, callers) in [(60, 60), (2000, 5)] {
+        let stage = Stage::new(GREETINGS);
+        let actors = crowd(&stage, count);
+        actors[..callers].iter().for_each(|actor| _ = actor.send("greet"));
+        (0..60).for_each(|_| stage.advance(FRAME));
+        let smiles = stage.heard().iter().filter(|&it| it == "Ha.").count();
+        assert_eq!((smiles, stage.problems.take()), (callers * (count - 1), Vec::new()));
+    }
+}
+
+#[test]
+fn heavy_work_in_the_same_frame_as_a_loop_is_not_blamed_for_it() {
+    let stage = Stage::new(GREETINGS);
+    let actors = crowd(&stage, 40);
+    actors.iter().for_each(|actor| _ = actor.send("greet"));
+    actors[0].send("loop");
+    stage.advance(1.0);
+    assert_eq!(stage.heard().iter().filter(|&it| it == "Ha.").count(), 40 * 39);
+    assert!(stage.dropped_loop().contains("the rule `Loop`"));
+}
+
+#[test]
+fn a_crowd_may_witness_many_deeds_of_one_row_and_call_one_behaviour_several_times() {
+    let deeds = ["deed hit Sam Al"; 20].join("; ");
+    let stage = Stage::new(&format!(
+        "name,concept,effects\nBlast,blast,{deeds}\nFlinch,witnessed,count
+        == verbs\nname,arguments\ncount,\n== factions\nname,crowd\nG,yes\nSam,\nAl,
+        == deeds\nname,impact\nhit,-40
+        == behaviours\nname,responsetype,response,effects\nwork,call,bit,\n,call,bit,\n,call,bit,\nbit,,,count"
+    ));
+    let join = |_| stage.actor("G").performing(grs_performer::Settings::default());
+    let crowd = Vec::from_iter((0..500).map(join));
+    stage.actor("Sam").send("blast");
+    assert_eq!(stage.performed.take().len(), 20 * 500);
+    stage.runtime.direct(&stage, |scene| {
+        crowd.iter().for_each(|it| _ = grs_performer::set_goal(scene, it.id, &"work".into(), None));
+    });
+    stage.advance(1.0);
+    assert_eq!((stage.performed.take().len(), stage.problems.take()), (3 * 500, Vec::new()));
+}
+
+#[test]
+fn replies_that_multiply_in_no_loop_hold_the_clock_for_a_while_and_are_then_dropped() {
+    let rows = (0..9).map(|it| format!("R{it},c{it},x,0,all c{}\n", it + 1));
+    let stage =
+        Stage::new(&format!("name,concept,response,delay,then\n{}", String::from_iter(rows)));
+    crowd(&stage, 10)[0].send("c0");
+    for _ in 0..120 {
+        stage.runtime.tick(&stage, FRAME, Tick::Frame, || true);
+        assert!(stage.heard().len() < 10_000);
+    }
+    assert_eq!(stage.engine(|engine| engine.clock()).seconds(), 2.0);
+    assert!(stage.problems.take()[0].contains("a loop was dropped"));
 }
 
 #[test]

@@ -37,6 +37,18 @@ fn stored_text_counts_as_its_number_too() {
 }
 
 #[test]
+fn a_step_counts_down_an_objects_declared_number() {
+    let stage = Stage::new(
+        "name,concept\nA,a\n== facts\nname,type\nobject.sips,number
+        == behaviours\nname,criteria,responsetype,response,applyobject\ndrink,object.sips>0,anim,sip,sips:--1",
+    );
+    let cup = stage.object("cup", "drink", 1.0).knowing(facts! { sips: "3" });
+    stage.performer("Ann", false).set_goal("drink");
+    stage.play(2.0);
+    assert_eq!((cup.fact("sips"), stage.problems.take().len()), (Some(Value::Int(2)), 0));
+}
+
+#[test]
 fn a_quest_sees_a_declared_number_in_text() {
     let stage = Stage::new(
         "name,concept\nA,a\n== facts\nname,type\npelts,number\n== quests\nquest,stage,done\nq,hunt,pelts>=3",

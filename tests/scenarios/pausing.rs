@@ -46,6 +46,17 @@ fn a_paused_actor_answers_nobody_and_keeps_a_query_that_may_wait() {
 }
 
 #[test]
+fn a_name_means_a_namesake_that_runs_before_one_that_is_paused() {
+    let stage = Stage::new(SHEETS);
+    let (near, far) = (stage.actor("Bo").at(1.0), stage.actor("Bo").at(5.0));
+    near.set_paused(true);
+    stage.actor("Em").at(0.0).send("ask");
+    stage.advance(3.5);
+    assert!(far.is_busy());
+    assert_eq!(stage.engine(|engine| engine.resolve(&"Bo".into())), Some(far.id));
+}
+
+#[test]
 fn a_paused_member_does_not_hold_its_talk_group() {
     let stage = Stage::new(SHEETS);
     let (em, bo) = (stage.actor_in("Em", "crew"), stage.actor_in("Bo", "crew"));

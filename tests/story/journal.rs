@@ -47,3 +47,13 @@ fn the_last_entry_keeps_its_words_through_its_own_effects_and_a_save() {
         assert_eq!(pages(&stage), ["4 of 3 pelts", "Sell 4."]);
     }
 }
+
+#[test]
+fn a_fact_that_was_missing_as_the_stage_ended_stays_out_of_its_entry() {
+    let stage = hunt();
+    for to in [None, Some("sell".into())] {
+        assert_eq!(stage.story(|story| story.move_quest(&"hunt".into(), to.as_ref())), Ok(true));
+    }
+    stage.set(StoreId::DEFAULT_WORLD, facts! { pelts: 2 });
+    assert_eq!(pages(&stage), ["{pelts} of 3 pelts", "Sell 2."]);
+}

@@ -102,3 +102,58 @@ fn a_step_that_cannot_be_paid_for_fails() {
         (Some(Value::Bool(false)), "coin:3".into())
     );
 }
+
+const HAND_IN: &str = "name,concept,effects\nTax,witnessed,take coin
+    == items\nid,name\ncoin,Coin\nsword,Sword\n== factions\nname,parents\nAda,\nAnn,\n== deeds\nname,impact\nbuy,5
+    == dialog\nnpc,node,say,option,effects,ends\nAda,start,Yes?,,,
+    ,,,Debt,quest debt done; give sword,yes\n,,,Both,give sword; quest debt done; take coin 5,yes
+    ,,,Wages,quest job done; take coin 5,yes\n,,,Seen,give sword; deed buy Ann Ada; take coin 5,yes
+    == quests\nquest,stage,effects,awaits\ndebt,pay,take coin 2,Ada\njob,work,give coin 10,Ada";
+
+fn counter(coins: i64) -> Stage {
+    let stage = Stage::new(HAND_IN);
+    cast(&stage, 1, &["Ada"]);
+    give(&stage, "coin", coins);
+    for quest in ["debt", "job"] {
+        assert_eq!(stage.story(|story| story.move_quest(&quest.into(), None)), Ok(true));
+    }
+    stage.talk("Ada").unwrap();
+    stage
+}
+
+#[test]
+fn the_row_of_a_quest_that_an_effect_completes_is_part_of_the_trade() {
+    for (coins, option, is_paid, items) in [
+        (1, 0, false, "coin:1"),
+        (2, 0, true, "sword:1"),
+        (6, 1, false, "coin:6"),
+        (7, 1, true, "sword:1"),
+        (1, 2, true, "coin:6"),
+    ] {
+        let stage = counter(coins);
+        assert_eq!((choose(&stage, option).is_ok(), stage.items()), (is_paid, items.into()));
+        assert_eq!(stage.quests().concat().contains("done"), is_paid);
+    }
+}
+
+#[test]
+fn a_rule_that_an_effect_sets_off_cannot_spend_the_price() {
+    for coins in [5, 6] {
+        let stage = counter(coins);
+        stage.choose("Seen");
+        assert_eq!(stage.items(), "sword:1");
+    }
+}
+
+#[test]
+fn a_line_that_cannot_be_paid_for_gives_way_to_the_others_of_its_group() {
+    let stage = Stage::new(
+        "name,concept,flags,response,effects
+        Hi,hi,,A,\n,,,B,\n,,,T,take coin 2\n== items\nid,name\ncoin,Coin",
+    );
+    let ann = cast(&stage, 1, &[])[0];
+    let lines = ann.replies("hi", 30);
+    assert_eq!([lines.matches('A').count(), lines.matches('B').count()], [15, 15]);
+    give(&stage, "coin", 2);
+    assert_eq!((ann.replies("hi", 30).matches('T').count(), stage.items()), (1, "".into()));
+}

@@ -8,6 +8,8 @@ pub const GROUP_DEPTH: usize = 16;
 pub const WORK_IN_A_FRAME: (u64, u64) = (5000, 2);
 /// The part of that work which loops may take before they are dropped, in the same terms.
 pub const WORK_IN_LOOPS: (u64, u64) = (2500, 2);
+/// What rules that are no loop may take by running again and again, over all the frames that they hold up.
+pub const WORK_IN_REPEATS: (u64, u64) = (200_000, 200);
 /// How deep calls and effects may lie inside each other, so that the stack cannot overflow.
 pub const NESTED_CALLS: u32 = 64;
 pub const SECONDS: f64 = 1e9;

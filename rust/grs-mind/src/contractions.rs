@@ -14,7 +14,7 @@ const OTHER_WORDS: &[&str] =
 pub(crate) const APOSTROPHE: char = '\'';
 
 pub(crate) fn is_apostrophe(character: char) -> bool {
-    matches!(character, '\'' | '’' | '‘' | '`' | 'ʼ')
+    matches!(character, '\'' | '’' | '‘' | '`' | 'ʼ' | '′')
 }
 
 /// `word` is folded, and lacks its apostrophe.

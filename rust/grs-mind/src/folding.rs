@@ -8,7 +8,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use crate::Limits;
 use crate::contractions::{APOSTROPHE, is_apostrophe, is_unmistakable};
-use crate::numbers::{groups_thousands, is_digit, is_in_number, is_long_roman};
+use crate::numbers::{
+    groups_thousands, is_digit, is_in_number, is_long_roman, is_power_or_fraction,
+};
 
 const STARTS_WORD: u8 = 1;
 const ENDS_WORD: u8 = 2;
@@ -79,6 +81,22 @@ enum Gap {
     BlankLine,
 }
 
+/// NFKC would make a space of the acute accent, which many keyboards give for an apostrophe. It would
+/// also join a power or a fraction to the number before it, so that 10² became 102.
+fn ready_for_nfkc(text: &str) -> impl Iterator<Item = char> {
+    let pairs = [' '].into_iter().chain(text.chars()).zip(text.chars());
+    pairs.flat_map(|(previous, character)| {
+        let gap = is_power_or_fraction(character)
+            && is_digit(previous)
+            && !is_power_or_fraction(previous);
+        gap.then_some(' ').into_iter().chain([if character == '´' {
+            APOSTROPHE
+        } else {
+            character
+        }])
+    })
+}
+
 #[derive(Default)]
 pub(crate) struct Letters {
     letters: Vec<(char, Gap)>,
@@ -101,13 +119,7 @@ impl Letters {
         } else if is_nfkc_quick(text.chars()) == IsNormalized::Yes {
             letters.read(text.chars());
         } else {
-            // NFKC would make a space of the acute accent, which many keyboards give for an apostrophe.
-            letters.read(
-                Vec::from_iter(
-                    text.chars().map(|it| if it == '´' { APOSTROPHE } else { it }).nfkc(),
-                )
-                .into_iter(),
-            );
+            letters.read(Vec::from_iter(ready_for_nfkc(text).nfkc()).into_iter());
         }
         // One character can stand for many.
         letters.is_cut_short = letters.letters.len() > limit

@@ -12,6 +12,11 @@ pub(crate) fn is_digit(character: char) -> bool {
     }
 }
 
+/// Whether it is a raised or a lowered digit, or a fraction in one character.
+pub(crate) fn is_power_or_fraction(character: char) -> bool {
+    matches!(character, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹' | '₀'..='₉' | '¼'..='¾' | '⅐'..='⅞')
+}
+
 /// Whether the character can be part of a folded number. No other folded text has these signs.
 pub(crate) fn is_in_number(character: char) -> bool {
     is_digit(character) || matches!(character, '.' | ',' | ':' | '/' | '-')

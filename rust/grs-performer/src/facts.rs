@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use grs_core::database::{Change, Write};
 use grs_core::layer::{Asker, Manner, Occasion, after};
-use grs_core::{Name, Query, Value};
+use grs_core::{ActorId, Engine, Name, Query, Time, Value};
 
 use crate::Mark;
 use crate::names::OF_OBJECT;
@@ -55,4 +56,16 @@ pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option
         "streak" => Value::Int(state().map_or(0, |it| it.streak_of(&subject.offer)).into()),
         _ => engine.stored_or_default(engine.actor_store(thing()?)?, &after(OF_OBJECT, fact)?)?,
     })
+}
+
+/// The facts sheet may give a type to `object.sips`, which `applyobject` counts as plain `sips`.
+pub(crate) fn read_counters(engine: &mut Engine, object: ActorId, writes: &[Write]) {
+    let Some(store) = engine.actor_store(object) else { return };
+    for Write { fact, .. } in writes.iter().filter(|it| matches!(it.change, Change::Add(_))) {
+        let declared = Name::new(&format!("{OF_OBJECT}{fact}"));
+        let stored = engine.stored_fact(store, fact);
+        if let Some(number) = stored.and_then(|it| engine.catalog().as_declared(&declared, it)) {
+            engine.write_fact(store, fact.clone(), Some(number), Time::ZERO);
+        }
+    }
 }

@@ -7,7 +7,7 @@ use grs_core::layer::{Manner, Scene};
 use grs_core::{ActorId, Name, Problem, Query, Time, distance};
 
 use crate::act::{Act, Frame, Prop, Running};
-use crate::facts::Subject;
+use crate::facts::{Subject, read_counters};
 use crate::layer::Sheets;
 use crate::names::{DECIDE, STEP};
 use crate::troupe::{Acting, Troupe};
@@ -241,6 +241,9 @@ impl<'a> StepInHand<'a> {
         let step = self.step();
         if let Some(rule) = &step.rule {
             let object = self.subject.object.and_then(Mark::thing);
+            if let Some(object) = object {
+                self.scene.with(|engine| read_counters(engine, object, &step.object_writes));
+            }
             self.scene.enact_on(
                 self.id,
                 &self.query(),

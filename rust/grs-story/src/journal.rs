@@ -2,7 +2,7 @@
 
 use grs_core::database::story::Quest;
 use grs_core::layer::Exact;
-use grs_core::{Name, Value};
+use grs_core::{Name, Value, template};
 
 use crate::state::{ByName, Progress, key};
 use crate::{Status, Story, Text};
@@ -24,7 +24,13 @@ impl Story<'_> {
     /// still follows the player's language.
     pub(crate) fn facts_shown(&self, quest: &Quest, stage: &Name) -> Option<ByName<Exact<Value>>> {
         let text = self.text(quest.stage(stage)?.journal.as_ref(), Vec::new())?;
-        let facts = text.facts.iter().map(|(fact, value)| (key(fact), Exact(value.clone())));
+        // A placeholder that no fact fills now must stay as it is written.
+        let unfilled = template::facts_in(&text.text).map(|fact| {
+            let written = Value::text(&format!("{{{fact}}}"));
+            (fact, written)
+        });
+        let facts = unfilled.chain(text.facts.iter().cloned());
+        let facts = facts.map(|(fact, value)| (key(&fact), Exact(value)));
         Some(ByName::from_iter(facts)).filter(|facts| !facts.is_empty())
     }
 

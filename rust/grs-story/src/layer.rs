@@ -88,6 +88,7 @@ impl Layer for Sheets {
 
     fn is_payment(&self, verb: &Name) -> bool {
         verb.folded() == names::TAKE_VERB
+            || (verb.folded() == names::QUEST_VERB && self.quests_take)
     }
 
     fn check_trade(&self, scene: &Scene, calls: &[Call]) -> Result<(), Unpaid> {

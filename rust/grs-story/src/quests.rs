@@ -1,7 +1,7 @@
 //! Quests, which are looked at only when a fact that they test has changed.
 
 use grs_core::database::story::{Exit, Goal, Quest, Stage};
-use grs_core::layer::{Exact, Work, after, with_nearest};
+use grs_core::layer::{Call, Exact, Work, after, with_nearest};
 use grs_core::{ActorId, Engine, Explanation, Name, Query};
 use rustc_hash::FxHashMap;
 
@@ -156,9 +156,7 @@ impl Story<'_> {
             self.leave_by(quest, &goal, None);
             return Ok(true);
         };
-        let exits = quest.stage(&progress.stage.0).into_iter().flat_map(|stage| &stage.exits);
-        let leading_there = exits.filter(|exit| exit.goal == goal);
-        let exit = leading_there.min_by_key(|exit| exit.has_criteria);
+        let exit = exit_to(quest, &progress, &goal);
         let is_passed =
             |stage: &Name| progress.stage.0 == *stage || progress.earlier.contains(&key(stage));
         let goes_back = matches!(&goal, Goal::Stage(stage) if is_passed(stage)) && exit.is_none();
@@ -172,6 +170,14 @@ impl Story<'_> {
         Ok(true)
     }
 
+    /// The effects that [`Self::move_quest`] would run.
+    pub(crate) fn effects_of_move(&self, quest: &Name, to: &Name) -> Option<Vec<Call>> {
+        let quest = self.sheets.quests.get(quest)?;
+        let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open)?;
+        let exit = exit_to(quest, &progress, &goal_in(quest, to).ok()?)?;
+        Some(self.scene.effects_of(self.leader(), &effects_query(), &exit.rule))
+    }
+
     /// How its present stage's `done` and `fail` stand.
     pub fn explain_quest(&self, quest: &Name) -> Result<Explanation, String> {
         let quest = self.sheets.quest(quest)?;
@@ -180,6 +186,11 @@ impl Story<'_> {
         let explanation = self.scene.explain(ActorId::NOBODY, &query).ok_or_else(closed)?;
         Ok(Explanation { who: quest.name.clone(), ..explanation })
     }
+}
+
+fn exit_to<'a>(quest: &'a Quest, progress: &Progress, goal: &Goal) -> Option<&'a Exit> {
+    let exits = quest.stage(&progress.stage.0)?.exits.iter();
+    exits.filter(|exit| exit.goal == *goal).min_by_key(|exit| exit.has_criteria)
 }
 
 fn goal_in(quest: &Quest, name: &Name) -> Result<Goal, String> {

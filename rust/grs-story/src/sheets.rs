@@ -6,8 +6,10 @@ use grs_core::Name;
 use grs_core::database::Database;
 use grs_core::database::story::{Dialog, Goal, Item, Quest, Remains, Stock, Way};
 use grs_core::layer::with_nearest;
+use rustc_hash::FxHashSet;
 
 use crate::STORY;
+use crate::names::TAKE_VERB;
 
 pub(crate) struct Sheets {
     /// Whether any database has a sheet or a verb of the layer.
@@ -16,6 +18,8 @@ pub(crate) struct Sheets {
     pub items: BTreeMap<Name, Item>,
     pub stocks: BTreeMap<Name, Stock>,
     pub quests: BTreeMap<Name, Quest>,
+    /// Whether any row of a quest has a `take`, so that moving a quest on can be a payment.
+    pub quests_take: bool,
     /// For every row of an actors sheet.
     pub remains: BTreeMap<Name, Remains>,
 }
@@ -37,6 +41,7 @@ impl Sheets {
             items: by_name(stories().flat_map(|it| &it.items), |it| &it.id),
             stocks: by_name(stories().flat_map(|it| &it.stocks), |it| &it.id),
             quests: by_name(stories().flat_map(|it| &it.quests), |it| &it.name),
+            quests_take: databases.iter().any(|database| has_quest_that_takes(database)),
             remains,
         }
     }
@@ -67,6 +72,13 @@ impl Sheets {
     pub fn remains_of(&self, id: &Name, name: &Name) -> Option<&Remains> {
         self.remains.get(id).or_else(|| self.remains.get(name))
     }
+}
+
+fn has_quest_that_takes(database: &Database) -> bool {
+    let stages = database.story.quests.iter().flat_map(|quest| &quest.stages);
+    let exits = FxHashSet::from_iter(stages.flat_map(|it| &it.exits).map(|exit| &exit.rule));
+    let rules = database.rules.iter().filter(|rule| exits.contains(&rule.name));
+    rules.flat_map(|rule| rule.effects.iter()).any(|effect| effect.verb.folded() == TAKE_VERB)
 }
 
 fn by_name<'a, T: Clone + 'a>(

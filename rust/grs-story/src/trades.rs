@@ -4,18 +4,30 @@ use std::sync::Arc;
 
 use grs_core::layer::{Call, Unpaid};
 use grs_core::{ActorId, Name, Query};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::inventory::{checked_count, too_many};
-use crate::names::{GIVE_VERB, TAKE_VERB};
+use crate::names::{GIVE_VERB, QUEST_VERB, TAKE_VERB};
 use crate::{MOST_OF_AN_ITEM, Story, StoryNews, verbs};
 
 impl Story<'_> {
-    /// Plays the gifts and payments through in order, on a copy of the counts.
+    /// Plays the gifts and payments through in order, on a copy of the counts. Those of a quest's row
+    /// that an effect completes are part of the trade.
     pub(crate) fn check_trade(&self, calls: &[Call]) -> Result<(), Unpaid> {
         let mut counts: FxHashMap<Name, u32> = FxHashMap::default();
-        for call in calls.iter().filter(|call| !call.is_the_games) {
+        let (mut to_come, mut moved) =
+            (Vec::from_iter(calls.iter().rev().cloned()), FxHashSet::default());
+        while let Some(call) = &to_come.pop() {
             let is_payment = match call.verb.folded() {
+                _ if call.is_the_games => continue,
+                QUEST_VERB => {
+                    let first_move =
+                        call.name(0).zip(call.name(1)).filter(|it| moved.insert(it.0.clone()));
+                    let effects =
+                        first_move.and_then(|(quest, to)| self.effects_of_move(&quest, &to));
+                    to_come.extend(effects.into_iter().flatten().rev());
+                    continue;
+                }
                 TAKE_VERB => true,
                 GIVE_VERB => false,
                 _ => continue,

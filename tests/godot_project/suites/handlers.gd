@@ -224,6 +224,34 @@ func test_a_handler_cannot_keep_a_chain_going_with_no_time_passing():
 	same(heard(), [])
 
 
+func test_a_loop_through_a_verb_of_the_games_is_dropped_and_the_clock_goes_on():
+	for concept in ["think", "witnessed"]:
+		use(
+			(
+				"""name,concept,effects\nHit%s,%s,hurt
+			== verbs\nname,arguments\nhurt,
+			== factions\nname,parents\nEm,\nBo,\n== deeds\nname,impact\npunch,-40"""
+				% [concept, concept]
+			)
+		)
+		var social = GrsSocial.new()
+		var blows = []
+		add_child(social)
+		var cast = [spawn("Em"), spawn("Bo")]
+		var hurt = func(actor):
+			blows.append(actor)
+			social.report_deed("punch", actor, cast[1 - cast.find(actor)])
+		GRS.register_effect("hurt", hurt)
+		var start = GRS.get_time()
+		expect("a loop was dropped")
+		hurt.call(cast[0])
+		for frame in 30:
+			GRS.advance(1.0 / 60.0)
+		check(blows.size() < 10000 and is_equal_approx(GRS.get_time() - start, 0.5))
+		GRS.register_effect("hurt", Callable())
+		get_children().map(func(it): it.free())
+
+
 func test_later_listeners_hear_an_interruption_in_order_too():
 	use(SHEETS)
 	for signal_name in ["responded", "said"]:

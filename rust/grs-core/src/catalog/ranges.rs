@@ -32,7 +32,7 @@ impl Catalog {
     }
 
     /// The number or the bool that a text spells, if the facts sheet gives the fact that type.
-    pub(crate) fn as_declared(&self, fact: &Name, value: &Value) -> Option<Value> {
+    pub fn as_declared(&self, fact: &Name, value: &Value) -> Option<Value> {
         match (value, self.numeric.get(fact)?) {
             (Value::Text(text), &Numeric::Declared(kind)) => Value::spelt(text, kind),
             _ => None,

@@ -1,21 +1,25 @@
 //! The one budget for all work that sheets set off.
 //!
-//! Work is counted over a window, which is one call from the game or one frame of the clock. Any loop
-//! must have some actor run some rule twice in a window, so the work of such repeats is charged to
-//! their rules. When repeats have cost too much, those rules are dropped. Other work is never dropped,
-//! and only makes timers wait.
+//! Work is counted over a window, which is one call from the game or one frame of the clock. A run is
+//! a repeat if its actor has run its rule before in the window, and a repeat is part of a loop if the
+//! rule has led to itself. Loops are dropped once they have cost their small allowance. Other work
+//! only makes timers wait, unless its repeats multiply far beyond what any game could mean.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Engine;
-use crate::{ActorId, Name, Problem, limits};
+use super::{Cause, Engine};
+use crate::{ActorId, Name, Problem, Time, limits};
 
 /// What a plain dispatch that fires a rule costs.
 const DISPATCH: u64 = 64;
-/// What a rule that has run away before may cost in a window, so that it spoils no second frame.
-const LEAST_LOOP_ALLOWANCE: u64 = 16 * DISPATCH;
+/// What a loop that has just been dropped may cost if it starts again, so that it spoils no second frame.
+const LEAST_ALLOWANCE: u64 = 16 * DISPATCH;
+/// For so long after it was last dropped.
+const SECONDS_OF_SUSPICION: f64 = 1.0;
 /// Effects that lie this deep inside other effects count as repeats, since no timer can put them off.
 const DEEP_NESTING: u32 = 3;
+/// A layer runs its own rules one after another, so only their number tells a loop from a sequence.
+const OWN_RUNS_IN_A_SEQUENCE: u32 = 8;
 /// A rule is dropped along with the costliest one if it has cost at least one part in this many.
 const SHARE_OF_COSTLIEST: u64 = 8;
 
@@ -45,24 +49,36 @@ impl Work {
     }
 }
 
-/// The run of a rule that has set some work off.
-#[derive(Clone, Debug)]
-pub(crate) struct Cause {
-    rule: Name,
-    serial: u64,
-    /// `None` for a run that the game or an idle timer asked for, which has not been counted.
-    is_repeat: Option<bool>,
-    /// How many lists of effects the work lies inside.
-    nesting: u32,
+/// What each rule has cost of one allowance.
+#[derive(Default)]
+struct Account {
+    costs: FxHashMap<Name, u64>,
+    total: u64,
+    /// Each drop halves the allowance, so that many runaways cost little more than one.
+    drops: u32,
 }
 
-impl Cause {
-    pub fn of_effects(self) -> Self {
-        Self { nesting: self.nesting + 1, ..self }
+impl Account {
+    /// Returns the rules to drop, if the allowance has run out.
+    fn charge(&mut self, rule: &Name, cost: u64, allowance: u64) -> Option<Vec<Name>> {
+        *self.costs.entry(rule.clone()).or_default() += cost;
+        self.total += cost;
+        (self.total > (allowance >> self.drops.min(32)).max(LEAST_ALLOWANCE)).then(|| {
+            self.drops += 1;
+            self.costliest()
+        })
     }
 
-    pub(super) fn of_timer(self) -> Self {
-        Self { nesting: 0, ..self }
+    /// The costliest comes first.
+    fn costliest(&self) -> Vec<Name> {
+        let mut costs = Vec::from_iter(&self.costs);
+        costs.sort_by_key(|&(rule, &cost)| (std::cmp::Reverse(cost), rule));
+        let least = costs.first().map_or(0, |&(_, &cost)| cost / SHARE_OF_COSTLIEST);
+        costs.into_iter().filter(|&(_, &cost)| cost >= least).map(|it| it.0.clone()).collect()
+    }
+
+    fn write_off(&mut self, rule: &Name) {
+        self.total -= self.costs.remove(rule).unwrap_or_default();
     }
 }
 
@@ -71,13 +87,34 @@ pub(crate) struct Window {
     pub(super) spent: u64,
     /// Runs with a higher serial number began in this window.
     began: u64,
-    runs: FxHashSet<(ActorId, Name)>,
-    /// What the repeats of each rule have cost, and the sum of that.
-    repeats: FxHashMap<Name, u64>,
-    repeats_total: u64,
+    /// For the call of a signal handler, the run that the handler is being told of.
+    caller: Option<Cause>,
+    runs: FxHashMap<(ActorId, Name), u32>,
+    loops: Account,
+    other_repeats: Account,
     dropped: FxHashSet<Name>,
-    /// Each drop halves the allowance, so that many loops cost little more than one.
-    drops: u32,
+}
+
+impl Window {
+    fn count(&mut self, actor: ActorId, cause: &mut Cause, is_layers_own: bool) {
+        let runs = self.runs.entry((actor, cause.rule.clone())).or_default();
+        *runs += 1;
+        let is_repeat = *runs > 1 || cause.nesting >= DEEP_NESTING;
+        let is_loop = match is_layers_own {
+            true => *runs > OWN_RUNS_IN_A_SEQUENCE,
+            false => is_repeat && cause.is_cyclic,
+        };
+        cause.is_repeat = Some(is_repeat);
+        if is_loop {
+            cause.looping = Some(cause.rule.clone());
+        }
+    }
+}
+
+/// When a rule was last dropped.
+struct Runaway {
+    serial: u64,
+    at: Time,
 }
 
 #[derive(Default)]
@@ -86,16 +123,13 @@ pub(crate) struct Budget {
     /// The run that the present work is charged to.
     pub cause: Option<Cause>,
     serial: u64,
-    /// For each rule that has run away, the last run that was dropped.
-    runaways: FxHashMap<Name, u64>,
+    runaways: FxHashMap<Name, Runaway>,
 }
 
 impl Budget {
     pub fn start_window(&mut self) {
-        if self.window.runs.is_empty()
-            && self.window.repeats.is_empty()
-            && self.window.dropped.is_empty()
-        {
+        let Window { runs, loops, other_repeats, dropped, .. } = &self.window;
+        if runs.is_empty() && loops.total + other_repeats.total == 0 && dropped.is_empty() {
             self.window.spent = 0;
         } else {
             self.window = Window::default();
@@ -103,9 +137,10 @@ impl Budget {
         (self.window.began, self.cause) = (self.serial, None);
     }
 
-    /// A call that the game makes from inside a handler or a verb has a window of its own.
+    /// A call that the game makes from inside a signal handler has a window of its own.
     pub fn suspend(&mut self) -> (Window, Option<Cause>) {
-        let own = Window { began: self.serial, ..Window::default() };
+        let caller = self.cause.clone().or_else(|| self.window.caller.clone());
+        let own = Window { began: self.serial, caller, ..Window::default() };
         (std::mem::replace(&mut self.window, own), self.cause.take())
     }
 
@@ -121,20 +156,24 @@ impl Budget {
 
     /// Whether the run behind the present work has been dropped since it began.
     pub fn is_cause_dropped(&self) -> bool {
-        let is_dropped = |it: &Cause| self.runaways.get(&it.rule) >= Some(&it.serial);
-        self.cause.as_ref().is_some_and(is_dropped)
+        self.cause.as_ref().is_some_and(|cause| {
+            self.runaways.get(&cause.rule).is_some_and(|it| it.serial >= cause.serial)
+        })
     }
 
     pub fn is_in_effect(&self) -> bool {
         self.cause.as_ref().is_some_and(|cause| cause.nesting > 0)
     }
 
-    fn new_run(&mut self, actor: ActorId, rule: &Name, is_counted: bool) -> Cause {
-        let nesting = self.cause.as_ref().map_or(0, |cause| cause.nesting);
-        let is_repeat = is_counted
-            .then(|| !self.window.runs.insert((actor, rule.clone())) || nesting >= DEEP_NESTING);
+    fn new_run(&mut self, rule: &Name) -> Cause {
         self.serial += 1;
-        Cause { rule: rule.clone(), serial: self.serial, is_repeat, nesting }
+        let parent = self.cause.as_ref();
+        let mut cause = Cause::new(rule, self.serial, parent.or(self.window.caller.as_ref()));
+        if let Some(parent) = parent {
+            cause.nesting = parent.nesting;
+            cause.looping = parent.looping.clone().filter(|_| parent.serial > self.window.began);
+        }
+        cause
     }
 }
 
@@ -157,19 +196,22 @@ impl Engine {
         let inner = std::mem::replace(&mut self.budget.window, window);
         self.budget.cause = cause;
         // A script that goes on after an `await` may do any amount of its own work in a handler.
-        self.charge(inner.spent.min(LEAST_LOOP_ALLOWANCE));
+        self.charge(inner.spent.min(LEAST_ALLOWANCE));
     }
 
     fn charge(&mut self, cost: u64) {
         self.budget.window.spent += cost;
-        if let Some(Cause { rule, is_repeat: Some(true), .. }) = &self.budget.cause {
-            self.charge_repeat(rule.clone(), cost);
+        let is_watched = |it: &Cause| it.is_repeat == Some(true) || it.looping.is_some();
+        if self.budget.cause.as_ref().is_some_and(is_watched) {
+            self.charge_cause(cost);
         }
     }
 
     /// Notes that a layer runs a rule of its own accord, and charges the work from here on to it.
     pub fn count_run(&mut self, actor: ActorId, rule: &Name) {
-        self.budget.cause = Some(self.budget.new_run(actor, rule, true));
+        let mut cause = self.budget.new_run(rule);
+        self.budget.window.count(actor, &mut cause, true);
+        self.budget.cause = Some(cause);
         self.spend(Work::Firing, 1);
     }
 
@@ -180,7 +222,10 @@ impl Engine {
 
     /// Charges a firing that has effects or follow-ups, and returns their cause.
     pub(super) fn count_firing(&mut self, actor: ActorId, rule: &Name, is_layers: bool) -> Cause {
-        let cause = self.budget.new_run(actor, rule, is_layers || self.budget.cause.is_some());
+        let mut cause = self.budget.new_run(rule);
+        if is_layers || self.budget.cause.is_some() {
+            self.budget.window.count(actor, &mut cause, false);
+        }
         let outer = self.budget.cause.replace(cause.clone());
         self.spend(Work::Firing, 1);
         self.budget.cause = outer;
@@ -195,55 +240,49 @@ impl Engine {
             if window.dropped.contains(&cause.rule) {
                 return false;
             }
-            cause.is_repeat.get_or_insert_with(|| !window.runs.insert((actor, cause.rule.clone())));
+            if cause.is_repeat.is_none() {
+                window.count(actor, cause, false);
+            }
         }
         self.budget.cause = cause;
         !self.budget.is_cause_dropped()
     }
 
     #[cold]
-    fn charge_repeat(&mut self, rule: Name, cost: u64) {
-        let allowance = self.allowance(limits::WORK_IN_LOOPS);
-        let Budget { window, runaways, .. } = &mut self.budget;
-        if window.dropped.contains(&rule) {
-            return;
-        }
-        let own = window.repeats.entry(rule.clone()).or_default();
-        *own += cost;
-        window.repeats_total += cost;
-        if *own > LEAST_LOOP_ALLOWANCE && runaways.contains_key(&rule) {
-            self.drop_rules(vec![rule]);
-        } else if window.repeats_total
-            > (allowance >> window.drops.min(32)).max(LEAST_LOOP_ALLOWANCE)
-        {
-            window.drops += 1;
-            self.drop_rules(self.costliest_repeats());
-        }
-    }
-
-    /// The costliest comes first.
-    fn costliest_repeats(&self) -> Vec<Name> {
-        let mut costs = Vec::from_iter(&self.budget.window.repeats);
-        costs.sort_by_key(|&(rule, &cost)| (std::cmp::Reverse(cost), rule));
-        let least = costs.first().map_or(0, |&(_, &cost)| cost / SHARE_OF_COSTLIEST);
-        costs.into_iter().filter(|&(_, &cost)| cost >= least).map(|it| it.0.clone()).collect()
+    fn charge_cause(&mut self, cost: u64) {
+        let [for_loops, for_others] =
+            [limits::WORK_IN_LOOPS, limits::WORK_IN_REPEATS].map(|it| self.allowance(it));
+        let now = self.steady_time();
+        let Budget { window, runaways, cause: Some(cause), .. } = &mut self.budget else { return };
+        let doomed = match cause.looping.as_ref().filter(|it| !window.dropped.contains(it)) {
+            Some(rule) => window.loops.charge(rule, cost, for_loops).or_else(|| {
+                let is_recent = |it: &Runaway| (now - it.at).seconds() < SECONDS_OF_SUSPICION;
+                let is_back = runaways.get(rule).is_some_and(is_recent);
+                (is_back && window.loops.costs[rule] > LEAST_ALLOWANCE).then(|| vec![rule.clone()])
+            }),
+            None if window.dropped.contains(&cause.rule) => None,
+            None => window.other_repeats.charge(&cause.rule, cost, for_others),
+        };
+        doomed.into_iter().for_each(|rules| self.drop_rules(rules));
     }
 
     /// Drops the rule whose effects have no room on the stack for any more.
     #[cold]
     pub(crate) fn drop_nested_effects(&mut self) {
         let Some(Cause { rule, .. }) = self.budget.cause.clone() else { return };
-        let others = self.costliest_repeats().into_iter().filter(|other| *other != rule);
+        let others = self.budget.window.loops.costliest().into_iter().filter(|it| *it != rule);
         self.drop_rules([rule.clone()].into_iter().chain(others).collect());
     }
 
     /// Their pending follow-ups are lost, and they do not run again in this window.
     fn drop_rules(&mut self, mut rules: Vec<Name>) {
+        let at = self.steady_time();
         let Budget { window, runaways, serial, .. } = &mut self.budget;
         rules.retain(|rule| {
-            window.repeats_total -= window.repeats.remove(rule).unwrap_or_default();
+            window.loops.write_off(rule);
+            window.other_repeats.write_off(rule);
             window.dropped.insert(rule.clone());
-            runaways.insert(rule.clone(), *serial).is_none()
+            runaways.insert(rule.clone(), Runaway { serial: *serial, at }).is_none()
         });
         if !rules.is_empty() {
             let layers = Vec::from_iter(self.layers.iter().map(|slot| &*slot.layer));

@@ -31,13 +31,20 @@ pub(super) fn copies<'a>(writes: impl Iterator<Item = &'a Write>, facts: &impl F
 
 impl Engine {
     /// Uses up a response of each listed group. `None`, with nothing used up, if all lost their odds.
-    pub(crate) fn draw_responses(&mut self, rule: usize, actor: ActorId) -> Option<Performance> {
+    pub(crate) fn draw_responses(
+        &mut self,
+        rule: usize,
+        actor: ActorId,
+        unpaid_lines: &[Name],
+    ) -> Option<Performance> {
         let catalog = Arc::clone(&self.catalog);
         let groups = &catalog.rules[rule].groups;
         let mut used_up =
             self.has_payments().then(Vec::new).filter(|_| catalog.may_have_effects(rule));
-        let drawn: PerResponse<Drawn> =
-            groups.iter().filter_map(|&it| self.draw(&catalog, it, actor, &mut used_up)).collect();
+        let drawn: PerResponse<Drawn> = groups
+            .iter()
+            .filter_map(|&it| self.draw(&catalog, it, (actor, unpaid_lines), &mut used_up))
+            .collect();
         (groups.is_empty() || !drawn.is_empty()).then_some(Performance {
             catalog,
             rule,
@@ -48,7 +55,7 @@ impl Engine {
     }
 
     /// Makes the drawn responses available again, since their rule does not fire after all.
-    pub(crate) fn give_back(&mut self, performance: Performance) {
+    pub(super) fn give_back(&mut self, performance: Performance) {
         for used_up in performance.used_up.into_iter().rev() {
             if let Some(history) = self.history_mut(performance.actor, used_up.per_actor) {
                 used_up.give_back(history);
@@ -114,11 +121,12 @@ impl Engine {
         &mut self,
         catalog: &Catalog,
         group: usize,
-        actor: ActorId,
+        (actor, unpaid_lines): (ActorId, &[Name]),
         used_up: &mut Option<Vec<UsedUp>>,
     ) -> Option<Drawn> {
         let (own, now) = (&self.actors.get(&actor)?.history, self.timeline.now());
-        let availability = Availability::new(catalog, &self.history, own, now);
+        let availability =
+            Availability::new(catalog, &self.history, own, now).without(unpaid_lines);
         let mut picks: SmallVec<[(usize, Pick); 2]> = SmallVec::new();
         let mut next = Some(group);
         while let Some(group) = next {

@@ -54,13 +54,19 @@ pub(super) struct Availability<'a> {
     shared: &'a History,
     own: &'a History,
     now: Time,
+    /// The keys of lines that cannot pay for their effects.
+    unpaid: &'a [Name],
     /// Without this, groups that share inner groups would take exponential time.
     inner_groups: RefCell<FxHashMap<usize, bool>>,
 }
 
 impl<'a> Availability<'a> {
     pub fn new(catalog: &'a Catalog, shared: &'a History, own: &'a History, now: Time) -> Self {
-        Self { catalog, shared, own, now, inner_groups: RefCell::default() }
+        Self { catalog, shared, own, now, unpaid: &[], inner_groups: RefCell::default() }
+    }
+
+    pub fn without(self, unpaid: &'a [Name]) -> Self {
+        Self { unpaid, ..self }
     }
 
     fn history(&self, per_actor: bool) -> &'a History {
@@ -95,7 +101,7 @@ impl<'a> Availability<'a> {
         Some(Block::NothingAvailable { group: self.catalog.groups[*dry].definition.name.clone() })
     }
 
-    fn has_response(&self, place: usize) -> bool {
+    pub fn has_response(&self, place: usize) -> bool {
         self.available_lines(&self.catalog.groups[place]).next().is_some()
     }
 
@@ -115,7 +121,10 @@ impl<'a> Availability<'a> {
         let started = || self.history(group.definition.per_actor).lines.get(&group.keys()[index]);
         let resting = (line.once || !line.resay_delay.is_zero())
             && started().is_some_and(|&at| line.once || at + line.resay_delay > self.now);
-        !resting && group.inner_group(index).is_none_or(|inner| self.inner_has_response(inner))
+        let is_unpaid = !self.unpaid.is_empty() && self.unpaid.contains(&group.keys()[index]);
+        !resting
+            && !is_unpaid
+            && group.inner_group(index).is_none_or(|inner| self.inner_has_response(inner))
     }
 
     fn inner_has_response(&self, place: usize) -> bool {

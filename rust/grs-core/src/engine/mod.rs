@@ -6,6 +6,7 @@ mod advancing;
 mod alarms;
 mod asides;
 mod budget;
+mod causes;
 mod choosing;
 mod consulting;
 mod countdown;
@@ -42,8 +43,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use actors::{ActorProfile, Idle};
 pub(crate) use advancing::Due;
 pub use advancing::Tick;
-pub(crate) use budget::Cause;
 pub use budget::Work;
+pub(crate) use causes::Cause;
 pub(crate) use choosing::Choice;
 pub(crate) use consulting::Asked;
 pub use consulting::Circumstances;
@@ -105,6 +106,8 @@ pub struct Engine {
     /// What the layers are in the middle of, innermost last, each with its subject.
     pub(crate) underway: Vec<(&'static str, Option<Name>)>,
     has_payments: bool,
+    /// For each row whose effects are under way, those that have yet to run. The innermost is last.
+    pub(crate) effects_to_come: Vec<Vec<crate::layer::Call>>,
     /// By concept, as queries have needed them.
     ranges: FxHashMap<Name, Ranges>,
     last_load: Option<follow_ups::LastLoad>,
@@ -145,6 +148,7 @@ impl Engine {
             stirred: layers::Membership::default(),
             underway: Vec::new(),
             has_payments: false,
+            effects_to_come: Vec::new(),
             ranges: FxHashMap::default(),
             last_load: None,
             events: Vec::new(),

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Engine, Performance};
+use super::history::Availability;
+use super::{Engine, Performance, Work};
 use crate::database::Effect;
 use crate::layer::{Layer, Unpaid};
 use crate::{ActorId, Name, Problem};
@@ -32,6 +33,21 @@ impl Engine {
             performance.for_each_effect(|it| found = found.or_else(|| self.collector_of(it)));
         }
         found.cloned()
+    }
+
+    /// Takes back a draw that cannot pay, and notes a line that may be to blame. Returns whether the rule
+    /// has other lines to try.
+    pub(crate) fn pass_over(&mut self, performance: Performance, unpaid: &mut Vec<Name>) -> bool {
+        let line = performance.last_line_with(|effect| self.collector_of(effect).is_some());
+        let (catalog, rule, actor) =
+            (Arc::clone(&performance.catalog), performance.rule, performance.actor);
+        self.give_back(performance);
+        self.spend(Work::Query, 1);
+        let (Some(line), Some(actor)) = (line, self.actors.get(&actor)) else { return false };
+        unpaid.push(line);
+        let availability =
+            Availability::new(&catalog, &self.history, &actor.history, self.now()).without(unpaid);
+        catalog.rules[rule].groups.iter().all(|&group| availability.has_response(group))
     }
 
     /// Tells the game that a rule's effects were left out, and warns the writer once.

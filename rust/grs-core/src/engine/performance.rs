@@ -65,6 +65,19 @@ impl Performance {
         }
     }
 
+    /// Without the lines that their groups have others beside.
+    pub fn without_choices(mut self) -> Self {
+        let groups = &self.catalog.groups;
+        self.drawn.retain(|drawn| groups[drawn.spoken.group].definition.lines.len() == 1);
+        self
+    }
+
+    /// The key of the last drawn line that has such an effect.
+    pub(super) fn last_line_with(&self, is_wanted: impl Fn(&Effect) -> bool) -> Option<Name> {
+        let mut lines = self.drawn.iter().rev().flat_map(Drawn::innermost_first);
+        lines.find(|&at| self.line(at).effects.iter().any(&is_wanted)).map(|at| self.key(at))
+    }
+
     fn group(&self, at: LineAt) -> &Group {
         &self.catalog.groups[at.group].definition
     }

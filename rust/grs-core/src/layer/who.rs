@@ -43,7 +43,7 @@ impl Call {
 
 impl Engine {
     /// The actors that a name or an id may stand for, in the order that every layer goes by: the one in
-    /// the scene with that id; those in play with that name; disabled ones with that name; and lastly
+    /// the scene with that id; those in play with that name; paused and then disabled ones; and lastly
     /// one with that id that has left the scene. Only the first of these groups that has any is given.
     fn actors_called(&self, name: &Name) -> Vec<ActorId> {
         let holder = self.holder_of(name);
@@ -51,6 +51,9 @@ impl Engine {
             return vec![holder];
         }
         let mut namesakes = self.actors_named(name).to_vec();
+        if namesakes.iter().any(|&it| !self.is_paused(it)) {
+            namesakes.retain(|&it| !self.is_paused(it));
+        }
         if namesakes.is_empty() {
             namesakes = self.disabled_actors_named(name);
         }

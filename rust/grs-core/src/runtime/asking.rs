@@ -117,7 +117,8 @@ impl Runtime {
             answer.failure = engine.find_mistype(query, only, &computed).map(Failure::Mistyped);
             is_mistyped = answer.failure.is_some();
         }
-        // A rule that cannot pay is passed over for the next best.
+        // A line that cannot pay gives way to the others of its group, and a rule to the next best.
+        let mut unpaid_lines = Vec::new();
         let drawn = loop {
             let choice = match is_mistyped {
                 true => Err(Verdict::Refused(Outcome::Mistyped)),
@@ -127,7 +128,12 @@ impl Runtime {
                 engine.trace_choice(trace, query, (&gathered, &computed), choice.ok());
             }
             let drawn = choice.and_then(|Choice { winner, rule }| {
-                Ok((winner, engine.draw_responses(rule, winner.actor).ok_or(Verdict::LostOdds)?))
+                Ok((
+                    winner,
+                    engine
+                        .draw_responses(rule, winner.actor, &unpaid_lines)
+                        .ok_or(Verdict::LostOdds)?,
+                ))
             });
             let may_pay = engine.has_payments();
             drop(engine);
@@ -141,9 +147,12 @@ impl Runtime {
                 other => break other,
             };
             let rule = performance.definition().name.clone();
-            gathered.iter_mut().for_each(|it| it.unpaid.push((rule.clone(), unpaid.why.clone())));
             engine = lock(&self.engine);
-            engine.give_back(performance);
+            if !engine.pass_over(performance, &mut unpaid_lines) {
+                gathered
+                    .iter_mut()
+                    .for_each(|it| it.unpaid.push((rule.clone(), unpaid.why.clone())));
+            }
             engine.refuse_payment(&rule, unpaid);
         };
         let (winner, performance) = match drawn {

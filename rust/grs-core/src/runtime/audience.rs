@@ -101,7 +101,8 @@ impl Runtime {
             engine.actors_named(name).to_vec()
         });
         let ranked = namesakes.into_iter().map(|actor| {
-            let reluctance = (host.is_leaving(actor), actor == speaker);
+            let reluctance =
+                (host.is_leaving(actor), actor == speaker, self.with(|it| it.is_paused(actor)));
             (reluctance, distance(here, host.position(actor)), actor)
         });
         ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)

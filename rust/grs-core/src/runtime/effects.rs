@@ -25,13 +25,14 @@ impl Runtime {
                 engine.spend(Work::Effect, 1);
                 (!call.is_the_games).then(|| engine.layer_for(call))?
             });
+            let _reserved = self.reserve(&calls[place + 1..]);
             if call.is_the_games && !host.perform(call) {
                 let (rule, verb) = (call.rule.clone(), call.verb.clone());
                 self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));
             }
             let Some(layer) = layer else { continue };
             let _level = Level::enter(&self.depth);
-            // The row could pay as it began, but an earlier effect may have set off other spending.
+            // The row could pay as it began, but a verb of the game's may have spent the goods since.
             if place > 0
                 && layer.is_payment(&call.verb)
                 && let Err(unpaid) =

@@ -64,7 +64,9 @@ impl Runtime {
         is_outermost: bool,
         work: impl FnOnce() -> T,
     ) -> T {
-        let _outer = (!is_outermost).then(|| {
+        // What a game's verb does is the work of the rule that names it.
+        let is_handlers = !is_outermost && self.performing.load(Ordering::Relaxed) == 0;
+        let _outer = is_handlers.then(|| {
             let outer = Box::new(self.with(|engine| engine.budget.suspend()));
             guard(outer, |outer| self.with(|engine| engine.resume_budget(*outer)))
         });

@@ -140,6 +140,17 @@ impl Scene<'_> {
         self.backstage.check_rule(rule, (query, &gathered, &computed))
     }
 
+    /// The effects that [`Self::enact`] would run. It changes nothing.
+    pub fn effects_of(&self, actor: ActorId, query: &Query, rule: &Name) -> Vec<Call> {
+        let (gathered, computed) = self.backstage.gather(actor, query, true);
+        self.with(|engine| {
+            engine.spend(Work::Query, 1);
+            let opening = engine.opening_of(rule, actor);
+            let calls = opening.map(|it| engine.effects_of(&it, (query, &gathered, &computed)).0);
+            calls.unwrap_or_default()
+        })
+    }
+
     /// Runs a rule's writes and effects, whether or not it matches. The layer must first have asked
     /// [`Self::check_trade`]. The work that follows is charged to the rule.
     pub fn enact(&self, actor: ActorId, query: &Query, rule: &Name) {

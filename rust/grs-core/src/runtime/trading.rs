@@ -1,8 +1,10 @@
 //! Asks a layer whether a rule's payments can be made, before anything of that rule happens.
 
+use scopeguard::guard;
+
 use super::{Host, Runtime};
 use crate::engine::{Asked, Computed, Gathered, Performance};
-use crate::layer::Unpaid;
+use crate::layer::{Call, Unpaid};
 use crate::{Name, Problem, Query, Selection};
 
 impl Runtime {
@@ -17,14 +19,24 @@ impl Runtime {
         let Some(collector) = self.with(|engine| engine.collector(performance)) else {
             return Ok(());
         };
-        let (calls, problems) = self.with(|engine| engine.effects_of(performance, asked));
+        let (mut calls, problems) = self.with(|engine| engine.effects_of(performance, asked));
         if let Some(Problem::MissingArgument { verb, fact, .. }) = problems.first() {
             return Err(format!("`{verb}` needs the fact `{fact}`, which is missing.").into());
         }
+        // A row that another one sets off must leave enough for that one's own payments.
+        self.with(|engine| calls.extend(engine.effects_to_come.iter().rev().flatten().cloned()));
         self.open_scene(host, |scene| collector.check_trade(scene, &calls))
     }
 
-    /// The same for the effects of a rule and of its first line.
+    /// Keeps the goods that these effects need from other rows, until the guard is dropped.
+    pub(super) fn reserve(&self, calls: &[Call]) -> Option<impl Drop> {
+        (!calls.is_empty() && self.with(|engine| engine.has_payments())).then(|| {
+            self.with(|engine| engine.effects_to_come.push(calls.to_vec()));
+            guard((), |()| _ = self.with(|engine| engine.effects_to_come.pop()))
+        })
+    }
+
+    /// The same for the effects of a rule and of its first line, if no other can take its place.
     pub(super) fn check_rule(
         &self,
         host: &impl Host,
@@ -32,6 +44,7 @@ impl Runtime {
         asked: Asked,
     ) -> Result<(), Unpaid> {
         let opening = self.with(|engine| engine.opening_of(rule, asked.1.actor));
+        let opening = opening.map(Performance::without_choices);
         opening.map_or(Ok(()), |opening| self.check_trade(host, &opening, asked))
     }
 
