@@ -104,6 +104,8 @@ pub(crate) struct Letters {
     gap: Gap,
     /// Whether the last word goes on past the limit.
     is_cut_short: bool,
+    /// Most texts have no number, and are spared the tests for one.
+    has_number: bool,
 }
 
 impl Letters {
@@ -142,6 +144,11 @@ impl Letters {
                 '\n' | '\r' | '\u{2028}' | '\u{2029}' => {
                     self.gap = if self.gap >= Gap::Line { Gap::BlankLine } else { Gap::Line };
                 }
+                'ぁ'..='ゖ' => self.push(character),
+                'ァ'..='ヶ' | 'ヽ' | 'ヾ' => {
+                    let hiragana = char::from_u32(u32::from(character) - KATAKANA_TO_HIRAGANA);
+                    self.push(hiragana.unwrap_or(character));
+                }
                 _ if is_digit(character) => self.push_in_number(character),
                 '.' | ',' | ':' | '/' | '⁄' | '٫' | '-' | '−'
                     if next().is_some_and(|it| is_digit(it) || it == '.') =>
@@ -150,11 +157,7 @@ impl Letters {
                 }
                 _ if is_apostrophe(character) => self.read_apostrophe(characters.clone()),
                 '\0'..='\x7f' | '、' | '。' => self.end_word(),
-                'ぁ'..='ゖ' | '\u{4e00}'..='\u{9fff}' => self.push(character),
-                'ァ'..='ヶ' | 'ヽ' | 'ヾ' => {
-                    let hiragana = char::from_u32(u32::from(character) - KATAKANA_TO_HIRAGANA);
-                    self.push(hiragana.unwrap_or(character));
-                }
+                '\u{4e00}'..='\u{9fff}' => self.push(character),
                 _ if is_filler(character) => {}
                 _ if is_combining_mark(character) => {
                     self.letters.extend((self.gap == Gap::None).then_some((character, Gap::None)));
@@ -178,6 +181,7 @@ impl Letters {
         if self.gap != Gap::None && self.letters.last().is_some_and(|last| is_digit(last.0)) {
             self.letters.push((' ', Gap::Word));
         }
+        self.has_number = true;
         self.push(character);
     }
 
@@ -245,7 +249,7 @@ impl Letters {
         firsts.clone().nth(1)?;
         let join = |gap| if gap == Gap::Line { Gap::None } else { gap };
         let letters = firsts.map(|&(letter, gap)| (letter, join(gap))).collect();
-        Some(Self { letters, ..Self::default() })
+        Some(Self { letters, has_number: self.has_number, ..Self::default() })
     }
 
     /// In a script that is written without spaces, a word may start anywhere.
@@ -259,7 +263,8 @@ impl Letters {
     }
 
     fn is_inside_number(&self, index: usize) -> bool {
-        let pair = index.checked_sub(1).and_then(|start| self.letters.get(start..=index));
+        let start = index.checked_sub(1).filter(|_| self.has_number);
+        let pair = start.and_then(|start| self.letters.get(start..=index));
         matches!(pair, Some(&[(previous, _), (letter, Gap::None)]) if is_in_number(previous) && is_in_number(letter))
     }
 
@@ -286,7 +291,7 @@ impl Letters {
             let run = &self.letters
                 [index..=index + (index + 1..self.letters.len()).take_while(goes_on).count()];
             let start = folded.text.len();
-            if is_in_number(letter) && self.is_inside_number(index) {
+            if self.is_inside_number(index) {
                 folded.edges[start] |= INSIDE_NUMBER;
             }
             let kept = run.len().min(LONGEST_RUN);
