@@ -71,7 +71,7 @@ func test_a_verb_may_free_the_speaker_or_dispatch_again():
 	same(calls, [["ash", 1, -1.0]])
 
 	GRS.register_effect("again", func(actor): actor.dispatch("again"))
-	expect("at most 64 levels deep")
+	expect("the rule `Again` (rules.csv row 4, `effects` cell `again`)")
 	check(_giver().dispatch("again"))
 
 

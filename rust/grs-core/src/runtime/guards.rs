@@ -49,7 +49,10 @@ impl Runtime {
             limits::NESTED_CALLS.. => {
                 // Handlers that each call twice would otherwise come back here 2^64 times.
                 self.is_unwinding.store(true, Ordering::Relaxed);
-                self.with(|engine| engine.report(Problem::NestedTooDeep));
+                self.with(|engine| match engine.budget.is_in_effect() {
+                    true => engine.drop_nested_effects(),
+                    false => engine.report(Problem::NestedTooDeep),
+                });
                 return None;
             }
             _ => {}
