@@ -83,6 +83,20 @@ func reply(actor, concept, facts = {}):
 	return "+".join(heard())
 
 
+## Dispatches, and returns the response that starts.
+func response_to(actor, concept, facts = {}):
+	var responses = []
+	actor.responded.connect(responses.append, CONNECT_ONE_SHOT)
+	actor.dispatch(concept, facts)
+	return responses.front()
+
+
+func stop_players():
+	# The mixer lets go of a clip on its own thread, in real time.
+	propagate_call("stop")
+	OS.delay_msec(100)
+
+
 ## A list that fills with the actor's signals.
 func watch(actor):
 	var signals = []

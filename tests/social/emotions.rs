@@ -41,7 +41,7 @@ fn meeting_an_enemy_counts_a_quarter_and_it_all_fades_by_half_in_ten_minutes() {
 
 fn thinking() -> Stage {
     let stage = inn();
-    configure(&stage, Settings { think_concept: "think".into(), ..Settings::default() });
+    stage.begin_thinking();
     stage
 }
 

@@ -40,8 +40,7 @@ fn an_earlier_entry_keeps_the_words_that_it_had_when_its_stage_ended() {
 fn the_last_entry_keeps_its_words_through_its_own_effects_and_a_save() {
     let (stage, later) = (begun(), hunt());
     stage.set(StoreId::DEFAULT_WORLD, facts! { pelts: 4, sold: true });
-    let saved = stage.engine(|engine| engine.save_state()).unwrap();
-    later.engine(|engine| engine.load_state(saved)).unwrap();
+    load(&later, &saved(&stage));
     for stage in [stage, later] {
         stage.set(StoreId::DEFAULT_WORLD, facts! { pelts: 9 });
         assert_eq!(pages(&stage), ["4 of 3 pelts", "Sell 4."]);

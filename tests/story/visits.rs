@@ -55,9 +55,7 @@ fn an_offer_holds_through_a_save() {
     for seed in 0..20 {
         let (stage, later) = (table(seed), table(seed + 100));
         stage.talk("Bo").unwrap();
-        let saved = stage.engine(|engine| engine.save_state()).unwrap();
-        later.engine(|engine| engine.load_state(saved)).unwrap();
-        later.present();
+        load(&later, &saved(&stage));
         assert_eq!(later.options(), stage.options());
     }
 }

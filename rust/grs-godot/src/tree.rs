@@ -11,6 +11,11 @@ pub fn lineage(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(node, |node| node.get_parent())
 }
 
+/// Whether the node is in the tree, and cannot process there.
+pub fn is_paused(node: &Node) -> bool {
+    node.is_inside_tree() && !node.can_process()
+}
+
 /// Searches below each ancestor in turn, shallow nodes first.
 pub fn nearest_actor(start: Gd<Node>) -> Option<Gd<GrsActor>> {
     let mut searched = None;

@@ -55,11 +55,8 @@ impl Story<'_> {
         query: &Query,
         rule: &Name,
     ) -> Result<(), String> {
-        self.scene.check_trade(actor, query, rule).map_err(|Unpaid { why, news, .. }| {
-            news.into_iter()
-                .for_each(|news| self.with(|engine| engine.tell(ActorId::NOBODY, news)));
-            why
-        })
+        let checked = self.scene.check_trade(actor, query, rule);
+        checked.map_err(|unpaid| self.with(|engine| unpaid.tell(engine)))
     }
 
     /// For a rule that the layer runs by itself, with nobody to return a reason to.

@@ -5,14 +5,11 @@ const SCRAPS = [
 	"[", "]", "/", "b", "lb", "=", '"', "'", " ", "color=red", "font_size=900", "url", "img", "x"
 ]
 
-var _last
-
 
 func _say(actor, concept, facts = {}):
-	actor.responded.connect(func(it): _last = it, CONNECT_ONE_SHOT)
-	actor.dispatch(concept, facts)
+	var response = response_to(actor, concept, facts)
 	actor.finish()
-	return _last
+	return response
 
 
 func _label(bbcode):

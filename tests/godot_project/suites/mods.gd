@@ -7,8 +7,6 @@ const CODE = """extends %s
 static func _static_init(): Engine.set_meta("a_mods_script_ran", true)
 func _init(): Engine.set_meta("a_mods_script_ran", true)"""
 
-var _last
-
 
 func _init():
 	super()
@@ -18,9 +16,7 @@ func _init():
 func clean_up():
 	super()
 	Engine.remove_meta(RAN)
-	# The mixer lets go of a clip on its own thread, in real time.
-	propagate_call("stop")
-	OS.delay_msec(100)
+	stop_players()
 
 
 func _write(file, text):
@@ -75,12 +71,6 @@ func _spring(traps):
 		Engine.remove_meta(RAN)
 
 
-func _say(actor, concept, facts = {}):
-	actor.responded.connect(func(it): _last = it, CONNECT_ONE_SHOT)
-	actor.dispatch(concept, facts)
-	return _last
-
-
 func _voiced():
 	var em = spawn("Em%d" % get_child_count(), {}, Node2D.new())
 	em.voice_player = AudioStreamPlayer.new()
@@ -100,7 +90,9 @@ func test_a_clip_runs_no_script_and_its_line_plays_as_text():
 	_use_clips(traps)
 	for index in traps.size():
 		expect("there is no audio clip at " + traps[index])
-		same([_say(_voiced(), "c%d" % index).text, GRS.load_clip(traps[index])], ["Hi", null])
+		same(
+			[response_to(_voiced(), "c%d" % index).text, GRS.load_clip(traps[index])], ["Hi", null]
+		)
 		check(not Engine.has_meta(RAN), traps[index])
 	_spring(traps)
 
@@ -141,10 +133,11 @@ func test_an_image_or_a_font_runs_no_script_in_a_line_or_in_a_storys_text():
 	for path in images + fonts:
 		expect("there is no image or font at " + path)
 		for concept in ["img", "sized", "own"] if path in images else ["font", "named", "cap"]:
-			label.parse_bbcode(_say(em, concept, {"path": path}).bbcode)
+			var bbcode = response_to(em, concept, {"path": path}).bbcode
+			label.parse_bbcode(bbcode)
 			em.finish()
 			same(label.get_parsed_text().replace("\u2060", ""), "AB")
-			check(not Engine.has_meta(RAN), _last.bbcode)
+			check(not Engine.has_meta(RAN), bbcode)
 	var story = GrsStory.new()
 	add_child(story)
 	story.give("key")
@@ -160,9 +153,10 @@ func test_a_mods_plain_recordings_play():
 	_use_clips(files.map(MOD.path_join))
 	for index in files.size():
 		var em = _voiced()
-		var seconds = _say(em, "c%d" % index).duration
+		var line = response_to(em, "c%d" % index)
+		var seconds = line.duration
 		check(em.voice_player.playing and absf(seconds - 0.75) < 0.2, files[index])
-		check(is_equal_approx(seconds, GRS.load_clip(_last.audio).get_length()))
+		check(is_equal_approx(seconds, GRS.load_clip(line.audio).get_length()))
 
 
 func test_a_mod_may_use_the_games_files_and_resources_that_hold_only_data():
@@ -175,7 +169,9 @@ func test_a_mod_may_use_the_games_files_and_resources_that_hold_only_data():
 			_save(takes, "takes.res", ResourceSaver.FLAG_COMPRESS),
 		]
 	)
-	same([0, 1, 2].map(func(it): return _say(_voiced(), "c%d" % it).duration), [0.5, 0.5, 0.5])
+	same(
+		[0, 1, 2].map(func(it): return response_to(_voiced(), "c%d" % it).duration), [0.5, 0.5, 0.5]
+	)
 	var line = "[img]%s[/img]" % _save(GradientTexture1D.new(), "sky.tres")
 	use("name,concept,response\nImg,img," + line, "user://more")
-	same(_say(_voiced(), "img").bbcode, line)
+	same(response_to(_voiced(), "img").bbcode, line)

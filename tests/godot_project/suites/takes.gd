@@ -6,9 +6,7 @@ var _durations = []
 
 func clean_up():
 	super()
-	# The mixer lets go of a clip on its own thread, in real time.
-	propagate_call("stop")
-	OS.delay_msec(100)
+	stop_players()
 
 
 func _tone(seconds):

@@ -27,9 +27,7 @@ func _voiced(player):
 
 func clean_up():
 	super()
-	# The mixer lets go of a clip on its own thread, in real time.
-	propagate_call("stop")
-	OS.delay_msec(100)
+	stop_players()
 
 
 func test_a_clip_plays_on_any_kind_of_player_and_sets_the_busy_time():

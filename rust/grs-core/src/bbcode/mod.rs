@@ -63,7 +63,6 @@ const CONTROLS: &[&str] = &[
 ];
 
 /// What Godot does with a tag that it knows.
-#[derive(PartialEq)]
 enum Builtin {
     Opens,
     /// It stands alone, and shows this character or none.

@@ -6,7 +6,7 @@ use super::history::Availability;
 use super::{Engine, Performance, Work};
 use crate::database::Effect;
 use crate::layer::{Layer, Unpaid};
-use crate::{ActorId, Name, Problem};
+use crate::{Name, Problem};
 
 impl Engine {
     fn collector_of(&self, effect: &Effect) -> Option<&Arc<dyn Layer>> {
@@ -52,7 +52,7 @@ impl Engine {
 
     /// Tells the game that a rule's effects were left out, and warns the writer once.
     pub fn refuse_payment(&mut self, rule: &Name, unpaid: Unpaid) {
-        self.report(Problem::Unpaid { rule: rule.clone(), why: unpaid.lasting_why });
-        unpaid.news.into_iter().for_each(|news| self.tell(ActorId::NOBODY, news));
+        self.report(Problem::Unpaid { rule: rule.clone(), why: unpaid.lasting_why.clone() });
+        unpaid.tell(self);
     }
 }

@@ -50,27 +50,19 @@ impl Census {
         places: &[Position],
         reach: f64,
     ) -> Vec<ActorId> {
-        let found = Self::find(scene, kept, everyone, places, reach);
-        scene.spend(Work::Position, found.len());
-        found
-    }
-
-    fn find(
-        scene: &Scene,
-        kept: fn(&mut Engine) -> Option<&mut Option<Self>>,
-        everyone: fn(&Engine) -> Vec<ActorId>,
-        places: &[Position],
-        reach: f64,
-    ) -> Vec<ActorId> {
+        let charged = |found: Vec<ActorId>| {
+            scene.spend(Work::Position, found.len());
+            found
+        };
         let now = scene.with(|engine| engine.steady_time());
         let known = |engine: &mut Engine| kept(engine)?.as_ref()?.around(places, reach, now);
         if let Some(found) = (!places.is_empty()).then(|| scene.with(known)).flatten() {
-            return found;
+            return charged(found);
         }
         let everyone = scene.with(|engine| everyone(engine));
         let Some(&Position { space, .. }) = places.first().filter(|_| everyone.len() > SMALL_CROWD)
         else {
-            return everyone;
+            return charged(everyone);
         };
         let mut census = Self { taken: now, space, placed: Vec::new(), others: Vec::new() };
         for &actor in &everyone {
@@ -82,6 +74,6 @@ impl Census {
         census.placed.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         let found = census.around(places, reach, now).unwrap_or(everyone);
         scene.with(|engine| kept(engine).map(|kept| *kept = Some(census)));
-        found
+        charged(found)
     }
 }

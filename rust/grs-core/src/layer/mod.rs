@@ -167,6 +167,14 @@ pub struct Unpaid {
     pub news: Option<Arc<dyn News>>,
 }
 
+impl Unpaid {
+    /// Gives the game its news, and returns the reason.
+    pub fn tell(self, engine: &mut Engine) -> String {
+        self.news.into_iter().for_each(|news| engine.tell(ActorId::NOBODY, news));
+        self.why
+    }
+}
+
 impl From<String> for Unpaid {
     fn from(why: String) -> Self {
         Self { lasting_why: why.clone(), why, news: None }

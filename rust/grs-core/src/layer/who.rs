@@ -1,7 +1,8 @@
 //! A character, as a game or an effect points to it.
 
 use super::{Asker, Call, Scene, Work};
-use crate::{ActorId, Engine, Name, Query, distance, supplied};
+use crate::runtime::nearest;
+use crate::{ActorId, Engine, Name, Query, supplied};
 
 #[derive(Clone, Debug)]
 pub enum Who {
@@ -74,10 +75,6 @@ impl Scene<'_> {
             return Some(only);
         }
         self.spend(Work::Query, namesakes.len());
-        let (host, here) = (self.host, self.host.position(near));
-        let ranked = namesakes
-            .into_iter()
-            .map(|it| (host.is_leaving(it), distance(here, host.position(it)), it));
-        ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)
+        nearest(self.host, near, namesakes, |actor| self.host.is_leaving(actor))
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::asking::{Tracing, close_trace};
-use super::host::{distance, located};
+use super::host::{distance, located, nearest};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
 use crate::engine::{Errand, Work};
@@ -95,16 +95,12 @@ impl Runtime {
 
     /// A guard who calls for `guard` means another one, if there is another.
     fn nearest_named(&self, host: &impl Host, speaker: ActorId, name: &Name) -> Option<ActorId> {
-        let here = host.position(speaker);
         let namesakes = self.with(|engine| {
             engine.spend(Work::Query, engine.actors_named(name).len());
             engine.actors_named(name).to_vec()
         });
-        let ranked = namesakes.into_iter().map(|actor| {
-            let reluctance =
-                (host.is_leaving(actor), actor == speaker, self.with(|it| it.is_paused(actor)));
-            (reluctance, distance(here, host.position(actor)), actor)
-        });
-        ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)
+        nearest(host, speaker, namesakes, |actor| {
+            (host.is_leaving(actor), actor == speaker, self.with(|it| it.is_paused(actor)))
+        })
     }
 }

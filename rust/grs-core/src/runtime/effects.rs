@@ -6,7 +6,7 @@ use super::guards::Level;
 use super::{Host, Runtime};
 use crate::engine::{Cause, Work};
 use crate::layer::Call;
-use crate::{ActorId, Problem, Query, Response};
+use crate::{Problem, Query, Response};
 
 impl Runtime {
     /// Returns the responses of the queries that they send.
@@ -44,7 +44,7 @@ impl Runtime {
                 );
                 self.with(|engine| {
                     engine.report(call.problem(&why));
-                    unpaid.news.into_iter().for_each(|news| engine.tell(ActorId::NOBODY, news));
+                    unpaid.tell(engine);
                 });
                 break;
             }

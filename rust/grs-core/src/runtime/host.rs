@@ -119,6 +119,19 @@ pub fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
     }
 }
 
+/// Of the actors that are least reluctant, the nearest to `near`.
+pub(crate) fn nearest<R: Ord>(
+    host: &(impl Host + ?Sized),
+    near: ActorId,
+    actors: Vec<ActorId>,
+    reluctance: impl Fn(ActorId) -> R,
+) -> Option<ActorId> {
+    let here = host.position(near);
+    let ranked =
+        actors.into_iter().map(|it| (reluctance(it), distance(here, host.position(it)), it));
+    ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)
+}
+
 pub(super) fn located(
     host: &impl Host,
     actors: Vec<ActorId>,

@@ -16,6 +16,7 @@ mod trading;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use host::nearest;
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict, distance};
 pub use scene::Scene;
 

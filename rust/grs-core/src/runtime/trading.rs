@@ -36,7 +36,7 @@ impl Runtime {
         })
     }
 
-    /// The same for the effects of a rule and of its first line, if no other can take its place.
+    /// Checks the effects of a rule and of its first line, if no other can take its place.
     pub(super) fn check_rule(
         &self,
         host: &impl Host,

@@ -253,7 +253,7 @@ impl GrsSystem {
 
     #[func(gd_self)]
     fn _process_paused(this: Gd<Self>) {
-        let is_paused = || this.is_instance_valid() && this.is_inside_tree() && !this.can_process();
+        let is_paused = || this.is_instance_valid() && crate::tree::is_paused(this.upcast_ref());
         if is_paused() && this.bind().auto_advance {
             RUNTIME.tick(&GodotHost, this.get_process_delta_time(), Tick::PausedFrame, is_paused);
         }

@@ -202,9 +202,10 @@ impl Story<'_> {
         if let Some((moment, step)) = moment.as_ref().zip(step) {
             let (only, query) =
                 (std::slice::from_ref(step), self.query(moment, &names::OPTION, [step]));
-            let is_unpaid = self.scene.check_trade(moment.actor, &query, &step.rule).is_err();
-            if is_unpaid && !self.matching(moment, &names::OPTION, only).is_empty() {
-                self.expect_payable(moment.actor, &query, &step.rule)?;
+            if let Err(unpaid) = self.scene.check_trade(moment.actor, &query, &step.rule)
+                && !self.matching(moment, &names::OPTION, only).is_empty()
+            {
+                return Err(self.with(|engine| unpaid.tell(engine)));
             }
             if self.say(moment, live.serial, &names::OPTION, only).is_some() {
                 return Ok(());

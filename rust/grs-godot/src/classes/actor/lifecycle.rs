@@ -10,7 +10,7 @@ use crate::classes::own_facts::OwnFacts;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, current_frame};
 use crate::signals::{self, Signal};
-use crate::tree::is_made_up;
+use crate::tree::{self, is_made_up};
 use crate::{convert, names, outbox, presence, voice};
 
 impl GrsActor {
@@ -83,7 +83,7 @@ impl GrsActor {
 
     /// Godot is in the middle of a walk over the tree, so any signals wait for the end of the frame.
     pub(super) fn follow_pause(&self) {
-        let is_paused = self.base().is_inside_tree() && !self.base().can_process();
+        let is_paused = tree::is_paused(&self.base());
         RUNTIME.with(|engine| engine.set_paused(self.id(), is_paused));
     }
 

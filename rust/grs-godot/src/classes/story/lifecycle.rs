@@ -13,7 +13,7 @@ use super::calls::{enter, optional};
 use super::{GrsStory, values};
 use crate::classes::roster::Roster;
 use crate::runtime::RUNTIME;
-use crate::{characters, convert};
+use crate::{characters, convert, tree};
 
 /// Only the latest to enter is told of anything.
 static NODES: Roster = Roster::new();
@@ -36,7 +36,7 @@ impl GrsStory {
     /// A talk's lines stand still with this node, whatever their speaker's node does.
     pub(super) fn follow_pause(&self) {
         if NODES.is_latest(self.id()) {
-            let is_paused = self.base().is_inside_tree() && !self.base().can_process();
+            let is_paused = tree::is_paused(&self.base());
             RUNTIME.with(|engine| engine.set_paused(ActorId::NOBODY, is_paused));
         }
     }
