@@ -43,7 +43,7 @@ func open() -> void:
 	screen.add_button("Rooms from the manual", _show_rooms)
 	screen.add_button("The village, from the start", _enter.bind(VILLAGE))
 	screen.add_button("Save", _save)
-	if FileAccess.file_exists(_save_file()):
+	if FileAccess.file_exists(_save_path()):
 		screen.add_button("Load", _load)
 	var is_german: bool = TranslationServer.get_locale().begins_with("de")
 	screen.add_button(
@@ -81,23 +81,20 @@ func _speak(locale: String) -> void:
 	_close()
 
 
-func _save_file() -> String:
-	return "user://%s.json" % get_tree().current_scene.scene_file_path.validate_filename()
+func _save_path() -> String:
+	return "user://%s.save" % get_tree().current_scene.scene_file_path.validate_filename()
 
 
-## GRS saves all but where people stand.
+## GRS does not know where people stand, so their places go into the save as facts.
 func _save() -> void:
-	var places: Dictionary[String, String] = {}
 	for person: Node2D in get_tree().get_nodes_in_group(&"saved"):
-		places[person.name] = var_to_str(person.position)
-	var save: String = JSON.stringify({"grs": GRS.save_state(), "places": places})
-	FileAccess.open(_save_file(), FileAccess.WRITE).store_string(save)
+		GRS.facts.set_fact("place_of." + person.name, var_to_str(person.position))
+	GRS.save_file(_save_path())
 	_close()
 
 
 func _load() -> void:
 	_close()
-	var save: Variant = JSON.parse_string(FileAccess.get_file_as_string(_save_file()))
-	if save is Dictionary and GRS.load_state(save.get("grs")) == OK:
+	if GRS.load_file(_save_path()) == OK:
 		for person: Node2D in get_tree().get_nodes_in_group(&"saved"):
-			person.position = str_to_var(save.places[person.name])
+			person.position = str_to_var(GRS.facts.get_fact("place_of." + person.name))

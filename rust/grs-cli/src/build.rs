@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use grs_import::{Diagnostic, stored};
+use grs_import::{Diagnostic, Folder, stored};
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -43,10 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
     let warnings = compiled.diagnostics.clone();
     let database = compiled.into_result()?;
 
-    let full_path = sheets.full_path();
-    let name = full_path.file_name().filter(|_| sheets.project().as_ref() != Some(&full_path));
-    let file_name = stored::database_file_name(&name.unwrap_or_default().to_string_lossy());
-    let path = sheets.folder.join(file_name);
+    let path = sheets.folder.join(sheets.database_name());
     let previous = match std::fs::read(&path) {
         Ok(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -68,6 +65,10 @@ pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
 
 impl Report for Built {
     fn write(&self, page: &mut Page) {
+        // The next run has nothing to compare with, and so cannot show these again.
+        let (of_patch, others): (Vec<_>, Vec<_>) =
+            self.warnings.iter().partition(|it| it.code.is_of_patch());
+        page.diagnostics(of_patch);
         let file = &self.file;
         match self.status {
             Status::Written => page.styled(GOOD, format!("Wrote {file}")),
@@ -75,8 +76,8 @@ impl Report for Built {
             Status::Stale => page.styled(BAD, format!("{file} is out of date; run `grs build`")),
             Status::Missing => page.styled(BAD, format!("{file} is missing; run `grs build`")),
         }
-        if !self.warnings.is_empty() {
-            page.line(format!("`grs check` shows {}", counted(self.warnings.len(), "warning")));
+        if !others.is_empty() {
+            page.line(format!("`grs check` shows {}", counted(others.len(), "warning")));
         }
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use grs_core::database::Database;
-use grs_import::{DiskFolder, Folder, Format, Imported};
+use grs_import::{DiskFolder, Folder, Format, Imported, stored};
 
 use crate::failure::Failure;
 
@@ -79,5 +79,11 @@ impl Folder for Sheets {
 
     fn was_sheet(&self, file_name: &str) -> bool {
         self.files.was_sheet(file_name)
+    }
+
+    fn database_name(&self) -> String {
+        let full_path = self.full_path();
+        let name = full_path.file_name().filter(|_| self.project().as_ref() != Some(&full_path));
+        stored::database_file_name(&name.unwrap_or_default().to_string_lossy())
     }
 }

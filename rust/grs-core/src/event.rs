@@ -69,6 +69,8 @@ pub struct Response {
     /// Which of the recording's takes the host has chosen, if it has several.
     pub take: Option<Arc<dyn Any + Send + Sync>>,
     pub extra: Extra,
+    /// For one that goes on from a save, how much of it had been played. Its duration is the rest.
+    pub resumed_at: Option<Time>,
 }
 
 /// A mistake noticed during play. Each is reported once.
@@ -86,9 +88,8 @@ pub enum Problem {
     #[error("the rule `{rule}` counts with the fact `{fact}`, which held text. It starts from 0.")]
     CounterWasText { rule: Name, fact: Name },
     #[error(
-        "two actors have the id `{id}`, so only the first is remembered. Give each its own \
-         save_id, or switch off `remember` for a crowd. If one replaces the other, free or \
-         queue_free the old one before adding the new."
+        "two actors have the id `{id}`, so only the first is remembered while both are there. Give \
+         each its own save_id, or switch off `remember` for a crowd."
     )]
     TakenId { id: Name },
     #[error(

@@ -30,7 +30,7 @@ pub use catalog::{
     Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, Selection, line_keys, stable_hash,
 };
 pub use engine::{
-    ActorProfile, Engine, Idle, RemoteError, RemoteLine, SAVE_VERSION, SaveError, Tick,
+    ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveError, Tick,
 };
 pub use event::{Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};

@@ -39,6 +39,25 @@ pub struct Query {
     pub(crate) sender: Option<Sender>,
     /// A follow-up has the priority of the line that it follows here, and any other query has 0.
     pub(crate) inherited_priority: Priority,
+    pub(crate) debt: Debt,
+}
+
+/// What the game owes a follow-up, which decides whether a change of scene may drop it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Debt {
+    /// A rule or a line that comes only once has led to it.
+    pub is_owed: bool,
+    /// The actor that it names was in the scene as its line began.
+    pub had_target: bool,
+    /// A change of scene has put it off, so it waits for a target who is busy.
+    pub is_late: bool,
+}
+
+impl Debt {
+    pub fn is_none(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// The speaker behind a follow-up.
@@ -67,6 +86,7 @@ impl Query {
             occasion: None,
             sender: None,
             inherited_priority: Priority::default(),
+            debt: Debt::default(),
         }
     }
 

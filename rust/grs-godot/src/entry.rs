@@ -4,7 +4,8 @@
 use godot::prelude::*;
 
 use crate::{
-    debugger, live_reload, loader, names, outbox, presence, runtime, signals, translation,
+    debugger, departures, live_reload, loader, names, outbox, presence, runtime, signals,
+    translation,
 };
 
 struct GrsExtension;
@@ -27,7 +28,7 @@ unsafe impl ExtensionLibrary for GrsExtension {
         if !runtime::is_editor() {
             // Here, unlike in the autoload's `process`, these go on while the game is paused.
             live_reload::poll();
-            runtime::settle();
+            departures::end_frame();
             debugger::end_frame();
         }
     }

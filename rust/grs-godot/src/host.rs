@@ -6,10 +6,9 @@ use grs_core::{
     Verdict,
 };
 
-use crate::classes::{GrsFactDictionary, GrsSocial, GrsSystem};
+use crate::classes::{GrsFactDictionary, GrsSocial, GrsStory, GrsSystem};
 use crate::runtime::object;
-use crate::tree::lineage;
-use crate::{anchor, debugger, outbox, presence, settings, translation, voice};
+use crate::{anchor, debugger, levels, outbox, presence, settings, translation, tree, voice};
 
 pub struct GodotHost;
 
@@ -67,6 +66,14 @@ impl Host for GodotHost {
         anchor::facing(object(actor.0)?)
     }
 
+    fn level_of(&self, actor: ActorId) -> Option<Name> {
+        levels::of(object(actor.0)?, &GrsStory::latest()?)
+    }
+
+    fn is_level_here(&self, level: &Name) -> Option<bool> {
+        levels::is_here(level, &GrsStory::latest()?)
+    }
+
     fn default_radius(&self, space: Space) -> f64 {
         settings::nearby_radius(space)
     }
@@ -76,6 +83,6 @@ impl Host for GodotHost {
     }
 
     fn is_leaving(&self, actor: ActorId) -> bool {
-        lineage(object(actor.0)).any(|node| node.is_queued_for_deletion())
+        tree::is_doomed(object(actor.0))
     }
 }

@@ -224,11 +224,11 @@ fn finish(play: PlayId, ending: Ending) -> Option<()> {
 }
 
 fn start_voice(play: PlayId) -> Option<()> {
-    let (actor, take) = OUTBOX.with_borrow_mut(|outbox| {
+    let (actor, take, offset) = OUTBOX.with_borrow_mut(|outbox| {
         let live = outbox.live.get_mut(&play)?;
-        Some((live.source.actor, live.take.take()?))
+        Some((live.source.actor, live.take.take()?, live.source.resumed_at.unwrap_or_default()))
     })?;
-    let playback = Playback::start(actor, &take);
+    let playback = Playback::start(actor, &take, offset.seconds());
     OUTBOX.with_borrow_mut(|outbox| outbox.live.get_mut(&play).map(|live| live.playback = playback))
 }
 

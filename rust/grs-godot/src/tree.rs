@@ -11,6 +11,11 @@ pub fn lineage(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(node, |node| node.get_parent())
 }
 
+/// Whether the node is queued to be freed, by itself or with an ancestor.
+pub fn is_doomed(node: Option<Gd<Node>>) -> bool {
+    lineage(node).any(|node| node.is_queued_for_deletion())
+}
+
 /// Whether the node is in the tree, and cannot process there.
 pub fn is_paused(node: &Node) -> bool {
     node.is_inside_tree() && !node.can_process()

@@ -69,8 +69,8 @@ pub fn restore_pitch(player: &mut Gd<Node>) {
     }
 }
 
-/// Returns the seconds that it will play for.
-pub fn play(player: &mut Gd<Node>, take: &Take) -> f64 {
+/// Starts it `offset` seconds in. Returns the seconds that the whole of it plays for.
+pub fn play(player: &mut Gd<Node>, take: &Take, offset: f64) -> f64 {
     restore_pitch(player);
     let own = pitch_of(player);
     if take.pitch != 1.0 {
@@ -84,7 +84,8 @@ pub fn play(player: &mut Gd<Node>, take: &Take) -> f64 {
         }
     }
     player.set("stream", &take.stream.to_variant());
-    player.call("play", &[]);
+    let position = offset * f64::from(pitch_of(player));
+    player.call("play", &[position.to_variant()]);
     take.seconds(own.into())
 }
 
@@ -126,9 +127,12 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn start(actor: ActorId, take: &Take) -> Option<Self> {
+    pub fn start(actor: ActorId, take: &Take, offset: f64) -> Option<Self> {
         let mut player = player_of(actor).filter(|player| player.is_inside_tree())?;
-        play(&mut player, take);
+        // A line from a save may have outlasted its clip.
+        (offset == 0.0 || take.loops || offset < take.seconds(own_pitch(&player).into()))
+            .then_some(())?;
+        play(&mut player, take, if take.loops { 0.0 } else { offset });
         forget(actor);
         Some(Self {
             actor,

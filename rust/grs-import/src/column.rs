@@ -120,6 +120,7 @@ columns! {
     BodyLine "body_line",
     Exit "exit",
     ApplyObject "applyobject",
+    Was "was",
 }
 
 impl Column {
@@ -278,6 +279,7 @@ impl SheetKind {
         let of_group = matches!(column, Name | Flags | Column::Effects)
             || Column::OF_RESPONSE.contains(&column);
         match self {
+            _ if column == Column::Was => !matches!(self, Self::Tests | Self::Affinities),
             Self::Concepts => matches!(column, Name | Priority | Cooldown | Wait),
             Self::Criteria => matches!(column, Name | Fact | Match | Weight | Optional),
             Self::Responses => of_group,

@@ -6,7 +6,7 @@ use crate::column::SheetKind;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report};
 use crate::files::{Contents, Folder, read_sheets};
 use crate::read::Draft;
-use crate::{Sources, allow, check, damage, layers, lint, read};
+use crate::{Sources, allow, check, damage, layers, lint, patches, read};
 
 pub struct Compiled {
     /// `None` if there is any error.
@@ -36,7 +36,11 @@ pub fn compile_without_lints(folder: &impl Folder) -> Compiled {
 
 pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
     let mut report = Report::default();
-    let contents = read_sheets(folder, &mut report);
+    let contents = Contents {
+        last_build: patches::last_build(folder),
+        folder: folder.path(),
+        ..read_sheets(folder, &mut report)
+    };
     let mut kinds = contents.sheets.iter().map(|sheet| &sheet.kind).chain(&contents.lost_kinds);
     if !kinds.any(|kind| kind.stands_alone()) {
         let help = "add a CSV file or a workbook with a header such as `name,who,concept,criteria,response`";
@@ -51,10 +55,11 @@ pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
 }
 
 pub(crate) fn draft<'a>(contents: &'a Contents, report: &mut Report) -> Draft<'a> {
-    let draft = read::definitions(&contents.sheets, report);
+    let mut draft = read::definitions(&contents.sheets, report);
     check::references(&draft, &contents.lost_kinds, report);
     check::nesting(&draft, report);
     layers::check(&draft, &contents.lost_kinds, report);
+    patches::follow(&mut draft, contents, report);
     draft
 }
 
@@ -90,5 +95,6 @@ fn in_name_order(mut database: Database) -> Database {
     layers::social::stored::sort(&mut database.social);
     layers::story::stored::sort(&mut database.story);
     database.behaviours.sort_by(|a, b| a.name.cmp(&b.name));
+    database.renames.sort();
     database
 }

@@ -64,6 +64,7 @@ codes! {
     Error BadFlag "bad-flag",
     Error BadReach "bad-reach",
     Error BadType "bad-type",
+    Error BadWas "bad-was",
     Error DecimalComma "decimal-comma",
     Error DuplicateName "duplicate-name",
     Error DuplicateId "duplicate-id",
@@ -116,12 +117,19 @@ codes! {
     Warning SimilarName "similar-name",
     Warning BadPlaceholder "bad-placeholder",
     Warning HiddenFact "hidden-fact",
+    Warning VanishedName "vanished-name",
+    Warning RewordedRow "reworded-row",
 }
 
 impl Code {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.replace('_', "-");
         Self::ALL.iter().copied().find(|code| code.as_str().eq_ignore_ascii_case(&text))
+    }
+
+    /// Whether it comes from comparing the sheets with their last build, and so is gone after the next.
+    pub fn is_of_patch(self) -> bool {
+        matches!(self, Self::VanishedName | Self::RewordedRow)
     }
 
     /// The codes that can be silenced.

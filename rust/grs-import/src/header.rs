@@ -86,7 +86,9 @@ pub(crate) fn is_near_miss(row: &Row) -> bool {
 /// The kind of sheet that this row would head. The editor leaves alone what this refuses.
 fn recognise(file_name: &str, row: &Row) -> Option<(SheetKind, Fit)> {
     let headings: Vec<Heading> = row.cells.iter().map(|(_, text)| Heading::parse(text)).collect();
-    let columns: BTreeSet<Column> = headings.iter().filter_map(Heading::known).collect();
+    let mut columns: BTreeSet<Column> = headings.iter().filter_map(Heading::known).collect();
+    // Nearly every kind has it, so it tells nothing.
+    columns.remove(&Column::Was);
     let has_strangers = |kind: SheetKind| {
         headings.iter().zip(&row.cells).any(|(heading, (_, text))| match heading {
             Heading::Known(column) => !kind.has(*column),

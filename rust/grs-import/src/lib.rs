@@ -13,6 +13,7 @@ mod header;
 mod ids;
 mod layers;
 mod lint;
+mod patches;
 mod read;
 mod script;
 mod sheet;

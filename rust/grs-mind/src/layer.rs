@@ -1,10 +1,11 @@
 //! The layer as the engine sees it: its facts, its verbs, and what the sheets say of each mind.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use grs_core::database::mind::{Question, Temperament};
-use grs_core::database::{Database, FactKind};
+use grs_core::database::{Database, FactKind, NameKind, Renames};
 use grs_core::layer::{
     Answer, Asker, Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter,
     Scene, VerbKind, read_section, tidy, unread, with_nearest,
@@ -175,6 +176,17 @@ impl Layer for Mind {
                 None
             })
         })
+    }
+
+    fn rename(&self, section: &mut dyn Any, renames: &Renames) {
+        let pending = section.downcast_mut::<State>().and_then(|state| state.question.as_mut());
+        pending.into_iter().for_each(|it| renames.update(NameKind::Question, &mut it.name));
+    }
+
+    fn inherit(&self, own: &mut dyn Any, earlier: &dyn Any) {
+        if let Some((own, earlier)) = own.downcast_mut::<State>().zip(earlier.downcast_ref()) {
+            own.inherit(earlier);
+        }
     }
 
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {

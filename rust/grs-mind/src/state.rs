@@ -69,6 +69,18 @@ impl State {
         self.senders.drain(..self.senders.len().saturating_sub(limits.senders));
     }
 
+    /// Whatever has not moved since this state began is taken from the earlier one.
+    pub fn inherit(&mut self, earlier: &Self) {
+        self.mood = self.mood.or(earlier.mood);
+        self.turns.0 = self.turns.0.saturating_add(earlier.turns.0);
+        self.question = self.question.take().or_else(|| earlier.question.clone());
+        for sender in earlier.senders.iter().rev() {
+            if self.senders.iter().all(|own| own.name != sender.name) {
+                self.senders.push_front(sender.clone());
+            }
+        }
+    }
+
     pub fn count_turn(&mut self) {
         self.turns.0 = self.turns.0.saturating_add(1);
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::performer::{Behaviour, Step, StepKind};
+use grs_core::layer::ActorRef;
 use grs_core::{ActorId, Name, Time};
 
 use crate::deciding::Cause;
@@ -13,10 +14,12 @@ use crate::{Mark, Outcome, StepCue};
 const MOST_POSES: usize = 8;
 
 /// What a behaviour is done with.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Prop {
     pub mark: Option<Mark>,
     pub takes_slot: bool,
+    /// An object that has gone since, whose facts the exits still see and write.
+    pub gone: Option<ActorRef>,
 }
 
 #[derive(Clone)]
@@ -61,6 +64,10 @@ pub(crate) struct Act {
     pub culprit: Option<ActorId>,
     /// The animations that its steps have played since it last moved, each once, the latest last.
     pub poses: Vec<Name>,
+    /// By the game's clock, when the `wait` that a save was made in ends.
+    pub wait_ends: Option<Time>,
+    /// It began after the save that has since been loaded, so that game owes it no exits.
+    pub is_unsaved: bool,
 }
 
 /// What an act needs done, in its innermost frame.
@@ -76,7 +83,11 @@ pub(crate) enum Task {
 }
 
 impl Prop {
-    pub fn claimed(self) -> Option<ActorId> {
+    pub fn new(mark: Option<Mark>, takes_slot: bool) -> Self {
+        Self { mark, takes_slot, gone: None }
+    }
+
+    pub fn claimed(&self) -> Option<ActorId> {
         self.mark?.thing().filter(|_| self.takes_slot)
     }
 }
@@ -97,7 +108,7 @@ impl Frame {
 
 impl Act {
     pub fn new(serial: u64, goal: Goal) -> Self {
-        let frames = vec![Frame::new(goal.behaviour.clone(), goal.prop)];
+        let frames = vec![Frame::new(goal.behaviour.clone(), goal.prop.clone())];
         Self {
             serial,
             goal,
@@ -108,6 +119,8 @@ impl Act {
             next: None,
             culprit: None,
             poses: Vec::new(),
+            wait_ends: None,
+            is_unsaved: false,
         }
     }
 
@@ -142,9 +155,9 @@ impl Act {
         self.frames.iter().chain(self.exits.iter().flatten())
     }
 
-    pub fn props(&self) -> impl Iterator<Item = Prop> {
+    pub fn props(&self) -> impl Iterator<Item = &Prop> {
         let goals = [&self.goal].into_iter().chain(&self.next);
-        goals.map(|goal| goal.prop).chain(self.all_frames().map(|frame| frame.prop))
+        goals.map(|goal| &goal.prop).chain(self.all_frames().map(|frame| &frame.prop))
     }
 
     pub fn stop(&mut self) {
@@ -152,12 +165,14 @@ impl Act {
     }
 
     /// Returns whether it had anything to do with the thing.
-    pub fn lose(&mut self, thing: ActorId) -> bool {
+    pub fn lose(&mut self, thing: ActorId, gone: Option<&ActorRef>) -> bool {
         let is_it = |prop: &Prop| prop.mark == Some(Mark::Thing(thing));
         let was_next = self.next.take_if(|goal| is_it(&goal.prop)).is_some();
         let frames = self.frames.iter_mut().chain(self.exits.iter_mut().flatten());
         let props = frames.map(|frame| &mut frame.prop).chain([&mut self.goal.prop]);
-        let was_used = props.filter(|prop| is_it(prop)).map(std::mem::take).count() > 0;
+        let lost = Prop { gone: gone.cloned(), ..Prop::default() };
+        let was_used =
+            props.filter(|prop| is_it(prop)).map(|prop| *prop = lost.clone()).count() > 0;
         if was_used {
             self.stop();
         }
@@ -180,16 +195,20 @@ impl Act {
             let behaviour = sheets.behaviours.get(frame.current()?.exit.as_ref()?)?;
             Some(Frame::new(behaviour.clone(), frame.prop))
         };
-        self.exits = Some(self.frames.drain(..).filter_map(exit).collect());
+        (self.exits, self.wait_ends) =
+            (Some(self.frames.drain(..).filter_map(exit).collect()), None);
     }
 
-    fn must_stop(&self) -> bool {
+    /// The place of the outermost frame whose step must finish before a stop takes effect.
+    pub fn atomic_frame(&self) -> Option<usize> {
         let is_holding = self.running.as_ref().is_some_and(|it| it.cue.kind == StepKind::Hold);
         let is_atomic =
             |frame: &Frame| !frame.is_done && frame.current().is_some_and(|it| it.flags.is_atomic);
-        self.outcome.is_some()
-            && !self.is_ending()
-            && (is_holding || !self.frames.iter().any(is_atomic))
+        self.frames.iter().position(is_atomic).filter(|_| !is_holding)
+    }
+
+    fn must_stop(&self) -> bool {
+        self.outcome.is_some() && !self.is_ending() && self.atomic_frame().is_none()
     }
 
     /// `None` while it waits for the game or the clock.

@@ -265,7 +265,7 @@ impl Acting<'_> {
             (self.performer.act.is_none() && self.obstacle(bid.object?.thing()?).is_none())
                 .then_some(None)?
         };
-        let prop = Prop { mark: bid.object, takes_slot: !is_shock };
+        let prop = Prop::new(bid.object, !is_shock);
         self.pursue(Goal { behaviour: behaviour.clone(), prop, urge, cause: cause.clone() });
         Some(())
     }

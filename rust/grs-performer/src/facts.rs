@@ -7,6 +7,7 @@ use grs_core::layer::{Asker, Manner, Occasion, after};
 use grs_core::{ActorId, Engine, Name, Query, Time, Value};
 
 use crate::Mark;
+use crate::layer::Sheets;
 use crate::names::OF_OBJECT;
 use crate::state::State;
 
@@ -40,7 +41,9 @@ pub(crate) fn query(concept: &Name, occasion: Occasion) -> Query {
 pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option<Value> {
     let state = || State::of(engine, actor);
     if fact.folded() == "goal" {
-        return Some(Value::Text(state()?.goal()?.clone()));
+        // A loaded goal may be waiting for its database.
+        let goal = state()?.goal().filter(|it| Sheets::of(engine).behaviours.contains_key(it))?;
+        return Some(Value::Text(goal.clone()));
     }
     let subject = Subject::of(query?)?;
     let thing = || subject.object?.thing();

@@ -1,17 +1,19 @@
 //! The layer as the engine sees it.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use grs_core::database::FactKind::{Number, Text};
-use grs_core::database::performer::Behaviour;
-use grs_core::database::performer::StepKind;
+use grs_core::database::Renames;
+use grs_core::database::performer::{Behaviour, StepKind};
 use grs_core::layer::{
-    Asker, Call, Census, FactFamily, Layer, LayerKind, Scene, read_section, unread, with_nearest,
+    Asker, Call, Census, FactFamily, Layer, LayerKind, Scene, read_section, with_nearest,
 };
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
+use crate::leaving::{self, Exits};
 use crate::names::OF_OBJECT;
 use crate::state::State;
 use crate::troupe::{Acting, Troupe};
@@ -42,7 +44,7 @@ pub static PERFORMER: LayerKind = LayerKind {
         })
     },
     read_actor_section: read_section::<State>,
-    read_world_section: unread,
+    read_world_section: read_section::<Exits>,
 };
 
 #[derive(Default)]
@@ -90,6 +92,25 @@ impl Layer for Sheets {
         })
     }
 
+    fn rename(&self, section: &mut dyn Any, renames: &Renames) {
+        section.downcast_mut::<State>().into_iter().for_each(|state| state.rename(renames));
+        section.downcast_mut::<Exits>().into_iter().for_each(|exits| exits.rename(renames));
+    }
+
+    fn inherit(&self, own: &mut dyn Any, earlier: &dyn Any) {
+        if let Some((own, earlier)) = own.downcast_mut::<State>().zip(earlier.downcast_ref()) {
+            own.inherit(earlier);
+        }
+    }
+
+    /// A goal that it is at is dropped, and what its exits do to the world still happens.
+    fn forget(&self, engine: &mut Engine, id: &Name) {
+        if let Some(actor) = engine.holder_of(id).filter(|_| Troupe::of(engine).is_some()) {
+            Troupe::with(engine, actor, |acting| acting.leave_exits_behind());
+        }
+        Exits::forget(engine, id);
+    }
+
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {
         Troupe::with(engine, actor, |acting| acting.refresh());
     }
@@ -109,6 +130,7 @@ impl Layer for Sheets {
     fn dismiss(&self, engine: &mut Engine, actor: ActorId) {
         if_begun(engine, |troupe, engine| {
             troupe.acting(engine, actor).iter_mut().for_each(Acting::leave);
+            troupe.objects.remove_unless_character(actor);
             troupe.forget(engine, actor);
         });
     }
@@ -127,6 +149,7 @@ impl Layer for Sheets {
     fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
         engine.set_member(ActorId::NOBODY, &PERFORMER, self.is_used);
         if_begun(engine, |troupe, _| troupe.census = None);
+        leaving::settle_loaded(engine);
     }
 
     fn catch_up(&self, scene: &Scene) {

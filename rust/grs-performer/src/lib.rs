@@ -8,6 +8,7 @@ mod deciding;
 mod facts;
 mod gaze;
 mod layer;
+mod leaving;
 pub mod names;
 mod news;
 mod objects;

@@ -29,12 +29,16 @@ pub(crate) struct Object {
     order: u64,
     /// By slot.
     users: Vec<Option<ActorId>>,
+    /// Those of them whose acts have come from a save.
+    loaded_users: Vec<ActorId>,
 }
 
 #[derive(Default)]
 pub(crate) struct Objects {
     all: FxHashMap<ActorId, Object>,
     arrivals: u64,
+    /// Users with the objects that they have just lost to performers from a save.
+    pub evicted: Vec<(ActorId, ActorId)>,
 }
 
 impl Object {
@@ -51,7 +55,8 @@ impl Object {
 impl Objects {
     /// `None` unless it is offering now.
     pub fn get(&self, engine: &Engine, id: ActorId) -> Option<&Object> {
-        self.all.get(&id).filter(|it| !it.offering.is_character || engine.is_present(id))
+        let is_there = |it: &&Object| !it.offering.is_character || engine.is_present(id);
+        self.all.get(&id).filter(is_there).filter(|_| !engine.is_in_transit(id))
     }
 
     /// Whether it is an object or a character, in play.
@@ -59,10 +64,29 @@ impl Objects {
         engine.is_present(id) || self.get(engine, id).is_some()
     }
 
-    pub fn claim(&mut self, id: ActorId, user: ActorId) {
+    /// A character offers again as soon as it is back in play.
+    pub fn remove_unless_character(&mut self, id: ActorId) {
+        if self.all.get(&id).is_some_and(|object| !object.offering.is_character) {
+            self.all.remove(&id);
+        }
+    }
+
+    /// For a performer from a save, which had the object before whoever has taken it since.
+    pub fn make_room(&mut self, id: ActorId, user: ActorId) {
+        let Some(object) = self.all.get(&id).filter(|it| !it.has_room_for(user)) else { return };
+        if let Some(&other) =
+            object.users.iter().flatten().rfind(|it| !object.loaded_users.contains(it))
+        {
+            self.release(id, other);
+            self.evicted.push((other, id));
+        }
+    }
+
+    pub fn claim(&mut self, id: ActorId, user: ActorId, is_loaded: bool) {
         let Some(object) = self.all.get_mut(&id).filter(|it| it.slot_of(user).is_none()) else {
             return;
         };
+        object.loaded_users.extend(is_loaded.then_some(user));
         match object.users.iter_mut().find(|it| it.is_none()) {
             Some(free) => *free = Some(user),
             None => object.users.push(Some(user)),
@@ -70,8 +94,10 @@ impl Objects {
     }
 
     pub fn release(&mut self, id: ActorId, user: ActorId) {
-        let users = self.all.get_mut(&id).into_iter().flat_map(|object| &mut object.users);
-        users.for_each(|it| _ = it.take_if(|it| *it == user));
+        if let Some(object) = self.all.get_mut(&id) {
+            object.users.iter_mut().for_each(|it| _ = it.take_if(|it| *it == user));
+            object.loaded_users.retain(|&it| it != user);
+        }
     }
 }
 
@@ -81,7 +107,8 @@ pub fn offer(engine: &mut Engine, id: ActorId, offering: Offering) {
         Some(object) => object.offering = offering,
         None => {
             objects.arrivals += 1;
-            objects.all.insert(id, Object { offering, order: objects.arrivals, users: Vec::new() });
+            let (order, (users, loaded_users)) = (objects.arrivals, Default::default());
+            objects.all.insert(id, Object { offering, order, users, loaded_users });
             Census::welcome(census, id);
         }
     });

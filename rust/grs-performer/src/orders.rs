@@ -80,7 +80,7 @@ pub fn set_goal(
         let (has_room, takes_slot) =
             (object.is_none_or(|it| it.has_room_for(id)), object.is_some());
         let goal =
-            Goal { behaviour, prop: Prop { mark, takes_slot }, urge: None, cause: Cause::Game };
+            Goal { behaviour, prop: Prop::new(mark, takes_slot), urge: None, cause: Cause::Game };
         Ok(has_room.then(|| acting.pursue(goal)).is_some())
     };
     scene.with(|engine| order(engine, id, mark, pursue))?

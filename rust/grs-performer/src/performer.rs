@@ -1,9 +1,10 @@
 //! What is kept for each actor that performs.
 
+use grs_core::layer::Exact;
 use grs_core::{ActorId, Engine, Name, Time};
 
 use crate::act::Act;
-use crate::state::SavedAct;
+use crate::state::{SavedAct, SavedShock};
 use crate::{GazeReason, Mark};
 
 const SHORTEST_SECONDS: f64 = 0.01;
@@ -67,6 +68,9 @@ pub(crate) struct Performer {
     pub act: Option<Box<Act>>,
     /// As a save had it, until it has got any further.
     pub loaded: Option<Box<SavedAct>>,
+    pub loaded_shocks: Vec<SavedShock>,
+    /// The key under which the world's section has its exits, if it is not remembered.
+    pub owed: Option<Exact<u64>>,
     pub claims: Vec<ActorId>,
     /// Drawn as it first wakes, so that a seed set in the same frame counts.
     pub timers: Option<Timers>,

@@ -1,17 +1,21 @@
 //! Writes an act to its actor's section at every change, and takes it up again from there.
 
-use grs_core::layer::Exact;
-use grs_core::{Engine, Name, Position, Space};
+use std::sync::Arc;
+
+use grs_core::database::performer::Behaviour;
+use grs_core::layer::{ActorRef, Exact};
+use grs_core::{ActorId, Engine, Name, Position, Space, Time};
 
 use crate::act::{Act, Frame, Goal, Prop};
 use crate::deciding::Cause;
 use crate::layer::Sheets;
-use crate::state::{SavedAct, SavedFrame, SavedMark, State};
+use crate::performer::{Shock, Urge};
+use crate::state::{SavedAct, SavedFrame, SavedMark, SavedShock, State};
 use crate::troupe::Acting;
 use crate::{DEEPEST_CALL, Mark, Outcome};
 
-fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
-    let mark = |mark| match mark {
+fn save_mark(engine: &Engine, mark: Mark) -> SavedMark {
+    match mark {
         Mark::Thing(thing) => engine
             .identity(thing)
             .filter(|id| engine.holder_of(id) == Some(thing))
@@ -21,19 +25,46 @@ fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
         }
         Mark::Point(Position { space: Space::Solid, point }) => SavedMark::Solid(point.map(Exact)),
         Mark::Other(_) => SavedMark::Lost,
-    };
-    let words = frame.current().map(|step| Exact(Name::new(&step.to_string())));
-    SavedFrame {
-        behaviour: Exact(frame.behaviour.name.clone()),
-        object: frame.prop.mark.map(mark),
-        takes_slot: frame.prop.takes_slot,
-        step: frame.step.map(|index| Exact(index as u32)).zip(words),
-        is_done: frame.is_done,
     }
 }
 
-fn save_act(engine: &Engine, act: &Act) -> Box<SavedAct> {
-    let goal = |goal: &Goal| save_frame(engine, &Frame::new(goal.behaviour.clone(), goal.prop));
+fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
+    let gone = || frame.prop.gone.as_ref()?.id.clone().map(SavedMark::Id);
+    let words = frame.current().map(|step| Exact(Name::new(&step.to_string())));
+    SavedFrame {
+        behaviour: Exact(frame.behaviour.name.clone()),
+        object: frame.prop.mark.map(|it| save_mark(engine, it)).or_else(gone),
+        takes_slot: frame.prop.takes_slot,
+        step: frame.step.map(|index| Exact(index as u32)).zip(words),
+        is_done: frame.is_done,
+        exit: frame.current().and_then(|step| step.exit.clone()).map(Exact),
+    }
+}
+
+/// From the actor's own time to the game's clock.
+fn by_the_clock(engine: &Engine, id: ActorId, time: Time) -> Exact<Time> {
+    Exact((engine.clock() + (time - engine.time_of(id))).max(Time::ZERO))
+}
+
+fn save_shock(
+    engine: &Engine,
+    id: ActorId,
+    Shock { offer, source, urge, .. }: &Shock,
+) -> Option<SavedShock> {
+    Some(SavedShock {
+        offer: Exact(offer.clone()?),
+        source: source.map(|it| save_mark(engine, it)),
+        urgency: Exact(urge.urgency),
+        lasts: Exact(urge.end - urge.start),
+        ends: by_the_clock(engine, id, urge.end),
+    })
+}
+
+fn save_act(engine: &Engine, id: ActorId, act: &Act) -> Box<SavedAct> {
+    let wait =
+        act.running.as_ref().filter(|it| it.cue.duration.is_some()).and_then(|it| it.deadline);
+    let goal =
+        |goal: &Goal| save_frame(engine, &Frame::new(goal.behaviour.clone(), goal.prop.clone()));
     let frames = |frames: &Vec<Frame>| frames.iter().map(|it| save_frame(engine, it)).collect();
     Box::new(SavedAct {
         goal: goal(&act.goal),
@@ -42,19 +73,23 @@ fn save_act(engine: &Engine, act: &Act) -> Box<SavedAct> {
         exits: act.exits.as_ref().map(frames),
         next: act.next.as_ref().map(goal),
         poses: act.poses.iter().cloned().map(Exact).collect(),
+        wait_ends: wait.map(|end| by_the_clock(engine, id, end)).or(act.wait_ends.map(Exact)),
     })
 }
 
 impl Acting<'_> {
     pub fn write_section(&mut self) {
-        let act = self.performer.act.as_ref().map(|act| save_act(self.engine, act));
+        let act = self.performer.act.as_ref().map(|act| save_act(self.engine, self.id, act));
         self.write(act.or_else(|| self.performer.loaded.clone()), self.performer.section);
     }
 
     fn write(&mut self, act: Option<Box<SavedAct>>, author: u64) {
         let is_as_loaded = self.performer.loaded.is_some();
+        let own =
+            self.performer.shocks.iter().filter_map(|it| save_shock(self.engine, self.id, it));
+        let shocks = own.chain(self.performer.loaded_shocks.iter().cloned()).collect();
         State::change(self.engine, self.id, |it| {
-            (it.act, it.author, it.is_as_loaded) = (act, author, is_as_loaded)
+            (it.act, it.shocks, it.author, it.is_as_loaded) = (act, shocks, author, is_as_loaded)
         });
     }
 
@@ -62,6 +97,7 @@ impl Acting<'_> {
     pub fn refresh(&mut self) {
         let (sheets, state) = (Sheets::of(self.engine), State::of(self.engine, self.id));
         let (act, author) = state.map_or((None, 0), |it| (it.act.clone(), it.author));
+        let shocks = state.filter(|_| author == 0).map(|it| it.shocks.clone()).unwrap_or_default();
         let is_loaded = author == 0
             || (state.is_some_and(|it| it.is_as_loaded) && self.engine.has_just_loaded());
         let is_outdated =
@@ -70,7 +106,8 @@ impl Acting<'_> {
             self.abandon_all();
             self.performer.section = self.next_serial();
             // Another actor's act, from the last scene, is over.
-            self.performer.loaded = act.filter(|_| is_loaded);
+            (self.performer.loaded, self.performer.loaded_shocks) =
+                (act.filter(|_| is_loaded), shocks);
             self.write_section();
         } else if self.performer.act.as_ref().is_some_and(|act| act.all_frames().any(is_outdated)) {
             self.abandon_act();
@@ -79,45 +116,79 @@ impl Acting<'_> {
         self.wake_with_clock();
     }
 
-    /// Its act ends here, unless the game is changing scene with a load.
+    /// Its act ends here by way of its exits, unless the game is changing scene with a load.
     pub fn leave(&mut self) {
         let is_unbegun = self.performer.act.is_none();
         let loaded =
             self.performer.loaded.take().filter(|_| is_unbegun || self.engine.has_just_loaded());
+        if loaded.is_none() {
+            self.leave_exits_behind();
+        }
+        let shocks = std::mem::take(&mut self.performer.loaded_shocks);
         self.abandon_all();
+        self.performer.loaded_shocks = shocks;
         self.write(loaded, 0);
     }
 
-    /// Takes up a loaded act. If its object is gone or full, it ends by way of its exits.
+    /// Takes up a loaded act. If its object is gone, it ends by way of its exits.
     pub fn resume(&mut self) {
+        let sheets = Sheets::of(self.engine);
+        self.restore_shocks(&sheets);
         let Some(saved) = self.performer.loaded.clone().filter(|_| self.performer.act.is_none())
         else {
             return;
         };
+        let frames =
+            || saved.frames.iter().chain(saved.exits.iter().flatten()).chain([&saved.goal]);
+        let mut names = frames().flat_map(|it| it.exit.iter().chain([&it.behaviour]));
+        // Its database may be loaded later.
+        if !names.any(|name| sheets.behaviours.contains_key(&name.0)) {
+            return;
+        }
+        for frame in frames().chain(&saved.next).filter(|it| it.takes_slot) {
+            if let Some(Mark::Thing(object)) =
+                frame.object.as_ref().and_then(|it| self.restore_mark(it))
+            {
+                self.objects.make_room(object, self.id);
+            }
+        }
         let serial = self.next_serial();
-        match self.restore(serial, &saved) {
+        match self
+            .restore(&sheets, serial, &saved)
+            .or_else(|| self.restore_exits(&sheets, serial, &saved))
+        {
             Some(act) => self.begin(act),
             None => self.performer.loaded = None,
         }
         self.settle();
     }
 
+    fn restore_shocks(&mut self, sheets: &Sheets) {
+        let is_known = |it: &mut SavedShock| sheets.behaviours.contains_key(&it.offer.0);
+        for saved in Vec::from_iter(self.performer.loaded_shocks.extract_if(.., is_known)) {
+            let end = self.now() + (saved.ends.0 - self.engine.clock());
+            let urge = Urge { urgency: saved.urgency.0, start: end - saved.lasts.0, end };
+            let source = saved.source.and_then(|it| self.restore_mark(&it));
+            let shock = Shock { offer: Some(saved.offer.0), source, urge, is_new: true };
+            self.performer.shocks.extend((!saved.lasts.0.is_zero()).then_some(shock));
+        }
+    }
+
     /// `None` if the sheets no longer have what it was doing.
-    fn restore(&self, serial: u64, saved: &SavedAct) -> Option<Act> {
-        let sheets = Sheets::of(self.engine);
+    fn restore(&self, sheets: &Sheets, serial: u64, saved: &SavedAct) -> Option<Act> {
         let frames = |saved: &[SavedFrame]| {
             saved
                 .iter()
                 .take(DEEPEST_CALL)
-                .map(|it| self.restore_frame(&sheets, it))
+                .map(|it| self.restore_frame(sheets, it))
                 .collect::<Option<Vec<_>>>()
         };
         let goal = |saved: &SavedFrame| {
-            let Frame { behaviour, prop, .. } = self.restore_frame(&sheets, saved)?;
+            let Frame { behaviour, prop, .. } = self.restore_frame(sheets, saved)?;
             Some(Goal { behaviour, prop, urge: None, cause: Cause::Save })
         };
         let is_lost =
-            |saved: &SavedFrame| saved.object.is_some() && self.restore_prop(saved).is_none();
+            |saved: &SavedFrame| saved.object.is_some() && self.restore_prop(saved).mark.is_none();
         let has_lost = [&saved.goal].into_iter().chain(&saved.frames).any(is_lost);
         Some(Act {
             frames: frames(&saved.frames)?,
@@ -125,13 +196,40 @@ impl Acting<'_> {
             exits: saved.exits.as_deref().map(|exits| frames(exits).unwrap_or_default()),
             next: saved.next.as_ref().filter(|it| !is_lost(it)).and_then(goal),
             poses: saved.poses.iter().map(|it| it.0.clone()).collect(),
+            wait_ends: saved.wait_ends.map(|end| end.0),
             ..Act::new(serial, goal(&saved.goal)?)
+        })
+    }
+
+    /// An act that a patch has taken a step or a behaviour from is stopped. `None` if it has no exits to take.
+    fn restore_exits(&self, sheets: &Sheets, serial: u64, saved: &SavedAct) -> Option<Act> {
+        let start = |name: &Exact<Name>, frame| {
+            Some(Frame::new(sheets.behaviours.get(&name.0)?.clone(), self.restore_prop(frame)))
+        };
+        let exits: Vec<_> = match &saved.exits {
+            Some(exits) => exits.iter().filter_map(|it| start(&it.behaviour, it)).collect(),
+            None => saved.frames.iter().filter_map(|it| start(it.exit.as_ref()?, it)).collect(),
+        };
+        let name = saved.goal.behaviour.0.clone();
+        let behaviour = Arc::new(Behaviour { rule: name.clone(), name, steps: Vec::new() });
+        let goal = Goal {
+            behaviour,
+            prop: self.restore_prop(&saved.goal),
+            urge: None,
+            cause: Cause::Save,
+        };
+        let exits = Some(exits).filter(|exits| !exits.is_empty())?;
+        Some(Act {
+            frames: Vec::new(),
+            outcome: Some(Outcome::Stopped),
+            exits: Some(exits),
+            ..Act::new(serial, goal)
         })
     }
 
     fn restore_frame(&self, sheets: &Sheets, saved: &SavedFrame) -> Option<Frame> {
         let behaviour = sheets.behaviours.get(&saved.behaviour.0)?.clone();
-        let mut frame = Frame::new(behaviour, self.restore_prop(saved).unwrap_or_default());
+        let mut frame = Frame::new(behaviour, self.restore_prop(saved));
         if let Some((Exact(index), Exact(words))) = &saved.step {
             let steps = frame.behaviour.steps.iter().enumerate();
             let alike = steps.filter(|(_, step)| Name::new(&step.to_string()) == *words);
@@ -145,18 +243,13 @@ impl Acting<'_> {
         Some(frame)
     }
 
-    fn restore_prop(&self, saved: &SavedFrame) -> Option<Prop> {
-        let mark = match saved.object.as_ref()? {
-            SavedMark::Id(id) => {
-                let thing = self
-                    .engine
+    fn restore_mark(&self, saved: &SavedMark) -> Option<Mark> {
+        Some(match saved {
+            SavedMark::Id(id) => Mark::Thing(
+                self.engine
                     .holder_of(&id.0)
-                    .filter(|&it| self.objects.is_there(self.engine, it))?;
-                let has_room = || {
-                    self.objects.get(self.engine, thing).is_some_and(|it| it.has_room_for(self.id))
-                };
-                (!saved.takes_slot || has_room()).then_some(Mark::Thing(thing))?
-            }
+                    .filter(|&it| self.objects.is_there(self.engine, it))?,
+            ),
             SavedMark::Flat([x, y]) => {
                 Mark::Point(Position { space: Space::Flat, point: [x.0, y.0, 0.0] })
             }
@@ -164,7 +257,23 @@ impl Acting<'_> {
                 Mark::Point(Position { space: Space::Solid, point: point.map(|it| it.0) })
             }
             SavedMark::Lost => return None,
-        };
-        Some(Prop { mark: Some(mark), takes_slot: saved.takes_slot })
+        })
+    }
+
+    fn restore_prop(&self, saved: &SavedFrame) -> Prop {
+        let has_room =
+            |thing| self.objects.get(self.engine, thing).is_some_and(|it| it.has_room_for(self.id));
+        let mark = saved.object.as_ref().and_then(|it| self.restore_mark(it));
+        match (
+            mark.filter(|it| !saved.takes_slot || it.thing().is_none_or(has_room)),
+            &saved.object,
+        ) {
+            (Some(mark), _) => Prop::new(Some(mark), saved.takes_slot),
+            (None, Some(SavedMark::Id(id))) => Prop {
+                gone: Some(ActorRef::new(Some(id.0.clone()), id.0.clone())),
+                ..Prop::default()
+            },
+            (None, _) => Prop::default(),
+        }
     }
 }

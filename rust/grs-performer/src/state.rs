@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use grs_core::database::performer::StepKind;
+use grs_core::database::{NameKind, Renames};
 use grs_core::layer::Exact;
 use grs_core::{ActorId, Engine, Name, Time};
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,9 @@ use crate::{Outcome, PERFORMER};
 pub(crate) struct State {
     #[serde(deserialize_with = "Option::deserialize")]
     pub act: Option<Box<SavedAct>>,
+    /// Those whose offers have yet to be taken up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shocks: Vec<SavedShock>,
     /// By the game's clock.
     last_uses: BTreeMap<Exact<Name>, Exact<Time>>,
     /// The latest goal, and how many times in a row it has been that.
@@ -34,6 +39,19 @@ pub(crate) struct SavedAct {
     pub next: Option<SavedFrame>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub poses: Vec<Exact<Name>>,
+    /// By the game's clock, if its step is a `wait`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wait_ends: Option<Exact<Time>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedShock {
+    pub offer: Exact<Name>,
+    pub source: Option<SavedMark>,
+    pub urgency: Exact<f64>,
+    pub lasts: Exact<Time>,
+    /// By the game's clock.
+    pub ends: Exact<Time>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,6 +62,9 @@ pub(crate) struct SavedFrame {
     /// Its place, and its words, by which it is found again if rows have been added.
     pub step: Option<(Exact<u32>, Exact<Name>)>,
     pub is_done: bool,
+    /// That of its step, for when a patch has removed the step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exit: Option<Exact<Name>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,7 +77,54 @@ pub(crate) enum SavedMark {
     Lost,
 }
 
+impl SavedMark {
+    fn rename(&mut self, renames: &Renames) {
+        if let Self::Id(id) = self {
+            renames.update(NameKind::Character, id);
+        }
+    }
+}
+
+impl SavedFrame {
+    fn rename(&mut self, renames: &Renames) {
+        let behaviours = self.exit.iter_mut().chain([&mut self.behaviour]);
+        behaviours.for_each(|name| renames.update(NameKind::Behaviour, name));
+        self.object.iter_mut().for_each(|mark| mark.rename(renames));
+        if let Some((_, words)) = &mut self.step
+            && let Some((kind, callee)) = words.0.as_str().split_once(' ')
+            && kind == StepKind::Call.as_str()
+        {
+            words.0 =
+                Name::new(&format!("{kind} {}", renames.of(NameKind::Behaviour, &callee.into())));
+        }
+    }
+}
+
 impl State {
+    pub fn rename(&mut self, renames: &Renames) {
+        if let Some(SavedAct { goal, frames, exits, next, .. }) = self.act.as_deref_mut() {
+            let all = frames.iter_mut().chain(exits.iter_mut().flatten()).chain(next).chain([goal]);
+            all.for_each(|frame| frame.rename(renames));
+        }
+        for shock in &mut self.shocks {
+            renames.update(NameKind::Behaviour, &mut shock.offer);
+            shock.source.iter_mut().for_each(|mark| mark.rename(renames));
+        }
+        renames.update_keys(&mut self.last_uses, |it, name| it.of(NameKind::Behaviour, name));
+        self.streak.iter_mut().for_each(|(name, _)| renames.update(NameKind::Behaviour, name));
+    }
+
+    /// Its act stays its own.
+    pub fn inherit(&mut self, earlier: &Self) {
+        for (offer, &at) in &earlier.last_uses {
+            self.last_uses.entry(offer.clone()).or_insert(at);
+        }
+        self.streak = self.streak.take().or_else(|| earlier.streak.clone());
+        if self.act.is_none() && earlier.author == 0 {
+            (self.act, self.shocks, self.author) = (earlier.act.clone(), earlier.shocks.clone(), 0);
+        }
+    }
+
     pub fn of(engine: &Engine, id: ActorId) -> Option<&Self> {
         engine.section(id, &PERFORMER)
     }

@@ -21,6 +21,8 @@ pub(crate) struct StepInHand<'a> {
     behaviour: Arc<Behaviour>,
     index: usize,
     subject: Subject,
+    /// The subject may have an object that has gone, which cannot be walked to.
+    has_object: bool,
 }
 
 impl<'a> StepInHand<'a> {
@@ -28,11 +30,14 @@ impl<'a> StepInHand<'a> {
     pub fn of(scene: &'a Scene, id: ActorId, index: usize) -> Option<Self> {
         let mut step = scene.with(|engine| {
             let act = Troupe::of(engine)?.performers.get(&id)?.act.as_ref()?;
+            let gone = act.frames.last()?.prop.gone.clone();
+            let gone = gone.map(|object| Mark::Thing(engine.stand_in(&object)));
+            let act = Troupe::of(engine)?.performers.get(&id)?.act.as_ref()?;
             let (frame, urgency) =
                 (act.frames.last()?, act.goal.urge.map_or(0.0, |it| it.at(engine.time_of(id))));
             let subject = Subject {
                 offer: act.name().clone(),
-                object: frame.prop.mark,
+                object: frame.prop.mark.or(gone),
                 distance: 0.0,
                 urgency,
             };
@@ -43,6 +48,7 @@ impl<'a> StepInHand<'a> {
                 behaviour: frame.behaviour.clone(),
                 index,
                 subject,
+                has_object: frame.prop.mark.is_some(),
             })
         })?;
         let there = step.subject.object.and_then(|it| objects::position(scene, it));
@@ -109,9 +115,7 @@ impl<'a> StepInHand<'a> {
             StepKind::Find => self.find(),
             StepKind::Dispatch => self.complete(),
             StepKind::Do if step.text.is_empty() => self.complete(),
-            StepKind::Move if step.text.is_empty() && self.subject.object.is_none() => {
-                self.fail(None)
-            }
+            StepKind::Move if step.text.is_empty() && !self.has_object => self.fail(None),
             _ => self.cue(),
         }
     }
@@ -130,7 +134,7 @@ impl<'a> StepInHand<'a> {
         let has_room = self.change(|_, act| {
             let (has_room, frame) = (act.frames.len() < DEEPEST_CALL, act.frames.last_mut()?);
             frame.begin(self.index);
-            let inner = Frame::new(callee.clone(), frame.prop);
+            let inner = Frame::new(callee.clone(), frame.prop.clone());
             act.frames.extend(has_room.then_some(inner));
             Some(has_room)
         })?;
@@ -164,9 +168,9 @@ impl<'a> StepInHand<'a> {
                     })
             };
             let (object, _) = near.into_iter().find(fits)?;
-            act.frames.last_mut().map(|frame| {
-                frame.prop = Prop { mark: Some(Mark::Thing(object)), takes_slot: true }
-            })
+            act.frames
+                .last_mut()
+                .map(|frame| frame.prop = Prop::new(Some(Mark::Thing(object)), true))
         });
         match found {
             Some(()) => Self::of(self.scene, self.id, self.index)?.complete(),
@@ -186,9 +190,12 @@ impl<'a> StepInHand<'a> {
             let poses = act.pose_for(step.kind, &text);
             let frame = act.frames.last_mut()?;
             frame.begin(self.index);
-            let duration = (step.kind == StepKind::Wait).then(|| match step.wait {
-                [least, most] if least == most => least,
-                [least, most] => {
+            let left =
+                act.wait_ends.take().map(|end| (end - acting.engine.clock()).max(Time::ZERO));
+            let duration = (step.kind == StepKind::Wait).then(|| match (left, step.wait) {
+                (Some(left), [_, most]) => left.min(most),
+                (None, [least, most]) if least == most => least,
+                (None, [least, most]) => {
                     least
                         + Time::from_seconds((most - least).seconds() * acting.engine.roll())
                             .unwrap_or_default()
@@ -226,8 +233,7 @@ impl<'a> StepInHand<'a> {
     pub fn complete(&self) -> Option<()> {
         if let Some(rule) = &self.step().rule {
             working::give_up_runaway(self.scene, self.id, rule)?;
-            if let Err(unpaid) = self.scene.check_trade(self.id, &self.query(), rule) {
-                self.scene.with(|engine| engine.refuse_payment(rule, unpaid));
+            if !can_pay(self.scene, self.id, rule, &self.subject) {
                 return self.fail(None);
             }
         }
@@ -239,22 +245,32 @@ impl<'a> StepInHand<'a> {
             Some(())
         })?;
         let step = self.step();
-        if let Some(rule) = &step.rule {
-            let object = self.subject.object.and_then(Mark::thing);
-            if let Some(object) = object {
-                self.scene.with(|engine| read_counters(engine, object, &step.object_writes));
+        let concept = (step.kind == StepKind::Dispatch).then(|| Name::new(&step.text));
+        let prompt =
+            concept.map(|it| (self.id, [self.subject.clone().query(&it, Manner::Usual)].into()));
+        match prompt {
+            Some(prompt) => {
+                self.scene.ask_in_turn([prompt], || enact(self.scene, self.id, step, &self.subject))
             }
-            self.scene.enact_on(
-                self.id,
-                &self.query(),
-                rule,
-                object.map(|it| (it, &step.object_writes[..])),
-            );
-        }
-        if step.kind == StepKind::Dispatch {
-            self.scene
-                .ask(self.id, &self.subject.clone().query(&Name::new(&step.text), Manner::Usual));
+            None => enact(self.scene, self.id, step, &self.subject),
         }
         Some(())
     }
+}
+
+/// The game is told if it cannot.
+pub(crate) fn can_pay(scene: &Scene, id: ActorId, rule: &Name, subject: &Subject) -> bool {
+    let checked = scene.check_trade(id, &subject.clone().query(&STEP, Manner::Aside), rule);
+    checked.map_err(|unpaid| scene.with(|engine| engine.refuse_payment(rule, unpaid))).is_ok()
+}
+
+/// Applies a step's writes and effects.
+pub(crate) fn enact(scene: &Scene, id: ActorId, step: &Step, subject: &Subject) {
+    let Some(rule) = &step.rule else { return };
+    let object = subject.object.and_then(Mark::thing);
+    if let Some(object) = object {
+        scene.with(|engine| read_counters(engine, object, &step.object_writes));
+    }
+    let query = subject.clone().query(&STEP, Manner::Aside);
+    scene.enact_on(id, &query, rule, object.map(|it| (it, &step.object_writes[..])));
 }

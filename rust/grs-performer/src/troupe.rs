@@ -7,7 +7,8 @@ use grs_core::layer::Census;
 use grs_core::{ActorId, Engine, Time};
 use rustc_hash::FxHashMap;
 
-use crate::act::{Act, Goal};
+use crate::act::{Act, Goal, Prop};
+use crate::deciding::Cause;
 use crate::objects::Objects;
 use crate::performer::{Performer, due_in};
 use crate::state::State;
@@ -42,7 +43,24 @@ impl Troupe {
 
     /// It is out of the engine meanwhile, so `change` must cause no call of the layer's hooks.
     pub fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
-        engine.lend(|engine| engine.workspace_mut(&PERFORMER), change)
+        engine.lend(
+            |engine| engine.workspace_mut(&PERFORMER),
+            |troupe: &mut Self, engine| {
+                let result = change(troupe, engine);
+                troupe.send_evicted_away(engine);
+                result
+            },
+        )
+    }
+
+    /// Their exits leave the object's facts alone, since those are now as the save had them.
+    fn send_evicted_away(&mut self, engine: &mut Engine) {
+        while let Some((id, object)) = self.objects.evicted.pop() {
+            if let Some(mut acting) = self.acting(engine, id) {
+                acting.performer.act.iter_mut().for_each(|act| _ = act.lose(object, None));
+                acting.settle_and_wake();
+            }
+        }
     }
 
     /// `None` unless the actor performs.
@@ -61,13 +79,13 @@ impl Troupe {
 
     /// Has everyone let go of an object or an actor that has left.
     pub fn forget(&mut self, engine: &mut Engine, thing: ActorId) {
-        let mark = Some(Mark::Thing(thing));
+        let (mark, gone) = (Some(Mark::Thing(thing)), engine.refer_to(thing));
         let mut concerned = Vec::new();
         for (&id, performer) in &mut self.performers {
             performer.glance.take_if(|it| Some(*it) == mark);
             performer.look.take_if(|it| Some(it.0) == mark);
             performer.shocks.retain(|shock| shock.source != mark);
-            let was_used = performer.act.as_mut().is_some_and(|act| act.lose(thing));
+            let was_used = performer.act.as_mut().is_some_and(|act| act.lose(thing, gone.as_ref()));
             if was_used || performer.gaze.map(|it| it.0) == mark {
                 concerned.push((performer.section, id));
             }
@@ -117,13 +135,16 @@ impl Acting<'_> {
     /// Brings its claims and its section into line with its act.
     pub fn settle(&mut self) {
         let props = self.performer.act.iter().flat_map(|act| act.props());
-        let wanted = Vec::from_iter(props.filter_map(|prop| prop.claimed()));
+        let wanted = Vec::from_iter(props.filter_map(Prop::claimed));
         for &object in self.performer.claims.iter().filter(|it| !wanted.contains(it)) {
             self.objects.release(object, self.id);
         }
-        wanted.iter().for_each(|&object| self.objects.claim(object, self.id));
+        let is_loaded =
+            self.performer.act.as_ref().is_some_and(|act| matches!(act.goal.cause, Cause::Save));
+        wanted.iter().for_each(|&object| self.objects.claim(object, self.id, is_loaded));
         self.performer.claims = wanted;
         self.write_section();
+        self.note_owed_exits();
     }
 
     pub fn settle_and_wake(&mut self) {
@@ -183,6 +204,7 @@ impl Acting<'_> {
         for object in std::mem::take(&mut self.performer.claims) {
             self.objects.release(object, self.id);
         }
+        self.note_owed_exits();
     }
 
     /// The same with all else that it had in mind.

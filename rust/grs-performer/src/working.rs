@@ -9,7 +9,7 @@ use crate::layer::Sheets;
 use crate::performer::{Timers, due_in, roughly};
 use crate::stepping::StepInHand;
 use crate::troupe::{Acting, Troupe};
-use crate::{PERFORMER, PerformerNews, deciding, facts, gaze, names};
+use crate::{PERFORMER, PerformerNews, deciding, facts, gaze, leaving, names};
 
 /// What needs the host.
 enum Job {
@@ -20,6 +20,7 @@ enum Job {
 }
 
 pub(crate) fn catch_up(scene: &Scene) {
+    leaving::run_exits(scene);
     // A performer leaves the queue only once it is done, so that a panic cannot lose it.
     let first = |engine: &mut Engine| {
         engine.end_run();

@@ -2,11 +2,11 @@
 //! the game and the rules hear of it. An error means that nothing has changed.
 
 use grs_core::database::social::Reach;
-use grs_core::layer::{Scene, Work};
+use grs_core::layer::{Prompt, Scene, Work};
 use grs_core::{Engine, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::queries::{self, Party, Prompting};
+use crate::queries::Party;
 use crate::society::{Emotion, Id, Moment, Society};
 use crate::witnesses::{self, Bystander, Witness};
 use crate::{SOCIAL, Who, names, thinking};
@@ -60,7 +60,7 @@ impl Society {
         engine: &mut Engine,
         (report, bystanders): (&DeedReport, Vec<Bystander>),
         moment: &mut Moment,
-    ) -> Result<(usize, Vec<Prompting>), String> {
+    ) -> Result<(usize, Vec<Prompt>), String> {
         let (kind, _) = self.expect_kind(&report.kind)?;
         let Cast { doer, target, named } = self.parties(engine, report)?;
         let deed = self.new_deed(kind, doer.id, target.map(|it| it.id), moment);
@@ -72,7 +72,7 @@ impl Society {
         let judge = |id| Some((id, self.witness(id, deed, moment)?));
         let judgements: FxHashMap<_, _> = judges.into_iter().filter_map(judge).collect();
 
-        let (mut asked, mut promptings) = (FxHashSet::default(), Vec::new());
+        let (mut asked, mut prompts) = (FxHashSet::default(), Vec::new());
         for Witness { id, actor, by } in witnesses {
             let Some(&judgement) = judgements.get(&id) else { continue };
             let actor = actor.or(target.filter(|_| by == Reach::Victim).and_then(|it| it.actor));
@@ -82,10 +82,10 @@ impl Society {
                 thinking::hasten(self, engine, actor, is_attacked);
                 let query =
                     self.query(engine, &names::WITNESSED, doer, Some((judgement, Some(by))));
-                promptings.extend(query.map(|query| Prompting { actor, queries: vec![query] }));
+                prompts.extend(query.map(|query| (actor, [query].into())));
             }
         }
-        Ok((judgements.len(), promptings))
+        Ok((judgements.len(), prompts))
     }
 }
 
@@ -108,11 +108,10 @@ pub fn report_deed(scene: &Scene, report: &DeedReport) -> Result<usize, String> 
     })?;
     // The game's test of sight may change anything, so the names are looked up again.
     let bystanders = witnesses::bystanders(scene, &kind, &sites, report.witnesses.is_none());
-    let (count, promptings) = scene.with(|engine| {
+    let (count, prompts) = scene.with(|engine| {
         act(engine, |society, engine, moment| society.spread(engine, (report, bystanders), moment))
     })?;
-    scene.deliver();
-    promptings.iter().for_each(|prompting| _ = queries::send(scene, prompting));
+    scene.ask_for_one_answer_each(prompts);
     Ok(count)
 }
 
@@ -145,21 +144,17 @@ pub(crate) fn converse(scene: &Scene, pair: [&Who; 2], is_meeting: bool) -> Resu
             };
             thinking::hasten(society, engine, actor, false);
             let about = |concept, deeds| society.queries_about(engine, concept, other, deeds);
-            tellings.push(Prompting { actor, queries: about(&names::TOLD, exchange.told) });
-            hearings.push(Prompting { actor, queries: about(&names::HEARD, exchange.heard) });
+            tellings.push((actor, about(&names::TOLD, exchange.told).into()));
+            hearings.push((actor, about(&names::HEARD, exchange.heard).into()));
             let greeting = is_meeting.then(|| society.query(engine, &names::MEET, other, None));
-            greetings.push(Prompting { actor, queries: greeting.flatten().into_iter().collect() });
+            greetings.push((actor, greeting.flatten().into_iter().collect()));
         }
         Ok((count, [tellings, hearings, greetings]))
     };
-    let (count, promptings): (usize, [Vec<Prompting>; 3]) = scene.with(|it| act(it, talk))?;
-    scene.deliver();
-    let mut have_answered = Vec::new();
-    for prompting in promptings.iter().flatten().filter(|it| !it.queries.is_empty()) {
-        if !have_answered.contains(&prompting.actor) && queries::send(scene, prompting) {
-            have_answered.push(prompting.actor);
-        }
-    }
+    let (count, prompts): (usize, [Vec<Prompt>; 3]) = scene.with(|it| act(it, talk))?;
+    scene.ask_for_one_answer_each(
+        prompts.into_iter().flatten().filter(|(_, queries)| !queries.is_empty()),
+    );
     Ok(count)
 }
 

@@ -1,9 +1,11 @@
 //! The layer as the engine sees it.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use grs_core::database::FactKind::{Bool, Number, Text};
+use grs_core::database::Renames;
 use grs_core::layer::{Asker, Call, FactFamily, Layer, LayerKind, Scene, read_section, unread};
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
@@ -77,6 +79,19 @@ impl Layer for Social {
     fn lose(&self, engine: &mut Engine, actor: ActorId) {
         if Society::of(engine).is_some() {
             Society::change(engine, |society, _| society.dismiss_extra(actor));
+        }
+    }
+
+    fn rename(&self, section: &mut dyn Any, renames: &Renames) {
+        section.downcast_mut::<Society>().into_iter().for_each(|society| society.rename(renames));
+    }
+
+    fn forget(&self, engine: &mut Engine, id: &Name) {
+        if let Some(character) = Society::of(engine).and_then(|society| society.find(id)) {
+            Society::change(engine, |society, engine| {
+                let stays = engine.resolve(id).is_some_and(|actor| engine.is_in_scene(actor));
+                society.erase(character, stays);
+            });
         }
     }
 

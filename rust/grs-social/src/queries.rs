@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::social::Reach;
-use grs_core::layer::{Occasion, Scene};
+use grs_core::layer::Occasion;
 use grs_core::{ActorId, Engine, Name, Query, Value, supplied};
 
 use crate::names;
@@ -31,20 +31,6 @@ impl Parties {
 pub(crate) struct Party {
     pub id: Id,
     pub actor: Option<ActorId>,
-}
-
-/// Queries for one actor, of which the first to fire a rule is the last to be sent.
-pub(crate) struct Prompting {
-    pub actor: ActorId,
-    pub queries: Vec<Query>,
-}
-
-/// Returns whether a rule fired. The game hears of it before anyone else is asked.
-pub(crate) fn send(scene: &Scene, Prompting { actor, queries }: &Prompting) -> bool {
-    let mut answers = queries.iter().map(|query| scene.ask(*actor, query));
-    let last = answers.find(|answer| answer.rule.is_some() || answer.failure.is_some());
-    scene.deliver();
-    last.is_some_and(|answer| answer.rule.is_some())
 }
 
 impl Society {

@@ -3,13 +3,14 @@
 use grs_core::layer::{Who, with_nearest};
 use grs_core::{ActorId, Engine, Name};
 
+use crate::session::Session;
 use crate::sheets::Sheets;
-use crate::state::State;
+use crate::state::{State, key};
 use crate::{Story, names};
 
 #[derive(Clone)]
 pub(crate) struct Character {
-    /// Its `save_id`, or else its name.
+    /// Its `save_id`, or else its name. One of a crowd gets an id of its own as it dies.
     pub id: Name,
     pub name: Name,
     pub actor: Option<ActorId>,
@@ -17,12 +18,18 @@ pub(crate) struct Character {
 
 impl Character {
     pub fn of(engine: &Engine, actor: ActorId) -> Option<Self> {
-        let (id, name) = (engine.identity(actor)?.clone(), engine.actor_name(actor)?.clone());
+        let made_up = Session::of(engine).and_then(|session| session.made_up_ids.get(&actor));
+        let id = made_up.filter(|id| State::of(engine).deaths.contains_key(&key(id)));
+        let (id, name) =
+            (id.or(engine.identity(actor))?.clone(), engine.actor_name(actor)?.clone());
         (!name.is_empty()).then_some(Self { id, name, actor: Some(actor) })
     }
 
     /// By id or by name, whether it is in play, away or dead.
     pub fn find(sheets: &Sheets, engine: &Engine, name: &Name) -> Option<Self> {
+        if let Some(actor) = actor_with_made_up_id(engine, name) {
+            return Self::of(engine, actor);
+        }
         let actor = engine.resolve(name);
         // The id of one who has died goes before the name of another who is disabled.
         let is_sure = |&it: &ActorId| engine.is_present(it) || engine.holder_of(name) == actor;
@@ -30,7 +37,7 @@ impl Character {
         let disabled = || Self::of(engine, actor?);
         let of_death = || {
             let (id, death) = State::of(engine).death_of(name)?;
-            let actor = engine.holder_of(id);
+            let actor = actor_with_id(engine, id);
             Some(Self { id: id.clone(), name: death.name.0.clone(), actor })
         };
         let of_sheets = || {
@@ -39,6 +46,32 @@ impl Character {
         };
         of_actor().or_else(of_death).or_else(disabled).or_else(of_sheets)
     }
+}
+
+fn actor_with_made_up_id(engine: &Engine, id: &Name) -> Option<ActorId> {
+    let made_up = &Session::of(engine).filter(|_| id.as_str().contains('#'))?.made_up_ids;
+    made_up.iter().find(|(_, own)| *own == id).map(|(&actor, _)| actor)
+}
+
+pub(crate) fn actor_with_id(engine: &Engine, id: &Name) -> Option<ActorId> {
+    actor_with_made_up_id(engine, id).or_else(|| engine.holder_of(id))
+}
+
+/// Gives an actor that is about to die an id such as `Guard#3`, if its death would otherwise be that of its
+/// namesakes too.
+pub(crate) fn single_out(
+    engine: &mut Engine,
+    Character { id, actor, .. }: &Character,
+) -> Option<Name> {
+    let (actor, deaths) = ((*actor)?, &State::of(engine).deaths);
+    let is_crowd =
+        || deaths.values().any(|death| death.shared_id.as_ref().is_some_and(|it| it.0 == *id));
+    (!engine.has_own_id(actor) || is_crowd()).then_some(())?;
+    let is_free = |it: &Name| !deaths.contains_key(&key(it)) && actor_with_id(engine, it).is_none();
+    let made_up =
+        (deaths.len() + 1..).map(|number| Name::new(&format!("{id}#{number}"))).find(is_free)?;
+    Session::change(engine, |session| session.made_up_ids.insert(actor, made_up.clone()));
+    Some(made_up)
 }
 
 impl Sheets {

@@ -101,11 +101,13 @@ impl Story<'_> {
         // A handler may have loaded a save.
         if !self.inside(origin).is_opened {
             self.rearrange(origin, |container| container.is_opened = true);
-            for member in self.members_in_play() {
-                for concept in origin.per_member {
-                    self.scene.ask(member, &stocking_query(concept, &origin.id));
-                }
-            }
+            let prompts = self.members_in_play().into_iter().flat_map(|member| {
+                origin
+                    .per_member
+                    .iter()
+                    .map(move |concept| (member, [stocking_query(concept, &origin.id)].into()))
+            });
+            self.scene.ask_in_turn(prompts, || {});
         }
     }
 

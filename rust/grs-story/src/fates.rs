@@ -1,16 +1,14 @@
 //! Deaths: recorded at once, and shown once the talk is over.
 
-use std::collections::BTreeMap;
+use grs_core::layer::{Exact, Who, under};
+use grs_core::{ActorId, Engine, Name, Space};
 
-use grs_core::layer::{Exact, Who};
-use grs_core::{ActorId, Engine, Name, Space, Value, supplied};
-
-use crate::cast::Character;
+use crate::cast::{Character, actor_with_id, single_out};
 use crate::names::{self, FATE};
-use crate::session::{Readiness, Session};
+use crate::session::{self, Readiness, Session};
 use crate::sheets::Sheets;
 use crate::state::{Death, Phase, State, key};
-use crate::{STORY, Story, StoryNews};
+use crate::{STORY, Story, StoryNews, talks};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fate {
@@ -20,6 +18,8 @@ pub struct Fate {
     pub how: Name,
     /// Empty for one who started dead, or who died away from the scene.
     pub place: Name,
+    /// The same as the host tells it, if the game has named no place.
+    pub level: Option<Name>,
     /// Two numbers, three, or none.
     pub position: Vec<f64>,
     pub facing: Vec<f64>,
@@ -29,13 +29,14 @@ pub struct Fate {
 }
 
 impl Death {
-    fn fate(&self, npc: &Name) -> Fate {
+    pub fn fate(&self, npc: &Name) -> Fate {
         let numbers = |exact: &[Exact<f64>]| exact.iter().map(|it| it.0).collect();
         Fate {
             npc: npc.clone(),
             name: self.name.0.clone(),
             how: self.how.0.clone(),
             place: self.place.0.clone(),
+            level: self.level.as_ref().map(|it| it.0.clone()),
             position: numbers(&self.position),
             facing: numbers(&self.facing),
             has_body: self.has_body,
@@ -65,6 +66,7 @@ impl Sheets {
             npc: id.clone(),
             name: name.clone(),
             place: "".into(),
+            level: None,
             position: Vec::new(),
             facing: Vec::new(),
             has_body: true,
@@ -81,10 +83,49 @@ pub(crate) fn bar_if_fallen(sheets: &Sheets, engine: &mut Engine, actor: ActorId
     Some(fallen?.npc)
 }
 
-/// All of them, since namesakes with no id of their own share a fate.
+/// As two scenes overlap, a character may have two.
 fn actors_of(engine: &Engine, id: &Name, name: &Name) -> Vec<ActorId> {
     let namesakes = engine.actors_named(name).iter().copied();
-    namesakes.filter(|&actor| engine.identity(actor) == Some(id)).collect()
+    let in_transit = actor_with_id(engine, id).filter(|&it| engine.is_in_transit(it));
+    namesakes
+        .filter(|&actor| Character::of(engine, actor).is_some_and(|it| it.id == *id))
+        .chain(in_transit)
+        .collect()
+}
+
+/// Drops its death, what it carries and its talks. The game is told to take any body away.
+pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
+    if engine.world_section::<State>(&STORY).is_none() {
+        return;
+    }
+    if State::of(engine).talk.as_ref().is_some_and(|talk| talk.npc.0 == *id) {
+        talks::end_talk(engine);
+    }
+    let death = State::change(engine, |state| {
+        state.bookmarks.retain(|talk| talk.npc.0 != *id);
+        state
+            .cut_talks
+            .iter_mut()
+            .filter(|it| it.npc.0 == *id)
+            .for_each(|it| it.path.npc.iter_mut().for_each(|who| who.id = None));
+        state.containers.retain(|container, _| is_stock || container.0 != *id);
+        state.deaths.remove(&key(id))
+    });
+    let Some(death) = death else { return };
+    [id, &death.name.0]
+        .into_iter()
+        .for_each(|npc| engine.touch(&under(FATE, &names::unspaced(npc))));
+    match actor_with_id(engine, id).filter(|&actor| engine.is_in_scene(actor)) {
+        Some(actor) => {
+            engine.set_barred(actor, false);
+            Session::change(engine, |session| session.arrivals.insert(id.clone()));
+            session::ask_to_present(engine);
+        }
+        None if Session::change(engine, |it| it.fates_shown.remove(id)).is_some() => {
+            session::tell(engine, StoryNews::Removed(id.clone()));
+        }
+        None => {}
+    }
 }
 
 /// Takes the doomed out of play, unless there is a talk or they are still speaking.
@@ -120,7 +161,7 @@ impl Story<'_> {
     }
 
     /// One that has no spot of its own lies where its actor stands.
-    fn placed(&self, fate: Fate, actor: Option<ActorId>) -> Fate {
+    pub(crate) fn placed(&self, fate: Fate, actor: Option<ActorId>) -> Fate {
         match actor.filter(|_| fate.place.is_empty() && fate.position.is_empty()) {
             Some(actor) => {
                 let (position, facing) = self.spot_of(actor);
@@ -138,15 +179,22 @@ impl Story<'_> {
         (finite(position.point)[..length].to_vec(), facing.unwrap_or_default())
     }
 
-    /// For the game. Outside a talk it cuts the character's line short, which the effect does not.
+    /// For the game. It cuts the character's line short, which the effect does not.
     pub fn kill(&self, who: &Who, how: &Name, has_body: bool) -> Result<(), String> {
-        let actor = self.character(who)?.actor;
-        self.record_fate(who, how, has_body)?;
-        actor.filter(|_| !self.is_talking()).iter().for_each(|&it| self.with(|e| e.stop(it)));
+        let character = self.record_fate(who, how, has_body)?;
+        self.end_talk_of(&character, true);
+        let speaker = character.actor.filter(|&it| self.talking_to() != Some(it));
+        speaker.into_iter().for_each(|it| self.with(|engine| engine.stop(it)));
         Ok(())
     }
 
-    pub(crate) fn record_fate(&self, who: &Who, how: &Name, has_body: bool) -> Result<(), String> {
+    /// Returns the character as it was while it lived.
+    pub(crate) fn record_fate(
+        &self,
+        who: &Who,
+        how: &Name,
+        has_body: bool,
+    ) -> Result<Character, String> {
         let character = self.character(who)?;
         let Character { id, name, actor } = &character;
         if how.is_empty() || *how == *names::ALIVE {
@@ -157,16 +205,26 @@ impl Story<'_> {
         }
         let here = actor.filter(|&it| self.with(|engine| engine.is_in_scene(it)));
         let (position, facing) = here.map(|actor| self.spot_of(actor)).unwrap_or_default();
+        let place = here.map_or_else(|| "".into(), |_| self.session(|it| it.place()));
+        let level = here.filter(|_| place.is_empty()).and_then(|it| self.scene.host.level_of(it));
+        let made_up = self.with(|engine| single_out(engine, &character));
         let death = Death {
             how: key(how),
             name: key(name),
-            place: Exact(here.map_or_else(|| "".into(), |_| self.session(|it| it.place()))),
+            place: Exact(place),
+            level: level.map(Exact),
+            shared_id: made_up.as_ref().map(|_| key(id)),
             position: position.into_iter().map(Exact).collect(),
             facing: facing.into_iter().map(Exact).collect(),
             has_body,
             phase: Phase::Standing,
         };
-        self.change(|state| state.deaths.insert(key(id), death));
+        self.change(|state| {
+            let own_id = key(made_up.as_ref().unwrap_or(id));
+            let carried = state.containers.remove(&key(id));
+            state.containers.extend(carried.map(|carried| (own_id.clone(), carried)));
+            state.deaths.insert(own_id, death);
+        });
         self.session(|session| session.has_unshown_deaths = true);
         [id, name].into_iter().for_each(|npc| self.touch(FATE, npc));
         self.with(|engine| {
@@ -178,93 +236,6 @@ impl Story<'_> {
             }
             engine.stir(&STORY);
         });
-        Ok(())
-    }
-
-    /// Announces those who have fallen since the game was last told.
-    pub(crate) fn show_deaths(&self) {
-        if !self.session(|session| session.has_unshown_deaths) {
-            return;
-        }
-        let in_phase = |phase: Phase| -> Vec<Fate> {
-            self.state(|state| {
-                let deaths = state.deaths.iter().filter(|(_, death)| death.phase == phase);
-                deaths.map(|(id, death)| death.fate(&id.0)).collect()
-            })
-        };
-        for fate in in_phase(Phase::Fallen) {
-            self.change(|it| it.deaths.get_mut(&key(&fate.npc)).map(|it| it.phase = Phase::Shown));
-            let remains = self.sheets.remains_of(&fate.npc, &fate.name);
-            let whose = vec![(supplied::WHO.clone(), Value::Text(fate.name.clone()))];
-            let line = self.text(remains.and_then(|it| it.death_line.as_ref()), whose);
-            let actor = self.with(|engine| engine.holder_of(&fate.npc));
-            let actor = actor.filter(|&it| self.with(|engine| engine.is_in_scene(it)));
-            self.tell(StoryNews::FateShown(fate.clone(), line));
-            self.show(self.as_seen_here(fate, actor));
-        }
-        let is_more_to_come = !in_phase(Phase::Standing).is_empty();
-        self.session(|session| session.has_unshown_deaths = is_more_to_come);
-    }
-
-    /// `None` if it has nothing to do with this level. `actor` is its own, if that is in the scene.
-    fn as_seen_here(&self, fate: Fate, actor: Option<ActorId>) -> Option<Fate> {
-        let is_unplaced = fate.place.is_empty() && fate.position.is_empty();
-        let lies_here = match is_unplaced {
-            true => actor.is_some(),
-            false => fate.place == self.session(|session| session.place()),
-        };
-        let has_body = fate.has_body && lies_here;
-        (lies_here || actor.is_some()).then(|| Fate { has_body, ..self.placed(fate, actor) })
-    }
-
-    fn show(&self, fate: Option<Fate>) -> Option<()> {
-        let fate = fate?;
-        self.session(|session| {
-            session.arrivals.remove(&fate.npc);
-            session.fates_shown.insert(fate.npc.clone(), fate.clone());
-        });
-        self.tell(StoryNews::Removed(fate.npc.clone()));
-        fate.has_body.then(|| self.tell(StoryNews::BodyLaid(fate)))
-    }
-
-    /// Tells the game of the dead who have entered or been loaded, and of those who live again.
-    pub(crate) fn show_scene(&self) {
-        let mut dead: BTreeMap<Name, (Fate, Option<ActorId>)> = BTreeMap::new();
-        self.with(|engine| {
-            let deaths = State::of(engine).deaths.iter();
-            dead.extend(deaths.map(|(id, death)| (id.0.clone(), (death.fate(&id.0), None))));
-            let scene = engine.actors_in_scene().into_iter();
-            for character in scene.filter_map(|actor| Character::of(engine, actor)) {
-                let fate = self.sheets.fate_of(engine, &character);
-                dead.extend(fate.map(|fate| (character.id, (fate, character.actor))));
-            }
-        });
-        dead.retain(|_, (fate, _)| !fate.is_standing);
-        let (shown, arrivals) =
-            self.session(|it| (it.fates_shown.clone(), std::mem::take(&mut it.arrivals)));
-        for (npc, old) in shown.iter().filter(|(npc, _)| !dead.contains_key(npc)) {
-            // The game may have freed the actor of one who started dead.
-            let absent = Character { id: npc.clone(), name: old.name.clone(), actor: None };
-            if self.with(|it| self.sheets.fate_of(it, &absent)).is_none_or(|it| it.is_standing) {
-                self.session(|session| session.fates_shown.remove(npc));
-                self.tell(StoryNews::Restored(npc.clone()));
-            } else if arrivals.contains(npc) {
-                self.show(Some(old.clone()));
-            }
-        }
-        for (npc, (fate, actor)) in dead {
-            let phase = self.state(|state| state.deaths.get(&key(&npc)).map(|it| it.phase));
-            match (self.as_seen_here(fate, actor), shown.get(&npc)) {
-                _ if phase == Some(Phase::Fallen) => {}
-                (Some(fate), old) if old != Some(&fate) || arrivals.contains(&npc) => {
-                    self.show(Some(fate));
-                }
-                (None, Some(old)) if !old.position.is_empty() && !old.place.is_empty() => {
-                    self.session(|session| session.fates_shown.remove(&npc));
-                    self.tell(StoryNews::Removed(npc));
-                }
-                _ => {}
-            }
-        }
+        Ok(character)
     }
 }

@@ -1,9 +1,11 @@
 //! The layer as the engine sees it.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use grs_core::database::FactKind::{Bool, Number, Text};
+use grs_core::database::Renames;
 use grs_core::layer::{
     Asker, Call, FactFamily, Layer, LayerKind, Scene, Unpaid, read_section, unread,
 };
@@ -13,7 +15,7 @@ use crate::names::{self, FATE, HAS, PARTY, QUEST, READ, STAGE};
 use crate::session::{self, Readiness, Session};
 use crate::sheets::Sheets;
 use crate::state::State;
-use crate::{Story, facts, fates, quests, talks, verbs};
+use crate::{Story, bodies, facts, fates, quests, talks, verbs};
 
 pub static STORY: LayerKind = LayerKind {
     name: "story",
@@ -95,6 +97,36 @@ impl Layer for Sheets {
         Story::look(scene, |story| story.check_trade(calls))
     }
 
+    fn knows(&self, call: &Call) -> bool {
+        call.name(0).is_none_or(|name| match call.verb.folded() {
+            names::GIVE_VERB | names::STOCK_VERB => self.items.contains_key(&name),
+            names::QUEST_VERB => self.quests.contains_key(&name),
+            _ => self.is_used,
+        })
+    }
+
+    fn rename(&self, section: &mut dyn Any, renames: &Renames) {
+        section.downcast_mut::<State>().into_iter().for_each(|state| state.rename(renames));
+    }
+
+    fn forget(&self, engine: &mut Engine, id: &Name) {
+        fates::forget(engine, id, self.stocks.contains_key(id));
+    }
+
+    fn dismiss(&self, engine: &mut Engine, _: ActorId) {
+        bodies::check_levels_soon(engine);
+    }
+
+    fn lose(&self, engine: &mut Engine, actor: ActorId) {
+        if let Some(session) = Session::of(engine) {
+            let member = engine.refer_to(actor).filter(|_| session.settings.party.contains(&actor));
+            Session::change(engine, |session| {
+                session.made_up_ids.remove(&actor);
+                session.departed.extend(member);
+            });
+        }
+    }
+
     fn selection(&self, concept: &Name) -> Option<Selection> {
         let own = [
             (&names::SAY, Selection::OnceFirst),
@@ -108,6 +140,7 @@ impl Layer for Sheets {
         if !engine.is_member(ActorId::NOBODY, &STORY) {
             return;
         }
+        bodies::check_levels_soon(engine);
         let was_in_play = engine.is_present(actor);
         if let Some(id) = enrol(self, engine, actor).filter(|_| was_in_play) {
             Session::change(engine, |session| session.arrivals.insert(id));

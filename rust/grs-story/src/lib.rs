@@ -4,6 +4,7 @@
 //! What follows from it, such as a talk's next line or a quest's next stage, is worked out from that
 //! state whenever the layer is stirred. So a save at any moment loses nothing and repeats nothing.
 
+mod bodies;
 mod cast;
 mod containers;
 mod facts;
@@ -16,6 +17,7 @@ mod news;
 mod notes;
 mod party;
 mod quests;
+mod renaming;
 mod session;
 mod sheets;
 mod state;

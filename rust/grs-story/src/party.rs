@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use grs_core::layer::Who;
-use grs_core::{ActorId, Engine, Name, Time, Value};
+use grs_core::{ActorId, Engine, Name, Span, Value};
 
 use crate::Story;
 use crate::cast::Character;
@@ -12,7 +12,10 @@ use crate::sheets::Sheets;
 
 /// Each once, in party order.
 pub(crate) fn living(sheets: &Sheets, engine: &Engine) -> Vec<ActorId> {
-    let listed = Session::of(engine).map_or(&[][..], |session| &session.settings.party);
+    living_among(sheets, engine, Session::of(engine).map_or(&[], |session| &session.settings.party))
+}
+
+fn living_among(sheets: &Sheets, engine: &Engine, listed: &[ActorId]) -> Vec<ActorId> {
     let is_alive = |&(place, &actor): &(usize, &ActorId)| {
         !listed[..place].contains(&actor)
             && engine.actor_store(actor).is_some()
@@ -31,9 +34,23 @@ pub(crate) fn best(sheets: &Sheets, engine: &Engine, fact: &Name) -> Option<Valu
 
 fn add(engine: &mut Engine, rule: &Name, actor: ActorId, fact: &Name, step: &Value) {
     if let Some(store) = engine.actor_store(actor) {
-        let sum = engine.sum(rule, store, fact, step);
-        engine.write_fact(store, fact.clone(), Some(sum), Time::ZERO);
+        engine.add_to_fact(rule, store, fact, step, Span::ZERO);
     }
+}
+
+/// Between two scenes, they are those of the last one.
+fn sharers(sheets: &Sheets, engine: &mut Engine) -> Vec<ActorId> {
+    let members = living(sheets, engine);
+    let departed = Session::of(engine).filter(|it| !it.is_heard).map(|it| it.departed.clone());
+    let Some(departed) = departed.filter(|it| !it.is_empty()) else { return members };
+    let mut everyone = Session::of(engine).map(|it| it.settings.party.clone()).unwrap_or_default();
+    for actor in &mut everyone {
+        *actor = departed
+            .iter()
+            .find(|who| who.is_of(*actor))
+            .map_or(*actor, |who| engine.stand_in(who));
+    }
+    living_among(sheets, engine, &everyone)
 }
 
 /// A whole amount stays whole, and the earlier places get the remainder.
@@ -68,7 +85,7 @@ impl Story<'_> {
     /// `rule` is for messages.
     pub(crate) fn share(&self, rule: &Name, fact: &Name, amount: &Value) -> Result<(), String> {
         self.with(|engine| {
-            let members = living(&self.sheets, engine);
+            let members = sharers(&self.sheets, engine);
             for (place, &member) in members.iter().enumerate() {
                 add(engine, rule, member, fact, &portion(amount, place, members.len()));
             }

@@ -82,15 +82,7 @@ impl Story<'_> {
 
     fn open_stage<'a>(&self, quest: &'a Quest) -> Option<&'a Stage> {
         let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open)?;
-        let stage = quest.stage(&progress.stage.0);
-        if stage.is_none() {
-            self.report(format!(
-                "the quest `{}` is at the stage `{}`, which its sheet no longer has. It stays there \
-                 until something moves it on.",
-                quest.name, progress.stage.0
-            ));
-        }
-        stage
+        stage_at(quest, &progress).map_err(|why| self.report(why)).ok()
     }
 
     /// The first way out that holds, and that the party can pay for.
@@ -182,10 +174,21 @@ impl Story<'_> {
     pub fn explain_quest(&self, quest: &Name) -> Result<Explanation, String> {
         let quest = self.sheets.quest(quest)?;
         let closed = || format!("the quest `{}` is not open.", quest.name);
-        let query = exit_query(self.open_stage(quest).ok_or_else(closed)?);
+        let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open);
+        let query = exit_query(stage_at(quest, &progress.ok_or_else(closed)?)?);
         let explanation = self.scene.explain(ActorId::NOBODY, &query).ok_or_else(closed)?;
         Ok(Explanation { who: quest.name.clone(), ..explanation })
     }
+}
+
+fn stage_at<'a>(quest: &'a Quest, progress: &Progress) -> Result<&'a Stage, String> {
+    let (name, stage) = (&quest.name, &progress.stage.0);
+    quest.stage(stage).ok_or_else(|| {
+        format!(
+            "the quest `{name}` is at the stage `{stage}`, which its sheet no longer has. It stays there \
+             until something moves it on. If the stage has been renamed, write `{stage}` under its `was`."
+        )
+    })
 }
 
 fn exit_to<'a>(quest: &'a Quest, progress: &Progress, goal: &Goal) -> Option<&'a Exit> {

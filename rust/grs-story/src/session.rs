@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use grs_core::layer::ActorRef;
 use grs_core::{ActorId, Engine, Name};
 use rustc_hash::FxHashMap;
 
@@ -42,6 +43,12 @@ pub(crate) struct Session {
     /// The ids of the dead who must be shown again, after a load or because their actors have entered.
     pub arrivals: BTreeSet<Name>,
     pub has_unshown_deaths: bool,
+    /// The place and the levels that the bodies were last laid for.
+    pub shown_for: (Option<Name>, BTreeMap<Name, Option<bool>>),
+    /// The made-up ids of the dead actors that had none of their own.
+    pub made_up_ids: FxHashMap<ActorId, Name>,
+    /// The members of the party that have been freed since it was set.
+    pub departed: Vec<ActorRef>,
     /// The quests that test each fact.
     pub watching: FxHashMap<Name, Vec<Name>>,
     pub quests_to_check: BTreeSet<Name>,
@@ -90,6 +97,9 @@ pub(crate) fn ask_to_present(engine: &mut Engine) {
 pub fn configure(engine: &mut Engine, settings: Settings, is_new: bool) {
     let (is_first, has_moved) = Session::change(engine, |session| {
         let has_moved = is_new || session.settings.place != settings.place;
+        if !settings.party.is_empty() {
+            session.departed.clear();
+        }
         (session.settings, session.is_heard) = (settings, true);
         if is_new {
             (session.readiness, session.has_asked_to_present) = Default::default();

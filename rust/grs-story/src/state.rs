@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use grs_core::database::story::Goods;
-use grs_core::layer::Exact;
+use grs_core::layer::{ActorRef, Exact};
 use grs_core::{Engine, Name, Value};
 use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,12 @@ pub(crate) struct State {
     pub quests: ByName<Progress>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub talk: Option<Talk>,
+    /// Talks that were cut short, and whose paths have yet to be followed to their ends.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cut_talks: Vec<Talk>,
+    /// Where such a path has come to rest. The next talk opens there, if nothing else leads to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bookmarks: Vec<Talk>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -34,6 +40,12 @@ pub(crate) struct Death {
     pub name: Exact<Name>,
     /// The level that it died in. Empty if it had no actor.
     pub place: Exact<Name>,
+    /// The same as the host tells it, if the game has named no place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Exact<Name>>,
+    /// For an actor that had no id of its own, the one that it shared. Its death is under a made-up id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shared_id: Option<Exact<Name>>,
     /// Two numbers, three, or none.
     pub position: Vec<Exact<f64>>,
     pub facing: Vec<Exact<f64>>,
@@ -95,9 +107,28 @@ pub(crate) struct Talk {
     pub next: Next,
     #[serde(deserialize_with = "Option::deserialize")]
     pub line: Option<Line>,
+    #[serde(default)]
+    pub path: Path,
     /// `None` after a load, until the talk is taken up again.
     #[serde(skip)]
     pub live: Option<Live>,
+}
+
+/// What it takes to finish a talk that is cut short.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Path {
+    pub npc: Option<ActorRef>,
+    pub listener: Option<ActorRef>,
+    /// The node that it opened with, and then each that the player has chosen in.
+    pub hubs: Vec<Exact<Name>>,
+    /// Nothing has been spent or changed on the way, so the player can have it all again.
+    pub can_start_over: bool,
+    pub has_chosen: bool,
+    /// One of the two has died, so it goes no further than its present line.
+    pub is_last_line: bool,
+    /// Whether it has been live since the last load, so that the game is known to be set up.
+    #[serde(skip)]
+    pub was_live: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -156,6 +187,14 @@ impl Heap {
 
     pub fn count(&self, item: &Name) -> u32 {
         self.0.iter().find(|(it, _)| it.0 == *item).map_or(0, |(_, count)| count.0)
+    }
+
+    /// The counts of two items that have become one are added up.
+    pub fn rename(&mut self, present: impl Fn(&Name) -> Name) {
+        for (item, count) in std::mem::take(&mut self.0) {
+            let item = present(&item.0);
+            self.set(&item, self.count(&item).saturating_add(count.0).min(MOST_OF_AN_ITEM));
+        }
     }
 
     pub fn has_room(&self, item: &Name, count: u32) -> bool {

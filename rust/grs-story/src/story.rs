@@ -29,6 +29,7 @@ impl Story<'_> {
             }
             // The game's own code may run within `work`, and must not set the story moving under it.
             let _inside = scene.enter(STORY.name, None);
+            story.finish_cut_talks();
             work(story)
         });
         scene.with(|engine| engine.stir(&STORY));
@@ -42,8 +43,11 @@ impl Story<'_> {
     /// Brings the game's scene into line with the story, after a load or a change of scene.
     pub fn present(&self) {
         self.count_bag();
-        self.session(|it| (it.readiness, it.has_asked_to_present) = (Readiness::Presented, false));
-        self.show_scene();
+        let earlier = self.session(|session| {
+            session.has_asked_to_present = false;
+            std::mem::replace(&mut session.readiness, Readiness::Presented)
+        });
+        self.show_scene(earlier == Readiness::Presented);
         self.resume_talk();
         self.with(|engine| engine.stir(&STORY));
     }
@@ -61,6 +65,7 @@ impl Story<'_> {
                 self.check_quests();
             }
         }
+        self.finish_cut_talks();
         self.with(|engine| fates::let_fall(&self.sheets, engine));
         if readiness == Readiness::Presented {
             self.show_deaths();

@@ -40,7 +40,9 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
             let has_body = !is_written || call.name(1).is_none_or(|it| it != *names::NOBODY);
             let npc = if has_body { 1 } else { 2 };
             (call.arguments.len() <= npc + 1).then_some(()).ok_or_else(misused)?;
-            story.record_fate(&or_speaker(npc), &first, has_body)
+            story
+                .record_fate(&or_speaker(npc), &first, has_body)
+                .map(|it| story.end_talk_of(&it, false))
         }
         GIVE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.give(&item, count)),
         TAKE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.remove(&item, count)),
@@ -48,6 +50,10 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
             let is_stock =
                 |it: &Who| matches!(it, Who::Named(id) if story.sheets.stocks.contains_key(id));
             let container = named(2).map(|it| if is_stock(&it) { it } else { or_speaker(2) });
+            // A save may have been loaded since the stocking began.
+            let stocked =
+                || cause.brings(&names::CONTAINER).map(|it| Who::from(it.to_string().as_str()));
+            let container = container.or_else(|| stocked().filter(is_stock));
             goods(call)?
                 .map_or(Ok(()), |(item, count)| story.stock(container.as_ref(), &item, count))
         }

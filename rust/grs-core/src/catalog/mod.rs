@@ -14,7 +14,7 @@ mod tree;
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use keys::{FactId, Key};
@@ -145,6 +145,34 @@ impl Catalog {
                 || group.definition.lines.iter().any(|it| !it.effects.is_empty())
         };
         !rule.definition.effects.is_empty() || groups.any(has_any)
+    }
+
+    /// Whether an answer to the concept, or any follow-up that it leads to, may have writes or effects.
+    pub(crate) fn may_change_anything(&self, concept: &Name) -> bool {
+        let (mut concepts, mut seen_concepts) = (vec![concept], FxHashSet::default());
+        let (mut groups, mut seen_groups) = (Vec::new(), FxHashSet::default());
+        while let Some(concept) = concepts.pop() {
+            let rules = seen_concepts.insert(concept).then(|| self.rules_for(concept));
+            for rule in rules.into_iter().flatten().map(|place| &self.rules[place]) {
+                if !rule.definition.effects.is_empty() || rule.definition.writes().next().is_some()
+                {
+                    return true;
+                }
+                groups.extend(rule.groups.iter().copied());
+            }
+            while let Some(place) = groups.pop() {
+                let Some(group) = seen_groups.insert(place).then(|| &self.groups[place]) else {
+                    continue;
+                };
+                let lines = group.definition.lines.iter();
+                if lines.clone().any(|line| !line.effects.is_empty()) {
+                    return true;
+                }
+                concepts.extend(lines.filter_map(|line| Some(&line.then.as_ref()?.concept)));
+                groups.extend(group.inner_groups.iter().flatten());
+            }
+        }
+        false
     }
 
     /// Those that a rule's terms test, with repeats.

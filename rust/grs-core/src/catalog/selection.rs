@@ -38,7 +38,8 @@ impl Catalog {
         }
     }
 
-    fn comes_once(&self, place: usize) -> bool {
+    /// Whether the rule is flagged `norepeat`, or every line of one of its groups is.
+    pub fn comes_once(&self, place: usize) -> bool {
         let rule = &self.rules[place];
         let mut groups = rule.groups.iter().map(|&group| &self.groups[group].definition);
         rule.definition.once || groups.any(|group| group.lines.iter().all(|line| line.once))

@@ -5,8 +5,10 @@ mod extra;
 pub mod mind;
 mod nesting;
 mod notation;
+mod passages;
 mod pattern;
 pub mod performer;
+mod renames;
 pub mod social;
 pub mod story;
 
@@ -18,7 +20,9 @@ pub use effects::{Effect, Effects, Verb};
 pub use extra::Extra;
 pub use nesting::{NestingProblem, nesting_problems};
 pub use notation::{Listed, Literal, QUOTES};
+pub use passages::{Passage, Wording, pair_up};
 pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
+pub use renames::{FullName, NameKind, Rename, Renames};
 
 use crate::{Name, Score, Span, Time, Value, template};
 
@@ -35,6 +39,7 @@ pub struct Database {
     pub social: social::SocialSheets,
     pub story: story::StorySheets,
     pub behaviours: Vec<performer::Behaviour>,
+    pub renames: Vec<Rename>,
 }
 
 impl Database {

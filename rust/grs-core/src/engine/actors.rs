@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::follow_ups::Planned;
 use super::history::History;
 use super::layers::Membership;
 use super::memory::Claim;
+use super::plans::Plans;
 use super::speech::{Playing, Utterance};
 use super::timeline::{Timer, TimerKey};
 use super::{Due, Engine, PerResponse};
-use crate::database::Priority;
+use crate::database::{NameKind, Priority};
 use crate::{ActorId, Ending, Name, Query, StoreId, Time};
 
 /// Idling more often than this would only stall the clock.
@@ -69,6 +69,11 @@ pub(super) struct Actor {
     pub claim: Claim,
     /// Set while it is in the scene. It is its key among the present actors.
     pub arrival: Option<u64>,
+    pub arrival_frame: u64,
+    /// It has left its parent, and may yet be given another.
+    pub is_in_transit: bool,
+    /// When the game had it forgotten, if it has held its id since.
+    pub forgotten_at: Option<u64>,
     pub layers: Membership,
     /// The layers to stir when it ends a response or leaves play.
     pub watchers: Membership,
@@ -87,13 +92,13 @@ pub(super) struct Actor {
     pub alarms: BTreeMap<usize, TimerKey>,
     /// When a loaded save says that it next idles.
     pub idles_at: Option<Time>,
-    /// A loaded save's follow-ups, while the actor is out of play.
-    pub shelved: Vec<Planned>,
+    /// What cannot go on until it is in play, or until its sheets or its listener are there.
+    pub shelved: Plans,
 }
 
 impl Actor {
     pub fn is_in_play(&self) -> bool {
-        self.arrival.is_some() && !self.is_disabled()
+        self.arrival.is_some() && !self.is_disabled() && !self.is_in_transit
     }
 
     pub fn is_disabled(&self) -> bool {
@@ -120,6 +125,10 @@ impl Directory {
         }
     }
 
+    pub fn sort_by_key<K: Ord>(&mut self, name: &Name, key: impl Fn(&ActorId) -> K) {
+        self.0.get_mut(name).into_iter().for_each(|actors| actors.sort_by_key(&key));
+    }
+
     pub fn remove(&mut self, name: &Name, actor: ActorId) {
         let Some(actors) = self.0.get_mut(name) else { return };
         actors.retain(|&other| other != actor);
@@ -138,6 +147,9 @@ impl Engine {
             history: History::default(),
             claim: Claim::default(),
             arrival: None,
+            arrival_frame: 0,
+            is_in_transit: false,
+            forgotten_at: None,
             layers: Membership::default(),
             watchers: Membership::default(),
             is_barred: false,
@@ -149,17 +161,19 @@ impl Engine {
             idle_timer: None,
             alarms: BTreeMap::new(),
             idles_at: None,
-            shelved: Vec::new(),
+            shelved: Plans::default(),
         });
     }
 
     /// Ends the actor for good. Its memory stays under its id.
     pub fn remove_actor(&mut self, id: ActorId) {
         self.leave(id);
+        let forgotten = self.id_to_stay_forgotten(id);
         self.each_layer(|layer, engine| layer.lose(engine, id));
         self.park_memory(id);
         self.actors.remove(&id);
         self.timeline.forget(id);
+        forgotten.iter().for_each(|name| self.forget(name));
     }
 
     /// Moves the actor's facts to another store.
@@ -171,7 +185,9 @@ impl Engine {
         self.carry_facts(previous, store);
     }
 
-    pub(crate) fn set_profile(&mut self, id: ActorId, profile: ActorProfile) {
+    /// A former name of a character stands for its present one as an id.
+    pub(crate) fn set_profile(&mut self, id: ActorId, mut profile: ActorProfile) {
+        profile.memory_id = profile.memory_id.map(|it| self.renames.of(NameKind::Character, &it));
         if profile.is_disabled {
             self.take_out_of_play(id);
         }
@@ -213,48 +229,59 @@ impl Engine {
     }
 
     pub(crate) fn enter(&mut self, id: ActorId) {
+        self.end_transit(id);
         let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.arrival.is_none()) else {
             return;
         };
-        actor.arrival = Some(self.timeline.next_serial());
+        (actor.arrival, actor.arrival_frame) = (Some(self.timeline.next_serial()), self.frame);
         self.bring_into_play(id);
     }
 
-    fn bring_into_play(&mut self, id: ActorId) {
+    pub(super) fn bring_into_play(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get(&id).filter(|it| !it.profile.is_object) else { return };
         let Some(arrival) = actor.arrival else { return };
         if actor.is_in_play() {
             self.disabled.remove(&arrival);
             self.present.insert(arrival, id);
             self.by_name.add(&actor.profile.name, id);
-        } else {
+            self.resume_soon();
+        } else if actor.is_disabled() {
             self.disabled.insert(arrival, id);
         }
     }
 
     /// Takes the actor out of the scene. Returns whether it was playing anything.
     pub fn leave(&mut self, id: ActorId) -> bool {
-        self.shelve_loaded_plans(id);
+        self.end_transit(id);
+        self.shelve_plans(id);
         let was_playing =
             self.actors.get(&id).is_some_and(|it| !it.playing.is_empty() || !it.asides.is_empty());
         self.take_out_of_play(id);
         if let Some(arrival) = self.actors.get_mut(&id).and_then(|actor| actor.arrival.take()) {
             self.disabled.remove(&arrival);
+            if self.actors.get(&id).is_some_and(|actor| actor.profile.is_object) {
+                self.each_layer(|layer, engine| layer.dismiss(engine, id));
+            }
+            self.hand_memory_on(id);
         }
         was_playing
     }
 
     /// With its response, its follow-ups and its waiting query.
     fn take_out_of_play(&mut self, id: ActorId) {
-        let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else { return };
-        self.disabled.extend(actor.arrival.and_then(|arrival| self.present.remove_entry(&arrival)));
+        let Some(actor) = self.actors.get_mut(&id).filter(|it| !it.is_disabled()) else { return };
+        let Some(arrival) = actor.arrival else { return };
+        self.present.remove(&arrival);
+        self.disabled.insert(arrival, id);
         self.by_name.remove(&actor.profile.name, id);
         self.stirred.include(actor.watchers);
         self.timeline.cancel(actor.idle_timer.take());
         std::mem::take(&mut actor.alarms)
             .into_values()
             .for_each(|it| self.timeline.cancel(Some(it)));
-        self.waiting.retain(|&waiter, kept| waiter != id && kept.query.sender_id() != Some(id));
+        self.waiting.shift_remove(&id);
+        self.waiting
+            .retain(|_, kept| kept.query.sender_id() != Some(id) || kept.query.debt.is_late);
         self.cancel_follow_ups(id);
         self.stop(id);
         self.end_asides(id, Ending::Interrupted, |_, _| true);
@@ -324,7 +351,7 @@ impl Engine {
         if self.actors.get(&id).is_some_and(|actor| actor.idle_timer.is_none()) {
             self.restart_idle(id);
         }
-        self.resume_follow_ups(id);
+        self.resume_plans(id);
     }
 
     pub(super) fn restart_idle(&mut self, id: ActorId) {

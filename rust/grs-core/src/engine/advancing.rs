@@ -3,7 +3,7 @@
 use super::budget::Window;
 use super::timeline::{Timer, TimerKey};
 use super::{Engine, Errand, Work};
-use crate::{ActorId, Query, Time};
+use crate::{ActorId, PlayId, Query, Time};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// Godot's slowest frames are shorter than this, and must not get more work for being slow.
@@ -41,6 +41,7 @@ pub(crate) enum Due {
     Nothing,
     Ask(ActorId, Query),
     Send(Box<Errand>),
+    Announce(ActorId, PlayId),
 }
 
 impl Engine {
@@ -102,6 +103,11 @@ impl Engine {
                 self.write_fact(store, fact, None, Time::ZERO);
                 Due::Nothing
             }
+            Timer::Resume => {
+                self.resume_all_plans();
+                Due::Nothing
+            }
+            Timer::Announce(actor, play) => Due::Announce(actor, play),
             Timer::End(actor, play) => {
                 self.end_one(actor, play);
                 Due::Nothing

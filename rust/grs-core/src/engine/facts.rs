@@ -22,6 +22,8 @@ pub(super) struct Store {
     is_quiet: bool,
     /// Whether any entry may have a lifetime in turns.
     pub counts_turns: bool,
+    /// While its actor waits for a namesake's memory: what has been added to each counter, and when.
+    pub counts: Option<FxHashMap<Name, (Value, u64)>>,
 }
 
 #[derive(Clone)]
@@ -39,6 +41,23 @@ pub(super) struct Entry {
 impl Store {
     pub fn get(&self, fact: &Name) -> Option<&Value> {
         self.entries.get(fact)?.value.as_ref()
+    }
+
+    /// What has been added to a fact since the wait began. `None` if it has been set outright.
+    pub fn counted(&self, fact: &Name) -> Option<Value> {
+        let counts = self.counts.as_ref()?;
+        match self.entries.get(fact).filter(|entry| entry.written_at > self.copied_at) {
+            Some(entry) => {
+                counts.get(fact).filter(|it| it.1 == entry.written_at).map(|it| it.0.clone())
+            }
+            None => Some(Value::Int(0)),
+        }
+    }
+
+    pub fn note_count(&mut self, fact: &Name, count: Value) {
+        if let Some((counts, entry)) = self.counts.as_mut().zip(self.entries.get(fact)) {
+            counts.insert(fact.clone(), (count, entry.written_at));
+        }
     }
 
     fn retain(&mut self, timeline: &mut Timeline, keep: impl Fn(&Entry) -> bool) {

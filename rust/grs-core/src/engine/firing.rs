@@ -83,7 +83,10 @@ impl Engine {
             self.spend(Work::Firing, 1);
         } else {
             let cause = self.count_firing(actor, &rule.name, query.occasion.is_some());
-            utterances.iter_mut().for_each(|it| it.cause = Some(cause.clone()));
+            let is_owed = query.debt.is_owed || performance.is_once_only();
+            utterances
+                .iter_mut()
+                .for_each(|it| (it.cause, it.debt.is_owed) = (Some(cause.clone()), is_owed));
             calls.iter_mut().for_each(|it| it.cause = Some(cause.clone()));
         }
         self.write_memory(rule, actor, &copies);
@@ -102,6 +105,9 @@ impl Engine {
         if let Some(said) = said {
             said.extend(utterances.iter().map(|it| Arc::clone(&it.response)));
         }
+        if query.manner() == Manner::Silent {
+            return calls;
+        }
         if query.manner() == Manner::Aside {
             utterances = self.play_aside(actor, (&query.concept, priority), utterances);
             if utterances.is_empty() {
@@ -112,7 +118,7 @@ impl Engine {
             self.speak_next(actor, utterances);
         } else {
             self.take_the_floor(actor, priority);
-            self.speak(actor, utterances, query.sender_id());
+            self.speak(actor, utterances, query.sender.as_ref());
         }
         calls
     }
@@ -184,17 +190,30 @@ impl Engine {
                 Some((_, value)) => Some(value.clone()),
                 None => return,
             },
-            Change::Add(step) => Some(self.sum(&rule.name, store, &write.fact, step)),
+            Change::Add(step) => {
+                return self.add_to_fact(&rule.name, store, &write.fact, step, write.lifetime);
+            }
         };
         self.write_fact_for(store, &write.fact, value, write.lifetime);
     }
 
-    /// What a stored fact comes to with `step` added, as for `++`.
-    pub fn sum(&mut self, rule: &Name, store: StoreId, fact: &Name, step: &Value) -> Value {
+    /// As for `++`. `rule` is for messages.
+    pub fn add_to_fact(
+        &mut self,
+        rule: &Name,
+        store: StoreId,
+        fact: &Name,
+        step: &Value,
+        lifetime: Span,
+    ) {
         let sum = self.stored_or_default(store, fact).unwrap_or(Value::Int(0)).plus(step);
         if sum.is_none() {
             self.report(Problem::CounterWasText { rule: rule.clone(), fact: fact.clone() });
         }
-        sum.unwrap_or_else(|| step.clone())
+        let counted = self.stores.get(&store).and_then(|it| it.counted(fact)?.plus(step));
+        self.write_fact_for(store, fact, Some(sum.unwrap_or_else(|| step.clone())), lifetime);
+        if let Some((store, counted)) = self.stores.get_mut(&store).zip(counted) {
+            store.note_count(fact, counted);
+        }
     }
 }

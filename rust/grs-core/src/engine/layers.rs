@@ -35,6 +35,8 @@ impl Slot {
 pub(super) struct Membership(u32);
 
 impl Membership {
+    pub const ALL: Self = Self(u32::MAX);
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 
 use super::Engine;
 use super::facts::Entries;
-use super::follow_ups::Planned;
 use super::history::History;
-use crate::{ActorId, Name, Problem, StoreId, Time};
+use super::plans::Plans;
+use crate::database::{NameKind, Renames};
+use crate::{ActorId, Ending, Name, StoreId, Time};
 
 pub(super) enum Memory {
     /// An actor that has left play still holds its memory, until another asks for the id.
@@ -19,9 +20,9 @@ pub(super) enum Memory {
 pub(super) struct Recollection {
     pub facts: Entries,
     pub history: History,
-    /// This and the follow-ups come only from a save. Otherwise leaving the scene ends both.
+    /// This comes only from a save.
     pub idles_at: Option<Time>,
-    pub follow_ups: Vec<Planned>,
+    pub plans: Plans,
 }
 
 impl Recollection {
@@ -29,7 +30,7 @@ impl Recollection {
         self.facts.is_empty()
             && self.history.is_empty()
             && self.idles_at.is_none()
-            && self.follow_ups.is_empty()
+            && self.plans.is_empty()
     }
 }
 
@@ -48,8 +49,8 @@ pub(super) enum Claim {
     Holds(Name, Receipt),
     /// It held an id before, and may ask again.
     Released,
-    /// It came second, and stays a stranger to that memory even once the first has gone.
-    Refused(Name),
+    /// It came second, and has a memory of its own until the first has gone.
+    Awaits(Name),
 }
 
 impl Engine {
@@ -63,10 +64,8 @@ impl Engine {
 
     /// The actor in the scene that holds the id which this one wants.
     pub(crate) fn rival_for_memory(&self, id: ActorId) -> Option<ActorId> {
-        match self.memories.get(self.actors.get(&id)?.profile.memory_id.as_ref()?)? {
-            &Memory::HeldBy(holder) if holder != id && self.is_in_scene(holder) => Some(holder),
-            _ => None,
-        }
+        let holder = self.holder_of(self.actors.get(&id)?.profile.memory_id.as_ref()?)?;
+        (holder != id && self.is_in_scene(holder) && !self.is_in_transit(holder)).then_some(holder)
     }
 
     /// Gives a present actor the memory that its profile names, unless a rival stays to keep it.
@@ -75,32 +74,47 @@ impl Engine {
             return;
         };
         let wanted = actor.profile.memory_id.clone();
-        if let Claim::Holds(name, _) | Claim::Refused(name) = &actor.claim
-            && Some(name) == wanted.as_ref()
-        {
-            return;
+        match &actor.claim {
+            Claim::Holds(name, _) if Some(name) == wanted.as_ref() => return,
+            Claim::Awaits(name) if Some(name) != wanted.as_ref() => self.stop_awaiting(id),
+            _ => self.park_memory(id),
         }
-        self.park_memory(id);
         let Some(wanted) = wanted else { return };
         if rival_stays {
-            return self.refuse_claim(id, wanted);
+            return self.await_memory(id, wanted);
         }
-        if let Some(&Memory::HeldBy(holder)) = self.memories.get(&wanted) {
+        if let Some(holder) = self.holder_of(&wanted) {
+            let was_in_transit = self.is_in_transit(holder);
+            self.end_transit(holder);
+            self.shelve_plans(holder);
             self.park_memory(holder);
+            if was_in_transit {
+                self.leave(holder);
+            }
         }
-        let taken = match self.memories.insert(wanted.clone(), Memory::HeldBy(id)) {
+        self.take_memory(id, wanted);
+        self.refresh_layers_of(id);
+    }
+
+    /// No other actor may hold the id.
+    pub(super) fn take_memory(&mut self, id: ActorId, name: Name) {
+        let taken = match self.memories.insert(name.clone(), Memory::HeldBy(id)) {
             Some(Memory::Parked(recollection)) => Some(recollection),
             _ => None,
         };
-        let start = self.timeline.next_serial();
-        if let Some(recollection) = &taken {
-            self.recall(id, Recollection::clone(recollection), Self::recall_facts);
+        let (start, has_waited) = (self.timeline.next_serial(), self.is_awaiting(id));
+        match taken.as_deref().cloned() {
+            Some(earlier) if has_waited => {
+                self.recall(id, self.inheritance(earlier, id), Self::replace_facts)
+            }
+            Some(recollection) => self.recall(id, recollection, Self::recall_facts),
+            None => {}
         }
+        self.stop_awaiting(id);
         let receipt = Receipt { taken, recalled: start..=self.timeline.next_serial() };
         if let Some(actor) = self.actors.get_mut(&id) {
-            actor.claim = Claim::Holds(wanted, receipt);
+            (actor.claim, actor.forgotten_at) = (Claim::Holds(name, receipt), None);
         }
-        self.refresh_layers_of(id);
     }
 
     fn recall(
@@ -111,13 +125,13 @@ impl Engine {
     ) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         (actor.history, actor.idles_at) = (recollection.history, recollection.idles_at);
-        actor.shelved = recollection.follow_ups;
+        actor.shelved.append(recollection.plans);
         let store = actor.store;
         take_facts(self, store, recollection.facts);
         if recollection.idles_at.is_some() {
             self.restart_idle(id);
         }
-        self.resume_follow_ups(id);
+        self.resume_plans(id);
     }
 
     /// Gives back an id that the actor had only while it was being set up, as if it had never
@@ -134,19 +148,12 @@ impl Engine {
             return;
         };
         self.memories.insert(name, Memory::Parked(taken));
-        actor.history = History::default();
+        (actor.history, actor.shelved) = Default::default();
         let store = actor.store;
+        self.end(id, Ending::Interrupted, |playing| playing.announcement.is_some());
+        self.waiting.shift_remove(&id);
         self.cancel_follow_ups(id);
         self.retain_facts(store, |entry| !receipt.recalled.contains(&entry.written_at));
-    }
-
-    fn refuse_claim(&mut self, id: ActorId, wanted: Name) {
-        if let Some(actor) = self.actors.get_mut(&id)
-            && !matches!(actor.claim, Claim::Released)
-        {
-            actor.claim = Claim::Refused(wanted.clone());
-        }
-        self.report(Problem::TakenId { id: wanted });
     }
 
     /// Files a copy of the actor's memory under its id, and gives the id up.
@@ -155,14 +162,12 @@ impl Engine {
             return;
         };
         let name = name.clone();
-        self.shelve_loaded_plans(id);
         let Some(actor) = self.actors.get_mut(&id) else { return };
         actor.claim = Claim::Released;
         let (store, history, idles_at) =
             (actor.store, actor.history.clone(), actor.idles_at.take());
-        let follow_ups = std::mem::take(&mut actor.shelved);
-        let recollection =
-            Recollection { facts: self.copy_facts(store), history, idles_at, follow_ups };
+        let plans = std::mem::take(&mut actor.shelved);
+        let recollection = Recollection { facts: self.copy_facts(store), history, idles_at, plans };
         if recollection.is_empty() {
             self.memories.remove(&name);
         } else {
@@ -174,23 +179,25 @@ impl Engine {
     pub(super) fn recollections(&self) -> Vec<(Name, Recollection)> {
         let recollections = self.memories.iter().filter_map(|(name, memory)| match memory {
             Memory::Parked(recollection) => Some((name.clone(), Recollection::clone(recollection))),
-            Memory::HeldBy(holder) => Some((name.clone(), self.recollection_of(*holder)?)),
+            Memory::HeldBy(holder) => {
+                let own = self.recollection_of(*holder)?;
+                let heir = self.successor_of(name, *holder);
+                Some((
+                    name.clone(),
+                    if let Some(heir) = heir { self.inheritance(own, heir) } else { own },
+                ))
+            }
         });
         recollections.filter(|(_, recollection)| !recollection.is_empty()).collect()
     }
 
     fn recollection_of(&self, id: ActorId) -> Option<Recollection> {
         let actor = self.actors.get(&id)?;
-        let mut history = actor.history.clone();
-        if !actor.playing.is_empty() {
-            // Loading ends what is being played.
-            history.silent_since = Some(self.now());
-        }
         Some(Recollection {
             facts: self.stores.get(&actor.store)?.entries.clone(),
-            history,
+            history: actor.history.clone(),
             idles_at: actor.idle_timer.map(|key| self.timeline.due(key)).or(actor.idles_at),
-            follow_ups: [actor.shelved.clone(), self.planned_follow_ups(id)].concat(),
+            plans: self.plans_of(id),
         })
     }
 
@@ -212,6 +219,13 @@ impl Engine {
                 Claim::Released if actor.arrival.is_none() && actor.profile.memory_id.is_some() => {
                     replaced.push((None, id, Recollection::default()));
                 }
+                // What it has done so far belongs to the game before the load, and must not win later.
+                Claim::Awaits(_) => {
+                    actor.history = History::default();
+                    if let Some(store) = self.stores.get_mut(&actor.store) {
+                        store.copied_at = self.timeline.next_serial();
+                    }
+                }
                 _ => {}
             }
         }
@@ -223,14 +237,79 @@ impl Engine {
             .extend(loaded.into_iter().map(|(name, it)| (name, Memory::Parked(Box::new(it)))));
     }
 
-    /// Drops the follow-ups that wait for an absent actor.
-    pub(super) fn drop_shelved_follow_ups(&mut self) {
-        self.actors.values_mut().for_each(|actor| actor.shelved.clear());
-        for memory in self.memories.values_mut() {
-            if let Memory::Parked(recollection) = memory {
-                recollection.follow_ups.clear();
+    pub(super) fn parked_memories(&mut self) -> impl Iterator<Item = &mut Recollection> {
+        self.memories.values_mut().filter_map(|memory| match memory {
+            Memory::Parked(recollection) => Some(&mut **recollection),
+            Memory::HeldBy(_) => None,
+        })
+    }
+
+    /// Files each memory under its character's present name. An actor that has entered under that
+    /// name before the sheets told of the former one takes the memory on now.
+    pub(super) fn rename_memories(&mut self, renames: &Renames) {
+        let present = |name: &Name| renames.of(NameKind::Character, name);
+        let mut moved = Vec::from_iter(self.memories.extract_if(|name, _| present(name) != *name));
+        moved.sort_by(|a, b| a.0.cmp(&b.0));
+        for (former, memory) in moved {
+            let name = present(&former);
+            match (memory, self.holder_of(&name)) {
+                (Memory::Parked(earlier), Some(holder)) => {
+                    self.recall(holder, self.inheritance(*earlier, holder), Self::replace_facts);
+                }
+                (memory, _) if self.memories.contains_key(&name) => {
+                    _ = self.memories.insert(former, memory)
+                }
+                (memory, _) => {
+                    if let Memory::HeldBy(holder) = &memory
+                        && let Some(actor) = self.actors.get_mut(holder)
+                        && let Claim::Holds(held, _) = &mut actor.claim
+                    {
+                        (*held, actor.profile.memory_id) = (name.clone(), Some(name.clone()));
+                    }
+                    self.memories.insert(name, memory);
+                }
             }
         }
+    }
+
+    /// Drops all that the core and every layer keep of a character. An actor that has the id starts afresh.
+    pub fn forget(&mut self, name: &Name) {
+        let name = &self.renames.of(NameKind::Character, name);
+        self.shelf.unclaimed.retain(|it| it.name != *name);
+        let holder = self.holder_of(name);
+        match holder.and_then(|id| Some((id, self.actors.get_mut(&id)?))) {
+            Some((id, actor)) => {
+                actor.shelved = Plans::default();
+                if let Claim::Holds(_, receipt) = &mut actor.claim {
+                    receipt.taken = None;
+                }
+                self.waiting.shift_remove(&id);
+                self.cancel_follow_ups(id);
+                self.stop(id);
+                self.recall(id, Recollection::default(), Self::replace_facts);
+            }
+            None => _ = self.memories.remove(name),
+        }
+        self.each_layer(|layer, engine| layer.forget(engine, name));
+        if let Some(id) = holder {
+            self.refresh_layers_of(id);
+            self.show_to_layers(id);
+            let now = self.timeline.next_serial();
+            self.actors.get_mut(&id).into_iter().for_each(|actor| actor.forgotten_at = Some(now));
+        }
+    }
+
+    /// A game may forget a character just before it frees it. The id is given unless the actor has
+    /// written or spent anything since.
+    pub(super) fn id_to_stay_forgotten(&self, id: ActorId) -> Option<Name> {
+        let actor = self.actors.get(&id)?;
+        let (since, Claim::Holds(name, _)) = (actor.forgotten_at?, &actor.claim) else {
+            return None;
+        };
+        let has_written =
+            self.stores.get(&actor.store)?.entries.values().any(|it| it.written_at > since);
+        let has_spent = !actor.history.rules.is_empty() || !actor.history.lines.is_empty();
+        (!has_written && !has_spent).then(|| name.clone())
     }
 
     pub(super) fn forget_memories(&mut self) {

@@ -3,6 +3,7 @@
 
 mod actors;
 mod advancing;
+mod agenda;
 mod alarms;
 mod asides;
 mod budget;
@@ -15,6 +16,7 @@ mod explain;
 mod facts;
 mod firing;
 mod follow_ups;
+mod heirs;
 mod history;
 mod layers;
 mod memory;
@@ -22,17 +24,22 @@ mod mistypes;
 mod pausing;
 mod payments;
 mod performance;
+mod plans;
 mod remote;
+mod renaming;
 mod rounds;
 mod saves;
 mod scope;
 mod speech;
+mod stand_ins;
 mod timeline;
 mod tracing;
+mod transit;
 mod turns;
 mod watching;
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -43,6 +50,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use actors::{ActorProfile, Idle};
 pub(crate) use advancing::Due;
 pub use advancing::Tick;
+pub use agenda::Prompt;
+pub(crate) use agenda::{Tasks, Ticket};
 pub use budget::Work;
 pub(crate) use causes::Cause;
 pub(crate) use choosing::Choice;
@@ -52,13 +61,14 @@ pub use countdown::Turn;
 pub(crate) use follow_ups::Errand;
 pub(crate) use performance::{PerResponse, Performance};
 pub use remote::{RemoteError, RemoteLine};
-pub use saves::{AsText, Exact, SAVE_VERSION, SaveError};
+pub use saves::{AsText, Exact, Packed, SAVE_VERSION, SaveError, Stored};
 pub(crate) use scope::{Computed, Gathered, Wants};
+pub use stand_ins::ActorRef;
 pub(crate) use watching::Pending;
 pub use watching::Touched;
 
 use crate::catalog::Ranges;
-use crate::database::Database;
+use crate::database::{Database, Passage, Renames};
 use crate::layer::LayerKind;
 use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, StoreId, Time};
 
@@ -69,6 +79,10 @@ pub struct Engine {
     /// By folder, in the order they were loaded.
     databases: IndexMap<String, Arc<Database>>,
     catalog: Arc<Catalog>,
+    renames: Renames,
+    /// By group or node. They are worked out at the first save that needs them.
+    paying_lines: OnceCell<BTreeMap<Name, Vec<Passage>>>,
+    absent_wordings: renaming::Wordings,
     search: Search,
     random: Pcg32,
     timeline: timeline::Timeline,
@@ -87,7 +101,16 @@ pub struct Engine {
     /// The characters that are in the scene but not in play, in the same order.
     disabled: BTreeMap<u64, ActorId>,
     by_name: actors::Directory,
+    /// Each with whether it was paused before.
+    in_transit: IndexMap<ActorId, bool, FxBuildHasher>,
+    /// How many the host has ended.
+    frame: u64,
     memories: FxHashMap<Name, memory::Memory>,
+    /// By the id that they wait for.
+    heirs: actors::Directory,
+    newly_shared_ids: BTreeSet<Name>,
+    stand_ins: Vec<ActorId>,
+    shelf: plans::Shelf,
     /// In no particular order.
     busy: IndexSet<ActorId, FxBuildHasher>,
     /// The actors that are playing anything, by talk group.
@@ -106,11 +129,9 @@ pub struct Engine {
     /// What the layers are in the middle of, innermost last, each with its subject.
     pub(crate) underway: Vec<(&'static str, Option<Name>)>,
     has_payments: bool,
-    /// For each row whose effects are under way, those that have yet to run. The innermost is last.
-    pub(crate) effects_to_come: Vec<Vec<crate::layer::Call>>,
+    agenda: agenda::Agenda,
     /// By concept, as queries have needed them.
     ranges: FxHashMap<Name, Ranges>,
-    last_load: Option<follow_ups::LastLoad>,
 
     events: Vec<Event>,
     reported: FxHashSet<Problem>,
@@ -123,6 +144,9 @@ impl Engine {
         Self {
             databases: IndexMap::default(),
             catalog: Arc::default(),
+            renames: Renames::default(),
+            paying_lines: OnceCell::new(),
+            absent_wordings: BTreeMap::new(),
             search: Search::default(),
             random: Pcg32::seed_from_u64(seed),
             timeline: timeline::Timeline::default(),
@@ -136,7 +160,13 @@ impl Engine {
             present: BTreeMap::new(),
             disabled: BTreeMap::new(),
             by_name: actors::Directory::default(),
+            in_transit: IndexMap::default(),
+            frame: 0,
             memories: FxHashMap::default(),
+            heirs: actors::Directory::default(),
+            newly_shared_ids: BTreeSet::new(),
+            stand_ins: Vec::new(),
+            shelf: plans::Shelf::default(),
             busy: IndexSet::default(),
             speakers: actors::Directory::default(),
             waiting: IndexMap::default(),
@@ -148,9 +178,8 @@ impl Engine {
             stirred: layers::Membership::default(),
             underway: Vec::new(),
             has_payments: false,
-            effects_to_come: Vec::new(),
+            agenda: agenda::Agenda::default(),
             ranges: FxHashMap::default(),
-            last_load: None,
             events: Vec::new(),
             reported: FxHashSet::default(),
             unknown_concepts: FxHashSet::default(),
@@ -181,12 +210,18 @@ impl Engine {
     fn link(&mut self, databases: IndexMap<String, Arc<Database>>) -> Result<(), LinkError> {
         let in_order: Vec<&Database> = databases.values().map(Arc::as_ref).collect();
         self.catalog = Arc::new(Catalog::link(&in_order)?);
+        let wordings = self.wordings();
+        (self.renames, self.paying_lines) = (Renames::link(&in_order), OnceCell::new());
         self.layers.iter_mut().for_each(|slot| slot.link(&in_order));
         self.databases = databases;
         self.ranges.clear();
         self.budget.forget_runaways();
+        self.shelf.changes_anything.clear();
         self.note_payments();
+        let renames = self.renames_since(wordings);
+        self.rename_all(&renames);
         self.refresh_layers();
+        self.resume_soon();
         Ok(())
     }
 
@@ -203,7 +238,7 @@ impl Engine {
         self.stop_all();
         self.history = history::History::default();
         self.concepts_started.clear();
-        self.last_load = None;
+        (self.shelf.last_load, self.agenda, self.absent_wordings) = Default::default();
         self.forget_memories();
         self.restore_initial_facts();
         self.reported.clear();

@@ -11,7 +11,10 @@ impl Engine {
         if self.is_paused(id) == is_paused {
             return;
         }
-        let concerned = if id == ActorId::NOBODY { self.present_actors() } else { vec![id] };
+        let concerned = match id {
+            ActorId::NOBODY => [self.present_actors(), self.actors_in_transit()].concat(),
+            _ => vec![id],
+        };
         if is_paused {
             let keys = Vec::from_iter(concerned.iter().flat_map(|&actor| self.timers_of(actor)));
             self.timeline.pause(id, keys);
@@ -40,7 +43,10 @@ impl Engine {
         self.actors.get(&id).into_iter().flat_map(|actor| {
             let playing = actor.playing.iter().chain(actor.asides.iter().map(|(_, it)| it));
             let others = actor.follow_ups.iter().chain(actor.alarms.values()).copied();
-            playing.filter_map(|it| it.end).chain(actor.idle_timer).chain(others)
+            playing
+                .flat_map(|it| it.end.into_iter().chain(it.announcement))
+                .chain(actor.idle_timer)
+                .chain(others)
         })
     }
 }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::rounds::UsedUp;
 use super::speech::Utterance;
 use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule};
+use crate::query::Debt;
 use crate::{
     ActorId, Catalog, Cue, Facts, Name, PlayId, Problem, Rendition, Response, Time, pace, template,
 };
@@ -70,6 +71,12 @@ impl Performance {
         let groups = &self.catalog.groups;
         self.drawn.retain(|drawn| groups[drawn.spoken.group].definition.lines.len() == 1);
         self
+    }
+
+    /// Whether it uses up anything that never comes again.
+    pub(super) fn is_once_only(&self) -> bool {
+        let mut lines = self.drawn.iter().flat_map(Drawn::innermost_first);
+        self.definition().once || lines.any(|at| self.line(at).once || self.group(at).one_round)
     }
 
     /// The key of the last drawn line that has such an effect.
@@ -151,6 +158,7 @@ impl Performance {
                 audio: self.audio(drawn).to_owned(),
                 take: rendition.take,
                 extra: extra.map(|(column, cell)| (column.clone(), cell.clone())).collect(),
+                resumed_at: None,
             };
             let follow_ups = drawn.innermost_first().filter_map(|at| self.line(at).then.clone());
             utterances.push(Utterance {
@@ -158,6 +166,8 @@ impl Performance {
                 follow_ups: follow_ups.collect(),
                 cause: None,
                 clock: self.actor,
+                debt: Debt::default(),
+                order: None,
             });
         }
         (utterances, problems)

@@ -51,6 +51,19 @@ impl Engine {
         Ok(Performance { catalog, rule, drawn: [drawn].into(), actor, used_up: Vec::new() })
     }
 
+    /// For a line from a save, which a patch may have reworded. A group's only line is then the one.
+    pub(crate) fn find_saved(&self, actor: ActorId, line: &RemoteLine) -> Option<Performance> {
+        self.find_remote(actor, line).ok().or_else(|| {
+            let rule = self.catalog.place_of(&line.rule).filter(|_| self.is_present(actor))?;
+            let is_alone = |&&group: &&usize| {
+                matches!(&self.catalog.groups[group].definition.lines[..], [only] if only.inner_group().is_none())
+            };
+            let &group = self.catalog.rules[rule].groups.get(line.part).filter(is_alone)?;
+            let drawn = [Drawn { via: SmallVec::new(), spoken: LineAt { group, index: 0 } }].into();
+            Some(Performance { catalog: Arc::clone(&self.catalog), rule, drawn, actor, used_up: Vec::new() })
+        })
+    }
+
     fn follow_keys(&self, outermost: usize, line: &RemoteLine) -> Option<Drawn> {
         let (mut next, mut via) = (Some(outermost), SmallVec::new());
         for key in line.via.iter().chain([&line.id]) {
@@ -80,7 +93,9 @@ impl Engine {
         self.number(&mut utterances);
         // A rule's responses arrive one by one, but play together.
         let latest = self.actors.get(&performance.actor).and_then(|actor| actor.playing.last());
-        if !latest.is_some_and(|playing| playing.rule == line.rule && playing.part < line.part) {
+        if !latest.is_some_and(|playing| {
+            playing.response.rule == line.rule && playing.response.part < line.part
+        }) {
             let priority = self.catalog.timing(&line.concept).priority.unwrap_or_default();
             self.take_the_floor(performance.actor, priority);
         }

@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use super::timeline::{Timer, TimerKey};
 use super::{Cause, Engine, PerResponse};
-use crate::database::{FollowUp, Priority};
-use crate::{ActorId, Ending, Event, Name, PlayId, Response, Time};
+use crate::database::{FollowUp, Priority, Target};
+use crate::query::{Debt, Sender};
+use crate::{ActorId, Ending, Event, PlayId, Response, Time};
 
 const MOST_WAITING: usize = 8;
 
@@ -21,29 +22,49 @@ pub(super) struct Utterance {
     pub cause: Option<Cause>,
     /// The actor whose pause holds it.
     pub clock: ActorId,
+    /// That of its follow-ups.
+    pub debt: Debt,
+    /// For one from a save, its place among the lines that end at the same moment.
+    pub order: Option<u64>,
 }
 
 pub(super) struct Playing {
     pub play: PlayId,
     pub end: Option<TimerKey>,
-    pub rule: Name,
-    pub part: usize,
+    pub response: Arc<Response>,
+    /// One from a save has no words until this timer runs, and the host has not heard of it.
+    pub announcement: Option<TimerKey>,
     pub follow_ups: FollowUps,
     /// The actor whose follow-up this answers.
-    pub answers: Option<ActorId>,
+    pub answers: Option<Sender>,
     /// Its follow-ups have this priority too, unless their concepts state one.
     pub priority: Priority,
     pub cause: Option<Cause>,
     pub clock: ActorId,
+    pub debt: Debt,
 }
 
 impl Utterance {
     /// Its end has yet to be scheduled.
-    pub fn start(self, priority: Priority, answers: Option<ActorId>) -> (Arc<Response>, Playing) {
-        let Self { response, follow_ups, cause, clock } = self;
-        let (play, rule, part) = (response.play, response.rule.clone(), response.part);
-        let end = None;
-        (response, Playing { play, end, rule, part, follow_ups, answers, priority, cause, clock })
+    pub fn start(self, priority: Priority, answers: Option<Sender>) -> (Arc<Response>, Playing) {
+        let Self { response, follow_ups, cause, clock, debt, .. } = self;
+        let (play, end, announcement) = (response.play, None, None);
+        let started = Arc::clone(&response);
+        (
+            started,
+            Playing {
+                play,
+                end,
+                response,
+                announcement,
+                follow_ups,
+                answers,
+                priority,
+                cause,
+                clock,
+                debt,
+            },
+        )
     }
 }
 
@@ -79,8 +100,8 @@ impl Engine {
 
     pub fn stop_all(&mut self) {
         self.waiting.clear();
-        self.drop_shelved_follow_ups();
-        for id in self.present_actors() {
+        self.drop_shelved_plans();
+        for id in self.present_actors().into_iter().chain(self.actors_in_transit()) {
             self.cancel_follow_ups(id);
             self.stop(id);
             self.end_asides(id, Ending::Interrupted, |_, _| true);
@@ -145,7 +166,7 @@ impl Engine {
         &mut self,
         id: ActorId,
         utterances: PerResponse<Utterance>,
-        answers: Option<ActorId>,
+        answers: Option<&Sender>,
     ) {
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {
             return;
@@ -153,17 +174,30 @@ impl Engine {
         let was_silent = actor.playing.is_empty();
         let mut instant = PerResponse::new();
         for utterance in utterances {
-            let (response, mut playing) = utterance.start(actor.priority, answers);
-            let (play, clock) = (playing.play, playing.clock);
+            let order = utterance.order;
+            let (response, mut playing) = utterance.start(actor.priority, answers.cloned());
+            let (play, clock, is_resumed) =
+                (playing.play, playing.clock, response.resumed_at.is_some());
+            playing.debt.had_target |= playing.follow_ups.iter().any(|it| match &it.target {
+                Target::Actor(name) => !self.by_name.get(name).is_empty(),
+                target => *target == Target::Sender,
+            });
             match response.duration {
-                Some(Time::ZERO) => instant.push(play),
-                timed => {
+                Some(Time::ZERO) if !is_resumed => instant.push(play),
+                Some(time) => {
+                    let order = order.unwrap_or_else(|| self.timeline.next_serial());
                     playing.end =
-                        timed.map(|time| self.timeline.schedule(clock, time, Timer::End(id, play)));
+                        Some(self.timeline.schedule_as(order, clock, time, Timer::End(id, play)));
                 }
+                None => {}
+            }
+            if is_resumed {
+                playing.announcement =
+                    Some(self.timeline.schedule(clock, Time::ZERO, Timer::Announce(id, play)));
+            } else {
+                self.events.push(Event::Started(response));
             }
             actor.playing.push(playing);
-            self.events.push(Event::Started(response));
         }
         if was_silent && !actor.playing.is_empty() {
             self.busy.extend(actor.is_busy().then_some(id));
@@ -176,13 +210,16 @@ impl Engine {
 
     pub(super) fn close(&mut self, id: ActorId, playing: Playing, ending: Ending) {
         self.timeline.cancel(playing.end);
-        self.events.push(Event::Finished { play: playing.play, ending });
+        match playing.announcement {
+            None => self.events.push(Event::Finished { play: playing.play, ending }),
+            unheard => self.timeline.cancel(unheard),
+        }
         if ending != Ending::Interrupted {
             self.schedule_follow_ups(id, playing);
         }
     }
 
-    fn end(&mut self, id: ActorId, ending: Ending, which: impl Fn(&Playing) -> bool) {
+    pub(super) fn end(&mut self, id: ActorId, ending: Ending, which: impl Fn(&Playing) -> bool) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         let ended: PerResponse<Playing> =
             actor.playing.extract_if(.., |playing| which(playing)).collect();

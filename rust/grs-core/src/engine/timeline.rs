@@ -16,6 +16,10 @@ pub(super) const NEVER_PAUSED: ActorId = ActorId(u64::MAX);
 pub(super) enum Timer {
     /// This is the only timer that runs on the world's time.
     Expiry(StoreId, Name),
+    /// Plans that were put aside may now have all that they need.
+    Resume,
+    /// The host is to hear of a line from a save.
+    Announce(ActorId, PlayId),
     End(ActorId, PlayId),
     FollowUp(Box<Errand>),
     /// Some waiting query may find the way free.
@@ -33,11 +37,13 @@ impl Timer {
     fn precedence(&self) -> u8 {
         match self {
             Self::Expiry(..) => EXPIRY,
-            Self::End(..) => 1,
-            Self::FollowUp(_) => 2,
-            Self::Wake => 3,
-            Self::Alarm(..) => 4,
-            Self::Idle(_) => 5,
+            Self::Resume => 1,
+            Self::Announce(..) => 2,
+            Self::End(..) => 3,
+            Self::FollowUp(_) => 4,
+            Self::Wake => 5,
+            Self::Alarm(..) => 6,
+            Self::Idle(_) => 7,
         }
     }
 }

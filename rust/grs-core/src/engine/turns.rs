@@ -5,16 +5,26 @@ use std::cmp::Reverse;
 use super::actors::Actor;
 use super::timeline::{NEVER_PAUSED, Timer};
 use super::{Cause, Due, Engine, Work};
-use crate::database::Priority;
+use crate::database::{ConceptTiming, Priority};
 use crate::layer::Manner;
 use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
 
+/// A follow-up that a change of scene has put off waits so long for its target to be free.
+const SECONDS_OF_PATIENCE: f64 = 600.0;
+
 pub(super) struct Waiting {
     pub query: Query,
-    priority: Priority,
+    pub priority: Priority,
     /// This is in the actor's own time, so that a query outlasts a pause.
-    until: Time,
-    cause: Option<Cause>,
+    pub until: Time,
+    /// Of equals in priority, the lowest goes first.
+    pub serial: u64,
+    pub cause: Option<Cause>,
+}
+
+fn patience(query: &Query, timing: ConceptTiming) -> Time {
+    let least = if query.debt.is_late { SECONDS_OF_PATIENCE } else { 0.0 };
+    timing.wait.max(Time::with_remainder(least).0)
 }
 
 impl Engine {
@@ -27,7 +37,7 @@ impl Engine {
         if (self.actors.get(&id).is_some_and(is_idle)
             && !is_paused
             && !self.concepts_started.contains_key(&query.concept))
-            || query.manner() == Manner::Insists
+            || matches!(query.manner(), Manner::Insists | Manner::Silent)
         {
             return None;
         }
@@ -42,11 +52,16 @@ impl Engine {
         }
         let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.time_of(id));
         let outranked = kept.is_some_and(|kept| kept.priority > priority);
-        Some(match !timing.wait.is_zero() && !outranked && query.manner() == Manner::Usual {
-            true => Outcome::WouldWait,
-            false if is_paused => Outcome::Paused,
-            false => Outcome::Busy,
-        })
+        Some(
+            match !patience(query, timing).is_zero()
+                && !outranked
+                && query.manner() == Manner::Usual
+            {
+                true => Outcome::WouldWait,
+                false if is_paused => Outcome::Paused,
+                false => Outcome::Busy,
+            },
+        )
     }
 
     pub(crate) fn refusal_in_full(&self, id: ActorId, query: &Query) -> Option<Refusal> {
@@ -54,7 +69,7 @@ impl Engine {
         if let Outcome::CoolingDown(left) = outcome {
             return Some(Refusal::CoolingDown(left));
         }
-        let wait = (outcome == Outcome::WouldWait).then_some(timing.wait);
+        let wait = (outcome == Outcome::WouldWait).then(|| patience(query, timing));
         if self.is_paused(id) {
             return Some(Refusal::Paused { wait });
         }
@@ -62,7 +77,7 @@ impl Engine {
         let actor = self.actors.get(&speaker)?;
         Some(Refusal::Busy(Obstacle {
             speaker: (speaker != id).then(|| actor.profile.name.clone()),
-            rule: actor.playing.first()?.rule.clone(),
+            rule: actor.playing.first()?.response.rule.clone(),
             priority: actor.priority,
             query_priority: query.priority(timing),
             wait,
@@ -98,23 +113,29 @@ impl Engine {
         members.iter().copied().filter(|&member| self.is_speaking(member))
     }
 
+    fn is_within_reach(&self, id: ActorId, query: &Query) -> bool {
+        self.is_present(id) || (query.manner() == Manner::Silent && self.actors.contains_key(&id))
+    }
+
     pub(crate) fn could_take(&self, id: ActorId, query: &Query) -> bool {
-        self.is_present(id) && self.refusal(id, query).is_none()
+        self.is_within_reach(id, query) && self.refusal(id, query).is_none()
     }
 
     /// Whether the actor takes the query now. If not, it is kept where its concept may wait.
     pub(crate) fn admit(&mut self, id: ActorId, query: &Query) -> Result<(), Verdict<'static>> {
-        if !self.is_present(id) {
+        if !self.is_within_reach(id, query) {
             return Err(Verdict::Unheard);
         }
         let refusal = self.refusal(id, query);
         if refusal == Some(Outcome::WouldWait) {
             let timing = self.catalog.timing(&query.concept);
-            let (priority, until) = (query.priority(timing), self.time_of(id) + timing.wait);
+            let (priority, until) =
+                (query.priority(timing), self.time_of(id) + patience(query, timing));
             let cause = self.budget.cause.clone().map(Cause::of_timer);
             self.spend(Work::Position, self.waiting.len());
             self.waiting.shift_remove(&id);
-            self.waiting.insert(id, Waiting { query: query.clone(), priority, until, cause });
+            let (query, serial) = (query.clone(), self.timeline.next_serial());
+            self.waiting.insert(id, Waiting { query, priority, until, serial, cause });
         }
         refusal.map_or(Ok(()), |outcome| Err(Verdict::Refused(outcome)))
     }
@@ -133,7 +154,8 @@ impl Engine {
         self.spend(Work::Position, self.waiting.len());
         self.waiting.retain(|&id, kept| kept.until >= self.timeline.time_of(id));
         let free = self.waiting.iter().filter(|&(&id, kept)| self.way_is_free(id, kept.priority));
-        let next = free.min_by_key(|(_, kept)| Reverse(kept.priority)).map(|(&id, _)| id);
+        let next =
+            free.min_by_key(|(_, kept)| (Reverse(kept.priority), kept.serial)).map(|(&id, _)| id);
         let Some((id, kept)) = next.and_then(|id| self.waiting.shift_remove_entry(&id)) else {
             return Due::Nothing;
         };

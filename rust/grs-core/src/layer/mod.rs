@@ -20,9 +20,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 pub use who::Who;
 
-use crate::database::{Database, FactKind, Literal};
+use crate::database::{Database, FactKind, Literal, Renames};
 use crate::engine::Cause;
-pub use crate::engine::{AsText, Circumstances, Exact, Touched, Turn, Work};
+pub use crate::engine::{
+    ActorRef, AsText, Circumstances, Exact, Prompt, Stored, Touched, Turn, Work,
+};
 pub use crate::runtime::Scene;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Selection, Value};
 
@@ -47,7 +49,7 @@ pub struct LayerKind {
     pub read_world_section: SectionReader,
 }
 
-pub type SectionReader = fn(&Json) -> Result<Box<dyn Section>, String>;
+pub type SectionReader = fn(&Stored) -> Result<Box<dyn Section>, String>;
 
 pub struct VerbKind {
     pub name: &'static str,
@@ -123,6 +125,20 @@ pub trait Layer: Any + Send + Sync {
         Ok(())
     }
 
+    /// Whether the loaded sheets have what an effect from a save names. If not, it waits for them.
+    fn knows(&self, _call: &Call) -> bool {
+        true
+    }
+
+    /// Puts the present names in place of former ones, in an actor's section or in the world's.
+    fn rename(&self, _section: &mut dyn Any, _renames: &Renames) {}
+
+    /// An actor that has a section of its own takes over the memory of a namesake, which had `earlier`.
+    fn inherit(&self, _own: &mut dyn Any, _earlier: &dyn Any) {}
+
+    /// Drops all that the world's section keeps of the character with this id.
+    fn forget(&self, _engine: &mut Engine, _id: &Name) {}
+
     /// How one of the layer's own concepts chooses among its rules.
     fn selection(&self, _concept: &Name) -> Option<Selection> {
         None
@@ -144,7 +160,7 @@ pub trait Layer: Any + Send + Sync {
     /// Any actor has entered the scene, or been set up anew in it.
     fn notice(&self, _engine: &mut Engine, _actor: ActorId) {}
 
-    /// Any actor has left the scene, or been disabled.
+    /// Any actor has left the scene or been disabled, or an object has left.
     fn dismiss(&self, _engine: &mut Engine, _actor: ActorId) {}
 
     /// Any actor is about to end for good.
@@ -194,7 +210,8 @@ pub struct Asker<'a> {
 pub trait Section: Any + Send {
     fn duplicate(&self) -> Box<dyn Section>;
 
-    fn to_json(&self) -> serde_json::Result<Json>;
+    fn to_json(&self) -> Result<Json, String>;
+    fn to_packed(&self) -> Result<Vec<u8>, String>;
 }
 
 impl<T: Any + Send + Clone + Serialize> Section for T {
@@ -202,8 +219,12 @@ impl<T: Any + Send + Clone + Serialize> Section for T {
         Box::new(self.clone())
     }
 
-    fn to_json(&self) -> serde_json::Result<Json> {
-        serde_json::to_value(self)
+    fn to_json(&self) -> Result<Json, String> {
+        serde_json::to_value(self).map_err(|error| error.to_string())
+    }
+
+    fn to_packed(&self) -> Result<Vec<u8>, String> {
+        rmp_serde::to_vec_named(self).map_err(|error| error.to_string())
     }
 }
 
@@ -214,17 +235,14 @@ impl Clone for Box<dyn Section> {
 }
 
 pub fn read_section<T: Section + DeserializeOwned>(
-    json: &Json,
+    stored: &Stored,
 ) -> Result<Box<dyn Section>, String> {
-    match serde_path_to_error::deserialize::<_, T>(json) {
-        Ok(section) => Ok(Box::new(section)),
-        Err(error) => Err(error.to_string()),
-    }
+    Ok(Box::new(stored.read::<T>()?))
 }
 
 /// Carries a section along as it is.
-pub fn unread(json: &Json) -> Result<Box<dyn Section>, String> {
-    Ok(json.duplicate())
+pub fn unread(stored: &Stored) -> Result<Box<dyn Section>, String> {
+    read_section::<Json>(stored)
 }
 
 /// What a layer tells the host, in its place among the other events.
@@ -296,7 +314,7 @@ impl OccasionFacts for Vec<(Name, Value)> {
 }
 
 /// How a query gets the floor.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, serde::Deserialize)]
 pub enum Manner {
     #[default]
     Usual,
@@ -309,6 +327,8 @@ pub enum Manner {
     /// It is for the body: only rules that name its concept answer, and their responses play beside
     /// the actor's own. Speech among them is left out unless the way is free.
     Aside,
+    /// Its rule writes, spends and has its effects, and nothing is played. The actor need not be in play.
+    Silent,
 }
 
 /// What became of a layer's query.

@@ -1,13 +1,15 @@
 //! Who is asked by a follow-up.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::asking::{Tracing, close_trace};
 use super::host::{distance, located, nearest};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
-use crate::engine::{Errand, Work};
-use crate::{ActorId, Excuse, Name};
+use crate::engine::{Errand, Tasks, Work};
+use crate::{ActorId, Engine, Excuse, Name, Query};
 
 impl Runtime {
     /// Of several with the name, the first to arrive that is not on its way out.
@@ -22,7 +24,7 @@ impl Runtime {
             || self.nearby(host, speaker, located(host, self.with(|it| it.present_actors())));
         let audience = match &errand.target {
             Target::Speaker => vec![speaker],
-            Target::Sender => errand.answered.into_iter().collect(),
+            Target::Sender => errand.answered.iter().map(|it| it.actor).collect(),
             Target::Actor(name) => self.nearest_named(host, speaker, name).into_iter().collect(),
             Target::All => listeners(),
             Target::Any => {
@@ -37,16 +39,27 @@ impl Runtime {
         }
         let trace = self.trace_audience(host, errand, &audience);
         close_trace(host, trace.filter(|it| audience.is_empty() || it.excused.count > 0));
-        self.with(|engine| engine.errand_speaker = Some(speaker));
-        for actor in audience {
-            if self
-                .with(|engine| engine.errand_speaker.is_none() || engine.budget.is_cause_dropped())
-            {
-                break;
-            }
-            self.ask(host, actor, query, None);
-            self.pass_on(host, false);
+        if let [only] = audience[..] {
+            self.ask(host, only, query, None);
+            return;
         }
+        self.with(|engine| engine.errand_speaker = Some(speaker));
+        let queries: Arc<[Query]> = [query.clone()].into();
+        let prompts = audience.into_iter().map(|actor| (actor, Arc::clone(&queries))).collect();
+        self.with_tasks(
+            Tasks::Prompts { prompts, answered: Some(FxHashSet::default()) },
+            |ticket| {
+                let next = |engine: &mut Engine| {
+                    let is_cancelled =
+                        engine.errand_speaker.is_none() || engine.budget.is_cause_dropped();
+                    engine.next_prompt(ticket).filter(|_| !is_cancelled)
+                };
+                while let Some((actor, _)) = self.with(next) {
+                    self.ask(host, actor, query, None);
+                    self.pass_on(host, false);
+                }
+            },
+        );
     }
 
     /// Opens a trace with those whom a follow-up was meant for, and does not reach.

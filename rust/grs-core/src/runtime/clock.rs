@@ -1,6 +1,6 @@
 //! Moves the game clock.
 
-use super::{Host, Runtime};
+use super::{Host, Runtime, localise};
 use crate::Tick;
 use crate::engine::Due;
 
@@ -8,7 +8,14 @@ impl Runtime {
     /// Runs what falls due in the next `seconds`, in time order, with the events of each step
     /// delivered before the next. Stops short, at the time it has reached, once `go_on` says no.
     pub fn advance(&self, host: &impl Host, seconds: f64, go_on: impl Fn() -> bool) {
+        self.with(|engine| engine.end_transits());
         self.tick(host, seconds, Tick::Span, go_on);
+    }
+
+    /// For a host that has frames, whether or not the clock runs.
+    pub fn end_frame(&self, host: &impl Host) {
+        self.with(|engine| engine.end_frame());
+        self.guarded(host, || Some(()));
     }
 
     /// The same for any kind of step.
@@ -20,6 +27,12 @@ impl Runtime {
                     Due::Nothing => {}
                     Due::Ask(actor, query) => _ = self.ask(host, actor, &query, None),
                     Due::Send(errand) => self.send(host, &errand),
+                    Due::Announce(actor, play) => {
+                        if let Some(found) = self.with(|engine| engine.find_resumed(actor, play)) {
+                            let renditions = localise(host, &found.0);
+                            self.with(|engine| engine.announce(play, &found, renditions));
+                        }
+                    }
                 }
                 self.pass_on(host, false);
                 if !go_on() {

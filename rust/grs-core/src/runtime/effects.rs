@@ -2,13 +2,22 @@
 
 use std::sync::Arc;
 
+use scopeguard::guard;
+
 use super::guards::Level;
 use super::{Host, Runtime};
-use crate::engine::{Cause, Work};
-use crate::layer::Call;
+use crate::engine::{Cause, Tasks, Ticket, Work};
+use crate::layer::{Call, Layer};
 use crate::{Problem, Query, Response};
 
 impl Runtime {
+    /// Keeps the tasks on the engine's agenda while `work` runs.
+    pub(super) fn with_tasks<T>(&self, tasks: Tasks, work: impl FnOnce(Ticket) -> T) -> T {
+        let ticket = self.with(|engine| engine.begin_tasks(tasks));
+        let _end = guard((), |()| self.with(|engine| engine.end_tasks(ticket)));
+        work(ticket)
+    }
+
     /// Returns the responses of the queries that they send.
     #[cold]
     pub(super) fn perform(
@@ -17,42 +26,105 @@ impl Runtime {
         calls: Vec<Call>,
         query: &Query,
     ) -> Vec<Arc<Response>> {
+        if calls.is_empty() {
+            return Vec::new();
+        }
+        let tasks = self.with(|engine| engine.tasks_for(calls, query));
+        self.with_tasks(tasks, |ticket| self.run_effects(host, ticket, true))
+    }
+
+    /// `is_paid` says that the whole row has just been found able to pay.
+    fn run_effects(
+        &self,
+        host: &impl Host,
+        ticket: Ticket,
+        mut is_paid: bool,
+    ) -> Vec<Arc<Response>> {
         let (_performing, _cause) = (Level::enter(&self.performing), self.keep_cause());
         let mut responses = Vec::new();
-        for (place, call) in calls.iter().enumerate() {
+        while let Some((call, query)) = self.with(|engine| engine.next_effect(ticket)) {
+            let is_first = std::mem::take(&mut is_paid);
             let layer = self.with(|engine| {
                 engine.budget.cause = call.cause.clone().map(Cause::of_effects);
                 engine.spend(Work::Effect, 1);
-                (!call.is_the_games).then(|| engine.layer_for(call))?
+                (!call.is_the_games).then(|| engine.layer_for(&call))?
             });
-            let _reserved = self.reserve(&calls[place + 1..]);
-            if call.is_the_games && !host.perform(call) {
+            if call.is_the_games && !self.at_rest(|| host.perform(&call)) {
                 let (rule, verb) = (call.rule.clone(), call.verb.clone());
                 self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));
             }
             let Some(layer) = layer else { continue };
             let _level = Level::enter(&self.depth);
-            // The row could pay as it began, but a verb of the game's may have spent the goods since.
-            if place > 0
+            if !is_first
                 && layer.is_payment(&call.verb)
-                && let Err(unpaid) =
-                    self.open_scene(host, |it| layer.check_trade(it, &calls[place..]))
+                && !self.can_still_pay(host, &*layer, &call, ticket)
             {
-                let why = format!(
-                    "the effects from `{}` on were left out, since {}",
-                    call.verb, unpaid.lasting_why
-                );
-                self.with(|engine| {
-                    engine.report(call.problem(&why));
-                    unpaid.tell(engine);
-                });
                 break;
             }
             self.open_scene(host, |scene| {
-                let next = layer.perform(scene, call, query);
+                let next = layer.perform(scene, &call, &query);
                 responses.extend(next.iter().flat_map(|it| scene.ask(call.actor, it).responses));
             });
         }
         responses
+    }
+
+    /// The row could pay as it began, but a verb of the game's may have spent the goods since.
+    fn can_still_pay(
+        &self,
+        host: &impl Host,
+        layer: &dyn Layer,
+        call: &Call,
+        ticket: Ticket,
+    ) -> bool {
+        let rest = [vec![call.clone()], self.with(|engine| engine.effects_left(ticket))].concat();
+        let Err(unpaid) = self.open_scene(host, |scene| layer.check_trade(scene, &rest)) else {
+            return true;
+        };
+        let why = format!(
+            "the effects from `{}` on were left out, since {}",
+            call.verb, unpaid.lasting_why
+        );
+        self.with(|engine| {
+            engine.report(call.problem(&why));
+            unpaid.tell(engine);
+        });
+        false
+    }
+
+    /// If each actor answers only once, the game hears of each answer before the next actor is asked.
+    pub(super) fn run_prompts(&self, host: &impl Host, ticket: Ticket, is_once_each: bool) {
+        while let Some((actor, queries)) = self.with(|engine| engine.next_prompt(ticket)) {
+            for query in queries.iter() {
+                let answer = self.put(host, actor, query, |engine, answer| {
+                    answer.rule.iter().for_each(|_| engine.note_answer(ticket, actor));
+                });
+                if answer.rule.is_some() || answer.failure.is_some() {
+                    break;
+                }
+            }
+            if is_once_each {
+                self.pass_on(host, false);
+            }
+        }
+    }
+
+    /// Does what was left to do of the call that the last save was made in. It waits for the game's next
+    /// call or frame, since a game restores its own state after it has loaded the save.
+    #[cold]
+    pub(super) fn finish_loaded_tasks(&self, host: &impl Host, count: usize) {
+        // An effect may load the very same save again.
+        for _ in 0..count {
+            let Some(tasks) = self.with(|engine| engine.take_loaded_tasks()) else { break };
+            match &tasks {
+                Tasks::Effects { .. } => {
+                    _ = self.with_tasks(tasks, |ticket| self.run_effects(host, ticket, false))
+                }
+                Tasks::Prompts { answered, .. } => {
+                    let is_once_each = answered.is_some();
+                    self.with_tasks(tasks, |ticket| self.run_prompts(host, ticket, is_once_each));
+                }
+            }
+        }
     }
 }

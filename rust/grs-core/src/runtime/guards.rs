@@ -2,12 +2,15 @@
 //! Each guard undoes its mark as it is dropped, so a panic leaves none behind.
 
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
 use scopeguard::guard;
 
-use super::{Host, Runtime, Scene};
+use super::{Host, Runtime, Scene, lock};
 use crate::engine::Pending;
 use crate::{Engine, Name, Problem, limits};
+
+const POLLING_INTERVAL: Duration = Duration::from_micros(50);
 
 /// One level of calls into the runtime.
 pub(super) struct Level<'a>(&'a AtomicU32);
@@ -33,7 +36,40 @@ impl Runtime {
 
     /// Runs `work` and delivers, unless handlers already nest so deep that the stack is at risk.
     pub fn guarded<T>(&self, host: &impl Host, work: impl FnOnce() -> Option<T>) -> Option<T> {
-        self.call(host, || (!self.is_unwinding.load(Ordering::Relaxed)).then(work)?)
+        self.call(host, || {
+            if self.depth.load(Ordering::Relaxed) == 1
+                && let count @ 1.. = self.with(|engine| engine.count_loaded_tasks())
+            {
+                self.finish_loaded_tasks(host, count);
+            }
+            (!self.is_unwinding.load(Ordering::Relaxed)).then(work)?
+        })
+    }
+
+    /// For any other thread than the one that plays. It waits until no rule is half done.
+    pub fn between_steps<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        loop {
+            // The playing thread sets the flag before it takes this lock to change anything.
+            let mut engine = lock(&self.engine);
+            if !self.is_mid_step.load(Ordering::Acquire) {
+                return work(&mut engine);
+            }
+            drop(engine);
+            std::thread::sleep(POLLING_INTERVAL);
+        }
+    }
+
+    fn mark_step(&self, is_mid_step: bool) -> impl Drop {
+        let outer = self.is_mid_step.load(Ordering::Relaxed);
+        self.is_mid_step.store(is_mid_step, Ordering::Release);
+        guard((), move |()| self.is_mid_step.store(outer, Ordering::Release))
+    }
+
+    /// Runs code of the game's at a point where all is fit to be saved. That code may itself wait for
+    /// a thread that saves.
+    pub fn at_rest<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _at_rest = self.mark_step(false);
+        work()
     }
 
     /// Passes on what the host has yet to hear of.
@@ -67,6 +103,7 @@ impl Runtime {
         is_outermost: bool,
         work: impl FnOnce() -> T,
     ) -> T {
+        let _mid_step = self.mark_step(true);
         // What a game's verb does is the work of the rule that names it.
         let is_handlers = !is_outermost && self.performing.load(Ordering::Relaxed) == 0;
         let _outer = is_handlers.then(|| {
@@ -87,13 +124,14 @@ impl Runtime {
             let pending = engine.take_pending(|| !self.is_too_deep());
             if pending.is_none() && ends_window {
                 engine.budget.start_window();
+                engine.dismiss_stand_ins();
             }
             pending
         };
         // Handlers can leave events of their own behind.
         while let Some(pending) = self.with(next) {
             match pending {
-                Pending::Events(events) => host.deliver(events),
+                Pending::Events(events) => self.at_rest(|| host.deliver(events)),
                 Pending::Stirred(kind, layer) => self.let_catch_up(host, kind, &*layer),
             }
         }

@@ -40,6 +40,16 @@ pub trait Host {
         None
     }
 
+    /// What tells the level that the actor is in from others, in any sitting.
+    fn level_of(&self, _actor: ActorId) -> Option<Name> {
+        None
+    }
+
+    /// Whether a level that [`Self::level_of`] gave is being played. `None` if that cannot be told.
+    fn is_level_here(&self, _level: &Name) -> Option<bool> {
+        None
+    }
+
     /// How far "nearby" reaches for an actor with no radius of its own.
     fn default_radius(&self, space: Space) -> f64;
 

@@ -34,6 +34,8 @@ pub struct Runtime {
     is_unwinding: AtomicBool,
     /// How many lists of effects are under way.
     performing: AtomicU32,
+    /// The engine may hold half of a change, so another thread must neither save nor load.
+    is_mid_step: AtomicBool,
 }
 
 fn localise(host: &impl Host, performance: &Performance) -> PerResponse<Rendition> {
@@ -54,6 +56,7 @@ impl Runtime {
             depth: AtomicU32::new(0),
             is_unwinding: AtomicBool::new(false),
             performing: AtomicU32::new(0),
+            is_mid_step: AtomicBool::new(false),
         }
     }
 
@@ -194,7 +197,10 @@ impl Runtime {
         line: &RemoteLine,
         clock: ActorId,
     ) -> Result<Option<Arc<Response>>, RemoteError> {
-        let performance = self.with(|engine| engine.find_remote(actor, line))?;
+        let performance = self.with(|engine| match clock {
+            ActorId::NOBODY => engine.find_saved(actor, line).ok_or(RemoteError::UnknownRule),
+            _ => engine.find_remote(actor, line),
+        })?;
         if clock == actor && self.with(|engine| engine.is_paused(actor)) {
             return Ok(None);
         }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::guards::Level;
 use super::{Host, Runtime, localise};
 use crate::database::Write;
-use crate::engine::{Asked, Circumstances, Computed, Gathered, PerResponse, Performance, Work};
+use crate::engine::{
+    Asked, Circumstances, Computed, Gathered, PerResponse, Performance, Prompt, Tasks, Ticket, Work,
+};
 use crate::layer::{Answer, Call, Layer, LayerKind, Unpaid};
 use crate::{ActorId, Engine, Explanation, Name, Query, RemoteLine, Rendition, Response};
 
@@ -21,6 +23,7 @@ type Settle<'a> = &'a mut dyn FnMut(&mut Engine, &Answer);
 trait Backstage {
     fn put(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer;
     fn deliver(&self);
+    fn run_prompts(&self, ticket: Ticket, is_once_each: bool);
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed);
     fn localise(&self, performance: &Performance) -> PerResponse<Rendition>;
     fn perform(&self, calls: Vec<Call>, cause: &Query);
@@ -36,6 +39,10 @@ impl<H: Host> Backstage for (&Runtime, &H) {
 
     fn deliver(&self) {
         self.0.pass_on(self.1, false);
+    }
+
+    fn run_prompts(&self, ticket: Ticket, is_once_each: bool) {
+        self.0.run_prompts(self.1, ticket, is_once_each);
     }
 
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed) {
@@ -88,6 +95,28 @@ impl Scene<'_> {
     /// `settle` comes before any effect runs, since those reach the game.
     pub fn ask_and_settle(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer {
         self.backstage.put(actor, query, settle)
+    }
+
+    /// Runs `first`, and then asks each actor in turn. A save from the game's code in the meantime holds
+    /// the queries that are left, and a load drops them.
+    pub fn ask_in_turn(&self, prompts: impl IntoIterator<Item = Prompt>, first: impl FnOnce()) {
+        let tasks = Tasks::Prompts { prompts: prompts.into_iter().collect(), answered: None };
+        self.runtime.with_tasks(tasks, |ticket| {
+            first();
+            self.backstage.run_prompts(ticket, false);
+        });
+    }
+
+    /// The same, except that no actor answers twice, and that the game hears all so far before each is asked.
+    pub fn ask_for_one_answer_each(&self, prompts: impl IntoIterator<Item = Prompt>) {
+        let tasks = Tasks::Prompts {
+            prompts: prompts.into_iter().collect(),
+            answered: Some(Default::default()),
+        };
+        self.runtime.with_tasks(tasks, |ticket| {
+            self.deliver();
+            self.backstage.run_prompts(ticket, true);
+        });
     }
 
     /// The game's handlers run, and may change anything. Within an effect they wait.

@@ -1,10 +1,8 @@
 //! Asks a layer whether a rule's payments can be made, before anything of that rule happens.
 
-use scopeguard::guard;
-
 use super::{Host, Runtime};
 use crate::engine::{Asked, Computed, Gathered, Performance};
-use crate::layer::{Call, Unpaid};
+use crate::layer::Unpaid;
 use crate::{Name, Problem, Query, Selection};
 
 impl Runtime {
@@ -24,16 +22,8 @@ impl Runtime {
             return Err(format!("`{verb}` needs the fact `{fact}`, which is missing.").into());
         }
         // A row that another one sets off must leave enough for that one's own payments.
-        self.with(|engine| calls.extend(engine.effects_to_come.iter().rev().flatten().cloned()));
+        self.with(|engine| calls.extend(engine.effects_to_come().cloned()));
         self.open_scene(host, |scene| collector.check_trade(scene, &calls))
-    }
-
-    /// Keeps the goods that these effects need from other rows, until the guard is dropped.
-    pub(super) fn reserve(&self, calls: &[Call]) -> Option<impl Drop> {
-        (!calls.is_empty() && self.with(|engine| engine.has_payments())).then(|| {
-            self.with(|engine| engine.effects_to_come.push(calls.to_vec()));
-            guard((), |()| _ = self.with(|engine| engine.effects_to_come.pop()))
-        })
     }
 
     /// Checks the effects of a rule and of its first line, if no other can take its place.

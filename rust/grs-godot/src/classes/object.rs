@@ -9,7 +9,7 @@ use super::{GrsActor, GrsFactDictionary, member};
 use crate::arguments::{DictionaryList, NodeList};
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, actor_id, object};
-use crate::{names, presence, tree};
+use crate::{departures, names, presence, tree};
 
 /// Offers behaviours to the performers around it.
 ///
@@ -58,6 +58,8 @@ pub struct GrsObject {
     own_facts: OwnFacts,
     /// Itself or its actor, while it is in a game's tree.
     entered_as: Option<ActorId>,
+    /// The actor that it made an object of, once it has left the tree.
+    left_actor: Option<ActorId>,
     /// Kept, so that one which is carried off stays the same in a save.
     first_place: OnceCell<Option<Name>>,
     first_frame: Option<u64>,
@@ -81,6 +83,7 @@ impl INode for GrsObject {
             facts: PhantomVar::default(),
             own_facts,
             entered_as: None,
+            left_actor: None,
             first_place: OnceCell::new(),
             first_frame: None,
             base,
@@ -96,8 +99,10 @@ impl INode for GrsObject {
             }
             NodeNotification::ENTER_TREE if !runtime::is_editor() => self.enter(),
             NodeNotification::EXIT_TREE => self.leave(),
+            NodeNotification::UNPARENTED => self.withdraw_from_actor(),
             NodeNotification::PREDELETE => {
                 self.leave();
+                self.withdraw_from_actor();
                 RUNTIME.with(|engine| engine.remove_actor(self.id()));
                 self.own_facts.close();
             }
@@ -119,13 +124,6 @@ impl GrsObject {
     fn users(&self) -> Array<Gd<GrsActor>> {
         let users = RUNTIME.with(|engine| grs_performer::users(engine, self.thing()));
         users.into_iter().filter_map(|user| object(user.0)).collect()
-    }
-
-    #[func]
-    fn _withdraw_if_gone(&self) {
-        if self.entered_as != Some(self.id()) {
-            RUNTIME.with(|engine| grs_performer::withdraw(engine, self.id()));
-        }
     }
 
     #[func]
@@ -206,6 +204,12 @@ impl GrsObject {
         self.apply();
     }
 
+    fn withdraw_from_actor(&mut self) {
+        if let Some(actor) = self.left_actor.take() {
+            RUNTIME.with(|engine| grs_performer::withdraw(engine, actor));
+        }
+    }
+
     fn rename(&self) {
         if self.entered_as == Some(self.id()) {
             RUNTIME.set_profile(
@@ -235,20 +239,14 @@ impl GrsObject {
     }
 
     /// Its users wait until the end of the frame, since it may only be moving to a hand that has picked it up.
+    /// A character offers only while it is in play, so that one stays until this node is taken from it.
     fn leave(&mut self) {
-        let Some(thing) = self.entered_as.take() else { return };
-        let is_in_use = RUNTIME.with(|engine| !grs_performer::users(engine, thing).is_empty());
-        let may_return = is_in_use && thing == self.id();
-        presence::leave(self.id());
-        RUNTIME.with(|engine| {
-            match may_return {
-                true => grs_performer::offer(engine, thing, Offering::default()),
-                false => grs_performer::withdraw(engine, thing),
+        match self.entered_as.take() {
+            Some(thing) if thing == self.id() => {
+                presence::leave(thing);
+                departures::exit_tree(thing, self.to_gd().upcast());
             }
-            engine.leave(self.id());
-        });
-        if may_return {
-            self.base().callable("_withdraw_if_gone").call_deferred(&[]);
+            thing => self.left_actor = thing.or(self.left_actor),
         }
     }
 }

@@ -50,6 +50,12 @@ pub struct GrsResponse {
     #[var(get, no_set)]
     interrupted: PhantomVar<bool>,
 
+    /// Whether it was in progress at a save, and goes on after the load. Its `duration` is then the rest.
+    #[var(get, no_set)]
+    resumed: PhantomVar<bool>,
+    /// How many seconds of a `resumed` response had been played.
+    #[var(get, no_set)]
+    offset: PhantomVar<f64>,
     source: Arc<Response>,
     /// Shared, so that setting it needs no bind.
     was_interrupted: Arc<AtomicBool>,
@@ -90,6 +96,16 @@ impl GrsResponse {
             "via" => &via,
             "part" => self.source.part as i64,
         }
+    }
+
+    #[func]
+    fn get_resumed(&self) -> bool {
+        self.source.resumed_at.is_some()
+    }
+
+    #[func]
+    fn get_offset(&self) -> f64 {
+        self.source.resumed_at.unwrap_or_default().seconds()
     }
 
     #[func]
@@ -158,6 +174,8 @@ impl GrsResponse {
             audio: PhantomVar::default(),
             extra,
             interrupted: PhantomVar::default(),
+            resumed: PhantomVar::default(),
+            offset: PhantomVar::default(),
             source: response,
             was_interrupted,
         })

@@ -16,7 +16,7 @@ use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, object};
 use crate::verbs::Verbs;
-use crate::{convert, files, json, live_reload, names, settings, voice};
+use crate::{convert, departures, files, live_reload, names, saves, settings, voice};
 
 /// The instance id of the autoload, or 0.
 static AUTOLOAD: AtomicU64 = AtomicU64::new(0);
@@ -203,28 +203,56 @@ impl GrsSystem {
     #[func(gd_self)]
     fn reset(_this: Gd<Self>) {
         voice::silence_all();
-        runtime::update(Engine::reset);
+        runtime::update_whole(Engine::reset);
     }
 
-    /// All that GRS remembers: the facts of the world and of remembered actors, what has been said,
-    /// cooldowns, the clock and the generator. It passes through JSON unharmed.
+    /// Saves all that GRS remembers to a file such as `user://game.save`. It may be called at any moment
+    /// and on any thread. The earlier file is replaced only once the new one is whole.
+    #[func(gd_self)]
+    fn save_file(_this: Gd<Self>, path: GString) -> Error {
+        saves::to_file(&path)
+    }
+
+    /// Loads what `save_file` wrote. It returns `ERR_FILE_NOT_FOUND` if there is no such file. A damaged
+    /// or newer one is refused with its reason, and nothing changes.
+    #[func(gd_self)]
+    fn load_file(_this: Gd<Self>, path: GString) -> Error {
+        saves::from_file(&path)
+    }
+
+    /// The same save as compact bytes with a checksum, to put inside a game's own save file.
+    #[func(gd_self)]
+    fn save_bytes(_this: Gd<Self>) -> PackedByteArray {
+        saves::to_bytes().map(PackedByteArray::from).unwrap_or_default()
+    }
+
+    /// Loads what `save_bytes` gave. A damaged or newer save is refused with its reason, and nothing changes.
+    #[func(gd_self)]
+    fn load_bytes(_this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        saves::from_bytes(bytes.as_slice())
+    }
+
+    /// The same save as a dictionary that passes through JSON unharmed. It is larger and slower than
+    /// `save_bytes`, and can be read.
     #[func(gd_self)]
     fn save_state(_this: Gd<Self>) -> VarDictionary {
-        let state = RUNTIME.with(|engine| engine.save_state()).map_err(|error| error.to_string());
-        convert::or_report(state).map(|state| json::to_variant(&state).to()).unwrap_or_default()
+        saves::to_dictionary()
     }
 
-    /// Takes on what `save_state` gave, and interrupts the responses in progress. A damaged or newer
-    /// save is refused with its reason, and nothing changes.
+    /// Loads what `save_state` gave. Like every load, it interrupts the responses in progress and takes up
+    /// those of the save. A damaged or newer save is refused with its reason, and nothing changes.
     #[func(gd_self)]
     fn load_state(_this: Gd<Self>, state: Variant) -> Error {
-        let loaded = json::from_variant(&state).and_then(|state| {
-            let result =
-                runtime::update(|engine| engine.load_state(state)).ok_or("calls nest too deep")?;
-            result.map_err(|error| error.to_string())
-        });
-        let loaded = loaded.map_err(|why| format!("the save was not loaded, since {why}."));
-        convert::error_code(loaded.map(|()| voice::silence_all()))
+        saves::from_dictionary(&state)
+    }
+
+    /// Drops all that is kept under a `save_id`: the character's facts and history, its death and its body,
+    /// its feelings, and what others feel and know about it. Call it for a spawned character that will
+    /// never come back, before or after freeing it. One that stays in the scene starts afresh.
+    #[func(gd_self)]
+    fn forget(_this: Gd<Self>, save_id: StringName) {
+        let id = names::of_string_name(&save_id);
+        runtime::update_whole(|engine| engine.forget(&id));
     }
 
     /// Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give
@@ -262,6 +290,21 @@ impl GrsSystem {
     #[func]
     fn _settle() {
         runtime::settle();
+    }
+
+    #[func]
+    fn _watch_detached() {
+        departures::watch_detached();
+    }
+
+    #[func]
+    fn _check_detached() {
+        departures::check_detached();
+    }
+
+    #[func]
+    fn _end_scene() {
+        departures::end_scene();
     }
 
     #[func]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use godot::classes::{FileAccess, ProjectSettings, ResourceUid};
 use godot::prelude::*;
 use grs_core::Name;
-use grs_import::{Folder, Grid, stored};
+use grs_import::{Diagnostic, Folder, Grid, stored};
 use grs_studio::playground::Playground;
 use grs_studio::project::Project;
 use grs_studio::starter::{self, Layout};
@@ -25,6 +25,9 @@ pub(super) struct GrsStudio {
     pub playground: Option<Playground>,
     /// The last sheet that was shown, by its folder and title. Reading a large one takes a while.
     grid: Option<((String, String), Option<Grid>)>,
+    /// By folder, the state of its files and what comparing them with their last build found. That
+    /// stays listed until a sheet is saved again, though the build has since been replaced.
+    patch_warnings: BTreeMap<String, (BTreeMap<String, String>, Vec<Diagnostic>)>,
 }
 
 #[godot_api]
@@ -34,7 +37,14 @@ impl GrsStudio {
     #[func]
     fn compile(&mut self, folder: GString) -> VarDictionary {
         let folder = ProjectFolder::new(&folder);
-        let compiled = grs_import::compile(&folder.imported());
+        let mut compiled = grs_import::compile(&folder.imported());
+        let (stamps, kept) = self.patch_warnings.entry(folder.path()).or_default();
+        if std::mem::replace(stamps, folder.stamps()) != *stamps {
+            kept.clear();
+        }
+        kept.retain(|it| !compiled.diagnostics.contains(it));
+        compiled.diagnostics.append(kept);
+        kept.extend(compiled.diagnostics.iter().filter(|it| it.code.is_of_patch()).cloned());
         let texts = |errors: bool| -> PackedStringArray {
             let chosen = compiled.diagnostics.iter().filter(|it| it.is_error() == errors);
             chosen.map(|diagnostic| GString::from(&diagnostic.to_string())).collect()

@@ -23,6 +23,11 @@ pub trait Folder {
     fn was_sheet(&self, _file_name: &str) -> bool {
         false
     }
+
+    /// The name of the `.tres` that is built from it.
+    fn database_name(&self) -> String {
+        crate::stored::database_file_name(&self.path())
+    }
 }
 
 pub struct DiskFolder(pub PathBuf);

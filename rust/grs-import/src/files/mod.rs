@@ -160,6 +160,9 @@ pub(crate) struct Contents {
     /// Sheets that could not be read, whose names are therefore unknown.
     pub lost_kinds: Vec<SheetKind>,
     pub passed_over: Vec<String>,
+    /// The database that was last built from the folder.
+    pub last_build: Option<grs_core::database::Database>,
+    pub folder: String,
 }
 
 pub(crate) fn read_sheets(folder: &impl Folder, report: &mut Report) -> Contents {

@@ -18,6 +18,7 @@ use super::{
 use crate::column::Column;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
 use crate::layers::{check_effect, mind, performer, social, story};
+use crate::patches;
 use crate::read::{Flags, fact_kind, response_kind};
 use crate::syntax::{self, KnownTerms, Parser, Spaces};
 
@@ -86,7 +87,8 @@ fn read(text: &str) -> Result<Database, Fault> {
             ACTOR => decoder.actor(&mut fields)?,
             other => {
                 let Decoder { parser, database, .. } = &mut decoder;
-                let is_read = mind::stored::read(other, &mut fields, parser, &mut database.mind)?
+                let is_read = patches::stored::read(other, &mut fields, &mut database.renames)?
+                    || mind::stored::read(other, &mut fields, parser, &mut database.mind)?
                     || social::stored::read(other, &mut fields, parser, &mut database.social)?
                     || story::stored::read(other, &mut fields, parser, &mut database.story)?
                     || performer::stored::read(

@@ -11,6 +11,7 @@ use grs_core::{Score, Span, Time};
 use super::{ACTOR, CONCEPT, CRITERION, FACT, GROUP, LINE, ROWS, RULE, SHEET, VERB};
 use crate::column::Column;
 use crate::layers::{mind, performer, social, story};
+use crate::patches;
 use crate::read::Flags;
 
 pub fn encode(database: &Database) -> String {
@@ -28,6 +29,7 @@ pub fn encode(database: &Database) -> String {
     social::stored::write(&database.social, &mut out);
     story::stored::write(&database.story, &mut out);
     performer::stored::write(&database.behaviours, &mut out);
+    patches::stored::write(&database.renames, &mut out);
     database.facts.iter().for_each(|fact| out.fact(fact));
     database.concepts.iter().for_each(|concept| out.concept(concept));
     database.criteria.iter().for_each(|criterion| out.criterion(criterion));

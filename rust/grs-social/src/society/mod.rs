@@ -7,6 +7,7 @@ mod emotion;
 mod judged;
 mod judging;
 mod kinship;
+mod names;
 mod person;
 mod saved;
 mod sheets;
@@ -50,6 +51,8 @@ pub(crate) struct Society {
     /// Until the game does anything, the backstory is judged afresh as the sheets change.
     pub has_history: bool,
     pub extras: FxHashMap<ActorId, Id>,
+    /// The places of those who have been erased, which new people take.
+    vacancies: Vec<Id>,
 }
 
 fn key_at<T>(map: &IndexMap<Name, T, FxBuildHasher>, place: u32) -> &Name {
@@ -90,8 +93,12 @@ impl Society {
     }
 
     pub fn enrol(&mut self, name: &Name) -> Id {
-        self.find(name).unwrap_or_else(|| {
-            Id(self.people.insert_full(name.clone(), Person::default()).0 as u32)
+        self.find(name).unwrap_or_else(|| match self.vacancies.pop() {
+            Some(id) => {
+                _ = self.people.replace_index(id.0 as usize, name.clone());
+                id
+            }
+            None => Id(self.people.insert_full(name.clone(), Person::default()).0 as u32),
         })
     }
 

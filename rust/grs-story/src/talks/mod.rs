@@ -1,5 +1,6 @@
 //! Talks. The game starts one and chooses in it; `steps` moves it on in between.
 
+mod cutting;
 mod resuming;
 mod steps;
 
@@ -9,10 +10,11 @@ use grs_core::database::story::{Dialog, Node, Step};
 use grs_core::layer::{Exact, Who, with_nearest};
 use grs_core::{ActorId, Explanation, Name, Query, Value, supplied};
 
+pub(crate) use cutting::end_talk;
 pub(crate) use resuming::{is_awaited, settle_loaded};
 
 use crate::cast::Character;
-use crate::state::{Next, Talk, key};
+use crate::state::{Next, Path, Talk, key};
 use crate::story::query_among;
 use crate::{STORY, Story, StoryNews, Text, names};
 
@@ -28,6 +30,8 @@ pub(crate) struct Live {
     offer: Option<Vec<Text>>,
     /// It came from a save, and has not moved on since.
     is_resumed: bool,
+    /// A row has fired, and the quests have yet to catch up with it.
+    has_just_moved: bool,
 }
 
 /// An option, as the game points to it.
@@ -38,6 +42,7 @@ pub enum Choice {
 }
 
 /// A talk's node, and who are talking.
+#[derive(Clone, Copy)]
 struct Moment<'a> {
     node: &'a Node,
     actor: ActorId,
@@ -114,7 +119,7 @@ impl Story<'_> {
         npc: &Who,
         node: Option<&Name>,
         by: Option<&Who>,
-    ) -> Result<Moment<'_>, String> {
+    ) -> Result<(Moment<'_>, Option<Talk>), String> {
         let npc = self.character(npc)?;
         let (actor, listener) = (self.living_actor(&npc)?, self.member(by)?);
         let node = self.find_node(&npc, node)?;
@@ -125,6 +130,9 @@ impl Story<'_> {
         self.count_bag();
         // The number is only looked at, so that a talk opens with the one that `can_talk` has seen.
         let moment = Moment { node, actor, listener, roll: self.draw_roll(true) };
+        if let Some(bookmark) = self.bookmark(&moment) {
+            return Ok((moment, Some(bookmark)));
+        }
         let Node { name, lines, options } = node;
         let is_silent = self.matching(&moment, &names::SAY, lines).is_empty()
             && self.matching(&moment, &names::OPTION, options).is_empty();
@@ -133,7 +141,7 @@ impl Story<'_> {
             self.draw_roll(false);
             return Err(format!("no row of {}'s node `{name}` matches now.", npc.name));
         }
-        Ok(moment)
+        Ok((moment, None))
     }
 
     /// Or else why not.
@@ -143,19 +151,34 @@ impl Story<'_> {
 
     /// With no node it is the npc's first, and with no listener the party's leader.
     pub fn talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
-        let Moment { node, actor, listener, .. } = self.opening(npc, node, by)?;
+        let mut opening = self.opening(npc, node, by)?;
+        // One from a save may be waiting for its npc, and must not lose what its path gives.
+        if self.end_talk() {
+            self.finish_cut_talks();
+            opening = self.opening(npc, node, by)?;
+        }
+        let (moment @ Moment { node, actor, listener, .. }, bookmark) = opening;
+        self.drop_bookmark(&moment);
         let id = |actor| self.with(|it| key(it.identity(actor).unwrap_or(&"".into())));
-        let talk = Talk {
+        let fresh = || Talk {
             npc: id(actor),
             listener: id(listener),
             node: key(&node.name),
             roll: self.draw_roll(false).map(Exact),
             next: Next::Line,
             line: None,
+            path: Path { hubs: vec![key(&node.name)], can_start_over: true, ..Path::default() },
             live: None,
         };
+        let talk = bookmark.map_or_else(fresh, |mut talk| {
+            talk.line.take_if(|_| talk.next == Next::Line);
+            talk.path.hubs.truncate(1);
+            Talk { listener: id(listener), ..talk }
+        });
+        let line = talk.line.clone();
         self.change(|state| state.talk = Some(talk));
-        self.go_live(actor, listener, false);
+        let serial = self.go_live(actor, listener, false);
+        line.into_iter().for_each(|line| _ = self.say_again(serial, actor, line));
         Ok(())
     }
 
@@ -163,8 +186,21 @@ impl Story<'_> {
         self.close_shown_talk();
         let (serial, name) = (self.next_serial(), self.with(|it| it.identity(actor).cloned()));
         let name = name.unwrap_or_else(|| "".into());
-        let live = Live { serial, actor, listener, is_speaking: false, offer: None, is_resumed };
-        self.change(|state| state.talk.iter_mut().for_each(|it| it.live = Some(live.clone())));
+        let live = Live {
+            serial,
+            actor,
+            listener,
+            is_speaking: false,
+            offer: None,
+            is_resumed,
+            has_just_moved: false,
+        };
+        let [npc, listener] = [actor, listener].map(|it| self.with(|engine| engine.refer_to(it)));
+        self.change(|state| {
+            let Some(talk) = &mut state.talk else { return };
+            (talk.live, talk.path.npc, talk.path.listener, talk.path.was_live) =
+                (Some(live), npc, listener, true);
+        });
         self.session(|session| session.talk_shown = Some((name.clone(), actor)));
         self.with(|engine| engine.watch_actor(actor, &STORY, true));
         self.tell(StoryNews::TalkStarted(name));
@@ -236,15 +272,7 @@ impl Story<'_> {
 
     /// Returns whether there was one, or one from a save that was waiting for its npc.
     pub fn end_talk(&self) -> bool {
-        if self.state(|state| state.talk.is_none()) {
-            return false;
-        }
-        let talk = self.change(|state| state.talk.take());
-        let speaking = talk.and_then(|talk| talk.live).filter(|live| live.is_speaking);
-        speaking.into_iter().for_each(|live| self.with(|engine| engine.stop(live.actor)));
-        self.close_shown_talk();
-        self.with(|engine| engine.stir(&STORY));
-        true
+        self.with(end_talk)
     }
 
     fn close_shown_talk(&self) {

@@ -4,7 +4,7 @@ use grs_core::{ActorId, Engine, Name, RemoteLine};
 
 use super::steps::start_line;
 use crate::session::{self, Session};
-use crate::state::{Next, State, Talk};
+use crate::state::{Line, Next, State, Talk};
 use crate::{STORY, Story, StoryNews};
 
 fn awaited(engine: &Engine) -> Option<&Talk> {
@@ -40,9 +40,15 @@ impl Story<'_> {
     pub(crate) fn resume_talk(&self) -> Option<()> {
         let talk = self.with(|engine| awaited(engine).cloned())?;
         let actor = self.with(|engine| actor_in_play(engine, &talk.npc.0))?;
+        // Its database may be loaded later.
+        self.dialog_of(actor)?;
         let listener = self.with(|engine| actor_in_play(engine, &talk.listener.0));
         let serial = self.go_live(actor, listener.unwrap_or_else(|| self.leader()), true);
-        let line = talk.line?;
+        self.say_again(serial, actor, talk.line?)
+    }
+
+    /// With no effects.
+    pub(super) fn say_again(&self, serial: u64, actor: ActorId, line: Line) -> Option<()> {
         let line = RemoteLine {
             concept: line.concept.0,
             rule: line.rule.0,
@@ -60,7 +66,7 @@ impl Story<'_> {
     /// game may change scene with its load.
     pub(crate) fn notice_absence(&self) {
         let Some((_, live)) = self.live() else { return };
-        if self.with(|engine| engine.is_present(live.actor)) {
+        if self.with(|engine| engine.is_present(live.actor) || engine.is_in_transit(live.actor)) {
             return;
         }
         if live.is_resumed && self.with(|engine| engine.has_just_loaded()) {

@@ -5,13 +5,29 @@ use grs_core::database::{Priority, ResponseKind};
 use grs_core::layer::{Answer, Exact, Work};
 use grs_core::{ActorId, Engine, Name, Response};
 
-use super::{Live, Moment};
+use super::{Live, Moment, cutting};
 use crate::session::{self, Session};
 use crate::state::{Line, Next, State, Talk, key};
 use crate::{Story, StoryNews, Text, names};
 
 /// So that no ordinary bark cuts a talk's line off.
 const PRIORITY: Priority = Priority::Level(1000);
+
+/// The activity of firing one of a talk's rows, effects and all.
+pub(super) const SAYING: &str = "story.saying";
+
+impl Talk {
+    pub(super) fn take(&mut self, way: &Way) {
+        self.next = match way {
+            Way::Stays => Next::Options,
+            Way::Ends => Next::End,
+            Way::Next(node) => {
+                (self.node, self.roll) = (key(node), None);
+                Next::Line
+            }
+        };
+    }
+}
 
 /// Unless the game has ended that talk in the meantime.
 fn update(engine: &mut Engine, serial: u64, change: impl FnOnce(&mut Talk, &mut Live)) {
@@ -25,7 +41,7 @@ fn update(engine: &mut Engine, serial: u64, change: impl FnOnce(&mut Talk, &mut 
     });
 }
 
-fn saved(line: &Response) -> Line {
+pub(super) fn saved(line: &Response) -> Line {
     Line {
         concept: key(&line.concept),
         rule: key(&line.rule),
@@ -50,7 +66,8 @@ impl Story<'_> {
 
     /// Returns whether it has moved.
     pub(crate) fn step_talk(&self) -> bool {
-        let Some((talk, live)) = self.live() else { return false };
+        let live = self.live().filter(|(_, live)| !self.with(|it| it.is_in_transit(live.actor)));
+        let Some((talk, live)) = live else { return false };
         let moment =
             self.moment(&talk, &live).filter(|_| self.with(|it| it.is_present(live.actor)));
         let Some(mut moment) = moment else { return self.end_talk() };
@@ -63,10 +80,12 @@ impl Story<'_> {
                 && !self.with(|engine| engine.is_playing(live.actor))
         };
         self.scene.spend(Work::Update, 1);
+        self.update(live.serial, |_, live| live.has_just_moved = false);
         match talk.next {
             Next::Options if live.offer.is_some() => return false,
-            Next::Options => self.offer(&moment, live.serial),
+            Next::Options if !talk.path.is_last_line => self.offer(&moment, live.serial),
             _ if live.is_speaking && !is_over() => return false,
+            _ if talk.path.is_last_line => _ = self.end_talk(),
             Next::Line => match self.say(&moment, live.serial, &names::SAY, &moment.node.lines) {
                 // Rows with no effects can lead in a circle too, and the runtime does not count those.
                 Some(rule) => self.with(|engine| engine.count_run(ActorId::NOBODY, &rule)),
@@ -74,7 +93,7 @@ impl Story<'_> {
                     (talk.next, talk.line, live.is_speaking) = (Next::Options, None, false);
                 }),
             },
-            Next::End => _ = self.end_talk(),
+            Next::Options | Next::End => _ = self.end_talk(),
         }
         true
     }
@@ -91,22 +110,24 @@ impl Story<'_> {
             let Some(step) = steps.iter().find(|it| Some(&it.rule) == answer.rule.as_ref()) else {
                 return;
             };
+            let is_free = cutting::is_free(engine, step);
             update(engine, serial, |talk, live| {
                 (talk.line, live.offer) = (None, None);
-                (live.is_speaking, live.is_resumed) = (false, false);
-                talk.next = match &step.way {
-                    Way::Stays => Next::Options,
-                    Way::Ends => Next::End,
-                    Way::Next(node) => {
-                        (talk.node, talk.roll) = (key(node), None);
-                        Next::Line
-                    }
-                };
+                (live.is_speaking, live.is_resumed, live.has_just_moved) = (false, false, true);
+                talk.path.can_start_over &= is_free;
+                if *concept == *names::OPTION {
+                    talk.path.has_chosen = true;
+                    talk.path
+                        .hubs
+                        .extend((!talk.path.hubs.contains(&talk.node)).then(|| talk.node.clone()));
+                }
+                talk.take(&step.way);
             });
             let spoken = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
             spoken.into_iter().for_each(|line| start_line(engine, serial, moment.actor, line));
         };
         let query = self.query(moment, concept, steps);
+        let _saying = self.scene.enter(SAYING, Some(moment.node.name.clone()));
         self.scene.ask_and_settle(moment.actor, &query, settle).rule
     }
 

@@ -4,13 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::Stored;
 use super::exact::Exact;
 use crate::database::Priority;
-use crate::{Name, Time, Value};
+use crate::engine::ActorRef;
+use crate::engine::renaming::Wordings;
+use crate::layer::Manner;
+use crate::query::Debt;
+use crate::{Name, Selection, Time, Value};
 
-pub(super) type ByName<T> = BTreeMap<Exact<Name>, T>;
+pub(crate) type ByName<T> = BTreeMap<Exact<Name>, T>;
 /// A section for each layer. One of a layer that this release lacks is carried along.
-pub(super) type Layers = BTreeMap<String, serde_json::Value>;
+pub(super) type Layers = BTreeMap<String, Stored>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Save {
@@ -26,6 +31,14 @@ pub(super) struct Save {
     pub actors: ByName<Actor>,
     /// What optional layers keep apart from any actor.
     pub layers: Layers,
+    /// The plans of actors that are not remembered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strangers: Vec<Stranger>,
+    /// What was left to do of the call that the save was made in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfinished: Vec<Unfinished>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub wordings: Wordings,
 }
 
 /// The fields of a PCG generator, as `rand_pcg` names them.
@@ -72,6 +85,11 @@ pub(super) struct Actor {
     pub history: History,
     pub idles_in: Option<Exact<Time>>,
     pub follow_ups: Vec<FollowUp>,
+    /// Those in progress, and then each batch that is to follow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Vec<Line>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Waiting>,
     /// The turns of cooldown that each rule has left.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub cooldowns: ByName<Exact<u32>>,
@@ -80,7 +98,74 @@ pub(super) struct Actor {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct FollowUp {
+pub(super) struct Stranger {
+    pub name: Exact<Name>,
+    /// Among its namesakes, in order of arrival.
+    pub place: Exact<u32>,
+    pub lines: Vec<Vec<Line>>,
+    pub follow_ups: Vec<FollowUp>,
+    pub waiting: Option<Waiting>,
+}
+
+/// A response by its names, so that it goes on in the language and the words of the game that loads it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Line {
+    pub concept: Exact<Name>,
+    pub rule: Exact<Name>,
+    pub via: Vec<Exact<Name>>,
+    pub id: Exact<Name>,
+    pub part: Exact<u32>,
+    pub facts: ByName<Exact<Value>>,
+    pub priority: Exact<Priority>,
+    pub played: Exact<Time>,
+    /// Null if it lasts until the game finishes it.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub left: Option<Exact<Time>>,
+    pub order: Option<Exact<u64>>,
+    /// Their times count from the end of the line.
+    pub follow_ups: Vec<FollowUp>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Waiting {
+    pub query: Query,
+    pub priority: Exact<Priority>,
+    pub left: Exact<Time>,
+    pub order: Exact<u64>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Query {
+    pub concept: Exact<Name>,
+    pub facts: ByName<Exact<Value>>,
+    pub from: Option<ActorRef>,
+    /// That of the line which it follows.
+    pub priority: Exact<Priority>,
+    #[serde(default, skip_serializing_if = "Debt::is_none")]
+    pub debt: Debt,
+    /// Only a layer's query has one.
+    pub occasion: Option<(Manner, Option<Selection>)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Unfinished {
+    Effects { speaker: Option<ActorRef>, cause: Query, effects: Vec<Effect> },
+    Prompts { prompts: Vec<(ActorRef, Vec<Query>)>, is_once_each: bool },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Effect {
+    pub rule: Exact<Name>,
+    pub verb: Exact<Name>,
+    pub arguments: Vec<Exact<Value>>,
+    /// The fact that each argument came from, if any did.
+    pub origins: Vec<Option<Exact<Name>>>,
+    pub is_the_games: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct FollowUp {
     pub due_in: Exact<Time>,
     /// Its place among all actors' follow-ups, for those due at the same moment.
     pub order: Exact<u64>,
@@ -90,11 +175,16 @@ pub(super) struct FollowUp {
     /// The priority of the line that it follows, unless that is 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub priority: Option<Exact<Priority>>,
+    /// For `from`, which of the target's namesakes had asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answered: Option<ActorRef>,
+    #[serde(default, skip_serializing_if = "Debt::is_none")]
+    pub debt: Debt,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Target {
+pub(crate) enum Target {
     Speaker,
     Any,
     All,

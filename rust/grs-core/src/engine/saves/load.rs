@@ -1,53 +1,88 @@
 //! From a save to the engine. All that can fail happens before anything changes.
 
+use std::collections::BTreeMap;
+
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::exact::Exact;
 use super::format::{self, ByName, Generator, Save};
-use super::{SAVE_VERSION, SaveError, VERSION_KEY};
-use crate::database::Target;
+use super::{Packed, SAVE_VERSION, SaveError, Stored, VERSION_KEY, bytes};
+use crate::database::NameKind;
 use crate::engine::Engine;
+use crate::engine::agenda::Agenda;
 use crate::engine::countdown::Countdown;
 use crate::engine::facts::{Entries, Entry};
-use crate::engine::follow_ups::{LastLoad, Planned};
 use crate::engine::history::{History, Round, Sections};
 use crate::engine::memory::Recollection;
+use crate::engine::plans::{LastLoad, Plans, Unclaimed};
+use crate::engine::renaming::rename_facts;
 use crate::engine::timeline::TimerKey;
 use crate::layer::{LayerKind, SectionReader, unread};
 use crate::{Name, Time};
 
-impl Engine {
-    /// Interrupts every response. Actors that are not remembered keep their own state.
-    pub fn load_state(&mut self, state: Json) -> Result<(), SaveError> {
-        let (save, random) = parse(state)?;
-        let of_world = self.read_sections("layers", &save.layers, |it| it.read_world_section)?;
-        let sections = save.actors.iter().map(|(id, actor)| {
-            let place = format!("actors.{}.layers", id.0);
-            self.read_sections(&place, &actor.layers, |it| it.read_actor_section)
-        });
-        let sections = sections.collect::<Result<Vec<_>, _>>()?;
-        self.stop_all();
-        self.backlog = None;
-        self.random = random;
-        self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
+fn damaged(place: &str, cause: &str) -> SaveError {
+    SaveError::Damaged { place: place.into(), cause: cause.into() }
+}
 
-        let follow_ups = save.actors.values().flat_map(|actor| &actor.follow_ups);
-        let mut orders: Vec<u64> = follow_ups.map(|it| it.order.0).collect();
-        orders.sort_unstable();
-        let serials =
-            orders.into_iter().map(|order| (order, self.timeline.next_serial())).collect();
-        let reader = Reader { now: self.timeline.now(), serials };
-        self.last_load = Some(LastLoad { at: reader.now, serial: self.timeline.next_serial() });
-        self.history = History { sections: of_world, ..reader.history(save.history) };
+impl Engine {
+    /// Interrupts every response, and takes up those of the save. Actors that are not remembered keep
+    /// their own facts.
+    pub fn load_state(&mut self, state: Json) -> Result<(), SaveError> {
+        self.take_on(parse(state)?)
+    }
+
+    /// The same for a save that was kept as bytes.
+    pub fn load_packed(&mut self, packed: &Packed) -> Result<(), SaveError> {
+        self.take_on(bytes::unpack(&packed.0).map_err(|(place, cause)| damaged(&place, &cause))?)
+    }
+
+    fn take_on(&mut self, save: Save) -> Result<(), SaveError> {
+        let (random, reader) = (generator(&save)?, Reader { now: self.now() });
+        if save.clock_remainder.0.abs() > 1e-5 {
+            return Err(damaged("clock_remainder", "expected less than a tick"));
+        }
+        let sections = self.read_sections("layers", &save.layers, |it| it.read_world_section)?;
+        let actors = save.actors.into_iter().map(|(Exact(id), actor)| {
+            let place = format!("actors.{id}.layers");
+            let sections = self.read_sections(&place, &actor.layers, |it| it.read_actor_section)?;
+            Ok((id, reader.actor(actor, sections)))
+        });
+        let mut actors = actors.collect::<Result<Vec<_>, _>>()?;
+        let mut strangers = Vec::from_iter(save.strangers.into_iter().map(stranger));
+        let plans = actors.iter_mut().map(|(_, it)| &mut it.plans);
+        let plans = plans.chain(strangers.iter_mut().map(|it| &mut it.plans));
+        let mut orders = Vec::from_iter(plans.flat_map(Plans::orders));
+        orders.sort();
+        if !orders.is_sorted_by(|a, b| a < b) {
+            return Err(damaged("actors", "two follow-ups have the same order"));
+        }
+
+        self.stop_all();
+        (self.backlog, self.random) = (None, random);
+        self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
+        orders.into_iter().for_each(|order| *order = self.timeline.next_serial());
+        self.shelf.last_load =
+            Some(LastLoad { at: reader.now, serial: self.timeline.next_serial() });
+        self.shelf.unclaimed = strangers;
+        self.agenda = Agenda::default();
+        self.agenda.loaded = save.unfinished;
+        self.history = History { sections, ..reader.history(save.history) };
         self.concepts_started = reader.moments(save.concepts);
-        self.replace_facts(self.world, reader.facts(save.world));
-        let actors = save.actors.into_iter().zip(sections);
-        self.replace_memories(
-            actors.map(|((id, it), sections)| (id.0, reader.actor(it, sections))).collect(),
-        );
+
+        let (renames, mut world) = (self.renames_since(save.wordings), reader.facts(save.world));
+        if !renames.is_empty() {
+            self.rename_world(&renames);
+            rename_facts(&mut world, &renames);
+            actors.iter_mut().for_each(|(_, it)| self.rename_recollection(it, &renames));
+        }
+        let mut actors = BTreeMap::from_iter(actors.into_iter().map(|(id, it)| (Exact(id), it)));
+        renames.update_keys(&mut actors, |it, id| it.of(NameKind::Character, id));
+        self.replace_facts(self.world, world);
+        self.replace_memories(actors.into_iter().map(|(id, it)| (id.0, it)).collect());
         self.refresh_layers();
+        self.resume_soon();
         Ok(())
     }
 
@@ -57,9 +92,9 @@ impl Engine {
         layers: &format::Layers,
         reader: fn(&LayerKind) -> SectionReader,
     ) -> Result<Sections, SaveError> {
-        let read = |(layer, json): (&String, &Json)| {
+        let read = |(layer, stored): (&String, &Stored)| {
             let slot = self.layers.iter().find(|slot| slot.kind.name == layer);
-            let section = slot.map_or_else(|| unread(json), |slot| reader(slot.kind)(json));
+            let section = slot.map_or_else(|| unread(stored), |slot| reader(slot.kind)(stored));
             let damaged = |cause| SaveError::Damaged { place: format!("{place}.{layer}"), cause };
             Ok((layer.clone().into(), section.map_err(damaged)?))
         };
@@ -67,9 +102,7 @@ impl Engine {
     }
 }
 
-fn parse(state: Json) -> Result<(Save, Pcg32), SaveError> {
-    let damaged =
-        |place: &str, cause: &str| SaveError::Damaged { place: place.into(), cause: cause.into() };
+fn parse(state: Json) -> Result<Save, SaveError> {
     if state.is_string() {
         return Err(SaveError::Unparsed);
     }
@@ -81,26 +114,31 @@ fn parse(state: Json) -> Result<(Save, Pcg32), SaveError> {
         }
         Some(_) => {}
     }
-    let save: Save = serde_path_to_error::deserialize(state)
-        .map_err(|error| damaged(&error.path().to_string(), &error.inner().to_string()))?;
-    if save.clock_remainder.0.abs() > 1e-5 {
-        return Err(damaged("clock_remainder", "expected less than a tick"));
+    serde_path_to_error::deserialize(state)
+        .map_err(|error| damaged(&error.path().to_string(), &error.inner().to_string()))
+}
+
+fn stranger(
+    format::Stranger { name, place, lines, follow_ups, waiting }: format::Stranger,
+) -> Unclaimed {
+    Unclaimed {
+        name: name.0,
+        place: place.0 as usize,
+        after: 0,
+        plans: Plans { lines, follow_ups, waiting },
     }
-    let mut orders = rustc_hash::FxHashSet::default();
-    if !save.actors.values().flat_map(|it| &it.follow_ups).all(|it| orders.insert(it.order.0)) {
-        return Err(damaged("actors", "two follow-ups have the same order"));
-    }
+}
+
+fn generator(save: &Save) -> Result<Pcg32, SaveError> {
     let generator =
         Generator { state: save.generator.state.0, increment: save.generator.increment.0 };
     let random = serde_json::to_value(&generator).and_then(serde_json::from_value).ok();
     let random = random.filter(|_| generator.increment % 2 == 1);
-    Ok((save, random.ok_or_else(|| damaged("generator.increment", "expected an odd number"))?))
+    random.ok_or_else(|| damaged("generator.increment", "expected an odd number"))
 }
 
 struct Reader {
     now: Time,
-    /// A new serial number for each follow-up's order.
-    serials: FxHashMap<u64, u64>,
 }
 
 impl Reader {
@@ -141,23 +179,11 @@ impl Reader {
             facts: self.facts(actor.facts),
             history: History { countdowns, sections, ..self.history(actor.history) },
             idles_at: actor.idles_in.map(|wait| self.now + wait.0),
-            follow_ups: actor.follow_ups.into_iter().filter_map(|it| self.follow_up(it)).collect(),
-        }
-    }
-
-    fn follow_up(&self, saved: format::FollowUp) -> Option<Planned> {
-        Some(Planned {
-            due: self.now + saved.due_in.0,
-            serial: *self.serials.get(&saved.order.0)?,
-            target: match saved.target {
-                format::Target::Speaker => Target::Speaker,
-                format::Target::Any => Target::Any,
-                format::Target::All => Target::All,
-                format::Target::Actor(name) => Target::Actor(name.0),
+            plans: Plans {
+                lines: actor.lines,
+                follow_ups: actor.follow_ups,
+                waiting: actor.waiting,
             },
-            concept: saved.concept.0,
-            facts: saved.facts.into_iter().map(|(name, value)| (name.0, value.0)).collect(),
-            priority: saved.priority.unwrap_or_default().0,
-        })
+        }
     }
 }

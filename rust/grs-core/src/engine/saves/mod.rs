@@ -1,10 +1,13 @@
 //! Saving and loading all that the engine remembers.
 
+mod bytes;
 mod exact;
-mod format;
+pub(super) mod format;
 mod load;
+mod queries;
 mod save;
 
+pub use bytes::{Packed, Stored};
 pub use exact::{AsText, Exact};
 
 /// Raised whenever an older release could not read what this one writes.
@@ -20,6 +23,10 @@ pub enum SaveError {
     Unparsed,
     #[error("it has version {0}, and this GRS reads up to {SAVE_VERSION}. Update GRS")]
     Newer(f64),
+    #[error("it does not start as a save from `save_bytes` or `save_file` does")]
+    NotBytesOfASave,
+    #[error("it is damaged or cut short, since its checksum does not match")]
+    Checksum,
     #[error("it is damaged at `{place}`: {cause}")]
     Damaged { place: String, cause: String },
 }

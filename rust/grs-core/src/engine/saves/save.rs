@@ -1,59 +1,71 @@
 //! From the engine to a save.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 
 use super::exact::Exact;
 use super::format::{self, ByName, Generator, Save};
-use super::{SAVE_VERSION, VERSION_KEY};
-use crate::database::Target;
+use super::{Packed, SAVE_VERSION, Stored, VERSION_KEY};
 use crate::engine::Engine;
 use crate::engine::facts::Entries;
-use crate::engine::follow_ups::Planned;
 use crate::engine::history::{History, Sections};
 use crate::engine::memory::Recollection;
+use crate::engine::plans::{Plans, Unclaimed};
+use crate::layer::Section;
 use crate::{Name, Time};
+
+type Store = fn(&dyn Section) -> Result<Stored, String>;
 
 impl Engine {
     /// Holds only text, nulls, bools and the version, so that it passes through JSON unharmed.
-    pub fn save_state(&self) -> serde_json::Result<serde_json::Value> {
-        let recollections = self.recollections();
-        let planned = recollections.iter().flat_map(|(_, it)| &it.follow_ups);
-        let serials: BTreeSet<u64> = planned.map(|it| it.serial).collect();
-        let writer = Writer { now: self.now(), order: serials.into_iter().zip(0..).collect() };
-        let generator: Generator<u64> =
-            serde_json::from_value(serde_json::to_value(&self.random)?)?;
-        let world = self.stores.get(&self.world).map(|store| writer.facts(&store.entries));
-        let mut save = serde_json::to_value(Save {
-            clock: Exact(self.clock()),
-            clock_remainder: Exact(self.timeline.remainder),
-            generator: Generator {
-                state: Exact(generator.state),
-                increment: Exact(generator.increment),
-            },
-            world: world.unwrap_or_default(),
-            history: writer.history(&self.history),
-            concepts: writer.ages(&self.concepts_started),
-            actors: recollections
-                .iter()
-                .map(|(id, it)| Ok((Exact(id.clone()), writer.actor(it)?)))
-                .collect::<serde_json::Result<_>>()?,
-            layers: layers(&self.history.sections)?,
-        })?;
+    pub fn save_state(&self) -> Result<serde_json::Value, String> {
+        let save = self.save(|section| section.to_json().map(Stored::Json))?;
+        let mut save = serde_json::to_value(save).map_err(|error| error.to_string())?;
         save[VERSION_KEY] = SAVE_VERSION.into();
         Ok(save)
     }
+
+    pub fn save_packed(&self) -> Result<Packed, String> {
+        let save = self.save(|section| section.to_packed().map(Stored::Packed))?;
+        rmp_serde::to_vec_named(&save).map(Packed).map_err(|error| error.to_string())
+    }
+
+    fn save(&self, store: Store) -> Result<Save, String> {
+        let (mut recollections, mut strangers) = (self.recollections(), self.unremembered_plans());
+        let plans = recollections.iter_mut().map(|(_, it)| &mut it.plans);
+        let plans = plans.chain(strangers.iter_mut().map(|it| &mut it.plans));
+        let mut orders = Vec::from_iter(plans.flat_map(Plans::orders));
+        orders.sort();
+        orders.into_iter().zip(0..).for_each(|(order, place)| *order = place);
+
+        let writer = Writer { now: self.now(), store };
+        let generator = serde_json::to_value(&self.random).and_then(serde_json::from_value);
+        let Generator::<u64> { state, increment } = generator.map_err(|error| error.to_string())?;
+        let world = self.stores.get(&self.world).map(|store| writer.facts(&store.entries));
+        let actors = recollections.into_iter().map(|(id, it)| Ok((Exact(id), writer.actor(it)?)));
+        Ok(Save {
+            clock: Exact(self.clock()),
+            clock_remainder: Exact(self.timeline.remainder),
+            generator: Generator { state: Exact(state), increment: Exact(increment) },
+            world: world.unwrap_or_default(),
+            history: writer.history(&self.history),
+            concepts: writer.ages(&self.concepts_started),
+            actors: actors.collect::<Result<_, String>>()?,
+            layers: writer.layers(&self.history.sections)?,
+            strangers: strangers.into_iter().map(stranger).collect(),
+            unfinished: self.unfinished(),
+            wordings: self.wordings(),
+        })
+    }
 }
 
-fn layers(sections: &Sections) -> serde_json::Result<format::Layers> {
-    sections.iter().map(|(layer, it)| Ok((layer.to_string(), it.to_json()?))).collect()
+fn stranger(Unclaimed { name, place, plans, .. }: Unclaimed) -> format::Stranger {
+    let Plans { lines, follow_ups, waiting } = plans;
+    format::Stranger { name: Exact(name), place: Exact(place as u32), lines, follow_ups, waiting }
 }
 
 struct Writer {
     now: Time,
-    /// The place of each follow-up, by its serial number.
-    order: FxHashMap<u64, u64>,
+    store: Store,
 }
 
 impl Writer {
@@ -97,41 +109,24 @@ impl Writer {
         }
     }
 
-    fn actor(&self, recollection: &Recollection) -> serde_json::Result<format::Actor> {
-        let History { countdowns, sections, .. } = &recollection.history;
-        Ok(format::Actor {
-            cooldowns: countdowns
-                .iter()
-                .map(|(rule, it)| (Exact(rule.clone()), Exact(it.turns)))
-                .collect(),
-            layers: layers(sections)?,
-            facts: self.facts(&recollection.facts),
-            history: self.history(&recollection.history),
-            idles_in: recollection.idles_at.and_then(|due| self.remaining(due)),
-            follow_ups: recollection
-                .follow_ups
-                .iter()
-                .filter_map(|it| self.follow_up(it))
-                .collect(),
-        })
+    fn layers(&self, sections: &Sections) -> Result<format::Layers, String> {
+        sections.iter().map(|(layer, it)| Ok((layer.to_string(), (self.store)(&**it)?))).collect()
     }
 
-    fn follow_up(&self, planned: &Planned) -> Option<format::FollowUp> {
-        let facts = planned.facts.iter().cloned().map(|(name, value)| (Exact(name), Exact(value)));
-        Some(format::FollowUp {
-            due_in: self.remaining(planned.due)?,
-            order: Exact(*self.order.get(&planned.serial)?),
-            target: match &planned.target {
-                Target::Speaker => format::Target::Speaker,
-                Target::Any => format::Target::Any,
-                Target::All => format::Target::All,
-                Target::Actor(name) => format::Target::Actor(Exact(name.clone())),
-                // Nobody asked, so nobody would be answered.
-                Target::Sender => return None,
-            },
-            concept: Exact(planned.concept.clone()),
-            facts: facts.collect(),
-            priority: Some(Exact(planned.priority)).filter(|it| it.0 != Default::default()),
+    fn actor(&self, recollection: Recollection) -> Result<format::Actor, String> {
+        let Recollection { facts, history, idles_at, plans: Plans { lines, follow_ups, waiting } } =
+            recollection;
+        let cooldowns =
+            history.countdowns.iter().map(|(rule, it)| (Exact(rule.clone()), Exact(it.turns)));
+        Ok(format::Actor {
+            cooldowns: cooldowns.collect(),
+            layers: self.layers(&history.sections)?,
+            facts: self.facts(&facts),
+            history: self.history(&history),
+            idles_in: idles_at.and_then(|due| self.remaining(due)),
+            follow_ups,
+            lines,
+            waiting,
         })
     }
 }

@@ -1,6 +1,5 @@
 //! Keeps the engine in step with the node: its name and settings, and its coming and going.
 
-use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::{ActorProfile, Idle};
 
@@ -11,7 +10,7 @@ use crate::host::GodotHost;
 use crate::runtime::{self, RUNTIME, current_frame};
 use crate::signals::{self, Signal};
 use crate::tree::{self, is_made_up};
-use crate::{convert, names, outbox, presence, voice};
+use crate::{convert, departures, names, outbox, presence, voice};
 
 impl GrsActor {
     pub(super) fn follow_own_facts(&mut self) {
@@ -76,6 +75,7 @@ impl GrsActor {
         self.first_frame.get_or_insert_with(current_frame);
         GrsSystem::warn_if_missing();
         presence::enter(self.id(), self.to_gd().upcast(), self.extra_list());
+        RUNTIME.with(|engine| engine.end_transit(self.id()));
         self.follow_pause();
         RUNTIME.enter(&GodotHost, self.id(), profile);
         self.settle();
@@ -87,21 +87,9 @@ impl GrsActor {
         RUNTIME.with(|engine| engine.set_paused(self.id(), is_paused));
     }
 
-    /// Godot is in the middle of removing nodes, and crashes if a handler frees one or changes scene
-    /// now. So `finished` waits until the removal is done, or the whole scene is about to go.
     pub(super) fn leave(&mut self) {
         presence::leave(self.id());
-        let was_playing = RUNTIME.with(|engine| engine.leave(self.id()));
-        let Some(system) = GrsSystem::autoload().filter(|_| was_playing) else { return };
-        let settle = system.callable("_settle");
-        let scene = self.base().get_tree_or_null().and_then(|tree| tree.get_current_scene());
-        for (node, signal) in
-            [(Some(self.to_gd().upcast()), "tree_exited"), (scene, "tree_exiting")]
-        {
-            if let Some(mut node) = node.filter(|node| !node.is_connected(signal, &settle)) {
-                node.connect_flags(signal, &settle, ConnectFlags::ONE_SHOT);
-            }
-        }
+        departures::exit_tree(self.id(), self.to_gd().upcast());
     }
 
     pub(super) fn end(&mut self) {

@@ -208,7 +208,8 @@ impl GrsActor {
     /// Whether it is playing a response. One to a `nopriority` concept does not count.
     #[func(gd_self)]
     fn is_busy(this: Gd<Self>) -> bool {
-        RUNTIME.with(|engine| engine.is_busy(actor_id(this.instance_id())))
+        let id = actor_id(this.instance_id());
+        RUNTIME.with(|engine| engine.is_busy(id) && !engine.is_in_transit(id))
     }
 
     /// Ends what it is playing now, and lets the follow-up run. This is how a response with the
@@ -252,7 +253,7 @@ impl GrsActor {
     fn _play_clip(mut player: Gd<Node>, path: GString) -> f64 {
         let path = path.to_string();
         let take = files::load_clip(&path).map(|it| Take::of(it, &path, &mut Choices::default()));
-        take.map_or(-1.0, |take| voice::play(&mut player, &take))
+        take.map_or(-1.0, |take| voice::play(&mut player, &take, 0.0))
     }
 
     #[func]

@@ -86,11 +86,11 @@ impl Bag for GamesBag {
     }
 
     fn add(&self, item: &Name, count: u32) {
-        self.call(ADD, item, Some(count));
+        RUNTIME.at_rest(|| self.call(ADD, item, Some(count)));
     }
 
     fn remove(&self, item: &Name, count: u32) {
-        self.call(REMOVE, item, Some(count));
+        RUNTIME.at_rest(|| self.call(REMOVE, item, Some(count)));
     }
 
     fn has_room(&self, item: &Name, count: u32) -> bool {

@@ -12,7 +12,7 @@ use super::bag::{self, CHANGED, GamesBag};
 use super::calls::{enter, optional};
 use super::{GrsStory, values};
 use crate::classes::roster::Roster;
-use crate::runtime::RUNTIME;
+use crate::runtime::{self, RUNTIME};
 use crate::{characters, convert, tree};
 
 /// Only the latest to enter is told of anything.
@@ -24,12 +24,20 @@ impl GrsStory {
     }
 
     pub(super) fn enter(&self) {
+        // One that has only moved to another parent has been told of everything.
+        let has_moved =
+            self.left_in_frame.take() == Some(runtime::current_frame()) && NODES.all().is_empty();
         NODES.enter(self.id());
-        self.take_over();
+        self.take_over(!has_moved);
     }
 
-    fn take_over(&self) {
-        self.apply(true);
+    pub fn latest() -> Option<Gd<Node>> {
+        NODES.latest()
+    }
+
+    fn take_over(&self, is_new: bool) {
+        self.applied.take();
+        self.apply(is_new);
         self.follow_pause();
     }
 
@@ -45,11 +53,12 @@ impl GrsStory {
         let was_latest = NODES.is_latest(self.id());
         NODES.exit(self.id());
         if was_latest {
+            self.left_in_frame.set(Some(runtime::current_frame()));
             RUNTIME.with(|engine| {
                 grs_story::withdraw(engine);
                 engine.set_paused(ActorId::NOBODY, false);
             });
-            NODES.latest::<Self>().into_iter().for_each(|other| other.bind().take_over());
+            NODES.latest::<Self>().into_iter().for_each(|other| other.bind().take_over(true));
         }
     }
 

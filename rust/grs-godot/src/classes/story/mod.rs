@@ -34,8 +34,8 @@ pub struct GrsStory {
     #[var(get, set)]
     party: NodeList,
 
-    /// The name of this level, so that a body lies only where it fell. A game with one level can
-    /// leave it empty.
+    /// The name of this level, so that a body lies only where it fell. Left empty, GRS goes by the scene
+    /// that the character died in.
     #[export]
     #[var(set)]
     place: GString,
@@ -57,6 +57,7 @@ pub struct GrsStory {
 
     inventory_listener: Option<Callable>,
     applied: Cell<Option<Applied>>,
+    left_in_frame: Cell<Option<u64>>,
     base: Base<Node>,
 }
 
@@ -94,7 +95,8 @@ impl GrsStory {
     fn talk_ended(npc: GString);
 
     /// Emitted once in a game for each death, after its talk. `line` is its `death_line`, or null.
-    /// In every signal, `npc` is the actor's `save_id`, or else its name.
+    /// In every signal, `npc` is the actor's `save_id`, or else its name. One of a crowd gets an id such as
+    /// `Guard#3` as it dies, and `actor_of()` tells which it is.
     #[signal]
     fn fate_shown(npc: GString, how: GString, line: Option<Gd<GrsResponse>>);
 

@@ -14,6 +14,7 @@ pub(crate) mod stored;
 mod things;
 
 use grs_core::Name;
+use grs_core::database::NameKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use effects::fact_written;
@@ -41,7 +42,25 @@ pub(crate) struct StoryDraft<'a> {
     texts: FxHashMap<Name, &'a str>,
 }
 
-impl StoryDraft<'_> {
+impl<'a> StoryDraft<'a> {
+    /// Each with the npc or the quest that they belong to, if any.
+    pub fn each_kind_of_name(&self, mut visit: impl FnMut(NameKind, Option<&Name>, &Names<'a>)) {
+        visit(NameKind::Item, None, &self.items);
+        visit(NameKind::Stock, None, &self.stocks);
+        for (outlines, kind, of_parts) in [
+            (&self.dialogs, NameKind::Character, NameKind::Node),
+            (&self.quests, NameKind::Quest, NameKind::Stage),
+        ] {
+            visit(kind, None, &outlines.names);
+            for owner in outlines.names.defined.keys() {
+                outlines
+                    .parts(owner)
+                    .into_iter()
+                    .for_each(|parts| visit(of_parts, Some(owner), parts));
+            }
+        }
+    }
+
     pub fn new(sheets: &[Sheet]) -> Self {
         use SheetKind::{Dialog, Items, Quests, Stocks};
         Self {

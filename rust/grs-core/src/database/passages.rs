@@ -1,0 +1,177 @@
+//! Finds a line or a row of dialog again after a writer has reworded it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::renames::stem;
+use super::story::Way;
+use super::{Database, Group, Line, Listed, Order, Rule};
+use crate::{Name, Span, fold, line_keys, stable_hash};
+
+/// Texts that are this alike are one line if they do the same.
+const ALIKE: f64 = 0.6;
+/// Texts that are this alike are one line whatever they do.
+const NEARLY_EQUAL: f64 = 0.85;
+/// The best match must be this far ahead of the next.
+const LEAD: f64 = 0.1;
+/// These two bound the work, which grows with the square of each.
+const COMPARED_CHARACTERS: usize = 200;
+const MOST_COMPARISONS: usize = 2500;
+
+/// What tells a line from the others around it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wording {
+    pub text: String,
+    /// A hash of its criteria, writes and effects, and of where it leads. It is 0 if it has none.
+    pub substance: u64,
+}
+
+/// A line of a group, or a row of dialog.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    /// The name of its group, which for a row of dialog is that of its rule too.
+    pub holder: Name,
+    pub is_dialog: bool,
+    /// Its place in the group, and what saves know it by. A row of dialog may have no line.
+    pub line: Option<(usize, Name)>,
+    pub has_id: bool,
+    /// Whether a save keeps it from coming again, for good or for a while.
+    pub is_spendable: bool,
+    /// Whether it changes anything, or leads on to something that may.
+    pub pays: bool,
+    pub wording: Wording,
+}
+
+fn changes_anything(rule: &Rule) -> bool {
+    !rule.effects.is_empty() || rule.writes().next().is_some()
+}
+
+fn substance(parts: &[String]) -> u64 {
+    if parts.iter().all(String::is_empty) { 0 } else { stable_hash(&fold(&parts.join("\t"))) }
+}
+
+fn of_group(group: &Group, rule_pays: bool) -> Vec<Passage> {
+    let passage = |(index, (line, key)): (usize, (&Line, Name))| {
+        let then = line.then.as_ref().map(ToString::to_string).unwrap_or_default();
+        let substance = substance(&[Listed(&line.effects, ";").to_string(), then]);
+        Passage {
+            holder: group.name.clone(),
+            is_dialog: false,
+            line: Some((index, key)),
+            has_id: line.id.is_some(),
+            is_spendable: line.once || group.one_round || group.order == Order::Sequential,
+            pays: rule_pays || substance != 0,
+            wording: Wording { text: line.text.clone(), substance },
+        }
+    };
+    group.lines.iter().zip(line_keys(group)).enumerate().map(passage).collect()
+}
+
+fn of_row(rule: &Rule, group: Option<&Group>, way: &Way) -> Passage {
+    let line = group.and_then(|group| group.lines.first().zip(line_keys(group).next()));
+    let next = if let Way::Next(node) = way { node.to_string() } else { String::new() };
+    Passage {
+        holder: rule.name.clone(),
+        is_dialog: true,
+        has_id: line.as_ref().is_some_and(|(line, _)| line.id.is_some()),
+        is_spendable: rule.once
+            || rule.cooldown != Span::ZERO
+            || line.as_ref().is_some_and(|it| it.0.once),
+        pays: changes_anything(rule) || !next.is_empty(),
+        wording: Wording {
+            text: line.as_ref().map(|(line, _)| line.text.clone()).unwrap_or_default(),
+            substance: substance(&[
+                // The first three terms only name the row's concept, npc and node.
+                Listed(rule.terms.get(3..).unwrap_or_default(), " ").to_string(),
+                Listed(&Vec::from_iter(rule.writes()), " ").to_string(),
+                Listed(&rule.effects, ";").to_string(),
+                next,
+            ]),
+        },
+        line: line.map(|(_, key)| (0, key)),
+    }
+}
+
+impl Database {
+    /// The passages of each group and of each node, if any of them is spendable. A node's lines and
+    /// its options stand apart, under names that renames follow as they do a group's.
+    pub fn passages(&self) -> BTreeMap<Name, Vec<Passage>> {
+        let rules = FxHashMap::from_iter(self.rules.iter().map(|it| (&it.name, &**it)));
+        let mut groups = FxHashMap::from_iter(self.groups.iter().map(|it| (&it.name, &**it)));
+        let mut families = BTreeMap::new();
+        for dialog in &self.story.dialogs {
+            for node in &dialog.nodes {
+                for (part, steps) in [("say", &node.lines), ("option", &node.options)] {
+                    let rows = steps.iter().filter_map(|step| {
+                        Some(of_row(rules.get(&step.rule)?, groups.remove(&step.rule), &step.way))
+                    });
+                    families.insert(
+                        stem(&[&dialog.npc, &node.name, &part.into()]),
+                        Vec::from_iter(rows),
+                    );
+                }
+            }
+        }
+        let paying = self.rules.iter().filter(|rule| changes_anything(rule));
+        let paying = FxHashSet::from_iter(paying.flat_map(|rule| &rule.groups));
+        let can_run_out = |it: &&Group| {
+            it.one_round || it.order == Order::Sequential || it.lines.iter().any(|line| line.once)
+        };
+        for group in groups.into_values().filter(can_run_out) {
+            families.insert(group.name.clone(), of_group(group, paying.contains(&group.name)));
+        }
+        families.retain(|_, passages| passages.iter().any(|it| it.is_spendable));
+        families
+    }
+}
+
+fn likeness(old: &Wording, new: &Wording) -> f64 {
+    let start = |it: &Wording| String::from_iter(fold(&it.text).chars().take(COMPARED_CHARACTERS));
+    let likeness = strsim::normalized_damerau_levenshtein(&start(old), &start(new));
+    match old.substance == new.substance {
+        // A row that does the very same is that row, even in quite other words.
+        true if old.substance != 0 || likeness >= ALIKE => 1.0 + likeness,
+        false if likeness >= NEARLY_EQUAL => likeness,
+        _ => 0.0,
+    }
+}
+
+/// The place of the highest score, if it is well ahead of the others.
+fn clear_winner(scores: impl Iterator<Item = f64> + Clone) -> Option<usize> {
+    let (place, best) = scores.clone().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (best > 0.0 && scores.filter(|&score| score > best - LEAD).count() == 1).then_some(place)
+}
+
+/// Which of the new passages each of the old ones has become, by their places. One that could have
+/// become either of two is left out.
+pub fn pair_up(old: &[&Wording], new: &[&Wording]) -> Vec<(usize, usize)> {
+    let (mut olds, mut news) = (Vec::from_iter(0..old.len()), Vec::from_iter(0..new.len()));
+    let mut pairs = Vec::new();
+    for is_strict in [true, false] {
+        let key = |it: &Wording| (stable_hash(&it.text), if is_strict { it.substance } else { 0 });
+        let mut unpaired: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        news.iter()
+            .rev()
+            .for_each(|&place| unpaired.entry(key(new[place])).or_default().push(place));
+        olds.retain(|&place| {
+            let found = unpaired.get_mut(&key(old[place])).and_then(Vec::pop);
+            found.map(|found| pairs.push((place, found))).is_none()
+        });
+        news = unpaired.into_values().flatten().collect();
+        news.sort_unstable();
+    }
+    if olds.len() * news.len() <= MOST_COMPARISONS {
+        let row =
+            |&one: &usize| Vec::from_iter(news.iter().map(|&other| likeness(old[one], new[other])));
+        let scores = Vec::from_iter(olds.iter().map(row));
+        for (one, row) in scores.iter().enumerate() {
+            let is_mutual =
+                |&other: &usize| clear_winner(scores.iter().map(|it| it[other])) == Some(one);
+            pairs.extend(
+                clear_winner(row.iter().copied()).filter(is_mutual).map(|it| (olds[one], news[it])),
+            );
+        }
+    }
+    pairs
+}

@@ -1,0 +1,241 @@
+//! The former names of things, which old saves still hold.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Database;
+use crate::Name;
+
+/// A row may have been reworded or renamed this often since a save was made.
+const LONGEST_CHAIN: usize = 1000;
+
+/// What a name in a save stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum NameKind {
+    Rule,
+    Group,
+    Line,
+    Fact,
+    Concept,
+    /// An actor, an npc or a faction, since one name serves all three.
+    Character,
+    Question,
+    Deed,
+    Node,
+    Item,
+    Stock,
+    Quest,
+    Stage,
+    Behaviour,
+}
+
+impl NameKind {
+    pub const ALL: [Self; 14] = [
+        Self::Rule,
+        Self::Group,
+        Self::Line,
+        Self::Fact,
+        Self::Concept,
+        Self::Character,
+        Self::Question,
+        Self::Deed,
+        Self::Node,
+        Self::Item,
+        Self::Stock,
+        Self::Quest,
+        Self::Stage,
+        Self::Behaviour,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Rule => "rule",
+            Self::Group => "group",
+            Self::Line => "line",
+            Self::Fact => "fact",
+            Self::Concept => "concept",
+            Self::Character => "character",
+            Self::Question => "question",
+            Self::Deed => "deed",
+            Self::Node => "node",
+            Self::Item => "item",
+            Self::Stock => "stock",
+            Self::Quest => "quest",
+            Self::Stage => "stage",
+            Self::Behaviour => "behaviour",
+        }
+    }
+
+    /// A node belongs to an npc, and a stage to a quest.
+    pub fn owner(self) -> Option<Self> {
+        match self {
+            Self::Node => Some(Self::Character),
+            Self::Stage => Some(Self::Quest),
+            _ => None,
+        }
+    }
+}
+
+/// A name with all that tells it from others that are spelt alike.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FullName {
+    pub kind: NameKind,
+    pub owner: Option<Name>,
+    pub name: Name,
+}
+
+impl FullName {
+    pub fn new(kind: NameKind, name: &Name) -> Self {
+        Self { kind, owner: None, name: name.clone() }
+    }
+
+    pub fn within(kind: NameKind, owner: &Name, name: &Name) -> Self {
+        Self { kind, owner: Some(owner.clone()), name: name.clone() }
+    }
+
+    pub fn renamed(&self, name: &Name) -> Self {
+        Self { name: name.clone(), ..self.clone() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rename {
+    pub from: FullName,
+    pub to: Name,
+    /// Whether a `was` cell says so. If not, it comes from comparing two builds.
+    pub is_stated: bool,
+}
+
+impl Database {
+    /// All that it defines and that a save can name, except for lines.
+    pub fn names(&self) -> FxHashSet<FullName> {
+        use NameKind::*;
+        let mut names = FxHashSet::default();
+        let mut add = |kind, all: &mut dyn Iterator<Item = &Name>| {
+            names.extend(all.map(|name| FullName::new(kind, name)));
+        };
+        add(Rule, &mut self.rules.iter().map(|it| &it.name));
+        add(Group, &mut self.groups.iter().map(|it| &it.name));
+        add(Fact, &mut self.facts.iter().map(|it| &it.name));
+        add(Concept, &mut self.concepts.iter().map(|it| &it.name));
+        add(Character, &mut self.actors.iter().map(|it| &it.name));
+        add(Character, &mut self.social.factions.iter().map(|it| &it.name));
+        add(Character, &mut self.story.dialogs.iter().map(|it| &it.npc));
+        add(Question, &mut self.mind.questions.iter().map(|it| &it.name));
+        add(Deed, &mut self.social.deeds.iter().map(|it| &it.name));
+        add(Item, &mut self.story.items.iter().map(|it| &it.id));
+        add(Stock, &mut self.story.stocks.iter().map(|it| &it.id));
+        add(Quest, &mut self.story.quests.iter().map(|it| &it.name));
+        add(Behaviour, &mut self.behaviours.iter().map(|it| &it.name));
+        for dialog in &self.story.dialogs {
+            names.extend(
+                dialog.nodes.iter().map(|it| FullName::within(Node, &dialog.npc, &it.name)),
+            );
+        }
+        for quest in &self.story.quests {
+            names.extend(
+                quest.stages.iter().map(|it| FullName::within(Stage, &quest.name, &it.name)),
+            );
+        }
+        names
+    }
+}
+
+/// The start of the names that an npc's or a node's rows of dialog are given.
+pub(super) fn stem(parts: &[&Name]) -> Name {
+    let parts = Vec::from_iter(parts.iter().map(|part| part.as_str().trim()));
+    Name::new(&parts.join(".").replace(char::is_whitespace, "_"))
+}
+
+/// Leads from any former name to the present one.
+#[derive(Clone, Default)]
+pub struct Renames {
+    names: FxHashMap<FullName, Name>,
+    /// Rows of dialog are named after their npc and their node, and so follow those.
+    stems: FxHashMap<Name, Name>,
+    /// The rules, groups and line ids that exist, which no renamed stem may take along.
+    in_use: FxHashSet<Name>,
+}
+
+impl Renames {
+    /// A former name that any of the databases still defines keeps its own meaning.
+    pub fn link(databases: &[&Database]) -> Self {
+        let mut linked = Self::default();
+        let all = || databases.iter().flat_map(|database| &database.renames);
+        if all().next().is_none() {
+            return linked;
+        }
+        let defined = FxHashSet::from_iter(databases.iter().flat_map(|database| database.names()));
+        let valid = || all().filter(|it| !defined.contains(&it.from));
+        let plain = valid().filter(|it| it.from.owner.is_none());
+        linked.names.extend(plain.map(|it| (it.from.clone(), it.to.clone())));
+        for Rename { from, to, .. } in valid() {
+            if from.kind == NameKind::Character {
+                linked.stems.insert(stem(&[&from.name]), stem(&[to]));
+            }
+            let Some((kind, owner)) = from.kind.owner().zip(from.owner.as_ref()) else { continue };
+            let present = linked.of(kind, owner);
+            let from_now = FullName::within(from.kind, &present, &from.name);
+            if !defined.contains(&from_now) {
+                linked.names.insert(from_now, to.clone());
+                for npc in [owner, &present].into_iter().filter(|_| from.kind == NameKind::Node) {
+                    linked.stems.insert(stem(&[npc, &from.name]), stem(&[npc, to]));
+                }
+            }
+        }
+        let lines = databases.iter().flat_map(|it| &it.groups).flat_map(|group| &group.lines);
+        let holders =
+            defined.into_iter().filter(|it| matches!(it.kind, NameKind::Rule | NameKind::Group));
+        linked.in_use =
+            holders.map(|it| it.name).chain(lines.filter_map(|it| it.id.clone())).collect();
+        linked
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    pub(crate) fn add_line(&mut self, from: &Name, to: &Name) {
+        self.names.insert(FullName::new(NameKind::Line, from), to.clone());
+    }
+
+    /// The present name, which is the given one unless that has been replaced.
+    pub fn of(&self, kind: NameKind, name: &Name) -> Name {
+        self.follow(&FullName::new(kind, name)).name
+    }
+
+    /// The same for a node or a stage.
+    pub fn within(&self, kind: NameKind, owner: &Name, name: &Name) -> Name {
+        self.follow(&FullName::within(kind, owner, name)).name
+    }
+
+    pub fn follow(&self, former: &FullName) -> FullName {
+        let owner =
+            former.kind.owner().zip(former.owner.as_ref()).map(|(kind, it)| self.of(kind, it));
+        let mut name = FullName { owner, ..former.clone() };
+        for _ in 0..if self.is_empty() { 0 } else { LONGEST_CHAIN } {
+            let Some(next) = self.names.get(&name).cloned().or_else(|| self.by_start(&name)) else {
+                break;
+            };
+            name.name = next;
+        }
+        name
+    }
+
+    /// A line's key starts with the name of its group, and that may start with a stem.
+    fn by_start(&self, FullName { kind, name, .. }: &FullName) -> Option<Name> {
+        let text = name.folded();
+        match kind {
+            _ if self.in_use.contains(name) => None,
+            NameKind::Line => text.match_indices(':').find_map(|(colon, _)| {
+                let group = FullName::new(NameKind::Group, &text[..colon].into());
+                let group = self.names.get(&group).cloned().or_else(|| self.by_start(&group))?;
+                Some(Name::new(&[group.folded(), &text[colon..]].concat()))
+            }),
+            NameKind::Rule | NameKind::Group => text.rmatch_indices('.').find_map(|(dot, _)| {
+                let stem = self.stems.get(&text[..dot].into())?;
+                Some(Name::new(&[stem.as_str(), &text[dot..]].concat()))
+            }),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What an actor is saying and has yet to say, put aside for a save or for a change of scene.
+//!
+//! A save keeps all of it. A change of scene ends the line, and keeps only what is at stake. No time
+//! passes for plans until their actor and their sheets are there again.
+
+mod resuming;
+mod shelving;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::saves::format::{FollowUp, Line, Target, Waiting};
+use super::{Engine, Exact};
+use crate::database::{NameKind, Renames};
+use crate::query::Debt;
+use crate::{ActorId, Name, Time};
+
+/// Of game time: a few frames, however slow.
+const SECONDS_TO_CHANGE_SCENE: f64 = 0.5;
+
+#[derive(Clone, Default)]
+pub(super) struct Plans {
+    /// Those of each batch play together, once the batch before has ended.
+    pub lines: Vec<Vec<Line>>,
+    pub follow_ups: Vec<FollowUp>,
+    pub waiting: Option<Waiting>,
+}
+
+/// The plans of an actor that is not remembered, which any namesake may take up.
+#[derive(Clone)]
+pub(super) struct Unclaimed {
+    pub name: Name,
+    /// Its place among its namesakes, in order of arrival.
+    pub place: usize,
+    /// Only an actor that has arrived after this may take them.
+    pub after: u64,
+    pub plans: Plans,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct LastLoad {
+    pub at: Time,
+    /// Timers up to this one came from the save.
+    pub serial: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Shelf {
+    /// The actors in play that have plans which cannot go on yet.
+    held: IndexSet<ActorId, FxBuildHasher>,
+    pub unclaimed: Vec<Unclaimed>,
+    is_resume_due: bool,
+    /// Whether each concept that has been asked about may lead to writes or effects.
+    pub changes_anything: FxHashMap<Name, bool>,
+    pub last_load: Option<LastLoad>,
+}
+
+impl Plans {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.follow_ups.is_empty() && self.waiting.is_none()
+    }
+
+    /// Whether they are more than words.
+    pub fn lead_anywhere(&self) -> bool {
+        let is_followed = self.lines.iter().flatten().any(|line| !line.follow_ups.is_empty());
+        is_followed || !self.follow_ups.is_empty() || self.waiting.is_some()
+    }
+
+    pub fn append(&mut self, mut later: Self) {
+        self.lines.append(&mut later.lines);
+        self.follow_ups.append(&mut later.follow_ups);
+        self.waiting = later.waiting.or(self.waiting.take());
+    }
+
+    /// The numbers that settle which goes first of things that fall due together.
+    pub fn orders(&mut self) -> impl Iterator<Item = &mut u64> {
+        let lines = self.lines.iter_mut().flatten().filter_map(|line| line.order.as_mut());
+        let follow_ups = self.follow_ups.iter_mut().map(|it| &mut it.order);
+        lines
+            .chain(follow_ups)
+            .chain(self.waiting.as_mut().map(|it| &mut it.order))
+            .map(|it| &mut it.0)
+    }
+
+    pub fn rename(&mut self, renames: &Renames) {
+        self.lines.iter_mut().flatten().for_each(|line| line.rename(renames));
+        let later = self.lines.iter_mut().flatten().flat_map(|line| &mut line.follow_ups);
+        for follow_up in self.follow_ups.iter_mut().chain(later) {
+            renames.update(NameKind::Concept, &mut follow_up.concept);
+            renames.update_facts(&mut follow_up.facts);
+            follow_up.answered.iter_mut().for_each(|who| who.rename(renames));
+            if let Target::Actor(name) = &mut follow_up.target {
+                renames.update(NameKind::Character, name);
+            }
+        }
+        self.waiting.iter_mut().for_each(|it| it.query.rename(renames));
+    }
+}
+
+impl Engine {
+    /// Whether a change of scene now would belong to the last load.
+    pub fn has_just_loaded(&self) -> bool {
+        self.shelf
+            .last_load
+            .is_some_and(|load| (self.now() - load.at).seconds() <= SECONDS_TO_CHANGE_SCENE)
+    }
+
+    /// A follow-up that no rule could answer is not saved, so any in a save is worth waiting for its sheets.
+    fn is_known(&self, concept: &Name) -> bool {
+        self.catalog.has_general_rules() || self.catalog.mentions(concept)
+    }
+
+    /// Whether dropping a query could cost the player anything but a remark that may come again.
+    pub(super) fn is_at_stake(&mut self, concept: &Name, debt: Debt) -> bool {
+        let known = self.shelf.changes_anything.entry(concept.clone());
+        debt.is_owed || *known.or_insert_with(|| self.catalog.may_change_anything(concept))
+    }
+
+    pub(super) fn drop_shelved_plans(&mut self) {
+        (self.shelf.held, self.shelf.unclaimed) = Default::default();
+        self.actors.values_mut().for_each(|actor| actor.shelved = Plans::default());
+        self.parked_memories().for_each(|recollection| recollection.plans = Plans::default());
+    }
+
+    pub(super) fn rename_unclaimed_plans(&mut self, renames: &Renames) {
+        for unclaimed in &mut self.shelf.unclaimed {
+            unclaimed.name = renames.of(NameKind::Character, &unclaimed.name);
+            unclaimed.plans.rename(renames);
+        }
+    }
+}
+
+/// A line's follow-ups as they fall due if it ends unheard.
+fn follow_ups_of(
+    line: Line,
+    mut next_serial: impl FnMut() -> u64,
+) -> impl Iterator<Item = FollowUp> {
+    let left = line.left.unwrap_or_default().0;
+    let later = move |it: FollowUp| FollowUp {
+        due_in: Exact(left + it.due_in.0),
+        order: Exact(next_serial()),
+        ..it
+    };
+    line.follow_ups.into_iter().map(later)
+}

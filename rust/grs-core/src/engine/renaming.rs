@@ -1,0 +1,203 @@
+//! Brings all that is remembered into line with sheets in which things have been renamed or reworded.
+//! It runs at each load of a save and of a database, so their order does not matter.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::facts::Entries;
+use super::history::History;
+use super::memory::{Memory, Recollection};
+use super::saves::format::{ByName, Line};
+use super::{Engine, Exact};
+use crate::database::{NameKind, Passage, Renames, Wording, pair_up};
+use crate::{ActorId, Name, StoreId};
+
+/// By group or node, the once-only lines that pay and have no `id`, as they were when one was spent. They
+/// tell a reworded line where no build could compare the sheets with earlier ones, as in a mod.
+pub(crate) type Wordings = ByName<ByName<(Exact<Name>, Exact<u64>)>>;
+
+/// Where both names have an entry, that of the present name stays.
+fn rekey<T>(map: &mut FxHashMap<Name, T>, kind: NameKind, renames: &Renames) {
+    let mut moved = Vec::from_iter(map.extract_if(|name, _| renames.of(kind, name) != *name));
+    moved.sort_by(|a, b| a.0.cmp(&b.0));
+    for (name, value) in moved {
+        map.entry(renames.of(kind, &name)).or_insert(value);
+    }
+}
+
+impl Renames {
+    pub fn update(&self, kind: NameKind, name: &mut Exact<Name>) {
+        name.0 = self.of(kind, &name.0);
+    }
+
+    /// Where both names have an entry, that of the present name stays.
+    pub fn update_keys<T>(&self, map: &mut ByName<T>, present: impl Fn(&Self, &Name) -> Name) {
+        let moved = Vec::from_iter(map.extract_if(.., |name, _| present(self, &name.0) != name.0));
+        for (name, value) in moved {
+            map.entry(Exact(present(self, &name.0))).or_insert(value);
+        }
+    }
+
+    pub fn update_facts<T>(&self, facts: &mut ByName<T>) {
+        self.update_keys(facts, |it, name| it.of(NameKind::Fact, name));
+    }
+}
+
+impl Line {
+    pub(crate) fn rename(&mut self, renames: &Renames) {
+        renames.update(NameKind::Concept, &mut self.concept);
+        renames.update(NameKind::Rule, &mut self.rule);
+        let keys = self.via.iter_mut().chain([&mut self.id]);
+        keys.for_each(|key| renames.update(NameKind::Line, key));
+        renames.update_facts(&mut self.facts);
+    }
+}
+
+pub(super) fn rename_facts(facts: &mut Entries, renames: &Renames) {
+    // A fact that the game only gave a first value has had nothing happen to it.
+    facts.retain(|name, it| it.value.is_some() || renames.of(NameKind::Fact, name) == *name);
+    rekey(facts, NameKind::Fact, renames);
+}
+
+impl Engine {
+    pub fn renames(&self) -> &Renames {
+        &self.renames
+    }
+
+    fn paying_lines(&self) -> &BTreeMap<Name, Vec<Passage>> {
+        self.paying_lines.get_or_init(|| {
+            let mut families =
+                BTreeMap::from_iter(self.databases.values().flat_map(|it| it.passages()));
+            families.retain(|_, passages| {
+                passages.retain(|it| it.is_spendable && it.pays && !it.has_id && it.line.is_some());
+                !passages.is_empty()
+            });
+            families
+        })
+    }
+
+    fn histories(&self) -> impl Iterator<Item = &History> {
+        let parked = self.memories.values().filter_map(|memory| match memory {
+            Memory::Parked(recollection) => Some(&recollection.history),
+            Memory::HeldBy(_) => None,
+        });
+        self.actors.values().map(|actor| &actor.history).chain(parked).chain([&self.history])
+    }
+
+    /// Those of the loaded sheets, and those that an earlier save had of sheets that are not loaded.
+    pub(super) fn wordings(&self) -> Wordings {
+        let spent = FxHashSet::from_iter(self.histories().flat_map(|history| {
+            history.lines.keys().chain(history.rounds.values().flat_map(|round| &round.played))
+        }));
+        let mut wordings = self.absent_wordings.clone();
+        for (family, passages) in spent.iter().take(1).flat_map(|_| self.paying_lines()) {
+            let lines = passages.iter().filter_map(|it| Some((&it.line.as_ref()?.1, &it.wording)));
+            if lines.clone().any(|(key, _)| spent.contains(key)) {
+                let saved = |(key, it): (&Name, &Wording)| {
+                    (Exact(key.clone()), (Exact(Name::new(&it.text)), Exact(it.substance)))
+                };
+                wordings.insert(Exact(family.clone()), lines.map(saved).collect());
+            }
+        }
+        wordings
+    }
+
+    /// The sheets' renames, and the lines that have been reworded since `earlier`.
+    pub(super) fn renames_since(&mut self, earlier: Wordings) -> Renames {
+        let (mut renames, mut absent) = (Renames::clone(&self.renames), Wordings::new());
+        for (family, lines) in earlier {
+            let Some(passages) =
+                self.paying_lines().get(&self.renames.of(NameKind::Group, &family.0))
+            else {
+                absent.insert(family, lines);
+                continue;
+            };
+            let mut gone =
+                BTreeMap::from_iter(lines.into_iter().map(|(key, (text, substance))| {
+                    let wording = Wording { text: text.0.to_string(), substance: substance.0 };
+                    (self.renames.of(NameKind::Line, &key.0), wording)
+                }));
+            let mut new = Vec::from_iter(
+                passages.iter().filter_map(|it| Some((&it.line.as_ref()?.1, &it.wording))),
+            );
+            new.retain(|(key, _)| gone.remove(key).is_none());
+            let (keys, old): (Vec<_>, Vec<_>) = gone.iter().unzip();
+            for (from, to) in pair_up(&old, &Vec::from_iter(new.iter().map(|it| it.1))) {
+                renames.add_line(keys[from], new[to].0);
+            }
+        }
+        self.absent_wordings = absent;
+        renames
+    }
+
+    pub(super) fn rename_history(&self, history: &mut History, renames: &Renames) {
+        rekey(&mut history.rules, NameKind::Rule, renames);
+        rekey(&mut history.countdowns, NameKind::Rule, renames);
+        rekey(&mut history.lines, NameKind::Line, renames);
+        rekey(&mut history.rounds, NameKind::Group, renames);
+        for round in history.rounds.values_mut() {
+            round.played = round.played.iter().map(|key| renames.of(NameKind::Line, key)).collect();
+            round.latest = round.latest.as_ref().map(|key| renames.of(NameKind::Line, key));
+        }
+        for slot in &self.layers {
+            if let Some(section) = history.sections.get_mut(slot.kind.name) {
+                slot.layer.rename(&mut **section as &mut dyn Any, renames);
+            }
+        }
+    }
+
+    pub(super) fn rename_recollection(&self, recollection: &mut Recollection, renames: &Renames) {
+        rename_facts(&mut recollection.facts, renames);
+        self.rename_history(&mut recollection.history, renames);
+        recollection.plans.rename(renames);
+    }
+
+    fn rename_store(&mut self, id: StoreId, renames: &Renames) {
+        let Some(store) = self.stores.get(&id) else { return };
+        let mut written = store.entries.clone();
+        written.retain(|_, entry| entry.written_at != 0);
+        if written.keys().any(|name| renames.of(NameKind::Fact, name) != *name) {
+            rename_facts(&mut written, renames);
+            self.replace_facts(id, written);
+        }
+    }
+
+    /// All that belongs to no one actor.
+    pub(super) fn rename_world(&mut self, renames: &Renames) {
+        let mut history = std::mem::take(&mut self.history);
+        self.rename_history(&mut history, renames);
+        self.history = history;
+        rekey(&mut self.concepts_started, NameKind::Concept, renames);
+        self.rename_unclaimed_plans(renames);
+        self.rename_unfinished(renames);
+    }
+
+    /// For a database that is loaded after the save, or that replaces another in play.
+    pub(super) fn rename_all(&mut self, renames: &Renames) {
+        if renames.is_empty() {
+            return;
+        }
+        self.rename_world(renames);
+        self.rename_store(self.world, renames);
+        let mut memories = std::mem::take(&mut self.memories);
+        for memory in memories.values_mut() {
+            if let Memory::Parked(recollection) = memory {
+                self.rename_recollection(recollection, renames);
+            }
+        }
+        self.memories = memories;
+        let mut ids = Vec::from_iter(self.actors.iter().map(|(&id, it)| (it.arrival, id)));
+        ids.sort_by_key(|&(arrival, ActorId(id))| (arrival, id));
+        for (_, id) in ids {
+            let Some(actor) = self.actors.get_mut(&id) else { continue };
+            actor.shelved.rename(renames);
+            let (mut history, store) = (std::mem::take(&mut actor.history), actor.store);
+            self.rename_history(&mut history, renames);
+            self.actors.get_mut(&id).map(|actor| actor.history = history).unwrap_or_default();
+            self.rename_store(store, renames);
+        }
+        self.rename_memories(renames);
+    }
+}

@@ -1,0 +1,88 @@
+//! Saves as dictionaries, as bytes and as files.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use godot::classes::{FileAccess, ProjectSettings};
+use godot::global::Error;
+use godot::prelude::*;
+use grs_core::{Engine, Packed, SaveError};
+
+use crate::{convert, json, runtime, voice};
+
+pub fn to_dictionary() -> VarDictionary {
+    let state = convert::or_report(runtime::read_whole(Engine::save_state));
+    state.map(|state| json::to_variant(&state).to()).unwrap_or_default()
+}
+
+pub fn to_bytes() -> Option<Vec<u8>> {
+    Some(convert::or_report(runtime::read_whole(Engine::save_packed))?.to_bytes())
+}
+
+fn load(take_on: impl FnOnce(&mut Engine) -> Result<(), SaveError>) -> Result<(), String> {
+    runtime::update_whole(take_on)
+        .ok_or("calls nest too deep")?
+        .map_err(|error| error.to_string())?;
+    voice::silence_all();
+    Ok(())
+}
+
+fn code(what: &str, loaded: Result<(), String>) -> Error {
+    convert::error_code(loaded.map_err(|why| format!("{what} was not loaded, since {why}.")))
+}
+
+pub fn from_dictionary(state: &Variant) -> Error {
+    code(
+        "the save",
+        json::from_variant(state).and_then(|state| load(|engine| engine.load_state(state))),
+    )
+}
+
+fn load_bytes(bytes: &[u8]) -> Result<(), String> {
+    let packed = Packed::from_bytes(bytes).map_err(|error| error.to_string())?;
+    load(|engine| engine.load_packed(&packed))
+}
+
+pub fn from_bytes(bytes: &[u8]) -> Error {
+    code("the save", load_bytes(bytes))
+}
+
+/// The earlier file is replaced in one step, and only once the new one is whole on the disk.
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut draft = path.as_os_str().to_owned();
+    draft.push(".part");
+    let write = |mut file: File| file.write_all(bytes).and_then(|()| file.sync_all());
+    let replaced = File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, path));
+    replaced.inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+pub fn to_file(path: &GString) -> Error {
+    // Two threads share no half-written file, and the later moment is the one that stays.
+    static WRITING: Mutex<()> = Mutex::new(());
+    let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+    let Some(bytes) = to_bytes() else { return Error::FAILED };
+    let on_disk = PathBuf::from(ProjectSettings::singleton().globalize_path(path).to_string());
+    let Err(error) = replace_file(&on_disk, &bytes) else { return Error::OK };
+    let (code, why) = match error.kind() {
+        ErrorKind::NotFound => (Error::ERR_FILE_BAD_PATH, "its folder does not exist".into()),
+        ErrorKind::PermissionDenied => (Error::ERR_FILE_NO_PERMISSION, error.to_string()),
+        _ => (Error::ERR_FILE_CANT_WRITE, error.to_string()),
+    };
+    godot_error!("GRS: {path} was not written, and any earlier file is as it was: {why}.");
+    code
+}
+
+/// A missing file is no mistake, since a new game has none. A file may hold `save_state` as JSON too.
+pub fn from_file(path: &GString) -> Error {
+    if !FileAccess::file_exists(path) {
+        return Error::ERR_FILE_NOT_FOUND;
+    }
+    let bytes = FileAccess::get_file_as_bytes(path);
+    let loaded = match serde_json::from_slice(bytes.as_slice()) {
+        Ok(state) => load(|engine| engine.load_state(state)),
+        Err(_) => load_bytes(bytes.as_slice()),
+    };
+    code(&path.to_string(), loaded)
+}

@@ -1,0 +1,187 @@
+//! The `was` column.
+//!
+//! One row can name several things, as a quest's first row names the quest and a stage. A former name is
+//! that of whichever had it in the last build. If that does not tell, it is taken for each.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use grs_core::database::{Database, FullName, NameKind, Rename};
+use grs_core::{Name, line_keys};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names_in;
+use crate::column::{Column, SheetKind};
+use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::read::Draft;
+use crate::sheet::{Record, Sheet};
+use crate::syntax::{self, split_list, unquoted};
+
+type RowKey<'a> = (&'a str, &'a str, u32);
+
+fn key<'a>(row: &Record<'a>) -> RowKey<'a> {
+    (&row.sheet.path, &row.sheet.tab, row.row.number)
+}
+
+/// A former name of something on a row.
+struct Reading<'a> {
+    from: FullName,
+    to: Name,
+    row: Record<'a>,
+    /// Whether the name may as well be that of something else on the row.
+    is_a_guess: bool,
+}
+
+/// What a row names, the outermost first.
+fn things_on(row: Record, line: Option<&Name>) -> Vec<FullName> {
+    let kind = match row.sheet.kind {
+        SheetKind::Rules => NameKind::Rule,
+        SheetKind::Responses => NameKind::Group,
+        SheetKind::Facts => NameKind::Fact,
+        SheetKind::Concepts => NameKind::Concept,
+        SheetKind::Actors | SheetKind::Factions | SheetKind::Dialog => NameKind::Character,
+        SheetKind::Questions => NameKind::Question,
+        SheetKind::Deeds => NameKind::Deed,
+        SheetKind::Items => NameKind::Item,
+        SheetKind::Stocks => NameKind::Stock,
+        SheetKind::Quests => NameKind::Quest,
+        SheetKind::Behaviours => NameKind::Behaviour,
+        // No save holds the name of anything in the other sheets.
+        _ => return Vec::new(),
+    };
+    let owner = syntax::spaced_name(row.owner).unwrap_or_else(|_| row.owner.into());
+    let is_named = row.text(row.sheet.kind.key()).is_some();
+    let part = |kind, column| Some(FullName::within(kind, &owner, &row.text(column)?.into()));
+    let named = is_named.then(|| FullName::new(kind, &owner));
+    let line = line.map(|key| FullName::new(NameKind::Line, key));
+    [named, part(NameKind::Node, Column::Node), part(NameKind::Stage, Column::Stage), line]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// A name that may have spaces needs no quotes, so several of those have commas between them.
+fn names_in_cell(text: &str, kind: NameKind) -> Vec<Name> {
+    let may_have_spaces = matches!(kind, NameKind::Character | NameKind::Concept);
+    let items = text
+        .split([',', ';', '|', '\n', '、', '，', '；'])
+        .map(str::trim)
+        .filter(|it| !it.is_empty());
+    let words = items.flat_map(|item| {
+        match may_have_spaces && !item.contains(grs_core::database::QUOTES) {
+            true => vec![item],
+            false => split_list(item).collect(),
+        }
+    });
+    words.map(|word| Name::new(unquoted(word).as_deref().unwrap_or(word))).collect()
+}
+
+fn shown(FullName { kind, name, .. }: &FullName) -> String {
+    format!("the {} {}", kind.as_str(), Shown(name.as_str()))
+}
+
+pub(super) fn read(
+    draft: &Draft,
+    sheets: &[Sheet],
+    last: Option<&Database>,
+    report: &mut Report,
+) -> Vec<Rename> {
+    let defined = LazyCell::new(|| names_in(&draft.database));
+    let once_known = LazyCell::new(|| {
+        let names = last.into_iter().flat_map(|it| {
+            names_in(it).into_iter().chain(it.renames.iter().map(|it| it.from.clone()))
+        });
+        FxHashSet::from_iter(names.map(|it| (it.kind, it.name)))
+    });
+    let lines = LazyCell::new(|| {
+        let groups = draft.database.groups.iter().zip(&draft.group_rows).rev();
+        FxHashMap::from_iter(
+            groups.flat_map(|(group, rows)| rows.lines.iter().map(key).zip(line_keys(group))),
+        )
+    });
+    let mut readings: BTreeMap<FullName, Vec<Reading>> = BTreeMap::new();
+    for row in sheets.iter().flat_map(Sheet::records).filter(|row| !row.is_switched_off()) {
+        let Some(text) = row.text(Column::Was) else { continue };
+        let mut by_name: BTreeMap<Name, Vec<&FullName>> = BTreeMap::new();
+        let things = things_on(row, lines.get(&key(&row)));
+        for thing in things.iter().filter(|it| !it.name.as_str().starts_with('#')) {
+            let names =
+                names_in_cell(text, thing.kind).into_iter().filter(|name| *name != thing.name);
+            let fits = |name: &Name| thing.kind == NameKind::Line || !name.as_str().contains(':');
+            names.filter(fits).for_each(|name| by_name.entry(name).or_default().push(thing));
+        }
+        if things.is_empty()
+            && matches!(
+                row.sheet.kind,
+                SheetKind::Dialog | SheetKind::Quests | SheetKind::Behaviours
+            )
+        {
+            let fault =
+                Fault::new(Code::BadWas, "this row names nothing that could have had another name");
+            report.add(
+                row.place(Column::Was),
+                fault.help("move it to the row that has the new name"),
+            );
+        }
+        for (name, mut things) in by_name {
+            let was_known = |thing: &&FullName| once_known.contains(&(thing.kind, name.clone()));
+            if things.iter().any(was_known) {
+                things.retain(was_known);
+            } else if things.len() > 1 {
+                things.retain(|thing| thing.kind != NameKind::Line);
+            }
+            let free =
+                Vec::from_iter(things.iter().filter(|it| !defined.contains(&it.renamed(&name))));
+            if let (Some(thing), true) = (things.last(), free.is_empty()) {
+                let cause = format!(
+                    "{} still exists, so a save could mean either",
+                    shown(&thing.renamed(&name))
+                );
+                let help = "give that one a name which has never been used, or take the name out of this cell";
+                report.add(row.place(Column::Was), Fault::new(Code::BadWas, cause).help(help));
+            }
+            for thing in &free {
+                let is_a_guess = free.last() != Some(thing);
+                let reading =
+                    Reading { from: thing.renamed(&name), to: thing.name.clone(), row, is_a_guess };
+                readings.entry(reading.from.clone()).or_default().push(reading);
+            }
+        }
+    }
+    let settled = readings.into_values().filter_map(|rivals| settle(rivals, report));
+    settled.flat_map(|reading| with_companions(reading, &defined)).collect()
+}
+
+/// Of the rows that claim one former name, only one can have had it.
+fn settle<'a>(mut rivals: Vec<Reading<'a>>, report: &mut Report) -> Option<Reading<'a>> {
+    if rivals.iter().any(|it| it.to != rivals[0].to) {
+        rivals.retain(|it| !it.is_a_guess);
+    }
+    let mut rivals = rivals.into_iter();
+    let first = rivals.next()?;
+    for other in rivals.filter(|other| other.to != first.to) {
+        let cause =
+            format!("{} says that it was {} too", first.row.place(Column::Was), shown(&first.from));
+        let help = "keep the name on the row that old saves should follow";
+        report.add(other.row.place(Column::Was), Fault::new(Code::BadWas, cause).help(help));
+    }
+    Some(first)
+}
+
+/// A rule with lines of its own is a group too, and a question is both.
+fn with_companions(
+    Reading { from, to, .. }: Reading,
+    defined: &FxHashSet<FullName>,
+) -> Vec<Rename> {
+    let kinds = match from.kind {
+        NameKind::Rule => &[NameKind::Group][..],
+        NameKind::Question => &[NameKind::Rule, NameKind::Group],
+        _ => &[],
+    };
+    let is_renamed = |it: &FullName| defined.contains(&it.renamed(&to)) && !defined.contains(it);
+    let companions = kinds.iter().map(|&kind| FullName::new(kind, &from.name)).filter(is_renamed);
+    companions
+        .chain([from.clone()])
+        .map(|from| Rename { from, to: to.clone(), is_stated: true })
+        .collect()
+}

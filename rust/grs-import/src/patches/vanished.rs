@@ -1,0 +1,125 @@
+//! Tells the writer of a name that saves can hold, and that the last build had and this one lacks.
+
+use std::collections::BTreeSet;
+
+use grs_core::database::{Database, FullName, NameKind, Renames};
+use grs_core::{Name, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::column::Column;
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::layers::story::fact_written;
+use crate::lint::mentions;
+use crate::read::{Draft, Names};
+
+/// The names under which a game with this database may have saved anything.
+fn saved_names(database: &Database) -> BTreeSet<FullName> {
+    let is_always_saved =
+        |it: &FullName| !matches!(it.kind, NameKind::Rule | NameKind::Group | NameKind::Concept);
+    let mut names = BTreeSet::from_iter(database.names().into_iter().filter(is_always_saved));
+    let nodes = database.story.dialogs.iter().flat_map(|dialog| &dialog.nodes);
+    let rows = FxHashSet::from_iter(nodes.flat_map(|node| node.steps()).map(|step| &step.rule));
+    let groups =
+        database.passages().into_iter().filter(|(_, it)| it.iter().all(|it| !it.is_dialog));
+    let mut groups = BTreeSet::from_iter(groups.map(|(name, _)| name));
+    for rule in database.rules.iter().filter(|rule| !rows.contains(&rule.name)) {
+        if groups.remove(&rule.name) || rule.once || rule.cooldown != Span::ZERO {
+            names.insert(FullName::new(NameKind::Rule, &rule.name));
+        }
+    }
+    names.extend(groups.iter().map(|group| FullName::new(NameKind::Group, group)));
+    let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
+    let writes = database
+        .rules
+        .iter()
+        .flat_map(|it| it.writes())
+        .chain(steps.flat_map(|it| &it.object_writes));
+    let facts = writes
+        .map(|write| write.fact.clone())
+        .chain(database.effects().filter_map(|it| Some(fact_written(it)?.fact)));
+    names.extend(facts.map(|fact| FullName::new(NameKind::Fact, &fact)));
+    names.extend(database.renames.iter().filter(|it| it.is_stated).map(|it| it.from.clone()));
+    names
+}
+
+/// The cell of everything that could be the new name of something.
+fn cells<'a>(draft: &'a Draft) -> FxHashMap<FullName, Place<'a>> {
+    let mut cells = FxHashMap::default();
+    for mention in mentions::gather(draft).facts.into_iter().rev() {
+        cells.insert(FullName::new(NameKind::Fact, &mention.fact), mention.place);
+    }
+    for (step, row) in draft.steps() {
+        let facts =
+            step.object_writes.iter().map(|write| FullName::new(NameKind::Fact, &write.fact));
+        cells.extend(facts.map(|fact| (fact, row.place(Column::ApplyObject))));
+    }
+    let mut add = |kind, owner: Option<&Name>, names: &Names<'a>| {
+        let full = |name: &Name| FullName { kind, owner: owner.cloned(), name: name.clone() };
+        let own = names.defined.iter().filter(|(name, _)| !draft.made_rules.names.contains(name));
+        cells.extend(own.map(|(name, &place)| (full(name), place)));
+    };
+    add(NameKind::Rule, None, &draft.rules);
+    add(NameKind::Group, None, &draft.groups);
+    add(NameKind::Fact, None, &draft.facts);
+    add(NameKind::Question, None, &draft.mind.questions);
+    add(NameKind::Deed, None, &draft.social.deeds);
+    add(NameKind::Behaviour, None, &draft.performer.behaviours);
+    draft.story.each_kind_of_name(&mut add);
+    add(NameKind::Character, None, &draft.social.factions);
+    add(NameKind::Character, None, &draft.actors);
+    cells
+}
+
+/// `defined` are the names in the draft.
+pub(super) fn check(
+    draft: &Draft,
+    (last, defined): (&Database, &FxHashSet<FullName>),
+    renames: &Renames,
+    folder: &str,
+    report: &mut Report,
+) {
+    let earlier = saved_names(last);
+    let mut vanished = BTreeSet::from_iter(earlier.iter().map(|it| renames.follow(it)));
+    // The parts of an npc or a quest that has gone are not told of one by one.
+    let has_owner = |it: &FullName| {
+        it.kind
+            .owner()
+            .zip(it.owner.as_ref())
+            .is_none_or(|(kind, owner)| defined.contains(&FullName::new(kind, owner)))
+    };
+    vanished.retain(|it| !defined.contains(it) && has_owner(it));
+    if vanished.is_empty() {
+        return;
+    }
+    let (cells, mut known) = (cells(draft), last.names());
+    known.extend(earlier);
+    let known = FxHashSet::from_iter(known.iter().map(|it| renames.follow(it)));
+    let mut fresh = Vec::from_iter(cells.iter().filter(|(name, _)| !known.contains(name)));
+    // A fact that the sheets only test may have been there all along.
+    let saved = saved_names(&draft.database);
+    fresh.retain(|(name, _)| name.kind != NameKind::Fact || saved.contains(name));
+    fresh.sort_by_key(|&(name, _)| name);
+    for gone in vanished.iter().filter(|it| !cells.contains_key(it)) {
+        let alike =
+            || fresh.iter().filter(|(it, _)| (it.kind, &it.owner) == (gone.kind, &gone.owner));
+        let nearest = report.nearest(gone.name.as_str(), alike().map(|(it, _)| it.name.as_str()));
+        let heir =
+            alike().find(|(it, _)| Some(it.name.as_str()) == nearest).or_else(|| alike().next());
+        let (kind, name) = (gone.kind.as_str(), Shown(gone.name.as_str()));
+        let owner =
+            gone.owner.as_ref().map(|it| format!(" of {}", Shown(it.as_str()))).unwrap_or_default();
+        let cause = format!(
+            "the {kind} {name}{owner} is gone since the last build, and players' saves may hold it"
+        );
+        let row = if gone.kind == NameKind::Fact { "its row in a facts sheet" } else { "its row" };
+        let help = match heir {
+            Some((heir, _)) => format!(
+                "if it is now {}, write {name} under `was` on {row}",
+                Shown(heir.name.as_str())
+            ),
+            None => format!("if it has a new name, write {name} under `was` on {row}"),
+        };
+        let place = heir.map_or(Place::file(folder), |&(_, &place)| place);
+        report.add(place, Fault::new(Code::VanishedName, cause).help(help));
+    }
+}

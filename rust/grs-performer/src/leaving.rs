@@ -1,0 +1,268 @@
+//! The exits of an act whose performer is gone. Nothing can be played for them, and their writes and
+//! effects apply all the same.
+
+use std::collections::BTreeMap;
+
+use grs_core::database::performer::StepKind;
+use grs_core::database::{NameKind, Renames};
+use grs_core::layer::{ActorRef, Exact, Manner, Scene};
+use grs_core::{ActorId, Engine, Name, stable_hash};
+use serde::{Deserialize, Serialize};
+
+use crate::act::{Act, Frame, Prop};
+use crate::facts::Subject;
+use crate::layer::Sheets;
+use crate::names::{DECIDE, STEP};
+use crate::troupe::{Acting, Troupe};
+use crate::{DEEPEST_CALL, Mark, PERFORMER, stepping};
+
+/// The layer's section of the world.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Exits {
+    due: Vec<Ending>,
+    /// Those of the acts of performers that are not remembered. No save holds such an act, so they fall
+    /// due at a load, unless that very act is still going on.
+    owed: BTreeMap<Exact<u64>, Ending>,
+    /// False for one that has just come from a save.
+    #[serde(skip)]
+    is_live: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Ending {
+    performer: ActorRef,
+    goal: Exact<Name>,
+    /// The next one last.
+    parts: Vec<Part>,
+}
+
+/// What is left of one behaviour.
+#[derive(Clone, Serialize, Deserialize)]
+struct Part {
+    behaviour: Exact<Name>,
+    object: Option<ActorRef>,
+    step: Exact<u32>,
+    /// The step's criteria have held, and if it is a call, that has been made.
+    has_begun: bool,
+    /// No further step follows.
+    is_last_step: bool,
+}
+
+impl Exits {
+    fn of(engine: &Engine) -> Option<&Self> {
+        engine.world_section(&PERFORMER)
+    }
+
+    fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let exits: &mut Self = engine.world_section_mut(&PERFORMER)?;
+        exits.is_live = true;
+        Some(change(exits))
+    }
+
+    pub fn rename(&mut self, renames: &Renames) {
+        for ending in self.due.iter_mut().chain(self.owed.values_mut()) {
+            ending.performer.rename(renames);
+            let behaviours =
+                ending.parts.iter_mut().map(|part| &mut part.behaviour).chain([&mut ending.goal]);
+            behaviours.for_each(|name| renames.update(NameKind::Behaviour, name));
+            ending
+                .parts
+                .iter_mut()
+                .flat_map(|part| &mut part.object)
+                .for_each(|it| it.rename(renames));
+        }
+    }
+
+    /// Its exits still apply to the world, and to it no longer.
+    pub fn forget(engine: &mut Engine, id: &Name) {
+        if Self::of(engine).is_some() {
+            Self::change(engine, |exits| {
+                for Ending { performer, parts, .. } in
+                    exits.due.iter_mut().chain(exits.owed.values_mut())
+                {
+                    let everyone =
+                        parts.iter_mut().flat_map(|part| &mut part.object).chain([performer]);
+                    everyone
+                        .filter(|who| who.has_id(id))
+                        .for_each(|who| *who = ActorRef::new(None, who.name.0.clone()));
+                }
+            });
+        }
+    }
+}
+
+impl Part {
+    fn new(engine: &Engine, behaviour: &Name, prop: &Prop) -> Self {
+        let object = prop.mark.and_then(Mark::thing).and_then(|it| engine.refer_to(it));
+        let (behaviour, object) = (Exact(behaviour.clone()), object.or_else(|| prop.gone.clone()));
+        Self { behaviour, object, step: Exact(0), has_begun: false, is_last_step: false }
+    }
+
+    fn rest_of(engine: &Engine, frame: &Frame) -> Self {
+        let under_way = frame.step.filter(|_| !frame.is_done);
+        let step = Exact(under_way.unwrap_or(frame.next) as u32);
+        Self {
+            step,
+            has_begun: under_way.is_some(),
+            ..Self::new(engine, &frame.behaviour.name, &frame.prop)
+        }
+    }
+}
+
+/// What a stop would still have it do: any atomic step, and then its exits. `None` if that is nothing.
+fn ending_of(engine: &Engine, id: ActorId, act: &Act) -> Option<Ending> {
+    let rest = |frame| Part::rest_of(engine, frame);
+    let parts = match &act.exits {
+        Some(exits) => Vec::from_iter(exits.iter().chain(&act.frames).map(rest)),
+        None => {
+            let atomic = act.atomic_frame();
+            let stopped = act.frames.iter().take(atomic.map_or(usize::MAX, |place| place + 1));
+            let exits = stopped
+                .filter_map(|it| Some(Part::new(engine, it.current()?.exit.as_ref()?, &it.prop)));
+            let finishing = act.frames[atomic.unwrap_or(act.frames.len())..].iter().enumerate();
+            exits
+                .chain(finishing.map(|(place, it)| Part { is_last_step: place == 0, ..rest(it) }))
+                .collect()
+        }
+    };
+    (!parts.is_empty() && !act.is_unsaved).then_some(())?;
+    Some(Ending { performer: engine.refer_to(id)?, goal: Exact(act.name().clone()), parts })
+}
+
+fn token(id: ActorId, act: &Act) -> Exact<u64> {
+    Exact(stable_hash(&format!("{} {}", id.0, act.serial)))
+}
+
+fn is_remembered(engine: &Engine, id: ActorId) -> bool {
+    engine.identity(id).is_some_and(|name| engine.holder_of(name) == Some(id))
+}
+
+impl Acting<'_> {
+    /// Its act is about to be dropped.
+    pub fn leave_exits_behind(&mut self) {
+        if let Some(ending) =
+            self.performer.act.as_ref().and_then(|act| ending_of(self.engine, self.id, act))
+        {
+            Exits::change(self.engine, |exits| exits.due.push(ending));
+            self.engine.stir(&PERFORMER);
+        }
+    }
+
+    /// Keeps the world's section in step with the act of a performer that is not remembered.
+    pub fn note_owed_exits(&mut self) {
+        let act = self.performer.act.as_deref().filter(|_| !is_remembered(self.engine, self.id));
+        let owed =
+            act.and_then(|act| Some((token(self.id, act), ending_of(self.engine, self.id, act)?)));
+        let earlier = std::mem::replace(&mut self.performer.owed, owed.as_ref().map(|it| it.0));
+        if owed.is_some() || (earlier.is_some() && Exits::of(self.engine).is_some()) {
+            Exits::change(self.engine, |exits| {
+                earlier.iter().for_each(|token| _ = exits.owed.remove(token));
+                exits.owed.extend(owed);
+            });
+        }
+    }
+}
+
+/// The world's section or the sheets have been replaced.
+pub(crate) fn settle_loaded(engine: &mut Engine) {
+    if Exits::of(engine).map_or(engine.has_just_loaded(), |exits| !exits.is_live) {
+        let mut orphans = Exits::of(engine).map(|exits| exits.owed.clone()).unwrap_or_default();
+        if Troupe::of(engine).is_some() {
+            Troupe::change(engine, |troupe, engine| {
+                for (&id, performer) in
+                    troupe.performers.iter_mut().filter(|it| !is_remembered(engine, *it.0))
+                {
+                    let Some(act) = &mut performer.act else { continue };
+                    act.is_unsaved = orphans.remove(&token(id, act)).is_none();
+                    performer.owed = Some(token(id, act));
+                }
+            });
+        }
+        if Exits::of(engine).is_some() {
+            Exits::change(engine, |exits| {
+                exits.owed.retain(|token, _| !orphans.contains_key(token));
+                exits.due.extend(orphans.into_values());
+            });
+        }
+    }
+    if Exits::of(engine).is_some_and(|exits| !exits.due.is_empty()) {
+        engine.stir(&PERFORMER);
+    }
+}
+
+/// Works through the exits that are due, one step at a time, since an effect may save or load.
+pub(crate) fn run_exits(scene: &Scene) {
+    let next = |engine: &mut Engine| {
+        let sheets = Sheets::of(engine);
+        // Its database may be loaded later.
+        let is_known = |it: &Ending| {
+            it.parts.iter().any(|part| sheets.behaviours.contains_key(&part.behaviour.0))
+        };
+        let place = Exits::of(engine)?.due.iter().position(is_known)?;
+        Exits::change(engine, |exits| {
+            exits.due[..=place].rotate_right(1);
+            exits.due[0].clone()
+        })
+    };
+    while let Some(ending) = scene.with(next) {
+        take_step(scene, ending);
+    }
+}
+
+/// Puts what is left of the first ending in its place.
+fn note_progress(scene: &Scene, ending: Ending) {
+    let left = Some(ending).filter(|it| !it.parts.is_empty());
+    scene.with(|engine| Exits::change(engine, |it| _ = it.due.splice(..it.due.len().min(1), left)));
+}
+
+fn take_step(scene: &Scene, mut ending: Ending) {
+    let sheets = scene.with(|engine| Sheets::of(engine));
+    let Some(mut part) = ending.parts.pop() else { return note_progress(scene, ending) };
+    let behaviour =
+        sheets.behaviours.get(&part.behaviour.0).filter(|it| !scene.is_runaway(&it.rule));
+    let Some(step) = behaviour.and_then(|it| it.steps.get(part.step.0 as usize)) else {
+        return note_progress(scene, ending);
+    };
+    let (id, object) = scene.with(|engine| {
+        (
+            engine.stand_in(&ending.performer),
+            part.object.as_ref().map(|it| Mark::Thing(engine.stand_in(it))),
+        )
+    });
+    let subject = Subject { offer: ending.goal.0.clone(), object, distance: 0.0, urgency: 0.0 };
+    let holds = |subject: Subject, concept, rule| {
+        let query = subject.query(concept, Manner::Aside);
+        let circumstances = scene.circumstances(id, &query, false);
+        scene.with(|engine| engine.holds(&circumstances, &query, rule))
+    };
+    // Nothing can be found without a place to look from.
+    let mut applies = step.kind != StepKind::Find
+        && (part.has_begun
+            || step.rule.as_ref().is_none_or(|rule| holds(subject.clone(), &STEP, rule)));
+    if let Some(name) = step.callee().filter(|_| applies && !part.has_begun) {
+        let as_offer = Subject { offer: name.clone(), ..subject.clone() };
+        let callee = sheets.behaviours.get(&name).filter(|_| ending.parts.len() < 2 * DEEPEST_CALL);
+        if let Some(callee) = callee.filter(|it| holds(as_offer, &DECIDE, &it.rule)) {
+            scene.with(|engine| engine.count_run(id, &callee.rule));
+            let inner = Part {
+                behaviour: Exact(name),
+                step: Exact(0),
+                is_last_step: false,
+                ..part.clone()
+            };
+            ending.parts.extend([Part { has_begun: true, ..part }, inner]);
+            return note_progress(scene, ending);
+        }
+        applies = false;
+    }
+    let can_pay =
+        !applies || step.rule.as_ref().is_none_or(|it| stepping::can_pay(scene, id, it, &subject));
+    part.object.take_if(|_| step.kind == StepKind::Find);
+    if can_pay && !part.is_last_step {
+        ending.parts.push(Part { step: Exact(part.step.0 + 1), has_begun: false, ..part });
+    }
+    note_progress(scene, ending);
+    if applies && can_pay {
+        stepping::enact(scene, id, step, &subject);
+    }
+}

@@ -1,0 +1,95 @@
+//! Names that come and go in play: those that a patch replaces, and those that the game is done with.
+
+use grs_core::Name;
+use grs_core::database::{NameKind, Renames};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Id, Person, Society};
+
+/// Every entry keeps its place, so all that points to it follows. One that has the present name already
+/// gives it up, unless it `has_lived`.
+fn rekey<T>(
+    map: &mut IndexMap<Name, T, FxBuildHasher>,
+    present: impl Fn(&Name) -> Name,
+    has_lived: impl Fn(&T) -> bool,
+) {
+    for place in 0..map.len() {
+        let Some((former, name)) = map.get_index(place).map(|(it, _)| (it.clone(), present(it)))
+        else {
+            continue;
+        };
+        match map.get_full(&name) {
+            None => _ = map.replace_index(place, name),
+            Some((other, _, rival)) if other != place && !has_lived(rival) => {
+                _ = map.replace_index(other, vacancy(other));
+                _ = map.replace_index(place, name);
+                _ = map.replace_index(other, former);
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// No sheet and no actor has such a name.
+fn vacancy(place: usize) -> Name {
+    Name::new(&format!("\0{place}"))
+}
+
+impl Society {
+    pub fn rename(&mut self, renames: &Renames) {
+        rekey(
+            &mut self.people,
+            |name| renames.of(NameKind::Character, name),
+            |it| !it.feelings.is_empty(),
+        );
+        rekey(&mut self.kinds, |name| renames.of(NameKind::Deed, name), |_| false);
+    }
+
+    /// Drops all that it has lived through, and all that others feel and know about it. Unless it has a row
+    /// or `stays` in the scene, its name goes too.
+    pub fn erase(&mut self, id: Id, stays: bool) {
+        // What was done to one of a crowd was done all the same.
+        let crowd = self[id].crowd;
+        let members = self.members(id);
+        self.forget(id, stays);
+        for person in self.people.values_mut() {
+            person.erase_traces_of(id, crowd);
+        }
+        if !members.is_empty() {
+            self.rework_kinship();
+        }
+        let is_in_sheets = self[id].row.exists
+            || self.backstory.iter().any(|deed| deed.doer == id || deed.target == Some(id))
+            || self
+                .people
+                .values()
+                .any(|it| it.row.parents.contains(&id) || it.row.affinities.contains_key(&id));
+        if !stays && !is_in_sheets && self[id].row.affinities.is_empty() && self[id].extra.is_none()
+        {
+            self[id] = Person::default();
+            _ = self.people.replace_index(id.0 as usize, vacancy(id.0 as usize));
+            self.vacancies.push(id);
+        }
+    }
+}
+
+impl Person {
+    fn erase_traces_of(&mut self, id: Id, crowd: Option<Id>) {
+        self.feelings.shift_remove(&id);
+        for feeling in self.feelings.values_mut() {
+            feeling.origin.take_if(|(holder, about)| *holder == id || *about == id);
+        }
+        self.memories.retain(|memory| memory.deed.doer != id || memory.deed.at.is_none());
+        for memory in &mut self.memories {
+            if memory.deed.target == Some(id) && memory.deed.at.is_some() {
+                memory.deed.target = crowd;
+            }
+            memory.blamed.take_if(|(parent, _)| *parent == id);
+            memory.account.tellers.retain(|teller| *teller != id);
+        }
+        self.joined.retain(|&parent| parent != id);
+        self.left.retain(|&parent| parent != id);
+        self.crowd.take_if(|row| *row == id);
+    }
+}
