@@ -57,3 +57,26 @@ fn nothing_is_replaced_by_a_broken_build_nor_anything_that_grs_did_not_write() {
     desk.expect("build talk", 1, &["unclosed-quote"]);
     assert!(desk.read("talk/talk.tres").contains("Hello"));
 }
+
+#[test]
+fn a_build_carries_reworded_rows_over_and_tells_of_vanished_names() {
+    let dialog =
+        "npc,node,say,option,effects,flags\nAda,start,Yes?,,,\n,,,My rewrd.,give coin,norepeat\n";
+    let desk =
+        Desk::with(&[("talk/dialog.csv", dialog), ("talk/items.csv", "id,name,was\ncoin,Coin,\n")]);
+    desk.expect("build talk", 0, &["Wrote"]);
+    desk.edit("talk/dialog.csv", "rewrd.,give coin", "reward.,give coin");
+    assert!(!desk.expect("build talk", 0, &["Wrote"]).contains("warning"));
+    assert_eq!(desk.read("talk/talk.tres").matches("\nformerly ada.start.").count(), 1);
+    desk.expect("build talk --check", 0, &["is up to date"]);
+
+    desk.edit("talk/dialog.csv", "coin", "penny");
+    desk.edit("talk/items.csv", "coin", "penny");
+    let warning = ["warning[vanished-name]", "items.csv, cell A2", "write `coin` under `was`"];
+    desk.expect("check talk --strict", 1, &warning);
+    desk.expect("build talk", 0, &warning);
+    desk.edit("talk/items.csv", "Coin,", "Coin,coin");
+    desk.expect("check talk --strict", 0, &[]);
+    desk.expect("build talk", 0, &["Wrote"]);
+    desk.expect("build talk --check", 0, &["is up to date"]);
+}

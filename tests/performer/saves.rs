@@ -77,20 +77,20 @@ fn if_its_object_is_gone_a_loaded_actor_takes_its_exit() {
 }
 
 #[test]
-fn a_step_is_found_again_in_edited_sheets_and_a_lost_one_ends_the_goal() {
+fn a_step_is_found_again_in_edited_sheets_and_a_lost_one_ends_the_goal_by_its_exit() {
     for (old, new, doing) in [
         (",,hold,", ",,anim,fidget,,,,,\n,,hold,", "sit at chair: hold"),
-        (",,hold,", ",,wait,9", "idle"),
-        ("sit,,call", "perch,,call", "idle"),
+        (",,hold,", ",,wait,9", "sit at chair: anim get_up"),
+        ("sit,,call", "perch,,call", "sit at chair: anim get_up"),
     ] {
         let (stage, edited) = (room(""), sheets("").replace(old, new));
         let (ann, chair) = seated(&stage);
         let save = saved(&stage);
         stage.load("game", &edited);
         stage.play(0.1);
-        assert_eq!((ann.doing(), chair.users().is_empty()), (doing.into(), doing == "idle"));
+        assert_eq!((ann.doing(), chair.users().len()), (doing.into(), 1));
         load(&stage, &save);
-        assert_eq!((ann.doing(), chair.users().is_empty()), (doing.into(), doing == "idle"));
+        assert_eq!((ann.doing(), chair.users().len()), (doing.into(), 1));
     }
 }
 

@@ -58,7 +58,7 @@ fn it_keeps_its_memory_and_its_id_through_a_save_and_a_change_of_scene() {
     bo.send("ask");
     set(&stage, bo, ActorProfile::named("Bo"), true);
     let namesake = stage.actor_with(ActorProfile::named("Bo"));
-    stage.runtime.deliver(&stage);
+    stage.runtime.end_frame(&stage);
     assert!(namesake.fact("asked").is_none() && stage.problems.take()[0].contains("two actors"));
     let saved = stage.engine(|engine| engine.save_state()).unwrap();
 

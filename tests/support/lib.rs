@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use grs_core::database::{Database, Literal};
@@ -68,6 +69,11 @@ into_value! {
 /// Compiles sheets written as one text. A line `== rules` starts `rules.csv`, which is also what
 /// the text starts as, and indentation is dropped.
 pub fn compile(sheets: &str) -> Compiled {
+    compile_over(sheets, None)
+}
+
+/// The same in a folder that holds the `.tres` of its last build.
+pub fn compile_over(sheets: &str, last_build: Option<&str>) -> Compiled {
     let mut files: Vec<(String, String)> = Vec::new();
     for line in sheets.trim().lines().map(|line| line.trim_start_matches(' ')) {
         match (line.strip_prefix("== "), files.last_mut()) {
@@ -76,6 +82,7 @@ pub fn compile(sheets: &str) -> Compiled {
             (None, None) => files.push(("rules.csv".into(), format!("{line}\n"))),
         }
     }
+    files.extend(last_build.map(|text| ("grs.tres".into(), text.into())));
     let files: Vec<(&str, &String)> = files.iter().map(|(name, text)| (&**name, text)).collect();
     grs_import::compile(&MemoryFolder(&files))
 }
@@ -107,6 +114,9 @@ pub fn database(sheets: &str) -> Database {
 
 pub type Facts = Vec<(Name, Value)>;
 
+/// The game's own code: a handler of every signal, or with a verb's name, that verb.
+pub type Script = Rc<dyn Fn(&Stage, Option<&str>)>;
+
 pub struct Stage {
     pub runtime: Runtime,
     names: RefCell<Vec<String>>,
@@ -127,6 +137,7 @@ pub struct Stage {
     pub queries: Cell<usize>,
     /// The game's end of the debugger, which nobody watches at first.
     pub recorder: RefCell<Recorder>,
+    pub script: RefCell<Option<Script>>,
     rehearsal: RefCell<performer::Rehearsal>,
     log: RefCell<Vec<String>>,
     heard: RefCell<Vec<String>>,
@@ -167,6 +178,7 @@ impl Stage {
             performed: RefCell::default(),
             queries: Cell::default(),
             recorder: RefCell::default(),
+            script: RefCell::default(),
             rehearsal: RefCell::default(),
             log: RefCell::default(),
             heard: RefCell::default(),
@@ -236,6 +248,17 @@ impl Stage {
     /// What happened since the last call, as `TIME WHO: TEXT`, `TIME end TEXT` or `TIME cut TEXT`.
     pub fn log(&self) -> Vec<String> {
         self.log.take()
+    }
+
+    fn run_script(&self, verb: Option<&str>) {
+        let script = self.script.borrow().clone();
+        script.into_iter().for_each(|script| script(self, verb));
+    }
+
+    /// The actor in the scene with that id.
+    pub fn with_id(&self, id: &str) -> Actor<'_> {
+        let holder = self.runtime.with(|engine| engine.holder_of(&id.into()));
+        Actor { stage: self, id: holder.unwrap_or_else(|| panic!("nobody has the id {id}")) }
     }
 
     pub fn last(&self) -> Arc<Response> {
@@ -358,6 +381,7 @@ impl Host for Stage {
                 Event::FactChanged { .. } => {}
             }
         }
+        self.run_script(None);
     }
 
     fn observe(&self, _: &Query, asked: &[ActorId], _: Verdict) {
@@ -381,6 +405,7 @@ impl Host for Stage {
         let arguments: Vec<_> = call.arguments.iter().map(|it| Literal(it).to_string()).collect();
         self.performed.borrow_mut().push(format!("{}({})", call.verb, arguments.join(", ")));
         assert_ne!(self.performed.borrow().last().map(String::as_str), Some("panic(true)"));
+        self.run_script(Some(call.verb.as_str()));
         call.verb.as_str() != "unregistered"
     }
 

@@ -133,7 +133,7 @@ fn token(id: ActorId, act: &Act) -> Exact<u64> {
     Exact(stable_hash(&format!("{} {}", id.0, act.serial)))
 }
 
-fn is_remembered(engine: &Engine, id: ActorId) -> bool {
+pub(crate) fn is_remembered(engine: &Engine, id: ActorId) -> bool {
     engine.identity(id).is_some_and(|name| engine.holder_of(name) == Some(id))
 }
 

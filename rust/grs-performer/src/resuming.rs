@@ -9,6 +9,7 @@ use grs_core::{ActorId, Engine, Name, Position, Space, Time};
 use crate::act::{Act, Frame, Goal, Prop};
 use crate::deciding::Cause;
 use crate::layer::Sheets;
+use crate::leaving::is_remembered;
 use crate::performer::{Shock, Urge};
 use crate::state::{SavedAct, SavedFrame, SavedMark, SavedShock, State};
 use crate::troupe::Acting;
@@ -88,15 +89,18 @@ impl Acting<'_> {
         let own =
             self.performer.shocks.iter().filter_map(|it| save_shock(self.engine, self.id, it));
         let shocks = own.chain(self.performer.loaded_shocks.iter().cloned()).collect();
+        let acts = if is_remembered(self.engine, self.id) { (act, None) } else { (None, act) };
         State::change(self.engine, self.id, |it| {
-            (it.act, it.shocks, it.author, it.is_as_loaded) = (act, shocks, author, is_as_loaded)
+            (it.act, it.unsaved_act) = acts;
+            (it.shocks, it.author, it.is_as_loaded) = (shocks, author, is_as_loaded);
         });
     }
 
     /// Its section or the sheets may have been replaced.
     pub fn refresh(&mut self) {
         let (sheets, state) = (Sheets::of(self.engine), State::of(self.engine, self.id));
-        let (act, author) = state.map_or((None, 0), |it| (it.act.clone(), it.author));
+        let (act, author) =
+            state.map_or((None, 0), |it| (it.present_act().cloned().map(Box::new), it.author));
         let shocks = state.filter(|_| author == 0).map(|it| it.shocks.clone()).unwrap_or_default();
         let is_loaded = author == 0
             || (state.is_some_and(|it| it.is_as_loaded) && self.engine.has_just_loaded());
@@ -112,6 +116,9 @@ impl Acting<'_> {
         } else if self.performer.act.as_ref().is_some_and(|act| act.all_frames().any(is_outdated)) {
             self.abandon_act();
             self.performer.loaded = act;
+        } else if self.performer.act.is_some() {
+            // It may have taken over an id.
+            self.settle();
         }
         self.wake_with_clock();
     }

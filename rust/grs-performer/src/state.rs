@@ -14,6 +14,9 @@ use crate::{Outcome, PERFORMER};
 pub(crate) struct State {
     #[serde(deserialize_with = "Option::deserialize")]
     pub act: Option<Box<SavedAct>>,
+    /// In place of `act`, while the actor holds no id. The world's section then has the act's exits.
+    #[serde(skip)]
+    pub unsaved_act: Option<Box<SavedAct>>,
     /// Those whose offers have yet to be taken up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shocks: Vec<SavedShock>,
@@ -102,7 +105,8 @@ impl SavedFrame {
 
 impl State {
     pub fn rename(&mut self, renames: &Renames) {
-        if let Some(SavedAct { goal, frames, exits, next, .. }) = self.act.as_deref_mut() {
+        for act in self.act.iter_mut().chain(&mut self.unsaved_act) {
+            let SavedAct { goal, frames, exits, next, .. } = &mut **act;
             let all = frames.iter_mut().chain(exits.iter_mut().flatten()).chain(next).chain([goal]);
             all.for_each(|frame| frame.rename(renames));
         }
@@ -114,15 +118,20 @@ impl State {
         self.streak.iter_mut().for_each(|(name, _)| renames.update(NameKind::Behaviour, name));
     }
 
-    /// Its act stays its own.
+    /// An act that it has begun stays its own.
     pub fn inherit(&mut self, earlier: &Self) {
         for (offer, &at) in &earlier.last_uses {
             self.last_uses.entry(offer.clone()).or_insert(at);
         }
         self.streak = self.streak.take().or_else(|| earlier.streak.clone());
-        if self.act.is_none() && earlier.author == 0 {
-            (self.act, self.shocks, self.author) = (earlier.act.clone(), earlier.shocks.clone(), 0);
+        if self.act.is_none() && (earlier.act.is_some() || !earlier.shocks.is_empty()) {
+            (self.act, self.shocks) = (earlier.act.clone(), earlier.shocks.clone());
+            self.author = if self.unsaved_act.is_some() { self.author } else { earlier.author };
         }
+    }
+
+    pub fn present_act(&self) -> Option<&SavedAct> {
+        self.unsaved_act.as_deref().or(self.act.as_deref())
     }
 
     pub fn of(engine: &Engine, id: ActorId) -> Option<&Self> {
@@ -134,7 +143,7 @@ impl State {
     }
 
     pub fn goal(&self) -> Option<&Name> {
-        Some(&self.act.as_ref()?.goal.behaviour.0)
+        Some(&self.present_act()?.goal.behaviour.0)
     }
 
     pub fn last_use(&self, offer: &Name) -> Option<Time> {

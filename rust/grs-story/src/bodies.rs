@@ -102,12 +102,20 @@ impl Story<'_> {
         dead.retain(|_, (fate, _)| !fate.is_standing);
         let (shown, arrivals) =
             self.session(|it| (it.fates_shown.clone(), std::mem::take(&mut it.arrivals)));
+        let forgotten = self.session(|session| std::mem::take(&mut session.forgotten));
         for (npc, old) in shown.iter().filter(|(npc, _)| !dead.contains_key(npc)) {
             // The game may have freed the actor of one who started dead.
             let absent = Character { id: npc.clone(), name: old.name.clone(), actor: None };
             if self.with(|it| self.sheets.fate_of(it, &absent)).is_none_or(|it| it.is_standing) {
                 self.session(|session| session.fates_shown.remove(npc));
-                self.tell(StoryNews::Restored(npc.clone()));
+                // One who is forgotten must not be spawned again, and only its body is to go.
+                let actor = self
+                    .with(|engine| actor_with_id(engine, npc).filter(|&it| engine.is_in_scene(it)));
+                let is_gone = forgotten.contains(npc)
+                    && actor.is_none_or(|it| self.scene.host.is_leaving(it));
+                self.tell(if is_gone { StoryNews::Removed } else { StoryNews::Restored }(
+                    npc.clone(),
+                ));
             } else if arrivals.contains(npc) {
                 self.show(Some(old.clone()));
             }

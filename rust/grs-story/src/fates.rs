@@ -8,7 +8,7 @@ use crate::names::{self, FATE};
 use crate::session::{self, Readiness, Session};
 use crate::sheets::Sheets;
 use crate::state::{Death, Phase, State, key};
-use crate::{STORY, Story, StoryNews, talks};
+use crate::{STORY, Story, talks};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fate {
@@ -115,16 +115,12 @@ pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
     [id, &death.name.0]
         .into_iter()
         .for_each(|npc| engine.touch(&under(FATE, &names::unspaced(npc))));
-    match actor_with_id(engine, id).filter(|&actor| engine.is_in_scene(actor)) {
-        Some(actor) => {
-            engine.set_barred(actor, false);
-            Session::change(engine, |session| session.arrivals.insert(id.clone()));
-            session::ask_to_present(engine);
-        }
-        None if Session::change(engine, |it| it.fates_shown.remove(id)).is_some() => {
-            session::tell(engine, StoryNews::Removed(id.clone()));
-        }
-        None => {}
+    actor_with_id(engine, id).into_iter().for_each(|actor| engine.set_barred(actor, false));
+    if Session::of(engine).is_some_and(|session| session.fates_shown.contains_key(id)) {
+        Session::change(engine, |it| {
+            (it.forgotten.insert(id.clone()), it.arrivals.insert(id.clone()))
+        });
+        session::ask_to_present(engine);
     }
 }
 

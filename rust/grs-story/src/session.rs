@@ -45,6 +45,8 @@ pub(crate) struct Session {
     pub has_unshown_deaths: bool,
     /// The place and the levels that the bodies were last laid for.
     pub shown_for: (Option<Name>, BTreeMap<Name, Option<bool>>),
+    /// The dead that have been forgotten since the game was last shown them.
+    pub forgotten: BTreeSet<Name>,
     /// The made-up ids of the dead actors that had none of their own.
     pub made_up_ids: FxHashMap<ActorId, Name>,
     /// The members of the party that have been freed since it was set.

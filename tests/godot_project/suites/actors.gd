@@ -145,19 +145,18 @@ func test_a_crowd_has_a_memory_each_that_ends_with_the_node():
 	same(spawn("C", {"actor_name": "guard"}).facts.to_dictionary(), {})
 
 
-func test_a_second_actor_with_a_taken_id_takes_nothing_from_the_first():
+func test_a_second_actor_with_a_taken_id_takes_nothing_while_the_first_is_there():
 	var first = spawn("Em")
 	first.facts.set_fact("x", "first")
 	expect("two actors have the id `Em`")
 	var second = spawn("Second", {"actor_name": "Em"})
 	spawn("Third", {"actor_name": "Em"})
+	await frames(2)
+	first.get_parent().reparent(second.get_parent())
 	same(second.facts.to_dictionary(), {})
 	second.facts.set_fact("x", "second")
-	first.free()
-	second.get_parent().reparent(get_child(0))
-	same(second.facts.get_fact("x"), "second")
 	second.free()
-	same(spawn("Fourth", {"actor_name": "Em"}).facts.get_fact("x"), "first")
+	same(first.facts.get_fact("x"), "first")
 
 
 func test_an_actor_on_its_way_out_hands_its_id_to_its_replacement():

@@ -66,7 +66,7 @@ func test_every_value_survives_json_exactly():
 	same(GRS.save_state(), saved)
 
 
-func test_loading_ends_responses_without_their_follow_ups_and_tells_of_changed_facts():
+func test_loading_ends_responses_takes_up_those_of_the_save_and_tells_of_changed_facts():
 	use(SHEETS)
 	var em = spawn("Em")
 	spawn("Bo")
@@ -76,9 +76,12 @@ func test_loading_ends_responses_without_their_follow_ups_and_tells_of_changed_f
 	var signals = watch(em)
 	em.facts.fact_changed.connect(func(fact, value): signals.append([fact, value]))
 	GRS.load_state(saved)
-	GRS.advance(29.0)
-	same([signals, heard()], [["cut met", ["later", null]], ["met"]])
-	GRS.advance(1.0)
+	GRS.advance(3.0)
+	same(signals, ["cut met", ["later", null], "responded met", "said met", "end met"])
+	check(heard()[2].begins_with("Bo"), "the follow-up came")
+	GRS.advance(26.9)
+	check(em.facts.has_fact("met"))
+	GRS.advance(0.1)
 	check(not em.facts.has_fact("met"), "the lifetime went on from where it was")
 
 

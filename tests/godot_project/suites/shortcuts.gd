@@ -65,6 +65,7 @@ func test_an_actor_that_is_moved_to_another_body_is_where_that_is():
 		em.dispatch("call")
 		GRS.advance(0.1)
 		answers.append(bo.is_busy())
+		GRS.stop_all()
 	same(answers, [true, false])
 
 

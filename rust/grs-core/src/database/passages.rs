@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::renames::stem;
 use super::story::Way;
-use super::{Database, Group, Line, Listed, Order, Rule};
-use crate::{Name, Span, fold, line_keys, stable_hash};
+use super::{Database, Group, Line, Listed, Order, Renames, Rule};
+use crate::{Name, Span, fold, line_keys};
 
 /// Texts that are this alike are one line if they do the same.
 const ALIKE: f64 = 0.6;
@@ -23,8 +23,21 @@ const MOST_COMPARISONS: usize = 2500;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wording {
     pub text: String,
-    /// A hash of its criteria, writes and effects, and of where it leads. It is 0 if it has none.
-    pub substance: u64,
+    /// Its criteria, writes and effects, and where it leads. It is empty if it has none of those.
+    pub substance: String,
+}
+
+impl Wording {
+    /// A row does the same as before if only the names in it have changed.
+    pub fn with_present_names(&self, renames: &Renames) -> Self {
+        let is_in_name = |it: char| it.is_alphanumeric() || it == '_';
+        let present = |piece: &str| {
+            let word = piece.trim_end_matches(|it| !is_in_name(it));
+            [renames.of_any_kind(&word.into()).folded(), &piece[word.len()..]].concat()
+        };
+        let substance = self.substance.split_inclusive(|it| !is_in_name(it)).map(present).collect();
+        Self { text: self.text.clone(), substance }
+    }
 }
 
 /// A line of a group, or a row of dialog.
@@ -47,8 +60,8 @@ fn changes_anything(rule: &Rule) -> bool {
     !rule.effects.is_empty() || rule.writes().next().is_some()
 }
 
-fn substance(parts: &[String]) -> u64 {
-    if parts.iter().all(String::is_empty) { 0 } else { stable_hash(&fold(&parts.join("\t"))) }
+fn substance(parts: &[String]) -> String {
+    fold(&parts.join(" "))
 }
 
 fn of_group(group: &Group, rule_pays: bool) -> Vec<Passage> {
@@ -61,7 +74,7 @@ fn of_group(group: &Group, rule_pays: bool) -> Vec<Passage> {
             line: Some((index, key)),
             has_id: line.id.is_some(),
             is_spendable: line.once || group.one_round || group.order == Order::Sequential,
-            pays: rule_pays || substance != 0,
+            pays: rule_pays || !substance.is_empty(),
             wording: Wording { text: line.text.clone(), substance },
         }
     };
@@ -131,7 +144,7 @@ fn likeness(old: &Wording, new: &Wording) -> f64 {
     let likeness = strsim::normalized_damerau_levenshtein(&start(old), &start(new));
     match old.substance == new.substance {
         // A row that does the very same is that row, even in quite other words.
-        true if old.substance != 0 || likeness >= ALIKE => 1.0 + likeness,
+        true if !old.substance.is_empty() || likeness >= ALIKE => 1.0 + likeness,
         false if likeness >= NEARLY_EQUAL => likeness,
         _ => 0.0,
     }
@@ -145,25 +158,26 @@ fn clear_winner(scores: impl Iterator<Item = f64> + Clone) -> Option<usize> {
 
 /// Which of the new passages each of the old ones has become, by their places. One that could have
 /// become either of two is left out.
-pub fn pair_up(old: &[&Wording], new: &[&Wording]) -> Vec<(usize, usize)> {
+pub fn pair_up<'a>(old: &'a [Wording], new: &'a [Wording]) -> Vec<(usize, usize)> {
     let (mut olds, mut news) = (Vec::from_iter(0..old.len()), Vec::from_iter(0..new.len()));
     let mut pairs = Vec::new();
     for is_strict in [true, false] {
-        let key = |it: &Wording| (stable_hash(&it.text), if is_strict { it.substance } else { 0 });
+        let key = |it: &'a Wording| (it.text.as_str(), is_strict.then_some(it.substance.as_str()));
         let mut unpaired: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         news.iter()
             .rev()
-            .for_each(|&place| unpaired.entry(key(new[place])).or_default().push(place));
+            .for_each(|&place| unpaired.entry(key(&new[place])).or_default().push(place));
         olds.retain(|&place| {
-            let found = unpaired.get_mut(&key(old[place])).and_then(Vec::pop);
+            let found = unpaired.get_mut(&key(&old[place])).and_then(Vec::pop);
             found.map(|found| pairs.push((place, found))).is_none()
         });
         news = unpaired.into_values().flatten().collect();
         news.sort_unstable();
     }
     if olds.len() * news.len() <= MOST_COMPARISONS {
-        let row =
-            |&one: &usize| Vec::from_iter(news.iter().map(|&other| likeness(old[one], new[other])));
+        let row = |&one: &usize| {
+            Vec::from_iter(news.iter().map(|&other| likeness(&old[one], &new[other])))
+        };
         let scores = Vec::from_iter(olds.iter().map(row));
         for (one, row) in scores.iter().enumerate() {
             let is_mutual =

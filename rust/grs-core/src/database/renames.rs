@@ -150,6 +150,8 @@ pub(super) fn stem(parts: &[&Name]) -> Name {
 #[derive(Clone, Default)]
 pub struct Renames {
     names: FxHashMap<FullName, Name>,
+    /// The same by the former name alone.
+    words: FxHashMap<Name, Name>,
     /// Rows of dialog are named after their npc and their node, and so follow those.
     stems: FxHashMap<Name, Name>,
     /// The rules, groups and line ids that exist, which no renamed stem may take along.
@@ -169,6 +171,7 @@ impl Renames {
         let plain = valid().filter(|it| it.from.owner.is_none());
         linked.names.extend(plain.map(|it| (it.from.clone(), it.to.clone())));
         for Rename { from, to, .. } in valid() {
+            linked.words.insert(from.name.clone(), to.clone());
             if from.kind == NameKind::Character {
                 linked.stems.insert(stem(&[&from.name]), stem(&[to]));
             }
@@ -201,6 +204,12 @@ impl Renames {
     /// The present name, which is the given one unless that has been replaced.
     pub fn of(&self, kind: NameKind, name: &Name) -> Name {
         self.follow(&FullName::new(kind, name)).name
+    }
+
+    /// The same for a word of a cell, whatever it names. That is good enough to compare two cells by.
+    pub(super) fn of_any_kind<'a>(&'a self, word: &'a Name) -> &'a Name {
+        let chain = std::iter::successors(Some(word), |word| self.words.get(word));
+        chain.take(LONGEST_CHAIN).last().unwrap_or(word)
     }
 
     /// The same for a node or a stage.

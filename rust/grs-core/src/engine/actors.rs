@@ -125,8 +125,13 @@ impl Directory {
         }
     }
 
-    pub fn sort_by_key<K: Ord>(&mut self, name: &Name, key: impl Fn(&ActorId) -> K) {
-        self.0.get_mut(name).into_iter().for_each(|actors| actors.sort_by_key(&key));
+    /// Moves the actor that was filed last to its place in an order that the others are in.
+    pub fn sort_last_in<K: Ord>(&mut self, name: &Name, key: impl Fn(&ActorId) -> K) {
+        if let Some(actors) = self.0.get_mut(name)
+            && let Some(last) = actors.pop()
+        {
+            actors.insert(actors.partition_point(|other| key(other) < key(&last)), last);
+        }
     }
 
     pub fn remove(&mut self, name: &Name, actor: ActorId) {

@@ -60,6 +60,11 @@ impl Engine {
         let Some(Claim::Holds(name, _)) = self.actors.get(&id).map(|actor| &actor.claim) else {
             return;
         };
+        self.offer_to_heir(&name.clone());
+    }
+
+    /// No actor in the scene may hold the id.
+    pub(super) fn offer_to_heir(&mut self, name: &Name) {
         if let Some(&heir) = self.heirs.get(name).iter().find(|&&heir| !self.is_in_transit(heir)) {
             self.claim_memory(heir, false);
             self.show_to_layers(heir);

@@ -77,7 +77,12 @@ impl Engine {
         match &actor.claim {
             Claim::Holds(name, _) if Some(name) == wanted.as_ref() => return,
             Claim::Awaits(name) if Some(name) != wanted.as_ref() => self.stop_awaiting(id),
-            _ => self.park_memory(id),
+            Claim::Holds(name, _) => {
+                let name = name.clone();
+                self.park_memory(id);
+                self.offer_to_heir(&name);
+            }
+            _ => {}
         }
         let Some(wanted) = wanted else { return };
         if rival_stays {
@@ -145,15 +150,16 @@ impl Engine {
         let Claim::Holds(name, receipt) = std::mem::take(&mut actor.claim) else { return };
         let Some(taken) = receipt.taken else {
             self.memories.remove(&name);
-            return;
+            return self.offer_to_heir(&name);
         };
-        self.memories.insert(name, Memory::Parked(taken));
+        self.memories.insert(name.clone(), Memory::Parked(taken));
         (actor.history, actor.shelved) = Default::default();
         let store = actor.store;
         self.end(id, Ending::Interrupted, |playing| playing.announcement.is_some());
         self.waiting.shift_remove(&id);
         self.cancel_follow_ups(id);
         self.retain_facts(store, |entry| !receipt.recalled.contains(&entry.written_at));
+        self.offer_to_heir(&name);
     }
 
     /// Files a copy of the actor's memory under its id, and gives the id up.

@@ -236,9 +236,10 @@ impl Engine {
     /// Stops everything and forgets all that was said and written.
     pub fn reset(&mut self) {
         self.stop_all();
+        self.drop_shelved_plans(false);
         self.history = history::History::default();
         self.concepts_started.clear();
-        (self.shelf.last_load, self.agenda, self.absent_wordings) = Default::default();
+        (self.shelf.last_load, self.agenda.loaded, self.absent_wordings) = Default::default();
         self.forget_memories();
         self.restore_initial_facts();
         self.reported.clear();

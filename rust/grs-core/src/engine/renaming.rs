@@ -16,7 +16,7 @@ use crate::{ActorId, Name, StoreId};
 
 /// By group or node, the once-only lines that pay and have no `id`, as they were when one was spent. They
 /// tell a reworded line where no build could compare the sheets with earlier ones, as in a mod.
-pub(crate) type Wordings = ByName<ByName<(Exact<Name>, Exact<u64>)>>;
+pub(crate) type Wordings = ByName<ByName<(Exact<Name>, Exact<Name>)>>;
 
 /// Where both names have an entry, that of the present name stays.
 fn rekey<T>(map: &mut FxHashMap<Name, T>, kind: NameKind, renames: &Renames) {
@@ -96,7 +96,10 @@ impl Engine {
             let lines = passages.iter().filter_map(|it| Some((&it.line.as_ref()?.1, &it.wording)));
             if lines.clone().any(|(key, _)| spent.contains(key)) {
                 let saved = |(key, it): (&Name, &Wording)| {
-                    (Exact(key.clone()), (Exact(Name::new(&it.text)), Exact(it.substance)))
+                    (
+                        Exact(key.clone()),
+                        (Exact(Name::new(&it.text)), Exact(Name::new(&it.substance))),
+                    )
                 };
                 wordings.insert(Exact(family.clone()), lines.map(saved).collect());
             }
@@ -116,15 +119,19 @@ impl Engine {
             };
             let mut gone =
                 BTreeMap::from_iter(lines.into_iter().map(|(key, (text, substance))| {
-                    let wording = Wording { text: text.0.to_string(), substance: substance.0 };
+                    let wording =
+                        Wording { text: text.0.to_string(), substance: substance.0.to_string() };
                     (self.renames.of(NameKind::Line, &key.0), wording)
                 }));
             let mut new = Vec::from_iter(
                 passages.iter().filter_map(|it| Some((&it.line.as_ref()?.1, &it.wording))),
             );
             new.retain(|(key, _)| gone.remove(key).is_none());
-            let (keys, old): (Vec<_>, Vec<_>) = gone.iter().unzip();
-            for (from, to) in pair_up(&old, &Vec::from_iter(new.iter().map(|it| it.1))) {
+            let (keys, old): (Vec<_>, Vec<_>) =
+                gone.iter().map(|(key, it)| (key, it.with_present_names(&self.renames))).unzip();
+            let now =
+                Vec::from_iter(new.iter().map(|(_, it)| it.with_present_names(&self.renames)));
+            for (from, to) in pair_up(&old, &now) {
                 renames.add_line(keys[from], new[to].0);
             }
         }

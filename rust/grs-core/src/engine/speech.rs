@@ -100,7 +100,7 @@ impl Engine {
 
     pub fn stop_all(&mut self) {
         self.waiting.clear();
-        self.drop_shelved_plans();
+        self.drop_shelved_plans(true);
         for id in self.present_actors().into_iter().chain(self.actors_in_transit()) {
             self.cancel_follow_ups(id);
             self.stop(id);

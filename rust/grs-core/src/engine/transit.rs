@@ -30,7 +30,7 @@ impl Engine {
         self.stirred.include(actor.watchers);
         let name = actor.profile.name.clone();
         self.bring_into_play(id);
-        self.by_name.sort_by_key(&name, |it| self.actors.get(it).and_then(|actor| actor.arrival));
+        self.by_name.sort_last_in(&name, |it| self.actors.get(it).and_then(|actor| actor.arrival));
         self.set_paused(id, was_paused);
     }
 

@@ -27,7 +27,12 @@ fn key(passage: &Passage) -> Option<&Name> {
 }
 
 /// `is_stated` says whether a `was` cell has named a line.
-fn compare(mut old: Vec<Passage>, new: Vec<Passage>, is_stated: impl Fn(&Name) -> bool) -> Changes {
+fn compare(
+    mut old: Vec<Passage>,
+    new: Vec<Passage>,
+    renames: &Renames,
+    is_stated: impl Fn(&Name) -> bool,
+) -> Changes {
     let mut new = Vec::from_iter(new.into_iter().map(Some));
     let known = new
         .iter()
@@ -42,7 +47,8 @@ fn compare(mut old: Vec<Passage>, new: Vec<Passage>, is_stated: impl Fn(&Name) -
         same.map(|same| pairs.push((passage.clone(), same))).is_none()
     });
     let new = Vec::from_iter(new.into_iter().flatten());
-    let [before, after] = [&old, &new].map(|all| Vec::from_iter(all.iter().map(|it| &it.wording)));
+    let [before, after] = [&old, &new]
+        .map(|all| Vec::from_iter(all.iter().map(|it| it.wording.with_present_names(renames))));
     let found = pair_up(&before, &after);
     let [mut old, mut new] = [old, new].map(|all| Vec::from_iter(all.into_iter().map(Some)));
     pairs.extend(
@@ -57,7 +63,8 @@ fn compare(mut old: Vec<Passage>, new: Vec<Passage>, is_stated: impl Fn(&Name) -
 
 /// A spendable row that is now in another node or group, word for word.
 fn find_moved(all: &mut [Changes]) {
-    let likeness = |it: &Passage| (it.wording.text.clone(), it.wording.substance, it.is_dialog);
+    let likeness =
+        |it: &Passage| (it.wording.text.clone(), it.wording.substance.clone(), it.is_dialog);
     let mut homes: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (family, changes) in all.iter().enumerate() {
         changes.fresh.iter().for_each(|it| homes.entry(likeness(it)).or_default().push(family));
@@ -196,7 +203,7 @@ pub(super) fn follow(draft: &mut Draft, last: &Database, report: &mut Report) ->
     let mut all = Vec::from_iter(last.passages().into_iter().map(|(family, old)| {
         let new = families.remove(&renames.of(NameKind::Group, &family)).unwrap_or_default();
         let old = old.into_iter().map(|it| brought_up_to_date(it, &renames)).collect();
-        compare(old, new, |key| stated.contains(key))
+        compare(old, new, &renames, |key| stated.contains(key))
     }));
     all.extend(families.into_values().map(|fresh| Changes { fresh, ..Changes::default() }));
     find_moved(&mut all);

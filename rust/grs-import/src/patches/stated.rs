@@ -7,7 +7,9 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use grs_core::database::{Database, FullName, NameKind, Rename};
+use grs_core::layer::after;
 use grs_core::{Name, line_keys};
+use grs_performer::names::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names_in;
@@ -173,6 +175,13 @@ fn with_companions(
     Reading { from, to, .. }: Reading,
     defined: &FxHashSet<FullName>,
 ) -> Vec<Rename> {
+    // An object stores as `sips` the fact that rules see as `object.sips`.
+    let stored = after(OF_OBJECT, &from.name)
+        .zip(after(OF_OBJECT, &to))
+        .filter(|_| from.kind == NameKind::Fact);
+    if let Some((name, to)) = stored {
+        return vec![Rename { from: from.renamed(&name), to, is_stated: true }];
+    }
     let kinds = match from.kind {
         NameKind::Rule => &[NameKind::Group][..],
         NameKind::Question => &[NameKind::Rule, NameKind::Group],

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use grs_core::database::{Database, FullName, NameKind, Renames};
 use grs_core::{Name, Span};
+use grs_performer::names::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::column::Column;
@@ -27,6 +28,7 @@ fn saved_names(database: &Database) -> BTreeSet<FullName> {
             names.insert(FullName::new(NameKind::Rule, &rule.name));
         }
     }
+    names.retain(|it| it.kind != NameKind::Fact || !it.name.folded().starts_with(OF_OBJECT));
     names.extend(groups.iter().map(|group| FullName::new(NameKind::Group, group)));
     let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
     let writes = database

@@ -116,10 +116,17 @@ impl Engine {
         debt.is_owed || *known.or_insert_with(|| self.catalog.may_change_anything(concept))
     }
 
-    pub(super) fn drop_shelved_plans(&mut self) {
-        (self.shelf.held, self.shelf.unclaimed) = Default::default();
-        self.actors.values_mut().for_each(|actor| actor.shelved = Plans::default());
-        self.parked_memories().for_each(|recollection| recollection.plans = Plans::default());
+    /// What a change of scene has put off is no part of the present scene, and may be spared.
+    pub(super) fn drop_shelved_plans(&mut self, spares_late_ones: bool) {
+        let clear = |plans: &mut Plans| {
+            plans.lines.clear();
+            plans.follow_ups.retain(|it| spares_late_ones && it.debt.is_late);
+            plans.waiting.take_if(|it| !(spares_late_ones && it.query.debt.is_late));
+            !plans.is_empty()
+        };
+        self.shelf.unclaimed.retain_mut(|it| clear(&mut it.plans));
+        self.actors.values_mut().for_each(|actor| _ = clear(&mut actor.shelved));
+        self.parked_memories().for_each(|recollection| _ = clear(&mut recollection.plans));
     }
 
     pub(super) fn rename_unclaimed_plans(&mut self, renames: &Renames) {

@@ -193,7 +193,7 @@ impl Engine {
         actor.next.clear();
         actor.idles_at = idles_at.or(actor.idles_at);
         actor.shelved.append(plans);
-        if !is_remembered {
+        if !is_remembered && !actor.shelved.is_empty() {
             let plans = std::mem::take(&mut actor.shelved);
             let after = self.last_arrival_with(id).or(arrival).unwrap_or_default();
             self.shelf.unclaimed.extend(self.unclaimed(id, after, plans));

@@ -60,6 +60,7 @@ impl Engine {
         }
 
         self.stop_all();
+        self.drop_shelved_plans(false);
         (self.backlog, self.random) = (None, random);
         self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
         orders.into_iter().for_each(|order| *order = self.timeline.next_serial());

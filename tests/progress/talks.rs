@@ -1,0 +1,154 @@
+//! Talks that are cut short.
+
+use crate::*;
+
+const SHEETS: &str = "== dialog\nnpc,node,criteria,say,option,reply,effects,flags,next,ends
+    Ada,start,,Yes?,,,,,,
+    ,,,,Key,Hm.,,norepeat,wait,
+    ,,,,Lottery,Good luck.,take coin,,prize,
+    ,,,,Tale,Well.,,,tale,
+    ,,,,Bye,,,,,yes
+    ,wait,,One moment.,,,,,gift,
+    ,gift,,Take it.,,,give key; gain xp 3 {from},,start,
+    ,prize,,Pick one.,,,gain spins 1,,,
+    ,,,,Gem,,give gem,,,yes
+    ,tale,,Once...,,,,,moral,
+    ,moral,,The end.,,,give map,,,yes
+    Bo,start,,Hello.,,,,,,yes
+    == items\nid,name\nkey,Key\ncoin,Coin\ngem,Gem\nmap,Map";
+const CAST: [&str; 3] = ["Sam", "Ada", "Bo"];
+
+fn chosen(option: &str) -> Stage {
+    let stage = game(SHEETS, &CAST);
+    stage.story(|story| story.give(&"coin".into(), 1)).unwrap();
+    stage.talk("Ada").unwrap();
+    stage.choose(option);
+    stage
+}
+
+/// Each leaves Ada in the scene, with no talk going on.
+const CUTS: [fn(&Stage); 6] = [
+    |stage| _ = stage.story(|story| story.end_talk()),
+    |stage| {
+        end_scene(stage);
+        begin_scene(stage, &CAST);
+    },
+    |stage| {
+        stage.with_id("Ada").remove();
+        load(stage, &saved(stage));
+        enter(stage, "Ada");
+        stage.present();
+    },
+    |stage| {
+        let ada = stage.with_id("Ada").id;
+        for is_disabled in [true, false] {
+            stage.runtime.set_profile(
+                stage,
+                ada,
+                ActorProfile { is_disabled, ..ActorProfile::named("Ada") },
+                false,
+            );
+            stage.runtime.deliver(stage);
+        }
+    },
+    |stage| {
+        stage.engine(|engine| engine.unload("game")).unwrap();
+        stage.present();
+        stage.load("game", SHEETS);
+        stage.present();
+    },
+    |stage| {
+        let save = saved(stage);
+        end_scene(stage);
+        load(stage, &save);
+        begin_scene(stage, &["Sam", "Bo"]);
+        stage.talk("Bo").unwrap();
+        stage.advance(10.0);
+        enter(stage, "Ada");
+    },
+];
+
+#[test]
+fn a_path_that_has_spent_anything_gives_all_that_it_would_have() {
+    for (place, cut) in CUTS.iter().enumerate() {
+        for lines in 0..2 {
+            let stage = chosen("Key");
+            (0..lines).for_each(|_| _ = stage.story(|story| story.advance()));
+            stage.heard();
+            cut(&stage);
+            assert!(stage.heard().iter().all(|it| it == "Hello."), "it goes by unheard");
+            assert_eq!(
+                (stage.items(), stage.with_id("Sam").fact("xp")),
+                ("coin:1 key:1".into(), Some(Value::Int(3))),
+                "{place}"
+            );
+            stage.talk("Ada").unwrap();
+            assert_eq!(
+                (stage.options(), stage.problems.take()),
+                (["Lottery", "Tale", "Bye"].map(String::from).into(), vec![])
+            );
+        }
+    }
+}
+
+#[test]
+fn a_choice_that_was_paid_for_opens_the_next_talk_and_its_line_has_its_effects_once() {
+    for (place, cut) in CUTS.iter().enumerate() {
+        for lines in 0..2 {
+            let stage = chosen("Lottery");
+            (0..lines).for_each(|_| _ = stage.story(|story| story.advance()));
+            for _ in 0..2 {
+                cut(&stage);
+                stage.told();
+                stage.talk("Ada").unwrap();
+                assert_eq!(
+                    stage.told(),
+                    ["talk Ada", "line: Pick one.", "options: Gem"],
+                    "{place}"
+                );
+            }
+            stage.choose("Gem");
+            stage.talk("Ada").unwrap();
+            assert_eq!((stage.items(), stage.options().len()), ("gem:1".into(), 4));
+            assert_eq!(stage.with_id("Ada").fact("spins"), Some(Value::Int(1)));
+        }
+    }
+}
+
+#[test]
+fn a_path_that_can_be_chosen_again_just_ends_unless_its_npc_is_dead() {
+    for cut in CUTS {
+        let stage = chosen("Tale");
+        cut(&stage);
+        stage.talk("Ada").unwrap();
+        assert_eq!((stage.items(), stage.options().len()), ("coin:1".into(), 4));
+    }
+    let stage = chosen("Tale");
+    stage.story(|story| story.kill(&"Ada".into(), &"shot".into(), true)).unwrap();
+    assert_eq!(stage.items(), "coin:1 map:1");
+}
+
+#[test]
+fn a_greeting_that_writes_does_not_make_the_next_talk_skip_its_opening() {
+    let sheets = "== dialog\nnpc,node,criteria,say,option,applyactor,next,ends
+        Ada,start,,Who are you?,,met:1,hub,\n,,met=1,You again.,,,hub,
+        ,hub,,,Buy,sold:++1,,\n,,,,Bye,,,yes";
+    let stage = game(sheets, &["Sam", "Ada"]);
+    for _ in 0..2 {
+        stage.talk("Ada").unwrap();
+        stage.listen();
+        stage.choose("Buy");
+        stage.story(|story| story.end_talk());
+    }
+    assert_eq!(stage.heard(), ["Who are you?", "Buy", "You again.", "Buy"]);
+}
+
+#[test]
+fn a_circle_of_lines_is_gone_round_once() {
+    let sheets = "== dialog\nnpc,node,say,applyworld,next\nAda,start,One.,,a\n,a,Two.,n:++1,b\n,b,Three.,n:++1,a";
+    let stage = game(sheets, &["Sam", "Ada"]);
+    stage.talk("Ada").unwrap();
+    stage.story(|story| story.advance());
+    stage.story(|story| story.end_talk());
+    assert_eq!(count(&stage, "n"), 3);
+}
