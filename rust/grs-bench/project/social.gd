@@ -49,13 +49,13 @@ func run() -> void:
 	var save: Dictionary = GRS.save_state()
 	var saved: int = Time.get_ticks_msec()
 	GRS.load_state(save)
-	var times: Array[int] = [saved - start, Time.get_ticks_msec() - saved]
-	print(
-		(
-			"saving %d | %d ms | %d ms | %.1f MB"
-			% ([count] + times + [JSON.stringify(save).length() / 1e6])
-		)
-	)
+	var loaded: int = Time.get_ticks_msec()
+	var bytes: PackedByteArray = GRS.save_bytes()
+	var packed: int = Time.get_ticks_msec()
+	GRS.load_bytes(bytes)
+	var as_bytes: Array = [packed - loaded, Time.get_ticks_msec() - packed, bytes.size() / 1e6]
+	var as_json: Array = [saved - start, loaded - saved, JSON.stringify(save).length() / 1e6]
+	print("saving %d | %d ms | %d ms | %.2f MB | %d ms | %d ms | %.1f MB" % ([count] + as_bytes + as_json))
 
 
 func _resident_megabytes() -> float:
