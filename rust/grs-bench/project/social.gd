@@ -55,7 +55,12 @@ func run() -> void:
 	GRS.load_bytes(bytes)
 	var as_bytes: Array = [packed - loaded, Time.get_ticks_msec() - packed, bytes.size() / 1e6]
 	var as_json: Array = [saved - start, loaded - saved, JSON.stringify(save).length() / 1e6]
-	print("saving %d | %d ms | %d ms | %.2f MB | %d ms | %d ms | %.1f MB" % ([count] + as_bytes + as_json))
+	print(
+		(
+			"saving %d | %d ms | %d ms | %.2f MB | %d ms | %d ms | %.1f MB"
+			% ([count] + as_bytes + as_json)
+		)
+	)
 
 
 func _resident_megabytes() -> float:

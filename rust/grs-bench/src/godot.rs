@@ -55,7 +55,18 @@ pub fn run_social() -> Result<()> {
         print_rows(&output);
         saves.extend(output.lines().filter_map(|it| it.strip_prefix("saving ")).map(str::to_owned));
     }
-    table::start("Their saves", &["Characters", "`save_bytes`", "`load_bytes`", "As bytes", "`save_state`", "`load_state`", "As JSON"]);
+    table::start(
+        "Their saves",
+        &[
+            "Characters",
+            "`save_bytes`",
+            "`load_bytes`",
+            "As bytes",
+            "`save_state`",
+            "`load_state`",
+            "As JSON",
+        ],
+    );
     saves.iter().for_each(|row| table::row(&[row]));
     Ok(())
 }

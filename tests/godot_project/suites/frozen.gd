@@ -232,3 +232,56 @@ func test_a_performers_save_of_version_1():
 	same([cast[1].facts.get_fact("sips"), cast[1].users()], [1, []])
 	same([cast[0].goal, cast[0].step.object], ["rest", Vector2(4, 5)])
 	same(cast[0].offers_nearby()[0].can_be_taken, false)
+
+
+func _check_save_in_mid_play(load_save):
+	_load(load(V1 + "progress/database.tres"))
+	GRS.register_effect("autosave", func(_actor): pass)
+	same(load_save.call(), OK)
+	var story = GrsStory.new()
+	story.party = [spawn("Sam")]
+	for name in ["Em", "Bo", "Ada"]:
+		spawn(name)
+	spawn("Guard", {"remember": false})
+	add_child(story)
+	await frames(1)
+	GRS.advance(10.0)
+	same(heard(), ["Open up.", "Hum.", "Help!"])
+	same(GRS.facts.to_dictionary(), {"opened": 3, "workers": 0})
+	same([_counts(story.items()), story.fate("Guard#1").how], ["Coin:1 Gem:1", "dead"])
+	story.talk("Ada")
+	same(story.options().map(func(it): return it.text), ["The gem."])
+	GRS.register_effect("autosave", Callable())
+
+
+func test_a_save_in_mid_play_of_version_1():
+	var saved = JSON.parse_string(FileAccess.get_file_as_string(V1 + "progress/save.json"))
+	await _check_save_in_mid_play(GRS.load_state.bind(saved))
+
+
+func test_a_save_file_of_version_1():
+	await _check_save_in_mid_play(GRS.load_file.bind(V1 + "progress/game.save"))
+
+
+func test_former_names_and_wordings_in_a_database_of_version_1():
+	var story = GrsStory.new()
+	story.party = [spawn("Sam")]
+	spawn("Ada")
+	var em = spawn("Em")
+	add_child(story)
+	var before = GrsDatabase.from_folder(V1 + "progress/earlier_sheets")
+	GRS.load_database(before)
+	await frames(1)
+	same(reply(em, "ask"), "Open up.")
+	story.talk("Ada")
+	story.choose(0)
+	story.end_talk()
+	var saved = GRS.save_bytes()
+	GRS.unload_database(before)
+	GRS.reset()
+	_load(load(V1 + "progress/database.tres"))
+	same(GRS.load_bytes(saved), OK)
+	await frames(1)
+	story.talk("Ada")
+	same(story.options().map(func(it): return it.text), ["Bye."])
+	same([reply(em, "ask"), _counts(story.items())], ["", "Gem:1"])
