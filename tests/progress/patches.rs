@@ -129,6 +129,57 @@ fn where_it_cannot_be_told_the_cell_is_named_and_was_settles_it() {
     assert_eq!(harmless.1, NOTHING);
 }
 
+fn in_two_nodes(first: &str, second: &str) -> String {
+    let more = format!("More,,,,,,more\n,more,Well?\n,,,{second}\n,,,Back,,,,,,start");
+    ada(&[first, &more]).replace("id,was", "id,was,next").replace("\n,,,\n", "\n")
+}
+
+#[test]
+fn a_spent_option_that_moves_to_another_node_stays_spent() {
+    let (first, mended) = (in_two_nodes(REWARD, ""), REWARD.replace("rewrd", "reward"));
+    let (cut, pasted) = (in_two_nodes("", ""), in_two_nodes("", REWARD));
+    let retyped = in_two_nodes("", &mended);
+    for later in [
+        vec![&retyped],
+        vec![&cut, &pasted],
+        vec![&cut, &cut, &first],
+        vec![&cut, &pasted, &cut, &first, &cut, &pasted],
+    ] {
+        let versions = Vec::from_iter([&first].into_iter().chain(later).map(String::as_str));
+        let stage = patched(&versions, after_choosing(&first, 0), &["Sam", "Ada"]);
+        stage.talk("Ada").unwrap();
+        assert_eq!(stage.options(), ["More"], "{}", versions.len());
+        stage.choose("More");
+        stage.listen();
+        assert_eq!(stage.options(), ["Back", "Bye"], "{}", versions.len());
+    }
+    let (_, warnings) = build(&[&first, &in_two_nodes("", "Pay up.,,give coin 100,norepeat")]);
+    assert!(
+        matches!(&warnings[..], [only] if only.contains("this may be `My rewrd")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn a_spent_row_stays_spent_as_it_gains_or_loses_its_words() {
+    let sheets = |say: &str| {
+        format!(
+            "== dialog\nnpc,node,say,option,effects,flags\nAda,start,{say},,give coin,norepeat
+            ,,Yes?,,,\n,,,Bye,,\n== items\nid,name\ncoin,Coin"
+        )
+    };
+    for words in
+        [&["", "Here."][..], &["Here.", ""], &["", "Here.", ""], &["Here.", "", "Take it."]]
+    {
+        let versions = Vec::from_iter(words.iter().map(|say| sheets(say)));
+        let save = after_choosing(&versions[0], 0);
+        let stage =
+            patched(&Vec::from_iter(versions.iter().map(String::as_str)), save, &["Sam", "Ada"]);
+        stage.talk("Ada").unwrap();
+        assert_eq!(stage.items(), "coin:1", "{words:?}");
+    }
+}
+
 #[test]
 fn with_no_last_build_the_save_itself_tells_a_reworded_option() {
     let sheets =

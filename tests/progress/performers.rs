@@ -169,3 +169,21 @@ fn a_save_as_two_scenes_overlap_owes_the_exits_of_both_namesakes_once() {
         );
     }
 }
+
+#[test]
+fn a_goal_follows_a_rename_whose_database_comes_last() {
+    let before = Stage::new(SHEETS);
+    at_work(&before, true);
+    let renamed = SHEETS.replace("exit,flags", "exit,was").replace(",atomic", ",").replace(
+        "work,,,,busy:1,at_work:1,workers:++1,,,",
+        "toil,,,,busy:1,at_work:1,workers:++1,,,work",
+    );
+    let stage = Stage::with_layers(1, &grs_import::LAYERS);
+    load(&stage, &saved(&before));
+    smith(&stage, true);
+    stage.object("forge", "toil", 1.0);
+    stage.play(2.0);
+    stage.load("game", &renamed);
+    stage.play(60.0);
+    assert_eq!((stage.items(), count(&stage, "workers")), ("nail:1 dust:1".into(), 0));
+}

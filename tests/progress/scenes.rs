@@ -164,3 +164,33 @@ fn an_actor_in_transit_is_out_of_reach_and_loses_nothing() {
     stage.runtime.end_frame(&stage);
     assert_eq!(stage.log(), ["10 Em: Nice day.", "10 cut Nice day."]);
 }
+
+#[test]
+fn an_owed_follow_up_for_anyone_waits_until_one_who_answers_is_back() {
+    for target in ["any", "all"] {
+        let sheets = format!(
+            "name,who,concept,flags,applyworld,response,delay,then
+            Ask,Em,ask,norepeat,,Open up.,2,{target} open\nOpen,Bo,open,,opened:++1,Done.,1,"
+        );
+        let stage = game(&sheets, &CAST);
+        stage.with_id("Em").send("ask");
+        for cast in [&["Em"][..], &["Em", "Al"], &CAST, &CAST] {
+            end_scene(&stage);
+            load(&stage, &saved(&stage));
+            begin_scene(&stage, cast);
+            stage.advance(100.0);
+            assert_eq!(count(&stage, "opened"), i64::from(cast.contains(&"Bo")), "{target}");
+        }
+    }
+}
+
+#[test]
+fn a_load_drops_what_a_namesake_wrote_even_if_the_save_has_nothing_of_it() {
+    let stage = game(SHEETS, &CAST);
+    let (save, old) = (saved(&stage), stage.with_id("Em"));
+    stage.engine(|engine| engine.end_frame());
+    let new = enter(&stage, "Em").knowing(facts! { gold: 5 });
+    load(&stage, &save);
+    old.remove();
+    assert_eq!(new.fact("gold"), None);
+}

@@ -152,3 +152,89 @@ fn a_circle_of_lines_is_gone_round_once() {
     stage.story(|story| story.end_talk());
     assert_eq!(count(&stage, "n"), 3);
 }
+
+/// Each row is `node,criteria,say,option,effects,applyworld,flags,next,ends`.
+fn ada_with(rows: &str) -> Stage {
+    let rows = rows.lines().map(|row| format!("Ada,{}\n", row.trim())).collect::<String>();
+    let sheets = format!(
+        "== dialog\nnpc,node,criteria,say,option,effects,applyworld,flags,next,ends\n{rows}\
+        == items\nid,name\ngem,Gem\ncoin,Coin\nkey,Key\n== verbs\nname\npay
+        == quests\nquest,title,stage,journal,done,effects,awaits\nq,Q,find,Find it.,has.key>0,gain xp 2,the game"
+    );
+    let stage = game(&sheets, &CAST);
+    stage.story(|story| story.give(&"coin".into(), 1)).unwrap();
+    stage
+}
+
+const PRIZE: &str = "prize,,Pick.,,,,,,\nprize,,,Gem,give gem,,,,yes";
+
+#[test]
+fn whatever_paid_for_a_choice_it_opens_the_next_talk() {
+    for rows in [
+        format!("start,,Hi.,,,,,,\nstart,,,Play,,,,fee,\nfee,,Ten.,,,gold:--10,,prize,\n{PRIZE}"),
+        format!("start,,Hi.,,,,,,\nstart,,,Play,,,,fee,\nfee,,Ten.,,pay,,,prize,\n{PRIZE}"),
+        format!("start,,Ten.,,,gold:--10,,,\nstart,,,Play,,,,prize,\n{PRIZE}"),
+        format!(
+            "start,,Hi.,,,,,,\nstart,,,Play,take coin,,,prize,\nstart,,,Free,,,norepeat,prize,\n{PRIZE}"
+        ),
+        "start,,Hi.,,,,,,\nstart,,,Play,,,norepeat,prize,\nprize,,Pick.,,,,,,
+        prize,picked=missing,,Gem,give gem,picked:1,,,"
+            .into(),
+    ] {
+        for (place, cut) in CUTS[..2].iter().enumerate() {
+            let stage = ada_with(&rows);
+            stage.talk("Ada").unwrap();
+            stage.choose("Play");
+            stage.listen();
+            cut(&stage);
+            stage.talk("Ada").unwrap();
+            assert_eq!(stage.options(), ["Gem"], "{place}\n{rows}");
+        }
+    }
+}
+
+#[test]
+fn a_prize_that_is_not_on_offer_for_a_while_is_kept() {
+    let stage = ada_with(
+        "start,,Hi.,,,,,,\nstart,,,Play,take coin,,,prize,\nstart,,,Open,,open:1,,,yes
+        prize,,Pick.,,,,,,\nprize,open=1,,Gem,give gem,,,,yes\nprize,,,Later,,,,,yes",
+    );
+    for option in ["Play", "Open"] {
+        stage.talk("Ada").unwrap();
+        stage.choose(option);
+        stage.story(|story| story.end_talk());
+    }
+    stage.talk("Ada").unwrap();
+    assert_eq!(stage.options(), ["Gem", "Later"]);
+}
+
+#[test]
+fn quests_move_on_along_a_path_that_a_change_of_scene_has_cut() {
+    let stage = ada_with(
+        "start,,Hi.,,quest q,,,,\nstart,,,Play,take coin,,,wait,\nwait,,Hm.,,,,,key,
+        key,,Here.,,give key,,,thanks,\nthanks,quest.q=\"done\",And this.,,give gem,,,,yes",
+    );
+    stage.talk("Ada").unwrap();
+    stage.choose("Play");
+    CUTS[1](&stage);
+    assert_eq!((stage.items(), stage.problems.take()), ("key:1 gem:1".into(), vec![]));
+    assert_eq!(stage.with_id("Sam").fact("xp"), Some(Value::Int(2)));
+}
+
+#[test]
+fn the_path_of_the_dead_goes_back_through_its_opening_and_round_its_circles() {
+    for rows in [
+        "start,,Hi.,,,,,,\nstart,last=1,Take it.,,give gem,,,,yes\nstart,,,Play,fate slain,last:1,,wait,
+        wait,,Argh.,,,,,start,",
+        "start,,Hi.,,,,,,\nstart,,,Play,fate slain,n:0,,work,\nwork,n<3,Clang.,,,n:++1,,rest,
+        work,n>=3,Done.,,give gem,,,,yes\nrest,,Phew.,,,,,work,",
+        "start,,Hi.,,,,,,\nstart,,,Play,fate slain,,,wait,\nwait,,Hm.,,,,,give,\ngive,,Here.,,give gem,,,rest,
+        rest,,Phew.,,,,,give,",
+    ] {
+        let stage = ada_with(rows);
+        stage.talk("Ada").unwrap();
+        stage.choose("Play");
+        stage.story(|story| story.end_talk());
+        assert_eq!(stage.items(), "coin:1 gem:1", "{rows}");
+    }
+}

@@ -48,7 +48,7 @@ pub struct Query {
 pub(crate) struct Debt {
     /// A rule or a line that comes only once has led to it.
     pub is_owed: bool,
-    /// The actor that it names was in the scene as its line began.
+    /// The actor that it names, or anyone at all if it names none, was in the scene as its line began.
     pub had_target: bool,
     /// A change of scene has put it off, so it waits for a target who is busy.
     pub is_late: bool,

@@ -4,7 +4,7 @@
 //! is freed, its scene is changed, or the frame ends. One that is speaking must be known to have left
 //! before the nodes around it are freed, since the handlers of its `finished` use them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -25,6 +25,7 @@ struct Watched {
 
 thread_local! {
     static WATCHED: RefCell<Vec<Watched>> = RefCell::default();
+    static IS_ENDING_SCENE: Cell<bool> = const { Cell::new(false) };
 }
 
 fn call_once_on(mut node: Gd<Node>, signal: &str, method: &str) {
@@ -85,9 +86,17 @@ pub fn check_detached() {
     });
 }
 
-/// The current scene is leaving the tree, with all that are still below it.
+/// The current scene is leaving the tree, with all that are still below it. The root can take no child and
+/// no other scene now, so verbs wait for a deferred call, which comes before the scene is freed.
 pub fn end_scene() {
+    GrsSystem::autoload().into_iter().for_each(|mut it| _ = it.call_deferred("_settle", &[]));
+    let outer = IS_ENDING_SCENE.replace(true);
+    scopeguard::defer!(IS_ENDING_SCENE.set(outer));
     let_leave(|watched| watched.top.is_none());
+}
+
+pub fn is_ending_scene() -> bool {
+    IS_ENDING_SCENE.get()
 }
 
 pub fn end_frame() {

@@ -74,6 +74,14 @@ impl Host for GodotHost {
         levels::is_here(level, &GrsStory::latest()?)
     }
 
+    fn are_in_separate_levels(&self, one: ActorId, other: ActorId) -> bool {
+        object(one.0).zip(object(other.0)).is_some_and(|(one, other)| levels::differ(one, other))
+    }
+
+    fn is_removing_scene(&self) -> bool {
+        crate::departures::is_ending_scene()
+    }
+
     fn default_radius(&self, space: Space) -> f64 {
         settings::nearby_radius(space)
     }

@@ -1,13 +1,14 @@
 //! Which level a character is in, for a game that has not set `GrsStory.place`.
 //!
-//! A level is known by up to two nodes. One is the nearest that has both the character and the story below
-//! it. If the story outlasts the levels, that is only their parent, and the other is the outermost scene
-//! or spawned node between it and the character.
+//! A level is known by a row of nodes. The first is the nearest that has both the character and the story
+//! below it. If the story outlasts the levels, that is only their parent, and the scenes from there down to
+//! the character follow.
 
-use godot::classes::ResourceLoader;
+use godot::classes::{ProjectSettings, ResourceLoader};
 use godot::prelude::*;
 use grs_core::Name;
 
+use crate::classes::GrsActor;
 use crate::tree::{is_made_up, lineage};
 
 const SEPARATOR: char = '|';
@@ -33,20 +34,79 @@ fn whole_of(node: Gd<Node>) -> Gd<Node> {
     node.get_owner().filter(|_| !stands_alone(&node)).unwrap_or(node)
 }
 
-pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
-    let around = Vec::from_iter(lineage(actor.get_parent()));
-    let shared = around.iter().position(|node| node.is_ancestor_of(story))?;
-    // The actor's parent is the character itself.
-    let inner = around[..shared].iter().skip(1).rfind(|node| stands_alone(node));
-    let labels = [Some(whole_of(around[shared].clone())), inner.cloned()].into_iter().flatten();
-    Some(Name::new(&Vec::from_iter(labels.map(|node| label(&node))).join(&SEPARATOR.to_string())))
+fn is_saved_scene(node: &Gd<Node>) -> bool {
+    !node.get_scene_file_path().is_empty()
 }
 
-fn has_below(node: &Gd<Node>, wanted: &str) -> bool {
-    let children = node.get_children();
-    children.iter_shared().any(|child| match stands_alone(&child) {
-        true => label(&child) == wanted && !child.is_queued_for_deletion(),
-        false => has_below(&child, wanted),
+fn is_under_root(node: &Gd<Node>) -> bool {
+    node.get_parent().is_some_and(|parent| parent.get_parent().is_none())
+}
+
+fn is_autoload(node: &Gd<Node>) -> bool {
+    let setting = format!("autoload/{}", node.get_name());
+    is_under_root(node) && ProjectSettings::singleton().has_setting(&setting)
+}
+
+/// The node that goes as the character does: the actor's parent, or the physics body whose scene it is in.
+fn character_of(actor: &Gd<Node>) -> Option<Gd<Node>> {
+    let is_body = |it: &Gd<Node>| it.is_class("PhysicsBody2D") || it.is_class("PhysicsBody3D");
+    actor.get_owner().filter(is_body).or_else(|| actor.get_parent())
+}
+
+/// The scenes and spawned nodes around a character and below `outer`, the outermost first.
+fn scenes_around(actor: &Gd<Node>, outer: &Gd<Node>) -> Vec<Gd<Node>> {
+    let around = lineage(character_of(actor)).take_while(|node| node != outer).skip(1);
+    let mut scenes = Vec::from_iter(around.filter(stands_alone));
+    scenes.reverse();
+    scenes
+}
+
+pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
+    let tree = actor.get_tree_or_null()?;
+    let root = tree.get_root()?.upcast::<Node>();
+    let shared = lineage(character_of(&actor)).find(|node| node.is_ancestor_of(story))?;
+    // A companion that an autoload carries from level to level has none around it.
+    let is_carried = lineage(actor.get_parent()).any(|node| is_autoload(&node))
+        && !scenes_around(&actor, &root).iter().any(|it| !is_autoload(it) && is_saved_scene(it));
+    let nodes = match tree.get_current_scene().filter(|_| is_carried) {
+        Some(scene) => vec![root, scene],
+        None => {
+            let inner = scenes_around(&actor, &shared).into_iter().enumerate();
+            let inner = inner.take_while(|(depth, node)| *depth == 0 || is_saved_scene(node));
+            [whole_of(shared)].into_iter().chain(inner.map(|(_, node)| node)).collect()
+        }
+    };
+    Some(Name::new(&Vec::from_iter(nodes.iter().map(label)).join(&SEPARATOR.to_string())))
+}
+
+fn count_actors(node: &Gd<Node>) -> usize {
+    let below: usize = node.get_children().iter_shared().map(|it| count_actors(&it)).sum();
+    below + usize::from(node.clone().try_cast::<GrsActor>().is_ok())
+}
+
+/// Whether each of two actors has a level around it that the other is not in.
+pub fn differ(one: Gd<Node>, other: Gd<Node>) -> bool {
+    let Some(shared) = lineage(one.get_parent()).find(|it| it.is_ancestor_of(&other)) else {
+        return false;
+    };
+    let [Some(one), Some(other)] =
+        [one, other].map(|actor| scenes_around(&actor, &shared).into_iter().next())
+    else {
+        return false;
+    };
+    // One scene twice over, with a single actor in it, is more likely a character's than a level.
+    is_under_root(&one)
+        || one.get_scene_file_path() != other.get_scene_file_path()
+        || count_actors(&one).max(count_actors(&other)) > 1
+}
+
+fn has_below(node: &Gd<Node>, labels: &[&str]) -> bool {
+    let Some((wanted, inner)) = labels.split_first() else { return true };
+    node.get_children().iter_shared().any(|child| match stands_alone(&child) {
+        true => {
+            label(&child) == *wanted && !child.is_queued_for_deletion() && has_below(&child, inner)
+        }
+        false => has_below(&child, labels),
     })
 }
 
@@ -59,6 +119,6 @@ fn is_lost(label: &str) -> bool {
 pub fn is_here(level: &Name, story: &Gd<Node>) -> Option<bool> {
     let labels = Vec::from_iter(level.as_str().split(SEPARATOR));
     let mut around = lineage(story.get_parent()).filter(|node| label(node) == labels[0]);
-    let is_here = around.any(|outer| labels.get(1).is_none_or(|inner| has_below(&outer, inner)));
+    let is_here = around.any(|outer| has_below(&outer, &labels[1..]));
     (is_here || !labels.into_iter().any(is_lost)).then_some(is_here)
 }

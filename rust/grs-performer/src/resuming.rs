@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grs_core::database::NameKind;
 use grs_core::database::performer::Behaviour;
 use grs_core::layer::{ActorRef, Exact};
 use grs_core::{ActorId, Engine, Name, Position, Space, Time};
@@ -119,6 +120,9 @@ impl Acting<'_> {
         } else if self.performer.act.is_some() {
             // It may have taken over an id.
             self.settle();
+        } else if self.performer.loaded.is_some() {
+            // A database that has come since may have renamed things in it.
+            self.performer.loaded = act;
         }
         self.wake_with_clock();
     }
@@ -171,6 +175,9 @@ impl Acting<'_> {
     }
 
     fn restore_shocks(&mut self, sheets: &Sheets) {
+        for saved in &mut self.performer.loaded_shocks {
+            self.engine.renames().update(NameKind::Behaviour, &mut saved.offer);
+        }
         let is_known = |it: &mut SavedShock| sheets.behaviours.contains_key(&it.offer.0);
         for saved in Vec::from_iter(self.performer.loaded_shocks.extract_if(.., is_known)) {
             let end = self.now() + (saved.ends.0 - self.engine.clock());

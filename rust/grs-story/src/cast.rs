@@ -58,15 +58,16 @@ pub(crate) fn actor_with_id(engine: &Engine, id: &Name) -> Option<ActorId> {
 }
 
 /// Gives an actor that is about to die an id such as `Guard#3`, if its death would otherwise be that of its
-/// namesakes too.
+/// namesakes too. One that `is_in_two_levels` is a single character.
 pub(crate) fn single_out(
     engine: &mut Engine,
     Character { id, actor, .. }: &Character,
+    is_in_two_levels: bool,
 ) -> Option<Name> {
     let (actor, deaths) = ((*actor)?, &State::of(engine).deaths);
     let is_crowd =
         || deaths.values().any(|death| death.shared_id.as_ref().is_some_and(|it| it.0 == *id));
-    (!engine.has_own_id(actor) || is_crowd()).then_some(())?;
+    (!(engine.has_own_id(actor) || is_in_two_levels) || is_crowd()).then_some(())?;
     let is_free = |it: &Name| !deaths.contains_key(&key(it)) && actor_with_id(engine, it).is_none();
     let made_up =
         (deaths.len() + 1..).map(|number| Name::new(&format!("{id}#{number}"))).find(is_free)?;

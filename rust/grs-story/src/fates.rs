@@ -203,7 +203,10 @@ impl Story<'_> {
         let (position, facing) = here.map(|actor| self.spot_of(actor)).unwrap_or_default();
         let place = here.map_or_else(|| "".into(), |_| self.session(|it| it.place()));
         let level = here.filter(|_| place.is_empty()).and_then(|it| self.scene.host.level_of(it));
-        let made_up = self.with(|engine| single_out(engine, &character));
+        let pair = actor.and_then(|it| Some((it, self.with(|engine| engine.double_of(it))?)));
+        let is_in_two_levels =
+            pair.is_some_and(|(one, other)| self.scene.host.are_in_separate_levels(one, other));
+        let made_up = self.with(|engine| single_out(engine, &character, is_in_two_levels));
         let death = Death {
             how: key(how),
             name: key(name),

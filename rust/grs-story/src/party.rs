@@ -77,6 +77,12 @@ impl Story<'_> {
         self.members_in_play().first().copied().unwrap_or(ActorId::NOBODY)
     }
 
+    /// Whose a quest's effects are. Between two scenes, that is the leader of the last one.
+    pub(crate) fn quest_leader(&self) -> ActorId {
+        let absent = || self.with(|engine| sharers(&self.sheets, engine).first().copied());
+        self.members_in_play().first().copied().or_else(absent).unwrap_or(ActorId::NOBODY)
+    }
+
     /// The one who is given, or else the leader.
     pub(crate) fn member(&self, who: Option<&Who>) -> Result<ActorId, String> {
         who.map_or(Ok(self.leader()), |who| self.living_actor(&self.character(who)?))

@@ -134,7 +134,7 @@ impl Story<'_> {
         self.with(|engine| engine.stir(&STORY));
         self.tell(StoryNews::Quest { name: name.clone(), status, stage });
         if let Some(exit) = exit {
-            self.scene.enact(self.leader(), &effects_query(), &exit.rule);
+            self.scene.enact(self.quest_leader(), &effects_query(), &exit.rule);
         }
     }
 

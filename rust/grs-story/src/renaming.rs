@@ -43,7 +43,7 @@ impl Talk {
             .for_each(|id| renames.update(NameKind::Character, id));
         self.path.npc.iter_mut().chain(&mut self.path.listener).for_each(|who| who.rename(renames));
         let npc = self.npc_name().clone();
-        for node in self.path.hubs.iter_mut().chain([&mut self.node]) {
+        for node in self.path.hubs.iter_mut().chain(&mut self.path.passed).chain([&mut self.node]) {
             node.0 = renames.within(NameKind::Node, &npc, &node.0);
         }
         if let Some(line) = &mut self.line {

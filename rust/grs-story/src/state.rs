@@ -121,6 +121,9 @@ pub(crate) struct Path {
     pub listener: Option<ActorRef>,
     /// The node that it opened with, and then each that the player has chosen in.
     pub hubs: Vec<Exact<Name>>,
+    /// The nodes whose lines have gone by unheard.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed: Vec<Exact<Name>>,
     /// Nothing has been spent or changed on the way, so the player can have it all again.
     pub can_start_over: bool,
     pub has_chosen: bool,

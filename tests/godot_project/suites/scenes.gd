@@ -7,6 +7,7 @@ const SHEETS = """
 	Chat,Em,chat,,,,Hello.,2,res://fixtures/voice/hello.wav,Bo nod,
 	Nod,Bo,nod,,,,Yes.,1,,,
 	Open,Bo,open,,opened:++1,,,,,,
+	Gift,Em,gift,norepeat peractor,gifts:++1,given:++1,,,,,
 	Go,Em,go,,,,,,,,leave; give key; gain xp 5
 	== dialog
 	npc,node,say,option,reply,effects,flags,next,ends
@@ -14,6 +15,9 @@ const SHEETS = """
 	,,,Key,Hm.,,norepeat,gift,
 	,,,Bye,,,,,yes
 	,gift,Take it.,,,give key,,,yes
+	Bo,start,Yes?,,,,,,
+	,,,Ferry,Right.,,norepeat,trip,
+	,trip,Off we go.,,,leave; give key,,,yes
 	== items
 	id,name
 	key,Key
@@ -286,3 +290,105 @@ func test_bodies_come_and_go_with_their_levels_under_a_story_that_stays():
 	same(await _bodies_in(_level("Hall", ["Sam"], false), story), [])
 	same(removed, ["Em"])
 	same((await _bodies_in(_level("Room", ["Sam"], false), story)).size(), 1)
+
+
+func test_bodies_stay_in_levels_that_a_lasting_scene_swaps():
+	use(SHEETS)
+	var story = _node(GrsStory.new(), "Story", self)
+	var game = _node(Node.new(), "Game", self)
+	game.scene_file_path = "res://fixtures/empty.tscn"
+	var bodies = {}
+	story.body_laid.connect(func(npc, _position, _facing): bodies[npc] = true)
+	story.npc_removed.connect(func(npc): bodies.erase(npc))
+	for title in ["room", "table", "room"]:
+		var level = _level("Level", ["Sam"] if story.fate("Em") else ["Sam", "Em"], false)
+		level.scene_file_path = "res://fixtures/%s.tscn" % title
+		game.add_child(level)
+		if level.has_node("Em"):
+			story.kill("Em")
+		await frames(2)
+		same(bodies.has("Em"), title == "room")
+		level.free()
+
+
+func test_a_companions_body_stays_in_the_scene_where_it_fell():
+	use(SHEETS)
+	var story = _node(GrsStory.new(), "Story", GRS)
+	var companion = _node(Node2D.new(), "Em", GRS)
+	_node(GrsActor.new(), "Actor", companion)
+	var bodies = {}
+	story.body_laid.connect(func(npc, _position, _facing): bodies[npc] = true)
+	story.npc_removed.connect(func(npc): bodies.erase(npc))
+	for title in ["room", "table", "room"]:
+		var level = _level("Level", ["Sam"], false)
+		level.scene_file_path = "res://fixtures/%s.tscn" % title
+		get_tree().change_scene_to_node(level)
+		await frames(3)
+		if is_instance_valid(companion):
+			story.kill("Em")
+			await frames(2)
+			companion.free()
+		await frames(2)
+		same(bodies.has("Em"), title == "room")
+	story.free()
+
+
+func test_a_body_outlasts_the_scene_of_its_own_character():
+	use(SHEETS)
+	var level = _saved_level("res://fixtures/room.tscn", ["Sam"])
+	var body = _node(CharacterBody2D.new(), "Em", level)
+	var actor = _node(GrsActor.new(), "Actor", _node(Node2D.new(), "Em", body))
+	body.scene_file_path = "res://fixtures/table.tscn"
+	for node in [actor.get_parent(), actor]:
+		node.owner = body
+	_enter(level).get_node("Story").kill("Em")
+	level.free()
+	same((await _bodies_in(_saved_level("res://fixtures/room.tscn", ["Sam"]))).size(), 1)
+
+
+func test_a_character_in_two_overlapping_levels_gives_once_and_dies_in_both():
+	use(SHEETS)
+	var story = _node(GrsStory.new(), "Story", self)
+	for victim in 2:
+		GRS.reset()
+		var levels = [_enter(_level("", ["Sam", "Em"], false))]
+		GRS.get_actor("Em").dispatch("gift")
+		await frames(2)
+		levels.append(_enter(_level("", ["Sam", "Em"], false)))
+		var ems = levels.map(func(level): return level.get_node("Em/Actor"))
+		same([ems[1].dispatch("gift"), ems[1].facts.get_fact("given")], [false, 1])
+		await frames(2)
+		story.kill(ems[victim])
+		levels[0].free()
+		await frames(2)
+		same([story.fate("Em").npc, story.can_talk(ems[1])], ["Em", false])
+		same([GRS.facts.get_fact("gifts"), ems[1].facts.get_fact("given")], [1, 1])
+		levels[1].free()
+
+
+func test_a_namesake_that_is_given_its_own_id_keeps_nothing_of_the_other():
+	use(SHEETS)
+	_enter(_level("", ["Sam", "Em"], false))
+	GRS.get_actor("Em").dispatch("gift")
+	await frames(2)
+	var twin = _enter(_level("", ["Bo", "Em"], false)).get_node("Em/Actor")
+	twin.save_id = "twin"
+	same([twin.facts.has_fact("given"), twin.dispatch("gift")], [false, true])
+
+
+func test_a_verb_on_a_cut_path_may_use_the_tree_and_still_has_its_level():
+	use(SHEETS)
+	var level = _level("Town")
+	get_tree().change_scene_to_node(level)
+	await frames(3)
+	var seen = []
+	var travel = func(_speaker):
+		seen.append(level.has_node("Forge"))
+		get_tree().change_scene_to_node(_level("Isle", ["Sam"]))
+	GRS.register_effect("leave", travel)
+	level.get_node("Story").talk("Bo")
+	level.get_node("Story").choose(0)
+	get_tree().change_scene_to_file("res://fixtures/empty.tscn")
+	await frames(3)
+	var isle = get_tree().current_scene
+	same([seen, isle.name, isle.get_node("Story").item("key").count], [[true], &"Isle", 1])

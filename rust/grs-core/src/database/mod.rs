@@ -20,7 +20,8 @@ pub use effects::{Effect, Effects, Verb};
 pub use extra::Extra;
 pub use nesting::{NestingProblem, nesting_problems};
 pub use notation::{Listed, Literal, QUOTES};
-pub use passages::{Passage, Wording, pair_up};
+pub(crate) use passages::rule_of_silent_key;
+pub use passages::{Passage, Wording, pair_up, silent_key};
 pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
 pub use renames::{FullName, NameKind, Rename, Renames};
 

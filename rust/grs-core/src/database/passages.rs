@@ -19,6 +19,18 @@ const LEAD: f64 = 0.1;
 const COMPARED_CHARACTERS: usize = 200;
 const MOST_COMPARISONS: usize = 2500;
 
+/// Ends the key of a row of dialog that has no words, and that a save knows by its rule.
+const SILENT: &str = ":silent";
+
+/// Such a key lets renames lead between a row with no words and the same row with some.
+pub fn silent_key(rule: &Name) -> Name {
+    Name::new(&[rule.folded(), SILENT].concat())
+}
+
+pub(crate) fn rule_of_silent_key(key: &Name) -> Option<Name> {
+    key.folded().strip_suffix(SILENT).map(Name::new)
+}
+
 /// What tells a line from the others around it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wording {

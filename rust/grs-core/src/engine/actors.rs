@@ -74,6 +74,8 @@ pub(super) struct Actor {
     pub is_in_transit: bool,
     /// When the game had it forgotten, if it has held its id since.
     pub forgotten_at: Option<u64>,
+    /// It waits for an id, and has a copy of what the holder knew.
+    pub has_copied_memory: bool,
     pub layers: Membership,
     /// The layers to stir when it ends a response or leaves play.
     pub watchers: Membership,
@@ -155,6 +157,7 @@ impl Engine {
             arrival_frame: 0,
             is_in_transit: false,
             forgotten_at: None,
+            has_copied_memory: false,
             layers: Membership::default(),
             watchers: Membership::default(),
             is_barred: false,

@@ -1,13 +1,15 @@
 //! Actors that have entered while a namesake holds their id, as when two scenes overlap.
 //!
 //! Each has a memory of its own until the holder leaves. The first then takes the id, and what it has
-//! done in the meantime is laid over what the holder remembered.
+//! done in the meantime is laid over what the holder remembered. One that has come with the next level
+//! starts from a copy of that.
 
 use std::any::Any;
 
 use rustc_hash::FxHashMap;
 
 use super::Engine;
+use super::facts::Entry;
 use super::history::History;
 use super::memory::{Claim, Recollection};
 use crate::{ActorId, Name, Problem, Time};
@@ -27,6 +29,47 @@ impl Engine {
     pub fn has_own_id(&self, id: ActorId) -> bool {
         let name = self.actors.get(&id).and_then(|actor| actor.profile.memory_id.as_ref());
         name.is_some_and(|name| self.heirs.get(name).is_empty())
+    }
+
+    /// The one other actor that has or wants this one's id, if the two have not come together.
+    pub fn double_of(&self, id: ActorId) -> Option<ActorId> {
+        let name = self.actors.get(&id)?.profile.memory_id.as_ref()?;
+        let holder = self.holder_of(name)?;
+        let heir = self.successor_of(name, holder)?;
+        Some(if id == holder { heir } else { holder })
+    }
+
+    /// Lets an heir know what the holder knows, so that nothing is given twice while the two overlap.
+    pub(crate) fn copy_memory_to(&mut self, heir: ActorId) -> Option<()> {
+        let holder = self.actors.get(&self.double_of(heir).filter(|_| self.is_awaiting(heir))?)?;
+        let (facts, known) =
+            (self.stores.get(&holder.store)?.entries.clone(), holder.history.clone());
+        let actor = self.actors.get_mut(&heir).filter(|it| !it.has_copied_memory)?;
+        actor.has_copied_memory = true;
+        keep_later(&mut actor.history.rules, &known.rules);
+        keep_later(&mut actor.history.lines, &known.lines);
+        actor.history.rounds.extend(known.rounds);
+        let store = self.stores.get_mut(&actor.store)?;
+        for (name, entry) in facts.into_iter().filter(|(_, it)| it.written_at != 0) {
+            if store.entries.get(&name).is_none_or(|own| own.written_at <= store.copied_at) {
+                // It counts as unwritten, so the holder's last word wins over it.
+                store
+                    .entries
+                    .insert(name, Entry { written_at: 0, expiry: None, turns: None, ..entry });
+            }
+        }
+        Some(())
+    }
+
+    /// Returns whether it had one.
+    pub(super) fn drop_copied_memory(&mut self, heir: ActorId) -> bool {
+        let Some(actor) = self.actors.get_mut(&heir).filter(|it| it.has_copied_memory) else {
+            return false;
+        };
+        (actor.has_copied_memory, actor.history) = Default::default();
+        let store = actor.store;
+        self.retain_facts(store, |entry| entry.written_at != 0);
+        true
     }
 
     pub(super) fn await_memory(&mut self, id: ActorId, name: Name) {
@@ -50,7 +93,7 @@ impl Engine {
         {
             self.heirs.remove(name, id);
             self.stores.get_mut(&actor.store).into_iter().for_each(|it| it.counts = None);
-            actor.claim = Claim::NeverMade;
+            (actor.claim, actor.has_copied_memory) = (Claim::NeverMade, false);
         }
     }
 
@@ -97,7 +140,7 @@ impl Engine {
             {
                 let sum = || earlier.facts.get(name)?.value.as_ref()?.plus(&store.counted(name)?);
                 let value = sum().or_else(|| entry.value.clone());
-                earlier.facts.insert(name.clone(), super::facts::Entry { value, ..entry.clone() });
+                earlier.facts.insert(name.clone(), Entry { value, ..entry.clone() });
             }
         }
         self.merge_history(&mut earlier.history, &actor.history);

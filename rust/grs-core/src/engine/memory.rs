@@ -76,7 +76,10 @@ impl Engine {
         let wanted = actor.profile.memory_id.clone();
         match &actor.claim {
             Claim::Holds(name, _) if Some(name) == wanted.as_ref() => return,
-            Claim::Awaits(name) if Some(name) != wanted.as_ref() => self.stop_awaiting(id),
+            Claim::Awaits(name) if Some(name) != wanted.as_ref() => {
+                self.drop_copied_memory(id);
+                self.stop_awaiting(id);
+            }
             Claim::Holds(name, _) => {
                 let name = name.clone();
                 self.park_memory(id);
@@ -109,8 +112,9 @@ impl Engine {
         };
         let (start, has_waited) = (self.timeline.next_serial(), self.is_awaiting(id));
         match taken.as_deref().cloned() {
-            Some(earlier) if has_waited => {
-                self.recall(id, self.inheritance(earlier, id), Self::replace_facts)
+            earlier if has_waited => {
+                let both = self.inheritance(earlier.unwrap_or_default(), id);
+                self.recall(id, both, Self::replace_facts);
             }
             Some(recollection) => self.recall(id, recollection, Self::recall_facts),
             None => {}
@@ -210,7 +214,7 @@ impl Engine {
     /// An actor whose id is not among these starts afresh.
     pub(super) fn replace_memories(&mut self, mut loaded: BTreeMap<Name, Recollection>) {
         self.memories.retain(|_, memory| matches!(memory, Memory::HeldBy(_)));
-        let mut replaced = Vec::new();
+        let (mut replaced, mut heirs) = (Vec::new(), Vec::new());
         for (&id, actor) in &mut self.actors {
             match &mut actor.claim {
                 Claim::Holds(name, receipt) => {
@@ -227,6 +231,7 @@ impl Engine {
                 }
                 // What it has done so far belongs to the game before the load, and must not win later.
                 Claim::Awaits(_) => {
+                    heirs.push(id);
                     actor.history = History::default();
                     if let Some(store) = self.stores.get_mut(&actor.store) {
                         store.copied_at = self.timeline.next_serial();
@@ -238,6 +243,11 @@ impl Engine {
         replaced.sort_by(|a, b| a.0.cmp(&b.0));
         for (_, id, recollection) in replaced {
             self.recall(id, recollection, Self::replace_facts);
+        }
+        for heir in heirs {
+            if self.drop_copied_memory(heir) {
+                self.copy_memory_to(heir);
+            }
         }
         self.memories
             .extend(loaded.into_iter().map(|(name, it)| (name, Memory::Parked(Box::new(it)))));

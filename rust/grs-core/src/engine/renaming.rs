@@ -11,7 +11,9 @@ use super::history::History;
 use super::memory::{Memory, Recollection};
 use super::saves::format::{ByName, Line};
 use super::{Engine, Exact};
-use crate::database::{NameKind, Passage, Renames, Wording, pair_up};
+use crate::database::{
+    NameKind, Passage, Renames, Wording, pair_up, rule_of_silent_key, silent_key,
+};
 use crate::{ActorId, Name, StoreId};
 
 /// By group or node, the once-only lines that pay and have no `id`, as they were when one was spent. They
@@ -25,6 +27,20 @@ fn rekey<T>(map: &mut FxHashMap<Name, T>, kind: NameKind, renames: &Renames) {
     for (name, value) in moved {
         map.entry(renames.of(kind, &name)).or_insert(value);
     }
+}
+
+/// A row of dialog is spent as a line if it has words, and otherwise as a rule.
+fn rename_spent(History { rules, lines, .. }: &mut History, renames: &Renames) {
+    rekey(lines, NameKind::Line, renames);
+    let silenced = lines.extract_if(|key, _| rule_of_silent_key(key).is_some());
+    rules.extend(silenced.filter_map(|(key, at)| Some((rule_of_silent_key(&key)?, at))));
+    rekey(rules, NameKind::Rule, renames);
+    rules.retain(|rule, at| {
+        let key = renames.of(NameKind::Line, &silent_key(rule));
+        let is_silent = rule_of_silent_key(&key).is_some();
+        lines.extend((!is_silent).then_some((key, *at)));
+        is_silent
+    });
 }
 
 impl Renames {
@@ -140,9 +156,8 @@ impl Engine {
     }
 
     pub(super) fn rename_history(&self, history: &mut History, renames: &Renames) {
-        rekey(&mut history.rules, NameKind::Rule, renames);
+        rename_spent(history, renames);
         rekey(&mut history.countdowns, NameKind::Rule, renames);
-        rekey(&mut history.lines, NameKind::Line, renames);
         rekey(&mut history.rounds, NameKind::Group, renames);
         for round in history.rounds.values_mut() {
             round.played = round.played.iter().map(|key| renames.of(NameKind::Line, key)).collect();

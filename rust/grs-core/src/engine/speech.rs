@@ -180,6 +180,7 @@ impl Engine {
                 (playing.play, playing.clock, response.resumed_at.is_some());
             playing.debt.had_target |= playing.follow_ups.iter().any(|it| match &it.target {
                 Target::Actor(name) => !self.by_name.get(name).is_empty(),
+                Target::Any | Target::All => self.present.len() > 1,
                 target => *target == Target::Sender,
             });
             match response.duration {

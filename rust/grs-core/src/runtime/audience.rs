@@ -19,6 +19,13 @@ impl Runtime {
     }
 
     pub(super) fn send(&self, host: &impl Host, errand: &Errand) {
+        if !self.pass_round(host, errand) && errand.query.debt.is_late {
+            self.with(|engine| engine.hold_unanswered(errand));
+        }
+    }
+
+    /// Returns whether anyone has answered, or may yet.
+    fn pass_round(&self, host: &impl Host, errand: &Errand) -> bool {
         let (speaker, query) = (errand.speaker, &errand.query);
         let listeners =
             || self.nearby(host, speaker, located(host, self.with(|it| it.present_actors())));
@@ -30,8 +37,7 @@ impl Runtime {
             Target::Any => {
                 let listeners = listeners();
                 let trace = self.trace_audience(host, errand, &listeners);
-                self.ask_best(host, listeners, query, trace);
-                return;
+                return self.ask_best(host, listeners, query, trace).is_some();
             }
         };
         if audience.is_empty() {
@@ -40,8 +46,7 @@ impl Runtime {
         let trace = self.trace_audience(host, errand, &audience);
         close_trace(host, trace.filter(|it| audience.is_empty() || it.excused.count > 0));
         if let [only] = audience[..] {
-            self.ask(host, only, query, None);
-            return;
+            return self.ask(host, only, query, None).is_some() || self.is_kept_for(only);
         }
         self.with(|engine| engine.errand_speaker = Some(speaker));
         let queries: Arc<[Query]> = [query.clone()].into();
@@ -54,12 +59,19 @@ impl Runtime {
                         engine.errand_speaker.is_none() || engine.budget.is_cause_dropped();
                     engine.next_prompt(ticket).filter(|_| !is_cancelled)
                 };
+                let mut is_answered = false;
                 while let Some((actor, _)) = self.with(next) {
-                    self.ask(host, actor, query, None);
+                    is_answered |=
+                        self.ask(host, actor, query, None).is_some() || self.is_kept_for(actor);
                     self.pass_on(host, false);
                 }
+                is_answered
             },
-        );
+        )
+    }
+
+    fn is_kept_for(&self, actor: ActorId) -> bool {
+        self.with(|engine| engine.has_late_query(actor))
     }
 
     /// Opens a trace with those whom a follow-up was meant for, and does not reach.

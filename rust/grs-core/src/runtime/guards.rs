@@ -121,7 +121,7 @@ impl Runtime {
             return;
         }
         let next = |engine: &mut Engine| {
-            let pending = engine.take_pending(|| !self.is_too_deep());
+            let pending = engine.take_pending(|| !self.is_too_deep() && !host.is_removing_scene());
             if pending.is_none() && ends_window {
                 engine.budget.start_window();
                 engine.dismiss_stand_ins();

@@ -50,6 +50,16 @@ pub trait Host {
         None
     }
 
+    /// Whether two actors belong to different levels, which overlap as one gives way to the other.
+    fn are_in_separate_levels(&self, _one: ActorId, _other: ActorId) -> bool {
+        false
+    }
+
+    /// While it is, the game's verbs could not do their work, so the layers wait to move on.
+    fn is_removing_scene(&self) -> bool {
+        false
+    }
+
     /// How far "nearby" reaches for an actor with no radius of its own.
     fn default_radius(&self, space: Space) -> f64;
 

@@ -95,8 +95,13 @@ impl Runtime {
     fn claim_memory(&self, host: &impl Host, actor: ActorId) {
         let rival = self.with(|engine| engine.rival_for_memory(actor));
         let rival_stays = rival.is_some_and(|rival| !host.is_leaving(rival));
-        self.with(|engine| {
+        let double = self.with(|engine| {
             engine.claim_memory(actor, rival_stays);
+            engine.double_of(actor).filter(|_| rival_stays)
+        });
+        let is_next_levels = double.is_some_and(|it| host.are_in_separate_levels(actor, it));
+        self.with(|engine| {
+            is_next_levels.then(|| engine.copy_memory_to(actor));
             engine.show_to_layers(actor);
         });
     }

@@ -3,6 +3,7 @@
 //! The `was` column tells of renamed things. Reworded lines are found by comparing the sheets with the
 //! database that was last built from them, which also hands on all that earlier builds found.
 
+mod moves;
 mod rewording;
 mod stated;
 pub(crate) mod stored;
@@ -10,7 +11,7 @@ mod vanished;
 
 use std::collections::BTreeMap;
 
-use grs_core::database::{Database, FullName, NameKind, Rename, Renames};
+use grs_core::database::{Database, FullName, NameKind, Rename, Renames, silent_key};
 use grs_core::line_keys;
 use rustc_hash::FxHashSet;
 
@@ -36,8 +37,9 @@ pub(crate) fn last_build(folder: &impl Folder) -> Option<Database> {
 /// All that a save can name, lines included.
 fn names_in(database: &Database) -> FxHashSet<FullName> {
     let keys = database.groups.iter().flat_map(|group| line_keys(group));
+    let silent = database.rules.iter().filter(|rule| rule.once).map(|rule| silent_key(&rule.name));
     let mut names = database.names();
-    names.extend(keys.map(|key| FullName::new(NameKind::Line, &key)));
+    names.extend(keys.chain(silent).map(|key| FullName::new(NameKind::Line, &key)));
     names
 }
 

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use grs_core::database::{Database, FullName, NameKind, Passage, Rename, Renames, pair_up};
+use grs_core::database::{
+    Database, FullName, NameKind, Passage, Rename, Renames, pair_up, silent_key,
+};
 use grs_core::{Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::moves;
 use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::read::Draft;
@@ -15,14 +18,18 @@ const MOST_SUSPECTS: usize = 5;
 
 /// What has become of one group's lines, or of one node's.
 #[derive(Default)]
-struct Changes {
+pub(super) struct Changes {
     /// Each old passage with the new one that it has become.
-    pairs: Vec<(Passage, Passage)>,
-    gone: Vec<Passage>,
-    fresh: Vec<Passage>,
+    pub pairs: Vec<(Passage, Passage)>,
+    pub gone: Vec<Passage>,
+    pub fresh: Vec<Passage>,
 }
 
-fn key(passage: &Passage) -> Option<&Name> {
+pub(super) fn is_risky(passage: &Passage) -> bool {
+    passage.is_spendable && passage.pays
+}
+
+pub(super) fn key(passage: &Passage) -> Option<&Name> {
     passage.line.as_ref().map(|(_, key)| key)
 }
 
@@ -58,31 +65,6 @@ fn compare(
         pairs,
         gone: old.into_iter().flatten().collect(),
         fresh: new.into_iter().flatten().collect(),
-    }
-}
-
-/// A spendable row that is now in another node or group, word for word.
-fn find_moved(all: &mut [Changes]) {
-    let likeness =
-        |it: &Passage| (it.wording.text.clone(), it.wording.substance.clone(), it.is_dialog);
-    let mut homes: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for (family, changes) in all.iter().enumerate() {
-        changes.fresh.iter().for_each(|it| homes.entry(likeness(it)).or_default().push(family));
-    }
-    for family in 0..all.len() {
-        for old in std::mem::take(&mut all[family].gone) {
-            let home = homes
-                .get(&likeness(&old))
-                .filter(|it| old.is_spendable && it.len() == 1)
-                .map(|it| it[0]);
-            let moved = home.and_then(|home| {
-                all[home].fresh.extract_if(.., |it| likeness(it) == likeness(&old)).next()
-            });
-            match moved {
-                Some(new) => all[family].pairs.push((old, new)),
-                None => all[family].gone.push(old),
-            }
-        }
     }
 }
 
@@ -161,8 +143,7 @@ impl Draft<'_> {
 }
 
 fn doubt(new: &Passage, gone: &[Passage]) -> Option<Fault> {
-    let is_risky = |it: &&Passage| it.is_spendable && it.pays;
-    let suspects = Vec::from_iter(gone.iter().filter(is_risky).take(MOST_SUSPECTS));
+    let suspects = Vec::from_iter(gone.iter().filter(|it| is_risky(it)).take(MOST_SUSPECTS));
     let nearest =
         grs_core::nearest(&new.wording.text, suspects.iter().map(|it| it.wording.text.as_str()));
     let old =
@@ -178,7 +159,7 @@ fn doubt(new: &Passage, gone: &[Passage]) -> Option<Fault> {
     );
     let help =
         format!("if it is an earlier row, write that row's key under `was`: {}", keys.join(", "));
-    is_risky(&new).then(|| Fault::new(Code::RewordedRow, cause).help(help))
+    is_risky(new).then(|| Fault::new(Code::RewordedRow, cause).help(help))
 }
 
 fn twin() -> Fault {
@@ -206,7 +187,7 @@ pub(super) fn follow(draft: &mut Draft, last: &Database, report: &mut Report) ->
         compare(old, new, &renames, |key| stated.contains(key))
     }));
     all.extend(families.into_values().map(|fresh| Changes { fresh, ..Changes::default() }));
-    find_moved(&mut all);
+    moves::find(&mut all, &renames);
 
     let lasting = lasting_names(&all, &draft.database, &renames);
     draft.rename_rows(&lasting);
@@ -237,7 +218,10 @@ pub(super) fn follow(draft: &mut Draft, last: &Database, report: &mut Report) ->
             if old.holder != new.holder && new.is_dialog && limited.contains(&new.holder) {
                 found.push(rename(NameKind::Rule, &old.holder, &new.holder));
             }
-            match key(old).zip(key(new)).filter(|(from, to)| from != to) {
+            let [from, to] =
+                [old, new].map(|it| key(it).cloned().unwrap_or_else(|| silent_key(&it.holder)));
+            let has_words = key(old).or(key(new)).is_some();
+            match Some((&from, &to)).filter(|_| has_words && from != to) {
                 Some((from, _)) if keys.contains(from) => {
                     doubts.extend(new.pays.then(|| (new, twin())))
                 }
@@ -247,6 +231,7 @@ pub(super) fn follow(draft: &mut Draft, last: &Database, report: &mut Report) ->
         }
         doubts.extend(fresh.iter().filter_map(|new| Some((new, doubt(new, gone)?))));
     }
+    found.extend(moves::across_builds(&all, &mut draft.database.renames, &keys, &renames));
     let rows = FxHashMap::from_iter(
         draft.database.groups.iter().map(|it| &it.name).zip(&draft.group_rows),
     );

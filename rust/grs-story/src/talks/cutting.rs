@@ -1,9 +1,8 @@
 //! A talk that is cut short loses nothing: the player has what its path gives, or can have it again.
 //!
 //! Once a path has spent or changed anything, its lines go by unheard until it ends or comes to a choice.
-//! If nothing else leads to that choice, the next talk opens there.
 
-use grs_core::database::story::{Dialog, Node, Step, Way};
+use grs_core::database::story::{Dialog, Step, Way};
 use grs_core::database::{ResponseKind, Rule};
 use grs_core::layer::{ActorRef, Answer, Exact, Manner, Occasion};
 use grs_core::{Engine, Name, Span};
@@ -11,11 +10,13 @@ use grs_core::{Engine, Name, Span};
 use super::{Moment, resuming, steps};
 use crate::cast::Character;
 use crate::session::Readiness;
-use crate::state::{Next, State, Talk, key};
+use crate::state::{Next, Path, State, Talk, key};
 use crate::{STORY, Story, names};
 
 /// The activity of following the path of a talk that was cut short.
 const FINISHING: &str = "story.finishing";
+/// Of one path, so that a circle that never ends is left.
+const MOST_UNHEARD_LINES: usize = 200;
 
 impl Talk {
     /// That of its dialog.
@@ -23,22 +24,27 @@ impl Talk {
         self.path.npc.as_ref().map_or(&self.npc.0, |who| &who.name.0)
     }
 
-    fn opening<'a>(&'a self, dialog: &'a Dialog) -> Option<&'a Name> {
+    pub(super) fn opening<'a>(&'a self, dialog: &'a Dialog) -> Option<&'a Name> {
         self.path.hubs.first().map(|node| &node.0).or(dialog.nodes.first().map(|node| &node.name))
     }
 }
 
-fn rule_of<'a>(engine: &'a Engine, step: &Step) -> Option<&'a Rule> {
+pub(super) fn rule_of<'a>(engine: &'a Engine, step: &Step) -> Option<&'a Rule> {
     Some(engine.catalog().rule(engine.catalog().place_of(&step.rule)?))
 }
 
-fn changes_anything(engine: &Engine, step: &Step) -> bool {
+pub(super) fn changes_anything(engine: &Engine, step: &Step) -> bool {
     rule_of(engine, step)
         .is_some_and(|rule| !rule.effects.is_empty() || rule.writes().next().is_some())
 }
 
-fn comes_once(engine: &Engine, step: &Step) -> bool {
+pub(super) fn comes_once(engine: &Engine, step: &Step) -> bool {
     engine.catalog().place_of(&step.rule).is_some_and(|place| engine.catalog().comes_once(place))
+}
+
+pub(super) fn has_criteria(engine: &Engine, step: &Step) -> bool {
+    // The first three terms only name the row's concept, npc and node.
+    rule_of(engine, step).is_some_and(|rule| rule.terms.len() > 3)
 }
 
 /// Whether taking the step leaves all as it was, so that it can be taken again.
@@ -104,7 +110,7 @@ impl Story<'_> {
             state.cut_talks.first().cloned()
         };
         loop {
-            if is_set_up {
+            if is_set_up || self.state(|state| state.cut_talks.iter().any(is_ready)) {
                 self.check_quests();
             }
             let Some(talk) = self.change(next) else { break };
@@ -133,15 +139,8 @@ impl Story<'_> {
         let roll = talk.roll.map(|roll| roll.0).or_else(|| self.draw_roll(false));
         let moment =
             Moment { node, actor, listener: listener.unwrap_or_else(|| self.leader()), roll };
-        if talk.next == Next::Options || talk.path.hubs.contains(&talk.node) {
-            let is_same =
-                |it: &Talk| it.npc == talk.npc && it.opening(dialog) == talk.opening(dialog);
-            let is_kept =
-                !is_dead && talk.opening(dialog) != Some(&node.name) && self.can_be_left(node);
-            self.change(|state| {
-                state.bookmarks.retain(|it| !is_same(it));
-                state.bookmarks.extend(is_kept.then(|| talk.clone()));
-            });
+        if talk.next == Next::Options || self.has_come_round(talk, dialog, is_dead) {
+            self.leave_bookmark(talk, dialog, node, is_dead);
             return None;
         }
         let query = self.query(&moment, &names::SAY, &node.lines);
@@ -154,11 +153,10 @@ impl Story<'_> {
                 let line = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
                 State::change(engine, |state| {
                     let Some(talk) = state.cut_talks.first_mut() else { return };
-                    // It is marked as a hub, so that a circle of lines is gone round only once.
                     talk.path.hubs.extend(
                         talk.opening(dialog).filter(|_| talk.path.hubs.is_empty()).map(key),
                     );
-                    talk.path.hubs.push(key(&node.name));
+                    talk.path.passed.push(key(&node.name));
                     talk.roll = roll.map(Exact);
                     talk.take(step.map_or(&Way::Stays, |step| &step.way));
                     talk.line = line.map(|line| steps::saved(line));
@@ -168,78 +166,17 @@ impl Story<'_> {
         Some(())
     }
 
-    /// A menu that only the game can close must not be all that an npc ever offers again.
-    fn can_be_left(&self, node: &Node) -> bool {
-        node.options.is_empty()
-            || node
-                .options
-                .iter()
-                .any(|step| step.way != Way::Stays || self.with(|it| comes_once(it, step)))
-    }
-
-    /// Where the last talk that opened with this node was cut short, if there is still something to be
-    /// had there and no free way leads to it.
-    pub(super) fn bookmark(&self, opening: &Moment) -> Option<Talk> {
-        let dialog = self.dialog_of(opening.actor)?;
-        let talk = self.with(|engine| {
-            let mut bookmarks = State::of(engine).bookmarks.iter();
-            bookmarks.find(|it| is_bookmark_for(it, engine, dialog, opening)).cloned()
-        })?;
-        let node = dialog.node(&talk.node.0)?;
-        let moment = Moment { node, roll: talk.roll.map(|it| it.0).or(opening.roll), ..*opening };
-        let lines = if talk.next == Next::Line { &node.lines[..] } else { &[] };
-        let mut steps = self.winners(&moment, lines).into_iter().chain(self.offered(&moment));
-        let has_more = steps
-            .any(|it| matches!(it.way, Way::Next(_)) || self.with(|e| changes_anything(e, it)));
-        (has_more && !self.leads_freely(dialog, opening, &node.name)).then_some(talk)
-    }
-
-    pub(super) fn drop_bookmark(&self, opening: &Moment) {
-        let Some(dialog) = self.dialog_of(opening.actor) else { return };
-        self.with(|engine| {
-            let mut bookmarks = State::of(engine).bookmarks.clone();
-            bookmarks.retain(|it| !is_bookmark_for(it, engine, dialog, opening));
-            State::change(engine, |state| state.bookmarks = bookmarks);
-        });
-    }
-
-    fn winners<'a>(&self, moment: &Moment, lines: &'a [Step]) -> Vec<&'a Step> {
-        let explanation = self.scene.explain(moment.actor, &self.query(moment, &names::SAY, lines));
-        let best = explanation.map(|it| it.best).unwrap_or_default();
-        lines.iter().filter(|step| best.contains(&step.rule)).collect()
-    }
-
-    fn offered<'a>(&self, moment: &Moment<'a>) -> Vec<&'a Step> {
-        let matching = self.matching(moment, &names::OPTION, &moment.node.options);
-        moment.node.options.iter().filter(|step| matching.contains(&step.rule)).collect()
-    }
-
-    /// Whether a new talk could get to the node as things stand, and pay nothing on the way.
-    fn leads_freely(&self, dialog: &Dialog, opening: &Moment, goal: &Name) -> bool {
-        let takes = |step: &Step| {
-            let is_payment =
-                |rule: &Rule| rule.effects.iter().any(|it| it.verb.folded() == names::TAKE_VERB);
-            self.with(|engine| rule_of(engine, step).is_some_and(is_payment))
+    /// Whether the path is back where it has been. The living go on from there in their next talk. The dead
+    /// have none, so they go round again for as long as criteria may lead out of the circle.
+    fn has_come_round(&self, talk: &Talk, dialog: &Dialog, is_dead: bool) -> bool {
+        let Path { hubs, passed, .. } = &talk.path;
+        let Some(start) = passed.iter().rposition(|node| *node == talk.node) else {
+            return !is_dead && hubs.contains(&talk.node);
         };
-        let mut reached = vec![opening.node];
-        for place in 0.. {
-            let Some(&node) = reached.get(place) else { break };
-            let moment = Moment { node, ..*opening };
-            let mut steps = self.winners(&moment, &node.lines);
-            let has_options = steps.is_empty() || steps.iter().any(|step| step.way == Way::Stays);
-            steps.retain(|step| !takes(step));
-            let options = self.offered(&moment).into_iter().filter(|_| has_options);
-            steps.extend(options.filter(|step| !self.with(|it| changes_anything(it, step))));
-            for step in steps {
-                let next = if let Way::Next(name) = &step.way { dialog.node(name) } else { None };
-                reached.extend(next.filter(|next| reached.iter().all(|it| it.name != next.name)));
-            }
-        }
-        reached.iter().any(|node| node.name == *goal)
+        let mut lines =
+            passed[start..].iter().filter_map(|it| dialog.node(&it.0)).flat_map(|it| &it.lines);
+        !is_dead
+            || passed.len() >= MOST_UNHEARD_LINES
+            || !lines.any(|step| self.with(|engine| has_criteria(engine, step)))
     }
-}
-
-fn is_bookmark_for(talk: &Talk, engine: &Engine, dialog: &Dialog, opening: &Moment) -> bool {
-    engine.identity(opening.actor) == Some(&talk.npc.0)
-        && talk.opening(dialog) == Some(&opening.node.name)
 }

@@ -1,5 +1,6 @@
 //! Talks. The game starts one and chooses in it; `steps` moves it on in between.
 
+mod bookmarks;
 mod cutting;
 mod resuming;
 mod steps;
@@ -158,7 +159,7 @@ impl Story<'_> {
             opening = self.opening(npc, node, by)?;
         }
         let (moment @ Moment { node, actor, listener, .. }, bookmark) = opening;
-        self.drop_bookmark(&moment);
+        self.drop_bookmarks(&moment, bookmark.as_ref());
         let id = |actor| self.with(|it| key(it.identity(actor).unwrap_or(&"".into())));
         let fresh = || Talk {
             npc: id(actor),
@@ -173,6 +174,7 @@ impl Story<'_> {
         let talk = bookmark.map_or_else(fresh, |mut talk| {
             talk.line.take_if(|_| talk.next == Next::Line);
             talk.path.hubs.truncate(1);
+            talk.path.passed.clear();
             Talk { listener: id(listener), ..talk }
         });
         let line = talk.line.clone();

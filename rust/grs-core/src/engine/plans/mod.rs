@@ -105,6 +105,11 @@ impl Engine {
             .is_some_and(|load| (self.now() - load.at).seconds() <= SECONDS_TO_CHANGE_SCENE)
     }
 
+    /// Whether a follow-up that a change of scene has put off is waiting until this actor is free.
+    pub(crate) fn has_late_query(&self, id: ActorId) -> bool {
+        self.waiting.get(&id).is_some_and(|kept| kept.query.debt.is_late)
+    }
+
     /// A follow-up that no rule could answer is not saved, so any in a save is worth waiting for its sheets.
     fn is_known(&self, concept: &Name) -> bool {
         self.catalog.has_general_rules() || self.catalog.mentions(concept)

@@ -48,19 +48,18 @@ impl Engine {
 
     fn saved_errand(
         &self,
-        key: TimerKey,
+        (delay, order): (Time, u64),
         Errand { target, answered, query, .. }: &Errand,
     ) -> Option<FollowUp> {
         let follow_up = database::FollowUp {
             target: target.clone(),
             concept: query.concept.clone(),
-            delay: self.time_until(key),
+            delay,
             facts: query.facts.clone(),
         };
         let (answered, priority) = (answered.clone(), query.inherited_priority);
         let lead = Lead { answered, priority, debt: query.debt, cause: None };
-        self.saved_follow_up(&follow_up, key.serial, &lead)
-            .filter(|_| self.is_known(&query.concept))
+        self.saved_follow_up(&follow_up, order, &lead).filter(|_| self.is_known(&query.concept))
     }
 
     fn saved_line(
@@ -112,7 +111,9 @@ impl Engine {
             .into_iter()
             .chain(next);
         let due = actor.follow_ups.iter().filter_map(|key| match self.timeline.get(key)? {
-            Timer::FollowUp(errand) => self.saved_errand(*key, errand),
+            Timer::FollowUp(errand) => {
+                self.saved_errand((self.time_until(*key), key.serial), errand)
+            }
             _ => None,
         });
         let unsaid = layers.into_iter().chain(actor.asides.iter().map(|(_, it)| it));
@@ -222,13 +223,29 @@ impl Engine {
         let is_held = errand.query.debt.had_target
             && target.is_some_and(|name| self.is_away(name))
             && self.is_at_stake(&errand.query.concept, errand.query.debt);
-        let saved = is_held.then(|| self.saved_errand(key, errand)).flatten();
+        if is_held {
+            self.hold(key.serial, errand);
+        }
+        is_held
+    }
+
+    /// A follow-up for `any` or `all` that cannot come again, and that a change of scene has parted from its
+    /// listeners, is tried again as each actor enters.
+    pub(crate) fn hold_unanswered(&mut self, errand: &Errand) {
+        let Debt { is_owed, had_target, is_late } = errand.query.debt;
+        if is_owed && had_target && is_late && matches!(errand.target, Target::Any | Target::All) {
+            let order = self.timeline.next_serial();
+            self.hold(order, errand);
+        }
+    }
+
+    fn hold(&mut self, order: u64, errand: &Errand) {
+        let saved = self.saved_errand((Time::ZERO, order), errand);
         if let Some((mut saved, actor)) = saved.zip(self.actors.get_mut(&errand.speaker)) {
             saved.debt.is_late = true;
             actor.shelved.follow_ups.push(saved);
             self.shelf.held.insert(errand.speaker);
         }
-        is_held
     }
 
     /// Whether no actor of that name is in the scene, not even a disabled one.

@@ -25,7 +25,7 @@ pub enum SaveError {
     Newer(f64),
     #[error("it does not start as a save from `save_bytes` or `save_file` does")]
     NotBytesOfASave,
-    #[error("it is damaged or cut short, since its checksum does not match")]
+    #[error("it is damaged or cut short (its checksum does not match)")]
     Checksum,
     #[error("it is damaged at `{place}`: {cause}")]
     Damaged { place: String, cause: String },

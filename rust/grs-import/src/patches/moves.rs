@@ -1,0 +1,106 @@
+//! Finds a spendable row that a writer has moved to another node or group.
+
+use grs_core::database::{FullName, NameKind, Passage, Rename, Renames, Wording, pair_up};
+use grs_core::{Name, stable_hash};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rewording::{Changes, is_risky, key};
+
+/// Before the hash of a row that has been taken out. No save holds such a name.
+const REMOVED: &str = "removed:";
+
+pub(super) fn find(all: &mut [Changes], renames: &Renames) {
+    find_unchanged(all);
+    find_reworded(all, renames);
+}
+
+fn find_unchanged(all: &mut [Changes]) {
+    let likeness =
+        |it: &Passage| (it.wording.text.clone(), it.wording.substance.clone(), it.is_dialog);
+    let mut homes: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (family, changes) in all.iter().enumerate() {
+        changes.fresh.iter().for_each(|it| homes.entry(likeness(it)).or_default().push(family));
+    }
+    for family in 0..all.len() {
+        for old in std::mem::take(&mut all[family].gone) {
+            let home = homes
+                .get(&likeness(&old))
+                .filter(|it| old.is_spendable && it.len() == 1)
+                .map(|it| it[0]);
+            let moved = home.and_then(|home| {
+                all[home].fresh.extract_if(.., |it| likeness(it) == likeness(&old)).next()
+            });
+            match moved {
+                Some(new) => all[family].pairs.push((old, new)),
+                None => all[family].gone.push(old),
+            }
+        }
+    }
+}
+
+/// Away from its own node, a row must both do the same and have like words. With only one of the two, it
+/// becomes a suspect in the new row's node, so that the writer is asked.
+fn find_reworded(all: &mut [Changes], renames: &Renames) {
+    let risky = |side: fn(&Changes) -> &Vec<Passage>| -> Vec<(usize, Passage)> {
+        let rows = all.iter().enumerate().flat_map(|(family, changes)| {
+            side(changes).iter().filter(|it| is_risky(it)).map(move |it| (family, it.clone()))
+        });
+        rows.collect()
+    };
+    let (gone, fresh) = (risky(|it| &it.gone), risky(|it| &it.fresh));
+    let [before, after] = [&gone, &fresh]
+        .map(|rows| Vec::from_iter(rows.iter().map(|it| it.1.wording.with_present_names(renames))));
+    for (one, other) in pair_up(&before, &after) {
+        let ((from, old), (to, new)) = (gone[one].clone(), fresh[other].clone());
+        let words = |it: &Wording| [Wording { substance: String::new(), ..it.clone() }];
+        let is_same = before[one].substance == after[other].substance
+            && old.is_dialog == new.is_dialog
+            && !pair_up(&words(&before[one]), &words(&after[other])).is_empty();
+        match is_same {
+            _ if from == to => {}
+            true => {
+                all[from].gone.retain(|it| (&it.holder, &it.line) != (&old.holder, &old.line));
+                all[to].fresh.retain(|it| (&it.holder, &it.line) != (&new.holder, &new.line));
+                all[from].pairs.push((old, new));
+            }
+            false => all[to].gone.push(old),
+        }
+    }
+}
+
+/// It stands for the row's npc, its words and what it does.
+fn removal_of(passage: &Passage) -> FullName {
+    let npc = passage.holder.folded().split('.').next().filter(|_| passage.is_dialog);
+    let Wording { text, substance } = &passage.wording;
+    let hash = stable_hash(&[npc.unwrap_or_default(), text, substance].join("\n"));
+    FullName::new(NameKind::Line, &Name::new(&format!("{REMOVED}{:012x}", hash >> 16)))
+}
+
+/// A writer may cut a row, save the sheet, and only then paste it. So the database notes the key of each row
+/// that has gone, until the same row comes back. `keys` are those of the rows that there are now.
+pub(super) fn across_builds(
+    all: &[Changes],
+    earlier: &mut Vec<Rename>,
+    keys: &FxHashSet<&Name>,
+    renames: &Renames,
+) -> Vec<Rename> {
+    let is_removal = |it: &mut Rename| it.from.name.folded().starts_with(REMOVED);
+    let removals = earlier.extract_if(.., is_removal);
+    let mut removed =
+        FxHashMap::from_iter(removals.map(|it| (it.from, renames.of(NameKind::Line, &it.to))));
+    removed.retain(|_, old| !keys.contains(old));
+    let rename = |(from, to)| Rename { from, to, is_stated: false };
+    let mut found = Vec::new();
+    for new in all.iter().flat_map(|it| &it.fresh).filter(|it| is_risky(it)) {
+        let moved = key(new).and_then(|new_key| Some((removed.remove(&removal_of(new))?, new_key)));
+        found.extend(
+            moved.map(|(old, new)| rename((FullName::new(NameKind::Line, &old), new.clone()))),
+        );
+    }
+    for old in all.iter().flat_map(|it| &it.gone).filter(|it| is_risky(it)) {
+        removed.extend(
+            key(old).filter(|it| !keys.contains(it)).map(|it| (removal_of(old), it.clone())),
+        );
+    }
+    found.into_iter().chain(removed.into_iter().map(rename)).collect()
+}
