@@ -301,3 +301,22 @@ fn a_forgotten_actor_that_stays_starts_afresh_and_is_remembered_again() {
     end_scene(&stage);
     assert_eq!(enter(&stage, "Em").fact("met"), Some(Value::Int(1)));
 }
+
+#[test]
+fn effects_that_need_the_party_wait_at_a_menu() {
+    let sheets = "name,who,concept,flags,effects\nWin,Em,win,norepeat,autosave; share xp 4\n== verbs\nname\nautosave";
+    let before = game(sheets, &["Sam", "Em"]);
+    let saves = save_everywhere(&before);
+    before.with_id("Em").send("win");
+    let stage = Stage::new(sheets);
+    enter(&stage, "Narrator");
+    load(&stage, &saves.borrow()[0]);
+    stage.advance(10.0);
+    stage.advance(10.0);
+    begin_scene(&stage, &["Sam"]);
+    stage.advance(1.0);
+    assert_eq!(
+        (stage.with_id("Sam").fact("xp"), stage.problems.take()),
+        (Some(Value::Int(4)), vec![])
+    );
+}

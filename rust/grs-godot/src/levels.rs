@@ -65,8 +65,10 @@ pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
     let tree = actor.get_tree_or_null()?;
     let root = tree.get_root()?.upcast::<Node>();
     let shared = lineage(character_of(&actor)).find(|node| node.is_ancestor_of(story))?;
-    // A companion that an autoload carries from level to level has none around it.
-    let is_carried = lineage(actor.get_parent()).any(|node| is_autoload(&node))
+    // A companion that stays from level to level has none around it.
+    let stays = lineage(actor.get_parent()).any(|node| is_autoload(&node))
+        || character_of(&actor).is_some_and(|it| is_under_root(&it) && count_actors(&it) == 1);
+    let is_carried = stays
         && !scenes_around(&actor, &root).iter().any(|it| !is_autoload(it) && is_saved_scene(it));
     let nodes = match tree.get_current_scene().filter(|_| is_carried) {
         Some(scene) => vec![root, scene],

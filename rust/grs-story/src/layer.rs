@@ -15,7 +15,7 @@ use crate::names::{self, FATE, HAS, PARTY, QUEST, READ, STAGE};
 use crate::session::{self, Readiness, Session};
 use crate::sheets::Sheets;
 use crate::state::State;
-use crate::{Story, bodies, facts, fates, quests, talks, verbs};
+use crate::{Story, bodies, facts, fates, party, quests, talks, verbs};
 
 pub static STORY: LayerKind = LayerKind {
     name: "story",
@@ -103,6 +103,14 @@ impl Layer for Sheets {
             names::QUEST_VERB => self.quests.contains_key(&name),
             _ => self.is_used,
         })
+    }
+
+    /// A save may be loaded at a menu, where there is no party and no inventory of the game's.
+    fn is_set_up_for(&self, engine: &Engine, call: &Call) -> bool {
+        let is_between_scenes =
+            Session::of(engine).is_some_and(|it| it.was_configured && !it.is_heard);
+        !is_between_scenes
+            && (call.verb.folded() != names::SHARE_VERB || !party::living(self, engine).is_empty())
     }
 
     fn rename(&self, section: &mut dyn Any, renames: &Renames) {

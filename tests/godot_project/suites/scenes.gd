@@ -313,8 +313,14 @@ func test_bodies_stay_in_levels_that_a_lasting_scene_swaps():
 
 func test_a_companions_body_stays_in_the_scene_where_it_fell():
 	use(SHEETS)
+	for parent in [GRS, get_tree().root]:
+		GRS.reset()
+		await _kill_a_companion_under(parent)
+
+
+func _kill_a_companion_under(parent):
 	var story = _node(GrsStory.new(), "Story", GRS)
-	var companion = _node(Node2D.new(), "Em", GRS)
+	var companion = _node(Node2D.new(), "Em", parent)
 	_node(GrsActor.new(), "Actor", companion)
 	var bodies = {}
 	story.body_laid.connect(func(npc, _position, _facing): bodies[npc] = true)

@@ -142,8 +142,7 @@ impl Engine {
         let is_ready = |unfinished: &Unfinished| match unfinished {
             _ if self.databases.is_empty() => false,
             Unfinished::Effects { speaker, effects, .. } => {
-                speaker.iter().all(is_here)
-                    && effects.iter().all(|it| self.has_sheets_for(&call(it)))
+                speaker.iter().all(is_here) && effects.iter().all(|it| self.can_run(&call(it)))
             }
             Unfinished::Prompts { prompts, .. } => prompts.iter().all(|(who, _)| is_here(who)),
         };
@@ -171,12 +170,13 @@ impl Engine {
         })
     }
 
-    fn has_sheets_for(&self, call: &Call) -> bool {
+    fn can_run(&self, call: &Call) -> bool {
         let mut owners = self
             .layers
             .iter()
             .filter(|it| !call.is_the_games && it.kind.verb(&call.verb).is_some());
-        self.catalog.place_of(&call.rule).is_some() || owners.all(|slot| slot.layer.knows(call))
+        let is_known = self.catalog.place_of(&call.rule).is_some();
+        owners.all(|it| (is_known || it.layer.knows(call)) && it.layer.is_set_up_for(self, call))
     }
 
     pub(super) fn rename_unfinished(&mut self, renames: &Renames) {

@@ -130,6 +130,11 @@ pub trait Layer: Any + Send + Sync {
         true
     }
 
+    /// Whether the game has set up what an effect from a save needs. If not, it waits for that.
+    fn is_set_up_for(&self, _engine: &Engine, _call: &Call) -> bool {
+        true
+    }
+
     /// Puts the present names in place of former ones, in an actor's section or in the world's.
     fn rename(&self, _section: &mut dyn Any, _renames: &Renames) {}
 
