@@ -114,6 +114,8 @@ func _template():
 		await _settle()
 		var template = FileAccess.get_file_as_string("res://lines.pot")
 		_check(parts[source].all(template.contains), template)
+	print("EXPECT: warning[vanished-name]: the character `Bo` is gone")
+	print("EXPECT: warning[vanished-name]: the item `map` is gone")
 	for sheet in [dialog_sheet, items_sheet]:
 		DirAccess.remove_absolute(sheet)
 		DirAccess.remove_absolute(sheet + ".import")

@@ -20,7 +20,9 @@ fn follow(page: &str) -> usize {
         if let Some(file) = label.strip_prefix("csv ") {
             project.write(file, &body);
         } else if label == "gdscript" {
-            project.import_cleanly();
+            // Each step of a guide replaces the sheets of the last.
+            let vanished = Some("WARNING: GRS: warning[vanished-name]");
+            project.import().and_then(|it| it.clean_but_for(vanished)).unwrap();
             printed = project.play(&body).clean().unwrap().text;
         } else if label == "text" {
             assert!(
