@@ -154,8 +154,7 @@ impl Catalog {
         while let Some(concept) = concepts.pop() {
             let rules = seen_concepts.insert(concept).then(|| self.rules_for(concept));
             for rule in rules.into_iter().flatten().map(|place| &self.rules[place]) {
-                if !rule.definition.effects.is_empty() || rule.definition.writes().next().is_some()
-                {
+                if rule.definition.changes_anything() {
                     return true;
                 }
                 groups.extend(rule.groups.iter().copied());

@@ -151,6 +151,15 @@ impl Rule {
         self.actor_writes.iter().chain(&self.world_writes)
     }
 
+    pub fn changes_anything(&self) -> bool {
+        !self.effects.is_empty() || self.writes().next().is_some()
+    }
+
+    /// For a row of dialog, whose first three terms only name its concept, its npc and its node.
+    pub fn row_criteria(&self) -> &[Term] {
+        self.terms.get(3..).unwrap_or_default()
+    }
+
     pub fn facts_copied(&self) -> impl Iterator<Item = &Name> {
         self.writes().filter_map(|write| match &write.change {
             Change::Copy(fact) => Some(fact),

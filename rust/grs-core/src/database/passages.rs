@@ -68,8 +68,11 @@ pub struct Passage {
     pub wording: Wording,
 }
 
-fn changes_anything(rule: &Rule) -> bool {
-    !rule.effects.is_empty() || rule.writes().next().is_some()
+impl Passage {
+    /// Whether a player would be paid again if a save no longer knew it.
+    pub fn could_pay_twice(&self) -> bool {
+        self.is_spendable && self.pays
+    }
 }
 
 fn substance(parts: &[String]) -> String {
@@ -103,12 +106,11 @@ fn of_row(rule: &Rule, group: Option<&Group>, way: &Way) -> Passage {
         is_spendable: rule.once
             || rule.cooldown != Span::ZERO
             || line.as_ref().is_some_and(|it| it.0.once),
-        pays: changes_anything(rule) || !next.is_empty(),
+        pays: rule.changes_anything() || !next.is_empty(),
         wording: Wording {
             text: line.as_ref().map(|(line, _)| line.text.clone()).unwrap_or_default(),
             substance: substance(&[
-                // The first three terms only name the row's concept, npc and node.
-                Listed(rule.terms.get(3..).unwrap_or_default(), " ").to_string(),
+                Listed(rule.row_criteria(), " ").to_string(),
                 Listed(&Vec::from_iter(rule.writes()), " ").to_string(),
                 Listed(&rule.effects, ";").to_string(),
                 next,
@@ -138,7 +140,7 @@ impl Database {
                 }
             }
         }
-        let paying = self.rules.iter().filter(|rule| changes_anything(rule));
+        let paying = self.rules.iter().filter(|rule| rule.changes_anything());
         let paying = FxHashSet::from_iter(paying.flat_map(|rule| &rule.groups));
         let can_run_out = |it: &&Group| {
             it.one_round || it.order == Order::Sequential || it.lines.iter().any(|line| line.once)

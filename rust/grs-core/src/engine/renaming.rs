@@ -87,7 +87,7 @@ impl Engine {
             let mut families =
                 BTreeMap::from_iter(self.databases.values().flat_map(|it| it.passages()));
             families.retain(|_, passages| {
-                passages.retain(|it| it.is_spendable && it.pays && !it.has_id && it.line.is_some());
+                passages.retain(|it| it.could_pay_twice() && !it.has_id && it.line.is_some());
                 !passages.is_empty()
             });
             families

@@ -4,7 +4,7 @@ use grs_core::database::{FullName, NameKind, Passage, Rename, Renames, Wording, 
 use grs_core::{Name, stable_hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rewording::{Changes, is_risky, key};
+use super::rewording::{Changes, key};
 
 /// Before the hash of a row that has been taken out. No save holds such a name.
 const REMOVED: &str = "removed:";
@@ -43,7 +43,10 @@ fn find_unchanged(all: &mut [Changes]) {
 fn find_reworded(all: &mut [Changes], renames: &Renames) {
     let risky = |side: fn(&Changes) -> &Vec<Passage>| -> Vec<(usize, Passage)> {
         let rows = all.iter().enumerate().flat_map(|(family, changes)| {
-            side(changes).iter().filter(|it| is_risky(it)).map(move |it| (family, it.clone()))
+            side(changes)
+                .iter()
+                .filter(|it| it.could_pay_twice())
+                .map(move |it| (family, it.clone()))
         });
         rows.collect()
     };
@@ -91,13 +94,13 @@ pub(super) fn across_builds(
     removed.retain(|_, old| !keys.contains(old));
     let rename = |(from, to)| Rename { from, to, is_stated: false };
     let mut found = Vec::new();
-    for new in all.iter().flat_map(|it| &it.fresh).filter(|it| is_risky(it)) {
+    for new in all.iter().flat_map(|it| &it.fresh).filter(|it| it.could_pay_twice()) {
         let moved = key(new).and_then(|new_key| Some((removed.remove(&removal_of(new))?, new_key)));
         found.extend(
             moved.map(|(old, new)| rename((FullName::new(NameKind::Line, &old), new.clone()))),
         );
     }
-    for old in all.iter().flat_map(|it| &it.gone).filter(|it| is_risky(it)) {
+    for old in all.iter().flat_map(|it| &it.gone).filter(|it| it.could_pay_twice()) {
         removed.extend(
             key(old).filter(|it| !keys.contains(it)).map(|it| (removal_of(old), it.clone())),
         );

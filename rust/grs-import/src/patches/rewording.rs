@@ -25,10 +25,6 @@ pub(super) struct Changes {
     pub fresh: Vec<Passage>,
 }
 
-pub(super) fn is_risky(passage: &Passage) -> bool {
-    passage.is_spendable && passage.pays
-}
-
 pub(super) fn key(passage: &Passage) -> Option<&Name> {
     passage.line.as_ref().map(|(_, key)| key)
 }
@@ -143,7 +139,8 @@ impl Draft<'_> {
 }
 
 fn doubt(new: &Passage, gone: &[Passage]) -> Option<Fault> {
-    let suspects = Vec::from_iter(gone.iter().filter(|it| is_risky(it)).take(MOST_SUSPECTS));
+    let suspects =
+        Vec::from_iter(gone.iter().filter(|it| it.could_pay_twice()).take(MOST_SUSPECTS));
     let nearest =
         grs_core::nearest(&new.wording.text, suspects.iter().map(|it| it.wording.text.as_str()));
     let old =
@@ -159,7 +156,7 @@ fn doubt(new: &Passage, gone: &[Passage]) -> Option<Fault> {
     );
     let help =
         format!("if it is an earlier row, write that row's key under `was`: {}", keys.join(", "));
-    is_risky(new).then(|| Fault::new(Code::RewordedRow, cause).help(help))
+    new.could_pay_twice().then(|| Fault::new(Code::RewordedRow, cause).help(help))
 }
 
 fn twin() -> Fault {

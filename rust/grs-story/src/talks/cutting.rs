@@ -34,8 +34,7 @@ pub(super) fn rule_of<'a>(engine: &'a Engine, step: &Step) -> Option<&'a Rule> {
 }
 
 pub(super) fn changes_anything(engine: &Engine, step: &Step) -> bool {
-    rule_of(engine, step)
-        .is_some_and(|rule| !rule.effects.is_empty() || rule.writes().next().is_some())
+    rule_of(engine, step).is_some_and(Rule::changes_anything)
 }
 
 pub(super) fn comes_once(engine: &Engine, step: &Step) -> bool {
@@ -43,8 +42,7 @@ pub(super) fn comes_once(engine: &Engine, step: &Step) -> bool {
 }
 
 pub(super) fn has_criteria(engine: &Engine, step: &Step) -> bool {
-    // The first three terms only name the row's concept, npc and node.
-    rule_of(engine, step).is_some_and(|rule| rule.terms.len() > 3)
+    rule_of(engine, step).is_some_and(|rule| !rule.row_criteria().is_empty())
 }
 
 /// Whether taking the step leaves all as it was, so that it can be taken again.
