@@ -31,9 +31,11 @@ func _run(script, method):
 	TranslationServer.set_locale("en")
 	add_child(test)
 	await test.call(method)
-	if test.checks == 0:
+	if test.checks == 0 and not test.is_skipped:
 		push_error("%s checked nothing" % method)
 	var passed = test.checks > 0 and test.failures == 0
+	if test.is_skipped and test.failures == 0:
+		passed = null
 	test.clean_up()
 	test.free()
 	GRS.reset()

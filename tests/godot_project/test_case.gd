@@ -4,6 +4,7 @@ extends Node
 
 var checks = 0
 var failures = 0
+var is_skipped = false
 
 var _databases = []
 var _heard = []
@@ -37,6 +38,14 @@ func same(actual, expected):
 		is_same_type and actual == expected,
 		"got %s, expected %s" % [var_to_str(actual), var_to_str(expected)]
 	)
+
+
+## Skips the test if this engine has no such feature tag or class.
+func lacks(what):
+	is_skipped = not OS.has_feature(what) and not ClassDB.class_exists(what)
+	if is_skipped:
+		print("skipped, since it needs ", what)
+	return is_skipped
 
 
 ## Announces an error or a warning. The run fails unless exactly the announced ones are printed.

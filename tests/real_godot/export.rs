@@ -1,5 +1,6 @@
 //! Release exports, built from the packaged addon and then run.
 
+use std::io::Write;
 use std::time::Duration;
 
 use xtask::transcript::Transcript;
@@ -68,10 +69,12 @@ fn export_and_run(project: &Scratch) -> String {
         assert!(lines.contains(&expected), "no `{expected}` in\n{text}");
     }
     for unwanted in
-        [".csv", "addons/grs/editor", "addons/grs/icons", "addons/grs/docs", "has run its script"]
+        [".cs", "addons/grs/editor", "addons/grs/icons", "addons/grs/docs", "has run its script"]
     {
         assert!(!text.contains(unwanted), "`{unwanted}` in\n{text}");
     }
+    let libraries = project.files_in("out").into_iter().filter(|it| it.ends_with(".so"));
+    assert_eq!(Vec::from_iter(libraries), ["libgrs_runtime.so"]);
     let pack = paths::read(&project.folder.join("out/game.pck")).unwrap();
     let pack = String::from_utf8_lossy(&pack);
     assert_eq!(["Packed once.", "Listed once."].map(|line| pack.matches(line).count()), [1, 1]);
@@ -106,4 +109,49 @@ fn an_export_reports_broken_sheets_missing_clips_and_a_missing_extension() {
         text.contains("names the audio clip res://voice/hello.wav, which does not exist"),
         "{text}"
     );
+}
+
+/// Exports with a stand-in for the template, which Godot only copies.
+fn export_for(project: &Scratch, platform: &str, options: &str, file: &str) -> Transcript {
+    let template = project.folder.join("out/template.zip");
+    project.add_preset_for(platform, &template, EVERYTHING, options).unwrap();
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(template).unwrap());
+    let mac = ["Info.plist", "MacOS/godot_macos_release.universal"];
+    let files = mac.map(|it| format!("macos_template.app/Contents/{it}"));
+    for name in files.into_iter().chain(["godot.html".into()]) {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(b"$GODOT_CONFIG").unwrap();
+    }
+    zip.finish().unwrap();
+    project.editor(&["--export-release", "Game", file]).unwrap()
+}
+
+#[test]
+fn a_mac_export_gets_one_library_for_both_processors_or_an_error() {
+    let project = Scratch::new();
+    project.add_settings("[rendering]\ntextures/vram_compression/import_etc2_astc=true");
+    let library = project.folder.join("addons/grs/bin/macos/libgrs_runtime.dylib");
+    let export = |start: &[u8]| {
+        paths::write(&library, start).unwrap();
+        let options = "application/bundle_identifier=\"org.example.game\"\ncodesign/codesign=0";
+        export_for(&project, "macOS", options, "out/Game.app").text
+    };
+    let universal = export(b"\xca\xfe\xba\xbe\0\0\0\x02");
+    assert!(!universal.contains("library"), "{universal}");
+    assert_eq!(project.files_in("out/Game.app/Contents/Frameworks"), ["libgrs_runtime.dylib"]);
+    let arm64_only = export(b"\xcf\xfa\xed\xfe\x0c\0\0\x01");
+    assert!(arm64_only.contains("no library for macOS on x86_64"), "{arm64_only}");
+    assert!(!arm64_only.contains("on arm64"), "{arm64_only}");
+}
+
+#[test]
+fn a_web_export_can_load_extensions_unasked_and_names_a_library_that_it_lacks() {
+    let project = Scratch::new();
+    let export = |options| export_for(&project, "Web", options, "out/game.html");
+    let lacking = export("").text;
+    assert!(lacking.contains("This copy of GRS has no library for Web on wasm32"), "{lacking}");
+    project.write("addons/grs/bin/web/grs_runtime.wasm", "stand-in");
+    export("").clean().unwrap();
+    assert!(project.read("out/game.html").contains(r#""gdextensionLibs":["grs_runtime.wasm"]"#));
+    assert!(export("variant/thread_support=true").text.contains("Switch off Thread Support"));
 }

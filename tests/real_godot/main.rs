@@ -8,6 +8,7 @@ mod editor;
 #[cfg(target_os = "linux")]
 mod export;
 mod harness;
+mod libraries;
 mod live_reload;
 mod multiplayer;
 mod package;

@@ -1,7 +1,8 @@
 //! The zip, used as the manual tells a new user to.
 
-use xtask::{package, paths};
+use xtask::{addon, csharp, package, paths};
 
+use crate::libraries;
 use crate::scratch::Scratch;
 
 /// The fenced blocks of a page, each with the words after its opening fence.
@@ -95,4 +96,21 @@ fn the_zip_holds_only_the_addon_with_its_licence_and_notices() {
             .read("addons/grs/plugin.cfg")
             .contains(&format!("version=\"{}\"", package::VERSION))
     );
+}
+
+#[test]
+fn the_zip_has_a_library_for_the_editor_and_a_smaller_one_for_players() {
+    let project = Scratch::from_zip();
+    let [runtime, editor] = &libraries::check(&project.folder.join(addon::FOLDER))[..] else {
+        panic!("{:?}", project.files_in("addons/grs/bin"))
+    };
+    assert_eq!(editor.tags, format!("{}.editor", runtime.tags));
+    assert!(runtime.bytes.len() < editor.bytes.len());
+    assert_eq!(runtime.images[0].oldest_system, editor.images[0].oldest_system);
+}
+
+#[test]
+fn the_csharp_wrappers_are_those_of_todays_classes() {
+    let kept = std::fs::read_to_string(paths::root().join(csharp::FILE)).unwrap();
+    assert!(kept == csharp::wrappers().unwrap(), "run `cargo xtask csharp`");
 }

@@ -1,18 +1,23 @@
 //! Throwaway Godot projects outside the checkout.
 
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use once_cell::sync::Lazy;
 use tempfile::TempDir;
-use xtask::addon::{self, Profile};
+use xtask::addon::{self, Binary, Profile};
 use xtask::project::Project;
 use xtask::transcript::Transcript;
 use xtask::{package, paths};
 
-static LIBRARY: Lazy<PathBuf> = Lazy::new(|| addon::build(Profile::Debug).unwrap());
+static LIBRARY: Lazy<Vec<Binary>> = Lazy::new(|| addon::build(Profile::Debug).unwrap());
 
-static ZIP: Lazy<PathBuf> = Lazy::new(|| package::build().unwrap());
+/// Not in `dist`, where it would replace a zip for all platforms.
+pub static ZIP: Lazy<PathBuf> = Lazy::new(|| {
+    let zip = Path::new(env!("CARGO_TARGET_TMPDIR")).join("grs.zip");
+    package::for_host(&zip).unwrap();
+    zip
+});
 
 const WITH_PLUGIN: &str = "config_version=5\n\n[editor_plugins]\n\n\
     enabled=PackedStringArray(\"res://addons/grs/plugin.cfg\")\n";
@@ -46,11 +51,19 @@ impl Scratch {
 
     /// An empty project with the packaged addon, whose library is optimised.
     pub fn from_zip() -> Self {
+        Self::with_addon_from(&ZIP)
+    }
+
+    pub fn with_addon_from(zip: &Path) -> Self {
         let scratch = Self::without_addon();
         scratch.write("project.godot", WITH_PLUGIN);
-        let zip = std::fs::File::open(&*ZIP).unwrap();
-        zip::ZipArchive::new(zip).unwrap().extract(&scratch.folder).unwrap();
+        scratch.unzip(zip);
         scratch
+    }
+
+    pub fn unzip(&self, zip: &Path) {
+        let zip = std::fs::File::open(zip).unwrap();
+        zip::ZipArchive::new(zip).unwrap().extract(&self.folder).unwrap();
     }
 
     /// A copy of a project in the checkout.
@@ -98,6 +111,12 @@ impl Scratch {
 
     /// Opens the editor with a script from `editor_driver` as a plugin, after those in `plugins`.
     pub fn drive(&self, script: &str, plugins: &[&str]) {
+        self.add_driver(script, plugins);
+        self.editor(&["--quit-after", "15000"]).unwrap().passed_tests().unwrap();
+    }
+
+    /// Enables that plugin for every later run of the editor.
+    pub fn add_driver(&self, script: &str, plugins: &[&str]) {
         let driver = self.folder.join("addons/driver");
         paths::copy_folder(&paths::root().join("tests/editor_driver"), &driver).unwrap();
         let about = "name=\"Driver\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"";
@@ -111,7 +130,6 @@ impl Scratch {
             "[editor_plugins]\nenabled=PackedStringArray({})",
             files.join(", ")
         ));
-        self.editor(&["--quit-after", "15000"]).unwrap().passed_tests().unwrap();
     }
 
     /// Adds `game.tscn`, whose root has the script `game.gd`.

@@ -4,6 +4,7 @@ extends EditorExportPlugin
 
 const CsvRouter := preload("csv_router.gd")
 const DatabaseKeeper := preload("database_keeper.gd")
+const ExportLibraries := preload("export_libraries.gd")
 
 const EDITOR_FOLDERS: Array[String] = ["res://addons/grs/editor/", "res://addons/grs/icons/"]
 ## Godot does not follow a script's `preload`s when it exports only chosen files.
@@ -16,7 +17,7 @@ const PRELOADED: Array[String] = [
 	"res://addons/grs/driver/rig_3d.gd",
 	"res://addons/grs/driver/walk.gd",
 ]
-const EXTENSION: String = "res://addons/grs/grs.gdextension"
+const EXTENSION: String = ExportLibraries.EXTENSION
 const REMAPS_SETTING: String = "internationalization/locale/translation_remaps"
 
 var keeper: DatabaseKeeper
@@ -30,6 +31,15 @@ var _exported: Dictionary[String, bool] = {}
 # Plugins run in order of name, and Godot's "GDScript" would take the editor's scripts first.
 func _get_name() -> String:
 	return "0 GRS"
+
+
+# Godot's usual web engine cannot load an extension, and the export would not say so.
+func _get_export_options_overrides(platform: EditorExportPlatform) -> Dictionary:
+	return {"variant/extensions_support": true} if platform.get_os_name() == "Web" else {}
+
+
+func _supports_platform(_platform: EditorExportPlatform) -> bool:
+	return true
 
 
 func _export_begin(
@@ -57,7 +67,7 @@ func _export_begin(
 			_add_clips_of(ResourceUID.ensure_path(listed))
 
 
-func _export_file(path_or_uid: String, type: String, _features: PackedStringArray) -> void:
+func _export_file(path_or_uid: String, type: String, features: PackedStringArray) -> void:
 	var path: String = ResourceUID.ensure_path(path_or_uid)
 	var is_sheet: bool = CsvRouter.is_csv(path) and CsvRouter.is_imported_as_sheet(path)
 	if is_sheet or path in _exported or EDITOR_FOLDERS.any(path.begins_with):
@@ -66,6 +76,10 @@ func _export_file(path_or_uid: String, type: String, _features: PackedStringArra
 	_exported[path] = true
 	if type == "GrsDatabase":
 		_add_clips_of(path)
+	elif path == EXTENSION:
+		var platform: String = get_export_platform().get_os_name()
+		for problem: String in ExportLibraries.problems(platform, features):
+			_report(EditorExportPlatform.EXPORT_MESSAGE_ERROR, problem)
 
 
 # Godot loads only the extensions that the preset itself names, so this one cannot be added here.

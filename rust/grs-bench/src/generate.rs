@@ -61,7 +61,7 @@ fn is_not_set(fact: &str) -> Test {
 
 impl Generator {
     fn add_concept(&mut self, concept: usize) {
-        let size = (LARGEST_CONCEPT / (concept as f64 + 1.0).powf(1.15)) as usize;
+        let size = (LARGEST_CONCEPT / libm::pow(concept as f64 + 1.0, 1.15)) as usize;
         let wanted =
             self.rules.len() + size + *[1, 1, 1, 2, 4, 6].choose(&mut self.random).unwrap_or(&1);
         while self.rules.len() < wanted {
@@ -103,7 +103,7 @@ impl Generator {
 
     /// The first facts are tested far more often than the last.
     fn common_test(&mut self) -> Test {
-        let number = (self.random.random::<f64>().powi(2) * COMMON_FACTS as f64) as usize;
+        let number = (libm::pow(self.random.random(), 2.0) * COMMON_FACTS as f64) as usize;
         let (fact, step) = (format!("state{number}"), self.random.random_range(1..8_i64));
         match number % 6 {
             0 | 1 => is_not_set(&fact),

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use grs_import::{Diagnostic, Folder, stored};
 use serde::Serialize;
 
+use grs_import::path_text;
 use crate::failure::Failure;
 use crate::files;
 use crate::output::{BAD, GOOD, Page, Report, counted};
@@ -60,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
         Some(_) if arguments.check => previous.map_or(Status::Missing, |_| Status::Stale),
         Some(text) => files::write(&path, text).map(|()| Status::Written)?,
     };
-    Ok(Built { file: path.display().to_string(), status, warnings })
+    Ok(Built { file: path_text(&path), status, warnings })
 }
 
 impl Report for Built {

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use grs_core::{LinkError, Name};
+use grs_import::path_text;
 use grs_import::Diagnostic;
 use serde_json::json;
 
@@ -13,7 +14,7 @@ pub enum Failure {
     Usage(String),
     #[error("the sheets have errors")]
     Sheets(Vec<Diagnostic>),
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", path_text(&path))]
     File { path: PathBuf, cause: String },
 }
 
@@ -51,7 +52,7 @@ impl Failure {
         let (code, file, message) = match self {
             Self::Sheets(errors) => return json!(errors),
             Self::Usage(cause) => ("usage", String::new(), cause),
-            Self::File { path, cause } => ("file", path.display().to_string(), cause),
+            Self::File { path, cause } => ("file", path_text(&path), cause),
         };
         json!([{
             "severity": "error", "code": code, "file": file, "row": 0, "column": "", "message": message,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use grs_studio::starter::{self, Layout};
 use serde::Serialize;
 
+use grs_import::path_text;
 use crate::failure::Failure;
 use crate::output::{GOOD, Page, Report};
 
@@ -36,14 +37,14 @@ pub fn run(arguments: &Arguments) -> Result<Started, Failure> {
     let folder = path.parent().filter(|_| names_file).unwrap_or(path).join(".");
     let folder: PathBuf = folder.components().collect();
     if folder.is_file() {
-        return Err(Failure::Usage(format!("{} is a file; give a folder", folder.display())));
+        return Err(Failure::Usage(format!("{} is a file; give a folder", path_text(&folder))));
     }
     let layout =
         if arguments.csv { Layout::Csv } else { Layout::Workbook(names_file.then_some(&name)) };
     let files =
         starter::write(&folder, layout).map_err(|it| Failure::file(&it.path, it.to_string()))?;
-    let files = files.iter().map(|path| path.display().to_string()).collect();
-    Ok(Started { folder: folder.display().to_string(), files })
+    let files = files.iter().map(|path| path_text(&path)).collect();
+    Ok(Started { folder: path_text(&folder), files })
 }
 
 impl Report for Started {

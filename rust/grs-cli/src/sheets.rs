@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use grs_core::database::Database;
 use grs_import::{DiskFolder, Folder, Format, Imported, stored};
 
+use grs_import::path_text;
 use crate::failure::Failure;
 
 pub const PATH_HELP: &str =
@@ -24,7 +25,7 @@ impl Sheets {
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let sheets = Self::in_folder(path.parent().unwrap_or(path));
-        let refuse = |cause: &str| Err(Failure::Usage(format!("{} {cause}", path.display())));
+        let refuse = |cause: &str| Err(Failure::Usage(format!("{} {cause}", path_text(&path))));
         match Format::of(&name) {
             _ if !path.exists() => refuse("does not exist; give the folder that holds the sheets"),
             Some(Format::Csv) => Ok(sheets),
@@ -52,7 +53,7 @@ impl Sheets {
 
     /// With no `..` or links in it, so that it has a name and parents.
     pub fn full_path(&self) -> PathBuf {
-        self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone())
+        dunce::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone())
     }
 
     /// The top of the Godot project that the folder is in.

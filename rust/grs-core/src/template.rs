@@ -58,7 +58,7 @@ fn shown(value: &Value, decimals: Option<usize>) -> String {
     if let Some(whole) = value.whole() {
         return format!("{whole}{}{}", if decimals > 0 { "." } else { "" }, "0".repeat(decimals));
     }
-    let scale = 10_f64.powi(decimals as i32);
+    let scale = libm::pow(10.0, decimals as f64);
     // Adding zero takes the sign off a negative zero.
     let rounded = Some((number * scale).round() / scale + 0.0).filter(|it| it.is_finite());
     format!("{:.decimals$}", rounded.unwrap_or(number))

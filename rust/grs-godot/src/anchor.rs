@@ -4,7 +4,11 @@ use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 use grs_core::{Position, Space};
 
+use crate::method_binds::Method;
 use crate::tree::lineage;
+
+static POSITION_2D: Method = Method::new("Node2D.get_global_position", 3_341_600_327);
+static POSITION_3D: Method = Method::new("Node3D.get_global_position", 3_360_562_783);
 
 pub struct Anchor {
     node: Gd<Node>,
@@ -19,27 +23,12 @@ pub struct Anchor {
 impl Anchor {
     /// The nearest `Node2D` or `Node3D`.
     pub fn of(actor: Gd<Node>) -> Option<Self> {
-        // The hashes name each method's signature, and Godot keeps them working in later versions.
-        let (node, space, class, hash) =
+        let (node, space, getter) =
             lineage(Some(actor)).find_map(|node| match node.try_cast::<Node2D>() {
-                Ok(flat) => Some((flat.upcast(), Space::Flat, "Node2D", 3_341_600_327)),
-                Err(node) => Some((
-                    node.try_cast::<Node3D>().ok()?.upcast(),
-                    Space::Solid,
-                    "Node3D",
-                    3_360_562_783,
-                )),
+                Ok(flat) => Some((flat.upcast(), Space::Flat, &POSITION_2D)),
+                Err(node) => Some((node.try_cast::<Node3D>().ok()?.upcast(), Space::Solid, &POSITION_3D)),
             })?;
-        let (class, method) = (StringName::from(class), StringName::from("get_global_position"));
-        // SAFETY: both names are alive during the call, which gives null for an unknown method.
-        let getter = unsafe {
-            sys::interface_fn!(classdb_get_method_bind)(
-                class.string_sys(),
-                method.string_sys(),
-                hash,
-            )
-        };
-        (!getter.is_null()).then_some(Self { node, space, getter })
+        Some(Self { node, space, getter: getter.as_bind() })
     }
 
     pub fn position(&self) -> Option<Position> {

@@ -2,20 +2,29 @@
 #![expect(unsafe_code, reason = "gdext requires it of every entry point")]
 
 use godot::prelude::*;
+use godot::sys;
 
 use crate::{
-    debugger, departures, live_reload, loader, names, outbox, presence, runtime, signals,
+    debugger, departures, live_reload, loader, method_binds, names, outbox, presence, runtime, signals,
     translation,
 };
 
+/// The entry symbol of `grs.gdextension`.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn grs_init(
+    get_proc_address: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    initialization: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    // SAFETY: these are Godot's own arguments, and the lazy interface keeps the contract of Godot's.
+    unsafe { grs_gdext_init(method_binds::lazy(get_proc_address), library, initialization) }
+}
+
 struct GrsExtension;
 
-#[gdextension(entry_symbol = grs_init)]
+#[gdextension(entry_symbol = grs_gdext_init)]
 unsafe impl ExtensionLibrary for GrsExtension {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Core && !godot::sys::is_editor_binary() {
-            allow_help_in_exports();
-        }
         if stage == InitStage::Scene && !runtime::is_editor() {
             loader::add();
         }
@@ -47,13 +56,4 @@ unsafe impl ExtensionLibrary for GrsExtension {
             names::clear();
         }
     }
-}
-
-/// One library serves the editor and exports, so it holds the editor's help on purpose. gdext
-/// warns every player of that, unless this variable says not to.
-fn allow_help_in_exports() {
-    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
-    let others = std::env::var(VARIABLE).unwrap_or_default();
-    // SAFETY: Godot is still starting up on its main thread, and has run no game code.
-    unsafe { std::env::set_var(VARIABLE, format!("RegisterDocsInExport,{others}")) };
 }

@@ -1,7 +1,9 @@
-//! The library that Godot loads: thin classes over `grs-core` and `grs-import`.
+//! What Godot loads: thin classes over `grs-core` and `grs-import`.
 //!
 //! A signal handler or a bound fact may call back into any class, or free it. So methods that can
 //! reach user code are `gd_self`, and hold no `bind` while they do.
+//!
+//! To use another of the engine's classes, add it to the list in `rust/xtask/src/bindings.rs`.
 
 mod anchor;
 mod arguments;
@@ -10,6 +12,7 @@ mod classes;
 mod convert;
 mod debugger;
 mod departures;
+#[cfg(feature = "editor")]
 mod editor;
 mod entry;
 mod files;
@@ -19,6 +22,7 @@ mod levels;
 mod live_reload;
 mod loader;
 mod marks;
+mod method_binds;
 mod names;
 mod outbox;
 mod presence;

@@ -64,7 +64,12 @@ pub fn to_file(path: &GString) -> Error {
     let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     let Some(bytes) = to_bytes() else { return Error::FAILED };
     let on_disk = PathBuf::from(ProjectSettings::singleton().globalize_path(path).to_string());
-    let Err(error) = replace_file(&on_disk, &bytes) else { return Error::OK };
+    let Err(error) = replace_file(&on_disk, &bytes) else {
+        // A browser's files are in memory, and Godot stores them only after writes of its own.
+        #[cfg(feature = "web")]
+        godot::classes::JavaScriptBridge::singleton().force_fs_sync();
+        return Error::OK;
+    };
     let (code, why) = match error.kind() {
         ErrorKind::NotFound => (Error::ERR_FILE_BAD_PATH, "its folder does not exist".into()),
         ErrorKind::PermissionDenied => (Error::ERR_FILE_NO_PERMISSION, error.to_string()),

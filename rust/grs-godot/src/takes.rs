@@ -105,7 +105,8 @@ fn choose(randomizer: &Gd<AudioStreamRandomizer>, place: &str) -> Option<(i32, f
         *hit.or(pool.last())?
     };
     LAST_CHOICES.with_borrow_mut(|it| it.insert(place.to_owned(), index));
-    Some((index, f64::from(randomizer.get_random_pitch()).max(1.0).powf(2.0 * roll() - 1.0)))
+    let widest = f64::from(randomizer.get_random_pitch()).max(1.0);
+    Some((index, libm::pow(widest, 2.0 * roll() - 1.0)))
 }
 
 impl Resolver<'_> {

@@ -1,13 +1,14 @@
 //! Format and lint, for Rust and GDScript.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use crate::addon::{self, Profile};
-use crate::process::{cargo, run};
+use crate::process::{cargo, run, stdout};
 use crate::project::Project;
-use crate::{paths, setup};
+use crate::{bindings, paths, setup};
 
 /// Loads every script, since Godot reports a script's faults only when something loads it.
 const CHECK_SCRIPT: &str = include_str!("../load_scripts.gd");
@@ -27,20 +28,27 @@ pub fn check() -> Result<()> {
     let toolkit = setup::gdtoolkit()?;
     run(toolkit.formatter().arg("--check").args(scripts()?))?;
     run(toolkit.linter().current_dir(paths::root()).args(scripts()?))?;
-    run(cargo().args([
-        "clippy",
-        "--workspace",
-        "--all-targets",
-        "--locked",
-        "--",
-        "-D",
-        "warnings",
-    ]))?;
+    clippy(&["--workspace", "--all-targets", "--test=platforms"])?;
+    // The workspace as a whole has the editor's features, and these do not.
+    clippy_for("x86_64-pc-windows-gnullvm", &["-p=grs-runtime", "-p=grs-cli"])?;
+    clippy_for("wasm32-unknown-emscripten", &["-p=grs-runtime", "--no-default-features", "-F=web"])?;
 
     let scratch = tempfile::tempdir()?;
     paths::copy_folder(&paths::root().join("demo_project"), scratch.path())?;
     addon::install(&addon::build(Profile::Debug)?, scratch.path())?;
     check_types(&Project::at(scratch.path())?)
+}
+
+fn clippy(arguments: &[&str]) -> Result<()> {
+    run(bindings::restrict(cargo().args(["clippy", "--locked"]).args(arguments))?.args(["--", "-D", "warnings"]))
+}
+
+/// Where rustup cannot add the target, the same features are checked for this machine.
+fn clippy_for(target: &str, arguments: &[&str]) -> Result<()> {
+    match stdout(Command::new("rustup").args(["target", "add", target])) {
+        Ok(_) => clippy(&[arguments, &["--target", target]].concat()),
+        Err(_) => clippy(arguments),
+    }
 }
 
 /// Godot's own check of every script in a scratch project.

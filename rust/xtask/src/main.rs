@@ -4,8 +4,9 @@ use std::process::Command;
 
 use anyhow::Result;
 use clap::Parser;
+use xtask::platform::System;
 use xtask::process::{cargo, run};
-use xtask::{demo, lint, package, setup};
+use xtask::{csharp, demo, lint, package, paths, setup};
 
 /// Builds, checks and packages GRS. Godot and the GDScript linter are fetched as needed.
 #[derive(Parser)]
@@ -23,8 +24,15 @@ enum Task {
     Lint,
     /// Format all Rust and GDScript
     Format,
-    /// Build dist/grs-VERSION.zip and target/release/grs
-    Package,
+    /// Build dist/grs-VERSION.zip and target/release/grs, for this machine
+    Package {
+        /// Build for Linux, Windows, macOS and the web instead, with the commands in dist/command
+        #[arg(long, conflicts_with = "systems")]
+        all: bool,
+        /// Build for these systems instead
+        #[arg(long = "for", value_delimiter = ',')]
+        systems: Vec<System>,
+    },
     /// Run the benchmarks, on generated data or on a folder of sheets with a queries.jsonl
     #[command(disable_help_flag = true)]
     Bench {
@@ -36,6 +44,8 @@ enum Task {
         #[arg(required = true)]
         zips: Vec<PathBuf>,
     },
+    /// Write the C# wrappers again, after a change to a class
+    Csharp,
     /// Find or fetch Godot, and print its path
     Godot,
 }
@@ -49,12 +59,16 @@ fn main() -> Result<()> {
         }
         Task::Lint => lint::check()?,
         Task::Format => lint::format()?,
-        Task::Package => {
-            println!(
-                "{}\n{}",
-                package::build()?.display(),
-                package::program("grs-cli", "grs")?.display()
-            )
+        Task::Package { all, systems } => {
+            let made = match (all, &systems[..]) {
+                (true, _) => package::for_systems(&System::WITHOUT_SDK)?,
+                (false, [_, ..]) => package::for_systems(&systems)?,
+                (false, []) => {
+                    package::for_host(&package::zip_path())?;
+                    vec![package::zip_path(), package::program("grs-cli", "grs")?]
+                }
+            };
+            made.iter().for_each(|path| println!("{}", path.display()));
         }
         Task::Bench { arguments } => {
             package::program("grs-cli", "grs")?;
@@ -64,6 +78,7 @@ fn main() -> Result<()> {
             package::merge(&zips, &package::zip_path())?;
             println!("{}", package::zip_path().display());
         }
+        Task::Csharp => paths::write(&paths::root().join(csharp::FILE), csharp::wrappers()?)?,
         Task::Godot => println!("{}", setup::godot()?.display()),
     }
     Ok(())

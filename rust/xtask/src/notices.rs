@@ -1,4 +1,4 @@
-//! The licences of the crates that are compiled into the library.
+//! The licences of the crates that are compiled into a library or the command.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -26,13 +26,13 @@ struct Package {
     manifest_path: PathBuf,
 }
 
-pub fn text() -> Result<String> {
+pub fn text(package: &str) -> Result<String> {
     let mut text = String::from(
-        "The GRS library is built with Rust's standard library (MIT OR Apache-2.0) and the crates \
+        "GRS is built with Rust's standard library (MIT OR Apache-2.0) and the crates \
          below, unchanged.\nThe source of each is at the address given.\n",
     );
     let mut users: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for package in linked_packages()? {
+    for package in linked_packages(package)? {
         let licence =
             package.license.as_ref().context(format!("{} has no licence", package.name))?;
         let address = package.repository.as_deref().unwrap_or_default();
@@ -48,8 +48,8 @@ pub fn text() -> Result<String> {
     Ok(text)
 }
 
-fn linked_packages() -> Result<Vec<Package>> {
-    let tree = stdout(cargo().args(["tree", "--locked", "--package", "grs-godot"]).args([
+fn linked_packages(package: &str) -> Result<Vec<Package>> {
+    let tree = stdout(cargo().args(["tree", "--locked", "--package", package]).args([
         "--edges=normal,no-proc-macro",
         "--prefix=none",
         "--target=all",

@@ -7,33 +7,72 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use zip::write::SimpleFileOptions;
 
-use crate::addon::{self, Profile};
+use crate::addon::{self, Binary, Profile};
+use crate::platform::{PLATFORMS, System};
 use crate::process::{cargo, run};
-use crate::{notices, paths};
+use crate::{cross, notices, paths};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Returns the zip, which unpacks into a project's top folder.
-pub fn build() -> Result<PathBuf> {
+const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
+
+/// Writes the addon's zip for this machine alone.
+pub fn for_host(zip: &Path) -> Result<()> {
+    zip_addon(&addon::build(Profile::Release)?, zip)
+}
+
+/// Returns the addon's zip, and then one with the `grs` command for each desktop among the systems.
+pub fn for_systems(systems: &[System]) -> Result<Vec<PathBuf>> {
+    let (mut libraries, mut zips) = (Vec::new(), vec![zip_path()]);
+    for platform in PLATFORMS.into_iter().filter(|it| systems.contains(&it.system)) {
+        libraries.extend(cross::libraries(platform)?);
+        if platform.system.is_desktop() {
+            zips.push(zip_command(&cross::command(platform)?)?);
+        }
+    }
+    zip_addon(&libraries, &zip_path())?;
+    Ok(zips)
+}
+
+/// The zip unpacks into a project's top folder.
+fn zip_addon(libraries: &[Binary], zip: &Path) -> Result<()> {
     let stage = tempfile::tempdir()?;
-    addon::install(&addon::build(Profile::Release)?, stage.path())?;
+    addon::install(libraries, stage.path())?;
     let addon = stage.path().join(addon::FOLDER);
     for file in ["CHANGELOG.md", "LICENSE", "README.md"] {
         std::fs::copy(paths::root().join(file), addon.join(file))?;
     }
     paths::copy_folder(&paths::root().join("docs"), &addon.join("docs"))?;
     // Keeps the manual's pictures out of the user's imports and exports.
-    let ignore = PathBuf::from(addon::FOLDER).join("docs").join(".gdignore");
-    paths::write(&stage.path().join(&ignore), "")?;
-    paths::write(&addon.join("THIRD-PARTY-NOTICES.txt"), notices::text()?)?;
+    paths::write(&addon.join("docs/.gdignore"), "")?;
+    paths::write(&addon.join(NOTICES), notices::text(addon::EDITOR)?)?;
 
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for file in paths::files_below(stage.path())?.into_iter().chain([ignore]) {
-        zip.start_file_from_path(&file, SimpleFileOptions::default())?;
-        zip.write_all(&paths::read(&stage.path().join(file))?)?;
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for file in paths::files_below(stage.path())? {
+        writer.start_file_from_path(&file, SimpleFileOptions::default())?;
+        writer.write_all(&paths::read(&stage.path().join(file))?)?;
     }
-    paths::write(&zip_path(), zip.finish()?.into_inner())?;
-    Ok(zip_path())
+    paths::write(zip, writer.finish()?.into_inner())
+}
+
+fn zip_command(Binary { platform, path }: &Binary) -> Result<PathBuf> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, mode, bytes) in [
+        (platform.system.program_file("grs"), 0o755, paths::read(path)?),
+        ("LICENSE".into(), 0o644, paths::read(&paths::root().join("LICENSE"))?),
+        (NOTICES.into(), 0o644, notices::text("grs-cli")?.into()),
+    ] {
+        writer.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+        writer.write_all(&bytes)?;
+    }
+    let zip = zip_path().with_file_name(command_zip(platform.name));
+    paths::write(&zip, writer.finish()?.into_inner())?;
+    Ok(zip)
+}
+
+/// Its path from the folder of the addon's zip.
+pub fn command_zip(platform: &str) -> String {
+    format!("command/grs-command-{VERSION}-{platform}.zip")
 }
 
 /// Builds a package's program with optimisation, and returns it.
@@ -46,7 +85,7 @@ pub fn zip_path() -> PathBuf {
     paths::root().join("dist").join(format!("grs-{VERSION}.zip"))
 }
 
-/// Each zip brings its platform's library. Of a file that several have, the first is taken.
+/// Each zip brings its platforms' libraries. Of a file that several have, the first is taken.
 pub fn merge(zips: &[PathBuf], merged_path: &Path) -> Result<()> {
     let mut merged = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut names = HashSet::new();

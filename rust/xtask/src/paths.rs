@@ -24,10 +24,12 @@ pub fn cache() -> PathBuf {
 }
 
 /// The files below a folder, sorted and relative to it, without hidden ones such as `.godot`.
+/// A `.gdignore` is kept, since it is part of a project.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+    let is_kept = |name: &str| !name.starts_with('.') || name == ".gdignore";
+    for entry in walk.filter_entry(|entry| is_kept(&entry.file_name().to_string_lossy())) {
         let entry = entry?;
         if entry.file_type().is_file() {
             files.push(entry.path().strip_prefix(folder)?.to_owned());

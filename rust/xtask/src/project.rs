@@ -11,9 +11,13 @@ use crate::{addon, paths, process, setup};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
+/// Where Godot looks for the user's own folders on Linux, on Windows and on macOS.
+const HOMES: [&str; 6] =
+    ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA", "HOME"];
+
 pub struct Project {
     pub folder: PathBuf,
-    godot: PathBuf,
+    pub godot: PathBuf,
 }
 
 impl Project {
@@ -32,9 +36,7 @@ impl Project {
         let mut command = self.command();
         let home = self.folder.join(".godot").join("home");
         std::fs::create_dir_all(&home)?;
-        for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA"] {
-            command.env(variable, &home);
-        }
+        command.envs(HOMES.map(|variable| (variable, &home)));
         let (status, text) = process::capture(command.arg("--headless").args(arguments), PATIENCE)?;
         Ok(Transcript::new(status.success(), &text))
     }
@@ -51,13 +53,17 @@ impl Project {
 
     /// Sets up the Linux release export that [`Self::export`] makes. `filter` chooses its files.
     pub fn add_export_preset(&self, filter: &str) -> Result<()> {
-        let template = setup::release_template()?;
         let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" };
+        let options = format!("binary_format/architecture=\"{processor}\"");
+        self.add_preset_for("Linux", &setup::release_template()?, filter, &options)
+    }
+
+    /// The one preset, `Game`, for a platform as Godot's export dialog names it.
+    pub fn add_preset_for(&self, platform: &str, template: &Path, filter: &str, options: &str) -> Result<()> {
         let preset = format!(
-            "[preset.0]\nname=\"Game\"\nplatform=\"Linux\"\nrunnable=true\n{filter}\n\
+            "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\nrunnable=true\n{filter}\n\
              exclude_filter=\"\"\n[preset.0.options]\n\
-             custom_template/release={template:?}\ncustom_template/debug={template:?}\n\
-             binary_format/architecture=\"{processor}\"\n"
+             custom_template/release={template:?}\ncustom_template/debug={template:?}\n{options}\n"
         );
         paths::write(&self.folder.join("export_presets.cfg"), preset)?;
         paths::write(&self.folder.join("out/.gdignore"), "")

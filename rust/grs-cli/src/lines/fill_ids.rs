@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use grs_import::path_text;
 use crate::failure::Failure;
 use crate::files;
 use crate::output::{DOUBTFUL, GOOD, Page, Report, counted};
@@ -27,7 +28,7 @@ pub fn run(path: &Path) -> Result<Filled, Failure> {
     let mut report = Filled::default();
     for file in grs_import::fill_ids(&sheets)? {
         let path = sheets.folder.join(&file.file_name);
-        let count = Count { file: path.display().to_string(), ids: file.count };
+        let count = Count { file: path_text(&path), ids: file.count };
         match file.bytes {
             Some(bytes) => report.filled.push(files::write(&path, bytes).map(|()| count)?),
             None => report.left_blank.push(count),

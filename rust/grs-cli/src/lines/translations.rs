@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use grs_import::path_text;
 use super::po;
 use super::project::{Project, files_below, has_extension};
 use crate::failure::Failure;
@@ -32,12 +33,12 @@ pub fn read(
     paths: &[PathBuf],
 ) -> Result<(Vec<Catalogue>, Vec<String>), Failure> {
     if let Some(path) = paths.iter().find(|path| !path.exists()) {
-        return Err(Failure::Usage(format!("{} does not exist", path.display())));
+        return Err(Failure::Usage(format!("{} does not exist", path_text(&path))));
     }
     let tops = if paths.is_empty() { std::slice::from_ref(&project.top) } else { paths };
     let (mut catalogues, mut notes) = (Vec::new(), Vec::new());
     for path in tops.iter().flat_map(|top| files_below(top)) {
-        let file = path.strip_prefix(&project.top).unwrap_or(&path).display().to_string();
+        let file = path_text(path.strip_prefix(&project.top).unwrap_or(&path));
         match read_file(&path, &file) {
             Ok(found) if found.is_empty() && paths.contains(&path) => {
                 let cause = "is no .po file, and no .csv file with a header such as `keys,en,fr`";

@@ -50,7 +50,11 @@ pub fn attach() {
     if Os::singleton().is_debug_build() && debugger.is_active() && settings::has_autoload() {
         IS_ATTACHED.store(true, Ordering::Relaxed);
         with(|link| link.recorder.set_watched(std::env::var_os(WATCH_VARIABLE).is_some()));
-        debugger.register_message_capture(CAPTURE, &Callable::from_sync_fn("grs", capture));
+        #[cfg(feature = "threads")]
+        let capture = Callable::from_sync_fn("grs", capture);
+        #[cfg(not(feature = "threads"))]
+        let capture = Callable::from_fn("grs", capture);
+        debugger.register_message_capture(CAPTURE, &capture);
         greet();
     }
 }

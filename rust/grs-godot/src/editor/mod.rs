@@ -2,6 +2,7 @@
 
 mod debug_log;
 mod playground;
+mod project_settings;
 mod studio;
 mod tools;
 

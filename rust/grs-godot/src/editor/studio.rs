@@ -196,7 +196,7 @@ impl GrsStudio {
         let written =
             starter::write(Path::new(&settings.globalize_path(&folder).to_string()), layout);
         let why = written.err().map(|error| {
-            format!("{}: {error}.", settings.localize_path(&error.path.display().to_string()))
+            format!("{}: {error}.", settings.localize_path(&grs_import::path_text(&error.path)))
         });
         why.unwrap_or_default().as_str().into()
     }

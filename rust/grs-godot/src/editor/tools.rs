@@ -32,7 +32,13 @@ fn translation_entry(entry: &ScriptLine, is_database: bool) -> PackedStringArray
 impl GrsDatabase {
     #[func]
     fn _declare_settings() {
-        settings::declare();
+        super::project_settings::declare();
+    }
+
+    // Each class's page of the help as XML, for the C# wrappers' comments.
+    #[func]
+    fn _help() -> PackedStringArray {
+        godot::docs::__gather_xml_docs().map(|page| GString::from(&page)).collect()
     }
 
     #[func]

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{
-    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, FileAccess, ResourceLoader,
+    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, ClassDb, FileAccess, ResourceLoader,
 };
 use godot::prelude::*;
 use grs_core::bbcode;
@@ -103,10 +103,12 @@ pub fn safe_bbcode(text: &str) -> Cow<'_, str> {
 /// Reads a recording that Godot has not imported, such as a mod's.
 fn plain_recording(path: &GString) -> Option<Gd<AudioStream>> {
     FileAccess::file_exists(path).then_some(())?;
+    // An engine may be built without any of the formats.
+    let has = |class: &str| ClassDb::singleton().class_exists(class);
     match path.get_extension().to_lower().to_string().as_str() {
-        "ogg" | "oga" => AudioStreamOggVorbis::load_from_file(path).map(Gd::upcast),
-        "wav" => AudioStreamWav::load_from_file(path).map(Gd::upcast),
-        "mp3" => AudioStreamMp3::load_from_file(path).map(Gd::upcast),
+        "ogg" | "oga" if has("AudioStreamOggVorbis") => AudioStreamOggVorbis::load_from_file(path).map(Gd::upcast),
+        "wav" if has("AudioStreamWAV") => AudioStreamWav::load_from_file(path).map(Gd::upcast),
+        "mp3" if has("AudioStreamMP3") => AudioStreamMp3::load_from_file(path).map(Gd::upcast),
         _ => None,
     }
 }

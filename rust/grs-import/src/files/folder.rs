@@ -1,7 +1,7 @@
 //! Where sheets come from: the disk, memory, or a Godot project's files.
 
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -30,11 +30,16 @@ pub trait Folder {
     }
 }
 
+/// A path as messages give it: with `/` on every system, as in Godot, however it was typed or joined.
+pub fn path_text(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
 pub struct DiskFolder(pub PathBuf);
 
 impl Folder for DiskFolder {
     fn path(&self) -> String {
-        self.0.display().to_string()
+        path_text(&self.0)
     }
 
     fn file_names(&self) -> io::Result<Vec<String>> {

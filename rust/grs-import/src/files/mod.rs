@@ -9,7 +9,7 @@ mod workbook;
 use std::io::{self, Read};
 
 pub use csv::decode_text;
-pub use folder::{DiskFolder, Folder, Imported, MemoryFolder};
+pub use folder::{DiskFolder, Folder, Imported, MemoryFolder, path_text};
 pub use grid::{Grid, grid};
 use table::{Depth, Table};
 pub(crate) use table::{Mark, Oddity};

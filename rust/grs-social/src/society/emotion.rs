@@ -16,7 +16,7 @@ impl Society {
         let baseline = self[id].nature.baseline.map(Option::unwrap_or_default);
         let Some((emotion, at)) = self[id].emotion else { return baseline };
         let age = (now - at).seconds().max(0.0);
-        let left = if half_life.is_zero() { 1.0 } else { (-age / half_life.seconds()).exp2() };
+        let left = if half_life.is_zero() { 1.0 } else { libm::exp2(-age / half_life.seconds()) };
         [0, 1, 2].map(|part| within_scale(baseline[part] + (emotion[part] - baseline[part]) * left))
     }
 

@@ -62,7 +62,7 @@ impl Society {
         let mut repeats: SmallVec<[u64; 8]> = alike.map(|other| other.number).collect();
         repeats.sort_unstable();
         repeats.dedup();
-        let novelty = moment.settings.repeat_factor.powi(repeats.len() as i32);
+        let novelty = libm::pow(moment.settings.repeat_factor, repeats.len() as f64);
         Some(novelty * (kind.impact.unwrap_or_default() * care + principles))
     }
 

@@ -1,8 +1,10 @@
 //! Finds or fetches the tools that Rust does not bring.
 
+pub mod cross;
 mod debian;
 mod godot;
 pub mod official;
+mod python;
 mod template;
 mod toolkit;
 

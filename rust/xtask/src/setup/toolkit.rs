@@ -1,46 +1,15 @@
 //! gdformat and gdlint, installed into the cache at one version so that all machines agree.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::{cached, debian};
-use crate::paths;
-use crate::process::stdout;
-
-const VERSION: &str = "4.5.0";
+use super::python::Python;
 
 pub struct Toolkit {
     python: Python,
     packages: PathBuf,
-}
-
-/// The program and arguments that start Python.
-struct Python(Command);
-
-impl Python {
-    fn command(&self) -> Command {
-        let mut command = Command::new(self.0.get_program());
-        command.args(self.0.get_args()).env("PYTHONUTF8", "1");
-        command
-    }
-
-    fn with_pip() -> Result<Self> {
-        let mut on_path = ["python3", "python", "py"].into_iter().map(|it| Self(Command::new(it)));
-        let has_pip =
-            |python: &Self| stdout(python.command().args(["-m", "pip", "--version"])).is_ok();
-        if let Some(python) = on_path.find(has_pip) {
-            return Ok(python);
-        }
-        ensure!(
-            debian::is_here(),
-            "the GDScript linter needs Python 3 with pip, and there is none on PATH"
-        );
-        let unpack = |folder: &Path| debian::unpack(folder, &["python3", "python3-pip"]);
-        debian::command(&cached(&paths::cache(), "python-debian", unpack)?, "usr/bin/python3")
-            .map(Self)
-    }
 }
 
 impl Toolkit {
@@ -60,16 +29,8 @@ impl Toolkit {
 }
 
 pub fn gdtoolkit() -> Result<Toolkit> {
-    let python = Python::with_pip()?;
-    // Some of its dependencies are compiled for one version of Python.
-    let tag =
-        stdout(python.command().args(["-c", "import sys; print(sys.implementation.cache_tag)"]))?;
-    let install = |folder: &Path| {
-        eprintln!("Installing gdtoolkit {VERSION} into {}", folder.display());
-        let mut pip = python.command();
-        pip.args(["-m", "pip", "install", "--quiet", "--target"]).arg(folder);
-        stdout(pip.arg(format!("gdtoolkit=={VERSION}"))).map(drop)
+    let install = |python: Python| {
+        Ok(Toolkit { packages: python.install(&["gdtoolkit==4.5.0"])?, python })
     };
-    let packages = cached(&paths::cache(), &format!("gdtoolkit-{VERSION}-{}", tag.trim()), install);
-    Ok(Toolkit { packages: packages.context("cannot install the GDScript linter")?, python })
+    Python::with_pip().and_then(install).context("cannot install the GDScript linter")
 }

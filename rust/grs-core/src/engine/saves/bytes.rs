@@ -23,9 +23,7 @@ impl Stored {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, String> {
         match self {
             Self::Json(json) => serde_path_to_error::deserialize(json).map_err(|it| it.to_string()),
-            Self::Packed(bytes) => {
-                unpack(bytes).map_err(|(place, cause)| format!("{place}: {cause}"))
-            }
+            Self::Packed(bytes) => unpack(bytes),
         }
     }
 }
@@ -48,12 +46,11 @@ impl<'de> Deserialize<'de> for Stored {
     }
 }
 
-/// The error has the place and the cause.
-pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, (String, String)> {
+/// The error names no place. Nobody edits these bytes, and tracking it would add a megabyte of code.
+pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
     reader.set_max_depth(DEEPEST);
-    serde_path_to_error::deserialize(&mut reader)
-        .map_err(|it| (it.path().to_string(), it.inner().to_string()))
+    T::deserialize(&mut reader).map_err(|error| error.to_string())
 }
 
 /// A save in MessagePack. Going between this and bytes needs no engine, and so holds no game up.

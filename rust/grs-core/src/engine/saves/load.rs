@@ -35,7 +35,7 @@ impl Engine {
 
     /// The same for a save that was kept as bytes.
     pub fn load_packed(&mut self, packed: &Packed) -> Result<(), SaveError> {
-        self.take_on(bytes::unpack(&packed.0).map_err(|(place, cause)| damaged(&place, &cause))?)
+        self.take_on(bytes::unpack(&packed.0).map_err(|cause| damaged(".", &cause))?)
     }
 
     fn take_on(&mut self, save: Save) -> Result<(), SaveError> {

@@ -1,0 +1,41 @@
+//! GRS's entries in the Project Settings dialog.
+
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+use grs_core::Space;
+
+use crate::settings::{DATABASES, LIVE_RELOAD, radius_setting};
+
+/// Makes the settings show in the editor. Values left at their default are not saved.
+pub fn declare() {
+    let files = format!("{}/{}:*.tres", VariantType::STRING.ord(), PropertyHint::FILE.ord());
+    declare_one(
+        DATABASES,
+        &PackedStringArray::new().to_variant(),
+        PropertyHint::TYPE_STRING,
+        &files,
+    );
+    declare_one(LIVE_RELOAD, &true.to_variant(), PropertyHint::NONE, "");
+    for (space, unit) in [(Space::Flat, "px"), (Space::Solid, "m")] {
+        let (name, default) = radius_setting(space);
+        let range = format!("0,{},0.1,or_greater,suffix:{unit}", default * 5.0);
+        declare_one(name, &default.to_variant(), PropertyHint::RANGE, &range);
+    }
+}
+
+fn declare_one(name: &str, default: &Variant, hint: PropertyHint, hint_string: &str) {
+    let mut settings = ProjectSettings::singleton();
+    if !settings.has_setting(name) {
+        settings.set_setting(name, default);
+    }
+    settings.set_initial_value(name, default);
+    settings.set_as_basic(name, true);
+    let info: VarDictionary = vdict! {
+        "name" => name,
+        "type" => default.get_type().ord(),
+        "hint" => hint.ord(),
+        "hint_string" => hint_string,
+    };
+    settings.add_property_info(&info);
+}

@@ -1,0 +1,3 @@
+//! Links `grs-godot` without its editor tools, for exported games.
+
+use grs_godot as _;

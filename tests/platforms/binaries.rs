@@ -1,0 +1,102 @@
+//! The files that `cargo xtask package --all` makes.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use xtask::platform::{PLATFORMS, System};
+use xtask::process::{run, stdout};
+use xtask::{addon, cross, package, paths};
+
+use crate::engines::Engine;
+use crate::libraries::{self, Image};
+use crate::scratch::Scratch;
+use crate::ZIP;
+
+/// It runs wherever Godot's own builds do.
+fn check_reach(images: &[Image]) {
+    let reach = Vec::from_iter(images.iter().map(|it| (it.processor, it.oldest_system)));
+    match images[0].system {
+        "linux" => assert!(reach[0].1 <= (2, 28), "{reach:?}"),
+        "macos" => assert_eq!(reach, [("x86_64", (10, 12)), ("arm64", (11, 0))]),
+        _ => assert_eq!(reach.len(), 1),
+    }
+}
+
+#[test]
+fn each_library_is_what_the_extension_says_and_players_get_a_small_one() {
+    let project = Scratch::with_addon_from(&ZIP);
+    let libraries = libraries::check(&project.folder.join(addon::FOLDER));
+    let desktops = ["linux.x86_64", "linux.arm64", "windows.x86_64", "macos"];
+    let expected = desktops.into_iter().flat_map(|it| [it.to_owned(), format!("{it}.editor")]);
+    let expected = Vec::from_iter(expected.chain(["web.wasm32.nothreads".into()]));
+    assert_eq!(Vec::from_iter(libraries.iter().map(|it| it.tags.clone())), expected);
+    for libraries::Library { tags, bytes, images } in libraries {
+        check_reach(&images);
+        let mut packed = GzEncoder::new(Vec::new(), Compression::best());
+        packed.write_all(&bytes).unwrap();
+        let (size, packed) = (bytes.len(), packed.finish().unwrap().len());
+        println!("{tags}: {size} bytes, {packed} with gzip");
+        assert!(tags.ends_with("editor") || size / images.len() < 5_500_000, "{tags}");
+        assert!(!tags.starts_with("web") || packed < 1_500_000);
+    }
+}
+
+/// Unpacks the command that lies beside the zip.
+fn command(platform: &str, file: &str) -> (Scratch, PathBuf) {
+    let scratch = Scratch::without_addon();
+    scratch.unzip(&ZIP.with_file_name(package::command_zip(platform)));
+    let program = scratch.folder.join(file);
+    (scratch, program)
+}
+
+#[test]
+fn each_desktop_has_a_command() {
+    for platform in PLATFORMS.into_iter().filter(|it| it.system.is_desktop()) {
+        let (_scratch, program) = command(platform.name, &platform.system.program_file("grs"));
+        let images = libraries::images(&paths::read(&program).unwrap());
+        check_reach(&images);
+        let name = format!("{}-{}", images[0].system, images[0].processor.replace("arm64", "aarch64"));
+        assert!(name.starts_with(platform.name), "{name}");
+    }
+}
+
+/// Returns all that a session prints, and the database that it builds.
+fn use_command(platform: &str, engine: Option<Engine>) -> (String, String) {
+    let (scratch, program) = command(platform, if engine == Some(Engine::Windows) { "grs.exe" } else { "grs" });
+    let folder = if engine == Some(Engine::Windows) { "game\\talk" } else { "game/talk" };
+    scratch.write("game/project.godot", "");
+    scratch.write("game/text/fr.po", "broken");
+    let grs = |arguments: &[&str]| {
+        let mut command = engine.map_or(std::process::Command::new(&program), |it| it.emulated(program.clone()));
+        command.current_dir(&scratch.folder).env("WINEPREFIX", scratch.folder.join("home"));
+        stdout(command.args(arguments).arg(folder)).unwrap()
+    };
+    let mut printed = grs(&["new", "--csv"]);
+    scratch.write("game/talk/more.csv", "name,concept,criteria,response\nOdd,idle,health<1 health>2,Hm.\n");
+    for arguments in [&["check"][..], &["build"], &["lines"], &["simulate", "--seed", "3"]] {
+        printed += &grs(arguments);
+    }
+    (printed, scratch.read("game/talk/talk.tres"))
+}
+
+#[test]
+fn the_command_prints_and_builds_the_same_on_windows() {
+    let ours = use_command("linux-x86_64", None);
+    assert!(ours.0.contains("game/talk/more.csv") && ours.0.contains("text/fr.po"), "{}", ours.0);
+    assert_eq!(use_command("windows-x86_64", Some(Engine::Windows)), ours);
+}
+
+#[test]
+fn the_command_prints_and_builds_the_same_on_arm64() {
+    assert_eq!(use_command("linux-aarch64", Some(Engine::Arm64)), use_command("linux-x86_64", None));
+}
+
+#[test]
+fn the_phones_libraries_compile() {
+    for platform in PLATFORMS.into_iter().filter(|it| !System::WITHOUT_SDK.contains(&it.system)) {
+        let check = cross::cargo(platform.system, "check", addon::RUNTIME, platform.targets[0]);
+        run(&mut check.unwrap()).unwrap();
+    }
+}
