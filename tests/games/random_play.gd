@@ -1,6 +1,6 @@
 extends Node
-## Plays the village's sheets at random through all four layers, and prints all that happens and then
-## a save. It starts from a save if one is given after `--`. Nothing here depends on Godot's physics.
+## Plays the village's sheets at random through all four layers, with no physics. It prints all that
+## happens and then a save, and starts from a save if one is given after `--`.
 
 const CAST = ["Hob", "Wyn", "Marta", "Sam"]
 const TEXTS = ["hello", "you stupid oaf", "sorry", "thanks, friend", "ünknown wörds 寒い", "hello"]

@@ -7,12 +7,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use xtask::platform::{PLATFORMS, System};
 use xtask::process::{run, stdout};
+use xtask::product::Product;
 use xtask::{addon, cross, package, paths};
 
+use crate::ZIP;
 use crate::engines::Engine;
 use crate::libraries::{self, Image};
 use crate::scratch::Scratch;
-use crate::ZIP;
 
 /// It runs wherever Godot's own builds do.
 fn check_reach(images: &[Image]) {
@@ -57,24 +58,30 @@ fn each_desktop_has_a_command() {
         let (_scratch, program) = command(platform.name, &platform.system.program_file("grs"));
         let images = libraries::images(&paths::read(&program).unwrap());
         check_reach(&images);
-        let name = format!("{}-{}", images[0].system, images[0].processor.replace("arm64", "aarch64"));
+        let name =
+            format!("{}-{}", images[0].system, images[0].processor.replace("arm64", "aarch64"));
         assert!(name.starts_with(platform.name), "{name}");
     }
 }
 
 /// Returns all that a session prints, and the database that it builds.
 fn use_command(platform: &str, engine: Option<Engine>) -> (String, String) {
-    let (scratch, program) = command(platform, if engine == Some(Engine::Windows) { "grs.exe" } else { "grs" });
+    let (scratch, program) =
+        command(platform, if engine == Some(Engine::Windows) { "grs.exe" } else { "grs" });
     let folder = if engine == Some(Engine::Windows) { "game\\talk" } else { "game/talk" };
     scratch.write("game/project.godot", "");
     scratch.write("game/text/fr.po", "broken");
     let grs = |arguments: &[&str]| {
-        let mut command = engine.map_or(std::process::Command::new(&program), |it| it.emulated(program.clone()));
+        let mut command =
+            engine.map_or(std::process::Command::new(&program), |it| it.emulated(program.clone()));
         command.current_dir(&scratch.folder).env("WINEPREFIX", scratch.folder.join("home"));
         stdout(command.args(arguments).arg(folder)).unwrap()
     };
     let mut printed = grs(&["new", "--csv"]);
-    scratch.write("game/talk/more.csv", "name,concept,criteria,response\nOdd,idle,health<1 health>2,Hm.\n");
+    scratch.write(
+        "game/talk/more.csv",
+        "name,concept,criteria,response\nOdd,idle,health<1 health>2,Hm.\n",
+    );
     for arguments in [&["check"][..], &["build"], &["lines"], &["simulate", "--seed", "3"]] {
         printed += &grs(arguments);
     }
@@ -90,13 +97,16 @@ fn the_command_prints_and_builds_the_same_on_windows() {
 
 #[test]
 fn the_command_prints_and_builds_the_same_on_arm64() {
-    assert_eq!(use_command("linux-aarch64", Some(Engine::Arm64)), use_command("linux-x86_64", None));
+    assert_eq!(
+        use_command("linux-aarch64", Some(Engine::Arm64)),
+        use_command("linux-x86_64", None)
+    );
 }
 
 #[test]
 fn the_phones_libraries_compile() {
     for platform in PLATFORMS.into_iter().filter(|it| !System::WITHOUT_SDK.contains(&it.system)) {
-        let check = cross::cargo(platform.system, "check", addon::RUNTIME, platform.targets[0]);
+        let check = cross::cargo(platform.system, "check", Product::Runtime, platform.targets[0]);
         run(&mut check.unwrap()).unwrap();
     }
 }

@@ -42,7 +42,8 @@ pub fn run(page: &Path, arguments: &[&str]) -> Transcript {
                 break;
             }
             _ => {
-                let kind = if path.ends_with(".wasm") { "application/wasm" } else { "text/javascript" };
+                let kind =
+                    if path.ends_with(".wasm") { "application/wasm" } else { "text/javascript" };
                 (kind, std::fs::read(page.with_file_name(path)).unwrap_or_default())
             }
         };

@@ -25,7 +25,10 @@ fn a_game_in_csharp_compiles_without_a_warning_and_uses_every_layer() {
     // The editor brings its own packages.
     let packages = editor.with_file_name("GodotSharp/Tools/nupkgs");
     let source = format!("<clear/><add key=\"godot\" value=\"{}\"/>", packages.display());
-    scratch.write("nuget.config", &format!("<configuration><packageSources>{source}</packageSources></configuration>"));
+    scratch.write(
+        "nuget.config",
+        &format!("<configuration><packageSources>{source}</packageSources></configuration>"),
+    );
     scratch.bring("games/Game.cs", "Game.cs");
     let page = std::fs::read_to_string(xtask::paths::root().join("docs/csharp.md")).unwrap();
     scratch.write("Guard.cs", page.split("```csharp").nth(1).unwrap().split("```").next().unwrap());
@@ -35,9 +38,11 @@ fn a_game_in_csharp_compiles_without_a_warning_and_uses_every_layer() {
 
     let mut build = Command::new("dotnet");
     build.args(["build", "--disable-build-servers"]).current_dir(&scratch.folder);
-    xtask::process::run(build.env("NUGET_PACKAGES", scratch.folder.join(".godot/packages"))).unwrap();
+    xtask::process::run(build.env("NUGET_PACKAGES", scratch.folder.join(".godot/packages")))
+        .unwrap();
     let project = Project { folder: scratch.folder.clone(), godot: editor };
-    let played = project.headless(&["--fixed-fps", "60", "--quit-after", "600", "res://game.tscn"]).unwrap();
+    let played =
+        project.headless(&["--fixed-fps", "60", "--quit-after", "600", "res://game.tscn"]).unwrap();
     println!("{}", played.text);
     assert!(played.passed_tests().unwrap() > 20);
 }

@@ -12,7 +12,8 @@ use crate::{ZIP, browser, given};
 
 pub const PATIENCE: Duration = Duration::from_secs(1800);
 
-const EVERYTHING: &str = "export_filter=\"all_resources\"\ninclude_filter=\"\"\nscript_export_mode=0";
+const EVERYTHING: &str =
+    "export_filter=\"all_resources\"\ninclude_filter=\"\"\nscript_export_mode=0";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Engine {
@@ -70,7 +71,9 @@ impl Engine {
             Self::Linux => Command::new(game),
             Self::Windows | Self::Arm64 => self.emulated(game),
         };
-        command.args(arguments).envs(["XDG_DATA_HOME", "WINEPREFIX"].map(|it| (it, project.folder.join("out/home"))));
+        command
+            .args(arguments)
+            .envs(["XDG_DATA_HOME", "WINEPREFIX"].map(|it| (it, project.folder.join("out/home"))));
         let (status, text) = process::capture(&mut command, PATIENCE).unwrap();
         Transcript::new(status.success(), &text)
     }

@@ -25,7 +25,11 @@ pub fn with_village() -> Scratch {
     let village = paths::root().join("demo_project/village");
     for file in paths::files_below(&village).unwrap() {
         if file.extension() == Some("csv".as_ref()) {
-            paths::write(&project.folder.join("village").join(&file), paths::read(&village.join(&file)).unwrap()).unwrap();
+            paths::write(
+                &project.folder.join("village").join(&file),
+                paths::read(&village.join(&file)).unwrap(),
+            )
+            .unwrap();
         }
     }
     project.import_cleanly();
@@ -82,6 +86,11 @@ macro_rules! on {
     };
 }
 
+#[test]
+fn the_suites_pass_on_linux() {
+    the_suites_pass(Engine::Linux);
+}
+
 on!(windows, super::Engine::Windows);
 on!(arm64, super::Engine::Arm64);
 on!(web, super::Engine::Web);
@@ -103,7 +112,8 @@ fn the_demo_exports_for_the_web_with_its_own_preset_and_plays_its_tour() {
     project.import_cleanly();
     project.write("out/.gdignore", "");
     project.editor(&["--export-release", "Web", "out/index.html"]).unwrap().clean().unwrap();
-    let played = browser::run(&project.folder.join("out/index.html"), &["--headless", "--fixed-fps", "60"]);
+    let played =
+        browser::run(&project.folder.join("out/index.html"), &["--headless", "--fixed-fps", "60"]);
     let here = project.headless(&["--fixed-fps", "60"]).unwrap().clean().unwrap().text;
     let ending = Vec::from_iter(here.lines().skip(4)).join("\n");
     let played = played.clean().unwrap().text;

@@ -25,7 +25,9 @@ fn owned<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 fn read_elf(file: &elf::Elf) -> Image {
     let needs = file.verneed.iter().flatten();
     let versions = needs.flat_map(|it| Vec::from_iter(it.iter().map(|it| it.vna_name)));
-    let glibc = |name| file.dynstrtab.get_at(name)?.strip_prefix("GLIBC_2.")?.split('.').next()?.parse().ok();
+    let glibc = |name| {
+        file.dynstrtab.get_at(name)?.strip_prefix("GLIBC_2.")?.split('.').next()?.parse().ok()
+    };
     let defined = file.dynsyms.iter().filter(|it| it.st_shndx != 0);
     Image {
         system: "linux",
@@ -94,7 +96,9 @@ fn read_wasm(bytes: &[u8]) -> Image {
         match payload.unwrap() {
             // Only a side module has this section.
             Payload::CustomSection(it) if it.name() == "dylink.0" => image.processor = "wasm32",
-            Payload::ExportSection(all) => image.exports = owned(all.into_iter().map(|it| it.unwrap().name)),
+            Payload::ExportSection(all) => {
+                image.exports = owned(all.into_iter().map(|it| it.unwrap().name))
+            }
             Payload::ImportSection(all) => {
                 for import in all.into_iter().map(Result::unwrap) {
                     // Godot's usual web engine has neither exceptions nor shared memory.
@@ -120,18 +124,23 @@ pub fn images(bytes: &[u8]) -> Vec<Image> {
         Object::PE(file) => vec![read_pe(&file)],
         Object::Mach(Mach::Binary(file)) => vec![read_mach(&file, bytes)],
         Object::Mach(Mach::Fat(all)) => {
-            let parts = all.arches().unwrap().into_iter().zip(&all).map(|(part, file)| match file {
-                Ok(SingleArch::MachO(file)) => read_mach(&file, part.slice(bytes)),
-                other => panic!("{other:?}"),
-            });
+            let parts =
+                all.arches().unwrap().into_iter().zip(&all).map(|(part, file)| match file {
+                    Ok(SingleArch::MachO(file)) => read_mach(&file, part.slice(bytes)),
+                    other => panic!("{other:?}"),
+                });
             parts.collect()
         }
         _ => vec![read_wasm(bytes)],
     };
     for image in &images {
         let own: &[&str] = match image.system {
-            "linux" => &["libc.so", "libm.so", "libdl.so", "libpthread.so", "libgcc_s.so", "ld-linux"],
-            "windows" => &["api-ms-win-", "kernel32.", "ntdll.", "bcryptprimitives.", "ws2_32.", "userenv."],
+            "linux" => {
+                &["libc.so", "libm.so", "libdl.so", "libpthread.so", "libgcc_s.so", "ld-linux"]
+            }
+            "windows" => {
+                &["api-ms-win-", "kernel32.", "ntdll.", "bcryptprimitives.", "ws2_32.", "userenv."]
+            }
             "macos" => &["/usr/lib/libSystem.", "/usr/lib/libiconv."],
             _ => &["env", "GOT.", "wasi_snapshot_preview1"],
         };
@@ -159,7 +168,10 @@ pub fn check(addon: &std::path::Path) -> Vec<Library> {
         let Ok(bytes) = std::fs::read(addon.join(file)) else { continue };
         let (images, has) = (images(&bytes), |tag| tags.split('.').any(|it| it == tag));
         for image in &images {
-            assert!(has(image.system) && (has(image.processor) || has("macos")), "{file}: {image:?}");
+            assert!(
+                has(image.system) && (has(image.processor) || has("macos")),
+                "{file}: {image:?}"
+            );
             assert!(image.exports.iter().any(|it| it == entry), "{file}: {image:?}");
         }
         // A view's class, the starter workbook's contents, and the help.

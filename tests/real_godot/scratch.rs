@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use once_cell::sync::Lazy;
 use tempfile::TempDir;
-use xtask::addon::{self, Binary, Profile};
+use xtask::product::Binary;
 use xtask::project::Project;
 use xtask::transcript::Transcript;
-use xtask::{package, paths};
+use xtask::{addon, package, paths};
 
-static LIBRARY: Lazy<Vec<Binary>> = Lazy::new(|| addon::build(Profile::Debug).unwrap());
+static LIBRARY: Lazy<Vec<Binary>> = Lazy::new(|| addon::debug_library().unwrap());
 
 /// Not in `dist`, where it would replace a zip for all platforms.
 pub static ZIP: Lazy<PathBuf> = Lazy::new(|| {

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## Finds out whether an export will have a library that its players can load. Godot would only warn,
-## or say nothing, and the game would not start.
+## Finds out whether an export will have a library that its players can load. Godot would at most
+## warn, and the game would not start.
 
 const EXTENSION: String = "res://addons/grs/grs.gdextension"
 const PROCESSORS: Array[String] = [
@@ -10,7 +10,7 @@ const PROCESSORS: Array[String] = [
 ## What a macOS library for one processor starts with, and then that processor's number.
 const THIN_MACH_O: int = 0xFEEDFACF
 const MACH_O_PROCESSORS: Dictionary[String, int] = {"x86_64": 0x01000007, "arm64": 0x0100000C}
-const ADVICE: String = "Install the zip for all platforms, as addons/grs/docs/platforms.md describes."
+const ADVICE: String = "addons/grs/docs/platforms.md says how to get one."
 
 
 ## A sentence for each processor of the export that has no library.
@@ -24,7 +24,9 @@ static func problems(platform: String, features: PackedStringArray) -> Array[Str
 		if path.is_empty():
 			found.append("GRS has no library for %s. Choose another architecture." % target)
 		elif not _serves(path, processor):
-			found.append("This copy of GRS has no library for %s in %s. %s" % [target, path, ADVICE])
+			found.append(
+				"This copy of GRS has no library for %s in %s. %s" % [target, path, ADVICE]
+			)
 	return found
 
 

@@ -6,10 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use grs_core::Value;
 use serde_json::json;
-use xtask::addon::{self, Profile};
 use xtask::project::Project;
 use xtask::transcript::Transcript;
-use xtask::{paths, process};
+use xtask::{addon, paths, process};
 
 use crate::table;
 use crate::workload::{self, Workload};
@@ -158,7 +157,7 @@ fn print_rows(output: &str) {
 
 fn install(folder: &Path) -> Result<Project> {
     paths::copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("project"), folder)?;
-    addon::install(&addon::build(Profile::Release)?, folder)?;
+    addon::install(&addon::release_libraries()?, folder)?;
     let project = Project::at(folder)?;
     project.import()?.clean_but_for(WARNINGS)?;
     if EXPORTS {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use grs_import::{Diagnostic, Folder, stored};
 use serde::Serialize;
 
-use grs_import::path_text;
 use crate::failure::Failure;
 use crate::files;
 use crate::output::{BAD, GOOD, Page, Report, counted};
 use crate::sheets::Sheets;
+use grs_import::path_text;
 
 #[derive(clap::Args)]
 pub struct Arguments {

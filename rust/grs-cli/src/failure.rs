@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use grs_core::{LinkError, Name};
-use grs_import::path_text;
 use grs_import::Diagnostic;
+use grs_import::path_text;
 use serde_json::json;
 
 #[derive(Debug, thiserror::Error)]
@@ -14,7 +14,7 @@ pub enum Failure {
     Usage(String),
     #[error("the sheets have errors")]
     Sheets(Vec<Diagnostic>),
-    #[error("{}: {cause}", path_text(&path))]
+    #[error("{}: {cause}", path_text(path))]
     File { path: PathBuf, cause: String },
 }
 
@@ -52,7 +52,7 @@ impl Failure {
         let (code, file, message) = match self {
             Self::Sheets(errors) => return json!(errors),
             Self::Usage(cause) => ("usage", String::new(), cause),
-            Self::File { path, cause } => ("file", path_text(&path), cause),
+            Self::File { path, cause } => ("file", path_text(path), cause),
         };
         json!([{
             "severity": "error", "code": code, "file": file, "row": 0, "column": "", "message": message,

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use grs_studio::starter::{self, Layout};
 use serde::Serialize;
 
-use grs_import::path_text;
 use crate::failure::Failure;
 use crate::output::{GOOD, Page, Report};
+use grs_import::path_text;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<Started, Failure> {
         if arguments.csv { Layout::Csv } else { Layout::Workbook(names_file.then_some(&name)) };
     let files =
         starter::write(&folder, layout).map_err(|it| Failure::file(&it.path, it.to_string()))?;
-    let files = files.iter().map(|path| path_text(&path)).collect();
+    let files = files.iter().map(|path| path_text(path)).collect();
     Ok(Started { folder: path_text(&folder), files })
 }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use grs_core::database::Database;
 use grs_import::{DiskFolder, Folder, Format, Imported, stored};
 
-use grs_import::path_text;
 use crate::failure::Failure;
+use grs_import::path_text;
 
 pub const PATH_HELP: &str =
     "The folder of sheets. A CSV file stands for its folder, and a workbook for itself alone";
@@ -25,7 +25,7 @@ impl Sheets {
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let sheets = Self::in_folder(path.parent().unwrap_or(path));
-        let refuse = |cause: &str| Err(Failure::Usage(format!("{} {cause}", path_text(&path))));
+        let refuse = |cause: &str| Err(Failure::Usage(format!("{} {cause}", path_text(path))));
         match Format::of(&name) {
             _ if !path.exists() => refuse("does not exist; give the folder that holds the sheets"),
             Some(Format::Csv) => Ok(sheets),

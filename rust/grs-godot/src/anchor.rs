@@ -26,7 +26,9 @@ impl Anchor {
         let (node, space, getter) =
             lineage(Some(actor)).find_map(|node| match node.try_cast::<Node2D>() {
                 Ok(flat) => Some((flat.upcast(), Space::Flat, &POSITION_2D)),
-                Err(node) => Some((node.try_cast::<Node3D>().ok()?.upcast(), Space::Solid, &POSITION_3D)),
+                Err(node) => {
+                    Some((node.try_cast::<Node3D>().ok()?.upcast(), Space::Solid, &POSITION_3D))
+                }
             })?;
         Some(Self { node, space, getter: getter.as_bind() })
     }

@@ -5,8 +5,8 @@ use godot::prelude::*;
 use godot::sys;
 
 use crate::{
-    debugger, departures, live_reload, loader, method_binds, names, outbox, presence, runtime, signals,
-    translation,
+    debugger, departures, live_reload, loader, method_binds, names, outbox, presence, runtime,
+    signals, translation,
 };
 
 /// The entry symbol of `grs.gdextension`.

@@ -67,7 +67,11 @@ pub fn to_file(path: &GString) -> Error {
     let Err(error) = replace_file(&on_disk, &bytes) else {
         // A browser's files are in memory, and Godot stores them only after writes of its own.
         #[cfg(feature = "web")]
-        godot::classes::JavaScriptBridge::singleton().force_fs_sync();
+        if let Some(mut bridge) =
+            godot::classes::Engine::singleton().get_singleton("JavaScriptBridge")
+        {
+            bridge.call("force_fs_sync", &[]);
+        }
         return Error::OK;
     };
     let (code, why) = match error.kind() {

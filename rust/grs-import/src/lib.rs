@@ -26,8 +26,8 @@ pub use compile::{Compiled, compile, compile_without_lints};
 pub use diagnostic::{Code, Diagnostic, Plain, Severity, column_letters};
 pub use expectations::{Expectation, expectations};
 pub use files::{
-    DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, Survey, decode_text, grid,
-    path_text, sheet_kind, survey,
+    DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, Survey, decode_text, grid, path_text,
+    sheet_kind, survey,
 };
 pub use ids::{FilledIds, fill_ids};
 pub use layers::LAYERS;

@@ -6,46 +6,29 @@ use anyhow::Result;
 
 use crate::platform::Platform;
 use crate::process::{cargo, run};
+use crate::product::{self, Binary, Product};
 use crate::{bindings, paths};
 
 pub const FOLDER: &str = "addons/grs";
 
-/// The package of the library that the editor loads.
-pub const EDITOR: &str = "grs-editor";
-/// The package of the library that exports get.
-pub const RUNTIME: &str = "grs-runtime";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Profile {
-    /// The editor's library alone, with gdext's strictest checks.
-    Debug,
-    Release,
+fn build(product: Product, platform: Platform, profile: &str, folder: &str) -> Result<PathBuf> {
+    let arguments = ["build", "--locked", "--package", product.package(), "--profile", profile];
+    run(bindings::restrict(cargo().args(arguments))?)?;
+    Ok(paths::target().join(folder).join(product.file(platform)))
 }
 
-/// A built library or program.
-pub struct Binary {
-    pub platform: Platform,
-    pub path: PathBuf,
+/// The editor's library alone, with gdext's strictest checks.
+pub fn debug_library() -> Result<Vec<Binary>> {
+    let (product, platform) = (Product::Editor, Platform::host()?);
+    Ok(vec![Binary { product, platform, path: build(product, platform, "dev", "debug")? }])
 }
 
-pub fn library_file(platform: Platform, package: &str) -> String {
-    platform.system.library_file(&package.replace('-', "_"))
-}
-
-pub fn build(profile: Profile) -> Result<Vec<Binary>> {
-    let platform = Platform::host()?;
-    let (name, folder, packages) = match profile {
-        Profile::Debug => ("dev", "debug", &[EDITOR][..]),
-        Profile::Release => ("release", "release", &[EDITOR, RUNTIME][..]),
-    };
-    // One at a time, or cargo would give both the features of the editor's.
-    let build = |package: &&str| {
-        let arguments = ["build", "--locked", "--package", package, "--profile", name];
-        run(bindings::restrict(cargo().args(arguments))?)?;
-        let path = paths::target().join(folder).join(library_file(platform, package));
-        Ok(Binary { platform, path })
-    };
-    packages.iter().map(build).collect()
+pub fn release_libraries() -> Result<Vec<Binary>> {
+    let host = Platform::host()?;
+    product::build_each(
+        &[(Product::Editor, host), (Product::Runtime, host)],
+        |product, platform| build(product, platform, product.profile(), product.profile()),
+    )
 }
 
 /// Replaces the addon in a project. It is copied, since symbolic links break on Windows.
@@ -53,7 +36,7 @@ pub fn install(libraries: &[Binary], project: &Path) -> Result<()> {
     let addon = project.join(FOLDER);
     paths::remove_folder(&addon)?;
     paths::copy_folder(&paths::root().join(FOLDER), &addon)?;
-    for Binary { platform, path } in libraries {
+    for Binary { platform, path, .. } in libraries {
         let folder = addon.join("bin").join(platform.name);
         std::fs::create_dir_all(&folder)?;
         std::fs::copy(path, folder.join(path.file_name().unwrap_or_default()))?;

@@ -11,13 +11,14 @@ use crate::paths;
 use crate::setup::official::checksum;
 
 /// By Godot's names. Their ancestors follow.
-const USED_BY_GRS: &str = "AudioStreamInteractive AudioStreamMP3 AudioStreamOggVorbis AudioStreamPlayback
+const USED_BY_GRS: &str = "
+    AudioStreamInteractive AudioStreamMP3 AudioStreamOggVorbis AudioStreamPlayback
     AudioStreamPlaylist AudioStreamRandomizer AudioStreamSynchronized AudioStreamWAV DirAccess
-    EngineDebugger JavaScriptBridge ProjectSettings ResourceFormatLoader ResourceUID Time Translation
+    EngineDebugger ProjectSettings ResourceFormatLoader ResourceUID Time Translation
     TranslationServer Window";
-const USED_BY_GDEXT: &str = "ClassDB EditorPlugin Engine FileAccess MultiplayerAPI MultiplayerPeer Node2D
-    Node3D OS PackedScene ResourceLoader ResourceSaver SceneTree ScriptExtension
-    ScriptLanguageExtension";
+const USED_BY_GDEXT: &str = "
+    ClassDB EditorPlugin Engine FileAccess MultiplayerAPI MultiplayerPeer Node2D Node3D OS
+    PackedScene ResourceLoader ResourceSaver SceneTree ScriptExtension ScriptLanguageExtension";
 
 /// Whether the entry, or anything inside it, has one of the classes in a type.
 fn refers_to(entry: &Json, classes: &HashSet<String>) -> bool {
@@ -35,7 +36,8 @@ fn refers_to(entry: &Json, classes: &HashSet<String>) -> bool {
 
 /// Godot 4.6's `extension_api.json`, without the other classes and the members that need them.
 fn api() -> Result<String> {
-    let mut api: Json = serde_json::from_str(&gdextension_api::version_4_6::load_extension_api_json())?;
+    let mut api: Json =
+        serde_json::from_str(&gdextension_api::version_4_6::load_extension_api_json())?;
     let name = |class: &Json| class["name"].as_str().unwrap_or_default().to_owned();
     let classes = api["classes"].as_array_mut().context("the API has no classes")?;
     let mut unused = HashSet::from_iter(classes.iter().map(name));
@@ -48,7 +50,9 @@ fn api() -> Result<String> {
     }
     classes.retain(|class| !unused.contains(&name(class)));
     let members = classes.iter_mut().filter_map(Json::as_object_mut).flat_map(|it| it.values_mut());
-    members.filter_map(Json::as_array_mut).for_each(|list| list.retain(|it| !refers_to(it, &unused)));
+    members
+        .filter_map(Json::as_array_mut)
+        .for_each(|list| list.retain(|it| !refers_to(it, &unused)));
     for section in ["singletons", "native_structures"] {
         let entries = api[section].as_array_mut().context(format!("the API has no {section}"))?;
         entries.retain(|it| !refers_to(it, &unused));
@@ -60,9 +64,12 @@ fn api() -> Result<String> {
 pub fn restrict(cargo: &mut Command) -> Result<&mut Command> {
     // gdext notices a new path, but not new contents.
     let api = api()?;
-    let path = paths::target().join(format!("api/{}.json", &checksum(api.as_bytes())[..16]));
+    let path = paths::target().join(format!("api-{}.json", &checksum(api.as_bytes())[..16]));
     if !path.exists() {
-        paths::write(&path, api)?;
+        // Another build may be about to read it.
+        let draft = tempfile::NamedTempFile::new_in(paths::target())?;
+        paths::write(draft.path(), api)?;
+        draft.persist(&path)?;
     }
     Ok(cargo.arg("--features=listed-classes").env("GDRUST_GODOT_API_JSON", path))
 }

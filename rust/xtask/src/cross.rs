@@ -7,36 +7,37 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use fat_macho::FatWriter;
 
-use crate::addon::{self, Binary};
 use crate::platform::{Platform, System};
 use crate::process::run;
+use crate::product::Product;
 use crate::setup::cross::{emscripten, macos_sdk, rust, zig};
 use crate::{bindings, paths};
 
 /// The oldest that Godot's own builds run on.
 const GLIBC: &str = "2.28";
 const ANDROID_API: u32 = 24;
-const COMMAND: &str = "grs-cli";
 
 fn folder() -> PathBuf {
     paths::target().join("cross")
 }
 
-/// `cargo SUBCOMMAND` for a package and a target, with no linker.
-pub fn cargo(system: System, subcommand: &str, package: &str, target: &str) -> Result<Command> {
+/// `cargo SUBCOMMAND` for a product and a target, with no linker.
+pub fn cargo(system: System, subcommand: &str, product: Product, target: &str) -> Result<Command> {
     let mut command = rust()?;
-    command.args([subcommand, "--locked", "--release", "--package", package, "--target", target]);
-    if package != COMMAND {
+    command.args([subcommand, "--locked", "--package", product.package(), "--target", target]);
+    command.args(["--profile", product.profile()]);
+    if product != Product::Command {
         bindings::restrict(&mut command)?;
     }
     command.env("CARGO_TARGET_DIR", folder()).env("RUSTC_BOOTSTRAP", "1");
-    // Without `backtrace`, which stripped libraries have no use for.
-    command.args(match system {
-        System::Web => ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features="],
-        _ => ["-Zbuild-std", "-Zbuild-std-features=panic-unwind"],
-    });
+    // The features leave out `backtrace`, which a stripped library has no use for.
     if system == System::Web {
+        command.args(["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"]);
         command.args(["--no-default-features", "--features=web"]);
+        // A player waits for the download at every visit.
+        command.arg("--config=profile.runtime.opt-level='z'");
+    } else {
+        command.args(["-Zbuild-std", "-Zbuild-std-features=panic-unwind"]);
     }
     Ok(command)
 }
@@ -49,11 +50,11 @@ fn add_to_path(command: &mut Command, folder: &Path) -> Result<()> {
 }
 
 /// `cargo build` for a target, with its linker.
-fn cargo_build(system: System, package: &str, target: &str) -> Result<Command> {
+fn cargo_build(system: System, product: Product, target: &str) -> Result<Command> {
     let mut command = match system {
-        System::Linux => cargo(system, "zigbuild", package, &format!("{target}.{GLIBC}"))?,
-        System::Windows => cargo(system, "zigbuild", package, target)?,
-        _ => cargo(system, "build", package, target)?,
+        System::Linux => cargo(system, "zigbuild", product, &format!("{target}.{GLIBC}"))?,
+        System::Windows => cargo(system, "zigbuild", product, target)?,
+        _ => cargo(system, "build", product, target)?,
     };
     let mut flags = Vec::new();
     let mut add = |more: &[&str]| flags.extend(more.iter().map(|&it| it.to_owned()));
@@ -70,10 +71,11 @@ fn cargo_build(system: System, package: &str, target: &str) -> Result<Command> {
         System::Web => {
             emscripten()?.map(|folder| add_to_path(&mut command, &folder)).transpose()?;
             add(&["-Clink-arg=-sSIDE_MODULE=2", "-Zlink-native-libraries=no"]);
-            add(&["-Cpanic=abort", "-Zemscripten-wasm-eh=false"]);
+            add(&["-Cpanic=abort"]);
         }
         System::Android => {
-            let ndk = std::env::var("ANDROID_NDK_HOME").context("set $ANDROID_NDK_HOME to the NDK")?;
+            let ndk =
+                std::env::var("ANDROID_NDK_HOME").context("set $ANDROID_NDK_HOME to the NDK")?;
             let clang = format!("{}{ANDROID_API}-clang", target.replace("armv7", "armv7a"));
             add(&[&format!("-Clinker={ndk}/toolchains/llvm/prebuilt/linux-x86_64/bin/{clang}")]);
             // Google Play requires it.
@@ -85,37 +87,27 @@ fn cargo_build(system: System, package: &str, target: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// Builds a package for each of the platform's targets, and returns the one file that serves them all.
-fn build(platform: Platform, package: &str, file: &str) -> Result<Binary> {
+/// Builds for each of the platform's targets, and returns the one file that serves them all.
+pub fn build(product: Product, platform: Platform) -> Result<PathBuf> {
+    let (host, needed) = match platform.system {
+        System::Ios => ("macos", "a Mac"),
+        _ => ("linux", "Linux"),
+    };
+    ensure!(std::env::consts::OS == host, "only {needed} can build for {}", platform.name);
     let mut parts = Vec::new();
     for target in platform.targets {
-        run(&mut cargo_build(platform.system, package, target)?)?;
-        parts.push(folder().join(target).join("release").join(file));
+        run(&mut cargo_build(platform.system, product, target)?)?;
+        parts.push(folder().join(target).join(product.profile()).join(product.file(platform)));
     }
-    if let [path] = &parts[..] {
-        return Ok(Binary { platform, path: path.clone() });
+    if let [only] = &parts[..] {
+        return Ok(only.clone());
     }
     let (mut universal, mut bytes) = (FatWriter::new(), Vec::new());
     for part in parts {
         universal.add(paths::read(&part)?)?;
     }
     universal.write_to(&mut bytes)?;
-    let path = folder().join(platform.name).join(file);
+    let path = folder().join(platform.name).join(product.file(platform));
     paths::write(&path, bytes)?;
-    Ok(Binary { platform, path })
-}
-
-pub fn libraries(platform: Platform) -> Result<Vec<Binary>> {
-    let (host, needed) = match platform.system {
-        System::Ios => ("macos", "a Mac"),
-        _ => ("linux", "Linux"),
-    };
-    ensure!(std::env::consts::OS == host, "only {needed} can build for {}", platform.name);
-    let editor = platform.system.is_desktop().then_some(addon::EDITOR);
-    let packages = [addon::RUNTIME].into_iter().chain(editor);
-    packages.map(|it| build(platform, it, &addon::library_file(platform, it))).collect()
-}
-
-pub fn command(platform: Platform) -> Result<Binary> {
-    build(platform, COMMAND, &platform.system.program_file("grs"))
+    Ok(path)
 }

@@ -2,16 +2,15 @@
 
 use anyhow::Result;
 
-use crate::addon::{self, Profile};
 use crate::project::Project;
-use crate::{paths, process};
+use crate::{addon, paths, process};
 
 /// Plays the demo's scripted run as fast as it can be computed.
 pub const SCRIPTED_RUN: &[&str] = &["--fixed-fps", "60", "res://village/tour.tscn"];
 
 pub fn open(in_editor: bool) -> Result<()> {
     let project = Project::at(&paths::root().join("demo_project"))?;
-    addon::install(&addon::build(Profile::Debug)?, &project.folder)?;
+    addon::install(&addon::debug_library()?, &project.folder)?;
     let import = project.import()?;
     // A mistake in a sheet is worth showing, but the last good database still plays.
     if !import.faults().is_empty() {

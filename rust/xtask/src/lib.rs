@@ -11,6 +11,7 @@ pub mod package;
 pub mod paths;
 pub mod platform;
 pub mod process;
+pub mod product;
 pub mod project;
 pub mod setup;
 pub mod transcript;

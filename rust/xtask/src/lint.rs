@@ -5,10 +5,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::addon::{self, Profile};
 use crate::process::{cargo, run, stdout};
 use crate::project::Project;
-use crate::{bindings, paths, setup};
+use crate::{addon, bindings, paths, setup};
 
 /// Loads every script, since Godot reports a script's faults only when something loads it.
 const CHECK_SCRIPT: &str = include_str!("../load_scripts.gd");
@@ -31,16 +30,20 @@ pub fn check() -> Result<()> {
     clippy(&["--workspace", "--all-targets", "--test=platforms"])?;
     // The workspace as a whole has the editor's features, and these do not.
     clippy_for("x86_64-pc-windows-gnullvm", &["-p=grs-runtime", "-p=grs-cli"])?;
-    clippy_for("wasm32-unknown-emscripten", &["-p=grs-runtime", "--no-default-features", "-F=web"])?;
+    clippy_for(
+        "wasm32-unknown-emscripten",
+        &["-p=grs-runtime", "--no-default-features", "-F=web"],
+    )?;
 
     let scratch = tempfile::tempdir()?;
     paths::copy_folder(&paths::root().join("demo_project"), scratch.path())?;
-    addon::install(&addon::build(Profile::Debug)?, scratch.path())?;
+    addon::install(&addon::debug_library()?, scratch.path())?;
     check_types(&Project::at(scratch.path())?)
 }
 
 fn clippy(arguments: &[&str]) -> Result<()> {
-    run(bindings::restrict(cargo().args(["clippy", "--locked"]).args(arguments))?.args(["--", "-D", "warnings"]))
+    run(bindings::restrict(cargo().args(["clippy", "--locked"]).args(arguments))?
+        .args(["--", "-D", "warnings"]))
 }
 
 /// Where rustup cannot add the target, the same features are checked for this machine.

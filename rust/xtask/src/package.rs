@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use zip::write::SimpleFileOptions;
 
-use crate::addon::{self, Binary, Profile};
 use crate::platform::{PLATFORMS, System};
 use crate::process::{cargo, run};
-use crate::{cross, notices, paths};
+use crate::product::{self, Binary, Product};
+use crate::{addon, cross, notices, paths};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -18,20 +18,23 @@ const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
 
 /// Writes the addon's zip for this machine alone.
 pub fn for_host(zip: &Path) -> Result<()> {
-    zip_addon(&addon::build(Profile::Release)?, zip)
+    zip_addon(&addon::release_libraries()?, zip)
 }
 
 /// Returns the addon's zip, and then one with the `grs` command for each desktop among the systems.
 pub fn for_systems(systems: &[System]) -> Result<Vec<PathBuf>> {
-    let (mut libraries, mut zips) = (Vec::new(), vec![zip_path()]);
+    let mut wanted = Vec::new();
     for platform in PLATFORMS.into_iter().filter(|it| systems.contains(&it.system)) {
-        libraries.extend(cross::libraries(platform)?);
+        wanted.push((Product::Runtime, platform));
         if platform.system.is_desktop() {
-            zips.push(zip_command(&cross::command(platform)?)?);
+            wanted.extend([(Product::Editor, platform), (Product::Command, platform)]);
         }
     }
+    let built = product::build_each(&wanted, cross::build)?.into_iter();
+    let (commands, libraries): (Vec<_>, Vec<_>) =
+        built.partition(|it| it.product == Product::Command);
     zip_addon(&libraries, &zip_path())?;
-    Ok(zips)
+    [Ok(zip_path())].into_iter().chain(commands.iter().map(zip_command)).collect()
 }
 
 /// The zip unpacks into a project's top folder.
@@ -45,7 +48,7 @@ fn zip_addon(libraries: &[Binary], zip: &Path) -> Result<()> {
     paths::copy_folder(&paths::root().join("docs"), &addon.join("docs"))?;
     // Keeps the manual's pictures out of the user's imports and exports.
     paths::write(&addon.join("docs/.gdignore"), "")?;
-    paths::write(&addon.join(NOTICES), notices::text(addon::EDITOR)?)?;
+    paths::write(&addon.join(NOTICES), notices::text(Product::Editor.package())?)?;
 
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for file in paths::files_below(stage.path())? {
@@ -55,12 +58,12 @@ fn zip_addon(libraries: &[Binary], zip: &Path) -> Result<()> {
     paths::write(zip, writer.finish()?.into_inner())
 }
 
-fn zip_command(Binary { platform, path }: &Binary) -> Result<PathBuf> {
+fn zip_command(Binary { product, platform, path }: &Binary) -> Result<PathBuf> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, mode, bytes) in [
-        (platform.system.program_file("grs"), 0o755, paths::read(path)?),
+        (product.file(*platform), 0o755, paths::read(path)?),
         ("LICENSE".into(), 0o644, paths::read(&paths::root().join("LICENSE"))?),
-        (NOTICES.into(), 0o644, notices::text("grs-cli")?.into()),
+        (NOTICES.into(), 0o644, notices::text(product.package())?.into()),
     ] {
         writer.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
         writer.write_all(&bytes)?;

@@ -68,6 +68,9 @@ pub const PLATFORMS: [Platform; 9] = [
 impl Platform {
     pub fn host() -> Result<Self> {
         let is_host = |it: &Self| it.name == OS || it.name == format!("{OS}-{ARCH}");
-        PLATFORMS.into_iter().find(is_host).context(format!("GRS has no library for {OS} on {ARCH}"))
+        PLATFORMS
+            .into_iter()
+            .find(is_host)
+            .context(format!("GRS has no library for {OS} on {ARCH}"))
     }
 }

@@ -59,7 +59,13 @@ impl Project {
     }
 
     /// The one preset, `Game`, for a platform as Godot's export dialog names it.
-    pub fn add_preset_for(&self, platform: &str, template: &Path, filter: &str, options: &str) -> Result<()> {
+    pub fn add_preset_for(
+        &self,
+        platform: &str,
+        template: &Path,
+        filter: &str,
+        options: &str,
+    ) -> Result<()> {
         let preset = format!(
             "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\nrunnable=true\n{filter}\n\
              exclude_filter=\"\"\n[preset.0.options]\n\

@@ -64,11 +64,16 @@ func test_a_mod_competes_and_replaces_until_it_is_unloaded():
 	same([reply(em, "a"), reply(em, "b")], ["game", "game"])
 
 
-func test_a_sheet_is_refused_with_the_name_of_the_right_file():
-	expect("is a sheet. Load its folder's database instead: " + STARTUP)
-	same(GRS.load_database(load("res://fixtures/startup/rules.csv")), ERR_INVALID_PARAMETER)
+func test_null_is_refused():
 	expect("expected a GrsDatabase, and got null")
 	same(GRS.load_database(null), ERR_INVALID_PARAMETER)
+
+
+func test_a_sheet_is_refused_with_the_name_of_the_right_file():
+	if lacks("editor"):
+		return
+	expect("is a sheet. Load its folder's database instead: " + STARTUP)
+	same(GRS.load_database(load("res://fixtures/startup/rules.csv")), ERR_INVALID_PARAMETER)
 
 
 func test_godot_can_save_and_copy_one_whatever_its_text():

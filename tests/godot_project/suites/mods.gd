@@ -153,6 +153,11 @@ func test_a_mods_plain_recordings_play():
 	_use_clips(files.map(MOD.path_join))
 	for index in files.size():
 		var em = _voiced()
+		# An engine may be built without a format.
+		if not ClassDB.class_exists("AudioStream" + ["WAV", "OggVorbis", "MP3"][index]):
+			expect("there is no audio clip at " + MOD.path_join(files[index]))
+			check(em.dispatch("c%d" % index) and not em.voice_player.playing)
+			continue
 		var line = response_to(em, "c%d" % index)
 		var seconds = line.duration
 		check(em.voice_player.playing and absf(seconds - 0.75) < 0.2, files[index])

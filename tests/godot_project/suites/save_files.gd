@@ -126,6 +126,8 @@ func test_the_effects_after_a_verb_that_saves_run_by_the_end_of_the_loads_frame(
 
 
 func test_saves_from_a_thread_never_hold_half_a_trade():
+	if lacks("threads"):
+		return
 	_story().give("coin")
 	var thread = Thread.new()
 	var save = func(): return range(200).map(func(_number): return GRS.save_bytes())
@@ -139,6 +141,8 @@ func test_saves_from_a_thread_never_hold_half_a_trade():
 
 
 func test_a_verb_or_a_handler_may_wait_for_a_thread_that_saves():
+	if lacks("threads"):
+		return
 	var story = _story()
 	var results = []
 	var save = func():

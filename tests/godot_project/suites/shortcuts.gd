@@ -77,8 +77,7 @@ func test_a_folders_database_loads_alike_by_the_quick_way_and_by_godots():
 		var extra = "metadata/note = 7\n" if folder == "slow" else ""
 		DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 		FileAccess.open(path, FileAccess.WRITE).store_string(original + extra)
-		var thread = Thread.new()
-		thread.start(func(): return load(path))
-		var database = thread.wait_to_finish()
+		ResourceLoader.load_threaded_request(path)
+		var database = ResourceLoader.load_threaded_get(path)
 		same([database._content, database.has_errors()], [expected, false])
 		same([database.resource_path, database.has_meta("note")], [path, folder == "slow"])

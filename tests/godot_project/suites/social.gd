@@ -271,6 +271,8 @@ func test_a_disabled_actor_takes_no_part():
 
 
 func test_a_deed_from_another_thread_is_refused_and_reading_is_not():
+	if lacks("threads"):
+		return
 	var social = _social()
 	var thread = Thread.new()
 	expect("report_deed() must be called on the main thread")

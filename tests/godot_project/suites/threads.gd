@@ -12,6 +12,8 @@ func _on_a_thread(callable):
 
 
 func test_a_scene_with_our_nodes_and_a_database_loads_and_is_made_on_other_threads():
+	if lacks("threads"):
+		return
 	use(SHEETS)
 	ResourceLoader.load_threaded_request(STAGED, "", true)
 	var scene = _on_a_thread(ResourceLoader.load_threaded_get(STAGED).instantiate)
@@ -21,6 +23,8 @@ func test_a_scene_with_our_nodes_and_a_database_loads_and_is_made_on_other_threa
 
 
 func test_workers_make_and_free_scenes_while_the_game_plays():
+	if lacks("threads"):
+		return
 	use(SHEETS)
 	var em = spawn("Speaker")
 	var scene = load(STAGED)
@@ -38,6 +42,8 @@ func test_workers_make_and_free_scenes_while_the_game_plays():
 
 
 func test_calls_that_need_the_scene_tree_are_refused():
+	if lacks("threads"):
+		return
 	use(SHEETS)
 	var em = spawn("Em")
 	var query = GrsQuery.new()
@@ -58,6 +64,8 @@ func test_calls_that_need_the_scene_tree_are_refused():
 
 
 func test_the_other_calls_work_and_their_signals_come_on_the_main_thread():
+	if lacks("threads"):
+		return
 	var database = _on_a_thread(compile.bind(SHEETS))
 	same(_on_a_thread(GRS.load_database.bind(database)), OK)
 	var em = spawn("Em")
@@ -78,6 +86,8 @@ func test_the_other_calls_work_and_their_signals_come_on_the_main_thread():
 
 
 func test_extra_facts_that_another_thread_sets_reach_the_next_query():
+	if lacks("threads"):
+		return
 	use(SHEETS)
 	var em = spawn("Em")
 	var town = GrsFactDictionary.new()
@@ -88,6 +98,8 @@ func test_extra_facts_that_another_thread_sets_reach_the_next_query():
 
 
 func test_a_dictionary_from_another_thread_emits_once_the_main_one_has_written_to_it():
+	if lacks("threads"):
+		return
 	var facts = _on_a_thread(func(): return GrsFactDictionary.new())
 	facts.set_fact("n", 1, 1.0)
 	var changes = []

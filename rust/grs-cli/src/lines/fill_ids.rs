@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use grs_import::path_text;
 use crate::failure::Failure;
 use crate::files;
 use crate::output::{DOUBTFUL, GOOD, Page, Report, counted};
 use crate::sheets::Sheets;
+use grs_import::path_text;
 
 #[derive(Default, Serialize)]
 pub struct Filled {

@@ -16,11 +16,11 @@ use grs_core::Name;
 use grs_import::{Location, ScriptLine};
 use serde::Serialize;
 
-use grs_import::path_text;
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
 use crate::sheets::{PATH_HELP, Sheets};
 use context::{Context, Contexts};
+use grs_import::path_text;
 use grs_studio::vocabulary::unknown;
 use project::{Audio, Project};
 use stale::Stale;
@@ -175,7 +175,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
         without_id: spoken().filter(|it| it.line.id.is_none()).count(),
         stale_translations,
         notes,
-        written: written.iter().map(|path| path_text(&path)).collect(),
+        written: written.iter().map(|path| path_text(path)).collect(),
         prints_script: written.is_empty(),
         strict: arguments.strict,
     })

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use grs_import::path_text;
 use super::po;
 use super::project::{Project, files_below, has_extension};
 use crate::failure::Failure;
+use grs_import::path_text;
 
 /// One file's translations into one language.
 pub struct Catalogue {
@@ -33,7 +33,7 @@ pub fn read(
     paths: &[PathBuf],
 ) -> Result<(Vec<Catalogue>, Vec<String>), Failure> {
     if let Some(path) = paths.iter().find(|path| !path.exists()) {
-        return Err(Failure::Usage(format!("{} does not exist", path_text(&path))));
+        return Err(Failure::Usage(format!("{} does not exist", path_text(path))));
     }
     let tops = if paths.is_empty() { std::slice::from_ref(&project.top) } else { paths };
     let (mut catalogues, mut notes) = (Vec::new(), Vec::new());

@@ -14,12 +14,12 @@ use std::sync::Arc;
 use grs_core::{ActorId, Engine, Name, Query, StoreId, Time, Value, supplied};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use grs_import::path_text;
 use crate::failure::Failure;
 use crate::files;
 use crate::sheets::{PATH_HELP, Sheets};
 use director::{Director, Happening};
 use findings::Findings;
+use grs_import::path_text;
 use grs_studio::stage::Stage;
 use record::Record;
 
@@ -78,7 +78,7 @@ fn share(text: &str) -> Result<(Name, f64), &'static str> {
 
 pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     if let Some(path) = arguments.html.as_ref().filter(|it| !html::may_write(it)) {
-        return Err(Failure::Usage(format!("{} is there, and is no web page", path_text(&path))));
+        return Err(Failure::Usage(format!("{} is there, and is no web page", path_text(path))));
     }
     let sheets = Sheets::at(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;
@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     let mut findings = Findings::new(title, record, &database, &script.lines, arguments);
     if let Some(path) = &arguments.html {
         files::write(path, html::page(&findings))?;
-        findings.html = Some(path_text(&path));
+        findings.html = Some(path_text(path));
     }
     if arguments.no_transcript {
         findings.transcript.clear();

@@ -11,7 +11,8 @@ use std::borrow::Cow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{
-    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, ClassDb, FileAccess, ResourceLoader,
+    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, ClassDb, FileAccess,
+    ResourceLoader,
 };
 use godot::prelude::*;
 use grs_core::bbcode;
@@ -106,7 +107,9 @@ fn plain_recording(path: &GString) -> Option<Gd<AudioStream>> {
     // An engine may be built without any of the formats.
     let has = |class: &str| ClassDb::singleton().class_exists(class);
     match path.get_extension().to_lower().to_string().as_str() {
-        "ogg" | "oga" if has("AudioStreamOggVorbis") => AudioStreamOggVorbis::load_from_file(path).map(Gd::upcast),
+        "ogg" | "oga" if has("AudioStreamOggVorbis") => {
+            AudioStreamOggVorbis::load_from_file(path).map(Gd::upcast)
+        }
         "wav" if has("AudioStreamWAV") => AudioStreamWav::load_from_file(path).map(Gd::upcast),
         "mp3" if has("AudioStreamMP3") => AudioStreamMp3::load_from_file(path).map(Gd::upcast),
         _ => None,

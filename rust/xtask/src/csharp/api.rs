@@ -67,7 +67,9 @@ fn help_of(node: Node) -> String {
 
 fn member(node: Node, is_script: bool, help: &HashMap<String, String>) -> Option<Member> {
     let kind = match node.tag_name().name() {
-        "member" => Kind::Property { is_writable: is_script || !attribute(node, "setter").is_empty() },
+        "member" => {
+            Kind::Property { is_writable: is_script || !attribute(node, "setter").is_empty() }
+        }
         "method" => Kind::Method { is_static: attribute(node, "qualifiers").contains("static") },
         "signal" => Kind::Signal,
         _ => return None,
@@ -100,9 +102,12 @@ pub fn read(project: &Project) -> Result<Vec<Class>> {
 
     let addon = project.folder.join(addon::FOLDER);
     let mut scripts = HashMap::new();
-    for file in paths::files_below(&addon)?.iter().filter(|it| it.extension() == Some("gd".as_ref())) {
+    for file in
+        paths::files_below(&addon)?.iter().filter(|it| it.extension() == Some("gd".as_ref()))
+    {
         let file = format!("{}/{}", addon::FOLDER, file.to_string_lossy().replace('\\', "/"));
-        let name = text(&file)?.lines().find_map(|it| Some(it.strip_prefix("class_name ")?.to_owned()));
+        let name =
+            text(&file)?.lines().find_map(|it| Some(it.strip_prefix("class_name ")?.to_owned()));
         scripts.extend(name.map(|name| (name, format!("res://{file}"))));
     }
 

@@ -32,7 +32,9 @@ impl Type {
             (_, Some(item)) => plain(&format!("Godot.Collections.Array<{}>", Self::of(item)?.name)),
             ("Array" | "Dictionary", _) => plain(&format!("Godot.Collections.{godot}")),
             ("void" | "Variant", _) => new(godot, "$", "$"),
-            ("bool" | "Callable" | "Error" | "StringName" | "Vector2" | "Vector3", _) => plain(godot),
+            ("bool" | "Callable" | "Error" | "StringName" | "Vector2" | "Vector3", _) => {
+                plain(godot)
+            }
             ("int", _) => plain("long"),
             ("float", _) => plain("double"),
             ("String", _) => plain("string"),
@@ -60,12 +62,15 @@ impl Type {
 
     /// A default as C# can write it, and the argument that is then passed for `name`.
     pub fn optional(&self, name: &str, default: &str) -> Result<(String, String)> {
-        let or_else = |fallback: &str| ("null".into(), self.to_variant(&format!("{name} ?? {fallback}")));
+        let or_else =
+            |fallback: &str| ("null".into(), self.to_variant(&format!("{name} ?? {fallback}")));
         Ok(match (self.name.as_str(), default) {
             ("bool" | "long" | "double" | "string", _) => (default.into(), self.to_variant(name)),
             ("Variant", "null") => ("default".into(), name.into()),
             (_, "null") if self.is_object => ("null".into(), self.to_variant(name)),
-            ("StringName", _) => or_else(&format!("new StringName({})", default.trim_start_matches('&'))),
+            ("StringName", _) => {
+                or_else(&format!("new StringName({})", default.trim_start_matches('&')))
+            }
             (_, "{}" | "[]") => or_else(&format!("new {}()", self.name)),
             (_, "PackedStringArray()") => or_else("Array.Empty<string>()"),
             _ => bail!("the C# generator cannot write the default {default} of `{name}`"),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
@@ -28,14 +29,20 @@ fn from_conda_forge(packages: &[&str], version: &str) -> Result<PathBuf> {
 
 /// A cargo whose toolchain has the standard library's source.
 pub fn rust() -> Result<Command> {
+    // Two runs of rustup at once would undo each other's work.
+    static INSTALLING: Mutex<()> = Mutex::new(());
+    let _installing = INSTALLING.lock();
     let rustup = |arguments: &[&str]| stdout(Command::new("rustup").args(arguments));
     let from_rustup = || {
-        rustup(&["toolchain", "install", RUST, "-c=rust-src", "--profile=minimal", "--no-self-update"])?;
-        Ok(PathBuf::from(rustup(&["which", "--toolchain", RUST, "cargo"])?.trim()).with_file_name(""))
+        rustup(&["run", "--install", RUST, "rustup", "component", "add", "rust-src"])?;
+        Ok(PathBuf::from(rustup(&["which", "--toolchain", RUST, "cargo"])?.trim())
+            .with_file_name(""))
     };
     let folder = from_rustup().or_else(|why: anyhow::Error| {
         from_conda_forge(&["rust", "rust-src"], RUST).with_context(|| {
-            format!("neither rustup nor micromamba can install Rust {RUST} with its source: {why:#}")
+            format!(
+                "neither rustup nor micromamba can install Rust {RUST} with its source: {why:#}"
+            )
         })
     })?;
     let mut command = cargo_at(folder.join("cargo"));

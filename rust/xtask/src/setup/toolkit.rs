@@ -29,8 +29,7 @@ impl Toolkit {
 }
 
 pub fn gdtoolkit() -> Result<Toolkit> {
-    let install = |python: Python| {
-        Ok(Toolkit { packages: python.install(&["gdtoolkit==4.5.0"])?, python })
-    };
+    let install =
+        |python: Python| Ok(Toolkit { packages: python.install(&["gdtoolkit==4.5.0"])?, python });
     Python::with_pip().and_then(install).context("cannot install the GDScript linter")
 }
