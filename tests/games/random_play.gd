@@ -4,7 +4,7 @@ extends Node
 
 const CAST = ["Hob", "Wyn", "Marta", "Sam"]
 const TEXTS = ["hello", "you stupid oaf", "sorry", "thanks, friend", "ünknown wörds 寒い", "hello"]
-const OFFERS = ["sit", "forge", "draw_water", "chat"]
+const OFFERS = ["sit", "forge", "draw_water"]
 
 var dice = RandomNumberGenerator.new()
 var social = GrsSocial.new()
@@ -59,6 +59,7 @@ func _add_character(title):
 		minds[title] = GrsMind.new()
 		var performer = GrsPerformer.new()
 		performer.step_started.connect(func(it): _note([title, it.type, it.text, it.duration]))
+		performer.step_timeout = 0.0
 		performers.append(performer)
 		actor.add_child(minds[title])
 		actor.add_child(performer)

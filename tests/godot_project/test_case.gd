@@ -144,6 +144,13 @@ func frames(count):
 		await get_tree().process_frame
 
 
+## A browser with no threads mixes sound only between frames.
+static func real_time(milliseconds):
+	var end = Time.get_ticks_msec() + milliseconds
+	while Time.get_ticks_msec() < end:
+		await Engine.get_main_loop().process_frame
+
+
 func clean_up():
 	get_tree().paused = false
 	Engine.time_scale = 1.0

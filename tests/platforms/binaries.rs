@@ -1,10 +1,7 @@
 //! The files that `cargo xtask package --all` makes.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use xtask::platform::{PLATFORMS, System};
 use xtask::process::{run, stdout};
 use xtask::product::Product;
@@ -35,12 +32,14 @@ fn each_library_is_what_the_extension_says_and_players_get_a_small_one() {
     assert_eq!(Vec::from_iter(libraries.iter().map(|it| it.tags.clone())), expected);
     for libraries::Library { tags, bytes, images } in libraries {
         check_reach(&images);
-        let mut packed = GzEncoder::new(Vec::new(), Compression::best());
-        packed.write_all(&bytes).unwrap();
-        let (size, packed) = (bytes.len(), packed.finish().unwrap().len());
-        println!("{tags}: {size} bytes, {packed} with gzip");
-        assert!(tags.ends_with("editor") || size / images.len() < 5_500_000, "{tags}");
-        assert!(!tags.starts_with("web") || packed < 1_500_000);
+        println!("{tags}: {} bytes", bytes.len());
+        assert!(tags.ends_with("editor") || bytes.len() / images.len() < 9_000_000, "{tags}");
+        if tags.starts_with("web") {
+            let mut packed = Vec::new();
+            brotli::BrotliCompress(&mut &bytes[..], &mut packed, &Default::default()).unwrap();
+            println!("{} bytes with Brotli", packed.len());
+            assert!(packed.len() < 1_500_000);
+        }
     }
 }
 

@@ -13,6 +13,8 @@ const HOOKS: &str = include_str!("hooks.js");
 /// The page is Godot's own, with [`HOOKS`] run just before it makes its engine.
 pub fn run(page: &Path, arguments: &[&str]) -> Transcript {
     let start = "const engine = new Engine(";
+    // The dummy audio driver needs a thread.
+    let arguments = [&["--audio-driver", "AudioWorklet"], arguments].concat();
     let hooks = format!("GODOT_CONFIG.args = {arguments:?};\n{HOOKS}\n{start}");
     let html = std::fs::read_to_string(page).unwrap().replace(start, &hooks);
     let server = Server::http("127.0.0.1:0").unwrap();
@@ -20,6 +22,7 @@ pub fn run(page: &Path, arguments: &[&str]) -> Transcript {
     let mut browser = Command::new("chromium");
     browser.args(["--headless", "--no-first-run", "--disable-background-networking"]);
     browser.args(["--disable-component-update", "--disable-sync", "--enable-unsafe-swiftshader"]);
+    browser.arg("--autoplay-policy=no-user-gesture-required");
     // Chromium does not start as root with its sandbox.
     let is_root = xtask::process::stdout(Command::new("id").arg("-u")).unwrap().trim() == "0";
     browser.args(is_root.then_some("--no-sandbox"));
@@ -27,7 +30,9 @@ pub fn run(page: &Path, arguments: &[&str]) -> Transcript {
     browser.arg(format!("http://{}/", server.server_addr())).stderr(Stdio::null());
     let mut browser = browser.spawn().expect("chromium must be on PATH");
 
-    let (mut printed, mut exited_well) = (String::new(), false);
+    // Godot's own engine leaks this without threads.
+    let mut printed = String::from("ALLOW: PagedAllocator: N16WorkerThreadPool5GroupE\n");
+    let mut exited_well = false;
     while let Some(mut request) = server.recv_timeout(PATIENCE / 10).unwrap() {
         let (path, mut body) = (request.url()[1..].to_owned(), String::new());
         request.as_reader().read_to_string(&mut body).unwrap();

@@ -64,7 +64,7 @@ impl Engine {
 
     /// Runs the export without a window, as fast as it goes.
     pub fn run(self, project: &Scratch, arguments: &[&str]) -> Transcript {
-        let arguments = [&["--headless", "--fixed-fps", "60", "--"], arguments].concat();
+        let arguments = [&["--display-driver", "headless", "--fixed-fps", "60", "--"], arguments].concat();
         let game = project.folder.join(self.file());
         let mut command = match self {
             Self::Web => return browser::run(&game, &arguments),
@@ -72,6 +72,7 @@ impl Engine {
             Self::Windows | Self::Arm64 => self.emulated(game),
         };
         command
+            .arg("--headless")
             .args(arguments)
             .envs(["XDG_DATA_HOME", "WINEPREFIX"].map(|it| (it, project.folder.join("out/home"))));
         let (status, text) = process::capture(&mut command, PATIENCE).unwrap();

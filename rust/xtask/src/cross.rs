@@ -70,8 +70,9 @@ fn cargo_build(system: System, product: Product, target: &str) -> Result<Command
         }
         System::Web => {
             emscripten()?.map(|folder| add_to_path(&mut command, &folder)).transpose()?;
-            add(&["-Clink-arg=-sSIDE_MODULE=2", "-Zlink-native-libraries=no"]);
-            add(&["-Cpanic=abort"]);
+            add(&["-Cpanic=abort", "-Zlink-native-libraries=no"]);
+            // A higher level only adds wasm-opt, after which the file compresses no better.
+            add(&["-Clink-arg=-O1", "-Clink-arg=-Wl,--compress-relocations"]);
         }
         System::Android => {
             let ndk =

@@ -107,7 +107,7 @@ func test_a_line_goes_on_with_the_rest_of_its_clip():
 	GRS.advance(0.0)
 	var line = responses[0]
 	same([line.text, line.resumed, line.offset, line.duration], ["Hello.", true, 0.25, 0.25])
-	OS.delay_msec(50)
+	await real_time(100)
 	check(em.voice_player.get_playback_position() >= 0.25)
 	GRS.advance(0.25)
 	same(GRS.facts.get_fact("opened"), 1)
