@@ -12,8 +12,23 @@ use crate::engines::Engine;
 use crate::libraries::{self, Image};
 use crate::scratch::Scratch;
 
-/// It runs wherever Godot's own builds do.
+/// It runs wherever Godot's own builds do, with no library that the system lacks.
 fn check_reach(images: &[Image]) {
+    for image in images {
+        let own: &[&str] = match image.system {
+            "linux" => {
+                &["libc.so", "libm.so", "libdl.so", "libpthread.so", "libgcc_s.so", "ld-linux"]
+            }
+            "windows" => {
+                &["api-ms-win-", "kernel32.", "ntdll.", "bcryptprimitives.", "ws2_32.", "userenv."]
+            }
+            "macos" => &["/usr/lib/libSystem.", "/usr/lib/libiconv."],
+            _ => &["env", "GOT.", "wasi_snapshot_preview1"],
+        };
+        assert_eq!(image.is_signed, image.system == "macos");
+        let is_foreign = |name: &&String| !own.iter().any(|start| name.starts_with(start));
+        assert_eq!(Vec::from_iter(image.imports.iter().filter(is_foreign)), [""; 0]);
+    }
     let reach = Vec::from_iter(images.iter().map(|it| (it.processor, it.oldest_system)));
     match images[0].system {
         "linux" => assert!(reach[0].1 <= (2, 28), "{reach:?}"),

@@ -34,6 +34,7 @@ fn a_game_in_csharp_compiles_without_a_warning_and_uses_every_layer() {
     scratch.write("Guard.cs", page.split("```csharp").nth(1).unwrap().split("```").next().unwrap());
     scratch.add_game_scene();
     scratch.write("game.tscn", &scratch.read("game.tscn").replace("game.gd", "Game.cs"));
+    scratch.add_settings("[physics]\n2d/physics_engine=\"Dummy\"\n3d/physics_engine=\"Dummy\"");
     scratch.add_settings("[dotnet]\nproject/assembly_name=\"Game\"");
 
     let mut build = Command::new("dotnet");

@@ -64,7 +64,8 @@ impl Engine {
 
     /// Runs the export without a window, as fast as it goes.
     pub fn run(self, project: &Scratch, arguments: &[&str]) -> Transcript {
-        let arguments = [&["--display-driver", "headless", "--fixed-fps", "60", "--"], arguments].concat();
+        let arguments =
+            [&["--display-driver", "headless", "--fixed-fps", "60", "--"], arguments].concat();
         let game = project.folder.join(self.file());
         let mut command = match self {
             Self::Web => return browser::run(&game, &arguments),

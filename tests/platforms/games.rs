@@ -109,8 +109,10 @@ fn the_demo_exports_for_the_web_with_its_own_preset_and_plays_its_tour() {
     project.import_cleanly();
     project.write("out/.gdignore", "");
     project.editor(&["--export-release", "Web", "out/index.html"]).unwrap().clean().unwrap();
-    let played =
-        browser::run(&project.folder.join("out/index.html"), &["--display-driver", "headless", "--fixed-fps", "60"]);
+    let played = browser::run(
+        &project.folder.join("out/index.html"),
+        &["--display-driver", "headless", "--fixed-fps", "60"],
+    );
     let here = project.headless(&["--fixed-fps", "60"]).unwrap().clean().unwrap().text;
     let ending = Vec::from_iter(here.lines().skip(4)).join("\n");
     let played = played.clean().unwrap().text;

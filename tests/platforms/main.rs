@@ -21,7 +21,7 @@ use xtask::platform::System;
 /// The one that `$GRS_ZIP` names, or else what `cargo xtask package --all` makes.
 static ZIP: Lazy<PathBuf> = Lazy::new(|| match std::env::var_os("GRS_ZIP") {
     Some(zip) => xtask::paths::root().join(zip),
-    None => package::for_systems(&System::WITHOUT_SDK).unwrap().remove(0),
+    None => package::for_systems(&System::WITHOUT_SDK, &package::zip_path()).unwrap().remove(0),
 });
 
 /// The path in an environment variable, which the test cannot do without.

@@ -150,6 +150,7 @@ fn a_web_export_can_load_extensions_unasked_and_names_a_library_that_it_lacks() 
     let export = |options| export_for(&project, "Web", options, "out/game.html");
     let lacking = export("").text;
     assert!(lacking.contains("This copy of GRS has no library for Web on wasm32"), "{lacking}");
+    project.editor(&["--export-pack", "Game", "out/patch.pck"]).unwrap().clean().unwrap();
     project.write("addons/grs/bin/web/grs_runtime.wasm", "stand-in");
     export("").clean().unwrap();
     assert!(project.read("out/game.html").contains(r#""gdextensionLibs":["grs_runtime.wasm"]"#));

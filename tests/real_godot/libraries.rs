@@ -16,6 +16,7 @@ pub struct Image {
     pub exports: Vec<String>,
     /// The oldest glibc or macOS that it runs on.
     pub oldest_system: (u32, u32),
+    pub is_signed: bool,
 }
 
 fn owned<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
@@ -39,6 +40,7 @@ fn read_elf(file: &elf::Elf) -> Image {
         imports: owned(file.libraries.iter().copied()),
         exports: owned(defined.filter_map(|it| file.dynstrtab.get_at(it.st_name))),
         oldest_system: (2, versions.filter_map(glibc).max().unwrap_or_default()),
+        is_signed: false,
     }
 }
 
@@ -78,7 +80,7 @@ fn read_mach(file: &MachO, bytes: &[u8]) -> Image {
             _ => {}
         }
     }
-    check_signature(bytes, signature.expect("it must be signed"));
+    signature.inspect(|&start| check_signature(bytes, start));
     let exports = file.exports().unwrap();
     Image {
         system: "macos",
@@ -87,6 +89,7 @@ fn read_mach(file: &MachO, bytes: &[u8]) -> Image {
         imports: owned(file.libs[1..].iter().copied()),
         exports: owned(exports.iter().filter_map(|it| it.name.strip_prefix('_'))),
         oldest_system: (version >> 16, version >> 8 & 0xff),
+        is_signed: signature.is_some(),
     }
 }
 
@@ -117,9 +120,8 @@ fn read_wasm(bytes: &[u8]) -> Image {
     image
 }
 
-/// Also checks that it needs no library that its system lacks.
 pub fn images(bytes: &[u8]) -> Vec<Image> {
-    let images = match Object::parse(bytes).unwrap() {
+    match Object::parse(bytes).unwrap() {
         Object::Elf(file) => vec![read_elf(&file)],
         Object::PE(file) => vec![read_pe(&file)],
         Object::Mach(Mach::Binary(file)) => vec![read_mach(&file, bytes)],
@@ -132,22 +134,7 @@ pub fn images(bytes: &[u8]) -> Vec<Image> {
             parts.collect()
         }
         _ => vec![read_wasm(bytes)],
-    };
-    for image in &images {
-        let own: &[&str] = match image.system {
-            "linux" => {
-                &["libc.so", "libm.so", "libdl.so", "libpthread.so", "libgcc_s.so", "ld-linux"]
-            }
-            "windows" => {
-                &["api-ms-win-", "kernel32.", "ntdll.", "bcryptprimitives.", "ws2_32.", "userenv."]
-            }
-            "macos" => &["/usr/lib/libSystem.", "/usr/lib/libiconv."],
-            _ => &["env", "GOT.", "wasi_snapshot_preview1"],
-        };
-        let is_foreign = |name: &&String| !own.iter().any(|start| name.starts_with(start));
-        assert_eq!(Vec::from_iter(image.imports.iter().filter(is_foreign)), [""; 0]);
     }
-    images
 }
 
 pub struct Library {

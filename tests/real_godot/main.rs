@@ -8,6 +8,7 @@ mod editor;
 #[cfg(target_os = "linux")]
 mod export;
 mod harness;
+#[expect(dead_code, reason = "the tests in `platforms` use the rest")]
 mod libraries;
 mod live_reload;
 mod multiplayer;

@@ -106,7 +106,8 @@ fn the_zip_has_a_library_for_the_editor_and_a_smaller_one_for_players() {
     };
     assert_eq!(editor.tags, format!("{}.editor", runtime.tags));
     assert!(runtime.bytes.len() < editor.bytes.len());
-    assert_eq!(runtime.images[0].oldest_system, editor.images[0].oldest_system);
+    // Windows does not bring MSVC's runtime.
+    assert!(!runtime.images[0].imports.iter().any(|it| it.starts_with("vcruntime")));
 }
 
 #[test]

@@ -25,6 +25,8 @@ var keeper: DatabaseKeeper
 ## Whether the preset exports only chosen files and what they depend on. Godot cannot see that a
 ## game depends on a clip, or on a database that only the project settings list.
 var _is_selective: bool = false
+## A pack of its own, such as a patch, holds no library.
+var _is_pack: bool = false
 var _exported: Dictionary[String, bool] = {}
 
 
@@ -43,8 +45,9 @@ func _supports_platform(_platform: EditorExportPlatform) -> bool:
 
 
 func _export_begin(
-	_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int
+	_features: PackedStringArray, _is_debug: bool, out_path: String, _flags: int
 ) -> void:
+	_is_pack = out_path.get_extension() == "pck"
 	keeper.sync(EditorInterface.get_resource_filesystem())
 	for folder: String in keeper.errors_by_folder:
 		var has_older: bool = FileAccess.file_exists(GrsDatabase._database_path(folder))
@@ -76,7 +79,7 @@ func _export_file(path_or_uid: String, type: String, features: PackedStringArray
 	_exported[path] = true
 	if type == "GrsDatabase":
 		_add_clips_of(path)
-	elif path == EXTENSION:
+	elif path == EXTENSION and not _is_pack:
 		var platform: String = get_export_platform().get_os_name()
 		for problem: String in ExportLibraries.problems(platform, features):
 			_report(EditorExportPlatform.EXPORT_MESSAGE_ERROR, problem)

@@ -82,7 +82,11 @@ fn cargo_build(system: System, product: Product, target: &str) -> Result<Command
             // Google Play requires it.
             add(&["-Clink-arg=-Wl,-z,max-page-size=16384"]);
         }
-        System::Ios => add(&["-Zosx-rpath-install-name"]),
+        // Godot's export gives the library a longer name, as it makes a framework of it.
+        System::Ios => {
+            command.env("IPHONEOS_DEPLOYMENT_TARGET", "14.0");
+            add(&["-Clink-arg=-Wl,-headerpad_max_install_names"]);
+        }
     }
     command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     Ok(command)

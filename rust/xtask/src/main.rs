@@ -61,8 +61,14 @@ fn main() -> Result<()> {
         Task::Format => lint::format()?,
         Task::Package { all, systems } => {
             let made = match (all, &systems[..]) {
-                (true, _) => package::for_systems(&System::WITHOUT_SDK)?,
-                (false, [_, ..]) => package::for_systems(&systems)?,
+                (true, _) => package::for_systems(&System::WITHOUT_SDK, &package::zip_path())?,
+                (false, [_, ..]) => {
+                    // It does not replace the zip that it is to be merged with.
+                    let names =
+                        Vec::from_iter(systems.iter().map(|it| format!("{it:?}").to_lowercase()));
+                    let name = format!("grs-{}-{}.zip", package::VERSION, names.join("-"));
+                    package::for_systems(&systems, &package::zip_path().with_file_name(name))?
+                }
                 (false, []) => {
                     package::for_host(&package::zip_path())?;
                     vec![package::zip_path(), package::program("grs-cli", "grs")?]

@@ -22,7 +22,7 @@ pub fn for_host(zip: &Path) -> Result<()> {
 }
 
 /// Returns the addon's zip, and then one with the `grs` command for each desktop among the systems.
-pub fn for_systems(systems: &[System]) -> Result<Vec<PathBuf>> {
+pub fn for_systems(systems: &[System], zip: &Path) -> Result<Vec<PathBuf>> {
     let mut wanted = Vec::new();
     for platform in PLATFORMS.into_iter().filter(|it| systems.contains(&it.system)) {
         wanted.push((Product::Runtime, platform));
@@ -33,8 +33,8 @@ pub fn for_systems(systems: &[System]) -> Result<Vec<PathBuf>> {
     let built = product::build_each(&wanted, cross::build)?.into_iter();
     let (commands, libraries): (Vec<_>, Vec<_>) =
         built.partition(|it| it.product == Product::Command);
-    zip_addon(&libraries, &zip_path())?;
-    [Ok(zip_path())].into_iter().chain(commands.iter().map(zip_command)).collect()
+    zip_addon(&libraries, zip)?;
+    [Ok(zip.to_owned())].into_iter().chain(commands.iter().map(zip_command)).collect()
 }
 
 /// The zip unpacks into a project's top folder.

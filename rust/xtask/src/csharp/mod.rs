@@ -27,7 +27,7 @@ using Godot;
 ";
 
 /// What every wrapper has besides its class's members.
-const OWN_MEMBERS: [&str; 5] = ["From", "Native", "IsValid", "Equals", "ToString"];
+const OWN_MEMBERS: [&str; 6] = ["From", "Names", "Native", "IsValid", "Equals", "ToString"];
 
 /// The text that [`FILE`] should have.
 pub fn wrappers() -> Result<String> {
@@ -136,22 +136,27 @@ fn declaration(class: &Class, member: &Member) -> Result<String> {
             format!("{} {name}({}) => {};", own.name, declared.join(", "), own.read_from(&call))
         }
         Kind::Signal => {
-            let list = |item: fn(&str, &Type) -> String| {
-                Vec::from_iter(parameters.iter().map(|(name, kind, _)| item(name, kind))).join(", ")
-            };
-            let (declared, passed) = (
-                list(|name, _| format!("Variant {name}")),
-                list(|name, kind| kind.read_from(name)),
-            );
-            let action = match list(|_, kind| kind.name.clone()) {
-                types if types.is_empty() => "Action".to_owned(),
-                types => format!("Action<{types}>"),
-            };
+            let (mut named, mut variants, mut passed) = (Vec::new(), Vec::new(), Vec::new());
+            for (index, (name, kind, _)) in parameters.iter().enumerate() {
+                // Its own name could hide `value` or `listener`.
+                let argument = format!("argument{index}");
+                named.push(format!("{} {name}", kind.name));
+                passed.push(kind.read_from(&argument));
+                variants.push(format!("Variant {argument}"));
+            }
+            let [named, variants, passed] = [named, variants, passed].map(|it| it.join(", "));
             format!(
-                "event {action} {name}\n    {{\n        \
-                 add => Interop.Connect(Native, {key}, value, listener => Callable.From(({declared}) => \
-                 {{ if (listener.IsAlive()) value({passed}); }}));\n        \
-                 remove => Interop.Disconnect(Native, {key}, value);\n    }}"
+                "event {name}EventHandler {name}
+    {{
+        add => Interop.Connect(Native, {key}, value, listener => Callable.From(({variants}) =>
+        {{
+            if (listener.IsAlive()) value({passed});
+        }}));
+        remove => Interop.Disconnect(Native, {key}, value);
+    }}
+
+    /// <summary>A handler of <see cref=\"{name}\"/>.</summary>
+    public delegate void {name}EventHandler({named});"
             )
         }
     })
