@@ -43,8 +43,7 @@ pub fn cargo(system: System, subcommand: &str, product: Product, target: &str) -
 }
 
 fn add_to_path(command: &mut Command, folder: &Path) -> Result<()> {
-    let set = command.get_envs().find_map(|(name, value)| value.filter(|_| name == "PATH"));
-    let path = set.map(ToOwned::to_owned).or_else(|| std::env::var_os("PATH")).unwrap_or_default();
+    let path = std::env::var_os("PATH").unwrap_or_default();
     command.env("PATH", std::env::join_paths(std::env::split_paths(&path).chain([folder.into()]))?);
     Ok(())
 }

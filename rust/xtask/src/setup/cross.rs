@@ -35,18 +35,16 @@ pub fn rust() -> Result<Command> {
     let rustup = |arguments: &[&str]| stdout(Command::new("rustup").args(arguments));
     let from_rustup = || {
         rustup(&["run", "--install", RUST, "rustup", "component", "add", "rust-src"])?;
-        Ok(PathBuf::from(rustup(&["which", "--toolchain", RUST, "cargo"])?.trim())
-            .with_file_name(""))
+        let cargo = rustup(&["which", "--toolchain", RUST, "cargo"])?;
+        Ok(Path::new(cargo.trim()).with_file_name(""))
     };
     let folder = from_rustup().or_else(|why: anyhow::Error| {
-        from_conda_forge(&["rust", "rust-src"], RUST).with_context(|| {
-            format!(
-                "neither rustup nor micromamba can install Rust {RUST} with its source: {why:#}"
-            )
-        })
+        let failure = format!("neither rustup nor micromamba can install Rust {RUST}: {why:#}");
+        from_conda_forge(&["rust", "rust-src"], RUST).context(failure)
     })?;
     let mut command = cargo_at(folder.join("cargo"));
-    command.env("RUSTC", folder.join("rustc"));
+    // Without its libraries, the tool that strips a Mac's files fails with only a warning.
+    command.env("RUSTC", folder.join("rustc")).env("LD_LIBRARY_PATH", folder.join("../lib"));
     Ok(command)
 }
 
