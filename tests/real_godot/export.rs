@@ -116,9 +116,11 @@ fn export_for(project: &Scratch, platform: &str, options: &str, file: &str) -> T
     let template = project.folder.join("out/template.zip");
     project.add_preset_for(platform, &template, EVERYTHING, options).unwrap();
     let mut zip = zip::ZipWriter::new(std::fs::File::create(template).unwrap());
-    let mac = ["Info.plist", "MacOS/godot_macos_release.universal"];
-    let files = mac.map(|it| format!("macos_template.app/Contents/{it}"));
-    for name in files.into_iter().chain(["godot.html".into()]) {
+    let mac = [
+        "macos_template.app/Contents/Info.plist",
+        "macos_template.app/Contents/MacOS/godot_macos_release.universal",
+    ];
+    for name in if platform == "Web" { &["godot.html"][..] } else { &mac } {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(b"$GODOT_CONFIG").unwrap();
     }
