@@ -3,13 +3,13 @@ extends Node
 
 
 func _ready():
+	# Lets Godot store what it wrote as it started, and set up its sound, before which it cannot quit.
+	await _wait()
 	if JavaScriptBridge.eval("location.hash") == "#again":
 		var loaded = error_string(GRS.load_file("user://slot.save"))
 		print("after the reload: ", loaded, " ", GRS.facts.get_fact("coins"))
 		get_tree().quit()
 		return
-	# Lets Godot store what it wrote as it started.
-	await _wait()
 	GRS.facts.set_fact("coins", 7)
 	GRS.save_file("user://slot.save")
 	await _wait()

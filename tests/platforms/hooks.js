@@ -15,6 +15,10 @@ addEventListener("unhandledrejection", (event) => crash(event.reason));
 // The page catches a failure to start, and only logs it.
 console.error = crash;
 
+// When the canvas changes size, Godot takes its headless display for the web's and reads past its end.
+GODOT_CONFIG.canvasResizePolicy = 0;
+Object.assign(document.getElementById("canvas"), { width: 0, height: 0 });
+
 // Frames follow one another at once, as they do under `--fixed-fps` elsewhere.
 const ticks = new MessageChannel();
 const due = [];
