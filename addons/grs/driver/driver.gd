@@ -234,6 +234,8 @@ func _walk_on(delta: float) -> void:
 
 ## Returns its seconds. A mod or a fact may have given the path, so a plain load is not safe.
 func _play_sound(path: String) -> float:
+	if not is_instance_valid(_body):
+		return 0.0
 	if not (is_instance_valid(sound_player) and sound_player.has_method(&"get_stream_playback")):
 		sound_player = _rig.new_sound_player()
 		_body.add_child(sound_player, false, Node.INTERNAL_MODE_BACK)

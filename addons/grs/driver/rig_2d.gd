@@ -41,7 +41,7 @@ func walk(velocity: Vector3, delta: float) -> void:
 
 
 func halt() -> void:
-	if _body is CharacterBody2D:
+	if is_instance_valid(_body) and _body is CharacterBody2D:
 		(_body as CharacterBody2D).velocity = Vector2.ZERO
 
 

@@ -45,7 +45,7 @@ func walk(velocity: Vector3, delta: float) -> void:
 
 
 func halt() -> void:
-	if _body is CharacterBody3D:
+	if is_instance_valid(_body) and _body is CharacterBody3D:
 		(_body as CharacterBody3D).velocity = Vector3.ZERO
 
 
@@ -64,7 +64,7 @@ func turn_body(direction: Vector3, most_radians: float) -> bool:
 
 
 func turn_head(target: Vector3, limit: float, most_radians: float) -> void:
-	if not is_instance_valid(_head):
+	if not (is_instance_valid(_head) and is_instance_valid(_body)):
 		return
 	if _head is LookAtModifier3D:
 		_lead(_head as LookAtModifier3D, target, most_radians)

@@ -47,7 +47,8 @@ func _init(rig: Rig, agent: Node, target: Variant, spot: Node) -> void:
 
 func advance(delta: float) -> State:
 	var goal: Vector3 = Rig.place_of(_target)
-	if not goal.is_finite():
+	# The game may have freed the target, or the body.
+	if not (goal.is_finite() and _rig.place().is_finite()):
 		return State.UNREACHABLE
 	if _is_there or _is_within(_rig.place(), goal, 1.0):
 		return _close_in((goal - _rig.place()).slide(Vector3.UP), delta)

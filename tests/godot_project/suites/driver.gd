@@ -422,6 +422,21 @@ func test_its_parts_may_be_freed_in_mid_walk():
 	await frames(1)
 
 
+func test_with_its_body_freed_a_walk_fails_and_a_sound_is_left_out():
+	for in_3d in [false, true]:
+		await _begin(in_3d)
+		var driver = _character("CharacterBody", Vector2.ZERO, {}, false)
+		var body = driver.get_parent()
+		driver.performer.set_goal("go", _point(Vector2(0, 9)))
+		await frames(5)
+		for part in [driver, driver.head, driver.performer.actor]:
+			part.reparent(self)
+		driver.performer.gaze_changed.emit(_point(Vector2(3, 3)), "")
+		body.free()
+		same((await _act(driver, "go", _point(Vector2(5, 0))))[0], "failed")
+		same((await _act(driver, "ring"))[0], "done")
+
+
 func test_a_walk_waits_while_time_stands_still_and_ends_if_the_game_finishes_it():
 	await _begin(false)
 	var driver = _character("CharacterBody", Vector2.ZERO, {}, false)
