@@ -47,11 +47,12 @@ func _init(rig: Rig, agent: Node, target: Variant, spot: Node) -> void:
 
 func advance(delta: float) -> State:
 	var goal: Vector3 = Rig.place_of(_target)
+	var here: Vector3 = _rig.place()
 	# The game may have freed the target, or the body.
-	if not (goal.is_finite() and _rig.place().is_finite()):
+	if not (goal.is_finite() and here.is_finite()):
 		return State.UNREACHABLE
-	if _is_there or _is_within(_rig.place(), goal, 1.0):
-		return _close_in((goal - _rig.place()).slide(Vector3.UP), delta)
+	if _is_there or _is_within(here, goal, 1.0):
+		return _close_in((goal - here).slide(Vector3.UP), delta)
 	if not is_instance_valid(_agent):
 		return _stride(goal, delta, false)
 	return _follow_path(goal, delta)
