@@ -2,7 +2,7 @@
 
 use grs_core::Value;
 use grs_mind::Stimulus;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::matching::found;
 use crate::rule;
@@ -27,7 +27,7 @@ fn an_acrostic_may_start_on_any_line() {
 
 #[test]
 fn a_character_asks_hears_the_answer_and_brings_it_up_later() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,who,concept,criteria,flags,response,applyactor,effects
         挨拶,ミミ,say,tag.挨拶>0,,{from}さん、こんにちは！,,ask 好物
         答え,ミミ,say,answer=exists,first,{slot.answer}ね。覚えたよ。,mem.好物:{slot.answer},mood 5

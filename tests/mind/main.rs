@@ -12,7 +12,7 @@ mod unruly;
 
 use grs_core::ActorProfile;
 use grs_mind::Reaction;
-use grs_tests::{Actor, Stage};
+use grs_tests::{Actor, TestHost};
 
 const RULES: &str = "name,concept,criteria,flags,response,applyactor,applyworld,effects,cooldown
     Cat,say,tag.cat>=0.5,,A {slot.cat}!,,,,
@@ -29,11 +29,11 @@ fn sheets(more: &str) -> String {
     format!("{RULES}\n{more}\n{OTHER_SHEETS}")
 }
 
-fn stage(more: &str) -> Stage {
-    Stage::new(&sheets(more))
+fn stage(more: &str) -> TestHost {
+    TestHost::new(&sheets(more))
 }
 
-fn mimi(stage: &Stage) -> Actor<'_> {
+fn mimi(stage: &TestHost) -> Actor<'_> {
     stage.actor_with(ActorProfile::named("Mimi")).with_mind()
 }
 
@@ -45,20 +45,20 @@ fn tags(reaction: &Reaction) -> Vec<&str> {
     reaction.tags.iter().map(|found| found.tag().as_str()).collect()
 }
 
-fn ask(stage: &Stage, actor: Actor, question: &str) -> Result<bool, String> {
+fn ask(stage: &TestHost, actor: Actor, question: &str) -> Result<bool, String> {
     grs_mind::ask(&stage.runtime, stage, actor.id, &question.into())
 }
 
-fn pending(stage: &Stage, actor: Actor) -> Option<String> {
+fn pending(stage: &TestHost, actor: Actor) -> Option<String> {
     stage.engine(|engine| grs_mind::pending_question(engine, actor.id)).map(|it| it.to_string())
 }
 
-fn mood(stage: &Stage, actor: Actor) -> f64 {
+fn mood(stage: &TestHost, actor: Actor) -> f64 {
     stage.engine(|engine| grs_mind::mood(engine, actor.id))
 }
 
 /// Into another game with the same sheets.
-fn saved_and_loaded(stage: &Stage, more: &str) -> Stage {
+fn saved_and_loaded(stage: &TestHost, more: &str) -> TestHost {
     let text = stage.engine(|engine| engine.save_state()).unwrap().to_string();
     let later = self::stage(more);
     later.engine(|engine| engine.load_state(serde_json::from_str(&text).unwrap())).unwrap();

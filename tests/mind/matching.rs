@@ -1,13 +1,14 @@
 //! Folding, and finding the lexicon's words.
 
 use grs_mind::{Stimulus, Tags, normalize};
-use grs_tests::Stage;
+use grs_tests::TestHost;
 use proptest::prelude::*;
 
 /// The tags of each text, on a mind that has heard nothing else.
 pub fn found<const N: usize>(lexicon: &str, texts: [&str; N]) -> [String; N] {
-    let stage =
-        Stage::new(&format!("name,concept\nA,say\n== lexicon\ntag,word,weight,match\n{lexicon}"));
+    let stage = TestHost::new(&format!(
+        "name,concept\nA,say\n== lexicon\ntag,word,weight,match\n{lexicon}"
+    ));
     texts.map(|text| Tags(&stage.actor("Mimi").with_mind().hears(text).tags).to_string())
 }
 

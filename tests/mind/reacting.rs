@@ -2,7 +2,7 @@
 
 use grs_core::{ActorProfile, Engine, Outcome, Value};
 use grs_mind::Stimulus;
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::{NOTHING, mimi, mood, rule, stage, tags};
 
@@ -89,8 +89,9 @@ fn a_reaction_cuts_off_its_equals_and_is_refused_by_a_higher_priority_with_nothi
 
 #[test]
 fn a_sender_that_is_an_actor_can_be_answered_with_a_follow_up() {
-    let stage =
-        Stage::new("name,who,concept,response,then\nA,Mimi,say,Hi,from reply\nB,Ann,reply,Hello,");
+    let stage = TestHost::new(
+        "name,who,concept,response,then\nA,Mimi,say,Hi,from reply\nB,Ann,reply,Hello,",
+    );
     stage.actor("Ann");
     mimi(&stage).hears("hi");
     stage.advance(5.0);
@@ -99,8 +100,9 @@ fn a_sender_that_is_an_actor_can_be_answered_with_a_follow_up() {
 
 #[test]
 fn rules_need_not_name_the_concept() {
-    let stage =
-        Stage::new("name,criteria,response\nCat,tag.cat>=0.5,Cat!\n== lexicon\ntag,word\ncat,cat");
+    let stage = TestHost::new(
+        "name,criteria,response\nCat,tag.cat>=0.5,Cat!\n== lexicon\ntag,word\ncat,cat",
+    );
     assert_eq!(mimi(&stage).hears("cat").lines, ["Cat!"]);
     assert_eq!(stage.problems.take(), NOTHING);
 }

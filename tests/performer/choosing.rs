@@ -19,7 +19,7 @@ fn of_equal_offers_the_nearest_within_the_radius_wins() {
         (&*doing, &*why),
         ("sit at near: move", "It was the nearest of its equals: only its basic rule matches.")
     );
-    assert_eq!(goal_among("", &[("far", "sit", Stage::RADIUS + 0.1)]).0, "idle");
+    assert_eq!(goal_among("", &[("far", "sit", TestHost::RADIUS + 0.1)]).0, "idle");
 }
 
 #[test]

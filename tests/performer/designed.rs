@@ -5,7 +5,7 @@ use crate::*;
 const IDLES: &str = "== rules\nname,concept,responsetype,response
     Pose,idle_pose,anim,shift\nBody,idle_body,anim,scratch\nFace,idle_face,anim,blink";
 
-fn lively(stage: &Stage) -> Actor<'_> {
+fn lively(stage: &TestHost) -> Actor<'_> {
     stage.actor("Ann").at(0.0).performing(Settings::default())
 }
 
@@ -157,7 +157,7 @@ fn an_offer_that_needs_a_rest_is_refused_at_29_seconds_and_taken_at_30() {
 #[test]
 fn equal_seeds_give_equal_idle_logs() {
     let log = |seed| {
-        let stage = Stage::seeded(&sheets(IDLES), seed);
+        let stage = TestHost::seeded(&sheets(IDLES), seed);
         lively(&stage);
         stage.object("vase", "", 1.0);
         stage.play(120.0);

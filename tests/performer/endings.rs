@@ -2,7 +2,7 @@
 
 use crate::*;
 
-fn fail_step(stage: &Stage, actor: Actor) {
+fn fail_step(stage: &TestHost, actor: Actor) {
     let token = actor.report().cue.unwrap().token;
     assert!(stage.engine(|engine| grs_performer::finish(engine, actor.id, token, false)));
     assert!(!stage.engine(|engine| grs_performer::finish(engine, actor.id, token, true)));
@@ -108,9 +108,9 @@ fn a_step_times_out_after_30_seconds_but_a_wait_does_not() {
 #[test]
 fn an_actor_that_leaves_lets_go_at_once() {
     for leave in [
-        |_: &Stage, ann: Actor| ann.remove(),
-        |stage: &Stage, ann: Actor| _ = stage.engine(|engine| engine.leave(ann.id)),
-        |stage: &Stage, ann: Actor| stage.engine(|engine| grs_performer::quit(engine, ann.id)),
+        |_: &TestHost, ann: Actor| ann.remove(),
+        |stage: &TestHost, ann: Actor| _ = stage.engine(|engine| engine.leave(ann.id)),
+        |stage: &TestHost, ann: Actor| stage.engine(|engine| grs_performer::quit(engine, ann.id)),
     ] {
         let stage = room("");
         let (ann, chair) = seated(&stage);

@@ -12,7 +12,7 @@ mod steps;
 
 use grs_core::{ActorProfile, Time, Value};
 use grs_performer::{Mark, Settings};
-use grs_tests::{Actor, Stage, facts};
+use grs_tests::{Actor, TestHost, facts};
 
 const HEADER: &str = "== behaviours
     name,criteria,responsetype,response,effects,applyobject,exit,flags,x_takes";
@@ -38,8 +38,8 @@ fn sheets(more: &str) -> String {
     format!("{HEADER}\n{ROOM}\n{more}")
 }
 
-fn room(more: &str) -> Stage {
-    Stage::new(&sheets(more))
+fn room(more: &str) -> TestHost {
+    TestHost::new(&sheets(more))
 }
 
 fn seconds(seconds: f64) -> Time {
@@ -51,7 +51,7 @@ fn number(holder: Actor, fact: &str) -> i64 {
 }
 
 /// Ann, who does only what she is told, is seated at 3 s.
-fn seated(stage: &Stage) -> (Actor<'_>, Actor<'_>) {
+fn seated(stage: &TestHost) -> (Actor<'_>, Actor<'_>) {
     let (ann, chair) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
     ann.set_goal("sit");
     stage.play(3.0);
@@ -62,7 +62,7 @@ fn seated(stage: &Stage) -> (Actor<'_>, Actor<'_>) {
 }
 
 /// Ann, her friend, an empty cup and one with three sips.
-fn at_table(stage: &Stage) -> [Actor<'_>; 4] {
+fn at_table(stage: &TestHost) -> [Actor<'_>; 4] {
     [
         stage.performer("Ann", false),
         stage.performer("Friend", false),
@@ -72,15 +72,15 @@ fn at_table(stage: &Stage) -> [Actor<'_>; 4] {
 }
 
 /// Without their times.
-fn deeds(stage: &Stage) -> Vec<String> {
+fn deeds(stage: &TestHost) -> Vec<String> {
     stage.acts().iter().map(|it| it.split_once(' ').unwrap().1.to_owned()).collect()
 }
 
-fn saved(stage: &Stage) -> serde_json::Value {
+fn saved(stage: &TestHost) -> serde_json::Value {
     stage.engine(|engine| engine.save_state()).unwrap()
 }
 
-fn load(stage: &Stage, save: &serde_json::Value) {
+fn load(stage: &TestHost, save: &serde_json::Value) {
     stage.engine(|engine| engine.load_state(save.clone())).unwrap();
     stage.advance(0.0);
 }

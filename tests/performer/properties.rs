@@ -15,7 +15,7 @@ const OFFERS: [&str; 5] = ["sit", "drink", "sit feast", "quit wave", "jam"];
 const SETTLING: f64 = 70.0;
 
 struct Room<'a> {
-    stage: &'a Stage,
+    stage: &'a TestHost,
     random: Pcg32,
     actors: Vec<(String, Actor<'a>)>,
     /// Each with its slots. Characters are among them.
@@ -92,7 +92,7 @@ impl<'a> Room<'a> {
 fn whatever_is_removed_or_changed_no_slot_stays_claimed_and_no_actor_is_stuck() {
     let mut outcomes = std::collections::BTreeSet::new();
     for seed in 0..60 {
-        let stage = Stage::seeded(&sheets(MORE), seed);
+        let stage = TestHost::seeded(&sheets(MORE), seed);
         let (random, save) = (Pcg32::seed_from_u64(seed), saved(&stage));
         let mut room = Room {
             stage: &stage,

@@ -2,7 +2,7 @@ use grs_core::{Position, Space};
 
 use crate::*;
 
-fn section(stage: &Stage) -> serde_json::Value {
+fn section(stage: &TestHost) -> serde_json::Value {
     fn find(value: &serde_json::Value) -> Option<&serde_json::Value> {
         value.get("performer").or_else(|| value.as_object()?.values().find_map(find))
     }
@@ -114,7 +114,7 @@ fn when_an_offer_was_last_used_is_saved() {
 fn a_save_from_a_game_without_performers_leaves_everyone_idle() {
     let stage = room("");
     let (ann, chair) = seated(&stage);
-    load(&stage, &saved(&Stage::new("name,concept,response\nA,hi,Hi")));
+    load(&stage, &saved(&TestHost::new("name,concept,response\nA,hi,Hi")));
     assert_eq!((ann.doing(), chair.users()), ("idle".into(), vec![]));
 }
 

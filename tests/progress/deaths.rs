@@ -15,7 +15,7 @@ const SHEETS: &str = "name,who,concept,response,effects
     ,last,Tell my mother.,,,,,yes
     == items\nid,name\ntonic,Tonic\n== actors\nname,carries\nGuard,tonic\n== verbs\nname\npoison";
 
-fn kill(stage: &Stage, who: impl Into<Who>) {
+fn kill(stage: &TestHost, who: impl Into<Who>) {
     stage.story(|story| story.kill(&who.into(), &"shot".into(), true)).unwrap();
 }
 
@@ -64,7 +64,7 @@ fn one_who_died_alone_is_dead_in_a_scene_that_overlaps() {
     assert_eq!(new.reply("hi"), "");
 }
 
-fn in_the_shop() -> Stage {
+fn in_the_shop() -> TestHost {
     let stage = game(SHEETS, &["Sam", "Ada", "Bo"]);
     stage.talk("Ada").unwrap();
     stage.listen();
@@ -74,7 +74,7 @@ fn in_the_shop() -> Stage {
 
 #[test]
 fn a_talk_ends_as_the_game_or_another_rule_kills_its_npc_or_its_listener() {
-    let deaths: [fn(&Stage); 3] =
+    let deaths: [fn(&TestHost); 3] =
         [|it| kill(it, "Ada"), |it| kill(it, "Sam"), |it| _ = it.with_id("Bo").send("shoot")];
     for die in deaths {
         let stage = in_the_shop();

@@ -35,9 +35,9 @@ pub fn build(versions: &[&str]) -> (Arc<Database>, Vec<String>) {
 }
 
 /// A game of the last version, with a save as the first release wrote it: without any wordings.
-fn patched(versions: &[&str], mut save: Json, cast: &[&str]) -> Stage {
+fn patched(versions: &[&str], mut save: Json, cast: &[&str]) -> TestHost {
     let (stage, (database, warnings)) =
-        (Stage::with_layers(1, &grs_import::LAYERS), build(versions));
+        (TestHost::with_layers(1, &grs_import::LAYERS), build(versions));
     assert_eq!(warnings, NOTHING);
     save.as_object_mut().unwrap().remove("wordings");
     stage.engine(|engine| engine.load("game", database)).unwrap();
@@ -281,7 +281,7 @@ fn a_former_name_that_is_in_use_or_claimed_twice_is_an_error() {
 fn a_name_with_spaces_needs_no_quotes_and_stands_for_the_new_one_as_an_id() {
     let before = game("name,concept\nA,a", &["Old Tom"]);
     before.with_id("Old Tom").knowing(grs_tests::facts! { gold: 3 });
-    let stage = Stage::new("name,concept\nA,a\n== actors\nname,was\nThomas,\"Tommy, Old Tom\"");
+    let stage = TestHost::new("name,concept\nA,a\n== actors\nname,was\nThomas,\"Tommy, Old Tom\"");
     load(&stage, &saved(&before));
     assert_eq!(enter(&stage, "Tom").fact("gold"), None);
     let kept_its_id =

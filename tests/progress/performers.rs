@@ -20,12 +20,12 @@ const SHEETS: &str = "name,concept,effects\nScare,scare,shock flee 60
     flee,,hold,cower,,,,,,
     == items\nid,name\nnail,Nail\ndust,Dust";
 
-fn smith(stage: &Stage, is_remembered: bool) -> Actor<'_> {
+fn smith(stage: &TestHost, is_remembered: bool) -> Actor<'_> {
     let actor = if is_remembered { enter(stage, "Em") } else { stage.actor("Em") };
     actor.at(0.0).performing(Settings { is_autonomous: false, ..Settings::default() })
 }
 
-fn at_work(stage: &Stage, is_remembered: bool) -> [Actor<'_>; 2] {
+fn at_work(stage: &TestHost, is_remembered: bool) -> [Actor<'_>; 2] {
     let (em, forge) = (smith(stage, is_remembered), stage.object("forge", "work", 1.0));
     em.set_goal("work");
     stage.play(5.0);
@@ -33,7 +33,7 @@ fn at_work(stage: &Stage, is_remembered: bool) -> [Actor<'_>; 2] {
 }
 
 #[track_caller]
-fn assert_tidy(stage: &Stage, forge: Actor) {
+fn assert_tidy(stage: &TestHost, forge: Actor) {
     assert_eq!(
         (forge.fact("busy"), count(stage, "workers"), count(stage, "wrong")),
         (Some(Value::Int(0)), 0, 0)
@@ -44,7 +44,7 @@ fn assert_tidy(stage: &Stage, forge: Actor) {
 #[test]
 fn an_exit_applies_once_whichever_of_the_actor_and_the_object_leaves_first() {
     for (order, seconds) in [([0, 1], 0.0), ([1, 0], 0.0), ([1, 0], 0.5), ([1, 0], 10.0)] {
-        let stage = Stage::new(SHEETS);
+        let stage = TestHost::new(SHEETS);
         let both = at_work(&stage, true);
         for place in order {
             both[place].remove();
@@ -59,7 +59,7 @@ fn an_exit_applies_once_whichever_of_the_actor_and_the_object_leaves_first() {
 
 #[test]
 fn an_exit_that_is_under_way_is_finished_and_one_who_dies_takes_it_too() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let [em, forge] = at_work(&stage, true);
     em.stop_acting();
     stage.play(1.5);
@@ -69,7 +69,7 @@ fn an_exit_that_is_under_way_is_finished_and_one_who_dies_takes_it_too() {
 
 #[test]
 fn an_atomic_step_is_completed_first() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = smith(&stage, true);
     em.set_goal("pour");
     em.remove();
@@ -78,7 +78,7 @@ fn an_atomic_step_is_completed_first() {
 
 #[test]
 fn a_save_owes_the_exits_of_a_performer_that_is_not_remembered() {
-    let before = Stage::new(SHEETS);
+    let before = TestHost::new(SHEETS);
     let [em, forge] = at_work(&before, false);
     let save = saved(&before);
     load(&before, &save);
@@ -86,14 +86,14 @@ fn a_save_owes_the_exits_of_a_performer_that_is_not_remembered() {
     em.remove();
     assert_tidy(&before, forge);
 
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     load(&stage, &save);
     assert_tidy(&stage, stage.object("forge", "work", 1.0));
 }
 
 #[test]
 fn a_goal_that_began_after_the_loaded_save_leaves_no_exit_behind() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let save = saved(&stage);
     let [em, _] = at_work(&stage, false);
     load(&stage, &save);
@@ -103,7 +103,7 @@ fn a_goal_that_began_after_the_loaded_save_leaves_no_exit_behind() {
 
 #[test]
 fn a_loaded_performer_gets_its_object_back_from_one_that_is_not_saved() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let [em, forge] = at_work(&stage, true);
     let save = saved(&stage);
     em.stop_acting();
@@ -121,7 +121,7 @@ fn a_loaded_performer_gets_its_object_back_from_one_that_is_not_saved() {
 
 #[test]
 fn a_wait_goes_on_from_where_it_was() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     at_work(&stage, true);
     for second in 6..=20 {
         assert_eq!(stage.items(), "", "{second}");
@@ -133,12 +133,13 @@ fn a_wait_goes_on_from_where_it_was() {
 
 #[test]
 fn a_shock_that_has_yet_to_be_taken_up_is_saved() {
-    let before =
-        Stage::new(&SHEETS.replace("effects\nScare,scare,", "response,effects\nScare,scare,Eek!,"));
+    let before = TestHost::new(
+        &SHEETS.replace("effects\nScare,scare,", "response,effects\nScare,scare,Eek!,"),
+    );
     let em = smith(&before, true);
     let saves = save_everywhere(&before);
     em.send("scare");
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = smith(&stage, true);
     load(&stage, &saves.borrow()[0]);
     stage.play(0.1);
@@ -147,7 +148,7 @@ fn a_shock_that_has_yet_to_be_taken_up_is_saved() {
 
 #[test]
 fn a_save_as_two_scenes_overlap_owes_the_exits_of_both_namesakes_once() {
-    let before = Stage::new(SHEETS);
+    let before = TestHost::new(SHEETS);
     let [old, _] = at_work(&before, true);
     before.runtime.end_frame(&before);
     let new = smith(&before, true);
@@ -158,7 +159,7 @@ fn a_save_as_two_scenes_overlap_owes_the_exits_of_both_namesakes_once() {
     let during = saved(&before);
     old.remove();
     for save in [during, saved(&before)] {
-        let stage = Stage::new(SHEETS);
+        let stage = TestHost::new(SHEETS);
         load(&stage, &save);
         let objects = ["forge", "anvil"].map(|name| stage.object(name, "work", 1.0));
         smith(&stage, true);
@@ -172,13 +173,13 @@ fn a_save_as_two_scenes_overlap_owes_the_exits_of_both_namesakes_once() {
 
 #[test]
 fn a_goal_follows_a_rename_whose_database_comes_last() {
-    let before = Stage::new(SHEETS);
+    let before = TestHost::new(SHEETS);
     at_work(&before, true);
     let renamed = SHEETS.replace("exit,flags", "exit,was").replace(",atomic", ",").replace(
         "work,,,,busy:1,at_work:1,workers:++1,,,",
         "toil,,,,busy:1,at_work:1,workers:++1,,,work",
     );
-    let stage = Stage::with_layers(1, &grs_import::LAYERS);
+    let stage = TestHost::with_layers(1, &grs_import::LAYERS);
     load(&stage, &saved(&before));
     smith(&stage, true);
     stage.object("forge", "toil", 1.0);

@@ -39,7 +39,7 @@ fn add(count: &Cell<u32>, is_one: bool) {
 }
 
 struct Player {
-    stage: Stage,
+    stage: TestHost,
     edition: Edition,
     versions: Vec<String>,
     database: Arc<Database>,
@@ -54,7 +54,7 @@ impl Player {
     }
 
     /// Makes one call. The game then goes on from a save that was made in it or after it.
-    fn step<T>(&mut self, call: impl FnOnce(&Edition, &Stage) -> T) -> T {
+    fn step<T>(&mut self, call: impl FnOnce(&Edition, &TestHost) -> T) -> T {
         let (saves, as_bytes) = (Rc::new(RefCell::new(Vec::new())), self.chance(0.5));
         let (own, edition, troubles, random) =
             (Rc::clone(&saves), self.edition.clone(), self.troubles, Rc::clone(&self.random));

@@ -45,7 +45,7 @@ fn a_line_goes_on_from_where_it_was_and_its_follow_up_comes_on_time() {
 #[test]
 fn it_waits_for_its_actors_and_its_database_in_any_order_and_is_saved_again_meanwhile() {
     for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
-        let stage = Stage::with_layers(1, &grs_import::LAYERS);
+        let stage = TestHost::with_layers(1, &grs_import::LAYERS);
         stage.load("other", "name,concept,response\nOther,other,x");
         for step in order {
             match step {
@@ -117,7 +117,7 @@ const BUSY: &str = "name,who,concept,criteria,flags,applyworld,response,then,eff
     == items\nid,name\ncoin,Coin\nkey,Key\n== verbs\nname\nautosave\n== stocks\nid,per_member\nchest,arm
     == factions\nname,parents\nEm,\nBo,\nAl,\n== deeds\nname,impact,reach\nfeat,10,sight";
 
-fn outcome(stage: &Stage) -> String {
+fn outcome(stage: &TestHost) -> String {
     let counts = ["cheers", "seen"].map(|fact| count(stage, fact));
     let liking = stage.society(|it| it.affinity(&"Al".into(), &"Em".into()));
     format!("{} {counts:?} {liking} {:?}", stage.items(), stage.with_id("Em").fact("xp"))
@@ -147,7 +147,7 @@ fn a_save_from_any_verb_or_signal_goes_on_to_the_same_end() {
 #[test]
 fn a_save_in_the_middle_of_stocking_stocks_for_each_member_once() {
     let party = || {
-        let stage = Stage::new(BUSY);
+        let stage = TestHost::new(BUSY);
         stage.begin_story_with(&["Em", "Bo"].map(|name| enter(&stage, name).id));
         stage
     };
@@ -177,7 +177,7 @@ fn the_rest_of_a_row_waits_for_its_sheets_and_runs_without_a_speaker_who_never_c
     let before = game(BUSY, &["Em", "Bo", "Al"]);
     let saves = save_everywhere(&before);
     before.with_id("Em").send("win");
-    let stage = Stage::new("name,concept,response\nOther,other,x");
+    let stage = TestHost::new("name,concept,response\nOther,other,x");
     load(&stage, &saves.borrow()[0]);
     begin_scene(&stage, &["Bo"]);
     stage.advance(5.0);
@@ -190,12 +190,12 @@ fn the_rest_of_a_row_waits_for_its_sheets_and_runs_without_a_speaker_who_never_c
 fn a_talk_and_a_goal_wait_for_their_database() {
     const SHEETS: &str = "== dialog\nnpc,node,say,option,ends\nEm,start,Hi,,\n,,,Bye,yes
         == behaviours\nname,responsetype,response\nsit,hold,seated";
-    let before = Stage::new(SHEETS);
+    let before = TestHost::new(SHEETS);
     before.performer("Em", false).set_goal("sit");
     before.begin_story_with(&[]);
     before.talk("Em").unwrap();
 
-    let stage = Stage::with_layers(1, &grs_import::LAYERS);
+    let stage = TestHost::with_layers(1, &grs_import::LAYERS);
     let em = stage.performer("Em", true);
     stage.begin_story_with(&[]);
     load(&stage, &saved(&before));
@@ -207,7 +207,7 @@ fn a_talk_and_a_goal_wait_for_their_database() {
     assert_eq!((stage.options(), em.doing()), (vec!["Bye".into()], "sit: hold seated".into()));
 }
 
-fn bytes(stage: &Stage) -> Vec<u8> {
+fn bytes(stage: &TestHost) -> Vec<u8> {
     stage.runtime.with(|engine| engine.save_packed()).unwrap().to_bytes()
 }
 
@@ -234,7 +234,7 @@ fn bytes_hold_the_same_as_json_and_any_damage_to_them_is_noticed() {
 #[test]
 fn a_save_from_another_thread_is_of_one_whole_moment() {
     let sheets = "name,concept,applyworld,effects,response,delay\nCount,count,a:++1,give coin,x,0\n== items\nid,name\ncoin,Coin";
-    let stage = Stage::new(sheets);
+    let stage = TestHost::new(sheets);
     let (runtime, em) = (&stage.runtime, enter(&stage, "Em"));
     std::thread::scope(|scope| {
         let saver = scope.spawn(|| {
@@ -308,7 +308,7 @@ fn effects_that_need_the_party_wait_at_a_menu() {
     let before = game(sheets, &["Sam", "Em"]);
     let saves = save_everywhere(&before);
     before.with_id("Em").send("win");
-    let stage = Stage::new(sheets);
+    let stage = TestHost::new(sheets);
     enter(&stage, "Narrator");
     load(&stage, &saves.borrow()[0]);
     stage.advance(10.0);

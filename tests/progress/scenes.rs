@@ -97,7 +97,7 @@ fn the_effects_after_a_verb_that_frees_the_scene_still_apply() {
     assert_eq!((stage.items(), stage.problems.take()), ("key:1".into(), vec![]));
 }
 
-fn overlap(stage: &Stage) -> [Actor<'_>; 2] {
+fn overlap(stage: &TestHost) -> [Actor<'_>; 2] {
     let old = enter(stage, "Em").with_mind().knowing(facts! { gold: 50, met: true, hat: "red" });
     stage.engine(|engine| grs_mind::set_mood(engine, old.id, 80.0));
     stage.runtime.end_frame(stage);
@@ -110,7 +110,7 @@ fn overlap(stage: &Stage) -> [Actor<'_>; 2] {
     [old, new]
 }
 
-fn assert_inherited(stage: &Stage, em: Actor) {
+fn assert_inherited(stage: &TestHost, em: Actor) {
     let expected = [Value::Int(60), Value::Bool(true), Value::text("blue"), Value::Bool(true)];
     assert_eq!(["gold", "met", "hat", "late"].map(|fact| em.fact(fact)), expected.map(Some));
     assert_eq!(
@@ -121,7 +121,7 @@ fn assert_inherited(stage: &Stage, em: Actor) {
 
 #[test]
 fn a_namesake_takes_over_as_the_first_leaves_and_keeps_what_it_did_meanwhile() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let [old, new] = overlap(&stage);
     let during = saved(&stage);
     old.remove();
@@ -130,14 +130,14 @@ fn a_namesake_takes_over_as_the_first_leaves_and_keeps_what_it_did_meanwhile() {
     assert_inherited(&stage, enter(&stage, "Em"));
     assert!(stage.problems.take().iter().all(|it| !it.contains("two actors")));
 
-    let later = Stage::new(SHEETS);
+    let later = TestHost::new(SHEETS);
     load(&later, &during);
     assert_inherited(&later, enter(&later, "Em"));
 }
 
 #[test]
 fn what_a_namesake_wrote_before_a_load_does_not_win_over_the_save() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let old = enter(&stage, "Em").knowing(facts! { gold: 50 });
     let save = saved(&stage);
     let new = enter(&stage, "Em");

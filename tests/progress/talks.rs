@@ -18,7 +18,7 @@ const SHEETS: &str = "== dialog\nnpc,node,criteria,say,option,reply,effects,flag
     == items\nid,name\nkey,Key\ncoin,Coin\ngem,Gem\nmap,Map";
 const CAST: [&str; 3] = ["Sam", "Ada", "Bo"];
 
-fn chosen(option: &str) -> Stage {
+fn chosen(option: &str) -> TestHost {
     let stage = game(SHEETS, &CAST);
     stage.story(|story| story.give(&"coin".into(), 1)).unwrap();
     stage.talk("Ada").unwrap();
@@ -27,7 +27,7 @@ fn chosen(option: &str) -> Stage {
 }
 
 /// Each leaves Ada in the scene, with no talk going on.
-const CUTS: [fn(&Stage); 6] = [
+const CUTS: [fn(&TestHost); 6] = [
     |stage| _ = stage.story(|story| story.end_talk()),
     |stage| {
         end_scene(stage);
@@ -154,7 +154,7 @@ fn a_circle_of_lines_is_gone_round_once() {
 }
 
 /// Each row is `node,criteria,say,option,effects,applyworld,flags,next,ends`.
-fn ada_with(rows: &str) -> Stage {
+fn ada_with(rows: &str) -> TestHost {
     let rows = rows.lines().map(|row| format!("Ada,{}\n", row.trim())).collect::<String>();
     let sheets = format!(
         "== dialog\nnpc,node,criteria,say,option,effects,applyworld,flags,next,ends\n{rows}\

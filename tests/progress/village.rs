@@ -131,7 +131,7 @@ pub enum Save {
 }
 
 impl Save {
-    pub fn of(stage: &Stage, as_bytes: bool) -> Self {
+    pub fn of(stage: &TestHost, as_bytes: bool) -> Self {
         match as_bytes {
             true => {
                 Self::Bytes(stage.runtime.with(|engine| engine.save_packed()).unwrap().to_bytes())
@@ -140,7 +140,7 @@ impl Save {
         }
     }
 
-    pub fn load(&self, stage: &Stage) {
+    pub fn load(&self, stage: &TestHost) {
         match self {
             Self::Json(json) => load(stage, json),
             Self::Bytes(bytes) => {
@@ -151,11 +151,11 @@ impl Save {
 }
 
 impl Edition {
-    fn actor<'a>(&self, stage: &'a Stage, name: &str) -> Actor<'a> {
+    fn actor<'a>(&self, stage: &'a TestHost, name: &str) -> Actor<'a> {
         stage.with_id(self.of(name))
     }
 
-    fn begin_scene(&self, stage: &Stage) {
+    fn begin_scene(&self, stage: &TestHost) {
         let cast = CAST.map(|name| enter(stage, self.of(name)).at(0.0).with_mind());
         cast[3].performing(grs_performer::Settings { is_autonomous: false, ..Default::default() });
         stage.object("oven", self.of("bake"), 1.0);
@@ -169,7 +169,7 @@ impl Edition {
     }
 
     /// If the scenes overlap, the next is whole before the last one goes.
-    pub fn change_scene(&self, stage: &Stage, do_overlap: bool) {
+    pub fn change_scene(&self, stage: &TestHost, do_overlap: bool) {
         let old = CAST.into_iter().chain(["oven"]).map(|name| self.actor(stage, name).id);
         let old = Vec::from_iter(old.rev());
         if do_overlap {
@@ -187,8 +187,8 @@ impl Edition {
     }
 
     /// `order` says in which order the save, the database and the scene come.
-    pub fn start(&self, database: &Arc<Database>, save: Option<&Save>, order: [u8; 3]) -> Stage {
-        let stage = Stage::with_layers(1, &grs_import::LAYERS);
+    pub fn start(&self, database: &Arc<Database>, save: Option<&Save>, order: [u8; 3]) -> TestHost {
+        let stage = TestHost::with_layers(1, &grs_import::LAYERS);
         for step in order {
             match step {
                 0 => stage.engine(|engine| engine.load("game", Arc::clone(database))).unwrap(),
@@ -200,7 +200,7 @@ impl Edition {
     }
 
     /// What the player does as an errand begins. Each is one call.
-    pub fn begin(&self, stage: &Stage, errand: Errand) {
+    pub fn begin(&self, stage: &TestHost, errand: Errand) {
         match errand {
             Errand::Bark(who, concept) => _ = self.actor(stage, who).send(concept),
             Errand::Late => _ = self.actor(stage, "Bo").send("late"),
@@ -215,7 +215,7 @@ impl Edition {
     }
 
     /// The player's next move in an errand that takes several. Returns whether any is left to make.
-    pub fn go_on(&self, stage: &Stage, errand: Errand, bakes: i64) -> bool {
+    pub fn go_on(&self, stage: &TestHost, errand: Errand, bakes: i64) -> bool {
         match errand {
             Errand::Talk(npc) => self.talk(stage, self.of(npc)),
             Errand::Loot(container) => {
@@ -243,7 +243,7 @@ impl Edition {
     }
 
     /// The player takes every option but the last, and talks again until a talk offers no other.
-    fn talk(&self, stage: &Stage, npc: &str) -> bool {
+    fn talk(&self, stage: &TestHost, npc: &str) -> bool {
         let (is_talking, options) = (stage.story(|story| story.is_talking()), stage.options());
         match &options[..] {
             [] if is_talking => {
@@ -257,7 +257,7 @@ impl Edition {
     }
 
     /// The facts, items, quests, deaths and feelings, under the first sheets' names.
-    pub fn outcome(&self, stage: &Stage) -> String {
+    pub fn outcome(&self, stage: &TestHost) -> String {
         let facts = |store: StoreId| stage.engine(|engine| engine.stored_facts(store));
         let stores =
             CAST.into_iter().chain(["oven"]).map(|name| (name, self.actor(stage, name).store()));

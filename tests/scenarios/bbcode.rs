@@ -3,7 +3,7 @@
 
 use grs_core::bbcode::visible_text;
 use grs_core::{Value, template};
-use grs_tests::Stage;
+use grs_tests::TestHost;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -41,7 +41,7 @@ fn a_value_fills_the_one_parameter_that_the_writer_gave_it() {
 #[test]
 fn a_line_lasts_as_long_as_what_the_player_sees() {
     let seconds = |text: &str| {
-        let stage = Stage::new(&format!("name,concept,response\nA,a,\"{text}\""));
+        let stage = TestHost::new(&format!("name,concept,response\nA,a,\"{text}\""));
         stage.actor("em").send("a");
         stage.advance(60.0);
         stage.log()[1].split(' ').next().map(String::from)

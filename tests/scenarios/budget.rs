@@ -3,24 +3,24 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use grs_core::{ActorProfile, StoreId, Tick, Value};
-use grs_tests::{Actor, Stage, facts};
+use grs_tests::{Actor, TestHost, facts};
 
 use crate::NOTHING;
 
 const FRAME: f64 = 1.0 / 60.0;
 
-fn crowd(stage: &Stage, count: usize) -> Vec<Actor<'_>> {
+fn crowd(stage: &TestHost, count: usize) -> Vec<Actor<'_>> {
     (0..count).map(|number| stage.actor(&format!("G{number}"))).collect()
 }
 
-fn named<'a>(stage: &'a Stage, name: &str) -> Actor<'a> {
+fn named<'a>(stage: &'a TestHost, name: &str) -> Actor<'a> {
     stage.actor_with(ActorProfile::named(name)).at(0.0)
 }
 
 #[test]
 fn a_storm_of_follow_ups_is_dropped_and_named_once_by_rule_and_cell() {
     for (count, wait) in [(10, ""), (3, " 0.01"), (300, "")] {
-        let stage = Stage::new(&format!(
+        let stage = TestHost::new(&format!(
             "name,concept,responsetype,response,then\nPanic,alarm,anim,flinch,all alarm{wait}"
         ));
         let first = crowd(&stage, count)[0];
@@ -39,7 +39,7 @@ fn a_storm_of_follow_ups_is_dropped_and_named_once_by_rule_and_cell() {
 
 #[test]
 fn a_loop_that_starts_again_at_once_costs_little_and_later_has_its_whole_allowance() {
-    let stage = Stage::new("name,concept,response,delay,then\nA,a,a,0,self a");
+    let stage = TestHost::new("name,concept,response,delay,then\nA,a,a,0,self a");
     let em = stage.actor("em");
     let counts = [0.5, 5.0, 0.5].map(|seconds| {
         em.send("a");
@@ -57,7 +57,7 @@ const GREETINGS: &str = "name,concept,response,delay,then
 #[test]
 fn rules_that_run_many_times_in_no_loop_are_never_dropped() {
     for (count, callers) in [(60, 60), (2000, 5)] {
-        let stage = Stage::new(GREETINGS);
+        let stage = TestHost::new(GREETINGS);
         let actors = crowd(&stage, count);
         actors[..callers].iter().for_each(|actor| _ = actor.send("greet"));
         (0..60).for_each(|_| stage.advance(FRAME));
@@ -68,7 +68,7 @@ fn rules_that_run_many_times_in_no_loop_are_never_dropped() {
 
 #[test]
 fn heavy_work_in_the_same_frame_as_a_loop_is_not_blamed_for_it() {
-    let stage = Stage::new(GREETINGS);
+    let stage = TestHost::new(GREETINGS);
     let actors = crowd(&stage, 40);
     actors.iter().for_each(|actor| _ = actor.send("greet"));
     actors[0].send("loop");
@@ -80,7 +80,7 @@ fn heavy_work_in_the_same_frame_as_a_loop_is_not_blamed_for_it() {
 #[test]
 fn a_crowd_may_witness_many_deeds_of_one_row_and_call_one_behaviour_several_times() {
     let deeds = ["deed hit Sam Al"; 20].join("; ");
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "name,concept,effects\nBlast,blast,{deeds}\nFlinch,witnessed,count
         == verbs\nname,arguments\ncount,\n== factions\nname,crowd\nG,yes\nSam,\nAl,
         == deeds\nname,impact\nhit,-40
@@ -90,8 +90,10 @@ fn a_crowd_may_witness_many_deeds_of_one_row_and_call_one_behaviour_several_time
     let crowd = Vec::from_iter((0..500).map(join));
     stage.actor("Sam").send("blast");
     assert_eq!(stage.performed.take().len(), 20 * 500);
-    stage.runtime.direct(&stage, |scene| {
-        crowd.iter().for_each(|it| _ = grs_performer::set_goal(scene, it.id, &"work".into(), None));
+    stage.runtime.direct(&stage, |context| {
+        crowd
+            .iter()
+            .for_each(|it| _ = grs_performer::set_goal(context, it.id, &"work".into(), None));
     });
     stage.advance(1.0);
     assert_eq!((stage.performed.take().len(), stage.problems.take()), (3 * 500, Vec::new()));
@@ -101,7 +103,7 @@ fn a_crowd_may_witness_many_deeds_of_one_row_and_call_one_behaviour_several_time
 fn replies_that_multiply_in_no_loop_hold_the_clock_for_a_while_and_are_then_dropped() {
     let rows = (0..9).map(|it| format!("R{it},c{it},x,0,all c{}\n", it + 1));
     let stage =
-        Stage::new(&format!("name,concept,response,delay,then\n{}", String::from_iter(rows)));
+        TestHost::new(&format!("name,concept,response,delay,then\n{}", String::from_iter(rows)));
     crowd(&stage, 10)[0].send("c0");
     for _ in 0..120 {
         stage.runtime.tick(&stage, FRAME, Tick::Frame, || true);
@@ -113,7 +115,7 @@ fn replies_that_multiply_in_no_loop_hold_the_clock_for_a_while_and_are_then_drop
 
 #[test]
 fn a_dropped_loop_takes_no_honest_line_with_it() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,response,delay,then
         Loop,a,a,0,self a\nAsk,ask,Well?,0,Cy answer\nAnswer,answer,Yes.,1,self add\nAdd,add,Truly.,1,",
     );
@@ -128,7 +130,7 @@ fn a_dropped_loop_takes_no_honest_line_with_it() {
 
 #[test]
 fn a_chain_that_ends_or_takes_time_is_no_loop() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,applyactor,response,delay,then
         Count,count,n<500,n:++1,n,0,self count\nTick,tick,,,t,0,self tick 0.01",
     );
@@ -143,7 +145,7 @@ fn a_chain_that_ends_or_takes_time_is_no_loop() {
 
 #[test]
 fn all_of_two_thousand_actors_answer_in_one_frame() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,response,delay,applyactor,then
         Cry,cry,Run!,0,,all flee\nFlee,flee,Aah!,0,fled:1,self pant\nPant,pant,Phew.,1,,",
     );
@@ -155,7 +157,7 @@ fn all_of_two_thousand_actors_answer_in_one_frame() {
 #[test]
 fn an_hour_in_one_step_plays_what_it_plays_frame_by_frame() {
     let play = |steps: u32| {
-        let stage = Stage::new(
+        let stage = TestHost::new(
             "name,concept,response,delay,then\nA,a,Tick.,1,any b 0.5\nB,b,Tock.,0.25,self a 2",
         );
         crowd(&stage, 20).iter().for_each(|actor| _ = actor.send("a"));
@@ -169,8 +171,9 @@ fn an_hour_in_one_step_plays_what_it_plays_frame_by_frame() {
 
 #[test]
 fn timers_beyond_the_budget_are_put_off_and_none_is_lost() {
-    let stage =
-        Stage::new("name,concept,response,delay,then\nCry,cry,Run!,0,all flee\nFlee,flee,Aah!,0,");
+    let stage = TestHost::new(
+        "name,concept,response,delay,then\nCry,cry,Run!,0,all flee\nFlee,flee,Aah!,0,",
+    );
     let actors = crowd(&stage, 200);
     actors.iter().for_each(|actor| _ = actor.send("cry"));
     stage.heard();
@@ -185,7 +188,7 @@ fn timers_beyond_the_budget_are_put_off_and_none_is_lost() {
 
 #[test]
 fn thoughts_that_answer_each_other_with_blows_are_dropped() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,who,concept,criteria,effects
         EmHits,Em,think,affinity.Bo<-10,deed punch Em Bo\nBoHits,Bo,think,affinity.Em<-10,deed punch Bo Em
         == factions\nname,parents\nEm,\nBo,\n== deeds\nname,impact\npunch,-40",
@@ -200,7 +203,7 @@ fn thoughts_that_answer_each_other_with_blows_are_dropped() {
 
 #[test]
 fn quest_effects_that_move_their_own_quest_are_dropped() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,response\nA,a,x\n== quests\nquest,stage,done,effects,next,awaits
         q,a,,quest q a; quest q a,b,game\n,b,,quest q b; quest q b,a,game",
     );
@@ -216,7 +219,7 @@ fn quest_effects_that_move_their_own_quest_are_dropped() {
 
 #[test]
 fn performers_who_shock_each_other_are_dropped() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept\nA,a\n== behaviours\nname,responsetype,response,effects
         jump,,,shock jump 5 {who} Ann; shock jump 5 {who} Bo\n,wait,5,",
     );
@@ -231,7 +234,7 @@ fn performers_who_shock_each_other_are_dropped() {
 
 #[test]
 fn every_layer_goes_on_after_a_panic_in_the_middle_of_its_work() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,response,effects
         Trip,witnessed,trip=true,,panic {trip}\nSaw,witnessed,,Hey!,
         == verbs\nname,arguments\npanic,if\n== factions\nname,parents\nEm,\nBo,

@@ -1,6 +1,6 @@
 //! Terms, scores and which rule wins.
 
-use grs_tests::{Facts, Stage, compile, facts, places};
+use grs_tests::{Facts, TestHost, compile, facts, places};
 
 use crate::is_near;
 
@@ -19,7 +19,7 @@ const CRITERIA: &str = "== criteria
 
 /// The score of a rule with these terms, if it matches.
 fn score(terms: &str, facts: Facts) -> Option<f64> {
-    let stage = Stage::new(&format!("name,criteria\nR,{terms}\n{CRITERIA}"));
+    let stage = TestHost::new(&format!("name,criteria\nR,{terms}\n{CRITERIA}"));
     let explanation = stage.actor("em").explain("any", facts);
     (!explanation.best.is_empty()).then(|| explanation.rules[0].rank.score.points())
 }
@@ -83,20 +83,20 @@ fn a_criterion_in_place_adds_1_and_takes_the_rest_of_its_term() {
 
 #[test]
 fn the_highest_score_wins_zero_and_below_included() {
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "name,criteria,response\nNone,,none\nOne,A,one\nTwo,B,two\nBelow,Minus,below\n{CRITERIA}"
     ));
     let em = stage.actor("em");
     assert_eq!(em.reply_with("any", facts! { a: 1, b: 1 }), "two");
     assert_eq!(em.reply_with("any", facts! { a: 1 }), "one");
     assert_eq!(em.reply("any"), "none");
-    let alone = Stage::new(&format!("name,criteria,response\nBelow,Minus,below\n{CRITERIA}"));
+    let alone = TestHost::new(&format!("name,criteria,response\nBelow,Minus,below\n{CRITERIA}"));
     assert_eq!(alone.actor("em").reply_with("any", facts! { a: 1 }), "below");
 }
 
 #[test]
 fn a_rule_with_no_concept_competes_in_every_query() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,who,concept,criteria,response
          Hi,,hi,,hi
          Dying,,,hp<5 bleeding=1,dying
@@ -115,7 +115,7 @@ fn a_rule_with_no_concept_competes_in_every_query() {
 
 #[test]
 fn a_rule_with_no_concept_ties_with_one_that_has_it() {
-    let stage = Stage::new("name,concept,criteria\nWith,hi,\nWithout,,x=1");
+    let stage = TestHost::new("name,concept,criteria\nWith,hi,\nWithout,,x=1");
     assert_eq!(
         stage.actor("em").explain("hi", facts! { x: 1 }).best,
         ["With".into(), "Without".into()]
@@ -124,7 +124,7 @@ fn a_rule_with_no_concept_ties_with_one_that_has_it() {
 
 #[test]
 fn first_beats_plain_beats_last_whatever_the_scores() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,criteria,flags,response\nL,a=1 b=1 c=1,last,l\nP,a=1 b=1,norepeat,p\nF,,first norepeat,f",
     );
     assert_eq!(stage.actor("em").knowing(facts! { a: 1, b: 1, c: 1 }).replies("any", 4), "fpll");
@@ -132,7 +132,7 @@ fn first_beats_plain_beats_last_whatever_the_scores() {
 
 #[test]
 fn a_rule_that_has_run_dry_gives_way_to_the_next_best() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,criteria,flags,cooldown,responses
          Once,a=1 b=1 c=1,norepeat,,O
          Cooling,a=1 b=1,,10,C
@@ -150,7 +150,7 @@ fn a_rule_that_has_run_dry_gives_way_to_the_next_best() {
 
 #[test]
 fn ties_are_broken_uniformly_and_sums_of_tenths_tie() {
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "name,criteria,response\nX,Tenth Fifth,x\nY,ThreeTenths,y\nZ,ThreeTenths Zero,z\n{CRITERIA}"
     ));
     let replies = stage.actor("em").knowing(facts! { a: 1 }).replies("any", 3000);
@@ -162,7 +162,7 @@ fn ties_are_broken_uniformly_and_sums_of_tenths_tie() {
 #[test]
 fn row_order_means_nothing() {
     let run = |rows: &str| {
-        Stage::new(&format!("name,concept,response\n{rows}")).actor("em").replies("hi", 40)
+        TestHost::new(&format!("name,concept,response\n{rows}")).actor("em").replies("hi", 40)
     };
     assert_eq!(run("A,hi,a\nB,hi,b\nC,hi,c"), run("C,hi,c\nA,hi,a\nB,hi,b"));
 }
@@ -171,13 +171,19 @@ fn row_order_means_nothing() {
 #[test]
 fn a_seed_gives_a_fixed_transcript() {
     let sheets = "name,concept,response,weight,odds\nA,hi,a,,\n,,b,3,\n,,c,,50\nD,hi,d,,";
-    assert_eq!(Stage::seeded(sheets, 7).actor("em").replies("hi", 24), "d-cddbdacdbaba-cabdd-cbd");
-    assert_ne!(Stage::seeded(sheets, 8).actor("em").replies("hi", 24), "d-cddbdacdbaba-cabdd-cbd");
+    assert_eq!(
+        TestHost::seeded(sheets, 7).actor("em").replies("hi", 24),
+        "d-cddbdacdbaba-cabdd-cbd"
+    );
+    assert_ne!(
+        TestHost::seeded(sheets, 8).actor("em").replies("hi", 24),
+        "d-cddbdacdbaba-cabdd-cbd"
+    );
 }
 
 #[test]
 fn a_later_database_replaces_rules_groups_and_concepts_but_not_criteria() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,responses\nA,a,,G\nB,b,Low,G\nC,c,,H\n== responses\nname,response\nG,old\nH,h
          == criteria\nname,fact,match\nLow,x,missing\n== concepts\nname,cooldown\nc,100",
     );

@@ -1,7 +1,7 @@
 //! Priorities, cooldowns, waiting and talk groups.
 
 use grs_core::{ActorProfile, Idle, Outcome, StoreId, Time};
-use grs_tests::{Stage, compile, facts, places};
+use grs_tests::{TestHost, compile, facts, places};
 
 use crate::NOTHING;
 
@@ -30,7 +30,7 @@ const SHEETS: &str = "name,concept,criteria,response,delay,odds
 
 #[test]
 fn a_busy_actor_takes_only_a_strictly_higher_priority() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     assert_eq!(
         ["low", "low", "plain", "plain", "low", "high", "high"].map(|it| em.send(it)),
@@ -41,7 +41,7 @@ fn a_busy_actor_takes_only_a_strictly_higher_priority() {
 
 #[test]
 fn only_a_query_that_yields_a_response_interrupts() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     em.send("low");
     assert!(!em.send_with("high", facts! { can: 0 }));
@@ -53,7 +53,7 @@ fn only_a_query_that_yields_a_response_interrupts() {
 
 #[test]
 fn nopriority_is_refused_while_anything_plays() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     for playing in ["low", "mutter"] {
         assert!(em.send(playing));
@@ -64,7 +64,7 @@ fn nopriority_is_refused_while_anything_plays() {
 
 #[test]
 fn nopriority_is_not_busy_and_anything_else_replaces_it() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (em, bo) = (stage.actor_in("em", "crew"), stage.actor_in("bo", "crew"));
     assert!(em.send("mutter") && !em.is_busy());
     assert!(!bo.send("mutter") && bo.send("low"));
@@ -75,7 +75,7 @@ fn nopriority_is_not_busy_and_anything_else_replaces_it() {
 
 #[test]
 fn a_concepts_cooldown_holds_for_everybody_from_the_start_of_the_response() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (em, bo) = (stage.actor("em"), stage.actor("bo"));
     assert!(em.send("rare"));
     stage.advance(9.5);
@@ -91,7 +91,7 @@ fn a_concepts_cooldown_holds_for_everybody_from_the_start_of_the_response() {
 
 #[test]
 fn a_waiting_query_is_evaluated_afresh_when_the_way_is_free() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em").knowing(facts! { n: 1 });
     em.send("plain");
     stage.advance(2.0);
@@ -103,7 +103,7 @@ fn a_waiting_query_is_evaluated_afresh_when_the_way_is_free() {
 
 #[test]
 fn a_query_waits_no_longer_than_its_concept_says() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     em.send("plain");
     stage.advance(1.9);
@@ -115,7 +115,7 @@ fn a_query_waits_no_longer_than_its_concept_says() {
 
 #[test]
 fn an_actor_keeps_the_highest_priority_then_the_newest() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     let kept = |queries: &[(&str, i64)]| {
         em.send("shout");
@@ -134,7 +134,7 @@ fn an_actor_keeps_the_highest_priority_then_the_newest() {
 
 #[test]
 fn an_expired_query_does_not_keep_a_lower_one_out() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     em.send("shout");
     em.send("urgent");
@@ -146,7 +146,7 @@ fn an_expired_query_does_not_keep_a_lower_one_out() {
 
 #[test]
 fn a_talk_group_takes_turns_by_priority() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (em, bo) = (stage.actor_in("em", "crew"), stage.actor_in("bo", "CREW"));
     assert!(em.send("plain") && !bo.send("plain") && !bo.is_busy());
     assert!(stage.actor_in("al", "other").send("plain") && stage.actor("jo").send("plain"));
@@ -158,7 +158,7 @@ fn a_talk_group_takes_turns_by_priority() {
 
 #[test]
 fn a_talk_group_lets_the_most_important_waiting_query_go_first() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     stage.set(StoreId::DEFAULT_WORLD, facts! { n: 0 });
     let [em, bo, al] = ["em", "bo", "al"].map(|name| stage.actor_in(name, "crew"));
     em.send("shout");
@@ -172,7 +172,7 @@ fn a_talk_group_lets_the_most_important_waiting_query_go_first() {
 
 #[test]
 fn stop_all_drops_waiting_queries() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     em.send("plain");
     em.send("patient");
@@ -183,8 +183,9 @@ fn stop_all_drops_waiting_queries() {
 
 #[test]
 fn a_concept_that_nothing_mentions_warns_once_with_the_nearest_name() {
-    let stage =
-        Stage::new("name,concept,response,then\nA,greet,Hi,self sent\n== concepts\nname\nlisted");
+    let stage = TestHost::new(
+        "name,concept,response,then\nA,greet,Hi,self sent\n== concepts\nname\nlisted",
+    );
     let em = stage.actor("em");
     for concept in ["greet", "sent", "listed"] {
         em.send(concept);
@@ -215,7 +216,7 @@ fn a_concepts_cells_are_checked() {
 
 #[test]
 fn idle_queries_come_at_their_interval_give_or_take_the_jitter() {
-    let stage = Stage::new("name,concept,responsetype,response\nA,idle,tick,t");
+    let stage = TestHost::new("name,concept,responsetype,response\nA,idle,tick,t");
     let seconds = |it| Time::from_seconds(it).unwrap();
     let idle = Idle { concept: "idle".into(), interval: seconds(10.0), jitter: seconds(3.0) };
     stage.actor_with(ActorProfile { idle: Some(idle), ..ActorProfile::named("em") });

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use grs_core::{Catalog, Name, Search, Value};
-use grs_tests::{Facts, Stage, compile, database, facts, places};
+use grs_tests::{Facts, TestHost, compile, database, facts, places};
 
 fn sheets(pattern: &str) -> String {
     let cell = pattern.replace('"', "\"\"");
@@ -16,7 +16,7 @@ fn check(pattern: &str, holds_for: &[Facts], fails_for: &[Facts]) {
     let equals = if pattern.starts_with(['=', '!', '<', '>']) { "" } else { "=" };
     let term = format!("x{equals}{pattern}").replace('"', "\"\"");
     for sheets in [sheets(pattern), format!("name,criteria,response\nA,\"{term}\",yes")] {
-        let stage = Stage::new(&sheets);
+        let stage = TestHost::new(&sheets);
         let em = stage.actor("em");
         for (cases, expected) in [(holds_for, "yes"), (fails_for, "")] {
             for facts in cases {
@@ -155,7 +155,7 @@ fn fractions_survive_32_bits_and_whole_numbers_compare_exactly() {
 
 #[test]
 fn a_comma_between_digits_is_a_decimal_point_only_beside_semicolons() {
-    let stage = Stage::new("name;criteria;response;delay\nA;x>1,5,<4,5;yes;0,5");
+    let stage = TestHost::new("name;criteria;response;delay\nA;x>1,5,<4,5;yes;0,5");
     let em = stage.actor("em");
     assert_eq!([1.4, 4.4, 4.6].map(|x| em.reply_with("any", facts! { x: x })), ["", "yes", ""]);
     assert_eq!(stage.last().duration.unwrap().seconds(), 0.5);

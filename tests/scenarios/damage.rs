@@ -1,7 +1,7 @@
 //! What spreadsheets do to cells, as it shows in a CSV file.
 
 use grs_import::Compiled;
-use grs_tests::{Stage, compile, facts, places};
+use grs_tests::{TestHost, compile, facts, places};
 
 use crate::NOTHING;
 
@@ -74,7 +74,7 @@ fn a_translated_true_is_read_as_true_with_a_warning() {
         places(&compile(sheets)),
         ["C2", "D2", "C3"].map(|it| format!("suspect-cell criteria.csv:{it}"))
     );
-    let stage = Stage::new(sheets);
+    let stage = TestHost::new(sheets);
     let em = stage.actor("em");
     assert_eq!(em.reply_with("hi", facts! { a: true, b: false }), "Hi");
     assert_eq!(em.reply_with("hi", facts! { a: false, b: false }), "");

@@ -1,7 +1,7 @@
 //! The facts sheet.
 
 use grs_core::{Origin, StoreId, Value};
-use grs_tests::{Stage, all_places, compile, database, facts, places};
+use grs_tests::{TestHost, all_places, compile, database, facts, places};
 
 use crate::NOTHING;
 
@@ -10,7 +10,7 @@ const FACTS: &str = "== facts\nname,type,default,description
 
 #[test]
 fn a_default_is_the_last_place_that_a_query_looks() {
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "name,concept,criteria,response\nA,hi,armed=0 foe=missing,{{health}} {{name}} {{map}}\n{FACTS}"
     ));
     let em = stage.actor("em");
@@ -24,7 +24,7 @@ fn a_default_is_the_last_place_that_a_query_looks() {
 
 #[test]
 fn a_counter_starts_from_its_default() {
-    let stage = Stage::new(&format!("name,concept,applyactor\nA,hit,health:--5\n{FACTS}"));
+    let stage = TestHost::new(&format!("name,concept,applyactor\nA,hit,health:--5\n{FACTS}"));
     let em = stage.actor("em");
     em.send("hit");
     assert_eq!(em.fact("health"), Some(Value::Int(95)));

@@ -1,15 +1,15 @@
 //! The `effects` column, the verbs sheet, and copying facts.
 
 use grs_core::Value;
-use grs_tests::{Stage, all_places, compile, facts, places};
+use grs_tests::{TestHost, all_places, compile, facts, places};
 
 use crate::NOTHING;
 
 const VERBS: &str =
     "== verbs\nname,arguments\ngive,item count?\nshake,\nnote,words...\nunregistered,";
 
-fn stage(sheets: &str) -> Stage {
-    Stage::new(&format!("{sheets}\n{VERBS}"))
+fn stage(sheets: &str) -> TestHost {
+    TestHost::new(&format!("{sheets}\n{VERBS}"))
 }
 
 fn faults(effects: &str) -> Vec<String> {
@@ -87,7 +87,7 @@ fn no_effect_runs_for_a_lost_roll_or_an_explanation() {
 #[test]
 fn a_games_verb_goes_before_a_layers_of_the_same_name_in_its_own_database_only() {
     let stage =
-        Stage::new("name,concept,effects\nA,own,mood grim\n== verbs\nname,arguments\nmood,kind");
+        TestHost::new("name,concept,effects\nA,own,mood grim\n== verbs\nname,arguments\nmood,kind");
     stage.load("other", "name,concept,effects\nB,layer,mood 5");
     let em = stage.actor("Em").with_mind();
     em.send("own");
@@ -133,7 +133,8 @@ fn effects_need_a_response_or_a_rule_and_a_verbs_arguments_an_order() {
 
 #[test]
 fn a_write_copies_a_fact_as_the_query_saw_it_unless_that_is_missing() {
-    let stage = Stage::new("name,concept,applyactor\nSwap,swap,a:{b} b:$a c:{absent} d:{given}:5");
+    let stage =
+        TestHost::new("name,concept,applyactor\nSwap,swap,a:{b} b:$a c:{absent} d:{given}:5");
     let em = stage.actor("Em").knowing(facts! { a: 1, b: "two", c: 3 });
     em.send_with("swap", facts! { given: true });
     let values = [Value::text("two"), Value::Int(1), Value::Int(3), Value::Bool(true)];

@@ -1,6 +1,6 @@
 //! `explain`.
 
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 const SHEETS: &str = "name,who,concept,criteria,flags,cooldown,response
     Far,bo,hit,hp<5 map=“harbour”,,,far
@@ -17,7 +17,7 @@ const SHEETS: &str = "name,who,concept,criteria,flags,cooldown,response
 
 #[test]
 fn it_prints_the_winner_then_the_nearest_misses() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("Em").knowing(facts! { hp: 40 });
     assert_eq!(em.replies("hit", 2), "spentcooling");
     assert_eq!(
@@ -34,7 +34,7 @@ fn it_prints_the_winner_then_the_nearest_misses() {
 
 #[test]
 fn it_gives_each_outcome_and_the_best_even_when_busy() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let em = stage.actor("em");
     let outcome = |concept| em.explain(concept, facts! {}).outcome.code();
     assert_eq!(["hit", "hti"].map(outcome), ["would_fire", "no_match"]);
@@ -47,7 +47,7 @@ fn it_gives_each_outcome_and_the_best_even_when_busy() {
 #[test]
 fn it_changes_nothing_and_foretells_the_next_query() {
     let run = |explains: bool| {
-        let stage = Stage::new(SHEETS);
+        let stage = TestHost::new(SHEETS);
         let em = stage.actor("em");
         let step = |_| {
             let foretold = explains.then(|| em.explain("roll", facts! {}).best.len());
@@ -62,7 +62,7 @@ fn it_changes_nothing_and_foretells_the_next_query() {
 
 #[test]
 fn it_spells_out_a_named_criterion_that_fails() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,criteria\nA,!Met|Hurt\n== criteria\nname,fact,match\nMet,met,1\nHurt,hp,<5",
     );
     let text = stage.actor("em").explain("hi", facts! { met: 1 }).to_string();

@@ -1,7 +1,7 @@
 //! Where facts come from.
 
 use grs_core::{Origin, Query, StoreId, Value};
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::is_near;
 
@@ -15,7 +15,7 @@ const ECHO: &str = "name,concept,response
 #[test]
 fn the_first_dictionary_in_lookup_order_wins() {
     let stage =
-        Stage::new(&format!("{ECHO}\n== more rules\nname,concept,criteria\nT,test,x=exists"));
+        TestHost::new(&format!("{ECHO}\n== more rules\nname,concept,criteria\nT,test,x=exists"));
     let em = stage.actor("em");
     let (query_extra, actor_extra) = (StoreId(100), StoreId(101));
     stage.extra_stores.borrow_mut().push(actor_extra);
@@ -41,7 +41,7 @@ fn the_first_dictionary_in_lookup_order_wins() {
 
 #[test]
 fn only_the_querys_own_facts_override_supplied_ones_and_never_the_concept() {
-    let stage = Stage::new(ECHO);
+    let stage = TestHost::new(ECHO);
     let em = stage.actor("Em").knowing(facts! { who: "imposter" });
     assert_eq!(em.reply("who"), "Em who");
     assert_eq!(em.reply_with("who", facts! { who: "Bo", concept: "x" }), "Bo who");
@@ -51,7 +51,7 @@ fn only_the_querys_own_facts_override_supplied_ones_and_never_the_concept() {
 
 #[test]
 fn randomnum_is_drawn_once_a_query_from_0_up_to_100() {
-    let stage = Stage::new(ECHO);
+    let stage = TestHost::new(ECHO);
     let em = stage.actor("em");
     let draws: Vec<f64> = (0..2000)
         .map(|_| {
@@ -67,21 +67,22 @@ fn randomnum_is_drawn_once_a_query_from_0_up_to_100() {
 
 #[test]
 fn speakers_nearby_counts_other_busy_actors_within_reach() {
-    let stage =
-        Stage::new(&format!("{ECHO}\nM,mutter,hm\n== concepts\nname,priority\nmutter,nopriority"));
+    let stage = TestHost::new(&format!(
+        "{ECHO}\nM,mutter,hm\n== concepts\nname,priority\nmutter,nopriority"
+    ));
     let em = stage.actor("em").at(0.0);
     stage.actor("quiet").at(1.0);
     stage.actor("mutterer").at(1.0).send("mutter");
-    stage.actor("far").at(Stage::RADIUS + 1.0).send("who");
+    stage.actor("far").at(TestHost::RADIUS + 1.0).send("who");
     assert_eq!(em.reply("nearby"), "0");
-    stage.actor("near").at(Stage::RADIUS).send("who");
+    stage.actor("near").at(TestHost::RADIUS).send("who");
     stage.actor("nowhere").send("who");
     assert_eq!(em.reply("nearby"), "2");
 }
 
 #[test]
 fn seconds_silent_is_infinite_at_first_and_counts_from_the_last_end() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,response,delay\nLong,x,seconds_silent>999999999,first,2\nS,x,,{seconds_silent},2",
     );
     let em = stage.actor("em");
@@ -93,7 +94,8 @@ fn seconds_silent_is_infinite_at_first_and_counts_from_the_last_end() {
 
 #[test]
 fn a_follow_up_knows_who_spoke_and_how_far_off() {
-    let stage = Stage::new("name,concept,response,then\nA,a,Hi,bo b\nB,b,{from} {from_distance},");
+    let stage =
+        TestHost::new("name,concept,response,then\nA,a,Hi,bo b\nB,b,{from} {from_distance},");
     let bo = stage.actor("bo").at(40.0);
     stage.actor("Em").at(10.0).send("a");
     stage.advance(10.0);

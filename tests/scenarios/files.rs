@@ -2,7 +2,7 @@
 
 use grs_core::Value;
 use grs_import::{MemoryFolder, SheetKind, sheet_kind};
-use grs_tests::{Stage, compile, database, facts, places};
+use grs_tests::{TestHost, compile, database, facts, places};
 
 use crate::{NOTHING, compile_file};
 
@@ -62,7 +62,7 @@ fn other_files_and_lock_files_are_passed_over() {
 
 #[test]
 fn there_may_be_several_sheets_of_a_kind() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "== em rules\nname,concept,criteria,responses\nEm,a,One,Lines
          == bo rules\nname,concept,criteria,responses\nBo,b,Two,More
          == criteria 1\nname,fact,match\nOne,x,missing
@@ -76,7 +76,7 @@ fn there_may_be_several_sheets_of_a_kind() {
 
 #[test]
 fn columns_come_in_any_order_and_headers_ignore_case_and_separators() {
-    let stage = Stage::new("Apply World, RESPONSE ,re_say-delay,Concept,NAME\nseen:1,Hi,5,hi,A");
+    let stage = TestHost::new("Apply World, RESPONSE ,re_say-delay,Concept,NAME\nseen:1,Hi,5,hi,A");
     let em = stage.actor("em");
     assert_eq!(em.replies("hi", 2), "Hi-");
     assert_eq!(stage.world_fact("seen"), Some(Value::Int(1)));
@@ -119,7 +119,7 @@ fn blank_rows_are_skipped_but_counted() {
         let compiled = compile_file("rules.csv", sheet.replace('\n', line_end).as_bytes());
         assert_eq!(places(&compiled), ["bad-number rules.csv:D8"]);
     }
-    let stage = Stage::new("name,concept,flags,response\nA,hi,,a\n\n,,,\n,,last,b");
+    let stage = TestHost::new("name,concept,flags,response\nA,hi,,a\n\n,,,\n,,last,b");
     assert_eq!(stage.actor("em").replies("hi", 4), "abab");
 }
 
@@ -128,7 +128,7 @@ fn a_hash_switches_off_a_row_and_the_nameless_rows_under_it() {
     let sheets =
         "name,concept,criteria,response\n#Off,hi,<<<,no\n,,,no,stray\n# a remark\nOn,hi,,yes";
     assert_eq!(places(&compile(sheets)), NOTHING);
-    assert_eq!(Stage::new(sheets).actor("em").replies("hi", 3), "yesyesyes");
+    assert_eq!(TestHost::new(sheets).actor("em").replies("hi", 3), "yesyesyes");
 
     let compiled = compile("name,criteria\nA,Off\n== criteria\nname,fact,match\n#Off,x,1");
     assert!(compiled.diagnostics[0].message.contains("switched off"));
@@ -136,7 +136,7 @@ fn a_hash_switches_off_a_row_and_the_nameless_rows_under_it() {
 
 #[test]
 fn names_facts_and_texts_ignore_case_accent_encoding_and_outer_spaces() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,response\nA, Größe ,CAFÉ,Hi
          == criteria\nname,fact,match\n cafe\u{301} ,Ort,“ Straße ”",
     );
@@ -147,14 +147,15 @@ fn names_facts_and_texts_ignore_case_accent_encoding_and_outer_spaces() {
 
 #[test]
 fn a_no_break_space_is_a_space() {
-    let stage =
-        Stage::new("name,who,concept,criteria,response\nA\u{a0},Old\u{a0}Tom,hi,a=1\u{a0}b=2,Hi");
+    let stage = TestHost::new(
+        "name,who,concept,criteria,response\nA\u{a0},Old\u{a0}Tom,hi,a=1\u{a0}b=2,Hi",
+    );
     assert_eq!(stage.actor("old tom").reply_with("hi", facts! { a: 1, b: 2 }), "Hi");
 }
 
 #[test]
 fn names_hold_anything_but_the_reserved_characters() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,response\nA.b-c's(1),hi,Chance5% 近い,Hi
          == criteria\nname,fact,match\nChance5%,x,missing\n近い,距離,missing",
     );
@@ -168,7 +169,7 @@ fn names_hold_anything_but_the_reserved_characters() {
 
 #[test]
 fn concepts_and_actors_may_have_spaces_quoted_in_a_list() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,who,concept,response,then
          A,em,got hit,Ow,“Old Tom” “saw hit”
          B,Old Tom,saw hit,Ha
@@ -182,7 +183,7 @@ fn concepts_and_actors_may_have_spaces_quoted_in_a_list() {
 
 #[test]
 fn each_kind_has_its_own_names() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,criteria,responses\nHi,Hi,Hi\n== criteria\nname,fact,match\nHi,concept,“hi”
          == responses\nname,response\nHi,Hello\n== concepts\nname\nHi",
     );

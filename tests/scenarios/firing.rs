@@ -1,7 +1,7 @@
 //! What a rule does as it fires.
 
 use grs_core::{StoreId, Value};
-use grs_tests::{Stage, compile, facts, places};
+use grs_tests::{TestHost, compile, facts, places};
 
 use crate::{NOTHING, is_near};
 
@@ -22,8 +22,8 @@ const GROUPS: &str = "== responses
     name,priority
     hit,1";
 
-fn stage_with(responses: &str) -> Stage {
-    Stage::new(&format!(
+fn stage_with(responses: &str) -> TestHost {
+    TestHost::new(&format!(
         "name,concept,responses,applyworld\nR,go,{responses},fired:++1\nS,pointed|said,Seen,\nH,hit,Hit,\n{GROUPS}"
     ))
 }
@@ -84,7 +84,7 @@ fn each_group_rolls_for_itself_and_the_rule_fires_if_any_is_sent() {
 
 #[test]
 fn a_rule_with_no_responses_writes_memory_and_masks_weaker_rules() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,applyactor,response\nHush,hi,sneaking=1,hushed:1,\nHi,hi,,,Hi",
     );
     let em = stage.actor("em");
@@ -95,7 +95,7 @@ fn a_rule_with_no_responses_writes_memory_and_masks_weaker_rules() {
 
 #[test]
 fn norepeat_and_cooldown_are_shared_unless_peractor() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,flags,cooldown,response
          A,once,norepeat,,a\nB,each,norepeat peractor,,b\nC,cool,,5,c\nD,own,peractor,5,d",
     );
@@ -108,7 +108,7 @@ fn norepeat_and_cooldown_are_shared_unless_peractor() {
 
 #[test]
 fn every_form_of_write() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,applyactor,applyworld
          A,go,met:1 mood:“very angry” seen:++1 gold:--5 prey:missing at=2.5 low:-5 on:true url:“a:b=c”,seen:++0.5",
     );
@@ -122,7 +122,7 @@ fn every_form_of_write() {
 
 #[test]
 fn a_counter_starts_from_its_own_dictionary_and_from_0() {
-    let stage = Stage::new("name,concept,applyactor\nA,go,n:++1 word:--2");
+    let stage = TestHost::new("name,concept,applyactor\nA,go,n:++1 word:--2");
     stage.set(StoreId::DEFAULT_WORLD, facts! { n: 10 });
     let em = stage.actor("em").knowing(facts! { word: "7" });
     em.send_with("go", facts! { n: 20 });
@@ -133,7 +133,7 @@ fn a_counter_starts_from_its_own_dictionary_and_from_0() {
 #[test]
 fn a_lifetime_runs_from_the_latest_write() {
     let stage =
-        Stage::new("name,concept,applyactor\nA,timed,alert=1:30 n:++1:30\nB,lasting,alert:2");
+        TestHost::new("name,concept,applyactor\nA,timed,alert=1:30 n:++1:30\nB,lasting,alert:2");
     let em = stage.actor("em");
     em.send("timed");
     stage.advance(20.0);

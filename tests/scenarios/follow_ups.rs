@@ -1,12 +1,12 @@
 //! The `then` column.
 
 use grs_core::{ActorProfile, Value};
-use grs_tests::{Stage, compile, facts, places};
+use grs_tests::{TestHost, compile, facts, places};
 
 use crate::is_near;
 
-fn stage(then: &str) -> Stage {
-    Stage::new(&format!(
+fn stage(then: &str) -> TestHost {
+    TestHost::new(&format!(
         "name,who,concept,criteria,flags,applyactor,response,delay,then
          Ask,,ask,,,,ask,2,{then}
          Reply,,reply,,,replied:1,{{who}},1,
@@ -21,7 +21,7 @@ fn stage(then: &str) -> Stage {
 }
 
 /// What is heard after em's question.
-fn answers(stage: &Stage, em: grs_tests::Actor) -> Vec<String> {
+fn answers(stage: &TestHost, em: grs_tests::Actor) -> Vec<String> {
     em.send("ask");
     stage.heard();
     stage.advance(20.0);
@@ -83,7 +83,7 @@ fn a_follow_up_to_a_busy_actor_waits_only_if_its_concept_does() {
 
 #[test]
 fn a_response_of_0_seconds_finishes_at_once_but_its_follow_up_needs_the_clock() {
-    let stage = Stage::new("name,concept,response,delay,then\nA,a,a,0,self b\nB,b,b,0,");
+    let stage = TestHost::new("name,concept,response,delay,then\nA,a,a,0,self b\nB,b,b,0,");
     stage.actor("em").send("a");
     assert_eq!(stage.log(), ["0 em: a", "0 end a"]);
     stage.advance(0.0);
@@ -167,7 +167,7 @@ fn all_asks_every_other_nearby_actor_nearest_first() {
 #[test]
 fn one_long_step_equals_many_short_ones() {
     let run = |steps: u32| {
-        let stage = Stage::new(
+        let stage = TestHost::new(
             "name,concept,criteria,applyworld,response,delay,then
              A,a,,n:++1:2.5,a{n},0.7,any a 0.1\n,,,,b,1.3,any a\nC,a,randomnum<30,,c,0.25,any a 0.05",
         );
@@ -196,7 +196,7 @@ fn a_then_that_does_not_parse_is_an_error() {
 #[test]
 fn any_is_one_query_with_one_randomnum() {
     let stage =
-        Stage::new("name,concept,criteria,response,then\nA,ask,,ask,any b\nB,b,randomnum<10,b,");
+        TestHost::new("name,concept,criteria,response,then\nA,ask,,ask,any b\nB,b,randomnum<10,b,");
     let crowd: Vec<_> = (0..20).map(|_| stage.actor("guard")).collect();
     assert!(is_near((0..1000).flat_map(|_| answers(&stage, crowd[0])).count(), 1000, 0.1));
 }

@@ -1,6 +1,6 @@
 //! Which response of a group plays.
 
-use grs_tests::{Stage, compile, places};
+use grs_tests::{TestHost, compile, places};
 
 use crate::is_near;
 
@@ -11,7 +11,7 @@ fn sheets(rows: &str) -> String {
 }
 
 fn replies(rows: &str, count: usize) -> String {
-    Stage::new(&sheets(rows)).actor("em").replies("go", count)
+    TestHost::new(&sheets(rows)).actor("em").replies("go", count)
 }
 
 fn sorted(text: &[u8]) -> Vec<u8> {
@@ -31,7 +31,7 @@ fn each_response_plays_once_a_round_and_never_twice_running() {
 
 #[test]
 fn a_round_is_drawn_by_weight() {
-    let stage = Stage::new(&sheets("G,,a,3\n,,b"));
+    let stage = TestHost::new(&sheets("G,,a,3\n,,b"));
     let em = stage.actor("em");
     let opens_with_a = |_: &usize| {
         stage.engine(|engine| engine.reset());
@@ -44,7 +44,7 @@ fn a_round_is_drawn_by_weight() {
 fn a_new_round_starts_when_only_played_responses_are_available() {
     let heard = replies("G,,a\n,,b\n,,c,,100", 41);
     assert_eq!((heard.matches('c').count(), heard.matches('-').count()), (1, 0));
-    let stage = Stage::new(&sheets("G,first,a,,10\n,,b"));
+    let stage = TestHost::new(&sheets("G,first,a,,10\n,,b"));
     let em = stage.actor("em");
     assert_eq!(em.replies("go", 4), "abbb");
     stage.advance(10.0);
@@ -77,7 +77,7 @@ fn a_norepeat_group_has_one_round() {
 #[test]
 fn a_group_is_shared_unless_peractor() {
     let turns = |rows: &str| {
-        let stage = Stage::new(&sheets(rows));
+        let stage = TestHost::new(&sheets(rows));
         let (em, bo) = (stage.actor("em"), stage.actor("bo"));
         [em, bo, em, bo, em, bo].map(|actor| actor.replies("go", 1)).concat()
     };
@@ -95,7 +95,7 @@ fn first_and_last_open_and_close_every_round() {
 
 #[test]
 fn an_opener_that_comes_back_in_mid_round_waits_for_the_next() {
-    let stage = Stage::new(&sheets("G,first,a,,10\n,,m\n,last,z"));
+    let stage = TestHost::new(&sheets("G,first,a,,10\n,,m\n,last,z"));
     let em = stage.actor("em");
     assert_eq!(em.replies("go", 4), "amzm");
     stage.advance(10.0);
@@ -116,7 +116,7 @@ fn on_a_named_row_first_and_last_are_the_responses_and_the_rest_the_groups() {
 
 #[test]
 fn resaydelay_counts_from_the_start_of_the_response() {
-    let stage = Stage::new("name,concept,response,delay,resaydelay\nA,go,a,4,5");
+    let stage = TestHost::new("name,concept,response,delay,resaydelay\nA,go,a,4,5");
     let em = stage.actor("em");
     em.send("go");
     stage.advance(4.999);
@@ -136,7 +136,7 @@ fn a_group_response_draws_from_the_group_it_names() {
 
 #[test]
 fn an_outer_line_lends_what_the_inner_one_leaves_blank() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,responsetype,response,delay,then,x_a,x_b\nR,go,group,Inner,7,self outer,1,1\nO,outer,log,o\nI,inner,log,i
          == responses\nname,response,then,x_b\nInner,x,self inner,2",
     );
@@ -172,7 +172,7 @@ fn what_can_have_no_effect_gets_a_warning() {
 
 #[test]
 fn spent_lines_stay_spent_when_the_sheet_is_edited() {
-    let stage = Stage::new(&sheets("G,sequential norepeat,a\n,,b\n,,c"));
+    let stage = TestHost::new(&sheets("G,sequential norepeat,a\n,,b\n,,c"));
     let em = stage.actor("em");
     assert_eq!(em.replies("go", 2), "ab");
     stage.load("game", &sheets("g,sequential norepeat,new\n,,b\n,,c\n,,a"));

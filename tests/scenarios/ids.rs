@@ -3,7 +3,7 @@
 use grs_core::line_keys;
 use grs_import::{MemoryFolder, fill_ids};
 use grs_tests::workbooks::{xlsx, xlsx_rows};
-use grs_tests::{Stage, database};
+use grs_tests::{TestHost, database};
 
 fn filled(bytes: &[u8]) -> Vec<u8> {
     fill_ids(&MemoryFolder(&[("rules.csv", bytes)])).unwrap().remove(0).bytes.unwrap()
@@ -45,11 +45,11 @@ fn a_sheet_without_the_column_gets_it_after_all_its_cells() {
 #[test]
 fn a_save_from_before_still_knows_a_line_whose_typo_is_then_fixed() {
     let sheet = "name,concept,flags,response\nA,hi,,Helo\n,,norepeat,Onse";
-    let before = Stage::new(sheet);
+    let before = TestHost::new(sheet);
     assert!(before.actor("em").replies("hi", 2).contains("Onse"));
     let save = before.engine(|engine| engine.save_state()).unwrap();
 
-    let after = Stage::new(&filled_text(sheet).replace("Onse", "Once"));
+    let after = TestHost::new(&filled_text(sheet).replace("Onse", "Once"));
     after.engine(|engine| engine.load_state(save)).unwrap();
     assert_eq!(after.actor("em").replies("hi", 3), "HeloHeloHelo");
 }

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use grs_core::database::{Database, Effect, FactKind, Operand};
 use grs_core::layer::{
-    Asker, Call, FactFamily, Layer, LayerKind, Parameter, Scene, VerbKind, read_section, unread,
+    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, Parameter, VerbKind, read_section,
+    unread,
 };
 use grs_core::{ActorProfile, Engine, Name, Query, SaveError, Value};
-use grs_tests::{Actor, Stage, facts};
+use grs_tests::{Actor, TestHost, facts};
 use serde_json::json;
 
 /// Whom an actor has befriended.
@@ -42,8 +43,8 @@ impl Layer for Friendship {
         Some(Cow::Owned(Value::Bool(friends.is_some_and(|it| it.contains_key(other)))))
     }
 
-    fn perform(&self, scene: &Scene, call: &Call, _: &Query) -> Option<Query> {
-        scene.with(|engine| {
+    fn perform(&self, context: &LayerContext, call: &Call, _: &Query) -> Option<Query> {
+        context.with(|engine| {
             let friends = engine.section_mut::<Friends>(call.actor, &FRIENDSHIP)?;
             friends.insert(call.arguments[0].to_string().to_lowercase(), true);
             Some(Query::new(call.arguments[0].to_string().as_str(), Vec::new()))
@@ -64,13 +65,13 @@ fn database() -> Arc<Database> {
     Arc::new(database)
 }
 
-fn stage() -> Stage {
-    let stage = Stage::with_layers(1, &[&grs_mind::MIND, &FRIENDSHIP]);
+fn stage() -> TestHost {
+    let stage = TestHost::with_layers(1, &[&grs_mind::MIND, &FRIENDSHIP]);
     stage.engine(|engine| engine.load("game", database())).unwrap();
     stage
 }
 
-fn member(stage: &Stage) -> Actor<'_> {
+fn member(stage: &TestHost) -> Actor<'_> {
     let em = stage.actor_with(ActorProfile::named("Em"));
     stage.engine(|engine| engine.set_member(em.id, &FRIENDSHIP, true));
     em
@@ -118,7 +119,7 @@ fn a_damaged_section_is_refused_and_one_of_an_unknown_layer_is_carried_along() {
     );
     assert_eq!(em.reply("hi"), "warm");
 
-    let without = Stage::new("name,concept\nA,hi");
+    let without = TestHost::new("name,concept\nA,hi");
     without.engine(|engine| engine.load_state(saved.clone())).unwrap();
     without.actor_with(ActorProfile::named("Em")).send("hi");
     let again = without.engine(|engine| engine.save_state()).unwrap();

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use grs_import::{Compiled, Folder, MemoryFolder};
 use grs_tests::workbooks::{ods, ods_rows, xlsx, xlsx_rows};
-use grs_tests::{Stage, compile, places};
+use grs_tests::{TestHost, compile, places};
 
 use crate::{NOTHING, compile_file};
 
@@ -130,7 +130,7 @@ fn nested(depth: usize, links: usize) -> String {
 #[test]
 fn depth_of_groups() {
     // Eight links a level would be 8^15 paths if shared groups were looked at afresh.
-    assert_eq!(Stage::new(&nested(16, 8)).actor("em").replies("go", 2), "deep-");
+    assert_eq!(TestHost::new(&nested(16, 8)).actor("em").replies("go", 2), "deep-");
     assert_limit(&compile(&nested(17, 1)), "responses.csv:D3", "16 deep");
     assert_eq!(places(&compile(&nested(30_000, 1))).len(), 1);
 }

@@ -2,7 +2,7 @@
 
 use grs_core::{ActorProfile, Tick};
 use grs_performer::Settings;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -80,7 +80,7 @@ fn sheets() -> impl Strategy<Value = String> {
 
 /// Returns whether a loop was dropped.
 fn play(sheets: &str, count: usize) -> Result<bool, TestCaseError> {
-    let stage = Stage::new(sheets);
+    let stage = TestHost::new(sheets);
     let actors = Vec::from_iter((0..count).map(|number| {
         let actor = stage.actor_with(ActorProfile::named(format!("G{number}").as_str()));
         actor.at(number as f64 / 10.0).with_mind().performing(Settings::default())
@@ -100,7 +100,7 @@ fn play(sheets: &str, count: usize) -> Result<bool, TestCaseError> {
         stage.runtime.tick(&stage, 1.0 / 60.0, Tick::Frame, || true);
         let lines = stage.heard().len();
         let others =
-            stage.story_news.take().len() + stage.acts().len() + stage.changes.take().len();
+            stage.story_events.take().len() + stage.acts().len() + stage.changes.take().len();
         let queries = stage.queries.take();
         prop_assert!(
             lines + (queries - lines.min(queries) + others) / SMALL_WORK_IN_A_DISPATCH

@@ -1,7 +1,7 @@
 //! Numbers that arrive as text, and fractions too large for seven digits.
 
 use grs_core::{StoreId, Value};
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::NOTHING;
 
@@ -9,8 +9,8 @@ const HEALTH: &str = "name,concept,criteria,applyactor,response
     Hit,hit,,,scratch\nBad,hit,health<30,,dying\nFull,hit,health=100,,fine\nWorse,cmp,health<$limit,,below
     Earn,earn,,gold:++5,{gold}\nCode,code,pin=“007”,,open";
 
-fn declared() -> Stage {
-    Stage::new(&format!(
+fn declared() -> TestHost {
+    TestHost::new(&format!(
         "{HEALTH}\n== facts\nname,type\nhealth,number\nlimit,number\ngold,number\npin,text"
     ))
 }
@@ -38,7 +38,7 @@ fn stored_text_counts_as_its_number_too() {
 
 #[test]
 fn a_step_counts_down_an_objects_declared_number() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept\nA,a\n== facts\nname,type\nobject.sips,number
         == behaviours\nname,criteria,responsetype,response,applyobject\ndrink,object.sips>0,anim,sip,sips:--1",
     );
@@ -50,7 +50,7 @@ fn a_step_counts_down_an_objects_declared_number() {
 
 #[test]
 fn a_quest_sees_a_declared_number_in_text() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept\nA,a\n== facts\nname,type\npelts,number\n== quests\nquest,stage,done\nq,hunt,pelts>=3",
     );
     stage.begin_story_with(&[]);
@@ -61,7 +61,7 @@ fn a_quest_sees_a_declared_number_in_text() {
 
 #[test]
 fn a_range_that_meets_other_text_says_so_once_by_rule_and_fact() {
-    for (stage, health) in [(Stage::new(HEALTH), "12"), (declared(), "low")] {
+    for (stage, health) in [(TestHost::new(HEALTH), "12"), (declared(), "low")] {
         let em = stage.actor("em").knowing(facts! { health: health });
         assert_eq!(em.replies("hit", 3), "scratch".repeat(3));
         let problems = stage.problems.take();
@@ -74,7 +74,7 @@ fn a_range_that_meets_other_text_says_so_once_by_rule_and_fact() {
 
 #[test]
 fn unix_times_keep_their_order() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,response
         Late,ask,now>$deadline,late\nEarly,ask,now<$deadline,early\nJust,ask,now=$deadline,now
         Past,fixed,now>1798600000.25,past\nNot,fixed,,not",
@@ -92,7 +92,7 @@ fn unix_times_keep_their_order() {
 #[test]
 fn a_fraction_out_of_a_vector_equals_the_one_in_the_sheet() {
     for written in ["0.1", "0.3", "-12.7", "1234.56"] {
-        let stage = Stage::new(&format!(
+        let stage = TestHost::new(&format!(
             "name,concept,criteria,response\nIs,a,x={written},is\nAbove,a,x>{written},above\nBelow,a,x<{written},below"
         ));
         let single = f64::from(written.parse::<f32>().unwrap());

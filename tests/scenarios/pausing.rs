@@ -1,7 +1,7 @@
 //! A paused actor stands still, whatever the rest of the game does.
 
 use grs_core::{ActorId, ActorProfile, Outcome, Tick};
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::NOTHING;
 
@@ -11,13 +11,13 @@ const SHEETS: &str = "name,concept,response,delay,cooldown,then
     == dialog\nnpc,node,say,next,ends,delay\nBo,start,One.,two,,1\n,two,Two.,,yes,1
     == behaviours\nname,responsetype,response\nrest,wait,2\n,anim,yawn";
 
-fn paused_frames(stage: &Stage, seconds: u32) {
+fn paused_frames(stage: &TestHost, seconds: u32) {
     (0..seconds * 10).for_each(|_| stage.runtime.tick(stage, 0.1, Tick::PausedFrame, || true));
 }
 
 #[test]
 fn a_line_and_its_follow_up_go_on_from_where_they_were_paused() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (em, _) = (stage.actor("Em"), stage.actor("Bo"));
     em.send("ask");
     for _ in 0..2 {
@@ -32,7 +32,7 @@ fn a_line_and_its_follow_up_go_on_from_where_they_were_paused() {
 
 #[test]
 fn a_paused_actor_answers_nobody_and_keeps_a_query_that_may_wait() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (em, bo) = (stage.actor("Em"), stage.actor("Bo"));
     bo.set_paused(true);
     assert_eq!(bo.explain("answer", facts! {}).outcome, Outcome::Paused);
@@ -47,7 +47,7 @@ fn a_paused_actor_answers_nobody_and_keeps_a_query_that_may_wait() {
 
 #[test]
 fn a_name_means_a_namesake_that_runs_before_one_that_is_paused() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (near, far) = (stage.actor("Bo").at(1.0), stage.actor("Bo").at(5.0));
     near.set_paused(true);
     stage.actor("Em").at(0.0).send("ask");
@@ -58,7 +58,7 @@ fn a_name_means_a_namesake_that_runs_before_one_that_is_paused() {
 
 #[test]
 fn a_paused_member_does_not_hold_its_talk_group() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (em, bo) = (stage.actor_in("Em", "crew"), stage.actor_in("Bo", "crew"));
     em.send("ask");
     em.set_paused(true);
@@ -69,7 +69,7 @@ fn a_paused_member_does_not_hold_its_talk_group() {
 
 #[test]
 fn in_a_paused_game_an_actor_that_runs_goes_on_and_the_clock_does_not() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (em, _) = (stage.actor("Em"), stage.actor("Bo"));
     assert!(em.send("rare") && em.send("ask"));
     paused_frames(&stage, 9);
@@ -80,7 +80,7 @@ fn in_a_paused_game_an_actor_that_runs_goes_on_and_the_clock_does_not() {
 
 #[test]
 fn a_talk_goes_by_its_own_pause_and_not_its_speakers() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     stage.actor_with(ActorProfile::named("Bo")).set_paused(true);
     stage.begin_story(grs_story::Settings::default());
     assert_eq!(stage.talk("Bo"), Ok(()));
@@ -94,7 +94,7 @@ fn a_talk_goes_by_its_own_pause_and_not_its_speakers() {
 
 #[test]
 fn a_paused_performer_holds_its_step() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let ann = stage.performer("Ann", false);
     ann.set_goal("rest");
     stage.play(1.0);
@@ -109,8 +109,9 @@ fn a_paused_performer_holds_its_step() {
 
 #[test]
 fn a_save_made_during_a_pause_keeps_the_time_that_a_follow_up_had_left() {
-    let (stage, later) = (Stage::new(SHEETS), Stage::new(SHEETS));
-    let cast = |stage| ["Em", "Bo"].map(|name| Stage::actor_with(stage, ActorProfile::named(name)));
+    let (stage, later) = (TestHost::new(SHEETS), TestHost::new(SHEETS));
+    let cast =
+        |stage| ["Em", "Bo"].map(|name| TestHost::actor_with(stage, ActorProfile::named(name)));
     let [em, _] = cast(&stage);
     em.send("ask");
     stage.advance(2.5);

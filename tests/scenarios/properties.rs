@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use grs_core::{Name, Value};
 use grs_import::{Code, MemoryFolder, stored};
-use grs_tests::Stage;
+use grs_tests::TestHost;
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -237,7 +237,7 @@ proptest! {
         rules in vec(rule(), 1..24),
         queries in vec(world(), 12),
     ) {
-        let stage = Stage::new(&sheets(&criteria, &rules));
+        let stage = TestHost::new(&sheets(&criteria, &rules));
         let em = stage.actor("x");
         let mut spent = vec![false; rules.len()];
         for (concept, own) in queries {
@@ -298,7 +298,7 @@ proptest! {
 
     #[test]
     fn every_response_finishes_exactly_once(steps in vec((0..8_u8, 0..3_usize), 1..60), seed: u64) {
-        let stage = Stage::seeded(
+        let stage = TestHost::seeded(
             "name,concept,responses\nA,a,Talk Nod\nB,b,Talk Hold\nC,c,Talk\nD,d,Nod
              == responses\nname,response,delay,odds,then
              Talk,t,1,80,any a 0.2\n,u,0.5,,all c\nNod,n,0,,from b 1\nHold,h,manual,,self d

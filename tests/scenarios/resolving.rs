@@ -1,7 +1,7 @@
 //! Every layer takes a name or an id to mean the same actor.
 
 use grs_core::{ActorProfile, Value};
-use grs_tests::{Actor, Stage};
+use grs_tests::{Actor, TestHost};
 
 const SHEETS: &str = "name,concept,effects
     Point,point,gain marks 1 Tom; look Tom 5; deed hit {who} Tom
@@ -9,13 +9,13 @@ const SHEETS: &str = "name,concept,effects
     == factions\nname,parents\nEm,\nTom,\nGuard,\n== deeds\nname,impact\nhit,-40
     == items\nid,name\ncoin,Coin\n== behaviours\nname,responsetype\nrest,hold";
 
-fn with_id<'a>(stage: &'a Stage, name: &str, id: &str, x: f64) -> Actor<'a> {
+fn with_id<'a>(stage: &'a TestHost, name: &str, id: &str, x: f64) -> Actor<'a> {
     stage.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named(name) }).at(x)
 }
 
 /// Asserts that Story, Performer and Social all mean `meant` by `Tom`, and never `other`.
 #[track_caller]
-fn assert_means(stage: &Stage, meant: Actor, other: Actor, gaze: &str) {
+fn assert_means(stage: &TestHost, meant: Actor, other: Actor, gaze: &str) {
     let em = stage.performer("Em", false);
     stage.begin_story_with(&[em.id]);
     em.send("point");
@@ -27,14 +27,14 @@ fn assert_means(stage: &Stage, meant: Actor, other: Actor, gaze: &str) {
 
 #[test]
 fn an_id_goes_before_a_name() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let namesake = with_id(&stage, "Tom", "baker", 1.0);
     assert_means(&stage, with_id(&stage, "Guard", "Tom", 2.0), namesake, "Em: Guard");
 }
 
 #[test]
 fn a_name_in_the_scene_goes_before_the_id_of_one_who_has_left() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let gone = with_id(&stage, "Guard", "Tom", 1.0);
     stage.engine(|engine| engine.leave(gone.id));
     assert_means(&stage, with_id(&stage, "Tom", "baker", 2.0), gone, "Em: Tom");
@@ -42,7 +42,7 @@ fn a_name_in_the_scene_goes_before_the_id_of_one_who_has_left() {
 
 #[test]
 fn of_namesakes_an_effect_means_the_nearest() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let far = with_id(&stage, "Tom", "far", 5.0);
     assert_means(&stage, with_id(&stage, "Tom", "near", 1.0), far, "Em: Tom");
 }

@@ -2,18 +2,18 @@
 
 use grs_core::Value;
 use grs_core::database::ResponseKind;
-use grs_tests::{Facts, Stage, compile, facts, places};
+use grs_tests::{Facts, TestHost, compile, facts, places};
 
 use crate::is_near;
 
 fn filled(text: &str, facts: Facts) -> String {
-    Stage::new(&format!("name,concept,response\nA,go,\"{text}\""))
+    TestHost::new(&format!("name,concept,response\nA,go,\"{text}\""))
         .actor("em")
         .reply_with("go", facts)
 }
 
 fn duration(kind: &str, text: &str, delay: &str) -> Option<f64> {
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "name,concept,responsetype,response,delay\nA,go,{kind},{text},{delay}"
     ));
     stage.actor("em").send("go");
@@ -22,7 +22,8 @@ fn duration(kind: &str, text: &str, delay: &str) -> Option<f64> {
 
 #[test]
 fn the_type_is_say_log_or_the_games_own_word() {
-    let stage = Stage::new("name,concept,responsetype,response\nA,a,,x\nB,b,LOG,x\nC,c,playAnim,x");
+    let stage =
+        TestHost::new("name,concept,responsetype,response\nA,a,,x\nB,b,LOG,x\nC,c,playAnim,x");
     let em = stage.actor("em");
     let kind = |concept| (em.reply(concept), stage.last().kind.clone()).1;
     let own = ResponseKind::Custom("playAnim".into());
@@ -65,7 +66,7 @@ fn a_placeholder_may_round_its_number() {
 
 #[test]
 fn inserted_values_are_never_expanded_or_read_as_tags() {
-    let stage = Stage::new("name,concept,response\nA,go,[b]{name}[/b]");
+    let stage = TestHost::new("name,concept,response\nA,go,[b]{name}[/b]");
     stage.actor("em").send_with("go", facts! { name: "[img]{who}[/img]" });
     assert_eq!(stage.last().text, "[b][img]{who}[/img][/b]");
     assert_eq!(stage.last().bbcode, "[b][lb]img[rb]{who}[lb]/img[rb][/b]");
@@ -73,13 +74,13 @@ fn inserted_values_are_never_expanded_or_read_as_tags() {
 
 #[test]
 fn placeholders_show_what_the_query_saw_and_not_what_the_rule_wrote() {
-    let stage = Stage::new("name,concept,applyactor,response\nA,go,n:++1,{n}");
+    let stage = TestHost::new("name,concept,applyactor,response\nA,go,n:++1,{n}");
     assert_eq!(stage.actor("em").knowing(facts! { n: 0 }).replies("go", 3), "012");
 }
 
 #[test]
 fn a_missing_fact_stays_in_place_and_warns_once() {
-    let stage = Stage::new("name,concept,response\nA,go,Hi {name}.");
+    let stage = TestHost::new("name,concept,response\nA,go,Hi {name}.");
     assert_eq!(stage.actor("em").replies("go", 2), "Hi {name}.Hi {name}.");
     assert_eq!(
         stage.problems.take(),
@@ -100,7 +101,8 @@ fn a_blank_delay_is_a_guess_for_speech_and_0_for_the_rest() {
 #[test]
 fn a_manual_response_lasts_until_it_is_finished() {
     assert_eq!(duration("say", "Hi", "Manual"), None);
-    let stage = Stage::new("name,concept,response,delay,then\nA,go,a,manual,self next\nB,next,b,,");
+    let stage =
+        TestHost::new("name,concept,response,delay,then\nA,go,a,manual,self next\nB,next,b,,");
     let em = stage.actor("em");
     em.send("go");
     stage.advance(1000.0);
@@ -113,7 +115,7 @@ fn a_manual_response_lasts_until_it_is_finished() {
 #[test]
 fn odds_are_a_percentage() {
     for (odds, chance) in [("25", 0.25), ("25%", 0.25), ("0", 0.0), ("", 1.0)] {
-        let stage = Stage::new(&format!("name,concept,response,odds\nA,go,a,{odds}"));
+        let stage = TestHost::new(&format!("name,concept,response,odds\nA,go,a,{odds}"));
         assert!(
             is_near(stage.actor("em").replies("go", 2000).matches('a').count(), 2000, chance),
             "{odds}"
@@ -123,7 +125,7 @@ fn odds_are_a_percentage() {
 
 #[test]
 fn a_failed_roll_sends_nothing_tries_no_other_rule_and_uses_up_nothing() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,criteria,flags,applyworld,responses\nA,go,x=missing,norepeat,n:++1,G\nB,go,,,,H
          == responses\nname,flags,response,odds,resaydelay\nG,sequential norepeat,a,2,9\n,,b,,\nH,,weaker,,
          == concepts\nname,cooldown\ngo,100",
@@ -148,7 +150,7 @@ fn numbers_out_of_range_are_errors() {
 #[test]
 fn a_line_is_keyed_by_its_id_or_by_its_group_and_text_never_by_its_row() {
     let ids = |rows: &str| {
-        let stage = Stage::new(&format!(
+        let stage = TestHost::new(&format!(
             "name,concept,responses\nR,go,G\n== responses\nname,flags,response,id\nG,sequential,,\n{rows}"
         ));
         let em = stage.actor("em");
@@ -166,7 +168,7 @@ fn a_line_is_keyed_by_its_id_or_by_its_group_and_text_never_by_its_row() {
 
 #[test]
 fn audio_and_own_columns_reach_the_game() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,responses,x_camera,x_face\nR,go,G,close,calm
          == responses\nname,response,audio,x_face,x_Volume,x_blank\nG,,,,low,\n,Hi,res://hi.ogg,sad,,",
     );

@@ -1,7 +1,7 @@
 //! Saves. Those that pass through Godot's JSON are tested in Godot.
 
 use grs_core::{ActorProfile, Idle, SaveError, Time};
-use grs_tests::{Actor, Stage};
+use grs_tests::{Actor, TestHost};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
@@ -25,7 +25,7 @@ const SHEETS: &str = "name,concept,criteria,flags,cooldown,applyactor,applyworld
     ,,n2,0,,,
     == concepts\nname,priority,cooldown\nb,2,3";
 
-fn cast(stage: &Stage) -> [Actor<'_>; 3] {
+fn cast(stage: &TestHost) -> [Actor<'_>; 3] {
     [("em", 2.0), ("bo", 0.0), ("al", 0.0)].map(|(name, jitter)| {
         let seconds = |it| Time::from_seconds(it).unwrap();
         let idle = Idle { concept: "a".into(), interval: seconds(5.0), jitter: seconds(jitter) };
@@ -33,23 +33,23 @@ fn cast(stage: &Stage) -> [Actor<'_>; 3] {
     })
 }
 
-fn save(stage: &Stage) -> Json {
+fn save(stage: &TestHost) -> Json {
     stage.engine(|engine| engine.save_state()).unwrap()
 }
 
-fn load(stage: &Stage, state: &Json) -> Result<(), SaveError> {
+fn load(stage: &TestHost, state: &Json) -> Result<(), SaveError> {
     stage.engine(|engine| engine.load_state(state.clone()))
 }
 
-fn play_on(stage: &Stage) -> (Vec<String>, Json) {
+fn play_on(stage: &TestHost) -> (Vec<String>, Json) {
     stage.advance(0.0);
     stage.log();
     (0..100).for_each(|_| stage.advance(1.0 / 3.0));
     (stage.log(), save(stage))
 }
 
-fn game_after(seconds: u32, seed: u64) -> Stage {
-    let stage = Stage::seeded(SHEETS, seed);
+fn game_after(seconds: u32, seed: u64) -> TestHost {
+    let stage = TestHost::seeded(SHEETS, seed);
     cast(&stage);
     stage.advance(f64::from(seconds) + 0.125);
     stage
@@ -67,7 +67,7 @@ proptest! {
         prop_assert_eq!(&save(&stage), &saved);
         prop_assert_eq!(&play_on(&stage), &unbroken);
 
-        let restarted = Stage::seeded(SHEETS, !seed);
+        let restarted = TestHost::seeded(SHEETS, !seed);
         prop_assert_eq!(load(&restarted, &saved), Ok(()));
         prop_assert_eq!(&save(&restarted), &saved, "absent actors are carried along");
         cast(&restarted);
@@ -83,10 +83,10 @@ fn spent_lines_stay_spent_after_rows_are_sorted_added_and_deleted() {
         )
     };
     let stage =
-        Stage::new(&sheets("Once,once,norepeat,O\nR,go,,G", ",,a\n,,b,b_id\n,,c\n,,d\n,,e"));
+        TestHost::new(&sheets("Once,once,norepeat,O\nR,go,,G", ",,a\n,,b,b_id\n,,c\n,,d\n,,e"));
     let em = stage.actor("em");
     assert_eq!(em.reply("once") + &em.replies("go", 3), "oabc");
-    let edited = Stage::new(&sheets(
+    let edited = TestHost::new(&sheets(
         "New,new,,O\nR,go,,G\nONCE,once,norepeat,O",
         ",,e\n,,new\n,,reworded,b_id\n,,a\n,,d",
     ));
@@ -98,24 +98,24 @@ fn spent_lines_stay_spent_after_rows_are_sorted_added_and_deleted() {
 #[test]
 fn state_for_a_database_or_a_layer_that_is_not_loaded_is_carried_along() {
     let mod_sheets = "name,concept,flags,response\nM,m,norepeat,m";
-    let with_mod = Stage::new(mod_sheets);
+    let with_mod = TestHost::new(mod_sheets);
     with_mod.actor("em").reply("m");
     let mut saved = save(&with_mod);
     saved["layers"]["weather"] = json!({ "dead": ["bo"] });
 
-    let without = Stage::new("name,concept,response\nA,a,a");
+    let without = TestHost::new("name,concept,response\nA,a,a");
     load(&without, &saved).unwrap();
     without.actor("em").reply("a");
     let saved = save(&without);
     assert_eq!(saved["layers"], json!({ "weather": { "dead": ["bo"] } }));
-    let again = Stage::new(mod_sheets);
+    let again = TestHost::new(mod_sheets);
     load(&again, &saved).unwrap();
     assert_eq!(again.actor("em").reply("m"), "");
 }
 
 #[test]
 fn damage_to_any_part_is_refused_and_changes_nothing() {
-    let has_everything = |stage: &Stage| {
+    let has_everything = |stage: &TestHost| {
         ["\"lasts\"", "due_in", "\"k\""].iter().all(|it| save(stage).to_string().contains(it))
     };
     let stage = (0..).map(|seed| game_after(30, seed)).find(has_everything).unwrap();

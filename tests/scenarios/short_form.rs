@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use grs_tests::{Stage, compile, facts, places};
+use grs_tests::{TestHost, compile, facts, places};
 
 #[test]
 fn one_sheet_is_a_whole_database() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,who,concept,criteria,response
          EmIdle,em,idle,,Quiet today.
          ,,,,I should oil that hinge.
@@ -24,7 +24,7 @@ fn one_sheet_is_a_whole_database() {
 
 #[test]
 fn who_and_concept_are_each_one_term_of_weight_1() {
-    let stage = Stage::new("name,who,concept\nA,em|Old Tom,404");
+    let stage = TestHost::new("name,who,concept\nA,em|Old Tom,404");
     for name in ["em", "old tom"] {
         let explanation = stage.actor(name).explain("404", facts! {});
         assert_eq!((explanation.best.len(), explanation.rules[0].rank.score.points()), (1, 2.0));
@@ -33,7 +33,7 @@ fn who_and_concept_are_each_one_term_of_weight_1() {
 
 #[test]
 fn flags_are_the_rules_on_the_named_row_and_the_responses_below() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,flags,response\nA,a,norepeat,x\n,,,x\nB,b,last,y\n,,first norepeat,z\nC,c,,\n,,,c",
     );
     let em = stage.actor("em");

@@ -1,6 +1,6 @@
 //! A reply keeps the priority of the line it answers, and a talk group has one voice.
 
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 const SHEETS: &str = "name,who,concept,response,delay,then
     Down,,downed,Down!,1,any reply\nReply,Doc,reply,Hold on!,2,from thanks\nThanks,,thanks,Thanks.,2,
@@ -8,13 +8,13 @@ const SHEETS: &str = "name,who,concept,response,delay,then
     Dog,,banter,A dog.,2,Doc dog 0.3\nDogs,,dog,Again?,2,
     == concepts\nname,priority\ndowned,50\nsigh,50\nstated,0\nreload,2\nhit,10\nbanter,nopriority";
 
-fn squad(stage: &Stage) -> [grs_tests::Actor<'_>; 3] {
+fn squad(stage: &TestHost) -> [grs_tests::Actor<'_>; 3] {
     ["Moth", "Doc", "Brick"].map(|name| stage.actor_in(name, "squad"))
 }
 
 #[test]
 fn a_reply_has_the_priority_of_the_line_it_answers_along_the_whole_chain() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let [moth, _, brick] = squad(&stage);
     moth.send("downed");
     for _ in 0..4 {
@@ -26,7 +26,7 @@ fn a_reply_has_the_priority_of_the_line_it_answers_along_the_whole_chain() {
 
 #[test]
 fn a_reply_interrupts_as_the_line_it_answers_would() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let (moth, doc) = (stage.actor("Moth"), stage.actor("Doc"));
     moth.send("downed");
     stage.advance(0.5);
@@ -37,7 +37,7 @@ fn a_reply_interrupts_as_the_line_it_answers_would() {
 
 #[test]
 fn a_concept_that_states_a_priority_keeps_it_even_if_it_is_zero() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let [moth, doc, brick] = squad(&stage);
     moth.send("sigh");
     stage.advance(1.5);
@@ -52,7 +52,7 @@ fn a_concept_that_states_a_priority_keeps_it_even_if_it_is_zero() {
 #[test]
 fn a_saved_follow_up_keeps_the_priority() {
     let sheets = SHEETS.replace("any reply", "any reply 1");
-    let (stage, later) = (Stage::new(&sheets), Stage::new(&sheets));
+    let (stage, later) = (TestHost::new(&sheets), TestHost::new(&sheets));
     squad(&stage)[0].send("downed");
     stage.advance(1.5);
     let brick = squad(&later)[2];
@@ -65,7 +65,7 @@ fn a_saved_follow_up_keeps_the_priority() {
 
 #[test]
 fn a_members_line_cuts_banter_off_and_its_answer_with_it() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let [moth, _, brick] = squad(&stage);
     brick.send("banter");
     stage.advance(1.0);
@@ -76,7 +76,7 @@ fn a_members_line_cuts_banter_off_and_its_answer_with_it() {
 
 #[test]
 fn banter_waits_for_silence_and_its_answer_is_banter_too() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let [moth, doc, brick] = squad(&stage);
     assert!(brick.send("banter") && !moth.send("banter"));
     assert!(stage.actor("Stranger").send("banter"));

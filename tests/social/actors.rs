@@ -2,13 +2,13 @@
 
 use grs_core::ActorProfile;
 use grs_social::{DeedReport, Who};
-use grs_tests::{Actor, Stage};
+use grs_tests::{Actor, TestHost};
 
 use crate::{NOTHING, enter, judges, saved, town};
 
 const GUARDS: &str = "== more factions\nname,parents,crowd\nguard,town,yes\nsheep,town,";
 
-fn with_id<'a>(stage: &'a Stage, name: &str, id: &str) -> Actor<'a> {
+fn with_id<'a>(stage: &'a TestHost, name: &str, id: &str) -> Actor<'a> {
     stage.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named(name) })
 }
 

@@ -1,11 +1,11 @@
 //! Eight small stories, with the clock stopped.
 
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::{RULES, enter, judged};
 
-fn forest() -> Stage {
-    Stage::new(&format!(
+fn forest() -> TestHost {
+    TestHost::new(&format!(
         "{RULES}\n== factions\nname,parents
         spirits,\nspirit,spirits\nrealm,\nhouse,\nhorde,\nplayer,
         ranger,realm\ncaptain,house realm\ncrier,realm\nraider,horde\nwarlord,horde
@@ -68,7 +68,7 @@ fn a_broadcast_gives_the_members_their_factions_view_to_go_on_from() {
 
 #[test]
 fn a_lover_keeps_her_house_and_its_feud_with_everyone_else() {
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "{RULES}\n== factions\nname,parents\nred,\nblue,\nshe,red\nhe,blue\ncousin,blue
         == affinities\nfrom,to,value\nred,blue,-80\nblue,red,-80\nshe,he,90\nhe,she,90"
     ));
@@ -78,7 +78,7 @@ fn a_lover_keeps_her_house_and_its_feud_with_everyone_else() {
 
 #[test]
 fn a_motivation_can_outweigh_a_friendship() {
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "{RULES}\n== factions\nname,motivations\nplayer,\npartner,\nchief,justice:1
         == affinities\nfrom,to,value\nchief,partner,25
         == deeds\nname,impact,bearings\nreport,-40,justice:+60"
@@ -92,7 +92,7 @@ fn one_insult_brings_a_swing_on_a_bad_day_and_a_shrug_on_a_good_one() {
     for (day, after, answer) in
         [("-50 40 0", [-70.0, 50.0], "swing"), ("50 0 0", [30.0, 10.0], "shrug")]
     {
-        let stage = Stage::new(&format!(
+        let stage = TestHost::new(&format!(
             "name,concept,criteria,response\nSwing,witnessed,pleasure<=-60 arousal>=45,swing\nShrug,witnessed,,shrug
             == factions\nname,baseline\nplayer,\nhost,{day}\n== deeds\nname,impact\ninsult,-20"
         ));
@@ -105,7 +105,7 @@ fn one_insult_brings_a_swing_on_a_bad_day_and_a_shrug_on_a_good_one() {
 
 #[test]
 fn each_reach_informs_one_guard_more() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,response,delay\nSaw,witnessed,{who} by {reach},0
         == factions\nname,parents\nplayer,\nguards,\nnorth,guards\nsouth,guards
         attacked,north\nwatching,south\nlistening,south\nsquadmate,north\nstranger,south

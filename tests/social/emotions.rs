@@ -1,12 +1,12 @@
 //! What moves an emotion, how it fades, and the pace of thought.
 
 use grs_social::Settings;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::{configure, enter};
 
-fn inn() -> Stage {
-    Stage::new(
+fn inn() -> TestHost {
+    TestHost::new(
         "name,concept,response,delay\nThink,think,{who},0
         == factions\nname,parents,power,baseline\ngrumpy,,,pleasure:-20 arousal:5\nbig,,80,
         host,grumpy,50,arousal:0\nogre,big,,\nimp,,10,\npeer,,50,\nsleepy,,,arousal:-100\nwild,,,arousal:100
@@ -39,7 +39,7 @@ fn meeting_an_enemy_counts_a_quarter_and_it_all_fades_by_half_in_ten_minutes() {
     assert_eq!((stage.emotion("host"), stage.affinity("host", "ogre")), ([-20.0, 0.0, 0.0], -80.0));
 }
 
-fn thinking() -> Stage {
+fn thinking() -> TestHost {
     let stage = inn();
     stage.begin_thinking();
     stage

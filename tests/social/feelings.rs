@@ -1,12 +1,12 @@
 //! Looking an affinity up, and what deeds do to it.
 
 use grs_social::Settings;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::{RULES, configure, judged, judges, saved, town};
 
-fn kin(factions: &str, affinities: &str) -> Stage {
-    Stage::new(&format!(
+fn kin(factions: &str, affinities: &str) -> TestHost {
+    TestHost::new(&format!(
         "{RULES}\n== factions\nname,parents\n{factions}\n== affinities\nfrom,to,value\n{affinities}"
     ))
 }
@@ -133,7 +133,7 @@ fn a_secret_passes_its_target_by_and_a_victims_deed_everyone_else() {
 
 #[test]
 fn traits_hand_down_each_motivation_and_the_nearest_counts() {
-    let stage = Stage::new(&format!(
+    let stage = TestHost::new(&format!(
         "{RULES}\n== factions\nname,parents,motivations\nSam,,\npious,,faith:1 peace:0.5\nmonk,pious,peace:100%\nEm,monk,faith:0\nBo,pious,
         == deeds\nname,bearings\npray,faith:30 peace:10"
     ));
@@ -186,7 +186,7 @@ fn an_unknown_name_is_an_error_that_changes_nothing() {
     );
     assert!(stage.engine(|it| grs_social::feel(it, &"Em".into(), [1.0, f64::NAN, 0.0])).is_err());
     assert_eq!((saved(&stage), stage.changes.take()), (before, vec![]));
-    let barks = Stage::new(RULES);
+    let barks = TestHost::new(RULES);
     assert_eq!(
         barks.deed_among("hit Sam Em", None).unwrap_err(),
         "no loaded database has a factions sheet."

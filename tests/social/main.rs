@@ -13,7 +13,7 @@ mod telling;
 
 use grs_core::ActorProfile;
 use grs_social::{Change, Settings};
-use grs_tests::{Actor, Stage};
+use grs_tests::{Actor, TestHost};
 
 /// Em and Bo trust each other fully, and Cy trusts Bo by half. All like each other by 50.
 const TOWN: &str = "== factions\nname,parents,motivations,power
@@ -29,24 +29,24 @@ fn sheets(more: &str) -> String {
     format!("{RULES}\n{more}\n{TOWN}")
 }
 
-fn town(more: &str) -> Stage {
-    Stage::new(&sheets(more))
+fn town(more: &str) -> TestHost {
+    TestHost::new(&sheets(more))
 }
 
-fn enter<'a>(stage: &'a Stage, name: &str) -> Actor<'a> {
+fn enter<'a>(stage: &'a TestHost, name: &str) -> Actor<'a> {
     stage.actor_with(ActorProfile::named(name))
 }
 
-fn configure(stage: &Stage, settings: Settings) {
+fn configure(stage: &TestHost, settings: Settings) {
     stage.engine(|engine| grs_social::configure(engine, settings));
 }
 
-fn saved(stage: &Stage) -> serde_json::Value {
+fn saved(stage: &TestHost) -> serde_json::Value {
     stage.engine(|engine| engine.save_state()).unwrap()
 }
 
 /// Who has judged what since the last call.
-fn judged(stage: &Stage) -> Vec<(String, f64)> {
+fn judged(stage: &TestHost) -> Vec<(String, f64)> {
     let judgement = |change| match change {
         Change::Judged { judge, judgement, .. } => Some((judge.to_string(), judgement)),
         _ => None,
@@ -54,7 +54,7 @@ fn judged(stage: &Stage) -> Vec<(String, f64)> {
     stage.changes.take().into_iter().filter_map(judgement).collect()
 }
 
-fn judges(stage: &Stage) -> Vec<String> {
+fn judges(stage: &TestHost) -> Vec<String> {
     let mut names: Vec<_> = judged(stage).into_iter().map(|(name, _)| name).collect();
     names.sort();
     names

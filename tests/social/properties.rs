@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use grs_social::{Change, SCALE, Settings};
-use grs_tests::Stage;
+use grs_tests::TestHost;
 use proptest::prelude::*;
 
 use crate::{RULES, configure, saved};
@@ -68,14 +68,14 @@ fn database() -> std::sync::Arc<grs_core::database::Database> {
     DATABASE.get_or_init(|| grs_tests::database(&sheets()).into()).clone()
 }
 
-fn stage(most_deeds: usize) -> Stage {
-    let stage = Stage::with_layers(1, &grs_import::LAYERS);
+fn stage(most_deeds: usize) -> TestHost {
+    let stage = TestHost::with_layers(1, &grs_import::LAYERS);
     configure(&stage, Settings { most_deeds, most_feelings: 4, ..Settings::default() });
     stage.engine(|engine| engine.load("game", database())).unwrap();
     stage
 }
 
-fn play(stage: &Stage, step: &Step, kinds: &mut std::ops::Range<usize>) {
+fn play(stage: &TestHost, step: &Step, kinds: &mut std::ops::Range<usize>) {
     let (one, group) = (|it: usize| PEOPLE[it].into(), |it: usize| GROUPS[it].into());
     match *step {
         Step::Deeds { count, doer, target, witness } => kinds.take(count).for_each(|kind| {

@@ -1,12 +1,12 @@
 //! Saves, resets, and sheets that change in play.
 
 use grs_core::SaveError;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 use serde_json::json;
 
 use crate::{RULES, enter, saved, sheets, town};
 
-fn eventful() -> Stage {
+fn eventful() -> TestHost {
     let stage = town("");
     stage.advance(5.0);
     stage.deed("kill Sam Em", &[]);
@@ -21,7 +21,7 @@ fn eventful() -> Stage {
 #[test]
 fn all_of_it_comes_back_whether_the_sheets_are_loaded_before_or_after() {
     let stage = eventful();
-    let (first, late) = (town(""), Stage::new(RULES));
+    let (first, late) = (town(""), TestHost::new(RULES));
     first.deed("hit Cy Di", &[]);
     for later in [&first, &late] {
         later.advance(999.0);
@@ -45,7 +45,7 @@ fn all_of_it_comes_back_whether_the_sheets_are_loaded_before_or_after() {
 
 #[test]
 fn a_save_from_before_the_layer_and_a_reset_both_give_what_the_sheets_say() {
-    let old = saved(&Stage::new(RULES));
+    let old = saved(&TestHost::new(RULES));
     let (loaded, reset) = (eventful(), eventful());
     loaded.engine(|engine| engine.load_state(old)).unwrap();
     reset.engine(grs_core::Engine::reset);

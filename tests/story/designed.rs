@@ -1,12 +1,12 @@
 //! Eight stories, with their exact outcomes.
 
-use grs_tests::{Stage, all_places, compile, facts};
+use grs_tests::{TestHost, all_places, compile, facts};
 
 use crate::*;
 
 #[test]
 fn a_spirit_that_is_eaten_leaves_shares_and_no_body() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     let party = marsh(&stage, 4);
     stage.talk("Wisp").unwrap();
     assert_eq!(stage.told(), ["talk Wisp", "line: Eat me.", "options: Eat | Later | Never"]);
@@ -25,7 +25,7 @@ fn a_spirit_that_is_eaten_leaves_shares_and_no_body() {
 
 #[test]
 fn putting_it_off_changes_nothing_and_refusing_leaves_a_body() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     let party = marsh(&stage, 4);
     stage.talk("Wisp").unwrap();
     stage.choose("Later");
@@ -43,7 +43,7 @@ fn putting_it_off_changes_nothing_and_refusing_leaves_a_body() {
 
 #[test]
 fn a_save_in_its_last_line_has_its_fate_and_pays_once() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     let party = marsh(&stage, 4);
     let earlier = saved(&stage);
     stage.talk("Wisp").unwrap();
@@ -56,7 +56,7 @@ fn a_save_in_its_last_line_has_its_fate_and_pays_once() {
     );
     assert!(is_in_play(&stage, "Wisp"));
 
-    let fresh = Stage::new(MARSH);
+    let fresh = TestHost::new(MARSH);
     let others = marsh(&fresh, 4);
     for (stage, party) in [(&stage, &party), (&fresh, &others)] {
         load(stage, &during);
@@ -73,7 +73,7 @@ fn a_save_in_its_last_line_has_its_fate_and_pays_once() {
 
 #[test]
 fn a_givers_death_fails_only_the_quest_that_tests_it() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     marsh(&stage, 1);
     stage.talk("Ferryman").unwrap();
     stage.listen();
@@ -89,7 +89,7 @@ fn a_givers_death_fails_only_the_quest_that_tests_it() {
 
 #[test]
 fn a_body_keeps_what_is_left_and_has_one_first_look() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     marsh(&stage, 1);
     stage.open("Sentry").unwrap();
     assert_eq!(
@@ -98,7 +98,7 @@ fn a_body_keeps_what_is_left_and_has_one_first_look() {
     );
     stage.take("Sentry", "key").unwrap();
 
-    let later = Stage::new(MARSH);
+    let later = TestHost::new(MARSH);
     marsh(&later, 1);
     load(&later, &saved(&stage));
     later.open("Sentry").unwrap();
@@ -108,7 +108,7 @@ fn a_body_keeps_what_is_left_and_has_one_first_look() {
 
 #[test]
 fn a_letter_opens_once_the_chest_closes_and_counts_once() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     let party = marsh(&stage, 2);
     stage.open("desk").unwrap();
     stage.take("desk", "letter").unwrap();
@@ -129,7 +129,7 @@ fn a_letter_opens_once_the_chest_closes_and_counts_once() {
 #[test]
 fn a_chest_suits_the_party_without_dice_and_only_once() {
     for seed in 0..20 {
-        let stage = Stage::seeded(MARSH, seed);
+        let stage = TestHost::seeded(MARSH, seed);
         let party = marsh(&stage, 2);
         party[1].knowing(facts! { swords: 3, casts: true, spark: true });
         assert_eq!(stage.contents("chest"), "draught:2");
@@ -155,7 +155,7 @@ fn a_dead_end_is_an_error_unless_it_awaits_something() {
         (all_places(&compiled), compiled.database),
         (vec!["dead-end quests.csv:C3".into()], None)
     );
-    let stage = Stage::new(&sheets("the tower's level"));
+    let stage = TestHost::new(&sheets("the tower's level"));
     cast(&stage, 1, &["Em"]);
     stage.talk("Em").unwrap();
     stage.advance(600.0);

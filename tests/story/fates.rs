@@ -1,6 +1,6 @@
 use grs_core::ActorProfile;
 use grs_story::Settings;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::*;
 
@@ -10,13 +10,13 @@ const INN: &str = "name,who,concept,criteria,response,effects,delay,then
     Mourn,Ann,mourn,fate.Old_Tom=“stabbed”,Poor Tom.,,,\nPay,Ann,pay,,,share xp 10,,
     == actors\nname,carries\nOld Tom,\nGuard,coin\n== items\nid,name\ncoin,Coin";
 
-fn kill(stage: &Stage, npc: &str) {
+fn kill(stage: &TestHost, npc: &str) {
     stage.story(|story| story.kill(&npc.into(), &"slain".into(), true)).unwrap();
 }
 
 #[test]
 fn one_who_dies_in_a_bark_finishes_it_and_then_leaves_every_lookup() {
-    let stage = Stage::new(INN);
+    let stage = TestHost::new(INN);
     let (ann, tom) = (cast(&stage, 1, &[])[0].at(0.0), enter(&stage, "Old Tom").at(4.0));
     assert!(tom.send("stab"));
     assert_eq!((ann.reply("mourn"), stage.told()), ("Poor Tom.".into(), Vec::new()));
@@ -33,7 +33,7 @@ fn one_who_dies_in_a_bark_finishes_it_and_then_leaves_every_lookup() {
 
 #[test]
 fn one_who_is_away_can_die_and_is_removed_on_arriving() {
-    let stage = Stage::new(INN);
+    let stage = TestHost::new(INN);
     cast(&stage, 1, &[])[0].send_with("curse", grs_tests::facts! { victim: "Old Tom" });
     assert_eq!(stage.told(), ["fate Old Tom cursed"]);
     let tom = enter(&stage, "Old Tom");
@@ -44,7 +44,7 @@ fn one_who_is_away_can_die_and_is_removed_on_arriving() {
 
 #[test]
 fn namesakes_with_ids_of_their_own_die_and_are_searched_apart() {
-    let stage = Stage::new(INN);
+    let stage = TestHost::new(INN);
     for id in ["gate", "wall"] {
         stage.actor_with(ActorProfile {
             memory_id: Some(id.into()),
@@ -61,7 +61,7 @@ fn namesakes_with_ids_of_their_own_die_and_are_searched_apart() {
 
 #[test]
 fn a_body_lies_only_in_the_place_where_it_fell() {
-    let stage = Stage::new(INN);
+    let stage = TestHost::new(INN);
     let visit = |place: &str| {
         stage.begin_story(Settings { place: Some(place.into()), ..Settings::default() });
         stage.told()
@@ -77,7 +77,7 @@ fn a_body_lies_only_in_the_place_where_it_fell() {
 
 #[test]
 fn the_dead_get_no_share_and_the_remainder_goes_in_order() {
-    let stage = Stage::new(INN);
+    let stage = TestHost::new(INN);
     let party = cast(&stage, 4, &[]);
     kill(&stage, "Bo");
     party[0].send("pay");
@@ -86,12 +86,12 @@ fn the_dead_get_no_share_and_the_remainder_goes_in_order() {
 
 #[test]
 fn a_save_from_before_the_layer_has_everyone_alive() {
-    let before = Stage::new("name,concept,applyworld\nA,a,seen:1");
+    let before = TestHost::new("name,concept,applyworld\nA,a,seen:1");
     enter(&before, "Guard").send("a");
     let save = saved(&before);
     assert!(save["layers"]["story"].is_null());
 
-    let stage = Stage::new(INN);
+    let stage = TestHost::new(INN);
     cast(&stage, 1, &["Guard"]);
     kill(&stage, "Guard");
     stage.take("Guard", "coin").unwrap();
@@ -105,7 +105,7 @@ fn a_save_from_before_the_layer_has_everyone_alive() {
 fn the_dead_stop_gossiping() {
     let town = "== factions\nname,parents\ntown,\nAnn,town\nGuard,town\nSam,
         == affinities\nfrom,to,value\ntown,town,80\n== deeds\nname,impact\nhit,-40";
-    let stage = Stage::new(&format!("{INN}\n{town}"));
+    let stage = TestHost::new(&format!("{INN}\n{town}"));
     cast(&stage, 1, &["Guard"]);
     kill(&stage, "Guard");
     assert_eq!(stage.deed("hit Sam Ann", &[]), 1);
@@ -116,7 +116,7 @@ fn the_dead_stop_gossiping() {
 
 #[test]
 fn a_name_in_an_effect_means_the_speaker_before_its_namesakes() {
-    let stage = Stage::new("name,who,concept,effects\nA,Guard,fall,fate slain Guard");
+    let stage = TestHost::new("name,who,concept,effects\nA,Guard,fall,fate slain Guard");
     let guards = ["gate", "wall"].map(|id| {
         stage
             .actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named("Guard") })

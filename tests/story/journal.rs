@@ -1,7 +1,7 @@
 //! A journal entry follows its facts until its stage ends.
 
 use grs_core::StoreId;
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::*;
 
@@ -9,18 +9,18 @@ const HUNT: &str = "name,concept\nA,a\n== facts\nname,type\npelts,number\nsold,b
     == quests\nquest,stage,journal,done,effects,next
     hunt,kill,{pelts} of 3 pelts,pelts>=3,,sell\n,sell,Sell {pelts}.,sold=true,flag pelts 0,";
 
-fn hunt() -> Stage {
-    let stage = Stage::new(HUNT);
+fn hunt() -> TestHost {
+    let stage = TestHost::new(HUNT);
     cast(&stage, 1, &[]);
     stage
 }
 
-fn pages(stage: &Stage) -> Vec<String> {
+fn pages(stage: &TestHost) -> Vec<String> {
     let entry = stage.story(|story| story.journal()).remove(0);
     entry.earlier.into_iter().chain(entry.text).map(|it| it.text.clone()).collect()
 }
 
-fn begun() -> Stage {
+fn begun() -> TestHost {
     let stage = hunt();
     stage.set(StoreId::DEFAULT_WORLD, facts! { pelts: 1 });
     assert_eq!(stage.story(|story| story.move_quest(&"hunt".into(), None)), Ok(true));

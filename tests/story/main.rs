@@ -13,7 +13,7 @@ mod trades;
 mod visits;
 
 use grs_core::{ActorProfile, Value};
-use grs_tests::{Actor, Stage, facts};
+use grs_tests::{Actor, TestHost, facts};
 
 const MARSH: &str = r#"== dialog
     npc,node,criteria,say,option,reply,effects,next,ends
@@ -58,19 +58,19 @@ const MARSH: &str = r#"== dialog
 const PARTY: [&str; 4] = ["Ann", "Bo", "Cy", "Di"];
 const NOTHING: [&str; 0] = [];
 
-fn enter<'a>(stage: &'a Stage, name: &str) -> Actor<'a> {
+fn enter<'a>(stage: &'a TestHost, name: &str) -> Actor<'a> {
     stage.actor_with(ActorProfile::named(name))
 }
 
 /// Brings on a party of that many, and then the others, each a step further along.
-fn cast<'a>(stage: &'a Stage, members: usize, others: &[&str]) -> Vec<Actor<'a>> {
+fn cast<'a>(stage: &'a TestHost, members: usize, others: &[&str]) -> Vec<Actor<'a>> {
     let party = Vec::from_iter(PARTY[..members].iter().map(|name| enter(stage, name)));
     others.iter().zip(1..).for_each(|(name, x)| _ = enter(stage, name).at(x.into()));
     stage.begin_story_with(&Vec::from_iter(party.iter().map(|member| member.id)));
     party
 }
 
-fn marsh(stage: &Stage, members: usize) -> Vec<Actor<'_>> {
+fn marsh(stage: &TestHost, members: usize) -> Vec<Actor<'_>> {
     let party = cast(stage, members, &["Wisp", "Ferryman", "Sentry"]);
     assert_eq!(stage.told(), ["remove Sentry", "body Sentry at 3,0"]);
     party.iter().for_each(|member| _ = member.knowing(facts! { axes: 1, swords: 1 }));
@@ -84,31 +84,31 @@ fn numbers(party: &[Actor], fact: &str) -> Vec<i64> {
         .collect()
 }
 
-fn saved(stage: &Stage) -> serde_json::Value {
+fn saved(stage: &TestHost) -> serde_json::Value {
     stage.engine(|engine| engine.save_state()).unwrap()
 }
 
-fn load(stage: &Stage, save: &serde_json::Value) {
+fn load(stage: &TestHost, save: &serde_json::Value) {
     stage.engine(|engine| engine.load_state(save.clone())).unwrap();
     stage.present();
 }
 
-fn reload(stage: &Stage) {
+fn reload(stage: &TestHost) {
     load(stage, &saved(stage));
 }
 
-fn how_died(stage: &Stage, npc: &str) -> Option<String> {
+fn how_died(stage: &TestHost, npc: &str) -> Option<String> {
     stage.story(|story| story.fate(&npc.into())).unwrap().map(|fate| fate.how.to_string())
 }
 
-fn is_in_play(stage: &Stage, npc: &str) -> bool {
+fn is_in_play(stage: &TestHost, npc: &str) -> bool {
     stage.runtime.find_actor(stage, &npc.into()).is_some()
 }
 
 /// It must fail for this reason, and change nothing.
 #[track_caller]
 fn refused(
-    stage: &Stage,
+    stage: &TestHost,
     reason: &str,
     call: impl FnOnce(&grs_story::Story) -> Result<(), String>,
 ) {

@@ -3,7 +3,7 @@
 
 use grs_core::ActorId;
 use grs_story::{Choice, Settings};
-use grs_tests::Stage;
+use grs_tests::TestHost;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -30,8 +30,11 @@ const CONTAINERS: [&str; 5] = ["desk", "chest", "Sentry", "Wisp", "Pedlar"];
 const ITEMS: [&str; 9] =
     ["coin", "key", "letter", "tonic", "bell", "draught", "axe", "map", "coin"];
 
-fn game(database: &std::sync::Arc<grs_core::database::Database>, waits_for_player: bool) -> Stage {
-    let stage = Stage::with_layers(1, &grs_import::LAYERS);
+fn game(
+    database: &std::sync::Arc<grs_core::database::Database>,
+    waits_for_player: bool,
+) -> TestHost {
+    let stage = TestHost::with_layers(1, &grs_import::LAYERS);
     stage.engine(|engine| engine.load("game", database.clone())).unwrap();
     let party = Vec::from_iter(
         PARTY[..3]
@@ -43,7 +46,7 @@ fn game(database: &std::sync::Arc<grs_core::database::Database>, waits_for_playe
     stage
 }
 
-fn step(stage: &Stage, random: &mut Pcg32) -> bool {
+fn step(stage: &TestHost, random: &mut Pcg32) -> bool {
     let (npc, container, item) = (
         *NPCS.choose(random).unwrap(),
         *CONTAINERS.choose(random).unwrap(),
@@ -66,14 +69,14 @@ fn step(stage: &Stage, random: &mut Pcg32) -> bool {
 }
 
 /// A load ends a talk that is in its last line.
-fn hear_out_last_line(stage: &Stage) {
+fn hear_out_last_line(stage: &TestHost) {
     if saved(stage)["layers"]["story"]["talk"]["next"] == "end" {
         stage.listen();
         (0..2).for_each(|_| stage.close_screen());
     }
 }
 
-fn outcome(stage: &Stage) -> String {
+fn outcome(stage: &TestHost) -> String {
     let counters = ["xp", "hellos", "sales", "tales", "byes", "letters"];
     let facts = (1..=3).flat_map(|id| {
         counters.map(|it| stage.runtime.read_fact(stage, grs_core::StoreId(id), &it.into()))
@@ -81,7 +84,7 @@ fn outcome(stage: &Stage) -> String {
     format!("{:?} {:?} {}", Vec::from_iter(facts), stage.options(), saved(stage)["layers"]["story"])
 }
 
-fn total(stage: &Stage, item: &str) -> u32 {
+fn total(stage: &TestHost, item: &str) -> u32 {
     let heaps = CONTAINERS.map(|it| stage.story(|story| story.contents(&it.into())).unwrap());
     let all = heaps.into_iter().flatten().chain(stage.story(|story| story.items()));
     all.filter(|stack| stack.id == item.into()).map(|stack| stack.count).sum()

@@ -1,5 +1,5 @@
 use grs_core::{StoreId, Time, Value};
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::*;
 
@@ -15,13 +15,13 @@ const SHEETS: &str = "name,concept,effects,applyworld
     wait,,rain,,wet=true,,,sun\n,,sun,,wet=missing,,,
     wheel,,up,,spin=true,,,down\n,,down,,spin=true,,,up";
 
-fn start(stage: &Stage, quest: &str) {
+fn start(stage: &TestHost, quest: &str) {
     assert_eq!(stage.story(|story| story.move_quest(&quest.into(), None)), Ok(true));
 }
 
 #[test]
 fn a_quest_runs_through_its_stages_and_pays_for_each_once() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let party = cast(&stage, 1, &[]);
     party[0].send("begin");
     stage.set(StoreId::DEFAULT_WORLD, facts! { rope: true, full: 2 });
@@ -44,7 +44,7 @@ fn a_quest_runs_through_its_stages_and_pays_for_each_once() {
 
 #[test]
 fn what_holds_already_counts_at_the_start_and_done_goes_before_fail() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     cast(&stage, 1, &[]);
     stage.set(StoreId::DEFAULT_WORLD, facts! { rope: true, dry: true, full: 3 });
     start(&stage, "well");
@@ -56,7 +56,7 @@ fn what_holds_already_counts_at_the_start_and_done_goes_before_fail() {
 
 #[test]
 fn a_further_row_is_another_way_out_and_can_test_the_party() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let party = cast(&stage, 2, &[]);
     start(&stage, "well");
     for member in [0, 1] {
@@ -72,7 +72,7 @@ fn a_further_row_is_another_way_out_and_can_test_the_party() {
 
 #[test]
 fn a_fact_that_expires_counts_as_a_change() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     let party = cast(&stage, 1, &[]);
     start(&stage, "wait");
     party[0].send("rain");
@@ -84,7 +84,7 @@ fn a_fact_that_expires_counts_as_a_change() {
 
 #[test]
 fn only_a_change_of_a_tested_fact_stirs_the_layer() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     cast(&stage, 1, &[]);
     start(&stage, "well");
     let stirs = |fact: &str| {
@@ -95,7 +95,7 @@ fn only_a_change_of_a_tested_fact_stirs_the_layer() {
                 Some(Value::Bool(false)),
                 Time::ZERO,
             );
-            engine.is_stirred()
+            engine.has_dirty_layer()
         };
         stage.engine(write)
     };
@@ -104,7 +104,7 @@ fn only_a_change_of_a_tested_fact_stirs_the_layer() {
 
 #[test]
 fn stages_that_lead_in_a_circle_are_stopped() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     cast(&stage, 1, &[]);
     stage.set(StoreId::DEFAULT_WORLD, facts! { spin: true });
     start(&stage, "wheel");
@@ -116,7 +116,7 @@ fn stages_that_lead_in_a_circle_are_stopped() {
 
 #[test]
 fn an_unknown_quest_or_stage_is_refused_and_an_open_one_is_explained() {
-    let stage = Stage::new(SHEETS);
+    let stage = TestHost::new(SHEETS);
     cast(&stage, 1, &[]);
     refused(&stage, "no loaded sheet has the quest `wel`. Did you mean `well`?", |it| {
         it.move_quest(&"wel".into(), None).map(drop)

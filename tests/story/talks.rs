@@ -1,6 +1,6 @@
 use grs_core::StoreId;
 use grs_story::{Choice, Settings};
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::*;
 
@@ -25,8 +25,8 @@ const SHOP: &str = r#"== dialog
     name,concept,response
     Ouch,hurt,Ouch!"#;
 
-fn shop() -> Stage {
-    let stage = Stage::new(SHOP);
+fn shop() -> TestHost {
+    let stage = TestHost::new(SHOP);
     cast(&stage, 2, &["Em", "Mute", "Loop"]);
     stage.set(StoreId::DEFAULT_WORLD, facts! { open: true });
     stage
@@ -161,7 +161,7 @@ fn a_saved_talk_goes_on_with_the_same_line_and_no_effect_twice() {
     let stage = shop();
     stage.talk("Em").unwrap();
     stage.choose("Buy");
-    let later = Stage::new(SHOP);
+    let later = TestHost::new(SHOP);
     cast(&later, 2, &[]);
     load(&later, &saved(&stage));
     assert_eq!(later.told(), NOTHING);

@@ -3,13 +3,13 @@ use std::sync::{Arc, Mutex};
 
 use grs_core::Name;
 use grs_story::{Bag, MOST_OF_AN_ITEM, Settings};
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::*;
 
 #[test]
 fn taking_or_using_what_is_not_there_is_refused() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     marsh(&stage, 1);
     let take = |from: &'static str, item: &'static str, count| {
         move |it: &grs_story::Story| it.take(&from.into(), &item.into(), count)
@@ -46,7 +46,7 @@ fn taking_or_using_what_is_not_there_is_refused() {
 
 #[test]
 fn notes_wait_for_the_talk_and_open_one_at_a_time() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "== dialog\nnpc,node,say,effects\nEm,start,Read these.,give b; give a
         == items\nid,read\na,One\nb,Two",
     );
@@ -63,7 +63,7 @@ fn notes_wait_for_the_talk_and_open_one_at_a_time() {
 
 #[test]
 fn a_chest_opened_with_no_party_is_stocked_later() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     cast(&stage, 0, &[]);
     stage.open("chest").unwrap();
     assert!(stage.problems.take()[0].contains("stocked at a later opening"));
@@ -74,10 +74,10 @@ fn a_chest_opened_with_no_party_is_stocked_later() {
 
 #[test]
 fn an_item_that_the_sheets_have_lost_stays_in_the_save() {
-    let stage = Stage::new(MARSH);
+    let stage = TestHost::new(MARSH);
     marsh(&stage, 1);
     stage.take("desk", "bell").unwrap();
-    let later = Stage::new("name,concept\nA,a");
+    let later = TestHost::new("name,concept\nA,a");
     cast(&later, 1, &[]);
     load(&later, &saved(&stage));
     assert_eq!(later.items(), "bell:1");
@@ -109,7 +109,7 @@ impl Bag for Pouch {
 
 #[test]
 fn a_games_own_inventory_stands_in() {
-    let (stage, pouch) = (Stage::new(MARSH), Arc::new(Pouch::default()));
+    let (stage, pouch) = (TestHost::new(MARSH), Arc::new(Pouch::default()));
     let party = marsh(&stage, 1);
     stage.begin_story(Settings {
         party: vec![party[0].id],

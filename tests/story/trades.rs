@@ -2,7 +2,7 @@
 
 use grs_core::{StoreId, Value};
 use grs_story::Choice;
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 
 use crate::*;
 
@@ -17,19 +17,19 @@ const SHOP: &str = "name,concept,criteria,flags,response,applyworld,effects
     == quests\nquest,stage,done,effects\ndebt,pay,yes,take coin 9; give gem
     == behaviours\nname,responsetype,response,effects\ndrink,anim,sip,take coin 9; flag drunk";
 
-fn shop() -> Stage {
-    let stage = Stage::new(SHOP);
+fn shop() -> TestHost {
+    let stage = TestHost::new(SHOP);
     cast(&stage, 1, &[]);
     give(&stage, "coin", 3);
     stage
 }
 
-fn give(stage: &Stage, item: &str, count: i64) {
+fn give(stage: &TestHost, item: &str, count: i64) {
     assert_eq!(stage.story(|story| story.give(&item.into(), count)), Ok(()));
     stage.told();
 }
 
-fn choose(stage: &Stage, place: i64) -> Result<(), String> {
+fn choose(stage: &TestHost, place: i64) -> Result<(), String> {
     stage.story(|story| story.choose(Choice::At(place)))
 }
 
@@ -110,8 +110,8 @@ const HAND_IN: &str = "name,concept,effects\nTax,witnessed,take coin
     ,,,Wages,quest job done; take coin 5,yes\n,,,Seen,give sword; deed buy Ann Ada; take coin 5,yes
     == quests\nquest,stage,effects,awaits\ndebt,pay,take coin 2,Ada\njob,work,give coin 10,Ada";
 
-fn counter(coins: i64) -> Stage {
-    let stage = Stage::new(HAND_IN);
+fn counter(coins: i64) -> TestHost {
+    let stage = TestHost::new(HAND_IN);
     cast(&stage, 1, &["Ada"]);
     give(&stage, "coin", coins);
     for quest in ["debt", "job"] {
@@ -147,7 +147,7 @@ fn a_rule_that_an_effect_sets_off_cannot_spend_the_price() {
 
 #[test]
 fn a_line_that_cannot_be_paid_for_gives_way_to_the_others_of_its_group() {
-    let stage = Stage::new(
+    let stage = TestHost::new(
         "name,concept,flags,response,effects
         Hi,hi,,A,\n,,,B,\n,,,T,take coin 2\n== items\nid,name\ncoin,Coin",
     );

@@ -1,7 +1,7 @@
 //! What chance decides at a visit to a node, and what it does not.
 
 use grs_story::Choice;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::*;
 
@@ -10,13 +10,13 @@ const DICE: &str = "name,concept,response\nIdle,idle,One.\n,,Two.\n,,Three.
     Bo,start,randomnum<50,Lucky?,,,,\n,,randomnum>=50,Dice?,,,,
     ,,randomnum<50,,Luck,You win.,,yes\n,,,,Again,,start,\n,,,,Bye,,,yes";
 
-fn table(seed: u64) -> Stage {
-    let stage = Stage::seeded(DICE, seed);
+fn table(seed: u64) -> TestHost {
+    let stage = TestHost::seeded(DICE, seed);
     cast(&stage, 2, &[]);
     stage
 }
 
-fn is_lucky(stage: &Stage) -> bool {
+fn is_lucky(stage: &TestHost) -> bool {
     stage.options()[0] == "Luck"
 }
 
@@ -67,7 +67,7 @@ fn a_once_only_line_wins_a_tie_wherever_its_row_stands() {
         let sheets =
             format!("== dialog\nnpc,node,criteria,say,flags,ends\nBo,start,{first}\n,,{second}");
         for seed in 0..30 {
-            let stage = Stage::seeded(&sheets, seed);
+            let stage = TestHost::seeded(&sheets, seed);
             cast(&stage, 2, &[]);
             for _ in 0..2 {
                 stage.talk("Bo").unwrap();
@@ -83,7 +83,7 @@ fn a_better_score_still_beats_a_once_only_line_and_chance_picks_among_several() 
     let sheets = "== dialog\nnpc,node,criteria,say,flags,ends
         Bo,start,,A,norepeat,yes\n,,,B,norepeat,yes\n,,,C,,yes\nCy,start,,A,norepeat,yes\n,,from=“Ann”,Ann!,,yes";
     let openings = std::collections::BTreeSet::from_iter((0..30).map(|seed| {
-        let stage = Stage::seeded(sheets, seed);
+        let stage = TestHost::seeded(sheets, seed);
         cast(&stage, 3, &[]);
         for npc in ["Cy", "Bo", "Bo", "Bo"] {
             stage.talk(npc).unwrap();

@@ -6,7 +6,7 @@ use grs_studio::debugger::{
     TimelineFilter,
 };
 use grs_studio::playground::Playground;
-use grs_tests::{Stage, facts};
+use grs_tests::{TestHost, facts};
 use proptest::prelude::*;
 
 use crate::{ALL, YARD, keys, lines, project, texts};
@@ -20,17 +20,17 @@ const FATES: &str = "name,who,concept,criteria,odds,response,then
     Call,,call,,,Anyone?,Nobody reply
     == concepts\nname,priority,cooldown\nchat,1,\nshout,9,30";
 
-fn watched(sheets: &str) -> Stage {
-    let stage = Stage::new(sheets);
+fn watched(sheets: &str) -> TestHost {
+    let stage = TestHost::new(sheets);
     stage.recorder.borrow_mut().set_watched(true);
     stage
 }
 
-fn reports(stage: &Stage) -> Vec<u8> {
+fn reports(stage: &TestHost) -> Vec<u8> {
     stage.runtime.with(|engine| stage.recorder.borrow_mut().take_reports(engine))
 }
 
-fn log_of(stage: &Stage) -> Log {
+fn log_of(stage: &TestHost) -> Log {
     let mut log = Log::default();
     log.receive(&reports(stage)).unwrap();
     log
@@ -158,7 +158,7 @@ fn a_query_is_explained_by_the_rules_that_the_game_had_at_the_time() {
 
 #[test]
 fn nothing_is_sent_while_unwatched_and_yet_what_played_then_counts_as_heard() {
-    let stage = Stage::new(YARD);
+    let stage = TestHost::new(YARD);
     let em = stage.actor("Em");
     em.replies("hit", 3);
     assert!(reports(&stage).is_empty());
@@ -279,7 +279,7 @@ proptest! {
             C,c,n>=1,50,,,c1,\n,,,,,,c2,\nD,d,,,,,d1,self a
             == concepts\nname,priority,wait,cooldown\nb,2,3,\nd,5,,1";
         let [plain, watched] = [false, true].map(|is_watched| {
-            let stage = Stage::seeded(sheets, seed);
+            let stage = TestHost::seeded(sheets, seed);
             stage.recorder.borrow_mut().set_watched(is_watched);
             let actors = ["Em", "Bo", "Tom"].map(|name| stage.actor(name));
             for &(actor, concept, seconds) in &steps {

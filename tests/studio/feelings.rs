@@ -2,7 +2,7 @@
 
 use grs_studio::debugger::{EVERYONE, Graph, Log, Web};
 use grs_studio::playground::Playground;
-use grs_tests::Stage;
+use grs_tests::TestHost;
 
 use crate::{ALL, keys, project, texts};
 
@@ -11,7 +11,7 @@ const TOWN: &str =
     == factions\nname,parents\ntown,\nEm,town\nBo,town\nSam,
     == affinities\nfrom,to,value\ntown,town,50\n== deeds\nname,impact\nhit,-40";
 
-fn shown(stage: &Stage, centre: &str) -> Log {
+fn shown(stage: &TestHost, centre: &str) -> Log {
     let (mut log, mut recorder) = (Log::default(), grs_studio::debugger::Recorder::default());
     let bytes = stage.engine(|engine| {
         recorder.show_web(Web::of(engine, centre));
@@ -40,7 +40,7 @@ fn arrows(graph: &Graph) -> Vec<String> {
 
 #[test]
 fn everyones_own_feelings_are_drawn_and_for_one_character_the_inherited_too() {
-    let stage = Stage::new(TOWN);
+    let stage = TestHost::new(TOWN);
     stage.deed("hit Sam Em", &[]);
     stage.meet("Em", "Bo");
     let log = shown(&stage, EVERYONE);
@@ -79,12 +79,12 @@ fn everyones_own_feelings_are_drawn_and_for_one_character_the_inherited_too() {
 #[test]
 fn of_a_crowd_those_with_the_strongest_feelings_are_drawn_and_a_game_without_any_says_so() {
     let crowd: String = (0..3000).map(|number| format!("\np{number},town")).collect();
-    let stage = Stage::new(&format!("{TOWN}\n== more factions\nname,parents{crowd}"));
+    let stage = TestHost::new(&format!("{TOWN}\n== more factions\nname,parents{crowd}"));
     stage.deed("hit Sam p2999", &[]);
     let graph = shown(&stage, EVERYONE).feelings(EVERYONE).unwrap();
     assert_eq!((graph.nodes.len(), arrows(&graph)), (10, vec!["p2999 -> Sam -40".into()]));
     assert_eq!(graph.remark, "The 10 of 3,004 with the strongest feelings.");
-    let barks = shown(&Stage::new("name,concept\nA,a"), EVERYONE);
+    let barks = shown(&TestHost::new("name,concept\nA,a"), EVERYONE);
     assert_eq!(barks.feelings(EVERYONE).unwrap().remark, "The game has loaded no factions sheet.");
 }
 

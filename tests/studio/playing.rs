@@ -238,7 +238,7 @@ fn taking_a_minds_rule_types_a_text_that_it_matches() {
 
 #[test]
 fn a_live_stimulus_is_told_with_its_text_and_goes_to_the_playground() {
-    let stage = grs_tests::Stage::new(MIND);
+    let stage = grs_tests::TestHost::new(MIND);
     let bo = stage.actor("Bo").with_mind();
     bo.hears("hello");
     stage.recorder.borrow_mut().set_watched(true);

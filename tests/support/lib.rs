@@ -14,7 +14,7 @@ use grs_core::{
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
 use grs_mind::{Reaction, Stimulus};
 use grs_social::{Change, Changes};
-use grs_story::StoryNews;
+use grs_story::StoryEvent;
 use grs_studio::debugger::Recorder;
 
 pub mod parsers;
@@ -115,9 +115,9 @@ pub fn database(sheets: &str) -> Database {
 pub type Facts = Vec<(Name, Value)>;
 
 /// The game's own code: a handler of every signal, or with a verb's name, that verb.
-pub type Script = Rc<dyn Fn(&Stage, Option<&str>)>;
+pub type Script = Rc<dyn Fn(&TestHost, Option<&str>)>;
 
-pub struct Stage {
+pub struct TestHost {
     pub runtime: Runtime,
     names: RefCell<Vec<String>>,
     positions: RefCell<HashMap<ActorId, f64>>,
@@ -126,7 +126,7 @@ pub struct Stage {
     /// As the Social layer has announced them.
     pub changes: RefCell<Vec<Change>>,
     /// As the Story layer has.
-    pub story_news: RefCell<Vec<StoryNews>>,
+    pub story_events: RefCell<Vec<StoryEvent>>,
     pub extra_stores: RefCell<Vec<StoreId>>,
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
@@ -145,11 +145,11 @@ pub struct Stage {
 
 #[derive(Clone, Copy)]
 pub struct Actor<'a> {
-    stage: &'a Stage,
+    stage: &'a TestHost,
     pub id: ActorId,
 }
 
-impl Stage {
+impl TestHost {
     pub const RADIUS: f64 = 10.0;
 
     pub fn new(sheets: &str) -> Self {
@@ -170,7 +170,7 @@ impl Stage {
             positions: RefCell::default(),
             blind: RefCell::default(),
             changes: RefCell::default(),
-            story_news: RefCell::default(),
+            story_events: RefCell::default(),
             extra_stores: RefCell::default(),
             responses: RefCell::default(),
             finished: RefCell::default(),
@@ -351,7 +351,7 @@ impl Actor<'_> {
     }
 }
 
-impl Host for Stage {
+impl Host for TestHost {
     fn deliver(&self, events: Vec<Event>) {
         let now = self.runtime.with(|engine| engine.clock());
         self.runtime.with(|engine| self.recorder.borrow_mut().hear(&events, engine));
@@ -371,9 +371,9 @@ impl Host for Stage {
                     self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));
                 }
                 Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
-                Event::News(actor, news) => {
+                Event::LayerEvent(actor, news) => {
                     let news = &*news as &dyn std::any::Any;
-                    self.story_news.borrow_mut().extend(news.downcast_ref().cloned());
+                    self.story_events.borrow_mut().extend(news.downcast_ref().cloned());
                     news.downcast_ref().into_iter().for_each(|it| self.follow(actor, now, it));
                     let changes = news.downcast_ref::<Changes>();
                     self.changes.borrow_mut().extend(changes.iter().flat_map(|it| it.0.clone()));

@@ -4,7 +4,7 @@
 use grs_core::{Catalog, Name, Value, template};
 use grs_import::{Compiled, Diagnostic, MemoryFolder, stored};
 
-use crate::{Stage, workbooks};
+use crate::{TestHost, workbooks};
 
 const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,cooldown
     T,say,,,pet:1:3t,,2t\nA,a,,Lines,seen:++1:30,mood:“calm”,2\nB,b,norepeat peractor,Lines,,level:0.5,
@@ -181,8 +181,8 @@ pub fn template(text: &str) {
     cell("rules.csv", "name,concept,response", "A,hi", text);
 }
 
-fn game_in_progress() -> Stage {
-    let stage = Stage::new(SAVED_GAME);
+fn game_in_progress() -> TestHost {
+    let stage = TestHost::new(SAVED_GAME);
     let em = stage.actor_with(grs_core::ActorProfile::named("em")).with_mind();
     em.hears("hello");
     em.performing(grs_performer::Settings::default()).set_goal("nod");
@@ -209,7 +209,7 @@ pub fn sample_save() -> serde_json::Value {
     saved(&game_in_progress())
 }
 
-fn saved(stage: &Stage) -> serde_json::Value {
+fn saved(stage: &TestHost) -> serde_json::Value {
     stage.engine(|engine| engine.save_state()).expect("any state can be saved")
 }
 

@@ -2,9 +2,9 @@
 
 use grs_core::database::performer::StepKind;
 use grs_core::{ActorId, ActorProfile, Name, Time};
-use grs_performer::{Mark, Offering, PerformerNews, Settings};
+use grs_performer::{Mark, Offering, PerformerEvent, Settings};
 
-use crate::{Actor, Stage};
+use crate::{Actor, TestHost};
 
 const TICK: f64 = 0.1;
 
@@ -20,7 +20,7 @@ fn seconds(seconds: f64) -> Time {
     Time::from_seconds(seconds).expect("it is a time")
 }
 
-impl Stage {
+impl TestHost {
     /// It neither idles nor glances.
     pub fn performer(&self, name: &str, is_autonomous: bool) -> Actor<'_> {
         let (idle_intervals, glance_interval) = ([Time::ZERO; 3], Time::ZERO);
@@ -61,24 +61,26 @@ impl Stage {
         mark.thing().map_or("a point".into(), |id| self.names.borrow()[id.0 as usize - 1].clone())
     }
 
-    pub(crate) fn follow(&self, id: ActorId, now: Time, news: &PerformerNews) {
+    pub(crate) fn follow(&self, id: ActorId, now: Time, news: &PerformerEvent) {
         let (who, mut rehearsal) = (self.name_of(Mark::Thing(id)), self.rehearsal.borrow_mut());
         let what = match news {
-            PerformerNews::Goal(None) => return,
-            PerformerNews::Goal(Some((goal, None))) => format!("goal {goal}"),
-            PerformerNews::Goal(Some((goal, Some(it)))) => {
+            PerformerEvent::Goal(None) => return,
+            PerformerEvent::Goal(Some((goal, None))) => format!("goal {goal}"),
+            PerformerEvent::Goal(Some((goal, Some(it)))) => {
                 format!("goal {goal} at {}", self.name_of(*it))
             }
-            PerformerNews::Started(cue) => {
+            PerformerEvent::Started(cue) => {
                 let takes = cue.extra.iter().find_map(|(_, cell)| cell.parse().ok()).unwrap_or(1.0);
                 if !matches!(cue.kind, StepKind::Hold | StepKind::Wait) {
                     rehearsal.under_way.push((id, cue.token, now + seconds(takes)));
                 }
                 format!("{} {}", cue.kind.as_str(), cue.text)
             }
-            PerformerNews::Cancelled(cue) => format!("cancel {} {}", cue.kind.as_str(), cue.text),
-            PerformerNews::Ended(behaviour, outcome) => format!("{behaviour} {}", outcome.as_str()),
-            PerformerNews::Gaze(gaze) => {
+            PerformerEvent::Cancelled(cue) => format!("cancel {} {}", cue.kind.as_str(), cue.text),
+            PerformerEvent::Ended(behaviour, outcome) => {
+                format!("{behaviour} {}", outcome.as_str())
+            }
+            PerformerEvent::Gaze(gaze) => {
                 let at = gaze.map(|(it, why)| format!("{} ({})", self.name_of(it), why.as_str()));
                 return rehearsal
                     .gazes
@@ -110,8 +112,8 @@ impl Actor<'_> {
     }
 
     pub fn try_goal(self, behaviour: &str, object: Option<Mark>) -> Result<bool, String> {
-        let set = |scene: &grs_core::layer::Scene| {
-            grs_performer::set_goal(scene, self.id, &behaviour.into(), object)
+        let set = |context: &grs_core::layer::LayerContext| {
+            grs_performer::set_goal(context, self.id, &behaviour.into(), object)
         };
         self.stage.runtime.direct(self.stage, set).expect("nothing nests")
     }
@@ -150,7 +152,7 @@ impl Actor<'_> {
         let offers = self
             .stage
             .runtime
-            .direct(self.stage, |scene| grs_performer::offers(scene, self.id, 99));
+            .direct(self.stage, |context| grs_performer::offers(context, self.id, 99));
         offers.into_iter().flatten().map(|(bid, why)| format!("{bid}: {why}")).collect()
     }
 }

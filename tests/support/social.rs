@@ -2,9 +2,9 @@
 
 use grs_social::{DeedReport, Settings, View, Who};
 
-use crate::Stage;
+use crate::TestHost;
 
-impl Stage {
+impl TestHost {
     /// As a `GrsSocial` does, with its default concept.
     pub fn begin_thinking(&self) {
         let settings = Settings { think_concept: "think".into(), ..Settings::default() };
@@ -13,7 +13,7 @@ impl Stage {
 
     pub fn report(&self, report: &DeedReport) -> Result<usize, String> {
         self.runtime
-            .direct(self, |scene| grs_social::report_deed(scene, report))
+            .direct(self, |context| grs_social::report_deed(context, report))
             .expect("nothing nests")
     }
 

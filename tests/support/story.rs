@@ -2,15 +2,15 @@
 
 use grs_core::ActorId;
 use grs_core::database::Listed;
-use grs_story::{Choice, Settings, Stack, Story, StoryNews, Text};
+use grs_story::{Choice, Settings, Stack, Story, StoryEvent, Text};
 
-use crate::Stage;
+use crate::TestHost;
 
 fn counts(stacks: Vec<Stack>) -> String {
     Vec::from_iter(stacks.iter().map(|it| format!("{}:{}", it.id, it.count))).join(" ")
 }
 
-impl Stage {
+impl TestHost {
     pub fn begin_story(&self, settings: Settings) {
         self.engine(|engine| grs_story::configure(engine, settings, true));
         self.present();
@@ -26,11 +26,11 @@ impl Stage {
 
     /// As a game does at the end of the frame.
     pub fn present(&self) {
-        self.runtime.direct(self, |scene| Story::look(scene, |story| story.present()));
+        self.runtime.direct(self, |context| Story::look(context, |story| story.present()));
     }
 
     pub fn story<T>(&self, work: impl FnOnce(&Story) -> T) -> T {
-        self.runtime.direct(self, |scene| Story::direct(scene, work)).expect("nothing nests")
+        self.runtime.direct(self, |context| Story::direct(context, work)).expect("nothing nests")
     }
 
     pub fn talk(&self, npc: &str) -> Result<(), String> {
@@ -84,40 +84,40 @@ impl Stage {
 
     /// Since the last call.
     pub fn told(&self) -> Vec<String> {
-        self.story_news.take().iter().filter_map(worded).collect()
+        self.story_events.take().iter().filter_map(worded).collect()
     }
 }
 
-fn worded(news: &StoryNews) -> Option<String> {
+fn worded(news: &StoryEvent) -> Option<String> {
     let quoted =
         |text: &Option<Text>| text.as_ref().map(|it| format!(": {}", it.text)).unwrap_or_default();
     Some(match news {
-        StoryNews::Stale => return None,
-        StoryNews::TalkStarted(npc) => format!("talk {npc}"),
-        StoryNews::Line(line) => format!("line: {}", line.text),
-        StoryNews::Options(labels) => {
+        StoryEvent::Stale => return None,
+        StoryEvent::TalkStarted(npc) => format!("talk {npc}"),
+        StoryEvent::Line(line) => format!("line: {}", line.text),
+        StoryEvent::Options(labels) => {
             format!(
                 "options: {}",
                 Vec::from_iter(labels.iter().map(|it| it.text.as_str())).join(" | ")
             )
         }
-        StoryNews::TalkEnded(npc) => format!("end {npc}"),
-        StoryNews::Removed(npc) => format!("remove {npc}"),
-        StoryNews::FateShown(fate, line) => {
+        StoryEvent::TalkEnded(npc) => format!("end {npc}"),
+        StoryEvent::Removed(npc) => format!("remove {npc}"),
+        StoryEvent::FateShown(fate, line) => {
             format!("fate {} {}{}", fate.npc, fate.how, quoted(line))
         }
-        StoryNews::BodyLaid(fate) => {
+        StoryEvent::BodyLaid(fate) => {
             format!("body {} at {}", fate.npc, Listed(&fate.position, ","))
         }
-        StoryNews::Restored(npc) => format!("restore {npc}"),
-        StoryNews::Stocking(container) => format!("stocking {container}"),
-        StoryNews::Opened(container, line) => format!("open {container}{}", quoted(line)),
-        StoryNews::NoteOpened(item, text) => format!("note {item}: {}", text.text),
-        StoryNews::Inventory { item, count, change } => format!("{item} {change:+} = {count}"),
-        StoryNews::TradeRefused { item, needed, held } => {
+        StoryEvent::Restored(npc) => format!("restore {npc}"),
+        StoryEvent::Stocking(container) => format!("stocking {container}"),
+        StoryEvent::Opened(container, line) => format!("open {container}{}", quoted(line)),
+        StoryEvent::NoteOpened(item, text) => format!("note {item}: {}", text.text),
+        StoryEvent::Inventory { item, count, change } => format!("{item} {change:+} = {count}"),
+        StoryEvent::TradeRefused { item, needed, held } => {
             format!("unpaid {item} {held} of {needed}")
         }
-        StoryNews::Quest { name, status, stage } => {
+        StoryEvent::Quest { name, status, stage } => {
             format!("quest {name} {} {stage}", status.as_str())
         }
     })

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use grs_import::MemoryFolder;
 use grs_mind::{Limits, Stimulus};
-use grs_studio::stage::Stage;
+use grs_studio::headless_host::HeadlessHost;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -60,12 +60,12 @@ pub fn run() -> Result<()> {
         let mut random = Pcg32::seed_from_u64(7);
         let words = language.vocabulary(&mut random);
         let texts: Vec<String> = (0..TEXTS).map(|_| language.text(&words, &mut random)).collect();
-        let stages = [stage(&words[..SIZES[0]])?, stage(&words[..SIZES[1]])?];
+        let hosts = [host(&words[..SIZES[0]])?, host(&words[..SIZES[1]])?];
         // In turns, so that a busy spell of the machine hits both.
         let mut best = [(f64::INFINITY, 0.0); 2];
         for _ in 0..PASSES {
-            for (stage, best) in stages.iter().zip(&mut best) {
-                let (time, tags) = pass(stage, &texts)?;
+            for (host, best) in hosts.iter().zip(&mut best) {
+                let (time, tags) = pass(host, &texts)?;
                 *best = (time.min(best.0), tags);
             }
         }
@@ -103,7 +103,7 @@ impl Language {
 }
 
 /// The rules and the likes are the same for every size.
-fn stage(words: &[String]) -> Result<Stage> {
+fn host(words: &[String]) -> Result<HeadlessHost> {
     let rows =
         words.iter().enumerate().map(|(at, word)| format!("t{},{word}\n", at / WORDS_PER_TAG));
     let rules =
@@ -121,15 +121,15 @@ fn stage(words: &[String]) -> Result<Stage> {
     ];
     let database =
         grs_import::compile(&MemoryFolder(&files)).database.context("the sheets have errors")?;
-    Ok(Stage::new(Arc::new(database), 1, ())?)
+    Ok(HeadlessHost::new(Arc::new(database), 1, ())?)
 }
 
 /// Microseconds, and tags, for each text.
-fn pass(stage: &Stage, texts: &[String]) -> Result<(f64, f64)> {
-    let (actor, start, mut tags) = (stage.actor(&"Bo".into()), Instant::now(), 0);
+fn pass(host: &HeadlessHost, texts: &[String]) -> Result<(f64, f64)> {
+    let (actor, start, mut tags) = (host.actor(&"Bo".into()), Instant::now(), 0);
     for text in texts {
         let reaction =
-            grs_mind::react(&stage.runtime, stage, actor, &Stimulus::say("Ann", black_box(text)));
+            grs_mind::react(&host.runtime, host, actor, &Stimulus::say("Ann", black_box(text)));
         ensure!(reaction.lines.len() == 1, "a text got no answer");
         tags += reaction.tags.len();
     }

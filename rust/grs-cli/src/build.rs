@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::failure::Failure;
 use crate::files;
 use crate::output::{BAD, GOOD, Page, Report, counted};
-use crate::sheets::Sheets;
+use crate::sheets::SheetFolder;
 use grs_import::path_text;
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ enum Status {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
-    let sheets = Sheets::at(&arguments.sheets)?.whole_folder();
+    let sheets = SheetFolder::at(&arguments.sheets)?.whole_folder();
     let compiled = grs_import::compile(&sheets);
     let warnings = compiled.diagnostics.clone();
     let database = compiled.into_result()?;

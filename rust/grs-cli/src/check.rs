@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted};
-use crate::sheets::{PATH_HELP, Sheets};
+use crate::sheets::{PATH_HELP, SheetFolder};
 
 /// With more than this, the end of the output counts them by code.
 const EASY_TO_SURVEY: usize = 10;
@@ -46,7 +46,7 @@ pub struct Checked {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Checked, Failure> {
-    let mut compiled = grs_import::compile(&Sheets::at(&arguments.sheets)?);
+    let mut compiled = grs_import::compile(&SheetFolder::at(&arguments.sheets)?);
     compiled.diagnostics.retain(|it| !arguments.allow.contains(&it.code));
     let counts = compiled.database.map(|database| {
         (database.rules.len(), database.groups.iter().map(|group| group.lines.len()).sum())

@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
-use crate::sheets::{PATH_HELP, Sheets};
+use crate::sheets::{PATH_HELP, SheetFolder};
 use grs_studio::answers::Answers;
+use grs_studio::headless_host::HeadlessHost;
 use grs_studio::prompt::Prompt;
-use grs_studio::stage::Stage;
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
 const LOSERS_SHOWN: usize = 6;
@@ -111,14 +111,14 @@ struct ResponseEntry {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
-    let database = Arc::new(Sheets::at(&arguments.sheets)?.database()?);
+    let database = Arc::new(SheetFolder::at(&arguments.sheets)?.database()?);
     let who = Name::new(&arguments.who);
-    let (stage, concept) =
-        (Stage::new(database.clone(), arguments.seed, ())?, Name::new(&arguments.concept));
+    let (host, concept) =
+        (HeadlessHost::new(database.clone(), arguments.seed, ())?, Name::new(&arguments.concept));
     let prompt =
         Prompt { concept: &concept, facts: &arguments.facts, text: arguments.text.as_deref() };
-    let (query, tags) = stage.query(stage.actor(&who), prompt);
-    let mut explanation = stage.explain(&who, &query).ok_or_else(|| Failure::cannot_ask(&who))?;
+    let (query, tags) = host.query(host.actor(&who), prompt);
+    let mut explanation = host.explain(&who, &query).ok_or_else(|| Failure::cannot_ask(&who))?;
     explanation.rules.sort_by_key(RuleReport::is_for_another);
 
     let known = Vocabulary::of(&database);
@@ -126,7 +126,7 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
     let is_answered = tags.is_some() && !explanation.rules.is_empty();
     let mut hints =
         Vec::from_iter(unknown("concept", &concept, &known.concepts).filter(|_| !is_answered));
-    if tags.is_none() && stage.uses(&grs_mind::MIND) && concept == *names::SAY {
+    if tags.is_none() && host.uses(&grs_mind::MIND) && concept == *names::SAY {
         hints.push("give what the player types with --text".to_owned());
     }
     hints.extend(unknown("actor", &who, &known.actors).filter(|_| !known.actors.is_empty()));
@@ -171,7 +171,7 @@ fn tag_entry(found: &grs_mind::Found) -> TagEntry {
 pub fn filled(text: &str, who: &Name, query: &Query, database: &Database) -> String {
     let given = [(&*supplied::WHO, who), (&*supplied::CONCEPT, &query.concept)]
         .map(|(fact, text)| (fact.clone(), Value::Text(text.clone())));
-    let of_layer = query.occasion_facts();
+    let of_layer = query.layer_facts();
     let value_of = |fact: &Name| {
         let stated =
             query.facts.iter().rev().chain(&given).chain(&of_layer).find(|(name, _)| name == fact);

@@ -13,14 +13,14 @@ pub enum Failure {
     #[error("{0}")]
     Usage(String),
     #[error("the sheets have errors")]
-    Sheets(Vec<Diagnostic>),
+    SheetFolder(Vec<Diagnostic>),
     #[error("{}: {cause}", path_text(path))]
     File { path: PathBuf, cause: String },
 }
 
 impl From<Vec<Diagnostic>> for Failure {
     fn from(errors: Vec<Diagnostic>) -> Self {
-        Self::Sheets(errors)
+        Self::SheetFolder(errors)
     }
 }
 
@@ -50,7 +50,7 @@ impl Failure {
     /// In the shape of `grs check`'s, so that a caller has one kind of error to read.
     pub fn to_json(&self) -> serde_json::Value {
         let (code, file, message) = match self {
-            Self::Sheets(errors) => return json!(errors),
+            Self::SheetFolder(errors) => return json!(errors),
             Self::Usage(cause) => ("usage", String::new(), cause),
             Self::File { path, cause } => ("file", path_text(path), cause),
         };

@@ -80,7 +80,7 @@ pub fn conclude(result: Result<impl Report, Failure>, format: Format) -> ExitCod
             anstream::stdout().write_all(page.0.as_bytes())
         }
         (Err(failure), Format::Text) => {
-            if let Failure::Sheets(errors) = failure {
+            if let Failure::SheetFolder(errors) = failure {
                 page.diagnostics(errors);
             }
             page.heading(BAD, format!("error: {failure}"));

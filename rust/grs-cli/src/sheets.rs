@@ -12,13 +12,13 @@ use grs_import::path_text;
 pub const PATH_HELP: &str =
     "The folder of sheets. A CSV file stands for its folder, and a workbook for itself alone";
 
-pub struct Sheets {
+pub struct SheetFolder {
     pub folder: PathBuf,
     files: Imported<DiskFolder>,
     only: Option<String>,
 }
 
-impl Sheets {
+impl SheetFolder {
     pub fn at(path: &Path) -> Result<Self, Failure> {
         if path.is_dir() {
             return Ok(Self::in_folder(path));
@@ -65,7 +65,7 @@ impl Sheets {
     }
 }
 
-impl Folder for Sheets {
+impl Folder for SheetFolder {
     fn path(&self) -> String {
         self.files.path()
     }

@@ -11,10 +11,10 @@ use serde::Serialize;
 use crate::explain::filled;
 use crate::failure::Failure;
 use crate::output::{BAD, GOOD, Page, Report, counted};
-use crate::sheets::{PATH_HELP, Sheets};
+use crate::sheets::{PATH_HELP, SheetFolder};
 use grs_studio::answers::Answers;
+use grs_studio::headless_host::HeadlessHost;
 use grs_studio::prompt::Prompt;
-use grs_studio::stage::Stage;
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
 /// In the `rule` column, unless a rule has this name.
@@ -57,7 +57,7 @@ struct Judge<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
-    let sheets = Sheets::at(&arguments.sheets)?;
+    let sheets = SheetFolder::at(&arguments.sheets)?;
     let database = Arc::new(sheets.database()?);
     let expectations = grs_import::expectations(&sheets)?;
     if expectations.is_empty() {
@@ -65,32 +65,32 @@ pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
                      `who,concept,facts,rule,line`";
         return Err(Failure::file(&arguments.sheets, cause));
     }
-    let stage = Stage::new(database.clone(), SEED, ())?;
+    let host = HeadlessHost::new(database.clone(), SEED, ())?;
     let (answers, known) = (Answers::new(&database), Vocabulary::of(&database));
     let judge = Judge { database: &database, answers, known };
     let tests: Vec<Test> =
-        expectations.iter().map(|it| judge.play(it, &stage)).collect::<Result<_, _>>()?;
+        expectations.iter().map(|it| judge.play(it, &host)).collect::<Result<_, _>>()?;
     let passed = tests.iter().filter(|test| test.passed).count();
     Ok(Tested { passed, failed: tests.len() - passed, tests })
 }
 
 impl Judge<'_> {
-    fn play(&self, expected: &Expectation, stage: &Stage) -> Result<Test, Failure> {
+    fn play(&self, expected: &Expectation, host: &HeadlessHost) -> Result<Test, Failure> {
         if !expected.continues {
-            stage.runtime.update(stage, |engine| {
+            host.runtime.update(host, |engine| {
                 engine.reset();
                 engine.set_seed(SEED);
             });
         }
-        stage.runtime.advance(stage, expected.wait.seconds(), || true);
-        let (actor, text) = (stage.actor(&expected.who), expected.text.as_deref());
+        host.runtime.advance(host, expected.wait.seconds(), || true);
+        let (actor, text) = (host.actor(&expected.who), expected.text.as_deref());
         let prompt = Prompt { concept: &expected.concept, facts: &expected.facts, text };
-        let (query, tags) = stage.query(actor, prompt);
-        let explanation = stage
+        let (query, tags) = host.query(actor, prompt);
+        let explanation = host
             .explain(&expected.who, &query)
             .ok_or_else(|| Failure::cannot_ask(&expected.who))?;
-        stage.send(actor, prompt);
-        stage.runtime.update(stage, Engine::stop_all);
+        host.send(actor, prompt);
+        host.runtime.update(host, Engine::stop_all);
 
         let fires = explanation.outcome == Outcome::WouldFire;
         let best = if fires { &explanation.best[..] } else { &[] };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::database::{Extra, ResponseKind};
-use crate::layer::News;
+use crate::layer::LayerEvent;
 use crate::{ActorId, Name, StoreId, Time, Value, limits};
 
 /// Tells one playing of a line from the next.
@@ -33,7 +33,7 @@ pub enum Event {
     },
     Problem(Problem),
     /// About one actor, or [`ActorId::NOBODY`].
-    News(ActorId, Arc<dyn News>),
+    LayerEvent(ActorId, Arc<dyn LayerEvent>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

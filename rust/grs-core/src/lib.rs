@@ -41,5 +41,5 @@ pub use score::Score;
 pub use snapshot::{Obstacle, Refusal, Snapshot};
 pub use suggest::nearest;
 pub use time::{Span, Time};
-pub use trace::{Excuse, Fate, Firing, Played, Sample, Trace, Written};
+pub use trace::{Excuse, Firing, Played, QueryOutcome, Sample, Trace, Written};
 pub use value::Value;

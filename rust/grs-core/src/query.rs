@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::database::{ConceptTiming, Priority};
-use crate::layer::{Manner, Occasion};
+use crate::layer::{InterruptPolicy, QueryOptions};
 use crate::{Name, Value, supplied};
 
 /// An actor, under any number above 0 that the host chooses. The number never affects a choice.
@@ -35,7 +35,7 @@ pub struct Query {
     pub bindings: Option<StoreId>,
     pub extra_stores: Vec<StoreId>,
     /// Only a layer's query has one.
-    pub occasion: Option<Arc<Occasion>>,
+    pub options: Option<Arc<QueryOptions>>,
     pub(crate) sender: Option<Sender>,
     /// A follow-up has the priority of the line that it follows here, and any other query has 0.
     pub(crate) inherited_priority: Priority,
@@ -68,13 +68,13 @@ pub(crate) struct Sender {
 }
 
 impl Query {
-    pub fn on(self, occasion: Occasion) -> Self {
-        Self { occasion: Some(Arc::new(occasion)), ..self }
+    pub fn on(self, options: QueryOptions) -> Self {
+        Self { options: Some(Arc::new(options)), ..self }
     }
 
     /// That of its occasion, if it is of this type.
     pub fn context<T: 'static>(&self) -> Option<&T> {
-        self.occasion.as_ref()?.context.as_ref()?.downcast_ref()
+        self.options.as_ref()?.context.as_ref()?.downcast_ref()
     }
 
     pub fn new(concept: impl Into<Name>, facts: Vec<(Name, Value)>) -> Self {
@@ -83,7 +83,7 @@ impl Query {
             facts,
             bindings: None,
             extra_stores: vec![],
-            occasion: None,
+            options: None,
             sender: None,
             inherited_priority: Priority::default(),
             debt: Debt::default(),
@@ -96,8 +96,8 @@ impl Query {
     }
 
     /// All that a layer supplies with it.
-    pub fn occasion_facts(&self) -> Vec<(Name, Value)> {
-        self.occasion.iter().flat_map(|it| &it.facts).flat_map(|facts| facts.all()).collect()
+    pub fn layer_facts(&self) -> Vec<(Name, Value)> {
+        self.options.iter().flat_map(|it| &it.facts).flat_map(|facts| facts.all()).collect()
     }
 
     /// `timing` is that of its concept.
@@ -105,13 +105,13 @@ impl Query {
         timing.priority.unwrap_or(self.inherited_priority)
     }
 
-    pub(crate) fn manner(&self) -> Manner {
-        self.occasion.as_ref().map_or(Manner::Usual, |occasion| occasion.manner)
+    pub(crate) fn policy(&self) -> InterruptPolicy {
+        self.options.as_ref().map_or(InterruptPolicy::Usual, |options| options.policy)
     }
 
     /// `None` if any rule may answer it.
     pub(crate) fn only_rules(&self) -> Option<&[Name]> {
-        self.occasion.as_ref()?.only_rules.as_deref()
+        self.options.as_ref()?.only_rules.as_deref()
     }
 
     pub(crate) fn own_fact(&self, fact: &Name) -> Option<&Value> {
@@ -121,9 +121,9 @@ impl Query {
     /// A fact that comes with the query, whoever is asked.
     pub fn brings(&self, fact: &Name) -> Option<Value> {
         let sender = || self.sender.as_ref().filter(|_| *fact == *supplied::FROM);
-        let of_occasion = || Some(self.occasion.as_ref()?.facts.as_ref()?.get(fact)?.into_owned());
+        let of_layer = || Some(self.options.as_ref()?.facts.as_ref()?.get(fact)?.into_owned());
         let own = self.own_fact(fact).cloned();
-        own.or_else(|| Some(Value::Text(sender()?.name.clone()))).or_else(of_occasion)
+        own.or_else(|| Some(Value::Text(sender()?.name.clone()))).or_else(of_layer)
     }
 
     /// The speaker whose follow-up this is.

@@ -25,7 +25,7 @@ pub struct Snapshot {
     pub refusal: Option<Refusal>,
     pub mistype: Option<Mistype>,
     /// All that a layer supplied with the query, used or not, in order of name.
-    pub occasion: Vec<(Name, Value)>,
+    pub options: Vec<(Name, Value)>,
 }
 
 /// Why an actor does not take a query.

@@ -11,7 +11,7 @@ pub struct Trace {
     pub concept: Name,
     /// The speaker whose follow-up it is.
     pub sender: Option<Name>,
-    pub fate: Fate,
+    pub outcome: QueryOutcome,
     /// Those whose rules were tried, or the one who refused. Whoever won is first.
     pub asked: Sample<Snapshot>,
     /// Those whom it was meant for too, and who were not asked.
@@ -19,7 +19,7 @@ pub struct Trace {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Fate {
+pub enum QueryOutcome {
     Fired(Firing),
     LostOdds {
         rule: Name,

@@ -13,7 +13,7 @@ use godot::classes::AudioStream;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::database::ResponseKind;
-use grs_core::layer::News;
+use grs_core::layer::LayerEvent;
 use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,7 @@ enum Notice {
         ending: Ending,
     },
     FactChanged(StoreId, Name, Option<Value>),
-    News(ActorId, Arc<dyn News>),
+    LayerEvent(ActorId, Arc<dyn LayerEvent>),
 }
 
 struct Live {
@@ -136,7 +136,7 @@ impl Outbox {
             Notice::Responded(play) | Notice::RespondedAnywhere(play) | Notice::Text(play, ..) => {
                 Some(play)
             }
-            Notice::Finished { .. } | Notice::FactChanged(..) | Notice::News(..) => None,
+            Notice::Finished { .. } | Notice::FactChanged(..) | Notice::LayerEvent(..) => None,
         };
         self.emitting.push((announced, depth));
         Some(notice)
@@ -171,7 +171,7 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
         }
         Event::Finished { play, ending } => push(Notice::Finished { play, ending }),
         Event::FactChanged { store, name, value } => push(Notice::FactChanged(store, name, value)),
-        Event::News(actor, news) => push(Notice::News(actor, news)),
+        Event::LayerEvent(actor, news) => push(Notice::LayerEvent(actor, news)),
         Event::Problem(problem) if problem.is_error() => godot_error!("GRS: {problem}"),
         Event::Problem(problem) => godot_warn!("GRS: {problem}"),
     }
@@ -197,10 +197,10 @@ fn emit(notice: Notice) -> Option<()> {
             Some(())
         }
         Notice::Finished { play, ending } => finish(play, ending),
-        Notice::News(ActorId::NOBODY, news) => {
+        Notice::LayerEvent(ActorId::NOBODY, news) => {
             GrsSocial::announce(&*news).or_else(|| GrsStory::announce(&*news))
         }
-        Notice::News(actor, news) => {
+        Notice::LayerEvent(actor, news) => {
             GrsPerformer::announce(actor, &*news).or_else(|| GrsMind::announce(actor, news))
         }
     }

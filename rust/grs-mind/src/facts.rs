@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use grs_core::layer::OccasionFacts;
+use grs_core::layer::LayerFacts;
 use grs_core::{Name, Value};
 
 use crate::folding::on_one_line;
@@ -41,7 +41,7 @@ impl StimulusFacts {
     }
 }
 
-impl OccasionFacts for StimulusFacts {
+impl LayerFacts for StimulusFacts {
     fn get(&self, fact: &Name) -> Option<Cow<'_, Value>> {
         if *fact == *TEXT {
             return Some(Cow::Borrowed(self.text()));

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use grs_core::database::mind::{Question, Temperament};
 use grs_core::database::{Database, FactKind, NameKind, Renames};
 use grs_core::layer::{
-    Answer, Asker, Call, Exact, FactFamily, Layer, LayerKind, Manner, News, Occasion, Parameter,
-    Scene, VerbKind, read_section, tidy, unread, with_nearest,
+    Answer, Asker, Call, Exact, FactFamily, InterruptPolicy, Layer, LayerContext, LayerEvent,
+    LayerKind, Parameter, QueryOptions, VerbKind, read_section, tidy, unread, with_nearest,
 };
 use grs_core::{ActorId, Engine, Host, Name, Query, Runtime, Value};
 use rustc_hash::FxHashMap;
@@ -55,12 +55,12 @@ static NOT_FOUND: Value = Value::Int(0);
 
 /// A mind's mood and face, told whenever either may have changed.
 #[derive(Debug)]
-pub struct MoodNews {
+pub struct MoodEvent {
     pub mood: f64,
     pub face: Name,
 }
 
-impl News for MoodNews {}
+impl LayerEvent for MoodEvent {}
 
 pub(crate) struct Mind {
     pub lexicon: Lexicon,
@@ -169,8 +169,8 @@ impl Layer for Mind {
         }))
     }
 
-    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
-        scene.with(|engine| {
+    fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query> {
+        context.with(|engine| {
             self.run(engine, call, cause).unwrap_or_else(|why| {
                 engine.report(call.problem(&why));
                 None
@@ -190,7 +190,7 @@ impl Layer for Mind {
     }
 
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {
-        let news = MoodNews { mood: self.mood(engine, actor), face: self.face(engine, actor) };
+        let news = MoodEvent { mood: self.mood(engine, actor), face: self.face(engine, actor) };
         engine.tell(actor, Arc::new(news));
     }
 }
@@ -204,14 +204,14 @@ fn asking(question: &Question, cause: Option<&Query>) -> Query {
     let mut facts = cause.map(|cause| cause.facts.clone()).unwrap_or_default();
     facts.push((names::QUESTION.clone(), Value::Text(question.name.clone())));
     let mut query = cause.cloned().unwrap_or_else(|| Query::new("", Vec::new()));
-    let occasion = Occasion {
-        manner: Manner::Follows,
-        facts: query.occasion.as_ref().and_then(|it| it.facts.clone()),
+    let options = QueryOptions {
+        policy: InterruptPolicy::Follows,
+        facts: query.options.as_ref().and_then(|it| it.facts.clone()),
         only_rules: Some(vec![question.name.clone()]),
-        ..Occasion::default()
+        ..QueryOptions::default()
     };
     (query.concept, query.facts) = (names::ASKING.clone(), facts);
-    query.on(occasion)
+    query.on(options)
 }
 
 fn leave_pending(engine: &mut Engine, actor: ActorId, question: &Question) {
@@ -260,7 +260,7 @@ pub fn ask(
         let settle = |engine: &mut Engine, answer: &Answer| {
             answer.rule.iter().for_each(|_| leave_pending(engine, actor, question));
         };
-        runtime.put(host, actor, &asking(question, None), settle).rule
+        runtime.dispatch_for_layer(host, actor, &asking(question, None), settle).rule
     });
     Ok(asked.is_some())
 }

@@ -19,7 +19,7 @@ mod tags;
 mod tally;
 
 pub use folding::normalize;
-pub use layer::{MIND, MoodNews, ask, face, mood, pending_question, reset, set_mood};
+pub use layer::{MIND, MoodEvent, ask, face, mood, pending_question, reset, set_mood};
 pub use reaction::{Reaction, query_for, react};
 pub use stimulus::{Limits, Stimulus};
 pub use tags::{Found, Tags, tags_among};

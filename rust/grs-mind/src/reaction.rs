@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use grs_core::database::ResponseKind;
-use grs_core::layer::{Answer, Failure, Layer, Manner, News, Occasion, Scene, Turn, excerpt};
+use grs_core::layer::{
+    Answer, Failure, InterruptPolicy, Layer, LayerContext, LayerEvent, QueryOptions, Turn, excerpt,
+};
 use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Refusal, Runtime};
 
 use crate::layer::Mind;
@@ -31,7 +33,7 @@ pub struct Reaction {
     pub error: Option<String>,
 }
 
-impl News for Reaction {}
+impl LayerEvent for Reaction {}
 
 impl Reaction {
     pub fn confidence(&self) -> f64 {
@@ -69,14 +71,14 @@ fn prepare(
         Some((mind, reading))
     })?;
     let mut query = Query::new(stimulus.kind.clone(), stimulus.facts.clone());
-    let find_sender = |scene: &Scene| scene.resolve(&reading.from, actor);
-    let sender = runtime.open_scene(host, find_sender);
+    let find_sender = |context: &LayerContext| context.resolve(&reading.from, actor);
+    let sender = runtime.with_context(host, find_sender);
     if let Some(sender) = sender.filter(|&it| runtime.with(|engine| engine.is_present(it))) {
         query = query.sent_by(sender, reading.from.clone());
     }
     let tally = Arc::new(Tally::default());
-    let query = query.on(Occasion {
-        manner: Manner::CutsIn,
+    let query = query.on(QueryOptions {
+        policy: InterruptPolicy::CutsIn,
         facts: Some(reading.facts.clone()),
         is_strict: true,
         only_rules: None,
@@ -112,7 +114,7 @@ pub fn react(
             engine.begin_turn()
         });
         let mut reaction = None;
-        let answer = runtime.put(host, actor, &prepared.query, |engine, answer| {
+        let answer = runtime.dispatch_for_layer(host, actor, &prepared.query, |engine, answer| {
             reaction = Some(prepared.end_turn(engine, actor, stimulus, (turn, answer)));
         });
         let reaction = reaction?;

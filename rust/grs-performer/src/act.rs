@@ -7,7 +7,7 @@ use grs_core::layer::ActorRef;
 use grs_core::{ActorId, Name, Time};
 
 use crate::deciding::Cause;
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::performer::Urge;
 use crate::{Mark, Outcome, StepCue};
 
@@ -165,7 +165,7 @@ impl Act {
     }
 
     /// Returns whether it had anything to do with the thing.
-    pub fn lose(&mut self, thing: ActorId, gone: Option<&ActorRef>) -> bool {
+    pub fn release(&mut self, thing: ActorId, gone: Option<&ActorRef>) -> bool {
         let is_it = |prop: &Prop| prop.mark == Some(Mark::Thing(thing));
         let was_next = self.next.take_if(|goal| is_it(&goal.prop)).is_some();
         let frames = self.frames.iter_mut().chain(self.exits.iter_mut().flatten());
@@ -180,7 +180,7 @@ impl Act {
     }
 
     /// An exit that fails gives way to the next.
-    pub fn fail(&mut self, sheets: &Sheets) {
+    pub fn fail(&mut self, sheets: &PerformerLayer) {
         self.running = None;
         if self.is_ending() {
             return self.frames.clear();
@@ -190,7 +190,7 @@ impl Act {
         self.begin_ending(sheets);
     }
 
-    fn begin_ending(&mut self, sheets: &Sheets) {
+    fn begin_ending(&mut self, sheets: &PerformerLayer) {
         let exit = |frame: Frame| {
             let behaviour = sheets.behaviours.get(frame.current()?.exit.as_ref()?)?;
             Some(Frame::new(behaviour.clone(), frame.prop))
@@ -212,7 +212,7 @@ impl Act {
     }
 
     /// `None` while it waits for the game or the clock.
-    pub fn next_task(&mut self, sheets: &Sheets, now: Time) -> Option<Task> {
+    pub fn next_task(&mut self, sheets: &PerformerLayer, now: Time) -> Option<Task> {
         loop {
             if let Some(Running { cue, deadline, has_succeeded }) = &self.running {
                 let (cue, is_due) = (cue.clone(), deadline.is_some_and(|it| it <= now));

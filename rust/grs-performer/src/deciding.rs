@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use grs_core::database::performer::Behaviour;
-use grs_core::layer::{Circumstances, Manner, Scene};
+use grs_core::layer::{Circumstances, InterruptPolicy, LayerContext};
 use grs_core::{ActorId, Engine, Name, Problem, Query, Rank, distance, supplied};
 
 use crate::act::{Goal, Prop};
 use crate::facts::Subject;
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::names::DECIDE;
 use crate::performer::Urge;
-use crate::troupe::{Acting, Troupe};
+use crate::performers::{Acting, Performers};
 use crate::{Mark, objects, working};
 
 /// Kept with a goal, to say why it won.
@@ -70,7 +70,7 @@ impl Bid {
     }
 
     fn query(&self) -> Query {
-        self.subject().query(&DECIDE, Manner::Aside)
+        self.subject().query(&DECIDE, InterruptPolicy::Aside)
     }
 
     fn new(engine: &Engine, offer: &Name, object: Option<Mark>, distance: f64) -> Self {
@@ -120,16 +120,16 @@ impl Acting<'_> {
 }
 
 /// Nearest first, and not yet weighed.
-pub(crate) fn offers_around(scene: &Scene, id: ActorId) -> Vec<Bid> {
-    let near = objects::around(scene, id, false);
+pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Bid> {
+    let near = objects::around(context, id, false);
     let list = |acting: &mut Acting| {
         near.iter().flat_map(|&(it, apart)| acting.bids_of(it, apart)).collect()
     };
-    scene.with(|engine| Troupe::with(engine, id, list)).unwrap_or_default()
+    context.with(|engine| Performers::with(engine, id, list)).unwrap_or_default()
 }
 
 /// The most urgent first.
-fn shocks(scene: &Scene, id: ActorId) -> Vec<Bid> {
+fn shocks(context: &LayerContext, id: ActorId) -> Vec<Bid> {
     let list = |acting: &mut Acting| {
         let bids = acting.performer.shocks.iter().rev().filter_map(|shock| {
             let offer = shock
@@ -143,11 +143,11 @@ fn shocks(scene: &Scene, id: ActorId) -> Vec<Bid> {
         });
         Vec::from_iter(bids)
     };
-    let mut bids = scene.with(|engine| Troupe::with(engine, id, list)).unwrap_or_default();
+    let mut bids = context.with(|engine| Performers::with(engine, id, list)).unwrap_or_default();
     for bid in &mut bids {
         bid.distance = distance(
-            scene.host.position(id),
-            bid.object.and_then(|it| objects::position(scene, it)),
+            context.host.position(id),
+            bid.object.and_then(|it| objects::position(context, it)),
         );
     }
     bids.sort_by(|a, b| b.urgency.total_cmp(&a.urgency));
@@ -156,15 +156,15 @@ fn shocks(scene: &Scene, id: ActorId) -> Vec<Bid> {
 
 /// Gives each its standing, and puts the best first. `None` if there was nothing to weigh.
 pub(crate) fn weigh(
-    scene: &Scene,
+    context: &LayerContext,
     id: ActorId,
     bids: &mut [Bid],
     is_dry: bool,
 ) -> Option<Circumstances> {
     let first = bids.iter().find(|bid| bid.rank().is_some())?;
-    let circumstances = scene.circumstances(id, &first.query(), is_dry);
-    scene.with(|engine| {
-        let sheets = Sheets::of(engine);
+    let circumstances = context.circumstances(id, &first.query(), is_dry);
+    context.with(|engine| {
+        let sheets = PerformerLayer::of(engine);
         for bid in bids.iter_mut().filter(|bid| bid.rank().is_some()) {
             bid.standing = match sheets.behaviour(&bid.offer) {
                 Ok(behaviour) => standing(engine, &circumstances, &bid.query(), behaviour),
@@ -213,21 +213,26 @@ fn draw(engine: &mut Engine, bids: &[Bid]) -> usize {
     }
 }
 
-pub(crate) fn think(scene: &Scene, id: ActorId) {
+pub(crate) fn think(context: &LayerContext, id: ActorId) {
     let is_free = |acting: &mut Acting| {
         acting.performer.act.is_none() && acting.performer.settings.is_autonomous
     };
-    if take_best(scene, id, shocks(scene, id), true).is_none()
-        && scene.with(|it| Troupe::with(it, id, is_free)) == Some(true)
+    if take_best(context, id, shocks(context, id), true).is_none()
+        && context.with(|it| Performers::with(it, id, is_free)) == Some(true)
     {
-        take_best(scene, id, offers_around(scene, id), false);
+        take_best(context, id, offers_around(context, id), false);
     }
 }
 
-fn take_best(scene: &Scene, id: ActorId, mut bids: Vec<Bid>, is_shock: bool) -> Option<()> {
-    let circumstances = weigh(scene, id, &mut bids, false)?;
+fn take_best(
+    context: &LayerContext,
+    id: ActorId,
+    mut bids: Vec<Bid>,
+    is_shock: bool,
+) -> Option<()> {
+    let circumstances = weigh(context, id, &mut bids, false)?;
     bids.first()?.rank()?;
-    let winner = if is_shock { 0 } else { scene.with(|engine| draw(engine, &bids)) };
+    let winner = if is_shock { 0 } else { context.with(|engine| draw(engine, &bids)) };
     bids[..=winner].rotate_right(1);
     bids.truncate(1 + RIVALS_KEPT);
     bids.shrink_to_fit();
@@ -235,12 +240,13 @@ fn take_best(scene: &Scene, id: ActorId, mut bids: Vec<Bid>, is_shock: bool) -> 
     query
         .facts
         .extend(circumstances.roll().map(|roll| (supplied::RANDOMNUM.clone(), roll.clone())));
-    let behaviour = scene.with(|engine| Sheets::of(engine).behaviours.get(&bid.offer).cloned())?;
+    let behaviour =
+        context.with(|engine| PerformerLayer::of(engine).behaviours.get(&bid.offer).cloned())?;
     let cause = Cause::Choice { bids, is_shock };
-    working::count_start(scene, id, &behaviour)?;
+    working::count_start(context, id, &behaviour)?;
     // The winner's rule fires, for its writes, its effects and its lines.
-    scene.ask_and_settle(id, &query, &mut |engine, _| {
-        Troupe::with(engine, id, |acting| acting.take(&bid, &behaviour, &cause, is_shock));
+    context.ask_and_settle(id, &query, &mut |engine, _| {
+        Performers::with(engine, id, |acting| acting.take(&bid, &behaviour, &cause, is_shock));
     });
     Some(())
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use grs_core::database::{Change, Write};
-use grs_core::layer::{Asker, Manner, Occasion, after};
+use grs_core::layer::{Asker, InterruptPolicy, QueryOptions, after};
 use grs_core::{ActorId, Engine, Name, Query, Time, Value};
 
 use crate::Mark;
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::names::OF_OBJECT;
 use crate::state::State;
 
@@ -25,24 +25,25 @@ impl Subject {
         query.context()
     }
 
-    pub fn occasion(self, manner: Manner) -> Occasion {
-        Occasion { manner, context: Some(Arc::new(self)), ..Occasion::default() }
+    pub fn options(self, policy: InterruptPolicy) -> QueryOptions {
+        QueryOptions { policy, context: Some(Arc::new(self)), ..QueryOptions::default() }
     }
 
-    pub fn query(self, concept: &Name, manner: Manner) -> Query {
-        query(concept, self.occasion(manner))
+    pub fn query(self, concept: &Name, policy: InterruptPolicy) -> Query {
+        query(concept, self.options(policy))
     }
 }
 
-pub(crate) fn query(concept: &Name, occasion: Occasion) -> Query {
-    Query::new(concept.clone(), Vec::new()).on(occasion)
+pub(crate) fn query(concept: &Name, options: QueryOptions) -> Query {
+    Query::new(concept.clone(), Vec::new()).on(options)
 }
 
 pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option<Value> {
     let state = || State::of(engine, actor);
     if fact.folded() == "goal" {
         // A loaded goal may be waiting for its database.
-        let goal = state()?.goal().filter(|it| Sheets::of(engine).behaviours.contains_key(it))?;
+        let goal =
+            state()?.goal().filter(|it| PerformerLayer::of(engine).behaviours.contains_key(it))?;
         return Some(Value::Text(goal.clone()));
     }
     let subject = Subject::of(query?)?;

@@ -1,22 +1,22 @@
 //! Where a performer looks.
 
 use grs_core::ActorId;
-use grs_core::layer::Scene;
+use grs_core::layer::LayerContext;
 
-use crate::troupe::{Acting, Troupe};
-use crate::{GazeReason, Mark, PerformerNews, objects};
+use crate::performers::{Acting, Performers};
+use crate::{GazeReason, Mark, PerformerEvent, objects};
 
 /// A glance goes to one of this many nearest things, or straight ahead.
 const NOTICED: usize = 6;
 const SHARE_AHEAD: f64 = 0.3;
 
-pub(crate) fn glance(scene: &Scene, id: ActorId) {
-    let near = objects::around(scene, id, true);
-    scene.with(|engine| {
+pub(crate) fn glance(context: &LayerContext, id: ActorId) {
+    let near = objects::around(context, id, true);
+    context.with(|engine| {
         let share = (engine.roll() - SHARE_AHEAD) / (1.0 - SHARE_AHEAD);
         let seen =
             near.get((share * near.len().min(NOTICED) as f64) as usize).filter(|_| share >= 0.0);
-        Troupe::with(engine, id, |acting| {
+        Performers::with(engine, id, |acting| {
             acting.performer.glance = seen.map(|it| Mark::Thing(it.0))
         });
     });
@@ -39,7 +39,7 @@ impl Acting<'_> {
     pub fn turn_gaze(&mut self) {
         let gaze = self.focus().or(self.performer.glance.map(|it| (it, GazeReason::Glance)));
         if std::mem::replace(&mut self.performer.gaze, gaze) != gaze {
-            self.tell(PerformerNews::Gaze(gaze));
+            self.tell(PerformerEvent::Gaze(gaze));
         }
     }
 }

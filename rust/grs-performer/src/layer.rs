@@ -9,14 +9,15 @@ use grs_core::database::FactKind::{Number, Text};
 use grs_core::database::Renames;
 use grs_core::database::performer::{Behaviour, StepKind};
 use grs_core::layer::{
-    Asker, Call, Census, FactFamily, Layer, LayerKind, Scene, read_section, with_nearest,
+    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, PositionCache, read_section,
+    with_nearest,
 };
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
 use crate::leaving::{self, Exits};
 use crate::names::OF_OBJECT;
+use crate::performers::{Acting, Performers};
 use crate::state::State;
-use crate::troupe::{Acting, Troupe};
 use crate::{facts, verbs, working};
 
 pub static PERFORMER: LayerKind = LayerKind {
@@ -38,7 +39,7 @@ pub static PERFORMER: LayerKind = LayerKind {
     has_sheets: |database| !database.behaviours.is_empty(),
     link: |databases| {
         let all = databases.iter().flat_map(|database| &database.behaviours);
-        Arc::new(Sheets {
+        Arc::new(PerformerLayer {
             is_used: databases.iter().any(|database| PERFORMER.is_used_by(database)),
             behaviours: all.map(|it| (it.name.clone(), Arc::new(it.clone()))).collect(),
         })
@@ -48,12 +49,12 @@ pub static PERFORMER: LayerKind = LayerKind {
 };
 
 #[derive(Default)]
-pub(crate) struct Sheets {
+pub(crate) struct PerformerLayer {
     is_used: bool,
     pub behaviours: BTreeMap<Name, Arc<Behaviour>>,
 }
 
-impl Sheets {
+impl PerformerLayer {
     pub fn of(engine: &Engine) -> Arc<Self> {
         engine.layer(&PERFORMER).unwrap_or_default()
     }
@@ -66,20 +67,20 @@ impl Sheets {
 }
 
 /// A game that has no performer and no object pays nothing as actors come and go.
-fn if_begun(engine: &mut Engine, change: impl FnOnce(&mut Troupe, &mut Engine)) {
-    if Troupe::of(engine).is_some() {
-        Troupe::change(engine, change);
+fn if_begun(engine: &mut Engine, change: impl FnOnce(&mut Performers, &mut Engine)) {
+    if Performers::of(engine).is_some() {
+        Performers::change(engine, change);
     }
 }
 
-impl Layer for Sheets {
+impl Layer for PerformerLayer {
     fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
         facts::fact(asker, fact).map(Cow::Owned)
     }
 
-    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
-        if let Err(why) = verbs::run(scene, call, cause) {
-            scene.with(|engine| engine.report(call.problem(&why)));
+    fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query> {
+        if let Err(why) = verbs::run(context, call, cause) {
+            context.with(|engine| engine.report(call.problem(&why)));
         }
         None
     }
@@ -105,42 +106,42 @@ impl Layer for Sheets {
 
     /// A goal that it is at is dropped, and what its exits do to the world still happens.
     fn forget(&self, engine: &mut Engine, id: &Name) {
-        if let Some(actor) = engine.holder_of(id).filter(|_| Troupe::of(engine).is_some()) {
-            Troupe::with(engine, actor, |acting| acting.leave_exits_behind());
+        if let Some(actor) = engine.holder_of(id).filter(|_| Performers::of(engine).is_some()) {
+            Performers::with(engine, actor, |acting| acting.leave_exits_behind());
         }
         Exits::forget(engine, id);
     }
 
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {
-        Troupe::with(engine, actor, |acting| acting.refresh());
+        Performers::with(engine, actor, |acting| acting.refresh());
     }
 
-    fn ring(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
-        Troupe::with(engine, actor, |acting| acting.wake());
+    fn on_timer(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
+        Performers::with(engine, actor, |acting| acting.wake());
         None
     }
 
-    fn notice(&self, engine: &mut Engine, actor: ActorId) {
-        if_begun(engine, |troupe, engine| {
-            Census::welcome(&mut troupe.census, actor);
-            troupe.acting(engine, actor).iter_mut().for_each(Acting::refresh);
+    fn on_actor_entered(&self, engine: &mut Engine, actor: ActorId) {
+        if_begun(engine, |performers, engine| {
+            PositionCache::welcome(&mut performers.position_cache, actor);
+            performers.acting(engine, actor).iter_mut().for_each(Acting::refresh);
         });
     }
 
-    fn dismiss(&self, engine: &mut Engine, actor: ActorId) {
-        if_begun(engine, |troupe, engine| {
-            troupe.acting(engine, actor).iter_mut().for_each(Acting::leave);
-            troupe.objects.remove_unless_character(actor);
-            troupe.forget(engine, actor);
+    fn on_actor_left(&self, engine: &mut Engine, actor: ActorId) {
+        if_begun(engine, |performers, engine| {
+            performers.acting(engine, actor).iter_mut().for_each(Acting::leave);
+            performers.objects.remove_unless_character(actor);
+            performers.forget(engine, actor);
         });
     }
 
-    fn lose(&self, engine: &mut Engine, actor: ActorId) {
-        if Troupe::of(engine).is_some() {
+    fn on_actor_freed(&self, engine: &mut Engine, actor: ActorId) {
+        if Performers::of(engine).is_some() {
             crate::withdraw(engine, actor);
-            Troupe::change(engine, |troupe, engine| {
-                troupe.performers.remove(&actor);
-                troupe.forget(engine, actor);
+            Performers::change(engine, |performers, engine| {
+                performers.performers.remove(&actor);
+                performers.forget(engine, actor);
             });
         }
     }
@@ -148,11 +149,11 @@ impl Layer for Sheets {
     /// Anyone's rule may turn a performer's gaze.
     fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
         engine.set_member(ActorId::NOBODY, &PERFORMER, self.is_used);
-        if_begun(engine, |troupe, _| troupe.census = None);
+        if_begun(engine, |performers, _| performers.position_cache = None);
         leaving::settle_loaded(engine);
     }
 
-    fn catch_up(&self, scene: &Scene) {
-        working::catch_up(scene);
+    fn update(&self, context: &LayerContext) {
+        working::update(context);
     }
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 
 use grs_core::database::performer::StepKind;
 use grs_core::database::{NameKind, Renames};
-use grs_core::layer::{ActorRef, Exact, Manner, Scene};
+use grs_core::layer::{ActorRef, Exact, InterruptPolicy, LayerContext};
 use grs_core::{ActorId, Engine, Name, stable_hash};
 use serde::{Deserialize, Serialize};
 
 use crate::act::{Act, Frame, Prop};
 use crate::facts::Subject;
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::names::{DECIDE, STEP};
-use crate::troupe::{Acting, Troupe};
+use crate::performers::{Acting, Performers};
 use crate::{DEEPEST_CALL, Mark, PERFORMER, stepping};
 
 /// The layer's section of the world.
@@ -144,7 +144,7 @@ impl Acting<'_> {
             self.performer.act.as_ref().and_then(|act| ending_of(self.engine, self.id, act))
         {
             Exits::change(self.engine, |exits| exits.due.push(ending));
-            self.engine.stir(&PERFORMER);
+            self.engine.mark_dirty(&PERFORMER);
         }
     }
 
@@ -167,10 +167,10 @@ impl Acting<'_> {
 pub(crate) fn settle_loaded(engine: &mut Engine) {
     if Exits::of(engine).map_or(engine.has_just_loaded(), |exits| !exits.is_live) {
         let mut orphans = Exits::of(engine).map(|exits| exits.owed.clone()).unwrap_or_default();
-        if Troupe::of(engine).is_some() {
-            Troupe::change(engine, |troupe, engine| {
+        if Performers::of(engine).is_some() {
+            Performers::change(engine, |performers, engine| {
                 for (&id, performer) in
-                    troupe.performers.iter_mut().filter(|it| !is_remembered(engine, *it.0))
+                    performers.performers.iter_mut().filter(|it| !is_remembered(engine, *it.0))
                 {
                     let Some(act) = &mut performer.act else { continue };
                     act.is_unsaved = orphans.remove(&token(id, act)).is_none();
@@ -186,14 +186,14 @@ pub(crate) fn settle_loaded(engine: &mut Engine) {
         }
     }
     if Exits::of(engine).is_some_and(|exits| !exits.due.is_empty()) {
-        engine.stir(&PERFORMER);
+        engine.mark_dirty(&PERFORMER);
     }
 }
 
 /// Works through the exits that are due, one step at a time, since an effect may save or load.
-pub(crate) fn run_exits(scene: &Scene) {
+pub(crate) fn run_exits(context: &LayerContext) {
     let next = |engine: &mut Engine| {
-        let sheets = Sheets::of(engine);
+        let sheets = PerformerLayer::of(engine);
         // Its database may be loaded later.
         let is_known = |it: &Ending| {
             it.parts.iter().any(|part| sheets.behaviours.contains_key(&part.behaviour.0))
@@ -204,26 +204,27 @@ pub(crate) fn run_exits(scene: &Scene) {
             exits.due[0].clone()
         })
     };
-    while let Some(ending) = scene.with(next) {
-        take_step(scene, ending);
+    while let Some(ending) = context.with(next) {
+        take_step(context, ending);
     }
 }
 
 /// Puts what is left of the first ending in its place.
-fn note_progress(scene: &Scene, ending: Ending) {
+fn note_progress(context: &LayerContext, ending: Ending) {
     let left = Some(ending).filter(|it| !it.parts.is_empty());
-    scene.with(|engine| Exits::change(engine, |it| _ = it.due.splice(..it.due.len().min(1), left)));
+    context
+        .with(|engine| Exits::change(engine, |it| _ = it.due.splice(..it.due.len().min(1), left)));
 }
 
-fn take_step(scene: &Scene, mut ending: Ending) {
-    let sheets = scene.with(|engine| Sheets::of(engine));
-    let Some(mut part) = ending.parts.pop() else { return note_progress(scene, ending) };
+fn take_step(context: &LayerContext, mut ending: Ending) {
+    let sheets = context.with(|engine| PerformerLayer::of(engine));
+    let Some(mut part) = ending.parts.pop() else { return note_progress(context, ending) };
     let behaviour =
-        sheets.behaviours.get(&part.behaviour.0).filter(|it| !scene.is_runaway(&it.rule));
+        sheets.behaviours.get(&part.behaviour.0).filter(|it| !context.is_runaway(&it.rule));
     let Some(step) = behaviour.and_then(|it| it.steps.get(part.step.0 as usize)) else {
-        return note_progress(scene, ending);
+        return note_progress(context, ending);
     };
-    let (id, object) = scene.with(|engine| {
+    let (id, object) = context.with(|engine| {
         (
             engine.stand_in(&ending.performer),
             part.object.as_ref().map(|it| Mark::Thing(engine.stand_in(it))),
@@ -231,9 +232,9 @@ fn take_step(scene: &Scene, mut ending: Ending) {
     });
     let subject = Subject { offer: ending.goal.0.clone(), object, distance: 0.0, urgency: 0.0 };
     let holds = |subject: Subject, concept, rule| {
-        let query = subject.query(concept, Manner::Aside);
-        let circumstances = scene.circumstances(id, &query, false);
-        scene.with(|engine| engine.holds(&circumstances, &query, rule))
+        let query = subject.query(concept, InterruptPolicy::Aside);
+        let circumstances = context.circumstances(id, &query, false);
+        context.with(|engine| engine.holds(&circumstances, &query, rule))
     };
     // Nothing can be found without a place to look from.
     let mut applies = step.kind != StepKind::Find
@@ -243,7 +244,7 @@ fn take_step(scene: &Scene, mut ending: Ending) {
         let as_offer = Subject { offer: name.clone(), ..subject.clone() };
         let callee = sheets.behaviours.get(&name).filter(|_| ending.parts.len() < 2 * DEEPEST_CALL);
         if let Some(callee) = callee.filter(|it| holds(as_offer, &DECIDE, &it.rule)) {
-            scene.with(|engine| engine.count_run(id, &callee.rule));
+            context.with(|engine| engine.count_run(id, &callee.rule));
             let inner = Part {
                 behaviour: Exact(name),
                 step: Exact(0),
@@ -251,18 +252,18 @@ fn take_step(scene: &Scene, mut ending: Ending) {
                 ..part.clone()
             };
             ending.parts.extend([Part { has_begun: true, ..part }, inner]);
-            return note_progress(scene, ending);
+            return note_progress(context, ending);
         }
         applies = false;
     }
-    let can_pay =
-        !applies || step.rule.as_ref().is_none_or(|it| stepping::can_pay(scene, id, it, &subject));
+    let can_pay = !applies
+        || step.rule.as_ref().is_none_or(|it| stepping::can_pay(context, id, it, &subject));
     part.object.take_if(|_| step.kind == StepKind::Find);
     if can_pay && !part.is_last_step {
         ending.parts.push(Part { step: Exact(part.step.0 + 1), has_begun: false, ..part });
     }
-    note_progress(scene, ending);
+    note_progress(context, ending);
     if applies && can_pay {
-        stepping::enact(scene, id, step, &subject);
+        stepping::run_effects(context, id, step, &subject);
     }
 }

@@ -5,26 +5,26 @@
 
 mod act;
 mod deciding;
+mod events;
 mod facts;
 mod gaze;
 mod layer;
 mod leaving;
 pub mod names;
-mod news;
 mod objects;
 mod orders;
 mod performer;
+mod performers;
 mod report;
 mod resuming;
 mod state;
 mod stepping;
-mod troupe;
 mod verbs;
 mod working;
 
 pub use deciding::{Bid, Standing};
+pub use events::{GazeReason, Mark, Outcome, PerformerEvent, StepCue};
 pub use layer::PERFORMER;
-pub use news::{GazeReason, Mark, Outcome, PerformerNews, StepCue};
 pub use objects::{Offering, offer, users, withdraw};
 pub use orders::{finish, gaze_at, join, quit, set_goal, shock, stop};
 pub use performer::Settings;

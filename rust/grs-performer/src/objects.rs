@@ -5,11 +5,11 @@
 
 use std::cmp::Ordering;
 
-use grs_core::layer::{Census, Scene};
+use grs_core::layer::{LayerContext, PositionCache};
 use grs_core::{ActorId, Engine, Name, Position, distance};
 use rustc_hash::FxHashMap;
 
-use crate::troupe::Troupe;
+use crate::performers::Performers;
 use crate::{Mark, PERFORMER};
 
 /// Something that was this many radii away a moment ago may have come near since.
@@ -103,71 +103,84 @@ impl Objects {
 
 /// The object must be in the scene. Those who use it already go on doing so.
 pub fn offer(engine: &mut Engine, id: ActorId, offering: Offering) {
-    Troupe::change(engine, |Troupe { objects, census, .. }, _| match objects.all.get_mut(&id) {
-        Some(object) => object.offering = offering,
-        None => {
-            objects.arrivals += 1;
-            let (order, (users, loaded_users)) = (objects.arrivals, Default::default());
-            objects.all.insert(id, Object { offering, order, users, loaded_users });
-            Census::welcome(census, id);
+    Performers::change(engine, |Performers { objects, position_cache, .. }, _| {
+        match objects.all.get_mut(&id) {
+            Some(object) => object.offering = offering,
+            None => {
+                objects.arrivals += 1;
+                let (order, (users, loaded_users)) = (objects.arrivals, Default::default());
+                objects.all.insert(id, Object { offering, order, users, loaded_users });
+                PositionCache::welcome(position_cache, id);
+            }
         }
     });
 }
 
 /// Those who use it stop.
 pub fn withdraw(engine: &mut Engine, id: ActorId) {
-    Troupe::change(engine, |troupe, engine| {
-        if troupe.objects.all.remove(&id).is_some() {
-            troupe.forget(engine, id);
+    Performers::change(engine, |performers, engine| {
+        if performers.objects.all.remove(&id).is_some() {
+            performers.forget(engine, id);
         }
     });
 }
 
 /// In the order of their slots.
 pub fn users(engine: &Engine, id: ActorId) -> Vec<ActorId> {
-    let object = Troupe::of(engine).and_then(|troupe| troupe.objects.all.get(&id));
+    let object = Performers::of(engine).and_then(|performers| performers.objects.all.get(&id));
     object.iter().flat_map(|it| it.users.iter().flatten().copied()).collect()
 }
 
-pub(crate) fn position(scene: &Scene, mark: Mark) -> Option<Position> {
+pub(crate) fn position(context: &LayerContext, mark: Mark) -> Option<Position> {
     match mark {
-        Mark::Thing(thing) => scene.host.position(thing),
+        Mark::Thing(thing) => context.host.position(thing),
         Mark::Point(point) => Some(point),
-        Mark::Other(thing) => scene.host.place_of(thing),
+        Mark::Other(thing) => context.host.place_of(thing),
     }
 }
 
 fn everything(engine: &Engine) -> Vec<ActorId> {
-    let objects = Troupe::of(engine).into_iter().flat_map(|troupe| troupe.objects.all.keys());
+    let objects =
+        Performers::of(engine).into_iter().flat_map(|performers| performers.objects.all.keys());
     objects.copied().filter(|&id| !engine.is_present(id)).chain(engine.present_actors()).collect()
 }
 
-fn census(engine: &mut Engine) -> Option<&mut Option<Census>> {
-    Some(&mut engine.workspace_mut::<Troupe>(&PERFORMER)?.census)
+fn position_cache(engine: &mut Engine) -> Option<&mut Option<PositionCache>> {
+    Some(&mut engine.workspace_mut::<Performers>(&PERFORMER)?.position_cache)
 }
 
 /// The objects around a performer with their distances, nearest first, and characters too if wanted.
-pub(crate) fn around(scene: &Scene, id: ActorId, with_characters: bool) -> Vec<(ActorId, f64)> {
-    let here = scene.host.position(id);
-    let own = scene.with(|engine| {
-        let own = Troupe::of(engine).and_then(|it| Some(it.performers.get(&id)?.settings.radius));
+pub(crate) fn around(
+    context: &LayerContext,
+    id: ActorId,
+    with_characters: bool,
+) -> Vec<(ActorId, f64)> {
+    let here = context.host.position(id);
+    let own = context.with(|engine| {
+        let own =
+            Performers::of(engine).and_then(|it| Some(it.performers.get(&id)?.settings.radius));
         own.into_iter().chain([engine.nearby_radius(id)]).find(|&radius| radius > 0.0)
     });
     let radius =
-        own.or_else(|| Some(scene.host.default_radius(here?.space))).unwrap_or(f64::INFINITY);
-    let mut things =
-        Census::candidates(scene, census, everything, here.as_slice(), radius * MARGIN);
-    scene.with(|engine| {
-        let objects = Troupe::of(engine).map(|troupe| &troupe.objects);
+        own.or_else(|| Some(context.host.default_radius(here?.space))).unwrap_or(f64::INFINITY);
+    let mut things = PositionCache::candidates(
+        context,
+        position_cache,
+        everything,
+        here.as_slice(),
+        radius * MARGIN,
+    );
+    context.with(|engine| {
+        let objects = Performers::of(engine).map(|performers| &performers.objects);
         let is_wanted = |it| {
             objects.is_some_and(|objects| objects.get(engine, it).is_some())
                 || (with_characters && engine.is_present(it))
         };
         things.retain(|&it| it != id && is_wanted(it));
     });
-    let measured = things.into_iter().map(|it| (it, distance(here, scene.host.position(it))));
+    let measured = things.into_iter().map(|it| (it, distance(here, context.host.position(it))));
     let mut near = Vec::from_iter(measured.filter(|&(_, apart)| apart <= radius));
-    scene.with(|engine| {
+    context.with(|engine| {
         near.sort_by(|a, b| a.1.total_cmp(&b.1).then_with(|| seniority(engine, a.0, b.0)))
     });
     near
@@ -175,6 +188,6 @@ pub(crate) fn around(scene: &Scene, id: ActorId, with_characters: bool) -> Vec<(
 
 /// An order that does not depend on the host's numbers.
 fn seniority(engine: &Engine, one: ActorId, other: ActorId) -> Ordering {
-    let order = |id| Troupe::of(engine)?.objects.all.get(&id).map(|it| it.order);
+    let order = |id| Performers::of(engine)?.objects.all.get(&id).map(|it| it.order);
     order(one).cmp(&order(other)).then_with(|| engine.identity(one).cmp(&engine.identity(other)))
 }

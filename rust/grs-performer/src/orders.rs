@@ -1,13 +1,13 @@
 //! What a game or an effect can tell a performer. An error has changed nothing.
 
-use grs_core::layer::Scene;
+use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Name, Time};
 
 use crate::act::{Goal, Prop};
 use crate::deciding::{self, Cause};
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::performer::{Shock, Urge};
-use crate::troupe::{Acting, Troupe};
+use crate::performers::{Acting, Performers};
 use crate::{Mark, PERFORMER, Settings, Standing};
 
 /// The oldest make room.
@@ -17,19 +17,19 @@ const NOT_THERE: &str = "the object is disabled, or is not in the scene.";
 /// Makes the actor a performer, or changes its settings.
 pub fn join(engine: &mut Engine, id: ActorId, settings: Settings) {
     engine.set_member(id, &PERFORMER, true);
-    Troupe::change(engine, |troupe, engine| {
-        let performer = troupe.performers.entry(id).or_default();
+    Performers::change(engine, |performers, engine| {
+        let performer = performers.performers.entry(id).or_default();
         if performer.settings != settings {
             (performer.settings, performer.timers) = (settings, None);
         }
-        troupe.acting(engine, id).iter_mut().for_each(Acting::refresh);
+        performers.acting(engine, id).iter_mut().for_each(Acting::refresh);
     });
 }
 
 pub fn quit(engine: &mut Engine, id: ActorId) {
-    Troupe::change(engine, |troupe, engine| {
-        troupe.acting(engine, id).iter_mut().for_each(Acting::leave);
-        troupe.performers.remove(&id);
+    Performers::change(engine, |performers, engine| {
+        performers.acting(engine, id).iter_mut().for_each(Acting::leave);
+        performers.performers.remove(&id);
     });
     engine.set_member(id, &PERFORMER, false);
     engine.set_alarm(id, &PERFORMER, None);
@@ -52,21 +52,23 @@ fn order<T>(
         acting.settle_and_wake();
         Ok(result)
     };
-    Troupe::with(engine, id, work).ok_or_else(absent)?
+    Performers::with(engine, id, work).ok_or_else(absent)?
 }
 
 /// With no object, it takes the nearest free one that offers the behaviour, if there is any. Returns false
 /// if the object's slots are all taken, or those of all that offer it.
 pub fn set_goal(
-    scene: &Scene,
+    context: &LayerContext,
     id: ActorId,
     behaviour: &Name,
     object: Option<Mark>,
 ) -> Result<bool, String> {
-    let behaviour = scene.with(|engine| Sheets::of(engine).behaviour(behaviour).cloned())?;
+    let behaviour =
+        context.with(|engine| PerformerLayer::of(engine).behaviour(behaviour).cloned())?;
     let nearest = || {
-        let offered =
-            deciding::offers_around(scene, id).into_iter().filter(|it| it.offer == behaviour.name);
+        let offered = deciding::offers_around(context, id)
+            .into_iter()
+            .filter(|it| it.offer == behaviour.name);
         offered.min_by_key(|bid| bid.standing == Standing::Full)?.object
     };
     let mark = object.or_else(nearest);
@@ -83,7 +85,7 @@ pub fn set_goal(
             Goal { behaviour, prop: Prop::new(mark, takes_slot), urge: None, cause: Cause::Game };
         Ok(has_room.then(|| acting.pursue(goal)).is_some())
     };
-    scene.with(|engine| order(engine, id, mark, pursue))?
+    context.with(|engine| order(engine, id, mark, pursue))?
 }
 
 /// Ends its goal by way of its exits, and drops any that was to follow. Returns whether it had one.
@@ -104,7 +106,7 @@ pub fn finish(engine: &mut Engine, id: ActorId, token: u64, has_succeeded: bool)
         acting.wake();
         Some(())
     };
-    Troupe::with(engine, id, finish).flatten().is_some()
+    Performers::with(engine, id, finish).flatten().is_some()
 }
 
 /// It draws the gaze to its source, and offers a behaviour if it names one.
@@ -116,7 +118,7 @@ pub fn shock(
     offer: Option<Name>,
     urgency: f64,
 ) -> Result<(), String> {
-    offer.iter().try_for_each(|offer| Sheets::of(engine).behaviour(offer).map(drop))?;
+    offer.iter().try_for_each(|offer| PerformerLayer::of(engine).behaviour(offer).map(drop))?;
     if lasts.is_zero() || !urgency.is_finite() || urgency <= 0.0 {
         return Err("a shock's seconds and its urgency must be above 0.".into());
     }

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use grs_core::layer::{Manner, Occasion, Scene};
+use grs_core::layer::{InterruptPolicy, LayerContext, QueryOptions};
 use grs_core::{ActorId, Engine, Name};
 
 use crate::act::{Act, Frame};
 use crate::deciding::{self, Cause};
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::names::DECIDE;
-use crate::troupe::Troupe;
+use crate::performers::Performers;
 use crate::{Bid, GazeReason, Mark, Standing, StepCue, facts};
 
 #[derive(Clone, Debug, Default)]
@@ -31,12 +31,16 @@ pub struct Report {
 
 /// Those in play, in order of arrival.
 pub fn performers(engine: &Engine) -> Vec<ActorId> {
-    let Some(troupe) = Troupe::of(engine) else { return Vec::new() };
-    engine.present_actors().into_iter().filter(|it| troupe.performers.contains_key(it)).collect()
+    let Some(performers) = Performers::of(engine) else { return Vec::new() };
+    engine
+        .present_actors()
+        .into_iter()
+        .filter(|it| performers.performers.contains_key(it))
+        .collect()
 }
 
 pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
-    let performer = Troupe::of(engine)?.performers.get(&id)?;
+    let performer = Performers::of(engine)?.performers.get(&id)?;
     let Some(act) = &performer.act else {
         let why = match performer.settings.is_autonomous {
             true => "It has no goal, and takes the best offer when it next thinks.",
@@ -92,15 +96,18 @@ fn victory(bids: &[Bid], is_shock: bool) -> Option<String> {
 }
 
 /// Every offer around it as it stands now, the best first, and each in words. It changes nothing.
-pub fn offers(scene: &Scene, id: ActorId, most: usize) -> Vec<(Bid, String)> {
-    let mut bids = deciding::offers_around(scene, id);
-    deciding::weigh(scene, id, &mut bids, true);
+pub fn offers(context: &LayerContext, id: ActorId, most: usize) -> Vec<(Bid, String)> {
+    let mut bids = deciding::offers_around(context, id);
+    deciding::weigh(context, id, &mut bids, true);
     let misses = |bid: &Bid| {
-        let rule = scene
-            .with(|engine| Some(Sheets::of(engine).behaviours.get(&bid.offer)?.rule.clone()))?;
-        let occasion =
-            Occasion { only_rules: Some(vec![rule]), ..bid.subject().occasion(Manner::Aside) };
-        let explanation = scene.explain(id, &facts::query(&DECIDE, occasion))?;
+        let rule = context.with(|engine| {
+            Some(PerformerLayer::of(engine).behaviours.get(&bid.offer)?.rule.clone())
+        })?;
+        let options = QueryOptions {
+            only_rules: Some(vec![rule]),
+            ..bid.subject().options(InterruptPolicy::Aside)
+        };
+        let explanation = context.explain(id, &facts::query(&DECIDE, options))?;
         Some(explanation.verdict(explanation.rules.first()?))
     };
     let worded = |bid: Bid| {

@@ -9,11 +9,11 @@ use grs_core::{ActorId, Engine, Name, Position, Space, Time};
 
 use crate::act::{Act, Frame, Goal, Prop};
 use crate::deciding::Cause;
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::leaving::is_remembered;
 use crate::performer::{Shock, Urge};
+use crate::performers::Acting;
 use crate::state::{SavedAct, SavedFrame, SavedMark, SavedShock, State};
-use crate::troupe::Acting;
 use crate::{DEEPEST_CALL, Mark, Outcome};
 
 fn save_mark(engine: &Engine, mark: Mark) -> SavedMark {
@@ -99,7 +99,7 @@ impl Acting<'_> {
 
     /// Its section or the sheets may have been replaced.
     pub fn refresh(&mut self) {
-        let (sheets, state) = (Sheets::of(self.engine), State::of(self.engine, self.id));
+        let (sheets, state) = (PerformerLayer::of(self.engine), State::of(self.engine, self.id));
         let (act, author) =
             state.map_or((None, 0), |it| (it.present_act().cloned().map(Box::new), it.author));
         let shocks = state.filter(|_| author == 0).map(|it| it.shocks.clone()).unwrap_or_default();
@@ -143,7 +143,7 @@ impl Acting<'_> {
 
     /// Takes up a loaded act. If its object is gone, it ends by way of its exits.
     pub fn resume(&mut self) {
-        let sheets = Sheets::of(self.engine);
+        let sheets = PerformerLayer::of(self.engine);
         self.restore_shocks(&sheets);
         let Some(saved) = self.performer.loaded.clone().filter(|_| self.performer.act.is_none())
         else {
@@ -174,7 +174,7 @@ impl Acting<'_> {
         self.settle();
     }
 
-    fn restore_shocks(&mut self, sheets: &Sheets) {
+    fn restore_shocks(&mut self, sheets: &PerformerLayer) {
         for saved in &mut self.performer.loaded_shocks {
             self.engine.renames().update(NameKind::Behaviour, &mut saved.offer);
         }
@@ -189,7 +189,7 @@ impl Acting<'_> {
     }
 
     /// `None` if the sheets no longer have what it was doing.
-    fn restore(&self, sheets: &Sheets, serial: u64, saved: &SavedAct) -> Option<Act> {
+    fn restore(&self, sheets: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
         let frames = |saved: &[SavedFrame]| {
             saved
                 .iter()
@@ -216,7 +216,7 @@ impl Acting<'_> {
     }
 
     /// An act that a patch has taken a step or a behaviour from is stopped. `None` if it has no exits to take.
-    fn restore_exits(&self, sheets: &Sheets, serial: u64, saved: &SavedAct) -> Option<Act> {
+    fn restore_exits(&self, sheets: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
         let start = |name: &Exact<Name>, frame| {
             Some(Frame::new(sheets.behaviours.get(&name.0)?.clone(), self.restore_prop(frame)))
         };
@@ -241,7 +241,7 @@ impl Acting<'_> {
         })
     }
 
-    fn restore_frame(&self, sheets: &Sheets, saved: &SavedFrame) -> Option<Frame> {
+    fn restore_frame(&self, sheets: &PerformerLayer, saved: &SavedFrame) -> Option<Frame> {
         let behaviour = sheets.behaviours.get(&saved.behaviour.0)?.clone();
         let mut frame = Frame::new(behaviour, self.restore_prop(saved));
         if let Some((Exact(index), Exact(words))) = &saved.step {

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use grs_core::database::performer::{Behaviour, Step, StepKind};
-use grs_core::layer::{Manner, Scene};
+use grs_core::layer::{InterruptPolicy, LayerContext};
 use grs_core::{ActorId, Name, Problem, Query, Time, distance};
 
 use crate::act::{Act, Frame, Prop, Running};
 use crate::facts::{Subject, read_counters};
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::names::{DECIDE, STEP};
-use crate::troupe::{Acting, Troupe};
-use crate::{DEEPEST_CALL, Mark, PerformerNews, StepCue, objects, working};
+use crate::performers::{Acting, Performers};
+use crate::{DEEPEST_CALL, Mark, PerformerEvent, StepCue, objects, working};
 
 /// One step of one act. The game's code may run while it is held, so it has copies.
 pub(crate) struct StepInHand<'a> {
-    scene: &'a Scene<'a>,
+    context: &'a LayerContext<'a>,
     id: ActorId,
     act: u64,
     behaviour: Arc<Behaviour>,
@@ -27,12 +27,12 @@ pub(crate) struct StepInHand<'a> {
 
 impl<'a> StepInHand<'a> {
     /// For a step of the innermost frame.
-    pub fn of(scene: &'a Scene, id: ActorId, index: usize) -> Option<Self> {
-        let mut step = scene.with(|engine| {
-            let act = Troupe::of(engine)?.performers.get(&id)?.act.as_ref()?;
+    pub fn of(context: &'a LayerContext, id: ActorId, index: usize) -> Option<Self> {
+        let mut step = context.with(|engine| {
+            let act = Performers::of(engine)?.performers.get(&id)?.act.as_ref()?;
             let gone = act.frames.last()?.prop.gone.clone();
             let gone = gone.map(|object| Mark::Thing(engine.stand_in(&object)));
-            let act = Troupe::of(engine)?.performers.get(&id)?.act.as_ref()?;
+            let act = Performers::of(engine)?.performers.get(&id)?.act.as_ref()?;
             let (frame, urgency) =
                 (act.frames.last()?, act.goal.urge.map_or(0.0, |it| it.at(engine.time_of(id))));
             let subject = Subject {
@@ -42,7 +42,7 @@ impl<'a> StepInHand<'a> {
                 urgency,
             };
             Some(Self {
-                scene,
+                context,
                 id,
                 act: act.serial,
                 behaviour: frame.behaviour.clone(),
@@ -51,8 +51,8 @@ impl<'a> StepInHand<'a> {
                 has_object: frame.prop.mark.is_some(),
             })
         })?;
-        let there = step.subject.object.and_then(|it| objects::position(scene, it));
-        step.subject.distance = distance(scene.host.position(id), there);
+        let there = step.subject.object.and_then(|it| objects::position(context, it));
+        step.subject.distance = distance(context.host.position(id), there);
         Some(step)
     }
 
@@ -61,7 +61,7 @@ impl<'a> StepInHand<'a> {
     }
 
     fn query(&self) -> Query {
-        self.subject.clone().query(&STEP, Manner::Aside)
+        self.subject.clone().query(&STEP, InterruptPolicy::Aside)
     }
 
     /// `None` if the act has been dropped in the meantime.
@@ -73,12 +73,12 @@ impl<'a> StepInHand<'a> {
             acting.settle();
             result
         };
-        self.scene.with(|engine| Troupe::with(engine, self.id, work))?
+        self.context.with(|engine| Performers::with(engine, self.id, work))?
     }
 
     fn holds(&self, query: &Query, rule: &Name) -> bool {
-        let circumstances = self.scene.circumstances(self.id, query, false);
-        self.scene.with(|engine| engine.holds(&circumstances, query, rule))
+        let circumstances = self.context.circumstances(self.id, query, false);
+        self.context.with(|engine| engine.holds(&circumstances, query, rule))
     }
 
     pub fn attempt(&self) -> Option<()> {
@@ -103,7 +103,7 @@ impl<'a> StepInHand<'a> {
                 )));
             });
             act.frames.last_mut()?.begin(self.index);
-            act.fail(&Sheets::of(acting.engine));
+            act.fail(&PerformerLayer::of(acting.engine));
             Some(())
         })
     }
@@ -121,16 +121,17 @@ impl<'a> StepInHand<'a> {
     }
 
     fn call(&self) -> Option<()> {
-        let (sheets, name) = (self.scene.with(|engine| Sheets::of(engine)), self.step().callee()?);
+        let (sheets, name) =
+            (self.context.with(|engine| PerformerLayer::of(engine)), self.step().callee()?);
         let callee = match sheets.behaviour(&name) {
             Ok(callee) => callee,
             Err(why) => return self.fail(Some(why)),
         };
         let as_offer = Subject { offer: name, ..self.subject.clone() };
-        if !self.holds(&as_offer.query(&DECIDE, Manner::Aside), &callee.rule) {
+        if !self.holds(&as_offer.query(&DECIDE, InterruptPolicy::Aside), &callee.rule) {
             return self.skip();
         }
-        working::count_start(self.scene, self.id, callee)?;
+        working::count_start(self.context, self.id, callee)?;
         let has_room = self.change(|_, act| {
             let (has_room, frame) = (act.frames.len() < DEEPEST_CALL, act.frames.last_mut()?);
             frame.begin(self.index);
@@ -147,8 +148,8 @@ impl<'a> StepInHand<'a> {
 
     fn find(&self) -> Option<()> {
         let (wanted, near) =
-            (Name::new(&self.step().text), objects::around(self.scene, self.id, false));
-        let circumstances = self.scene.circumstances(self.id, &self.query(), false);
+            (Name::new(&self.step().text), objects::around(self.context, self.id, false));
+        let circumstances = self.context.circumstances(self.id, &self.query(), false);
         let found = self.change(|acting, act| {
             let fits = |&(object, distance): &(ActorId, f64)| {
                 let offered = acting.objects.get(acting.engine, object);
@@ -162,7 +163,7 @@ impl<'a> StepInHand<'a> {
                     && self.step().rule.as_ref().is_none_or(|rule| {
                         acting.engine.holds(
                             &circumstances,
-                            &subject.query(&STEP, Manner::Aside),
+                            &subject.query(&STEP, InterruptPolicy::Aside),
                             rule,
                         )
                     })
@@ -173,7 +174,7 @@ impl<'a> StepInHand<'a> {
                 .map(|frame| frame.prop = Prop::new(Some(Mark::Thing(object)), true))
         });
         match found {
-            Some(()) => Self::of(self.scene, self.id, self.index)?.complete(),
+            Some(()) => Self::of(self.context, self.id, self.index)?.complete(),
             None => self.fail(None),
         }
     }
@@ -181,8 +182,8 @@ impl<'a> StepInHand<'a> {
     fn cue(&self) -> Option<()> {
         let (step, mut text) = (self.step(), self.step().text.clone());
         if text.contains(['{', '}']) {
-            let circumstances = self.scene.circumstances(self.id, &self.query(), false);
-            text = self.scene.with(|engine| engine.fill(&circumstances, &self.query(), &text));
+            let circumstances = self.context.circumstances(self.id, &self.query(), false);
+            text = self.context.with(|engine| engine.fill(&circumstances, &self.query(), &text));
         }
         self.change(|acting, act| {
             let would_never_end = step.kind == StepKind::Hold && act.is_ending();
@@ -224,7 +225,7 @@ impl<'a> StepInHand<'a> {
                 deadline,
                 has_succeeded: (!is_awaited).then_some(true),
             });
-            acting.tell(PerformerNews::Started(cue));
+            acting.tell(PerformerEvent::Started(cue));
             Some(())
         })
     }
@@ -232,8 +233,8 @@ impl<'a> StepInHand<'a> {
     /// It counts as done before any effect runs, so that no save repeats one. It fails if it cannot pay.
     pub fn complete(&self) -> Option<()> {
         if let Some(rule) = &self.step().rule {
-            working::give_up_runaway(self.scene, self.id, rule)?;
-            if !can_pay(self.scene, self.id, rule, &self.subject) {
+            working::give_up_runaway(self.context, self.id, rule)?;
+            if !can_pay(self.context, self.id, rule, &self.subject) {
                 return self.fail(None);
             }
         }
@@ -246,31 +247,32 @@ impl<'a> StepInHand<'a> {
         })?;
         let step = self.step();
         let concept = (step.kind == StepKind::Dispatch).then(|| Name::new(&step.text));
-        let prompt =
-            concept.map(|it| (self.id, [self.subject.clone().query(&it, Manner::Usual)].into()));
+        let prompt = concept
+            .map(|it| (self.id, [self.subject.clone().query(&it, InterruptPolicy::Usual)].into()));
         match prompt {
-            Some(prompt) => {
-                self.scene.ask_in_turn([prompt], || enact(self.scene, self.id, step, &self.subject))
-            }
-            None => enact(self.scene, self.id, step, &self.subject),
+            Some(prompt) => self
+                .context
+                .ask_in_turn([prompt], || run_effects(self.context, self.id, step, &self.subject)),
+            None => run_effects(self.context, self.id, step, &self.subject),
         }
         Some(())
     }
 }
 
 /// The game is told if it cannot.
-pub(crate) fn can_pay(scene: &Scene, id: ActorId, rule: &Name, subject: &Subject) -> bool {
-    let checked = scene.check_trade(id, &subject.clone().query(&STEP, Manner::Aside), rule);
-    checked.map_err(|unpaid| scene.with(|engine| engine.refuse_payment(rule, unpaid))).is_ok()
+pub(crate) fn can_pay(context: &LayerContext, id: ActorId, rule: &Name, subject: &Subject) -> bool {
+    let checked =
+        context.check_trade(id, &subject.clone().query(&STEP, InterruptPolicy::Aside), rule);
+    checked.map_err(|unpaid| context.with(|engine| engine.refuse_payment(rule, unpaid))).is_ok()
 }
 
 /// Applies a step's writes and effects.
-pub(crate) fn enact(scene: &Scene, id: ActorId, step: &Step, subject: &Subject) {
+pub(crate) fn run_effects(context: &LayerContext, id: ActorId, step: &Step, subject: &Subject) {
     let Some(rule) = &step.rule else { return };
     let object = subject.object.and_then(Mark::thing);
     if let Some(object) = object {
-        scene.with(|engine| read_counters(engine, object, &step.object_writes));
+        context.with(|engine| read_counters(engine, object, &step.object_writes));
     }
-    let query = subject.clone().query(&STEP, Manner::Aside);
-    scene.enact_on(id, &query, rule, object.map(|it| (it, &step.object_writes[..])));
+    let query = subject.clone().query(&STEP, InterruptPolicy::Aside);
+    context.run_effects_on(id, &query, rule, object.map(|it| (it, &step.object_writes[..])));
 }

@@ -2,12 +2,12 @@
 //! nothing to one who is no performer.
 
 use grs_core::layer::Parameter::{Count, Named, Optional};
-use grs_core::layer::{Call, Scene, VerbKind, Who, excerpt};
+use grs_core::layer::{Call, LayerContext, VerbKind, Who, excerpt};
 use grs_core::{ActorId, Engine, Query, Time};
 
 use crate::facts::Subject;
 use crate::names::{LOOK_VERB, OBJECT, SHOCK_VERB, STOP_VERB};
-use crate::troupe::Troupe;
+use crate::performers::Performers;
 use crate::{Mark, objects, orders};
 
 const SECONDS: f64 = 2.0;
@@ -22,12 +22,12 @@ pub(crate) const VERBS: &[VerbKind] = &[
     VerbKind { name: STOP_VERB, parameters: &[Optional("who")] },
 ];
 
-pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), String> {
+pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<(), String> {
     // As in the tools, which have no bodies to move.
-    if scene.with(|engine| Troupe::of(engine).is_none()) {
+    if context.with(|engine| Performers::of(engine).is_none()) {
         return Ok(());
     }
-    let mark = |place| meant(scene, call, cause, place).transpose();
+    let mark = |place| meant(context, call, cause, place).transpose();
     let last = match call.verb.folded() {
         LOOK_VERB => 2,
         SHOCK_VERB => 3,
@@ -36,9 +36,9 @@ pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), Strin
     let who = mark(last)?.map_or(Some(call.actor), Mark::thing);
     let performs = |engine: &Engine, id| {
         engine.is_present(id)
-            && Troupe::of(engine).is_some_and(|it| it.performers.contains_key(&id))
+            && Performers::of(engine).is_some_and(|it| it.performers.contains_key(&id))
     };
-    let Some(who) = who.filter(|&id| scene.with(|engine| performs(engine, id))) else {
+    let Some(who) = who.filter(|&id| context.with(|engine| performs(engine, id))) else {
         return Ok(());
     };
     let seconds = call.arguments.get(1).map_or(Ok(SECONDS), |it| call.number(it))?;
@@ -46,38 +46,43 @@ pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), Strin
         .ok_or(format!("`{}` cannot last {seconds} seconds.", call.verb))?;
     match call.verb.folded() {
         LOOK_VERB => {
-            mark(0).and_then(|target| scene.with(|it| orders::gaze_at(it, who, target, lasts)))
+            mark(0).and_then(|target| context.with(|it| orders::gaze_at(it, who, target, lasts)))
         }
         SHOCK_VERB => mark(2).and_then(|source| {
-            scene.with(|it| orders::shock(it, who, source, lasts, call.name(0), URGENCY))
+            context.with(|it| orders::shock(it, who, source, lasts, call.name(0), URGENCY))
         }),
         _ => {
-            scene.with(|engine| orders::stop(engine, who));
+            context.with(|engine| orders::stop(engine, who));
             Ok(())
         }
     }
 }
 
 fn is_there(engine: &Engine, id: ActorId) -> bool {
-    Troupe::of(engine).is_some_and(|troupe| troupe.objects.is_there(engine, id))
+    Performers::of(engine).is_some_and(|performers| performers.objects.is_there(engine, id))
 }
 
 /// `None` if the argument is left out. Of namesakes it is the speaker, or else the nearest.
-fn meant(scene: &Scene, call: &Call, cause: &Query, place: usize) -> Option<Result<Mark, String>> {
+fn meant(
+    context: &LayerContext,
+    call: &Call,
+    cause: &Query,
+    place: usize,
+) -> Option<Result<Mark, String>> {
     let (name, origin) = (call.name(place)?, call.origins[place].as_ref());
     let of_subject = || Subject::of(cause).filter(|_| origin == Some(&OBJECT))?.object;
-    let of_query = || match scene.with(|engine| call.who(engine, cause, place))? {
+    let of_query = || match context.with(|engine| call.who(engine, cause, place))? {
         Who::Actor(actor) => Some(actor),
         Who::Named(_) => None,
     };
     // An object's id is seldom its name, so it is looked for among those nearby.
     let nearby = || {
-        let near = objects::around(scene, call.actor, false).into_iter().map(|it| it.0);
-        scene.with(|engine| near.into_iter().find(|&it| engine.actor_name(it) == Some(&name)))
+        let near = objects::around(context, call.actor, false).into_iter().map(|it| it.0);
+        context.with(|engine| near.into_iter().find(|&it| engine.actor_name(it) == Some(&name)))
     };
     let resolved = || {
-        let found = scene.resolve(&name, call.actor);
-        found.filter(|&it| scene.with(|engine| is_there(engine, it))).or_else(nearby).or(found)
+        let found = context.resolve(&name, call.actor);
+        found.filter(|&it| context.with(|engine| is_there(engine, it))).or_else(nearby).or(found)
     };
     let mark = of_subject().or_else(|| of_query().or_else(resolved).map(Mark::Thing));
     Some(

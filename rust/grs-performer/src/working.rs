@@ -1,15 +1,15 @@
 //! Sees to the performers that have been woken, until each waits for the game or the clock.
 
 use grs_core::database::performer::Behaviour;
-use grs_core::layer::{Manner, Occasion, Scene, Work};
+use grs_core::layer::{InterruptPolicy, LayerContext, QueryOptions, Work};
 use grs_core::{ActorId, Engine, Name, Problem};
 
 use crate::act::Task;
-use crate::layer::Sheets;
+use crate::layer::PerformerLayer;
 use crate::performer::{Timers, due_in, roughly};
+use crate::performers::{Acting, Performers};
 use crate::stepping::StepInHand;
-use crate::troupe::{Acting, Troupe};
-use crate::{PERFORMER, PerformerNews, deciding, facts, gaze, leaving, names};
+use crate::{PERFORMER, PerformerEvent, deciding, facts, gaze, leaving, names};
 
 /// What needs the host.
 enum Job {
@@ -19,32 +19,38 @@ enum Job {
     Glance,
 }
 
-pub(crate) fn catch_up(scene: &Scene) {
-    leaving::run_exits(scene);
+pub(crate) fn update(context: &LayerContext) {
+    leaving::run_exits(context);
     // A performer leaves the queue only once it is done, so that a panic cannot lose it.
     let first = |engine: &mut Engine| {
         engine.end_run();
-        Troupe::of(engine)?.queue.front().copied()
+        Performers::of(engine)?.queue.front().copied()
     };
-    while let Some(id) = scene.with(first) {
-        work(scene, id);
-        scene.with(|engine| Troupe::change(engine, |troupe, _| troupe.queue.pop_front()));
+    while let Some(id) = context.with(first) {
+        work(context, id);
+        context.with(|engine| {
+            Performers::change(engine, |performers, _| performers.queue.pop_front())
+        });
     }
 }
 
 /// Counts the start of a behaviour against the budget. `None` if the performer has given up instead.
-pub(crate) fn count_start(scene: &Scene, id: ActorId, behaviour: &Behaviour) -> Option<()> {
-    scene.with(|engine| engine.count_run(id, &behaviour.rule));
-    give_up_runaway(scene, id, &behaviour.rule)
+pub(crate) fn count_start(
+    context: &LayerContext,
+    id: ActorId,
+    behaviour: &Behaviour,
+) -> Option<()> {
+    context.with(|engine| engine.count_run(id, &behaviour.rule));
+    give_up_runaway(context, id, &behaviour.rule)
 }
 
 /// `None` if the rule is part of a dropped loop. The performer has then dropped all it had in mind.
-pub(crate) fn give_up_runaway(scene: &Scene, id: ActorId, rule: &Name) -> Option<()> {
-    if !scene.is_runaway(rule) {
+pub(crate) fn give_up_runaway(context: &LayerContext, id: ActorId, rule: &Name) -> Option<()> {
+    if !context.is_runaway(rule) {
         return Some(());
     }
-    scene.with(|engine| {
-        Troupe::with(engine, id, |acting| {
+    context.with(|engine| {
+        Performers::with(engine, id, |acting| {
             acting.abandon_all();
             acting.settle();
         })
@@ -52,31 +58,31 @@ pub(crate) fn give_up_runaway(scene: &Scene, id: ActorId, rule: &Name) -> Option
     None
 }
 
-fn work(scene: &Scene, id: ActorId) {
+fn work(context: &LayerContext, id: ActorId) {
     let next_job = |engine: &mut Engine| {
         engine.spend(Work::Update, 1);
-        Troupe::with(engine, id, |acting| acting.next_job())?
+        Performers::with(engine, id, |acting| acting.next_job())?
     };
-    while let Some(job) = scene.with(next_job) {
-        let step = |index| StepInHand::of(scene, id, index);
+    while let Some(job) = context.with(next_job) {
+        let step = |index| StepInHand::of(context, id, index);
         match job {
             Job::Act(Task::Try(index)) => _ = step(index).map(|it| it.attempt()),
             Job::Act(Task::Restart(index)) => _ = step(index).map(|it| it.start()),
             Job::Act(Task::Complete(index)) => _ = step(index).map(|it| it.complete()),
             Job::Act(task) => {
-                _ = scene.with(|engine| Troupe::with(engine, id, |it| it.wind_up(task)))
+                _ = context.with(|engine| Performers::with(engine, id, |it| it.wind_up(task)))
             }
-            Job::Think => deciding::think(scene, id),
+            Job::Think => deciding::think(context, id),
             Job::Idle(concept) => {
-                _ = scene.ask(
+                _ = context.ask(
                     id,
                     &facts::query(
                         concept,
-                        Occasion { manner: Manner::Aside, ..Occasion::default() },
+                        QueryOptions { policy: InterruptPolicy::Aside, ..QueryOptions::default() },
                     ),
                 )
             }
-            Job::Glance => gaze::glance(scene, id),
+            Job::Glance => gaze::glance(context, id),
         }
     }
 }
@@ -106,7 +112,7 @@ impl Acting<'_> {
     fn act_job(&mut self) -> Option<Job> {
         self.resume();
         let now = self.now();
-        self.performer.act.as_mut()?.next_task(&Sheets::of(self.engine), now).map(Job::Act)
+        self.performer.act.as_mut()?.next_task(&PerformerLayer::of(self.engine), now).map(Job::Act)
     }
 
     fn timed_job(&mut self) -> Option<Job> {
@@ -148,14 +154,14 @@ impl Acting<'_> {
 
     fn wind_up(&mut self, task: Task) {
         match task {
-            Task::Cancel(cue) => self.tell(PerformerNews::Cancelled(cue)),
+            Task::Cancel(cue) => self.tell(PerformerEvent::Cancelled(cue)),
             Task::TimeOut(cue) => {
                 self.engine.report(Problem::OfLayer(format!(
                     "a step of the behaviour `{}` has timed out: `{}`. Add a GrsDriver, or call finish() with the step's token.",
                     cue.behaviour,
                     format!("{} {}", cue.kind.as_str(), cue.text).trim_end(),
                 )));
-                self.tell(PerformerNews::Cancelled(cue));
+                self.tell(PerformerEvent::Cancelled(cue));
             }
             _ => self.end_act(),
         }

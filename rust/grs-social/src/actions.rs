@@ -2,7 +2,7 @@
 //! the game and the rules hear of it. An error means that nothing has changed.
 
 use grs_core::database::social::Reach;
-use grs_core::layer::{Prompt, Scene, Work};
+use grs_core::layer::{LayerContext, Prompt, Work};
 use grs_core::{Engine, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -96,8 +96,8 @@ struct Cast {
 }
 
 /// Returns how many have judged it.
-pub fn report_deed(scene: &Scene, report: &DeedReport) -> Result<usize, String> {
-    let (kind, sites) = scene.with(|engine| {
+pub fn report_deed(context: &LayerContext, report: &DeedReport) -> Result<usize, String> {
+    let (kind, sites) = context.with(|engine| {
         act(engine, |society, engine, _| {
             let kind = society.expect_kind(&report.kind)?.1.clone();
             let Cast { doer, target, .. } = society.parties(engine, report)?;
@@ -107,21 +107,25 @@ pub fn report_deed(scene: &Scene, report: &DeedReport) -> Result<usize, String> 
         })
     })?;
     // The game's test of sight may change anything, so the names are looked up again.
-    let bystanders = witnesses::bystanders(scene, &kind, &sites, report.witnesses.is_none());
-    let (count, prompts) = scene.with(|engine| {
+    let bystanders = witnesses::bystanders(context, &kind, &sites, report.witnesses.is_none());
+    let (count, prompts) = context.with(|engine| {
         act(engine, |society, engine, moment| society.spread(engine, (report, bystanders), moment))
     })?;
-    scene.ask_for_one_answer_each(prompts);
+    context.ask_for_one_answer_each(prompts);
     Ok(count)
 }
 
 /// Returns how many deeds were news to one or the other.
-pub fn meet(scene: &Scene, one: &Who, other: &Who) -> Result<usize, String> {
-    converse(scene, [one, other], true)
+pub fn meet(context: &LayerContext, one: &Who, other: &Who) -> Result<usize, String> {
+    converse(context, [one, other], true)
 }
 
 /// Unless it `is_meeting`, the two only gossip.
-pub(crate) fn converse(scene: &Scene, pair: [&Who; 2], is_meeting: bool) -> Result<usize, String> {
+pub(crate) fn converse(
+    context: &LayerContext,
+    pair: [&Who; 2],
+    is_meeting: bool,
+) -> Result<usize, String> {
     let talk = |society: &mut Society, engine: &mut Engine, moment: &mut Moment| {
         let pair = [society.party(engine, pair[0])?, society.party(engine, pair[1])?];
         if pair.iter().any(|&it| society.is_out(engine, it)) || pair[0].id == pair[1].id {
@@ -151,8 +155,8 @@ pub(crate) fn converse(scene: &Scene, pair: [&Who; 2], is_meeting: bool) -> Resu
         }
         Ok((count, [tellings, hearings, greetings]))
     };
-    let (count, prompts): (usize, [Vec<Prompt>; 3]) = scene.with(|it| act(it, talk))?;
-    scene.ask_for_one_answer_each(
+    let (count, prompts): (usize, [Vec<Prompt>; 3]) = context.with(|it| act(it, talk))?;
+    context.ask_for_one_answer_each(
         prompts.into_iter().flatten().filter(|(_, queries)| !queries.is_empty()),
     );
     Ok(count)

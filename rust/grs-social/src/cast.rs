@@ -1,6 +1,6 @@
 //! Which character each actor is.
 
-use grs_core::layer::{Asker, Scene, Who, with_nearest};
+use grs_core::layer::{Asker, LayerContext, Who, with_nearest};
 use grs_core::{ActorId, Engine, Name};
 use smallvec::SmallVec;
 
@@ -19,16 +19,16 @@ pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Who {
 
 /// In an effect, a name that several actors share means the one nearest to the speaker. The name of
 /// a faction or a crowd stays that of the whole.
-pub(crate) fn nearest(scene: &Scene, who: Who, speaker: ActorId) -> Who {
+pub(crate) fn nearest(context: &LayerContext, who: Who, speaker: ActorId) -> Who {
     let Who::Named(name) = &who else { return who };
     let is_that_character = |&actor: &ActorId| {
-        scene.with(|engine| {
+        context.with(|engine| {
             let named = Society::of(engine).and_then(|it| Some((it, it.find(name)?)));
             engine.is_present(actor)
                 && named.is_none_or(|(it, id)| it.find_actor(engine, actor) == Some(id))
         })
     };
-    scene.resolve(name, speaker).filter(is_that_character).map_or(who, Who::Actor)
+    context.resolve(name, speaker).filter(is_that_character).map_or(who, Who::Actor)
 }
 
 impl Society {

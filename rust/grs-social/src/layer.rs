@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::database::Renames;
-use grs_core::layer::{Asker, Call, FactFamily, Layer, LayerKind, Scene, read_section, unread};
+use grs_core::layer::{
+    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, read_section, unread,
+};
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
 use crate::names::{AFFINITY, CERTAINTY, EMOTIONS, IN, KNOWS};
 use crate::settings::Workspace;
-use crate::society::{Moment, Sheets, Society};
+use crate::society::{Definitions, Moment, Society};
 use crate::{facts, thinking, verbs};
-use grs_core::layer::Census;
+use grs_core::layer::PositionCache;
 
 pub static SOCIAL: LayerKind = LayerKind {
     name: "social",
@@ -41,17 +43,19 @@ pub static SOCIAL: LayerKind = LayerKind {
         FactFamily::of("reach", Text),
     ],
     has_sheets: |database| database.social != Default::default(),
-    link: |databases| Arc::new(Social(Sheets::link(databases))),
+    link: |databases| Arc::new(Social(Definitions::link(databases))),
     read_actor_section: unread,
     read_world_section: read_section::<Society>,
 };
 
-struct Social(Sheets);
+struct Social(Definitions);
 
 pub(crate) fn take_in(society: &mut Society, engine: &mut Engine, actor: ActorId) {
     society.cast(engine, actor);
     thinking::start(society, engine, actor);
-    Workspace::census(engine).into_iter().for_each(|kept| Census::welcome(kept, actor));
+    Workspace::position_cache(engine)
+        .into_iter()
+        .for_each(|kept| PositionCache::welcome(kept, actor));
 }
 
 impl Layer for Social {
@@ -59,24 +63,24 @@ impl Layer for Social {
         facts::fact(asker, fact).map(Cow::Owned)
     }
 
-    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
-        if let Err(why) = verbs::run(scene, call, cause) {
-            scene.with(|engine| engine.report(call.problem(&why)));
+    fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query> {
+        if let Err(why) = verbs::run(context, call, cause) {
+            context.with(|engine| engine.report(call.problem(&why)));
         }
         None
     }
 
-    fn ring(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
+    fn on_timer(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
         thinking::think(engine, actor)
     }
 
-    fn notice(&self, engine: &mut Engine, actor: ActorId) {
+    fn on_actor_entered(&self, engine: &mut Engine, actor: ActorId) {
         if Society::of(engine).is_some() {
             Society::change(engine, |society, engine| take_in(society, engine, actor));
         }
     }
 
-    fn lose(&self, engine: &mut Engine, actor: ActorId) {
+    fn on_actor_freed(&self, engine: &mut Engine, actor: ActorId) {
         if Society::of(engine).is_some() {
             Society::change(engine, |society, _| society.dismiss_extra(actor));
         }
@@ -100,7 +104,7 @@ impl Layer for Social {
             let actors = engine.actors_in_scene();
             return actors.into_iter().for_each(|actor| engine.set_member(actor, &SOCIAL, false));
         }
-        Workspace::of(engine).into_iter().for_each(|workspace| workspace.census = None);
+        Workspace::of(engine).into_iter().for_each(|workspace| workspace.position_cache = None);
         Society::change(engine, |society, engine| {
             // A backstory is no news, so its changes are not announced.
             society.adopt(&self.0, &mut Moment::of(engine));

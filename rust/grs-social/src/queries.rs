@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::social::Reach;
-use grs_core::layer::Occasion;
+use grs_core::layer::QueryOptions;
 use grs_core::{ActorId, Engine, Name, Query, Value, supplied};
 
 use crate::names;
@@ -65,10 +65,10 @@ impl Society {
         if let Some(sender) = from.actor.filter(|&actor| engine.is_present(actor)) {
             query = query.sent_by(sender, engine.actor_name(sender)?.clone());
         }
-        let query = query.on(Occasion {
+        let query = query.on(QueryOptions {
             facts: Some(Arc::new(facts)),
             context: Some(Arc::new(Parties(parties))),
-            ..Occasion::default()
+            ..QueryOptions::default()
         });
         Some(query)
     }

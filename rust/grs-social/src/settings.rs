@@ -4,7 +4,7 @@ use grs_core::{Engine, Name, Time};
 use once_cell::sync::Lazy;
 
 use crate::{SOCIAL, thinking};
-use grs_core::layer::Census;
+use grs_core::layer::PositionCache;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -48,7 +48,7 @@ impl Default for Settings {
 #[derive(Default)]
 pub(crate) struct Workspace {
     settings: Settings,
-    pub census: Option<Census>,
+    pub position_cache: Option<PositionCache>,
 }
 
 impl Workspace {
@@ -56,8 +56,8 @@ impl Workspace {
         engine.workspace_mut(&SOCIAL)
     }
 
-    pub fn census(engine: &mut Engine) -> Option<&mut Option<Census>> {
-        Some(&mut Self::of(engine)?.census)
+    pub fn position_cache(engine: &mut Engine) -> Option<&mut Option<PositionCache>> {
+        Some(&mut Self::of(engine)?.position_cache)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The effects that rules can have. Each means the speaker, unless it names someone.
 
 use grs_core::layer::Parameter::{Named, Number, Optional};
-use grs_core::layer::{Asker, Call, Scene, VerbKind};
+use grs_core::layer::{Asker, Call, LayerContext, VerbKind};
 use grs_core::{Engine, Name, Query, Value, supplied};
 
 use crate::Who;
@@ -22,9 +22,9 @@ fn name(value: &Value) -> Name {
     Name::new(&value.to_string())
 }
 
-pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), String> {
+pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<(), String> {
     let meant = |fact: Option<&Name>, value: &Value| match fact {
-        Some(fact) => scene.with(|engine| {
+        Some(fact) => context.with(|engine| {
             crate::cast::meant(
                 Asker { engine, actor: call.actor, query: Some(cause) },
                 fact,
@@ -35,33 +35,33 @@ pub(crate) fn run(scene: &Scene, call: &Call, cause: &Query) -> Result<(), Strin
     };
     let who = |place: usize| {
         let named = meant(call.origins[place].as_ref(), &call.arguments[place]);
-        crate::cast::nearest(scene, named, call.actor)
+        crate::cast::nearest(context, named, call.actor)
     };
     let number = |value| call.number(value);
     let speaker = Who::Actor(call.actor);
     let with_faction = |change: fn(&mut Engine, &Who, &Who) -> Result<bool, String>| {
         let faction = who(0);
-        scene.with(|engine| change(engine, &speaker, &faction)).map(drop)
+        context.with(|engine| change(engine, &speaker, &faction)).map(drop)
     };
     match (call.verb.folded(), &call.arguments[..]) {
         ("deed", [kind, _, target @ ..]) => {
             let target = target.first().map(|_| who(2));
             let report = DeedReport { kind: name(kind), doer: who(1), target, witnesses: None };
-            actions::report_deed(scene, &report).map(drop)
+            actions::report_deed(context, &report).map(drop)
         }
         ("feel", [pleasure, arousal, dominance]) => {
             let steps = [number(pleasure)?, number(arousal)?, number(dominance)?];
-            scene.with(|engine| actions::feel(engine, &speaker, steps))
+            context.with(|engine| actions::feel(engine, &speaker, steps))
         }
         ("affinity", [_, step]) => {
             let (subject, step) = (who(0), number(step)?);
-            scene.with(|engine| actions::move_affinity(engine, &speaker, &subject, step))
+            context.with(|engine| actions::move_affinity(engine, &speaker, &subject, step))
         }
-        ("gossip", [_]) => actions::converse(scene, [&speaker, &who(0)], false).map(drop),
+        ("gossip", [_]) => actions::converse(context, [&speaker, &who(0)], false).map(drop),
         ("gossip", []) => {
             let from = cause.brings(&supplied::FROM);
             let from = from.ok_or("`gossip` needs a name, since the query is from nobody.")?;
-            actions::converse(scene, [&speaker, &meant(Some(&supplied::FROM), &from)], false)
+            actions::converse(context, [&speaker, &meant(Some(&supplied::FROM), &from)], false)
                 .map(drop)
         }
         ("broadcast", [_]) => {

@@ -1,13 +1,13 @@
 //! Who learns of a deed at once.
 
 use grs_core::database::social::{DeedKind, Reach};
-use grs_core::layer::Scene;
+use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Position, distance};
 
 use crate::SOCIAL;
 use crate::settings::Workspace;
 use crate::society::{Deed, Id, Society};
-use grs_core::layer::Census;
+use grs_core::layer::PositionCache;
 
 /// Someone who was this many radii away a moment ago may have come near since.
 const MARGIN: f64 = 2.0;
@@ -28,12 +28,12 @@ pub(crate) struct Bystander {
 
 /// `sites` are the actors at whom the deed happens. This runs the game's test of sight, if `looks`.
 pub(crate) fn bystanders(
-    scene: &Scene,
+    context: &LayerContext,
     kind: &DeedKind,
     sites: &[ActorId],
     looks: bool,
 ) -> Vec<Bystander> {
-    let (host, hears) = (scene.host, kind.reach.unwrap_or_default() >= Reach::Shout);
+    let (host, hears) = (context.host, kind.reach.unwrap_or_default() >= Reach::Shout);
     if sites.is_empty() || kind.reach == Some(Reach::Victim) || !(looks || hears) {
         return Vec::new();
     }
@@ -48,7 +48,13 @@ pub(crate) fn bystanders(
             engine.present_actors().into_iter().filter(|&it| engine.is_member(it, &SOCIAL)),
         )
     };
-    for actor in Census::candidates(scene, Workspace::census, members, &places, radius * MARGIN) {
+    for actor in PositionCache::candidates(
+        context,
+        Workspace::position_cache,
+        members,
+        &places,
+        radius * MARGIN,
+    ) {
         let here = host.position(actor);
         let apart = sites.iter().map(|&(site, there)| (site, distance(here, there)));
         let mut within = apart.filter(|&(_, apart)| apart <= radius);

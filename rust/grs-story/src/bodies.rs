@@ -7,7 +7,7 @@ use grs_core::{ActorId, Engine, Name, Value, supplied};
 use crate::cast::{Character, actor_with_id};
 use crate::session::{self, Session};
 use crate::state::{Phase, State, key};
-use crate::{Fate, STORY, Story, StoryNews};
+use crate::{Fate, STORY, Story, StoryEvent};
 
 /// A level may come or go with any actor, while the game's own node for the story stays.
 pub(crate) fn check_levels_soon(engine: &mut Engine) {
@@ -32,7 +32,7 @@ impl Story<'_> {
         for fate in in_phase(Phase::Fallen) {
             // A handler of what has come before may save, and that save must still owe this news.
             if self.with(|engine| engine.has_events()) {
-                return self.with(|engine| engine.stir(&STORY));
+                return self.with(|engine| engine.mark_dirty(&STORY));
             }
             self.change(|it| it.deaths.get_mut(&key(&fate.npc)).map(|it| it.phase = Phase::Shown));
             let remains = self.sheets.remains_of(&fate.npc, &fate.name);
@@ -40,7 +40,7 @@ impl Story<'_> {
             let line = self.text(remains.and_then(|it| it.death_line.as_ref()), whose);
             let actor = self.with(|engine| actor_with_id(engine, &fate.npc));
             let actor = actor.filter(|&it| self.with(|engine| engine.is_in_scene(it)));
-            self.tell(StoryNews::FateShown(fate.clone(), line));
+            self.tell(StoryEvent::FateShown(fate.clone(), line));
             self.show(self.as_seen_here(fate, actor));
         }
         let is_more_to_come = !in_phase(Phase::Standing).is_empty();
@@ -54,7 +54,7 @@ impl Story<'_> {
             true => actor.is_some(),
             false => {
                 let is_here =
-                    |level| self.scene.host.is_level_here(level).unwrap_or(actor.is_some());
+                    |level| self.context.host.is_level_here(level).unwrap_or(actor.is_some());
                 fate.place == self.session(|session| session.place())
                     && fate.level.as_ref().is_none_or(is_here)
             }
@@ -69,8 +69,8 @@ impl Story<'_> {
             session.arrivals.remove(&fate.npc);
             session.fates_shown.insert(fate.npc.clone(), fate.clone());
         });
-        self.tell(StoryNews::Removed(fate.npc.clone()));
-        fate.has_body.then(|| self.tell(StoryNews::BodyLaid(fate)))
+        self.tell(StoryEvent::Removed(fate.npc.clone()));
+        fate.has_body.then(|| self.tell(StoryEvent::BodyLaid(fate)))
     }
 
     /// Tells the game of the dead who have entered or been loaded, and of those who live again.
@@ -79,7 +79,7 @@ impl Story<'_> {
             .state(|it| BTreeSet::from_iter(it.deaths.values().filter_map(|it| it.level.clone())));
         let levels = levels
             .into_iter()
-            .map(|level| (level.0.clone(), self.scene.host.is_level_here(&level.0)))
+            .map(|level| (level.0.clone(), self.context.host.is_level_here(&level.0)))
             .collect();
         let is_up_to_date = self.session(|session| {
             let now = (session.settings.place.clone(), levels);
@@ -93,8 +93,8 @@ impl Story<'_> {
         self.with(|engine| {
             let deaths = State::of(engine).deaths.iter();
             dead.extend(deaths.map(|(id, death)| (id.0.clone(), (death.fate(&id.0), None))));
-            let scene = engine.actors_in_scene().into_iter();
-            for character in scene.filter_map(|actor| Character::of(engine, actor)) {
+            let context = engine.actors_in_scene().into_iter();
+            for character in context.filter_map(|actor| Character::of(engine, actor)) {
                 let fate = self.sheets.fate_of(engine, &character);
                 dead.extend(fate.map(|fate| (character.id, (fate, character.actor))));
             }
@@ -112,8 +112,8 @@ impl Story<'_> {
                 let actor = self
                     .with(|engine| actor_with_id(engine, npc).filter(|&it| engine.is_in_scene(it)));
                 let is_gone = forgotten.contains(npc)
-                    && actor.is_none_or(|it| self.scene.host.is_leaving(it));
-                self.tell(if is_gone { StoryNews::Removed } else { StoryNews::Restored }(
+                    && actor.is_none_or(|it| self.context.host.is_leaving(it));
+                self.tell(if is_gone { StoryEvent::Removed } else { StoryEvent::Restored }(
                     npc.clone(),
                 ));
             } else if arrivals.contains(npc) {
@@ -132,7 +132,7 @@ impl Story<'_> {
                         && (!old.place.is_empty() || old.level.is_some()) =>
                 {
                     self.session(|session| session.fates_shown.remove(&npc));
-                    self.tell(StoryNews::Removed(npc));
+                    self.tell(StoryEvent::Removed(npc));
                 }
                 _ => {}
             }

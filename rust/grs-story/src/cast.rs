@@ -4,7 +4,7 @@ use grs_core::layer::{Who, with_nearest};
 use grs_core::{ActorId, Engine, Name};
 
 use crate::session::Session;
-use crate::sheets::Sheets;
+use crate::sheets::StoryLayer;
 use crate::state::{State, key};
 use crate::{Story, names};
 
@@ -26,7 +26,7 @@ impl Character {
     }
 
     /// By id or by name, whether it is in play, away or dead.
-    pub fn find(sheets: &Sheets, engine: &Engine, name: &Name) -> Option<Self> {
+    pub fn find(sheets: &StoryLayer, engine: &Engine, name: &Name) -> Option<Self> {
         if let Some(actor) = actor_with_made_up_id(engine, name) {
             return Self::of(engine, actor);
         }
@@ -75,7 +75,7 @@ pub(crate) fn single_out(
     Some(made_up)
 }
 
-impl Sheets {
+impl StoryLayer {
     fn cast(&self) -> impl Iterator<Item = &Name> {
         self.remains.keys().chain(self.dialogs.keys())
     }
@@ -98,7 +98,7 @@ impl Story<'_> {
     /// In an effect, a name that several actors share means the one nearest to the speaker.
     pub(crate) fn nearest(&self, who: Who, speaker: ActorId) -> Who {
         match &who {
-            Who::Named(name) => self.scene.resolve(name, speaker).map_or(who, Who::Actor),
+            Who::Named(name) => self.context.resolve(name, speaker).map_or(who, Who::Actor),
             Who::Actor(_) => who,
         }
     }

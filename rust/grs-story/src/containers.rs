@@ -1,12 +1,12 @@
 //! Chests and bodies.
 
 use grs_core::database::story::Remains;
-use grs_core::layer::{Manner, Occasion, Who, with_nearest};
+use grs_core::layer::{InterruptPolicy, QueryOptions, Who, with_nearest};
 use grs_core::{Name, Query, Selection, Value, supplied};
 
 use crate::inventory::{checked_count, too_many};
 use crate::state::{Container, Heap, key};
-use crate::{Stack, Story, StoryNews, names};
+use crate::{Stack, Story, StoryEvent, names};
 
 /// The activity of opening a stock for the first time.
 const STOCKING: &str = "story.stocking";
@@ -67,7 +67,7 @@ impl Story<'_> {
     /// It counts as an open screen.
     pub fn open(&self, container: &Who) -> Result<(), String> {
         let origin = self.searchable(container)?;
-        if let Some(busy) = self.scene.subject_of(STOCKING) {
+        if let Some(busy) = self.context.subject_of(STOCKING) {
             return Err(format!("`{busy}` is being stocked, and opens by itself afterwards."));
         }
         self.set_screen_open(true);
@@ -82,7 +82,7 @@ impl Story<'_> {
         if first_look.is_some() {
             self.rearrange(&origin, |container| container.is_opened = true);
         }
-        self.tell(StoryNews::Opened(origin.id, line));
+        self.tell(StoryEvent::Opened(origin.id, line));
         Ok(())
     }
 
@@ -94,9 +94,9 @@ impl Story<'_> {
                  stocked at a later opening."
             ));
         }
-        let _stocking = self.scene.enter(STOCKING, Some(origin.id.clone()));
-        self.tell(StoryNews::Stocking(origin.id.clone()));
-        self.scene.deliver();
+        let _stocking = self.context.enter(STOCKING, Some(origin.id.clone()));
+        self.tell(StoryEvent::Stocking(origin.id.clone()));
+        self.context.deliver();
         self.count_bag();
         // A handler may have loaded a save.
         if !self.inside(origin).is_opened {
@@ -107,7 +107,7 @@ impl Story<'_> {
                     .iter()
                     .map(move |concept| (member, [stocking_query(concept, &origin.id)].into()))
             });
-            self.scene.ask_in_turn(prompts, || {});
+            self.context.ask_in_turn(prompts, || {});
         }
     }
 
@@ -136,7 +136,7 @@ impl Story<'_> {
     /// Adds to a stock, or to what a character carries. With none, it is the one being stocked.
     pub fn stock(&self, container: Option<&Who>, item: &Name, count: i64) -> Result<(), String> {
         let (item, count) = (&self.sheets.item(item)?.id, checked_count(count)?);
-        let stocking = self.scene.subject_of(STOCKING).map(Who::Named);
+        let stocking = self.context.subject_of(STOCKING).map(Who::Named);
         let unnamed = "`stock` must name a container, since none is being stocked.";
         let origin = self.origin(container.or(stocking.as_ref()).ok_or(unnamed)?)?;
         let items = self.inside(&origin).items;
@@ -149,10 +149,10 @@ impl Story<'_> {
 fn stocking_query(concept: &Name, container: &Name) -> Query {
     let facts = vec![(names::CONTAINER.clone(), Value::Text(container.clone()))];
     let query = Query::new(concept.clone(), facts);
-    let occasion = Occasion {
-        manner: Manner::Insists,
+    let options = QueryOptions {
+        policy: InterruptPolicy::Insists,
         selection: Some(Selection::FirstRow),
-        ..Occasion::default()
+        ..QueryOptions::default()
     };
-    query.on(occasion)
+    query.on(options)
 }

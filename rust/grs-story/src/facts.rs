@@ -4,11 +4,11 @@ use grs_core::layer::after;
 use grs_core::{Engine, Name, Value};
 
 use crate::names::{self, FATE, HAS, PARTY, QUEST, READ, STAGE, UNSTARTED};
-use crate::sheets::Sheets;
+use crate::sheets::StoryLayer;
 use crate::state::{State, key};
 use crate::{inventory, party};
 
-pub(crate) fn fact(sheets: &Sheets, engine: &Engine, fact: &Name) -> Option<Value> {
+pub(crate) fn fact(sheets: &StoryLayer, engine: &Engine, fact: &Name) -> Option<Value> {
     let prefix = &fact.folded()[..=fact.folded().find('.')?];
     let (state, name) = (State::of(engine), || after(prefix, fact));
     let progress = || state.quests.get(&key(&name()?));
@@ -23,7 +23,7 @@ pub(crate) fn fact(sheets: &Sheets, engine: &Engine, fact: &Name) -> Option<Valu
     })
 }
 
-fn how_died<'a>(sheets: &'a Sheets, engine: &'a Engine, npc: &Name) -> Option<&'a Name> {
+fn how_died<'a>(sheets: &'a StoryLayer, engine: &'a Engine, npc: &Name) -> Option<&'a Name> {
     let spaced = || sheets.remains.get(&Name::new(&npc.as_str().replace('_', " ")));
     let from_the_start = || sheets.remains.get(npc).or_else(spaced)?.dead.as_ref();
     State::of(engine).death_of(npc).map(|(_, death)| &death.how.0).or_else(from_the_start)

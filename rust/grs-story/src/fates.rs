@@ -6,7 +6,7 @@ use grs_core::{ActorId, Engine, Name, Space};
 use crate::cast::{Character, actor_with_id, single_out};
 use crate::names::{self, FATE};
 use crate::session::{self, Readiness, Session};
-use crate::sheets::Sheets;
+use crate::sheets::StoryLayer;
 use crate::state::{Death, Phase, State, key};
 use crate::{STORY, Story, talks};
 
@@ -56,7 +56,7 @@ impl State {
     }
 }
 
-impl Sheets {
+impl StoryLayer {
     pub fn fate_of(&self, engine: &Engine, Character { id, name, .. }: &Character) -> Option<Fate> {
         if let Some((id, death)) = State::of(engine).deaths.get_key_value(&key(id)) {
             return Some(death.fate(&id.0));
@@ -76,7 +76,11 @@ impl Sheets {
 }
 
 /// Keeps the dead out of play, and lets the living back in. Returns its id if it is dead.
-pub(crate) fn bar_if_fallen(sheets: &Sheets, engine: &mut Engine, actor: ActorId) -> Option<Name> {
+pub(crate) fn bar_if_fallen(
+    sheets: &StoryLayer,
+    engine: &mut Engine,
+    actor: ActorId,
+) -> Option<Name> {
     let fate = Character::of(engine, actor).and_then(|it| sheets.fate_of(engine, &it));
     let fallen = fate.filter(|fate| !fate.is_standing);
     engine.set_barred(actor, fallen.is_some());
@@ -125,7 +129,7 @@ pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
 }
 
 /// Takes the doomed out of play, unless there is a talk or they are still speaking.
-pub(crate) fn let_fall(sheets: &Sheets, engine: &mut Engine) {
+pub(crate) fn let_fall(sheets: &StoryLayer, engine: &mut Engine) {
     let state = State::of(engine);
     let Some(session) = Session::of(engine).filter(|it| it.has_unshown_deaths) else { return };
     // A loaded talk whose npc has not turned up holds nobody else back.
@@ -168,10 +172,10 @@ impl Story<'_> {
     }
 
     fn spot_of(&self, actor: ActorId) -> (Vec<f64>, Vec<f64>) {
-        let Some(position) = self.scene.host.position(actor) else { return Default::default() };
+        let Some(position) = self.context.host.position(actor) else { return Default::default() };
         let length = if position.space == Space::Flat { 2 } else { 3 };
         let finite = |it: [f64; 3]| it.map(|it| if it.is_finite() { it } else { 0.0 });
-        let facing = self.scene.host.facing(actor).map(|it| finite(it)[..length].to_vec());
+        let facing = self.context.host.facing(actor).map(|it| finite(it)[..length].to_vec());
         (finite(position.point)[..length].to_vec(), facing.unwrap_or_default())
     }
 
@@ -202,10 +206,10 @@ impl Story<'_> {
         let here = actor.filter(|&it| self.with(|engine| engine.is_in_scene(it)));
         let (position, facing) = here.map(|actor| self.spot_of(actor)).unwrap_or_default();
         let place = here.map_or_else(|| "".into(), |_| self.session(|it| it.place()));
-        let level = here.filter(|_| place.is_empty()).and_then(|it| self.scene.host.level_of(it));
+        let level = here.filter(|_| place.is_empty()).and_then(|it| self.context.host.level_of(it));
         let pair = actor.and_then(|it| Some((it, self.with(|engine| engine.double_of(it))?)));
         let is_in_two_levels =
-            pair.is_some_and(|(one, other)| self.scene.host.are_in_separate_levels(one, other));
+            pair.is_some_and(|(one, other)| self.context.host.are_in_separate_levels(one, other));
         let made_up = self.with(|engine| single_out(engine, &character, is_in_two_levels));
         let death = Death {
             how: key(how),
@@ -233,7 +237,7 @@ impl Story<'_> {
             {
                 engine.touch_all();
             }
-            engine.stir(&STORY);
+            engine.mark_dirty(&STORY);
         });
         Ok(character)
     }

@@ -10,7 +10,7 @@ use crate::names::{self, HAS};
 use crate::session::{Readiness, Session};
 use crate::state::{Heap, State, key};
 use crate::story::item_query;
-use crate::{MOST_OF_AN_ITEM, STORY, Story, StoryNews, Text};
+use crate::{MOST_OF_AN_ITEM, STORY, Story, StoryEvent, Text};
 
 /// A game's own inventory. The engine is never locked during these calls.
 pub trait Bag: Send + Sync {
@@ -85,13 +85,13 @@ impl Story<'_> {
         self.touch(HAS, item);
         // A game that is still restoring its own inventory has gained and lost nothing.
         if self.bag().is_none() || self.session(|it| it.readiness != Readiness::Waiting) {
-            self.tell(StoryNews::Inventory { item: item.clone(), count, change });
+            self.tell(StoryEvent::Inventory { item: item.clone(), count, change });
         }
         self.session(|session| {
             session.may_have_unread_note = true;
             session.quests_to_check.append(&mut session.unpaid_quests);
         });
-        self.with(|engine| engine.stir(&STORY));
+        self.with(|engine| engine.mark_dirty(&STORY));
     }
 
     pub(crate) fn expect_room(&self, item: &Name, count: u32) -> Result<(), String> {
@@ -161,7 +161,7 @@ impl Story<'_> {
         self.expect_held(&item.id, 1)?;
         let query = item_query(&item.id);
         self.expect_payable(user, &query, rule)?;
-        self.scene.enact(user, &query, rule);
+        self.context.run_effects(user, &query, rule);
         Ok(())
     }
 

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::database::Renames;
 use grs_core::layer::{
-    Asker, Call, FactFamily, Layer, LayerKind, Scene, Unpaid, read_section, unread,
+    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, Unpaid, read_section, unread,
 };
 use grs_core::{ActorId, Engine, Name, Query, Selection, Value};
 
 use crate::names::{self, FATE, HAS, PARTY, QUEST, READ, STAGE};
 use crate::session::{self, Readiness, Session};
-use crate::sheets::Sheets;
+use crate::sheets::StoryLayer;
 use crate::state::State;
 use crate::{Story, bodies, facts, fates, party, quests, talks, verbs};
 
@@ -39,12 +39,12 @@ pub static STORY: LayerKind = LayerKind {
         database.story != Default::default()
             || database.actors.iter().any(|it| it.story != Default::default())
     },
-    link: |databases| Arc::new(Sheets::link(databases)),
+    link: |databases| Arc::new(StoryLayer::link(databases)),
     read_actor_section: unread,
     read_world_section: read_section::<State>,
 };
 
-impl Sheets {
+impl StoryLayer {
     pub fn of(engine: &Engine) -> Arc<Self> {
         engine.layer(&STORY).unwrap_or_else(|| Arc::new(Self::link(&[])))
     }
@@ -58,7 +58,7 @@ impl Sheets {
 
 /// Every actor sees the story's facts, once there is a story.
 pub(crate) fn enrol_all(engine: &mut Engine) {
-    let sheets = Sheets::of(engine);
+    let sheets = StoryLayer::of(engine);
     let (is_on, was_on) = (sheets.is_on(engine), engine.is_member(ActorId::NOBODY, &STORY));
     engine.set_member(ActorId::NOBODY, &STORY, is_on);
     if is_on || was_on {
@@ -67,19 +67,19 @@ pub(crate) fn enrol_all(engine: &mut Engine) {
 }
 
 /// Returns its id if it is dead.
-fn enrol(sheets: &Sheets, engine: &mut Engine, actor: ActorId) -> Option<Name> {
+fn enrol(sheets: &StoryLayer, engine: &mut Engine, actor: ActorId) -> Option<Name> {
     engine.set_member(actor, &STORY, engine.is_member(ActorId::NOBODY, &STORY));
     fates::bar_if_fallen(sheets, engine, actor)
 }
 
-impl Layer for Sheets {
+impl Layer for StoryLayer {
     fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
         facts::fact(self, asker.engine, fact).map(Cow::Owned)
     }
 
-    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query> {
-        if let Err(why) = Story::look(scene, |story| verbs::run(story, call, cause)) {
-            scene.with(|engine| engine.report(call.problem(&why)));
+    fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query> {
+        if let Err(why) = Story::look(context, |story| verbs::run(story, call, cause)) {
+            context.with(|engine| engine.report(call.problem(&why)));
         }
         None
     }
@@ -93,8 +93,8 @@ impl Layer for Sheets {
             || (verb.folded() == names::QUEST_VERB && self.quests_take)
     }
 
-    fn check_trade(&self, scene: &Scene, calls: &[Call]) -> Result<(), Unpaid> {
-        Story::look(scene, |story| story.check_trade(calls))
+    fn check_trade(&self, context: &LayerContext, calls: &[Call]) -> Result<(), Unpaid> {
+        Story::look(context, |story| story.check_trade(calls))
     }
 
     fn knows(&self, call: &Call) -> bool {
@@ -121,11 +121,11 @@ impl Layer for Sheets {
         fates::forget(engine, id, self.stocks.contains_key(id));
     }
 
-    fn dismiss(&self, engine: &mut Engine, _: ActorId) {
+    fn on_actor_left(&self, engine: &mut Engine, _: ActorId) {
         bodies::check_levels_soon(engine);
     }
 
-    fn lose(&self, engine: &mut Engine, actor: ActorId) {
+    fn on_actor_freed(&self, engine: &mut Engine, actor: ActorId) {
         if let Some(session) = Session::of(engine) {
             let member = engine.refer_to(actor).filter(|_| session.settings.party.contains(&actor));
             Session::change(engine, |session| {
@@ -144,7 +144,7 @@ impl Layer for Sheets {
         own.into_iter().find(|(name, _)| ***name == *concept).map(|(_, selection)| selection)
     }
 
-    fn notice(&self, engine: &mut Engine, actor: ActorId) {
+    fn on_actor_entered(&self, engine: &mut Engine, actor: ActorId) {
         if !engine.is_member(ActorId::NOBODY, &STORY) {
             return;
         }
@@ -173,7 +173,7 @@ impl Layer for Sheets {
         }
     }
 
-    fn catch_up(&self, scene: &Scene) {
-        Story::catch_up(scene);
+    fn update(&self, context: &LayerContext) {
+        Story::update_layer(context);
     }
 }

@@ -7,13 +7,13 @@
 mod bodies;
 mod cast;
 mod containers;
+mod events;
 mod facts;
 mod fates;
 mod inventory;
 mod journal;
 mod layer;
 pub mod names;
-mod news;
 mod notes;
 mod party;
 mod quests;
@@ -26,11 +26,11 @@ mod talks;
 mod trades;
 mod verbs;
 
+pub use events::StoryEvent;
 pub use fates::Fate;
 pub use inventory::{Bag, Stack};
 pub use journal::Entry;
 pub use layer::STORY;
-pub use news::StoryNews;
 pub use session::{Settings, configure, withdraw};
 pub use state::Status;
 pub use story::{Story, Text};

@@ -7,7 +7,7 @@ use crate::inventory::held;
 use crate::names::READ;
 use crate::state::{State, key};
 use crate::story::item_query;
-use crate::{STORY, Story, StoryNews};
+use crate::{STORY, Story, StoryEvent};
 
 impl Story<'_> {
     /// While one is, no note opens by itself.
@@ -32,13 +32,13 @@ impl Story<'_> {
         let text = self.item_text(id, item.read.as_ref())?;
         let is_first = self.change(|state| state.read.insert(key(&item.id)));
         self.set_screen_open(true);
-        self.tell(StoryNews::NoteOpened(item.id.clone(), text));
+        self.tell(StoryEvent::NoteOpened(item.id.clone(), text));
         if is_first {
             self.touch(READ, id);
             let query = item_query(&item.id);
             if let Some(rule) = item.on_read.as_ref().filter(|it| self.can_pay(reader, &query, it))
             {
-                self.scene.enact(reader, &query, rule);
+                self.context.run_effects(reader, &query, rule);
             }
         }
         Some(())
@@ -58,7 +58,9 @@ impl Story<'_> {
         match unread {
             None => self.session(|session| session.may_have_unread_note = false),
             // The game may answer what has just happened with a screen of its own.
-            Some(_) if self.with(|engine| engine.has_events()) => self.with(|it| it.stir(&STORY)),
+            Some(_) if self.with(|engine| engine.has_events()) => {
+                self.with(|it| it.mark_dirty(&STORY))
+            }
             Some(id) => _ = self.open_note(&id, self.leader()),
         }
     }

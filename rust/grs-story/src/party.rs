@@ -8,14 +8,14 @@ use grs_core::{ActorId, Engine, Name, Span, Value};
 use crate::Story;
 use crate::cast::Character;
 use crate::session::Session;
-use crate::sheets::Sheets;
+use crate::sheets::StoryLayer;
 
 /// Each once, in party order.
-pub(crate) fn living(sheets: &Sheets, engine: &Engine) -> Vec<ActorId> {
+pub(crate) fn living(sheets: &StoryLayer, engine: &Engine) -> Vec<ActorId> {
     living_among(sheets, engine, Session::of(engine).map_or(&[], |session| &session.settings.party))
 }
 
-fn living_among(sheets: &Sheets, engine: &Engine, listed: &[ActorId]) -> Vec<ActorId> {
+fn living_among(sheets: &StoryLayer, engine: &Engine, listed: &[ActorId]) -> Vec<ActorId> {
     let is_alive = |&(place, &actor): &(usize, &ActorId)| {
         !listed[..place].contains(&actor)
             && engine.actor_store(actor).is_some()
@@ -25,7 +25,7 @@ fn living_among(sheets: &Sheets, engine: &Engine, listed: &[ActorId]) -> Vec<Act
 }
 
 /// The highest number that any of them has stored under a name.
-pub(crate) fn best(sheets: &Sheets, engine: &Engine, fact: &Name) -> Option<Value> {
+pub(crate) fn best(sheets: &StoryLayer, engine: &Engine, fact: &Name) -> Option<Value> {
     let stores = living(sheets, engine).into_iter().filter_map(|it| engine.actor_store(it));
     let values = stores.filter_map(|store| engine.stored_or_default(store, fact));
     let numbers = values.filter(|value| value.number().is_some());
@@ -39,7 +39,7 @@ fn add(engine: &mut Engine, rule: &Name, actor: ActorId, fact: &Name, step: &Val
 }
 
 /// Between two scenes, they are those of the last one.
-fn sharers(sheets: &Sheets, engine: &mut Engine) -> Vec<ActorId> {
+fn sharers(sheets: &StoryLayer, engine: &mut Engine) -> Vec<ActorId> {
     let members = living(sheets, engine);
     let departed = Session::of(engine).filter(|it| !it.is_heard).map(|it| it.departed.clone());
     let Some(departed) = departed.filter(|it| !it.is_empty()) else { return members };

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use crate::names::{self, PARTY, QUEST, STAGE};
 use crate::session::Session;
-use crate::sheets::Sheets;
+use crate::sheets::StoryLayer;
 use crate::state::{Progress, key};
 use crate::story::query_among;
-use crate::{STORY, Status, Story, StoryNews};
+use crate::{STORY, Status, Story, StoryEvent};
 
 fn tested(stage: &Stage) -> impl Iterator<Item = &Exit> {
     stage.exits.iter().filter(|exit| exit.has_criteria)
@@ -28,7 +28,7 @@ fn effects_query() -> Query {
 }
 
 /// Files the quests under the facts that they test, and has all of them looked at.
-pub(crate) fn watch(sheets: &Sheets, engine: &mut Engine) {
+pub(crate) fn watch(sheets: &StoryLayer, engine: &mut Engine) {
     let mut watching: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
     for quest in sheets.quests.values() {
         let rules = quest.stages.iter().flat_map(tested);
@@ -73,7 +73,8 @@ impl Story<'_> {
     pub(crate) fn check_quests(&self) {
         while let Some(name) = self.next_to_check() {
             let Some(quest) = self.sheets.quests.get(&name) else { continue };
-            if let Some(exit) = self.open_exit(quest).filter(|it| !self.scene.is_runaway(&it.rule))
+            if let Some(exit) =
+                self.open_exit(quest).filter(|it| !self.context.is_runaway(&it.rule))
             {
                 self.leave_by(quest, &exit.goal, Some(exit));
             }
@@ -88,7 +89,7 @@ impl Story<'_> {
     /// The first way out that holds, and that the party can pay for.
     fn open_exit<'a>(&self, quest: &'a Quest) -> Option<&'a Exit> {
         let stage = self.open_stage(quest).filter(|stage| tested(stage).next().is_some())?;
-        let matching = self.scene.matching(ActorId::NOBODY, &exit_query(stage));
+        let matching = self.context.matching(ActorId::NOBODY, &exit_query(stage));
         let open = matching.iter().find(|rule| {
             let can_pay = self.can_pay(self.leader(), &effects_query(), rule);
             self.session(|it| it.unpaid_quests.extend((!can_pay).then(|| quest.name.clone())));
@@ -99,7 +100,7 @@ impl Story<'_> {
 
     fn leave_by(&self, quest: &Quest, goal: &Goal, exit: Option<&Exit>) {
         let name = &quest.name;
-        self.scene.spend(Work::Update, 2);
+        self.context.spend(Work::Update, 2);
         let shown = self
             .progress(name)
             .and_then(|it| Some((self.facts_shown(quest, &it.stage.0)?, it.stage)));
@@ -131,10 +132,10 @@ impl Story<'_> {
         });
         [QUEST, STAGE].into_iter().for_each(|prefix| self.touch(prefix, name));
         self.session(|session| session.quests_to_check.insert(name.clone()));
-        self.with(|engine| engine.stir(&STORY));
-        self.tell(StoryNews::Quest { name: name.clone(), status, stage });
+        self.with(|engine| engine.mark_dirty(&STORY));
+        self.tell(StoryEvent::Quest { name: name.clone(), status, stage });
         if let Some(exit) = exit {
-            self.scene.enact(self.quest_leader(), &effects_query(), &exit.rule);
+            self.context.run_effects(self.quest_leader(), &effects_query(), &exit.rule);
         }
     }
 
@@ -152,7 +153,7 @@ impl Story<'_> {
         let is_passed =
             |stage: &Name| progress.stage.0 == *stage || progress.earlier.contains(&key(stage));
         let goes_back = matches!(&goal, Goal::Stage(stage) if is_passed(stage)) && exit.is_none();
-        let is_runaway = || exit.is_some_and(|exit| self.scene.is_runaway(&exit.rule));
+        let is_runaway = || exit.is_some_and(|exit| self.context.is_runaway(&exit.rule));
         if to.is_none() || progress.status != Status::Open || goes_back || is_runaway() {
             return Ok(false);
         }
@@ -167,7 +168,7 @@ impl Story<'_> {
         let quest = self.sheets.quests.get(quest)?;
         let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open)?;
         let exit = exit_to(quest, &progress, &goal_in(quest, to).ok()?)?;
-        Some(self.scene.effects_of(self.leader(), &effects_query(), &exit.rule))
+        Some(self.context.effects_of(self.leader(), &effects_query(), &exit.rule))
     }
 
     /// How its present stage's `done` and `fail` stand.
@@ -176,7 +177,7 @@ impl Story<'_> {
         let closed = || format!("the quest `{}` is not open.", quest.name);
         let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open);
         let query = exit_query(stage_at(quest, &progress.ok_or_else(closed)?)?);
-        let explanation = self.scene.explain(ActorId::NOBODY, &query).ok_or_else(closed)?;
+        let explanation = self.context.explain(ActorId::NOBODY, &query).ok_or_else(closed)?;
         Ok(Explanation { who: quest.name.clone(), ..explanation })
     }
 }

@@ -8,7 +8,7 @@ use grs_core::{ActorId, Engine, Name};
 use rustc_hash::FxHashMap;
 
 use crate::state::Heap;
-use crate::{Bag, Fate, STORY, StoryNews, layer};
+use crate::{Bag, Fate, STORY, StoryEvent, layer};
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -82,7 +82,7 @@ impl Session {
     }
 }
 
-pub(crate) fn tell(engine: &mut Engine, news: StoryNews) {
+pub(crate) fn tell(engine: &mut Engine, news: StoryEvent) {
     engine.tell(ActorId::NOBODY, Arc::new(news));
 }
 
@@ -91,7 +91,7 @@ pub(crate) fn ask_to_present(engine: &mut Engine) {
     let is_first =
         |it: &mut Session| it.is_heard && !std::mem::replace(&mut it.has_asked_to_present, true);
     if Session::change(engine, is_first) {
-        tell(engine, StoryNews::Stale);
+        tell(engine, StoryEvent::Stale);
     }
 }
 

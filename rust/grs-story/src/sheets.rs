@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::STORY;
 use crate::names::TAKE_VERB;
 
-pub(crate) struct Sheets {
+pub(crate) struct StoryLayer {
     /// Whether any database has a sheet or a verb of the layer.
     pub is_used: bool,
     pub dialogs: BTreeMap<Name, Dialog>,
@@ -24,7 +24,7 @@ pub(crate) struct Sheets {
     pub remains: BTreeMap<Name, Remains>,
 }
 
-impl Sheets {
+impl StoryLayer {
     pub fn link(databases: &[&Database]) -> Self {
         let stories = || databases.iter().map(|database| &database.story);
         let mut remains: BTreeMap<Name, Remains> = BTreeMap::new();

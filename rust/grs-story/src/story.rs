@@ -2,42 +2,42 @@
 
 use std::sync::Arc;
 
-use grs_core::layer::{Occasion, Scene};
+use grs_core::layer::{LayerContext, QueryOptions};
 use grs_core::{Engine, Name, Problem, Query, Response, Value};
 
 use crate::session::{self, Readiness, Session};
-use crate::sheets::Sheets;
+use crate::sheets::StoryLayer;
 use crate::state::State;
-use crate::{STORY, StoryNews, fates, names};
+use crate::{STORY, StoryEvent, fates, names};
 
 /// Words for the player, translated and filled in.
 pub type Text = Arc<Response>;
 
 /// A method that returns an error has changed nothing.
 pub struct Story<'a> {
-    pub(crate) scene: &'a Scene<'a>,
-    pub(crate) sheets: Arc<Sheets>,
+    pub(crate) context: &'a LayerContext<'a>,
+    pub(crate) sheets: Arc<StoryLayer>,
 }
 
 impl Story<'_> {
     /// For a game's call that may change something. What follows from it happens as the scene closes.
-    pub fn direct<T>(scene: &Scene, work: impl FnOnce(&Story) -> T) -> T {
-        let result = Self::look(scene, |story| {
+    pub fn direct<T>(context: &LayerContext, work: impl FnOnce(&Story) -> T) -> T {
+        let result = Self::look(context, |story| {
             if story.session(|it| it.readiness == Readiness::Waiting) {
                 story.count_bag();
                 story.session(|it| it.readiness = it.readiness.max(Readiness::Called));
             }
             // The game's own code may run within `work`, and must not set the story moving under it.
-            let _inside = scene.enter(STORY.name, None);
+            let _inside = context.enter(STORY.name, None);
             story.finish_cut_talks();
             work(story)
         });
-        scene.with(|engine| engine.stir(&STORY));
+        context.with(|engine| engine.mark_dirty(&STORY));
         result
     }
 
-    pub fn look<T>(scene: &Scene, look: impl FnOnce(&Story) -> T) -> T {
-        look(&Story { scene, sheets: scene.with(|engine| Sheets::of(engine)) })
+    pub fn look<T>(context: &LayerContext, look: impl FnOnce(&Story) -> T) -> T {
+        look(&Story { context, sheets: context.with(|engine| StoryLayer::of(engine)) })
     }
 
     /// Brings the game's scene into line with the story, after a load or a change of scene.
@@ -49,11 +49,11 @@ impl Story<'_> {
         });
         self.show_scene(earlier == Readiness::Presented);
         self.resume_talk();
-        self.with(|engine| engine.stir(&STORY));
+        self.with(|engine| engine.mark_dirty(&STORY));
     }
 
-    pub(crate) fn catch_up(scene: &Scene) {
-        Self::look(scene, |story| story.move_on(story.session(|it| it.readiness)));
+    pub(crate) fn update_layer(context: &LayerContext) {
+        Self::look(context, |story| story.move_on(story.session(|it| it.readiness)));
     }
 
     fn move_on(&self, readiness: Readiness) {
@@ -74,7 +74,7 @@ impl Story<'_> {
     }
 
     pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
-        self.scene.with(work)
+        self.context.with(work)
     }
 
     pub(crate) fn state<T>(&self, look: impl FnOnce(&State) -> T) -> T {
@@ -89,7 +89,7 @@ impl Story<'_> {
         self.with(|engine| Session::change(engine, change))
     }
 
-    pub(crate) fn tell(&self, news: StoryNews) {
+    pub(crate) fn tell(&self, news: StoryEvent) {
         self.with(|engine| session::tell(engine, news));
     }
 
@@ -105,7 +105,7 @@ impl Story<'_> {
     /// A cell's text. It sees the facts of the party's first member.
     pub(crate) fn text(&self, rule: Option<&Name>, facts: Vec<(Name, Value)>) -> Option<Text> {
         let rule = rule?;
-        self.scene.recite(self.leader(), &Query::new(names::PART.clone(), facts), rule)
+        self.context.render_line(self.leader(), &Query::new(names::PART.clone(), facts), rule)
     }
 }
 
@@ -120,9 +120,9 @@ pub(crate) fn query_among<'a>(
     facts: Vec<(Name, Value)>,
     rules: impl IntoIterator<Item = &'a Name>,
 ) -> Query {
-    Query::new(concept.clone(), facts).on(Occasion {
-        manner: grs_core::layer::Manner::Insists,
+    Query::new(concept.clone(), facts).on(QueryOptions {
+        policy: grs_core::layer::InterruptPolicy::Insists,
         only_rules: Some(rules.into_iter().cloned().collect()),
-        ..Occasion::default()
+        ..QueryOptions::default()
     })
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::inventory::{checked_count, too_many};
 use crate::names::{GIVE_VERB, QUEST_VERB, TAKE_VERB};
-use crate::{MOST_OF_AN_ITEM, Story, StoryNews, verbs};
+use crate::{MOST_OF_AN_ITEM, Story, StoryEvent, verbs};
 
 impl Story<'_> {
     /// Plays the gifts and payments through in order, on a copy of the counts. Those of a quest's row
@@ -55,13 +55,13 @@ impl Story<'_> {
         query: &Query,
         rule: &Name,
     ) -> Result<(), String> {
-        let checked = self.scene.check_trade(actor, query, rule);
+        let checked = self.context.check_trade(actor, query, rule);
         checked.map_err(|unpaid| self.with(|engine| unpaid.tell(engine)))
     }
 
     /// For a rule that the layer runs by itself, with nobody to return a reason to.
     pub(crate) fn can_pay(&self, actor: ActorId, query: &Query, rule: &Name) -> bool {
-        let checked = self.scene.check_trade(actor, query, rule);
+        let checked = self.context.check_trade(actor, query, rule);
         checked.map_err(|unpaid| self.with(|engine| engine.refuse_payment(rule, unpaid))).is_ok()
     }
 }
@@ -70,6 +70,6 @@ fn shortfall(item: &Name, needed: u32, held: u32) -> Unpaid {
     Unpaid {
         why: format!("`take` needs {needed} of `{item}`, and the party has {held}."),
         lasting_why: format!("the party has too few of `{item}` for its `take`."),
-        news: Some(Arc::new(StoryNews::TradeRefused { item: item.clone(), needed, held })),
+        news: Some(Arc::new(StoryEvent::TradeRefused { item: item.clone(), needed, held })),
     }
 }

@@ -1,18 +1,18 @@
 //! The tools' view of the engine, with no Godot in it.
 //!
 //! The editor's scripts only draw: each table, sentence and graph is made here, as the plain data of
-//! [`view`]. The `grs` command shares the [`stage`], the [`starter`] sheets and the names.
+//! [`view`]. The `grs` command shares the [`headless_host`], the [`starter`] sheets and the names.
 
 pub mod answers;
 pub mod browse;
 pub mod debugger;
+pub mod headless_host;
 pub mod library;
 pub mod playground;
 pub mod problems;
 pub mod project;
 pub mod prompt;
 pub mod sheet;
-pub mod stage;
 pub mod starter;
 pub mod summary;
 pub mod verdict;

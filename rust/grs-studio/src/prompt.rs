@@ -4,7 +4,7 @@ use grs_core::{ActorId, Name, Query, Value, supplied};
 use grs_mind::names::{TAG, after};
 use grs_mind::{Found, MIND, Stimulus};
 
-use crate::stage::{Audience, Stage};
+use crate::headless_host::{Audience, HeadlessHost};
 
 /// Who types, unless the fact `from` says.
 pub const TYPIST: &str = "Player";
@@ -36,7 +36,7 @@ impl<'a> Prompt<'a> {
     }
 }
 
-impl<A: Audience> Stage<A> {
+impl<A: Audience> HeadlessHost<A> {
     /// With the tags, if there is a text. It changes nothing, but that the actor then has a mind.
     pub fn query(&self, actor: ActorId, prompt: Prompt) -> (Query, Option<Vec<Found>>) {
         let read = prompt.stimulus().and_then(|stimulus| {

@@ -2,7 +2,8 @@
 
 use grs_core::database::{Listed, Literal, Priority, ResponseKind};
 use grs_core::{
-    Excuse, Fate, Name, Obstacle, Refusal, Snapshot, Span as Lifetime, Time, Trace, Value, Written,
+    Excuse, Name, Obstacle, QueryOutcome, Refusal, Snapshot, Span as Lifetime, Time, Trace, Value,
+    Written,
 };
 
 use crate::view::{Span, Tone};
@@ -82,9 +83,9 @@ pub fn effect((verb, arguments): &(Name, Vec<Value>)) -> String {
 
 /// What was put to a mind, and the tags in it. `None` for any other query.
 pub fn stimulus(snapshot: &Snapshot) -> Option<[String; 2]> {
-    let fact = |name: &Name| snapshot.occasion.iter().find(|it| it.0 == *name).map(|it| &it.1);
+    let fact = |name: &Name| snapshot.options.iter().find(|it| it.0 == *name).map(|it| &it.1);
     let (text, from) = (fact(&grs_mind::names::TEXT)?, fact(&grs_core::supplied::FROM)?);
-    let tags = grs_mind::tags_among(&snapshot.occasion);
+    let tags = grs_mind::tags_among(&snapshot.options);
     // A question has the facts of the stimulus that led to it.
     (snapshot.concept != *grs_mind::names::ASKING)
         .then(|| [format!("{from} types “{text}”"), format!("Tags: {}", grs_mind::Tags(&tags))])
@@ -124,19 +125,21 @@ pub fn excuse(who: &Name, excuse: &Excuse) -> String {
 /// Why a query led to no response, if it did not.
 pub fn silence(trace: &Trace) -> Option<String> {
     let first = trace.asked.first.first();
-    Some(match &trace.fate {
-        Fate::Fired(firing) if !firing.played.is_empty() => return None,
-        Fate::Fired(firing) => format!("{} fired, and has no response.", firing.rule),
-        Fate::LostOdds { rule } => format!("{rule} won, but the line that it drew lost its odds."),
-        Fate::NoMatch => match (first, trace.asked.count) {
+    Some(match &trace.outcome {
+        QueryOutcome::Fired(firing) if !firing.played.is_empty() => return None,
+        QueryOutcome::Fired(firing) => format!("{} fired, and has no response.", firing.rule),
+        QueryOutcome::LostOdds { rule } => {
+            format!("{rule} won, but the line that it drew lost its odds.")
+        }
+        QueryOutcome::NoMatch => match (first, trace.asked.count) {
             (Some(Snapshot { mistype: Some(mistype), .. }), _) => {
                 with_quotes(&sentence(&mistype.to_string()))
             }
             (Some(only), 1) => format!("No rule could fire for {}.", only.who),
             (_, count) => format!("No rule could fire for any of {}.", counted(count, "actor")),
         },
-        Fate::Refused => refusal(&first?.who, first?.refusal.as_ref()?),
-        Fate::Unheard => match trace.excused.first.first() {
+        QueryOutcome::Refused => refusal(&first?.who, first?.refusal.as_ref()?),
+        QueryOutcome::Unheard => match trace.excused.first.first() {
             Some((who, why)) => excuse(who, why),
             None => "Nobody was there to ask.".to_owned(),
         },

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::failure::Failure;
 use crate::files;
 use crate::output::{DOUBTFUL, GOOD, Page, Report, counted};
-use crate::sheets::Sheets;
+use crate::sheets::SheetFolder;
 use grs_import::path_text;
 
 #[derive(Default, Serialize)]
@@ -24,7 +24,7 @@ struct Count {
 }
 
 pub fn run(path: &Path) -> Result<Filled, Failure> {
-    let sheets = Sheets::at(path)?;
+    let sheets = SheetFolder::at(path)?;
     let mut report = Filled::default();
     for file in grs_import::fill_ids(&sheets)? {
         let path = sheets.folder.join(&file.file_name);

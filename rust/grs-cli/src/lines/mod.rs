@@ -3,7 +3,7 @@
 mod context;
 mod export;
 pub mod fill_ids;
-mod ledger;
+mod lockfile;
 mod po;
 mod project;
 mod stale;
@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
-use crate::sheets::{PATH_HELP, Sheets};
+use crate::sheets::{PATH_HELP, SheetFolder};
 use context::{Context, Contexts};
 use grs_import::path_text;
 use grs_studio::vocabulary::unknown;
@@ -105,7 +105,7 @@ struct MissingAudio {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
-    let sheets = Sheets::at(&arguments.sheets)?;
+    let sheets = SheetFolder::at(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;
     let project = Project::around(&sheets);
     let texts: Vec<&ScriptLine> = script.lines.iter().filter(|it| it.is_text()).collect();
@@ -113,9 +113,9 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
     let (catalogues, notes) = translations::read(&project, &arguments.translations)?;
     let mut written = Vec::new();
     if arguments.accept_translations {
-        written.push(ledger::write(&sheets.folder, &texts, &catalogues)?);
+        written.push(lockfile::write(&sheets.folder, &texts, &catalogues)?);
     }
-    let mut stale = stale::find(&texts, &catalogues, &ledger::read(&sheets.folder)?, &project);
+    let mut stale = stale::find(&texts, &catalogues, &lockfile::read(&sheets.folder)?, &project);
 
     let wanted = wanted_speakers(&arguments.who, &texts)?;
     let is_wanted =

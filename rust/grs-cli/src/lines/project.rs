@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::sheets::Sheets;
+use crate::sheets::SheetFolder;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,7 +28,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn around(sheets: &Sheets) -> Self {
+    pub fn around(sheets: &SheetFolder) -> Self {
         let project = sheets.project();
         let is_found = project.is_some();
         Self { top: project.unwrap_or_else(|| sheets.full_path()), is_found, uids: OnceCell::new() }

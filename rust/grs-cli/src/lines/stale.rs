@@ -7,7 +7,7 @@ use grs_import::{Location, ScriptLine};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::ledger::Ledger;
+use super::lockfile::Lockfile;
 use super::project::Project;
 use super::translations::Catalogue;
 
@@ -46,7 +46,7 @@ impl fmt::Display for Stale {
 pub fn find(
     lines: &[&ScriptLine],
     catalogues: &[Catalogue],
-    ledger: &Ledger,
+    lockfile: &Lockfile,
     project: &Project,
 ) -> FxHashMap<Name, Vec<Stale>> {
     let source_locale =
@@ -63,7 +63,7 @@ pub fn find(
             let by_id = id.and_then(|id| Some((id, live(id)?)));
             let earlier = match by_id {
                 Some((id, message)) => {
-                    match ledger.locales.get(&catalogue.locale).and_then(|it| it.get(id)) {
+                    match lockfile.locales.get(&catalogue.locale).and_then(|it| it.get(id)) {
                         Some(accepted) => {
                             (accepted.translation == message.text).then_some(&accepted.source)
                         }

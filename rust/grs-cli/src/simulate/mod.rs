@@ -16,11 +16,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::Failure;
 use crate::files;
-use crate::sheets::{PATH_HELP, Sheets};
+use crate::sheets::{PATH_HELP, SheetFolder};
 use director::{Director, Happening};
 use findings::Findings;
 use grs_import::path_text;
-use grs_studio::stage::Stage;
+use grs_studio::headless_host::HeadlessHost;
 use record::Record;
 
 /// How long the game is taken to leave a `manual` response playing.
@@ -80,16 +80,17 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     if let Some(path) = arguments.html.as_ref().filter(|it| !html::may_write(it)) {
         return Err(Failure::Usage(format!("{} is there, and is no web page", path_text(path))));
     }
-    let sheets = Sheets::at(&arguments.sheets)?;
+    let sheets = SheetFolder::at(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;
     let database = Arc::new(script.database);
     let mut director = Director::new(&database, arguments)?;
-    let stage = Stage::new(database.clone(), arguments.seed, Record::new(director.cast.clone()))?;
-    director.cast.iter().for_each(|name| _ = stage.actor(name));
-    play(&stage, &mut director, arguments);
+    let host =
+        HeadlessHost::new(database.clone(), arguments.seed, Record::new(director.cast.clone()))?;
+    director.cast.iter().for_each(|name| _ = host.actor(name));
+    play(&host, &mut director, arguments);
 
     let title = sheets.full_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let record = stage.audience.into_inner();
+    let record = host.audience.into_inner();
     let mut findings = Findings::new(title, record, &database, &script.lines, arguments);
     if let Some(path) = &arguments.html {
         files::write(path, html::page(&findings))?;
@@ -101,32 +102,32 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     Ok(findings)
 }
 
-fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
+fn play(host: &HeadlessHost<Record>, director: &mut Director, arguments: &Arguments) {
     let end = f64::from(arguments.minutes) * 60.0;
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} minutes");
     // It draws only on a terminal.
     let progress = ProgressBar::new(arguments.minutes.into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    set_facts(stage, arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
+    set_facts(host, arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
     let (mut now, mut staged) = (0.0, Vec::new());
     while now < end {
         now = end.min(now + director.pause());
-        if !advance_to(stage, now) {
-            stage.audience.borrow_mut().problems.push(format!(
+        if !advance_to(host, now) {
+            host.audience.borrow_mut().problems.push(format!(
                 "the run was stopped after {} s, since its follow-ups go on without end",
-                stage.runtime.with(|engine| engine.clock())
+                host.runtime.with(|engine| engine.clock())
             ));
             break;
         }
         if now < end {
             // In the world's facts, where the follow-ups see them too.
             let Happening { who, concept, facts } = director.next();
-            set_facts(stage, staged.iter().map(|(fact, _)| (fact, None)));
-            let of_world = facts.iter().filter(|(fact, _)| !is_of_query(stage, fact));
-            set_facts(stage, of_world.map(|(fact, value)| (fact, Some(value))));
-            stage.audience.borrow_mut().begin_event(&facts);
+            set_facts(host, staged.iter().map(|(fact, _)| (fact, None)));
+            let of_world = facts.iter().filter(|(fact, _)| !is_of_query(host, fact));
+            set_facts(host, of_world.map(|(fact, value)| (fact, Some(value))));
+            host.audience.borrow_mut().begin_event(&facts);
             staged = facts;
-            send(stage, stage.actor(&who), concept, &staged);
+            send(host, host.actor(&who), concept, &staged);
         }
         progress.set_position((now / 60.0) as u64);
     }
@@ -134,24 +135,24 @@ fn play(stage: &Stage<Record>, director: &mut Director, arguments: &Arguments) {
 }
 
 /// What GRS or a layer supplies hides the world's facts.
-fn is_of_query(stage: &Stage<Record>, fact: &Name) -> bool {
-    stage.supplies(fact) || supplied::includes(fact)
+fn is_of_query(host: &HeadlessHost<Record>, fact: &Name) -> bool {
+    host.supplies(fact) || supplied::includes(fact)
 }
 
 /// A query with facts of its own counts as a turn.
-fn send(stage: &Stage<Record>, actor: ActorId, concept: Name, staged: &[(Name, Value)]) {
-    let own = staged.iter().filter(|(fact, _)| is_of_query(stage, fact)).cloned().collect();
+fn send(host: &HeadlessHost<Record>, actor: ActorId, concept: Name, staged: &[(Name, Value)]) {
+    let own = staged.iter().filter(|(fact, _)| is_of_query(host, fact)).cloned().collect();
     let query = Query::new(concept, own);
-    let turn = (!query.facts.is_empty()).then(|| stage.runtime.with(Engine::begin_turn));
-    stage.runtime.dispatch(stage, actor, &query);
-    turn.into_iter().for_each(|turn| stage.runtime.with(|engine| engine.end_turn(actor, turn)));
+    let turn = (!query.facts.is_empty()).then(|| host.runtime.with(Engine::begin_turn));
+    host.runtime.dispatch(host, actor, &query);
+    turn.into_iter().for_each(|turn| host.runtime.with(|engine| engine.end_turn(actor, turn)));
 }
 
 fn set_facts<'a>(
-    stage: &Stage<Record>,
+    host: &HeadlessHost<Record>,
     facts: impl Iterator<Item = (&'a Name, Option<&'a Value>)>,
 ) {
-    stage.runtime.update(stage, |engine| {
+    host.runtime.update(host, |engine| {
         for (fact, value) in facts {
             engine.write_fact(StoreId::DEFAULT_WORLD, fact.clone(), value.cloned(), Time::ZERO);
         }
@@ -159,24 +160,22 @@ fn set_facts<'a>(
 }
 
 /// Ends `manual` responses on the way, as a game would. Returns false if the run is out of hand.
-fn advance_to(stage: &Stage<Record>, target: f64) -> bool {
+fn advance_to(host: &HeadlessHost<Record>, target: f64) -> bool {
     let is_in_hand = || {
-        let record = stage.audience.borrow();
+        let record = host.audience.borrow();
         record.queries < RUNAWAY_QUERIES + 100 * record.events
     };
-    let clock = || stage.runtime.with(|engine| engine.clock()).seconds();
-    let first_manual = || stage.audience.borrow().manual.first().copied();
+    let clock = || host.runtime.with(|engine| engine.clock()).seconds();
+    let first_manual = || host.audience.borrow().manual.first().copied();
     while is_in_hand() {
         let manual = first_manual();
         let due =
             manual.map(|(start, ..)| start.seconds() + MANUAL_SECONDS).filter(|&it| it <= target);
         let seconds = (due.unwrap_or(target) - clock()).max(0.0);
-        stage.runtime.advance(stage, seconds, || is_in_hand() && first_manual() == manual);
+        host.runtime.advance(host, seconds, || is_in_hand() && first_manual() == manual);
         match (manual, due) {
             _ if first_manual() != manual => {}
-            (Some((_, actor, _)), Some(_)) => {
-                _ = stage.runtime.update(stage, |it| it.finish(actor))
-            }
+            (Some((_, actor, _)), Some(_)) => _ = host.runtime.update(host, |it| it.finish(actor)),
             _ => break,
         }
     }

@@ -7,7 +7,7 @@ use grs_core::{ActorId, Ending, Event, Name, PlayId, Problem, Query, Time, Value
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use grs_studio::stage::Audience;
+use grs_studio::headless_host::Audience;
 
 const EXAMPLE_FACTS: usize = 8;
 
@@ -115,7 +115,7 @@ impl Audience for Record {
             Event::Problem(Problem::MissingPlaceholder { .. } | Problem::UnknownConcept { .. }) => {
             }
             Event::Problem(problem) => self.problems.push(problem.to_string()),
-            Event::FactChanged { .. } | Event::News(..) => {}
+            Event::FactChanged { .. } | Event::LayerEvent(..) => {}
         }
     }
 

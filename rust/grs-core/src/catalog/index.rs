@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::keys::{FactId, Key, holds_for};
-use super::planter::Planter;
 use super::tree::{Forest, NodeId};
+use super::tree_builder::TreeBuilder;
 use super::{Catalog, LinkedRule, LinkedTerm};
 use crate::name::supplied::{CONCEPT, FROM_DISTANCE, RANDOMNUM, SPEAKERS_NEARBY, WHO};
 use crate::{Name, Value};
@@ -93,7 +93,7 @@ impl Index {
             }
         }
 
-        let mut planter = Planter::new(catalog);
+        let mut tree_builder = TreeBuilder::new(catalog);
         let best_first = |&place: &usize| Reverse(catalog.rules[place].bound);
         // For each fact, the last bucket found to use it.
         let mut last_user = vec![usize::MAX; catalog.fact_count()];
@@ -107,11 +107,11 @@ impl Index {
                 catalog.fact_id(fact).is_some_and(|it| last_user[it.index()] == text)
             });
             bucket.rules.sort_by_key(best_first);
-            index.roots.push(planter.plant(&bucket.rules, Some(Key::of_text(text))));
+            index.roots.push(tree_builder.plant(&bucket.rules, Some(Key::of_text(text))));
         }
         index.general_rules.sort_by_key(best_first);
-        index.general_root = planter.plant(&index.general_rules, None);
-        index.forest = planter.finish();
+        index.general_root = tree_builder.plant(&index.general_rules, None);
+        index.forest = tree_builder.finish();
         index
     }
 

@@ -5,12 +5,12 @@ mod index;
 mod keys;
 mod line_key;
 mod link;
-mod planter;
 mod ranges;
 mod runaways;
 mod search;
 mod selection;
 mod tree;
+mod tree_builder;
 
 use std::sync::{Arc, OnceLock};
 

@@ -177,7 +177,7 @@ impl Engine {
     pub fn remove_actor(&mut self, id: ActorId) {
         self.leave(id);
         let forgotten = self.id_to_stay_forgotten(id);
-        self.each_layer(|layer, engine| layer.lose(engine, id));
+        self.each_layer(|layer, engine| layer.on_actor_freed(engine, id));
         self.park_memory(id);
         self.actors.remove(&id);
         self.timeline.forget(id);
@@ -268,7 +268,7 @@ impl Engine {
         if let Some(arrival) = self.actors.get_mut(&id).and_then(|actor| actor.arrival.take()) {
             self.disabled.remove(&arrival);
             if self.actors.get(&id).is_some_and(|actor| actor.profile.is_object) {
-                self.each_layer(|layer, engine| layer.dismiss(engine, id));
+                self.each_layer(|layer, engine| layer.on_actor_left(engine, id));
             }
             self.hand_memory_on(id);
         }
@@ -282,7 +282,7 @@ impl Engine {
         self.present.remove(&arrival);
         self.disabled.insert(arrival, id);
         self.by_name.remove(&actor.profile.name, id);
-        self.stirred.include(actor.watchers);
+        self.dirty_layers.include(actor.watchers);
         self.timeline.cancel(actor.idle_timer.take());
         std::mem::take(&mut actor.alarms)
             .into_values()
@@ -293,7 +293,7 @@ impl Engine {
         self.cancel_follow_ups(id);
         self.stop(id);
         self.end_asides(id, Ending::Interrupted, |_, _| true);
-        self.each_layer(|layer, engine| layer.dismiss(engine, id));
+        self.each_layer(|layer, engine| layer.on_actor_left(engine, id));
     }
 
     /// Whether it is in the scene, and not disabled.

@@ -26,7 +26,7 @@ impl Engine {
 
     pub(super) fn ring_alarm(&mut self, id: ActorId, place: usize, cause: Option<Cause>) -> Due {
         self.actors.get_mut(&id).into_iter().for_each(|actor| _ = actor.alarms.remove(&place));
-        let query = self.layers[place].layer.clone().ring(self, id);
+        let query = self.layers[place].layer.clone().on_timer(self, id);
         query
             .filter(|_| self.take_up_cause(id, cause))
             .map_or(Due::Nothing, |query| Due::Ask(id, query))

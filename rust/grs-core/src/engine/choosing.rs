@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::history::Availability;
 use super::{Computed, Engine, Gathered, Work};
-use crate::layer::Manner;
+use crate::layer::InterruptPolicy;
 use crate::{ActorId, Query, Rank, Search, Selection, Verdict};
 
 type Winners = SmallVec<[usize; 4]>;
@@ -59,7 +59,7 @@ impl Engine {
     }
 
     pub(super) fn selection(&self, query: &Query) -> Selection {
-        let stated = query.occasion.as_ref().and_then(|occasion| occasion.selection);
+        let stated = query.options.as_ref().and_then(|options| options.selection);
         let of_concept = || self.layers.iter().find_map(|it| it.layer.selection(&query.concept));
         stated.or_else(of_concept).unwrap_or_default()
     }
@@ -73,7 +73,7 @@ impl Engine {
     ) -> Option<Rank> {
         let availability = self.availability(gathered.actor)?;
         let scope = self.scope(query, gathered, computed);
-        let (only, is_aside) = (query.only_rules(), query.manner() == Manner::Aside);
+        let (only, is_aside) = (query.only_rules(), query.policy() == InterruptPolicy::Aside);
         search.run(&self.catalog, &scope, |rule| {
             availability.block(rule).is_none()
                 && !(is_aside && self.catalog.is_general(rule))

@@ -120,7 +120,7 @@ impl Engine {
         })
     }
 
-    pub(crate) fn recite(
+    pub(crate) fn render_line(
         &mut self,
         performance: &Performance,
         renditions: PerResponse<Rendition>,

@@ -2,7 +2,7 @@
 
 use super::scope::Lookup;
 use super::{Computed, Engine, Gathered};
-use crate::layer::Manner;
+use crate::layer::InterruptPolicy;
 use crate::name::supplied::CONCEPT;
 use crate::{Block, Explanation, Outcome, Query, Snapshot};
 
@@ -33,13 +33,14 @@ impl Engine {
         let unpaid =
             gathered.unpaid.iter().map(|(rule, why)| (rule.clone(), Block::Unpaid(why.clone())));
         let of_aside = || {
-            let own = (query.manner() == Manner::Aside && self.catalog.has_general_rules())
-                .then(|| self.catalog.rules_for(concept))?;
+            let own = (query.policy() == InterruptPolicy::Aside
+                && self.catalog.has_general_rules())
+            .then(|| self.catalog.rules_for(concept))?;
             let own = own.into_iter().filter(|&place| !self.catalog.is_general(place));
             Some(own.map(|place| self.catalog.rule(place).name.clone()).collect())
         };
-        let mut occasion = query.occasion_facts();
-        occasion.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut options = query.layer_facts();
+        options.sort_by(|a, b| a.0.cmp(&b.0));
         Some(Snapshot {
             who: self.name_in_messages(gathered.actor),
             concept: concept.clone(),
@@ -51,7 +52,7 @@ impl Engine {
             only_rules: query.only_rules().map(<[_]>::to_vec).or_else(of_aside),
             refusal: self.refusal_in_full(gathered.actor, query),
             mistype: self.find_mistype(query, gathered, computed),
-            occasion,
+            options,
         })
     }
 

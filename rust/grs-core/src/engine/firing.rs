@@ -11,7 +11,7 @@ use super::rounds::{self, Pick, UsedUp};
 use super::scope::percent;
 use super::{Computed, Engine, Gathered, Performance, Work, effects};
 use crate::database::{Change, Rule, Write};
-use crate::layer::{Call, Manner};
+use crate::layer::{Call, InterruptPolicy};
 use crate::{
     ActorId, Catalog, Facts, Name, Problem, Query, Rendition, Response, Span, StoreId, Value,
 };
@@ -82,7 +82,7 @@ impl Engine {
         if calls.is_empty() && utterances.iter().all(|it| it.follow_ups.is_empty()) {
             self.spend(Work::Firing, 1);
         } else {
-            let cause = self.count_firing(actor, &rule.name, query.occasion.is_some());
+            let cause = self.count_firing(actor, &rule.name, query.options.is_some());
             let is_owed = query.debt.is_owed || performance.is_once_only();
             utterances
                 .iter_mut()
@@ -95,7 +95,7 @@ impl Engine {
         }
         let timing = self.catalog.timing(&query.concept);
         let priority = query.priority(timing);
-        if query.manner() == Manner::Insists {
+        if query.policy() == InterruptPolicy::Insists {
             utterances.iter_mut().for_each(|it| it.clock = ActorId::NOBODY);
         }
         if !timing.cooldown.is_zero() {
@@ -105,16 +105,16 @@ impl Engine {
         if let Some(said) = said {
             said.extend(utterances.iter().map(|it| Arc::clone(&it.response)));
         }
-        if query.manner() == Manner::Silent {
+        if query.policy() == InterruptPolicy::Silent {
             return calls;
         }
-        if query.manner() == Manner::Aside {
+        if query.policy() == InterruptPolicy::Aside {
             utterances = self.play_aside(actor, (&query.concept, priority), utterances);
             if utterances.is_empty() {
                 return calls;
             }
         }
-        if query.manner() == Manner::Follows && self.is_playing(actor) {
+        if query.policy() == InterruptPolicy::Follows && self.is_playing(actor) {
             self.speak_next(actor, utterances);
         } else {
             self.take_the_floor(actor, priority);

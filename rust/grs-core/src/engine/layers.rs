@@ -10,7 +10,7 @@ use super::Engine;
 use super::history::History;
 use super::watching::Watch;
 use crate::database::Database;
-use crate::layer::{Asker, Layer, LayerKind, News, Section};
+use crate::layer::{Asker, Layer, LayerEvent, LayerKind, Section};
 use crate::{ActorId, Event, Name, Query, Value};
 
 pub(super) struct Slot {
@@ -188,8 +188,8 @@ impl Engine {
         work(state, engine)
     }
 
-    pub fn tell(&mut self, id: ActorId, news: Arc<dyn News>) {
-        self.events.push(Event::News(id, news));
+    pub fn tell(&mut self, id: ActorId, news: Arc<dyn LayerEvent>) {
+        self.events.push(Event::LayerEvent(id, news));
     }
 
     pub(super) fn each_layer(&mut self, mut visit: impl FnMut(Arc<dyn Layer>, &mut Self)) {
@@ -198,7 +198,7 @@ impl Engine {
 
     pub(crate) fn show_to_layers(&mut self, id: ActorId) {
         if self.actors.get(&id).is_some_and(|it| it.arrival.is_some() && !it.profile.is_object) {
-            self.each_layer(|layer, engine| layer.notice(engine, id));
+            self.each_layer(|layer, engine| layer.on_actor_entered(engine, id));
         }
     }
 

@@ -30,7 +30,7 @@ impl Engine {
 
     /// This must come before [`Self::find_mistype`].
     pub(crate) fn prepare_for_strictness(&mut self, query: &Query) {
-        if query.occasion.as_ref().is_some_and(|it| it.is_strict) {
+        if query.options.as_ref().is_some_and(|it| it.is_strict) {
             self.prepare_ranges(&query.concept);
         }
     }
@@ -55,7 +55,7 @@ impl Engine {
         gathered: &Gathered,
         computed: &Computed,
     ) -> Option<Mistype> {
-        query.occasion.as_ref().filter(|it| it.is_strict)?;
+        query.options.as_ref().filter(|it| it.is_strict)?;
         let scope = self.scope(query, gathered, computed);
         self.suspects(query, gathered, &scope).find_map(|rule| self.catalog.mistype(rule, &scope))
     }

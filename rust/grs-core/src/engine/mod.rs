@@ -125,7 +125,7 @@ pub struct Engine {
     nobodys_layers: layers::Membership,
     /// The layers that watch any fact, and those that have to catch up.
     fact_watchers: layers::Membership,
-    stirred: layers::Membership,
+    dirty_layers: layers::Membership,
     /// What the layers are in the middle of, innermost last, each with its subject.
     pub(crate) underway: Vec<(&'static str, Option<Name>)>,
     has_payments: bool,
@@ -175,7 +175,7 @@ impl Engine {
             layers: layers.iter().map(|kind| layers::Slot::new(kind)).collect(),
             nobodys_layers: layers::Membership::default(),
             fact_watchers: layers::Membership::default(),
-            stirred: layers::Membership::default(),
+            dirty_layers: layers::Membership::default(),
             underway: Vec::new(),
             has_payments: false,
             agenda: agenda::Agenda::default(),
@@ -286,7 +286,7 @@ impl Engine {
             return Some(Problem::NoDatabase { concept: concept.clone() });
         }
         // Rules can tell a layer's queries by its facts, and need not name their concepts.
-        if query.occasion.is_some() && self.catalog.has_general_rules() {
+        if query.options.is_some() && self.catalog.has_general_rules() {
             return None;
         }
         (!self.catalog.mentions(concept)).then(|| {

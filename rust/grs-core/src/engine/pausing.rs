@@ -5,7 +5,7 @@ use super::timeline::TimerKey;
 use crate::{ActorId, Time};
 
 impl Engine {
-    /// Pausing [`ActorId::NOBODY`] holds the lines that a layer [insists](crate::layer::Manner::Insists)
+    /// Pausing [`ActorId::NOBODY`] holds the lines that a layer [insists](crate::layer::InterruptPolicy::Insists)
     /// on, whoever speaks them.
     pub fn set_paused(&mut self, id: ActorId, is_paused: bool) {
         if self.is_paused(id) == is_paused {

@@ -136,8 +136,8 @@ impl Scope<'_> {
 
     #[inline(never)]
     fn of_layers<'s>(&'s self, providers: &'s Providers, fact: &Name) -> Option<&'s Value> {
-        let of_occasion = self.query.occasion.as_ref().and_then(|it| it.facts.as_ref()?.get(fact));
-        of_occasion.map(|value| providers.keep(value)).or_else(|| providers.get(fact))
+        let of_layer = self.query.options.as_ref().and_then(|it| it.facts.as_ref()?.get(fact));
+        of_layer.map(|value| providers.keep(value)).or_else(|| providers.get(fact))
     }
 
     fn computed_in(&self, store: StoreId, fact: &Name, origin: Origin) -> Option<Lookup<'_>> {

@@ -228,7 +228,7 @@ impl Engine {
             return;
         }
         actor.history.silent_since = Some(self.timeline.now());
-        self.stirred.include(actor.watchers);
+        self.dirty_layers.include(actor.watchers);
         if ending == Ending::Interrupted {
             actor.next.clear();
         }

@@ -6,8 +6,8 @@ use super::{Choice, Computed, Engine, Gathered, Performance};
 use crate::database::Write;
 use crate::layer::Call;
 use crate::{
-    ActorId, Ending, Event, Excuse, Fate, Firing, Played, Query, Response, Sample, StoreId, Trace,
-    Written,
+    ActorId, Ending, Event, Excuse, Firing, Played, Query, QueryOutcome, Response, Sample, StoreId,
+    Trace, Written,
 };
 
 impl Engine {
@@ -17,7 +17,7 @@ impl Engine {
             at: self.clock(),
             concept: query.concept.clone(),
             sender: query.sender.as_ref().map(|sender| sender.name.clone()),
-            fate: Fate::Unheard,
+            outcome: QueryOutcome::Unheard,
             asked: Sample::default(),
             excused: Sample::default(),
         })
@@ -46,10 +46,12 @@ impl Engine {
         for gathered in winner.into_iter().chain(losers) {
             trace.asked.add(|| self.snapshot(query, gathered, computed));
         }
-        trace.fate = match choice {
-            Some(choice) => Fate::LostOdds { rule: self.catalog.rule(choice.rule).name.clone() },
-            None if asked.is_empty() => Fate::Unheard,
-            None => Fate::NoMatch,
+        trace.outcome = match choice {
+            Some(choice) => {
+                QueryOutcome::LostOdds { rule: self.catalog.rule(choice.rule).name.clone() }
+            }
+            None if asked.is_empty() => QueryOutcome::Unheard,
+            None => QueryOutcome::NoMatch,
         };
     }
 
@@ -76,7 +78,7 @@ impl Engine {
         let own = self.actor_store(performance.actor).into_iter();
         let own = own.flat_map(|store| rule.actor_writes.iter().map(move |it| (it, store)));
         let writes = own.chain(rule.world_writes.iter().map(|write| (write, self.world)));
-        trace.fate = Fate::Fired(Firing {
+        trace.outcome = QueryOutcome::Fired(Firing {
             rule: rule.name.clone(),
             played: played.collect(),
             written: writes.map(|(write, store)| self.written(write, store)).collect(),

@@ -27,7 +27,7 @@ impl Engine {
         let Some(was_paused) = self.in_transit.swap_remove(&id) else { return };
         let Some(actor) = self.actors.get_mut(&id) else { return };
         actor.is_in_transit = false;
-        self.stirred.include(actor.watchers);
+        self.dirty_layers.include(actor.watchers);
         let name = actor.profile.name.clone();
         self.bring_into_play(id);
         self.by_name.sort_last_in(&name, |it| self.actors.get(it).and_then(|actor| actor.arrival));

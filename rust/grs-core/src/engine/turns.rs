@@ -6,7 +6,7 @@ use super::actors::Actor;
 use super::timeline::{NEVER_PAUSED, Timer};
 use super::{Cause, Due, Engine, Work};
 use crate::database::{ConceptTiming, Priority};
-use crate::layer::Manner;
+use crate::layer::InterruptPolicy;
 use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
 
 /// A follow-up that a change of scene has put off waits so long for its target to be free.
@@ -37,7 +37,7 @@ impl Engine {
         if (self.actors.get(&id).is_some_and(is_idle)
             && !is_paused
             && !self.concepts_started.contains_key(&query.concept))
-            || matches!(query.manner(), Manner::Insists | Manner::Silent)
+            || matches!(query.policy(), InterruptPolicy::Insists | InterruptPolicy::Silent)
         {
             return None;
         }
@@ -48,14 +48,14 @@ impl Engine {
         }
         let priority = query.priority(timing);
         if !is_paused {
-            self.who_is_in_the_way(id, priority, query.manner())?;
+            self.who_is_in_the_way(id, priority, query.policy())?;
         }
         let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.time_of(id));
         let outranked = kept.is_some_and(|kept| kept.priority > priority);
         Some(
             match !patience(query, timing).is_zero()
                 && !outranked
-                && query.manner() == Manner::Usual
+                && query.policy() == InterruptPolicy::Usual
             {
                 true => Outcome::WouldWait,
                 false if is_paused => Outcome::Paused,
@@ -73,7 +73,7 @@ impl Engine {
         if self.is_paused(id) {
             return Some(Refusal::Paused { wait });
         }
-        let speaker = self.who_is_in_the_way(id, query.priority(timing), query.manner())?;
+        let speaker = self.who_is_in_the_way(id, query.priority(timing), query.policy())?;
         let actor = self.actors.get(&speaker)?;
         Some(Refusal::Busy(Obstacle {
             speaker: (speaker != id).then(|| actor.profile.name.clone()),
@@ -85,20 +85,23 @@ impl Engine {
     }
 
     fn way_is_free(&self, id: ActorId, priority: Priority) -> bool {
-        !self.is_paused(id) && self.who_is_in_the_way(id, priority, Manner::Usual).is_none()
+        !self.is_paused(id)
+            && self.who_is_in_the_way(id, priority, InterruptPolicy::Usual).is_none()
     }
 
     fn who_is_in_the_way(
         &self,
         id: ActorId,
         priority: Priority,
-        manner: Manner,
+        policy: InterruptPolicy,
     ) -> Option<ActorId> {
-        if manner == Manner::Aside || (manner == Manner::Follows && self.is_playing(id)) {
+        if policy == InterruptPolicy::Aside
+            || (policy == InterruptPolicy::Follows && self.is_playing(id))
+        {
             return None;
         }
         let outranks =
-            |own: Priority| own > priority || (own == priority && manner == Manner::Usual);
+            |own: Priority| own > priority || (own == priority && policy == InterruptPolicy::Usual);
         let holds_floor = |id: &ActorId| {
             self.actors.get(id).is_some_and(|it| !it.playing.is_empty() && outranks(it.priority))
         };
@@ -114,7 +117,8 @@ impl Engine {
     }
 
     fn is_within_reach(&self, id: ActorId, query: &Query) -> bool {
-        self.is_present(id) || (query.manner() == Manner::Silent && self.actors.contains_key(&id))
+        self.is_present(id)
+            || (query.policy() == InterruptPolicy::Silent && self.actors.contains_key(&id))
     }
 
     pub(crate) fn could_take(&self, id: ActorId, query: &Query) -> bool {

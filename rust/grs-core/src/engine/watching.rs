@@ -25,17 +25,17 @@ pub struct Touched {
 /// What the runtime has yet to pass on.
 pub(crate) enum Pending {
     Events(Vec<Event>),
-    Stirred(&'static LayerKind, Arc<dyn Layer>),
+    DirtyLayer(&'static LayerKind, Arc<dyn Layer>),
 }
 
 impl Engine {
-    /// Has the layer [catch up](Layer::catch_up) before the present call returns to the game.
-    pub fn stir(&mut self, kind: &LayerKind) {
-        self.place_of(kind).into_iter().for_each(|place| self.stirred.set(place, true));
+    /// Has the layer [catch up](Layer::update) before the present call returns to the game.
+    pub fn mark_dirty(&mut self, kind: &LayerKind) {
+        self.place_of(kind).into_iter().for_each(|place| self.dirty_layers.set(place, true));
     }
 
-    pub fn is_stirred(&self) -> bool {
-        !self.stirred.is_empty()
+    pub fn has_dirty_layer(&self) -> bool {
+        !self.dirty_layers.is_empty()
     }
 
     /// Whether the host has yet to hear of something.
@@ -63,14 +63,14 @@ impl Engine {
         for (place, slot) in self.layers.iter_mut().enumerate() {
             if slot.watch.facts.contains(fact) {
                 slot.watch.touched.facts.insert(fact.clone());
-                self.stirred.set(place, true);
+                self.dirty_layers.set(place, true);
             }
         }
     }
 
     pub fn touch_all(&mut self) {
         self.layers.iter_mut().for_each(|slot| slot.watch.touched.is_all = true);
-        self.stirred.include(self.fact_watchers);
+        self.dirty_layers.include(self.fact_watchers);
     }
 
     /// Since the last call.
@@ -79,21 +79,21 @@ impl Engine {
         watch.map(|watch| std::mem::take(&mut watch.touched)).unwrap_or_default()
     }
 
-    /// A stirred layer stays so until it `may_catch_up`, and is not in the middle of something.
-    pub(crate) fn take_pending(&mut self, may_catch_up: impl Fn() -> bool) -> Option<Pending> {
+    /// A stirred layer stays so until it `may_update`, and is not in the middle of something.
+    pub(crate) fn take_pending(&mut self, may_update: impl Fn() -> bool) -> Option<Pending> {
         if self.has_events() {
             return Some(Pending::Events(std::mem::take(&mut self.events)));
         }
-        (self.is_stirred() && may_catch_up()).then(|| self.take_stirred())?
+        (self.has_dirty_layer() && may_update()).then(|| self.take_dirty_layer())?
     }
 
     #[cold]
-    fn take_stirred(&mut self) -> Option<Pending> {
+    fn take_dirty_layer(&mut self) -> Option<Pending> {
         let is_free =
             |place: usize| self.underway.iter().all(|it| it.0 != self.layers[place].kind.name);
         let place =
-            (0..self.layers.len()).find(|&place| self.stirred.has(place) && is_free(place))?;
-        self.stirred.set(place, false);
-        Some(Pending::Stirred(self.layers[place].kind, Arc::clone(&self.layers[place].layer)))
+            (0..self.layers.len()).find(|&place| self.dirty_layers.has(place) && is_free(place))?;
+        self.dirty_layers.set(place, false);
+        Some(Pending::DirtyLayer(self.layers[place].kind, Arc::clone(&self.layers[place].layer)))
     }
 }

@@ -4,8 +4,8 @@
 //! [`Section`]s: one for each actor, which goes from scene to scene and into saves with the actor's
 //! facts, and one for the world. An actor that has joined no layer pays for none.
 
-mod census;
 mod helpers;
+mod position_cache;
 mod who;
 
 use std::any::Any;
@@ -13,8 +13,8 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-pub use census::Census;
 pub use helpers::{after, excerpt, tidy, under, with_nearest};
+pub use position_cache::PositionCache;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -25,7 +25,7 @@ use crate::engine::Cause;
 pub use crate::engine::{
     ActorRef, AsText, Circumstances, Exact, Prompt, Stored, Touched, Turn, Work,
 };
-pub use crate::runtime::Scene;
+pub use crate::runtime::LayerContext;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Selection, Value};
 
 /// What is known of a layer before any sheet is read.
@@ -113,7 +113,7 @@ pub trait Layer: Any + Send + Sync {
 
     /// Runs one of its verbs for the query that has been answered. It may return a query for the
     /// same actor, which is asked before the next effect.
-    fn perform(&self, scene: &Scene, call: &Call, cause: &Query) -> Option<Query>;
+    fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query>;
 
     /// Whether the verb is a payment, without which none of its row's effects may happen.
     fn is_payment(&self, _verb: &Name) -> bool {
@@ -121,7 +121,7 @@ pub trait Layer: Any + Send + Sync {
     }
 
     /// Whether the effects of a row with a payment could all run now. It changes nothing.
-    fn check_trade(&self, _scene: &Scene, _calls: &[Call]) -> Result<(), Unpaid> {
+    fn check_trade(&self, _context: &LayerContext, _calls: &[Call]) -> Result<(), Unpaid> {
         Ok(())
     }
 
@@ -158,25 +158,25 @@ pub trait Layer: Any + Send + Sync {
     fn refresh(&self, _engine: &mut Engine, _actor: ActorId) {}
 
     /// The actor's alarm has gone off. It may return a query for the actor.
-    fn ring(&self, _engine: &mut Engine, _actor: ActorId) -> Option<Query> {
+    fn on_timer(&self, _engine: &mut Engine, _actor: ActorId) -> Option<Query> {
         None
     }
 
     /// Any actor has entered the scene, or been set up anew in it.
-    fn notice(&self, _engine: &mut Engine, _actor: ActorId) {}
+    fn on_actor_entered(&self, _engine: &mut Engine, _actor: ActorId) {}
 
     /// Any actor has left the scene or been disabled, or an object has left.
-    fn dismiss(&self, _engine: &mut Engine, _actor: ActorId) {}
+    fn on_actor_left(&self, _engine: &mut Engine, _actor: ActorId) {}
 
     /// Any actor is about to end for good.
-    fn lose(&self, _engine: &mut Engine, _actor: ActorId) {}
+    fn on_actor_freed(&self, _engine: &mut Engine, _actor: ActorId) {}
 
     /// The world's section or the sheets have been replaced. It comes before [`Self::refresh`].
     fn refresh_world(self: Arc<Self>, _engine: &mut Engine) {}
 
-    /// It has been [stirred](Engine::stir), and the host has heard all events so far. It is never
-    /// called while the layer is [in the middle](Scene::enter) of something.
-    fn catch_up(&self, _scene: &Scene) {}
+    /// It has been [stirred](Engine::mark_dirty), and the host has heard all events so far. It is never
+    /// called while the layer is [in the middle](LayerContext::enter) of something.
+    fn update(&self, _context: &LayerContext) {}
 }
 
 /// Why the effects of a row cannot all run.
@@ -185,7 +185,7 @@ pub struct Unpaid {
     /// The same without any counts, so that one warning covers every try.
     pub lasting_why: String,
     /// What the game is told, if anything.
-    pub news: Option<Arc<dyn News>>,
+    pub news: Option<Arc<dyn LayerEvent>>,
 }
 
 impl Unpaid {
@@ -251,7 +251,7 @@ pub fn unread(stored: &Stored) -> Result<Box<dyn Section>, String> {
 }
 
 /// What a layer tells the host, in its place among the other events.
-pub trait News: Any + Debug + Send + Sync {}
+pub trait LayerEvent: Any + Debug + Send + Sync {}
 
 /// An effect with its facts filled in.
 #[derive(Clone, Debug)]
@@ -286,10 +286,10 @@ impl Call {
 
 /// What sets a layer's query apart from a game's.
 #[derive(Clone, Debug, Default)]
-pub struct Occasion {
-    pub manner: Manner,
+pub struct QueryOptions {
+    pub policy: InterruptPolicy,
     /// They come after the query's own, and count as supplied by GRS.
-    pub facts: Option<Arc<dyn OccasionFacts>>,
+    pub facts: Option<Arc<dyn LayerFacts>>,
     /// Whether a [`Mistype`] keeps every rule from firing.
     pub is_strict: bool,
     /// No other rule may fire.
@@ -301,14 +301,14 @@ pub struct Occasion {
 }
 
 /// Each is worked out only if a rule needs it.
-pub trait OccasionFacts: Debug + Send + Sync {
+pub trait LayerFacts: Debug + Send + Sync {
     fn get(&self, fact: &Name) -> Option<Cow<'_, Value>>;
 
     /// For the tools.
     fn all(&self) -> Vec<(Name, Value)>;
 }
 
-impl OccasionFacts for Vec<(Name, Value)> {
+impl LayerFacts for Vec<(Name, Value)> {
     fn get(&self, fact: &Name) -> Option<Cow<'_, Value>> {
         self.iter().rfind(|(name, _)| name == fact).map(|(_, value)| Cow::Borrowed(value))
     }
@@ -320,7 +320,7 @@ impl OccasionFacts for Vec<(Name, Value)> {
 
 /// How a query gets the floor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, serde::Deserialize)]
-pub enum Manner {
+pub enum InterruptPolicy {
     #[default]
     Usual,
     /// It interrupts its equals in priority too, and never waits.

@@ -1,6 +1,6 @@
 //! A character, as a game or an effect points to it.
 
-use super::{Asker, Call, Scene, Work};
+use super::{Asker, Call, LayerContext, Work};
 use crate::runtime::nearest;
 use crate::{ActorId, Engine, Name, Query, supplied};
 
@@ -67,7 +67,7 @@ impl Engine {
     }
 }
 
-impl Scene<'_> {
+impl LayerContext<'_> {
     /// As [`Engine::resolve`], but of namesakes it is the nearest to `near` that is not on its way out.
     pub fn resolve(&self, name: &Name, near: ActorId) -> Option<ActorId> {
         let namesakes = self.with(|engine| engine.actors_called(name));

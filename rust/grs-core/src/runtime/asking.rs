@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Host, Runtime, Verdict, localise, lock};
 use crate::engine::{Choice, Computed, Gathered, Wants, Work};
 use crate::layer::{Answer, Failure};
-use crate::{ActorId, Engine, Fate, Outcome, Query, Trace};
+use crate::{ActorId, Engine, Outcome, Query, QueryOutcome, Trace};
 
 /// `None` unless the host is tracing.
 pub(super) type Tracing = Option<Box<Trace>>;
@@ -69,7 +69,7 @@ impl Runtime {
         let wants = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
         let computed = self.gather(host, query, Wants { bindings: false, ..wants }, &mut gathered);
         trace.asked.add(|| self.with(|engine| engine.snapshot(query, &gathered[0], &computed)));
-        trace.fate = Fate::Refused;
+        trace.outcome = QueryOutcome::Refused;
     }
 
     pub(super) fn ask_best(

@@ -61,9 +61,9 @@ impl Runtime {
             {
                 break;
             }
-            self.open_scene(host, |scene| {
-                let next = layer.perform(scene, &call, &query);
-                responses.extend(next.iter().flat_map(|it| scene.ask(call.actor, it).responses));
+            self.with_context(host, |context| {
+                let next = layer.perform(context, &call, &query);
+                responses.extend(next.iter().flat_map(|it| context.ask(call.actor, it).responses));
             });
         }
         responses
@@ -78,7 +78,8 @@ impl Runtime {
         ticket: Ticket,
     ) -> bool {
         let rest = [vec![call.clone()], self.with(|engine| engine.effects_left(ticket))].concat();
-        let Err(unpaid) = self.open_scene(host, |scene| layer.check_trade(scene, &rest)) else {
+        let Err(unpaid) = self.with_context(host, |context| layer.check_trade(context, &rest))
+        else {
             return true;
         };
         let why = format!(
@@ -96,7 +97,7 @@ impl Runtime {
     pub(super) fn run_prompts(&self, host: &impl Host, ticket: Ticket, is_once_each: bool) {
         while let Some((actor, queries)) = self.with(|engine| engine.next_prompt(ticket)) {
             for query in queries.iter() {
-                let answer = self.put(host, actor, query, |engine, answer| {
+                let answer = self.dispatch_for_layer(host, actor, query, |engine, answer| {
                     answer.rule.iter().for_each(|_| engine.note_answer(ticket, actor));
                 });
                 if answer.rule.is_some() || answer.failure.is_some() {

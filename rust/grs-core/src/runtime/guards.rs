@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use scopeguard::guard;
 
-use super::{Host, Runtime, Scene, lock};
+use super::{Host, LayerContext, Runtime, lock};
 use crate::engine::Pending;
 use crate::{Engine, Name, Problem, limits};
 
@@ -132,7 +132,7 @@ impl Runtime {
         while let Some(pending) = self.with(next) {
             match pending {
                 Pending::Events(events) => self.at_rest(|| host.deliver(events)),
-                Pending::Stirred(kind, layer) => self.let_catch_up(host, kind, &*layer),
+                Pending::DirtyLayer(kind, layer) => self.update_layer(host, kind, &*layer),
             }
         }
     }
@@ -159,7 +159,7 @@ impl Runtime {
     }
 }
 
-impl Scene<'_> {
+impl LayerContext<'_> {
     /// Marks an activity as under way until the guard is dropped, since the game's code may call back in
     /// the middle of it. A layer does not catch up during an activity that has the layer's own name.
     #[must_use]

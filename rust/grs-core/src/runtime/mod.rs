@@ -10,7 +10,7 @@ mod effects;
 mod gather;
 mod guards;
 mod host;
-mod scene;
+mod layer_context;
 mod trading;
 
 use std::sync::atomic::{AtomicBool, AtomicU32};
@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use host::nearest;
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict, distance};
-pub use scene::Scene;
+pub use layer_context::LayerContext;
 
 use crate::engine::{Computed, Gathered, PerResponse, Performance};
 use crate::layer::{Answer, LayerKind};
@@ -113,7 +113,7 @@ impl Runtime {
 
     /// For a layer, inside [`Self::guarded`], so that no event goes out before it has finished. It
     /// `settle`s what follows from the answer before any effect runs, since those reach the game.
-    pub fn put(
+    pub fn dispatch_for_layer(
         &self,
         host: &impl Host,
         actor: ActorId,

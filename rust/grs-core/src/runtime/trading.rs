@@ -23,7 +23,7 @@ impl Runtime {
         }
         // A row that another one sets off must leave enough for that one's own payments.
         self.with(|engine| calls.extend(engine.effects_to_come().cloned()));
-        self.open_scene(host, |scene| collector.check_trade(scene, &calls))
+        self.with_context(host, |context| collector.check_trade(context, &calls))
     }
 
     /// Checks the effects of a rule and of its first line, if no other can take its place.

@@ -103,7 +103,7 @@ impl GrsFactDictionary {
                 if is_stored {
                     engine.write_fact_quietly(store, &fact, value.take(), lifetime);
                 }
-                is_watched = engine.is_stirred();
+                is_watched = engine.has_dirty_layer();
                 is_stored
             });
         if !is_done {

@@ -1,5 +1,6 @@
 //! The classes that scripts see. Their `///` comments are the editor's help.
 
+mod active_nodes;
 mod actor;
 mod database;
 mod explanation;
@@ -12,7 +13,6 @@ mod performer;
 mod query;
 mod reaction;
 mod response;
-mod roster;
 mod social;
 mod step;
 mod story;

@@ -158,7 +158,7 @@ fn send_company(bindings: live_facts::Bindings) {
     let Some(chosen) = with(|link| link.performer) else { return };
     let mut company = RUNTIME.with(|engine| Company::of(engine, chosen));
     if bindings == live_facts::Bindings::Compute {
-        RUNTIME.direct(&GodotHost, |scene| company.weigh_offers(scene));
+        RUNTIME.direct(&GodotHost, |context| company.weigh_offers(context));
     }
     with(|link| link.recorder.show_company(company));
 }

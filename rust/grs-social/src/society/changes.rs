@@ -1,6 +1,6 @@
 //! What the game is told of.
 
-use grs_core::layer::News;
+use grs_core::layer::LayerEvent;
 use grs_core::{ActorId, Engine, Name, Time};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::Settings;
 #[derive(Debug)]
 pub struct Changes(pub Vec<Change>);
 
-impl News for Changes {}
+impl LayerEvent for Changes {}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {

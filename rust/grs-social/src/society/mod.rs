@@ -26,7 +26,7 @@ use indexmap::IndexMap;
 pub(crate) use judging::Judgement;
 pub(crate) use person::{Deed, Person};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-pub(crate) use sheets::Sheets;
+pub(crate) use sheets::Definitions;
 pub use why::{Basis, Cause, Why};
 
 use crate::SOCIAL;

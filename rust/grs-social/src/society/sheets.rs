@@ -9,7 +9,7 @@ use grs_core::database::social::{Affinity, Backstory, DeedKind, Faction};
 use super::person::{Account, Nature, Row};
 use super::{Deed, Id, Moment, Society};
 
-pub(crate) struct Sheets {
+pub(crate) struct Definitions {
     factions: BTreeMap<Name, Faction>,
     affinities: Vec<Affinity>,
     deeds: BTreeMap<Name, DeedKind>,
@@ -21,7 +21,7 @@ fn unless_empty<T: Clone>(later: &[T], earlier: &mut Vec<T>) {
     }
 }
 
-impl Sheets {
+impl Definitions {
     /// A later database replaces only the cells that it fills, so it can repeat a name to refer to it.
     pub fn link(databases: &[&Database]) -> Self {
         let (mut factions, mut deeds) = (BTreeMap::new(), BTreeMap::new());
@@ -52,7 +52,7 @@ impl Sheets {
 }
 
 impl Society {
-    pub fn adopt(&mut self, sheets: &Sheets, moment: &mut Moment) {
+    pub fn adopt(&mut self, sheets: &Definitions, moment: &mut Moment) {
         self.people.values_mut().for_each(|person| person.row = Row::default());
         self.kinds.values_mut().for_each(|kind| *kind = None);
         self.kinds.extend(sheets.deeds.iter().map(|(name, it)| (name.clone(), Some(it.clone()))));

@@ -98,7 +98,8 @@ impl Story<'_> {
     }
 
     fn winners<'a>(&self, moment: &Moment, lines: &'a [Step]) -> Vec<&'a Step> {
-        let explanation = self.scene.explain(moment.actor, &self.query(moment, &names::SAY, lines));
+        let explanation =
+            self.context.explain(moment.actor, &self.query(moment, &names::SAY, lines));
         let best = explanation.map(|it| it.best).unwrap_or_default();
         lines.iter().filter(|step| best.contains(&step.rule)).collect()
     }

@@ -4,7 +4,7 @@
 
 use grs_core::database::story::{Dialog, Step, Way};
 use grs_core::database::{ResponseKind, Rule};
-use grs_core::layer::{ActorRef, Answer, Exact, Manner, Occasion};
+use grs_core::layer::{ActorRef, Answer, Exact, InterruptPolicy, QueryOptions};
 use grs_core::{Engine, Name, Span};
 
 use super::{Moment, resuming, steps};
@@ -66,7 +66,7 @@ pub(crate) fn end_talk(engine: &mut Engine) -> bool {
         talk.path.is_last_line = false;
         State::change(engine, |state| state.cut_talks.push(talk));
     }
-    engine.stir(&STORY);
+    engine.mark_dirty(&STORY);
     true
 }
 
@@ -79,7 +79,7 @@ impl Story<'_> {
             Some(live) => victim.actor.is_some_and(|it| it == live.actor || it == live.listener),
             None => victim.id == talk.npc.0 || victim.id == talk.listener.0,
         };
-        let is_own_doing = self.scene.subject_of(steps::SAYING).is_some()
+        let is_own_doing = self.context.subject_of(steps::SAYING).is_some()
             || (!is_the_games && talk.live.as_ref().is_none_or(|live| live.has_just_moved));
         match talk.live.filter(|live| !is_the_games && live.is_speaking && live.offer.is_none()) {
             _ if !is_in_it || is_own_doing => {}
@@ -91,11 +91,11 @@ impl Story<'_> {
     /// After a load, and while a game's own inventory may be gone with its scene, they wait for the game.
     pub(crate) fn finish_cut_talks(&self) {
         if self.state(|state| state.cut_talks.is_empty())
-            || self.scene.subject_of(FINISHING).is_some()
+            || self.context.subject_of(FINISHING).is_some()
         {
             return;
         }
-        let _finishing = self.scene.enter(FINISHING, Some(FINISHING.into()));
+        let _finishing = self.context.enter(FINISHING, Some(FINISHING.into()));
         let (is_set_up, has_bag) =
             self.session(|it| (it.readiness > Readiness::Waiting, it.settings.bag.is_some()));
         let is_ready = |talk: &Talk| {
@@ -142,10 +142,11 @@ impl Story<'_> {
             return None;
         }
         let query = self.query(&moment, &names::SAY, &node.lines);
-        let occasion = Occasion { manner: Manner::Silent, ..query.occasion.as_deref()?.clone() };
-        self.scene.ask_and_settle(
+        let options =
+            QueryOptions { policy: InterruptPolicy::Silent, ..query.options.as_deref()?.clone() };
+        self.context.ask_and_settle(
             actor,
-            &query.on(occasion),
+            &query.on(options),
             &mut |engine: &mut Engine, answer: &Answer| {
                 let step = node.lines.iter().find(|it| Some(&it.rule) == answer.rule.as_ref());
                 let line = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);

@@ -17,7 +17,7 @@ pub(crate) use resuming::{is_awaited, settle_loaded};
 use crate::cast::Character;
 use crate::state::{Next, Path, Talk, key};
 use crate::story::query_among;
-use crate::{STORY, Story, StoryNews, Text, names};
+use crate::{STORY, Story, StoryEvent, Text, names};
 
 /// The part of a talk that no save holds.
 #[derive(Clone)]
@@ -101,7 +101,7 @@ impl Story<'_> {
     }
 
     fn matching(&self, moment: &Moment, concept: &Name, steps: &[Step]) -> Vec<Name> {
-        self.scene.matching(moment.actor, &self.query(moment, concept, steps))
+        self.context.matching(moment.actor, &self.query(moment, concept, steps))
     }
 
     fn find_node(&self, npc: &Character, node: Option<&Name>) -> Result<&Node, String> {
@@ -205,7 +205,7 @@ impl Story<'_> {
         });
         self.session(|session| session.talk_shown = Some((name.clone(), actor)));
         self.with(|engine| engine.watch_actor(actor, &STORY, true));
-        self.tell(StoryNews::TalkStarted(name));
+        self.tell(StoryEvent::TalkStarted(name));
         serial
     }
 
@@ -240,7 +240,7 @@ impl Story<'_> {
         if let Some((moment, step)) = moment.as_ref().zip(step) {
             let (only, query) =
                 (std::slice::from_ref(step), self.query(moment, &names::OPTION, [step]));
-            if let Err(unpaid) = self.scene.check_trade(moment.actor, &query, &step.rule)
+            if let Err(unpaid) = self.context.check_trade(moment.actor, &query, &step.rule)
                 && !self.matching(moment, &names::OPTION, only).is_empty()
             {
                 return Err(self.with(|engine| unpaid.tell(engine)));
@@ -301,6 +301,6 @@ impl Story<'_> {
         let (concept, steps) =
             if of_options { (&names::OPTION, &node.options) } else { (&names::SAY, &node.lines) };
         let query = self.query(&Moment { node, actor, listener, roll }, concept, steps);
-        self.scene.explain(actor, &query).ok_or_else(absent)
+        self.context.explain(actor, &query).ok_or_else(absent)
     }
 }

@@ -5,7 +5,7 @@ use grs_core::{ActorId, Engine, Name, RemoteLine};
 use super::steps::start_line;
 use crate::session::{self, Session};
 use crate::state::{Line, Next, State, Talk};
-use crate::{STORY, Story, StoryNews};
+use crate::{STORY, Story, StoryEvent};
 
 fn awaited(engine: &Engine) -> Option<&Talk> {
     State::of(engine).talk.as_ref().filter(|talk| talk.live.is_none())
@@ -18,7 +18,7 @@ pub(crate) fn is_awaited(engine: &Engine, actor: ActorId) -> bool {
 pub(super) fn close_shown_talk(engine: &mut Engine) {
     if let Some((name, actor)) = Session::change(engine, |session| session.talk_shown.take()) {
         engine.watch_actor(actor, &STORY, false);
-        session::tell(engine, StoryNews::TalkEnded(name));
+        session::tell(engine, StoryEvent::TalkEnded(name));
     }
 }
 
@@ -57,7 +57,7 @@ impl Story<'_> {
             part: 0,
             facts: line.facts.into_iter().map(|(fact, value)| (fact.0, value.0)).collect(),
         };
-        let again = self.scene.replay(actor, &line)?;
+        let again = self.context.replay(actor, &line)?;
         self.with(|engine| start_line(engine, serial, actor, &again));
         Some(())
     }

@@ -8,7 +8,7 @@ use grs_core::{ActorId, Engine, Name, Response};
 use super::{Live, Moment, cutting};
 use crate::session::{self, Session};
 use crate::state::{Line, Next, State, Talk, key};
-use crate::{Story, StoryNews, Text, names};
+use crate::{Story, StoryEvent, Text, names};
 
 /// So that no ordinary bark cuts a talk's line off.
 const PRIORITY: Priority = Priority::Level(1000);
@@ -56,7 +56,7 @@ pub(super) fn start_line(engine: &mut Engine, serial: u64, actor: ActorId, line:
     if Session::of(engine).is_some_and(|session| session.settings.waits_for_player) {
         engine.prolong(actor);
     }
-    session::tell(engine, StoryNews::Line(line.clone()));
+    session::tell(engine, StoryEvent::Line(line.clone()));
 }
 
 impl Story<'_> {
@@ -79,7 +79,7 @@ impl Story<'_> {
             !self.session(|session| session.settings.waits_for_player)
                 && !self.with(|engine| engine.is_playing(live.actor))
         };
-        self.scene.spend(Work::Update, 1);
+        self.context.spend(Work::Update, 1);
         self.update(live.serial, |_, live| live.has_just_moved = false);
         match talk.next {
             Next::Options if live.offer.is_some() => return false,
@@ -127,21 +127,21 @@ impl Story<'_> {
             spoken.into_iter().for_each(|line| start_line(engine, serial, moment.actor, line));
         };
         let query = self.query(moment, concept, steps);
-        let _saying = self.scene.enter(SAYING, Some(moment.node.name.clone()));
-        self.scene.ask_and_settle(moment.actor, &query, settle).rule
+        let _saying = self.context.enter(SAYING, Some(moment.node.name.clone()));
+        self.context.ask_and_settle(moment.actor, &query, settle).rule
     }
 
     fn offer(&self, moment: &Moment, serial: u64) {
         let query = self.query(moment, &names::OPTION, &moment.node.options);
-        let matching = self.scene.matching(moment.actor, &query);
+        let matching = self.context.matching(moment.actor, &query);
         let offer = Vec::from_iter(
-            matching.iter().filter_map(|rule| self.scene.recite(moment.actor, &query, rule)),
+            matching.iter().filter_map(|rule| self.context.render_line(moment.actor, &query, rule)),
         );
         if offer.is_empty() {
             return self.update(serial, |talk, _| talk.next = Next::End);
         }
         self.update(serial, |_, live| live.offer = Some(offer.clone()));
         self.with(|engine| engine.prolong(moment.actor));
-        self.tell(StoryNews::Options(offer));
+        self.tell(StoryEvent::Options(offer));
     }
 }

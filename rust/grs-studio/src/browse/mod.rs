@@ -107,14 +107,14 @@ fn row(library: &Library, entry: &Entry, words: &Words, ways: Option<String>) ->
     let line = line
         .map_or(Tone::Faint.of("no response"), |it| wording::response(it.kind.as_str(), &it.text));
     let (mark, asked) = match entry.rule {
-        Some(_) => (None, Tone::Faint.of(ways.unwrap_or_else(|| occasion(entry)))),
+        Some(_) => (None, Tone::Faint.of(ways.unwrap_or_else(|| options(entry)))),
         None => (Some(Mark::Warning), Tone::Doubtful.of("no rule uses this group")),
     };
     Row::new(key(entry), mark, [Tone::Plain.of(&entry.name), asked, line])
 }
 
 /// Who says it, and to what.
-fn occasion(entry: &Entry) -> String {
+fn options(entry: &Entry) -> String {
     let or =
         |names: &[Name], any: &str| if names.is_empty() { any.to_owned() } else { some_of(names) };
     format!("{} · {}", or(&entry.speakers, "anyone"), or(&entry.concepts, "any concept"))

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use grs_core::{Fate, Name, PlayId, Time, Trace};
+use grs_core::{Name, PlayId, QueryOutcome, Time, Trace};
 use grs_import::stored;
 use rustc_hash::FxHashMap;
 
@@ -133,7 +133,9 @@ impl Log {
     }
 
     fn add(&mut self, trace: Trace, bytes: usize) {
-        if let (Fate::Fired(firing), Some(speaker)) = (&trace.fate, trace.asked.first.first()) {
+        if let (QueryOutcome::Fired(firing), Some(speaker)) =
+            (&trace.outcome, trace.asked.first.first())
+        {
             for &play in &firing.cut_short {
                 let by = Some((speaker.who.clone(), firing.rule.clone()));
                 self.interrupt(play, Interruption { at: trace.at, by });
@@ -152,7 +154,7 @@ impl Log {
         while self.is_overfull()
             && let Some(oldest) = self.records.pop_front()
         {
-            if let Fate::Fired(firing) = &oldest.trace.fate {
+            if let QueryOutcome::Fired(firing) = &oldest.trace.outcome {
                 firing.played.iter().for_each(|played| _ = self.plays.remove(&played.play));
             }
             (self.first_id, self.dropped) = (self.first_id + 1, self.dropped + 1);

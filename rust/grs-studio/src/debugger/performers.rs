@@ -1,6 +1,6 @@
 //! The Performers view: each actor's goal and step, and why that offer won.
 
-use grs_core::layer::Scene;
+use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Name};
 use grs_performer::{Bid, Mark as Target, Standing};
 use serde::{Deserialize, Serialize};
@@ -74,9 +74,9 @@ impl Company {
         }
     }
 
-    pub fn weigh_offers(&mut self, scene: &Scene) {
+    pub fn weigh_offers(&mut self, context: &LayerContext) {
         if let Some(account) = &mut self.chosen {
-            let offers = grs_performer::offers(scene, ActorId(account.id), MOST_OFFERS);
+            let offers = grs_performer::offers(context, ActorId(account.id), MOST_OFFERS);
             account.offers = Some(offers.into_iter().map(offer).collect());
         }
     }

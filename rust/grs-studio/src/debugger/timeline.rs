@@ -1,7 +1,7 @@
 //! The list of queries, and what there is to say of each.
 
 use grs_core::database::Listed;
-use grs_core::{Fate, Name, Refusal, Snapshot};
+use grs_core::{Name, QueryOutcome, Refusal, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use super::log::{Interruption, Log, Record};
@@ -73,31 +73,31 @@ pub struct Detail {
 impl Record {
     fn outcome(&self) -> Outcome {
         let refusal = || self.trace.asked.first.first()?.refusal.as_ref();
-        match &self.trace.fate {
+        match &self.trace.outcome {
             _ if self.interruption.is_some() => Outcome::Interrupted,
-            Fate::Fired(firing) if firing.played.is_empty() => Outcome::Silent,
-            Fate::Fired(_) => Outcome::Spoke,
-            Fate::LostOdds { .. } => Outcome::LostOdds,
-            Fate::NoMatch => Outcome::NoMatch,
-            Fate::Refused => match refusal() {
+            QueryOutcome::Fired(firing) if firing.played.is_empty() => Outcome::Silent,
+            QueryOutcome::Fired(_) => Outcome::Spoke,
+            QueryOutcome::LostOdds { .. } => Outcome::LostOdds,
+            QueryOutcome::NoMatch => Outcome::NoMatch,
+            QueryOutcome::Refused => match refusal() {
                 Some(Refusal::CoolingDown(_)) => Outcome::CoolingDown,
                 Some(Refusal::Paused { .. }) => Outcome::Paused,
                 _ => Outcome::Busy,
             },
-            Fate::Unheard => Outcome::Unheard,
+            QueryOutcome::Unheard => Outcome::Unheard,
         }
     }
 
     fn winner(&self) -> Option<&Name> {
-        match &self.trace.fate {
-            Fate::Fired(firing) => Some(&firing.rule),
-            Fate::LostOdds { rule } => Some(rule),
+        match &self.trace.outcome {
+            QueryOutcome::Fired(firing) => Some(&firing.rule),
+            QueryOutcome::LostOdds { rule } => Some(rule),
             _ => None,
         }
     }
 
     fn responses(&self) -> Vec<Span> {
-        let Fate::Fired(firing) = &self.trace.fate else { return Vec::new() };
+        let QueryOutcome::Fired(firing) = &self.trace.outcome else { return Vec::new() };
         firing.played.iter().map(|it| wording::response(&it.kind, &it.text)).collect()
     }
 
@@ -165,24 +165,27 @@ impl Record {
             }));
         if let Some(verdict) = verdict {
             let (who, best) = (&verdict.explanation.who, &verdict.explanation.best);
-            remarks.extend(match (&best[..], &trace.fate) {
-                (_, Fate::Refused) if verdict.is_uncertain() => None,
+            remarks.extend(match (&best[..], &trace.outcome) {
+                (_, QueryOutcome::Refused) if verdict.is_uncertain() => None,
                 ([], _) => Some(verdict.nearest_miss()),
-                (_, Fate::Refused) => {
+                (_, QueryOutcome::Refused) => {
                     Some(format!("Otherwise {} would have won.", Listed(best, " or ")))
                 }
                 _ => (!is_first)
                     .then(|| format!("{who} could have answered, and lost to {}.", self.who())),
             });
         }
-        if let (Fate::Fired(firing), Some(speaker)) = (&trace.fate, trace.asked.first.first()) {
+        if let (QueryOutcome::Fired(firing), Some(speaker)) =
+            (&trace.outcome, trace.asked.first.first())
+        {
             let written: Vec<_> =
                 firing.written.iter().map(|it| wording::written(&speaker.who, it)).collect();
             remarks.extend((!written.is_empty()).then(|| written.join(" ")));
             remarks.extend(firing.effects.iter().map(|it| wording::effect(it).replace('`', "'")));
         }
         // The first excuse of an unheard query is the reason for its silence.
-        let told = usize::from(matches!(trace.fate, Fate::Unheard)).min(trace.excused.count);
+        let told =
+            usize::from(matches!(trace.outcome, QueryOutcome::Unheard)).min(trace.excused.count);
         let excuses = trace.excused.first.iter().skip(told).take(REMARKS_SHOWN);
         remarks.extend(excuses.map(|(who, why)| wording::excuse(who, why)));
         if let more @ 1.. = trace.excused.count.saturating_sub(told + REMARKS_SHOWN) {
@@ -226,12 +229,12 @@ impl Log {
     /// How many queries there are, and how many are lacking.
     pub fn status(&self) -> String {
         let mut status = queries(self.records.len());
-        for (count, fate) in [
+        for (count, outcome) in [
             (self.unwatched, "missed while hidden"),
             (self.skipped, "skipped in busy frames"),
             (self.dropped, "older dropped"),
         ] {
-            status.extend((count > 0).then(|| format!(", {} {fate}", number(count))));
+            status.extend((count > 0).then(|| format!(", {} {outcome}", number(count))));
         }
         status
     }

@@ -168,7 +168,7 @@ impl Playground {
     }
 
     fn is_supplied(&self, fact: &Name) -> bool {
-        supplied::includes(fact) || self.stage.supplies(fact)
+        supplied::includes(fact) || self.host.supplies(fact)
     }
 
     /// What was typed or remembered, and who has it.

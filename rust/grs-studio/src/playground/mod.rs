@@ -12,9 +12,9 @@ use play::Listener;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::headless_host::HeadlessHost;
 use crate::library::{Entry, Library};
 use crate::prompt::Prompt;
-use crate::stage::Stage;
 use crate::verdict::Verdict;
 use crate::view::{Listing, Paragraph, Tone};
 use crate::wording::{self, counted, seconds, some_of, with_code};
@@ -26,7 +26,7 @@ const LINES_SHOWN: usize = 3;
 
 pub struct Playground {
     library: Rc<Library>,
-    stage: Stage<Listener>,
+    host: HeadlessHost<Listener>,
     /// Counts up, so that each fresh start draws other lines.
     seed: u64,
     speaker: Name,
@@ -76,7 +76,7 @@ impl Playground {
             speaker: name(first.map(|entry| &entry.speakers)),
             concept: name(first.map(|entry| &entry.concepts)),
             library,
-            stage: Stage::empty(seed, Listener::default()),
+            host: HeadlessHost::empty(seed, Listener::default()),
             seed,
             text: String::new(),
             guest: None,
@@ -113,16 +113,16 @@ impl Playground {
     /// Forgets all that was said and remembered. What was typed stays.
     pub fn start_afresh(&mut self) {
         self.seed = self.seed.wrapping_add(1);
-        self.stage = Stage::empty(self.seed, Listener::default());
+        self.host = HeadlessHost::empty(self.seed, Listener::default());
         self.transcript.clear();
         for shelf in &self.library.shelves {
             // The view reports it, as it finds that the library does not link.
-            _ = self.stage.load(&shelf.folder, shelf.database.clone());
+            _ = self.host.load(&shelf.folder, shelf.database.clone());
         }
         let cast = &self.library.vocabulary.actors;
-        cast.iter().take(MOST_ACTORS).for_each(|name| _ = self.stage.actor(name));
+        cast.iter().take(MOST_ACTORS).for_each(|name| _ = self.host.actor(name));
         if cast.len() < 2 {
-            self.stage.actor(&STAND_INS[1].into());
+            self.host.actor(&STAND_INS[1].into());
         }
         let speaker = self.speaker.clone();
         self.guest = None;
@@ -140,8 +140,8 @@ impl Playground {
 
     fn set_speaker(&mut self, speaker: Name) {
         self.speaker = speaker;
-        self.guest.take().into_iter().for_each(|guest| self.stage.dismiss(guest));
-        if self.stage.runtime.find_actor(&self.stage, &self.speaker_name()).is_none() {
+        self.guest.take().into_iter().for_each(|guest| self.host.remove_actor(guest));
+        if self.host.runtime.find_actor(&self.host, &self.speaker_name()).is_none() {
             self.guest = Some(self.actor());
         }
     }
@@ -151,7 +151,7 @@ impl Playground {
     }
 
     fn actor(&self) -> ActorId {
-        self.stage.actor(&self.speaker_name())
+        self.host.actor(&self.speaker_name())
     }
 
     /// Leaves the fact with this value, or none, wherever the query looks.
@@ -162,7 +162,7 @@ impl Playground {
             [(Holder::Speaker, StoreId(self.actor().0)), (Holder::World, StoreId::DEFAULT_WORLD)];
         for (place, store) in stores {
             let value = value.clone().filter(|_| place == holder);
-            self.stage
+            self.host
                 .runtime
                 .with(|engine| engine.write_fact_quietly(store, &fact, value, Time::ZERO));
         }
@@ -179,8 +179,8 @@ impl Playground {
     }
 
     fn snapshot(&self) -> Option<Snapshot> {
-        let (query, _) = self.with_prompt(|prompt| self.stage.query(self.actor(), prompt));
-        self.stage.runtime.snapshot(&self.stage, self.actor(), &query)
+        let (query, _) = self.with_prompt(|prompt| self.host.query(self.actor(), prompt));
+        self.host.runtime.snapshot(&self.host, self.actor(), &query)
     }
 
     fn clear(&mut self, speaker: Name, concept: Name) {
@@ -204,7 +204,7 @@ impl Playground {
         };
         let mut concept = pick(&entry.concepts, &self.concept);
         if entry.concepts.is_empty()
-            && self.stage.uses(&grs_mind::MIND)
+            && self.host.uses(&grs_mind::MIND)
             && typing::needs_stimulus(entry)
         {
             concept = grs_mind::names::SAY.clone();
@@ -269,7 +269,7 @@ impl Playground {
             fields: snapshot.as_ref().map(|it| self.fields(it)).unwrap_or_default(),
             headline,
             rules: verdict.map(|it| it.rules(search, limit)).unwrap_or_default(),
-            clock: wording::clock(self.stage.runtime.with(|engine| engine.clock())),
+            clock: wording::clock(self.host.runtime.with(|engine| engine.clock())),
         }
     }
 
@@ -296,7 +296,7 @@ impl Playground {
                     vec![Tone::Title.of(format!("Chance decides between {}", some_of(tied))).into()]
                 }
             };
-        if self.stage.audience.borrow().has_played {
+        if self.host.audience.borrow().has_played {
             paragraphs[0].spans.insert(0, Tone::Faint.of("Next time:  "));
         }
         if let Some(Refusal::CoolingDown(left)) = refusal {

@@ -2,13 +2,13 @@
 
 use std::any::Any;
 
-use grs_core::{Event, Fate, Name, Refusal, StoreId, Time, Trace, limits};
+use grs_core::{Event, Name, QueryOutcome, Refusal, StoreId, Time, Trace, limits};
 use grs_mind::Reaction;
 use grs_social::{Change, Changes};
 use rustc_hash::FxHashMap;
 
 use super::Playground;
-use crate::stage::Audience;
+use crate::headless_host::Audience;
 use crate::view::{Link, Paragraph, Span, Tone};
 use crate::wording::{self, clock, counted, seconds, sentence, with_code};
 
@@ -37,7 +37,7 @@ impl Audience for Listener {
     fn trace(&mut self, trace: Trace) {
         (self.has_played, self.queries) = (true, self.queries + 1);
         self.heard.extend(describe(&trace));
-        if let Fate::Fired(firing) = trace.fate {
+        if let QueryOutcome::Fired(firing) = trace.outcome {
             self.erased = firing
                 .written
                 .into_iter()
@@ -57,7 +57,7 @@ impl Audience for Listener {
                 let owner = self.owners.get(&store).map_or("The world", Name::as_str);
                 self.heard.push(stamped(now, [Tone::Good.of(format!("{owner} forgets {name}."))]));
             }
-            Event::News(_, news) => {
+            Event::LayerEvent(_, news) => {
                 let lines = described(&*news).into_iter().take(MOST_CHANGES);
                 self.heard
                     .extend(lines.map(|line| Paragraph::from(Tone::Good.of(line)).indented()));
@@ -92,10 +92,15 @@ fn describe(trace: &Trace) -> Vec<Paragraph> {
     }
     if let Some(why) = wording::silence(trace) {
         let asked = Tone::Faint.of(format!("“{}”: ", trace.concept));
-        let tone = if matches!(trace.fate, Fate::Fired(_)) { Tone::Faint } else { Tone::Doubtful };
+        let tone = if matches!(trace.outcome, QueryOutcome::Fired(_)) {
+            Tone::Faint
+        } else {
+            Tone::Doubtful
+        };
         paragraphs.push(stamped(trace.at, [asked, tone.of(why)]));
     }
-    let (Fate::Fired(firing), Some(speaker)) = (&trace.fate, trace.asked.first.first()) else {
+    let (QueryOutcome::Fired(firing), Some(speaker)) = (&trace.outcome, trace.asked.first.first())
+    else {
         return paragraphs;
     };
     for played in &firing.played {
@@ -123,29 +128,29 @@ impl Playground {
         if let Some(Refusal::CoolingDown(left)) = snapshot.refusal {
             self.advance(left.seconds());
         }
-        self.with_prompt(|prompt| self.stage.send(self.actor(), prompt));
-        while self.stage.audience.get_mut().queries < MOST_QUERIES && self.take_turn() {}
-        if self.stage.runtime.with(|engine| engine.time_to_next_turn().is_some()) {
+        self.with_prompt(|prompt| self.host.send(self.actor(), prompt));
+        while self.host.audience.get_mut().queries < MOST_QUERIES && self.take_turn() {}
+        if self.host.runtime.with(|engine| engine.time_to_next_turn().is_some()) {
             let text =
                 format!("Stopped after {}: the replies go on.", counted(MOST_QUERIES, "turn"));
-            self.stage.audience.get_mut().heard.push(Tone::Doubtful.of(text).into());
+            self.host.audience.get_mut().heard.push(Tone::Doubtful.of(text).into());
         }
-        self.stage.runtime.update(&self.stage, grs_core::Engine::stop_all);
+        self.host.runtime.update(&self.host, grs_core::Engine::stop_all);
         self.write_down();
     }
 
     pub fn wait(&mut self, seconds_to_wait: f64) {
         let Some(span) = Time::from_seconds(seconds_to_wait) else { return };
-        let now = self.stage.runtime.with(|engine| engine.clock());
+        let now = self.host.runtime.with(|engine| engine.clock());
         let text = Tone::Faint.of(format!("{} pass.", seconds(span)));
-        self.stage.audience.get_mut().heard.push(stamped(now, [text]));
+        self.host.audience.get_mut().heard.push(stamped(now, [text]));
         self.advance(span.seconds());
         self.write_down();
     }
 
     /// Returns whether anything was left to happen.
     fn take_turn(&mut self) -> bool {
-        let (next, playing) = self.stage.runtime.with(|engine| {
+        let (next, playing) = self.host.runtime.with(|engine| {
             let playing = engine.present_actors().into_iter().filter(|&it| engine.is_playing(it));
             (engine.time_to_next_turn(), playing.collect::<Vec<_>>())
         });
@@ -154,31 +159,31 @@ impl Playground {
             None if playing.is_empty() => return false,
             None => {
                 self.advance(MANUAL_SECONDS);
-                self.stage
+                self.host
                     .runtime
-                    .update(&self.stage, |engine| playing.iter().for_each(|&it| engine.finish(it)));
+                    .update(&self.host, |engine| playing.iter().for_each(|&it| engine.finish(it)));
             }
         }
         true
     }
 
     fn advance(&mut self, seconds: f64) {
-        let stage = &self.stage;
-        stage.audience.borrow_mut().owners = stage.runtime.with(|engine| {
+        let host = &self.host;
+        host.audience.borrow_mut().owners = host.runtime.with(|engine| {
             let owner = |id| Some((engine.actor_store(id)?, engine.actor_name(id)?.clone()));
             engine.present_actors().into_iter().filter_map(owner).collect()
         });
         let go_on = || {
-            let mut listener = stage.audience.borrow_mut();
+            let mut listener = host.audience.borrow_mut();
             listener.erased.clear();
             listener.queries < MOST_QUERIES
         };
         go_on();
-        stage.runtime.advance(stage, seconds, go_on);
+        host.runtime.advance(host, seconds, go_on);
     }
 
     fn write_down(&mut self) {
-        let listener = self.stage.audience.get_mut();
+        let listener = self.host.audience.get_mut();
         listener.queries = 0;
         let mut heard = std::mem::take(&mut listener.heard).into_iter();
         self.transcript.extend(heard.next().map(Paragraph::apart).into_iter().chain(heard));

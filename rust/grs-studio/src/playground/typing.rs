@@ -29,7 +29,7 @@ impl Playground {
     /// `None` unless the concept is `say`, or its own rules test what a stimulus brings.
     pub(super) fn text(&self) -> Option<&str> {
         let tests_stimulus = |it: &Entry| it.concepts.contains(&self.concept) && needs_stimulus(it);
-        let is_stimulus = self.stage.uses(&MIND)
+        let is_stimulus = self.host.uses(&MIND)
             && (self.concept == *names::SAY || self.library.entries.iter().any(tests_stimulus));
         is_stimulus.then_some(&self.text)
     }
@@ -71,6 +71,6 @@ impl Playground {
 }
 
 pub(super) fn text_of(snapshot: &Snapshot) -> String {
-    let text = snapshot.occasion.iter().find(|(fact, _)| *fact == *names::TEXT);
+    let text = snapshot.options.iter().find(|(fact, _)| *fact == *names::TEXT);
     text.map(|(_, text)| text.to_string()).unwrap_or_default()
 }

@@ -9,7 +9,7 @@ use super::exact::Exact;
 use crate::database::Priority;
 use crate::engine::ActorRef;
 use crate::engine::renaming::Wordings;
-use crate::layer::Manner;
+use crate::layer::InterruptPolicy;
 use crate::query::Debt;
 use crate::{Name, Selection, Time, Value};
 
@@ -144,7 +144,8 @@ pub(crate) struct Query {
     #[serde(default, skip_serializing_if = "Debt::is_none")]
     pub debt: Debt,
     /// Only a layer's query has one.
-    pub occasion: Option<(Manner, Option<Selection>)>,
+    #[serde(rename = "occasion")]
+    pub options: Option<(InterruptPolicy, Option<Selection>)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

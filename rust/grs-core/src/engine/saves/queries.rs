@@ -4,7 +4,7 @@ use super::exact::Exact;
 use super::format;
 use crate::database::{NameKind, Renames};
 use crate::engine::{ActorRef, Computed, Engine, Gathered};
-use crate::layer::Occasion;
+use crate::layer::QueryOptions;
 use crate::query::Sender;
 use crate::{ActorId, Facts, Query};
 
@@ -19,16 +19,16 @@ impl Engine {
             Some((fact.clone(), value.clone()))
         });
         let direct =
-            query.occasion_facts().into_iter().filter(|it| self.catalog.fact_id(&it.0).is_some());
+            query.layer_facts().into_iter().filter(|it| self.catalog.fact_id(&it.0).is_some());
         let facts = indirect.chain(direct).chain(query.facts.iter().cloned());
-        let occasion = query.occasion.as_deref();
+        let options = query.options.as_deref();
         format::Query {
             concept: Exact(query.concept.clone()),
             facts: facts.map(|(fact, value)| (Exact(fact), Exact(value))).collect(),
             from: query.sender.as_ref().map(|sender| self.refer_to_sender(sender)),
             priority: Exact(query.inherited_priority),
             debt: query.debt,
-            occasion: occasion.map(|it| (it.manner, it.selection)),
+            options: options.map(|it| (it.policy, it.selection)),
         }
     }
 
@@ -48,9 +48,9 @@ impl Engine {
             debt: saved.debt,
             ..Query::new(saved.concept.0, facts.collect())
         };
-        match saved.occasion {
-            Some((manner, selection)) => {
-                query.on(Occasion { manner, selection, ..Occasion::default() })
+        match saved.options {
+            Some((policy, selection)) => {
+                query.on(QueryOptions { policy, selection, ..QueryOptions::default() })
             }
             None => query,
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use grs_core::ActorId;
-use grs_core::layer::News;
-use grs_mind::{MIND, MoodNews, Reaction};
+use grs_core::layer::LayerEvent;
+use grs_mind::{MIND, MoodEvent, Reaction};
 
 use super::GrsMind;
 use crate::classes::member;
@@ -43,12 +43,12 @@ impl GrsMind {
 
     /// Each is looked up afresh, since the last handler may have freed it. `None` if the news is
     /// another layer's.
-    pub fn announce(actor: ActorId, news: Arc<dyn News>) -> Option<()> {
+    pub fn announce(actor: ActorId, news: Arc<dyn LayerEvent>) -> Option<()> {
         let news: Arc<dyn Any + Send + Sync> = news;
-        (news.is::<MoodNews>() || news.is::<Reaction>()).then_some(())?;
+        (news.is::<MoodEvent>() || news.is::<Reaction>()).then_some(())?;
         for id in minds_of(actor) {
             let Ok(mut mind) = Gd::<Self>::try_from_instance_id(id) else { continue };
-            if let Some(MoodNews { mood, face }) = news.downcast_ref() {
+            if let Some(MoodEvent { mood, face }) = news.downcast_ref() {
                 let now = (*mood, face.clone());
                 let known =
                     mind.bind_mut().announced.as_mut().map(|it| std::mem::replace(it, now.clone()));

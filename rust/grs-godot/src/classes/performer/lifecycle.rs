@@ -5,8 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 use grs_core::ActorId;
-use grs_core::layer::News;
-use grs_performer::{PerformerNews, Settings};
+use grs_core::layer::LayerEvent;
+use grs_performer::{PerformerEvent, Settings};
 use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 
@@ -83,14 +83,14 @@ impl GrsPerformer {
     }
 
     /// `None` if the news is another layer's.
-    pub fn announce(actor: ActorId, news: &dyn News) -> Option<()> {
-        let news: &PerformerNews = (news as &dyn Any).downcast_ref()?;
+    pub fn announce(actor: ActorId, news: &dyn LayerEvent) -> Option<()> {
+        let news: &PerformerEvent = (news as &dyn Any).downcast_ref()?;
         let signal = match news {
-            PerformerNews::Goal(_) => Signal::GoalChanged,
-            PerformerNews::Started(_) => Signal::StepStarted,
-            PerformerNews::Cancelled(_) => Signal::StepCancelled,
-            PerformerNews::Ended(..) => Signal::BehaviourEnded,
-            PerformerNews::Gaze(_) => Signal::GazeChanged,
+            PerformerEvent::Goal(_) => Signal::GoalChanged,
+            PerformerEvent::Started(_) => Signal::StepStarted,
+            PerformerEvent::Cancelled(_) => Signal::StepCancelled,
+            PerformerEvent::Ended(..) => Signal::BehaviourEnded,
+            PerformerEvent::Gaze(_) => Signal::GazeChanged,
         };
         latest(actor)
             .and_then(|node| signal.heard_on(node))
@@ -100,19 +100,19 @@ impl GrsPerformer {
     }
 }
 
-fn arguments(news: &PerformerNews) -> Vec<Variant> {
+fn arguments(news: &PerformerEvent) -> Vec<Variant> {
     match news {
-        PerformerNews::Goal(Some((goal, object))) => {
+        PerformerEvent::Goal(Some((goal, object))) => {
             vec![goal.as_str().to_variant(), marks::variant(*object)]
         }
-        PerformerNews::Goal(None) => vec!["".to_variant(), Variant::nil()],
-        PerformerNews::Started(cue) | PerformerNews::Cancelled(cue) => {
+        PerformerEvent::Goal(None) => vec!["".to_variant(), Variant::nil()],
+        PerformerEvent::Started(cue) | PerformerEvent::Cancelled(cue) => {
             vec![GrsStep::create(cue).to_variant()]
         }
-        PerformerNews::Ended(behaviour, outcome) => {
+        PerformerEvent::Ended(behaviour, outcome) => {
             vec![behaviour.as_str().to_variant(), outcome.as_str().to_variant()]
         }
-        PerformerNews::Gaze(gaze) => vec![
+        PerformerEvent::Gaze(gaze) => vec![
             marks::variant(gaze.map(|it| it.0)),
             gaze.map_or("", |it| it.1.as_str()).to_variant(),
         ],

@@ -2,7 +2,7 @@ mod lifecycle;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use grs_core::layer::Scene;
+use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Time};
 use grs_performer::{Report, Settings};
 
@@ -153,8 +153,8 @@ impl GrsPerformer {
         behaviour: GString,
         #[opt(default = &AnyValue::default())] object: AnyValue,
     ) -> bool {
-        direct(&this, "set_goal", |scene, id| {
-            grs_performer::set_goal(scene, id, &names::of_string(&behaviour), mark(&object.0)?)
+        direct(&this, "set_goal", |context, id| {
+            grs_performer::set_goal(context, id, &names::of_string(&behaviour), mark(&object.0)?)
         })
         .unwrap_or_default()
     }
@@ -162,8 +162,10 @@ impl GrsPerformer {
     /// Ends its goal by way of its exits. Returns false if it has none.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) -> bool {
-        direct(&this, "stop", |scene, id| Ok(scene.with(|engine| grs_performer::stop(engine, id))))
-            .unwrap_or_default()
+        direct(&this, "stop", |context, id| {
+            Ok(context.with(|engine| grs_performer::stop(engine, id)))
+        })
+        .unwrap_or_default()
     }
 
     /// Draws its gaze to `source` for a while. An `offer` is a behaviour that may replace its goal, with
@@ -176,10 +178,10 @@ impl GrsPerformer {
         #[opt(default = "")] offer: GString,
         #[opt(default = 100.0)] urgency: f64,
     ) {
-        direct(&this, "shock", |scene, id| {
+        direct(&this, "shock", |context, id| {
             let (source, offer) =
                 (mark(&source)?, Some(names::of_string(&offer)).filter(|it| !it.is_empty()));
-            scene.with(|engine| {
+            context.with(|engine| {
                 grs_performer::shock(engine, id, source, lasting(seconds)?, offer, urgency)
             })
         });
@@ -189,9 +191,9 @@ impl GrsPerformer {
     /// call, and null lets it go.
     #[func(gd_self)]
     fn gaze_at(this: Gd<Self>, target: Variant, #[opt(default = 0.0)] seconds: f64) {
-        direct(&this, "gaze_at", |scene, id| {
+        direct(&this, "gaze_at", |context, id| {
             let target = mark(&target)?;
-            scene.with(|engine| grs_performer::gaze_at(engine, id, target, lasting(seconds)?))
+            context.with(|engine| grs_performer::gaze_at(engine, id, target, lasting(seconds)?))
         });
     }
 
@@ -199,8 +201,8 @@ impl GrsPerformer {
     /// already, which is no error.
     #[func(gd_self)]
     fn finish(this: Gd<Self>, token: i64, #[opt(default = true)] ok: bool) -> bool {
-        direct(&this, "finish", |scene, id| {
-            Ok(scene.with(|it| grs_performer::finish(it, id, token.cast_unsigned(), ok)))
+        direct(&this, "finish", |context, id| {
+            Ok(context.with(|it| grs_performer::finish(it, id, token.cast_unsigned(), ok)))
         })
         .unwrap_or_default()
     }
@@ -215,8 +217,8 @@ impl GrsPerformer {
     /// whether it `can_be_taken`, and `why`.
     #[func(gd_self)]
     fn offers_nearby(this: Gd<Self>) -> Array<VarDictionary> {
-        let offers = direct(&this, "offers_nearby", |scene, id| {
-            Ok(grs_performer::offers(scene, id, MOST_OFFERS))
+        let offers = direct(&this, "offers_nearby", |context, id| {
+            Ok(grs_performer::offers(context, id, MOST_OFFERS))
         });
         let entry = |(bid, why): (grs_performer::Bid, String)| -> VarDictionary {
             vdict! {
@@ -315,10 +317,10 @@ fn lasting(seconds: f64) -> Result<Time, String> {
 fn direct<T>(
     this: &Gd<GrsPerformer>,
     method: &str,
-    work: impl FnOnce(&Scene, ActorId) -> Result<T, String>,
+    work: impl FnOnce(&LayerContext, ActorId) -> Result<T, String>,
 ) -> Option<T> {
     let id = runtime::require_main_thread(method).then(|| this.bind().actor_id)?;
     let orphan = || member::no_actor("GrsPerformer");
-    let result = RUNTIME.direct(&GodotHost, |scene| work(scene, id.ok_or_else(orphan)?))?;
+    let result = RUNTIME.direct(&GodotHost, |context| work(context, id.ok_or_else(orphan)?))?;
     convert::checked(method, result)
 }

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use grs_core::Engine;
-use grs_core::layer::Scene;
+use grs_core::layer::LayerContext;
 use grs_social::{View, Who};
 
 use crate::characters::who;
@@ -36,8 +36,8 @@ pub(super) fn change<const N: usize, T>(
 pub(super) fn direct<const N: usize, T>(
     method: &str,
     given: [Variant; N],
-    direct: impl FnOnce(&Scene, [Who; N]) -> Result<T, String>,
+    direct: impl FnOnce(&LayerContext, [Who; N]) -> Result<T, String>,
 ) -> Option<T> {
     let parties = runtime::require_main_thread(method).then(|| parties(method, given))??;
-    checked(method, RUNTIME.direct(&GodotHost, |scene| direct(scene, parties))?)
+    checked(method, RUNTIME.direct(&GodotHost, |context| direct(context, parties))?)
 }

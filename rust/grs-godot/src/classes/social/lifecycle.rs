@@ -3,13 +3,13 @@
 use std::any::Any;
 
 use godot::prelude::*;
-use grs_core::layer::News;
+use grs_core::layer::LayerEvent;
 use grs_core::{ActorId, Name};
 use grs_social::{Change, Changes, Settings, View, Who};
 
 use super::GrsSocial;
 use crate::classes::GrsActor;
-use crate::classes::roster::Roster;
+use crate::classes::active_nodes::ActiveNodes;
 use crate::convert::or_empty;
 use crate::runtime::{RUNTIME, object};
 use crate::signals::Signal;
@@ -17,7 +17,7 @@ use crate::{convert, names, signals};
 
 const SIGNALS: [Signal; 3] = [Signal::DeedJudged, Signal::AffinityChanged, Signal::GossipShared];
 
-static NODES: Roster = Roster::new();
+static NODES: ActiveNodes = ActiveNodes::new();
 
 impl GrsSocial {
     fn id(&self) -> u64 {
@@ -78,7 +78,7 @@ impl GrsSocial {
     }
 
     /// Each node is looked up afresh, since the last handler may have freed it.
-    pub fn announce(news: &dyn News) -> Option<()> {
+    pub fn announce(news: &dyn LayerEvent) -> Option<()> {
         let Changes(changes) = (news as &dyn Any).downcast_ref()?;
         for node in NODES.all() {
             let is_heard = |signal: Signal| signal.heard_on(node).is_some();

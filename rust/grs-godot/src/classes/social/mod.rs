@@ -151,9 +151,9 @@ impl GrsSocial {
         let report = || {
             let target = checked("report_deed", characters::anyone(&target.0))?;
             let witnesses = checked("report_deed", arguments::witnesses(&witnesses.0))?;
-            direct("report_deed", [doer], |scene, [doer]| {
+            direct("report_deed", [doer], |context, [doer]| {
                 let kind = names::of_string_name(&kind);
-                grs_social::report_deed(scene, &DeedReport { kind, doer, target, witnesses })
+                grs_social::report_deed(context, &DeedReport { kind, doer, target, witnesses })
             })
         };
         report().unwrap_or_default() as i64
@@ -163,8 +163,10 @@ impl GrsSocial {
     /// `told`, `heard` and `meet`, until a rule fires. Returns how many deeds were news.
     #[func(gd_self)]
     fn meet(_this: Gd<Self>, one: Variant, other: Variant) -> i64 {
-        direct("meet", [one, other], |scene, [one, other]| grs_social::meet(scene, &one, &other))
-            .unwrap_or_default() as i64
+        direct("meet", [one, other], |context, [one, other]| {
+            grs_social::meet(context, &one, &other)
+        })
+        .unwrap_or_default() as i64
     }
 
     /// Has a faction judge the deeds that the crier knows. Its members then take on its view of

@@ -17,7 +17,7 @@ pub(super) fn optional(name: &GString) -> Option<Name> {
 pub(super) fn enter<T>(
     this: &Gd<GrsStory>,
     method: &str,
-    work: impl FnOnce(&grs_core::layer::Scene) -> T,
+    work: impl FnOnce(&grs_core::layer::LayerContext) -> T,
 ) -> Option<T> {
     runtime::require_main_thread(method).then_some(())?;
     this.bind().apply(false);
@@ -30,7 +30,7 @@ pub(super) fn look<T>(
     method: &str,
     look: impl FnOnce(&Story) -> Result<T, String>,
 ) -> Option<T> {
-    let result = enter(this, method, |scene| Story::look(scene, look))?;
+    let result = enter(this, method, |context| Story::look(context, look))?;
     convert::checked(method, result)
 }
 
@@ -40,13 +40,13 @@ pub(super) fn attempt<T>(
     method: &str,
     work: impl FnOnce(&Story) -> Result<T, String>,
 ) -> Option<T> {
-    let result = enter(this, method, |scene| Story::direct(scene, work))?;
+    let result = enter(this, method, |context| Story::direct(context, work))?;
     note_refusal(this, result).map_err(|why| godot_warn!("GRS: {method}() was refused: {why}")).ok()
 }
 
 /// For what cannot fail.
 pub(super) fn run(this: &Gd<GrsStory>, method: &str, work: impl FnOnce(&Story)) {
-    enter(this, method, |scene| Story::direct(scene, work));
+    enter(this, method, |context| Story::direct(context, work));
 }
 
 pub(super) fn note_refusal<T>(this: &Gd<GrsStory>, result: Result<T, String>) -> Result<T, String> {

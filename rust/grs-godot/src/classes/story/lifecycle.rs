@@ -4,19 +4,19 @@ use std::any::Any;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use grs_core::layer::{News, Who};
+use grs_core::layer::{LayerEvent, Who};
 use grs_core::{ActorId, Name};
-use grs_story::{Bag, Settings, Story, StoryNews, Text};
+use grs_story::{Bag, Settings, Story, StoryEvent, Text};
 
 use super::bag::{self, CHANGED, GamesBag};
 use super::calls::{enter, optional};
 use super::{GrsStory, values};
-use crate::classes::roster::Roster;
+use crate::classes::active_nodes::ActiveNodes;
 use crate::runtime::{self, RUNTIME};
 use crate::{characters, convert, tree};
 
 /// Only the latest to enter is told of anything.
-static NODES: Roster = Roster::new();
+static NODES: ActiveNodes = ActiveNodes::new();
 
 impl GrsStory {
     fn id(&self) -> u64 {
@@ -115,7 +115,9 @@ impl GrsStory {
             let recount = move |_: &[&Variant]| {
                 let this = NODES.latest().filter(|_| NODES.is_latest(id));
                 this.and_then(|this| {
-                    enter(&this, "add_item", |scene| Story::look(scene, |story| story.count_bag()))
+                    enter(&this, "add_item", |context| {
+                        Story::look(context, |story| story.count_bag())
+                    })
                 });
             };
             let listener = Callable::from_linked_fn("GrsStory.recount", &this, recount);
@@ -127,48 +129,48 @@ impl GrsStory {
 
     pub(super) fn present(this: &Gd<Self>) {
         if NODES.is_latest(this.bind().id()) {
-            enter(this, "_present", |scene| Story::look(scene, |story| story.present()));
+            enter(this, "_present", |context| Story::look(context, |story| story.present()));
         }
     }
 
-    pub fn announce(news: &dyn News) -> Option<()> {
+    pub fn announce(news: &dyn LayerEvent) -> Option<()> {
         let (news, node) = ((news as &dyn Any).downcast_ref()?, NODES.latest::<Self>()?);
         let name = |name: &Name| name.as_str().to_variant();
         let line = |text: Option<&Text>| text.map(values::response).to_variant();
         let (signal, arguments) = match news {
-            StoryNews::Stale => {
+            StoryEvent::Stale => {
                 node.bind().defer("_present");
                 return Some(());
             }
-            StoryNews::TalkStarted(npc) => ("talk_started", vec![name(npc)]),
-            StoryNews::Line(text) => ("line_started", vec![line(Some(text))]),
-            StoryNews::Options(options) => {
+            StoryEvent::TalkStarted(npc) => ("talk_started", vec![name(npc)]),
+            StoryEvent::Line(text) => ("line_started", vec![line(Some(text))]),
+            StoryEvent::Options(options) => {
                 ("options_offered", vec![values::responses(options).to_variant()])
             }
-            StoryNews::TalkEnded(npc) => ("talk_ended", vec![name(npc)]),
-            StoryNews::Removed(npc) => ("npc_removed", vec![name(npc)]),
-            StoryNews::FateShown(fate, text) => {
+            StoryEvent::TalkEnded(npc) => ("talk_ended", vec![name(npc)]),
+            StoryEvent::Removed(npc) => ("npc_removed", vec![name(npc)]),
+            StoryEvent::FateShown(fate, text) => {
                 ("fate_shown", vec![name(&fate.npc), name(&fate.how), line(text.as_ref())])
             }
-            StoryNews::BodyLaid(fate) => (
+            StoryEvent::BodyLaid(fate) => (
                 "body_laid",
                 vec![name(&fate.npc), values::vector(&fate.position), values::vector(&fate.facing)],
             ),
-            StoryNews::Restored(npc) => ("npc_restored", vec![name(npc)]),
-            StoryNews::Stocking(container) => ("stocking", vec![name(container)]),
-            StoryNews::Opened(container, text) => {
+            StoryEvent::Restored(npc) => ("npc_restored", vec![name(npc)]),
+            StoryEvent::Stocking(container) => ("stocking", vec![name(container)]),
+            StoryEvent::Opened(container, text) => {
                 ("container_opened", vec![name(container), line(text.as_ref())])
             }
-            StoryNews::NoteOpened(item, text) => {
+            StoryEvent::NoteOpened(item, text) => {
                 ("note_opened", vec![name(item), line(Some(text))])
             }
-            StoryNews::Inventory { item, count, change } => {
+            StoryEvent::Inventory { item, count, change } => {
                 ("inventory_changed", vec![name(item), count.to_variant(), change.to_variant()])
             }
-            StoryNews::TradeRefused { item, needed, held } => {
+            StoryEvent::TradeRefused { item, needed, held } => {
                 ("trade_refused", vec![name(item), needed.to_variant(), held.to_variant()])
             }
-            StoryNews::Quest { name: quest, status, stage } => {
+            StoryEvent::Quest { name: quest, status, stage } => {
                 ("quest_changed", vec![name(quest), status.as_str().to_variant(), name(stage)])
             }
         };

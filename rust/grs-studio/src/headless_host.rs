@@ -26,7 +26,7 @@ pub trait Audience {
 
 impl Audience for () {}
 
-pub struct Stage<A = ()> {
+pub struct HeadlessHost<A = ()> {
     pub runtime: Runtime,
     pub audience: RefCell<A>,
     arrivals: Cell<u64>,
@@ -34,11 +34,11 @@ pub struct Stage<A = ()> {
     layers: Vec<&'static LayerKind>,
 }
 
-impl<A: Audience> Stage<A> {
+impl<A: Audience> HeadlessHost<A> {
     pub fn new(database: Arc<Database>, seed: u64, audience: A) -> Result<Self, LinkError> {
-        let mut stage = Self::empty(seed, audience);
-        stage.load("", database)?;
-        Ok(stage)
+        let mut host = Self::empty(seed, audience);
+        host.load("", database)?;
+        Ok(host)
     }
 
     /// Call before any actor is brought on.
@@ -87,12 +87,12 @@ impl<A: Audience> Stage<A> {
             self.runtime.with(|it| {
                 grs_story::configure(it, Settings { party, ..Settings::default() }, false)
             });
-            self.runtime.direct(self, |scene| Story::look(scene, |story| story.present()));
+            self.runtime.direct(self, |context| Story::look(context, |story| story.present()));
         }
     }
 
     /// Takes the actor off. It remembers all if it comes back.
-    pub fn dismiss(&self, id: ActorId) {
+    pub fn remove_actor(&self, id: ActorId) {
         self.runtime.with(|engine| {
             engine.remove_actor(id);
             engine.remove_store(StoreId(id.0));
@@ -104,7 +104,7 @@ impl<A: Audience> Stage<A> {
     }
 }
 
-impl<A: Audience> Host for Stage<A> {
+impl<A: Audience> Host for HeadlessHost<A> {
     fn deliver(&self, events: Vec<Event>) {
         let now = self.runtime.with(|engine| engine.clock());
         events.into_iter().for_each(|event| self.audience.borrow_mut().hear(now, event));

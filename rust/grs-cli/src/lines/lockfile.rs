@@ -17,7 +17,7 @@ const FILE_NAME: &str = "translations.lock";
 const VERSION: u32 = 1;
 
 #[derive(Default, Deserialize, Serialize)]
-pub struct Ledger {
+pub struct Lockfile {
     version: u32,
     /// By locale, then by id.
     pub locales: BTreeMap<String, BTreeMap<String, Accepted>>,
@@ -29,14 +29,14 @@ pub struct Accepted {
     pub translation: String,
 }
 
-pub fn read(folder: &Path) -> Result<Ledger, Failure> {
+pub fn read(folder: &Path) -> Result<Lockfile, Failure> {
     let path = folder.join(FILE_NAME);
     let bytes = match std::fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Ledger::default()),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Lockfile::default()),
         other => other.map_err(|error| Failure::unreadable(&path, &error))?,
     };
-    match serde_json::from_str::<Ledger>(&grs_import::decode_text(bytes)) {
-        Ok(ledger) if ledger.version <= VERSION => Ok(ledger),
+    match serde_json::from_str::<Lockfile>(&grs_import::decode_text(bytes)) {
+        Ok(lockfile) if lockfile.version <= VERSION => Ok(lockfile),
         Ok(_) => Err(Failure::file(&path, "this is from a newer GRS; update it")),
         Err(error) => {
             Err(Failure::file(&path, format!("this is damaged: {error}; mend or delete it")))
@@ -50,7 +50,7 @@ pub fn write(
     lines: &[&ScriptLine],
     catalogues: &[Catalogue],
 ) -> Result<PathBuf, Failure> {
-    let mut ledger = Ledger { version: VERSION, ..read(folder)? };
+    let mut lockfile = Lockfile { version: VERSION, ..read(folder)? };
     for catalogue in catalogues {
         for line in lines.iter().map(|it| &it.line) {
             let Some(id) = &line.id else { continue };
@@ -58,7 +58,7 @@ pub fn write(
             {
                 let accepted =
                     Accepted { source: line.text.clone(), translation: message.text.clone() };
-                ledger
+                lockfile
                     .locales
                     .entry(catalogue.locale.clone())
                     .or_default()
@@ -67,7 +67,7 @@ pub fn write(
         }
     }
     let path = folder.join(FILE_NAME);
-    let text =
-        serde_json::to_string_pretty(&ledger).map_err(|it| Failure::file(&path, it.to_string()))?;
+    let text = serde_json::to_string_pretty(&lockfile)
+        .map_err(|it| Failure::file(&path, it.to_string()))?;
     files::write(&path, text + "\n").map(|()| path)
 }

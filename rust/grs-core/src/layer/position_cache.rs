@@ -1,6 +1,6 @@
 //! Finds who is near a place without reading the position of everyone in a large crowd each time.
 
-use super::{Scene, Work};
+use super::{LayerContext, Work};
 use crate::{ActorId, Engine, Position, Space, Time};
 
 /// Up to this many, every position is read each time.
@@ -8,7 +8,7 @@ const SMALL_CROWD: usize = 256;
 const SECONDS_TRUSTED: f64 = 0.25;
 
 /// Where everyone was a moment ago. A layer keeps it in its workspace.
-pub struct Census {
+pub struct PositionCache {
     taken: Time,
     space: Space,
     /// In order of x.
@@ -17,11 +17,11 @@ pub struct Census {
     others: Vec<ActorId>,
 }
 
-impl Census {
+impl PositionCache {
     pub fn welcome(kept: &mut Option<Self>, actor: ActorId) {
-        kept.take_if(|census| {
-            census.others.push(actor);
-            census.others.len() > census.placed.len()
+        kept.take_if(|position_cache| {
+            position_cache.others.push(actor);
+            position_cache.others.len() > position_cache.placed.len()
         });
     }
 
@@ -44,36 +44,36 @@ impl Census {
     /// Those of `everyone` who were within reach of any of the places, and perhaps more, in no useful
     /// order. With no place, that is all of them.
     pub fn candidates(
-        scene: &Scene,
+        context: &LayerContext,
         kept: fn(&mut Engine) -> Option<&mut Option<Self>>,
         everyone: fn(&Engine) -> Vec<ActorId>,
         places: &[Position],
         reach: f64,
     ) -> Vec<ActorId> {
         let charged = |found: Vec<ActorId>| {
-            scene.spend(Work::Position, found.len());
+            context.spend(Work::Position, found.len());
             found
         };
-        let now = scene.with(|engine| engine.steady_time());
+        let now = context.with(|engine| engine.steady_time());
         let known = |engine: &mut Engine| kept(engine)?.as_ref()?.around(places, reach, now);
-        if let Some(found) = (!places.is_empty()).then(|| scene.with(known)).flatten() {
+        if let Some(found) = (!places.is_empty()).then(|| context.with(known)).flatten() {
             return charged(found);
         }
-        let everyone = scene.with(|engine| everyone(engine));
+        let everyone = context.with(|engine| everyone(engine));
         let Some(&Position { space, .. }) = places.first().filter(|_| everyone.len() > SMALL_CROWD)
         else {
             return charged(everyone);
         };
-        let mut census = Self { taken: now, space, placed: Vec::new(), others: Vec::new() };
+        let mut position_cache = Self { taken: now, space, placed: Vec::new(), others: Vec::new() };
         for &actor in &everyone {
-            match scene.host.position(actor).filter(|position| position.space == space) {
-                Some(position) => census.placed.push((position.point, actor)),
-                None => census.others.push(actor),
+            match context.host.position(actor).filter(|position| position.space == space) {
+                Some(position) => position_cache.placed.push((position.point, actor)),
+                None => position_cache.others.push(actor),
             }
         }
-        census.placed.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
-        let found = census.around(places, reach, now).unwrap_or(everyone);
-        scene.with(|engine| kept(engine).map(|kept| *kept = Some(census)));
+        position_cache.placed.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        let found = position_cache.around(places, reach, now).unwrap_or(everyone);
+        context.with(|engine| kept(engine).map(|kept| *kept = Some(position_cache)));
         charged(found)
     }
 }

@@ -7,9 +7,9 @@ use godot::prelude::*;
 use crate::runtime::object;
 
 /// Those in the tree, the latest to enter last.
-pub struct Roster(Mutex<Vec<u64>>);
+pub struct ActiveNodes(Mutex<Vec<u64>>);
 
-impl Roster {
+impl ActiveNodes {
     pub const fn new() -> Self {
         Self(Mutex::new(Vec::new()))
     }

@@ -21,7 +21,7 @@ struct Filed {
     copies: usize,
 }
 
-pub(super) struct Planter<'a> {
+pub(super) struct TreeBuilder<'a> {
     catalog: &'a Catalog,
     forest: Forest,
     /// What the splits on the way here have found.
@@ -46,7 +46,7 @@ fn keys(term: &LinkedTerm) -> impl Iterator<Item = Key> + Clone {
     spans.flat_map(|span| (0..=span.width).map(|step| Key(span.start.0.wrapping_add(step))))
 }
 
-impl<'a> Planter<'a> {
+impl<'a> TreeBuilder<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
         let keyed_facts = catalog.terms.iter().map(keyed_fact).collect();
         let masks = vec![0; catalog.terms.len()];

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use grs_core::layer::Census;
+use grs_core::layer::PositionCache;
 use grs_core::{ActorId, Engine, Time};
 use rustc_hash::FxHashMap;
 
@@ -12,15 +12,15 @@ use crate::deciding::Cause;
 use crate::objects::Objects;
 use crate::performer::{Performer, due_in};
 use crate::state::State;
-use crate::{Mark, Outcome, PERFORMER, PerformerNews};
+use crate::{Mark, Outcome, PERFORMER, PerformerEvent};
 
 const SECONDS_SHUNNED: f64 = 10.0;
 
 #[derive(Default)]
-pub(crate) struct Troupe {
+pub(crate) struct Performers {
     pub performers: FxHashMap<ActorId, Performer>,
     pub objects: Objects,
-    pub census: Option<Census>,
+    pub position_cache: Option<PositionCache>,
     /// Those that have been woken.
     pub queue: VecDeque<ActorId>,
     serial: u64,
@@ -36,7 +36,7 @@ pub(crate) struct Acting<'a> {
     serial: &'a mut u64,
 }
 
-impl Troupe {
+impl Performers {
     pub fn of(engine: &Engine) -> Option<&Self> {
         engine.workspace(&PERFORMER)
     }
@@ -45,9 +45,9 @@ impl Troupe {
     pub fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
         engine.lend(
             |engine| engine.workspace_mut(&PERFORMER),
-            |troupe: &mut Self, engine| {
-                let result = change(troupe, engine);
-                troupe.send_evicted_away(engine);
+            |performers: &mut Self, engine| {
+                let result = change(performers, engine);
+                performers.send_evicted_away(engine);
                 result
             },
         )
@@ -57,7 +57,7 @@ impl Troupe {
     fn send_evicted_away(&mut self, engine: &mut Engine) {
         while let Some((id, object)) = self.objects.evicted.pop() {
             if let Some(mut acting) = self.acting(engine, id) {
-                acting.performer.act.iter_mut().for_each(|act| _ = act.lose(object, None));
+                acting.performer.act.iter_mut().for_each(|act| _ = act.release(object, None));
                 acting.settle_and_wake();
             }
         }
@@ -69,7 +69,7 @@ impl Troupe {
         id: ActorId,
         work: impl FnOnce(&mut Acting) -> T,
     ) -> Option<T> {
-        Self::change(engine, |troupe, engine| troupe.acting(engine, id).as_mut().map(work))
+        Self::change(engine, |performers, engine| performers.acting(engine, id).as_mut().map(work))
     }
 
     pub fn acting<'a>(&'a mut self, engine: &'a mut Engine, id: ActorId) -> Option<Acting<'a>> {
@@ -85,7 +85,8 @@ impl Troupe {
             performer.glance.take_if(|it| Some(*it) == mark);
             performer.look.take_if(|it| Some(it.0) == mark);
             performer.shocks.retain(|shock| shock.source != mark);
-            let was_used = performer.act.as_mut().is_some_and(|act| act.lose(thing, gone.as_ref()));
+            let was_used =
+                performer.act.as_mut().is_some_and(|act| act.release(thing, gone.as_ref()));
             if was_used || performer.gaze.map(|it| it.0) == mark {
                 concerned.push((performer.section, id));
             }
@@ -108,7 +109,7 @@ impl Acting<'_> {
         *self.serial
     }
 
-    pub fn tell(&mut self, news: PerformerNews) {
+    pub fn tell(&mut self, news: PerformerEvent) {
         self.engine.tell(self.id, Arc::new(news));
     }
 
@@ -117,7 +118,7 @@ impl Acting<'_> {
         if !std::mem::replace(&mut self.performer.is_queued, true) {
             self.queue.push_back(self.id);
         }
-        self.engine.stir(&PERFORMER);
+        self.engine.mark_dirty(&PERFORMER);
         // In case it was woken from inside an effect that goes on to move the clock.
         self.wake_soon();
     }
@@ -169,7 +170,7 @@ impl Acting<'_> {
     }
 
     pub fn begin(&mut self, act: Act) {
-        self.tell(PerformerNews::Goal(Some((act.name().clone(), act.goal.prop.mark))));
+        self.tell(PerformerEvent::Goal(Some((act.name().clone(), act.goal.prop.mark))));
         self.performer.act = Some(Box::new(act));
     }
 
@@ -185,10 +186,10 @@ impl Acting<'_> {
         }
         let think = due_in(self.now(), self.performer.settings.think_interval.seconds());
         self.performer.timers.iter_mut().for_each(|timers| timers.think = think);
-        self.tell(PerformerNews::Ended(name, outcome));
+        self.tell(PerformerEvent::Ended(name, outcome));
         match act.next {
             Some(goal) => self.pursue(goal),
-            None => self.tell(PerformerNews::Goal(None)),
+            None => self.tell(PerformerEvent::Goal(None)),
         }
         self.settle();
     }
@@ -197,9 +198,9 @@ impl Acting<'_> {
     pub fn abandon_act(&mut self) {
         if let Some(act) = self.performer.act.take() {
             let running = act.running.iter().filter(|it| it.has_succeeded.is_none());
-            running.for_each(|it| self.tell(PerformerNews::Cancelled(it.cue.clone())));
-            self.tell(PerformerNews::Ended(act.name().clone(), Outcome::Stopped));
-            self.tell(PerformerNews::Goal(None));
+            running.for_each(|it| self.tell(PerformerEvent::Cancelled(it.cue.clone())));
+            self.tell(PerformerEvent::Ended(act.name().clone(), Outcome::Stopped));
+            self.tell(PerformerEvent::Goal(None));
         }
         for object in std::mem::take(&mut self.performer.claims) {
             self.objects.release(object, self.id);
@@ -211,7 +212,7 @@ impl Acting<'_> {
     pub fn abandon_all(&mut self) {
         self.abandon_act();
         if self.performer.gaze.is_some() {
-            self.tell(PerformerNews::Gaze(None));
+            self.tell(PerformerEvent::Gaze(None));
         }
         let Performer { settings, section, is_queued, .. } = std::mem::take(self.performer);
         *self.performer = Performer { settings, section, is_queued, ..Performer::default() };

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use grs_core::layer::News;
+use grs_core::layer::LayerEvent;
 use grs_core::{Name, Response};
 
 use crate::{Fate, Status, Text};
 
 #[derive(Clone, Debug)]
-pub enum StoryNews {
+pub enum StoryEvent {
     /// The game should call [`crate::Story::present`] once its scene is whole.
     Stale,
     TalkStarted(Name),
@@ -43,4 +43,4 @@ pub enum StoryNews {
     },
 }
 
-impl News for StoryNews {}
+impl LayerEvent for StoryEvent {}

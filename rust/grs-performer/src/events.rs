@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grs_core::database::Extra;
 use grs_core::database::performer::StepKind;
-use grs_core::layer::News;
+use grs_core::layer::LayerEvent;
 use grs_core::{ActorId, Name, Position, Time};
 
 /// Something to go to, or to look at.
@@ -54,7 +54,7 @@ pub enum GazeReason {
 }
 
 #[derive(Clone, Debug)]
-pub enum PerformerNews {
+pub enum PerformerEvent {
     Goal(Option<(Name, Option<Mark>)>),
     Started(Arc<StepCue>),
     Cancelled(Arc<StepCue>),
@@ -63,7 +63,7 @@ pub enum PerformerNews {
     Gaze(Option<(Mark, GazeReason)>),
 }
 
-impl News for PerformerNews {}
+impl LayerEvent for PerformerEvent {}
 
 impl Mark {
     pub fn thing(self) -> Option<ActorId> {

@@ -11,17 +11,17 @@ use crate::engine::{
 use crate::layer::{Answer, Call, Layer, LayerKind, Unpaid};
 use crate::{ActorId, Engine, Explanation, Name, Query, RemoteLine, Rendition, Response};
 
-pub struct Scene<'a> {
+pub struct LayerContext<'a> {
     runtime: &'a Runtime,
     pub host: &'a dyn Host,
-    backstage: &'a dyn Backstage,
+    erased: &'a dyn ErasedRuntime,
 }
 
 type Settle<'a> = &'a mut dyn FnMut(&mut Engine, &Answer);
 
 /// The runtime's work for one host, with the host's type erased.
-trait Backstage {
-    fn put(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer;
+trait ErasedRuntime {
+    fn dispatch_for_layer(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer;
     fn deliver(&self);
     fn run_prompts(&self, ticket: Ticket, is_once_each: bool);
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed);
@@ -32,9 +32,9 @@ trait Backstage {
     fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>>;
 }
 
-impl<H: Host> Backstage for (&Runtime, &H) {
-    fn put(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer {
-        self.0.put(self.1, actor, query, settle)
+impl<H: Host> ErasedRuntime for (&Runtime, &H) {
+    fn dispatch_for_layer(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer {
+        self.0.dispatch_for_layer(self.1, actor, query, settle)
     }
 
     fn deliver(&self) {
@@ -70,7 +70,7 @@ impl<H: Host> Backstage for (&Runtime, &H) {
     }
 }
 
-impl Scene<'_> {
+impl LayerContext<'_> {
     /// `work` must not call the host.
     pub fn with<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
         self.runtime.with(work)
@@ -94,7 +94,7 @@ impl Scene<'_> {
 
     /// `settle` comes before any effect runs, since those reach the game.
     pub fn ask_and_settle(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer {
-        self.backstage.put(actor, query, settle)
+        self.erased.dispatch_for_layer(actor, query, settle)
     }
 
     /// Runs `first`, and then asks each actor in turn. A save from the game's code in the meantime holds
@@ -103,7 +103,7 @@ impl Scene<'_> {
         let tasks = Tasks::Prompts { prompts: prompts.into_iter().collect(), answered: None };
         self.runtime.with_tasks(tasks, |ticket| {
             first();
-            self.backstage.run_prompts(ticket, false);
+            self.erased.run_prompts(ticket, false);
         });
     }
 
@@ -115,44 +115,44 @@ impl Scene<'_> {
         };
         self.runtime.with_tasks(tasks, |ticket| {
             self.deliver();
-            self.backstage.run_prompts(ticket, true);
+            self.erased.run_prompts(ticket, true);
         });
     }
 
     /// The game's handlers run, and may change anything. Within an effect they wait.
     pub fn deliver(&self) {
-        self.backstage.deliver();
+        self.erased.deliver();
     }
 
     /// Says a line again, with no effects.
     pub fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>> {
-        self.backstage.replay(actor, line)
+        self.erased.replay(actor, line)
     }
 
     /// Those of the occasion's `only_rules` that could fire, in its order. Here and below, nobody
     /// speaks, no line is used up, and the actor may be [`ActorId::NOBODY`].
     pub fn matching(&self, actor: ActorId, query: &Query) -> Vec<Name> {
-        let (gathered, computed) = self.backstage.gather(actor, query, false);
+        let (gathered, computed) = self.erased.gather(actor, query, false);
         self.with(|engine| engine.matching((query, &gathered, &computed)))
     }
 
     pub fn explain(&self, actor: ActorId, query: &Query) -> Option<Explanation> {
-        let (mut gathered, computed) = self.backstage.gather(actor, query, true);
-        self.backstage.find_unpaid(query, &mut gathered, &computed);
+        let (mut gathered, computed) = self.erased.gather(actor, query, true);
+        self.erased.find_unpaid(query, &mut gathered, &computed);
         self.with(|engine| engine.explain(query, &gathered, &computed))
     }
 
     /// A rule's first line, translated and filled in.
-    pub fn recite(&self, actor: ActorId, query: &Query, rule: &Name) -> Option<Arc<Response>> {
-        let (gathered, computed) = self.backstage.gather(actor, query, true);
+    pub fn render_line(&self, actor: ActorId, query: &Query, rule: &Name) -> Option<Arc<Response>> {
+        let (gathered, computed) = self.erased.gather(actor, query, true);
         let opening = self.with(|engine| engine.opening_of(rule, actor))?;
-        let renditions = self.backstage.localise(&opening);
-        self.with(|engine| engine.recite(&opening, renditions, (query, &gathered, &computed)))
+        let renditions = self.erased.localise(&opening);
+        self.with(|engine| engine.render_line(&opening, renditions, (query, &gathered, &computed)))
     }
 
     /// For the engine's `holds`, `best_rule` and `fill`. Unless it `is_dry`, it uses up its `randomnum`.
     pub fn circumstances(&self, actor: ActorId, query: &Query, is_dry: bool) -> Circumstances {
-        let (gathered, computed) = self.backstage.gather(actor, query, is_dry);
+        let (gathered, computed) = self.erased.gather(actor, query, is_dry);
         Circumstances { gathered, computed }
     }
 
@@ -165,13 +165,13 @@ impl Scene<'_> {
         if !self.with(has_payment) {
             return Ok(());
         }
-        let (gathered, computed) = self.backstage.gather(actor, query, true);
-        self.backstage.check_rule(rule, (query, &gathered, &computed))
+        let (gathered, computed) = self.erased.gather(actor, query, true);
+        self.erased.check_rule(rule, (query, &gathered, &computed))
     }
 
-    /// The effects that [`Self::enact`] would run. It changes nothing.
+    /// The effects that [`Self::run_effects`] would run. It changes nothing.
     pub fn effects_of(&self, actor: ActorId, query: &Query, rule: &Name) -> Vec<Call> {
-        let (gathered, computed) = self.backstage.gather(actor, query, true);
+        let (gathered, computed) = self.erased.gather(actor, query, true);
         self.with(|engine| {
             engine.spend(Work::Query, 1);
             let opening = engine.opening_of(rule, actor);
@@ -182,19 +182,19 @@ impl Scene<'_> {
 
     /// Runs a rule's writes and effects, whether or not it matches. The layer must first have asked
     /// [`Self::check_trade`]. The work that follows is charged to the rule.
-    pub fn enact(&self, actor: ActorId, query: &Query, rule: &Name) {
-        self.enact_on(actor, query, rule, None);
+    pub fn run_effects(&self, actor: ActorId, query: &Query, rule: &Name) {
+        self.run_effects_on(actor, query, rule, None);
     }
 
     /// The same with writes to the facts of another, before the effects.
-    pub fn enact_on(
+    pub fn run_effects_on(
         &self,
         actor: ActorId,
         query: &Query,
         rule: &Name,
         other: Option<(ActorId, &[Write])>,
     ) {
-        let (gathered, computed) = self.backstage.gather(actor, query, false);
+        let (gathered, computed) = self.erased.gather(actor, query, false);
         let calls = self.with(|engine| {
             let (opening, asked) = (engine.opening_of(rule, actor)?, (query, &gathered, &computed));
             let (mut calls, problems) = engine.effects_of(&opening, asked);
@@ -204,27 +204,27 @@ impl Scene<'_> {
             engine.write_for(opening.definition(), asked, other);
             Some(calls)
         });
-        self.backstage.perform(calls.unwrap_or_default(), query);
+        self.erased.perform(calls.unwrap_or_default(), query);
     }
 }
 
 impl Runtime {
     /// For a layer's own methods. `None` if calls nest too deep.
-    pub fn direct<T>(&self, host: &impl Host, work: impl FnOnce(&Scene) -> T) -> Option<T> {
-        self.guarded(host, || Some(self.open_scene(host, work)))
+    pub fn direct<T>(&self, host: &impl Host, work: impl FnOnce(&LayerContext) -> T) -> Option<T> {
+        self.guarded(host, || Some(self.with_context(host, work)))
     }
 
     /// For a look that changes nothing, or from inside [`Self::guarded`].
-    pub fn open_scene<T>(&self, host: &impl Host, work: impl FnOnce(&Scene) -> T) -> T {
-        work(&Scene { runtime: self, host, backstage: &(self, host) })
+    pub fn with_context<T>(&self, host: &impl Host, work: impl FnOnce(&LayerContext) -> T) -> T {
+        work(&LayerContext { runtime: self, host, erased: &(self, host) })
     }
 
     #[cold]
-    pub(super) fn let_catch_up(&self, host: &impl Host, kind: &LayerKind, layer: &dyn Layer) {
+    pub(super) fn update_layer(&self, host: &impl Host, kind: &LayerKind, layer: &dyn Layer) {
         let (_level, _cause) = (Level::enter(&self.depth), self.keep_cause());
-        self.open_scene(host, |scene| {
-            let _inside = scene.enter(kind.name, None);
-            layer.catch_up(scene);
+        self.with_context(host, |context| {
+            let _inside = context.enter(kind.name, None);
+            layer.update(context);
         });
     }
 }
