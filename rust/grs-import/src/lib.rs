@@ -27,7 +27,7 @@ pub use diagnostic::{Code, Diagnostic, Plain, Severity, column_letters};
 pub use expectations::{Expectation, expectations};
 pub use files::{
     DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, Survey, decode_text, grid, path_text,
-    sheet_kind, survey,
+    sheet_kind, survey, write_file,
 };
 pub use ids::{FilledIds, fill_ids};
 pub use layers::LAYERS;

@@ -5,6 +5,7 @@ mod folder;
 mod grid;
 mod table;
 mod workbook;
+mod write;
 
 use std::io::{self, Read};
 
@@ -13,6 +14,7 @@ pub use folder::{DiskFolder, Folder, Imported, MemoryFolder, path_text};
 pub use grid::{Grid, grid};
 use table::{Depth, Table};
 pub(crate) use table::{Mark, Oddity};
+pub use write::write_file;
 
 use crate::column::SheetKind;
 use crate::diagnostic::{Code, Fault, Place, Report};

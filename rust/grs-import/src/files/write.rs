@@ -1,0 +1,30 @@
+//! Writes a file whole or not at all. Every file that GRS writes goes through here.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+/// Replaces the file in one step, once the new contents are whole on the disk. A file that is there
+/// keeps its permissions, and a symbolic link keeps its target.
+pub fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let existing = path.metadata().ok();
+    match &existing {
+        // A device such as `/dev/stdout` must not be replaced by a file.
+        Some(it) if !it.is_file() => return fs::write(path, contents),
+        // Version control marks a file so until someone has checked it out.
+        Some(it) if it.permissions().readonly() => {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        _ => {}
+    }
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    // The crate's own way to create a file would make it private to the user.
+    let mut draft = tempfile::Builder::new()
+        .make_in(target.parent().unwrap_or(&target), |draft| fs::File::create_new(draft))?;
+    draft.as_file_mut().write_all(contents)?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(target).map(drop).map_err(io::Error::from)
+}
