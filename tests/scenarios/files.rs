@@ -1,32 +1,32 @@
 //! A folder of files as one database.
 
 use grs_core::Value;
-use grs_import::{MemoryFolder, SheetKind, sheet_kind};
+use grs_import::{MemoryFolder, sheet_kind};
 use grs_tests::{TestHost, compile, database, facts, places};
 
 use crate::{NOTHING, compile_file};
 
-fn kind(file_name: &str, text: &str) -> Option<SheetKind> {
-    sheet_kind(&MemoryFolder(&[(file_name, text)]), file_name)
+fn kind(file_name: &str, text: &str) -> Option<&'static str> {
+    sheet_kind(&MemoryFolder(&[(file_name, text)]), file_name).map(|it| it.title())
 }
 
 #[test]
 fn a_sheets_kind_comes_from_its_header() {
-    assert_eq!(kind("a.csv", "name,priority"), Some(SheetKind::Concepts));
-    assert_eq!(kind("a.csv", "name,fact,match"), Some(SheetKind::Criteria));
-    assert_eq!(kind("a.csv", "name,criteria,responses"), Some(SheetKind::Rules));
-    assert_eq!(kind("a.csv", "name,who,concept,response"), Some(SheetKind::Rules));
-    assert_eq!(kind("a.csv", "name,flags,response"), Some(SheetKind::Responses));
-    assert_eq!(kind("rules.csv", "name,fact,match"), Some(SheetKind::Criteria));
+    assert_eq!(kind("a.csv", "name,priority"), Some("concepts"));
+    assert_eq!(kind("a.csv", "name,fact,match"), Some("criteria"));
+    assert_eq!(kind("a.csv", "name,criteria,responses"), Some("rules"));
+    assert_eq!(kind("a.csv", "name,who,concept,response"), Some("rules"));
+    assert_eq!(kind("a.csv", "name,flags,response"), Some("responses"));
+    assert_eq!(kind("rules.csv", "name,fact,match"), Some("criteria"));
 }
 
 #[test]
 fn the_file_name_settles_what_the_header_leaves_open() {
-    assert_eq!(kind("My game - rules.csv", "name,response"), Some(SheetKind::Rules));
-    assert_eq!(kind("House rules - Responses.csv", "name,response"), Some(SheetKind::Responses));
-    assert_eq!(kind("concepts.csv", "name,cooldown"), Some(SheetKind::Concepts));
-    assert_eq!(kind("concepts.csv", "name"), Some(SheetKind::Concepts));
-    assert_eq!(kind("rules.csv", "name,cooldown"), Some(SheetKind::Rules));
+    assert_eq!(kind("My game - rules.csv", "name,response"), Some("rules"));
+    assert_eq!(kind("House rules - Responses.csv", "name,response"), Some("responses"));
+    assert_eq!(kind("concepts.csv", "name,cooldown"), Some("concepts"));
+    assert_eq!(kind("concepts.csv", "name"), Some("concepts"));
+    assert_eq!(kind("rules.csv", "name,cooldown"), Some("rules"));
 }
 
 #[test]
@@ -245,7 +245,7 @@ fn unknown_columns_never_hide_a_sheet() {
     let compiled =
         compile("== Game - Em\nname,who,concept,response,context,emotion,status,vo\nA,em,hi,Hi");
     assert_eq!((places(&compiled).len(), compiled.database.unwrap().rules.len()), (4, 1));
-    assert_eq!(kind("barks.csv", "name,concept,respnse"), Some(SheetKind::Rules));
+    assert_eq!(kind("barks.csv", "name,concept,respnse"), Some("rules"));
 }
 
 #[test]

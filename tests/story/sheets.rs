@@ -1,4 +1,4 @@
-use grs_import::{MemoryFolder, SheetKind, stored};
+use grs_import::{MemoryFolder, stored};
 use grs_tests::{all_places, compile, database};
 
 use crate::*;
@@ -199,10 +199,11 @@ fn a_games_own_tables_are_not_taken_for_story_sheets() {
             &MemoryFolder(&[("rules.csv", "name,concept\nA,a"), (name, header)]),
             name,
         )
+        .map(|it| it.title())
     };
-    assert_eq!(kind("talks.csv", "NPC,Node,Say"), Some(SheetKind::Dialog));
-    assert_eq!(kind("things.csv", "id,name,On Read,read"), Some(SheetKind::Items));
-    assert_eq!(kind("dialog.csv", "name,who,concept,response"), Some(SheetKind::Rules));
+    assert_eq!(kind("talks.csv", "NPC,Node,Say"), Some("dialog"));
+    assert_eq!(kind("things.csv", "id,name,On Read,read"), Some("items"));
+    assert_eq!(kind("dialog.csv", "name,who,concept,response"), Some("rules"));
     for (name, header) in [
         ("items.csv", "id,name,price,damage"),
         ("dialog.csv", "keys,en,fr"),

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use grs_core::database::Database;
-use grs_import::{DiskFolder, Folder, Format, Imported, stored};
+use grs_import::{DEFAULT_LANGUAGE, DiskFolder, Folder, Format, Imported, stored};
 
 use crate::failure::Failure;
 use grs_import::path_text;
@@ -80,6 +80,15 @@ impl Folder for SheetFolder {
 
     fn was_sheet(&self, file_name: &str) -> bool {
         self.files.was_sheet(file_name)
+    }
+
+    fn source_language(&self) -> String {
+        let read = |top: PathBuf| std::fs::read_to_string(top.join("project.godot")).ok();
+        let settings = self.project().and_then(read).unwrap_or_default();
+        let section = settings.lines().map(str::trim).skip_while(|line| *line != "[grs]").skip(1);
+        let mut section = section.take_while(|line| !line.starts_with('['));
+        let language = section.find_map(|line| line.strip_prefix("source_language="));
+        language.map_or(DEFAULT_LANGUAGE, |it| it.trim_matches('"')).to_owned()
     }
 
     fn database_name(&self) -> String {

@@ -6,25 +6,26 @@ use std::collections::BTreeMap;
 use grs_core::{Name, line_keys};
 use rustc_hash::FxHashSet;
 
-use crate::column::Column;
 use crate::compile::{draft, finish, read_folder};
 use crate::diagnostic::{Code, Diagnostic, Fault, Place};
 use crate::files::csv::{Insertion, insert_cells};
 use crate::files::{Folder, read_whole};
-use crate::sheet::{Record, Sheet};
+use crate::registry::SCHEMA;
+use crate::sheets::responses::ID;
+use crate::table::{Record, Sheet};
 
 pub struct FilledIds {
     pub file_name: String,
-    /// The blank ids in it.
+    /// How many blank ids the file has.
     pub count: usize,
-    /// What the file should hold; `None` for a workbook, which GRS cannot write without loss.
+    /// What the file should hold. This is `None` for a workbook, which GRS cannot write without loss.
     pub bytes: Option<Vec<u8>>,
 }
 
-/// The files that have blank ids, or the folder's errors. Nothing is written.
+/// Returns the files that have blank ids, or else the folder's errors. Nothing is written.
 pub fn fill_ids(folder: &impl Folder) -> Result<Vec<FilledIds>, Vec<Diagnostic>> {
     let (contents, mut report) = read_folder(folder);
-    let draft = draft(&contents, &mut report);
+    let draft = draft(folder, &contents, &mut report);
     finish(draft.database.clone(), report).into_result()?;
     let mut taken: FxHashSet<Name> = draft.line_ids.defined.keys().cloned().collect();
     let mut blanks: BTreeMap<&str, (&Sheet, usize, BTreeMap<u32, String>)> = BTreeMap::new();
@@ -47,10 +48,10 @@ pub fn fill_ids(folder: &impl Folder) -> Result<Vec<FilledIds>, Vec<Diagnostic>>
 }
 
 fn takes_id(row: &Record) -> bool {
-    row.stand_in(Column::Id).is_some_and(|column| row.sheet.kind.has(column))
+    row.stand_in(ID).is_some_and(|column| row.sheet.kind.has(column))
 }
 
-/// A line that was moved to another group may have taken this key with it.
+/// Makes an id of the key. A line that was moved to another group may have taken the key with it.
 fn unique(key: &Name, taken: &mut FxHashSet<Name>) -> Name {
     // A spreadsheet would take these for the start of a formula.
     let stem = key.as_str().trim_start_matches(['+', '-', '@']);
@@ -67,11 +68,14 @@ fn filled(
     sheet: &Sheet,
     cells: BTreeMap<u32, String>,
 ) -> Result<Vec<u8>, Fault> {
-    let insertion =
-        Insertion { column: sheet.position(Column::Id), header: Column::Id.header(), cells };
+    let insertion = Insertion { column: sheet.position(ID), header: ID.header, cells };
     let bytes = read_whole(folder, &sheet.file_name)?;
-    insert_cells(&sheet.file_name, &bytes, insertion).ok_or_else(|| {
-        Fault::new(Code::BadEncoding, "ids cannot be written in this file's encoding without loss")
+    insert_cells(&SCHEMA, &sheet.file_name, &bytes, &folder.source_language(), insertion)
+        .ok_or_else(|| {
+            Fault::new(
+                Code::BadEncoding,
+                "ids cannot be written in this file's encoding without loss",
+            )
             .help("save the sheet as \"CSV UTF-8\"")
-    })
+        })
 }

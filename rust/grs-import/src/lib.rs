@@ -1,45 +1,69 @@
 //! Turns writers' sheets into a checked database: bytes, then tables, then definitions, then
 //! checks and lints. Every pass carries on after an error, so that one run reports them all.
+//!
+//! The modules are listed in the order in which to read them. Each imports only from those above it.
 
-mod allow;
-mod check;
-mod column;
-mod compile;
-mod damage;
+// What every other module builds on.
 mod diagnostic;
-mod expectations;
-mod files;
-mod header;
-mod ids;
-mod layers;
-mod lint;
-mod patches;
-mod read;
-mod script;
-mod sheet;
-mod sources;
-pub mod stored;
+
+pub mod limits;
+
+mod spelling;
+
+mod schema;
+
 mod syntax;
 
-pub use column::SheetKind;
+// From bytes to rows, and what a sheet's reader works with.
+mod table;
+
+mod files;
+
+mod codec;
+
+mod draft;
+
+// The sheets and the layers, each declared once.
+mod declaration;
+
+mod sheets;
+
+mod layers;
+
+mod registry;
+
+// The passes, which know the layers only through the registry.
+mod checks;
+
+mod lint;
+
+pub mod stored;
+
+mod patches;
+
+mod sources;
+
+mod compile;
+
+// What the tools ask of a folder besides its database.
+mod ids;
+
+mod inspect;
+
+mod script;
+
 pub use compile::{Compiled, compile, compile_without_lints};
 pub use diagnostic::{Code, Diagnostic, Plain, Severity, column_letters};
-pub use expectations::{Expectation, expectations};
 pub use files::{
-    DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, Survey, decode_text, grid, path_text,
-    sheet_kind, survey, write_file,
+    DEFAULT_LANGUAGE, DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, Survey,
+    decode_text, path_text, write_file,
 };
 pub use ids::{FilledIds, fill_ids};
-pub use layers::LAYERS;
-pub use script::{Location, Script, ScriptLine, script, sheet_title};
+pub use inspect::{expectations, grid, sheet_kind, survey};
+pub use registry::{LAYERS, sheet_kinds, starter_sheets};
+pub use schema::{Choices, Column, SheetKind};
+pub use script::{Script, ScriptLine, script};
+pub use sheets::tests::Expectation;
 pub use sources::Sources;
 pub use syntax::{fact_from_text, value_from_text};
-
-/// The limits on one sheet.
-pub mod limits {
-    /// For a workbook, of all its tabs after unpacking.
-    pub const BYTES: u64 = 256 * 1024 * 1024;
-    pub const ROWS: u32 = 1_000_000;
-    pub const COLUMNS: usize = 16_384;
-    pub const CELL_CHARACTERS: usize = 32_767;
-}
+pub use table::{Location, sheet_title};

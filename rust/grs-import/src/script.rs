@@ -1,66 +1,36 @@
 //! Every response of a folder, with what a translator or a voice actor needs to know about it.
 
-use std::fmt;
-
 use grs_core::database::{Database, Line, ResponseKind};
 use grs_core::{Catalog, Name, line_keys};
-use serde::Serialize;
 
-use crate::column::Column;
 use crate::compile::{draft, finish, read_folder};
 use crate::diagnostic::Diagnostic;
 use crate::files::Folder;
-use crate::sheet::Record;
+use crate::registry::LAYER_IMPORTS;
+use crate::sheets::responses::RESPONSE;
+use crate::table::Location;
 
 pub struct Script {
     pub database: Database,
-    /// In reading order.
+    /// The lines, in reading order.
     pub lines: Vec<ScriptLine>,
 }
 
 #[derive(Debug)]
 pub struct ScriptLine {
     pub line: Line,
-    /// Its `id`, or the key derived for it.
+    /// The line's `id`, or the key derived for it.
     pub key: Name,
     pub group: Name,
-    /// Who may say it. `None` stands for the rules that name no speaker.
+    /// Who may say the line. `None` stands for the rules that name no speaker.
     pub speakers: Vec<Option<Name>>,
-    /// From its own row, after those of its rule's or its group's row.
+    /// The notes on its rule's or its group's row, and then those on the line's own row.
     pub notes: Vec<String>,
     pub location: Location,
-    /// The header of its cell, such as `response` or `journal`.
+    /// The header of the line's cell, such as `response` or `journal`.
     pub column: &'static str,
-    /// What its row belongs to: a rule, a group, an npc, an item or a quest.
+    /// What the line's row belongs to: a rule, a group, an npc, an item or a quest.
     pub owner: String,
-}
-
-/// A row of a sheet.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Location {
-    /// Its name within the folder.
-    pub file: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub tab: String,
-    pub row: u32,
-}
-
-impl Location {
-    pub(crate) fn of(record: Record) -> Self {
-        let (file, tab) = (record.sheet.file_name.clone(), record.sheet.tab.clone());
-        Self { file, tab, row: record.row.number }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} row {}", sheet_title(&self.file, &self.tab), self.row)
-    }
-}
-
-/// How a database and its tools name a file, or a tab of one.
-pub fn sheet_title(file_name: &str, tab: &str) -> String {
-    if tab.is_empty() { file_name.to_owned() } else { format!("{file_name}[{tab}]") }
 }
 
 impl ScriptLine {
@@ -70,16 +40,16 @@ impl ScriptLine {
         self.line.kind == ResponseKind::Say && !self.line.text.is_empty()
     }
 
-    /// Whether the player hears it or reads it.
+    /// Whether the player hears or reads the line.
     pub fn is_text(&self) -> bool {
         self.line.kind.is_text() && !self.line.text.is_empty()
     }
 
     pub fn is_of_story(&self) -> bool {
-        self.column != Column::Response.header()
+        self.column != RESPONSE.header
     }
 
-    /// What it is, if it is read and not spoken.
+    /// Says what the text is for, if it is read and not spoken.
     pub fn purpose(&self) -> Option<String> {
         let owner = &self.owner;
         (self.line.kind == ResponseKind::Label && self.is_of_story()).then(|| match self.column {
@@ -95,15 +65,15 @@ impl ScriptLine {
     }
 }
 
-/// Or else the folder's errors.
+/// Returns every line of a folder, or else the folder's errors.
 pub fn script(folder: &impl Folder) -> Result<Script, Vec<Diagnostic>> {
     let (contents, mut report) = read_folder(folder);
-    let draft = draft(&contents, &mut report);
+    let draft = draft(folder, &contents, &mut report);
     let database = finish(draft.database.clone(), report).into_result()?;
     // The importer has made the checks that linking makes.
     let catalog = Catalog::link(&[&database]).unwrap_or_default();
     let mut speakers = catalog.speakers();
-    crate::layers::mind::credit_askers(&database, &mut speakers);
+    LAYER_IMPORTS.iter().for_each(|layer| layer.credit_speakers(&database, &mut speakers));
     let mut lines = Vec::new();
     for (group, rows) in draft.database.groups.iter().zip(&draft.group_rows) {
         let speakers = speakers.get(&group.name).into_iter().flatten().map(|it| it.cloned());
@@ -118,8 +88,8 @@ pub fn script(folder: &impl Folder) -> Result<Script, Vec<Diagnostic>> {
                 group: group.name.clone(),
                 speakers: speakers.clone().collect(),
                 notes: notes.map(str::to_owned).collect(),
-                location: Location::of(row),
-                column: row.stand_in(Column::Response).unwrap_or(Column::Response).header(),
+                location: row.location(),
+                column: row.stand_in(RESPONSE).unwrap_or(RESPONSE).header,
                 owner: row.owner.to_owned(),
             });
         }

@@ -6,8 +6,9 @@ use grs_core::Name;
 use grs_core::database::Source;
 use rustc_hash::FxHashMap;
 
-use crate::read::Draft;
-use crate::sheet::Record;
+use crate::draft::Draft;
+use crate::sheets::criteria;
+use crate::table::Record;
 
 #[derive(Default)]
 pub struct Sources {
@@ -24,7 +25,7 @@ impl Sources {
             known.or_insert_with(|| sheet.title().into()).clone()
         };
         let mut sources = Self::default();
-        for (criterion, row) in draft.database.criteria.iter().zip(&draft.criterion_rows) {
+        for (criterion, row) in draft.database.criteria.iter().zip(draft.rows(&criteria::SPEC)) {
             let source = Source { sheet: title(row), row: row.row.number };
             sources.criteria.insert(criterion.name.clone(), source);
         }

@@ -43,7 +43,7 @@ impl<A: Audience> HeadlessHost<A> {
 
     /// Call before any actor is brought on.
     pub fn load(&mut self, folder: &str, database: Arc<Database>) -> Result<(), LinkError> {
-        self.layers.extend(LAYERS.into_iter().filter(|layer| layer.is_used_by(&database)));
+        self.layers.extend(LAYERS.iter().copied().filter(|layer| layer.is_used_by(&database)));
         self.runtime.with(|engine| engine.load(folder, database))
     }
 

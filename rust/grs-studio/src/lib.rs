@@ -13,7 +13,10 @@ pub mod problems;
 pub mod project;
 pub mod prompt;
 pub mod sheet;
+#[cfg(feature = "starter")]
 pub mod starter;
+#[cfg(feature = "starter")]
+mod starter_workbook;
 pub mod summary;
 pub mod verdict;
 pub mod view;

@@ -1,13 +1,10 @@
 //! The sheets that a new project starts from.
 
-#[path = "../starter/sheets.rs"]
-mod sheets;
-
 use std::path::{Path, PathBuf};
 
-use grs_import::{DiskFolder, Imported};
+use grs_import::{DiskFolder, Imported, SheetKind};
 
-const WORKBOOK: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/starter.xlsx"));
+use crate::starter_workbook;
 
 #[derive(Clone, Copy)]
 pub enum Layout<'a> {
@@ -26,7 +23,7 @@ pub struct StarterError {
 
 /// Returns the files. It writes nothing into a folder that has sheets, or a file of the same name.
 pub fn write(folder: &Path, layout: Layout) -> Result<Vec<PathBuf>, StarterError> {
-    let files = files(folder, layout);
+    let files = files(folder, layout)?;
     let sheets = grs_import::survey(&Imported(DiskFolder(folder.to_owned()))).sheet_files;
     let taken = files.iter().map(|(path, _)| path.clone());
     let taken = taken.filter(|path| path.symlink_metadata().is_ok());
@@ -43,15 +40,20 @@ pub fn write(folder: &Path, layout: Layout) -> Result<Vec<PathBuf>, StarterError
     files.into_iter().map(write).collect()
 }
 
-fn files(folder: &Path, layout: Layout) -> Vec<(PathBuf, Vec<u8>)> {
+fn files(folder: &Path, layout: Layout) -> Result<Vec<(PathBuf, Vec<u8>)>, StarterError> {
     let Layout::Workbook(file_name) = layout else {
         // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
-        let file =
-            |(title, text)| (folder.join(format!("{title}.csv")), format!("\u{feff}{text}").into());
-        return sheets::SHEETS.map(file).into();
+        let file = |(kind, example): (&SheetKind, &str)| {
+            (folder.join(format!("{}.csv", kind.title())), format!("\u{feff}{example}").into())
+        };
+        return Ok(grs_import::starter_sheets().into_iter().map(file).collect());
     };
     let stem = folder.file_name().unwrap_or_default().to_string_lossy();
     let stem = if stem.is_empty() || stem.starts_with('.') { "dialogue" } else { &stem };
     let file_name = file_name.map_or_else(|| format!("{stem}.xlsx"), str::to_owned);
-    vec![(folder.join(file_name), WORKBOOK.into())]
+    let path = folder.join(file_name);
+    match starter_workbook::write() {
+        Ok(bytes) => Ok(vec![(path, bytes)]),
+        Err(error) => Err(StarterError { path, cause: format!("this cannot be made: {error}") }),
+    }
 }

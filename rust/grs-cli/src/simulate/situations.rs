@@ -64,7 +64,7 @@ impl Situations {
                 .entry(fact.clone())
                 .or_insert_with(|| [1, 2].map(|it| Some(Value::Int(it))).into());
         }
-        let layers = Vec::from_iter(LAYERS.into_iter().filter(|it| it.is_used_by(database)));
+        let layers = Vec::from_iter(LAYERS.iter().copied().filter(|it| it.is_used_by(database)));
         let is_unknown = |fact: &&Name| {
             let is_a_layers = layers.iter().any(|layer| layer.family(fact).is_some());
             is_free(fact)

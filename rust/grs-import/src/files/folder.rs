@@ -5,18 +5,21 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::Format;
+use super::format::Format;
 
 /// The editor plugin's name for its importer.
 const SHEET_IMPORTER: &str = "grs.sheet";
 
+/// The language of a project's sheets, unless its setting `grs/source_language` names another.
+pub const DEFAULT_LANGUAGE: &str = "en";
+
 pub trait Folder {
-    /// The folder as diagnostics name it.
+    /// Returns the folder as diagnostics name it.
     fn path(&self) -> String;
 
     fn file_names(&self) -> io::Result<Vec<String>>;
 
-    /// A file, and its length in bytes.
+    /// Opens a file, and returns its length in bytes too.
     fn open(&self, file_name: &str) -> io::Result<(impl Read, u64)>;
 
     /// Whether the file is known to have been a sheet, so that a header that has gone is noticed.
@@ -24,13 +27,24 @@ pub trait Folder {
         false
     }
 
-    /// The name of the `.tres` that is built from it.
+    /// Returns the locale that the sheets are written in, which helps to guess a file's encoding.
+    fn source_language(&self) -> String {
+        DEFAULT_LANGUAGE.to_owned()
+    }
+
+    /// Returns the name of the `.tres` that is built from the folder.
     fn database_name(&self) -> String {
-        crate::stored::database_file_name(&self.path())
+        database_file_name(&self.path())
     }
 }
 
-/// A path as messages give it: with `/` on every system, as in Godot, however it was typed or joined.
+/// Returns `FOLDER.tres`. The top of a project has no name, and gets `grs.tres`.
+pub fn database_file_name(folder: &str) -> String {
+    let name = folder.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    format!("{}.tres", if name.is_empty() || name.ends_with(':') { "grs" } else { name })
+}
+
+/// Writes a path as messages give it: with `/` on every system, as in Godot.
 pub fn path_text(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
@@ -57,7 +71,7 @@ impl Folder for DiskFolder {
     }
 }
 
-/// Files by name. Diagnostics give the bare names.
+/// A folder of files that are held in memory. Diagnostics give their bare names.
 pub struct MemoryFolder<'a, T>(pub &'a [(&'a str, T)]);
 
 impl<T: AsRef<[u8]>> Folder for MemoryFolder<'_, T> {
@@ -113,5 +127,9 @@ impl<F: Folder> Folder for Imported<F> {
 
     fn was_sheet(&self, file_name: &str) -> bool {
         self.importer(file_name).as_deref() == Some(SHEET_IMPORTER)
+    }
+
+    fn source_language(&self) -> String {
+        self.0.source_language()
     }
 }

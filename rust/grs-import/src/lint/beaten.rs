@@ -1,21 +1,20 @@
-//! Rules that never fire, because another matches whenever they do and ranks higher.
+//! Finds rules that never fire, because another matches whenever they do and ranks higher.
 //!
 //! Comparing every pair would cost the square of the rules. Instead, rules are filed in a tree by
 //! their required terms, and each rule walks only the branches that its own terms ensure.
 
 use grs_core::database::{Term, Tier};
 use grs_core::logic::{Demands, Logic, RuleLogic, TermId, ValueSet};
-use grs_core::supplied::CONCEPT;
 use grs_core::{Name, Rank, Score, Value};
-use grs_performer::names::{DECIDE, idles};
-use grs_story::names::SAY;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Broken;
-use super::supply::Supply;
-use crate::column::Column;
+use super::availability::Availability;
+use super::broken::BrokenRows;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
+use crate::draft::Draft;
+use crate::registry::LAYER_IMPORTS;
+use crate::schema::NAME;
+use crate::sheets::criteria;
 
 /// After this many comparisons, a rule is given the benefit of the doubt.
 const STEPS_PER_RULE: usize = 1000;
@@ -33,7 +32,7 @@ enum Key {
 struct Node {
     /// The rules whose required terms are those on the way here, best first.
     rules: Vec<usize>,
-    /// Of the rules here and further down.
+    /// The best rank among the rules here and further down.
     best: Rank,
 }
 
@@ -46,57 +45,59 @@ struct Tree<'a> {
 pub(super) fn check(
     draft: &Draft,
     logic: &Logic,
-    supply: &Supply,
-    broken: &Broken,
+    availability: &Availability,
+    broken: &BrokenRows,
     report: &mut Report,
 ) {
-    let criteria = draft.database.criteria.iter().zip(&draft.criterion_rows);
+    let criteria = draft.database.criteria.iter().zip(draft.rows(&criteria::SPEC));
     let unsound: FxHashSet<&Name> =
         criteria.filter(|&(_, &row)| broken.has(row)).map(|(it, _)| &it.name).collect();
-    let is_unsound = |term: &Term| matches!(term, Term::Named(sides) if sides.iter().any(|it| unsound.contains(&it.criterion)));
+    let is_unsound = |term: &Term| match term {
+        Term::Named(sides) => sides.iter().any(|it| unsound.contains(&it.criterion)),
+        Term::InPlace(_) => false,
+    };
     let rules = logic.satisfiable().filter(|&(place, rule, _)| {
         !broken.has(draft.rule_rows[place]) && !rule.definition.terms.iter().any(is_unsound)
     });
-    // A node's lines vie only with each other, and a layer's other rules not at all.
-    let (ordinary, made): (Vec<_>, Vec<_>) =
-        rules.partition(|(_, rule, _)| !draft.made_rules.names.contains(&rule.definition.name));
-    let is_line =
-        |(.., demands): &Entrant| demands.texts(&CONCEPT).is_some_and(|it| it.contains(&SAY));
-    // A rule that names no concept answers none of a performer's.
-    let is_bodily = |(.., demands): &Entrant| {
-        let is_own = |it: &Name| *it == *DECIDE || idles().contains(&it);
-        !draft.database.behaviours.is_empty()
-            && demands.texts(&CONCEPT).is_some_and(|it| it.iter().all(is_own))
-    };
-    let (bodily, ordinary) = ordinary.into_iter().partition(is_bodily);
-    for field in [ordinary, bodily, made.into_iter().filter(is_line).collect()] {
-        compare(field, draft, logic, supply, report);
+    // The ordinary rules compete in the last list, and each layer has one before it.
+    let mut contests = vec![Vec::new(); LAYER_IMPORTS.len() + 1];
+    for entry @ (_, rule, demands) in rules {
+        let is_made = draft.made_rules.contains_key(&rule.definition.name);
+        let mut layers = LAYER_IMPORTS.iter();
+        match layers.position(|it| it.competes_apart(&draft.database, demands, is_made)) {
+            Some(layer) => contests[layer].push(entry),
+            None if is_made => {}
+            None => contests[LAYER_IMPORTS.len()].push(entry),
+        }
     }
+    contests.into_iter().for_each(|rules| compare(rules, draft, logic, availability, report));
 }
 
-type Entrant<'a> = (usize, &'a RuleLogic<'a>, &'a Demands);
+/// A rule with its position in the database, and the values that it demands of facts.
+type Competitor<'a> = (usize, &'a RuleLogic<'a>, &'a Demands);
 
 fn compare(
-    rules: Vec<Entrant>,
+    rules: Vec<Competitor>,
     draft: &Draft,
     logic: &Logic,
-    supply: &Supply,
+    availability: &Availability,
     report: &mut Report,
 ) {
-    let rivals = rules.iter().filter(|(_, rule, _)| supply.never_runs_dry(rule.definition));
+    let rivals =
+        rules.iter().filter(|(_, rule, _)| availability.is_always_available(rule.definition));
     let tree = Tree::new(logic, rivals.map(|&(place, rule, _)| (place, rule)).collect());
     for (place, rule, demands) in rules {
         let Some((rival_place, rival)) = tree.better_than(rule, demands) else { continue };
         let cause = format!(
             "this rule never fires: whenever it matches, so does {} ({}), which {}",
             Shown(rival.definition.name.as_str()),
-            draft.rule_rows[rival_place].place(Column::Name),
+            draft.rule_rows[rival_place].place(NAME),
             advantage(rival.bound.tier, rule.bound.tier),
         );
         let help = "narrow that rule or give it a `cooldown`, or raise this one with a heavier \
                     criterion or the flag `first`";
         let fault = Fault::new(Code::AlwaysBeaten, cause).help(help);
-        report.add(draft.rule_rows[place].place(Column::Name), fault);
+        report.add(draft.rule_rows[place].place(NAME), fault);
     }
 }
 
@@ -202,7 +203,7 @@ impl<'a> Tree<'a> {
         None
     }
 
-    /// At its worst against the rule's best. Terms that both have add the same to each.
+    /// Whether the rival at its worst beats the rule at its best. Terms that both have cancel out.
     fn outranks(&self, rival: &RuleLogic, rule: &RuleLogic, demands: &Demands) -> bool {
         let own = |of: &RuleLogic, other: &RuleLogic| -> Vec<_> {
             let ids = of.terms.iter().map(|&(id, _)| id).filter(|&id| !other.has_term(id));

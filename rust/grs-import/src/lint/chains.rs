@@ -1,4 +1,4 @@
-//! Follow-ups that lead back to themselves, with nothing on the way that could stop them.
+//! Finds follow-ups that lead back to themselves, with nothing on the way that could stop them.
 //!
 //! Every `then` starts out as endless. One that may go unanswered is not; nor is a rule that may
 //! play a line that is not; nor a `then` that such a rule may answer; and so on, until nothing changes.
@@ -8,11 +8,11 @@ use grs_core::supplied::WHO;
 use grs_core::{Name, Rank};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::availability::Availability;
 use super::replies::{Call, Replies};
-use super::supply::Supply;
-use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
+use crate::draft::Draft;
+use crate::sheets::responses::THEN;
 
 const STEPS_NAMED: usize = 5;
 
@@ -43,17 +43,22 @@ impl<'a> Link<'a> {
 struct Chains<'a> {
     draft: &'a Draft<'a>,
     replies: &'a Replies<'a>,
-    supply: &'a Supply<'a>,
+    availability: &'a Availability<'a>,
     calls_by_line: FxHashMap<*const Line, usize>,
-    /// A second query for one of these may be refused.
+    /// The concepts for which a second query may be refused.
     cooling: FxHashSet<&'a Name>,
 }
 
-pub(super) fn check(draft: &Draft, replies: &Replies, supply: &Supply, report: &mut Report) {
+pub(super) fn check(
+    draft: &Draft,
+    replies: &Replies,
+    availability: &Availability,
+    report: &mut Report,
+) {
     let calls = replies.calls.iter().map(|call| std::ptr::from_ref(call.line));
     let cooling = draft.database.concepts.iter().filter(|it| !it.timing.cooldown.is_zero());
     let (calls_by_line, cooling) = (calls.zip(0..).collect(), cooling.map(|it| &it.name).collect());
-    let endless = Chains { draft, replies, supply, calls_by_line, cooling }.endless_steps();
+    let endless = Chains { draft, replies, availability, calls_by_line, cooling }.endless_steps();
 
     let mut walked: FxHashSet<Step> = FxHashSet::default();
     for start in 0..replies.calls.len() {
@@ -67,7 +72,7 @@ pub(super) fn check(draft: &Draft, replies: &Replies, supply: &Supply, report: &
             _ => None,
         });
         if let circle @ [first, ..] = &circle.collect::<Vec<_>>()[..] {
-            report.add(first.row.place(Column::Then), fault(circle));
+            report.add(first.row.place(THEN), fault(circle));
         }
     }
 }
@@ -84,7 +89,7 @@ fn fault(circle: &[&Call]) -> Fault {
 }
 
 impl<'a> Chains<'a> {
-    /// Each with one that it leads to.
+    /// Returns each endless step, with one that it leads to.
     fn endless_steps(&self) -> FxHashMap<Step<'a>, Step<'a>> {
         let mut links: FxHashMap<Step, Link> = FxHashMap::default();
         let mut users: FxHashMap<Step, Vec<Step>> = FxHashMap::default();
@@ -123,21 +128,22 @@ impl<'a> Chains<'a> {
                 Link::any(self.draft.database.rules[place].groups.iter().map(Step::Group).collect())
             }
             Step::Group(name) => {
-                let lines = self.supply.groups.get(name).map_or(0, |group| group.lines.len());
+                let lines = self.availability.groups.get(name).map_or(0, |group| group.lines.len());
                 Link::all((0..lines).map(|index| Step::Line(name, index)).collect())
             }
             Step::Line(group, index) => {
-                let line = &self.supply.groups[group].lines[index];
+                let line = &self.availability.groups[group].lines[index];
                 let call =
                     self.calls_by_line.get(&std::ptr::from_ref(line)).map(|&it| Step::Call(it));
-                let inner = line.inner_group().and_then(|it| self.supply.groups.get_key_value(&it));
+                let inner =
+                    line.inner_group().and_then(|it| self.availability.groups.get_key_value(&it));
                 let next = call.into_iter().chain(inner.map(|(&name, _)| Step::Group(name)));
                 Link::any(next.filter(|_| line.odds >= 100.0).collect())
             }
         }
     }
 
-    /// The rules that may win, if one of them is sure to match and to be able to fire.
+    /// Returns the rules that may win, if one of them is sure to match and to be able to fire.
     fn answers(&self, call: &Call) -> Option<Vec<Step<'a>>> {
         let logic = self.replies.logic;
         let candidates = self.replies.candidates(call)?;
@@ -149,7 +155,7 @@ impl<'a> Chains<'a> {
         let asks_around = matches!(call.then.target, Target::Any | Target::All | Target::Sender);
         let sure = candidates.iter().map(|&(_, rule)| rule).filter_map(|rule| {
             let terms = || rule.terms.iter().map(|&(id, _)| &logic.terms[id]);
-            let is_sure = self.supply.never_runs_dry(rule.definition)
+            let is_sure = self.availability.is_always_available(rule.definition)
                 && terms().filter(|term| term.required).all(|term| {
                     let is_of_speaker = term.by_fact.iter().all(|(fact, _)| *fact == *WHO);
                     (asks_around && is_of_speaker) || call.known.fulfils(term)

@@ -1,20 +1,20 @@
-//! Criteria that nothing passes, and rules whose terms cannot all hold.
+//! Finds criteria that nothing passes, and rules whose terms cannot all hold.
 
 use grs_core::database::{Condition, Term};
 use grs_core::logic::{Clash, Logic, RuleLogic, ValueSet};
 use grs_core::{Score, supplied};
 
-use super::mentions::column_of;
-use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
+use crate::draft::Draft;
+use crate::sheets::criteria::{self, MATCH};
+use crate::sheets::rules::column_of;
 
 const TERMS_NAMED: usize = 4;
 
 pub(super) fn check(draft: &Draft, logic: &Logic, report: &mut Report) {
-    for (criterion, row) in draft.database.criteria.iter().zip(&draft.criterion_rows) {
+    for (criterion, row) in draft.database.criteria.iter().zip(draft.rows(&criteria::SPEC)) {
         if logic.side(&criterion.condition, false, Score::ZERO).values.is_empty() {
-            report.add(row.place(Column::Match), impossible(&criterion.condition));
+            report.add(row.place(MATCH), impossible(&criterion.condition));
         }
     }
     for (rule, &row) in logic.rules.iter().zip(&draft.rule_rows) {
@@ -24,7 +24,7 @@ pub(super) fn check(draft: &Draft, logic: &Logic, report: &mut Report) {
         let Some(&last) = terms.last() else { continue };
         let fault = match terms[..] {
             [Term::InPlace(condition)] => impossible(condition),
-            // Reported at the criterion.
+            // This one has been reported at the criterion.
             [Term::Named(sides)] if sides.iter().all(|side| !side.negated) => continue,
             [only] => {
                 let cause = format!("{} never holds, so this rule never fires", shown(only));

@@ -1,14 +1,14 @@
-//! Facts that are used as two types, or that the facts sheet does not know.
+//! Finds facts that are used as two types, or that the facts sheet does not know.
 
 use grs_core::database::FactKind;
 use grs_core::{Name, supplied};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mentions::{FactMention, Mentions};
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::layers::InUse;
-use crate::read::Draft;
-use crate::syntax::{self, Spaces};
+use crate::draft::{Draft, FactMention, Mentions};
+use crate::registry::LayersInUse;
+use crate::sheets::facts;
+use crate::syntax;
 
 fn kind_name(kind: FactKind) -> &'static str {
     match kind {
@@ -18,8 +18,13 @@ fn kind_name(kind: FactKind) -> &'static str {
     }
 }
 
-/// The declared type counts, or else the one that most cells use.
-pub(super) fn check_types(draft: &Draft, mentions: &Mentions, layers: &InUse, report: &mut Report) {
+/// Reports each cell that differs from its fact's declared type, or else from what most cells use.
+pub(super) fn check_types(
+    draft: &Draft,
+    mentions: &Mentions,
+    layers: &LayersInUse,
+    report: &mut Report,
+) {
     let mut known: FxHashMap<&Name, (FactKind, &str)> = FxHashMap::default();
     let declared = draft.database.facts.iter().filter_map(|fact| {
         let kind = fact.kind.or(fact.default.as_ref().map(FactKind::of))?;
@@ -32,7 +37,8 @@ pub(super) fn check_types(draft: &Draft, mentions: &Mentions, layers: &InUse, re
     }));
 
     let typed = || mentions.facts.iter().filter(|it| it.as_text || it.as_number);
-    // By fact: how many more cells use it as its first does than not, and the first of each kind.
+    // For each fact, this holds by how many cells its first use's type leads, and the first use of
+    // each type.
     let mut uses: FxHashMap<&Name, (i64, &FactMention, Option<&FactMention>)> =
         FxHashMap::default();
     for mention in typed() {
@@ -73,31 +79,29 @@ pub(super) fn check_types(draft: &Draft, mentions: &Mentions, layers: &InUse, re
 pub(super) fn check_declared(
     draft: &Draft,
     mentions: &Mentions,
-    layers: &InUse,
+    layers: &LayersInUse,
     report: &mut Report,
 ) {
-    if !draft.has_facts_sheet {
+    if !draft.has_sheet(&facts::SPEC) {
         return;
     }
     let named = |is_write: bool| -> FxHashSet<&Name> {
         mentions.facts.iter().filter(|it| it.is_write == is_write).map(|it| &it.fact).collect()
     };
     let (read, written) = (named(false), named(true));
-    let given = || draft.facts.defined.keys().chain(supplied::all().map(|(fact, _)| fact));
-    let is_recalled = |fact: &Name| {
-        layers.has(&grs_mind::MIND) && fact.folded().starts_with(grs_mind::names::MEMORY)
-    };
+    let given =
+        || draft.names(&facts::SPEC).defined.keys().chain(supplied::all().map(|(fact, _)| fact));
     let mut reported = FxHashSet::default();
     for FactMention { fact, is_write, place, .. } in &mentions.facts {
         let (counterparts, lack) =
             if *is_write { (&read, "nothing reads it") } else { (&written, "no rule writes it") };
         let is_known = counterparts.contains(fact)
-            || draft.facts.defined.contains_key(fact)
+            || draft.names(&facts::SPEC).defined.contains_key(fact)
             || supplied::includes(fact)
             || layers.supplier(fact).is_some()
-            || (*is_write && is_recalled(fact));
+            || (*is_write && layers.iter().any(|layer| layer.reads_fact(fact)));
         // A placeholder that is no name has a warning of its own.
-        let is_unknown = !is_known && syntax::name(fact.as_str(), Spaces::Refused).is_ok();
+        let is_unknown = !is_known && syntax::word(fact.as_str()).is_ok();
         if is_unknown && reported.insert((fact, place.file, place.tab, place.row)) {
             let cause = format!("the facts sheet has no {}, and {lack}", Shown(fact.as_str()));
             let candidates = given().chain(counterparts.iter().copied()).map(Name::as_str);

@@ -1,23 +1,24 @@
-//! Braces that will reach the player as they stand.
+//! Finds braces that will reach the player as they stand.
 
 use grs_core::template::{Piece, fact_and_decimals, pieces};
 
-use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
-use crate::syntax::{self, Spaces};
+use crate::draft::Draft;
+use crate::registry::LAYER_IMPORTS;
+use crate::sheets::responses::RESPONSE;
+use crate::syntax;
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
-    let of_steps = draft.steps().map(|(step, row)| (&step.text, row));
-    for (text, row) in draft.lines().map(|(_, line, row)| (&line.text, row)).chain(of_steps) {
+    let lines = draft.lines().map(|(_, line, row)| (line.text.as_str(), row.place(RESPONSE)));
+    for (text, place) in lines.chain(LAYER_IMPORTS.iter().flat_map(|it| it.other_texts(draft))) {
         if let Some(fault) = pieces(text).find_map(fault).or_else(|| wide(text)) {
-            report.add(row.place(Column::Response), fault);
+            report.add(place, fault);
         }
     }
 }
 
 fn fault(piece: Piece) -> Option<Fault> {
-    let is_name = |text| syntax::name(text, Spaces::Refused).is_ok();
+    let is_name = |text| syntax::word(text).is_ok();
     let (cause, help) = match piece {
         Piece::Literal(_) => return None,
         Piece::Fact(written) if is_name(fact_and_decimals(written).0) => return None,
@@ -44,7 +45,7 @@ fn fault(piece: Piece) -> Option<Fault> {
 /// Japanese and Chinese keyboards give these for braces.
 fn wide(text: &str) -> Option<Fault> {
     let (fact, _) = text.split_once('｛')?.1.split_once('｝')?;
-    syntax::name(fact, Spaces::Refused).ok().filter(|_| fact.is_ascii())?;
+    syntax::word(fact).ok().filter(|_| fact.is_ascii())?;
     let cause = format!("{} is in full-width braces, which make no placeholder", Shown(fact));
     let help = format!("write {}", Shown(&format!("{{{fact}}}")));
     Some(Fault::new(Code::BadPlaceholder, cause).help(help))

@@ -6,14 +6,14 @@ use grs_core::supplied::{CONCEPT, FROM, WHO};
 use grs_core::{Name, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
-use crate::sheet::Record;
+use crate::draft::Draft;
+use crate::sheets::responses::THEN;
+use crate::table::Record;
 
 /// With more rules than this to look at, a follow-up is given the benefit of the doubt.
 const RULES_PER_FOLLOW_UP: usize = 1000;
-/// More names than this are as good as anyone.
+/// A rule that names more speakers than this counts as being for anyone.
 const MOST_SPEAKERS: usize = 16;
 
 pub(super) struct Replies<'a> {
@@ -28,7 +28,7 @@ pub(super) struct Call<'a> {
     pub line: &'a Line,
     pub then: &'a FollowUp,
     pub row: Record<'a>,
-    /// What is certain of its query.
+    /// What is certain of the follow-up's query.
     pub known: Demands,
 }
 
@@ -58,8 +58,8 @@ impl<'a> Replies<'a> {
         Self { logic, by_concept, calls: calls.collect() }
     }
 
-    /// The rules that could match the query, each with its demands; `None` if there are too many
-    /// to tell.
+    /// Returns the rules that could match the query, each with its demands, or `None` if there are
+    /// too many to tell.
     pub fn candidates(&self, call: &Call) -> Option<impl Iterator<Item = (usize, &'a Demands)>> {
         let names = call.known.texts(&WHO);
         let mut lists: Vec<&Vec<usize>> = Vec::new();
@@ -93,7 +93,7 @@ impl<'a> Replies<'a> {
             if self.candidates(call).is_some_and(|mut it| !it.any(|(_, demands)| is_meant(demands)))
             {
                 let fault = self.unanswered(call, report);
-                report.add(call.row.place(Column::Then), fault);
+                report.add(call.row.place(THEN), fault);
             }
         }
     }

@@ -1,31 +1,22 @@
-//! A name that stands in one cell only, and is a slip of the finger away from a familiar one.
+//! Finds a name that stands in one cell only, and is a slip of the finger away from a familiar one.
 //! Actors, concepts and facts need no definition, so nothing else would catch it.
 
-use std::collections::BTreeSet;
-
-use grs_core::layer::after;
 use grs_core::{Name, supplied};
-use grs_performer::names::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_normalization::UnicodeNormalization;
 
-use super::mentions::{FactMention, Mentions};
-use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::layers::InUse;
-use crate::read::{Draft, Names};
+use crate::draft::{Draft, FactMention, Mentions, Names};
+use crate::registry::LayersInUse;
+use crate::sheets::{concepts, facts};
+use crate::spelling::{COMPARISONS, LETTERS, is_slip, letters};
 
 /// A name in this many rows is taken to be spelt as it was meant.
 const FAMILIAR: usize = 3;
-/// For each row of an actors or a factions sheet, and each use of an object's fact.
-const COMPARISONS: usize = 200;
-/// Shorter names differ by one letter all the time, and nobody types a longer one.
-const LETTERS: std::ops::RangeInclusive<usize> = 4..=48;
 
-pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: &mut Report) {
-    let cast = [&draft.actors, &draft.social.factions];
-    compare("actor", &mentions.actors, cast.iter().flat_map(|it| it.defined.keys()), report);
-    cast.into_iter().for_each(|rows| check_rows(rows, mentions, report));
+pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &LayersInUse, report: &mut Report) {
+    let listed = draft.character_lists().flat_map(|it| it.defined.keys());
+    compare("actor", &mentions.actors, listed, report);
+    draft.character_lists().for_each(|rows| check_rows(rows, mentions, report));
     let actors: FxHashSet<&Name> = mentions.actors.iter().map(|&(name, _)| name).collect();
     for &(name, place) in mentions.actors.iter().filter(|(name, _)| name.as_str().contains(' ')) {
         let words: Vec<&str> = name.as_str().split_whitespace().collect();
@@ -38,16 +29,16 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: 
         }
     }
     let asked =
-        grs_social::names::concepts().into_iter().filter(|_| layers.has(&grs_social::SOCIAL));
-    let bodily = grs_performer::names::idles().into_iter().chain([&*grs_performer::names::DECIDE]);
-    let asked: Vec<&Name> =
-        asked.chain(bodily.filter(|_| layers.has(&grs_performer::PERFORMER))).collect();
-    compare("concept", &mentions.concepts, draft.concepts.defined.keys().chain(asked), report);
+        layers.iter().flat_map(|layer| layer.concepts()).map(|concept| -> &Name { concept });
+    compare(
+        "concept",
+        &mentions.concepts,
+        draft.names(&concepts::SPEC).defined.keys().chain(asked),
+        report,
+    );
     check_prefixes(mentions, layers, report);
-    if layers.has(&grs_performer::PERFORMER) {
-        check_object_facts(draft, mentions, report);
-    }
-    if !draft.has_facts_sheet {
+    layers.iter().for_each(|layer| layer.lint(draft, mentions, report));
+    if !draft.has_sheet(&facts::SPEC) {
         let facts = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
         let facts: Vec<_> = facts.map(|it| (&it.fact, it.place)).collect();
         let of_layers: Vec<Name> = layers.families().map(|family| family.name.into()).collect();
@@ -56,13 +47,13 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &InUse, report: 
     }
 }
 
-/// As in `afinity.Sam`.
-fn check_prefixes(mentions: &Mentions, layers: &InUse, report: &mut Report) {
+/// Finds a slip in the first part of a layer's fact, as in `afinity.Sam`.
+fn check_prefixes(mentions: &Mentions, layers: &LayersInUse, report: &mut Report) {
     let prefixes = Vec::from_iter(layers.families().filter_map(|it| it.name.strip_suffix('.')));
-    let strangers = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
+    let unsupplied = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
     let mut seen = FxHashSet::default();
     for FactMention { fact, place, .. } in
-        strangers.filter(|it| !prefixes.is_empty() && !it.is_write)
+        unsupplied.filter(|it| !prefixes.is_empty() && !it.is_write)
     {
         let Some((start, rest)) = fact.as_str().split_once('.') else { continue };
         let is_meant =
@@ -71,41 +62,6 @@ fn check_prefixes(mentions: &Mentions, layers: &InUse, report: &mut Report) {
             let cause = format!("GRS supplies no fact {}", Shown(fact.as_str()));
             let fault = Fault::new(Code::SimilarName, cause);
             report.add(*place, fault.did_you_mean(Some(&format!("{prefix}.{rest}"))));
-        }
-    }
-}
-
-/// No sheet declares these, so the sign is that what steps write and what is read do not meet.
-fn check_object_facts(draft: &Draft, mentions: &Mentions, report: &mut Report) {
-    // A test has a second mention, for its type.
-    let reads = mentions.facts.iter().filter(|it| !(it.is_write || it.as_text || it.as_number));
-    let reads =
-        Vec::from_iter(reads.filter_map(|it| Some((after(OF_OBJECT, &it.fact)?, it.place))));
-    let writes = Vec::from_iter(draft.steps().flat_map(|(step, row)| {
-        step.object_writes.iter().map(move |it| (&it.fact, row.place(Column::ApplyObject)))
-    }));
-    let read: BTreeSet<&Name> = reads.iter().map(|(fact, _)| fact).collect();
-    let written: BTreeSet<&Name> = writes.iter().map(|&(fact, _)| fact).collect();
-    let resembled = |fact: &Name, among: &mut dyn Iterator<Item = &&Name>| {
-        let typed = letters(fact);
-        let is_near =
-            |other: &&&Name| is_slip(&typed, &letters(other)) || is_slip(&letters(other), &typed);
-        among.take(COMPARISONS).find(is_near).map(|it| it.as_str().to_owned())
-    };
-    let mut warn = |place, fact: &Name, lack: &str, other: String| {
-        let (fact, other) = (Shown(fact.as_str()), Shown(&other));
-        let cause =
-            format!("nothing {lack} the object's fact {fact}, and the sheets also have {other}");
-        report.add(place, Fault::new(Code::SimilarName, cause).help("spell the two alike"));
-    };
-    for &(fact, place) in writes.iter().filter(|(fact, _)| !read.contains(fact)) {
-        if let Some(other) = resembled(fact, &mut read.iter()) {
-            warn(place, fact, "reads", other);
-        }
-    }
-    for (fact, place) in reads.iter().filter(|(fact, _)| !written.contains(fact)) {
-        if let Some(other) = resembled(fact, &mut written.intersection(&read)) {
-            warn(*place, fact, "writes", other);
         }
     }
 }
@@ -172,39 +128,8 @@ fn compare<'a>(
     }
 }
 
-/// Without punctuation, spaces and the difference between full-width letters and plain ones.
-fn letters(name: &Name) -> Vec<char> {
-    name.folded().nfkc().filter(|it| it.is_alphanumeric()).collect()
-}
-
 fn forms(letters: &[char]) -> impl Iterator<Item = String> {
     let places = if letters.len() <= *LETTERS.end() { letters.len() } else { 0 };
     let without = |gap: usize| letters[..gap].iter().chain(&letters[gap + 1..]).collect();
     std::iter::once(letters.iter().collect()).chain((0..places).map(without))
-}
-
-/// Names in a series, such as `door1` and `door2` or `planA` and `planB`, differ on purpose.
-fn is_slip(typed: &[char], meant: &[char]) -> bool {
-    let same_start = typed.iter().zip(meant).take_while(|(a, b)| a == b).count();
-    let (typed_rest, meant_rest) = (&typed[same_start..], &meant[same_start..]);
-    let is_plain =
-        |rest: &[char]| rest.first().is_none_or(|&it| it.is_alphabetic() && it < '\u{3000}');
-    let is_long = LETTERS.contains(&meant.len());
-    match (typed_rest, meant_rest) {
-        ([], []) => !typed.is_empty(),
-        _ if !is_plain(typed_rest) || !is_plain(meant_rest) => false,
-        // A doubled letter, which is a slip in the shortest name.
-        ([extra, rest @ ..], _)
-            if rest == meant_rest && typed[..same_start].last() == Some(extra) =>
-        {
-            true
-        }
-        ([a, b, rest @ ..], [c, d, other @ ..]) if (a, b) == (d, c) && rest == other => is_long,
-        ([] | [_], [] | [_]) => false,
-        ([_, rest @ ..], _) if rest == meant_rest => is_long,
-        (_, [_, rest @ ..]) if rest == typed_rest => is_long,
-        // Changing one letter turns too many short words into others.
-        ([_, rest @ ..], [_, other @ ..]) => rest == other && is_long && meant.len() > 6,
-        _ => false,
-    }
 }

@@ -1,13 +1,13 @@
-//! Definitions that no rule uses.
+//! Finds definitions that no rule uses.
 
 use grs_core::database::Term;
 use grs_core::logic::Logic;
 use grs_core::{Name, supplied};
 use rustc_hash::FxHashSet;
 
-use super::mentions::Mentions;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::{Draft, Names};
+use crate::draft::{Draft, Mentions, Names};
+use crate::sheets::{concepts, criteria, responses};
 
 pub(super) fn check(draft: &Draft, logic: &Logic, mentions: &Mentions, report: &mut Report) {
     let terms = draft.database.rules.iter().flat_map(|rule| &rule.terms);
@@ -17,19 +17,19 @@ pub(super) fn check(draft: &Draft, logic: &Logic, mentions: &Mentions, report: &
     });
     let criteria: FxHashSet<&Name> = references.map(|it| &it.criterion).collect();
     let help = "list it under a rule's `criteria`, or switch it off with `#`";
-    report_unused(&draft.criteria, &criteria, Code::UnusedCriterion, help, report);
+    report_unused(draft.names(&criteria::SPEC), &criteria, Code::UnusedCriterion, help, report);
 
     let listed = draft.database.rules.iter().flat_map(|rule| &rule.groups);
     let groups = listed.chain(draft.group_links.iter().map(|link| &link.inner)).collect();
     let help =
         "its lines never play: list it under a rule's `responses`, or switch it off with `#`";
-    report_unused(&draft.groups, &groups, Code::UnusedGroup, help, report);
+    report_unused(draft.names(&responses::SPEC), &groups, Code::UnusedGroup, help, report);
 
     // A rule that names no concept answers them all.
     if logic.satisfiable().all(|(.., demands)| demands.texts(&supplied::CONCEPT).is_some()) {
         let concepts = mentions.concepts.iter().map(|&(name, _)| name).collect();
         let help = "write a rule for it, or switch it off with `#`";
-        report_unused(&draft.concepts, &concepts, Code::UnusedConcept, help, report);
+        report_unused(draft.names(&concepts::SPEC), &concepts, Code::UnusedConcept, help, report);
     }
 }
 
@@ -53,7 +53,7 @@ fn report_unused(
         .map(|it| it.as_str())
         .collect();
     for (name, &place) in unused {
-        let cause = format!("no rule uses the {} {}", names.item, Shown(name.as_str()));
+        let cause = format!("no rule uses the {} {}", names.naming.noun, Shown(name.as_str()));
         let nearest = Some(&undefined)
             .filter(|it| !it.is_empty())
             .and_then(|it| report.nearest(name.as_str(), it.iter().copied()));

@@ -3,44 +3,36 @@
 //! The `was` column tells of renamed things. Reworded lines are found by comparing the sheets with the
 //! database that was last built from them, which also hands on all that earlier builds found.
 
+mod changes;
 mod moves;
+mod names;
 mod rewording;
 mod stated;
-pub(crate) mod stored;
 mod vanished;
 
 use std::collections::BTreeMap;
 
-use grs_core::database::{Database, FullName, NameKind, Rename, Renames, silent_key};
-use grs_core::line_keys;
-use rustc_hash::FxHashSet;
+use grs_core::database::{Database, FullName, Rename, Renames};
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::files::{Contents, Folder, read_whole};
-use crate::read::Draft;
+use crate::draft::Draft;
+use crate::files::{Folder, read_whole};
+use crate::stored;
+use names::names_in;
 
-/// The folder's own `.tres`, or else one that is left from before the folder was renamed.
-pub(crate) fn last_build(folder: &impl Folder) -> Option<Database> {
+/// Reads the folder's own `.tres`, or else one that is left from before the folder was renamed.
+fn last_build(folder: &impl Folder) -> Option<Database> {
     let (own, mut names) = (folder.database_name(), folder.file_names().ok()?);
     names.retain(|name| name.ends_with(".tres"));
     names.sort_by_key(|name| (*name != own, name.clone()));
     let text = |name: &String| {
         Some(String::from_utf8_lossy(&read_whole(folder, name).ok()?).replace("\r\n", "\n"))
     };
-    let file = names.iter().filter_map(text).find(|text| crate::stored::is_generated(text))?;
-    let renames = stored::salvage(&file);
-    let contents = crate::stored::contents_of(file.into_bytes());
-    let whole = contents.and_then(|(version, text)| crate::stored::decode("", version, &text).ok());
+    let file = names.iter().filter_map(text).find(|text| stored::is_generated(text))?;
+    let renames = stored::renames::salvage(&file);
+    let contents = stored::contents_of(file.into_bytes());
+    let whole = contents.and_then(|(version, text)| stored::decode("", version, &text).ok());
     Some(whole.unwrap_or(Database { renames, ..Database::default() }))
-}
-
-/// All that a save can name, lines included.
-fn names_in(database: &Database) -> FxHashSet<FullName> {
-    let keys = database.groups.iter().flat_map(|group| line_keys(group));
-    let silent = database.rules.iter().filter(|rule| rule.once).map(|rule| silent_key(&rule.name));
-    let mut names = database.names();
-    names.extend(keys.chain(silent).map(|key| FullName::new(NameKind::Line, &key)));
-    names
 }
 
 fn target(Rename { from, to, .. }: &Rename) -> FullName {
@@ -48,12 +40,12 @@ fn target(Rename { from, to, .. }: &Rename) -> FullName {
 }
 
 /// Gives the database its renames, and tells the writer of whatever old saves cannot follow.
-pub(crate) fn follow<'a>(draft: &mut Draft<'a>, contents: &'a Contents, report: &mut Report) {
-    let last = contents.last_build.as_ref();
-    draft.database.renames = stated::read(draft, &contents.sheets, last, report);
+pub(crate) fn follow(draft: &mut Draft, folder: &impl Folder, report: &mut Report) {
+    let last = last_build(folder);
+    let last = last.as_ref();
+    draft.database.renames = stated::read(draft, last, report);
     // A row with an error may be missing from the draft, and would seem to have vanished.
-    let is_whole =
-        contents.lost_kinds.is_empty() && !report.diagnostics.iter().any(Diagnostic::is_error);
+    let is_whole = !draft.has_lost_sheets() && !report.diagnostics.iter().any(Diagnostic::is_error);
     let Some(last) = last.filter(|_| is_whole) else { return };
 
     // A name that the writer has taken out of a `was` cell is withdrawn. One whose row has been renamed
@@ -76,7 +68,7 @@ pub(crate) fn follow<'a>(draft: &mut Draft<'a>, contents: &'a Contents, report: 
         draft,
         (last, &defined),
         &Renames::link(&[&draft.database]),
-        &contents.folder,
+        &folder.path(),
         report,
     );
 }

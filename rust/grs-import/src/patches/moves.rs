@@ -4,9 +4,9 @@ use grs_core::database::{FullName, NameKind, Passage, Rename, Renames, Wording, 
 use grs_core::{Name, stable_hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rewording::{Changes, key};
+use super::changes::{Changes, key};
 
-/// Before the hash of a row that has been taken out. No save holds such a name.
+/// This prefix stands before the hash of a row that has been taken out. No save holds such a name.
 const REMOVED: &str = "removed:";
 
 pub(super) fn find(all: &mut [Changes], renames: &Renames) {
@@ -71,7 +71,7 @@ fn find_reworded(all: &mut [Changes], renames: &Renames) {
     }
 }
 
-/// It stands for the row's npc, its words and what it does.
+/// Returns a name that stands for the row's npc, its words and what it does.
 fn removal_of(passage: &Passage) -> FullName {
     let npc = passage.holder.folded().split('.').next().filter(|_| passage.is_dialog);
     let Wording { text, substance } = &passage.wording;

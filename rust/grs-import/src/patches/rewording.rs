@@ -8,26 +8,14 @@ use grs_core::database::{
 use grs_core::{Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::changes::{Changes, key};
 use super::moves;
-use crate::column::Column;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
+use crate::draft::Draft;
+use crate::sheets::responses::RESPONSE;
 
-/// A message lists no more of the rows that have gone.
+/// How many of the rows that have gone a message lists.
 const MOST_SUSPECTS: usize = 5;
-
-/// What has become of one group's lines, or of one node's.
-#[derive(Default)]
-pub(super) struct Changes {
-    /// Each old passage with the new one that it has become.
-    pub pairs: Vec<(Passage, Passage)>,
-    pub gone: Vec<Passage>,
-    pub fresh: Vec<Passage>,
-}
-
-pub(super) fn key(passage: &Passage) -> Option<&Name> {
-    passage.line.as_ref().map(|(_, key)| key)
-}
 
 /// `is_stated` says whether a `was` cell has named a line.
 fn compare(
@@ -64,7 +52,7 @@ fn compare(
     }
 }
 
-/// Without the number that tells rows with the same words apart.
+/// Returns a row's name without the number that tells rows with the same words apart.
 fn unnumbered(name: &Name) -> &str {
     let is_number = |tail: &str| tail.len() < 6 && tail.bytes().all(|it| it.is_ascii_digit());
     name.folded()
@@ -115,7 +103,7 @@ fn lasting_names(all: &[Changes], database: &Database, renames: &Renames) -> FxH
 
 impl Draft<'_> {
     fn rename_rows(&mut self, names: &FxHashMap<Name, Name>) {
-        let reply = |name: &Name| Name::new(&format!("{name}.{}", Column::Reply.header()));
+        let reply = |name: &Name| Name::new(&format!("{name}.reply"));
         let mut all = names.clone();
         all.extend(names.iter().map(|(from, to)| (reply(from), reply(to))));
         let rename = |name: &mut Name| *name = all.get(name).unwrap_or(name).clone();
@@ -134,7 +122,10 @@ impl Draft<'_> {
         nodes
             .flat_map(|node| node.lines.iter_mut().chain(&mut node.options))
             .for_each(|it| rename(&mut it.rule));
-        self.made_rules.names.extend(names.values().cloned());
+        let renamed =
+            names.iter().filter_map(|(from, to)| Some((to.clone(), *self.made_rules.get(from)?)));
+        let renamed = Vec::from_iter(renamed);
+        self.made_rules.extend(renamed);
     }
 }
 
@@ -165,7 +156,7 @@ fn twin() -> Fault {
         .help("undo the change, run `grs lines --fill-ids`, and make it again")
 }
 
-/// The passage under the names that it has come to have since.
+/// Returns the passage under the names that it has come to have since.
 fn brought_up_to_date(mut passage: Passage, renames: &Renames) -> Passage {
     passage.holder = renames.of(NameKind::Group, &passage.holder);
     passage.line.iter_mut().for_each(|(_, key)| *key = renames.of(NameKind::Line, key));
@@ -234,7 +225,7 @@ pub(super) fn follow(draft: &mut Draft, last: &Database, report: &mut Report) ->
     );
     for (new, fault) in doubts {
         let row = new.line.as_ref().and_then(|(index, _)| rows.get(&new.holder)?.lines.get(*index));
-        row.into_iter().for_each(|row| report.add(row.place(Column::Response), fault.clone()));
+        row.into_iter().for_each(|row| report.add(row.place(RESPONSE), fault.clone()));
     }
     found
 }

@@ -7,17 +7,16 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use grs_core::database::{Database, FullName, NameKind, Rename};
-use grs_core::layer::after;
 use grs_core::{Name, line_keys};
-use grs_performer::names::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names_in;
-use crate::column::{Column, SheetKind};
+use super::names::names_in;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
-use crate::sheet::{Record, Sheet};
+use crate::draft::Draft;
+use crate::registry::LAYER_IMPORTS;
+use crate::schema::WAS;
 use crate::syntax::{self, split_list, unquoted};
+use crate::table::{Record, Sheet};
 
 type RowKey<'a> = (&'a str, &'a str, u32);
 
@@ -26,7 +25,7 @@ fn key<'a>(row: &Record<'a>) -> RowKey<'a> {
 }
 
 /// A former name of something on a row.
-struct Reading<'a> {
+struct FormerName<'a> {
     from: FullName,
     to: Name,
     row: Record<'a>,
@@ -34,32 +33,17 @@ struct Reading<'a> {
     is_a_guess: bool,
 }
 
-/// What a row names, the outermost first.
+/// Returns what a row names, the outermost thing first.
 fn things_on(row: Record, line: Option<&Name>) -> Vec<FullName> {
-    let kind = match row.sheet.kind {
-        SheetKind::Rules => NameKind::Rule,
-        SheetKind::Responses => NameKind::Group,
-        SheetKind::Facts => NameKind::Fact,
-        SheetKind::Concepts => NameKind::Concept,
-        SheetKind::Actors | SheetKind::Factions | SheetKind::Dialog => NameKind::Character,
-        SheetKind::Questions => NameKind::Question,
-        SheetKind::Deeds => NameKind::Deed,
-        SheetKind::Items => NameKind::Item,
-        SheetKind::Stocks => NameKind::Stock,
-        SheetKind::Quests => NameKind::Quest,
-        SheetKind::Behaviours => NameKind::Behaviour,
-        // No save holds the name of anything in the other sheets.
-        _ => return Vec::new(),
-    };
+    let spec = row.sheet.kind.spec;
+    let Some(kind) = spec.saved_as else { return Vec::new() };
     let owner = syntax::spaced_name(row.owner).unwrap_or_else(|_| row.owner.into());
-    let is_named = row.text(row.sheet.kind.key()).is_some();
-    let part = |kind, column| Some(FullName::within(kind, &owner, &row.text(column)?.into()));
-    let named = is_named.then(|| FullName::new(kind, &owner));
+    let named = row.key().map(|_| FullName::new(kind, &owner));
+    let part = spec.parts.as_ref().and_then(|parts| {
+        Some(FullName::within(parts.saved_as, &owner, &row.text(parts.column)?.into()))
+    });
     let line = line.map(|key| FullName::new(NameKind::Line, key));
-    [named, part(NameKind::Node, Column::Node), part(NameKind::Stage, Column::Stage), line]
-        .into_iter()
-        .flatten()
-        .collect()
+    [named, part, line].into_iter().flatten().collect()
 }
 
 /// A name that may have spaces needs no quotes, so several of those have commas between them.
@@ -82,12 +66,7 @@ fn shown(FullName { kind, name, .. }: &FullName) -> String {
     format!("the {} {}", kind.as_str(), Shown(name.as_str()))
 }
 
-pub(super) fn read(
-    draft: &Draft,
-    sheets: &[Sheet],
-    last: Option<&Database>,
-    report: &mut Report,
-) -> Vec<Rename> {
+pub(super) fn read(draft: &Draft, last: Option<&Database>, report: &mut Report) -> Vec<Rename> {
     let defined = LazyCell::new(|| names_in(&draft.database));
     let once_known = LazyCell::new(|| {
         let names = last.into_iter().flat_map(|it| {
@@ -101,9 +80,9 @@ pub(super) fn read(
             groups.flat_map(|(group, rows)| rows.lines.iter().map(key).zip(line_keys(group))),
         )
     });
-    let mut readings: BTreeMap<FullName, Vec<Reading>> = BTreeMap::new();
-    for row in sheets.iter().flat_map(Sheet::records).filter(|row| !row.is_switched_off()) {
-        let Some(text) = row.text(Column::Was) else { continue };
+    let mut readings: BTreeMap<FullName, Vec<FormerName>> = BTreeMap::new();
+    for row in draft.sheets().iter().flat_map(Sheet::records).filter(|row| !row.is_switched_off()) {
+        let Some(text) = row.text(WAS) else { continue };
         let mut by_name: BTreeMap<Name, Vec<&FullName>> = BTreeMap::new();
         let things = things_on(row, lines.get(&key(&row)));
         for thing in things.iter().filter(|it| !it.name.as_str().starts_with('#')) {
@@ -112,18 +91,10 @@ pub(super) fn read(
             let fits = |name: &Name| thing.kind == NameKind::Line || !name.as_str().contains(':');
             names.filter(fits).for_each(|name| by_name.entry(name).or_default().push(thing));
         }
-        if things.is_empty()
-            && matches!(
-                row.sheet.kind,
-                SheetKind::Dialog | SheetKind::Quests | SheetKind::Behaviours
-            )
-        {
+        if things.is_empty() && row.sheet.kind.spec.has_steps {
             let fault =
                 Fault::new(Code::BadWas, "this row names nothing that could have had another name");
-            report.add(
-                row.place(Column::Was),
-                fault.help("move it to the row that has the new name"),
-            );
+            report.add(row.place(WAS), fault.help("move it to the row that has the new name"));
         }
         for (name, mut things) in by_name {
             let was_known = |thing: &&FullName| once_known.contains(&(thing.kind, name.clone()));
@@ -140,45 +111,49 @@ pub(super) fn read(
                     shown(&thing.renamed(&name))
                 );
                 let help = "give that one a name which has never been used, or take the name out of this cell";
-                report.add(row.place(Column::Was), Fault::new(Code::BadWas, cause).help(help));
+                report.add(row.place(WAS), Fault::new(Code::BadWas, cause).help(help));
             }
             for thing in &free {
                 let is_a_guess = free.last() != Some(thing);
-                let reading =
-                    Reading { from: thing.renamed(&name), to: thing.name.clone(), row, is_a_guess };
+                let reading = FormerName {
+                    from: thing.renamed(&name),
+                    to: thing.name.clone(),
+                    row,
+                    is_a_guess,
+                };
                 readings.entry(reading.from.clone()).or_default().push(reading);
             }
         }
     }
     let settled = readings.into_values().filter_map(|rivals| settle(rivals, report));
-    settled.flat_map(|reading| with_companions(reading, &defined)).collect()
+    settled.flat_map(|reading| with_implied(reading, &defined)).collect()
 }
 
-/// Of the rows that claim one former name, only one can have had it.
-fn settle<'a>(mut rivals: Vec<Reading<'a>>, report: &mut Report) -> Option<Reading<'a>> {
+/// Picks one of the rows that claim a former name, since only one can have had it.
+fn settle<'a>(mut rivals: Vec<FormerName<'a>>, report: &mut Report) -> Option<FormerName<'a>> {
     if rivals.iter().any(|it| it.to != rivals[0].to) {
         rivals.retain(|it| !it.is_a_guess);
     }
     let mut rivals = rivals.into_iter();
     let first = rivals.next()?;
     for other in rivals.filter(|other| other.to != first.to) {
-        let cause =
-            format!("{} says that it was {} too", first.row.place(Column::Was), shown(&first.from));
+        let cause = format!("{} says that it was {} too", first.row.place(WAS), shown(&first.from));
         let help = "keep the name on the row that old saves should follow";
-        report.add(other.row.place(Column::Was), Fault::new(Code::BadWas, cause).help(help));
+        report.add(other.row.place(WAS), Fault::new(Code::BadWas, cause).help(help));
     }
     Some(first)
 }
 
-/// A rule with lines of its own is a group too, and a question is both.
-fn with_companions(
-    Reading { from, to, .. }: Reading,
+/// Returns the rename and those that go with it: a rule with lines of its own is a group too, and a
+/// question is both.
+fn with_implied(
+    FormerName { from, to, .. }: FormerName,
     defined: &FxHashSet<FullName>,
 ) -> Vec<Rename> {
-    // An object stores as `sips` the fact that rules see as `object.sips`.
-    let stored = after(OF_OBJECT, &from.name)
-        .zip(after(OF_OBJECT, &to))
-        .filter(|_| from.kind == NameKind::Fact);
+    let stored = LAYER_IMPORTS
+        .iter()
+        .filter(|_| from.kind == NameKind::Fact)
+        .find_map(|layer| layer.saved_name_of(&from.name).zip(layer.saved_name_of(&to)));
     if let Some((name, to)) = stored {
         return vec![Rename { from: from.renamed(&name), to, is_stated: true }];
     }

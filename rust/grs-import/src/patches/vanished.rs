@@ -4,16 +4,14 @@ use std::collections::BTreeSet;
 
 use grs_core::database::{Database, FullName, NameKind, Renames};
 use grs_core::{Name, Span};
-use grs_performer::names::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::column::Column;
+use crate::checks::mentions;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::layers::story::fact_written;
-use crate::lint::mentions;
-use crate::read::{Draft, Names};
+use crate::draft::{Draft, Names};
+use crate::registry::LAYER_IMPORTS;
 
-/// The names under which a game with this database may have saved anything.
+/// Returns the names under which a game with this database may have saved anything.
 fn saved_names(database: &Database) -> BTreeSet<FullName> {
     let is_always_saved =
         |it: &FullName| !matches!(it.kind, NameKind::Rule | NameKind::Group | NameKind::Concept);
@@ -28,7 +26,9 @@ fn saved_names(database: &Database) -> BTreeSet<FullName> {
             names.insert(FullName::new(NameKind::Rule, &rule.name));
         }
     }
-    names.retain(|it| it.kind != NameKind::Fact || !it.name.folded().starts_with(OF_OBJECT));
+    let is_saved_otherwise =
+        |fact: &Name| LAYER_IMPORTS.iter().any(|it| it.saved_name_of(fact).is_some());
+    names.retain(|it| it.kind != NameKind::Fact || !is_saved_otherwise(&it.name));
     names.extend(groups.iter().map(|group| FullName::new(NameKind::Group, group)));
     let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
     let writes = database
@@ -36,43 +36,43 @@ fn saved_names(database: &Database) -> BTreeSet<FullName> {
         .iter()
         .flat_map(|it| it.writes())
         .chain(steps.flat_map(|it| &it.object_writes));
-    let facts = writes
-        .map(|write| write.fact.clone())
-        .chain(database.effects().filter_map(|it| Some(fact_written(it)?.fact)));
+    let facts =
+        writes.map(|write| write.fact.clone()).chain(database.effects().filter_map(|effect| {
+            Some(LAYER_IMPORTS.iter().find_map(|layer| layer.fact_written(effect))?.0)
+        }));
     names.extend(facts.map(|fact| FullName::new(NameKind::Fact, &fact)));
     names.extend(database.renames.iter().filter(|it| it.is_stated).map(|it| it.from.clone()));
     names
 }
 
-/// The cell of everything that could be the new name of something.
+/// Returns the cell of everything that could be the new name of something.
 fn cells<'a>(draft: &'a Draft) -> FxHashMap<FullName, Place<'a>> {
     let mut cells = FxHashMap::default();
     for mention in mentions::gather(draft).facts.into_iter().rev() {
         cells.insert(FullName::new(NameKind::Fact, &mention.fact), mention.place);
     }
-    for (step, row) in draft.steps() {
-        let facts =
-            step.object_writes.iter().map(|write| FullName::new(NameKind::Fact, &write.fact));
-        cells.extend(facts.map(|fact| (fact, row.place(Column::ApplyObject))));
+    for (fact, place) in LAYER_IMPORTS.iter().flat_map(|layer| layer.other_writes(draft)) {
+        cells.insert(FullName::new(NameKind::Fact, fact), place);
     }
     let mut add = |kind, owner: Option<&Name>, names: &Names<'a>| {
         let full = |name: &Name| FullName { kind, owner: owner.cloned(), name: name.clone() };
-        let own = names.defined.iter().filter(|(name, _)| !draft.made_rules.names.contains(name));
+        let own = names.defined.iter().filter(|(name, _)| !draft.made_rules.contains_key(name));
         cells.extend(own.map(|(name, &place)| (full(name), place)));
     };
-    add(NameKind::Rule, None, &draft.rules);
-    add(NameKind::Group, None, &draft.groups);
-    add(NameKind::Fact, None, &draft.facts);
-    add(NameKind::Question, None, &draft.mind.questions);
-    add(NameKind::Deed, None, &draft.social.deeds);
-    add(NameKind::Behaviour, None, &draft.performer.behaviours);
-    draft.story.each_kind_of_name(&mut add);
-    add(NameKind::Character, None, &draft.social.factions);
-    add(NameKind::Character, None, &draft.actors);
+    // A character may have rows in several sheets, and the earliest sheet's cell is kept.
+    for of_kind in draft.kinds().iter().rev() {
+        let spec = of_kind.spec;
+        spec.saved_as.into_iter().for_each(|kind| add(kind, None, &of_kind.names));
+        if let Some(parts) = &spec.parts {
+            for (owner, outline) in &of_kind.outlines {
+                add(parts.saved_as, Some(owner), &outline.part_names);
+            }
+        }
+    }
     cells
 }
 
-/// `defined` are the names in the draft.
+/// Reports each name of the `last` build that is not among the `defined` names of the draft.
 pub(super) fn check(
     draft: &Draft,
     (last, defined): (&Database, &FxHashSet<FullName>),
@@ -105,7 +105,7 @@ pub(super) fn check(
         let alike =
             || fresh.iter().filter(|(it, _)| (it.kind, &it.owner) == (gone.kind, &gone.owner));
         let nearest = report.nearest(gone.name.as_str(), alike().map(|(it, _)| it.name.as_str()));
-        let heir =
+        let successor =
             alike().find(|(it, _)| Some(it.name.as_str()) == nearest).or_else(|| alike().next());
         let (kind, name) = (gone.kind.as_str(), Shown(gone.name.as_str()));
         let owner =
@@ -114,14 +114,14 @@ pub(super) fn check(
             "the {kind} {name}{owner} is gone since the last build, and players' saves may hold it"
         );
         let row = if gone.kind == NameKind::Fact { "its row in a facts sheet" } else { "its row" };
-        let help = match heir {
-            Some((heir, _)) => format!(
+        let help = match successor {
+            Some((successor, _)) => format!(
                 "if it is now {}, write {name} under `was` on {row}",
-                Shown(heir.name.as_str())
+                Shown(successor.name.as_str())
             ),
             None => format!("if it has a new name, write {name} under `was` on {row}"),
         };
-        let place = heir.map_or(Place::file(folder), |&(_, &place)| place);
+        let place = successor.map_or(Place::file(folder), |&(_, &place)| place);
         report.add(place, Fault::new(Code::VanishedName, cause).help(help));
     }
 }

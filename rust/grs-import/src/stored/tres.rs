@@ -2,16 +2,11 @@
 
 use grs_core::database::Database;
 
-use super::{FORMAT_VERSION, encode};
+use super::encode::encode;
+use super::layout::FORMAT_VERSION;
 
 const OPENING: &str = "[gd_resource type=\"GrsDatabase\"";
 const CONTENT_PROPERTY: &str = "_content = ";
-
-/// `FOLDER.tres`. The top of a project has no name, and gets `grs.tres`.
-pub fn database_file_name(folder: &str) -> String {
-    let name = folder.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    format!("{}.tres", if name.is_empty() || name.ends_with(':') { "grs" } else { name })
-}
 
 /// Whether GRS wrote this file, and so may write it again.
 pub fn is_generated(text: &str) -> bool {
@@ -20,7 +15,8 @@ pub fn is_generated(text: &str) -> bool {
     has_line(OPENING) && has_line(CONTENT_PROPERTY)
 }
 
-/// Keeps any uid that the editor gave to the `previous` file, since scenes refer to it.
+/// Returns the whole file. It keeps any uid that the editor gave to the `previous` file, since scenes
+/// refer to it.
 pub fn tres_text(database: &Database, previous: Option<&str>) -> String {
     let uid = previous.and_then(uid).map(|uid| format!(" uid=\"{uid}\"")).unwrap_or_default();
     let content = encode(database).replace('\\', "\\\\").replace('"', "\\\"");
@@ -30,15 +26,15 @@ pub fn tres_text(database: &Database, previous: Option<&str>) -> String {
     )
 }
 
-/// `None` if the `previous` file is up to date.
+/// Returns the new file, or `None` if the `previous` one is up to date.
 pub fn updated_text(database: &Database, previous: Option<&str>) -> Option<String> {
     let text = tres_text(database, previous);
     // A checkout with Windows line ends is no reason to write.
     previous.is_none_or(|previous| previous.replace("\r\n", "\n") != text).then_some(text)
 }
 
-/// The format version and the text in a file, as Godot would read them but many times as fast.
-/// `None` for a file that has anything else in it.
+/// Reads the format version and the text in a file, as Godot would but many times as fast.
+/// Returns `None` for a file that has anything else in it.
 pub fn contents_of(mut file: Vec<u8>) -> Option<(i64, String)> {
     let start = memchr::memmem::find(&file, CONTENT_PROPERTY.as_bytes())?;
     let mut head = std::str::from_utf8(&file[..start]).ok()?.lines().filter(|it| !it.is_empty());
@@ -52,7 +48,7 @@ pub fn contents_of(mut file: Vec<u8>) -> Option<(i64, String)> {
     {
         return None;
     }
-    // In place, so that a large file is in memory only once.
+    // The text is unescaped in place, so that a large file is in memory only once.
     let mut written = 0;
     read += 1;
     loop {

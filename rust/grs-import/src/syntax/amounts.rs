@@ -28,7 +28,7 @@ pub(crate) fn each_once<'a>(mut names: impl Iterator<Item = &'a Name>) -> Result
     })
 }
 
-/// As a sheet has them.
+/// Writes names with their numbers as a cell has them.
 pub(crate) fn amounts_text(amounts: &[(Name, f64)]) -> String {
     amounts.iter().map(|(name, number)| format!("{name}:{number}")).collect::<Vec<_>>().join(" ")
 }

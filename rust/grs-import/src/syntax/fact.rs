@@ -3,10 +3,10 @@
 use grs_core::database::FactKind;
 use grs_core::{Name, Value};
 
+use super::translated_bool::translated_bool;
 use super::words::unquoted;
 use super::write::fact_and_rest;
 use super::{Parser, split_list};
-use crate::damage::translated_bool;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
 
 /// Reads `health=12` or `map:harbour`.

@@ -4,7 +4,7 @@ use grs_core::database::{Delay, Priority};
 use grs_core::{Score, Span, Time, Value, fold, limits};
 
 use super::Parser;
-use crate::damage::translated_bool;
+use super::translated_bool::translated_bool;
 use crate::diagnostic::{Code, Fault, Shown};
 
 pub(super) fn is_between_digits(text: &str, offset: usize) -> bool {
@@ -12,14 +12,14 @@ pub(super) fn is_between_digits(text: &str, offset: usize) -> bool {
     offset > 0 && is_digit(offset - 1) && is_digit(offset + 1)
 }
 
-/// As in `1.200`.
+/// Whether a point could mark thousands, as in `1.200`.
 fn may_be_thousands(text: &str) -> bool {
     let (whole, rest) = text.trim_start_matches(['-', '+']).split_once('.').unwrap_or_default();
     let are_digits = whole.bytes().chain(rest.bytes()).all(|it| it.is_ascii_digit());
     are_digits && (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
 }
 
-/// What stands before the unit in `3t` or `3 turns`.
+/// Returns what stands before the unit in `3t` or `3 turns`.
 fn count_of_turns(text: &str) -> Option<&str> {
     let (count, unit) = text.split_at(text.find(['t', 'T'])?);
     let is_unit = ["t", "turn", "turns"].iter().any(|it| it.eq_ignore_ascii_case(unit));
@@ -31,7 +31,7 @@ fn expected(what: &str, text: &str) -> Fault {
 }
 
 impl Parser {
-    /// `None` if the text is no number at all. Whole numbers come back as `Int`.
+    /// Returns `None` if the text is no number at all. Whole numbers come back as `Int`.
     pub(super) fn try_number(&mut self, text: &str) -> Result<Option<Value>, Fault> {
         if let Ok(whole) = text.parse() {
             return Ok(Some(Value::Int(whole)));
@@ -72,7 +72,7 @@ impl Parser {
         number.and_then(convert).ok_or_else(|| expected(what, text))
     }
 
-    /// A number or a percentage.
+    /// Parses a number or a percentage.
     pub fn fraction(
         &mut self,
         text: &str,
@@ -93,7 +93,7 @@ impl Parser {
         })
     }
 
-    /// Seconds, or turns as in `3t`.
+    /// Parses seconds, or turns as in `3t`.
     pub fn span(&mut self, text: &str) -> Result<Span, Fault> {
         match count_of_turns(text) {
             Some(_) => self.turns(text).map(Span::Turns),
@@ -101,7 +101,7 @@ impl Parser {
         }
     }
 
-    /// With or without its `t`.
+    /// Parses a count of turns, with or without its `t`.
     pub fn turns(&mut self, text: &str) -> Result<u32, Fault> {
         let count =
             self.try_number(count_of_turns(text).unwrap_or(text))?.and_then(|it| it.whole());

@@ -8,7 +8,7 @@ use super::words::{spaced_name, split_where};
 use super::{Parser, Spaces, name};
 use crate::diagnostic::{Code, Fault, Shown};
 
-/// Longer signs first, so that `<=` is not read as `<`.
+/// The longer signs come first, so that `<=` is not read as `<`.
 const SIGNS: [(&str, Comparison); 8] = [
     ("==", Comparison::Equal),
     ("!=", Comparison::NotEqual),
@@ -24,7 +24,7 @@ pub(super) const SIGN_STARTS: [char; 4] = ['=', '!', '<', '>'];
 
 impl Parser {
     pub fn pattern(&mut self, text: &str) -> Result<Pattern, Fault> {
-        // Most have one side with one part, and a database has very many of them.
+        // Most patterns have one side with one part, and a database has very many of them.
         let mut sides = Vec::with_capacity(1);
         for side in split_where(text, |_, character| character == '|') {
             let mut tests = Vec::with_capacity(1);
@@ -69,7 +69,7 @@ impl Parser {
         Ok(Test::Compare(comparison, Operand::Literal(value)))
     }
 
-    /// The short form's `who` and `concept`: a name, or several joined by `|`.
+    /// Parses a rule's `who` and `concept`: a name, or several joined by `|`.
     pub fn one_of_names(&mut self, text: &str) -> Result<Pattern, Fault> {
         if text.contains([',', ';']) {
             let cause = format!("{} is not a name", Shown(text));

@@ -9,7 +9,7 @@ use super::words::{split_where, unquoted};
 use super::{Parser, Spaces, name, split_list};
 use crate::diagnostic::{Code, Fault, Shown};
 
-/// By their text, and by whether its commas are decimal.
+/// The terms that have been parsed, by their text and by whether that text's commas are decimal.
 pub(crate) type KnownTerms<'a> = FxHashMap<(&'a str, bool), Term>;
 
 impl Parser {

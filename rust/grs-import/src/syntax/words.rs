@@ -4,7 +4,7 @@ use grs_core::database::QUOTES;
 use grs_core::{Name, Value};
 
 use super::Parser;
-use crate::damage::translated_bool;
+use super::translated_bool::translated_bool;
 use crate::diagnostic::{Code, Fault, Shown};
 
 const RESERVED: [char; 12] = ['|', '!', '=', '<', '>', '"', ':', ',', ';', '$', '{', '}'];
@@ -50,7 +50,12 @@ pub(crate) fn name(text: &str, spaces: Spaces) -> Result<Name, Fault> {
     Ok(Name::new(text))
 }
 
-/// The name of a concept or an actor, in quotes or not.
+/// Parses a name that may have no spaces.
+pub(crate) fn word(text: &str) -> Result<Name, Fault> {
+    name(text, Spaces::Refused)
+}
+
+/// Parses the name of a concept or an actor, which may have spaces and be in quotes.
 pub(crate) fn spaced_name(text: &str) -> Result<Name, Fault> {
     name(unquoted(text).as_deref().unwrap_or(text), Spaces::Allowed)
 }
@@ -59,7 +64,7 @@ pub(crate) fn names(parser: &mut Parser, text: &str) -> Result<Vec<Name>, Fault>
     Ok(parser.each(split_list(text), |_, item| name(item, Spaces::Refused)))
 }
 
-/// As such a name is written in a list.
+/// Writes a name as a list has it: in quotes if it has a space.
 pub(crate) fn in_list(name: &Name) -> String {
     if name.as_str().contains(char::is_whitespace) {
         format!("\"{name}\"")
@@ -81,7 +86,7 @@ pub(super) fn split_where(
     })
 }
 
-/// Of a list with `;` or line breaks between.
+/// Splits a list that has `;` or line breaks between its items.
 pub(crate) fn split_items(text: &str) -> impl Iterator<Item = &str> {
     let items = split_where(text, |_, character| matches!(character, ';' | '；' | '\n'));
     items.map(str::trim).filter(|item| !item.is_empty())
@@ -97,7 +102,7 @@ pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {
     plain.split(' ').chain(others).filter(|item| !item.is_empty())
 }
 
-/// What stands inside the quotes, if the whole text is one quotation.
+/// Returns what stands inside the quotes, if the whole text is one quotation.
 pub(crate) fn unquoted(text: &str) -> Option<String> {
     let mut inside = text.strip_prefix(QUOTES)?.strip_suffix(QUOTES)?.chars();
     let mut unquoted = String::with_capacity(text.len());
@@ -111,7 +116,12 @@ pub(crate) fn unquoted(text: &str) -> Option<String> {
 }
 
 impl Parser {
-    /// A number, `true`, `false` or a text. Errors take the code given.
+    /// Parses a cell that holds one name with no spaces.
+    pub fn word(&mut self, text: &str) -> Result<Name, Fault> {
+        word(text)
+    }
+
+    /// Parses a number, `true`, `false` or a text. Errors take the code given.
     pub(super) fn literal(&mut self, text: &str, code: Code) -> Result<Value, Fault> {
         if let Some(inside) = unquoted(text) {
             return Ok(Value::text(&inside));

@@ -16,7 +16,7 @@ pub(super) fn fact_and_rest(item: &str, code: Code) -> Result<(Name, &str), Faul
     Ok((name(fact, Spaces::Refused)?, rest))
 }
 
-/// The fact in `{fact}` or `$fact`, if the text has either form.
+/// Returns the fact in `{fact}` or `$fact`, if the text has either form.
 pub(super) fn fact_taken(text: &str) -> Option<Result<Name, Fault>> {
     let braced = || text.strip_prefix('{')?.strip_suffix('}');
     text.strip_prefix('$').or_else(braced).map(|fact| name(fact, Spaces::Refused))

@@ -2,35 +2,45 @@
 
 use std::collections::BTreeMap;
 
+use encoding_rs::Encoding;
+
+use super::read::{body, layout};
 use super::spans::{Span, spans};
-use super::{body, encoding, layout};
+use crate::files::encoding::{decode, encode};
+use crate::schema::Schema;
 
 pub(crate) struct Insertion {
-    /// `None` adds a column after all others.
+    /// The column's position. `None` adds a column after all others.
     pub column: Option<usize>,
-    /// For a column that is added.
+    /// The header that a new column gets.
     pub header: &'static str,
-    /// By row. No text may need quotes.
+    /// The texts by row. None of them may need quotes.
     pub cells: BTreeMap<u32, String>,
 }
 
-/// `None` if the file would not survive being decoded and encoded again.
-pub(crate) fn insert_cells(file_name: &str, bytes: &[u8], insertion: Insertion) -> Option<Vec<u8>> {
+/// Returns the file's new bytes, or `None` if it would not survive being decoded and encoded again.
+pub(crate) fn insert_cells(
+    schema: &'static Schema,
+    file_name: &str,
+    bytes: &[u8],
+    language: &str,
+    insertion: Insertion,
+) -> Option<Vec<u8>> {
     let Insertion { column, header, mut cells } = insertion;
-    let (layout, delimiter) = layout(file_name, bytes)?;
-    let decoded = encoding::decode(bytes.to_vec());
-    let text = body(&decoded.text);
+    let (layout, delimiter) = layout(schema, file_name, bytes)?;
+    let (whole, encoding, _) = decode(bytes, language);
+    let text = body(&whole);
     let all: Vec<Span> = spans(text, delimiter).filter(|it| it.row >= layout.header_row).collect();
     let column = column.unwrap_or_else(|| {
         cells.insert(layout.header_row, header.to_owned());
         all.iter().map(|span| span.column + 1).max().unwrap_or_default()
     });
 
-    let (mut written, mut copied) = (decoded.text[..decoded.text.len() - text.len()].to_owned(), 0);
+    let (mut written, mut copied) = (whole[..whole.len() - text.len()].to_owned(), 0);
     for row in all.chunk_by(|a, b| a.row == b.row) {
         let (Some(cell), Some(last)) = (cells.get(&row[0].row), row.last()) else { continue };
         let (at, missing) = match row.get(column) {
-            // Inside its quotes, if it has any.
+            // The text goes inside the cell's quotes, if it has any.
             Some(span) => {
                 (span.bytes.start + text[span.bytes.clone()].find('"').map_or(0, |it| it + 1), 0)
             }
@@ -42,8 +52,8 @@ pub(crate) fn insert_cells(file_name: &str, bytes: &[u8], insertion: Insertion) 
         copied = at;
     }
     written.push_str(&text[copied..]);
-    let encoded = encoding::encode(&written, decoded.encoding);
-    let is_faithful = encoding::encode(&decoded.text, decoded.encoding) == bytes
-        && encoding::decode(encoded.clone()).text == written;
-    is_faithful.then_some(encoded)
+    let mark = &bytes[..Encoding::for_bom(bytes).map_or(0, |(_, length)| length)];
+    let as_file = |text: &str| [mark, &encode(text, encoding)].concat();
+    let encoded = as_file(&written);
+    (as_file(&whole) == bytes && decode(&encoded, language).0 == written).then_some(encoded)
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 pub(super) struct Span {
     pub row: u32,
     pub column: usize,
-    /// All that stands between its delimiters.
+    /// All that stands between the cell's delimiters.
     pub bytes: Range<usize>,
     pub quoting: Quoting,
 }
@@ -14,16 +14,16 @@ pub(super) struct Span {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Quoting {
     None,
-    /// Perhaps with spaces outside the quotes.
+    /// The cell is in quotes, perhaps with spaces outside them.
     Closed,
-    /// Its quotes are part of the text, as in `"Hello," she said` typed by hand.
+    /// The cell's quotes are part of the text, as in `"Hello," she said` typed by hand.
     Typed,
-    /// Its quote runs past the end of the line without a proper close. It ends with that line.
+    /// A quote runs past the end of the line with no proper close. The span ends with that line.
     Runaway,
 }
 
 impl Span {
-    /// Inside a closed quote, quotes are still doubled.
+    /// Returns the cell's text without its outer quotes. Inner quotes are still doubled.
     pub fn content<'a>(&self, text: &'a str) -> &'a str {
         let raw = &text[self.bytes.clone()];
         if self.quoting != Quoting::Closed {

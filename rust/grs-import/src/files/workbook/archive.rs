@@ -4,10 +4,10 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-use super::damaged;
+use super::cells::damaged;
 use crate::diagnostic::{Code, Fault};
-use crate::files::table::{too_long_a_cell, too_many_bytes, too_many_rows};
 use crate::limits;
+use crate::table::raw::{too_long_a_cell, too_many_bytes, too_many_rows};
 
 /// How `.xls` files start, and `.xlsx` files that have a password.
 const COMPOUND_FILE: [u8; 4] = [0xd0, 0xcf, 0x11, 0xe0];
@@ -43,7 +43,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, Fault> {
 /// what it misses is found when the cells are read.
 #[derive(Default)]
 struct Tally {
-    /// Since the last tag.
+    /// How many bytes have passed since the last tag.
     text_length: usize,
     filled_rows: u32,
     row_is_filled: bool,

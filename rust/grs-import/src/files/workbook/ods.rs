@@ -6,13 +6,15 @@ use std::io::{BufRead, BufReader, Read};
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Tabs, archive, damaged, number_text, percent_text};
+use super::archive;
+use super::cells::{damaged, number_text, percent_text};
+use super::tabs::Tabs;
 use crate::diagnostic::Fault;
-use crate::files::Oddity;
-use crate::files::table::{too_many_bytes, trimmed};
 use crate::limits;
+use crate::table::Oddity;
+use crate::table::raw::{too_many_bytes, trimmed};
 
-/// In bytes: enough to tell that a cell is past its limit.
+/// How many bytes of a cell are kept, which is enough to tell that it is past its limit.
 const LONGEST_TEXT: usize = 4 * limits::CELL_CHARACTERS;
 
 /// A cell with something in it, and the equal cells to its right.
@@ -142,7 +144,7 @@ impl Opening {
         Ok(opening)
     }
 
-    /// `shown` is the cell as the spreadsheet displays it; `None` if the file does not say.
+    /// `shown` is the cell as the spreadsheet displays it, or `None` if the file does not say.
     fn run(self, column: usize, shown: Option<String>) -> Run {
         let is_uncalculated = self.has_formula && shown.is_none() && self.value.is_none();
         let shown = shown.unwrap_or_default();

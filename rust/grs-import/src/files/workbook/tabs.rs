@@ -1,15 +1,17 @@
 //! Gathers a workbook's cells into tables, and keeps them within the limits.
 
 use crate::diagnostic::Fault;
-use crate::files::table::{self, Depth, Mark, Oddity, Table};
-use crate::sheet::Row;
-use crate::{header, limits};
+use crate::limits;
+use crate::schema::Schema;
+use crate::table::raw::{self, Depth, Table};
+use crate::table::{Mark, Oddity, Row, header};
 
 /// What a cell takes in memory besides its text. A workbook can repeat one cell any number of
 /// times at no cost to its own size.
 const BYTES_PER_CELL: u64 = 64;
 
 pub(super) struct Tabs<'a> {
+    schema: &'static Schema,
     workbook: &'a str,
     depth: Depth,
     finished: Vec<Table>,
@@ -20,12 +22,20 @@ pub(super) struct Tabs<'a> {
 }
 
 impl<'a> Tabs<'a> {
-    pub fn new(workbook: &'a str, depth: Depth) -> Self {
+    pub fn new(schema: &'static Schema, workbook: &'a str, depth: Depth) -> Self {
         let room = limits::BYTES;
-        Self { workbook, depth, finished: Vec::new(), current: None, is_wanted: false, room }
+        Self {
+            schema,
+            workbook,
+            depth,
+            finished: Vec::new(),
+            current: None,
+            is_wanted: false,
+            room,
+        }
     }
 
-    /// A `#` switches off a tab as it does a row.
+    /// Starts the next tab. A `#` switches a tab off as it does a row.
     pub fn start(&mut self, tab: &str) {
         self.close();
         self.is_wanted = !tab.starts_with('#');
@@ -42,9 +52,9 @@ impl<'a> Tabs<'a> {
         self.is_wanted
     }
 
-    /// Cells come in reading order.
+    /// Adds a cell to the current tab. Cells must come in reading order.
     pub fn put(&mut self, row: u32, column: usize, text: &str) -> Result<(), Fault> {
-        let text = table::trimmed(text);
+        let text = raw::trimmed(text);
         let is_past_search = |table: &Table| {
             table.layout.is_none()
                 && table.rows.get(header::ROWS_SEARCHED - 1).is_some_and(|it| it.number != row)
@@ -56,19 +66,16 @@ impl<'a> Tabs<'a> {
         else {
             return Ok(());
         };
-        let too_long = || table::is_too_long(text).then(table::too_long_a_cell);
-        if let Some(fault) = table::out_of_bounds(row, column).or_else(too_long) {
+        let too_long = || raw::is_too_long(text).then(raw::too_long_a_cell);
+        if let Some(fault) = raw::out_of_bounds(row, column).or_else(too_long) {
             table.faults.push((row, column, fault));
             self.find_header();
             self.is_wanted = false;
             return Ok(());
         }
         let cost = BYTES_PER_CELL + text.len() as u64;
-        self.room = self.room.checked_sub(cost).ok_or_else(table::too_many_bytes)?;
-        let text = match text.contains('\r') {
-            true => table::composed(&text.replace("\r\n", "\n").replace('\r', "\n")),
-            false => table::composed(text),
-        };
+        self.room = self.room.checked_sub(cost).ok_or_else(raw::too_many_bytes)?;
+        let text = raw::composed(&raw::with_plain_line_ends(text.into()));
         match table.rows.last_mut().filter(|last| last.number == row) {
             Some(last) => last.cells.push((column, text)),
             None => table.rows.push(Row { number: row, cells: vec![(column, text)] }),
@@ -78,7 +85,7 @@ impl<'a> Tabs<'a> {
 
     pub fn mark(&mut self, row: u32, column: usize, oddity: Oddity) -> Result<(), Fault> {
         if let Some(table) = self.current.as_mut().filter(|_| self.is_wanted) {
-            self.room = self.room.checked_sub(BYTES_PER_CELL).ok_or_else(table::too_many_bytes)?;
+            self.room = self.room.checked_sub(BYTES_PER_CELL).ok_or_else(raw::too_many_bytes)?;
             table.marks.push(Mark { row, column, oddity });
         }
         Ok(())
@@ -95,7 +102,7 @@ impl<'a> Tabs<'a> {
         let is_unnamed =
             table.tab.ends_with(|it: char| it.is_ascii_digit()) || table.tab == "Sheet";
         let workbook = if is_unnamed { self.workbook } else { "" };
-        table.layout = header::find(&format!("{workbook} {}", table.tab), &table.rows);
+        table.layout = header::find(self.schema, &format!("{workbook} {}", table.tab), &table.rows);
         self.is_wanted = table.layout.is_some() && self.depth == Depth::Whole;
     }
 

@@ -6,9 +6,10 @@ use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, Xlsx, XlsxError};
 
-use super::{Tabs, damaged, number_text, percent_text};
+use super::cells::{damaged, number_text, percent_text};
+use super::tabs::Tabs;
 use crate::diagnostic::Fault;
-use crate::files::Oddity;
+use crate::table::Oddity;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -35,7 +36,7 @@ pub(super) fn read(bytes: &[u8], tabs: &mut Tabs) -> Result<(), Fault> {
     Ok(())
 }
 
-/// As a spreadsheet numbers its rows.
+/// Returns a cell's row and column, with the row numbered as a spreadsheet does.
 fn place((row, column): (u32, u32)) -> (u32, usize) {
     (row.saturating_add(1), column as usize)
 }

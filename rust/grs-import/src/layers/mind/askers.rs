@@ -1,17 +1,13 @@
-//! Who says a question: its own rule names nobody.
-
-use std::collections::BTreeSet;
+//! Finds who says each question, since a question's own rule names nobody.
 
 use grs_core::database::{Database, Effects, Operand};
 use grs_core::{Name, Value};
 use grs_mind::names::ASK_VERB;
-use rustc_hash::FxHashMap;
 
-/// By group. `None` stands for anyone.
-type Speakers<'a> = FxHashMap<&'a Name, BTreeSet<Option<&'a Name>>>;
+use crate::declaration::Speakers;
 
 /// Gives each question that effects ask the speakers of those effects.
-pub(crate) fn credit_askers<'a>(database: &'a Database, speakers: &mut Speakers<'a>) {
+pub(super) fn credit_askers<'a>(database: &'a Database, speakers: &mut Speakers<'a>) {
     let of_rules = database.rules.iter().map(|rule| (&rule.effects, rule.groups.first()));
     let of_lines = database
         .groups

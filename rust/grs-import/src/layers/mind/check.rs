@@ -5,37 +5,31 @@ use grs_core::logic::ValueSet;
 use grs_core::{Name, Value};
 use grs_mind::names::{self, ACROSTIC, ASK_VERB, BUILT_IN_TAGS, DODGES, SLOT, TAG};
 
-use crate::check::expect;
-use crate::column::SheetKind;
+use super::lexicon;
+use super::questions::{self, EXPECT};
+use super::temperament::LIKES;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::lint::mentions::Mentions;
-use crate::read::Draft;
+use crate::draft::{Draft, Mentions};
+use crate::sheets::actors;
 
-/// Far enough from a bound not to count as equal to it.
+/// How far a sample must be from a bound so as not to count as equal to it.
 const NEAR: f64 = 1e-5;
 
-pub(crate) fn check<'a>(
-    draft: &'a Draft<'a>,
-    mentions: &Mentions<'a>,
-    lost_kinds: &[SheetKind],
-    report: &mut Report,
-) {
+pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &mut Report) {
     let compared_with = |fact: &'static Name| {
-        let tests = mentions.tests.iter().filter(move |(test, _)| test.fact == *fact);
-        tests.flat_map(|&(test, place)| test.texts().map(move |text| (text.clone(), place)))
+        mentions.texts_tested(fact).map(|(text, place)| (text.clone(), place))
     };
-    if !lost_kinds.contains(&SheetKind::Lexicon) {
+    if !draft.is_lost(&lexicon::SPEC) {
         let in_facts = mentions.facts.iter().filter_map(|mention| {
             let slot = || names::after(SLOT, &mention.fact).filter(|tag| *tag != *names::ANSWER);
             Some((names::after(TAG, &mention.fact).or_else(slot)?, mention.place))
         });
-        let listed = draft.mind.tags_listed.iter().cloned();
-        let tags = in_facts.chain(listed).chain(compared_with(&names::ANSWER));
+        let tags = in_facts.chain(tags_listed(draft)).chain(compared_with(&names::ANSWER));
         for (tag, place) in tags.filter(|(tag, _)| !BUILT_IN_TAGS.contains(&tag.folded())) {
             expect_tag(&tag, draft, place, report);
         }
     }
-    if !lost_kinds.contains(&SheetKind::Questions) {
+    if !draft.is_lost(&questions::SPEC) {
         let asks =
             draft.effects().filter(|(it, _)| !it.is_the_games && it.verb.folded() == ASK_VERB);
         let asked = asks.filter_map(|(effect, place)| match &effect.arguments[..] {
@@ -43,7 +37,7 @@ pub(crate) fn check<'a>(
             _ => None,
         });
         for (name, place) in asked.chain(compared_with(&names::ASKED)) {
-            expect(&name, &draft.mind.questions, Code::UnknownQuestion, || place, report);
+            draft.names(&questions::SPEC).expect(&name, place, report);
         }
     }
     let mut misnamed = mentions
@@ -52,9 +46,7 @@ pub(crate) fn check<'a>(
         .filter_map(|it| Some((names::after("tags.", &it.fact)?, it)))
         .collect::<Vec<_>>();
     misnamed.dedup_by(|a, b| a.0 == b.0 && a.1.place.is_on_row_of(&b.1.place));
-    for (tag, mention) in
-        misnamed.iter().filter(|(tag, _)| draft.mind.tags.defined.contains_key(tag))
-    {
+    for (tag, mention) in misnamed.iter().filter(|(tag, _)| draft.names(&lexicon::SPEC).has(tag)) {
         let fault = Fault::new(
             Code::SimilarName,
             format!("a mind has no fact {}", Shown(mention.fact.as_str())),
@@ -74,7 +66,19 @@ pub(crate) fn check<'a>(
     }
 }
 
-/// A tag is always there, and is from 0 to 1.
+/// Returns the tags under `likes` and `expect`, each with its cell.
+fn tags_listed<'a>(draft: &Draft<'a>) -> impl Iterator<Item = (Name, Place<'a>)> {
+    let liked =
+        draft.database.actors.iter().zip(draft.rows(&actors::SPEC)).flat_map(|(actor, row)| {
+            actor.mind.likes.iter().map(|(tag, _)| (tag.clone(), row.place(LIKES)))
+        });
+    let questions = draft.database.mind.questions.iter().zip(draft.rows(&questions::SPEC));
+    liked.chain(questions.flat_map(|(question, row)| {
+        question.expects.iter().map(|tag| (tag.clone(), row.place(EXPECT)))
+    }))
+}
+
+/// Finds a test that always or never holds, given that a tag is always there and is from 0 to 1.
 fn misjudged_range(test: &Condition) -> Option<Fault> {
     let passing = ValueSet::passing(&test.pattern).filter(|_| test.texts().next().is_none())?;
     let bounds = test.literals().filter_map(Value::number).chain([0.0, 1.0]);
@@ -95,7 +99,7 @@ fn misjudged_range(test: &Condition) -> Option<Fault> {
 
 fn expect_tag(tag: &Name, draft: &Draft, place: Place, report: &mut Report) {
     let plain = names::after(ACROSTIC, tag).unwrap_or_else(|| tag.clone());
-    let built_in = (!draft.mind.tags.defined.contains_key(&plain))
+    let built_in = (!draft.names(&lexicon::SPEC).has(&plain))
         .then(|| grs_core::nearest(tag.as_str(), BUILT_IN_TAGS))
         .flatten();
     match built_in {
@@ -105,6 +109,6 @@ fn expect_tag(tag: &Name, draft: &Draft, place: Place, report: &mut Report) {
                 Fault::new(Code::UnknownTag, format!("no tag is named {}", Shown(tag.as_str())));
             report.add(place, fault.did_you_mean(built_in));
         }
-        None => expect(&plain, &draft.mind.tags, Code::UnknownTag, || place, report),
+        None => draft.names(&lexicon::SPEC).expect(&plain, place, report),
     }
 }

@@ -1,4 +1,4 @@
-//! Which behaviours call each other in a circle, nest too deeply, or may never end.
+//! Finds behaviours that call each other in a circle, nest too deeply, or may never end.
 
 use grs_core::Name;
 use grs_core::database::performer::{Behaviour, StepKind};
@@ -11,7 +11,7 @@ pub(super) struct Calls<'a> {
     places: FxHashMap<&'a Name, usize>,
     /// For each behaviour, whether it or one that it calls has a `hold`.
     holds: Vec<bool>,
-    /// Each with its behaviour and its step.
+    /// Each fault, with the positions of its behaviour and its step.
     pub faults: Vec<(usize, usize, Fault)>,
 }
 
@@ -19,7 +19,7 @@ pub(super) struct Calls<'a> {
 enum Visit {
     Unseen,
     Open,
-    /// With how many behaviours deep it goes.
+    /// The walk has left the behaviour, whose calls go this many behaviours deep.
     Closed(usize),
 }
 
@@ -38,7 +38,7 @@ impl<'a> Calls<'a> {
         self.places.get(behaviour).is_some_and(|&place| self.holds[place])
     }
 
-    /// With a stack of its own, since a sheet may chain any number.
+    /// Follows the calls with a stack of its own, since a sheet may chain any number of them.
     fn walk(&mut self, behaviours: &[Behaviour], start: usize, visits: &mut [Visit]) {
         let mut path = Vec::from_iter((visits[start] == Visit::Unseen).then_some((start, 0, 1)));
         while let Some(&(at, index, depth)) = path.last() {

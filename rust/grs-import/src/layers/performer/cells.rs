@@ -1,10 +1,10 @@
 //! The cells of a step.
 
+use grs_core::Time;
 use grs_core::database::performer::{StepFlags, StepKind};
-use grs_core::{Name, Time};
 
 use crate::diagnostic::{Code, Fault, Shown};
-use crate::syntax::{self, Parser, Spaces, split_list};
+use crate::syntax::{self, Parser, split_list};
 
 const FLAGS: [&str; 3] = ["atomic", "idle", "nowait"];
 
@@ -20,18 +20,14 @@ pub(super) fn kind(_: &mut Parser, text: &str) -> Result<StepKind, Fault> {
     })
 }
 
-pub(super) fn behaviour(_: &mut Parser, text: &str) -> Result<Name, Fault> {
-    syntax::name(text, Spaces::Refused)
-}
-
-/// The text as it is kept, and how long a `wait` lasts.
+/// Returns a step's text as it is kept, and the least and the most time that a `wait` lasts.
 pub(super) fn response(
     parser: &mut Parser,
     kind: StepKind,
     text: &str,
 ) -> Result<(String, [Time; 2]), Fault> {
     let name = match kind {
-        StepKind::Call => behaviour(parser, text)?,
+        StepKind::Call => syntax::word(text)?,
         StepKind::Dispatch | StepKind::Find => syntax::spaced_name(text)?,
         StepKind::Wait => return wait(parser, text),
         _ => return Ok((text.to_owned(), [Time::ZERO; 2])),

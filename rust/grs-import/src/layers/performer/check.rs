@@ -1,33 +1,31 @@
-//! Every behaviour that a cell names must exist, and every ending must be able to end.
+//! Every behaviour that a cell names must exist, and every exit must be able to end.
 
 use grs_core::Name;
 use grs_core::database::Operand;
 use grs_core::database::performer::{Step, StepKind};
 use grs_performer::names::{GOAL, OF_OBJECT, OFFER, SHOCK_VERB};
 
+use super::behaviours::{self, APPLY_OBJECT, EXIT, RESPONSE, steps};
 use super::calls::Calls;
-use crate::check::{expect, expect_answers};
-use crate::column::{Column, SheetKind};
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::lint::mentions::Mentions;
-use crate::read::Draft;
-use crate::sheet::Record;
+use crate::draft::{Draft, Mentions};
+use crate::schema::FLAGS;
+use crate::table::Record;
 
-pub(crate) fn check<'a>(
-    draft: &'a Draft<'a>,
-    mentions: &Mentions<'a>,
-    lost_kinds: &[SheetKind],
-    report: &mut Report,
-) {
+pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &mut Report) {
     let (mut named, mut concepts) = (Vec::new(), Vec::new());
     let mut calls = Calls::of(&draft.database.behaviours);
+    let mut rows = draft.rows(&behaviours::SPEC);
+    let rows_by_behaviour = Vec::from_iter(
+        draft.database.behaviours.iter().filter_map(|it| rows.split_off(..it.steps.len())),
+    );
     for (behaviour, step, fault) in std::mem::take(&mut calls.faults) {
-        report.add(draft.performer.step_rows[behaviour][step].place(Column::Response), fault);
+        report.add(rows_by_behaviour[behaviour][step].place(RESPONSE), fault);
     }
-    for (step, row) in draft.steps() {
-        let place = row.place(Column::Response);
+    for (step, row) in steps(draft) {
+        let place = row.place(RESPONSE);
         named.extend(step.callee().filter(|it| !it.is_empty()).map(|it| (it, place)));
-        named.extend(step.exit.clone().map(|it| (it, row.place(Column::Exit))));
+        named.extend(step.exit.clone().map(|it| (it, row.place(EXIT))));
         concepts.extend(
             (step.kind == StepKind::Dispatch && !step.text.is_empty())
                 .then(|| (Name::new(&step.text), place)),
@@ -46,12 +44,11 @@ pub(crate) fn check<'a>(
     {
         named.extend(test.texts().map(|behaviour| (behaviour.clone(), *place)));
     }
-    for (name, place) in named.into_iter().filter(|_| !lost_kinds.contains(&SheetKind::Behaviours))
-    {
-        expect(&name, &draft.performer.behaviours, Code::UnknownBehaviour, || place, report);
+    for (name, place) in named.into_iter().filter(|_| !draft.is_lost(&behaviours::SPEC)) {
+        draft.names(&behaviours::SPEC).expect(&name, place, report);
     }
-    if lost_kinds.is_empty() {
-        expect_answers(&concepts, mentions, "write a rule for it", report);
+    if !draft.has_lost_sheets() {
+        mentions.expect_answers(&concepts, "write a rule for it", report);
     }
 }
 
@@ -59,7 +56,7 @@ fn check_step(step: &Step, row: Record, calls: &Calls, report: &mut Report) {
     if let Some(exit) = step.exit.as_ref().filter(|it| calls.holds(it)) {
         let cause =
             format!("{} has a `hold`, so as an exit it would never end", Shown(exit.as_str()));
-        report.add(row.place(Column::Exit), Fault::new(Code::BadStep, cause));
+        report.add(row.place(EXIT), Fault::new(Code::BadStep, cause));
     }
     if step.flags.is_atomic
         && (step.kind == StepKind::Hold || step.callee().is_some_and(|it| calls.holds(&it)))
@@ -68,7 +65,7 @@ fn check_step(step: &Step, row: Record, calls: &Calls, report: &mut Report) {
             Code::BadFlag,
             "a `hold` lasts until it is stopped, so it cannot be `atomic`",
         );
-        report.add(row.place(Column::Flags), fault);
+        report.add(row.place(FLAGS), fault);
     }
     if let Some(write) =
         step.object_writes.iter().find(|it| it.fact.folded().starts_with(OF_OBJECT))
@@ -78,7 +75,7 @@ fn check_step(step: &Step, row: Record, calls: &Calls, report: &mut Report) {
             Shown(write.fact.as_str())
         );
         report.add(
-            row.place(Column::ApplyObject),
+            row.place(APPLY_OBJECT),
             Fault::new(Code::SuspectCell, cause).help("leave out `object.` here"),
         );
     }

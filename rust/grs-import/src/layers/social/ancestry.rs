@@ -1,4 +1,4 @@
-//! Parents that go round in a circle, or on for too long.
+//! Finds parents that go round in a circle, or on for too long.
 
 use grs_core::Name;
 use grs_core::database::social::Faction;
@@ -9,7 +9,8 @@ use crate::diagnostic::{Code, Fault, Shown};
 
 type Parents<'a> = FxHashMap<&'a Name, &'a [Name]>;
 
-/// Each with the place of its faction. A cycle is told of once, and too many ancestors only once in all.
+/// Returns each fault with the position of its faction. A cycle is reported once, and too many
+/// ancestors only once in all.
 pub(super) fn faults(factions: &[Faction]) -> Vec<(usize, Fault)> {
     let parents: Parents = factions.iter().map(|it| (&it.name, &it.parents[..])).collect();
     let (mut faults, mut is_past_limit) = (Vec::new(), false);
@@ -35,12 +36,12 @@ pub(super) fn faults(factions: &[Faction]) -> Vec<(usize, Fault)> {
 
 struct TooMany;
 
-/// The shortest way back to the start, which it begins with. Empty if there is none.
+/// Returns the shortest chain of parents from `start` back to itself, or an empty list if there is none.
 fn cycle_from<'a>(start: &'a Name, parents: &Parents<'a>) -> Result<Vec<&'a Name>, TooMany> {
-    // Each with the place of the heir that it was reached from.
+    // Each ancestor has the position of the child that it was reached from.
     let (mut line, mut next) = (vec![(start, None)], 0);
-    while let Some(&(heir, _)) = line.get(next) {
-        for parent in parents.get(heir).copied().unwrap_or_default() {
+    while let Some(&(child, _)) = line.get(next) {
+        for parent in parents.get(child).copied().unwrap_or_default() {
             if parent == start {
                 let back = std::iter::successors(Some(next), |&place| line[place].1);
                 let mut cycle = Vec::from_iter(back.map(|place| line[place].0));

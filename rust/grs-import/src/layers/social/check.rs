@@ -9,78 +9,50 @@ use grs_social::{SOCIAL, Settings};
 use rustc_hash::FxHashSet;
 
 use super::ancestry;
-use crate::check::expect;
-use crate::column::{Column, SheetKind};
+use super::deeds::{self, BEARINGS, IMPACT, SECRET};
+use super::factions::{self, MOTIVATIONS, PARENTS};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::lint::mentions::Mentions;
-use crate::read::{Draft, Names};
+use crate::draft::{Draft, Mentions, Names};
+use crate::schema::Naming;
 
+/// A motivation has no row of its own. The factions that list it define it.
+const MOTIVATION: Naming = Naming {
+    noun: "motivation",
+    code: Code::UnknownMotivation,
+    help: "list it under the `motivations` of some faction",
+};
+
+/// The names that effects and tests refer to, each with its cell.
 #[derive(Default)]
 struct Named<'a> {
     factions: Vec<(Name, Place<'a>)>,
     deeds: Vec<(Name, Place<'a>)>,
 }
 
-pub(crate) fn check<'a>(
-    draft: &'a Draft<'a>,
-    mentions: &Mentions<'a>,
-    lost_kinds: &[SheetKind],
-    report: &mut Report,
-) {
-    let social = &draft.social;
-    let mut named = Named { factions: social.named_in_affinities.clone(), deeds: Vec::new() };
-    named.in_factions(draft, report);
+pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &mut Report) {
+    let mut named = Named::default();
     named.in_effects(draft);
     named.in_facts(draft, mentions);
-    let kinds = [
-        (SheetKind::Factions, named.factions, &social.factions, Code::UnknownFaction),
-        (SheetKind::Deeds, named.deeds, &social.deeds, Code::UnknownDeed),
-    ];
-    for (_, cells, defined, code) in kinds.into_iter().filter(|it| !lost_kinds.contains(&it.0)) {
-        cells.iter().for_each(|(name, place)| expect(name, defined, code, || *place, report));
+    let kinds = [(&factions::SPEC, named.factions), (&deeds::SPEC, named.deeds)];
+    for (spec, cells) in kinds.iter().filter(|(spec, _)| !draft.is_lost(spec)) {
+        cells.iter().for_each(|(name, place)| draft.names(spec).expect(name, *place, report));
     }
-    for (faction, fault) in ancestry::faults(&draft.database.social.factions) {
-        report.add(social.faction_rows[faction].place(Column::Parents), fault);
-    }
-    if !lost_kinds.iter().any(|kind| matches!(kind, SheetKind::Factions | SheetKind::Deeds)) {
+    check_factions(draft, report);
+    if !kinds.iter().any(|(spec, _)| draft.is_lost(spec)) {
         check_motivations(draft, report);
     }
     check_deeds(draft, report);
-    for &(test, place) in mentions.tests.iter().filter(|(test, _)| test.fact == *names::REACH) {
-        let reaches = Reach::ALL.map(Reach::as_str);
-        for text in test.texts().filter(|text| !reaches.contains(&text.folded())) {
-            let fault = Fault::new(
-                Code::Contradiction,
-                format!("`reach` is never {}", Shown(text.as_str())),
-            )
-            .help("it is `victim`, `sight`, `shout`, `radio` or `hive`");
-            report.add(place, fault.did_you_mean(grs_core::nearest(text.as_str(), reaches)));
-        }
+    let reaches = Reach::ALL.map(Reach::as_str);
+    let tested = mentions.texts_tested(&names::REACH);
+    for (text, place) in tested.filter(|(text, _)| !reaches.contains(&text.folded())) {
+        let fault =
+            Fault::new(Code::Contradiction, format!("`reach` is never {}", Shown(text.as_str())))
+                .help("it is `victim`, `sight`, `shout`, `radio` or `hive`");
+        report.add(place, fault.did_you_mean(grs_core::nearest(text.as_str(), reaches)));
     }
 }
 
 impl<'a> Named<'a> {
-    fn in_factions(&mut self, draft: &Draft<'a>, report: &mut Report) {
-        for (faction, row) in draft.database.social.factions.iter().zip(&draft.social.faction_rows)
-        {
-            let (parents, knows) = (row.place(Column::Parents), row.place(Column::Knows));
-            self.factions.extend(faction.parents.iter().map(|parent| (parent.clone(), parents)));
-            for deed in &faction.knows {
-                self.deeds.push((deed.kind.clone(), knows));
-                let parties = [&deed.doer].into_iter().chain(&deed.target);
-                self.factions.extend(parties.map(|name| (name.clone(), knows)));
-                if deed.doer == faction.name {
-                    let cause =
-                        "nobody judges or tells of their own deed, so this one does nothing here";
-                    report.add(
-                        knows,
-                        Fault::new(Code::SuspectCell, cause).help("give it to a witness"),
-                    );
-                }
-            }
-        }
-    }
-
     fn in_effects(&mut self, draft: &Draft<'a>) {
         for (effect, place) in draft.effects().filter(|(effect, _)| !effect.is_the_games) {
             let verb = SOCIAL.verb(&effect.verb).filter(|verb| verb.takes(effect.arguments.len()));
@@ -100,8 +72,8 @@ impl<'a> Named<'a> {
     }
 
     fn in_facts(&mut self, draft: &Draft, mentions: &Mentions<'a>) {
-        let (factions, deeds) = (&draft.social.factions, &draft.social.deeds);
-        let has = |names: &Names, name: &Name| names.defined.contains_key(name).then_some(());
+        let (factions, deeds) = (draft.names(&factions::SPEC), draft.names(&deeds::SPEC));
+        let has = |names: &Names, name: &Name| names.has(name).then_some(());
         for mention in mentions.facts.iter().filter(|mention| !mention.is_write) {
             let (fact, place) = (&mention.fact, mention.place);
             let mut someone = after(AFFINITY, fact).or_else(|| after(CERTAINTY, fact));
@@ -119,15 +91,28 @@ impl<'a> Named<'a> {
             };
             self.factions.extend(someone.filter(|name| !is_known(name)).map(|name| (name, place)));
         }
-        for &(test, place) in mentions.tests.iter().filter(|(test, _)| test.fact == *names::DEED) {
-            self.deeds.extend(test.texts().map(|deed| (deed.clone(), place)));
-        }
+        self.deeds
+            .extend(mentions.texts_tested(&names::DEED).map(|(it, place)| (it.clone(), place)));
     }
 }
 
-/// One with no weight at all may be there only to be `witnessed`.
+fn check_factions(draft: &Draft, report: &mut Report) {
+    let (factions, rows) = (&draft.database.social.factions, draft.rows(&factions::SPEC));
+    for (faction, row) in factions.iter().zip(rows) {
+        for _ in faction.knows.iter().filter(|deed| deed.doer == faction.name) {
+            let cause = "nobody judges or tells of their own deed, so this one does nothing here";
+            let fault = Fault::new(Code::SuspectCell, cause).help("give it to a witness");
+            report.add(row.place(factions::KNOWS), fault);
+        }
+    }
+    for (faction, fault) in ancestry::faults(factions) {
+        report.add(rows[faction].place(PARENTS), fault);
+    }
+}
+
+/// A deed with no weight at all gets no warning, since it may be there only to be `witnessed`.
 fn check_deeds(draft: &Draft, report: &mut Report) {
-    for (deed, row) in draft.database.social.deeds.iter().zip(&draft.social.deed_rows) {
+    for (deed, row) in draft.database.social.deeds.iter().zip(draft.rows(&deeds::SPEC)) {
         let amounts = deed.impact.into_iter().chain(deed.bearings.iter().map(|it| it.1));
         let weight: f64 = amounts.map(f64::abs).sum();
         if weight > 0.0 && weight < Settings::default().least_remembered {
@@ -135,22 +120,22 @@ fn check_deeds(draft: &Draft, report: &mut Report) {
                 Code::SuspectCell,
                 "this deed weighs less than 1, so nobody remembers it",
             );
-            let column = if deed.impact.is_some() { Column::Impact } else { Column::Bearings };
+            let column = if deed.impact.is_some() { IMPACT } else { BEARINGS };
             report.add(row.place(column), fault.help("impacts and bearings run from -100 to 100"));
         }
         if (deed.reach, deed.is_secret) == (Some(Reach::Victim), Some(true)) {
             let cause = "this deed reaches only its target, and is a secret from it, so nobody learns of it";
-            report.add(row.place(Column::Secret), Fault::new(Code::SuspectCell, cause));
+            report.add(row.place(SECRET), Fault::new(Code::SuspectCell, cause));
         }
     }
 }
 
-/// A motivation has no row, so each side is held to the other.
+/// Compares the motivations that factions hold with those that deeds bear on.
 fn check_motivations(draft: &Draft, report: &mut Report) {
-    let (sheets, mut held) = (&draft.database.social, Names::new("motivation"));
-    let factions = || sheets.factions.iter().zip(&draft.social.faction_rows);
+    let (sheets, mut held) = (&draft.database.social, Names::new(MOTIVATION));
+    let factions = || sheets.factions.iter().zip(draft.rows(&factions::SPEC));
     for (faction, row) in factions() {
-        let place = row.place(Column::Motivations);
+        let place = row.place(MOTIVATIONS);
         held.defined.extend(faction.motivations.iter().map(|(name, _)| (name.clone(), place)));
     }
     let (mut borne, errors) =
@@ -162,9 +147,9 @@ fn check_motivations(draft: &Draft, report: &mut Report) {
     {
         return;
     }
-    for (deed, row) in sheets.deeds.iter().zip(&draft.social.deed_rows) {
+    for (deed, row) in sheets.deeds.iter().zip(draft.rows(&deeds::SPEC)) {
         for (name, _) in &deed.bearings {
-            expect(name, &held, Code::UnknownMotivation, || row.place(Column::Bearings), report);
+            held.expect(name, row.place(BEARINGS), report);
             borne.insert(name);
         }
     }
@@ -175,7 +160,7 @@ fn check_motivations(draft: &Draft, report: &mut Report) {
             let nearest = report.nearest(name.as_str(), borne.iter().map(|it| it.as_str()));
             let fault =
                 Fault::new(Code::UnusedMotivation, cause).help("list it under a deed's `bearings`");
-            report.add(row.place(Column::Motivations), fault.did_you_mean(nearest));
+            report.add(row.place(MOTIVATIONS), fault.did_you_mean(nearest));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Stages of quests that nothing can complete, or that nothing leads to.
+//! Finds stages of quests that nothing can complete, or that nothing leads to.
 
 use grs_core::database::story::{Exit, Goal, Quest, Stage};
 use grs_core::database::{Change, Effect, Write};
@@ -10,28 +10,29 @@ use grs_story::names::{GIVE_VERB, HAS, PARTY, QUEST_VERB, READ, STAGE, STOCK_VER
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{fact_written, named, verb_of};
-use super::flow::spread;
-use super::references::rows_of_rules;
-use crate::column::Column;
+use super::flow::reachable;
+use super::items;
+use super::quests::{self, AWAITS, DONE};
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::Draft;
-use crate::syntax::{self, Spaces};
+use crate::draft::Draft;
+use crate::sheets::facts;
+use crate::syntax;
 
 const OR_AWAIT: &str = "if the game does it, or it is still to be written, say so under `awaits`";
 
 /// What the sheets can bring about.
 #[derive(Default)]
-struct Means<'a> {
+struct Achievable<'a> {
     world: FxHashMap<Name, Vec<ValueSet>>,
     actors: FxHashSet<Name>,
-    /// `None` stands for any item.
+    /// The items that the party can get. `None` stands for any item.
     items: FxHashSet<Option<Name>>,
     /// The `quest` effects that name a stage, by quest. `None` stands for any quest.
     moves: FxHashMap<Option<Name>, Vec<Move<'a>>>,
 }
 
 struct Move<'a> {
-    /// `None` if a fact gives it.
+    /// Where the effect moves the quest, or `None` if a fact gives that.
     goal: Option<Goal>,
     demands: Option<&'a Demands>,
 }
@@ -40,30 +41,32 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
     if draft.database.story.quests.is_empty() {
         return;
     }
-    let (logic, rows) = (Logic::new(&draft.database), rows_of_rules(draft));
-    let means = Means::of(draft, &logic);
+    let logic = Logic::new(&draft.database);
+    let achievable = Achievable::of(draft, &logic);
     for quest in &draft.database.story.quests {
-        means.check_reach(draft, quest, report);
+        achievable.check_reach(draft, quest, report);
         let is_awaiting = |stage: &Stage| {
-            draft.story.awaiting.contains(&(quest.name.clone(), stage.name.clone()))
+            let rows = draft.outline(&quests::SPEC, &quest.name).map(|it| it.rows_of(&stage.name));
+            rows.unwrap_or_default().iter().any(|row| row.text(AWAITS).is_some())
         };
-        for stage in quest.stages.iter().filter(|it| !is_awaiting(it) && !means.moves_on(quest, it))
+        for stage in
+            quest.stages.iter().filter(|it| !is_awaiting(it) && !achievable.moves_on(quest, it))
         {
             let obstacle = |exit: &Exit| {
-                let &(rule, row) = rows.get(&exit.rule)?;
+                let &rule = draft.made_rules.get(&exit.rule)?;
                 let why = match &logic.rules[rule].as_ref()?.demands {
                     _ if !exit.has_criteria => format!(
                         "it has no `done`, and no effect moves it on, as {} would",
                         Shown(&format!("{QUEST_VERB} {} {}", quest.name, exit.goal))
                     ),
-                    Ok(demands) => {
-                        demands.iter().find_map(|(fact, values)| means.lack(draft, fact, values))?
-                    }
+                    Ok(demands) => demands
+                        .iter()
+                        .find_map(|(fact, values)| achievable.lack(draft, fact, values))?,
                     Err(_) => "its tests cannot all hold".to_owned(),
                 };
-                Some((row.place(Column::Done), why))
+                Some((draft.rule_rows[rule].place(DONE), why))
             };
-            // One that is meant to fail the quest has its way out under `done`, as its first.
+            // A stage that is meant to fail its quest says so in its first way out, which counts.
             let completing = stage
                 .exits
                 .iter()
@@ -79,21 +82,23 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
     }
 }
 
-impl<'a> Means<'a> {
+impl<'a> Achievable<'a> {
     fn of(draft: &Draft, logic: &'a Logic) -> Self {
-        let mut means = Self::default();
-        means.items.extend(draft.story.items_listed.iter().map(|(item, _)| Some(item.clone())));
+        let mut achievable = Self::default();
+        achievable
+            .items
+            .extend(draft.references(&items::SPEC).iter().map(|(item, _)| Some(item.clone())));
         for (rule, logic) in draft.database.rules.iter().zip(&logic.rules) {
             let demands = logic.as_ref().and_then(|it| it.demands.as_ref().ok());
-            rule.effects.iter().for_each(|effect| means.add_effect(effect, demands));
-            rule.world_writes.iter().for_each(|write| means.add_write(write));
-            means.actors.extend(rule.actor_writes.iter().map(|write| write.fact.clone()));
+            rule.effects.iter().for_each(|effect| achievable.add_effect(effect, demands));
+            rule.world_writes.iter().for_each(|write| achievable.add_write(write));
+            achievable.actors.extend(rule.actor_writes.iter().map(|write| write.fact.clone()));
         }
         draft
             .lines()
             .flat_map(|(_, line, _)| line.effects.iter())
-            .for_each(|it| means.add_effect(it, None));
-        means
+            .for_each(|it| achievable.add_effect(it, None));
+        achievable
     }
 
     fn add_write(&mut self, write: &Write) {
@@ -129,7 +134,10 @@ impl<'a> Means<'a> {
         let (fact, here) =
             (under(STAGE, &quest.name), ValueSet::only(&Value::Text(stage.name.clone())));
         let earlier = std::cell::LazyCell::new(|| {
-            spread([&stage.name, &quest.stages[0].name], links(quest).map(|(from, to)| (to, from)))
+            reachable(
+                [&stage.name, &quest.stages[0].name],
+                links(quest).map(|(from, to)| (to, from)),
+            )
         });
         self.moves_of(quest).filter(|it| it.demands.is_none_or(|it| it.allows(&fact, &here))).any(
             |it| match &it.goal {
@@ -143,20 +151,21 @@ impl<'a> Means<'a> {
         )
     }
 
-    /// Why the fact can never have one of the values. The game may kill anyone, and start any quest.
+    /// Says why the fact can never have one of the values. The game may kill anyone and start any
+    /// quest, so fates and quests are never the reason.
     fn lack(&self, draft: &Draft, fact: &Name, values: &ValueSet) -> Option<String> {
-        let is_declared = |fact: &Name| draft.facts.defined.contains_key(fact);
+        let is_declared = |fact: &Name| draft.names(&facts::SPEC).has(fact);
         // A comparison of two facts is named by its text.
         if is_declared(fact)
             || *fact == *grs_core::supplied::CONCEPT
-            || syntax::name(fact.as_str(), Spaces::Refused).is_err()
+            || syntax::word(fact.as_str()).is_err()
         {
             return None;
         }
         let shown = Shown(fact.as_str());
         if let Some(item) = after(HAS, fact).or_else(|| after(READ, fact)) {
-            let is_met = values.contains(Some(&Value::Int(0)))
-                || !draft.story.items.defined.contains_key(&item);
+            let is_met =
+                values.contains(Some(&Value::Int(0))) || !draft.names(&items::SPEC).has(&item);
             let is_blank = || {
                 after(READ, fact).is_some()
                     && draft
@@ -211,8 +220,10 @@ impl<'a> Means<'a> {
         let goals: Vec<&Goal> =
             self.moves_of(quest).map(|it| it.goal.as_ref()).collect::<Option<_>>()?;
         let starts = goals.into_iter().filter_map(stage_of).chain([&quest.stages.first()?.name]);
-        let (reached, stages) =
-            (spread(starts, links(quest)), draft.story.quests.parts(&quest.name)?);
+        let (reached, stages) = (
+            reachable(starts, links(quest)),
+            &draft.outline(&quests::SPEC, &quest.name)?.part_names,
+        );
         for stage in quest.stages.iter().filter(|it| !reached.contains(&it.name)) {
             let cause = format!("nothing leads to the stage {}", Shown(stage.name.as_str()));
             let help = "name it under another stage's `next`, since a blank there ends the quest";

@@ -1,28 +1,26 @@
-//! Nodes that no talk reaches, and talks that cannot end.
+//! Finds nodes that no talk reaches, and talks that cannot end.
 
 use grs_core::Name;
 use grs_core::database::story::{Dialog, Node, Step, Way};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::references::rows_of_rules;
-use crate::column::Column;
+use super::dialog::{self, OPTION};
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::read::{Draft, Names};
-use crate::sheet::Record;
+use crate::draft::Draft;
+use crate::schema::{COOLDOWN, FLAGS};
+use crate::sheets::rules::CRITERIA;
+use crate::table::Record;
 
-struct Flow<'a> {
-    rows: FxHashMap<&'a Name, (usize, Record<'a>)>,
-}
+struct Flow<'a>(&'a Draft<'a>);
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
-    let flow = Flow { rows: rows_of_rules(draft) };
     for dialog in &draft.database.story.dialogs {
-        draft.story.dialogs.parts(&dialog.npc).and_then(|nodes| flow.check(dialog, nodes, report));
+        Flow(draft).check(dialog, report);
     }
 }
 
-/// All that the links lead to from the starts, with those.
-pub(super) fn spread<'a>(
+/// Returns the starts, and all that the links lead to from them.
+pub(super) fn reachable<'a>(
     starts: impl IntoIterator<Item = &'a Name>,
     links: impl Iterator<Item = (&'a Name, &'a Name)>,
 ) -> FxHashSet<&'a Name> {
@@ -38,15 +36,15 @@ pub(super) fn spread<'a>(
 
 impl Flow<'_> {
     fn row(&self, step: &Step) -> Option<Record<'_>> {
-        Some(self.rows.get(&step.rule)?.1)
+        self.0.row_of_made_rule(&step.rule)
     }
 
-    /// Whether it matches at every visit.
+    /// Whether the row matches at every visit.
     fn is_certain(&self, step: &Step) -> bool {
         let is_once = |flags: &str| flags.to_ascii_lowercase().contains("norepeat");
         self.row(step).is_some_and(|row| {
-            row.first_filled(&[Column::Criteria, Column::Cooldown]).is_none()
-                && !row.text(Column::Flags).is_some_and(is_once)
+            row.first_filled(&[CRITERIA, COOLDOWN]).is_none()
+                && !row.text(FLAGS).is_some_and(is_once)
         })
     }
 
@@ -55,13 +53,14 @@ impl Flow<'_> {
             || !node.lines.iter().any(|line| self.is_certain(line))
     }
 
-    /// A talk ends too where no option is left.
+    /// Whether a talk may end at this node, by a row that ends it or because no option is left.
     fn may_end(&self, node: &Node) -> bool {
         node.steps().any(|step| step.way == Way::Ends)
             || (self.comes_to_options(node) && !node.options.iter().any(|it| self.is_certain(it)))
     }
 
-    fn check(&self, dialog: &Dialog, nodes: &Names, report: &mut Report) -> Option<()> {
+    fn check(&self, dialog: &Dialog, report: &mut Report) -> Option<()> {
+        let nodes = &self.0.outline(&dialog::SPEC, &dialog.npc)?.part_names;
         let links = || {
             dialog.nodes.iter().flat_map(|node| {
                 node.steps().filter_map(move |step| match &step.way {
@@ -71,9 +70,9 @@ impl Flow<'_> {
             })
         };
         let opening = &dialog.nodes.first()?.name;
-        let reached = spread([opening], links());
+        let reached = reachable([opening], links());
         let ends = dialog.nodes.iter().filter(|node| self.may_end(node)).map(|node| &node.name);
-        let can_end = spread(ends, links().map(|(from, to)| (to, from)));
+        let can_end = reachable(ends, links().map(|(from, to)| (to, from)));
         let mut is_trap_reported = false;
         for node in &dialog.nodes {
             let (place, shown) = (*nodes.defined.get(&node.name)?, Shown(node.name.as_str()));
@@ -113,7 +112,7 @@ impl Flow<'_> {
                 );
                 let fault = Fault::new(Code::Unreachable, cause)
                     .help("clear that line's `next` and `ends`");
-                report.add(row.place(Column::Choice), fault);
+                report.add(row.place(OPTION), fault);
             }
         }
         Some(())

@@ -1,4 +1,4 @@
-//! Effects and tests whose names all exist, and that still cannot mean what was intended.
+//! Finds effects and tests whose names all exist, and that still cannot mean what was intended.
 
 use grs_core::database::{Comparison, Condition, Effect, Operand, Test};
 use grs_core::layer::after;
@@ -10,20 +10,20 @@ use grs_story::names::{
 use grs_story::{MOST_OF_AN_ITEM, STORY, Status};
 use rustc_hash::FxHashSet;
 
-use super::cells::bad_count;
 use super::effects::{fact_written, literal, named, place_of_npc, verb_of};
-use crate::column::{Column, SheetKind};
+use super::goods::bad_count;
+use super::quests;
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::lint::mentions::Mentions;
-use crate::read::{Draft, Names};
-use crate::syntax::{self, Spaces};
+use crate::draft::{Draft, Mentions, Names};
+use crate::schema::{EFFECTS, SheetKind};
+use crate::sheets::rules;
+use crate::syntax;
 
-/// What is wrong with it wherever it stands.
+/// Finds what is wrong with an effect in whichever sheet it stands.
 pub(super) fn in_effect(effect: &Effect) -> Option<Fault> {
     let (verb, first, written) = (verb_of(effect)?, named(effect, 0), effect.to_string());
-    if let Some(first) = first
-        .as_ref()
-        .filter(|it| verb != FATE_VERB && syntax::name(it.as_str(), Spaces::Refused).is_err())
+    if let Some(first) =
+        first.as_ref().filter(|it| verb != FATE_VERB && syntax::word(it.as_str()).is_err())
     {
         let spaced = format!("{verb} {}", first.as_str().replace([':', '='], " "));
         let fault = Fault::new(Code::BadEffect, format!("{} is not a name", Shown(first.as_str())));
@@ -63,7 +63,7 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, characters: &Names, repo
         for fault in
             rule.effects.iter().filter_map(|it| out_of_place(it, row.sheet.kind, characters))
         {
-            report.add(row.place(Column::Effects), fault);
+            report.add(row.place(EFFECTS), fault);
         }
     }
     let effects = draft.effects().filter(|(effect, _)| verb_of(effect) == Some(FATE_VERB));
@@ -81,17 +81,17 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, characters: &Names, repo
     }
 }
 
-fn out_of_place(effect: &Effect, sheet: SheetKind, characters: &Names) -> Option<Fault> {
+fn out_of_place(effect: &Effect, sheet: &SheetKind, characters: &Names) -> Option<Fault> {
     let suspect = |cause: String| Some(Fault::new(Code::SuspectCell, cause).help(FORM_OF_FATE));
     let names_nobody = effect.arguments.len() <= place_of_npc(effect);
     match (verb_of(effect)?, named(effect, 0)) {
         (FATE_VERB, Some(how)) if names_nobody && characters.defined.contains_key(&how) => {
             suspect(format!("this kills the speaker, and {} is read as how", Shown(how.as_str())))
         }
-        (FATE_VERB, _) if names_nobody && sheet == SheetKind::Quests => {
+        (FATE_VERB, _) if names_nobody && sheet.is(&quests::SPEC) => {
             suspect("a quest has no speaker, so this kills the party's leader".into())
         }
-        (STOCK_VERB, _) if effect.arguments.len() < 3 && sheet != SheetKind::Rules => {
+        (STOCK_VERB, _) if effect.arguments.len() < 3 && !sheet.is(&rules::SPEC) => {
             let fault = Fault::new(
                 Code::BadEffect,
                 "no stock is being opened here, so `stock` must name one",
@@ -144,7 +144,7 @@ fn of_count(test: &Condition) -> Option<Fault> {
     Some(Fault::new(Code::SuspectCell, cause).help("write `>0` for some, or `=0` for none"))
 }
 
-/// `fates` is `None` if a fact may give any.
+/// `fates` are those that the sheets give. It is `None` if a fact may give any.
 fn of_fate(test: &Condition, fates: Option<&FxHashSet<Name>>) -> Option<Fault> {
     let fates = after(FATE, &test.fact).and(fates)?;
     let strange = test.texts().find(|how| !fates.contains(how))?.as_str();

@@ -1,103 +1,94 @@
-//! The Story layer's sheets: dialog, items, stocks and quests, and its columns of the actors sheet.
+//! The Story layer: dialog, items, stocks and quests, and its columns of the actors sheet.
 
-mod cells;
+mod cell_rules;
 mod dead_ends;
 mod dialog;
 mod effects;
 mod flow;
+mod goods;
+mod items;
 mod misuse;
-mod outlines;
+mod parts;
 mod quests;
 mod references;
-mod rules;
-pub(crate) mod stored;
-mod things;
+mod remains;
+mod stocks;
 
-use grs_core::Name;
-use grs_core::database::NameKind;
-use rustc_hash::{FxHashMap, FxHashSet};
+use grs_core::database::{Database, Effect};
+use grs_core::layer::{LayerKind, after};
+use grs_core::logic::Demands;
+use grs_core::{Name, Value, supplied};
+use grs_story::names::{FATE, FATE_VERB, HAS, PARTY, READ, SAY};
 
-pub(crate) use effects::fact_written;
-use outlines::Outlines;
+use crate::declaration::{ActorColumns, LayerImport, SheetImport};
+use crate::diagnostic::{Code, Report, Shown};
+use crate::draft::{Draft, FactMention, Mentions};
 
-use crate::column::{Column, SheetKind};
-use crate::diagnostic::{Code, Place, Report};
-use crate::lint::mentions::Mentions;
-use crate::read::{Draft, Names};
-use crate::sheet::Sheet;
+pub(crate) struct Story;
 
-pub(crate) struct StoryDraft<'a> {
-    /// Even one with no rows counts.
-    pub has_sheets: bool,
-    pub items: Names<'a>,
-    pub stocks: Names<'a>,
-    dialogs: Outlines<'a>,
-    quests: Outlines<'a>,
-    /// The items under `contents` and `carries`, and the concepts under `per_member`.
-    items_listed: Vec<(Name, Place<'a>)>,
-    concepts_listed: Vec<(Name, Place<'a>)>,
-    /// By quest and stage.
-    awaiting: FxHashSet<(Name, Name)>,
-    /// Of each `title` and `journal`, by its rule.
-    texts: FxHashMap<Name, &'a str>,
-}
+impl LayerImport for Story {
+    fn kind(&self) -> &'static LayerKind {
+        &grs_story::STORY
+    }
 
-impl<'a> StoryDraft<'a> {
-    /// Each with the npc or the quest that they belong to, if any.
-    pub fn each_kind_of_name(&self, mut visit: impl FnMut(NameKind, Option<&Name>, &Names<'a>)) {
-        visit(NameKind::Item, None, &self.items);
-        visit(NameKind::Stock, None, &self.stocks);
-        for (outlines, kind, of_parts) in [
-            (&self.dialogs, NameKind::Character, NameKind::Node),
-            (&self.quests, NameKind::Quest, NameKind::Stage),
-        ] {
-            visit(kind, None, &outlines.names);
-            for owner in outlines.names.defined.keys() {
-                outlines
-                    .parts(owner)
-                    .into_iter()
-                    .for_each(|parts| visit(of_parts, Some(owner), parts));
-            }
+    fn sheets(&self) -> &'static [&'static dyn SheetImport] {
+        &[&dialog::Dialogs, &items::Items, &stocks::Stocks, &quests::Quests]
+    }
+
+    fn actor_columns(&self) -> Option<&'static dyn ActorColumns> {
+        Some(&remains::RemainsColumns)
+    }
+
+    fn check<'a>(&self, draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &mut Report) {
+        references::check(draft, mentions, report);
+        // Any other error may hide a way through a talk or a quest, which would seem to be missing.
+        let is_harmless = |code| {
+            use Code::{BadFlag, BadNumber, DuplicateId, UnknownCharacter, UnknownItem};
+            matches!(code, BadFlag | BadNumber | DuplicateId | UnknownItem | UnknownCharacter)
+        };
+        let mut errors = report.diagnostics.iter().filter(|it| it.is_error());
+        if !draft.has_lost_sheets() && errors.all(|it| is_harmless(it.code)) {
+            flow::check(draft, report);
+            dead_ends::check(draft, report);
         }
     }
 
-    pub fn new(sheets: &[Sheet]) -> Self {
-        use SheetKind::{Dialog, Items, Quests, Stocks};
-        Self {
-            has_sheets: sheets.iter().any(|it| matches!(it.kind, Dialog | Items | Stocks | Quests)),
-            items: Names::new(Items.item()),
-            stocks: Names::new(Stocks.item()),
-            dialogs: Outlines::new(Dialog, Column::Node),
-            quests: Outlines::new(Quests, Column::Stage),
-            items_listed: Vec::new(),
-            concepts_listed: Vec::new(),
-            awaiting: FxHashSet::default(),
-            texts: FxHashMap::default(),
+    /// A use of `party.gold` is a use of its members' `gold` too.
+    fn add_mentions<'a>(&self, draft: &'a Draft<'a>, mentions: &mut Mentions<'a>) {
+        if self.sheets().iter().any(|sheet| draft.has_sheet(sheet.spec())) {
+            let of_members =
+                |it: &FactMention<'a>| Some(FactMention { fact: after(PARTY, &it.fact)?, ..*it });
+            let of_members = Vec::from_iter(mentions.facts.iter().filter_map(of_members));
+            mentions.facts.extend(of_members);
         }
     }
-}
 
-pub(crate) fn check<'a>(
-    draft: &'a Draft<'a>,
-    mentions: &Mentions<'a>,
-    lost_kinds: &[SheetKind],
-    report: &mut Report,
-) {
-    references::check(draft, mentions, lost_kinds, report);
-    // What a wrong cell was meant to do is not known.
-    let hides_a_way = |code| {
-        !matches!(
-            code,
-            Code::BadFlag
-                | Code::BadNumber
-                | Code::DuplicateId
-                | Code::UnknownItem
-                | Code::UnknownCharacter
-        )
-    };
-    let mut errors = report.diagnostics.iter().filter(|it| it.is_error());
-    if lost_kinds.is_empty() && !errors.any(|it| hides_a_way(it.code)) {
-        flow::check(draft, report);
-        dead_ends::check(draft, report);
+    fn fact_written(&self, effect: &Effect) -> Option<(Name, Option<Value>)> {
+        effects::fact_written(effect).map(|it| (it.fact, it.value))
+    }
+
+    /// The lines of a node compete only with each other.
+    fn competes_apart(&self, _: &Database, demands: &Demands, is_made: bool) -> bool {
+        is_made && demands.texts(&supplied::CONCEPT).is_some_and(|it| it.contains(&SAY))
+    }
+
+    fn advice_for_bare_fact(&self, fact: &Name) -> Option<String> {
+        match [HAS, READ, FATE].into_iter().find(|prefix| fact.folded().starts_with(prefix))? {
+            HAS => Some(format!("this fact is a count, so write {}", Shown(&format!("{fact}>0")))),
+            READ => Some(format!("to test the fact, write {}", Shown(&format!("{fact}=true")))),
+            _ => Some(
+                "to test a fate, write `_` for each space in the name: `fate.Old_Tom!=\"alive\"`"
+                    .into(),
+            ),
+        }
+    }
+
+    fn advice_for_write(&self, fact: &Name) -> Option<&'static str> {
+        let advice = "change it under `effects`, with `fate`, `give`, `take`, `quest` or `share`";
+        fact.as_str().contains('.').then_some(advice)
+    }
+
+    fn verb_meant_by(&self, word: &Name) -> Option<&'static str> {
+        matches!(word.folded(), "kill" | "die").then_some(FATE_VERB)
     }
 }

@@ -5,35 +5,39 @@ use grs_core::database::story::{Goal, Way};
 use grs_core::database::{Condition, Effect};
 use grs_core::layer::after;
 use grs_story::names::{self, FATE, HAS, QUEST, READ, STAGE};
-use rustc_hash::FxHashMap;
 
 use super::effects::{named, place_of_npc, verb_of};
-use super::misuse;
-use crate::check::{expect, expect_answers};
-use crate::column::{Column, SheetKind};
+use super::parts::NEXT;
+use super::stocks::{self, PER_MEMBER};
+use super::{dialog, items, misuse, quests};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
-use crate::lint::mentions::Mentions;
-use crate::read::{Draft, Names};
-use crate::sheet::Record;
+use crate::draft::{Draft, Mentions, Names};
+use crate::schema::Naming;
+use crate::sheets::{actors, rules};
+
+const CHARACTER: Naming = Naming {
+    noun: "character",
+    code: Code::UnknownCharacter,
+    help: "give it a row in an actors sheet; in an effect, a name with a space goes in \"quotes\"",
+};
+
+const CONTAINER: Naming = Naming {
+    noun: "stock or character",
+    code: Code::UnknownContainer,
+    help: "define it in a stocks sheet, or name a character",
+};
 
 struct Checker<'a, 'r> {
     draft: &'a Draft<'a>,
-    lost_kinds: &'a [SheetKind],
     report: &'r mut Report,
     characters: Names<'a>,
     containers: Names<'a>,
 }
 
-pub(super) fn check<'a>(
-    draft: &'a Draft<'a>,
-    mentions: &Mentions<'a>,
-    lost_kinds: &[SheetKind],
-    report: &mut Report,
-) {
-    let story = &draft.story;
-    let [mut characters, mut containers] = ["character", "stock or character"].map(Names::new);
-    let listed = [&draft.actors, &story.dialogs.names, &draft.social.factions];
-    let listed = listed.into_iter().flat_map(|it| &it.defined).map(|(name, &place)| (name, place));
+pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &mut Report) {
+    let [mut characters, mut containers] = [CHARACTER, CONTAINER].map(Names::new);
+    let listed = draft.character_lists().chain([draft.names(&dialog::SPEC)]);
+    let listed = listed.flat_map(|it| &it.defined).map(|(name, &place)| (name, place));
     for (name, place) in listed.chain(mentions.actors.iter().copied()) {
         characters.defined.extend([(name.clone(), place), (names::unspaced(name), place)]);
     }
@@ -41,11 +45,11 @@ pub(super) fn check<'a>(
         characters
             .defined
             .iter()
-            .chain(&story.stocks.defined)
+            .chain(&draft.names(&stocks::SPEC).defined)
             .map(|(name, &place)| (name.clone(), place)),
     );
-    let mut checker = Checker { draft, lost_kinds, report, characters, containers };
-    checker.check_lists(mentions);
+    let mut checker = Checker { draft, report, characters, containers };
+    checker.check_stocks(mentions);
     checker.check_ways();
     draft.effects().for_each(|(effect, place)| _ = checker.check_effect(effect, place));
     for mention in mentions.facts.iter().filter(|it| !it.is_write) {
@@ -55,48 +59,40 @@ pub(super) fn check<'a>(
     misuse::check(draft, mentions, &checker.characters, checker.report);
 }
 
-/// The row of each rule that a cell has become.
-pub(super) fn rows_of_rules<'a>(draft: &'a Draft) -> FxHashMap<&'a Name, (usize, Record<'a>)> {
-    let rules = draft.database.rules.iter().zip(&draft.rule_rows).enumerate();
-    let own = rules.filter(|(_, (rule, _))| draft.made_rules.names.contains(&rule.name));
-    own.map(|(place, (rule, &row))| (&rule.name, (place, row))).collect()
-}
-
 impl<'a> Checker<'a, '_> {
     fn expect(&mut self, code: Code, name: &Name, place: Place<'a>) {
-        use SheetKind::{Actors, Dialog, Items, Quests, Rules, Stocks};
+        let (actors, dialog, rules) = (&actors::SPEC, &dialog::SPEC, &rules::SPEC);
         let (names, sheets): (_, &[_]) = match code {
-            Code::UnknownItem => (&self.draft.story.items, &[Items]),
-            Code::UnknownQuest => (&self.draft.story.quests.names, &[Quests]),
-            Code::UnknownCharacter => (&self.characters, &[Actors, Dialog, Rules]),
-            _ => (&self.containers, &[Actors, Dialog, Rules, Stocks]),
+            Code::UnknownItem => (self.draft.names(&items::SPEC), &[&items::SPEC]),
+            Code::UnknownQuest => (self.draft.names(&quests::SPEC), &[&quests::SPEC]),
+            Code::UnknownCharacter => (&self.characters, &[actors, dialog, rules]),
+            _ => (&self.containers, &[actors, dialog, rules, &stocks::SPEC]),
         };
-        if !sheets.iter().any(|kind| self.lost_kinds.contains(kind)) {
-            expect(name, names, code, || place, self.report);
+        if !sheets.iter().any(|spec| self.draft.is_lost(spec)) {
+            names.expect(name, place, self.report);
         }
     }
 
     fn expect_stage(&mut self, quest: &Name, stage: &Name, place: Place<'a>) {
-        let stages = self.draft.story.quests.parts(quest);
-        if let Some(stages) = stages.filter(|_| !self.lost_kinds.contains(&SheetKind::Quests)) {
-            expect(stage, stages, Code::UnknownStage, || place, self.report);
+        let outline = self.draft.outline(&quests::SPEC, quest);
+        if let Some(outline) = outline.filter(|_| !self.draft.is_lost(&quests::SPEC)) {
+            outline.part_names.expect(stage, place, self.report);
         }
     }
 
-    fn check_lists(&mut self, mentions: &Mentions) {
-        let story = &self.draft.story;
-        story
-            .items_listed
-            .iter()
-            .for_each(|(item, place)| self.expect(Code::UnknownItem, item, *place));
-        if self.lost_kinds.is_empty() {
+    fn check_stocks(&mut self, mentions: &Mentions) {
+        let draft = self.draft;
+        if !draft.has_lost_sheets() {
+            let stocks = draft.database.story.stocks.iter().zip(draft.rows(&stocks::SPEC));
+            let concepts = Vec::from_iter(stocks.flat_map(|(stock, row)| {
+                stock.per_member.iter().map(|concept| (concept.clone(), row.place(PER_MEMBER)))
+            }));
             let help = "write rules for it, with effects such as `stock sword`";
-            expect_answers(&story.concepts_listed, mentions, help, self.report);
+            mentions.expect_answers(&concepts, help, self.report);
         }
-        for (id, &place) in &story.stocks.defined {
-            if let Some(other) =
-                self.draft.actors.defined.get(id).or(story.dialogs.names.defined.get(id))
-            {
+        for (id, &place) in &draft.names(&stocks::SPEC).defined {
+            let lists = [&actors::SPEC, &dialog::SPEC];
+            if let Some(other) = lists.iter().find_map(|it| draft.names(it).defined.get(id)) {
                 let cause = format!(
                     "{} is a character too, in {other}, whose body would be this stock",
                     Shown(id.as_str())
@@ -111,26 +107,20 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn check_ways(&mut self) {
-        let (draft, rows) = (self.draft, rows_of_rules(self.draft));
-        let next_cell = |rule| rows.get(rule).map(|(_, row)| row.place(Column::Next));
-        for dialog in draft
-            .database
-            .story
-            .dialogs
-            .iter()
-            .filter(|_| !self.lost_kinds.contains(&SheetKind::Dialog))
+        let draft = self.draft;
+        let next_cell = |rule| draft.row_of_made_rule(rule).map(|row| row.place(NEXT));
+        for dialog in draft.database.story.dialogs.iter().filter(|_| !draft.is_lost(&dialog::SPEC))
         {
+            let Some(outline) = draft.outline(&dialog::SPEC, &dialog.npc) else { continue };
             for step in dialog.nodes.iter().flat_map(|node| node.steps()) {
-                if let (Way::Next(node), Some(nodes), Some(place)) =
-                    (&step.way, draft.story.dialogs.parts(&dialog.npc), next_cell(&step.rule))
-                {
-                    expect(node, nodes, Code::UnknownNode, || place, self.report);
+                if let (Way::Next(node), Some(place)) = (&step.way, next_cell(&step.rule)) {
+                    outline.part_names.expect(node, place, self.report);
                 }
             }
         }
         for quest in &draft.database.story.quests {
             if let (true, Some(&place)) =
-                (quest.stages.is_empty(), draft.story.quests.names.defined.get(&quest.name))
+                (quest.stages.is_empty(), draft.names(&quests::SPEC).defined.get(&quest.name))
             {
                 self.report
                     .add(place, Fault::new(Code::MissingValue, "this quest needs a `stage`"));

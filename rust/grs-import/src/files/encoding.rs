@@ -1,0 +1,62 @@
+//! Turns the bytes of a text file into text, and back.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use super::folder::DEFAULT_LANGUAGE;
+
+/// chardetng takes its hint as a country's top-level domain. Each domain here stands for the
+/// locales that share its legacy encodings. Any other locale is Western.
+const DOMAINS: [(&str, &str); 15] = [
+    ("tw", "zh_tw zh_hk zh_mo zh_hant"),
+    ("cn", "zh"),
+    ("jp", "ja"),
+    ("kr", "ko"),
+    ("ru", "ru uk be bg mk sr kk ky tg mn"),
+    ("cz", "cs sk hr bs ro"),
+    ("pl", "pl hu sl"),
+    ("gr", "el"),
+    ("tr", "tr az"),
+    ("il", "he yi"),
+    ("eg", "ar fa ur"),
+    ("lt", "lt lv"),
+    ("is", "is fo"),
+    ("vn", "vi"),
+    ("th", "th"),
+];
+const WESTERN_DOMAIN: &str = "uk";
+
+/// Returns the text, its encoding, and whether any bytes made no sense and became U+FFFD.
+/// `language` is the locale that the text is most likely in, such as `pt_BR`.
+pub(super) fn decode<'a>(
+    bytes: &'a [u8],
+    language: &str,
+) -> (Cow<'a, str>, &'static Encoding, bool) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(domain(language).as_bytes()), Utf8Detection::Allow).decode(bytes)
+}
+
+/// Returns the text of a file that is no sheet, such as a translation.
+pub fn decode_text(bytes: Vec<u8>) -> String {
+    decode(&bytes, DEFAULT_LANGUAGE).0.into_owned()
+}
+
+fn domain(language: &str) -> &'static str {
+    let locale = language.trim().to_lowercase().replace('-', "_") + "_";
+    let covers = |locales: &str| locales.split(' ').any(|it| locale.starts_with(&format!("{it}_")));
+    DOMAINS.iter().find(|(_, locales)| covers(locales)).map_or(WESTERN_DOMAIN, |it| it.0)
+}
+
+pub(super) fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    // The library writes UTF-8 where UTF-16 is asked for, as browsers do.
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        encoding.encode(text).0.into_owned()
+    }
+}

@@ -1,0 +1,28 @@
+//! What a file's name says about its contents.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Csv,
+    Workbook,
+}
+
+impl Format {
+    /// Returns `None` for a file that cannot hold a sheet, and for office programs' lock files.
+    pub fn of(file_name: &str) -> Option<Self> {
+        match extension(file_name)?.as_str() {
+            "csv" | "tsv" => Some(Self::Csv),
+            "xlsx" | "xlsm" | "ods" => Some(Self::Workbook),
+            _ => None,
+        }
+    }
+}
+
+/// Returns the extension in lower case, or `None` for a hidden file.
+pub(super) fn extension(file_name: &str) -> Option<String> {
+    let is_hidden = file_name.starts_with('.') || file_name.starts_with("~$");
+    file_name.rsplit_once('.').filter(|_| !is_hidden).map(|(_, it)| it.to_ascii_lowercase())
+}
+
+pub(super) fn stem(file_name: &str) -> &str {
+    file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem)
+}

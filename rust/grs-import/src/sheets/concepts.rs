@@ -1,0 +1,103 @@
+//! The concepts sheet: the priority and the timing of each thing that can happen.
+
+use grs_core::database::{Concept, ConceptTiming, Database, NameKind};
+use grs_core::{Name, Time};
+
+use crate::codec::{Decoder, Defined, Writer, unique};
+use crate::declaration::SheetImport;
+use crate::diagnostic::{Fault, Report};
+use crate::draft::Draft;
+use crate::schema::{
+    COOLDOWN, CellType, Choices, Column, Evidence, NAME, Recognition, SheetSpec, Starter, WAS,
+};
+use crate::syntax::{self, Parser};
+use crate::table::{Block, Cells};
+
+const KEYWORD: &str = "concept";
+
+const PRIORITY: &Column = &Column::new(
+    "priority",
+    CellType::Number,
+    "A higher number interrupts a lower. nopriority is for background chatter.",
+)
+.with_choices(Choices::Words(&["nopriority", "0", "1", "5", "10"]))
+.with_evidence(Evidence::Strong);
+
+pub(crate) const WAIT: &Column =
+    &Column::new("wait", CellType::Seconds, "Seconds that a busy actor keeps this in mind.")
+        .with_evidence(Evidence::Strong)
+        .with_width(9);
+
+pub(crate) static SPEC: SheetSpec = SheetSpec {
+    title: "concepts",
+    item: "concept",
+    columns: &[&[
+        &NAME.with_note("Something that happens in the game."),
+        PRIORITY,
+        &COOLDOWN.with_note("Seconds before anyone answers this concept again."),
+        WAIT,
+        WAS,
+    ]],
+    recognition: Recognition::BestFit,
+    saved_as: Some(NameKind::Concept),
+    starter: Some(Starter { position: 4, example: EXAMPLE }),
+    ..SheetSpec::DEFAULT
+};
+
+const EXAMPLE: &str = r#"name,priority,cooldown,wait,notes
+idle,nopriority,,,Anything else cuts it short.
+greet,1,,,
+introduce,1,,2,
+hit,10,,,The higher priority interrupts.
+"#;
+
+fn concept(name: Name, cells: &mut impl Cells) -> Concept {
+    let timing = ConceptTiming {
+        priority: cells.get(PRIORITY, Parser::priority),
+        cooldown: cells.get(COOLDOWN, Parser::seconds).unwrap_or_default(),
+        wait: cells.get(WAIT, Parser::seconds).unwrap_or_default(),
+    };
+    Concept { name, timing }
+}
+
+pub(crate) struct Concepts;
+
+impl SheetImport for Concepts {
+    fn spec(&self) -> &'static SheetSpec {
+        &SPEC
+    }
+
+    fn read<'a>(&self, draft: &mut Draft<'a>, block: &Block<'a>, report: &mut Report) {
+        let Some(name) = draft.define_single_row(block, report, syntax::spaced_name) else {
+            return;
+        };
+        draft.database.concepts.push(concept(name, &mut (block.head, report)));
+    }
+
+    fn sort(&self, database: &mut Database) {
+        database.concepts.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+
+    fn keywords(&self) -> &'static [&'static str] {
+        &[KEYWORD]
+    }
+
+    fn encode(&self, database: &Database, out: &mut Writer) {
+        for Concept { name, timing } in &database.concepts {
+            out.start(KEYWORD, name.as_str());
+            out.optional(PRIORITY, timing.priority);
+            out.unless(COOLDOWN, timing.cooldown, Time::ZERO);
+            out.unless(WAIT, timing.wait, Time::ZERO);
+        }
+    }
+
+    fn decode(&self, _: &str, line: &mut Decoder) -> Result<(), Fault> {
+        let concept = concept(syntax::spaced_name(line.title())?, line);
+        line.database.concepts.push(concept);
+        Ok(())
+    }
+
+    fn verify(&self, database: &Database, _: &Defined) -> Result<(), Fault> {
+        unique(KEYWORD, database.concepts.iter().map(|it| &it.name)).map(drop)
+    }
+}

@@ -1,0 +1,217 @@
+//! Cells that a spreadsheet program has changed behind the writer's back.
+
+use super::row::{Mark, Oddity};
+use super::sheet::{Record, Sheet};
+use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::schema::{CellType, Column, Heading};
+
+const RETYPE: &str = "format the column as text, and type the cell again";
+/// What formulas give when they fail, in the languages that spreadsheets are most used in.
+const FORMULA_ERRORS: &str = "#NAME? #VALUE! #REF! #DIV/0! #N/A #NUM! #NULL! #SPILL! #CALC! #ERROR! \
+    #WERT! #BEZUG! #NV #ZAHL! #NOM? #VALEUR! #¿NOMBRE? #¡VALOR! #¡REF! #NOME? #VALORE! #VALOR! \
+    #RIF! #N/D #NAAM? #WAARDE! #NAZWA? #NAMN? #NAVN? #NIMI? #NÁZEV? #AD? #ИМЯ? #ЗНАЧ! #ССЫЛКА!";
+/// How the names of months start, in English and its neighbours.
+const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mär mrz mai okt dez fév avr \
+    jui aoû déc ene abr ago dic gen mag giu lug set ott fev out mei mrt";
+/// The forms of a date. `9` stands for digits and `M` for a month.
+const DATE_SHAPES: [&str; 16] = [
+    "9/9",
+    "9/9/9",
+    "9-9-9",
+    "9.9.9",
+    "9.9.",
+    "9-M",
+    "9-M-9",
+    "9/M",
+    "9 M",
+    "9 M 9",
+    "9. M",
+    "9.M",
+    "M-9",
+    "M 9",
+    "9月9日",
+    "9年9月9日",
+];
+const TIME_SHAPES: [&str; 4] = ["9:9", "9:9:9", "9:9.9", "9:9,9"];
+
+pub(crate) fn check(sheet: &Sheet, report: &mut Report) {
+    let records: Vec<Record> = sheet.records().collect();
+    for record in &records {
+        for (position, heading, text) in record.cells() {
+            // `#NAME?` as a name looks like a row that is switched off.
+            let is_live = !record.is_switched_off() || is_formula_error(record.owner);
+            if let Some(fault) = is_live.then(|| in_text(heading, text)).flatten() {
+                report.add(record.place_at(position), fault);
+            }
+        }
+    }
+    for mark in &sheet.marks {
+        let from_mark = &records[records.partition_point(|it| it.row.number < mark.row)..];
+        let Some(record) = from_mark.first().filter(|it| it.row.number == mark.row) else {
+            continue;
+        };
+        if let Some(fault) = in_mark(mark, from_mark).filter(|_| !record.is_switched_off()) {
+            report.add(record.place_at(mark.column), fault);
+        }
+    }
+}
+
+fn in_text(heading: &Heading, text: &str) -> Option<Fault> {
+    if !matches!(heading, Heading::Known(_) | Heading::Own(_)) {
+        return None;
+    }
+    if is_formula_error(text) {
+        let cause = format!("a spreadsheet took this cell for a formula, and left {}", Shown(text));
+        let help = format!("it does so if a cell starts with `=`, `+` or `-`; {RETYPE}");
+        return Some(Fault::new(Code::SpreadsheetDamage, cause).help(help));
+    }
+    if let Some(fault) = garbled(text) {
+        return Some(fault);
+    }
+    let cell_type = heading.known()?.cell_type;
+    if matches!(cell_type, CellType::Match | CellType::Id) && is_shortened_number(text) {
+        let cause = format!("a spreadsheet has shortened a long number to {}", Shown(text));
+        return Some(Fault::new(Code::SuspectCell, cause).help(RETYPE));
+    }
+    let is_numeric = matches!(cell_type, CellType::Match | CellType::Number | CellType::Seconds);
+    is_numeric.then(|| date_or_time(text)).flatten().map(|it| converted(it, cell_type, text))
+}
+
+/// Judges a marked cell. `rows` are the marked row and all that follow it.
+fn in_mark(mark: &Mark, rows: &[Record]) -> Option<Fault> {
+    let (record, sheet) = (rows.first()?, rows.first()?.sheet);
+    let heading = sheet.heading(mark.column);
+    let text = record.cells().find(|&(position, ..)| position == mark.column).map(|it| it.2);
+    let (key, part) = (sheet.kind.spec.key, sheet.kind.spec.parts.as_ref().map(|it| it.column));
+    let carries_down = |it| it == key || Some(it) == part;
+    let is_used = matches!(heading, Heading::Known(_) | Heading::Own(_));
+    match (mark.oddity, heading.known()) {
+        (Oddity::Date | Oddity::Time, Some(column)) => {
+            Some(converted(mark.oddity, column.cell_type, text?))
+        }
+        (Oddity::Uncalculated, _) if is_used => {
+            let cause = "this cell is a formula that was saved without its result";
+            let help = "save the workbook in a spreadsheet program; if it is meant as text, \
+                        do not start it with `=`";
+            Some(Fault::new(Code::SpreadsheetDamage, cause).help(help))
+        }
+        (Oddity::Formatted, Some(column))
+            if matches!(column.cell_type, CellType::Prose | CellType::Id | CellType::Name) =>
+        {
+            let cause = format!("a spreadsheet made this a number, which reads {}", Shown(text?));
+            Some(Fault::new(Code::SuspectCell, cause).help(RETYPE))
+        }
+        (Oddity::Merged { last_row }, column) if is_used && !column.is_some_and(carries_down) => {
+            // A rule's own cells may well span its variants.
+            let is_of_block = part.is_none() && column.is_none_or(|it| !it.is_per_row);
+            let mut covered = rows[1..].iter().take_while(|it| it.row.number <= last_row);
+            let missed = covered.find(|it| !is_of_block || it.text(key).is_some())?;
+            let cause = format!(
+                "{} is in merged cells, so it counts for this row and not for row {}",
+                Shown(text?),
+                missed.row.number
+            );
+            Some(Fault::new(Code::SuspectCell, cause).help("unmerge them, and fill each row"))
+        }
+        (Oddity::AfterComma, column) if column.is_none_or(takes_any_text) => {
+            let before = sheet.heading(mark.column.checked_sub(1)?).known()?;
+            let follows_line = before.cell_type == CellType::Prose && record.text(before).is_some();
+            let cause = format!("{} looks like the rest of the line, cut at a comma", Shown(text?));
+            let help = "put the line in \"quotes\", or take out the space before this cell";
+            (follows_line && *heading != Heading::Blank)
+                .then(|| Fault::new(Code::StrayCell, cause).help(help))
+        }
+        _ => None,
+    }
+}
+
+fn takes_any_text(column: &Column) -> bool {
+    matches!(column.cell_type, CellType::Prose | CellType::Id | CellType::Text)
+}
+
+fn converted(oddity: Oddity, cell_type: CellType, text: &str) -> Fault {
+    let what = if oddity == Oddity::Date { "a date" } else { "a time" };
+    let cause =
+        format!("{} is {what}, which a spreadsheet makes of what looks like one", Shown(text));
+    let form = match cell_type {
+        CellType::Match => "; write a range as `>=1,<=2`, and text in \"quotes\"",
+        CellType::Seconds => ", as seconds: `90` or `1.5`",
+        _ => "",
+    };
+    Fault::new(Code::SpreadsheetDamage, cause).help(format!("{RETYPE}{form}"))
+}
+
+fn is_formula_error(text: &str) -> bool {
+    let is_numbered = |(word, number): (&str, &str)| {
+        matches!(word, "Err" | "Fehler") && number.len() == 3 && number.parse::<u16>().is_ok()
+    };
+    match text.starts_with('#') {
+        true => FORMULA_ERRORS.split(' ').any(|error| error == text),
+        false => text.len() <= 12 && text.split_once(':').is_some_and(is_numbered),
+    }
+}
+
+/// Whether the text is a long number as a spreadsheet shortens it, such as `1.23457E+11`.
+fn is_shortened_number(text: &str) -> bool {
+    text.split_once("E+").is_some_and(|(digits, power)| {
+        shape(digits).is_some_and(|it| it == "9.9" || it == "9,9") && power.parse::<u8>().is_ok()
+    })
+}
+
+/// Finds UTF-8 that a program opened as Windows-1252 and saved again, or letters lost on the way.
+fn garbled(text: &str) -> Option<Fault> {
+    if text.is_ascii() {
+        return None;
+    }
+    let cause = if text.contains('\u{fffd}') {
+        format!("{} has lost letters to a wrong encoding", Shown(text))
+    } else {
+        let meant = ungarbled(text)?;
+        format!("{} looks like {} opened in a wrong encoding", Shown(text), Shown(&meant))
+    };
+    let help = "type it again, and import the file as UTF-8 when a spreadsheet opens it";
+    Some(Fault::new(Code::SuspectCell, cause).help(help))
+}
+
+/// Returns `Café` for `CafÃ©`, and `None` for text that is not garbled so.
+pub(crate) fn ungarbled(text: &str) -> Option<String> {
+    // Garbled Western text always has one of these letters, and sound text seldom passes for it.
+    let has_sign = text.contains(['Ã', 'Â', 'â', 'ã', 'Ð']);
+    let (bytes, _, has_others) = has_sign.then(|| encoding_rs::WINDOWS_1252.encode(text))?;
+    String::from_utf8(bytes.into_owned()).ok().filter(|_| !has_others)
+}
+
+fn date_or_time(text: &str) -> Option<Oddity> {
+    let shape = shape(text.trim_end_matches(" AM").trim_end_matches(" PM"))?;
+    let undated = TIME_SHAPES.iter().find_map(|time| shape.strip_suffix(time)?.strip_suffix(' '));
+    let date = undated.unwrap_or(&shape);
+    // `may-1` is more likely a name than a date, which a spreadsheet would start with a capital.
+    let is_word = text.starts_with(char::is_lowercase);
+    if TIME_SHAPES.contains(&shape.as_str()) {
+        Some(Oddity::Time)
+    } else {
+        (DATE_SHAPES.contains(&date) && !is_word).then_some(Oddity::Date)
+    }
+}
+
+/// Returns the form of a text as `DATE_SHAPES` writes it. Returns `None` if the text is too long to
+/// be a date, or has a word that is no month.
+fn shape(text: &str) -> Option<String> {
+    let is_letter = |it: char| it.is_alphabetic() && it < '\u{3000}';
+    let (mut shape, mut rest) = (String::new(), Some(text).filter(|it| it.len() <= 32)?);
+    while let Some(first) = rest.chars().next() {
+        let (sign, after) = if first.is_ascii_digit() {
+            ('9', rest.trim_start_matches(|it: char| it.is_ascii_digit()))
+        } else if is_letter(first) {
+            let after = rest.trim_start_matches(is_letter);
+            let word = rest[..rest.len() - after.len()].to_lowercase();
+            MONTHS.split(' ').find(|month| word.starts_with(month) && word.chars().count() <= 4)?;
+            ('M', after.trim_start_matches('.'))
+        } else {
+            (first, &rest[first.len_utf8()..])
+        };
+        shape.push(sign);
+        rest = after;
+    }
+    Some(shape)
+}

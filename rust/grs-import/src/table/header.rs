@@ -1,0 +1,171 @@
+//! Tells a sheet from any other table by its header, and checks that header.
+
+use std::cmp::Reverse;
+
+use super::row::Row;
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
+use crate::schema::{
+    Candidate, Certainty, Column, Evidence, Heading, NAME, Recognition, Schema, SheetKind,
+};
+
+/// How many filled rows are searched, since a title and a few notes may stand above the header.
+pub(crate) const ROWS_SEARCHED: usize = 20;
+
+/// How well a row would do as a sheet's header. A greater fit is a better one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Fit {
+    pub certainty: Certainty,
+    pub columns: usize,
+}
+
+/// How a sheet is laid out, as far as its first rows tell.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub kind: &'static SheetKind,
+    pub fit: Fit,
+    pub header_row: u32,
+}
+
+/// Finds the header of a table, or returns `None` if the table is no sheet. `name` is the name of
+/// its file or its tab.
+pub(crate) fn find(schema: &'static Schema, name: &str, rows: &[Row]) -> Option<Layout> {
+    let as_header = |row: &Row| {
+        let (kind, fit) = recognise(schema, name, row)?;
+        // Further down, a lone `name` is more likely a key in a table of translations.
+        let is_evident = fit.certainty == Certainty::Certain || !kind.is_best_fit();
+        let is_header = row.number == 1 || (is_evident && fit.columns > 1);
+        is_header.then_some(Layout { kind, fit, header_row: row.number })
+    };
+    let mut searched = rows.iter().take(ROWS_SEARCHED);
+    let first = searched.find_map(as_header)?;
+    // A row that groups the columns, such as `Criteria` and `Response`, may stand above them.
+    Some(searched.next().and_then(as_header).filter(|it| it.fit > first.fit).unwrap_or(first))
+}
+
+/// Whether a row below the header names a sheet's columns, and does nothing else.
+pub(crate) fn is_header(schema: &'static Schema, row: &Row) -> bool {
+    row.texts().any(|text| text.eq_ignore_ascii_case(NAME.header))
+        && row.texts().all(|text| schema.heading(text) != Heading::Unknown)
+        && recognise(schema, "", row).is_some()
+}
+
+/// Returns the warning for a table that reads like a sheet, with a header in everyday words.
+pub(crate) fn near_miss(schema: &Schema, rows: &[Row]) -> Option<Fault> {
+    schema.kinds.iter().find_map(|kind| {
+        let help = kind.spec.near_miss_help?;
+        let is_familiar = |text: &&str| {
+            kind.column_meant_by(text).is_some()
+                || schema.heading(text).known().is_some_and(|it| it.evidence == Evidence::Strong)
+        };
+        rows.iter().find(|row| row.texts().filter(is_familiar).count() >= 3)?;
+        let title = kind.title();
+        let cause =
+            format!("this looks like {title}, but GRS does not know its header and ignores it");
+        Some(Fault::new(Code::NotASheet, cause).help(help))
+    })
+}
+
+/// A row that is being tried as a header.
+struct Header<'a> {
+    row: &'a Row,
+    headings: Vec<Heading>,
+    /// The columns that the row names, each once.
+    found: Vec<&'static Column>,
+}
+
+/// Returns the kind of sheet that this row would head. The editor leaves alone what this refuses.
+fn recognise(schema: &'static Schema, name: &str, row: &Row) -> Option<(&'static SheetKind, Fit)> {
+    let headings = Vec::from_iter(row.texts().map(|text| schema.heading(text)));
+    let mut found = Vec::from_iter(headings.iter().filter_map(Heading::known));
+    found.retain(|column| column.evidence != Evidence::Ignored);
+    found.sort_by_key(|column| column.header);
+    found.dedup();
+    let header = Header { row, headings, found };
+    let by_rule = schema.kinds.iter().find_map(|kind| Some((kind, header.by_rule(kind, name)?)));
+    by_rule.or_else(|| header.best_fit(schema, name))
+}
+
+impl Header<'_> {
+    fn has_foreign_cell(&self, kind: &SheetKind) -> bool {
+        self.headings.iter().zip(self.row.texts()).any(|(heading, text)| match heading {
+            Heading::Known(column) => !kind.has(column),
+            Heading::Unknown => grs_core::nearest(text, kind.headers()).is_none(),
+            Heading::Own(_) | Heading::Notes | Heading::Allow | Heading::Blank => false,
+        })
+    }
+
+    fn by_rule(&self, kind: &SheetKind, name: &str) -> Option<Fit> {
+        let Recognition::Rule(recognise) = kind.spec.recognition else { return None };
+        let certainty = recognise(&Candidate {
+            found: &self.found,
+            own: &kind.columns,
+            is_named: kind.spec.is_word_of(name),
+            has_foreign_cell: &|| self.has_foreign_cell(kind),
+        })?;
+        Some(Fit { certainty, columns: self.found.len() })
+    }
+
+    fn best_fit(&self, schema: &'static Schema, name: &str) -> Option<(&'static SheetKind, Fit)> {
+        let fitting = |kind: &'static SheetKind| self.found.iter().filter(|it| kind.has(it));
+        let strong = |kind| fitting(kind).filter(|it| it.evidence == Evidence::Strong).count();
+        let suggested = schema.suggested_by(name);
+        let is_suggested = |kind: &SheetKind| suggested.is_some_and(|it| it.is(kind.spec));
+        let kinds = schema.kinds.iter().filter(|kind| kind.is_best_fit());
+        let kind = kinds.min_by_key(|&kind| Reverse((strong(kind), is_suggested(kind))))?;
+
+        let count = fitting(kind).count();
+        let (is_suggested, has_name) = (is_suggested(kind), self.found.contains(&NAME));
+        let is_certain = match strong(kind) {
+            0 if is_suggested && has_name && !self.has_foreign_cell(kind) => true,
+            0 => return None,
+            _ if !has_name && count < if is_suggested { 2 } else { 3 } => return None,
+            1 => is_suggested || !self.has_foreign_cell(kind),
+            _ => true,
+        };
+        Some((kind, Fit { certainty: Certainty::certain_if(is_certain), columns: count }))
+    }
+}
+
+/// Returns the heading of each column, by position, or `None` if a required column is missing.
+pub(crate) fn read(
+    schema: &Schema,
+    sheet: Place,
+    kind: &SheetKind,
+    row: &Row,
+    report: &mut Report,
+) -> Option<Vec<Heading>> {
+    let mut headings: Vec<Heading> = Vec::new();
+    for (position, text) in &row.cells {
+        let place = sheet.at(row.number, *position);
+        let mut heading = schema.heading_in(kind, text);
+        if heading == Heading::Unknown {
+            let fault = unknown_column(kind, text, report);
+            report.add(place, fault);
+        } else if matches!(heading, Heading::Known(_) | Heading::Own(_))
+            && let Some(first) = headings.iter().position(|earlier| *earlier == heading)
+        {
+            let first = sheet.at(row.number, first).letters();
+            let cause = format!("column {first} is already headed {}", Shown(text));
+            report.add(place, Fault::new(Code::DuplicateColumn, cause).help("merge the two"));
+            heading = Heading::Unknown;
+        }
+        headings.resize(*position, Heading::Blank);
+        headings.push(heading);
+    }
+    let required = kind.spec.required.iter();
+    let missing = Vec::from_iter(required.filter(|it| !headings.contains(&Heading::Known(it))));
+    for column in &missing {
+        let cause = format!("{} sheet needs a `{}` column", kind.with_article(), column.header);
+        report.add(sheet.at(row.number, 0), Fault::new(Code::MissingColumn, cause));
+    }
+    missing.is_empty().then_some(headings)
+}
+
+fn unknown_column(kind: &SheetKind, text: &str, report: &mut Report) -> Fault {
+    let cause =
+        format!("{} sheet has no column {}, so it is ignored", kind.with_article(), Shown(text));
+    let meant = kind.column_meant_by(text).map(|column| column.header);
+    Fault::new(Code::UnknownColumn, cause)
+        .help("start a column of your own with `x_`")
+        .did_you_mean(meant.or_else(|| report.nearest(text, kind.headers())))
+}
