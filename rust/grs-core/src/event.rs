@@ -14,14 +14,14 @@ use crate::{ActorId, Name, StoreId, Time, Value, limits};
 pub struct PlayId(pub(crate) u64);
 
 impl PlayId {
-    /// A response gets its own once it is composed.
+    /// The id of a response that has not been given its own yet.
     pub(crate) const UNSTARTED: Self = Self(0);
 }
 
 #[derive(Clone, Debug)]
 pub enum Event {
     Started(Arc<Response>),
-    /// Comes exactly once for each `Started`.
+    /// A response has ended. This comes exactly once for each `Started`.
     Finished {
         play: PlayId,
         ending: Ending,
@@ -32,15 +32,15 @@ pub enum Event {
         value: Option<Value>,
     },
     Problem(Problem),
-    /// About one actor, or [`ActorId::NOBODY`].
+    /// A layer's own event, about one actor or about [`ActorId::NOBODY`].
     LayerEvent(ActorId, Arc<dyn LayerEvent>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// Its time was up.
+    /// The response's time was up.
     Completed,
-    /// The game finished it. Its follow-ups still run.
+    /// The game finished the response early. Its follow-ups still run.
     Skipped,
     Interrupted,
 }
@@ -54,22 +54,23 @@ pub struct Response {
     pub rule: Name,
     /// The line's `id`, or the key derived for it.
     pub id: Name,
-    /// The keys of the `group` lines that led to it, outermost first.
+    /// The keys of the `group` lines that led to this line, outermost first.
     pub via: Vec<Name>,
-    /// Its place among the responses that its rule started together.
+    /// The response's index among those that its rule started together.
     pub part: usize,
-    /// The values of its placeholders.
+    /// The values of the line's placeholders.
     pub facts: Vec<(Name, Value)>,
     pub kind: ResponseKind,
     pub text: String,
     pub bbcode: String,
-    /// `None` until the game finishes it.
+    /// How long the response lasts, or `None` if it lasts until the game finishes it.
     pub duration: Option<Time>,
     pub audio: String,
     /// Which of the recording's takes the host has chosen, if it has several.
     pub take: Option<Arc<dyn Any + Send + Sync>>,
     pub extra: Extra,
-    /// For one that goes on from a save, how much of it had been played. Its duration is the rest.
+    /// For a response that goes on from a save, this is how much had been played. `duration` is the
+    /// rest.
     pub resumed_at: Option<Time>,
 }
 

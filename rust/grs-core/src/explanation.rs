@@ -21,7 +21,7 @@ pub struct Explanation {
     pub selection: Selection,
     /// Every rule that could answer the concept: those that match, then the nearest misses.
     pub rules: Vec<RuleReport>,
-    /// Advice when the concept or the actor is the trouble, and no rule.
+    /// Advice for when the trouble lies with the concept or the actor, and not with a rule.
     pub hint: Option<String>,
     pub mistype: Option<Mistype>,
 }
@@ -31,7 +31,7 @@ pub enum Outcome {
     WouldFire,
     WouldWait,
     NoMatch,
-    /// See [`Mistype`].
+    /// A range test met text in a strict query. See [`Mistype`].
     Mistyped,
     Disabled,
     Paused,
@@ -43,9 +43,9 @@ pub enum Outcome {
 pub struct RuleReport {
     pub name: Name,
     pub source: Source,
-    /// The score counts the terms that hold, even if others fail.
+    /// The rule's rank. The score counts the terms that hold, even if others fail.
     pub rank: Rank,
-    /// Rules that have a term in common share its report.
+    /// A report for each term. Rules that have a term in common share its report.
     pub terms: Vec<Arc<TermReport>>,
     pub block: Option<Block>,
 }
@@ -54,7 +54,7 @@ pub struct RuleReport {
 pub struct TermReport {
     pub written: String,
     pub required: bool,
-    /// What it adds, if it holds.
+    /// The weight that the term adds, or `None` if the term does not hold.
     pub weight: Option<Score>,
     pub checks: Vec<CheckReport>,
 }
@@ -64,9 +64,9 @@ pub struct TermReport {
 pub struct CheckReport {
     pub condition: String,
     pub negated: bool,
-    /// With the negation applied.
+    /// Whether the criterion held, with the negation applied.
     pub held: bool,
-    /// The tested fact, then those it is compared with.
+    /// The tested fact, and then the facts that it is compared with.
     pub facts: Vec<(Name, Option<(Value, Origin)>)>,
 }
 
@@ -79,7 +79,7 @@ pub enum Origin {
     QueryExtra,
     ActorExtra,
     World,
-    /// The facts sheet.
+    /// The value is the default from the facts sheet.
     Default,
 }
 
@@ -92,7 +92,7 @@ pub enum Block {
     NothingAvailable {
         group: Name,
     },
-    /// Its effects are a trade that cannot be met, for this reason.
+    /// The rule cannot make the payments in its effects, for this reason.
     Unpaid(String),
 }
 
@@ -138,12 +138,13 @@ impl Origin {
 }
 
 impl RuleReport {
-    /// The required terms that fail.
+    /// Returns the required terms that fail.
     pub fn misses(&self) -> impl Iterator<Item = &TermReport> {
         self.terms.iter().map(Arc::as_ref).filter(|term| term.required && term.weight.is_none())
     }
 
-    /// Whether it fails on the speaker's name. However close it comes, it is then no near miss.
+    /// Whether the rule fails on the speaker's name. Such a rule is no near miss, however close it
+    /// comes.
     pub fn is_for_another(&self) -> bool {
         self.misses().any(|term| {
             let mut facts = term.checks.iter().flat_map(|check| &check.facts);
@@ -203,7 +204,7 @@ impl Display for Explanation {
 }
 
 impl Explanation {
-    /// Why one of its rules wins, loses or does not match.
+    /// Says why one of the explanation's rules wins, loses or does not match.
     pub fn verdict(&self, rule: &RuleReport) -> String {
         let mut reasons: Vec<String> = rule.misses().map(describe_miss).collect();
         reasons.extend(rule.block.as_ref().map(Block::to_string));

@@ -15,14 +15,15 @@ use unicode_normalization::UnicodeNormalization;
 /// Names are not interned, so text that a game makes up at run time is freed with its last use.
 #[derive(Clone)]
 pub struct Name {
-    /// As written; then, if folding changes it, a space and the folded form.
+    /// The name as written; then, if folding changes it, a space and the folded form.
     spellings: Arc<str>,
     written_length: u32,
-    /// Here, so that telling two names apart reads no other memory.
+    /// The hash of the folded form. It is stored inline, so that telling two names apart reads no
+    /// other memory.
     hash: u32,
 }
 
-/// The form in which names and text values are compared.
+/// Returns the form in which names and text values are compared.
 pub fn fold(text: &str) -> String {
     let text = text.trim();
     if text.is_ascii() {

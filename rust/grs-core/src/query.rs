@@ -29,15 +29,15 @@ impl StoreId {
 #[derive(Clone, Debug)]
 pub struct Query {
     pub concept: Name,
-    /// Of two facts with one name, the later counts.
+    /// The query's own facts. Of two facts with one name, the later counts.
     pub facts: Vec<(Name, Value)>,
     /// A store whose bound facts count as the query's own.
     pub bindings: Option<StoreId>,
     pub extra_stores: Vec<StoreId>,
-    /// Only a layer's query has one.
+    /// The options, which only a layer's query has.
     pub options: Option<Arc<QueryOptions>>,
     pub(crate) sender: Option<Sender>,
-    /// A follow-up has the priority of the line that it follows here, and any other query has 0.
+    /// For a follow-up, this is the priority of the line that it follows. Any other query has 0.
     pub(crate) inherited_priority: Priority,
     pub(crate) debt: Debt,
 }
@@ -46,11 +46,12 @@ pub struct Query {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Debt {
-    /// A rule or a line that comes only once has led to it.
+    /// Whether a rule or a line that comes only once led to the follow-up.
     pub is_owed: bool,
-    /// The actor that it names, or anyone at all if it names none, was in the scene as its line began.
+    /// Whether the follow-up's target was in the scene as its line began. For `any` and `all`, any
+    /// other actor counts.
     pub had_target: bool,
-    /// A change of scene has put it off, so it waits for a target who is busy.
+    /// Whether a change of scene has put the follow-up off. It then waits for a target who is busy.
     pub is_late: bool,
 }
 
@@ -72,7 +73,7 @@ impl Query {
         Self { options: Some(Arc::new(options)), ..self }
     }
 
-    /// That of its occasion, if it is of this type.
+    /// Returns the `context` of the query's options, if it is a `T`.
     pub fn context<T: 'static>(&self) -> Option<&T> {
         self.options.as_ref()?.context.as_ref()?.downcast_ref()
     }
@@ -90,17 +91,18 @@ impl Query {
         }
     }
 
-    /// The query as that speaker's follow-up.
+    /// Marks the query as a follow-up from that speaker.
     pub fn sent_by(self, actor: ActorId, name: Name) -> Self {
         Self { sender: Some(Sender { actor, name }), ..self }
     }
 
-    /// All that a layer supplies with it.
+    /// Returns all the facts that a layer supplies with the query.
     pub fn layer_facts(&self) -> Vec<(Name, Value)> {
         self.options.iter().flat_map(|it| &it.facts).flat_map(|facts| facts.all()).collect()
     }
 
-    /// `timing` is that of its concept.
+    /// Returns the priority of the query's concept, whose `timing` is given, or else the inherited
+    /// one.
     pub(crate) fn priority(&self, timing: ConceptTiming) -> Priority {
         timing.priority.unwrap_or(self.inherited_priority)
     }
@@ -109,7 +111,7 @@ impl Query {
         self.options.as_ref().map_or(InterruptPolicy::Usual, |options| options.policy)
     }
 
-    /// `None` if any rule may answer it.
+    /// Returns the only rules that may answer the query, or `None` if any may.
     pub(crate) fn only_rules(&self) -> Option<&[Name]> {
         self.options.as_ref()?.only_rules.as_deref()
     }
@@ -118,7 +120,7 @@ impl Query {
         self.facts.iter().rev().find(|(name, _)| name == fact).map(|(_, value)| value)
     }
 
-    /// A fact that comes with the query, whoever is asked.
+    /// Returns a fact that comes with the query, whoever is asked.
     pub fn brings(&self, fact: &Name) -> Option<Value> {
         let sender = || self.sender.as_ref().filter(|_| *fact == *supplied::FROM);
         let of_layer = || Some(self.options.as_ref()?.facts.as_ref()?.get(fact)?.into_owned());
@@ -126,7 +128,7 @@ impl Query {
         own.or_else(|| Some(Value::Text(sender()?.name.clone()))).or_else(of_layer)
     }
 
-    /// The speaker whose follow-up this is.
+    /// Returns the speaker that sent the query, if it is a follow-up.
     pub fn sender_id(&self) -> Option<ActorId> {
         self.sender.as_ref().map(|sender| sender.actor)
     }

@@ -16,7 +16,7 @@ impl Score {
     pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self(UNITS_PER_POINT as i64);
 
-    /// `None` for a weight past the limit, or so small that it would count as 0.
+    /// Returns `None` for a weight past the limit, or so small that it would count as 0.
     pub fn from_points(points: f64) -> Option<Self> {
         let units = (points * UNITS_PER_POINT).round() as i64;
         (points.abs() <= limits::WEIGHT && (units != 0 || points == 0.0)).then_some(Self(units))

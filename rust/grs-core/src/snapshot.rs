@@ -11,20 +11,20 @@ use crate::{Block, Name, Origin, Outcome, Selection, Time, Value};
 pub struct Snapshot {
     pub who: Name,
     pub concept: Name,
-    /// Those that the concept's rules and lines use, unless they are missing.
+    /// The facts that the concept's rules and lines use. Missing ones are left out.
     pub facts: Vec<(Name, Value, Origin)>,
     /// Bound facts that were never computed, because the query was refused first.
     pub uncomputed: Vec<Name>,
-    /// The query's own facts that no sheet uses, among which a misspelt one would be.
+    /// The query's own facts that no sheet uses. A misspelt fact shows up here.
     pub unused: Vec<Name>,
     /// The rules that cannot fire, whatever the facts.
     pub blocks: Vec<(Name, Block)>,
-    /// `None` if any rule of the concept may answer.
+    /// The only rules that may answer, or `None` if any rule of the concept may.
     pub only_rules: Option<Vec<Name>>,
     pub selection: Selection,
     pub refusal: Option<Refusal>,
     pub mistype: Option<Mistype>,
-    /// All that a layer supplied with the query, used or not, in order of name.
+    /// All the facts that a layer supplied with the query, used or not, in order of name.
     pub options: Vec<(Name, Value)>,
 }
 
@@ -33,7 +33,8 @@ pub struct Snapshot {
 pub enum Refusal {
     Busy(Obstacle),
     CoolingDown(Time),
-    /// With how long the query is kept once the actor goes on, if it is kept.
+    /// The actor is paused. `wait` is how long the query is kept once the actor goes on, if it is
+    /// kept.
     Paused {
         wait: Option<Time>,
     },
@@ -42,12 +43,12 @@ pub enum Refusal {
 /// The response that a query would have to interrupt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Obstacle {
-    /// Another of the talk group, if it is not the actor's own.
+    /// The member of the talk group who is speaking, or `None` if it is the actor itself.
     pub speaker: Option<Name>,
     pub rule: Name,
     pub priority: Priority,
     pub query_priority: Priority,
-    /// How long the query is kept, if it is.
+    /// How long the query waits for its turn, or `None` if it is dropped.
     pub wait: Option<Time>,
 }
 

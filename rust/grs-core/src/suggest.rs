@@ -1,11 +1,12 @@
-//! "Did you mean ...?"
+//! Finds the name to offer in a "Did you mean ...?" message.
 
 use crate::fold;
 
-/// Comparing costs the product of the lengths, and nobody types a name this long.
+/// A longer name gets no suggestion. Comparing costs the product of the lengths, and nobody types a
+/// name this long.
 const LONGEST_NAME: usize = 100;
 
-/// The candidate closest to `typed`, if one is close enough to be what was meant.
+/// Returns the candidate closest to `typed`, if one is close enough to be what was meant.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = fold(typed);
     let length = typed.chars().count();
@@ -25,7 +26,7 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, candidate)| candidate)
 }
 
-/// How many of the candidate's letters are not among those typed. Each takes an edit, and counting
+/// Counts the candidate's letters that are not among those typed. Each takes an edit, and counting
 /// them is far quicker than finding the edits.
 fn lacking(letters: &[u8; 128], candidate: &str) -> usize {
     let mut unused = *letters;

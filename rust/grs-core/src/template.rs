@@ -8,7 +8,7 @@ pub enum Piece<'a> {
     Literal(&'a str),
     /// A single brace that is part of no placeholder. It stays as it is.
     Stray(&'a str),
-    /// What stands between the braces.
+    /// A placeholder, as the text between its braces.
     Fact(&'a str),
 }
 
@@ -49,7 +49,8 @@ pub fn fact_and_decimals(written: &str) -> (&str, Option<usize>) {
     formatted.unwrap_or((written.trim(), None))
 }
 
-/// Halves round away from zero, as in a spreadsheet. Text stays as it is.
+/// Formats a value with a number of decimals. Halves round away from zero, as in a spreadsheet, and
+/// text stays as it is.
 fn shown(value: &Value, decimals: Option<usize>) -> String {
     let (Some(decimals), Some(number)) = (decimals, value.number().filter(|it| it.is_finite()))
     else {
@@ -73,7 +74,7 @@ pub fn facts_in(template: &str) -> impl Iterator<Item = Name> {
 
 pub struct Filled {
     pub text: String,
-    /// The same with the inserted values escaped, so that only the writer's tags act as tags.
+    /// The text with the inserted values escaped, so that only the writer's tags act as tags.
     pub bbcode: String,
     pub missing: Vec<Name>,
 }
@@ -86,7 +87,7 @@ pub fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -
             missing: Vec::new(),
         };
     }
-    // The writer's own text, with one byte in the place of each value.
+    // `written` is the writer's own text, with one byte in the place of each value.
     let (mut written, mut slots) = (String::with_capacity(template.len()), Vec::new());
     let (mut text, mut missing) = (String::with_capacity(template.len()), Vec::new());
     for piece in pieces(template) {

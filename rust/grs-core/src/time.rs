@@ -18,8 +18,8 @@ pub struct Time(i64);
 impl Time {
     pub const ZERO: Self = Self(0);
 
-    /// `None` for a span that is negative, past the limit or not a number. A span above zero never
-    /// rounds to zero, which often means "for ever".
+    /// Returns `None` for a span that is negative, past the limit or not a number. A span above
+    /// zero never rounds to zero, which often means "for ever".
     pub fn from_seconds(seconds: f64) -> Option<Self> {
         let ticks = (seconds * TICKS_PER_SECOND).round() as i64;
         (0.0..=limits::SECONDS).contains(&seconds).then(|| Self(ticks.max((seconds > 0.0).into())))
@@ -70,11 +70,11 @@ impl fmt::Display for Time {
     }
 }
 
-/// How long a fact lasts or a rule rests.
+/// How long a fact or a rule's cooldown lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Span {
     Seconds(Time),
-    /// Above zero.
+    /// A number of turns, which is above zero.
     Turns(u32),
 }
 
@@ -85,7 +85,7 @@ impl Span {
         self == Self::ZERO
     }
 
-    /// Zero for turns.
+    /// Returns the span as a time, which is zero for a span in turns.
     pub(crate) fn time(self) -> Time {
         match self {
             Self::Seconds(time) => time,
@@ -94,7 +94,7 @@ impl Span {
     }
 }
 
-/// As a sheet has it.
+/// Prints the span as a writer types it in a sheet.
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -6,15 +6,15 @@ use crate::{Name, PlayId, Refusal, Snapshot, Span, Time, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trace {
-    /// On the game clock.
+    /// When the query was asked, on the game clock.
     pub at: Time,
     pub concept: Name,
-    /// The speaker whose follow-up it is.
+    /// The speaker that sent the query, if it is a follow-up.
     pub sender: Option<Name>,
     pub outcome: QueryOutcome,
-    /// Those whose rules were tried, or the one who refused. Whoever won is first.
+    /// The actors whose rules were tried, or the one who refused. The winner comes first.
     pub asked: Sample<Snapshot>,
-    /// Those whom it was meant for too, and who were not asked.
+    /// The other actors that the query was meant for, each with the reason why it was not asked.
     pub excused: Sample<(Name, Excuse)>,
 }
 
@@ -25,9 +25,9 @@ pub enum QueryOutcome {
         rule: Name,
     },
     NoMatch,
-    /// The snapshot says why.
+    /// The actor refused the query. Its snapshot says why.
     Refused,
-    /// Nobody of those meant was there and free.
+    /// None of the query's targets was present and free.
     Unheard,
 }
 
@@ -36,9 +36,9 @@ pub struct Firing {
     pub rule: Name,
     pub played: Vec<Played>,
     pub written: Vec<Written>,
-    /// Each verb with its arguments.
+    /// The rule's effects, each as a verb with its arguments.
     pub effects: Vec<(Name, Vec<Value>)>,
-    /// The responses that it interrupted.
+    /// The responses that the rule interrupted.
     pub cut_short: Vec<PlayId>,
 }
 
@@ -57,7 +57,7 @@ pub struct Written {
     pub is_of_world: bool,
     pub fact: Name,
     pub value: Option<Value>,
-    /// Zero is for ever.
+    /// How long the written value lasts. Zero means for ever.
     pub lifetime: Span,
 }
 
@@ -65,11 +65,11 @@ pub struct Written {
 pub enum Excuse {
     Refused(Refusal),
     OutOfReach,
-    /// Not in the scene.
+    /// The actor is not in the scene.
     Absent,
 }
 
-/// The first few of what may be a crowd.
+/// The first few items of a list that may be very long, and the length of the whole list.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample<T> {
     pub first: Vec<T>,
@@ -85,7 +85,7 @@ impl<T> Default for Sample<T> {
 impl<T> Sample<T> {
     const KEPT: usize = 12;
 
-    /// Makes the item only if it is kept.
+    /// Counts one more item, and builds it only if there is room to keep it.
     pub(crate) fn add(&mut self, item: impl FnOnce() -> Option<T>) {
         self.count += 1;
         if self.first.len() < Self::KEPT {

@@ -25,7 +25,7 @@ impl Value {
         Self::Text(Name::new(text))
     }
 
-    /// The value of that kind which the text spells, as `"12"` does 12. Full-width digits count.
+    /// Parses a text as a value of that kind, so that `"12"` gives 12. Full-width digits count.
     pub(crate) fn spelt(text: &Name, kind: FactKind) -> Option<Self> {
         let text = String::from_iter(text.folded().nfkc());
         let whole = || text.parse().ok().map(Self::Int);
@@ -37,7 +37,7 @@ impl Value {
         }
     }
 
-    /// Whether a criterion takes the two for equal.
+    /// Whether a criterion takes the two values for equal.
     pub fn matches(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Text(a), Self::Text(b)) => a == b,
@@ -60,7 +60,8 @@ impl Value {
         if equal { Some(Ordering::Equal) } else { a.partial_cmp(&b) }
     }
 
-    /// The sum of two numbers, whole if both are.
+    /// Adds two numbers, or returns `None` for text. The sum is an `Int` if this value is an `Int`
+    /// or a `Bool` and the other is whole.
     pub(crate) fn plus(&self, other: &Self) -> Option<Self> {
         match (self, self.whole(), other.whole()) {
             (Self::Bool(_) | Self::Int(_), Some(a), Some(b)) => {
@@ -70,7 +71,8 @@ impl Value {
         }
     }
 
-    /// Stricter than `==`: a change of case is a change.
+    /// Whether the values are exactly the same. This is stricter than `==`, since a change of case
+    /// counts.
     pub(crate) fn is_identical(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Text(a), Self::Text(b)) => a.as_str() == b.as_str(),
@@ -98,8 +100,9 @@ impl Value {
     }
 }
 
-/// Godot keeps positions and many properties in 32 bits, so a 0.1 out of a `Vector2` must equal 0.1.
-/// Large fractions, such as Unix times, share their 32 bits with others that are far from equal.
+/// Whether two fractions differ only by rounding to 32 bits. Godot keeps positions and many
+/// properties in 32 bits, so a 0.1 out of a `Vector2` must equal 0.1. Equal bits are not enough:
+/// large fractions, such as Unix times, share theirs with others that are far from equal.
 fn differ_only_by_rounding(a: f64, b: f64) -> bool {
     const LESS_THAN_A_MICROSECOND: f64 = 5e-7;
     let narrow = a as f32;
@@ -110,7 +113,7 @@ fn differ_only_by_rounding(a: f64, b: f64) -> bool {
         && ((a - b).abs() < LESS_THAN_A_MICROSECOND || stands_for(a, b) || stands_for(b, a))
 }
 
-/// The value as a player reads it in a line.
+/// Prints the value as a player reads it in a line.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self, self.whole()) {
@@ -121,7 +124,7 @@ impl fmt::Display for Value {
     }
 }
 
-/// Leaves out binary noise: 0.1 + 0.2 reads 0.3, and a 32-bit 0.1 reads 0.1.
+/// Prints a fraction without binary noise: 0.1 + 0.2 reads 0.3, and a 32-bit 0.1 reads 0.1.
 fn write_fraction(number: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let rounded = format!("{number:.13e}").parse().unwrap_or(number);
     let narrow = number as f32;

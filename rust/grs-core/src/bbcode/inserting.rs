@@ -5,10 +5,10 @@ use super::{builtin, is_word, name_of, tag_at, unquoted};
 /// These tags take all that follows as their one parameter, spaces and commas included.
 const FREE_TEXT: [&str; 3] = ["url=", "hint=", "font="];
 
-/// A value, and the place of the one byte that stands for it in the writer's text.
+/// A value to insert, with the offset of the one byte that stands for it in the writer's text.
 type Slot = (usize, String);
 
-/// `slots` are in order.
+/// Returns `written` with each slot's value escaped and put in. `slots` must be sorted by offset.
 pub(crate) fn insert(written: &str, slots: &[Slot]) -> String {
     let (mut bbcode, mut at, mut slots) = (String::with_capacity(written.len()), 0, slots);
     while let Some((place, value)) = slots.first() {
@@ -44,7 +44,7 @@ fn push_text(bbcode: &mut String, value: &str) {
     }
 }
 
-/// Whether the writer has put this place after a `=`, as in `[color={tint}]`.
+/// Whether the offset `place` in the tag comes after a `=`, as in `[color={tint}]`.
 fn is_parameter(tag: &str, place: usize) -> bool {
     let before = &tag[..place];
     let word = unquoted(before, b' ').last().unwrap_or_default();
@@ -54,7 +54,8 @@ fn is_parameter(tag: &str, place: usize) -> bool {
             && before[word..].split_once('=').is_some_and(|(key, _)| is_word(key.trim_start())))
 }
 
-/// Nothing can be escaped inside a tag, so a sign that means something there becomes its look-alike.
+/// Appends a tag with its values filled in. Nothing can be escaped inside a tag, so a character
+/// that means something there is replaced by a look-alike.
 fn push_tag(bbcode: &mut String, tag: &str, start: usize, slots: &[Slot]) {
     let free_text = FREE_TEXT.iter().find(|it| tag.starts_with(**it));
     // Quotes let a link keep the apostrophe of a name.

@@ -56,7 +56,7 @@ const STARTS: &[&str] = &[
     "fgcolor=",
 ];
 const EFFECTS: &[&str] = &["fade", "shake", "wave", "tornado", "rainbow", "pulse"];
-/// These stand alone and show no letter.
+/// The tags for Unicode control characters. They need no closing tag and show no letter.
 const CONTROLS: &[&str] = &[
     "lrm", "rlm", "lre", "rle", "lro", "rlo", "pdf", "alm", "lri", "rli", "fsi", "pdi", "zwj",
     "zwnj", "wj", "shy",
@@ -65,11 +65,12 @@ const CONTROLS: &[&str] = &[
 /// What Godot does with a tag that it knows.
 enum Builtin {
     Opens,
-    /// It stands alone, and shows this character or none.
+    /// The tag needs no closing tag, and shows this character or none.
     Shows(Option<char>),
 }
 
-/// `tag` is what stands between the brackets.
+/// Returns what Godot does with a tag, or `None` if it has no such tag. `tag` is the text between
+/// the brackets.
 fn builtin(tag: &str) -> Option<Builtin> {
     let code = |hex: &str| u32::from_str_radix(hex.trim_start_matches("0x"), 16).ok();
     Some(match tag {
@@ -87,7 +88,7 @@ fn name_of(tag: &str) -> &str {
     tag.split([' ', '=']).next().unwrap_or(tag)
 }
 
-/// The places of a character that lie outside quotes.
+/// Returns the offsets at which `wanted` occurs outside quotes.
 fn unquoted(text: &str, wanted: u8) -> impl Iterator<Item = usize> {
     let mut quote = None;
     text.bytes().enumerate().filter_map(move |(at, byte)| {
@@ -101,7 +102,7 @@ fn unquoted(text: &str, wanted: u8) -> impl Iterator<Item = usize> {
     })
 }
 
-/// What stands between a `[` and its `]`, given the text after the `[`.
+/// Returns the text between a `[` and its `]`, given the text after the `[`.
 fn tag_at(after: &str) -> Option<&str> {
     unquoted(after, b']').next().map(|end| &after[..end])
 }

@@ -5,14 +5,16 @@ use std::ops::Range;
 
 use super::{tag_at, unquoted};
 
-/// No line shows more files than this, and each one takes time to check.
+/// The most file references that a line may have, since each takes time to check. A line with more
+/// is shown as plain text.
 const MOST_FILES: usize = 256;
 
 /// A tag that names a file.
 struct Reference<'a> {
     range: Range<usize>,
     paths: Vec<&'a str>,
-    /// The same tag with no file, so that its closing tag still has something to close.
+    /// The tag to put in its place. It names no file, and still gives the closing tag something to
+    /// close.
     stand_in: &'static str,
 }
 
@@ -53,7 +55,8 @@ fn reference_at(bbcode: &str, bracket: usize) -> Option<Reference<'_>> {
     Some(Reference { range: bracket..end, paths, stand_in })
 }
 
-/// Every bracket is tried, even one inside another tag, so that no way of reading finds more.
+/// Finds the tags that name files. Every bracket is tried, even one inside another tag, so that
+/// Godot cannot find a file that this misses.
 fn references(bbcode: &str) -> impl Iterator<Item = Reference<'_>> {
     bbcode.match_indices('[').filter_map(|(bracket, _)| reference_at(bbcode, bracket))
 }
@@ -62,7 +65,7 @@ pub fn resource_paths(bbcode: &str) -> impl Iterator<Item = &str> {
     references(bbcode).flat_map(|reference| reference.paths)
 }
 
-/// The text without the images and fonts that it may not load.
+/// Returns the text without the images and fonts that `may_load` refuses.
 pub fn without_resources(bbcode: &str, may_load: impl Fn(&str) -> bool) -> Cow<'_, str> {
     let is_refused = |it: &Reference| !it.paths.iter().all(|path| may_load(path));
     let as_plain_text = || Cow::Owned(bbcode.replace('[', "[lb]"));

@@ -1,4 +1,5 @@
-//! Sorts rules into buckets by the concept that they demand, and knows which facts each bucket uses.
+//! Sorts rules into buckets by the concept that they demand, and knows which facts each bucket
+//! uses.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -14,10 +15,10 @@ use crate::{Name, Value};
 
 pub(super) struct Index {
     pub forest: Forest,
-    /// Both by the concept's place among the known texts.
+    /// Each concept's tree and bucket, indexed by the concept's position in `Symbols::texts`.
     roots: Vec<NodeId>,
     buckets: Vec<Bucket>,
-    /// For the rules that demand no particular concept.
+    /// The tree of the general rules, which are those that demand no particular concept.
     general_root: NodeId,
     general_rules: Vec<usize>,
     /// The general rules that test or show each fact.
@@ -27,7 +28,7 @@ pub(super) struct Index {
 #[derive(Clone, Default)]
 struct Bucket {
     rules: Vec<usize>,
-    /// Those that the rules test or show, sorted.
+    /// The facts that the bucket's rules test or show, sorted.
     facts: Vec<FactId>,
     needs: Needs,
 }
@@ -95,7 +96,7 @@ impl Index {
 
         let mut tree_builder = TreeBuilder::new(catalog);
         let best_first = |&place: &usize| Reverse(catalog.rules[place].bound);
-        // For each fact, the last bucket found to use it.
+        // For each fact, this holds the last bucket that was found to use it.
         let mut last_user = vec![usize::MAX; catalog.fact_count()];
         for (text, bucket) in index.buckets.iter_mut().enumerate() {
             let facts = bucket.rules.iter().flat_map(|&place| facts_of(place));
@@ -115,14 +116,16 @@ impl Index {
         index
     }
 
-    /// Trees that hold every rule that could match, and none twice.
+    /// Returns the concept's tree and the general tree. Together they hold each rule that could
+    /// match, once.
     #[inline]
     pub fn roots(&self, concept: Key) -> [NodeId; 2] {
         [self.roots.get(concept.text_place()).copied().unwrap_or(NodeId::NONE), self.general_root]
     }
 }
 
-/// The facts that rules copy or hand to verbs, by the places of the few that do.
+/// Returns the facts that each rule copies or passes to verbs, by rule index. Rules with none are
+/// left out.
 fn taken_facts(catalog: &mut Catalog) -> FxHashMap<usize, Vec<FactId>> {
     let mut taken: FxHashMap<usize, Vec<FactId>> = FxHashMap::default();
     for (place, rule) in catalog.rules.iter().enumerate() {
@@ -133,7 +136,7 @@ fn taken_facts(catalog: &mut Catalog) -> FxHashMap<usize, Vec<FactId>> {
     taken
 }
 
-/// The facts in each group's placeholders and effects, inner groups included.
+/// Returns the facts in each group's placeholders and effects, inner groups included.
 fn shown_facts(catalog: &mut Catalog) -> Vec<Vec<FactId>> {
     let Catalog { groups, symbols, .. } = catalog;
     let mut shown: Vec<Vec<FactId>> = Vec::with_capacity(groups.len());
@@ -143,7 +146,7 @@ fn shown_facts(catalog: &mut Catalog) -> Vec<Vec<FactId>> {
     }
     let outer: Vec<_> =
         groups.iter().enumerate().filter(|(_, it)| !it.inner_groups.is_empty()).collect();
-    // Each round carries them up one more level.
+    // Each round carries the inner groups' facts up one more level.
     for &(place, group) in outer.iter().cycle().take(outer.len() * crate::limits::GROUP_DEPTH) {
         let inner = group.inner_groups.iter().flatten().flat_map(|&inner| &shown[inner]);
         shown[place] =
@@ -167,7 +170,7 @@ impl Catalog {
         self.has_general_rules() && self.texts_demanded(&self.rules[place], &CONCEPT).is_none()
     }
 
-    /// The rules that some query with this concept could match, in order of name.
+    /// Returns the rules that some query with this concept could match, in order of name.
     pub(crate) fn rules_for(&self, concept: &Name) -> Vec<usize> {
         let general =
             self.index.general_rules.iter().filter(|&&place| self.could_answer(place, concept));
@@ -177,7 +180,7 @@ impl Catalog {
         places
     }
 
-    /// Who may speak each group's lines, by the group's name. `None` stands for anyone.
+    /// Returns who may speak each group's lines, by the group's name. `None` stands for anyone.
     pub fn speakers(&self) -> FxHashMap<&Name, BTreeSet<Option<&Name>>> {
         let mut speakers: FxHashMap<&Name, BTreeSet<_>> = FxHashMap::default();
         for rule in &self.rules {
@@ -204,7 +207,7 @@ impl Catalog {
         })
     }
 
-    /// All for which [`Self::uses`] holds.
+    /// Returns every fact for which [`Self::uses`] holds with this concept.
     pub(crate) fn facts_used(&self, concept: &Name) -> impl Iterator<Item = &Name> {
         let general = self.index.general_users.iter();
         let general =
@@ -234,7 +237,8 @@ impl Catalog {
         })
     }
 
-    /// Texts of which `fact` must be one for the rule to match, if it demands any.
+    /// Returns the texts that `fact` must be one of for the rule to match, or `None` if the rule
+    /// demands none.
     fn texts_demanded<'a>(&'a self, rule: &'a LinkedRule, fact: &Name) -> Option<Vec<&'a Name>> {
         let id = self.fact_id(fact)?;
         let terms =

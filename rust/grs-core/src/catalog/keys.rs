@@ -1,4 +1,5 @@
-//! Facts and their values as small numbers, so that most tests are one subtraction and one comparison.
+//! Facts and their values as small numbers, so that most tests are one subtraction and one
+//! comparison.
 
 use std::cmp::Ordering;
 
@@ -14,7 +15,8 @@ use crate::{Name, Value};
 /// Whole numbers up to this size, of either sign, have keys of their own.
 const LARGEST_WHOLE: i64 = 1 << 28;
 const ZERO: u32 = (1 << 29) + 4;
-/// Working out a condition's spans takes the square of its literals.
+/// A condition with more literals than this gets no spans, since the work grows with the square of
+/// their number.
 const MOST_LITERALS: usize = 64;
 
 /// A fact that the loaded rules or lines use.
@@ -24,14 +26,15 @@ pub struct FactId(pub(super) u32);
 impl FactId {
     pub(super) const CONCEPT: Self = Self(0);
 
-    /// From 0 up to [`super::Catalog::fact_count`].
+    /// Returns the fact's index, which is below [`super::Catalog::fact_count`].
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// A value, as closely as tests of whole numbers and texts can tell. In order: missing; each whole
-/// number, with one key between it and the next for the fractions; unknown texts; each known text.
+/// A fact's value as one number, precise enough for tests of whole numbers and texts. The keys run
+/// in this order: missing; each whole number, with one key between it and the next for all
+/// fractions; unknown texts; each known text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(pub(super) u32);
 
@@ -59,13 +62,13 @@ impl Key {
         Self(Self::UNKNOWN_TEXT.0 + 1 + place as u32)
     }
 
-    /// Its place among the known texts, or a place past them all.
+    /// Returns the key's index among the known texts. For any other key, the index is out of range.
     pub(super) fn text_place(self) -> usize {
         self.0.wrapping_sub(Self::UNKNOWN_TEXT.0 + 1) as usize
     }
 }
 
-/// The keys from `start` to `start + width`, going round from the last to the first.
+/// The keys from `start` to `start + width` inclusive, wrapping from the last key to the first.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Span {
     pub fact: FactId,
@@ -131,13 +134,14 @@ impl Symbols {
         }
     }
 
-    /// The keys that pass; `None` if keys are too coarse for the condition. It is tried on one value
-    /// from each stretch between its literals, so this cannot disagree with it.
+    /// Returns the spans of keys that pass the condition, or `None` if keys are too coarse for it.
+    /// The condition itself is run on one value from each stretch between its literals, so the
+    /// spans cannot disagree with it.
     pub fn spans(&mut self, condition: &Condition, negated: bool) -> Option<Spans> {
         if condition.facts().nth(1).is_some() || condition.literals().nth(MOST_LITERALS).is_some() {
             return None;
         }
-        // Like an unknown text, it equals nothing and is in no range.
+        // NaN stands for an unknown text: it equals nothing and is in no range.
         let other = || Some(Value::Float(f64::NAN));
         let mut stretches: SmallVec<[(u32, Option<Value>); 8]> = SmallVec::new();
         for literal in condition.literals() {
@@ -157,7 +161,8 @@ impl Symbols {
             (1, Some(Value::Int(i64::MIN))),
             (Key::UNKNOWN_TEXT.0, other()),
         ]);
-        // Where a literal directly follows another, it came first and so stays.
+        // A literal may start at the same key as the stretch after another. Literals were inserted
+        // at the front, so the stable sort and the dedup keep the literal.
         stretches.sort_by_key(|&(start, _)| start);
         stretches.dedup_by_key(|&mut (start, _)| start);
 

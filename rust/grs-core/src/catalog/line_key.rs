@@ -6,7 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::Name;
 use crate::database::Group;
 
-/// Each line's `id`, or else `group:hash`, and `group:hash:2` for the second line with the same text.
+/// Returns each line's key: its `id`, or else `group:hash`. A second line with the same text gets
+/// `group:hash:2`.
 pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
     // A key that was once written into the `id` column stays with that line.
     let ids: FxHashSet<&Name> = group.lines.iter().filter_map(|line| line.id.as_ref()).collect();
@@ -30,7 +31,7 @@ pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
     })
 }
 
-/// FNV-1a, which is the same on every machine and in every release.
+/// Hashes with FNV-1a, which gives the same result on every machine and in every release.
 pub fn stable_hash(text: &str) -> u64 {
     // The closing zeros spread the last letters into the high bits, which are the ones kept.
     let bytes = text.bytes().chain([0; 4]);

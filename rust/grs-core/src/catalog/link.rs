@@ -1,4 +1,4 @@
-//! Resolves names to places, with later databases replacing earlier ones.
+//! Resolves names to indices, with later databases replacing earlier ones.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +11,8 @@ use crate::database::{Database, Group, NestingProblem, Rule, Term, nesting_probl
 use crate::name::supplied::CONCEPT;
 use crate::{Name, Score, fold, limits};
 
-/// The importer reports these by cell. Here they can only come from a damaged database.
+/// Why databases cannot be linked. The importer reports these mistakes by cell, so here they can
+/// only come from a damaged database.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum LinkError {
     #[error("`{user}` uses the criterion `{name}`, which the database lacks")]
@@ -30,13 +31,14 @@ type Sides = SmallVec<[Side; 1]>;
 /// The terms that have been linked so far.
 #[derive(Default)]
 struct Known {
-    /// By the database's number and the address, since most rules share their terms.
+    /// Term indices by database number and the term's address. This is the fast path, since most
+    /// rules share their terms.
     shared: FxHashMap<(usize, *const ()), u32>,
     by_sides: FxHashMap<Sides, u32>,
     checks_in_place: FxHashMap<String, usize>,
 }
 
-/// In order of name. Of several with one name, the last.
+/// Sorts the items by name, and keeps only the last of several with one name.
 fn latest<T>(mut items: Vec<T>, name: impl Fn(&T) -> &Name) -> Vec<T> {
     items.sort_by(|a, b| name(a).cmp(name(b)));
     items.reverse();
@@ -132,7 +134,7 @@ impl Catalog {
         Ok(())
     }
 
-    /// Sorted, so that `A|B` and `B|A` are one term.
+    /// Returns the alternatives of a term. They are sorted, so that `A|B` and `B|A` are one term.
     fn sides(
         &mut self,
         rule: &Name,
@@ -204,7 +206,7 @@ fn link_group(group: &Arc<Group>, places: &Places) -> Result<LinkedGroup, LinkEr
     Ok(LinkedGroup { definition: Arc::clone(group), inner_groups, keys: OnceLock::new() })
 }
 
-/// As far as its own lines tell.
+/// Whether one of the group's own lines can always play. Inner groups are not looked at.
 fn never_runs_dry(group: &LinkedGroup) -> bool {
     let mut lines = group.definition.lines.iter().enumerate();
     !group.definition.one_round

@@ -41,9 +41,9 @@ impl<S: std::hash::BuildHasher> Facts for std::collections::HashMap<Name, Value,
 #[derive(Default)]
 pub struct Catalog {
     pub(crate) checks: Vec<Check>,
-    /// Each once, however many rules have it.
+    /// Every distinct term, stored once however many rules have it.
     terms: Vec<LinkedTerm>,
-    /// Sorted by name, so that row order cannot affect a seeded run.
+    /// The rules, sorted by name so that row order cannot affect a seeded run.
     pub(crate) rules: Vec<LinkedRule>,
     pub(crate) groups: Vec<LinkedGroup>,
     /// Every concept that the data mentions.
@@ -63,12 +63,12 @@ pub(crate) struct Check {
 
 pub(crate) struct LinkedRule {
     pub definition: Arc<Rule>,
-    /// Each term's place in the catalog, and its place among the definition's terms.
+    /// Each term's index in the catalog, and its index among the definition's terms.
     terms: Box<[(u32, u16)]>,
     pub groups: SmallVec<[usize; 2]>,
-    /// The best rank that it can reach.
+    /// The best rank that the rule can reach.
     pub bound: Rank,
-    /// Whether nothing that has been said can keep it from firing.
+    /// Whether the rule can fire whatever has been said, so that history need not be checked.
     pub is_always_available: bool,
 }
 
@@ -76,11 +76,12 @@ pub(crate) struct LinkedTerm {
     pub sides: SmallVec<[Side; 1]>,
     pub required: bool,
     best_weight: Score,
-    /// Whether it adds its best weight to every rule that matches.
+    /// Whether the term adds its best weight to every rule that matches.
     is_constant: bool,
-    /// It holds if a fact's key is in one of these. `None` if it needs the values themselves.
+    /// The term holds if a fact's key is in one of these spans. It is `None` if the term must be
+    /// tested on the values themselves.
     spans: Option<keys::Spans>,
-    /// Those that it tests or compares with.
+    /// The facts that the term tests or compares with.
     facts: SmallVec<[FactId; 2]>,
 }
 
@@ -92,14 +93,16 @@ pub(crate) struct Side {
 
 pub(crate) struct LinkedGroup {
     pub definition: Arc<Group>,
-    /// For each line, the group that it draws from. Empty if none does.
+    /// For each line, the group that the line draws from. The list is empty if no line draws from
+    /// one.
     inner_groups: Box<[Option<usize>]>,
-    /// Worked out at the first need, since most groups never play in one sitting.
+    /// The lines' keys. They are computed on first use, since most groups never play in one
+    /// session.
     keys: OnceLock<Box<[Name]>>,
 }
 
 impl LinkedGroup {
-    /// One for each line.
+    /// Returns the key of each line, in the order of the lines.
     pub fn keys(&self) -> &[Name] {
         self.keys.get_or_init(|| line_keys(&self.definition).collect())
     }
@@ -122,7 +125,7 @@ impl Catalog {
         self.concepts.keys()
     }
 
-    /// The rule at a place that [`Search::winners`] gives.
+    /// Returns the rule at an index that [`Search::winners`] gives.
     pub fn rule(&self, place: usize) -> &Rule {
         &self.rules[place].definition
     }
@@ -136,7 +139,8 @@ impl Catalog {
         terms.all(|(term, _)| !term.required || self.weigh(term, facts).is_some())
     }
 
-    /// It may say yes for a rule with none, if the rule's groups draw from other groups.
+    /// Whether the rule or its lines have effects. It is also true, to be safe, if the rule's
+    /// groups draw from other groups.
     pub(crate) fn may_have_effects(&self, place: usize) -> bool {
         let rule = &self.rules[place];
         let mut groups = rule.groups.iter().map(|&group| &self.groups[group]);
@@ -147,7 +151,8 @@ impl Catalog {
         !rule.definition.effects.is_empty() || groups.any(has_any)
     }
 
-    /// Whether an answer to the concept, or any follow-up that it leads to, may have writes or effects.
+    /// Whether an answer to the concept, or any follow-up that it leads to, may have writes or
+    /// effects.
     pub(crate) fn may_change_anything(&self, concept: &Name) -> bool {
         let (mut concepts, mut seen_concepts) = (vec![concept], FxHashSet::default());
         let (mut groups, mut seen_groups) = (Vec::new(), FxHashSet::default());
@@ -174,13 +179,13 @@ impl Catalog {
         false
     }
 
-    /// Those that a rule's terms test, with repeats.
+    /// Returns the facts that a rule's terms test, with repeats.
     pub fn facts_tested(&self, place: usize) -> impl Iterator<Item = &Name> {
         let facts = self.terms_of(&self.rules[place]).flat_map(|(term, _)| &term.facts);
         facts.map(|fact| &self.symbols.facts[fact.index()])
     }
 
-    /// Each with its place among the definition's terms.
+    /// Returns the rule's terms, each with its index among the definition's terms.
     pub(crate) fn terms_of<'a>(
         &'a self,
         rule: &'a LinkedRule,
@@ -188,7 +193,7 @@ impl Catalog {
         rule.terms.iter().map(|&(term, written_at)| (&self.terms[term as usize], written_at.into()))
     }
 
-    /// What a term adds, if it holds.
+    /// Returns the weight that a term adds to the score, or `None` if the term does not hold.
     pub(crate) fn weigh(&self, term: &LinkedTerm, facts: &impl Facts) -> Option<Score> {
         let checks = term.sides.iter().map(|side| (&self.checks[side.check], side.negated));
         let holding = checks.filter(|(check, negated)| check.condition.holds(facts) != *negated);
@@ -199,7 +204,7 @@ impl Catalog {
         self.symbols.facts.len()
     }
 
-    /// `None` if no rule or line uses the fact.
+    /// Returns `None` if no rule or line uses the fact.
     pub fn fact_id(&self, fact: &Name) -> Option<FactId> {
         self.symbols.facts.get_index_of(fact).map(|place| FactId(place as u32))
     }

@@ -7,7 +7,7 @@ use crate::database::{Database, FactKind};
 use crate::layer::Mistype;
 use crate::{Name, Value};
 
-/// The facts that one concept's rules test for a range, each with the places of those rules.
+/// The facts that one concept's rules test for a range, each with the indices of those rules.
 pub(crate) type Ranges = BTreeMap<Name, Vec<usize>>;
 
 /// Why a fact should not hold text.
@@ -31,7 +31,8 @@ impl Catalog {
         }
     }
 
-    /// The number or the bool that a text spells, if the facts sheet gives the fact that type.
+    /// Converts a text to the number or bool that it spells, if the facts sheet gives the fact that
+    /// type.
     pub fn as_declared(&self, fact: &Name, value: &Value) -> Option<Value> {
         match (value, self.numeric.get(fact)?) {
             (Value::Text(text), &Numeric::Declared(kind)) => Value::spelt(text, kind),
@@ -39,7 +40,8 @@ impl Catalog {
         }
     }
 
-    /// The facts that hold text in a rule's range tests, if all its other terms let it match.
+    /// Returns the facts that hold text in a rule's range tests, provided that the rule's other
+    /// terms hold.
     pub(crate) fn texts_in_ranges(&self, place: usize, facts: &impl Facts) -> Vec<&Name> {
         let mut texts = Vec::new();
         for (term, _) in self.terms_of(&self.rules[place]) {

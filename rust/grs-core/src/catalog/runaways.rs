@@ -1,4 +1,4 @@
-//! Tells a writer where to look when rules have run away.
+//! Describes the rules of a dropped loop, so that a writer knows where to look.
 
 use super::Catalog;
 use crate::Name;
@@ -9,7 +9,7 @@ const RULES_NAMED: usize = 4;
 const CELLS_QUOTED: usize = 2;
 
 impl Catalog {
-    /// Names each rule with its row, and quotes the cells by which it sets other work off.
+    /// Names each rule with its row, and quotes the cells that trigger further work.
     pub(crate) fn describe_runaways(&self, rules: &[Name], layers: &[&dyn Layer]) -> String {
         let named = rules.iter().take(RULES_NAMED);
         let mut parts = Vec::from_iter(named.map(|rule| self.describe(rule, layers)));

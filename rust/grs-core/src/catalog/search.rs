@@ -13,12 +13,12 @@ pub struct Rank {
     pub score: Score,
 }
 
-/// A rank as one number, in the same order.
+/// A [`Rank`] packed into one number that sorts in the same order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) struct PackedRank(pub u64);
 
 impl PackedRank {
-    /// Below every rule's.
+    /// A rank below that of every rule.
     const NONE: Self = Self(0);
     /// The limits on terms and weights keep every score within this many bits, its sign included.
     const SCORE_BITS: u32 = 60;
@@ -41,7 +41,8 @@ impl Rank {
     }
 }
 
-/// Facts that can also be had as the catalog's keys. `concept` is among them.
+/// A source of facts that can also give each value as the catalog's [`Key`]. It must include the
+/// fact `concept`.
 pub trait Keyed: Facts {
     fn key(&mut self, fact: FactId) -> Key;
 }
@@ -94,7 +95,7 @@ impl Search {
         Walk { catalog, facts, can_fire, winners, best: PackedRank::NONE }.run()
     }
 
-    /// The same for facts whose keys are known beforehand.
+    /// Works like [`Self::run`], for facts whose keys are known beforehand.
     pub fn run_keyed(
         &mut self,
         catalog: &Catalog,
@@ -104,7 +105,7 @@ impl Search {
         Walk { catalog, facts, can_fire, winners: &mut self.winners, best: PackedRank::NONE }.run()
     }
 
-    /// The rules that tied for the win in the last run, in order of name.
+    /// Returns the rules that tied for the win in the last run, in order of name.
     pub fn winners(&self) -> &[usize] {
         &self.winners
     }
@@ -195,7 +196,7 @@ impl<F: Keyed, C: FnMut(usize) -> bool> Walk<'_, F, C> {
         }
     }
 
-    /// Of a rule that matches.
+    /// Computes the rank of a rule that is known to match.
     #[inline(never)]
     fn rank(&self, rule: usize) -> Rank {
         let rule = &self.catalog.rules[rule];

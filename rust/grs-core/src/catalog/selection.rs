@@ -21,7 +21,7 @@ pub enum Selection {
 }
 
 impl Catalog {
-    /// The tied rules among which chance is left to decide.
+    /// Narrows the tied rules by the selection. The caller picks among the rest at random.
     pub(crate) fn break_tie(&self, tied: &[usize], selection: Selection) -> SmallVec<[usize; 4]> {
         let tied = tied.iter().copied();
         match selection {

@@ -1,21 +1,23 @@
 //! The decision trees, as they lie in memory.
 //!
-//! A split looks up one fact, and leads to the rules that demand its value. A leaf has a few rules as
-//! the bits of a mask, and each of their terms once, as a gate that clears the bits of the rules that
-//! need it. Either is followed by a `next` node, for the rules that it does not cover.
+//! A split looks up one fact, and leads to the rules that demand its value. A leaf has a few rules
+//! as the bits of a mask, and each of their terms once, as a gate that clears the bits of the rules
+//! that need it. Either is followed by a `next` node, for the rules that it does not cover.
 //!
-//! With many rules, a search mostly waits for memory. So all nodes are words of one array, where each
-//! has its table or its gates right behind it, and a concept's tree is one stretch.
+//! With many rules, a search mostly waits for memory. So all nodes are words of one array, where
+//! each has its table or its gates right behind it, and a concept's tree is one stretch.
 
 use super::keys::{FactId, Key, Span};
 use super::search::PackedRank;
 
 pub(super) type Mask = u32;
 
-/// Its best rank in two words, its `next`, its fact or [`LEAF`], and its size.
+/// How many words a node's header has: two for the best rank, then `next`, the fact or [`LEAF`],
+/// and the size.
 const HEAD: usize = 5;
 const LEAF: u32 = u32::MAX;
-/// A leaf's size is its number of gates above these bits, and its number of rules in them.
+/// A leaf's size word holds its number of rules in this many low bits, and its number of gates
+/// above them.
 const RULE_COUNT_BITS: u32 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +28,7 @@ impl NodeId {
 }
 
 pub(super) struct Node<'a> {
-    /// Of the rules here and further on.
+    /// The best rank of any rule in this node or in the nodes after it.
     pub best: PackedRank,
     pub next: NodeId,
     pub kind: NodeKind<'a>,
@@ -41,16 +43,17 @@ pub(super) enum NodeKind<'a> {
 pub(super) struct Branches<'a>(&'a [[u32; 2]]);
 
 pub(super) struct Gate {
-    /// For a term that is no single span, `fact` is [`Self::WHOLE_TERM`] and `width` is its place.
+    /// The keys that pass the gate. For a term that is not a single span, `fact` is
+    /// [`Self::WHOLE_TERM`] and `width` is the term's index.
     pub span: Span,
     pub rules: Mask,
 }
 
-/// A rule in a leaf. The best come first.
+/// A rule in a leaf. A leaf's entries are sorted with the best first.
 pub(super) struct Entry {
     pub bound: PackedRank,
     pub rule: usize,
-    /// Whether it has exactly that rank whenever it matches.
+    /// Whether the rule's rank is exactly `bound` whenever it matches.
     pub is_constant: bool,
 }
 
@@ -88,7 +91,7 @@ impl Entry {
 }
 
 impl Branches<'_> {
-    /// The slot that has the key, or else the empty one where it belongs.
+    /// Returns the slot that has the key, or else the empty slot where the key belongs.
     #[inline]
     fn slot(&self, key: Key) -> usize {
         let last = self.0.len() - 1;

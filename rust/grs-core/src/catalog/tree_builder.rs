@@ -1,4 +1,4 @@
-//! Grows a decision tree for each concept's rules.
+//! Builds a decision tree for each concept's rules.
 
 use rustc_hash::FxHashMap;
 
@@ -10,21 +10,22 @@ use super::{Catalog, LinkedTerm};
 const FEW_RULES: usize = 4;
 /// A split must leave at most this share of the rules to try.
 const WORTHWHILE: f64 = 0.7;
-/// A rule that allows several values is filed under each, which bounds the tree's size.
+/// The most copies of one rule in a tree. A rule that allows several values is filed under each, so
+/// this bounds the tree's size.
 const MOST_COPIES: usize = 32;
 
 /// A rule on its way down the tree.
 #[derive(Clone, Copy)]
 struct Filed {
     rule: usize,
-    /// How many places it may end up in.
+    /// How many leaves the rule may end up in.
     copies: usize,
 }
 
 pub(super) struct TreeBuilder<'a> {
     catalog: &'a Catalog,
     forest: Forest,
-    /// What the splits on the way here have found.
+    /// The key that each fact must have for a query to reach the node being built.
     known: Vec<(FactId, Key)>,
     /// For each term, the fact of which it demands particular values.
     keyed_facts: Vec<Option<FactId>>,
@@ -58,7 +59,7 @@ impl<'a> TreeBuilder<'a> {
         self.forest
     }
 
-    /// `rules` are sorted by their bounds, best first.
+    /// Builds one tree and returns its root. `rules` must be sorted by their bounds, best first.
     pub fn plant(&mut self, rules: &[usize], concept: Option<Key>) -> NodeId {
         self.known = Vec::from_iter(concept.map(|key| (FactId::CONCEPT, key)));
         self.grow(rules.iter().map(|&rule| Filed { rule, copies: 1 }).collect())
@@ -88,7 +89,8 @@ impl<'a> TreeBuilder<'a> {
         let by_key = || filed.chunk_by(|a, b| a.0 == b.0);
 
         let split = self.forest.add_split(best, fact, by_key().count());
-        // Every query that comes here goes on to these, so they stand nearest.
+        // Every query that reaches the split also visits the remaining rules, so their nodes go
+        // right behind it in memory.
         let next = self.grow(rules);
         self.forest.set_next(split, next);
         for same in by_key() {
@@ -101,7 +103,7 @@ impl<'a> TreeBuilder<'a> {
         split
     }
 
-    /// The rule's terms that it could be split on, each with its fact.
+    /// Returns the terms that the rule could be split on, each with its fact.
     fn choices(&self, filed: Filed) -> impl Iterator<Item = (FactId, &'a LinkedTerm)> {
         self.catalog.rules[filed.rule].terms.iter().filter_map(move |&(term, _)| {
             let fact = self.keyed_facts[term as usize]?;
@@ -111,7 +113,8 @@ impl<'a> TreeBuilder<'a> {
         })
     }
 
-    /// The fact that leaves the fewest rules to try, if values come as often as rules demand them.
+    /// Picks the fact that leaves the fewest rules to try, assuming that each value is as common as
+    /// the rules that demand it.
     fn best_split(&self, rules: &[Filed]) -> Option<FactId> {
         if rules.len() <= FEW_RULES {
             return None;
@@ -177,7 +180,8 @@ impl<'a> TreeBuilder<'a> {
             };
             gates.push(Gate { span, rules });
         }
-        // First those that can rule out the most, and of those, the hardest to pass.
+        // The gates that can rule out the most rules go first. Among equals, the narrowest span
+        // goes first.
         gates.sort_unstable_by_key(|Gate { span, rules }| {
             (span.fact == Gate::WHOLE_TERM, rules.count_zeros(), span.width)
         });

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::Operand;
 use crate::Name;
 
-/// One word wide, since a database has very many lines and few have any.
+/// The effects of a row. The type is one word wide, since a database has very many lines and few
+/// have effects.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effects(Option<Arc<Vec<Effect>>>);
 
@@ -14,8 +15,8 @@ pub struct Effects(Option<Arc<Vec<Effect>>>);
 pub struct Effect {
     pub verb: Name,
     pub arguments: Vec<Operand>,
-    /// Its database declares the verb. That goes before a layer's of the same name, so that a new
-    /// layer takes no verb from a game.
+    /// Whether the effect's database declares the verb. The game's verb then wins over a layer's of
+    /// the same name, so that a new layer cannot take a verb from a game.
     pub is_the_games: bool,
 }
 
@@ -23,7 +24,7 @@ pub struct Effect {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verb {
     pub name: Name,
-    /// As written: `count?` may be left out, and `others...` stands for any number.
+    /// The parameters as written: `count?` may be left out, and `others...` stands for any number.
     pub parameters: Vec<Name>,
 }
 
@@ -42,7 +43,7 @@ impl Deref for Effects {
 }
 
 impl Effects {
-    /// Those that are arguments.
+    /// Returns the facts that the effects pass as arguments.
     pub fn facts(&self) -> impl Iterator<Item = &Name> {
         self.iter().flat_map(|effect| &effect.arguments).filter_map(Operand::fact)
     }

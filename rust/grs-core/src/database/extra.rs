@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 type Cells = BTreeMap<String, String>;
 
-/// By header. One word wide, since every rule, group and line has one and few have any cells.
+/// A row's `x_` cells, by header. The type is one word wide, since every rule, group and line has
+/// one and few have any cells.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Extra(Option<Arc<Cells>>);
 

@@ -11,35 +11,36 @@ pub struct MindSheets {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tag {
     pub name: Name,
-    /// None for a tag that only the game supplies.
+    /// The words that set the tag. The list is empty for a tag that only the game supplies.
     pub words: Vec<Word>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
     pub text: Name,
-    /// Above 0, and up to 1.
+    /// How strongly the word counts: above 0, and at most 1.
     pub weight: f64,
-    /// Whether it counts inside a longer word too.
+    /// Whether the word also counts inside a longer word.
     pub is_part: bool,
 }
 
-/// Its lines are a group of the same name, which a rule of the same name says.
+/// A question that a mind can ask. A rule of the same name says its lines, which are a group of
+/// that name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
     pub name: Name,
-    /// Tags. With none, any text answers it.
+    /// The tags that answer the question. If there are none, any text answers it.
     pub expects: Vec<Name>,
-    /// How long it stays open.
+    /// How many turns the question stays open.
     pub turns: u32,
 }
 
-/// The layer's columns of the actors sheet.
+/// The Mind layer's columns of the actors sheet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Temperament {
     pub mood: Option<f64>,
-    /// By tag.
+    /// How much the actor likes each tag.
     pub likes: Vec<(Name, f64)>,
-    /// Each with the mood that it starts at, lowest first.
+    /// The actor's faces, each with the mood that it starts at, lowest first.
     pub faces: Vec<(Name, f64)>,
 }

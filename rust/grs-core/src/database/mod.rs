@@ -44,7 +44,7 @@ pub struct Database {
 }
 
 impl Database {
-    /// Of its rules, and then of its lines.
+    /// Returns the effects of all rules, and then those of all lines.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         let lines = self.groups.iter().flat_map(|group| &group.lines);
         let own = self.rules.iter().flat_map(|rule| rule.effects.iter());
@@ -64,9 +64,9 @@ pub struct Character {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
     pub name: Name,
-    /// `None` if it may hold anything.
+    /// The fact's declared type, or `None` if it may hold anything.
     pub kind: Option<FactKind>,
-    /// What a query sees if nothing has the fact.
+    /// The value that a query sees if no store has the fact.
     pub default: Option<Value>,
 }
 
@@ -103,7 +103,8 @@ pub struct Concept {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ConceptTiming {
-    /// `None` if the cell is blank. A follow-up then has the priority of the line that it answers.
+    /// The concept's priority, or `None` if the cell is blank. A follow-up then has the priority of
+    /// the line that it answers.
     pub priority: Option<Priority>,
     pub cooldown: Time,
     pub wait: Time,
@@ -155,7 +156,8 @@ impl Rule {
         !self.effects.is_empty() || self.writes().next().is_some()
     }
 
-    /// For a row of dialog, whose first three terms only name its concept, its npc and its node.
+    /// Returns the terms that the writer gave a row of dialog. The row's first three terms only
+    /// name its concept, its npc and its node.
     pub fn row_criteria(&self) -> &[Term] {
         self.terms.get(3..).unwrap_or_default()
     }
@@ -167,7 +169,7 @@ impl Rule {
         })
     }
 
-    /// The facts that it copies or hands to a verb.
+    /// Returns the facts that the rule copies or passes to a verb.
     pub fn facts_taken(&self) -> impl Iterator<Item = &Name> {
         self.facts_copied().chain(self.effects.facts())
     }
@@ -189,7 +191,7 @@ pub struct Source {
     pub row: u32,
 }
 
-/// Cheap to clone, so that the many rules that have one term can share it.
+/// One term of a rule's criteria. It is cheap to clone, so that many rules can share it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     /// Criteria joined by `|`.
@@ -207,7 +209,7 @@ pub struct Reference {
 pub struct Write {
     pub fact: Name,
     pub change: Change,
-    /// Zero is for ever.
+    /// How long the written value lasts. Zero means for ever.
     pub lifetime: Span,
 }
 
@@ -215,7 +217,7 @@ pub struct Write {
 pub enum Change {
     Set(Value),
     Add(Value),
-    /// Another fact, as the query saw it.
+    /// Copies another fact's value, as the query saw it.
     Copy(Name),
     Erase,
 }
@@ -246,7 +248,7 @@ pub struct Line {
     pub tier: Tier,
     pub once: bool,
     pub delay: Option<Delay>,
-    /// In percent.
+    /// The chance that the line plays once it is drawn, in percent.
     pub odds: f64,
     pub resay_delay: Time,
     pub weight: f64,
@@ -278,13 +280,13 @@ impl Default for Line {
 }
 
 impl Line {
-    /// The facts that it shows or hands to a verb.
+    /// Returns the facts that the line shows or passes to a verb.
     pub fn facts_taken(&self) -> impl Iterator<Item = Name> {
         let shown = self.text.contains('{').then(|| template::facts_in(&self.text));
         shown.into_iter().flatten().chain(self.effects.facts().cloned())
     }
 
-    /// The group that this line draws from, if it is of that kind.
+    /// Returns the group that the line draws from, if it is a `group` line.
     pub fn inner_group(&self) -> Option<Name> {
         (self.kind == ResponseKind::Group).then(|| Name::new(&self.text))
     }
@@ -301,7 +303,7 @@ pub enum ResponseKind {
 }
 
 impl ResponseKind {
-    /// Whether it is words for the player, which are translated.
+    /// Whether this kind of response is words for the player, which are translated.
     pub fn is_text(&self) -> bool {
         matches!(self, Self::Say | Self::Label)
     }

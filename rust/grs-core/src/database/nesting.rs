@@ -9,7 +9,7 @@ use crate::{Name, limits};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum NestingProblem {
-    /// The groups in order, with the first again at the end.
+    /// The groups of the cycle in order, with the first repeated at the end.
     #[error("these groups draw from each other in a circle: {}", Listed(.0, " -> "))]
     Cycle(Vec<Name>),
     #[error("groups may be nested at most {} deep, and `{outer}` goes deeper", limits::GROUP_DEPTH)]
@@ -17,7 +17,7 @@ pub enum NestingProblem {
 }
 
 impl NestingProblem {
-    /// A group at fault, and the group that its offending line names.
+    /// Returns a group at fault, and the group that its offending line names.
     pub fn link(&self) -> (&Name, &Name) {
         match self {
             Self::Cycle(names) => (&names[0], &names[1]),
@@ -29,12 +29,13 @@ impl NestingProblem {
 #[derive(Clone, Copy)]
 enum Mark {
     Unseen,
-    /// At this place on the path being walked.
+    /// The group is at this index on the path being walked.
     Open(usize),
     Deep(usize),
 }
 
-/// Walks with a stack of its own, since a sheet may chain a million groups.
+/// Finds cycles and chains that are too deep. The walk does not recurse, since a sheet may chain a
+/// million groups.
 pub fn nesting_problems(groups: &[Arc<Group>]) -> Vec<NestingProblem> {
     if groups.iter().flat_map(|group| &group.lines).all(|line| line.inner_group().is_none()) {
         return Vec::new();

@@ -14,7 +14,7 @@ pub const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 /// A value as it is written in a cell: text in quotes, and numbers in full.
 pub struct Literal<'a>(pub &'a Value);
 
-/// Items with a separator between them.
+/// Displays items with a separator between them.
 pub struct Listed<'a, T>(pub &'a [T], pub &'a str);
 
 impl<T: Display> Display for Listed<'_, T> {

@@ -9,20 +9,23 @@ use super::story::Way;
 use super::{Database, Group, Line, Listed, Order, Renames, Rule};
 use crate::{Name, Span, fold, line_keys};
 
-/// Texts that are this alike are one line if they do the same.
+/// Two texts that are this alike are the same line, if their `substance` is equal.
 const ALIKE: f64 = 0.6;
-/// Texts that are this alike are one line whatever they do.
+/// Two texts that are this alike are the same line, even if their `substance` differs.
 const NEARLY_EQUAL: f64 = 0.85;
 /// The best match must be this far ahead of the next.
 const LEAD: f64 = 0.1;
-/// These two bound the work, which grows with the square of each.
+/// This limit and the next bound the work of pairing, which is quadratic in the length of texts and
+/// in the number of lines.
 const COMPARED_CHARACTERS: usize = 200;
 const MOST_COMPARISONS: usize = 2500;
 
-/// Ends the key of a row of dialog that has no words, and that a save knows by its rule.
+/// The suffix of the key for a row of dialog that has no words. A save knows such a row by its
+/// rule.
 const SILENT: &str = ":silent";
 
-/// Such a key lets renames lead between a row with no words and the same row with some.
+/// Returns the key for a row of dialog with no words. It lets a rename link that row to the same
+/// row with words.
 pub fn silent_key(rule: &Name) -> Name {
     Name::new(&[rule.folded(), SILENT].concat())
 }
@@ -35,12 +38,13 @@ pub(crate) fn rule_of_silent_key(key: &Name) -> Option<Name> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wording {
     pub text: String,
-    /// Its criteria, writes and effects, and where it leads. It is empty if it has none of those.
+    /// The line's criteria, writes, effects and destination, as one text. It is empty if the line
+    /// has none of those.
     pub substance: String,
 }
 
 impl Wording {
-    /// A row does the same as before if only the names in it have changed.
+    /// Replaces former names in the `substance`, so that a row still compares equal after a rename.
     pub fn with_present_names(&self, renames: &Renames) -> Self {
         let is_in_name = |it: char| it.is_alphanumeric() || it == '_';
         let present = |piece: &str| {
@@ -55,21 +59,21 @@ impl Wording {
 /// A line of a group, or a row of dialog.
 #[derive(Clone, Debug)]
 pub struct Passage {
-    /// The name of its group, which for a row of dialog is that of its rule too.
+    /// The name of the passage's group. For a row of dialog, that is also the name of its rule.
     pub holder: Name,
     pub is_dialog: bool,
-    /// Its place in the group, and what saves know it by. A row of dialog may have no line.
+    /// The line's index in the group, and its key in saves. A row of dialog may have no line.
     pub line: Option<(usize, Name)>,
     pub has_id: bool,
-    /// Whether a save keeps it from coming again, for good or for a while.
+    /// Whether a save can keep the passage from playing again, for good or for a while.
     pub is_spendable: bool,
-    /// Whether it changes anything, or leads on to something that may.
+    /// Whether the passage changes anything, or leads on to something that may.
     pub pays: bool,
     pub wording: Wording,
 }
 
 impl Passage {
-    /// Whether a player would be paid again if a save no longer knew it.
+    /// Whether the player would get the passage's rewards again if a save no longer recognised it.
     pub fn could_pay_twice(&self) -> bool {
         self.is_spendable && self.pays
     }
@@ -121,8 +125,8 @@ fn of_row(rule: &Rule, group: Option<&Group>, way: &Way) -> Passage {
 }
 
 impl Database {
-    /// The passages of each group and of each node, if any of them is spendable. A node's lines and
-    /// its options stand apart, under names that renames follow as they do a group's.
+    /// Returns the passages of each group and dialog node that has a spendable one. A node's lines
+    /// and its options are listed apart, under names that renames follow as they do a group's.
     pub fn passages(&self) -> BTreeMap<Name, Vec<Passage>> {
         let rules = FxHashMap::from_iter(self.rules.iter().map(|it| (&it.name, &**it)));
         let mut groups = FxHashMap::from_iter(self.groups.iter().map(|it| (&it.name, &**it)));
@@ -157,20 +161,20 @@ fn likeness(old: &Wording, new: &Wording) -> f64 {
     let start = |it: &Wording| String::from_iter(fold(&it.text).chars().take(COMPARED_CHARACTERS));
     let likeness = strsim::normalized_damerau_levenshtein(&start(old), &start(new));
     match old.substance == new.substance {
-        // A row that does the very same is that row, even in quite other words.
+        // A row with the same criteria and effects is the same row, even in quite other words.
         true if !old.substance.is_empty() || likeness >= ALIKE => 1.0 + likeness,
         false if likeness >= NEARLY_EQUAL => likeness,
         _ => 0.0,
     }
 }
 
-/// The place of the highest score, if it is well ahead of the others.
+/// Returns the index of the highest score, if it is well ahead of the others.
 fn clear_winner(scores: impl Iterator<Item = f64> + Clone) -> Option<usize> {
     let (place, best) = scores.clone().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
     (best > 0.0 && scores.filter(|&score| score > best - LEAD).count() == 1).then_some(place)
 }
 
-/// Which of the new passages each of the old ones has become, by their places. One that could have
+/// Pairs each old wording with the new one that it has become, by index. A wording that could have
 /// become either of two is left out.
 pub fn pair_up<'a>(old: &'a [Wording], new: &'a [Wording]) -> Vec<(usize, usize)> {
     let (mut olds, mut news) = (Vec::from_iter(0..old.len()), Vec::from_iter(0..new.len()));

@@ -10,7 +10,7 @@ pub struct Condition {
     pub pattern: Pattern,
 }
 
-/// Holds when every test of some side does: `a,b|c`.
+/// A `match` cell such as `a,b|c`. It holds when every test of some side holds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
     pub sides: Vec<Vec<Test>>,
@@ -54,12 +54,12 @@ impl Condition {
         self.pattern.sides.iter().any(|side| side.iter().all(|test| test.holds(value, facts)))
     }
 
-    /// The fact that is tested, then those it is compared with.
+    /// Returns the tested fact, and then the facts that it is compared with.
     pub fn facts(&self) -> impl Iterator<Item = &Name> {
         std::iter::once(&self.fact).chain(self.operands().filter_map(Operand::fact))
     }
 
-    /// The values that the fact is compared with.
+    /// Returns the values that the fact is compared with.
     pub fn literals(&self) -> impl Iterator<Item = &Value> {
         self.operands().filter_map(|operand| match operand {
             Operand::Literal(value) => Some(value),
@@ -74,12 +74,12 @@ impl Condition {
         })
     }
 
-    /// Whether it compares sizes, and does not allow for text as well.
+    /// Whether the condition uses `<`, `<=`, `>` or `>=`, and compares with no text.
     pub(crate) fn is_range(&self) -> bool {
         self.pattern.sides.iter().flatten().any(Test::is_range) && self.texts().next().is_none()
     }
 
-    /// A fact that holds text, if nothing but that keeps one of the sides from holding.
+    /// Returns a fact that holds text, if only that text keeps one of the sides from holding.
     pub(crate) fn text_in_range<'a>(&'a self, facts: &impl Facts) -> Option<&'a Name> {
         let is_text = |fact: &&Name| matches!(facts.get(fact), Some(Value::Text(_)));
         let culprit = |test: &'a Test| match test {
@@ -94,7 +94,7 @@ impl Condition {
         })
     }
 
-    /// Texts of which the fact must be one for this to hold, if there are such.
+    /// Returns the texts that the fact must be one of, or `None` if other values can pass too.
     pub(crate) fn required_texts(&self) -> Option<Vec<&Name>> {
         let sides = self.pattern.sides.iter();
         sides.map(|side| side.iter().find_map(Test::equal_text)).collect()

@@ -8,7 +8,7 @@ use crate::{Name, Time};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Behaviour {
     pub name: Name,
-    /// Its basic rule, which has the criteria of its named row.
+    /// The behaviour's basic rule, which has the criteria of the row that names the behaviour.
     pub rule: Name,
     pub steps: Vec<Step>,
 }
@@ -17,9 +17,9 @@ pub struct Behaviour {
 pub struct Step {
     pub kind: StepKind,
     pub text: String,
-    /// The least and the most that a `wait` lasts.
+    /// The shortest and the longest time that a `wait` step lasts.
     pub wait: [Time; 2],
-    /// It has the step's criteria, writes and effects, if there are any.
+    /// The rule that holds the step's criteria, writes and effects, if the step has any.
     pub rule: Option<Name>,
     pub object_writes: Vec<Write>,
     pub exit: Option<Name>,
@@ -29,11 +29,11 @@ pub struct Step {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct StepFlags {
-    /// It finishes before a stop takes effect.
+    /// Whether the step finishes before a stop takes effect.
     pub is_atomic: bool,
-    /// The gaze wanders, and the body idles.
+    /// Whether the gaze wanders and the body idles during the step.
     pub is_idle: bool,
-    /// The next step starts at once.
+    /// Whether the next step starts at once, without waiting for this one.
     pub is_unwaited: bool,
 }
 

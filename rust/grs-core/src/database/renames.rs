@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Database;
 use crate::Name;
 
-/// A row may have been reworded or renamed this often since a save was made.
+/// The most renames that are followed from one name, so that a cycle of renames ends.
 const LONGEST_CHAIN: usize = 1000;
 
 /// What a name in a save stands for.
@@ -65,7 +65,7 @@ impl NameKind {
         }
     }
 
-    /// A node belongs to an npc, and a stage to a quest.
+    /// Returns the kind that owns names of this kind: an npc owns a node, and a quest owns a stage.
     pub fn owner(self) -> Option<Self> {
         match self {
             Self::Node => Some(Self::Character),
@@ -75,7 +75,7 @@ impl NameKind {
     }
 }
 
-/// A name with all that tells it from others that are spelt alike.
+/// A name with its kind and its owner, which tell it from others that are spelt alike.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FullName {
     pub kind: NameKind,
@@ -101,12 +101,12 @@ impl FullName {
 pub struct Rename {
     pub from: FullName,
     pub to: Name,
-    /// Whether a `was` cell says so. If not, it comes from comparing two builds.
+    /// Whether a `was` cell states the rename. If not, it comes from comparing two builds.
     pub is_stated: bool,
 }
 
 impl Database {
-    /// All that it defines and that a save can name, except for lines.
+    /// Returns every name that the database defines and that a save can hold, except for lines.
     pub fn names(&self) -> FxHashSet<FullName> {
         use NameKind::*;
         let mut names = FxHashSet::default();
@@ -140,26 +140,28 @@ impl Database {
     }
 }
 
-/// The start of the names that an npc's or a node's rows of dialog are given.
+/// Returns the prefix of the names that are generated for an npc's or a node's rows of dialog.
 pub(super) fn stem(parts: &[&Name]) -> Name {
     let parts = Vec::from_iter(parts.iter().map(|part| part.as_str().trim()));
     Name::new(&parts.join(".").replace(char::is_whitespace, "_"))
 }
 
-/// Leads from any former name to the present one.
+/// Maps any former name to the present one.
 #[derive(Clone, Default)]
 pub struct Renames {
     names: FxHashMap<FullName, Name>,
-    /// The same by the former name alone.
+    /// The renames again, keyed by the former name without its kind or owner.
     words: FxHashMap<Name, Name>,
-    /// Rows of dialog are named after their npc and their node, and so follow those.
+    /// The renamed prefixes of rows of dialog. Rows are named after their npc and their node, and
+    /// so follow a rename of either.
     stems: FxHashMap<Name, Name>,
-    /// The rules, groups and line ids that exist, which no renamed stem may take along.
+    /// The rules, groups and line ids that exist. A renamed prefix does not apply to them.
     in_use: FxHashSet<Name>,
 }
 
 impl Renames {
-    /// A former name that any of the databases still defines keeps its own meaning.
+    /// Collects the databases' renames. A former name that any database still defines is not
+    /// renamed.
     pub fn link(databases: &[&Database]) -> Self {
         let mut linked = Self::default();
         let all = || databases.iter().flat_map(|database| &database.renames);
@@ -201,18 +203,19 @@ impl Renames {
         self.names.insert(FullName::new(NameKind::Line, from), to.clone());
     }
 
-    /// The present name, which is the given one unless that has been replaced.
+    /// Returns the present name, which is the given one unless that has been renamed.
     pub fn of(&self, kind: NameKind, name: &Name) -> Name {
         self.follow(&FullName::new(kind, name)).name
     }
 
-    /// The same for a word of a cell, whatever it names. That is good enough to compare two cells by.
+    /// Returns the present name for a word of a cell, whatever kind it is. That is precise enough
+    /// for comparing two cells.
     pub(super) fn of_any_kind<'a>(&'a self, word: &'a Name) -> &'a Name {
         let chain = std::iter::successors(Some(word), |word| self.words.get(word));
         chain.take(LONGEST_CHAIN).last().unwrap_or(word)
     }
 
-    /// The same for a node or a stage.
+    /// Returns the present name of an npc's node or a quest's stage.
     pub fn within(&self, kind: NameKind, owner: &Name, name: &Name) -> Name {
         self.follow(&FullName::within(kind, owner, name)).name
     }
@@ -230,7 +233,8 @@ impl Renames {
         name
     }
 
-    /// A line's key starts with the name of its group, and that may start with a stem.
+    /// Renames by prefix: a line's key starts with its group's name, which may start with a renamed
+    /// npc or node.
     fn by_start(&self, FullName { kind, name, .. }: &FullName) -> Option<Name> {
         let text = name.folded();
         match kind {

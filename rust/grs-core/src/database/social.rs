@@ -11,15 +11,16 @@ pub struct SocialSheets {
     pub deeds: Vec<DeedKind>,
 }
 
-/// A group, a trait or one character. What it leaves blank, it has from its ancestors.
+/// A group, a trait or one character. A faction inherits from its ancestors whatever it leaves
+/// blank.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Faction {
     pub name: Name,
     pub parents: Vec<Name>,
-    /// Each with its importance, from 0 to 1.
+    /// The faction's motivations, each with its importance from 0 to 1.
     pub motivations: Vec<(Name, f64)>,
     pub power: Option<f64>,
-    /// Pleasure, arousal and dominance.
+    /// The resting levels of pleasure, arousal and dominance.
     pub baseline: [Option<f64>; 3],
     pub knows: Vec<Backstory>,
     /// Whether each actor of this name is a member, under its own id.
@@ -44,21 +45,21 @@ pub struct Affinity {
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeedKind {
     pub name: Name,
-    /// On its target.
+    /// The deed's impact on its target.
     pub impact: Option<f64>,
-    /// By motivation.
+    /// How the deed bears on each motivation.
     pub bearings: Vec<(Name, f64)>,
     pub reach: Option<Reach>,
     pub radius: Option<f64>,
-    /// Zero is for ever.
+    /// How long the deed is remembered. Zero means for ever.
     pub lasts: Option<Time>,
-    /// The share that falls on the doer's first parent.
+    /// The share of the blame that falls on the doer's first parent.
     pub blame: Option<f64>,
-    /// Whether its target learns of it only as anyone else would.
+    /// Whether the target learns of the deed only as anyone else would.
     pub is_secret: Option<bool>,
 }
 
-/// Who learns of a deed at once. Each takes in those before it.
+/// Who learns of a deed at once. Each variant includes the ones before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reach {

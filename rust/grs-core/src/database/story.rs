@@ -6,7 +6,7 @@ use std::fmt;
 
 use crate::Name;
 
-/// Items with their counts, each once.
+/// Items with their counts. No item is listed twice.
 pub type Goods = Vec<(Name, u32)>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,7 +20,7 @@ pub struct StorySheets {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dialog {
     pub npc: Name,
-    /// A talk opens with the first.
+    /// The dialog's nodes. A talk opens with the first.
     pub nodes: Vec<Node>,
 }
 
@@ -28,7 +28,7 @@ pub struct Dialog {
 pub struct Node {
     pub name: Name,
     pub lines: Vec<Step>,
-    /// In the order they are offered. Each rule's first group is its label.
+    /// The options, in the order they are offered. Each rule's first group is the option's label.
     pub options: Vec<Step>,
 }
 
@@ -41,7 +41,7 @@ pub struct Step {
 /// Where a line or an option leads.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Way {
-    /// To its own node's options.
+    /// The step leads to the options of its own node.
     Stays,
     Next(Name),
     Ends,
@@ -52,7 +52,7 @@ pub struct Item {
     pub id: Name,
     pub name: Name,
     pub description: Option<Name>,
-    /// It makes the item a note.
+    /// The rule for the item's text. An item that has one is a note.
     pub read: Option<Name>,
     pub on_read: Option<Name>,
     pub on_use: Option<Name>,
@@ -62,7 +62,7 @@ pub struct Item {
 pub struct Stock {
     pub id: Name,
     pub contents: Goods,
-    /// Concepts.
+    /// The concepts that each member of the party is asked when the stock is first opened.
     pub per_member: Vec<Name>,
 }
 
@@ -70,7 +70,7 @@ pub struct Stock {
 pub struct Quest {
     pub name: Name,
     pub title: Option<Name>,
-    /// It starts with the first.
+    /// The quest's stages. It starts in the first.
     pub stages: Vec<Stage>,
 }
 
@@ -78,14 +78,14 @@ pub struct Quest {
 pub struct Stage {
     pub name: Name,
     pub journal: Option<Name>,
-    /// The first whose rule matches is taken.
+    /// The ways out of the stage. The first whose rule matches is taken.
     pub exits: Vec<Exit>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exit {
     pub rule: Name,
-    /// If not, only an effect or the game takes it.
+    /// Whether the exit has criteria. Only an effect or the game takes an exit that has none.
     pub has_criteria: bool,
     pub goal: Goal,
 }
@@ -120,11 +120,11 @@ impl fmt::Display for Goal {
     }
 }
 
-/// The layer's columns of the actors sheet.
+/// The Story layer's columns of the actors sheet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Remains {
     pub carries: Goods,
-    /// The fate of one who starts as a body.
+    /// How the character died, if it starts the game as a body.
     pub dead: Option<Name>,
     pub death_line: Option<Name>,
     pub body_line: Option<Name>,

@@ -15,23 +15,24 @@ use super::{Due, Engine, PerResponse};
 use crate::database::{NameKind, Priority};
 use crate::{ActorId, Ending, Name, Query, StoreId, Time};
 
-/// Idling more often than this would only stall the clock.
+/// The shortest wait between idle queries. Idling more often would only stall the clock.
 const SHORTEST_IDLE_SECONDS: f64 = 0.01;
 
 /// What the game has set up about an actor.
 #[derive(Clone, Debug)]
 pub struct ActorProfile {
     pub name: Name,
-    /// What its memory is kept under; `None` if the memory ends with the actor.
+    /// The id that the actor's memory is kept under, or `None` if the memory ends with the actor.
     pub memory_id: Option<Name>,
-    /// Empty for none.
+    /// The actor's talk group. An empty name means none.
     pub talk_group: Name,
-    /// 0 takes the host's default.
+    /// How far "nearby" reaches for this actor. 0 means the host's default.
     pub nearby_radius: f64,
     pub idle: Option<Idle>,
-    /// It takes part in nothing, and keeps its memory and its id.
+    /// Whether the actor takes part in nothing. A disabled actor keeps its memory and its id.
     pub is_disabled: bool,
-    /// It has only a name, a place and facts. It is disabled too, and no layer is shown it.
+    /// Whether the actor is an object, which has only a name, a position and facts. An object is
+    /// disabled too, and layers are not told when it enters.
     pub is_object: bool,
 }
 
@@ -67,34 +68,38 @@ pub(super) struct Actor {
     pub store: StoreId,
     pub history: History,
     pub claim: Claim,
-    /// Set while it is in the scene. It is its key among the present actors.
+    /// The actor's key in `Engine::present`, which orders actors by arrival. It is `None` outside
+    /// the scene.
     pub arrival: Option<u64>,
     pub arrival_frame: u64,
-    /// It has left its parent, and may yet be given another.
+    /// Whether the actor has left its parent node, and may yet be given another.
     pub is_in_transit: bool,
-    /// When the game had it forgotten, if it has held its id since.
+    /// The serial number at which the game called `forget` for this actor, if it has held its id
+    /// since.
     pub forgotten_at: Option<u64>,
-    /// It waits for an id, and has a copy of what the holder knew.
+    /// Whether the actor has a copy of the holder's memory while it waits for the id.
     pub has_copied_memory: bool,
     pub layers: Membership,
-    /// The layers to stir when it ends a response or leaves play.
+    /// The layers to mark dirty when the actor ends a response or leaves play.
     pub watchers: Membership,
-    /// A layer has disabled it.
+    /// Whether a layer has disabled the actor.
     is_barred: bool,
     pub playing: Vec<Playing>,
-    /// What plays beside that, each with its concept.
+    /// The responses that play alongside `playing`, each with its concept.
     pub asides: Vec<(Name, Playing)>,
-    /// What starts in turn once that has ended, unless it is interrupted.
+    /// The batches of responses that start in turn once `playing` has ended. An interruption drops
+    /// them.
     pub next: Vec<PerResponse<Utterance>>,
-    /// Of what it is playing.
+    /// The priority of what the actor is playing.
     pub priority: Priority,
     pub follow_ups: BTreeSet<TimerKey>,
     pub idle_timer: Option<TimerKey>,
-    /// By the place of their layer.
+    /// The actor's alarm for each layer, by the layer's index.
     pub alarms: BTreeMap<usize, TimerKey>,
-    /// When a loaded save says that it next idles.
+    /// When the actor next idles, according to a loaded save.
     pub idles_at: Option<Time>,
-    /// What cannot go on until it is in play, or until its sheets or its listener are there.
+    /// The plans that must wait until the actor is in play, or until their sheets or their listener
+    /// are there.
     pub shelved: Plans,
 }
 
@@ -127,7 +132,8 @@ impl Directory {
         }
     }
 
-    /// Moves the actor that was filed last to its place in an order that the others are in.
+    /// Moves the actor that was filed last to its sorted position. The others must already be
+    /// sorted by `key`.
     pub fn sort_last_in<K: Ord>(&mut self, name: &Name, key: impl Fn(&ActorId) -> K) {
         if let Some(actors) = self.0.get_mut(name)
             && let Some(last) = actors.pop()
@@ -146,7 +152,7 @@ impl Directory {
 }
 
 impl Engine {
-    /// The actor can hold facts from now on, but speaks only once it has entered.
+    /// Registers an actor. It can hold facts from now on, but speaks only once it has entered.
     pub fn add_actor(&mut self, id: ActorId, store: StoreId) {
         self.actors.entry(id).or_insert(Actor {
             profile: ActorProfile { memory_id: None, ..ActorProfile::named("") },
@@ -173,7 +179,7 @@ impl Engine {
         });
     }
 
-    /// Ends the actor for good. Its memory stays under its id.
+    /// Removes the actor for good. Its memory stays under its id.
     pub fn remove_actor(&mut self, id: ActorId) {
         self.leave(id);
         let forgotten = self.id_to_stay_forgotten(id);
@@ -193,7 +199,8 @@ impl Engine {
         self.carry_facts(previous, store);
     }
 
-    /// A former name of a character stands for its present one as an id.
+    /// Replaces the actor's profile. If the memory id is a character's former name, the present
+    /// name is used.
     pub(crate) fn set_profile(&mut self, id: ActorId, mut profile: ActorProfile) {
         profile.memory_id = profile.memory_id.map(|it| self.renames.of(NameKind::Character, &it));
         if profile.is_disabled {
@@ -275,7 +282,7 @@ impl Engine {
         was_playing
     }
 
-    /// With its response, its follow-ups and its waiting query.
+    /// Takes the actor out of play, and drops its responses, its timers and its waiting query.
     fn take_out_of_play(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get_mut(&id).filter(|it| !it.is_disabled()) else { return };
         let Some(arrival) = actor.arrival else { return };
@@ -296,22 +303,23 @@ impl Engine {
         self.each_layer(|layer, engine| layer.on_actor_left(engine, id));
     }
 
-    /// Whether it is in the scene, and not disabled.
+    /// Whether the actor is in the scene, and is neither disabled nor in transit.
     pub fn is_present(&self, id: ActorId) -> bool {
         self.actors.get(&id).is_some_and(Actor::is_in_play)
     }
 
-    /// Disabled or not.
+    /// Whether the actor is in the scene, even if it is disabled.
     pub fn is_in_scene(&self, id: ActorId) -> bool {
         self.actors.get(&id).is_some_and(|actor| actor.arrival.is_some())
     }
 
-    /// In order of arrival.
+    /// Returns the actors in play, in order of arrival.
     pub fn present_actors(&self) -> Vec<ActorId> {
         self.present.values().copied().collect()
     }
 
-    /// The same with those that are disabled.
+    /// Returns the characters in the scene, disabled ones included, in order of arrival. Objects
+    /// are left out.
     pub fn actors_in_scene(&self) -> Vec<ActorId> {
         let characters = self.actors.iter().filter(|(_, it)| !it.profile.is_object);
         let arrivals = characters.filter_map(|(&id, it)| Some((it.arrival?, id)));
@@ -326,7 +334,7 @@ impl Engine {
         self.actor_name(id).cloned().unwrap_or_else(|| "Nobody".into())
     }
 
-    /// What tells it from its namesakes, if anything does: its memory's id, or else its name.
+    /// Returns the actor's memory id, or its name if it has no id.
     pub fn identity(&self, id: ActorId) -> Option<&Name> {
         let profile = &self.actors.get(&id)?.profile;
         Some(profile.memory_id.as_ref().unwrap_or(&profile.name))
@@ -344,17 +352,19 @@ impl Engine {
         self.by_name.get(name)
     }
 
-    /// The characters of that name that are in the scene but not in play, in order of arrival.
+    /// Returns the characters of that name that are in the scene but not in play, in order of
+    /// arrival.
     pub(crate) fn disabled_actors_named(&self, name: &Name) -> Vec<ActorId> {
         self.disabled.values().copied().filter(|&id| self.actor_name(id) == Some(name)).collect()
     }
 
-    /// 0 stands for the host's default.
+    /// Returns the actor's own radius. 0 means the host's default.
     pub fn nearby_radius(&self, id: ActorId) -> f64 {
         self.actors.get(&id).map_or(0.0, |actor| actor.profile.nearby_radius)
     }
 
-    /// Comes after an entering actor has claimed its memory, which may hold a loaded save's plans.
+    /// Starts the actor's idle timer and resumes its plans. Call it after an entering actor has
+    /// claimed its memory, which may hold plans from a save.
     pub(crate) fn start_timers(&mut self, id: ActorId) {
         if self.actors.get(&id).is_some_and(|actor| actor.idle_timer.is_none()) {
             self.restart_idle(id);
@@ -375,7 +385,8 @@ impl Engine {
             }
             now + Time::with_remainder(seconds.max(SHORTEST_IDLE_SECONDS)).0
         });
-        // By arrival, so that actors due together keep their order across a save.
+        // The arrival number breaks ties, so that actors due together keep their order across a
+        // save.
         actor.idle_timer = Some(self.timeline.schedule_as(arrival, id, due - now, Timer::Idle(id)));
     }
 

@@ -6,7 +6,8 @@ use super::{Engine, Errand, Work};
 use crate::{ActorId, PlayId, Query, Time};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
-/// Godot's slowest frames are shorter than this, and must not get more work for being slow.
+/// The length that one real frame is budgeted as. Godot's slowest frames are shorter, and must not
+/// get more work for being slow.
 const LONGEST_FRAME_SECONDS: f64 = 0.15;
 
 /// What kind of step the clock takes.
@@ -22,7 +23,7 @@ pub enum Tick {
 /// A step of the clock that is under way.
 pub(crate) struct Advance {
     world_runs: bool,
-    /// These two are in steady time.
+    /// When the step ends, in steady time. `window_ends` is in steady time too.
     horizon: Time,
     window_ends: Time,
     frames: f64,
@@ -32,7 +33,7 @@ pub(crate) struct Advance {
 /// The part of an earlier step that the budget did not cover.
 pub(super) struct Backlog {
     horizon: Time,
-    /// It stays open, so that a loop which keeps the clock behind is found out.
+    /// The budget window stays open, so that a loop which keeps the clock behind is detected.
     window: Window,
 }
 
@@ -67,13 +68,15 @@ impl Engine {
         }
     }
 
-    /// How long until a response ends, or a follow-up or a waiting query has its turn.
+    /// Returns how long it is until a response ends, or a follow-up or a waiting query has its
+    /// turn.
     pub fn time_to_next_turn(&self) -> Option<Time> {
         self.timeline.time_to(|it| matches!(it, Timer::End(..) | Timer::FollowUp(_) | Timer::Wake))
     }
 
-    /// When no timer is left, the clock moves to the end of the step. When the budget has run out, it
-    /// stays where it is, and later steps make up the rest.
+    /// Runs the next timer that is due, or returns `None` when the step is over. If no timer is
+    /// left, the clock moves to the end of the step. If the budget has run out, the clock stays
+    /// where it is, and later steps make up the rest.
     pub(crate) fn run_next_timer(&mut self, advance: &mut Advance) -> Option<Due> {
         self.budget.cause = None;
         let Some(next) = self.timeline.peek(advance.horizon, advance.world_runs) else {

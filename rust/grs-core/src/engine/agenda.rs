@@ -1,7 +1,7 @@
-//! The effects and queries that work under way has yet to get to.
+//! The effects and queries that the current call has yet to run.
 //!
-//! They are kept here and not on the stack, since the game's code runs between them. A save from that
-//! code then holds them, and a load drops them along with the game that they belong to.
+//! They are kept here and not on the stack, since the game's code runs between them. A save from
+//! that code then holds them, and a load drops them along with the game that they belong to.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -24,7 +24,8 @@ pub(crate) enum Tasks {
         cause: Arc<Query>,
         calls: VecDeque<Call>,
     },
-    /// With those who have answered, if each may do so only once.
+    /// Queries to ask in turn. `answered` lists who has answered, if each actor may do so only
+    /// once.
     Prompts { prompts: VecDeque<Prompt>, answered: Option<FxHashSet<ActorId>> },
 }
 
@@ -33,9 +34,9 @@ pub(crate) struct Ticket(u64);
 
 #[derive(Default)]
 pub(super) struct Agenda {
-    /// The innermost last.
+    /// The tasks that are running, innermost last.
     under_way: Vec<(Ticket, Tasks)>,
-    /// From a save, in the order that they are to run.
+    /// The tasks from a loaded save, in the order that they are to run.
     pub loaded: Vec<Unfinished>,
 }
 
@@ -63,7 +64,8 @@ impl Engine {
         }
     }
 
-    /// With its query. An earlier effect may have freed the speaker or the sender, and then others act for them.
+    /// Takes the next effect, with the query that caused it. If an earlier effect has freed the
+    /// speaker or the sender, a stand-in acts for it.
     pub(crate) fn next_effect(&mut self, ticket: Ticket) -> Option<(Call, Arc<Query>)> {
         let Tasks::Effects { speaker, sender, cause, calls } = self.tasks(ticket)? else {
             return None;
@@ -85,7 +87,8 @@ impl Engine {
         }
     }
 
-    /// Of all rows whose effects are under way, in the order that they will run.
+    /// Returns the remaining effects of all rows that are under way, in the order that they will
+    /// run.
     pub(crate) fn effects_to_come(&self) -> impl Iterator<Item = &Call> {
         self.agenda
             .under_way
@@ -109,7 +112,8 @@ impl Engine {
         }
     }
 
-    /// Those under way, and those of the last save that have yet to run.
+    /// Returns the tasks for a save: those under way, and those from the last load that have yet to
+    /// run.
     pub(super) fn unfinished(&self) -> Vec<Unfinished> {
         let saved = self.agenda.under_way.iter().rev().filter_map(|(_, tasks)| match tasks {
             Tasks::Effects { speaker, cause, calls, .. } => Some(Unfinished::Effects {
@@ -135,7 +139,8 @@ impl Engine {
         self.agenda.loaded.len()
     }
 
-    /// The first of a save's tasks that has its sheets, and that has its actors or has waited long enough.
+    /// Takes the first loaded task that is ready. A task needs its sheets, and waits for its actors
+    /// until the scene is up.
     pub(crate) fn take_loaded_tasks(&mut self) -> Option<Tasks> {
         let is_scene_up = !self.present.is_empty() && !self.has_just_loaded();
         let is_here = |who: &ActorRef| is_scene_up || self.find(who).is_some();
@@ -212,7 +217,8 @@ fn is_unanswered((actor, _): &Prompt, answered: &Option<FxHashSet<ActorId>>) -> 
     answered.as_ref().is_none_or(|answered| !answered.contains(actor))
 }
 
-/// A stage follows the name of its quest. Any other name that has no kind of its own is a character's.
+/// Renames a saved effect's arguments by the titles of the verb's parameters. A stage belongs to
+/// the quest named before it, and a name of no known kind is taken for a stock or a character.
 fn rename_arguments(arguments: &mut [Exact<Value>], parameters: &[Parameter], renames: &Renames) {
     let mut previous = Name::new("");
     for (Exact(argument), parameter) in arguments.iter_mut().zip(parameters) {

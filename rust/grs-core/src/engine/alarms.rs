@@ -1,4 +1,5 @@
-//! A timer for each actor and layer. It is not saved, and ends as the actor leaves play.
+//! Alarms: one timer for each actor and layer. An alarm is not saved, and is cancelled when the
+//! actor leaves play.
 
 use super::timeline::Timer;
 use super::{Cause, Due, Engine};
@@ -6,7 +7,8 @@ use crate::layer::LayerKind;
 use crate::{ActorId, Time};
 
 impl Engine {
-    /// Replaces the last one. `None` only cancels that.
+    /// Sets the actor's alarm for a layer, in place of any earlier one. A `wait` of `None` only
+    /// cancels.
     pub fn set_alarm(&mut self, id: ActorId, kind: &LayerKind, wait: Option<Time>) {
         let (Some(place), Some(actor)) = (self.place_of(kind), self.actors.get_mut(&id)) else {
             return;

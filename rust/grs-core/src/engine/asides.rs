@@ -1,4 +1,4 @@
-//! Responses for the body, which neither interrupt speech nor make the actor busy.
+//! Asides: responses such as gestures, which play alongside speech and do not make the actor busy.
 
 use super::speech::{Playing, Utterance};
 use super::timeline::Timer;
@@ -7,7 +7,8 @@ use crate::database::{Priority, ResponseKind};
 use crate::{ActorId, Ending, Event, Name};
 
 impl Engine {
-    /// They replace the last ones of their concept. Returns the speech among them, if the way is free for it.
+    /// Starts the responses as asides, in place of the concept's earlier ones. Returns the speech
+    /// among them for the caller to start, unless the actor or its talk group is speaking.
     pub(super) fn play_aside(
         &mut self,
         id: ActorId,

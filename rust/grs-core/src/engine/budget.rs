@@ -1,29 +1,33 @@
 //! The one budget for all work that sheets set off.
 //!
-//! Work is counted over a window, which is one call from the game or one frame of the clock. A run is
-//! a repeat if its actor has run its rule before in the window, and a repeat is part of a loop if the
-//! rule has led to itself. Loops are dropped once they have cost their small allowance. Other work
-//! only makes timers wait, unless its repeats multiply far beyond what any game could mean.
+//! Work is counted over a window, which is one call from the game or one frame of the clock. A run
+//! is a repeat if its actor has run its rule before in the window, and a repeat is part of a loop
+//! if the rule has led to itself. Loops are dropped once they have cost their small allowance.
+//! Other work only makes timers wait, unless its repeats multiply far beyond what any game could
+//! mean.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cause, Engine};
 use crate::{ActorId, Name, Problem, Time, limits};
 
-/// What a plain dispatch that fires a rule costs.
+/// The cost of a plain dispatch that fires a rule.
 const DISPATCH: u64 = 64;
-/// What a loop that has just been dropped may cost if it starts again, so that it spoils no second frame.
+/// The smallest allowance. A loop that restarts just after it was dropped gets only this much, so
+/// that it spoils no second frame.
 const LEAST_ALLOWANCE: u64 = 16 * DISPATCH;
-/// For so long after it was last dropped.
+/// How long after a drop a loop gets only [`LEAST_ALLOWANCE`].
 const SECONDS_OF_SUSPICION: f64 = 1.0;
-/// Effects that lie this deep inside other effects count as repeats, since no timer can put them off.
+/// Effects that lie this deep inside other effects count as repeats, since no timer can put them
+/// off.
 const DEEP_NESTING: u32 = 3;
-/// A layer runs its own rules one after another, so only their number tells a loop from a sequence.
+/// How often a layer may run one rule for one actor in a window before it counts as a loop. A layer
+/// runs its rules one after another, so only the count tells a loop from a sequence.
 const OWN_RUNS_IN_A_SEQUENCE: u32 = 8;
 /// A rule is dropped along with the costliest one if it has cost at least one part in this many.
 const SHARE_OF_COSTLIEST: u64 = 8;
 
-/// What costs part of the budget.
+/// The kinds of work that are charged to the budget.
 #[derive(Clone, Copy)]
 pub enum Work {
     /// A rule fires, beyond the cost of its query.
@@ -49,17 +53,18 @@ impl Work {
     }
 }
 
-/// What each rule has cost of one allowance.
+/// How much of one allowance each rule has used.
 #[derive(Default)]
 struct Account {
     costs: FxHashMap<Name, u64>,
     total: u64,
-    /// Each drop halves the allowance, so that many runaways cost little more than one.
+    /// How many drops there have been. Each halves the allowance, so that many loops cost little
+    /// more than one.
     drops: u32,
 }
 
 impl Account {
-    /// Returns the rules to drop, if the allowance has run out.
+    /// Adds a cost to a rule. Returns the rules to drop, if the allowance has run out.
     fn charge(&mut self, rule: &Name, cost: u64, allowance: u64) -> Option<Vec<Name>> {
         *self.costs.entry(rule.clone()).or_default() += cost;
         self.total += cost;
@@ -69,7 +74,8 @@ impl Account {
         })
     }
 
-    /// The costliest comes first.
+    /// Returns the costliest rule, and then the others that come within [`SHARE_OF_COSTLIEST`] of
+    /// it.
     fn costliest(&self) -> Vec<Name> {
         let mut costs = Vec::from_iter(&self.costs);
         costs.sort_by_key(|&(rule, &cost)| (std::cmp::Reverse(cost), rule));
@@ -87,7 +93,7 @@ pub(crate) struct Window {
     pub(super) spent: u64,
     /// Runs with a higher serial number began in this window.
     began: u64,
-    /// For the call of a signal handler, the run that the handler is being told of.
+    /// If a signal handler opened this window, this is the run whose event the handler received.
     caller: Option<Cause>,
     runs: FxHashMap<(ActorId, Name), u32>,
     loops: Account,
@@ -137,14 +143,15 @@ impl Budget {
         (self.window.began, self.cause) = (self.serial, None);
     }
 
-    /// A call that the game makes from inside a signal handler has a window of its own.
+    /// Opens a separate window for a call that the game makes from a signal handler. Returns the
+    /// outer window and cause, to be resumed later.
     pub fn suspend(&mut self) -> (Window, Option<Cause>) {
         let caller = self.cause.clone().or_else(|| self.window.caller.clone());
         let own = Window { began: self.serial, caller, ..Window::default() };
         (std::mem::replace(&mut self.window, own), self.cause.take())
     }
 
-    /// The sheets have changed, or the game starts afresh.
+    /// Forgets which rules were dropped. Call it when the sheets change or the game is reset.
     pub(super) fn forget_runaways(&mut self) {
         self.runaways.clear();
     }
@@ -232,7 +239,8 @@ impl Engine {
         cause
     }
 
-    /// Charges the work from here on to the cause of a timer. Returns false if that has been dropped.
+    /// Charges the work from here on to the cause of a timer. Returns false if that has been
+    /// dropped.
     pub(super) fn take_up_cause(&mut self, actor: ActorId, mut cause: Option<Cause>) -> bool {
         let window = &mut self.budget.window;
         // A handler that dispatches can close a loop too.
@@ -266,7 +274,8 @@ impl Engine {
         doomed.into_iter().for_each(|rules| self.drop_rules(rules));
     }
 
-    /// Drops the rule whose effects have no room on the stack for any more.
+    /// Drops the current rule, whose effects nest too deep for the stack, along with the costliest
+    /// looping rules.
     #[cold]
     pub(crate) fn drop_nested_effects(&mut self) {
         let Some(Cause { rule, .. }) = self.budget.cause.clone() else { return };
@@ -274,7 +283,8 @@ impl Engine {
         self.drop_rules([rule.clone()].into_iter().chain(others).collect());
     }
 
-    /// Their pending follow-ups are lost, and they do not run again in this window.
+    /// Drops the rules: their pending follow-ups are lost, and they do not run again in this
+    /// window.
     fn drop_rules(&mut self, mut rules: Vec<Name>) {
         let at = self.steady_time();
         let Budget { window, runaways, serial, .. } = &mut self.budget;

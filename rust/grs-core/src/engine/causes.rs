@@ -1,4 +1,4 @@
-//! Which run of which rule has set a piece of work off, and which rules led to that run.
+//! Tracks which run of which rule triggered a piece of work, and which rules led to that run.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use crate::Name;
 /// A run with more different rules behind it than this counts as part of a loop.
 const LONGEST_LINEAGE: usize = 64;
 
-/// The run of a rule that has set some work off.
+/// The run of a rule that triggered some work.
 #[derive(Clone, Debug)]
 pub(crate) struct Cause {
     pub(super) rule: Name,
@@ -16,7 +16,8 @@ pub(crate) struct Cause {
     lineage: Option<Arc<Ancestor>>,
     /// Whether the rule has led to itself.
     pub(super) is_cyclic: bool,
-    /// `None` for a run that the game or an idle timer asked for, which has not been counted.
+    /// Whether the run is a repeat. It is `None` until the run is counted, which is put off for a
+    /// run that the game or an idle timer asked for.
     pub(super) is_repeat: Option<bool>,
     /// The rule whose loop this run is part of, or was set off by.
     pub(super) looping: Option<Name>,

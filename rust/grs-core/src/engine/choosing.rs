@@ -13,12 +13,12 @@ type Winners = SmallVec<[usize; 4]>;
 #[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
     pub winner: &'a Gathered,
-    /// Its place in the catalog.
+    /// The rule's index in the catalog.
     pub rule: usize,
 }
 
 impl Engine {
-    /// The best placed of the actors and its rule, or why there is none.
+    /// Picks the best-ranked actor and its rule, or returns why there is none.
     pub(crate) fn choose<'a>(
         &mut self,
         query: &Query,

@@ -1,4 +1,5 @@
-//! Rules that a layer uses without anyone speaking: as a test, a text or a list of effects.
+//! Evaluates rules that a layer uses without anyone speaking: as a test, a text or a list of
+//! effects.
 
 use std::sync::Arc;
 
@@ -15,14 +16,15 @@ use crate::{
 
 pub(crate) type Asked<'a> = (&'a Query, &'a Gathered, &'a Computed);
 
-/// What the host has said of an actor, for any number of queries of one concept.
+/// The facts gathered from the host for one actor. They can be reused for any number of queries of
+/// one concept.
 pub struct Circumstances {
     pub(crate) gathered: Gathered,
     pub(crate) computed: Computed,
 }
 
 impl Circumstances {
-    /// The `randomnum` that they share, if any rule needs one.
+    /// Returns the `randomnum` that those queries share, if any rule needs one.
     pub fn roll(&self) -> Option<&Value> {
         self.gathered.supplied(&supplied::RANDOMNUM)
     }
@@ -44,7 +46,7 @@ impl Engine {
         holds
     }
 
-    /// A rule that ties for the win, and its rank.
+    /// Returns the best rule and its rank. A tie goes to the first rule by name.
     pub fn best_rule(
         &mut self,
         circumstances: &Circumstances,
@@ -60,7 +62,7 @@ impl Engine {
         best.zip(rank)
     }
 
-    /// The text with its placeholders filled in.
+    /// Returns the text with its placeholders filled in.
     pub fn fill(
         &self,
         Circumstances { gathered, computed }: &Circumstances,
@@ -71,7 +73,7 @@ impl Engine {
         template::fill(text, |fact| scope.get(fact)).text
     }
 
-    /// Makes a rule's writes, and those for another actor's facts.
+    /// Applies a rule's writes, and then the writes in `other` to another actor's facts.
     pub(crate) fn write_for(
         &mut self,
         rule: &Rule,
@@ -104,7 +106,7 @@ impl Engine {
         rules.filter(|rule| self.catalog.place_of(rule).is_some_and(could_fire)).cloned().collect()
     }
 
-    /// With the first line of its first group, if it has one. Nothing is used up.
+    /// Returns the rule with the first line of its first group, if it has one. Nothing is used up.
     pub(crate) fn opening_of(&self, rule: &Name, actor: ActorId) -> Option<Performance> {
         let (catalog, rule) = (Arc::clone(&self.catalog), self.catalog.place_of(rule)?);
         let has_lines = |&&group: &&usize| !catalog.groups[group].definition.lines.is_empty();
@@ -132,7 +134,8 @@ impl Engine {
         Some(utterances.pop()?.response)
     }
 
-    /// The effects with their facts filled in, and a problem for each one that lacks a fact.
+    /// Returns the effects with their facts filled in, and a problem for each effect that lacks a
+    /// fact.
     pub(crate) fn effects_of(
         &self,
         performance: &Performance,

@@ -8,7 +8,7 @@ use crate::{ActorId, Name, Span, StoreId, Time, Value};
 #[derive(Clone, Copy)]
 pub struct Turn(u64);
 
-/// A rule's cooldown.
+/// What is left of a rule's cooldown in turns.
 #[derive(Clone, Copy)]
 pub(super) struct Countdown {
     pub turns: u32,
@@ -20,7 +20,8 @@ impl Engine {
         Turn(self.timeline.next_serial())
     }
 
-    /// Ages the actor's facts and cooldowns, and the world's facts, unless they date from this turn.
+    /// Ages the actor's facts and cooldowns, and the world's facts, unless they date from this
+    /// turn.
     pub fn end_turn(&mut self, id: ActorId, Turn(began): Turn) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
         actor.history.countdowns.retain(|_, countdown| {
@@ -49,7 +50,7 @@ impl Engine {
         expired.into_iter().for_each(|name| self.write_fact(id, name, None, Time::ZERO));
     }
 
-    /// Like [`Self::write_fact`], for a lifetime of either kind.
+    /// Works like [`Self::write_fact`], for a lifetime in seconds or in turns.
     pub fn write_fact_for(&mut self, id: StoreId, name: &Name, value: Option<Value>, span: Span) {
         self.write_fact(id, name.clone(), value, span.time());
         if let Span::Turns(turns) = span

@@ -1,4 +1,4 @@
-//! From the `effects` column to calls, and the calls that are for layers.
+//! Turns the `effects` column into calls, and finds the layer that runs each.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use crate::database::{Effect, Operand};
 use crate::layer::{Call, Layer};
 use crate::{Facts, Name, Problem, Value};
 
-/// The rule's, and then each response's. One whose fact is missing becomes a problem instead.
+/// Builds the calls for the rule's effects, and then for each line's. An effect whose fact is
+/// missing adds a problem instead.
 pub(super) fn calls(
     performance: &Performance,
     facts: &impl Facts,
@@ -41,7 +42,7 @@ fn arguments(effect: &Effect, facts: &impl Facts) -> Result<Vec<Value>, Name> {
 }
 
 impl Engine {
-    /// The layer that runs the call. If there is none for this actor, that is reported.
+    /// Returns the layer that runs the call. If the actor has no such layer, it reports a problem.
     pub(crate) fn layer_for(&mut self, call: &Call) -> Option<Arc<dyn Layer>> {
         self.availability(call.actor)?;
         let (rule, verb, who) =

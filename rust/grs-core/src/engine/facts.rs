@@ -22,19 +22,21 @@ pub(super) struct Store {
     is_quiet: bool,
     /// Whether any entry may have a lifetime in turns.
     pub counts_turns: bool,
-    /// While its actor waits for a namesake's memory: what has been added to each counter, and when.
+    /// While the store's actor waits for a namesake's memory, this holds how much was added to each
+    /// counter, and when.
     pub counts: Option<FxHashMap<Name, (Value, u64)>>,
 }
 
 #[derive(Clone)]
 pub(super) struct Entry {
-    /// `None` marks an erased initial fact, which must not come back in the next scene.
+    /// The fact's value. `None` marks an erased initial fact, which must not come back in the next
+    /// scene.
     pub value: Option<Value>,
-    /// 0 for a value that came from the initial facts.
+    /// The serial number of the last write, or 0 for a value that came from the initial facts.
     pub written_at: u64,
     pub has_initial: bool,
     pub expiry: Option<TimerKey>,
-    /// How many more it lasts for.
+    /// How many more turns the fact lasts, if its lifetime is in turns.
     pub turns: Option<u32>,
 }
 
@@ -43,7 +45,8 @@ impl Store {
         self.entries.get(fact)?.value.as_ref()
     }
 
-    /// What has been added to a fact since the wait began. `None` if it has been set outright.
+    /// Returns how much was added to a fact while the actor waited for its id. Returns `None` if
+    /// the fact was set outright, or if the actor is not waiting.
     pub fn counted(&self, fact: &Name) -> Option<Value> {
         let counts = self.counts.as_ref()?;
         match self.entries.get(fact).filter(|entry| entry.written_at > self.copied_at) {
@@ -110,7 +113,7 @@ impl Engine {
         }
     }
 
-    /// Values that were written or remembered win over these.
+    /// Sets the store's initial facts. Values that were written or remembered win over them.
     pub fn set_initial_facts(&mut self, id: StoreId, facts: Vec<(Name, Value)>) {
         if let Some(store) = self.stores.get_mut(&id) {
             store.initial = facts;
@@ -128,8 +131,8 @@ impl Engine {
         }
     }
 
-    /// The same with no event, for a host that knows that nobody listens. Returns whether there
-    /// would have been one.
+    /// Works like [`Self::write_fact`] without the event, for a host that knows that nobody
+    /// listens. Returns whether there would have been an event.
     pub fn write_fact_quietly(
         &mut self,
         id: StoreId,
@@ -170,20 +173,20 @@ impl Engine {
         self.stores.get(&id)?.get(fact)
     }
 
-    /// A stored fact as rules read it, or else its default.
+    /// Returns a stored fact as rules read it, or else its default.
     pub fn stored_or_default(&self, id: StoreId, fact: &Name) -> Option<Value> {
         let value = self.stored_fact(id, fact).or_else(|| self.catalog.defaults.get(fact))?;
         Some(self.catalog.as_declared(fact, value).unwrap_or_else(|| value.clone()))
     }
 
-    /// How long until a stored fact expires, if it does.
+    /// Returns how long it is until a stored fact expires, or `None` if it never does.
     pub fn lifetime_left(&self, id: StoreId, fact: &Name) -> Option<Span> {
         let entry = self.stores.get(&id)?.entries.get(fact)?;
         let seconds = || Some(Span::Seconds(entry.expiry?.due - self.now()));
         entry.turns.map(Span::Turns).or_else(seconds)
     }
 
-    /// The stored facts whose folded names start so, in order of name.
+    /// Returns the stored facts whose folded names start with `prefix`, in order of name.
     pub fn facts_under(&self, id: StoreId, prefix: &str) -> Vec<(&Name, &Value)> {
         let entries = self.stores.get(&id).into_iter().flat_map(|store| &store.entries);
         let under = entries.filter(|(name, _)| name.folded().starts_with(prefix));
@@ -193,14 +196,14 @@ impl Engine {
         facts
     }
 
-    /// The names of a store's facts, stored and bound.
+    /// Returns the names of a store's facts, stored and bound.
     pub fn fact_names(&self, id: StoreId) -> BTreeSet<Name> {
         let Some(store) = self.stores.get(&id) else { return BTreeSet::new() };
         let stored = store.entries.iter().filter(|(_, entry)| entry.value.is_some());
         stored.map(|(name, _)| name).chain(&store.bound).cloned().collect()
     }
 
-    /// The stored facts that no binding hides.
+    /// Returns the stored facts that no binding hides.
     pub fn stored_facts(&self, id: StoreId) -> Vec<(Name, Value)> {
         let unbound = self.fact_names(id).into_iter().filter(|name| !self.is_bound(id, name));
         unbound
@@ -208,7 +211,7 @@ impl Engine {
             .collect()
     }
 
-    /// Says whether the host computes this fact. Returns whether it did until now.
+    /// Sets whether the host computes this fact. Returns whether the fact was bound before.
     pub fn set_bound(&mut self, id: StoreId, fact: &Name, bound: bool) -> bool {
         self.stores.get_mut(&id).is_some_and(|store| {
             if bound { !store.bound.insert(fact.clone()) } else { store.bound.remove(fact) }
@@ -221,14 +224,14 @@ impl Engine {
             .is_some_and(|store| !store.bound.is_empty() && store.bound.contains(fact))
     }
 
-    /// A copy for [`Self::recall_facts`].
+    /// Copies a store's facts for [`Self::recall_facts`], and notes when the copy was made.
     pub(super) fn copy_facts(&mut self, id: StoreId) -> Entries {
         let Some(store) = self.stores.get_mut(&id) else { return Entries::default() };
         store.copied_at = self.timeline.next_serial();
         store.entries.clone()
     }
 
-    /// Takes on copied facts. What was written here since this store was last copied wins over
+    /// Merges copied facts into a store. Facts written since the store was last copied win over
     /// them, and they win over the initial facts.
     pub(super) fn recall_facts(&mut self, id: StoreId, copied: Entries) {
         let Some(store) = self.stores.get_mut(&id) else { return };
@@ -251,7 +254,7 @@ impl Engine {
         store.fill_in_initial();
     }
 
-    /// Drops the other facts without a signal. Initial ones take their places.
+    /// Drops the facts that `keep` refuses, without an event. Initial facts take their places.
     pub(super) fn retain_facts(&mut self, id: StoreId, keep: impl Fn(&Entry) -> bool) {
         let Some(store) = self.stores.get_mut(&id) else { return };
         store.retain(&mut self.timeline, keep);
@@ -270,7 +273,8 @@ impl Engine {
         stores.into_iter().for_each(|(_, id)| self.replace_facts(id, Entries::default()));
     }
 
-    /// Leaves only these facts and the initial ones, and tells of each difference.
+    /// Leaves the store with only these facts and the initial ones, and queues an event for each
+    /// change.
     pub(super) fn replace_facts(&mut self, id: StoreId, entries: Entries) {
         let old = self.copy_facts(id);
         self.recall_facts(id, entries);

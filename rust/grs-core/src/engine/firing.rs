@@ -30,7 +30,8 @@ pub(super) fn copies<'a>(writes: impl Iterator<Item = &'a Write>, facts: &impl F
 }
 
 impl Engine {
-    /// Uses up a response of each listed group. `None`, with nothing used up, if all lost their odds.
+    /// Draws and uses up a line from each of the rule's groups. Returns `None`, with nothing used
+    /// up, if all the lines lost their odds.
     pub(crate) fn draw_responses(
         &mut self,
         rule: usize,
@@ -63,7 +64,8 @@ impl Engine {
         }
     }
 
-    /// Returns the effects, which are still to run. `said` is given the responses.
+    /// Makes the rule's writes and starts its responses, which are also added to `said`. Returns
+    /// the effects, which the caller must run.
     pub(crate) fn fire(
         &mut self,
         performance: &Performance,
@@ -197,7 +199,7 @@ impl Engine {
         self.write_fact_for(store, &write.fact, value, write.lifetime);
     }
 
-    /// As for `++`. `rule` is for messages.
+    /// Adds `step` to a fact, as `++` does. `rule` is used only in messages.
     pub fn add_to_fact(
         &mut self,
         rule: &Name,

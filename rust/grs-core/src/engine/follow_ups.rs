@@ -9,17 +9,17 @@ use crate::database::{FollowUp, Priority, Target};
 use crate::query::{Debt, Sender};
 use crate::{ActorId, Query};
 
-/// A follow-up on its way.
+/// A follow-up that is scheduled or being sent.
 pub(crate) struct Errand {
     pub speaker: ActorId,
     pub target: Target,
-    /// Whom the target `from` means.
+    /// The actor that the target `from` stands for.
     pub(crate) answered: Option<Sender>,
     pub query: Query,
     cause: Option<Cause>,
 }
 
-/// What a follow-up has from the line that it follows.
+/// What a follow-up inherits from the line that it follows.
 #[derive(Clone)]
 pub(super) struct Lead {
     pub answered: Option<Sender>,
@@ -38,7 +38,7 @@ impl Engine {
         }
     }
 
-    /// Of those that fall due together, the lowest `serial` is sent first.
+    /// Schedules one follow-up. Of those that fall due together, the lowest `serial` is sent first.
     pub(super) fn plan(&mut self, speaker: ActorId, follow_up: FollowUp, serial: u64, lead: Lead) {
         let Some(actor) = self.actors.get_mut(&speaker) else { return };
         let FollowUp { target, concept, facts, delay } = follow_up;
@@ -79,7 +79,7 @@ impl Engine {
                 self.timeline.cancel(Some(key));
             }
         }
-        // One that is being passed round `all` right now stops too.
+        // This also stops a follow-up that is being sent to `all` right now.
         self.errand_speaker.take_if(|current| *current == speaker);
     }
 }

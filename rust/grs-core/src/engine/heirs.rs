@@ -1,8 +1,8 @@
-//! Actors that have entered while a namesake holds their id, as when two scenes overlap.
+//! Handles heirs: actors that enter while a namesake holds their id, as when two scenes overlap.
 //!
-//! Each has a memory of its own until the holder leaves. The first then takes the id, and what it has
-//! done in the meantime is laid over what the holder remembered. One that has come with the next level
-//! starts from a copy of that.
+//! Each heir has a memory of its own until the holder leaves. The first heir then takes the id, and
+//! what it has done in the meantime is laid over what the holder remembered. An heir that has come
+//! with the next level starts from a copy of the holder's memory.
 
 use std::any::Any;
 
@@ -25,13 +25,15 @@ impl Engine {
         self.actors.get(&id).is_some_and(|actor| matches!(actor.claim, Claim::Awaits(_)))
     }
 
-    /// Whether the actor has its id to itself, so that whatever is kept under that id is about it alone.
+    /// Whether the actor has its id to itself, so that whatever is kept under that id is about it
+    /// alone.
     pub fn has_own_id(&self, id: ActorId) -> bool {
         let name = self.actors.get(&id).and_then(|actor| actor.profile.memory_id.as_ref());
         name.is_some_and(|name| self.heirs.get(name).is_empty())
     }
 
-    /// The one other actor that has or wants this one's id, if the two have not come together.
+    /// Returns the one other actor that holds or waits for this actor's id, if the two entered in
+    /// different frames.
     pub fn double_of(&self, id: ActorId) -> Option<ActorId> {
         let name = self.actors.get(&id)?.profile.memory_id.as_ref()?;
         let holder = self.holder_of(name)?;
@@ -39,7 +41,7 @@ impl Engine {
         Some(if id == holder { heir } else { holder })
     }
 
-    /// Lets an heir know what the holder knows, so that nothing is given twice while the two overlap.
+    /// Copies the holder's memory to an heir, so that nothing is given twice while the two overlap.
     pub(crate) fn copy_memory_to(&mut self, heir: ActorId) -> Option<()> {
         let holder = self.actors.get(&self.double_of(heir).filter(|_| self.is_awaiting(heir))?)?;
         let (facts, known) =
@@ -52,7 +54,7 @@ impl Engine {
         let store = self.stores.get_mut(&actor.store)?;
         for (name, entry) in facts.into_iter().filter(|(_, it)| it.written_at != 0) {
             if store.entries.get(&name).is_none_or(|own| own.written_at <= store.copied_at) {
-                // It counts as unwritten, so the holder's last word wins over it.
+                // The copied fact counts as unwritten, so the holder's final value wins over it.
                 store
                     .entries
                     .insert(name, Entry { written_at: 0, expiry: None, turns: None, ..entry });
@@ -61,7 +63,7 @@ impl Engine {
         Some(())
     }
 
-    /// Returns whether it had one.
+    /// Drops what an heir copied from the holder. Returns whether it had a copy.
     pub(super) fn drop_copied_memory(&mut self, heir: ActorId) -> bool {
         let Some(actor) = self.actors.get_mut(&heir).filter(|it| it.has_copied_memory) else {
             return false;
@@ -97,7 +99,8 @@ impl Engine {
         }
     }
 
-    /// Call it once the actor has left the scene.
+    /// Passes the actor's id on to an heir, if there is one. Call it once the actor has left the
+    /// scene.
     pub(super) fn hand_memory_on(&mut self, id: ActorId) {
         self.stop_awaiting(id);
         let Some(Claim::Holds(name, _)) = self.actors.get(&id).map(|actor| &actor.claim) else {
@@ -106,7 +109,8 @@ impl Engine {
         self.offer_to_heir(&name.clone());
     }
 
-    /// No actor in the scene may hold the id.
+    /// Gives the id to the first heir that is not in transit. No actor in the scene may still hold
+    /// the id.
     pub(super) fn offer_to_heir(&mut self, name: &Name) {
         if let Some(&heir) = self.heirs.get(name).iter().find(|&&heir| !self.is_in_transit(heir)) {
             self.claim_memory(heir, false);
@@ -114,14 +118,14 @@ impl Engine {
         }
     }
 
-    /// The only heir, if it has come with a later scene and so is the same character.
+    /// Returns the id's only heir, if that came with a later scene and so is the same character.
     pub(super) fn successor_of(&self, name: &Name, holder: ActorId) -> Option<ActorId> {
         let &[heir] = self.heirs.get(name) else { return None };
         (self.actors.get(&heir)?.arrival_frame != self.actors.get(&holder)?.arrival_frame)
             .then_some(heir)
     }
 
-    /// Two scenes that overlap are no mistake, but namesakes in one scene are.
+    /// Reports namesakes that share an id within one scene. Two scenes that overlap are no mistake.
     pub(super) fn report_shared_ids(&mut self) {
         for id in std::mem::take(&mut self.newly_shared_ids) {
             let holder = self.holder_of(&id).filter(|_| !self.heirs.get(&id).is_empty());
@@ -131,7 +135,7 @@ impl Engine {
         }
     }
 
-    /// The earlier memory, with all that the heir has written, counted and spent.
+    /// Returns the earlier memory, merged with all that the heir has written, counted and spent.
     pub(super) fn inheritance(&self, mut earlier: Recollection, heir: ActorId) -> Recollection {
         let Some(actor) = self.actors.get(&heir) else { return earlier };
         if let Some(store) = self.stores.get(&actor.store) {

@@ -23,12 +23,12 @@ pub(super) struct History {
     pub rounds: FxHashMap<Name, Round>,
     /// When the actor that owns this history last ended a response.
     pub silent_since: Option<Time>,
-    /// That actor's cooldowns in turns, by rule.
+    /// The owning actor's cooldowns in turns, by rule.
     pub countdowns: FxHashMap<Name, Countdown>,
     pub sections: Sections,
 }
 
-/// By layer.
+/// Each layer's section, by the layer's name.
 pub(super) type Sections = BTreeMap<Cow<'static, str>, Box<dyn Section>>;
 
 #[derive(Clone, Default)]
@@ -56,7 +56,8 @@ pub(super) struct Availability<'a> {
     now: Time,
     /// The keys of lines that cannot pay for their effects.
     unpaid: &'a [Name],
-    /// Without this, groups that share inner groups would take exponential time.
+    /// Caches whether each inner group has a line available. Without it, groups that share inner
+    /// groups would take exponential time.
     inner_groups: RefCell<FxHashMap<usize, bool>>,
 }
 
@@ -105,7 +106,7 @@ impl<'a> Availability<'a> {
         self.available_lines(&self.catalog.groups[place]).next().is_some()
     }
 
-    /// The lines that could play now, were it their turn in the round.
+    /// Returns the lines that could play now, if it were their turn in the round.
     pub fn available_lines(&self, group: &LinkedGroup) -> impl Iterator<Item = usize> {
         let only_round = group.definition.one_round.then(|| self.round(group)).flatten();
         let is_spent = move |index: usize| {

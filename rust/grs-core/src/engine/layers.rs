@@ -57,7 +57,7 @@ impl Membership {
 /// The facts of one actor's layers, for the length of one query.
 pub(super) struct Providers<'a> {
     asker: Asker<'a>,
-    /// Keeps what the layers have worked out, so that it can be lent.
+    /// Owns the values that the layers have computed, so that references to them can be returned.
     values: FrozenVec<Box<Value>>,
 }
 
@@ -109,8 +109,8 @@ impl Engine {
         self.layers.iter().enumerate().filter(move |&(place, _)| joined.has(place)).map(|it| it.1)
     }
 
-    /// An actor that leaves a layer keeps its section. Once [`ActorId::NOBODY`] has joined, anyone may use
-    /// the layer's verbs.
+    /// Adds the actor to a layer, or takes it out. An actor that leaves keeps its section. Once
+    /// [`ActorId::NOBODY`] has joined, anyone may use the layer's verbs.
     pub fn set_member(&mut self, id: ActorId, kind: &LayerKind, is_member: bool) {
         match (self.place_of(kind), self.actors.get_mut(&id)) {
             (Some(place), Some(actor)) => actor.layers.set(place, is_member),
@@ -125,13 +125,14 @@ impl Engine {
         self.slots_of(id).any(|slot| slot.kind.name == kind.name)
     }
 
-    /// As the loaded databases have made it.
+    /// Returns the layer as it was built from the loaded databases.
     pub fn layer<T: Layer>(&self, kind: &LayerKind) -> Option<Arc<T>> {
         let layer: Arc<dyn Any + Send + Sync> = self.layers[self.place_of(kind)?].layer.clone();
         layer.downcast().ok()
     }
 
-    /// What the actor's layers say of it between queries.
+    /// Returns the facts that the actor's layers supply outside any query. Families such as `tag.`
+    /// are left out.
     pub fn layer_facts(&self, id: ActorId) -> Vec<(Name, Value)> {
         let providers = Providers::new(self, id, None);
         let families = self.slots_of(id).flat_map(|slot| slot.kind.facts);
@@ -139,7 +140,7 @@ impl Engine {
         names.filter_map(|name| providers.get(&name).cloned().map(|it| (name, it))).collect()
     }
 
-    /// `None` until [`Self::section_mut`] has made it.
+    /// Returns the actor's section for a layer, or `None` until [`Self::section_mut`] has made it.
     pub fn section<T: Section>(&self, id: ActorId, kind: &LayerKind) -> Option<&T> {
         self.actors.get(&id)?.history.section(kind)
     }
@@ -152,7 +153,8 @@ impl Engine {
         self.actors.get_mut(&id)?.history.section_mut(kind)
     }
 
-    /// `None` until [`Self::world_section_mut`] has made it.
+    /// Returns the world's section for a layer, or `None` until [`Self::world_section_mut`] has
+    /// made it.
     pub fn world_section<T: Section>(&self, kind: &LayerKind) -> Option<&T> {
         self.history.section(kind)
     }
@@ -161,7 +163,7 @@ impl Engine {
         self.history.section_mut(kind)
     }
 
-    /// What a layer keeps outside saves and resets, such as its settings.
+    /// Returns the state that a layer keeps outside saves and resets, such as its settings.
     pub fn workspace<T: Any>(&self, kind: &LayerKind) -> Option<&T> {
         self.layers[self.place_of(kind)?].workspace.as_ref()?.downcast_ref()
     }
@@ -171,8 +173,8 @@ impl Engine {
         self.layers[place].workspace.get_or_insert_with(|| Box::new(T::default())).downcast_mut()
     }
 
-    /// Takes a layer's state out of the engine, so that `work` can change both. The state goes back even
-    /// if `work` panics.
+    /// Takes a layer's state out of the engine, so that `work` can change both. The state goes back
+    /// even if `work` panics.
     pub fn lend<S: Default, T>(
         &mut self,
         place: fn(&mut Self) -> Option<&mut S>,

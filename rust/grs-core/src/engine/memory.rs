@@ -20,7 +20,7 @@ pub(super) enum Memory {
 pub(super) struct Recollection {
     pub facts: Entries,
     pub history: History,
-    /// This comes only from a save.
+    /// When the actor next idles. This is set only for a save, and by loading one.
     pub idles_at: Option<Time>,
     pub plans: Plans,
 }
@@ -34,27 +34,27 @@ impl Recollection {
     }
 }
 
-/// What a claim took, so that it can be given back.
+/// What an actor took over with an id, so that [`Engine::undo_claim`] can give it back.
 pub(super) struct Receipt {
     taken: Option<Box<Recollection>>,
-    /// Facts written in this span were recalled.
+    /// The serial numbers of the fact writes that came from the taken memory.
     recalled: RangeInclusive<u64>,
 }
 
-/// How an actor stands to the id that it asked for.
+/// The state of an actor's claim to its memory id.
 #[derive(Default)]
 pub(super) enum Claim {
     #[default]
     NeverMade,
     Holds(Name, Receipt),
-    /// It held an id before, and may ask again.
+    /// The actor held an id before, and may ask again.
     Released,
-    /// It came second, and has a memory of its own until the first has gone.
+    /// Another actor holds the id. This one has a memory of its own until the holder has gone.
     Awaits(Name),
 }
 
 impl Engine {
-    /// The actor that last took this id, whether or not it is in play.
+    /// Returns the actor that last took this id, whether or not it is in play.
     pub fn holder_of(&self, id: &Name) -> Option<ActorId> {
         match self.memories.get(id)? {
             Memory::HeldBy(holder) => Some(*holder),
@@ -62,7 +62,7 @@ impl Engine {
         }
     }
 
-    /// The actor in the scene that holds the id which this one wants.
+    /// Returns the other actor in the scene that holds the id which this one wants.
     pub(crate) fn rival_for_memory(&self, id: ActorId) -> Option<ActorId> {
         let holder = self.holder_of(self.actors.get(&id)?.profile.memory_id.as_ref()?)?;
         (holder != id && self.is_in_scene(holder) && !self.is_in_transit(holder)).then_some(holder)
@@ -104,7 +104,8 @@ impl Engine {
         self.refresh_layers_of(id);
     }
 
-    /// No other actor may hold the id.
+    /// Makes the actor the holder of the id, and loads the memory kept under it. No other actor may
+    /// still hold the id.
     pub(super) fn take_memory(&mut self, id: ActorId, name: Name) {
         let taken = match self.memories.insert(name.clone(), Memory::HeldBy(id)) {
             Some(Memory::Parked(recollection)) => Some(recollection),
@@ -185,7 +186,7 @@ impl Engine {
         }
     }
 
-    /// Every memory by its id, as a save holds it.
+    /// Returns every memory by its id, for a save.
     pub(super) fn recollections(&self) -> Vec<(Name, Recollection)> {
         let recollections = self.memories.iter().filter_map(|(name, memory)| match memory {
             Memory::Parked(recollection) => Some((name.clone(), Recollection::clone(recollection))),
@@ -211,7 +212,8 @@ impl Engine {
         })
     }
 
-    /// An actor whose id is not among these starts afresh.
+    /// Replaces all memories with those of a save. An actor whose id is not in the save starts
+    /// afresh.
     pub(super) fn replace_memories(&mut self, mut loaded: BTreeMap<Name, Recollection>) {
         self.memories.retain(|_, memory| matches!(memory, Memory::HeldBy(_)));
         let (mut replaced, mut heirs) = (Vec::new(), Vec::new());
@@ -225,11 +227,12 @@ impl Engine {
                         loaded.remove(name).unwrap_or_default(),
                     ));
                 }
-                // It would bring its old facts back as it entered.
+                // Otherwise this actor would bring its old facts back when it enters again.
                 Claim::Released if actor.arrival.is_none() && actor.profile.memory_id.is_some() => {
                     replaced.push((None, id, Recollection::default()));
                 }
-                // What it has done so far belongs to the game before the load, and must not win later.
+                // What an heir has done so far belongs to the game before the load, and must not
+                // win later.
                 Claim::Awaits(_) => {
                     heirs.push(id);
                     actor.history = History::default();
@@ -288,7 +291,8 @@ impl Engine {
         }
     }
 
-    /// Drops all that the core and every layer keep of a character. An actor that has the id starts afresh.
+    /// Drops all that the core and every layer keep of a character. An actor that has the id starts
+    /// afresh.
     pub fn forget(&mut self, name: &Name) {
         let name = &self.renames.of(NameKind::Character, name);
         self.shelf.unclaimed.retain(|it| it.name != *name);
@@ -315,8 +319,8 @@ impl Engine {
         }
     }
 
-    /// A game may forget a character just before it frees it. The id is given unless the actor has
-    /// written or spent anything since.
+    /// Returns the id to forget again as the actor is freed, since a game may forget a character
+    /// just before it frees it. Returns `None` if the actor has written or spent anything since.
     pub(super) fn id_to_stay_forgotten(&self, id: ActorId) -> Option<Name> {
         let actor = self.actors.get(&id)?;
         let (since, Claim::Holds(name, _)) = (actor.forgotten_at?, &actor.claim) else {

@@ -1,11 +1,12 @@
-//! Finds the range tests that have met text.
+//! Finds range tests on facts that hold text, which can never pass.
 
 use super::{Computed, Engine, Gathered};
 use crate::database::FactKind;
 use crate::layer::Mistype;
 use crate::{Facts, Name, Problem, Query, Value};
 
-/// Bounds the memory of a game that makes up a concept for each query.
+/// The most concepts whose ranges are cached. It bounds the memory of a game that makes up a
+/// concept for each query.
 const CONCEPTS_PREPARED: usize = 256;
 
 impl Engine {
@@ -15,7 +16,7 @@ impl Engine {
             self.ranges.clear();
         }
         self.ranges.entry(concept.clone()).or_insert_with(|| {
-            // A mind has one such fact for each tag, and every reaction would look at them all.
+            // A mind has a numeric fact for each tag, and every reaction would look them all up.
             let is_always_a_number = |fact: &Name| {
                 let mut families = self.layers.iter().filter_map(|it| it.kind.family(fact));
                 families.any(|family| {
@@ -28,14 +29,14 @@ impl Engine {
         });
     }
 
-    /// This must come before [`Self::find_mistype`].
+    /// Caches what a strict query needs. Call it before [`Self::find_mistype`].
     pub(crate) fn prepare_for_strictness(&mut self, query: &Query) {
         if query.options.as_ref().is_some_and(|it| it.is_strict) {
             self.prepare_ranges(&query.concept);
         }
     }
 
-    /// The rules that could fire, and that test a range of a fact which holds text.
+    /// Returns the available rules that test a range of a fact which holds text.
     fn suspects<'a>(
         &'a self,
         query: &Query,
@@ -60,7 +61,8 @@ impl Engine {
         self.suspects(query, gathered, &scope).find_map(|rule| self.catalog.mistype(rule, &scope))
     }
 
-    /// Call it after rules have been tested, with the `only` one if it was not the query's choice.
+    /// Reports the range tests that met text. Call it after rules have been tested. If a single
+    /// rule was tested, pass it as `only`.
     #[inline]
     pub(super) fn report_texts_in_ranges(
         &mut self,

@@ -72,15 +72,17 @@ use crate::database::{Database, Passage, Renames};
 use crate::layer::LayerKind;
 use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, StoreId, Time};
 
-/// Bounds the memory of a game that makes up a new bad name every frame.
+/// The most problems that are reported. It bounds the memory of a game that makes up a new bad name
+/// every frame.
 const PROBLEMS_REPORTED: usize = 1000;
 
 pub struct Engine {
-    /// By folder, in the order they were loaded.
+    /// The loaded databases by folder, in the order they were loaded.
     databases: IndexMap<String, Arc<Database>>,
     catalog: Arc<Catalog>,
     renames: Renames,
-    /// By group or node. They are worked out at the first save that needs them.
+    /// The once-only lines that pay and have no `id`, by group or node. They are computed at the
+    /// first save that needs them.
     paying_lines: OnceCell<BTreeMap<Name, Vec<Passage>>>,
     absent_wordings: renaming::Wordings,
     search: Search,
@@ -91,7 +93,7 @@ pub struct Engine {
 
     stores: FxHashMap<StoreId, facts::Store>,
     world: StoreId,
-    /// What all actors share of what has been said, and the world's sections.
+    /// The history that all actors share, and the world's sections.
     history: history::History,
     concepts_started: FxHashMap<Name, Time>,
 
@@ -101,17 +103,17 @@ pub struct Engine {
     /// The characters that are in the scene but not in play, in the same order.
     disabled: BTreeMap<u64, ActorId>,
     by_name: actors::Directory,
-    /// Each with whether it was paused before.
+    /// The actors in transit, each with whether it was paused before.
     in_transit: IndexMap<ActorId, bool, FxBuildHasher>,
-    /// How many the host has ended.
+    /// How many frames the host has ended.
     frame: u64,
     memories: FxHashMap<Name, memory::Memory>,
-    /// By the id that they wait for.
+    /// The actors that wait for an id which a namesake holds, by that id.
     heirs: actors::Directory,
     newly_shared_ids: BTreeSet<Name>,
     stand_ins: Vec<ActorId>,
     shelf: plans::Shelf,
-    /// In no particular order.
+    /// The busy actors, in no particular order.
     busy: IndexSet<ActorId, FxBuildHasher>,
     /// The actors that are playing anything, by talk group.
     speakers: actors::Directory,
@@ -121,21 +123,22 @@ pub struct Engine {
     pub(crate) errand_speaker: Option<ActorId>,
 
     layers: Vec<layers::Slot>,
-    /// For queries that have no actor.
+    /// The layers that [`ActorId::NOBODY`] has joined, for queries that have no actor.
     nobodys_layers: layers::Membership,
-    /// The layers that watch any fact, and those that have to catch up.
+    /// The layers that watch any fact.
     fact_watchers: layers::Membership,
     dirty_layers: layers::Membership,
-    /// What the layers are in the middle of, innermost last, each with its subject.
+    /// The layers' activities that are under way, innermost last, each with its subject.
     pub(crate) underway: Vec<(&'static str, Option<Name>)>,
     has_payments: bool,
     agenda: agenda::Agenda,
-    /// By concept, as queries have needed them.
+    /// A cache of the facts that each concept's rules test for a range.
     ranges: FxHashMap<Name, Ranges>,
 
     events: Vec<Event>,
     reported: FxHashSet<Problem>,
-    /// Kept apart so that the nearest name is looked for only once.
+    /// The unknown concepts that have been reported. They are kept apart from `reported`, so that
+    /// the nearest name is looked for only once.
     unknown_concepts: FxHashSet<Name>,
 }
 
@@ -198,7 +201,7 @@ impl Engine {
         databases.shift_remove(folder).map_or(Ok(()), |_| self.link(databases))
     }
 
-    /// By folder, in the order they were loaded.
+    /// Returns the loaded databases by folder, in the order they were loaded.
     pub fn databases(&self) -> impl Iterator<Item = (&str, &Arc<Database>)> {
         self.databases.iter().map(|(folder, database)| (folder.as_str(), database))
     }
@@ -225,7 +228,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Idle timers start afresh, since their jitter came from the old generator.
+    /// Reseeds the generator. Idle timers restart, since their jitter came from the old seed.
     pub fn set_seed(&mut self, seed: u64) {
         self.random = Pcg32::seed_from_u64(seed);
         for actor in self.present_actors() {
@@ -248,22 +251,22 @@ impl Engine {
         self.refresh_layers();
     }
 
-    /// The game clock, which loading a save sets.
+    /// Returns the game clock, which loading a save sets.
     pub fn clock(&self) -> Time {
         self.timeline.clock()
     }
 
-    /// The world's time, in which lifetimes and cooldowns count. It never jumps.
+    /// Returns the world's time, in which lifetimes and cooldowns count. It never jumps.
     pub fn now(&self) -> Time {
         self.timeline.now()
     }
 
-    /// From 0 up to 1, by the game's one generator.
+    /// Draws a number from 0 up to, but not including, 1 from the game's one generator.
     pub fn roll(&mut self) -> f64 {
         self.random.random()
     }
 
-    /// Each is told of once.
+    /// Queues a problem for the host, unless the same problem was reported before.
     pub fn report(&mut self, problem: Problem) {
         if self.reported.len() < PROBLEMS_REPORTED && self.reported.insert(problem.clone()) {
             self.events.push(Event::Problem(problem));

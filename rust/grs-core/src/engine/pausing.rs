@@ -5,8 +5,8 @@ use super::timeline::TimerKey;
 use crate::{ActorId, Time};
 
 impl Engine {
-    /// Pausing [`ActorId::NOBODY`] holds the lines that a layer [insists](crate::layer::InterruptPolicy::Insists)
-    /// on, whoever speaks them.
+    /// Pauses or resumes an actor. Pausing [`ActorId::NOBODY`] holds the lines that a layer
+    /// [insists](crate::layer::InterruptPolicy::Insists) on, whoever speaks them.
     pub fn set_paused(&mut self, id: ActorId, is_paused: bool) {
         if self.is_paused(id) == is_paused {
             return;
@@ -29,12 +29,12 @@ impl Engine {
         self.timeline.is_paused(id)
     }
 
-    /// The actor's own time, which passes whenever it is not paused. It never jumps.
+    /// Returns the actor's own time, which passes whenever the actor is not paused. It never jumps.
     pub fn time_of(&self, id: ActorId) -> Time {
         self.timeline.time_of(id)
     }
 
-    /// The time that passes whatever is paused.
+    /// Returns steady time, which passes even while the world or an actor is paused.
     pub(crate) fn steady_time(&self) -> Time {
         self.timeline.steady()
     }

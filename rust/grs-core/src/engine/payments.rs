@@ -26,7 +26,7 @@ impl Engine {
         self.has_payments
     }
 
-    /// The layer that must agree before the effects run, if any of them is a payment.
+    /// Returns the layer that must agree before the effects run, if any of them is a payment.
     pub(crate) fn collector(&self, performance: &Performance) -> Option<Arc<dyn Layer>> {
         let mut found = None;
         if self.has_payments {
@@ -35,8 +35,8 @@ impl Engine {
         found.cloned()
     }
 
-    /// Takes back a draw that cannot pay, and notes a line that may be to blame. Returns whether the rule
-    /// has other lines to try.
+    /// Takes back a draw that cannot pay, and notes a line that may be to blame. Returns whether
+    /// the rule has other lines to try.
     pub(crate) fn pass_over(&mut self, performance: Performance, unpaid: &mut Vec<Name>) -> bool {
         let line = performance.last_line_with(|effect| self.collector_of(effect).is_some());
         let (catalog, rule, actor) =

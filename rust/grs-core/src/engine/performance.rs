@@ -15,7 +15,7 @@ use crate::{
 /// One for each response that a rule starts, which is seldom more than one.
 pub(crate) type PerResponse<T> = SmallVec<[T; 1]>;
 
-/// A line's place in the catalog.
+/// A line's address in the catalog.
 #[derive(Clone, Copy)]
 pub(super) struct LineAt {
     pub group: usize,
@@ -28,7 +28,8 @@ pub(super) struct Drawn {
     pub spoken: LineAt,
 }
 
-/// It owns its catalog, since the host is consulted, and may swap databases, before it plays.
+/// A chosen rule with the lines that were drawn for it. It keeps its own catalog alive, since the
+/// host may swap databases before the lines play.
 pub(crate) struct Performance {
     pub(super) catalog: Arc<Catalog>,
     pub(super) rule: usize,
@@ -66,20 +67,20 @@ impl Performance {
         }
     }
 
-    /// Without the lines that their groups have others beside.
+    /// Drops each line whose group has other lines, and which therefore might not be the one drawn.
     pub fn without_choices(mut self) -> Self {
         let groups = &self.catalog.groups;
         self.drawn.retain(|drawn| groups[drawn.spoken.group].definition.lines.len() == 1);
         self
     }
 
-    /// Whether it uses up anything that never comes again.
+    /// Whether the rule or any of its drawn lines can play only once.
     pub(super) fn is_once_only(&self) -> bool {
         let mut lines = self.drawn.iter().flat_map(Drawn::innermost_first);
         self.definition().once || lines.any(|at| self.line(at).once || self.group(at).one_round)
     }
 
-    /// The key of the last drawn line that has such an effect.
+    /// Returns the key of the last drawn line that has a wanted effect.
     pub(super) fn last_line_with(&self, is_wanted: impl Fn(&Effect) -> bool) -> Option<Name> {
         let mut lines = self.drawn.iter().rev().flat_map(Drawn::innermost_first);
         lines.find(|&at| self.line(at).effects.iter().any(&is_wanted)).map(|at| self.key(at))
@@ -113,8 +114,9 @@ impl Performance {
         }
     }
 
-    /// Where an outer line and an inner one both state something, the inner one counts; each one's
-    /// `then` is sent. Also returns the placeholders that no fact fills.
+    /// Builds the responses, and a problem for each placeholder that no fact fills. Where an outer
+    /// line and an inner one both state something, the inner one counts, but the `then` of each is
+    /// sent.
     pub(super) fn compose(
         &self,
         renditions: PerResponse<Rendition>,
@@ -129,7 +131,8 @@ impl Performance {
             let group = &self.group(drawn.spoken).name;
             let missing = |fact| Problem::MissingPlaceholder { group: group.clone(), fact };
             problems.extend(filled.missing.into_iter().map(missing));
-            // The source's placeholders too, for a peer that plays it in another language.
+            // The untranslated text's placeholders count too, for a peer that plays the line in
+            // another language.
             let shown = translation
                 .into_iter()
                 .chain([line.text.as_str()])

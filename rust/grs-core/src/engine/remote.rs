@@ -51,7 +51,8 @@ impl Engine {
         Ok(Performance { catalog, rule, drawn: [drawn].into(), actor, used_up: Vec::new() })
     }
 
-    /// For a line from a save, which a patch may have reworded. A group's only line is then the one.
+    /// Finds a line from a save. If a patch has reworded it and its group has only one line, that
+    /// line is used.
     pub(crate) fn find_saved(&self, actor: ActorId, line: &RemoteLine) -> Option<Performance> {
         self.find_remote(actor, line).ok().or_else(|| {
             let rule = self.catalog.place_of(&line.rule).filter(|_| self.is_present(actor))?;

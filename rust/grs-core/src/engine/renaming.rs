@@ -1,5 +1,5 @@
-//! Brings all that is remembered into line with sheets in which things have been renamed or reworded.
-//! It runs at each load of a save and of a database, so their order does not matter.
+//! Brings all that is remembered into line with sheets in which things have been renamed or
+//! reworded. It runs at each load of a save and of a database, so their order does not matter.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -16,11 +16,12 @@ use crate::database::{
 };
 use crate::{ActorId, Name, StoreId};
 
-/// By group or node, the once-only lines that pay and have no `id`, as they were when one was spent. They
-/// tell a reworded line where no build could compare the sheets with earlier ones, as in a mod.
+/// The wordings of once-only lines that pay and have no `id`, by group or node, from when one of
+/// them was spent. They identify a reworded line where no build could compare the sheets with
+/// earlier ones, as in a mod.
 pub(crate) type Wordings = ByName<ByName<(Exact<Name>, Exact<Name>)>>;
 
-/// Where both names have an entry, that of the present name stays.
+/// Renames a map's keys. Where both names have an entry, the present name's entry stays.
 fn rekey<T>(map: &mut FxHashMap<Name, T>, kind: NameKind, renames: &Renames) {
     let mut moved = Vec::from_iter(map.extract_if(|name, _| renames.of(kind, name) != *name));
     moved.sort_by(|a, b| a.0.cmp(&b.0));
@@ -29,7 +30,8 @@ fn rekey<T>(map: &mut FxHashMap<Name, T>, kind: NameKind, renames: &Renames) {
     }
 }
 
-/// A row of dialog is spent as a line if it has words, and otherwise as a rule.
+/// Renames the spent rules and lines. A row of dialog is spent as a line if it has words and as a
+/// rule if not, so an entry may move between the two.
 fn rename_spent(History { rules, lines, .. }: &mut History, renames: &Renames) {
     rekey(lines, NameKind::Line, renames);
     let silenced = lines.extract_if(|key, _| rule_of_silent_key(key).is_some());
@@ -48,7 +50,7 @@ impl Renames {
         name.0 = self.of(kind, &name.0);
     }
 
-    /// Where both names have an entry, that of the present name stays.
+    /// Renames a saved map's keys. Where both names have an entry, the present name's entry stays.
     pub fn update_keys<T>(&self, map: &mut ByName<T>, present: impl Fn(&Self, &Name) -> Name) {
         let moved = Vec::from_iter(map.extract_if(.., |name, _| present(self, &name.0) != name.0));
         for (name, value) in moved {
@@ -72,7 +74,7 @@ impl Line {
 }
 
 pub(super) fn rename_facts(facts: &mut Entries, renames: &Renames) {
-    // A fact that the game only gave a first value has had nothing happen to it.
+    // An erased fact is not carried over to its new name.
     facts.retain(|name, it| it.value.is_some() || renames.of(NameKind::Fact, name) == *name);
     rekey(facts, NameKind::Fact, renames);
 }
@@ -102,7 +104,8 @@ impl Engine {
         self.actors.values().map(|actor| &actor.history).chain(parked).chain([&self.history])
     }
 
-    /// Those of the loaded sheets, and those that an earlier save had of sheets that are not loaded.
+    /// Returns the wordings to save: those of the loaded sheets, and those that an earlier save had
+    /// for sheets that are not loaded.
     pub(super) fn wordings(&self) -> Wordings {
         let spent = FxHashSet::from_iter(self.histories().flat_map(|history| {
             history.lines.keys().chain(history.rounds.values().flat_map(|round| &round.played))
@@ -123,7 +126,7 @@ impl Engine {
         wordings
     }
 
-    /// The sheets' renames, and the lines that have been reworded since `earlier`.
+    /// Returns the sheets' renames, plus one for each line that has been reworded since `earlier`.
     pub(super) fn renames_since(&mut self, earlier: Wordings) -> Renames {
         let (mut renames, mut absent) = (Renames::clone(&self.renames), Wordings::new());
         for (family, lines) in earlier {
@@ -186,7 +189,7 @@ impl Engine {
         }
     }
 
-    /// All that belongs to no one actor.
+    /// Applies renames to the state that belongs to no one actor, except for the world's facts.
     pub(super) fn rename_world(&mut self, renames: &Renames) {
         let mut history = std::mem::take(&mut self.history);
         self.rename_history(&mut history, renames);
@@ -196,7 +199,8 @@ impl Engine {
         self.rename_unfinished(renames);
     }
 
-    /// For a database that is loaded after the save, or that replaces another in play.
+    /// Applies renames to all state. It is for a database that is loaded after the save, or that
+    /// replaces another in play.
     pub(super) fn rename_all(&mut self, renames: &Renames) {
         if renames.is_empty() {
             return;

@@ -37,7 +37,8 @@ impl UsedUp {
 }
 
 impl<'a> Pick<'a> {
-    /// Call it before [`Self::record`].
+    /// Notes how the history stands, so that the pick can be undone. Call it before
+    /// [`Self::record`].
     pub fn would_use_up(&self, history: &History) -> UsedUp {
         let (group, key) = (&self.group.definition, &self.group.keys()[self.index]);
         UsedUp {
@@ -108,7 +109,7 @@ impl Deck<'_> {
         (0..self.group.definition.lines.len()).filter(|&index| self.was_played(index))
     }
 
-    /// Also says whether it had to go back to the top.
+    /// Returns the next line of a sequential group, and whether the sequence went back to the top.
     fn next_in_sequence(&self, available: &[usize]) -> Option<(usize, bool)> {
         let place = |index: usize| (Reverse(self.tier(index)), index);
         // If the latest line has been edited away, the furthest played one stands in.
@@ -121,9 +122,10 @@ impl Deck<'_> {
         }
     }
 
-    /// Also says whether the round had run out.
+    /// Returns the next line of a shuffled group, and whether the round had run out.
     fn next_shuffled(&self, available: Lines, random: &mut impl Rng) -> Option<(usize, bool)> {
-        // A round never goes back: no opener in its middle, and nothing after its closers.
+        // A round never goes back a tier: no `first` line plays in its middle, and only `last`
+        // lines play after a `last` one.
         let reached = self.played().map(|index| self.tier(index)).min().unwrap_or(Tier::First);
         let is_due = |&index: &usize| !self.was_played(index) && self.tier(index) <= reached;
         let due: Lines = available.iter().copied().filter(is_due).collect();

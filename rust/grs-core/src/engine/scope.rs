@@ -22,11 +22,11 @@ pub(crate) type Computed = FxHashMap<(StoreId, Name), Option<Value>>;
 
 /// What a query needs from the host before it can be evaluated.
 pub(crate) struct Wants {
-    /// Whether any store that it looks in has bound facts.
+    /// Whether any store that the query looks in has bound facts.
     pub bindings: bool,
-    /// The busy actors, for `speakers_nearby`.
+    /// The busy actors, if the query needs `speakers_nearby`.
     pub speakers: Option<Vec<ActorId>>,
-    /// For `from_distance`.
+    /// The query's sender, if the query needs `from_distance`.
     pub sender: Option<ActorId>,
 }
 
@@ -67,12 +67,12 @@ pub(super) struct Scope<'a> {
     concept: Value,
     gathered: &'a Gathered,
     own_bindings: Option<(StoreId, &'a Store)>,
-    /// `None` unless the actor has joined a layer.
+    /// The facts of the actor's layers, or `None` if the actor has joined no layer.
     providers: Option<Box<Providers<'a>>>,
     stores: SmallVec<[(StoreId, &'a Store, Origin); 4]>,
     computed: &'a Computed,
     catalog: &'a Catalog,
-    /// Keeps the numbers that texts spell, so that they can be lent.
+    /// Owns the numbers that were parsed from texts, so that references to them can be returned.
     spelt: FrozenVec<Box<Value>>,
 }
 
@@ -228,8 +228,8 @@ impl Engine {
         }
     }
 
-    /// Draws one `randomnum` for several queries, if the rules of any of their concepts use it. A dry
-    /// run gives the number that the next draw will.
+    /// Draws one `randomnum` for several queries, if the rules of any of their concepts use it. A
+    /// dry run gives the number that the next draw will.
     pub fn draw_randomnum(&mut self, concepts: &[&Name], dry_run: bool) -> Option<f64> {
         let is_used = concepts.iter().any(|concept| self.catalog.needs(concept).roll);
         is_used.then(|| self.draw_percent(dry_run))
@@ -247,7 +247,8 @@ impl Engine {
         }
     }
 
-    /// The next bound fact that the query needs, and that nothing earlier in its lookup order has.
+    /// Returns the next bound fact that the query needs, and that nothing earlier in the lookup
+    /// order has.
     pub(crate) fn next_uncomputed(
         &self,
         query: &Query,
@@ -267,7 +268,8 @@ impl Engine {
     }
 }
 
-/// From 0 up to, but not including, 100. In millionths, so that it never compares equal to 100.
+/// Draws a number from 0 up to, but not including, 100. It is in whole millionths, so that it never
+/// compares equal to 100.
 pub(super) fn percent(random: &mut impl Rng) -> f64 {
     f64::from(random.random_range(0..100_000_000_u32)) / 1e6
 }

@@ -18,13 +18,13 @@ type FollowUps = SmallVec<[Arc<FollowUp>; 1]>;
 pub(super) struct Utterance {
     pub response: Arc<Response>,
     pub follow_ups: FollowUps,
-    /// The run of its rule, which its follow-ups are charged to.
+    /// The run of the response's rule, which its follow-ups are charged to.
     pub cause: Option<Cause>,
-    /// The actor whose pause holds it.
+    /// The actor whose pause stops this response.
     pub clock: ActorId,
-    /// That of its follow-ups.
+    /// The debt that the response's follow-ups inherit.
     pub debt: Debt,
-    /// For one from a save, its place among the lines that end at the same moment.
+    /// For a response from a save, this orders it among the lines that end at the same moment.
     pub order: Option<u64>,
 }
 
@@ -32,12 +32,13 @@ pub(super) struct Playing {
     pub play: PlayId,
     pub end: Option<TimerKey>,
     pub response: Arc<Response>,
-    /// One from a save has no words until this timer runs, and the host has not heard of it.
+    /// For a response from a save, this timer tells the host of it. The response has no words until
+    /// then.
     pub announcement: Option<TimerKey>,
     pub follow_ups: FollowUps,
     /// The actor whose follow-up this answers.
     pub answers: Option<Sender>,
-    /// Its follow-ups have this priority too, unless their concepts state one.
+    /// The response's priority. Its follow-ups inherit it, unless their concepts state one.
     pub priority: Priority,
     pub cause: Option<Cause>,
     pub clock: ActorId,
@@ -45,7 +46,7 @@ pub(super) struct Playing {
 }
 
 impl Utterance {
-    /// Its end has yet to be scheduled.
+    /// Turns the utterance into a playing response. The caller must schedule its end.
     pub fn start(self, priority: Priority, answers: Option<Sender>) -> (Arc<Response>, Playing) {
         let Self { response, follow_ups, cause, clock, debt, .. } = self;
         let (play, end, announcement) = (response.play, None, None);
@@ -73,7 +74,8 @@ impl Engine {
         self.actors.get(&id).is_some_and(|actor| actor.is_busy())
     }
 
-    /// Unlike [`Self::is_busy`], this counts a response to a `nopriority` concept.
+    /// Whether the actor is playing a response. Unlike [`Self::is_busy`], this counts a response to
+    /// a `nopriority` concept.
     pub fn is_playing(&self, id: ActorId) -> bool {
         self.actors.get(&id).is_some_and(|actor| !actor.playing.is_empty())
     }
@@ -82,7 +84,7 @@ impl Engine {
         self.busy.iter().copied().filter(|&id| self.is_speaking(id)).collect()
     }
 
-    /// Whether it is playing something that no pause holds.
+    /// Whether the actor is playing a response that is not paused.
     pub(super) fn is_speaking(&self, id: ActorId) -> bool {
         let mut playing = self.actors.get(&id).into_iter().flat_map(|actor| &actor.playing);
         playing.any(|it| !self.is_paused(it.clock))
@@ -113,7 +115,7 @@ impl Engine {
         self.end(id, Ending::Completed, |playing| playing.play == play);
     }
 
-    /// Interrupts the actor and its talk group.
+    /// Interrupts the actor and its talk group, and sets the priority of what the actor plays next.
     pub(super) fn take_the_floor(&mut self, id: ActorId, priority: Priority) {
         for speaker in Vec::from_iter(self.speakers_in_group_of(id)) {
             self.stop(speaker);
@@ -124,8 +126,8 @@ impl Engine {
         }
     }
 
-    /// The actor has joined a talk group or come out of a pause, perhaps in mid-line. If another
-    /// member is speaking too, the line with the higher priority goes on, or else the other's.
+    /// Leaves one speaker in the talk group, after the actor has joined it or come out of a pause
+    /// in mid-line. The line with the higher priority goes on, and a tie goes to the other member.
     pub(super) fn keep_one_voice(&mut self, id: ActorId) {
         let rival = self.speakers_in_group_of(id).find(|&other| other != id);
         if let Some(rival) = rival.filter(|_| self.is_speaking(id)) {
@@ -141,7 +143,7 @@ impl Engine {
         }
     }
 
-    /// Has what the actor is playing last until it is ended, as with the delay `manual`.
+    /// Makes what the actor is playing last until it is ended, as with the delay `manual`.
     pub fn prolong(&mut self, id: ActorId) {
         let playing = self.actors.get_mut(&id).into_iter().flat_map(|actor| &mut actor.playing);
         playing.for_each(|playing| self.timeline.cancel(playing.end.take()));
@@ -153,7 +155,8 @@ impl Engine {
         }
     }
 
-    /// Has these start once the actor has finished. If many are waiting, the oldest make room.
+    /// Queues responses to start once the actor has finished. If the queue is full, the oldest are
+    /// dropped.
     pub(super) fn speak_next(&mut self, id: ActorId, utterances: PerResponse<Utterance>) {
         if let Some(actor) = self.actors.get_mut(&id) {
             actor.next.push(utterances);
@@ -161,7 +164,7 @@ impl Engine {
         }
     }
 
-    /// `answers` is the actor whose follow-up this answers.
+    /// Starts the responses. `answers` is the actor whose follow-up they answer.
     pub(super) fn speak(
         &mut self,
         id: ActorId,

@@ -1,7 +1,7 @@
 //! Lets work that is owed go on after its actor has left the scene.
 //!
-//! A stand-in is an actor that is in no scene and has the absent one's name and memory. It lasts until
-//! the game's call returns, and what is written to it is remembered.
+//! A stand-in is an actor that is in no scene and has the absent one's name and memory. It lasts
+//! until the game's call returns, and what is written to it is remembered.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,8 @@ use super::{ActorProfile, Engine, Exact};
 use crate::database::{NameKind, Renames};
 use crate::{ActorId, Name, StoreId};
 
-/// A host may take an actor's number for one of its own, and Godot complains unless the low bits are 0.
+/// Stand-ins are numbered from here, in steps that keep the low bits 0. A host may take an actor's
+/// number for an object id, and Godot complains about any other.
 const FIRST_STAND_IN: u64 = 1 << 62;
 const STAND_IN_STEP: u64 = 1 << 24;
 
@@ -20,7 +21,7 @@ const STAND_IN_STEP: u64 = 1 << 24;
 pub struct ActorRef {
     #[serde(skip)]
     actor: Option<ActorId>,
-    /// What its memory is kept under, if it has one.
+    /// The id that the actor's memory is kept under, if it has one.
     #[serde(deserialize_with = "Option::deserialize")]
     pub id: Option<Exact<Name>>,
     pub name: Exact<Name>,
@@ -53,7 +54,8 @@ impl Engine {
         Some(ActorRef { actor: Some(id), ..ActorRef::new(memory, actor.profile.name.clone()) })
     }
 
-    /// The actor in the scene that it means. For one with no id, a namesake will do after a load.
+    /// Returns the actor in the scene that `who` refers to. After a load, a reference with no id
+    /// takes any namesake.
     pub fn find(&self, who: &ActorRef) -> Option<ActorId> {
         let found = match (&who.id, who.actor) {
             (Some(id), _) => self.holder_of(&id.0),
@@ -63,7 +65,7 @@ impl Engine {
         found.filter(|&actor| self.is_in_scene(actor))
     }
 
-    /// The actor that now has its memory, which is a stand-in if there is no other.
+    /// Returns the actor that now has the memory of `who`. If there is none, it makes a stand-in.
     pub fn stand_in(&mut self, who: &ActorRef) -> ActorId {
         let holder = who.id.as_ref().and_then(|id| self.holder_of(&id.0));
         if let Some(actor) = holder.or(who.actor.filter(|it| self.actors.contains_key(it))) {

@@ -14,26 +14,26 @@ use crate::{ActorId, Name, PlayId, StoreId, Time};
 pub(super) const NEVER_PAUSED: ActorId = ActorId(u64::MAX);
 
 pub(super) enum Timer {
-    /// This is the only timer that runs on the world's time.
+    /// A fact expires. This is the only timer that runs on the world's time.
     Expiry(StoreId, Name),
-    /// Plans that were put aside may now have all that they need.
+    /// Suspended plans may now have all that they need.
     Resume,
     /// The host is to hear of a line from a save.
     Announce(ActorId, PlayId),
     End(ActorId, PlayId),
     FollowUp(Box<Errand>),
-    /// Some waiting query may find the way free.
+    /// The actor of some waiting query may now be free.
     Wake,
     Idle(ActorId),
-    /// With the place of its layer, and the rule that set it off, if one did.
+    /// A layer's alarm goes off. It has the layer's index, and the run that set it, if one did.
     Alarm(ActorId, usize, Option<Box<Cause>>),
 }
 
 const EXPIRY: u8 = 0;
 
 impl Timer {
-    /// Within one instant, facts expire and lines end before anyone is asked to speak, and a reply
-    /// goes before a waiting query.
+    /// Orders timers that are due together: facts expire and lines end before anyone is asked to
+    /// speak, and a reply goes before a waiting query.
     fn precedence(&self) -> u8 {
         match self {
             Self::Expiry(..) => EXPIRY,
@@ -50,7 +50,8 @@ impl Timer {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TimerKey {
-    /// An expiry counts in the world's time, and any other timer in its owner's.
+    /// When the timer is due. An expiry counts in the world's time, and any other timer in its
+    /// owner's.
     pub due: Time,
     precedence: u8,
     pub serial: u64,
@@ -58,7 +59,8 @@ pub(super) struct TimerKey {
 }
 
 impl TimerKey {
-    /// Stands for an expiry in a copy, of which only the time is read.
+    /// Makes a key with no timer behind it. It carries the expiry time of a fact that is in no
+    /// store.
     pub fn unscheduled(due: Time) -> Self {
         Self { due, precedence: EXPIRY, serial: 0, owner: NEVER_PAUSED.0 }
     }
@@ -71,7 +73,7 @@ impl TimerKey {
 /// The clock of an actor that has been paused at some time.
 #[derive(Default)]
 struct OwnClock {
-    /// How far it is behind steady time, not counting the present pause.
+    /// How far the actor's time is behind steady time, not counting the present pause.
     behind: Time,
     /// The steady time at which the present pause began.
     paused_at: Option<Time>,
@@ -89,13 +91,14 @@ pub(super) struct Timeline {
     pub remainder: f64,
     serial: u64,
     expiries: BTreeMap<TimerKey, Timer>,
-    /// These keys are in steady time, so that one queue orders the timers of all actors.
+    /// The running timers. Their keys are in steady time, so that one queue orders the timers of
+    /// all actors.
     timers: BTreeMap<TimerKey, Timer>,
     own_clocks: FxHashMap<u64, OwnClock>,
 }
 
 impl Timeline {
-    /// The world's time.
+    /// Returns the world's time.
     pub fn now(&self) -> Time {
         self.steady - self.world_behind
     }
@@ -117,13 +120,13 @@ impl Timeline {
         (self.offset, self.remainder) = (clock - self.now(), remainder);
     }
 
-    /// A number above 0 and above all earlier ones.
+    /// Returns a number above 0 and above all earlier ones.
     pub fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
     }
 
-    /// The queue that holds the timer, and its key in that queue.
+    /// Returns the queue that holds the timer, and the timer's key in that queue.
     fn queue_for(&mut self, key: TimerKey) -> (&mut BTreeMap<TimerKey, Timer>, TimerKey) {
         match self.own_clocks.get_mut(&key.owner) {
             _ if key.precedence == EXPIRY => (&mut self.expiries, key),
@@ -133,7 +136,7 @@ impl Timeline {
         }
     }
 
-    /// The timer of an actor.
+    /// Looks up an actor's timer, running or paused. It does not find expiries.
     pub fn get(&self, key: &TimerKey) -> Option<&Timer> {
         match self.own_clocks.get(&key.owner) {
             None => self.timers.get(key),
@@ -142,7 +145,8 @@ impl Timeline {
         }
     }
 
-    /// The world's time at which an actor's timer falls due, if neither is paused until then.
+    /// Returns the world's time at which an actor's timer falls due, if neither the world nor the
+    /// actor is paused until then.
     pub fn due(&self, key: TimerKey) -> Time {
         self.now() + (key.due - self.time_of(ActorId(key.owner)))
     }
@@ -158,7 +162,8 @@ impl Timeline {
         self.schedule_as(serial, owner, wait, timer)
     }
 
-    /// Among timers of its kind that are due together, the lowest `serial` runs first.
+    /// Schedules a timer with a given `serial`. Among timers of one kind that are due together, the
+    /// lowest runs first.
     pub fn schedule_as(
         &mut self,
         serial: u64,
@@ -183,7 +188,7 @@ impl Timeline {
         self.own_clocks.get(&owner.0).is_some_and(|clock| clock.paused_at.is_some())
     }
 
-    /// `keys` must include all the timers of the owner, which must be running.
+    /// Pauses the owner's clock, which must be running. `keys` must include all the owner's timers.
     pub fn pause(&mut self, owner: ActorId, keys: impl IntoIterator<Item = TimerKey>) {
         let clock = self.own_clocks.entry(owner.0).or_default();
         clock.paused_at = Some(self.steady);
@@ -204,12 +209,13 @@ impl Timeline {
         self.own_clocks.remove(&owner.0);
     }
 
-    /// How long until the first running timer of a wanted kind.
+    /// Returns how long it is until the first running timer of a wanted kind.
     pub fn time_to(&self, is_wanted: impl Fn(&Timer) -> bool) -> Option<Time> {
         self.timers.iter().find(|(_, timer)| is_wanted(timer)).map(|(key, _)| key.due - self.steady)
     }
 
-    /// The first running timer that is due by the steady time `horizon`, with its key in steady time.
+    /// Returns the key, in steady time, of the first running timer that is due by the steady time
+    /// `horizon`.
     pub fn peek(&self, horizon: Time, world_runs: bool) -> Option<TimerKey> {
         let expiry = self.expiries.first_key_value().filter(|_| world_runs);
         let expiry = expiry.map(|(key, _)| key.at(key.due + self.world_behind));

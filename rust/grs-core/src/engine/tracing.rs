@@ -11,7 +11,7 @@ use crate::{
 };
 
 impl Engine {
-    /// Of a query that nobody has heard so far.
+    /// Starts the trace of a query, with the outcome `Unheard`.
     pub(crate) fn open_trace(&self, query: &Query) -> Box<Trace> {
         Box::new(Trace {
             at: self.clock(),
@@ -30,8 +30,8 @@ impl Engine {
         trace.excused.add(|| Some((self.actor_name(id)?.clone(), excuse())));
     }
 
-    /// Call before the winner's responses are drawn, which uses them up. Until they are, it counts
-    /// as having lost its odds.
+    /// Notes who was asked and which rule won. Call it before the winner's responses are drawn,
+    /// which uses them up. The outcome is `LostOdds` until the rule fires.
     pub(crate) fn trace_choice(
         &self,
         trace: &mut Trace,
@@ -55,7 +55,8 @@ impl Engine {
         };
     }
 
-    /// Runs `fire`, which adds its responses to the list that it is given, and notes what it has done.
+    /// Runs `fire`, which adds its responses to the list that it is given, and notes what it has
+    /// done.
     pub(crate) fn trace_firing(
         &mut self,
         trace: &mut Trace,

@@ -6,7 +6,8 @@ use super::Engine;
 use crate::ActorId;
 
 impl Engine {
-    /// It ends as the actor enters or leaves. Returns whether the actor is playing anything.
+    /// Puts the actor in transit until it enters or leaves. Returns whether the actor is playing
+    /// anything.
     pub fn begin_transit(&mut self, id: ActorId) -> bool {
         let Some(actor) = self.actors.get_mut(&id).filter(|it| !it.is_in_transit) else {
             return false;
@@ -22,7 +23,8 @@ impl Engine {
         is_playing
     }
 
-    /// The actor goes on where it was, in its old place among the others.
+    /// Ends the transit. The actor goes on where it was, and keeps its place in the order of
+    /// arrival.
     pub fn end_transit(&mut self, id: ActorId) {
         let Some(was_paused) = self.in_transit.swap_remove(&id) else { return };
         let Some(actor) = self.actors.get_mut(&id) else { return };
@@ -42,12 +44,14 @@ impl Engine {
         self.in_transit.keys().copied().collect()
     }
 
-    /// Those that have found no new parent have left the scene.
+    /// Takes the actors that are still in transit out of the scene, since they have found no new
+    /// parent.
     pub fn end_transits(&mut self) {
         self.actors_in_transit().into_iter().for_each(|id| _ = self.leave(id));
     }
 
-    /// For a host that has frames. Actors that enter in one frame belong to one scene.
+    /// Ends a frame, for a host that has frames. Actors that enter in one frame belong to one
+    /// scene.
     pub fn end_frame(&mut self) {
         self.end_transits();
         self.report_shared_ids();

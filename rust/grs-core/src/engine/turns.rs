@@ -9,15 +9,16 @@ use crate::database::{ConceptTiming, Priority};
 use crate::layer::InterruptPolicy;
 use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
 
-/// A follow-up that a change of scene has put off waits so long for its target to be free.
+/// How long a follow-up that a change of scene has put off waits for its target to be free.
 const SECONDS_OF_PATIENCE: f64 = 600.0;
 
 pub(super) struct Waiting {
     pub query: Query,
     pub priority: Priority,
-    /// This is in the actor's own time, so that a query outlasts a pause.
+    /// When the query stops waiting. It is in the actor's own time, so that a query outlasts a
+    /// pause.
     pub until: Time,
-    /// Of equals in priority, the lowest goes first.
+    /// Among queries of equal priority, the lowest serial number goes first.
     pub serial: u64,
     pub cause: Option<Cause>,
 }
@@ -28,7 +29,7 @@ fn patience(query: &Query, timing: ConceptTiming) -> Time {
 }
 
 impl Engine {
-    /// Why the actor cannot take the query now, if it cannot.
+    /// Returns why the actor cannot take the query now, or `None` if it can.
     pub(crate) fn refusal(&self, id: ActorId, query: &Query) -> Option<Outcome> {
         // The usual case needs no look at the concept.
         let is_idle =
@@ -109,7 +110,8 @@ impl Engine {
         Some(id).filter(holds_floor).or_else(in_group)
     }
 
-    /// The members of the actor's talk group that are playing something, and are not paused in it.
+    /// Returns the members of the actor's talk group that are playing a response which is not
+    /// paused.
     pub(super) fn speakers_in_group_of(&self, id: ActorId) -> impl Iterator<Item = ActorId> {
         let group = self.actors.get(&id).map(|actor| &actor.profile.talk_group);
         let members = group.map_or(&[][..], |group| self.speakers.get(group));
@@ -125,7 +127,8 @@ impl Engine {
         self.is_within_reach(id, query) && self.refusal(id, query).is_none()
     }
 
-    /// Whether the actor takes the query now. If not, it is kept where its concept may wait.
+    /// Checks whether the actor takes the query now. A refused query is queued if its concept may
+    /// wait.
     pub(crate) fn admit(&mut self, id: ActorId, query: &Query) -> Result<(), Verdict<'static>> {
         if !self.is_within_reach(id, query) {
             return Err(Verdict::Unheard);
@@ -144,7 +147,7 @@ impl Engine {
         refusal.map_or(Ok(()), |outcome| Err(Verdict::Refused(outcome)))
     }
 
-    /// Has the waiting queries looked at when the clock next advances.
+    /// Schedules a look at the waiting queries for the next step of the clock.
     pub(super) fn wake_waiting(&mut self) {
         if !self.waiting.is_empty() && !self.wake_is_due {
             self.wake_is_due = true;
@@ -152,7 +155,8 @@ impl Engine {
         }
     }
 
-    /// Releases one query whose way is free: the highest priority, then the longest kept.
+    /// Releases one waiting query whose actor is free. The highest priority goes first, and then
+    /// the longest wait.
     pub(super) fn wake_next(&mut self) -> Due {
         self.wake_is_due = false;
         self.spend(Work::Position, self.waiting.len());

@@ -29,7 +29,7 @@ pub(crate) enum Pending {
 }
 
 impl Engine {
-    /// Has the layer [catch up](Layer::update) before the present call returns to the game.
+    /// Has [`Layer::update`] called before the present call returns to the game.
     pub fn mark_dirty(&mut self, kind: &LayerKind) {
         self.place_of(kind).into_iter().for_each(|place| self.dirty_layers.set(place, true));
     }
@@ -38,19 +38,20 @@ impl Engine {
         !self.dirty_layers.is_empty()
     }
 
-    /// Whether the host has yet to hear of something.
+    /// Whether any events are queued for the host.
     pub fn has_events(&self) -> bool {
         !self.events.is_empty()
     }
 
-    /// Stirs the layer whenever the actor ends a response or leaves play.
+    /// Sets whether the layer is marked dirty whenever the actor ends a response or leaves play.
     pub fn watch_actor(&mut self, id: ActorId, kind: &LayerKind, is_watched: bool) {
         if let (Some(place), Some(actor)) = (self.place_of(kind), self.actors.get_mut(&id)) {
             actor.watchers.set(place, is_watched);
         }
     }
 
-    /// Stirs the layer whenever one of these changes. It replaces the earlier ones.
+    /// Marks the layer dirty whenever one of these facts changes. The set replaces the one that the
+    /// layer watched before.
     pub fn watch_facts(&mut self, kind: &LayerKind, facts: FxHashSet<Name>) {
         if let Some(place) = self.place_of(kind) {
             self.fact_watchers.set(place, !facts.is_empty());
@@ -58,7 +59,8 @@ impl Engine {
         }
     }
 
-    /// A layer calls this for its own facts.
+    /// Notes that a fact has changed, and marks the layers that watch it dirty. A layer calls this
+    /// for the facts that it supplies.
     pub fn touch(&mut self, fact: &Name) {
         for (place, slot) in self.layers.iter_mut().enumerate() {
             if slot.watch.facts.contains(fact) {
@@ -73,13 +75,14 @@ impl Engine {
         self.dirty_layers.include(self.fact_watchers);
     }
 
-    /// Since the last call.
+    /// Returns the layer's watched facts that may have changed since the last call.
     pub fn take_touched(&mut self, kind: &LayerKind) -> Touched {
         let watch = self.place_of(kind).map(|place| &mut self.layers[place].watch);
         watch.map(|watch| std::mem::take(&mut watch.touched)).unwrap_or_default()
     }
 
-    /// A stirred layer stays so until it `may_update`, and is not in the middle of something.
+    /// Takes the queued events, or else one dirty layer. A layer stays dirty while `may_update` is
+    /// false, or while an activity with its name is under way.
     pub(crate) fn take_pending(&mut self, may_update: impl Fn() -> bool) -> Option<Pending> {
         if self.has_events() {
             return Some(Pending::Events(std::mem::take(&mut self.events)));

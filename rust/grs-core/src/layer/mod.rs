@@ -30,21 +30,23 @@ use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Selection,
 
 /// What is known of a layer before any sheet is read.
 pub struct LayerKind {
-    /// Its key in a save.
+    /// The layer's key in a save.
     pub name: &'static str,
-    /// Its class in Godot, for messages.
+    /// The layer's class in Godot, for messages.
     pub node: &'static str,
-    /// What an actor that has not joined it has none of.
+    /// What an actor needs in order to join the layer. It completes the message "the actor has no
+    /// ...".
     pub requirement: &'static str,
-    /// Whether turns pass for its members.
+    /// Whether turns pass for the layer's members.
     pub counts_turns: bool,
     pub verbs: &'static [VerbKind],
     pub facts: &'static [FactFamily],
-    /// Whether a database has any of its sheets.
+    /// Tells whether a database has any of the layer's sheets.
     pub has_sheets: fn(&Database) -> bool,
-    /// Later databases replace what earlier ones say.
+    /// Builds the layer from the loaded databases. Later databases replace what earlier ones say.
     pub link: fn(&[&Database]) -> Arc<dyn Layer>,
-    /// [`read_section`], or [`unread`] if it has none.
+    /// Reads an actor's section from a save. Use [`read_section`], or [`unread`] if the layer has
+    /// no such section.
     pub read_actor_section: SectionReader,
     pub read_world_section: SectionReader,
 }
@@ -59,11 +61,11 @@ pub struct VerbKind {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Parameter {
     Number,
-    /// The name of this kind of thing.
+    /// The argument names a thing of this kind.
     Named(&'static str),
-    /// The same, if it may be left out. These come last.
+    /// The argument names a thing of this kind, and may be left out. Optional parameters come last.
     Optional(&'static str),
-    /// A number of these, which may be left out.
+    /// The argument is a count of these things, and may be left out.
     Count(&'static str),
 }
 
@@ -75,10 +77,10 @@ impl VerbKind {
     }
 }
 
-/// One fact, or with a name that ends in a dot, all that start so.
+/// A fact that a layer supplies. A name that ends in a dot stands for all facts with that prefix.
 pub struct FactFamily {
     pub name: &'static str,
-    /// `None` if they may hold anything.
+    /// The facts' type, or `None` if they may hold anything.
     pub kind: Option<FactKind>,
 }
 
@@ -106,13 +108,16 @@ impl LayerKind {
     }
 }
 
-/// The first three methods are called only for an actor that has joined the layer.
+/// A layer's behaviour, built from the loaded databases. `fact`, `perform` and `refresh` are called
+/// only for an actor that has joined the layer, except that anyone may use the verbs once
+/// [`ActorId::NOBODY`] has joined.
 pub trait Layer: Any + Send + Sync {
-    /// Asked as a query needs the fact, after the query's own facts and before any stored one.
+    /// Supplies one of the layer's facts as a query needs it. It is asked after the query's own
+    /// facts and before any stored one.
     fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>>;
 
-    /// Runs one of its verbs for the query that has been answered. It may return a query for the
-    /// same actor, which is asked before the next effect.
+    /// Runs one of the layer's verbs. `cause` is the query that was answered. It may return a query
+    /// for the same actor, which is asked before the next effect.
     fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query>;
 
     /// Whether the verb is a payment, without which none of its row's effects may happen.
@@ -120,17 +125,18 @@ pub trait Layer: Any + Send + Sync {
         false
     }
 
-    /// Whether the effects of a row with a payment could all run now. It changes nothing.
+    /// Checks that the effects of a row with a payment could all run now. It must change nothing.
     fn check_trade(&self, _context: &LayerContext, _calls: &[Call]) -> Result<(), Unpaid> {
         Ok(())
     }
 
-    /// Whether the loaded sheets have what an effect from a save names. If not, it waits for them.
+    /// Whether the loaded sheets have what an effect from a save names. If not, the effect waits
+    /// for them.
     fn knows(&self, _call: &Call) -> bool {
         true
     }
 
-    /// Whether the game has set up what an effect from a save needs. If not, it waits for that.
+    /// Whether the game has set up what an effect from a save needs. If not, the effect waits.
     fn is_set_up_for(&self, _engine: &Engine, _call: &Call) -> bool {
         true
     }
@@ -138,58 +144,61 @@ pub trait Layer: Any + Send + Sync {
     /// Puts the present names in place of former ones, in an actor's section or in the world's.
     fn rename(&self, _section: &mut dyn Any, _renames: &Renames) {}
 
-    /// An actor that has a section of its own takes over the memory of a namesake, which had `earlier`.
+    /// Merges a namesake's `earlier` section into an actor's `own`, as the actor takes over the
+    /// namesake's memory.
     fn inherit(&self, _own: &mut dyn Any, _earlier: &dyn Any) {}
 
     /// Drops all that the world's section keeps of the character with this id.
     fn forget(&self, _engine: &mut Engine, _id: &Name) {}
 
-    /// How one of the layer's own concepts chooses among its rules.
+    /// Returns how one of the layer's own concepts chooses among its rules, or `None` for the
+    /// default.
     fn selection(&self, _concept: &Name) -> Option<Selection> {
         None
     }
 
-    /// The header and the text of the cell by which one of the layer's own rules leads on to another.
+    /// Returns the header and the text of the cell by which one of the layer's own rules leads on
+    /// to another. The report of a loop quotes it.
     fn leading_cell(&self, _rule: &Name) -> Option<(&'static str, String)> {
         None
     }
 
-    /// The actor's section or the sheets have been replaced.
+    /// Called when the actor's section or the sheets have been replaced.
     fn refresh(&self, _engine: &mut Engine, _actor: ActorId) {}
 
-    /// The actor's alarm has gone off. It may return a query for the actor.
+    /// Called when the actor's alarm goes off. It may return a query for the actor.
     fn on_timer(&self, _engine: &mut Engine, _actor: ActorId) -> Option<Query> {
         None
     }
 
-    /// Any actor has entered the scene, or been set up anew in it.
+    /// Called when any actor has entered the scene, or has been set up anew in it.
     fn on_actor_entered(&self, _engine: &mut Engine, _actor: ActorId) {}
 
-    /// Any actor has left the scene or been disabled, or an object has left.
+    /// Called when any actor has left the scene or been disabled, or when an object has left.
     fn on_actor_left(&self, _engine: &mut Engine, _actor: ActorId) {}
 
-    /// Any actor is about to end for good.
+    /// Called just before any actor is removed for good.
     fn on_actor_freed(&self, _engine: &mut Engine, _actor: ActorId) {}
 
-    /// The world's section or the sheets have been replaced. It comes before [`Self::refresh`].
+    /// Called when the world's section or the sheets have been replaced, before [`Self::refresh`].
     fn refresh_world(self: Arc<Self>, _engine: &mut Engine) {}
 
-    /// It has been [stirred](Engine::mark_dirty), and the host has heard all events so far. It is never
-    /// called while the layer is [in the middle](LayerContext::enter) of something.
+    /// Called after [`Engine::mark_dirty`], once the host has had all events so far. It is never
+    /// called while an [activity](LayerContext::enter) with the layer's name is under way.
     fn update(&self, _context: &LayerContext) {}
 }
 
 /// Why the effects of a row cannot all run.
 pub struct Unpaid {
     pub why: String,
-    /// The same without any counts, so that one warning covers every try.
+    /// The reason without any counts, so that one warning covers every try.
     pub lasting_why: String,
-    /// What the game is told, if anything.
+    /// The event to send to the game, if there is one.
     pub news: Option<Arc<dyn LayerEvent>>,
 }
 
 impl Unpaid {
-    /// Gives the game its news, and returns the reason.
+    /// Queues the event for the game, and returns the reason.
     pub fn tell(self, engine: &mut Engine) -> String {
         self.news.into_iter().for_each(|news| engine.tell(ActorId::NOBODY, news));
         self.why
@@ -202,12 +211,12 @@ impl From<String> for Unpaid {
     }
 }
 
-/// Who wants a fact.
+/// The actor and the query that a layer is asked to supply a fact for.
 #[derive(Clone, Copy)]
 pub struct Asker<'a> {
     pub engine: &'a Engine,
     pub actor: ActorId,
-    /// `None` between queries.
+    /// The query that needs the fact, or `None` if the fact is read outside a query.
     pub query: Option<&'a Query>,
 }
 
@@ -245,12 +254,12 @@ pub fn read_section<T: Section + DeserializeOwned>(
     Ok(Box::new(stored.read::<T>()?))
 }
 
-/// Carries a section along as it is.
+/// Reads a section without interpreting it, so that the next save carries it along.
 pub fn unread(stored: &Stored) -> Result<Box<dyn Section>, String> {
     read_section::<Json>(stored)
 }
 
-/// What a layer tells the host, in its place among the other events.
+/// An event of a layer's own. The host receives it in order with the engine's events.
 pub trait LayerEvent: Any + Debug + Send + Sync {}
 
 /// An effect with its facts filled in.
@@ -268,7 +277,7 @@ pub struct Call {
 }
 
 impl Call {
-    /// An argument as a name.
+    /// Returns the argument at this index as a name.
     pub fn name(&self, place: usize) -> Option<Name> {
         Some(Name::new(&self.arguments.get(place)?.to_string()))
     }
@@ -288,23 +297,24 @@ impl Call {
 #[derive(Clone, Debug, Default)]
 pub struct QueryOptions {
     pub policy: InterruptPolicy,
-    /// They come after the query's own, and count as supplied by GRS.
+    /// Extra facts for the query. They are looked up after the query's own, and count as supplied
+    /// by GRS.
     pub facts: Option<Arc<dyn LayerFacts>>,
     /// Whether a [`Mistype`] keeps every rule from firing.
     pub is_strict: bool,
-    /// No other rule may fire.
+    /// If this is set, only these rules may fire.
     pub only_rules: Option<Vec<Name>>,
-    /// `None` leaves it to the concept.
+    /// How to choose among the matching rules. `None` leaves that to the concept.
     pub selection: Option<Selection>,
-    /// For the layer's own verbs.
+    /// Data for the layer's own verbs, which read it with [`Query::context`].
     pub context: Option<Arc<dyn Any + Send + Sync>>,
 }
 
-/// Each is worked out only if a rule needs it.
+/// The facts that a layer supplies with a query. Each is computed only if a rule needs it.
 pub trait LayerFacts: Debug + Send + Sync {
     fn get(&self, fact: &Name) -> Option<Cow<'_, Value>>;
 
-    /// For the tools.
+    /// Returns all the facts, for the tools and for saves.
     fn all(&self) -> Vec<(Name, Value)>;
 }
 
@@ -318,21 +328,24 @@ impl LayerFacts for Vec<(Name, Value)> {
     }
 }
 
-/// How a query gets the floor.
+/// How a query treats what the actor and its talk group are already playing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, serde::Deserialize)]
 pub enum InterruptPolicy {
     #[default]
     Usual,
-    /// It interrupts its equals in priority too, and never waits.
+    /// The query also interrupts responses of equal priority, and never waits.
     CutsIn,
-    /// The same, except that its responses start once the actor's own have ended.
+    /// The query acts like `CutsIn`, except that its responses start once the actor's own have
+    /// ended.
     Follows,
-    /// Nothing refuses it, not even a pause. Its responses pause with [`ActorId::NOBODY`].
+    /// Nothing refuses the query, not even a pause. Its responses pause with [`ActorId::NOBODY`].
     Insists,
-    /// It is for the body: only rules that name its concept answer, and their responses play beside
-    /// the actor's own. Speech among them is left out unless the way is free.
+    /// The query is for gestures and the like: only rules that name its concept answer, and their
+    /// responses play alongside the actor's own. Speech is left out if the actor or its talk group
+    /// is speaking.
     Aside,
-    /// Its rule writes, spends and has its effects, and nothing is played. The actor need not be in play.
+    /// The query's rule writes, is spent and runs its effects, but nothing is played. The actor
+    /// need not be in play.
     Silent,
 }
 
@@ -340,7 +353,7 @@ pub enum InterruptPolicy {
 #[derive(Debug, Default)]
 pub struct Answer {
     pub rule: Option<Name>,
-    /// With those of the queries that its effects sent.
+    /// The rule's responses, and then those of the queries that its effects sent.
     pub responses: Vec<Arc<Response>>,
     /// Why no rule was tried, if none was.
     pub failure: Option<Failure>,
@@ -355,7 +368,7 @@ pub enum Failure {
     Mistyped(Mistype),
 }
 
-/// A rule that fails only because a range met text.
+/// A rule that fails only because one of its range tests met a fact that holds text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize, thiserror::Error)]
 #[error("the rule `{rule}` tests `{test}`, which needs a number, but `{fact}` holds text")]
 pub struct Mistype {

@@ -3,7 +3,7 @@
 use super::{LayerContext, Work};
 use crate::{ActorId, Engine, Position, Space, Time};
 
-/// Up to this many, every position is read each time.
+/// With up to this many actors, no cache is kept and every position is read each time.
 const SMALL_CROWD: usize = 256;
 const SECONDS_TRUSTED: f64 = 0.25;
 
@@ -11,9 +11,10 @@ const SECONDS_TRUSTED: f64 = 0.25;
 pub struct PositionCache {
     taken: Time,
     space: Space,
-    /// In order of x.
+    /// The actors with their positions, sorted by x.
     placed: Vec<([f64; 3], ActorId)>,
-    /// Those with no place in this space, and those who have come since.
+    /// The actors that have no position in this space, and those that have entered since the cache
+    /// was filled.
     others: Vec<ActorId>,
 }
 
@@ -41,8 +42,8 @@ impl PositionCache {
         Some(found)
     }
 
-    /// Those of `everyone` who were within reach of any of the places, and perhaps more, in no useful
-    /// order. With no place, that is all of them.
+    /// Returns those of `everyone` who were within `reach` of any of the places, and perhaps more,
+    /// in no useful order. If `places` is empty, it returns everyone.
     pub fn candidates(
         context: &LayerContext,
         kept: fn(&mut Engine) -> Option<&mut Option<Self>>,

@@ -23,7 +23,8 @@ impl From<ActorId> for Who {
 }
 
 impl Who {
-    /// Whom a fact of a query means by its value. Namesakes share a name, so that is the last resort.
+    /// Works out whom a fact's value refers to. `who` means the speaker and `from` the sender.
+    /// Anything else stays a name, which namesakes may share.
     pub fn meant(asker: Asker, fact: &Name, value: Name) -> Self {
         let is_called_so = |&actor: &ActorId| asker.engine.actor_name(actor) == Some(&value);
         let sender = asker.query.and_then(|query| query.sender_id());
@@ -34,7 +35,8 @@ impl Who {
 }
 
 impl Call {
-    /// Whom an argument means. A name as it is written is the speaker's, if the speaker has it.
+    /// Works out whom an argument refers to. A literal name means the speaker, if the speaker has
+    /// that name.
     pub fn who(&self, engine: &Engine, cause: &Query, place: usize) -> Option<Who> {
         let (name, asker) =
             (self.name(place)?, Asker { engine, actor: self.actor, query: Some(cause) });
@@ -43,9 +45,9 @@ impl Call {
 }
 
 impl Engine {
-    /// The actors that a name or an id may stand for, in the order that every layer goes by: the one in
-    /// the scene with that id; those in play with that name; paused and then disabled ones; and lastly
-    /// one with that id that has left the scene. Only the first of these groups that has any is given.
+    /// Returns the actors that a name or an id may stand for. Every layer goes by this order, and
+    /// gets the first group that is not empty: the one in the scene with that id; those in play
+    /// with that name; paused ones; disabled ones; and one with that id that has left the scene.
     fn actors_called(&self, name: &Name) -> Vec<ActorId> {
         let holder = self.holder_of(name);
         if let Some(holder) = holder.filter(|&it| self.is_in_scene(it)) {
@@ -61,14 +63,16 @@ impl Engine {
         if namesakes.is_empty() { Vec::from_iter(holder) } else { namesakes }
     }
 
-    /// The actor that a name or an id stands for. Of namesakes, it is the first to have arrived.
+    /// Returns the actor that a name or an id stands for. Among namesakes, it picks the first to
+    /// have arrived.
     pub fn resolve(&self, name: &Name) -> Option<ActorId> {
         self.actors_called(name).first().copied()
     }
 }
 
 impl LayerContext<'_> {
-    /// As [`Engine::resolve`], but of namesakes it is the nearest to `near` that is not on its way out.
+    /// Works like [`Engine::resolve`], but among namesakes it picks the nearest to `near` that is
+    /// not about to be removed.
     pub fn resolve(&self, name: &Name, near: ActorId) -> Option<ActorId> {
         let namesakes = self.with(|engine| engine.actors_called(name));
         if let [only] = namesakes[..] {

@@ -7,7 +7,8 @@ use crate::database::{FollowUp, Target};
 use crate::supplied::{CONCEPT, FROM, WHO};
 use crate::{Name, Value};
 
-/// Necessary, and not always enough: a term that offers a choice of facts is left out.
+/// The values that each fact must have for a rule to match. Meeting them is not always enough,
+/// since a term that offers a choice of facts is left out.
 #[derive(Clone, Debug, Default)]
 pub struct Demands(Vec<(Name, Rc<ValueSet>)>);
 
@@ -32,7 +33,7 @@ impl Demands {
         Ok(demands)
     }
 
-    /// What is certain of the query that a `then` sends, if one of `speakers` sends it.
+    /// Returns what is certain about the query that a `then` sends, if one of `speakers` sends it.
     pub fn of_follow_up(then: &FollowUp, speakers: ValueSet) -> Self {
         let named = |name: &Name| ValueSet::only(&Value::Text(name.clone()));
         let mut known = Self::default();
@@ -68,7 +69,8 @@ impl Demands {
         self.iter().find(|&(name, _)| name == fact).map(|(_, values)| values)
     }
 
-    /// The texts of which the fact must be one, if there are such.
+    /// Returns the texts that the fact must be one of, or `None` if it is not limited to particular
+    /// values.
     pub fn texts(&self, fact: &Name) -> Option<Vec<Name>> {
         let texts = self.get(fact)?.members()?.into_iter().filter_map(|value| match value {
             Value::Text(text) => Some(text),
@@ -96,7 +98,7 @@ impl Demands {
     }
 }
 
-/// The fewest terms to blame: one alone, or a pair, or else all that test the same facts.
+/// Finds the fewest terms to blame: one alone, or a pair, or else all that test the same facts.
 fn clash(earlier: &[TermId], last: TermId, terms: &[TermLogic]) -> Clash {
     let choices = &terms[last].by_fact;
     if choices.iter().all(|(_, values)| values.is_empty()) {

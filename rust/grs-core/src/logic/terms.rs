@@ -8,19 +8,20 @@ use super::{Clash, Demands, ValueSet};
 use crate::database::{Condition, Criterion, Database, FactKind, Rule, Term};
 use crate::{Name, Rank, Score, Value, fold, supplied};
 
-/// A place in [`Logic::terms`]. Rules that share a term share its id.
+/// An index into [`Logic::terms`]. Rules that share a term share its id.
 pub type TermId = usize;
 
 pub struct Logic<'a> {
     pub terms: Vec<TermLogic>,
-    /// One for each of the database's rules; `None` for one that names an unknown criterion.
+    /// The logic of each of the database's rules, or `None` for a rule that names an unknown
+    /// criterion.
     pub rules: Vec<Option<RuleLogic<'a>>>,
-    /// What a fact can be at all, where that is known.
+    /// The values that each fact can have at all, where that is known.
     domains: FxHashMap<Name, ValueSet>,
 }
 
-/// A condition that cannot be put as a set, such as `>$other`, counts as a fact of its own, named
-/// by its text.
+/// One alternative of a term. A condition that cannot be put as a set, such as `>$other`, counts as
+/// a fact of its own, named by its text.
 pub struct Side {
     pub fact: Name,
     pub values: Rc<ValueSet>,
@@ -29,7 +30,7 @@ pub struct Side {
 
 pub struct TermLogic {
     pub sides: Vec<Side>,
-    /// It holds if any of these facts has one of its values.
+    /// The term holds if any of these facts has one of the values listed with it.
     pub by_fact: Vec<(Name, Rc<ValueSet>)>,
     pub required: bool,
     pub always_holds: bool,
@@ -37,10 +38,10 @@ pub struct TermLogic {
 
 pub struct RuleLogic<'a> {
     pub definition: &'a Rule,
-    /// Each once, with the term as it is written.
+    /// The rule's distinct terms, each with its written form.
     pub terms: Vec<(TermId, &'a Term)>,
     pub demands: Result<Demands, Clash>,
-    /// The best rank that it can reach.
+    /// The best rank that the rule can reach.
     pub bound: Rank,
 }
 
@@ -123,7 +124,7 @@ impl<'a> Logic<'a> {
         self.domains.get(fact).cloned().unwrap_or_else(ValueSet::anything)
     }
 
-    /// The rules that can match, each with its place in the database and its demands.
+    /// Returns the rules that can match, each with its index in the database and its demands.
     pub fn satisfiable(&self) -> impl Iterator<Item = (usize, &RuleLogic<'a>, &Demands)> {
         self.rules.iter().enumerate().filter_map(|(place, rule)| {
             let rule = rule.as_ref()?;
@@ -138,7 +139,7 @@ impl TermLogic {
         self.sides.iter().map(|side| side.weight).chain(failing).max().unwrap_or_default()
     }
 
-    /// The least that it adds to a rule that matches where `known` holds.
+    /// Returns the least weight that the term adds to a matching rule, given that `known` holds.
     pub fn least_weight(&self, known: &Demands) -> Score {
         let sure = self.sides.iter().filter(|side| known.ensures(&side.fact, &side.values));
         let possible = self.sides.iter().filter(|side| known.allows(&side.fact, &side.values));
@@ -154,7 +155,7 @@ impl RuleLogic<'_> {
     }
 }
 
-/// Equal for terms that the engine counts once.
+/// Returns a key that is equal for terms which the engine counts as one.
 fn key(term: &Term) -> TermKey<'_> {
     match term {
         Term::InPlace(condition) => TermKey::InPlace(fold(&condition.to_string())),

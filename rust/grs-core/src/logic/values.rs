@@ -9,13 +9,13 @@ const EXACT_WHOLES: u64 = 1 << 53;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ValueSet {
     missing: bool,
-    /// Whether it holds the texts that are not among the exceptions.
+    /// Whether the set holds the texts that are not among the exceptions.
     other_texts: bool,
-    /// Sorted.
+    /// The texts for which `other_texts` is reversed, sorted.
     exceptions: Vec<Name>,
-    /// Whether it holds the numbers below the first cut.
+    /// Whether the set holds the numbers below the first cut.
     lowest_numbers: bool,
-    /// Sorted. At each, the numbers go from inside the set to outside it, or back.
+    /// The points at which the numbers go from inside the set to outside it or back, sorted.
     cuts: Vec<Cut>,
 }
 
@@ -66,7 +66,8 @@ impl ValueSet {
         Self { cuts: vec![Cut { at, after: true }], ..Self::default() }
     }
 
-    /// The values that pass; `None` if that depends on another fact, or cannot be told exactly.
+    /// Returns the values that pass the pattern, or `None` if that depends on another fact or
+    /// cannot be told exactly.
     pub fn passing(pattern: &Pattern) -> Option<Self> {
         let side = |tests: &Vec<Test>| {
             let sets = tests.iter().map(Self::passing_test).collect::<Option<Vec<_>>>()?;
@@ -99,7 +100,8 @@ impl ValueSet {
         Self::reduce(sets, |a, b| a || b)
     }
 
-    /// By halves, so that a cell with thousands of tests takes no more than its share of time.
+    /// Combines the sets by halves, so that a cell with thousands of tests does not take quadratic
+    /// time.
     fn reduce(sets: &[Self], operator: Operator) -> Self {
         match sets {
             [] => Self::default(),
@@ -179,7 +181,8 @@ impl ValueSet {
         !self.and(other).is_empty()
     }
 
-    /// Its members, if they are particular values and "missing" is not among them.
+    /// Lists the set's members. Returns `None` if the set holds "missing", or endlessly many
+    /// values.
     pub fn members(&self) -> Option<Vec<Value>> {
         if self.missing || self.other_texts || self.lowest_numbers {
             return None;
@@ -191,7 +194,7 @@ impl ValueSet {
         self.exceptions.iter().map(|text| Some(Value::Text(text.clone()))).chain(numbers).collect()
     }
 
-    /// Each text that it names, and a number from each bounded stretch of it.
+    /// Returns each text that the set names, and a number from each of its ranges that has a bound.
     pub fn samples(&self) -> Vec<Value> {
         let texts = self.exceptions.iter().filter(|_| !self.other_texts);
         let mut samples: Vec<Value> = texts.cloned().map(Value::Text).collect();
@@ -208,7 +211,8 @@ fn number(number: f64) -> Value {
     value.whole().map_or(value, Value::Int)
 }
 
-/// A whole number close to one end if there is room, since most facts count something.
+/// Picks a number between two cuts. It prefers a whole number close to one end, since most facts
+/// count something.
 fn between(start: Option<Cut>, end: Option<Cut>) -> Option<f64> {
     let first = |start: Cut| if start.after { start.at.floor() + 1.0 } else { start.at };
     let last = |end: Cut| if end.after { end.at } else { end.at.ceil() - 1.0 };

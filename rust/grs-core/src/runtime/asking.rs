@@ -7,7 +7,7 @@ use crate::engine::{Choice, Computed, Gathered, Wants, Work};
 use crate::layer::{Answer, Failure};
 use crate::{ActorId, Engine, Outcome, Query, QueryOutcome, Trace};
 
-/// `None` unless the host is tracing.
+/// The trace of the current query, or `None` unless the host is tracing.
 pub(super) type Tracing = Option<Box<Trace>>;
 
 pub(super) fn close_trace(host: &impl Host, trace: Tracing) {
@@ -21,7 +21,8 @@ impl Runtime {
         host.is_tracing().then(|| self.with(|engine| engine.open_trace(query)))
     }
 
-    /// Returns the actor if a rule fired. `answer` is told more.
+    /// Asks one actor, and returns it if a rule fired. If `answer` is given, the details go there,
+    /// and the caller must run the effects.
     pub(super) fn ask(
         &self,
         host: &impl Host,
@@ -63,7 +64,8 @@ impl Runtime {
         None
     }
 
-    /// Bound facts stay uncomputed, since being watched must not make a game run more of its code.
+    /// Traces a refused query. Bound facts stay uncomputed, since being watched must not make a
+    /// game run more of its code.
     fn trace_refusal(&self, host: &impl Host, trace: &mut Trace, actor: ActorId, query: &Query) {
         let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
         let wants = self.with(|engine| engine.supply_facts(query, &mut gathered, true));

@@ -1,4 +1,4 @@
-//! Who is asked by a follow-up.
+//! Sends a follow-up to its targets.
 
 use std::sync::Arc;
 
@@ -12,7 +12,8 @@ use crate::engine::{Errand, Tasks, Work};
 use crate::{ActorId, Engine, Excuse, Name, Query};
 
 impl Runtime {
-    /// Of several with the name, the first to arrive that is not on its way out.
+    /// Finds an actor by name. Among namesakes, it prefers the first to arrive that is not about to
+    /// be removed.
     pub fn find_actor(&self, host: &impl Host, name: &Name) -> Option<ActorId> {
         let namesakes = self.with(|engine| engine.actors_named(name).to_vec());
         namesakes.iter().find(|&&actor| !host.is_leaving(actor)).or(namesakes.first()).copied()
@@ -24,7 +25,7 @@ impl Runtime {
         }
     }
 
-    /// Returns whether anyone has answered, or may yet.
+    /// Asks the follow-up's targets. Returns whether anyone has answered, or may yet.
     fn pass_round(&self, host: &impl Host, errand: &Errand) -> bool {
         let (speaker, query) = (errand.speaker, &errand.query);
         let listeners =
@@ -74,7 +75,7 @@ impl Runtime {
         self.with(|engine| engine.has_late_query(actor))
     }
 
-    /// Opens a trace with those whom a follow-up was meant for, and does not reach.
+    /// Opens a trace that lists the actors whom a follow-up was meant for but does not reach.
     fn trace_audience(&self, host: &impl Host, errand: &Errand, reached: &[ActorId]) -> Tracing {
         let mut trace = self.open_trace(host, &errand.query)?;
         match &errand.target {
@@ -94,7 +95,7 @@ impl Runtime {
         Some(trace)
     }
 
-    /// The others within the actor's radius, nearest first.
+    /// Returns the other actors within the actor's radius, nearest first.
     pub(super) fn nearby(
         &self,
         host: &impl Host,
@@ -118,7 +119,8 @@ impl Runtime {
         near.into_iter().map(|(_, other)| other).collect()
     }
 
-    /// A guard who calls for `guard` means another one, if there is another.
+    /// Returns the nearest actor with the name. A guard who calls for `guard` means another one, if
+    /// there is another.
     fn nearest_named(&self, host: &impl Host, speaker: ActorId, name: &Name) -> Option<ActorId> {
         let namesakes = self.with(|engine| {
             engine.spend(Work::Query, engine.actors_named(name).len());

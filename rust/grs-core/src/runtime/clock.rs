@@ -12,13 +12,14 @@ impl Runtime {
         self.tick(host, seconds, Tick::Span, go_on);
     }
 
-    /// For a host that has frames, whether or not the clock runs.
+    /// Ends a frame and delivers its events. A host that has frames calls it whether or not the
+    /// clock runs.
     pub fn end_frame(&self, host: &impl Host) {
         self.with(|engine| engine.end_frame());
         self.guarded(host, || Some(()));
     }
 
-    /// The same for any kind of step.
+    /// Works like [`Self::advance`] for any kind of step, but leaves actors in transit as they are.
     pub fn tick(&self, host: &impl Host, seconds: f64, tick: Tick, go_on: impl Fn() -> bool) {
         self.guarded(host, || {
             let mut advance = self.with(|engine| engine.begin_advance(seconds, tick));

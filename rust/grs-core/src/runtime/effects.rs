@@ -18,7 +18,7 @@ impl Runtime {
         work(ticket)
     }
 
-    /// Returns the responses of the queries that they send.
+    /// Runs the effects, and returns the responses of the queries that they send.
     #[cold]
     pub(super) fn perform(
         &self,
@@ -33,7 +33,8 @@ impl Runtime {
         self.with_tasks(tasks, |ticket| self.run_effects(host, ticket, true))
     }
 
-    /// `is_paid` says that the whole row has just been found able to pay.
+    /// Runs the effects that the ticket has left. `is_paid` says that the whole row has just been
+    /// found able to pay.
     fn run_effects(
         &self,
         host: &impl Host,
@@ -69,7 +70,8 @@ impl Runtime {
         responses
     }
 
-    /// The row could pay as it began, but a verb of the game's may have spent the goods since.
+    /// Checks the rest of a row's payments again. The row could pay as it began, but one of the
+    /// game's verbs may have spent the goods since.
     fn can_still_pay(
         &self,
         host: &impl Host,
@@ -93,7 +95,8 @@ impl Runtime {
         false
     }
 
-    /// If each actor answers only once, the game hears of each answer before the next actor is asked.
+    /// Asks each of the ticket's actors in turn. With `is_once_each`, the game hears of each answer
+    /// before the next actor is asked.
     pub(super) fn run_prompts(&self, host: &impl Host, ticket: Ticket, is_once_each: bool) {
         while let Some((actor, queries)) = self.with(|engine| engine.next_prompt(ticket)) {
             for query in queries.iter() {
@@ -110,11 +113,11 @@ impl Runtime {
         }
     }
 
-    /// Does what was left to do of the call that the last save was made in. It waits for the game's next
-    /// call or frame, since a game restores its own state after it has loaded the save.
+    /// Runs the tasks that were unfinished when the loaded save was made. This is put off until the
+    /// game's next call or frame, since a game restores its own state after it has loaded the save.
     #[cold]
     pub(super) fn finish_loaded_tasks(&self, host: &impl Host, count: usize) {
-        // An effect may load the very same save again.
+        // The count is fixed beforehand, since an effect may load the very same save again.
         for _ in 0..count {
             let Some(tasks) = self.with(|engine| engine.take_loaded_tasks()) else { break };
             match &tasks {

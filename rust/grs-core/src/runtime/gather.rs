@@ -11,20 +11,20 @@ use crate::{Name, Query, StoreId, Value};
 /// The bound facts being worked out. A binding may read other facts, or even send a query.
 #[derive(Default)]
 pub(super) struct Computing {
-    /// One for each query being gathered, innermost last.
+    /// The computed facts of each query being gathered, innermost last.
     queries: Vec<Computed>,
     running: Vec<(StoreId, Name)>,
 }
 
 impl Runtime {
-    /// A fact of one store, computed now if it is bound.
+    /// Reads a fact of one store, and computes it now if it is bound.
     pub fn read_fact(&self, host: &impl Host, store: StoreId, fact: &Name) -> Option<Value> {
         let (is_bound, stored) =
             self.with(|it| (it.is_bound(store, fact), it.stored_fact(store, fact).cloned()));
         if is_bound { self.compute(host, store, fact) } else { stored }
     }
 
-    /// The query with the bound facts that it needs turned into plain ones.
+    /// Returns the query with the bound facts that it needs turned into plain ones.
     pub(super) fn with_bindings_computed(&self, host: &impl Host, query: &Query) -> Query {
         let mut query = query.clone();
         let Some(store) = query.bindings.take() else { return query };
@@ -36,7 +36,7 @@ impl Runtime {
         query
     }
 
-    /// Calls a binding at most once a query. One that reads itself finds the fact missing.
+    /// Calls a binding, at most once a query. A binding that reads itself finds the fact missing.
     fn compute(&self, host: &impl Host, store: StoreId, fact: &Name) -> Option<Value> {
         let key = (store, fact.clone());
         let mut computing = lock(&self.computing);

@@ -16,7 +16,7 @@ const POLLING_INTERVAL: Duration = Duration::from_micros(50);
 pub(super) struct Level<'a>(&'a AtomicU32);
 
 impl<'a> Level<'a> {
-    /// Also returns how many levels lie around it.
+    /// Enters one level. Returns its guard, and how many levels lie around it.
     pub fn enter(count: &'a AtomicU32) -> (Self, u32) {
         (Self(count), count.fetch_add(1, Ordering::Relaxed))
     }
@@ -46,7 +46,8 @@ impl Runtime {
         })
     }
 
-    /// For any other thread than the one that plays. It waits until no rule is half done.
+    /// Works on the engine from a thread other than the one that plays. It waits until no rule is
+    /// half done.
     pub fn between_steps<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
         loop {
             // The playing thread sets the flag before it takes this lock to change anything.
@@ -65,14 +66,14 @@ impl Runtime {
         guard((), move |()| self.is_mid_step.store(outer, Ordering::Release))
     }
 
-    /// Runs code of the game's at a point where all is fit to be saved. That code may itself wait for
-    /// a thread that saves.
+    /// Runs the game's code at a point where the engine is fit to be saved. That code may itself
+    /// wait for a thread that saves.
     pub fn at_rest<T>(&self, work: impl FnOnce() -> T) -> T {
         let _at_rest = self.mark_step(false);
         work()
     }
 
-    /// Passes on what the host has yet to hear of.
+    /// Delivers the queued events to the host.
     pub fn deliver(&self, host: &impl Host) {
         let (_level, outer) = Level::enter(&self.depth);
         self.in_own_window(host, outer == 0, || ());
@@ -104,7 +105,7 @@ impl Runtime {
         work: impl FnOnce() -> T,
     ) -> T {
         let _mid_step = self.mark_step(true);
-        // What a game's verb does is the work of the rule that names it.
+        // A call from one of the game's verbs is charged to the rule that names the verb.
         let is_handlers = !is_outermost && self.performing.load(Ordering::Relaxed) == 0;
         let _outer = is_handlers.then(|| {
             let outer = Box::new(self.with(|engine| engine.budget.suspend()));
@@ -115,7 +116,8 @@ impl Runtime {
         result
     }
 
-    /// Between a rule's effects it waits, since a handler that saved there would lose the rest.
+    /// Delivers the queued events and updates dirty layers. It does nothing between a rule's
+    /// effects, since a handler that saved there would lose the rest.
     pub(super) fn pass_on(&self, host: &impl Host, ends_window: bool) {
         if self.performing.load(Ordering::Relaxed) > 0 {
             return;
@@ -141,7 +143,8 @@ impl Runtime {
         self.depth.load(Ordering::Relaxed) > limits::NESTED_CALLS
     }
 
-    /// Whether the present work is an effect of a rule that has run away, and so must not go on.
+    /// Whether the present work is an effect of a rule that the budget has dropped, and so must not
+    /// go on.
     pub(super) fn is_cut_off(&self, engine: &mut Engine) -> bool {
         if !engine.budget.is_in_effect() {
             return false;
@@ -152,7 +155,7 @@ impl Runtime {
         engine.budget.is_cause_dropped()
     }
 
-    /// Puts back, as it is dropped, the run that work was being charged to.
+    /// Returns a guard that restores the run which work is being charged to now.
     pub(super) fn keep_cause(&self) -> impl Drop {
         let outer = self.with(|engine| engine.budget.cause.clone());
         guard(outer, |outer| self.with(|engine| engine.budget.cause = outer))
@@ -160,15 +163,16 @@ impl Runtime {
 }
 
 impl LayerContext<'_> {
-    /// Marks an activity as under way until the guard is dropped, since the game's code may call back in
-    /// the middle of it. A layer does not catch up during an activity that has the layer's own name.
+    /// Marks an activity as under way until the guard is dropped, since the game's code may call
+    /// back in the middle of it. A layer is not updated during an activity that has the layer's own
+    /// name.
     #[must_use]
     pub fn enter(&self, activity: &'static str, subject: Option<Name>) -> impl Drop {
         self.with(|engine| engine.underway.push((activity, subject)));
         guard((), |()| _ = self.with(|engine| engine.underway.pop()))
     }
 
-    /// The subject of an activity, if that is under way.
+    /// Returns the subject of an activity, if that activity is under way.
     pub fn subject_of(&self, activity: &str) -> Option<Name> {
         self.with(|engine| engine.underway.iter().rfind(|it| it.0 == activity)?.1.clone())
     }

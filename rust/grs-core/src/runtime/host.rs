@@ -6,46 +6,49 @@ use std::sync::Arc;
 use crate::layer::Call;
 use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Trace, Value};
 
-/// The engine is never locked during these calls, so each may call the runtime again.
+/// The game, as the runtime sees it. The engine is never locked during these calls, so each may
+/// call the runtime again.
 pub trait Host {
-    /// Events come in the order they happened.
+    /// Receives events, in the order they happened.
     fn deliver(&self, events: Vec<Event>);
 
-    /// How many handlers, each set off by the last, have led to the present call. A host that always
-    /// delivers at once need not count, since the runtime sees them nest.
+    /// Returns how many handlers, each triggered by the last, have led to the present call. A host
+    /// that always delivers at once need not count, since the runtime sees them nest.
     fn handler_depth(&self) -> u32 {
         0
     }
 
-    /// The value of a fact marked with [`crate::Engine::set_bound`].
+    /// Computes the value of a fact marked with [`crate::Engine::set_bound`].
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value>;
 
     /// Runs one of the game's verbs. Returns whether the game has it.
     fn perform(&self, call: &Call) -> bool;
 
-    /// The line in the player's language, and how long its recording is.
+    /// Returns the line in the player's language, and how long its recording is.
     fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition;
 
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId>;
 
     fn position(&self, actor: ActorId) -> Option<Position>;
 
-    /// Of something that is no actor, by a number that the host has given it.
+    /// Returns the position of something that is not an actor, by a number that the host has given
+    /// it.
     fn place_of(&self, _thing: u64) -> Option<Position> {
         None
     }
 
-    /// The direction that it looks in, in the space of its position.
+    /// Returns the direction that the actor looks in, in the space of its position.
     fn facing(&self, _actor: ActorId) -> Option<[f64; 3]> {
         None
     }
 
-    /// What tells the level that the actor is in from others, in any sitting.
+    /// Returns a name for the actor's level that stays the same from one session to the next.
     fn level_of(&self, _actor: ActorId) -> Option<Name> {
         None
     }
 
-    /// Whether a level that [`Self::level_of`] gave is being played. `None` if that cannot be told.
+    /// Whether a level that [`Self::level_of`] gave is being played. Returns `None` if the host
+    /// cannot tell.
     fn is_level_here(&self, _level: &Name) -> Option<bool> {
         None
     }
@@ -55,15 +58,16 @@ pub trait Host {
         false
     }
 
-    /// While it is, the game's verbs could not do their work, so the layers wait to move on.
+    /// Whether a scene is being removed. The game's verbs cannot work then, so dirty layers wait to
+    /// be updated.
     fn is_removing_scene(&self) -> bool {
         false
     }
 
-    /// How far "nearby" reaches for an actor with no radius of its own.
+    /// Returns how far "nearby" reaches for an actor with no radius of its own.
     fn default_radius(&self, space: Space) -> f64;
 
-    /// Whether nothing hides the one from the other.
+    /// Whether nothing hides `seen` from `watcher`.
     fn can_see(&self, _watcher: ActorId, _seen: ActorId) -> bool {
         true
     }
@@ -71,16 +75,16 @@ pub trait Host {
     /// Whether the actor is about to be removed, and so gives way to a namesake.
     fn is_leaving(&self, actor: ActorId) -> bool;
 
-    /// What became of a query, told before its events. `asked` are those who were free to answer,
-    /// or the one who refused.
+    /// Receives the result of a query, before its events. `asked` lists the actors who were free to
+    /// answer, or the one who refused.
     fn observe(&self, _query: &Query, _asked: &[ActorId], _verdict: Verdict) {}
 
-    /// Whether it wants [`Self::trace`] called, which makes a query many times as slow.
+    /// Whether the host wants [`Self::trace`] called, which makes a query many times as slow.
     fn is_tracing(&self) -> bool {
         false
     }
 
-    /// The same as [`Self::observe`] in full.
+    /// Receives the result of a query like [`Self::observe`], but in full detail.
     fn trace(&self, _trace: Trace) {}
 }
 
@@ -94,26 +98,28 @@ pub enum Verdict<'a> {
     LostOdds,
     NoMatch,
     Refused(Outcome),
-    /// Nobody of those meant was there and free.
+    /// None of the query's targets was present and free.
     Unheard,
 }
 
 /// A line that is about to play, as the sheet has it.
 pub struct Cue<'a> {
-    /// The words for the player. Other types are for the game, and are not translated.
+    /// The words for the player. It is `None` for other kinds of response, which are for the game
+    /// and are not translated.
     pub speech: Option<&'a str>,
-    /// The `id` that the writer gave it.
+    /// The `id` that the writer gave the line.
     pub id: Option<&'a Name>,
-    /// Empty for none.
+    /// The path of the line's recording. An empty path means none.
     pub audio: &'a str,
 }
 
 #[derive(Default)]
 pub struct Rendition {
-    /// With its placeholders still in it.
+    /// The translated text, with its placeholders still in it.
     pub translation: Option<String>,
     pub audio_length: Option<Time>,
-    /// The response carries this, so that the host plays the very take that it has measured.
+    /// The take that the host has measured. The response carries it, so that the host plays that
+    /// very take.
     pub take: Option<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -129,7 +135,8 @@ pub struct Position {
     pub point: [f64; 3],
 }
 
-/// 0 where there is nothing to measure, so that an actor with no position is near everyone.
+/// Returns the distance, or 0 if a position is missing or the spaces differ. So an actor with no
+/// position is near everyone.
 pub fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
     match (a, b) {
         (Some(a), Some(b)) if a.space == b.space => {
@@ -139,7 +146,7 @@ pub fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
     }
 }
 
-/// Of the actors that are least reluctant, the nearest to `near`.
+/// Returns the actor with the lowest `penalty`. A tie goes to the one nearest to `near`.
 pub(crate) fn nearest<R: Ord>(
     host: &(impl Host + ?Sized),
     near: ActorId,

@@ -71,7 +71,7 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
 }
 
 impl LayerContext<'_> {
-    /// `work` must not call the host.
+    /// Works on the engine under its lock. `work` must not call the host.
     pub fn with<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
         self.runtime.with(work)
     }
@@ -81,24 +81,25 @@ impl LayerContext<'_> {
         self.with(|engine| engine.spend(work, count));
     }
 
-    /// Whether a rule must not run now, since it is part of a loop that the budget has dropped. A layer
-    /// asks this before it takes a step of its own accord.
+    /// Whether a rule must not run now, since it is part of a loop that the budget has dropped. A
+    /// layer asks this before it takes a step of its own accord.
     pub fn is_runaway(&self, rule: &Name) -> bool {
         self.with(|engine| self.runtime.is_cut_off(engine) || engine.budget.has_dropped(rule))
     }
 
-    /// With the effects of the rule that fires.
+    /// Asks the actor, and runs the effects of the rule that fires.
     pub fn ask(&self, actor: ActorId, query: &Query) -> Answer {
         self.ask_and_settle(actor, query, &mut |_, _| {})
     }
 
-    /// `settle` comes before any effect runs, since those reach the game.
+    /// Works like [`Self::ask`], and calls `settle` with the answer before any effect runs, since
+    /// effects reach the game.
     pub fn ask_and_settle(&self, actor: ActorId, query: &Query, settle: Settle) -> Answer {
         self.erased.dispatch_for_layer(actor, query, settle)
     }
 
-    /// Runs `first`, and then asks each actor in turn. A save from the game's code in the meantime holds
-    /// the queries that are left, and a load drops them.
+    /// Runs `first`, and then asks each actor in turn. A save from the game's code in the meantime
+    /// holds the queries that are left, and a load drops them.
     pub fn ask_in_turn(&self, prompts: impl IntoIterator<Item = Prompt>, first: impl FnOnce()) {
         let tasks = Tasks::Prompts { prompts: prompts.into_iter().collect(), answered: None };
         self.runtime.with_tasks(tasks, |ticket| {
@@ -107,7 +108,8 @@ impl LayerContext<'_> {
         });
     }
 
-    /// The same, except that no actor answers twice, and that the game hears all so far before each is asked.
+    /// Works like [`Self::ask_in_turn`], except that no actor answers twice, and that the game gets
+    /// all events so far before each actor is asked.
     pub fn ask_for_one_answer_each(&self, prompts: impl IntoIterator<Item = Prompt>) {
         let tasks = Tasks::Prompts {
             prompts: prompts.into_iter().collect(),
@@ -119,7 +121,8 @@ impl LayerContext<'_> {
         });
     }
 
-    /// The game's handlers run, and may change anything. Within an effect they wait.
+    /// Delivers the queued events. The game's handlers run, and may change anything. Inside an
+    /// effect, this does nothing.
     pub fn deliver(&self) {
         self.erased.deliver();
     }
@@ -129,8 +132,9 @@ impl LayerContext<'_> {
         self.erased.replay(actor, line)
     }
 
-    /// Those of the occasion's `only_rules` that could fire, in its order. Here and below, nobody
-    /// speaks, no line is used up, and the actor may be [`ActorId::NOBODY`].
+    /// Returns those of the query's `only_rules` that could fire, in the same order. In this method
+    /// and the ones below, nobody speaks, no line is used up, and the actor may be
+    /// [`ActorId::NOBODY`].
     pub fn matching(&self, actor: ActorId, query: &Query) -> Vec<Name> {
         let (gathered, computed) = self.erased.gather(actor, query, false);
         self.with(|engine| engine.matching((query, &gathered, &computed)))
@@ -142,7 +146,7 @@ impl LayerContext<'_> {
         self.with(|engine| engine.explain(query, &gathered, &computed))
     }
 
-    /// A rule's first line, translated and filled in.
+    /// Returns a rule's first line, translated and filled in.
     pub fn render_line(&self, actor: ActorId, query: &Query, rule: &Name) -> Option<Arc<Response>> {
         let (gathered, computed) = self.erased.gather(actor, query, true);
         let opening = self.with(|engine| engine.opening_of(rule, actor))?;
@@ -150,13 +154,14 @@ impl LayerContext<'_> {
         self.with(|engine| engine.render_line(&opening, renditions, (query, &gathered, &computed)))
     }
 
-    /// For the engine's `holds`, `best_rule` and `fill`. Unless it `is_dry`, it uses up its `randomnum`.
+    /// Gathers the facts for [`Engine::holds`], [`Engine::best_rule`] and [`Engine::fill`]. Unless
+    /// `is_dry` is set, drawing `randomnum` advances the generator.
     pub fn circumstances(&self, actor: ActorId, query: &Query, is_dry: bool) -> Circumstances {
         let (gathered, computed) = self.erased.gather(actor, query, is_dry);
         Circumstances { gathered, computed }
     }
 
-    /// Whether a rule could make its payments now. It changes nothing.
+    /// Checks that a rule could make its payments now. It changes nothing.
     pub fn check_trade(&self, actor: ActorId, query: &Query, rule: &Name) -> Result<(), Unpaid> {
         let has_payment = |engine: &mut Engine| {
             engine.has_payments()
@@ -169,7 +174,7 @@ impl LayerContext<'_> {
         self.erased.check_rule(rule, (query, &gathered, &computed))
     }
 
-    /// The effects that [`Self::run_effects`] would run. It changes nothing.
+    /// Returns the effects that [`Self::run_effects`] would run. It changes nothing.
     pub fn effects_of(&self, actor: ActorId, query: &Query, rule: &Name) -> Vec<Call> {
         let (gathered, computed) = self.erased.gather(actor, query, true);
         self.with(|engine| {
@@ -186,7 +191,8 @@ impl LayerContext<'_> {
         self.run_effects_on(actor, query, rule, None);
     }
 
-    /// The same with writes to the facts of another, before the effects.
+    /// Works like [`Self::run_effects`], and also applies the writes in `other` to another actor's
+    /// facts before the effects run.
     pub fn run_effects_on(
         &self,
         actor: ActorId,
@@ -209,12 +215,13 @@ impl LayerContext<'_> {
 }
 
 impl Runtime {
-    /// For a layer's own methods. `None` if calls nest too deep.
+    /// Runs one of a layer's own methods inside [`Self::guarded`]. Returns `None` if calls nest too
+    /// deep.
     pub fn direct<T>(&self, host: &impl Host, work: impl FnOnce(&LayerContext) -> T) -> Option<T> {
         self.guarded(host, || Some(self.with_context(host, work)))
     }
 
-    /// For a look that changes nothing, or from inside [`Self::guarded`].
+    /// Gives `work` a context with no guard. Use it only to read, or from inside [`Self::guarded`].
     pub fn with_context<T>(&self, host: &impl Host, work: impl FnOnce(&LayerContext) -> T) -> T {
         work(&LayerContext { runtime: self, host, erased: &(self, host) })
     }

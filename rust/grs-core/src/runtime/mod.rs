@@ -30,11 +30,12 @@ pub struct Runtime {
     engine: Mutex<Engine>,
     computing: Mutex<gather::Computing>,
     depth: AtomicU32,
-    /// Calls have nested too deep, and those around them may start nothing new.
+    /// Whether calls have nested too deep, so that the calls around them may start nothing new.
     is_unwinding: AtomicBool,
     /// How many lists of effects are under way.
     performing: AtomicU32,
-    /// The engine may hold half of a change, so another thread must neither save nor load.
+    /// Whether the engine may hold half of a change, so that another thread must neither save nor
+    /// load.
     is_mid_step: AtomicBool,
 }
 
@@ -75,7 +76,8 @@ impl Runtime {
         self.with(|engine| engine.start_timers(actor));
     }
 
-    /// While the actor `is_new`, a change of id corrects a default, and leaves no memory behind.
+    /// Changes an actor's profile. With `is_new`, a change of id corrects a default, and leaves no
+    /// memory behind under the old id.
     pub fn set_profile(
         &self,
         host: &impl Host,
@@ -106,13 +108,14 @@ impl Runtime {
         });
     }
 
-    /// Returns whether a rule fired.
+    /// Asks one actor, and delivers the events. Returns whether a rule fired.
     pub fn dispatch(&self, host: &impl Host, actor: ActorId, query: &Query) -> bool {
         self.guarded(host, || self.ask(host, actor, query, None)).is_some()
     }
 
-    /// For a layer, inside [`Self::guarded`], so that no event goes out before it has finished. It
-    /// `settle`s what follows from the answer before any effect runs, since those reach the game.
+    /// Dispatches a layer's query. Call it inside [`Self::guarded`], so that no event goes out
+    /// before the layer has finished. `settle` gets the answer before any effect runs, since
+    /// effects reach the game.
     pub fn dispatch_for_layer(
         &self,
         host: &impl Host,
@@ -130,7 +133,7 @@ impl Runtime {
         answer
     }
 
-    /// Has only the best answer among the actors play, and returns who gave it.
+    /// Plays only the best answer among the actors, and returns who gave it.
     pub fn dispatch_any(
         &self,
         host: &impl Host,
@@ -146,7 +149,7 @@ impl Runtime {
         self.dry_run(host, actor, query, Engine::explain)
     }
 
-    /// What an explanation is made from.
+    /// Returns the data that an explanation is made from.
     pub fn snapshot(&self, host: &impl Host, actor: ActorId, query: &Query) -> Option<Snapshot> {
         self.dry_run(host, actor, query, Engine::snapshot)
     }
@@ -165,7 +168,7 @@ impl Runtime {
         })
     }
 
-    /// If it `is_dry`, the generator stays as it is.
+    /// Gathers one actor's facts for a query. With `is_dry`, the generator stays as it is.
     fn gather_for(
         &self,
         host: &impl Host,
@@ -184,7 +187,7 @@ impl Runtime {
     }
 
     /// Plays what another machine chose. Nothing is used up, written or followed up. A paused actor
-    /// lets it pass.
+    /// skips the line.
     pub fn play_remote(
         &self,
         host: &impl Host,

@@ -6,7 +6,8 @@ use crate::layer::Unpaid;
 use crate::{Name, Problem, Query, Selection};
 
 impl Runtime {
-    /// The game's own inventory may be asked, so the engine must not be locked.
+    /// Checks that a drawn rule can make its payments. The game's own inventory may be asked, so
+    /// the engine must not be locked.
     #[cold]
     pub(super) fn check_trade(
         &self,
@@ -21,12 +22,12 @@ impl Runtime {
         if let Some(Problem::MissingArgument { verb, fact, .. }) = problems.first() {
             return Err(format!("`{verb}` needs the fact `{fact}`, which is missing.").into());
         }
-        // A row that another one sets off must leave enough for that one's own payments.
+        // A row that another row triggers must leave enough for that row's remaining payments.
         self.with(|engine| calls.extend(engine.effects_to_come().cloned()));
         self.with_context(host, |context| collector.check_trade(context, &calls))
     }
 
-    /// Checks the effects of a rule and of its first line, if no other can take its place.
+    /// Checks the payments of a rule, and those of its first line if the group has no other.
     pub(super) fn check_rule(
         &self,
         host: &impl Host,

@@ -1,7 +1,8 @@
-//! What an actor is saying and has yet to say, put aside for a save or for a change of scene.
+//! Plans: what an actor is saying and has yet to say, suspended for a save or a change of scene.
 //!
-//! A save keeps all of it. A change of scene ends the line, and keeps only what is at stake. No time
-//! passes for plans until their actor and their sheets are there again.
+//! A save keeps all plans. A change of scene ends the line, and keeps only the follow-ups whose
+//! loss would cost the player something. No time passes for plans until their actor and their
+//! sheets are there again.
 
 mod resuming;
 mod shelving;
@@ -15,12 +16,13 @@ use crate::database::{NameKind, Renames};
 use crate::query::Debt;
 use crate::{ActorId, Name, Time};
 
-/// Of game time: a few frames, however slow.
+/// How long after a load a change of scene still counts as part of that load, in game time. It
+/// covers a few frames, however slow.
 const SECONDS_TO_CHANGE_SCENE: f64 = 0.5;
 
 #[derive(Clone, Default)]
 pub(super) struct Plans {
-    /// Those of each batch play together, once the batch before has ended.
+    /// The lines in batches. A batch plays together, once the batch before it has ended.
     pub lines: Vec<Vec<Line>>,
     pub follow_ups: Vec<FollowUp>,
     pub waiting: Option<Waiting>,
@@ -30,9 +32,9 @@ pub(super) struct Plans {
 #[derive(Clone)]
 pub(super) struct Unclaimed {
     pub name: Name,
-    /// Its place among its namesakes, in order of arrival.
+    /// The actor's position among its namesakes, in order of arrival.
     pub place: usize,
-    /// Only an actor that has arrived after this may take them.
+    /// Only an actor whose arrival number is above this may take the plans.
     pub after: u64,
     pub plans: Plans,
 }
@@ -40,7 +42,7 @@ pub(super) struct Unclaimed {
 #[derive(Clone, Copy)]
 pub(super) struct LastLoad {
     pub at: Time,
-    /// Timers up to this one came from the save.
+    /// Timers with a serial number up to this one came from the save.
     pub serial: u64,
 }
 
@@ -60,7 +62,7 @@ impl Plans {
         self.lines.is_empty() && self.follow_ups.is_empty() && self.waiting.is_none()
     }
 
-    /// Whether they are more than words.
+    /// Whether the plans include a follow-up or a waiting query, and not only lines.
     pub fn lead_anywhere(&self) -> bool {
         let is_followed = self.lines.iter().flatten().any(|line| !line.follow_ups.is_empty());
         is_followed || !self.follow_ups.is_empty() || self.waiting.is_some()
@@ -72,7 +74,8 @@ impl Plans {
         self.waiting = later.waiting.or(self.waiting.take());
     }
 
-    /// The numbers that settle which goes first of things that fall due together.
+    /// Returns the serial numbers that decide which goes first when several plans fall due
+    /// together.
     pub fn orders(&mut self) -> impl Iterator<Item = &mut u64> {
         let lines = self.lines.iter_mut().flatten().filter_map(|line| line.order.as_mut());
         let follow_ups = self.follow_ups.iter_mut().map(|it| &mut it.order);
@@ -110,7 +113,8 @@ impl Engine {
         self.waiting.get(&id).is_some_and(|kept| kept.query.debt.is_late)
     }
 
-    /// A follow-up that no rule could answer is not saved, so any in a save is worth waiting for its sheets.
+    /// Whether a loaded rule could answer the concept. A follow-up that none could answer is not
+    /// saved, so any in a save is worth keeping until its sheets are loaded.
     fn is_known(&self, concept: &Name) -> bool {
         self.catalog.has_general_rules() || self.catalog.mentions(concept)
     }
@@ -121,7 +125,8 @@ impl Engine {
         debt.is_owed || *known.or_insert_with(|| self.catalog.may_change_anything(concept))
     }
 
-    /// What a change of scene has put off is no part of the present scene, and may be spared.
+    /// Drops all suspended plans. With `spares_late_ones`, it keeps those that a change of scene
+    /// has put off, which are no part of the present scene.
     pub(super) fn drop_shelved_plans(&mut self, spares_late_ones: bool) {
         let clear = |plans: &mut Plans| {
             plans.lines.clear();
@@ -142,7 +147,7 @@ impl Engine {
     }
 }
 
-/// A line's follow-ups as they fall due if it ends unheard.
+/// Returns a line's follow-ups, timed as if the rest of the line played out unheard.
 fn follow_ups_of(
     line: Line,
     mut next_serial: impl FnMut() -> u64,

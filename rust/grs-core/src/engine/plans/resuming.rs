@@ -1,4 +1,4 @@
-//! From plans to an actor in play.
+//! Resumes suspended plans once their actor is in play.
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ use crate::engine::{Engine, PerResponse, Performance};
 use crate::{ActorId, Ending, Event, Name, PlayId, RemoteLine, Rendition, Response, Time};
 
 impl Engine {
-    /// Has all plans that are put aside looked at as the clock next advances, when a scene that is
-    /// being built is whole.
+    /// Schedules a look at all suspended plans for the next step of the clock. By then, a scene
+    /// that is being built is complete.
     pub(in crate::engine) fn resume_soon(&mut self) {
         let has_any = !self.shelf.held.is_empty() || !self.shelf.unclaimed.is_empty();
         if has_any && !std::mem::replace(&mut self.shelf.is_resume_due, true) {
@@ -43,7 +43,8 @@ impl Engine {
         namesakes.clone().nth(*place).or_else(|| namesakes.next_back()).copied()
     }
 
-    /// One whose rule a patch has removed ends unheard, as soon as its follow-ups can be answered.
+    /// Whether the sheets that a saved line needs are loaded. If a patch has removed its rule, it
+    /// is enough that its follow-ups can be answered, and the line ends unheard.
     fn has_sheets_of(&self, line: &Line) -> bool {
         self.catalog.place_of(&line.rule.0).is_some()
             || (!self.databases.is_empty()
@@ -128,7 +129,8 @@ impl Engine {
         )
     }
 
-    /// The actor is busy at once, and the host hears of the lines as the clock next advances.
+    /// Restarts a batch of saved lines. The actor is busy at once, and the host hears of the lines
+    /// as the clock next advances.
     fn resume_lines(&mut self, id: ActorId, batch: Vec<Line>) {
         let priority = batch.first().map(|line| line.priority.0).unwrap_or_default();
         let (mut utterances, mut answered) = (PerResponse::new(), None);
@@ -171,8 +173,8 @@ impl Engine {
         self.speak(id, utterances, answered.as_ref());
     }
 
-    /// The words of a line from a save. If the sheets have lost it, it goes on unheard, unless only the
-    /// game could have ended it.
+    /// Finds a resumed line in the loaded sheets. If they no longer have it, the line plays out
+    /// unheard, or ends at once if only the game could have ended it.
     pub(crate) fn find_resumed(
         &mut self,
         id: ActorId,

@@ -1,4 +1,4 @@
-//! From an actor in play to its plans.
+//! Turns what an actor is doing into plans, for a save or a change of scene.
 
 use super::{Plans, Unclaimed, follow_ups_of};
 use crate::database::{self, Priority, Target};
@@ -20,7 +20,8 @@ impl Engine {
         (self.timeline.due(key) - self.now()).max(Time::ZERO)
     }
 
-    /// `None` if it is for `from`, and nobody had asked.
+    /// Converts a follow-up for a save. Returns `None` if its target is `from` and nobody had
+    /// asked.
     fn saved_follow_up(
         &self,
         follow_up: &database::FollowUp,
@@ -95,7 +96,8 @@ impl Engine {
         Line { played: Exact(line.played.0 + played), left: left.map(Exact), order, ..line }
     }
 
-    /// What the actor is in the middle of. A layer says its own lines again, so only their follow-ups count.
+    /// Returns what the actor is in the middle of, as plans. A layer says its own lines again, so
+    /// only their follow-ups are kept.
     fn plans_in_play(&self, id: ActorId) -> Plans {
         let Some(actor) = self.actors.get(&id) else { return Plans::default() };
         let (own, layers): (Vec<_>, Vec<_>) = actor.playing.iter().partition(|it| it.clock == id);
@@ -131,7 +133,7 @@ impl Engine {
         }
     }
 
-    /// All its plans, for a save.
+    /// Returns the actor's running and suspended plans, for a save.
     pub(in crate::engine) fn plans_of(&self, id: ActorId) -> Plans {
         let mut plans = self.plans_in_play(id);
         self.actors.get(&id).into_iter().for_each(|actor| plans.append(actor.shelved.clone()));
@@ -144,7 +146,7 @@ impl Engine {
         Some(Unclaimed { name, place, after, plans })
     }
 
-    /// For a save, the plans that go with no memory.
+    /// Returns the plans of actors that hold no memory id, for a save.
     pub(in crate::engine) fn unremembered_plans(&self) -> Vec<Unclaimed> {
         let actors = self.present_actors().into_iter().chain(self.actors_in_transit());
         let unremembered = actors.filter(|id| !matches!(self.actors[id].claim, Claim::Holds(..)));
@@ -152,8 +154,9 @@ impl Engine {
         own.chain(self.shelf.unclaimed.iter().cloned()).collect()
     }
 
-    /// Takes what must outlast the scene from an actor that is leaving it. A game that loads a save usually
-    /// changes scene with it, so all that came from the save is then kept for the actor's replacement.
+    /// Suspends the plans that must outlast the scene, as the actor leaves it. A game that loads a
+    /// save usually changes scene with it, so all that came from the save is then kept for the
+    /// actor's replacement.
     pub(in crate::engine) fn shelve_plans(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get(&id).filter(|it| it.is_in_play()) else { return };
         let (is_remembered, arrival) = (matches!(actor.claim, Claim::Holds(..)), actor.arrival);
@@ -167,7 +170,8 @@ impl Engine {
         for line in plans.lines.extract_if(.., |_| !is_line_loaded).flatten().collect::<Vec<_>>() {
             plans.follow_ups.extend(follow_ups_of(line, || self.timeline.next_serial()));
         }
-        // One of a crowd has no self that comes back, so only what cannot come again is passed on.
+        // An actor that is not remembered never comes back, so it passes on only what cannot be
+        // triggered again.
         let mut keep = |order: u64, concept: &Name, debt: &mut Debt| {
             debt.is_late |= order > loaded_until;
             order <= loaded_until
@@ -202,7 +206,8 @@ impl Engine {
         }
     }
 
-    /// Of the actor's namesakes that came in the same frame, and so belong to its own scene.
+    /// Returns the latest arrival number among the actor's namesakes that entered in the same
+    /// frame, and so belong to its scene.
     fn last_arrival_with(&self, id: ActorId) -> Option<u64> {
         let actor = self.actors.get(&id)?;
         let namesakes =
@@ -213,7 +218,8 @@ impl Engine {
             .max()
     }
 
-    /// Puts a follow-up aside if its target has left the scene since its line began, and it is at stake.
+    /// Suspends a follow-up that must not be lost, if its target has left the scene since its line
+    /// began. Returns whether it did.
     pub(in crate::engine) fn hold_for_target(&mut self, key: TimerKey, errand: &Errand) -> bool {
         let target = match &errand.target {
             Target::Actor(name) => Some(name),
@@ -229,8 +235,9 @@ impl Engine {
         is_held
     }
 
-    /// A follow-up for `any` or `all` that cannot come again, and that a change of scene has parted from its
-    /// listeners, is tried again as each actor enters.
+    /// Suspends an unanswered follow-up for `any` or `all`, to be tried again as each actor enters.
+    /// It applies only to one that cannot come again, and that a change of scene has parted from
+    /// its listeners.
     pub(crate) fn hold_unanswered(&mut self, errand: &Errand) {
         let Debt { is_owed, had_target, is_late } = errand.query.debt;
         if is_owed && had_target && is_late && matches!(errand.target, Target::Any | Target::All) {

@@ -7,9 +7,10 @@ use serde_json::Value as Json;
 use super::{SAVE_VERSION, SaveError};
 
 const SIGNATURE: &[u8; 8] = b"GRSSAVE\0";
-/// The fastest, since a game waits for it.
+/// The fastest level of compression, since a game waits for the save.
 const COMPRESSION_LEVEL: u8 = 1;
-/// These two are far past any real save, and keep a made-up one from using up the memory or the stack.
+/// This limit and the next are far past any real save. They keep a forged one from exhausting the
+/// memory or the stack.
 const MOST_BYTES: usize = 1 << 30;
 const DEEPEST: usize = 32;
 
@@ -46,14 +47,16 @@ impl<'de> Deserialize<'de> for Stored {
     }
 }
 
-/// The error names no place. Nobody edits these bytes, and tracking it would add a megabyte of code.
+/// Reads MessagePack. The error has no path to the field: nobody edits these bytes, and tracking
+/// the path would add a megabyte of code.
 pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
     reader.set_max_depth(DEEPEST);
     T::deserialize(&mut reader).map_err(|error| error.to_string())
 }
 
-/// A save in MessagePack. Going between this and bytes needs no engine, and so holds no game up.
+/// A save in MessagePack. Converting it to or from bytes needs no engine, and so does not block the
+/// game.
 pub struct Packed(pub(super) Vec<u8>);
 
 impl Packed {

@@ -97,7 +97,7 @@ impl AsText for Priority {
     }
 }
 
-/// `%` and control characters become `%` and two hexadecimal digits.
+/// In a saved name, `%` and control characters become `%` and two hexadecimal digits.
 impl AsText for Name {
     const DESCRIPTION: &str = "a name";
 

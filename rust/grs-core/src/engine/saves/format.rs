@@ -14,27 +14,28 @@ use crate::query::Debt;
 use crate::{Name, Selection, Time, Value};
 
 pub(crate) type ByName<T> = BTreeMap<Exact<Name>, T>;
-/// A section for each layer. One of a layer that this release lacks is carried along.
+/// Each layer's section, by the layer's name. The section of a layer that this release lacks is
+/// carried along unread.
 pub(super) type Layers = BTreeMap<String, Stored>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Save {
     pub clock: Exact<Time>,
-    /// In seconds; less than one tick.
+    /// The part of a tick that the clock has left over, in seconds.
     pub clock_remainder: Exact<f64>,
     pub generator: Generator<Exact<u64>>,
     pub world: ByName<Fact>,
     pub history: History,
     /// How long ago a response to each concept with a cooldown started.
     pub concepts: ByName<Exact<Time>>,
-    /// By id.
+    /// The actors' memories, by id.
     pub actors: ByName<Actor>,
     /// What optional layers keep apart from any actor.
     pub layers: Layers,
     /// The plans of actors that are not remembered.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub strangers: Vec<Stranger>,
-    /// What was left to do of the call that the save was made in.
+    /// The effects and queries that had yet to run in the call during which the save was made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished: Vec<Unfinished>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -51,7 +52,7 @@ pub(super) struct Generator<T> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Fact {
-    /// Null for an initial fact that was erased.
+    /// The fact's value. It is null for an initial fact that was erased.
     #[serde(deserialize_with = "Option::deserialize")]
     pub value: Option<Exact<Value>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,11 +65,11 @@ pub(super) struct Fact {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct History {
-    /// How long ago each fired.
+    /// How long ago each rule fired.
     pub rules: ByName<Exact<Time>>,
-    /// How long ago each started, by its id or key.
+    /// How long ago each line started, by its id or key.
     pub lines: ByName<Exact<Time>>,
-    /// By group.
+    /// The current round of each group.
     pub rounds: ByName<Round>,
     pub silent_for: Option<Exact<Time>>,
 }
@@ -85,7 +86,7 @@ pub(super) struct Actor {
     pub history: History,
     pub idles_in: Option<Exact<Time>>,
     pub follow_ups: Vec<FollowUp>,
-    /// Those in progress, and then each batch that is to follow.
+    /// The lines in progress, and then each batch that is to follow.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<Vec<Line>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -100,14 +101,15 @@ pub(super) struct Actor {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Stranger {
     pub name: Exact<Name>,
-    /// Among its namesakes, in order of arrival.
+    /// The actor's position among its namesakes, in order of arrival.
     pub place: Exact<u32>,
     pub lines: Vec<Vec<Line>>,
     pub follow_ups: Vec<FollowUp>,
     pub waiting: Option<Waiting>,
 }
 
-/// A response by its names, so that it goes on in the language and the words of the game that loads it.
+/// A response in progress. It is saved by names and not as text, so that it goes on in the language
+/// and the words of the game that loads it.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub concept: Exact<Name>,
@@ -118,11 +120,12 @@ pub(crate) struct Line {
     pub facts: ByName<Exact<Value>>,
     pub priority: Exact<Priority>,
     pub played: Exact<Time>,
-    /// Null if it lasts until the game finishes it.
+    /// How much of the line is left to play. It is null if the line lasts until the game finishes
+    /// it.
     #[serde(deserialize_with = "Option::deserialize")]
     pub left: Option<Exact<Time>>,
     pub order: Option<Exact<u64>>,
-    /// Their times count from the end of the line.
+    /// The line's follow-ups, whose times count from the end of the line.
     pub follow_ups: Vec<FollowUp>,
 }
 
@@ -139,11 +142,11 @@ pub(crate) struct Query {
     pub concept: Exact<Name>,
     pub facts: ByName<Exact<Value>>,
     pub from: Option<ActorRef>,
-    /// That of the line which it follows.
+    /// The priority of the line that the query follows up.
     pub priority: Exact<Priority>,
     #[serde(default, skip_serializing_if = "Debt::is_none")]
     pub debt: Debt,
-    /// Only a layer's query has one.
+    /// The options, which only a layer's query has. Saves know the field as `occasion`.
     #[serde(rename = "occasion")]
     pub options: Option<(InterruptPolicy, Option<Selection>)>,
 }
@@ -168,15 +171,16 @@ pub(crate) struct Effect {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct FollowUp {
     pub due_in: Exact<Time>,
-    /// Its place among all actors' follow-ups, for those due at the same moment.
+    /// The follow-up's rank among all actors' follow-ups, which orders those due at the same
+    /// moment.
     pub order: Exact<u64>,
     pub target: Target,
     pub concept: Exact<Name>,
     pub facts: ByName<Exact<Value>>,
-    /// The priority of the line that it follows, unless that is 0.
+    /// The priority of the line that this follows up. It is left out if it is 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub priority: Option<Exact<Priority>>,
-    /// For `from`, which of the target's namesakes had asked.
+    /// For the target `from`, this tells which of the target's namesakes had asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answered: Option<ActorRef>,
     #[serde(default, skip_serializing_if = "Debt::is_none")]

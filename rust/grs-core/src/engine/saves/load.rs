@@ -1,4 +1,4 @@
-//! From a save to the engine. All that can fail happens before anything changes.
+//! Loads a save into the engine. All that can fail happens before anything changes.
 
 use std::collections::BTreeMap;
 
@@ -27,13 +27,13 @@ fn damaged(place: &str, cause: &str) -> SaveError {
 }
 
 impl Engine {
-    /// Interrupts every response, and takes up those of the save. Actors that are not remembered keep
-    /// their own facts.
+    /// Loads a save from JSON. It interrupts every response, and resumes those of the save. Actors
+    /// that are not remembered keep their own facts.
     pub fn load_state(&mut self, state: Json) -> Result<(), SaveError> {
         self.take_on(parse(state)?)
     }
 
-    /// The same for a save that was kept as bytes.
+    /// Works like [`Self::load_state`], for a save that was kept as bytes.
     pub fn load_packed(&mut self, packed: &Packed) -> Result<(), SaveError> {
         self.take_on(bytes::unpack(&packed.0).map_err(|cause| damaged(".", &cause))?)
     }

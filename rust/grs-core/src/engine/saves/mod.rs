@@ -10,7 +10,8 @@ mod save;
 pub use bytes::{Packed, Stored};
 pub use exact::{AsText, Exact};
 
-/// Raised whenever an older release could not read what this one writes.
+/// The version of the save format. Raise it whenever an older release could not read what this one
+/// writes.
 pub const SAVE_VERSION: u32 = 1;
 
 const VERSION_KEY: &str = "version";

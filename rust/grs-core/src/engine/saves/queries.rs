@@ -1,4 +1,5 @@
-//! A query in a form that outlives its actors, its dictionaries and its layer's occasion.
+//! Saves and loads a query, in a form that outlives its actors, its dictionaries and its layer's
+//! options.
 
 use super::exact::Exact;
 use super::format;
@@ -9,7 +10,8 @@ use crate::query::Sender;
 use crate::{ActorId, Facts, Query};
 
 impl Engine {
-    /// Whatever the query brings that a rule could use becomes a plain fact of it.
+    /// Converts a query for a save. Whatever the query brings that a rule could use becomes a plain
+    /// fact of the query.
     pub(in crate::engine) fn saved_query(&self, actor: ActorId, query: &Query) -> format::Query {
         let (gathered, computed) = (Gathered::new(actor, Vec::new()), Computed::default());
         let bare = Query::new(query.concept.clone(), Vec::new());

@@ -1,4 +1,4 @@
-//! From the engine to a save.
+//! Writes the engine's state as a save.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +16,8 @@ use crate::{Name, Time};
 type Store = fn(&dyn Section) -> Result<Stored, String>;
 
 impl Engine {
-    /// Holds only text, nulls, bools and the version, so that it passes through JSON unharmed.
+    /// Returns the save as JSON. Apart from the version, it has no numbers, so that it passes
+    /// through Godot's JSON unharmed.
     pub fn save_state(&self) -> Result<serde_json::Value, String> {
         let save = self.save(|section| section.to_json().map(Stored::Json))?;
         let mut save = serde_json::to_value(save).map_err(|error| error.to_string())?;
