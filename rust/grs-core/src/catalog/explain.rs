@@ -12,9 +12,9 @@ use crate::{
     Value,
 };
 
-struct Seen<'a>(FxHashMap<&'a Name, (&'a Value, Origin)>);
+struct SnapshotFacts<'a>(FxHashMap<&'a Name, (&'a Value, Origin)>);
 
-impl Facts for Seen<'_> {
+impl Facts for SnapshotFacts<'_> {
     fn get(&self, fact: &Name) -> Option<&Value> {
         self.0.get(fact).map(|&(value, _)| value)
     }
@@ -23,7 +23,7 @@ impl Facts for Seen<'_> {
 impl Catalog {
     pub fn explain(&self, snapshot: &Snapshot) -> Explanation {
         let seen = snapshot.facts.iter().map(|(fact, value, origin)| (fact, (value, *origin)));
-        let seen = Seen(seen.collect());
+        let seen = SnapshotFacts(seen.collect());
         let blocks: FxHashMap<_, _> = snapshot.blocks.iter().map(|(rule, it)| (rule, it)).collect();
         let block = |place: usize| blocks.get(&self.rule(place).name).copied();
 
@@ -87,7 +87,7 @@ impl Catalog {
         }
     }
 
-    fn report_term(&self, term: &LinkedTerm, written: &Term, seen: &Seen) -> TermReport {
+    fn report_term(&self, term: &LinkedTerm, written: &Term, seen: &SnapshotFacts) -> TermReport {
         let report_side = |side: &Side| {
             let condition = &self.checks[side.check].condition;
             let found = |fact: &Name| {

@@ -108,10 +108,10 @@ impl Index {
                 catalog.fact_id(fact).is_some_and(|it| last_user[it.index()] == text)
             });
             bucket.rules.sort_by_key(best_first);
-            index.roots.push(tree_builder.plant(&bucket.rules, Some(Key::of_text(text))));
+            index.roots.push(tree_builder.build_tree(&bucket.rules, Some(Key::of_text(text))));
         }
         index.general_rules.sort_by_key(best_first);
-        index.general_root = tree_builder.plant(&index.general_rules, None);
+        index.general_root = tree_builder.build_tree(&index.general_rules, None);
         index.forest = tree_builder.finish();
         index
     }

@@ -96,9 +96,9 @@ impl Default for Symbols {
     }
 }
 
-struct Only<'a>(Option<&'a Value>);
+struct SingleFact<'a>(Option<&'a Value>);
 
-impl Facts for Only<'_> {
+impl Facts for SingleFact<'_> {
     fn get(&self, _: &Name) -> Option<&Value> {
         self.0
     }
@@ -106,7 +106,7 @@ impl Facts for Only<'_> {
 
 /// Whether a condition on one fact alone holds for this value.
 pub(super) fn holds_for(condition: &Condition, value: Option<&Value>) -> bool {
-    condition.holds(&Only(value))
+    condition.holds(&SingleFact(value))
 }
 
 impl Symbols {

@@ -30,7 +30,7 @@ type Sides = SmallVec<[Side; 1]>;
 
 /// The terms that have been linked so far.
 #[derive(Default)]
-struct Known {
+struct TermCache {
     /// Term indices by database number and the term's address. This is the fast path, since most
     /// rules share their terms.
     shared: FxHashMap<(usize, *const ()), u32>,
@@ -68,7 +68,7 @@ impl Catalog {
         if let Some(problem) = nesting_problems(&groups).into_iter().next() {
             return Err(problem.into());
         }
-        let mut known = Known::default();
+        let mut known = TermCache::default();
         catalog.rules.reserve_exact(rules.len());
         for (rule, number) in latest(rules, |(rule, _)| &rule.name) {
             catalog.add_rule(rule, (number, &criteria[number]), &group_places, &mut known)?;
@@ -95,7 +95,7 @@ impl Catalog {
         rule: &Arc<Rule>,
         (database, criteria): (usize, &Places),
         groups: &Places,
-        known: &mut Known,
+        known: &mut TermCache,
     ) -> Result<(), LinkError> {
         if rule.terms.len() > limits::TERMS_PER_RULE {
             return Err(LinkError::TooManyTerms(rule.name.clone()));
@@ -123,7 +123,7 @@ impl Catalog {
         let score = terms.iter().map(|&(term, _)| self.terms[term as usize].best_weight).sum();
         let groups = rule.groups.iter().map(|name| find_group(&rule.name, name, groups));
         let groups: SmallVec<_> = groups.collect::<Result<_, _>>()?;
-        let lasts = |&group: &usize| never_runs_dry(&self.groups[group]);
+        let lasts = |&group: &usize| always_has_a_line(&self.groups[group]);
         self.rules.push(LinkedRule {
             definition: Arc::clone(rule),
             terms: terms.into(),
@@ -207,7 +207,7 @@ fn link_group(group: &Arc<Group>, places: &Places) -> Result<LinkedGroup, LinkEr
 }
 
 /// Whether one of the group's own lines can always play. Inner groups are not looked at.
-fn never_runs_dry(group: &LinkedGroup) -> bool {
+fn always_has_a_line(group: &LinkedGroup) -> bool {
     let mut lines = group.definition.lines.iter().enumerate();
     !group.definition.one_round
         && lines.any(|(at, line)| {

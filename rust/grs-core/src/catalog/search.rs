@@ -57,20 +57,20 @@ pub struct Search {
 }
 
 /// Looks each fact up at most once, and only if a rule that is still in the running tests it.
-struct Remembering<'a, F> {
+struct CachedKeys<'a, F> {
     catalog: &'a Catalog,
     facts: &'a F,
     keys: &'a mut [(u64, Key)],
     query_number: u64,
 }
 
-impl<F: Facts> Facts for Remembering<'_, F> {
+impl<F: Facts> Facts for CachedKeys<'_, F> {
     fn get(&self, fact: &Name) -> Option<&Value> {
         self.facts.get(fact)
     }
 }
 
-impl<F: Facts> Keyed for Remembering<'_, F> {
+impl<F: Facts> Keyed for CachedKeys<'_, F> {
     fn key(&mut self, fact: FactId) -> Key {
         let (symbols, known) = (&self.catalog.symbols, &mut self.keys[fact.index()]);
         if known.0 != self.query_number {
@@ -91,7 +91,7 @@ impl Search {
         self.keys.resize(catalog.fact_count(), (0, Key::MISSING));
         self.query_number += 1;
         let Self { keys, query_number, winners } = self;
-        let facts = &mut Remembering { catalog, facts, keys, query_number: *query_number };
+        let facts = &mut CachedKeys { catalog, facts, keys, query_number: *query_number };
         Walk { catalog, facts, can_fire, winners, best: PackedRank::NONE }.run()
     }
 

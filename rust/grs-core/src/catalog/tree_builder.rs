@@ -60,12 +60,12 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Builds one tree and returns its root. `rules` must be sorted by their bounds, best first.
-    pub fn plant(&mut self, rules: &[usize], concept: Option<Key>) -> NodeId {
+    pub fn build_tree(&mut self, rules: &[usize], concept: Option<Key>) -> NodeId {
         self.known = Vec::from_iter(concept.map(|key| (FactId::CONCEPT, key)));
-        self.grow(rules.iter().map(|&rule| Filed { rule, copies: 1 }).collect())
+        self.build_node(rules.iter().map(|&rule| Filed { rule, copies: 1 }).collect())
     }
 
-    fn grow(&mut self, mut rules: Vec<Filed>) -> NodeId {
+    fn build_node(&mut self, mut rules: Vec<Filed>) -> NodeId {
         let Some(best) = rules.first().map(|it| self.catalog.rules[it.rule].bound.packed()) else {
             return NodeId::NONE;
         };
@@ -91,12 +91,12 @@ impl<'a> TreeBuilder<'a> {
         let split = self.forest.add_split(best, fact, by_key().count());
         // Every query that reaches the split also visits the remaining rules, so their nodes go
         // right behind it in memory.
-        let next = self.grow(rules);
+        let next = self.build_node(rules);
         self.forest.set_next(split, next);
         for same in by_key() {
             let key = same[0].0;
             self.known.push((fact, key));
-            let child = self.grow(same.iter().map(|&(_, rule)| rule).collect());
+            let child = self.build_node(same.iter().map(|&(_, rule)| rule).collect());
             self.known.pop();
             self.forest.set_branch(split, key, child);
         }

@@ -177,31 +177,34 @@ fn clear_winner(scores: impl Iterator<Item = f64> + Clone) -> Option<usize> {
 /// Pairs each old wording with the new one that it has become, by index. A wording that could have
 /// become either of two is left out.
 pub fn pair_up<'a>(old: &'a [Wording], new: &'a [Wording]) -> Vec<(usize, usize)> {
-    let (mut olds, mut news) = (Vec::from_iter(0..old.len()), Vec::from_iter(0..new.len()));
+    let (mut old_left, mut new_left) = (Vec::from_iter(0..old.len()), Vec::from_iter(0..new.len()));
     let mut pairs = Vec::new();
     for is_strict in [true, false] {
         let key = |it: &'a Wording| (it.text.as_str(), is_strict.then_some(it.substance.as_str()));
         let mut unpaired: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-        news.iter()
+        new_left
+            .iter()
             .rev()
             .for_each(|&place| unpaired.entry(key(&new[place])).or_default().push(place));
-        olds.retain(|&place| {
+        old_left.retain(|&place| {
             let found = unpaired.get_mut(&key(&old[place])).and_then(Vec::pop);
             found.map(|found| pairs.push((place, found))).is_none()
         });
-        news = unpaired.into_values().flatten().collect();
-        news.sort_unstable();
+        new_left = unpaired.into_values().flatten().collect();
+        new_left.sort_unstable();
     }
-    if olds.len() * news.len() <= MOST_COMPARISONS {
+    if old_left.len() * new_left.len() <= MOST_COMPARISONS {
         let row = |&one: &usize| {
-            Vec::from_iter(news.iter().map(|&other| likeness(&old[one], &new[other])))
+            Vec::from_iter(new_left.iter().map(|&other| likeness(&old[one], &new[other])))
         };
-        let scores = Vec::from_iter(olds.iter().map(row));
+        let scores = Vec::from_iter(old_left.iter().map(row));
         for (one, row) in scores.iter().enumerate() {
             let is_mutual =
                 |&other: &usize| clear_winner(scores.iter().map(|it| it[other])) == Some(one);
             pairs.extend(
-                clear_winner(row.iter().copied()).filter(is_mutual).map(|it| (olds[one], news[it])),
+                clear_winner(row.iter().copied())
+                    .filter(is_mutual)
+                    .map(|it| (old_left[one], new_left[it])),
             );
         }
     }

@@ -100,7 +100,7 @@ pub(super) struct Actor {
     pub idles_at: Option<Time>,
     /// The plans that must wait until the actor is in play, or until their sheets or their listener
     /// are there.
-    pub shelved: Plans,
+    pub suspended: Plans,
 }
 
 impl Actor {
@@ -175,7 +175,7 @@ impl Engine {
             idle_timer: None,
             alarms: BTreeMap::new(),
             idles_at: None,
-            shelved: Plans::default(),
+            suspended: Plans::default(),
         });
     }
 
@@ -226,7 +226,7 @@ impl Engine {
             self.restart_idle(id);
         }
         if changed_group {
-            self.keep_one_voice(id);
+            self.resolve_talk_group_conflict(id);
             self.wake_waiting();
         }
     }
@@ -240,7 +240,7 @@ impl Engine {
         self.actors.get_mut(&id).into_iter().for_each(|actor| actor.is_barred = is_barred);
         self.bring_into_play(id);
         self.start_timers(id);
-        self.show_to_layers(id);
+        self.notify_actor_entered(id);
     }
 
     pub(crate) fn enter(&mut self, id: ActorId) {
@@ -268,7 +268,7 @@ impl Engine {
     /// Takes the actor out of the scene. Returns whether it was playing anything.
     pub fn leave(&mut self, id: ActorId) -> bool {
         self.end_transit(id);
-        self.shelve_plans(id);
+        self.suspend_plans(id);
         let was_playing =
             self.actors.get(&id).is_some_and(|it| !it.playing.is_empty() || !it.asides.is_empty());
         self.take_out_of_play(id);

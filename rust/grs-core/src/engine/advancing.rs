@@ -2,7 +2,7 @@
 
 use super::budget::Window;
 use super::timeline::{Timer, TimerKey};
-use super::{Engine, Errand, Work};
+use super::{Engine, PendingFollowUp, Work};
 use crate::{ActorId, PlayId, Query, Time};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -41,7 +41,7 @@ pub(super) struct Backlog {
 pub(crate) enum Due {
     Nothing,
     Ask(ActorId, Query),
-    Send(Box<Errand>),
+    Send(Box<PendingFollowUp>),
     Announce(ActorId, PlayId),
 }
 
@@ -115,10 +115,10 @@ impl Engine {
                 self.end_one(actor, play);
                 Due::Nothing
             }
-            Timer::FollowUp(errand) => self.release_follow_up(key, errand),
+            Timer::FollowUp(pending) => self.release_follow_up(key, pending),
             Timer::Wake => self.wake_next(),
             Timer::Idle(actor) => self.idle_now(actor),
-            Timer::Alarm(actor, layer, cause) => self.ring_alarm(actor, layer, cause.map(|it| *it)),
+            Timer::Alarm(actor, layer, cause) => self.run_alarm(actor, layer, cause.map(|it| *it)),
         }
     }
 }

@@ -26,11 +26,11 @@ impl Engine {
         Some(self.actors.get(&id)?.alarms.get(&self.place_of(kind)?)?.due - self.time_of(id))
     }
 
-    pub(super) fn ring_alarm(&mut self, id: ActorId, place: usize, cause: Option<Cause>) -> Due {
+    pub(super) fn run_alarm(&mut self, id: ActorId, place: usize, cause: Option<Cause>) -> Due {
         self.actors.get_mut(&id).into_iter().for_each(|actor| _ = actor.alarms.remove(&place));
         let query = self.layers[place].layer.clone().on_timer(self, id);
         query
-            .filter(|_| self.take_up_cause(id, cause))
+            .filter(|_| self.resume_cause(id, cause))
             .map_or(Due::Nothing, |query| Due::Ask(id, query))
     }
 }

@@ -17,7 +17,7 @@ const DISPATCH: u64 = 64;
 /// that it spoils no second frame.
 const LEAST_ALLOWANCE: u64 = 16 * DISPATCH;
 /// How long after a drop a loop gets only [`LEAST_ALLOWANCE`].
-const SECONDS_OF_SUSPICION: f64 = 1.0;
+const RECENT_DROP_SECONDS: f64 = 1.0;
 /// Effects that lie this deep inside other effects count as repeats, since no timer can put them
 /// off.
 const DEEP_NESTING: u32 = 3;
@@ -241,7 +241,7 @@ impl Engine {
 
     /// Charges the work from here on to the cause of a timer. Returns false if that has been
     /// dropped.
-    pub(super) fn take_up_cause(&mut self, actor: ActorId, mut cause: Option<Cause>) -> bool {
+    pub(super) fn resume_cause(&mut self, actor: ActorId, mut cause: Option<Cause>) -> bool {
         let window = &mut self.budget.window;
         // A handler that dispatches can close a loop too.
         if let Some(cause) = cause.as_mut().filter(|it| it.serial > window.began) {
@@ -262,16 +262,16 @@ impl Engine {
             [limits::WORK_IN_LOOPS, limits::WORK_IN_REPEATS].map(|it| self.allowance(it));
         let now = self.steady_time();
         let Budget { window, runaways, cause: Some(cause), .. } = &mut self.budget else { return };
-        let doomed = match cause.looping.as_ref().filter(|it| !window.dropped.contains(it)) {
+        let to_drop = match cause.looping.as_ref().filter(|it| !window.dropped.contains(it)) {
             Some(rule) => window.loops.charge(rule, cost, for_loops).or_else(|| {
-                let is_recent = |it: &Runaway| (now - it.at).seconds() < SECONDS_OF_SUSPICION;
+                let is_recent = |it: &Runaway| (now - it.at).seconds() < RECENT_DROP_SECONDS;
                 let is_back = runaways.get(rule).is_some_and(is_recent);
                 (is_back && window.loops.costs[rule] > LEAST_ALLOWANCE).then(|| vec![rule.clone()])
             }),
             None if window.dropped.contains(&cause.rule) => None,
             None => window.other_repeats.charge(&cause.rule, cost, for_others),
         };
-        doomed.into_iter().for_each(|rules| self.drop_rules(rules));
+        to_drop.into_iter().for_each(|rules| self.drop_rules(rules));
     }
 
     /// Drops the current rule, whose effects nest too deep for the stack, along with the costliest
@@ -296,7 +296,7 @@ impl Engine {
         });
         if !rules.is_empty() {
             let layers = Vec::from_iter(self.layers.iter().map(|slot| &*slot.layer));
-            self.report(Problem::Runaway(self.catalog.describe_runaways(&rules, &layers)));
+            self.report(Problem::Runaway(self.catalog.describe_loop(&rules, &layers)));
         }
     }
 }

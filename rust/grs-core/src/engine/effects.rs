@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Engine, Performance};
+use super::{DrawnRule, Engine};
 use crate::database::{Effect, Operand};
 use crate::layer::{Call, Layer};
 use crate::{Facts, Name, Problem, Value};
@@ -10,16 +10,16 @@ use crate::{Facts, Name, Problem, Value};
 /// Builds the calls for the rule's effects, and then for each line's. An effect whose fact is
 /// missing adds a problem instead.
 pub(super) fn calls(
-    performance: &Performance,
+    drawn_rule: &DrawnRule,
     facts: &impl Facts,
     problems: &mut Vec<Problem>,
 ) -> Vec<Call> {
-    let (mut calls, rule) = (Vec::new(), &performance.definition().name);
-    performance.for_each_effect(|effect| {
+    let (mut calls, rule) = (Vec::new(), &drawn_rule.definition().name);
+    drawn_rule.for_each_effect(|effect| {
         let (rule, verb) = (rule.clone(), effect.verb.clone());
         match arguments(effect, facts) {
             Ok(arguments) => calls.push(Call {
-                actor: performance.actor,
+                actor: drawn_rule.actor,
                 rule,
                 verb,
                 arguments,

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::countdown::Countdown;
+use super::drawn_rule::{Drawn, LineAt, PerResponse};
 use super::history::{Availability, History};
-use super::performance::{Drawn, LineAt, PerResponse};
 use super::rounds::{self, Pick, UsedUp};
 use super::scope::percent;
-use super::{Computed, Engine, Gathered, Performance, Work, effects};
+use super::{Computed, DrawnRule, Engine, Gathered, Work, effects};
 use crate::database::{Change, Rule, Write};
 use crate::layer::{Call, InterruptPolicy};
 use crate::{
@@ -37,7 +37,7 @@ impl Engine {
         rule: usize,
         actor: ActorId,
         unpaid_lines: &[Name],
-    ) -> Option<Performance> {
+    ) -> Option<DrawnRule> {
         let catalog = Arc::clone(&self.catalog);
         let groups = &catalog.rules[rule].groups;
         let mut used_up =
@@ -46,7 +46,7 @@ impl Engine {
             .iter()
             .filter_map(|&it| self.draw(&catalog, it, (actor, unpaid_lines), &mut used_up))
             .collect();
-        (groups.is_empty() || !drawn.is_empty()).then_some(Performance {
+        (groups.is_empty() || !drawn.is_empty()).then_some(DrawnRule {
             catalog,
             rule,
             drawn,
@@ -56,9 +56,9 @@ impl Engine {
     }
 
     /// Makes the drawn responses available again, since their rule does not fire after all.
-    pub(super) fn give_back(&mut self, performance: Performance) {
-        for used_up in performance.used_up.into_iter().rev() {
-            if let Some(history) = self.history_mut(performance.actor, used_up.per_actor) {
+    pub(super) fn give_back(&mut self, drawn_rule: DrawnRule) {
+        for used_up in drawn_rule.used_up.into_iter().rev() {
+            if let Some(history) = self.history_mut(drawn_rule.actor, used_up.per_actor) {
                 used_up.give_back(history);
             }
         }
@@ -68,16 +68,15 @@ impl Engine {
     /// the effects, which the caller must run.
     pub(crate) fn fire(
         &mut self,
-        performance: &Performance,
+        drawn_rule: &DrawnRule,
         renditions: PerResponse<Rendition>,
         (query, gathered, computed): (&Query, &Gathered, &Computed),
         said: Option<&mut Vec<Arc<Response>>>,
     ) -> Vec<Call> {
-        let (rule, actor) = (performance.definition(), performance.actor);
+        let (rule, actor) = (drawn_rule.definition(), drawn_rule.actor);
         let scope = self.scope(query, gathered, computed);
-        let (mut utterances, mut problems) =
-            performance.compose(renditions, &query.concept, &scope);
-        let mut calls = effects::calls(performance, &scope, &mut problems);
+        let (mut utterances, mut problems) = drawn_rule.compose(renditions, &query.concept, &scope);
+        let mut calls = effects::calls(drawn_rule, &scope, &mut problems);
         let copies = copies(rule.writes(), &scope);
         drop(scope);
         problems.into_iter().for_each(|problem| self.report(problem));
@@ -85,7 +84,7 @@ impl Engine {
             self.spend(Work::Firing, 1);
         } else {
             let cause = self.count_firing(actor, &rule.name, query.options.is_some());
-            let is_owed = query.debt.is_owed || performance.is_once_only();
+            let is_owed = query.debt.is_owed || drawn_rule.is_once_only();
             utterances
                 .iter_mut()
                 .for_each(|it| (it.cause, it.debt.is_owed) = (Some(cause.clone()), is_owed));
@@ -103,7 +102,7 @@ impl Engine {
         if !timing.cooldown.is_zero() {
             self.concepts_started.insert(query.concept.clone(), self.now());
         }
-        self.number(&mut utterances);
+        self.assign_play_ids(&mut utterances);
         if let Some(said) = said {
             said.extend(utterances.iter().map(|it| Arc::clone(&it.response)));
         }
@@ -119,7 +118,7 @@ impl Engine {
         if query.policy() == InterruptPolicy::Follows && self.is_playing(actor) {
             self.speak_next(actor, utterances);
         } else {
-            self.take_the_floor(actor, priority);
+            self.interrupt_talk_group(actor, priority);
             self.speak(actor, utterances, query.sender.as_ref());
         }
         calls

@@ -10,7 +10,7 @@ use crate::query::{Debt, Sender};
 use crate::{ActorId, Query};
 
 /// A follow-up that is scheduled or being sent.
-pub(crate) struct Errand {
+pub(crate) struct PendingFollowUp {
     pub speaker: ActorId,
     pub target: Target,
     /// The actor that the target `from` stands for.
@@ -21,7 +21,7 @@ pub(crate) struct Errand {
 
 /// What a follow-up inherits from the line that it follows.
 #[derive(Clone)]
-pub(super) struct Lead {
+pub(super) struct FollowUpContext {
     pub answered: Option<Sender>,
     pub priority: Priority,
     pub debt: Debt,
@@ -31,46 +31,62 @@ pub(super) struct Lead {
 impl Engine {
     pub(super) fn schedule_follow_ups(&mut self, speaker: ActorId, ended: Playing) {
         let Playing { follow_ups, answers: answered, priority, debt, cause, .. } = ended;
-        let lead = Lead { answered, priority, debt, cause: cause.map(Cause::of_timer) };
+        let context =
+            FollowUpContext { answered, priority, debt, cause: cause.map(Cause::of_timer) };
         for follow_up in follow_ups {
             let serial = self.timeline.next_serial();
-            self.plan(speaker, Arc::unwrap_or_clone(follow_up), serial, lead.clone());
+            self.schedule_follow_up(
+                speaker,
+                Arc::unwrap_or_clone(follow_up),
+                serial,
+                context.clone(),
+            );
         }
     }
 
     /// Schedules one follow-up. Of those that fall due together, the lowest `serial` is sent first.
-    pub(super) fn plan(&mut self, speaker: ActorId, follow_up: FollowUp, serial: u64, lead: Lead) {
+    pub(super) fn schedule_follow_up(
+        &mut self,
+        speaker: ActorId,
+        follow_up: FollowUp,
+        serial: u64,
+        context: FollowUpContext,
+    ) {
         let Some(actor) = self.actors.get_mut(&speaker) else { return };
         let FollowUp { target, concept, facts, delay } = follow_up;
-        let Lead { answered, priority, debt, cause } = lead;
+        let FollowUpContext { answered, priority, debt, cause } = context;
         let mut query = Query::new(concept, facts).sent_by(speaker, actor.profile.name.clone());
         (query.inherited_priority, query.debt) = (priority, debt);
-        let errand = Box::new(Errand { speaker, target, answered, query, cause });
+        let pending = Box::new(PendingFollowUp { speaker, target, answered, query, cause });
         actor.follow_ups.insert(self.timeline.schedule_as(
             serial,
             speaker,
             delay,
-            Timer::FollowUp(errand),
+            Timer::FollowUp(pending),
         ));
     }
 
-    pub(super) fn release_follow_up(&mut self, key: TimerKey, mut errand: Box<Errand>) -> Due {
-        if let Some(actor) = self.actors.get_mut(&errand.speaker) {
+    pub(super) fn release_follow_up(
+        &mut self,
+        key: TimerKey,
+        mut pending: Box<PendingFollowUp>,
+    ) -> Due {
+        if let Some(actor) = self.actors.get_mut(&pending.speaker) {
             actor.follow_ups.remove(&key);
         }
-        if !self.take_up_cause(errand.speaker, errand.cause.take())
-            || self.hold_for_target(key, &errand)
+        if !self.resume_cause(pending.speaker, pending.cause.take())
+            || self.hold_for_target(key, &pending)
         {
             return Due::Nothing;
         }
         // The actor that was answered may have been replaced by its namesake of the next scene.
-        if let Some(answered) = errand.answered.as_ref().filter(|it| !self.is_in_scene(it.actor))
-            && errand.target == Target::Sender
-            && self.is_at_stake(&errand.query.concept, errand.query.debt)
+        if let Some(answered) = pending.answered.as_ref().filter(|it| !self.is_in_scene(it.actor))
+            && pending.target == Target::Sender
+            && self.must_outlast_scene(&pending.query.concept, pending.query.debt)
         {
-            errand.target = Target::Actor(answered.name.clone());
+            pending.target = Target::Actor(answered.name.clone());
         }
-        Due::Send(errand)
+        Due::Send(pending)
     }
 
     pub(super) fn cancel_follow_ups(&mut self, speaker: ActorId) {
@@ -80,6 +96,6 @@ impl Engine {
             }
         }
         // This also stops a follow-up that is being sent to `all` right now.
-        self.errand_speaker.take_if(|current| *current == speaker);
+        self.follow_up_speaker.take_if(|current| *current == speaker);
     }
 }

@@ -55,13 +55,13 @@ impl Membership {
 }
 
 /// The facts of one actor's layers, for the length of one query.
-pub(super) struct Providers<'a> {
+pub(super) struct LayerFactSource<'a> {
     asker: Asker<'a>,
     /// Owns the values that the layers have computed, so that references to them can be returned.
     values: FrozenVec<Box<Value>>,
 }
 
-impl<'a> Providers<'a> {
+impl<'a> LayerFactSource<'a> {
     pub fn new(engine: &'a Engine, actor: ActorId, query: Option<&'a Query>) -> Self {
         Self { asker: Asker { engine, actor, query }, values: FrozenVec::new() }
     }
@@ -134,10 +134,10 @@ impl Engine {
     /// Returns the facts that the actor's layers supply outside any query. Families such as `tag.`
     /// are left out.
     pub fn layer_facts(&self, id: ActorId) -> Vec<(Name, Value)> {
-        let providers = Providers::new(self, id, None);
+        let layer_source = LayerFactSource::new(self, id, None);
         let families = self.slots_of(id).flat_map(|slot| slot.kind.facts);
         let names = families.filter(|it| !it.name.ends_with('.')).map(|it| Name::new(it.name));
-        names.filter_map(|name| providers.get(&name).cloned().map(|it| (name, it))).collect()
+        names.filter_map(|name| layer_source.get(&name).cloned().map(|it| (name, it))).collect()
     }
 
     /// Returns the actor's section for a layer, or `None` until [`Self::section_mut`] has made it.
@@ -190,15 +190,15 @@ impl Engine {
         work(state, engine)
     }
 
-    pub fn tell(&mut self, id: ActorId, news: Arc<dyn LayerEvent>) {
-        self.events.push(Event::LayerEvent(id, news));
+    pub fn tell(&mut self, id: ActorId, event: Arc<dyn LayerEvent>) {
+        self.events.push(Event::LayerEvent(id, event));
     }
 
     pub(super) fn each_layer(&mut self, mut visit: impl FnMut(Arc<dyn Layer>, &mut Self)) {
         (0..self.layers.len()).for_each(|place| visit(self.layers[place].layer.clone(), self));
     }
 
-    pub(crate) fn show_to_layers(&mut self, id: ActorId) {
+    pub(crate) fn notify_actor_entered(&mut self, id: ActorId) {
         if self.actors.get(&id).is_some_and(|it| it.arrival.is_some() && !it.profile.is_object) {
             self.each_layer(|layer, engine| layer.on_actor_entered(engine, id));
         }

@@ -13,11 +13,11 @@ use crate::{ActorId, Ending, Name, StoreId, Time};
 pub(super) enum Memory {
     /// An actor that has left play still holds its memory, until another asks for the id.
     HeldBy(ActorId),
-    Parked(Box<Recollection>),
+    Parked(Box<MemoryData>),
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Recollection {
+pub(super) struct MemoryData {
     pub facts: Entries,
     pub history: History,
     /// When the actor next idles. This is set only for a save, and by loading one.
@@ -25,7 +25,7 @@ pub(super) struct Recollection {
     pub plans: Plans,
 }
 
-impl Recollection {
+impl MemoryData {
     fn is_empty(&self) -> bool {
         self.facts.is_empty()
             && self.history.is_empty()
@@ -35,8 +35,8 @@ impl Recollection {
 }
 
 /// What an actor took over with an id, so that [`Engine::undo_claim`] can give it back.
-pub(super) struct Receipt {
-    taken: Option<Box<Recollection>>,
+pub(super) struct ClaimUndo {
+    taken: Option<Box<MemoryData>>,
     /// The serial numbers of the fact writes that came from the taken memory.
     recalled: RangeInclusive<u64>,
 }
@@ -46,7 +46,7 @@ pub(super) struct Receipt {
 pub(super) enum Claim {
     #[default]
     NeverMade,
-    Holds(Name, Receipt),
+    Holds(Name, ClaimUndo),
     /// The actor held an id before, and may ask again.
     Released,
     /// Another actor holds the id. This one has a memory of its own until the holder has gone.
@@ -94,7 +94,7 @@ impl Engine {
         if let Some(holder) = self.holder_of(&wanted) {
             let was_in_transit = self.is_in_transit(holder);
             self.end_transit(holder);
-            self.shelve_plans(holder);
+            self.suspend_plans(holder);
             self.park_memory(holder);
             if was_in_transit {
                 self.leave(holder);
@@ -108,37 +108,37 @@ impl Engine {
     /// still hold the id.
     pub(super) fn take_memory(&mut self, id: ActorId, name: Name) {
         let taken = match self.memories.insert(name.clone(), Memory::HeldBy(id)) {
-            Some(Memory::Parked(recollection)) => Some(recollection),
+            Some(Memory::Parked(data)) => Some(data),
             _ => None,
         };
         let (start, has_waited) = (self.timeline.next_serial(), self.is_awaiting(id));
         match taken.as_deref().cloned() {
             earlier if has_waited => {
-                let both = self.inheritance(earlier.unwrap_or_default(), id);
+                let both = self.merged_with_heir(earlier.unwrap_or_default(), id);
                 self.recall(id, both, Self::replace_facts);
             }
-            Some(recollection) => self.recall(id, recollection, Self::recall_facts),
+            Some(data) => self.recall(id, data, Self::recall_facts),
             None => {}
         }
         self.stop_awaiting(id);
-        let receipt = Receipt { taken, recalled: start..=self.timeline.next_serial() };
+        let undo = ClaimUndo { taken, recalled: start..=self.timeline.next_serial() };
         if let Some(actor) = self.actors.get_mut(&id) {
-            (actor.claim, actor.forgotten_at) = (Claim::Holds(name, receipt), None);
+            (actor.claim, actor.forgotten_at) = (Claim::Holds(name, undo), None);
         }
     }
 
     fn recall(
         &mut self,
         id: ActorId,
-        recollection: Recollection,
+        data: MemoryData,
         take_facts: fn(&mut Self, StoreId, Entries),
     ) {
         let Some(actor) = self.actors.get_mut(&id) else { return };
-        (actor.history, actor.idles_at) = (recollection.history, recollection.idles_at);
-        actor.shelved.append(recollection.plans);
+        (actor.history, actor.idles_at) = (data.history, data.idles_at);
+        actor.suspended.append(data.plans);
         let store = actor.store;
-        take_facts(self, store, recollection.facts);
-        if recollection.idles_at.is_some() {
+        take_facts(self, store, data.facts);
+        if data.idles_at.is_some() {
             self.restart_idle(id);
         }
         self.resume_plans(id);
@@ -152,18 +152,18 @@ impl Engine {
         if !matches!(&actor.claim, Claim::Holds(name, _) if Some(name) != wanted) {
             return;
         }
-        let Claim::Holds(name, receipt) = std::mem::take(&mut actor.claim) else { return };
-        let Some(taken) = receipt.taken else {
+        let Claim::Holds(name, undo) = std::mem::take(&mut actor.claim) else { return };
+        let Some(taken) = undo.taken else {
             self.memories.remove(&name);
             return self.offer_to_heir(&name);
         };
         self.memories.insert(name.clone(), Memory::Parked(taken));
-        (actor.history, actor.shelved) = Default::default();
+        (actor.history, actor.suspended) = Default::default();
         let store = actor.store;
         self.end(id, Ending::Interrupted, |playing| playing.announcement.is_some());
         self.waiting.shift_remove(&id);
         self.cancel_follow_ups(id);
-        self.retain_facts(store, |entry| !receipt.recalled.contains(&entry.written_at));
+        self.retain_facts(store, |entry| !undo.recalled.contains(&entry.written_at));
         self.offer_to_heir(&name);
     }
 
@@ -177,34 +177,34 @@ impl Engine {
         actor.claim = Claim::Released;
         let (store, history, idles_at) =
             (actor.store, actor.history.clone(), actor.idles_at.take());
-        let plans = std::mem::take(&mut actor.shelved);
-        let recollection = Recollection { facts: self.copy_facts(store), history, idles_at, plans };
-        if recollection.is_empty() {
+        let plans = std::mem::take(&mut actor.suspended);
+        let data = MemoryData { facts: self.copy_facts(store), history, idles_at, plans };
+        if data.is_empty() {
             self.memories.remove(&name);
         } else {
-            self.memories.insert(name, Memory::Parked(Box::new(recollection)));
+            self.memories.insert(name, Memory::Parked(Box::new(data)));
         }
     }
 
     /// Returns every memory by its id, for a save.
-    pub(super) fn recollections(&self) -> Vec<(Name, Recollection)> {
-        let recollections = self.memories.iter().filter_map(|(name, memory)| match memory {
-            Memory::Parked(recollection) => Some((name.clone(), Recollection::clone(recollection))),
+    pub(super) fn memories_for_save(&self) -> Vec<(Name, MemoryData)> {
+        let memories = self.memories.iter().filter_map(|(name, memory)| match memory {
+            Memory::Parked(data) => Some((name.clone(), MemoryData::clone(data))),
             Memory::HeldBy(holder) => {
-                let own = self.recollection_of(*holder)?;
+                let own = self.memory_data_of(*holder)?;
                 let heir = self.successor_of(name, *holder);
                 Some((
                     name.clone(),
-                    if let Some(heir) = heir { self.inheritance(own, heir) } else { own },
+                    if let Some(heir) = heir { self.merged_with_heir(own, heir) } else { own },
                 ))
             }
         });
-        recollections.filter(|(_, recollection)| !recollection.is_empty()).collect()
+        memories.filter(|(_, data)| !data.is_empty()).collect()
     }
 
-    fn recollection_of(&self, id: ActorId) -> Option<Recollection> {
+    fn memory_data_of(&self, id: ActorId) -> Option<MemoryData> {
         let actor = self.actors.get(&id)?;
-        Some(Recollection {
+        Some(MemoryData {
             facts: self.stores.get(&actor.store)?.entries.clone(),
             history: actor.history.clone(),
             idles_at: actor.idle_timer.map(|key| self.timeline.due(key)).or(actor.idles_at),
@@ -214,13 +214,13 @@ impl Engine {
 
     /// Replaces all memories with those of a save. An actor whose id is not in the save starts
     /// afresh.
-    pub(super) fn replace_memories(&mut self, mut loaded: BTreeMap<Name, Recollection>) {
+    pub(super) fn replace_memories(&mut self, mut loaded: BTreeMap<Name, MemoryData>) {
         self.memories.retain(|_, memory| matches!(memory, Memory::HeldBy(_)));
         let (mut replaced, mut heirs) = (Vec::new(), Vec::new());
         for (&id, actor) in &mut self.actors {
             match &mut actor.claim {
-                Claim::Holds(name, receipt) => {
-                    receipt.taken = None;
+                Claim::Holds(name, undo) => {
+                    undo.taken = None;
                     replaced.push((
                         Some(name.clone()),
                         id,
@@ -229,7 +229,7 @@ impl Engine {
                 }
                 // Otherwise this actor would bring its old facts back when it enters again.
                 Claim::Released if actor.arrival.is_none() && actor.profile.memory_id.is_some() => {
-                    replaced.push((None, id, Recollection::default()));
+                    replaced.push((None, id, MemoryData::default()));
                 }
                 // What an heir has done so far belongs to the game before the load, and must not
                 // win later.
@@ -244,8 +244,8 @@ impl Engine {
             }
         }
         replaced.sort_by(|a, b| a.0.cmp(&b.0));
-        for (_, id, recollection) in replaced {
-            self.recall(id, recollection, Self::replace_facts);
+        for (_, id, data) in replaced {
+            self.recall(id, data, Self::replace_facts);
         }
         for heir in heirs {
             if self.drop_copied_memory(heir) {
@@ -256,9 +256,9 @@ impl Engine {
             .extend(loaded.into_iter().map(|(name, it)| (name, Memory::Parked(Box::new(it)))));
     }
 
-    pub(super) fn parked_memories(&mut self) -> impl Iterator<Item = &mut Recollection> {
+    pub(super) fn parked_memories(&mut self) -> impl Iterator<Item = &mut MemoryData> {
         self.memories.values_mut().filter_map(|memory| match memory {
-            Memory::Parked(recollection) => Some(&mut **recollection),
+            Memory::Parked(data) => Some(&mut **data),
             Memory::HeldBy(_) => None,
         })
     }
@@ -273,7 +273,11 @@ impl Engine {
             let name = present(&former);
             match (memory, self.holder_of(&name)) {
                 (Memory::Parked(earlier), Some(holder)) => {
-                    self.recall(holder, self.inheritance(*earlier, holder), Self::replace_facts);
+                    self.recall(
+                        holder,
+                        self.merged_with_heir(*earlier, holder),
+                        Self::replace_facts,
+                    );
                 }
                 (memory, _) if self.memories.contains_key(&name) => {
                     _ = self.memories.insert(former, memory)
@@ -295,25 +299,25 @@ impl Engine {
     /// afresh.
     pub fn forget(&mut self, name: &Name) {
         let name = &self.renames.of(NameKind::Character, name);
-        self.shelf.unclaimed.retain(|it| it.name != *name);
+        self.plan_store.unclaimed.retain(|it| it.name != *name);
         let holder = self.holder_of(name);
         match holder.and_then(|id| Some((id, self.actors.get_mut(&id)?))) {
             Some((id, actor)) => {
-                actor.shelved = Plans::default();
-                if let Claim::Holds(_, receipt) = &mut actor.claim {
-                    receipt.taken = None;
+                actor.suspended = Plans::default();
+                if let Claim::Holds(_, undo) = &mut actor.claim {
+                    undo.taken = None;
                 }
                 self.waiting.shift_remove(&id);
                 self.cancel_follow_ups(id);
                 self.stop(id);
-                self.recall(id, Recollection::default(), Self::replace_facts);
+                self.recall(id, MemoryData::default(), Self::replace_facts);
             }
             None => _ = self.memories.remove(name),
         }
         self.each_layer(|layer, engine| layer.forget(engine, name));
         if let Some(id) = holder {
             self.refresh_layers_of(id);
-            self.show_to_layers(id);
+            self.notify_actor_entered(id);
             let now = self.timeline.next_serial();
             self.actors.get_mut(&id).into_iter().for_each(|actor| actor.forgotten_at = Some(now));
         }
@@ -336,8 +340,8 @@ impl Engine {
         self.memories.retain(|_, memory| matches!(memory, Memory::HeldBy(_)));
         for actor in self.actors.values_mut() {
             actor.history = History::default();
-            if let Claim::Holds(_, receipt) = &mut actor.claim {
-                receipt.taken = None;
+            if let Claim::Holds(_, undo) = &mut actor.claim {
+                undo.taken = None;
             }
         }
     }

@@ -2,6 +2,7 @@
 //! as events, and what must be asked of the host is gathered beforehand by the runtime.
 
 mod actors;
+mod admission;
 mod advancing;
 mod agenda;
 mod alarms;
@@ -9,33 +10,32 @@ mod asides;
 mod budget;
 mod causes;
 mod choosing;
-mod consulting;
 mod countdown;
+mod drawn_rule;
 mod effects;
 mod explain;
 mod facts;
 mod firing;
 mod follow_ups;
-mod heirs;
 mod history;
 mod layers;
 mod memory;
-mod mistypes;
 mod pausing;
 mod payments;
-mod performance;
 mod plans;
 mod remote;
 mod renaming;
 mod rounds;
+mod rule_evaluation;
 mod saves;
 mod scope;
+mod shared_ids;
 mod speech;
 mod stand_ins;
 mod timeline;
 mod tracing;
 mod transit;
-mod turns;
+mod type_mismatches;
 mod watching;
 
 use std::cell::OnceCell;
@@ -55,14 +55,14 @@ pub(crate) use agenda::{Tasks, Ticket};
 pub use budget::Work;
 pub(crate) use causes::Cause;
 pub(crate) use choosing::Choice;
-pub(crate) use consulting::Asked;
-pub use consulting::Circumstances;
 pub use countdown::Turn;
-pub(crate) use follow_ups::Errand;
-pub(crate) use performance::{PerResponse, Performance};
+pub(crate) use drawn_rule::{DrawnRule, PerResponse};
+pub(crate) use follow_ups::PendingFollowUp;
 pub use remote::{RemoteError, RemoteLine};
+pub use rule_evaluation::Circumstances;
+pub(crate) use rule_evaluation::QueryInputs;
 pub use saves::{AsText, Exact, Packed, SAVE_VERSION, SaveError, Stored};
-pub(crate) use scope::{Computed, Gathered, Wants};
+pub(crate) use scope::{Computed, Gathered, HostNeeds};
 pub use stand_ins::ActorRef;
 pub(crate) use watching::Pending;
 pub use watching::Touched;
@@ -112,15 +112,15 @@ pub struct Engine {
     heirs: actors::Directory,
     newly_shared_ids: BTreeSet<Name>,
     stand_ins: Vec<ActorId>,
-    shelf: plans::Shelf,
+    plan_store: plans::PlanStore,
     /// The busy actors, in no particular order.
     busy: IndexSet<ActorId, FxBuildHasher>,
     /// The actors that are playing anything, by talk group.
     speakers: actors::Directory,
-    waiting: IndexMap<ActorId, turns::Waiting, FxBuildHasher>,
+    waiting: IndexMap<ActorId, admission::Waiting, FxBuildHasher>,
     wake_is_due: bool,
     /// The speaker whose follow-up is being sent now, until it is cancelled.
-    pub(crate) errand_speaker: Option<ActorId>,
+    pub(crate) follow_up_speaker: Option<ActorId>,
 
     layers: Vec<layers::Slot>,
     /// The layers that [`ActorId::NOBODY`] has joined, for queries that have no actor.
@@ -169,12 +169,12 @@ impl Engine {
             heirs: actors::Directory::default(),
             newly_shared_ids: BTreeSet::new(),
             stand_ins: Vec::new(),
-            shelf: plans::Shelf::default(),
+            plan_store: plans::PlanStore::default(),
             busy: IndexSet::default(),
             speakers: actors::Directory::default(),
             waiting: IndexMap::default(),
             wake_is_due: false,
-            errand_speaker: None,
+            follow_up_speaker: None,
             layers: layers.iter().map(|kind| layers::Slot::new(kind)).collect(),
             nobodys_layers: layers::Membership::default(),
             fact_watchers: layers::Membership::default(),
@@ -219,7 +219,7 @@ impl Engine {
         self.databases = databases;
         self.ranges.clear();
         self.budget.forget_runaways();
-        self.shelf.changes_anything.clear();
+        self.plan_store.changes_anything.clear();
         self.note_payments();
         let renames = self.renames_since(wordings);
         self.rename_all(&renames);
@@ -239,10 +239,10 @@ impl Engine {
     /// Stops everything and forgets all that was said and written.
     pub fn reset(&mut self) {
         self.stop_all();
-        self.drop_shelved_plans(false);
+        self.drop_suspended_plans(false);
         self.history = history::History::default();
         self.concepts_started.clear();
-        (self.shelf.last_load, self.agenda.loaded, self.absent_wordings) = Default::default();
+        (self.plan_store.last_load, self.agenda.loaded, self.absent_wordings) = Default::default();
         self.forget_memories();
         self.restore_initial_facts();
         self.reported.clear();

@@ -20,7 +20,7 @@ impl Engine {
             self.timeline.pause(id, keys);
         } else {
             self.timeline.resume(id);
-            concerned.into_iter().for_each(|actor| self.keep_one_voice(actor));
+            concerned.into_iter().for_each(|actor| self.resolve_talk_group_conflict(actor));
         }
         self.wake_waiting();
     }

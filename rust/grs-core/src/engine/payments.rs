@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use super::history::Availability;
-use super::{Engine, Performance, Work};
+use super::{DrawnRule, Engine, Work};
 use crate::database::Effect;
 use crate::layer::{Layer, Unpaid};
 use crate::{Name, Problem};
 
 impl Engine {
-    fn collector_of(&self, effect: &Effect) -> Option<&Arc<dyn Layer>> {
+    fn payment_layer_of(&self, effect: &Effect) -> Option<&Arc<dyn Layer>> {
         let mut layers = self.layers.iter().map(|slot| &slot.layer);
         layers.find(|layer| !effect.is_the_games && layer.is_payment(&effect.verb))
     }
 
     pub(super) fn note_payments(&mut self) {
         let mut effects = self.databases.values().flat_map(|database| database.effects());
-        let has_payments = effects.any(|effect| self.collector_of(effect).is_some());
+        let has_payments = effects.any(|effect| self.payment_layer_of(effect).is_some());
         drop(effects);
         self.has_payments = has_payments;
     }
@@ -27,21 +27,25 @@ impl Engine {
     }
 
     /// Returns the layer that must agree before the effects run, if any of them is a payment.
-    pub(crate) fn collector(&self, performance: &Performance) -> Option<Arc<dyn Layer>> {
+    pub(crate) fn payment_layer(&self, drawn_rule: &DrawnRule) -> Option<Arc<dyn Layer>> {
         let mut found = None;
         if self.has_payments {
-            performance.for_each_effect(|it| found = found.or_else(|| self.collector_of(it)));
+            drawn_rule.for_each_effect(|it| found = found.or_else(|| self.payment_layer_of(it)));
         }
         found.cloned()
     }
 
     /// Takes back a draw that cannot pay, and notes a line that may be to blame. Returns whether
     /// the rule has other lines to try.
-    pub(crate) fn pass_over(&mut self, performance: Performance, unpaid: &mut Vec<Name>) -> bool {
-        let line = performance.last_line_with(|effect| self.collector_of(effect).is_some());
+    pub(crate) fn reject_unpaid_draw(
+        &mut self,
+        drawn_rule: DrawnRule,
+        unpaid: &mut Vec<Name>,
+    ) -> bool {
+        let line = drawn_rule.last_line_with(|effect| self.payment_layer_of(effect).is_some());
         let (catalog, rule, actor) =
-            (Arc::clone(&performance.catalog), performance.rule, performance.actor);
-        self.give_back(performance);
+            (Arc::clone(&drawn_rule.catalog), drawn_rule.rule, drawn_rule.actor);
+        self.give_back(drawn_rule);
         self.spend(Work::Query, 1);
         let (Some(line), Some(actor)) = (line, self.actors.get(&actor)) else { return false };
         unpaid.push(line);

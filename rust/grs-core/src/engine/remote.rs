@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::performance::{Drawn, LineAt};
-use super::{Engine, PerResponse, Performance};
+use super::drawn_rule::{Drawn, LineAt};
+use super::{DrawnRule, Engine, PerResponse};
 use crate::{ActorId, Name, Rendition, Response, Value};
 
 /// The parts of a [`crate::Response`] that identify it.
@@ -37,7 +37,7 @@ impl Engine {
         &self,
         actor: ActorId,
         line: &RemoteLine,
-    ) -> Result<Performance, RemoteError> {
+    ) -> Result<DrawnRule, RemoteError> {
         if !self.is_present(actor) {
             return Err(RemoteError::Absent);
         }
@@ -48,12 +48,12 @@ impl Engine {
         let drawn = drawn.filter(|_| line.part < listed.len());
         let drawn =
             drawn.ok_or_else(|| RemoteError::UnknownLine(catalog.rule(rule).name.clone()))?;
-        Ok(Performance { catalog, rule, drawn: [drawn].into(), actor, used_up: Vec::new() })
+        Ok(DrawnRule { catalog, rule, drawn: [drawn].into(), actor, used_up: Vec::new() })
     }
 
     /// Finds a line from a save. If a patch has reworded it and its group has only one line, that
     /// line is used.
-    pub(crate) fn find_saved(&self, actor: ActorId, line: &RemoteLine) -> Option<Performance> {
+    pub(crate) fn find_saved(&self, actor: ActorId, line: &RemoteLine) -> Option<DrawnRule> {
         self.find_remote(actor, line).ok().or_else(|| {
             let rule = self.catalog.place_of(&line.rule).filter(|_| self.is_present(actor))?;
             let is_alone = |&&group: &&usize| {
@@ -61,7 +61,7 @@ impl Engine {
             };
             let &group = self.catalog.rules[rule].groups.get(line.part).filter(is_alone)?;
             let drawn = [Drawn { via: SmallVec::new(), spoken: LineAt { group, index: 0 } }].into();
-            Some(Performance { catalog: Arc::clone(&self.catalog), rule, drawn, actor, used_up: Vec::new() })
+            Some(DrawnRule { catalog: Arc::clone(&self.catalog), rule, drawn, actor, used_up: Vec::new() })
         })
     }
 
@@ -78,30 +78,29 @@ impl Engine {
 
     pub(crate) fn play_remote(
         &mut self,
-        performance: &Performance,
+        drawn_rule: &DrawnRule,
         renditions: PerResponse<Rendition>,
         line: &RemoteLine,
         clock: ActorId,
     ) -> Option<Arc<Response>> {
-        let (mut utterances, problems) =
-            performance.compose(renditions, &line.concept, &line.facts);
+        let (mut utterances, problems) = drawn_rule.compose(renditions, &line.concept, &line.facts);
         problems.into_iter().for_each(|problem| self.report(problem));
         for utterance in &mut utterances {
             Arc::make_mut(&mut utterance.response).part = line.part;
             utterance.follow_ups.clear();
             utterance.clock = clock;
         }
-        self.number(&mut utterances);
+        self.assign_play_ids(&mut utterances);
         // A rule's responses arrive one by one, but play together.
-        let latest = self.actors.get(&performance.actor).and_then(|actor| actor.playing.last());
+        let latest = self.actors.get(&drawn_rule.actor).and_then(|actor| actor.playing.last());
         if !latest.is_some_and(|playing| {
             playing.response.rule == line.rule && playing.response.part < line.part
         }) {
             let priority = self.catalog.timing(&line.concept).priority.unwrap_or_default();
-            self.take_the_floor(performance.actor, priority);
+            self.interrupt_talk_group(drawn_rule.actor, priority);
         }
         let response = utterances.first().map(|it| Arc::clone(&it.response));
-        self.speak(performance.actor, utterances, None);
+        self.speak(drawn_rule.actor, utterances, None);
         response
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Entries;
 use super::history::History;
-use super::memory::{Memory, Recollection};
+use super::memory::{Memory, MemoryData};
 use super::saves::format::{ByName, Line};
 use super::{Engine, Exact};
 use crate::database::{
@@ -98,7 +98,7 @@ impl Engine {
 
     fn histories(&self) -> impl Iterator<Item = &History> {
         let parked = self.memories.values().filter_map(|memory| match memory {
-            Memory::Parked(recollection) => Some(&recollection.history),
+            Memory::Parked(data) => Some(&data.history),
             Memory::HeldBy(_) => None,
         });
         self.actors.values().map(|actor| &actor.history).chain(parked).chain([&self.history])
@@ -173,10 +173,10 @@ impl Engine {
         }
     }
 
-    pub(super) fn rename_recollection(&self, recollection: &mut Recollection, renames: &Renames) {
-        rename_facts(&mut recollection.facts, renames);
-        self.rename_history(&mut recollection.history, renames);
-        recollection.plans.rename(renames);
+    pub(super) fn rename_memory_data(&self, data: &mut MemoryData, renames: &Renames) {
+        rename_facts(&mut data.facts, renames);
+        self.rename_history(&mut data.history, renames);
+        data.plans.rename(renames);
     }
 
     fn rename_store(&mut self, id: StoreId, renames: &Renames) {
@@ -209,8 +209,8 @@ impl Engine {
         self.rename_store(self.world, renames);
         let mut memories = std::mem::take(&mut self.memories);
         for memory in memories.values_mut() {
-            if let Memory::Parked(recollection) = memory {
-                self.rename_recollection(recollection, renames);
+            if let Memory::Parked(data) = memory {
+                self.rename_memory_data(data, renames);
             }
         }
         self.memories = memories;
@@ -218,7 +218,7 @@ impl Engine {
         ids.sort_by_key(|&(arrival, ActorId(id))| (arrival, id));
         for (_, id) in ids {
             let Some(actor) = self.actors.get_mut(&id) else { continue };
-            actor.shelved.rename(renames);
+            actor.suspended.rename(renames);
             let (mut history, store) = (std::mem::take(&mut actor.history), actor.store);
             self.rename_history(&mut history, renames);
             self.actors.get_mut(&id).map(|actor| actor.history = history).unwrap_or_default();

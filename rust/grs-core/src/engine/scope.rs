@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use super::actors::Actor;
 use super::facts::Store;
-use super::layers::Providers;
+use super::layers::LayerFactSource;
 use crate::catalog::Numeric;
 use crate::name::supplied::{
     CONCEPT, FROM, FROM_DISTANCE, RANDOMNUM, SECONDS_SILENT, SPEAKERS_NEARBY, WHO,
@@ -21,7 +21,7 @@ use crate::{ActorId, Catalog, Facts, Name, Origin, Query, StoreId, Value};
 pub(crate) type Computed = FxHashMap<(StoreId, Name), Option<Value>>;
 
 /// What a query needs from the host before it can be evaluated.
-pub(crate) struct Wants {
+pub(crate) struct HostNeeds {
     /// Whether any store that the query looks in has bound facts.
     pub bindings: bool,
     /// The busy actors, if the query needs `speakers_nearby`.
@@ -30,7 +30,7 @@ pub(crate) struct Wants {
     pub sender: Option<ActorId>,
 }
 
-impl Wants {
+impl HostNeeds {
     pub fn nothing(&self) -> bool {
         !self.bindings && self.speakers.is_none() && self.sender.is_none()
     }
@@ -68,7 +68,7 @@ pub(super) struct Scope<'a> {
     gathered: &'a Gathered,
     own_bindings: Option<(StoreId, &'a Store)>,
     /// The facts of the actor's layers, or `None` if the actor has joined no layer.
-    providers: Option<Box<Providers<'a>>>,
+    layer_source: Option<Box<LayerFactSource<'a>>>,
     stores: SmallVec<[(StoreId, &'a Store, Origin); 4]>,
     computed: &'a Computed,
     catalog: &'a Catalog,
@@ -120,7 +120,10 @@ impl Scope<'_> {
         })
         .or_else(|| Some(Lookup::Found(self.gathered.supplied(fact)?, Origin::Supplied)))
         .or_else(|| {
-            Some(Lookup::Found(self.of_layers(self.providers.as_ref()?, fact)?, Origin::Supplied))
+            Some(Lookup::Found(
+                self.of_layers(self.layer_source.as_ref()?, fact)?,
+                Origin::Supplied,
+            ))
         })
         .or_else(|| {
             self.stores.iter().find_map(|&(id, store, origin)| {
@@ -135,9 +138,13 @@ impl Scope<'_> {
     }
 
     #[inline(never)]
-    fn of_layers<'s>(&'s self, providers: &'s Providers, fact: &Name) -> Option<&'s Value> {
+    fn of_layers<'s>(
+        &'s self,
+        layer_source: &'s LayerFactSource,
+        fact: &Name,
+    ) -> Option<&'s Value> {
         let of_layer = self.query.options.as_ref().and_then(|it| it.facts.as_ref()?.get(fact));
-        of_layer.map(|value| providers.keep(value)).or_else(|| providers.get(fact))
+        of_layer.map(|value| layer_source.keep(value)).or_else(|| layer_source.get(fact))
     }
 
     fn computed_in(&self, store: StoreId, fact: &Name, origin: Origin) -> Option<Lookup<'_>> {
@@ -180,8 +187,8 @@ impl Engine {
             concept: Value::Text(query.concept.clone()),
             gathered,
             own_bindings: query.bindings.and_then(|id| Some((id, self.stores.get(&id)?))),
-            providers: (!actor.map_or(self.nobodys_layers, |actor| actor.layers).is_empty())
-                .then(|| Box::new(Providers::new(self, gathered.actor, Some(query)))),
+            layer_source: (!actor.map_or(self.nobodys_layers, |actor| actor.layers).is_empty())
+                .then(|| Box::new(LayerFactSource::new(self, gathered.actor, Some(query)))),
             stores,
             computed,
             catalog: &self.catalog,
@@ -201,7 +208,7 @@ impl Engine {
         query: &Query,
         actors: &mut [Gathered],
         dry_run: bool,
-    ) -> Wants {
+    ) -> HostNeeds {
         let needs = self.catalog.needs(&query.concept);
         let lacks = |is_needed: bool, fact: &Name| is_needed && query.own_fact(fact).is_none();
         let roll = lacks(needs.roll, &RANDOMNUM).then(|| self.draw_percent(dry_run));
@@ -221,7 +228,7 @@ impl Engine {
                 gathered.supply(&FROM, Value::Text(sender.name.clone()));
             }
         }
-        Wants {
+        HostNeeds {
             bindings,
             speakers: lacks(needs.speakers_nearby, &SPEAKERS_NEARBY).then(|| self.busy_actors()),
             sender: query.sender_id().filter(|_| lacks(needs.from_distance, &FROM_DISTANCE)),

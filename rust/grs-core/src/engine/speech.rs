@@ -102,7 +102,7 @@ impl Engine {
 
     pub fn stop_all(&mut self) {
         self.waiting.clear();
-        self.drop_shelved_plans(true);
+        self.drop_suspended_plans(true);
         for id in self.present_actors().into_iter().chain(self.actors_in_transit()) {
             self.cancel_follow_ups(id);
             self.stop(id);
@@ -116,7 +116,7 @@ impl Engine {
     }
 
     /// Interrupts the actor and its talk group, and sets the priority of what the actor plays next.
-    pub(super) fn take_the_floor(&mut self, id: ActorId, priority: Priority) {
+    pub(super) fn interrupt_talk_group(&mut self, id: ActorId, priority: Priority) {
         for speaker in Vec::from_iter(self.speakers_in_group_of(id)) {
             self.stop(speaker);
         }
@@ -128,7 +128,7 @@ impl Engine {
 
     /// Leaves one speaker in the talk group, after the actor has joined it or come out of a pause
     /// in mid-line. The line with the higher priority goes on, and a tie goes to the other member.
-    pub(super) fn keep_one_voice(&mut self, id: ActorId) {
+    pub(super) fn resolve_talk_group_conflict(&mut self, id: ActorId) {
         let rival = self.speakers_in_group_of(id).find(|&other| other != id);
         if let Some(rival) = rival.filter(|_| self.is_speaking(id)) {
             let priority = |id| self.actors.get(&id).map(|actor| actor.priority);
@@ -149,7 +149,7 @@ impl Engine {
         playing.for_each(|playing| self.timeline.cancel(playing.end.take()));
     }
 
-    pub(super) fn number(&mut self, utterances: &mut PerResponse<Utterance>) {
+    pub(super) fn assign_play_ids(&mut self, utterances: &mut PerResponse<Utterance>) {
         for utterance in utterances {
             Arc::make_mut(&mut utterance.response).play = PlayId(self.timeline.next_serial());
         }

@@ -85,7 +85,7 @@ impl Engine {
         id
     }
 
-    pub(crate) fn dismiss_stand_ins(&mut self) {
+    pub(crate) fn remove_stand_ins(&mut self) {
         for id in std::mem::take(&mut self.stand_ins) {
             self.park_memory(id);
             self.actors.remove(&id);

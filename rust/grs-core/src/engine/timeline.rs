@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cause, Errand};
+use super::{Cause, PendingFollowUp};
 use crate::{ActorId, Name, PlayId, StoreId, Time};
 
 /// The owner of the timers that no pause stops.
@@ -21,7 +21,7 @@ pub(super) enum Timer {
     /// The host is to hear of a line from a save.
     Announce(ActorId, PlayId),
     End(ActorId, PlayId),
-    FollowUp(Box<Errand>),
+    FollowUp(Box<PendingFollowUp>),
     /// The actor of some waiting query may now be free.
     Wake,
     Idle(ActorId),

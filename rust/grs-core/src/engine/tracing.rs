@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Choice, Computed, Engine, Gathered, Performance};
+use super::{Choice, Computed, DrawnRule, Engine, Gathered};
 use crate::database::Write;
 use crate::layer::Call;
 use crate::{
@@ -60,12 +60,12 @@ impl Engine {
     pub(crate) fn trace_firing(
         &mut self,
         trace: &mut Trace,
-        performance: &Performance,
+        drawn_rule: &DrawnRule,
         said: &mut Vec<Arc<Response>>,
         fire: impl FnOnce(&mut Self, &mut Vec<Arc<Response>>) -> Vec<Call>,
     ) -> Vec<Call> {
         let (earlier_events, said_earlier) = (self.events.len(), said.len());
-        let (calls, rule) = (fire(self, said), performance.definition());
+        let (calls, rule) = (fire(self, said), drawn_rule.definition());
         let played = said[said_earlier..].iter().map(|response| Played {
             play: response.play,
             id: response.id.clone(),
@@ -76,7 +76,7 @@ impl Engine {
             Event::Finished { play, ending: Ending::Interrupted } => Some(*play),
             _ => None,
         });
-        let own = self.actor_store(performance.actor).into_iter();
+        let own = self.actor_store(drawn_rule.actor).into_iter();
         let own = own.flat_map(|store| rule.actor_writes.iter().map(move |it| (it, store)));
         let writes = own.chain(rule.world_writes.iter().map(|write| (write, self.world)));
         trace.outcome = QueryOutcome::Fired(Firing {

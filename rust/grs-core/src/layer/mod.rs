@@ -200,7 +200,7 @@ pub struct Unpaid {
 impl Unpaid {
     /// Queues the event for the game, and returns the reason.
     pub fn tell(self, engine: &mut Engine) -> String {
-        self.news.into_iter().for_each(|news| engine.tell(ActorId::NOBODY, news));
+        self.news.into_iter().for_each(|event| engine.tell(ActorId::NOBODY, event));
         self.why
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Host, Runtime, Verdict, localise, lock};
-use crate::engine::{Choice, Computed, Gathered, Wants, Work};
+use crate::engine::{Choice, Computed, Gathered, HostNeeds, Work};
 use crate::layer::{Answer, Failure};
 use crate::{ActorId, Engine, Outcome, Query, QueryOutcome, Trace};
 
@@ -37,7 +37,7 @@ impl Runtime {
         }
         let admitted = self.with(|engine| {
             engine.check_concept(query);
-            let admitted = match self.is_cut_off(engine) {
+            let admitted = match self.is_in_dropped_effect(engine) {
                 true => Err(Verdict::Unheard),
                 false => engine.admit(actor, query),
             };
@@ -68,8 +68,9 @@ impl Runtime {
     /// game run more of its code.
     fn trace_refusal(&self, host: &impl Host, trace: &mut Trace, actor: ActorId, query: &Query) {
         let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
-        let wants = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
-        let computed = self.gather(host, query, Wants { bindings: false, ..wants }, &mut gathered);
+        let host_needs = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
+        let computed =
+            self.gather(host, query, HostNeeds { bindings: false, ..host_needs }, &mut gathered);
         trace.asked.add(|| self.with(|engine| engine.snapshot(query, &gathered[0], &computed)));
         trace.outcome = QueryOutcome::Refused;
     }
@@ -107,10 +108,10 @@ impl Runtime {
         let mut gathered: SmallVec<[Gathered; 1]> = actors.iter().map(start).collect();
         let mut computed = Computed::default();
         let mut engine = lock(&self.engine);
-        let wants = engine.supply_facts(query, &mut gathered, false);
-        if !wants.nothing() {
+        let host_needs = engine.supply_facts(query, &mut gathered, false);
+        if !host_needs.nothing() {
             drop(engine);
-            computed = self.gather(host, query, wants, &mut gathered);
+            computed = self.gather(host, query, host_needs, &mut gathered);
             engine = lock(&self.engine);
         }
         let mut is_mistyped = false;
@@ -139,25 +140,25 @@ impl Runtime {
             });
             let may_pay = engine.has_payments();
             drop(engine);
-            let (performance, unpaid) = match drawn {
-                Ok((winner, performance)) if may_pay => {
-                    match self.check_trade(host, &performance, (query, winner, &computed)) {
-                        Ok(()) => break Ok((winner, performance)),
-                        Err(unpaid) => (performance, unpaid),
+            let (drawn_rule, unpaid) = match drawn {
+                Ok((winner, drawn_rule)) if may_pay => {
+                    match self.check_trade(host, &drawn_rule, (query, winner, &computed)) {
+                        Ok(()) => break Ok((winner, drawn_rule)),
+                        Err(unpaid) => (drawn_rule, unpaid),
                     }
                 }
                 other => break other,
             };
-            let rule = performance.definition().name.clone();
+            let rule = drawn_rule.definition().name.clone();
             engine = lock(&self.engine);
-            if !engine.pass_over(performance, &mut unpaid_lines) {
+            if !engine.reject_unpaid_draw(drawn_rule, &mut unpaid_lines) {
                 gathered
                     .iter_mut()
                     .for_each(|it| it.unpaid.push((rule.clone(), unpaid.why.clone())));
             }
             engine.refuse_payment(&rule, unpaid);
         };
-        let (winner, performance) = match drawn {
+        let (winner, drawn_rule) = match drawn {
             Ok(drawn) => drawn,
             Err(verdict) => {
                 host.observe(query, actors, verdict);
@@ -165,11 +166,11 @@ impl Runtime {
                 return None;
             }
         };
-        let rule = &performance.definition().name;
+        let rule = &drawn_rule.definition().name;
         host.observe(query, actors, Verdict::Fired { actor: winner.actor, rule });
-        let renditions = localise(host, &performance);
+        let renditions = localise(host, &drawn_rule);
         let fire = |engine: &mut Engine, said: Option<&mut _>| {
-            engine.fire(&performance, renditions, (query, winner, &computed), said)
+            engine.fire(&drawn_rule, renditions, (query, winner, &computed), said)
         };
         let said = answer.as_deref_mut().map(|answer| {
             answer.rule = Some(rule.clone());
@@ -178,7 +179,7 @@ impl Runtime {
         let calls = self.with(|engine| match &mut trace {
             Some(trace) => {
                 let fire = |engine: &mut Engine, said: &mut _| fire(engine, Some(said));
-                engine.trace_firing(trace, &performance, said.unwrap_or(&mut Vec::new()), fire)
+                engine.trace_firing(trace, &drawn_rule, said.unwrap_or(&mut Vec::new()), fire)
             }
             None => fire(engine, said),
         });

@@ -27,7 +27,7 @@ impl Runtime {
                 match self.with(|engine| engine.run_next_timer(&mut advance))? {
                     Due::Nothing => {}
                     Due::Ask(actor, query) => _ = self.ask(host, actor, &query, None),
-                    Due::Send(errand) => self.send(host, &errand),
+                    Due::Send(pending) => self.send(host, &pending),
                     Due::Announce(actor, play) => {
                         if let Some(found) = self.with(|engine| engine.find_resumed(actor, play)) {
                             let renditions = localise(host, &found.0);
@@ -35,7 +35,7 @@ impl Runtime {
                         }
                     }
                 }
-                self.pass_on(host, false);
+                self.flush(host, false);
                 if !go_on() {
                     return Some(());
                 }

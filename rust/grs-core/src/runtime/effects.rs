@@ -108,7 +108,7 @@ impl Runtime {
                 }
             }
             if is_once_each {
-                self.pass_on(host, false);
+                self.flush(host, false);
             }
         }
     }

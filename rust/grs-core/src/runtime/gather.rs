@@ -4,7 +4,7 @@ use scopeguard::guard;
 
 use super::host::{distance, located};
 use super::{Host, Runtime, lock};
-use crate::engine::{Computed, Gathered, Wants, Work};
+use crate::engine::{Computed, Gathered, HostNeeds, Work};
 use crate::name::supplied::{FROM_DISTANCE, SPEAKERS_NEARBY};
 use crate::{Name, Query, StoreId, Value};
 
@@ -64,11 +64,12 @@ impl Runtime {
         &self,
         host: &impl Host,
         query: &Query,
-        wants: Wants,
+        host_needs: HostNeeds,
         actors: &mut [Gathered],
     ) -> Computed {
-        let speakers = wants.speakers.map(|speakers| located(host, speakers).collect::<Vec<_>>());
-        let sender = wants.sender.map(|sender| host.position(sender));
+        let speakers =
+            host_needs.speakers.map(|speakers| located(host, speakers).collect::<Vec<_>>());
+        let sender = host_needs.sender.map(|sender| host.position(sender));
         for gathered in actors.iter_mut() {
             if let Some(speakers) = &speakers {
                 let count = self.nearby(host, gathered.actor, speakers.iter().copied()).len();
@@ -85,7 +86,7 @@ impl Runtime {
         lock(&self.computing).queries.push(Computed::default());
         let open =
             guard((), |()| computed = lock(&self.computing).queries.pop().unwrap_or_default());
-        for gathered in actors.iter().filter(|_| wants.bindings) {
+        for gathered in actors.iter().filter(|_| host_needs.bindings) {
             while let Some((store, fact)) = self.next_uncomputed(query, gathered) {
                 self.compute(host, store, &fact);
             }

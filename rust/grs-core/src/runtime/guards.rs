@@ -112,13 +112,13 @@ impl Runtime {
             guard(outer, |outer| self.with(|engine| engine.resume_budget(*outer)))
         });
         let result = work();
-        self.pass_on(host, is_outermost);
+        self.flush(host, is_outermost);
         result
     }
 
     /// Delivers the queued events and updates dirty layers. It does nothing between a rule's
     /// effects, since a handler that saved there would lose the rest.
-    pub(super) fn pass_on(&self, host: &impl Host, ends_window: bool) {
+    pub(super) fn flush(&self, host: &impl Host, ends_window: bool) {
         if self.performing.load(Ordering::Relaxed) > 0 {
             return;
         }
@@ -126,7 +126,7 @@ impl Runtime {
             let pending = engine.take_pending(|| !self.is_too_deep() && !host.is_removing_scene());
             if pending.is_none() && ends_window {
                 engine.budget.start_window();
-                engine.dismiss_stand_ins();
+                engine.remove_stand_ins();
             }
             pending
         };
@@ -145,7 +145,7 @@ impl Runtime {
 
     /// Whether the present work is an effect of a rule that the budget has dropped, and so must not
     /// go on.
-    pub(super) fn is_cut_off(&self, engine: &mut Engine) -> bool {
+    pub(super) fn is_in_dropped_effect(&self, engine: &mut Engine) -> bool {
         if !engine.budget.is_in_effect() {
             return false;
         }

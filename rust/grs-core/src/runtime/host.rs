@@ -151,11 +151,10 @@ pub(crate) fn nearest<R: Ord>(
     host: &(impl Host + ?Sized),
     near: ActorId,
     actors: Vec<ActorId>,
-    reluctance: impl Fn(ActorId) -> R,
+    penalty: impl Fn(ActorId) -> R,
 ) -> Option<ActorId> {
     let here = host.position(near);
-    let ranked =
-        actors.into_iter().map(|it| (reluctance(it), distance(here, host.position(it)), it));
+    let ranked = actors.into_iter().map(|it| (penalty(it), distance(here, host.position(it)), it));
     ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)
 }
 

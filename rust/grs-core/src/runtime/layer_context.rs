@@ -6,7 +6,8 @@ use super::guards::Level;
 use super::{Host, Runtime, localise};
 use crate::database::Write;
 use crate::engine::{
-    Asked, Circumstances, Computed, Gathered, PerResponse, Performance, Prompt, Tasks, Ticket, Work,
+    Circumstances, Computed, DrawnRule, Gathered, PerResponse, Prompt, QueryInputs, Tasks, Ticket,
+    Work,
 };
 use crate::layer::{Answer, Call, Layer, LayerKind, Unpaid};
 use crate::{ActorId, Engine, Explanation, Name, Query, RemoteLine, Rendition, Response};
@@ -25,9 +26,9 @@ trait ErasedRuntime {
     fn deliver(&self);
     fn run_prompts(&self, ticket: Ticket, is_once_each: bool);
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed);
-    fn localise(&self, performance: &Performance) -> PerResponse<Rendition>;
+    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<Rendition>;
     fn perform(&self, calls: Vec<Call>, cause: &Query);
-    fn check_rule(&self, rule: &Name, asked: Asked) -> Result<(), Unpaid>;
+    fn check_rule(&self, rule: &Name, asked: QueryInputs) -> Result<(), Unpaid>;
     fn find_unpaid(&self, query: &Query, gathered: &mut Gathered, computed: &Computed);
     fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>>;
 }
@@ -38,7 +39,7 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
     }
 
     fn deliver(&self) {
-        self.0.pass_on(self.1, false);
+        self.0.flush(self.1, false);
     }
 
     fn run_prompts(&self, ticket: Ticket, is_once_each: bool) {
@@ -49,15 +50,15 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
         self.0.gather_for(self.1, actor, query, is_dry)
     }
 
-    fn localise(&self, performance: &Performance) -> PerResponse<Rendition> {
-        localise(self.1, performance)
+    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<Rendition> {
+        localise(self.1, drawn_rule)
     }
 
     fn perform(&self, calls: Vec<Call>, cause: &Query) {
         self.0.perform(self.1, calls, cause);
     }
 
-    fn check_rule(&self, rule: &Name, asked: Asked) -> Result<(), Unpaid> {
+    fn check_rule(&self, rule: &Name, asked: QueryInputs) -> Result<(), Unpaid> {
         self.0.check_rule(self.1, rule, asked)
     }
 
@@ -84,7 +85,9 @@ impl LayerContext<'_> {
     /// Whether a rule must not run now, since it is part of a loop that the budget has dropped. A
     /// layer asks this before it takes a step of its own accord.
     pub fn is_runaway(&self, rule: &Name) -> bool {
-        self.with(|engine| self.runtime.is_cut_off(engine) || engine.budget.has_dropped(rule))
+        self.with(|engine| {
+            self.runtime.is_in_dropped_effect(engine) || engine.budget.has_dropped(rule)
+        })
     }
 
     /// Asks the actor, and runs the effects of the rule that fires.
@@ -149,9 +152,11 @@ impl LayerContext<'_> {
     /// Returns a rule's first line, translated and filled in.
     pub fn render_line(&self, actor: ActorId, query: &Query, rule: &Name) -> Option<Arc<Response>> {
         let (gathered, computed) = self.erased.gather(actor, query, true);
-        let opening = self.with(|engine| engine.opening_of(rule, actor))?;
-        let renditions = self.erased.localise(&opening);
-        self.with(|engine| engine.render_line(&opening, renditions, (query, &gathered, &computed)))
+        let drawn_rule = self.with(|engine| engine.with_first_line(rule, actor))?;
+        let renditions = self.erased.localise(&drawn_rule);
+        self.with(|engine| {
+            engine.render_line(&drawn_rule, renditions, (query, &gathered, &computed))
+        })
     }
 
     /// Gathers the facts for [`Engine::holds`], [`Engine::best_rule`] and [`Engine::fill`]. Unless
@@ -165,7 +170,9 @@ impl LayerContext<'_> {
     pub fn check_trade(&self, actor: ActorId, query: &Query, rule: &Name) -> Result<(), Unpaid> {
         let has_payment = |engine: &mut Engine| {
             engine.has_payments()
-                && engine.opening_of(rule, actor).is_some_and(|it| engine.collector(&it).is_some())
+                && engine
+                    .with_first_line(rule, actor)
+                    .is_some_and(|it| engine.payment_layer(&it).is_some())
         };
         if !self.with(has_payment) {
             return Ok(());
@@ -179,8 +186,9 @@ impl LayerContext<'_> {
         let (gathered, computed) = self.erased.gather(actor, query, true);
         self.with(|engine| {
             engine.spend(Work::Query, 1);
-            let opening = engine.opening_of(rule, actor);
-            let calls = opening.map(|it| engine.effects_of(&it, (query, &gathered, &computed)).0);
+            let drawn_rule = engine.with_first_line(rule, actor);
+            let calls =
+                drawn_rule.map(|it| engine.effects_of(&it, (query, &gathered, &computed)).0);
             calls.unwrap_or_default()
         })
     }
@@ -202,12 +210,13 @@ impl LayerContext<'_> {
     ) {
         let (gathered, computed) = self.erased.gather(actor, query, false);
         let calls = self.with(|engine| {
-            let (opening, asked) = (engine.opening_of(rule, actor)?, (query, &gathered, &computed));
-            let (mut calls, problems) = engine.effects_of(&opening, asked);
+            let (drawn_rule, asked) =
+                (engine.with_first_line(rule, actor)?, (query, &gathered, &computed));
+            let (mut calls, problems) = engine.effects_of(&drawn_rule, asked);
             problems.into_iter().for_each(|problem| engine.report(problem));
             engine.count_run(actor, rule);
             calls.iter_mut().for_each(|call| call.cause = engine.budget.cause.clone());
-            engine.write_for(opening.definition(), asked, other);
+            engine.write_for(drawn_rule.definition(), asked, other);
             Some(calls)
         });
         self.erased.perform(calls.unwrap_or_default(), query);

@@ -4,14 +4,14 @@
 //! its lock, release the lock, and deliver the events.
 
 mod asking;
-mod audience;
 mod clock;
 mod effects;
+mod follow_ups;
 mod gather;
 mod guards;
 mod host;
 mod layer_context;
-mod trading;
+mod payments;
 
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,7 +20,7 @@ pub(crate) use host::nearest;
 pub use host::{Cue, Host, Position, Rendition, Space, Verdict, distance};
 pub use layer_context::LayerContext;
 
-use crate::engine::{Computed, Gathered, PerResponse, Performance};
+use crate::engine::{Computed, DrawnRule, Gathered, PerResponse};
 use crate::layer::{Answer, LayerKind};
 use crate::{
     ActorId, ActorProfile, Engine, Explanation, Query, RemoteError, RemoteLine, Response, Snapshot,
@@ -39,8 +39,8 @@ pub struct Runtime {
     is_mid_step: AtomicBool,
 }
 
-fn localise(host: &impl Host, performance: &Performance) -> PerResponse<Rendition> {
-    performance.cues().map(|cue| host.localise(performance.actor, &cue)).collect()
+fn localise(host: &impl Host, drawn_rule: &DrawnRule) -> PerResponse<Rendition> {
+    drawn_rule.cues().map(|cue| host.localise(drawn_rule.actor, &cue)).collect()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -104,7 +104,7 @@ impl Runtime {
         let is_next_levels = double.is_some_and(|it| host.are_in_separate_levels(actor, it));
         self.with(|engine| {
             is_next_levels.then(|| engine.copy_memory_to(actor));
-            engine.show_to_layers(actor);
+            engine.notify_actor_entered(actor);
         });
     }
 
@@ -177,11 +177,11 @@ impl Runtime {
         is_dry: bool,
     ) -> (Gathered, Computed) {
         let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
-        let wants = self.with(|engine| {
+        let host_needs = self.with(|engine| {
             engine.prepare_for_strictness(query);
             engine.supply_facts(query, &mut gathered, is_dry)
         });
-        let computed = self.gather(host, query, wants, &mut gathered);
+        let computed = self.gather(host, query, host_needs, &mut gathered);
         let [gathered] = gathered;
         (gathered, computed)
     }
@@ -205,14 +205,14 @@ impl Runtime {
         line: &RemoteLine,
         clock: ActorId,
     ) -> Result<Option<Arc<Response>>, RemoteError> {
-        let performance = self.with(|engine| match clock {
+        let drawn_rule = self.with(|engine| match clock {
             ActorId::NOBODY => engine.find_saved(actor, line).ok_or(RemoteError::UnknownRule),
             _ => engine.find_remote(actor, line),
         })?;
         if clock == actor && self.with(|engine| engine.is_paused(actor)) {
             return Ok(None);
         }
-        let renditions = localise(host, &performance);
-        Ok(self.with(|engine| engine.play_remote(&performance, renditions, line, clock)))
+        let renditions = localise(host, &drawn_rule);
+        Ok(self.with(|engine| engine.play_remote(&drawn_rule, renditions, line, clock)))
     }
 }

@@ -5,7 +5,7 @@
 //! sheets are there again.
 
 mod resuming;
-mod shelving;
+mod suspending;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -47,7 +47,7 @@ pub(super) struct LastLoad {
 }
 
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct PlanStore {
     /// The actors in play that have plans which cannot go on yet.
     held: IndexSet<ActorId, FxBuildHasher>,
     pub unclaimed: Vec<Unclaimed>,
@@ -63,7 +63,7 @@ impl Plans {
     }
 
     /// Whether the plans include a follow-up or a waiting query, and not only lines.
-    pub fn lead_anywhere(&self) -> bool {
+    pub fn has_more_than_lines(&self) -> bool {
         let is_followed = self.lines.iter().flatten().any(|line| !line.follow_ups.is_empty());
         is_followed || !self.follow_ups.is_empty() || self.waiting.is_some()
     }
@@ -103,7 +103,7 @@ impl Plans {
 impl Engine {
     /// Whether a change of scene now would belong to the last load.
     pub fn has_just_loaded(&self) -> bool {
-        self.shelf
+        self.plan_store
             .last_load
             .is_some_and(|load| (self.now() - load.at).seconds() <= SECONDS_TO_CHANGE_SCENE)
     }
@@ -120,27 +120,27 @@ impl Engine {
     }
 
     /// Whether dropping a query could cost the player anything but a remark that may come again.
-    pub(super) fn is_at_stake(&mut self, concept: &Name, debt: Debt) -> bool {
-        let known = self.shelf.changes_anything.entry(concept.clone());
+    pub(super) fn must_outlast_scene(&mut self, concept: &Name, debt: Debt) -> bool {
+        let known = self.plan_store.changes_anything.entry(concept.clone());
         debt.is_owed || *known.or_insert_with(|| self.catalog.may_change_anything(concept))
     }
 
     /// Drops all suspended plans. With `spares_late_ones`, it keeps those that a change of scene
     /// has put off, which are no part of the present scene.
-    pub(super) fn drop_shelved_plans(&mut self, spares_late_ones: bool) {
+    pub(super) fn drop_suspended_plans(&mut self, spares_late_ones: bool) {
         let clear = |plans: &mut Plans| {
             plans.lines.clear();
             plans.follow_ups.retain(|it| spares_late_ones && it.debt.is_late);
             plans.waiting.take_if(|it| !(spares_late_ones && it.query.debt.is_late));
             !plans.is_empty()
         };
-        self.shelf.unclaimed.retain_mut(|it| clear(&mut it.plans));
-        self.actors.values_mut().for_each(|actor| _ = clear(&mut actor.shelved));
-        self.parked_memories().for_each(|recollection| _ = clear(&mut recollection.plans));
+        self.plan_store.unclaimed.retain_mut(|it| clear(&mut it.plans));
+        self.actors.values_mut().for_each(|actor| _ = clear(&mut actor.suspended));
+        self.parked_memories().for_each(|data| _ = clear(&mut data.plans));
     }
 
     pub(super) fn rename_unclaimed_plans(&mut self, renames: &Renames) {
-        for unclaimed in &mut self.shelf.unclaimed {
+        for unclaimed in &mut self.plan_store.unclaimed {
             unclaimed.name = renames.of(NameKind::Character, &unclaimed.name);
             unclaimed.plans.rename(renames);
         }

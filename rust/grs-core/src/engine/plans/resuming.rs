@@ -4,36 +4,36 @@ use std::sync::Arc;
 
 use super::{Plans, Unclaimed, follow_ups_of};
 use crate::database::{self, Extra, ResponseKind, Target};
-use crate::engine::follow_ups::Lead;
+use crate::engine::admission::Waiting;
+use crate::engine::follow_ups::FollowUpContext;
 use crate::engine::saves::format::{self, FollowUp, Line};
 use crate::engine::speech::Utterance;
 use crate::engine::timeline::{NEVER_PAUSED, Timer};
-use crate::engine::turns::Waiting;
-use crate::engine::{Engine, PerResponse, Performance};
+use crate::engine::{DrawnRule, Engine, PerResponse};
 use crate::{ActorId, Ending, Event, Name, PlayId, RemoteLine, Rendition, Response, Time};
 
 impl Engine {
     /// Schedules a look at all suspended plans for the next step of the clock. By then, a scene
     /// that is being built is complete.
     pub(in crate::engine) fn resume_soon(&mut self) {
-        let has_any = !self.shelf.held.is_empty() || !self.shelf.unclaimed.is_empty();
-        if has_any && !std::mem::replace(&mut self.shelf.is_resume_due, true) {
+        let has_any = !self.plan_store.held.is_empty() || !self.plan_store.unclaimed.is_empty();
+        if has_any && !std::mem::replace(&mut self.plan_store.is_resume_due, true) {
             self.timeline.schedule(NEVER_PAUSED, Time::ZERO, Timer::Resume);
         }
     }
 
     pub(in crate::engine) fn resume_all_plans(&mut self) {
-        self.shelf.is_resume_due = false;
-        for unclaimed in std::mem::take(&mut self.shelf.unclaimed) {
+        self.plan_store.is_resume_due = false;
+        for unclaimed in std::mem::take(&mut self.plan_store.unclaimed) {
             match self.claimant(&unclaimed).and_then(|id| Some((id, self.actors.get_mut(&id)?))) {
                 Some((id, actor)) => {
-                    actor.shelved.append(unclaimed.plans);
-                    self.shelf.held.insert(id);
+                    actor.suspended.append(unclaimed.plans);
+                    self.plan_store.held.insert(id);
                 }
-                None => self.shelf.unclaimed.push(unclaimed),
+                None => self.plan_store.unclaimed.push(unclaimed),
             }
         }
-        std::mem::take(&mut self.shelf.held).into_iter().for_each(|id| self.resume_plans(id));
+        std::mem::take(&mut self.plan_store.held).into_iter().for_each(|id| self.resume_plans(id));
     }
 
     fn claimant(&self, Unclaimed { name, place, after, .. }: &Unclaimed) -> Option<ActorId> {
@@ -61,11 +61,11 @@ impl Engine {
     /// Takes up those of an actor's plans that have all that they need, if it is in play.
     pub(in crate::engine) fn resume_plans(&mut self, id: ActorId) {
         let Some(actor) =
-            self.actors.get_mut(&id).filter(|it| it.is_in_play() && !it.shelved.is_empty())
+            self.actors.get_mut(&id).filter(|it| it.is_in_play() && !it.suspended.is_empty())
         else {
             return;
         };
-        let mut plans: Plans = std::mem::take(&mut actor.shelved);
+        let mut plans: Plans = std::mem::take(&mut actor.suspended);
         if plans.lines.iter().flatten().all(|line| self.has_sheets_of(line)) {
             let is_free = !self.is_playing(id);
             for batch in std::mem::take(&mut plans.lines) {
@@ -81,8 +81,8 @@ impl Engine {
         }
         for saved in Vec::from_iter(plans.follow_ups.extract_if(.., |it| self.can_send(it))) {
             let order = saved.order.0;
-            let (follow_up, lead) = self.loaded_follow_up(saved);
-            self.plan(id, follow_up, order, lead);
+            let (follow_up, context) = self.loaded_follow_up(saved);
+            self.schedule_follow_up(id, follow_up, order, context);
         }
         if let Some(saved) = plans.waiting.take_if(|it| self.is_known(&it.query.concept.0)) {
             let (query, until) = (self.loaded_query(saved.query), self.time_of(id) + saved.left.0);
@@ -97,12 +97,12 @@ impl Engine {
             self.wake_waiting();
         }
         if let Some(actor) = self.actors.get_mut(&id).filter(|_| !plans.is_empty()) {
-            actor.shelved = plans;
-            self.shelf.held.insert(id);
+            actor.suspended = plans;
+            self.plan_store.held.insert(id);
         }
     }
 
-    fn loaded_follow_up(&self, saved: FollowUp) -> (database::FollowUp, Lead) {
+    fn loaded_follow_up(&self, saved: FollowUp) -> (database::FollowUp, FollowUpContext) {
         let answered = saved.answered.map(|who| self.loaded_sender(who));
         let target = match saved.target {
             format::Target::Speaker => Target::Speaker,
@@ -120,7 +120,7 @@ impl Engine {
             database::FollowUp { target, concept: saved.concept.0, delay: saved.due_in.0, facts };
         (
             follow_up,
-            Lead {
+            FollowUpContext {
                 answered,
                 priority: saved.priority.unwrap_or_default().0,
                 debt: saved.debt,
@@ -135,9 +135,9 @@ impl Engine {
         let priority = batch.first().map(|line| line.priority.0).unwrap_or_default();
         let (mut utterances, mut answered) = (PerResponse::new(), None);
         for line in batch {
-            let (follow_ups, leads): (Vec<_>, Vec<_>) =
+            let (follow_ups, contexts): (Vec<_>, Vec<_>) =
                 line.follow_ups.into_iter().map(|it| self.loaded_follow_up(it)).unzip();
-            answered = answered.or(leads.iter().find_map(|lead| lead.answered.clone()));
+            answered = answered.or(contexts.iter().find_map(|context| context.answered.clone()));
             let response = Response {
                 play: PlayId::UNSTARTED,
                 actor: id,
@@ -161,11 +161,11 @@ impl Engine {
                 follow_ups: follow_ups.into_iter().map(Arc::new).collect(),
                 cause: None,
                 clock: id,
-                debt: leads.first().map(|lead| lead.debt).unwrap_or_default(),
+                debt: contexts.first().map(|context| context.debt).unwrap_or_default(),
                 order: line.order.map(|order| order.0),
             });
         }
-        self.number(&mut utterances);
+        self.assign_play_ids(&mut utterances);
         if self.is_playing(id) {
             return self.speak_next(id, utterances);
         }
@@ -179,7 +179,7 @@ impl Engine {
         &mut self,
         id: ActorId,
         play: PlayId,
-    ) -> Option<(Performance, RemoteLine)> {
+    ) -> Option<(DrawnRule, RemoteLine)> {
         let playing = self.actors.get(&id)?.playing.iter().find(|it| it.play == play)?;
         let Response { concept, rule, via, id: key, part, facts, duration, .. } =
             Response::clone(&playing.response);
@@ -195,14 +195,14 @@ impl Engine {
     pub(crate) fn announce(
         &mut self,
         play: PlayId,
-        (performance, line): &(Performance, RemoteLine),
+        (drawn_rule, line): &(DrawnRule, RemoteLine),
         renditions: PerResponse<Rendition>,
     ) -> Option<()> {
-        let (mut utterances, _) = performance.compose(renditions, &line.concept, &line.facts);
+        let (mut utterances, _) = drawn_rule.compose(renditions, &line.concept, &line.facts);
         let said = Arc::unwrap_or_clone(utterances.pop()?.response);
         let playing = self
             .actors
-            .get_mut(&performance.actor)?
+            .get_mut(&drawn_rule.actor)?
             .playing
             .iter_mut()
             .find(|it| it.play == play)?;

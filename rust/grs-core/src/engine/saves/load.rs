@@ -15,7 +15,7 @@ use crate::engine::agenda::Agenda;
 use crate::engine::countdown::Countdown;
 use crate::engine::facts::{Entries, Entry};
 use crate::engine::history::{History, Round, Sections};
-use crate::engine::memory::Recollection;
+use crate::engine::memory::MemoryData;
 use crate::engine::plans::{LastLoad, Plans, Unclaimed};
 use crate::engine::renaming::rename_facts;
 use crate::engine::timeline::TimerKey;
@@ -30,15 +30,15 @@ impl Engine {
     /// Loads a save from JSON. It interrupts every response, and resumes those of the save. Actors
     /// that are not remembered keep their own facts.
     pub fn load_state(&mut self, state: Json) -> Result<(), SaveError> {
-        self.take_on(parse(state)?)
+        self.apply_save(parse(state)?)
     }
 
     /// Works like [`Self::load_state`], for a save that was kept as bytes.
     pub fn load_packed(&mut self, packed: &Packed) -> Result<(), SaveError> {
-        self.take_on(bytes::unpack(&packed.0).map_err(|cause| damaged(".", &cause))?)
+        self.apply_save(bytes::unpack(&packed.0).map_err(|cause| damaged(".", &cause))?)
     }
 
-    fn take_on(&mut self, save: Save) -> Result<(), SaveError> {
+    fn apply_save(&mut self, save: Save) -> Result<(), SaveError> {
         let (random, reader) = (generator(&save)?, Reader { now: self.now() });
         if save.clock_remainder.0.abs() > 1e-5 {
             return Err(damaged("clock_remainder", "expected less than a tick"));
@@ -60,13 +60,13 @@ impl Engine {
         }
 
         self.stop_all();
-        self.drop_shelved_plans(false);
+        self.drop_suspended_plans(false);
         (self.backlog, self.random) = (None, random);
         self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
         orders.into_iter().for_each(|order| *order = self.timeline.next_serial());
-        self.shelf.last_load =
+        self.plan_store.last_load =
             Some(LastLoad { at: reader.now, serial: self.timeline.next_serial() });
-        self.shelf.unclaimed = strangers;
+        self.plan_store.unclaimed = strangers;
         self.agenda = Agenda::default();
         self.agenda.loaded = save.unfinished;
         self.history = History { sections, ..reader.history(save.history) };
@@ -76,7 +76,7 @@ impl Engine {
         if !renames.is_empty() {
             self.rename_world(&renames);
             rename_facts(&mut world, &renames);
-            actors.iter_mut().for_each(|(_, it)| self.rename_recollection(it, &renames));
+            actors.iter_mut().for_each(|(_, it)| self.rename_memory_data(it, &renames));
         }
         let mut actors = BTreeMap::from_iter(actors.into_iter().map(|(id, it)| (Exact(id), it)));
         renames.update_keys(&mut actors, |it, id| it.of(NameKind::Character, id));
@@ -172,11 +172,11 @@ impl Reader {
         }
     }
 
-    fn actor(&self, actor: format::Actor, sections: Sections) -> Recollection {
+    fn actor(&self, actor: format::Actor, sections: Sections) -> MemoryData {
         let countdown = |turns: Exact<u32>| Countdown { turns: turns.0, started_at: 0 };
         let countdowns = actor.cooldowns.into_iter().map(|(rule, it)| (rule.0, countdown(it)));
         let countdowns = countdowns.collect();
-        Recollection {
+        MemoryData {
             facts: self.facts(actor.facts),
             history: History { countdowns, sections, ..self.history(actor.history) },
             idles_at: actor.idles_in.map(|wait| self.now + wait.0),

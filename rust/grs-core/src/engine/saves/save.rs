@@ -8,7 +8,7 @@ use super::{Packed, SAVE_VERSION, Stored, VERSION_KEY};
 use crate::engine::Engine;
 use crate::engine::facts::Entries;
 use crate::engine::history::{History, Sections};
-use crate::engine::memory::Recollection;
+use crate::engine::memory::MemoryData;
 use crate::engine::plans::{Plans, Unclaimed};
 use crate::layer::Section;
 use crate::{Name, Time};
@@ -31,8 +31,8 @@ impl Engine {
     }
 
     fn save(&self, store: Store) -> Result<Save, String> {
-        let (mut recollections, mut strangers) = (self.recollections(), self.unremembered_plans());
-        let plans = recollections.iter_mut().map(|(_, it)| &mut it.plans);
+        let (mut memories, mut strangers) = (self.memories_for_save(), self.unremembered_plans());
+        let plans = memories.iter_mut().map(|(_, it)| &mut it.plans);
         let plans = plans.chain(strangers.iter_mut().map(|it| &mut it.plans));
         let mut orders = Vec::from_iter(plans.flat_map(Plans::orders));
         orders.sort();
@@ -42,7 +42,7 @@ impl Engine {
         let generator = serde_json::to_value(&self.random).and_then(serde_json::from_value);
         let Generator::<u64> { state, increment } = generator.map_err(|error| error.to_string())?;
         let world = self.stores.get(&self.world).map(|store| writer.facts(&store.entries));
-        let actors = recollections.into_iter().map(|(id, it)| Ok((Exact(id), writer.actor(it)?)));
+        let actors = memories.into_iter().map(|(id, it)| Ok((Exact(id), writer.actor(it)?)));
         Ok(Save {
             clock: Exact(self.clock()),
             clock_remainder: Exact(self.timeline.remainder),
@@ -114,9 +114,9 @@ impl Writer {
         sections.iter().map(|(layer, it)| Ok((layer.to_string(), (self.store)(&**it)?))).collect()
     }
 
-    fn actor(&self, recollection: Recollection) -> Result<format::Actor, String> {
-        let Recollection { facts, history, idles_at, plans: Plans { lines, follow_ups, waiting } } =
-            recollection;
+    fn actor(&self, data: MemoryData) -> Result<format::Actor, String> {
+        let MemoryData { facts, history, idles_at, plans: Plans { lines, follow_ups, waiting } } =
+            data;
         let cooldowns =
             history.countdowns.iter().map(|(rule, it)| (Exact(rule.clone()), Exact(it.turns)));
         Ok(format::Actor {

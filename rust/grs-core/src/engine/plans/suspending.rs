@@ -2,12 +2,12 @@
 
 use super::{Plans, Unclaimed, follow_ups_of};
 use crate::database::{self, Priority, Target};
-use crate::engine::follow_ups::Lead;
+use crate::engine::follow_ups::FollowUpContext;
 use crate::engine::memory::Claim;
 use crate::engine::saves::format::{self, FollowUp, Line, Waiting};
 use crate::engine::speech::Playing;
 use crate::engine::timeline::{Timer, TimerKey};
-use crate::engine::{Engine, Errand, Exact};
+use crate::engine::{Engine, Exact, PendingFollowUp};
 use crate::query::Debt;
 use crate::{ActorId, Name, Response, Time, Value};
 
@@ -26,9 +26,9 @@ impl Engine {
         &self,
         follow_up: &database::FollowUp,
         order: u64,
-        lead: &Lead,
+        context: &FollowUpContext,
     ) -> Option<FollowUp> {
-        let answered = lead.answered.as_ref().filter(|_| follow_up.target == Target::Sender);
+        let answered = context.answered.as_ref().filter(|_| follow_up.target == Target::Sender);
         Some(FollowUp {
             due_in: Exact(follow_up.delay),
             order: Exact(order),
@@ -42,15 +42,15 @@ impl Engine {
             answered: answered.map(|sender| self.refer_to_sender(sender)),
             concept: Exact(follow_up.concept.clone()),
             facts: saved_facts(&follow_up.facts),
-            priority: Some(Exact(lead.priority)).filter(|it| it.0 != Priority::default()),
-            debt: lead.debt,
+            priority: Some(Exact(context.priority)).filter(|it| it.0 != Priority::default()),
+            debt: context.debt,
         })
     }
 
-    fn saved_errand(
+    fn saved_pending_follow_up(
         &self,
         (delay, order): (Time, u64),
-        Errand { target, answered, query, .. }: &Errand,
+        PendingFollowUp { target, answered, query, .. }: &PendingFollowUp,
     ) -> Option<FollowUp> {
         let follow_up = database::FollowUp {
             target: target.clone(),
@@ -59,15 +59,15 @@ impl Engine {
             facts: query.facts.clone(),
         };
         let (answered, priority) = (answered.clone(), query.inherited_priority);
-        let lead = Lead { answered, priority, debt: query.debt, cause: None };
-        self.saved_follow_up(&follow_up, order, &lead).filter(|_| self.is_known(&query.concept))
+        let context = FollowUpContext { answered, priority, debt: query.debt, cause: None };
+        self.saved_follow_up(&follow_up, order, &context).filter(|_| self.is_known(&query.concept))
     }
 
     fn saved_line(
         &self,
         response: &Response,
         follow_ups: &[std::sync::Arc<database::FollowUp>],
-        lead: &Lead,
+        context: &FollowUpContext,
     ) -> Line {
         let follow_ups = follow_ups.iter().filter(|it| self.is_known(&it.concept));
         Line {
@@ -77,19 +77,23 @@ impl Engine {
             id: Exact(response.id.clone()),
             part: Exact(response.part as u32),
             facts: saved_facts(&response.facts),
-            priority: Exact(lead.priority),
+            priority: Exact(context.priority),
             played: Exact(response.resumed_at.unwrap_or_default()),
             left: response.duration.map(Exact),
             order: None,
-            follow_ups: follow_ups.filter_map(|it| self.saved_follow_up(it, 0, lead)).collect(),
+            follow_ups: follow_ups.filter_map(|it| self.saved_follow_up(it, 0, context)).collect(),
         }
     }
 
     fn saved_playing(&self, playing: &Playing) -> Line {
         let Playing { answers, priority, debt, .. } = playing;
-        let lead =
-            Lead { answered: answers.clone(), priority: *priority, debt: *debt, cause: None };
-        let line = self.saved_line(&playing.response, &playing.follow_ups, &lead);
+        let context = FollowUpContext {
+            answered: answers.clone(),
+            priority: *priority,
+            debt: *debt,
+            cause: None,
+        };
+        let line = self.saved_line(&playing.response, &playing.follow_ups, &context);
         let left = playing.end.map(|key| self.time_until(key));
         let played = line.left.zip(left).map_or(Time::ZERO, |(whole, left)| whole.0 - left);
         let order = playing.end.map(|key| Exact(key.serial));
@@ -102,19 +106,23 @@ impl Engine {
         let Some(actor) = self.actors.get(&id) else { return Plans::default() };
         let (own, layers): (Vec<_>, Vec<_>) = actor.playing.iter().partition(|it| it.clock == id);
         let next = actor.next.iter().map(|batch| {
-            let lead =
-                |debt: Debt| Lead { answered: None, priority: actor.priority, debt, cause: None };
+            let context = |debt: Debt| FollowUpContext {
+                answered: None,
+                priority: actor.priority,
+                debt,
+                cause: None,
+            };
             batch
                 .iter()
-                .map(|it| self.saved_line(&it.response, &it.follow_ups, &lead(it.debt)))
+                .map(|it| self.saved_line(&it.response, &it.follow_ups, &context(it.debt)))
                 .collect()
         });
         let lines = [Vec::from_iter(own.into_iter().map(|it| self.saved_playing(it)))]
             .into_iter()
             .chain(next);
         let due = actor.follow_ups.iter().filter_map(|key| match self.timeline.get(key)? {
-            Timer::FollowUp(errand) => {
-                self.saved_errand((self.time_until(*key), key.serial), errand)
+            Timer::FollowUp(pending) => {
+                self.saved_pending_follow_up((self.time_until(*key), key.serial), pending)
             }
             _ => None,
         });
@@ -136,12 +144,12 @@ impl Engine {
     /// Returns the actor's running and suspended plans, for a save.
     pub(in crate::engine) fn plans_of(&self, id: ActorId) -> Plans {
         let mut plans = self.plans_in_play(id);
-        self.actors.get(&id).into_iter().for_each(|actor| plans.append(actor.shelved.clone()));
+        self.actors.get(&id).into_iter().for_each(|actor| plans.append(actor.suspended.clone()));
         plans
     }
 
     fn unclaimed(&self, id: ActorId, after: u64, plans: Plans) -> Option<Unclaimed> {
-        let name = self.actor_name(id).filter(|_| plans.lead_anywhere())?.clone();
+        let name = self.actor_name(id).filter(|_| plans.has_more_than_lines())?.clone();
         let place = self.actors_named(&name).iter().position(|&it| it == id).unwrap_or_default();
         Some(Unclaimed { name, place, after, plans })
     }
@@ -151,17 +159,17 @@ impl Engine {
         let actors = self.present_actors().into_iter().chain(self.actors_in_transit());
         let unremembered = actors.filter(|id| !matches!(self.actors[id].claim, Claim::Holds(..)));
         let own = unremembered.filter_map(|id| self.unclaimed(id, 0, self.plans_of(id)));
-        own.chain(self.shelf.unclaimed.iter().cloned()).collect()
+        own.chain(self.plan_store.unclaimed.iter().cloned()).collect()
     }
 
     /// Suspends the plans that must outlast the scene, as the actor leaves it. A game that loads a
     /// save usually changes scene with it, so all that came from the save is then kept for the
     /// actor's replacement.
-    pub(in crate::engine) fn shelve_plans(&mut self, id: ActorId) {
+    pub(in crate::engine) fn suspend_plans(&mut self, id: ActorId) {
         let Some(actor) = self.actors.get(&id).filter(|it| it.is_in_play()) else { return };
         let (is_remembered, arrival) = (matches!(actor.claim, Claim::Holds(..)), actor.arrival);
         let loaded_until =
-            self.shelf.last_load.filter(|_| self.has_just_loaded()).map_or(0, |it| it.serial);
+            self.plan_store.last_load.filter(|_| self.has_just_loaded()).map_or(0, |it| it.serial);
         let is_line_loaded =
             loaded_until > 0 && actor.playing.iter().any(|it| it.response.resumed_at.is_some());
         let idles_at =
@@ -176,7 +184,7 @@ impl Engine {
             debt.is_late |= order > loaded_until;
             order <= loaded_until
                 || debt.is_owed
-                || (is_remembered && self.is_at_stake(concept, *debt))
+                || (is_remembered && self.must_outlast_scene(concept, *debt))
         };
         plans.follow_ups.retain_mut(|it| keep(it.order.0, &it.concept.0, &mut it.debt));
         plans.waiting.take_if(|it| !keep(it.order.0, &it.query.concept.0, &mut it.query.debt));
@@ -187,21 +195,21 @@ impl Engine {
             Vec::from_iter(sent.map(|(at, it)| (at, it.query.concept.clone(), it.query.debt)))
         {
             self.waiting[place].query.debt.is_late |=
-                debt.is_owed || (is_remembered && self.is_at_stake(&concept, debt));
+                debt.is_owed || (is_remembered && self.must_outlast_scene(&concept, debt));
         }
         self.cancel_follow_ups(id);
         self.waiting.shift_remove(&id);
-        self.shelf.held.swap_remove(&id);
+        self.plan_store.held.swap_remove(&id);
         let Some(actor) = self.actors.get_mut(&id) else { return };
         let playing = actor.playing.iter_mut().chain(actor.asides.iter_mut().map(|(_, it)| it));
         playing.for_each(|it| it.follow_ups.clear());
         actor.next.clear();
         actor.idles_at = idles_at.or(actor.idles_at);
-        actor.shelved.append(plans);
-        if !is_remembered && !actor.shelved.is_empty() {
-            let plans = std::mem::take(&mut actor.shelved);
+        actor.suspended.append(plans);
+        if !is_remembered && !actor.suspended.is_empty() {
+            let plans = std::mem::take(&mut actor.suspended);
             let after = self.last_arrival_with(id).or(arrival).unwrap_or_default();
-            self.shelf.unclaimed.extend(self.unclaimed(id, after, plans));
+            self.plan_store.unclaimed.extend(self.unclaimed(id, after, plans));
             self.resume_soon();
         }
     }
@@ -220,17 +228,21 @@ impl Engine {
 
     /// Suspends a follow-up that must not be lost, if its target has left the scene since its line
     /// began. Returns whether it did.
-    pub(in crate::engine) fn hold_for_target(&mut self, key: TimerKey, errand: &Errand) -> bool {
-        let target = match &errand.target {
+    pub(in crate::engine) fn hold_for_target(
+        &mut self,
+        key: TimerKey,
+        pending: &PendingFollowUp,
+    ) -> bool {
+        let target = match &pending.target {
             Target::Actor(name) => Some(name),
-            Target::Sender => errand.answered.as_ref().map(|it| &it.name),
+            Target::Sender => pending.answered.as_ref().map(|it| &it.name),
             _ => None,
         };
-        let is_held = errand.query.debt.had_target
+        let is_held = pending.query.debt.had_target
             && target.is_some_and(|name| self.is_away(name))
-            && self.is_at_stake(&errand.query.concept, errand.query.debt);
+            && self.must_outlast_scene(&pending.query.concept, pending.query.debt);
         if is_held {
-            self.hold(key.serial, errand);
+            self.hold(key.serial, pending);
         }
         is_held
     }
@@ -238,20 +250,20 @@ impl Engine {
     /// Suspends an unanswered follow-up for `any` or `all`, to be tried again as each actor enters.
     /// It applies only to one that cannot come again, and that a change of scene has parted from
     /// its listeners.
-    pub(crate) fn hold_unanswered(&mut self, errand: &Errand) {
-        let Debt { is_owed, had_target, is_late } = errand.query.debt;
-        if is_owed && had_target && is_late && matches!(errand.target, Target::Any | Target::All) {
+    pub(crate) fn hold_unanswered(&mut self, pending: &PendingFollowUp) {
+        let Debt { is_owed, had_target, is_late } = pending.query.debt;
+        if is_owed && had_target && is_late && matches!(pending.target, Target::Any | Target::All) {
             let order = self.timeline.next_serial();
-            self.hold(order, errand);
+            self.hold(order, pending);
         }
     }
 
-    fn hold(&mut self, order: u64, errand: &Errand) {
-        let saved = self.saved_errand((Time::ZERO, order), errand);
-        if let Some((mut saved, actor)) = saved.zip(self.actors.get_mut(&errand.speaker)) {
+    fn hold(&mut self, order: u64, pending: &PendingFollowUp) {
+        let saved = self.saved_pending_follow_up((Time::ZERO, order), pending);
+        if let Some((mut saved, actor)) = saved.zip(self.actors.get_mut(&pending.speaker)) {
             saved.debt.is_late = true;
-            actor.shelved.follow_ups.push(saved);
-            self.shelf.held.insert(errand.speaker);
+            actor.suspended.follow_ups.push(saved);
+            self.plan_store.held.insert(pending.speaker);
         }
     }
 

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::drawn_rule::{Drawn, LineAt};
 use super::firing::copies;
-use super::performance::{Drawn, LineAt};
-use super::{Computed, Engine, Gathered, PerResponse, Performance, Work, effects};
+use super::{Computed, DrawnRule, Engine, Gathered, PerResponse, Work, effects};
 use crate::database::{Rule, Write};
 use crate::layer::Call;
 use crate::{
     ActorId, Facts, Name, Problem, Query, Rank, Rendition, Response, Value, supplied, template,
 };
 
-pub(crate) type Asked<'a> = (&'a Query, &'a Gathered, &'a Computed);
+pub(crate) type QueryInputs<'a> = (&'a Query, &'a Gathered, &'a Computed);
 
 /// The facts gathered from the host for one actor. They can be reused for any number of queries of
 /// one concept.
@@ -77,7 +77,7 @@ impl Engine {
     pub(crate) fn write_for(
         &mut self,
         rule: &Rule,
-        (query, gathered, computed): Asked,
+        (query, gathered, computed): QueryInputs,
         other: Option<(ActorId, &[Write])>,
     ) {
         let writes = other.map_or(&[][..], |(_, writes)| writes);
@@ -88,14 +88,17 @@ impl Engine {
         }
     }
 
-    pub(crate) fn matching(&mut self, asked @ (query, gathered, computed): Asked) -> Vec<Name> {
+    pub(crate) fn matching(
+        &mut self,
+        asked @ (query, gathered, computed): QueryInputs,
+    ) -> Vec<Name> {
         let matching = self.find_matching(asked);
         self.spend(Work::Query, query.only_rules().map_or(0, <[_]>::len));
         self.report_texts_in_ranges(query, gathered, computed, None);
         matching
     }
 
-    fn find_matching(&self, (query, gathered, computed): Asked) -> Vec<Name> {
+    fn find_matching(&self, (query, gathered, computed): QueryInputs) -> Vec<Name> {
         let (scope, availability) =
             (self.scope(query, gathered, computed), self.availability(gathered.actor));
         let could_fire = |place: usize| {
@@ -107,13 +110,13 @@ impl Engine {
     }
 
     /// Returns the rule with the first line of its first group, if it has one. Nothing is used up.
-    pub(crate) fn opening_of(&self, rule: &Name, actor: ActorId) -> Option<Performance> {
+    pub(crate) fn with_first_line(&self, rule: &Name, actor: ActorId) -> Option<DrawnRule> {
         let (catalog, rule) = (Arc::clone(&self.catalog), self.catalog.place_of(rule)?);
         let has_lines = |&&group: &&usize| !catalog.groups[group].definition.lines.is_empty();
         let first = catalog.rules[rule].groups.first().filter(has_lines);
         let drawn =
             first.map(|&group| Drawn { via: SmallVec::new(), spoken: LineAt { group, index: 0 } });
-        Some(Performance {
+        Some(DrawnRule {
             drawn: drawn.into_iter().collect(),
             catalog,
             rule,
@@ -124,12 +127,12 @@ impl Engine {
 
     pub(crate) fn render_line(
         &mut self,
-        performance: &Performance,
+        drawn_rule: &DrawnRule,
         renditions: PerResponse<Rendition>,
-        (query, gathered, computed): Asked,
+        (query, gathered, computed): QueryInputs,
     ) -> Option<Arc<Response>> {
         let (mut utterances, problems) =
-            performance.compose(renditions, &query.concept, &self.scope(query, gathered, computed));
+            drawn_rule.compose(renditions, &query.concept, &self.scope(query, gathered, computed));
         problems.into_iter().for_each(|problem| self.report(problem));
         Some(utterances.pop()?.response)
     }
@@ -138,10 +141,10 @@ impl Engine {
     /// fact.
     pub(crate) fn effects_of(
         &self,
-        performance: &Performance,
-        (query, gathered, computed): Asked,
+        drawn_rule: &DrawnRule,
+        (query, gathered, computed): QueryInputs,
     ) -> (Vec<Call>, Vec<Problem>) {
         let (scope, mut problems) = (self.scope(query, gathered, computed), Vec::new());
-        (effects::calls(performance, &scope, &mut problems), problems)
+        (effects::calls(drawn_rule, &scope, &mut problems), problems)
     }
 }

@@ -1,7 +1,7 @@
 //! Asks a layer whether a rule's payments can be made, before anything of that rule happens.
 
 use super::{Host, Runtime};
-use crate::engine::{Asked, Computed, Gathered, Performance};
+use crate::engine::{Computed, DrawnRule, Gathered, QueryInputs};
 use crate::layer::Unpaid;
 use crate::{Name, Problem, Query, Selection};
 
@@ -12,19 +12,19 @@ impl Runtime {
     pub(super) fn check_trade(
         &self,
         host: &impl Host,
-        performance: &Performance,
-        asked: Asked,
+        drawn_rule: &DrawnRule,
+        asked: QueryInputs,
     ) -> Result<(), Unpaid> {
-        let Some(collector) = self.with(|engine| engine.collector(performance)) else {
+        let Some(payment_layer) = self.with(|engine| engine.payment_layer(drawn_rule)) else {
             return Ok(());
         };
-        let (mut calls, problems) = self.with(|engine| engine.effects_of(performance, asked));
+        let (mut calls, problems) = self.with(|engine| engine.effects_of(drawn_rule, asked));
         if let Some(Problem::MissingArgument { verb, fact, .. }) = problems.first() {
             return Err(format!("`{verb}` needs the fact `{fact}`, which is missing.").into());
         }
         // A row that another row triggers must leave enough for that row's remaining payments.
         self.with(|engine| calls.extend(engine.effects_to_come().cloned()));
-        self.with_context(host, |context| collector.check_trade(context, &calls))
+        self.with_context(host, |context| payment_layer.check_trade(context, &calls))
     }
 
     /// Checks the payments of a rule, and those of its first line if the group has no other.
@@ -32,11 +32,11 @@ impl Runtime {
         &self,
         host: &impl Host,
         rule: &Name,
-        asked: Asked,
+        asked: QueryInputs,
     ) -> Result<(), Unpaid> {
-        let opening = self.with(|engine| engine.opening_of(rule, asked.1.actor));
-        let opening = opening.map(Performance::without_choices);
-        opening.map_or(Ok(()), |opening| self.check_trade(host, &opening, asked))
+        let drawn_rule = self.with(|engine| engine.with_first_line(rule, asked.1.actor));
+        let drawn_rule = drawn_rule.map(DrawnRule::without_choices);
+        drawn_rule.map_or(Ok(()), |drawn_rule| self.check_trade(host, &drawn_rule, asked))
     }
 
     /// For an explanation, notes the rules that would win but could not pay.

@@ -10,7 +10,7 @@ const CELLS_QUOTED: usize = 2;
 
 impl Catalog {
     /// Names each rule with its row, and quotes the cells that trigger further work.
-    pub(crate) fn describe_runaways(&self, rules: &[Name], layers: &[&dyn Layer]) -> String {
+    pub(crate) fn describe_loop(&self, rules: &[Name], layers: &[&dyn Layer]) -> String {
         let named = rules.iter().take(RULES_NAMED);
         let mut parts = Vec::from_iter(named.map(|rule| self.describe(rule, layers)));
         let more = rules.len() - parts.len();

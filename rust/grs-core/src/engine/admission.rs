@@ -10,7 +10,7 @@ use crate::layer::InterruptPolicy;
 use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
 
 /// How long a follow-up that a change of scene has put off waits for its target to be free.
-const SECONDS_OF_PATIENCE: f64 = 600.0;
+const LATE_FOLLOW_UP_WAIT_SECONDS: f64 = 600.0;
 
 pub(super) struct Waiting {
     pub query: Query,
@@ -23,8 +23,8 @@ pub(super) struct Waiting {
     pub cause: Option<Cause>,
 }
 
-fn patience(query: &Query, timing: ConceptTiming) -> Time {
-    let least = if query.debt.is_late { SECONDS_OF_PATIENCE } else { 0.0 };
+fn max_wait(query: &Query, timing: ConceptTiming) -> Time {
+    let least = if query.debt.is_late { LATE_FOLLOW_UP_WAIT_SECONDS } else { 0.0 };
     timing.wait.max(Time::with_remainder(least).0)
 }
 
@@ -54,7 +54,7 @@ impl Engine {
         let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.time_of(id));
         let outranked = kept.is_some_and(|kept| kept.priority > priority);
         Some(
-            match !patience(query, timing).is_zero()
+            match !max_wait(query, timing).is_zero()
                 && !outranked
                 && query.policy() == InterruptPolicy::Usual
             {
@@ -70,7 +70,7 @@ impl Engine {
         if let Outcome::CoolingDown(left) = outcome {
             return Some(Refusal::CoolingDown(left));
         }
-        let wait = (outcome == Outcome::WouldWait).then(|| patience(query, timing));
+        let wait = (outcome == Outcome::WouldWait).then(|| max_wait(query, timing));
         if self.is_paused(id) {
             return Some(Refusal::Paused { wait });
         }
@@ -137,7 +137,7 @@ impl Engine {
         if refusal == Some(Outcome::WouldWait) {
             let timing = self.catalog.timing(&query.concept);
             let (priority, until) =
-                (query.priority(timing), self.time_of(id) + patience(query, timing));
+                (query.priority(timing), self.time_of(id) + max_wait(query, timing));
             let cause = self.budget.cause.clone().map(Cause::of_timer);
             self.spend(Work::Position, self.waiting.len());
             self.waiting.shift_remove(&id);
@@ -168,6 +168,6 @@ impl Engine {
             return Due::Nothing;
         };
         self.wake_waiting();
-        if self.take_up_cause(id, kept.cause) { Due::Ask(id, kept.query) } else { Due::Nothing }
+        if self.resume_cause(id, kept.cause) { Due::Ask(id, kept.query) } else { Due::Nothing }
     }
 }

@@ -37,7 +37,7 @@ impl Engine {
     }
 
     /// Returns the available rules that test a range of a fact which holds text.
-    fn suspects<'a>(
+    fn rules_with_text_in_range<'a>(
         &'a self,
         query: &Query,
         gathered: &'a Gathered,
@@ -58,7 +58,8 @@ impl Engine {
     ) -> Option<Mistype> {
         query.options.as_ref().filter(|it| it.is_strict)?;
         let scope = self.scope(query, gathered, computed);
-        self.suspects(query, gathered, &scope).find_map(|rule| self.catalog.mistype(rule, &scope))
+        self.rules_with_text_in_range(query, gathered, &scope)
+            .find_map(|rule| self.catalog.mistype(rule, &scope))
     }
 
     /// Reports the range tests that met text. Call it after rules have been tested. If a single
@@ -72,7 +73,7 @@ impl Engine {
         only: Option<&Name>,
     ) {
         if gathered.has_met_text.take() {
-            self.report_suspects(
+            self.report_rules_with_text_in_range(
                 query,
                 gathered,
                 computed,
@@ -82,7 +83,7 @@ impl Engine {
     }
 
     #[cold]
-    fn report_suspects(
+    fn report_rules_with_text_in_range(
         &mut self,
         query: &Query,
         gathered: &Gathered,
@@ -91,7 +92,7 @@ impl Engine {
     ) {
         self.prepare_ranges(&query.concept);
         let (scope, mut problems) = (self.scope(query, gathered, computed), Vec::new());
-        for place in self.suspects(query, gathered, &scope) {
+        for place in self.rules_with_text_in_range(query, gathered, &scope) {
             let rule = &self.catalog.rule(place).name;
             if only.is_none_or(|only| only.contains(rule)) {
                 let facts = self.catalog.texts_in_ranges(place, &scope).into_iter();

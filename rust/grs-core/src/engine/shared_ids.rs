@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Engine;
 use super::facts::Entry;
 use super::history::History;
-use super::memory::{Claim, Recollection};
+use super::memory::{Claim, MemoryData};
 use crate::{ActorId, Name, Problem, Time};
 
 fn keep_later(earlier: &mut FxHashMap<Name, Time>, own: &FxHashMap<Name, Time>) {
@@ -114,7 +114,7 @@ impl Engine {
     pub(super) fn offer_to_heir(&mut self, name: &Name) {
         if let Some(&heir) = self.heirs.get(name).iter().find(|&&heir| !self.is_in_transit(heir)) {
             self.claim_memory(heir, false);
-            self.show_to_layers(heir);
+            self.notify_actor_entered(heir);
         }
     }
 
@@ -136,7 +136,7 @@ impl Engine {
     }
 
     /// Returns the earlier memory, merged with all that the heir has written, counted and spent.
-    pub(super) fn inheritance(&self, mut earlier: Recollection, heir: ActorId) -> Recollection {
+    pub(super) fn merged_with_heir(&self, mut earlier: MemoryData, heir: ActorId) -> MemoryData {
         let Some(actor) = self.actors.get(&heir) else { return earlier };
         if let Some(store) = self.stores.get(&actor.store) {
             for (name, entry) in

@@ -30,7 +30,7 @@ pub(super) struct Drawn {
 
 /// A chosen rule with the lines that were drawn for it. It keeps its own catalog alive, since the
 /// host may swap databases before the lines play.
-pub(crate) struct Performance {
+pub(crate) struct DrawnRule {
     pub(super) catalog: Arc<Catalog>,
     pub(super) rule: usize,
     pub(super) drawn: PerResponse<Drawn>,
@@ -45,7 +45,7 @@ impl Drawn {
     }
 }
 
-impl Performance {
+impl DrawnRule {
     pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
         self.drawn.iter().map(|drawn| {
             let line = self.line(drawn.spoken);

@@ -8,7 +8,7 @@ use super::asking::{Tracing, close_trace};
 use super::host::{distance, located, nearest};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
-use crate::engine::{Errand, Tasks, Work};
+use crate::engine::{PendingFollowUp, Tasks, Work};
 use crate::{ActorId, Engine, Excuse, Name, Query};
 
 impl Runtime {
@@ -19,37 +19,37 @@ impl Runtime {
         namesakes.iter().find(|&&actor| !host.is_leaving(actor)).or(namesakes.first()).copied()
     }
 
-    pub(super) fn send(&self, host: &impl Host, errand: &Errand) {
-        if !self.pass_round(host, errand) && errand.query.debt.is_late {
-            self.with(|engine| engine.hold_unanswered(errand));
+    pub(super) fn send(&self, host: &impl Host, pending: &PendingFollowUp) {
+        if !self.ask_targets(host, pending) && pending.query.debt.is_late {
+            self.with(|engine| engine.hold_unanswered(pending));
         }
     }
 
     /// Asks the follow-up's targets. Returns whether anyone has answered, or may yet.
-    fn pass_round(&self, host: &impl Host, errand: &Errand) -> bool {
-        let (speaker, query) = (errand.speaker, &errand.query);
+    fn ask_targets(&self, host: &impl Host, pending: &PendingFollowUp) -> bool {
+        let (speaker, query) = (pending.speaker, &pending.query);
         let listeners =
             || self.nearby(host, speaker, located(host, self.with(|it| it.present_actors())));
-        let audience = match &errand.target {
+        let audience = match &pending.target {
             Target::Speaker => vec![speaker],
-            Target::Sender => errand.answered.iter().map(|it| it.actor).collect(),
+            Target::Sender => pending.answered.iter().map(|it| it.actor).collect(),
             Target::Actor(name) => self.nearest_named(host, speaker, name).into_iter().collect(),
             Target::All => listeners(),
             Target::Any => {
                 let listeners = listeners();
-                let trace = self.trace_audience(host, errand, &listeners);
+                let trace = self.trace_audience(host, pending, &listeners);
                 return self.ask_best(host, listeners, query, trace).is_some();
             }
         };
         if audience.is_empty() {
             host.observe(query, &[], Verdict::Unheard);
         }
-        let trace = self.trace_audience(host, errand, &audience);
+        let trace = self.trace_audience(host, pending, &audience);
         close_trace(host, trace.filter(|it| audience.is_empty() || it.excused.count > 0));
         if let [only] = audience[..] {
-            return self.ask(host, only, query, None).is_some() || self.is_kept_for(only);
+            return self.ask(host, only, query, None).is_some() || self.has_late_query(only);
         }
-        self.with(|engine| engine.errand_speaker = Some(speaker));
+        self.with(|engine| engine.follow_up_speaker = Some(speaker));
         let queries: Arc<[Query]> = [query.clone()].into();
         let prompts = audience.into_iter().map(|actor| (actor, Arc::clone(&queries))).collect();
         self.with_tasks(
@@ -57,33 +57,38 @@ impl Runtime {
             |ticket| {
                 let next = |engine: &mut Engine| {
                     let is_cancelled =
-                        engine.errand_speaker.is_none() || engine.budget.is_cause_dropped();
+                        engine.follow_up_speaker.is_none() || engine.budget.is_cause_dropped();
                     engine.next_prompt(ticket).filter(|_| !is_cancelled)
                 };
                 let mut is_answered = false;
                 while let Some((actor, _)) = self.with(next) {
                     is_answered |=
-                        self.ask(host, actor, query, None).is_some() || self.is_kept_for(actor);
-                    self.pass_on(host, false);
+                        self.ask(host, actor, query, None).is_some() || self.has_late_query(actor);
+                    self.flush(host, false);
                 }
                 is_answered
             },
         )
     }
 
-    fn is_kept_for(&self, actor: ActorId) -> bool {
+    fn has_late_query(&self, actor: ActorId) -> bool {
         self.with(|engine| engine.has_late_query(actor))
     }
 
     /// Opens a trace that lists the actors whom a follow-up was meant for but does not reach.
-    fn trace_audience(&self, host: &impl Host, errand: &Errand, reached: &[ActorId]) -> Tracing {
-        let mut trace = self.open_trace(host, &errand.query)?;
-        match &errand.target {
+    fn trace_audience(
+        &self,
+        host: &impl Host,
+        pending: &PendingFollowUp,
+        reached: &[ActorId],
+    ) -> Tracing {
+        let mut trace = self.open_trace(host, &pending.query)?;
+        match &pending.target {
             Target::Actor(name) if reached.is_empty() => {
                 trace.excused.add(|| Some((name.clone(), Excuse::Absent)));
             }
             Target::Any | Target::All => self.with(|engine| {
-                let near: FxHashSet<&ActorId> = reached.iter().chain([&errand.speaker]).collect();
+                let near: FxHashSet<&ActorId> = reached.iter().chain([&pending.speaker]).collect();
                 for far in engine.present_actors().into_iter().filter(|it| !near.contains(it)) {
                     trace
                         .excused
