@@ -117,7 +117,7 @@ impl Window {
     }
 }
 
-/// When a rule was last dropped.
+/// The last time that a rule was dropped from a loop.
 struct Runaway {
     serial: u64,
     at: Time,

@@ -127,6 +127,7 @@ pub struct Engine {
     nobodys_layers: layers::Membership,
     /// The layers that watch any fact.
     fact_watchers: layers::Membership,
+    /// The layers whose `update` has yet to be called.
     dirty_layers: layers::Membership,
     /// The layers' activities that are under way, innermost last, each with its subject.
     pub(crate) underway: Vec<(&'static str, Option<Name>)>,

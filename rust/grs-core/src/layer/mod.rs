@@ -265,7 +265,7 @@ pub trait LayerEvent: Any + Debug + Send + Sync {}
 /// An effect with its facts filled in.
 #[derive(Clone, Debug)]
 pub struct Call {
-    /// The speaker, or [`ActorId::NOBODY`].
+    /// The actor whose rule has the effect, or [`ActorId::NOBODY`].
     pub actor: ActorId,
     pub rule: Name,
     pub verb: Name,
