@@ -86,7 +86,9 @@ pub enum Problem {
     UnknownConcept { concept: Name, nearest: Option<String> },
     #[error("a line of the group `{group}` shows {{{fact}}}, but the query has no such fact.")]
     MissingPlaceholder { group: Name, fact: Name },
-    #[error("the rule `{rule}` counts with the fact `{fact}`, which held text. It starts from 0.")]
+    #[error(
+        "the rule `{rule}` adds to the fact `{fact}`, which held text. The count starts from 0."
+    )]
     CounterWasText { rule: Name, fact: Name },
     #[error(
         "two actors have the id `{id}`, so only the first is remembered while both are there. Give \
@@ -99,8 +101,8 @@ pub enum Problem {
     )]
     Runaway(String),
     #[error(
-        "the rule `{rule}` tests a range of the fact `{fact}`, which holds text and so is in no range. \
-         Set it to a number, or give it the type `number` in a facts sheet."
+        "the rule `{rule}` uses < or > on the fact `{fact}`, which holds text, so the comparison \
+         is never true. Set the fact to a number, or give it the type `number` in a facts sheet."
     )]
     TextInRange { rule: Name, fact: Name },
     #[error("none of the effects of the rule `{rule}` ran, since {why}")]

@@ -24,7 +24,7 @@ pub struct RemoteLine {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum RemoteError {
-    #[error("the actor is not in the scene, or cannot be called now")]
+    #[error("the actor is disabled or not in the scene, or calls to GRS are nested too deep")]
     Absent,
     #[error("no loaded rule has that name. Do both machines have the same sheets?")]
     UnknownRule,

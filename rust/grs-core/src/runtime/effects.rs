@@ -85,7 +85,7 @@ impl Runtime {
             return true;
         };
         let why = format!(
-            "the effects from `{}` on were left out, since {}",
+            "`{}` and the effects after it did not run, since {}",
             call.verb, unpaid.lasting_why
         );
         self.with(|engine| {
