@@ -1,15 +1,9 @@
 //! Argument and property types that gdext's own do not cover.
 
 use godot::builtin::{AnyArray, AnyDictionary};
-use godot::meta::conv::ByRef;
-use godot::meta::shape::GodotShape;
-use godot::meta::{GodotImmutable, ToArg};
+use godot::meta::GodotImmutable;
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
-use grs_core::StoreId;
-
-use crate::classes::GrsFactDictionary;
-use crate::runtime::store_id;
 
 /// Passes a newtype as its content, while Godot sees the type `$shape`.
 macro_rules! pass_as {
@@ -17,15 +11,15 @@ macro_rules! pass_as {
         impl GodotConvert for $newtype {
             type Via = $via;
 
-            fn godot_shape() -> GodotShape {
+            fn godot_shape() -> godot::meta::shape::GodotShape {
                 <$shape>::godot_shape()
             }
         }
 
         impl ToGodot for $newtype {
-            type Pass = ByRef;
+            type Pass = godot::meta::conv::ByRef;
 
-            fn to_godot(&self) -> ToArg<'_, Self::Via, Self::Pass> {
+            fn to_godot(&self) -> godot::meta::ToArg<'_, Self::Via, Self::Pass> {
                 &self.0
             }
         }
@@ -37,6 +31,7 @@ macro_rules! pass_as {
         }
     };
 }
+pub(crate) use pass_as;
 
 /// Any dictionary, typed or not. Unlike gdext's, it can be an optional argument.
 #[derive(Clone, Debug)]
@@ -69,23 +64,6 @@ pass_as!(AnyValue(Variant), Variant);
 #[expect(unsafe_code, reason = "the only default is null")]
 unsafe impl GodotImmutable for AnyValue {}
 
-/// An `Array[GrsFactDictionary]` that also takes an untyped array, and bears freed elements.
-#[derive(Clone, Debug)]
-pub struct DictionaryList(AnyArray);
-
-type TypedList = Array<Option<Gd<GrsFactDictionary>>>;
-
-pass_as!(DictionaryList(AnyArray), TypedList);
-
-impl Default for DictionaryList {
-    fn default() -> Self {
-        Self(TypedList::new().upcast_any_array())
-    }
-}
-
-impl SimpleVar for DictionaryList {}
-impl Export for DictionaryList {}
-
 /// The same for an `Array[Node]`.
 #[derive(Clone, Debug)]
 pub struct NodeList(pub AnyArray);
@@ -100,13 +78,3 @@ impl Default for NodeList {
 
 impl SimpleVar for NodeList {}
 impl Export for NodeList {}
-
-impl DictionaryList {
-    /// Read for each query, since a script may change the array in place.
-    pub fn stores(&self) -> Vec<StoreId> {
-        if self.0.is_empty() {
-            return Vec::new();
-        }
-        self.0.iter_shared().filter_map(|item| item.object_id_unchecked()).map(store_id).collect()
-    }
-}

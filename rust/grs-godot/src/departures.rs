@@ -4,17 +4,17 @@
 //! is freed, its scene is changed, or the frame ends. One that is speaking must be known to have left
 //! before the nodes around it are freed, since the handlers of its `finished` use them.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::ActorId;
 
-use crate::classes::GrsSystem;
 use crate::host::GodotHost;
-use crate::outbox;
-use crate::runtime::{self, RUNTIME, object};
+use crate::ids::object;
+use crate::runtime::RUNTIME;
 use crate::tree::{self, lineage};
+use crate::{autoload, engine, outbox};
 
 /// A speaker in transit. Once it is out of the tree, it has the top of its branch and that node's count of
 /// children, which falls as the branch begins to be freed.
@@ -25,11 +25,10 @@ struct Watched {
 
 thread_local! {
     static WATCHED: RefCell<Vec<Watched>> = RefCell::default();
-    static IS_ENDING_SCENE: Cell<bool> = const { Cell::new(false) };
 }
 
 fn call_once_on(mut node: Gd<Node>, signal: &str, method: &str) {
-    let callable = GrsSystem::autoload().map(|system| system.callable(method));
+    let callable = autoload::node().map(|system| system.callable(method));
     if let Some(callable) = callable.filter(|it| !node.is_connected(signal, it)) {
         node.connect_flags(signal, &callable, ConnectFlags::ONE_SHOT);
     }
@@ -76,7 +75,7 @@ fn let_leave(has_left: impl Fn(&mut Watched) -> bool) {
         Vec::from_iter(watched.extract_if(.., has_left))
     });
     RUNTIME.with(|engine| left.iter().for_each(|it| _ = engine.leave(it.actor)));
-    runtime::settle();
+    engine::settle();
 }
 
 pub fn check_detached() {
@@ -89,14 +88,8 @@ pub fn check_detached() {
 /// The current scene is leaving the tree, with all that are still below it. The root can take no child and
 /// no other scene now, so verbs wait for a deferred call, which comes before the scene is freed.
 pub fn end_scene() {
-    GrsSystem::autoload().into_iter().for_each(|mut it| _ = it.call_deferred("_settle", &[]));
-    let outer = IS_ENDING_SCENE.replace(true);
-    scopeguard::defer!(IS_ENDING_SCENE.set(outer));
-    let_leave(|watched| watched.top.is_none());
-}
-
-pub fn is_ending_scene() -> bool {
-    IS_ENDING_SCENE.get()
+    autoload::node().into_iter().for_each(|mut it| _ = it.call_deferred("_settle", &[]));
+    tree::while_ending_scene(|| let_leave(|watched| watched.top.is_none()));
 }
 
 pub fn end_frame() {

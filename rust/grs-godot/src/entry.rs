@@ -4,9 +4,10 @@
 use godot::prelude::*;
 use godot::sys;
 
+use crate::classes::database::{live_reload, loader};
 use crate::{
-    debugger, departures, live_reload, loader, method_binds, names, outbox, presence, runtime,
-    signals, translation,
+    classes, debugger, departures, hooks, method_binds, names, outbox, presence, process, signals,
+    translation,
 };
 
 /// The entry symbol of `grs.gdextension`.
@@ -16,6 +17,7 @@ unsafe extern "C" fn grs_init(
     library: sys::GDExtensionClassLibraryPtr,
     initialization: *mut sys::GDExtensionInitialization,
 ) -> sys::GDExtensionBool {
+    hooks::install(classes::HOOKS);
     // SAFETY: these are Godot's own arguments, and the lazy interface keeps the contract of Godot's.
     unsafe { grs_gdext_init(method_binds::lazy(get_proc_address), library, initialization) }
 }
@@ -25,16 +27,16 @@ struct GrsExtension;
 #[gdextension(entry_symbol = grs_gdext_init)]
 unsafe impl ExtensionLibrary for GrsExtension {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Scene && !runtime::is_editor() {
+        if stage == InitStage::Scene && !process::is_editor() {
             loader::add();
         }
-        if stage == InitStage::MainLoop && !runtime::is_editor() {
+        if stage == InitStage::MainLoop && !process::is_editor() {
             debugger::attach();
         }
     }
 
     fn on_main_loop_frame() {
-        if !runtime::is_editor() {
+        if !process::is_editor() {
             // Here, unlike in the autoload's `process`, these go on while the game is paused.
             live_reload::poll();
             departures::end_frame();

@@ -1,33 +1,39 @@
 //! Answers the runtime's questions from the scene tree.
 
+use godot::prelude::{Gd, Node};
 use grs_core::layer::Call;
 use grs_core::{
     ActorId, Cue, Event, Host, Name, Position, Query, Rendition, Space, StoreId, Trace, Value,
     Verdict,
 };
 
-use crate::classes::{GrsFactDictionary, GrsSocial, GrsStory, GrsSystem};
-use crate::runtime::object;
-use crate::{anchor, debugger, levels, outbox, presence, settings, translation, tree, voice};
+use crate::ids::object;
+use crate::{
+    anchor, debug_link, hooks, levels, outbox, presence, settings, translation, tree, voice,
+};
 
 pub struct GodotHost;
 
+fn level_reference() -> Option<Gd<Node>> {
+    hooks::get().layer_nodes.iter().find_map(|node| (node.level_reference)())
+}
+
 impl Host for GodotHost {
     fn deliver(&self, events: Vec<Event>) {
-        debugger::hear(&events);
+        debug_link::hear(&events);
         outbox::deliver(events);
     }
 
     fn observe(&self, _: &Query, _: &[ActorId], _: Verdict) {
-        debugger::count_query();
+        debug_link::count_query();
     }
 
     fn is_tracing(&self) -> bool {
-        debugger::is_tracing()
+        debug_link::is_tracing()
     }
 
     fn trace(&self, trace: Trace) {
-        debugger::record(trace);
+        debug_link::record(trace);
     }
 
     fn handler_depth(&self) -> u32 {
@@ -35,11 +41,11 @@ impl Host for GodotHost {
     }
 
     fn compute(&self, store: StoreId, fact: &Name) -> Option<Value> {
-        GrsFactDictionary::compute(&object(store.0)?, fact)
+        (hooks::get().compute_fact)(store, fact)
     }
 
     fn perform(&self, call: &Call) -> bool {
-        GrsSystem::perform(call)
+        (hooks::get().perform_verb)(call)
     }
 
     fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition {
@@ -58,7 +64,7 @@ impl Host for GodotHost {
     }
 
     fn place_of(&self, thing: u64) -> Option<Position> {
-        let node = object::<godot::classes::Node>(thing).filter(|node| node.is_inside_tree())?;
+        let node = object::<Node>(thing).filter(|node| node.is_inside_tree())?;
         anchor::Anchor::of(node)?.position()
     }
 
@@ -67,11 +73,11 @@ impl Host for GodotHost {
     }
 
     fn level_of(&self, actor: ActorId) -> Option<Name> {
-        levels::of(object(actor.0)?, &GrsStory::latest()?)
+        levels::of(object(actor.0)?, &level_reference()?)
     }
 
     fn is_level_here(&self, level: &Name) -> Option<bool> {
-        levels::is_here(level, &GrsStory::latest()?)
+        levels::is_here(level, &level_reference()?)
     }
 
     fn are_in_separate_levels(&self, one: ActorId, other: ActorId) -> bool {
@@ -79,7 +85,7 @@ impl Host for GodotHost {
     }
 
     fn is_removing_scene(&self) -> bool {
-        crate::departures::is_ending_scene()
+        tree::is_ending_scene()
     }
 
     fn default_radius(&self, space: Space) -> f64 {
@@ -87,7 +93,7 @@ impl Host for GodotHost {
     }
 
     fn can_see(&self, watcher: ActorId, seen: ActorId) -> bool {
-        GrsSocial::can_see(watcher, seen)
+        hooks::get().layer_nodes.iter().all(|node| (node.can_see)(watcher, seen))
     }
 
     fn is_leaving(&self, actor: ActorId) -> bool {

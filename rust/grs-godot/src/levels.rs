@@ -8,7 +8,7 @@ use godot::classes::{ProjectSettings, ResourceLoader};
 use godot::prelude::*;
 use grs_core::Name;
 
-use crate::classes::GrsActor;
+use crate::hooks;
 use crate::tree::{is_made_up, lineage};
 
 const SEPARATOR: char = '|';
@@ -83,7 +83,7 @@ pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
 
 fn count_actors(node: &Gd<Node>) -> usize {
     let below: usize = node.get_children().iter_shared().map(|it| count_actors(&it)).sum();
-    below + usize::from(node.clone().try_cast::<GrsActor>().is_ok())
+    below + usize::from((hooks::get().is_actor)(node))
 }
 
 /// Whether each of two actors has a level around it that the other is not in.

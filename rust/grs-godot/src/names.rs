@@ -7,7 +7,7 @@ use godot::prelude::*;
 use grs_core::Name;
 use rustc_hash::FxHashMap;
 
-use crate::runtime;
+use crate::process;
 
 /// A game that makes up new texts all the time starts afresh after this many.
 const MOST_REMEMBERED: usize = 2048;
@@ -27,7 +27,7 @@ thread_local! {
 pub fn of_string_name(text: &StringName) -> Name {
     let convert = || Name::new(text.to_string().trim());
     // Another thread might end after Godot has, and could then not release what it holds.
-    if !runtime::on_main_thread() {
+    if !process::on_main_thread() {
         return convert();
     }
     KNOWN.with_borrow_mut(|Known { names, .. }| match names.get(text) {
@@ -43,11 +43,16 @@ pub fn of_string(text: &GString) -> Name {
     if trimmed.len() == name.as_str().len() { name } else { Name::new(trimmed) }
 }
 
+/// Converts like [`of_string`], but returns `None` for an empty name.
+pub fn optional(text: &GString) -> Option<Name> {
+    Some(of_string(text)).filter(|name| !name.is_empty())
+}
+
 /// For a text value, which a game reads back as it wrote it.
 pub fn exactly(text: &GString) -> Name {
     let letters = text.chars();
     let convert = || Name::new(&String::from_iter(letters));
-    if letters.len() > LONGEST_REMEMBERED || !runtime::on_main_thread() {
+    if letters.len() > LONGEST_REMEMBERED || !process::on_main_thread() {
         return convert();
     }
     KNOWN.with_borrow_mut(|Known { texts, .. }| match texts.get(letters) {

@@ -17,17 +17,16 @@ use grs_core::layer::LayerEvent;
 use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
 use rustc_hash::FxHashMap;
 
-use crate::classes::{GrsMind, GrsPerformer, GrsResponse, GrsSocial, GrsStory, GrsSystem};
-use crate::convert;
 use crate::signals::{self, Signal};
 use crate::takes::Take;
 use crate::voice::{self, Playback};
+use crate::{autoload, convert, hooks, ids};
 
 enum Notice {
     Responded(PlayId),
     RespondedAnywhere(PlayId),
     /// `said` or `logged`.
-    Text(PlayId, Signal),
+    Text(PlayId, &'static Signal),
     Finished {
         play: PlayId,
         ending: Ending,
@@ -53,7 +52,7 @@ impl Live {
         self.response.get_or_insert_with(|| {
             let was_interrupted = Arc::default();
             (
-                GrsResponse::create(self.source.clone(), Arc::clone(&was_interrupted)).to_variant(),
+                (hooks::get().create_response)(self.source.clone(), Arc::clone(&was_interrupted)),
                 was_interrupted,
             )
         })
@@ -152,10 +151,10 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
             push(Notice::Responded(play));
             push(Notice::RespondedAnywhere(play));
             match started.kind {
-                ResponseKind::Say => push(Notice::Text(play, Signal::Said)),
+                ResponseKind::Say => push(Notice::Text(play, &signals::SAID)),
                 ResponseKind::Log => {
                     godot_print!("{}", started.text);
-                    push(Notice::Text(play, Signal::Logged));
+                    push(Notice::Text(play, &signals::LOGGED));
                 }
                 ResponseKind::Group | ResponseKind::Label | ResponseKind::Custom(_) => {}
             }
@@ -171,7 +170,7 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
         }
         Event::Finished { play, ending } => push(Notice::Finished { play, ending }),
         Event::FactChanged { store, name, value } => push(Notice::FactChanged(store, name, value)),
-        Event::LayerEvent(actor, news) => push(Notice::LayerEvent(actor, news)),
+        Event::LayerEvent(actor, event) => push(Notice::LayerEvent(actor, event)),
         Event::Problem(problem) if problem.is_error() => godot_error!("GRS: {problem}"),
         Event::Problem(problem) => godot_warn!("GRS: {problem}"),
     }
@@ -183,25 +182,22 @@ fn emit(notice: Notice) -> Option<()> {
     match notice {
         Notice::Responded(play) => {
             start_voice(play);
-            announce(play, None, Signal::Responded, response)
+            announce(play, None, &signals::RESPONDED, response)
         }
         Notice::RespondedAnywhere(play) => {
-            announce(play, Some(GrsSystem::autoload_id()), Signal::Responded, response)
+            announce(play, Some(autoload::id()), &signals::RESPONDED, response)
         }
         Notice::Text(play, signal) => {
             announce(play, None, signal, |it| it.source.text.to_variant())
         }
         Notice::FactChanged(store, name, value) => {
-            let heard = Signal::FactChanged.heard_on(store.0)?;
+            let heard = signals::FACT_CHANGED.heard_on(store.0)?;
             heard.emit(&[name.as_str().to_variant(), convert::variant(value.as_ref())]);
             Some(())
         }
         Notice::Finished { play, ending } => finish(play, ending),
-        Notice::LayerEvent(ActorId::NOBODY, news) => {
-            GrsSocial::announce(&*news).or_else(|| GrsStory::announce(&*news))
-        }
-        Notice::LayerEvent(actor, news) => {
-            GrsPerformer::announce(actor, &*news).or_else(|| GrsMind::announce(actor, news))
+        Notice::LayerEvent(actor, event) => {
+            hooks::get().layer_nodes.iter().find_map(|node| (node.emit_signals)(actor, &event))
         }
     }
 }
@@ -214,12 +210,12 @@ fn finish(play: PlayId, ending: Ending) -> Option<()> {
     let id = live.source.actor.0;
 
     if live.response.is_none() && live.last_listeners.is_empty() {
-        Signal::Finished.heard_on(id)?;
+        signals::FINISHED.heard_on(id)?;
     }
     let (response, was_interrupted) = live.response().clone();
     was_interrupted.store(ending == Ending::Interrupted, Ordering::Relaxed);
     call_last_listeners(&live.last_listeners, &response);
-    Signal::Finished.heard_on(id)?.emit(&[response]);
+    signals::FINISHED.heard_on(id)?.emit(&[response]);
     Some(())
 }
 
@@ -236,15 +232,15 @@ fn start_voice(play: PlayId) -> Option<()> {
 fn announce(
     play: PlayId,
     source: Option<u64>,
-    signal: Signal,
+    signal: &'static Signal,
     argument: impl FnOnce(&mut Live) -> Variant,
 ) -> Option<()> {
     let (heard, argument) = OUTBOX.with_borrow_mut(|outbox| {
         let live = outbox.live.get_mut(&play)?;
         let actor = live.source.actor.0;
-        live.was_announced = live.was_announced || signals::exists(actor);
+        live.was_announced = live.was_announced || ids::exists(actor);
         let heard = signal.heard_on(source.unwrap_or(actor))?;
-        (source.is_none() || signals::exists(actor)).then(|| (heard, argument(live)))
+        (source.is_none() || ids::exists(actor)).then(|| (heard, argument(live)))
     })?;
     heard.emit(&[argument]);
     Some(())

@@ -4,20 +4,19 @@
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use godot::builtin::AnyArray;
 use godot::prelude::*;
 use grs_core::{ActorId, Position, StoreId};
 use rustc_hash::FxHashMap;
 
 use crate::anchor::Anchor;
-use crate::arguments::DictionaryList;
-use crate::classes::GrsActor;
-use crate::runtime::{self, object};
+use crate::{hooks, ids, process};
 
 struct Presence {
     /// No ancestor changes before the actor has left.
     anchor: Option<Anchor>,
     /// The very array that the actor has, which a script may change in place.
-    extra_facts: DictionaryList,
+    extra_facts: AnyArray,
     edits_seen: u32,
 }
 
@@ -28,7 +27,7 @@ thread_local! {
 /// How often another thread has given an actor a new `extra_facts`.
 static EDITS_ELSEWHERE: AtomicU32 = AtomicU32::new(0);
 
-pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: DictionaryList) {
+pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: AnyArray) {
     let anchor = Anchor::of(actor);
     let edits_seen = EDITS_ELSEWHERE.load(Ordering::Acquire);
     PRESENT.with_borrow_mut(|present| {
@@ -37,7 +36,7 @@ pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: DictionaryList) {
 }
 
 pub fn leave(id: ActorId) {
-    if runtime::on_main_thread() {
+    if process::on_main_thread() {
         PRESENT.with_borrow_mut(|present| present.remove(&id));
     }
 }
@@ -46,8 +45,8 @@ pub fn is_present(id: ActorId) -> bool {
     PRESENT.with_borrow(|present| present.contains_key(&id))
 }
 
-pub fn set_extra_facts(id: ActorId, extra_facts: &DictionaryList) {
-    if runtime::on_main_thread() {
+pub fn set_extra_facts(id: ActorId, extra_facts: &AnyArray) {
+    if process::on_main_thread() {
         PRESENT
             .with_borrow_mut(|it| it.get_mut(&id).map(|it| it.extra_facts = extra_facts.clone()));
     } else {
@@ -60,13 +59,12 @@ pub fn extra_stores(id: ActorId) -> Vec<StoreId> {
     let known = PRESENT.with_borrow_mut(|present| {
         let presence = present.get_mut(&id)?;
         (std::mem::replace(&mut presence.edits_seen, edits) == edits)
-            .then(|| presence.extra_facts.stores())
+            .then(|| ids::store_ids(&presence.extra_facts))
     });
     known.unwrap_or_else(|| {
-        let Some(actor) = object::<GrsActor>(id.0) else { return Vec::new() };
-        let extra_facts = actor.bind().extra_list();
+        let Some(extra_facts) = (hooks::get().extra_facts)(id) else { return Vec::new() };
         set_extra_facts(id, &extra_facts);
-        extra_facts.stores()
+        ids::store_ids(&extra_facts)
     })
 }
 

@@ -10,19 +10,19 @@ use godot::global::Error;
 use godot::prelude::*;
 use grs_core::{Engine, Packed, SaveError};
 
-use crate::{convert, json, runtime, voice};
+use crate::{convert, engine, json, voice};
 
 pub fn to_dictionary() -> VarDictionary {
-    let state = convert::or_report(runtime::read_whole(Engine::save_state));
+    let state = convert::or_report(engine::read_whole(Engine::save_state));
     state.map(|state| json::to_variant(&state).to()).unwrap_or_default()
 }
 
 pub fn to_bytes() -> Option<Vec<u8>> {
-    Some(convert::or_report(runtime::read_whole(Engine::save_packed))?.to_bytes())
+    Some(convert::or_report(engine::read_whole(Engine::save_packed))?.to_bytes())
 }
 
 fn load(take_on: impl FnOnce(&mut Engine) -> Result<(), SaveError>) -> Result<(), String> {
-    runtime::update_whole(take_on)
+    engine::update_whole(take_on)
         .ok_or("calls nest too deep")?
         .map_err(|error| error.to_string())?;
     voice::silence_all();

@@ -2,78 +2,62 @@
 //! global lock in gdext, which a call on one of Godot's `Signal` values does not.
 
 use std::cell::RefCell;
+use std::ptr;
 
 use godot::builtin::Signal as Handle;
 use godot::builtin::inner::InnerSignal;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::runtime::object;
+use crate::ids::{self, object};
+use crate::process;
 
 /// Those of objects that were freed on other threads stay until there are this many.
 const MOST_REMEMBERED: usize = 1 << 16;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Signal {
-    Responded,
-    Said,
-    Logged,
-    Finished,
-    FactChanged,
-    DeedJudged,
-    AffinityChanged,
-    GossipShared,
-    GoalChanged,
-    StepStarted,
-    StepCancelled,
-    BehaviourEnded,
-    GazeChanged,
-}
+/// A signal's name. Declare each one as a `static`, since its address is its key in the cache.
+pub struct Signal(&'static str);
+
+// These are the core's signals. Each layer's node declares its own.
+pub static RESPONDED: Signal = Signal::new("responded");
+pub static SAID: Signal = Signal::new("said");
+pub static LOGGED: Signal = Signal::new("logged");
+pub static FINISHED: Signal = Signal::new("finished");
+pub static FACT_CHANGED: Signal = Signal::new("fact_changed");
 
 thread_local! {
-    static HANDLES: RefCell<FxHashMap<(u64, Signal), Handle>> = RefCell::default();
+    static HANDLES: RefCell<FxHashMap<(u64, *const Signal), Handle>> = RefCell::default();
 }
 
 /// A signal that has listeners.
 pub struct Heard(Handle);
 
-pub fn exists(id: u64) -> bool {
-    InstanceId::try_from_i64(id.cast_signed()).is_some_and(InstanceId::lookup_validity)
+impl PartialEq for Signal {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
 }
 
 impl Signal {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Responded => "responded",
-            Self::Said => "said",
-            Self::Logged => "logged",
-            Self::Finished => "finished",
-            Self::FactChanged => "fact_changed",
-            Self::DeedJudged => "deed_judged",
-            Self::AffinityChanged => "affinity_changed",
-            Self::GossipShared => "gossip_shared",
-            Self::GoalChanged => "goal_changed",
-            Self::StepStarted => "step_started",
-            Self::StepCancelled => "step_cancelled",
-            Self::BehaviourEnded => "behaviour_ended",
-            Self::GazeChanged => "gaze_changed",
-        }
+    pub const fn new(name: &'static str) -> Self {
+        Self(name)
     }
 
     /// `None` if the object is gone or nobody listens, which spares preparing the arguments.
-    pub fn heard_on(self, id: u64) -> Option<Heard> {
+    pub fn heard_on(&'static self, id: u64) -> Option<Heard> {
         let if_heard =
             |it: &Handle| InnerSignal::from_outer(it).has_connections().then(|| Heard(it.clone()));
-        exists(id).then_some(())?;
+        ids::exists(id).then_some(())?;
+        let key = (id, ptr::from_ref(self));
         HANDLES.with_borrow_mut(|handles| {
-            if let Some(handle) = handles.get(&(id, self)) {
+            if let Some(handle) = handles.get(&key) {
                 return if_heard(handle);
             }
             if handles.len() >= MOST_REMEMBERED {
                 handles.clear();
             }
-            let handle = Handle::from_object_signal(&object::<Object>(id)?, self.name());
-            if_heard(handles.entry((id, self)).or_insert(handle))
+            let handle = Handle::from_object_signal(&object::<Object>(id)?, self.0);
+            if_heard(handles.entry(key).or_insert(handle))
         })
     }
 }
@@ -85,11 +69,11 @@ impl Heard {
 }
 
 /// Call as an object is freed.
-pub fn forget(id: u64, signals: &[Signal]) {
-    if crate::runtime::on_main_thread() {
+pub fn forget(id: u64, signals: &[&'static Signal]) {
+    if process::on_main_thread() {
         // At the very end, objects may outlive the thread's storage.
         _ = HANDLES.try_with(|handles| {
-            signals.iter().for_each(|&it| _ = handles.borrow_mut().remove(&(id, it)))
+            signals.iter().for_each(|&it| _ = handles.borrow_mut().remove(&(id, ptr::from_ref(it))))
         });
     }
 }

@@ -1,10 +1,8 @@
-//! Walks of the scene tree.
+//! Answers questions about the scene tree.
 
-use std::collections::VecDeque;
+use std::cell::Cell;
 
 use godot::prelude::*;
-
-use crate::classes::GrsActor;
 
 /// A node, then its parent, and so on up.
 pub fn lineage(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
@@ -21,24 +19,23 @@ pub fn is_paused(node: &Node) -> bool {
     node.is_inside_tree() && !node.can_process()
 }
 
-/// Searches below each ancestor in turn, shallow nodes first.
-pub fn nearest_actor(start: Gd<Node>) -> Option<Gd<GrsActor>> {
-    let mut searched = None;
-    for ancestor in lineage(Some(start)) {
-        let mut open = VecDeque::from([ancestor.clone()]);
-        while let Some(node) = open.pop_front() {
-            let children = node.get_children();
-            if let Ok(actor) = node.try_cast() {
-                return Some(actor);
-            }
-            open.extend(children.iter_shared().filter(|it| Some(it) != searched.as_ref()));
-        }
-        searched = Some(ancestor);
-    }
-    None
-}
-
 /// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
 pub fn is_made_up(name: &GString) -> bool {
     name.begins_with("@")
+}
+
+thread_local! {
+    static IS_ENDING_SCENE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` with [`is_ending_scene`] true.
+pub fn while_ending_scene(work: impl FnOnce()) {
+    let outer = IS_ENDING_SCENE.replace(true);
+    scopeguard::defer!(IS_ENDING_SCENE.set(outer));
+    work();
+}
+
+/// Returns whether Godot is taking the current scene out of the tree.
+pub fn is_ending_scene() -> bool {
+    IS_ENDING_SCENE.get()
 }

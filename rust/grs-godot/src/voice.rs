@@ -9,10 +9,8 @@ use godot::prelude::*;
 use grs_core::{ActorId, Ending, Rendition, Response, Time};
 use rustc_hash::FxHashMap;
 
-use crate::classes::GrsActor;
-use crate::files;
-use crate::runtime::object;
 use crate::takes::{Choices, Take};
+use crate::{files, hooks, ids};
 
 /// On a player whose pitch a take has changed: its own pitch, and the one that it was given.
 const PITCH_META: &str = "_grs_pitch";
@@ -36,7 +34,7 @@ pub fn is_player(node: &Gd<Node>) -> bool {
 }
 
 fn player_of(actor: ActorId) -> Option<Gd<Node>> {
-    object::<GrsActor>(actor.0)?.bind().get_voice_player()
+    (hooks::get().voice_player)(actor)
 }
 
 fn load(path: &str) -> Option<Gd<AudioStream>> {
@@ -146,7 +144,7 @@ impl Playback {
     pub fn end(self, ending: Ending) {
         if ending != Ending::Completed || self.loops {
             self.stop();
-        } else if object::<GrsActor>(self.actor.0).is_some() {
+        } else if ids::exists(self.actor.0) {
             CLIPS.with_borrow_mut(|clips| clips.playing_out.insert(self.actor, self));
         }
     }

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::arguments::{AnyValue, FactTable};
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME, store_id};
-use crate::signals::{self, Signal};
-use crate::{convert, names};
+use crate::ids::store_id;
+use crate::runtime::RUNTIME;
+use crate::{convert, engine, names, process, signals};
 
 /// A set of named facts that rules can test.
 ///
@@ -35,7 +35,7 @@ impl INode for GrsFactDictionary {
         let store = store_id(base.to_init_gd().instance_id());
         RUNTIME.with(|engine| {
             engine.add_store(store);
-            engine.set_quiet(store, !runtime::on_main_thread());
+            engine.set_quiet(store, !process::on_main_thread());
         });
         Self {
             initial_facts: FactTable::default(),
@@ -66,7 +66,7 @@ impl INode for GrsFactDictionary {
 impl Drop for GrsFactDictionary {
     fn drop(&mut self) {
         RUNTIME.with(|engine| engine.remove_store(self.store));
-        signals::forget(self.store.0, &[Signal::FactChanged]);
+        signals::forget(self.store.0, &[&signals::FACT_CHANGED]);
     }
 }
 
@@ -95,8 +95,8 @@ impl GrsFactDictionary {
         // Games do this every frame, and seldom with a listener or a binding to see to.
         let store = store_id(this.instance_id_unchecked());
         let mut is_watched = false;
-        let is_done = runtime::on_main_thread()
-            && Signal::FactChanged.heard_on(store.0).is_none()
+        let is_done = process::on_main_thread()
+            && signals::FACT_CHANGED.heard_on(store.0).is_none()
             && RUNTIME.with(|engine| {
                 engine.set_quiet(store, false);
                 let is_stored = !engine.is_bound(store, &fact);
@@ -193,7 +193,7 @@ impl GrsFactDictionary {
 
 impl GrsFactDictionary {
     fn apply_initial_facts(&mut self) {
-        if runtime::is_editor() {
+        if process::is_editor() {
             return self.base_mut().update_configuration_warnings();
         }
         let facts = convert::facts(&self.initial_facts.0);
@@ -206,8 +206,8 @@ impl GrsFactDictionary {
         let unbound = facts.iter().map(|(fact, _)| fact).filter(was_bound);
         let _replaced: Vec<_> = unbound.map(|fact| this.bind_mut().bindings.remove(fact)).collect();
         // Another thread may free what it has to itself, so the main one must not emit on that.
-        let is_quiet = !runtime::on_main_thread() && !this.is_inside_tree();
-        runtime::update(|engine| {
+        let is_quiet = !process::on_main_thread() && !this.is_inside_tree();
+        engine::update(|engine| {
             engine.set_quiet(store, is_quiet);
             for (fact, value) in facts {
                 engine.write_fact(store, fact, value, lifetime);

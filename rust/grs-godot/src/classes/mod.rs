@@ -1,30 +1,32 @@
 //! The classes that scripts see. Their `///` comments are the editor's help.
 
-mod active_nodes;
 mod actor;
-mod database;
+pub mod database;
+mod dictionary_list;
 mod explanation;
 mod fact_dictionary;
-mod member;
-mod mind;
-mod object;
+mod layers;
 mod own_facts;
-mod performer;
 mod query;
-mod reaction;
 mod response;
-mod social;
-mod step;
-mod story;
 mod system;
+mod verbs;
 
-pub use actor::GrsActor;
-pub use database::GrsDatabase;
-pub use fact_dictionary::GrsFactDictionary;
-pub use mind::GrsMind;
-pub use object::GrsObject;
-pub use performer::GrsPerformer;
-pub use response::GrsResponse;
-pub use social::GrsSocial;
-pub use story::GrsStory;
-pub use system::GrsSystem;
+use godot::prelude::*;
+
+pub use self::actor::GrsActor;
+pub use self::fact_dictionary::GrsFactDictionary;
+pub use self::response::GrsResponse;
+pub use self::system::GrsSystem;
+use crate::hooks::Hooks;
+use crate::ids::object;
+
+pub const HOOKS: Hooks = Hooks {
+    is_actor: |node| node.clone().try_cast::<GrsActor>().is_ok(),
+    voice_player: |actor| object::<GrsActor>(actor.0)?.bind().get_voice_player(),
+    extra_facts: |actor| Some(object::<GrsActor>(actor.0)?.bind().extra_list()),
+    compute_fact: |store, fact| GrsFactDictionary::compute(&object(store.0)?, fact),
+    perform_verb: GrsSystem::perform,
+    create_response: |source, interrupted| GrsResponse::create(source, interrupted).to_variant(),
+    layer_nodes: layers::LAYER_NODES,
+};

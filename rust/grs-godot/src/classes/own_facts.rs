@@ -6,7 +6,7 @@ use godot::prelude::*;
 use grs_core::StoreId;
 
 use super::GrsFactDictionary;
-use crate::runtime::{object, store_id};
+use crate::ids::{object, store_id};
 
 /// Follows which dictionary an owner has: its first `GrsFactDictionary` child, or else a built-in
 /// one. That is an internal child, and so stays out of saved scenes, copies and `get_children()`.

@@ -3,11 +3,13 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use grs_core::Query;
 
+use super::dictionary_list::DictionaryList;
 use super::own_facts::OwnFacts;
 use super::{GrsActor, GrsFactDictionary};
-use crate::arguments::{AnyValue, DictionaryList};
-use crate::runtime::{self, RUNTIME, store_id};
-use crate::{convert, tree};
+use crate::arguments::AnyValue;
+use crate::ids::store_id;
+use crate::runtime::RUNTIME;
+use crate::{convert, process};
 
 /// A query as a node, so that a signal can make a character speak with no script.
 ///
@@ -77,7 +79,7 @@ impl INode for GrsQuery {
 
     // A copy or a packed scene must not freeze the actor that was only the nearest.
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if property.property_name == "actor" && self.chosen_actor.is_none() && !runtime::is_editor()
+        if property.property_name == "actor" && self.chosen_actor.is_none() && !process::is_editor()
         {
             property.usage = PropertyUsageFlags::EDITOR;
         }
@@ -100,7 +102,7 @@ impl GrsQuery {
     /// Sends the query to its actor. Returns true if a rule fired.
     #[func(gd_self)]
     pub fn dispatch(mut this: Gd<Self>) -> bool {
-        if !runtime::require_main_thread("dispatch") {
+        if !process::require_main_thread("dispatch") {
             return false;
         }
         if this.get_parent().is_none() && !this.bind().reusable {
@@ -142,7 +144,7 @@ impl GrsQuery {
     fn get_actor(&self) -> Option<Gd<GrsActor>> {
         match self.chosen_actor {
             Some(id) => Gd::try_from_instance_id(id).ok(),
-            None if runtime::is_editor() => None,
+            None if process::is_editor() => None,
             None => self.nearest_actor(),
         }
     }
@@ -185,6 +187,6 @@ impl GrsQuery {
     }
 
     fn nearest_actor(&self) -> Option<Gd<GrsActor>> {
-        tree::nearest_actor(self.to_gd().upcast())
+        GrsActor::nearest_to(self.to_gd().upcast())
     }
 }

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use grs_core::Response;
 
 use super::GrsActor;
-use crate::runtime::object;
+use crate::ids::object;
 use crate::{convert, files};
 
 /// One response that an actor plays.

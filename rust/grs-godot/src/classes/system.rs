@@ -1,6 +1,3 @@
-use std::sync::Once;
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use godot::classes::AudioStream;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
@@ -8,18 +5,16 @@ use godot::prelude::*;
 use grs_core::layer::Call;
 use grs_core::{Engine, Query, StoreId, Tick, limits};
 
-use super::database::GrsDatabase;
+use super::database::{GrsDatabase, live_reload};
 use super::own_facts::OwnFacts;
 use super::query::GrsQuery;
+use super::verbs::Verbs;
 use super::{GrsActor, GrsFactDictionary, GrsResponse};
 use crate::arguments::FactTable;
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME, object};
-use crate::verbs::Verbs;
-use crate::{convert, departures, files, live_reload, names, saves, settings, voice};
-
-/// The instance id of the autoload, or 0.
-static AUTOLOAD: AtomicU64 = AtomicU64::new(0);
+use crate::ids::object;
+use crate::runtime::RUNTIME;
+use crate::{autoload, convert, departures, engine, files, names, process, saves, settings, voice};
 
 /// The class of the `GRS` autoload: databases, the world's facts and the game clock.
 ///
@@ -47,10 +42,9 @@ pub struct GrsSystem {
 impl INode for GrsSystem {
     fn init(base: Base<Node>) -> Self {
         let own_facts = OwnFacts::new(&base);
-        let is_autoload = Self::autoload().is_none();
+        let is_autoload = autoload::node().is_none();
         if is_autoload {
-            AUTOLOAD
-                .store(base.to_init_gd().instance_id().to_i64().cast_unsigned(), Ordering::Relaxed);
+            autoload::set(base.to_init_gd().instance_id());
             RUNTIME.with(|engine| engine.set_world_store(own_facts.store));
         }
         let facts = PhantomVar::default();
@@ -148,7 +142,7 @@ impl GrsSystem {
         #[opt(default = &FactTable::default())] facts: FactTable,
         #[opt(default = "")] group: StringName,
     ) -> Option<Gd<GrsActor>> {
-        if !runtime::require_main_thread("dispatch_any") {
+        if !process::require_main_thread("dispatch_any") {
             return None;
         }
         let is_member = |actor: &Gd<Node>| {
@@ -195,7 +189,7 @@ impl GrsSystem {
     #[func(gd_self)]
     fn stop_all(_this: Gd<Self>) {
         voice::silence_all();
-        runtime::update(Engine::stop_all);
+        engine::update(Engine::stop_all);
     }
 
     /// Does `stop_all`, forgets all that was said and written, and restores every dictionary's
@@ -203,7 +197,7 @@ impl GrsSystem {
     #[func(gd_self)]
     fn reset(_this: Gd<Self>) {
         voice::silence_all();
-        runtime::update_whole(Engine::reset);
+        engine::update_whole(Engine::reset);
     }
 
     /// Saves all that GRS remembers to a file such as `user://game.save`. It may be called at any moment
@@ -252,7 +246,7 @@ impl GrsSystem {
     #[func(gd_self)]
     fn forget(_this: Gd<Self>, save_id: StringName) {
         let id = names::of_string_name(&save_id);
-        runtime::update_whole(|engine| engine.forget(&id));
+        engine::update_whole(|engine| engine.forget(&id));
     }
 
     /// Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give
@@ -268,7 +262,7 @@ impl GrsSystem {
     fn advance(_this: Gd<Self>, seconds: f64) {
         if !(0.0..=limits::SECONDS).contains(&seconds) {
             godot_error!("GRS: advance() takes 0 to {} seconds, not {seconds}.", limits::SECONDS);
-        } else if runtime::require_main_thread("advance") {
+        } else if process::require_main_thread("advance") {
             RUNTIME.advance(&GodotHost, seconds, || true);
         }
     }
@@ -289,7 +283,7 @@ impl GrsSystem {
 
     #[func]
     fn _settle() {
-        runtime::settle();
+        engine::settle();
     }
 
     #[func]
@@ -325,31 +319,10 @@ impl GrsSystem {
         }
     }
 
-    pub fn autoload() -> Option<Gd<Self>> {
-        object(Self::autoload_id())
-    }
-
-    /// 0 if there is none.
-    pub fn autoload_id() -> u64 {
-        AUTOLOAD.load(Ordering::Relaxed)
-    }
-
     /// Returns whether the game has the verb.
     pub fn perform(call: &Call) -> bool {
-        let relay = Self::autoload().and_then(|it| it.bind().verbs.relay(&call.verb));
+        let relay = object::<Self>(autoload::id()).and_then(|it| it.bind().verbs.relay(&call.verb));
         relay.map(|relay| relay.perform(call)).is_some()
-    }
-
-    pub fn warn_if_missing() {
-        static WARNED: Once = Once::new();
-        if Self::autoload().is_none() && !settings::has_autoload() {
-            WARNED.call_once(|| {
-                godot_warn!(
-                    "GRS: the GRS autoload is missing, so no line will play. Enable the plugin in \
-                     Project Settings > Plugins."
-                );
-            });
-        }
     }
 }
 

@@ -5,7 +5,8 @@ use grs_core::{ActorId, Host, Name, StoreId};
 use grs_studio::debugger::{FactOwner, LiveActor, LiveFact, LiveStore};
 
 use crate::host::GodotHost;
-use crate::runtime::{RUNTIME, object};
+use crate::ids::object;
+use crate::runtime::RUNTIME;
 
 /// Finding a node's path is slow, and this is done four times a second.
 const MOST_ACTORS: usize = 2000;

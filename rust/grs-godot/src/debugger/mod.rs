@@ -3,19 +3,17 @@
 
 mod live_facts;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use godot::classes::{EngineDebugger, Os};
 use godot::prelude::*;
-use grs_core::{Event, Time, Trace};
-use grs_studio::debugger::{Company, FactOwner, Recorder, Request, Web};
-use once_cell::sync::Lazy;
+use grs_core::Time;
+use grs_studio::debugger::{Company, Request, Web};
 
+use crate::debug_link::{Link, is_attached, set_attached, with};
 use crate::host::GodotHost;
 use crate::runtime::RUNTIME;
-use crate::settings;
+use crate::{process, settings};
 
 const CAPTURE: &str = "grs";
 /// The editor sets this for a game that it will watch, since a message would come after `_ready`.
@@ -24,31 +22,10 @@ const WATCH_VARIABLE: &str = "GRS_DEBUGGER_WATCHES";
 const BYTES_PER_MESSAGE: usize = 1 << 20;
 const STATE_INTERVAL: Duration = Duration::from_millis(250);
 
-static IS_ATTACHED: AtomicBool = AtomicBool::new(false);
-static HAS_ROOM: AtomicBool = AtomicBool::new(false);
-static LINK: Lazy<Mutex<Link>> = Lazy::new(Mutex::default);
-
-#[derive(Default)]
-struct Link {
-    recorder: Recorder,
-    facts_of: Option<FactOwner>,
-    feelings_of: Option<String>,
-    performer: Option<u64>,
-    state_sent: Option<Instant>,
-}
-
-/// `work` must not run the game's code.
-fn with<T>(work: impl FnOnce(&mut Link) -> T) -> T {
-    let mut link = LINK.lock().unwrap_or_else(PoisonError::into_inner);
-    let result = work(&mut link);
-    HAS_ROOM.store(link.recorder.has_room(), Ordering::Relaxed);
-    result
-}
-
 pub fn attach() {
     let mut debugger = EngineDebugger::singleton();
     if Os::singleton().is_debug_build() && debugger.is_active() && settings::has_autoload() {
-        IS_ATTACHED.store(true, Ordering::Relaxed);
+        set_attached(true);
         with(|link| link.recorder.set_watched(std::env::var_os(WATCH_VARIABLE).is_some()));
         #[cfg(feature = "threads")]
         let capture = Callable::from_sync_fn("grs", capture);
@@ -64,38 +41,11 @@ fn greet() {
 }
 
 pub fn detach() {
-    if IS_ATTACHED.swap(false, Ordering::Relaxed) {
+    if is_attached() {
+        set_attached(false);
         flush();
         with(|link| *link = Link::default());
         EngineDebugger::singleton().unregister_message_capture(CAPTURE);
-    }
-}
-
-#[inline]
-fn is_attached() -> bool {
-    IS_ATTACHED.load(Ordering::Relaxed)
-}
-
-#[inline]
-pub fn is_tracing() -> bool {
-    HAS_ROOM.load(Ordering::Relaxed)
-}
-
-#[inline]
-pub fn count_query() {
-    if is_attached() {
-        with(|link| link.recorder.count_query());
-    }
-}
-
-pub fn record(trace: Trace) {
-    with(|link| RUNTIME.with(|engine| link.recorder.record(trace, engine)));
-}
-
-#[inline]
-pub fn hear(events: &[Event]) {
-    if is_attached() {
-        with(|link| RUNTIME.with(|engine| link.recorder.hear(events, engine)));
     }
 }
 
@@ -164,8 +114,7 @@ fn send_company(bindings: live_facts::Bindings) {
 }
 
 fn send_facts(bindings: live_facts::Bindings) {
-    let Some(owner) = with(|link| link.facts_of).filter(|_| crate::runtime::on_main_thread())
-    else {
+    let Some(owner) = with(|link| link.facts_of).filter(|_| process::on_main_thread()) else {
         return;
     };
     let (actors, stores) = (live_facts::actors(), live_facts::stores(owner, bindings));

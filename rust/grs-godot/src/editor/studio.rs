@@ -14,7 +14,7 @@ use grs_studio::starter::{self, Layout};
 use grs_studio::{browse, problems, sheet, summary, vocabulary};
 
 use super::{parsed, shown, size, text_of};
-use crate::classes::GrsDatabase;
+use crate::classes::database::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::{convert, settings};
 

@@ -9,7 +9,7 @@ use grs_import::{ScriptLine, stored};
 use super::debug_log::GrsDebugLog;
 use super::studio::GrsStudio;
 use super::text_of;
-use crate::classes::GrsDatabase;
+use crate::classes::database::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::settings;
 

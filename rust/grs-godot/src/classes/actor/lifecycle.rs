@@ -4,13 +4,12 @@ use godot::prelude::*;
 use grs_core::{ActorProfile, Idle};
 
 use super::GrsActor;
-use crate::classes::GrsSystem;
 use crate::classes::own_facts::OwnFacts;
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME, current_frame};
-use crate::signals::{self, Signal};
+use crate::process::current_frame;
+use crate::runtime::RUNTIME;
 use crate::tree::{self, is_made_up};
-use crate::{convert, departures, names, outbox, presence, voice};
+use crate::{autoload, convert, departures, engine, names, outbox, presence, signals, voice};
 
 impl GrsActor {
     pub(super) fn follow_own_facts(&mut self) {
@@ -73,7 +72,7 @@ impl GrsActor {
             );
         }
         self.first_frame.get_or_insert_with(current_frame);
-        GrsSystem::warn_if_missing();
+        autoload::warn_if_missing();
         presence::enter(self.id(), self.to_gd().upcast(), self.extra_list());
         RUNTIME.with(|engine| engine.end_transit(self.id()));
         self.follow_pause();
@@ -101,7 +100,7 @@ impl GrsActor {
         voice::forget(self.id());
         signals::forget(
             self.id().0,
-            &[Signal::Responded, Signal::Said, Signal::Logged, Signal::Finished],
+            &[&signals::RESPONDED, &signals::SAID, &signals::LOGGED, &signals::FINISHED],
         );
         self.own_facts.close();
     }
@@ -109,6 +108,6 @@ impl GrsActor {
     pub(super) fn settle(&mut self) {
         // Lets handlers use this actor.
         let _unbound = self.base_mut();
-        runtime::settle();
+        engine::settle();
     }
 }

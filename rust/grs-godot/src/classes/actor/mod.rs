@@ -1,20 +1,26 @@
 mod lifecycle;
 mod warnings;
 
+use std::collections::VecDeque;
+
+use godot::builtin::AnyArray;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use grs_core::{ActorId, Query};
 
+use super::dictionary_list::DictionaryList;
 use super::explanation::GrsExplanation;
 use super::own_facts::OwnFacts;
 use super::{GrsFactDictionary, GrsResponse};
-use crate::arguments::{DictionaryList, FactTable};
+use crate::arguments::FactTable;
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME, actor_id};
+use crate::ids::actor_id;
+use crate::runtime::RUNTIME;
 use crate::takes::{Choices, Take};
-use crate::{convert, files, names, presence, remote, voice};
+use crate::tree::lineage;
+use crate::{convert, engine, files, names, presence, process, remote, voice};
 
 /// Gives a character its voice.
 ///
@@ -135,7 +141,7 @@ impl INode for GrsActor {
             NodeNotification::CHILD_ORDER_CHANGED => self.follow_own_facts(),
             NodeNotification::PARENTED => self.default_name = GString::new(),
             NodeNotification::PATH_RENAMED => self.refresh(),
-            NodeNotification::ENTER_TREE if !runtime::is_editor() => self.enter(),
+            NodeNotification::ENTER_TREE if !process::is_editor() => self.enter(),
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
             NodeNotification::EXIT_TREE => self.leave(),
             NodeNotification::PREDELETE => self.end(),
@@ -147,7 +153,7 @@ impl INode for GrsActor {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if property.property_name == "actor_name"
             && self.actor_name.is_empty()
-            && !runtime::is_editor()
+            && !process::is_editor()
         {
             property.usage = PropertyUsageFlags::EDITOR;
         }
@@ -196,7 +202,7 @@ impl GrsActor {
         concept: StringName,
         #[opt(default = &FactTable::default())] facts: FactTable,
     ) -> Option<Gd<GrsExplanation>> {
-        if !runtime::require_main_thread("explain") {
+        if !process::require_main_thread("explain") {
             return None;
         }
         let query = Query::new(names::of_string_name(&concept), convert::facts(&facts.0));
@@ -216,14 +222,14 @@ impl GrsActor {
     /// delay `manual` ends.
     #[func(gd_self)]
     fn finish(this: Gd<Self>) {
-        runtime::update(|engine| engine.finish(actor_id(this.instance_id())));
+        engine::update(|engine| engine.finish(actor_id(this.instance_id())));
     }
 
     /// Interrupts what it is playing, which cancels the follow-up.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         voice::silence(actor_id(this.instance_id()));
-        runtime::update(|engine| engine.stop(actor_id(this.instance_id())));
+        engine::update(|engine| engine.stop(actor_id(this.instance_id())));
     }
 
     /// Plays a `GrsResponse.to_dictionary()` from another peer, in this machine's language. It chooses
@@ -231,7 +237,7 @@ impl GrsActor {
     /// that no loaded database has, is refused.
     #[func(gd_self)]
     fn play_remote(this: Gd<Self>, data: FactTable) -> Error {
-        if !runtime::require_main_thread("play_remote") {
+        if !process::require_main_thread("play_remote") {
             return Error::ERR_UNAVAILABLE;
         }
         let played = remote::parse(&data.0).and_then(|line| {
@@ -245,7 +251,7 @@ impl GrsActor {
     // For the speech bubbles.
     #[func]
     fn _nearest_to(node: Gd<Node>) -> Option<Gd<Self>> {
-        crate::tree::nearest_actor(node)
+        Self::nearest_to(node)
     }
 
     // For the driver. It returns the clip's seconds, or -1 if there is no clip to play.
@@ -286,7 +292,7 @@ impl GrsActor {
 
     #[func]
     fn get_actor_name(&self) -> GString {
-        if runtime::is_editor() { self.actor_name.clone() } else { self.effective_name() }
+        if process::is_editor() { self.actor_name.clone() } else { self.effective_name() }
     }
 
     #[func]
@@ -297,7 +303,7 @@ impl GrsActor {
 
     #[func]
     fn set_extra_facts(&mut self, value: DictionaryList) {
-        presence::set_extra_facts(self.id(), &value);
+        presence::set_extra_facts(self.id(), &value.0);
         self.extra_facts = value;
     }
 
@@ -353,7 +359,7 @@ impl GrsActor {
 
 impl GrsActor {
     pub fn send(this: &Gd<Self>, query: &Query) -> bool {
-        if !runtime::require_main_thread("dispatch") {
+        if !process::require_main_thread("dispatch") {
             return false;
         }
         let id = actor_id(this.instance_id_unchecked());
@@ -368,8 +374,25 @@ impl GrsActor {
         RUNTIME.dispatch(&GodotHost, id, query)
     }
 
-    pub fn extra_list(&self) -> DictionaryList {
-        self.extra_facts.clone()
+    /// Searches below each ancestor in turn, shallow nodes first.
+    pub fn nearest_to(start: Gd<Node>) -> Option<Gd<Self>> {
+        let mut searched = None;
+        for ancestor in lineage(Some(start)) {
+            let mut open = VecDeque::from([ancestor.clone()]);
+            while let Some(node) = open.pop_front() {
+                let children = node.get_children();
+                if let Ok(actor) = node.try_cast() {
+                    return Some(actor);
+                }
+                open.extend(children.iter_shared().filter(|it| Some(it) != searched.as_ref()));
+            }
+            searched = Some(ancestor);
+        }
+        None
+    }
+
+    pub fn extra_list(&self) -> AnyArray {
+        self.extra_facts.0.clone()
     }
 
     fn id(&self) -> ActorId {

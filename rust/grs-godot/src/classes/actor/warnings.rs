@@ -3,8 +3,8 @@
 use godot::prelude::*;
 
 use super::GrsActor;
-use crate::runtime::{self, store_id};
-use crate::settings;
+use crate::ids::store_id;
+use crate::{process, settings};
 
 impl GrsActor {
     pub(super) fn warnings(&self) -> PackedStringArray {
@@ -42,7 +42,7 @@ impl GrsActor {
     }
 
     pub(super) fn refresh_warnings(&mut self) {
-        if runtime::is_editor() {
+        if process::is_editor() {
             self.base_mut().update_configuration_warnings();
         }
     }

@@ -5,9 +5,8 @@ use godot::prelude::*;
 use grs_core::{Name, Time};
 use grs_social::{Cause, Who, Why};
 
-use crate::characters::who;
-use crate::convert;
-use crate::convert::or_empty;
+use crate::classes::layers::characters::who;
+use crate::convert::{self, or_empty};
 
 pub(super) fn witnesses(variant: &Variant) -> Result<Option<Vec<Who>>, String> {
     let items: Vec<Variant> = match variant.get_type() {

@@ -7,8 +7,9 @@ use grs_mind::names::{MEMORY, after, under};
 use grs_mind::{Limits, Stimulus};
 
 use crate::arguments::FactTable;
+use crate::classes::layers::characters;
 use crate::runtime::RUNTIME;
-use crate::{characters, convert, names};
+use crate::{convert, names};
 
 /// The texts that a stimulus borrows.
 pub(super) struct Typed {

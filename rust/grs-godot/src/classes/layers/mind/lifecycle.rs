@@ -9,10 +9,11 @@ use grs_core::layer::LayerEvent;
 use grs_mind::{MIND, MoodEvent, Reaction};
 
 use super::GrsMind;
-use crate::classes::member;
-use crate::classes::reaction::GrsReaction;
-use crate::runtime::{RUNTIME, object};
-use crate::{convert, signals};
+use super::reaction::GrsReaction;
+use crate::classes::layers::member;
+use crate::convert;
+use crate::ids::{self, object};
+use crate::runtime::RUNTIME;
 
 fn minds_of(actor: ActorId) -> Vec<InstanceId> {
     let children = object::<Node>(actor.0).map(|actor| actor.get_children()).unwrap_or_default();
@@ -29,7 +30,7 @@ impl GrsMind {
     pub(super) fn quit(&mut self) {
         let Some(actor) = self.actor_id.take() else { return };
         // A parent that is being freed has left the engine already, and must not be touched.
-        if signals::exists(actor.0) && RUNTIME.with(|engine| engine.is_member(actor, &MIND)) {
+        if ids::exists(actor.0) && RUNTIME.with(|engine| engine.is_member(actor, &MIND)) {
             let has_another = minds_of(actor).iter().any(|&id| id != self.base().instance_id());
             RUNTIME.with(|engine| engine.set_member(actor, &MIND, has_another));
         }
@@ -43,12 +44,12 @@ impl GrsMind {
 
     /// Each is looked up afresh, since the last handler may have freed it. `None` if the news is
     /// another layer's.
-    pub fn announce(actor: ActorId, news: Arc<dyn LayerEvent>) -> Option<()> {
-        let news: Arc<dyn Any + Send + Sync> = news;
-        (news.is::<MoodEvent>() || news.is::<Reaction>()).then_some(())?;
+    pub fn emit_signals(actor: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
+        let any: &dyn Any = &**event;
+        (any.is::<MoodEvent>() || any.is::<Reaction>()).then_some(())?;
         for id in minds_of(actor) {
             let Ok(mut mind) = Gd::<Self>::try_from_instance_id(id) else { continue };
-            if let Some(MoodEvent { mood, face }) = news.downcast_ref() {
+            if let Some(MoodEvent { mood, face }) = any.downcast_ref() {
                 let now = (*mood, face.clone());
                 let known =
                     mind.bind_mut().announced.as_mut().map(|it| std::mem::replace(it, now.clone()));
@@ -59,7 +60,8 @@ impl GrsMind {
                     );
                 }
             } else if mind.has_connections("reacted") {
-                let reaction = GrsReaction::create(Arc::clone(&news).downcast::<Reaction>().ok()?);
+                let shared: Arc<dyn Any + Send + Sync> = event.clone();
+                let reaction = GrsReaction::create(shared.downcast::<Reaction>().ok()?);
                 mind.emit_signal("reacted", &[reaction.to_variant()]);
             }
         }

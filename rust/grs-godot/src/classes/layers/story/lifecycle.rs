@@ -9,11 +9,12 @@ use grs_core::{ActorId, Name};
 use grs_story::{Bag, Settings, Story, StoryEvent, Text};
 
 use super::bag::{self, CHANGED, GamesBag};
-use super::calls::{enter, optional};
 use super::{GrsStory, values};
-use crate::classes::active_nodes::ActiveNodes;
-use crate::runtime::{self, RUNTIME};
-use crate::{characters, convert, tree};
+use crate::classes::layers::active_nodes::ActiveNodes;
+use crate::classes::layers::characters;
+use crate::names::optional;
+use crate::runtime::RUNTIME;
+use crate::{convert, process, tree};
 
 /// Only the latest to enter is told of anything.
 static NODES: ActiveNodes = ActiveNodes::new();
@@ -26,7 +27,7 @@ impl GrsStory {
     pub(super) fn enter(&self) {
         // One that has only moved to another parent has been told of everything.
         let has_moved =
-            self.left_in_frame.take() == Some(runtime::current_frame()) && NODES.all().is_empty();
+            self.left_in_frame.take() == Some(process::current_frame()) && NODES.all().is_empty();
         NODES.enter(self.id());
         self.take_over(!has_moved);
     }
@@ -53,7 +54,7 @@ impl GrsStory {
         let was_latest = NODES.is_latest(self.id());
         NODES.exit(self.id());
         if was_latest {
-            self.left_in_frame.set(Some(runtime::current_frame()));
+            self.left_in_frame.set(Some(process::current_frame()));
             RUNTIME.with(|engine| {
                 grs_story::withdraw(engine);
                 engine.set_paused(ActorId::NOBODY, false);
@@ -115,7 +116,7 @@ impl GrsStory {
             let recount = move |_: &[&Variant]| {
                 let this = NODES.latest().filter(|_| NODES.is_latest(id));
                 this.and_then(|this| {
-                    enter(&this, "add_item", |context| {
+                    Self::with_context(&this, "add_item", |context| {
                         Story::look(context, |story| story.count_bag())
                     })
                 });
@@ -129,15 +130,17 @@ impl GrsStory {
 
     pub(super) fn present(this: &Gd<Self>) {
         if NODES.is_latest(this.bind().id()) {
-            enter(this, "_present", |context| Story::look(context, |story| story.present()));
+            Self::with_context(this, "_present", |context| {
+                Story::look(context, |story| story.present())
+            });
         }
     }
 
-    pub fn announce(news: &dyn LayerEvent) -> Option<()> {
-        let (news, node) = ((news as &dyn Any).downcast_ref()?, NODES.latest::<Self>()?);
+    pub fn emit_signals(_: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
+        let (event, node) = ((&**event as &dyn Any).downcast_ref()?, NODES.latest::<Self>()?);
         let name = |name: &Name| name.as_str().to_variant();
         let line = |text: Option<&Text>| text.map(values::response).to_variant();
-        let (signal, arguments) = match news {
+        let (signal, arguments) = match event {
             StoryEvent::Stale => {
                 node.bind().defer("_present");
                 return Some(());

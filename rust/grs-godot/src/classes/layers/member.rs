@@ -3,8 +3,8 @@
 use godot::prelude::*;
 use grs_core::ActorId;
 
-use super::GrsActor;
-use crate::runtime::actor_id;
+use crate::classes::GrsActor;
+use crate::ids::actor_id;
 
 pub fn parent_actor(node: &Gd<Node>) -> Option<ActorId> {
     Some(actor_id(node.get_parent()?.try_cast::<GrsActor>().ok()?.instance_id()))

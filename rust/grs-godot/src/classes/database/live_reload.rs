@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use godot::classes::FileAccess;
 use godot::prelude::*;
 
-use crate::classes::GrsDatabase;
+use super::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::runtime::RUNTIME;
 use crate::{files, settings};

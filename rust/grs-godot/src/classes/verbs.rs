@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::classes::GrsActor;
 use crate::convert;
-use crate::runtime::object;
+use crate::ids::object;
 
 #[derive(Default)]
 pub struct Verbs(FxHashMap<Name, Relay>);

@@ -5,10 +5,11 @@ use grs_core::Engine;
 use grs_core::layer::LayerContext;
 use grs_social::{View, Who};
 
-use crate::characters::who;
+use crate::classes::layers::characters::who;
 use crate::convert::checked;
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME};
+use crate::runtime::RUNTIME;
+use crate::{engine, process};
 
 fn parties<const N: usize>(method: &str, given: [Variant; N]) -> Option<[Who; N]> {
     checked(method, given.iter().map(who).collect::<Result<Vec<_>, _>>())?.try_into().ok()
@@ -29,7 +30,7 @@ pub(super) fn change<const N: usize, T>(
     change: impl FnOnce(&mut Engine, [Who; N]) -> Result<T, String>,
 ) -> Option<T> {
     let parties = parties(method, given)?;
-    checked(method, runtime::update(|engine| change(engine, parties))?)
+    checked(method, engine::update(|engine| change(engine, parties))?)
 }
 
 /// For what has actors speak.
@@ -38,6 +39,6 @@ pub(super) fn direct<const N: usize, T>(
     given: [Variant; N],
     direct: impl FnOnce(&LayerContext, [Who; N]) -> Result<T, String>,
 ) -> Option<T> {
-    let parties = runtime::require_main_thread(method).then(|| parties(method, given))??;
+    let parties = process::require_main_thread(method).then(|| parties(method, given))??;
     checked(method, RUNTIME.direct(&GodotHost, |context| direct(context, parties))?)
 }

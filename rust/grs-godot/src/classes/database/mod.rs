@@ -1,3 +1,6 @@
+pub mod live_reload;
+pub mod loader;
+
 use std::sync::Arc;
 
 use godot::prelude::*;

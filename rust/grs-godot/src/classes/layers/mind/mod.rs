@@ -1,5 +1,6 @@
 mod arguments;
 mod lifecycle;
+mod reaction;
 
 use std::sync::Arc;
 
@@ -9,13 +10,18 @@ use grs_core::{ActorId, Name, Span};
 use grs_mind::{Limits, Reaction, Tags};
 
 use self::arguments::{Typed, memory_fact, sender};
-use super::explanation::GrsExplanation;
-use super::reaction::GrsReaction;
-use super::{GrsActor, member};
+use self::reaction::GrsReaction;
+use super::member;
 use crate::arguments::{AnyValue, FactTable};
+use crate::classes::GrsActor;
+use crate::classes::explanation::GrsExplanation;
+use crate::hooks::LayerNode;
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME, object};
-use crate::{convert, names};
+use crate::ids::object;
+use crate::runtime::RUNTIME;
+use crate::{convert, engine, names, process};
+
+pub const NODE: LayerNode = LayerNode::new(GrsMind::emit_signals);
 
 /// Lets a character answer typed text, and gives it a mood.
 ///
@@ -178,7 +184,7 @@ impl GrsMind {
             Ok((this.bind().actor_id.ok_or_else(no_actor)?, value, lifetime(turns)?))
         });
         if let Some((actor, value, span)) = convert::checked("remember", prepared) {
-            runtime::update(|engine| {
+            engine::update(|engine| {
                 engine
                     .actor_store(actor)
                     .map(|store| engine.write_fact_for(store, &fact, value, span))
@@ -219,7 +225,7 @@ impl GrsMind {
         }
         // Lets handlers use this mind.
         let _unbound = self.base_mut();
-        runtime::update(|engine| grs_mind::set_mood(engine, actor, value));
+        engine::update(|engine| grs_mind::set_mood(engine, actor, value));
     }
 
     #[func]
@@ -264,7 +270,7 @@ impl GrsMind {
 
     /// The error has been reported.
     fn actor_for(this: &Gd<Self>, method: &str) -> Result<ActorId, String> {
-        if !runtime::require_main_thread(method) {
+        if !process::require_main_thread(method) {
             return Err("it was called from another thread".into());
         }
         reported(method, this.bind().actor_id.ok_or_else(no_actor))

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 
-use crate::runtime::object;
+use crate::ids::object;
 
 /// Those in the tree, the latest to enter last.
 pub struct ActiveNodes(Mutex<Vec<u64>>);

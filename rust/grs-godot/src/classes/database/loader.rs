@@ -8,8 +8,8 @@ use godot::global::Error;
 use godot::prelude::*;
 use grs_import::stored;
 
-use crate::classes::GrsDatabase;
-use crate::runtime::object;
+use super::GrsDatabase;
+use crate::ids::object;
 
 /// The instance id of the one that Godot holds, or 0.
 static ADDED: AtomicI64 = AtomicI64::new(0);

@@ -1,7 +1,7 @@
 //! Ties a performer to its parent, and turns the layer's news into signals.
 
 use std::any::Any;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 use grs_core::ActorId;
@@ -10,21 +10,22 @@ use grs_performer::{PerformerEvent, Settings};
 use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 
-use super::GrsPerformer;
-use crate::classes::member;
-use crate::classes::step::GrsStep;
+use super::step::GrsStep;
+use super::{GrsPerformer, marks};
+use crate::classes::layers::member;
 use crate::convert::setting_in_seconds;
-use crate::marks;
-use crate::runtime::{self, RUNTIME, object};
+use crate::ids::object;
+use crate::process;
+use crate::runtime::RUNTIME;
 use crate::signals::{self, Signal};
 
-const SIGNALS: [Signal; 5] = [
-    Signal::GoalChanged,
-    Signal::StepStarted,
-    Signal::StepCancelled,
-    Signal::BehaviourEnded,
-    Signal::GazeChanged,
-];
+static GOAL_CHANGED: Signal = Signal::new("goal_changed");
+static STEP_STARTED: Signal = Signal::new("step_started");
+static STEP_CANCELLED: Signal = Signal::new("step_cancelled");
+static BEHAVIOUR_ENDED: Signal = Signal::new("behaviour_ended");
+static GAZE_CHANGED: Signal = Signal::new("gaze_changed");
+static SIGNALS: [&Signal; 5] =
+    [&GOAL_CHANGED, &STEP_STARTED, &STEP_CANCELLED, &BEHAVIOUR_ENDED, &GAZE_CHANGED];
 
 /// Each actor's performers. Only the last counts.
 fn nodes() -> MutexGuard<'static, FxHashMap<ActorId, Vec<u64>>> {
@@ -76,32 +77,32 @@ impl GrsPerformer {
             step_timeout: setting_in_seconds(self.step_timeout),
         };
         if let Some(actor) =
-            self.actor_id.filter(|&it| !runtime::is_editor() && latest(it) == Some(self.id()))
+            self.actor_id.filter(|&it| !process::is_editor() && latest(it) == Some(self.id()))
         {
             RUNTIME.with(|engine| grs_performer::join(engine, actor, settings));
         }
     }
 
     /// `None` if the news is another layer's.
-    pub fn announce(actor: ActorId, news: &dyn LayerEvent) -> Option<()> {
-        let news: &PerformerEvent = (news as &dyn Any).downcast_ref()?;
-        let signal = match news {
-            PerformerEvent::Goal(_) => Signal::GoalChanged,
-            PerformerEvent::Started(_) => Signal::StepStarted,
-            PerformerEvent::Cancelled(_) => Signal::StepCancelled,
-            PerformerEvent::Ended(..) => Signal::BehaviourEnded,
-            PerformerEvent::Gaze(_) => Signal::GazeChanged,
+    pub fn emit_signals(actor: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
+        let event: &PerformerEvent = (&**event as &dyn Any).downcast_ref()?;
+        let signal = match event {
+            PerformerEvent::Goal(_) => &GOAL_CHANGED,
+            PerformerEvent::Started(_) => &STEP_STARTED,
+            PerformerEvent::Cancelled(_) => &STEP_CANCELLED,
+            PerformerEvent::Ended(..) => &BEHAVIOUR_ENDED,
+            PerformerEvent::Gaze(_) => &GAZE_CHANGED,
         };
         latest(actor)
             .and_then(|node| signal.heard_on(node))
             .into_iter()
-            .for_each(|it| it.emit(&arguments(news)));
+            .for_each(|it| it.emit(&arguments(event)));
         Some(())
     }
 }
 
-fn arguments(news: &PerformerEvent) -> Vec<Variant> {
-    match news {
+fn arguments(event: &PerformerEvent) -> Vec<Variant> {
+    match event {
         PerformerEvent::Goal(Some((goal, object))) => {
             vec![goal.as_str().to_variant(), marks::variant(*object)]
         }

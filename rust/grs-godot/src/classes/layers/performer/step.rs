@@ -3,8 +3,9 @@ use std::sync::Arc;
 use godot::prelude::*;
 use grs_performer::{Mark, StepCue};
 
-use super::GrsObject;
-use crate::{convert, marks};
+use super::marks;
+use super::object::GrsObject;
+use crate::convert;
 
 /// One step of a behaviour, for the game or a `GrsDriver` to carry out.
 ///

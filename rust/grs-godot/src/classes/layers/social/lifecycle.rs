@@ -1,6 +1,7 @@
 //! Keeps the layer's settings in step with the nodes, and turns its news into signals.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use grs_core::layer::LayerEvent;
@@ -9,13 +10,17 @@ use grs_social::{Change, Changes, Settings, View, Who};
 
 use super::GrsSocial;
 use crate::classes::GrsActor;
-use crate::classes::active_nodes::ActiveNodes;
-use crate::convert::or_empty;
-use crate::runtime::{RUNTIME, object};
-use crate::signals::Signal;
-use crate::{convert, names, signals};
+use crate::classes::layers::active_nodes::ActiveNodes;
+use crate::convert::{self, or_empty};
+use crate::ids::object;
+use crate::names;
+use crate::runtime::RUNTIME;
+use crate::signals::{self, Signal};
 
-const SIGNALS: [Signal; 3] = [Signal::DeedJudged, Signal::AffinityChanged, Signal::GossipShared];
+static DEED_JUDGED: Signal = Signal::new("deed_judged");
+static AFFINITY_CHANGED: Signal = Signal::new("affinity_changed");
+static GOSSIP_SHARED: Signal = Signal::new("gossip_shared");
+static SIGNALS: [&Signal; 3] = [&DEED_JUDGED, &AFFINITY_CHANGED, &GOSSIP_SHARED];
 
 static NODES: ActiveNodes = ActiveNodes::new();
 
@@ -78,10 +83,10 @@ impl GrsSocial {
     }
 
     /// Each node is looked up afresh, since the last handler may have freed it.
-    pub fn announce(news: &dyn LayerEvent) -> Option<()> {
-        let Changes(changes) = (news as &dyn Any).downcast_ref()?;
+    pub fn emit_signals(_: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
+        let Changes(changes) = (&**event as &dyn Any).downcast_ref()?;
         for node in NODES.all() {
-            let is_heard = |signal: Signal| signal.heard_on(node).is_some();
+            let is_heard = |signal: &'static Signal| signal.heard_on(node).is_some();
             let heard = Vec::from_iter(SIGNALS.into_iter().filter(|&signal| is_heard(signal)));
             for change in changes.iter().filter(|&change| heard.contains(&signal_of(change))) {
                 signal_of(change)
@@ -94,11 +99,11 @@ impl GrsSocial {
     }
 }
 
-fn signal_of(change: &Change) -> Signal {
+fn signal_of(change: &Change) -> &'static Signal {
     match change {
-        Change::Judged { .. } => Signal::DeedJudged,
-        Change::Affinity { .. } => Signal::AffinityChanged,
-        Change::Gossip { .. } => Signal::GossipShared,
+        Change::Judged { .. } => &DEED_JUDGED,
+        Change::Affinity { .. } => &AFFINITY_CHANGED,
+        Change::Gossip { .. } => &GOSSIP_SHARED,
     }
 }
 

@@ -4,12 +4,15 @@ use grs_core::{ActorId, ActorProfile, Name};
 use grs_performer::Offering;
 use once_cell::sync::OnceCell;
 
-use super::own_facts::OwnFacts;
-use super::{GrsActor, GrsFactDictionary, member};
-use crate::arguments::{DictionaryList, NodeList};
+use crate::arguments::NodeList;
+use crate::classes::dictionary_list::DictionaryList;
+use crate::classes::layers::member;
+use crate::classes::own_facts::OwnFacts;
+use crate::classes::{GrsActor, GrsFactDictionary};
 use crate::host::GodotHost;
-use crate::runtime::{self, RUNTIME, actor_id, object};
-use crate::{departures, names, presence, tree};
+use crate::ids::{actor_id, object};
+use crate::runtime::RUNTIME;
+use crate::{departures, names, presence, process, tree};
 
 /// Offers behaviours to the performers around it.
 ///
@@ -97,7 +100,7 @@ impl INode for GrsObject {
                     RUNTIME.with(|engine| engine.set_actor_store(self.id(), store));
                 }
             }
-            NodeNotification::ENTER_TREE if !runtime::is_editor() => self.enter(),
+            NodeNotification::ENTER_TREE if !process::is_editor() => self.enter(),
             NodeNotification::EXIT_TREE => self.leave(),
             NodeNotification::UNPARENTED => self.withdraw_from_actor(),
             NodeNotification::PREDELETE => {
@@ -196,9 +199,9 @@ impl GrsObject {
 
     fn enter(&mut self) {
         self.entered_as = Some(self.thing());
-        self.first_frame.get_or_insert_with(runtime::current_frame);
+        self.first_frame.get_or_insert_with(process::current_frame);
         if self.entered_as == Some(self.id()) {
-            presence::enter(self.id(), self.to_gd().upcast(), DictionaryList::default());
+            presence::enter(self.id(), self.to_gd().upcast(), DictionaryList::default().0);
             RUNTIME.enter(&GodotHost, self.id(), self.profile());
         }
         self.apply();
@@ -216,7 +219,7 @@ impl GrsObject {
                 &GodotHost,
                 self.id(),
                 self.profile(),
-                self.first_frame == Some(runtime::current_frame()),
+                self.first_frame == Some(process::current_frame()),
             );
         }
     }

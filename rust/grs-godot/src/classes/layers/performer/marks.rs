@@ -4,9 +4,10 @@ use godot::prelude::*;
 use grs_core::{ActorId, Position, Space};
 use grs_performer::Mark;
 
-use crate::classes::{GrsActor, GrsObject};
+use super::object::GrsObject;
+use crate::classes::GrsActor;
 use crate::convert;
-use crate::runtime::{actor_id, object};
+use crate::ids::{actor_id, object};
 use crate::tree::lineage;
 
 /// An object or an actor, the parent of either, any other node, or a point. Null is nothing.

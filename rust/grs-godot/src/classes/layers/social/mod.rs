@@ -8,11 +8,16 @@ use grs_social::names::EMOTIONS;
 use grs_social::{DeedReport, Settings};
 
 use self::calls::{change, direct, look};
-use super::GrsActor;
+use super::characters;
 use crate::arguments::AnyValue;
-use crate::convert::checked;
-use crate::runtime::object;
-use crate::{characters, convert, names};
+use crate::classes::GrsActor;
+use crate::convert::{self, checked};
+use crate::hooks::LayerNode;
+use crate::ids::object;
+use crate::names;
+
+pub const NODE: LayerNode =
+    LayerNode { can_see: GrsSocial::can_see, ..LayerNode::new(GrsSocial::emit_signals) };
 
 /// How characters feel about each other, and why: factions, deeds, gossip and emotion.
 ///

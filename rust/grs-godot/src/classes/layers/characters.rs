@@ -4,7 +4,7 @@ use godot::prelude::*;
 use grs_core::layer::Who;
 
 use crate::classes::GrsActor;
-use crate::runtime::actor_id;
+use crate::ids::actor_id;
 use crate::{convert, names};
 
 /// A name, an actor, or a node with an actor among its children, such as the body that an area reports.

@@ -1,4 +1,7 @@
 mod lifecycle;
+mod marks;
+mod object;
+mod step;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -6,13 +9,18 @@ use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Time};
 use grs_performer::{Report, Settings};
 
-use super::step::GrsStep;
-use super::{GrsActor, member};
+use self::marks::mark;
+use self::step::GrsStep;
+use super::member;
 use crate::arguments::AnyValue;
+use crate::classes::GrsActor;
+use crate::hooks::LayerNode;
 use crate::host::GodotHost;
-use crate::marks::{self, mark};
-use crate::runtime::{self, RUNTIME, object};
-use crate::{convert, names};
+use crate::ids::object;
+use crate::runtime::RUNTIME;
+use crate::{convert, names, process};
+
+pub const NODE: LayerNode = LayerNode::new(GrsPerformer::emit_signals);
 
 const MOST_OFFERS: usize = 256;
 
@@ -319,7 +327,7 @@ fn direct<T>(
     method: &str,
     work: impl FnOnce(&LayerContext, ActorId) -> Result<T, String>,
 ) -> Option<T> {
-    let id = runtime::require_main_thread(method).then(|| this.bind().actor_id)?;
+    let id = process::require_main_thread(method).then(|| this.bind().actor_id)?;
     let orphan = || member::no_actor("GrsPerformer");
     let result = RUNTIME.direct(&GodotHost, |context| work(context, id.ok_or_else(orphan)?))?;
     convert::checked(method, result)

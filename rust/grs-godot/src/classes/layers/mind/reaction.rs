@@ -4,8 +4,7 @@ use godot::prelude::*;
 use grs_core::Name;
 use grs_mind::{Reaction, Tags};
 
-use crate::convert;
-use crate::convert::or_empty;
+use crate::convert::{self, or_empty};
 
 /// What a `GrsMind` made of one stimulus.
 ///

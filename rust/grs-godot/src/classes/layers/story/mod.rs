@@ -9,13 +9,16 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use grs_core::{ActorId, Name};
 
-use self::calls::{attempt, look, note_refusal, optional, run};
-use super::explanation::GrsExplanation;
-use super::{GrsActor, GrsResponse};
+use super::characters::{anyone, who};
 use crate::arguments::{AnyValue, NodeList};
-use crate::characters::{anyone, who};
-use crate::names::of_string as name;
-use crate::runtime::object;
+use crate::classes::explanation::GrsExplanation;
+use crate::classes::{GrsActor, GrsResponse};
+use crate::hooks::LayerNode;
+use crate::ids::object;
+use crate::names::{of_string as name, optional};
+
+pub const NODE: LayerNode =
+    LayerNode { level_reference: GrsStory::latest, ..LayerNode::new(GrsStory::emit_signals) };
 
 /// Talks with choices, and what they do to the world: deaths, bodies, notes, chests and quests.
 ///
@@ -148,7 +151,7 @@ impl GrsStory {
         #[opt(default = "")] node: GString,
         #[opt(default = &AnyValue::default())] listener: AnyValue,
     ) -> bool {
-        attempt(&this, "talk", |it| {
+        Self::attempt(&this, "talk", |it| {
             it.talk(&who(&npc)?, optional(&node).as_ref(), anyone(&listener.0)?.as_ref())
         })
         .is_some()
@@ -162,41 +165,43 @@ impl GrsStory {
         #[opt(default = "")] node: GString,
         #[opt(default = &AnyValue::default())] listener: AnyValue,
     ) -> bool {
-        let verdict = look(&this, "can_talk", |it| {
+        let verdict = Self::look(&this, "can_talk", |it| {
             Ok(it.can_talk(&who(&npc)?, optional(&node).as_ref(), anyone(&listener.0)?.as_ref()))
         });
-        verdict.is_some_and(|verdict| note_refusal(&this, verdict).is_ok())
+        verdict.is_some_and(|verdict| Self::note_refusal(&this, verdict).is_ok())
     }
 
     /// Takes one of the offered options, or its index. One whose criteria no longer hold is refused,
     /// and those that do are offered anew. One that the party cannot pay for is refused, and the offer stands.
     #[func(gd_self)]
     fn choose(this: Gd<Self>, option: Variant) -> bool {
-        attempt(&this, "choose", |story| story.choose(values::choice(&option)?)).is_some()
+        Self::attempt(&this, "choose", |story| story.choose(values::choice(&option)?)).is_some()
     }
 
     /// Ends the talk's line. Returns false if there is none, or if a choice is awaited.
     #[func(gd_self)]
     fn next_line(this: Gd<Self>) -> bool {
-        attempt(&this, "next_line", |story| Ok(story.advance())).unwrap_or_default()
+        Self::attempt(&this, "next_line", |story| Ok(story.advance())).unwrap_or_default()
     }
 
     /// Walks away. Effects that have run stay. Returns false if there is no talk.
     #[func(gd_self)]
     fn end_talk(this: Gd<Self>) -> bool {
-        attempt(&this, "end_talk", |story| Ok(story.end_talk())).unwrap_or_default()
+        Self::attempt(&this, "end_talk", |story| Ok(story.end_talk())).unwrap_or_default()
     }
 
     /// The actor that is being talked to, or null.
     #[func(gd_self)]
     fn talking_to(this: Gd<Self>) -> Option<Gd<GrsActor>> {
-        object(look(&this, "talking_to", |story| Ok(story.talking_to()))??.0)
+        object(Self::look(&this, "talking_to", |story| Ok(story.talking_to()))??.0)
     }
 
     /// Those on offer. Empty unless a choice is awaited.
     #[func(gd_self)]
     fn options(this: Gd<Self>) -> Array<Gd<GrsResponse>> {
-        values::responses(&look(&this, "options", |story| Ok(story.options())).unwrap_or_default())
+        values::responses(
+            &Self::look(&this, "options", |story| Ok(story.options())).unwrap_or_default(),
+        )
     }
 
     /// Records a death that the game has caused, as the effect `fate` does. Outside a talk, it is
@@ -208,14 +213,15 @@ impl GrsStory {
         #[opt(default = "dead")] how: GString,
         #[opt(default = true)] leaves_body: bool,
     ) -> bool {
-        attempt(&this, "kill", |story| story.kill(&who(&npc)?, &name(&how), leaves_body)).is_some()
+        Self::attempt(&this, "kill", |story| story.kill(&who(&npc)?, &name(&how), leaves_body))
+            .is_some()
     }
 
     /// Empty for the living. For the dead: `npc`, `name`, `how`, `place`, `position`, `facing`,
     /// `has_body`, and `is_standing` until the scene has shown it.
     #[func(gd_self)]
     fn fate(this: Gd<Self>, npc: Variant) -> VarDictionary {
-        look(&this, "fate", |story| story.fate(&who(&npc)?))
+        Self::look(&this, "fate", |story| story.fate(&who(&npc)?))
             .flatten()
             .as_ref()
             .map(values::fate)
@@ -225,20 +231,21 @@ impl GrsStory {
     /// A character's actor, alive or dead, or null if it has none.
     #[func(gd_self)]
     fn actor_of(this: Gd<Self>, npc: Variant) -> Option<Gd<GrsActor>> {
-        object(look(&this, "actor_of", |story| story.actor(&who(&npc)?))??.0)
+        object(Self::look(&this, "actor_of", |story| story.actor(&who(&npc)?))??.0)
     }
 
     /// Opens a stock by its id, or a body. It counts as an open screen.
     #[func(gd_self)]
     fn open(this: Gd<Self>, container: Variant) -> bool {
-        attempt(&this, "open", |story| story.open(&who(&container)?)).is_some()
+        Self::attempt(&this, "open", |story| story.open(&who(&container)?)).is_some()
     }
 
     /// What a stock or a character holds, each as `item()` gives it.
     #[func(gd_self)]
     fn contents(this: Gd<Self>, container: Variant) -> Array<VarDictionary> {
         values::stacks(
-            look(&this, "contents", |story| story.contents(&who(&container)?)).unwrap_or_default(),
+            Self::look(&this, "contents", |story| story.contents(&who(&container)?))
+                .unwrap_or_default(),
         )
     }
 
@@ -250,7 +257,7 @@ impl GrsStory {
         item: GString,
         #[opt(default = -1)] count: i64,
     ) -> bool {
-        attempt(&this, "take", |story| {
+        Self::attempt(&this, "take", |story| {
             story.take(&who(&container)?, &name(&item), (count != -1).then_some(count))
         })
         .is_some()
@@ -264,20 +271,22 @@ impl GrsStory {
         item: GString,
         #[opt(default = 1)] count: i64,
     ) -> bool {
-        attempt(&this, "stock", |story| story.stock(Some(&who(&container)?), &name(&item), count))
-            .is_some()
+        Self::attempt(&this, "stock", |story| {
+            story.stock(Some(&who(&container)?), &name(&item), count)
+        })
+        .is_some()
     }
 
     /// Gives the party an item.
     #[func(gd_self)]
     fn give(this: Gd<Self>, item: GString, #[opt(default = 1)] count: i64) -> bool {
-        attempt(&this, "give", |story| story.give(&name(&item), count)).is_some()
+        Self::attempt(&this, "give", |story| story.give(&name(&item), count)).is_some()
     }
 
     /// Takes an item from the party, as the effect `take` does.
     #[func(gd_self)]
     fn remove(this: Gd<Self>, item: GString, #[opt(default = 1)] count: i64) -> bool {
-        attempt(&this, "remove", |story| story.remove(&name(&item), count)).is_some()
+        Self::attempt(&this, "remove", |story| story.remove(&name(&item), count)).is_some()
     }
 
     /// Runs the `on_use` of an item that the party has, with `user` as the speaker.
@@ -287,7 +296,7 @@ impl GrsStory {
         item: GString,
         #[opt(default = &AnyValue::default())] user: AnyValue,
     ) -> bool {
-        attempt(&this, "use", |story| story.use_item(&name(&item), anyone(&user.0)?.as_ref()))
+        Self::attempt(&this, "use", |story| story.use_item(&name(&item), anyone(&user.0)?.as_ref()))
             .is_some()
     }
 
@@ -298,7 +307,7 @@ impl GrsStory {
         item: GString,
         #[opt(default = &AnyValue::default())] reader: AnyValue,
     ) -> bool {
-        attempt(&this, "read", |story| story.read(&name(&item), anyone(&reader.0)?.as_ref()))
+        Self::attempt(&this, "read", |story| story.read(&name(&item), anyone(&reader.0)?.as_ref()))
             .is_some()
     }
 
@@ -306,7 +315,7 @@ impl GrsStory {
     /// `is_note`, `is_read`, `is_usable`, and its `x_` cells as `extra`.
     #[func(gd_self)]
     fn item(this: Gd<Self>, id: GString) -> VarDictionary {
-        look(&this, "item", |story| story.item(&name(&id)))
+        Self::look(&this, "item", |story| story.item(&name(&id)))
             .as_ref()
             .map(values::stack)
             .unwrap_or_default()
@@ -315,26 +324,26 @@ impl GrsStory {
     /// All that the party has, in the order it came, each as `item()` gives it.
     #[func(gd_self)]
     fn items(this: Gd<Self>) -> Array<VarDictionary> {
-        values::stacks(look(&this, "items", |story| Ok(story.items())).unwrap_or_default())
+        values::stacks(Self::look(&this, "items", |story| Ok(story.items())).unwrap_or_default())
     }
 
     /// Tells whether one of the game's screens is up. While one is, no note opens by itself.
     #[func(gd_self)]
     fn set_screen_open(this: Gd<Self>, is_open: bool) {
-        run(&this, "set_screen_open", |story| story.set_screen_open(is_open));
+        Self::run(&this, "set_screen_open", |story| story.set_screen_open(is_open));
     }
 
     /// Whether a screen counts as open.
     #[func(gd_self)]
     fn is_screen_open(this: Gd<Self>) -> bool {
-        look(&this, "is_screen_open", |story| Ok(story.is_screen_open())).unwrap_or_default()
+        Self::look(&this, "is_screen_open", |story| Ok(story.is_screen_open())).unwrap_or_default()
     }
 
     /// Every quest that has started, in that order: its `quest`, `title`, `status`, `stage`, the
     /// stage's `text` and `bbcode`, the `earlier` stages' texts as responses, and `extra`.
     #[func(gd_self)]
     fn journal(this: Gd<Self>) -> Array<VarDictionary> {
-        look(&this, "journal", |story| Ok(story.journal()))
+        Self::look(&this, "journal", |story| Ok(story.journal()))
             .iter()
             .flatten()
             .map(values::entry)
@@ -345,7 +354,7 @@ impl GrsStory {
     /// whether it has moved.
     #[func(gd_self)]
     fn move_quest(this: Gd<Self>, quest: GString, #[opt(default = "")] stage: GString) -> bool {
-        attempt(&this, "move_quest", |story| {
+        Self::attempt(&this, "move_quest", |story| {
             story.move_quest(&name(&quest), optional(&stage).as_ref())
         })
         .unwrap_or_default()
@@ -354,7 +363,7 @@ impl GrsStory {
     /// Looks at every open quest again. Only bound facts need this, and an inventory with no `changed`.
     #[func(gd_self)]
     fn recheck_quests(this: Gd<Self>) {
-        run(&this, "recheck_quests", |story| story.recheck_quests());
+        Self::run(&this, "recheck_quests", |story| story.recheck_quests());
     }
 
     /// Which of a node's lines would be said, and why. With no node it is the talk's, or the first.
@@ -364,7 +373,7 @@ impl GrsStory {
         npc: Variant,
         #[opt(default = "")] node: GString,
     ) -> Option<Gd<GrsExplanation>> {
-        look(&this, "explain_line", |it| {
+        Self::look(&this, "explain_line", |it| {
             it.explain_node(&who(&npc)?, optional(&node).as_ref(), false)
         })
         .map(GrsExplanation::create)
@@ -377,7 +386,7 @@ impl GrsStory {
         npc: Variant,
         #[opt(default = "")] node: GString,
     ) -> Option<Gd<GrsExplanation>> {
-        look(&this, "explain_options", |it| {
+        Self::look(&this, "explain_options", |it| {
             it.explain_node(&who(&npc)?, optional(&node).as_ref(), true)
         })
         .map(GrsExplanation::create)
@@ -386,7 +395,7 @@ impl GrsStory {
     /// How the `done` and `fail` of an open quest's stage stand.
     #[func(gd_self)]
     fn explain_quest(this: Gd<Self>, quest: GString) -> Option<Gd<GrsExplanation>> {
-        look(&this, "explain_quest", |story| story.explain_quest(&name(&quest)))
+        Self::look(&this, "explain_quest", |story| story.explain_quest(&name(&quest)))
             .map(GrsExplanation::create)
     }
 

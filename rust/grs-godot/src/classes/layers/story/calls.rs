@@ -1,0 +1,57 @@
+//! The way of each method into the layer.
+
+use godot::prelude::*;
+use grs_story::Story;
+
+use super::GrsStory;
+use crate::host::GodotHost;
+use crate::runtime::RUNTIME;
+use crate::{convert, process};
+
+impl GrsStory {
+    pub(super) fn with_context<T>(
+        this: &Gd<Self>,
+        method: &str,
+        work: impl FnOnce(&grs_core::layer::LayerContext) -> T,
+    ) -> Option<T> {
+        process::require_main_thread(method).then_some(())?;
+        this.bind().apply(false);
+        RUNTIME.direct(&GodotHost, work)
+    }
+
+    /// For a question. A wrong one is an error, and gives `None`.
+    pub(super) fn look<T>(
+        this: &Gd<Self>,
+        method: &str,
+        look: impl FnOnce(&Story) -> Result<T, String>,
+    ) -> Option<T> {
+        let result = Self::with_context(this, method, |context| Story::look(context, look))?;
+        convert::checked(method, result)
+    }
+
+    /// For what may be refused in the ordinary course of a game.
+    pub(super) fn attempt<T>(
+        this: &Gd<Self>,
+        method: &str,
+        work: impl FnOnce(&Story) -> Result<T, String>,
+    ) -> Option<T> {
+        let result = Self::with_context(this, method, |context| Story::direct(context, work))?;
+        Self::note_refusal(this, result)
+            .map_err(|why| godot_warn!("GRS: {method}() was refused: {why}"))
+            .ok()
+    }
+
+    /// For what cannot fail.
+    pub(super) fn run(this: &Gd<Self>, method: &str, work: impl FnOnce(&Story)) {
+        Self::with_context(this, method, |context| Story::direct(context, work));
+    }
+
+    pub(super) fn note_refusal<T>(this: &Gd<Self>, result: Result<T, String>) -> Result<T, String> {
+        // A handler may have freed it.
+        if this.is_instance_valid() {
+            this.clone().bind_mut().refusal =
+                result.as_ref().err().map(GString::from).unwrap_or_default();
+        }
+        result
+    }
+}
