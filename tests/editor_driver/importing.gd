@@ -48,6 +48,7 @@ func _enabling():
 	await _settle()
 	_check('GRS="*' in _saved_settings(), "enabling adds the autoload")
 	_check(_listing() == ["rules.csv", "rules.csv.import", "talk.tres"], str(_listing()))
+	_equal(files.get_file_type(DATABASE), "GrsDatabase")
 	_check(ResourceLoader.get_resource_uid(SHEET) == uid, "the sheet keeps its uid")
 	_check(ProjectSettings.get_setting("grs/nearby_radius_3d") == 20.0, "settings are declared")
 
@@ -67,8 +68,13 @@ func _editing():
 	_check(FileAccess.get_modified_time(DATABASE) == written, "an equal database is not written")
 
 	ResourceSaver.save(database)
+	var uid: int = ResourceLoader.get_resource_uid(DATABASE)
+	_check(uid != ResourceUID.INVALID_ID, "Godot's own save gives the database a uid")
 	await _save("res://talk/more rules.csv", "name,concept,response\nB,bye,Dropped in\n")
 	_check("Dropped in" in FileAccess.get_file_as_string(DATABASE), "Godot's own save is ours too")
+	_check(ResourceLoader.get_resource_uid(DATABASE) == uid, "a rewritten database keeps its uid")
+	_has(FileAccess.get_file_as_string(DATABASE), ResourceUID.id_to_text(uid))
+	_equal(ResourceUID.get_id_path(uid), DATABASE)
 	DirAccess.remove_absolute("res://talk/more rules.csv")
 	files.scan_sources()
 	await _settle()

@@ -138,6 +138,34 @@ fn a_sheet_with_errors_is_reported_by_cell_and_the_last_good_database_stays() {
 }
 
 #[test]
+fn the_database_is_replaced_whole_and_a_failed_write_names_its_cause() {
+    let project = Scratch::new();
+    project.write("talk/rules.csv", RULES);
+    project.import_cleanly();
+    let (path, first) = (project.folder.join(DATABASE), project.read(DATABASE));
+    let writable = path.metadata().unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+
+    std::fs::set_permissions(&path, read_only).unwrap();
+    edit(&project, "talk/rules.csv", &RULES.replace("there", "again"));
+    let output = errors_of_import(&project);
+    assert!(
+        output.contains("talk.tres cannot be written") && output.contains(": it is read-only."),
+        "{output}"
+    );
+    assert_eq!(project.read(DATABASE), first);
+
+    std::fs::set_permissions(&path, writable).unwrap();
+    // A write in place would show through the link.
+    std::fs::hard_link(&path, project.folder.join("first.txt")).unwrap();
+    project.import_cleanly();
+    assert!(project.read(DATABASE).contains("Hello again."));
+    assert_eq!(project.read("first.txt"), first);
+    assert_eq!(project.files_in("talk"), ["rules.csv", "rules.csv.import", "talk.tres"]);
+}
+
+#[test]
 fn a_file_that_grs_did_not_write_is_never_overwritten_or_removed() {
     let theirs = "[gd_resource type=\"Theme\" format=3]\n\n[resource]\n";
     let project = Scratch::new();

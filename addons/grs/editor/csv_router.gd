@@ -2,6 +2,7 @@
 extends RefCounted
 ## Sends each CSV file to the right importer: sheets to GRS, and all else to Godot's own.
 
+const ConfigWriter := preload("config_writer.gd")
 const SheetImporter := preload("sheet_importer.gd")
 
 const TRANSLATION_IMPORTER: String = "csv_translation"
@@ -51,4 +52,4 @@ static func _choose_importer(path: String, importer: String, uid: String) -> voi
 	config.set_value("remap", "importer", importer)
 	if not uid.is_empty():
 		config.set_value("remap", "uid", uid)
-	config.save(path + ".import")
+	ConfigWriter.save(config, path + ".import")

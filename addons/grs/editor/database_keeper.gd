@@ -2,6 +2,7 @@
 extends RefCounted
 ## Keeps FOLDER/FOLDER.tres in step with the sheets in each folder.
 
+const ConfigWriter := preload("config_writer.gd")
 const CsvRouter := preload("csv_router.gd")
 const Workspace := preload("workspace.gd")
 
@@ -135,12 +136,11 @@ func _report(folder: String, warnings: PackedStringArray, errors: PackedStringAr
 
 
 func _write(path: String, result: Dictionary, files: EditorFileSystem) -> void:
-	var file := FileAccess.open(path, FileAccess.WRITE)
-	if file == null or not file.store_buffer(result["tres"]):
-		var cause: String = "cannot be written. Is it read-only, or the disk full?"
+	var failure: String = _workspace.studio.write_file(path, result["tres"])
+	if not failure.is_empty():
+		var cause: String = "cannot be written, and any earlier version is unchanged: %s." % failure
 		push_error("GRS: " + _note(path, "unwritable", cause, true))
 		return
-	file.close()
 	# Otherwise the editor keeps the old database, and may save it over this one.
 	var loaded := ResourceLoader.get_cached_ref(path) as GrsDatabase
 	if loaded != null:
@@ -179,4 +179,4 @@ func _set_built(folder: String, is_built: bool) -> void:
 	else:
 		folders.erase(folder)
 	_built.set_value("databases", "folders", folders)
-	_built.save(_built_path)
+	ConfigWriter.save(_built, _built_path)

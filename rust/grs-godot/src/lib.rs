@@ -23,6 +23,7 @@
 
 // 1. Ids and other basics.
 mod autoload;
+mod disk;
 mod ids;
 mod method_binds;
 mod process;

@@ -1,16 +1,14 @@
 //! Saves as dictionaries, as bytes and as files.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
 use std::sync::{Mutex, PoisonError};
 
-use godot::classes::{FileAccess, ProjectSettings};
+use godot::classes::FileAccess;
 use godot::global::Error;
 use godot::prelude::*;
 use grs_core::{Engine, Packed, SaveError};
 
-use crate::{convert, engine, json, voice};
+use crate::{convert, disk, engine, json, voice};
 
 pub fn to_dictionary() -> VarDictionary {
     let state = convert::or_report(engine::read_whole(Engine::save_state));
@@ -49,29 +47,12 @@ pub fn from_bytes(bytes: &[u8]) -> Error {
     code("the save", load_bytes(bytes))
 }
 
-/// The earlier file is replaced in one step, and only once the new one is whole on the disk.
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(".part");
-    let write = |mut file: File| file.write_all(bytes).and_then(|()| file.sync_all());
-    let replaced = File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, path));
-    replaced.inspect_err(|_| _ = fs::remove_file(&draft))
-}
-
 pub fn to_file(path: &GString) -> Error {
     // Two threads share no half-written file, and the later moment is the one that stays.
     static WRITING: Mutex<()> = Mutex::new(());
     let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     let Some(bytes) = to_bytes() else { return Error::FAILED };
-    let on_disk = PathBuf::from(ProjectSettings::singleton().globalize_path(path).to_string());
-    let Err(error) = replace_file(&on_disk, &bytes) else {
-        // A browser's files are in memory, and Godot stores them only after writes of its own.
-        #[cfg(feature = "web")]
-        if let Some(mut bridge) =
-            godot::classes::Engine::singleton().get_singleton("JavaScriptBridge")
-        {
-            bridge.call("force_fs_sync", &[]);
-        }
+    let Err(error) = disk::write_file(path, &bytes) else {
         return Error::OK;
     };
     let (code, why) = match error.kind() {

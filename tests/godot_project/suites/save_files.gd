@@ -23,8 +23,23 @@ func clean_up():
 	super()
 	stop_players()
 	GRS.register_effect("autosave", Callable())
-	for path in [PATH, PATH + ".part"]:
-		DirAccess.remove_absolute(path)
+	if FileAccess.file_exists(PATH):
+		_set_read_only(false)
+	DirAccess.remove_absolute(PATH)
+
+
+func _set_read_only(is_read_only: bool) -> void:
+	if OS.get_name() == "Windows":
+		FileAccess.set_read_only_attribute(PATH, is_read_only)
+	else:
+		var write: int = 0 if is_read_only else FileAccess.UNIX_WRITE_OWNER
+		FileAccess.set_unix_permissions(PATH, FileAccess.UNIX_READ_OWNER | write)
+
+
+func _user_files() -> PackedStringArray:
+	var folder: DirAccess = DirAccess.open("user://")
+	folder.include_hidden = true
+	return folder.get_files()
 
 
 func _story():
@@ -46,12 +61,13 @@ func test_a_file_and_bytes_hold_what_the_dictionary_does():
 	var state = GRS.save_state()
 	var bytes = GRS.save_bytes()
 	same(GRS.load_file(PATH), ERR_FILE_NOT_FOUND)
+	var file_count: int = _user_files().size()
 	same(GRS.save_file(PATH), OK)
 	for load_it in [GRS.load_file.bind(PATH), GRS.load_bytes.bind(bytes)]:
 		GRS.reset()
 		same(load_it.call(), OK)
 		same(GRS.save_state(), state)
-	same(DirAccess.get_files_at("user://").count("game.save.part"), 0)
+	same(_user_files().size(), file_count + 1)
 
 
 func test_a_file_that_holds_json_loads_too():
@@ -84,9 +100,9 @@ func test_a_save_that_cannot_be_written_leaves_the_earlier_file():
 	GRS.facts.set_fact("day", 3)
 	GRS.save_file(PATH)
 	GRS.facts.set_fact("day", 4)
-	DirAccess.make_dir_absolute(PATH + ".part")
-	expect("any earlier file is as it was")
-	check(GRS.save_file(PATH) != OK)
+	_set_read_only(true)
+	expect("any earlier file is as it was: it is read-only")
+	same(GRS.save_file(PATH), ERR_FILE_NO_PERMISSION)
 	expect("its folder does not exist")
 	same(GRS.save_file("user://nowhere/game.save"), ERR_FILE_BAD_PATH)
 	same([GRS.load_file(PATH), GRS.facts.get_fact("day")], [OK, 3])

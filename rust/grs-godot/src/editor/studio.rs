@@ -16,7 +16,7 @@ use grs_studio::{browse, problems, sheet, summary, vocabulary};
 use super::{parsed, shown, size, text_of};
 use crate::classes::database::GrsDatabase;
 use crate::project_folder::ProjectFolder;
-use crate::{convert, settings};
+use crate::{convert, disk, settings};
 
 #[derive(GodotClass)]
 #[class(base = RefCounted, init, tool, internal)]
@@ -186,6 +186,13 @@ impl GrsStudio {
     fn chain(&self, key: String) -> Variant {
         let library = self.project.library();
         shown(browse::find(library, &key).map(|it| browse::chain(library, it)).unwrap_or_default())
+    }
+
+    // Writes a file whole or not at all. Returns the cause of a failure, or else an empty text.
+    #[func]
+    fn write_file(path: GString, bytes: PackedByteArray) -> GString {
+        let cause = disk::write_file(&path, bytes.as_slice()).err().map(|error| error.to_string());
+        cause.unwrap_or_default().as_str().into()
     }
 
     // Returns why nothing was written, or nothing.
