@@ -1,5 +1,6 @@
 extends Control
-## What the 2D and 3D speech bubbles share: an actor's line, above a tail whose tip is the origin.
+## Draws an actor's line above a tail whose tip is the origin. The 2D and 3D speech bubbles share
+## this.
 
 signal line_changed
 
@@ -35,7 +36,8 @@ func has_line() -> bool:
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE:
-		# Now, for a line from `_ready`; and again later, for an actor that is added after the bubble.
+		# Connect now, for a line from `_ready`, and again later, for an actor that is added after
+		# the bubble.
 		_reconnect()
 		_settle.call_deferred()
 	elif what == NOTIFICATION_THEME_CHANGED and has_line():

@@ -3,23 +3,24 @@ class_name GrsSpeechBubble2D
 extends Node2D
 ## Shows what one actor says, in a bubble whose tail points at this node.
 ##
-## Add it to a character and move it above the head; it needs no script. Style it with the theme
-## type [code]GrsSpeechBubble[/code]: the style box [code]panel[/code], the colour
-## [code]font_color[/code], [code]font[/code] and [code]font_size[/code].
+## Add the bubble to a character and move it above the head; it needs no script. To style it, give a
+## theme the type [code]GrsSpeechBubble[/code] with any of the style box [code]panel[/code], the
+## colour [code]font_color[/code], [code]font[/code] and [code]font_size[/code].
 
 const _Balloon := preload("balloon.gd")
 
-## Whose lines it shows. Left empty, it is the nearest actor in the scene tree.
+## The actor whose lines the bubble shows. If it is not set, the nearest actor in the scene tree is
+## used.
 @export var actor: GrsActor:
 	set(value):
 		actor = value
 		_balloon.listen_to(value)
-## Left empty, it is the project's theme.
+## The theme that styles the bubble. If it is not set, the project's theme is used.
 @export var theme: Theme:
 	set(value):
 		theme = value
 		_balloon.theme = value
-## Longer lines wrap.
+## The greatest width of the text, in pixels. Longer lines wrap.
 @export_range(50.0, 1000.0, 1.0, "suffix:px") var max_width: float = 260.0:
 	set(value):
 		max_width = value

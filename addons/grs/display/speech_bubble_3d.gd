@@ -3,27 +3,28 @@ class_name GrsSpeechBubble3D
 extends Node3D
 ## Shows what one actor says, in a bubble on the screen whose tail points at this node.
 ##
-## Add it to a character and move it above the head; it needs no script. It keeps its size at any
-## distance, and walls do not hide it. It is styled like a [GrsSpeechBubble2D].
+## Add the bubble to a character and move it above the head; it needs no script. The bubble keeps
+## its size at any distance, and walls do not hide it. Style it like a [GrsSpeechBubble2D].
 
 const _Balloon := preload("balloon.gd")
 
-## Whose lines it shows. Left empty, it is the nearest actor in the scene tree.
+## The actor whose lines the bubble shows. If it is not set, the nearest actor in the scene tree is
+## used.
 @export var actor: GrsActor:
 	set(value):
 		actor = value
 		_balloon.listen_to(value)
-## Left empty, it is the project's theme.
+## The theme that styles the bubble. If it is not set, the project's theme is used.
 @export var theme: Theme:
 	set(value):
 		theme = value
 		_balloon.theme = value
-## Longer lines wrap.
+## The greatest width of the text, in pixels. Longer lines wrap.
 @export_range(50.0, 1000.0, 1.0, "suffix:px") var max_width: float = 260.0:
 	set(value):
 		max_width = value
 		_balloon.max_width = value
-## It is hidden when the camera is further away. 0 is no limit.
+## The bubble is hidden when the camera is further away than this. 0 means no limit.
 @export_range(0.0, 200.0, 0.1, "or_greater", "suffix:m") var max_distance: float = 30.0
 
 var _balloon := _Balloon.new()

@@ -1,23 +1,24 @@
 @icon("../icons/subtitles.svg")
 class_name GrsSubtitles
 extends Control
-## Shows what every actor says, stacked at the bottom of its area.
+## Shows what every actor says as subtitles, stacked at the bottom of this control.
 ##
-## Add it under a [CanvasLayer]; it needs no script. Style it with the theme type
-## [code]GrsSubtitles[/code]: the style box [code]panel[/code], the colours [code]font_color[/code]
-## and [code]speaker_color[/code], [code]font[/code] and [code]font_size[/code].
+## Add this node under a [CanvasLayer]; it needs no script. To style it, give a theme the type
+## [code]GrsSubtitles[/code] with any of the style box [code]panel[/code], the colours
+## [code]font_color[/code] and [code]speaker_color[/code], [code]font[/code] and
+## [code]font_size[/code].
 
 const _TextBox := preload("text_box.gd")
 const _THEME_TYPE: StringName = &"GrsSubtitles"
 const _MARGIN: float = 32.0
 
-## Whether a line starts with its speaker's name, which is translated like any other text.
+## If true, each line starts with its speaker's name. The name is translated like any other text.
 @export var show_speaker: bool = true
-## How many lines show at once. Older ones make room.
+## How many lines show at once. When another line starts, the oldest is removed.
 @export_range(1, 10) var max_lines: int = 3
-## Longer lines wrap.
+## The greatest width of the text, in pixels. Longer lines wrap.
 @export_range(100.0, 2000.0, 1.0, "suffix:px") var max_width: float = 800.0
-## Whether it covers its parent. Switch this off to place it yourself.
+## If true, this control covers its parent when the game runs. Switch this off to place it yourself.
 @export var fill_parent: bool = true
 
 var _lines := VBoxContainer.new()
@@ -40,7 +41,8 @@ func _notification(what: int) -> void:
 			set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
 			offset_bottom = -_MARGIN
 		_lines.set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
-		# By path, so that this script compiles before the plugin has been enabled.
+		# The autoload is found by path, so that this script compiles before the plugin has been
+		# enabled.
 		(get_node(^"/root/GRS") as GrsSystem).responded.connect(_on_responded)
 	elif what == NOTIFICATION_THEME_CHANGED:
 		for line: _TextBox in _shown:

@@ -1,5 +1,5 @@
 extends PanelContainer
-## One response in a panel that fits its text, styled by a theme type of GRS's own.
+## Shows one response in a panel that fits its text, styled by a theme type of GRS's own.
 
 const FONT_SIZES: Array[StringName] = [
 	&"normal_font_size", &"bold_font_size", &"italics_font_size", &"bold_italics_font_size"
@@ -36,7 +36,7 @@ func _ready() -> void:
 	restyle()
 
 
-## The look of a theme type that the game's theme leaves out.
+## Returns the theme to use for any item of `type` that the game's theme leaves out.
 static func default_theme(type: StringName, background: Color, text: Color) -> Theme:
 	var panel := StyleBoxFlat.new()
 	panel.bg_color = background
@@ -51,7 +51,8 @@ static func default_theme(type: StringName, background: Color, text: Color) -> T
 	return defaults
 
 
-## It is not removed at once, since a response may end while the whole scene is leaving the tree.
+## Hides the box and frees it later, since a response may end while the whole scene is leaving the
+## tree.
 func dismiss() -> void:
 	hide()
 	queue_free()

@@ -3,9 +3,9 @@ class_name GrsDriver
 extends Node
 ## Carries out a [GrsPerformer]'s steps, in 2D or 3D, with no script.
 ##
-## Add it anywhere under the character. It walks, plays animations and sounds, and turns the head.
-## It finds the nodes that are left empty as it becomes ready. Steps of the type [code]do[/code]
-## are left to the game.
+## Add the driver anywhere under the character. It walks the body, plays animations and sounds, and
+## turns the head. As it becomes ready, it looks for each node that you have not set in the
+## inspector. Steps of the type [code]do[/code] are left to your own scripts.
 
 const _Rig := preload("rig.gd")
 const _Rig2D := preload("rig_2d.gd")
@@ -13,51 +13,56 @@ const _Rig3D := preload("rig_3d.gd")
 const _Walk := preload("walk.gd")
 const _Poses := preload("poses.gd")
 
-## Left empty, it is that of the nearest actor. The body is the nearest [Node2D] or [Node3D]
-## above it.
+## The performer whose steps are carried out. If it is not set, the nearest actor's performer is
+## used. The body that the driver moves is that actor's nearest [Node2D] or [Node3D] ancestor.
 @export var performer: GrsPerformer
 
 @export_group("Walking")
-## A [NavigationAgent2D] or [NavigationAgent3D]. Left empty, it is the body's first. With none, the
-## body walks in a straight line.
+## The [NavigationAgent2D] or [NavigationAgent3D] that finds paths. If it is not set, the first one
+## under the body is used. Without any agent, the body walks in a straight line.
 @export var agent: Node
-## How fast it walks. With 0 it is 120 pixels or 1.4 metres a second.
+## How fast the body walks, in pixels or metres a second. 0 means 120 pixels or 1.4 metres a second.
 @export_range(0.0, 500.0, 0.1, "or_greater") var speed: float = 0.0
-## How near it goes to an object that has no spots. With 0 it is 40 pixels or 0.8 metres.
+## How close the body walks to an object that has no spots. 0 means 40 pixels or 0.8 metres.
 @export_range(0.0, 200.0, 0.1, "or_greater") var reach: float = 0.0
-## How fast the body and the head turn.
+## How fast the body and the head turn, in degrees a second.
 @export_range(10.0, 1440.0, 1.0, "suffix:°/s") var turn_speed: float = 360.0
-## In 3D: whether the body and spots face +Z, as imported models do, and not -Z.
+## If true, a 3D body and the spots that it walks to face +Z, as imported models do. If false, they
+## face -Z.
 @export var faces_plus_z: bool = false
-## In 2D: what is mirrored to face left. Left empty, it is the body's node named
-## [code]Figure[/code].
+## The node that is mirrored to make a 2D body face left. If it is not set, the node named
+## [code]Figure[/code] under the body is used.
 @export var figure: Node2D
-## In 2D: whether the figure, or else the body, is rotated instead, as in a game seen from above.
+## If true, a 2D figure is rotated and not mirrored, as in a game seen from above. Without a figure,
+## the whole body is rotated.
 @export var rotates: bool = false
 
 @export_group("Animation")
-## Plays the steps' animations. Left empty, it is the body's first.
+## The player of the steps' animations. If it is not set, the first one under the body is used.
 @export var animation_player: AnimationPlayer
-## A second player, whose animations run beside the body's.
+## An optional second player, for facial animations that run at the same time as the body's.
 @export var face_player: AnimationPlayer
-## Played during a [code]move[/code], if the player has it.
+## The animation to play during a [code]move[/code] step, if the animation player has it.
 @export var walk_animation: StringName = &"walk"
-## Played after a [code]move[/code] and between goals, if the player has it.
+## The animation to play after a [code]move[/code] step and between behaviours, if the animation
+## player has it.
 @export var stand_animation: StringName = &"idle"
-## An audio stream player of any kind, for [code]sound[/code] steps. Left empty, one is made.
+## An audio stream player of any kind, for [code]sound[/code] steps. If it is not set, the driver
+## makes one.
 @export var sound_player: Node
 
 @export_group("Gaze")
-## A [Node2D], a [Node3D], or a [LookAtModifier3D] that turns a bone. Left empty, it is the body's
-## node named [code]Head[/code].
+## The node that turns to look at things: a [Node2D], a [Node3D], or a [LookAtModifier3D] that turns
+## a bone. If it is not set, the node named [code]Head[/code] under the body is used.
 @export var head: Node
-## How far the head turns from straight ahead. A [LookAtModifier3D] has its own limits.
+## How far the head can turn from straight ahead, in degrees. A [LookAtModifier3D] uses its own
+## limits instead.
 @export_range(0.0, 180.0, 1.0, "suffix:°") var max_head_turn: float = 70.0
 
 var _body: Node
 var _rig: _Rig
 var _poses: _Poses
-## The one that it has yet to finish, with its walk or its seconds.
+## The step that the driver has yet to finish. It ends with `_walk`, or after `_seconds_left`.
 var _step: GrsStep
 var _walk: _Walk
 var _seconds_left: float = 0.0
@@ -126,7 +131,7 @@ func _find_parts() -> void:
 
 
 func _start(step: GrsStep) -> void:
-	# The game may have finished the last one.
+	# The game may have finished the previous step itself.
 	_let_go()
 	_poses.take_up(step.poses)
 	if step.type == "hold" and step.text and _has_animation(step.text):
@@ -158,7 +163,7 @@ func _finish(ok: bool) -> void:
 	_let_go()
 
 
-## It is static so that it runs on no node which a handler could free.
+## Finishes a step. This is static so that it runs on no node which a handler could free.
 static func _report(to: Variant, token: int, ok: bool) -> void:
 	if is_instance_valid(to):
 		(to as GrsPerformer).finish(token, ok)
@@ -177,7 +182,7 @@ func _end() -> void:
 	_stand()
 
 
-## One that is taken from its actor has no way left to say so.
+## Stops the body, since a performer that is taken from its actor can no longer cancel its step.
 func _on_performer_exited() -> void:
 	if is_inside_tree():
 		_end()
@@ -199,7 +204,8 @@ func _set_out(step: GrsStep) -> void:
 	_poses.rest_in(StringName(gait) if gait and _has_animation(gait) else walk_animation)
 
 
-## The importer leaves an [code]x_[/code] cell as it was typed, perhaps with a decimal comma.
+## Returns the step's speed factor. The importer leaves an [code]x_[/code] cell as it was typed,
+## perhaps with a decimal comma.
 func _pace_of(step: GrsStep) -> float:
 	var cell: String = step.extra.get("x_speed", "1")
 	var number: String = cell.replace(",", ".")
@@ -210,7 +216,7 @@ func _pace_of(step: GrsStep) -> float:
 	return 1.0
 
 
-## The nearest node in the group of that name.
+## Returns the nearest node in a group, other than the body.
 func _named(group: String) -> Node:
 	var nearest: Node = null
 	var least: float = INF
@@ -232,7 +238,8 @@ func _walk_on(delta: float) -> void:
 		_finish(state == _Walk.State.ARRIVED)
 
 
-## Returns its seconds. A mod or a fact may have given the path, so a plain load is not safe.
+## Plays a clip, and returns its seconds. A mod or a fact may have given the path, so a plain load
+## is not safe.
 func _play_sound(path: String) -> float:
 	if not is_instance_valid(_body):
 		return 0.0
@@ -250,9 +257,9 @@ func _gesture(response: GrsResponse) -> void:
 		_poses.gesture(response.text, _step == null or _step.type == "sound")
 
 
-## A character is looked in the face.
+## Turns the gaze to a target, or to the target's head if it has one.
 func _look_at(target: Variant) -> void:
-	# An earlier handler may have freed it.
+	# An earlier handler may have freed the target.
 	var is_node: bool = is_instance_valid(target) and target is Node
 	var face: Node = _first(target, "Node", "Head") if is_node else null
 	_gaze = face if _Rig.place_of(face).is_finite() and face is not SkeletonModifier3D else target

@@ -3,10 +3,10 @@ extends RefCounted
 
 var _body: AnimationPlayer
 var _face: AnimationPlayer
-## Empty while the body keeps the pose that a step has left it in.
+## The resting animation. It is empty while the body keeps the pose that a step has left it in.
 var _rest: StringName
 var _gesture: StringName
-## The animations whose last frames make up that pose.
+## The animations whose last frames make up the pose that the body keeps.
 var _kept := PackedStringArray()
 
 
@@ -17,7 +17,8 @@ func _init(body: AnimationPlayer, face: AnimationPlayer) -> void:
 		body.animation_finished.connect(_on_finished)
 
 
-## The face's player goes first. Null if neither has it.
+## Returns the player that has an animation, the face's before the body's, or null if neither has
+## it.
 func player_of(animation: StringName) -> AnimationPlayer:
 	for player: Variant in [_face, _body]:
 		if is_instance_valid(player) and player.has_animation(animation):
@@ -25,7 +26,7 @@ func player_of(animation: StringName) -> AnimationPlayer:
 	return null
 
 
-## Returns its seconds, or those of one round if it loops.
+## Plays a step's animation. Returns its seconds, or those of one round if it loops.
 func act(animation: StringName) -> float:
 	var player: AnimationPlayer = player_of(animation)
 	if player == null:
@@ -39,7 +40,7 @@ func act(animation: StringName) -> float:
 	return player.get_animation(animation).length / maxf(absf(player.speed_scale), 0.001)
 
 
-## Jumps into the pose that these would have left, unless the body has played them itself.
+## Jumps into the pose that `animations` would have left, unless the body has played them itself.
 func take_up(animations: PackedStringArray) -> void:
 	if not _kept.is_empty():
 		return
@@ -62,7 +63,7 @@ func rest_in(animation: StringName) -> void:
 		_body.stop()
 
 
-## The body's is left out unless it `is_free`.
+## Plays a gesture. A gesture of the body is skipped unless the body `is_free`.
 func gesture(animation: StringName, is_free: bool) -> void:
 	var player: AnimationPlayer = player_of(animation)
 	if player and (is_free or player != _body):
@@ -70,7 +71,7 @@ func gesture(animation: StringName, is_free: bool) -> void:
 		_restart(player, animation)
 
 
-## Whether it has yet to reach an end that it has.
+## Returns whether the animation is still playing, and does not loop.
 func is_playing_out(animation: StringName) -> bool:
 	var player: AnimationPlayer = player_of(animation)
 	return player and player.current_animation == animation and not _loops(animation)

@@ -1,13 +1,13 @@
 @abstract
 extends RefCounted
-## A character's body and head, the same in 2D and 3D. A point in 2D is (x, 0, y).
+## Moves a character's body and head, with one interface for 2D and 3D. A point in 2D is (x, 0, y).
 
-## For a driver that leaves them at 0.
+## The speed and the reach to use if the driver's own are 0.
 var usual_speed: float
 var usual_reach: float
 
 
-## A point, or a node's place. Anything else is not finite.
+## Returns the position of a point or a node. Anything else gives a vector that is not finite.
 static func place_of(thing: Variant) -> Vector3:
 	if typeof(thing) == TYPE_OBJECT:
 		var is_placed: bool = is_instance_valid(thing) and (thing is Node2D or thing is Node3D)
@@ -21,27 +21,28 @@ static func place_of(thing: Variant) -> Vector3:
 
 @abstract func place() -> Vector3
 
-## As the body's own class and its navigation agent take it.
+## Converts a vector to the type that the body and its navigation agent take.
 @abstract func native(vector: Vector3) -> Variant
 
-## The way that one who stands on a spot faces.
+## Returns the direction that a character faces when it stands on a spot.
 @abstract func front_of(spot: Node) -> Vector3
 
-## A character body stops at what is in its way.
+## Moves the body for one frame. A character body stops at what is in its way.
 @abstract func walk(velocity: Vector3, delta: float) -> void
 
 @abstract func halt() -> void
 
-## Through anything, as onto a seat.
+## Moves the body through any collider, as onto a seat.
 @abstract func shift(offset: Vector3) -> void
 
-## Returns whether the body now faces that way.
+## Turns the body toward `direction`. Returns whether the body now faces that way.
 @abstract func turn_body(direction: Vector3, most_radians: float) -> bool
 
-## A `target` that is not finite is straight ahead.
+## Turns the head toward `target`, or straight ahead if `target` is not finite.
 @abstract func turn_head(target: Vector3, limit: float, most_radians: float) -> void
 
 @abstract func new_sound_player() -> Node
 
-## Whether the agent's navigation map has been built. Until then, asking for a path is an error.
+## Returns whether the agent's navigation map has been built. Until then, asking for a path is an
+## error.
 @abstract func has_map(agent: Node) -> bool

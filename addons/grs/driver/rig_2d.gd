@@ -1,10 +1,10 @@
 extends "rig.gd"
-## With no rotation and no mirroring, a body and its head face right.
+## The rig of a 2D character. With no rotation and no mirroring, a body and its head face right.
 
 var _body: Node2D
 var _head: Node2D
 var _head_at_rest: float
-## What is mirrored or rotated, if anything is.
+## The node that is mirrored or rotated, or null.
 var _figure: Node2D
 var _rotates: bool
 
@@ -57,7 +57,7 @@ func turn_body(direction: Vector3, most_radians: float) -> bool:
 		var left: float = angle_difference(_figure.global_rotation, wanted)
 		_figure.rotate(clampf(left, -most_radians, most_radians))
 		return absf(left) <= most_radians
-	# Walking almost straight up or down would make it flicker.
+	# Walking almost straight up or down would make the figure flicker.
 	if absf(direction.normalized().x) > 0.1:
 		_figure.scale.x = absf(_figure.scale.x) * signf(direction.x)
 	return true

@@ -1,11 +1,12 @@
 extends "rig.gd"
-## Y is up. The head is a plain node, or a `LookAtModifier3D` that turns a bone.
+## The rig of a 3D character, with Y up. The head is a plain node, or a `LookAtModifier3D` that
+## turns a bone.
 
 var _body: Node3D
 var _head: Node3D
 var _head_at_rest: Quaternion
 var _front: Vector3
-## What the modifier looks at.
+## The marker that a `LookAtModifier3D` head looks at.
 var _lure: Marker3D
 
 
@@ -71,7 +72,8 @@ func turn_head(target: Vector3, limit: float, most_radians: float) -> void:
 		return
 	var wanted: Quaternion = _head_at_rest
 	if target.is_finite():
-		# From the body's front, since the head's own axes may point anywhere.
+		# The angles are measured from the body's front, since the head's own axes may point
+		# anywhere.
 		var seen: Vector3 = _body.global_basis.inverse() * (target - _head.global_position)
 		var flat: Vector3 = seen.slide(Vector3.UP)
 		var yaw: float = clampf(_front.signed_angle_to(flat, Vector3.UP), -limit, limit)
@@ -95,7 +97,7 @@ func has_map(agent: Node) -> bool:
 	return NavigationServer3D.map_get_iteration_id(map) > 0
 
 
-## The modifier's own limits apply.
+## Aims a modifier at the target. The modifier's own limits apply.
 func _lead(modifier: LookAtModifier3D, target: Vector3, share: float) -> void:
 	if _lure == null:
 		_lure = Marker3D.new()

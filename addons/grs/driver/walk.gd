@@ -1,5 +1,5 @@
 extends RefCounted
-## One walk to a node or a point, which ends facing the right way.
+## Walks a body to a node or a point, and turns it to face the right way.
 
 enum State { WALKING, ARRIVED, UNREACHABLE, NO_GROUND, BLOCKED }
 
@@ -9,32 +9,34 @@ const Rig := preload("rig.gd")
 const SECONDS_FOR_MAP: float = 1.0
 const SECONDS_TOUCHING: float = 0.75
 const SECONDS_BLOCKED: float = 3.0
-## In reaches: how far a target may be off the navigation mesh, and how far above or below the feet.
+## These are how far a target may be off the navigation mesh, and how far above or below the feet,
+## in multiples of `reach`.
 const LAST_STRETCH: float = 2.0
 const HEADROOM: float = 2.5
 
 var speed: float
 var reach: float
-## In radians a second.
+## How fast the body turns, in radians a second.
 var turn_speed: float
 
 var _rig: Rig
-## A `NavigationAgent2D` or `3D`, which have the same members. Without one the way is straight.
+## The `NavigationAgent2D` or `3D`, which have the same members. Without one, the body walks
+## straight.
 var _agent: Node
 var _target: Variant
 var _spot: Node
 var _is_exact: bool
-## Where the agent's path leads.
+## The point that the agent's path leads to.
 var _planned := Vector3.INF
 var _waited: float = 0.0
 var _is_there: bool = false
 var _safe_velocity := Vector3.ZERO
-## Where it last made headway, and how long ago.
+## Where the body last made progress. `_stalled` is how many seconds ago that was.
 var _milestone := Vector3.INF
 var _stalled: float = 0.0
 
 
-## It ends right on a spot or a point, and within reach of anything else.
+## A walk ends right on a spot or a point, and within reach of any other target.
 func _init(rig: Rig, agent: Node, target: Variant, spot: Node) -> void:
 	_rig = rig
 	_agent = agent
@@ -98,7 +100,7 @@ func _stride(towards: Vector3, delta: float, avoids: bool) -> State:
 	if not _rig.place().distance_to(_milestone) <= minf(reach, speed) / 2.0:
 		_milestone = _rig.place()
 		_stalled = 0.0
-	# What it has run into may be the object itself.
+	# The obstacle that the body has run into may be the target itself.
 	var is_touching: bool = _is_within(_rig.place(), Rig.place_of(_target), LAST_STRETCH)
 	_is_there = is_touching and _stalled > SECONDS_TOUCHING
 	return State.WALKING if _stalled < SECONDS_BLOCKED else State.BLOCKED

@@ -6,10 +6,10 @@ const ConfigWriter := preload("config_writer.gd")
 const CsvRouter := preload("csv_router.gd")
 const Workspace := preload("workspace.gd")
 
-## Beyond this, warnings would bury the rest of the editor's output.
+## More warnings than this would bury the rest of the editor's output.
 const WARNINGS_SHOWN: int = 50
 
-## What keeps each folder's database out of date, if anything does.
+## The errors that keep each folder's database out of date, for the folders that have any.
 var errors_by_folder: Dictionary[String, PackedStringArray] = {}
 
 ## The state of each folder's files when it was last looked at.
@@ -30,7 +30,8 @@ func _init(workspace: Workspace) -> void:
 	_built.load(_built_path)
 
 
-## A file that is given to another importer does not itself change.
+## Marks the folders of reimported files for a new look, since a file that is given to another
+## importer does not itself change.
 func mark_changed(paths: PackedStringArray) -> void:
 	for path: String in paths:
 		if CsvRouter.is_csv(path):
@@ -51,8 +52,9 @@ func sync(files: EditorFileSystem) -> void:
 	_workspace.note_change()
 
 
-## Godot does not list workbooks, so this looks at the disk. An importer would make it list them,
-## but would also take a game's other workbooks away from its exports.
+## Collects the folders that may have sheets. Godot does not list workbooks, so this looks at the
+## disk. An importer would make Godot list them, but would also take a game's other workbooks away
+## from its exports.
 func _collect_folders(directory: EditorFileSystemDirectory, folders: PackedStringArray) -> void:
 	var folder: String = directory.get_path().simplify_path()
 	if not GrsDatabase._stamp(folder).is_empty() and folder not in folders:
@@ -141,7 +143,7 @@ func _write(path: String, result: Dictionary, files: EditorFileSystem) -> void:
 		var cause: String = "cannot be written, and any earlier version is unchanged: %s." % failure
 		push_error("GRS: " + _note(path, "unwritable", cause, true))
 		return
-	# Otherwise the editor keeps the old database, and may save it over this one.
+	# Update any loaded copy, or the editor keeps the old database and may save it over this one.
 	var loaded := ResourceLoader.get_cached_ref(path) as GrsDatabase
 	if loaded != null:
 		loaded._take_contents(result["database"])

@@ -7,13 +7,13 @@ const EXTENSION: String = "res://addons/grs/grs.gdextension"
 const PROCESSORS: Array[String] = [
 	"x86_32", "x86_64", "arm32", "arm64", "rv64", "ppc64", "loongarch64", "wasm32"
 ]
-## What a macOS library for one processor starts with, and then that processor's number.
+## A macOS library for one processor starts with this number, and then that processor's.
 const THIN_MACH_O: int = 0xFEEDFACF
 const MACH_O_PROCESSORS: Dictionary[String, int] = {"x86_64": 0x01000007, "arm64": 0x0100000C}
 const ADVICE: String = "addons/grs/docs/platforms.md says how to get one."
 
 
-## A sentence for each processor of the export that has no library.
+## Returns a sentence for each processor of the export that has no library.
 static func problems(platform: String, features: PackedStringArray) -> Array[String]:
 	if "web" in features and "threads" in features:
 		return ["GRS has no library for the web with threads. Switch off Thread Support."]

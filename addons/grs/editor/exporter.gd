@@ -25,7 +25,7 @@ var keeper: DatabaseKeeper
 ## Whether the preset exports only chosen files and what they depend on. Godot cannot see that a
 ## game depends on a clip, or on a database that only the project settings list.
 var _is_selective: bool = false
-## A pack of its own, such as a patch, holds no library.
+## Whether the export is only a pack, such as a patch, which holds no library.
 var _is_pack: bool = false
 var _exported: Dictionary[String, bool] = {}
 
@@ -102,7 +102,7 @@ func _add_clips_of(path: String) -> void:
 	if database == null:
 		return
 	var setting: Variant = ProjectSettings.get_setting(REMAPS_SETTING)
-	# Until a remap is added, Godot has an empty array here.
+	# Until a remap is added, this setting is an empty array.
 	var remaps: Dictionary = setting if setting is Dictionary else {}
 	for named: String in database._audio_paths():
 		var clip: String = ResourceUID.ensure_path(named)
@@ -111,7 +111,7 @@ func _add_clips_of(path: String) -> void:
 			_report(EditorExportPlatform.EXPORT_MESSAGE_WARNING, cause)
 		elif _is_selective:
 			_add(clip)
-			# Each of these is "PATH:LOCALE".
+			# Each remap is "PATH:LOCALE".
 			for remap: String in remaps.get(clip, []):
 				_add(ResourceUID.ensure_path(remap.rsplit(":", true, 1)[0]))
 

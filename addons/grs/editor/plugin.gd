@@ -24,7 +24,7 @@ var _keeper: DatabaseKeeper
 var _exporter: Exporter
 var _translation_parser := TranslationParser.new()
 var _workspace: Workspace
-## Made when it is first shown.
+## The GRS screen, which is made when it is first shown.
 var _panel: GrsPanel
 var _debugger: DebuggerPlugin
 var _inspector: InspectorPlugin
@@ -62,7 +62,8 @@ func _enter_tree() -> void:
 	files.resources_reimporting.connect(CsvRouter.leave_others_to_godot)
 	files.resources_reimported.connect(_on_reimported)
 	files.filesystem_changed.connect(_sync)
-	# Comes whenever the editor regains the focus. Nothing else tells of a changed workbook.
+	# This signal comes whenever the editor regains the focus. Nothing else tells of a changed
+	# workbook.
 	files.sources_changed.connect(_on_sources_scanned)
 	_sync.call_deferred()
 
@@ -92,7 +93,7 @@ func _get_plugin_name() -> String:
 	return "GRS"
 
 
-# From its source, since the plugin may be enabled before the icon has been imported.
+# The icon is drawn from its source, since the plugin may be enabled before it has been imported.
 func _get_plugin_icon() -> Texture2D:
 	var grey: Color = Look.color("plain")
 	return DPITexture.create_from_string(
@@ -113,7 +114,7 @@ func _make_visible(is_visible: bool) -> void:
 		_panel.visible = is_visible
 
 
-# Runs as the game is started, which may be before the editor has noticed an edit.
+# Godot calls this as it starts the game, which may be before the editor has noticed an edit.
 func _build() -> bool:
 	_sync()
 	return true

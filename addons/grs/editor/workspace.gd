@@ -1,11 +1,11 @@
 @tool
 extends RefCounted
-## What the editor knows of the project's databases.
+## Holds what the editor knows of the project's databases.
 
-## They may be different now.
+## Emitted when the databases may have changed.
 signal changed
 
-## The library's side, which makes all that is shown.
+## The library's `GrsStudio`, which makes everything that the views show.
 var studio: RefCounted = GrsDatabase._new_studio()
 
 var _is_stale: bool = true
@@ -16,7 +16,8 @@ func note_change() -> void:
 	changed.emit()
 
 
-## The studio, once it knows of every database file. Those are looked for only when a view is open.
+## Returns the studio, after telling it of every database file. The files are looked for only when a
+## view needs them.
 func current() -> RefCounted:
 	if _is_stale:
 		_is_stale = false
@@ -26,7 +27,7 @@ func current() -> RefCounted:
 	return studio
 
 
-## `kind` is speaker, concept, fact or criterion.
+## Returns the known names that contain `typed`. `kind` is speaker, concept, fact or criterion.
 func suggest(typed: String, kind: String) -> PackedStringArray:
 	return current().suggest(typed, kind)
 

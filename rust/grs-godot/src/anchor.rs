@@ -1,4 +1,4 @@
-//! The ancestor that gives an actor its position.
+//! Reads an actor's position and facing from its nearest `Node2D` or `Node3D` ancestor.
 
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
@@ -13,7 +13,7 @@ static POSITION_3D: Method = Method::new("Node3D.get_global_position", 3_360_562
 pub struct Anchor {
     node: Gd<Node>,
     space: Space,
-    /// `get_global_position` of the node's class.
+    /// The method bind of `get_global_position` for the node's class.
     getter: sys::GDExtensionMethodBindPtr,
 }
 
@@ -21,7 +21,7 @@ pub struct Anchor {
 // makes, which costs more than the call. So these go to Godot directly.
 #[expect(unsafe_code, reason = "gdext has no safe call without that lock")]
 impl Anchor {
-    /// The nearest `Node2D` or `Node3D`.
+    /// Finds the actor's nearest `Node2D` or `Node3D`.
     pub fn of(actor: Gd<Node>) -> Option<Self> {
         let (node, space, getter) =
             lineage(Some(actor)).find_map(|node| match node.try_cast::<Node2D>() {
@@ -47,7 +47,7 @@ impl Anchor {
     }
 }
 
-/// Along the nearest `Node2D`'s x axis, or a `Node3D`'s -z.
+/// Returns the direction that an actor faces: its nearest `Node2D`'s x axis, or `Node3D`'s -z.
 pub fn facing(actor: Gd<Node>) -> Option<[f64; 3]> {
     let inside = lineage(Some(actor)).filter(|node| node.is_inside_tree());
     let mut axes = inside.filter_map(|node| match node.try_cast::<Node2D>() {

@@ -33,7 +33,7 @@ macro_rules! pass_as {
 }
 pub(crate) use pass_as;
 
-/// Any dictionary, typed or not. Unlike gdext's, it can be an optional argument.
+/// A dictionary of facts, typed or not. Unlike gdext's dictionary, it can be an optional argument.
 #[derive(Clone, Debug)]
 pub struct FactTable(pub AnyDictionary);
 
@@ -64,7 +64,7 @@ pass_as!(AnyValue(Variant), Variant);
 #[expect(unsafe_code, reason = "the only default is null")]
 unsafe impl GodotImmutable for AnyValue {}
 
-/// The same for an `Array[Node]`.
+/// An `Array[Node]` that also accepts an untyped array, and tolerates freed elements.
 #[derive(Clone, Debug)]
 pub struct NodeList(pub AnyArray);
 

@@ -1,4 +1,4 @@
-//! Between Godot's values and the engine's.
+//! Converts between Godot's values and the engine's.
 
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::global::Error;
@@ -20,7 +20,7 @@ pub fn is_text(variant: &Variant) -> bool {
     matches!(variant.get_type(), VariantType::STRING | VariantType::STRING_NAME)
 }
 
-/// `Ok(None)` for null, which means that the fact is missing.
+/// Converts a fact's value. Null gives `Ok(None)`, which means that the fact is missing.
 pub fn value(fact: &Name, variant: &Variant) -> Result<Option<Value>, String> {
     Ok(Some(match variant.get_type() {
         _ if fact.is_empty() => return Err("a fact's name cannot be empty.".into()),
@@ -63,7 +63,8 @@ fn entry(key: &Variant, variant: &Variant) -> Entry {
     value(&fact, variant).map(|value| (fact, value))
 }
 
-/// Through copies of its keys and values, which is several times as fast as its own iterator.
+/// Visits a dictionary through copies of its keys and values, which is several times as fast as its
+/// own iterator.
 fn for_each_entry(facts: &AnyDictionary, mut visit: impl FnMut(Entry)) {
     if !facts.is_empty() {
         let (keys, values) = (facts.keys_array(), facts.values_array());
@@ -71,7 +72,8 @@ fn for_each_entry(facts: &AnyDictionary, mut visit: impl FnMut(Entry)) {
     }
 }
 
-/// Only for an array that nothing else refers to. gdext's own iterator copies each item.
+/// Borrows an array's items, which gdext's own iterator would copy. Nothing else may refer to the
+/// array.
 #[expect(unsafe_code, reason = "gdext has no safe way to borrow an array's items")]
 fn items(array: &AnyArray) -> &[Variant] {
     let length @ 1.. = array.len() else { return &[] };
@@ -89,7 +91,7 @@ pub fn entries(facts: &AnyDictionary) -> Vec<Entry> {
     entries
 }
 
-/// Reports the entries that are no facts, and leaves them out.
+/// Converts a dictionary to facts. Entries that are not valid facts are reported and left out.
 pub fn facts(facts: &AnyDictionary) -> Vec<(Name, Value)> {
     let mut found = Vec::with_capacity(facts.len());
     for_each_entry(facts, |entry| {
@@ -118,14 +120,14 @@ pub fn error_code(result: Result<(), String>) -> Error {
     or_report(result).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
 }
 
-/// A row's `x_` cells, by header.
+/// Returns a row's `x_` cells as a dictionary, by header.
 pub fn extra<'a>(cells: impl IntoIterator<Item = (&'a String, &'a String)>) -> VarDictionary {
     let mut extra = VarDictionary::new();
     cells.into_iter().for_each(|(header, cell)| extra.set(header.as_str(), cell.as_str()));
     extra
 }
 
-/// For a setting: whatever it is given, it is from 0 to the limit.
+/// Converts a setting in seconds to a time. Any value is clamped between 0 and the engine's limit.
 pub fn setting_in_seconds(seconds: f64) -> grs_core::Time {
     grs_core::Time::from_seconds(seconds.clamp(0.0, grs_core::limits::SECONDS)).unwrap_or_default()
 }

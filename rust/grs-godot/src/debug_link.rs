@@ -25,7 +25,7 @@ pub struct Link {
     pub state_sent: Option<Instant>,
 }
 
-/// `work` must not run the game's code.
+/// Runs `work` with the link locked. `work` must not run the game's code.
 pub fn with<T>(work: impl FnOnce(&mut Link) -> T) -> T {
     let mut link = LINK.lock().unwrap_or_else(PoisonError::into_inner);
     let result = work(&mut link);

@@ -1,8 +1,8 @@
 //! Tells an actor that is leaving the scene from one that is only moving to another parent.
 //!
-//! Godot takes both out of the tree alike. So the actor is in transit until it is back, or else until it
-//! is freed, its scene is changed, or the frame ends. One that is speaking must be known to have left
-//! before the nodes around it are freed, since the handlers of its `finished` use them.
+//! Godot takes both out of the tree alike. So the actor is in transit until it is back, or else
+//! until it is freed, its scene is changed, or the frame ends. A speaking actor must be known to
+//! have left before the nodes around it are freed, since the handlers of its `finished` use them.
 
 use std::cell::RefCell;
 
@@ -16,8 +16,8 @@ use crate::runtime::RUNTIME;
 use crate::tree::{self, lineage};
 use crate::{autoload, engine, outbox};
 
-/// A speaker in transit. Once it is out of the tree, it has the top of its branch and that node's count of
-/// children, which falls as the branch begins to be freed.
+/// A speaking actor in transit. Once it is out of the tree, `top` holds the root of its branch and
+/// that node's count of children, which falls as the branch begins to be freed.
 struct Watched {
     actor: ActorId,
     top: Option<(InstanceId, i32)>,
@@ -34,8 +34,9 @@ fn call_once_on(mut node: Gd<Node>, signal: &str, method: &str) {
     }
 }
 
-/// For an actor or an object. Godot is in the middle of removing nodes, and crashes if a handler frees one
-/// or changes scene now. So `finished` waits until the removal is done, or the whole scene is about to go.
+/// Handles the exit of an actor or an object from the tree. Godot is in the middle of removing
+/// nodes, and crashes if a handler frees one or changes scene now. So `finished` waits until the
+/// removal is done, or the whole scene is about to go.
 pub fn exit_tree(actor: ActorId, node: Gd<Node>) {
     let is_doomed = tree::is_doomed(Some(node.clone()));
     let is_speaking = RUNTIME
@@ -85,8 +86,9 @@ pub fn check_detached() {
     });
 }
 
-/// The current scene is leaving the tree, with all that are still below it. The root can take no child and
-/// no other scene now, so verbs wait for a deferred call, which comes before the scene is freed.
+/// Handles the exit of the current scene, with all the actors that are still below it. The root can
+/// take no child and no other scene now, so verbs wait for a deferred call, which comes before the
+/// scene is freed.
 pub fn end_scene() {
     autoload::node().into_iter().for_each(|mut it| _ = it.call_deferred("_settle", &[]));
     tree::while_ending_scene(|| let_leave(|watched| watched.top.is_none()));

@@ -1,4 +1,4 @@
-//! Where Godot loads and unloads the library.
+//! Starts and stops GRS as Godot loads and unloads the library.
 #![expect(unsafe_code, reason = "gdext requires it of every entry point")]
 
 use godot::prelude::*;
@@ -37,7 +37,8 @@ unsafe impl ExtensionLibrary for GrsExtension {
 
     fn on_main_loop_frame() {
         if !process::is_editor() {
-            // Here, unlike in the autoload's `process`, these go on while the game is paused.
+            // These run here, and not in the autoload's `process`, so that they go on while the
+            // game is paused.
             live_reload::poll();
             departures::end_frame();
             debugger::end_frame();

@@ -12,7 +12,7 @@ pub fn store_id(id: InstanceId) -> StoreId {
     StoreId(id.to_i64().cast_unsigned())
 }
 
-/// The object behind an [`ActorId`] or a [`StoreId`], if it still exists.
+/// Returns the object behind an [`ActorId`] or a [`StoreId`], if it still exists.
 pub fn object<T: GodotClass>(id: u64) -> Option<Gd<T>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(id.cast_signed())?).ok()
 }

@@ -1,4 +1,5 @@
-//! Between a save as a Dictionary and a save as the engine has it.
+//! Converts between Godot's dictionaries and arrays and JSON values, for saves and the editor's
+//! views.
 
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::prelude::*;
@@ -6,7 +7,7 @@ use serde_json::Value as Json;
 
 use crate::convert;
 
-/// Deeper than any save, and an end to a dictionary that holds itself.
+/// This limit is deeper than any save, and stops the conversion of a dictionary that holds itself.
 const DEEPEST: usize = 32;
 
 pub fn to_variant(json: &Json) -> Variant {

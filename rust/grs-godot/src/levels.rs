@@ -1,8 +1,8 @@
-//! Which level a character is in, for a game that has not set `GrsStory.place`.
+//! Works out which level a character is in, for a game that has not set `GrsStory.place`.
 //!
-//! A level is known by a row of nodes. The first is the nearest that has both the character and the story
-//! below it. If the story outlasts the levels, that is only their parent, and the scenes from there down to
-//! the character follow.
+//! A level is identified by a list of nodes. The first is the nearest node that has both the
+//! character and the story below it. If the story outlasts the levels, that node is only their
+//! parent, and the scenes from there down to the character follow.
 
 use godot::classes::{ProjectSettings, ResourceLoader};
 use godot::prelude::*;
@@ -12,10 +12,11 @@ use crate::hooks;
 use crate::tree::{is_made_up, lineage};
 
 const SEPARATOR: char = '|';
-/// Before the instance id of a node that has neither a file nor a name, which holds for one sitting only.
+/// This prefix marks the instance id of a node that has neither a file nor a name. Such a label
+/// holds for one run of the game only.
 const NAMELESS: char = '@';
 
-/// The file of its scene, or else its name.
+/// Returns the file of a node's scene, or else the node's name.
 fn label(node: &Gd<Node>) -> String {
     let (file, name) = (node.get_scene_file_path(), GString::from(&node.get_name()));
     match (file.is_empty(), is_made_up(&name)) {
@@ -29,7 +30,8 @@ fn stands_alone(node: &Gd<Node>) -> bool {
     node.get_owner().is_none() || !node.get_scene_file_path().is_empty()
 }
 
-/// A plain node of a saved scene may be renamed in a patch, so that scene stands for it.
+/// Returns the node, or the saved scene that it is a plain node of, since a patch may rename such a
+/// node.
 fn whole_of(node: Gd<Node>) -> Gd<Node> {
     node.get_owner().filter(|_| !stands_alone(&node)).unwrap_or(node)
 }
@@ -47,13 +49,14 @@ fn is_autoload(node: &Gd<Node>) -> bool {
     is_under_root(node) && ProjectSettings::singleton().has_setting(&setting)
 }
 
-/// The node that goes as the character does: the actor's parent, or the physics body whose scene it is in.
+/// Returns the node that moves with the character: the physics body whose scene the actor is in, or
+/// else the actor's parent.
 fn character_of(actor: &Gd<Node>) -> Option<Gd<Node>> {
     let is_body = |it: &Gd<Node>| it.is_class("PhysicsBody2D") || it.is_class("PhysicsBody3D");
     actor.get_owner().filter(is_body).or_else(|| actor.get_parent())
 }
 
-/// The scenes and spawned nodes around a character and below `outer`, the outermost first.
+/// Returns the scenes and spawned nodes around a character and below `outer`, the outermost first.
 fn scenes_around(actor: &Gd<Node>, outer: &Gd<Node>) -> Vec<Gd<Node>> {
     let around = lineage(character_of(actor)).take_while(|node| node != outer).skip(1);
     let mut scenes = Vec::from_iter(around.filter(stands_alone));
@@ -65,7 +68,7 @@ pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
     let tree = actor.get_tree_or_null()?;
     let root = tree.get_root()?.upcast::<Node>();
     let shared = lineage(character_of(&actor)).find(|node| node.is_ancestor_of(story))?;
-    // A companion that stays from level to level has none around it.
+    // A companion that stays from level to level has no level around it.
     let stays = lineage(actor.get_parent()).any(|node| is_autoload(&node))
         || character_of(&actor).is_some_and(|it| is_under_root(&it) && count_actors(&it) == 1);
     let is_carried = stays
@@ -86,7 +89,7 @@ fn count_actors(node: &Gd<Node>) -> usize {
     below + usize::from((hooks::get().is_actor)(node))
 }
 
-/// Whether each of two actors has a level around it that the other is not in.
+/// Returns whether each of two actors has a level around it that the other is not in.
 pub fn differ(one: Gd<Node>, other: Gd<Node>) -> bool {
     let Some(shared) = lineage(one.get_parent()).find(|it| it.is_ancestor_of(&other)) else {
         return false;
@@ -96,7 +99,8 @@ pub fn differ(one: Gd<Node>, other: Gd<Node>) -> bool {
     else {
         return false;
     };
-    // One scene twice over, with a single actor in it, is more likely a character's than a level.
+    // Two instances of one scene, with a single actor in each, are more likely characters than
+    // levels.
     is_under_root(&one)
         || one.get_scene_file_path() != other.get_scene_file_path()
         || count_actors(&one).max(count_actors(&other)) > 1
@@ -112,7 +116,8 @@ fn has_below(node: &Gd<Node>, labels: &[&str]) -> bool {
     })
 }
 
-/// Whether the level could be here under another label, since it has no name or a patch has moved its file.
+/// Returns whether the level could be here under another label, since it has no name or a patch has
+/// moved its file.
 fn is_lost(label: &str) -> bool {
     label.starts_with(NAMELESS)
         || (label.contains("://") && !ResourceLoader::singleton().exists(label))

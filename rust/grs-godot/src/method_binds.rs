@@ -23,7 +23,7 @@ const PTRCALL: &CStr = c"object_method_bind_ptrcall";
 
 type AnyFunction = unsafe extern "C" fn();
 
-/// Godot's own functions.
+/// Godot's own interface functions, which ours pass their calls on to.
 struct Interface {
     get_proc_address: unsafe extern "C" fn(*const c_char) -> Option<AnyFunction>,
     get_bind: GetBind,
@@ -34,20 +34,21 @@ struct Interface {
 static GODOT: OnceLock<Interface> = OnceLock::new();
 
 pub struct Method {
-    /// `Class.method`. A `StringName` would have to be freed before Godot ends.
+    /// The name is `Class.method`. It is no `StringName`, which would have to be freed before Godot
+    /// ends.
     name: &'static str,
     hash: Int,
-    /// Null until the first call.
+    /// Godot's method bind, which is null until the first call.
     bind: AtomicPtr<c_void>,
 }
 
 impl Method {
-    /// The hash names its signature, which Godot keeps working in later versions.
+    /// `hash` identifies the method's signature, which Godot keeps working in later versions.
     pub const fn new(name: &'static str, hash: Int) -> Self {
         Self { name, hash, bind: AtomicPtr::new(std::ptr::null_mut()) }
     }
 
-    /// What gdext's interface takes as a method bind.
+    /// Returns the pointer that gdext's interface takes as a method bind.
     pub fn as_bind(&'static self) -> Bind {
         std::ptr::from_ref(self).cast()
     }
@@ -111,8 +112,10 @@ unsafe fn godots_bind(ours: Bind) -> Bind {
     if known.is_null() { look_up(method) } else { known.cast() }
 }
 
-/// Threads that race here find the same bind. Ask `ClassDb` before calling a static method of a class
-/// that a module brings: a call has no way to fail, so a missing method ends the game.
+/// Asks Godot for a method's bind. Threads that race here find the same one.
+///
+/// Ask `ClassDb` before calling a static method of a class that a module brings: a call has no way
+/// to fail, so a missing method ends the game.
 #[cold]
 fn look_up(method: &Method) -> Bind {
     let (class, name) = method.name.split_once('.').unwrap_or_default();

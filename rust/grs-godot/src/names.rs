@@ -1,5 +1,5 @@
-//! Godot's strings as the engine's names. A game sends the same few over and over, so the main
-//! thread remembers them.
+//! Converts Godot's strings to the engine's names. A game sends the same few over and over, so the
+//! main thread caches them.
 
 use std::cell::RefCell;
 
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::process;
 
-/// A game that makes up new texts all the time starts afresh after this many.
+/// The cache is emptied at this size, in case a game makes up new texts all the time.
 const MOST_REMEMBERED: usize = 2048;
 const LONGEST_REMEMBERED: usize = 64;
 
@@ -23,10 +23,11 @@ thread_local! {
     static KNOWN: RefCell<Known> = RefCell::default();
 }
 
-/// Without outer spaces.
+/// Converts a `StringName` to a name, without its outer spaces.
 pub fn of_string_name(text: &StringName) -> Name {
     let convert = || Name::new(text.to_string().trim());
-    // Another thread might end after Godot has, and could then not release what it holds.
+    // Only the main thread caches. Another might end after Godot has, and could then not release
+    // its strings.
     if !process::on_main_thread() {
         return convert();
     }
@@ -36,7 +37,7 @@ pub fn of_string_name(text: &StringName) -> Name {
     })
 }
 
-/// Without outer spaces.
+/// Converts a string to a name, without its outer spaces.
 pub fn of_string(text: &GString) -> Name {
     let name = exactly(text);
     let trimmed = name.as_str().trim();
@@ -48,7 +49,7 @@ pub fn optional(text: &GString) -> Option<Name> {
     Some(of_string(text)).filter(|name| !name.is_empty())
 }
 
-/// For a text value, which a game reads back as it wrote it.
+/// Converts a text value with its spaces, since a game reads the value back as it wrote it.
 pub fn exactly(text: &GString) -> Name {
     let letters = text.chars();
     let convert = || Name::new(&String::from_iter(letters));

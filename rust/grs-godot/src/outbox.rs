@@ -25,7 +25,7 @@ use crate::{autoload, convert, hooks, ids};
 enum Notice {
     Responded(PlayId),
     RespondedAnywhere(PlayId),
-    /// `said` or `logged`.
+    /// The signal is `said` or `logged`.
     Text(PlayId, &'static Signal),
     Finished {
         play: PlayId,
@@ -37,13 +37,14 @@ enum Notice {
 
 struct Live {
     source: Arc<Response>,
-    /// The `GrsResponse` and its `interrupted`, once somebody has listened.
+    /// The `GrsResponse` and its `interrupted` flag, which are made only once a signal has a
+    /// listener.
     response: Option<(Variant, Arc<AtomicBool>)>,
     was_announced: bool,
-    /// Until it is started.
+    /// The response's recording, which is held here until it starts to play.
     take: Option<Take>,
     playback: Option<Playback>,
-    /// Who listened to `finished`, once the actor has been freed.
+    /// The listeners of `finished`, which are copied here when the actor is freed.
     last_listeners: Vec<(Callable, ConnectFlags)>,
 }
 
@@ -61,7 +62,7 @@ impl Live {
 
 #[derive(Default)]
 struct Outbox {
-    /// Each with the number of handlers that led to it.
+    /// The signals that are waiting, each with the number of handlers that led to it.
     queue: VecDeque<(Notice, u32)>,
     live: FxHashMap<PlayId, Live>,
     /// The signals being emitted, innermost last: the response that each announces, and its depth.
@@ -84,7 +85,7 @@ pub fn deliver(events: Vec<Event>) {
     }
 }
 
-/// If a handler is running, what `work` delivers is only queued.
+/// Runs `work`. If a handler is running, the signals that `work` delivers are only queued.
 pub fn without_nesting(work: impl FnOnce()) {
     OUTBOX.with_borrow_mut(|outbox| outbox.is_held = !outbox.emitting.is_empty());
     scopeguard::defer!(OUTBOX.with_borrow_mut(|outbox| outbox.is_held = false));
@@ -176,7 +177,8 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
     }
 }
 
-/// Each object is looked up afresh, since the last handler may have freed it.
+/// Emits one queued signal. Each object is looked up afresh, since the last handler may have freed
+/// it.
 fn emit(notice: Notice) -> Option<()> {
     let response = |live: &mut Live| live.response().0.clone();
     match notice {
@@ -228,7 +230,8 @@ fn start_voice(play: PlayId) -> Option<()> {
     OUTBOX.with_borrow_mut(|outbox| outbox.live.get_mut(&play).map(|live| live.playback = playback))
 }
 
-/// Emits on `source`, or else on the actor. A response whose actor was freed first is never heard of.
+/// Emits a response's signal on `source`, or else on the actor. Nothing is emitted if the actor has
+/// been freed.
 fn announce(
     play: PlayId,
     source: Option<u64>,

@@ -1,4 +1,4 @@
-//! What queries need of the actors in the tree, kept where the main thread can read it without
+//! Caches what queries need of the actors in the tree, so that the main thread can read it without
 //! looking a node up or binding it.
 
 use std::cell::RefCell;
@@ -13,9 +13,10 @@ use crate::anchor::Anchor;
 use crate::{hooks, ids, process};
 
 struct Presence {
-    /// No ancestor changes before the actor has left.
+    /// The source of the position stays valid, since no ancestor changes before the actor has left
+    /// the tree.
     anchor: Option<Anchor>,
-    /// The very array that the actor has, which a script may change in place.
+    /// The actor's own array, and not a copy, since a script may change it in place.
     extra_facts: AnyArray,
     edits_seen: u32,
 }
@@ -24,7 +25,7 @@ thread_local! {
     static PRESENT: RefCell<FxHashMap<ActorId, Presence>> = RefCell::default();
 }
 
-/// How often another thread has given an actor a new `extra_facts`.
+/// Counts how often another thread has given an actor a new `extra_facts`.
 static EDITS_ELSEWHERE: AtomicU32 = AtomicU32::new(0);
 
 pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: AnyArray) {

@@ -9,7 +9,7 @@ pub fn on_main_thread() -> bool {
     IS_MAIN.with(|is_main| *is_main)
 }
 
-/// Reports a call that needs the scene tree but comes from another thread.
+/// Returns whether this is the main thread, and reports an error that names `method` if it is not.
 pub fn require_main_thread(method: &str) -> bool {
     let is_main = on_main_thread();
     if !is_main {

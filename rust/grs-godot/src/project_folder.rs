@@ -1,4 +1,4 @@
-//! Sheets read through Godot's own file system, which also reaches into `res://` and packs.
+//! Reads sheets through Godot's own file system, which also reaches into `res://` and packs.
 
 use std::collections::BTreeMap;
 use std::fs::DirEntry;
@@ -16,18 +16,18 @@ pub struct ProjectFolder {
 }
 
 impl ProjectFolder {
-    /// Every spelling of a folder gives the same path.
+    /// Normalises the path, so that every spelling of a folder gives the same one.
     pub fn new(path: &GString) -> Self {
         Self { path: ProjectSettings::singleton().localize_path(path).simplify_path() }
     }
 
-    /// The folder as its `.tres` is built from it.
+    /// Returns the view of the folder that its `.tres` is built from.
     pub fn imported(&self) -> Imported<Self> {
         Imported(self.clone())
     }
 
-    /// The files that could hold sheets, each with a text that changes whenever it is saved. This
-    /// asks the system, since Godot's file times count whole seconds.
+    /// Returns the files that could hold sheets, each with a text that changes whenever it is
+    /// saved. This asks the system, since Godot's file times count whole seconds.
     pub fn stamps(&self) -> BTreeMap<String, String> {
         let path = ProjectSettings::singleton().globalize_path(&self.path).to_string();
         let entries = std::fs::read_dir(path).into_iter().flatten().flatten();

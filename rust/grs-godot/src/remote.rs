@@ -9,9 +9,10 @@ use crate::convert;
 const MOST_FACTS: usize = 256;
 const LONGEST_TEXT: usize = 65_536;
 
-/// Messages never quote the peer, whose text could be anything.
+/// Parses a peer's response. Error messages never quote the peer, whose text could be anything.
 pub fn parse(data: &AnyDictionary) -> Result<RemoteLine, String> {
-    // These are rebuilt from the local database, but a peer that garbles them is not to be trusted.
+    // These fields are rebuilt from the local database, but a peer that garbles them is not to be
+    // trusted.
     for key in ["type", "text", "audio"] {
         field(data, key, text)?;
     }
@@ -59,7 +60,7 @@ fn text(variant: &Variant) -> Option<Name> {
     (text.len() <= LONGEST_TEXT).then(|| Name::new(&text.to_string()))
 }
 
-/// JSON turns every whole number into a float.
+/// Reads a finite int or float, since JSON turns every whole number into a float.
 fn number(variant: &Variant) -> Option<f64> {
     let is_number = matches!(variant.get_type(), VariantType::INT | VariantType::FLOAT);
     is_number.then(|| variant.try_to_relaxed().ok()).flatten().filter(|it: &f64| it.is_finite())

@@ -1,4 +1,4 @@
-//! Saves as dictionaries, as bytes and as files.
+//! Writes and loads saves as dictionaries, as bytes and as files.
 
 use std::io::ErrorKind;
 use std::sync::{Mutex, PoisonError};
@@ -48,7 +48,7 @@ pub fn from_bytes(bytes: &[u8]) -> Error {
 }
 
 pub fn to_file(path: &GString) -> Error {
-    // Two threads share no half-written file, and the later moment is the one that stays.
+    // Threads save one at a time, so that the file ends up with the later state.
     static WRITING: Mutex<()> = Mutex::new(());
     let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     let Some(bytes) = to_bytes() else { return Error::FAILED };
@@ -64,7 +64,8 @@ pub fn to_file(path: &GString) -> Error {
     code
 }
 
-/// A missing file is no mistake, since a new game has none. A file may hold `save_state` as JSON too.
+/// Loads a save file, which may also hold `save_state` as JSON. A missing file is not reported,
+/// since a new game has none.
 pub fn from_file(path: &GString) -> Error {
     if !FileAccess::file_exists(path) {
         return Error::ERR_FILE_NOT_FOUND;

@@ -1,4 +1,4 @@
-//! The project settings under `grs/`.
+//! Reads the project settings under `grs/`.
 
 use godot::builtin::AnyArray;
 use godot::classes::ProjectSettings;
@@ -8,7 +8,7 @@ use grs_core::Space;
 pub const DATABASES: &str = "grs/databases";
 pub const LIVE_RELOAD: &str = "grs/live_reload";
 
-/// Its name and its default.
+/// Returns the name and the default of the nearby radius setting for 2D or 3D.
 pub fn radius_setting(space: Space) -> (&'static str, f64) {
     match space {
         Space::Flat => ("grs/nearby_radius_2d", 600.0),
@@ -34,7 +34,7 @@ pub fn databases() -> Vec<GString> {
     paths.into_iter().filter(|path| !path.is_empty()).collect()
 }
 
-/// Never in an exported game.
+/// Returns whether live reload is on. It is never on in an exported game.
 pub fn live_reload() -> bool {
     godot::sys::is_editor_binary()
         && ProjectSettings::singleton().get_setting(LIVE_RELOAD).try_to().unwrap_or(true)

@@ -1,5 +1,5 @@
-//! Signals by their object's id, for the main thread. Each call on an object costs a check and a
-//! global lock in gdext, which a call on one of Godot's `Signal` values does not.
+//! Emits signals by their object's id, on the main thread. Each call on an object costs a check and
+//! a global lock in gdext, so this caches Godot's `Signal` values, whose calls do not.
 
 use std::cell::RefCell;
 use std::ptr;
@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 use crate::ids::{self, object};
 use crate::process;
 
-/// Those of objects that were freed on other threads stay until there are this many.
+/// The cache is emptied at this size, since the entries of objects that were freed on other threads
+/// stay in it.
 const MOST_REMEMBERED: usize = 1 << 16;
 
 /// A signal's name. Declare each one as a `static`, since its address is its key in the cache.
@@ -43,7 +44,8 @@ impl Signal {
         Self(name)
     }
 
-    /// `None` if the object is gone or nobody listens, which spares preparing the arguments.
+    /// Returns `None` if the object is gone or the signal has no listener, which spares preparing
+    /// the arguments.
     pub fn heard_on(&'static self, id: u64) -> Option<Heard> {
         let if_heard =
             |it: &Handle| InnerSignal::from_outer(it).has_connections().then(|| Heard(it.clone()));
@@ -68,7 +70,7 @@ impl Heard {
     }
 }
 
-/// Call as an object is freed.
+/// Removes an object's signals from the cache. Call this as the object is freed.
 pub fn forget(id: u64, signals: &[&'static Signal]) {
     if process::on_main_thread() {
         // At the very end, objects may outlive the thread's storage.

@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 
 use crate::runtime::RUNTIME;
 
-/// Streams can share their parts, so that a small file may hold very many.
+/// This limit is needed because streams can share their parts, so that a small file may hold very
+/// many.
 const MOST_STREAMS: u32 = 1024;
 
 thread_local! {
@@ -33,21 +34,22 @@ pub struct Choices(Vec<(i32, f64)>);
 #[derive(Clone)]
 pub struct Take {
     pub stream: Gd<AudioStream>,
-    /// What the player's pitch must be multiplied by.
+    /// The factor that the player's pitch must be multiplied by.
     pub pitch: f64,
     pub loops: bool,
-    /// The seconds that it lasts at a pitch of 1, in a part that follows the pitch and one that does not.
+    /// The take's seconds at a pitch of 1. `pitched` changes with the pitch, and `fixed` does not.
     pitched: f64,
     fixed: f64,
 }
 
 impl Take {
-    /// Makes the choices that are not among `choices` yet, and adds them.
+    /// Resolves a stream to a take. Any choice that is not among `choices` yet is made and added.
     pub fn of(stream: Gd<AudioStream>, path: &str, choices: &mut Choices) -> Self {
         Resolver { choices, used: 0, streams_left: MOST_STREAMS }.resolve(stream, path.to_owned())
     }
 
-    /// One round, if it loops. It is 0 for a stream that has no end, such as a generator.
+    /// Returns the take's seconds, or those of one round if it loops. A stream with no end, such as
+    /// a generator, gives 0.
     pub fn seconds(&self, player_pitch: f64) -> f64 {
         (self.pitched / (player_pitch * self.pitch)).max(self.fixed)
     }
@@ -57,7 +59,8 @@ impl Take {
         Self { pitched: stream.get_length(), fixed: 0.0, pitch: 1.0, loops, stream }
     }
 
-    /// Its length as a part of another stream, which has no way to give it a pitch of its own.
+    /// Returns the take's seconds as a part of another stream, which has no way to give it a pitch
+    /// of its own.
     fn seconds_as_part(&self) -> f64 {
         self.pitched.max(self.fixed)
     }
@@ -75,7 +78,8 @@ struct Resolver<'a> {
     streams_left: u32,
 }
 
-/// Playlists and interactive streams go on to the next part after its last beat, if it counts beats.
+/// Returns how long a stream's beats last, if it counts beats. Playlists and interactive streams go
+/// on to the next part after the last beat.
 fn beats_in_seconds(stream: &Gd<AudioStream>) -> Option<f64> {
     let number =
         |property: &str| stream.get(property).try_to_relaxed::<f64>().ok().filter(|&it| it > 0.0);
@@ -181,7 +185,8 @@ impl Resolver<'_> {
         Take { stream: layers.upcast(), pitch: 1.0, loops, pitched, fixed }
     }
 
-    /// It plays its first clip and those that this advances to by itself, and ignores the pitch too.
+    /// An interactive stream plays its first clip and those that it advances to by itself. It
+    /// ignores the player's pitch.
     fn interactive(&mut self, mut clips: Gd<AudioStreamInteractive>, place: String) -> Take {
         let (mut played, mut fixed, mut loops) = (Vec::new(), 0.0, false);
         let mut next = Some(clips.get_initial_clip());
@@ -209,7 +214,7 @@ impl Resolver<'_> {
     }
 }
 
-/// The clip that a transition plays between two others, if it has one.
+/// Returns the clip that a transition plays between two others, if it has one.
 fn filler(clips: &Gd<AudioStreamInteractive>, from: i32, to: i32) -> Option<i32> {
     const ANY: i32 = AudioStreamInteractive::CLIP_ANY;
     let transitions = [(from, to), (from, ANY), (ANY, to), (ANY, ANY)];

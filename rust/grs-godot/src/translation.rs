@@ -8,13 +8,14 @@ use godot::prelude::*;
 use grs_core::Name;
 use rustc_hash::FxHashMap;
 
-/// Of lines' texts and ids.
+/// The cache of lines' texts and ids is emptied at this size.
 const MOST_REMEMBERED: usize = 8192;
 
 struct Translator {
-    /// Cloning a `Gd` takes a lock.
+    /// The server is in an `Rc`, since cloning a `Gd` takes a lock.
     server: Rc<Gd<TranslationServer>>,
-    /// Making a `StringName` takes several times as long as looking it up.
+    /// The keys are cached, since making a `StringName` takes several times as long as looking it
+    /// up.
     keys: FxHashMap<Box<str>, StringName>,
 }
 
@@ -22,7 +23,8 @@ thread_local! {
     static TRANSLATOR: RefCell<Option<Translator>> = const { RefCell::new(None) };
 }
 
-/// A translation may be a script's, so nothing is borrowed while one is asked.
+/// Returns the server and a text's key as copies. A translation may be a script's, so nothing may
+/// be borrowed while one is asked.
 fn server_and_key(text: &str) -> (Rc<Gd<TranslationServer>>, StringName) {
     TRANSLATOR.with_borrow_mut(|translator| {
         let Translator { server, keys } = translator.get_or_insert_with(|| Translator {
@@ -44,8 +46,8 @@ pub fn clear() {
     drop(TRANSLATOR.take());
 }
 
-/// By id, else by text; but any translation into the player's language goes before one into the
-/// project's fallback language.
+/// Translates a line by its id, or else by its text. Any translation into the player's language
+/// goes before one into the project's fallback language.
 pub fn translate(id: Option<&Name>, text: &str) -> Option<String> {
     let (server, by_text) = server_and_key(text);
     let by_id = id.map(|id| server_and_key(id.as_str()).1);
@@ -69,7 +71,7 @@ pub fn translate(id: Option<&Name>, text: &str) -> Option<String> {
     Some(server.translate(key).to_string()).filter(|translated| translated != text)
 }
 
-/// Godot's own would garble `{facts}` and `[tags]` along with the words.
+/// Pseudolocalises only the words. Godot's own method would garble `{facts}` and `[tags]` too.
 fn pseudolocalise(text: &str) -> String {
     let pieces = text.split_inclusive(['}', ']']).map(|piece| {
         let (words, markup) = piece.split_at(piece.find(['{', '[']).unwrap_or(piece.len()));

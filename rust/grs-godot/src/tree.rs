@@ -4,22 +4,23 @@ use std::cell::Cell;
 
 use godot::prelude::*;
 
-/// A node, then its parent, and so on up.
+/// Iterates over a node, then its parent, and so on up.
 pub fn lineage(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(node, |node| node.get_parent())
 }
 
-/// Whether the node is queued to be freed, by itself or with an ancestor.
+/// Returns whether the node is queued to be freed, by itself or with an ancestor.
 pub fn is_doomed(node: Option<Gd<Node>>) -> bool {
     lineage(node).any(|node| node.is_queued_for_deletion())
 }
 
-/// Whether the node is in the tree, and cannot process there.
+/// Returns whether the node is in the tree, and cannot process there.
 pub fn is_paused(node: &Node) -> bool {
     node.is_inside_tree() && !node.can_process()
 }
 
-/// Godot names a node `@Node@2` when it has no name, or a sibling has the same.
+/// Returns whether Godot generated a name. It names a node `@Node@2` when the node has no name, or
+/// a sibling has the same one.
 pub fn is_made_up(name: &GString) -> bool {
     name.begins_with("@")
 }

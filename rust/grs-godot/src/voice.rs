@@ -1,4 +1,4 @@
-//! The `audio` column: loading clips, and playing them on an actor's `voice_player`.
+//! Loads the clips of the `audio` column, and plays them on an actor's `voice_player`.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -12,14 +12,15 @@ use rustc_hash::FxHashMap;
 use crate::takes::{Choices, Take};
 use crate::{files, hooks, ids};
 
-/// On a player whose pitch a take has changed: its own pitch, and the one that it was given.
+/// This metadata is set on a player whose pitch a take has changed. It holds the player's own pitch
+/// and the changed one.
 const PITCH_META: &str = "_grs_pitch";
 const PLAYER_CLASSES: [&str; 3] =
     ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"];
 
 #[derive(Default)]
 struct Clips {
-    /// Measured and not yet played. Holding them spares a second load.
+    /// The clips that have been measured and not yet played. Holding them spares a second load.
     prepared: FxHashMap<String, Gd<AudioStream>>,
     playing_out: FxHashMap<ActorId, Playback>,
 }
@@ -28,7 +29,8 @@ thread_local! {
     static CLIPS: RefCell<Clips> = RefCell::default();
 }
 
-/// The three share their members, but no base class.
+/// Returns whether a node is an audio stream player. The three classes share their members, but no
+/// base class.
 pub fn is_player(node: &Gd<Node>) -> bool {
     PLAYER_CLASSES.iter().any(|&class| node.is_class(class))
 }
@@ -52,7 +54,7 @@ fn pitch_of(player: &Gd<Node>) -> f32 {
     player.get("pitch_scale").try_to().unwrap_or(1.0)
 }
 
-/// The pitch that the game has given the player.
+/// Returns the pitch that the game has given the player.
 fn own_pitch(player: &Gd<Node>) -> f32 {
     let changed =
         player.has_meta(PITCH_META).then(|| player.get_meta(PITCH_META).try_to::<Vector2>().ok());
@@ -67,7 +69,7 @@ pub fn restore_pitch(player: &mut Gd<Node>) {
     }
 }
 
-/// Starts it `offset` seconds in. Returns the seconds that the whole of it plays for.
+/// Plays a take from `offset` seconds in. Returns the seconds that the whole take plays for.
 pub fn play(player: &mut Gd<Node>, take: &Take, offset: f64) -> f64 {
     restore_pitch(player);
     let own = pitch_of(player);
@@ -103,9 +105,9 @@ pub fn prepare(actor: ActorId, path: &str) -> Rendition {
     }
 }
 
-/// The take that [`prepare`] has measured for a response.
+/// Returns the take that [`prepare`] has measured for a response.
 pub fn take_of(response: &Response, prepared: &FxHashMap<String, Gd<AudioStream>>) -> Option<Take> {
-    // One that has waited for its turn was measured long ago.
+    // A response that has waited for its turn was measured long ago, so its clip is loaded again.
     let clip = prepared.get(&response.audio).cloned().or_else(|| load(&response.audio))?;
     let choices = response.take.as_ref().and_then(|it| it.downcast_ref::<Choices>());
     Some(Take::of(clip, &response.audio, &mut choices.cloned().unwrap_or_default()))
@@ -140,7 +142,8 @@ impl Playback {
         })
     }
 
-    /// A clip that outlasts its response plays out, as when `delay` is short or time runs fast.
+    /// Stops the clip of an interrupted response, or a looping clip. Any other clip that outlasts
+    /// its response plays out, as when `delay` is short or time runs fast.
     pub fn end(self, ending: Ending) {
         if ending != Ending::Completed || self.loops {
             self.stop();

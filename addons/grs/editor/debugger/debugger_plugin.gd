@@ -7,10 +7,10 @@ signal rule_wanted(rule: String)
 
 const DebuggerTab := preload("debugger_tab.gd")
 
-## The game reads this as it starts, which is before any message could reach it.
+## The game reads this variable as it starts, which is before any message could reach it.
 const WATCH_VARIABLE: String = "GRS_DEBUGGER_WATCHES"
 
-## By session.
+## The tabs, by session id.
 var tabs: Dictionary[int, DebuggerTab] = {}
 
 
@@ -39,7 +39,7 @@ func _capture(message: String, data: Array, session_id: int) -> bool:
 	return true
 
 
-## The tab of a game that is running, if there is one.
+## Shows the tab of a game that is running, or else the first tab.
 func reveal() -> void:
 	var running: Array = tabs.keys().filter(
 		func(session_id: int) -> bool: return get_session(session_id).is_active()
@@ -47,7 +47,7 @@ func reveal() -> void:
 	tabs[running[0] if running else 0].reveal()
 
 
-## Call just before the editor starts a game.
+## Tells the next game whether it will be watched. Call this just before the editor starts a game.
 func prepare_for_run() -> void:
 	for tab: DebuggerTab in tabs.values():
 		tab.prepare_for_run()
@@ -56,7 +56,7 @@ func prepare_for_run() -> void:
 	OS.unset_environment.call_deferred(WATCH_VARIABLE)
 
 
-## Godot frees the tabs as the plugin is removed.
+## Stops watching and forgets the tabs, which Godot frees as the plugin is removed.
 func shut_down() -> void:
 	for tab: DebuggerTab in tabs.values():
 		tab.shut_down()

@@ -80,7 +80,7 @@ func _init(session: EditorDebuggerSession) -> void:
 	session.started.connect(_on_started)
 	session.stopped.connect(_on_stopped)
 	session.breaked.connect(_flush.unbind(1))
-	# A game that is running ignores this if it has no GRS. One at a breakpoint would complain.
+	# A running game ignores this request if it has no GRS. A game at a breakpoint would complain.
 	if session.is_active() and not session.is_breaked():
 		session.send_message("grs:request", [_log.greeting_request()])
 
@@ -89,7 +89,7 @@ func is_watching() -> bool:
 	return keeps_watching.button_pressed or is_visible_in_tree()
 
 
-## Godot shows its Output as a game starts, which would end the watch that was asked for.
+## Keeps this tab open. Godot shows its Output as a game starts, which would end the watching.
 func prepare_for_run() -> void:
 	_was_open_at_run = is_visible_in_tree()
 	if _was_open_at_run:

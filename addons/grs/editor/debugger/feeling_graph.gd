@@ -1,9 +1,9 @@
 @tool
 extends Control
-## Characters in a ring, with an arrow for each feeling.
+## Draws characters in a ring, with an arrow for each feeling.
 
 signal character_chosen(key: String)
-## With empty names for a click on nothing.
+## Emitted when an arrow is clicked. A click on nothing emits it with empty names.
 signal feeling_chosen(judge: String, subject: String)
 
 const Look := preload("../widgets/look.gd")
@@ -14,7 +14,7 @@ const LANE: float = 5.0
 ## Where along its arrow a label may stand, in order of preference.
 const LABEL_PLACES: PackedFloat32Array = [0.36, 0.28, 0.46, 0.2, 0.56, 0.66, 0.12, 0.76]
 
-## These three follow the order of the graph's nodes and arrows.
+## These three arrays follow the order of the graph's nodes and arrows.
 var node_boxes: Array[Rect2] = []
 var label_boxes: Array[Rect2] = []
 var _shafts: Array[PackedVector2Array] = []
@@ -101,7 +101,7 @@ func _is_chosen(index: int) -> bool:
 	return _ends_of(index) == _chosen
 
 
-## -1 if there is none. Labels lie on top, so they go first.
+## Returns the index of the arrow at a point, or -1. Labels lie on top, so they are tested first.
 func _arrow_at(point: Vector2) -> int:
 	var on_label: int = label_boxes.rfind_custom(_holds.bind(point))
 	if on_label >= 0:
@@ -146,7 +146,7 @@ func _shaft_between(from: Rect2, to: Rect2) -> PackedVector2Array:
 	return [_way_out(from, aside, heading), _way_out(to, aside, -heading)]
 
 
-## Where a line leaves a box, if it starts a little `aside` of its middle.
+## Returns where a line leaves a box, if it starts a little `aside` of its middle.
 func _way_out(box: Rect2, aside: Vector2, heading: Vector2) -> Vector2:
 	var room: Vector2 = box.size / 2.0 + Vector2.ONE * Look.px(3) - aside * heading.sign()
 	var steps: Vector2 = room / heading.abs().maxf(0.001)
@@ -156,7 +156,7 @@ func _way_out(box: Rect2, aside: Vector2, heading: Vector2) -> Vector2:
 func _free_place(text: String, shaft: PackedVector2Array) -> Rect2:
 	var taken: Array[Rect2] = node_boxes + label_boxes
 	var boxes: Array[Rect2] = []
-	# On its own side, clear of the arrow that comes back.
+	# The label goes on its arrow's own side, clear of the arrow that comes back.
 	var aside: Vector2 = shaft[0].direction_to(shaft[1]).orthogonal() * Vector2(Look.px(8), 1)
 	for along: float in LABEL_PLACES:
 		boxes.append(_box_for(text, shaft[0].lerp(shaft[1], along) + aside, Vector2(8, -2)))

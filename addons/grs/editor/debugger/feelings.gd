@@ -1,6 +1,6 @@
 @tool
 extends HSplitContainer
-## Who feels what about whom in the running game, and why.
+## Shows who feels what about whom in the running game, and why.
 
 signal centre_changed
 
@@ -12,7 +12,7 @@ const FeelingGraph := preload("feeling_graph.gd")
 ## The key of the list's first row.
 const EVERYONE: String = "|"
 
-## For the tab's toolbar.
+## This view's controls in the tab's toolbar.
 var tools: LineEdit = Look.search_field("Filter characters", _show)
 var characters := Table.new([["", 1, 70], ["", 1, 30]])
 var graph := FeelingGraph.new()
@@ -21,7 +21,7 @@ var reasons := Prose.new(true)
 var _log: RefCounted
 var _is_live: bool = false
 var _centre: String = EVERYONE
-## The judge and the subject.
+## The judge and the subject of the chosen feeling.
 var _feeling: PackedStringArray = ["", ""]
 
 

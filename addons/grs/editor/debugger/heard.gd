@@ -1,13 +1,13 @@
 @tool
 extends VBoxContainer
-## Every line of the running game, with how often it has played in this run.
+## Lists every line of the running game, with how often it has played in this run.
 
 signal rule_wanted(rule: String)
 
 const Look := preload("../widgets/look.gd")
 const Table := preload("../widgets/table.gd")
 
-## For the tab's toolbar.
+## This view's controls in the tab's toolbar.
 var tools: HBoxContainer
 var search: LineEdit = Look.search_field("Filter lines", _narrow)
 var which := OptionButton.new()

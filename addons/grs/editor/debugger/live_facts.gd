@@ -1,6 +1,6 @@
 @tool
 extends HSplitContainer
-## The facts of the running game's world and actors, which can be changed here.
+## Shows the facts of the running game's world and actors, and lets the user change them.
 
 signal owner_changed
 signal requested(request: PackedByteArray)
@@ -8,7 +8,7 @@ signal requested(request: PackedByteArray)
 const Look := preload("../widgets/look.gd")
 const Table := preload("../widgets/table.gd")
 
-## For the tab's toolbar.
+## This view's controls in the tab's toolbar.
 var tools: HBoxContainer
 var actor_search: LineEdit = Look.search_field("Filter actors", _show_rows)
 var fact_search: LineEdit = Look.search_field("Filter facts", _show_rows)

@@ -1,6 +1,6 @@
 @tool
 extends HSplitContainer
-## What each performer of the running game is doing, and why.
+## Shows what each performer of the running game is doing, and why.
 
 signal choice_changed
 signal rule_wanted(rule: String)
@@ -9,14 +9,14 @@ const Look := preload("../widgets/look.gd")
 const Prose := preload("../widgets/prose.gd")
 const Table := preload("../widgets/table.gd")
 
-## For the tab's toolbar.
+## This view's controls in the tab's toolbar.
 var tools: LineEdit = Look.search_field("Filter performers", _show)
 var table := Table.new([["Actor", 2, 60], ["Goal", 3, 80], ["Step", 3, 80]])
 var account := Prose.new(true)
 
 var _log: RefCounted
 var _is_live: bool = false
-## The game takes any key that it does not know for its first performer.
+## The chosen performer's key. The game takes any key that it does not know for its first performer.
 var _chosen: String = "0"
 
 

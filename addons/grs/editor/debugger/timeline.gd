@@ -1,6 +1,6 @@
 @tool
 extends HSplitContainer
-## The running game's queries, and why the chosen one ended as it did.
+## Lists the running game's queries, and shows why the chosen one ended as it did.
 
 signal playground_wanted(debug_log: RefCounted, id: int, speaker: int)
 signal rule_wanted(rule: String)
@@ -12,7 +12,7 @@ const VerdictTable := preload("../widgets/verdict_table.gd")
 
 const NO_ROWS: Dictionary = {"rows": [], "total": 0}
 
-## For the tab's toolbar.
+## This view's controls in the tab's toolbar.
 var tools: HBoxContainer
 var search: LineEdit = Look.search_field("Filter queries", _narrow)
 var outcomes := MenuButton.new()
@@ -39,7 +39,7 @@ var rules := VerdictTable.new()
 
 var _log: RefCounted
 var _id: int = -1
-## The id of the first row, which stays the first while the list does not follow.
+## The id of the first row, which stays the first while the list is not following new queries.
 var _first_id: int = 0
 var _detail: Control
 
@@ -55,7 +55,7 @@ func _init(debug_log: RefCounted) -> void:
 	tools.size_flags_horizontal = SIZE_EXPAND_FILL
 	speakers.fit_to_longest_item = false
 	speakers.tooltip_text = "Several were asked. This is whose rules are shown."
-	# Beside the story, since the debugger's dock is short.
+	# These controls go beside the explanation, since the debugger's dock is short.
 	var aside: Control = Look.fill(VBoxContainer.new(), [try_button, rule_search, speakers])
 	aside.custom_minimum_size.x = Look.px(130)
 	_detail = Look.column([Look.row([story, aside]), rules])
@@ -86,7 +86,7 @@ func refresh(is_live: bool) -> void:
 		rules.refresh()
 
 
-## For a new run.
+## Resets the view for a new run of the game.
 func restart() -> void:
 	_id = -1
 	_detail.hide()

@@ -1,6 +1,6 @@
 @tool
 extends MarginContainer
-## What a database holds, and how it stands to its sheets.
+## Shows what a database holds, and whether it is up to date with its sheets.
 
 signal opened(folder: String)
 

@@ -22,7 +22,7 @@ func _init(workspace: Workspace) -> void:
 	_workspace = workspace
 
 
-## The inspector keeps what it shows when a plugin comes or goes.
+## Rebuilds the inspector, which otherwise keeps what it shows when a plugin comes or goes.
 func redraw() -> void:
 	var shown: Object = EditorInterface.get_inspector().get_edited_object()
 	if _can_handle(shown):

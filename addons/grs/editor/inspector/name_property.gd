@@ -1,6 +1,6 @@
 @tool
 extends EditorProperty
-## A text property that offers the sheets' names, and says so if it holds none of them.
+## Edits a text property, offers the sheets' names for it, and warns if its value is none of them.
 
 const Look := preload("../widgets/look.gd")
 const NameField := preload("../widgets/name_field.gd")
@@ -38,7 +38,7 @@ func _set_read_only(is_read_only: bool) -> void:
 	field.editable = not is_read_only
 
 
-## An actor with no name of its own takes its parent's.
+## Returns the name that an actor takes from its parent if it has none of its own.
 func _default_name() -> String:
 	var actor := get_edited_object() as GrsActor
 	var is_child: bool = actor != null and actor.owner != null and _kind == "speaker"

@@ -12,12 +12,13 @@ const Workspace := preload("../workspace.gd")
 const ChainGraph := preload("chain_graph.gd")
 const SheetView := preload("sheet_view.gd")
 
-## By what each one searches for, which is also the kind of link that fills it.
+## The search fields, by what each searches for. That key is also the kind of link that fills the
+## field.
 var fields: Dictionary[String, LineEdit] = {}
 var summary := Prose.new()
 var table := Table.new([["Rule", 2, 90], ["Asked", 2, 80], ["Line", 5, 90]])
 var tabs := TabBar.new()
-## The two halves of a rule's page.
+## `asks` and `does` are the two halves of a rule's page.
 var asks := Prose.new(true)
 var does := Prose.new(true)
 var graph := ChainGraph.new()
@@ -74,7 +75,7 @@ func refresh() -> void:
 	_show_entry(_key if is_still_there else table.ensure_selection())
 
 
-## The search stays as it is, even if it does not find the rule.
+## Shows a rule. The search stays as it is, even if it does not find that rule.
 func show_rule(rule: String) -> void:
 	table.select_key(rule)
 	_show_entry(rule)

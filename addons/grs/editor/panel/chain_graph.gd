@@ -1,6 +1,7 @@
 @tool
 extends GraphEdit
-## The follow-ups that lead to a rule and from it. Rules and queries take turns from left to right.
+## Draws the follow-ups that lead to a rule and from it. Rules and queries alternate from left to
+## right.
 
 signal rule_chosen(rule: String)
 
@@ -9,9 +10,9 @@ const Look := preload("../widgets/look.gd")
 const RULE_WIDTH: int = 190
 const QUERY_WIDTH: int = 120
 const GAP: Vector2 = Vector2(36, 14)
-## Below this, text cannot be read, and scrolling is better.
+## Below this zoom, text cannot be read, and scrolling is better.
 const LEAST_ZOOM: float = 0.65
-## Below this height, it would cover the graph.
+## Below this height, the remark would cover the graph.
 const ROOM_FOR_REMARK: int = 240
 const TONES: Dictionary[String, String] = {"rule": "plain", "query": "link", "dead_end": "bad"}
 

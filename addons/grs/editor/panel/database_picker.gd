@@ -47,6 +47,6 @@ func _on_toggled(index: int) -> void:
 	var chosen: PackedStringArray = _chosen(index)
 	if chosen.is_empty():
 		return
-	# None stands for all, including any that is added later.
+	# An empty list chooses every database, including any that is added later.
 	_workspace.current().choose(PackedStringArray() if chosen.size() == _folders.size() else chosen)
 	_workspace.changed.emit()

@@ -1,6 +1,6 @@
 @tool
 extends ScrollContainer
-## A field for each fact that matters to the playground's query.
+## Shows a field for each fact that matters to the playground's query.
 
 signal changed
 
@@ -16,7 +16,7 @@ const HOLDER_HELP: String = (
 ## Making more fields than this at once would hold up typing.
 const PAGE_SIZE: int = 30
 
-## By fact.
+## The value fields, by fact.
 var fields: Dictionary[String, NameField] = {}
 var holders: Dictionary[String, OptionButton] = {}
 
@@ -92,7 +92,7 @@ func _add_row(fact: String) -> void:
 	holder.flat = true
 	holder.tooltip_text = HOLDER_HELP
 	holder.accessibility_name = "Who has " + fact
-	# So that Tab goes from one value to the next.
+	# The holder takes no keyboard focus, so that Tab goes from one value to the next.
 	holder.focus_mode = FOCUS_CLICK
 	for title: String in HOLDERS:
 		holder.add_item(title)

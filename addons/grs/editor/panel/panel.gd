@@ -90,7 +90,7 @@ func show_database(folder: String) -> void:
 	refresh()
 
 
-## Only what is in view is worked out.
+## Refreshes only the view that is showing.
 func refresh() -> void:
 	if not is_visible_in_tree():
 		return

@@ -92,7 +92,7 @@ func refresh() -> void:
 	transcript.show_paragraphs(Prose.sentence(INVITATION) if paragraphs.is_empty() else paragraphs)
 
 
-## For when the studio's playground has been given another query.
+## Shows the playground afresh, after the studio has given it another query.
 func reload() -> void:
 	search.text = ""
 	_narrow()

@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## Every error and warning, and the cell that the chosen one is about.
+## Lists every error and warning, and shows the cell that the chosen one is about.
 
 const Look := preload("../widgets/look.gd")
 const Prose := preload("../widgets/prose.gd")

@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## A few rows of a sheet as a spreadsheet shows them, with one row or one cell marked.
+## Shows a few rows of a sheet as a spreadsheet would, with one row or one cell marked.
 
 const Look := preload("../widgets/look.gd")
 const Workspace := preload("../workspace.gd")
@@ -8,7 +8,7 @@ const Workspace := preload("../workspace.gd")
 const WIDEST_CELL: int = 200
 const WIDEST_MARKED_CELL: int = 420
 
-## The cell that is marked, or the first of the row that is.
+## The marked cell, or the first cell of the marked row.
 var marked: Label
 var mark_tone: String = "bad"
 
@@ -38,7 +38,7 @@ func _init(workspace: Workspace) -> void:
 	theme_changed.connect(_draw_place, CONNECT_DEFERRED)
 
 
-## With no column the whole row is marked, and with row 0 nothing is.
+## Shows a cell of a sheet. With no column the whole row is marked, and with row 0 nothing is.
 func show_place(folder: String, sheet: String, row: int, column: String = "") -> void:
 	_place = [folder, sheet, row, column]
 	_draw_place()

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## The editor's colours, fonts and scale for the tones that the library writes in, and small
-## controls that follow them.
+## Gives the editor's colours, fonts and scale for each tone of text that the library uses, and
+## makes small controls that follow them.
 
 const COLORS: Dictionary[String, StringName] = {
 	"good": &"success_color",
@@ -57,7 +57,7 @@ static func flat_button(
 	return made
 
 
-## `action` is called with no arguments.
+## Makes a toggle button that starts pressed. `action` is called with no arguments.
 static func toggle(icon_name: StringName, tooltip: String, action: Callable) -> Button:
 	var made := Button.new()
 	made.theme_type_variation = &"FlatButton"
@@ -70,7 +70,7 @@ static func toggle(icon_name: StringName, tooltip: String, action: Callable) -> 
 	return made
 
 
-## `action` is called with no arguments.
+## Makes a search field. `action` is called with no arguments when the text changes.
 static func search_field(placeholder: String, action: Callable) -> LineEdit:
 	var made := LineEdit.new()
 	made.placeholder_text = placeholder
@@ -82,7 +82,7 @@ static func search_field(placeholder: String, action: Callable) -> LineEdit:
 	return made
 
 
-## Fills `bar`, and returns it on the backing without which its chosen tab looks like the others.
+## Fills `bar`, and returns it on a panel. Without that panel, the chosen tab looks like the others.
 static func tab_strip(bar: TabBar, titles: Array[String]) -> Control:
 	for title: String in titles:
 		bar.add_tab(title)
@@ -101,7 +101,7 @@ static func label(text: String, tone: String = "plain") -> Label:
 	return made
 
 
-## A label that is cut short rather than make its container wider.
+## Makes a label that is cut short rather than make its container wider.
 static func clipped_label(text: String, tone: String = "plain") -> Label:
 	var made: Label = label(text, tone)
 	made.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS_FORCE

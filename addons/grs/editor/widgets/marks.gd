@@ -1,11 +1,12 @@
 @tool
 extends RefCounted
-## The icons at the start of a table's rows. They are white, so that the theme's colours tint them.
+## Draws the icons at the start of a table's rows. They are white, so that the theme's colours tint
+## them.
 
 const Look := preload("look.gd")
 
 const RING: String = "M8 2.25a5.75 5.75 0 1 0 .01 0z"
-## Each one's tone and its path.
+## Each icon's tone and SVG path.
 const SHAPES: Dictionary[String, Array] = {
 	"winner": ["good", "M8 2l1.8 3.9 4.2.5-3.1 2.9.8 4.2L8 11.4 4.3 13.5l.8-4.2L2 6.4l4.2-.5z"],
 	"held": ["good", "M3.5 8.5l3 3 6-7"],

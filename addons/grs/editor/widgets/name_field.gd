@@ -2,7 +2,7 @@
 extends LineEdit
 ## A field that offers names as they are typed, and takes any other text too.
 
-## After each key, and after a name is picked.
+## Emitted after each key that changes the text, and after a name is picked.
 signal changed(text: String)
 
 const Look := preload("look.gd")
@@ -13,7 +13,7 @@ const ROWS_IN_VIEW: int = 10
 ## Takes what is typed, and returns the names to offer.
 var offers: Callable
 
-## It is no popup, which would take the keyboard from the field.
+## The list of names is not a popup, which would take the keyboard from the field.
 var _list: ItemList
 
 
@@ -47,13 +47,13 @@ func _gui_input(event: InputEvent) -> void:
 		accept_event()
 
 
-## Sets the text as the program has it, unless that is being typed.
+## Sets the text, unless the user is typing in the field.
 func follow(value: String) -> void:
 	if not has_focus() and text != value:
 		text = value
 
 
-## Returns whether the key was for the list.
+## Moves through the list, or opens or closes it. Returns whether the key was used.
 func _steer(key: InputEventKey) -> bool:
 	var step: int = (
 		int(key.is_action_pressed(&"ui_down", true, true))

@@ -9,7 +9,7 @@ const Look := preload("look.gd")
 var _paragraphs: Array = []
 
 
-## Unless it `scrolls`, it is as high as its text, and has no background.
+## Unless the label `scrolls`, it is as high as its text, and has no background.
 func _init(scrolls: bool = false) -> void:
 	selection_enabled = true
 	context_menu_enabled = true
@@ -49,7 +49,7 @@ func _write() -> void:
 			newline()
 			pop()
 		push_context()
-		# Whatever level it is given, one call indents by one step.
+		# One call of `push_indent` indents by one step, whatever level it is given.
 		for step: int in paragraph["indent"]:
 			push_indent(1)
 		for span: Dictionary in paragraph["spans"]:

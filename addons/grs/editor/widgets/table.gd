@@ -12,7 +12,7 @@ signal edited(parent_key: String, key: String, text: String)
 const Look := preload("look.gd")
 const Marks := preload("marks.gd")
 
-## No row of the library's has this key.
+## The key of the "Show more" row. No row from the library has this key.
 const MORE_KEY: String = " more"
 
 ## Takes a number of rows, and returns a listing of at most that many.
@@ -32,7 +32,7 @@ var _rows: Array = []
 var _marks := Marks.new()
 
 
-## Each column is its title, its share of the spare width, and its least width.
+## Each entry of `layout` is a column's title, its share of the spare width, and its least width.
 func _init(layout: Array[Array] = [["", 1, 0]]) -> void:
 	Look.expand(self)
 	hide_root = true
@@ -74,7 +74,7 @@ func refresh() -> void:
 	_fill(get_root(), _rows, false)
 
 
-## For a new question, whose answer is read from the top.
+## Shows the first page from the top, as after a new search.
 func restart() -> void:
 	_pages = 1
 	refresh()
@@ -82,7 +82,7 @@ func restart() -> void:
 		scroll_to_item(get_root().get_first_child())
 
 
-## Empty if there is none. A row under another stands for that one.
+## Returns the key of the selected row's top-level row, or an empty text if nothing is selected.
 func selected_key() -> String:
 	var item: TreeItem = get_selected()
 	while item != null and item.get_parent() != get_root():
@@ -90,7 +90,7 @@ func selected_key() -> String:
 	return "" if item == null or _key_of(item) == MORE_KEY else _key_of(item)
 
 
-## Returns whether the row is listed. It emits nothing.
+## Selects a row without emitting a signal. Returns whether the row is listed.
 func select_key(key: String) -> bool:
 	set_block_signals(true)
 	deselect_all()
@@ -102,7 +102,7 @@ func select_key(key: String) -> bool:
 	return get_selected() != null
 
 
-## Keeps the selection if its row is still there, and else takes the first row.
+## Selects the first row if nothing is selected, and returns the selected key.
 func ensure_selection() -> String:
 	if selected_key().is_empty() and not _rows.is_empty():
 		select_key(_rows[0]["key"])
@@ -179,6 +179,6 @@ func _on_activated() -> void:
 func _on_edited() -> void:
 	var item: TreeItem = get_edited()
 	var text: String = item.get_text(get_edited_column())
-	# It shows what it did until its source says that the edit has been made.
+	# The cell shows its old text until the source says that the edit has been made.
 	_repaint.call_deferred()
 	edited.emit.call_deferred(_key_of(item.get_parent()), _key_of(item), text)

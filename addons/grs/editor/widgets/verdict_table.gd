@@ -1,6 +1,6 @@
 @tool
 extends "table.gd"
-## The rules of one query, each with its terms and what those saw.
+## Lists the rules of one query, each with its terms and the values that those terms saw.
 
 
 func _init() -> void:

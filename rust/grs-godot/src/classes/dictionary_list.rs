@@ -9,7 +9,7 @@ use super::GrsFactDictionary;
 use crate::arguments::pass_as;
 use crate::ids;
 
-/// An `Array[GrsFactDictionary]` that also takes an untyped array, and bears freed elements.
+/// An `Array[GrsFactDictionary]` that also accepts an untyped array, and tolerates freed elements.
 #[derive(Clone, Debug)]
 pub struct DictionaryList(pub AnyArray);
 

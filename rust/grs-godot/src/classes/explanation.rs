@@ -6,30 +6,38 @@ use grs_core::{CheckReport, Explanation, RuleReport, TermReport};
 
 use crate::convert;
 
-/// What a query would do, and why.
+/// Describes what a query would do, and why.
 ///
-/// `GrsActor.explain()` makes one. Printing it gives a few readable lines.
+/// `GrsActor.explain()` returns an explanation. Print it for a few readable lines, or read its
+/// properties in a test or a tool.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsExplanation {
-    /// One of `would_fire`, `would_wait`, `no_match`, `busy`, `cooling_down`, `paused` and `disabled`; or for a mind, `error`.
+    /// What would become of the query: `would_fire`, `would_wait`, `no_match`, `busy`,
+    /// `cooling_down`, `paused` or `disabled`. An explanation from a `GrsMind` can also have
+    /// `error`.
     #[var(get, no_set)]
     outcome: PhantomVar<GString>,
 
-    /// The names of the rules that tie for the win, sorted. It is filled even when the actor is busy.
-    /// For the options of a talk, it has all that are offered.
+    /// The sorted names of the rules that tie for the best score. The list is filled even when the
+    /// actor is busy. From `GrsStory.explain_options()`, it lists every option that would be
+    /// offered.
     #[var(get, no_set)]
     best: PhantomVar<PackedStringArray>,
 
-    /// An entry for each rule that could answer the concept: those that match, then the nearest
-    /// misses. Each has `rule`, `file`, `row`, `tier`, `score`, `matches`, `blocked` (why it cannot
-    /// fire, or empty) and `terms`. A term has `term`, `required`, `held`, `score`, and the `fact`
-    /// that decided it with its `value` and `source`; `checks` gives those for each side of a `|`.
+    /// A dictionary for each rule that could answer the concept. The rules that match come first,
+    /// and then the nearest misses. Each has `rule`, `file`, `row`, `tier`, `score`, `matches`,
+    /// `blocked` (why the rule cannot fire, or empty) and `terms`.
+    ///
+    /// `terms` has a dictionary for each of the rule's criteria, with `term`, `required`, `held`
+    /// (whether it was true), `score`, and the `fact` that decided it with that fact's `value` and
+    /// `source`. For a term with alternatives, such as `Hurt|Tired`, `checks` describes each side.
     #[var(get, no_set)]
     rules: PhantomVar<Array<VarDictionary>>,
 
     explanation: Explanation,
-    /// Made when first asked for, since a concept may have thousands of rules.
+    /// The value of `rules` is made when first asked for, since a concept may have thousands of
+    /// rules.
     rule_entries: OnceCell<Array<VarDictionary>>,
 }
 

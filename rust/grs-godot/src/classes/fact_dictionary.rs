@@ -9,17 +9,20 @@ use crate::ids::store_id;
 use crate::runtime::RUNTIME;
 use crate::{convert, engine, names, process, signals};
 
-/// A set of named facts that rules can test.
+/// Holds named facts that rules can test.
 ///
-/// A fact is a number, a bool or a text. Names and texts ignore case when rules compare them.
-/// Every `GrsActor` has one of these as `facts`, and `GRS.facts` holds the world's. Add one as an
-/// actor's child to fill it in the inspector, or list it in several actors' `extra_facts` to
-/// share it.
+/// A fact is a number, a bool or a text, such as `health` or `weather`. Rules ignore case when they
+/// compare names and texts.
+///
+/// Every `GrsActor` has a dictionary as `facts`, and `GRS.facts` holds the world's. To fill an
+/// actor's facts in the inspector, add a dictionary as the actor's child. To share facts, list one
+/// dictionary in several actors' `extra_facts`.
 #[derive(GodotClass)]
 #[class(base = Node, tool)]
 pub struct GrsFactDictionary {
-    /// The facts to start with. Values that were written or remembered win over these, and
-    /// `GRS.reset()` brings them back.
+    /// The facts that the dictionary starts with. A value that was written in play, or that the
+    /// actor remembers from an earlier scene, wins over the one here. `GRS.reset()` restores these
+    /// values.
     #[export]
     #[var(set)]
     initial_facts: FactTable,
@@ -72,13 +75,16 @@ impl Drop for GrsFactDictionary {
 
 #[godot_api]
 impl GrsFactDictionary {
-    /// Emitted when a stored fact changes, whether a script, a rule or its lifetime did it.
-    /// `value` is null when the fact is gone.
+    /// Emitted when a stored fact changes, whether a script set it, a rule wrote it or its time ran
+    /// out. `value` is null if the fact was erased. A fact from `bind_fact()` does not emit this.
     #[signal]
     fn fact_changed(name: GString, value: Variant);
 
-    /// Sets a fact, in place of any binding. With `seconds` above 0 it is gone after that much
-    /// game time. Null erases it.
+    /// Sets a fact to a number, a bool or a text, or erases it if `value` is null. This removes any
+    /// callable that `bind_fact()` gave the fact.
+    ///
+    /// If `seconds` is above 0, the fact is erased after that much game time:
+    /// `set_fact("alert", true, 30)`.
     #[func(gd_self)]
     fn set_fact(
         this: Gd<Self>,
@@ -92,7 +98,8 @@ impl GrsFactDictionary {
             lifetime.ok_or_else(|| format!("the fact `{fact}` cannot last {seconds} seconds."));
         let checked = convert::value(&fact, &value).and_then(|value| Ok((value, lifetime?)));
         let Some((mut value, lifetime)) = convert::or_report(checked) else { return };
-        // Games do this every frame, and seldom with a listener or a binding to see to.
+        // This is a fast path. Games set facts every frame, and seldom with a listener or a
+        // binding.
         let store = store_id(this.instance_id_unchecked());
         let mut is_watched = false;
         let is_done = process::on_main_thread()
@@ -113,14 +120,16 @@ impl GrsFactDictionary {
         }
     }
 
-    /// Sets several facts at once, and leaves the others as they are.
+    /// Sets each fact in `facts`, as `set_fact()` does. The dictionary's other facts stay as they
+    /// are.
     #[func(gd_self)]
     fn set_facts(this: Gd<Self>, facts: FactTable) {
         let entries = convert::entries(&facts.0).into_iter().filter_map(convert::or_report);
         Self::write(this, entries.collect(), Time::ZERO);
     }
 
-    /// The fact's value, or `default` if this dictionary lacks it. A bound fact is computed.
+    /// Returns the fact's value, or `default` if this dictionary lacks the fact. For a bound fact,
+    /// this calls its callable.
     #[func(gd_self)]
     fn get_fact(
         this: Gd<Self>,
@@ -135,26 +144,27 @@ impl GrsFactDictionary {
         value.map_or(default.0, |value| convert::variant(Some(&value)))
     }
 
-    /// Whether this dictionary has the fact. A bound fact is computed to find out.
+    /// Returns true if this dictionary has the fact. For a bound fact, this calls its callable to
+    /// find out.
     #[func(gd_self)]
     fn has_fact(this: Gd<Self>, name: StringName) -> bool {
         !Self::get_fact(this, name, AnyValue::default()).is_nil()
     }
 
-    /// Removes a fact, stored or bound.
+    /// Removes a fact, whether it is stored or was bound with `bind_fact()`.
     #[func(gd_self)]
     fn erase_fact(this: Gd<Self>, name: StringName) {
         Self::write(this, vec![(names::of_string_name(&name), None)], Time::ZERO);
     }
 
-    /// Removes every fact, stored or bound.
+    /// Removes every fact, including those that were bound with `bind_fact()`.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
         let names = RUNTIME.with(|engine| engine.fact_names(store_id(this.instance_id())));
         Self::write(this, names.into_iter().map(|name| (name, None)).collect(), Time::ZERO);
     }
 
-    /// A copy of every fact, sorted by name. Bound facts are computed.
+    /// Returns a copy of every fact, sorted by name. This calls the callable of each bound fact.
     #[func(gd_self)]
     fn to_dictionary(this: Gd<Self>) -> VarDictionary {
         let store = store_id(this.instance_id());
@@ -167,9 +177,12 @@ impl GrsFactDictionary {
         facts
     }
 
-    /// Has `callable` compute the fact on demand: at most once a query, and only if a rule or line
-    /// that could answer the concept uses it. It takes no arguments and may read other facts. If
-    /// it returns null, or its object is freed, the fact is missing.
+    /// Binds a fact to a callable that computes it on demand, as in
+    /// `bind_fact("health", func(): return health)`. GRS calls it at most once a query, and only if
+    /// a rule or line that could answer the concept uses the fact.
+    ///
+    /// The callable takes no arguments, and may read other facts. If it returns null, or its object
+    /// is freed, the fact counts as missing.
     #[func(gd_self)]
     fn bind_fact(mut this: Gd<Self>, name: StringName, callable: Callable) {
         let fact = names::of_string_name(&name);
@@ -179,7 +192,8 @@ impl GrsFactDictionary {
             );
         }
         RUNTIME.with(|engine| engine.set_bound(store_id(this.instance_id()), &fact, true));
-        // Dropped after the bind ends: a callable may hold the last reference to a script.
+        // The old callable is dropped after the bind ends, since it may hold the last reference to
+        // a script.
         let _replaced = this.bind_mut().bindings.insert(fact, callable);
     }
 
@@ -205,7 +219,8 @@ impl GrsFactDictionary {
         let was_bound = |fact: &&Name| RUNTIME.with(|engine| engine.set_bound(store, fact, false));
         let unbound = facts.iter().map(|(fact, _)| fact).filter(was_bound);
         let _replaced: Vec<_> = unbound.map(|fact| this.bind_mut().bindings.remove(fact)).collect();
-        // Another thread may free what it has to itself, so the main one must not emit on that.
+        // Another thread may free a dictionary that is outside the tree, so the main thread must
+        // not emit on that one.
         let is_quiet = !process::on_main_thread() && !this.is_inside_tree();
         engine::update(|engine| {
             engine.set_quiet(store, is_quiet);

@@ -1,4 +1,4 @@
-//! The `facts` of an actor, a query or the autoload.
+//! Keeps the `facts` dictionary of an actor, an object, a query or the autoload.
 
 use godot::classes::node::InternalMode;
 use godot::obj::WithBaseField;
@@ -13,7 +13,7 @@ use crate::ids::{object, store_id};
 pub struct OwnFacts {
     pub store: StoreId,
     built_in: StoreId,
-    /// The owner is being freed, and must not get a new child.
+    /// Whether the owner is being freed, and so must not get a new child.
     is_closed: bool,
 }
 
@@ -27,8 +27,9 @@ impl OwnFacts {
         object(self.store.0)
     }
 
-    /// Call when the owner's children have changed. If its dictionary is now another, the bindings
-    /// go along, and this returns the old store and the new for the caller to move the facts.
+    /// Call this when the owner's children have changed. If the owner now has another dictionary,
+    /// the bindings move to it, and this returns the old store and the new for the caller to move
+    /// the facts.
     pub fn follow<T>(owner: &mut T, field: fn(&mut T) -> &mut Self) -> Option<(StoreId, StoreId)>
     where
         T: WithBaseField<Base = Node>,
@@ -37,10 +38,10 @@ impl OwnFacts {
             return None;
         }
         let built_in = object::<GrsFactDictionary>(field(owner).built_in.0);
-        // One that was only taken off its owner still serves. `replace_by` removes children until
-        // there are none, and would never end if they grew back.
+        // A built-in dictionary that was only taken off its owner is still used. `replace_by`
+        // removes children until there are none, and would never end if they grew back.
         if built_in.is_none_or(|it| it.bind().is_being_freed) {
-            // Stops the notification that adding a child causes from adding another.
+            // This flag stops the notification that adding a child causes from adding another.
             field(owner).is_closed = true;
             let built_in = add_built_in(&mut owner.base_mut());
             (field(owner).built_in, field(owner).is_closed) = (built_in, false);
@@ -58,7 +59,7 @@ impl OwnFacts {
         Some((std::mem::replace(&mut this.store, new), new))
     }
 
-    /// Call last as the owner is freed.
+    /// Frees the built-in dictionary if it is detached. Call this last as the owner is freed.
     pub fn close(&mut self) {
         self.is_closed = true;
         if let Some(detached) =

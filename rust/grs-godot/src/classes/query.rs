@@ -11,38 +11,43 @@ use crate::ids::store_id;
 use crate::runtime::RUNTIME;
 use crate::{convert, process};
 
-/// A query as a node, so that a signal can make a character speak with no script.
+/// Makes a character respond to a signal, with no script.
 ///
-/// Set `concept`, and connect any signal to `trigger`. From code, `GrsActor.dispatch()` is shorter
-/// and needs no node.
+/// Set `concept`, and connect any signal to this node's `trigger` method. From code,
+/// `GrsActor.dispatch()` is shorter and needs no node.
 #[derive(GodotClass)]
 #[class(base = Node, tool)]
 pub struct GrsQuery {
-    /// What has happened, such as `hit` or `see radio`.
+    /// Your word for what has happened, such as `hit` or `see radio`. Rules with this concept can
+    /// answer the query.
     #[export]
     #[var(set)]
     concept: GString,
 
-    /// Who is asked. Left empty, it is the nearest actor in the scene tree.
+    /// The actor that answers the query. If it is not set, the nearest actor in the scene tree
+    /// answers.
     #[export]
     #[var(get, set)]
     actor: PhantomVar<Option<Gd<GrsActor>>>,
 
-    /// The query's own facts, which win over all others: its `GrsFactDictionary` child if it has
-    /// one, or else a built-in one. Another dictionary may be assigned.
+    /// The query's own facts, which win over the actor's and the world's. This is the query's first
+    /// `GrsFactDictionary` child, or a built-in dictionary if it has no such child. You can also
+    /// assign another dictionary.
     #[var(get, set)]
     facts: PhantomVar<Option<Gd<GrsFactDictionary>>>,
 
-    /// Further facts to look in. They come after the actor's own and before its `extra_facts`.
+    /// Shared dictionaries that this query can also read. GRS looks in them after the actor's own
+    /// facts, and before the actor's `extra_facts`.
     #[export]
     extra_facts: DictionaryList,
 
-    /// A query with no parent frees itself at the end of the frame in which it is dispatched. Set
-    /// this to keep it, and free it yourself.
+    /// If true, a query with no parent is kept after it is dispatched, and you must free it
+    /// yourself. If false, such a query frees itself at the end of that frame. A query with a
+    /// parent never frees itself.
     #[var]
     reusable: bool,
 
-    // By id, since either may be freed first.
+    // The actor and the dictionary are held by id, since either may be freed before the query.
     chosen_actor: Option<InstanceId>,
     chosen_facts: Option<InstanceId>,
     own_facts: OwnFacts,
@@ -112,7 +117,8 @@ impl GrsQuery {
         convert::or_report(prepared).is_some_and(|(actor, query)| GrsActor::send(&actor, &query))
     }
 
-    /// Dispatches the query and ignores its own arguments, so any signal can be connected to it.
+    /// Dispatches the query. This method ignores its arguments, so that any signal can be connected
+    /// to it.
     // gdext cannot declare a vararg method; no signal of Godot's has this many arguments.
     #[expect(clippy::too_many_arguments, unused_variables)]
     #[func(gd_self)]
@@ -168,7 +174,8 @@ impl GrsQuery {
 }
 
 impl GrsQuery {
-    /// The stored facts are copied, so that a query left waiting outlives this node.
+    /// Builds the engine's query. The stored facts are copied, so that a query left waiting
+    /// outlives this node.
     fn prepare(&self) -> Result<(Gd<GrsActor>, Query), String> {
         let concept = crate::names::of_string(&self.concept);
         if concept.is_empty() {

@@ -8,56 +8,62 @@ use super::GrsActor;
 use crate::ids::object;
 use crate::{convert, files};
 
-/// One response that an actor plays.
+/// One line, or other response, that an actor plays.
 ///
-/// Its `type` is `say`, `log`, or the game's own word, such as `anim`. The signals `responded` and
-/// `finished` pass the same object, so it can be kept and compared. A `GrsStory` hands out its texts,
-/// such as an option or a note, as responses of the type `story.label`.
+/// The response's `type` is `say`, `log`, or a word of your own, such as `anim`. The signals
+/// `responded` and `finished` pass the same object, so you can keep it and compare it. A `GrsStory`
+/// also hands out texts that are not spoken, such as an option or a note, as responses of the type
+/// `story.label`.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsResponse {
-    /// Who plays it, or null once that actor has been freed.
+    /// The actor that plays the response, or null once that actor has been freed.
     #[var(get, no_set)]
     actor: PhantomVar<Option<Gd<GrsActor>>>,
-    /// The concept that it answers.
+    /// The concept that the response answers.
     #[var(get, no_set)]
     concept: PhantomVar<GString>,
     /// The name of the rule that fired.
     #[var(get, no_set)]
     rule: PhantomVar<GString>,
-    /// The line's `id`, or else a key made from its group's name and its text.
+    /// The line's `id` cell. If that cell is blank, this is a key made from the name of the line's
+    /// group and its text.
     #[var(get, no_set)]
     id: PhantomVar<GString>,
     // gdext files help under the Rust name, so the class's own help describes this one.
     #[var(rename = type, get = get_type, no_set)]
     kind: PhantomVar<GString>,
-    /// The text in the player's language, with its facts filled in.
+    /// The line's text in the player's language, with its facts filled in.
     #[var(get, no_set)]
     text: PhantomVar<GString>,
-    /// The text for a `RichTextLabel`: the writer's tags work, and inserted facts stay text.
+    /// The line's text for a `RichTextLabel`. Tags that the writer typed work, but a fact that is
+    /// filled in cannot add tags.
     #[var(get, no_set)]
     bbcode: PhantomVar<GString>,
-    /// How many seconds it lasts, or -1 if it lasts until `GrsActor.finish()`.
+    /// How many seconds the response lasts, or -1 if it lasts until you call `GrsActor.finish()`.
     #[var(no_set)]
     duration: f64,
-    /// The path in its `audio` column, or empty. To play it yourself, load it with `GRS.load_clip()`.
+    /// The path in the line's `audio` cell, or empty. To play the clip yourself, load it with
+    /// `GRS.load_clip()`.
     #[var(get, no_set)]
     audio: PhantomVar<GString>,
-    /// The cells of the game's own columns that are not blank, by header, such as `x_face`.
+    /// The line's cells in your own `x_` columns, by header, such as `x_face`. Blank cells are left
+    /// out.
     #[var(no_set)]
     extra: VarDictionary,
-    /// Whether it was cut short. It is set just before `finished`.
+    /// True if the response was cut short. This is set just before the actor emits `finished`.
     #[var(get, no_set)]
     interrupted: PhantomVar<bool>,
 
-    /// Whether it was in progress at a save, and goes on after the load. Its `duration` is then the rest.
+    /// True if the response was playing when the game was saved, and is now continuing after a
+    /// load. `duration` is then the time that remains.
     #[var(get, no_set)]
     resumed: PhantomVar<bool>,
-    /// How many seconds of a `resumed` response had been played.
+    /// How many seconds of a `resumed` response had already played when the game was saved.
     #[var(get, no_set)]
     offset: PhantomVar<f64>,
     source: Arc<Response>,
-    /// Shared, so that setting it needs no bind.
+    /// The flag is shared with the outbox, so that setting it needs no bind.
     was_interrupted: Arc<AtomicBool>,
 }
 
@@ -71,8 +77,9 @@ impl IRefCounted for GrsResponse {
 
 #[godot_api]
 impl GrsResponse {
-    /// Its properties as plain values, with the actor's name as `actor`, and what
-    /// `GrsActor.play_remote()` needs besides.
+    /// Returns the response as plain values, to send to `GrsActor.play_remote()` on another peer.
+    /// The dictionary has the response's properties apart from `resumed` and `offset`, with the
+    /// actor's name as `actor`. It also has `facts`, `via` and `part`, which `play_remote()` needs.
     #[func]
     fn to_dictionary(&self) -> VarDictionary {
         let mut facts = VarDictionary::new();
@@ -159,7 +166,7 @@ impl GrsResponse {
         Arc::clone(&self.source)
     }
 
-    /// Its texts become Godot's strings only as a script reads them.
+    /// Wraps a response. Its texts become Godot's strings only when a script reads them.
     pub fn create(response: Arc<Response>, was_interrupted: Arc<AtomicBool>) -> Gd<Self> {
         let extra = convert::extra(&response.extra);
         Gd::from_object(Self {

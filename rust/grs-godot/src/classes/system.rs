@@ -16,18 +16,22 @@ use crate::ids::object;
 use crate::runtime::RUNTIME;
 use crate::{autoload, convert, departures, engine, files, names, process, saves, settings, voice};
 
-/// The class of the `GRS` autoload: databases, the world's facts and the game clock.
+/// The class of the `GRS` autoload, which holds the databases, the world's facts, the game clock
+/// and saves.
 ///
-/// Enabling the plugin adds it. Use it through the name `GRS`, and do not make another.
+/// Enabling the plugin adds the autoload. Use it through the name `GRS`, as in
+/// `GRS.facts.set_fact("night", true)`, and do not make another.
 #[derive(GodotClass)]
 #[class(base = Node)]
 pub struct GrsSystem {
-    /// The world's facts, which every query sees last.
+    /// The world's facts, which every actor's rules can read. A query's or an actor's fact of the
+    /// same name wins over one here.
     #[var(get, no_set)]
     facts: PhantomVar<Option<Gd<GrsFactDictionary>>>,
 
-    /// Whether time passes by itself, following time scale. The game clock stops while this node is
-    /// paused, and each actor stops while its own node is. Switch it off to drive time with `advance`.
+    /// If true, GRS's time passes by itself, following `Engine.time_scale`. The game clock stops
+    /// while this node is paused, and each actor stops while its own node is paused. Switch this
+    /// off to move time on yourself with `advance()`.
     #[var]
     auto_advance: bool,
 
@@ -101,19 +105,22 @@ impl INode for GrsSystem {
 
 #[godot_api]
 impl GrsSystem {
-    /// Emitted as any actor's response starts, so that one subtitle box needs one connection.
+    /// Emitted when any actor starts a response, so that a subtitle box needs only one connection.
     #[signal]
     fn responded(response: Gd<GrsResponse>);
 
-    /// Adds a `GrsDatabase`. The rules of all loaded databases compete, and a later rule, group or
-    /// concept replaces an earlier one of its name. Loading one from the same folder again swaps
-    /// it and keeps the memory. One with errors is refused, and nothing changes.
+    /// Loads a `GrsDatabase`, so that actors can use its rules. The rules of all loaded databases
+    /// compete, and a later rule, group or concept replaces an earlier one of the same name.
+    ///
+    /// Loading a database from the same folder again replaces the old version, and keeps all that
+    /// GRS remembers. A database with errors is refused, and nothing changes.
     #[func(gd_self)]
     fn load_database(_this: Gd<Self>, database: Option<Gd<Resource>>) -> Error {
         load(database)
     }
 
-    /// Removes a database, or the loaded one from the same folder. What was said is remembered.
+    /// Unloads a database, or the loaded database that came from the same folder. GRS still
+    /// remembers which of its lines were said.
     #[func(gd_self)]
     fn unload_database(_this: Gd<Self>, database: Option<Gd<Resource>>) {
         let Some(database) = convert::or_report(GrsDatabase::expect(database)) else { return };
@@ -125,16 +132,17 @@ impl GrsSystem {
         );
     }
 
-    /// Sends a `GrsQuery` to its actor. Returns true if a rule fired, even one with no responses,
-    /// and false for a query left waiting.
+    /// Sends a `GrsQuery` to its actor. Returns true if a rule fired, even a rule with no
+    /// responses. Returns false if none did, or if the query has to wait for its turn.
     #[func(gd_self)]
     fn dispatch(_this: Gd<Self>, query: Option<Gd<GrsQuery>>) -> bool {
         let query = query.ok_or_else(|| "GRS.dispatch() needs a GrsQuery, and got null.".into());
         convert::or_report(query).is_some_and(GrsQuery::dispatch)
     }
 
-    /// Asks every actor, and has only the best answer play. With `group`, only the actors that are
-    /// in that node group, or whose parent is, are asked. Returns who answered, or null.
+    /// Puts a concept to every actor, and plays only the best answer. If `group` is given, only the
+    /// actors that are in that node group, or whose parent is, are asked. Returns the actor that
+    /// answered, or null.
     #[func(gd_self)]
     fn dispatch_any(
         _this: Gd<Self>,
@@ -156,108 +164,124 @@ impl GrsSystem {
         object(RUNTIME.dispatch_any(&GodotHost, &asked, &query)?.0)
     }
 
-    /// Gives a verb of the `effects` column its meaning. List the verb in a verbs sheet too.
-    /// `callable` gets the speaker, a `GrsActor`, and then the effect's arguments. A second call
-    /// replaces the first, and an empty `Callable()` removes it.
+    /// Makes a verb in the sheets' `effects` column call `callable`. List the verb in a verbs sheet
+    /// too.
+    ///
+    /// The callable gets the speaking `GrsActor`, and then the effect's arguments: for the effect
+    /// `heal 5`, it is called with the speaker and 5. Registering a verb again replaces its
+    /// callable, and an empty `Callable()` removes it.
     #[func]
     fn register_effect(&mut self, name: StringName, callable: Callable) {
         self.verbs.register(names::of_string_name(&name), &callable);
     }
 
-    /// Loads the clip at a path that a sheet gave, such as a response's `audio` or a `sound` step's
-    /// text, for a game that plays it itself. Unlike `load`, it reads a mod's plain .ogg, .wav and .mp3
-    /// files, and never runs a mod's script. It returns null if there is no such clip.
+    /// Loads an audio clip whose path came from a sheet, such as a response's `audio` or a `sound`
+    /// step's `text`, so that you can play it yourself. Unlike `load()`, this reads a mod's plain
+    /// .ogg, .wav and .mp3 files, and never runs a mod's script. Returns null if there is no such
+    /// clip.
     #[func(gd_self)]
     fn load_clip(_this: Gd<Self>, path: GString) -> Option<Gd<AudioStream>> {
         files::load_clip(&path.to_string())
     }
 
-    /// The actor with this `actor_name`, or null. Of several, the first to have entered the tree.
+    /// Returns the actor with this `actor_name`, or null if there is none. If several share the
+    /// name, this returns the first to have entered the tree.
     #[func(gd_self)]
     fn get_actor(_this: Gd<Self>, name: StringName) -> Option<Gd<GrsActor>> {
         object(RUNTIME.find_actor(&GodotHost, &names::of_string_name(&name))?.0)
     }
 
-    /// Every actor in the scene tree that is not disabled, in the order they entered it.
+    /// Returns every actor in the scene tree that is not disabled, in the order they entered the
+    /// tree.
     #[func(gd_self)]
     fn get_actors(_this: Gd<Self>) -> Array<Gd<GrsActor>> {
         let present = RUNTIME.with(|engine| engine.present_actors());
         present.into_iter().filter_map(|actor| object(actor.0)).collect()
     }
 
-    /// Interrupts every response, and drops follow-ups and waiting queries, as for a cutscene.
+    /// Interrupts every response, and drops pending follow-ups and waiting queries. Call this
+    /// before a cutscene, for example.
     #[func(gd_self)]
     fn stop_all(_this: Gd<Self>) {
         voice::silence_all();
         engine::update(Engine::stop_all);
     }
 
-    /// Does `stop_all`, forgets all that was said and written, and restores every dictionary's
-    /// `initial_facts`. Databases, actors, bindings, the clock and the generator stay.
+    /// Starts a new game. This calls `stop_all()`, forgets all that was said and written, and
+    /// restores every dictionary's `initial_facts`. The loaded databases, the actors, bound facts,
+    /// the clock and the random generator stay as they are.
     #[func(gd_self)]
     fn reset(_this: Gd<Self>) {
         voice::silence_all();
         engine::update_whole(Engine::reset);
     }
 
-    /// Saves all that GRS remembers to a file such as `user://game.save`. It may be called at any moment
-    /// and on any thread. The earlier file is replaced only once the new one is whole.
+    /// Saves all that GRS remembers to a file, such as `user://game.save`. You can call this at any
+    /// moment and on any thread. If writing fails, or the file is read-only, this returns an error
+    /// and any earlier file stays whole.
     #[func(gd_self)]
     fn save_file(_this: Gd<Self>, path: GString) -> Error {
         saves::to_file(&path)
     }
 
-    /// Loads what `save_file` wrote. It returns `ERR_FILE_NOT_FOUND` if there is no such file. A damaged
-    /// or newer one is refused with its reason, and nothing changes.
+    /// Loads a file that `save_file()` wrote. Returns `ERR_FILE_NOT_FOUND` if there is no such
+    /// file. If the file is damaged or comes from a newer GRS, this prints the reason, returns an
+    /// error and changes nothing.
     #[func(gd_self)]
     fn load_file(_this: Gd<Self>, path: GString) -> Error {
         saves::from_file(&path)
     }
 
-    /// The same save as compact bytes with a checksum, to put inside a game's own save file.
+    /// Returns all that GRS remembers as compact bytes with a checksum, to put inside your game's
+    /// own save file.
     #[func(gd_self)]
     fn save_bytes(_this: Gd<Self>) -> PackedByteArray {
         saves::to_bytes().map(PackedByteArray::from).unwrap_or_default()
     }
 
-    /// Loads what `save_bytes` gave. A damaged or newer save is refused with its reason, and nothing changes.
+    /// Loads a save that `save_bytes()` returned. If the save is damaged or comes from a newer GRS,
+    /// this prints the reason, returns an error and changes nothing.
     #[func(gd_self)]
     fn load_bytes(_this: Gd<Self>, bytes: PackedByteArray) -> Error {
         saves::from_bytes(bytes.as_slice())
     }
 
-    /// The same save as a dictionary that passes through JSON unharmed. It is larger and slower than
-    /// `save_bytes`, and can be read.
+    /// Returns all that GRS remembers as a dictionary, which survives being converted to JSON and
+    /// back. This form is readable, but larger and slower than `save_bytes()`.
     #[func(gd_self)]
     fn save_state(_this: Gd<Self>) -> VarDictionary {
         saves::to_dictionary()
     }
 
-    /// Loads what `save_state` gave. Like every load, it interrupts the responses in progress and takes up
-    /// those of the save. A damaged or newer save is refused with its reason, and nothing changes.
+    /// Loads a save that `save_state()` returned. Like every load, this interrupts the responses
+    /// that are playing, and resumes those in the save. If the save is damaged or comes from a
+    /// newer GRS, this prints the reason, returns an error and changes nothing.
     #[func(gd_self)]
     fn load_state(_this: Gd<Self>, state: Variant) -> Error {
         saves::from_dictionary(&state)
     }
 
-    /// Drops all that is kept under a `save_id`: the character's facts and history, its death and its body,
-    /// its feelings, and what others feel and know about it. Call it for a spawned character that will
-    /// never come back, before or after freeing it. One that stays in the scene starts afresh.
+    /// Erases all that GRS keeps under a `save_id`: the character's facts and history, its death
+    /// and its body, its feelings, and what others feel and know about it.
+    ///
+    /// Call this for a spawned character that will never come back, before or after freeing it. If
+    /// the character stays in the scene, it starts afresh.
     #[func(gd_self)]
     fn forget(_this: Gd<Self>, save_id: StringName) {
         let id = names::of_string_name(&save_id);
         engine::update_whole(|engine| engine.forget(&id));
     }
 
-    /// Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give
-    /// the same lines. Godot's generator is untouched.
+    /// Seeds GRS's own random generator, and restarts the idle timers. The same seed and the same
+    /// calls then give the same lines. Godot's random generator is not affected.
     #[func(gd_self)]
     fn set_seed(_this: Gd<Self>, seed: i64) {
         RUNTIME.with(|engine| engine.set_seed(seed.cast_unsigned()));
     }
 
-    /// Moves the game clock on and runs what falls due in time order, so one long step equals many
-    /// short ones.
+    /// Moves the game clock on by `seconds`, and runs everything that falls due in time order, so
+    /// one long step has the same result as many short ones. Use this when `auto_advance` is off,
+    /// or to skip time.
     #[func(gd_self)]
     fn advance(_this: Gd<Self>, seconds: f64) {
         if !(0.0..=limits::SECONDS).contains(&seconds) {
@@ -267,7 +291,7 @@ impl GrsSystem {
         }
     }
 
-    /// The game clock, in seconds.
+    /// Returns the time on GRS's game clock, in seconds.
     #[func(gd_self)]
     fn get_time(_this: Gd<Self>) -> f64 {
         RUNTIME.with(|engine| engine.clock().seconds())
@@ -308,7 +332,8 @@ impl GrsSystem {
 }
 
 impl GrsSystem {
-    /// While this node is paused, the tree's own signal drives the actors that are not.
+    /// Connects the tree's `process_frame` while this node is paused, to drive the actors that are
+    /// not paused.
     fn follow_pause(&self) {
         let Some(mut tree) = self.base().get_tree_or_null() else { return };
         let process = self.base().callable("_process_paused");
@@ -319,7 +344,7 @@ impl GrsSystem {
         }
     }
 
-    /// Returns whether the game has the verb.
+    /// Calls the callable that the game registered for a verb. Returns whether there is one.
     pub fn perform(call: &Call) -> bool {
         let relay = object::<Self>(autoload::id()).and_then(|it| it.bind().verbs.relay(&call.verb));
         relay.map(|relay| relay.perform(call)).is_some()

@@ -12,8 +12,8 @@ use crate::ids::object;
 #[derive(Default)]
 pub struct Verbs(FxHashMap<Name, Relay>);
 
-/// Calls through a signal, for Godot then reports a callable that takes other arguments. A direct
-/// call fails in silence.
+/// Calls a verb's callable through a signal, because Godot then reports a callable that takes other
+/// arguments. A direct call fails in silence.
 #[derive(Clone)]
 pub struct Relay {
     source: Gd<RefCounted>,
@@ -21,7 +21,7 @@ pub struct Relay {
 }
 
 impl Verbs {
-    /// One that cannot be called removes the verb.
+    /// Sets a verb's callable. An invalid callable removes the verb.
     pub fn register(&mut self, verb: Name, callable: &Callable) {
         self.0.remove(&verb);
         if callable.is_valid() {
@@ -32,7 +32,7 @@ impl Verbs {
         }
     }
 
-    /// `None` too once the callable's object is gone.
+    /// Returns `None` if the verb has no callable, or the callable's object is gone.
     pub fn relay(&self, verb: &Name) -> Option<Relay> {
         self.0.get(verb).filter(|it| it.source.has_connections(&it.signal)).cloned()
     }

@@ -8,7 +8,8 @@ use crate::host::GodotHost;
 use crate::ids::object;
 use crate::runtime::RUNTIME;
 
-/// Finding a node's path is slow, and this is done four times a second.
+/// The list of actors is capped, since finding a node's path is slow and is done four times a
+/// second.
 const MOST_ACTORS: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +23,8 @@ fn path_of(id: u64) -> Option<String> {
     Some(node.get_path().to_string().trim_start_matches("/root/").to_owned())
 }
 
-/// Most actors keep the name of their class, which tells nothing.
+/// Returns an actor's path without a final `GrsActor`. Most actors keep that name, which tells
+/// nothing.
 fn place_of(actor: u64) -> String {
     path_of(actor).unwrap_or_default().trim_end_matches("/GrsActor").to_owned()
 }
@@ -36,7 +38,7 @@ pub fn actors() -> Vec<LiveActor> {
     named.into_iter().map(actor).collect()
 }
 
-/// In the order that the owner's queries look in them.
+/// Returns the owner's stores, in the order that its queries look in them.
 pub fn stores(owner: FactOwner, bindings: Bindings) -> Vec<LiveStore> {
     let mut stores = Vec::new();
     if let FactOwner::Actor(id) = owner {
@@ -63,7 +65,8 @@ pub fn stores(owner: FactOwner, bindings: Bindings) -> Vec<LiveStore> {
     stores
 }
 
-/// Under an id that no store has, so that nothing can be written there.
+/// Returns the facts that the layers give an actor. They get an id that no store has, so that the
+/// tab cannot write to them.
 fn of_layers(actor: ActorId) -> Option<LiveStore> {
     let fact =
         |(name, value)| LiveFact { name, value: Some(value), is_bound: true, time_left: None };

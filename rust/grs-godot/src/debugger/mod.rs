@@ -1,5 +1,5 @@
-//! The game's link to the editor's debugger tab. Unless that is watching, a query pays for reading
-//! two flags; and in a release export the link is never made.
+//! Exchanges messages between the game and the editor's debugger tab. A release export never
+//! attaches.
 
 mod live_facts;
 
@@ -16,7 +16,8 @@ use crate::runtime::RUNTIME;
 use crate::{process, settings};
 
 const CAPTURE: &str = "grs";
-/// The editor sets this for a game that it will watch, since a message would come after `_ready`.
+/// The editor sets this variable for a game that it will watch, since a message would come after
+/// `_ready`.
 const WATCH_VARIABLE: &str = "GRS_DEBUGGER_WATCHES";
 /// Godot drops a message of more than 8 MB.
 const BYTES_PER_MESSAGE: usize = 1 << 20;
@@ -62,8 +63,9 @@ pub fn end_frame() {
     }
 }
 
-/// This may come in the middle of a script, at a breakpoint. So it runs none of the game's code,
-/// and the signals of an edit wait for the end of the frame.
+/// Handles a request from the editor. A request may come in the middle of a script, at a
+/// breakpoint. So this runs none of the game's code, and the signals of an edit wait for the end of
+/// the frame.
 fn capture(arguments: &[&Variant]) -> bool {
     let data = arguments.get(1).and_then(|data| data.try_to::<VarArray>().ok());
     let bytes = data.and_then(|data| data.get(0)?.try_to::<PackedByteArray>().ok());
@@ -92,7 +94,7 @@ fn capture(arguments: &[&Variant]) -> bool {
     true
 }
 
-/// What the tab is showing of the game as it now is.
+/// Sends the current state of whatever the tab is showing.
 fn send_state(bindings: live_facts::Bindings) {
     send_facts(bindings);
     send_company(bindings);

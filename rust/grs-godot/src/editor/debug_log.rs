@@ -1,4 +1,4 @@
-//! One run of the game, for the debugger tab.
+//! Holds the log of one run of the game, for the debugger tab.
 
 use godot::prelude::*;
 use grs_core::StoreId;
@@ -11,7 +11,7 @@ use crate::convert;
 #[class(base = RefCounted, init, tool, internal)]
 pub(super) struct GrsDebugLog {
     pub log: Log,
-    /// The pieces of a frame's reports, until the last has come.
+    /// The pieces of a frame's reports are collected here until the last has come.
     pieces: Vec<u8>,
 }
 
@@ -35,7 +35,8 @@ impl GrsDebugLog {
         }
     }
 
-    // These are keys of rows of `owners`, `characters` and `performers`, each empty while its view is hidden.
+    // `owner`, `centre` and `performer` are keys of rows of `owners`, `characters` and
+    // `performers`. Each is empty while its view is hidden.
     #[func]
     fn watch_request(
         is_watching: bool,

@@ -1,4 +1,5 @@
-//! What the editor plugin's scripts call. None of it is for games, and so none of it is a promise.
+//! The classes and methods that the editor plugin's scripts call. They are not for games, and may
+//! change at any time.
 
 mod debug_log;
 mod playground;
@@ -13,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 use crate::json;
 
-/// As dictionaries and arrays, with null for `None`.
+/// Converts a view to dictionaries and arrays, with null for `None`.
 fn shown(view: impl Serialize) -> Variant {
     json::to_variant(&serde_json::to_value(view).unwrap_or_default())
 }

@@ -1,4 +1,4 @@
-//! The panel's Playground.
+//! The methods that the panel's Playground calls.
 
 use godot::prelude::*;
 use grs_core::Name;
@@ -72,7 +72,8 @@ impl GrsStudio {
         self.playground().take_rule(&Name::new(&rule));
     }
 
-    // Also chooses the databases that the game had. Returns whether the log still has the query.
+    // Copies a logged query to the playground, and chooses the databases that the game had. Returns
+    // whether the log still has the query.
     #[func]
     fn take_query(&mut self, log: Gd<GrsDebugLog>, id: i64, speaker: i64) -> bool {
         let log = log.bind();

@@ -1,4 +1,4 @@
-//! GRS's entries in the Project Settings dialog.
+//! Adds GRS's entries to the Project Settings dialog.
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;

@@ -1,4 +1,4 @@
-//! The project's databases, for the keeper, the panel and the inspector.
+//! Holds the project's databases, for `database_keeper.gd`, the panel and the inspector.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -23,17 +23,19 @@ use crate::{convert, disk, settings};
 pub(super) struct GrsStudio {
     pub project: Project,
     pub playground: Option<Playground>,
-    /// The last sheet that was shown, by its folder and title. Reading a large one takes a while.
+    /// The last sheet that was shown, by its folder and title. It is cached, since reading a large
+    /// sheet takes a while.
     grid: Option<((String, String), Option<Grid>)>,
-    /// By folder, the state of its files and what comparing them with their last build found. That
-    /// stays listed until a sheet is saved again, though the build has since been replaced.
+    /// For each folder, the state of its files and the warnings from comparing them with their last
+    /// build. The warnings stay listed until a sheet is saved again, though that build has since
+    /// been replaced.
     patch_warnings: BTreeMap<String, (BTreeMap<String, String>, Vec<Diagnostic>)>,
 }
 
 #[godot_api]
 impl GrsStudio {
-    // Returns `errors` and `warnings` as text, and if the file on disk should change, the bytes of the
-    // `tres` and the `database`.
+    // Compiles a folder, and returns its `errors` and `warnings` as text. If the file on disk
+    // should change, the result also has the bytes of the `tres`, and the `database`.
     #[func]
     fn compile(&mut self, folder: GString) -> VarDictionary {
         let folder = ProjectFolder::new(&folder);
@@ -75,7 +77,7 @@ impl GrsStudio {
         self.project.forget(&ProjectFolder::new(&folder).path());
     }
 
-    // Takes the path of every GrsDatabase file in the project.
+    // Tells the studio the path of every GrsDatabase file in the project.
     #[func]
     fn set_stored(&mut self, paths: PackedStringArray) {
         let is_leftover = |path: &&GString| {
@@ -113,7 +115,7 @@ impl GrsStudio {
         self.project.choose(folders.as_slice().iter().map(GString::to_string).collect());
     }
 
-    // The known names that have `typed` in them. `kind` is speaker, concept, fact or criterion.
+    // Returns the known names that contain `typed`. `kind` is speaker, concept, fact or criterion.
     #[func]
     fn suggest(&self, typed: String, kind: String) -> PackedStringArray {
         vocabulary::suggestions(&typed, &self.names(&kind))
@@ -122,7 +124,7 @@ impl GrsStudio {
             .collect()
     }
 
-    // What to say of a name that no database has, or nothing.
+    // Returns a warning if no database has the typed name, or else an empty text.
     #[func]
     fn doubt(&self, typed: String, kind: String) -> GString {
         let (name, known) = (Name::new(typed.trim()), self.names(&kind));
@@ -195,7 +197,7 @@ impl GrsStudio {
         cause.unwrap_or_default().as_str().into()
     }
 
-    // Returns why nothing was written, or nothing.
+    // Writes the starter sheets. Returns the cause of a failure, or else an empty text.
     #[func]
     fn write_starter(folder: GString, is_workbook: bool) -> GString {
         let settings = ProjectSettings::singleton();

@@ -1,5 +1,5 @@
-//! What the editor plugin needs of Rust. GDScript cannot name a hidden class, so these hang on
-//! `GrsDatabase`, behind underscores.
+//! The editor plugin's ways into Rust. GDScript cannot name an internal class, so these are methods
+//! of `GrsDatabase`, with leading underscores.
 
 use godot::prelude::*;
 use grs_core::database::Listed;
@@ -13,7 +13,8 @@ use crate::classes::database::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::settings;
 
-/// The message, its context, its plural, a comment and a line number, as Godot wants them.
+/// Returns a row of a translation template as Godot wants it: the message, its context, its plural,
+/// a comment and a line number.
 fn translation_entry(entry: &ScriptLine, is_database: bool) -> PackedStringArray {
     let (line, speakers) = (&entry.line, entry.speaker_names().collect::<Vec<_>>().join(", "));
     let speaker = || (!speakers.is_empty()).then(|| format!("Speaker: {speakers}"));
@@ -35,7 +36,7 @@ impl GrsDatabase {
         super::project_settings::declare();
     }
 
-    // Each class's page of the help as XML, for the C# wrappers' comments.
+    // Returns each class's help page as XML, for the C# wrappers' comments.
     #[func]
     fn _help() -> PackedStringArray {
         godot::docs::__gather_xml_docs().map(|page| GString::from(&page)).collect()
@@ -47,7 +48,8 @@ impl GrsDatabase {
         grs_import::sheet_kind(&folder, &path.get_file().to_string()).is_some()
     }
 
-    // Changes whenever a file that could hold sheets does. Empty if the folder has none.
+    // Returns a text that changes whenever a file that could hold sheets does. It is empty if the
+    // folder has no such file.
     #[func]
     fn _stamp(folder: GString) -> GString {
         let stamps = ProjectFolder::new(&folder).stamps();
@@ -56,7 +58,8 @@ impl GrsDatabase {
         lines.as_str().into()
     }
 
-    // Returns the paths of the `sheets`, `has_rules` and `has_trouble`.
+    // Returns a dictionary with the paths of the folder's `sheets`, and the flags `has_rules` and
+    // `has_trouble`.
     #[func]
     fn _survey(folder: GString) -> VarDictionary {
         let folder = ProjectFolder::new(&folder);
@@ -80,7 +83,7 @@ impl GrsDatabase {
         text_of(&path).is_some_and(|text| stored::is_generated(&text))
     }
 
-    // The rows of a translation template, for one sheet or for a folder's database.
+    // Returns the rows of a translation template, for one sheet or for a folder's database.
     #[func]
     fn _translation_entries(path: GString) -> Array<PackedStringArray> {
         let folder = ProjectFolder::holding(&path);

@@ -1,10 +1,11 @@
-//! As much of Godot's binary resource format as an inspection needs.
+//! Reads as much of Godot's binary resource format as an inspection needs.
 
 use godot::classes::file_access::CompressionMode;
 use godot::prelude::*;
 
 const MOST_BYTES: usize = 256 << 20;
-/// An object that is given by its type and its path, as old versions of Godot wrote them.
+/// These bytes start an object that is given by its type and its path, as old versions of Godot
+/// wrote them.
 const INLINE_REFERENCE: [u8; 8] = [24, 0, 0, 0, 1, 0, 0, 0];
 
 fn take_number(bytes: &mut &[u8]) -> Option<usize> {
@@ -13,7 +14,8 @@ fn take_number(bytes: &mut &[u8]) -> Option<usize> {
     Some(u32::from_le_bytes(*number) as usize)
 }
 
-/// All that follows the file's first four bytes, unpacked. `None` if it is damaged, or big-endian.
+/// Returns all that follows the file's first four bytes, unpacked, or `None` if the file is damaged
+/// or big-endian.
 pub fn body(file: &[u8]) -> Option<Vec<u8>> {
     let body = match file.split_first_chunk()? {
         (b"RSRC", plain) => plain.to_vec(),
@@ -40,7 +42,7 @@ fn unpack(mut packed: &[u8]) -> Option<Vec<u8>> {
     Some(body)
 }
 
-/// Whether a value may name a file that is not among the resource's listed dependencies.
+/// Returns whether a value may name a file that is not among the resource's listed dependencies.
 pub fn has_unlisted_reference(body: &[u8]) -> bool {
     let has_path = |mut rest: &[u8]| {
         let type_length = take_number(&mut rest)?;

@@ -29,7 +29,8 @@ pub fn holds_only_data(path: &str) -> bool {
     local_path(path).is_some_and(|path| inspection.passes(&path))
 }
 
-/// The path as Godot's loader would read it. `None` unless it could be an ordinary local file.
+/// Returns the path as Godot's loader would read it, or `None` unless it could be an ordinary local
+/// file.
 pub fn local_path(path: &str) -> Option<GString> {
     let is_on_network = path.replace('\\', "/").starts_with("//");
     (!path.is_empty() && !is_on_network && !path.contains(char::is_control)).then_some(())?;
@@ -55,7 +56,8 @@ fn exists(path: &GString) -> bool {
     FileAccess::file_exists(path) || sidecars(path).next().is_some()
 }
 
-/// Whether the text calls `Object(...)` or `Resource(...)`, which act as soon as Godot parses them.
+/// Returns whether the text calls `Object(...)` or `Resource(...)`, which act as soon as Godot
+/// parses them.
 fn constructs_objects(text: &[u8]) -> bool {
     ["Object", "Resource"].into_iter().any(|word| {
         memmem::find_iter(text, word).any(|at| {
@@ -95,11 +97,12 @@ impl Inspection {
             && !constructs_objects(text)
     }
 
-    /// Only the editor writes these files, so one outside the project is there to lead somewhere else.
+    /// Only the editor writes `.import` and `.remap` files, so one outside the project is there to
+    /// lead somewhere else.
     fn sidecar_passes(&mut self, sidecar: &GString) -> bool {
         let text =
             String::from_utf8_lossy(FileAccess::get_file_as_bytes(sidecar).as_slice()).into_owned();
-        // An export ends it with a zero byte.
+        // An export ends the file with a zero byte.
         let text = text.trim_end_matches('\0');
         let mut named = text.split('"').filter_map(local_path).filter(exists);
         sidecar.begins_with("res://")
@@ -116,7 +119,7 @@ impl Inspection {
         if !is_text && !BINARY_RESOURCES.contains(&extension.as_str()) {
             return false;
         }
-        // In an export, only the file that its sidecar leads to is there.
+        // An export leaves this file out, and has only the one that its sidecar leads to.
         if !FileAccess::file_exists(path) {
             return true;
         }

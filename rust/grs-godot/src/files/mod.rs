@@ -22,14 +22,14 @@ use rustc_hash::FxHashSet;
 
 use crate::runtime::RUNTIME;
 
-/// Bounds the memory of a game that builds a new path for each line.
+/// This limit bounds the memory of a game that builds a new path for each line.
 const MOST_REMEMBERED: usize = 4096;
 
 #[derive(Default)]
 struct Trust {
     /// The loaded databases that are part of the game, by folder.
     own_databases: FxHashSet<String>,
-    /// The paths that those spell out, worked out at the first need.
+    /// The paths that those databases spell out. The set is built when it is first needed.
     own_paths: Option<FxHashSet<String>>,
     /// Files under `res://` that have passed the inspection.
     passed: FxHashSet<String>,
@@ -41,7 +41,8 @@ fn trust() -> MutexGuard<'static, Trust> {
     TRUST.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Call it whenever a database has been loaded, swapped or unloaded.
+/// Updates which paths are trusted. Call this whenever a database has been loaded, swapped or
+/// unloaded.
 pub fn note_database(folder: &str, is_the_games_own: bool) {
     let mut trust = trust();
     trust.own_databases.remove(folder);
@@ -79,16 +80,16 @@ fn may_load(path: &str) -> bool {
     }
 }
 
-/// Whether the path has yet to be warned of.
+/// Returns true only the first time that it is given a path, so that each path is warned of once.
 pub fn is_first_report(path: &str) -> bool {
     let reported = &mut trust().reported;
     reported.len() < MOST_REMEMBERED && reported.insert(path.to_owned())
 }
 
-/// Why a file that is there may be left alone.
+/// This sentence ends a warning, to explain why a file that exists may not have been loaded.
 pub const REFUSAL: &str = "A file that a mod's sheet or a fact names must hold no script.";
 
-/// The BBCode without the images and fonts whose loading could run code.
+/// Returns the BBCode without the images and fonts whose loading could run code.
 pub fn safe_bbcode(text: &str) -> Cow<'_, str> {
     bbcode::without_resources(text, |path| {
         let may_load = may_load(path);
@@ -116,7 +117,7 @@ fn plain_recording(path: &GString) -> Option<Gd<AudioStream>> {
     }
 }
 
-/// In the current locale's version.
+/// Loads an audio clip, in the current locale's version.
 pub fn load_clip(path: &str) -> Option<Gd<AudioStream>> {
     let mut loader = ResourceLoader::singleton();
     if may_load(path) && loader.exists_ex(path).type_hint("AudioStream").done() {

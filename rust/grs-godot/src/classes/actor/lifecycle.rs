@@ -1,4 +1,5 @@
-//! Keeps the engine in step with the node: its name and settings, and its coming and going.
+//! Keeps the engine in step with an actor's name and settings, and its entering and leaving the
+//! tree.
 
 use godot::prelude::*;
 use grs_core::{ActorProfile, Idle};
@@ -33,7 +34,7 @@ impl GrsActor {
         if self.actor_name.is_empty() {
             self.default_name = name.clone();
         }
-        // Nothing could ever ask for a made-up name's memory again.
+        // A name that Godot generated gets no memory, since nothing could ask for that name again.
         let default_id = Some(&name).filter(|name| !is_made_up(name));
         let id = Some(&self.save_id).filter(|id| !id.is_empty()).or(default_id);
         let idle = Idle {
@@ -80,7 +81,8 @@ impl GrsActor {
         self.settle();
     }
 
-    /// Godot is in the middle of a walk over the tree, so any signals wait for the end of the frame.
+    /// Tells the engine whether the actor is paused. Godot is in the middle of a walk over the
+    /// tree, so any signals wait for the end of the frame.
     pub(super) fn follow_pause(&self) {
         let is_paused = tree::is_paused(&self.base());
         RUNTIME.with(|engine| engine.set_paused(self.id(), is_paused));
@@ -106,7 +108,7 @@ impl GrsActor {
     }
 
     pub(super) fn settle(&mut self) {
-        // Lets handlers use this actor.
+        // Releasing the bind lets signal handlers use this actor.
         let _unbound = self.base_mut();
         engine::settle();
     }

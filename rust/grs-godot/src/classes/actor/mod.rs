@@ -22,88 +22,104 @@ use crate::takes::{Choices, Take};
 use crate::tree::lineage;
 use crate::{convert, engine, files, names, presence, process, remote, voice};
 
-/// Gives a character its voice.
+/// Lets a character speak the lines in your sheets.
 ///
-/// Add one as a child of the character. Call `dispatch` when something happens to it, and show
-/// the text of the `said` signal. It takes part while it is in the scene tree and can process: while
-/// it is paused, it answers nothing and its line stands still.
+/// Add a `GrsActor` as a child of the character. When something happens to the character, call
+/// `dispatch` with a concept, which is your word for the event: `actor.dispatch("hit")`. GRS picks
+/// the rule that fits best, and emits `said` with the text to show.
+///
+/// An actor takes part while it is in the scene tree and can process. A paused actor answers
+/// nothing, and its current line waits.
 #[derive(GodotClass)]
 #[class(base = Node, tool)]
 pub struct GrsActor {
-    /// The fact `who`, and the name that `then` and `GRS.get_actor()` look for. Left empty, it is
-    /// the parent node's name. Many actors may share one.
+    /// The character's name. Rules see it as the fact `who`, and the `then` column and
+    /// `GRS.get_actor()` find the actor by it. If it is empty, the parent node's name is used. Many
+    /// actors may share a name.
     #[export]
     #[var(get, set)]
     actor_name: GString,
 
-    /// The actor's own facts: its `GrsFactDictionary` child if it has one, or else a built-in one.
+    /// The actor's own facts. This is the actor's first `GrsFactDictionary` child, or a built-in
+    /// dictionary if it has no such child.
     #[var(get, no_set)]
     facts: PhantomVar<Option<Gd<GrsFactDictionary>>>,
 
-    /// Further facts to look in, such as its faction's or its map's. They come after its own and
-    /// before the world's.
+    /// Shared dictionaries that the actor's rules can also read, such as its faction's or its
+    /// map's. GRS looks for a fact in the actor's own `facts` first, then in these, and then in the
+    /// world's.
     #[export]
     #[var(set)]
     extra_facts: DictionaryList,
 
-    /// Actors that share a talk group take turns. A higher priority interrupts whoever is speaking.
+    /// Actors with the same talk group speak one at a time. A concept with a higher priority
+    /// interrupts whichever of them is speaking. Leave this empty for an actor that never waits for
+    /// others.
     #[export]
     #[var(set)]
     talk_group: GString,
 
-    /// How far `then any`, `then all` and `speakers_nearby` reach from this actor. It is measured
-    /// between the nearest `Node2D` or `Node3D` ancestors, and 0 takes the project setting
-    /// `grs/nearby_radius_2d` or `grs/nearby_radius_3d`. An actor with no position is near everyone.
+    /// How far `then any`, `then all` and the fact `speakers_nearby` reach from this actor, in
+    /// pixels or metres. With 0, the project setting `grs/nearby_radius_2d` or
+    /// `grs/nearby_radius_3d` is used.
+    ///
+    /// An actor's position is that of its nearest `Node2D` or `Node3D` ancestor. An actor with no
+    /// such ancestor counts as near everyone.
     #[export(range = (0.0, 2000.0, 0.1, or_greater))]
     #[var(set)]
     nearby_radius: f64,
 
-    /// An `AudioStreamPlayer`, `AudioStreamPlayer2D` or `AudioStreamPlayer3D` that plays the clips of
-    /// the `audio` column.
+    /// The `AudioStreamPlayer`, `AudioStreamPlayer2D` or `AudioStreamPlayer3D` that plays the clips
+    /// named in the sheets' `audio` column.
     #[export]
     #[var(get, set, hint = NODE_TYPE, hint_string = "AudioStreamPlayer,AudioStreamPlayer2D,AudioStreamPlayer3D")]
     voice_player: PhantomVar<Option<Gd<Node>>>,
 
-    /// A disabled actor takes part in nothing, as if it had left the scene, but keeps its memory.
-    /// Saves do not hold this.
+    /// If true, the actor takes part in nothing, as if it had left the scene, but keeps its memory.
+    /// This property is not stored in GRS's saves.
     #[export]
     #[var(set)]
     disabled: bool,
 
-    /// Whether its facts and its `peractor` state outlive the node, so that the character remembers
-    /// in the next scene. Switch it off for a crowd.
+    /// If true, the actor's memory outlives this node, so that the same character remembers in the
+    /// next scene. The memory is the actor's facts, and its history with rules and groups that have
+    /// the flag `peractor`. Switch this off for the members of a crowd.
     #[export_group(name = "Memory")]
     #[export]
     #[var(set)]
     remember: bool,
 
-    /// What its memory is kept under. Left empty, it is `actor_name`.
+    /// The key that the actor's memory is stored under, across scenes and in saves. If it is empty,
+    /// `actor_name` is used. Give actors that share a name different ids, such as `guard_1` and
+    /// `guard_2`.
     #[export]
     #[var(set)]
     save_id: GString,
 
-    /// A concept to dispatch now and then. Leave it empty for none.
+    /// A concept that the actor dispatches by itself every `idle_interval` seconds. Leave it empty
+    /// for no idle talk.
     #[export_group(name = "Idle", prefix = "idle_")]
     #[export]
     #[var(set)]
     idle_concept: GString,
 
-    /// Seconds of game time from one idle query to the next.
+    /// The seconds of game time from one dispatch of `idle_concept` to the next.
     #[export(range = (0.1, 120.0, 0.1, or_greater, suffix = "s"))]
     #[var(set)]
     idle_interval: f64,
 
-    /// Each wait is longer or shorter than `idle_interval` by up to this many seconds.
+    /// The most seconds by which each idle wait randomly differs from `idle_interval`. An interval
+    /// of 10 with a jitter of 2 gives waits of 8 to 12 seconds.
     #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "s"))]
     #[var(set)]
     idle_jitter: f64,
 
-    /// The parent's name, unless Godot has since replaced that with a made-up one.
+    /// The parent's name. It is kept if Godot later replaces that name with a generated one.
     default_name: GString,
-    /// By id, since it may be freed first.
+    /// The `voice_player` is held by id, since it may be freed before the actor.
     chosen_player: Option<InstanceId>,
     own_facts: OwnFacts,
-    /// The frame in which it first entered the tree.
+    /// The frame in which the actor first entered the tree.
     first_frame: Option<u64>,
     base: Base<Node>,
 }
@@ -166,26 +182,31 @@ impl INode for GrsActor {
 
 #[godot_api]
 impl GrsActor {
-    /// Emitted as a response of any type starts.
+    /// Emitted when the actor starts a response of any type.
     #[signal]
     fn responded(response: Gd<GrsResponse>);
 
-    /// Emitted after `responded` for a response of the type `say`.
+    /// Emitted after `responded` for a response of the type `say`, which is a spoken line. Show
+    /// `text` to the player.
     #[signal]
     fn said(text: GString);
 
-    /// Emitted after `responded` for a response of the type `log`.
+    /// Emitted after `responded` for a response of the type `log`. GRS also prints `text` to the
+    /// output.
     #[signal]
     fn logged(text: GString);
 
-    /// Emitted exactly once for each response: when it ends, is interrupted, or its actor leaves
-    /// the tree. It comes before the `responded` of a response that interrupts it.
+    /// Emitted exactly once for each response: when the response ends or is interrupted, or when
+    /// the actor leaves the tree. If one response interrupts another, the old one's `finished`
+    /// comes before the new one's `responded`.
     #[signal]
     fn finished(response: Gd<GrsResponse>);
 
-    /// Asks for a response to `concept`, with `facts` that hold for this query only. Memory is
-    /// written and signals are emitted before it returns. Returns true if a rule fired, even one
-    /// with no responses.
+    /// Tells the actor that `concept` has happened, and plays the response of the rule that fits
+    /// best. `facts` hold for this query only, as in `dispatch("hit", {"damage": 12})`.
+    ///
+    /// The rule's facts are written and the signals are emitted before this method returns. Returns
+    /// true if a rule fired, even a rule with no responses.
     #[func(gd_self)]
     fn dispatch(
         this: Gd<Self>,
@@ -195,7 +216,8 @@ impl GrsActor {
         Self::send(&this, &Query::new(names::of_string_name(&concept), convert::facts(&facts.0)))
     }
 
-    /// What `dispatch` would do, and why. It changes nothing. Print the result to read it.
+    /// Returns what `dispatch` would do with the same arguments, and why, without changing
+    /// anything. Print the result to read it: `print(actor.explain("hit"))`.
     #[func(gd_self)]
     fn explain(
         this: Gd<Self>,
@@ -211,30 +233,33 @@ impl GrsActor {
             .map(GrsExplanation::create)
     }
 
-    /// Whether it is playing a response. One to a `nopriority` concept does not count.
+    /// Returns true if the actor is playing a response. A response to a concept with the priority
+    /// `nopriority` does not count.
     #[func(gd_self)]
     fn is_busy(this: Gd<Self>) -> bool {
         let id = actor_id(this.instance_id());
         RUNTIME.with(|engine| engine.is_busy(id) && !engine.is_in_transit(id))
     }
 
-    /// Ends what it is playing now, and lets the follow-up run. This is how a response with the
-    /// delay `manual` ends.
+    /// Ends the actor's current response now, and lets its follow-up (the `then` column) run. Call
+    /// this to end a response whose `delay` is `manual`.
     #[func(gd_self)]
     fn finish(this: Gd<Self>) {
         engine::update(|engine| engine.finish(actor_id(this.instance_id())));
     }
 
-    /// Interrupts what it is playing, which cancels the follow-up.
+    /// Interrupts the actor's current response. Unlike `finish`, this cancels the follow-up.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         voice::silence(actor_id(this.instance_id()));
         engine::update(|engine| engine.stop(actor_id(this.instance_id())));
     }
 
-    /// Plays a `GrsResponse.to_dictionary()` from another peer, in this machine's language. It chooses
-    /// nothing, writes no memory and sends no follow-up. Data that is malformed, or names a line
-    /// that no loaded database has, is refused.
+    /// Plays a response that another multiplayer peer chose, in this machine's language. `data` is
+    /// the result of `GrsResponse.to_dictionary()` on that peer.
+    ///
+    /// No rule is chosen, no fact is written and no follow-up is sent. Returns an error if `data`
+    /// is malformed, or names a line that no loaded database has.
     #[func(gd_self)]
     fn play_remote(this: Gd<Self>, data: FactTable) -> Error {
         if !process::require_main_thread("play_remote") {
@@ -248,13 +273,14 @@ impl GrsActor {
         convert::error_code(played)
     }
 
-    // For the speech bubbles.
+    // The speech bubbles and the driver call this to find their actor.
     #[func]
     fn _nearest_to(node: Gd<Node>) -> Option<Gd<Self>> {
         Self::nearest_to(node)
     }
 
-    // For the driver. It returns the clip's seconds, or -1 if there is no clip to play.
+    // The driver calls this for a `sound` step. Returns the clip's seconds, or -1 if there is no
+    // clip to play.
     #[func]
     fn _play_clip(mut player: Gd<Node>, path: GString) -> f64 {
         let path = path.to_string();
@@ -374,7 +400,8 @@ impl GrsActor {
         RUNTIME.dispatch(&GodotHost, id, query)
     }
 
-    /// Searches below each ancestor in turn, shallow nodes first.
+    /// Finds the actor nearest to a node. It searches below each ancestor in turn, shallow nodes
+    /// first.
     pub fn nearest_to(start: Gd<Node>) -> Option<Gd<Self>> {
         let mut searched = None;
         for ancestor in lineage(Some(start)) {

@@ -1,4 +1,4 @@
-//! The warning sign in the editor's Scene dock.
+//! Gives an actor its configuration warnings in the editor's Scene dock.
 
 use godot::prelude::*;
 

@@ -19,7 +19,7 @@ const INTERVAL: Duration = Duration::from_millis(250);
 
 struct Watched {
     folder: String,
-    /// Holding it keeps Godot from reading the older `.tres` again in the next scene.
+    /// Holding the resource keeps Godot from reading the older `.tres` again in the next scene.
     resource: Gd<GrsDatabase>,
     stamps: BTreeMap<String, String>,
     /// The files that have held sheets, including any that the editor has not yet seen.
@@ -41,7 +41,8 @@ fn with<T>(work: impl FnOnce(&mut Watcher) -> T) -> T {
     work(&mut WATCHER.lock().unwrap_or_else(std::sync::PoisonError::into_inner))
 }
 
-/// Call when a database has been loaded. Only a folder's own `.tres` follows its sheets.
+/// Starts to watch the sheets of a database that has just been loaded, if it is its folder's own
+/// `.tres`.
 pub fn watch(folder: &str, resource: &Gd<GrsDatabase>) {
     forget(folder);
     let sheets = ProjectFolder::new(&folder.into());
@@ -80,7 +81,7 @@ pub fn poll() {
     });
 }
 
-/// In seconds, as files' times are.
+/// Returns when the game started, in whole seconds like Godot's file times.
 fn started_at() -> u64 {
     let running = Duration::from_millis(godot::classes::Time::singleton().get_ticks_msec());
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(running).as_secs()
@@ -109,7 +110,7 @@ impl Watched {
         }
     }
 
-    /// Returns whether the sheets say anything new.
+    /// Compiles the sheets and loads the result. Returns whether the database has changed.
     fn swap(&mut self, folder: &ProjectFolder) -> Result<bool, String> {
         let database = GrsDatabase::compile(&folder.imported()).bind_mut().contents()?;
         let current = grs_import::survey(&folder.imported()).sheet_files;

@@ -11,7 +11,7 @@ use grs_import::stored;
 use super::GrsDatabase;
 use crate::ids::object;
 
-/// The instance id of the one that Godot holds, or 0.
+/// The instance id of the loader that was added to Godot, or 0.
 static ADDED: AtomicI64 = AtomicI64::new(0);
 
 #[derive(GodotClass)]
@@ -20,7 +20,7 @@ struct GrsDatabaseLoader;
 
 #[godot_api]
 impl IResourceFormatLoader for GrsDatabaseLoader {
-    // By name alone, since Godot asks this of every resource that a game loads.
+    // This looks only at the file's name, since Godot asks it of every resource that a game loads.
     fn recognize_path(&self, path: GString, _type_hint: StringName) -> bool {
         path.ends_with(".tres") && {
             let path = path.to_string();
@@ -29,7 +29,7 @@ impl IResourceFormatLoader for GrsDatabaseLoader {
         }
     }
 
-    // After an error, Godot goes on to its own loader.
+    // If this returns an error, Godot goes on to its own loader.
     fn load(
         &self,
         path: GString,
@@ -47,7 +47,8 @@ impl IResourceFormatLoader for GrsDatabaseLoader {
     }
 }
 
-/// Not for the editor, which would keep a `.uid` file beside each database for a loader of ours.
+/// Adds the loader to Godot. Do not call this in the editor, which would then keep a `.uid` file
+/// beside each database.
 pub fn add() {
     let loader = GrsDatabaseLoader::new_gd();
     ResourceLoader::singleton().add_resource_format_loader_ex(&loader).at_front(true).done();

@@ -9,47 +9,52 @@ use grs_import::{Diagnostic, Folder, Format, stored};
 
 use crate::project_folder::ProjectFolder;
 
-/// One folder of sheets, compiled.
+/// The rules and lines of one folder of sheets, compiled into a resource.
 ///
-/// The editor keeps `FOLDER/FOLDER.tres` up to date. Commit that file and pass it to
-/// `GRS.load_database()`, or list it in the project setting `grs/databases`.
+/// The editor keeps the database up to date as `FOLDER/FOLDER.tres`, such as
+/// `dialogue/dialogue.tres`. Commit that file and pass it to `GRS.load_database()`, or list it in
+/// the project setting `grs/databases`.
 #[derive(GodotClass)]
 #[class(base = Resource, init, tool)]
 pub struct GrsDatabase {
-    /// The version of the stored format.
+    /// The version of the file format that the database is stored in. GRS sets this itself.
     #[var(usage_flags = [STORAGE])]
     format_version: i64,
 
     #[var(rename = _content, get = _get_content, set = _set_content, usage_flags = [STORAGE, INTERNAL])]
     content: PhantomVar<GString>,
 
-    /// The stored text until it is decoded, and for good if it cannot be, so that saving loses nothing.
+    /// The stored text, kept until it is decoded. Text that cannot be decoded stays, so that saving
+    /// loses nothing.
     text: Option<String>,
     database: Option<Arc<Database>>,
     diagnostics: Vec<Diagnostic>,
-    /// Where `from_folder` read it.
+    /// The folder that the database was compiled from while the game runs, if it was.
     folder: Option<String>,
     base: Base<Resource>,
 }
 
 #[godot_api]
 impl GrsDatabase {
-    /// Compiles the sheets in a folder while the game runs, as for a mod. It never returns null:
-    /// ask the result whether it `has_errors`.
+    /// Compiles the sheets in a folder while the game runs, for example to load a mod. This never
+    /// returns null, so call `has_errors()` on the result.
     #[func]
     fn from_folder(path: GString) -> Gd<Self> {
         Self::compile(&ProjectFolder::new(&path))
     }
 
-    /// Whether `GRS.load_database()` would refuse it.
+    /// Returns true if the database has errors. `GRS.load_database()` refuses such a database, and
+    /// `get_diagnostics()` lists the errors.
     #[func]
     fn has_errors(&mut self) -> bool {
         self.contents().is_err()
     }
 
-    /// Its errors and warnings. Each has `severity` ("error" or "warning"), `code`, `file`, `row`
-    /// (as the spreadsheet numbers it), `column` (its letter) and `message`; one in a workbook also
-    /// has `tab`. A `.tres` keeps no warnings; `from_folder` gives them.
+    /// Returns the database's errors and warnings. Each dictionary has `severity` ("error" or
+    /// "warning"), `code`, `file`, `row` (as the spreadsheet numbers it), `column` (its letter) and
+    /// `message`. A problem in a workbook also has `tab`.
+    ///
+    /// Only a database from `from_folder()` has warnings, since a `.tres` does not store them.
     #[func]
     fn get_diagnostics(&mut self) -> Array<VarDictionary> {
         self.decode();
@@ -114,7 +119,7 @@ impl GrsDatabase {
         self.diagnostics.clear();
     }
 
-    /// Says what to pass instead, if the resource is no database.
+    /// Casts a resource to a database. If it is not one, the error says what to pass instead.
     pub fn expect(resource: Option<Gd<Resource>>) -> Result<Gd<Self>, String> {
         let resource = resource.ok_or("expected a GrsDatabase, and got null.")?;
         resource.try_cast().map_err(|other| {
@@ -128,12 +133,14 @@ impl GrsDatabase {
         })
     }
 
-    /// Whether it is a `.tres` of the project, rather than sheets that were compiled as the game runs.
+    /// Returns whether the database is a `.tres` of the project, rather than sheets that were
+    /// compiled as the game runs.
     pub fn is_the_games_own(&self) -> bool {
         self.folder.is_none() && self.base().get_path().begins_with("res://")
     }
 
-    /// Two databases with one identity are versions of each other.
+    /// Returns the key that the engine loads this database under. Two databases with one identity
+    /// are versions of each other.
     pub fn identity(&self) -> String {
         let path = self.base().get_path();
         match &self.folder {
@@ -143,13 +150,13 @@ impl GrsDatabase {
         }
     }
 
-    /// That of the database in a file.
+    /// Returns the identity of the database in a file.
     pub fn identity_at(path: &GString) -> String {
         let folder = ProjectFolder::holding(path);
         if folder.database_path() == *path { folder.path() } else { path.to_string() }
     }
 
-    /// The definitions, or the errors as text.
+    /// Returns the database's definitions, or its errors as text.
     pub fn contents(&mut self) -> Result<Arc<Database>, String> {
         self.decode();
         self.database.clone().ok_or_else(|| {
@@ -158,7 +165,8 @@ impl GrsDatabase {
         })
     }
 
-    /// Waits for the first use, since Godot sets the version and the text one at a time.
+    /// Decodes the stored text. This waits for the first use, since Godot sets the version and the
+    /// text one at a time.
     fn decode(&mut self) {
         if self.database.is_some() || !self.diagnostics.is_empty() {
             return;

@@ -1,4 +1,5 @@
-//! The nodes of a layer that has one for the whole world. As scenes change, there may be two.
+//! Tracks the nodes of a layer that has one node for the whole world. As scenes change, there may
+//! be two.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -6,7 +7,7 @@ use godot::prelude::*;
 
 use crate::ids::object;
 
-/// Those in the tree, the latest to enter last.
+/// The ids of a layer's nodes that are in the tree, in the order they entered it.
 pub struct ActiveNodes(Mutex<Vec<u64>>);
 
 impl ActiveNodes {

@@ -1,4 +1,4 @@
-//! Whom a script means by a value.
+//! Converts a script's argument to the character that it means.
 
 use godot::prelude::*;
 use grs_core::layer::Who;
@@ -7,7 +7,8 @@ use crate::classes::GrsActor;
 use crate::ids::actor_id;
 use crate::{convert, names};
 
-/// A name, an actor, or a node with an actor among its children, such as the body that an area reports.
+/// Accepts a name, an actor, or a node with an actor among its children, such as the body that an
+/// area reports.
 pub fn who(variant: &Variant) -> Result<Who, String> {
     if convert::is_text(variant) {
         return Ok(Who::Named(names::exactly(&variant.stringify())));
@@ -28,7 +29,7 @@ pub fn who(variant: &Variant) -> Result<Who, String> {
     Ok(Who::Actor(actor_id(actor.ok_or_else(lacking)?.instance_id())))
 }
 
-/// Null and an empty text are nobody.
+/// Converts like [`who`], but returns `None` for null or an empty text.
 pub fn anyone(variant: &Variant) -> Result<Option<Who>, String> {
     let is_blank = convert::is_text(variant) && variant.stringify().is_empty();
     (variant.get_type() != VariantType::NIL && !is_blank).then(|| who(variant)).transpose()

@@ -1,4 +1,4 @@
-//! The nodes of a layer that has one under each actor.
+//! Helps a layer whose node is a child of each actor.
 
 use godot::prelude::*;
 use grs_core::ActorId;
@@ -14,7 +14,8 @@ pub fn no_actor(class: &str) -> String {
     format!("a {class} must be a child of a GrsActor.")
 }
 
-/// For the scene dock.
+/// Returns the Scene dock's warning for a node that has no actor as its parent, or is the second of
+/// its class there.
 pub fn warnings(node: &Gd<Node>, if_second: &str) -> PackedStringArray {
     let siblings = node.get_parent().map(|it| it.get_children()).unwrap_or_default();
     let first = siblings.iter_shared().find(|it| it.get_class() == node.get_class());

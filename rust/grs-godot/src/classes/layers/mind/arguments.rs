@@ -1,4 +1,4 @@
-//! From a script's arguments to a stimulus.
+//! Converts a script's arguments to a stimulus.
 
 use godot::prelude::*;
 use grs_core::layer::Who;
@@ -11,7 +11,7 @@ use crate::classes::layers::characters;
 use crate::runtime::RUNTIME;
 use crate::{convert, names};
 
-/// The texts that a stimulus borrows.
+/// Owns the texts that a stimulus borrows.
 pub(super) struct Typed {
     from: String,
     text: String,
@@ -20,7 +20,7 @@ pub(super) struct Typed {
 
 impl Typed {
     pub fn new(from: &GString, text: &GString, limits: Limits) -> Self {
-        // One more than is read, which tells whether the last word is whole.
+        // One character more than the limit is kept, which tells whether the last word is whole.
         let start = |text: &GString| text.left(limits.characters as i64 + 1).to_string();
         Self { from: start(from), text: start(text), limits }
     }
@@ -47,7 +47,7 @@ impl Typed {
     }
 }
 
-/// Any text will do, since a sender needs no actor.
+/// Returns the sender's name. Any text will do, since a sender needs no actor.
 pub(super) fn sender(from: &Variant) -> Result<GString, String> {
     if convert::is_text(from) {
         return Ok(from.stringify());
@@ -59,7 +59,7 @@ pub(super) fn sender(from: &Variant) -> Result<GString, String> {
     Ok(convert::or_empty(name.as_ref()))
 }
 
-/// With or without its `mem.`.
+/// Returns the fact `mem.NAME` for a name that is given with or without `mem.`.
 pub(super) fn memory_fact(name: &StringName) -> Name {
     let name = names::of_string_name(name);
     under(MEMORY, &after(MEMORY, &name).unwrap_or(name))

@@ -1,4 +1,4 @@
-//! Ties a mind to its parent, and turns the layer's news into signals.
+//! Ties a mind to its parent, and turns the layer's events into signals.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -36,14 +36,15 @@ impl GrsMind {
         }
     }
 
-    /// Earlier, a handler's own nodes would not be ready.
+    /// Lets `mood_changed` be emitted from now on. Before the mind is ready, a handler's own nodes
+    /// would not be ready either.
     pub(super) fn start_announcing(&mut self) {
         let now = |id| RUNTIME.with(|it| (grs_mind::mood(it, id), grs_mind::face(it, id)));
         self.announced = Some(self.actor_id.map_or((grs_mind::FIRST_MOOD, "".into()), now));
     }
 
-    /// Each is looked up afresh, since the last handler may have freed it. `None` if the news is
-    /// another layer's.
+    /// Emits on each of the actor's minds. Each is looked up afresh, since the last handler may
+    /// have freed it.
     pub fn emit_signals(actor: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
         let any: &dyn Any = &**event;
         (any.is::<MoodEvent>() || any.is::<Reaction>()).then_some(())?;

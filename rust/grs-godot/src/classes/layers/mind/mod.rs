@@ -23,44 +23,49 @@ use crate::{convert, engine, names, process};
 
 pub const NODE: LayerNode = LayerNode::new(GrsMind::emit_signals);
 
-/// Lets a character answer typed text, and gives it a mood.
+/// Lets a character answer text that the player types, and gives the character a mood.
 ///
-/// Add one as a child of a `GrsActor`, and call `react` with what the player types. The lexicon
-/// finds tags in the text, and ordinary rules choose the answer, which the actor says. All that the
-/// mind remembers is kept with the actor's memory.
+/// Add a `GrsMind` as a child of a `GrsActor`, and pass it the player's text:
+/// `mind.react("say", "Player", text)`. The lexicon sheet turns words in the text into tags,
+/// ordinary rules choose an answer by those tags, and the actor says it. All that the mind
+/// remembers is kept with the actor's memory.
 #[derive(GodotClass)]
 #[class(base = Node, tool)]
 pub struct GrsMind {
-    /// How many characters of a text are read.
+    /// How many characters of a typed text the mind reads. The rest is ignored.
     #[export(range = (1.0, 4000.0))]
     text_limit: i64,
 
-    /// How many of each sender's latest texts can be repeated.
+    /// How many of each sender's latest texts the mind remembers, so that rules can tell when a
+    /// text is a repeat.
     #[export(range = (0.0, 64.0))]
     texts_remembered: i64,
 
-    /// How many senders' texts are kept. Whoever has been silent longest is forgotten first.
+    /// How many senders the mind remembers texts for. The sender who has been silent longest is
+    /// forgotten first.
     #[export(range = (1.0, 1024.0))]
     senders_remembered: i64,
 
-    /// Its parent, or null if that is no actor.
+    /// The `GrsActor` that is this mind's parent, or null if the parent is not an actor.
     #[var(get, no_set)]
     actor: PhantomVar<Option<Gd<GrsActor>>>,
 
-    /// From 0 to 100. It starts as the actors sheet says, or at 50.
+    /// The character's mood, from 0 to 100. It starts at the value in the actors sheet, or at 50.
     #[var(get, set)]
     mood: PhantomVar<f64>,
 
-    /// The face that the actors sheet gives for the mood, or empty.
+    /// The name of the face that the actors sheet gives for the current mood, or empty if it gives
+    /// none.
     #[var(get, no_set)]
     face: PhantomVar<GString>,
 
-    /// The name of the question that waits for an answer, or empty.
+    /// The name of the question that the character has asked and is waiting to have answered, or
+    /// empty if there is none.
     #[var(get, no_set)]
     pending_question: PhantomVar<GString>,
 
     actor_id: Option<ActorId>,
-    /// The mood and the face that listeners last knew of. `None` until it is ready.
+    /// The mood and the face that listeners last knew of. This is `None` until the mind is ready.
     announced: Option<(f64, Name)>,
     base: Base<Node>,
 }
@@ -102,17 +107,20 @@ impl INode for GrsMind {
 
 #[godot_api]
 impl GrsMind {
-    /// Emitted for each call of `react`, after the actor has started to speak.
+    /// Emitted for each call of `react()`, after the actor has started to speak.
     #[signal]
     fn reacted(reaction: Gd<GrsReaction>);
 
-    /// Emitted when the mood or its face has changed, by a load or a reset too.
+    /// Emitted when `mood` or `face` changes, including when a load or a reset changes it.
     #[signal]
     fn mood_changed(mood: f64, face: GString);
 
-    /// Takes one turn. `kind` is the concept: `say` for typed text, or one of the game's own. `from`
-    /// is a name, an actor or an actor's parent, `values` holds numbers that rules see as `value.NAME`, and `tags` are the
-    /// game's own. It cuts off what the actor is saying, unless that has a higher priority.
+    /// Has the character react to something that the player typed or did, which counts as one turn.
+    /// The reaction interrupts what the actor is saying, unless that has a higher priority.
+    ///
+    /// `kind` is the concept: `say` for typed text, or one of your own, such as `gift`. `from` is
+    /// the sender: a name, a `GrsActor` or an actor's parent. `values` holds numbers, which rules
+    /// see as `value.NAME`. `tags` are added to the tags that the lexicon finds in `text`.
     #[func(gd_self)]
     fn react(
         this: Gd<Self>,
@@ -132,7 +140,8 @@ impl GrsMind {
         })
     }
 
-    /// What `react` would do, and which tags it would find. It changes nothing.
+    /// Returns what `react()` would do with the same arguments, and which tags it would find,
+    /// without changing anything.
     #[func(gd_self)]
     fn explain(
         this: Gd<Self>,
@@ -151,8 +160,9 @@ impl GrsMind {
         Some(GrsExplanation::create(explanation))
     }
 
-    /// Says a question of the questions sheet, once the actor has finished its line, and leaves it
-    /// pending. Returns false if the actor cannot speak.
+    /// Has the actor ask a question from the questions sheet, once the actor has finished its
+    /// current line. The question then becomes the `pending_question`. Returns false if the actor
+    /// cannot speak.
     #[func(gd_self)]
     fn ask(this: Gd<Self>, question: StringName) -> bool {
         Self::actor_for(&this, "ask").is_ok_and(|actor| {
@@ -162,7 +172,8 @@ impl GrsMind {
         })
     }
 
-    /// The actor's fact `mem.NAME`, or `default` if it has none.
+    /// Returns the actor's fact `mem.NAME`, or `default` if there is no such fact. `recall("gift")`
+    /// reads `mem.gift`.
     #[func(gd_self)]
     fn recall(
         this: Gd<Self>,
@@ -176,7 +187,8 @@ impl GrsMind {
         value.map_or(default.0, |value| convert::variant(Some(&value)))
     }
 
-    /// Sets the actor's fact `mem.NAME` for that many turns, or with 0 for ever. Null erases it.
+    /// Sets the actor's fact `mem.NAME`, or erases it if `value` is null. The fact lasts for
+    /// `turns` calls of `react()`, or for ever if `turns` is 0.
     #[func(gd_self)]
     fn remember(this: Gd<Self>, name: StringName, value: Variant, #[opt(default = 0)] turns: i64) {
         let fact = memory_fact(&name);
@@ -192,14 +204,16 @@ impl GrsMind {
         }
     }
 
-    /// Forgets the recent texts and the pending question. The mood and the memories stay.
+    /// Forgets the recently typed texts and the pending question. The mood and the `mem.` facts
+    /// stay.
     #[func]
     fn reset(&self) {
         self.actor_id.into_iter().for_each(|id| RUNTIME.with(|engine| grs_mind::reset(engine, id)));
     }
 
-    /// A text as it is compared with the lexicon: in lower case and hiragana, with only its letters
-    /// and digits, and with none of them more than twice in a row.
+    /// Returns a text in the form in which it is compared with the lexicon. That form is in lower
+    /// case and hiragana, has only letters and digits, and has no character more than twice in a
+    /// row.
     #[func]
     fn normalize(text: GString) -> GString {
         let start = text.left(Limits::default().characters as i64);
@@ -223,7 +237,7 @@ impl GrsMind {
         if value.is_nan() {
             return godot_error!("GRS: a mood cannot be NaN.");
         }
-        // Lets handlers use this mind.
+        // Releasing the bind lets signal handlers use this mind.
         let _unbound = self.base_mut();
         engine::update(|engine| grs_mind::set_mood(engine, actor, value));
     }
@@ -268,7 +282,7 @@ impl GrsMind {
         }
     }
 
-    /// The error has been reported.
+    /// Returns the mind's actor, on the main thread only. Any error has already been reported.
     fn actor_for(this: &Gd<Self>, method: &str) -> Result<ActorId, String> {
         if !process::require_main_thread(method) {
             return Err("it was called from another thread".into());
@@ -276,7 +290,7 @@ impl GrsMind {
         reported(method, this.bind().actor_id.ok_or_else(no_actor))
     }
 
-    /// The error has been reported.
+    /// Reads the arguments that `react` and `explain` share. Any error has already been reported.
     fn hear(
         this: &Gd<Self>,
         method: &str,

@@ -6,39 +6,39 @@ use grs_mind::{Reaction, Tags};
 
 use crate::convert::{self, or_empty};
 
-/// What a `GrsMind` made of one stimulus.
+/// The result of one call of `GrsMind.react()`.
 ///
-/// `GrsMind.react()` returns one. Printing it gives its rule, its tags and the mood.
+/// Print a reaction to see its rule, its tags and the new mood.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsReaction {
     /// The name of the rule that fired, or empty if none did.
     #[var(no_set)]
     rule: GString,
-    /// What the actor says, as plain text, with any question last. The actor's signals tell of each
-    /// line as it starts.
+    /// The lines that the actor says, as plain text, with any question last. The actor also emits
+    /// its own signals as each line starts.
     #[var(no_set)]
     lines: PackedStringArray,
-    /// The face for the new mood.
+    /// The name of the face that the actors sheet gives for the new mood.
     #[var(no_set)]
     face: GString,
-    /// How far the mood has moved.
+    /// How much this reaction changed the mood. It is negative if the mood fell.
     #[var(no_set)]
     delta: f64,
-    /// The new mood, from 0 to 100.
+    /// The mood after this reaction, from 0 to 100.
     #[var(no_set)]
     mood: f64,
-    /// That of the first tag, or 0 if there is none.
+    /// How sure the mind is of the first of `tags`, from 0 to 1. It is 0 if no tag was found.
     #[var(no_set)]
     confidence: f64,
-    /// The tags that were found, the most confident first.
+    /// The tags that the mind found, with the one that it is surest of first.
     #[var(no_set)]
     tags: PackedStringArray,
-    /// The name of the question that it asks, or empty.
+    /// The name of the question that the character asks in this reaction, or empty if it asks none.
     #[var(no_set)]
     ask: GString,
-    /// Why no rule was tried, or empty: the actor is busy with something more important, is
-    /// disabled, or has a rule that compares text with a number.
+    /// Why the mind could not react, or empty if it could. For example, the actor is busy with
+    /// something more important, is disabled, or has a rule that compares text with a number.
     #[var(no_set)]
     error: GString,
 
@@ -56,13 +56,13 @@ impl IRefCounted for GrsReaction {
 
 #[godot_api]
 impl GrsReaction {
-    /// How sure the mind is of one tag, from 0 to 1.
+    /// Returns how sure the mind is of a tag, from 0 to 1. Returns 0 if the tag was not found.
     #[func]
     fn confidence_of(&self, tag: String) -> f64 {
         self.found(&tag).map_or(0.0, |found| found.confidence)
     }
 
-    /// The lexicon's word that a tag was found by, or empty.
+    /// Returns the word of the lexicon that a tag was found by, or an empty text if there is none.
     #[func]
     fn slot_of(&self, tag: String) -> GString {
         or_empty(self.found(&tag).and_then(grs_mind::Found::slot))

@@ -1,4 +1,4 @@
-//! Ties a performer to its parent, and turns the layer's news into signals.
+//! Ties a performer to its parent, and turns the layer's events into signals.
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -27,7 +27,7 @@ static GAZE_CHANGED: Signal = Signal::new("gaze_changed");
 static SIGNALS: [&Signal; 5] =
     [&GOAL_CHANGED, &STEP_STARTED, &STEP_CANCELLED, &BEHAVIOUR_ENDED, &GAZE_CHANGED];
 
-/// Each actor's performers. Only the last counts.
+/// Locks the table of each actor's performer nodes. Only an actor's last one counts.
 fn nodes() -> MutexGuard<'static, FxHashMap<ActorId, Vec<u64>>> {
     static NODES: Lazy<Mutex<FxHashMap<ActorId, Vec<u64>>>> = Lazy::new(Mutex::default);
     NODES.lock().unwrap_or_else(PoisonError::into_inner)
@@ -83,7 +83,6 @@ impl GrsPerformer {
         }
     }
 
-    /// `None` if the news is another layer's.
     pub fn emit_signals(actor: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
         let event: &PerformerEvent = (&**event as &dyn Any).downcast_ref()?;
         let signal = match event {

@@ -1,4 +1,5 @@
-//! Between a script's nodes and points, and what a performer goes to or looks at.
+//! Converts between a script's nodes and points, and the targets that a performer goes to or looks
+//! at.
 
 use godot::prelude::*;
 use grs_core::{ActorId, Position, Space};
@@ -10,7 +11,8 @@ use crate::convert;
 use crate::ids::{actor_id, object};
 use crate::tree::lineage;
 
-/// An object or an actor, the parent of either, any other node, or a point. Null is nothing.
+/// Accepts an object or an actor, the parent of either, any other node, or a point. Null gives
+/// `None`.
 pub fn mark(variant: &Variant) -> Result<Option<Mark>, String> {
     let point = |space, point: Vector3| {
         let mark = Mark::Point(Position { space, point: point.to_array().map(f64::from) });
@@ -40,13 +42,13 @@ fn of_node(node: Gd<Node>) -> Mark {
         .map_or(Mark::Other(actor_id(node.instance_id()).0), Mark::Thing)
 }
 
-/// The nearest `Node2D` or `Node3D` above an object or an actor, or else its parent.
+/// Returns the nearest `Node2D` or `Node3D` above an object or an actor, or else its parent.
 pub fn body(thing: ActorId) -> Option<Gd<Node>> {
     let parent = object::<Node>(thing.0)?.get_parent();
     lineage(parent.clone()).find(|it| it.is_class("Node2D") || it.is_class("Node3D")).or(parent)
 }
 
-/// Null if it is gone.
+/// Returns a target as a script sees it: a node, a point, or null if the node is gone.
 pub fn variant(mark: Option<Mark>) -> Variant {
     let node = match mark {
         Some(Mark::Point(Position { space, point })) => {

@@ -24,67 +24,78 @@ pub const NODE: LayerNode = LayerNode::new(GrsPerformer::emit_signals);
 
 const MOST_OFFERS: usize = 256;
 
-/// Has a character take up what the objects around it offer, and act it out step by step.
+/// Makes a character choose among the behaviours that nearby objects offer, and act one out step by
+/// step.
 ///
-/// Add one as a child of a `GrsActor`. It decides, and its signals say what to do; a `GrsDriver` does
-/// that with no script. Wherever a method takes an object, give a `GrsObject`, a `GrsActor`, the parent
-/// of either, any other node, or a point.
+/// Add a `GrsPerformer` as a child of a `GrsActor`. The behaviour that it is acting out is called
+/// its goal. The performer only decides, and its signals say what the body should do. Add a
+/// `GrsDriver` to have those steps carried out with no script.
+///
+/// Wherever a method takes an object or a target, pass a `GrsObject`, a `GrsActor`, the parent of
+/// either, any other node, a `Vector2` or a `Vector3`.
 #[derive(GodotClass)]
 #[class(base = Node, tool)]
 pub struct GrsPerformer {
-    /// Whether it chooses among the offers around it by itself. Shocks and `set_goal()` work regardless.
+    /// If true, the performer chooses among nearby offers by itself. `shock()` and `set_goal()`
+    /// work either way.
     #[export]
     #[var(set)]
     autonomous: bool,
 
-    /// How far it looks for offers. With 0 it is the actor's `nearby_radius`.
+    /// How far the performer looks for offers, in pixels or metres. With 0, the actor's
+    /// `nearby_radius` is used.
     #[export(range = (0.0, 1000.0, or_greater))]
     #[var(set)]
     radius: f64,
 
-    /// The seconds between its looks at the offers, while it has no goal.
+    /// The seconds between the performer's searches for an offer, while it has no goal.
     #[export(range = (0.05, 10.0, or_greater, suffix = "s"))]
     #[var(set)]
     think_interval: f64,
 
-    /// The average seconds between its `idle_pose` queries. 0 is never.
+    /// The average seconds between the performer's dispatches of the concept `idle_pose`. 0
+    /// switches them off.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     idle_pose_interval: f64,
 
-    /// The average seconds between its `idle_body` queries. 0 is never.
+    /// The average seconds between the performer's dispatches of the concept `idle_body`. 0
+    /// switches them off.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     idle_body_interval: f64,
 
-    /// The average seconds between its `idle_face` queries. 0 is never.
+    /// The average seconds between the performer's dispatches of the concept `idle_face`. 0
+    /// switches them off.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     idle_face_interval: f64,
 
-    /// The average seconds between its glances around. 0 is never.
+    /// The average seconds between the performer's glances at its surroundings. 0 switches them
+    /// off.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     glance_interval: f64,
 
-    /// A step that takes longer than this fails, unless it is a `hold` or a `wait`. 0 is no limit.
+    /// The seconds after which an unfinished step fails. `hold` and `wait` steps never time out. 0
+    /// means no limit.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     step_timeout: f64,
 
-    /// Its parent, or null if that is no actor.
+    /// The `GrsActor` that is this performer's parent, or null if the parent is not an actor.
     #[var(get, no_set)]
     actor: PhantomVar<Option<Gd<GrsActor>>>,
 
-    /// The behaviour that it is acting out, or empty.
+    /// The name of the behaviour that the performer is acting out, or empty if there is none.
     #[var(get, no_set)]
     goal: PhantomVar<GString>,
 
-    /// The step that it is at, or null.
+    /// The step that the performer is carrying out, or null if there is none.
     #[var(get, no_set)]
     step: PhantomVar<Option<Gd<GrsStep>>>,
 
-    /// What it looks at: a node, a point, or null for straight ahead.
+    /// What the performer is looking at: a node, a point, or null for straight ahead.
     #[var(get, no_set)]
     gaze: PhantomVar<Variant>,
 
@@ -132,29 +143,35 @@ impl INode for GrsPerformer {
 
 #[godot_api]
 impl GrsPerformer {
-    /// Emitted as a goal starts. When one ends and none follows, `goal` is empty.
+    /// Emitted when the performer starts a behaviour. `object` is the node or point that the
+    /// behaviour is done with, or null. When a behaviour ends and no other follows, this is emitted
+    /// with an empty `goal`.
     #[signal]
     fn goal_changed(goal: GString, object: Variant);
 
-    /// Carry this step out, and call `finish()` with its token.
+    /// Emitted when a step starts. Carry the step out, and then call `finish(step.token)`. A
+    /// `GrsDriver` does this for you.
     #[signal]
     fn step_started(step: Gd<GrsStep>);
 
-    /// Stop carrying this step out. It has been stopped, or has timed out.
+    /// Emitted when a step is stopped or times out. Stop carrying the step out.
     #[signal]
     fn step_cancelled(step: Gd<GrsStep>);
 
-    /// Emitted once a goal and its exits are over. `outcome` is `done`, `stopped` or `failed`.
+    /// Emitted when a behaviour is over, after any behaviours that its `exit` cells led to.
+    /// `outcome` is `done`, `stopped` or `failed`.
     #[signal]
     fn behaviour_ended(behaviour: GString, outcome: GString);
 
-    /// `target` is a node or a point, and `reason` is `shock`, `look`, `behaviour` or `glance`. For straight
-    /// ahead they are null and empty.
+    /// Emitted when the performer looks at something else. `target` is a node or a point, and
+    /// `reason` is `shock`, `look`, `behaviour` or `glance`. When the performer looks straight
+    /// ahead again, `target` is null and `reason` is empty.
     #[signal]
     fn gaze_changed(target: Variant, reason: GString);
 
-    /// Has it take up a behaviour once its present one has ended, whatever the criteria. With no object, it
-    /// is the nearest that offers it, if any does. Returns false if that has no free slot.
+    /// Makes the performer start a behaviour once its current one has ended, even if the
+    /// behaviour's criteria do not hold. Without an `object`, the nearest object that offers the
+    /// behaviour is used, if there is one. Returns false if the object has no free slot.
     #[func(gd_self)]
     fn set_goal(
         this: Gd<Self>,
@@ -167,7 +184,8 @@ impl GrsPerformer {
         .unwrap_or_default()
     }
 
-    /// Ends its goal by way of its exits. Returns false if it has none.
+    /// Ends the current behaviour. The behaviour in the step's `exit` cell still runs, so that a
+    /// seated character can stand up. Returns false if the performer has no goal.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) -> bool {
         direct(&this, "stop", |context, id| {
@@ -176,8 +194,11 @@ impl GrsPerformer {
         .unwrap_or_default()
     }
 
-    /// Draws its gaze to `source` for a while. An `offer` is a behaviour that may replace its goal, with
-    /// the source as its object, and an `urgency` that fades to 0.
+    /// Startles the performer, which looks at `source` for `seconds`.
+    ///
+    /// `offer` can name a behaviour that may replace the current goal, with `source` as its object:
+    /// `shock(explosion, 2.0, "flee")`. The offer starts with the given `urgency`, which fades to
+    /// 0.
     #[func(gd_self)]
     fn shock(
         this: Gd<Self>,
@@ -195,8 +216,8 @@ impl GrsPerformer {
         });
     }
 
-    /// Has it look at something, unless a shock draws its gaze. With 0 seconds that lasts until the next
-    /// call, and null lets it go.
+    /// Makes the performer look at `target` for `seconds`, or until the next call if `seconds` is
+    /// 0. Pass null to release the gaze. A `shock()` overrides this while it lasts.
     #[func(gd_self)]
     fn gaze_at(this: Gd<Self>, target: Variant, #[opt(default = 0.0)] seconds: f64) {
         direct(&this, "gaze_at", |context, id| {
@@ -205,8 +226,8 @@ impl GrsPerformer {
         });
     }
 
-    /// Says that a step is done, or with `ok` false, that it has failed. Returns false if it was over
-    /// already, which is no error.
+    /// Reports that the step with this `token` is done, or that it has failed if `ok` is false.
+    /// Returns false if the step was already over, which is not an error.
     #[func(gd_self)]
     fn finish(this: Gd<Self>, token: i64, #[opt(default = true)] ok: bool) -> bool {
         direct(&this, "finish", |context, id| {
@@ -215,14 +236,15 @@ impl GrsPerformer {
         .unwrap_or_default()
     }
 
-    /// Its goal, why that offer won, and its steps, in words.
+    /// Returns a readable description of the current goal, why its offer won, and its steps.
     #[func]
     fn describe(&self) -> GString {
         self.report().to_string().as_str().into()
     }
 
-    /// What is on offer around it now, the best first. Each has its `offer`, `object` and `distance`,
-    /// whether it `can_be_taken`, and `why`.
+    /// Returns the behaviours that are on offer near the performer now, the best first. Each
+    /// dictionary has `offer` (the behaviour's name), `object`, `distance`, `can_be_taken`, and
+    /// `why`, which explains the offer in words.
     #[func(gd_self)]
     fn offers_nearby(this: Gd<Self>) -> Array<VarDictionary> {
         let offers = direct(&this, "offers_nearby", |context, id| {
@@ -321,7 +343,7 @@ fn lasting(seconds: f64) -> Result<Time, String> {
     Time::from_seconds(seconds).ok_or_else(|| format!("nothing can last {seconds} seconds."))
 }
 
-/// An error is reported, and gives `None`.
+/// Runs one of the performer's methods in the layer. Reports any error, and then returns `None`.
 fn direct<T>(
     this: &Gd<GrsPerformer>,
     method: &str,

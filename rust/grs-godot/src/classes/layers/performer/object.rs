@@ -14,56 +14,61 @@ use crate::ids::{actor_id, object};
 use crate::runtime::RUNTIME;
 use crate::{departures, names, presence, process, tree};
 
-/// Offers behaviours to the performers around it.
+/// Offers behaviours, such as sitting or drinking, to each `GrsPerformer` nearby.
 ///
-/// Add one to a chair or a cup, and list rows of a behaviours sheet in `offers`. Its place is that of
-/// the nearest `Node2D` or `Node3D` above it. As a child of a `GrsActor`, it makes that character the
-/// object, with the actor's name and facts.
+/// Add a `GrsObject` to a chair or a cup, and list behaviours from a behaviours sheet in `offers`.
+/// The object's position is that of its nearest `Node2D` or `Node3D` ancestor. As a child of a
+/// `GrsActor`, this node makes that character the object, with the actor's name and facts.
 #[derive(GodotClass)]
 #[class(base = Node, tool)]
 pub struct GrsObject {
-    /// The names of behaviours.
+    /// The names of the behaviours that this object offers, as the behaviours sheet spells them.
     #[export]
     #[var(set)]
     offers: PackedStringArray,
 
-    /// How many performers may use it at once. 0 is any number.
+    /// How many performers may use this object at once. 0 means any number.
     #[export(range = (0.0, 16.0, or_greater))]
     #[var(set)]
     slots: i64,
 
-    /// Where its users stand, and which way they face: a marker for each slot. Without any, they stop
-    /// near the object.
+    /// A marker node for each slot, which shows where that slot's user stands and which way it
+    /// faces. Without any spots, users stop near the object.
     #[export]
     spots: NodeList,
 
-    /// While it is, it offers nothing, and those who use it stop.
+    /// If true, the object offers nothing, and any performers that are using it stop.
     #[export]
     #[var(set)]
     disabled: bool,
 
-    /// The fact `object`. Left empty, it is its parent's name, or that of the parent's scene file if Godot
-    /// has made the name up.
+    /// The object's name, which rules see as the fact `object`. If it is empty, the parent node's
+    /// name is used. If Godot generated that name, as with `@Node2D@2`, the name of the parent's
+    /// scene file is used instead.
     #[export]
     #[var(set)]
     object_name: GString,
 
-    /// What its facts are kept under, across scenes and in saves. Left empty, it is its path, unless its
-    /// parent is a scene's root that a script has spawned: such an object is not remembered.
+    /// The key that the object's facts are stored under, across scenes and in saves. If it is
+    /// empty, the node's path is used. An object whose parent was spawned by a script is remembered
+    /// only if you set this.
     #[export]
     #[var(set)]
     save_id: GString,
 
-    /// What rules see as `object.NAME`. It is the first `GrsFactDictionary` child, or else a built-in one.
+    /// The object's facts, which rules see as `object.NAME`. This is the object's first
+    /// `GrsFactDictionary` child, or a built-in dictionary if it has no such child.
     #[var(get, no_set)]
     facts: PhantomVar<Option<Gd<GrsFactDictionary>>>,
 
     own_facts: OwnFacts,
-    /// Itself or its actor, while it is in a game's tree.
+    /// The id that the object is registered under while it is in a game's tree: its own or its
+    /// actor's.
     entered_as: Option<ActorId>,
-    /// The actor that it made an object of, once it has left the tree.
+    /// The actor that this node made an object of. It is set once the node has left the tree.
     left_actor: Option<ActorId>,
-    /// Kept, so that one which is carried off stays the same in a save.
+    /// The object's first path is kept, so that an object which is carried off keeps its id in a
+    /// save.
     first_place: OnceCell<Option<Name>>,
     first_frame: Option<u64>,
     base: Base<Node>,
@@ -122,7 +127,8 @@ impl INode for GrsObject {
 
 #[godot_api]
 impl GrsObject {
-    /// The actors that hold its slots, whether they are using it or on their way.
+    /// Returns the actors that hold this object's slots, whether they are using it or are on their
+    /// way.
     #[func]
     fn users(&self) -> Array<Gd<GrsActor>> {
         let users = RUNTIME.with(|engine| grs_performer::users(engine, self.thing()));
@@ -166,7 +172,7 @@ impl GrsObject {
 }
 
 impl GrsObject {
-    /// The one that stands for a thing.
+    /// Finds the object that the engine knows by an id, which is the object's own or its actor's.
     pub fn of(thing: ActorId) -> Option<Gd<Self>> {
         let child =
             |actor: Gd<Node>| actor.get_children().iter_shared().find_map(|it| it.try_cast().ok());
@@ -177,7 +183,7 @@ impl GrsObject {
         actor_id(self.base().instance_id())
     }
 
-    /// What the engine knows it as.
+    /// Returns the id that the engine knows this object by: its parent actor's, or else its own.
     pub fn thing(&self) -> ActorId {
         member::parent_actor(&self.base()).unwrap_or(self.id())
     }
@@ -224,8 +230,8 @@ impl GrsObject {
         }
     }
 
-    /// What follows from it waits for the next call or frame, since Godot may be in the middle of
-    /// changing the tree.
+    /// Gives the engine the object's offers. The consequences wait for the next call or frame,
+    /// since Godot may be in the middle of changing the tree.
     fn apply(&self) {
         let Some(thing) = self.entered_as else { return };
         let offers =
@@ -241,8 +247,9 @@ impl GrsObject {
         });
     }
 
-    /// Its users wait until the end of the frame, since it may only be moving to a hand that has picked it up.
-    /// A character offers only while it is in play, so that one stays until this node is taken from it.
+    /// Handles the object's exit from the tree. Its users wait until the end of the frame, since it
+    /// may only be moving to a hand that has picked it up. A character offers only while it is in
+    /// play, so a character's offers stay until this node is taken from it.
     fn leave(&mut self) {
         match self.entered_as.take() {
             Some(thing) if thing == self.id() => {
@@ -254,13 +261,15 @@ impl GrsObject {
     }
 }
 
-/// Godot makes up a name for a second instance of a scene, which is then called after its file.
+/// Returns a node's name, or the name of its scene file if Godot generated the node's, as it does
+/// for a second instance of a scene.
 fn usual_name(node: &Gd<Node>) -> GString {
     let (name, file) = (GString::from(&node.get_name()), node.get_scene_file_path());
     if tree::is_made_up(&name) && !file.is_empty() { file.get_file().get_basename() } else { name }
 }
 
-/// `None` unless its parent is part of a saved scene. A spawned cup would get the facts of the last one.
+/// Returns the object's path as a memory id, if its parent is part of a saved scene. A spawned cup
+/// has none, or it would get the facts of the last one.
 fn place_in_level(object: &Node) -> Option<Name> {
     let level =
         std::iter::successors(object.get_parent()?.get_owner(), |it| it.get_owner()).last()?;

@@ -7,42 +7,47 @@ use super::marks;
 use super::object::GrsObject;
 use crate::convert;
 
-/// One step of a behaviour, for the game or a `GrsDriver` to carry out.
+/// One step of a behaviour, for your script or a `GrsDriver` to carry out.
 ///
-/// Its `type` is `move`, `anim`, `sound`, `wait`, `hold` or `do`. Pass its `token` to
-/// `GrsPerformer.finish()` when it is done. A `wait` ends by itself, and a `hold` when it is stopped.
+/// The step's `type` is `move`, `anim`, `sound`, `wait`, `hold` or `do`. When the step is done,
+/// pass its `token` to `GrsPerformer.finish()`. A `wait` step ends by itself, and a `hold` step
+/// lasts until it is stopped.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
 pub struct GrsStep {
-    /// Tells it from every other step. Compare this, since each signal passes a new object.
+    /// A number that identifies this step. Compare steps by their tokens, since each signal passes
+    /// a new `GrsStep` object.
     #[var(no_set)]
     token: i64,
     // gdext files help under the Rust name, so the class's own help describes this one.
     #[var(rename = type, no_set)]
     kind: GString,
-    /// Its `response` cell with its facts filled in, such as an animation's name.
+    /// The step's `response` cell with its facts filled in, such as the name of an animation.
     #[var(no_set)]
     text: GString,
-    /// The behaviour that it is a row of.
+    /// The name of the behaviour that this step belongs to.
     #[var(no_set)]
     behaviour: GString,
-    /// What it is done with: a node, a point, or null.
+    /// The node or point that the behaviour is done with, or null if there is none.
     #[var(get, no_set)]
     object: PhantomVar<Variant>,
-    /// The one of the object's `spots` that this performer has, or null.
+    /// The marker from `GrsObject.spots` where this performer should stand, or null if there is
+    /// none.
     #[var(get, no_set)]
     spot: PhantomVar<Option<Gd<Node>>>,
-    /// The seconds of a `wait`, and otherwise -1.
+    /// How many seconds a `wait` step lasts. It is -1 for other steps.
     #[var(no_set)]
     duration: f64,
-    /// False for a `nowait` step, which needs no `finish()`.
+    /// If true, the performer waits for this step to end. It is false for a step with the flag
+    /// `nowait`, which needs no `finish()`.
     #[var(no_set)]
     is_awaited: bool,
-    /// The animations that this goal's steps have played since it last moved or held one, the
-    /// latest last. After a load, jump to the end of each to give the body its pose back.
+    /// The animations that the behaviour has played since it last moved or held an animation,
+    /// oldest first. After loading a save, jump to the end of each one to restore the body's pose.
     #[var(no_set)]
     poses: PackedStringArray,
-    /// The cells of the game's own columns that are not blank, by header.
+    /// The step's cells in your own `x_` columns, by header, such as `x_speed`. Blank cells are
+    /// left out.
     #[var(no_set)]
     extra: VarDictionary,
 

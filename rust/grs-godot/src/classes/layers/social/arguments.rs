@@ -1,4 +1,4 @@
-//! Between a script's values and the layer's.
+//! Converts between a script's values and the social layer's.
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;

@@ -1,4 +1,5 @@
-//! The way of each method into the layer. An error is reported, and gives `None`.
+//! Runs `GrsSocial`'s methods in the layer. Each function here reports any error, and then returns
+//! `None`.
 
 use godot::prelude::*;
 use grs_core::Engine;
@@ -33,7 +34,7 @@ pub(super) fn change<const N: usize, T>(
     checked(method, engine::update(|engine| change(engine, parties))?)
 }
 
-/// For what has actors speak.
+/// Runs a method that can make actors speak, which needs the main thread.
 pub(super) fn direct<const N: usize, T>(
     method: &str,
     given: [Variant; N],

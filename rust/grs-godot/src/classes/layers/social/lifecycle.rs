@@ -1,4 +1,4 @@
-//! Keeps the layer's settings in step with the nodes, and turns its news into signals.
+//! Keeps the layer's settings in step with the nodes, and turns its events into signals.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -34,7 +34,8 @@ impl GrsSocial {
         self.apply();
     }
 
-    /// The last one's settings stay, so that a change of scene changes no feeling.
+    /// Hands over to any other node. The last node's settings stay, so that a change of scene
+    /// changes no feeling.
     pub(super) fn exit(&self) {
         NODES.exit(self.id());
         signals::forget(self.id(), &SIGNALS);
@@ -82,7 +83,7 @@ impl GrsSocial {
         })
     }
 
-    /// Each node is looked up afresh, since the last handler may have freed it.
+    /// Emits on every node. Each is looked up afresh, since the last handler may have freed it.
     pub fn emit_signals(_: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
         let Changes(changes) = (&**event as &dyn Any).downcast_ref()?;
         for node in NODES.all() {
@@ -120,7 +121,8 @@ fn arguments(change: &Change) -> Vec<Variant> {
             optional(teller),
         ],
         Change::Affinity { judge, subject, value } => {
-            // An earlier handler may have changed it again, and been heard of first.
+            // An earlier handler may have changed the affinity again, and that change was signalled
+            // first.
             let pair = [judge, subject].map(|name| Who::Named(name.clone()));
             let now = RUNTIME.with(|it| View::with(it, |view| view.affinity(&pair[0], &pair[1])));
             vec![text(judge), text(subject), now.unwrap_or(*value).to_variant()]

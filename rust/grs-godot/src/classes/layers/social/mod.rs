@@ -19,71 +19,80 @@ use crate::names;
 pub const NODE: LayerNode =
     LayerNode { can_see: GrsSocial::can_see, ..LayerNode::new(GrsSocial::emit_signals) };
 
-/// How characters feel about each other, and why: factions, deeds, gossip and emotion.
+/// Tracks how characters feel about each other, through factions, deeds, gossip and emotion.
 ///
-/// Add one anywhere in the scene. Every actor that has a row in the factions sheet takes part. All
-/// that they feel is kept by `GRS` and saved with the rest, so it outlives this node.
+/// Add a `GrsSocial` anywhere in the scene, and call `report_deed()` when someone does something
+/// that matters. Every actor that has a row in the factions sheet takes part. Each character who
+/// learns of the deed judges it, which moves that character's affinity (liking) for the doer. `GRS`
+/// keeps and saves all feelings, so they outlive this node.
 ///
-/// Wherever a method takes a character or a faction, give its name, its `GrsActor`, or that actor's
-/// parent. An unknown one is an error, and nothing changes.
+/// Wherever a method takes a character or a faction, pass its name, its `GrsActor`, or that actor's
+/// parent. An unknown character is an error, and nothing changes.
 #[derive(GodotClass)]
 #[class(base = Node)]
 pub struct GrsSocial {
-    /// The concept that each character is asked at the pace of its arousal, if any sheet names it.
-    /// Empty for none.
+    /// A concept that each character dispatches by itself, more often the higher its arousal is. It
+    /// is dispatched only if a sheet names it. Leave this empty to switch it off.
     #[export]
     #[var(set)]
     think_concept: GString,
 
-    /// The seconds between thoughts at an arousal of -100.
+    /// The seconds between a character's dispatches of `think_concept` at the lowest arousal, -100.
     #[export(range = (0.01, 30.0, or_greater, suffix = "s"))]
     #[var(set)]
     slowest_thought: f64,
 
-    /// The seconds between thoughts at an arousal of 100.
+    /// The seconds between a character's dispatches of `think_concept` at the highest arousal, 100.
     #[export(range = (0.01, 30.0, or_greater, suffix = "s"))]
     #[var(set)]
     fastest_thought: f64,
 
-    /// The seconds in which an emotion goes half the way back to its baseline. With 0 it stays.
+    /// The seconds in which an emotion goes half the way back to its baseline. With 0, emotions
+    /// never fade.
     #[export(range = (0.0, 3600.0, or_greater, suffix = "s"))]
     #[var(set)]
     emotion_half_life: f64,
 
-    /// For how many seconds a deed is remembered if its `lasts` is blank. 0 is for ever.
+    /// How many seconds a deed is remembered for, if its `lasts` cell in the deeds sheet is blank.
+    /// 0 means for ever.
     #[export(range = (0.0, 7200.0, or_greater, suffix = "s"))]
     #[var(set)]
     deed_lifetime: f64,
 
-    /// A judgement that weighs less than this changes no affinity, and is not remembered.
+    /// The smallest judgement, good or bad, that counts. A smaller one changes no affinity, and its
+    /// deed is not remembered.
     #[export(range = (0.0, 100.0))]
     #[var(set)]
     least_remembered: f64,
 
-    /// What each remembered repeat of a deed multiplies its judgement by.
+    /// How much less a repeated deed counts. The judgement is multiplied by this for each
+    /// remembered deed of the same kind, doer and target. At 0.5, a second kick counts half and a
+    /// third a quarter.
     #[export(range = (0.0, 1.0))]
     #[var(set)]
     repeat_factor: f64,
 
-    /// A member who remembers a judgement this weighty keeps its own view of the doer through a
-    /// broadcast.
+    /// The size of judgement, good or bad, that counts as a grudge. After `broadcast()`, a member
+    /// who remembers such a judgement keeps its own view of the doer, and does not take on the
+    /// faction's.
     #[export(range = (0.0, 100.0, or_greater))]
     #[var(set)]
     grudge: f64,
 
-    /// How many deeds each character remembers. The slightest is forgotten first.
+    /// How many deeds each character remembers. The least important deed is forgotten first.
     #[export(range = (1.0, 4096.0))]
     #[var(set)]
     deeds_remembered: i64,
 
-    /// About how many others each character keeps an earned affinity. Those that have moved least go
-    /// first.
+    /// How many affinities each character keeps from what it has experienced. Past this number,
+    /// those that have moved least are dropped.
     #[export(range = (8.0, 4096.0, or_greater))]
     #[var(set)]
     feelings_remembered: i64,
 
-    /// Decides who near a deed can see it. It gets two `GrsActor`s, the watcher and then the doer or
-    /// the target, and returns a bool. Without it, nothing hides a deed.
+    /// An optional callable that decides whether a bystander can see a deed. It takes two
+    /// `GrsActor` nodes, the watcher and then the deed's doer or target, and returns a bool. If it
+    /// is not set, everyone in range sees the deed.
     #[var]
     line_of_sight: Callable,
 
@@ -121,8 +130,9 @@ impl INode for GrsSocial {
 
 #[godot_api]
 impl GrsSocial {
-    /// Emitted once for each character or faction that judges a deed, even if it does not care.
-    /// `teller` is empty for a witness.
+    /// Emitted once for each character or faction that judges a deed, even if the judgement is 0. A
+    /// negative `judgement` is disapproval. `teller` is who passed the deed on, and is empty if the
+    /// judge witnessed it.
     #[signal]
     fn deed_judged(
         judge: GString,
@@ -133,18 +143,22 @@ impl GrsSocial {
         teller: GString,
     );
 
-    /// Emitted when a character's or a faction's own affinity changes. It is not emitted for those
-    /// who inherit it, nor after a load.
+    /// Emitted when the affinity of `judge`, a character or a faction, for `subject` changes. It is
+    /// not emitted for members who only inherit a faction's affinity, nor after a load.
     #[signal]
     fn affinity_changed(judge: GString, subject: GString, affinity: f64);
 
-    /// Emitted when one tells another of `count` deeds that are news to them.
+    /// Emitted when `teller` tells `listener` of deeds that the listener did not know. `count` is
+    /// how many.
     #[signal]
     fn gossip_shared(teller: GString, listener: GString, count: i64);
 
-    /// Has those within a deed's reach judge it, and then asks each the concept `witnessed`. `target`
-    /// may be null. `witnesses` lists those who see it; without it, that goes by where the actors
-    /// stand. Returns how many have judged it.
+    /// Reports that `doer` did the deed `kind`, a row of the deeds sheet, to `target`:
+    /// `report_deed("kick", "Sam", "Old Tom")`. `target` may be null. Each character within the
+    /// deed's reach judges it, and then dispatches the concept `witnessed`.
+    ///
+    /// `witnesses` lists the characters who see the deed. If it is null, GRS finds them by where
+    /// the actors stand. Returns how many characters judged the deed.
     #[func(gd_self)]
     fn report_deed(
         _this: Gd<Self>,
@@ -164,8 +178,11 @@ impl GrsSocial {
         report().unwrap_or_default() as i64
     }
 
-    /// Two who like each other swap the deeds that they know, and an enemy upsets. Each is then asked
-    /// `told`, `heard` and `meet`, until a rule fires. Returns how many deeds were news.
+    /// Reports that two characters have met. If they like each other, they tell each other the
+    /// deeds that they know. Meeting someone disliked upsets a character.
+    ///
+    /// Each of the two then dispatches `told`, `heard` and `meet` in turn, until a rule fires.
+    /// Returns how many deeds were new to their listener.
     #[func(gd_self)]
     fn meet(_this: Gd<Self>, one: Variant, other: Variant) -> i64 {
         direct("meet", [one, other], |context, [one, other]| {
@@ -174,8 +191,9 @@ impl GrsSocial {
         .unwrap_or_default() as i64
     }
 
-    /// Has a faction judge the deeds that the crier knows. Its members then take on its view of
-    /// their doers, unless they bear a grudge. Returns how many deeds were news to it.
+    /// Tells a whole faction the deeds that the character `crier` knows. The faction judges them,
+    /// and its members take on its view of the doers, unless they bear a `grudge`. Returns how many
+    /// deeds were new to the faction.
     #[func(gd_self)]
     fn broadcast(_this: Gd<Self>, crier: Variant, faction: Variant) -> i64 {
         change("broadcast", [crier, faction], |it, [crier, all]| {
@@ -184,13 +202,14 @@ impl GrsSocial {
         .unwrap_or_default() as i64
     }
 
-    /// What the judge feels about the subject, from -100 to 100.
+    /// Returns how much `judge` likes `subject`, from -100 to 100.
     #[func(gd_self)]
     fn affinity(_this: Gd<Self>, judge: Variant, subject: Variant) -> f64 {
         look("affinity", [judge, subject], |it, [a, b]| it.affinity(&a, &b)).unwrap_or_default()
     }
 
-    /// Gives the judge an affinity of its own, which no broadcast takes away. Deeds go on moving it.
+    /// Sets how much `judge` likes `subject`, from -100 to 100. `broadcast()` does not replace this
+    /// value, but later deeds still move it.
     #[func(gd_self)]
     fn set_affinity(_this: Gd<Self>, judge: Variant, subject: Variant, value: f64) {
         change("set_affinity", [judge, subject], |it, [a, b]| {
@@ -198,23 +217,29 @@ impl GrsSocial {
         });
     }
 
-    /// How much of the subject's deeds that affinity rests on, from 0 to 100.
+    /// Returns how much evidence is behind the affinity of `judge` for `subject`, from 0 to 100. It
+    /// grows with each of the subject's deeds that the judge has judged.
     #[func(gd_self)]
     fn certainty(_this: Gd<Self>, judge: Variant, subject: Variant) -> f64 {
         look("certainty", [judge, subject], |it, [a, b]| it.certainty(&a, &b)).unwrap_or_default()
     }
 
-    /// Where an affinity comes from. `text` says it all in words. The feeling is that of `holder`, the
-    /// judge or an ancestor, `about` the subject or an ancestor. Its `start`, what each of its `deeds`
-    /// has `moved`, and the `rest` add up to its `affinity`. Each deed is as `memories` gives it.
+    /// Explains the affinity of `judge` for `subject`. Print the result's `text` to read it all in
+    /// words.
+    ///
+    /// `holder` is whose feeling applies: the judge, or a faction that it inherits from. `about` is
+    /// whom that feeling is about: the subject, or one of its factions. `deeds` lists the causes,
+    /// in the form that `memories()` returns. `start`, the `moved` of each deed, and `rest` add up
+    /// to `affinity`.
     #[func(gd_self)]
     fn why(_this: Gd<Self>, judge: Variant, subject: Variant) -> VarDictionary {
         let why = look("why", [judge, subject], |view, [a, b]| view.why(&a, &b));
         why.as_ref().map(arguments::reasons).unwrap_or_default()
     }
 
-    /// The deeds that it remembers itself. Each has its `deed`, `doer`, `target`, `time`, `judgement`
-    /// and `belief`, how far it `moved` the affinity, and its `tellers`, the witness first.
+    /// Returns the deeds that the character itself remembers. Each dictionary has `deed`, `doer`,
+    /// `target`, `time`, `judgement`, `belief`, `moved` (how far the deed moved the affinity) and
+    /// `tellers` (who passed it on, starting with the witness).
     #[func(gd_self)]
     fn memories(_this: Gd<Self>, character: Variant) -> Array<VarDictionary> {
         arguments::deeds(
@@ -222,7 +247,8 @@ impl GrsSocial {
         )
     }
 
-    /// Its `pleasure`, `arousal` and `dominance`, each from -100 to 100.
+    /// Returns the character's emotion as `pleasure`, `arousal` and `dominance`, each from -100 to
+    /// 100.
     #[func(gd_self)]
     fn emotion(_this: Gd<Self>, character: Variant) -> VarDictionary {
         let emotion = look("emotion", [character], |view, [who]| view.emotion(&who));
@@ -234,7 +260,8 @@ impl GrsSocial {
         parts
     }
 
-    /// Moves its emotion by these steps.
+    /// Adds these amounts to the character's pleasure, arousal and dominance. An amount may be
+    /// negative.
     #[func(gd_self)]
     fn feel(
         _this: Gd<Self>,
@@ -248,41 +275,45 @@ impl GrsSocial {
         });
     }
 
-    /// The seconds between its thoughts at its present arousal, to pace a game's own AI by.
+    /// Returns the seconds between the character's thoughts at its current arousal. Use this to
+    /// make your own AI react faster when the character is agitated.
     #[func(gd_self)]
     fn seconds_between_thoughts(_this: Gd<Self>, character: Variant) -> f64 {
         look("seconds_between_thoughts", [character], |it, [who]| it.seconds_between_thoughts(&who))
             .unwrap_or_default()
     }
 
-    /// Gives it another parent, after those that it has. Returns false if nothing has changed.
+    /// Adds the character to a faction, which becomes the last of its `parents()`. Returns false if
+    /// nothing changed.
     #[func(gd_self)]
     fn join(_this: Gd<Self>, character: Variant, faction: Variant) -> bool {
         change("join", [character, faction], |it, [a, b]| grs_social::join(it, &a, &b))
             .unwrap_or_default()
     }
 
-    /// Takes a parent from it. Returns false if nothing has changed.
+    /// Removes a faction from the character's `parents()`. Returns false if nothing changed.
     #[func(gd_self)]
     fn leave(_this: Gd<Self>, character: Variant, faction: Variant) -> bool {
         change("leave", [character, faction], |it, [a, b]| grs_social::leave(it, &a, &b))
             .unwrap_or_default()
     }
 
-    /// Drops all that it has felt, learnt and joined. One of a crowd whose actor is gone leaves the
-    /// crowd, and so the save. What others feel about it stays.
+    /// Erases the character's feelings, the deeds that it knows and the factions that it has
+    /// joined. What others feel about the character stays. A member of a crowd whose actor is gone
+    /// is also removed from the crowd, and so from saves.
     #[func(gd_self)]
     fn forget(_this: Gd<Self>, character: Variant) {
         change("forget", [character], |engine, [who]| grs_social::forget(engine, &who));
     }
 
-    /// Whether the faction is one of its ancestors, or itself.
+    /// Returns true if the character belongs to the faction, directly or through another faction. A
+    /// character or a faction also counts as being in itself.
     #[func(gd_self)]
     fn is_in(_this: Gd<Self>, character: Variant, faction: Variant) -> bool {
         look("is_in", [character, faction], |it, [a, b]| it.is_in(&a, &b)).unwrap_or_default()
     }
 
-    /// Its own parents, in order.
+    /// Returns the factions that the character belongs to directly, in order.
     #[func(gd_self)]
     fn parents(_this: Gd<Self>, character: Variant) -> PackedStringArray {
         arguments::strings(
@@ -290,7 +321,8 @@ impl GrsSocial {
         )
     }
 
-    /// The name that the signals give it: its `actor_name`, or for one of a crowd, its `save_id` or a number.
+    /// Returns the name that this node's signals use for the character. That is its `actor_name`,
+    /// but a member of a crowd goes by its `save_id` or a number.
     #[func(gd_self)]
     fn name_of(_this: Gd<Self>, character: Variant) -> GString {
         look("name_of", [character], |it, [who]| it.name(&who))
@@ -299,7 +331,7 @@ impl GrsSocial {
             .unwrap_or_default()
     }
 
-    /// Its actor, or null if it has none in play.
+    /// Returns the character's `GrsActor`, or null if it has none in play.
     #[func(gd_self)]
     fn actor_of(_this: Gd<Self>, character: Variant) -> Option<Gd<GrsActor>> {
         object(look("actor_of", [character], |view, [who]| view.actor(&who))??.0)

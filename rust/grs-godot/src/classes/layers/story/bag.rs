@@ -1,4 +1,4 @@
-//! A game's own inventory, as the layer's.
+//! Lets the story layer use a game's own inventory object.
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
@@ -16,7 +16,7 @@ pub(super) const CHANGED: &str = "changed";
 
 pub(super) struct GamesBag(pub InstanceId);
 
-/// `None` for null.
+/// Checks that a value has an inventory's methods. Null gives `None`.
 pub(super) fn checked(inventory: &Variant) -> Result<Option<Gd<Object>>, String> {
     let needs = || {
         format!(
@@ -68,7 +68,8 @@ impl GamesBag {
         Gd::try_from_instance_id(self.0).map_err(|_| report(freed.into())).ok()
     }
 
-    /// Through `callv`, for Godot then reports a method that takes other arguments.
+    /// Calls a method through `callv`, because Godot then reports a method that takes other
+    /// arguments.
     fn call(&self, method: &str, item: &Name, count: Option<u32>) -> Option<Variant> {
         let arguments =
             [convert::string(item).to_variant()].into_iter().chain(count.map(|it| it.to_variant()));

@@ -1,4 +1,4 @@
-//! The way of each method into the layer.
+//! Runs `GrsStory`'s methods in the layer.
 
 use godot::prelude::*;
 use grs_story::Story;
@@ -19,7 +19,7 @@ impl GrsStory {
         RUNTIME.direct(&GodotHost, work)
     }
 
-    /// For a question. A wrong one is an error, and gives `None`.
+    /// Runs a method that only reads. Reports any error, and then returns `None`.
     pub(super) fn look<T>(
         this: &Gd<Self>,
         method: &str,
@@ -29,7 +29,8 @@ impl GrsStory {
         convert::checked(method, result)
     }
 
-    /// For what may be refused in the ordinary course of a game.
+    /// Runs a method that may be refused in the ordinary course of a game. A refusal is only a
+    /// warning.
     pub(super) fn attempt<T>(
         this: &Gd<Self>,
         method: &str,
@@ -41,13 +42,13 @@ impl GrsStory {
             .ok()
     }
 
-    /// For what cannot fail.
+    /// Runs a method that cannot fail.
     pub(super) fn run(this: &Gd<Self>, method: &str, work: impl FnOnce(&Story)) {
         Self::with_context(this, method, |context| Story::direct(context, work));
     }
 
     pub(super) fn note_refusal<T>(this: &Gd<Self>, result: Result<T, String>) -> Result<T, String> {
-        // A handler may have freed it.
+        // A handler may have freed the node.
         if this.is_instance_valid() {
             this.clone().bind_mut().refusal =
                 result.as_ref().err().map(GString::from).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Keeps the layer's settings in step with the nodes, and turns its news into signals.
+//! Keeps the layer's settings in step with the nodes, and turns its events into signals.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::names::optional;
 use crate::runtime::RUNTIME;
 use crate::{convert, process, tree};
 
-/// Only the latest to enter is told of anything.
+/// Only the latest node to enter the tree emits signals.
 static NODES: ActiveNodes = ActiveNodes::new();
 
 impl GrsStory {
@@ -25,7 +25,7 @@ impl GrsStory {
     }
 
     pub(super) fn enter(&self) {
-        // One that has only moved to another parent has been told of everything.
+        // A node that has only moved to another parent has already emitted everything.
         let has_moved =
             self.left_in_frame.take() == Some(process::current_frame()) && NODES.all().is_empty();
         NODES.enter(self.id());
@@ -42,7 +42,7 @@ impl GrsStory {
         self.follow_pause();
     }
 
-    /// A talk's lines stand still with this node, whatever their speaker's node does.
+    /// Pauses a talk's lines along with this node, whatever their speaker's node does.
     pub(super) fn follow_pause(&self) {
         if NODES.is_latest(self.id()) {
             let is_paused = tree::is_paused(&self.base());
@@ -63,7 +63,8 @@ impl GrsStory {
         }
     }
 
-    /// A script may have changed `party` in place, so each call does this.
+    /// Gives the layer any changed settings. Every method does this, since a script may have
+    /// changed `party` in place.
     pub(super) fn apply(&self, is_new: bool) {
         let settings = (
             self.members(),

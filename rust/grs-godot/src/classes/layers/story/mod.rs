@@ -20,41 +20,46 @@ use crate::names::{of_string as name, optional};
 pub const NODE: LayerNode =
     LayerNode { level_reference: GrsStory::latest, ..LayerNode::new(GrsStory::emit_signals) };
 
-/// Talks with choices, and what they do to the world: deaths, bodies, notes, chests and quests.
+/// Runs talks with choices, and keeps track of deaths, bodies, items, containers and quests.
 ///
-/// Add one anywhere in the scene, and list the player's characters in `party`. All that happens is
-/// kept by `GRS` and saved with the rest, so it outlives this node. The screens are the game's own. A
-/// talk's lines run while this node can process, so set its `process_mode` to Always to talk in a paused game.
+/// Add a `GrsStory` anywhere in the scene, and list the player's characters in `party`. The node
+/// draws nothing: connect its signals to your own screens. `GRS` keeps and saves all that happens,
+/// so it outlives this node. A talk's lines run while this node can process, so set its
+/// `process_mode` to Always to talk in a paused game.
 ///
-/// Wherever a method takes a character, give its name, its `GrsActor`, or that actor's parent. A
-/// method that is refused changes nothing, returns false, and says why in `refusal`.
+/// Wherever a method takes a character, pass its name, its `GrsActor`, or that actor's parent. A
+/// call that is refused changes nothing, returns false, and leaves the reason in `refusal`.
 #[derive(GodotClass)]
 #[class(base = Node, init)]
 pub struct GrsStory {
-    /// The player's characters, each a `GrsActor` or its parent. The first who is alive leads: it
-    /// listens, reads and uses where no other is named.
+    /// The player's characters, each a `GrsActor` or an actor's parent. The first living member is
+    /// the leader, who listens in talks, reads notes and uses items unless a call names someone
+    /// else.
     #[export]
     #[var(get, set)]
     party: NodeList,
 
-    /// The name of this level, so that a body lies only where it fell. Left empty, GRS goes by the scene
-    /// that the character died in.
+    /// A name for this level, so that a body appears only in the level where the character died. If
+    /// it is empty, GRS tells levels apart by their scenes.
     #[export]
     #[var(set)]
     place: GString,
 
-    /// Whether each line of a talk lasts until `next_line()`. If not, it lasts as long as any response.
+    /// If true, each line of a talk lasts until you call `next_line()`. If false, a line ends by
+    /// the clock, like any other response.
     #[export]
     #[var(set)]
     waits_for_player: bool,
 
-    /// A game's own inventory, in place of the built-in one: an object with `count_item(id)`,
-    /// `add_item(id, count)` and `remove_item(id, count)`. It may have `has_room(id, count)`, and a
-    /// signal `changed`. The game saves it.
+    /// Your own inventory object, to use in place of the built-in one, or null. It must have the
+    /// methods `count_item(id)`, `add_item(id, count)` and `remove_item(id, count)`. It may also
+    /// have `has_room(id, count)` and a signal `changed`. GRS does not save this inventory, so your
+    /// game must.
     #[var(set)]
     inventory: Variant,
 
-    /// Why the last call that could be refused was, or empty if it was not.
+    /// Why the latest action, such as `talk()` or `take()`, was refused. It is empty if that action
+    /// succeeded.
     #[var(no_set)]
     refusal: GString,
 
@@ -64,7 +69,7 @@ pub struct GrsStory {
     base: Base<Node>,
 }
 
-/// The settings that the layer has.
+/// The settings that were last given to the layer.
 type Applied = (Vec<ActorId>, Option<Name>, bool, Option<InstanceId>);
 
 #[godot_api]
@@ -81,69 +86,85 @@ impl INode for GrsStory {
 
 #[godot_api]
 impl GrsStory {
-    /// Emitted as a talk opens, or as a loaded one goes on. `npc` is the actor's name.
+    /// Emitted when a talk starts, or when a loaded save resumes one. `npc` is the name of the
+    /// actor being talked to.
     #[signal]
     fn talk_started(npc: GString);
 
-    /// Emitted for each line and reply of a talk. The actor emits its own signals too.
+    /// Emitted for each line and reply of a talk. The speaking actor also emits its own signals.
     #[signal]
     fn line_started(line: Gd<GrsResponse>);
 
-    /// Emitted when the player has a choice, along with the line that leads to it. Pass one to `choose()`.
+    /// Emitted when the player has a choice, along with the line that leads to it. Show each
+    /// option's `text`, and pass the player's pick to `choose()`.
     #[signal]
     fn options_offered(options: Array<Gd<GrsResponse>>);
 
-    /// Emitted when a talk is over for any reason, a load included.
+    /// Emitted when a talk ends for any reason, including the loading of a save.
     #[signal]
     fn talk_ended(npc: GString);
 
-    /// Emitted once in a game for each death, after its talk. `line` is its `death_line`, or null.
-    /// In every signal, `npc` is the actor's `save_id`, or else its name. One of a crowd gets an id such as
-    /// `Guard#3` as it dies, and `actor_of()` tells which it is.
+    /// Emitted once in a game for each death, after any talk that caused it. `how` is the manner of
+    /// death, such as `dead` or `drowned`. `line` is the character's `death_line` from the actors
+    /// sheet, or null.
+    ///
+    /// In this and the other signals about deaths, `npc` is the actor's `save_id`, or else its
+    /// name. A member of a crowd gets an id such as `Guard#3` as it dies. Pass `npc` to
+    /// `actor_of()` to get the actor.
     #[signal]
     fn fate_shown(npc: GString, how: GString, line: Option<Gd<GrsResponse>>);
 
-    /// Hide or free this character, and any body that was laid for it. Emitted after a death, and for
-    /// each of the dead after a load or a change of scene.
+    /// Emitted when a dead character should disappear. Hide or free the character, and any body
+    /// that you placed for it. This is emitted after a death, and again for each dead character
+    /// after a load or a change of scene.
     #[signal]
     fn npc_removed(npc: GString);
 
-    /// Lay a body. It follows `npc_removed`. The last two are a `Vector2` or a `Vector3`, or null for
-    /// an actor with no position.
+    /// Emitted after `npc_removed` when you should place the character's body. `position` and
+    /// `facing` are each a `Vector2` or a `Vector3`, or null if the actor had no position.
     #[signal]
     fn body_laid(npc: GString, position: Variant, facing: Variant);
 
-    /// A load or a reset has brought this character back to life. Take its body away, and show or spawn it.
+    /// Emitted when a load or a reset brings a dead character back to life. Remove its body, and
+    /// show or spawn the character.
     #[signal]
     fn npc_restored(npc: GString);
 
-    /// Emitted as a stock is first opened, before its `per_member` is asked. A handler can set the
-    /// party's facts, and call `stock()`.
+    /// Emitted when a stock (a container from the stocks sheet) is first opened, before its
+    /// `per_member` concepts are dispatched. A handler can set the party's facts, and add items
+    /// with `stock()`.
     #[signal]
     fn stocking(container: GString);
 
-    /// Show a container. `line` is a body's `body_line` at the first look, and otherwise null. Call
-    /// `set_screen_open(false)` when it closes.
+    /// Emitted when you should show a container's `contents()`. The first time that a body is
+    /// opened, `line` is its `body_line`; otherwise it is null. Call `set_screen_open(false)` when
+    /// your screen closes.
     #[signal]
     fn container_opened(container: GString, line: Option<Gd<GrsResponse>>);
 
-    /// Show a note. Call `set_screen_open(false)` when it closes.
+    /// Emitted when you should show the text of a note. Call `set_screen_open(false)` when your
+    /// screen closes.
     #[signal]
     fn note_opened(item: GString, note: Gd<GrsResponse>);
 
-    /// Emitted when the party gains or loses an item, but not for a load.
+    /// Emitted when the party gains or loses an item. `count` is how many the party now has, and
+    /// `change` is negative for a loss. Loading a save does not emit this.
     #[signal]
     fn inventory_changed(item: GString, count: i64, change: i64);
 
-    /// Emitted when a row's `take` cannot be met, so that none of that row's effects happen.
+    /// Emitted when a row has the effect `take` and the party has too few of the item. None of that
+    /// row's effects happen. `needed` is the price, and `held` is what the party has.
     #[signal]
     fn trade_refused(item: GString, needed: i64, held: i64);
 
-    /// Emitted when a quest starts, moves on or ends. `status` is `open`, `done` or `failed`.
+    /// Emitted when a quest starts, moves to another stage or ends. `status` is `open`, `done` or
+    /// `failed`.
     #[signal]
     fn quest_changed(quest: GString, status: GString, stage: GString);
 
-    /// Opens a talk, at the npc's first node unless one is given. Rules see the `listener` as `from`.
+    /// Starts a talk with `npc`. `node` is a node of the dialog sheet; if it is empty, the talk
+    /// opens at `start`, or else at the npc's first node. Rules see `listener` as the fact `from`,
+    /// and it defaults to the party's leader. Returns false if the talk is refused.
     #[func(gd_self)]
     fn talk(
         this: Gd<Self>,
@@ -157,7 +178,8 @@ impl GrsStory {
         .is_some()
     }
 
-    /// Whether `talk()` would open one. If not, `refusal` says why, and there is no warning.
+    /// Returns true if `talk()` would start a talk with the same arguments. If it would not,
+    /// `refusal` says why, and no warning is printed.
     #[func(gd_self)]
     fn can_talk(
         this: Gd<Self>,
@@ -171,32 +193,38 @@ impl GrsStory {
         verdict.is_some_and(|verdict| Self::note_refusal(&this, verdict).is_ok())
     }
 
-    /// Takes one of the offered options, or its index. One whose criteria no longer hold is refused,
-    /// and those that do are offered anew. One that the party cannot pay for is refused, and the offer stands.
+    /// Chooses one of the offered options, given as its `GrsResponse` or its index.
+    ///
+    /// If the option's criteria no longer hold, it is refused, and `options_offered` is emitted
+    /// again with the valid options. If the party cannot pay for the option, it is refused, and the
+    /// same options stay on offer.
     #[func(gd_self)]
     fn choose(this: Gd<Self>, option: Variant) -> bool {
         Self::attempt(&this, "choose", |story| story.choose(values::choice(&option)?)).is_some()
     }
 
-    /// Ends the talk's line. Returns false if there is none, or if a choice is awaited.
+    /// Ends the talk's current line, so that the talk goes on. Returns false if there is no line,
+    /// or if the talk is waiting for `choose()`.
     #[func(gd_self)]
     fn next_line(this: Gd<Self>) -> bool {
         Self::attempt(&this, "next_line", |story| Ok(story.advance())).unwrap_or_default()
     }
 
-    /// Walks away. Effects that have run stay. Returns false if there is no talk.
+    /// Ends the talk early, as when the player walks away. Effects that have already run are not
+    /// undone. Returns false if there is no talk.
     #[func(gd_self)]
     fn end_talk(this: Gd<Self>) -> bool {
         Self::attempt(&this, "end_talk", |story| Ok(story.end_talk())).unwrap_or_default()
     }
 
-    /// The actor that is being talked to, or null.
+    /// Returns the actor that the player is talking to, or null if there is no talk.
     #[func(gd_self)]
     fn talking_to(this: Gd<Self>) -> Option<Gd<GrsActor>> {
         object(Self::look(&this, "talking_to", |story| Ok(story.talking_to()))??.0)
     }
 
-    /// Those on offer. Empty unless a choice is awaited.
+    /// Returns the options that the player can choose from. The array is empty unless a talk is
+    /// waiting for `choose()`.
     #[func(gd_self)]
     fn options(this: Gd<Self>) -> Array<Gd<GrsResponse>> {
         values::responses(
@@ -204,8 +232,9 @@ impl GrsStory {
         )
     }
 
-    /// Records a death that the game has caused, as the effect `fate` does. Outside a talk, it is
-    /// shown at once.
+    /// Records that your game has killed a character, as the effect `fate` does in a sheet. Rules
+    /// see `how` as the fact `fate.NPC`. Outside a talk, the signals about the death are emitted at
+    /// once.
     #[func(gd_self)]
     fn kill(
         this: Gd<Self>,
@@ -217,8 +246,9 @@ impl GrsStory {
             .is_some()
     }
 
-    /// Empty for the living. For the dead: `npc`, `name`, `how`, `place`, `position`, `facing`,
-    /// `has_body`, and `is_standing` until the scene has shown it.
+    /// Returns how a character died, or an empty dictionary if it is alive. The keys are `npc`,
+    /// `name`, `how`, `place`, `position`, `facing`, `has_body` and `is_standing`, which is true
+    /// until the death has been shown in the scene.
     #[func(gd_self)]
     fn fate(this: Gd<Self>, npc: Variant) -> VarDictionary {
         Self::look(&this, "fate", |story| story.fate(&who(&npc)?))
@@ -228,19 +258,21 @@ impl GrsStory {
             .unwrap_or_default()
     }
 
-    /// A character's actor, alive or dead, or null if it has none.
+    /// Returns a character's `GrsActor`, whether the character is alive or dead, or null if it has
+    /// none.
     #[func(gd_self)]
     fn actor_of(this: Gd<Self>, npc: Variant) -> Option<Gd<GrsActor>> {
         object(Self::look(&this, "actor_of", |story| story.actor(&who(&npc)?))??.0)
     }
 
-    /// Opens a stock by its id, or a body. It counts as an open screen.
+    /// Opens a container, and emits `container_opened`. `container` is the id of a row of the
+    /// stocks sheet, or a dead character. Afterwards `is_screen_open()` is true.
     #[func(gd_self)]
     fn open(this: Gd<Self>, container: Variant) -> bool {
         Self::attempt(&this, "open", |story| story.open(&who(&container)?)).is_some()
     }
 
-    /// What a stock or a character holds, each as `item()` gives it.
+    /// Returns the items that a stock or a character holds, each in the form that `item()` returns.
     #[func(gd_self)]
     fn contents(this: Gd<Self>, container: Variant) -> Array<VarDictionary> {
         values::stacks(
@@ -249,7 +281,8 @@ impl GrsStory {
         )
     }
 
-    /// Moves some of an item from a stock or a body to the party. With -1 it moves all of it.
+    /// Moves `count` of an item from a stock or a body to the party. With a `count` of -1, all of
+    /// that item is moved.
     #[func(gd_self)]
     fn take(
         this: Gd<Self>,
@@ -263,7 +296,7 @@ impl GrsStory {
         .is_some()
     }
 
-    /// Adds an item to a stock, or to what a character carries.
+    /// Adds `count` of an item to a stock, or to what a character carries.
     #[func(gd_self)]
     fn stock(
         this: Gd<Self>,
@@ -277,19 +310,20 @@ impl GrsStory {
         .is_some()
     }
 
-    /// Gives the party an item.
+    /// Adds `count` of an item to the party's inventory.
     #[func(gd_self)]
     fn give(this: Gd<Self>, item: GString, #[opt(default = 1)] count: i64) -> bool {
         Self::attempt(&this, "give", |story| story.give(&name(&item), count)).is_some()
     }
 
-    /// Takes an item from the party, as the effect `take` does.
+    /// Removes `count` of an item from the party's inventory, as the effect `take` does in a sheet.
     #[func(gd_self)]
     fn remove(this: Gd<Self>, item: GString, #[opt(default = 1)] count: i64) -> bool {
         Self::attempt(&this, "remove", |story| story.remove(&name(&item), count)).is_some()
     }
 
-    /// Runs the `on_use` of an item that the party has, with `user` as the speaker.
+    /// Uses an item that the party has, by running the effects in its `on_use` cell. `user` is the
+    /// speaker of those effects, and defaults to the party's leader.
     #[func(gd_self, rename = use)]
     fn use_item(
         this: Gd<Self>,
@@ -300,7 +334,8 @@ impl GrsStory {
             .is_some()
     }
 
-    /// Opens a note that the party has. It counts as an open screen.
+    /// Opens a note that the party has, and emits `note_opened`. `reader` defaults to the party's
+    /// leader. Afterwards `is_screen_open()` is true.
     #[func(gd_self)]
     fn read(
         this: Gd<Self>,
@@ -311,8 +346,9 @@ impl GrsStory {
             .is_some()
     }
 
-    /// An item's `id`, the party's `count` of it, its `name`, its `description` and that as `bbcode`,
-    /// `is_note`, `is_read`, `is_usable`, and its `x_` cells as `extra`.
+    /// Returns a dictionary that describes an item: `id`, `count` (how many the party has), `name`,
+    /// `description`, `bbcode` (the description for a `RichTextLabel`), `is_note`, `is_read`,
+    /// `is_usable` and `extra` (the cells of your own `x_` columns).
     #[func(gd_self)]
     fn item(this: Gd<Self>, id: GString) -> VarDictionary {
         Self::look(&this, "item", |story| story.item(&name(&id)))
@@ -321,26 +357,30 @@ impl GrsStory {
             .unwrap_or_default()
     }
 
-    /// All that the party has, in the order it came, each as `item()` gives it.
+    /// Returns the party's items in the order they were gained, each in the form that `item()`
+    /// returns.
     #[func(gd_self)]
     fn items(this: Gd<Self>) -> Array<VarDictionary> {
         values::stacks(Self::look(&this, "items", |story| Ok(story.items())).unwrap_or_default())
     }
 
-    /// Tells whether one of the game's screens is up. While one is, no note opens by itself.
+    /// Tells GRS whether one of your screens is open. While one is, no note opens by itself.
+    /// Opening a container or a note sets this to true, so set it to false when that screen closes.
     #[func(gd_self)]
     fn set_screen_open(this: Gd<Self>, is_open: bool) {
         Self::run(&this, "set_screen_open", |story| story.set_screen_open(is_open));
     }
 
-    /// Whether a screen counts as open.
+    /// Returns true if a container or a note was opened, or `set_screen_open(true)` was called, and
+    /// the screen has not been closed since.
     #[func(gd_self)]
     fn is_screen_open(this: Gd<Self>) -> bool {
         Self::look(&this, "is_screen_open", |story| Ok(story.is_screen_open())).unwrap_or_default()
     }
 
-    /// Every quest that has started, in that order: its `quest`, `title`, `status`, `stage`, the
-    /// stage's `text` and `bbcode`, the `earlier` stages' texts as responses, and `extra`.
+    /// Returns every quest that has started, oldest first. Each dictionary has `quest` (its id),
+    /// `title`, `status`, `stage`, `text` and `bbcode` (the stage's journal entry), `earlier` (a
+    /// `GrsResponse` for each earlier entry) and `extra` (the cells of your own `x_` columns).
     #[func(gd_self)]
     fn journal(this: Gd<Self>) -> Array<VarDictionary> {
         Self::look(&this, "journal", |story| Ok(story.journal()))
@@ -350,8 +390,8 @@ impl GrsStory {
             .collect()
     }
 
-    /// Starts a quest, or moves it to a stage, `done` or `failed`, as the effect `quest` does. Returns
-    /// whether it has moved.
+    /// Starts a quest, or moves it to `stage`, as the effect `quest` does in a sheet. `stage` may
+    /// also be `done` or `failed`. Returns true if the quest started or moved.
     #[func(gd_self)]
     fn move_quest(this: Gd<Self>, quest: GString, #[opt(default = "")] stage: GString) -> bool {
         Self::attempt(&this, "move_quest", |story| {
@@ -360,13 +400,16 @@ impl GrsStory {
         .unwrap_or_default()
     }
 
-    /// Looks at every open quest again. Only bound facts need this, and an inventory with no `changed`.
+    /// Tests the criteria of every open quest again. GRS notices most changes by itself. Call this
+    /// only after a change to a bound fact, or to your own `inventory` if it has no `changed`
+    /// signal.
     #[func(gd_self)]
     fn recheck_quests(this: Gd<Self>) {
         Self::run(&this, "recheck_quests", |story| story.recheck_quests());
     }
 
-    /// Which of a node's lines would be said, and why. With no node it is the talk's, or the first.
+    /// Returns which line of a dialog node would be said, and why, without changing anything. If
+    /// `node` is empty, the current talk's node is used, or else the npc's first.
     #[func(gd_self)]
     fn explain_line(
         this: Gd<Self>,
@@ -379,7 +422,8 @@ impl GrsStory {
         .map(GrsExplanation::create)
     }
 
-    /// Which of a node's options would be offered, and why the rest would not. It changes nothing.
+    /// Returns which options of a dialog node would be offered, and why the rest would not, without
+    /// changing anything.
     #[func(gd_self)]
     fn explain_options(
         this: Gd<Self>,
@@ -392,7 +436,8 @@ impl GrsStory {
         .map(GrsExplanation::create)
     }
 
-    /// How the `done` and `fail` of an open quest's stage stand.
+    /// Returns which of the `done` and `fail` criteria of an open quest's current stage hold, and
+    /// which do not.
     #[func(gd_self)]
     fn explain_quest(this: Gd<Self>, quest: GString) -> Option<Gd<GrsExplanation>> {
         Self::look(&this, "explain_quest", |story| story.explain_quest(&name(&quest)))
@@ -401,7 +446,7 @@ impl GrsStory {
 
     #[func]
     fn get_party(&self) -> NodeList {
-        // The script may be about to change it in place.
+        // The script may be about to change the array in place.
         self.defer("_apply");
         self.party.clone()
     }

@@ -1,4 +1,4 @@
-//! Between the layer's values and a script's.
+//! Converts between the story layer's values and a script's.
 
 use godot::prelude::*;
 use grs_story::{Choice, Entry, Fate, Stack, Text};
@@ -69,7 +69,7 @@ pub(super) fn entry(entry: &Entry) -> VarDictionary {
     }
 }
 
-/// Null if it is not known.
+/// Returns a `Vector2` or a `Vector3`, or null if there are no coordinates.
 pub(super) fn vector(numbers: &[f64]) -> Variant {
     match *numbers {
         [x, y] => Vector2::new(x as real, y as real).to_variant(),
