@@ -39,12 +39,12 @@ func _notification(what: int) -> void:
 		# Connect now, for a line from `_ready`, and again later, for an actor that is added after
 		# the bubble.
 		_reconnect()
-		_settle.call_deferred()
+		_reconnect_or_warn.call_deferred()
 	elif what == NOTIFICATION_THEME_CHANGED and has_line():
 		_box.restyle.call_deferred()
 
 
-func _settle() -> void:
+func _reconnect_or_warn() -> void:
 	if is_inside_tree():
 		_reconnect()
 		if _actor == null:

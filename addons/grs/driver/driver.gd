@@ -73,7 +73,7 @@ var _warnings: Dictionary[String, bool] = {}
 func _ready() -> void:
 	set_physics_process(false)
 	var actor: GrsActor = performer.actor if performer else GrsActor._nearest_to(self)
-	performer = performer if performer else _first(actor, "GrsPerformer") as GrsPerformer
+	performer = performer if performer else _find_first(actor, "GrsPerformer") as GrsPerformer
 	_body = actor
 	while _body and not (_body is Node2D or _body is Node3D):
 		_body = _body.get_parent()
@@ -100,14 +100,14 @@ func _physics_process(delta: float) -> void:
 	var turn: float = deg_to_rad(turn_speed) * delta
 	_rig.turn_head(_Rig.place_of(_gaze), deg_to_rad(max_head_turn), turn)
 	if _walk:
-		_walk_on(delta)
+		_advance_walk(delta)
 	elif _step:
 		_seconds_left -= delta
 		if _seconds_left <= 0.0 and not _poses.is_playing_out(_step.text):
 			_finish(true)
 
 
-func _first(root: Node, type: String, pattern: String = "*") -> Node:
+func _find_first(root: Node, type: String, pattern: String = "*") -> Node:
 	var found: Array = root.find_children(pattern, type, true, false) if root else []
 	return null if found.is_empty() else found[0]
 
@@ -117,14 +117,14 @@ func _find_parts() -> void:
 	if agent and not agent.is_class("NavigationAgent" + space):
 		_warn("its `agent` must be a NavigationAgent" + space)
 		agent = null
-	agent = agent if agent else _first(_body, "NavigationAgent" + space)
-	head = head if head else _first(_body, "Node" + space, "Head")
+	agent = agent if agent else _find_first(_body, "NavigationAgent" + space)
+	head = head if head else _find_first(_body, "Node" + space, "Head")
 	for player: AnimationPlayer in _body.find_children("*", "AnimationPlayer", true, false):
 		if animation_player == null and player != face_player:
 			animation_player = player
 	_poses = _Poses.new(animation_player, face_player)
 	if _body is Node2D:
-		figure = figure if figure else _first(_body, "Node2D", "Figure") as Node2D
+		figure = figure if figure else _find_first(_body, "Node2D", "Figure") as Node2D
 		_rig = _Rig2D.new(_body as Node2D, head as Node2D, figure, rotates)
 	else:
 		_rig = _Rig3D.new(_body as Node3D, head as Node3D, faces_plus_z)
@@ -132,8 +132,8 @@ func _find_parts() -> void:
 
 func _start(step: GrsStep) -> void:
 	# The game may have finished the previous step itself.
-	_let_go()
-	_poses.take_up(step.poses)
+	_drop_step()
+	_poses.restore_pose(step.poses)
 	if step.type == "hold" and step.text and _has_animation(step.text):
 		_poses.rest_in(step.text)
 	if step.type not in ["move", "anim", "sound"]:
@@ -141,7 +141,7 @@ func _start(step: GrsStep) -> void:
 	_step = step
 	match step.type:
 		"move":
-			_set_out(step)
+			_start_walk(step)
 		"anim":
 			_seconds_left = _poses.act(step.text) if _has_animation(step.text) else 0.0
 		"sound":
@@ -152,7 +152,7 @@ func _start(step: GrsStep) -> void:
 
 func _cancel(step: GrsStep) -> void:
 	if _step and _step.token == step.token:
-		_let_go()
+		_drop_step()
 		if step.type == "sound" and is_instance_valid(sound_player):
 			sound_player.call(&"stop")
 
@@ -160,7 +160,7 @@ func _cancel(step: GrsStep) -> void:
 func _finish(ok: bool) -> void:
 	# A handler may free this node, and Godot crashes if that happens inside its `_physics_process`.
 	_report.call_deferred(performer, _step.token, ok)
-	_let_go()
+	_drop_step()
 
 
 ## Finishes a step. This is static so that it runs on no node which a handler could free.
@@ -169,7 +169,7 @@ static func _report(to: Variant, token: int, ok: bool) -> void:
 		(to as GrsPerformer).finish(token, ok)
 
 
-func _let_go() -> void:
+func _drop_step() -> void:
 	if _walk:
 		_walk.halt()
 		_stand()
@@ -178,7 +178,7 @@ func _let_go() -> void:
 
 
 func _end() -> void:
-	_let_go()
+	_drop_step()
 	_stand()
 
 
@@ -193,11 +193,11 @@ func _stand() -> void:
 	_poses.rest_in(stand_animation)
 
 
-func _set_out(step: GrsStep) -> void:
-	var target: Variant = _named(step.text) if step.text else step.object
+func _start_walk(step: GrsStep) -> void:
+	var target: Variant = _nearest_in_group(step.text) if step.text else step.object
 	var spot: Node = null if step.text else step.spot
 	_walk = _Walk.new(_rig, agent if is_instance_valid(agent) else null, target, spot)
-	_walk.speed = (speed if speed > 0.0 else _rig.usual_speed) * _pace_of(step)
+	_walk.speed = (speed if speed > 0.0 else _rig.usual_speed) * _speed_factor(step)
 	_walk.reach = reach if reach > 0.0 else _rig.usual_reach
 	_walk.turn_speed = deg_to_rad(turn_speed)
 	var gait: String = step.extra.get("x_anim", "")
@@ -206,7 +206,7 @@ func _set_out(step: GrsStep) -> void:
 
 ## Returns the step's speed factor. The importer leaves an [code]x_[/code] cell as it was typed,
 ## perhaps with a decimal comma.
-func _pace_of(step: GrsStep) -> float:
+func _speed_factor(step: GrsStep) -> float:
 	var cell: String = step.extra.get("x_speed", "1")
 	var number: String = cell.replace(",", ".")
 	var pace: float = number.to_float() if number.is_valid_float() else 0.0
@@ -217,7 +217,7 @@ func _pace_of(step: GrsStep) -> float:
 
 
 ## Returns the nearest node in a group, other than the body.
-func _named(group: String) -> Node:
+func _nearest_in_group(group: String) -> Node:
 	var nearest: Node = null
 	var least: float = INF
 	for node: Node in get_tree().get_nodes_in_group(group) if is_inside_tree() else []:
@@ -230,7 +230,7 @@ func _named(group: String) -> Node:
 	return nearest
 
 
-func _walk_on(delta: float) -> void:
+func _advance_walk(delta: float) -> void:
 	var state: _Walk.State = _walk.advance(delta)
 	if state == _Walk.State.NO_GROUND:
 		_warn("its navigation agent has no navigation region to walk on")
@@ -248,7 +248,7 @@ func _play_sound(path: String) -> float:
 		_body.add_child(sound_player, false, Node.INTERNAL_MODE_BACK)
 	var seconds: float = GrsActor._play_clip(sound_player, path)
 	if seconds < 0.0:
-		_warn("there is no audio clip at `%s`, or it is a mod's and holds a script" % path)
+		_warn("there is no audio clip at `%s`, or a mod's file there holds a script" % path)
 	return maxf(seconds, 0.0)
 
 
@@ -261,7 +261,7 @@ func _gesture(response: GrsResponse) -> void:
 func _look_at(target: Variant) -> void:
 	# An earlier handler may have freed the target.
 	var is_node: bool = is_instance_valid(target) and target is Node
-	var face: Node = _first(target, "Node", "Head") if is_node else null
+	var face: Node = _find_first(target, "Node", "Head") if is_node else null
 	_gaze = face if _Rig.place_of(face).is_finite() and face is not SkeletonModifier3D else target
 
 

@@ -41,7 +41,7 @@ func act(animation: StringName) -> float:
 
 
 ## Jumps into the pose that `animations` would have left, unless the body has played them itself.
-func take_up(animations: PackedStringArray) -> void:
+func restore_pose(animations: PackedStringArray) -> void:
 	if not _kept.is_empty():
 		return
 	for animation: String in animations:

@@ -7,7 +7,7 @@ var _head: Node3D
 var _head_at_rest: Quaternion
 var _front: Vector3
 ## The marker that a `LookAtModifier3D` head looks at.
-var _lure: Marker3D
+var _look_target: Marker3D
 
 
 func _init(body: Node3D, head: Node3D, faces_plus_z: bool) -> void:
@@ -68,7 +68,7 @@ func turn_head(target: Vector3, limit: float, most_radians: float) -> void:
 	if not (is_instance_valid(_head) and is_instance_valid(_body)):
 		return
 	if _head is LookAtModifier3D:
-		_lead(_head as LookAtModifier3D, target, most_radians)
+		_aim_modifier(_head as LookAtModifier3D, target, most_radians)
 		return
 	var wanted: Quaternion = _head_at_rest
 	if target.is_finite():
@@ -98,14 +98,14 @@ func has_map(agent: Node) -> bool:
 
 
 ## Aims a modifier at the target. The modifier's own limits apply.
-func _lead(modifier: LookAtModifier3D, target: Vector3, share: float) -> void:
-	if _lure == null:
-		_lure = Marker3D.new()
-		_lure.top_level = true
-		modifier.add_child(_lure, false, Node.INTERNAL_MODE_BACK)
-		modifier.target_node = modifier.get_path_to(_lure)
+func _aim_modifier(modifier: LookAtModifier3D, target: Vector3, share: float) -> void:
+	if _look_target == null:
+		_look_target = Marker3D.new()
+		_look_target.top_level = true
+		modifier.add_child(_look_target, false, Node.INTERNAL_MODE_BACK)
+		modifier.target_node = modifier.get_path_to(_look_target)
 		modifier.influence = 0.0
 	if target.is_finite():
 		var weight: float = minf(share, 1.0) if modifier.influence > 0.0 else 1.0
-		_lure.global_position = _lure.global_position.lerp(target, weight)
+		_look_target.global_position = _look_target.global_position.lerp(target, weight)
 	modifier.influence = move_toward(modifier.influence, float(target.is_finite()), share)

@@ -32,7 +32,7 @@ var _waited: float = 0.0
 var _is_there: bool = false
 var _safe_velocity := Vector3.ZERO
 ## Where the body last made progress. `_stalled` is how many seconds ago that was.
-var _milestone := Vector3.INF
+var _last_progress := Vector3.INF
 var _stalled: float = 0.0
 
 
@@ -54,9 +54,9 @@ func advance(delta: float) -> State:
 	if not (goal.is_finite() and here.is_finite()):
 		return State.UNREACHABLE
 	if _is_there or _is_within(here, goal, 1.0):
-		return _close_in((goal - here).slide(Vector3.UP), delta)
+		return _finish_approach((goal - here).slide(Vector3.UP), delta)
 	if not is_instance_valid(_agent):
-		return _stride(goal, delta, false)
+		return _step_towards(goal, delta, false)
 	return _follow_path(goal, delta)
 
 
@@ -84,11 +84,11 @@ func _follow_path(goal: Vector3, delta: float) -> State:
 	if not _is_within(Rig.place_of(_agent.call(&"get_final_position")), _planned, LAST_STRETCH):
 		return State.UNREACHABLE
 	if _agent.call(&"is_navigation_finished"):
-		return _stride(goal, delta, false)
-	return _stride(Rig.place_of(corner), delta, _agent.get(&"avoidance_enabled"))
+		return _step_towards(goal, delta, false)
+	return _step_towards(Rig.place_of(corner), delta, _agent.get(&"avoidance_enabled"))
 
 
-func _stride(towards: Vector3, delta: float, avoids: bool) -> State:
+func _step_towards(towards: Vector3, delta: float, avoids: bool) -> State:
 	var offset: Vector3 = (towards - _rig.place()).slide(Vector3.UP)
 	var velocity: Vector3 = (offset / delta).limit_length(speed)
 	if avoids:
@@ -97,8 +97,8 @@ func _stride(towards: Vector3, delta: float, avoids: bool) -> State:
 	_rig.walk(velocity, delta)
 	_rig.turn_body(offset, turn_speed * delta)
 	_stalled += delta
-	if not _rig.place().distance_to(_milestone) <= minf(reach, speed) / 2.0:
-		_milestone = _rig.place()
+	if not _rig.place().distance_to(_last_progress) <= minf(reach, speed) / 2.0:
+		_last_progress = _rig.place()
 		_stalled = 0.0
 	# The obstacle that the body has run into may be the target itself.
 	var is_touching: bool = _is_within(_rig.place(), Rig.place_of(_target), LAST_STRETCH)
@@ -106,7 +106,7 @@ func _stride(towards: Vector3, delta: float, avoids: bool) -> State:
 	return State.WALKING if _stalled < SECONDS_BLOCKED else State.BLOCKED
 
 
-func _close_in(offset: Vector3, delta: float) -> State:
+func _finish_approach(offset: Vector3, delta: float) -> State:
 	_is_there = true
 	halt()
 	if _is_exact:

@@ -134,7 +134,7 @@ func _report(folder: String, warnings: PackedStringArray, errors: PackedStringAr
 		push_error("GRS: " + error)
 	if not errors.is_empty():
 		var path: String = GrsDatabase._database_path(folder)
-		push_error("GRS: %s is not updated until the errors above are mended." % path)
+		push_error("GRS: %s is not updated until the errors above are fixed." % path)
 
 
 func _write(path: String, result: Dictionary, files: EditorFileSystem) -> void:

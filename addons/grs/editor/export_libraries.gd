@@ -23,7 +23,7 @@ static func problems(platform: String, features: PackedStringArray) -> Array[Str
 		var target: String = "%s on %s" % [platform, processor]
 		if path.is_empty():
 			found.append("GRS has no library for %s. Choose another architecture." % target)
-		elif not _serves(path, processor):
+		elif not _supports_processor(path, processor):
 			found.append(
 				"This copy of GRS has no library for %s in %s. %s" % [target, path, ADVICE]
 			)
@@ -41,7 +41,7 @@ static func _library(features: PackedStringArray, processor: String) -> String:
 	return ""
 
 
-static func _serves(path: String, processor: String) -> bool:
+static func _supports_processor(path: String, processor: String) -> bool:
 	var file := FileAccess.open(path, FileAccess.READ)
 	if file == null:
 		return false

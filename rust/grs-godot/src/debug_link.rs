@@ -59,7 +59,7 @@ pub fn record(trace: Trace) {
 }
 
 #[inline]
-pub fn hear(events: &[Event]) {
+pub fn record_events(events: &[Event]) {
     if is_attached() {
         with(|link| RUNTIME.with(|engine| link.recorder.hear(events, engine)));
     }

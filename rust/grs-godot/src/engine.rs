@@ -15,19 +15,19 @@ pub fn update<T>(work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
 
 /// Works like [`update`], but another thread first waits until the main one is not in the middle of
 /// a rule.
-pub fn update_whole<T>(work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
+pub fn update_between_steps<T>(work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
     if on_main_thread() { update(work) } else { Some(RUNTIME.between_steps(work)) }
 }
 
 /// Reads the engine. Another thread first waits until the main one is not in the middle of a rule.
-pub fn read_whole<T>(look: impl FnOnce(&Engine) -> T) -> T {
-    let look = |engine: &mut Engine| look(engine);
-    if on_main_thread() { RUNTIME.with(look) } else { RUNTIME.between_steps(look) }
+pub fn read_between_steps<T>(read: impl FnOnce(&Engine) -> T) -> T {
+    let read = |engine: &mut Engine| read(engine);
+    if on_main_thread() { RUNTIME.with(read) } else { RUNTIME.between_steps(read) }
 }
 
 /// Emits the signals that a change to the scene tree has caused. Inside a handler, which may be
 /// freeing the very nodes concerned, they wait until the handler returns.
-pub fn settle() {
+pub fn flush_signals() {
     if on_main_thread() {
         outbox::without_nesting(|| RUNTIME.deliver(&GodotHost));
     }

@@ -6,8 +6,8 @@ use godot::sys;
 
 use crate::classes::database::{live_reload, loader};
 use crate::{
-    classes, debugger, departures, hooks, method_binds, names, outbox, presence, process, signals,
-    translation,
+    actor_cache, classes, debugger, hooks, method_binds, names, outbox, process, signals,
+    translation, tree_exit,
 };
 
 /// The entry symbol of `grs.gdextension`.
@@ -40,7 +40,7 @@ unsafe impl ExtensionLibrary for GrsExtension {
             // These run here, and not in the autoload's `process`, so that they go on while the
             // game is paused.
             live_reload::poll();
-            departures::end_frame();
+            tree_exit::end_frame();
             debugger::end_frame();
         }
     }
@@ -53,7 +53,7 @@ unsafe impl ExtensionLibrary for GrsExtension {
         if stage == InitStage::Scene {
             loader::remove();
             outbox::clear();
-            presence::clear();
+            actor_cache::clear();
             translation::clear();
             signals::clear();
             names::clear();

@@ -9,7 +9,7 @@ use grs_core::{
 
 use crate::ids::object;
 use crate::{
-    anchor, debug_link, hooks, levels, outbox, presence, settings, translation, tree, voice,
+    actor_cache, debug_link, hooks, levels, outbox, position, settings, translation, tree, voice,
 };
 
 pub struct GodotHost;
@@ -20,7 +20,7 @@ fn level_reference() -> Option<Gd<Node>> {
 
 impl Host for GodotHost {
     fn deliver(&self, events: Vec<Event>) {
-        debug_link::hear(&events);
+        debug_link::record_events(&events);
         outbox::deliver(events);
     }
 
@@ -56,20 +56,20 @@ impl Host for GodotHost {
     }
 
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId> {
-        presence::extra_stores(actor)
+        actor_cache::extra_stores(actor)
     }
 
     fn position(&self, actor: ActorId) -> Option<Position> {
-        presence::position(actor)
+        actor_cache::position(actor)
     }
 
     fn place_of(&self, thing: u64) -> Option<Position> {
         let node = object::<Node>(thing).filter(|node| node.is_inside_tree())?;
-        anchor::Anchor::of(node)?.position()
+        position::PositionSource::of(node)?.position()
     }
 
     fn facing(&self, actor: ActorId) -> Option<[f64; 3]> {
-        anchor::facing(object(actor.0)?)
+        position::facing(object(actor.0)?)
     }
 
     fn level_of(&self, actor: ActorId) -> Option<Name> {
@@ -97,6 +97,6 @@ impl Host for GodotHost {
     }
 
     fn is_leaving(&self, actor: ActorId) -> bool {
-        tree::is_doomed(object(actor.0))
+        tree::will_be_freed(object(actor.0))
     }
 }

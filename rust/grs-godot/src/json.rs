@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use crate::convert;
 
 /// This limit is deeper than any save, and stops the conversion of a dictionary that holds itself.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 pub fn to_variant(json: &Json) -> Variant {
     match json {
@@ -37,7 +37,9 @@ pub fn from_variant(variant: &Variant) -> Result<Json, String> {
 fn nested(variant: &Variant, depth: usize) -> Result<Json, String> {
     let inner = |item: Variant| nested(&item, depth + 1);
     Ok(match variant.get_type() {
-        _ if depth > DEEPEST => return Err("it is damaged: it nests without end".into()),
+        _ if depth > MAX_DEPTH => {
+            return Err("it is damaged: it is nested too deeply, or contains itself".into());
+        }
         _ if convert::is_text(variant) => variant.stringify().to_string().into(),
         VariantType::NIL => Json::Null,
         VariantType::BOOL => variant.to::<bool>().into(),

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use grs_core::Name;
 
 use crate::hooks;
-use crate::tree::{is_made_up, lineage};
+use crate::tree::{is_generated_name, self_and_ancestors};
 
 const SEPARATOR: char = '|';
 /// This prefix marks the instance id of a node that has neither a file nor a name. Such a label
@@ -19,21 +19,21 @@ const NAMELESS: char = '@';
 /// Returns the file of a node's scene, or else the node's name.
 fn label(node: &Gd<Node>) -> String {
     let (file, name) = (node.get_scene_file_path(), GString::from(&node.get_name()));
-    match (file.is_empty(), is_made_up(&name)) {
+    match (file.is_empty(), is_generated_name(&name)) {
         (false, _) => file.to_string(),
         (true, false) => name.to_string(),
         (true, true) => format!("{NAMELESS}{}", node.instance_id()),
     }
 }
 
-fn stands_alone(node: &Gd<Node>) -> bool {
+fn is_scene_or_spawned(node: &Gd<Node>) -> bool {
     node.get_owner().is_none() || !node.get_scene_file_path().is_empty()
 }
 
 /// Returns the node, or the saved scene that it is a plain node of, since a patch may rename such a
 /// node.
-fn whole_of(node: Gd<Node>) -> Gd<Node> {
-    node.get_owner().filter(|_| !stands_alone(&node)).unwrap_or(node)
+fn owning_scene(node: Gd<Node>) -> Gd<Node> {
+    node.get_owner().filter(|_| !is_scene_or_spawned(&node)).unwrap_or(node)
 }
 
 fn is_saved_scene(node: &Gd<Node>) -> bool {
@@ -58,8 +58,8 @@ fn character_of(actor: &Gd<Node>) -> Option<Gd<Node>> {
 
 /// Returns the scenes and spawned nodes around a character and below `outer`, the outermost first.
 fn scenes_around(actor: &Gd<Node>, outer: &Gd<Node>) -> Vec<Gd<Node>> {
-    let around = lineage(character_of(actor)).take_while(|node| node != outer).skip(1);
-    let mut scenes = Vec::from_iter(around.filter(stands_alone));
+    let around = self_and_ancestors(character_of(actor)).take_while(|node| node != outer).skip(1);
+    let mut scenes = Vec::from_iter(around.filter(is_scene_or_spawned));
     scenes.reverse();
     scenes
 }
@@ -67,9 +67,10 @@ fn scenes_around(actor: &Gd<Node>, outer: &Gd<Node>) -> Vec<Gd<Node>> {
 pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
     let tree = actor.get_tree_or_null()?;
     let root = tree.get_root()?.upcast::<Node>();
-    let shared = lineage(character_of(&actor)).find(|node| node.is_ancestor_of(story))?;
+    let shared =
+        self_and_ancestors(character_of(&actor)).find(|node| node.is_ancestor_of(story))?;
     // A companion that stays from level to level has no level around it.
-    let stays = lineage(actor.get_parent()).any(|node| is_autoload(&node))
+    let stays = self_and_ancestors(actor.get_parent()).any(|node| is_autoload(&node))
         || character_of(&actor).is_some_and(|it| is_under_root(&it) && count_actors(&it) == 1);
     let is_carried = stays
         && !scenes_around(&actor, &root).iter().any(|it| !is_autoload(it) && is_saved_scene(it));
@@ -78,7 +79,7 @@ pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
         None => {
             let inner = scenes_around(&actor, &shared).into_iter().enumerate();
             let inner = inner.take_while(|(depth, node)| *depth == 0 || is_saved_scene(node));
-            [whole_of(shared)].into_iter().chain(inner.map(|(_, node)| node)).collect()
+            [owning_scene(shared)].into_iter().chain(inner.map(|(_, node)| node)).collect()
         }
     };
     Some(Name::new(&Vec::from_iter(nodes.iter().map(label)).join(&SEPARATOR.to_string())))
@@ -91,7 +92,8 @@ fn count_actors(node: &Gd<Node>) -> usize {
 
 /// Returns whether each of two actors has a level around it that the other is not in.
 pub fn differ(one: Gd<Node>, other: Gd<Node>) -> bool {
-    let Some(shared) = lineage(one.get_parent()).find(|it| it.is_ancestor_of(&other)) else {
+    let Some(shared) = self_and_ancestors(one.get_parent()).find(|it| it.is_ancestor_of(&other))
+    else {
         return false;
     };
     let [Some(one), Some(other)] =
@@ -108,7 +110,7 @@ pub fn differ(one: Gd<Node>, other: Gd<Node>) -> bool {
 
 fn has_below(node: &Gd<Node>, labels: &[&str]) -> bool {
     let Some((wanted, inner)) = labels.split_first() else { return true };
-    node.get_children().iter_shared().any(|child| match stands_alone(&child) {
+    node.get_children().iter_shared().any(|child| match is_scene_or_spawned(&child) {
         true => {
             label(&child) == *wanted && !child.is_queued_for_deletion() && has_below(&child, inner)
         }
@@ -118,14 +120,14 @@ fn has_below(node: &Gd<Node>, labels: &[&str]) -> bool {
 
 /// Returns whether the level could be here under another label, since it has no name or a patch has
 /// moved its file.
-fn is_lost(label: &str) -> bool {
+fn may_have_other_label(label: &str) -> bool {
     label.starts_with(NAMELESS)
         || (label.contains("://") && !ResourceLoader::singleton().exists(label))
 }
 
 pub fn is_here(level: &Name, story: &Gd<Node>) -> Option<bool> {
     let labels = Vec::from_iter(level.as_str().split(SEPARATOR));
-    let mut around = lineage(story.get_parent()).filter(|node| label(node) == labels[0]);
+    let mut around = self_and_ancestors(story.get_parent()).filter(|node| label(node) == labels[0]);
     let is_here = around.any(|outer| has_below(&outer, &labels[1..]));
-    (is_here || !labels.into_iter().any(is_lost)).then_some(is_here)
+    (is_here || !labels.into_iter().any(may_have_other_label)).then_some(is_here)
 }

@@ -44,11 +44,11 @@ mod hooks;
 mod signals;
 
 // 4. Services that the outbox and the host use.
-mod anchor;
+mod actor_cache;
 mod debug_link;
 mod files;
 mod levels;
-mod presence;
+mod position;
 mod takes;
 mod translation;
 mod voice;
@@ -61,9 +61,9 @@ mod host;
 
 // 7. Users of the host.
 mod debugger;
-mod departures;
 mod engine;
 mod saves;
+mod tree_exit;
 
 // 8. The classes that scripts see.
 mod classes;

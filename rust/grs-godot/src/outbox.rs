@@ -22,7 +22,7 @@ use crate::takes::Take;
 use crate::voice::{self, Playback};
 use crate::{autoload, convert, hooks, ids};
 
-enum Notice {
+enum QueuedSignal {
     Responded(PlayId),
     RespondedAnywhere(PlayId),
     /// The signal is `said` or `logged`.
@@ -35,7 +35,7 @@ enum Notice {
     LayerEvent(ActorId, Arc<dyn LayerEvent>),
 }
 
-struct Live {
+struct ActiveResponse {
     source: Arc<Response>,
     /// The `GrsResponse` and its `interrupted` flag, which are made only once a signal has a
     /// listener.
@@ -48,7 +48,7 @@ struct Live {
     last_listeners: Vec<(Callable, ConnectFlags)>,
 }
 
-impl Live {
+impl ActiveResponse {
     fn response(&mut self) -> &(Variant, Arc<AtomicBool>) {
         self.response.get_or_insert_with(|| {
             let was_interrupted = Arc::default();
@@ -63,8 +63,8 @@ impl Live {
 #[derive(Default)]
 struct Outbox {
     /// The signals that are waiting, each with the number of handlers that led to it.
-    queue: VecDeque<(Notice, u32)>,
-    live: FxHashMap<PlayId, Live>,
+    queue: VecDeque<(QueuedSignal, u32)>,
+    active: FxHashMap<PlayId, ActiveResponse>,
     /// The signals being emitted, innermost last: the response that each announces, and its depth.
     emitting: Vec<(Option<PlayId>, u32)>,
     is_held: bool,
@@ -78,10 +78,10 @@ pub fn deliver(events: Vec<Event>) {
     let clips = voice::take_prepared();
     events.into_iter().for_each(|event| enqueue(event, &clips));
     drop(clips);
-    while let Some(notice) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
+    while let Some(queued) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
         // An emission that panics would otherwise hold the queue up for good.
         scopeguard::defer!(_ = OUTBOX.with_borrow_mut(|outbox| outbox.emitting.pop()));
-        emit(notice);
+        emit(queued);
     }
 }
 
@@ -94,12 +94,12 @@ pub fn without_nesting(work: impl FnOnce()) {
 
 /// Lets the listeners of an actor that is being freed still hear its queued `finished`.
 pub fn keep_listeners(id: ActorId, actor: &Gd<Node>) {
-    OUTBOX.with_borrow_mut(|Outbox { queue, live, .. }| {
+    OUTBOX.with_borrow_mut(|Outbox { queue, active, .. }| {
         let mut is_first = true;
-        for (notice, _) in queue {
-            let Notice::Finished { play, .. } = notice else { continue };
-            let Some(live) =
-                live.get_mut(play).filter(|it| it.source.actor == id && it.was_announced)
+        for (queued, _) in queue {
+            let QueuedSignal::Finished { play, .. } = queued else { continue };
+            let Some(active) =
+                active.get_mut(play).filter(|it| it.source.actor == id && it.was_announced)
             else {
                 continue;
             };
@@ -109,7 +109,7 @@ pub fn keep_listeners(id: ActorId, actor: &Gd<Node>) {
                 let is_spent = !is_first && flags.is_set(ConnectFlags::ONE_SHOT);
                 (!is_spent).then_some((connection.get("callable")?.try_to().ok()?, flags))
             });
-            live.last_listeners = listeners.collect();
+            active.last_listeners = listeners.collect();
             is_first = false;
         }
     });
@@ -126,40 +126,42 @@ pub fn clear() {
 }
 
 impl Outbox {
-    fn begin_next(&mut self) -> Option<Notice> {
+    fn begin_next(&mut self) -> Option<QueuedSignal> {
         let is_announcing = |play| self.emitting.iter().any(|&(started, _)| started == Some(play));
-        let (notice, depth) = self.queue.pop_front_if(|(notice, _)| {
+        let (queued, depth) = self.queue.pop_front_if(|(queued, _)| {
             !self.is_held
-                && !matches!(*notice, Notice::Finished { play, .. } if is_announcing(play))
+                && !matches!(*queued, QueuedSignal::Finished { play, .. } if is_announcing(play))
         })?;
-        let announced = match notice {
-            Notice::Responded(play) | Notice::RespondedAnywhere(play) | Notice::Text(play, ..) => {
-                Some(play)
-            }
-            Notice::Finished { .. } | Notice::FactChanged(..) | Notice::LayerEvent(..) => None,
+        let announced = match queued {
+            QueuedSignal::Responded(play)
+            | QueuedSignal::RespondedAnywhere(play)
+            | QueuedSignal::Text(play, ..) => Some(play),
+            QueuedSignal::Finished { .. }
+            | QueuedSignal::FactChanged(..)
+            | QueuedSignal::LayerEvent(..) => None,
         };
         self.emitting.push((announced, depth));
-        Some(notice)
+        Some(queued)
     }
 }
 
 fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
     let depth = handler_depth();
-    let push = |notice| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back((notice, depth)));
+    let push = |queued| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back((queued, depth)));
     match event {
         Event::Started(started) => {
             let play = started.play;
-            push(Notice::Responded(play));
-            push(Notice::RespondedAnywhere(play));
+            push(QueuedSignal::Responded(play));
+            push(QueuedSignal::RespondedAnywhere(play));
             match started.kind {
-                ResponseKind::Say => push(Notice::Text(play, &signals::SAID)),
+                ResponseKind::Say => push(QueuedSignal::Text(play, &signals::SAID)),
                 ResponseKind::Log => {
                     godot_print!("{}", started.text);
-                    push(Notice::Text(play, &signals::LOGGED));
+                    push(QueuedSignal::Text(play, &signals::LOGGED));
                 }
                 ResponseKind::Group | ResponseKind::Label | ResponseKind::Custom(_) => {}
             }
-            let live = Live {
+            let active = ActiveResponse {
                 take: voice::take_of(&started, clips),
                 source: started,
                 response: None,
@@ -167,11 +169,13 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
                 playback: None,
                 last_listeners: Vec::new(),
             };
-            OUTBOX.with_borrow_mut(|outbox| outbox.live.insert(play, live));
+            OUTBOX.with_borrow_mut(|outbox| outbox.active.insert(play, active));
         }
-        Event::Finished { play, ending } => push(Notice::Finished { play, ending }),
-        Event::FactChanged { store, name, value } => push(Notice::FactChanged(store, name, value)),
-        Event::LayerEvent(actor, event) => push(Notice::LayerEvent(actor, event)),
+        Event::Finished { play, ending } => push(QueuedSignal::Finished { play, ending }),
+        Event::FactChanged { store, name, value } => {
+            push(QueuedSignal::FactChanged(store, name, value))
+        }
+        Event::LayerEvent(actor, event) => push(QueuedSignal::LayerEvent(actor, event)),
         Event::Problem(problem) if problem.is_error() => godot_error!("GRS: {problem}"),
         Event::Problem(problem) => godot_warn!("GRS: {problem}"),
     }
@@ -179,73 +183,79 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
 
 /// Emits one queued signal. Each object is looked up afresh, since the last handler may have freed
 /// it.
-fn emit(notice: Notice) -> Option<()> {
-    let response = |live: &mut Live| live.response().0.clone();
-    match notice {
-        Notice::Responded(play) => {
+fn emit(queued: QueuedSignal) -> Option<()> {
+    let response = |active: &mut ActiveResponse| active.response().0.clone();
+    match queued {
+        QueuedSignal::Responded(play) => {
             start_voice(play);
-            announce(play, None, &signals::RESPONDED, response)
+            emit_for_response(play, None, &signals::RESPONDED, response)
         }
-        Notice::RespondedAnywhere(play) => {
-            announce(play, Some(autoload::id()), &signals::RESPONDED, response)
+        QueuedSignal::RespondedAnywhere(play) => {
+            emit_for_response(play, Some(autoload::id()), &signals::RESPONDED, response)
         }
-        Notice::Text(play, signal) => {
-            announce(play, None, signal, |it| it.source.text.to_variant())
+        QueuedSignal::Text(play, signal) => {
+            emit_for_response(play, None, signal, |it| it.source.text.to_variant())
         }
-        Notice::FactChanged(store, name, value) => {
-            let heard = signals::FACT_CHANGED.heard_on(store.0)?;
-            heard.emit(&[name.as_str().to_variant(), convert::variant(value.as_ref())]);
+        QueuedSignal::FactChanged(store, name, value) => {
+            let connected = signals::FACT_CHANGED.if_connected(store.0)?;
+            connected.emit(&[name.as_str().to_variant(), convert::variant(value.as_ref())]);
             Some(())
         }
-        Notice::Finished { play, ending } => finish(play, ending),
-        Notice::LayerEvent(actor, event) => {
+        QueuedSignal::Finished { play, ending } => finish(play, ending),
+        QueuedSignal::LayerEvent(actor, event) => {
             hooks::get().layer_nodes.iter().find_map(|node| (node.emit_signals)(actor, &event))
         }
     }
 }
 
 fn finish(play: PlayId, ending: Ending) -> Option<()> {
-    let mut live = OUTBOX.with_borrow_mut(|outbox| outbox.live.remove(&play))?;
-    if let Some(playback) = live.playback.take() {
+    let mut active = OUTBOX.with_borrow_mut(|outbox| outbox.active.remove(&play))?;
+    if let Some(playback) = active.playback.take() {
         playback.end(ending);
     }
-    let id = live.source.actor.0;
+    let id = active.source.actor.0;
 
-    if live.response.is_none() && live.last_listeners.is_empty() {
-        signals::FINISHED.heard_on(id)?;
+    if active.response.is_none() && active.last_listeners.is_empty() {
+        signals::FINISHED.if_connected(id)?;
     }
-    let (response, was_interrupted) = live.response().clone();
+    let (response, was_interrupted) = active.response().clone();
     was_interrupted.store(ending == Ending::Interrupted, Ordering::Relaxed);
-    call_last_listeners(&live.last_listeners, &response);
-    signals::FINISHED.heard_on(id)?.emit(&[response]);
+    call_last_listeners(&active.last_listeners, &response);
+    signals::FINISHED.if_connected(id)?.emit(&[response]);
     Some(())
 }
 
 fn start_voice(play: PlayId) -> Option<()> {
     let (actor, take, offset) = OUTBOX.with_borrow_mut(|outbox| {
-        let live = outbox.live.get_mut(&play)?;
-        Some((live.source.actor, live.take.take()?, live.source.resumed_at.unwrap_or_default()))
+        let active = outbox.active.get_mut(&play)?;
+        Some((
+            active.source.actor,
+            active.take.take()?,
+            active.source.resumed_at.unwrap_or_default(),
+        ))
     })?;
     let playback = Playback::start(actor, &take, offset.seconds());
-    OUTBOX.with_borrow_mut(|outbox| outbox.live.get_mut(&play).map(|live| live.playback = playback))
+    OUTBOX.with_borrow_mut(|outbox| {
+        outbox.active.get_mut(&play).map(|active| active.playback = playback)
+    })
 }
 
 /// Emits a response's signal on `source`, or else on the actor. Nothing is emitted if the actor has
 /// been freed.
-fn announce(
+fn emit_for_response(
     play: PlayId,
     source: Option<u64>,
     signal: &'static Signal,
-    argument: impl FnOnce(&mut Live) -> Variant,
+    argument: impl FnOnce(&mut ActiveResponse) -> Variant,
 ) -> Option<()> {
-    let (heard, argument) = OUTBOX.with_borrow_mut(|outbox| {
-        let live = outbox.live.get_mut(&play)?;
-        let actor = live.source.actor.0;
-        live.was_announced = live.was_announced || ids::exists(actor);
-        let heard = signal.heard_on(source.unwrap_or(actor))?;
-        (source.is_none() || ids::exists(actor)).then(|| (heard, argument(live)))
+    let (connected, argument) = OUTBOX.with_borrow_mut(|outbox| {
+        let active = outbox.active.get_mut(&play)?;
+        let actor = active.source.actor.0;
+        active.was_announced = active.was_announced || ids::exists(actor);
+        let connected = signal.if_connected(source.unwrap_or(actor))?;
+        (source.is_none() || ids::exists(actor)).then(|| (connected, argument(active)))
     })?;
-    heard.emit(&[argument]);
+    connected.emit(&[argument]);
     Some(())
 }
 

@@ -11,16 +11,16 @@ use grs_core::{Engine, Packed, SaveError};
 use crate::{convert, disk, engine, json, voice};
 
 pub fn to_dictionary() -> VarDictionary {
-    let state = convert::or_report(engine::read_whole(Engine::save_state));
+    let state = convert::or_report(engine::read_between_steps(Engine::save_state));
     state.map(|state| json::to_variant(&state).to()).unwrap_or_default()
 }
 
 pub fn to_bytes() -> Option<Vec<u8>> {
-    Some(convert::or_report(engine::read_whole(Engine::save_packed))?.to_bytes())
+    Some(convert::or_report(engine::read_between_steps(Engine::save_packed))?.to_bytes())
 }
 
-fn load(take_on: impl FnOnce(&mut Engine) -> Result<(), SaveError>) -> Result<(), String> {
-    engine::update_whole(take_on)
+fn load(restore: impl FnOnce(&mut Engine) -> Result<(), SaveError>) -> Result<(), String> {
+    engine::update_between_steps(restore)
         .ok_or("calls nest too deep")?
         .map_err(|error| error.to_string())?;
     voice::silence_all();

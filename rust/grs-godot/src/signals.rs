@@ -31,7 +31,7 @@ thread_local! {
 }
 
 /// A signal that has listeners.
-pub struct Heard(Handle);
+pub struct ConnectedSignal(Handle);
 
 impl PartialEq for Signal {
     fn eq(&self, other: &Self) -> bool {
@@ -46,25 +46,26 @@ impl Signal {
 
     /// Returns `None` if the object is gone or the signal has no listener, which spares preparing
     /// the arguments.
-    pub fn heard_on(&'static self, id: u64) -> Option<Heard> {
-        let if_heard =
-            |it: &Handle| InnerSignal::from_outer(it).has_connections().then(|| Heard(it.clone()));
+    pub fn if_connected(&'static self, id: u64) -> Option<ConnectedSignal> {
+        let if_connected = |it: &Handle| {
+            InnerSignal::from_outer(it).has_connections().then(|| ConnectedSignal(it.clone()))
+        };
         ids::exists(id).then_some(())?;
         let key = (id, ptr::from_ref(self));
         HANDLES.with_borrow_mut(|handles| {
             if let Some(handle) = handles.get(&key) {
-                return if_heard(handle);
+                return if_connected(handle);
             }
             if handles.len() >= MOST_REMEMBERED {
                 handles.clear();
             }
             let handle = Handle::from_object_signal(&object::<Object>(id)?, self.0);
-            if_heard(handles.entry(key).or_insert(handle))
+            if_connected(handles.entry(key).or_insert(handle))
         })
     }
 }
 
-impl Heard {
+impl ConnectedSignal {
     pub fn emit(self, arguments: &[Variant]) {
         InnerSignal::from_outer(&self.0).emit(arguments);
     }

@@ -5,13 +5,13 @@ use std::cell::Cell;
 use godot::prelude::*;
 
 /// Iterates over a node, then its parent, and so on up.
-pub fn lineage(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
+pub fn self_and_ancestors(node: Option<Gd<Node>>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(node, |node| node.get_parent())
 }
 
 /// Returns whether the node is queued to be freed, by itself or with an ancestor.
-pub fn is_doomed(node: Option<Gd<Node>>) -> bool {
-    lineage(node).any(|node| node.is_queued_for_deletion())
+pub fn will_be_freed(node: Option<Gd<Node>>) -> bool {
+    self_and_ancestors(node).any(|node| node.is_queued_for_deletion())
 }
 
 /// Returns whether the node is in the tree, and cannot process there.
@@ -21,7 +21,7 @@ pub fn is_paused(node: &Node) -> bool {
 
 /// Returns whether Godot generated a name. It names a node `@Node@2` when the node has no name, or
 /// a sibling has the same one.
-pub fn is_made_up(name: &GString) -> bool {
+pub fn is_generated_name(name: &GString) -> bool {
     name.begins_with("@")
 }
 

@@ -44,7 +44,7 @@ fn load(path: &str) -> Option<Gd<AudioStream>> {
     if clip.is_none() && files::is_first_report(path) {
         godot_warn!(
             "GRS: there is no audio clip at {path}, so its line plays as text. {}",
-            files::REFUSAL
+            files::NO_SCRIPTS_HINT
         );
     }
     clip

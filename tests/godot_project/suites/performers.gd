@@ -250,7 +250,7 @@ func test_bad_calls_say_why_and_change_nothing():
 	check(not ann.set_goal("sit", 5))
 	expect("in gaze_at(), a point must be finite")
 	ann.gaze_at(Vector2(NAN, 0))
-	expect("in shock(), nothing can last -1 seconds")
+	expect("in shock(), `seconds` must be from 0 to")
 	ann.shock(self, -1.0)
 	var orphan = GrsPerformer.new()
 	add_child(orphan)

@@ -120,7 +120,7 @@ func test_a_damaged_or_newer_save_is_refused_and_nothing_changes():
 		[good.merged({"clock": 5}, true), "it is damaged at `clock`"],
 		[good.merged({"world": {"x": {"value": "3"}}}, true), "it is damaged at `world.x.value`"],
 		[good.merged({"actors": Vector2.ZERO}, true), "it holds a Vector2"],
-		[endless, "it nests without end"],
+		[endless, "it is nested too deeply, or contains itself"],
 	]
 	em.dispatch("meet")
 	var before = GRS.save_state()

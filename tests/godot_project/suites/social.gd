@@ -175,7 +175,7 @@ func test_what_is_no_character_is_an_error_that_changes_nothing():
 		"Emm",
 		"not a value of the type int": 5,
 		"not an object that is freed": freed,
-		"is no GrsActor, and has none as a child": social,
+		"is not a GrsActor, and has none as a child": social,
 		"has yet to enter the scene": outside,
 	}
 	for message in wrong:

@@ -11,8 +11,8 @@ const Performers := preload("performers.gd")
 
 const SECONDS_BETWEEN_REFRESHES: float = 0.15
 const KEEP_HELP: String = (
-	"Otherwise the game is watched only while this tab is in view.\n"
-	+ "Being watched makes its queries slower."
+	"When this is off, queries are recorded only while this tab is in view.\n"
+	+ "Recording makes the game's queries slower."
 )
 
 var tabs := TabBar.new()

@@ -143,11 +143,11 @@ func _arrange() -> void:
 func _shaft_between(from: Rect2, to: Rect2) -> PackedVector2Array:
 	var heading: Vector2 = from.get_center().direction_to(to.get_center())
 	var aside: Vector2 = heading.orthogonal() * Look.px(LANE)
-	return [_way_out(from, aside, heading), _way_out(to, aside, -heading)]
+	return [_exit_point(from, aside, heading), _exit_point(to, aside, -heading)]
 
 
 ## Returns where a line leaves a box, if it starts a little `aside` of its middle.
-func _way_out(box: Rect2, aside: Vector2, heading: Vector2) -> Vector2:
+func _exit_point(box: Rect2, aside: Vector2, heading: Vector2) -> Vector2:
 	var room: Vector2 = box.size / 2.0 + Vector2.ONE * Look.px(3) - aside * heading.sign()
 	var steps: Vector2 = room / heading.abs().maxf(0.001)
 	return box.get_center() + aside + heading * minf(steps.x, steps.y)

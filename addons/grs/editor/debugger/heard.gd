@@ -9,7 +9,7 @@ const Table := preload("../widgets/table.gd")
 
 ## This view's controls in the tab's toolbar.
 var tools: HBoxContainer
-var search: LineEdit = Look.search_field("Filter lines", _narrow)
+var search: LineEdit = Look.search_field("Filter lines", _apply_filter)
 var which := OptionButton.new()
 var summary: Label = Look.clipped_label("", "faint")
 var table := Table.new([["Heard", 0, 110], ["Line", 6, 120], ["Speaker", 2, 60], ["Rule", 3, 60]])
@@ -27,7 +27,7 @@ func _init(debug_log: RefCounted) -> void:
 	add_child(table)
 	table.source = _list
 	table.activated.connect(func(key: String) -> void: rule_wanted.emit(key.get_slice(" ", 0)))
-	which.item_selected.connect(_narrow.unbind(1))
+	which.item_selected.connect(_apply_filter.unbind(1))
 
 
 func refresh(is_live: bool) -> void:
@@ -39,7 +39,7 @@ func refresh(is_live: bool) -> void:
 	table.refresh()
 
 
-func _narrow() -> void:
+func _apply_filter() -> void:
 	table.restart()
 
 

@@ -17,7 +17,7 @@ var table := Table.new([["", 1, 100], ["", 1, 80], ["", 1, 60]])
 var new_name := LineEdit.new()
 var new_value := LineEdit.new()
 var set_button: Button = Look.button(
-	"Set", &"Add", "Sets it in the chosen dictionary, or else the first.", _add
+	"Set", &"Add", "Sets the new fact in the selected dictionary, or else in the first one.", _add
 )
 var remark: Label = Look.clipped_label("", "faint")
 
@@ -73,7 +73,7 @@ func _show_rows() -> void:
 	owners.refresh()
 	table.refresh()
 	var advice: String = (
-		"Click a value to change it. A blank one is erased."
+		"Click a value to change it. Leave it blank to erase the fact."
 		if _is_live
 		else "The game is not running."
 	)

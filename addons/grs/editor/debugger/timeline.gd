@@ -14,7 +14,7 @@ const NO_ROWS: Dictionary = {"rows": [], "total": 0}
 
 ## This view's controls in the tab's toolbar.
 var tools: HBoxContainer
-var search: LineEdit = Look.search_field("Filter queries", _narrow)
+var search: LineEdit = Look.search_field("Filter queries", _apply_filter)
 var outcomes := MenuButton.new()
 var follows: Button = Look.toggle(
 	&"MoveDown", "Keeps the newest query in view.", _on_follow_toggled
@@ -31,7 +31,7 @@ var table := Table.new(
 )
 var story := Prose.new()
 var speakers := OptionButton.new()
-var rule_search: LineEdit = Look.search_field("Find a rule", _narrow_rules)
+var rule_search: LineEdit = Look.search_field("Find a rule", _filter_rules)
 var try_button: Button = Look.button(
 	"Playground", &"Play", "Takes this query and its facts to the Playground.", _try
 )
@@ -54,7 +54,7 @@ func _init(debug_log: RefCounted) -> void:
 	tools = Look.row([search, outcomes, follows, clear, status])
 	tools.size_flags_horizontal = SIZE_EXPAND_FILL
 	speakers.fit_to_longest_item = false
-	speakers.tooltip_text = "Several were asked. This is whose rules are shown."
+	speakers.tooltip_text = "Several actors were asked. Choose whose rules to show."
 	# These controls go beside the explanation, since the debugger's dock is short.
 	var aside: Control = Look.fill(VBoxContainer.new(), [try_button, rule_search, speakers])
 	aside.custom_minimum_size.x = Look.px(130)
@@ -71,7 +71,7 @@ func _init(debug_log: RefCounted) -> void:
 	rules.source = _explain
 	rules.placeholder.text = "No rule to show."
 	rules.activated.connect(rule_wanted.emit)
-	speakers.item_selected.connect(_narrow_rules.unbind(1))
+	speakers.item_selected.connect(_filter_rules.unbind(1))
 
 
 func refresh(is_live: bool) -> void:
@@ -121,10 +121,10 @@ func _on_outcome_toggled(index: int) -> void:
 	var count: int = outcomes.get_popup().item_count
 	var shown: int = count - _hidden().size()
 	outcomes.text = "Outcomes" if shown == count else "%d of %d outcomes" % [shown, count]
-	_narrow()
+	_apply_filter()
 
 
-func _narrow() -> void:
+func _apply_filter() -> void:
 	follows.set_pressed_no_signal(true)
 	table.placeholder.text = "No query passes the filter."
 	_show_rows()
@@ -174,7 +174,7 @@ func _on_chosen(key: String) -> void:
 	rules.restart()
 
 
-func _narrow_rules() -> void:
+func _filter_rules() -> void:
 	rules.restart()
 
 
@@ -182,7 +182,7 @@ func _explain(limit: int) -> Dictionary:
 	var detail: Variant = _log.detail(_id, maxi(speakers.selected, 0), rule_search.text, limit)
 	try_button.disabled = detail == null or detail["speakers"].is_empty()
 	if detail == null:
-		story.show_paragraphs(Prose.sentence("This query has made room for newer ones."))
+		story.show_paragraphs(Prose.sentence("This query was dropped to make room for newer ones."))
 		return NO_ROWS.duplicate(true)
 	if speakers.item_count == 0:
 		for speaker: String in detail["speakers"]:

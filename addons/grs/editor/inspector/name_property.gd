@@ -47,15 +47,17 @@ func _default_name() -> String:
 
 func _on_typed(text: String) -> void:
 	emit_changed(get_edited_property(), text, &"", true)
-	if doubt.visible and _doubt().is_empty():
+	if doubt.visible and _warning_text().is_empty():
 		_check()
 
 
-func _doubt() -> String:
-	return _workspace.current().doubt(field.text if field.text else field.placeholder_text, _kind)
+func _warning_text() -> String:
+	return _workspace.current().unknown_name_warning(
+		field.text if field.text else field.placeholder_text, _kind
+	)
 
 
 func _check() -> void:
-	doubt.text = _doubt()
+	doubt.text = _warning_text()
 	doubt.visible = not doubt.text.is_empty()
 	set_bottom_editor(doubt if doubt.visible else null)

@@ -39,13 +39,13 @@ func _init(workspace: Workspace) -> void:
 	_workspace = workspace
 	Look.expand(self)
 	sheet = SheetView.new(workspace)
-	fields["text"] = Look.search_field("Search lines and rules", _narrow)
+	fields["text"] = Look.search_field("Search lines and rules", _apply_filter)
 	fields["text"].size_flags_stretch_ratio = 1.8
 	for kind: String in ["speaker", "concept", "fact", "criterion"]:
 		var field := NameField.new(kind.capitalize(), workspace.suggest.bind(kind))
 		field.clear_button_enabled = true
 		field.tooltip_text = kind.capitalize()
-		field.changed.connect(_narrow.unbind(1))
+		field.changed.connect(_apply_filter.unbind(1))
 		fields[kind] = field
 	var strip: Control = Look.tab_strip(tabs, ["Rule", "Follow-ups", "Sheet"])
 	_title.size_flags_vertical = SIZE_SHRINK_CENTER
@@ -81,7 +81,7 @@ func show_rule(rule: String) -> void:
 	_show_entry(rule)
 
 
-func _narrow() -> void:
+func _apply_filter() -> void:
 	table.restart()
 	_show_entry(table.ensure_selection())
 
@@ -133,7 +133,7 @@ func _follow(link: Dictionary) -> void:
 		return
 	for kind: String in fields:
 		fields[kind].text = link["name"] if kind == link["kind"] else ""
-	_narrow()
+	_apply_filter()
 
 
 func _try() -> void:

@@ -10,8 +10,8 @@ const Workspace := preload("../workspace.gd")
 
 const HOLDERS: Array[String] = ["query", "actor", "world"]
 const HOLDER_HELP: String = (
-	"Who has this fact. The query's lasts for this query alone, the actor's is the speaker's own, "
-	+ "and everyone sees the world's."
+	"Where this fact is stored. A query's fact lasts for this query alone, an actor's belongs to "
+	+ "the speaker, and everyone sees the world's."
 )
 ## Making more fields than this at once would hold up typing.
 const PAGE_SIZE: int = 30

@@ -27,7 +27,7 @@ var tabs := TabBar.new()
 
 var _workspace: Workspace
 var _picker: DatabasePicker
-var _behind: Label = Look.wrapped_label("", "doubtful")
+var _stale_warning: Label = Look.wrapped_label("", "doubtful")
 var _welcome: Control
 var _views: Array[Control] = []
 ## For each view, the workspace's revision when it was last refreshed.
@@ -59,7 +59,7 @@ func _init(workspace: Workspace) -> void:
 	var margins := MarginContainer.new()
 	margins.theme_type_variation = &"MarginContainer4px"
 	var bar: Control = Look.row([strip, Look.spacer(), _picker, debug, create])
-	margins.add_child(Look.column([bar, _behind, problems, browse, playground, _welcome]))
+	margins.add_child(Look.column([bar, _stale_warning, problems, browse, playground, _welcome]))
 	add_child(Look.expand(margins))
 	add_child(starter)
 
@@ -103,7 +103,7 @@ func refresh() -> void:
 	_welcome.visible = folders.is_empty()
 	for index: int in _views.size():
 		_views[index].visible = index == view and not folders.is_empty()
-	_show_behind(folders if view != View.PROBLEMS else [])
+	_show_stale_warning(folders if view != View.PROBLEMS else [])
 	if not folders.is_empty() and _revisions[view] != _workspace.studio.revision():
 		_revisions[view] = _workspace.studio.revision()
 		_views[view].call(&"refresh")
@@ -116,13 +116,13 @@ func _show_counts(errors: int, warnings: int) -> void:
 	tabs.set_tab_icon(View.PROBLEMS, icon if count > 0 else null)
 
 
-func _show_behind(folders: Array) -> void:
+func _show_stale_warning(folders: Array) -> void:
 	var broken := PackedStringArray()
 	for folder: Dictionary in folders:
 		if folder["is_behind"] and folder["is_chosen"]:
 			broken.append(folder["path"])
-	_behind.visible = not broken.is_empty()
-	_behind.text = (
+	_stale_warning.visible = not broken.is_empty()
+	_stale_warning.text = (
 		"The sheets in %s have errors, so this shows their last good version, if any."
 		% ", ".join(broken)
 	)

@@ -20,7 +20,7 @@ var text := TextEdit.new()
 var tags: Label = Look.wrapped_label("", "faint")
 var form: FactForm
 var headline := Prose.new()
-var search: LineEdit = Look.search_field("Find a rule", _narrow)
+var search: LineEdit = Look.search_field("Find a rule", _apply_filter)
 var table := VerdictTable.new()
 var transcript := Prose.new(true)
 var play_button: Button = Look.button(
@@ -83,7 +83,7 @@ func _init(workspace: Workspace) -> void:
 	transcript.followed.connect(func(link: Dictionary) -> void: rule_chosen.emit(link["name"]))
 	speaker.changed.connect(_on_asked.unbind(1))
 	concept.changed.connect(_on_asked.unbind(1))
-	form.changed.connect(_narrow)
+	form.changed.connect(_apply_filter)
 
 
 func refresh() -> void:
@@ -95,7 +95,7 @@ func refresh() -> void:
 ## Shows the playground afresh, after the studio has given it another query.
 func reload() -> void:
 	search.text = ""
-	_narrow()
+	_apply_filter()
 	refresh()
 
 
@@ -119,10 +119,10 @@ func _show_text(view: Dictionary) -> void:
 
 func _on_text_changed() -> void:
 	_workspace.studio.type_text(text.text)
-	_narrow()
+	_apply_filter()
 
 
-func _narrow() -> void:
+func _apply_filter() -> void:
 	table.restart()
 
 
@@ -140,7 +140,7 @@ func _view(limit: int) -> Dictionary:
 
 func _on_asked() -> void:
 	_workspace.studio.ask(speaker.text, concept.text)
-	_narrow()
+	_apply_filter()
 
 
 func _act(method: StringName, arguments: Array = []) -> void:

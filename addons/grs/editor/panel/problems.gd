@@ -8,9 +8,9 @@ const Table := preload("../widgets/table.gd")
 const Workspace := preload("../workspace.gd")
 const SheetView := preload("sheet_view.gd")
 
-var search: LineEdit = Look.search_field("Filter problems", _narrow)
-var errors: Button = Look.toggle(&"StatusError", "Shows the errors.", _narrow)
-var warnings: Button = Look.toggle(&"NodeWarning", "Shows the warnings.", _narrow)
+var search: LineEdit = Look.search_field("Filter problems", _apply_filter)
+var errors: Button = Look.toggle(&"StatusError", "Shows the errors.", _apply_filter)
+var warnings: Button = Look.toggle(&"NodeWarning", "Shows the warnings.", _apply_filter)
 var codes := OptionButton.new()
 var table := Table.new([["Problem", 8, 150], ["Sheet", 2, 90], ["Cell", 0, 60], ["Kind", 2, 60]])
 var message := Prose.new()
@@ -29,7 +29,7 @@ func _init(workspace: Workspace) -> void:
 	var split: Control = Look.fill(VSplitContainer.new(), [table, _detail])
 	Look.fill(self, [Look.row([search, codes, errors, warnings]), Look.expand(split)])
 	codes.accessibility_name = "Kind of problem"
-	codes.item_selected.connect(_narrow.unbind(1))
+	codes.item_selected.connect(_apply_filter.unbind(1))
 	table.source = _list
 	table.chosen.connect(_show_problem)
 
@@ -59,7 +59,7 @@ func _code() -> String:
 	return codes.get_selected_metadata() if codes.selected > 0 else ""
 
 
-func _narrow() -> void:
+func _apply_filter() -> void:
 	table.restart()
 	_show_problem(table.ensure_selection())
 

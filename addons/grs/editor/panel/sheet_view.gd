@@ -28,7 +28,7 @@ func _init(workspace: Workspace) -> void:
 		"Open", &"ExternalLink", "Opens the file in your spreadsheet program.", _open_file
 	)
 	var reveal: Button = Look.flat_button(
-		"", &"Filesystem", "Shows it in the file manager.", _reveal_file
+		"", &"Filesystem", "Shows the file in the file manager.", _reveal_file
 	)
 	_grid.add_theme_constant_override(&"h_separation", 1)
 	_grid.add_theme_constant_override(&"v_separation", 1)

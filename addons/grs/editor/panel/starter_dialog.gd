@@ -57,7 +57,7 @@ func offer() -> void:
 func _create() -> void:
 	var typed: String = folder.text.strip_edges()
 	var path: String = ProjectSettings.localize_path(typed).simplify_path()
-	problem.text = _fault_of(path) if not typed.is_empty() else "Name a folder."
+	problem.text = _path_problem(path) if not typed.is_empty() else "Name a folder."
 	if problem.text.is_empty():
 		problem.text = _workspace.studio.write_starter(path, format.selected == 0)
 	problem.visible = not problem.text.is_empty()
@@ -69,7 +69,7 @@ func _create() -> void:
 	EditorInterface.get_resource_filesystem().scan()
 
 
-func _fault_of(path: String) -> String:
+func _path_problem(path: String) -> String:
 	var parts: PackedStringArray = path.trim_prefix("res://").split("/", false)
 	if not path.begins_with("res://") or ".." in parts:
 		return "The folder must be inside the project, as res://dialogue is."

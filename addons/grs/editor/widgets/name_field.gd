@@ -43,7 +43,7 @@ func _gui_input(event: InputEvent) -> void:
 			_close()
 		elif text.is_empty() or is_on_icon != clear_button_enabled:
 			_open("")
-	elif event is InputEventKey and _steer(event):
+	elif event is InputEventKey and _handle_list_key(event):
 		accept_event()
 
 
@@ -54,7 +54,7 @@ func follow(value: String) -> void:
 
 
 ## Moves through the list, or opens or closes it. Returns whether the key was used.
-func _steer(key: InputEventKey) -> bool:
+func _handle_list_key(key: InputEventKey) -> bool:
 	var step: int = (
 		int(key.is_action_pressed(&"ui_down", true, true))
 		- int(key.is_action_pressed(&"ui_up", true, true))

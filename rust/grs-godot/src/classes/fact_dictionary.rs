@@ -103,7 +103,7 @@ impl GrsFactDictionary {
         let store = store_id(this.instance_id_unchecked());
         let mut is_watched = false;
         let is_done = process::on_main_thread()
-            && signals::FACT_CHANGED.heard_on(store.0).is_none()
+            && signals::FACT_CHANGED.if_connected(store.0).is_none()
             && RUNTIME.with(|engine| {
                 engine.set_quiet(store, false);
                 let is_stored = !engine.is_bound(store, &fact);

@@ -14,7 +14,7 @@ use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::ids::object;
 use crate::runtime::RUNTIME;
-use crate::{autoload, convert, departures, engine, files, names, process, saves, settings, voice};
+use crate::{autoload, convert, engine, files, names, process, saves, settings, tree_exit, voice};
 
 /// The class of the `GRS` autoload, which holds the databases, the world's facts, the game clock
 /// and saves.
@@ -213,7 +213,7 @@ impl GrsSystem {
     #[func(gd_self)]
     fn reset(_this: Gd<Self>) {
         voice::silence_all();
-        engine::update_whole(Engine::reset);
+        engine::update_between_steps(Engine::reset);
     }
 
     /// Saves all that GRS remembers to a file, such as `user://game.save`. You can call this at any
@@ -269,7 +269,7 @@ impl GrsSystem {
     #[func(gd_self)]
     fn forget(_this: Gd<Self>, save_id: StringName) {
         let id = names::of_string_name(&save_id);
-        engine::update_whole(|engine| engine.forget(&id));
+        engine::update_between_steps(|engine| engine.forget(&id));
     }
 
     /// Seeds GRS's own random generator, and restarts the idle timers. The same seed and the same
@@ -306,23 +306,23 @@ impl GrsSystem {
     }
 
     #[func]
-    fn _settle() {
-        engine::settle();
+    fn _flush_signals() {
+        engine::flush_signals();
     }
 
     #[func]
     fn _watch_detached() {
-        departures::watch_detached();
+        tree_exit::watch_detached();
     }
 
     #[func]
     fn _check_detached() {
-        departures::check_detached();
+        tree_exit::check_detached();
     }
 
     #[func]
     fn _end_scene() {
-        departures::end_scene();
+        tree_exit::end_scene();
     }
 
     #[func]
@@ -346,8 +346,9 @@ impl GrsSystem {
 
     /// Calls the callable that the game registered for a verb. Returns whether there is one.
     pub fn perform(call: &Call) -> bool {
-        let relay = object::<Self>(autoload::id()).and_then(|it| it.bind().verbs.relay(&call.verb));
-        relay.map(|relay| relay.perform(call)).is_some()
+        let handler =
+            object::<Self>(autoload::id()).and_then(|it| it.bind().verbs.handler(&call.verb));
+        handler.map(|handler| handler.perform(call)).is_some()
     }
 }
 
@@ -361,7 +362,7 @@ fn load(resource: Option<Gd<Resource>>) -> Error {
         RUNTIME.with(|engine| engine.load(&folder, contents)).map_err(|error| error.to_string())
     });
     let loaded = loaded
-        .map(|()| files::note_database(&folder, database.bind().is_the_games_own()))
+        .map(|()| files::note_database(&folder, database.bind().is_in_project()))
         .map(|()| live_reload::watch(&folder, &database))
         .map_err(|why| format!("the database of {folder} was not loaded.\n{why}"));
     convert::error_code(loaded)

@@ -10,12 +10,12 @@ use crate::convert;
 use crate::ids::object;
 
 #[derive(Default)]
-pub struct Verbs(FxHashMap<Name, Relay>);
+pub struct Verbs(FxHashMap<Name, VerbHandler>);
 
 /// Calls a verb's callable through a signal, because Godot then reports a callable that takes other
 /// arguments. A direct call fails in silence.
 #[derive(Clone)]
-pub struct Relay {
+pub struct VerbHandler {
     source: Gd<RefCounted>,
     signal: StringName,
 }
@@ -28,17 +28,17 @@ impl Verbs {
             let (mut source, signal) = (RefCounted::new_gd(), format!("GRS verb {verb}"));
             source.add_user_signal(&signal);
             source.connect(&signal, callable);
-            self.0.insert(verb, Relay { source, signal: (&signal).into() });
+            self.0.insert(verb, VerbHandler { source, signal: (&signal).into() });
         }
     }
 
     /// Returns `None` if the verb has no callable, or the callable's object is gone.
-    pub fn relay(&self, verb: &Name) -> Option<Relay> {
+    pub fn handler(&self, verb: &Name) -> Option<VerbHandler> {
         self.0.get(verb).filter(|it| it.source.has_connections(&it.signal)).cloned()
     }
 }
 
-impl Relay {
+impl VerbHandler {
     pub fn perform(mut self, call: &Call) {
         let speaker = object::<GrsActor>(call.actor.0).to_variant();
         let values = call.arguments.iter().map(|value| convert::variant(Some(value)));

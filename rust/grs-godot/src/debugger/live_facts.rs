@@ -15,7 +15,7 @@ const MOST_ACTORS: usize = 2000;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bindings {
     Compute,
-    Leave,
+    Skip,
 }
 
 fn path_of(id: u64) -> Option<String> {
@@ -25,7 +25,7 @@ fn path_of(id: u64) -> Option<String> {
 
 /// Returns an actor's path without a final `GrsActor`. Most actors keep that name, which tells
 /// nothing.
-fn place_of(actor: u64) -> String {
+fn short_path(actor: u64) -> String {
     path_of(actor).unwrap_or_default().trim_end_matches("/GrsActor").to_owned()
 }
 
@@ -34,7 +34,7 @@ pub fn actors() -> Vec<LiveActor> {
         let present = engine.present_actors().into_iter().take(MOST_ACTORS);
         present.filter_map(|id| Some((id, engine.actor_name(id)?.clone()))).collect()
     });
-    let actor = |(ActorId(id), name)| LiveActor { id, name, path: place_of(id) };
+    let actor = |(ActorId(id), name)| LiveActor { id, name, path: short_path(id) };
     named.into_iter().map(actor).collect()
 }
 

@@ -33,11 +33,11 @@ pub fn attach() {
         #[cfg(not(feature = "threads"))]
         let capture = Callable::from_fn("grs", capture);
         debugger.register_message_capture(CAPTURE, &capture);
-        greet();
+        send_hello();
     }
 }
 
-fn greet() {
+fn send_hello() {
     EngineDebugger::singleton().send_message("grs:hello", &VarArray::new());
 }
 
@@ -75,7 +75,7 @@ fn capture(arguments: &[&Variant]) -> bool {
     match request {
         Request::Greet => {
             with(|link| link.recorder.start_over());
-            greet();
+            send_hello();
         }
         Request::Watch { is_watching, facts_of, feelings_of, performer } => with(|link| {
             link.performer = performer;
@@ -87,7 +87,7 @@ fn capture(arguments: &[&Variant]) -> bool {
             with(|link| link.state_sent = None);
         }
         Request::Flush => {
-            send_state(live_facts::Bindings::Leave);
+            send_state(live_facts::Bindings::Skip);
             flush();
         }
     }
@@ -97,7 +97,7 @@ fn capture(arguments: &[&Variant]) -> bool {
 /// Sends the current state of whatever the tab is showing.
 fn send_state(bindings: live_facts::Bindings) {
     send_facts(bindings);
-    send_company(bindings);
+    send_performers(bindings);
     with(|link| {
         if let Some(centre) = &link.feelings_of {
             link.recorder.show_web(RUNTIME.with(|engine| Web::of(engine, centre)));
@@ -106,7 +106,7 @@ fn send_state(bindings: live_facts::Bindings) {
     });
 }
 
-fn send_company(bindings: live_facts::Bindings) {
+fn send_performers(bindings: live_facts::Bindings) {
     let Some(chosen) = with(|link| link.performer) else { return };
     let mut company = RUNTIME.with(|engine| Company::of(engine, chosen));
     if bindings == live_facts::Bindings::Compute {

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use grs_core::StoreId;
 use grs_studio::debugger::{FactOwner, Log, Request};
 
-use super::{parsed, shown, size};
+use super::{parsed, size, to_variant};
 use crate::convert;
 
 #[derive(GodotClass)]
@@ -75,7 +75,7 @@ impl GrsDebugLog {
 
     #[func]
     fn outcomes() -> Variant {
-        shown(Log::outcomes())
+        to_variant(Log::outcomes())
     }
 
     #[func]
@@ -85,7 +85,7 @@ impl GrsDebugLog {
 
     #[func]
     fn timeline(&self, filter: Variant, limit: i64) -> Variant {
-        shown(self.log.timeline(&parsed(&filter).unwrap_or_default(), size(limit)))
+        to_variant(self.log.timeline(&parsed(&filter).unwrap_or_default(), size(limit)))
     }
 
     #[func]
@@ -95,46 +95,46 @@ impl GrsDebugLog {
 
     #[func]
     fn detail(&self, id: i64, speaker: i64, search: String, limit: i64) -> Variant {
-        shown(self.log.detail(size(id), size(speaker), &search, size(limit)))
+        to_variant(self.log.detail(size(id), size(speaker), &search, size(limit)))
     }
 
     #[func]
     fn owners(&self, search: String, limit: i64) -> Variant {
-        shown(self.log.owners(&search, size(limit)))
+        to_variant(self.log.owners(&search, size(limit)))
     }
 
     #[func]
     fn facts(&self, owner: String, search: String, limit: i64) -> Variant {
-        shown(self.log.facts(FactOwner::of_key(&owner), &search, size(limit)))
+        to_variant(self.log.facts(FactOwner::of_key(&owner), &search, size(limit)))
     }
 
     #[func]
     fn characters(&self, search: String, limit: i64) -> Variant {
-        shown(self.log.characters(&search, size(limit)))
+        to_variant(self.log.characters(&search, size(limit)))
     }
 
     #[func]
     fn feelings(&self, centre: String) -> Variant {
-        shown(self.log.feelings(&centre))
+        to_variant(self.log.feelings(&centre))
     }
 
     #[func]
     fn reasons(&self, centre: String, judge: String, subject: String) -> Variant {
-        shown(self.log.reasons(&centre, &judge, &subject))
+        to_variant(self.log.reasons(&centre, &judge, &subject))
     }
 
     #[func]
     fn performers(&self, search: String, limit: i64) -> Variant {
-        shown(self.log.performers(&search, size(limit)))
+        to_variant(self.log.performers(&search, size(limit)))
     }
 
     #[func]
     fn performance(&self) -> Variant {
-        shown(self.log.performance())
+        to_variant(self.log.performance())
     }
 
     #[func]
     fn heard(&self, filter: Variant, limit: i64) -> Variant {
-        shown(self.log.heard(&parsed(&filter).unwrap_or_default(), size(limit)))
+        to_variant(self.log.heard(&parsed(&filter).unwrap_or_default(), size(limit)))
     }
 }

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use crate::json;
 
 /// Converts a view to dictionaries and arrays, with null for `None`.
-fn shown(view: impl Serialize) -> Variant {
+fn to_variant(view: impl Serialize) -> Variant {
     json::to_variant(&serde_json::to_value(view).unwrap_or_default())
 }
 

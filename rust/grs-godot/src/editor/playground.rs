@@ -6,18 +6,18 @@ use grs_studio::playground::Playground;
 
 use super::debug_log::GrsDebugLog;
 use super::studio::GrsStudio;
-use super::{parsed, shown, size};
+use super::{parsed, size, to_variant};
 
 #[godot_api(secondary)]
 impl GrsStudio {
     #[func]
     fn playground_view(&mut self, search: String, limit: i64) -> Variant {
-        shown(self.playground().view(&search, size(limit)))
+        to_variant(self.playground().view(&search, size(limit)))
     }
 
     #[func]
     fn transcript(&mut self) -> Variant {
-        shown(self.playground().transcript())
+        to_variant(self.playground().transcript())
     }
 
     #[func]

@@ -13,7 +13,7 @@ use grs_studio::project::Project;
 use grs_studio::starter::{self, Layout};
 use grs_studio::{browse, problems, sheet, summary, vocabulary};
 
-use super::{parsed, shown, size, text_of};
+use super::{parsed, size, text_of, to_variant};
 use crate::classes::database::GrsDatabase;
 use crate::project_folder::ProjectFolder;
 use crate::{convert, disk, settings};
@@ -107,7 +107,7 @@ impl GrsStudio {
 
     #[func]
     fn overview(&self) -> Variant {
-        shown(self.project.overview())
+        to_variant(self.project.overview())
     }
 
     #[func]
@@ -126,7 +126,7 @@ impl GrsStudio {
 
     // Returns a warning if no database has the typed name, or else an empty text.
     #[func]
-    fn doubt(&self, typed: String, kind: String) -> GString {
+    fn unknown_name_warning(&self, typed: String, kind: String) -> GString {
         let (name, known) = (Name::new(typed.trim()), self.names(&kind));
         vocabulary::doubt(&kind, &name, &known).unwrap_or_default().as_str().into()
     }
@@ -135,7 +135,11 @@ impl GrsStudio {
     fn summary(&self, mut database: Gd<GrsDatabase>) -> Variant {
         let identity = database.bind().identity();
         let contents = database.bind_mut().contents();
-        shown(summary::of(&self.project, &identity, contents.as_deref().map_err(String::as_str)))
+        to_variant(summary::of(
+            &self.project,
+            &identity,
+            contents.as_deref().map_err(String::as_str),
+        ))
     }
 
     #[func]
@@ -145,33 +149,33 @@ impl GrsStudio {
 
     #[func]
     fn problems(&self, filter: Variant, limit: i64) -> Variant {
-        shown(problems::list(&self.project, &parsed(&filter).unwrap_or_default(), size(limit)))
+        to_variant(problems::list(&self.project, &parsed(&filter).unwrap_or_default(), size(limit)))
     }
 
     #[func]
     fn problem_codes(&self) -> Variant {
-        shown(problems::codes(&self.project))
+        to_variant(problems::codes(&self.project))
     }
 
     #[func]
     fn problem(&self, key: i64) -> Variant {
-        shown(problems::detail(&self.project, size(key)))
+        to_variant(problems::detail(&self.project, size(key)))
     }
 
     #[func]
     fn excerpt(&mut self, folder: String, title: String, row: i64, column: String) -> Variant {
         let wanted = (folder, title);
-        self.grid.take_if(|(shown, _)| *shown != wanted);
+        self.grid.take_if(|(cached, _)| *cached != wanted);
         let (_, grid) = self.grid.get_or_insert_with(|| {
             let grid = grs_import::grid(&ProjectFolder::new(&wanted.0.as_str().into()), &wanted.1);
             (wanted, grid)
         });
-        shown(grid.as_ref().map(|it| sheet::excerpt(it, row.try_into().unwrap_or(0), &column)))
+        to_variant(grid.as_ref().map(|it| sheet::excerpt(it, row.try_into().unwrap_or(0), &column)))
     }
 
     #[func]
     fn search(&self, search: Variant, limit: i64) -> Variant {
-        shown(browse::search(
+        to_variant(browse::search(
             self.project.library(),
             &parsed(&search).unwrap_or_default(),
             size(limit),
@@ -181,13 +185,15 @@ impl GrsStudio {
     #[func]
     fn page(&self, key: String) -> Variant {
         let library = self.project.library();
-        shown(browse::find(library, &key).map(|place| browse::page(library, place)))
+        to_variant(browse::find(library, &key).map(|place| browse::page(library, place)))
     }
 
     #[func]
     fn chain(&self, key: String) -> Variant {
         let library = self.project.library();
-        shown(browse::find(library, &key).map(|it| browse::chain(library, it)).unwrap_or_default())
+        to_variant(
+            browse::find(library, &key).map(|it| browse::chain(library, it)).unwrap_or_default(),
+        )
     }
 
     // Writes a file whole or not at all. Returns the cause of a failure, or else an empty text.

@@ -43,10 +43,10 @@ fn trust() -> MutexGuard<'static, Trust> {
 
 /// Updates which paths are trusted. Call this whenever a database has been loaded, swapped or
 /// unloaded.
-pub fn note_database(folder: &str, is_the_games_own: bool) {
+pub fn note_database(folder: &str, is_in_project: bool) {
     let mut trust = trust();
     trust.own_databases.remove(folder);
-    trust.own_databases.extend(is_the_games_own.then(|| folder.to_owned()));
+    trust.own_databases.extend(is_in_project.then(|| folder.to_owned()));
     (trust.own_paths, trust.passed) = Default::default();
 }
 
@@ -87,7 +87,7 @@ pub fn is_first_report(path: &str) -> bool {
 }
 
 /// This sentence ends a warning, to explain why a file that exists may not have been loaded.
-pub const REFUSAL: &str = "A file that a mod's sheet or a fact names must hold no script.";
+pub const NO_SCRIPTS_HINT: &str = "A file that a mod's sheet or a fact names must hold no script.";
 
 /// Returns the BBCode without the images and fonts whose loading could run code.
 pub fn safe_bbcode(text: &str) -> Cow<'_, str> {
@@ -95,7 +95,7 @@ pub fn safe_bbcode(text: &str) -> Cow<'_, str> {
         let may_load = may_load(path);
         if !may_load && is_first_report(path) {
             godot_warn!(
-                "GRS: there is no image or font at {path}, so its tag is left out. {REFUSAL}"
+                "GRS: there is no image or font at {path}, so its tag is left out. {NO_SCRIPTS_HINT}"
             );
         }
         may_load

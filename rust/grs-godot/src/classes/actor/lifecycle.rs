@@ -9,8 +9,8 @@ use crate::classes::own_facts::OwnFacts;
 use crate::host::GodotHost;
 use crate::process::current_frame;
 use crate::runtime::RUNTIME;
-use crate::tree::{self, is_made_up};
-use crate::{autoload, convert, departures, engine, names, outbox, presence, signals, voice};
+use crate::tree::{self, is_generated_name};
+use crate::{actor_cache, autoload, convert, engine, names, outbox, signals, tree_exit, voice};
 
 impl GrsActor {
     pub(super) fn follow_own_facts(&mut self) {
@@ -25,7 +25,7 @@ impl GrsActor {
             return self.actor_name.clone();
         }
         let parent = self.base().get_parent().map(|parent| GString::from(&parent.get_name()));
-        let parent = parent.filter(|name| !is_made_up(name) || self.default_name.is_empty());
+        let parent = parent.filter(|name| !is_generated_name(name) || self.default_name.is_empty());
         parent.unwrap_or_else(|| self.default_name.clone())
     }
 
@@ -35,7 +35,7 @@ impl GrsActor {
             self.default_name = name.clone();
         }
         // A name that Godot generated gets no memory, since nothing could ask for that name again.
-        let default_id = Some(&name).filter(|name| !is_made_up(name));
+        let default_id = Some(&name).filter(|name| !is_generated_name(name));
         let id = Some(&self.save_id).filter(|id| !id.is_empty()).or(default_id);
         let idle = Idle {
             concept: names::of_string(&self.idle_concept),
@@ -63,7 +63,7 @@ impl GrsActor {
         let profile = self.profile();
         if self.first_frame.is_none()
             && self.actor_name.is_empty()
-            && is_made_up(&self.default_name)
+            && is_generated_name(&self.default_name)
         {
             godot_warn!(
                 "GRS: the actor at {} takes the name `{}`, which Godot made up, so no rule can name \
@@ -74,11 +74,11 @@ impl GrsActor {
         }
         self.first_frame.get_or_insert_with(current_frame);
         autoload::warn_if_missing();
-        presence::enter(self.id(), self.to_gd().upcast(), self.extra_list());
+        actor_cache::enter(self.id(), self.to_gd().upcast(), self.extra_list());
         RUNTIME.with(|engine| engine.end_transit(self.id()));
         self.follow_pause();
         RUNTIME.enter(&GodotHost, self.id(), profile);
-        self.settle();
+        self.flush_signals();
     }
 
     /// Tells the engine whether the actor is paused. Godot is in the middle of a walk over the
@@ -89,14 +89,14 @@ impl GrsActor {
     }
 
     pub(super) fn leave(&mut self) {
-        presence::leave(self.id());
-        departures::exit_tree(self.id(), self.to_gd().upcast());
+        actor_cache::leave(self.id());
+        tree_exit::exit_tree(self.id(), self.to_gd().upcast());
     }
 
     pub(super) fn end(&mut self) {
-        presence::leave(self.id());
+        actor_cache::leave(self.id());
         RUNTIME.with(|engine| engine.leave(self.id()));
-        self.settle();
+        self.flush_signals();
         outbox::keep_listeners(self.id(), &self.base());
         RUNTIME.with(|engine| engine.remove_actor(self.id()));
         voice::forget(self.id());
@@ -107,9 +107,9 @@ impl GrsActor {
         self.own_facts.close();
     }
 
-    pub(super) fn settle(&mut self) {
+    pub(super) fn flush_signals(&mut self) {
         // Releasing the bind lets signal handlers use this actor.
         let _unbound = self.base_mut();
-        engine::settle();
+        engine::flush_signals();
     }
 }

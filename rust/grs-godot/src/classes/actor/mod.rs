@@ -19,8 +19,8 @@ use crate::host::GodotHost;
 use crate::ids::actor_id;
 use crate::runtime::RUNTIME;
 use crate::takes::{Choices, Take};
-use crate::tree::lineage;
-use crate::{convert, engine, files, names, presence, process, remote, voice};
+use crate::tree::self_and_ancestors;
+use crate::{actor_cache, convert, engine, files, names, process, remote, voice};
 
 /// Lets a character speak the lines in your sheets.
 ///
@@ -329,7 +329,7 @@ impl GrsActor {
 
     #[func]
     fn set_extra_facts(&mut self, value: DictionaryList) {
-        presence::set_extra_facts(self.id(), &value.0);
+        actor_cache::set_extra_facts(self.id(), &value.0);
         self.extra_facts = value;
     }
 
@@ -349,7 +349,7 @@ impl GrsActor {
     fn set_disabled(&mut self, value: bool) {
         self.disabled = value;
         self.refresh();
-        self.settle();
+        self.flush_signals();
     }
 
     #[func]
@@ -389,7 +389,9 @@ impl GrsActor {
             return false;
         }
         let id = actor_id(this.instance_id_unchecked());
-        if !presence::is_present(id) && !this.is_inside_tree() && this.bind().first_frame.is_none()
+        if !actor_cache::is_present(id)
+            && !this.is_inside_tree()
+            && this.bind().first_frame.is_none()
         {
             godot_error!(
                 "GRS: `{}` was dispatched before its actor entered the scene tree.",
@@ -404,7 +406,7 @@ impl GrsActor {
     /// first.
     pub fn nearest_to(start: Gd<Node>) -> Option<Gd<Self>> {
         let mut searched = None;
-        for ancestor in lineage(Some(start)) {
+        for ancestor in self_and_ancestors(Some(start)) {
             let mut open = VecDeque::from([ancestor.clone()]);
             while let Some(node) = open.pop_front() {
                 let children = node.get_children();

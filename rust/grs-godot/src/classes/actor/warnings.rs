@@ -35,7 +35,7 @@ impl GrsActor {
             ),
             (
                 !self.idle_concept.is_empty() && self.idle_jitter > self.idle_interval,
-                "Idle Jitter is longer than Idle Interval, so some idle queries come at once.",
+                "Idle Jitter is longer than Idle Interval, so some idle queries come with no wait.",
             ),
         ];
         warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, it)| it.into()).collect()

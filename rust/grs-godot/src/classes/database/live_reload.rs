@@ -122,7 +122,7 @@ impl Watched {
         }
         let loaded = RUNTIME.with(|engine| engine.load(&self.folder, database.clone()));
         loaded.map_err(|error| error.to_string())?;
-        files::note_database(&self.folder, self.resource.bind().is_the_games_own());
+        files::note_database(&self.folder, self.resource.bind().is_in_project());
         self.resource.bind_mut().replace_contents(database);
         Ok(true)
     }

@@ -135,7 +135,7 @@ impl GrsDatabase {
 
     /// Returns whether the database is a `.tres` of the project, rather than sheets that were
     /// compiled as the game runs.
-    pub fn is_the_games_own(&self) -> bool {
+    pub fn is_in_project(&self) -> bool {
         self.folder.is_none() && self.base().get_path().begins_with("res://")
     }
 

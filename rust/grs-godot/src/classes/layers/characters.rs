@@ -16,7 +16,7 @@ pub fn who(variant: &Variant) -> Result<Who, String> {
     let Ok(node) = variant.try_to::<Gd<Node>>() else {
         let given = match variant.get_type() {
             VariantType::NIL => "null".to_owned(),
-            VariantType::OBJECT => "an object that is freed, or is no node".to_owned(),
+            VariantType::OBJECT => "an object that has been freed, or is not a node".to_owned(),
             _ => format!("a value of the type {}", convert::type_name(variant)),
         };
         return Err(format!("a character is a name or a GrsActor, not {given}."));
@@ -25,7 +25,7 @@ pub fn who(variant: &Variant) -> Result<Who, String> {
     let actor =
         as_actor(node.clone()).or_else(|| node.get_children().iter_shared().find_map(as_actor));
     let lacking =
-        || format!("the node `{}` is no GrsActor, and has none as a child.", node.get_name());
+        || format!("the node `{}` is not a GrsActor, and has none as a child.", node.get_name());
     Ok(Who::Actor(actor_id(actor.ok_or_else(lacking)?.instance_id())))
 }
 

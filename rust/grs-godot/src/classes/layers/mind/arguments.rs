@@ -12,13 +12,13 @@ use crate::runtime::RUNTIME;
 use crate::{convert, names};
 
 /// Owns the texts that a stimulus borrows.
-pub(super) struct Typed {
+pub(super) struct TypedText {
     from: String,
     text: String,
     limits: Limits,
 }
 
-impl Typed {
+impl TypedText {
     pub fn new(from: &GString, text: &GString, limits: Limits) -> Self {
         // One character more than the limit is kept, which tells whether the last word is whole.
         let start = |text: &GString| text.left(limits.characters as i64 + 1).to_string();

@@ -10,7 +10,7 @@ use grs_mind::{MIND, MoodEvent, Reaction};
 
 use super::GrsMind;
 use super::reaction::GrsReaction;
-use crate::classes::layers::member;
+use crate::classes::layers::actor_child;
 use crate::convert;
 use crate::ids::{self, object};
 use crate::runtime::RUNTIME;
@@ -21,13 +21,13 @@ fn minds_of(actor: ActorId) -> Vec<InstanceId> {
 }
 
 impl GrsMind {
-    pub(super) fn join(&mut self) {
-        self.actor_id = member::parent_actor(&self.base());
+    pub(super) fn attach(&mut self) {
+        self.actor_id = actor_child::parent_actor(&self.base());
         self.actor_id.into_iter().for_each(|id| RUNTIME.with(|it| it.set_member(id, &MIND, true)));
         self.base_mut().update_configuration_warnings();
     }
 
-    pub(super) fn quit(&mut self) {
+    pub(super) fn detach(&mut self) {
         let Some(actor) = self.actor_id.take() else { return };
         // A parent that is being freed has left the engine already, and must not be touched.
         if ids::exists(actor.0) && RUNTIME.with(|engine| engine.is_member(actor, &MIND)) {
@@ -38,9 +38,9 @@ impl GrsMind {
 
     /// Lets `mood_changed` be emitted from now on. Before the mind is ready, a handler's own nodes
     /// would not be ready either.
-    pub(super) fn start_announcing(&mut self) {
+    pub(super) fn start_signalling(&mut self) {
         let now = |id| RUNTIME.with(|it| (grs_mind::mood(it, id), grs_mind::face(it, id)));
-        self.announced = Some(self.actor_id.map_or((grs_mind::FIRST_MOOD, "".into()), now));
+        self.last_signalled = Some(self.actor_id.map_or((grs_mind::FIRST_MOOD, "".into()), now));
     }
 
     /// Emits on each of the actor's minds. Each is looked up afresh, since the last handler may
@@ -52,8 +52,11 @@ impl GrsMind {
             let Ok(mut mind) = Gd::<Self>::try_from_instance_id(id) else { continue };
             if let Some(MoodEvent { mood, face }) = any.downcast_ref() {
                 let now = (*mood, face.clone());
-                let known =
-                    mind.bind_mut().announced.as_mut().map(|it| std::mem::replace(it, now.clone()));
+                let known = mind
+                    .bind_mut()
+                    .last_signalled
+                    .as_mut()
+                    .map(|it| std::mem::replace(it, now.clone()));
                 if known.is_some_and(|known| known != now) {
                     mind.emit_signal(
                         "mood_changed",

@@ -9,9 +9,9 @@ use godot::prelude::*;
 use grs_core::{ActorId, Name, Span};
 use grs_mind::{Limits, Reaction, Tags};
 
-use self::arguments::{Typed, memory_fact, sender};
+use self::arguments::{TypedText, memory_fact, sender};
 use self::reaction::GrsReaction;
-use super::member;
+use super::actor_child;
 use crate::arguments::{AnyValue, FactTable};
 use crate::classes::GrsActor;
 use crate::classes::explanation::GrsExplanation;
@@ -66,7 +66,7 @@ pub struct GrsMind {
 
     actor_id: Option<ActorId>,
     /// The mood and the face that listeners last knew of. This is `None` until the mind is ready.
-    announced: Option<(f64, Name)>,
+    last_signalled: Option<(f64, Name)>,
     base: Base<Node>,
 }
 
@@ -83,22 +83,22 @@ impl INode for GrsMind {
             face: PhantomVar::default(),
             pending_question: PhantomVar::default(),
             actor_id: None,
-            announced: None,
+            last_signalled: None,
             base,
         }
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PARENTED => self.join(),
-            NodeNotification::UNPARENTED | NodeNotification::PREDELETE => self.quit(),
-            NodeNotification::READY => self.start_announcing(),
+            NodeNotification::PARENTED => self.attach(),
+            NodeNotification::UNPARENTED | NodeNotification::PREDELETE => self.detach(),
+            NodeNotification::READY => self.start_signalling(),
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        member::warnings(
+        actor_child::warnings(
             &self.base(),
             "This actor has a GrsMind already, and the two share one mood.",
         )
@@ -130,7 +130,7 @@ impl GrsMind {
         #[opt(default = &FactTable::default())] values: FactTable,
         #[opt(default = &PackedStringArray::new())] tags: PackedStringArray,
     ) -> Gd<GrsReaction> {
-        GrsReaction::create(match Self::hear(&this, "react", &from, &text) {
+        GrsReaction::create(match Self::read_arguments(&this, "react", &from, &text) {
             Ok((actor, typed)) => {
                 grs_mind::react(&RUNTIME, &GodotHost, actor, &typed.stimulus(&kind, &values, &tags))
             }
@@ -151,7 +151,7 @@ impl GrsMind {
         #[opt(default = &FactTable::default())] values: FactTable,
         #[opt(default = &PackedStringArray::new())] tags: PackedStringArray,
     ) -> Option<Gd<GrsExplanation>> {
-        let (actor, typed) = Self::hear(&this, "explain", &from, &text).ok()?;
+        let (actor, typed) = Self::read_arguments(&this, "explain", &from, &text).ok()?;
         let stimulus = typed.stimulus(&kind, &values, &tags);
         let (query, tags) = grs_mind::query_for(&RUNTIME, &GodotHost, actor, &stimulus)?;
         let mut explanation = RUNTIME.explain(&GodotHost, actor, &query)?;
@@ -257,7 +257,7 @@ impl GrsMind {
 }
 
 fn no_actor() -> String {
-    member::no_actor("GrsMind")
+    actor_child::no_actor("GrsMind")
 }
 
 fn reported<T>(method: &str, result: Result<T, String>) -> Result<T, String> {
@@ -291,13 +291,13 @@ impl GrsMind {
     }
 
     /// Reads the arguments that `react` and `explain` share. Any error has already been reported.
-    fn hear(
+    fn read_arguments(
         this: &Gd<Self>,
         method: &str,
         from: &Variant,
         text: &GString,
-    ) -> Result<(ActorId, Typed), String> {
+    ) -> Result<(ActorId, TypedText), String> {
         let (actor, from) = (Self::actor_for(this, method)?, reported(method, sender(from))?);
-        Ok((actor, Typed::new(&from, text, this.bind().limits())))
+        Ok((actor, TypedText::new(&from, text, this.bind().limits())))
     }
 }

@@ -11,8 +11,8 @@ use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 
 use super::step::GrsStep;
-use super::{GrsPerformer, marks};
-use crate::classes::layers::member;
+use super::{GrsPerformer, targets};
+use crate::classes::layers::actor_child;
 use crate::convert::setting_in_seconds;
 use crate::ids::object;
 use crate::process;
@@ -42,14 +42,14 @@ impl GrsPerformer {
         self.base().instance_id().to_i64().cast_unsigned()
     }
 
-    pub(super) fn join(&mut self) {
-        self.actor_id = member::parent_actor(&self.base());
+    pub(super) fn attach(&mut self) {
+        self.actor_id = actor_child::parent_actor(&self.base());
         self.actor_id.into_iter().for_each(|it| nodes().entry(it).or_default().push(self.id()));
         self.apply();
         self.base_mut().update_configuration_warnings();
     }
 
-    pub(super) fn quit(&mut self) {
+    pub(super) fn detach(&mut self) {
         signals::forget(self.id(), &SIGNALS);
         let Some(actor) = self.actor_id.take() else { return };
         nodes().entry(actor).or_default().retain(|&it| it != self.id());
@@ -93,7 +93,7 @@ impl GrsPerformer {
             PerformerEvent::Gaze(_) => &GAZE_CHANGED,
         };
         latest(actor)
-            .and_then(|node| signal.heard_on(node))
+            .and_then(|node| signal.if_connected(node))
             .into_iter()
             .for_each(|it| it.emit(&arguments(event)));
         Some(())
@@ -103,7 +103,7 @@ impl GrsPerformer {
 fn arguments(event: &PerformerEvent) -> Vec<Variant> {
     match event {
         PerformerEvent::Goal(Some((goal, object))) => {
-            vec![goal.as_str().to_variant(), marks::variant(*object)]
+            vec![goal.as_str().to_variant(), targets::variant(*object)]
         }
         PerformerEvent::Goal(None) => vec!["".to_variant(), Variant::nil()],
         PerformerEvent::Started(cue) | PerformerEvent::Cancelled(cue) => {
@@ -113,7 +113,7 @@ fn arguments(event: &PerformerEvent) -> Vec<Variant> {
             vec![behaviour.as_str().to_variant(), outcome.as_str().to_variant()]
         }
         PerformerEvent::Gaze(gaze) => vec![
-            marks::variant(gaze.map(|it| it.0)),
+            targets::variant(gaze.map(|it| it.0)),
             gaze.map_or("", |it| it.1.as_str()).to_variant(),
         ],
     }

@@ -1,7 +1,7 @@
 mod lifecycle;
-mod marks;
 mod object;
 mod step;
+mod targets;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -9,9 +9,9 @@ use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Time};
 use grs_performer::{Report, Settings};
 
-use self::marks::mark;
 use self::step::GrsStep;
-use super::member;
+use self::targets::mark;
+use super::actor_child;
 use crate::arguments::AnyValue;
 use crate::classes::GrsActor;
 use crate::hooks::LayerNode;
@@ -127,14 +127,14 @@ impl INode for GrsPerformer {
 
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PARENTED => self.join(),
-            NodeNotification::UNPARENTED | NodeNotification::PREDELETE => self.quit(),
+            NodeNotification::PARENTED => self.attach(),
+            NodeNotification::UNPARENTED | NodeNotification::PREDELETE => self.detach(),
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        member::warnings(
+        actor_child::warnings(
             &self.base(),
             "This actor has a GrsPerformer already. Only the last one added counts.",
         )
@@ -211,7 +211,7 @@ impl GrsPerformer {
             let (source, offer) =
                 (mark(&source)?, Some(names::of_string(&offer)).filter(|it| !it.is_empty()));
             context.with(|engine| {
-                grs_performer::shock(engine, id, source, lasting(seconds)?, offer, urgency)
+                grs_performer::shock(engine, id, source, duration(seconds)?, offer, urgency)
             })
         });
     }
@@ -222,7 +222,7 @@ impl GrsPerformer {
     fn gaze_at(this: Gd<Self>, target: Variant, #[opt(default = 0.0)] seconds: f64) {
         direct(&this, "gaze_at", |context, id| {
             let target = mark(&target)?;
-            context.with(|engine| grs_performer::gaze_at(engine, id, target, lasting(seconds)?))
+            context.with(|engine| grs_performer::gaze_at(engine, id, target, duration(seconds)?))
         });
     }
 
@@ -253,7 +253,7 @@ impl GrsPerformer {
         let entry = |(bid, why): (grs_performer::Bid, String)| -> VarDictionary {
             vdict! {
                 "offer" => bid.offer.as_str(),
-                "object" => &marks::variant(bid.object),
+                "object" => &targets::variant(bid.object),
                 "distance" => bid.distance,
                 "can_be_taken" => bid.can_be_taken(),
                 "why" => why.as_str(),
@@ -279,7 +279,7 @@ impl GrsPerformer {
 
     #[func]
     fn get_gaze(&self) -> Variant {
-        marks::variant(self.report().gaze.map(|it| it.0))
+        targets::variant(self.report().gaze.map(|it| it.0))
     }
 
     #[func]
@@ -339,8 +339,10 @@ impl GrsPerformer {
     }
 }
 
-fn lasting(seconds: f64) -> Result<Time, String> {
-    Time::from_seconds(seconds).ok_or_else(|| format!("nothing can last {seconds} seconds."))
+fn duration(seconds: f64) -> Result<Time, String> {
+    Time::from_seconds(seconds).ok_or_else(|| {
+        format!("`seconds` must be from 0 to {}, not {seconds}.", grs_core::limits::SECONDS)
+    })
 }
 
 /// Runs one of the performer's methods in the layer. Reports any error, and then returns `None`.
@@ -350,7 +352,7 @@ fn direct<T>(
     work: impl FnOnce(&LayerContext, ActorId) -> Result<T, String>,
 ) -> Option<T> {
     let id = process::require_main_thread(method).then(|| this.bind().actor_id)?;
-    let orphan = || member::no_actor("GrsPerformer");
-    let result = RUNTIME.direct(&GodotHost, |context| work(context, id.ok_or_else(orphan)?))?;
+    let no_actor = || actor_child::no_actor("GrsPerformer");
+    let result = RUNTIME.direct(&GodotHost, |context| work(context, id.ok_or_else(no_actor)?))?;
     convert::checked(method, result)
 }

@@ -6,13 +6,13 @@ use once_cell::sync::OnceCell;
 
 use crate::arguments::NodeList;
 use crate::classes::dictionary_list::DictionaryList;
-use crate::classes::layers::member;
+use crate::classes::layers::actor_child;
 use crate::classes::own_facts::OwnFacts;
 use crate::classes::{GrsActor, GrsFactDictionary};
 use crate::host::GodotHost;
 use crate::ids::{actor_id, object};
 use crate::runtime::RUNTIME;
-use crate::{departures, names, presence, process, tree};
+use crate::{actor_cache, names, process, tree, tree_exit};
 
 /// Offers behaviours, such as sitting or drinking, to each `GrsPerformer` nearby.
 ///
@@ -69,7 +69,7 @@ pub struct GrsObject {
     left_actor: Option<ActorId>,
     /// The object's first path is kept, so that an object which is carried off keeps its id in a
     /// save.
-    first_place: OnceCell<Option<Name>>,
+    first_path: OnceCell<Option<Name>>,
     first_frame: Option<u64>,
     base: Base<Node>,
 }
@@ -92,7 +92,7 @@ impl INode for GrsObject {
             own_facts,
             entered_as: None,
             left_actor: None,
-            first_place: OnceCell::new(),
+            first_path: OnceCell::new(),
             first_frame: None,
             base,
         }
@@ -119,9 +119,9 @@ impl INode for GrsObject {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let actor = member::parent_actor(&self.base());
+        let actor = actor_child::parent_actor(&self.base());
         let advice = "This actor has a GrsObject already. List all its offers in one.";
-        actor.map(|_| member::warnings(&self.base(), advice)).unwrap_or_default()
+        actor.map(|_| actor_child::warnings(&self.base(), advice)).unwrap_or_default()
     }
 }
 
@@ -131,13 +131,13 @@ impl GrsObject {
     /// way.
     #[func]
     fn users(&self) -> Array<Gd<GrsActor>> {
-        let users = RUNTIME.with(|engine| grs_performer::users(engine, self.thing()));
+        let users = RUNTIME.with(|engine| grs_performer::users(engine, self.engine_id()));
         users.into_iter().filter_map(|user| object(user.0)).collect()
     }
 
     #[func]
     fn get_facts(&self) -> Option<Gd<GrsFactDictionary>> {
-        object(RUNTIME.with(|engine| engine.actor_store(self.thing()))?.0)
+        object(RUNTIME.with(|engine| engine.actor_store(self.engine_id()))?.0)
     }
 
     #[func]
@@ -184,8 +184,8 @@ impl GrsObject {
     }
 
     /// Returns the id that the engine knows this object by: its parent actor's, or else its own.
-    pub fn thing(&self) -> ActorId {
-        member::parent_actor(&self.base()).unwrap_or(self.id())
+    pub fn engine_id(&self) -> ActorId {
+        actor_child::parent_actor(&self.base()).unwrap_or(self.id())
     }
 
     pub fn spot(&self, slot: usize) -> Option<Gd<Node>> {
@@ -194,8 +194,8 @@ impl GrsObject {
 
     fn profile(&self) -> ActorProfile {
         let name = Some(self.object_name.clone()).filter(|it| !it.is_empty());
-        let name = name.or_else(|| self.base().get_parent().as_ref().map(usual_name));
-        let place = || self.first_place.get_or_init(|| place_in_level(&self.base())).clone();
+        let name = name.or_else(|| self.base().get_parent().as_ref().map(default_name));
+        let place = || self.first_path.get_or_init(|| path_in_level(&self.base())).clone();
         let memory_id = Some(names::of_string(&self.save_id)).filter(|id| !id.is_empty());
         ActorProfile {
             memory_id: memory_id.or_else(place),
@@ -204,10 +204,10 @@ impl GrsObject {
     }
 
     fn enter(&mut self) {
-        self.entered_as = Some(self.thing());
+        self.entered_as = Some(self.engine_id());
         self.first_frame.get_or_insert_with(process::current_frame);
         if self.entered_as == Some(self.id()) {
-            presence::enter(self.id(), self.to_gd().upcast(), DictionaryList::default().0);
+            actor_cache::enter(self.id(), self.to_gd().upcast(), DictionaryList::default().0);
             RUNTIME.enter(&GodotHost, self.id(), self.profile());
         }
         self.apply();
@@ -253,8 +253,8 @@ impl GrsObject {
     fn leave(&mut self) {
         match self.entered_as.take() {
             Some(thing) if thing == self.id() => {
-                presence::leave(thing);
-                departures::exit_tree(thing, self.to_gd().upcast());
+                actor_cache::leave(thing);
+                tree_exit::exit_tree(thing, self.to_gd().upcast());
             }
             thing => self.left_actor = thing.or(self.left_actor),
         }
@@ -263,14 +263,18 @@ impl GrsObject {
 
 /// Returns a node's name, or the name of its scene file if Godot generated the node's, as it does
 /// for a second instance of a scene.
-fn usual_name(node: &Gd<Node>) -> GString {
+fn default_name(node: &Gd<Node>) -> GString {
     let (name, file) = (GString::from(&node.get_name()), node.get_scene_file_path());
-    if tree::is_made_up(&name) && !file.is_empty() { file.get_file().get_basename() } else { name }
+    if tree::is_generated_name(&name) && !file.is_empty() {
+        file.get_file().get_basename()
+    } else {
+        name
+    }
 }
 
 /// Returns the object's path as a memory id, if its parent is part of a saved scene. A spawned cup
 /// has none, or it would get the facts of the last one.
-fn place_in_level(object: &Node) -> Option<Name> {
+fn path_in_level(object: &Node) -> Option<Name> {
     let level =
         std::iter::successors(object.get_parent()?.get_owner(), |it| it.get_owner()).last()?;
     let (file, path) = (level.get_scene_file_path(), object.get_path().to_string());

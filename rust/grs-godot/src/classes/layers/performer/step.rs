@@ -3,8 +3,8 @@ use std::sync::Arc;
 use godot::prelude::*;
 use grs_performer::{Mark, StepCue};
 
-use super::marks;
 use super::object::GrsObject;
+use super::targets;
 use crate::convert;
 
 /// One step of a behaviour, for your script or a `GrsDriver` to carry out.
@@ -65,7 +65,7 @@ impl IRefCounted for GrsStep {
 impl GrsStep {
     #[func]
     fn get_object(&self) -> Variant {
-        marks::variant(self.cue.object)
+        targets::variant(self.cue.object)
     }
 
     #[func]

@@ -12,17 +12,17 @@ use crate::host::GodotHost;
 use crate::runtime::RUNTIME;
 use crate::{engine, process};
 
-fn parties<const N: usize>(method: &str, given: [Variant; N]) -> Option<[Who; N]> {
+fn resolve_characters<const N: usize>(method: &str, given: [Variant; N]) -> Option<[Who; N]> {
     checked(method, given.iter().map(who).collect::<Result<Vec<_>, _>>())?.try_into().ok()
 }
 
-pub(super) fn look<const N: usize, T>(
+pub(super) fn query<const N: usize, T>(
     method: &str,
     given: [Variant; N],
-    look: impl FnOnce(&mut View, [Who; N]) -> Result<T, String>,
+    query: impl FnOnce(&mut View, [Who; N]) -> Result<T, String>,
 ) -> Option<T> {
-    let parties = parties(method, given)?;
-    checked(method, RUNTIME.with(|engine| View::with(engine, |view| look(view, parties))))
+    let characters = resolve_characters(method, given)?;
+    checked(method, RUNTIME.with(|engine| View::with(engine, |view| query(view, characters))))
 }
 
 pub(super) fn change<const N: usize, T>(
@@ -30,8 +30,8 @@ pub(super) fn change<const N: usize, T>(
     given: [Variant; N],
     change: impl FnOnce(&mut Engine, [Who; N]) -> Result<T, String>,
 ) -> Option<T> {
-    let parties = parties(method, given)?;
-    checked(method, engine::update(|engine| change(engine, parties))?)
+    let characters = resolve_characters(method, given)?;
+    checked(method, engine::update(|engine| change(engine, characters))?)
 }
 
 /// Runs a method that can make actors speak, which needs the main thread.
@@ -40,6 +40,7 @@ pub(super) fn direct<const N: usize, T>(
     given: [Variant; N],
     direct: impl FnOnce(&LayerContext, [Who; N]) -> Result<T, String>,
 ) -> Option<T> {
-    let parties = process::require_main_thread(method).then(|| parties(method, given))??;
-    checked(method, RUNTIME.direct(&GodotHost, |context| direct(context, parties))?)
+    let characters =
+        process::require_main_thread(method).then(|| resolve_characters(method, given))??;
+    checked(method, RUNTIME.direct(&GodotHost, |context| direct(context, characters))?)
 }

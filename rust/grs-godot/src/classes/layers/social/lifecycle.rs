@@ -77,7 +77,7 @@ impl GrsSocial {
         let answer = hook.call(&[watcher.to_variant(), seen.to_variant()]);
         answer.try_to().unwrap_or_else(|_| {
             let problem = "line_of_sight must take two GrsActors, the watcher and the one seen, and \
-                           return a bool. Until it does, nothing hides a deed.";
+                           return a bool. Until it does, everyone in range sees each deed.";
             RUNTIME.with(|engine| engine.report(grs_core::Problem::OfLayer(problem.into())));
             true
         })
@@ -87,11 +87,12 @@ impl GrsSocial {
     pub fn emit_signals(_: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
         let Changes(changes) = (&**event as &dyn Any).downcast_ref()?;
         for node in NODES.all() {
-            let is_heard = |signal: &'static Signal| signal.heard_on(node).is_some();
-            let heard = Vec::from_iter(SIGNALS.into_iter().filter(|&signal| is_heard(signal)));
-            for change in changes.iter().filter(|&change| heard.contains(&signal_of(change))) {
+            let is_connected = |signal: &'static Signal| signal.if_connected(node).is_some();
+            let connected =
+                Vec::from_iter(SIGNALS.into_iter().filter(|&signal| is_connected(signal)));
+            for change in changes.iter().filter(|&change| connected.contains(&signal_of(change))) {
                 signal_of(change)
-                    .heard_on(node)
+                    .if_connected(node)
                     .into_iter()
                     .for_each(|it| it.emit(&arguments(change)));
             }

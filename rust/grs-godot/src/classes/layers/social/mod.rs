@@ -7,7 +7,7 @@ use godot::prelude::*;
 use grs_social::names::EMOTIONS;
 use grs_social::{DeedReport, Settings};
 
-use self::calls::{change, direct, look};
+use self::calls::{change, direct, query};
 use super::characters;
 use crate::arguments::AnyValue;
 use crate::classes::GrsActor;
@@ -205,7 +205,7 @@ impl GrsSocial {
     /// Returns how much `judge` likes `subject`, from -100 to 100.
     #[func(gd_self)]
     fn affinity(_this: Gd<Self>, judge: Variant, subject: Variant) -> f64 {
-        look("affinity", [judge, subject], |it, [a, b]| it.affinity(&a, &b)).unwrap_or_default()
+        query("affinity", [judge, subject], |it, [a, b]| it.affinity(&a, &b)).unwrap_or_default()
     }
 
     /// Sets how much `judge` likes `subject`, from -100 to 100. `broadcast()` does not replace this
@@ -221,7 +221,7 @@ impl GrsSocial {
     /// grows with each of the subject's deeds that the judge has judged.
     #[func(gd_self)]
     fn certainty(_this: Gd<Self>, judge: Variant, subject: Variant) -> f64 {
-        look("certainty", [judge, subject], |it, [a, b]| it.certainty(&a, &b)).unwrap_or_default()
+        query("certainty", [judge, subject], |it, [a, b]| it.certainty(&a, &b)).unwrap_or_default()
     }
 
     /// Explains the affinity of `judge` for `subject`. Print the result's `text` to read it all in
@@ -233,7 +233,7 @@ impl GrsSocial {
     /// to `affinity`.
     #[func(gd_self)]
     fn why(_this: Gd<Self>, judge: Variant, subject: Variant) -> VarDictionary {
-        let why = look("why", [judge, subject], |view, [a, b]| view.why(&a, &b));
+        let why = query("why", [judge, subject], |view, [a, b]| view.why(&a, &b));
         why.as_ref().map(arguments::reasons).unwrap_or_default()
     }
 
@@ -243,7 +243,7 @@ impl GrsSocial {
     #[func(gd_self)]
     fn memories(_this: Gd<Self>, character: Variant) -> Array<VarDictionary> {
         arguments::deeds(
-            &look("memories", [character], |it, [who]| it.memories(&who)).unwrap_or_default(),
+            &query("memories", [character], |it, [who]| it.memories(&who)).unwrap_or_default(),
         )
     }
 
@@ -251,7 +251,7 @@ impl GrsSocial {
     /// 100.
     #[func(gd_self)]
     fn emotion(_this: Gd<Self>, character: Variant) -> VarDictionary {
-        let emotion = look("emotion", [character], |view, [who]| view.emotion(&who));
+        let emotion = query("emotion", [character], |view, [who]| view.emotion(&who));
         let mut parts = VarDictionary::new();
         EMOTIONS
             .into_iter()
@@ -279,8 +279,10 @@ impl GrsSocial {
     /// make your own AI react faster when the character is agitated.
     #[func(gd_self)]
     fn seconds_between_thoughts(_this: Gd<Self>, character: Variant) -> f64 {
-        look("seconds_between_thoughts", [character], |it, [who]| it.seconds_between_thoughts(&who))
-            .unwrap_or_default()
+        query("seconds_between_thoughts", [character], |it, [who]| {
+            it.seconds_between_thoughts(&who)
+        })
+        .unwrap_or_default()
     }
 
     /// Adds the character to a faction, which becomes the last of its `parents()`. Returns false if
@@ -310,14 +312,14 @@ impl GrsSocial {
     /// character or a faction also counts as being in itself.
     #[func(gd_self)]
     fn is_in(_this: Gd<Self>, character: Variant, faction: Variant) -> bool {
-        look("is_in", [character, faction], |it, [a, b]| it.is_in(&a, &b)).unwrap_or_default()
+        query("is_in", [character, faction], |it, [a, b]| it.is_in(&a, &b)).unwrap_or_default()
     }
 
     /// Returns the factions that the character belongs to directly, in order.
     #[func(gd_self)]
     fn parents(_this: Gd<Self>, character: Variant) -> PackedStringArray {
         arguments::strings(
-            &look("parents", [character], |it, [who]| it.parents(&who)).unwrap_or_default(),
+            &query("parents", [character], |it, [who]| it.parents(&who)).unwrap_or_default(),
         )
     }
 
@@ -325,7 +327,7 @@ impl GrsSocial {
     /// but a member of a crowd goes by its `save_id` or a number.
     #[func(gd_self)]
     fn name_of(_this: Gd<Self>, character: Variant) -> GString {
-        look("name_of", [character], |it, [who]| it.name(&who))
+        query("name_of", [character], |it, [who]| it.name(&who))
             .as_ref()
             .map(convert::string)
             .unwrap_or_default()
@@ -334,7 +336,7 @@ impl GrsSocial {
     /// Returns the character's `GrsActor`, or null if it has none in play.
     #[func(gd_self)]
     fn actor_of(_this: Gd<Self>, character: Variant) -> Option<Gd<GrsActor>> {
-        object(look("actor_of", [character], |view, [who]| view.actor(&who))??.0)
+        object(query("actor_of", [character], |view, [who]| view.actor(&who))??.0)
     }
 
     #[func]

@@ -20,12 +20,12 @@ impl GrsStory {
     }
 
     /// Runs a method that only reads. Reports any error, and then returns `None`.
-    pub(super) fn look<T>(
+    pub(super) fn query<T>(
         this: &Gd<Self>,
         method: &str,
-        look: impl FnOnce(&Story) -> Result<T, String>,
+        query: impl FnOnce(&Story) -> Result<T, String>,
     ) -> Option<T> {
-        let result = Self::with_context(this, method, |context| Story::look(context, look))?;
+        let result = Self::with_context(this, method, |context| Story::look(context, query))?;
         convert::checked(method, result)
     }
 

@@ -8,7 +8,7 @@ use grs_core::layer::{LayerEvent, Who};
 use grs_core::{ActorId, Name};
 use grs_story::{Bag, Settings, Story, StoryEvent, Text};
 
-use super::bag::{self, CHANGED, GamesBag};
+use super::inventory::{self, CHANGED, GameInventory};
 use super::{GrsStory, values};
 use crate::classes::layers::active_nodes::ActiveNodes;
 use crate::classes::layers::characters;
@@ -78,7 +78,7 @@ impl GrsStory {
             return;
         }
         let (party, place, waits_for_player, inventory) = settings;
-        let bag = inventory.map(|id| Arc::new(GamesBag(id)) as Arc<dyn Bag>);
+        let bag = inventory.map(|id| Arc::new(GameInventory(id)) as Arc<dyn Bag>);
         RUNTIME.with(|it| {
             grs_story::configure(it, Settings { party, place, waits_for_player, bag }, is_new)
         });
@@ -99,7 +99,7 @@ impl GrsStory {
             Ok(Some(Who::Actor(actor))) => Some(actor),
             Ok(None) => None,
             Ok(Some(Who::Named(name))) => {
-                report_member(format!("`{name}` is a name, and no node."))
+                report_member(format!("`{name}` is a name. List the GrsActor node, or its parent."))
             }
             Err(why) => report_member(why),
         };
@@ -107,7 +107,7 @@ impl GrsStory {
     }
 
     pub(super) fn replace_inventory(&mut self, inventory: Variant) {
-        let Some(new) = convert::or_report(bag::checked(&inventory)) else { return };
+        let Some(new) = convert::or_report(inventory::checked(&inventory)) else { return };
         let old = std::mem::replace(&mut self.inventory, inventory).try_to::<Gd<Object>>();
         if let (Ok(mut old), Some(listener)) = (old, self.inventory_listener.take()) {
             old.disconnect(CHANGED, &listener);

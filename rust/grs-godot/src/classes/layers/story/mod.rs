@@ -1,5 +1,5 @@
-mod bag;
 mod calls;
+mod inventory;
 mod lifecycle;
 mod values;
 
@@ -187,7 +187,7 @@ impl GrsStory {
         #[opt(default = "")] node: GString,
         #[opt(default = &AnyValue::default())] listener: AnyValue,
     ) -> bool {
-        let verdict = Self::look(&this, "can_talk", |it| {
+        let verdict = Self::query(&this, "can_talk", |it| {
             Ok(it.can_talk(&who(&npc)?, optional(&node).as_ref(), anyone(&listener.0)?.as_ref()))
         });
         verdict.is_some_and(|verdict| Self::note_refusal(&this, verdict).is_ok())
@@ -220,7 +220,7 @@ impl GrsStory {
     /// Returns the actor that the player is talking to, or null if there is no talk.
     #[func(gd_self)]
     fn talking_to(this: Gd<Self>) -> Option<Gd<GrsActor>> {
-        object(Self::look(&this, "talking_to", |story| Ok(story.talking_to()))??.0)
+        object(Self::query(&this, "talking_to", |story| Ok(story.talking_to()))??.0)
     }
 
     /// Returns the options that the player can choose from. The array is empty unless a talk is
@@ -228,7 +228,7 @@ impl GrsStory {
     #[func(gd_self)]
     fn options(this: Gd<Self>) -> Array<Gd<GrsResponse>> {
         values::responses(
-            &Self::look(&this, "options", |story| Ok(story.options())).unwrap_or_default(),
+            &Self::query(&this, "options", |story| Ok(story.options())).unwrap_or_default(),
         )
     }
 
@@ -251,7 +251,7 @@ impl GrsStory {
     /// until the death has been shown in the scene.
     #[func(gd_self)]
     fn fate(this: Gd<Self>, npc: Variant) -> VarDictionary {
-        Self::look(&this, "fate", |story| story.fate(&who(&npc)?))
+        Self::query(&this, "fate", |story| story.fate(&who(&npc)?))
             .flatten()
             .as_ref()
             .map(values::fate)
@@ -262,7 +262,7 @@ impl GrsStory {
     /// none.
     #[func(gd_self)]
     fn actor_of(this: Gd<Self>, npc: Variant) -> Option<Gd<GrsActor>> {
-        object(Self::look(&this, "actor_of", |story| story.actor(&who(&npc)?))??.0)
+        object(Self::query(&this, "actor_of", |story| story.actor(&who(&npc)?))??.0)
     }
 
     /// Opens a container, and emits `container_opened`. `container` is the id of a row of the
@@ -276,7 +276,7 @@ impl GrsStory {
     #[func(gd_self)]
     fn contents(this: Gd<Self>, container: Variant) -> Array<VarDictionary> {
         values::stacks(
-            Self::look(&this, "contents", |story| story.contents(&who(&container)?))
+            Self::query(&this, "contents", |story| story.contents(&who(&container)?))
                 .unwrap_or_default(),
         )
     }
@@ -351,7 +351,7 @@ impl GrsStory {
     /// `is_usable` and `extra` (the cells of your own `x_` columns).
     #[func(gd_self)]
     fn item(this: Gd<Self>, id: GString) -> VarDictionary {
-        Self::look(&this, "item", |story| story.item(&name(&id)))
+        Self::query(&this, "item", |story| story.item(&name(&id)))
             .as_ref()
             .map(values::stack)
             .unwrap_or_default()
@@ -361,7 +361,7 @@ impl GrsStory {
     /// returns.
     #[func(gd_self)]
     fn items(this: Gd<Self>) -> Array<VarDictionary> {
-        values::stacks(Self::look(&this, "items", |story| Ok(story.items())).unwrap_or_default())
+        values::stacks(Self::query(&this, "items", |story| Ok(story.items())).unwrap_or_default())
     }
 
     /// Tells GRS whether one of your screens is open. While one is, no note opens by itself.
@@ -375,7 +375,7 @@ impl GrsStory {
     /// the screen has not been closed since.
     #[func(gd_self)]
     fn is_screen_open(this: Gd<Self>) -> bool {
-        Self::look(&this, "is_screen_open", |story| Ok(story.is_screen_open())).unwrap_or_default()
+        Self::query(&this, "is_screen_open", |story| Ok(story.is_screen_open())).unwrap_or_default()
     }
 
     /// Returns every quest that has started, oldest first. Each dictionary has `quest` (its id),
@@ -383,7 +383,7 @@ impl GrsStory {
     /// `GrsResponse` for each earlier entry) and `extra` (the cells of your own `x_` columns).
     #[func(gd_self)]
     fn journal(this: Gd<Self>) -> Array<VarDictionary> {
-        Self::look(&this, "journal", |story| Ok(story.journal()))
+        Self::query(&this, "journal", |story| Ok(story.journal()))
             .iter()
             .flatten()
             .map(values::entry)
@@ -416,7 +416,7 @@ impl GrsStory {
         npc: Variant,
         #[opt(default = "")] node: GString,
     ) -> Option<Gd<GrsExplanation>> {
-        Self::look(&this, "explain_line", |it| {
+        Self::query(&this, "explain_line", |it| {
             it.explain_node(&who(&npc)?, optional(&node).as_ref(), false)
         })
         .map(GrsExplanation::create)
@@ -430,7 +430,7 @@ impl GrsStory {
         npc: Variant,
         #[opt(default = "")] node: GString,
     ) -> Option<Gd<GrsExplanation>> {
-        Self::look(&this, "explain_options", |it| {
+        Self::query(&this, "explain_options", |it| {
             it.explain_node(&who(&npc)?, optional(&node).as_ref(), true)
         })
         .map(GrsExplanation::create)
@@ -440,7 +440,7 @@ impl GrsStory {
     /// which do not.
     #[func(gd_self)]
     fn explain_quest(this: Gd<Self>, quest: GString) -> Option<Gd<GrsExplanation>> {
-        Self::look(&this, "explain_quest", |story| story.explain_quest(&name(&quest)))
+        Self::query(&this, "explain_quest", |story| story.explain_quest(&name(&quest)))
             .map(GrsExplanation::create)
     }
 

@@ -13,7 +13,7 @@ use grs_core::ActorId;
 use crate::host::GodotHost;
 use crate::ids::object;
 use crate::runtime::RUNTIME;
-use crate::tree::{self, lineage};
+use crate::tree::{self, self_and_ancestors};
 use crate::{autoload, engine, outbox};
 
 /// A speaking actor in transit. Once it is out of the tree, `top` holds the root of its branch and
@@ -38,16 +38,18 @@ fn call_once_on(mut node: Gd<Node>, signal: &str, method: &str) {
 /// nodes, and crashes if a handler frees one or changes scene now. So `finished` waits until the
 /// removal is done, or the whole scene is about to go.
 pub fn exit_tree(actor: ActorId, node: Gd<Node>) {
-    let is_doomed = tree::is_doomed(Some(node.clone()));
-    let is_speaking = RUNTIME
-        .with(|engine| if is_doomed { engine.leave(actor) } else { engine.begin_transit(actor) });
+    let will_be_freed = tree::will_be_freed(Some(node.clone()));
+    let is_speaking =
+        RUNTIME.with(
+            |engine| if will_be_freed { engine.leave(actor) } else { engine.begin_transit(actor) },
+        );
     if !is_speaking {
         return;
     }
     let scene = node.get_tree_or_null().and_then(|tree| tree.get_current_scene());
     scene.into_iter().for_each(|scene| call_once_on(scene, "tree_exiting", "_end_scene"));
-    if is_doomed {
-        call_once_on(node, "tree_exited", "_settle");
+    if will_be_freed {
+        call_once_on(node, "tree_exited", "_flush_signals");
     } else {
         WATCHED.with_borrow_mut(|watched| watched.push(Watched { actor, top: None }));
         call_once_on(node, "tree_exited", "_watch_detached");
@@ -55,7 +57,7 @@ pub fn exit_tree(actor: ActorId, node: Gd<Node>) {
 }
 
 fn watch(actor: ActorId) -> Option<(InstanceId, i32)> {
-    let top = lineage(object(actor.0)).last().filter(|top| !top.is_inside_tree())?;
+    let top = self_and_ancestors(object(actor.0)).last().filter(|top| !top.is_inside_tree())?;
     call_once_on(top.clone(), "child_order_changed", "_check_detached");
     Some((top.instance_id(), top.get_child_count_ex().include_internal(true).done()))
 }
@@ -70,17 +72,17 @@ pub fn watch_detached() {
     });
 }
 
-fn let_leave(has_left: impl Fn(&mut Watched) -> bool) {
+fn finish_exits(has_left: impl Fn(&mut Watched) -> bool) {
     let left = WATCHED.with_borrow_mut(|watched| {
         watched.retain(|it| RUNTIME.with(|engine| engine.is_in_transit(it.actor)));
         Vec::from_iter(watched.extract_if(.., has_left))
     });
     RUNTIME.with(|engine| left.iter().for_each(|it| _ = engine.leave(it.actor)));
-    engine::settle();
+    engine::flush_signals();
 }
 
 pub fn check_detached() {
-    let_leave(|watched| {
+    finish_exits(|watched| {
         let before = std::mem::replace(&mut watched.top, watch(watched.actor));
         before.zip(watched.top).is_some_and(|(before, now)| before.0 == now.0 && now.1 < before.1)
     });
@@ -90,8 +92,8 @@ pub fn check_detached() {
 /// take no child and no other scene now, so verbs wait for a deferred call, which comes before the
 /// scene is freed.
 pub fn end_scene() {
-    autoload::node().into_iter().for_each(|mut it| _ = it.call_deferred("_settle", &[]));
-    tree::while_ending_scene(|| let_leave(|watched| watched.top.is_none()));
+    autoload::node().into_iter().for_each(|mut it| _ = it.call_deferred("_flush_signals", &[]));
+    tree::while_ending_scene(|| finish_exits(|watched| watched.top.is_none()));
 }
 
 pub fn end_frame() {

@@ -5,12 +5,12 @@ use godot::sys::{self, GodotFfi};
 use grs_core::{Position, Space};
 
 use crate::method_binds::Method;
-use crate::tree::lineage;
+use crate::tree::self_and_ancestors;
 
 static POSITION_2D: Method = Method::new("Node2D.get_global_position", 3_341_600_327);
 static POSITION_3D: Method = Method::new("Node3D.get_global_position", 3_360_562_783);
 
-pub struct Anchor {
+pub struct PositionSource {
     node: Gd<Node>,
     space: Space,
     /// The method bind of `get_global_position` for the node's class.
@@ -20,11 +20,11 @@ pub struct Anchor {
 // A follow-up may need thousands of positions, and gdext takes a global lock for each call that it
 // makes, which costs more than the call. So these go to Godot directly.
 #[expect(unsafe_code, reason = "gdext has no safe call without that lock")]
-impl Anchor {
+impl PositionSource {
     /// Finds the actor's nearest `Node2D` or `Node3D`.
     pub fn of(actor: Gd<Node>) -> Option<Self> {
         let (node, space, getter) =
-            lineage(Some(actor)).find_map(|node| match node.try_cast::<Node2D>() {
+            self_and_ancestors(Some(actor)).find_map(|node| match node.try_cast::<Node2D>() {
                 Ok(flat) => Some((flat.upcast(), Space::Flat, &POSITION_2D)),
                 Err(node) => {
                     Some((node.try_cast::<Node3D>().ok()?.upcast(), Space::Solid, &POSITION_3D))
@@ -49,7 +49,7 @@ impl Anchor {
 
 /// Returns the direction that an actor faces: its nearest `Node2D`'s x axis, or `Node3D`'s -z.
 pub fn facing(actor: Gd<Node>) -> Option<[f64; 3]> {
-    let inside = lineage(Some(actor)).filter(|node| node.is_inside_tree());
+    let inside = self_and_ancestors(Some(actor)).filter(|node| node.is_inside_tree());
     let mut axes = inside.filter_map(|node| match node.try_cast::<Node2D>() {
         Ok(flat) => {
             let along = flat.get_global_transform().a;

@@ -9,7 +9,7 @@ use super::object::GrsObject;
 use crate::classes::GrsActor;
 use crate::convert;
 use crate::ids::{actor_id, object};
-use crate::tree::lineage;
+use crate::tree::self_and_ancestors;
 
 /// Accepts an object or an actor, the parent of either, any other node, or a point. Null gives
 /// `None`.
@@ -33,7 +33,7 @@ pub fn mark(variant: &Variant) -> Result<Option<Mark>, String> {
 
 fn of_node(node: Gd<Node>) -> Mark {
     let thing = |node: Gd<Node>| match node.try_cast::<GrsObject>() {
-        Ok(object) => Some(object.bind().thing()),
+        Ok(object) => Some(object.bind().engine_id()),
         Err(node) => Some(actor_id(node.try_cast::<GrsActor>().ok()?.instance_id())),
     };
     let of_child = || node.get_children().iter_shared().find_map(thing);
@@ -45,7 +45,9 @@ fn of_node(node: Gd<Node>) -> Mark {
 /// Returns the nearest `Node2D` or `Node3D` above an object or an actor, or else its parent.
 pub fn body(thing: ActorId) -> Option<Gd<Node>> {
     let parent = object::<Node>(thing.0)?.get_parent();
-    lineage(parent.clone()).find(|it| it.is_class("Node2D") || it.is_class("Node3D")).or(parent)
+    self_and_ancestors(parent.clone())
+        .find(|it| it.is_class("Node2D") || it.is_class("Node3D"))
+        .or(parent)
 }
 
 /// Returns a target as a script sees it: a node, a point, or null if the node is gone.

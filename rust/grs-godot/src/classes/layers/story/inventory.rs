@@ -14,7 +14,7 @@ const REMOVE: &str = "remove_item";
 const HAS_ROOM: &str = "has_room";
 pub(super) const CHANGED: &str = "changed";
 
-pub(super) struct GamesBag(pub InstanceId);
+pub(super) struct GameInventory(pub InstanceId);
 
 /// Checks that a value has an inventory's methods. Null gives `None`.
 pub(super) fn checked(inventory: &Variant) -> Result<Option<Gd<Object>>, String> {
@@ -61,7 +61,7 @@ fn report(problem: String) {
     RUNTIME.with(|engine| engine.report(Problem::OfLayer(problem)));
 }
 
-impl GamesBag {
+impl GameInventory {
     fn object(&self) -> Option<Gd<Object>> {
         let freed =
             "the GrsStory's inventory has been freed. Set `inventory` to another, or to null.";
@@ -77,7 +77,7 @@ impl GamesBag {
     }
 }
 
-impl Bag for GamesBag {
+impl Bag for GameInventory {
     fn count(&self, item: &Name) -> u32 {
         let count = self.call(COUNT, item, None).map(|it| it.try_to_relaxed::<i64>());
         let count = count.and_then(|it| {

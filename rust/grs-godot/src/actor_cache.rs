@@ -9,58 +9,57 @@ use godot::prelude::*;
 use grs_core::{ActorId, Position, StoreId};
 use rustc_hash::FxHashMap;
 
-use crate::anchor::Anchor;
+use crate::position::PositionSource;
 use crate::{hooks, ids, process};
 
-struct Presence {
+struct CachedActor {
     /// The source of the position stays valid, since no ancestor changes before the actor has left
     /// the tree.
-    anchor: Option<Anchor>,
+    position_source: Option<PositionSource>,
     /// The actor's own array, and not a copy, since a script may change it in place.
     extra_facts: AnyArray,
     edits_seen: u32,
 }
 
 thread_local! {
-    static PRESENT: RefCell<FxHashMap<ActorId, Presence>> = RefCell::default();
+    static ACTORS: RefCell<FxHashMap<ActorId, CachedActor>> = RefCell::default();
 }
 
 /// Counts how often another thread has given an actor a new `extra_facts`.
-static EDITS_ELSEWHERE: AtomicU32 = AtomicU32::new(0);
+static EDITS_ON_OTHER_THREADS: AtomicU32 = AtomicU32::new(0);
 
 pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: AnyArray) {
-    let anchor = Anchor::of(actor);
-    let edits_seen = EDITS_ELSEWHERE.load(Ordering::Acquire);
-    PRESENT.with_borrow_mut(|present| {
-        present.insert(id, Presence { anchor, extra_facts, edits_seen })
+    let position_source = PositionSource::of(actor);
+    let edits_seen = EDITS_ON_OTHER_THREADS.load(Ordering::Acquire);
+    ACTORS.with_borrow_mut(|actors| {
+        actors.insert(id, CachedActor { position_source, extra_facts, edits_seen })
     });
 }
 
 pub fn leave(id: ActorId) {
     if process::on_main_thread() {
-        PRESENT.with_borrow_mut(|present| present.remove(&id));
+        ACTORS.with_borrow_mut(|actors| actors.remove(&id));
     }
 }
 
 pub fn is_present(id: ActorId) -> bool {
-    PRESENT.with_borrow(|present| present.contains_key(&id))
+    ACTORS.with_borrow(|actors| actors.contains_key(&id))
 }
 
 pub fn set_extra_facts(id: ActorId, extra_facts: &AnyArray) {
     if process::on_main_thread() {
-        PRESENT
-            .with_borrow_mut(|it| it.get_mut(&id).map(|it| it.extra_facts = extra_facts.clone()));
+        ACTORS.with_borrow_mut(|it| it.get_mut(&id).map(|it| it.extra_facts = extra_facts.clone()));
     } else {
-        EDITS_ELSEWHERE.fetch_add(1, Ordering::Release);
+        EDITS_ON_OTHER_THREADS.fetch_add(1, Ordering::Release);
     }
 }
 
 pub fn extra_stores(id: ActorId) -> Vec<StoreId> {
-    let edits = EDITS_ELSEWHERE.load(Ordering::Acquire);
-    let known = PRESENT.with_borrow_mut(|present| {
-        let presence = present.get_mut(&id)?;
-        (std::mem::replace(&mut presence.edits_seen, edits) == edits)
-            .then(|| ids::store_ids(&presence.extra_facts))
+    let edits = EDITS_ON_OTHER_THREADS.load(Ordering::Acquire);
+    let known = ACTORS.with_borrow_mut(|actors| {
+        let cached = actors.get_mut(&id)?;
+        (std::mem::replace(&mut cached.edits_seen, edits) == edits)
+            .then(|| ids::store_ids(&cached.extra_facts))
     });
     known.unwrap_or_else(|| {
         let Some(extra_facts) = (hooks::get().extra_facts)(id) else { return Vec::new() };
@@ -70,10 +69,10 @@ pub fn extra_stores(id: ActorId) -> Vec<StoreId> {
 }
 
 pub fn position(id: ActorId) -> Option<Position> {
-    PRESENT.with_borrow(|present| present.get(&id)?.anchor.as_ref()?.position())
+    ACTORS.with_borrow(|actors| actors.get(&id)?.position_source.as_ref()?.position())
 }
 
 /// Releases Godot's arrays while Godot is still there.
 pub fn clear() {
-    drop(PRESENT.take());
+    drop(ACTORS.take());
 }
