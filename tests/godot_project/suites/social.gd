@@ -174,7 +174,7 @@ func test_what_is_no_character_is_an_error_that_changes_nothing():
 		"in report_deed(), no factions sheet and no actor has the name `Emm`. Did you mean `Em`?":
 		"Emm",
 		"not a value of the type int": 5,
-		"not an object that is freed": freed,
+		"not an object that has been freed": freed,
 		"is not a GrsActor, and has none as a child": social,
 		"has yet to enter the scene": outside,
 	}
