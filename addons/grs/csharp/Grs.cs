@@ -6,7 +6,7 @@ namespace Grs;
 using System;
 using Godot;
 
-/// <summary>Gives a character its voice. Add one as a child of the character. Call <c>dispatch</c> when something happens to it, and show the text of the <c>said</c> signal. It takes part while it is in the scene tree and can process: while it is paused, it answers nothing and its line stands still.</summary>
+/// <summary>Lets a character speak the lines in your sheets. Add a <c>GrsActor</c> as a child of the character. When something happens to the character, call <c>dispatch</c> with a concept, which is your word for the event: <c>actor.dispatch("hit")</c>. GRS picks the rule that fits best, and emits <c>said</c> with the text to show. An actor takes part while it is in the scene tree and can process. A paused actor answers nothing, and its current line waits.</summary>
 public sealed class GrsActor : Wrapper<Node>
 {
     private GrsActor(Node native) : base(native) { }
@@ -17,61 +17,61 @@ public sealed class GrsActor : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsActor From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "GrsActor"));
 
-    /// <summary>Asks for a response to <c>concept</c>, with <c>facts</c> that hold for this query only. Memory is written and signals are emitted before it returns. Returns true if a rule fired, even one with no responses.</summary>
+    /// <summary>Tells the actor that <c>concept</c> has happened, and plays the response of the rule that fits best. <c>facts</c> hold for this query only, as in <c>dispatch("hit", {"damage": 12})</c>. The rule's facts are written and the signals are emitted before this method returns. Returns true if a rule fired, even a rule with no responses.</summary>
     public bool Dispatch(StringName @concept, Godot.Collections.Dictionary @facts = null) => Native.Call(Names.@dispatch, Variant.From(@concept), Variant.From(@facts ?? new Godot.Collections.Dictionary())).As<bool>();
 
-    /// <summary>What <c>dispatch</c> would do, and why. It changes nothing. Print the result to read it.</summary>
+    /// <summary>Returns what <c>dispatch</c> would do with the same arguments, and why, without changing anything. Print the result to read it: <c>print(actor.explain("hit"))</c>.</summary>
     public GrsExplanation Explain(StringName @concept, Godot.Collections.Dictionary @facts = null) => GrsExplanation.From(Native.Call(Names.@explain, Variant.From(@concept), Variant.From(@facts ?? new Godot.Collections.Dictionary())).AsGodotObject());
 
-    /// <summary>Ends what it is playing now, and lets the follow-up run. This is how a response with the delay <c>manual</c> ends.</summary>
+    /// <summary>Ends the actor's current response now, and lets its follow-up (the <c>then</c> column) run. Call this to end a response whose <c>delay</c> is <c>manual</c>.</summary>
     public void Finish() => Native.Call(Names.@finish);
 
-    /// <summary>Whether it is playing a response. One to a <c>nopriority</c> concept does not count.</summary>
+    /// <summary>Returns true if the actor is playing a response. A response to a concept with the priority <c>nopriority</c> does not count.</summary>
     public bool IsBusy() => Native.Call(Names.@is_busy).As<bool>();
 
-    /// <summary>Plays a <c>GrsResponse.to_dictionary()</c> from another peer, in this machine's language. It chooses nothing, writes no memory and sends no follow-up. Data that is malformed, or names a line that no loaded database has, is refused.</summary>
+    /// <summary>Plays a response that another multiplayer peer chose, in this machine's language. <c>data</c> is the result of <c>GrsResponse.to_dictionary()</c> on that peer. No rule is chosen, no fact is written and no follow-up is sent. Returns an error if <c>data</c> is malformed, or names a line that no loaded database has.</summary>
     public Error PlayRemote(Godot.Collections.Dictionary @data) => Native.Call(Names.@play_remote, Variant.From(@data)).As<Error>();
 
-    /// <summary>Interrupts what it is playing, which cancels the follow-up.</summary>
+    /// <summary>Interrupts the actor's current response. Unlike <c>finish</c>, this cancels the follow-up.</summary>
     public void Stop() => Native.Call(Names.@stop);
 
-    /// <summary>The fact <c>who</c>, and the name that <c>then</c> and <c>GRS.get_actor()</c> look for. Left empty, it is the parent node's name. Many actors may share one.</summary>
+    /// <summary>The character's name. Rules see it as the fact <c>who</c>, and the <c>then</c> column and <c>GRS.get_actor()</c> find the actor by it. If it is empty, the parent node's name is used. Many actors may share a name.</summary>
     public string ActorName { get => Native.Get(Names.@actor_name).As<string>(); set => Native.Set(Names.@actor_name, Variant.From(value)); }
 
-    /// <summary>A disabled actor takes part in nothing, as if it had left the scene, but keeps its memory. Saves do not hold this.</summary>
+    /// <summary>If true, the actor takes part in nothing, as if it had left the scene, but keeps its memory. This property is not stored in GRS's saves.</summary>
     public bool Disabled { get => Native.Get(Names.@disabled).As<bool>(); set => Native.Set(Names.@disabled, Variant.From(value)); }
 
-    /// <summary>Further facts to look in, such as its faction's or its map's. They come after its own and before the world's.</summary>
+    /// <summary>Shared dictionaries that the actor's rules can also read, such as its faction's or its map's. GRS looks for a fact in the actor's own <c>facts</c> first, then in these, and then in the world's.</summary>
     public Godot.Collections.Array ExtraFacts { get => Native.Get(Names.@extra_facts).As<Godot.Collections.Array>(); set => Native.Set(Names.@extra_facts, Variant.From(value)); }
 
-    /// <summary>The actor's own facts: its <c>GrsFactDictionary</c> child if it has one, or else a built-in one.</summary>
+    /// <summary>The actor's own facts. This is the actor's first <c>GrsFactDictionary</c> child, or a built-in dictionary if it has no such child.</summary>
     public GrsFactDictionary Facts { get => GrsFactDictionary.From(Native.Get(Names.@facts).AsGodotObject()); }
 
-    /// <summary>A concept to dispatch now and then. Leave it empty for none.</summary>
+    /// <summary>A concept that the actor dispatches by itself every <c>idle_interval</c> seconds. Leave it empty for no idle talk.</summary>
     public string IdleConcept { get => Native.Get(Names.@idle_concept).As<string>(); set => Native.Set(Names.@idle_concept, Variant.From(value)); }
 
-    /// <summary>Seconds of game time from one idle query to the next.</summary>
+    /// <summary>The seconds of game time from one dispatch of <c>idle_concept</c> to the next.</summary>
     public double IdleInterval { get => Native.Get(Names.@idle_interval).As<double>(); set => Native.Set(Names.@idle_interval, Variant.From(value)); }
 
-    /// <summary>Each wait is longer or shorter than <c>idle_interval</c> by up to this many seconds.</summary>
+    /// <summary>The most seconds by which each idle wait randomly differs from <c>idle_interval</c>. An interval of 10 with a jitter of 2 gives waits of 8 to 12 seconds.</summary>
     public double IdleJitter { get => Native.Get(Names.@idle_jitter).As<double>(); set => Native.Set(Names.@idle_jitter, Variant.From(value)); }
 
-    /// <summary>How far <c>then any</c>, <c>then all</c> and <c>speakers_nearby</c> reach from this actor. It is measured between the nearest <c>Node2D</c> or <c>Node3D</c> ancestors, and 0 takes the project setting <c>grs/nearby_radius_2d</c> or <c>grs/nearby_radius_3d</c>. An actor with no position is near everyone.</summary>
+    /// <summary>How far <c>then any</c>, <c>then all</c> and the fact <c>speakers_nearby</c> reach from this actor, in pixels or metres. With 0, the project setting <c>grs/nearby_radius_2d</c> or <c>grs/nearby_radius_3d</c> is used. An actor's position is that of its nearest <c>Node2D</c> or <c>Node3D</c> ancestor. An actor with no such ancestor counts as near everyone.</summary>
     public double NearbyRadius { get => Native.Get(Names.@nearby_radius).As<double>(); set => Native.Set(Names.@nearby_radius, Variant.From(value)); }
 
-    /// <summary>Whether its facts and its <c>peractor</c> state outlive the node, so that the character remembers in the next scene. Switch it off for a crowd.</summary>
+    /// <summary>If true, the actor's memory outlives this node, so that the same character remembers in the next scene. The memory is the actor's facts, and its history with rules and groups that have the flag <c>peractor</c>. Switch this off for the members of a crowd.</summary>
     public bool Remember { get => Native.Get(Names.@remember).As<bool>(); set => Native.Set(Names.@remember, Variant.From(value)); }
 
-    /// <summary>What its memory is kept under. Left empty, it is <c>actor_name</c>.</summary>
+    /// <summary>The key that the actor's memory is stored under, across scenes and in saves. If it is empty, <c>actor_name</c> is used. Give actors that share a name different ids, such as <c>guard_1</c> and <c>guard_2</c>.</summary>
     public string SaveId { get => Native.Get(Names.@save_id).As<string>(); set => Native.Set(Names.@save_id, Variant.From(value)); }
 
-    /// <summary>Actors that share a talk group take turns. A higher priority interrupts whoever is speaking.</summary>
+    /// <summary>Actors with the same talk group speak one at a time. A concept with a higher priority interrupts whichever of them is speaking. Leave this empty for an actor that never waits for others.</summary>
     public string TalkGroup { get => Native.Get(Names.@talk_group).As<string>(); set => Native.Set(Names.@talk_group, Variant.From(value)); }
 
-    /// <summary>An <c>AudioStreamPlayer</c>, <c>AudioStreamPlayer2D</c> or <c>AudioStreamPlayer3D</c> that plays the clips of the <c>audio</c> column.</summary>
+    /// <summary>The <c>AudioStreamPlayer</c>, <c>AudioStreamPlayer2D</c> or <c>AudioStreamPlayer3D</c> that plays the clips named in the sheets' <c>audio</c> column.</summary>
     public Node VoicePlayer { get => Native.Get(Names.@voice_player).As<Node>(); set => Native.Set(Names.@voice_player, Interop.ToVariant(value)); }
 
-    /// <summary>Emitted exactly once for each response: when it ends, is interrupted, or its actor leaves the tree. It comes before the <c>responded</c> of a response that interrupts it.</summary>
+    /// <summary>Emitted exactly once for each response: when the response ends or is interrupted, or when the actor leaves the tree. If one response interrupts another, the old one's <c>finished</c> comes before the new one's <c>responded</c>.</summary>
     public event FinishedEventHandler Finished
     {
         add => Interop.Connect(Native, Names.@finished, value, listener => Callable.From((Variant argument0) =>
@@ -84,7 +84,7 @@ public sealed class GrsActor : Wrapper<Node>
     /// <summary>A handler of <see cref="Finished"/>.</summary>
     public delegate void FinishedEventHandler(GrsResponse @response);
 
-    /// <summary>Emitted after <c>responded</c> for a response of the type <c>log</c>.</summary>
+    /// <summary>Emitted after <c>responded</c> for a response of the type <c>log</c>. GRS also prints <c>text</c> to the output.</summary>
     public event LoggedEventHandler Logged
     {
         add => Interop.Connect(Native, Names.@logged, value, listener => Callable.From((Variant argument0) =>
@@ -97,7 +97,7 @@ public sealed class GrsActor : Wrapper<Node>
     /// <summary>A handler of <see cref="Logged"/>.</summary>
     public delegate void LoggedEventHandler(string @text);
 
-    /// <summary>Emitted as a response of any type starts.</summary>
+    /// <summary>Emitted when the actor starts a response of any type.</summary>
     public event RespondedEventHandler Responded
     {
         add => Interop.Connect(Native, Names.@responded, value, listener => Callable.From((Variant argument0) =>
@@ -110,7 +110,7 @@ public sealed class GrsActor : Wrapper<Node>
     /// <summary>A handler of <see cref="Responded"/>.</summary>
     public delegate void RespondedEventHandler(GrsResponse @response);
 
-    /// <summary>Emitted after <c>responded</c> for a response of the type <c>say</c>.</summary>
+    /// <summary>Emitted after <c>responded</c> for a response of the type <c>say</c>, which is a spoken line. Show <c>text</c> to the player.</summary>
     public event SaidEventHandler Said
     {
         add => Interop.Connect(Native, Names.@said, value, listener => Callable.From((Variant argument0) =>
@@ -150,7 +150,7 @@ public sealed class GrsActor : Wrapper<Node>
     }
 }
 
-/// <summary>One folder of sheets, compiled. The editor keeps <c>FOLDER/FOLDER.tres</c> up to date. Commit that file and pass it to <c>GRS.load_database()</c>, or list it in the project setting <c>grs/databases</c>.</summary>
+/// <summary>The rules and lines of one folder of sheets, compiled into a resource. The editor keeps the database up to date as <c>FOLDER/FOLDER.tres</c>, such as <c>dialogue/dialogue.tres</c>. Commit that file and pass it to <c>GRS.load_database()</c>, or list it in the project setting <c>grs/databases</c>.</summary>
 public sealed class GrsDatabase : Wrapper<Resource>
 {
     private GrsDatabase(Resource native) : base(native) { }
@@ -161,16 +161,16 @@ public sealed class GrsDatabase : Wrapper<Resource>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsDatabase From(GodotObject native) => native == null ? null : new(Interop.Check<Resource>(native, "GrsDatabase"));
 
-    /// <summary>Compiles the sheets in a folder while the game runs, as for a mod. It never returns null: ask the result whether it <c>has_errors</c>.</summary>
+    /// <summary>Compiles the sheets in a folder while the game runs, for example to load a mod. This never returns null, so call <c>has_errors()</c> on the result.</summary>
     public static GrsDatabase FromFolder(string @path) => GrsDatabase.From(ClassDB.ClassCallStatic("GrsDatabase", Names.@from_folder, Variant.From(@path)).AsGodotObject());
 
-    /// <summary>Its errors and warnings. Each has <c>severity</c> ("error" or "warning"), <c>code</c>, <c>file</c>, <c>row</c> (as the spreadsheet numbers it), <c>column</c> (its letter) and <c>message</c>; one in a workbook also has <c>tab</c>. A <c>.tres</c> keeps no warnings; <c>from_folder</c> gives them.</summary>
+    /// <summary>Returns the database's errors and warnings. Each dictionary has <c>severity</c> ("error" or "warning"), <c>code</c>, <c>file</c>, <c>row</c> (as the spreadsheet numbers it), <c>column</c> (its letter) and <c>message</c>. A problem in a workbook also has <c>tab</c>. Only a database from <c>from_folder()</c> has warnings, since a <c>.tres</c> does not store them.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> GetDiagnostics() => Native.Call(Names.@get_diagnostics).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
-    /// <summary>Whether <c>GRS.load_database()</c> would refuse it.</summary>
+    /// <summary>Returns true if the database has errors. <c>GRS.load_database()</c> refuses such a database, and <c>get_diagnostics()</c> lists the errors.</summary>
     public bool HasErrors() => Native.Call(Names.@has_errors).As<bool>();
 
-    /// <summary>The version of the stored format.</summary>
+    /// <summary>The version of the file format that the database is stored in. GRS sets this itself.</summary>
     public long FormatVersion { get => Native.Get(Names.@format_version).As<long>(); set => Native.Set(Names.@format_version, Variant.From(value)); }
 
     private static class Names
@@ -182,7 +182,7 @@ public sealed class GrsDatabase : Wrapper<Resource>
     }
 }
 
-/// <summary>Carries out a [GrsPerformer]'s steps, in 2D or 3D, with no script. Add it anywhere under the character. It walks, plays animations and sounds, and turns the head. It finds the nodes that are left empty as it becomes ready. Steps of the type <c>do</c> are left to the game.</summary>
+/// <summary>Carries out a [GrsPerformer]'s steps, in 2D or 3D, with no script. Add the driver anywhere under the character. It walks the body, plays animations and sounds, and turns the head. As it becomes ready, it looks for each node that you have not set in the inspector. Steps of the type <c>do</c> are left to your own scripts.</summary>
 public sealed class GrsDriver : Wrapper<Node>
 {
     private GrsDriver(Node native) : base(native) { }
@@ -193,49 +193,49 @@ public sealed class GrsDriver : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsDriver From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "res://addons/grs/driver/driver.gd"));
 
-    /// <summary>Left empty, it is that of the nearest actor. The body is the nearest [Node2D] or [Node3D] above it.</summary>
+    /// <summary>The performer whose steps are carried out. If it is not set, the nearest actor's performer is used. The body that the driver moves is that actor's nearest [Node2D] or [Node3D] ancestor.</summary>
     public GrsPerformer Performer { get => GrsPerformer.From(Native.Get(Names.@performer).AsGodotObject()); set => Native.Set(Names.@performer, (Variant)value); }
 
-    /// <summary>A [NavigationAgent2D] or [NavigationAgent3D]. Left empty, it is the body's first. With none, the body walks in a straight line.</summary>
+    /// <summary>The [NavigationAgent2D] or [NavigationAgent3D] that finds paths. If it is not set, the first one under the body is used. Without any agent, the body walks in a straight line.</summary>
     public Node Agent { get => Native.Get(Names.@agent).As<Node>(); set => Native.Set(Names.@agent, Interop.ToVariant(value)); }
 
-    /// <summary>How fast it walks. With 0 it is 120 pixels or 1.4 metres a second.</summary>
+    /// <summary>How fast the body walks, in pixels or metres a second. 0 means 120 pixels or 1.4 metres a second.</summary>
     public double Speed { get => Native.Get(Names.@speed).As<double>(); set => Native.Set(Names.@speed, Variant.From(value)); }
 
-    /// <summary>How near it goes to an object that has no spots. With 0 it is 40 pixels or 0.8 metres.</summary>
+    /// <summary>How close the body walks to an object that has no spots. 0 means 40 pixels or 0.8 metres.</summary>
     public double Reach { get => Native.Get(Names.@reach).As<double>(); set => Native.Set(Names.@reach, Variant.From(value)); }
 
-    /// <summary>How fast the body and the head turn.</summary>
+    /// <summary>How fast the body and the head turn, in degrees a second.</summary>
     public double TurnSpeed { get => Native.Get(Names.@turn_speed).As<double>(); set => Native.Set(Names.@turn_speed, Variant.From(value)); }
 
-    /// <summary>In 3D: whether the body and spots face +Z, as imported models do, and not -Z.</summary>
+    /// <summary>If true, a 3D body and the spots that it walks to face +Z, as imported models do. If false, they face -Z.</summary>
     public bool FacesPlusZ { get => Native.Get(Names.@faces_plus_z).As<bool>(); set => Native.Set(Names.@faces_plus_z, Variant.From(value)); }
 
-    /// <summary>In 2D: what is mirrored to face left. Left empty, it is the body's node named <c>Figure</c>.</summary>
+    /// <summary>The node that is mirrored to make a 2D body face left. If it is not set, the node named <c>Figure</c> under the body is used.</summary>
     public Node2D Figure { get => Native.Get(Names.@figure).As<Node2D>(); set => Native.Set(Names.@figure, Interop.ToVariant(value)); }
 
-    /// <summary>In 2D: whether the figure, or else the body, is rotated instead, as in a game seen from above.</summary>
+    /// <summary>If true, a 2D figure is rotated and not mirrored, as in a game seen from above. Without a figure, the whole body is rotated.</summary>
     public bool Rotates { get => Native.Get(Names.@rotates).As<bool>(); set => Native.Set(Names.@rotates, Variant.From(value)); }
 
-    /// <summary>Plays the steps' animations. Left empty, it is the body's first.</summary>
+    /// <summary>The player of the steps' animations. If it is not set, the first one under the body is used.</summary>
     public AnimationPlayer AnimationPlayer { get => Native.Get(Names.@animation_player).As<AnimationPlayer>(); set => Native.Set(Names.@animation_player, Interop.ToVariant(value)); }
 
-    /// <summary>A second player, whose animations run beside the body's.</summary>
+    /// <summary>An optional second player, for facial animations that run at the same time as the body's.</summary>
     public AnimationPlayer FacePlayer { get => Native.Get(Names.@face_player).As<AnimationPlayer>(); set => Native.Set(Names.@face_player, Interop.ToVariant(value)); }
 
-    /// <summary>Played during a <c>move</c>, if the player has it.</summary>
+    /// <summary>The animation to play during a <c>move</c> step, if the animation player has it.</summary>
     public StringName WalkAnimation { get => Native.Get(Names.@walk_animation).As<StringName>(); set => Native.Set(Names.@walk_animation, Variant.From(value)); }
 
-    /// <summary>Played after a <c>move</c> and between goals, if the player has it.</summary>
+    /// <summary>The animation to play after a <c>move</c> step and between behaviours, if the animation player has it.</summary>
     public StringName StandAnimation { get => Native.Get(Names.@stand_animation).As<StringName>(); set => Native.Set(Names.@stand_animation, Variant.From(value)); }
 
-    /// <summary>An audio stream player of any kind, for <c>sound</c> steps. Left empty, one is made.</summary>
+    /// <summary>An audio stream player of any kind, for <c>sound</c> steps. If it is not set, the driver makes one.</summary>
     public Node SoundPlayer { get => Native.Get(Names.@sound_player).As<Node>(); set => Native.Set(Names.@sound_player, Interop.ToVariant(value)); }
 
-    /// <summary>A [Node2D], a [Node3D], or a [LookAtModifier3D] that turns a bone. Left empty, it is the body's node named <c>Head</c>.</summary>
+    /// <summary>The node that turns to look at things: a [Node2D], a [Node3D], or a [LookAtModifier3D] that turns a bone. If it is not set, the node named <c>Head</c> under the body is used.</summary>
     public Node Head { get => Native.Get(Names.@head).As<Node>(); set => Native.Set(Names.@head, Interop.ToVariant(value)); }
 
-    /// <summary>How far the head turns from straight ahead. A [LookAtModifier3D] has its own limits.</summary>
+    /// <summary>How far the head can turn from straight ahead, in degrees. A [LookAtModifier3D] uses its own limits instead.</summary>
     public double MaxHeadTurn { get => Native.Get(Names.@max_head_turn).As<double>(); set => Native.Set(Names.@max_head_turn, Variant.From(value)); }
 
     private static class Names
@@ -258,7 +258,7 @@ public sealed class GrsDriver : Wrapper<Node>
     }
 }
 
-/// <summary>What a query would do, and why. <c>GrsActor.explain()</c> makes one. Printing it gives a few readable lines.</summary>
+/// <summary>Describes what a query would do, and why. <c>GrsActor.explain()</c> returns an explanation. Print it for a few readable lines, or read its properties in a test or a tool.</summary>
 public sealed class GrsExplanation : Wrapper<RefCounted>
 {
     private GrsExplanation(RefCounted native) : base(native) { }
@@ -266,13 +266,13 @@ public sealed class GrsExplanation : Wrapper<RefCounted>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsExplanation From(GodotObject native) => native == null ? null : new(Interop.Check<RefCounted>(native, "GrsExplanation"));
 
-    /// <summary>The names of the rules that tie for the win, sorted. It is filled even when the actor is busy. For the options of a talk, it has all that are offered.</summary>
+    /// <summary>The sorted names of the rules that tie for the best score. The list is filled even when the actor is busy. From <c>GrsStory.explain_options()</c>, it lists every option that would be offered.</summary>
     public string[] Best { get => Native.Get(Names.@best).As<string[]>(); }
 
-    /// <summary>One of <c>would_fire</c>, <c>would_wait</c>, <c>no_match</c>, <c>busy</c>, <c>cooling_down</c>, <c>paused</c> and <c>disabled</c>; or for a mind, <c>error</c>.</summary>
+    /// <summary>What would become of the query: <c>would_fire</c>, <c>would_wait</c>, <c>no_match</c>, <c>busy</c>, <c>cooling_down</c>, <c>paused</c> or <c>disabled</c>. An explanation from a <c>GrsMind</c> can also have <c>error</c>.</summary>
     public string Outcome { get => Native.Get(Names.@outcome).As<string>(); }
 
-    /// <summary>An entry for each rule that could answer the concept: those that match, then the nearest misses. Each has <c>rule</c>, <c>file</c>, <c>row</c>, <c>tier</c>, <c>score</c>, <c>matches</c>, <c>blocked</c> (why it cannot fire, or empty) and <c>terms</c>. A term has <c>term</c>, <c>required</c>, <c>held</c>, <c>score</c>, and the <c>fact</c> that decided it with its <c>value</c> and <c>source</c>; <c>checks</c> gives those for each side of a <c>|</c>.</summary>
+    /// <summary>A dictionary for each rule that could answer the concept. The rules that match come first, and then the nearest misses. Each has <c>rule</c>, <c>file</c>, <c>row</c>, <c>tier</c>, <c>score</c>, <c>matches</c>, <c>blocked</c> (why the rule cannot fire, or empty) and <c>terms</c>. <c>terms</c> has a dictionary for each of the rule's criteria, with <c>term</c>, <c>required</c>, <c>held</c> (whether it was true), <c>score</c>, and the <c>fact</c> that decided it with that fact's <c>value</c> and <c>source</c>. For a term with alternatives, such as <c>Hurt|Tired</c>, <c>checks</c> describes each side.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> Rules { get => Native.Get(Names.@rules).As<Godot.Collections.Array<Godot.Collections.Dictionary>>(); }
 
     private static class Names
@@ -283,7 +283,7 @@ public sealed class GrsExplanation : Wrapper<RefCounted>
     }
 }
 
-/// <summary>A set of named facts that rules can test. A fact is a number, a bool or a text. Names and texts ignore case when rules compare them. Every <c>GrsActor</c> has one of these as <c>facts</c>, and <c>GRS.facts</c> holds the world's. Add one as an actor's child to fill it in the inspector, or list it in several actors' <c>extra_facts</c> to share it.</summary>
+/// <summary>Holds named facts that rules can test. A fact is a number, a bool or a text, such as <c>health</c> or <c>weather</c>. Rules ignore case when they compare names and texts. Every <c>GrsActor</c> has a dictionary as <c>facts</c>, and <c>GRS.facts</c> holds the world's. To fill an actor's facts in the inspector, add a dictionary as the actor's child. To share facts, list one dictionary in several actors' <c>extra_facts</c>.</summary>
 public sealed class GrsFactDictionary : Wrapper<Node>
 {
     private GrsFactDictionary(Node native) : base(native) { }
@@ -294,34 +294,34 @@ public sealed class GrsFactDictionary : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsFactDictionary From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "GrsFactDictionary"));
 
-    /// <summary>Has <c>callable</c> compute the fact on demand: at most once a query, and only if a rule or line that could answer the concept uses it. It takes no arguments and may read other facts. If it returns null, or its object is freed, the fact is missing.</summary>
+    /// <summary>Binds a fact to a callable that computes it on demand, as in <c>bind_fact("health", func(): return health)</c>. GRS calls it at most once a query, and only if a rule or line that could answer the concept uses the fact. The callable takes no arguments, and may read other facts. If it returns null, or its object is freed, the fact counts as missing.</summary>
     public void BindFact(StringName @name, Callable @callable) => Native.Call(Names.@bind_fact, Variant.From(@name), Variant.From(@callable));
 
-    /// <summary>Removes every fact, stored or bound.</summary>
+    /// <summary>Removes every fact, including those that were bound with <c>bind_fact()</c>.</summary>
     public void Clear() => Native.Call(Names.@clear);
 
-    /// <summary>Removes a fact, stored or bound.</summary>
+    /// <summary>Removes a fact, whether it is stored or was bound with <c>bind_fact()</c>.</summary>
     public void EraseFact(StringName @name) => Native.Call(Names.@erase_fact, Variant.From(@name));
 
-    /// <summary>The fact's value, or <c>default</c> if this dictionary lacks it. A bound fact is computed.</summary>
+    /// <summary>Returns the fact's value, or <c>default</c> if this dictionary lacks the fact. For a bound fact, this calls its callable.</summary>
     public Variant GetFact(StringName @name, Variant @default = default) => Native.Call(Names.@get_fact, Variant.From(@name), @default);
 
-    /// <summary>Whether this dictionary has the fact. A bound fact is computed to find out.</summary>
+    /// <summary>Returns true if this dictionary has the fact. For a bound fact, this calls its callable to find out.</summary>
     public bool HasFact(StringName @name) => Native.Call(Names.@has_fact, Variant.From(@name)).As<bool>();
 
-    /// <summary>Sets a fact, in place of any binding. With <c>seconds</c> above 0 it is gone after that much game time. Null erases it.</summary>
+    /// <summary>Sets a fact to a number, a bool or a text, or erases it if <c>value</c> is null. This removes any callable that <c>bind_fact()</c> gave the fact. If <c>seconds</c> is above 0, the fact is erased after that much game time: <c>set_fact("alert", true, 30)</c>.</summary>
     public void SetFact(StringName @name, Variant @value, double @seconds = 0.0) => Native.Call(Names.@set_fact, Variant.From(@name), @value, Variant.From(@seconds));
 
-    /// <summary>Sets several facts at once, and leaves the others as they are.</summary>
+    /// <summary>Sets each fact in <c>facts</c>, as <c>set_fact()</c> does. The dictionary's other facts stay as they are.</summary>
     public void SetFacts(Godot.Collections.Dictionary @facts) => Native.Call(Names.@set_facts, Variant.From(@facts));
 
-    /// <summary>A copy of every fact, sorted by name. Bound facts are computed.</summary>
+    /// <summary>Returns a copy of every fact, sorted by name. This calls the callable of each bound fact.</summary>
     public Godot.Collections.Dictionary ToDictionary() => Native.Call(Names.@to_dictionary).As<Godot.Collections.Dictionary>();
 
-    /// <summary>The facts to start with. Values that were written or remembered win over these, and <c>GRS.reset()</c> brings them back.</summary>
+    /// <summary>The facts that the dictionary starts with. A value that was written in play, or that the actor remembers from an earlier scene, wins over the one here. <c>GRS.reset()</c> restores these values.</summary>
     public Godot.Collections.Dictionary InitialFacts { get => Native.Get(Names.@initial_facts).As<Godot.Collections.Dictionary>(); set => Native.Set(Names.@initial_facts, Variant.From(value)); }
 
-    /// <summary>Emitted when a stored fact changes, whether a script, a rule or its lifetime did it. <c>value</c> is null when the fact is gone.</summary>
+    /// <summary>Emitted when a stored fact changes, whether a script set it, a rule wrote it or its time ran out. <c>value</c> is null if the fact was erased. A fact from <c>bind_fact()</c> does not emit this.</summary>
     public event FactChangedEventHandler FactChanged
     {
         add => Interop.Connect(Native, Names.@fact_changed, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -349,7 +349,7 @@ public sealed class GrsFactDictionary : Wrapper<Node>
     }
 }
 
-/// <summary>Lets a character answer typed text, and gives it a mood. Add one as a child of a <c>GrsActor</c>, and call <c>react</c> with what the player types. The lexicon finds tags in the text, and ordinary rules choose the answer, which the actor says. All that the mind remembers is kept with the actor's memory.</summary>
+/// <summary>Lets a character answer text that the player types, and gives the character a mood. Add a <c>GrsMind</c> as a child of a <c>GrsActor</c>, and pass it the player's text: <c>mind.react("say", "Player", text)</c>. The lexicon sheet turns words in the text into tags, ordinary rules choose an answer by those tags, and the actor says it. All that the mind remembers is kept with the actor's memory.</summary>
 public sealed class GrsMind : Wrapper<Node>
 {
     private GrsMind(Node native) : base(native) { }
@@ -360,49 +360,49 @@ public sealed class GrsMind : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsMind From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "GrsMind"));
 
-    /// <summary>Says a question of the questions sheet, once the actor has finished its line, and leaves it pending. Returns false if the actor cannot speak.</summary>
+    /// <summary>Has the actor ask a question from the questions sheet, once the actor has finished its current line. The question then becomes the <c>pending_question</c>. Returns false if the actor cannot speak.</summary>
     public bool Ask(StringName @question) => Native.Call(Names.@ask, Variant.From(@question)).As<bool>();
 
-    /// <summary>What <c>react</c> would do, and which tags it would find. It changes nothing.</summary>
+    /// <summary>Returns what <c>react()</c> would do with the same arguments, and which tags it would find, without changing anything.</summary>
     public GrsExplanation Explain(StringName @kind, Variant @from, string @text = "", Godot.Collections.Dictionary @values = null, string[] @tags = null) => GrsExplanation.From(Native.Call(Names.@explain, Variant.From(@kind), @from, Variant.From(@text), Variant.From(@values ?? new Godot.Collections.Dictionary()), Variant.From(@tags ?? Array.Empty<string>())).AsGodotObject());
 
-    /// <summary>A text as it is compared with the lexicon: in lower case and hiragana, with only its letters and digits, and with none of them more than twice in a row.</summary>
+    /// <summary>Returns a text in the form in which it is compared with the lexicon. That form is in lower case and hiragana, has only letters and digits, and has no character more than twice in a row.</summary>
     public static string Normalize(string @text) => ClassDB.ClassCallStatic("GrsMind", Names.@normalize, Variant.From(@text)).As<string>();
 
-    /// <summary>Takes one turn. <c>kind</c> is the concept: <c>say</c> for typed text, or one of the game's own. <c>from</c> is a name, an actor or an actor's parent, <c>values</c> holds numbers that rules see as <c>value.NAME</c>, and <c>tags</c> are the game's own. It cuts off what the actor is saying, unless that has a higher priority.</summary>
+    /// <summary>Has the character react to something that the player typed or did, which counts as one turn. The reaction interrupts what the actor is saying, unless that has a higher priority. <c>kind</c> is the concept: <c>say</c> for typed text, or one of your own, such as <c>gift</c>. <c>from</c> is the sender: a name, a <c>GrsActor</c> or an actor's parent. <c>values</c> holds numbers, which rules see as <c>value.NAME</c>. <c>tags</c> are added to the tags that the lexicon finds in <c>text</c>.</summary>
     public GrsReaction React(StringName @kind, Variant @from, string @text = "", Godot.Collections.Dictionary @values = null, string[] @tags = null) => GrsReaction.From(Native.Call(Names.@react, Variant.From(@kind), @from, Variant.From(@text), Variant.From(@values ?? new Godot.Collections.Dictionary()), Variant.From(@tags ?? Array.Empty<string>())).AsGodotObject());
 
-    /// <summary>The actor's fact <c>mem.NAME</c>, or <c>default</c> if it has none.</summary>
+    /// <summary>Returns the actor's fact <c>mem.NAME</c>, or <c>default</c> if there is no such fact. <c>recall("gift")</c> reads <c>mem.gift</c>.</summary>
     public Variant Recall(StringName @name, Variant @default = default) => Native.Call(Names.@recall, Variant.From(@name), @default);
 
-    /// <summary>Sets the actor's fact <c>mem.NAME</c> for that many turns, or with 0 for ever. Null erases it.</summary>
+    /// <summary>Sets the actor's fact <c>mem.NAME</c>, or erases it if <c>value</c> is null. The fact lasts for <c>turns</c> calls of <c>react()</c>, or for ever if <c>turns</c> is 0.</summary>
     public void Remember(StringName @name, Variant @value, long @turns = 0) => Native.Call(Names.@remember, Variant.From(@name), @value, Variant.From(@turns));
 
-    /// <summary>Forgets the recent texts and the pending question. The mood and the memories stay.</summary>
+    /// <summary>Forgets the recently typed texts and the pending question. The mood and the <c>mem.</c> facts stay.</summary>
     public void Reset() => Native.Call(Names.@reset);
 
-    /// <summary>Its parent, or null if that is no actor.</summary>
+    /// <summary>The <c>GrsActor</c> that is this mind's parent, or null if the parent is not an actor.</summary>
     public GrsActor Actor { get => GrsActor.From(Native.Get(Names.@actor).AsGodotObject()); }
 
-    /// <summary>The face that the actors sheet gives for the mood, or empty.</summary>
+    /// <summary>The name of the face that the actors sheet gives for the current mood, or empty if it gives none.</summary>
     public string Face { get => Native.Get(Names.@face).As<string>(); }
 
-    /// <summary>From 0 to 100. It starts as the actors sheet says, or at 50.</summary>
+    /// <summary>The character's mood, from 0 to 100. It starts at the value in the actors sheet, or at 50.</summary>
     public double Mood { get => Native.Get(Names.@mood).As<double>(); set => Native.Set(Names.@mood, Variant.From(value)); }
 
-    /// <summary>The name of the question that waits for an answer, or empty.</summary>
+    /// <summary>The name of the question that the character has asked and is waiting to have answered, or empty if there is none.</summary>
     public string PendingQuestion { get => Native.Get(Names.@pending_question).As<string>(); }
 
-    /// <summary>How many senders' texts are kept. Whoever has been silent longest is forgotten first.</summary>
+    /// <summary>How many senders the mind remembers texts for. The sender who has been silent longest is forgotten first.</summary>
     public long SendersRemembered { get => Native.Get(Names.@senders_remembered).As<long>(); set => Native.Set(Names.@senders_remembered, Variant.From(value)); }
 
-    /// <summary>How many characters of a text are read.</summary>
+    /// <summary>How many characters of a typed text the mind reads. The rest is ignored.</summary>
     public long TextLimit { get => Native.Get(Names.@text_limit).As<long>(); set => Native.Set(Names.@text_limit, Variant.From(value)); }
 
-    /// <summary>How many of each sender's latest texts can be repeated.</summary>
+    /// <summary>How many of each sender's latest texts the mind remembers, so that rules can tell when a text is a repeat.</summary>
     public long TextsRemembered { get => Native.Get(Names.@texts_remembered).As<long>(); set => Native.Set(Names.@texts_remembered, Variant.From(value)); }
 
-    /// <summary>Emitted when the mood or its face has changed, by a load or a reset too.</summary>
+    /// <summary>Emitted when <c>mood</c> or <c>face</c> changes, including when a load or a reset changes it.</summary>
     public event MoodChangedEventHandler MoodChanged
     {
         add => Interop.Connect(Native, Names.@mood_changed, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -415,7 +415,7 @@ public sealed class GrsMind : Wrapper<Node>
     /// <summary>A handler of <see cref="MoodChanged"/>.</summary>
     public delegate void MoodChangedEventHandler(double @mood, string @face);
 
-    /// <summary>Emitted for each call of <c>react</c>, after the actor has started to speak.</summary>
+    /// <summary>Emitted for each call of <c>react()</c>, after the actor has started to speak.</summary>
     public event ReactedEventHandler Reacted
     {
         add => Interop.Connect(Native, Names.@reacted, value, listener => Callable.From((Variant argument0) =>
@@ -449,7 +449,7 @@ public sealed class GrsMind : Wrapper<Node>
     }
 }
 
-/// <summary>Offers behaviours to the performers around it. Add one to a chair or a cup, and list rows of a behaviours sheet in <c>offers</c>. Its place is that of the nearest <c>Node2D</c> or <c>Node3D</c> above it. As a child of a <c>GrsActor</c>, it makes that character the object, with the actor's name and facts.</summary>
+/// <summary>Offers behaviours, such as sitting or drinking, to each <c>GrsPerformer</c> nearby. Add a <c>GrsObject</c> to a chair or a cup, and list behaviours from a behaviours sheet in <c>offers</c>. The object's position is that of its nearest <c>Node2D</c> or <c>Node3D</c> ancestor. As a child of a <c>GrsActor</c>, this node makes that character the object, with the actor's name and facts.</summary>
 public sealed class GrsObject : Wrapper<Node>
 {
     private GrsObject(Node native) : base(native) { }
@@ -460,28 +460,28 @@ public sealed class GrsObject : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsObject From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "GrsObject"));
 
-    /// <summary>The actors that hold its slots, whether they are using it or on their way.</summary>
+    /// <summary>Returns the actors that hold this object's slots, whether they are using it or are on their way.</summary>
     public GrsActor[] Users() => Interop.FromArray(Native.Call(Names.@users), GrsActor.From);
 
-    /// <summary>While it is, it offers nothing, and those who use it stop.</summary>
+    /// <summary>If true, the object offers nothing, and any performers that are using it stop.</summary>
     public bool Disabled { get => Native.Get(Names.@disabled).As<bool>(); set => Native.Set(Names.@disabled, Variant.From(value)); }
 
-    /// <summary>What rules see as <c>object.NAME</c>. It is the first <c>GrsFactDictionary</c> child, or else a built-in one.</summary>
+    /// <summary>The object's facts, which rules see as <c>object.NAME</c>. This is the object's first <c>GrsFactDictionary</c> child, or a built-in dictionary if it has no such child.</summary>
     public GrsFactDictionary Facts { get => GrsFactDictionary.From(Native.Get(Names.@facts).AsGodotObject()); }
 
-    /// <summary>The fact <c>object</c>. Left empty, it is its parent's name, or that of the parent's scene file if Godot has made the name up.</summary>
+    /// <summary>The object's name, which rules see as the fact <c>object</c>. If it is empty, the parent node's name is used. If Godot generated that name, as with <c>@Node2D@2</c>, the name of the parent's scene file is used instead.</summary>
     public string ObjectName { get => Native.Get(Names.@object_name).As<string>(); set => Native.Set(Names.@object_name, Variant.From(value)); }
 
-    /// <summary>The names of behaviours.</summary>
+    /// <summary>The names of the behaviours that this object offers, as the behaviours sheet spells them.</summary>
     public string[] Offers { get => Native.Get(Names.@offers).As<string[]>(); set => Native.Set(Names.@offers, Variant.From(value)); }
 
-    /// <summary>What its facts are kept under, across scenes and in saves. Left empty, it is its path, unless its parent is a scene's root that a script has spawned: such an object is not remembered.</summary>
+    /// <summary>The key that the object's facts are stored under, across scenes and in saves. If it is empty, the node's path is used. An object whose parent was spawned by a script is remembered only if you set this.</summary>
     public string SaveId { get => Native.Get(Names.@save_id).As<string>(); set => Native.Set(Names.@save_id, Variant.From(value)); }
 
-    /// <summary>How many performers may use it at once. 0 is any number.</summary>
+    /// <summary>How many performers may use this object at once. 0 means any number.</summary>
     public long Slots { get => Native.Get(Names.@slots).As<long>(); set => Native.Set(Names.@slots, Variant.From(value)); }
 
-    /// <summary>Where its users stand, and which way they face: a marker for each slot. Without any, they stop near the object.</summary>
+    /// <summary>A marker node for each slot, which shows where that slot's user stands and which way it faces. Without any spots, users stop near the object.</summary>
     public Godot.Collections.Array Spots { get => Native.Get(Names.@spots).As<Godot.Collections.Array>(); set => Native.Set(Names.@spots, Variant.From(value)); }
 
     private static class Names
@@ -497,7 +497,7 @@ public sealed class GrsObject : Wrapper<Node>
     }
 }
 
-/// <summary>Has a character take up what the objects around it offer, and act it out step by step. Add one as a child of a <c>GrsActor</c>. It decides, and its signals say what to do; a <c>GrsDriver</c> does that with no script. Wherever a method takes an object, give a <c>GrsObject</c>, a <c>GrsActor</c>, the parent of either, any other node, or a point.</summary>
+/// <summary>Makes a character choose among the behaviours that nearby objects offer, and act one out step by step. Add a <c>GrsPerformer</c> as a child of a <c>GrsActor</c>. The behaviour that it is acting out is called its goal. The performer only decides, and its signals say what the body should do. Add a <c>GrsDriver</c> to have those steps carried out with no script. Wherever a method takes an object or a target, pass a <c>GrsObject</c>, a <c>GrsActor</c>, the parent of either, any other node, a <c>Vector2</c> or a <c>Vector3</c>.</summary>
 public sealed class GrsPerformer : Wrapper<Node>
 {
     private GrsPerformer(Node native) : base(native) { }
@@ -508,64 +508,64 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsPerformer From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "GrsPerformer"));
 
-    /// <summary>Its goal, why that offer won, and its steps, in words.</summary>
+    /// <summary>Returns a readable description of the current goal, why its offer won, and its steps.</summary>
     public string Describe() => Native.Call(Names.@describe).As<string>();
 
-    /// <summary>Says that a step is done, or with <c>ok</c> false, that it has failed. Returns false if it was over already, which is no error.</summary>
+    /// <summary>Reports that the step with this <c>token</c> is done, or that it has failed if <c>ok</c> is false. Returns false if the step was already over, which is not an error.</summary>
     public bool Finish(long @token, bool @ok = true) => Native.Call(Names.@finish, Variant.From(@token), Variant.From(@ok)).As<bool>();
 
-    /// <summary>Has it look at something, unless a shock draws its gaze. With 0 seconds that lasts until the next call, and null lets it go.</summary>
+    /// <summary>Makes the performer look at <c>target</c> for <c>seconds</c>, or until the next call if <c>seconds</c> is 0. Pass null to release the gaze. A <c>shock()</c> overrides this while it lasts.</summary>
     public void GazeAt(Variant @target, double @seconds = 0.0) => Native.Call(Names.@gaze_at, @target, Variant.From(@seconds));
 
-    /// <summary>What is on offer around it now, the best first. Each has its <c>offer</c>, <c>object</c> and <c>distance</c>, whether it <c>can_be_taken</c>, and <c>why</c>.</summary>
+    /// <summary>Returns the behaviours that are on offer near the performer now, the best first. Each dictionary has <c>offer</c> (the behaviour's name), <c>object</c>, <c>distance</c>, <c>can_be_taken</c>, and <c>why</c>, which explains the offer in words.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> OffersNearby() => Native.Call(Names.@offers_nearby).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
-    /// <summary>Has it take up a behaviour once its present one has ended, whatever the criteria. With no object, it is the nearest that offers it, if any does. Returns false if that has no free slot.</summary>
+    /// <summary>Makes the performer start a behaviour once its current one has ended, even if the behaviour's criteria do not hold. Without an <c>object</c>, the nearest object that offers the behaviour is used, if there is one. Returns false if the object has no free slot.</summary>
     public bool SetGoal(string @behaviour, Variant @object = default) => Native.Call(Names.@set_goal, Variant.From(@behaviour), @object).As<bool>();
 
-    /// <summary>Draws its gaze to <c>source</c> for a while. An <c>offer</c> is a behaviour that may replace its goal, with the source as its object, and an <c>urgency</c> that fades to 0.</summary>
+    /// <summary>Startles the performer, which looks at <c>source</c> for <c>seconds</c>. <c>offer</c> can name a behaviour that may replace the current goal, with <c>source</c> as its object: <c>shock(explosion, 2.0, "flee")</c>. The offer starts with the given <c>urgency</c>, which fades to 0.</summary>
     public void Shock(Variant @source, double @seconds = 2.0, string @offer = "", double @urgency = 100.0) => Native.Call(Names.@shock, @source, Variant.From(@seconds), Variant.From(@offer), Variant.From(@urgency));
 
-    /// <summary>Ends its goal by way of its exits. Returns false if it has none.</summary>
+    /// <summary>Ends the current behaviour. The behaviour in the step's <c>exit</c> cell still runs, so that a seated character can stand up. Returns false if the performer has no goal.</summary>
     public bool Stop() => Native.Call(Names.@stop).As<bool>();
 
-    /// <summary>Its parent, or null if that is no actor.</summary>
+    /// <summary>The <c>GrsActor</c> that is this performer's parent, or null if the parent is not an actor.</summary>
     public GrsActor Actor { get => GrsActor.From(Native.Get(Names.@actor).AsGodotObject()); }
 
-    /// <summary>Whether it chooses among the offers around it by itself. Shocks and <c>set_goal()</c> work regardless.</summary>
+    /// <summary>If true, the performer chooses among nearby offers by itself. <c>shock()</c> and <c>set_goal()</c> work either way.</summary>
     public bool Autonomous { get => Native.Get(Names.@autonomous).As<bool>(); set => Native.Set(Names.@autonomous, Variant.From(value)); }
 
-    /// <summary>What it looks at: a node, a point, or null for straight ahead.</summary>
+    /// <summary>What the performer is looking at: a node, a point, or null for straight ahead.</summary>
     public Variant Gaze { get => Native.Get(Names.@gaze); }
 
-    /// <summary>The average seconds between its glances around. 0 is never.</summary>
+    /// <summary>The average seconds between the performer's glances at its surroundings. 0 switches them off.</summary>
     public double GlanceInterval { get => Native.Get(Names.@glance_interval).As<double>(); set => Native.Set(Names.@glance_interval, Variant.From(value)); }
 
-    /// <summary>The behaviour that it is acting out, or empty.</summary>
+    /// <summary>The name of the behaviour that the performer is acting out, or empty if there is none.</summary>
     public string Goal { get => Native.Get(Names.@goal).As<string>(); }
 
-    /// <summary>The average seconds between its <c>idle_body</c> queries. 0 is never.</summary>
+    /// <summary>The average seconds between the performer's dispatches of the concept <c>idle_body</c>. 0 switches them off.</summary>
     public double IdleBodyInterval { get => Native.Get(Names.@idle_body_interval).As<double>(); set => Native.Set(Names.@idle_body_interval, Variant.From(value)); }
 
-    /// <summary>The average seconds between its <c>idle_face</c> queries. 0 is never.</summary>
+    /// <summary>The average seconds between the performer's dispatches of the concept <c>idle_face</c>. 0 switches them off.</summary>
     public double IdleFaceInterval { get => Native.Get(Names.@idle_face_interval).As<double>(); set => Native.Set(Names.@idle_face_interval, Variant.From(value)); }
 
-    /// <summary>The average seconds between its <c>idle_pose</c> queries. 0 is never.</summary>
+    /// <summary>The average seconds between the performer's dispatches of the concept <c>idle_pose</c>. 0 switches them off.</summary>
     public double IdlePoseInterval { get => Native.Get(Names.@idle_pose_interval).As<double>(); set => Native.Set(Names.@idle_pose_interval, Variant.From(value)); }
 
-    /// <summary>How far it looks for offers. With 0 it is the actor's <c>nearby_radius</c>.</summary>
+    /// <summary>How far the performer looks for offers, in pixels or metres. With 0, the actor's <c>nearby_radius</c> is used.</summary>
     public double Radius { get => Native.Get(Names.@radius).As<double>(); set => Native.Set(Names.@radius, Variant.From(value)); }
 
-    /// <summary>The step that it is at, or null.</summary>
+    /// <summary>The step that the performer is carrying out, or null if there is none.</summary>
     public GrsStep Step { get => GrsStep.From(Native.Get(Names.@step).AsGodotObject()); }
 
-    /// <summary>A step that takes longer than this fails, unless it is a <c>hold</c> or a <c>wait</c>. 0 is no limit.</summary>
+    /// <summary>The seconds after which an unfinished step fails. <c>hold</c> and <c>wait</c> steps never time out. 0 means no limit.</summary>
     public double StepTimeout { get => Native.Get(Names.@step_timeout).As<double>(); set => Native.Set(Names.@step_timeout, Variant.From(value)); }
 
-    /// <summary>The seconds between its looks at the offers, while it has no goal.</summary>
+    /// <summary>The seconds between the performer's searches for an offer, while it has no goal.</summary>
     public double ThinkInterval { get => Native.Get(Names.@think_interval).As<double>(); set => Native.Set(Names.@think_interval, Variant.From(value)); }
 
-    /// <summary>Emitted once a goal and its exits are over. <c>outcome</c> is <c>done</c>, <c>stopped</c> or <c>failed</c>.</summary>
+    /// <summary>Emitted when a behaviour is over, after any behaviours that its <c>exit</c> cells led to. <c>outcome</c> is <c>done</c>, <c>stopped</c> or <c>failed</c>.</summary>
     public event BehaviourEndedEventHandler BehaviourEnded
     {
         add => Interop.Connect(Native, Names.@behaviour_ended, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -578,7 +578,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>A handler of <see cref="BehaviourEnded"/>.</summary>
     public delegate void BehaviourEndedEventHandler(string @behaviour, string @outcome);
 
-    /// <summary><c>target</c> is a node or a point, and <c>reason</c> is <c>shock</c>, <c>look</c>, <c>behaviour</c> or <c>glance</c>. For straight ahead they are null and empty.</summary>
+    /// <summary>Emitted when the performer looks at something else. <c>target</c> is a node or a point, and <c>reason</c> is <c>shock</c>, <c>look</c>, <c>behaviour</c> or <c>glance</c>. When the performer looks straight ahead again, <c>target</c> is null and <c>reason</c> is empty.</summary>
     public event GazeChangedEventHandler GazeChanged
     {
         add => Interop.Connect(Native, Names.@gaze_changed, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -591,7 +591,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>A handler of <see cref="GazeChanged"/>.</summary>
     public delegate void GazeChangedEventHandler(Variant @target, string @reason);
 
-    /// <summary>Emitted as a goal starts. When one ends and none follows, <c>goal</c> is empty.</summary>
+    /// <summary>Emitted when the performer starts a behaviour. <c>object</c> is the node or point that the behaviour is done with, or null. When a behaviour ends and no other follows, this is emitted with an empty <c>goal</c>.</summary>
     public event GoalChangedEventHandler GoalChanged
     {
         add => Interop.Connect(Native, Names.@goal_changed, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -604,7 +604,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>A handler of <see cref="GoalChanged"/>.</summary>
     public delegate void GoalChangedEventHandler(string @goal, Variant @object);
 
-    /// <summary>Stop carrying this step out. It has been stopped, or has timed out.</summary>
+    /// <summary>Emitted when a step is stopped or times out. Stop carrying the step out.</summary>
     public event StepCancelledEventHandler StepCancelled
     {
         add => Interop.Connect(Native, Names.@step_cancelled, value, listener => Callable.From((Variant argument0) =>
@@ -617,7 +617,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>A handler of <see cref="StepCancelled"/>.</summary>
     public delegate void StepCancelledEventHandler(GrsStep @step);
 
-    /// <summary>Carry this step out, and call <c>finish()</c> with its token.</summary>
+    /// <summary>Emitted when a step starts. Carry the step out, and then call <c>finish(step.token)</c>. A <c>GrsDriver</c> does this for you.</summary>
     public event StepStartedEventHandler StepStarted
     {
         add => Interop.Connect(Native, Names.@step_started, value, listener => Callable.From((Variant argument0) =>
@@ -659,7 +659,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     }
 }
 
-/// <summary>A query as a node, so that a signal can make a character speak with no script. Set <c>concept</c>, and connect any signal to <c>trigger</c>. From code, <c>GrsActor.dispatch()</c> is shorter and needs no node.</summary>
+/// <summary>Makes a character respond to a signal, with no script. Set <c>concept</c>, and connect any signal to this node's <c>trigger</c> method. From code, <c>GrsActor.dispatch()</c> is shorter and needs no node.</summary>
 public sealed class GrsQuery : Wrapper<Node>
 {
     private GrsQuery(Node native) : base(native) { }
@@ -673,22 +673,22 @@ public sealed class GrsQuery : Wrapper<Node>
     /// <summary>Sends the query to its actor. Returns true if a rule fired.</summary>
     public bool Dispatch() => Native.Call(Names.@dispatch).As<bool>();
 
-    /// <summary>Dispatches the query and ignores its own arguments, so any signal can be connected to it.</summary>
+    /// <summary>Dispatches the query. This method ignores its arguments, so that any signal can be connected to it.</summary>
     public void Trigger(Variant @a = default, Variant @b = default, Variant @c = default, Variant @d = default, Variant @e = default, Variant @f = default, Variant @g = default, Variant @h = default, Variant @i = default, Variant @j = default, Variant @k = default, Variant @l = default) => Native.Call(Names.@trigger, @a, @b, @c, @d, @e, @f, @g, @h, @i, @j, @k, @l);
 
-    /// <summary>Who is asked. Left empty, it is the nearest actor in the scene tree.</summary>
+    /// <summary>The actor that answers the query. If it is not set, the nearest actor in the scene tree answers.</summary>
     public GrsActor Actor { get => GrsActor.From(Native.Get(Names.@actor).AsGodotObject()); set => Native.Set(Names.@actor, (Variant)value); }
 
-    /// <summary>What has happened, such as <c>hit</c> or <c>see radio</c>.</summary>
+    /// <summary>Your word for what has happened, such as <c>hit</c> or <c>see radio</c>. Rules with this concept can answer the query.</summary>
     public string Concept { get => Native.Get(Names.@concept).As<string>(); set => Native.Set(Names.@concept, Variant.From(value)); }
 
-    /// <summary>Further facts to look in. They come after the actor's own and before its <c>extra_facts</c>.</summary>
+    /// <summary>Shared dictionaries that this query can also read. GRS looks in them after the actor's own facts, and before the actor's <c>extra_facts</c>.</summary>
     public Godot.Collections.Array ExtraFacts { get => Native.Get(Names.@extra_facts).As<Godot.Collections.Array>(); set => Native.Set(Names.@extra_facts, Variant.From(value)); }
 
-    /// <summary>The query's own facts, which win over all others: its <c>GrsFactDictionary</c> child if it has one, or else a built-in one. Another dictionary may be assigned.</summary>
+    /// <summary>The query's own facts, which win over the actor's and the world's. This is the query's first <c>GrsFactDictionary</c> child, or a built-in dictionary if it has no such child. You can also assign another dictionary.</summary>
     public GrsFactDictionary Facts { get => GrsFactDictionary.From(Native.Get(Names.@facts).AsGodotObject()); set => Native.Set(Names.@facts, (Variant)value); }
 
-    /// <summary>A query with no parent frees itself at the end of the frame in which it is dispatched. Set this to keep it, and free it yourself.</summary>
+    /// <summary>If true, a query with no parent is kept after it is dispatched, and you must free it yourself. If false, such a query frees itself at the end of that frame. A query with a parent never frees itself.</summary>
     public bool Reusable { get => Native.Get(Names.@reusable).As<bool>(); set => Native.Set(Names.@reusable, Variant.From(value)); }
 
     private static class Names
@@ -703,7 +703,7 @@ public sealed class GrsQuery : Wrapper<Node>
     }
 }
 
-/// <summary>What a <c>GrsMind</c> made of one stimulus. <c>GrsMind.react()</c> returns one. Printing it gives its rule, its tags and the mood.</summary>
+/// <summary>The result of one call of <c>GrsMind.react()</c>. Print a reaction to see its rule, its tags and the new mood.</summary>
 public sealed class GrsReaction : Wrapper<RefCounted>
 {
     private GrsReaction(RefCounted native) : base(native) { }
@@ -711,37 +711,37 @@ public sealed class GrsReaction : Wrapper<RefCounted>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsReaction From(GodotObject native) => native == null ? null : new(Interop.Check<RefCounted>(native, "GrsReaction"));
 
-    /// <summary>How sure the mind is of one tag, from 0 to 1.</summary>
+    /// <summary>Returns how sure the mind is of a tag, from 0 to 1. Returns 0 if the tag was not found.</summary>
     public double ConfidenceOf(string @tag) => Native.Call(Names.@confidence_of, Variant.From(@tag)).As<double>();
 
-    /// <summary>The lexicon's word that a tag was found by, or empty.</summary>
+    /// <summary>Returns the word of the lexicon that a tag was found by, or an empty text if there is none.</summary>
     public string SlotOf(string @tag) => Native.Call(Names.@slot_of, Variant.From(@tag)).As<string>();
 
-    /// <summary>The name of the question that it asks, or empty.</summary>
+    /// <summary>The name of the question that the character asks in this reaction, or empty if it asks none.</summary>
     public string Ask { get => Native.Get(Names.@ask).As<string>(); }
 
-    /// <summary>That of the first tag, or 0 if there is none.</summary>
+    /// <summary>How sure the mind is of the first of <c>tags</c>, from 0 to 1. It is 0 if no tag was found.</summary>
     public double Confidence { get => Native.Get(Names.@confidence).As<double>(); }
 
-    /// <summary>How far the mood has moved.</summary>
+    /// <summary>How much this reaction changed the mood. It is negative if the mood fell.</summary>
     public double Delta { get => Native.Get(Names.@delta).As<double>(); }
 
-    /// <summary>Why no rule was tried, or empty: the actor is busy with something more important, is disabled, or has a rule that compares text with a number.</summary>
+    /// <summary>Why the mind could not react, or empty if it could. For example, the actor is busy with something more important, is disabled, or has a rule that compares text with a number.</summary>
     public string Error { get => Native.Get(Names.@error).As<string>(); }
 
-    /// <summary>The face for the new mood.</summary>
+    /// <summary>The name of the face that the actors sheet gives for the new mood.</summary>
     public string Face { get => Native.Get(Names.@face).As<string>(); }
 
-    /// <summary>What the actor says, as plain text, with any question last. The actor's signals tell of each line as it starts.</summary>
+    /// <summary>The lines that the actor says, as plain text, with any question last. The actor also emits its own signals as each line starts.</summary>
     public string[] Lines { get => Native.Get(Names.@lines).As<string[]>(); }
 
-    /// <summary>The new mood, from 0 to 100.</summary>
+    /// <summary>The mood after this reaction, from 0 to 100.</summary>
     public double Mood { get => Native.Get(Names.@mood).As<double>(); }
 
     /// <summary>The name of the rule that fired, or empty if none did.</summary>
     public string Rule { get => Native.Get(Names.@rule).As<string>(); }
 
-    /// <summary>The tags that were found, the most confident first.</summary>
+    /// <summary>The tags that the mind found, with the one that it is surest of first.</summary>
     public string[] Tags { get => Native.Get(Names.@tags).As<string[]>(); }
 
     private static class Names
@@ -760,7 +760,7 @@ public sealed class GrsReaction : Wrapper<RefCounted>
     }
 }
 
-/// <summary>One response that an actor plays. Its <c>type</c> is <c>say</c>, <c>log</c>, or the game's own word, such as <c>anim</c>. The signals <c>responded</c> and <c>finished</c> pass the same object, so it can be kept and compared. A <c>GrsStory</c> hands out its texts, such as an option or a note, as responses of the type <c>story.label</c>.</summary>
+/// <summary>One line, or other response, that an actor plays. The response's <c>type</c> is <c>say</c>, <c>log</c>, or a word of your own, such as <c>anim</c>. The signals <c>responded</c> and <c>finished</c> pass the same object, so you can keep it and compare it. A <c>GrsStory</c> also hands out texts that are not spoken, such as an option or a note, as responses of the type <c>story.label</c>.</summary>
 public sealed class GrsResponse : Wrapper<RefCounted>
 {
     private GrsResponse(RefCounted native) : base(native) { }
@@ -768,43 +768,43 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsResponse From(GodotObject native) => native == null ? null : new(Interop.Check<RefCounted>(native, "GrsResponse"));
 
-    /// <summary>Its properties as plain values, with the actor's name as <c>actor</c>, and what <c>GrsActor.play_remote()</c> needs besides.</summary>
+    /// <summary>Returns the response as plain values, to send to <c>GrsActor.play_remote()</c> on another peer. The dictionary has the response's properties apart from <c>resumed</c> and <c>offset</c>, with the actor's name as <c>actor</c>. It also has <c>facts</c>, <c>via</c> and <c>part</c>, which <c>play_remote()</c> needs.</summary>
     public Godot.Collections.Dictionary ToDictionary() => Native.Call(Names.@to_dictionary).As<Godot.Collections.Dictionary>();
 
-    /// <summary>Who plays it, or null once that actor has been freed.</summary>
+    /// <summary>The actor that plays the response, or null once that actor has been freed.</summary>
     public GrsActor Actor { get => GrsActor.From(Native.Get(Names.@actor).AsGodotObject()); }
 
-    /// <summary>The path in its <c>audio</c> column, or empty. To play it yourself, load it with <c>GRS.load_clip()</c>.</summary>
+    /// <summary>The path in the line's <c>audio</c> cell, or empty. To play the clip yourself, load it with <c>GRS.load_clip()</c>.</summary>
     public string Audio { get => Native.Get(Names.@audio).As<string>(); }
 
-    /// <summary>The text for a <c>RichTextLabel</c>: the writer's tags work, and inserted facts stay text.</summary>
+    /// <summary>The line's text for a <c>RichTextLabel</c>. Tags that the writer typed work, but a fact that is filled in cannot add tags.</summary>
     public string Bbcode { get => Native.Get(Names.@bbcode).As<string>(); }
 
-    /// <summary>The concept that it answers.</summary>
+    /// <summary>The concept that the response answers.</summary>
     public string Concept { get => Native.Get(Names.@concept).As<string>(); }
 
-    /// <summary>How many seconds it lasts, or -1 if it lasts until <c>GrsActor.finish()</c>.</summary>
+    /// <summary>How many seconds the response lasts, or -1 if it lasts until you call <c>GrsActor.finish()</c>.</summary>
     public double Duration { get => Native.Get(Names.@duration).As<double>(); }
 
-    /// <summary>The cells of the game's own columns that are not blank, by header, such as <c>x_face</c>.</summary>
+    /// <summary>The line's cells in your own <c>x_</c> columns, by header, such as <c>x_face</c>. Blank cells are left out.</summary>
     public Godot.Collections.Dictionary Extra { get => Native.Get(Names.@extra).As<Godot.Collections.Dictionary>(); }
 
-    /// <summary>The line's <c>id</c>, or else a key made from its group's name and its text.</summary>
+    /// <summary>The line's <c>id</c> cell. If that cell is blank, this is a key made from the name of the line's group and its text.</summary>
     public string Id { get => Native.Get(Names.@id).As<string>(); }
 
-    /// <summary>Whether it was cut short. It is set just before <c>finished</c>.</summary>
+    /// <summary>True if the response was cut short. This is set just before the actor emits <c>finished</c>.</summary>
     public bool Interrupted { get => Native.Get(Names.@interrupted).As<bool>(); }
 
-    /// <summary>How many seconds of a <c>resumed</c> response had been played.</summary>
+    /// <summary>How many seconds of a <c>resumed</c> response had already played when the game was saved.</summary>
     public double Offset { get => Native.Get(Names.@offset).As<double>(); }
 
-    /// <summary>Whether it was in progress at a save, and goes on after the load. Its <c>duration</c> is then the rest.</summary>
+    /// <summary>True if the response was playing when the game was saved, and is now continuing after a load. <c>duration</c> is then the time that remains.</summary>
     public bool Resumed { get => Native.Get(Names.@resumed).As<bool>(); }
 
     /// <summary>The name of the rule that fired.</summary>
     public string Rule { get => Native.Get(Names.@rule).As<string>(); }
 
-    /// <summary>The text in the player's language, with its facts filled in.</summary>
+    /// <summary>The line's text in the player's language, with its facts filled in.</summary>
     public string Text { get => Native.Get(Names.@text).As<string>(); }
 
     public string Type { get => Native.Get(Names.@type).As<string>(); }
@@ -828,7 +828,7 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     }
 }
 
-/// <summary>How characters feel about each other, and why: factions, deeds, gossip and emotion. Add one anywhere in the scene. Every actor that has a row in the factions sheet takes part. All that they feel is kept by <c>GRS</c> and saved with the rest, so it outlives this node. Wherever a method takes a character or a faction, give its name, its <c>GrsActor</c>, or that actor's parent. An unknown one is an error, and nothing changes.</summary>
+/// <summary>Tracks how characters feel about each other, through factions, deeds, gossip and emotion. Add a <c>GrsSocial</c> anywhere in the scene, and call <c>report_deed()</c> when someone does something that matters. Every actor that has a row in the factions sheet takes part. Each character who learns of the deed judges it, which moves that character's affinity (liking) for the doer. <c>GRS</c> keeps and saves all feelings, so they outlive this node. Wherever a method takes a character or a faction, pass its name, its <c>GrsActor</c>, or that actor's parent. An unknown character is an error, and nothing changes.</summary>
 public sealed class GrsSocial : Wrapper<Node>
 {
     private GrsSocial(Node native) : base(native) { }
@@ -839,94 +839,94 @@ public sealed class GrsSocial : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsSocial From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "GrsSocial"));
 
-    /// <summary>Its actor, or null if it has none in play.</summary>
+    /// <summary>Returns the character's <c>GrsActor</c>, or null if it has none in play.</summary>
     public GrsActor ActorOf(Variant @character) => GrsActor.From(Native.Call(Names.@actor_of, @character).AsGodotObject());
 
-    /// <summary>What the judge feels about the subject, from -100 to 100.</summary>
+    /// <summary>Returns how much <c>judge</c> likes <c>subject</c>, from -100 to 100.</summary>
     public double Affinity(Variant @judge, Variant @subject) => Native.Call(Names.@affinity, @judge, @subject).As<double>();
 
-    /// <summary>Has a faction judge the deeds that the crier knows. Its members then take on its view of their doers, unless they bear a grudge. Returns how many deeds were news to it.</summary>
+    /// <summary>Tells a whole faction the deeds that the character <c>crier</c> knows. The faction judges them, and its members take on its view of the doers, unless they bear a <c>grudge</c>. Returns how many deeds were new to the faction.</summary>
     public long Broadcast(Variant @crier, Variant @faction) => Native.Call(Names.@broadcast, @crier, @faction).As<long>();
 
-    /// <summary>How much of the subject's deeds that affinity rests on, from 0 to 100.</summary>
+    /// <summary>Returns how much evidence is behind the affinity of <c>judge</c> for <c>subject</c>, from 0 to 100. It grows with each of the subject's deeds that the judge has judged.</summary>
     public double Certainty(Variant @judge, Variant @subject) => Native.Call(Names.@certainty, @judge, @subject).As<double>();
 
-    /// <summary>Its <c>pleasure</c>, <c>arousal</c> and <c>dominance</c>, each from -100 to 100.</summary>
+    /// <summary>Returns the character's emotion as <c>pleasure</c>, <c>arousal</c> and <c>dominance</c>, each from -100 to 100.</summary>
     public Godot.Collections.Dictionary Emotion(Variant @character) => Native.Call(Names.@emotion, @character).As<Godot.Collections.Dictionary>();
 
-    /// <summary>Moves its emotion by these steps.</summary>
+    /// <summary>Adds these amounts to the character's pleasure, arousal and dominance. An amount may be negative.</summary>
     public void Feel(Variant @character, double @pleasure, double @arousal = 0.0, double @dominance = 0.0) => Native.Call(Names.@feel, @character, Variant.From(@pleasure), Variant.From(@arousal), Variant.From(@dominance));
 
-    /// <summary>Drops all that it has felt, learnt and joined. One of a crowd whose actor is gone leaves the crowd, and so the save. What others feel about it stays.</summary>
+    /// <summary>Erases the character's feelings, the deeds that it knows and the factions that it has joined. What others feel about the character stays. A member of a crowd whose actor is gone is also removed from the crowd, and so from saves.</summary>
     public void Forget(Variant @character) => Native.Call(Names.@forget, @character);
 
-    /// <summary>Whether the faction is one of its ancestors, or itself.</summary>
+    /// <summary>Returns true if the character belongs to the faction, directly or through another faction. A character or a faction also counts as being in itself.</summary>
     public bool IsIn(Variant @character, Variant @faction) => Native.Call(Names.@is_in, @character, @faction).As<bool>();
 
-    /// <summary>Gives it another parent, after those that it has. Returns false if nothing has changed.</summary>
+    /// <summary>Adds the character to a faction, which becomes the last of its <c>parents()</c>. Returns false if nothing changed.</summary>
     public bool Join(Variant @character, Variant @faction) => Native.Call(Names.@join, @character, @faction).As<bool>();
 
-    /// <summary>Takes a parent from it. Returns false if nothing has changed.</summary>
+    /// <summary>Removes a faction from the character's <c>parents()</c>. Returns false if nothing changed.</summary>
     public bool Leave(Variant @character, Variant @faction) => Native.Call(Names.@leave, @character, @faction).As<bool>();
 
-    /// <summary>Two who like each other swap the deeds that they know, and an enemy upsets. Each is then asked <c>told</c>, <c>heard</c> and <c>meet</c>, until a rule fires. Returns how many deeds were news.</summary>
+    /// <summary>Reports that two characters have met. If they like each other, they tell each other the deeds that they know. Meeting someone disliked upsets a character. Each of the two then dispatches <c>told</c>, <c>heard</c> and <c>meet</c> in turn, until a rule fires. Returns how many deeds were new to their listener.</summary>
     public long Meet(Variant @one, Variant @other) => Native.Call(Names.@meet, @one, @other).As<long>();
 
-    /// <summary>The deeds that it remembers itself. Each has its <c>deed</c>, <c>doer</c>, <c>target</c>, <c>time</c>, <c>judgement</c> and <c>belief</c>, how far it <c>moved</c> the affinity, and its <c>tellers</c>, the witness first.</summary>
+    /// <summary>Returns the deeds that the character itself remembers. Each dictionary has <c>deed</c>, <c>doer</c>, <c>target</c>, <c>time</c>, <c>judgement</c>, <c>belief</c>, <c>moved</c> (how far the deed moved the affinity) and <c>tellers</c> (who passed it on, starting with the witness).</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> Memories(Variant @character) => Native.Call(Names.@memories, @character).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
-    /// <summary>The name that the signals give it: its <c>actor_name</c>, or for one of a crowd, its <c>save_id</c> or a number.</summary>
+    /// <summary>Returns the name that this node's signals use for the character. That is its <c>actor_name</c>, but a member of a crowd goes by its <c>save_id</c> or a number.</summary>
     public string NameOf(Variant @character) => Native.Call(Names.@name_of, @character).As<string>();
 
-    /// <summary>Its own parents, in order.</summary>
+    /// <summary>Returns the factions that the character belongs to directly, in order.</summary>
     public string[] Parents(Variant @character) => Native.Call(Names.@parents, @character).As<string[]>();
 
-    /// <summary>Has those within a deed's reach judge it, and then asks each the concept <c>witnessed</c>. <c>target</c> may be null. <c>witnesses</c> lists those who see it; without it, that goes by where the actors stand. Returns how many have judged it.</summary>
+    /// <summary>Reports that <c>doer</c> did the deed <c>kind</c>, a row of the deeds sheet, to <c>target</c>: <c>report_deed("kick", "Sam", "Old Tom")</c>. <c>target</c> may be null. Each character within the deed's reach judges it, and then dispatches the concept <c>witnessed</c>. <c>witnesses</c> lists the characters who see the deed. If it is null, GRS finds them by where the actors stand. Returns how many characters judged the deed.</summary>
     public long ReportDeed(StringName @kind, Variant @doer, Variant @target = default, Variant @witnesses = default) => Native.Call(Names.@report_deed, Variant.From(@kind), @doer, @target, @witnesses).As<long>();
 
-    /// <summary>The seconds between its thoughts at its present arousal, to pace a game's own AI by.</summary>
+    /// <summary>Returns the seconds between the character's thoughts at its current arousal. Use this to make your own AI react faster when the character is agitated.</summary>
     public double SecondsBetweenThoughts(Variant @character) => Native.Call(Names.@seconds_between_thoughts, @character).As<double>();
 
-    /// <summary>Gives the judge an affinity of its own, which no broadcast takes away. Deeds go on moving it.</summary>
+    /// <summary>Sets how much <c>judge</c> likes <c>subject</c>, from -100 to 100. <c>broadcast()</c> does not replace this value, but later deeds still move it.</summary>
     public void SetAffinity(Variant @judge, Variant @subject, double @value) => Native.Call(Names.@set_affinity, @judge, @subject, Variant.From(@value));
 
-    /// <summary>Where an affinity comes from. <c>text</c> says it all in words. The feeling is that of <c>holder</c>, the judge or an ancestor, <c>about</c> the subject or an ancestor. Its <c>start</c>, what each of its <c>deeds</c> has <c>moved</c>, and the <c>rest</c> add up to its <c>affinity</c>. Each deed is as <c>memories</c> gives it.</summary>
+    /// <summary>Explains the affinity of <c>judge</c> for <c>subject</c>. Print the result's <c>text</c> to read it all in words. <c>holder</c> is whose feeling applies: the judge, or a faction that it inherits from. <c>about</c> is whom that feeling is about: the subject, or one of its factions. <c>deeds</c> lists the causes, in the form that <c>memories()</c> returns. <c>start</c>, the <c>moved</c> of each deed, and <c>rest</c> add up to <c>affinity</c>.</summary>
     public Godot.Collections.Dictionary Why(Variant @judge, Variant @subject) => Native.Call(Names.@why, @judge, @subject).As<Godot.Collections.Dictionary>();
 
-    /// <summary>For how many seconds a deed is remembered if its <c>lasts</c> is blank. 0 is for ever.</summary>
+    /// <summary>How many seconds a deed is remembered for, if its <c>lasts</c> cell in the deeds sheet is blank. 0 means for ever.</summary>
     public double DeedLifetime { get => Native.Get(Names.@deed_lifetime).As<double>(); set => Native.Set(Names.@deed_lifetime, Variant.From(value)); }
 
-    /// <summary>How many deeds each character remembers. The slightest is forgotten first.</summary>
+    /// <summary>How many deeds each character remembers. The least important deed is forgotten first.</summary>
     public long DeedsRemembered { get => Native.Get(Names.@deeds_remembered).As<long>(); set => Native.Set(Names.@deeds_remembered, Variant.From(value)); }
 
-    /// <summary>The seconds in which an emotion goes half the way back to its baseline. With 0 it stays.</summary>
+    /// <summary>The seconds in which an emotion goes half the way back to its baseline. With 0, emotions never fade.</summary>
     public double EmotionHalfLife { get => Native.Get(Names.@emotion_half_life).As<double>(); set => Native.Set(Names.@emotion_half_life, Variant.From(value)); }
 
-    /// <summary>The seconds between thoughts at an arousal of 100.</summary>
+    /// <summary>The seconds between a character's dispatches of <c>think_concept</c> at the highest arousal, 100.</summary>
     public double FastestThought { get => Native.Get(Names.@fastest_thought).As<double>(); set => Native.Set(Names.@fastest_thought, Variant.From(value)); }
 
-    /// <summary>About how many others each character keeps an earned affinity. Those that have moved least go first.</summary>
+    /// <summary>How many affinities each character keeps from what it has experienced. Past this number, those that have moved least are dropped.</summary>
     public long FeelingsRemembered { get => Native.Get(Names.@feelings_remembered).As<long>(); set => Native.Set(Names.@feelings_remembered, Variant.From(value)); }
 
-    /// <summary>A member who remembers a judgement this weighty keeps its own view of the doer through a broadcast.</summary>
+    /// <summary>The size of judgement, good or bad, that counts as a grudge. After <c>broadcast()</c>, a member who remembers such a judgement keeps its own view of the doer, and does not take on the faction's.</summary>
     public double Grudge { get => Native.Get(Names.@grudge).As<double>(); set => Native.Set(Names.@grudge, Variant.From(value)); }
 
-    /// <summary>A judgement that weighs less than this changes no affinity, and is not remembered.</summary>
+    /// <summary>The smallest judgement, good or bad, that counts. A smaller one changes no affinity, and its deed is not remembered.</summary>
     public double LeastRemembered { get => Native.Get(Names.@least_remembered).As<double>(); set => Native.Set(Names.@least_remembered, Variant.From(value)); }
 
-    /// <summary>Decides who near a deed can see it. It gets two <c>GrsActor</c>s, the watcher and then the doer or the target, and returns a bool. Without it, nothing hides a deed.</summary>
+    /// <summary>An optional callable that decides whether a bystander can see a deed. It takes two <c>GrsActor</c> nodes, the watcher and then the deed's doer or target, and returns a bool. If it is not set, everyone in range sees the deed.</summary>
     public Callable LineOfSight { get => Native.Get(Names.@line_of_sight).As<Callable>(); set => Native.Set(Names.@line_of_sight, Variant.From(value)); }
 
-    /// <summary>What each remembered repeat of a deed multiplies its judgement by.</summary>
+    /// <summary>How much less a repeated deed counts. The judgement is multiplied by this for each remembered deed of the same kind, doer and target. At 0.5, a second kick counts half and a third a quarter.</summary>
     public double RepeatFactor { get => Native.Get(Names.@repeat_factor).As<double>(); set => Native.Set(Names.@repeat_factor, Variant.From(value)); }
 
-    /// <summary>The seconds between thoughts at an arousal of -100.</summary>
+    /// <summary>The seconds between a character's dispatches of <c>think_concept</c> at the lowest arousal, -100.</summary>
     public double SlowestThought { get => Native.Get(Names.@slowest_thought).As<double>(); set => Native.Set(Names.@slowest_thought, Variant.From(value)); }
 
-    /// <summary>The concept that each character is asked at the pace of its arousal, if any sheet names it. Empty for none.</summary>
+    /// <summary>A concept that each character dispatches by itself, more often the higher its arousal is. It is dispatched only if a sheet names it. Leave this empty to switch it off.</summary>
     public string ThinkConcept { get => Native.Get(Names.@think_concept).As<string>(); set => Native.Set(Names.@think_concept, Variant.From(value)); }
 
-    /// <summary>Emitted when a character's or a faction's own affinity changes. It is not emitted for those who inherit it, nor after a load.</summary>
+    /// <summary>Emitted when the affinity of <c>judge</c>, a character or a faction, for <c>subject</c> changes. It is not emitted for members who only inherit a faction's affinity, nor after a load.</summary>
     public event AffinityChangedEventHandler AffinityChanged
     {
         add => Interop.Connect(Native, Names.@affinity_changed, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2) =>
@@ -939,7 +939,7 @@ public sealed class GrsSocial : Wrapper<Node>
     /// <summary>A handler of <see cref="AffinityChanged"/>.</summary>
     public delegate void AffinityChangedEventHandler(string @judge, string @subject, double @affinity);
 
-    /// <summary>Emitted once for each character or faction that judges a deed, even if it does not care. <c>teller</c> is empty for a witness.</summary>
+    /// <summary>Emitted once for each character or faction that judges a deed, even if the judgement is 0. A negative <c>judgement</c> is disapproval. <c>teller</c> is who passed the deed on, and is empty if the judge witnessed it.</summary>
     public event DeedJudgedEventHandler DeedJudged
     {
         add => Interop.Connect(Native, Names.@deed_judged, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2, Variant argument3, Variant argument4, Variant argument5) =>
@@ -952,7 +952,7 @@ public sealed class GrsSocial : Wrapper<Node>
     /// <summary>A handler of <see cref="DeedJudged"/>.</summary>
     public delegate void DeedJudgedEventHandler(string @judge, string @deed, string @doer, string @target, double @judgement, string @teller);
 
-    /// <summary>Emitted when one tells another of <c>count</c> deeds that are news to them.</summary>
+    /// <summary>Emitted when <c>teller</c> tells <c>listener</c> of deeds that the listener did not know. <c>count</c> is how many.</summary>
     public event GossipSharedEventHandler GossipShared
     {
         add => Interop.Connect(Native, Names.@gossip_shared, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2) =>
@@ -1002,7 +1002,7 @@ public sealed class GrsSocial : Wrapper<Node>
     }
 }
 
-/// <summary>Shows what one actor says, in a bubble whose tail points at this node. Add it to a character and move it above the head; it needs no script. Style it with the theme type <c>GrsSpeechBubble</c>: the style box <c>panel</c>, the colour <c>font_color</c>, <c>font</c> and <c>font_size</c>.</summary>
+/// <summary>Shows what one actor says, in a bubble whose tail points at this node. Add the bubble to a character and move it above the head; it needs no script. To style it, give a theme the type <c>GrsSpeechBubble</c> with any of the style box <c>panel</c>, the colour <c>font_color</c>, <c>font</c> and <c>font_size</c>.</summary>
 public sealed class GrsSpeechBubble2D : Wrapper<Node2D>
 {
     private GrsSpeechBubble2D(Node2D native) : base(native) { }
@@ -1013,13 +1013,13 @@ public sealed class GrsSpeechBubble2D : Wrapper<Node2D>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsSpeechBubble2D From(GodotObject native) => native == null ? null : new(Interop.Check<Node2D>(native, "res://addons/grs/display/speech_bubble_2d.gd"));
 
-    /// <summary>Whose lines it shows. Left empty, it is the nearest actor in the scene tree.</summary>
+    /// <summary>The actor whose lines the bubble shows. If it is not set, the nearest actor in the scene tree is used.</summary>
     public GrsActor Actor { get => GrsActor.From(Native.Get(Names.@actor).AsGodotObject()); set => Native.Set(Names.@actor, (Variant)value); }
 
-    /// <summary>Left empty, it is the project's theme.</summary>
+    /// <summary>The theme that styles the bubble. If it is not set, the project's theme is used.</summary>
     public Theme Theme { get => Native.Get(Names.@theme).As<Theme>(); set => Native.Set(Names.@theme, Interop.ToVariant(value)); }
 
-    /// <summary>Longer lines wrap.</summary>
+    /// <summary>The greatest width of the text, in pixels. Longer lines wrap.</summary>
     public double MaxWidth { get => Native.Get(Names.@max_width).As<double>(); set => Native.Set(Names.@max_width, Variant.From(value)); }
 
     private static class Names
@@ -1030,7 +1030,7 @@ public sealed class GrsSpeechBubble2D : Wrapper<Node2D>
     }
 }
 
-/// <summary>Shows what one actor says, in a bubble on the screen whose tail points at this node. Add it to a character and move it above the head; it needs no script. It keeps its size at any distance, and walls do not hide it. It is styled like a [GrsSpeechBubble2D].</summary>
+/// <summary>Shows what one actor says, in a bubble on the screen whose tail points at this node. Add the bubble to a character and move it above the head; it needs no script. The bubble keeps its size at any distance, and walls do not hide it. Style it like a [GrsSpeechBubble2D].</summary>
 public sealed class GrsSpeechBubble3D : Wrapper<Node3D>
 {
     private GrsSpeechBubble3D(Node3D native) : base(native) { }
@@ -1041,16 +1041,16 @@ public sealed class GrsSpeechBubble3D : Wrapper<Node3D>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsSpeechBubble3D From(GodotObject native) => native == null ? null : new(Interop.Check<Node3D>(native, "res://addons/grs/display/speech_bubble_3d.gd"));
 
-    /// <summary>Whose lines it shows. Left empty, it is the nearest actor in the scene tree.</summary>
+    /// <summary>The actor whose lines the bubble shows. If it is not set, the nearest actor in the scene tree is used.</summary>
     public GrsActor Actor { get => GrsActor.From(Native.Get(Names.@actor).AsGodotObject()); set => Native.Set(Names.@actor, (Variant)value); }
 
-    /// <summary>Left empty, it is the project's theme.</summary>
+    /// <summary>The theme that styles the bubble. If it is not set, the project's theme is used.</summary>
     public Theme Theme { get => Native.Get(Names.@theme).As<Theme>(); set => Native.Set(Names.@theme, Interop.ToVariant(value)); }
 
-    /// <summary>Longer lines wrap.</summary>
+    /// <summary>The greatest width of the text, in pixels. Longer lines wrap.</summary>
     public double MaxWidth { get => Native.Get(Names.@max_width).As<double>(); set => Native.Set(Names.@max_width, Variant.From(value)); }
 
-    /// <summary>It is hidden when the camera is further away. 0 is no limit.</summary>
+    /// <summary>The bubble is hidden when the camera is further away than this. 0 means no limit.</summary>
     public double MaxDistance { get => Native.Get(Names.@max_distance).As<double>(); set => Native.Set(Names.@max_distance, Variant.From(value)); }
 
     private static class Names
@@ -1062,7 +1062,7 @@ public sealed class GrsSpeechBubble3D : Wrapper<Node3D>
     }
 }
 
-/// <summary>One step of a behaviour, for the game or a <c>GrsDriver</c> to carry out. Its <c>type</c> is <c>move</c>, <c>anim</c>, <c>sound</c>, <c>wait</c>, <c>hold</c> or <c>do</c>. Pass its <c>token</c> to <c>GrsPerformer.finish()</c> when it is done. A <c>wait</c> ends by itself, and a <c>hold</c> when it is stopped.</summary>
+/// <summary>One step of a behaviour, for your script or a <c>GrsDriver</c> to carry out. The step's <c>type</c> is <c>move</c>, <c>anim</c>, <c>sound</c>, <c>wait</c>, <c>hold</c> or <c>do</c>. When the step is done, pass its <c>token</c> to <c>GrsPerformer.finish()</c>. A <c>wait</c> step ends by itself, and a <c>hold</c> step lasts until it is stopped.</summary>
 public sealed class GrsStep : Wrapper<RefCounted>
 {
     private GrsStep(RefCounted native) : base(native) { }
@@ -1070,31 +1070,31 @@ public sealed class GrsStep : Wrapper<RefCounted>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsStep From(GodotObject native) => native == null ? null : new(Interop.Check<RefCounted>(native, "GrsStep"));
 
-    /// <summary>The behaviour that it is a row of.</summary>
+    /// <summary>The name of the behaviour that this step belongs to.</summary>
     public string Behaviour { get => Native.Get(Names.@behaviour).As<string>(); }
 
-    /// <summary>The seconds of a <c>wait</c>, and otherwise -1.</summary>
+    /// <summary>How many seconds a <c>wait</c> step lasts. It is -1 for other steps.</summary>
     public double Duration { get => Native.Get(Names.@duration).As<double>(); }
 
-    /// <summary>The cells of the game's own columns that are not blank, by header.</summary>
+    /// <summary>The step's cells in your own <c>x_</c> columns, by header, such as <c>x_speed</c>. Blank cells are left out.</summary>
     public Godot.Collections.Dictionary Extra { get => Native.Get(Names.@extra).As<Godot.Collections.Dictionary>(); }
 
-    /// <summary>False for a <c>nowait</c> step, which needs no <c>finish()</c>.</summary>
+    /// <summary>If true, the performer waits for this step to end. It is false for a step with the flag <c>nowait</c>, which needs no <c>finish()</c>.</summary>
     public bool IsAwaited { get => Native.Get(Names.@is_awaited).As<bool>(); }
 
-    /// <summary>What it is done with: a node, a point, or null.</summary>
+    /// <summary>The node or point that the behaviour is done with, or null if there is none.</summary>
     public Variant Object { get => Native.Get(Names.@object); }
 
-    /// <summary>The animations that this goal's steps have played since it last moved or held one, the latest last. After a load, jump to the end of each to give the body its pose back.</summary>
+    /// <summary>The animations that the behaviour has played since it last moved or held an animation, oldest first. After loading a save, jump to the end of each one to restore the body's pose.</summary>
     public string[] Poses { get => Native.Get(Names.@poses).As<string[]>(); }
 
-    /// <summary>The one of the object's <c>spots</c> that this performer has, or null.</summary>
+    /// <summary>The marker from <c>GrsObject.spots</c> where this performer should stand, or null if there is none.</summary>
     public Node Spot { get => Native.Get(Names.@spot).As<Node>(); }
 
-    /// <summary>Its <c>response</c> cell with its facts filled in, such as an animation's name.</summary>
+    /// <summary>The step's <c>response</c> cell with its facts filled in, such as the name of an animation.</summary>
     public string Text { get => Native.Get(Names.@text).As<string>(); }
 
-    /// <summary>Tells it from every other step. Compare this, since each signal passes a new object.</summary>
+    /// <summary>A number that identifies this step. Compare steps by their tokens, since each signal passes a new <c>GrsStep</c> object.</summary>
     public long Token { get => Native.Get(Names.@token).As<long>(); }
 
     public string Type { get => Native.Get(Names.@type).As<string>(); }
@@ -1114,7 +1114,7 @@ public sealed class GrsStep : Wrapper<RefCounted>
     }
 }
 
-/// <summary>Talks with choices, and what they do to the world: deaths, bodies, notes, chests and quests. Add one anywhere in the scene, and list the player's characters in <c>party</c>. All that happens is kept by <c>GRS</c> and saved with the rest, so it outlives this node. The screens are the game's own. A talk's lines run while this node can process, so set its <c>process_mode</c> to Always to talk in a paused game. Wherever a method takes a character, give its name, its <c>GrsActor</c>, or that actor's parent. A method that is refused changes nothing, returns false, and says why in <c>refusal</c>.</summary>
+/// <summary>Runs talks with choices, and keeps track of deaths, bodies, items, containers and quests. Add a <c>GrsStory</c> anywhere in the scene, and list the player's characters in <c>party</c>. The node draws nothing: connect its signals to your own screens. <c>GRS</c> keeps and saves all that happens, so it outlives this node. A talk's lines run while this node can process, so set its <c>process_mode</c> to Always to talk in a paused game. Wherever a method takes a character, pass its name, its <c>GrsActor</c>, or that actor's parent. A call that is refused changes nothing, returns false, and leaves the reason in <c>refusal</c>.</summary>
 public sealed class GrsStory : Wrapper<Node>
 {
     private GrsStory(Node native) : base(native) { }
@@ -1125,106 +1125,106 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsStory From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "GrsStory"));
 
-    /// <summary>A character's actor, alive or dead, or null if it has none.</summary>
+    /// <summary>Returns a character's <c>GrsActor</c>, whether the character is alive or dead, or null if it has none.</summary>
     public GrsActor ActorOf(Variant @npc) => GrsActor.From(Native.Call(Names.@actor_of, @npc).AsGodotObject());
 
-    /// <summary>Whether <c>talk()</c> would open one. If not, <c>refusal</c> says why, and there is no warning.</summary>
+    /// <summary>Returns true if <c>talk()</c> would start a talk with the same arguments. If it would not, <c>refusal</c> says why, and no warning is printed.</summary>
     public bool CanTalk(Variant @npc, string @node = "", Variant @listener = default) => Native.Call(Names.@can_talk, @npc, Variant.From(@node), @listener).As<bool>();
 
-    /// <summary>Takes one of the offered options, or its index. One whose criteria no longer hold is refused, and those that do are offered anew. One that the party cannot pay for is refused, and the offer stands.</summary>
+    /// <summary>Chooses one of the offered options, given as its <c>GrsResponse</c> or its index. If the option's criteria no longer hold, it is refused, and <c>options_offered</c> is emitted again with the valid options. If the party cannot pay for the option, it is refused, and the same options stay on offer.</summary>
     public bool Choose(Variant @option) => Native.Call(Names.@choose, @option).As<bool>();
 
-    /// <summary>What a stock or a character holds, each as <c>item()</c> gives it.</summary>
+    /// <summary>Returns the items that a stock or a character holds, each in the form that <c>item()</c> returns.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> Contents(Variant @container) => Native.Call(Names.@contents, @container).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
-    /// <summary>Walks away. Effects that have run stay. Returns false if there is no talk.</summary>
+    /// <summary>Ends the talk early, as when the player walks away. Effects that have already run are not undone. Returns false if there is no talk.</summary>
     public bool EndTalk() => Native.Call(Names.@end_talk).As<bool>();
 
-    /// <summary>Which of a node's lines would be said, and why. With no node it is the talk's, or the first.</summary>
+    /// <summary>Returns which line of a dialog node would be said, and why, without changing anything. If <c>node</c> is empty, the current talk's node is used, or else the npc's first.</summary>
     public GrsExplanation ExplainLine(Variant @npc, string @node = "") => GrsExplanation.From(Native.Call(Names.@explain_line, @npc, Variant.From(@node)).AsGodotObject());
 
-    /// <summary>Which of a node's options would be offered, and why the rest would not. It changes nothing.</summary>
+    /// <summary>Returns which options of a dialog node would be offered, and why the rest would not, without changing anything.</summary>
     public GrsExplanation ExplainOptions(Variant @npc, string @node = "") => GrsExplanation.From(Native.Call(Names.@explain_options, @npc, Variant.From(@node)).AsGodotObject());
 
-    /// <summary>How the <c>done</c> and <c>fail</c> of an open quest's stage stand.</summary>
+    /// <summary>Returns which of the <c>done</c> and <c>fail</c> criteria of an open quest's current stage hold, and which do not.</summary>
     public GrsExplanation ExplainQuest(string @quest) => GrsExplanation.From(Native.Call(Names.@explain_quest, Variant.From(@quest)).AsGodotObject());
 
-    /// <summary>Empty for the living. For the dead: <c>npc</c>, <c>name</c>, <c>how</c>, <c>place</c>, <c>position</c>, <c>facing</c>, <c>has_body</c>, and <c>is_standing</c> until the scene has shown it.</summary>
+    /// <summary>Returns how a character died, or an empty dictionary if it is alive. The keys are <c>npc</c>, <c>name</c>, <c>how</c>, <c>place</c>, <c>position</c>, <c>facing</c>, <c>has_body</c> and <c>is_standing</c>, which is true until the death has been shown in the scene.</summary>
     public Godot.Collections.Dictionary Fate(Variant @npc) => Native.Call(Names.@fate, @npc).As<Godot.Collections.Dictionary>();
 
-    /// <summary>Gives the party an item.</summary>
+    /// <summary>Adds <c>count</c> of an item to the party's inventory.</summary>
     public bool Give(string @item, long @count = 1) => Native.Call(Names.@give, Variant.From(@item), Variant.From(@count)).As<bool>();
 
-    /// <summary>Whether a screen counts as open.</summary>
+    /// <summary>Returns true if a container or a note was opened, or <c>set_screen_open(true)</c> was called, and the screen has not been closed since.</summary>
     public bool IsScreenOpen() => Native.Call(Names.@is_screen_open).As<bool>();
 
-    /// <summary>An item's <c>id</c>, the party's <c>count</c> of it, its <c>name</c>, its <c>description</c> and that as <c>bbcode</c>, <c>is_note</c>, <c>is_read</c>, <c>is_usable</c>, and its <c>x_</c> cells as <c>extra</c>.</summary>
+    /// <summary>Returns a dictionary that describes an item: <c>id</c>, <c>count</c> (how many the party has), <c>name</c>, <c>description</c>, <c>bbcode</c> (the description for a <c>RichTextLabel</c>), <c>is_note</c>, <c>is_read</c>, <c>is_usable</c> and <c>extra</c> (the cells of your own <c>x_</c> columns).</summary>
     public Godot.Collections.Dictionary Item(string @id) => Native.Call(Names.@item, Variant.From(@id)).As<Godot.Collections.Dictionary>();
 
-    /// <summary>All that the party has, in the order it came, each as <c>item()</c> gives it.</summary>
+    /// <summary>Returns the party's items in the order they were gained, each in the form that <c>item()</c> returns.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> Items() => Native.Call(Names.@items).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
-    /// <summary>Every quest that has started, in that order: its <c>quest</c>, <c>title</c>, <c>status</c>, <c>stage</c>, the stage's <c>text</c> and <c>bbcode</c>, the <c>earlier</c> stages' texts as responses, and <c>extra</c>.</summary>
+    /// <summary>Returns every quest that has started, oldest first. Each dictionary has <c>quest</c> (its id), <c>title</c>, <c>status</c>, <c>stage</c>, <c>text</c> and <c>bbcode</c> (the stage's journal entry), <c>earlier</c> (a <c>GrsResponse</c> for each earlier entry) and <c>extra</c> (the cells of your own <c>x_</c> columns).</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> Journal() => Native.Call(Names.@journal).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
-    /// <summary>Records a death that the game has caused, as the effect <c>fate</c> does. Outside a talk, it is shown at once.</summary>
+    /// <summary>Records that your game has killed a character, as the effect <c>fate</c> does in a sheet. Rules see <c>how</c> as the fact <c>fate.NPC</c>. Outside a talk, the signals about the death are emitted at once.</summary>
     public bool Kill(Variant @npc, string @how = "dead", bool @leavesBody = true) => Native.Call(Names.@kill, @npc, Variant.From(@how), Variant.From(@leavesBody)).As<bool>();
 
-    /// <summary>Starts a quest, or moves it to a stage, <c>done</c> or <c>failed</c>, as the effect <c>quest</c> does. Returns whether it has moved.</summary>
+    /// <summary>Starts a quest, or moves it to <c>stage</c>, as the effect <c>quest</c> does in a sheet. <c>stage</c> may also be <c>done</c> or <c>failed</c>. Returns true if the quest started or moved.</summary>
     public bool MoveQuest(string @quest, string @stage = "") => Native.Call(Names.@move_quest, Variant.From(@quest), Variant.From(@stage)).As<bool>();
 
-    /// <summary>Ends the talk's line. Returns false if there is none, or if a choice is awaited.</summary>
+    /// <summary>Ends the talk's current line, so that the talk goes on. Returns false if there is no line, or if the talk is waiting for <c>choose()</c>.</summary>
     public bool NextLine() => Native.Call(Names.@next_line).As<bool>();
 
-    /// <summary>Opens a stock by its id, or a body. It counts as an open screen.</summary>
+    /// <summary>Opens a container, and emits <c>container_opened</c>. <c>container</c> is the id of a row of the stocks sheet, or a dead character. Afterwards <c>is_screen_open()</c> is true.</summary>
     public bool Open(Variant @container) => Native.Call(Names.@open, @container).As<bool>();
 
-    /// <summary>Those on offer. Empty unless a choice is awaited.</summary>
+    /// <summary>Returns the options that the player can choose from. The array is empty unless a talk is waiting for <c>choose()</c>.</summary>
     public GrsResponse[] Options() => Interop.FromArray(Native.Call(Names.@options), GrsResponse.From);
 
-    /// <summary>Opens a note that the party has. It counts as an open screen.</summary>
+    /// <summary>Opens a note that the party has, and emits <c>note_opened</c>. <c>reader</c> defaults to the party's leader. Afterwards <c>is_screen_open()</c> is true.</summary>
     public bool Read(string @item, Variant @reader = default) => Native.Call(Names.@read, Variant.From(@item), @reader).As<bool>();
 
-    /// <summary>Looks at every open quest again. Only bound facts need this, and an inventory with no <c>changed</c>.</summary>
+    /// <summary>Tests the criteria of every open quest again. GRS notices most changes by itself. Call this only after a change to a bound fact, or to your own <c>inventory</c> if it has no <c>changed</c> signal.</summary>
     public void RecheckQuests() => Native.Call(Names.@recheck_quests);
 
-    /// <summary>Takes an item from the party, as the effect <c>take</c> does.</summary>
+    /// <summary>Removes <c>count</c> of an item from the party's inventory, as the effect <c>take</c> does in a sheet.</summary>
     public bool Remove(string @item, long @count = 1) => Native.Call(Names.@remove, Variant.From(@item), Variant.From(@count)).As<bool>();
 
-    /// <summary>Tells whether one of the game's screens is up. While one is, no note opens by itself.</summary>
+    /// <summary>Tells GRS whether one of your screens is open. While one is, no note opens by itself. Opening a container or a note sets this to true, so set it to false when that screen closes.</summary>
     public void SetScreenOpen(bool @isOpen) => Native.Call(Names.@set_screen_open, Variant.From(@isOpen));
 
-    /// <summary>Adds an item to a stock, or to what a character carries.</summary>
+    /// <summary>Adds <c>count</c> of an item to a stock, or to what a character carries.</summary>
     public bool Stock(Variant @container, string @item, long @count = 1) => Native.Call(Names.@stock, @container, Variant.From(@item), Variant.From(@count)).As<bool>();
 
-    /// <summary>Moves some of an item from a stock or a body to the party. With -1 it moves all of it.</summary>
+    /// <summary>Moves <c>count</c> of an item from a stock or a body to the party. With a <c>count</c> of -1, all of that item is moved.</summary>
     public bool Take(Variant @container, string @item, long @count = -1) => Native.Call(Names.@take, @container, Variant.From(@item), Variant.From(@count)).As<bool>();
 
-    /// <summary>Opens a talk, at the npc's first node unless one is given. Rules see the <c>listener</c> as <c>from</c>.</summary>
+    /// <summary>Starts a talk with <c>npc</c>. <c>node</c> is a node of the dialog sheet; if it is empty, the talk opens at <c>start</c>, or else at the npc's first node. Rules see <c>listener</c> as the fact <c>from</c>, and it defaults to the party's leader. Returns false if the talk is refused.</summary>
     public bool Talk(Variant @npc, string @node = "", Variant @listener = default) => Native.Call(Names.@talk, @npc, Variant.From(@node), @listener).As<bool>();
 
-    /// <summary>The actor that is being talked to, or null.</summary>
+    /// <summary>Returns the actor that the player is talking to, or null if there is no talk.</summary>
     public GrsActor TalkingTo() => GrsActor.From(Native.Call(Names.@talking_to).AsGodotObject());
 
-    /// <summary>Runs the <c>on_use</c> of an item that the party has, with <c>user</c> as the speaker.</summary>
+    /// <summary>Uses an item that the party has, by running the effects in its <c>on_use</c> cell. <c>user</c> is the speaker of those effects, and defaults to the party's leader.</summary>
     public bool Use(string @item, Variant @user = default) => Native.Call(Names.@use, Variant.From(@item), @user).As<bool>();
 
-    /// <summary>A game's own inventory, in place of the built-in one: an object with <c>count_item(id)</c>, <c>add_item(id, count)</c> and <c>remove_item(id, count)</c>. It may have <c>has_room(id, count)</c>, and a signal <c>changed</c>. The game saves it.</summary>
+    /// <summary>Your own inventory object, to use in place of the built-in one, or null. It must have the methods <c>count_item(id)</c>, <c>add_item(id, count)</c> and <c>remove_item(id, count)</c>. It may also have <c>has_room(id, count)</c> and a signal <c>changed</c>. GRS does not save this inventory, so your game must.</summary>
     public Variant Inventory { get => Native.Get(Names.@inventory); set => Native.Set(Names.@inventory, value); }
 
-    /// <summary>The player's characters, each a <c>GrsActor</c> or its parent. The first who is alive leads: it listens, reads and uses where no other is named.</summary>
+    /// <summary>The player's characters, each a <c>GrsActor</c> or an actor's parent. The first living member is the leader, who listens in talks, reads notes and uses items unless a call names someone else.</summary>
     public Godot.Collections.Array<Node> Party { get => Native.Get(Names.@party).As<Godot.Collections.Array<Node>>(); set => Native.Set(Names.@party, Variant.From(value)); }
 
-    /// <summary>The name of this level, so that a body lies only where it fell. Left empty, GRS goes by the scene that the character died in.</summary>
+    /// <summary>A name for this level, so that a body appears only in the level where the character died. If it is empty, GRS tells levels apart by their scenes.</summary>
     public string Place { get => Native.Get(Names.@place).As<string>(); set => Native.Set(Names.@place, Variant.From(value)); }
 
-    /// <summary>Why the last call that could be refused was, or empty if it was not.</summary>
+    /// <summary>Why the latest action, such as <c>talk()</c> or <c>take()</c>, was refused. It is empty if that action succeeded.</summary>
     public string Refusal { get => Native.Get(Names.@refusal).As<string>(); }
 
-    /// <summary>Whether each line of a talk lasts until <c>next_line()</c>. If not, it lasts as long as any response.</summary>
+    /// <summary>If true, each line of a talk lasts until you call <c>next_line()</c>. If false, a line ends by the clock, like any other response.</summary>
     public bool WaitsForPlayer { get => Native.Get(Names.@waits_for_player).As<bool>(); set => Native.Set(Names.@waits_for_player, Variant.From(value)); }
 
-    /// <summary>Lay a body. It follows <c>npc_removed</c>. The last two are a <c>Vector2</c> or a <c>Vector3</c>, or null for an actor with no position.</summary>
+    /// <summary>Emitted after <c>npc_removed</c> when you should place the character's body. <c>position</c> and <c>facing</c> are each a <c>Vector2</c> or a <c>Vector3</c>, or null if the actor had no position.</summary>
     public event BodyLaidEventHandler BodyLaid
     {
         add => Interop.Connect(Native, Names.@body_laid, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2) =>
@@ -1237,7 +1237,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="BodyLaid"/>.</summary>
     public delegate void BodyLaidEventHandler(string @npc, Variant @position, Variant @facing);
 
-    /// <summary>Show a container. <c>line</c> is a body's <c>body_line</c> at the first look, and otherwise null. Call <c>set_screen_open(false)</c> when it closes.</summary>
+    /// <summary>Emitted when you should show a container's <c>contents()</c>. The first time that a body is opened, <c>line</c> is its <c>body_line</c>; otherwise it is null. Call <c>set_screen_open(false)</c> when your screen closes.</summary>
     public event ContainerOpenedEventHandler ContainerOpened
     {
         add => Interop.Connect(Native, Names.@container_opened, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -1250,7 +1250,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="ContainerOpened"/>.</summary>
     public delegate void ContainerOpenedEventHandler(string @container, GrsResponse @line);
 
-    /// <summary>Emitted once in a game for each death, after its talk. <c>line</c> is its <c>death_line</c>, or null. In every signal, <c>npc</c> is the actor's <c>save_id</c>, or else its name. One of a crowd gets an id such as <c>Guard#3</c> as it dies, and <c>actor_of()</c> tells which it is.</summary>
+    /// <summary>Emitted once in a game for each death, after any talk that caused it. <c>how</c> is the manner of death, such as <c>dead</c> or <c>drowned</c>. <c>line</c> is the character's <c>death_line</c> from the actors sheet, or null. In this and the other signals about deaths, <c>npc</c> is the actor's <c>save_id</c>, or else its name. A member of a crowd gets an id such as <c>Guard#3</c> as it dies. Pass <c>npc</c> to <c>actor_of()</c> to get the actor.</summary>
     public event FateShownEventHandler FateShown
     {
         add => Interop.Connect(Native, Names.@fate_shown, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2) =>
@@ -1263,7 +1263,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="FateShown"/>.</summary>
     public delegate void FateShownEventHandler(string @npc, string @how, GrsResponse @line);
 
-    /// <summary>Emitted when the party gains or loses an item, but not for a load.</summary>
+    /// <summary>Emitted when the party gains or loses an item. <c>count</c> is how many the party now has, and <c>change</c> is negative for a loss. Loading a save does not emit this.</summary>
     public event InventoryChangedEventHandler InventoryChanged
     {
         add => Interop.Connect(Native, Names.@inventory_changed, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2) =>
@@ -1276,7 +1276,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="InventoryChanged"/>.</summary>
     public delegate void InventoryChangedEventHandler(string @item, long @count, long @change);
 
-    /// <summary>Emitted for each line and reply of a talk. The actor emits its own signals too.</summary>
+    /// <summary>Emitted for each line and reply of a talk. The speaking actor also emits its own signals.</summary>
     public event LineStartedEventHandler LineStarted
     {
         add => Interop.Connect(Native, Names.@line_started, value, listener => Callable.From((Variant argument0) =>
@@ -1289,7 +1289,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="LineStarted"/>.</summary>
     public delegate void LineStartedEventHandler(GrsResponse @line);
 
-    /// <summary>Show a note. Call <c>set_screen_open(false)</c> when it closes.</summary>
+    /// <summary>Emitted when you should show the text of a note. Call <c>set_screen_open(false)</c> when your screen closes.</summary>
     public event NoteOpenedEventHandler NoteOpened
     {
         add => Interop.Connect(Native, Names.@note_opened, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -1302,7 +1302,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="NoteOpened"/>.</summary>
     public delegate void NoteOpenedEventHandler(string @item, GrsResponse @note);
 
-    /// <summary>Hide or free this character, and any body that was laid for it. Emitted after a death, and for each of the dead after a load or a change of scene.</summary>
+    /// <summary>Emitted when a dead character should disappear. Hide or free the character, and any body that you placed for it. This is emitted after a death, and again for each dead character after a load or a change of scene.</summary>
     public event NpcRemovedEventHandler NpcRemoved
     {
         add => Interop.Connect(Native, Names.@npc_removed, value, listener => Callable.From((Variant argument0) =>
@@ -1315,7 +1315,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="NpcRemoved"/>.</summary>
     public delegate void NpcRemovedEventHandler(string @npc);
 
-    /// <summary>A load or a reset has brought this character back to life. Take its body away, and show or spawn it.</summary>
+    /// <summary>Emitted when a load or a reset brings a dead character back to life. Remove its body, and show or spawn the character.</summary>
     public event NpcRestoredEventHandler NpcRestored
     {
         add => Interop.Connect(Native, Names.@npc_restored, value, listener => Callable.From((Variant argument0) =>
@@ -1328,7 +1328,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="NpcRestored"/>.</summary>
     public delegate void NpcRestoredEventHandler(string @npc);
 
-    /// <summary>Emitted when the player has a choice, along with the line that leads to it. Pass one to <c>choose()</c>.</summary>
+    /// <summary>Emitted when the player has a choice, along with the line that leads to it. Show each option's <c>text</c>, and pass the player's pick to <c>choose()</c>.</summary>
     public event OptionsOfferedEventHandler OptionsOffered
     {
         add => Interop.Connect(Native, Names.@options_offered, value, listener => Callable.From((Variant argument0) =>
@@ -1341,7 +1341,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="OptionsOffered"/>.</summary>
     public delegate void OptionsOfferedEventHandler(GrsResponse[] @options);
 
-    /// <summary>Emitted when a quest starts, moves on or ends. <c>status</c> is <c>open</c>, <c>done</c> or <c>failed</c>.</summary>
+    /// <summary>Emitted when a quest starts, moves to another stage or ends. <c>status</c> is <c>open</c>, <c>done</c> or <c>failed</c>.</summary>
     public event QuestChangedEventHandler QuestChanged
     {
         add => Interop.Connect(Native, Names.@quest_changed, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2) =>
@@ -1354,7 +1354,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="QuestChanged"/>.</summary>
     public delegate void QuestChangedEventHandler(string @quest, string @status, string @stage);
 
-    /// <summary>Emitted as a stock is first opened, before its <c>per_member</c> is asked. A handler can set the party's facts, and call <c>stock()</c>.</summary>
+    /// <summary>Emitted when a stock (a container from the stocks sheet) is first opened, before its <c>per_member</c> concepts are dispatched. A handler can set the party's facts, and add items with <c>stock()</c>.</summary>
     public event StockingEventHandler Stocking
     {
         add => Interop.Connect(Native, Names.@stocking, value, listener => Callable.From((Variant argument0) =>
@@ -1367,7 +1367,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="Stocking"/>.</summary>
     public delegate void StockingEventHandler(string @container);
 
-    /// <summary>Emitted when a talk is over for any reason, a load included.</summary>
+    /// <summary>Emitted when a talk ends for any reason, including the loading of a save.</summary>
     public event TalkEndedEventHandler TalkEnded
     {
         add => Interop.Connect(Native, Names.@talk_ended, value, listener => Callable.From((Variant argument0) =>
@@ -1380,7 +1380,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="TalkEnded"/>.</summary>
     public delegate void TalkEndedEventHandler(string @npc);
 
-    /// <summary>Emitted as a talk opens, or as a loaded one goes on. <c>npc</c> is the actor's name.</summary>
+    /// <summary>Emitted when a talk starts, or when a loaded save resumes one. <c>npc</c> is the name of the actor being talked to.</summary>
     public event TalkStartedEventHandler TalkStarted
     {
         add => Interop.Connect(Native, Names.@talk_started, value, listener => Callable.From((Variant argument0) =>
@@ -1393,7 +1393,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="TalkStarted"/>.</summary>
     public delegate void TalkStartedEventHandler(string @npc);
 
-    /// <summary>Emitted when a row's <c>take</c> cannot be met, so that none of that row's effects happen.</summary>
+    /// <summary>Emitted when a row has the effect <c>take</c> and the party has too few of the item. None of that row's effects happen. <c>needed</c> is the price, and <c>held</c> is what the party has.</summary>
     public event TradeRefusedEventHandler TradeRefused
     {
         add => Interop.Connect(Native, Names.@trade_refused, value, listener => Callable.From((Variant argument0, Variant argument1, Variant argument2) =>
@@ -1458,7 +1458,7 @@ public sealed class GrsStory : Wrapper<Node>
     }
 }
 
-/// <summary>Shows what every actor says, stacked at the bottom of its area. Add it under a [CanvasLayer]; it needs no script. Style it with the theme type <c>GrsSubtitles</c>: the style box <c>panel</c>, the colours <c>font_color</c> and <c>speaker_color</c>, <c>font</c> and <c>font_size</c>.</summary>
+/// <summary>Shows what every actor says as subtitles, stacked at the bottom of this control. Add this node under a [CanvasLayer]; it needs no script. To style it, give a theme the type <c>GrsSubtitles</c> with any of the style box <c>panel</c>, the colours <c>font_color</c> and <c>speaker_color</c>, <c>font</c> and <c>font_size</c>.</summary>
 public sealed class GrsSubtitles : Wrapper<Control>
 {
     private GrsSubtitles(Control native) : base(native) { }
@@ -1469,16 +1469,16 @@ public sealed class GrsSubtitles : Wrapper<Control>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsSubtitles From(GodotObject native) => native == null ? null : new(Interop.Check<Control>(native, "res://addons/grs/display/subtitles.gd"));
 
-    /// <summary>Whether a line starts with its speaker's name, which is translated like any other text.</summary>
+    /// <summary>If true, each line starts with its speaker's name. The name is translated like any other text.</summary>
     public bool ShowSpeaker { get => Native.Get(Names.@show_speaker).As<bool>(); set => Native.Set(Names.@show_speaker, Variant.From(value)); }
 
-    /// <summary>How many lines show at once. Older ones make room.</summary>
+    /// <summary>How many lines show at once. When another line starts, the oldest is removed.</summary>
     public long MaxLines { get => Native.Get(Names.@max_lines).As<long>(); set => Native.Set(Names.@max_lines, Variant.From(value)); }
 
-    /// <summary>Longer lines wrap.</summary>
+    /// <summary>The greatest width of the text, in pixels. Longer lines wrap.</summary>
     public double MaxWidth { get => Native.Get(Names.@max_width).As<double>(); set => Native.Set(Names.@max_width, Variant.From(value)); }
 
-    /// <summary>Whether it covers its parent. Switch this off to place it yourself.</summary>
+    /// <summary>If true, this control covers its parent when the game runs. Switch this off to place it yourself.</summary>
     public bool FillParent { get => Native.Get(Names.@fill_parent).As<bool>(); set => Native.Set(Names.@fill_parent, Variant.From(value)); }
 
     private static class Names
@@ -1490,79 +1490,79 @@ public sealed class GrsSubtitles : Wrapper<Control>
     }
 }
 
-/// <summary>The class of the <c>GRS</c> autoload: databases, the world's facts and the game clock. Enabling the plugin adds it. Use it through the name <c>GRS</c>, and do not make another.</summary>
+/// <summary>The class of the <c>GRS</c> autoload, which holds the databases, the world's facts, the game clock and saves. Enabling the plugin adds the autoload. Use it through the name <c>GRS</c>, as in <c>GRS.facts.set_fact("night", true)</c>, and do not make another.</summary>
 public static class GRS
 {
     /// <summary>The autoload itself.</summary>
     public static Node Native => Interop.Autoload;
 
-    /// <summary>Moves the game clock on and runs what falls due in time order, so one long step equals many short ones.</summary>
+    /// <summary>Moves the game clock on by <c>seconds</c>, and runs everything that falls due in time order, so one long step has the same result as many short ones. Use this when <c>auto_advance</c> is off, or to skip time.</summary>
     public static void Advance(double @seconds) => Native.Call(Names.@advance, Variant.From(@seconds));
 
-    /// <summary>Sends a <c>GrsQuery</c> to its actor. Returns true if a rule fired, even one with no responses, and false for a query left waiting.</summary>
+    /// <summary>Sends a <c>GrsQuery</c> to its actor. Returns true if a rule fired, even a rule with no responses. Returns false if none did, or if the query has to wait for its turn.</summary>
     public static bool Dispatch(GrsQuery @query) => Native.Call(Names.@dispatch, (Variant)@query).As<bool>();
 
-    /// <summary>Asks every actor, and has only the best answer play. With <c>group</c>, only the actors that are in that node group, or whose parent is, are asked. Returns who answered, or null.</summary>
+    /// <summary>Puts a concept to every actor, and plays only the best answer. If <c>group</c> is given, only the actors that are in that node group, or whose parent is, are asked. Returns the actor that answered, or null.</summary>
     public static GrsActor DispatchAny(StringName @concept, Godot.Collections.Dictionary @facts = null, StringName @group = null) => GrsActor.From(Native.Call(Names.@dispatch_any, Variant.From(@concept), Variant.From(@facts ?? new Godot.Collections.Dictionary()), Variant.From(@group ?? new StringName(""))).AsGodotObject());
 
-    /// <summary>Drops all that is kept under a <c>save_id</c>: the character's facts and history, its death and its body, its feelings, and what others feel and know about it. Call it for a spawned character that will never come back, before or after freeing it. One that stays in the scene starts afresh.</summary>
+    /// <summary>Erases all that GRS keeps under a <c>save_id</c>: the character's facts and history, its death and its body, its feelings, and what others feel and know about it. Call this for a spawned character that will never come back, before or after freeing it. If the character stays in the scene, it starts afresh.</summary>
     public static void Forget(StringName @saveId) => Native.Call(Names.@forget, Variant.From(@saveId));
 
-    /// <summary>The actor with this <c>actor_name</c>, or null. Of several, the first to have entered the tree.</summary>
+    /// <summary>Returns the actor with this <c>actor_name</c>, or null if there is none. If several share the name, this returns the first to have entered the tree.</summary>
     public static GrsActor GetActor(StringName @name) => GrsActor.From(Native.Call(Names.@get_actor, Variant.From(@name)).AsGodotObject());
 
-    /// <summary>Every actor in the scene tree that is not disabled, in the order they entered it.</summary>
+    /// <summary>Returns every actor in the scene tree that is not disabled, in the order they entered the tree.</summary>
     public static GrsActor[] GetActors() => Interop.FromArray(Native.Call(Names.@get_actors), GrsActor.From);
 
-    /// <summary>The game clock, in seconds.</summary>
+    /// <summary>Returns the time on GRS's game clock, in seconds.</summary>
     public static double GetTime() => Native.Call(Names.@get_time).As<double>();
 
-    /// <summary>Loads what <c>save_bytes</c> gave. A damaged or newer save is refused with its reason, and nothing changes.</summary>
+    /// <summary>Loads a save that <c>save_bytes()</c> returned. If the save is damaged or comes from a newer GRS, this prints the reason, returns an error and changes nothing.</summary>
     public static Error LoadBytes(byte[] @bytes) => Native.Call(Names.@load_bytes, Variant.From(@bytes)).As<Error>();
 
-    /// <summary>Loads the clip at a path that a sheet gave, such as a response's <c>audio</c> or a <c>sound</c> step's text, for a game that plays it itself. Unlike <c>load</c>, it reads a mod's plain .ogg, .wav and .mp3 files, and never runs a mod's script. It returns null if there is no such clip.</summary>
+    /// <summary>Loads an audio clip whose path came from a sheet, such as a response's <c>audio</c> or a <c>sound</c> step's <c>text</c>, so that you can play it yourself. Unlike <c>load()</c>, this reads a mod's plain .ogg, .wav and .mp3 files, and never runs a mod's script. Returns null if there is no such clip.</summary>
     public static AudioStream LoadClip(string @path) => Native.Call(Names.@load_clip, Variant.From(@path)).As<AudioStream>();
 
-    /// <summary>Adds a <c>GrsDatabase</c>. The rules of all loaded databases compete, and a later rule, group or concept replaces an earlier one of its name. Loading one from the same folder again swaps it and keeps the memory. One with errors is refused, and nothing changes.</summary>
+    /// <summary>Loads a <c>GrsDatabase</c>, so that actors can use its rules. The rules of all loaded databases compete, and a later rule, group or concept replaces an earlier one of the same name. Loading a database from the same folder again replaces the old version, and keeps all that GRS remembers. A database with errors is refused, and nothing changes.</summary>
     public static Error LoadDatabase(Resource @database) => Native.Call(Names.@load_database, Interop.ToVariant(@database)).As<Error>();
 
-    /// <summary>Loads what <c>save_file</c> wrote. It returns <c>ERR_FILE_NOT_FOUND</c> if there is no such file. A damaged or newer one is refused with its reason, and nothing changes.</summary>
+    /// <summary>Loads a file that <c>save_file()</c> wrote. Returns <c>ERR_FILE_NOT_FOUND</c> if there is no such file. If the file is damaged or comes from a newer GRS, this prints the reason, returns an error and changes nothing.</summary>
     public static Error LoadFile(string @path) => Native.Call(Names.@load_file, Variant.From(@path)).As<Error>();
 
-    /// <summary>Loads what <c>save_state</c> gave. Like every load, it interrupts the responses in progress and takes up those of the save. A damaged or newer save is refused with its reason, and nothing changes.</summary>
+    /// <summary>Loads a save that <c>save_state()</c> returned. Like every load, this interrupts the responses that are playing, and resumes those in the save. If the save is damaged or comes from a newer GRS, this prints the reason, returns an error and changes nothing.</summary>
     public static Error LoadState(Variant @state) => Native.Call(Names.@load_state, @state).As<Error>();
 
-    /// <summary>Gives a verb of the <c>effects</c> column its meaning. List the verb in a verbs sheet too. <c>callable</c> gets the speaker, a <c>GrsActor</c>, and then the effect's arguments. A second call replaces the first, and an empty <c>Callable()</c> removes it.</summary>
+    /// <summary>Makes a verb in the sheets' <c>effects</c> column call <c>callable</c>. List the verb in a verbs sheet too. The callable gets the speaking <c>GrsActor</c>, and then the effect's arguments: for the effect <c>heal 5</c>, it is called with the speaker and 5. Registering a verb again replaces its callable, and an empty <c>Callable()</c> removes it.</summary>
     public static void RegisterEffect(StringName @name, Callable @callable) => Native.Call(Names.@register_effect, Variant.From(@name), Variant.From(@callable));
 
-    /// <summary>Does <c>stop_all</c>, forgets all that was said and written, and restores every dictionary's <c>initial_facts</c>. Databases, actors, bindings, the clock and the generator stay.</summary>
+    /// <summary>Starts a new game. This calls <c>stop_all()</c>, forgets all that was said and written, and restores every dictionary's <c>initial_facts</c>. The loaded databases, the actors, bound facts, the clock and the random generator stay as they are.</summary>
     public static void Reset() => Native.Call(Names.@reset);
 
-    /// <summary>The same save as compact bytes with a checksum, to put inside a game's own save file.</summary>
+    /// <summary>Returns all that GRS remembers as compact bytes with a checksum, to put inside your game's own save file.</summary>
     public static byte[] SaveBytes() => Native.Call(Names.@save_bytes).As<byte[]>();
 
-    /// <summary>Saves all that GRS remembers to a file such as <c>user://game.save</c>. It may be called at any moment and on any thread. The earlier file is replaced only once the new one is whole.</summary>
+    /// <summary>Saves all that GRS remembers to a file, such as <c>user://game.save</c>. You can call this at any moment and on any thread. If writing fails, or the file is read-only, this returns an error and any earlier file stays whole.</summary>
     public static Error SaveFile(string @path) => Native.Call(Names.@save_file, Variant.From(@path)).As<Error>();
 
-    /// <summary>The same save as a dictionary that passes through JSON unharmed. It is larger and slower than <c>save_bytes</c>, and can be read.</summary>
+    /// <summary>Returns all that GRS remembers as a dictionary, which survives being converted to JSON and back. This form is readable, but larger and slower than <c>save_bytes()</c>.</summary>
     public static Godot.Collections.Dictionary SaveState() => Native.Call(Names.@save_state).As<Godot.Collections.Dictionary>();
 
-    /// <summary>Seeds GRS's own random generator and restarts the idle timers. The same seed and calls give the same lines. Godot's generator is untouched.</summary>
+    /// <summary>Seeds GRS's own random generator, and restarts the idle timers. The same seed and the same calls then give the same lines. Godot's random generator is not affected.</summary>
     public static void SetSeed(long @seed) => Native.Call(Names.@set_seed, Variant.From(@seed));
 
-    /// <summary>Interrupts every response, and drops follow-ups and waiting queries, as for a cutscene.</summary>
+    /// <summary>Interrupts every response, and drops pending follow-ups and waiting queries. Call this before a cutscene, for example.</summary>
     public static void StopAll() => Native.Call(Names.@stop_all);
 
-    /// <summary>Removes a database, or the loaded one from the same folder. What was said is remembered.</summary>
+    /// <summary>Unloads a database, or the loaded database that came from the same folder. GRS still remembers which of its lines were said.</summary>
     public static void UnloadDatabase(Resource @database) => Native.Call(Names.@unload_database, Interop.ToVariant(@database));
 
-    /// <summary>Whether time passes by itself, following time scale. The game clock stops while this node is paused, and each actor stops while its own node is. Switch it off to drive time with <c>advance</c>.</summary>
+    /// <summary>If true, GRS's time passes by itself, following <c>Engine.time_scale</c>. The game clock stops while this node is paused, and each actor stops while its own node is paused. Switch this off to move time on yourself with <c>advance()</c>.</summary>
     public static bool AutoAdvance { get => Native.Get(Names.@auto_advance).As<bool>(); set => Native.Set(Names.@auto_advance, Variant.From(value)); }
 
-    /// <summary>The world's facts, which every query sees last.</summary>
+    /// <summary>The world's facts, which every actor's rules can read. A query's or an actor's fact of the same name wins over one here.</summary>
     public static GrsFactDictionary Facts { get => GrsFactDictionary.From(Native.Get(Names.@facts).AsGodotObject()); }
 
-    /// <summary>Emitted as any actor's response starts, so that one subtitle box needs one connection.</summary>
+    /// <summary>Emitted when any actor starts a response, so that a subtitle box needs only one connection.</summary>
     public static event RespondedEventHandler Responded
     {
         add => Interop.Connect(Native, Names.@responded, value, listener => Callable.From((Variant argument0) =>
