@@ -1,5 +1,5 @@
 extends Node2D
-## Draws what is no person. It knows nothing of GRS.
+## Draws a chest, a candle or a wheel. It knows nothing of GRS.
 
 @export_enum("chest", "candle", "wheel") var kind: String = "chest"
 

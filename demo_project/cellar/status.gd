@@ -1,7 +1,7 @@
 extends Label
-## The clock, the party, what it carries, and the latest news.
+## Shows the clock, the party, what the party carries, and the latest news.
 
-## What this game calls the fact `xp`.
+## This game's word for the fact `xp`.
 const EXPERIENCE: String = "grit"
 const NEWS_SECONDS: float = 5.0
 

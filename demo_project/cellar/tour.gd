@@ -40,7 +40,7 @@ func _ready() -> void:
 	get_tree().quit()
 
 
-## As the stairs do, but under this node.
+## Leaves the cellar and returns, as the stairs do, but keeps the scenes under this node.
 func _come_back() -> void:
 	$Main.free()
 	for scene: String in ["res://yard/yard.tscn", "res://cellar/cellar.tscn"]:

@@ -1,9 +1,9 @@
 class_name Autopilot
 extends Node
-## Works the player's own controls, in the scene that is its child `Main`.
+## Plays the scene that is its child `Main`, through the player's own controls.
 ##
-## With `-- --screenshots=FOLDER` it also saves pictures. `--by=mouse` or `gamepad` picks
-## what works the screens.
+## With `-- --screenshots=FOLDER` it also saves pictures. `--by=mouse` or `--by=gamepad` picks the
+## device that operates the screens.
 
 @onready var _player: Player = get_node_or_null(^"Main/Player")
 
@@ -36,7 +36,7 @@ func _take_screenshot(title: String) -> void:
 	for argument: String in OS.get_cmdline_user_args():
 		if argument.begins_with("--screenshots="):
 			await get_tree().process_frame
-			# So that a run with `--disable-render-loop` draws only these frames.
+			# The draw is forced, so that a run with `--disable-render-loop` still has this frame.
 			RenderingServer.force_draw()
 			var file: String = argument.get_slice("=", 1).path_join(title + ".png")
 			get_viewport().get_texture().get_image().save_png(file)
@@ -132,7 +132,7 @@ func _open_screen() -> Screen:
 	return null
 
 
-## What is printed while no screen is open.
+## Override this to print the room's state while no screen is open.
 func _report_room() -> void:
 	pass
 

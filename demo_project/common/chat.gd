@@ -1,7 +1,7 @@
 extends LineEdit
 ## Hands what the player types to a character's mind. The answers are in the sheets.
 
-## Null while nobody is listening.
+## The mind that gets the text, or null while nobody is listening.
 @export var mind: GrsMind
 
 

@@ -1,5 +1,5 @@
 extends Node
-## Takes the dead out of the room, and lays bodies made from their own figures.
+## Hides dead characters, and lays down a body made from each one's own figure.
 
 const PALLOR := Color(0.72, 0.76, 0.86)
 

@@ -11,29 +11,29 @@ const HEAD := Vector2(0, -70)
 
 @export var coat: Color = Color.WHITE
 @export var hat: Color = Color.WHITE
-## Without one, `hat` is the colour of its hair.
+## Whether the figure wears a hat. Without one, `hat` is the colour of its hair.
 @export var has_hat: bool = true
 @export var has_apron: bool = false
 @export var has_beard: bool = false
 
-## "happy", "glum", "cross" or "gone". Anything else is a plain one.
+## The usual face: "happy", "glum", "cross" or "gone". Any other text gives a plain face.
 var resting_face: String = ""
-## For as long as one line lasts, unless it is empty.
+## The face while one line plays. If it is empty, the resting face is shown.
 var face: String = ""
 var is_talking: bool = false
 var is_walking: bool = false
 var is_flinching: bool = false
-## Zero while not pointing.
+## The direction in which the figure points, or zero while it does not.
 var pointing: Vector2 = Vector2.ZERO
 
-## From 0 to 1, for an AnimationPlayer: how far it is seated, and has raised its hand.
+## An AnimationPlayer moves these two from 0 to 1, to seat the figure and to raise its hand.
 var crouch: float = 0.0
 var raise: float = 0.0
 var holds_cup: bool = false
 
 var _time: float = 0.0
 
-## Its eyes follow this node's rotation, if it has one.
+## The figure's eyes follow this node's rotation, if there is such a node.
 @onready var _head: Node2D = get_node_or_null(^"Head")
 
 

@@ -2,9 +2,9 @@ class_name Fixture
 extends Node2D
 ## Anyone or anything that the player can walk up to. What happens then is in the sheets.
 
-## If not, it is talked to.
+## Whether using the fixture opens a container. Otherwise it starts a talk.
 @export var is_container: bool = false
-## A container's: its stock, or whose body it is.
+## The container's id: the name of its stock, or of the character whose body it is.
 @export var id: String = ""
 
 

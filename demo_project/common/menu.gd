@@ -1,5 +1,5 @@
 extends CanvasLayer
-## The autoload `Menu`: lessons, rooms, saves and the language.
+## The autoload `Menu` offers the lessons, the rooms, saving and the language.
 
 const VILLAGE: String = "res://village/village.tscn"
 const LESSONS: Dictionary[String, String] = {

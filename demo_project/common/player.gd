@@ -1,6 +1,6 @@
 class_name Player
 extends CharacterBody2D
-## Walks, and uses what is close.
+## Moves the player's character, and lets it use what is close.
 
 const SPEED: float = 260.0
 const REACH: float = 130.0
@@ -25,7 +25,7 @@ func _unhandled_input(event: InputEvent) -> void:
 		nearby(&"usable").call(&"use")
 
 
-## The nearest of a group, if that is within reach.
+## Returns the nearest node of a group, or null if that is out of reach.
 func nearby(group: StringName) -> Node2D:
 	var thing: Node2D = nearest(group)
 	return thing if thing and position.distance_to(thing.position) <= REACH else null

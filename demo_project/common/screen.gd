@@ -1,6 +1,6 @@
 class_name Screen
 extends PanelContainer
-## A title, a text and a list of buttons, for mouse, keyboard and gamepad. It knows nothing of GRS.
+## Shows a title, a text and buttons, for mouse, keyboard and gamepad. It knows nothing of GRS.
 
 signal cancelled
 
@@ -12,7 +12,7 @@ signal cancelled
 func _unhandled_input(event: InputEvent) -> void:
 	if not visible:
 		return
-	# The room behind it gets nothing.
+	# No input reaches the room behind the screen.
 	get_viewport().set_input_as_handled()
 	if (
 		event.is_action_pressed("ui_cancel")
@@ -23,7 +23,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func display(title: String, bbcode: String) -> void:
-	# Shown after it is filled, a panel of last time's size would keep the size of an empty one.
+	# The panel is shown before it is filled, or it could keep the size of an empty panel.
 	show()
 	_title.text = title
 	_text.text = bbcode

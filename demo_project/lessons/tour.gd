@@ -2,7 +2,7 @@ extends Autopilot
 ## Opens each lesson and each room from the menu, works the lessons' controls, and prints
 ## what is said.
 
-## For each lesson: the controls' places, or texts to type.
+## The steps of each lesson: the index of a control to click, a text to type, or "" to wait.
 const STEPS: Array[Array] = [
 	[0],
 	[2, 0, 2, 1, 2, 0, 2],
@@ -19,7 +19,7 @@ const STEPS: Array[Array] = [
 func _ready() -> void:
 	TranslationServer.set_locale("en")
 	GRS.responded.connect(func(it: GrsResponse) -> void: print(it.actor.actor_name, ": ", it.text))
-	# So that it outlives the changes of scene.
+	# A dummy becomes the current scene, so that this node outlives the changes of scene.
 	var first := Node.new()
 	await _wait(0.1)
 	get_tree().root.add_child(first)

@@ -1,5 +1,5 @@
 extends Speaker
-## Someone to talk to and to type at.
+## A villager, whom the player can talk to and type at.
 
 @onready var mind: GrsMind = $GrsActor/GrsMind
 @onready var _story: GrsStory = $"../GrsStory"
@@ -12,7 +12,7 @@ func _ready() -> void:
 	show_mood(mind.mood, mind.face)
 
 
-## A talk's lines are on the screen already.
+## Hides the bubble during a talk, since the talk's lines are already on the screen.
 func _process(_delta: float) -> void:
 	_bubble.visible = _story.talking_to() != actor
 

@@ -1,6 +1,6 @@
 class_name Character
 extends StaticBody2D
-## Someone in the yard. What they say, and when, is all in the sheets under dialogue/.
+## A character in the yard. What they say, and when, is all in the sheets under dialogue/.
 
 const SPEED: float = 190.0
 const CHATTING_DISTANCE: float = 90.0

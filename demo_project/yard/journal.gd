@@ -6,7 +6,7 @@ func _ready() -> void:
 	GRS.responded.connect(_on_responded)
 
 
-## Added as text, so that nothing typed is read as a tag.
+## Shows what the player typed. It is added as plain text, so that none of it is read as BBCode.
 func show_typed(typed: String) -> void:
 	if typed:
 		push_color(Color("f2b866"))

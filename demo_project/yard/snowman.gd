@@ -1,6 +1,6 @@
 class_name Snowman
 extends StaticBody2D
-## Old Tom's pride. Who sees what is done to it, and what they make of that, is in the sheets.
+## Old Tom's snowman. The sheets decide who sees what is done to it, and what they make of that.
 
 const SHADE := Color("8fa9c4")
 const COAL := Color("2b2d42")

@@ -1,4 +1,4 @@
-//! The `grs` command, run as a user runs it.
+//! Runs the `grs` command as a user does.
 #![cfg(test)]
 
 mod building;
@@ -18,15 +18,15 @@ use std::process::Command;
 
 use serde_json::Value;
 
-/// Everything in it that could act on a terminal, a browser or a spreadsheet.
+/// A text with everything that could act on a terminal, a browser or a spreadsheet.
 const HOSTILE: &str = "=1+1 <script>alert(1)</script> \u{1b}[31m\u{9b}2J\u{202e}";
 
-/// A working directory.
+/// A temporary working directory to run the command in.
 struct Desk(tempfile::TempDir);
 
 struct Run {
     code: i32,
-    /// Both streams.
+    /// The standard output, followed by the standard error.
     text: String,
 }
 
@@ -55,7 +55,8 @@ impl Desk {
         self.write(name, self.read(name).replace(from, to));
     }
 
-    /// Arguments are split at spaces. Colours are forced on, so that nothing is filtered out by luck.
+    /// Runs `grs` with the arguments split at spaces. Colours are forced on, so that an escape
+    /// sequence in a sheet is not removed merely because the output is a pipe.
     fn run(&self, arguments: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_grs"));
         command.current_dir(self.0.path()).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
@@ -86,13 +87,13 @@ impl Desk {
     }
 }
 
-/// One field of each item of an array, as text.
+/// Returns one field of each item of an array, as text.
 fn each(items: &Value, field: &str) -> Vec<String> {
     let text = |it: &Value| it[field].as_str().map_or_else(|| it[field].to_string(), str::to_owned);
     items.as_array().unwrap().iter().map(text).collect()
 }
 
-/// The different lines of a simulation, sorted.
+/// Returns the distinct lines of a simulation's transcript, sorted.
 fn heard(run: &Value) -> Vec<String> {
     let mut lines = each(&run["transcript"], "text");
     lines.sort();

@@ -1,7 +1,7 @@
 use crate::Desk;
 
-/// Writes each `csv FILE` block, runs each `$ grs` line, and holds it to the output below it.
-/// Returns how many outputs were compared.
+/// Writes each `csv FILE` block of a page, runs each `$ grs` line, and compares the result with the
+/// output below it. Returns how many outputs were compared.
 fn follow(page: &str, checks_each_sheet: bool) -> usize {
     let (desk, mut compared) = (Desk::with(&[]), 0);
     let blocks = page.split("```").skip(1).step_by(2);

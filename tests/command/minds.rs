@@ -1,4 +1,4 @@
-//! Typed text in `explain`, `test`, `lines` and `simulate`.
+//! Tests typed text in `explain`, `test`, `lines` and `simulate`.
 
 use crate::{Desk, HOSTILE, heard};
 

@@ -30,7 +30,7 @@ fn the_workbook_has_text_cells_dropdowns_and_a_note_on_every_header() {
     };
     let (styles, rules, notes) =
         (part("xl/styles.xml"), part("xl/worksheets/sheet1.xml"), part("xl/comments1.xml"));
-    // Every style but the default has the built-in format for text, and every column has one of them.
+    // Every style but the default has the built-in text format, and every column has such a style.
     let cell_styles = styles.split_once("<cellXfs").unwrap().1;
     assert_eq!(
         cell_styles.matches("<xf ").count(),

@@ -1,4 +1,4 @@
-//! Translations whose source text has changed.
+//! Tests how `grs lines` reads translations, and which it reports as stale or unused.
 
 use crate::{Desk, each};
 

@@ -1,5 +1,5 @@
-//! Values stay text in BBCode, and a line's time counts what is seen. Godot's own reading of the same
-//! markup is tested in `suites/markup.gd`.
+//! Tests that values stay text in BBCode, and that a line's time counts only visible text. Godot's
+//! own reading of the same markup is tested in `suites/markup.gd`.
 
 use grs_core::bbcode::visible_text;
 use grs_core::{Value, template};

@@ -1,4 +1,4 @@
-//! The budget drops loops, and leaves honest heavy work as it is.
+//! Tests that the budget drops loops, and lets heavy work that does not loop finish.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

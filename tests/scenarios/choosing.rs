@@ -1,4 +1,4 @@
-//! Terms, scores and which rule wins.
+//! Tests terms, scores and which rule wins.
 
 use grs_tests::{Facts, TestHost, compile, facts, places};
 
@@ -17,7 +17,7 @@ const CRITERIA: &str = "== criteria
     Fifth,a,1,0.2,
     ThreeTenths,a,1,0.3,";
 
-/// The score of a rule with these terms, if it matches.
+/// Returns the score of a rule with these terms, or `None` if it does not match.
 fn score(terms: &str, facts: Facts) -> Option<f64> {
     let stage = TestHost::new(&format!("name,criteria\nR,{terms}\n{CRITERIA}"));
     let explanation = stage.actor("em").explain("any", facts);
@@ -167,7 +167,7 @@ fn row_order_means_nothing() {
     assert_eq!(run("A,hi,a\nB,hi,b\nC,hi,c"), run("C,hi,c\nA,hi,a\nB,hi,b"));
 }
 
-/// If this changes, every seeded game changes with it.
+/// If this test's result changes, every seeded game changes with it.
 #[test]
 fn a_seed_gives_a_fixed_transcript() {
     let sheets = "name,concept,response,weight,odds\nA,hi,a,,\n,,b,3,\n,,c,,50\nD,hi,d,,";

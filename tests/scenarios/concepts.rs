@@ -1,4 +1,4 @@
-//! Priorities, cooldowns, waiting and talk groups.
+//! Tests priorities, cooldowns, waiting and talk groups.
 
 use grs_core::{ActorProfile, Idle, Outcome, StoreId, Time};
 use grs_tests::{TestHost, compile, facts, places};

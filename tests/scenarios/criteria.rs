@@ -1,4 +1,4 @@
-//! The forms of `match`.
+//! Tests each form of the `match` column.
 
 use std::cell::Cell;
 
@@ -10,7 +10,7 @@ fn sheets(pattern: &str) -> String {
     format!("name,criteria,response\nA,C,yes\n== criteria\nname,fact,match\nC,x,\"{cell}\"")
 }
 
-/// Checks the pattern as a named criterion, and written in place.
+/// Checks a pattern both as a named criterion and written in place.
 #[track_caller]
 fn check(pattern: &str, holds_for: &[Facts], fails_for: &[Facts]) {
     let equals = if pattern.starts_with(['=', '!', '<', '>']) { "" } else { "=" };

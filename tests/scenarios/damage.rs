@@ -1,4 +1,4 @@
-//! What spreadsheets do to cells, as it shows in a CSV file.
+//! Tests cells that a spreadsheet has altered, as they appear in a CSV file.
 
 use grs_import::Compiled;
 use grs_tests::{TestHost, compile, facts, places};

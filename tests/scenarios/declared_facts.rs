@@ -1,4 +1,4 @@
-//! The facts sheet.
+//! Tests the facts sheet.
 
 use grs_core::{Origin, StoreId, Value};
 use grs_tests::{TestHost, all_places, compile, database, facts, places};

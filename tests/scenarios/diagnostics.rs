@@ -1,4 +1,4 @@
-//! How mistakes are reported.
+//! Tests how mistakes in sheets are reported.
 
 use grs_import::DiskFolder;
 use grs_tests::{compile, places};

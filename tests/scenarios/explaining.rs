@@ -1,4 +1,4 @@
-//! `explain`.
+//! Tests what `explain` reports about a query.
 
 use grs_tests::{TestHost, facts};
 

@@ -1,4 +1,4 @@
-//! Where facts come from.
+//! Tests where a query's facts come from.
 
 use grs_core::{Origin, Query, StoreId, Value};
 use grs_tests::{TestHost, facts};

@@ -1,4 +1,4 @@
-//! A folder of files as one database.
+//! Tests how a folder of files becomes one database.
 
 use grs_core::Value;
 use grs_import::{MemoryFolder, sheet_kind};

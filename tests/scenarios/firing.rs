@@ -1,4 +1,4 @@
-//! What a rule does as it fires.
+//! Tests what a rule does as it fires.
 
 use grs_core::{StoreId, Value};
 use grs_tests::{TestHost, compile, facts, places};

@@ -1,4 +1,4 @@
-//! The `then` column.
+//! Tests the follow-ups of the `then` column.
 
 use grs_core::{ActorProfile, Value};
 use grs_tests::{TestHost, compile, facts, places};
@@ -20,7 +20,7 @@ fn stage(then: &str) -> TestHost {
     ))
 }
 
-/// What is heard after em's question.
+/// Returns the lines that are heard after em's question.
 fn answers(stage: &TestHost, em: grs_tests::Actor) -> Vec<String> {
     em.send("ask");
     stage.heard();

@@ -1,4 +1,4 @@
-//! Which response of a group plays.
+//! Tests which response of a group plays.
 
 use grs_tests::{TestHost, compile, places};
 

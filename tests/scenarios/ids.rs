@@ -1,4 +1,4 @@
-//! Filling in blank ids.
+//! Tests filling in blank ids.
 
 use grs_core::line_keys;
 use grs_import::{MemoryFolder, fill_ids};

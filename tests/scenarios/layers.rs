@@ -1,4 +1,4 @@
-//! The extension points, through a layer of the test's own that uses nothing else.
+//! Tests the layer interface, through a small layer that uses nothing else.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use grs_core::{ActorProfile, Engine, Name, Query, SaveError, Value};
 use grs_tests::{Actor, TestHost, facts};
 use serde_json::json;
 
-/// Whom an actor has befriended.
+/// The names of those whom an actor has befriended.
 type Friends = BTreeMap<String, bool>;
 
 static FRIENDSHIP: LayerKind = LayerKind {
@@ -52,7 +52,8 @@ impl Layer for Friendship {
     }
 }
 
-/// The importer knows only the layers that GRS has, so the effect is put in afterwards.
+/// Returns the test's database. The importer knows only GRS's own layers, so the effect is added
+/// afterwards.
 fn database() -> Arc<Database> {
     let mut database = grs_tests::database(
         "name,concept,criteria,response\nGift,gift|again,,\nGlad,bo,,glad

@@ -1,4 +1,4 @@
-//! Each limit, just within it and just past it.
+//! Tests each limit, with input just within it and just past it.
 
 use std::io::{self, Read};
 

@@ -1,4 +1,4 @@
-//! Each lint, where it should speak and where it should not.
+//! Tests each lint, on sheets where it should warn and where it should not.
 
 use grs_tests::{all_places, compile};
 

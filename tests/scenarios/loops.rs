@@ -1,4 +1,5 @@
-//! Seeded sheets that loop across the layers, with each frame's work held to the budget by count.
+//! Plays seeded sheets that loop across the layers, and counts that each frame's work stays within
+//! the budget.
 
 use grs_core::{ActorProfile, Tick};
 use grs_performer::Settings;
@@ -11,13 +12,13 @@ use proptest::test_runner::TestRunner;
 use crate::seeded;
 
 const MOST_DISPATCHES: usize = 10_000;
-/// A query that plays nothing, or a layer's signal, is a part of the work of a dispatch.
+/// How many silent queries or layer signals count as one dispatch.
 const SMALL_WORK_IN_A_DISPATCH: usize = 2;
 const CASES: u32 = 150;
 /// The game's own concepts, and those that the layers ask.
 const CONCEPTS: [&str; 7] = ["a", "b", "think", "witnessed", "told", "heard", "say"];
 
-/// Each of these sets more work off.
+/// Generates effects that each cause more work.
 fn effects() -> impl Strategy<Value = String> {
     let effect = select(
         &[
@@ -78,7 +79,7 @@ fn sheets() -> impl Strategy<Value = String> {
     )
 }
 
-/// Returns whether a loop was dropped.
+/// Plays the sheets, and returns whether a loop was dropped.
 fn play(sheets: &str, count: usize) -> Result<bool, TestCaseError> {
     let stage = TestHost::new(sheets);
     let actors = Vec::from_iter((0..count).map(|number| {

@@ -1,4 +1,4 @@
-//! Every statement of the sheet reference, played from sheets.
+//! Tests every statement of the sheet reference, by playing sheets.
 #![cfg(test)]
 
 mod bbcode;
@@ -54,14 +54,14 @@ fn compile_file(name: &str, bytes: impl AsRef<[u8]>) -> grs_import::Compiled {
     grs_import::compile(&grs_import::MemoryFolder(&[(name, bytes)]))
 }
 
-/// The texts of all responses, with the groups in order of name.
+/// Returns the texts of all responses, with the groups in order of name.
 fn texts(compiled: &grs_import::Compiled) -> Vec<&str> {
     let database =
         compiled.database.as_ref().unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
     database.groups.iter().flat_map(|it| &it.lines).map(|it| it.text.as_str()).collect()
 }
 
-/// The JSON pointer of every part of a value.
+/// Collects the JSON pointer of every part of a value.
 fn pointers(json: &Json, pointer: String, found: &mut Vec<String>) {
     match json {
         Json::Object(entries) => {

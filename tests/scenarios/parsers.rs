@@ -1,4 +1,4 @@
-//! Seeded property tests of each parser: on what is well formed, and on scraps of it.
+//! Seeded property tests of each parser, on well-formed input and on fragments of it.
 
 use grs_tests::parsers;
 use grs_tests::workbooks::{ods_rows, xlsx_rows};
@@ -82,7 +82,7 @@ fn apply() -> impl Strategy<Value = String> {
     vec(item.prop_map(|(a, b, c, d)| format!("{a}{b}{c}{d}")), 1..4).prop_map(|it| it.join(" "))
 }
 
-/// The bytes with a few stretches replaced by scraps or by any byte.
+/// Generates copies of the bytes with a few stretches replaced by fragments or by random bytes.
 fn damaged(sound: impl Into<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
     let sound = sound.into();
     let patch = prop_oneof![4 => scraps().prop_map(String::into_bytes), 1 => vec(any::<u8>(), 1)];

@@ -1,5 +1,5 @@
-//! Seeded property tests. The first holds the indexed matcher to a plain one that shares no code
-//! with it.
+//! Seeded property tests. The first compares the indexed matcher with a plain one that shares no
+//! code with it.
 
 use std::collections::BTreeMap;
 
@@ -41,7 +41,7 @@ struct Criterion {
 
 #[derive(Clone, Debug)]
 struct Rule {
-    /// Each side is a criterion's number, and whether it is negated.
+    /// The rule's terms. Each alternative is a criterion's number, and whether it is negated.
     terms: Vec<Vec<(usize, bool)>>,
     tier: usize,
     once: bool,
@@ -74,7 +74,7 @@ impl Test {
     }
 }
 
-/// The tier and the score of a rule that matches.
+/// Returns a rule's tier and score, or `None` if it does not match.
 fn plain_rank(rule: &Rule, criteria: &[Criterion], world: &World) -> Option<(usize, i64)> {
     let holds = |it: &Criterion| {
         it.sides
@@ -158,7 +158,7 @@ fn world() -> impl Strategy<Value = (&'static str, World)> {
     (select(TEXTS), btree_map(select(&FACTS[2..]), prop_oneof![2 => text(), 1 => number()], 0..4))
 }
 
-/// Scraps of every cell language, to be glued together at random.
+/// Generates a cell from random fragments of every cell language.
 fn cell() -> impl Strategy<Value = String> {
     let scraps = [
         "",

@@ -1,4 +1,4 @@
-//! Every layer takes a name or an id to mean the same actor.
+//! Tests that every layer resolves a name or an id to the same actor.
 
 use grs_core::{ActorProfile, Value};
 use grs_tests::{Actor, TestHost};

@@ -1,4 +1,4 @@
-//! The columns of one response.
+//! Tests the columns of a response's row.
 
 use grs_core::Value;
 use grs_core::database::ResponseKind;

@@ -1,4 +1,4 @@
-//! A CSV sheet, as people type it and as spreadsheets save it.
+//! Tests reading a CSV sheet, as people type it and as spreadsheets save it.
 
 use encoding_rs::{
     EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,

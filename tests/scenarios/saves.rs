@@ -1,4 +1,4 @@
-//! Saves. Those that pass through Godot's JSON are tested in Godot.
+//! Tests saving and loading. Saves that pass through Godot's JSON are tested in Godot.
 
 use grs_core::{ActorProfile, Idle, SaveError, Time};
 use grs_tests::{Actor, TestHost};

@@ -14,7 +14,7 @@ use crate::seeded;
 type World = HashMap<Name, Value>;
 
 const FACTS: &[&str] = &["concept", "who", "a", "b", "c"];
-/// On both sides of where keys give out.
+/// Numbers on both sides of the limits of what a key can hold exactly.
 const NUMBERS: &[&str] =
     &["0", "1", "2", "-1", "0.5", "268435456", "268435457", "-268435456", "9007199254740993"];
 

@@ -1,4 +1,4 @@
-//! One sheet as a whole database.
+//! Tests the short form, in which one sheet is a whole database.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! The text of a `.tres`.
+//! Tests the text that a database is stored as in a `.tres`.
 
 use grs_import::stored::{
     FORMAT_VERSION, contents_of, database_file_name, decode, encode, is_generated, tres_text,

@@ -1,4 +1,4 @@
-//! A workbook with a tab for each sheet.
+//! Tests reading a workbook with a tab for each sheet.
 
 use grs_import::{Compiled, MemoryFolder};
 use grs_tests::workbooks::{self, CURRENCY, DATE, PERCENT, TIME, ods, ods_rows, xlsx, xlsx_rows};

@@ -1,4 +1,4 @@
-//! A game's queries, recorded, sent as bytes and read in the editor.
+//! Tests that a game's queries are recorded, sent as bytes and read in the editor.
 
 use grs_core::{StoreId, Value};
 use grs_studio::debugger::{

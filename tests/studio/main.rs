@@ -1,4 +1,4 @@
-//! What the editor's views say, without Godot. `real_godot` tests that they are shown.
+//! Tests what the editor's views say, without Godot. `real_godot` tests that they are shown.
 #![cfg(test)]
 
 mod browsing;

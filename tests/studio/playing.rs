@@ -1,4 +1,4 @@
-//! The playground.
+//! Tests the playground's form, verdicts and transcript.
 
 use grs_studio::playground::{Holder, Playground};
 

@@ -1,4 +1,4 @@
-//! The list of problems, and the rows that it shows.
+//! Tests the list of problems, and the sheet rows that it shows.
 
 use grs_import::MemoryFolder;
 use grs_studio::problems::{self, Filter};

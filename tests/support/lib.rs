@@ -1,4 +1,4 @@
-//! A stage on which the engine plays from sheets, as a tool or a game would drive it.
+//! [`TestHost`] plays the engine from sheets, as a tool or a game would drive it.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -37,7 +37,7 @@ const LINTS: [Code; 11] = [
     Code::BadPlaceholder,
 ];
 
-/// `facts! { hp: 3, map: "harbour" }`
+/// Makes a list of facts, as in `facts! { hp: 3, map: "harbour" }`.
 #[macro_export]
 macro_rules! facts {
     ($($name:ident: $value:expr),* $(,)?) => {
@@ -66,13 +66,13 @@ into_value! {
     &str => Value::text,
 }
 
-/// Compiles sheets written as one text. A line `== rules` starts `rules.csv`, which is also what
-/// the text starts as, and indentation is dropped.
+/// Compiles sheets written as one text. A line such as `== facts` starts `facts.csv`, and lines
+/// before any such line go into `rules.csv`. Indentation is dropped.
 pub fn compile(sheets: &str) -> Compiled {
     compile_over(sheets, None)
 }
 
-/// The same in a folder that holds the `.tres` of its last build.
+/// Compiles sheets like [`compile`], in a folder that holds the `.tres` of its last build.
 pub fn compile_over(sheets: &str, last_build: Option<&str>) -> Compiled {
     let mut files: Vec<(String, String)> = Vec::new();
     for line in sheets.trim().lines().map(|line| line.trim_start_matches(' ')) {
@@ -87,13 +87,13 @@ pub fn compile_over(sheets: &str, last_build: Option<&str>) -> Compiled {
     grs_import::compile(&MemoryFolder(&files))
 }
 
-/// Each diagnostic but the lints, as `code file:cell`. A sheet that is cut down to show one thing
-/// has unused parts and the like.
+/// Returns each diagnostic as `code file:cell`. Lints are left out, since a sheet that is cut down
+/// to show one thing has unused parts.
 pub fn places(compiled: &Compiled) -> Vec<String> {
     compiled.diagnostics.iter().filter(|it| !LINTS.contains(&it.code)).map(place).collect()
 }
 
-/// Every diagnostic, as `code file:cell`.
+/// Returns every diagnostic, lints included, as `code file:cell`.
 pub fn all_places(compiled: &Compiled) -> Vec<String> {
     compiled.diagnostics.iter().map(place).collect()
 }
@@ -103,7 +103,7 @@ fn place(it: &Diagnostic) -> String {
     format!("{} {}{tab}:{}{}", it.code.as_str(), it.file, it.column, it.row)
 }
 
-/// The database as a game gets it: compiled, stored and read back.
+/// Returns the database as a game gets it: compiled, stored and read back.
 pub fn database(sheets: &str) -> Database {
     let compiled = compile(sheets);
     let database = compiled.database.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
@@ -114,7 +114,8 @@ pub fn database(sheets: &str) -> Database {
 
 pub type Facts = Vec<(Name, Value)>;
 
-/// The game's own code: a handler of every signal, or with a verb's name, that verb.
+/// Stands in for the game's code. It is called with `None` for every signal, and with the verb's
+/// name for each of the game's verbs.
 pub type Script = Rc<dyn Fn(&TestHost, Option<&str>)>;
 
 pub struct TestHost {
@@ -123,15 +124,16 @@ pub struct TestHost {
     positions: RefCell<HashMap<ActorId, f64>>,
     /// Actors whose sight is blocked.
     pub blind: RefCell<Vec<ActorId>>,
-    /// As the Social layer has announced them.
+    /// The changes that the Social layer has announced.
     pub changes: RefCell<Vec<Change>>,
-    /// As the Story layer has.
+    /// The events that the Story layer has announced.
     pub story_events: RefCell<Vec<StoryEvent>>,
     pub extra_stores: RefCell<Vec<StoreId>>,
     pub responses: RefCell<Vec<Arc<Response>>>,
     pub finished: RefCell<Vec<PlayId>>,
     pub problems: RefCell<Vec<String>>,
-    /// The game's verbs as they ran. It lacks only `unregistered`, and `panic true` panics.
+    /// The game's verbs that have run. Every verb exists but `unregistered`, and `panic true`
+    /// panics.
     pub performed: RefCell<Vec<String>>,
     /// How many times an actor has been asked a query.
     pub queries: Cell<usize>,
@@ -162,7 +164,7 @@ impl TestHost {
         stage
     }
 
-    /// With nothing loaded.
+    /// Makes a host with these layers and no database.
     pub fn with_layers(seed: u64, layers: &[&'static LayerKind]) -> Self {
         Self {
             runtime: Runtime::new(seed, layers),
@@ -240,12 +242,13 @@ impl TestHost {
         problems.remove(0)
     }
 
-    /// The texts that started since the last call.
+    /// Returns the texts that started since the last call.
     pub fn heard(&self) -> Vec<String> {
         self.heard.take()
     }
 
-    /// What happened since the last call, as `TIME WHO: TEXT`, `TIME end TEXT` or `TIME cut TEXT`.
+    /// Returns the events since the last call, as `TIME WHO: TEXT`, `TIME end TEXT` or
+    /// `TIME cut TEXT`.
     pub fn log(&self) -> Vec<String> {
         self.log.take()
     }
@@ -255,7 +258,7 @@ impl TestHost {
         script.into_iter().for_each(|script| script(self, verb));
     }
 
-    /// The actor in the scene with that id.
+    /// Returns the actor in the scene that has this id.
     pub fn with_id(&self, id: &str) -> Actor<'_> {
         let holder = self.runtime.with(|engine| engine.holder_of(&id.into()));
         Actor { stage: self, id: holder.unwrap_or_else(|| panic!("nobody has the id {id}")) }
@@ -305,7 +308,7 @@ impl Actor<'_> {
         self.reply_with(concept, Vec::new())
     }
 
-    /// That many replies run together, with `-` for silence.
+    /// Sends a concept `count` times and joins the replies, with `-` for silence.
     pub fn replies(self, concept: &str, count: usize) -> String {
         let or_dash = |text: String| if text.is_empty() { "-".into() } else { text };
         (0..count).map(|_| or_dash(self.reply(concept))).collect()
@@ -325,7 +328,7 @@ impl Actor<'_> {
         grs_mind::react(&self.stage.runtime, self.stage, self.id, stimulus)
     }
 
-    /// Ann types it.
+    /// Has Ann type a text at this actor, and returns its reaction.
     pub fn hears(self, text: &str) -> Arc<Reaction> {
         self.react(&Stimulus::say("Ann", text))
     }

@@ -1,5 +1,5 @@
-//! What must hold of each parser whatever it is given. The property tests and the fuzzer both
-//! call these, and each panics if it does not hold.
+//! States what must hold of each parser, whatever its input. The property tests and the fuzzer both
+//! call these functions, which panic if it does not hold.
 
 use grs_core::{Catalog, Name, Value, template};
 use grs_import::{Compiled, Diagnostic, MemoryFolder, stored};
@@ -17,7 +17,8 @@ const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,coo
     == quests\nquest,stage,done,next\nq,one,has.note>0,two\n,two,has.note>5,
     == behaviours\nname,responsetype,response,exit\nsit,call,rest,nod\nrest,hold,,nod\nnod,anim,nod,";
 
-/// Either a database or an error; messages fit for a terminal; and nothing lost in being stored.
+/// Compiles files, and asserts that there is either a database or an error, that the messages are
+/// safe for a terminal, and that storing the database loses nothing.
 fn compile(files: &[(&str, &[u8])]) -> Compiled {
     let compiled = grs_import::compile(&MemoryFolder(files));
     assert_ne!(compiled.database.is_some(), compiled.diagnostics.iter().any(Diagnostic::is_error));
@@ -34,7 +35,7 @@ fn compile(files: &[(&str, &[u8])]) -> Compiled {
     compiled
 }
 
-/// The sheets in the order in which form feeds part them.
+/// The names of the files that form feeds split the input into, in order.
 const SHEET_NAMES: [&str; 17] = [
     "rules.csv",
     "criteria.csv",
@@ -55,8 +56,8 @@ const SHEET_NAMES: [&str; 17] = [
     "behaviours.csv",
 ];
 
-/// A form feed starts the next file. Filling in the ids must change nothing else. Returns the errors
-/// of sheets that are refused.
+/// Compiles the bytes as CSV files between form feeds, and asserts that filling in the ids changes
+/// nothing else. Returns the errors if the sheets are refused.
 pub fn sheet(bytes: &[u8]) -> Result<(), Vec<String>> {
     let errors = |all: &[Diagnostic]| {
         Vec::from_iter(all.iter().filter(|it| it.is_error()).map(Diagnostic::to_string))
@@ -84,14 +85,14 @@ pub fn sheet(bytes: &[u8]) -> Result<(), Vec<String>> {
     expectations.map(drop).map_err(|it| errors(&it))
 }
 
-/// As a file, and as the XML of a tab in each format.
+/// Compiles the bytes as a workbook file, and as the XML of a tab in each format.
 pub fn workbook(bytes: &[u8]) {
     compile(&[("a.xlsx", bytes)]);
     compile(&[("a.xlsx", &workbooks::xlsx(&[("rules", bytes)]))]);
     compile(&[("a.ods", &workbooks::ods(&[("rules", bytes)]))]);
 }
 
-/// Returns whether the cell is accepted. Any complaint must be at the cell's own row.
+/// Returns whether a cell is accepted. Any error must be reported at the cell's own row.
 fn cell(file: &str, header: &str, start: &str, text: &str) -> bool {
     let accepted = [",", ";"].map(|separator| {
         let (header, start) = (header.replace(',', separator), start.replace(',', separator));
@@ -105,7 +106,7 @@ fn cell(file: &str, header: &str, start: &str, text: &str) -> bool {
     accepted[0]
 }
 
-/// In the `match` column, and as a rule's terms.
+/// Tries a text as a rule's terms and in the `match` column. Returns whether `match` accepts it.
 pub fn pattern(text: &str) -> bool {
     cell("rules.csv", "name,criteria", "A", text);
     cell("criteria.csv", "name,fact,match", "C,x", text)
@@ -120,14 +121,14 @@ pub fn apply(text: &str) -> bool {
     cell("rules.csv", "name,concept,applyactor", "A,hi", text)
 }
 
-/// Whether a verb that takes any arguments is accepted with these.
+/// Returns whether a text is accepted as the arguments of a verb that takes any.
 pub fn effects(text: &str) -> bool {
     let sheet = format!("name,concept,effects\nA,hi,\"do {}\"", text.replace('"', "\"\""));
     let files = [("rules.csv", sheet.as_bytes()), ("verbs.csv", b"name,arguments\ndo,all...")];
     compile(&files).database.is_some()
 }
 
-/// In each of the Social layer's lists.
+/// Tries a text in each of the Social layer's lists.
 pub fn social(text: &str) {
     for column in ["motivations", "baseline", "knows"] {
         cell("factions.csv", &format!("name,{column}"), "F", text);
@@ -136,7 +137,7 @@ pub fn social(text: &str) {
     cell("deeds.csv", "name,bearings", "D", text);
 }
 
-/// In each of the Story layer's lists and names.
+/// Tries a text in each of the Story layer's lists and names.
 pub fn story(text: &str) {
     for column in ["contents", "per_member"] {
         cell("stocks.csv", &format!("id,{column}"), "S", text);
@@ -157,7 +158,7 @@ pub fn story(text: &str) {
     }
 }
 
-/// In each of a step's cells.
+/// Tries a text in each cell of a behaviour's step.
 pub fn step(text: &str) {
     for kind in ["call", "wait", "find", "anim", "dispatch"] {
         cell("behaviours.csv", "name,responsetype,response", &format!("B,{kind}"), text);
@@ -167,7 +168,7 @@ pub fn step(text: &str) {
     }
 }
 
-/// Doubled braces give the text back, and an inserted value is never expanded.
+/// Asserts that doubled braces give the text back, and that an inserted value is never expanded.
 pub fn template(text: &str) {
     let doubled = text.replace('{', "{{").replace('}', "}}");
     assert_eq!(template::fill(&doubled, |_| None).text, text);
@@ -204,7 +205,7 @@ fn game_in_progress() -> TestHost {
     stage
 }
 
-/// A save with something in every part.
+/// Returns a save with something in every part.
 pub fn sample_save() -> serde_json::Value {
     saved(&game_in_progress())
 }
@@ -213,7 +214,8 @@ fn saved(stage: &TestHost) -> serde_json::Value {
     stage.engine(|engine| engine.save_state()).expect("any state can be saved")
 }
 
-/// A save that is refused changes nothing. One that loads can be played on, saved and loaded.
+/// Returns whether a save loads. It asserts that a refused save changes nothing, and that a loaded
+/// one can be played on, saved and loaded.
 pub fn save(state: serde_json::Value) -> bool {
     let stage = game_in_progress();
     let before = saved(&stage);

@@ -1,4 +1,4 @@
-//! The Performer layer's calls by name, and a game that carries its steps out.
+//! Wraps the Performer layer's calls to take names, and carries out steps as a game would.
 
 use grs_core::database::performer::StepKind;
 use grs_core::{ActorId, ActorProfile, Name, Time};
@@ -21,7 +21,7 @@ fn seconds(seconds: f64) -> Time {
 }
 
 impl TestHost {
-    /// It neither idles nor glances.
+    /// Adds a performer that neither idles nor glances.
     pub fn performer(&self, name: &str, is_autonomous: bool) -> Actor<'_> {
         let (idle_intervals, glance_interval) = ([Time::ZERO; 3], Time::ZERO);
         let settings =
@@ -29,12 +29,13 @@ impl TestHost {
         self.actor_with(ActorProfile::named(name)).at(0.0).performing(settings)
     }
 
-    /// With one slot.
+    /// Adds an object with one slot.
     pub fn object(&self, name: &str, offers: &str, x: f64) -> Actor<'_> {
         self.actor_with(ActorProfile::object(name)).at(x).offering(offers, 1)
     }
 
-    /// A step takes the seconds in its `x_takes` cell, or else one.
+    /// Plays for `time` seconds. A step takes the seconds in its `x_takes` cell, or else one
+    /// second.
     pub fn play(&self, time: f64) {
         for _ in 0..(time / TICK).round() as u32 {
             self.advance(TICK);
@@ -48,7 +49,7 @@ impl TestHost {
         }
     }
 
-    /// Goals and steps since the last call, as `TIME WHO: WHAT`.
+    /// Returns the goals and steps since the last call, as `TIME WHO: WHAT`.
     pub fn acts(&self) -> Vec<String> {
         std::mem::take(&mut self.rehearsal.borrow_mut().acts)
     }
@@ -139,7 +140,7 @@ impl Actor<'_> {
         self.stage.engine(|engine| grs_performer::report(engine, self.id)).unwrap_or_default()
     }
 
-    /// As `GOAL at OBJECT: STEP`, or `idle`.
+    /// Returns what the performer is doing, as `GOAL at OBJECT: STEP` or `idle`.
     pub fn doing(self) -> String {
         let report = self.report();
         let Some((goal, object)) = report.goal else { return "idle".into() };
@@ -147,7 +148,7 @@ impl Actor<'_> {
         format!("{goal}{at}: {}", report.steps.last().map_or("", |it| &it.1))
     }
 
-    /// Each as `OFFER at OBJECT, DISTANCE away: WHY`.
+    /// Returns each offer in reach, as `OFFER at OBJECT, DISTANCE away: WHY`.
     pub fn offers(self) -> Vec<String> {
         let offers = self
             .stage

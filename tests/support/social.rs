@@ -1,11 +1,11 @@
-//! The Social layer's calls, by name.
+//! Wraps the Social layer's calls to take names.
 
 use grs_social::{DeedReport, Settings, View, Who};
 
 use crate::TestHost;
 
 impl TestHost {
-    /// As a `GrsSocial` does, with its default concept.
+    /// Configures the layer as a `GrsSocial` does, with the default concept `think`.
     pub fn begin_thinking(&self) {
         let settings = Settings { think_concept: "think".into(), ..Settings::default() };
         self.engine(|engine| grs_social::configure(engine, settings));
@@ -17,7 +17,7 @@ impl TestHost {
             .expect("nothing nests")
     }
 
-    /// `deed` is `KIND DOER TARGET`. Returns how many have judged it.
+    /// Reports a deed written as `KIND DOER TARGET`. Returns how many characters have judged it.
     pub fn deed_among(&self, deed: &str, witnesses: Option<&[&str]>) -> Result<usize, String> {
         let mut words = deed.split(' ');
         self.report(&DeedReport {
@@ -32,7 +32,7 @@ impl TestHost {
         self.deed_among(deed, Some(witnesses)).expect("its names are known")
     }
 
-    /// Its witnesses are those who stand near.
+    /// Reports a deed whose witnesses are the actors nearby.
     pub fn open_deed(&self, deed: &str) -> usize {
         self.deed_among(deed, None).expect("its names are known")
     }
@@ -63,7 +63,7 @@ impl TestHost {
         self.society(|view| view.emotion(&who.into()))
     }
 
-    /// How many deeds it remembers itself.
+    /// Returns how many deeds a character itself remembers.
     pub fn memories(&self, who: &str) -> usize {
         self.society(|view| view.memories(&who.into())).len()
     }

@@ -1,4 +1,4 @@
-//! The Story layer's calls, by name.
+//! Wraps the Story layer's calls to take names.
 
 use grs_core::ActorId;
 use grs_core::database::Listed;
@@ -24,7 +24,7 @@ impl TestHost {
         });
     }
 
-    /// As a game does at the end of the frame.
+    /// Has the story present its changes, as a game does at the end of a frame.
     pub fn present(&self) {
         self.runtime.direct(self, |context| Story::look(context, |story| story.present()));
     }
@@ -47,7 +47,7 @@ impl TestHost {
         assert_eq!(self.story(|story| story.choose(Choice::At(index as i64))), Ok(()));
     }
 
-    /// Until the talk ends or waits for a choice.
+    /// Advances the talk until it ends or waits for a choice.
     pub fn listen(&self) {
         while self.story(|story| story.advance()) {}
     }
@@ -64,7 +64,7 @@ impl TestHost {
         self.story(|story| story.take(&container.into(), &item.into(), None))
     }
 
-    /// As `item:count item:count`.
+    /// Returns a container's contents, as `item:count item:count`.
     pub fn contents(&self, container: &str) -> String {
         counts(self.story(|story| story.contents(&container.into())).expect("it is known"))
     }
@@ -73,7 +73,7 @@ impl TestHost {
         counts(self.story(|story| story.items()))
     }
 
-    /// As `quest status stage`.
+    /// Returns each quest in the journal, as `quest status stage`.
     pub fn quests(&self) -> Vec<String> {
         let journal = self.story(|story| story.journal());
         journal
@@ -82,7 +82,7 @@ impl TestHost {
             .collect()
     }
 
-    /// Since the last call.
+    /// Describes the story's events since the last call.
     pub fn told(&self) -> Vec<String> {
         self.story_events.take().iter().filter_map(worded).collect()
     }

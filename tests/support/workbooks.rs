@@ -1,4 +1,4 @@
-//! Workbooks put together from XML, so that a test can state exactly what is in one.
+//! Builds workbooks from XML, so that a test can state exactly what is in one.
 
 use std::io::{Cursor, Write};
 
@@ -25,7 +25,7 @@ pub fn zipped(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     zip.finish().expect("it is in memory").into_inner()
 }
 
-/// Each tab is its name and the XML inside its `<worksheet>`.
+/// Builds an `.xlsx` file. Each tab is its name and the XML inside its `<worksheet>`.
 pub fn xlsx(tabs: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let (mut sheets, mut relations, mut entries) = (String::new(), String::new(), Vec::new());
     for ((name, xml), number) in tabs.iter().zip(1..) {
@@ -53,7 +53,7 @@ pub fn xlsx(tabs: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     zipped(&entries)
 }
 
-/// Each tab is its name and the XML inside its `<table:table>`.
+/// Builds an `.ods` file. Each tab is its name and the XML inside its `<table:table>`.
 pub fn ods(tabs: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut content = b"<office:document-content><office:body><office:spreadsheet>".to_vec();
     for (name, xml) in tabs {
@@ -69,7 +69,7 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }
 
-/// Rows on lines, and cells between commas. A cell that starts with `<c` is XML already.
+/// Turns comma-separated lines into `.xlsx` rows. A cell that starts with `<c` is XML already.
 pub fn xlsx_rows(text: &str) -> String {
     let cell = |cell: &str| match cell {
         "" => "<c/>".to_owned(),
@@ -79,7 +79,7 @@ pub fn xlsx_rows(text: &str) -> String {
     format!("<sheetData>{}</sheetData>", rows(text, "row", cell))
 }
 
-/// The same, where XML starts with `<table:`.
+/// Turns comma-separated lines into `.ods` rows. A cell that starts with `<table:` is XML already.
 pub fn ods_rows(text: &str) -> String {
     rows(text, "table:table-row", |cell| match cell {
         "" => "<table:table-cell/>".to_owned(),

@@ -1,5 +1,5 @@
 extends Node
-## What a call from GDScript costs. Each figure is from the quickest pass.
+## Measures what a call from GDScript costs. Each figure is from the quickest pass.
 
 const PASSES: int = 9
 const CALLS: int = 200_000
@@ -44,7 +44,7 @@ func run() -> void:
 		push_error("nothing was heard")
 
 
-## Each actor has one handler: on `said`, or on `responded`, for which an object must be made.
+## Gives each actor one handler: on `said`, or on `responded`, for which GRS must make an object.
 func _listen_to_responded(is_wanted: bool) -> void:
 	for actor: GrsActor in _actors:
 		if is_wanted:
@@ -77,7 +77,7 @@ func _print_row(title: String, time: float, unit: float = 0.0, unit_name: String
 	print("| %s | %.0f ns | %s |" % [title, time, ratio])
 
 
-## Nanoseconds for each of the things that `work` says it did.
+## Returns the nanoseconds per operation in the quickest pass. `work` returns how many it did.
 func _quickest(work: Callable) -> float:
 	var best: float = INF
 	for _pass: int in PASSES:
@@ -126,8 +126,8 @@ func _set_fact() -> int:
 	return CALLS
 
 
-## The times when nothing matches and when a rule fires. A query counts if it does the same for the
-## whole cast, which one whose rule writes a fact to stop itself does not.
+## Returns the times of a query when nothing matches and when a rule fires. A query counts only if
+## it ends the same way for every actor, which excludes rules that write a fact to stop themselves.
 func _with_facts_set() -> PackedFloat64Array:
 	var best := PackedFloat64Array([INF, INF])
 	for _pass: int in PASSES:
@@ -149,7 +149,7 @@ func _with_facts_set() -> PackedFloat64Array:
 	return best
 
 
-## Half on the world, and half on each actor.
+## Sets half of the facts on the world, and the other half on each actor.
 func _spread(facts: Dictionary) -> void:
 	GRS.reset()
 	var halves: Array[Dictionary] = [{}, {}]

@@ -1,5 +1,5 @@
 extends Node
-## What many actors cost, when they do nothing and when one of them looks round.
+## Measures what many actors cost, when they do nothing and when one searches for those nearby.
 
 const RULES: String = """name,concept,criteria,response,delay,then
 Long,long,,Long,100000,
@@ -49,7 +49,7 @@ func _add_crowd(count: int, body_class: Variant) -> Array[GrsActor]:
 	return actors
 
 
-## Whole frames of Godot's. Half the actors are busy, and all wait to idle.
+## Times whole frames of Godot's. Half the actors are busy, and all have an idle timer running.
 func _time_frames(count: int) -> void:
 	var actors: Array[GrsActor] = _add_crowd(count, Node)
 	for index: int in count:
@@ -81,7 +81,7 @@ func _time_looking_round(body_class: Variant, space: String) -> void:
 	get_child(0).free()
 
 
-## The median. Everyone moves before each query, so no position is ever at hand from the last.
+## Returns a query's median time. Everyone moves before each query, so no cached position helps.
 func _time_query(
 	speaker: GrsActor, concept: StringName, actors: Array[GrsActor], replies: int
 ) -> float:

@@ -1,5 +1,6 @@
 extends Node
-## What a query costs a game that the editor may be watching, with the sending at the frame's end.
+## Measures what a query costs a game that the editor may be watching. The time includes sending the
+## reports at the end of the frame.
 
 const PASSES: int = 3
 const QUERIES_PER_FRAME: int = 20

@@ -20,7 +20,7 @@ func run() -> void:
 		prints("figures", (loaded - start) / 1e3, (linked - loaded) / 1e3, parsing / 1e3, kept)
 
 
-## Godot's own figure leaves out what Rust allocates. This one is 0 away from Linux.
+## Returns the process's memory, or 0 outside Linux. Godot's own figure omits what Rust allocates.
 func _resident_megabytes() -> float:
 	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
 	while status != null and not status.eof_reached():

@@ -1,8 +1,8 @@
 extends Node
-## What a crowd of performers costs a frame. A script ends each step after a while, in the
-## driver's place.
+## Measures what a crowd of performers costs a frame. This script ends each step after a while, in
+## place of the driver.
 
-## Performers, objects, and the metres between objects.
+## Each crowd's number of performers, number of objects, and metres between objects.
 const CROWDS: Array[Vector3i] = [
 	Vector3i(500, 2000, 4), Vector3i(500, 2000, 2), Vector3i(5000, 20_000, 4)
 ]
@@ -33,7 +33,7 @@ warm,since>30 distance<6,move,,,,
 ,,anim,rub_hands,,,""",
 }
 
-## The steps that end in each of the coming frames, as performers and tokens in turn.
+## The steps that end in each coming frame. Each array alternates performers and tokens.
 var _due: Dictionary[int, Array] = {}
 var _frame: int = 0
 var _goals: int = 0
@@ -102,7 +102,7 @@ func _on_step(step: GrsStep, performer: GrsPerformer) -> void:
 		steps.append_array([performer, step.token])
 
 
-## Returns its microseconds.
+## Plays one frame, and returns how many microseconds it took.
 func _play_frame() -> int:
 	_frame += 1
 	var steps: Array = _due.get(_frame, [])

@@ -1,9 +1,9 @@
 extends Node
-## What a busy town costs a frame, as it grows. The share of deeds and meetings for each
-## stays the same.
+## Measures what a busy town costs a frame as it grows. The rate of deeds and meetings for each
+## character stays the same.
 
 const CHARACTERS: PackedInt32Array = [1000, 10_000]
-## Of each character: 10 deeds in the half hour that one lasts, and a meeting every 10 seconds.
+## Each character does 10 deeds in the half hour that a deed lasts, and meets someone every 10 s.
 const DEEDS_PER_SECOND: float = 10.0 / 1800.0
 const MEETINGS_PER_SECOND: float = 1.0 / 10.0 / 2.0
 const MINUTES: PackedInt32Array = [30, 60]

@@ -1,5 +1,5 @@
 extends Node
-## What open quests cost: in a frame in which nothing happens, and as facts change.
+## Measures what open quests cost, in a frame in which nothing happens and as facts change.
 
 const QUESTS: PackedInt32Array = [0, 1, 1000, 10_000]
 const PASSES: int = 15

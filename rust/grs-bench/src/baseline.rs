@@ -1,5 +1,5 @@
-//! The plain way to choose a rule: take the concept's bucket, and score every rule in it, each until
-//! its first failed term. Names and texts are interned, and it shares no code with the engine.
+//! The baseline chooses a rule the plain way: it scores every rule of the concept, each until its
+//! first failed term. It interns names and texts, and shares no code with the engine.
 
 use std::collections::BTreeMap;
 
@@ -28,13 +28,13 @@ enum Part {
 
 struct Criterion {
     fact: u32,
-    /// Each with whether it starts a side.
+    /// The criterion's tests, each with whether it starts a new alternative.
     parts: SmallVec<[(Part, bool); 1]>,
     weight: Score,
     optional: bool,
 }
 
-/// One side of a term.
+/// One alternative of a term.
 #[derive(Clone, Copy)]
 struct Side {
     criterion: u32,
@@ -94,7 +94,7 @@ impl Baseline {
                 .into_iter()
                 .for_each(|it| by_concept.entry(it).or_default().push(rule.clone()));
         }
-        // Copied bucket by bucket, so that a bucket's rules lie together in memory.
+        // The rules are copied bucket by bucket, so that each bucket lies together in memory.
         for (concept, rules) in &by_concept {
             match concept.as_ref().map(|it| baseline.symbol(it)) {
                 Some(concept) => _ = baseline.buckets.insert(concept, rules.clone()),
@@ -138,7 +138,7 @@ impl Baseline {
         Query { concept: self.symbol(&sample.concept), facts }
     }
 
-    /// Leaves the places of the best rules in `winners`.
+    /// Finds the best rules for a query, and leaves their indices in `winners`.
     pub fn choose(&self, query: &Query, winners: &mut Vec<usize>) {
         let mut best = None;
         winners.clear();

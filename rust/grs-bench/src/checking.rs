@@ -1,4 +1,4 @@
-//! How long `grs check` takes, lints included, as the sheets grow.
+//! Measures how long `grs check` takes, lints included, as the sheets grow.
 
 use std::path::Path;
 

@@ -1,6 +1,6 @@
 //! Times a run of `grs check`, and finds its peak memory.
 //!
-//! A process inherits its parent's peak, so a fresh copy of this program stands in between.
+//! A process inherits its parent's peak memory, so a fresh copy of this program starts `grs`.
 
 use std::path::Path;
 use std::process::Command;
@@ -15,7 +15,7 @@ const FOLDER_VARIABLE: &str = "GRS_BENCH_MEASURE";
 #[derive(Deserialize, Serialize)]
 pub struct Run {
     pub seconds: f64,
-    /// `None` on Windows.
+    /// The peak memory, or `None` on Windows.
     megabytes: Option<f64>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -32,7 +32,7 @@ impl Run {
     }
 }
 
-/// The quickest of three.
+/// Runs `grs check` three times, and returns the quickest run.
 pub fn check(folder: &Path) -> Result<Run> {
     let run = |_| {
         let json = stdout(Command::new(std::env::current_exe()?).env(FOLDER_VARIABLE, folder))?;

@@ -1,5 +1,6 @@
-//! Seeded rules and queries in the shape of a large shipped game: about 9,000 rules of 9 terms,
-//! a few huge concepts and very many small ones, and eight speakers who mostly have the same situations.
+//! Generates seeded rules and queries in the shape of a large shipped game: about 9,000 rules of 9
+//! terms, a few huge concepts and very many small ones, and eight speakers who mostly have the same
+//! situations.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -33,7 +34,7 @@ struct Test {
 
 struct Generator {
     random: Pcg32,
-    /// Each with its concept.
+    /// Each rule's concept and tests.
     rules: Vec<(usize, Vec<Test>)>,
 }
 
@@ -101,7 +102,7 @@ impl Generator {
         }
     }
 
-    /// The first facts are tested far more often than the last.
+    /// Returns a test of a common fact. The first facts are tested far more often than the last.
     fn common_test(&mut self) -> Test {
         let number = (libm::pow(self.random.random(), 2.0) * COMMON_FACTS as f64) as usize;
         let (fact, step) = (format!("state{number}"), self.random.random_range(1..8_i64));
@@ -151,7 +152,8 @@ impl Generator {
         Ok([("rules.csv", rules), ("criteria.csv", criteria), ("responses.csv", responses)])
     }
 
-    /// Made to fit one rule, and then, one time in three, to miss it by a term.
+    /// Makes a query that matches one rule. One time in three, it then misses that rule by one
+    /// term.
     fn query(&mut self) -> Sample {
         let (concept, tests) = self.rules[self.random.random_range(0..self.rules.len())].clone();
         let mut facts = BTreeMap::from([("who".to_owned(), Value::text("speaker0"))]);

@@ -13,15 +13,15 @@ use xtask::{addon, paths, process};
 use crate::table;
 use crate::workload::{self, Workload};
 
-/// Real sheets have lints, and may show facts that the queries lack.
+/// The warnings that a run may print. Real sheets have lints, and may show facts that queries lack.
 const WARNINGS: Option<&str> = Some("WARNING: GRS: ");
-/// Each in a new process, so that nothing is cached or already in memory.
+/// How many times loading is timed. Each time is in a new process, so that nothing is cached.
 const LOADS: usize = 5;
 
 const EXPORTS: bool = cfg!(target_os = "linux");
 const BUILD: &str = if EXPORTS { "a release export" } else { "the editor's binary" };
 
-/// The script's name, and then its own arguments.
+/// Runs a benchmark script, and returns its output. `script` is its name and then its arguments.
 fn play(project: &Project, script: &[&str], is_exported: bool) -> Result<String> {
     let arguments = [&["--"], script].concat();
     let transcript = if is_exported {
@@ -34,7 +34,7 @@ fn play(project: &Project, script: &[&str], is_exported: bool) -> Result<String>
     Ok(transcript.clean_but_for(WARNINGS)?.text)
 }
 
-/// Each size of town in a new process, so that its memory can be told.
+/// Runs each size of town in a new process, so that its memory can be measured.
 pub fn run_social() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let project = install(folder.path())?;
@@ -170,7 +170,7 @@ fn install(folder: &Path) -> Result<Project> {
 fn write_data(workload: &Workload, folder: &Path) -> Result<()> {
     workload::write_csv(&workload.database, &folder.join("talk"))?;
 
-    // In Godot's own notation, since its JSON has no whole numbers.
+    // The queries are written in Godot's own notation, since its JSON has no whole numbers.
     let queries = workload.queries.iter().map(|sample| {
         let facts = sample.facts.iter().map(|(fact, value)| match value {
             Value::Text(text) => format!("{}: {}", json!(fact.as_str()), json!(text.as_str())),
@@ -185,7 +185,8 @@ fn write_data(workload: &Workload, folder: &Path) -> Result<()> {
         format!("[{}]", queries.collect::<Vec<_>>().join(",\n")),
     )?;
 
-    // The same data as a game without GRS would keep it: an object for each row, with no blank cells.
+    // The JSON holds the same data as a game without GRS would keep it: an object for each row,
+    // with no blank cells.
     let sheets = workload::sheets(&workload.database).into_iter().map(|(title, rows)| {
         let objects = rows[1..].iter().map(|row| {
             let cells = rows[0].iter().zip(row).filter(|(_, cell)| !cell.is_empty());

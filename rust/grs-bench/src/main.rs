@@ -1,4 +1,4 @@
-//! The benchmarks. Each prints a table in Markdown; `docs/performance.md` says what they measure.
+//! Runs the benchmarks. Each prints a Markdown table, which `docs/performance.md` explains.
 
 mod baseline;
 mod checking;
@@ -22,9 +22,10 @@ use workload::Workload;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
-    /// Sheets with a `queries.jsonl`. Without it, seeded data of a large game's shape is generated
+    /// A folder of sheets with a `queries.jsonl`. Without it, seeded data in the shape of a large
+    /// game is generated
     folder: Option<PathBuf>,
-    /// Run only these
+    /// Run only these benchmarks
     #[arg(long, value_enum, value_delimiter = ',')]
     only: Vec<Suite>,
 }

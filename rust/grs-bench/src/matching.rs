@@ -1,4 +1,4 @@
-//! Choosing the rule, side by side with the baseline.
+//! Measures how long the engine takes to choose a rule, side by side with the baseline.
 
 use std::hint::black_box;
 use std::ops::Range;
@@ -13,14 +13,14 @@ use crate::workload::Workload;
 use crate::{scale, table};
 
 const ROUNDS: usize = 7;
-/// In each round. The first only fills the processor's caches.
+/// How many passes over the queries each round has. The first only fills the processor's caches.
 const PASSES: usize = 7;
 
 /// A query's facts, interned beforehand. Those that no rule uses are left out.
 struct Interned {
-    /// Its stretch of [`Contest::interned`].
+    /// The range of [`Contest::interned`] that holds the query's keys.
     keys: Range<usize>,
-    /// For the criteria that keys are too coarse for.
+    /// The facts' values, for the criteria that keys are too coarse for.
     values: FxHashMap<Name, Value>,
 }
 
@@ -53,7 +53,8 @@ struct Contest {
 }
 
 impl Contest {
-    /// Fails unless the engine, the baseline and the file agree on every query.
+    /// Prepares both matchers. Fails unless the engine, the baseline and the file agree on every
+    /// query.
     fn new(workload: &Workload) -> Result<Self> {
         let (catalog, mut baseline) =
             (Catalog::link(&[&workload.database])?, Baseline::new(&workload.database));
@@ -107,7 +108,8 @@ impl Contest {
         names
     }
 
-    /// Copying the facts in and clearing them out again count.
+    /// Chooses a rule from interned keys. Copying the keys in and clearing them is part of the
+    /// time.
     fn by_keys(&mut self, number: usize) {
         let query = &self.queries[number];
         let keys = &self.interned[query.keys.clone()];
@@ -128,7 +130,7 @@ impl Contest {
         self.baseline.choose(&self.plain_queries[number], black_box(&mut self.plain_winners));
     }
 
-    /// Nanoseconds a query, in the quickest pass over them all.
+    /// Returns the nanoseconds per query, in the quickest pass over all queries.
     fn time(&mut self, choose: impl Fn(&mut Self, usize)) -> f64 {
         let pass = |_| {
             let start = Instant::now();
@@ -138,7 +140,7 @@ impl Contest {
         (0..PASSES).map(pass).fold(f64::INFINITY, f64::min)
     }
 
-    /// Of each query's median over the passes, reading the clock included.
+    /// Returns the 99th percentile of the queries' median times, which include reading the clock.
     fn percentile_99(&mut self) -> u128 {
         let mut times = vec![Vec::new(); self.queries.len()];
         for (number, _) in (0..times.len()).cycle().zip(0..ROUNDS * self.queries.len()) {
@@ -164,7 +166,7 @@ pub fn run(workload: &Workload) -> Result<()> {
         Contest::new(&scale::wider(workload))?,
         Contest::new(&scale::deeper(workload))?,
     ];
-    // In turns, so that a busy moment of the machine's falls on all alike.
+    // The cases take turns, so that other load on the machine affects them all alike.
     let mut best = [[f64::INFINITY; 3]; 3];
     for _ in 0..ROUNDS {
         for (contest, best) in contests.iter_mut().zip(&mut best) {

@@ -1,4 +1,4 @@
-//! What a whole reaction to a long text costs, as the lexicon grows.
+//! Measures what a whole reaction to a long text costs, as the lexicon grows.
 
 use std::collections::BTreeSet;
 use std::hint::black_box;
@@ -17,7 +17,7 @@ use crate::table;
 
 const SIZES: [usize; 2] = [100, 10_000];
 const WORDS_PER_TAG: usize = 20;
-/// Players type many words that are in no lexicon.
+/// How many different words the texts draw on. Players type many words that are in no lexicon.
 const VOCABULARY: usize = 30_000;
 const FIRST_KANJI: u32 = 0x4e00;
 const RULES: usize = 5;
@@ -26,9 +26,9 @@ const PASSES: usize = 40;
 
 struct Language {
     title: &'static str,
-    /// Words are made of these.
+    /// The syllables that words are made of, between spaces.
     syllables: &'static str,
-    /// If there are any, half of the syllables are one of this many instead.
+    /// How many kanji there are. If there are any, half of the syllables are kanji instead.
     kanji: u32,
     lengths: std::ops::Range<usize>,
     between_words: &'static [&'static str],
@@ -61,7 +61,7 @@ pub fn run() -> Result<()> {
         let words = language.vocabulary(&mut random);
         let texts: Vec<String> = (0..TEXTS).map(|_| language.text(&words, &mut random)).collect();
         let hosts = [host(&words[..SIZES[0]])?, host(&words[..SIZES[1]])?];
-        // In turns, so that a busy spell of the machine hits both.
+        // The sizes take turns, so that other load on the machine affects both alike.
         let mut best = [(f64::INFINITY, 0.0); 2];
         for _ in 0..PASSES {
             for (host, best) in hosts.iter().zip(&mut best) {
@@ -102,7 +102,7 @@ impl Language {
     }
 }
 
-/// The rules and the likes are the same for every size.
+/// Makes a host whose lexicon has these words. The rules and the likes are the same for every size.
 fn host(words: &[String]) -> Result<HeadlessHost> {
     let rows =
         words.iter().enumerate().map(|(at, word)| format!("t{},{word}\n", at / WORDS_PER_TAG));
@@ -124,7 +124,7 @@ fn host(words: &[String]) -> Result<HeadlessHost> {
     Ok(HeadlessHost::new(Arc::new(database), 1, ())?)
 }
 
-/// Microseconds, and tags, for each text.
+/// Reacts to every text, and returns the mean microseconds and the mean number of tags.
 fn pass(host: &HeadlessHost, texts: &[String]) -> Result<(f64, f64)> {
     let (actor, start, mut tags) = (host.actor(&"Bo".into()), Instant::now(), 0);
     for text in texts {

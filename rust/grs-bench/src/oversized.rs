@@ -1,4 +1,4 @@
-//! How quickly, and with how little memory, `grs check` refuses input past each limit.
+//! Measures the time and memory that `grs check` takes to refuse input past each limit.
 
 use std::io::{Cursor, Write};
 
@@ -97,7 +97,7 @@ fn short_rows() -> String {
     format!("name,concept,response\n{}", rows.collect::<String>())
 }
 
-/// As spreadsheet programs write them.
+/// Gives each `<row>` its number, as spreadsheet programs do.
 fn numbered(xml: &str) -> String {
     let pieces = xml.split("<row>").zip(0..);
     pieces

@@ -1,4 +1,4 @@
-//! Ten times the rules, in two ways.
+//! Makes workloads with ten times the rules, in two ways.
 
 use std::sync::Arc;
 
@@ -55,7 +55,8 @@ fn copy_of_group(group: &Group, copy: usize) -> Group {
     group
 }
 
-/// Each copy has its own speakers, concepts and criteria, and takes a tenth of the queries.
+/// Makes ten copies of a workload. Each has its own speakers, concepts and criteria, and takes a
+/// tenth of the queries.
 pub fn wider(workload: &Workload) -> Workload {
     let (original, mut database) = (&workload.database, Database::default());
     database.facts.clone_from(&original.facts);
@@ -104,8 +105,9 @@ pub fn wider(workload: &Workload) -> Workload {
     Workload { database, queries }
 }
 
-/// The copies keep their concept and speaker, and so crowd the same buckets. In each, one other term
-/// gives way to one that the concept's rules use elsewhere, on a fact that the rule does not test.
+/// Makes ten copies of each rule that keep its concept and speaker, and so crowd the same buckets.
+/// In each copy, one other term is replaced by one that the concept's rules use elsewhere, on a
+/// fact that the rule does not test.
 pub fn deeper(workload: &Workload) -> Workload {
     let (original, mut random) = (&workload.database, Pcg32::seed_from_u64(10));
     let facts: FxHashMap<_, _> =

@@ -1,4 +1,4 @@
-//! Results as Markdown, printed as they come.
+//! Prints results as Markdown tables, a row at a time.
 
 pub fn start(title: &str, headers: &[&str]) {
     println!("\n## {title}\n\n| {} |\n|{}", headers.join(" | "), "---|".repeat(headers.len()));

@@ -1,4 +1,4 @@
-//! A database, and queries to put to it.
+//! A workload is a database, and the queries to put to it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,14 +19,14 @@ pub struct Workload {
 #[derive(Clone)]
 pub struct Sample {
     pub concept: Name,
-    /// `who` among them.
+    /// The query's facts, including `who`.
     pub facts: Vec<(Name, Value)>,
     /// The rules that tie for the win, if the file says.
     pub best: Option<Vec<String>>,
 }
 
 impl Sample {
-    /// With the concept.
+    /// Returns the query's facts, and its concept as one more.
     pub fn all_facts(&self) -> impl Iterator<Item = (Name, Value)> {
         self.facts.iter().cloned().chain([(CONCEPT.clone(), Value::Text(self.concept.clone()))])
     }
@@ -76,7 +76,8 @@ fn sample(line: &str) -> Result<Sample> {
     })
 }
 
-/// The database as sheets, each with its title and its rows. The stored form is in their notation.
+/// Turns a database into sheets, each with its title and its rows. It reads the stored form, whose
+/// cells are in the sheets' notation.
 pub fn sheets(database: &Database) -> Vec<(&'static str, Vec<Vec<String>>)> {
     let text = stored::encode(database);
     let mut sheets: BTreeMap<&str, Vec<BTreeMap<&str, &str>>> = BTreeMap::new();

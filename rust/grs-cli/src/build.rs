@@ -1,4 +1,4 @@
-//! `grs build`.
+//! `grs build` writes a folder's `.tres` database, or checks that it is up to date.
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -66,7 +66,8 @@ pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
 
 impl Report for Built {
     fn write(&self, page: &mut Page) {
-        // The next run has nothing to compare with, and so cannot show these again.
+        // Warnings about what changed since the last build are printed now. The next run has no
+        // older build to compare with, so it cannot show them again.
         let (of_patch, others): (Vec<_>, Vec<_>) =
             self.warnings.iter().partition(|it| it.code.is_of_patch());
         page.diagnostics(of_patch);

@@ -1,4 +1,4 @@
-//! `grs check`.
+//! `grs check` lists the errors and warnings in the sheets.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,17 +10,17 @@ use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted};
 use crate::sheets::{PATH_HELP, SheetFolder};
 
-/// With more than this, the end of the output counts them by code.
+/// With more diagnostics than this, the output ends with a count for each code.
 const EASY_TO_SURVEY: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
     sheets: PathBuf,
-    /// Leave out the warnings with this code
+    /// Leave out the warnings with this code, which a warning shows in square brackets
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = warning)]
     allow: Vec<Code>,
-    /// Fail on warnings too
+    /// Fail if there are warnings, and not only if there are errors
     #[arg(long)]
     strict: bool,
 }
@@ -38,7 +38,7 @@ pub struct Checked {
     diagnostics: Vec<Diagnostic>,
     #[serde(skip)]
     strict: bool,
-    /// Of rules and of responses.
+    /// The number of rules and the number of responses, or `None` if the sheets have errors.
     #[serde(skip)]
     counts: Option<(usize, usize)>,
     #[serde(skip)]
@@ -59,7 +59,7 @@ impl Report for Checked {
     fn write(&self, page: &mut Page) {
         let (errors, warnings): (Vec<_>, Vec<_>) =
             self.diagnostics.iter().partition(|it| it.is_error());
-        // Errors last, where the eye falls.
+        // Errors are printed last, so that they stay on screen.
         page.diagnostics(warnings.iter().chain(&errors).copied());
         let warned = counted(warnings.len(), "warning");
         match self.counts {

@@ -1,4 +1,4 @@
-//! `grs explain`.
+//! `grs explain` shows which rule answers one query, and why the others do not.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,20 +26,20 @@ const RESPONSES_SHOWN: usize = 5;
 pub struct Arguments {
     #[arg(value_name = "FOLDER", help = PATH_HELP)]
     sheets: PathBuf,
-    /// The speaker
+    /// The name of the actor who is to speak
     who: String,
-    /// What has happened
+    /// The concept that the actor responds to, such as hit or greet
     concept: String,
-    /// Facts, including any that rules would have written earlier
+    /// The facts at that moment. Include any that rules would have written earlier
     #[arg(value_name = "FACT=VALUE", value_parser = grs_import::fact_from_text)]
     facts: Vec<(Name, Value)>,
-    /// What is typed at the speaker's mind. The fact `from` says by whom
+    /// What the player types to the speaker. To name the player, add the fact from=NAME
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
     /// Show every rule for the concept, and every response of the winner
     #[arg(long)]
     all: bool,
-    /// Decides `randomnum`, unless it is among the facts
+    /// The seed for the fact `randomnum`, if you do not give that fact a value
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
@@ -50,18 +50,18 @@ pub struct Explained {
     concept: String,
     outcome: &'static str,
     best: Vec<String>,
-    /// Those found in the text, if there is one.
+    /// The tags found in the typed text, or `None` if no text was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     tags: Option<Vec<TagEntry>>,
-    /// What keeps a mind from reacting.
+    /// The error that keeps the speaker's mind from reacting.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
-    /// On names that may be misspelt.
+    /// Hints about the arguments, such as names that may be misspelt.
     hints: Vec<String>,
     rules: Vec<RuleEntry>,
     #[serde(skip)]
     shows_all: bool,
-    /// Every rule under `best` is an option on offer, and none of them wins.
+    /// Whether the rules in `best` are all options on offer, so that none of them wins.
     #[serde(skip)]
     offers_all: bool,
 }
@@ -85,7 +85,7 @@ struct RuleEntry {
     matches: bool,
     verdict: String,
     terms: Vec<TermEntry>,
-    /// Only of the best rules.
+    /// The rule's responses, which are listed only for the best rules.
     responses: Vec<ResponseEntry>,
 }
 
@@ -122,7 +122,7 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
     explanation.rules.sort_by_key(RuleReport::is_for_another);
 
     let known = Vocabulary::of(&database);
-    // Rules can tell a stimulus by its facts, and need not name its concept.
+    // A rule can recognise typed text by its facts alone, so the concept need not be a known one.
     let is_answered = tags.is_some() && !explanation.rules.is_empty();
     let mut hints =
         Vec::from_iter(unknown("concept", &concept, &known.concepts).filter(|_| !is_answered));
@@ -167,7 +167,7 @@ fn tag_entry(found: &grs_mind::Found) -> TagEntry {
     TagEntry { tag, confidence: found.confidence, slot, shown: found.to_string() }
 }
 
-/// With the placeholders that the query, the speaker's name or the facts sheet can fill.
+/// Fills a line's placeholders from the query, the speaker's name and the facts' defaults.
 pub fn filled(text: &str, who: &Name, query: &Query, database: &Database) -> String {
     let given = [(&*supplied::WHO, who), (&*supplied::CONCEPT, &query.concept)]
         .map(|(fact, text)| (fact.clone(), Value::Text(text.clone())));

@@ -1,4 +1,4 @@
-//! Why a command could not do its work.
+//! The errors that stop a command, with their exit codes and their JSON.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,8 @@ impl Failure {
         if matches!(self, Self::Usage(_)) { 2 } else { 1 }
     }
 
-    /// In the shape of `grs check`'s, so that a caller has one kind of error to read.
+    /// Returns the failure in the shape of `grs check`'s diagnostics, so that a caller has one kind
+    /// of error to read.
     pub fn to_json(&self) -> serde_json::Value {
         let (code, file, message) = match self {
             Self::SheetFolder(errors) => return json!(errors),

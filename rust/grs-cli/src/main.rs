@@ -23,7 +23,7 @@ use output::{Format, conclude};
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// How to print the result
+    /// Print the result as text to read, or as JSON for another program
     #[arg(long, global = true, value_enum, default_value_t, display_order = 100)]
     format: Format,
 }
@@ -39,13 +39,13 @@ enum Command {
     Check(check::Arguments),
     /// Write the folder's .tres database, as the editor does
     Build(build::Arguments),
-    /// Show which rule answers a query, and why the others do not
+    /// Show which rule a speaker would answer with, and why the other rules lose
     Explain(explain::Arguments),
-    /// Play an hour in a moment, and report what was heard too little or too much
+    /// Simulate an hour of play, and report the lines that were heard never or too often
     Simulate(simulate::Arguments),
-    /// Hold the rules to the expectations in the tests sheet
+    /// Check that the rules answer as the tests sheet expects
     Test(test::Arguments),
-    /// Make a recording script, and find missing audio and stale translations
+    /// Make a recording script, and find missing audio and out-of-date translations
     Lines(lines::Arguments),
 }
 

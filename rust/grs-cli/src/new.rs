@@ -1,4 +1,4 @@
-//! `grs new`.
+//! `grs new` writes the starter sheets.
 
 use std::path::PathBuf;
 
@@ -11,10 +11,10 @@ use grs_import::path_text;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder for the sheets, which is made if need be; or the .xlsx file to write
+    /// The folder for the sheets, which is made if it does not exist, or the .xlsx file to write
     #[arg(default_value = "dialogue")]
     folder: PathBuf,
-    /// Write a CSV file for each sheet, not one workbook
+    /// Write a CSV file for each sheet, instead of one workbook
     #[arg(long)]
     csv: bool,
 }

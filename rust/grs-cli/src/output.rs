@@ -1,4 +1,5 @@
-//! All that the command prints passes through here, so that no writer's text can act on a terminal.
+//! Prints a command's result. All output passes through here, so that control characters in a
+//! writer's text cannot act on the terminal.
 
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write as _};
@@ -46,7 +47,7 @@ impl Page {
         self.styled(PLAIN, text);
     }
 
-    /// Stands apart from what is above it.
+    /// Adds a line with a blank line above it, unless it is the first.
     pub fn heading(&mut self, style: Style, text: impl Display) {
         if !self.0.is_empty() {
             self.line("");
@@ -65,7 +66,7 @@ impl Page {
     }
 }
 
-/// `1 rule`, `2 rules`.
+/// Returns a count with its noun, as in `1 rule` or `2 rules`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -87,7 +88,7 @@ pub fn conclude(result: Result<impl Report, Failure>, format: Format) -> ExitCod
             anstream::stderr().write_all(page.0.as_bytes())
         }
     };
-    // A reader such as `head` may stop early.
+    // A broken pipe is no error, since a reader such as `head` may stop early.
     if let Some(error) = printed.err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
         _ = writeln!(io::stderr(), "error: the output cannot be written: {error}");
         return ExitCode::FAILURE;

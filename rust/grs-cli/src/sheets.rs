@@ -51,12 +51,12 @@ impl SheetFolder {
         Ok(grs_import::compile_without_lints(self).into_result()?)
     }
 
-    /// With no `..` or links in it, so that it has a name and parents.
+    /// Returns the folder's absolute path with no `..` or links, so that it has a name and parents.
     pub fn full_path(&self) -> PathBuf {
         dunce::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone())
     }
 
-    /// The top of the Godot project that the folder is in.
+    /// Returns the root of the Godot project that the folder is in, if there is one.
     pub fn project(&self) -> Option<PathBuf> {
         self.full_path()
             .ancestors()

@@ -1,4 +1,4 @@
-//! `grs test`.
+//! `grs test` checks the rules against each row of the tests sheet.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use grs_studio::headless_host::HeadlessHost;
 use grs_studio::prompt::Prompt;
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
-/// In the `rule` column, unless a rule has this name.
+/// The word in the `rule` column that expects silence, unless a rule has this name.
 const SILENCE: &str = "none";
 const SEED: u64 = 1;
 
@@ -46,7 +46,7 @@ struct Test {
     passed: bool,
     /// The rules that would fire.
     best: Vec<String>,
-    /// What went otherwise than expected, then why.
+    /// What differed from the expectation, followed by the reasons.
     messages: Vec<String>,
 }
 
@@ -98,7 +98,8 @@ impl Judge<'_> {
         if messages.is_empty() {
             messages = self.judge_line(expected, best, &explanation, &query);
         }
-        // A test of silence would pass for ever on a misspelt concept.
+        // An unknown concept fails the test, or a test of silence would always pass on a misspelt
+        // one.
         let slips = unknown("concept", &query.concept, &self.known.concepts)
             .filter(|_| best.is_empty() && (tags.is_none() || explanation.rules.is_empty()));
         messages.extend(slips);

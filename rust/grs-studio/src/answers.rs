@@ -1,4 +1,4 @@
-//! The responses that a rule can lead to.
+//! Finds the responses that a rule can lead to.
 
 use grs_core::Name;
 use grs_core::database::{Database, Group, Line, Rule};
@@ -21,20 +21,21 @@ impl<'a> Answers<'a> {
         self.rules.get(name).copied()
     }
 
-    /// Those that it lists, then those that they draw from.
+    /// Returns the groups that a rule lists, followed by the groups that those draw from.
     pub fn groups(&self, rule: &Rule) -> Vec<&'a Group> {
         let find = |name: &Name| self.groups.get(name).map(|&group| ((), group));
         reach(&rule.groups, find).into_iter().map(|((), group)| group).collect()
     }
 
-    /// Without the rows that only lead to another group.
+    /// Returns a rule's lines, except the rows that only lead to another group.
     pub fn lines(&self, rule: &Rule) -> impl Iterator<Item = &'a Line> + use<'a> {
         let lines = self.groups(rule).into_iter().flat_map(|group| &group.lines);
         lines.filter(|line| line.inner_group().is_none())
     }
 }
 
-/// The named groups, then those that they draw from, each once and with what `find` says of it.
+/// Returns the named groups and then the groups that they draw from. Each comes once, paired with
+/// the value that `find` gives for it.
 pub(crate) fn reach<'a, T>(
     names: &[Name],
     find: impl Fn(&Name) -> Option<(T, &'a Group)>,

@@ -1,5 +1,5 @@
-//! The engine with no game around it: every actor is near every other and is in the party, there is
-//! no audio, and the game's verbs do nothing.
+//! Runs the engine with no game around it. Every actor is near every other and is in the party,
+//! there is no audio, and the game's verbs do nothing.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use grs_core::{
 use grs_import::LAYERS;
 use grs_story::{STORY, Settings, Story};
 
-/// Hears what happens on a stage.
+/// Receives the events, queries and traces of a [`HeadlessHost`].
 pub trait Audience {
     const WANTS_TRACES: bool = false;
 
@@ -30,7 +30,7 @@ pub struct HeadlessHost<A = ()> {
     pub runtime: Runtime,
     pub audience: RefCell<A>,
     arrivals: Cell<u64>,
-    /// Those that the databases use. Every actor joins them.
+    /// The layers that the loaded databases use. Every actor joins them.
     layers: Vec<&'static LayerKind>,
 }
 
@@ -41,7 +41,8 @@ impl<A: Audience> HeadlessHost<A> {
         Ok(host)
     }
 
-    /// Call before any actor is brought on.
+    /// Loads a database. Call it before adding any actor, since actors join the layers as they are
+    /// added.
     pub fn load(&mut self, folder: &str, database: Arc<Database>) -> Result<(), LinkError> {
         self.layers.extend(LAYERS.iter().copied().filter(|layer| layer.is_used_by(&database)));
         self.runtime.with(|engine| engine.load(folder, database))
@@ -51,7 +52,7 @@ impl<A: Audience> HeadlessHost<A> {
         self.layers.iter().any(|used| used.name == layer.name)
     }
 
-    /// Whether a layer supplies the fact, so that only a query can say otherwise.
+    /// Whether a layer supplies the fact, so that only a query's own facts can override it.
     pub fn supplies(&self, fact: &Name) -> bool {
         self.layers.iter().any(|layer| layer.family(fact).is_some())
     }
@@ -65,7 +66,7 @@ impl<A: Audience> HeadlessHost<A> {
         }
     }
 
-    /// Brings the actor on at the first call. Ids count from 1, in order of arrival.
+    /// Returns the actor with this name, and adds it at the first call. Ids count up from 1.
     pub fn actor(&self, name: &Name) -> ActorId {
         self.runtime.find_actor(self, name).unwrap_or_else(|| {
             self.arrivals.update(|count| count + 1);
@@ -91,7 +92,7 @@ impl<A: Audience> HeadlessHost<A> {
         }
     }
 
-    /// Takes the actor off. It remembers all if it comes back.
+    /// Removes an actor. It keeps its memory if it is added again.
     pub fn remove_actor(&self, id: ActorId) {
         self.runtime.with(|engine| {
             engine.remove_actor(id);

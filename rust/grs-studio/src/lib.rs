@@ -1,7 +1,8 @@
-//! The tools' view of the engine, with no Godot in it.
+//! The code that the editor's views and the `grs` command share. It does not depend on Godot.
 //!
-//! The editor's scripts only draw: each table, sentence and graph is made here, as the plain data of
-//! [`view`]. The `grs` command shares the [`headless_host`], the [`starter`] sheets and the names.
+//! The editor's scripts only draw: each table, sentence and graph is made here, as the plain data
+//! of [`view`]. The `grs` command uses the [`headless_host`], the [`starter`] sheets and the
+//! [`vocabulary`].
 
 pub mod answers;
 pub mod browse;

@@ -1,4 +1,4 @@
-//! Databases as they play together, arranged for people to look through.
+//! Merges several databases as the game would, and indexes them for searching.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -14,12 +14,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::view::{Link, Words, searchable};
 use crate::vocabulary::Vocabulary;
 
-/// One database.
+/// One database, with its folder and the rows that it came from.
 #[derive(Clone)]
 pub struct Shelf {
     pub folder: String,
     pub database: Arc<Database>,
-    /// Empty if it came from a `.tres`.
+    /// The row of each definition. It is empty if the database came from a `.tres`.
     pub sources: Arc<Sources>,
 }
 
@@ -39,10 +39,11 @@ pub struct Library {
     pub entries: Vec<Entry>,
     pub groups: Vec<ShelvedGroup>,
     pub vocabulary: Vocabulary,
-    /// For each shelf, how many of its rules a later one replaces.
+    /// How many of each database's rules a later database replaces.
     pub replaced: Vec<usize>,
     rule_places: FxHashMap<Name, usize>,
-    /// For each shelf, since criteria are private to their database.
+    /// The index of each criterion, for each database, since criteria are private to their
+    /// database.
     criterion_places: Vec<FxHashMap<Name, usize>>,
     catalog: OnceCell<Result<Catalog, LinkError>>,
 }
@@ -50,13 +51,14 @@ pub struct Library {
 pub struct Entry {
     pub name: Name,
     pub shelf: usize,
-    /// `None` for a group that no rule reaches.
+    /// The rule, or `None` if the entry is a group that no rule reaches.
     pub rule: Option<Arc<Rule>>,
-    /// `None` if no query could match it.
+    /// What the rule needs of the facts, or `None` if no query could match it.
     pub demands: Option<Demands>,
-    /// Places among the library's groups: those that it lists, then those that they draw from.
+    /// Indices into the library's groups: those that the rule lists, then those that they draw
+    /// from.
     pub groups: Vec<usize>,
-    /// Those that it names. Empty for anyone.
+    /// The speakers that the rule names. It is empty if anyone may say the rule.
     pub speakers: Vec<Name>,
     pub concepts: Vec<Name>,
     pub conditions: Vec<Arc<Condition>>,
@@ -65,13 +67,14 @@ pub struct Entry {
 pub struct ShelvedGroup {
     pub shelf: usize,
     pub group: Arc<Group>,
-    /// Each line's text and id, made when first searched.
+    /// Each line's text and id in searchable form, which is made at the first search.
     searchable: OnceCell<Vec<String>>,
     keys: OnceCell<Vec<Name>>,
 }
 
 impl ShelvedGroup {
-    /// The lines with the words in them, or in `context`.
+    /// Returns the lines that match a search. A word may also be in the group's name or in
+    /// `context`.
     pub fn find<'a>(
         &'a self,
         words: &'a Words,
@@ -85,7 +88,7 @@ impl ShelvedGroup {
         self.group.lines.iter().enumerate().filter(is_found)
     }
 
-    /// One for each line.
+    /// Returns the key of each line.
     pub fn keys(&self) -> &[Name] {
         self.keys.get_or_init(|| grs_core::line_keys(&self.group).collect())
     }
@@ -100,7 +103,8 @@ impl ShelvedGroup {
 }
 
 impl Entry {
-    /// Whether it could match with the speaker or the concept having this name.
+    /// Whether the rule could match when `fact`, which is `who` or `concept`, has this name as its
+    /// value.
     pub fn admits(&self, fact: &Name, name: &Name) -> bool {
         let named = if *fact == *supplied::WHO { &self.speakers } else { &self.concepts };
         let allows = |values: &ValueSet| values.contains(Some(&Value::Text(name.clone())));
@@ -112,7 +116,8 @@ impl Entry {
 }
 
 impl Library {
-    /// A later shelf's rules and groups replace an earlier one's, as in the game.
+    /// Merges the databases. A later one's rules and groups replace an earlier one's, as in the
+    /// game.
     pub fn new(shelves: Vec<Shelf>) -> Self {
         let places = |shelf: &Shelf| {
             shelf.database.criteria.iter().map(|it| it.name.clone()).zip(0..).collect()
@@ -227,13 +232,13 @@ impl Library {
         self.shelves[shelf].database.criteria.get(*self.criterion_places[shelf].get(name)?)
     }
 
-    /// Without the rows that only lead to another group.
+    /// Returns an entry's lines, except the rows that only lead to another group.
     pub fn lines<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Line> {
         let lines = entry.groups.iter().flat_map(|&group| &self.groups[group].group.lines);
         lines.filter(|line| line.inner_group().is_none())
     }
 
-    /// The line that best stands for the entry: one with the words in it, and speech if there is any.
+    /// Returns the line to show for an entry: one that has the words, and a spoken one if possible.
     pub fn sample<'a>(&'a self, entry: &'a Entry, words: &'a Words) -> Option<&'a Line> {
         let found = |context| {
             let lines = entry.groups.iter().flat_map(|&it| self.groups[it].find(words, context));

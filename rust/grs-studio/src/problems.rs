@@ -1,4 +1,4 @@
-//! The Problems view.
+//! The Problems view lists the errors and warnings of every folder.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub struct Problem {
     pub code: String,
     pub cause: String,
     pub help: Option<String>,
-    /// A file's name or a tab's title. Empty for the folder as a whole.
+    /// The file's name or the tab's title. It is empty for a problem of the whole folder.
     pub sheet: String,
     pub row: u32,
     pub column: String,
@@ -29,7 +29,7 @@ pub struct Problem {
 pub struct Filter {
     pub hides_errors: bool,
     pub hides_warnings: bool,
-    /// Empty for all.
+    /// The code of the problems to show, or empty to show all.
     pub code: String,
     pub text: String,
 }
@@ -90,7 +90,7 @@ impl Problem {
     }
 }
 
-/// Errors come first. A row's key is what [`detail`] takes.
+/// Lists the problems, errors first. Pass a row's key to [`detail`] to get more about it.
 pub fn list(project: &Project, filter: &Filter, limit: usize) -> Listing {
     let (words, all) = (Words::new(&filter.text), project.problems().enumerate());
     let ordered =
@@ -100,7 +100,7 @@ pub fn list(project: &Project, filter: &Filter, limit: usize) -> Listing {
     })
 }
 
-/// Each code that there is a problem of, with how many.
+/// Counts the problems that have each code.
 pub fn codes(project: &Project) -> BTreeMap<&str, usize> {
     let mut counts = BTreeMap::new();
     project.problems().for_each(|problem| *counts.entry(&*problem.code).or_default() += 1);

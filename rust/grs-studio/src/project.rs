@@ -1,4 +1,4 @@
-//! A project's databases and their problems, as the editor last saw them.
+//! Holds a project's databases and their problems, as the editor last saw them.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -15,11 +15,11 @@ use crate::vocabulary::Vocabulary;
 
 #[derive(Default)]
 pub struct Project {
-    /// By the folder; or by its own path, for a database that is not named after its folder.
+    /// Each database by its folder, or by its own path if it is not named after its folder.
     folders: BTreeMap<String, Folder>,
-    /// In the order that they load. Empty for all.
+    /// The folders that the views show, in load order. An empty list means all folders.
     chosen: Vec<String>,
-    /// Those that the game loads as it starts, which sets their order.
+    /// The folders that the game loads as it starts, which give the default order.
     listed: Vec<String>,
     library: OnceCell<Rc<Library>>,
     vocabulary: OnceCell<Vocabulary>,
@@ -28,11 +28,11 @@ pub struct Project {
 
 #[derive(Default)]
 struct Folder {
-    /// The last that had no errors.
+    /// The folder's last database that had no errors.
     shelf: Option<Shelf>,
     problems: Vec<Problem>,
     has_sheets: bool,
-    /// Tells one state of the `.tres` from the next, if the shelf came from that.
+    /// A value that changes with the `.tres`, if the database came from that file.
     stamp: Option<String>,
 }
 
@@ -47,12 +47,12 @@ pub struct Overview {
 pub struct FolderEntry {
     pub path: String,
     pub is_chosen: bool,
-    /// Whether its sheets have errors, so that an older database is shown, or none.
+    /// Whether the folder's sheets have errors, so that an older database is shown, or none.
     pub is_behind: bool,
 }
 
 impl Project {
-    /// Goes up whenever a view would show something else.
+    /// Returns a number that goes up whenever a view would show something else.
     pub fn revision(&self) -> u32 {
         self.revision
     }
@@ -62,7 +62,7 @@ impl Project {
         (self.library, self.vocabulary) = Default::default();
     }
 
-    /// Takes in what compiling a folder gave.
+    /// Stores the result of compiling a folder.
     pub fn update(
         &mut self,
         path: &str,
@@ -77,7 +77,7 @@ impl Project {
                 *shelf = Some(Shelf { folder: path.to_owned(), database, sources: sources.into() });
                 folder.stamp = None;
             }
-            // The rows may have moved.
+            // The old database stays, but loses its row numbers, since the rows may have moved.
             (None, Some(shelf)) => shelf.sources = Arc::default(),
             (None, None) => {}
         }
@@ -107,8 +107,8 @@ impl Project {
         self.folders.get(path).is_some_and(|folder| folder.has_sheets)
     }
 
-    /// Takes in the project's `.tres` files, each by its identity and with a stamp. They stand in
-    /// for sheets that are absent or have errors.
+    /// Sets the project's `.tres` files, each by its folder or path, with a stamp that changes with
+    /// it. They are used for folders whose sheets are absent or have errors.
     pub fn set_stored(
         &mut self,
         stored: &BTreeMap<String, String>,
@@ -138,7 +138,7 @@ impl Project {
         }
     }
 
-    /// Narrows the views to these, which load in this order.
+    /// Narrows the views to these folders, which load in this order.
     pub fn choose(&mut self, folders: Vec<String>) {
         let before: Vec<String> = self.in_use().map(|(path, _)| path.clone()).collect();
         self.chosen = folders;
@@ -163,7 +163,7 @@ impl Project {
         self.library.get_or_init(|| Rc::new(Library::new(shelves())))
     }
 
-    /// Of all its databases, chosen or not.
+    /// Returns the names in all the project's databases, whether they are chosen or not.
     pub fn vocabulary(&self) -> &Vocabulary {
         self.vocabulary.get_or_init(|| {
             let mut known = Vocabulary::default();
@@ -173,7 +173,8 @@ impl Project {
         })
     }
 
-    /// Of all its folders, since an error must not hide behind a choice made for another view.
+    /// Returns the problems of all folders, since a choice made for another view must not hide an
+    /// error.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> + Clone {
         self.folders.values().flat_map(|folder| &folder.problems)
     }

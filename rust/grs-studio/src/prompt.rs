@@ -1,4 +1,4 @@
-//! What a tool puts to an actor: a query, or with a text, a stimulus to its mind.
+//! Sends a tool's input to an actor: as a query, or as a stimulus to its mind if it has a text.
 
 use grs_core::{ActorId, Name, Query, Value, supplied};
 use grs_mind::names::{TAG, after};
@@ -6,7 +6,7 @@ use grs_mind::{Found, MIND, Stimulus};
 
 use crate::headless_host::{Audience, HeadlessHost};
 
-/// Who types, unless the fact `from` says.
+/// The sender of typed text, unless the fact `from` names another.
 pub const TYPIST: &str = "Player";
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,8 @@ impl<'a> Prompt<'a> {
         })
     }
 
-    /// A tag that is stated in full counts as the game's.
+    /// Returns the stimulus, if there is a text. A tag fact of 1 counts as a tag that the game
+    /// gave.
     fn stimulus(self) -> Option<Stimulus<'a>> {
         let certain = self.facts.iter().filter(|(_, value)| value.number() == Some(1.0));
         Some(Stimulus {
@@ -37,7 +38,8 @@ impl<'a> Prompt<'a> {
 }
 
 impl<A: Audience> HeadlessHost<A> {
-    /// With the tags, if there is a text. It changes nothing, but that the actor then has a mind.
+    /// Returns the query for a prompt, and the tags in its text if it has one. The only side effect
+    /// is that a text gives the actor a mind.
     pub fn query(&self, actor: ActorId, prompt: Prompt) -> (Query, Option<Vec<Found>>) {
         let read = prompt.stimulus().and_then(|stimulus| {
             self.runtime.with(|engine| engine.set_member(actor, &MIND, true));

@@ -1,4 +1,4 @@
-//! A few rows of a sheet, as a spreadsheet would show them.
+//! Shows a few rows of a sheet, as a spreadsheet would.
 
 use std::collections::BTreeSet;
 
@@ -15,20 +15,21 @@ pub struct Excerpt {
     pub file_name: String,
     pub letters: Vec<String>,
     pub rows: Vec<ExcerptRow>,
-    /// Its place among `letters`.
+    /// The marked column's index in `letters`.
     pub marked_column: Option<usize>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct ExcerptRow {
     pub number: u32,
-    /// One for each of the letters.
+    /// The text of each column in [`Excerpt::letters`].
     pub cells: Vec<String>,
     pub is_header: bool,
     pub is_marked: bool,
 }
 
-/// The header, and the rows round `row`; for row 0, the first rows. `column` may be empty.
+/// Returns the header and the rows around `row`, or the first rows if `row` is 0. `column` is the
+/// letter of the column to mark, and may be empty.
 pub fn excerpt(grid: &Grid, row: u32, column: &str) -> Excerpt {
     let cells_of = |number: u32| {
         let found = grid.rows.binary_search_by_key(&number, |&(number, _)| number);

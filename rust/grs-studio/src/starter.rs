@@ -1,4 +1,4 @@
-//! The sheets that a new project starts from.
+//! Writes the sheets that a new project starts from.
 
 use std::path::{Path, PathBuf};
 
@@ -8,9 +8,9 @@ use crate::starter_workbook;
 
 #[derive(Clone, Copy)]
 pub enum Layout<'a> {
-    /// A file for each sheet.
+    /// One CSV file for each sheet.
     Csv,
-    /// Named after its folder, unless a file name is given.
+    /// One workbook, which is named after its folder unless a file name is given.
     Workbook(Option<&'a str>),
 }
 
@@ -21,7 +21,8 @@ pub struct StarterError {
     cause: String,
 }
 
-/// Returns the files. It writes nothing into a folder that has sheets, or a file of the same name.
+/// Writes the starter sheets, and returns the files. It writes nothing if the folder already has
+/// sheets, or a file of the same name.
 pub fn write(folder: &Path, layout: Layout) -> Result<Vec<PathBuf>, StarterError> {
     let files = files(folder, layout)?;
     let sheets = grs_import::survey(&Imported(DiskFolder(folder.to_owned()))).sheet_files;

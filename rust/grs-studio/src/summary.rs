@@ -1,4 +1,4 @@
-//! What the inspector says of a database.
+//! Builds the summary of a database that the inspector shows.
 
 use grs_core::Name;
 use grs_core::database::{Database, Line, ResponseKind};
@@ -13,12 +13,12 @@ const NAMES_SHOWN: usize = 12;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Summary {
-    /// Each a title and a count.
+    /// The title and the count of each figure.
     pub figures: Vec<(&'static str, String)>,
     pub paragraphs: Vec<Paragraph>,
 }
 
-/// `database` is the contents of the folder's `.tres`, or why it has none.
+/// Sums up a folder. `database` is the contents of its `.tres`, or the reason why it has none.
 pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) -> Summary {
     let problems = project.problems().filter(|problem| problem.folder == folder);
     let errors = problems.clone().filter(|problem| problem.is_error).count();

@@ -1,4 +1,4 @@
-//! An explanation as a table: each rule, and under it each term with what it saw.
+//! Shows an explanation as a table: each rule, and under it each term with the values that it saw.
 
 use grs_core::database::{Line, Listed, Tier};
 use grs_core::{
@@ -9,7 +9,7 @@ use crate::library::Library;
 use crate::view::{Listing, Mark, Row, Span, Tone, Words};
 use crate::wording::{self, some_of};
 
-/// Besides the winner.
+/// How many rules besides the winner start unfolded.
 const MISSES_OPENED: usize = 2;
 
 pub struct Verdict<'a> {
@@ -21,7 +21,7 @@ pub struct Verdict<'a> {
 }
 
 impl<'a> Verdict<'a> {
-    /// `None` if the databases cannot be loaded together.
+    /// Explains a snapshot. Returns `None` if the databases cannot be loaded together.
     pub fn new(
         library: &'a Library,
         snapshot: &'a Snapshot,
@@ -32,7 +32,7 @@ impl<'a> Verdict<'a> {
         Some(Self { library, snapshot, explanation, chosen })
     }
 
-    /// A row's key is its rule's name.
+    /// Lists the rules that match a search. A row's key is its rule's name.
     pub fn rules(&self, search: &str, limit: usize) -> Listing {
         let words = Words::new(search);
         let has_words = |rule: &&RuleReport| {
@@ -50,20 +50,20 @@ impl<'a> Verdict<'a> {
         })
     }
 
-    /// With the facts that the query saw filled in.
+    /// Returns a line with its placeholders filled from the facts that the query saw.
     pub fn line(&self, line: &Line) -> Span {
         let value =
             |fact: &Name| self.snapshot.facts.iter().find(|it| it.0 == *fact).map(|it| &it.1);
         wording::response(line.kind.as_str(), &template::fill(&line.text, value).text)
     }
 
-    /// Whether a bound fact that was never computed might change it.
+    /// Whether a bound fact that was never computed might change the verdict.
     pub fn is_uncertain(&self) -> bool {
         let own = self.explanation.rules.iter().filter(|rule| !rule.is_for_another());
         own.flat_map(|rule| &rule.terms).any(|term| self.is_unknown(term))
     }
 
-    /// The speaker's own rule that came closest, and what it lacks.
+    /// Says which of the speaker's rules came closest to matching, and what it lacks.
     pub fn nearest_miss(&self) -> String {
         let (who, concept) = (&self.explanation.who, &self.explanation.concept);
         match self.explanation.rules.first() {
@@ -148,7 +148,7 @@ impl<'a> Verdict<'a> {
         (mark, tone.of(format!("{result}, score {score}{flag}")))
     }
 
-    /// Whether it rests on a bound fact that was never computed.
+    /// Whether a term tests a bound fact that was never computed.
     fn is_unknown(&self, term: &TermReport) -> bool {
         let mut facts = term.checks.iter().flat_map(|check| &check.facts);
         facts.any(|(fact, _)| self.snapshot.uncomputed.contains(fact))

@@ -1,4 +1,4 @@
-//! What the editor draws: text in tones, and rows of it. None of it is ever read as markup.
+//! The data that the editor draws: text in tones, and rows of it. It is never read as markup.
 
 use std::fmt::Display;
 
@@ -6,7 +6,7 @@ use grs_core::Name;
 use grs_import::Plain;
 use serde::Serialize;
 
-/// Laying out more than this in one piece would make a list slow.
+/// The most characters in a span. Laying out more in one piece would make a list slow.
 const LONGEST_TEXT: usize = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -16,7 +16,7 @@ pub enum Tone {
     Faint,
     Strong,
     Title,
-    /// Something as a sheet spells it.
+    /// Text that is spelt as it would be in a sheet.
     Code,
     Good,
     Doubtful,
@@ -43,7 +43,7 @@ pub enum Mark {
     Dictionary,
 }
 
-/// Where a click leads.
+/// The target of a click on a span.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Link {
@@ -84,7 +84,7 @@ impl Span {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Paragraph {
     pub indent: u8,
-    /// Whether there is a gap above it.
+    /// Whether there is a gap above the paragraph.
     pub is_apart: bool,
     pub spans: Vec<Span>,
 }
@@ -115,16 +115,16 @@ impl From<Span> for Paragraph {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Row {
-    /// Tells it from its siblings, from one showing to the next.
+    /// The key identifies the row among its siblings, and stays the same when the view is redrawn.
     pub key: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<Mark>,
-    /// If there are fewer than columns, the last takes the rest.
+    /// If there are fewer cells than columns, the last cell spans the remaining columns.
     pub cells: Vec<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<Row>,
     pub is_open: bool,
-    /// The cell that can be typed in, and its whole text.
+    /// The index of the cell that can be edited, and its unshortened text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<(usize, String)>,
 }
@@ -146,16 +146,16 @@ impl Row {
     }
 }
 
-/// As many rows as were asked for.
+/// The first rows of a list, up to the limit that was asked for.
 #[derive(Debug, Default, Serialize)]
 pub struct Listing {
     pub rows: Vec<Row>,
-    /// How many there are in all.
+    /// How many rows the whole list has.
     pub total: usize,
 }
 
 impl Listing {
-    /// Makes only the rows that are shown.
+    /// Makes rows of the first `limit` items, and only counts the rest.
     pub fn of<T>(
         items: impl IntoIterator<Item = T>,
         limit: usize,
@@ -167,7 +167,7 @@ impl Listing {
     }
 }
 
-/// What is typed in a search field. All its words must be found, whatever their case.
+/// The words typed in a search field. All of them must be found, whatever their case.
 pub struct Words(Vec<String>);
 
 impl Words {
@@ -179,7 +179,7 @@ impl Words {
         self.0.is_empty()
     }
 
-    /// In texts that [`searchable`] has made.
+    /// Whether every word is in one of the texts, which must come from [`searchable`].
     pub fn are_in(&self, texts: &[&str]) -> bool {
         self.0.iter().all(|word| texts.iter().any(|text| text.contains(word)))
     }
@@ -192,7 +192,8 @@ impl Words {
     }
 }
 
-/// A spreadsheet curls the apostrophes that a search field leaves straight.
+/// Folds a text's case and straightens its quotes, since a spreadsheet curls the apostrophes that a
+/// search field leaves straight.
 pub fn searchable(text: &str) -> String {
     let folded = grs_core::fold(text);
     match folded.is_ascii() {

@@ -1,4 +1,4 @@
-//! The names that a database knows, for offering them and for catching slips.
+//! Collects the names that a database knows, for suggesting them and for catching typos.
 
 use std::collections::BTreeSet;
 
@@ -9,13 +9,13 @@ use crate::wording::{sentence, with_quotes};
 
 #[derive(Default)]
 pub struct Vocabulary {
-    /// As the actors and factions sheets list them, as rules test them, or as `then` asks them.
+    /// The actors that the actors and factions sheets list, that rules test, or that a `then` asks.
     pub actors: BTreeSet<Name>,
     pub concepts: BTreeSet<Name>,
     pub facts: BTreeSet<Name>,
     /// The facts that rules write, whether or not any reads them.
     pub written: BTreeSet<Name>,
-    /// Those of them that some rule writes on its speaker.
+    /// The facts that some rule writes on its speaker.
     pub written_on_speakers: BTreeSet<Name>,
     pub criteria: BTreeSet<Name>,
 }
@@ -70,7 +70,7 @@ impl Vocabulary {
     }
 }
 
-/// What to say of a name that is not among the known ones.
+/// Returns a message if `name` is not among the known names, with the nearest one as a suggestion.
 pub fn unknown<'a>(
     item: &str,
     name: &Name,
@@ -84,7 +84,7 @@ pub fn unknown<'a>(
     Some(format!("the sheets name no {item} `{name}`{advice}"))
 }
 
-/// The known names that have what is typed in them, those that start with it first.
+/// Returns the known names that contain the typed text. Those that start with it come first.
 pub fn suggestions<'a>(typed: &str, known: impl IntoIterator<Item = &'a Name>) -> Vec<&'a Name> {
     let typed = grs_core::fold(typed);
     let mut found: Vec<_> = known.into_iter().filter(|it| it.folded().contains(&typed)).collect();
@@ -92,8 +92,8 @@ pub fn suggestions<'a>(typed: &str, known: impl IntoIterator<Item = &'a Name>) -
     found
 }
 
-/// What an inspector says of a name that is typed. Any speaker may use the rules for anyone, so one
-/// that is unknown is doubted only if it looks like a slip.
+/// Returns the inspector's warning about an unknown name. Any speaker may use the rules for anyone,
+/// so an unknown speaker gets a warning only if it looks like a typo.
 pub fn doubt(item: &str, name: &Name, known: &BTreeSet<Name>) -> Option<String> {
     let text = unknown(item, name, known).filter(|_| !name.is_empty() && !known.is_empty())?;
     (item != "speaker" || text.ends_with('?')).then(|| with_quotes(&sentence(&text)))

@@ -20,7 +20,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
-/// Rounded up to tenths, so that nothing that is left reads as 0.
+/// Formats seconds rounded up to tenths, so that time that is still left never reads as 0.
 pub fn seconds(time: Time) -> String {
     format!("{} s", ((time.seconds() * 10.0 - 1e-6).ceil() / 10.0).max(0.0).abs())
 }
@@ -37,7 +37,7 @@ pub fn clock(time: Time) -> String {
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
-/// With quotes round a text, so that `"5"` is told from 5.
+/// Formats a value. A text gets quotes, so that `"5"` can be told from 5.
 pub fn value(value: &Value) -> String {
     match value {
         Value::Text(_) | Value::Bool(_) => Literal(value).to_string(),
@@ -56,7 +56,7 @@ pub fn some_of(names: &[Name]) -> String {
     }
 }
 
-/// Speech stands alone, and any other type of response is named.
+/// Shows speech as it is, and any other response with its type in front.
 pub fn response(kind: &str, text: &str) -> Span {
     match kind == ResponseKind::Say.as_str() {
         true => Tone::Plain.of(text),
@@ -81,12 +81,12 @@ pub fn effect((verb, arguments): &(Name, Vec<Value>)) -> String {
     format!("Effect: {verb}{arguments}")
 }
 
-/// What was put to a mind, and the tags in it. `None` for any other query.
+/// Describes the text that was typed at a mind, and its tags. Returns `None` for any other query.
 pub fn stimulus(snapshot: &Snapshot) -> Option<[String; 2]> {
     let fact = |name: &Name| snapshot.options.iter().find(|it| it.0 == *name).map(|it| &it.1);
     let (text, from) = (fact(&grs_mind::names::TEXT)?, fact(&grs_core::supplied::FROM)?);
     let tags = grs_mind::tags_among(&snapshot.options);
-    // A question has the facts of the stimulus that led to it.
+    // A question's query is left out, since it only repeats the facts of the stimulus before it.
     (snapshot.concept != *grs_mind::names::ASKING)
         .then(|| [format!("{from} types “{text}”"), format!("Tags: {}", grs_mind::Tags(&tags))])
 }
@@ -122,7 +122,7 @@ pub fn excuse(who: &Name, excuse: &Excuse) -> String {
     }
 }
 
-/// Why a query led to no response, if it did not.
+/// Says why a query led to no response. Returns `None` if it had one.
 pub fn silence(trace: &Trace) -> Option<String> {
     let first = trace.asked.first.first();
     Some(match &trace.outcome {
@@ -153,13 +153,13 @@ pub fn sentence(clause: &str) -> String {
     first.chain(letters).chain(stop).collect()
 }
 
-/// Sets apart what a message has between backticks.
+/// Splits a message into spans, and shows the parts between backticks as code.
 pub fn with_code(message: &str, tone: Tone) -> Vec<Span> {
     let tones = [tone, Tone::Code].into_iter().cycle();
     message.split('`').zip(tones).map(|(text, tone)| tone.of(text)).collect()
 }
 
-/// The same where there can be only one tone.
+/// Replaces a message's backticks with curly quotes, for places that can show only one tone.
 pub fn with_quotes(message: &str) -> String {
     let marks = ["", "“"].into_iter().chain(["”", "“"].into_iter().cycle());
     marks.zip(message.split('`')).flat_map(|(mark, text)| [mark, text]).collect()

@@ -1,4 +1,5 @@
-//! When a line is said: on what, under which conditions, and after which other lines.
+//! Works out when a line is said: for which concepts, under which conditions, and after which
+//! lines.
 
 use grs_core::database::Target;
 use grs_core::logic::{Demands, Logic, RuleLogic};
@@ -11,27 +12,27 @@ use serde::Serialize;
 
 use grs_studio::answers::Answers;
 
-/// Of each kind. More would be no help in a recording booth.
+/// The most items in each list of a [`Context`]. More would be no help in a recording booth.
 const ITEMS: usize = 3;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Context {
-    /// What it is in a story.
+    /// The line's purpose in a story, such as an option at a dialog node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,
     pub concepts: Vec<String>,
-    /// The other terms of each rule that says it.
+    /// The conditions of each rule that says the line, apart from its concept and speaker.
     pub when: Vec<String>,
-    /// Lines whose follow-up it answers.
+    /// The lines whose follow-up this line answers.
     pub after: Vec<String>,
 }
 
 pub struct Contexts<'a> {
     logic: Logic<'a>,
     rules_by_group: FxHashMap<&'a Name, Vec<usize>>,
-    /// The lines with a `then`, by its concept.
+    /// The spoken lines that have a `then`, by the concept that it sends.
     cues: FxHashMap<&'a Name, Vec<&'a ScriptLine>>,
-    /// By group.
+    /// The text of each group's first line, by the group's name.
     first_lines: FxHashMap<&'a Name, &'a str>,
 }
 
@@ -55,7 +56,8 @@ impl<'a> Contexts<'a> {
         Self { logic: Logic::new(&script.database), rules_by_group, cues, first_lines }
     }
 
-    /// `None` is for the rules that anyone may say.
+    /// Returns a line's context for one speaker. A `speaker` of `None` selects the rules that
+    /// anyone may say.
     pub fn of(&self, entry: &ScriptLine, speaker: Option<&Name>) -> Context {
         let places = self.rules_by_group.get(&entry.group).into_iter().flatten();
         let rules = places.filter_map(|&place| {

@@ -11,8 +11,8 @@ use super::{Part, Take};
 use crate::failure::Failure;
 use crate::files;
 
-/// Each with its width. None is a column of GRS's but `id` and `audio`, so a script is never taken
-/// for a sheet.
+/// Each column's header and width. Only `id` and `audio` are also columns of GRS's sheets, so a
+/// script is never mistaken for a sheet.
 const COLUMNS: [(&str, f64); 7] = [
     ("speaker", 12.0),
     ("id", 28.0),
@@ -23,10 +23,11 @@ const COLUMNS: [(&str, f64); 7] = [
     ("source", 26.0),
 ];
 const LONGEST_CELL: usize = 32_767;
-/// A tab's name may have 31 characters, and a number may have to follow.
+/// The longest title for a speaker's tab. A tab's name may have 31 characters, and a number may
+/// have to follow.
 const LONGEST_TITLE: usize = 25;
 
-/// Returns the files written.
+/// Writes the script to a workbook, a CSV file or a folder, and returns the files written.
 pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathBuf>, Failure> {
     let failed = |error: &dyn std::error::Error| Failure::file(path, error.to_string());
     let contents = if has_extension(path, &["xlsx"]) {
@@ -53,7 +54,8 @@ pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathB
     contents.into_iter().map(|(path, bytes)| files::write(&path, bytes).map(|()| path)).collect()
 }
 
-/// A speaker's script may well get the name of that speaker's sheet.
+/// Whether the file holds something other than a recording script. A speaker's script can easily
+/// get the same name as that speaker's sheet.
 fn is_precious(path: &Path) -> bool {
     let Ok(bytes) = std::fs::read(path) else { return false };
     if has_extension(path, &["csv"]) {
@@ -89,7 +91,8 @@ fn row(part: &Part, take: &Take) -> [String; 7] {
 fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
     // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
     let mut bytes = Vec::from("\u{feff}");
-    // All in quotes, so that a spreadsheet set to `;` finds no formula in the middle of a line.
+    // Every cell is quoted, so that a spreadsheet that splits at `;` finds no formula inside a
+    // line.
     let mut writer =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);
     writer.write_record(COLUMNS.map(|(header, _)| header))?;
@@ -101,7 +104,7 @@ fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A spreadsheet would run a cell that starts like a formula.
+/// Puts `'` before a cell that a spreadsheet would run as a formula, and blanks control characters.
 fn inert(cell: String) -> String {
     let cell = cell.replace(|it: char| it.is_control() && it != '\n', " ");
     let starts_formula =
@@ -132,7 +135,7 @@ fn workbook(parts: &[Part]) -> Result<Vec<u8>, XlsxError> {
     workbook.save_to_buffer()
 }
 
-/// A different one for each speaker, that will do for a tab and for a file on any system.
+/// Returns a unique title for each speaker, valid as a tab's name and as a file name on any system.
 fn titles(parts: &[Part]) -> Vec<String> {
     let devices = (1..=9).flat_map(|it| [format!("com{it}"), format!("lpt{it}")]);
     let reserved = ["con", "prn", "aux", "nul", "history", ""].map(String::from);

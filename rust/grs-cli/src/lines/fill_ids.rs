@@ -1,4 +1,4 @@
-//! `grs lines --fill-ids`.
+//! `grs lines --fill-ids` writes each line's key into its blank `id` cell.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use grs_import::path_text;
 #[derive(Default, Serialize)]
 pub struct Filled {
     filled: Vec<Count>,
-    /// In workbooks.
+    /// The blank ids in workbooks, which GRS does not write to.
     left_blank: Vec<Count>,
 }
 

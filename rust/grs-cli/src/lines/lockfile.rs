@@ -1,6 +1,6 @@
-//! `translations.lock`: the text that each line had when its translations were accepted.
+//! `translations.lock` records the text that each line had when its translations were accepted.
 //!
-//! A `.po` file forgets it as soon as it is updated from a new template.
+//! A `.po` file loses that text as soon as it is updated from a new template.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -19,7 +19,7 @@ const VERSION: u32 = 1;
 #[derive(Default, Deserialize, Serialize)]
 pub struct Lockfile {
     version: u32,
-    /// By locale, then by id.
+    /// The accepted translations, by locale and then by line id.
     pub locales: BTreeMap<String, BTreeMap<String, Accepted>>,
 }
 
@@ -44,7 +44,7 @@ pub fn read(folder: &Path) -> Result<Lockfile, Failure> {
     }
 }
 
-/// Keeps what it says of other lines and languages.
+/// Records the current translations of `lines`. Entries for other lines and languages are kept.
 pub fn write(
     folder: &Path,
     lines: &[&ScriptLine],

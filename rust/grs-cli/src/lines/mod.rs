@@ -1,4 +1,4 @@
-//! `grs lines`.
+//! `grs lines` makes a recording script, and reports missing audio and translation problems.
 
 mod context;
 mod export;
@@ -31,11 +31,11 @@ const ON_SCREEN: &str = "on screen";
 pub struct Arguments {
     #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
     pub sheets: PathBuf,
-    /// Only this speaker's lines, and those that anyone may say
+    /// List only this speaker's lines, and the lines that anyone may say
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     who: Vec<String>,
     /// Write the script to an .xlsx file with a tab for each speaker, to one .csv file, or to a
-    /// folder with a .csv file for each
+    /// folder with a .csv file for each speaker
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     /// Let --out replace an earlier script
@@ -44,10 +44,11 @@ pub struct Arguments {
     /// A .po or .csv file of translations, or a folder of them [default: all in the project]
     #[arg(long, value_name = "PATH")]
     translations: Vec<PathBuf>,
-    /// Note in FOLDER/translations.lock that today's translations fit today's lines
+    /// Record in FOLDER/translations.lock that the translations are up to date, so that later
+    /// changes to the lines are noticed
     #[arg(long)]
     accept_translations: bool,
-    /// Fail if an audio file is missing or a translation is stale
+    /// Fail if an audio file is missing, or if a line has changed since it was translated
     #[arg(long)]
     strict: bool,
     /// Fill in the blank `id` cells of CSV sheets, change nothing else, and make no script
@@ -58,13 +59,13 @@ pub struct Arguments {
 #[derive(Serialize)]
 pub struct Lines {
     speakers: Vec<Part>,
-    /// The lines that name a clip which is not there.
+    /// The lines whose audio file does not exist.
     missing_audio: Vec<MissingAudio>,
-    /// How many spoken lines name none.
+    /// How many spoken lines name no audio file.
     without_audio: usize,
     without_id: usize,
     stale_translations: Vec<Stale>,
-    /// On files of translations that could not be read.
+    /// Notes on translation files that GRS or Godot cannot read as intended.
     notes: Vec<String>,
     written: Vec<String>,
     #[serde(skip)]
@@ -79,7 +80,7 @@ struct Part {
     lines: Vec<Take>,
 }
 
-/// A line to record.
+/// One line for one speaker to record.
 #[derive(Clone, Serialize)]
 struct Take {
     id: String,
@@ -90,7 +91,7 @@ struct Take {
     extra: BTreeMap<String, String>,
     audio: String,
     audio_status: Audio,
-    /// The locales whose translation is of an earlier text.
+    /// The locales whose translation was made from an earlier text of the line.
     stale_in: Vec<String>,
     #[serde(flatten)]
     location: Location,
@@ -181,7 +182,8 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
     })
 }
 
-/// Items, notes and the journal. An option stays among its npc's lines.
+/// Whether a line is text with no speaker, as in items, notes and the journal. A dialog option
+/// stays among its NPC's lines.
 fn is_on_screen(entry: &ScriptLine) -> bool {
     !entry.is_spoken() && entry.speakers.iter().all(Option::is_none)
 }
@@ -255,7 +257,7 @@ impl Report for Lines {
 }
 
 impl Take {
-    /// All that an actor should know about the line, in one.
+    /// Joins the line's context, notes and `x_` cells into one direction for the voice actor.
     fn direction(&self) -> String {
         let Context { role, concepts, when, after } = &self.context;
         let labelled = [("On ", concepts), ("when ", when), ("after ", after)];

@@ -14,14 +14,14 @@ use crate::sheets::SheetFolder;
 pub enum Audio {
     Found,
     Missing,
-    /// The line names no clip.
+    /// The line names no audio file.
     None,
-    /// It is only read.
+    /// The line is only shown as text, so it needs no audio.
     Unspoken,
 }
 
 pub struct Project {
-    /// The folder of sheets, if that is in no project.
+    /// The project's root folder, or the folder of sheets if that is in no project.
     pub top: PathBuf,
     is_found: bool,
     uids: OnceCell<FxHashSet<String>>,
@@ -59,7 +59,7 @@ impl Project {
         })
     }
 
-    /// The language that Godot falls back on, which is most likely the writers' own.
+    /// Returns the language that Godot falls back on, which is most likely the writers' own.
     pub fn fallback_locale(&self) -> String {
         let settings = std::fs::read_to_string(self.top.join("project.godot")).unwrap_or_default();
         let locale = settings.lines().find_map(|line| line.strip_prefix("locale/fallback="));
@@ -71,7 +71,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
-/// Without hidden folders such as `.godot`, and those that Godot is told to ignore.
+/// Lists the files below a folder, except in hidden folders and in those with a `.gdignore`.
 pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_hidden = |entry: &DirEntry| {
         entry.file_name().to_string_lossy().starts_with('.')

@@ -1,4 +1,4 @@
-//! Translations whose line has been reworded since.
+//! Finds the translations whose line has been reworded since they were made.
 
 use std::fmt;
 
@@ -11,9 +11,10 @@ use super::lockfile::Lockfile;
 use super::project::Project;
 use super::translations::Catalogue;
 
-/// How alike two texts must be for one to pass for a rewording of the other, from 0 to 1.
+/// How similar two texts must be, from 0 to 1, for one to count as a rewording of the other.
 const ALIKE: f64 = 0.7;
-/// For one file. Past this, lines with no id are no longer searched for.
+/// The most pairs of texts compared for one file. Past this, rewordings of lines with no id are no
+/// longer searched for.
 const COMPARISONS: usize = 2_000_000;
 
 #[derive(Serialize)]
@@ -22,7 +23,7 @@ pub struct Stale {
     pub locale: String,
     translation_file: String,
     text: String,
-    /// `None` if the translator's tool only says that it needs work.
+    /// The line's earlier text, or `None` if the translation is only marked as fuzzy.
     translated_from: Option<String>,
     #[serde(flatten)]
     location: Location,
@@ -42,7 +43,7 @@ impl fmt::Display for Stale {
     }
 }
 
-/// By the line's key.
+/// Returns the stale translations of each line, by the line's key.
 pub fn find(
     lines: &[&ScriptLine],
     catalogues: &[Catalogue],
@@ -94,12 +95,12 @@ pub fn find(
     found
 }
 
-/// Tools wrap comments as they please.
+/// Compares two texts but ignores whitespace, since translation tools rewrap comments.
 fn is_same(a: &str, b: &str) -> bool {
     a.split_whitespace().eq(b.split_whitespace())
 }
 
-/// The language whose "translations" are the lines themselves, for more lines than any other.
+/// Returns the writers' own language: the locale whose "translations" most often equal the lines.
 fn source_locale(lines: &[&ScriptLine], catalogues: &[Catalogue]) -> Option<String> {
     let copies = |catalogue: &Catalogue| {
         let pairs = lines.iter().filter_map(|it| {
@@ -113,7 +114,7 @@ fn source_locale(lines: &[&ScriptLine], catalogues: &[Catalogue]) -> Option<Stri
     counted.max().map(|(_, locale)| locale.clone())
 }
 
-/// Translations by text that no line has any more.
+/// The keys of translations that match no current line. Each may be a line's earlier text.
 struct Orphans<'a> {
     texts: Vec<(&'a str, Vec<[char; 2]>)>,
     comparisons: usize,
@@ -142,7 +143,8 @@ impl<'a> Orphans<'a> {
     }
 }
 
-/// Its neighbouring letters, sorted. They are worked out once, since each text is compared with many.
+/// Returns a text's distinct pairs of adjacent characters, sorted. They are computed once, since
+/// each text is compared with many others.
 fn pairs(text: &str) -> Vec<[char; 2]> {
     let mut pairs: Vec<_> = text.chars().zip(text.chars().skip(1)).map(<[char; 2]>::from).collect();
     pairs.sort_unstable();

@@ -13,21 +13,22 @@ use grs_import::path_text;
 pub struct Catalogue {
     pub file: String,
     pub locale: String,
-    /// By a line's id or its text.
+    /// The translations, each keyed by a line's id or its text.
     pub messages: BTreeMap<String, Message>,
 }
 
 #[derive(Default)]
 pub struct Message {
     pub text: String,
-    /// What it is a translation of, if the file tells.
+    /// The text that was translated, if the file records it.
     pub source: Option<String>,
     pub is_fuzzy: bool,
-    /// Kept in the file for reference, and not used.
+    /// Whether the entry is a `#~` one, which is kept for reference and not used by the game.
     pub is_obsolete: bool,
 }
 
-/// Also returns a note on each file that is broken. With no `paths`, the project is searched.
+/// Returns the translations in `paths`, and a note on each broken file. With no `paths`, the whole
+/// project is searched.
 pub fn read(
     project: &Project,
     paths: &[PathBuf],
@@ -65,8 +66,8 @@ fn read_file(path: &Path, file: &str) -> Result<Vec<Catalogue>, String> {
     }
 }
 
-/// `None` unless the header is a column of keys and then locales. Godot skips those that start
-/// with `_`, and gives those with `?` meanings of its own.
+/// Returns a CSV file's delimiter, or `None` unless its header is a column of keys and then
+/// locales. Godot skips columns that start with `_`, and gives special meanings to those with `?`.
 fn delimiter(path: &Path) -> Option<u8> {
     let mut header = Vec::new();
     BufReader::new(std::fs::File::open(path).ok()?.take(4096))

@@ -1,4 +1,4 @@
-//! Stands in for the game: decides what happens next, and to whom.
+//! Generates a simulation's events in place of the game: which concept, to whom, with which facts.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,9 +19,10 @@ use grs_studio::answers::Answers;
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
 const STAGED_SHARE: f64 = 0.75;
-/// How many follow-ups deep an event is staged for.
+/// How many follow-ups deep the facts of a targeted event try to match.
 const REPLIES_STAGED: usize = 6;
-/// For rules that anyone may say, when the sheets name too few to hold a conversation.
+/// The actors that are added for rules that anyone may say, when the sheets name too few to hold a
+/// conversation.
 const EXTRAS: [&str; 2] = ["Someone", "Someone else"];
 
 pub struct Happening {
@@ -39,7 +40,7 @@ impl Happening {
         self.fact(fact).map(|value| Name::new(&value.to_string()))
     }
 
-    /// Unless it has the fact already.
+    /// Adds a text fact to the event, unless the event already has that fact.
     pub fn supply(&mut self, fact: &Name, text: &Name) {
         if self.fact(fact).is_none() {
             self.facts.push((fact.clone(), Value::Text(text.clone())));
@@ -49,9 +50,10 @@ impl Happening {
 
 pub struct Director<'a> {
     pub cast: Vec<Name>,
-    /// Each with its share.
+    /// The concepts to send, each with its share of the events.
     events: Vec<(Name, f64)>,
-    /// The rules that someone in the cast could say, by concept; `None` for those that name none.
+    /// The rules that someone in the cast could say, by concept. The key `None` holds the rules
+    /// that name no concept.
     roles: BTreeMap<Option<Name>, Vec<Role>>,
     logic: Logic<'a>,
     answers: Answers<'a>,
@@ -99,7 +101,7 @@ impl<'a> Director<'a> {
             logic,
             answers: Answers::new(database),
             mean_pause: 60.0 / arguments.rate,
-            // The engine has the seed itself.
+            // The engine uses the seed itself, so this generator needs a different one.
             random: Pcg32::seed_from_u64(!arguments.seed),
         };
         if director.events.is_empty() {
@@ -113,7 +115,8 @@ impl<'a> Director<'a> {
         Ok(director)
     }
 
-    /// The concepts that the game must send: those that no `then` does, and one of each circle.
+    /// Returns the concepts that the game must send: those that no `then` sends, and one from each
+    /// cycle of follow-ups.
     fn openers(&self, database: &Database) -> Vec<Name> {
         let follow_ups = |concept: &Name| {
             let roles = self.roles.get(&Some(concept.clone())).into_iter().flatten();
@@ -146,7 +149,8 @@ impl<'a> Director<'a> {
         openers
     }
 
-    /// In seconds. The sum of two draws, which needs no maths that differs between platforms.
+    /// Returns the seconds until the next event. It sums two uniform draws, which avoids maths
+    /// functions whose results differ between platforms.
     pub fn pause(&mut self) -> f64 {
         self.mean_pause * (self.random.random::<f64>() + self.random.random::<f64>())
     }
@@ -193,7 +197,8 @@ impl<'a> Director<'a> {
         self.logic.rules[role.rule].as_ref()
     }
 
-    /// Those of the rule, and as far as they fit, those of replies that might follow it.
+    /// Returns what a rule needs of the facts, plus what a random chain of replies to it needs, as
+    /// far as those agree.
     fn demands_of_chain(&self, first: &Role, random: &mut Pcg32) -> Demands {
         let (mut demands, mut rule) = (Demands::default(), self.rule(first));
         for _ in 0..=REPLIES_STAGED {

@@ -1,4 +1,4 @@
-//! What a run shows.
+//! Sums up a simulation: the lines heard never or too often, and the concepts that met silence.
 
 use std::cmp::Reverse;
 
@@ -21,19 +21,19 @@ pub struct Findings {
     pub actors: Vec<String>,
     pub events: usize,
     pub responses: usize,
-    /// In the sheets.
+    /// How many lines the sheets have, apart from those of stories.
     pub lines: usize,
-    /// Times an hour.
+    /// A line is heard too often above this many times an hour.
     pub too_often: u32,
     pub never_heard: Vec<Unheard>,
-    /// The most heard first.
+    /// The lines above that limit, with the most heard first.
     pub heard_too_often: Vec<Heard>,
-    /// The concepts that met silence, the most often first.
+    /// The concepts that met silence, with the most frequent first.
     pub silences: Vec<ConceptOutcomes>,
     pub concepts: Vec<ConceptOutcomes>,
     pub problems: Vec<String>,
     pub transcript: Vec<Entry>,
-    /// The page that was written.
+    /// The path of the HTML report, if one was written.
     pub html: Option<String>,
     #[serde(skip)]
     pub heard: Vec<Heard>,
@@ -61,7 +61,7 @@ pub struct Heard {
     #[serde(flatten)]
     pub line: Identity,
     pub times: usize,
-    /// In seconds.
+    /// The shortest time between two plays of the line, in seconds.
     pub shortest_gap: Option<f64>,
 }
 
@@ -81,7 +81,7 @@ impl Findings {
         arguments: &Arguments,
     ) -> Self {
         let answers = Answers::new(database);
-        // For each group that a rule leads to, whether such a rule fired.
+        // `reached` tells, for each group that some rule leads to, whether such a rule fired.
         let mut reached: FxHashMap<&Name, bool> = FxHashMap::default();
         for rule in &database.rules {
             for group in answers.groups(rule) {
@@ -161,12 +161,12 @@ fn reason(line: &Line, rule_fired: Option<&bool>) -> &'static str {
     }
 }
 
-/// Speech as it is, and other responses with their type.
+/// Returns speech as it is, and any other response with its type in front.
 pub fn worded(kind: &str, text: &str) -> String {
     if kind == ResponseKind::Say.as_str() { text.to_owned() } else { format!("[{kind}] {text}") }
 }
 
-/// `12:05`
+/// Formats a time as minutes and seconds, such as `12:05`.
 pub fn clock(seconds: f64) -> String {
     format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
 }

@@ -1,4 +1,5 @@
-//! A run's findings as one page that needs no script and no network. `html!` escapes all it is given.
+//! Writes a run's findings as one web page that needs no script and no network. `html!` escapes
+//! every value that it is given.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,12 +12,12 @@ use super::findings::{Findings, clock, worded};
 const STYLE: &str = include_str!("report.css");
 const BARS: usize = 12;
 const COLUMNS: u32 = 60;
-/// A longer table would make the page too heavy for a browser.
+/// The most transcript rows on the page. More would make it too heavy for a browser.
 const TRANSCRIPT_ROWS: usize = 20_000;
-/// A longer table starts folded.
+/// A table with more rows than this starts folded.
 const OPEN_ROWS: usize = 25;
 
-/// A slip must not put the page in place of a sheet.
+/// Whether the report may be written to this path. A mistyped path must not overwrite a sheet.
 pub fn may_write(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     extension == "html" || extension == "htm" || !path.is_file()
@@ -107,7 +108,8 @@ fn timeline(run: &Findings) -> Markup {
     }
 }
 
-/// Each row has one count for each part of the legend, or just one.
+/// Draws a bar chart. Each row has a count for each part of the legend, or one if there is no
+/// legend.
 fn bars(title: &str, legend: &[&str], rows: &[(&str, Vec<usize>)]) -> Markup {
     let total = |counts: &[usize]| counts.iter().sum::<usize>();
     let most = rows.iter().map(|(_, counts)| total(counts)).max().unwrap_or_default().max(1);

@@ -1,4 +1,4 @@
-//! `grs simulate`.
+//! `grs simulate` plays made-up events against the rules, and reports what was heard.
 
 mod director;
 mod findings;
@@ -23,9 +23,9 @@ use grs_import::path_text;
 use grs_studio::headless_host::HeadlessHost;
 use record::Record;
 
-/// How long the game is taken to leave a `manual` response playing.
+/// How many seconds a `manual` response plays before the simulation ends it.
 const MANUAL_SECONDS: f64 = 3.0;
-/// A run with this many more queries than events has a chain that feeds on itself.
+/// A run is stopped as endless once it has this many queries beyond 100 for each event.
 const RUNAWAY_QUERIES: usize = 200_000;
 
 #[derive(clap::Args)]
@@ -36,31 +36,32 @@ const RUNAWAY_QUERIES: usize = 200_000;
 pub struct Arguments {
     #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
     sheets: PathBuf,
-    /// The same seed gives the same run
+    /// A number that decides the random choices. The same seed gives the same run
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Of game time
+    /// How many minutes of play to simulate
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     minutes: u32,
-    /// Events a minute, on average
+    /// How many events happen in a minute, on average
     #[arg(long, default_value_t = 6.0, value_parser = rate)]
     rate: f64,
-    /// The actors on stage [default: all that the sheets name]
+    /// The actors who take part [default: all that the sheets name]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     who: Vec<String>,
-    /// The events, each with its share [default: every concept that is no follow-up]
+    /// The concepts to send. idle=5,hit sends idle five times as often as hit [default: every
+    /// concept that is not a follow-up]
     #[arg(long, value_name = "NAME[=SHARE]", value_delimiter = ',', value_parser = share)]
     concept: Vec<(Name, f64)>,
-    /// A fact that keeps this value, unless a rule writes it
+    /// Give a fact this value for the whole run, unless a rule changes it
     #[arg(long, value_name = "FACT=VALUE", value_parser = grs_import::fact_from_text)]
     fact: Vec<(Name, Value)>,
-    /// A line is heard too often above this many times an hour
+    /// Report a line that is heard more than this many times an hour
     #[arg(long, value_name = "TIMES", default_value_t = 20)]
     too_often: u32,
     /// Also write the report as one web page, with charts
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Print only the findings
+    /// Print only the findings, and not every line that was said
     #[arg(long)]
     no_transcript: bool,
 }
@@ -105,7 +106,7 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
 fn play(host: &HeadlessHost<Record>, director: &mut Director, arguments: &Arguments) {
     let end = f64::from(arguments.minutes) * 60.0;
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} minutes");
-    // It draws only on a terminal.
+    // The progress bar is drawn only on a terminal.
     let progress = ProgressBar::new(arguments.minutes.into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     set_facts(host, arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
@@ -120,7 +121,7 @@ fn play(host: &HeadlessHost<Record>, director: &mut Director, arguments: &Argume
             break;
         }
         if now < end {
-            // In the world's facts, where the follow-ups see them too.
+            // The event's facts go into the world's facts, so that its follow-ups see them too.
             let Happening { who, concept, facts } = director.next();
             set_facts(host, staged.iter().map(|(fact, _)| (fact, None)));
             let of_world = facts.iter().filter(|(fact, _)| !is_of_query(host, fact));
@@ -134,12 +135,13 @@ fn play(host: &HeadlessHost<Record>, director: &mut Director, arguments: &Argume
     progress.finish_and_clear();
 }
 
-/// What GRS or a layer supplies hides the world's facts.
+/// Whether a fact must be sent with the query, because the value that GRS or a layer supplies would
+/// hide the world's.
 fn is_of_query(host: &HeadlessHost<Record>, fact: &Name) -> bool {
     host.supplies(fact) || supplied::includes(fact)
 }
 
-/// A query with facts of its own counts as a turn.
+/// Sends an event's query. A query with facts of its own counts as a turn.
 fn send(host: &HeadlessHost<Record>, actor: ActorId, concept: Name, staged: &[(Name, Value)]) {
     let own = staged.iter().filter(|(fact, _)| is_of_query(host, fact)).cloned().collect();
     let query = Query::new(concept, own);
@@ -159,7 +161,8 @@ fn set_facts<'a>(
     });
 }
 
-/// Ends `manual` responses on the way, as a game would. Returns false if the run is out of hand.
+/// Advances the clock to `target`, and ends `manual` responses on the way as a game would. Returns
+/// false if the run has passed its limit of queries.
 fn advance_to(host: &HeadlessHost<Record>, target: f64) -> bool {
     let is_in_hand = || {
         let record = host.audience.borrow();

@@ -1,4 +1,4 @@
-//! Adds to an event the facts that come with it in a game, whether or not a rule tests them.
+//! Adds the facts that Mind or Social would send with an event, whether or not a rule tests them.
 
 use grs_core::database::Database;
 use grs_core::layer::{after, under};
@@ -28,7 +28,8 @@ impl<'a> Occasions<'a> {
         }
     }
 
-    /// `staged` is the rule that the event is for, if any.
+    /// Adds the layers' facts to an event. `staged` is the rule that the event should match, if
+    /// any.
     pub fn complete(
         &self,
         happening: &mut Happening,
@@ -54,7 +55,7 @@ impl<'a> Occasions<'a> {
     }
 
     fn add_words(&self, happening: &mut Happening, cast: &[Name], random: &mut Pcg32) {
-        // What is typed may be a deed, and only someone on stage can do one.
+        // Typed text may count as a deed, and only an actor in the cast can do a deed.
         let typists = if self.has_society { cast } else { &[] };
         happening.supply(&FROM, &someone_else(&happening.who, typists, random));
         for tag in &self.database.mind.tags {
@@ -71,7 +72,7 @@ impl<'a> Occasions<'a> {
     fn add_deed(&self, happening: &mut Happening, cast: &[Name], random: &mut Pcg32) {
         let who = happening.who.clone();
         let other = |random: &mut Pcg32| someone_else(&who, cast, random);
-        // A witness is asked by the doer.
+        // In a `witnessed` query, the sender is the doer.
         let is_witness = happening.concept == *WITNESSED;
         let doer = happening.text(&DOER).filter(|_| is_witness);
         happening.supply(&FROM, &doer.unwrap_or_else(|| other(random)));

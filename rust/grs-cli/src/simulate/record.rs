@@ -1,4 +1,4 @@
-//! Writes down what happens during a run.
+//! Records what happens during a simulation.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,7 @@ const EXAMPLE_FACTS: usize = 8;
 
 #[derive(Serialize)]
 pub struct Entry {
-    /// In seconds.
+    /// When the response started, in seconds.
     pub time: f64,
     pub who: String,
     pub concept: String,
@@ -29,22 +29,22 @@ pub struct Entry {
 pub struct Outcomes {
     pub asked: usize,
     pub answered: usize,
-    /// No rule could fire, or nobody was there to ask.
+    /// How many times no rule could fire, or nobody was there to ask.
     pub silent: usize,
     pub lost_odds: usize,
-    /// The actor was busy, or the concept cooling down.
+    /// How many times the actor was busy, or the concept was cooling down.
     pub refused: usize,
     pub silent_actors: BTreeSet<String>,
-    /// Who met the first silence, and with which of the game's facts.
+    /// Who met the first silence, and which of the game's facts were set then.
     pub example: Option<String>,
 }
 
 #[derive(Default)]
 pub struct Record {
-    /// By id, from 1.
+    /// The actors' names in the order of their ids, which count from 1.
     pub cast: Vec<Name>,
     pub transcript: Vec<Entry>,
-    /// When each line started, by its key.
+    /// The times at which each line started, by the line's key.
     pub heard: FxHashMap<Name, Vec<Time>>,
     pub fired: FxHashSet<Name>,
     pub outcomes: BTreeMap<Name, Outcomes>,
@@ -111,7 +111,8 @@ impl Audience for Record {
                     self.transcript[index].interrupted = ending == Ending::Interrupted;
                 }
             }
-            // Only the game knows these facts and concepts.
+            // These problems are ignored, since only the real game knows all its facts and
+            // concepts.
             Event::Problem(Problem::MissingPlaceholder { .. } | Problem::UnknownConcept { .. }) => {
             }
             Event::Problem(problem) => self.problems.push(problem.to_string()),

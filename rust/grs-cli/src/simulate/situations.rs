@@ -12,16 +12,17 @@ use rand::seq::IndexedRandom;
 use rand_pcg::Pcg32;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// At finding values that make a comparison between two facts come out as wanted.
+/// How many times to try for values that give a comparison between two facts the wanted result.
 const ATTEMPTS: usize = 20;
 
 pub struct Situations {
-    /// The values that each of the game's facts may take. `None` is "missing", or its default.
+    /// The values that each of the game's facts may take. `None` leaves it missing or at its
+    /// default.
     values: FxHashMap<Name, Vec<Option<Value>>>,
     defaults: FxHashMap<Name, Value>,
     /// The game's facts that rules copy, and whose values the sheets give no hint of.
     unknown: FxHashSet<Name>,
-    /// Conditions between two facts, by the names that [`Logic`] gives them.
+    /// The conditions that compare two facts, by the names that [`Logic`] gives them.
     comparisons: FxHashMap<Name, Arc<Condition>>,
 }
 
@@ -75,13 +76,14 @@ impl Situations {
         Self { values, defaults, unknown, comparisons }
     }
 
-    /// A fact that has no value to draw stands for itself, as it does in a line.
+    /// Gives each unknown fact that the rule copies its own placeholder as a value, such as
+    /// `{attacker}`.
     pub fn stand_ins(&self, rule: &Rule) -> impl Iterator<Item = (Name, Value)> {
         let unknown = rule.facts_copied().filter(|fact| self.unknown.contains(fact));
         unknown.map(|fact| (fact.clone(), Value::text(&format!("{{{fact}}}"))))
     }
 
-    /// Adds what the rule needs, as far as it fits what is demanded already.
+    /// Adds what the rule needs to `demands`, as far as it agrees with what they already hold.
     pub fn demand(
         &self,
         rule: &RuleLogic,
@@ -130,7 +132,7 @@ impl Situations {
         facts
     }
 
-    /// A value for each fact that one of the rules tests.
+    /// Returns a random value for each fact that one of the rules tests.
     pub fn any<'a>(
         &self,
         rules: impl Iterator<Item = &'a RuleLogic<'a>>,
@@ -152,7 +154,7 @@ impl Situations {
         Some((fact.clone(), self.values.get(fact)?.choose(random)?.clone()?))
     }
 
-    /// Adds the facts that a comparison lacks, so that it comes out as wanted if it can.
+    /// Adds the facts that a comparison lacks, with values that give the wanted result if possible.
     fn settle(
         &self,
         comparison: &Condition,
@@ -186,7 +188,7 @@ impl Situations {
     }
 }
 
-/// Values on both sides of a test. Of a test for 1, the other side is 0, and not 2.
+/// Returns values that pass a test and values that fail it. A test for 1 fails with 0, and not 2.
 fn around(values: &ValueSet) -> Vec<Value> {
     let others = values.clone().complement();
     let named =

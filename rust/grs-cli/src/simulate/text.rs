@@ -1,4 +1,4 @@
-//! A run's findings in the terminal. The transcript comes first, so that they stay on screen.
+//! Prints a run's findings. The transcript comes first, so that the findings stay on screen.
 
 use super::findings::{Findings, clock, worded};
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};

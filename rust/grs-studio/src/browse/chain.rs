@@ -1,4 +1,4 @@
-//! The follow-ups that lead to a rule and from it, as a graph of rules and the queries between them.
+//! Builds the graph of follow-ups that lead to and from a rule. Its nodes are rules and queries.
 
 use std::collections::VecDeque;
 
@@ -12,18 +12,19 @@ use crate::library::{Entry, Library};
 use crate::view::{Span, Tone};
 use crate::wording::{self, counted, seconds, some_of};
 
-/// A graph with more is no use to look at. Choosing a rule at its edge shows what lies beyond.
+/// The most rules that replies add to a graph, since a larger one is unreadable. Choosing a rule at
+/// its edge shows what lies beyond.
 const MOST_RULES: usize = 30;
 const MOST_BRANCHES: usize = 6;
 const LINES_SHOWN: usize = 3;
-/// In columns, which rules and queries take in turn.
+/// The leftmost column of the graph. Rules and queries take alternate columns.
 const EARLIEST: i32 = -4;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Chain {
-    /// The rule that it is about comes first.
+    /// The nodes, starting with the rule that the chain is about.
     pub nodes: Vec<Node>,
-    /// By places among the nodes.
+    /// Each edge's start and end, as indices into `nodes`.
     pub edges: Vec<(usize, usize)>,
 }
 
@@ -32,14 +33,14 @@ pub struct Node {
     pub kind: NodeKind,
     pub title: String,
     pub body: Vec<Span>,
-    /// Counted from the rule that the chain is about.
+    /// The node's column, counted from the rule that the chain is about.
     pub column: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NodeKind {
-    /// Its title is the rule's name.
+    /// A rule, whose name is the node's title.
     Rule,
     Query,
     /// A query that no rule could answer.
@@ -49,9 +50,9 @@ pub enum NodeKind {
 struct Builder<'a> {
     library: &'a Library,
     chain: Chain,
-    /// Nodes by the place of their entry.
+    /// The index of each rule's node, by the index of its entry in the library.
     rules: FxHashMap<usize, usize>,
-    /// Nodes by their `then`, and the entries that could answer it.
+    /// The index of each query's node, by its `then` and the entries that could answer it.
     queries: FxHashMap<(String, Vec<usize>), usize>,
 }
 
@@ -74,7 +75,7 @@ pub fn chain(library: &Library, place: usize) -> Chain {
     builder.chain
 }
 
-/// Each of the entry's follow-ups once.
+/// Returns an entry's follow-ups without duplicates.
 fn calls<'a>(library: &'a Library, entry: &'a Entry) -> impl Iterator<Item = &'a FollowUp> {
     let lines = entry.groups.iter().flat_map(|&group| &library.groups[group].group.lines);
     let mut seen = rustc_hash::FxHashSet::default();
@@ -99,7 +100,7 @@ fn known(caller: &Entry, then: &FollowUp) -> Demands {
 }
 
 impl Builder<'_> {
-    /// Returns the entries that are new to the graph.
+    /// Adds an entry's follow-ups and the rules that answer them. Returns the newly added entries.
     fn add_replies(&mut self, place: usize) -> Vec<usize> {
         let (library, caller) = (self.library, self.rules[&place]);
         let (entry, column) = (&library.entries[place], self.chain.nodes[caller].column);
@@ -125,11 +126,11 @@ impl Builder<'_> {
         new
     }
 
-    /// Returns the entries that are new to the graph.
+    /// Adds the rules whose follow-ups an entry could answer. Returns the newly added entries.
     fn add_causes(&mut self, place: usize) -> Vec<usize> {
         let (library, answerer) = (self.library, self.rules[&place]);
         let (entry, column) = (&library.entries[place], self.chain.nodes[answerer].column);
-        // Every follow-up in the sheets would lead to a rule that tests no concept.
+        // A rule that tests no concept gets no causes, since every follow-up would lead to it.
         if column <= EARLIEST || entry.concepts.is_empty() {
             return Vec::new();
         }
@@ -177,7 +178,7 @@ impl Builder<'_> {
         })
     }
 
-    /// Also says whether it is new.
+    /// Returns the index of a follow-up's node, and whether the node was just added.
     fn query_node(&mut self, then: &FollowUp, answers: &[usize], column: i32) -> (usize, bool) {
         let (nodes, next) = (&mut self.chain.nodes, self.queries.len());
         let node = *self.queries.entry((then.to_string(), answers.to_vec())).or_insert_with(|| {

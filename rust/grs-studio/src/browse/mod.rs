@@ -1,4 +1,4 @@
-//! The Browse view: searching rules and lines.
+//! The Browse view searches rules and lines.
 
 mod chain;
 mod page;
@@ -16,7 +16,7 @@ use crate::view::{Listing, Mark, Paragraph, Row, Span, Tone, Words};
 use crate::vocabulary::suggestions;
 use crate::wording::{self, counted, some_of};
 
-/// Each that is not empty narrows the search.
+/// The Browse view's search fields. Each field that is not empty narrows the search.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Search {
@@ -33,7 +33,8 @@ pub struct Found {
     pub summary: Vec<Paragraph>,
 }
 
-/// A whole name means itself, and part of one means all that have it. `None` if nothing is typed.
+/// Returns the names that a search field matches: the exact name if it is known, or else all that
+/// contain the text. Returns `None` if nothing is typed.
 fn meant(typed: &str, known: &BTreeSet<Name>) -> Option<BTreeSet<Name>> {
     let name = Some(Name::new(typed.trim())).filter(|name| !name.is_empty())?;
     let partly = (!known.contains(&name)).then(|| suggestions(typed, known));
@@ -43,7 +44,7 @@ fn meant(typed: &str, known: &BTreeSet<Name>) -> Option<BTreeSet<Name>> {
     })
 }
 
-/// A row's key is what [`find`] takes.
+/// Lists the entries that match a search. Pass a row's key to [`find`] to get its entry.
 pub fn search(library: &Library, search: &Search, limit: usize) -> Found {
     let known = &library.vocabulary;
     let speakers = meant(&search.speaker, &known.actors);
@@ -91,12 +92,12 @@ pub fn search(library: &Library, search: &Search, limit: usize) -> Found {
     Found { listing, summary }
 }
 
-/// Names hold no colon, so a group's key is never a rule's.
+/// Returns the key of an entry's row. Names hold no colon, so a group's key is never a rule's.
 fn key(entry: &Entry) -> String {
     format!("{}{}", if entry.rule.is_some() { "" } else { "group:" }, entry.name)
 }
 
-/// The place of the entry that a row's key, or a rule's name, stands for.
+/// Returns the index of the entry with this row key or rule name.
 pub fn find(library: &Library, wanted: &str) -> Option<usize> {
     let stray = || library.entries.iter().rposition(|it| it.rule.is_none() && key(it) == wanted);
     library.place_of_rule(&Name::new(wanted)).or_else(stray)
@@ -113,7 +114,7 @@ fn row(library: &Library, entry: &Entry, words: &Words, ways: Option<String>) ->
     Row::new(key(entry), mark, [Tone::Plain.of(&entry.name), asked, line])
 }
 
-/// Who says it, and to what.
+/// Describes who says a rule, and for which concepts.
 fn options(entry: &Entry) -> String {
     let or =
         |names: &[Name], any: &str| if names.is_empty() { any.to_owned() } else { some_of(names) };
@@ -127,7 +128,7 @@ fn lists(rule: &Rule, criteria: &BTreeSet<Name>) -> bool {
     })
 }
 
-/// The ways in which an entry uses any of the facts.
+/// Lists the ways in which an entry uses any of the facts.
 fn uses(library: &Library, entry: &Entry, facts: &BTreeSet<Name>) -> Vec<&'static str> {
     let mut tested = entry.conditions.iter().flat_map(|condition| condition.facts());
     let mut writes = entry.rule.iter().flat_map(|rule| rule.writes());
@@ -148,7 +149,7 @@ fn uses(library: &Library, entry: &Entry, facts: &BTreeSet<Name>) -> Vec<&'stati
     ways.into_iter().filter_map(|(way, applies)| applies.then_some(way)).collect()
 }
 
-/// Of the criterion that is searched for, if that is one, from each database that has it.
+/// Shows a criterion's definition in each database that has it, if the search matches only one.
 fn definitions(library: &Library, names: &BTreeSet<Name>) -> Vec<Paragraph> {
     let Some(name) = names.first().filter(|_| names.len() == 1) else { return Vec::new() };
     let define = |shelf: usize| {

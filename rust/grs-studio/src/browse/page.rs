@@ -1,4 +1,4 @@
-//! All that the sheets say of one rule.
+//! Builds the page that shows all that the sheets say about one rule.
 
 use grs_core::database::{
     Condition, Criterion, Delay, Effect, FollowUp, Group, Line, Listed, Operand, Order, Rule,
@@ -18,12 +18,12 @@ const LINES_SHOWN: usize = 200;
 #[derive(Debug, Serialize)]
 pub struct Page {
     pub title: Paragraph,
-    /// When it can fire.
+    /// The sections on when the rule can fire.
     pub asks: Vec<Paragraph>,
-    /// What it says and remembers.
+    /// The sections on what the rule says, remembers and does.
     pub does: Vec<Paragraph>,
     pub is_rule: bool,
-    /// Its row, if that is known.
+    /// A link to the rule's row, if that is known.
     pub row: Option<Link>,
 }
 
@@ -54,7 +54,7 @@ pub fn page(library: &Library, place: usize) -> Page {
     }
 }
 
-/// Without those that are empty.
+/// Puts each section under its heading, and leaves out the empty sections.
 fn sections<const N: usize>(sections: [(&str, Vec<Paragraph>); N]) -> Vec<Paragraph> {
     let section = |(title, body): (&str, Vec<Paragraph>)| {
         let heading = Paragraph::from(Tone::Strong.of(title)).apart();
@@ -153,7 +153,7 @@ fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
     paragraphs
 }
 
-/// `None` for a rule's own lines, where there is nothing to tell.
+/// Returns a group's heading, or `None` if the group is just the rule's own lines with no flags.
 fn group_heading(group: &Group, entry: &Entry) -> Option<String> {
     let ways = [
         (group.order == Order::Sequential, "in order"),
@@ -189,7 +189,7 @@ fn follow_up(then: &FollowUp) -> Paragraph {
     Paragraph::of([Tone::Faint.of("then  "), asked])
 }
 
-/// `ask` leads to its question.
+/// Shows an effect. An `ask` effect links to its question.
 fn effect(effect: &Effect) -> Span {
     let question = match &effect.arguments[..] {
         [Operand::Literal(Value::Text(name))]

@@ -1,4 +1,4 @@
-//! The Feelings view: a list of characters, a graph, and what a feeling rests on.
+//! The Feelings view shows a list of characters, a graph of feelings, and the reasons for each.
 
 use grs_core::Name;
 use grs_core::database::Listed;
@@ -11,7 +11,7 @@ use super::web::{Character, Web};
 use crate::view::{Link, Listing, Mark, Paragraph, Row, Span, Tone, Words};
 use crate::wording::{clock, number};
 
-/// The key of the first row. No name in a sheet can hold that character.
+/// The key of the row "Everyone". No name in a sheet can hold this character.
 pub const EVERYONE: &str = "|";
 
 #[derive(Debug, Default, Serialize)]
@@ -20,7 +20,7 @@ pub struct Graph {
     pub has_centre: bool,
     pub nodes: Vec<Node>,
     pub arrows: Vec<Arrow>,
-    /// From each member to its parent, by place among the nodes.
+    /// An edge from each member to its parent, as indices into `nodes`.
     pub memberships: Vec<[usize; 2]>,
     pub remark: String,
 }
@@ -37,7 +37,7 @@ pub struct Arrow {
     pub from: usize,
     pub to: usize,
     pub label: Span,
-    /// From 0 to 1.
+    /// The strength of the feeling, from 0 to 1.
     pub strength: f64,
     pub is_inherited: bool,
 }
@@ -69,7 +69,7 @@ impl Log {
         Listing::of(rows, limit, |row| row)
     }
 
-    /// `None` until the game has answered about this centre.
+    /// Returns the feelings around `centre`, or `None` until the game has sent them.
     fn web_around(&self, centre: &str) -> Option<&Web> {
         self.web.as_ref().filter(|web| web.centre == centre)
     }
@@ -107,7 +107,8 @@ impl Log {
         })
     }
 
-    /// Of the feeling between these two if it is drawn, and else of the whole graph.
+    /// Explains what `judge` feels about `subject` if that feeling is drawn, and otherwise
+    /// describes the whole graph.
     pub fn reasons(&self, centre: &str, judge: &str, subject: &str) -> Vec<Paragraph> {
         let Some(web) = self.web_around(centre).filter(|web| web.total > 0) else {
             return Vec::new();
@@ -125,7 +126,7 @@ impl Web {
         self.drawn.first().filter(|first| first.name == Name::new(&self.centre))
     }
 
-    /// Each arrow as a link, for where they are too close to click.
+    /// Lists each arrow as a link, since arrows may be too close together to click.
     fn index(&self) -> Vec<Paragraph> {
         let advice = match self.ties.is_empty() {
             true => "No feelings yet.",

@@ -1,4 +1,4 @@
-//! Which lines have played in this run.
+//! Lists which lines have played in this run of the game.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -21,13 +21,14 @@ pub struct HeardFilter {
 
 #[derive(Debug, Serialize)]
 pub struct Heard {
-    /// The most heard first.
+    /// The lines, with the most heard first.
     pub listing: Listing,
     pub summary: String,
 }
 
 impl Log {
-    /// Of the databases that the game has loaded. A row's key is its rule's name, a space and more.
+    /// Lists the lines of the databases that the game has loaded. A row's key is its rule's name, a
+    /// space and the line's key.
     pub fn heard(&self, filter: &HeardFilter, limit: usize) -> Heard {
         let (library, words, all) =
             (self.rules.library(), Words::new(&filter.text), Words::new(""));

@@ -1,4 +1,4 @@
-//! The facts of the running game's world and actors.
+//! Shows and edits the facts of the running game's world and actors.
 
 use grs_core::database::FactKind;
 use grs_core::{Name, StoreId, Value};
@@ -10,7 +10,7 @@ use crate::view::{Listing, Mark, Row, Tone, Words};
 use crate::wording::{self, lifetime, sentence};
 
 impl FactOwner {
-    /// From the key of a row of [`Log::owners`].
+    /// Returns the owner that a row of [`Log::owners`] stands for, given the row's key.
     pub fn of_key(key: &str) -> Self {
         key.parse().map_or(Self::World, Self::Actor)
     }
@@ -31,7 +31,7 @@ impl Log {
         Listing::of(rows, limit, |row| row)
     }
 
-    /// A row for each dictionary that the owner's queries look in, with its facts under it.
+    /// Returns a row for each dictionary that the owner's queries look in, with its facts under it.
     pub fn facts(&self, owner: FactOwner, search: &str, limit: usize) -> Listing {
         let (words, mut listing) = (Words::new(search), Listing::default());
         for store in self.stores().filter(|_| self.facts.as_ref().is_some_and(|it| it.0 == owner)) {
@@ -50,7 +50,7 @@ impl Log {
         listing
     }
 
-    /// What to send so that a fact has the value typed, or is erased if that is blank.
+    /// Returns the request that sets a fact to the typed value, or erases it if the text is blank.
     pub fn edit(&self, store: StoreId, fact: &str, text: &str) -> Result<Request, String> {
         let (fact, text) = (Name::new(fact.trim()), text.trim());
         let mut facts = self.stores().filter(|it| it.id == store).flat_map(|it| &it.facts);

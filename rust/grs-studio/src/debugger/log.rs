@@ -1,4 +1,4 @@
-//! What the editor has been told of one run of the game.
+//! Stores what the editor has received from one run of the game.
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
@@ -12,25 +12,25 @@ use super::wire::{FactOwner, LiveActor, LiveStore, Report};
 use super::{Company, Web};
 use crate::library::{Library, Shelf};
 
-/// Past any of these, the oldest queries go.
+/// Past any of these three limits, the oldest queries are dropped.
 pub const QUERIES_KEPT: usize = 5000;
 const BYTES_KEPT: usize = 16 << 20;
-/// Each reload of the sheets makes one.
+/// How many versions of the rules are kept. Each reload of the sheets makes one.
 const RULE_SETS_KEPT: u32 = 8;
 
 #[derive(Default)]
 pub struct Log {
     pub(super) records: VecDeque<Record>,
-    /// Of the first of the records. Ids count up from there.
+    /// The id of the first record. Ids count up from there.
     pub(super) first_id: usize,
     bytes: usize,
-    /// Records by the responses that they started.
+    /// The id of the record that started each response.
     plays: FxHashMap<PlayId, usize>,
     pub(super) rules: Rc<RuleSet>,
     pub(super) dropped: usize,
     pub(super) skipped: usize,
     pub(super) unwatched: usize,
-    /// How many of those two came since the last record.
+    /// How many queries were skipped or unwatched since the last record.
     gap: usize,
     pub(super) heard: FxHashMap<Name, u32>,
     pub(super) actors: Vec<LiveActor>,
@@ -43,14 +43,14 @@ pub(super) struct Record {
     pub trace: Trace,
     pub rules: Rc<RuleSet>,
     pub interruption: Option<Interruption>,
-    /// How many queries just before it were not recorded.
+    /// How many queries just before this one were not recorded.
     pub gap: usize,
     bytes: usize,
 }
 
 pub(super) struct Interruption {
     pub at: Time,
-    /// The speaker and the rule that did it, unless it was the game.
+    /// The speaker and the rule that interrupted the response, or `None` if the game stopped it.
     pub by: Option<(Name, Name)>,
 }
 
@@ -90,7 +90,7 @@ impl Log {
         Ok(())
     }
 
-    /// Empties the timeline. What was heard stays heard.
+    /// Empties the timeline, but keeps the counts of heard lines.
     pub fn clear_timeline(&mut self) {
         self.first_id += self.records.len();
         (self.records, self.plays, self.bytes) = Default::default();
@@ -111,7 +111,7 @@ impl Log {
                     let text = text.map(Rc::from).or_else(|| known(&folder))?;
                     Some((folder, text))
                 });
-                // A set that no query saw takes no room.
+                // A rule set that no query used does not count towards the limit.
                 let number = self.rules.number + u32::from(Rc::strong_count(&self.rules) > 1);
                 self.rules =
                     Rc::new(RuleSet { number, texts: texts.collect(), library: OnceCell::new() });

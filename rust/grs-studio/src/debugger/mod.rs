@@ -1,5 +1,6 @@
-//! The debugger. A [`Recorder`] in the game sends snapshots, and a [`Log`] in the editor explains them
-//! with the game's own databases, so they can still be read once the game has ended.
+//! The debugger has two ends. A [`Recorder`] in the game sends snapshots, and a [`Log`] in the
+//! editor explains them with the game's own databases, so they can be read after the game has
+//! ended.
 
 mod feelings;
 mod heard;

@@ -1,4 +1,4 @@
-//! The Performers view: each actor's goal and step, and why that offer won.
+//! The Performers view shows each actor's goal and step, and why that offer won.
 
 use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Name};
@@ -34,7 +34,7 @@ struct Account {
     steps: Vec<(Name, String)>,
     remark: Option<String>,
     gaze: Option<String>,
-    /// `None` at a breakpoint, since weighing them may run the game's code.
+    /// The current offers. They are `None` at a breakpoint, since scoring them may run game code.
     offers: Option<Vec<Offer>>,
 }
 
@@ -53,7 +53,7 @@ fn offer((bid, verdict): (Bid, String)) -> Offer {
 }
 
 impl Company {
-    /// With an account of the chosen one, or else of the first.
+    /// Lists all performers, with the details of the `chosen` one, or else of the first.
     pub fn of(engine: &Engine, chosen: u64) -> Self {
         let all = grs_performer::performers(engine);
         let member = |&id: &ActorId| {
@@ -124,7 +124,7 @@ impl Offer {
 }
 
 impl Log {
-    /// A row's key is its actor's number.
+    /// Lists the performers. A row's key is its actor's id.
     pub fn performers(&self, search: &str, limit: usize) -> Listing {
         let words = Words::new(search);
         let rows = self.company.iter().flat_map(|it| &it.members).map(|member| {
@@ -142,7 +142,8 @@ impl Log {
         Listing::of(rows.filter(|row| words.are_in_cells(&row.cells)), limit, |row| row)
     }
 
-    /// Of the one that the game has last told of. `None` until it has answered.
+    /// Describes the performer whose details the game sent last. Returns `None` until it has sent
+    /// any.
     pub fn performance(&self) -> Option<Vec<Paragraph>> {
         let company = self.company.as_ref()?;
         let Some(account) = &company.chosen else {

@@ -1,4 +1,4 @@
-//! The game's end of the debugger.
+//! The game's end of the debugger records queries, and encodes them for the editor.
 
 use std::sync::Arc;
 
@@ -10,21 +10,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
 use super::{Company, Web};
 
-/// Past either, the rest of a frame's queries are only counted, so that a crowd stays playable.
+/// Past either of these limits, a frame's other queries are only counted, so that a game with a
+/// crowd stays playable.
 pub const QUERIES_PER_FRAME: usize = 100;
 const BYTES_PER_FRAME: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Recorder {
     is_watched: bool,
-    /// Queries since the last watch.
+    /// How many queries there have been since the editor last watched.
     unwatched: usize,
     outgoing: Vec<u8>,
     frame: Frame,
-    /// It counts while unwatched too, or a line would pass for unheard that played before.
+    /// How often each line has played. Lines are counted while the editor is not watching too, or
+    /// one that played earlier would be shown as unheard.
     heard: FxHashMap<Name, u32>,
     newly_heard: FxHashSet<Name>,
-    /// What the editor has.
+    /// This field and those below hold what was last sent, so that only changes are sent again.
     databases: Vec<(String, Arc<Database>)>,
     actors: Option<Vec<LiveActor>>,
     facts: Option<(FactOwner, Vec<LiveStore>)>,
@@ -51,7 +53,7 @@ impl Recorder {
         self.is_watched = is_watched;
     }
 
-    /// For a new log, which needs everything again.
+    /// Forgets what was sent, so that a new log in the editor gets everything again.
     pub fn start_over(&mut self) {
         *self = Self { heard: std::mem::take(&mut self.heard), ..Self::default() };
     }
@@ -62,7 +64,7 @@ impl Recorder {
             && self.frame.bytes < BYTES_PER_FRAME
     }
 
-    /// Call for every query, before any [`Self::record`] of it.
+    /// Counts a query that cannot be recorded. Call it for every query, before [`Self::record`].
     pub fn count_query(&mut self) {
         self.unwatched += usize::from(!self.is_watched);
         self.frame.skipped += usize::from(self.is_watched && !self.has_room());
@@ -123,7 +125,7 @@ impl Recorder {
         }
     }
 
-    /// Ends a frame. Returns what a [`super::Log`] should be given, which is often nothing.
+    /// Ends a frame. Returns the bytes to send to a [`super::Log`], which are often empty.
     pub fn take_reports(&mut self, engine: &Engine) -> Vec<u8> {
         if self.is_watched {
             self.send_databases(engine);

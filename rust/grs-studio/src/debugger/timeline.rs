@@ -1,4 +1,4 @@
-//! The list of queries, and what there is to say of each.
+//! The timeline lists the game's queries, and explains the chosen one.
 
 use grs_core::database::Listed;
 use grs_core::{Name, QueryOutcome, Refusal, Snapshot};
@@ -56,16 +56,16 @@ impl Outcome {
 #[serde(default)]
 pub struct TimelineFilter {
     pub text: String,
-    /// Among [`Log::outcomes`].
+    /// The outcomes to hide, by their titles in [`Log::outcomes`].
     pub hidden: Vec<String>,
-    /// The id to list from, for a list that stays put. Otherwise the newest are listed.
+    /// The id of the first query to list, so that the list stays put. `None` lists the newest.
     pub from: Option<usize>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Detail {
     pub headline: Vec<Paragraph>,
-    /// Those whose rules can be shown.
+    /// The actors that were asked, whose rules can be shown.
     pub speakers: Vec<String>,
     pub rules: Listing,
 }
@@ -146,7 +146,7 @@ impl Record {
         words.are_in_cells(&cells.collect::<Vec<_>>())
     }
 
-    /// What happened, as it concerns the speaker whose rules are shown.
+    /// Describes what happened in the query, for the speaker whose rules are shown.
     fn story(&self, verdict: Option<&Verdict>, is_first: bool) -> Vec<Paragraph> {
         let (trace, (title, _, tone)) = (&self.trace, self.outcome().look());
         let sender = trace.sender.as_ref().map(|it| format!(", from {it}")).unwrap_or_default();
@@ -183,7 +183,7 @@ impl Record {
             remarks.extend((!written.is_empty()).then(|| written.join(" ")));
             remarks.extend(firing.effects.iter().map(|it| wording::effect(it).replace('`', "'")));
         }
-        // The first excuse of an unheard query is the reason for its silence.
+        // An unheard query's first excuse is skipped, since it is already shown as the reason.
         let told =
             usize::from(matches!(trace.outcome, QueryOutcome::Unheard)).min(trace.excused.count);
         let excuses = trace.excused.first.iter().skip(told).take(REMARKS_SHOWN);
@@ -205,7 +205,7 @@ impl Log {
         Outcome::ALL.map(|outcome| outcome.look().0)
     }
 
-    /// Oldest first. A row's key starts with its query's id.
+    /// Lists the queries, oldest first. A row's key starts with its query's id.
     pub fn timeline(&self, filter: &TimelineFilter, limit: usize) -> Listing {
         let words = Words::new(&filter.text);
         let passes = |(_, record): &(usize, &Record)| {
@@ -226,7 +226,7 @@ impl Log {
         Listing { total: found.len() - shown.len() + rows.len(), rows }
     }
 
-    /// How many queries there are, and how many are lacking.
+    /// Says how many queries are listed, and how many were missed, skipped or dropped.
     pub fn status(&self) -> String {
         let mut status = queries(self.records.len());
         for (count, outcome) in [
@@ -239,7 +239,7 @@ impl Log {
         status
     }
 
-    /// `speaker` is a place among [`Detail::speakers`].
+    /// Explains one query. `speaker` is an index into [`Detail::speakers`].
     pub fn detail(&self, id: usize, speaker: usize, search: &str, limit: usize) -> Option<Detail> {
         let record = self.record(id)?;
         let (asked, chosen) = (&record.trace.asked.first, record.winner().filter(|_| speaker == 0));
@@ -252,7 +252,8 @@ impl Log {
         })
     }
 
-    /// What a playground needs: the snapshot, the game's folders, and how the two will differ.
+    /// Returns what the playground needs to repeat a query: its snapshot, the game's folders, and
+    /// notes on how the playground will differ from the game.
     pub fn for_playground(
         &self,
         id: usize,

@@ -1,4 +1,4 @@
-//! Who feels what about whom, as the game sends it: few enough characters to draw.
+//! Collects in the game who feels what about whom, for as many characters as can be drawn.
 
 use grs_core::{Engine, Name};
 use grs_social::{Basis, Cause, Emotion, View, Who, Why};
@@ -9,12 +9,12 @@ const MOST_LISTED: usize = 2000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Web {
-    /// As it was asked for. One that names nobody gives a view of everyone.
+    /// The name that the editor asked about. An unknown name gives a view of everyone.
     pub(super) centre: String,
-    /// Each with its parents.
+    /// The characters for the list, each with its parents.
     pub(super) listed: Vec<(Name, Vec<Name>)>,
     pub(super) total: usize,
-    /// The centre first, and the others beside their kin.
+    /// The characters for the graph. The centre comes first, and the rest are grouped by parent.
     pub(super) drawn: Vec<Character>,
     pub(super) ties: Vec<Why>,
 }
@@ -24,13 +24,15 @@ pub(super) struct Character {
     pub name: Name,
     pub parents: Vec<Name>,
     pub has_members: bool,
-    /// These two are only the centre's. The emotion is rounded, so that its fading is seldom news.
+    /// The emotion and the memories are filled in only for the centre. The emotion is rounded, so
+    /// that its fading seldom causes a new report.
     pub emotion: Emotion,
     pub memories: Vec<Cause>,
 }
 
 impl Web {
-    /// Empty in a game without the layer.
+    /// Collects the feelings around `centre`. The result is empty in a game without the Social
+    /// layer.
     pub fn of(engine: &mut Engine, centre: &str) -> Self {
         let web = View::with(engine, |view| Self::seen(view, &centre.into())).unwrap_or_default();
         Self { centre: centre.to_owned(), ..web }

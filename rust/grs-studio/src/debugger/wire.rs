@@ -1,4 +1,5 @@
-//! What passes between the game and the editor. Both have the same library, so this is no promise.
+//! The messages between the game and the editor. Both ends have the same library, so the format may
+//! change freely.
 
 use grs_core::{Name, PlayId, Span, StoreId, Time, Trace, Value};
 use serde::{Deserialize, Serialize};
@@ -7,18 +8,18 @@ use super::{Company, Web};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
-    /// Those that are loaded, by folder. The text of one that has not changed is left out.
+    /// The text of each loaded database, by folder. It is `None` if it has not changed.
     Databases(Vec<(String, Option<String>)>),
     Query(Trace),
-    /// How many queries there was no time to record.
+    /// How many queries were not recorded because their frame was over its limits.
     Skipped(usize),
-    /// How many there were while nobody watched.
+    /// How many queries there were while the editor was not watching.
     Unwatched(usize),
     Interrupted {
         play: PlayId,
         at: Time,
     },
-    /// Lines by their keys, each with how often it has played in all.
+    /// How often each line has played in all, by the line's key.
     Heard(Vec<(Name, u32)>),
     Actors(Vec<LiveActor>),
     Facts(FactOwner, Vec<LiveStore>),
@@ -28,14 +29,14 @@ pub(super) enum Report {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    /// From a tab that was made in the middle of the game, and so has been told nothing.
+    /// Asks for everything again. A debugger tab sends it if it was created while the game ran.
     Greet,
     Watch {
         is_watching: bool,
         facts_of: Option<FactOwner>,
-        /// The centre of the feelings that are shown, if they are.
+        /// The character at the centre of the Feelings view, or `None` while that is hidden.
         feelings_of: Option<String>,
-        /// The performer that is shown, if that view is. 0 stands for the first.
+        /// The performer to show, where 0 means the first, or `None` while that view is hidden.
         performer: Option<u64>,
     },
     SetFact {
@@ -43,7 +44,7 @@ pub enum Request {
         fact: Name,
         value: Option<Value>,
     },
-    /// For a game that has stopped at a breakpoint, and so does not reach the end of its frame.
+    /// Asks for the reports now, since a game at a breakpoint does not reach the end of its frame.
     Flush,
 }
 
@@ -57,7 +58,7 @@ pub enum FactOwner {
 pub struct LiveActor {
     pub id: u64,
     pub name: Name,
-    /// In the scene tree.
+    /// The actor's path in the scene tree.
     pub path: String,
 }
 

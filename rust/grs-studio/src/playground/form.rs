@@ -1,4 +1,4 @@
-//! The form of the facts that matter to the playground's query.
+//! Builds the playground's form, which has a field for each fact that matters to the query.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -17,7 +17,7 @@ use crate::wording::{self, counted, sentence};
 const TESTS_LISTED: usize = 12;
 const MOST_OFFERED: usize = 200;
 
-/// Who has a fact, which decides who else sees it.
+/// Where a fact is stored, which decides who else sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Holder {
@@ -28,7 +28,7 @@ pub enum Holder {
 }
 
 impl Holder {
-    /// The one that best stands for a place in a real game. `None` for a default.
+    /// Returns the holder that is closest to where a real game had a fact, or `None` for a default.
     pub(super) fn of(origin: Origin) -> Option<Self> {
         match origin {
             Origin::Query | Origin::QueryExtra | Origin::Supplied => Some(Self::Query),
@@ -43,10 +43,10 @@ impl Holder {
 pub struct Field {
     pub fact: String,
     pub text: String,
-    /// What the query sees while the field is blank.
+    /// The value that the query sees while the field is blank.
     pub placeholder: String,
     pub holder: Holder,
-    /// GRS supplies it, so only the query can say otherwise.
+    /// Whether GRS supplies the fact, so that only the query can override it.
     pub is_supplied: bool,
     pub help: String,
     pub problem: String,
@@ -56,7 +56,7 @@ pub struct Field {
 #[derive(Default)]
 struct Usage<'a> {
     rules: usize,
-    /// By address, since most are shared.
+    /// The conditions already in `tests`. They are compared by address, since rules share most.
     seen: FxHashSet<*const Condition>,
     tests: Vec<&'a Condition>,
     last_user: Option<&'a Name>,
@@ -66,7 +66,7 @@ pub(super) fn is_settable(fact: &Name) -> bool {
     *fact != *supplied::CONCEPT && *fact != *supplied::WHO
 }
 
-/// A text stays bare unless it would then be read as something else.
+/// Writes a value as a user would type it. A text is quoted only if it would otherwise be misread.
 fn typed(kind: Option<FactKind>, value: &Value) -> String {
     match value {
         Value::Text(text)
@@ -81,13 +81,13 @@ fn typed(kind: Option<FactKind>, value: &Value) -> String {
     }
 }
 
-/// Any fact may be given any type, as in the game.
+/// Parses a value as `kind` if possible, and otherwise as any type, since the game allows that too.
 fn read(kind: Option<FactKind>, text: &str) -> Result<Value, String> {
     value_from_text(kind, text).or_else(|_| value_from_text(None, text))
 }
 
 impl Playground {
-    /// Blank text leaves the fact missing.
+    /// Sets a fact from the text in its field. Blank text leaves the fact missing.
     pub fn set_fact(&mut self, fact: &Name, text: &str) {
         let value = (!text.trim().is_empty())
             .then(|| read(self.kind_of(fact, self.usage().get(fact)), text.trim()));
@@ -105,7 +105,7 @@ impl Playground {
         }
     }
 
-    /// Values that would make a difference.
+    /// Suggests values for a fact that would change which rules match.
     pub fn offers(&self, fact: &Name) -> Vec<String> {
         let usage = self.usage();
         let (usage, mut values) = (usage.get(fact), Vec::new());
@@ -132,7 +132,7 @@ impl Playground {
         values.iter().take(MOST_OFFERED).map(|value| typed(kind, value)).collect()
     }
 
-    /// Those that the most rules use come first.
+    /// Returns the form's fields. The facts that the most rules use come first.
     pub(super) fn fields(&self, snapshot: &Snapshot) -> Vec<Field> {
         let mut usage: Vec<_> = self.usage().into_iter().collect();
         if self.text().is_some() {
@@ -171,13 +171,14 @@ impl Playground {
         supplied::includes(fact) || self.host.supplies(fact)
     }
 
-    /// What was typed or remembered, and who has it.
+    /// Returns a fact's typed or remembered value, and where it is stored.
     fn seen(&self, fact: &Name) -> Option<(Value, Holder)> {
         let (_, value, origin) = self.snapshot()?.facts.into_iter().find(|it| it.0 == *fact)?;
         Some((value, Holder::of(origin).filter(|_| origin != Origin::Supplied)?))
     }
 
-    /// Unless it was chosen, a fact goes where rules would write it, so that they can change it.
+    /// Returns where to store a fact. Unless the user chose, it goes where rules would write it, so
+    /// that they can change it.
     pub(super) fn holder_of(&self, fact: &Name) -> Holder {
         match self.holders.get(fact) {
             _ if self.is_supplied(fact) => Holder::Query,
@@ -213,7 +214,7 @@ impl Playground {
         usage
     }
 
-    /// As it is declared, or else as all its tests have it.
+    /// Returns a fact's declared type, or else the type that all tests of it agree on.
     fn kind_of(&self, fact: &Name, usage: Option<&Usage>) -> Option<FactKind> {
         let mut declared =
             self.library.shelves.iter().rev().flat_map(|shelf| &shelf.database.facts);
@@ -227,7 +228,7 @@ impl Playground {
         })
     }
 
-    /// Facts that satisfy the entry, without those that may as well stay as they are.
+    /// Returns facts that make the entry match, except those whose current value already does.
     pub(super) fn example(&self, entry: &Entry) -> Vec<(Name, Value)> {
         let (usage, current) =
             (self.usage(), self.snapshot().map(|it| it.facts).unwrap_or_default());
@@ -235,7 +236,7 @@ impl Playground {
         let sample = |(fact, values): (&Name, &ValueSet)| {
             let kind = self.kind_of(fact, Some(usage.get(fact)?));
             let current = current.iter().find(|it| it.0 == *fact).map(|it| &it.1);
-            // The roll would be another after the first try.
+            // `randomnum` is always fixed, since it would be rolled again after the first play.
             if values.contains(current) && *fact != *supplied::RANDOMNUM {
                 return None;
             }

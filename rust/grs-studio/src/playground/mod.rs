@@ -1,4 +1,4 @@
-//! The Playground: one query, the facts that matter to it, and a stage to play it on.
+//! The Playground holds one query, the facts that matter to it, and a headless host to play it on.
 
 mod form;
 mod play;
@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 use crate::view::{Listing, Paragraph, Tone};
 use crate::wording::{self, counted, seconds, some_of, with_code};
 
-/// Who speaks while no name is given, and who answers if the sheets name nobody else.
+/// The speaker while no name is given, and the actor who answers if the sheets name nobody else.
 const STAND_INS: [&str; 2] = ["Someone", "Someone else"];
 const MOST_ACTORS: usize = 200;
 const LINES_SHOWN: usize = 3;
@@ -27,19 +27,19 @@ const LINES_SHOWN: usize = 3;
 pub struct Playground {
     library: Rc<Library>,
     host: HeadlessHost<Listener>,
-    /// Counts up, so that each fresh start draws other lines.
+    /// The seed goes up at each fresh start, so that other lines are drawn.
     seed: u64,
     speaker: Name,
     concept: Name,
-    /// What is typed at the speaker's mind.
+    /// The text that is typed at the speaker's mind.
     text: String,
-    /// The speaker, if the sheets do not name it. It stays only while it is the speaker.
+    /// The speaker's actor, if the sheets do not name it. It is removed when the speaker changes.
     guest: Option<ActorId>,
-    /// What was typed, which a fresh start brings back.
+    /// The facts that the user typed, which a fresh start sets again.
     given: Vec<Given>,
-    /// Where each fact goes, if that was chosen.
+    /// Where each fact is stored, if that was chosen.
     holders: FxHashMap<Name, Holder>,
-    /// What could not be read as a value, and why.
+    /// For each fact whose text is no valid value, that text and the error.
     refused: FxHashMap<Name, (String, String)>,
     transcript: Vec<Paragraph>,
 }
@@ -48,7 +48,7 @@ struct Given {
     fact: Name,
     value: Value,
     holder: Holder,
-    /// The speaker at the time.
+    /// The actor who was the speaker when the fact was typed.
     speaker: Name,
 }
 
@@ -56,9 +56,9 @@ struct Given {
 pub struct View {
     pub speaker: String,
     pub concept: String,
-    /// `None` unless the concept is put to a mind.
+    /// The typed text, or `None` unless the concept goes to a mind.
     pub text: Option<String>,
-    /// Those found in the text.
+    /// The tags found in the typed text.
     pub tags: String,
     pub fields: Vec<Field>,
     pub headline: Vec<Paragraph>,
@@ -89,7 +89,7 @@ impl Playground {
         playground
     }
 
-    /// Goes on with the sheets as they are now.
+    /// Switches to the latest library. If that has changed, the playground starts afresh.
     pub fn follow(&mut self, library: &Rc<Library>) {
         if Rc::ptr_eq(&self.library, library) {
             return;
@@ -110,13 +110,13 @@ impl Playground {
         self.transcript = transcript;
     }
 
-    /// Forgets all that was said and remembered. What was typed stays.
+    /// Forgets all that was said and remembered, but keeps the facts that the user typed.
     pub fn start_afresh(&mut self) {
         self.seed = self.seed.wrapping_add(1);
         self.host = HeadlessHost::empty(self.seed, Listener::default());
         self.transcript.clear();
         for shelf in &self.library.shelves {
-            // The view reports it, as it finds that the library does not link.
+            // The error is ignored here, since the view reports that the library does not link.
             _ = self.host.load(&shelf.folder, shelf.database.clone());
         }
         let cast = &self.library.vocabulary.actors;
@@ -154,7 +154,8 @@ impl Playground {
         self.host.actor(&self.speaker_name())
     }
 
-    /// Leaves the fact with this value, or none, wherever the query looks.
+    /// Stores a fact's value with `holder`, and erases it from the other holders. `None` erases it
+    /// from all.
     fn give(&mut self, fact: Name, value: Option<Value>, holder: Holder) {
         let is_seen = |it: &Given| it.holder != Holder::Speaker || it.speaker == self.speaker;
         self.given.retain(|it| it.fact != fact || !is_seen(it));
@@ -189,7 +190,7 @@ impl Playground {
         self.start_afresh();
     }
 
-    /// Forgets what was typed too.
+    /// Starts afresh, and also forgets the facts that the user typed.
     pub fn clear_facts(&mut self) {
         self.clear(self.speaker.clone(), self.concept.clone());
     }
@@ -217,7 +218,7 @@ impl Playground {
         }
     }
 
-    /// Sets up a query as the game had it. `notes` open the transcript.
+    /// Sets up a query as the game had it. The transcript starts with `notes`.
     pub fn take_snapshot(&mut self, snapshot: &Snapshot, notes: Vec<Paragraph>) {
         let who = snapshot.facts.iter().find_map(|(fact, value, _)| match value {
             Value::Text(name) if *fact == *supplied::WHO => Some(name),
@@ -229,7 +230,7 @@ impl Playground {
         for is_supplied in [false, true] {
             let here = self.snapshot().map(|it| it.facts).unwrap_or_default();
             for found @ (fact, value, origin) in &snapshot.facts {
-                // The roll would be another after the first try.
+                // `randomnum` is always fixed, since it would be rolled again after the first play.
                 let is_as_here =
                     is_supplied && here.contains(found) && *fact != *supplied::RANDOMNUM;
                 let is_wanted = (*origin == Origin::Supplied) == is_supplied

@@ -12,12 +12,12 @@ use crate::headless_host::Audience;
 use crate::view::{Link, Paragraph, Span, Tone};
 use crate::wording::{self, clock, counted, seconds, sentence, with_code};
 
-/// Replies may go round for ever.
+/// The most queries in one play, since replies may go round for ever.
 const MOST_QUERIES: usize = 60;
-/// Of one deed, which the whole cast sees.
+/// The most changes shown for one deed, which every actor witnesses.
 const MOST_CHANGES: usize = 40;
 const MOST_PARAGRAPHS: usize = 600;
-/// How long a line lasts that only the game could end.
+/// How many seconds a `manual` response plays before the playground ends it.
 const MANUAL_SECONDS: f64 = 2.0;
 
 #[derive(Default)]
@@ -25,9 +25,10 @@ pub(super) struct Listener {
     pub has_played: bool,
     heard: Vec<Paragraph>,
     queries: usize,
-    /// The actors by their stores.
+    /// The name of the actor that owns each fact store.
     owners: FxHashMap<StoreId, Name>,
-    /// The facts that a rule has just erased, which are told of already.
+    /// The facts that a rule has just erased. The transcript already says so, and must not repeat
+    /// it.
     erased: Vec<Name>,
 }
 
@@ -67,7 +68,7 @@ impl Audience for Listener {
     }
 }
 
-/// What a layer has changed.
+/// Describes the changes of mood or feelings in a layer's event.
 fn described(news: &dyn Any) -> Vec<String> {
     if let Some(Reaction { mood, delta, face, .. }) =
         news.downcast_ref::<Reaction>().filter(|it| it.delta != 0.0)
@@ -148,7 +149,7 @@ impl Playground {
         self.write_down();
     }
 
-    /// Returns whether anything was left to happen.
+    /// Advances until the next actor can speak. Returns false if nothing was left to happen.
     fn take_turn(&mut self) -> bool {
         let (next, playing) = self.host.runtime.with(|engine| {
             let playing = engine.present_actors().into_iter().filter(|&it| engine.is_playing(it));

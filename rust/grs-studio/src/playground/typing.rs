@@ -1,4 +1,4 @@
-//! The playground's text, for a concept that is put to a mind.
+//! Handles the playground's typed text, for a concept that goes to a mind.
 
 use grs_core::logic::ValueSet;
 use grs_core::{Name, Snapshot, Value};
@@ -8,10 +8,10 @@ use grs_mind::names::{self, TAG, VALUE, after};
 use super::Playground;
 use crate::library::Entry;
 
-/// For a rule that needs some text, and no word in particular.
+/// The text for a rule that needs something typed, but no word in particular.
 const ANY_TEXT: &str = "something";
 
-/// Whether only a stimulus brings the fact.
+/// Whether a fact exists only in the query of a stimulus.
 fn is_of_stimulus(fact: &Name) -> bool {
     let lasting = [&names::MOOD, &names::TURN, &names::ASKED, &names::QUESTION];
     MIND.family(fact).is_some() && !lasting.iter().any(|it| *fact == ***it)
@@ -26,7 +26,8 @@ impl Playground {
         text.clone_into(&mut self.text);
     }
 
-    /// `None` unless the concept is `say`, or its own rules test what a stimulus brings.
+    /// Returns the typed text if the concept is `say`, or if its rules test the facts of a
+    /// stimulus.
     pub(super) fn text(&self) -> Option<&str> {
         let tests_stimulus = |it: &Entry| it.concepts.contains(&self.concept) && needs_stimulus(it);
         let is_stimulus = self.host.uses(&MIND)
@@ -51,7 +52,7 @@ impl Playground {
         tags.filter(move |it| it.name == *tag).flat_map(|it| &it.words)
     }
 
-    /// A text with a word for each tag that the entry needs.
+    /// Returns a text with a word for each tag that the entry needs.
     pub(super) fn text_for(&self, entry: &Entry) -> String {
         let demands = entry.demands.iter().flat_map(|demands| demands.iter());
         let needs = |values: &ValueSet| !values.contains(Some(&Value::Int(0)));

@@ -1,6 +1,6 @@
 @tool
 extends EditorPlugin
-## Times the editor, from its look at the disk until it is at rest again.
+## Times the editor, from the start of its scan for changed files until it is idle again.
 
 const Views := preload("views.gd")
 

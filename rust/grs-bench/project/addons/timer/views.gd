@@ -21,7 +21,7 @@ func run(plugin: Node) -> void:
 	await _debugger(plugin.get(&"_debugger").tabs[0])
 
 
-## One for each of the concepts that the most rules test.
+## Returns one query for each of the concepts that have the most rules.
 func _busiest_queries() -> Array:
 	var by_concept: Dictionary[StringName, Array] = {}
 	for query: Array in _queries:
