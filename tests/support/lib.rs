@@ -140,7 +140,7 @@ pub struct TestHost {
     /// The game's end of the debugger, which nobody watches at first.
     pub recorder: RefCell<Recorder>,
     pub script: RefCell<Option<Script>>,
-    rehearsal: RefCell<performer::Rehearsal>,
+    step_log: RefCell<performer::StepLog>,
     log: RefCell<Vec<String>>,
     heard: RefCell<Vec<String>>,
 }
@@ -181,7 +181,7 @@ impl TestHost {
             queries: Cell::default(),
             recorder: RefCell::default(),
             script: RefCell::default(),
-            rehearsal: RefCell::default(),
+            step_log: RefCell::default(),
             log: RefCell::default(),
             heard: RefCell::default(),
         }
@@ -192,7 +192,7 @@ impl TestHost {
     }
 
     pub fn engine<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
-        self.runtime.update(self, work).expect("nothing nests on this stage")
+        self.runtime.update(self, work).expect("nothing nests in this host")
     }
 
     pub fn actor(&self, name: &str) -> Actor<'_> {
@@ -374,11 +374,11 @@ impl Host for TestHost {
                     self.log.borrow_mut().push(format!("{now} {how} {}", ended.text));
                 }
                 Event::Problem(problem) => self.problems.borrow_mut().push(problem.to_string()),
-                Event::LayerEvent(actor, news) => {
-                    let news = &*news as &dyn std::any::Any;
-                    self.story_events.borrow_mut().extend(news.downcast_ref().cloned());
-                    news.downcast_ref().into_iter().for_each(|it| self.follow(actor, now, it));
-                    let changes = news.downcast_ref::<Changes>();
+                Event::LayerEvent(actor, event) => {
+                    let event = &*event as &dyn std::any::Any;
+                    self.story_events.borrow_mut().extend(event.downcast_ref().cloned());
+                    event.downcast_ref().into_iter().for_each(|it| self.follow(actor, now, it));
+                    let changes = event.downcast_ref::<Changes>();
                     self.changes.borrow_mut().extend(changes.iter().flat_map(|it| it.0.clone()));
                 }
                 Event::FactChanged { .. } => {}

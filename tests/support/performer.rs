@@ -9,7 +9,7 @@ use crate::{Actor, TestHost};
 const TICK: f64 = 0.1;
 
 #[derive(Default)]
-pub(crate) struct Rehearsal {
+pub(crate) struct StepLog {
     /// Each step under way, with its actor and when it is done.
     under_way: Vec<(ActorId, u64, Time)>,
     acts: Vec<String>,
@@ -41,7 +41,7 @@ impl TestHost {
             self.advance(TICK);
             let now = self.runtime.with(|engine| engine.clock());
             let due = Vec::from_iter(
-                self.rehearsal.borrow_mut().under_way.extract_if(.., |it| it.2 <= now),
+                self.step_log.borrow_mut().under_way.extract_if(.., |it| it.2 <= now),
             );
             for (id, token, _) in due {
                 self.engine(|engine| grs_performer::finish(engine, id, token, true));
@@ -51,20 +51,20 @@ impl TestHost {
 
     /// Returns the goals and steps since the last call, as `TIME WHO: WHAT`.
     pub fn acts(&self) -> Vec<String> {
-        std::mem::take(&mut self.rehearsal.borrow_mut().acts)
+        std::mem::take(&mut self.step_log.borrow_mut().acts)
     }
 
     pub fn gazes(&self) -> Vec<String> {
-        std::mem::take(&mut self.rehearsal.borrow_mut().gazes)
+        std::mem::take(&mut self.step_log.borrow_mut().gazes)
     }
 
     fn name_of(&self, mark: Mark) -> String {
         mark.thing().map_or("a point".into(), |id| self.names.borrow()[id.0 as usize - 1].clone())
     }
 
-    pub(crate) fn follow(&self, id: ActorId, now: Time, news: &PerformerEvent) {
-        let (who, mut rehearsal) = (self.name_of(Mark::Thing(id)), self.rehearsal.borrow_mut());
-        let what = match news {
+    pub(crate) fn follow(&self, id: ActorId, now: Time, event: &PerformerEvent) {
+        let (who, mut step_log) = (self.name_of(Mark::Thing(id)), self.step_log.borrow_mut());
+        let what = match event {
             PerformerEvent::Goal(None) => return,
             PerformerEvent::Goal(Some((goal, None))) => format!("goal {goal}"),
             PerformerEvent::Goal(Some((goal, Some(it)))) => {
@@ -73,7 +73,7 @@ impl TestHost {
             PerformerEvent::Started(cue) => {
                 let takes = cue.extra.iter().find_map(|(_, cell)| cell.parse().ok()).unwrap_or(1.0);
                 if !matches!(cue.kind, StepKind::Hold | StepKind::Wait) {
-                    rehearsal.under_way.push((id, cue.token, now + seconds(takes)));
+                    step_log.under_way.push((id, cue.token, now + seconds(takes)));
                 }
                 format!("{} {}", cue.kind.as_str(), cue.text)
             }
@@ -83,12 +83,12 @@ impl TestHost {
             }
             PerformerEvent::Gaze(gaze) => {
                 let at = gaze.map(|(it, why)| format!("{} ({})", self.name_of(it), why.as_str()));
-                return rehearsal
+                return step_log
                     .gazes
                     .push(format!("{now} {who}: {}", at.as_deref().unwrap_or("ahead")));
             }
         };
-        rehearsal.acts.push(format!("{now} {who}: {}", what.trim_end()));
+        step_log.acts.push(format!("{now} {who}: {}", what.trim_end()));
     }
 }
 

@@ -88,10 +88,10 @@ impl TestHost {
     }
 }
 
-fn worded(news: &StoryEvent) -> Option<String> {
+fn worded(event: &StoryEvent) -> Option<String> {
     let quoted =
         |text: &Option<Text>| text.as_ref().map(|it| format!(": {}", it.text)).unwrap_or_default();
-    Some(match news {
+    Some(match event {
         StoryEvent::Stale => return None,
         StoryEvent::TalkStarted(npc) => format!("talk {npc}"),
         StoryEvent::Line(line) => format!("line: {}", line.text),

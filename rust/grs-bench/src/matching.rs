@@ -18,30 +18,30 @@ const PASSES: usize = 7;
 
 /// A query's facts, interned beforehand. Those that no rule uses are left out.
 struct Interned {
-    /// The range of [`Contest::interned`] that holds the query's keys.
+    /// The range of [`Matchers::interned`] that holds the query's keys.
     keys: Range<usize>,
     /// The facts' values, for the criteria that keys are too coarse for.
     values: FxHashMap<Name, Value>,
 }
 
-struct Spread<'a> {
+struct KeyedFacts<'a> {
     keys: &'a [Key],
     query: &'a Interned,
 }
 
-impl Facts for Spread<'_> {
+impl Facts for KeyedFacts<'_> {
     fn get(&self, fact: &Name) -> Option<&Value> {
         self.query.values.get(fact)
     }
 }
 
-impl Keyed for Spread<'_> {
+impl Keyed for KeyedFacts<'_> {
     fn key(&mut self, fact: FactId) -> Key {
         self.keys[fact.index()]
     }
 }
 
-struct Contest {
+struct Matchers {
     catalog: Catalog,
     search: Search,
     keys: Vec<Key>,
@@ -52,7 +52,7 @@ struct Contest {
     plain_winners: Vec<usize>,
 }
 
-impl Contest {
+impl Matchers {
     /// Prepares both matchers. Fails unless the engine, the baseline and the file agree on every
     /// query.
     fn new(workload: &Workload) -> Result<Self> {
@@ -65,7 +65,7 @@ impl Contest {
             interned.extend(sample.all_facts().filter_map(key));
             Interned { keys: start..interned.len(), values: sample.all_facts().collect() }
         });
-        let mut contest = Self {
+        let mut matchers = Self {
             search: Search::default(),
             keys: vec![Key::MISSING; catalog.fact_count()],
             queries: queries.collect(),
@@ -76,25 +76,25 @@ impl Contest {
             baseline,
         };
         for (number, sample) in workload.queries.iter().enumerate() {
-            contest.by_keys(number);
-            let found = contest.winners();
-            contest.by_names(number);
-            contest.by_scan(number);
-            let mut plain: Vec<_> = contest
+            matchers.by_keys(number);
+            let found = matchers.winners();
+            matchers.by_names(number);
+            matchers.by_scan(number);
+            let mut plain: Vec<_> = matchers
                 .plain_winners
                 .iter()
                 .map(|&it| workload.database.rules[it].name.to_string())
                 .collect();
             plain.sort();
             let expected = sample.best.as_ref().unwrap_or(&plain);
-            let answers = [found, contest.winners(), plain.clone()];
+            let answers = [found, matchers.winners(), plain.clone()];
             ensure!(
                 answers.iter().all(|it| it == expected),
                 "query {}: {answers:?}, not {expected:?}",
                 number + 1
             );
         }
-        Ok(contest)
+        Ok(matchers)
     }
 
     fn winners(&self) -> Vec<String> {
@@ -116,7 +116,7 @@ impl Contest {
         keys.iter().for_each(|&(fact, key)| self.keys[fact.index()] = key);
         black_box(self.search.run_keyed(
             &self.catalog,
-            &mut Spread { keys: &self.keys, query },
+            &mut KeyedFacts { keys: &self.keys, query },
             |_| true,
         ));
         keys.iter().for_each(|&(fact, _)| self.keys[fact.index()] = Key::MISSING);
@@ -161,19 +161,19 @@ pub fn run(workload: &Workload) -> Result<()> {
         "Ten times, with more speakers and concepts",
         "Ten times, in the same buckets",
     ];
-    let mut contests = [
-        Contest::new(workload)?,
-        Contest::new(&scale::wider(workload))?,
-        Contest::new(&scale::deeper(workload))?,
+    let mut cases = [
+        Matchers::new(workload)?,
+        Matchers::new(&scale::wider(workload))?,
+        Matchers::new(&scale::deeper(workload))?,
     ];
     // The cases take turns, so that other load on the machine affects them all alike.
     let mut best = [[f64::INFINITY; 3]; 3];
     for _ in 0..ROUNDS {
-        for (contest, best) in contests.iter_mut().zip(&mut best) {
+        for (matchers, best) in cases.iter_mut().zip(&mut best) {
             let times = [
-                contest.time(Contest::by_scan),
-                contest.time(Contest::by_keys),
-                contest.time(Contest::by_names),
+                matchers.time(Matchers::by_scan),
+                matchers.time(Matchers::by_keys),
+                matchers.time(Matchers::by_names),
             ];
             best.iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
         }
@@ -189,16 +189,16 @@ pub fn run(workload: &Workload) -> Result<()> {
         "GRS, facts by name",
     ];
     table::start("Choosing a rule", &headers);
-    for ((title, contest), [scan, keys, names]) in titles.iter().zip(&mut contests).zip(best) {
+    for ((title, matchers), [scan, keys, names]) in titles.iter().zip(&mut cases).zip(best) {
         let allocations =
-            allocation_counter::measure(|| _ = contest.time(Contest::by_keys)).count_total;
+            allocation_counter::measure(|| _ = matchers.time(Matchers::by_keys)).count_total;
         table::row(&[
             title,
             &format!("{scan:.0} ns"),
             &format!("{keys:.0} ns"),
             &format!("{:.0}×", scan / keys),
             &format!("{:.2}×", keys / best[0][1]),
-            &format!("{} ns", contest.percentile_99()),
+            &format!("{} ns", matchers.percentile_99()),
             &allocations,
             &format!("{names:.0} ns"),
         ]);

@@ -11,7 +11,7 @@ use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted};
 use crate::sheets::{PATH_HELP, SheetFolder};
 
 /// With more diagnostics than this, the output ends with a count for each code.
-const EASY_TO_SURVEY: usize = 10;
+const COUNT_BY_CODE_ABOVE: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -76,7 +76,7 @@ impl Report for Checked {
         if !self.passed_over.is_empty() {
             page.line(format!("Not read as sheets: {}", self.passed_over.join(", ")));
         }
-        if self.diagnostics.len() > EASY_TO_SURVEY {
+        if self.diagnostics.len() > COUNT_BY_CODE_ABOVE {
             let mut by_code: BTreeMap<&str, usize> = BTreeMap::new();
             self.diagnostics
                 .iter()

@@ -13,14 +13,14 @@ pub enum Failure {
     #[error("{0}")]
     Usage(String),
     #[error("the sheets have errors")]
-    SheetFolder(Vec<Diagnostic>),
+    SheetErrors(Vec<Diagnostic>),
     #[error("{}: {cause}", path_text(path))]
     File { path: PathBuf, cause: String },
 }
 
 impl From<Vec<Diagnostic>> for Failure {
     fn from(errors: Vec<Diagnostic>) -> Self {
-        Self::SheetFolder(errors)
+        Self::SheetErrors(errors)
     }
 }
 
@@ -51,7 +51,7 @@ impl Failure {
     /// of error to read.
     pub fn to_json(&self) -> serde_json::Value {
         let (code, file, message) = match self {
-            Self::SheetFolder(errors) => return json!(errors),
+            Self::SheetErrors(errors) => return json!(errors),
             Self::Usage(cause) => ("usage", String::new(), cause),
             Self::File { path, cause } => ("file", path_text(path), cause),
         };

@@ -15,7 +15,7 @@ mod test;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use output::{Format, conclude};
+use output::{Format, print_result};
 
 /// Checks, builds and tries out the sheets of the Godot Response System, without Godot.
 #[derive(Parser)]
@@ -52,15 +52,15 @@ enum Command {
 fn main() -> ExitCode {
     let Arguments { command, format } = Arguments::parse();
     match command {
-        Command::New(arguments) => conclude(new::run(&arguments), format),
-        Command::Check(arguments) => conclude(check::run(&arguments), format),
-        Command::Build(arguments) => conclude(build::run(&arguments), format),
-        Command::Explain(arguments) => conclude(explain::run(&arguments), format),
-        Command::Simulate(arguments) => conclude(simulate::run(&arguments), format),
-        Command::Test(arguments) => conclude(test::run(&arguments), format),
+        Command::New(arguments) => print_result(new::run(&arguments), format),
+        Command::Check(arguments) => print_result(check::run(&arguments), format),
+        Command::Build(arguments) => print_result(build::run(&arguments), format),
+        Command::Explain(arguments) => print_result(explain::run(&arguments), format),
+        Command::Simulate(arguments) => print_result(simulate::run(&arguments), format),
+        Command::Test(arguments) => print_result(test::run(&arguments), format),
         Command::Lines(arguments) if arguments.fill_ids => {
-            conclude(lines::fill_ids::run(&arguments.sheets), format)
+            print_result(lines::fill_ids::run(&arguments.sheets), format)
         }
-        Command::Lines(arguments) => conclude(lines::run(&arguments), format),
+        Command::Lines(arguments) => print_result(lines::run(&arguments), format),
     }
 }

@@ -71,7 +71,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn conclude(result: Result<impl Report, Failure>, format: Format) -> ExitCode {
+pub fn print_result(result: Result<impl Report, Failure>, format: Format) -> ExitCode {
     let mut page = Page::default();
     let printed = match (&result, format) {
         (Ok(report), Format::Json) => print_json(report),
@@ -81,7 +81,7 @@ pub fn conclude(result: Result<impl Report, Failure>, format: Format) -> ExitCod
             anstream::stdout().write_all(page.0.as_bytes())
         }
         (Err(failure), Format::Text) => {
-            if let Failure::SheetFolder(errors) = failure {
+            if let Failure::SheetErrors(errors) = failure {
                 page.diagnostics(errors);
             }
             page.heading(BAD, format!("error: {failure}"));

@@ -50,7 +50,7 @@ struct Test {
     messages: Vec<String>,
 }
 
-struct Judge<'a> {
+struct TestRunner<'a> {
     database: &'a Database,
     answers: Answers<'a>,
     known: Vocabulary,
@@ -67,14 +67,14 @@ pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
     }
     let host = HeadlessHost::new(database.clone(), SEED, ())?;
     let (answers, known) = (Answers::new(&database), Vocabulary::of(&database));
-    let judge = Judge { database: &database, answers, known };
+    let runner = TestRunner { database: &database, answers, known };
     let tests: Vec<Test> =
-        expectations.iter().map(|it| judge.play(it, &host)).collect::<Result<_, _>>()?;
+        expectations.iter().map(|it| runner.play(it, &host)).collect::<Result<_, _>>()?;
     let passed = tests.iter().filter(|test| test.passed).count();
     Ok(Tested { passed, failed: tests.len() - passed, tests })
 }
 
-impl Judge<'_> {
+impl TestRunner<'_> {
     fn play(&self, expected: &Expectation, host: &HeadlessHost) -> Result<Test, Failure> {
         if !expected.continues {
             host.runtime.update(host, |engine| {
@@ -94,15 +94,15 @@ impl Judge<'_> {
 
         let fires = explanation.outcome == Outcome::WouldFire;
         let best = if fires { &explanation.best[..] } else { &[] };
-        let mut messages = self.judge_rule(expected, best, &explanation);
+        let mut messages = self.check_rule(expected, best, &explanation);
         if messages.is_empty() {
-            messages = self.judge_line(expected, best, &explanation, &query);
+            messages = self.check_line(expected, best, &explanation, &query);
         }
         // An unknown concept fails the test, or a test of silence would always pass on a misspelt
         // one.
-        let slips = unknown("concept", &query.concept, &self.known.concepts)
+        let unknown_concept = unknown("concept", &query.concept, &self.known.concepts)
             .filter(|_| best.is_empty() && (tags.is_none() || explanation.rules.is_empty()));
-        messages.extend(slips);
+        messages.extend(unknown_concept);
         if !messages.is_empty() {
             let facts =
                 query.facts.iter().map(|(fact, _)| unknown("fact", fact, &self.known.facts));
@@ -120,7 +120,7 @@ impl Judge<'_> {
         })
     }
 
-    fn judge_rule(&self, expected: &Expectation, best: &[Name], why: &Explanation) -> Vec<String> {
+    fn check_rule(&self, expected: &Expectation, best: &[Name], why: &Explanation) -> Vec<String> {
         let is_silence =
             |name: &Name| name.folded() == SILENCE && self.answers.rule(name).is_none();
         let rules = expected.rules.iter().filter(|name| !is_silence(name));
@@ -141,7 +141,7 @@ impl Judge<'_> {
             messages.push(format!(
                 "expected {}, but {}",
                 Listed(&expected.rules, " or "),
-                told(best, why)
+                describe_result(best, why)
             ));
             messages.extend(rules.filter(|it| !best.contains(it)).map(|name| {
                 match why.rules.iter().find(|rule| rule.name == *name) {
@@ -156,7 +156,7 @@ impl Judge<'_> {
         messages
     }
 
-    fn judge_line(
+    fn check_line(
         &self,
         expected: &Expectation,
         best: &[Name],
@@ -182,7 +182,7 @@ impl Judge<'_> {
         let instead = said.max_by_key(closeness).map(|it| format!(", with lines such as \"{it}\""));
         let mut messages = vec![format!(
             "expected \"{text}\", but {}{}",
-            told(best, why),
+            describe_result(best, why),
             instead.unwrap_or_default()
         )];
         let owners = why.rules.iter().filter(|rule| owns(&rule.name));
@@ -198,7 +198,7 @@ fn reason(rule: &RuleReport, why: &Explanation) -> String {
     format!("{}: {}", rule.name, why.verdict(rule))
 }
 
-fn told(best: &[Name], why: &Explanation) -> String {
+fn describe_result(best: &[Name], why: &Explanation) -> String {
     match best {
         [] if matches!(why.outcome, Outcome::CoolingDown(_)) => {
             "the concept is cooling down".into()

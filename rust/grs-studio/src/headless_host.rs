@@ -14,29 +14,29 @@ use grs_import::LAYERS;
 use grs_story::{STORY, Settings, Story};
 
 /// Receives the events, queries and traces of a [`HeadlessHost`].
-pub trait Audience {
+pub trait Observer {
     const WANTS_TRACES: bool = false;
 
-    fn hear(&mut self, _now: Time, _event: Event) {}
+    fn on_event(&mut self, _now: Time, _event: Event) {}
 
     fn observe(&mut self, _query: &Query, _asked: &[ActorId], _verdict: Verdict) {}
 
     fn trace(&mut self, _trace: Trace) {}
 }
 
-impl Audience for () {}
+impl Observer for () {}
 
 pub struct HeadlessHost<A = ()> {
     pub runtime: Runtime,
-    pub audience: RefCell<A>,
-    arrivals: Cell<u64>,
+    pub observer: RefCell<A>,
+    actor_count: Cell<u64>,
     /// The layers that the loaded databases use. Every actor joins them.
     layers: Vec<&'static LayerKind>,
 }
 
-impl<A: Audience> HeadlessHost<A> {
-    pub fn new(database: Arc<Database>, seed: u64, audience: A) -> Result<Self, LinkError> {
-        let mut host = Self::empty(seed, audience);
+impl<A: Observer> HeadlessHost<A> {
+    pub fn new(database: Arc<Database>, seed: u64, observer: A) -> Result<Self, LinkError> {
+        let mut host = Self::empty(seed, observer);
         host.load("", database)?;
         Ok(host)
     }
@@ -57,20 +57,20 @@ impl<A: Audience> HeadlessHost<A> {
         self.layers.iter().any(|layer| layer.family(fact).is_some())
     }
 
-    pub fn empty(seed: u64, audience: A) -> Self {
+    pub fn empty(seed: u64, observer: A) -> Self {
         Self {
             runtime: Runtime::new(seed, &LAYERS),
             layers: Vec::new(),
-            audience: RefCell::new(audience),
-            arrivals: Cell::new(0),
+            observer: RefCell::new(observer),
+            actor_count: Cell::new(0),
         }
     }
 
     /// Returns the actor with this name, and adds it at the first call. Ids count up from 1.
     pub fn actor(&self, name: &Name) -> ActorId {
         self.runtime.find_actor(self, name).unwrap_or_else(|| {
-            self.arrivals.update(|count| count + 1);
-            let (id, store) = (ActorId(self.arrivals.get()), StoreId(self.arrivals.get()));
+            self.actor_count.update(|count| count + 1);
+            let (id, store) = (ActorId(self.actor_count.get()), StoreId(self.actor_count.get()));
             self.runtime.with(|engine| {
                 engine.add_store(store);
                 engine.add_actor(id, store);
@@ -84,7 +84,7 @@ impl<A: Audience> HeadlessHost<A> {
 
     fn gather_party(&self) {
         if self.uses(&STORY) {
-            let party = (1..=self.arrivals.get()).map(ActorId).collect();
+            let party = (1..=self.actor_count.get()).map(ActorId).collect();
             self.runtime.with(|it| {
                 grs_story::configure(it, Settings { party, ..Settings::default() }, false)
             });
@@ -105,14 +105,14 @@ impl<A: Audience> HeadlessHost<A> {
     }
 }
 
-impl<A: Audience> Host for HeadlessHost<A> {
+impl<A: Observer> Host for HeadlessHost<A> {
     fn deliver(&self, events: Vec<Event>) {
         let now = self.runtime.with(|engine| engine.clock());
-        events.into_iter().for_each(|event| self.audience.borrow_mut().hear(now, event));
+        events.into_iter().for_each(|event| self.observer.borrow_mut().on_event(now, event));
     }
 
     fn observe(&self, query: &Query, asked: &[ActorId], verdict: Verdict) {
-        self.audience.borrow_mut().observe(query, asked, verdict);
+        self.observer.borrow_mut().observe(query, asked, verdict);
     }
 
     fn is_tracing(&self) -> bool {
@@ -120,7 +120,7 @@ impl<A: Audience> Host for HeadlessHost<A> {
     }
 
     fn trace(&self, trace: Trace) {
-        self.audience.borrow_mut().trace(trace);
+        self.observer.borrow_mut().trace(trace);
     }
 
     fn compute(&self, _: StoreId, _: &Name) -> Option<Value> {

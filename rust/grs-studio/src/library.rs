@@ -16,14 +16,14 @@ use crate::vocabulary::Vocabulary;
 
 /// One database, with its folder and the rows that it came from.
 #[derive(Clone)]
-pub struct Shelf {
+pub struct FolderDatabase {
     pub folder: String,
     pub database: Arc<Database>,
     /// The row of each definition. It is empty if the database came from a `.tres`.
     pub sources: Arc<Sources>,
 }
 
-impl Shelf {
+impl FolderDatabase {
     pub fn stored(folder: &str, database: Arc<Database>) -> Self {
         Self { folder: folder.to_owned(), database, sources: Arc::default() }
     }
@@ -34,10 +34,10 @@ impl Shelf {
 }
 
 pub struct Library {
-    pub shelves: Vec<Shelf>,
+    pub databases: Vec<FolderDatabase>,
     /// The rules in the order of their rows, and then the groups that no rule reaches.
     pub entries: Vec<Entry>,
-    pub groups: Vec<ShelvedGroup>,
+    pub groups: Vec<GroupEntry>,
     pub vocabulary: Vocabulary,
     /// How many of each database's rules a later database replaces.
     pub replaced: Vec<usize>,
@@ -50,7 +50,7 @@ pub struct Library {
 
 pub struct Entry {
     pub name: Name,
-    pub shelf: usize,
+    pub db: usize,
     /// The rule, or `None` if the entry is a group that no rule reaches.
     pub rule: Option<Arc<Rule>>,
     /// What the rule needs of the facts, or `None` if no query could match it.
@@ -64,15 +64,15 @@ pub struct Entry {
     pub conditions: Vec<Arc<Condition>>,
 }
 
-pub struct ShelvedGroup {
-    pub shelf: usize,
+pub struct GroupEntry {
+    pub db: usize,
     pub group: Arc<Group>,
     /// Each line's text and id in searchable form, which is made at the first search.
     searchable: OnceCell<Vec<String>>,
     keys: OnceCell<Vec<Name>>,
 }
 
-impl ShelvedGroup {
+impl GroupEntry {
     /// Returns the lines that match a search. A word may also be in the group's name or in
     /// `context`.
     pub fn find<'a>(
@@ -118,45 +118,45 @@ impl Entry {
 impl Library {
     /// Merges the databases. A later one's rules and groups replace an earlier one's, as in the
     /// game.
-    pub fn new(shelves: Vec<Shelf>) -> Self {
-        let places = |shelf: &Shelf| {
-            shelf.database.criteria.iter().map(|it| it.name.clone()).zip(0..).collect()
+    pub fn new(databases: Vec<FolderDatabase>) -> Self {
+        let places = |db: &FolderDatabase| {
+            db.database.criteria.iter().map(|it| it.name.clone()).zip(0..).collect()
         };
         let mut library = Self {
-            criterion_places: shelves.iter().map(places).collect(),
-            shelves: shelves.clone(),
+            criterion_places: databases.iter().map(places).collect(),
+            databases: databases.clone(),
             entries: Vec::new(),
             groups: Vec::new(),
             vocabulary: Vocabulary::default(),
-            replaced: vec![0; shelves.len()],
+            replaced: vec![0; databases.len()],
             rule_places: FxHashMap::default(),
             catalog: OnceCell::new(),
         };
         let mut group_places = FxHashMap::default();
-        for (shelf, Shelf { database, .. }) in shelves.iter().enumerate().rev() {
+        for (db, FolderDatabase { database, .. }) in databases.iter().enumerate().rev() {
             library.vocabulary.include(database);
             for group in &database.groups {
                 group_places.entry(&group.name).or_insert_with(|| {
                     let (group, (searchable, keys)) = (group.clone(), Default::default());
-                    library.groups.push(ShelvedGroup { shelf, group, searchable, keys });
+                    library.groups.push(GroupEntry { db, group, searchable, keys });
                     library.groups.len() - 1
                 });
             }
         }
-        library.add_rules(&shelves, &group_places);
-        library.add_stray_groups(&group_places);
+        library.add_rules(&databases, &group_places);
+        library.add_unused_groups(&group_places);
         library
     }
 
-    fn add_rules(&mut self, shelves: &[Shelf], group_places: &FxHashMap<&Name, usize>) {
+    fn add_rules(&mut self, databases: &[FolderDatabase], group_places: &FxHashMap<&Name, usize>) {
         let mut taken = FxHashSet::default();
-        for (shelf, Shelf { database, .. }) in shelves.iter().enumerate().rev() {
+        for (db, FolderDatabase { database, .. }) in databases.iter().enumerate().rev() {
             for (rule, logic) in database.rules.iter().zip(Logic::new(database).rules) {
                 if !taken.insert(&rule.name) {
-                    self.replaced[shelf] += 1;
+                    self.replaced[db] += 1;
                     continue;
                 }
-                let conditions = self.conditions(shelf, rule);
+                let conditions = self.conditions(db, rule);
                 let demands = logic.and_then(|logic| logic.demands.ok());
                 let named = |fact: &Name| match &demands {
                     Some(demands) => demands.texts(fact).unwrap_or_default(),
@@ -167,7 +167,7 @@ impl Library {
                 };
                 self.entries.push(Entry {
                     name: rule.name.clone(),
-                    shelf,
+                    db,
                     rule: Some(rule.clone()),
                     groups: self.reach(&rule.groups, group_places),
                     speakers: named(&supplied::WHO),
@@ -179,20 +179,20 @@ impl Library {
         }
         let row =
             |entry: &Entry| entry.rule.as_ref().map(|it| (it.source.sheet.clone(), it.source.row));
-        self.entries.sort_by_cached_key(|entry| (entry.shelf, row(entry)));
+        self.entries.sort_by_cached_key(|entry| (entry.db, row(entry)));
         self.rule_places = self.entries.iter().map(|it| it.name.clone()).zip(0..).collect();
     }
 
-    fn add_stray_groups(&mut self, group_places: &FxHashMap<&Name, usize>) {
+    fn add_unused_groups(&mut self, group_places: &FxHashMap<&Name, usize>) {
         let reached: FxHashSet<usize> =
             self.entries.iter().flat_map(|it| &it.groups).copied().collect();
-        for (_, stray) in self.groups.iter().enumerate().filter(|(at, _)| !reached.contains(at)) {
+        for (_, unused) in self.groups.iter().enumerate().filter(|(at, _)| !reached.contains(at)) {
             self.entries.push(Entry {
-                name: stray.group.name.clone(),
-                shelf: stray.shelf,
+                name: unused.group.name.clone(),
+                db: unused.db,
                 rule: None,
                 demands: None,
-                groups: self.reach(std::slice::from_ref(&stray.group.name), group_places),
+                groups: self.reach(std::slice::from_ref(&unused.group.name), group_places),
                 speakers: Vec::new(),
                 concepts: Vec::new(),
                 conditions: Vec::new(),
@@ -200,14 +200,14 @@ impl Library {
         }
     }
 
-    fn conditions(&self, shelf: usize, rule: &Rule) -> Vec<Arc<Condition>> {
+    fn conditions(&self, db: usize, rule: &Rule) -> Vec<Arc<Condition>> {
         let mut conditions = Vec::with_capacity(rule.terms.len());
         for term in &rule.terms {
             match term {
                 Term::InPlace(condition) => conditions.push(condition.clone()),
                 Term::Named(references) => {
                     let criteria =
-                        references.iter().filter_map(|it| self.criterion(shelf, &it.criterion));
+                        references.iter().filter_map(|it| self.criterion(db, &it.criterion));
                     conditions.extend(criteria.map(|criterion| criterion.condition.clone()));
                 }
             }
@@ -228,8 +228,8 @@ impl Library {
         Some(&self.entries[self.place_of_rule(name)?])
     }
 
-    pub fn criterion(&self, shelf: usize, name: &Name) -> Option<&Criterion> {
-        self.shelves[shelf].database.criteria.get(*self.criterion_places[shelf].get(name)?)
+    pub fn criterion(&self, db: usize, name: &Name) -> Option<&Criterion> {
+        self.databases[db].database.criteria.get(*self.criterion_places[db].get(name)?)
     }
 
     /// Returns an entry's lines, except the rows that only lead to another group.
@@ -255,7 +255,7 @@ impl Library {
     }
 
     pub fn catalog(&self) -> Result<&Catalog, &LinkError> {
-        let databases = || self.shelves.iter().map(|it| &*it.database).collect::<Vec<_>>();
+        let databases = || self.databases.iter().map(|it| &*it.database).collect::<Vec<_>>();
         self.catalog.get_or_init(|| Catalog::link(&databases())).as_ref()
     }
 }

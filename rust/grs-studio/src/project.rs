@@ -9,7 +9,7 @@ use grs_core::database::Database;
 use grs_import::{Diagnostic, Sources};
 use serde::Serialize;
 
-use crate::library::{Library, Shelf};
+use crate::library::{FolderDatabase, Library};
 use crate::problems::Problem;
 use crate::vocabulary::Vocabulary;
 
@@ -29,7 +29,7 @@ pub struct Project {
 #[derive(Default)]
 struct Folder {
     /// The folder's last database that had no errors.
-    shelf: Option<Shelf>,
+    db: Option<FolderDatabase>,
     problems: Vec<Problem>,
     has_sheets: bool,
     /// A value that changes with the `.tres`, if the database came from that file.
@@ -72,13 +72,17 @@ impl Project {
         let folder = self.folders.entry(path.to_owned()).or_default();
         folder.has_sheets = true;
         folder.problems = diagnostics.iter().map(|it| Problem::of(path, it)).collect();
-        match (compiled, &mut folder.shelf) {
-            (Some((database, sources)), shelf) => {
-                *shelf = Some(Shelf { folder: path.to_owned(), database, sources: sources.into() });
+        match (compiled, &mut folder.db) {
+            (Some((database, sources)), db) => {
+                *db = Some(FolderDatabase {
+                    folder: path.to_owned(),
+                    database,
+                    sources: sources.into(),
+                });
                 folder.stamp = None;
             }
             // The old database stays, but loses its row numbers, since the rows may have moved.
-            (None, Some(shelf)) => shelf.sources = Arc::default(),
+            (None, Some(db)) => db.sources = Arc::default(),
             (None, None) => {}
         }
         self.touch();
@@ -119,9 +123,9 @@ impl Project {
         let mut has_changed = self.folders.len() != count;
         for (path, stamp) in stored {
             let folder = self.folders.entry(path.clone()).or_default();
-            let is_from_sheets = folder.shelf.is_some() && folder.stamp.is_none();
+            let is_from_sheets = folder.db.is_some() && folder.stamp.is_none();
             if !is_from_sheets && folder.stamp.as_ref() != Some(stamp) {
-                folder.shelf = load(path).map(|database| Shelf::stored(path, database));
+                folder.db = load(path).map(|database| FolderDatabase::stored(path, database));
                 folder.stamp = Some(stamp.clone());
                 has_changed = true;
             }
@@ -159,16 +163,16 @@ impl Project {
     }
 
     pub fn library(&self) -> &Rc<Library> {
-        let shelves = || self.in_use().filter_map(|(_, folder)| folder.shelf.clone()).collect();
-        self.library.get_or_init(|| Rc::new(Library::new(shelves())))
+        let databases = || self.in_use().filter_map(|(_, folder)| folder.db.clone()).collect();
+        self.library.get_or_init(|| Rc::new(Library::new(databases())))
     }
 
     /// Returns the names in all the project's databases, whether they are chosen or not.
     pub fn vocabulary(&self) -> &Vocabulary {
         self.vocabulary.get_or_init(|| {
             let mut known = Vocabulary::default();
-            let shelves = self.folders.values().filter_map(|folder| folder.shelf.as_ref());
-            shelves.for_each(|shelf| known.include(&shelf.database));
+            let databases = self.folders.values().filter_map(|folder| folder.db.as_ref());
+            databases.for_each(|db| known.include(&db.database));
             known
         })
     }

@@ -4,7 +4,7 @@ use grs_core::{ActorId, Name, Query, Value, supplied};
 use grs_mind::names::{TAG, after};
 use grs_mind::{Found, MIND, Stimulus};
 
-use crate::headless_host::{Audience, HeadlessHost};
+use crate::headless_host::{HeadlessHost, Observer};
 
 /// The sender of typed text, unless the fact `from` names another.
 pub const TYPIST: &str = "Player";
@@ -37,7 +37,7 @@ impl<'a> Prompt<'a> {
     }
 }
 
-impl<A: Audience> HeadlessHost<A> {
+impl<A: Observer> HeadlessHost<A> {
     /// Returns the query for a prompt, and the tags in its text if it has one. The only side effect
     /// is that a text gives the actor a mind.
     pub fn query(&self, actor: ActorId, prompt: Prompt) -> (Query, Option<Vec<Found>>) {

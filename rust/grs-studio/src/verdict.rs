@@ -197,14 +197,14 @@ impl<'a> Verdict<'a> {
                     ("not computed".to_owned(), "a binding".to_owned())
                 }
                 None => {
-                    let slip = grs_core::nearest(
+                    let typo = grs_core::nearest(
                         fact.as_str(),
                         self.snapshot.unused.iter().map(Name::as_str),
                     );
-                    tone = slip.map_or(tone, |_| Tone::Doubtful);
+                    tone = typo.map_or(tone, |_| Tone::Doubtful);
                     (
                         "missing".to_owned(),
-                        slip.map(|it| format!("the query has {it}")).unwrap_or_default(),
+                        typo.map(|it| format!("the query has {it}")).unwrap_or_default(),
                     )
                 }
             };

@@ -7,7 +7,7 @@ use grs_import::{DiskFolder, Plain};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
 
 use super::project::{Audio, has_extension};
-use super::{Part, Take};
+use super::{SpeakerLines, Take};
 use crate::failure::Failure;
 use crate::files;
 
@@ -28,7 +28,11 @@ const LONGEST_CELL: usize = 32_767;
 const LONGEST_TITLE: usize = 25;
 
 /// Writes the script to a workbook, a CSV file or a folder, and returns the files written.
-pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathBuf>, Failure> {
+pub fn write(
+    path: &Path,
+    parts: &[SpeakerLines],
+    may_replace: bool,
+) -> Result<Vec<PathBuf>, Failure> {
     let failed = |error: &dyn std::error::Error| Failure::file(path, error.to_string());
     let contents = if has_extension(path, &["xlsx"]) {
         vec![(path.to_owned(), workbook(parts).map_err(|it| failed(&it))?)]
@@ -37,13 +41,13 @@ pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathB
     } else if path.extension().is_some() && !path.is_dir() {
         return Err(Failure::Usage("--out takes an .xlsx file, a .csv file or a folder".into()));
     } else {
-        let file = |(title, part): (String, &Part)| {
+        let file = |(title, part): (String, &SpeakerLines)| {
             let bytes = table(std::slice::from_ref(part)).map_err(|it| failed(&it))?;
             Ok((path.join(title + ".csv"), bytes))
         };
         titles(parts).into_iter().zip(parts).map(file).collect::<Result<_, Failure>>()?
     };
-    if let Some((path, _)) = contents.iter().find(|(path, _)| is_precious(path)) {
+    if let Some((path, _)) = contents.iter().find(|(path, _)| is_other_file(path)) {
         return Err(Failure::file(path, "this is no recording script, so it is not replaced"));
     }
     if let Some((path, _)) = contents.iter().find(|(path, _)| path.exists() && !may_replace) {
@@ -56,7 +60,7 @@ pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathB
 
 /// Whether the file holds something other than a recording script. A speaker's script can easily
 /// get the same name as that speaker's sheet.
-fn is_precious(path: &Path) -> bool {
+fn is_other_file(path: &Path) -> bool {
     let Ok(bytes) = std::fs::read(path) else { return false };
     if has_extension(path, &["csv"]) {
         let text = grs_import::decode_text(bytes);
@@ -69,7 +73,7 @@ fn is_precious(path: &Path) -> bool {
         .is_some()
 }
 
-fn row(part: &Part, take: &Take) -> [String; 7] {
+fn row(part: &SpeakerLines, take: &Take) -> [String; 7] {
     let audio = match take.audio_status {
         Audio::Found => None,
         Audio::Missing => Some("audio is missing".to_owned()),
@@ -88,7 +92,7 @@ fn row(part: &Part, take: &Take) -> [String; 7] {
     ]
 }
 
-fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
+fn table(parts: &[SpeakerLines]) -> csv::Result<Vec<u8>> {
     // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
     let mut bytes = Vec::from("\u{feff}");
     // Every cell is quoted, so that a spreadsheet that splits at `;` finds no formula inside a
@@ -97,7 +101,9 @@ fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);
     writer.write_record(COLUMNS.map(|(header, _)| header))?;
     for part in parts {
-        part.lines.iter().try_for_each(|take| writer.write_record(row(part, take).map(inert)))?;
+        part.lines
+            .iter()
+            .try_for_each(|take| writer.write_record(row(part, take).map(escape_formula)))?;
     }
     writer.flush()?;
     drop(writer);
@@ -105,14 +111,14 @@ fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
 }
 
 /// Puts `'` before a cell that a spreadsheet would run as a formula, and blanks control characters.
-fn inert(cell: String) -> String {
+fn escape_formula(cell: String) -> String {
     let cell = cell.replace(|it: char| it.is_control() && it != '\n', " ");
     let starts_formula =
         cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if starts_formula { format!("'{cell}") } else { cell }
 }
 
-fn workbook(parts: &[Part]) -> Result<Vec<u8>, XlsxError> {
+fn workbook(parts: &[SpeakerLines]) -> Result<Vec<u8>, XlsxError> {
     let text = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
     let mut workbook = Workbook::new();
     for (title, part) in titles(parts).into_iter().zip(parts) {
@@ -136,11 +142,11 @@ fn workbook(parts: &[Part]) -> Result<Vec<u8>, XlsxError> {
 }
 
 /// Returns a unique title for each speaker, valid as a tab's name and as a file name on any system.
-fn titles(parts: &[Part]) -> Vec<String> {
+fn titles(parts: &[SpeakerLines]) -> Vec<String> {
     let devices = (1..=9).flat_map(|it| [format!("com{it}"), format!("lpt{it}")]);
     let reserved = ["con", "prn", "aux", "nul", "history", ""].map(String::from);
     let mut taken: BTreeSet<String> = devices.chain(reserved).collect();
-    let title = |part: &Part| {
+    let title = |part: &SpeakerLines| {
         let name = Plain(&part.speaker).to_string();
         let safe = name.chars().map(|it| if "\\/:*?\"<>|[].'~".contains(it) { '_' } else { it });
         let mut length = 0;

@@ -58,7 +58,7 @@ pub struct Arguments {
 
 #[derive(Serialize)]
 pub struct Lines {
-    speakers: Vec<Part>,
+    speakers: Vec<SpeakerLines>,
     /// The lines whose audio file does not exist.
     missing_audio: Vec<MissingAudio>,
     /// How many spoken lines name no audio file.
@@ -75,7 +75,7 @@ pub struct Lines {
 }
 
 #[derive(Serialize)]
-struct Part {
+struct SpeakerLines {
     speaker: String,
     lines: Vec<Take>,
 }
@@ -151,13 +151,13 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
         }
         stale_translations.extend(stale);
     }
-    let speakers = parts.into_iter().map(|((is_on_screen, _, name), lines)| Part {
+    let speakers = parts.into_iter().map(|((is_on_screen, _, name), lines)| SpeakerLines {
         speaker: name
             .map_or(if is_on_screen { ON_SCREEN } else { ScriptLine::ANYONE }, Name::as_str)
             .to_owned(),
         lines,
     });
-    let speakers: Vec<Part> = speakers.collect();
+    let speakers: Vec<SpeakerLines> = speakers.collect();
     if let Some(path) = &arguments.out {
         written.extend(export::write(path, &speakers, arguments.replace)?);
     }
@@ -193,7 +193,7 @@ fn wanted_speakers(names: &[String], lines: &[&ScriptLine]) -> Result<Vec<Name>,
     let known = lines.iter().flat_map(|it| &it.speakers).map(|it| it.as_ref().unwrap_or(&anyone));
     let names: Vec<Name> = names.iter().map(|name| Name::new(name)).collect();
     match names.iter().find_map(|name| unknown("speaker", name, known.clone())) {
-        Some(slip) => Err(Failure::Usage(slip)),
+        Some(message) => Err(Failure::Usage(message)),
         None => Ok(names),
     }
 }

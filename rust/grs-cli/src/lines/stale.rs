@@ -12,7 +12,7 @@ use super::project::Project;
 use super::translations::Catalogue;
 
 /// How similar two texts must be, from 0 to 1, for one to count as a rewording of the other.
-const ALIKE: f64 = 0.7;
+const MIN_SIMILARITY: f64 = 0.7;
 /// The most pairs of texts compared for one file. Past this, rewordings of lines with no id are no
 /// longer searched for.
 const COMPARISONS: usize = 2_000_000;
@@ -74,7 +74,7 @@ pub fn find(
                     }
                     .map(String::as_str)
                 }
-                None if live(text).is_none() => orphans.like(text),
+                None if live(text).is_none() => orphans.most_similar(text),
                 None => None,
             };
             let earlier = earlier.filter(|earlier| !is_same(earlier, text));
@@ -125,19 +125,19 @@ impl<'a> Orphans<'a> {
         let keys = lines.iter().flat_map(|it| [it.line.text.as_str(), it.key.as_str()]);
         let keys: FxHashSet<&str> = keys.collect();
         let texts = catalogue.messages.keys().map(String::as_str).filter(|it| !keys.contains(it));
-        Self { texts: texts.map(|text| (text, pairs(text))).collect(), comparisons: 0 }
+        Self { texts: texts.map(|text| (text, bigrams(text))).collect(), comparisons: 0 }
     }
 
-    fn like(&mut self, text: &str) -> Option<&'a str> {
+    fn most_similar(&mut self, text: &str) -> Option<&'a str> {
         self.comparisons += self.texts.len();
-        let own = (self.comparisons <= COMPARISONS).then(|| pairs(text))?;
+        let own = (self.comparisons <= COMPARISONS).then(|| bigrams(text))?;
         let likeness = |other: &[[char; 2]]| {
             let shared = own.iter().filter(|pair| other.binary_search(pair).is_ok()).count();
             2.0 * shared as f64 / (own.len() + other.len()).max(1) as f64
         };
         let alike = self.texts.iter().map(|(text, pairs)| (likeness(pairs), *text));
         alike
-            .filter(|&(it, _)| it >= ALIKE)
+            .filter(|&(it, _)| it >= MIN_SIMILARITY)
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, text)| text)
     }
@@ -145,7 +145,7 @@ impl<'a> Orphans<'a> {
 
 /// Returns a text's distinct pairs of adjacent characters, sorted. They are computed once, since
 /// each text is compared with many others.
-fn pairs(text: &str) -> Vec<[char; 2]> {
+fn bigrams(text: &str) -> Vec<[char; 2]> {
     let mut pairs: Vec<_> = text.chars().zip(text.chars().skip(1)).map(<[char; 2]>::from).collect();
     pairs.sort_unstable();
     pairs.dedup();

@@ -95,7 +95,7 @@ fn timeline(run: &Findings) -> Markup {
         figure {
             figcaption { "Responses over time" }
             p.faint { "At most " (most) " in " @if step == 1 { "a minute" } @else { (step) " minutes" } }
-            svg role="img" aria-label="Responses over time" preserveAspectRatio="none"
+            svg candidate="img" aria-label="Responses over time" preserveAspectRatio="none"
                 viewBox={ "0 0 " (counts.len()) " " (most) } {
                 @for (column, count) in counts.iter().enumerate() {
                     rect x=(column) y=(most - count) width="0.8" height=(count) {

@@ -1,11 +1,11 @@
 //! `grs simulate` plays made-up events against the rules, and reports what was heard.
 
-mod director;
+mod events;
 mod findings;
+mod game_facts;
 mod html;
-mod occasions;
+mod layer_facts;
 mod record;
-mod situations;
 mod text;
 
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::failure::Failure;
 use crate::files;
 use crate::sheets::{PATH_HELP, SheetFolder};
-use director::{Director, Happening};
+use events::{EventGenerator, GameEvent};
 use findings::Findings;
 use grs_import::path_text;
 use grs_studio::headless_host::HeadlessHost;
@@ -30,7 +30,7 @@ const RUNAWAY_QUERIES: usize = 200_000;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Three events in four are staged so that one of their concept's rules could match. \
+    after_help = "Three events in four are event_facts so that one of their concept's rules could match. \
     The fourth has a random speaker and random facts. What rules write is left to them."
 )]
 pub struct Arguments {
@@ -84,14 +84,14 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     let sheets = SheetFolder::at(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;
     let database = Arc::new(script.database);
-    let mut director = Director::new(&database, arguments)?;
+    let mut generator = EventGenerator::new(&database, arguments)?;
     let host =
-        HeadlessHost::new(database.clone(), arguments.seed, Record::new(director.cast.clone()))?;
-    director.cast.iter().for_each(|name| _ = host.actor(name));
-    play(&host, &mut director, arguments);
+        HeadlessHost::new(database.clone(), arguments.seed, Record::new(generator.cast.clone()))?;
+    generator.cast.iter().for_each(|name| _ = host.actor(name));
+    play(&host, &mut generator, arguments);
 
     let title = sheets.full_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let record = host.audience.into_inner();
+    let record = host.observer.into_inner();
     let mut findings = Findings::new(title, record, &database, &script.lines, arguments);
     if let Some(path) = &arguments.html {
         files::write(path, html::page(&findings))?;
@@ -103,18 +103,18 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     Ok(findings)
 }
 
-fn play(host: &HeadlessHost<Record>, director: &mut Director, arguments: &Arguments) {
+fn play(host: &HeadlessHost<Record>, generator: &mut EventGenerator, arguments: &Arguments) {
     let end = f64::from(arguments.minutes) * 60.0;
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} minutes");
     // The progress bar is drawn only on a terminal.
     let progress = ProgressBar::new(arguments.minutes.into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     set_facts(host, arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
-    let (mut now, mut staged) = (0.0, Vec::new());
+    let (mut now, mut event_facts) = (0.0, Vec::new());
     while now < end {
-        now = end.min(now + director.pause());
+        now = end.min(now + generator.pause());
         if !advance_to(host, now) {
-            host.audience.borrow_mut().problems.push(format!(
+            host.observer.borrow_mut().problems.push(format!(
                 "the run was stopped after {} s, since its follow-ups go on without end",
                 host.runtime.with(|engine| engine.clock())
             ));
@@ -122,13 +122,13 @@ fn play(host: &HeadlessHost<Record>, director: &mut Director, arguments: &Argume
         }
         if now < end {
             // The event's facts go into the world's facts, so that its follow-ups see them too.
-            let Happening { who, concept, facts } = director.next();
-            set_facts(host, staged.iter().map(|(fact, _)| (fact, None)));
+            let GameEvent { who, concept, facts } = generator.next();
+            set_facts(host, event_facts.iter().map(|(fact, _)| (fact, None)));
             let of_world = facts.iter().filter(|(fact, _)| !is_of_query(host, fact));
             set_facts(host, of_world.map(|(fact, value)| (fact, Some(value))));
-            host.audience.borrow_mut().begin_event(&facts);
-            staged = facts;
-            send(host, host.actor(&who), concept, &staged);
+            host.observer.borrow_mut().begin_event(&facts);
+            event_facts = facts;
+            send(host, host.actor(&who), concept, &event_facts);
         }
         progress.set_position((now / 60.0) as u64);
     }
@@ -142,8 +142,8 @@ fn is_of_query(host: &HeadlessHost<Record>, fact: &Name) -> bool {
 }
 
 /// Sends an event's query. A query with facts of its own counts as a turn.
-fn send(host: &HeadlessHost<Record>, actor: ActorId, concept: Name, staged: &[(Name, Value)]) {
-    let own = staged.iter().filter(|(fact, _)| is_of_query(host, fact)).cloned().collect();
+fn send(host: &HeadlessHost<Record>, actor: ActorId, concept: Name, event_facts: &[(Name, Value)]) {
+    let own = event_facts.iter().filter(|(fact, _)| is_of_query(host, fact)).cloned().collect();
     let query = Query::new(concept, own);
     let turn = (!query.facts.is_empty()).then(|| host.runtime.with(Engine::begin_turn));
     host.runtime.dispatch(host, actor, &query);
@@ -164,23 +164,23 @@ fn set_facts<'a>(
 /// Advances the clock to `target`, and ends `manual` responses on the way as a game would. Returns
 /// false if the run has passed its limit of queries.
 fn advance_to(host: &HeadlessHost<Record>, target: f64) -> bool {
-    let is_in_hand = || {
-        let record = host.audience.borrow();
+    let is_within_limit = || {
+        let record = host.observer.borrow();
         record.queries < RUNAWAY_QUERIES + 100 * record.events
     };
     let clock = || host.runtime.with(|engine| engine.clock()).seconds();
-    let first_manual = || host.audience.borrow().manual.first().copied();
-    while is_in_hand() {
+    let first_manual = || host.observer.borrow().manual.first().copied();
+    while is_within_limit() {
         let manual = first_manual();
         let due =
             manual.map(|(start, ..)| start.seconds() + MANUAL_SECONDS).filter(|&it| it <= target);
         let seconds = (due.unwrap_or(target) - clock()).max(0.0);
-        host.runtime.advance(host, seconds, || is_in_hand() && first_manual() == manual);
+        host.runtime.advance(host, seconds, || is_within_limit() && first_manual() == manual);
         match (manual, due) {
             _ if first_manual() != manual => {}
             (Some((_, actor, _)), Some(_)) => _ = host.runtime.update(host, |it| it.finish(actor)),
             _ => break,
         }
     }
-    is_in_hand()
+    is_within_limit()
 }

@@ -7,7 +7,7 @@ use grs_core::{ActorId, Ending, Event, Name, PlayId, Problem, Query, Time, Value
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use grs_studio::headless_host::Audience;
+use grs_studio::headless_host::Observer;
 
 const EXAMPLE_FACTS: usize = 8;
 
@@ -73,8 +73,8 @@ impl Record {
     }
 
     fn example(&self, who: &str, query: &Query) -> String {
-        let staged = self.facts.iter().filter(|(fact, _)| query.brings(fact).is_none());
-        let facts = query.facts.iter().chain(staged);
+        let event_facts = self.facts.iter().filter(|(fact, _)| query.brings(fact).is_none());
+        let facts = query.facts.iter().chain(event_facts);
         let mut shown: Vec<_> = facts.map(|(fact, it)| format!("{fact}={}", Literal(it))).collect();
         if shown.len() > EXAMPLE_FACTS {
             shown.truncate(EXAMPLE_FACTS);
@@ -84,8 +84,8 @@ impl Record {
     }
 }
 
-impl Audience for Record {
-    fn hear(&mut self, now: Time, event: Event) {
+impl Observer for Record {
+    fn on_event(&mut self, now: Time, event: Event) {
         match event {
             Event::Started(response) => {
                 if response.duration.is_none() {

@@ -76,7 +76,7 @@ pub fn chain(library: &Library, place: usize) -> Chain {
 }
 
 /// Returns an entry's follow-ups without duplicates.
-fn calls<'a>(library: &'a Library, entry: &'a Entry) -> impl Iterator<Item = &'a FollowUp> {
+fn follow_ups<'a>(library: &'a Library, entry: &'a Entry) -> impl Iterator<Item = &'a FollowUp> {
     let lines = entry.groups.iter().flat_map(|&group| &library.groups[group].group.lines);
     let mut seen = rustc_hash::FxHashSet::default();
     lines.filter_map(|line| line.then.as_deref()).filter(move |then| seen.insert(then.to_string()))
@@ -104,7 +104,7 @@ impl Builder<'_> {
     fn add_replies(&mut self, place: usize) -> Vec<usize> {
         let (library, caller) = (self.library, self.rules[&place]);
         let (entry, column) = (&library.entries[place], self.chain.nodes[caller].column);
-        let (mut new, all) = (Vec::new(), calls(library, entry).collect::<Vec<_>>());
+        let (mut new, all) = (Vec::new(), follow_ups(library, entry).collect::<Vec<_>>());
         self.note_more(caller, all.len().saturating_sub(MOST_BRANCHES), "more follow-up");
         for then in all.into_iter().take(MOST_BRANCHES) {
             let answers = self.answers(entry, then);
@@ -136,8 +136,10 @@ impl Builder<'_> {
         }
         let (mut new, mut left_out) = (Vec::new(), 0);
         for (cause, caller) in library.entries.iter().enumerate().filter(|it| it.1.rule.is_some()) {
-            let mut calls = calls(library, caller);
-            let Some(then) = calls.find(|then| could_answer(entry, caller, then)) else { continue };
+            let mut follow_ups = follow_ups(library, caller);
+            let Some(then) = follow_ups.find(|then| could_answer(entry, caller, then)) else {
+                continue;
+            };
             let is_known = self.rules.contains_key(&cause);
             if !is_known && (new.len() >= MOST_BRANCHES || self.rules.len() >= 2 * MOST_RULES) {
                 left_out += 1;

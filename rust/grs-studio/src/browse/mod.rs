@@ -35,7 +35,7 @@ pub struct Found {
 
 /// Returns the names that a search field matches: the exact name if it is known, or else all that
 /// contain the text. Returns `None` if nothing is typed.
-fn meant(typed: &str, known: &BTreeSet<Name>) -> Option<BTreeSet<Name>> {
+fn matching_names(typed: &str, known: &BTreeSet<Name>) -> Option<BTreeSet<Name>> {
     let name = Some(Name::new(typed.trim())).filter(|name| !name.is_empty())?;
     let partly = (!known.contains(&name)).then(|| suggestions(typed, known));
     Some(match partly.filter(|found| !found.is_empty()) {
@@ -47,10 +47,10 @@ fn meant(typed: &str, known: &BTreeSet<Name>) -> Option<BTreeSet<Name>> {
 /// Lists the entries that match a search. Pass a row's key to [`find`] to get its entry.
 pub fn search(library: &Library, search: &Search, limit: usize) -> Found {
     let known = &library.vocabulary;
-    let speakers = meant(&search.speaker, &known.actors);
-    let concepts = meant(&search.concept, &known.concepts);
-    let facts = meant(&search.fact, &known.all_facts());
-    let criteria = meant(&search.criterion, &known.criteria);
+    let speakers = matching_names(&search.speaker, &known.actors);
+    let concepts = matching_names(&search.concept, &known.concepts);
+    let facts = matching_names(&search.fact, &known.all_facts());
+    let criteria = matching_names(&search.criterion, &known.criteria);
     let words = Words::new(&search.text);
     let admits = |entry: &Entry, fact: &Name, named: &[Name], wanted: &Option<BTreeSet<Name>>| {
         wanted.as_ref().is_none_or(|wanted| match named {
@@ -77,12 +77,12 @@ pub fn search(library: &Library, search: &Search, limit: usize) -> Found {
     let mut summary = Vec::new();
     summary.extend(criteria.iter().flat_map(|names| definitions(library, names)));
     let rules = found.iter().filter(|entry| entry.rule.is_some()).count();
-    let strays = Some(found.len() - rules).filter(|&count| count > 0);
-    let strays = strays.map(|count| format!(", and {} that no rule uses", counted(count, "group")));
-    summary.push(Tone::Faint.of(counted(rules, "rule") + &strays.unwrap_or_default()).into());
-    let replaced = library.shelves.iter().zip(&library.replaced).filter(|it| *it.1 > 0);
-    summary.extend(replaced.map(|(shelf, &count)| {
-        let (rules, folder) = (counted(count, "rule"), &shelf.folder);
+    let unused = Some(found.len() - rules).filter(|&count| count > 0);
+    let unused = unused.map(|count| format!(", and {} that no rule uses", counted(count, "group")));
+    summary.push(Tone::Faint.of(counted(rules, "rule") + &unused.unwrap_or_default()).into());
+    let replaced = library.databases.iter().zip(&library.replaced).filter(|it| *it.1 > 0);
+    summary.extend(replaced.map(|(db, &count)| {
+        let (rules, folder) = (counted(count, "rule"), &db.folder);
         Tone::Doubtful.of(format!("A later database replaces {rules} of {folder}, by name.")).into()
     }));
     let listing = Listing::of(found, limit, |entry| {
@@ -99,8 +99,8 @@ fn key(entry: &Entry) -> String {
 
 /// Returns the index of the entry with this row key or rule name.
 pub fn find(library: &Library, wanted: &str) -> Option<usize> {
-    let stray = || library.entries.iter().rposition(|it| it.rule.is_none() && key(it) == wanted);
-    library.place_of_rule(&Name::new(wanted)).or_else(stray)
+    let unused = || library.entries.iter().rposition(|it| it.rule.is_none() && key(it) == wanted);
+    library.place_of_rule(&Name::new(wanted)).or_else(unused)
 }
 
 fn row(library: &Library, entry: &Entry, words: &Words, ways: Option<String>) -> Row {
@@ -108,14 +108,14 @@ fn row(library: &Library, entry: &Entry, words: &Words, ways: Option<String>) ->
     let line = line
         .map_or(Tone::Faint.of("no response"), |it| wording::response(it.kind.as_str(), &it.text));
     let (mark, asked) = match entry.rule {
-        Some(_) => (None, Tone::Faint.of(ways.unwrap_or_else(|| options(entry)))),
+        Some(_) => (None, Tone::Faint.of(ways.unwrap_or_else(|| speakers_and_concepts(entry)))),
         None => (Some(Mark::Warning), Tone::Doubtful.of("no rule uses this group")),
     };
     Row::new(key(entry), mark, [Tone::Plain.of(&entry.name), asked, line])
 }
 
 /// Describes who says a rule, and for which concepts.
-fn options(entry: &Entry) -> String {
+fn speakers_and_concepts(entry: &Entry) -> String {
     let or =
         |names: &[Name], any: &str| if names.is_empty() { any.to_owned() } else { some_of(names) };
     format!("{} · {}", or(&entry.speakers, "anyone"), or(&entry.concepts, "any concept"))
@@ -152,17 +152,15 @@ fn uses(library: &Library, entry: &Entry, facts: &BTreeSet<Name>) -> Vec<&'stati
 /// Shows a criterion's definition in each database that has it, if the search matches only one.
 fn definitions(library: &Library, names: &BTreeSet<Name>) -> Vec<Paragraph> {
     let Some(name) = names.first().filter(|_| names.len() == 1) else { return Vec::new() };
-    let define = |shelf: usize| {
-        let criterion = library.criterion(shelf, name)?;
+    let define = |db: usize| {
+        let criterion = library.criterion(db, name)?;
         let mut spans = vec![Tone::Strong.of(&criterion.name), Tone::Plain.of(" is ")];
         spans.extend(page::criterion_spans(criterion));
-        let shelf = &library.shelves[shelf];
-        spans.extend(
-            shelf.sources.of_criterion(name).iter().flat_map(|it| page::place_spans(shelf, it)),
-        );
+        let db = &library.databases[db];
+        spans.extend(db.sources.of_criterion(name).iter().flat_map(|it| page::place_spans(db, it)));
         Some(Paragraph::of(spans))
     };
-    (0..library.shelves.len()).filter_map(define).collect()
+    (0..library.databases.len()).filter_map(define).collect()
 }
 
 fn joined(parts: impl IntoIterator<Item = Span>, separator: &str) -> Vec<Span> {

@@ -9,7 +9,7 @@ use grs_mind::names::ASK_VERB;
 use serde::Serialize;
 
 use super::joined;
-use crate::library::{Entry, Library, Shelf};
+use crate::library::{Entry, FolderDatabase, Library};
 use crate::view::{Link, Paragraph, Span, Tone};
 use crate::wording::{self, counted, seconds};
 
@@ -29,10 +29,10 @@ pub struct Page {
 
 pub fn page(library: &Library, place: usize) -> Page {
     let entry = &library.entries[place];
-    let shelf = &library.shelves[entry.shelf];
+    let db = &library.databases[entry.db];
     let source = entry.rule.as_ref().map(|rule| rule.source.clone());
-    let source = source.or_else(|| shelf.sources.of_line(&entry.name, 0));
-    let place = source.iter().flat_map(|source| place_spans(shelf, source));
+    let source = source.or_else(|| db.sources.of_line(&entry.name, 0));
+    let place = source.iter().flat_map(|source| place_spans(db, source));
     let title = Paragraph::of([Tone::Strong.of(&entry.name)].into_iter().chain(place));
     let rule = entry.rule.as_deref();
     let memories = rule.iter().flat_map(|rule| {
@@ -50,7 +50,7 @@ pub fn page(library: &Library, place: usize) -> Page {
             ("Effects", effects.collect()),
         ]),
         is_rule: rule.is_some(),
-        row: source.map(|it| shelf.link(&it)),
+        row: source.map(|it| db.link(&it)),
     }
 }
 
@@ -63,9 +63,9 @@ fn sections<const N: usize>(sections: [(&str, Vec<Paragraph>); N]) -> Vec<Paragr
     sections.into_iter().filter(|(_, body)| !body.is_empty()).flat_map(section).collect()
 }
 
-pub(super) fn place_spans(shelf: &Shelf, source: &Source) -> [Span; 2] {
+pub(super) fn place_spans(db: &FolderDatabase, source: &Source) -> [Span; 2] {
     let place = Tone::Faint.of(format!("{} row {}", source.sheet, source.row));
-    [Tone::Plain.of("   "), place.to(shelf.link(source))]
+    [Tone::Plain.of("   "), place.to(db.link(source))]
 }
 
 fn condition_spans(condition: &Condition) -> Vec<Span> {
@@ -101,7 +101,7 @@ fn conditions(library: &Library, entry: &Entry, rule: &Rule) -> Vec<Paragraph> {
                 .extend([Tone::Plain.of(&name).to(Link::Criterion { name }), Tone::Plain.of("  ")]);
             spans.extend(
                 library
-                    .criterion(entry.shelf, &reference.criterion)
+                    .criterion(entry.db, &reference.criterion)
                     .into_iter()
                     .flat_map(criterion_spans)
                     .map(|span| span.to(None)),
@@ -126,14 +126,14 @@ fn conditions(library: &Library, entry: &Entry, rule: &Rule) -> Vec<Paragraph> {
 
 fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
     let (mut paragraphs, mut count) = (Vec::new(), 0);
-    for shelved in entry.groups.iter().map(|&place| &library.groups[place]) {
-        let (group, shelf) = (&shelved.group, &library.shelves[shelved.shelf]);
+    for group_entry in entry.groups.iter().map(|&place| &library.groups[place]) {
+        let (group, db) = (&group_entry.group, &library.databases[group_entry.db]);
         let room = LINES_SHOWN.saturating_sub(count);
         count += group.lines.len();
         let heading = group_heading(group, entry).filter(|_| room > 0);
         paragraphs.extend(heading.map(|text| Tone::Faint.of(text).into()));
         for (index, line) in group.lines.iter().enumerate().take(room) {
-            let row = shelf.sources.of_line(&group.name, index).map(|it| shelf.link(&it));
+            let row = db.sources.of_line(&group.name, index).map(|it| db.link(&it));
             let text =
                 Tone::Plain.of(wording::response(line.kind.as_str(), &line.text).text).to(row);
             let traits = Some(traits(line)).filter(|it| !it.is_empty());
@@ -211,7 +211,7 @@ fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
     let Some(rule) = &entry.rule else { return Vec::new() };
     let each = if rule.per_actor { " for each actor" } else { "" };
     let question =
-        library.shelves[entry.shelf].database.mind.questions.iter().find(|it| it.name == rule.name);
+        library.databases[entry.db].database.mind.questions.iter().find(|it| it.name == rule.name);
     let own = [
         rule.once.then(|| format!("It fires only once{each}.")),
         (!rule.cooldown.is_zero())
@@ -222,9 +222,9 @@ fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
             .map(|it| format!("It expects {}.", Listed(&it.expects, " or "))),
     ];
     let concept = |name: &Name| {
-        let shelves = library.shelves.iter().rev();
+        let databases = library.databases.iter().rev();
         let timing =
-            shelves.flat_map(|it| &it.database.concepts).find(|it| it.name == *name)?.timing;
+            databases.flat_map(|it| &it.database.concepts).find(|it| it.name == *name)?.timing;
         let parts = [
             timing.priority.map(|it| format!("priority {it}").replace("priority no", "no")),
             (!timing.cooldown.is_zero()).then(|| format!("cooldown {}", seconds(timing.cooldown))),

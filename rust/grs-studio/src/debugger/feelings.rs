@@ -82,7 +82,7 @@ impl Log {
             title: Tone::Plain.of(&it.name),
             has_members: it.has_members,
         };
-        let arrows = web.ties.iter().filter_map(|why| {
+        let arrows = web.feelings.iter().filter_map(|why| {
             let (from, to) = (place(&why.judge)?, place(&why.subject)?);
             let (label, is_inherited) = (amount(why.affinity.round()), why.inheritance().is_some());
             Some(Arrow { from, to, label, strength: why.affinity.abs() / 100.0, is_inherited })
@@ -114,9 +114,15 @@ impl Log {
             return Vec::new();
         };
         let (judge, subject) = (Name::new(judge), Name::new(subject));
-        match web.ties.iter().find(|why| why.judge == judge && why.subject == subject) {
-            Some(why) => trace(why),
-            None => web.focus().map(portrait).into_iter().flatten().chain(web.index()).collect(),
+        match web.feelings.iter().find(|why| why.judge == judge && why.subject == subject) {
+            Some(why) => feeling_details(why),
+            None => web
+                .focus()
+                .map(character_summary)
+                .into_iter()
+                .flatten()
+                .chain(web.index())
+                .collect(),
         }
     }
 }
@@ -128,22 +134,22 @@ impl Web {
 
     /// Lists each arrow as a link, since arrows may be too close together to click.
     fn index(&self) -> Vec<Paragraph> {
-        let advice = match self.ties.is_empty() {
+        let advice = match self.feelings.is_empty() {
             true => "No feelings yet.",
             false => {
                 "Choose a feeling to see why. A dashed arrow is inherited, and a dotted line leads to a parent."
             }
         };
-        let ties = self.ties.iter().map(|why| {
+        let feelings = self.feelings.iter().map(|why| {
             let link = Link::Feeling { judge: why.judge.clone(), subject: why.subject.clone() };
             let pair = Tone::Faint.of(format!("{} about {}", why.judge, why.subject)).to(link);
             Paragraph::of([pair, Tone::Plain.of("  "), amount(why.affinity)])
         });
-        [Paragraph::from(Tone::Faint.of(advice)).apart()].into_iter().chain(ties).collect()
+        [Paragraph::from(Tone::Faint.of(advice)).apart()].into_iter().chain(feelings).collect()
     }
 }
 
-fn portrait(it: &Character) -> Vec<Paragraph> {
+fn character_summary(it: &Character) -> Vec<Paragraph> {
     let kin = (!it.parents.is_empty())
         .then(|| Tone::Faint.of(format!("  in {}", Listed(&it.parents, ", "))));
     let emotion =
@@ -160,7 +166,7 @@ fn portrait(it: &Character) -> Vec<Paragraph> {
     paragraphs
 }
 
-fn trace(why: &Why) -> Vec<Paragraph> {
+fn feeling_details(why: &Why) -> Vec<Paragraph> {
     let certainty = Tone::Faint.of(format!("Certainty {}", why.certainty.round()));
     let opening = [Tone::Title.of(why.headline()), certainty].into_iter();
     let opening = opening.chain(why.inheritance().map(|line| Tone::Plain.of(line)));

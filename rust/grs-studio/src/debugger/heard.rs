@@ -37,27 +37,28 @@ impl Log {
             entry.groups.iter().for_each(|&group| users[group].push(entry));
         }
         let (mut found, mut lines, mut heard) = (Vec::new(), 0, 0);
-        for (shelved, users) in library.groups.iter().zip(&users) {
-            let count = |index: usize| self.heard.get(&shelved.keys()[index]).copied().unwrap_or(0);
-            for (index, _) in shelved.find(&all, "") {
+        for (group_entry, users) in library.groups.iter().zip(&users) {
+            let count =
+                |index: usize| self.heard.get(&group_entry.keys()[index]).copied().unwrap_or(0);
+            for (index, _) in group_entry.find(&all, "") {
                 (lines, heard) = (lines + 1, heard + usize::from(count(index) > 0));
             }
             let names = users.iter().flat_map(|it| it.speakers.iter().chain([&it.name]));
             let context: Vec<&str> =
                 names.filter(|_| !words.is_empty()).map(Name::folded).collect();
             let context = context.join(" ");
-            let counts = shelved.find(&words, &context).map(|(index, _)| (count(index), index));
+            let counts = group_entry.find(&words, &context).map(|(index, _)| (count(index), index));
             let is_hidden =
                 |count: u32| if count > 0 { filter.hides_heard } else { filter.hides_unheard };
             found.extend(
                 counts
                     .filter(|it| !is_hidden(it.0))
-                    .map(|(count, index)| (count, shelved, index, users)),
+                    .map(|(count, index)| (count, group_entry, index, users)),
             );
         }
         found.sort_by_key(|it| Reverse(it.0));
-        let listing = Listing::of(found, limit, |(count, shelved, index, users)| {
-            let line = &shelved.group.lines[index];
+        let listing = Listing::of(found, limit, |(count, group_entry, index, users)| {
+            let line = &group_entry.group.lines[index];
             let rules: Vec<Name> = users.iter().map(|entry| entry.name.clone()).collect();
             let (mark, times) = match count {
                 0 => (Mark::Neutral, Tone::Faint.of("never")),
@@ -70,8 +71,8 @@ impl Log {
                 Tone::Faint.of(speakers(users)),
                 Tone::Faint.of(some_of(&rules)),
             ];
-            let rule = rules.first().unwrap_or(&shelved.group.name);
-            Row::new(format!("{rule} {}", shelved.keys()[index]), mark, cells)
+            let rule = rules.first().unwrap_or(&group_entry.group.name);
+            Row::new(format!("{rule} {}", group_entry.keys()[index]), mark, cells)
         });
         let summary = format!("{} of {} heard", number(heard), counted(lines, "line"));
         Heard { listing, summary }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
 use super::{Company, Web};
-use crate::library::{Library, Shelf};
+use crate::library::{FolderDatabase, Library};
 
 /// Past any of these three limits, the oldest queries are dropped.
 pub const QUERIES_KEPT: usize = 5000;
@@ -65,11 +65,11 @@ pub(super) struct RuleSet {
 impl RuleSet {
     pub fn library(&self) -> &Library {
         self.library.get_or_init(|| {
-            let shelves = self.texts.iter().filter_map(|(folder, text)| {
+            let databases = self.texts.iter().filter_map(|(folder, text)| {
                 let database = stored::decode(folder, stored::FORMAT_VERSION, text).ok()?;
-                Some(Shelf::stored(folder, database.into()))
+                Some(FolderDatabase::stored(folder, database.into()))
             });
-            Library::new(shelves.collect())
+            Library::new(databases.collect())
         })
     }
 }

@@ -15,7 +15,7 @@ const MOST_OFFERS: usize = 20;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Company {
     members: Vec<Member>,
-    chosen: Option<Account>,
+    chosen: Option<PerformerDetail>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ struct Member {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Account {
+struct PerformerDetail {
     id: u64,
     why: String,
     rivals: Vec<Offer>,
@@ -70,19 +70,19 @@ impl Company {
         let chosen = all.iter().find(|it| it.0 == chosen).or(all.first());
         Self {
             members: all.iter().take(MOST_PERFORMERS).filter_map(member).collect(),
-            chosen: chosen.and_then(|&id| Account::of(engine, id)),
+            chosen: chosen.and_then(|&id| PerformerDetail::of(engine, id)),
         }
     }
 
     pub fn weigh_offers(&mut self, context: &LayerContext) {
-        if let Some(account) = &mut self.chosen {
-            let offers = grs_performer::offers(context, ActorId(account.id), MOST_OFFERS);
-            account.offers = Some(offers.into_iter().map(offer).collect());
+        if let Some(detail) = &mut self.chosen {
+            let offers = grs_performer::offers(context, ActorId(detail.id), MOST_OFFERS);
+            detail.offers = Some(offers.into_iter().map(offer).collect());
         }
     }
 }
 
-impl Account {
+impl PerformerDetail {
     fn of(engine: &Engine, id: ActorId) -> Option<Self> {
         let report = grs_performer::report(engine, id)?;
         let gaze = report.gaze.map(|(target, reason)| {
@@ -146,26 +146,26 @@ impl Log {
     /// any.
     pub fn performance(&self) -> Option<Vec<Paragraph>> {
         let company = self.company.as_ref()?;
-        let Some(account) = &company.chosen else {
+        let Some(detail) = &company.chosen else {
             return Some(vec![Tone::Faint.of("No actor in the scene has a GrsPerformer.").into()]);
         };
-        let member = company.members.iter().find(|it| it.id == account.id)?;
+        let member = company.members.iter().find(|it| it.id == detail.id)?;
         let goal = if member.goal.is_empty() { "idle" } else { &member.goal };
         let mut page = vec![
             Tone::Title.of(format!("{}: {goal}", member.name)).into(),
-            Tone::Plain.of(&account.why).into(),
+            Tone::Plain.of(&detail.why).into(),
         ];
-        page.extend(account.rivals.iter().map(Offer::paragraph));
-        page.extend((!account.steps.is_empty()).then(|| heading("Steps")));
-        page.extend(account.steps.iter().map(|(behaviour, step)| {
+        page.extend(detail.rivals.iter().map(Offer::paragraph));
+        page.extend((!detail.steps.is_empty()).then(|| heading("Steps")));
+        page.extend(detail.steps.iter().map(|(behaviour, step)| {
             item([Tone::Faint.of(format!("{behaviour}: ")), Tone::Code.of(step)])
         }));
-        page.extend(account.remark.iter().map(|remark| item([Tone::Doubtful.of(remark)])));
+        page.extend(detail.remark.iter().map(|remark| item([Tone::Doubtful.of(remark)])));
         page.extend([
             heading("Gaze"),
-            item([Tone::Plain.of(account.gaze.as_deref().unwrap_or("straight ahead"))]),
+            item([Tone::Plain.of(detail.gaze.as_deref().unwrap_or("straight ahead"))]),
         ]);
-        if let Some(offers) = &account.offers {
+        if let Some(offers) = &detail.offers {
             page.push(heading("On offer now"));
             page.extend(offers.iter().map(Offer::paragraph));
             page.extend(offers.is_empty().then(|| {

@@ -147,15 +147,15 @@ impl Record {
     }
 
     /// Describes what happened in the query, for the speaker whose rules are shown.
-    fn story(&self, verdict: Option<&Verdict>, is_first: bool) -> Vec<Paragraph> {
+    fn describe(&self, verdict: Option<&Verdict>, is_first: bool) -> Vec<Paragraph> {
         let (trace, (title, _, tone)) = (&self.trace, self.outcome().look());
         let sender = trace.sender.as_ref().map(|it| format!(", from {it}")).unwrap_or_default();
         let asked = Tone::Strong.of(format!("   {}, “{}”{sender}", self.who(), trace.concept));
-        let mut story = vec![Paragraph::of([tone.of(title), asked])];
+        let mut paragraphs = vec![Paragraph::of([tone.of(title), asked])];
         let typed = trace.asked.first.first().and_then(wording::stimulus);
-        story.extend(typed.into_iter().flatten().map(|text| Tone::Faint.of(text).into()));
-        story.extend(self.responses().into_iter().map(Paragraph::from));
-        story.extend(wording::silence(trace).map(|why| Tone::Plain.of(why).into()));
+        paragraphs.extend(typed.into_iter().flatten().map(|text| Tone::Faint.of(text).into()));
+        paragraphs.extend(self.responses().into_iter().map(Paragraph::from));
+        paragraphs.extend(wording::silence(trace).map(|why| Tone::Plain.of(why).into()));
         let mut remarks =
             Vec::from_iter(self.interruption.as_ref().map(|Interruption { at, by }| match by {
                 Some((who, rule)) => format!("Cut short at {} by {who}, with {rule}.", clock(*at)),
@@ -191,8 +191,9 @@ impl Record {
         if let more @ 1.. = trace.excused.count.saturating_sub(told + REMARKS_SHOWN) {
             remarks.push(format!("{} more could not be asked.", number(more)));
         }
-        story.extend(remarks.iter().map(|remark| Paragraph::of(with_code(remark, Tone::Faint))));
-        story
+        paragraphs
+            .extend(remarks.iter().map(|remark| Paragraph::of(with_code(remark, Tone::Faint))));
+        paragraphs
     }
 }
 
@@ -246,7 +247,7 @@ impl Log {
         let verdict =
             asked.get(speaker).and_then(|it| Verdict::new(record.rules.library(), it, chosen));
         Some(Detail {
-            headline: record.story(verdict.as_ref(), speaker == 0),
+            headline: record.describe(verdict.as_ref(), speaker == 0),
             speakers: asked.iter().map(|snapshot| snapshot.who.to_string()).collect(),
             rules: verdict.map(|it| it.rules(search, limit)).unwrap_or_default(),
         })

@@ -16,7 +16,7 @@ pub struct Web {
     pub(super) total: usize,
     /// The characters for the graph. The centre comes first, and the rest are grouped by parent.
     pub(super) drawn: Vec<Character>,
-    pub(super) ties: Vec<Why>,
+    pub(super) feelings: Vec<Why>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,7 +76,7 @@ impl Web {
                 why.basis != Basis::Nothing || why.affinity != 0.0 || !why.causes.is_empty();
             let is_shown =
                 centre.map_or(why.inheritance().is_none(), |it| it == judge || it == subject);
-            web.ties.extend((is_felt && is_shown && judge != subject).then_some(why));
+            web.feelings.extend((is_felt && is_shown && judge != subject).then_some(why));
         }
         Ok(web)
     }

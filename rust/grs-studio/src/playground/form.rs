@@ -92,7 +92,7 @@ impl Playground {
         let value = (!text.trim().is_empty())
             .then(|| read(self.kind_of(fact, self.usage().get(fact)), text.trim()));
         let holder = self.seen(fact).map_or_else(|| self.holder_of(fact), |(_, holder)| holder);
-        self.give(fact.clone(), value.clone().and_then(Result::ok), holder);
+        self.store_fact(fact.clone(), value.clone().and_then(Result::ok), holder);
         if let Some(Err(why)) = value {
             self.refused
                 .insert(fact.clone(), (text.to_owned(), wording::with_quotes(&sentence(&why))));
@@ -101,7 +101,7 @@ impl Playground {
 
     pub fn set_holder(&mut self, fact: &Name, holder: Holder) {
         if !self.is_supplied(fact) {
-            self.give(fact.clone(), self.seen(fact).map(|(value, _)| value), holder);
+            self.store_fact(fact.clone(), self.seen(fact).map(|(value, _)| value), holder);
         }
     }
 
@@ -216,8 +216,7 @@ impl Playground {
 
     /// Returns a fact's declared type, or else the type that all tests of it agree on.
     fn kind_of(&self, fact: &Name, usage: Option<&Usage>) -> Option<FactKind> {
-        let mut declared =
-            self.library.shelves.iter().rev().flat_map(|shelf| &shelf.database.facts);
+        let mut declared = self.library.databases.iter().rev().flat_map(|db| &db.database.facts);
         let declared = declared.find(|it| it.name == *fact).and_then(|it| it.kind);
         let supplied = supplied::all().into_iter().find(|it| it.0 == fact).map(|it| it.1);
         supplied.or(declared).or_else(|| {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 pub use form::{Field, Holder};
 use grs_core::{ActorId, Name, Origin, Refusal, Snapshot, StoreId, Time, Value, supplied};
-use play::Listener;
+use play::TranscriptWriter;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -20,13 +20,13 @@ use crate::view::{Listing, Paragraph, Tone};
 use crate::wording::{self, counted, seconds, some_of, with_code};
 
 /// The speaker while no name is given, and the actor who answers if the sheets name nobody else.
-const STAND_INS: [&str; 2] = ["Someone", "Someone else"];
+const FILLER_ACTORS: [&str; 2] = ["Someone", "Someone else"];
 const MOST_ACTORS: usize = 200;
 const LINES_SHOWN: usize = 3;
 
 pub struct Playground {
     library: Rc<Library>,
-    host: HeadlessHost<Listener>,
+    host: HeadlessHost<TranscriptWriter>,
     /// The seed goes up at each fresh start, so that other lines are drawn.
     seed: u64,
     speaker: Name,
@@ -34,7 +34,7 @@ pub struct Playground {
     /// The text that is typed at the speaker's mind.
     text: String,
     /// The speaker's actor, if the sheets do not name it. It is removed when the speaker changes.
-    guest: Option<ActorId>,
+    temporary_speaker: Option<ActorId>,
     /// The facts that the user typed, which a fresh start sets again.
     given: Vec<Given>,
     /// Where each fact is stored, if that was chosen.
@@ -76,10 +76,10 @@ impl Playground {
             speaker: name(first.map(|entry| &entry.speakers)),
             concept: name(first.map(|entry| &entry.concepts)),
             library,
-            host: HeadlessHost::empty(seed, Listener::default()),
+            host: HeadlessHost::empty(seed, TranscriptWriter::default()),
             seed,
             text: String::new(),
-            guest: None,
+            temporary_speaker: None,
             given: Vec::new(),
             holders: FxHashMap::default(),
             refused: FxHashMap::default(),
@@ -113,22 +113,22 @@ impl Playground {
     /// Forgets all that was said and remembered, but keeps the facts that the user typed.
     pub fn start_afresh(&mut self) {
         self.seed = self.seed.wrapping_add(1);
-        self.host = HeadlessHost::empty(self.seed, Listener::default());
+        self.host = HeadlessHost::empty(self.seed, TranscriptWriter::default());
         self.transcript.clear();
-        for shelf in &self.library.shelves {
+        for db in &self.library.databases {
             // The error is ignored here, since the view reports that the library does not link.
-            _ = self.host.load(&shelf.folder, shelf.database.clone());
+            _ = self.host.load(&db.folder, db.database.clone());
         }
         let cast = &self.library.vocabulary.actors;
         cast.iter().take(MOST_ACTORS).for_each(|name| _ = self.host.actor(name));
         if cast.len() < 2 {
-            self.host.actor(&STAND_INS[1].into());
+            self.host.actor(&FILLER_ACTORS[1].into());
         }
         let speaker = self.speaker.clone();
-        self.guest = None;
+        self.temporary_speaker = None;
         for Given { fact, value, holder, speaker } in std::mem::take(&mut self.given) {
             self.set_speaker(speaker);
-            self.give(fact, Some(value), holder);
+            self.store_fact(fact, Some(value), holder);
         }
         self.set_speaker(speaker);
     }
@@ -140,14 +140,17 @@ impl Playground {
 
     fn set_speaker(&mut self, speaker: Name) {
         self.speaker = speaker;
-        self.guest.take().into_iter().for_each(|guest| self.host.remove_actor(guest));
+        self.temporary_speaker
+            .take()
+            .into_iter()
+            .for_each(|temporary_speaker| self.host.remove_actor(temporary_speaker));
         if self.host.runtime.find_actor(&self.host, &self.speaker_name()).is_none() {
-            self.guest = Some(self.actor());
+            self.temporary_speaker = Some(self.actor());
         }
     }
 
     fn speaker_name(&self) -> Name {
-        if self.speaker.is_empty() { STAND_INS[0].into() } else { self.speaker.clone() }
+        if self.speaker.is_empty() { FILLER_ACTORS[0].into() } else { self.speaker.clone() }
     }
 
     fn actor(&self) -> ActorId {
@@ -156,7 +159,7 @@ impl Playground {
 
     /// Stores a fact's value with `holder`, and erases it from the other holders. `None` erases it
     /// from all.
-    fn give(&mut self, fact: Name, value: Option<Value>, holder: Holder) {
+    fn store_fact(&mut self, fact: Name, value: Option<Value>, holder: Holder) {
         let is_seen = |it: &Given| it.holder != Holder::Speaker || it.speaker == self.speaker;
         self.given.retain(|it| it.fact != fact || !is_seen(it));
         let stores =
@@ -214,7 +217,7 @@ impl Playground {
         self.text = self.text_for(entry);
         for (fact, value) in self.example(entry) {
             let holder = self.holder_of(&fact);
-            self.give(fact, Some(value), holder);
+            self.store_fact(fact, Some(value), holder);
         }
     }
 
@@ -237,7 +240,7 @@ impl Playground {
                     && form::is_settable(fact)
                     && !is_as_here;
                 if let Some(holder) = Holder::of(*origin).filter(|_| is_wanted) {
-                    self.give(fact.clone(), Some(value.clone()), holder);
+                    self.store_fact(fact.clone(), Some(value.clone()), holder);
                 }
             }
         }
@@ -297,7 +300,7 @@ impl Playground {
                     vec![Tone::Title.of(format!("Chance decides between {}", some_of(tied))).into()]
                 }
             };
-        if self.host.audience.borrow().has_played {
+        if self.host.observer.borrow().has_played {
             paragraphs[0].spans.insert(0, Tone::Faint.of("Next time:  "));
         }
         if let Some(Refusal::CoolingDown(left)) = refusal {

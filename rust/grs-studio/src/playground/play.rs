@@ -8,7 +8,7 @@ use grs_social::{Change, Changes};
 use rustc_hash::FxHashMap;
 
 use super::Playground;
-use crate::headless_host::Audience;
+use crate::headless_host::Observer;
 use crate::view::{Link, Paragraph, Span, Tone};
 use crate::wording::{self, clock, counted, seconds, sentence, with_code};
 
@@ -21,7 +21,7 @@ const MOST_PARAGRAPHS: usize = 600;
 const MANUAL_SECONDS: f64 = 2.0;
 
 #[derive(Default)]
-pub(super) struct Listener {
+pub(super) struct TranscriptWriter {
     pub has_played: bool,
     heard: Vec<Paragraph>,
     queries: usize,
@@ -32,7 +32,7 @@ pub(super) struct Listener {
     erased: Vec<Name>,
 }
 
-impl Audience for Listener {
+impl Observer for TranscriptWriter {
     const WANTS_TRACES: bool = true;
 
     fn trace(&mut self, trace: Trace) {
@@ -48,7 +48,7 @@ impl Audience for Listener {
         }
     }
 
-    fn hear(&mut self, now: Time, event: Event) {
+    fn on_event(&mut self, now: Time, event: Event) {
         match event {
             Event::Problem(problem) => {
                 let text = with_code(&sentence(&problem.to_string()), Tone::Doubtful);
@@ -58,8 +58,8 @@ impl Audience for Listener {
                 let owner = self.owners.get(&store).map_or("The world", Name::as_str);
                 self.heard.push(stamped(now, [Tone::Good.of(format!("{owner} forgets {name}."))]));
             }
-            Event::LayerEvent(_, news) => {
-                let lines = described(&*news).into_iter().take(MOST_CHANGES);
+            Event::LayerEvent(_, event) => {
+                let lines = describe_layer_event(&*event).into_iter().take(MOST_CHANGES);
                 self.heard
                     .extend(lines.map(|line| Paragraph::from(Tone::Good.of(line)).indented()));
             }
@@ -69,15 +69,15 @@ impl Audience for Listener {
 }
 
 /// Describes the changes of mood or feelings in a layer's event.
-fn described(news: &dyn Any) -> Vec<String> {
+fn describe_layer_event(event: &dyn Any) -> Vec<String> {
     if let Some(Reaction { mood, delta, face, .. }) =
-        news.downcast_ref::<Reaction>().filter(|it| it.delta != 0.0)
+        event.downcast_ref::<Reaction>().filter(|it| it.delta != 0.0)
     {
         let face =
             if face.is_empty() { String::new() } else { format!(", and the face is {face}") };
         return vec![format!("The mood moves by {delta:+} to {mood}{face}.")];
     }
-    let changes = news.downcast_ref::<Changes>().into_iter().flat_map(|changes| &changes.0);
+    let changes = event.downcast_ref::<Changes>().into_iter().flat_map(|changes| &changes.0);
     changes.map(Change::to_string).collect()
 }
 
@@ -130,27 +130,27 @@ impl Playground {
             self.advance(left.seconds());
         }
         self.with_prompt(|prompt| self.host.send(self.actor(), prompt));
-        while self.host.audience.get_mut().queries < MOST_QUERIES && self.take_turn() {}
+        while self.host.observer.get_mut().queries < MOST_QUERIES && self.advance_to_next_turn() {}
         if self.host.runtime.with(|engine| engine.time_to_next_turn().is_some()) {
             let text =
                 format!("Stopped after {}: the replies go on.", counted(MOST_QUERIES, "turn"));
-            self.host.audience.get_mut().heard.push(Tone::Doubtful.of(text).into());
+            self.host.observer.get_mut().heard.push(Tone::Doubtful.of(text).into());
         }
         self.host.runtime.update(&self.host, grs_core::Engine::stop_all);
-        self.write_down();
+        self.flush_transcript();
     }
 
     pub fn wait(&mut self, seconds_to_wait: f64) {
         let Some(span) = Time::from_seconds(seconds_to_wait) else { return };
         let now = self.host.runtime.with(|engine| engine.clock());
         let text = Tone::Faint.of(format!("{} pass.", seconds(span)));
-        self.host.audience.get_mut().heard.push(stamped(now, [text]));
+        self.host.observer.get_mut().heard.push(stamped(now, [text]));
         self.advance(span.seconds());
-        self.write_down();
+        self.flush_transcript();
     }
 
     /// Advances until the next actor can speak. Returns false if nothing was left to happen.
-    fn take_turn(&mut self) -> bool {
+    fn advance_to_next_turn(&mut self) -> bool {
         let (next, playing) = self.host.runtime.with(|engine| {
             let playing = engine.present_actors().into_iter().filter(|&it| engine.is_playing(it));
             (engine.time_to_next_turn(), playing.collect::<Vec<_>>())
@@ -170,23 +170,23 @@ impl Playground {
 
     fn advance(&mut self, seconds: f64) {
         let host = &self.host;
-        host.audience.borrow_mut().owners = host.runtime.with(|engine| {
+        host.observer.borrow_mut().owners = host.runtime.with(|engine| {
             let owner = |id| Some((engine.actor_store(id)?, engine.actor_name(id)?.clone()));
             engine.present_actors().into_iter().filter_map(owner).collect()
         });
         let go_on = || {
-            let mut listener = host.audience.borrow_mut();
-            listener.erased.clear();
-            listener.queries < MOST_QUERIES
+            let mut writer = host.observer.borrow_mut();
+            writer.erased.clear();
+            writer.queries < MOST_QUERIES
         };
         go_on();
         host.runtime.advance(host, seconds, go_on);
     }
 
-    fn write_down(&mut self) {
-        let listener = self.host.audience.get_mut();
-        listener.queries = 0;
-        let mut heard = std::mem::take(&mut listener.heard).into_iter();
+    fn flush_transcript(&mut self) {
+        let writer = self.host.observer.get_mut();
+        writer.queries = 0;
+        let mut heard = std::mem::take(&mut writer.heard).into_iter();
         self.transcript.extend(heard.next().map(Paragraph::apart).into_iter().chain(heard));
         self.transcript.drain(..self.transcript.len().saturating_sub(MOST_PARAGRAPHS));
     }

@@ -48,7 +48,7 @@ impl Playground {
     }
 
     fn words_of(&self, tag: &Name) -> impl Iterator<Item = &grs_core::database::mind::Word> {
-        let tags = self.library.shelves.iter().flat_map(|shelf| &shelf.database.mind.tags);
+        let tags = self.library.databases.iter().flat_map(|db| &db.database.mind.tags);
         tags.filter(move |it| it.name == *tag).flat_map(|it| &it.words)
     }
 

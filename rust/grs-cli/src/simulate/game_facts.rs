@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// How many times to try for values that give a comparison between two facts the wanted result.
 const ATTEMPTS: usize = 20;
 
-pub struct Situations {
+pub struct GameFacts {
     /// The values that each of the game's facts may take. `None` leaves it missing or at its
     /// default.
     values: FxHashMap<Name, Vec<Option<Value>>>,
@@ -26,7 +26,7 @@ pub struct Situations {
     comparisons: FxHashMap<Name, Arc<Condition>>,
 }
 
-impl Situations {
+impl GameFacts {
     pub fn new(database: &Database, logic: &Logic, fixed: &[(Name, Value)]) -> Self {
         let writes =
             database.rules.iter().flat_map(|it| it.actor_writes.iter().chain(&it.world_writes));
@@ -78,7 +78,7 @@ impl Situations {
 
     /// Gives each unknown fact that the rule copies its own placeholder as a value, such as
     /// `{attacker}`.
-    pub fn stand_ins(&self, rule: &Rule) -> impl Iterator<Item = (Name, Value)> {
+    pub fn placeholders(&self, rule: &Rule) -> impl Iterator<Item = (Name, Value)> {
         let unknown = rule.facts_copied().filter(|fact| self.unknown.contains(fact));
         unknown.map(|fact| (fact.clone(), Value::text(&format!("{{{fact}}}"))))
     }
@@ -104,7 +104,7 @@ impl Situations {
         }
     }
 
-    pub fn meeting(&self, demands: &Demands, random: &mut Pcg32) -> Vec<(Name, Value)> {
+    pub fn satisfying(&self, demands: &Demands, random: &mut Pcg32) -> Vec<(Name, Value)> {
         let facts = demands.iter().filter_map(|(fact, wanted)| {
             let fits = |value: &&Option<Value>| {
                 wanted.contains(value.as_ref().or(self.defaults.get(fact)))
@@ -121,7 +121,7 @@ impl Situations {
             facts.filter(|(it, _)| !self.comparisons.contains_key(it)).collect();
         for (name, wanted) in demands.iter() {
             if let Some(comparison) = self.comparisons.get(name) {
-                self.settle(
+                self.satisfy_comparison(
                     comparison,
                     wanted.contains(Some(&Value::Bool(true))),
                     &mut facts,
@@ -145,7 +145,7 @@ impl Situations {
             facts.partition(|fact| self.comparisons.contains_key(fact));
         let mut facts = plain.into_iter().filter_map(|it| self.draw(it, random)).collect();
         for name in compared {
-            self.settle(&self.comparisons[name], random.random(), &mut facts, random);
+            self.satisfy_comparison(&self.comparisons[name], random.random(), &mut facts, random);
         }
         facts
     }
@@ -155,7 +155,7 @@ impl Situations {
     }
 
     /// Adds the facts that a comparison lacks, with values that give the wanted result if possible.
-    fn settle(
+    fn satisfy_comparison(
         &self,
         comparison: &Condition,
         wanted: bool,
