@@ -12,6 +12,7 @@ mod starting;
 mod stories;
 mod testing;
 mod translations;
+mod writing;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -33,7 +33,7 @@ pub fn write(folder: &Path, layout: Layout) -> Result<Vec<PathBuf>, StarterError
         return Err(StarterError { path, cause });
     }
     let write = |(path, bytes): (PathBuf, Vec<u8>)| match std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(&path, bytes))
+        .and_then(|()| grs_import::write_file(&path, &bytes))
     {
         Ok(()) => Ok(path),
         Err(error) => Err(StarterError { path, cause: format!("this cannot be written: {error}") }),
