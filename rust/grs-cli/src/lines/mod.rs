@@ -8,6 +8,7 @@ mod po;
 mod project;
 mod stale;
 mod translations;
+mod unused;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -24,6 +25,7 @@ use grs_import::path_text;
 use grs_studio::vocabulary::unknown;
 use project::{Audio, Project};
 use stale::Stale;
+use unused::Unused;
 
 const ON_SCREEN: &str = "on screen";
 
@@ -65,6 +67,7 @@ pub struct Lines {
     without_audio: usize,
     without_id: usize,
     stale_translations: Vec<Stale>,
+    unused_translations: Vec<Unused>,
     /// Notes on translation files that GRS or Godot cannot read as intended.
     notes: Vec<String>,
     written: Vec<String>,
@@ -111,7 +114,8 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
     let project = Project::around(&sheets);
     let texts: Vec<&ScriptLine> = script.lines.iter().filter(|it| it.is_text()).collect();
 
-    let (catalogues, notes) = translations::read(&project, &arguments.translations)?;
+    let (catalogues, mut notes) = translations::read(&project, &arguments.translations)?;
+    notes.extend(unused::file_notes(&texts, &catalogues));
     let mut written = Vec::new();
     if arguments.accept_translations {
         written.push(lockfile::write(&sheets.folder, &texts, &catalogues)?);
@@ -127,7 +131,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
     let chosen: Vec<_> = script.lines.iter().filter(is_chosen).collect();
     let contexts = Contexts::new(&script);
     let mut parts: BTreeMap<(bool, bool, Option<&Name>), Vec<Take>> = BTreeMap::new();
-    let mut stale_translations = Vec::new();
+    let (mut stale_translations, mut unused_translations) = (Vec::new(), Vec::new());
     for &entry in chosen.iter().filter(|it| it.is_text()) {
         let stale = stale.remove(&entry.key).unwrap_or_default();
         for speaker in entry.speakers.iter().filter(|it| is_wanted(it)).map(Option::as_ref) {
@@ -150,6 +154,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
             );
         }
         stale_translations.extend(stale);
+        unused_translations.extend(unused::find(entry, &catalogues));
     }
     let speakers = parts.into_iter().map(|((is_on_screen, _, name), lines)| SpeakerLines {
         speaker: name
@@ -175,6 +180,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
         without_audio: spoken().filter(|it| it.line.audio.is_empty()).count(),
         without_id: spoken().filter(|it| it.line.id.is_none()).count(),
         stale_translations,
+        unused_translations,
         notes,
         written: written.iter().map(|path| path_text(path)).collect(),
         prints_script: written.is_empty(),
@@ -223,6 +229,10 @@ impl Report for Lines {
             page.heading(BAD, format!("Stale translations: {}", self.stale_translations.len()));
         }
         self.stale_translations.iter().for_each(|it| page.line(format!("  {it}")));
+        if let count @ 1.. = self.unused_translations.len() {
+            page.heading(DOUBTFUL, format!("Translations that the game will not use: {count}"));
+        }
+        self.unused_translations.iter().for_each(|it| page.line(format!("  {it}")));
         self.notes.iter().for_each(|note| page.heading(DOUBTFUL, format!("note: {note}")));
 
         let is_spoken = |take: &&Take| take.audio_status != Audio::Unspoken;

@@ -10,11 +10,23 @@ use crate::failure::Failure;
 use grs_import::path_text;
 
 /// One file's translations into one language.
+#[derive(Default)]
 pub struct Catalogue {
     pub file: String,
     pub locale: String,
     /// The translations, each keyed by a line's id or its text.
     pub messages: BTreeMap<String, Message>,
+    /// Why the game will not use all or part of an entry, by the entry's key.
+    pub unused: BTreeMap<String, String>,
+    /// What goes wrong with the file as a whole when Godot loads it.
+    pub warning: Option<String>,
+}
+
+impl Catalogue {
+    /// Whether the file has an entry with this key that is not obsolete.
+    pub fn has_entry(&self, key: &str) -> bool {
+        self.unused.contains_key(key) || self.messages.get(key).is_some_and(|it| !it.is_obsolete)
+    }
 }
 
 #[derive(Default)]
@@ -46,7 +58,7 @@ pub fn read(
                 return Err(Failure::Usage(format!("{file} {cause}")));
             }
             Ok(found) => catalogues.extend(found),
-            Err(cause) => notes.push(format!("{file} was passed over: {cause}")),
+            Err(cause) => notes.push(format!("{file} was skipped: {cause}")),
         }
     }
     Ok((catalogues, notes))
@@ -56,8 +68,8 @@ fn read_file(path: &Path, file: &str) -> Result<Vec<Catalogue>, String> {
     let text = || std::fs::read(path).map(grs_import::decode_text).map_err(|it| it.to_string());
     if has_extension(path, &["po"]) {
         let locale = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut catalogue = Catalogue { file: file.to_owned(), locale, messages: BTreeMap::new() };
-        po::read(&text()?, &mut catalogue).map_err(|line| format!("line {line} makes no sense"))?;
+        let mut catalogue = Catalogue { file: file.to_owned(), locale, ..Catalogue::default() };
+        po::read(&text()?, &mut catalogue)?;
         return Ok(vec![catalogue]);
     }
     match has_extension(path, &["csv"]).then(|| delimiter(path)).flatten() {
@@ -100,7 +112,12 @@ fn table(text: &str, delimiter: u8, file: &str) -> csv::Result<Vec<Catalogue>> {
             Some((row.get(0)?.replace("\r\n", "\n"), Message { text, ..Message::default() }))
         };
         let messages = rows.iter().filter_map(message).collect();
-        Catalogue { file: file.to_owned(), locale: locale.to_owned(), messages }
+        Catalogue {
+            file: file.to_owned(),
+            locale: locale.to_owned(),
+            messages,
+            ..Catalogue::default()
+        }
     };
     Ok(locales.map(catalogue).collect())
 }
