@@ -84,10 +84,10 @@ fn a_written_script_holds_no_formula_and_stays_in_its_folder() {
 #[test]
 fn a_script_replaces_an_earlier_one_only_if_told_to_and_a_sheet_never() {
     let desk = Desk::with(&[("Em.csv", RULES)]);
-    desk.expect("lines --out . --replace", 1, &["Em.csv: this is no recording script"]);
+    desk.expect("lines --out . --replace", 1, &["Em.csv: this file is not a recording script"]);
     assert!(desk.read("Em.csv") == RULES && !desk.path("Bo.csv").exists());
     desk.expect("new book/game.xlsx", 0, &[]);
-    desk.expect("lines --out book/game.xlsx", 1, &["no recording script"]);
+    desk.expect("lines --out book/game.xlsx", 1, &["not a recording script"]);
     for path in ["all.csv", "all.xlsx"] {
         desk.expect(&format!("lines --out {path}"), 0, &[]);
         desk.expect(&format!("lines --out {path}"), 1, &["may have notes in it"]);

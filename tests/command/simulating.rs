@@ -83,7 +83,7 @@ fn the_page_has_charts_and_shows_a_writers_text_as_text() {
             && page.contains("Twice now.")
     );
     assert!(!page.contains("<script") && !page.contains("http:") && !page.contains("https:"));
-    desk.expect("simulate --html rules.csv", 2, &["is no web page"]);
+    desk.expect("simulate --html rules.csv", 2, &["is not a web page"]);
 }
 
 #[test]

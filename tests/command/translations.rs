@@ -87,7 +87,7 @@ fn once_accepted_a_translation_is_stale_until_it_changes_whatever_the_comments_s
 fn a_broken_file_is_named_and_passed_over() {
     let desk = project("fr.po", "msgid \"a\"\nmsgstr \"\n");
     desk.expect("lines talk", 0, &["fr.po was skipped: line 2 lacks a quotation mark"]);
-    desk.expect("lines talk --translations talk/rules.csv", 2, &["is no .po file"]);
+    desk.expect("lines talk --translations talk/rules.csv", 2, &["is neither a .po file nor"]);
 }
 
 const HEADER: &str = "msgid \"\"\nmsgstr \"\"\n\"Language: fr\\n\"\n";

@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
     if previous.as_deref().is_some_and(|text| !stored::is_generated(text)) {
         return Err(Failure::file(
             &path,
-            "GRS did not write this, and it is in the way; move or rename it",
+            "GRS did not write this file, but needs its name for the database; move or rename it",
         ));
     }
     let status = match stored::updated_text(&database, previous.as_deref()) {

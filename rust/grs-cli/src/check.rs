@@ -28,7 +28,7 @@ pub struct Arguments {
 fn warning(text: &str) -> Result<Code, String> {
     Code::parse(text).filter(|&code| Code::warnings().any(|it| it == code)).ok_or_else(|| {
         let codes: Vec<&str> = Code::warnings().map(Code::as_str).collect();
-        format!("the warnings are {}", codes.join(", "))
+        format!("the warning codes are {}", codes.join(", "))
     })
 }
 

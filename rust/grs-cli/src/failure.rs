@@ -32,7 +32,7 @@ impl From<LinkError> for Failure {
 
 impl Failure {
     pub fn cannot_ask(who: &Name) -> Self {
-        Self::Usage(format!("`{who}` cannot be asked"))
+        Self::Usage(format!("no query can be sent to the actor `{who}`"))
     }
 
     pub fn file(path: &Path, cause: impl Into<String>) -> Self {

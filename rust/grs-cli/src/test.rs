@@ -150,7 +150,8 @@ impl TestRunner<'_> {
                 }
             }));
             if best.iter().any(is_expected) {
-                messages.push(format!("if any of them will do, write {}", Listed(best, "|")));
+                messages
+                    .push(format!("if any of these rules will do, write {}", Listed(best, "|")));
             }
         }
         messages
@@ -205,7 +206,7 @@ fn describe_result(best: &[Name], why: &Explanation) -> String {
         }
         [] => why.mistype.as_ref().map_or("no rule fires".into(), ToString::to_string),
         offered if why.selection == Selection::Every => {
-            format!("the offer is {}", Listed(offered, ", "))
+            format!("the options on offer are {}", Listed(offered, ", "))
         }
         [winner] => format!("{winner} wins"),
         tied => format!("chance decides between {}", Listed(tied, ", ")),

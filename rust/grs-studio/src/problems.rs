@@ -118,8 +118,10 @@ pub fn detail(project: &Project, key: usize) -> Option<Detail> {
     paragraphs
         .extend(problem.help.iter().map(|it| Paragraph::of(with_code(&sentence(it), Tone::Plain))));
     if !problem.is_error && problem.row > 0 {
-        let advice =
-            format!("If it is meant, write `{}` in an `allow` column on this row.", problem.code);
+        let advice = format!(
+            "If this is intended, write `{}` in an `allow` column on this row.",
+            problem.code
+        );
         paragraphs.push(Paragraph::of(with_code(&advice, Tone::Faint)));
     }
     let Problem { folder, sheet, row, column, .. } = problem.clone();

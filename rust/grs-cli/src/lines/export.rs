@@ -48,11 +48,14 @@ pub fn write(
         titles(parts).into_iter().zip(parts).map(file).collect::<Result<_, Failure>>()?
     };
     if let Some((path, _)) = contents.iter().find(|(path, _)| is_other_file(path)) {
-        return Err(Failure::file(path, "this is no recording script, so it is not replaced"));
+        return Err(Failure::file(
+            path,
+            "this file is not a recording script, so it was left alone; choose another name",
+        ));
     }
     if let Some((path, _)) = contents.iter().find(|(path, _)| path.exists() && !may_replace) {
-        let cause =
-            "this is already there, and may have notes in it; give --replace, or another name";
+        let cause = "this script already exists, and may have notes in it; \
+             add --replace to overwrite it, or choose another name";
         return Err(Failure::file(path, cause));
     }
     contents.into_iter().map(|(path, bytes)| files::write(&path, bytes).map(|()| path)).collect()

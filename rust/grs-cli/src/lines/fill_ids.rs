@@ -44,7 +44,10 @@ impl Report for Filled {
         }
         for Count { file, ids } in &self.left_blank {
             page.styled(DOUBTFUL, format!("{file} has {}", counted(*ids, "blank id")));
-            page.line("  GRS cannot save a workbook without loss. Type ids, or copy those that `grs lines` shows.");
+            page.line(
+                "  GRS does not write to workbooks, since formatting could be lost. \
+                 Type the ids yourself, or copy those that `grs lines` shows.",
+            );
         }
         if self.filled.is_empty() && self.left_blank.is_empty() {
             page.styled(GOOD, "Every response has an id");

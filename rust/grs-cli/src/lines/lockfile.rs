@@ -37,7 +37,7 @@ pub fn read(folder: &Path) -> Result<Lockfile, Failure> {
     };
     match serde_json::from_str::<Lockfile>(&grs_import::decode_text(bytes)) {
         Ok(lockfile) if lockfile.version <= VERSION => Ok(lockfile),
-        Ok(_) => Err(Failure::file(&path, "this is from a newer GRS; update it")),
+        Ok(_) => Err(Failure::file(&path, "a newer version of GRS wrote this file; update GRS")),
         Err(error) => {
             Err(Failure::file(&path, format!("this is damaged: {error}; mend or delete it")))
         }

@@ -255,7 +255,8 @@ impl Report for Lines {
         if self.without_id > 0 {
             let count = counted(self.without_id, "line");
             page.line(format!(
-                "The id of {count} changes with the text. --fill-ids makes it last."
+                "The `id` cell is blank for {count}, so rewording changes the id. \
+                 --fill-ids writes permanent ids."
             ));
         }
         self.written.iter().for_each(|file| page.styled(GOOD, format!("Wrote {file}")));

@@ -54,7 +54,8 @@ pub fn read(
         let file = path_text(path.strip_prefix(&project.top).unwrap_or(&path));
         match read_file(&path, &file) {
             Ok(found) if found.is_empty() && paths.contains(&path) => {
-                let cause = "is no .po file, and no .csv file with a header such as `keys,en,fr`";
+                let cause =
+                    "is neither a .po file nor a .csv file with a header such as `keys,en,fr`";
                 return Err(Failure::Usage(format!("{file} {cause}")));
             }
             Ok(found) => catalogues.extend(found),

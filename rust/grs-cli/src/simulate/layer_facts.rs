@@ -28,8 +28,7 @@ impl<'a> LayerFacts<'a> {
         }
     }
 
-    /// Adds the layers' facts to an event. `target_rule` is the rule that the event should match, if
-    /// any.
+    /// Adds the layers' facts to an event. `target_rule` is the rule that it should match, if any.
     pub fn complete(
         &self,
         event: &mut GameEvent,

@@ -30,8 +30,9 @@ const RUNAWAY_QUERIES: usize = 200_000;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Three events in four are event_facts so that one of their concept's rules could match. \
-    The fourth has a random speaker and random facts. What rules write is left to them."
+    after_help = "In three events out of four, the speaker and the facts are chosen so that one \
+    of the concept's rules could match. In the fourth, they are random. Facts that rules write \
+    are never made up."
 )]
 pub struct Arguments {
     #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
@@ -79,7 +80,10 @@ fn share(text: &str) -> Result<(Name, f64), &'static str> {
 
 pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     if let Some(path) = arguments.html.as_ref().filter(|it| !html::may_write(it)) {
-        return Err(Failure::Usage(format!("{} is there, and is no web page", path_text(path))));
+        return Err(Failure::Usage(format!(
+            "{} exists and is not a web page; choose a name that ends in .html",
+            path_text(path)
+        )));
     }
     let sheets = SheetFolder::at(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;

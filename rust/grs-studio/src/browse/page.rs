@@ -112,13 +112,17 @@ fn conditions(library: &Library, entry: &Entry, rule: &Rule) -> Vec<Paragraph> {
     let mut paragraphs: Vec<Paragraph> = rule.terms.iter().map(term).collect();
     let remarks = [
         (rule.terms.is_empty(), Tone::Plain, "Always."),
-        (entry.demands.is_none(), Tone::Bad, "These can never all hold."),
+        (entry.demands.is_none(), Tone::Bad, "These conditions can never all be true at once."),
         (
             rule.tier == Tier::First,
             Tone::Faint,
-            "It goes before other rules, whatever their scores.",
+            "This rule goes before other rules, whatever their scores.",
         ),
-        (rule.tier == Tier::Last, Tone::Faint, "It goes after other rules, whatever their scores."),
+        (
+            rule.tier == Tier::Last,
+            Tone::Faint,
+            "This rule goes after other rules, whatever their scores.",
+        ),
     ];
     paragraphs.extend(remarks.iter().filter(|it| it.0).map(|(_, tone, text)| tone.of(text).into()));
     paragraphs
@@ -148,7 +152,7 @@ fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
         more.map(|it| Tone::Faint.of(format!("… and {}", counted(it, "more line"))).into()),
     );
     if entry.groups.is_empty() {
-        paragraphs.push(Tone::Faint.of("Nothing. It fires silently.").into());
+        paragraphs.push(Tone::Faint.of("Nothing. This rule fires silently.").into());
     }
     paragraphs
 }
@@ -213,13 +217,16 @@ fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
     let question =
         library.databases[entry.db].database.mind.questions.iter().find(|it| it.name == rule.name);
     let own = [
-        rule.once.then(|| format!("It fires only once{each}.")),
-        (!rule.cooldown.is_zero())
-            .then(|| format!("It cools down for {}{each}.", wording::lifetime(rule.cooldown))),
-        question.map(|it| format!("It stays open for {}.", counted(it.turns as usize, "turn"))),
+        rule.once.then(|| format!("This rule fires only once{each}.")),
+        (!rule.cooldown.is_zero()).then(|| {
+            format!("This rule cools down for {}{each}.", wording::lifetime(rule.cooldown))
+        }),
+        question.map(|it| {
+            format!("This question stays open for {}.", counted(it.turns as usize, "turn"))
+        }),
         question
             .filter(|it| !it.expects.is_empty())
-            .map(|it| format!("It expects {}.", Listed(&it.expects, " or "))),
+            .map(|it| format!("This question expects {}.", Listed(&it.expects, " or "))),
     ];
     let concept = |name: &Name| {
         let databases = library.databases.iter().rev();

@@ -160,7 +160,7 @@ impl Record {
             Vec::from_iter(self.interruption.as_ref().map(|Interruption { at, by }| match by {
                 Some((who, rule)) => format!("Cut short at {} by {who}, with {rule}.", clock(*at)),
                 None => {
-                    format!("Stopped at {} by the game, or by the speaker's leaving.", clock(*at))
+                    format!("Stopped at {} by the game, or because the speaker left.", clock(*at))
                 }
             }));
         if let Some(verdict) = verdict {
@@ -273,14 +273,18 @@ impl Log {
             matching.filter_map(|rule| Some(format!("{}: {}.", rule.name, rule.block.as_ref()?)));
         differences.extend(blocked.take(REMARKS_SHOWN));
         if !snapshot.uncomputed.is_empty() {
-            differences
-                .push(format!("It never computed {}.", wording::some_of(&snapshot.uncomputed)));
+            differences.push(format!(
+                "The game never computed {}.",
+                wording::some_of(&snapshot.uncomputed)
+            ));
         }
         let foreign = folders.iter().filter(|folder| !is_in_project(folder));
-        differences
-            .extend(foreign.map(|it| format!("It had loaded {it}, which is not in this project.")));
+        differences.extend(
+            foreign.map(|it| format!("The game had loaded {it}, which is not in this project.")),
+        );
 
-        let unlike = if differences.is_empty() { "" } else { " There, unlike here:" };
+        let unlike =
+            if differences.is_empty() { "" } else { " The game differed from the Playground:" };
         let opening = format!("The facts are the game's at {}.{unlike}", clock(record.trace.at));
         let mut notes = vec![Tone::Faint.of(opening).into()];
         notes

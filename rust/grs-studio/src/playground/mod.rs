@@ -305,7 +305,7 @@ impl Playground {
         }
         if let Some(Refusal::CoolingDown(left)) = refusal {
             let text = format!(
-                "The concept has {} of cooldown left, which Play waits for.",
+                "The concept has {} of cooldown left. Play will wait until it is over.",
                 seconds(*left)
             );
             paragraphs.push(Tone::Doubtful.of(text).into());
@@ -318,7 +318,7 @@ impl Playground {
         let mut spans: Vec<_> =
             lines.by_ref().take(LINES_SHOWN).map(|it| verdict.line(it)).collect();
         match lines.count() {
-            0 if spans.is_empty() => spans.push(Tone::Faint.of("It has no response.")),
+            0 if spans.is_empty() => spans.push(Tone::Faint.of("This rule has no response.")),
             0 => {}
             more => spans.push(Tone::Faint.of(format!("… and {}", counted(more, "more line")))),
         }
