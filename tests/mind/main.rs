@@ -24,7 +24,8 @@ const OTHER_SHEETS: &str = "== lexicon\ntag,word,weight\ncat,cat,\n,meow,0.4\nru
     == actors\nname,likes,faces\nMimi,cat:+10 rude:-20,sad:0 calm:40 glad:60
     == questions\nname,response,expect,turns\nPet,Any pets?,cat,2";
 
-/// With more rows for the rules sheet, and then any more sheets.
+/// Returns the test sheets. `more` is further rows for the rules sheet, and then any further
+/// sheets.
 fn sheets(more: &str) -> String {
     format!("{RULES}\n{more}\n{OTHER_SHEETS}")
 }
@@ -57,7 +58,7 @@ fn mood(stage: &TestHost, actor: Actor) -> f64 {
     stage.engine(|engine| grs_mind::mood(engine, actor.id))
 }
 
-/// Into another game with the same sheets.
+/// Saves the game, and loads the save into a new game with the same sheets.
 fn saved_and_loaded(stage: &TestHost, more: &str) -> TestHost {
     let text = stage.engine(|engine| engine.save_state()).unwrap().to_string();
     let later = self::stage(more);

@@ -4,7 +4,7 @@ use grs_mind::{Stimulus, Tags, normalize};
 use grs_tests::TestHost;
 use proptest::prelude::*;
 
-/// The tags of each text, on a mind that has heard nothing else.
+/// Returns the tags of each text, on a mind that has heard nothing else.
 pub fn found<const N: usize>(lexicon: &str, texts: [&str; N]) -> [String; N] {
     let stage = TestHost::new(&format!(
         "name,concept\nA,say\n== lexicon\ntag,word,weight,match\n{lexicon}"
@@ -165,7 +165,7 @@ proptest! {
 
     #[test]
     fn the_quick_way_of_folding_gives_what_the_full_one_does(text in "[ -~、。ぁ-ゖァ-ー一-丈！-～]{0,20}") {
-        // The ideographic space is none of the quick way's characters, and is dropped.
+        // An ideographic space forces the slow path through Unicode's tables, and is then dropped.
         prop_assert_eq!(normalize(&text), normalize(&format!("{text}\u{3000}")));
     }
 

@@ -1,4 +1,4 @@
-//! Its sheets: recognising them, checking them by cell, and storing them.
+//! The Mind layer's sheets: recognising them, checking them by cell, and storing them.
 
 use grs_import::{MemoryFolder, stored};
 use grs_tests::workbooks::{xlsx, xlsx_rows};
@@ -6,7 +6,7 @@ use grs_tests::{all_places, compile, database};
 
 use crate::{NOTHING, sheets};
 
-/// As `code cell: message`, where the cell is in the sheet that was added last.
+/// Returns each diagnostic as `code cell: message`, where the cell is in the sheet added last.
 fn faults(more: &str) -> Vec<String> {
     let diagnostics = compile(&sheets(more)).diagnostics.into_iter();
     diagnostics

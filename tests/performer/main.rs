@@ -33,7 +33,7 @@ const ROOM: &str = "go_to,,move,,,,stop_walking,,2
 
 const NOTHING: [&str; 0] = [];
 
-/// With these further behaviours, which other sheets may follow.
+/// Returns the test sheets. `more` is further behaviours, and then any further sheets.
 fn sheets(more: &str) -> String {
     format!("{HEADER}\n{ROOM}\n{more}")
 }
@@ -50,7 +50,7 @@ fn number(holder: Actor, fact: &str) -> i64 {
     holder.fact(fact).as_ref().and_then(Value::whole).unwrap_or_default()
 }
 
-/// Ann, who does only what she is told, is seated at 3 s.
+/// Returns Ann and her chair. She does only what she is told, and is seated at 3 s.
 fn seated(stage: &TestHost) -> (Actor<'_>, Actor<'_>) {
     let (ann, chair) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
     ann.set_goal("sit");
@@ -61,7 +61,7 @@ fn seated(stage: &TestHost) -> (Actor<'_>, Actor<'_>) {
     (ann, chair)
 }
 
-/// Ann, her friend, an empty cup and one with three sips.
+/// Returns Ann, her friend, an empty cup and a cup with three sips.
 fn at_table(stage: &TestHost) -> [Actor<'_>; 4] {
     [
         stage.performer("Ann", false),
@@ -71,7 +71,7 @@ fn at_table(stage: &TestHost) -> [Actor<'_>; 4] {
     ]
 }
 
-/// Without their times.
+/// Returns what the performers have done, without the times.
 fn deeds(stage: &TestHost) -> Vec<String> {
     stage.acts().iter().map(|it| it.split_once(' ').unwrap().1.to_owned()).collect()
 }

@@ -11,14 +11,14 @@ const MORE: &str = "chat,,call,go_to,,,,,\n,,wait,1 4,shock wave 2 {who} {object
     quit,,anim,sigh,stop,,get_up,,\n,,hold,,,,,,";
 const GOALS: [&str; 8] = ["sit", "drink", "wave", "chat", "feast", "jam", "quit", "go_to"];
 const OFFERS: [&str; 5] = ["sit", "drink", "sit feast", "quit wave", "jam"];
-/// Long enough for a step and its exit both to time out.
+/// The seconds in which a step and its exit can both time out.
 const SETTLING: f64 = 70.0;
 
 struct Room<'a> {
     stage: &'a TestHost,
     random: Pcg32,
     actors: Vec<(String, Actor<'a>)>,
-    /// Each with its slots. Characters are among them.
+    /// Each object with its number of slots. Some are characters.
     objects: Vec<(Actor<'a>, usize)>,
     arrivals: u32,
     save: serde_json::Value,

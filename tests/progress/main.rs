@@ -56,7 +56,7 @@ fn end_scene(stage: &TestHost) {
     });
 }
 
-/// A list that fills with a save from each of the game's verbs and signals.
+/// Returns a list that gains a save at each of the game's verbs and signals.
 fn save_everywhere(stage: &TestHost) -> Rc<RefCell<Vec<Json>>> {
     let saves = Rc::new(RefCell::new(Vec::new()));
     let own = Rc::clone(&saves);

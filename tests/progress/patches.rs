@@ -34,7 +34,7 @@ pub fn build(versions: &[&str]) -> (Arc<Database>, Vec<String>) {
     built.unwrap()
 }
 
-/// A game of the last version, with a save as the first release wrote it: without any wordings.
+/// Starts a game of the last version, from a save as the first release wrote it: without wordings.
 fn patched(versions: &[&str], mut save: Json, cast: &[&str]) -> TestHost {
     let (stage, (database, warnings)) =
         (TestHost::with_layers(1, &grs_import::LAYERS), build(versions));

@@ -12,7 +12,7 @@ use rand_pcg::Pcg32;
 use crate::village::{ERRANDS, Edition, Errand, Save};
 use crate::*;
 
-/// Long enough for any exchange of lines to be over.
+/// The seconds in which any exchange of lines is over.
 const SECONDS_TO_SETTLE: f64 = 14.0;
 const TICK: f64 = 0.5;
 
@@ -23,7 +23,7 @@ struct Troubles {
     patches: bool,
 }
 
-/// How often each trouble has come at a moment that matters.
+/// How often each kind of disruption has come at a moment that matters.
 #[derive(Debug, Default)]
 struct Tally {
     in_verbs: Cell<u32>,
@@ -107,7 +107,8 @@ impl Player {
         self.stage = self.edition.start(&self.database, Some(save), order);
     }
 
-    /// One or two builds, with only the latest former name in each `was` cell.
+    /// Patches the sheets in one or two builds, with only the latest former name in each `was`
+    /// cell.
     fn patch(&mut self) {
         for _ in 0..1 + u32::from(self.chance(0.3)) {
             let round = self.versions.len();

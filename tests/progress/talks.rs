@@ -26,7 +26,7 @@ fn chosen(option: &str) -> TestHost {
     stage
 }
 
-/// Each leaves Ada in the scene, with no talk going on.
+/// The ways to cut a talk short. Each leaves Ada in the scene, with no talk going on.
 const CUTS: [fn(&TestHost); 6] = [
     |stage| _ = stage.story(|story| story.end_talk()),
     |stage| {

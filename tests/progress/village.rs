@@ -65,7 +65,7 @@ const CAST: [&str; 5] = ["Sam", "Em", "Bo", "Al", "Rat"];
 /// The sheets after some patches.
 #[derive(Clone, Default)]
 pub struct Edition {
-    /// By what the first sheets have: the present name or text, and the one before it.
+    /// For each name or text in the first sheets, its present form and the one before that.
     pub edits: BTreeMap<String, (String, String)>,
 }
 
@@ -100,7 +100,7 @@ impl Edition {
 #[derive(Clone, Copy, Debug)]
 pub enum Errand {
     Bark(&'static str, &'static str),
-    /// The first makes the second wait.
+    /// Two speak at once, and the first makes the second wait.
     Late,
     Type(&'static str),
     Steal,
@@ -168,7 +168,7 @@ impl Edition {
         });
     }
 
-    /// If the scenes overlap, the next is whole before the last one goes.
+    /// Changes scene. With `do_overlap`, the next scene is whole before the last one goes.
     pub fn change_scene(&self, stage: &TestHost, do_overlap: bool) {
         let old = CAST.into_iter().chain(["oven"]).map(|name| self.actor(stage, name).id);
         let old = Vec::from_iter(old.rev());
@@ -186,7 +186,7 @@ impl Edition {
         }
     }
 
-    /// `order` says in which order the save, the database and the scene come.
+    /// Starts a game. `order` gives the order in which the save, the database and the scene come.
     pub fn start(&self, database: &Arc<Database>, save: Option<&Save>, order: [u8; 3]) -> TestHost {
         let stage = TestHost::with_layers(1, &grs_import::LAYERS);
         for step in order {
@@ -199,7 +199,7 @@ impl Edition {
         stage
     }
 
-    /// What the player does as an errand begins. Each is one call.
+    /// Makes the player's first move in an errand, which is always one call.
     pub fn begin(&self, stage: &TestHost, errand: Errand) {
         match errand {
             Errand::Bark(who, concept) => _ = self.actor(stage, who).send(concept),
@@ -214,7 +214,7 @@ impl Edition {
         }
     }
 
-    /// The player's next move in an errand that takes several. Returns whether any is left to make.
+    /// Makes the player's next move in an errand that takes several. Returns whether any is left.
     pub fn go_on(&self, stage: &TestHost, errand: Errand, bakes: i64) -> bool {
         match errand {
             Errand::Talk(npc) => self.talk(stage, self.of(npc)),
@@ -256,7 +256,7 @@ impl Edition {
         }
     }
 
-    /// The facts, items, quests, deaths and feelings, under the first sheets' names.
+    /// Describes the facts, items, quests, deaths and feelings, under the first sheets' names.
     pub fn outcome(&self, stage: &TestHost) -> String {
         let facts = |store: StoreId| stage.engine(|engine| engine.stored_facts(store));
         let stores =

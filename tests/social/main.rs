@@ -24,7 +24,8 @@ const TOWN: &str = "== factions\nname,parents,motivations,power
 
 const RULES: &str = "name,who,concept,criteria,response,effects,then\nUnused,,unused,,,,";
 
-/// With more rows for the rules sheet, and then any more sheets.
+/// Returns the test sheets. `more` is further rows for the rules sheet, and then any further
+/// sheets.
 fn sheets(more: &str) -> String {
     format!("{RULES}\n{more}\n{TOWN}")
 }
@@ -45,7 +46,7 @@ fn saved(stage: &TestHost) -> serde_json::Value {
     stage.engine(|engine| engine.save_state()).unwrap()
 }
 
-/// Who has judged what since the last call.
+/// Returns who has judged a deed since the last call, with each judgement.
 fn judged(stage: &TestHost) -> Vec<(String, f64)> {
     let judgement = |change| match change {
         Change::Judged { judge, judgement, .. } => Some((judge.to_string(), judgement)),

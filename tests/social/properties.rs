@@ -10,7 +10,7 @@ use crate::{RULES, configure, saved};
 
 const PEOPLE: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
 const GROUPS: [&str; 3] = ["north", "south", "land"];
-/// A kind is done once only, so that its name tells the deed.
+/// The number of kinds of deed. Each is done only once, so that its name identifies the deed.
 const KINDS: usize = 400;
 
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! Its sheets, checked by cell and stored as text.
+//! The Social layer's sheets: checking them by cell, and storing them as text.
 
 use grs_import::{MemoryFolder, stored};
 use grs_tests::workbooks::{xlsx, xlsx_rows};
@@ -6,7 +6,7 @@ use grs_tests::{all_places, compile, database};
 
 use crate::{NOTHING, RULES, sheets};
 
-/// Each as its place and its message.
+/// Returns each diagnostic as its place and its message.
 fn complaints(more: &str) -> Vec<String> {
     let compiled = compile(&sheets(more));
     let messages = compiled.diagnostics.iter().map(|it| &it.message);

@@ -62,7 +62,7 @@ fn enter<'a>(stage: &'a TestHost, name: &str) -> Actor<'a> {
     stage.actor_with(ActorProfile::named(name))
 }
 
-/// Brings on a party of that many, and then the others, each a step further along.
+/// Adds a party of `members` actors, and then the others, each a step further along.
 fn cast<'a>(stage: &'a TestHost, members: usize, others: &[&str]) -> Vec<Actor<'a>> {
     let party = Vec::from_iter(PARTY[..members].iter().map(|name| enter(stage, name)));
     others.iter().zip(1..).for_each(|(name, x)| _ = enter(stage, name).at(x.into()));
@@ -105,7 +105,7 @@ fn is_in_play(stage: &TestHost, npc: &str) -> bool {
     stage.runtime.find_actor(stage, &npc.into()).is_some()
 }
 
-/// It must fail for this reason, and change nothing.
+/// Asserts that a call fails for this reason, and changes nothing.
 #[track_caller]
 fn refused(
     stage: &TestHost,

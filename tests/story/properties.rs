@@ -10,7 +10,7 @@ use rand_pcg::Pcg32;
 
 use crate::*;
 
-/// Each step of the pedlar's counts itself in a fact, and the coins are only ever passed around.
+/// A pedlar's dialog. Each step counts itself in a fact, and the coins are only ever passed around.
 const PEDLAR: &str = "== dialog2\nnpc,node,criteria,say,option,reply,effects,next,ends,flags
     Pedlar,start,,Wares!,,,gain hellos 1 Ann,,,
     ,,has.coin>0,,Buy,Done.,take coin; stock coin 1 Pedlar; give tonic; gain sales 1 Ann,,,
@@ -68,7 +68,7 @@ fn step(stage: &TestHost, random: &mut Pcg32) -> bool {
     is_done
 }
 
-/// A load ends a talk that is in its last line.
+/// Plays a talk's last line to its end, since a load would end the talk there.
 fn hear_out_last_line(stage: &TestHost) {
     if saved(stage)["layers"]["story"]["talk"]["next"] == "end" {
         stage.listen();

@@ -11,7 +11,7 @@ fn talk(rows: &str) -> Vec<String> {
     all_places(&compile(&format!("{DIALOG}\n{rows}\n{THINGS}")))
 }
 
-/// With these effects in a line of dialog.
+/// Compiles a quests sheet of these rows, and a line of dialog with these effects.
 fn quest(rows: &str, effects: &str) -> grs_import::Compiled {
     compile(&format!(
         "{DIALOG}\nEm,start,,Hi,,,{effects},,\n{THINGS}\n== quests\nquest,stage,done,fail,effects,next,awaits\n{rows}"

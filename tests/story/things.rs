@@ -85,7 +85,7 @@ fn an_item_that_the_sheets_have_lost_stays_in_the_save() {
     assert_eq!([stage.items(), stage.contents("desk")], ["bell:1", "letter:1 tonic:1"]);
 }
 
-/// It has room for two things.
+/// A game's own inventory, with room for two things.
 #[derive(Default)]
 struct Pouch(Mutex<BTreeMap<Name, u32>>);
 

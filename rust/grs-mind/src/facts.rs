@@ -13,9 +13,10 @@ use crate::tags::Found;
 #[derive(Debug)]
 pub(crate) struct StimulusFacts {
     pub tags: Arc<[Found]>,
-    /// Cut to the limit.
+    /// The typed text, cut to the limit on characters.
     pub typed: String,
-    /// Making a fact of a long text costs more than finding its tags, and few rules use it.
+    /// The `text` fact, built on first use: it costs more than finding the tags, and few rules read
+    /// it.
     pub text: OnceLock<Value>,
     pub others: Vec<(Name, Value)>,
 }

@@ -6,18 +6,20 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// So that about one look in twenty is a false alarm.
+/// The size of a filter for each hash in it. At most about one lookup in 16 is then a false
+/// positive.
 const BITS_PER_HASH: usize = 16;
 
 pub(crate) struct Finder<T> {
-    /// Most lie in the table itself, so that finding one reads one place in memory.
+    /// Words of up to 16 bytes are stored inline, so a lookup reads one place in memory.
     words: FxHashMap<SmallVec<[u8; 16]>, T>,
-    /// These are small enough to stay in the processor's cache, which the words are not.
+    /// The hashes of the words and of their prefixes. Unlike `words`, these two filters are small
+    /// enough to stay in the processor's cache.
     wholes: Sieve,
     beginnings: Sieve,
 }
 
-/// A set of hashes that may claim one which it lacks.
+/// A set of hashes, one bit each. It can give a false positive, but never a false negative.
 struct Sieve {
     bits: Vec<u64>,
     shift: u32,
@@ -27,7 +29,7 @@ fn extend(hash: u64, byte: u8) -> u64 {
     (hash.rotate_left(26) ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-/// Of each beginning of the word, and lastly of all of it.
+/// Yields the hash of each prefix of `word`, ending with that of the whole word.
 fn hashes(word: &str) -> impl Iterator<Item = u64> {
     word.bytes().scan(0, |hash, byte| {
         *hash = extend(*hash, byte);
@@ -63,8 +65,8 @@ impl<T> Finder<T> {
         Self { words, wholes, beginnings }
     }
 
-    /// Visits each word with its start and its end, in order of both. `may_start` and `may_end` take
-    /// offsets, and allow none inside a character.
+    /// Calls `visit` with the start, end and value of each word found, ordered by start and then
+    /// end. `may_start` and `may_end` take byte offsets, and must refuse any inside a character.
     pub fn find<'a>(
         &'a self,
         text: &str,
@@ -84,7 +86,7 @@ impl<T> Finder<T> {
                 }
             }
         }
-        // In a loop of their own, the waits for memory overlap.
+        // The table lookups have a loop of their own, so that their cache misses overlap.
         for (start, end) in candidates {
             if let Some(found) = self.words.get(&text.as_bytes()[start..end]) {
                 visit(start, end, found);

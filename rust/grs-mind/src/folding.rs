@@ -14,20 +14,20 @@ use crate::numbers::{
 
 const STARTS_WORD: u8 = 1;
 const ENDS_WORD: u8 = 2;
-/// On the letters of a shortened run in which no word is that letter once, or that letter twice.
-/// Its edges could otherwise make one: "tea aardvark" does not hold the word "a".
+/// These two flags mark a shortened run of a letter in which no typed word is that letter once, or
+/// twice. The run's edges could otherwise make one up: "tea aardvark" does not hold the word "a".
 const NOT_ALONE: u8 = 4;
 const NOT_DOUBLED: u8 = 8;
 const INSIDE_NUMBER: u8 = 16;
 const LONGEST_RUN: usize = 2;
 const KATAKANA_TO_HIRAGANA: u32 = 0x60;
 
-/// The form in which typed text and the lexicon's words are compared.
+/// Returns the folded form of a text, in which typed text and the lexicon's words are compared.
 pub fn normalize(text: &str) -> String {
     Letters::of(text, Limits::default().characters).fold().text
 }
 
-/// At most that many characters.
+/// Truncates `text` to at most `characters` characters.
 pub(crate) fn cut(text: &str, characters: usize) -> &str {
     match text.len() <= characters {
         true => text,
@@ -37,7 +37,7 @@ pub(crate) fn cut(text: &str, characters: usize) -> &str {
 
 pub(crate) struct Folded {
     pub text: String,
-    /// For each byte of the text, and for its end.
+    /// The flags, such as `STARTS_WORD`, for each byte of the text and for its end.
     edges: Vec<u8>,
 }
 
@@ -63,7 +63,7 @@ impl Folded {
         self.starts_word(start) && self.ends_word(end) && !is_made_up()
     }
 
-    /// `word` is folded.
+    /// Whether the text holds `word`, which must be folded, as a whole word or phrase.
     pub fn has_whole(&self, word: &str) -> bool {
         let starts = (0..self.text.len()).filter(|&at| self.starts_word(at));
         let mut found = starts.filter(|&at| self.text[at..].starts_with(word));
@@ -71,7 +71,7 @@ impl Folded {
     }
 }
 
-/// What was dropped before a letter.
+/// The kind of separator that was dropped before a letter.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Gap {
     #[default]
@@ -100,11 +100,11 @@ fn ready_for_nfkc(text: &str) -> impl Iterator<Item = char> {
 #[derive(Default)]
 pub(crate) struct Letters {
     letters: Vec<(char, Gap)>,
-    /// Since the last letter.
+    /// The separator seen since the last letter.
     gap: Gap,
     /// Whether the last word goes on past the limit.
     is_cut_short: bool,
-    /// Most texts have no number, and are spared the tests for one.
+    /// Whether the text has a number. Most have none, and skip the tests for one.
     has_number: bool,
 }
 
@@ -123,7 +123,7 @@ impl Letters {
         } else {
             letters.read(Vec::from_iter(ready_for_nfkc(text).nfkc()).into_iter());
         }
-        // One character can stand for many.
+        // NFKC can expand one character into many, so the limit is applied again.
         letters.is_cut_short = letters.letters.len() > limit
             || (letters.gap == Gap::None
                 && whole[text.len()..]
@@ -162,7 +162,7 @@ impl Letters {
                 _ if is_combining_mark(character) => {
                     self.letters.extend((self.gap == Gap::None).then_some((character, Gap::None)));
                 }
-                // Its folded form has a second dot, which nobody types.
+                // Case folding would give this letter a combining dot, which nobody types.
                 'İ' => self.push('i'),
                 _ if is_letter(character) => {
                     std::iter::once(character).default_case_fold().for_each(|it| self.push(it));
@@ -176,7 +176,7 @@ impl Letters {
         self.letters.push((letter, std::mem::take(&mut self.gap)));
     }
 
-    /// A space keeps it apart from a number just before it, or "4 5" would be 45.
+    /// Adds a character of a number. A space parts it from an earlier number, or "4 5" would be 45.
     fn push_in_number(&mut self, character: char) {
         if self.gap != Gap::None && self.letters.last().is_some_and(|last| is_digit(last.0)) {
             self.letters.push((' ', Gap::Word));
@@ -185,7 +185,7 @@ impl Letters {
         self.push(character);
     }
 
-    /// The letters since the last gap, from the latest back.
+    /// Yields the letters of the current word, last letter first.
     fn word_so_far(&self) -> impl Iterator<Item = char> + Clone {
         let start = self.letters.iter().rposition(|it| it.1 != Gap::None).unwrap_or_default();
         let word = if self.gap == Gap::None { &self.letters[start..] } else { &[] };
@@ -243,7 +243,8 @@ impl Letters {
         }
     }
 
-    /// The first letter of each line, with each stanza as one word. `None` for a single line.
+    /// Returns the first letter of each line, with each stanza as one word, for acrostics. Returns
+    /// `None` for a single line.
     pub fn initials(&self) -> Option<Self> {
         let firsts = self.letters.iter().filter(|&&(_, gap)| gap >= Gap::Line);
         firsts.clone().nth(1)?;
@@ -252,7 +253,8 @@ impl Letters {
         Some(Self { letters, has_number: self.has_number, ..Self::default() })
     }
 
-    /// In a script that is written without spaces, a word may start anywhere.
+    /// Whether a word may start or end before this letter. In a script that is written without
+    /// spaces, a word may start anywhere.
     fn is_edge_before(&self, index: usize) -> bool {
         let Some(&(letter, gap)) = self.letters.get(index) else { return !self.is_cut_short };
         let Some(previous) = index.checked_sub(1).map(|it| self.letters[it].0) else { return true };
@@ -319,7 +321,8 @@ impl Letters {
     }
 }
 
-/// For most English and Japanese, all that NFKC does is what [`narrowed`] does.
+/// Whether NFKC does no more to the character than [`narrowed`] does. That holds for most English
+/// and Japanese, which can then skip Unicode's tables.
 fn needs_no_tables(character: char) -> bool {
     matches!(character, '\0'..='~' | '、' | '。' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '\u{4e00}'..='\u{9fff}' | '！'..='～')
 }
@@ -336,7 +339,8 @@ fn is_letter(character: char) -> bool {
     character.is_alphanumeric() && !matches!(character, '\u{1f000}'..='\u{1ffff}')
 }
 
-/// Long-vowel marks, and what is invisible or only shapes its neighbour. None ends a word.
+/// Whether the character is dropped without ending a word: a long-vowel mark, or one that is
+/// invisible or only shapes its neighbour.
 fn is_filler(character: char) -> bool {
     matches!(
         character,
@@ -345,7 +349,8 @@ fn is_filler(character: char) -> bool {
     )
 }
 
-/// Thai, Lao, Tibetan, Burmese, Khmer, kana, Bopomofo, Han and Yi.
+/// Whether the character's script is written without spaces: Thai, Lao, Tibetan, Burmese, Khmer,
+/// kana, Bopomofo, Han or Yi.
 fn is_unspaced(character: char) -> bool {
     matches!(
         character,
@@ -354,7 +359,7 @@ fn is_unspaced(character: char) -> bool {
     )
 }
 
-/// With nothing that would break a line of speech.
+/// Trims the text, and puts a space for each character that would break a line of speech.
 pub(crate) fn on_one_line(text: &str) -> String {
     // A change of direction would run on into the writer's own words.
     let is_unruly = |it: char| {

@@ -53,7 +53,7 @@ pub static MIND: LayerKind = LayerKind {
 
 static NOT_FOUND: Value = Value::Int(0);
 
-/// A mind's mood and face, told whenever either may have changed.
+/// A mind's mood and face. The host gets this event whenever either may have changed.
 #[derive(Debug)]
 pub struct MoodEvent {
     pub mood: f64,
@@ -102,7 +102,7 @@ impl Mind {
         band.map_or_else(|| Name::new(""), |(face, _)| face.clone())
     }
 
-    /// Returns whether it has changed, which is for the caller to tell of.
+    /// Stores the mood and returns whether it changed. The caller must send the [`MoodEvent`].
     pub fn put_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) -> bool {
         let mood = within_range(mood);
         let is_new = !mood.is_nan() && mood != self.mood(engine, actor);
@@ -116,7 +116,7 @@ impl Mind {
         }
     }
 
-    /// A question that the sheets have lost is pending no longer.
+    /// Returns the actor's pending question, unless the loaded sheets no longer have it.
     pub fn pending(&self, engine: &Engine, actor: ActorId) -> Option<&Question> {
         self.questions.get(&State::of(engine, actor)?.question.as_ref()?.name.0)
     }
@@ -199,7 +199,8 @@ pub(crate) fn within_range(mood: f64) -> f64 {
     tidy(mood.clamp(*MOODS.start(), *MOODS.end()))
 }
 
-/// Its lines can show the facts of the query that led to it.
+/// Builds the query that says a question. It keeps the facts of `cause`, so that the question's
+/// lines can show them.
 fn asking(question: &Question, cause: Option<&Query>) -> Query {
     let mut facts = cause.map(|cause| cause.facts.clone()).unwrap_or_default();
     facts.push((names::QUESTION.clone(), Value::Text(question.name.clone())));
@@ -229,7 +230,7 @@ pub fn set_mood(engine: &mut Engine, actor: ActorId, mood: f64) {
     Mind::of(engine).into_iter().for_each(|mind| mind.set_mood(engine, actor, mood));
 }
 
-/// Empty if the actors sheet gives it none.
+/// Returns the face for the actor's mood, or an empty name if the actors sheet gives it no faces.
 pub fn face(engine: &Engine, actor: ActorId) -> Name {
     Mind::of(engine).map_or_else(|| Name::new(""), |mind| mind.face(engine, actor))
 }

@@ -12,7 +12,7 @@ use crate::finder::Finder;
 use crate::folding::{Folded, normalize};
 use crate::names::{self, ACROSTIC, SLOT, TAG};
 
-/// A tag with the names of its facts, which take a while to make.
+/// A tag with its words and the names of its facts, which are slow to build for each query.
 #[derive(Debug)]
 pub(crate) struct Label {
     pub tag: Name,
@@ -36,17 +36,17 @@ impl Label {
     }
 }
 
-/// What one word means to one tag.
+/// One tag that a word stands for, with the word's weight.
 struct Sense {
     tag: u32,
-    /// Among its label's.
+    /// The word's index in the tag's [`TagInfo::words`].
     word: u32,
     weight: f64,
 }
 
 type Senses = SmallVec<[Sense; 1]>;
 
-/// Room for the tags of most texts.
+/// The initial capacity for hits, which is enough for most texts.
 const USUAL_HITS: usize = 56;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +72,7 @@ pub(crate) struct Hit<'a> {
 }
 
 impl Lexicon {
-    /// A tag has the words that any of the databases gives it.
+    /// Builds the lexicon. A tag has the words that any of the databases gives it.
     pub fn link(databases: &[&Database]) -> Self {
         let (mut tags, mut places) = (Vec::new(), FxHashMap::default());
         let [mut whole_words, mut parts]: [FxHashMap<String, Senses>; 2] = Default::default();
@@ -109,8 +109,8 @@ impl Lexicon {
         self.labels.is_empty()
     }
 
-    /// Each tag once, with its heaviest word; of equals the earliest, and then the longest. They are
-    /// in the order of those words.
+    /// Returns one hit for each tag in the text, in the order of the text. A tag's hit is its
+    /// heaviest word; ties go to the earliest, and then the longest.
     pub fn find<'a>(&'a self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'a>> {
         let (mut hits, text) = (Vec::<Hit>::with_capacity(USUAL_HITS), &folded.text);
         let mut places = FxHashMap::with_capacity_and_hasher(USUAL_HITS, FxBuildHasher);

@@ -26,7 +26,7 @@ pub use tags::{Found, Tags, tags_among};
 
 /// The range of a mood.
 pub const MOODS: std::ops::RangeInclusive<f64> = 0.0..=100.0;
-/// Where the actors sheet gives none.
+/// The starting mood of an actor whose row in the actors sheet gives none.
 pub const FIRST_MOOD: f64 = 50.0;
-/// How long a question stays open unless its sheet says.
+/// How many turns a question stays open if its `turns` cell is blank.
 pub const QUESTION_TURNS: u32 = 3;

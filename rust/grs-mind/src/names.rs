@@ -7,7 +7,7 @@ grs_core::names! {
     SAY "say",
     /// The concept of a question's rule.
     ASKING "mind.ask",
-    /// The fact that tells those rules apart.
+    /// The fact that names the question being asked, and so selects its rule.
     QUESTION "mind.question",
     TEXT "text",
     CONFIDENCE "confidence",
@@ -22,10 +22,10 @@ grs_core::names! {
 pub const TAG: &str = "tag.";
 pub const SLOT: &str = "slot.";
 pub const VALUE: &str = "value.";
-/// Of the actor's own facts that `recall` looks for.
+/// The prefix of the actor's facts whose texts the `recall` tag looks for.
 pub const MEMORY: &str = "mem.";
 
-/// Before the name of a tag.
+/// The prefix of a tag that was found as an acrostic.
 pub const ACROSTIC: &str = "acrostic_";
 pub const REPEAT: &str = "repeat";
 pub const RECALL: &str = "recall";

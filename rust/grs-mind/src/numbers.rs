@@ -1,6 +1,6 @@
 //! Typed numbers, which must never fold into each other.
 
-/// Any script's digit, or a Han numeral.
+/// Whether the character is a digit of any script, or a Han numeral.
 pub(crate) fn is_digit(character: char) -> bool {
     match character {
         '0'..='9' => true,
@@ -12,7 +12,7 @@ pub(crate) fn is_digit(character: char) -> bool {
     }
 }
 
-/// Whether it is a raised or a lowered digit, or a fraction in one character.
+/// Whether the character is a superscript or subscript digit, or a fraction such as ½.
 pub(crate) fn is_power_or_fraction(character: char) -> bool {
     matches!(character, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹' | '₀'..='₉' | '¼'..='¾' | '⅐'..='⅞')
 }
@@ -22,8 +22,8 @@ pub(crate) fn is_in_number(character: char) -> bool {
     is_digit(character) || matches!(character, '.' | ',' | ':' | '/' | '-')
 }
 
-/// Whether a comma only groups thousands, as in 1,000. It is given the characters on either side of it,
-/// from the nearest outwards.
+/// Whether a comma only groups thousands, as in 1,000. `before` and `after` yield the characters on
+/// either side of the comma, nearest first.
 pub(crate) fn groups_thousands(
     before: impl Iterator<Item = char>,
     after: impl Iterator<Item = char>,

@@ -19,17 +19,17 @@ use crate::{MIND, Stimulus};
 #[derive(Debug)]
 pub struct Reaction {
     pub rule: Option<Name>,
-    /// What is said, with any question last.
+    /// The lines that the actor says, with any question last.
     pub lines: Vec<String>,
-    /// This and the mood are as the reaction leaves them.
+    /// The face after the reaction. `mood` is also the value after it.
     pub face: Name,
     pub mood: f64,
     pub delta: f64,
-    /// The most confident first.
+    /// The stimulus's tags, most confident first.
     pub tags: Arc<[Found]>,
-    /// The question that it asks.
+    /// The question that the reaction asks.
     pub ask: Option<Name>,
-    /// Why no rule was tried.
+    /// The reason why no rule was tried, if none was.
     pub error: Option<String>,
 }
 
@@ -40,7 +40,7 @@ impl Reaction {
         self.tags.first().map_or(0.0, |found| found.confidence)
     }
 
-    /// Of a mind that nothing has reached.
+    /// Builds the reaction of a mind that the stimulus never reached, with `why` as its error.
     pub fn failed(engine: &Engine, actor: ActorId, why: &str) -> Self {
         Self { error: Some(why.to_owned()), ..Self::blank(engine, actor) }
     }
@@ -88,7 +88,7 @@ fn prepare(
     Some(Prepared { mind, reading, query, tally })
 }
 
-/// The query that [`react`] would send, and the tags in it. `None` if the actor has no mind.
+/// Returns the query that [`react`] would send and its tags, or `None` if the actor has no mind.
 pub fn query_for(
     runtime: &Runtime,
     host: &impl Host,
@@ -98,7 +98,8 @@ pub fn query_for(
     prepare(runtime, host, actor, stimulus).map(|it| (it.query, it.reading.tags.to_vec()))
 }
 
-/// The host is told of the reaction too, after the start of its responses and its change of mood.
+/// Has the actor answer a stimulus. The host also gets the reaction as an event, after the events
+/// for the start of its responses and for its change of mood.
 pub fn react(
     runtime: &Runtime,
     host: &impl Host,

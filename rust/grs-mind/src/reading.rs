@@ -19,12 +19,12 @@ static BUILT_IN: Lazy<[Arc<Label>; 3]> =
 static DODGES: Lazy<[Name; 3]> = Lazy::new(|| names::DODGES.map(Name::new));
 
 pub(crate) struct Reading {
-    /// The most confident first.
+    /// The stimulus's tags, most confident first.
     pub tags: Arc<[Found]>,
     pub from: Name,
-    /// `None` if nothing is left of the text.
+    /// The hashes that detect a repeat, or `None` if folding leaves nothing of the text.
     pub print: Option<Fingerprint>,
-    /// Whether it closes the pending question.
+    /// Whether the stimulus closes the pending question.
     pub is_answer: bool,
     pub facts: Arc<StimulusFacts>,
 }
@@ -97,7 +97,7 @@ impl Mind {
     }
 }
 
-/// The first remembered text that the typed one mentions.
+/// Returns the first text in the actor's `mem.` facts that the typed text mentions.
 fn recalled(engine: &Engine, actor: ActorId, stimulus: &Stimulus, folded: &Folded) -> Option<Name> {
     let memories = engine.facts_under(engine.actor_store(actor)?, MEMORY);
     let stated = stimulus.facts.iter().filter(|(fact, _)| fact.folded().starts_with(MEMORY));

@@ -10,33 +10,34 @@ use crate::{Limits, MIND};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
-    /// Null until it first moves, so that it follows the actors sheet.
+    /// The mood is null until it first moves, so that it follows the actors sheet until then.
     #[serde(deserialize_with = "Option::deserialize")]
     pub mood: Option<Exact<f64>>,
-    /// How many have passed.
+    /// How many turns the mind has had.
     pub turns: Exact<u32>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub question: Option<Pending>,
-    /// The latest last.
+    /// Those who have typed at this mind, most recent last.
     pub senders: VecDeque<Sender>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Pending {
     pub name: Exact<Name>,
-    /// How many more it stays open for.
+    /// How many more turns the question stays open.
     pub turns: Exact<u32>,
 }
 
-/// Names and texts are kept as hashes, so that a save is small and holds no player's words.
+/// One sender's recent texts. Names and texts are kept as hashes, so that a save is small and holds
+/// no player's words.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Sender {
     name: Exact<u64>,
-    /// The latest last.
+    /// The hashes of the folded texts, most recent last.
     texts: VecDeque<Exact<u64>>,
 }
 
-/// The hashes of who typed and of the folded text.
+/// The hashes of a sender's name and of the folded text.
 #[derive(Clone, Copy)]
 pub(crate) struct Fingerprint {
     pub sender: u64,
@@ -69,7 +70,8 @@ impl State {
         self.senders.drain(..self.senders.len().saturating_sub(limits.senders));
     }
 
-    /// Whatever has not moved since this state began is taken from the earlier one.
+    /// Merges in the state of an earlier actor with the same id. Turns add up, and otherwise this
+    /// state wins wherever it has a value.
     pub fn inherit(&mut self, earlier: &Self) {
         self.mood = self.mood.or(earlier.mood);
         self.turns.0 = self.turns.0.saturating_add(earlier.turns.0);

@@ -1,4 +1,4 @@
-//! What is put to a mind.
+//! The input that a mind reacts to, such as a typed text.
 
 use grs_core::{Name, Value};
 
@@ -6,26 +6,26 @@ use crate::names::SAY;
 
 #[derive(Clone, Debug)]
 pub struct Stimulus<'a> {
-    /// The concept of its query.
+    /// The concept of the query that the stimulus sends.
     pub kind: Name,
     pub from: &'a str,
     pub text: &'a str,
-    /// Numbers, by their names without `value.`.
+    /// The numbers that become `value.` facts, named without that prefix.
     pub values: Vec<(Name, Value)>,
-    /// The game's own, each at confidence 1.
+    /// Tags that the game supplies, each at confidence 1.
     pub tags: Vec<Name>,
-    /// The query's own, for a tool that tries other circumstances.
+    /// Extra facts for the query, with which a tool can try other circumstances.
     pub facts: Vec<(Name, Value)>,
     pub limits: Limits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
-    /// Of a text, and of a sender's name. The rest is not read.
+    /// How many characters of a text, or of a sender's name, are read.
     pub characters: usize,
-    /// Of each sender, for `repeat`.
+    /// How many of each sender's texts are remembered for the `repeat` tag.
     pub texts: usize,
-    /// Past this, whoever has been silent longest is forgotten.
+    /// How many senders are remembered. The one who has been silent longest is forgotten first.
     pub senders: usize,
 }
 

@@ -19,7 +19,7 @@ pub struct Found {
 
 #[derive(Clone, Debug)]
 enum Slot {
-    /// Among its label's. Most are never read, and so are not fetched.
+    /// An index into [`TagInfo::words`]. Most slots are never read, so the word is not cloned.
     Word(u32),
     Other(Option<Name>),
 }
@@ -33,7 +33,7 @@ impl Found {
         Self { label: hit.label.clone(), confidence: hit.weight, slot: Slot::Word(hit.word) }
     }
 
-    /// The word that it was found by, as the lexicon has it.
+    /// Returns the word that the tag was found by, as the lexicon spells it.
     pub fn slot(&self) -> Option<&Name> {
         match &self.slot {
             Slot::Word(place) => self.label.words.get(*place as usize),
@@ -62,7 +62,7 @@ impl fmt::Display for Tags<'_> {
     }
 }
 
-/// The tags among the facts that came with a stimulus, most confident first.
+/// Returns the tags among the facts that came with a stimulus, most confident first.
 pub fn tags_among(facts: &[(Name, Value)]) -> Vec<Found> {
     let found = facts.iter().filter_map(|(fact, value)| {
         let label = Label::new(&names::after(TAG, fact)?);

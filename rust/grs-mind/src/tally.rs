@@ -1,4 +1,4 @@
-//! What one reaction has done so far. Its verbs find this in their query.
+//! The changes that one reaction has made so far. The layer's verbs reach them through the query.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

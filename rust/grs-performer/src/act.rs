@@ -1,4 +1,4 @@
-//! A goal that is being acted out: where it has got to, and how it ends.
+//! An act is a goal that is being carried out. It holds how far the goal has got, and how it ends.
 
 use std::sync::Arc;
 
@@ -13,12 +13,12 @@ use crate::{Mark, Outcome, StepCue};
 
 const MOST_POSES: usize = 8;
 
-/// What a behaviour is done with.
+/// The object or point that a behaviour is done with.
 #[derive(Clone, Default)]
 pub(crate) struct Prop {
     pub mark: Option<Mark>,
     pub takes_slot: bool,
-    /// An object that has gone since, whose facts the exits still see and write.
+    /// The object, if it has left the scene. The exits still read and write its facts.
     pub gone: Option<ActorRef>,
 }
 
@@ -26,7 +26,7 @@ pub(crate) struct Prop {
 pub(crate) struct Goal {
     pub behaviour: Arc<Behaviour>,
     pub prop: Prop,
-    /// If a shock has set it.
+    /// The urgency of the shock that set the goal, if one did.
     pub urge: Option<Urge>,
     pub cause: Cause,
 }
@@ -34,10 +34,10 @@ pub(crate) struct Goal {
 pub(crate) struct Frame {
     pub behaviour: Arc<Behaviour>,
     pub prop: Prop,
-    /// The last step that has begun.
+    /// The index of the last step that has begun.
     pub step: Option<usize>,
     pub is_done: bool,
-    /// The step to try after it.
+    /// The index of the step to try next.
     pub next: usize,
 }
 
@@ -49,33 +49,34 @@ pub(crate) struct Running {
 }
 
 pub(crate) struct Act {
-    /// Tells it from one that has replaced it.
+    /// The serial number tells this act from one that has replaced it.
     pub serial: u64,
     pub goal: Goal,
-    /// The innermost call last.
+    /// The stack of called behaviours, innermost last.
     pub frames: Vec<Frame>,
     pub running: Option<Running>,
-    /// Set once it is to end early.
+    /// The outcome is set once the act is to end early.
     pub outcome: Option<Outcome>,
-    /// `None` until its ending begins; then the exits still to run, the next one last.
+    /// The exits still to run, with the next one last. It is `None` until the act begins to end.
     pub exits: Option<Vec<Frame>>,
     pub next: Option<Goal>,
     /// The object that the failed step was done with.
     pub culprit: Option<ActorId>,
-    /// The animations that its steps have played since it last moved, each once, the latest last.
+    /// The animations played since the performer last moved, each once, oldest first.
     pub poses: Vec<Name>,
-    /// By the game's clock, when the `wait` that a save was made in ends.
+    /// When the `wait` that a save was made in ends, on the game clock.
     pub wait_ends: Option<Time>,
-    /// It began after the save that has since been loaded, so that game owes it no exits.
+    /// Whether the act began after the save that has since been loaded. If so, its exits must not
+    /// apply to the loaded game.
     pub is_unsaved: bool,
 }
 
-/// What an act needs done, in its innermost frame.
+/// The next thing to do for an act. An index is that of a step in its innermost frame.
 pub(crate) enum Task {
     /// Check this step's criteria, and start it.
     Try(usize),
     Restart(usize),
-    /// Apply its effects.
+    /// Apply this step's effects.
     Complete(usize),
     Cancel(Arc<StepCue>),
     TimeOut(Arc<StepCue>),
@@ -146,7 +147,7 @@ impl Act {
         self.exits.is_some()
     }
 
-    /// Whether it is at a step flagged `idle`, or inside a call that is.
+    /// Whether the act is at a step flagged `idle`, or inside a call with that flag.
     pub fn is_at_ease(&self) -> bool {
         self.frames.iter().filter_map(Frame::current).any(|step| step.flags.is_idle)
     }
@@ -164,7 +165,8 @@ impl Act {
         self.outcome.get_or_insert(Outcome::Stopped);
     }
 
-    /// Returns whether it had anything to do with the thing.
+    /// Stops the act if it uses `thing`, and drops a next goal that does. Returns whether either
+    /// did.
     pub fn release(&mut self, thing: ActorId, gone: Option<&ActorRef>) -> bool {
         let is_it = |prop: &Prop| prop.mark == Some(Mark::Thing(thing));
         let was_next = self.next.take_if(|goal| is_it(&goal.prop)).is_some();
@@ -179,7 +181,7 @@ impl Act {
         was_used || was_next
     }
 
-    /// An exit that fails gives way to the next.
+    /// Fails the present step, which begins the act's ending. If an exit fails, the next exit runs.
     pub fn fail(&mut self, sheets: &PerformerLayer) {
         self.running = None;
         if self.is_ending() {
@@ -199,7 +201,7 @@ impl Act {
             (Some(self.frames.drain(..).filter_map(exit).collect()), None);
     }
 
-    /// The place of the outermost frame whose step must finish before a stop takes effect.
+    /// Returns the index of the outermost frame whose step must finish before a stop takes effect.
     pub fn atomic_frame(&self) -> Option<usize> {
         let is_holding = self.running.as_ref().is_some_and(|it| it.cue.kind == StepKind::Hold);
         let is_atomic =
@@ -211,7 +213,7 @@ impl Act {
         self.outcome.is_some() && !self.is_ending() && self.atomic_frame().is_none()
     }
 
-    /// `None` while it waits for the game or the clock.
+    /// Returns the next task, or `None` while the act waits for the game or the clock.
     pub fn next_task(&mut self, sheets: &PerformerLayer, now: Time) -> Option<Task> {
         loop {
             if let Some(Running { cue, deadline, has_succeeded }) = &self.running {

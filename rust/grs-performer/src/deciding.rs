@@ -14,7 +14,7 @@ use crate::performer::Urge;
 use crate::performers::{Acting, Performers};
 use crate::{Mark, objects, working};
 
-/// Kept with a goal, to say why it won.
+/// How many losing offers are kept with a goal, to explain why it won.
 const RIVALS_KEPT: usize = 5;
 
 /// An offer, and how it stands with one performer.
@@ -22,7 +22,7 @@ const RIVALS_KEPT: usize = 5;
 pub struct Bid {
     pub offer: Name,
     pub object: Option<Mark>,
-    /// Empty if it is no object or actor.
+    /// The object's name, which is empty unless it is an object or an actor.
     pub object_name: Name,
     pub distance: f64,
     pub urgency: f64,
@@ -42,12 +42,12 @@ pub enum Standing {
     Favoured(Name, Rank),
 }
 
-/// How a goal came about.
+/// What set a goal.
 #[derive(Clone)]
 pub(crate) enum Cause {
     Game,
     Save,
-    /// The winner, and then the best of the rest.
+    /// The performer chose the goal. `bids` has the winner, and then the best of the rest.
     Choice {
         bids: Vec<Bid>,
         is_shock: bool,
@@ -55,7 +55,8 @@ pub(crate) enum Cause {
 }
 
 impl Bid {
-    /// `None` if it cannot be taken. Any writer's rule ranks above every basic one.
+    /// Returns the bid's sort key, or `None` if it cannot be taken. A bid that a `decide` rule
+    /// favours ranks above every basic one, which is `Some(None)`.
     pub(crate) fn rank(&self) -> Option<Option<Rank>> {
         match self.standing {
             Standing::Basic => Some(None),
@@ -88,7 +89,7 @@ impl Bid {
 }
 
 impl Acting<'_> {
-    /// Why it cannot use an object, if it cannot.
+    /// Returns why the performer cannot use an object, or `None` if it can.
     pub fn obstacle(&self, object: ActorId) -> Option<Standing> {
         if !self.objects.get(self.engine, object).is_some_and(|it| it.has_room_for(self.id)) {
             return Some(Standing::Full);
@@ -107,7 +108,8 @@ impl Acting<'_> {
         })
     }
 
-    /// A shock gives way to a more urgent one that is being acted on, and never restarts its own goal.
+    /// Whether a shock may replace the goal. It gives way to a more urgent shock that is being
+    /// acted on, and never restarts its own goal.
     fn is_open_to(&self, offer: &Name, source: Option<Mark>, urge: Urge) -> bool {
         let (now, act) = (self.now(), self.performer.act.as_ref());
         let goal =
@@ -119,7 +121,7 @@ impl Acting<'_> {
     }
 }
 
-/// Nearest first, and not yet weighed.
+/// Returns the offers around a performer, nearest first and not yet weighed.
 pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Bid> {
     let near = objects::around(context, id, false);
     let list = |acting: &mut Acting| {
@@ -128,7 +130,7 @@ pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Bid> {
     context.with(|engine| Performers::with(engine, id, list)).unwrap_or_default()
 }
 
-/// The most urgent first.
+/// Returns the offers of a performer's shocks, most urgent first.
 fn shocks(context: &LayerContext, id: ActorId) -> Vec<Bid> {
     let list = |acting: &mut Acting| {
         let bids = acting.performer.shocks.iter().rev().filter_map(|shock| {
@@ -154,7 +156,7 @@ fn shocks(context: &LayerContext, id: ActorId) -> Vec<Bid> {
     bids
 }
 
-/// Gives each its standing, and puts the best first. `None` if there was nothing to weigh.
+/// Gives each bid its standing, and sorts the best first. Returns `None` if no bid was open.
 pub(crate) fn weigh(
     context: &LayerContext,
     id: ActorId,
@@ -197,7 +199,7 @@ fn standing(
     }
 }
 
-/// Of equals, each behaviour has the same chance, at its nearest object.
+/// Picks one of the best bids at random. Each behaviour has the same chance, at its nearest object.
 fn draw(engine: &mut Engine, bids: &[Bid]) -> usize {
     let mut firsts: Vec<usize> = Vec::new();
     for (place, bid) in bids.iter().enumerate().take_while(|(_, bid)| bid.rank() == bids[0].rank())
@@ -252,7 +254,8 @@ fn take_best(
 }
 
 impl Acting<'_> {
-    /// The game's own code has run since the offer was weighed, so it is looked at again.
+    /// Takes the winning offer as the goal. The offer is checked again first, since the game's code
+    /// has run since it was weighed.
     fn take(
         &mut self,
         bid: &Bid,

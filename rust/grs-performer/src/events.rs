@@ -13,7 +13,7 @@ pub enum Mark {
     /// An object or an actor.
     Thing(ActorId),
     Point(Position),
-    /// Anything else, by a number of the host's. No save holds it.
+    /// Any other thing, identified by a number from the host. It is not saved.
     Other(u64),
 }
 
@@ -25,11 +25,11 @@ pub struct StepCue {
     pub kind: StepKind,
     pub text: String,
     pub object: Option<Mark>,
-    /// The slot that the performer holds there.
+    /// The slot that the performer holds at the object.
     pub slot: Option<usize>,
-    /// Of a `wait`.
+    /// How long the step lasts, if it is a `wait`.
     pub duration: Option<Time>,
-    /// If not, the next step has started already.
+    /// Whether the act waits for this step to finish. If not, the next step starts at once.
     pub is_awaited: bool,
     pub extra: Extra,
     /// The animations that have brought the body into its pose, the latest last.
@@ -44,7 +44,7 @@ pub enum Outcome {
     Failed,
 }
 
-/// From the weakest.
+/// Why a performer looks at something. Later reasons override earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GazeReason {
     Glance,
@@ -59,7 +59,7 @@ pub enum PerformerEvent {
     Started(Arc<StepCue>),
     Cancelled(Arc<StepCue>),
     Ended(Name, Outcome),
-    /// `None` is straight ahead.
+    /// The gaze has turned. `None` means straight ahead.
     Gaze(Option<(Mark, GazeReason)>),
 }
 

@@ -62,7 +62,8 @@ pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option
     })
 }
 
-/// The facts sheet may give a type to `object.sips`, which `applyobject` counts as plain `sips`.
+/// Converts the object's counters to their declared types before `applyobject` adds to them. The
+/// facts sheet declares `object.sips`, but the write names plain `sips`.
 pub(crate) fn read_counters(engine: &mut Engine, object: ActorId, writes: &[Write]) {
     let Some(store) = engine.actor_store(object) else { return };
     for Write { fact, .. } in writes.iter().filter(|it| matches!(it.change, Change::Add(_))) {

@@ -23,7 +23,7 @@ pub(crate) fn glance(context: &LayerContext, id: ActorId) {
 }
 
 impl Acting<'_> {
-    /// What would win over any glance.
+    /// Returns what the performer has a reason to look at, which overrides any glance.
     pub fn focus(&self) -> Option<(Mark, GazeReason)> {
         let (performer, now) = (&self.performer, self.now());
         let shocks = performer.shocks.iter().filter_map(|it| Some((it.source?, it.urge.at(now))));

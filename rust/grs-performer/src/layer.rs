@@ -66,7 +66,8 @@ impl PerformerLayer {
     }
 }
 
-/// A game that has no performer and no object pays nothing as actors come and go.
+/// Runs `change` only if the layer is in use, so that a game with no performer and no object pays
+/// nothing as actors come and go.
 fn if_begun(engine: &mut Engine, change: impl FnOnce(&mut Performers, &mut Engine)) {
     if Performers::of(engine).is_some() {
         Performers::change(engine, change);
@@ -104,7 +105,7 @@ impl Layer for PerformerLayer {
         }
     }
 
-    /// A goal that it is at is dropped, and what its exits do to the world still happens.
+    /// Drops the character's goal. What the goal's exits do to the world still happens.
     fn forget(&self, engine: &mut Engine, id: &Name) {
         if let Some(actor) = engine.holder_of(id).filter(|_| Performers::of(engine).is_some()) {
             Performers::with(engine, actor, |acting| acting.leave_exits_behind());
@@ -146,7 +147,7 @@ impl Layer for PerformerLayer {
         }
     }
 
-    /// Anyone's rule may turn a performer's gaze.
+    /// [`ActorId::NOBODY`] joins the layer, so that even a rule with no speaker can use its verbs.
     fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
         engine.set_member(ActorId::NOBODY, &PERFORMER, self.is_used);
         if_begun(engine, |performers, _| performers.position_cache = None);

@@ -1,5 +1,5 @@
-//! The exits of an act whose performer is gone. Nothing can be played for them, and their writes and
-//! effects apply all the same.
+//! Runs the exits of acts whose performers are gone. Nothing can be played for them, but their
+//! writes and effects still apply.
 
 use std::collections::BTreeMap;
 
@@ -16,14 +16,14 @@ use crate::names::{DECIDE, STEP};
 use crate::performers::{Acting, Performers};
 use crate::{DEEPEST_CALL, Mark, PERFORMER, stepping};
 
-/// The layer's section of the world.
+/// The exits that have yet to run. This is the layer's world section.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Exits {
     due: Vec<Ending>,
-    /// Those of the acts of performers that are not remembered. No save holds such an act, so they fall
-    /// due at a load, unless that very act is still going on.
+    /// The exits of running acts whose performers are not remembered. No save holds such an act, so
+    /// its exits fall due at a load, unless that same act is still going on.
     owed: BTreeMap<Exact<u64>, Ending>,
-    /// False for one that has just come from a save.
+    /// This flag is false in a section that has just come from a save.
     #[serde(skip)]
     is_live: bool,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Exits {
 struct Ending {
     performer: ActorRef,
     goal: Exact<Name>,
-    /// The next one last.
+    /// The behaviours still to run, with the next one last.
     parts: Vec<Part>,
 }
 
@@ -42,9 +42,9 @@ struct Part {
     behaviour: Exact<Name>,
     object: Option<ActorRef>,
     step: Exact<u32>,
-    /// The step's criteria have held, and if it is a call, that has been made.
+    /// Whether the step's criteria have held and, if it is a call, the call has been made.
     has_begun: bool,
-    /// No further step follows.
+    /// Whether the behaviour stops after this step.
     is_last_step: bool,
 }
 
@@ -73,7 +73,8 @@ impl Exits {
         }
     }
 
-    /// Its exits still apply to the world, and to it no longer.
+    /// Removes an id from all pending exits. They still apply to the world, but not to that
+    /// character.
     pub fn forget(engine: &mut Engine, id: &Name) {
         if Self::of(engine).is_some() {
             Self::change(engine, |exits| {
@@ -109,7 +110,8 @@ impl Part {
     }
 }
 
-/// What a stop would still have it do: any atomic step, and then its exits. `None` if that is nothing.
+/// Returns what a stop would leave the act to do: any atomic step, and then its exits. Returns
+/// `None` if that is nothing.
 fn ending_of(engine: &Engine, id: ActorId, act: &Act) -> Option<Ending> {
     let rest = |frame| Part::rest_of(engine, frame);
     let parts = match &act.exits {
@@ -138,7 +140,7 @@ pub(crate) fn is_remembered(engine: &Engine, id: ActorId) -> bool {
 }
 
 impl Acting<'_> {
-    /// Its act is about to be dropped.
+    /// Queues the act's exits to run without the performer. Call this before dropping the act.
     pub fn leave_exits_behind(&mut self) {
         if let Some(ending) =
             self.performer.act.as_ref().and_then(|act| ending_of(self.engine, self.id, act))
@@ -163,7 +165,7 @@ impl Acting<'_> {
     }
 }
 
-/// The world's section or the sheets have been replaced.
+/// Works out which exits are due after the world section or the sheets have been replaced.
 pub(crate) fn settle_loaded(engine: &mut Engine) {
     if Exits::of(engine).map_or(engine.has_just_loaded(), |exits| !exits.is_live) {
         let mut orphans = Exits::of(engine).map(|exits| exits.owed.clone()).unwrap_or_default();
@@ -194,7 +196,7 @@ pub(crate) fn settle_loaded(engine: &mut Engine) {
 pub(crate) fn run_exits(context: &LayerContext) {
     let next = |engine: &mut Engine| {
         let sheets = PerformerLayer::of(engine);
-        // Its database may be loaded later.
+        // An ending with no known behaviour waits, since its database may be loaded later.
         let is_known = |it: &Ending| {
             it.parts.iter().any(|part| sheets.behaviours.contains_key(&part.behaviour.0))
         };
@@ -209,7 +211,7 @@ pub(crate) fn run_exits(context: &LayerContext) {
     }
 }
 
-/// Puts what is left of the first ending in its place.
+/// Replaces the first due ending with what is left of it.
 fn note_progress(context: &LayerContext, ending: Ending) {
     let left = Some(ending).filter(|it| !it.parts.is_empty());
     context
@@ -236,7 +238,7 @@ fn take_step(context: &LayerContext, mut ending: Ending) {
         let circumstances = context.circumstances(id, &query, false);
         context.with(|engine| engine.holds(&circumstances, &query, rule))
     };
-    // Nothing can be found without a place to look from.
+    // A `find` step never applies, since the performer has no position to search from.
     let mut applies = step.kind != StepKind::Find
         && (part.has_begun
             || step.rule.as_ref().is_none_or(|rule| holds(subject.clone(), &STEP, rule)));

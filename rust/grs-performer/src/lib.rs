@@ -1,7 +1,8 @@
 //! The Performer layer: objects offer behaviours, and actors act them out.
 //!
-//! A call from the game only notes what is wanted and wakes the performer. All that follows happens in
-//! `working`, one performer at a time, so no handler or effect can pull a step out from under it.
+//! A call from the game only notes what is wanted and wakes the performer. All that follows happens
+//! in `scheduler`, one performer at a time, so no handler or effect can pull a step out from under
+//! it.
 
 mod act;
 mod deciding;
@@ -30,5 +31,5 @@ pub use orders::{finish, gaze_at, join, quit, set_goal, shock, stop};
 pub use performer::Settings;
 pub use report::{Report, offers, performers, report};
 
-/// Behaviours inside each other.
+/// How deep `call` steps may nest.
 pub const DEEPEST_CALL: usize = 32;

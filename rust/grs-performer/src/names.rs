@@ -12,7 +12,7 @@ grs_core::names! {
     GOAL "goal",
 }
 
-/// Before the name of one of the object's own facts.
+/// The prefix under which a rule reads the object's own facts.
 pub const OF_OBJECT: &str = "object.";
 
 pub const LOOK_VERB: &str = "look";

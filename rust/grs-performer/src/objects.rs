@@ -12,24 +12,24 @@ use rustc_hash::FxHashMap;
 use crate::performers::Performers;
 use crate::{Mark, PERFORMER};
 
-/// Something that was this many radii away a moment ago may have come near since.
+/// How many radii are searched, since a thing may have come nearer after its position was cached.
 const MARGIN: f64 = 1.25;
 
 #[derive(Clone, Debug, Default)]
 pub struct Offering {
     pub offers: Vec<Name>,
-    /// How many may use it at once. 0 is any number.
+    /// How many performers may use the object at once. 0 means any number.
     pub slots: usize,
-    /// If so, it offers only while it is in play.
+    /// Whether the object is a character, which offers only while it is in play.
     pub is_character: bool,
 }
 
 pub(crate) struct Object {
     pub offering: Offering,
     order: u64,
-    /// By slot.
+    /// The user of each slot.
     users: Vec<Option<ActorId>>,
-    /// Those of them whose acts have come from a save.
+    /// The users whose acts came from a save.
     loaded_users: Vec<ActorId>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Object {
 pub(crate) struct Objects {
     all: FxHashMap<ActorId, Object>,
     arrivals: u64,
-    /// Users with the objects that they have just lost to performers from a save.
+    /// Each user that has just lost an object to a performer from a save, with that object.
     pub evicted: Vec<(ActorId, ActorId)>,
 }
 
@@ -53,25 +53,26 @@ impl Object {
 }
 
 impl Objects {
-    /// `None` unless it is offering now.
+    /// Returns the object, or `None` unless it is offering now.
     pub fn get(&self, engine: &Engine, id: ActorId) -> Option<&Object> {
         let is_there = |it: &&Object| !it.offering.is_character || engine.is_present(id);
         self.all.get(&id).filter(is_there).filter(|_| !engine.is_in_transit(id))
     }
 
-    /// Whether it is an object or a character, in play.
+    /// Whether `id` is an object that is offering, or an actor in play.
     pub fn is_there(&self, engine: &Engine, id: ActorId) -> bool {
         engine.is_present(id) || self.get(engine, id).is_some()
     }
 
-    /// A character offers again as soon as it is back in play.
+    /// Removes an object that has left. A character is kept, to offer again once it is back in
+    /// play.
     pub fn remove_unless_character(&mut self, id: ActorId) {
         if self.all.get(&id).is_some_and(|object| !object.offering.is_character) {
             self.all.remove(&id);
         }
     }
 
-    /// For a performer from a save, which had the object before whoever has taken it since.
+    /// Frees a slot for a performer from a save, by evicting one who has taken the object since.
     pub fn make_room(&mut self, id: ActorId, user: ActorId) {
         let Some(object) = self.all.get(&id).filter(|it| !it.has_room_for(user)) else { return };
         if let Some(&other) =
@@ -101,7 +102,7 @@ impl Objects {
     }
 }
 
-/// The object must be in the scene. Those who use it already go on doing so.
+/// Makes `id`, which must be in the scene, an object, or changes its offers. Its users carry on.
 pub fn offer(engine: &mut Engine, id: ActorId, offering: Offering) {
     Performers::change(engine, |Performers { objects, position_cache, .. }, _| {
         match objects.all.get_mut(&id) {
@@ -116,7 +117,7 @@ pub fn offer(engine: &mut Engine, id: ActorId, offering: Offering) {
     });
 }
 
-/// Those who use it stop.
+/// Withdraws an object's offers, and stops its users.
 pub fn withdraw(engine: &mut Engine, id: ActorId) {
     Performers::change(engine, |performers, engine| {
         if performers.objects.all.remove(&id).is_some() {
@@ -125,7 +126,7 @@ pub fn withdraw(engine: &mut Engine, id: ActorId) {
     });
 }
 
-/// In the order of their slots.
+/// Returns an object's users, in the order of their slots.
 pub fn users(engine: &Engine, id: ActorId) -> Vec<ActorId> {
     let object = Performers::of(engine).and_then(|performers| performers.objects.all.get(&id));
     object.iter().flat_map(|it| it.users.iter().flatten().copied()).collect()
@@ -149,7 +150,8 @@ fn position_cache(engine: &mut Engine) -> Option<&mut Option<PositionCache>> {
     Some(&mut engine.workspace_mut::<Performers>(&PERFORMER)?.position_cache)
 }
 
-/// The objects around a performer with their distances, nearest first, and characters too if wanted.
+/// Returns the objects around a performer with their distances, nearest first. `with_characters`
+/// adds the actors in play.
 pub(crate) fn around(
     context: &LayerContext,
     id: ActorId,
@@ -186,7 +188,7 @@ pub(crate) fn around(
     near
 }
 
-/// An order that does not depend on the host's numbers.
+/// Breaks a tie in distance, in a way that does not depend on the host's actor ids.
 fn seniority(engine: &Engine, one: ActorId, other: ActorId) -> Ordering {
     let order = |id| Performers::of(engine)?.objects.all.get(&id).map(|it| it.order);
     order(one).cmp(&order(other)).then_with(|| engine.identity(one).cmp(&engine.identity(other)))

@@ -1,4 +1,5 @@
-//! What a game or an effect can tell a performer. An error has changed nothing.
+//! The commands that the game or an effect can give a performer. One that returns an error has
+//! changed nothing.
 
 use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Name, Time};
@@ -10,7 +11,7 @@ use crate::performer::{Shock, Urge};
 use crate::performers::{Acting, Performers};
 use crate::{Mark, PERFORMER, Settings, Standing};
 
-/// The oldest make room.
+/// How many shocks a performer keeps. The oldest are dropped first.
 const MOST_SHOCKS: usize = 8;
 const NOT_THERE: &str = "the object is disabled, or is not in the scene.";
 
@@ -55,8 +56,9 @@ fn order<T>(
     Performers::with(engine, id, work).ok_or_else(absent)?
 }
 
-/// With no object, it takes the nearest free one that offers the behaviour, if there is any. Returns false
-/// if the object's slots are all taken, or those of all that offer it.
+/// Sets a performer's goal. With no `object`, it takes the nearest free one that offers the
+/// behaviour, if any does. Returns false if the object's slots are all taken, or those of all that
+/// offer it.
 pub fn set_goal(
     context: &LayerContext,
     id: ActorId,
@@ -88,7 +90,8 @@ pub fn set_goal(
     context.with(|engine| order(engine, id, mark, pursue))?
 }
 
-/// Ends its goal by way of its exits, and drops any that was to follow. Returns whether it had one.
+/// Ends the performer's goal by way of its exits, and drops any goal that was to follow. Returns
+/// whether it had a goal.
 pub fn stop(engine: &mut Engine, id: ActorId) -> bool {
     let stop = |acting: &mut Acting| {
         acting.performer.loaded = None;
@@ -97,7 +100,8 @@ pub fn stop(engine: &mut Engine, id: ActorId) -> bool {
     order(engine, id, None, stop).unwrap_or_default()
 }
 
-/// Returns false if that step is over already.
+/// Reports that the game has finished the step with this token. Returns false if it was over
+/// already.
 pub fn finish(engine: &mut Engine, id: ActorId, token: u64, has_succeeded: bool) -> bool {
     let finish = |acting: &mut Acting| {
         let running = acting.performer.act.as_mut()?.running.as_mut();
@@ -109,7 +113,7 @@ pub fn finish(engine: &mut Engine, id: ActorId, token: u64, has_succeeded: bool)
     Performers::with(engine, id, finish).flatten().is_some()
 }
 
-/// It draws the gaze to its source, and offers a behaviour if it names one.
+/// Shocks a performer. That draws its gaze to `source`, and offers it a behaviour if one is named.
 pub fn shock(
     engine: &mut Engine,
     id: ActorId,
@@ -133,7 +137,8 @@ pub fn shock(
     })
 }
 
-/// `None` lets the gaze go. A look that `lasts` zero stays until the next.
+/// Turns a performer's gaze to `target`, or releases it with `None`. If `lasts` is zero, the look
+/// holds until the next one.
 pub fn gaze_at(
     engine: &mut Engine,
     id: ActorId,

@@ -11,12 +11,13 @@ const SHORTEST_SECONDS: f64 = 0.01;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// Whether it chooses among offers by itself.
+    /// Whether the performer chooses among offers by itself.
     pub is_autonomous: bool,
-    /// How far it looks for them. 0 takes the actor's.
+    /// How far the performer looks for offers. With 0, it uses the actor's nearby radius.
     pub radius: f64,
     pub think_interval: Time,
-    /// On average, for pose, body and face. Here and below, zero is never.
+    /// The average time between idles of the pose, the body and the face. In this field and the
+    /// next two, zero means never.
     pub idle_intervals: [Time; 3],
     pub glance_interval: Time,
     pub step_timeout: Time,
@@ -45,15 +46,15 @@ pub(crate) struct Urge {
 }
 
 pub(crate) struct Shock {
-    /// `None` once it has been taken up.
+    /// The behaviour that the shock offers. It becomes `None` once the offer is taken.
     pub offer: Option<Name>,
     pub source: Option<Mark>,
     pub urge: Urge,
-    /// It has yet to be thought about.
+    /// Whether the performer has yet to think about this shock.
     pub is_new: bool,
 }
 
-/// When each next falls due.
+/// When a performer's next thought, idles and glance are due.
 pub(crate) struct Timers {
     pub think: Time,
     pub idles: [Option<Time>; 3],
@@ -63,24 +64,28 @@ pub(crate) struct Timers {
 #[derive(Default)]
 pub(crate) struct Performer {
     pub settings: Settings,
-    /// That of the section which it has written. Any other has come from elsewhere.
+    /// The serial number that this performer writes into its section as
+    /// [`State::author`](crate::state::State::author). A section with another number came from a
+    /// save or from another actor.
     pub section: u64,
     pub act: Option<Box<Act>>,
-    /// As a save had it, until it has got any further.
+    /// The act as a save had it, kept until the act gets any further.
     pub loaded: Option<Box<SavedAct>>,
     pub loaded_shocks: Vec<SavedShock>,
-    /// The key under which the world's section has its exits, if it is not remembered.
+    /// The key of the act's exits in the world section, if the performer is not remembered.
     pub owed: Option<Exact<u64>>,
     pub claims: Vec<ActorId>,
-    /// Drawn as it first wakes, so that a seed set in the same frame counts.
+    /// The timers are drawn as the performer first wakes, so that a seed set in the same frame
+    /// counts.
     pub timers: Option<Timers>,
     pub shocks: Vec<Shock>,
-    /// Objects that it has failed with, each until when.
+    /// The objects that the performer has failed with, each with the time until which it is
+    /// avoided.
     pub shunned: Vec<(ActorId, Time)>,
-    /// With when it ends, if it does.
+    /// The target of a `look`, and the time at which that ends, if it does.
     pub look: Option<(Mark, Option<Time>)>,
     pub glance: Option<Mark>,
-    /// As the game was last told.
+    /// The gaze that the game was last told of.
     pub gaze: Option<(Mark, GazeReason)>,
     pub is_queued: bool,
 }
@@ -92,20 +97,21 @@ impl Urge {
     }
 }
 
-/// Never so short that the clock would stall.
+/// Returns the time `seconds` from now, but never so soon that the clock would stall.
 pub(crate) fn due_in(now: Time, seconds: f64) -> Time {
     now + Time::from_seconds(seconds.clamp(SHORTEST_SECONDS, grs_core::limits::SECONDS))
         .unwrap_or_default()
 }
 
-/// From half the interval to one and a half.
+/// Returns a random time from 0.5 to 1.5 intervals from now, or `None` if the interval is zero.
 pub(crate) fn roughly(engine: &mut Engine, now: Time, interval: Time) -> Option<Time> {
     let factor = (!interval.is_zero()).then(|| 0.5 + engine.roll())?;
     Some(due_in(now, interval.seconds() * factor))
 }
 
 impl Timers {
-    /// Its first thought comes at random, so that a crowd's are spread over the frames.
+    /// Starts the timers. The first thought comes at a random time, to spread a crowd's over the
+    /// frames.
     pub fn new(engine: &mut Engine, now: Time, settings: &Settings) -> Self {
         let first_thought = settings.think_interval.seconds() * engine.roll();
         Self {

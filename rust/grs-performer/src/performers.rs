@@ -21,12 +21,12 @@ pub(crate) struct Performers {
     pub performers: FxHashMap<ActorId, Performer>,
     pub objects: Objects,
     pub position_cache: Option<PositionCache>,
-    /// Those that have been woken.
+    /// The performers that have been woken, and are waiting for the next update.
     pub queue: VecDeque<ActorId>,
     serial: u64,
 }
 
-/// One performer, with all that it may change.
+/// One performer, borrowed together with all that it may change.
 pub(crate) struct Acting<'a> {
     pub id: ActorId,
     pub performer: &'a mut Performer,
@@ -41,7 +41,8 @@ impl Performers {
         engine.workspace(&PERFORMER)
     }
 
-    /// It is out of the engine meanwhile, so `change` must cause no call of the layer's hooks.
+    /// Takes the performers out of the engine so that `change` can change both. It must therefore
+    /// cause no call of the layer's hooks.
     pub fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
         engine.lend(
             |engine| engine.workspace_mut(&PERFORMER),
@@ -53,7 +54,8 @@ impl Performers {
         )
     }
 
-    /// Their exits leave the object's facts alone, since those are now as the save had them.
+    /// Stops the acts of evicted users. Their exits leave the object's facts alone, since those are
+    /// now as the save had them.
     fn send_evicted_away(&mut self, engine: &mut Engine) {
         while let Some((id, object)) = self.objects.evicted.pop() {
             if let Some(mut acting) = self.acting(engine, id) {
@@ -63,7 +65,7 @@ impl Performers {
         }
     }
 
-    /// `None` unless the actor performs.
+    /// Runs `work` on one performer. Returns `None` if the actor is no performer.
     pub fn with<T>(
         engine: &mut Engine,
         id: ActorId,
@@ -99,7 +101,7 @@ impl Performers {
 }
 
 impl Acting<'_> {
-    /// The actor's own time, in which all its timers count, so that a pause uses none of them up.
+    /// Returns the actor's own time. All its timers count in that, so a pause uses none of them up.
     pub fn now(&self) -> Time {
         self.engine.time_of(self.id)
     }
@@ -113,13 +115,13 @@ impl Acting<'_> {
         self.engine.tell(self.id, Arc::new(news));
     }
 
-    /// It is seen to before the game's call returns.
+    /// Queues the performer, to be updated before the game's call returns.
     pub fn wake(&mut self) {
         if !std::mem::replace(&mut self.performer.is_queued, true) {
             self.queue.push_back(self.id);
         }
         self.engine.mark_dirty(&PERFORMER);
-        // In case it was woken from inside an effect that goes on to move the clock.
+        // The alarm covers a performer woken inside an effect that goes on to move the clock.
         self.wake_soon();
     }
 
@@ -128,12 +130,13 @@ impl Acting<'_> {
         self.engine.set_alarm(self.id, &PERFORMER, Some(wait));
     }
 
-    /// It is seen to as the clock next advances, when a scene that is being built is whole.
+    /// Has the performer updated as the clock next advances, when a scene that is being built is
+    /// whole.
     pub fn wake_with_clock(&mut self) {
         self.engine.set_alarm(self.id, &PERFORMER, Some(Time::ZERO));
     }
 
-    /// Brings its claims and its section into line with its act.
+    /// Brings the performer's claims on objects, and its saved section, into line with its act.
     pub fn settle(&mut self) {
         let props = self.performer.act.iter().flat_map(|act| act.props());
         let wanted = Vec::from_iter(props.filter_map(Prop::claimed));
@@ -153,7 +156,7 @@ impl Acting<'_> {
         self.wake();
     }
 
-    /// It starts at once, or else when the present one has ended.
+    /// Starts a goal at once, or stops the present goal and starts the new one after its exits.
     pub fn pursue(&mut self, goal: Goal) {
         self.performer.loaded = None;
         match &mut self.performer.act {
@@ -194,7 +197,7 @@ impl Acting<'_> {
         self.settle();
     }
 
-    /// Drops its act with no ending. Its section stays as it is.
+    /// Drops the act without running its exits. The performer's section stays as it is.
     pub fn abandon_act(&mut self) {
         if let Some(act) = self.performer.act.take() {
             let running = act.running.iter().filter(|it| it.has_succeeded.is_none());
@@ -208,7 +211,8 @@ impl Acting<'_> {
         self.note_owed_exits();
     }
 
-    /// The same with all else that it had in mind.
+    /// Drops the act as [`Self::abandon_act`] does, and also the shocks, gaze, timers and any
+    /// loaded act.
     pub fn abandon_all(&mut self) {
         self.abandon_act();
         if self.performer.gaze.is_some() {

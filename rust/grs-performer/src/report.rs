@@ -16,12 +16,12 @@ use crate::{Bid, GazeReason, Mark, Standing, StepCue, facts};
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub goal: Option<(Name, Option<Mark>)>,
-    /// The name of its object, or empty.
+    /// The name of the goal's object, or an empty string.
     pub object: String,
-    /// Each behaviour with its step, the innermost last.
+    /// Each behaviour under way with its present step, innermost last.
     pub steps: Vec<(Name, String)>,
     pub cue: Option<Arc<StepCue>>,
-    /// That it is ending, and what follows.
+    /// A sentence that says the act is ending and which goal follows, if it is ending early.
     pub remark: Option<String>,
     pub why: String,
     /// The best of the offers that lost.
@@ -29,7 +29,7 @@ pub struct Report {
     pub gaze: Option<(Mark, GazeReason)>,
 }
 
-/// Those in play, in order of arrival.
+/// Returns the performers in play, in order of arrival.
 pub fn performers(engine: &Engine) -> Vec<ActorId> {
     let Some(performers) = Performers::of(engine) else { return Vec::new() };
     engine
@@ -95,7 +95,8 @@ fn victory(bids: &[Bid], is_shock: bool) -> Option<String> {
     Some(format!("{how}: {}.", winner.standing))
 }
 
-/// Every offer around it as it stands now, the best first, and each in words. It changes nothing.
+/// Returns up to `most` of the offers around a performer, best first, each with its standing in
+/// words. It changes nothing.
 pub fn offers(context: &LayerContext, id: ActorId, most: usize) -> Vec<(Bid, String)> {
     let mut bids = deciding::offers_around(context, id);
     deciding::weigh(context, id, &mut bids, true);

@@ -1,4 +1,4 @@
-//! Writes an act to its actor's section at every change, and takes it up again from there.
+//! Writes an act to its actor's section at every change, and resumes the act from there.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
     }
 }
 
-/// From the actor's own time to the game's clock.
+/// Converts a time from the actor's own to the game clock.
 fn by_the_clock(engine: &Engine, id: ActorId, time: Time) -> Exact<Time> {
     Exact((engine.clock() + (time - engine.time_of(id))).max(Time::ZERO))
 }
@@ -97,7 +97,8 @@ impl Acting<'_> {
         });
     }
 
-    /// Its section or the sheets may have been replaced.
+    /// Brings the performer into line with its section and the sheets, which may have been
+    /// replaced.
     pub fn refresh(&mut self) {
         let (sheets, state) = (PerformerLayer::of(self.engine), State::of(self.engine, self.id));
         let (act, author) =
@@ -110,7 +111,7 @@ impl Acting<'_> {
         if author == 0 || author != self.performer.section {
             self.abandon_all();
             self.performer.section = self.next_serial();
-            // Another actor's act, from the last scene, is over.
+            // An act that another actor wrote, in the last scene, is over and is not resumed.
             (self.performer.loaded, self.performer.loaded_shocks) =
                 (act.filter(|_| is_loaded), shocks);
             self.write_section();
@@ -118,16 +119,17 @@ impl Acting<'_> {
             self.abandon_act();
             self.performer.loaded = act;
         } else if self.performer.act.is_some() {
-            // It may have taken over an id.
+            // The actor may have taken over an id, which changes where its act is saved.
             self.settle();
         } else if self.performer.loaded.is_some() {
-            // A database that has come since may have renamed things in it.
+            // A database that was loaded since may have renamed things in the saved act.
             self.performer.loaded = act;
         }
         self.wake_with_clock();
     }
 
-    /// Its act ends here by way of its exits, unless the game is changing scene with a load.
+    /// Ends the act by way of its exits as the actor leaves. If the game is changing scene as it
+    /// loads, the loaded act is kept for the next scene.
     pub fn leave(&mut self) {
         let is_unbegun = self.performer.act.is_none();
         let loaded =
@@ -141,7 +143,7 @@ impl Acting<'_> {
         self.write(loaded, 0);
     }
 
-    /// Takes up a loaded act. If its object is gone, it ends by way of its exits.
+    /// Resumes a loaded act. If its object is gone, the act ends by way of its exits.
     pub fn resume(&mut self) {
         let sheets = PerformerLayer::of(self.engine);
         self.restore_shocks(&sheets);
@@ -152,7 +154,7 @@ impl Acting<'_> {
         let frames =
             || saved.frames.iter().chain(saved.exits.iter().flatten()).chain([&saved.goal]);
         let mut names = frames().flat_map(|it| it.exit.iter().chain([&it.behaviour]));
-        // Its database may be loaded later.
+        // An act with no known behaviour waits, since its database may be loaded later.
         if !names.any(|name| sheets.behaviours.contains_key(&name.0)) {
             return;
         }
@@ -188,7 +190,7 @@ impl Acting<'_> {
         }
     }
 
-    /// `None` if the sheets no longer have what it was doing.
+    /// Rebuilds a saved act. Returns `None` if the sheets no longer have its behaviours or steps.
     fn restore(&self, sheets: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
         let frames = |saved: &[SavedFrame]| {
             saved
@@ -215,7 +217,8 @@ impl Acting<'_> {
         })
     }
 
-    /// An act that a patch has taken a step or a behaviour from is stopped. `None` if it has no exits to take.
+    /// Rebuilds only the exits of a saved act whose step or behaviour a patch has removed. Returns
+    /// `None` if it has no exits to take.
     fn restore_exits(&self, sheets: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
         let start = |name: &Exact<Name>, frame| {
             Some(Frame::new(sheets.behaviours.get(&name.0)?.clone(), self.restore_prop(frame)))

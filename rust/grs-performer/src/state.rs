@@ -14,18 +14,19 @@ use crate::{Outcome, PERFORMER};
 pub(crate) struct State {
     #[serde(deserialize_with = "Option::deserialize")]
     pub act: Option<Box<SavedAct>>,
-    /// In place of `act`, while the actor holds no id. The world's section then has the act's exits.
+    /// This replaces `act` while the actor holds no id. The world section then has the act's exits.
     #[serde(skip)]
     pub unsaved_act: Option<Box<SavedAct>>,
-    /// Those whose offers have yet to be taken up.
+    /// The shocks whose offers have yet to be taken.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shocks: Vec<SavedShock>,
-    /// By the game's clock.
+    /// When the actor last ended each behaviour without failing, on the game clock.
     last_uses: BTreeMap<Exact<Name>, Exact<Time>>,
-    /// The latest goal, and how many times in a row it has been that.
+    /// The latest goal, and how many times in a row the actor has had it.
     #[serde(deserialize_with = "Option::deserialize")]
     streak: Option<(Exact<Name>, Exact<u32>)>,
-    /// The performer that has written it; 0 if it came from a save.
+    /// The serial number of the performer that wrote this section, or 0 if it came from a save or
+    /// its performer has left.
     #[serde(skip)]
     pub author: u64,
     /// Whether the act is still where a save had it.
@@ -42,7 +43,7 @@ pub(crate) struct SavedAct {
     pub next: Option<SavedFrame>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub poses: Vec<Exact<Name>>,
-    /// By the game's clock, if its step is a `wait`.
+    /// When the present step ends, on the game clock, if it is a `wait`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wait_ends: Option<Exact<Time>>,
 }
@@ -53,7 +54,7 @@ pub(crate) struct SavedShock {
     pub source: Option<SavedMark>,
     pub urgency: Exact<f64>,
     pub lasts: Exact<Time>,
-    /// By the game's clock.
+    /// When the shock ends, on the game clock.
     pub ends: Exact<Time>,
 }
 
@@ -62,10 +63,10 @@ pub(crate) struct SavedFrame {
     pub behaviour: Exact<Name>,
     pub object: Option<SavedMark>,
     pub takes_slot: bool,
-    /// Its place, and its words, by which it is found again if rows have been added.
+    /// The present step's index and text. The text finds the step again if rows have been added.
     pub step: Option<(Exact<u32>, Exact<Name>)>,
     pub is_done: bool,
-    /// That of its step, for when a patch has removed the step.
+    /// The present step's exit, for use if a patch removes the step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exit: Option<Exact<Name>>,
 }
@@ -76,7 +77,7 @@ pub(crate) enum SavedMark {
     Id(Exact<Name>),
     Flat([Exact<f64>; 2]),
     Solid([Exact<f64>; 3]),
-    /// It had no id.
+    /// The thing had no id, so it cannot be found again.
     Lost,
 }
 
@@ -118,7 +119,8 @@ impl State {
         self.streak.iter_mut().for_each(|(name, _)| renames.update(NameKind::Behaviour, name));
     }
 
-    /// An act that it has begun stays its own.
+    /// Merges in the section of an earlier actor with the same id. An act that this one has begun
+    /// is kept.
     pub fn inherit(&mut self, earlier: &Self) {
         for (offer, &at) in &earlier.last_uses {
             self.last_uses.entry(offer.clone()).or_insert(at);

@@ -13,7 +13,7 @@ use crate::names::{DECIDE, STEP};
 use crate::performers::{Acting, Performers};
 use crate::{DEEPEST_CALL, Mark, PerformerEvent, StepCue, objects, working};
 
-/// One step of one act. The game's code may run while it is held, so it has copies.
+/// Runs one step of one act. It holds copies, since the game's code may run and change the act.
 pub(crate) struct StepInHand<'a> {
     context: &'a LayerContext<'a>,
     id: ActorId,
@@ -21,12 +21,13 @@ pub(crate) struct StepInHand<'a> {
     behaviour: Arc<Behaviour>,
     index: usize,
     subject: Subject,
-    /// The subject may have an object that has gone, which cannot be walked to.
+    /// Whether the object is still there. `subject` may name one that has gone, and cannot be
+    /// walked to.
     has_object: bool,
 }
 
 impl<'a> StepInHand<'a> {
-    /// For a step of the innermost frame.
+    /// Prepares the step at `index` in the act's innermost frame.
     pub fn of(context: &'a LayerContext, id: ActorId, index: usize) -> Option<Self> {
         let mut step = context.with(|engine| {
             let act = Performers::of(engine)?.performers.get(&id)?.act.as_ref()?;
@@ -64,7 +65,7 @@ impl<'a> StepInHand<'a> {
         self.subject.clone().query(&STEP, InterruptPolicy::Aside)
     }
 
-    /// `None` if the act has been dropped in the meantime.
+    /// Changes the act. Returns `None` if it has been dropped in the meantime.
     fn change<T>(&self, change: impl FnOnce(&mut Acting, &mut Act) -> Option<T>) -> Option<T> {
         let work = |acting: &mut Acting| {
             let mut act = acting.performer.act.take_if(|act| act.serial == self.act)?;
@@ -230,7 +231,8 @@ impl<'a> StepInHand<'a> {
         })
     }
 
-    /// It counts as done before any effect runs, so that no save repeats one. It fails if it cannot pay.
+    /// Completes the step, or fails it if the party cannot pay. The step counts as done before any
+    /// effect runs, so that no save repeats one.
     pub fn complete(&self) -> Option<()> {
         if let Some(rule) = &self.step().rule {
             working::give_up_runaway(self.context, self.id, rule)?;
@@ -259,7 +261,7 @@ impl<'a> StepInHand<'a> {
     }
 }
 
-/// The game is told if it cannot.
+/// Whether the party can pay for a step's effects. If not, the game is told.
 pub(crate) fn can_pay(context: &LayerContext, id: ActorId, rule: &Name, subject: &Subject) -> bool {
     let checked =
         context.check_trade(id, &subject.clone().query(&STEP, InterruptPolicy::Aside), rule);

@@ -23,7 +23,7 @@ pub(crate) const VERBS: &[VerbKind] = &[
 ];
 
 pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<(), String> {
-    // As in the tools, which have no bodies to move.
+    // The verbs do nothing where there are no performers, as in the tools.
     if context.with(|engine| Performers::of(engine).is_none()) {
         return Ok(());
     }
@@ -62,7 +62,8 @@ fn is_there(engine: &Engine, id: ActorId) -> bool {
     Performers::of(engine).is_some_and(|performers| performers.objects.is_there(engine, id))
 }
 
-/// `None` if the argument is left out. Of namesakes it is the speaker, or else the nearest.
+/// Resolves an argument to a thing, or returns `None` if it is left out. A name that several share
+/// means the speaker, or else the nearest.
 fn meant(
     context: &LayerContext,
     call: &Call,

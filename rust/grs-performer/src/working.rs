@@ -1,4 +1,4 @@
-//! Sees to the performers that have been woken, until each waits for the game or the clock.
+//! Runs the performers that have been woken, until each waits for the game or the clock.
 
 use grs_core::database::performer::Behaviour;
 use grs_core::layer::{InterruptPolicy, LayerContext, QueryOptions, Work};
@@ -11,7 +11,7 @@ use crate::performers::{Acting, Performers};
 use crate::stepping::StepInHand;
 use crate::{PERFORMER, PerformerEvent, deciding, facts, gaze, leaving, names};
 
-/// What needs the host.
+/// Work that needs the host, and so must run outside the engine's lock.
 enum Job {
     Act(Task),
     Think,
@@ -34,7 +34,8 @@ pub(crate) fn update(context: &LayerContext) {
     }
 }
 
-/// Counts the start of a behaviour against the budget. `None` if the performer has given up instead.
+/// Counts the start of a behaviour against the budget. Returns `None` if it is part of a loop, and
+/// the performer has given up.
 pub(crate) fn count_start(
     context: &LayerContext,
     id: ActorId,
@@ -44,7 +45,8 @@ pub(crate) fn count_start(
     give_up_runaway(context, id, &behaviour.rule)
 }
 
-/// `None` if the rule is part of a dropped loop. The performer has then dropped all it had in mind.
+/// Returns `None` if the rule is part of a loop that the engine has dropped. The performer has then
+/// abandoned its act and its shocks.
 pub(crate) fn give_up_runaway(context: &LayerContext, id: ActorId, rule: &Name) -> Option<()> {
     if !context.is_runaway(rule) {
         return Some(());
@@ -88,7 +90,7 @@ fn work(context: &LayerContext, id: ActorId) {
 }
 
 impl Acting<'_> {
-    /// With none left, it goes to sleep.
+    /// Returns the performer's next job. With none left, it sets the alarm for the next one.
     fn next_job(&mut self) -> Option<Job> {
         if self.engine.is_paused(self.id) {
             self.performer.is_queued = false;

@@ -1,5 +1,5 @@
-//! What a game or a verb makes happen. Each checks its names, changes everyone, and only then lets
-//! the game and the rules hear of it. An error means that nothing has changed.
+//! The actions of the game and of the verbs. Each checks its names, updates every character, and
+//! only then sends events and queries. An action that returns an error has changed nothing.
 
 use grs_core::database::social::Reach;
 use grs_core::layer::{LayerContext, Prompt, Work};
@@ -15,7 +15,7 @@ pub struct DeedReport {
     pub kind: Name,
     pub doer: Who,
     pub target: Option<Who>,
-    /// Those who see it. With `None`, that goes by where the actors stand.
+    /// The characters who see the deed. With `None`, they are found by where the actors stand.
     pub witnesses: Option<Vec<Who>>,
 }
 
@@ -67,7 +67,8 @@ impl Society {
         let witnesses = self.witnesses(engine, &deed, named, bystanders);
         engine.spend(Work::Update, witnesses.len());
         let mut judges: Vec<Id> = witnesses.iter().map(|witness| witness.id).collect();
-        // An heir starts from what its ancestor felt before, and so does not count the deed twice.
+        // Descendants judge first. Each then starts from what its ancestor felt before the deed,
+        // and so does not count the deed twice.
         judges.sort_by_key(|&id| std::cmp::Reverse(self[id].ancestors.len()));
         let judge = |id| Some((id, self.witness(id, deed, moment)?));
         let judgements: FxHashMap<_, _> = judges.into_iter().filter_map(judge).collect();
@@ -95,7 +96,7 @@ struct Cast {
     named: Vec<Witness>,
 }
 
-/// Returns how many have judged it.
+/// Has every witness judge a deed, and returns how many did.
 pub fn report_deed(context: &LayerContext, report: &DeedReport) -> Result<usize, String> {
     let (kind, sites) = context.with(|engine| {
         act(engine, |society, engine, _| {
@@ -115,12 +116,12 @@ pub fn report_deed(context: &LayerContext, report: &DeedReport) -> Result<usize,
     Ok(count)
 }
 
-/// Returns how many deeds were news to one or the other.
+/// Has two characters meet and gossip. Returns how many deeds were new to one or the other.
 pub fn meet(context: &LayerContext, one: &Who, other: &Who) -> Result<usize, String> {
     converse(context, [one, other], true)
 }
 
-/// Unless it `is_meeting`, the two only gossip.
+/// Has two characters gossip. If `is_meeting`, they also react to each other and are asked `meet`.
 pub(crate) fn converse(
     context: &LayerContext,
     pair: [&Who; 2],
@@ -162,7 +163,7 @@ pub(crate) fn converse(
     Ok(count)
 }
 
-/// Returns how many deeds were news to the faction.
+/// Has a faction judge the deeds that the crier knows. Returns how many were new to the faction.
 pub fn broadcast(engine: &mut Engine, crier: &Who, faction: &Who) -> Result<usize, String> {
     act(engine, |society, engine, moment| {
         let (crier, faction) = (society.party(engine, crier)?, society.expect(engine, faction)?);
@@ -202,7 +203,7 @@ pub fn move_affinity(
     })
 }
 
-/// Moves each part by its step.
+/// Moves a character's pleasure, arousal and dominance, each by its step.
 pub fn feel(engine: &mut Engine, who: &Who, steps: Emotion) -> Result<(), String> {
     steps.iter().try_for_each(|&step| number(step).map(drop))?;
     act(engine, |society, engine, moment| {
@@ -214,17 +215,17 @@ pub fn feel(engine: &mut Engine, who: &Who, steps: Emotion) -> Result<(), String
     })
 }
 
-/// Returns whether it is a new parent.
+/// Adds the faction to a character's parents. Returns false if it was one already.
 pub fn join(engine: &mut Engine, who: &Who, faction: &Who) -> Result<bool, String> {
     change_parent(engine, [who, faction], Society::join)
 }
 
-/// Returns whether it was a parent.
+/// Removes the faction from a character's parents. Returns false if it was not one.
 pub fn leave(engine: &mut Engine, who: &Who, faction: &Who) -> Result<bool, String> {
     change_parent(engine, [who, faction], Society::leave)
 }
 
-/// What others feel about it stays.
+/// Resets a character to what the sheets say. What others feel about it stays.
 pub fn forget(engine: &mut Engine, who: &Who) -> Result<(), String> {
     act(engine, |society, engine, _| {
         let id = society.expect(engine, who)?;

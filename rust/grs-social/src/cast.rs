@@ -1,4 +1,4 @@
-//! Which character each actor is.
+//! Maps actors to the society's characters, and back.
 
 use grs_core::layer::{Asker, LayerContext, Who, with_nearest};
 use grs_core::{ActorId, Engine, Name};
@@ -8,7 +8,7 @@ use crate::SOCIAL;
 use crate::queries::Parties;
 use crate::society::{Id, Society};
 
-/// As [`Who::meant`], and the parties of a deed too.
+/// Resolves a fact's value as [`Who::meant`] does, and also to the parties of the query's deed.
 pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Who {
     let party = |name: &Name| Parties::of(asker.query?)?.character(fact, name);
     match Who::meant(asker, fact, value) {
@@ -17,8 +17,8 @@ pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Who {
     }
 }
 
-/// In an effect, a name that several actors share means the one nearest to the speaker. The name of
-/// a faction or a crowd stays that of the whole.
+/// Resolves a name in an effect. One that several actors share means the actor nearest to the
+/// speaker, but the name of a faction or a crowd still means the whole group.
 pub(crate) fn nearest(context: &LayerContext, who: Who, speaker: ActorId) -> Who {
     let Who::Named(name) = &who else { return who };
     let is_that_character = |&actor: &ActorId| {
@@ -32,7 +32,8 @@ pub(crate) fn nearest(context: &LayerContext, who: Who, speaker: ActorId) -> Who
 }
 
 impl Society {
-    /// An actor goes by its name, unless its id has a row or it is one of a crowd.
+    /// Returns the name of the actor's character. That is the actor's name, unless its id has a row
+    /// or it is one of a crowd.
     fn name_of<'a>(&'a self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
         self.extras
             .get(&actor)
@@ -61,7 +62,8 @@ impl Society {
         }
     }
 
-    /// Any actor is someone, with a row or without. The error is for a name that nobody has.
+    /// Returns the character for `who`, and adds one for an actor that has none, with or without a
+    /// row. Fails for an unknown name, or an actor that is not yet in the scene.
     pub(crate) fn expect(&mut self, engine: &Engine, who: &Who) -> Result<Id, String> {
         let actor = match who {
             Who::Actor(actor) => *actor,
@@ -82,7 +84,7 @@ impl Society {
         Ok(self.enrol(&name.ok_or("an actor was given that has yet to enter the scene.")?))
     }
 
-    /// Those in play.
+    /// Returns the character's actors that are in play.
     pub(crate) fn actors_of(&self, engine: &Engine, id: Id) -> SmallVec<[ActorId; 1]> {
         let (name, namesakes) = (self.name(id), engine.actors_named(self.name(id)));
         let holder = engine.holder_of(name).filter(|it| !namesakes.contains(it));
@@ -92,7 +94,7 @@ impl Society {
             .collect()
     }
 
-    /// The actor that was given or named, or else the character's first.
+    /// Returns the actor that `who` gives or names, or else the character's first actor.
     pub(crate) fn actor_for(&self, engine: &Engine, who: &Who, id: Id) -> Option<ActorId> {
         match who {
             Who::Actor(actor) => Some(*actor),
@@ -106,18 +108,19 @@ impl Society {
         }
     }
 
-    /// One who has no actor at all is only away, and still hears and tells.
+    /// Whether the character is disabled. One that merely has no actor is only away, and still
+    /// hears and tells.
     pub(crate) fn is_disabled(&self, engine: &Engine, id: Id) -> bool {
         self[id].is_disabled && self.actors_of(engine, id).is_empty()
     }
 
-    /// Whether it is someone, rather than only a name for its members.
+    /// Whether `id` is a single character, and not only a name for a group's members.
     pub(crate) fn is_individual(&self, engine: &Engine, id: Id) -> bool {
         (self[id].children.is_empty() && !self[id].row.is_crowd)
             || !self.actors_of(engine, id).is_empty()
     }
 
-    /// Has the actor use the layer, or not, as its character does.
+    /// Ties an actor to its character. The actor joins the layer only if that character takes part.
     pub(crate) fn cast(&mut self, engine: &mut Engine, actor: ActorId) {
         let (Some(own), Some(name)) = (self.lasting_name(engine, actor), engine.actor_name(actor))
         else {

@@ -38,7 +38,8 @@ pub(crate) fn fact(asker: Asker, fact: &Name) -> Option<Value> {
 }
 
 impl Reader<'_> {
-    /// The outer `None` is for a party that the query lacks, and the inner for a stranger.
+    /// Resolves a name inside a fact's name. Returns `None` for a party, such as `doer`, that the
+    /// query lacks, and `Some(None)` for someone whom the society does not know.
     fn someone(&self, name: &Name) -> Option<Option<Id>> {
         if !names::is_party(name) {
             return Some(names::find_spaced(name, |it| self.society.find(it)));
@@ -50,7 +51,7 @@ impl Reader<'_> {
         Some(self.society.find_who(self.asker.engine, &crate::cast::meant(self.asker, name, value)))
     }
 
-    /// The affinity and the certainty.
+    /// Returns the affinity for whoever the fact names, and its certainty.
     fn feeling(&self, prefix: &str, fact: &Name) -> Option<(f64, f64)> {
         let subject =
             self.someone(&after(prefix, fact).unwrap_or_else(|| supplied::FROM.clone()))?;

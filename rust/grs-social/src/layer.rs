@@ -106,7 +106,7 @@ impl Layer for Social {
         }
         Workspace::of(engine).into_iter().for_each(|workspace| workspace.position_cache = None);
         Society::change(engine, |society, engine| {
-            // A backstory is no news, so its changes are not announced.
+            // Judging a backstory is not something that happens in play, so it sends no events.
             society.adopt(&self.0, &mut Moment::of(engine));
             engine.actors_in_scene().into_iter().for_each(|actor| society.cast(engine, actor));
         });

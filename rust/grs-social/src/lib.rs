@@ -28,7 +28,7 @@ pub use view::View;
 
 /// The range of affinities, impacts, bearings and emotions.
 pub const SCALE: std::ops::RangeInclusive<f64> = -100.0..=100.0;
-/// Of one faction.
+/// The most ancestors that one character or faction may have.
 pub const MOST_ANCESTORS: usize = 64;
 
 fn within_scale(number: f64) -> f64 {

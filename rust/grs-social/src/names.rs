@@ -36,20 +36,22 @@ pub fn concepts() -> [&'static Name; 5] {
     [&WITNESSED, &HEARD, &TOLD, &MEET, &THINK]
 }
 
-/// Whether it stands, inside a fact's name, for whoever that fact names: `affinity.doer`.
+/// Whether the name is `from`, `doer` or `target`. Inside a fact's name, as in `affinity.doer`,
+/// each stands for whoever that fact of the query names.
 pub fn is_party(name: &Name) -> bool {
     [&*FROM, &*DOER, &*TARGET].contains(&name)
 }
 
-/// A fact's name has no spaces, so there `_` may stand for one.
+/// Looks a name up, and then again with a space for each `_`, since a fact's name has no spaces.
 pub fn find_spaced<T>(name: &Name, find: impl Fn(&Name) -> Option<T>) -> Option<T> {
     let spaced =
         || name.as_str().contains('_').then(|| Name::new(&name.as_str().replace('_', " ")));
     find(name).or_else(|| find(&spaced()?))
 }
 
-/// Takes `knows.theft` or `knows.theft.Sam` apart. Names may have dots of their own, so the longest
-/// start that is known counts. If none is, the error is the shortest.
+/// Splits `knows.theft` or `knows.theft.Sam` into what `find` finds and the rest. Names may have
+/// dots of their own, so the longest known start wins. If none is known, the error holds the
+/// shortest.
 pub fn split<T>(
     prefix: &str,
     fact: &Name,

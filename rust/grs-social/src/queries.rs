@@ -12,7 +12,8 @@ use crate::society::{Id, Judgement, Society};
 /// How many deeds of one exchange a character is asked about, until it has a line for one.
 const DEEDS_TRIED: usize = 4;
 
-/// For each fact that names someone: the fact, its value, and the character.
+/// The characters that a query's facts name. Each entry is a fact, its value, and the character's
+/// own name, which differs from the value for one of a crowd.
 pub(crate) struct Parties(Vec<[Name; 3]>);
 
 impl Parties {
@@ -34,7 +35,8 @@ pub(crate) struct Party {
 }
 
 impl Society {
-    /// `None` unless a sheet names the concept, since a game need not answer any of them.
+    /// Builds one of the layer's queries. Returns `None` unless a sheet names the concept, since a
+    /// game need not answer any of them.
     pub(crate) fn query(
         &self,
         engine: &Engine,
@@ -73,7 +75,7 @@ impl Society {
         Some(query)
     }
 
-    /// About the weightiest deeds first.
+    /// Builds a query for each of the few most strongly judged deeds, strongest first.
     pub(crate) fn queries_about(
         &self,
         engine: &Engine,

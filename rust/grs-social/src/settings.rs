@@ -8,20 +8,21 @@ use grs_core::layer::PositionCache;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// A judgement that weighs less changes no affinity, and is not remembered.
+    /// A judgement smaller than this changes no affinity, and is not remembered.
     pub least_remembered: f64,
     /// What each remembered repeat of a deed multiplies its judgement by.
     pub repeat_factor: f64,
-    /// A member who remembers this much of a doer keeps its own view through a broadcast.
+    /// A member who remembers a judgement this large keeps its view of that doer through a
+    /// broadcast.
     pub grudge: f64,
-    /// Where the deeds sheet gives none. Zero is for ever.
+    /// How long a deed is remembered if its `lasts` cell is blank. Zero means for ever.
     pub deed_lifetime: Time,
-    /// Zero keeps emotions as they are.
+    /// The time in which an emotion fades halfway to its baseline. With zero, emotions never fade.
     pub half_life: Time,
-    /// These two are for each character.
+    /// How many deeds each character remembers. `most_feelings` is also a limit for each character.
     pub most_deeds: usize,
     pub most_feelings: usize,
-    /// Empty for none.
+    /// The concept that characters are asked as they think. An empty name turns thinking off.
     pub think_concept: Name,
     pub slowest_thought: Time,
     pub fastest_thought: Time,

@@ -16,7 +16,7 @@ pub(crate) fn interval(settings: &Settings, arousal: f64) -> f64 {
     grs_core::layer::tidy(slowest + (fastest - slowest) * alertness).max(SHORTEST_SECONDS)
 }
 
-/// In seconds. `None` if the actor does not think.
+/// Returns the seconds between an actor's thoughts, or `None` if it does not think.
 fn interval_of(society: &Society, engine: &Engine, actor: ActorId) -> Option<f64> {
     let settings = Settings::of(engine);
     let thinks =
@@ -26,7 +26,7 @@ fn interval_of(society: &Society, engine: &Engine, actor: ActorId) -> Option<f64
     Some(interval(settings, arousal))
 }
 
-/// Brings the next thought as near as the actor's arousal now wants it.
+/// Brings the actor's next thought forward to suit its arousal, or to now if `is_urgent`.
 pub(crate) fn hasten(society: &Society, engine: &mut Engine, actor: ActorId, is_urgent: bool) {
     let Some(seconds) = interval_of(society, engine, actor) else { return };
     let wait = Time::from_seconds(if is_urgent { 0.0 } else { seconds });
@@ -35,7 +35,8 @@ pub(crate) fn hasten(society: &Society, engine: &mut Engine, actor: ActorId, is_
     }
 }
 
-/// Those who arrive together think in different frames.
+/// Schedules an actor's first thought, staggered so that actors who arrive together think in
+/// different frames.
 pub(crate) fn start(society: &Society, engine: &mut Engine, actor: ActorId) {
     if engine.time_to_alarm(actor, &SOCIAL).is_none() {
         let hash = || engine.identity(actor).map_or(0, |name| stable_hash(name.folded()));

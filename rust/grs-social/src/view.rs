@@ -9,14 +9,15 @@ use crate::{SCALE, Settings, Who, thinking};
 
 pub(crate) const NO_SHEETS: &str = "no loaded database has a factions sheet.";
 
-/// Each error is for a name that nobody has.
+/// Read access to the society. A method fails if it is given an unknown name, or an actor that is
+/// not yet in the scene.
 pub struct View<'a> {
     society: &'a mut Society,
     engine: &'a Engine,
 }
 
 impl View<'_> {
-    /// The error is for a game with no such sheets.
+    /// Runs `look` on a view. Fails if the game has never had the layer's sheets.
     pub fn with<T>(
         engine: &mut Engine,
         look: impl FnOnce(&mut View) -> Result<T, String>,
@@ -37,8 +38,9 @@ impl View<'_> {
         self.engine.clock()
     }
 
-    /// Those who take part or are felt about, in order of name. Each has a weight: how strong the
-    /// feelings are between it and `centre`, or else those that it holds and draws.
+    /// Returns everyone who takes part or is felt about, sorted by name, each with a weight. The
+    /// weight is the strength of its feelings with `centre`, or with no centre, of all feelings by
+    /// and about it.
     pub fn everyone(&self, centre: Option<&Name>) -> Vec<(Name, f64)> {
         let society = &*self.society;
         let mut weights = FxHashMap::from_iter(
@@ -54,7 +56,7 @@ impl View<'_> {
             }
         }
         let centre = centre.and_then(|name| society.find(name));
-        // One of its own tells more than any two that are inherited.
+        // A feeling of one's own outweighs any two that are inherited.
         let weigh = |a, b| {
             society.affinity(a, b).abs() + society.stated(a, b).map_or(0.0, |_| 2.0 * SCALE.end())
         };
@@ -112,7 +114,7 @@ impl View<'_> {
         Ok(self.society.is_in(id, faction))
     }
 
-    /// Its own, without those that it knows through a faction.
+    /// Returns the character's own memories, without the deeds that it knows through a faction.
     pub fn memories(&mut self, who: &Who) -> Result<Vec<Cause>, String> {
         let id = self.id(who)?;
         Ok(self.society[id]

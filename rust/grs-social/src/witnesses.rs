@@ -1,4 +1,4 @@
-//! Who learns of a deed at once.
+//! Finds who learns of a deed as it happens.
 
 use grs_core::database::social::{DeedKind, Reach};
 use grs_core::layer::LayerContext;
@@ -9,12 +9,12 @@ use crate::settings::Workspace;
 use crate::society::{Deed, Id, Society};
 use grs_core::layer::PositionCache;
 
-/// Someone who was this many radii away a moment ago may have come near since.
+/// How many radii are searched, since an actor may have come nearer after its position was cached.
 const MARGIN: f64 = 2.0;
 
 pub(crate) struct Witness {
     pub id: Id,
-    /// The very actor that was near. Otherwise it is all the character's.
+    /// The actor that saw or heard the deed. With `None`, all the character's actors are asked.
     pub actor: Option<ActorId>,
     pub by: Reach,
 }
@@ -26,7 +26,8 @@ pub(crate) struct Bystander {
     by: Reach,
 }
 
-/// `sites` are the actors at whom the deed happens. This runs the game's test of sight, if `looks`.
+/// Finds the actors near `sites`, the actors at whom the deed happens. If `looks`, this calls the
+/// game's line-of-sight test.
 pub(crate) fn bystanders(
     context: &LayerContext,
     kind: &DeedKind,
@@ -69,7 +70,8 @@ pub(crate) fn bystanders(
 }
 
 impl Society {
-    /// The target, those named, the bystanders from the nearest, and then the rest of the reach.
+    /// Returns a deed's witnesses in order: the target, those whom the game named, the bystanders
+    /// from the nearest, and then the rest within the deed's reach.
     pub(crate) fn witnesses(
         &self,
         engine: &Engine,

@@ -9,7 +9,8 @@ use crate::session::{self, Session};
 use crate::state::{Phase, State, key};
 use crate::{Fate, STORY, Story, StoryEvent};
 
-/// A level may come or go with any actor, while the game's own node for the story stays.
+/// Has the bodies checked again. Any actor that enters or leaves may mean a change of level, even
+/// while the game's story node stays.
 pub(crate) fn check_levels_soon(engine: &mut Engine) {
     let is_due = Session::of(engine).is_some_and(|it| it.is_heard && !it.has_asked_to_present);
     if is_due && State::of(engine).deaths.values().any(|death| death.level.is_some()) {
@@ -30,7 +31,8 @@ impl Story<'_> {
             })
         };
         for fate in in_phase(Phase::Fallen) {
-            // A handler of what has come before may save, and that save must still owe this news.
+            // Earlier events are delivered first. One of their handlers may save, and that save
+            // must still have this death to announce.
             if self.with(|engine| engine.has_events()) {
                 return self.with(|engine| engine.mark_dirty(&STORY));
             }
@@ -47,7 +49,8 @@ impl Story<'_> {
         self.session(|session| session.has_unshown_deaths = is_more_to_come);
     }
 
-    /// `None` if it has nothing to do with this level. `actor` is its own, if that is in the scene.
+    /// Returns the fate as the present level should show it, or `None` if it does not concern this
+    /// level. `actor` is the character's actor, if that is in the scene.
     fn as_seen_here(&self, fate: Fate, actor: Option<ActorId>) -> Option<Fate> {
         let is_unplaced = fate.place.is_empty() && fate.position.is_empty();
         let lies_here = match is_unplaced {
@@ -108,7 +111,7 @@ impl Story<'_> {
             let absent = Character { id: npc.clone(), name: old.name.clone(), actor: None };
             if self.with(|it| self.sheets.fate_of(it, &absent)).is_none_or(|it| it.is_standing) {
                 self.session(|session| session.fates_shown.remove(npc));
-                // One who is forgotten must not be spawned again, and only its body is to go.
+                // A forgotten character must not be spawned again, so only its body is removed.
                 let actor = self
                     .with(|engine| actor_with_id(engine, npc).filter(|&it| engine.is_in_scene(it)));
                 let is_gone = forgotten.contains(npc)

@@ -10,7 +10,7 @@ use crate::{Story, names};
 
 #[derive(Clone)]
 pub(crate) struct Character {
-    /// Its `save_id`, or else its name. One of a crowd gets an id of its own as it dies.
+    /// The actor's `save_id`, or else its name. One of a crowd gets a generated id as it dies.
     pub id: Name,
     pub name: Name,
     pub actor: Option<ActorId>,
@@ -25,13 +25,13 @@ impl Character {
         (!name.is_empty()).then_some(Self { id, name, actor: Some(actor) })
     }
 
-    /// By id or by name, whether it is in play, away or dead.
+    /// Finds a character by id or by name, whether it is in play, away or dead.
     pub fn find(sheets: &StoryLayer, engine: &Engine, name: &Name) -> Option<Self> {
         if let Some(actor) = actor_with_made_up_id(engine, name) {
             return Self::of(engine, actor);
         }
         let actor = engine.resolve(name);
-        // The id of one who has died goes before the name of another who is disabled.
+        // A dead character's id takes precedence over a disabled actor's name.
         let is_sure = |&it: &ActorId| engine.is_present(it) || engine.holder_of(name) == actor;
         let of_actor = || Self::of(engine, actor.filter(is_sure)?);
         let disabled = || Self::of(engine, actor?);
@@ -57,8 +57,8 @@ pub(crate) fn actor_with_id(engine: &Engine, id: &Name) -> Option<ActorId> {
     actor_with_made_up_id(engine, id).or_else(|| engine.holder_of(id))
 }
 
-/// Gives an actor that is about to die an id such as `Guard#3`, if its death would otherwise be that of its
-/// namesakes too. One that `is_in_two_levels` is a single character.
+/// Gives an actor that is about to die an id such as `Guard#3`, if its namesakes would otherwise
+/// die with it. An actor that `is_in_two_levels` is one character with its double, and needs none.
 pub(crate) fn single_out(
     engine: &mut Engine,
     Character { id, actor, .. }: &Character,
@@ -95,7 +95,8 @@ impl Story<'_> {
         })
     }
 
-    /// In an effect, a name that several actors share means the one nearest to the speaker.
+    /// Resolves a name in an effect. One that several actors share means the nearest to the
+    /// speaker.
     pub(crate) fn nearest(&self, who: Who, speaker: ActorId) -> Who {
         match &who {
             Who::Named(name) => self.context.resolve(name, speaker).map_or(who, Who::Actor),
@@ -103,12 +104,12 @@ impl Story<'_> {
         }
     }
 
-    /// Its actor, even if it is dead.
+    /// Returns the character's actor, even if the character is dead.
     pub fn actor(&self, who: &Who) -> Result<Option<ActorId>, String> {
         Ok(self.character(who)?.actor)
     }
 
-    /// The actor of one who can speak and act now.
+    /// Returns the character's actor, or the reason why it cannot speak and act now.
     pub(crate) fn living_actor(&self, character: &Character) -> Result<ActorId, String> {
         let name = &character.name;
         self.with(|engine| match (self.sheets.fate_of(engine, character), character.actor) {

@@ -8,7 +8,7 @@ use crate::inventory::{checked_count, too_many};
 use crate::state::{Container, Heap, key};
 use crate::{Stack, Story, StoryEvent, names};
 
-/// The activity of opening a stock for the first time.
+/// The [activity](grs_core::layer::LayerContext::enter) of filling a stock at its first opening.
 const STOCKING: &str = "story.stocking";
 
 /// A container, as the sheets have it.
@@ -16,12 +16,12 @@ struct Origin<'a> {
     id: Name,
     start: Heap,
     per_member: &'a [Name],
-    /// For a body: whose it is, and its row.
+    /// For a body, the character's name and its row in the actors sheet.
     owner: Option<(Name, Option<&'a Remains>)>,
 }
 
 impl Story<'_> {
-    /// A stock, or a character, alive or not.
+    /// Finds the definition of a stock, or of what a character carries, alive or dead.
     fn origin(&self, container: &Who) -> Result<Origin<'_>, String> {
         if let Who::Named(id) = container
             && let Some(stock) = self.sheets.stocks.get(id)
@@ -41,7 +41,7 @@ impl Story<'_> {
         Ok(Origin { id: owner.id, start, per_member: &[], owner: Some((owner.name, remains)) })
     }
 
-    /// A stock, or a body that has been laid.
+    /// Finds a container that the player may search: a stock, or a body that has been laid.
     fn searchable(&self, container: &Who) -> Result<Origin<'_>, String> {
         let origin = self.origin(container)?;
         let Some((name, _)) = &origin.owner else { return Ok(origin) };
@@ -64,7 +64,7 @@ impl Story<'_> {
         self.change(|state| state.containers.insert(key(&origin.id), container));
     }
 
-    /// It counts as an open screen.
+    /// Opens a container. That counts as an open screen, so no note opens by itself meanwhile.
     pub fn open(&self, container: &Who) -> Result<(), String> {
         let origin = self.searchable(container)?;
         if let Some(busy) = self.context.subject_of(STOCKING) {
@@ -115,7 +115,7 @@ impl Story<'_> {
         Ok(self.stacks(self.inside(&self.origin(container)?).items.goods()))
     }
 
-    /// Moves some of an item to the party, or with no count, all of it.
+    /// Moves `count` of an item from the container to the party, or all of it if `count` is `None`.
     pub fn take(&self, container: &Who, item: &Name, count: Option<i64>) -> Result<(), String> {
         let origin = self.searchable(container)?;
         let goods = self.inside(&origin).items.goods();
@@ -133,7 +133,8 @@ impl Story<'_> {
         Ok(())
     }
 
-    /// Adds to a stock, or to what a character carries. With none, it is the one being stocked.
+    /// Adds items to a stock, or to what a character carries. With no `container`, they go to the
+    /// stock that is being filled.
     pub fn stock(&self, container: Option<&Who>, item: &Name, count: i64) -> Result<(), String> {
         let (item, count) = (&self.sheets.item(item)?.id, checked_count(count)?);
         let stocking = self.context.subject_of(STOCKING).map(Who::Named);

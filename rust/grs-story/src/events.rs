@@ -17,12 +17,12 @@ pub enum StoryEvent {
     TalkEnded(Name),
     /// The scene should lose this character, and any body of it.
     Removed(Name),
-    /// With its death line. It comes once in a game.
+    /// A character has died, with this death line. The event comes only once for each death.
     FateShown(Fate, Option<Text>),
     BodyLaid(Fate),
     Restored(Name),
     Stocking(Name),
-    /// With a body's line, at the first look.
+    /// A container has been opened. The text is a body's line, at the first look only.
     Opened(Name, Option<Text>),
     NoteOpened(Name, Text),
     Inventory {

@@ -1,4 +1,4 @@
-//! Deaths: recorded at once, and shown once the talk is over.
+//! Records deaths at once, and takes the dead out of play once the talk is over.
 
 use grs_core::layer::{Exact, Who, under};
 use grs_core::{ActorId, Engine, Name, Space};
@@ -16,15 +16,16 @@ pub struct Fate {
     pub npc: Name,
     pub name: Name,
     pub how: Name,
-    /// Empty for one who started dead, or who died away from the scene.
+    /// The place where the character died. It is empty if it started dead, or died out of the
+    /// scene.
     pub place: Name,
-    /// The same as the host tells it, if the game has named no place.
+    /// The level where the character died, as the host names it, if the game has set no place.
     pub level: Option<Name>,
-    /// Two numbers, three, or none.
+    /// Where the body lies: two coordinates, three, or none if that is unknown.
     pub position: Vec<f64>,
     pub facing: Vec<f64>,
     pub has_body: bool,
-    /// It is recorded, and the scene does not show it yet.
+    /// Whether the death is recorded but the character is still in play, as during a talk.
     pub is_standing: bool,
 }
 
@@ -46,7 +47,7 @@ impl Death {
 }
 
 impl State {
-    /// By id, or else by name.
+    /// Finds a death by the character's id, or else by its name.
     pub fn death_of(&self, npc: &Name) -> Option<(&Name, &Death)> {
         let is_alike = |(id, death): &(&Exact<Name>, &Death)| {
             names::are_alike(&id.0, npc) || names::are_alike(&death.name.0, npc)
@@ -75,7 +76,7 @@ impl StoryLayer {
     }
 }
 
-/// Keeps the dead out of play, and lets the living back in. Returns its id if it is dead.
+/// Keeps a fallen actor out of play, or lets a living one back in. Returns a fallen actor's id.
 pub(crate) fn bar_if_fallen(
     sheets: &StoryLayer,
     engine: &mut Engine,
@@ -87,7 +88,7 @@ pub(crate) fn bar_if_fallen(
     Some(fallen?.npc)
 }
 
-/// As two scenes overlap, a character may have two.
+/// Returns a character's actors. It may have two while two scenes overlap.
 fn actors_of(engine: &Engine, id: &Name, name: &Name) -> Vec<ActorId> {
     let namesakes = engine.actors_named(name).iter().copied();
     let in_transit = actor_with_id(engine, id).filter(|&it| engine.is_in_transit(it));
@@ -97,7 +98,7 @@ fn actors_of(engine: &Engine, id: &Name, name: &Name) -> Vec<ActorId> {
         .collect()
 }
 
-/// Drops its death, what it carries and its talks. The game is told to take any body away.
+/// Drops a character's death, items and talks. The game is told to take any body away.
 pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
     if engine.world_section::<State>(&STORY).is_none() {
         return;
@@ -128,11 +129,11 @@ pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
     }
 }
 
-/// Takes the doomed out of play, unless there is a talk or they are still speaking.
+/// Takes the newly dead out of play, unless a talk is going on or they are still speaking.
 pub(crate) fn let_fall(sheets: &StoryLayer, engine: &mut Engine) {
     let state = State::of(engine);
     let Some(session) = Session::of(engine).filter(|it| it.has_unshown_deaths) else { return };
-    // A loaded talk whose npc has not turned up holds nobody else back.
+    // A loaded talk whose npc has not turned up delays only that npc's death.
     let is_held = |id: &Exact<Name>| {
         state.talk.as_ref().is_some_and(|talk| {
             talk.live.is_some() || session.readiness < Readiness::Presented || talk.npc == *id
@@ -153,14 +154,14 @@ pub(crate) fn let_fall(sheets: &StoryLayer, engine: &mut Engine) {
 }
 
 impl Story<'_> {
-    /// `None` for the living.
+    /// Returns how the character died, or `None` if it is alive.
     pub fn fate(&self, who: &Who) -> Result<Option<Fate>, String> {
         let character = self.character(who)?;
         let fate = self.with(|engine| self.sheets.fate_of(engine, &character));
         Ok(fate.map(|fate| self.placed(fate, character.actor)))
     }
 
-    /// One that has no spot of its own lies where its actor stands.
+    /// Fills in the position of a fate that has none, from where its actor stands.
     pub(crate) fn placed(&self, fate: Fate, actor: Option<ActorId>) -> Fate {
         match actor.filter(|_| fate.place.is_empty() && fate.position.is_empty()) {
             Some(actor) => {
@@ -179,7 +180,8 @@ impl Story<'_> {
         (finite(position.point)[..length].to_vec(), facing.unwrap_or_default())
     }
 
-    /// For the game. It cuts the character's line short, which the effect does not.
+    /// Kills a character for the game. Unlike the `fate` effect, this cuts the character's line
+    /// short.
     pub fn kill(&self, who: &Who, how: &Name, has_body: bool) -> Result<(), String> {
         let character = self.record_fate(who, how, has_body)?;
         self.end_talk_of(&character, true);
@@ -188,7 +190,7 @@ impl Story<'_> {
         Ok(())
     }
 
-    /// Returns the character as it was while it lived.
+    /// Records a death. Returns the character as it was before, without any generated id.
     pub(crate) fn record_fate(
         &self,
         who: &Who,
@@ -231,7 +233,7 @@ impl Story<'_> {
         self.session(|session| session.has_unshown_deaths = true);
         [id, name].into_iter().for_each(|npc| self.touch(FATE, npc));
         self.with(|engine| {
-            // The party may have lost its best.
+            // A member's death can change any `party.` fact.
             if Session::of(engine)
                 .is_some_and(|it| it.settings.party.iter().any(|&it| Some(it) == *actor))
             {

@@ -20,16 +20,17 @@ pub trait Bag: Send + Sync {
 
     fn remove(&self, item: &Name, count: u32);
 
-    /// Asked before taking from a container. A gift is added regardless.
+    /// Whether the items fit. This is asked before taking from a container; a gift is added
+    /// regardless.
     fn has_room(&self, item: &Name, count: u32) -> bool;
 }
 
-/// Some of one item.
+/// A quantity of one item, with its texts.
 #[derive(Clone, Debug)]
 pub struct Stack {
     pub id: Name,
     pub count: u32,
-    /// `None` if the sheets have lost the item. It has the row's `x_` cells.
+    /// The item's name, with its row's `x_` cells, or `None` if the sheets no longer have the item.
     pub name: Option<Text>,
     pub description: Option<Text>,
     pub is_note: bool,
@@ -48,7 +49,7 @@ pub(crate) fn too_many(item: &Name) -> String {
     format!("no place can hold more than {MOST_OF_AN_ITEM} of `{item}`.")
 }
 
-/// A number of items, as an effect or a game gives it.
+/// Checks that a count from an effect or from the game is from 1 to [`MOST_OF_AN_ITEM`].
 pub(crate) fn checked_count(count: i64) -> Result<u32, String> {
     let checked = u32::try_from(count).ok().filter(|it| (1..=MOST_OF_AN_ITEM).contains(it));
     checked.ok_or_else(|| format!("a count is from 1 to {MOST_OF_AN_ITEM}, and {count} is not."))
@@ -59,7 +60,7 @@ impl Story<'_> {
         self.session(|session| session.settings.bag.clone())
     }
 
-    /// Asks the game's own inventory afresh, if there is one.
+    /// Reads every item's count again from the game's own inventory, if there is one.
     pub fn count_bag(&self) {
         if self.bag().is_some() {
             self.sheets.items.keys().for_each(|item| _ = self.count(item));
@@ -131,7 +132,7 @@ impl Story<'_> {
         Ok(())
     }
 
-    /// Takes it from the party, for good.
+    /// Takes items from the party and destroys them.
     pub fn remove(&self, item: &Name, count: i64) -> Result<(), String> {
         let (item, count) = (self.known_or_held(item)?, checked_count(count)?);
         let held = self.expect_held(&item, count)?;
@@ -145,7 +146,8 @@ impl Story<'_> {
         Ok(())
     }
 
-    /// An old save may hold an item that the sheets have lost.
+    /// Checks that the sheets have the item or the party holds it. An old save may hold an item
+    /// that the sheets no longer have.
     pub(crate) fn known_or_held(&self, item: &Name) -> Result<Name, String> {
         let is_held = self.with(|engine| held(engine).count(item) > 0);
         match self.sheets.item(item) {
@@ -154,7 +156,7 @@ impl Story<'_> {
         }
     }
 
-    /// Runs its `on_use`, with the user as the speaker.
+    /// Runs the item's `on_use` effects, with the user as the speaker.
     pub fn use_item(&self, item: &Name, user: Option<&Who>) -> Result<(), String> {
         let (item, user) = (self.sheets.item(item)?, self.member(user)?);
         let rule = item.on_use.as_ref().ok_or_else(|| format!("`{}` has no use.", item.id))?;
@@ -165,13 +167,13 @@ impl Story<'_> {
         Ok(())
     }
 
-    /// In the order they came.
+    /// Returns the party's items, in the order it got them.
     pub fn items(&self) -> Vec<Stack> {
         self.count_bag();
         self.stacks(self.with(|engine| held(engine).goods()))
     }
 
-    /// With the count that the party has, which may be 0.
+    /// Returns one item with the count that the party has, which may be 0.
     pub fn item(&self, item: &Name) -> Result<Stack, String> {
         let item = self.known_or_held(item)?;
         Ok(self.stack(&item, self.count(&item)))

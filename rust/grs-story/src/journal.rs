@@ -15,13 +15,13 @@ pub struct Entry {
     pub status: Status,
     pub stage: Name,
     pub text: Option<Text>,
-    /// Of its earlier stages, the latest last.
+    /// The texts of the quest's earlier stages, oldest first.
     pub earlier: Vec<Text>,
 }
 
 impl Story<'_> {
-    /// The facts in a stage's entry as they are now. They are kept in place of its words, so that it
-    /// still follows the player's language.
+    /// Returns the present values of the facts in a stage's journal text. A save keeps these and
+    /// not the words, so that the text still follows the player's language.
     pub(crate) fn facts_shown(&self, quest: &Quest, stage: &Name) -> Option<ByName<Exact<Value>>> {
         let text = self.text(quest.stage(stage)?.journal.as_ref(), Vec::new())?;
         // A placeholder that no fact fills now must stay as it is written.
@@ -34,7 +34,7 @@ impl Story<'_> {
         Some(ByName::from_iter(facts)).filter(|facts| !facts.is_empty())
     }
 
-    /// Every quest that has started, in that order.
+    /// Returns every quest that has started, in the order they started.
     pub fn journal(&self) -> Vec<Entry> {
         let mut started = self.state(|state| Vec::from_iter(state.quests.clone()));
         started.sort_by_key(|(_, progress)| progress.order);

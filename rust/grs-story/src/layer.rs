@@ -56,7 +56,7 @@ impl StoryLayer {
     }
 }
 
-/// Every actor sees the story's facts, once there is a story.
+/// Has every actor join the layer once the game has a story, so that all see the story's facts.
 pub(crate) fn enrol_all(engine: &mut Engine) {
     let sheets = StoryLayer::of(engine);
     let (is_on, was_on) = (sheets.is_on(engine), engine.is_member(ActorId::NOBODY, &STORY));
@@ -66,7 +66,7 @@ pub(crate) fn enrol_all(engine: &mut Engine) {
     }
 }
 
-/// Returns its id if it is dead.
+/// Sets whether the actor is in the layer and in play. Returns its id if it has fallen.
 fn enrol(sheets: &StoryLayer, engine: &mut Engine, actor: ActorId) -> Option<Name> {
     engine.set_member(actor, &STORY, engine.is_member(ActorId::NOBODY, &STORY));
     fates::bar_if_fallen(sheets, engine, actor)
@@ -105,7 +105,8 @@ impl Layer for StoryLayer {
         })
     }
 
-    /// A save may be loaded at a menu, where there is no party and no inventory of the game's.
+    /// Effects wait between scenes: a save may be loaded at a menu, where the game has no party and
+    /// no inventory.
     fn is_set_up_for(&self, engine: &Engine, call: &Call) -> bool {
         let is_between_scenes =
             Session::of(engine).is_some_and(|it| it.was_configured && !it.is_heard);

@@ -1,8 +1,8 @@
 //! The Story layer: talks with choices, and what they do to the world.
 //!
 //! All that happens is recorded at once in one `State`, which is the layer's section of a save.
-//! What follows from it, such as a talk's next line or a quest's next stage, is worked out from that
-//! state whenever the layer is stirred. So a save at any moment loses nothing and repeats nothing.
+//! What follows, such as a talk's next line or a quest's next stage, is worked out from that state
+//! in the next update. So a save at any moment loses nothing and repeats nothing.
 
 mod bodies;
 mod cast;
@@ -36,5 +36,5 @@ pub use state::Status;
 pub use story::{Story, Text};
 pub use talks::Choice;
 
-/// Of one item in one place.
+/// The most of one item that the party or a container can hold.
 pub const MOST_OF_AN_ITEM: u32 = 1_000_000_000;

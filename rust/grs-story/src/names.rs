@@ -5,7 +5,7 @@ use grs_core::Name;
 grs_core::names! {
     /// The concept of a node's lines.
     SAY "story.say",
-    /// The concept of its options.
+    /// The concept of a node's options.
     OPTION "story.option",
     /// The concept of the ways out of a quest's stage.
     EXIT "story.exit",
@@ -17,9 +17,9 @@ grs_core::names! {
     CONTAINER "container",
     ITEM "item",
     ALIVE "alive",
-    /// The fate of one whose cell only says yes.
+    /// The fate of a character whose `dead` cell only says yes.
     DEAD "dead",
-    /// After a fate: it leaves no body.
+    /// The argument of the `fate` effect that means the character leaves no body.
     NOBODY "nobody",
 }
 
@@ -47,12 +47,12 @@ pub fn is_its_own(concept: &Name) -> bool {
     [&*SAY, &*OPTION, &*EXIT, &*PART].contains(&concept)
 }
 
-/// As a character's name stands in a fact's.
+/// Returns a character's name as a fact's name has it, with `_` for each space.
 pub fn unspaced(name: &Name) -> Name {
     Name::new(&name.as_str().trim().replace(char::is_whitespace, "_"))
 }
 
-/// Whether they are one name, if `_` may stand for a space.
+/// Whether two names are the same if `_` may stand for a space.
 pub fn are_alike(one: &Name, other: &Name) -> bool {
     let plain = |it: char| if it.is_whitespace() { '_' } else { it };
     one.folded().chars().map(plain).eq(other.folded().chars().map(plain))

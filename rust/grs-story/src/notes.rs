@@ -10,7 +10,7 @@ use crate::story::item_query;
 use crate::{STORY, Story, StoryEvent};
 
 impl Story<'_> {
-    /// While one is, no note opens by itself.
+    /// Records whether the game has a screen open. While it has, no note opens by itself.
     pub fn set_screen_open(&self, is_open: bool) {
         self.session(|session| session.is_screen_open = is_open);
     }
@@ -57,7 +57,7 @@ impl Story<'_> {
         });
         match unread {
             None => self.session(|session| session.may_have_unread_note = false),
-            // The game may answer what has just happened with a screen of its own.
+            // Pending events are delivered first, since a handler may open a screen of its own.
             Some(_) if self.with(|engine| engine.has_events()) => {
                 self.with(|it| it.mark_dirty(&STORY))
             }

@@ -10,7 +10,7 @@ use crate::cast::Character;
 use crate::session::Session;
 use crate::sheets::StoryLayer;
 
-/// Each once, in party order.
+/// Returns the party's living members, each once, in party order.
 pub(crate) fn living(sheets: &StoryLayer, engine: &Engine) -> Vec<ActorId> {
     living_among(sheets, engine, Session::of(engine).map_or(&[], |session| &session.settings.party))
 }
@@ -24,7 +24,7 @@ fn living_among(sheets: &StoryLayer, engine: &Engine, listed: &[ActorId]) -> Vec
     listed.iter().enumerate().filter(is_alive).map(|(_, &actor)| actor).collect()
 }
 
-/// The highest number that any of them has stored under a name.
+/// Returns the highest number that any living member has stored under `fact`.
 pub(crate) fn best(sheets: &StoryLayer, engine: &Engine, fact: &Name) -> Option<Value> {
     let stores = living(sheets, engine).into_iter().filter_map(|it| engine.actor_store(it));
     let values = stores.filter_map(|store| engine.stored_or_default(store, fact));
@@ -38,7 +38,7 @@ fn add(engine: &mut Engine, rule: &Name, actor: ActorId, fact: &Name, step: &Val
     }
 }
 
-/// Between two scenes, they are those of the last one.
+/// Returns the living members for `share`. Between two scenes, they are the last scene's party.
 fn sharers(sheets: &StoryLayer, engine: &mut Engine) -> Vec<ActorId> {
     let members = living(sheets, engine);
     let departed = Session::of(engine).filter(|it| !it.is_heard).map(|it| it.departed.clone());
@@ -53,7 +53,8 @@ fn sharers(sheets: &StoryLayer, engine: &mut Engine) -> Vec<ActorId> {
     living_among(sheets, engine, &everyone)
 }
 
-/// A whole amount stays whole, and the earlier places get the remainder.
+/// Returns one member's part of an amount. A whole amount stays whole, and the first members get
+/// the remainder.
 fn portion(amount: &Value, place: usize, among: usize) -> Value {
     let (place, among) = (place as i64, among as i64);
     match amount.whole() {
@@ -72,23 +73,24 @@ impl Story<'_> {
         })
     }
 
-    /// Stands in where nobody speaks.
+    /// Returns the first member in play, who is the speaker wherever no other is given.
     pub(crate) fn leader(&self) -> ActorId {
         self.members_in_play().first().copied().unwrap_or(ActorId::NOBODY)
     }
 
-    /// Whose a quest's effects are. Between two scenes, that is the leader of the last one.
+    /// Returns the speaker of a quest's effects. Between two scenes, that is the last scene's
+    /// leader.
     pub(crate) fn quest_leader(&self) -> ActorId {
         let absent = || self.with(|engine| sharers(&self.sheets, engine).first().copied());
         self.members_in_play().first().copied().or_else(absent).unwrap_or(ActorId::NOBODY)
     }
 
-    /// The one who is given, or else the leader.
+    /// Returns the living actor for `who`, or the leader if `who` is `None`.
     pub(crate) fn member(&self, who: Option<&Who>) -> Result<ActorId, String> {
         who.map_or(Ok(self.leader()), |who| self.living_actor(&self.character(who)?))
     }
 
-    /// `rule` is for messages.
+    /// Divides an amount among the living members' facts. `rule` is only for messages.
     pub(crate) fn share(&self, rule: &Name, fact: &Name, amount: &Value) -> Result<(), String> {
         self.with(|engine| {
             let members = sharers(&self.sheets, engine);

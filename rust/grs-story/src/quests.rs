@@ -16,7 +16,8 @@ fn tested(stage: &Stage) -> impl Iterator<Item = &Exit> {
     stage.exits.iter().filter(|exit| exit.has_criteria)
 }
 
-/// Completing goes before failing, and then the rows' order counts.
+/// Builds the query for a stage's exits. Those that fail the quest go last, and otherwise the rows
+/// keep their order.
 fn exit_query(stage: &Stage) -> Query {
     let mut exits = Vec::from_iter(tested(stage));
     exits.sort_by_key(|exit| exit.goal == Goal::Failed);
@@ -27,7 +28,7 @@ fn effects_query() -> Query {
     Query::new(names::EXIT.clone(), Vec::new())
 }
 
-/// Files the quests under the facts that they test, and has all of them looked at.
+/// Indexes the quests by the facts that they test, and marks them all to be checked.
 pub(crate) fn watch(sheets: &StoryLayer, engine: &mut Engine) {
     let mut watching: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
     for quest in sheets.quests.values() {
@@ -52,7 +53,8 @@ impl Story<'_> {
         self.state(|state| state.quests.get(&key(quest)).cloned())
     }
 
-    /// For facts that the game computes, whose changes nobody hears of.
+    /// Marks every quest to be checked. The game calls this when a fact that it computes has
+    /// changed, which the engine cannot see.
     pub fn recheck_quests(&self) {
         self.count_bag();
         self.with(Engine::touch_all);
@@ -86,7 +88,7 @@ impl Story<'_> {
         stage_at(quest, &progress).map_err(|why| self.report(why)).ok()
     }
 
-    /// The first way out that holds, and that the party can pay for.
+    /// Returns the present stage's first exit whose criteria hold and that the party can pay for.
     fn open_exit<'a>(&self, quest: &'a Quest) -> Option<&'a Exit> {
         let stage = self.open_stage(quest).filter(|stage| tested(stage).next().is_some())?;
         let matching = self.context.matching(ActorId::NOBODY, &exit_query(stage));
@@ -139,8 +141,8 @@ impl Story<'_> {
         }
     }
 
-    /// Starts it, or moves it on to a stage or to its end. Returns whether it has moved: one that has
-    /// ended stays so, and none goes back unless its own `next` does.
+    /// Starts a quest, or moves it to a stage or to its end. Returns whether it moved: an ended
+    /// quest stays ended, and a quest goes back only where its own `next` leads.
     pub fn move_quest(&self, quest: &Name, to: Option<&Name>) -> Result<bool, String> {
         let quest = self.sheets.quest(quest)?;
         let Some(goal) = to.or(quest.stages.first().map(|it| &it.name)) else { return Ok(false) };
@@ -163,7 +165,7 @@ impl Story<'_> {
         Ok(true)
     }
 
-    /// The effects that [`Self::move_quest`] would run.
+    /// Returns the effects that [`Self::move_quest`] would run.
     pub(crate) fn effects_of_move(&self, quest: &Name, to: &Name) -> Option<Vec<Call>> {
         let quest = self.sheets.quests.get(quest)?;
         let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open)?;
@@ -171,7 +173,7 @@ impl Story<'_> {
         Some(self.context.effects_of(self.leader(), &effects_query(), &exit.rule))
     }
 
-    /// How its present stage's `done` and `fail` stand.
+    /// Explains whether the `done` and `fail` criteria of the quest's present stage hold.
     pub fn explain_quest(&self, quest: &Name) -> Result<Explanation, String> {
         let quest = self.sheets.quest(quest)?;
         let closed = || format!("the quest `{}` is not open.", quest.name);

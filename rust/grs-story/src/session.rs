@@ -13,7 +13,7 @@ use crate::{Bag, Fate, STORY, StoryEvent, layer};
 #[derive(Clone, Default)]
 pub struct Settings {
     pub party: Vec<ActorId>,
-    /// The level that is being played. Empty if the game has only one.
+    /// The name of the level that is being played, if the game has set one.
     pub place: Option<Name>,
     /// Whether a talk's line lasts until [`crate::Story::advance`].
     pub waits_for_player: bool,
@@ -24,7 +24,7 @@ pub struct Settings {
 #[derive(Default)]
 pub(crate) struct Session {
     pub settings: Settings,
-    /// Whether the game has ever set the layer up, and whether it is still listening.
+    /// Whether the game has ever set the layer up. `has_listener` is whether it is still listening.
     pub was_configured: bool,
     pub is_heard: bool,
     /// After a load or a change of scene, nothing moves on until the game has set itself up too.
@@ -36,7 +36,7 @@ pub(crate) struct Session {
     pub mirror: Heap,
     pub is_screen_open: bool,
     pub may_have_unread_note: bool,
-    /// The name of the one whose talk the game has been told of.
+    /// The id and the actor of the npc whose talk the game has been told of.
     pub talk_shown: Option<(Name, ActorId)>,
     /// The dead that the game has been told of, by id.
     pub fates_shown: BTreeMap<Name, Fate>,
@@ -47,7 +47,7 @@ pub(crate) struct Session {
     pub shown_for: (Option<Name>, BTreeMap<Name, Option<bool>>),
     /// The dead that have been forgotten since the game was last shown them.
     pub forgotten: BTreeSet<Name>,
-    /// The made-up ids of the dead actors that had none of their own.
+    /// The ids generated for dead actors that had none of their own.
     pub made_up_ids: FxHashMap<ActorId, Name>,
     /// The members of the party that have been freed since it was set.
     pub departed: Vec<ActorRef>,
@@ -64,7 +64,7 @@ pub(crate) enum Readiness {
     Waiting,
     /// The game has called the layer, so quests and talks move on.
     Called,
-    /// It has been shown the dead too, and notes may open.
+    /// The game has also been shown the dead, so notes may open.
     Presented,
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn tell(engine: &mut Engine, news: StoryEvent) {
     engine.tell(ActorId::NOBODY, Arc::new(news));
 }
 
-/// Has the game call [`crate::Story::present`] once that is safe.
+/// Asks the game to call [`crate::Story::present`] once that is safe.
 pub(crate) fn ask_to_present(engine: &mut Engine) {
     let is_first =
         |it: &mut Session| it.is_heard && !std::mem::replace(&mut it.has_asked_to_present, true);
@@ -95,7 +95,7 @@ pub(crate) fn ask_to_present(engine: &mut Engine) {
     }
 }
 
-/// `is_new` is for a listener that has been shown nothing yet.
+/// Applies the game's settings. `is_new` is true for a listener that has been shown nothing yet.
 pub fn configure(engine: &mut Engine, settings: Settings, is_new: bool) {
     let (is_first, has_moved) = Session::change(engine, |session| {
         let has_moved = is_new || session.settings.place != settings.place;
@@ -118,7 +118,8 @@ pub fn configure(engine: &mut Engine, settings: Settings, is_new: bool) {
     engine.touch_all();
 }
 
-/// Nobody is listening any more. The settings stay, so that a change of scene changes no fact.
+/// Records that the game has stopped listening. The settings stay, so that a change of scene
+/// changes no fact.
 pub fn withdraw(engine: &mut Engine) {
     Session::change(engine, |it| (it.is_heard, it.readiness) = (false, Readiness::Waiting));
 }

@@ -1,4 +1,4 @@
-//! The loaded databases' story, with later ones replacing what earlier ones say.
+//! The story definitions of the loaded databases. Later databases replace what earlier ones say.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ pub(crate) struct StoryLayer {
     pub quests: BTreeMap<Name, Quest>,
     /// Whether any row of a quest has a `take`, so that moving a quest on can be a payment.
     pub quests_take: bool,
-    /// For every row of an actors sheet.
+    /// The story cells of every row in an actors sheet, by the row's name.
     pub remains: BTreeMap<Name, Remains>,
 }
 
@@ -30,7 +30,8 @@ impl StoryLayer {
         let mut remains: BTreeMap<Name, Remains> = BTreeMap::new();
         for actor in databases.iter().flat_map(|database| &database.actors) {
             let known = remains.entry(actor.name.clone()).or_default();
-            // A row that is there for another layer leaves an earlier database's alone.
+            // A row that is only there for another layer leaves an earlier database's story cells
+            // alone.
             if actor.story != Remains::default() {
                 *known = actor.story.clone();
             }
@@ -54,7 +55,7 @@ impl StoryLayer {
         expect("quest", &self.quests, name)
     }
 
-    /// The node or the stage that a rule of a dialog or of a quest leads to.
+    /// Returns the node or the stage that a rule of a dialog or of a quest leads to.
     pub fn next_after(&self, rule: &Name) -> Option<&Name> {
         let nodes = self.dialogs.values().flat_map(|dialog| &dialog.nodes);
         let mut steps = nodes.flat_map(|node| node.lines.iter().chain(&node.options));
@@ -68,7 +69,7 @@ impl StoryLayer {
         }
     }
 
-    /// The row of a character's id, or else of its name.
+    /// Returns the story cells of the row for a character's id, or else for its name.
     pub fn remains_of(&self, id: &Name, name: &Name) -> Option<&Remains> {
         self.remains.get(id).or_else(|| self.remains.get(name))
     }

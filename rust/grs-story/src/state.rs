@@ -15,12 +15,12 @@ pub(crate) type ByName<T> = BTreeMap<Exact<Name>, T>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
-    /// By the character's id. Those who start dead have none.
+    /// The deaths, by character id. Characters who start dead have no entry.
     pub deaths: ByName<Death>,
-    /// The party's, unless the game has an inventory of its own.
+    /// The party's items, unless the game has an inventory of its own.
     pub items: Heap,
     pub read: BTreeSet<Exact<Name>>,
-    /// Only those that have been opened or changed, so that the rest follow the sheets.
+    /// The containers that have been opened or changed. The rest follow the sheets.
     pub containers: ByName<Container>,
     pub quests: ByName<Progress>,
     #[serde(deserialize_with = "Option::deserialize")]
@@ -28,7 +28,8 @@ pub(crate) struct State {
     /// Talks that were cut short, and whose paths have yet to be followed to their ends.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cut_talks: Vec<Talk>,
-    /// Where such a path has come to rest. The next talk opens there, if nothing else leads to it.
+    /// Cut talks that have stopped at a node. The next talk opens there, if nothing else leads to
+    /// it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bookmarks: Vec<Talk>,
 }
@@ -36,17 +37,17 @@ pub(crate) struct State {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Death {
     pub how: Exact<Name>,
-    /// The actor's, which its id may differ from.
+    /// The actor's name, which may differ from its id.
     pub name: Exact<Name>,
-    /// The level that it died in. Empty if it had no actor.
+    /// The place where the character died. It is empty if it had no actor, or no place was set.
     pub place: Exact<Name>,
-    /// The same as the host tells it, if the game has named no place.
+    /// The level where the character died, as the host names it, if the game has set no place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub level: Option<Exact<Name>>,
-    /// For an actor that had no id of its own, the one that it shared. Its death is under a made-up id.
+    /// The id that the actor shared with namesakes. The death is then stored under a generated id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shared_id: Option<Exact<Name>>,
-    /// Two numbers, three, or none.
+    /// Where the body lies: two coordinates, three, or none if that is unknown.
     pub position: Vec<Exact<f64>>,
     pub facing: Vec<Exact<f64>>,
     pub has_body: bool,
@@ -56,14 +57,14 @@ pub(crate) struct Death {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Phase {
-    /// Until the talk, or its own line, ends.
+    /// The character stays in play until the talk, or its own line, ends.
     Standing,
-    /// Out of play, and the game has yet to be told.
+    /// The character is out of play, and the game has yet to be told.
     Fallen,
     Shown,
 }
 
-/// Items with their counts, in the order they came.
+/// Items with their counts, in the order they were added.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Heap(Vec<(Exact<Name>, Exact<u32>)>);
 
@@ -75,13 +76,13 @@ pub(crate) struct Container {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Progress {
-    /// How many quests started before it.
+    /// How many quests started before this one.
     pub order: Exact<u32>,
     pub status: Status,
     pub stage: Exact<Name>,
-    /// Each once, the latest last.
+    /// The stages that the quest has left, each once, oldest first.
     pub earlier: Vec<Exact<Name>>,
-    /// By stage, the facts that its journal entry showed as it ended.
+    /// For each stage, the facts that its journal text showed as the stage ended.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub shown: ByName<ByName<Exact<Value>>>,
 }
@@ -96,40 +97,41 @@ pub enum Status {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Talk {
-    /// These two are ids. The listener's may be empty.
+    /// The npc's id. `listener` is an id too, and may be empty.
     pub npc: Exact<Name>,
     pub listener: Exact<Name>,
     pub node: Exact<Name>,
     /// The `randomnum` of this visit to the node, once it has been drawn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roll: Option<Exact<f64>>,
-    /// What follows the line.
+    /// What follows the present line.
     pub next: Next,
     #[serde(deserialize_with = "Option::deserialize")]
     pub line: Option<Line>,
     #[serde(default)]
     pub path: Path,
-    /// `None` after a load, until the talk is taken up again.
+    /// The running part of the talk. It is `None` after a load, until the talk is resumed.
     #[serde(skip)]
     pub live: Option<Live>,
 }
 
-/// What it takes to finish a talk that is cut short.
+/// What is needed to finish a talk that is cut short.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Path {
     pub npc: Option<ActorRef>,
     pub listener: Option<ActorRef>,
-    /// The node that it opened with, and then each that the player has chosen in.
+    /// The node that the talk opened with, and then each node in which the player has chosen.
     pub hubs: Vec<Exact<Name>>,
-    /// The nodes whose lines have gone by unheard.
+    /// The nodes whose lines were skipped after the talk was cut short.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub passed: Vec<Exact<Name>>,
-    /// Nothing has been spent or changed on the way, so the player can have it all again.
+    /// Whether nothing has been spent or changed so far, so that the player can have the talk
+    /// again.
     pub can_start_over: bool,
     pub has_chosen: bool,
-    /// One of the two has died, so it goes no further than its present line.
+    /// Whether the npc or the listener has died, so that the talk ends with its present line.
     pub is_last_line: bool,
-    /// Whether it has been live since the last load, so that the game is known to be set up.
+    /// Whether the talk has run since the last load, which shows that the game is set up.
     #[serde(skip)]
     pub was_live: bool,
 }
@@ -137,13 +139,13 @@ pub(crate) struct Path {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Next {
-    /// The node's.
+    /// A line of the talk's node comes next.
     Line,
     Options,
     End,
 }
 
-/// Enough to say it again.
+/// A talk's present line, with enough to say it again after a load.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub concept: Exact<Name>,
@@ -192,7 +194,7 @@ impl Heap {
         self.0.iter().find(|(it, _)| it.0 == *item).map_or(0, |(_, count)| count.0)
     }
 
-    /// The counts of two items that have become one are added up.
+    /// Renames the items. If two become one, their counts are added up.
     pub fn rename(&mut self, present: impl Fn(&Name) -> Name) {
         for (item, count) in std::mem::take(&mut self.0) {
             let item = present(&item.0);

@@ -1,4 +1,4 @@
-//! The way into the layer, and the order in which one thing leads to the next.
+//! The layer's entry points, and the order in which an update moves things on.
 
 use std::sync::Arc;
 
@@ -13,21 +13,23 @@ use crate::{STORY, StoryEvent, fates, names};
 /// Words for the player, translated and filled in.
 pub type Text = Arc<Response>;
 
-/// A method that returns an error has changed nothing.
+/// The story as the game calls it. A method that returns an error has changed nothing.
 pub struct Story<'a> {
     pub(crate) context: &'a LayerContext<'a>,
     pub(crate) sheets: Arc<StoryLayer>,
 }
 
 impl Story<'_> {
-    /// For a game's call that may change something. What follows from it happens as the scene closes.
+    /// Runs a call from the game that may change something. What follows from it happens in the
+    /// next update, as the game's call into the runtime ends.
     pub fn direct<T>(context: &LayerContext, work: impl FnOnce(&Story) -> T) -> T {
         let result = Self::look(context, |story| {
             if story.session(|it| it.readiness == Readiness::Waiting) {
                 story.count_bag();
                 story.session(|it| it.readiness = it.readiness.max(Readiness::Called));
             }
-            // The game's own code may run within `work`, and must not set the story moving under it.
+            // The game's own code may run within `work`, and must not start an update in the middle
+            // of it.
             let _inside = context.enter(STORY.name, None);
             story.finish_cut_talks();
             work(story)
@@ -97,24 +99,24 @@ impl Story<'_> {
         self.with(|engine| engine.report(Problem::OfLayer(problem)));
     }
 
-    /// One of the layer's own facts has changed.
+    /// Tells the engine that one of the layer's own facts has changed.
     pub(crate) fn touch(&self, prefix: &str, name: &Name) {
         self.with(|engine| engine.touch(&grs_core::layer::under(prefix, &names::unspaced(name))));
     }
 
-    /// A cell's text. It sees the facts of the party's first member.
+    /// Renders a cell's text, with the facts of the party's leader.
     pub(crate) fn text(&self, rule: Option<&Name>, facts: Vec<(Name, Value)>) -> Option<Text> {
         let rule = rule?;
         self.context.render_line(self.leader(), &Query::new(names::PART.clone(), facts), rule)
     }
 }
 
-/// The query that an item's effects run with.
+/// Builds the query that an item's effects run with.
 pub(crate) fn item_query(item: &Name) -> Query {
     Query::new(names::PART.clone(), vec![(names::ITEM.clone(), Value::Text(item.clone()))])
 }
 
-/// A query that only these rules may answer.
+/// Builds a query that only these rules may answer.
 pub(crate) fn query_among<'a>(
     concept: &Name,
     facts: Vec<(Name, Value)>,

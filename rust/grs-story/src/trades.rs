@@ -11,8 +11,8 @@ use crate::names::{GIVE_VERB, QUEST_VERB, TAKE_VERB};
 use crate::{MOST_OF_AN_ITEM, Story, StoryEvent, verbs};
 
 impl Story<'_> {
-    /// Plays the gifts and payments through in order, on a copy of the counts. Those of a quest's row
-    /// that an effect completes are part of the trade.
+    /// Runs the gifts and payments in order on a copy of the counts. If an effect completes a
+    /// quest's row, that row's gifts and payments are part of the trade.
     pub(crate) fn check_trade(&self, calls: &[Call]) -> Result<(), Unpaid> {
         let mut counts: FxHashMap<Name, u32> = FxHashMap::default();
         let (mut to_come, mut moved) =
@@ -48,7 +48,8 @@ impl Story<'_> {
         Ok(())
     }
 
-    /// For a call that the game makes, and that is refused with the reason if the rule cannot pay.
+    /// Checks the trade of a rule that the game has asked for. The error is the reason to refuse
+    /// it.
     pub(crate) fn expect_payable(
         &self,
         actor: ActorId,
@@ -59,7 +60,8 @@ impl Story<'_> {
         checked.map_err(|unpaid| self.with(|engine| unpaid.tell(engine)))
     }
 
-    /// For a rule that the layer runs by itself, with nobody to return a reason to.
+    /// Checks the trade of a rule that the layer runs by itself. With no caller to return the
+    /// reason to, the engine reports it.
     pub(crate) fn can_pay(&self, actor: ActorId, query: &Query, rule: &Name) -> bool {
         let checked = self.context.check_trade(actor, query, rule);
         checked.map_err(|unpaid| self.with(|engine| engine.refuse_payment(rule, unpaid))).is_ok()

@@ -50,7 +50,8 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
             let is_stock =
                 |it: &Who| matches!(it, Who::Named(id) if story.sheets.stocks.contains_key(id));
             let container = named(2).map(|it| if is_stock(&it) { it } else { or_speaker(2) });
-            // A save may have been loaded since the stocking began.
+            // The query names the stock too, in case a save has been loaded since the stocking
+            // began.
             let stocked =
                 || cause.brings(&names::CONTAINER).map(|it| Who::from(it.to_string().as_str()));
             let container = container.or_else(|| stocked().filter(is_stock));
@@ -68,7 +69,8 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
     }
 }
 
-/// The item and the count that an effect moves. `None` for a count of 0, as when a price is free.
+/// Returns the item and the count that an effect moves, or `None` for a count of 0, as with a free
+/// item.
 pub(crate) fn goods(call: &Call) -> Result<Option<(Name, i64)>, String> {
     let item = call.name(0).ok_or_else(|| format!("`{}` needs an item.", call.verb))?;
     let Some(count) = call.arguments.get(1) else { return Ok(Some((item, 1))) };

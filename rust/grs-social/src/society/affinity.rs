@@ -1,4 +1,4 @@
-//! What one feels about another, and moving it.
+//! Looks up and changes what one character feels about another.
 
 use grs_core::layer::tidy;
 use rustc_hash::FxHashSet;
@@ -10,13 +10,13 @@ use crate::{MOST_ANCESTORS, SCALE, within_scale};
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Reading {
     pub value: f64,
-    /// 0 unless the feeling is about the very subject.
+    /// The certainty is 0 unless the feeling is about the subject itself, and not its ancestor.
     pub certainty: f64,
-    /// Who holds it, and about whom. `None` where nobody has stated any.
+    /// Who holds the feeling and whom it is about, or `None` if no feeling was found.
     pub source: Option<(Id, Id)>,
 }
 
-/// What moves a feeling.
+/// A change to one feeling.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Push {
     pub step: f64,
@@ -48,7 +48,7 @@ impl Society {
         Some(Reading { value, certainty, source: Some((holder, about)) })
     }
 
-    /// From the best liked ancestor that has any; of equals, the nearest.
+    /// Returns the feeling of the judge's best liked ancestor that has one. Ties go to the nearest.
     fn inherited(&self, judge: Id, about: Id) -> Option<Reading> {
         let liking = |ancestor| self.stated(judge, ancestor).map_or(0.0, |it| it.value);
         let views =
@@ -77,7 +77,7 @@ impl Society {
         self.push(judge, subject, Push { step, certainty: 0.0, is_kept: true }, moment);
     }
 
-    /// Returns how far it has moved.
+    /// Changes the judge's own feeling about the subject, and returns how far the affinity moved.
     pub(super) fn push(&mut self, judge: Id, subject: Id, push: Push, moment: &mut Moment) -> f64 {
         let Reading { value: before, certainty, source } = self.read(judge, subject);
         if source != Some((judge, subject)) {
@@ -99,7 +99,7 @@ impl Society {
         tidy(value - before)
     }
 
-    /// Drops an earned feeling, but only if the faction's then takes its place.
+    /// Drops an earned feeling, but only if the judge then inherits the faction's in its place.
     pub(super) fn defer(&mut self, judge: Id, subject: Id, faction: Id, moment: &mut Moment) {
         let inherited =
             self.inherited(judge, subject).filter(|it| it.source == Some((faction, subject)));
@@ -114,8 +114,8 @@ impl Society {
         self.note_affinity((judge, subject), before, after.value, moment);
     }
 
-    /// Whether the judge's feeling about the doer has the deed in it through someone else: one that it
-    /// inherits from, or did as its own feeling began.
+    /// Whether the judge's feeling about the doer already counts the deed, through an ancestor that
+    /// it inherits the feeling from, or did when its own feeling began.
     pub(super) fn has_inherited(&self, judge: Id, deed: &Deed) -> bool {
         let earlier = |&(holder, about): &(Id, Id)| {
             let feeling = self[holder].feelings.get(&about).filter(|it| deed.number <= it.since)?;
@@ -126,7 +126,8 @@ impl Society {
         sources.take(MOST_ANCESTORS).any(|(holder, _)| holder != judge && has_moved(holder))
     }
 
-    /// Those that have moved least go, an eighth at a time so that each costs little.
+    /// Drops the feelings that have moved least, once the judge has `most`. It drops an eighth at a
+    /// time, so that the sort is rarely needed.
     fn make_room_for_feeling(&mut self, judge: Id, most: usize) {
         let person = &mut self[judge];
         let Some(excess) = person.feelings.len().checked_sub(most) else { return };

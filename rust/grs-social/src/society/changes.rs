@@ -1,4 +1,4 @@
-//! What the game is told of.
+//! The changes that the layer reports to the game.
 
 use grs_core::layer::LayerEvent;
 use grs_core::{ActorId, Engine, Name, Time};
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Deed, Id, Society, Why};
 use crate::Settings;
 
-/// All that one call changed, in order.
+/// All the changes that one call made, in order.
 #[derive(Debug)]
 pub struct Changes(pub Vec<Change>);
 
@@ -21,13 +21,13 @@ pub enum Change {
         judgement: f64,
         teller: Option<Name>,
     },
-    /// Those who inherit it have no change of their own.
+    /// An affinity has changed. No change is reported for those who only inherit it.
     Affinity {
         judge: Name,
         subject: Name,
         value: f64,
     },
-    /// With how many deeds were news.
+    /// One character has told another of `count` deeds that were new to the listener.
     Gossip {
         teller: Name,
         listener: Name,
@@ -68,7 +68,7 @@ impl std::fmt::Display for Change {
     }
 }
 
-/// What one call needs, and what it has changed so far.
+/// The time and the settings for one call into the society, and the changes made so far.
 pub(crate) struct Moment {
     pub now: Time,
     pub settings: Settings,

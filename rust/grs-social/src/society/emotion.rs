@@ -5,10 +5,10 @@ use grs_core::Time;
 use super::{Id, Moment, Society};
 use crate::within_scale;
 
-/// Pleasure, arousal and dominance.
+/// An emotion's three parts: pleasure, arousal and dominance.
 pub type Emotion = [f64; 3];
 
-/// What meeting an enemy counts as, of the affinity.
+/// Meeting someone disliked counts as a judgement of this share of the affinity.
 const ENEMY_SHARE: f64 = 0.25;
 
 impl Society {

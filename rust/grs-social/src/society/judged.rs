@@ -4,16 +4,17 @@ use grs_core::Time;
 
 use super::Deed;
 
-/// Of deeds that have not run out. Past it, the oldest become old news.
+/// The most entries kept for deeds that have not expired. Past it, the oldest become `old_news`.
 const MOST: usize = 256;
-/// Making room for many at once keeps the cost of each low.
+/// How many entries a trim keeps. Dropping many at once makes trims rare.
 const LEFT_AFTER_TRIMMING: usize = 224;
 
 #[derive(Clone, Default)]
 pub(crate) struct Judged {
-    /// By number.
+    /// The judged deeds, sorted by number.
     pub entries: Vec<Entry>,
-    /// Deeds up to this number may have been judged, and so never are. A backstory's always has its entry.
+    /// Deeds up to this number may have lost their entries, so they all count as judged. A
+    /// backstory deed is exempt, since it always keeps its entry.
     pub old_news: u64,
 }
 
@@ -26,7 +27,7 @@ pub(crate) struct Entry {
 }
 
 impl Judged {
-    /// Whether the deed mattered. `None` if it is new.
+    /// Returns whether the deed's judgement was large enough to count, or `None` if it is unjudged.
     pub fn has_mattered(&self, deed: &Deed) -> Option<bool> {
         match self.entries.binary_search_by_key(&deed.number, |entry| entry.number) {
             Ok(place) => Some(self.entries[place].has_mattered),

@@ -32,7 +32,7 @@ impl Society {
         Deed { number: self.deeds, kind, doer, target, at: Some(moment.now), until }
     }
 
-    /// What a faction remembers, its members know.
+    /// Yields the deeds that a character knows: its own memories, and those of its factions.
     pub fn known(&self, id: Id, now: Time) -> impl Iterator<Item = &Memory> {
         self.with_ancestors(id).flat_map(move |it| self[it].remembered(now))
     }
@@ -43,7 +43,8 @@ impl Society {
             && !self.has_inherited(id, deed)
     }
 
-    /// `None` for the doer, and for one who has judged it.
+    /// Has a character judge a deed at first hand, which also moves its emotion. Returns `None` for
+    /// the doer, and for one who has judged the deed already.
     pub fn witness(&mut self, id: Id, deed: Deed, moment: &mut Moment) -> Option<Judgement> {
         let is_new = self[id].judged.has_mattered(&deed).is_none();
         let judgement = is_new.then(|| self.judge(id, deed, Account::first_hand(), moment))??;
@@ -66,7 +67,8 @@ impl Society {
         Some(novelty * (kind.impact.unwrap_or_default() * care + principles))
     }
 
-    /// It moves no emotion. `None` for the doer, and for a kind of deed that the sheets have lost.
+    /// Has a character judge a deed, without moving its emotion. Returns `None` for the doer, and
+    /// for a kind of deed that the sheets no longer have.
     pub(super) fn judge(
         &mut self,
         id: Id,
@@ -109,8 +111,9 @@ impl Society {
         Some((self.first_parent(deed.doer)?, share))
     }
 
-    /// Room is made by forgetting the slightest deed. The like of the new one go last, or repeating
-    /// it would never wear thin; and before them, those that last for ever.
+    /// Stores a memory, and at the limit forgets the deed with the smallest judgement. Repeats of
+    /// the new deed go last, since they are what weakens its judgement. Deeds that last for ever go
+    /// next to last.
     fn remember(&mut self, id: Id, memory: Memory, moment: &Moment) {
         let memories = &mut self[id].memories;
         memories.retain(|it| !it.deed.is_over(moment.now));

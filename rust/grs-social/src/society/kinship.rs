@@ -1,4 +1,4 @@
-//! Who belongs to whom.
+//! The parents, ancestors and members of characters and factions.
 
 use rustc_hash::FxHashSet;
 
@@ -11,25 +11,27 @@ impl Society {
         std::iter::once(id).chain(self[id].ancestors.iter().copied())
     }
 
-    /// Everyone is in the faction of itself.
+    /// Whether `id` is in the faction at any depth. Everyone counts as being in itself.
     pub fn is_in(&self, id: Id, faction: Id) -> bool {
         id == faction || self[id].ancestors.contains(&faction)
     }
 
-    /// A crowd's row stands in for each one's own, and is its first parent only for want of another.
+    /// Returns a character's first parent. One of a crowd takes the first parent of the crowd's
+    /// row, and has the row itself only if there is no other.
     pub fn first_parent(&self, id: Id) -> Option<Id> {
         let Some(crowd) = self[id].crowd else { return self[id].parents.first().copied() };
         let mut others = self[crowd].parents.iter().chain(&self[id].parents).copied();
         others.find(|&parent| parent != crowd).or(Some(crowd))
     }
 
-    /// Where first parents lead. Other parents are traits and ranks, which make no faction.
+    /// Follows first parents to the topmost faction. Other parents are traits and ranks, and are
+    /// ignored.
     pub fn whole_faction(&self, id: Id) -> Id {
         let line = std::iter::successors(Some(id), |&it| self.first_parent(it));
         line.take(MOST_ANCESTORS).last().unwrap_or(id)
     }
 
-    /// At any depth, in order of name.
+    /// Returns the faction's members at any depth, sorted by name.
     pub fn members(&self, faction: Id) -> Vec<Id> {
         let (mut members, mut seen) = (vec![faction], FxHashSet::from_iter([faction]));
         let mut next = 0;
@@ -42,7 +44,7 @@ impl Society {
         members
     }
 
-    /// Returns whether it is a new parent.
+    /// Adds the faction to a character's parents. Returns false if it was one already.
     pub fn join(&mut self, id: Id, faction: Id) -> Result<bool, String> {
         let (name, other) = (self.name(id), self.name(faction));
         if self[id].parents.contains(&faction) {
@@ -65,7 +67,7 @@ impl Society {
         Ok(true)
     }
 
-    /// Returns whether it was a parent.
+    /// Removes the faction from a character's parents. Returns false if it was not one.
     pub fn leave(&mut self, id: Id, faction: Id) -> Result<bool, String> {
         let (person, name, other) = (&self[id], self.name(id), self.name(faction));
         if person.crowd == Some(faction) || id == faction {
@@ -86,7 +88,7 @@ impl Society {
         Ok(true)
     }
 
-    /// It is again as the sheets have it. Unless it `stays`, it is no longer one of its crowd.
+    /// Resets a character to what the sheets say. Unless it `stays`, it also leaves its crowd.
     pub fn forget(&mut self, id: Id, stays: bool) {
         self[id].forget();
         self[id].crowd.take_if(|_| !stays);
@@ -127,7 +129,8 @@ impl Society {
         }
     }
 
-    /// Two databases, or a save and edited sheets, can make a cycle that neither has. It does no harm.
+    /// Recomputes a character's ancestors and what it inherits from them. It tolerates a cycle,
+    /// which two databases, or a save and edited sheets, can make between them.
     fn inherit(&mut self, id: Id) {
         let (mut line, mut next) = (Ids::from_slice(&[id]), 0);
         while let Some(&heir) = line.get(next) {

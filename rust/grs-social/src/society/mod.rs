@@ -1,5 +1,5 @@
-//! Everyone, with what the sheets say of them and what they have lived through. It is the layer's
-//! section of the world.
+//! All characters and factions, with what the sheets say of them and what has happened to them.
+//! [`Society`] is the layer's world section.
 
 mod affinity;
 mod changes;
@@ -31,27 +31,30 @@ pub use why::{Basis, Cause, Why};
 
 use crate::SOCIAL;
 
-/// A place among the people. It holds until a save is loaded, and never affects a result.
+/// An index into [`Society::people`]. It is valid until a save is loaded, and its value never
+/// affects a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Id(u32);
 
-/// The same among the kinds of deed.
+/// An index into [`Society::kinds`], valid for as long as an [`Id`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct KindId(u32);
 
 #[derive(Clone, Default)]
 pub(crate) struct Society {
     people: IndexMap<Name, Person, FxBuildHasher>,
-    /// `None` for one that the sheets have lost, which may still be remembered.
+    /// The kinds of deed. One that the sheets no longer have is `None`, since it may still be
+    /// remembered.
     kinds: IndexMap<Name, Option<DeedKind>, FxBuildHasher>,
     /// The number of the latest deed.
     deeds: u64,
-    /// So that two who know the same old deed know one deed.
+    /// The backstory deeds, kept here so that two who know the same one share its number.
     backstory: Vec<Deed>,
-    /// Until the game does anything, the backstory is judged afresh as the sheets change.
+    /// Whether the game has done anything yet. Until then, the backstory is judged afresh whenever
+    /// the sheets change.
     pub has_history: bool,
     pub extras: FxHashMap<ActorId, Id>,
-    /// The places of those who have been erased, which new people take.
+    /// The ids of erased characters, which new ones reuse.
     vacancies: Vec<Id>,
 }
 
@@ -74,12 +77,13 @@ impl IndexMut<Id> for Society {
 }
 
 impl Society {
-    /// `None` in a game that has never had the layer's sheets.
+    /// Returns the society, or `None` in a game that has never had the layer's sheets.
     pub fn of(engine: &Engine) -> Option<&Self> {
         engine.world_section(&SOCIAL)
     }
 
-    /// Lends it apart from the engine, which meanwhile has an empty one.
+    /// Takes the society out of the engine so that `work` can change both. Meanwhile the engine
+    /// holds an empty one.
     pub fn change<T>(engine: &mut Engine, work: impl FnOnce(&mut Self, &mut Engine) -> T) -> T {
         engine.lend(|engine| engine.world_section_mut(&SOCIAL), work)
     }
@@ -106,7 +110,7 @@ impl Society {
         key_at(&self.people, id.0)
     }
 
-    /// As rules and lines know it: one of a crowd goes by the crowd's name.
+    /// Returns the name that rules and lines use. One of a crowd goes by the crowd's name.
     pub fn called(&self, id: Id) -> &Name {
         self.name(self[id].crowd.unwrap_or(id))
     }

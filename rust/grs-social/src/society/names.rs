@@ -1,4 +1,4 @@
-//! Names that come and go in play: those that a patch replaces, and those that the game is done with.
+//! Renames characters and deeds after a patch, and erases characters that the game is done with.
 
 use grs_core::Name;
 use grs_core::database::{NameKind, Renames};
@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Id, Person, Society};
 
-/// Every entry keeps its place, so all that points to it follows. One that has the present name already
-/// gives it up, unless it `has_lived`.
+/// Renames a map's keys in place, so that indices stay valid. If another entry already has the new
+/// name, the two swap names, unless that entry `has_state`.
 fn rekey<T>(
     map: &mut IndexMap<Name, T, FxBuildHasher>,
     present: impl Fn(&Name) -> Name,
@@ -31,7 +31,7 @@ fn rekey<T>(
     }
 }
 
-/// No sheet and no actor has such a name.
+/// Returns a placeholder key for an unused entry. No sheet and no actor can have such a name.
 fn vacancy(place: usize) -> Name {
     Name::new(&format!("\0{place}"))
 }
@@ -46,10 +46,10 @@ impl Society {
         rekey(&mut self.kinds, |name| renames.of(NameKind::Deed, name), |_| false);
     }
 
-    /// Drops all that it has lived through, and all that others feel and know about it. Unless it has a row
-    /// or `stays` in the scene, its name goes too.
+    /// Drops all that has happened to a character, and all that others feel and know about it. Its
+    /// id is freed too, unless the sheets name it or it `stays` in the scene.
     pub fn erase(&mut self, id: Id, stays: bool) {
-        // What was done to one of a crowd was done all the same.
+        // A deed done to one of a crowd is still remembered, with the crowd as its target.
         let crowd = self[id].crowd;
         let members = self.members(id);
         self.forget(id, stays);

@@ -14,33 +14,35 @@ pub(crate) type Ids = SmallVec<[Id; 4]>;
 pub(crate) struct Person {
     pub row: Row,
 
-    /// These four follow from everyone's rows and choices of parents.
+    /// The direct parents. This and the next three fields are derived from everyone's `row`,
+    /// `crowd`, `joined` and `left`.
     pub parents: Ids,
-    /// The nearest first.
+    /// All ancestors, nearest first.
     pub ancestors: Ids,
     pub children: Vec<Id>,
     pub nature: Nature,
 
-    /// The row that it is one of many actors of. That is a parent too.
+    /// The crowd that this character is one of, which is also a parent.
     pub crowd: Option<Id>,
     pub joined: Vec<Id>,
-    /// Parents that its row gives it.
+    /// The parents in its row that the character has left.
     pub left: Vec<Id>,
-    /// By subject, the oldest first.
+    /// The character's own feelings by subject, oldest first.
     pub feelings: IndexMap<Id, Feeling, FxBuildHasher>,
-    /// In the order they were judged. Some may have run out.
+    /// The remembered deeds, in the order they were judged. Some may have expired.
     pub memories: Vec<Memory>,
     pub judged: Judged,
-    /// As it was when it last moved.
+    /// The emotion as it was at its last change, and the time of that change.
     pub emotion: Option<(Emotion, Time)>,
 
-    /// As its actor last was, so that the dead stay so once their actors are gone.
+    /// Whether its actor was disabled when last seen, so that the dead stay dead without an actor.
     pub is_disabled: bool,
-    /// For one of a crowd that has no id. It ends with this actor, and is not saved.
+    /// The actor of a crowd member that has no id. Such a character ends with its actor, and is not
+    /// saved.
     pub extra: Option<ActorId>,
 }
 
-/// What the sheets say.
+/// What the factions and affinities sheets say of one character.
 #[derive(Clone, Default)]
 pub(crate) struct Row {
     pub exists: bool,
@@ -50,7 +52,7 @@ pub(crate) struct Row {
     pub nature: Nature,
 }
 
-/// What is handed down, a part at a time.
+/// The values that a character inherits. Each comes from the nearest ancestor that has it.
 #[derive(Clone, Default)]
 pub(crate) struct Nature {
     pub motivations: Vec<(Name, f64)>,
@@ -58,30 +60,31 @@ pub(crate) struct Nature {
     pub baseline: [Option<f64>; 3],
 }
 
-/// An affinity of its own, which hides those of the sheets and of its ancestors.
+/// A character's own affinity for someone, which overrides those of the sheets and its ancestors.
 #[derive(Clone, Copy)]
 pub(crate) struct Feeling {
     pub value: f64,
     pub certainty: f64,
     pub start: f64,
-    /// Who held the value that it started from, and about whom.
+    /// Who held the feeling that `start` was taken from, and whom it was about.
     pub origin: Option<(Id, Id)>,
-    /// The number of the latest deed at that time. No later one is in the start.
+    /// The number of the latest deed when the feeling began. `start` counts no later deed.
     pub since: u64,
-    /// The game or a backstory has had a hand in it, so nothing drops it.
+    /// Whether the game, an effect or a backstory has changed the feeling. If so, neither a
+    /// broadcast nor the limit on feelings drops it.
     pub is_kept: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Deed {
-    /// Counts up from 1.
+    /// The deed's serial number, from 1.
     pub number: u64,
     pub kind: KindId,
     pub doer: Id,
     pub target: Option<Id>,
-    /// On the game clock. `None` for a backstory.
+    /// When the deed was done, on the game clock, or `None` for a backstory.
     pub at: Option<Time>,
-    /// Everyone forgets it at the same moment, so it can never come round as news again.
+    /// When everyone forgets the deed. All do so at once, so gossip cannot bring it back as new.
     pub until: Option<Time>,
 }
 
@@ -90,17 +93,19 @@ pub(crate) struct Memory {
     pub deed: Deed,
     pub account: Account,
     pub judgement: f64,
-    /// How much of the present feeling about the doer it has made.
+    /// How much of the present affinity for the doer comes from this deed.
     pub moved: f64,
-    /// The same for the doer's first parent.
+    /// The doer's first parent, if it was blamed, and how much of the affinity for it comes from
+    /// this deed.
     pub blamed: Option<(Id, f64)>,
 }
 
-/// How a deed came to someone.
+/// How a character learned of a deed.
 #[derive(Clone)]
 pub(crate) struct Account {
     pub belief: f64,
-    /// The witness first. A long line of them loses some from its middle.
+    /// Those who passed the deed on, the witness first. A long chain keeps the witness and the
+    /// latest.
     pub tellers: Ids,
     pub tellings: u32,
 }
@@ -149,7 +154,7 @@ impl Nature {
 }
 
 impl Person {
-    /// Whether its actors use the layer. Anyone else can only do deeds and suffer them.
+    /// Whether the character's actors use the layer. Any other can only be a deed's doer or target.
     pub fn takes_part(&self) -> bool {
         self.row.exists || !self.parents.is_empty()
     }
@@ -158,7 +163,8 @@ impl Person {
         self.memories.iter().filter(move |memory| !memory.deed.is_over(now))
     }
 
-    /// Its backstory stays judged, or the next load would bring that back.
+    /// Drops all that has happened to the character. Its backstory stays marked as judged, or the
+    /// next load would bring that back.
     pub fn forget(&mut self) {
         (self.feelings, self.memories, self.emotion) = Default::default();
         (self.joined, self.left, self.is_disabled) = Default::default();
@@ -167,7 +173,8 @@ impl Person {
         self.judged.entries.shrink_to_fit();
     }
 
-    /// For when the feelings about these are gone or begin anew.
+    /// Stops memories from counting as causes of the feelings that have been dropped or replaced.
+    /// `is_gone` tests a feeling's subject.
     pub fn disown_causes(&mut self, is_gone: impl Fn(Id) -> bool) {
         for memory in &mut self.memories {
             if is_gone(memory.deed.doer) {

@@ -1,4 +1,5 @@
-//! Takes on what the loaded databases say, and keeps all that has happened.
+//! Merges the loaded databases' social sheets, and applies them to the society without losing what
+//! has happened in it.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +23,8 @@ fn unless_empty<T: Clone>(later: &[T], earlier: &mut Vec<T>) {
 }
 
 impl Definitions {
-    /// A later database replaces only the cells that it fills, so it can repeat a name to refer to it.
+    /// Merges the databases. A later one replaces only the cells that it fills, so it can repeat a
+    /// name just to refer to it.
     pub fn link(databases: &[&Database]) -> Self {
         let (mut factions, mut deeds) = (BTreeMap::new(), BTreeMap::new());
         for later in databases.iter().flat_map(|it| &it.social.factions) {
@@ -56,7 +58,8 @@ impl Society {
         self.people.values_mut().for_each(|person| person.row = Row::default());
         self.kinds.values_mut().for_each(|kind| *kind = None);
         self.kinds.extend(sheets.deeds.iter().map(|(name, it)| (name.clone(), Some(it.clone()))));
-        // First of all, so that each is spelt as its own row has it.
+        // The rows are added before any reference to them, so that each name is spelt as its own
+        // row has it.
         let ids: Vec<Id> = sheets.factions.keys().map(|name| self.enrol(name)).collect();
         for (&id, faction) in ids.iter().zip(sheets.factions.values()) {
             let Faction { motivations, power, baseline, .. } = faction;
@@ -82,7 +85,8 @@ impl Society {
         if !self.has_history {
             self.forget_backstory();
         }
-        // An heir starts from what its ancestor felt before, and so does not count the deed twice.
+        // Descendants judge first. Each then starts from what its ancestor felt before the deed,
+        // and so does not count the deed twice.
         knowers.sort_by_key(|&(id, _)| std::cmp::Reverse(self[id].ancestors.len()));
         for (id, faction) in knowers {
             for backstory in &faction.knows {

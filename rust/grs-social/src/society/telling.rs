@@ -1,4 +1,4 @@
-//! Deeds passed on: between two who like each other, and from a crier to a faction.
+//! Passes deeds on, by gossip between two who like each other, or by a broadcast to a faction.
 
 use rustc_hash::FxHashSet;
 
@@ -6,15 +6,15 @@ use super::person::Account;
 use super::{Change, Deed, Id, Judgement, Moment, Society};
 use crate::SCALE;
 
-/// What one has to tell another.
+/// A deed that one character is about to tell another.
 struct Tale {
     deed: Deed,
     account: Account,
-    /// The teller's own.
+    /// The teller's own judgement of the deed.
     judgement: Judgement,
 }
 
-/// One side of an exchange.
+/// What one of two characters told and heard as they gossiped.
 #[derive(Default)]
 pub(crate) struct Exchange {
     pub told: Vec<Judgement>,
@@ -22,7 +22,7 @@ pub(crate) struct Exchange {
 }
 
 impl Society {
-    /// Only what is news, in the order that it happened.
+    /// Returns the deeds that the teller knows and the listener does not, oldest first.
     fn tales(&self, teller: Id, listener: Id, trust: f64, moment: &Moment) -> Vec<Tale> {
         let memories = self.with_ancestors(teller).flat_map(|keeper| {
             self[keeper].remembered(moment.now).map(move |memory| (keeper, memory))
@@ -47,7 +47,8 @@ impl Society {
         tales
     }
 
-    /// Both speak from what they knew and felt as they met, so their order makes no difference.
+    /// Has two characters swap deeds. Both speak from what they knew and felt beforehand, so their
+    /// order makes no difference.
     pub fn gossip(&mut self, pair: [Id; 2], moment: &mut Moment) -> [Exchange; 2] {
         let trust = [0, 1].map(|side| self.affinity(pair[1 - side], pair[side]) / SCALE.end());
         let mut exchanges: [Exchange; 2] = Default::default();
@@ -72,17 +73,20 @@ impl Society {
         exchanges
     }
 
-    /// The faction believes the crier as far as the crier believes. Returns how many deeds were news.
+    /// Has a faction judge the deeds that the crier knows, with the crier's own belief. Returns how
+    /// many were new to the faction.
     pub fn broadcast(&mut self, crier: Id, faction: Id, moment: &mut Moment) -> usize {
         let (mut count, mut taken_up) = (0, Vec::new());
         for Tale { deed, account, .. } in self.tales(crier, faction, 1.0, moment) {
             count += usize::from(self.judge(faction, deed, account, moment).is_some());
-            // If the faction shrugs, its members have nothing to inherit in place of their own view.
+            // If the deed did not matter to the faction, its members have nothing to inherit in
+            // place of their own view.
             taken_up
                 .extend(self[faction].judged.has_mattered(&deed).filter(|&it| it).map(|_| deed));
         }
         if !taken_up.is_empty() {
-            // A squad that falls in may clear the way for its own members.
+            // Ancestors go first: once a squad drops its own view, its members can inherit the
+            // faction's.
             let mut members = self.members(faction);
             members.sort_by_key(|&member| self[member].ancestors.len());
             members.into_iter().for_each(|it| self.fall_in(it, faction, &taken_up, moment));

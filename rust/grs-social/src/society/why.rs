@@ -1,4 +1,4 @@
-//! Where a feeling comes from.
+//! Explains where a feeling comes from.
 
 use std::fmt;
 
@@ -15,26 +15,27 @@ pub struct Why {
     pub subject: Name,
     pub affinity: f64,
     pub certainty: f64,
-    /// The judge, or the ancestor whose feeling it is.
+    /// Who holds the feeling: the judge, or the ancestor that it is inherited from.
     pub holder: Name,
-    /// The subject, or the ancestor that the feeling is about.
+    /// Whom the feeling is about: the subject, or one of its ancestors.
     pub about: Name,
     pub basis: Basis,
-    /// With what the causes have moved and the rest, it makes the affinity.
+    /// The value that the feeling began at. `start`, each cause's `moved` and `rest` add up to the
+    /// affinity.
     pub start: f64,
     pub causes: Vec<Cause>,
-    /// From effects, and from deeds that are forgotten.
+    /// The part of the affinity that comes from effects and from forgotten deeds.
     pub rest: f64,
 }
 
-/// Where the start comes from.
+/// Where a feeling's starting value comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Basis {
     Nothing,
     Oneself,
     Sheet,
     Game,
-    /// What another then felt, or what was felt about another.
+    /// The feeling began as an ancestor's, or as one about the subject's ancestor.
     Inherited {
         holder: Name,
         about: Name,
@@ -44,15 +45,16 @@ pub enum Basis {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
     pub deed: DeedNames,
-    /// On the game clock. `None` for a backstory.
+    /// When the deed was done, on the game clock, or `None` for a backstory.
     pub at: Option<Time>,
     pub judgement: f64,
     pub belief: f64,
-    /// Less than the judgement at the end of the scale, and where it is only blame.
+    /// How far the deed moved the affinity. That is less than the judgement at either end of the
+    /// scale, and for a share of blame.
     pub moved: f64,
-    /// The witness first. Empty if the holder is one.
+    /// Those who passed the deed on, the witness first. It is empty if the holder is a witness.
     pub tellers: Vec<Name>,
-    /// How many more there were, after the first.
+    /// How many tellers after the witness are missing from `tellers`.
     pub tellers_left_out: u32,
 }
 
@@ -104,7 +106,7 @@ impl Society {
 }
 
 impl Cause {
-    /// As in "witnessed by Em, who told Bo".
+    /// Describes how the deed reached the holder, as in "witnessed by Em, who told Bo".
     pub fn route(&self, holder: &Name) -> String {
         let mut line = Vec::from_iter(self.tellers.iter().chain([holder]).map(Name::to_string));
         if self.tellers_left_out > 0 && line.len() > 1 {
@@ -116,7 +118,7 @@ impl Cause {
 }
 
 impl Why {
-    /// To one decimal place, with its sign.
+    /// Formats a number to one decimal place, with its sign.
     pub fn signed(number: f64) -> String {
         let number = (number * 10.0).round() / 10.0;
         format!("{}{}", if number > 0.0 { "+" } else { "" }, Value::Float(number))
@@ -126,7 +128,8 @@ impl Why {
         format!("{} feels {} about {}", self.judge, Self::signed(self.affinity), self.subject)
     }
 
-    /// Whose feeling it really is, unless it is the judge's own about the subject itself.
+    /// Describes whose feeling this really is. Returns `None` if it is the judge's own, about the
+    /// subject itself.
     pub fn inheritance(&self) -> Option<String> {
         let ties = [(&self.judge, &self.holder), (&self.subject, &self.about)];
         let ties = ties.iter().filter(|(heir, ancestor)| heir != ancestor);
@@ -136,7 +139,7 @@ impl Why {
             .then(|| format!("{}, and this is what {holder} feels about {about}.", ties.join(", ")))
     }
 
-    /// The amounts that add up to the affinity, each with its reason.
+    /// Returns the amounts that add up to the affinity, each with its reason.
     pub fn parts(&self) -> Vec<(f64, String)> {
         let start = match &self.basis {
             Basis::Nothing => "to begin with".to_owned(),

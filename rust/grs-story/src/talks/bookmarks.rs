@@ -1,4 +1,5 @@
-//! Where the path of a cut talk has come to rest. If nothing else leads there, the next talk opens there.
+//! A bookmark is the node at which a cut talk stopped. If nothing else leads to that node, the next
+//! talk opens there.
 
 use grs_core::database::Change;
 use grs_core::database::story::{Dialog, Node, Step, Way};
@@ -37,8 +38,9 @@ impl Story<'_> {
         });
     }
 
-    /// A menu that only the game can close must not be all that an npc ever offers again. One whose options
-    /// all have criteria may close with the first choice.
+    /// Whether the player can get out of the node's options. A menu that only the game can close
+    /// must not be all that an npc ever offers again. One whose options all have criteria may close
+    /// with the first choice.
     fn can_be_left(&self, talk: &Talk, node: &Node) -> bool {
         self.with(|engine| {
             node.options.is_empty()
@@ -48,7 +50,7 @@ impl Story<'_> {
         })
     }
 
-    /// Those of talks that opened with this node, the latest first.
+    /// Returns the bookmarks of talks that opened with this node, latest first.
     fn bookmarks(&self, dialog: &Dialog, opening: &Moment) -> Vec<Talk> {
         self.with(|engine| {
             let all = State::of(engine).bookmarks.iter().rev();
@@ -56,7 +58,8 @@ impl Story<'_> {
         })
     }
 
-    /// One where there is still something to be had, and to which no free way leads.
+    /// Finds the bookmark to open at: one that still has something to give, and that no free path
+    /// reaches.
     pub(super) fn bookmark(&self, opening: &Moment) -> Option<Talk> {
         let dialog = self.dialog_of(opening.actor)?;
         self.bookmarks(dialog, opening).into_iter().find(|talk| {
@@ -69,7 +72,8 @@ impl Story<'_> {
         })
     }
 
-    /// As a talk opens. A choice that the player has yet to make is kept, even while it has nothing on offer.
+    /// Drops the bookmarks that are used up as a talk opens. A choice that the player has yet to
+    /// make is kept, even while it has nothing on offer.
     pub(super) fn drop_bookmarks(&self, opening: &Moment, used: Option<&Talk>) {
         let Some(dialog) = self.dialog_of(opening.actor) else { return };
         let mut spent = self.bookmarks(dialog, opening);

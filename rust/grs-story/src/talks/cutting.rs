@@ -13,13 +13,13 @@ use crate::session::Readiness;
 use crate::state::{Next, Path, State, Talk, key};
 use crate::{STORY, Story, names};
 
-/// The activity of following the path of a talk that was cut short.
+/// The [activity](grs_core::layer::LayerContext::enter) of finishing the talks that were cut short.
 const FINISHING: &str = "story.finishing";
-/// Of one path, so that a circle that never ends is left.
+/// The most lines that one cut talk may skip, so that an endless loop of nodes is left.
 const MOST_UNHEARD_LINES: usize = 200;
 
 impl Talk {
-    /// That of its dialog.
+    /// Returns the name under which the dialog sheet has this talk's npc.
     pub fn npc_name(&self) -> &Name {
         self.path.npc.as_ref().map_or(&self.npc.0, |who| &who.name.0)
     }
@@ -45,7 +45,7 @@ pub(super) fn has_criteria(engine: &Engine, step: &Step) -> bool {
     rule_of(engine, step).is_some_and(|rule| !rule.row_criteria().is_empty())
 }
 
-/// Whether taking the step leaves all as it was, so that it can be taken again.
+/// Whether taking the step changes and spends nothing, so that it can be taken again.
 pub(super) fn is_free(engine: &Engine, step: &Step) -> bool {
     !changes_anything(engine, step)
         && !comes_once(engine, step)
@@ -71,8 +71,8 @@ pub(crate) fn end_talk(engine: &mut Engine) -> bool {
 }
 
 impl Story<'_> {
-    /// A talk ends as its npc or its listener dies, unless that is its own doing. A death by another
-    /// rule's effect lets the present line finish.
+    /// Ends the talk if the victim is its npc or its listener, unless the talk itself caused the
+    /// death. A death by another rule's effect lets the present line finish.
     pub(crate) fn end_talk_of(&self, victim: &Character, is_the_games: bool) {
         let Some(talk) = self.state(|state| state.talk.clone()) else { return };
         let is_in_it = match &talk.live {
@@ -88,7 +88,8 @@ impl Story<'_> {
         }
     }
 
-    /// After a load, and while a game's own inventory may be gone with its scene, they wait for the game.
+    /// Follows each cut talk's path to its end. After a load, or while the game's own inventory may
+    /// be gone with its scene, the talks wait until the game is set up.
     pub(crate) fn finish_cut_talks(&self) {
         if self.state(|state| state.cut_talks.is_empty())
             || self.context.subject_of(FINISHING).is_some()
@@ -118,7 +119,8 @@ impl Story<'_> {
         }
     }
 
-    /// Takes one step along the path of the first cut talk. `None` once that is over.
+    /// Fires the first cut talk's next line without playing it. Returns `None` once that talk is
+    /// over.
     fn go_on_unheard(&self, talk: &Talk) -> Option<()> {
         let dialog = self.sheets.dialogs.get(talk.npc_name())?;
         let node = dialog.node(&talk.node.0).filter(|_| talk.next != Next::End)?;
@@ -165,8 +167,9 @@ impl Story<'_> {
         Some(())
     }
 
-    /// Whether the path is back where it has been. The living go on from there in their next talk. The dead
-    /// have none, so they go round again for as long as criteria may lead out of the circle.
+    /// Whether a cut talk has looped back to a node, and should stop there. A living npc goes on
+    /// from there in its next talk. A dead one has no next talk, so it loops for as long as
+    /// criteria may lead out.
     fn has_come_round(&self, talk: &Talk, dialog: &Dialog, is_dead: bool) -> bool {
         let Path { hubs, passed, .. } = &talk.path;
         let Some(start) = passed.iter().rposition(|node| *node == talk.node) else {

@@ -22,27 +22,27 @@ use crate::{STORY, Story, StoryEvent, Text, names};
 /// The part of a talk that no save holds.
 #[derive(Clone)]
 pub(crate) struct Live {
-    /// Tells it from a talk that the game has put in its place.
+    /// The serial number tells this talk from one that the game has started in its place.
     serial: u64,
     actor: ActorId,
     listener: ActorId,
     /// Whether the line has yet to end.
     is_speaking: bool,
     offer: Option<Vec<Text>>,
-    /// It came from a save, and has not moved on since.
+    /// Whether the talk came from a save, and has not moved on since.
     is_resumed: bool,
-    /// A row has fired, and the quests have yet to catch up with it.
+    /// Whether a row has just fired, and the quests have not been checked since.
     has_just_moved: bool,
 }
 
-/// An option, as the game points to it.
+/// The option that the game chooses, by its index or by its text.
 pub enum Choice {
     At(i64),
-    /// It counts only while the offer that it came with stands.
+    /// A text from the present offer. One from an earlier offer is refused.
     Labelled(Text),
 }
 
-/// A talk's node, and who are talking.
+/// One visit to a node of a talk, with the two who are talking.
 #[derive(Clone, Copy)]
 struct Moment<'a> {
     node: &'a Node,
@@ -66,7 +66,7 @@ impl Story<'_> {
         self.state(|state| Some(state.talk.as_ref()?.live.as_ref()?.actor))
     }
 
-    /// Empty unless a choice is awaited.
+    /// Returns the options on offer, which are none unless the talk is waiting for a choice.
     pub fn options(&self) -> Vec<Text> {
         self.live().and_then(|(_, live)| live.offer).unwrap_or_default()
     }
@@ -129,7 +129,7 @@ impl Story<'_> {
             return Err(format!("a talk with {other} is going on. Call end_talk() first."));
         }
         self.count_bag();
-        // The number is only looked at, so that a talk opens with the one that `can_talk` has seen.
+        // The random number is not used up here, so a talk opens with the one that `can_talk` saw.
         let moment = Moment { node, actor, listener, roll: self.draw_roll(true) };
         if let Some(bookmark) = self.bookmark(&moment) {
             return Ok((moment, Some(bookmark)));
@@ -138,22 +138,23 @@ impl Story<'_> {
         let is_silent = self.matching(&moment, &names::SAY, lines).is_empty()
             && self.matching(&moment, &names::OPTION, options).is_empty();
         if is_silent {
-            // The next try must have a new number.
+            // Use the random number up, so that the next try has a new one.
             self.draw_roll(false);
             return Err(format!("no row of {}'s node `{name}` matches now.", npc.name));
         }
         Ok((moment, None))
     }
 
-    /// Or else why not.
+    /// Checks whether [`Self::talk`] would start a talk. The error says why not.
     pub fn can_talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
         self.opening(npc, node, by).map(drop)
     }
 
-    /// With no node it is the npc's first, and with no listener the party's leader.
+    /// Starts a talk. `node` defaults to the npc's first, and the listener `by` to the party's
+    /// leader.
     pub fn talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
         let mut opening = self.opening(npc, node, by)?;
-        // One from a save may be waiting for its npc, and must not lose what its path gives.
+        // A talk from a save may be waiting for its npc, and must not lose what its path gives.
         if self.end_talk() {
             self.finish_cut_talks();
             opening = self.opening(npc, node, by)?;
@@ -216,8 +217,8 @@ impl Story<'_> {
         })
     }
 
-    /// A stale option is refused, and those that do hold are offered in its place. One that the party
-    /// cannot pay for is refused too, and the offer stands.
+    /// Takes an option. If its criteria no longer hold, it is refused and the options are offered
+    /// anew. If the party cannot pay for it, it is refused and the offer stands.
     pub fn choose(&self, choice: Choice) -> Result<(), String> {
         let (talk, live) = self.live().ok_or("there is no talk to choose in.")?;
         let offer = live.offer.as_ref().ok_or("no options are on offer.")?;
@@ -253,7 +254,7 @@ impl Story<'_> {
         Err("that option no longer holds.".into())
     }
 
-    /// With nothing left to offer, the line that was waiting for a choice ends too.
+    /// Takes the offer back. If no option is left, the line that was waiting for a choice ends too.
     fn withdraw_offer(&self, talk: &Talk, live: &Live) {
         self.update(live.serial, |_, live| live.offer = None);
         let left =
@@ -263,7 +264,7 @@ impl Story<'_> {
         }
     }
 
-    /// Ends the line, unless options are waiting. Returns whether there was one to end.
+    /// Ends the present line, unless options are waiting. Returns whether a line was ended.
     pub fn advance(&self) -> bool {
         let waiting = self.live().filter(|(_, live)| live.is_speaking && live.offer.is_none());
         let Some((_, live)) = waiting else { return false };
@@ -272,7 +273,8 @@ impl Story<'_> {
         true
     }
 
-    /// Returns whether there was one, or one from a save that was waiting for its npc.
+    /// Ends the talk, or one from a save that is waiting for its npc. Returns whether there was
+    /// one.
     pub fn end_talk(&self) -> bool {
         self.with(end_talk)
     }
@@ -281,8 +283,8 @@ impl Story<'_> {
         self.with(resuming::close_shown_talk);
     }
 
-    /// How the lines of a node stand, or its options. With no node, it is the one that a talk with
-    /// this npc is at, or else the first.
+    /// Explains which of a node's lines match, or which of its options. `node` defaults to the one
+    /// that a talk with this npc is at, or else the first.
     pub fn explain_node(
         &self,
         npc: &Who,

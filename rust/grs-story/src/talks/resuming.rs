@@ -22,7 +22,8 @@ pub(super) fn close_shown_talk(engine: &mut Engine) {
     }
 }
 
-/// After a load, a reset or a change of the sheets. A talk that was in its last line is over.
+/// Tidies the talk after a load, a reset or a change of sheets. A loaded talk that was in its last
+/// line is over.
 pub(crate) fn settle_loaded(engine: &mut Engine) {
     if awaited(engine).is_some_and(|talk| talk.next == Next::End) {
         State::change(engine, |state| state.talk = None);
@@ -40,14 +41,14 @@ impl Story<'_> {
     pub(crate) fn resume_talk(&self) -> Option<()> {
         let talk = self.with(|engine| awaited(engine).cloned())?;
         let actor = self.with(|engine| actor_in_play(engine, &talk.npc.0))?;
-        // Its database may be loaded later.
+        // The talk keeps waiting if it has no dialog, whose database may be loaded later.
         self.dialog_of(actor)?;
         let listener = self.with(|engine| actor_in_play(engine, &talk.listener.0));
         let serial = self.go_live(actor, listener.unwrap_or_else(|| self.leader()), true);
         self.say_again(serial, actor, talk.line?)
     }
 
-    /// With no effects.
+    /// Says a saved line again, without its effects.
     pub(super) fn say_again(&self, serial: u64, actor: ActorId, line: Line) -> Option<()> {
         let line = RemoteLine {
             concept: line.concept.0,
@@ -62,8 +63,8 @@ impl Story<'_> {
         Some(())
     }
 
-    /// A talk ends as its npc leaves play. One that has only just been loaded waits again, for a
-    /// game may change scene with its load.
+    /// Ends the talk if its npc has left play. A talk that has only just been loaded waits again
+    /// instead, since a game may change scene as it loads.
     pub(crate) fn notice_absence(&self) {
         let Some((_, live)) = self.live() else { return };
         if self.with(|engine| engine.is_present(live.actor) || engine.is_in_transit(live.actor)) {

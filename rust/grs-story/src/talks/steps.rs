@@ -10,10 +10,10 @@ use crate::session::{self, Session};
 use crate::state::{Line, Next, State, Talk, key};
 use crate::{Story, StoryEvent, Text, names};
 
-/// So that no ordinary bark cuts a talk's line off.
+/// The priority of a talk's lines, which is high so that no ordinary bark cuts one off.
 const PRIORITY: Priority = Priority::Level(1000);
 
-/// The activity of firing one of a talk's rows, effects and all.
+/// The [activity](grs_core::layer::LayerContext::enter) of firing a talk's row, with its effects.
 pub(super) const SAYING: &str = "story.saying";
 
 impl Talk {
@@ -29,7 +29,7 @@ impl Talk {
     }
 }
 
-/// Unless the game has ended that talk in the meantime.
+/// Changes the talk with this serial number, unless the game has ended it in the meantime.
 fn update(engine: &mut Engine, serial: u64, change: impl FnOnce(&mut Talk, &mut Live)) {
     State::change(engine, |state| {
         if let Some(talk) = &mut state.talk
@@ -64,7 +64,7 @@ impl Story<'_> {
         self.with(|engine| update(engine, serial, change));
     }
 
-    /// Returns whether it has moved.
+    /// Moves the talk on by one step, and returns whether it moved.
     pub(crate) fn step_talk(&self) -> bool {
         let live = self.live().filter(|(_, live)| !self.with(|it| it.is_in_transit(live.actor)));
         let Some((talk, live)) = live else { return false };

@@ -15,9 +15,9 @@ pub(super) type Number = Exact<f64>;
 pub(crate) struct Saved {
     pub(super) has_history: bool,
     pub(super) latest_deed: Exact<u64>,
-    /// By number: every backstory, and each other deed that someone remembers.
+    /// Every backstory deed, and each other deed that someone remembers, by number.
     pub(super) deeds: BTreeMap<Exact<u64>, Deed>,
-    /// Only those to whom something has happened.
+    /// The characters to whom something has happened. The rest are left out.
     pub(super) characters: BTreeMap<Exact<Name>, Character>,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Deed {
     pub kind: Exact<Name>,
     pub doer: Exact<Name>,
     pub target: Option<Exact<Name>>,
-    /// Null for a backstory.
+    /// When the deed was done, or null for a backstory.
     #[serde(deserialize_with = "Option::deserialize")]
     pub at: Option<Exact<Time>>,
     #[serde(deserialize_with = "Option::deserialize")]
@@ -49,7 +49,7 @@ pub(super) struct Character {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Emotion {
-    /// Pleasure, arousal and dominance.
+    /// The emotion's pleasure, arousal and dominance.
     pub parts: [Number; 3],
     pub at: Exact<Time>,
 }
@@ -79,8 +79,8 @@ pub(super) struct Memory {
     pub tellings: Exact<u32>,
 }
 
-/// There are very many, so they make one text: `7@1800000000!` is deed 7, its end, and that it
-/// mattered. One with no end has no `@`.
+/// A character's judged deeds, saved as one text because there are very many. `7@1800000000!` is
+/// deed 7, the time it expires, and `!` if it mattered. A deed that never expires has no `@`.
 pub(super) struct Judged(pub Vec<Entry>);
 
 impl AsText for Judged {

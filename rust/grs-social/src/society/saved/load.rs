@@ -1,4 +1,4 @@
-//! From a save to a society, which then has yet to adopt the sheets.
+//! Reads a society from a save. [`Society::apply_definitions`] must run on it afterwards.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -14,7 +14,8 @@ use crate::society::judged::Judged;
 use crate::society::person::{Account, Feeling, Memory};
 use crate::society::{Deed, Id, Person, Society};
 
-/// Far past any judgement, and small enough to add up.
+/// The range allowed for saved amounts. It is far wider than any judgement, yet sums cannot
+/// overflow.
 const AMOUNTS: RangeInclusive<f64> = -1e9..=1e9;
 const MOST_DEEDS: u64 = u64::MAX / 2;
 

@@ -1,4 +1,5 @@
-//! To a save and back. What the sheets say is not in it, so edits to them reach a saved game.
+//! Saves and loads the society. A save omits what the sheets say, so edits to them reach a saved
+//! game.
 
 mod format;
 mod load;

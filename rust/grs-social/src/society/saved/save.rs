@@ -1,4 +1,4 @@
-//! From the society to a save.
+//! Writes the society to a save.
 
 use grs_core::Name;
 use grs_core::layer::Exact;
