@@ -1,10 +1,10 @@
-//! The eight scenarios that define the layer. Each has a fresh mind at mood 50; the tag cat is "cat"
-//! at 1 and "meow" at 0.4; rude is "idiot"; the likes are cat +10 and rude -20.
+//! The eight scenarios that define the layer. Each has a fresh mind at mood 50; the tag cat is
+//! "cat" at 1 and "meow" at 0.4; rude is "idiot"; the likes are cat +10 and rude -20.
 
 use grs_core::Value;
 use grs_mind::{Stimulus, normalize};
 
-use crate::{NOTHING, ask, mimi, mood, pending, rule, saved_and_loaded, stage, tags};
+use crate::{NOTHING, ask, host, mimi, mood, pending, rule, saved_and_loaded, tags};
 
 #[test]
 fn text_is_folded() {
@@ -15,8 +15,8 @@ fn text_is_folded() {
 
 #[test]
 fn a_dodge_is_a_repeat_for_one_sender_and_else_unsure_or_unknown() {
-    let stage = stage("");
-    let mimi = mimi(&stage);
+    let host = host("");
+    let mimi = mimi(&host);
     let from = |sender, text| mimi.react(&Stimulus::say(sender, text));
     assert_eq!(rule(&from("Ann", "rain")), "Unknown");
     assert_eq!(rule(&from("Ann", "RAIN!")), "Repeat");
@@ -27,11 +27,11 @@ fn a_dodge_is_a_repeat_for_one_sender_and_else_unsure_or_unknown() {
 
 #[test]
 fn likes_add_up_before_the_mood_is_clamped_and_a_word_must_be_whole() {
-    let stage = stage("");
-    let mimi = mimi(&stage);
+    let host = host("");
+    let mimi = mimi(&host);
     let mixed = mimi.hears("Cat, idiot");
     assert_eq!((rule(&mixed), mixed.delta), ("Cat", -10.0));
-    stage.engine(|engine| {
+    host.engine(|engine| {
         grs_mind::reset(engine, mimi.id);
         grs_mind::set_mood(engine, mimi.id, 5.0);
     });
@@ -41,9 +41,9 @@ fn likes_add_up_before_the_mood_is_clamped_and_a_word_must_be_whole() {
 
 #[test]
 fn an_expected_tag_becomes_the_answer_and_its_remembered_slot_is_recalled() {
-    let stage = stage("Answer,say,answer=“cat”,first,{answer},mem.pet:{slot.cat},,,");
-    let mimi = mimi(&stage);
-    assert_eq!(ask(&stage, mimi, "Pet"), Ok(true));
+    let host = host("Answer,say,answer=“cat”,first,{answer},mem.pet:{slot.cat},,,");
+    let mimi = mimi(&host);
+    assert_eq!(ask(&host, mimi, "Pet"), Ok(true));
     let meow = mimi.hears("meow");
     assert_eq!(
         (meow.confidence(), &meow.lines[..], meow.mood),
@@ -55,15 +55,15 @@ fn an_expected_tag_becomes_the_answer_and_its_remembered_slot_is_recalled() {
 
 #[test]
 fn first_letters_spell_an_acrostic_and_punctuation_is_empty() {
-    let stage = stage("");
-    let mimi = mimi(&stage);
+    let host = host("");
+    let mimi = mimi(&host);
     assert_eq!(tags(&mimi.hears("Come\nAnd\nTalk")), ["acrostic_cat"]);
     assert_eq!(tags(&mimi.hears("?!")), ["empty"]);
 }
 
 #[test]
 fn a_cooldown_of_two_turns_lifts_on_the_fourth_and_a_memory_of_three_is_gone_on_the_fifth() {
-    let stage = stage(
+    let host = host(
         "Rest,say,value.rest=1,first,rest,,,,2t
         Learn,say,value.learn=1,first,learn,pet:“cat”:3t,,,\nKnow,say,pet=“cat”,first,know,,,,",
     );
@@ -73,21 +73,21 @@ fn a_cooldown_of_two_turns_lifts_on_the_fourth_and_a_memory_of_three_is_gone_on_
             actor.react(&Stimulus { values, ..Stimulus::say("Ann", "") }).lines[0].len() < 6
         })
     };
-    assert_eq!(turns(mimi(&stage), ["rest"; 5]), [true, false, false, true, false]);
-    let other = stage.actor("Other").with_mind();
+    assert_eq!(turns(mimi(&host), ["rest"; 5]), [true, false, false, true, false]);
+    let other = host.actor("Other").with_mind();
     assert_eq!(turns(other, ["learn", "x", "x", "x", "x"]), [true, true, true, true, false]);
 }
 
 #[test]
 fn a_range_that_meets_text_is_an_error_that_changes_nothing_but_the_turn() {
-    let stage = stage("Many,say,mem.pet>3,,Many pets.,,,,");
-    let mimi = mimi(&stage).knowing(vec![("mem.pet".into(), Value::text("cat"))]);
+    let host = host("Many,say,mem.pet>3,,Many pets.,,,,");
+    let mimi = mimi(&host).knowing(vec![("mem.pet".into(), Value::text("cat"))]);
     let failed = mimi.hears("cat");
     assert_eq!(
         failed.error.as_deref(),
         Some("the rule `Many` tests `mem.pet>3`, which needs a number, but `mem.pet` holds text")
     );
-    assert_eq!((rule(&failed), failed.mood, failed.delta, stage.heard().len()), ("", 50.0, 0.0, 0));
+    assert_eq!((rule(&failed), failed.mood, failed.delta, host.heard().len()), ("", 50.0, 0.0, 0));
     mimi.knowing(vec![("mem.pet".into(), Value::Int(1))]);
     let retry = mimi.hears("cat");
     assert_eq!((rule(&retry), tags(&retry), &retry.error), ("Cat", vec!["cat"], &None));
@@ -95,15 +95,15 @@ fn a_range_that_meets_text_is_an_error_that_changes_nothing_but_the_turn() {
 
 #[test]
 fn a_question_outlasts_a_save_and_reset_clears_it_but_keeps_the_mood() {
-    let stage = stage("");
-    let before = mimi(&stage);
+    let host = host("");
+    let before = mimi(&host);
     before.hears("idiot");
-    assert_eq!(ask(&stage, before, "Pet"), Ok(true));
-    let later = saved_and_loaded(&stage, "");
+    assert_eq!(ask(&host, before, "Pet"), Ok(true));
+    let later = saved_and_loaded(&host, "");
     let answer = mimi(&later).hears("meow");
     assert_eq!((rule(&answer), answer.confidence(), answer.mood), ("Cat", 1.0, 40.0));
 
-    stage.engine(|engine| grs_mind::reset(engine, before.id));
-    assert_eq!((pending(&stage, before), mood(&stage, before)), (None, 30.0));
+    host.engine(|engine| grs_mind::reset(engine, before.id));
+    assert_eq!((pending(&host, before), mood(&host, before)), (None, 30.0));
     assert_eq!(tags(&before.hears("idiot")), ["rude"]);
 }

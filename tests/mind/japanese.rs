@@ -27,7 +27,7 @@ fn an_acrostic_may_start_on_any_line() {
 
 #[test]
 fn a_character_asks_hears_the_answer_and_brings_it_up_later() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,who,concept,criteria,flags,response,applyactor,effects
         挨拶,ミミ,say,tag.挨拶>0,,{from}さん、こんにちは！,,ask 好物
         答え,ミミ,say,answer=exists,first,{slot.answer}ね。覚えたよ。,mem.好物:{slot.answer},mood 5
@@ -37,7 +37,7 @@ fn a_character_asks_hears_the_answer_and_brings_it_up_later() {
         == questions\nname,response,expect\n好物,好きな食べ物は？,食べ物
         == actors\nname,likes,faces\nミミ,食べ物:20,泣き 普通 笑顔",
     );
-    let mimi = stage.actor("ミミ").with_mind();
+    let mimi = host.actor("ミミ").with_mind();
     let hears = |text| mimi.react(&Stimulus::say("太郎", text));
     let greeting = hears("コンニチハ〜！");
     assert_eq!(greeting.lines, ["太郎さん、こんにちは！", "好きな食べ物は？"]);

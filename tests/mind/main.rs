@@ -30,12 +30,12 @@ fn sheets(more: &str) -> String {
     format!("{RULES}\n{more}\n{OTHER_SHEETS}")
 }
 
-fn stage(more: &str) -> TestHost {
+fn host(more: &str) -> TestHost {
     TestHost::new(&sheets(more))
 }
 
-fn mimi(stage: &TestHost) -> Actor<'_> {
-    stage.actor_with(ActorProfile::named("Mimi")).with_mind()
+fn mimi(host: &TestHost) -> Actor<'_> {
+    host.actor_with(ActorProfile::named("Mimi")).with_mind()
 }
 
 fn rule(reaction: &Reaction) -> &str {
@@ -46,22 +46,22 @@ fn tags(reaction: &Reaction) -> Vec<&str> {
     reaction.tags.iter().map(|found| found.tag().as_str()).collect()
 }
 
-fn ask(stage: &TestHost, actor: Actor, question: &str) -> Result<bool, String> {
-    grs_mind::ask(&stage.runtime, stage, actor.id, &question.into())
+fn ask(host: &TestHost, actor: Actor, question: &str) -> Result<bool, String> {
+    grs_mind::ask(&host.runtime, host, actor.id, &question.into())
 }
 
-fn pending(stage: &TestHost, actor: Actor) -> Option<String> {
-    stage.engine(|engine| grs_mind::pending_question(engine, actor.id)).map(|it| it.to_string())
+fn pending(host: &TestHost, actor: Actor) -> Option<String> {
+    host.engine(|engine| grs_mind::pending_question(engine, actor.id)).map(|it| it.to_string())
 }
 
-fn mood(stage: &TestHost, actor: Actor) -> f64 {
-    stage.engine(|engine| grs_mind::mood(engine, actor.id))
+fn mood(host: &TestHost, actor: Actor) -> f64 {
+    host.engine(|engine| grs_mind::mood(engine, actor.id))
 }
 
 /// Saves the game, and loads the save into a new game with the same sheets.
-fn saved_and_loaded(stage: &TestHost, more: &str) -> TestHost {
-    let text = stage.engine(|engine| engine.save_state()).unwrap().to_string();
-    let later = self::stage(more);
+fn saved_and_loaded(host: &TestHost, more: &str) -> TestHost {
+    let text = host.engine(|engine| engine.save_state()).unwrap().to_string();
+    let later = self::host(more);
     later.engine(|engine| engine.load_state(serde_json::from_str(&text).unwrap())).unwrap();
     later
 }

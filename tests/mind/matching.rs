@@ -6,10 +6,10 @@ use proptest::prelude::*;
 
 /// Returns the tags of each text, on a mind that has heard nothing else.
 pub fn found<const N: usize>(lexicon: &str, texts: [&str; N]) -> [String; N] {
-    let stage = TestHost::new(&format!(
+    let host = TestHost::new(&format!(
         "name,concept\nA,say\n== lexicon\ntag,word,weight,match\n{lexicon}"
     ));
-    texts.map(|text| Tags(&stage.actor("Mimi").with_mind().hears(text).tags).to_string())
+    texts.map(|text| Tags(&host.actor("Mimi").with_mind().hears(text).tags).to_string())
 }
 
 fn has<const N: usize>(word: &str, texts: [&str; N]) -> [bool; N] {
@@ -141,18 +141,18 @@ fn an_acrostic_takes_a_whole_stanza_of_two_lines_or_more() {
 
 #[test]
 fn the_games_tags_are_certain_and_one_that_no_lexicon_declares_is_pointed_out() {
-    let stage = crate::stage("");
+    let host = crate::host("");
     let tags = ["gift", "cat", "gfit"].map(Into::into).into();
-    let reaction = crate::mimi(&stage).react(&Stimulus { tags, ..Stimulus::say("Ann", "meow") });
+    let reaction = crate::mimi(&host).react(&Stimulus { tags, ..Stimulus::say("Ann", "meow") });
     assert_eq!(Tags(&reaction.tags).to_string(), "cat 1 (\"meow\"), gift 1, gfit 1");
-    assert!(stage.problems.take().concat().starts_with("the game gave the tag `gfit`"));
+    assert!(host.problems.take().concat().starts_with("the game gave the tag `gfit`"));
 }
 
 #[test]
 fn a_later_database_adds_words_and_replaces_a_temperament() {
-    let stage = crate::stage("");
-    let mimi = crate::mimi(&stage);
-    stage.load("mod", "name,concept\nB,b\n== lexicon\ntag,word\ncat,Katze\n== actors\nname,mood,likes\nMimi,20,cat:1");
+    let host = crate::host("");
+    let mimi = crate::mimi(&host);
+    host.load("mod", "name,concept\nB,b\n== lexicon\ntag,word\ncat,Katze\n== actors\nname,mood,likes\nMimi,20,cat:1");
     assert_eq!([mimi.hears("Katze").mood, mimi.hears("cat").mood], [21.0, 22.0]);
 }
 

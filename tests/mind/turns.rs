@@ -3,20 +3,20 @@
 use grs_core::{Block, Span, Value};
 use grs_tests::{compile, facts, places};
 
-use crate::{mimi, rule, saved_and_loaded, stage};
+use crate::{host, mimi, rule, saved_and_loaded};
 
 const LEARNS: &str = "Learn,say,tag.rude>0,,x,own:1:2t,shared:1:2turns,,3 t";
 
 #[test]
 fn time_does_not_age_them_and_each_mind_counts_its_own_but_any_ages_the_worlds() {
-    let stage = stage(LEARNS);
-    let (mimi, other) = (mimi(&stage), stage.actor("Other").with_mind());
+    let host = host(LEARNS);
+    let (mimi, other) = (mimi(&host), host.actor("Other").with_mind());
     mimi.hears("idiot");
-    stage.advance(1e6);
+    host.advance(1e6);
     other.hears("a");
-    assert!(stage.world_fact("shared").is_some());
+    assert!(host.world_fact("shared").is_some());
     other.hears("b");
-    assert_eq!((stage.world_fact("shared"), mimi.fact("own")), (None, Some(Value::Int(1))));
+    assert_eq!((host.world_fact("shared"), mimi.fact("own")), (None, Some(Value::Int(1))));
     assert_eq!([rule(&other.hears("idiot")), rule(&mimi.hears("an idiot"))], ["Learn", "Unsure"]);
     let rules = mimi.explain("say", facts! {}).rules;
     assert_eq!(rules.iter().find_map(|rule| rule.block.clone()), Some(Block::TurnsLeft(2)));
@@ -24,12 +24,12 @@ fn time_does_not_age_them_and_each_mind_counts_its_own_but_any_ages_the_worlds()
 
 #[test]
 fn they_outlast_a_save_and_a_change_of_scene() {
-    let stage = stage(LEARNS);
-    let first = mimi(&stage);
+    let host = host(LEARNS);
+    let first = mimi(&host);
     first.hears("idiot");
     first.hears("a");
     first.remove();
-    let later = saved_and_loaded(&stage, LEARNS);
+    let later = saved_and_loaded(&host, LEARNS);
     let mimi = mimi(&later);
     assert_eq!(
         later.engine(|it| it.lifetime_left(mimi.store(), &"own".into())),
@@ -42,8 +42,8 @@ fn they_outlast_a_save_and_a_change_of_scene() {
 
 #[test]
 fn writing_a_fact_again_replaces_its_lifetime() {
-    let stage = stage("Count,say,tag.rude>0,,x,n:++1:1t,,,");
-    let mimi = mimi(&stage);
+    let host = host("Count,say,tag.rude>0,,x,n:++1:1t,,,");
+    let mimi = mimi(&host);
     ["idiot", "idiot", "idiot"].iter().for_each(|text| _ = mimi.hears(text));
     assert_eq!(mimi.fact("n"), Some(Value::Int(3)));
     mimi.knowing(facts! { n: 9 }).hears("calm");
@@ -52,9 +52,9 @@ fn writing_a_fact_again_replaces_its_lifetime() {
 
 #[test]
 fn an_actor_for_whom_no_turn_passes_is_pointed_out() {
-    let stage = stage("Idle,idle,,,x,,,,2t");
-    assert_eq!(stage.actor("Mindless").replies("idle", 2), "x-");
-    assert!(stage.problems.take()[0].contains("counts in turns, but none ever pass for Mindless"));
+    let host = host("Idle,idle,,,x,,,,2t");
+    assert_eq!(host.actor("Mindless").replies("idle", 2), "x-");
+    assert!(host.problems.take()[0].contains("counts in turns, but none ever pass for Mindless"));
 }
 
 #[test]

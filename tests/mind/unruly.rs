@@ -4,37 +4,37 @@ use grs_core::{ActorProfile, Value};
 use grs_mind::{Limits, Stimulus};
 use proptest::prelude::*;
 
-use crate::{mimi, rule, stage, tags};
+use crate::{host, mimi, rule, tags};
 
 const ECHO: &str = "Echo,say,,first,[b]{from}: {text}[/b],mem.last:{text},,note {text},
     == verbs\nname,arguments\nnote,text";
 
 #[test]
 fn typed_text_is_no_template_no_effect_and_no_markup() {
-    let stage = stage(ECHO);
-    let mimi = mimi(&stage);
+    let host = host(ECHO);
+    let mimi = mimi(&host);
     let typed = "{mood} [img]x[/img]\"; mood 50; ask Pet $turn";
     let reaction = mimi.react(&Stimulus::say("[url]{turn}", typed));
     assert_eq!(reaction.lines, [format!("[b][url]{{turn}}: {typed}[/b]")]);
     assert_eq!(
-        stage.last().bbcode.matches('[').count() - stage.last().bbcode.matches("b]").count(),
+        host.last().bbcode.matches('[').count() - host.last().bbcode.matches("b]").count(),
         0
     );
-    assert!(stage.last().bbcode.contains("[lb]img[rb]"));
-    assert_eq!((reaction.mood, &reaction.ask, stage.performed.take().len()), (50.0, &None, 1));
+    assert!(host.last().bbcode.contains("[lb]img[rb]"));
+    assert_eq!((reaction.mood, &reaction.ask, host.performed.take().len()), (50.0, &None, 1));
     assert_eq!(mimi.fact("mem.last"), Some(Value::text(typed)));
 }
 
 #[test]
 fn a_line_that_shows_the_text_gets_no_control_characters_from_it() {
-    let stage = stage(ECHO);
-    assert_eq!(mimi(&stage).hears("a\nb\u{1b}c\u{202e}d\0").lines, ["[b]Ann: a b c d [/b]"]);
+    let host = host(ECHO);
+    assert_eq!(mimi(&host).hears("a\nb\u{1b}c\u{202e}d\0").lines, ["[b]Ann: a b c d [/b]"]);
 }
 
 #[test]
 fn what_has_no_letters_is_empty_and_never_a_repeat() {
-    let stage = stage("");
-    let mimi = mimi(&stage);
+    let host = host("");
+    let mimi = mimi(&host);
     for text in
         ["", " \n\t", "😀", "😀", "👍🏽🇯🇵❤️", "\u{301}", "\u{301}\u{302}", "ーー", "\0", "\u{fffd}"]
     {
@@ -44,8 +44,8 @@ fn what_has_no_letters_is_empty_and_never_a_repeat() {
 
 #[test]
 fn of_a_megabyte_only_the_start_is_read_or_kept() {
-    let stage = stage(ECHO);
-    let mimi = mimi(&stage);
+    let host = host(ECHO);
+    let mimi = mimi(&host);
     for filler in ["x ", "\u{301}", "ﷺ", "😀", "\n", "ね"] {
         let text = format!("cat {} idiot", filler.repeat((1 << 20) / filler.len()));
         let allocated = allocation_counter::measure(|| {
@@ -58,8 +58,8 @@ fn of_a_megabyte_only_the_start_is_read_or_kept() {
 
 #[test]
 fn a_repeat_is_one_of_the_senders_last_eight() {
-    let stage = stage("");
-    let mimi = mimi(&stage);
+    let host = host("");
+    let mimi = mimi(&host);
     (0..9).for_each(|number| _ = mimi.hears(&format!("text {number}")));
     assert_eq!([rule(&mimi.hears("text 1")), rule(&mimi.hears("text 0"))], ["Repeat", "Unknown"]);
     let limits = Limits { texts: 0, ..Limits::default() };
@@ -71,9 +71,9 @@ fn a_repeat_is_one_of_the_senders_last_eight() {
 
 #[test]
 fn the_history_of_many_senders_is_bounded_holds_no_words_and_keeps_those_who_speak() {
-    let stage = stage("");
-    let mimi = stage.actor_with(ActorProfile::named("Mimi")).with_mind();
-    let saved_size = || stage.engine(|engine| engine.save_state()).unwrap().to_string();
+    let host = host("");
+    let mimi = host.actor_with(ActorProfile::named("Mimi")).with_mind();
+    let saved_size = || host.engine(|engine| engine.save_state()).unwrap().to_string();
     mimi.react(&Stimulus::say("first", "secret"));
     for number in 0..5000 {
         mimi.react(&Stimulus::say(&format!("viewer {}", number / 10), &format!("secret {number}")));
@@ -100,8 +100,8 @@ proptest! {
         text in prop_oneof![any::<String>(), "[catｶﾞーね\u{301}\u{e31}กn'\r\n ßİﷺ😀]{0,40}"],
         characters in prop_oneof![Just(400), 0..12_usize],
     ) {
-        let stage = stage(ECHO);
-        let mimi = mimi(&stage);
+        let host = host(ECHO);
+        let mimi = mimi(&host);
         let limits = Limits { characters, ..Limits::default() };
         let stimulus = Stimulus { limits, ..Stimulus::say(&text, &text) };
         prop_assert_eq!(mimi.react(&stimulus).lines.len(), 1);

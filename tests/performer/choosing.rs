@@ -5,10 +5,10 @@ use crate::*;
 const RULES: &str = "== rules\nname,concept,criteria,response,applyactor";
 
 fn goal_among(more: &str, objects: &[(&str, &str, f64)]) -> (String, String) {
-    let stage = room(more);
-    let ann = stage.performer("Ann", true).knowing(facts! { tired: true });
-    objects.iter().for_each(|&(name, offers, x)| _ = stage.object(name, offers, x));
-    stage.play(1.0);
+    let host = room(more);
+    let ann = host.performer("Ann", true).knowing(facts! { tired: true });
+    objects.iter().for_each(|&(name, offers, x)| _ = host.object(name, offers, x));
+    host.play(1.0);
     (ann.doing(), ann.report().why)
 }
 
@@ -42,46 +42,46 @@ fn no_rule_can_favour_a_behaviour_whose_own_criteria_fail() {
 
 #[test]
 fn a_rule_without_a_concept_neither_decides_nor_idles() {
-    let stage = room(&format!("{RULES}\nAny,,who=Ann,Eh?,"));
-    let ann = stage.actor("Ann").performing(Settings::default());
-    stage.object("chair", "sit", 1.0);
-    stage.play(30.0);
-    assert_eq!((ann.doing(), stage.heard()), ("sit at chair: hold".into(), vec![]));
+    let host = room(&format!("{RULES}\nAny,,who=Ann,Eh?,"));
+    let ann = host.actor("Ann").performing(Settings::default());
+    host.object("chair", "sit", 1.0);
+    host.play(30.0);
+    assert_eq!((ann.doing(), host.heard()), ("sit at chair: hold".into(), vec![]));
 }
 
 #[test]
 fn only_the_winning_rule_fires() {
-    let stage = room(&format!(
+    let host = room(&format!(
         "{RULES}\nAny,decide,offer=sit,A {{object}}.,looked:++1\nSoft,decide,offer=sit object.soft=true,Ah: the {{object}}.,chose:++1"
     ));
-    let ann = stage.performer("Ann", true);
-    stage.object("stool", "sit", 1.0);
-    stage.object("sofa", "sit", 4.0).knowing(facts! { soft: true });
-    stage.play(10.0);
+    let ann = host.performer("Ann", true);
+    host.object("stool", "sit", 1.0);
+    host.object("sofa", "sit", 4.0).knowing(facts! { soft: true });
+    host.play(10.0);
     assert_eq!(
-        (stage.heard(), number(ann, "looked"), number(ann, "chose")),
+        (host.heard(), number(ann, "looked"), number(ann, "chose")),
         (vec!["Ah: the sofa.".into()], 0, 1)
     );
 }
 
 #[test]
 fn equal_behaviours_are_drawn_evenly_however_many_objects_offer_each() {
-    let stage = room("nod,,anim,nod,,,,nowait,\nbow,,anim,bow,,,,nowait,");
-    stage.performer("Ann", true);
-    stage.object("king", "bow", 9.0);
-    (0..9).for_each(|x| _ = stage.object("guest", "nod", x.into()));
-    stage.play(400.0);
-    let bows = stage.acts().iter().filter(|it| it.ends_with("anim bow")).count();
+    let host = room("nod,,anim,nod,,,,nowait,\nbow,,anim,bow,,,,nowait,");
+    host.performer("Ann", true);
+    host.object("king", "bow", 9.0);
+    (0..9).for_each(|x| _ = host.object("guest", "nod", x.into()));
+    host.play(400.0);
+    let bows = host.acts().iter().filter(|it| it.ends_with("anim bow")).count();
     assert!((160..240).contains(&bows), "{bows}");
 }
 
 #[test]
 fn a_streak_counts_the_same_goal_in_a_row() {
-    let stage = room("nod,streak<2,anim,nod,,,,nowait,");
-    let ann = stage.performer("Ann", true);
-    stage.object("guest", "nod", 1.0);
+    let host = room("nod,streak<2,anim,nod,,,,nowait,");
+    let ann = host.performer("Ann", true);
+    host.object("guest", "nod", 1.0);
     let nods =
-        || (stage.play(20.0), stage.acts().iter().filter(|it| it.ends_with("nod done")).count()).1;
+        || (host.play(20.0), host.acts().iter().filter(|it| it.ends_with("nod done")).count()).1;
     assert_eq!(nods(), 2);
     ann.set_goal("wave");
     assert_eq!(nods(), 2);
@@ -89,21 +89,21 @@ fn a_streak_counts_the_same_goal_in_a_row() {
 
 #[test]
 fn any_rule_sees_the_speakers_goal() {
-    let stage = room(&format!("{RULES}\nUp,hi,,Hello,\nDown,hi,goal=sit,I'll stay put,"));
-    let (ann, _) = seated(&stage);
+    let host = room(&format!("{RULES}\nUp,hi,,Hello,\nDown,hi,goal=sit,I'll stay put,"));
+    let (ann, _) = seated(&host);
     assert_eq!(ann.reply("hi"), "I'll stay put");
     ann.stop_acting();
-    stage.play(2.0);
+    host.play(2.0);
     assert_eq!(ann.reply("hi"), "Hello");
 }
 
 #[test]
 fn slots_limit_the_users_and_none_means_any_number() {
     for (slots, seated) in [(1, 1), (3, 3), (0, 5)] {
-        let stage = room("");
-        let bench = stage.object("bench", "", 1.0).offering("sit", slots);
-        let all = ["A", "B", "C", "D", "E"].map(|name| stage.performer(name, true));
-        stage.play(5.0);
+        let host = room("");
+        let bench = host.object("bench", "", 1.0).offering("sit", slots);
+        let all = ["A", "B", "C", "D", "E"].map(|name| host.performer(name, true));
+        host.play(5.0);
         let mut places = Vec::from_iter(all.iter().filter_map(|it| it.report().cue?.slot));
         places.sort_unstable();
         assert_eq!((bench.users().len(), places), (seated, Vec::from_iter(0..seated)));
@@ -112,45 +112,45 @@ fn slots_limit_the_users_and_none_means_any_number() {
 
 #[test]
 fn a_character_offers_to_others_and_only_while_it_is_in_play() {
-    let stage = room("chat,,hold,,,,wave,,");
-    let bo = stage.performer("Bo", true).offering("chat", 1);
-    let ann = stage.performer("Ann", true);
-    stage.play(2.0);
+    let host = room("chat,,hold,,,,wave,,");
+    let bo = host.performer("Bo", true).offering("chat", 1);
+    let ann = host.performer("Ann", true);
+    host.play(2.0);
     assert_eq!([ann.doing(), bo.doing()], ["chat at Bo: hold", "idle"]);
-    stage.runtime.set_profile(
-        &stage,
+    host.runtime.set_profile(
+        &host,
         bo.id,
         ActorProfile { is_disabled: true, ..ActorProfile::named("Bo") },
         true,
     );
-    stage.play(5.0);
+    host.play(5.0);
     assert_eq!((ann.doing(), bo.users()), ("idle".into(), vec![]));
 }
 
 #[test]
 fn a_better_offer_does_not_replace_a_goal() {
-    let stage = room(&format!("{RULES}\nThrone,decide,object=throne,,"));
-    let (ann, _) = (stage.performer("Ann", true), stage.object("stool", "sit", 1.0));
-    stage.play(1.0);
-    stage.object("throne", "sit", 2.0);
-    stage.play(20.0);
+    let host = room(&format!("{RULES}\nThrone,decide,object=throne,,"));
+    let (ann, _) = (host.performer("Ann", true), host.object("stool", "sit", 1.0));
+    host.play(1.0);
+    host.object("throne", "sit", 2.0);
+    host.play(20.0);
     assert_eq!(ann.doing(), "sit at stool: hold");
 }
 
 #[test]
 fn a_crowds_decisions_are_spread_over_the_interval() {
-    let stage = room("");
-    stage.object("lawn", "", 1.0).offering("sit", 0);
-    (0..200).for_each(|it| _ = stage.performer(&format!("P{it}"), true));
-    let goals = Vec::from_iter((0..11).map(|_| (stage.play(0.1), stage.acts().len() / 2).1));
+    let host = room("");
+    host.object("lawn", "", 1.0).offering("sit", 0);
+    (0..200).for_each(|it| _ = host.performer(&format!("P{it}"), true));
+    let goals = Vec::from_iter((0..11).map(|_| (host.play(0.1), host.acts().len() / 2).1));
     assert!(goals.iter().sum::<usize>() == 200 && goals.iter().all(|&it| it < 40), "{goals:?}");
 }
 
 #[test]
 fn the_games_goal_is_refused_with_no_change_if_it_cannot_be_had() {
-    let stage = room("");
-    let (ann, chair) = seated(&stage);
-    let (bo, gone) = (stage.performer("Bo", false), stage.object("gone", "sit", 50.0));
+    let host = room("");
+    let (ann, chair) = seated(&host);
+    let (bo, gone) = (host.performer("Bo", false), host.object("gone", "sit", 50.0));
     gone.remove();
     assert_eq!(bo.try_goal("sit", Some(Mark::Thing(chair.id))), Ok(false));
     assert_eq!(bo.try_goal("sit", None), Ok(false));
@@ -162,28 +162,28 @@ fn the_games_goal_is_refused_with_no_change_if_it_cannot_be_had() {
         ann.try_goal("wvae", None),
         Err("no loaded sheet has the behaviour `wvae`. Did you mean `wave`?".into())
     );
-    assert_eq!(stage.acts(), NOTHING);
+    assert_eq!(host.acts(), NOTHING);
 }
 
 #[test]
 fn an_unknown_offer_is_reported_and_the_rest_are_weighed() {
-    let stage = room("");
-    let (ann, _) = (stage.performer("Ann", true), stage.object("chair", "sitt sit", 1.0));
-    stage.play(1.0);
+    let host = room("");
+    let (ann, _) = (host.performer("Ann", true), host.object("chair", "sitt sit", 1.0));
+    host.play(1.0);
     assert_eq!(ann.doing(), "sit at chair: move");
     assert_eq!(
-        stage.problems.take(),
+        host.problems.take(),
         ["in the offers of chair, no loaded sheet has the behaviour `sitt`. Did you mean `sit`?"]
     );
 }
 
 #[test]
 fn listing_the_offers_says_how_each_stands_and_changes_nothing() {
-    let stage = room("rest,tired=true,hold,,,,,,");
-    seated(&stage);
-    let bo = stage.performer("Bo", false);
-    stage.object("bed", "rest wave", 3.0);
-    let before = saved(&stage);
+    let host = room("rest,tired=true,hold,,,,,,");
+    seated(&host);
+    let bo = host.performer("Bo", false);
+    host.object("bed", "rest wave", 3.0);
+    let before = saved(&host);
     let offers = bo.offers();
     assert_eq!(
         offers[..2],
@@ -193,5 +193,5 @@ fn listing_the_offers_says_how_each_stands_and_changes_nothing() {
         ]
     );
     assert!(offers[2].starts_with("rest at bed") && offers[2].contains("tired=true"), "{offers:?}");
-    assert_eq!(saved(&stage), before);
+    assert_eq!(saved(&host), before);
 }

@@ -2,37 +2,37 @@
 
 use crate::*;
 
-fn fail_step(stage: &TestHost, actor: Actor) {
+fn fail_step(host: &TestHost, actor: Actor) {
     let token = actor.report().cue.unwrap().token;
-    assert!(stage.engine(|engine| grs_performer::finish(engine, actor.id, token, false)));
-    assert!(!stage.engine(|engine| grs_performer::finish(engine, actor.id, token, true)));
+    assert!(host.engine(|engine| grs_performer::finish(engine, actor.id, token, false)));
+    assert!(!host.engine(|engine| grs_performer::finish(engine, actor.id, token, true)));
 }
 
 #[test]
 fn an_atomic_step_finishes_first_and_then_takes_its_exit() {
-    let stage = room("");
-    let (ann, _) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
+    let host = room("");
+    let (ann, _) = (host.performer("Ann", false), host.object("chair", "sit", 2.0));
     ann.set_goal("sit");
-    stage.play(2.2);
-    stage.acts();
+    host.play(2.2);
+    host.acts();
     ann.stop_acting();
     assert_eq!(ann.report().remark.unwrap(), "It was stopped, and ends after this atomic step.");
-    stage.play(5.0);
-    assert_eq!(stage.acts(), ["3 Ann: anim get_up", "4.5 Ann: sit stopped"]);
+    host.play(5.0);
+    assert_eq!(host.acts(), ["3 Ann: anim get_up", "4.5 Ann: sit stopped"]);
 }
 
 #[test]
 fn exits_run_from_the_innermost_call_outwards_and_are_not_cut_short() {
-    let stage = room("carry,,call,go_to,,,put_down,,");
-    let (ann, _) = (stage.performer("Ann", false), stage.object("box", "carry", 2.0));
+    let host = room("carry,,call,go_to,,,put_down,,");
+    let (ann, _) = (host.performer("Ann", false), host.object("box", "carry", 2.0));
     ann.set_goal("carry");
-    stage.acts();
+    host.acts();
     ann.set_goal("drink");
-    stage.play(0.2);
+    host.play(0.2);
     ann.set_goal("wave");
-    stage.play(1.3);
+    host.play(1.3);
     assert_eq!(
-        stage.acts(),
+        host.acts(),
         [
             "0 Ann: cancel move",
             "0 Ann: anim halt",
@@ -46,50 +46,50 @@ fn exits_run_from_the_innermost_call_outwards_and_are_not_cut_short() {
 
 #[test]
 fn stopping_drops_the_goal_that_was_to_follow_and_its_claim() {
-    let stage = room("");
-    let (ann, _) = seated(&stage);
-    let sofa = stage.object("sofa", "sit", 5.0);
+    let host = room("");
+    let (ann, _) = seated(&host);
+    let sofa = host.object("sofa", "sit", 5.0);
     assert_eq!(ann.try_goal("sit", Some(Mark::Thing(sofa.id))), Ok(true));
     assert_eq!(sofa.users(), ["Ann"]);
     ann.stop_acting();
     assert_eq!(sofa.users(), NOTHING);
-    stage.play(5.0);
+    host.play(5.0);
     assert_eq!((ann.doing(), ann.stop_acting()), ("idle".into(), false));
 }
 
 #[test]
 fn a_failed_step_ends_the_behaviour_and_the_object_is_left_alone_for_a_while() {
-    let stage = room("");
-    let (ann, chair) = (stage.performer("Ann", true), stage.object("chair", "sit", 2.0));
-    stage.play(1.0);
-    stage.acts();
-    fail_step(&stage, ann);
-    stage.play(10.0);
+    let host = room("");
+    let (ann, chair) = (host.performer("Ann", true), host.object("chair", "sit", 2.0));
+    host.play(1.0);
+    host.acts();
+    fail_step(&host, ann);
+    host.play(10.0);
     assert_eq!(
-        (deeds(&stage), chair.users()),
+        (deeds(&host), chair.users()),
         (vec!["Ann: anim halt".into(), "Ann: sit failed".into()], vec![])
     );
-    stage.play(2.0);
+    host.play(2.0);
     assert_eq!(ann.doing(), "sit at chair: move");
 }
 
 #[test]
 fn an_exit_that_fails_gives_way_to_the_next() {
-    let stage = room("carry,,call,go_to,,,put_down,,");
-    let (ann, _) = (stage.performer("Ann", false), stage.object("box", "carry", 2.0));
+    let host = room("carry,,call,go_to,,,put_down,,");
+    let (ann, _) = (host.performer("Ann", false), host.object("box", "carry", 2.0));
     ann.set_goal("carry");
     ann.stop_acting();
-    fail_step(&stage, ann);
+    fail_step(&host, ann);
     assert_eq!(ann.doing(), "carry at box: anim put_down");
 }
 
 #[test]
 fn a_step_times_out_after_30_seconds_but_a_wait_does_not() {
-    let stage = room("dawdle,,wait,40,,,,,\n,,anim,stuck,,,wave,atomic,99");
-    stage.performer("Ann", false).set_goal("dawdle");
-    stage.play(100.0);
+    let host = room("dawdle,,wait,40,,,,,\n,,anim,stuck,,,wave,atomic,99");
+    host.performer("Ann", false).set_goal("dawdle");
+    host.play(100.0);
     assert_eq!(
-        stage.acts()[2..],
+        host.acts()[2..],
         [
             "40 Ann: anim stuck",
             "70 Ann: cancel anim stuck",
@@ -98,7 +98,7 @@ fn a_step_times_out_after_30_seconds_but_a_wait_does_not() {
         ]
     );
     assert_eq!(
-        stage.problems.take(),
+        host.problems.take(),
         [
             "a step of the behaviour `dawdle` has timed out: `anim stuck`. Add a GrsDriver, or call finish() with the step's token."
         ]
@@ -109,27 +109,27 @@ fn a_step_times_out_after_30_seconds_but_a_wait_does_not() {
 fn an_actor_that_leaves_lets_go_at_once() {
     for leave in [
         |_: &TestHost, ann: Actor| ann.remove(),
-        |stage: &TestHost, ann: Actor| _ = stage.engine(|engine| engine.leave(ann.id)),
-        |stage: &TestHost, ann: Actor| stage.engine(|engine| grs_performer::quit(engine, ann.id)),
+        |host: &TestHost, ann: Actor| _ = host.engine(|engine| engine.leave(ann.id)),
+        |host: &TestHost, ann: Actor| host.engine(|engine| grs_performer::quit(engine, ann.id)),
     ] {
-        let stage = room("");
-        let (ann, chair) = seated(&stage);
-        leave(&stage, ann);
+        let host = room("");
+        let (ann, chair) = seated(&host);
+        leave(&host, ann);
         assert_eq!((chair.users(), ann.doing()), (vec![], "idle".into()));
-        assert_eq!(stage.acts(), ["3 Ann: cancel hold", "3 Ann: sit stopped"]);
+        assert_eq!(host.acts(), ["3 Ann: cancel hold", "3 Ann: sit stopped"]);
     }
 }
 
 #[test]
 fn a_death_in_the_story_ends_claims_and_offers() {
-    let stage = room(
+    let host = room(
         "chat,,hold,,,,,,\n== rules\nname,concept,effects\nDie,die,fate ill\n== actors\nname,carries\nAnn,\n== items\nid,name\nkey,Key",
     );
-    let (ann, chair) = seated(&stage);
-    let bo = stage.performer("Bo", true);
-    stage.begin_story_with(&[]);
+    let (ann, chair) = seated(&host);
+    let bo = host.performer("Bo", true);
+    host.begin_story_with(&[]);
     ann.offering("chat", 1);
-    stage.play(1.0);
+    host.play(1.0);
     assert_eq!(bo.doing(), "chat at Ann: hold");
     ann.send("die");
     assert_eq!((chair.users(), ann.users(), bo.doing()), (vec![], vec![], "idle".into()));
@@ -137,25 +137,25 @@ fn a_death_in_the_story_ends_claims_and_offers() {
 
 #[test]
 fn after_a_find_it_is_the_found_object_that_is_left_alone() {
-    let stage = room("");
-    let [ann, _, _, full] = at_table(&stage);
-    let far = stage.object("far", "", 5.0).knowing(facts! { sips: 1 });
+    let host = room("");
+    let [ann, _, _, full] = at_table(&host);
+    let far = host.object("far", "", 5.0).knowing(facts! { sips: 1 });
     ann.set_goal("drink");
-    fail_step(&stage, ann);
-    stage.play(1.0);
+    fail_step(&host, ann);
+    host.play(1.0);
     ann.set_goal("drink");
     assert_eq!((full.users(), far.users()), (vec![], vec!["Ann".into()]));
 }
 
 #[test]
 fn an_object_is_no_character_to_the_other_layers() {
-    let stage = room(
+    let host = room(
         "== actors\nname,dead\nSentry,yes\n== factions\nname,parents\nWell,\nSam,\n== deeds\nname,impact\nhit,-40",
     );
-    stage.object("Sentry", "sit", 1.0);
-    stage.object("Well", "sit", 1.0);
-    stage.begin_story_with(&[]);
-    assert_eq!(stage.told(), NOTHING);
-    stage.deed("hit Sam Well", &[]);
-    assert_eq!(stage.changes.take().len(), 2);
+    host.object("Sentry", "sit", 1.0);
+    host.object("Well", "sit", 1.0);
+    host.begin_story_with(&[]);
+    assert_eq!(host.told(), NOTHING);
+    host.deed("hit Sam Well", &[]);
+    assert_eq!(host.changes.take().len(), 2);
 }

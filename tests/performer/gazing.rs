@@ -4,18 +4,17 @@ use crate::*;
 
 #[test]
 fn a_shock_beats_a_look_which_beats_the_behaviours_object() {
-    let stage = room("toil,,hold,,,,,,");
-    let ann = stage.performer("Ann", false);
+    let host = room("toil,,hold,,,,,,");
+    let ann = host.performer("Ann", false);
     let [_, bird, door] =
-        [("anvil", "toil"), ("bird", ""), ("door", "")].map(|it| stage.object(it.0, it.1, 1.0));
+        [("anvil", "toil"), ("bird", ""), ("door", "")].map(|it| host.object(it.0, it.1, 1.0));
     ann.set_goal("toil");
     ann.shock(door, 1.0, "", 100.0).unwrap();
-    stage
-        .engine(|it| grs_performer::gaze_at(it, ann.id, Some(Mark::Thing(bird.id)), seconds(2.0)))
+    host.engine(|it| grs_performer::gaze_at(it, ann.id, Some(Mark::Thing(bird.id)), seconds(2.0)))
         .unwrap();
-    stage.play(3.0);
+    host.play(3.0);
     assert_eq!(
-        stage.gazes(),
+        host.gazes(),
         [
             "0 Ann: anvil (behaviour)",
             "0 Ann: door (shock)",
@@ -27,13 +26,13 @@ fn a_shock_beats_a_look_which_beats_the_behaviours_object() {
 
 #[test]
 fn glances_go_to_what_is_near_and_never_to_what_is_gone() {
-    let stage = room("");
-    stage.actor("Ann").at(0.0).performing(Settings::default());
+    let host = room("");
+    host.actor("Ann").at(0.0).performing(Settings::default());
     let (bo, _, _) =
-        (stage.actor("Bo").at(1.0), stage.object("vase", "", 2.0), stage.object("moon", "", 99.0));
+        (host.actor("Bo").at(1.0), host.object("vase", "", 2.0), host.object("moon", "", 99.0));
     let seen = || {
-        stage.play(120.0);
-        let seen = stage.gazes().into_iter().map(|it| it.split_once(": ").unwrap().1.to_owned());
+        host.play(120.0);
+        let seen = host.gazes().into_iter().map(|it| it.split_once(": ").unwrap().1.to_owned());
         Vec::from_iter(std::collections::BTreeSet::from_iter(seen))
     };
     assert_eq!(seen(), ["Bo (glance)", "ahead", "vase (glance)"]);
@@ -43,15 +42,15 @@ fn glances_go_to_what_is_near_and_never_to_what_is_gone() {
 
 #[test]
 fn a_shock_with_an_offer_replaces_the_goal_by_way_of_its_exit() {
-    let stage = room(
+    let host = room(
         "swing,,anim,swing_at_{object},,,,,\n== rules\nname,concept,effects\nRage,insulted,shock swing 5 {from}",
     );
-    let (ann, _) = seated(&stage);
-    stage.actor("Sam");
+    let (ann, _) = seated(&host);
+    host.actor("Sam");
     ann.send_with("insulted", facts! { from: "Sam" });
-    stage.play(10.0);
+    host.play(10.0);
     assert_eq!(
-        stage.acts(),
+        host.acts(),
         [
             "3 Ann: cancel hold",
             "3 Ann: anim get_up",
@@ -65,62 +64,62 @@ fn a_shock_with_an_offer_replaces_the_goal_by_way_of_its_exit() {
 
 #[test]
 fn urgency_fades_so_that_criteria_can_wait_for_it() {
-    let stage = room("peek,urgency<=50,anim,peek,,,,,");
-    let (ann, door) = (stage.performer("Ann", false), stage.object("door", "", 1.0));
+    let host = room("peek,urgency<=50,anim,peek,,,,,");
+    let (ann, door) = (host.performer("Ann", false), host.object("door", "", 1.0));
     ann.shock(door, 10.0, "peek", 100.0).unwrap();
-    stage.play(20.0);
-    assert_eq!(stage.acts(), ["5 Ann: goal peek at door", "5 Ann: anim peek", "6 Ann: peek done"]);
+    host.play(20.0);
+    assert_eq!(host.acts(), ["5 Ann: goal peek at door", "5 Ann: anim peek", "6 Ann: peek done"]);
 }
 
 #[test]
 fn a_weaker_shock_does_not_replace_the_goal_of_a_stronger_one() {
-    let stage = room("flee,,hold,,,,,,");
-    let ann = stage.performer("Ann", false);
-    let (fire, bell) = (stage.object("fire", "", 1.0), stage.object("bell", "", 2.0));
+    let host = room("flee,,hold,,,,,,");
+    let ann = host.performer("Ann", false);
+    let (fire, bell) = (host.object("fire", "", 1.0), host.object("bell", "", 2.0));
     ann.shock(fire, 10.0, "flee", 100.0).unwrap();
     ann.shock(bell, 2.0, "wave", 30.0).unwrap();
     ann.shock(fire, 10.0, "flee", 100.0).unwrap();
-    stage.play(9.0);
-    assert_eq!(deeds(&stage), ["Ann: goal flee at fire", "Ann: hold"]);
+    host.play(9.0);
+    assert_eq!(deeds(&host), ["Ann: goal flee at fire", "Ann: hold"]);
     ann.shock(bell, 2.0, "wave", 30.0).unwrap();
     assert_eq!(ann.doing(), "wave at bell: anim wave");
 }
 
 #[test]
 fn a_bad_shock_is_refused() {
-    let stage = room("");
-    let (ann, chair) = seated(&stage);
+    let host = room("");
+    let (ann, chair) = seated(&host);
     for (time, offer, urgency) in
         [(0.0, "", 1.0), (1.0, "", f64::NAN), (1.0, "", -1.0), (1.0, "nothing", 1.0)]
     {
         assert!(ann.shock(chair, time, offer, urgency).is_err());
     }
-    assert_eq!((stage.acts(), stage.gazes()), (vec![], vec![]));
+    assert_eq!((host.acts(), host.gazes()), (vec![], vec![]));
 }
 
 #[test]
 fn anyones_rule_can_stop_a_performer_or_turn_its_gaze() {
-    let stage = room(
+    let host = room(
         "== rules\nname,concept,effects\nUp,up,stop Ann; look {who} 3 Ann; stop\nOdd,odd,look nowhere 1 Ann",
     );
-    seated(&stage);
-    let sam = stage.actor("Sam");
+    seated(&host);
+    let sam = host.actor("Sam");
     sam.send("up");
-    assert_eq!(stage.acts(), ["3 Ann: cancel hold", "3 Ann: anim get_up"]);
+    assert_eq!(host.acts(), ["3 Ann: cancel hold", "3 Ann: anim get_up"]);
     assert_eq!(
-        (stage.gazes().pop().unwrap(), stage.problems.take()),
+        (host.gazes().pop().unwrap(), host.problems.take()),
         ("3 Ann: Sam (look)".into(), vec![])
     );
     sam.send("odd");
-    assert!(stage.problems.take()[0].contains("no actor and no nearby object is named `nowhere`"));
+    assert!(host.problems.take()[0].contains("no actor and no nearby object is named `nowhere`"));
 }
 
 #[test]
 fn a_body_can_shock_until_it_is_gone() {
-    let stage = room("");
-    let ann = stage.performer("Ann", false);
-    let body = stage.actor_with(ActorProfile { is_disabled: true, ..ActorProfile::named("Bo") });
+    let host = room("");
+    let ann = host.performer("Ann", false);
+    let body = host.actor_with(ActorProfile { is_disabled: true, ..ActorProfile::named("Bo") });
     assert_eq!(ann.shock(body, 9.0, "", 100.0), Ok(()));
     body.remove();
-    assert_eq!(stage.gazes(), ["0 Ann: Bo (shock)", "0 Ann: ahead"]);
+    assert_eq!(host.gazes(), ["0 Ann: Bo (shock)", "0 Ann: ahead"]);
 }

@@ -51,36 +51,36 @@ fn number(holder: Actor, fact: &str) -> i64 {
 }
 
 /// Returns Ann and her chair. She does only what she is told, and is seated at 3 s.
-fn seated(stage: &TestHost) -> (Actor<'_>, Actor<'_>) {
-    let (ann, chair) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
+fn seated(host: &TestHost) -> (Actor<'_>, Actor<'_>) {
+    let (ann, chair) = (host.performer("Ann", false), host.object("chair", "sit", 2.0));
     ann.set_goal("sit");
-    stage.play(3.0);
+    host.play(3.0);
     assert_eq!(ann.doing(), "sit at chair: hold");
-    stage.acts();
-    stage.gazes();
+    host.acts();
+    host.gazes();
     (ann, chair)
 }
 
 /// Returns Ann, her friend, an empty cup and a cup with three sips.
-fn at_table(stage: &TestHost) -> [Actor<'_>; 4] {
+fn at_table(host: &TestHost) -> [Actor<'_>; 4] {
     [
-        stage.performer("Ann", false),
-        stage.performer("Friend", false),
-        stage.object("empty", "", 1.0).knowing(facts! { sips: 0 }),
-        stage.object("full", "", 3.0).knowing(facts! { sips: 3 }),
+        host.performer("Ann", false),
+        host.performer("Friend", false),
+        host.object("empty", "", 1.0).knowing(facts! { sips: 0 }),
+        host.object("full", "", 3.0).knowing(facts! { sips: 3 }),
     ]
 }
 
 /// Returns what the performers have done, without the times.
-fn deeds(stage: &TestHost) -> Vec<String> {
-    stage.acts().iter().map(|it| it.split_once(' ').unwrap().1.to_owned()).collect()
+fn deeds(host: &TestHost) -> Vec<String> {
+    host.acts().iter().map(|it| it.split_once(' ').unwrap().1.to_owned()).collect()
 }
 
-fn saved(stage: &TestHost) -> serde_json::Value {
-    stage.engine(|engine| engine.save_state()).unwrap()
+fn saved(host: &TestHost) -> serde_json::Value {
+    host.engine(|engine| engine.save_state()).unwrap()
 }
 
-fn load(stage: &TestHost, save: &serde_json::Value) {
-    stage.engine(|engine| engine.load_state(save.clone())).unwrap();
-    stage.advance(0.0);
+fn load(host: &TestHost, save: &serde_json::Value) {
+    host.engine(|engine| engine.load_state(save.clone())).unwrap();
+    host.advance(0.0);
 }

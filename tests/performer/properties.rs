@@ -15,7 +15,7 @@ const OFFERS: [&str; 5] = ["sit", "drink", "sit feast", "quit wave", "jam"];
 const SETTLING: f64 = 70.0;
 
 struct Room<'a> {
-    stage: &'a TestHost,
+    host: &'a TestHost,
     random: Pcg32,
     actors: Vec<(String, Actor<'a>)>,
     /// Each object with its number of slots. Some are characters.
@@ -28,7 +28,7 @@ impl<'a> Room<'a> {
     fn add_actor(&mut self) {
         self.arrivals += 1;
         let name = format!("P{}", self.arrivals);
-        let actor = self.stage.performer(&name, true).offering("chat", 1);
+        let actor = self.host.performer(&name, true).offering("chat", 1);
         self.actors.push((name, actor));
         self.objects.push((actor, 1));
     }
@@ -36,7 +36,7 @@ impl<'a> Room<'a> {
     fn add_object(&mut self) {
         self.arrivals += 1;
         let (offers, slots) = (OFFERS[self.below(OFFERS.len())], 1 + self.below(2));
-        let object = self.stage.object(&format!("O{}", self.arrivals), "", self.below(9) as f64);
+        let object = self.host.object(&format!("O{}", self.arrivals), "", self.below(9) as f64);
         self.objects.push((object.offering(offers, slots).knowing(facts! { sips: 3 }), slots));
     }
 
@@ -62,12 +62,12 @@ impl<'a> Room<'a> {
             8 => actor.shock(object, 3.0, goal, 1.0 + self.below(99) as f64).unwrap(),
             9 => {
                 _ = actor.report().cue.map(|cue| {
-                    self.stage.engine(|it| grs_performer::finish(it, actor.id, cue.token, false))
+                    self.host.engine(|it| grs_performer::finish(it, actor.id, cue.token, false))
                 })
             }
-            10 => self.save = saved(self.stage),
-            11 => load(self.stage, &self.save),
-            _ => self.stage.play(self.below(40) as f64 / 10.0),
+            10 => self.save = saved(self.host),
+            11 => load(self.host, &self.save),
+            _ => self.host.play(self.below(40) as f64 / 10.0),
         }
     }
 
@@ -92,10 +92,10 @@ impl<'a> Room<'a> {
 fn whatever_is_removed_or_changed_no_slot_stays_claimed_and_no_actor_is_stuck() {
     let mut outcomes = std::collections::BTreeSet::new();
     for seed in 0..60 {
-        let stage = TestHost::seeded(&sheets(MORE), seed);
-        let (random, save) = (Pcg32::seed_from_u64(seed), saved(&stage));
+        let host = TestHost::seeded(&sheets(MORE), seed);
+        let (random, save) = (Pcg32::seed_from_u64(seed), saved(&host));
         let mut room = Room {
-            stage: &stage,
+            host: &host,
             random,
             actors: Vec::new(),
             objects: Vec::new(),
@@ -116,12 +116,12 @@ fn whatever_is_removed_or_changed_no_slot_stays_claimed_and_no_actor_is_stuck() 
         });
         for _ in 0..2 {
             actors().for_each(|it| _ = it.stop_acting());
-            stage.play(SETTLING);
+            host.play(SETTLING);
         }
         assert!(actors().all(|it| it.doing() == "idle"), "seed {seed}");
         assert!(room.objects.iter().all(|it| it.0.users().is_empty()), "seed {seed}");
         outcomes
-            .extend(stage.acts().iter().filter_map(|it| Some(it.split_once(": ")?.1.to_owned())));
+            .extend(host.acts().iter().filter_map(|it| Some(it.split_once(": ")?.1.to_owned())));
     }
     for outcome in [
         "sit stopped",
@@ -142,10 +142,10 @@ fn a_save_at_any_moment_neither_repeats_nor_loses_a_sip() {
         let before = room("");
         at_table(&before)[0].set_goal("drink");
         before.play(f64::from(ticks) / 10.0);
-        let stage = room("");
-        let [ann, _, _, full] = at_table(&stage);
-        load(&stage, &saved(&before));
-        stage.play(6.0);
+        let host = room("");
+        let [ann, _, _, full] = at_table(&host);
+        load(&host, &saved(&before));
+        host.play(6.0);
         assert_eq!((number(full, "sips"), ann.doing()), (2, "idle".into()), "{ticks}");
     }
 }

@@ -2,39 +2,39 @@ use grs_core::{Position, Space};
 
 use crate::*;
 
-fn section(stage: &TestHost) -> serde_json::Value {
+fn section(host: &TestHost) -> serde_json::Value {
     fn find(value: &serde_json::Value) -> Option<&serde_json::Value> {
         value.get("performer").or_else(|| value.as_object()?.values().find_map(find))
     }
-    find(&saved(stage)).expect("a performer is saved").clone()
+    find(&saved(host)).expect("a performer is saved").clone()
 }
 
 #[test]
 fn an_actor_without_a_goal_holds_no_behaviour_state() {
-    let stage = room("");
-    let (ann, _) = seated(&stage);
-    assert!(section(&stage)["act"].is_object());
+    let host = room("");
+    let (ann, _) = seated(&host);
+    assert!(section(&host)["act"].is_object());
     ann.stop_acting();
-    stage.play(2.0);
-    assert!(section(&stage)["act"].is_null());
+    host.play(2.0);
+    assert!(section(&host)["act"].is_null());
     assert!(ann.report().steps.is_empty());
 }
 
 #[test]
 fn a_load_restarts_the_step_and_drops_what_was_under_way() {
-    let stage = room("");
-    let (ann, chair) = seated(&stage);
-    let save = saved(&stage);
+    let host = room("");
+    let (ann, chair) = seated(&host);
+    let save = saved(&host);
     ann.set_goal("wave");
-    stage.play(2.0);
-    stage.acts();
-    load(&stage, &save);
+    host.play(2.0);
+    host.acts();
+    load(&host, &save);
     assert_eq!(
-        deeds(&stage),
+        deeds(&host),
         ["Ann: cancel anim wave", "Ann: wave stopped", "Ann: goal sit at chair", "Ann: hold"]
     );
     assert_eq!(chair.users(), ["Ann"]);
-    assert_eq!(saved(&stage)["actors"], save["actors"]);
+    assert_eq!(saved(&host)["actors"], save["actors"]);
 }
 
 #[test]
@@ -42,12 +42,12 @@ fn an_ending_and_the_goal_after_it_are_saved() {
     let before = room("");
     let point = Mark::Point(Position { space: Space::Solid, point: [1.0, 2.5, 3.0] });
     seated(&before).0.try_goal("go_to", Some(point)).unwrap();
-    let stage = room("");
-    let (ann, _) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
-    load(&stage, &saved(&before));
-    stage.play(1.5);
+    let host = room("");
+    let (ann, _) = (host.performer("Ann", false), host.object("chair", "sit", 2.0));
+    load(&host, &saved(&before));
+    host.play(1.5);
     assert_eq!(
-        deeds(&stage)[1..],
+        deeds(&host)[1..],
         ["Ann: anim get_up", "Ann: sit stopped", "Ann: goal go_to at a point", "Ann: move"]
     );
     assert_eq!(ann.report().goal.unwrap().1, Some(point));
@@ -57,11 +57,11 @@ fn an_ending_and_the_goal_after_it_are_saved() {
 fn a_save_may_be_loaded_before_its_scene_is_built() {
     let before = room("");
     seated(&before);
-    let stage = room("");
-    load(&stage, &saved(&before));
-    stage.play(1.0);
-    let (ann, _) = (stage.performer("Ann", false), stage.object("chair", "sit", 2.0));
-    stage.play(0.1);
+    let host = room("");
+    load(&host, &saved(&before));
+    host.play(1.0);
+    let (ann, _) = (host.performer("Ann", false), host.object("chair", "sit", 2.0));
+    host.play(0.1);
     assert_eq!(ann.doing(), "sit at chair: hold");
 }
 
@@ -69,11 +69,11 @@ fn a_save_may_be_loaded_before_its_scene_is_built() {
 fn if_its_object_is_gone_a_loaded_actor_takes_its_exit() {
     let before = room("");
     seated(&before);
-    let stage = room("");
-    stage.performer("Ann", false);
-    load(&stage, &saved(&before));
-    stage.play(2.0);
-    assert_eq!(deeds(&stage), ["Ann: goal sit", "Ann: anim get_up", "Ann: sit stopped"]);
+    let host = room("");
+    host.performer("Ann", false);
+    load(&host, &saved(&before));
+    host.play(2.0);
+    assert_eq!(deeds(&host), ["Ann: goal sit", "Ann: anim get_up", "Ann: sit stopped"]);
 }
 
 #[test]
@@ -83,13 +83,13 @@ fn a_step_is_found_again_in_edited_sheets_and_a_lost_one_ends_the_goal_by_its_ex
         (",,hold,", ",,wait,9", "sit at chair: anim get_up"),
         ("sit,,call", "perch,,call", "sit at chair: anim get_up"),
     ] {
-        let (stage, edited) = (room(""), sheets("").replace(old, new));
-        let (ann, chair) = seated(&stage);
-        let save = saved(&stage);
-        stage.load("game", &edited);
-        stage.play(0.1);
+        let (host, edited) = (room(""), sheets("").replace(old, new));
+        let (ann, chair) = seated(&host);
+        let save = saved(&host);
+        host.load("game", &edited);
+        host.play(0.1);
         assert_eq!((ann.doing(), chair.users().len()), (doing.into(), 1));
-        load(&stage, &save);
+        load(&host, &save);
         assert_eq!((ann.doing(), chair.users().len()), (doing.into(), 1));
     }
 }
@@ -100,21 +100,21 @@ fn when_an_offer_was_last_used_is_saved() {
     let before = room(NOD);
     before.performer("Ann", false).set_goal("nod");
     before.play(20.0);
-    let stage = room(NOD);
-    stage.performer("Ann", true);
-    stage.object("shrine", "nod", 1.0);
-    load(&stage, &saved(&before));
-    stage.play(9.0);
-    assert_eq!(stage.acts(), NOTHING);
-    stage.play(2.0);
-    assert_eq!(deeds(&stage)[0], "Ann: goal nod at shrine");
+    let host = room(NOD);
+    host.performer("Ann", true);
+    host.object("shrine", "nod", 1.0);
+    load(&host, &saved(&before));
+    host.play(9.0);
+    assert_eq!(host.acts(), NOTHING);
+    host.play(2.0);
+    assert_eq!(deeds(&host)[0], "Ann: goal nod at shrine");
 }
 
 #[test]
 fn a_save_from_a_game_without_performers_leaves_everyone_idle() {
-    let stage = room("");
-    let (ann, chair) = seated(&stage);
-    load(&stage, &saved(&TestHost::new("name,concept,response\nA,hi,Hi")));
+    let host = room("");
+    let (ann, chair) = seated(&host);
+    load(&host, &saved(&TestHost::new("name,concept,response\nA,hi,Hi")));
     assert_eq!((ann.doing(), chair.users()), ("idle".into(), vec![]));
 }
 
@@ -125,18 +125,18 @@ fn a_loaded_step_that_ends_with_no_exit_is_not_taken_up_again() {
     let (ann, _) = (before.performer("Ann", false), before.object("gate", "go", 2.0));
     ann.set_goal("go");
     for (has_gate, ending) in [(false, "Ann: go stopped"), (true, "Ann: go failed")] {
-        let stage = room(PLAIN);
-        let ann = stage.performer("Ann", false);
-        has_gate.then(|| stage.object("gate", "go", 2.0));
-        load(&stage, &saved(&before));
+        let host = room(PLAIN);
+        let ann = host.performer("Ann", false);
+        has_gate.then(|| host.object("gate", "go", 2.0));
+        load(&host, &saved(&before));
         _ = ann
             .report()
             .cue
-            .map(|cue| stage.engine(|it| grs_performer::finish(it, ann.id, cue.token, false)));
-        stage.play(1.0);
-        let deeds = deeds(&stage);
+            .map(|cue| host.engine(|it| grs_performer::finish(it, ann.id, cue.token, false)));
+        host.play(1.0);
+        let deeds = deeds(&host);
         assert!(deeds.len() <= 3 && deeds.last().unwrap() == ending, "{deeds:?}");
-        assert_eq!((ann.doing(), stage.problems.take()), ("idle".into(), vec![]));
+        assert_eq!((ann.doing(), host.problems.take()), ("idle".into(), vec![]));
     }
 }
 

@@ -5,13 +5,13 @@ use grs_core::{Position, Space};
 use crate::*;
 
 fn played(more: &str) -> Vec<String> {
-    let stage = room(more);
-    let ann = stage.performer("Ann", false).knowing(facts! { hand: "left" });
-    stage.object("stove", "test", 2.0).knowing(facts! { heat: 5 });
+    let host = room(more);
+    let ann = host.performer("Ann", false).knowing(facts! { hand: "left" });
+    host.object("stove", "test", 2.0).knowing(facts! { heat: 5 });
     ann.set_goal("test");
-    stage.play(20.0);
-    assert_eq!(stage.problems.take(), NOTHING);
-    stage.acts().split_off(1).iter().map(|it| it.replace("Ann: ", "")).collect()
+    host.play(20.0);
+    assert_eq!(host.problems.take(), NOTHING);
+    host.acts().split_off(1).iter().map(|it| it.replace("Ann: ", "")).collect()
 }
 
 #[test]
@@ -50,8 +50,8 @@ fn a_nowait_step_runs_beside_the_next() {
 
 #[test]
 fn a_wait_with_two_numbers_lasts_anything_between() {
-    let stage = room("test,,wait,2 5,,,,,");
-    let ann = stage.performer("Ann", false);
+    let host = room("test,,wait,2 5,,,,,");
+    let ann = host.performer("Ann", false);
     let lasts = Vec::from_iter(
         (0..100).map(|_| (ann.set_goal("test"), ann.report().cue.unwrap().duration.unwrap()).1),
     );
@@ -67,28 +67,28 @@ fn finding_nothing_fails_the_behaviour() {
 
 #[test]
 fn a_find_goes_by_offer_or_name_and_holds_only_within_its_own_behaviour() {
-    let stage = room(
+    let host = room(
         "test,,call,fetch,,,,,\n,,do,{object},,,,,\nfetch,,find,sit,,,,,\n,,do,{object},,,,,\n,,find,lamp,,,,,\n,,do,{object},,,,,",
     );
-    let ann = stage.performer("Ann", false);
+    let ann = host.performer("Ann", false);
     let [_, chair, _] =
-        [("stove", "test"), ("chair", "sit"), ("lamp", "")].map(|it| stage.object(it.0, it.1, 1.0));
+        [("stove", "test"), ("chair", "sit"), ("lamp", "")].map(|it| host.object(it.0, it.1, 1.0));
     ann.set_goal("test");
     assert_eq!(chair.users(), ["Ann"]);
-    stage.play(2.0);
+    host.play(2.0);
     assert_eq!(
-        (&deeds(&stage)[1..], chair.users()),
+        (&deeds(&host)[1..], chair.users()),
         (&["Ann: do chair", "Ann: do lamp", "Ann: do stove"].map(String::from)[..], vec![])
     );
 }
 
 #[test]
 fn a_move_needs_somewhere_to_go() {
-    let stage = room("");
-    let ann = stage.performer("Ann", false);
+    let host = room("");
+    let ann = host.performer("Ann", false);
     ann.set_goal("go_to");
-    assert_eq!(deeds(&stage).last().unwrap(), "Ann: anim halt");
-    stage.play(1.0);
+    assert_eq!(deeds(&host).last().unwrap(), "Ann: anim halt");
+    host.play(1.0);
     let point = Mark::Point(Position { space: Space::Flat, point: [4.0, 5.0, 0.0] });
     assert_eq!(ann.try_goal("go_to", Some(point)), Ok(true));
     assert_eq!(ann.report().cue.unwrap().object, Some(point));
@@ -96,70 +96,70 @@ fn a_move_needs_somewhere_to_go() {
 
 #[test]
 fn a_dispatch_step_speaks_and_the_body_goes_on() {
-    let stage = room(
+    let host = room(
         "test,,dispatch,cheers,,,,,\n,,anim,lift,,,,,\n== rules\nname,concept,response\nToast,cheers,To the {object}!",
     );
-    let (ann, _) = (stage.performer("Ann", false), stage.object("king", "test", 1.0));
+    let (ann, _) = (host.performer("Ann", false), host.object("king", "test", 1.0));
     ann.set_goal("test");
     assert_eq!(
-        (stage.heard(), ann.is_busy(), ann.doing()),
+        (host.heard(), ann.is_busy(), ann.doing()),
         (vec!["To the king!".into()], true, "test at king: anim lift".into())
     );
 }
 
 #[test]
 fn talking_never_blocks_the_body_and_the_body_never_interrupts_talk() {
-    let stage = room("== rules\nname,concept,responsetype,response,delay
+    let host = room("== rules\nname,concept,responsetype,response,delay
         Long,tale,say,Once,60\nFace,idle_face,anim,blink,1\nHum,idle_body,say,Hum,1\nSit,decide,say,Ah,1");
-    let ann = stage.actor("Ann").performing(Settings::default());
+    let ann = host.actor("Ann").performing(Settings::default());
     ann.send("tale");
-    stage.object("chair", "sit", 1.0);
-    stage.play(59.0);
-    let heard = std::collections::BTreeSet::from_iter(stage.heard());
+    host.object("chair", "sit", 1.0);
+    host.play(59.0);
+    let heard = std::collections::BTreeSet::from_iter(host.heard());
     assert_eq!(
         (Vec::from_iter(heard), ann.doing()),
         (vec!["Once".into(), "blink".into()], "sit at chair: hold".into())
     );
-    assert!(!stage.log().iter().any(|it| it.contains("cut")));
-    stage.play(30.0);
-    assert!(stage.heard().contains(&"Hum".into()));
+    assert!(!host.log().iter().any(|it| it.contains("cut")));
+    host.play(30.0);
+    assert!(host.heard().contains(&"Hum".into()));
 }
 
 #[test]
 fn an_idle_animation_does_not_make_the_actor_busy() {
-    let stage = room(
+    let host = room(
         "== rules\nname,concept,responsetype,response,delay\nFace,idle_face,anim,blink,99\nHi,hi,say,Hello,1",
     );
-    let ann = stage.actor("Ann").performing(Settings::default());
-    stage.play(7.0);
-    assert!(!stage.heard().is_empty() && !ann.is_busy() && ann.send("hi"));
+    let ann = host.actor("Ann").performing(Settings::default());
+    host.play(7.0);
+    assert!(!host.heard().is_empty() && !ann.is_busy() && ann.send("hi"));
 }
 
 #[test]
 fn only_the_face_idles_while_the_body_is_at_work() {
-    let stage = room(
+    let host = room(
         "toil,,hold,,,,,,\n== rules\nname,concept,responsetype,response\nFace,idle_face,anim,blink\nBody,idle_body,anim,scratch",
     );
-    stage.actor("Ann").performing(Settings::default()).set_goal("toil");
-    stage.play(60.0);
-    assert_eq!(Vec::from_iter(std::collections::BTreeSet::from_iter(stage.heard())), ["blink"]);
+    host.actor("Ann").performing(Settings::default()).set_goal("toil");
+    host.play(60.0);
+    assert_eq!(Vec::from_iter(std::collections::BTreeSet::from_iter(host.heard())), ["blink"]);
 }
 
 #[test]
 fn behaviours_that_set_each_other_off_for_ever_do_not_hang_the_game() {
-    let stage = room("ping,,,,shock pong,,,,\npong,,,,shock ping,,,,");
-    let ann = stage.performer("Ann", false);
+    let host = room("ping,,,,shock pong,,,,\npong,,,,shock ping,,,,");
+    let ann = host.performer("Ann", false);
     ann.set_goal("ping");
-    stage.play(1.0);
+    host.play(1.0);
     assert_eq!(ann.doing(), "idle");
-    assert!(stage.dropped_loop().contains("`effects` cell `shock pong`"));
+    assert!(host.dropped_loop().contains("`effects` cell `shock pong`"));
 }
 
 #[test]
 fn a_later_databases_behaviour_replaces_its_namesake() {
-    let stage = room("a,,call,b,,,,,\nb,,anim,b,,,,,");
-    stage.load("mod", &format!("{HEADER}\nb,,call,a,,,,,\na,,anim,a,,,,,"));
-    stage.performer("Ann", false).set_goal("b");
-    stage.play(1.0);
-    assert_eq!(deeds(&stage), ["Ann: goal b", "Ann: anim a", "Ann: b done"]);
+    let host = room("a,,call,b,,,,,\nb,,anim,b,,,,,");
+    host.load("mod", &format!("{HEADER}\nb,,call,a,,,,,\na,,anim,a,,,,,"));
+    host.performer("Ann", false).set_goal("b");
+    host.play(1.0);
+    assert_eq!(deeds(&host), ["Ann: goal b", "Ann: anim a", "Ann: b done"]);
 }

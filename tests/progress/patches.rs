@@ -8,8 +8,8 @@ use grs_tests::{compile, compile_over, places};
 
 use crate::*;
 
-/// Builds each version over the last, and checks that a second build changes nothing. Returns the last
-/// database, and the warnings of its first build.
+/// Builds each version over the last, and checks that a second build changes nothing. Returns the
+/// last database, and the warnings of its first build.
 pub fn build(versions: &[&str]) -> (Arc<Database>, Vec<String>) {
     let (mut file, mut built) = (None::<String>, None);
     for sheets in versions {
@@ -36,14 +36,14 @@ pub fn build(versions: &[&str]) -> (Arc<Database>, Vec<String>) {
 
 /// Starts a game of the last version, from a save as the first release wrote it: without wordings.
 fn patched(versions: &[&str], mut save: Json, cast: &[&str]) -> TestHost {
-    let (stage, (database, warnings)) =
+    let (host, (database, warnings)) =
         (TestHost::with_layers(1, &grs_import::LAYERS), build(versions));
     assert_eq!(warnings, NOTHING);
     save.as_object_mut().unwrap().remove("wordings");
-    stage.engine(|engine| engine.load("game", database)).unwrap();
-    load(&stage, &save);
-    begin_scene(&stage, cast);
-    stage
+    host.engine(|engine| engine.load("game", database)).unwrap();
+    load(&host, &save);
+    begin_scene(&host, cast);
+    host
 }
 
 fn ada(options: &[&str]) -> String {
@@ -54,21 +54,19 @@ fn ada(options: &[&str]) -> String {
 }
 
 fn after_choosing(sheets: &str, place: i64) -> Json {
-    let stage = game(sheets, &["Sam", "Ada"]);
-    stage.talk("Ada").unwrap();
-    stage
-        .story(|story| story.choose(grs_story::Choice::At(place)).map(|()| story.end_talk()))
+    let host = game(sheets, &["Sam", "Ada"]);
+    host.talk("Ada").unwrap();
+    host.story(|story| story.choose(grs_story::Choice::At(place)).map(|()| story.end_talk()))
         .unwrap();
-    saved(&stage)
+    saved(&host)
 }
 
 fn options_after(versions: &[&[&str]], chosen: i64) -> Vec<String> {
     let versions = Vec::from_iter(versions.iter().map(|options| ada(options)));
     let save = after_choosing(&versions[0], chosen);
-    let stage =
-        patched(&Vec::from_iter(versions.iter().map(String::as_str)), save, &["Sam", "Ada"]);
-    stage.talk("Ada").unwrap();
-    stage.options()
+    let host = patched(&Vec::from_iter(versions.iter().map(String::as_str)), save, &["Sam", "Ada"]);
+    host.talk("Ada").unwrap();
+    host.options()
 }
 
 const REWARD: &str = "My rewrd please.,,give coin 100,norepeat";
@@ -120,10 +118,10 @@ fn where_it_cannot_be_told_the_cell_is_named_and_was_settles_it() {
     let key = warning.split('`').find(|it| it.starts_with("ada.")).unwrap();
     let settled = format!("Got anything for me?,,give gem,norepeat,,{key}");
     assert_eq!(options_after(&[&[REWARD], &[&settled]], 0), ["Bye"]);
-    let stage =
+    let host =
         patched(&[&before, &after, &ada(&[&settled])], after_choosing(&before, 0), &["Sam", "Ada"]);
-    stage.talk("Ada").unwrap();
-    assert_eq!(stage.options(), ["Bye"]);
+    host.talk("Ada").unwrap();
+    assert_eq!(host.options(), ["Bye"]);
 
     let harmless = build(&[&ada(&["Who are you?,,,norepeat"]), &ada(&["Nice hat.,,,norepeat"])]);
     assert_eq!(harmless.1, NOTHING);
@@ -146,12 +144,12 @@ fn a_spent_option_that_moves_to_another_node_stays_spent() {
         vec![&cut, &pasted, &cut, &first, &cut, &pasted],
     ] {
         let versions = Vec::from_iter([&first].into_iter().chain(later).map(String::as_str));
-        let stage = patched(&versions, after_choosing(&first, 0), &["Sam", "Ada"]);
-        stage.talk("Ada").unwrap();
-        assert_eq!(stage.options(), ["More"], "{}", versions.len());
-        stage.choose("More");
-        stage.listen();
-        assert_eq!(stage.options(), ["Back", "Bye"], "{}", versions.len());
+        let host = patched(&versions, after_choosing(&first, 0), &["Sam", "Ada"]);
+        host.talk("Ada").unwrap();
+        assert_eq!(host.options(), ["More"], "{}", versions.len());
+        host.choose("More");
+        host.listen();
+        assert_eq!(host.options(), ["Back", "Bye"], "{}", versions.len());
     }
     let (_, warnings) = build(&[&first, &in_two_nodes("", "Pay up.,,give coin 100,norepeat")]);
     assert!(
@@ -173,10 +171,10 @@ fn a_spent_row_stays_spent_as_it_gains_or_loses_its_words() {
     {
         let versions = Vec::from_iter(words.iter().map(|say| sheets(say)));
         let save = after_choosing(&versions[0], 0);
-        let stage =
+        let host =
             patched(&Vec::from_iter(versions.iter().map(String::as_str)), save, &["Sam", "Ada"]);
-        stage.talk("Ada").unwrap();
-        assert_eq!(stage.items(), "coin:1", "{words:?}");
+        host.talk("Ada").unwrap();
+        assert_eq!(host.items(), "coin:1", "{words:?}");
     }
 }
 
@@ -184,12 +182,12 @@ fn a_spent_row_stays_spent_as_it_gains_or_loses_its_words() {
 fn with_no_last_build_the_save_itself_tells_a_reworded_option() {
     let sheets =
         ada(&["A gem please.,,give gem,norepeat", "My reward please.,,give coin 100,norepeat"]);
-    let (stage, live) = (game(&sheets, &["Sam", "Ada"]), game(&ada(&[REWARD]), &["Sam", "Ada"]));
-    for stage in [&stage, &live] {
-        load(stage, &after_choosing(&ada(&[REWARD]), 0));
-        stage.load("game", &sheets);
-        stage.talk("Ada").unwrap();
-        assert_eq!(stage.options(), ["A gem please.", "Bye"]);
+    let (host, live) = (game(&sheets, &["Sam", "Ada"]), game(&ada(&[REWARD]), &["Sam", "Ada"]));
+    for host in [&host, &live] {
+        load(host, &after_choosing(&ada(&[REWARD]), 0));
+        host.load("game", &sheets);
+        host.talk("Ada").unwrap();
+        assert_eq!(host.options(), ["A gem please.", "Bye"]);
     }
 }
 
@@ -201,11 +199,11 @@ fn a_groups_spent_lines_and_its_place_follow_rewording_and_renaming() {
         )
     };
     let before = sheets("Tale", "", "Once upn a time.\n,,There was a kng.\n,,The end.");
-    let stage = game(&before, &["Em"]);
-    stage.with_id("Em").replies("tell", 2);
+    let host = game(&before, &["Em"]);
+    host.with_id("Em").replies("tell", 2);
     let after = sheets("Saga", "Tale", "Once upon a time.\n,,There was a king.\n,,The end.");
     assert_eq!(
-        patched(&[&before, &after], saved(&stage), &["Em"]).with_id("Em").replies("tell", 2),
+        patched(&[&before, &after], saved(&host), &["Em"]).with_id("Em").replies("tell", 2),
         "The end.-"
     );
 }
@@ -247,9 +245,9 @@ fn a_name_that_vanishes_is_told_of_at_its_likely_successor() {
 fn a_stage_that_is_lost_says_how_to_follow_it() {
     let before = game(QUEST, &["Sam"]);
     before.story(|story| story.move_quest(&"son".into(), None)).unwrap();
-    let stage = game(&QUEST.replace("back", "return"), &["Sam"]);
-    load(&stage, &saved(&before));
-    let why = stage.story(|story| story.explain_quest(&"son".into())).err().unwrap();
+    let host = game(&QUEST.replace("back", "return"), &["Sam"]);
+    load(&host, &saved(&before));
+    let why = host.story(|story| story.explain_quest(&"son".into())).err().unwrap();
     assert!(why.contains("write `back` under its `was`"), "{why}");
 }
 
@@ -262,9 +260,9 @@ fn with_no_last_build_a_former_name_serves_for_the_quest_or_its_stage() {
             "son,back,given=true,give coin,",
             &format!("{row},given=true,give coin,{now}"),
         );
-        let stage = game(&sheets.replace("quest son; ", ""), &["Sam"]);
-        load(&stage, &saved(&before));
-        assert_eq!(stage.quests(), [row.replace(',', " open ")]);
+        let host = game(&sheets.replace("quest son; ", ""), &["Sam"]);
+        load(&host, &saved(&before));
+        assert_eq!(host.quests(), [row.replace(',', " open ")]);
     }
 }
 
@@ -281,12 +279,12 @@ fn a_former_name_that_is_in_use_or_claimed_twice_is_an_error() {
 fn a_name_with_spaces_needs_no_quotes_and_stands_for_the_new_one_as_an_id() {
     let before = game("name,concept\nA,a", &["Old Tom"]);
     before.with_id("Old Tom").knowing(grs_tests::facts! { gold: 3 });
-    let stage = TestHost::new("name,concept\nA,a\n== actors\nname,was\nThomas,\"Tommy, Old Tom\"");
-    load(&stage, &saved(&before));
-    assert_eq!(enter(&stage, "Tom").fact("gold"), None);
+    let host = TestHost::new("name,concept\nA,a\n== actors\nname,was\nThomas,\"Tommy, Old Tom\"");
+    load(&host, &saved(&before));
+    assert_eq!(enter(&host, "Tom").fact("gold"), None);
     let kept_its_id =
         ActorProfile { memory_id: Some("Old Tom".into()), ..ActorProfile::named("Thomas") };
-    assert_eq!(stage.actor_with(kept_its_id).fact("gold"), Some(Value::Int(3)));
+    assert_eq!(host.actor_with(kept_its_id).fact("gold"), Some(Value::Int(3)));
 }
 
 #[test]

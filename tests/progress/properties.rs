@@ -1,5 +1,5 @@
-//! One game is played straight through. Its twin does the same errands, and must end in the same way
-//! although it is saved and loaded at every step, changes scene at random, or is patched.
+//! One game is played straight through. Its twin does the same errands, and must end in the same
+//! way although it is saved and loaded at every step, changes scene at random, or is patched.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ fn add(count: &Cell<u32>, is_one: bool) {
 }
 
 struct Player {
-    stage: TestHost,
+    host: TestHost,
     edition: Edition,
     versions: Vec<String>,
     database: Arc<Database>,
@@ -58,17 +58,17 @@ impl Player {
         let (saves, as_bytes) = (Rc::new(RefCell::new(Vec::new())), self.chance(0.5));
         let (own, edition, troubles, random) =
             (Rc::clone(&saves), self.edition.clone(), self.troubles, Rc::clone(&self.random));
-        self.stage.script.replace(Some(Rc::new(move |stage, verb| {
+        self.host.script.replace(Some(Rc::new(move |host, verb| {
             if verb == Some("travel") && troubles.scenes && random.borrow_mut().random_bool(0.5) {
                 let do_overlap = random.borrow_mut().random_bool(0.5);
-                edition.change_scene(stage, do_overlap);
+                edition.change_scene(host, do_overlap);
             }
             own.borrow_mut()
-                .extend(troubles.saves.then(|| (Save::of(stage, as_bytes), verb.is_some())));
+                .extend(troubles.saves.then(|| (Save::of(host, as_bytes), verb.is_some())));
         })));
-        let result = call(&self.edition, &self.stage);
-        self.stage.script.take();
-        assert_eq!(self.stage.problems.take(), NOTHING);
+        let result = call(&self.edition, &self.host);
+        self.host.script.take();
+        assert_eq!(self.host.problems.take(), NOTHING);
         if self.troubles.saves {
             let inside = saves.take();
             let is_inside = self.chance(0.7);
@@ -76,23 +76,23 @@ impl Player {
             add(&self.tally.in_verbs, chosen.is_some_and(|it| it.1));
             add(&self.tally.in_signals, chosen.is_some_and(|it| !it.1));
             add(&self.tally.in_lines, chosen.is_none() && self.is_anyone_speaking());
-            self.reload(chosen.map_or(&Save::of(&self.stage, as_bytes), |it| &it.0));
+            self.reload(chosen.map_or(&Save::of(&self.host, as_bytes), |it| &it.0));
         }
         if self.chance(0.5) {
-            self.stage.present();
+            self.host.present();
         }
-        let is_talking = self.troubles.scenes && self.stage.story(|story| story.is_talking());
+        let is_talking = self.troubles.scenes && self.host.story(|story| story.is_talking());
         if self.troubles.scenes && self.chance(if is_talking { 0.2 } else { 0.04 }) {
             add(&self.tally.cut_lines, self.is_anyone_speaking());
             add(&self.tally.cut_talks, is_talking);
-            self.edition.change_scene(&self.stage, self.chance(0.5));
+            self.edition.change_scene(&self.host, self.chance(0.5));
         }
-        self.stage.present();
+        self.host.present();
         result
     }
 
     fn is_anyone_speaking(&self) -> bool {
-        self.stage
+        self.host
             .engine(|engine| engine.present_actors().into_iter().any(|it| engine.is_playing(it)))
     }
 
@@ -100,11 +100,11 @@ impl Player {
         if self.troubles.patches && self.versions.len() < 5 && self.chance(0.02) {
             self.patch();
         } else if self.chance(0.5) {
-            return save.load(&self.stage);
+            return save.load(&self.host);
         }
         let mut order = [0, 1, 2];
         order.shuffle(&mut self.random.borrow_mut());
-        self.stage = self.edition.start(&self.database, Some(save), order);
+        self.host = self.edition.start(&self.database, Some(save), order);
     }
 
     /// Patches the sheets in one or two builds, with only the latest former name in each `was`
@@ -129,27 +129,27 @@ impl Player {
     }
 
     fn wait(&mut self, seconds: f64) {
-        let end = self.stage.engine(|engine| engine.clock()).seconds() + seconds;
-        while self.stage.engine(|engine| engine.clock()).seconds() < end {
-            self.step(|_, stage| stage.play(TICK));
+        let end = self.host.engine(|engine| engine.clock()).seconds() + seconds;
+        while self.host.engine(|engine| engine.clock()).seconds() < end {
+            self.step(|_, host| host.play(TICK));
         }
     }
 
     fn run(&mut self, errand: Errand) {
-        let bakes = count(&self.stage, "bakes") + 1;
+        let bakes = count(&self.host, "bakes") + 1;
         if let Errand::Late = errand {
-            self.step(|edition, stage| edition.begin(stage, Errand::Bark("Bo", "hum")));
+            self.step(|edition, host| edition.begin(host, Errand::Bark("Bo", "hum")));
         }
-        self.step(|edition, stage| edition.begin(stage, errand));
+        self.step(|edition, host| edition.begin(host, errand));
         for moves in 0.. {
             assert!(moves < 500, "{errand:?} never ends");
-            if !self.step(|edition, stage| edition.go_on(stage, errand, bakes)) {
+            if !self.step(|edition, host| edition.go_on(host, errand, bakes)) {
                 break;
             }
             self.wait(TICK);
         }
         self.wait(SECONDS_TO_SETTLE);
-        self.stage.story(|story| story.end_talk());
+        self.host.story(|story| story.end_talk());
     }
 }
 
@@ -162,7 +162,7 @@ fn compare(seeds: std::ops::Range<u64>, troubles: Troubles) -> Rc<Tally> {
             [&ERRANDS[..], &Vec::from_iter(ERRANDS.sample(&mut random, 5).copied())].concat();
         errands.shuffle(&mut random);
         let [mut straight, mut twin] = [Troubles::default(), troubles].map(|troubles| Player {
-            stage: edition.start(&database, None, [0, 1, 2]),
+            host: edition.start(&database, None, [0, 1, 2]),
             edition: edition.clone(),
             versions: vec![edition.sheets()],
             database: Arc::clone(&database),
@@ -172,13 +172,13 @@ fn compare(seeds: std::ops::Range<u64>, troubles: Troubles) -> Rc<Tally> {
         });
         for errand in errands {
             let [expected, outcome] = [&mut straight, &mut twin].map(|player| {
-                player.stage.present();
+                player.host.present();
                 player.run(errand);
-                player.edition.outcome(&player.stage)
+                player.edition.outcome(&player.host)
             });
             assert_eq!(outcome, expected, "seed {seed}, after {errand:?}");
         }
-        let end = straight.edition.outcome(&straight.stage);
+        let end = straight.edition.outcome(&straight.host);
         assert!(
             ["gate done", "crushed", "opened = 1", "bread", "seen", "lates"]
                 .iter()

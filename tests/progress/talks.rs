@@ -19,52 +19,52 @@ const SHEETS: &str = "== dialog\nnpc,node,criteria,say,option,reply,effects,flag
 const CAST: [&str; 3] = ["Sam", "Ada", "Bo"];
 
 fn chosen(option: &str) -> TestHost {
-    let stage = game(SHEETS, &CAST);
-    stage.story(|story| story.give(&"coin".into(), 1)).unwrap();
-    stage.talk("Ada").unwrap();
-    stage.choose(option);
-    stage
+    let host = game(SHEETS, &CAST);
+    host.story(|story| story.give(&"coin".into(), 1)).unwrap();
+    host.talk("Ada").unwrap();
+    host.choose(option);
+    host
 }
 
 /// The ways to cut a talk short. Each leaves Ada in the scene, with no talk going on.
 const CUTS: [fn(&TestHost); 6] = [
-    |stage| _ = stage.story(|story| story.end_talk()),
-    |stage| {
-        end_scene(stage);
-        begin_scene(stage, &CAST);
+    |host| _ = host.story(|story| story.end_talk()),
+    |host| {
+        end_scene(host);
+        begin_scene(host, &CAST);
     },
-    |stage| {
-        stage.with_id("Ada").remove();
-        load(stage, &saved(stage));
-        enter(stage, "Ada");
-        stage.present();
+    |host| {
+        host.with_id("Ada").remove();
+        load(host, &saved(host));
+        enter(host, "Ada");
+        host.present();
     },
-    |stage| {
-        let ada = stage.with_id("Ada").id;
+    |host| {
+        let ada = host.with_id("Ada").id;
         for is_disabled in [true, false] {
-            stage.runtime.set_profile(
-                stage,
+            host.runtime.set_profile(
+                host,
                 ada,
                 ActorProfile { is_disabled, ..ActorProfile::named("Ada") },
                 false,
             );
-            stage.runtime.deliver(stage);
+            host.runtime.deliver(host);
         }
     },
-    |stage| {
-        stage.engine(|engine| engine.unload("game")).unwrap();
-        stage.present();
-        stage.load("game", SHEETS);
-        stage.present();
+    |host| {
+        host.engine(|engine| engine.unload("game")).unwrap();
+        host.present();
+        host.load("game", SHEETS);
+        host.present();
     },
-    |stage| {
-        let save = saved(stage);
-        end_scene(stage);
-        load(stage, &save);
-        begin_scene(stage, &["Sam", "Bo"]);
-        stage.talk("Bo").unwrap();
-        stage.advance(10.0);
-        enter(stage, "Ada");
+    |host| {
+        let save = saved(host);
+        end_scene(host);
+        load(host, &save);
+        begin_scene(host, &["Sam", "Bo"]);
+        host.talk("Bo").unwrap();
+        host.advance(10.0);
+        enter(host, "Ada");
     },
 ];
 
@@ -72,19 +72,19 @@ const CUTS: [fn(&TestHost); 6] = [
 fn a_path_that_has_spent_anything_gives_all_that_it_would_have() {
     for (place, cut) in CUTS.iter().enumerate() {
         for lines in 0..2 {
-            let stage = chosen("Key");
-            (0..lines).for_each(|_| _ = stage.story(|story| story.advance()));
-            stage.heard();
-            cut(&stage);
-            assert!(stage.heard().iter().all(|it| it == "Hello."), "it goes by unheard");
+            let host = chosen("Key");
+            (0..lines).for_each(|_| _ = host.story(|story| story.advance()));
+            host.heard();
+            cut(&host);
+            assert!(host.heard().iter().all(|it| it == "Hello."), "it goes by unheard");
             assert_eq!(
-                (stage.items(), stage.with_id("Sam").fact("xp")),
+                (host.items(), host.with_id("Sam").fact("xp")),
                 ("coin:1 key:1".into(), Some(Value::Int(3))),
                 "{place}"
             );
-            stage.talk("Ada").unwrap();
+            host.talk("Ada").unwrap();
             assert_eq!(
-                (stage.options(), stage.problems.take()),
+                (host.options(), host.problems.take()),
                 (["Lottery", "Tale", "Bye"].map(String::from).into(), vec![])
             );
         }
@@ -95,22 +95,18 @@ fn a_path_that_has_spent_anything_gives_all_that_it_would_have() {
 fn a_choice_that_was_paid_for_opens_the_next_talk_and_its_line_has_its_effects_once() {
     for (place, cut) in CUTS.iter().enumerate() {
         for lines in 0..2 {
-            let stage = chosen("Lottery");
-            (0..lines).for_each(|_| _ = stage.story(|story| story.advance()));
+            let host = chosen("Lottery");
+            (0..lines).for_each(|_| _ = host.story(|story| story.advance()));
             for _ in 0..2 {
-                cut(&stage);
-                stage.told();
-                stage.talk("Ada").unwrap();
-                assert_eq!(
-                    stage.told(),
-                    ["talk Ada", "line: Pick one.", "options: Gem"],
-                    "{place}"
-                );
+                cut(&host);
+                host.told();
+                host.talk("Ada").unwrap();
+                assert_eq!(host.told(), ["talk Ada", "line: Pick one.", "options: Gem"], "{place}");
             }
-            stage.choose("Gem");
-            stage.talk("Ada").unwrap();
-            assert_eq!((stage.items(), stage.options().len()), ("gem:1".into(), 4));
-            assert_eq!(stage.with_id("Ada").fact("spins"), Some(Value::Int(1)));
+            host.choose("Gem");
+            host.talk("Ada").unwrap();
+            assert_eq!((host.items(), host.options().len()), ("gem:1".into(), 4));
+            assert_eq!(host.with_id("Ada").fact("spins"), Some(Value::Int(1)));
         }
     }
 }
@@ -118,14 +114,14 @@ fn a_choice_that_was_paid_for_opens_the_next_talk_and_its_line_has_its_effects_o
 #[test]
 fn a_path_that_can_be_chosen_again_just_ends_unless_its_npc_is_dead() {
     for cut in CUTS {
-        let stage = chosen("Tale");
-        cut(&stage);
-        stage.talk("Ada").unwrap();
-        assert_eq!((stage.items(), stage.options().len()), ("coin:1".into(), 4));
+        let host = chosen("Tale");
+        cut(&host);
+        host.talk("Ada").unwrap();
+        assert_eq!((host.items(), host.options().len()), ("coin:1".into(), 4));
     }
-    let stage = chosen("Tale");
-    stage.story(|story| story.kill(&"Ada".into(), &"shot".into(), true)).unwrap();
-    assert_eq!(stage.items(), "coin:1 map:1");
+    let host = chosen("Tale");
+    host.story(|story| story.kill(&"Ada".into(), &"shot".into(), true)).unwrap();
+    assert_eq!(host.items(), "coin:1 map:1");
 }
 
 #[test]
@@ -133,24 +129,24 @@ fn a_greeting_that_writes_does_not_make_the_next_talk_skip_its_opening() {
     let sheets = "== dialog\nnpc,node,criteria,say,option,applyactor,next,ends
         Ada,start,,Who are you?,,met:1,hub,\n,,met=1,You again.,,,hub,
         ,hub,,,Buy,sold:++1,,\n,,,,Bye,,,yes";
-    let stage = game(sheets, &["Sam", "Ada"]);
+    let host = game(sheets, &["Sam", "Ada"]);
     for _ in 0..2 {
-        stage.talk("Ada").unwrap();
-        stage.listen();
-        stage.choose("Buy");
-        stage.story(|story| story.end_talk());
+        host.talk("Ada").unwrap();
+        host.listen();
+        host.choose("Buy");
+        host.story(|story| story.end_talk());
     }
-    assert_eq!(stage.heard(), ["Who are you?", "Buy", "You again.", "Buy"]);
+    assert_eq!(host.heard(), ["Who are you?", "Buy", "You again.", "Buy"]);
 }
 
 #[test]
 fn a_circle_of_lines_is_gone_round_once() {
     let sheets = "== dialog\nnpc,node,say,applyworld,next\nAda,start,One.,,a\n,a,Two.,n:++1,b\n,b,Three.,n:++1,a";
-    let stage = game(sheets, &["Sam", "Ada"]);
-    stage.talk("Ada").unwrap();
-    stage.story(|story| story.advance());
-    stage.story(|story| story.end_talk());
-    assert_eq!(count(&stage, "n"), 3);
+    let host = game(sheets, &["Sam", "Ada"]);
+    host.talk("Ada").unwrap();
+    host.story(|story| story.advance());
+    host.story(|story| story.end_talk());
+    assert_eq!(count(&host, "n"), 3);
 }
 
 /// Each row is `node,criteria,say,option,effects,applyworld,flags,next,ends`.
@@ -161,9 +157,9 @@ fn ada_with(rows: &str) -> TestHost {
         == items\nid,name\ngem,Gem\ncoin,Coin\nkey,Key\n== verbs\nname\npay
         == quests\nquest,title,stage,journal,done,effects,awaits\nq,Q,find,Find it.,has.key>0,gain xp 2,the game"
     );
-    let stage = game(&sheets, &CAST);
-    stage.story(|story| story.give(&"coin".into(), 1)).unwrap();
-    stage
+    let host = game(&sheets, &CAST);
+    host.story(|story| story.give(&"coin".into(), 1)).unwrap();
+    host
 }
 
 const PRIZE: &str = "prize,,Pick.,,,,,,\nprize,,,Gem,give gem,,,,yes";
@@ -182,43 +178,43 @@ fn whatever_paid_for_a_choice_it_opens_the_next_talk() {
             .into(),
     ] {
         for (place, cut) in CUTS[..2].iter().enumerate() {
-            let stage = ada_with(&rows);
-            stage.talk("Ada").unwrap();
-            stage.choose("Play");
-            stage.listen();
-            cut(&stage);
-            stage.talk("Ada").unwrap();
-            assert_eq!(stage.options(), ["Gem"], "{place}\n{rows}");
+            let host = ada_with(&rows);
+            host.talk("Ada").unwrap();
+            host.choose("Play");
+            host.listen();
+            cut(&host);
+            host.talk("Ada").unwrap();
+            assert_eq!(host.options(), ["Gem"], "{place}\n{rows}");
         }
     }
 }
 
 #[test]
 fn a_prize_that_is_not_on_offer_for_a_while_is_kept() {
-    let stage = ada_with(
+    let host = ada_with(
         "start,,Hi.,,,,,,\nstart,,,Play,take coin,,,prize,\nstart,,,Open,,open:1,,,yes
         prize,,Pick.,,,,,,\nprize,open=1,,Gem,give gem,,,,yes\nprize,,,Later,,,,,yes",
     );
     for option in ["Play", "Open"] {
-        stage.talk("Ada").unwrap();
-        stage.choose(option);
-        stage.story(|story| story.end_talk());
+        host.talk("Ada").unwrap();
+        host.choose(option);
+        host.story(|story| story.end_talk());
     }
-    stage.talk("Ada").unwrap();
-    assert_eq!(stage.options(), ["Gem", "Later"]);
+    host.talk("Ada").unwrap();
+    assert_eq!(host.options(), ["Gem", "Later"]);
 }
 
 #[test]
 fn quests_move_on_along_a_path_that_a_change_of_scene_has_cut() {
-    let stage = ada_with(
+    let host = ada_with(
         "start,,Hi.,,quest q,,,,\nstart,,,Play,take coin,,,wait,\nwait,,Hm.,,,,,key,
         key,,Here.,,give key,,,thanks,\nthanks,quest.q=\"done\",And this.,,give gem,,,,yes",
     );
-    stage.talk("Ada").unwrap();
-    stage.choose("Play");
-    CUTS[1](&stage);
-    assert_eq!((stage.items(), stage.problems.take()), ("key:1 gem:1".into(), vec![]));
-    assert_eq!(stage.with_id("Sam").fact("xp"), Some(Value::Int(2)));
+    host.talk("Ada").unwrap();
+    host.choose("Play");
+    CUTS[1](&host);
+    assert_eq!((host.items(), host.problems.take()), ("key:1 gem:1".into(), vec![]));
+    assert_eq!(host.with_id("Sam").fact("xp"), Some(Value::Int(2)));
 }
 
 #[test]
@@ -231,10 +227,10 @@ fn the_path_of_the_dead_goes_back_through_its_opening_and_round_its_circles() {
         "start,,Hi.,,,,,,\nstart,,,Play,fate slain,,,wait,\nwait,,Hm.,,,,,give,\ngive,,Here.,,give gem,,,rest,
         rest,,Phew.,,,,,give,",
     ] {
-        let stage = ada_with(rows);
-        stage.talk("Ada").unwrap();
-        stage.choose("Play");
-        stage.story(|story| story.end_talk());
-        assert_eq!(stage.items(), "coin:1 gem:1", "{rows}");
+        let host = ada_with(rows);
+        host.talk("Ada").unwrap();
+        host.choose("Play");
+        host.story(|story| story.end_talk());
+        assert_eq!(host.items(), "coin:1 gem:1", "{rows}");
     }
 }

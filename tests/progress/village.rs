@@ -1,7 +1,7 @@
 //! A small game that uses all five systems, and a player who does one errand after another.
 //!
-//! In its sheets, `<name>` is a name that a patch may change, `[name]` is the `was` cell for that, and
-//! `~text~` is a line that a patch may reword.
+//! In its sheets, `<name>` is a name that a patch may change, `[name]` is the `was` cell for that,
+//! and `~text~` is a line that a patch may reword.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -131,35 +131,35 @@ pub enum Save {
 }
 
 impl Save {
-    pub fn of(stage: &TestHost, as_bytes: bool) -> Self {
+    pub fn of(host: &TestHost, as_bytes: bool) -> Self {
         match as_bytes {
             true => {
-                Self::Bytes(stage.runtime.with(|engine| engine.save_packed()).unwrap().to_bytes())
+                Self::Bytes(host.runtime.with(|engine| engine.save_packed()).unwrap().to_bytes())
             }
-            false => Self::Json(saved(stage)),
+            false => Self::Json(saved(host)),
         }
     }
 
-    pub fn load(&self, stage: &TestHost) {
+    pub fn load(&self, host: &TestHost) {
         match self {
-            Self::Json(json) => load(stage, json),
+            Self::Json(json) => load(host, json),
             Self::Bytes(bytes) => {
-                stage.engine(|it| it.load_packed(&Packed::from_bytes(bytes)?)).unwrap()
+                host.engine(|it| it.load_packed(&Packed::from_bytes(bytes)?)).unwrap()
             }
         }
     }
 }
 
 impl Edition {
-    fn actor<'a>(&self, stage: &'a TestHost, name: &str) -> Actor<'a> {
-        stage.with_id(self.of(name))
+    fn actor<'a>(&self, host: &'a TestHost, name: &str) -> Actor<'a> {
+        host.with_id(self.of(name))
     }
 
-    fn begin_scene(&self, stage: &TestHost) {
-        let cast = CAST.map(|name| enter(stage, self.of(name)).at(0.0).with_mind());
+    fn begin_scene(&self, host: &TestHost) {
+        let cast = CAST.map(|name| enter(host, self.of(name)).at(0.0).with_mind());
         cast[3].performing(grs_performer::Settings { is_autonomous: false, ..Default::default() });
-        stage.object("oven", self.of("bake"), 1.0);
-        stage.engine(|it| {
+        host.object("oven", self.of("bake"), 1.0);
+        host.engine(|it| {
             grs_story::configure(
                 it,
                 Settings { party: vec![cast[0].id], ..Settings::default() },
@@ -169,70 +169,70 @@ impl Edition {
     }
 
     /// Changes scene. With `do_overlap`, the next scene is whole before the last one goes.
-    pub fn change_scene(&self, stage: &TestHost, do_overlap: bool) {
-        let old = CAST.into_iter().chain(["oven"]).map(|name| self.actor(stage, name).id);
+    pub fn change_scene(&self, host: &TestHost, do_overlap: bool) {
+        let old = CAST.into_iter().chain(["oven"]).map(|name| self.actor(host, name).id);
         let old = Vec::from_iter(old.rev());
         if do_overlap {
-            self.begin_scene(stage);
+            self.begin_scene(host);
         }
-        stage.engine(|engine| {
+        host.engine(|engine| {
             if !do_overlap {
                 grs_story::withdraw(engine);
             }
             old.into_iter().for_each(|actor| engine.remove_actor(actor));
         });
         if !do_overlap {
-            self.begin_scene(stage);
+            self.begin_scene(host);
         }
     }
 
     /// Starts a game. `order` gives the order in which the save, the database and the scene come.
     pub fn start(&self, database: &Arc<Database>, save: Option<&Save>, order: [u8; 3]) -> TestHost {
-        let stage = TestHost::with_layers(1, &grs_import::LAYERS);
+        let host = TestHost::with_layers(1, &grs_import::LAYERS);
         for step in order {
             match step {
-                0 => stage.engine(|engine| engine.load("game", Arc::clone(database))).unwrap(),
-                1 => self.begin_scene(&stage),
-                _ => save.into_iter().for_each(|save| save.load(&stage)),
+                0 => host.engine(|engine| engine.load("game", Arc::clone(database))).unwrap(),
+                1 => self.begin_scene(&host),
+                _ => save.into_iter().for_each(|save| save.load(&host)),
             }
         }
-        stage
+        host
     }
 
     /// Makes the player's first move in an errand, which is always one call.
-    pub fn begin(&self, stage: &TestHost, errand: Errand) {
+    pub fn begin(&self, host: &TestHost, errand: Errand) {
         match errand {
-            Errand::Bark(who, concept) => _ = self.actor(stage, who).send(concept),
-            Errand::Late => _ = self.actor(stage, "Bo").send("late"),
+            Errand::Bark(who, concept) => _ = self.actor(host, who).send(concept),
+            Errand::Late => _ = self.actor(host, "Bo").send("late"),
             Errand::Type(text) => {
-                _ = self.actor(stage, "Em").react(&grs_mind::Stimulus::say("Sam", text))
+                _ = self.actor(host, "Em").react(&grs_mind::Stimulus::say("Sam", text))
             }
             Errand::Steal => {
-                _ = stage.open_deed(&format!("{} Sam {}", self.of("theft"), self.of("Bo")))
+                _ = host.open_deed(&format!("{} Sam {}", self.of("theft"), self.of("Bo")))
             }
             Errand::Talk(_) | Errand::Loot(_) | Errand::Bake => {}
         }
     }
 
     /// Makes the player's next move in an errand that takes several. Returns whether any is left.
-    pub fn go_on(&self, stage: &TestHost, errand: Errand, bakes: i64) -> bool {
+    pub fn go_on(&self, host: &TestHost, errand: Errand, bakes: i64) -> bool {
         match errand {
-            Errand::Talk(npc) => self.talk(stage, self.of(npc)),
+            Errand::Talk(npc) => self.talk(host, self.of(npc)),
             Errand::Loot(container) => {
                 let container = self.of(container);
                 let is_stocked =
-                    saved(stage)["layers"]["story"]["containers"][container]["is_opened"] == true;
-                let first = stage.contents(container).split(':').next().map(String::from);
+                    saved(host)["layers"]["story"]["containers"][container]["is_opened"] == true;
+                let first = host.contents(container).split(':').next().map(String::from);
                 match first.filter(|item| !item.is_empty()) {
-                    _ if !is_stocked => stage.open(container).is_ok(),
-                    Some(item) => stage.take(container, &item).is_ok(),
+                    _ if !is_stocked => host.open(container).is_ok(),
+                    Some(item) => host.take(container, &item).is_ok(),
                     None => false,
                 }
             }
             Errand::Bake => {
-                let (al, is_wanted) = (self.actor(stage, "Al"), count(stage, "bakes") < bakes);
+                let (al, is_wanted) = (self.actor(host, "Al"), count(host, "bakes") < bakes);
                 let is_idle = al.doing() == "idle"
-                    && saved(stage)["actors"]["Al"]["layers"]["performer"]["act"].is_null();
+                    && saved(host)["actors"]["Al"]["layers"]["performer"]["act"].is_null();
                 if is_wanted && is_idle {
                     al.set_goal(self.of("bake"));
                 }
@@ -243,43 +243,42 @@ impl Edition {
     }
 
     /// The player takes every option but the last, and talks again until a talk offers no other.
-    fn talk(&self, stage: &TestHost, npc: &str) -> bool {
-        let (is_talking, options) = (stage.story(|story| story.is_talking()), stage.options());
+    fn talk(&self, host: &TestHost, npc: &str) -> bool {
+        let (is_talking, options) = (host.story(|story| story.is_talking()), host.options());
         match &options[..] {
             [] if is_talking => {
-                stage.story(|story| story.advance());
+                host.story(|story| story.advance());
                 true
             }
-            [] => stage.talk(npc).is_ok(),
-            [only] if only == "Bye" => stage.story(|story| story.choose(Choice::At(0))).is_err(),
-            _ => stage.story(|story| story.choose(Choice::At(0))).is_ok(),
+            [] => host.talk(npc).is_ok(),
+            [only] if only == "Bye" => host.story(|story| story.choose(Choice::At(0))).is_err(),
+            _ => host.story(|story| story.choose(Choice::At(0))).is_ok(),
         }
     }
 
     /// Describes the facts, items, quests, deaths and feelings, under the first sheets' names.
-    pub fn outcome(&self, stage: &TestHost) -> String {
-        let facts = |store: StoreId| stage.engine(|engine| engine.stored_facts(store));
+    pub fn outcome(&self, host: &TestHost) -> String {
+        let facts = |store: StoreId| host.engine(|engine| engine.stored_facts(store));
         let stores =
-            CAST.into_iter().chain(["oven"]).map(|name| (name, self.actor(stage, name).store()));
+            CAST.into_iter().chain(["oven"]).map(|name| (name, self.actor(host, name).store()));
         let mut lines = Vec::new();
         for (name, store) in stores.chain([("world", StoreId::DEFAULT_WORLD)]) {
             lines.extend(
                 facts(store).iter().map(|(fact, value)| format!("{name} {fact} = {value}")),
             );
         }
-        lines.extend(stage.items().split(' ').map(|it| it.replace(':', " = ")));
-        lines.extend(stage.quests());
-        lines.extend(
-            ["chest", "Rat"].map(|it| {
-                format!("{it} holds {}", stage.contents(self.of(it)).replace(':', " = "))
-            }),
-        );
+        lines.extend(host.items().split(' ').map(|it| it.replace(':', " = ")));
+        lines.extend(host.quests());
+        lines
+            .extend(["chest", "Rat"].map(|it| {
+                format!("{it} holds {}", host.contents(self.of(it)).replace(':', " = "))
+            }));
         lines.push(format!(
             "{:?}",
-            stage.story(|story| story.fate(&self.of("Rat").into())).unwrap().map(|it| it.how)
+            host.story(|story| story.fate(&self.of("Rat").into())).unwrap().map(|it| it.how)
         ));
-        let em = self.actor(stage, "Em").id;
-        lines.push(stage.engine(|it| {
+        let em = self.actor(host, "Em").id;
+        lines.push(host.engine(|it| {
             format!(
                 "{} asks {}",
                 grs_mind::mood(it, em),
@@ -288,7 +287,7 @@ impl Edition {
         }));
         for name in ["Sam", "Em", "Bo", "Al"] {
             let liking = |other| {
-                stage.society(|it| it.affinity(&self.of(name).into(), &self.of(other).into()))
+                host.society(|it| it.affinity(&self.of(name).into(), &self.of(other).into()))
             };
             lines.push(format!("{name} likes {:?}", ["Sam", "Em"].map(liking)));
         }

@@ -8,165 +8,164 @@ use crate::{NOTHING, enter, judges, saved, town};
 
 const GUARDS: &str = "== more factions\nname,parents,crowd\nguard,town,yes\nsheep,town,";
 
-fn with_id<'a>(stage: &'a TestHost, name: &str, id: &str) -> Actor<'a> {
-    stage.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named(name) })
+fn with_id<'a>(host: &'a TestHost, name: &str, id: &str) -> Actor<'a> {
+    host.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named(name) })
 }
 
 #[test]
 fn an_actor_goes_by_its_name_whatever_its_id_and_keeps_its_feelings_while_away() {
-    let stage = town("W,,witnessed,,Ow,,");
-    let em = with_id(&stage, "Em", "em_at_home");
-    stage.deed("hit Sam Em", &[]);
-    assert_eq!(stage.heard(), ["Ow"]);
+    let host = town("W,,witnessed,,Ow,,");
+    let em = with_id(&host, "Em", "em_at_home");
+    host.deed("hit Sam Em", &[]);
+    assert_eq!(host.heard(), ["Ow"]);
     em.remove();
-    assert_eq!((stage.affinity("Em", "Sam"), stage.meet("Em", "Bo")), (-40.0, 1));
+    assert_eq!((host.affinity("Em", "Sam"), host.meet("Em", "Bo")), (-40.0, 1));
 }
 
 #[test]
 fn each_of_a_crowd_is_a_character_that_rules_know_by_the_crowds_name() {
-    let stage = town(&format!(
+    let host = town(&format!(
         "Hit,,hit,,,deed whisper {{from}} {{who}},\nShove,,shove,,Hey,,guard hit
         W,,witnessed,,{{doer}} {{affinity.doer}},affinity {{doer}} -1,\n{GUARDS}"
     ));
-    let [one, _] = ["g1", "g2"].map(|id| with_id(&stage, "guard", id));
+    let [one, _] = ["g1", "g2"].map(|id| with_id(&host, "guard", id));
     one.reply("shove");
-    stage.advance(0.0);
-    assert_eq!(stage.heard(), ["guard 10"]);
+    host.advance(0.0);
+    assert_eq!(host.heard(), ["guard 10"]);
     assert_eq!(
-        [("g2", "g1"), ("g1", "g2"), ("g2", "guard")].map(|(a, b)| stage.affinity(a, b)),
+        [("g2", "g1"), ("g1", "g2"), ("g2", "guard")].map(|(a, b)| host.affinity(a, b)),
         [9.0, 50.0, 50.0]
     );
     let later = town(GUARDS);
-    later.engine(|engine| engine.load_state(saved(&stage))).unwrap();
+    later.engine(|engine| engine.load_state(saved(&host))).unwrap();
     assert_eq!(later.affinity("g1", "Em"), 50.0);
 }
 
 #[test]
 fn namesakes_that_are_no_crowd_share_one_heart_and_each_has_its_say() {
-    let stage = town(&format!("W,,witnessed,,Baa,,\n{GUARDS}"));
+    let host = town(&format!("W,,witnessed,,Baa,,\n{GUARDS}"));
     for x in [0.0, 1.0, 50.0] {
-        stage.actor("sheep").at(x);
+        host.actor("sheep").at(x);
     }
-    enter(&stage, "Sam").at(0.0);
-    assert_eq!((stage.open_deed("steal Sam Em"), stage.heard().len()), (1, 2));
+    enter(&host, "Sam").at(0.0);
+    assert_eq!((host.open_deed("steal Sam Em"), host.heard().len()), (1, 2));
 }
 
 #[test]
 fn a_deed_is_seen_near_its_doer_or_its_target_and_a_secret_only_near_its_doer() {
-    let stage = town("");
+    let host = town("");
     for (it, x) in [("Sam", 0.0), ("Bo", 10.0), ("Cy", 10.1), ("Em", 100.0), ("Di", 95.0)] {
-        enter(&stage, it).at(x);
+        enter(&host, it).at(x);
     }
-    stage.open_deed("hit Sam Em");
-    assert_eq!(judges(&stage), ["Bo", "Di", "Em"]);
-    stage.open_deed("steal Sam Em");
-    assert_eq!(judges(&stage), ["Bo"]);
-    stage.open_deed("steal Al Em");
-    assert_eq!(judges(&stage), NOTHING);
+    host.open_deed("hit Sam Em");
+    assert_eq!(judges(&host), ["Bo", "Di", "Em"]);
+    host.open_deed("steal Sam Em");
+    assert_eq!(judges(&host), ["Bo"]);
+    host.open_deed("steal Al Em");
+    assert_eq!(judges(&host), NOTHING);
 }
 
 #[test]
 fn named_witnesses_replace_the_search_but_a_shout_still_carries() {
-    let stage = town("== more deeds\nname,impact,reach,radius\nshot,-10,shout,50");
+    let host = town("== more deeds\nname,impact,reach,radius\nshot,-10,shout,50");
     for (it, x) in [("Sam", 0.0), ("Bo", 40.0), ("Cy", 60.0), ("Di", 5.0)] {
-        enter(&stage, it).at(x);
+        enter(&host, it).at(x);
     }
-    stage.deed("hit Sam", &["Cy"]);
-    assert_eq!(judges(&stage), ["Cy"]);
-    stage.deed("shot Sam", &["Em"]);
-    assert_eq!(judges(&stage), ["Bo", "Di", "Em"]);
+    host.deed("hit Sam", &["Cy"]);
+    assert_eq!(judges(&host), ["Cy"]);
+    host.deed("shot Sam", &["Em"]);
+    assert_eq!(judges(&host), ["Bo", "Di", "Em"]);
 }
 
 #[test]
 fn the_disabled_learn_nothing_even_after_a_load_but_their_squad_does() {
-    let stage = town("== more deeds\nname,impact,reach\nsnipe,-90,radio");
+    let host = town("== more deeds\nname,impact,reach\nsnipe,-90,radio");
     let dead = ActorProfile {
         is_disabled: true,
         memory_id: Some("x".into()),
         ..ActorProfile::named("Em")
     };
-    let em = stage.actor_with(dead);
-    let save = saved(&stage);
-    stage.engine(|engine| engine.load_state(save)).unwrap();
+    let em = host.actor_with(dead);
+    let save = saved(&host);
+    host.engine(|engine| engine.load_state(save)).unwrap();
     let (target, witnesses) = (Some(em.id.into()), Some(vec![Who::from("Em"), em.id.into()]));
-    stage
-        .report(&DeedReport { kind: "snipe".into(), doer: "Sam".into(), target, witnesses })
+    host.report(&DeedReport { kind: "snipe".into(), doer: "Sam".into(), target, witnesses })
         .unwrap();
-    assert_eq!(judges(&stage), ["Bo", "Cy", "Di"]);
-    assert_eq!(stage.meet("Bo", "Em"), 0);
+    assert_eq!(judges(&host), ["Bo", "Cy", "Di"]);
+    assert_eq!(host.meet("Bo", "Em"), 0);
 }
 
 #[test]
 fn in_a_large_crowd_newcomers_and_walkers_are_found_and_a_teleport_a_moment_later() {
-    let stage = town(GUARDS);
+    let host = town(GUARDS);
     let guards = Vec::from_iter(
-        (0..300).map(|it| with_id(&stage, "guard", &format!("g{it}")).at(f64::from(it) * 6.0)),
+        (0..300).map(|it| with_id(&host, "guard", &format!("g{it}")).at(f64::from(it) * 6.0)),
     );
-    enter(&stage, "Sam").at(0.0);
+    enter(&host, "Sam").at(0.0);
     let seen = || {
-        stage.open_deed("steal Sam Em");
-        judges(&stage)
+        host.open_deed("steal Sam Em");
+        judges(&host)
     };
     assert_eq!(seen(), ["g0", "g1"]);
     for (guard, x) in [(1, 30.0), (3, 9.0), (200, 0.0)] {
         guards[guard].at(x);
     }
-    enter(&stage, "Bo").at(2.0);
+    enter(&host, "Bo").at(2.0);
     assert_eq!(seen(), ["Bo", "g0", "g3"]);
-    stage.advance(0.25);
+    host.advance(0.25);
     assert_eq!(seen(), ["Bo", "g0", "g200", "g3"]);
 }
 
 #[test]
 fn the_dead_stay_silent_once_their_actors_are_gone_and_through_a_save_until_they_return() {
-    let (stage, later) = (town(""), town(""));
-    let em = enter(&stage, "Em");
-    stage.deed("kill Sam Em", &[]);
-    stage.runtime.set_profile(
-        &stage,
+    let (host, later) = (town(""), town(""));
+    let em = enter(&host, "Em");
+    host.deed("kill Sam Em", &[]);
+    host.runtime.set_profile(
+        &host,
         em.id,
         ActorProfile { is_disabled: true, ..ActorProfile::named("Em") },
         false,
     );
     em.remove();
-    later.engine(|engine| engine.load_state(saved(&stage))).unwrap();
-    assert_eq!((stage.meet("Em", "Bo"), later.meet("Em", "Bo")), (0, 0));
+    later.engine(|engine| engine.load_state(saved(&host))).unwrap();
+    assert_eq!((host.meet("Em", "Bo"), later.meet("Em", "Bo")), (0, 0));
     enter(&later, "Em");
     assert_eq!(later.meet("Em", "Bo"), 1);
 }
 
 #[test]
 fn one_of_a_crowd_with_no_id_is_its_own_character_for_as_long_as_its_actor_lasts() {
-    let stage = town(&format!(
+    let host = town(&format!(
         "Me,,witnessed,is_target=true,Me!,,\n{GUARDS}\n== more deeds\nname,impact,reach\nalarm,-9,radio"
     ));
-    let [one, other] = [(); 2].map(|()| stage.actor("guard"));
+    let [one, other] = [(); 2].map(|()| host.actor("guard"));
     let hit = DeedReport {
         kind: "hit".into(),
         doer: "Sam".into(),
         target: Some(one.id.into()),
         witnesses: None,
     };
-    assert_eq!((stage.report(&hit), stage.heard()), (Ok(2), vec!["Me!".into()]));
+    assert_eq!((host.report(&hit), host.heard()), (Ok(2), vec!["Me!".into()]));
     let views = [one.id.into(), other.id.into(), "guard".into()]
-        .map(|it| stage.society(|view| view.affinity(&it, &"Sam".into())));
+        .map(|it| host.society(|view| view.affinity(&it, &"Sam".into())));
     assert_eq!(views, [-40.0, -20.0, 0.0]);
-    assert_eq!(saved(&stage)["layers"]["social"]["characters"], serde_json::json!({}));
+    assert_eq!(saved(&host)["layers"]["social"]["characters"], serde_json::json!({}));
     one.remove();
-    assert_eq!(stage.deed("alarm Sam guard", &[]), 1);
+    assert_eq!(host.deed("alarm Sam guard", &[]), 1);
 }
 
 #[test]
 fn one_of_a_crowd_has_its_rows_squad_whatever_it_joins_and_can_be_forgotten() {
-    let stage = town(&format!("{GUARDS}\n== more deeds\nname,impact,reach\nalarm,-9,radio"));
-    let [_, gone] = ["g1", "g2"].map(|id| with_id(&stage, "guard", id));
-    stage.engine(|it| grs_social::join(it, &"g1".into(), &"gang".into())).unwrap();
-    stage.deed("alarm Sam g1", &[]);
-    assert_eq!(judges(&stage), ["Bo", "Cy", "Di", "Em", "g1", "g2", "sheep"]);
+    let host = town(&format!("{GUARDS}\n== more deeds\nname,impact,reach\nalarm,-9,radio"));
+    let [_, gone] = ["g1", "g2"].map(|id| with_id(&host, "guard", id));
+    host.engine(|it| grs_social::join(it, &"g1".into(), &"gang".into())).unwrap();
+    host.deed("alarm Sam g1", &[]);
+    assert_eq!(judges(&host), ["Bo", "Cy", "Di", "Em", "g1", "g2", "sheep"]);
     gone.remove();
     for name in ["g1", "g2"] {
-        stage.engine(|it| grs_social::forget(it, &name.into())).unwrap();
+        host.engine(|it| grs_social::forget(it, &name.into())).unwrap();
     }
-    assert_eq!((stage.affinity("g1", "Sam"), stage.affinity("g1", "Em")), (0.0, 50.0));
-    assert!(saved(&stage)["layers"]["social"]["characters"].get("g2").is_none());
+    assert_eq!((host.affinity("g1", "Sam"), host.affinity("g1", "Em")), (0.0, 50.0));
+    assert!(saved(&host)["layers"]["social"]["characters"].get("g2").is_none());
 }

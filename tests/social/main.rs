@@ -34,29 +34,29 @@ fn town(more: &str) -> TestHost {
     TestHost::new(&sheets(more))
 }
 
-fn enter<'a>(stage: &'a TestHost, name: &str) -> Actor<'a> {
-    stage.actor_with(ActorProfile::named(name))
+fn enter<'a>(host: &'a TestHost, name: &str) -> Actor<'a> {
+    host.actor_with(ActorProfile::named(name))
 }
 
-fn configure(stage: &TestHost, settings: Settings) {
-    stage.engine(|engine| grs_social::configure(engine, settings));
+fn configure(host: &TestHost, settings: Settings) {
+    host.engine(|engine| grs_social::configure(engine, settings));
 }
 
-fn saved(stage: &TestHost) -> serde_json::Value {
-    stage.engine(|engine| engine.save_state()).unwrap()
+fn saved(host: &TestHost) -> serde_json::Value {
+    host.engine(|engine| engine.save_state()).unwrap()
 }
 
 /// Returns who has judged a deed since the last call, with each judgement.
-fn judged(stage: &TestHost) -> Vec<(String, f64)> {
+fn judged(host: &TestHost) -> Vec<(String, f64)> {
     let judgement = |change| match change {
         Change::Judged { judge, judgement, .. } => Some((judge.to_string(), judgement)),
         _ => None,
     };
-    stage.changes.take().into_iter().filter_map(judgement).collect()
+    host.changes.take().into_iter().filter_map(judgement).collect()
 }
 
-fn judges(stage: &TestHost) -> Vec<String> {
-    let mut names: Vec<_> = judged(stage).into_iter().map(|(name, _)| name).collect();
+fn judges(host: &TestHost) -> Vec<String> {
+    let mut names: Vec<_> = judged(host).into_iter().map(|(name, _)| name).collect();
     names.sort();
     names
 }

@@ -68,30 +68,30 @@ fn database() -> std::sync::Arc<grs_core::database::Database> {
     DATABASE.get_or_init(|| grs_tests::database(&sheets()).into()).clone()
 }
 
-fn stage(most_deeds: usize) -> TestHost {
-    let stage = TestHost::with_layers(1, &grs_import::LAYERS);
-    configure(&stage, Settings { most_deeds, most_feelings: 4, ..Settings::default() });
-    stage.engine(|engine| engine.load("game", database())).unwrap();
-    stage
+fn host(most_deeds: usize) -> TestHost {
+    let host = TestHost::with_layers(1, &grs_import::LAYERS);
+    configure(&host, Settings { most_deeds, most_feelings: 4, ..Settings::default() });
+    host.engine(|engine| engine.load("game", database())).unwrap();
+    host
 }
 
-fn play(stage: &TestHost, step: &Step, kinds: &mut std::ops::Range<usize>) {
+fn play(host: &TestHost, step: &Step, kinds: &mut std::ops::Range<usize>) {
     let (one, group) = (|it: usize| PEOPLE[it].into(), |it: usize| GROUPS[it].into());
     match *step {
         Step::Deeds { count, doer, target, witness } => kinds.take(count).for_each(|kind| {
-            stage.deed(&format!("k{kind} {} {}", PEOPLE[doer], PEOPLE[target]), &[PEOPLE[witness]]);
+            host.deed(&format!("k{kind} {} {}", PEOPLE[doer], PEOPLE[target]), &[PEOPLE[witness]]);
         }),
-        Step::Meet(a, b) => _ = stage.meet(PEOPLE[a], PEOPLE[b]),
-        Step::Broadcast(a, b) => _ = stage.broadcast(PEOPLE[a], GROUPS[b]),
-        Step::Join(a, b) => _ = stage.engine(|it| grs_social::join(it, &one(a), &group(b))),
-        Step::Leave(a, b) => _ = stage.engine(|it| grs_social::leave(it, &one(a), &group(b))),
+        Step::Meet(a, b) => _ = host.meet(PEOPLE[a], PEOPLE[b]),
+        Step::Broadcast(a, b) => _ = host.broadcast(PEOPLE[a], GROUPS[b]),
+        Step::Join(a, b) => _ = host.engine(|it| grs_social::join(it, &one(a), &group(b))),
+        Step::Leave(a, b) => _ = host.engine(|it| grs_social::leave(it, &one(a), &group(b))),
         Step::Feel(a, it) => {
-            stage.engine(|engine| grs_social::feel(engine, &one(a), [it, -it, it])).unwrap()
+            host.engine(|engine| grs_social::feel(engine, &one(a), [it, -it, it])).unwrap()
         }
         Step::Nudge(a, b, by) => {
-            stage.engine(|it| grs_social::move_affinity(it, &one(a), &one(b), by)).unwrap()
+            host.engine(|it| grs_social::move_affinity(it, &one(a), &one(b), by)).unwrap()
         }
-        Step::Wait(seconds) => stage.advance(seconds),
+        Step::Wait(seconds) => host.advance(seconds),
     }
 }
 
@@ -105,13 +105,13 @@ proptest! {
 
     #[test]
     fn however_gossip_goes_round_nobody_judges_a_deed_twice(steps in steps(), most in 1..40_usize) {
-        let (stage, mut kinds) = (stage(most), 0..KINDS);
-        steps.iter().for_each(|step| play(&stage, step, &mut kinds));
+        let (host, mut kinds) = (host(most), 0..KINDS);
+        steps.iter().for_each(|step| play(&host, step, &mut kinds));
         for round in 0..3 * PEOPLE.len() {
-            stage.meet(PEOPLE[round % PEOPLE.len()], PEOPLE[(round + 1) % PEOPLE.len()]);
+            host.meet(PEOPLE[round % PEOPLE.len()], PEOPLE[(round + 1) % PEOPLE.len()]);
         }
         let mut seen = HashSet::from([("a".into(), "old".into()), ("c".into(), "old".into())]);
-        for change in stage.changes.take() {
+        for change in host.changes.take() {
             if let Change::Judged { judge, deed, .. } = change {
                 prop_assert_ne!(&judge, &deed.doer);
                 prop_assert!(seen.insert((judge.clone(), deed.kind.clone())), "{judge} judged {deed} again");
@@ -121,14 +121,14 @@ proptest! {
 
     #[test]
     fn every_value_stays_in_range_and_why_adds_up(steps in steps(), most in 1..40_usize) {
-        let (stage, mut kinds) = (stage(most), 0..KINDS);
+        let (host, mut kinds) = (host(most), 0..KINDS);
         for (count, step) in steps.iter().enumerate() {
-            play(&stage, step, &mut kinds);
+            play(&host, step, &mut kinds);
             let everyone = || PEOPLE.into_iter().chain(GROUPS);
             for judge in everyone().filter(|_| count % 8 == 0 || count + 1 == steps.len()) {
-                prop_assert!(stage.emotion(judge).iter().all(|it| SCALE.contains(it)));
-                prop_assert!(stage.memories(judge) <= most);
-                for why in everyone().map(|subject| stage.why(judge, subject)) {
+                prop_assert!(host.emotion(judge).iter().all(|it| SCALE.contains(it)));
+                prop_assert!(host.memories(judge) <= most);
+                for why in everyone().map(|subject| host.why(judge, subject)) {
                     prop_assert!(SCALE.contains(&why.affinity) && (0.0..=100.0).contains(&why.certainty));
                     prop_assert!(why.causes.iter().all(|it| (0.0..=1.0).contains(&it.belief)));
                     let sum: f64 = why.parts().iter().map(|(amount, _)| amount).sum();
@@ -144,15 +144,15 @@ proptest! {
 
     #[test]
     fn saving_and_loading_at_any_step_changes_nothing_that_follows(steps in steps(), at in 0..70_usize) {
-        let (straight, mut kinds) = (stage(6), 0..KINDS);
+        let (straight, mut kinds) = (host(6), 0..KINDS);
         let (before, after) = steps.split_at(at % steps.len());
         before.iter().for_each(|step| play(&straight, step, &mut kinds));
-        let loaded = stage(6);
+        let loaded = host(6);
         loaded.engine(|engine| engine.load_state(saved(&straight))).unwrap();
         straight.changes.take();
-        for stage in [&straight, &loaded] {
+        for host in [&straight, &loaded] {
             let mut kinds = kinds.clone();
-            after.iter().for_each(|step| play(stage, step, &mut kinds));
+            after.iter().for_each(|step| play(host, step, &mut kinds));
         }
         prop_assert_eq!(loaded.changes.take(), straight.changes.take());
         prop_assert_eq!(saved(&loaded), saved(&straight));

@@ -58,21 +58,21 @@ const MARSH: &str = r#"== dialog
 const PARTY: [&str; 4] = ["Ann", "Bo", "Cy", "Di"];
 const NOTHING: [&str; 0] = [];
 
-fn enter<'a>(stage: &'a TestHost, name: &str) -> Actor<'a> {
-    stage.actor_with(ActorProfile::named(name))
+fn enter<'a>(host: &'a TestHost, name: &str) -> Actor<'a> {
+    host.actor_with(ActorProfile::named(name))
 }
 
 /// Adds a party of `members` actors, and then the others, each a step further along.
-fn cast<'a>(stage: &'a TestHost, members: usize, others: &[&str]) -> Vec<Actor<'a>> {
-    let party = Vec::from_iter(PARTY[..members].iter().map(|name| enter(stage, name)));
-    others.iter().zip(1..).for_each(|(name, x)| _ = enter(stage, name).at(x.into()));
-    stage.begin_story_with(&Vec::from_iter(party.iter().map(|member| member.id)));
+fn cast<'a>(host: &'a TestHost, members: usize, others: &[&str]) -> Vec<Actor<'a>> {
+    let party = Vec::from_iter(PARTY[..members].iter().map(|name| enter(host, name)));
+    others.iter().zip(1..).for_each(|(name, x)| _ = enter(host, name).at(x.into()));
+    host.begin_story_with(&Vec::from_iter(party.iter().map(|member| member.id)));
     party
 }
 
-fn marsh(stage: &TestHost, members: usize) -> Vec<Actor<'_>> {
-    let party = cast(stage, members, &["Wisp", "Ferryman", "Sentry"]);
-    assert_eq!(stage.told(), ["remove Sentry", "body Sentry at 3,0"]);
+fn marsh(host: &TestHost, members: usize) -> Vec<Actor<'_>> {
+    let party = cast(host, members, &["Wisp", "Ferryman", "Sentry"]);
+    assert_eq!(host.told(), ["remove Sentry", "body Sentry at 3,0"]);
     party.iter().for_each(|member| _ = member.knowing(facts! { axes: 1, swords: 1 }));
     party
 }
@@ -84,35 +84,35 @@ fn numbers(party: &[Actor], fact: &str) -> Vec<i64> {
         .collect()
 }
 
-fn saved(stage: &TestHost) -> serde_json::Value {
-    stage.engine(|engine| engine.save_state()).unwrap()
+fn saved(host: &TestHost) -> serde_json::Value {
+    host.engine(|engine| engine.save_state()).unwrap()
 }
 
-fn load(stage: &TestHost, save: &serde_json::Value) {
-    stage.engine(|engine| engine.load_state(save.clone())).unwrap();
-    stage.present();
+fn load(host: &TestHost, save: &serde_json::Value) {
+    host.engine(|engine| engine.load_state(save.clone())).unwrap();
+    host.present();
 }
 
-fn reload(stage: &TestHost) {
-    load(stage, &saved(stage));
+fn reload(host: &TestHost) {
+    load(host, &saved(host));
 }
 
-fn how_died(stage: &TestHost, npc: &str) -> Option<String> {
-    stage.story(|story| story.fate(&npc.into())).unwrap().map(|fate| fate.how.to_string())
+fn how_died(host: &TestHost, npc: &str) -> Option<String> {
+    host.story(|story| story.fate(&npc.into())).unwrap().map(|fate| fate.how.to_string())
 }
 
-fn is_in_play(stage: &TestHost, npc: &str) -> bool {
-    stage.runtime.find_actor(stage, &npc.into()).is_some()
+fn is_in_play(host: &TestHost, npc: &str) -> bool {
+    host.runtime.find_actor(host, &npc.into()).is_some()
 }
 
 /// Asserts that a call fails for this reason, and changes nothing.
 #[track_caller]
 fn refused(
-    stage: &TestHost,
+    host: &TestHost,
     reason: &str,
     call: impl FnOnce(&grs_story::Story) -> Result<(), String>,
 ) {
-    let before = (saved(stage), stage.told()).0;
-    assert_eq!(stage.story(call), Err(reason.to_owned()));
-    assert_eq!((saved(stage), stage.told()), (before, Vec::new()));
+    let before = (saved(host), host.told()).0;
+    assert_eq!(host.story(call), Err(reason.to_owned()));
+    assert_eq!((saved(host), host.told()), (before, Vec::new()));
 }

@@ -34,26 +34,26 @@ fn game(
     database: &std::sync::Arc<grs_core::database::Database>,
     waits_for_player: bool,
 ) -> TestHost {
-    let stage = TestHost::with_layers(1, &grs_import::LAYERS);
-    stage.engine(|engine| engine.load("game", database.clone())).unwrap();
+    let host = TestHost::with_layers(1, &grs_import::LAYERS);
+    host.engine(|engine| engine.load("game", database.clone())).unwrap();
     let party = Vec::from_iter(
         PARTY[..3]
             .iter()
-            .map(|name| enter(&stage, name).knowing(grs_tests::facts! { axes: 1, swords: 1 }).id),
+            .map(|name| enter(&host, name).knowing(grs_tests::facts! { axes: 1, swords: 1 }).id),
     );
-    NPCS.iter().zip(1..).for_each(|(name, x)| _ = enter(&stage, name).at(x.into()));
-    stage.begin_story(Settings { party, waits_for_player, ..Settings::default() });
-    stage
+    NPCS.iter().zip(1..).for_each(|(name, x)| _ = enter(&host, name).at(x.into()));
+    host.begin_story(Settings { party, waits_for_player, ..Settings::default() });
+    host
 }
 
-fn step(stage: &TestHost, random: &mut Pcg32) -> bool {
+fn step(host: &TestHost, random: &mut Pcg32) -> bool {
     let (npc, container, item) = (
         *NPCS.choose(random).unwrap(),
         *CONTAINERS.choose(random).unwrap(),
         *ITEMS.choose(random).unwrap(),
     );
     let (kind, index) = (random.random_range(0..12), random.random_range(0..5));
-    let is_done = stage.story(|story| match kind {
+    let is_done = host.story(|story| match kind {
         _ if story.is_talking() => match kind {
             0 => story.end_talk(),
             _ => story.advance() || story.choose(Choice::At(index)).is_ok(),
@@ -64,29 +64,29 @@ fn step(stage: &TestHost, random: &mut Pcg32) -> bool {
         10 => story.use_item(&"tonic".into(), Some(&ActorId(index as u64 % 3 + 1).into())).is_ok(),
         _ => story.read(&item.into(), None).is_ok(),
     });
-    (0..2).for_each(|_| stage.close_screen());
+    (0..2).for_each(|_| host.close_screen());
     is_done
 }
 
 /// Plays a talk's last line to its end, since a load would end the talk there.
-fn hear_out_last_line(stage: &TestHost) {
-    if saved(stage)["layers"]["story"]["talk"]["next"] == "end" {
-        stage.listen();
-        (0..2).for_each(|_| stage.close_screen());
+fn hear_out_last_line(host: &TestHost) {
+    if saved(host)["layers"]["story"]["talk"]["next"] == "end" {
+        host.listen();
+        (0..2).for_each(|_| host.close_screen());
     }
 }
 
-fn outcome(stage: &TestHost) -> String {
+fn outcome(host: &TestHost) -> String {
     let counters = ["xp", "hellos", "sales", "tales", "byes", "letters"];
     let facts = (1..=3).flat_map(|id| {
-        counters.map(|it| stage.runtime.read_fact(stage, grs_core::StoreId(id), &it.into()))
+        counters.map(|it| host.runtime.read_fact(host, grs_core::StoreId(id), &it.into()))
     });
-    format!("{:?} {:?} {}", Vec::from_iter(facts), stage.options(), saved(stage)["layers"]["story"])
+    format!("{:?} {:?} {}", Vec::from_iter(facts), host.options(), saved(host)["layers"]["story"])
 }
 
-fn total(stage: &TestHost, item: &str) -> u32 {
-    let heaps = CONTAINERS.map(|it| stage.story(|story| story.contents(&it.into())).unwrap());
-    let all = heaps.into_iter().flatten().chain(stage.story(|story| story.items()));
+fn total(host: &TestHost, item: &str) -> u32 {
+    let heaps = CONTAINERS.map(|it| host.story(|story| story.contents(&it.into())).unwrap());
+    let all = heaps.into_iter().flatten().chain(host.story(|story| story.items()));
     all.filter(|stack| stack.id == item.into()).map(|stack| stack.count).sum()
 }
 

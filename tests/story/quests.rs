@@ -15,78 +15,78 @@ const SHEETS: &str = "name,concept,effects,applyworld
     wait,,rain,,wet=true,,,sun\n,,sun,,wet=missing,,,
     wheel,,up,,spin=true,,,down\n,,down,,spin=true,,,up";
 
-fn start(stage: &TestHost, quest: &str) {
-    assert_eq!(stage.story(|story| story.move_quest(&quest.into(), None)), Ok(true));
+fn start(host: &TestHost, quest: &str) {
+    assert_eq!(host.story(|story| story.move_quest(&quest.into(), None)), Ok(true));
 }
 
 #[test]
 fn a_quest_runs_through_its_stages_and_pays_for_each_once() {
-    let stage = TestHost::new(SHEETS);
-    let party = cast(&stage, 1, &[]);
+    let host = TestHost::new(SHEETS);
+    let party = cast(&host, 1, &[]);
     party[0].send("begin");
-    stage.set(StoreId::DEFAULT_WORLD, facts! { rope: true, full: 2 });
-    let journal = stage.story(|story| story.journal());
+    host.set(StoreId::DEFAULT_WORLD, facts! { rope: true, full: 2 });
+    let journal = host.story(|story| story.journal());
     let texts = [&journal[0].title, &journal[0].text].map(|it| it.as_ref().unwrap().text.as_str());
     assert_eq!(
         (texts, journal[0].earlier[0].text.as_str()),
         (["The well", "Filled 2 of 3."], "Find rope.")
     );
-    stage.set(StoreId::DEFAULT_WORLD, facts! { full: 3 });
+    host.set(StoreId::DEFAULT_WORLD, facts! { full: 3 });
     for concept in ["begin", "report", "report", "begin"] {
         party[0].send(concept);
     }
-    assert_eq!(stage.quests(), ["well done tell", "thanks done start"]);
+    assert_eq!(host.quests(), ["well done tell", "thanks done start"]);
     assert_eq!(
-        (numbers(&party, "xp"), stage.world_fact("hero")),
+        (numbers(&party, "xp"), host.world_fact("hero")),
         (vec![111], Some(Value::Bool(true)))
     );
 }
 
 #[test]
 fn what_holds_already_counts_at_the_start_and_done_goes_before_fail() {
-    let stage = TestHost::new(SHEETS);
-    cast(&stage, 1, &[]);
-    stage.set(StoreId::DEFAULT_WORLD, facts! { rope: true, dry: true, full: 3 });
-    start(&stage, "well");
+    let host = TestHost::new(SHEETS);
+    cast(&host, 1, &[]);
+    host.set(StoreId::DEFAULT_WORLD, facts! { rope: true, dry: true, full: 3 });
+    start(&host, "well");
     assert_eq!(
-        stage.told(),
+        host.told(),
         ["quest well open rope", "quest well open fill", "quest well open tell"]
     );
 }
 
 #[test]
 fn a_further_row_is_another_way_out_and_can_test_the_party() {
-    let stage = TestHost::new(SHEETS);
-    let party = cast(&stage, 2, &[]);
-    start(&stage, "well");
+    let host = TestHost::new(SHEETS);
+    let party = cast(&host, 2, &[]);
+    start(&host, "well");
     for member in [0, 1] {
         party[member].send("train");
     }
-    assert_eq!(stage.quests(), ["well open rope"]);
+    assert_eq!(host.quests(), ["well open rope"]);
     party[1].send("train");
     assert_eq!(
-        (stage.quests(), numbers(&party, "xp")),
+        (host.quests(), numbers(&party, "xp")),
         (vec!["well open tell".into()], vec![500, 500])
     );
 }
 
 #[test]
 fn a_fact_that_expires_counts_as_a_change() {
-    let stage = TestHost::new(SHEETS);
-    let party = cast(&stage, 1, &[]);
-    start(&stage, "wait");
+    let host = TestHost::new(SHEETS);
+    let party = cast(&host, 1, &[]);
+    start(&host, "wait");
     party[0].send("rain");
-    stage.advance(4.9);
-    assert_eq!(stage.told().last().unwrap(), "quest wait open sun");
-    stage.advance(0.2);
-    assert_eq!(stage.told(), ["quest wait done sun"]);
+    host.advance(4.9);
+    assert_eq!(host.told().last().unwrap(), "quest wait open sun");
+    host.advance(0.2);
+    assert_eq!(host.told(), ["quest wait done sun"]);
 }
 
 #[test]
 fn only_a_change_of_a_tested_fact_stirs_the_layer() {
-    let stage = TestHost::new(SHEETS);
-    cast(&stage, 1, &[]);
-    start(&stage, "well");
+    let host = TestHost::new(SHEETS);
+    cast(&host, 1, &[]);
+    start(&host, "well");
     let stirs = |fact: &str| {
         let write = |engine: &mut grs_core::Engine| {
             engine.write_fact(
@@ -97,36 +97,36 @@ fn only_a_change_of_a_tested_fact_stirs_the_layer() {
             );
             engine.has_dirty_layer()
         };
-        stage.engine(write)
+        host.engine(write)
     };
     assert_eq!(["weather", "rope", "rope"].map(stirs), [false, true, false]);
 }
 
 #[test]
 fn stages_that_lead_in_a_circle_are_stopped() {
-    let stage = TestHost::new(SHEETS);
-    cast(&stage, 1, &[]);
-    stage.set(StoreId::DEFAULT_WORLD, facts! { spin: true });
-    start(&stage, "wheel");
-    assert!(stage.dropped_loop().contains("quests.csv row 9, `next` cell `down`"));
-    stage.told();
-    stage.advance(1.0);
-    assert_eq!((stage.told().len(), stage.problems.take().len()), (0, 0));
+    let host = TestHost::new(SHEETS);
+    cast(&host, 1, &[]);
+    host.set(StoreId::DEFAULT_WORLD, facts! { spin: true });
+    start(&host, "wheel");
+    assert!(host.dropped_loop().contains("quests.csv row 9, `next` cell `down`"));
+    host.told();
+    host.advance(1.0);
+    assert_eq!((host.told().len(), host.problems.take().len()), (0, 0));
 }
 
 #[test]
 fn an_unknown_quest_or_stage_is_refused_and_an_open_one_is_explained() {
-    let stage = TestHost::new(SHEETS);
-    cast(&stage, 1, &[]);
-    refused(&stage, "no loaded sheet has the quest `wel`. Did you mean `well`?", |it| {
+    let host = TestHost::new(SHEETS);
+    cast(&host, 1, &[]);
+    refused(&host, "no loaded sheet has the quest `wel`. Did you mean `well`?", |it| {
         it.move_quest(&"wel".into(), None).map(drop)
     });
-    refused(&stage, "the quest `well` has no stage `fil`. Did you mean `fill`?", |it| {
+    refused(&host, "the quest `well` has no stage `fil`. Did you mean `fill`?", |it| {
         it.move_quest(&"well".into(), Some(&"fil".into())).map(drop)
     });
-    refused(&stage, "the quest `well` is not open.", |it| {
+    refused(&host, "the quest `well` is not open.", |it| {
         it.explain_quest(&"well".into()).map(drop)
     });
-    start(&stage, "well");
-    assert_eq!(stage.story(|story| story.explain_quest(&"well".into())).unwrap().rules.len(), 3);
+    start(&host, "well");
+    assert_eq!(host.story(|story| story.explain_quest(&"well".into())).unwrap().rules.len(), 3);
 }

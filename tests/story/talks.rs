@@ -26,95 +26,95 @@ const SHOP: &str = r#"== dialog
     Ouch,hurt,Ouch!"#;
 
 fn shop() -> TestHost {
-    let stage = TestHost::new(SHOP);
-    cast(&stage, 2, &["Em", "Mute", "Loop"]);
-    stage.set(StoreId::DEFAULT_WORLD, facts! { open: true });
-    stage
+    let host = TestHost::new(SHOP);
+    cast(&host, 2, &["Em", "Mute", "Loop"]);
+    host.set(StoreId::DEFAULT_WORLD, facts! { open: true });
+    host
 }
 
 #[test]
 fn the_best_line_is_said_and_every_matching_option_is_offered() {
-    let stage = shop();
-    stage.story(|story| story.talk(&"em".into(), None, Some(&"Bo".into()))).unwrap();
+    let host = shop();
+    host.story(|story| story.talk(&"em".into(), None, Some(&"Bo".into()))).unwrap();
     assert_eq!(
-        stage.told(),
+        host.told(),
         ["talk Em", "line: Hello, Bo.", "options: Buy | Who are you? | Story | Bye"]
     );
-    stage.choose("Who are you?");
-    assert_eq!(stage.told(), ["line: A baker.", "options: Buy | Story | Bye"]);
-    stage.choose("Bye");
-    assert_eq!(stage.told(), ["end Em"]);
-    stage.set(StoreId::DEFAULT_WORLD, facts! { open: false, rich: true });
-    stage.talk("Em").unwrap();
-    assert_eq!(stage.told(), ["talk Em", "line: Welcome back.", "options: Story | Bye"]);
+    host.choose("Who are you?");
+    assert_eq!(host.told(), ["line: A baker.", "options: Buy | Story | Bye"]);
+    host.choose("Bye");
+    assert_eq!(host.told(), ["end Em"]);
+    host.set(StoreId::DEFAULT_WORLD, facts! { open: false, rich: true });
+    host.talk("Em").unwrap();
+    assert_eq!(host.told(), ["talk Em", "line: Welcome back.", "options: Story | Bye"]);
 }
 
 #[test]
 fn a_silent_row_branches_and_a_node_with_no_options_ends_the_talk() {
-    let stage = shop();
+    let host = shop();
     for (purchases, outcome) in [
         (0, ["line: The end.", "end Em"]),
         (1, ["line: Hello, Ann.", "options: Buy | Who are you? | Story | Bye"]),
     ] {
-        stage.talk("Em").unwrap();
-        (0..purchases).for_each(|_| stage.choose("Buy"));
-        stage.choose("Story");
-        assert_eq!(stage.told().last().unwrap(), "line: Once...");
-        stage.listen();
-        assert_eq!(stage.told(), outcome);
+        host.talk("Em").unwrap();
+        (0..purchases).for_each(|_| host.choose("Buy"));
+        host.choose("Story");
+        assert_eq!(host.told().last().unwrap(), "line: Once...");
+        host.listen();
+        assert_eq!(host.told(), outcome);
     }
 }
 
 #[test]
 fn lines_last_their_own_time_unless_they_wait_for_the_player() {
-    let stage = shop();
-    stage.talk("Em").unwrap();
-    stage.choose("Story");
-    stage.advance(600.0);
-    assert_eq!(stage.told().last().unwrap(), "line: Once...");
-    stage.story(|story| story.end_talk());
+    let host = shop();
+    host.talk("Em").unwrap();
+    host.choose("Story");
+    host.advance(600.0);
+    assert_eq!(host.told().last().unwrap(), "line: Once...");
+    host.story(|story| story.end_talk());
 
-    stage.begin_story(Settings::default());
-    stage.talk("Em").unwrap();
-    stage.advance(600.0);
-    stage.choose("Story");
-    stage.told();
-    stage.advance(600.0);
-    assert_eq!(stage.told(), ["line: The end.", "end Em"]);
+    host.begin_story(Settings::default());
+    host.talk("Em").unwrap();
+    host.advance(600.0);
+    host.choose("Story");
+    host.told();
+    host.advance(600.0);
+    assert_eq!(host.told(), ["line: The end.", "end Em"]);
 }
 
 #[test]
 fn no_bark_cuts_a_talk_off() {
-    let stage = shop();
-    stage.talk("Em").unwrap();
-    let em = stage.runtime.find_actor(&stage, &"Em".into()).unwrap();
-    let hurt = || stage.runtime.dispatch(&stage, em, &grs_core::Query::new("hurt", Vec::new()));
+    let host = shop();
+    host.talk("Em").unwrap();
+    let em = host.runtime.find_actor(&host, &"Em".into()).unwrap();
+    let hurt = || host.runtime.dispatch(&host, em, &grs_core::Query::new("hurt", Vec::new()));
     assert!(!hurt());
-    stage.choose("Bye");
+    host.choose("Bye");
     assert!(hurt());
-    assert_eq!((stage.talk("Em"), stage.last().text.as_str()), (Ok(()), "Hello, Ann."));
+    assert_eq!((host.talk("Em"), host.last().text.as_str()), (Ok(()), "Hello, Ann."));
 }
 
 #[test]
 fn a_stale_option_is_refused_and_the_rest_are_offered_anew() {
-    let stage = shop();
-    stage.talk("Em").unwrap();
-    let offer = stage.story(|story| story.options());
-    stage.set(StoreId::DEFAULT_WORLD, facts! { open: false });
-    let before = (saved(&stage), stage.told()).0;
+    let host = shop();
+    host.talk("Em").unwrap();
+    let offer = host.story(|story| story.options());
+    host.set(StoreId::DEFAULT_WORLD, facts! { open: false });
+    let before = (saved(&host), host.told()).0;
     assert_eq!(
-        stage.story(|story| story.choose(Choice::At(0))),
+        host.story(|story| story.choose(Choice::At(0))),
         Err("that option no longer holds.".into())
     );
     assert_eq!(
-        (stage.told(), saved(&stage)),
+        (host.told(), saved(&host)),
         (vec!["options: Who are you? | Story | Bye".into()], before)
     );
-    refused(&stage, "that option is not from the present offer.", |it| {
+    refused(&host, "that option is not from the present offer.", |it| {
         it.choose(Choice::Labelled(offer[3].clone()))
     });
     for index in [-1, 3, i64::MAX] {
-        refused(&stage, &format!("there is no option {index}: they run from 0 to 2."), |it| {
+        refused(&host, &format!("there is no option {index}: they run from 0 to 2."), |it| {
             it.choose(Choice::At(index))
         });
     }
@@ -122,48 +122,48 @@ fn a_stale_option_is_refused_and_the_rest_are_offered_anew() {
 
 #[test]
 fn a_talk_that_cannot_open_says_why() {
-    let stage = shop();
+    let host = shop();
     let talk =
         |npc: &'static str| move |story: &grs_story::Story| story.talk(&npc.into(), None, None);
-    refused(&stage, "there is no talk to choose in.", |story| story.choose(Choice::At(0)));
+    refused(&host, "there is no talk to choose in.", |story| story.choose(Choice::At(0)));
     refused(
-        &stage,
+        &host,
         "no sheet and no actor has the name `Mutte`. Did you mean `Mute`?",
         talk("Mutte"),
     );
-    refused(&stage, "no dialog sheet has the npc `Ann`.", talk("Ann"));
-    refused(&stage, "Em has no node `tael`. Did you mean `tale`?", |it| {
+    refused(&host, "no dialog sheet has the npc `Ann`.", talk("Ann"));
+    refused(&host, "Em has no node `tael`. Did you mean `tale`?", |it| {
         it.talk(&"Em".into(), Some(&"tael".into()), None)
     });
-    stage.set(StoreId::DEFAULT_WORLD, facts! { open: false });
-    refused(&stage, "no row of Mute's node `start` matches now.", talk("Mute"));
-    stage.story(|story| story.kill(&"Loop".into(), &"old".into(), true)).unwrap();
-    refused(&stage, "Loop is dead (old).", talk("Loop"));
-    stage.talk("Em").unwrap();
-    refused(&stage, "a talk with Em is going on. Call end_talk() first.", talk("Mute"));
+    host.set(StoreId::DEFAULT_WORLD, facts! { open: false });
+    refused(&host, "no row of Mute's node `start` matches now.", talk("Mute"));
+    host.story(|story| story.kill(&"Loop".into(), &"old".into(), true)).unwrap();
+    refused(&host, "Loop is dead (old).", talk("Loop"));
+    host.talk("Em").unwrap();
+    refused(&host, "a talk with Em is going on. Call end_talk() first.", talk("Mute"));
 }
 
 #[test]
 fn a_talk_ends_when_its_npc_goes_or_it_runs_in_a_circle() {
-    let stage = shop();
-    stage.talk("Loop").unwrap();
-    assert_eq!(stage.told(), ["talk Loop", "end Loop"]);
-    assert!(stage.dropped_loop().contains("dialog.csv row 12, `next` cell `again`"));
-    stage.talk("Em").unwrap();
-    stage.told();
-    let em = stage.runtime.find_actor(&stage, &"Em".into()).unwrap();
-    stage.engine(|engine| engine.remove_actor(em));
-    assert_eq!((stage.told(), stage.options()), (vec!["end Em".into()], Vec::new()));
+    let host = shop();
+    host.talk("Loop").unwrap();
+    assert_eq!(host.told(), ["talk Loop", "end Loop"]);
+    assert!(host.dropped_loop().contains("dialog.csv row 12, `next` cell `again`"));
+    host.talk("Em").unwrap();
+    host.told();
+    let em = host.runtime.find_actor(&host, &"Em".into()).unwrap();
+    host.engine(|engine| engine.remove_actor(em));
+    assert_eq!((host.told(), host.options()), (vec!["end Em".into()], Vec::new()));
 }
 
 #[test]
 fn a_saved_talk_goes_on_with_the_same_line_and_no_effect_twice() {
-    let stage = shop();
-    stage.talk("Em").unwrap();
-    stage.choose("Buy");
+    let host = shop();
+    host.talk("Em").unwrap();
+    host.choose("Buy");
     let later = TestHost::new(SHOP);
     cast(&later, 2, &[]);
-    load(&later, &saved(&stage));
+    load(&later, &saved(&host));
     assert_eq!(later.told(), NOTHING);
     enter(&later, "Em");
     later.present();
@@ -176,9 +176,9 @@ fn a_saved_talk_goes_on_with_the_same_line_and_no_effect_twice() {
 
 #[test]
 fn a_node_is_explained_among_its_own_rows() {
-    let stage = shop();
+    let host = shop();
     let explain =
-        |of_options| stage.story(|it| it.explain_node(&"Em".into(), None, of_options)).unwrap();
+        |of_options| host.story(|it| it.explain_node(&"Em".into(), None, of_options)).unwrap();
     assert_eq!([explain(false).rules.len(), explain(true).rules.len()], [2, 4]);
     assert!(explain(false).to_string().contains("rich"));
 }
@@ -186,17 +186,17 @@ fn a_node_is_explained_among_its_own_rows() {
 #[test]
 fn a_loaded_talk_outlasts_a_change_of_scene_only_if_that_comes_at_once() {
     for (seconds, goes_on) in [(0.1, true), (1.0, false)] {
-        let stage = shop();
-        stage.talk("Em").unwrap();
-        reload(&stage);
-        stage.advance(seconds);
-        let em = stage.runtime.find_actor(&stage, &"Em".into()).unwrap();
-        stage.engine(|engine| engine.remove_actor(em));
-        stage.story(|story| story.kill(&"Mute".into(), &"old".into(), false)).unwrap();
-        stage.present();
-        assert!(stage.told().contains(&"fate Mute old".into()));
-        enter(&stage, "Em");
-        stage.present();
-        assert_eq!(stage.story(|story| story.is_talking()), goes_on);
+        let host = shop();
+        host.talk("Em").unwrap();
+        reload(&host);
+        host.advance(seconds);
+        let em = host.runtime.find_actor(&host, &"Em".into()).unwrap();
+        host.engine(|engine| engine.remove_actor(em));
+        host.story(|story| story.kill(&"Mute".into(), &"old".into(), false)).unwrap();
+        host.present();
+        assert!(host.told().contains(&"fate Mute old".into()));
+        enter(&host, "Em");
+        host.present();
+        assert_eq!(host.story(|story| story.is_talking()), goes_on);
     }
 }

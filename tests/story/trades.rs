@@ -18,87 +18,87 @@ const SHOP: &str = "name,concept,criteria,flags,response,applyworld,effects
     == behaviours\nname,responsetype,response,effects\ndrink,anim,sip,take coin 9; flag drunk";
 
 fn shop() -> TestHost {
-    let stage = TestHost::new(SHOP);
-    cast(&stage, 1, &[]);
-    give(&stage, "coin", 3);
-    stage
+    let host = TestHost::new(SHOP);
+    cast(&host, 1, &[]);
+    give(&host, "coin", 3);
+    host
 }
 
-fn give(stage: &TestHost, item: &str, count: i64) {
-    assert_eq!(stage.story(|story| story.give(&item.into(), count)), Ok(()));
-    stage.told();
+fn give(host: &TestHost, item: &str, count: i64) {
+    assert_eq!(host.story(|story| story.give(&item.into(), count)), Ok(()));
+    host.told();
 }
 
-fn choose(stage: &TestHost, place: i64) -> Result<(), String> {
-    stage.story(|story| story.choose(Choice::At(place)))
+fn choose(host: &TestHost, place: i64) -> Result<(), String> {
+    host.story(|story| story.choose(Choice::At(place)))
 }
 
 #[test]
 fn an_option_that_cannot_be_paid_for_does_nothing_and_the_game_is_told() {
-    let stage = shop();
-    enter(&stage, "Ada");
-    stage.talk("Ada").unwrap();
-    stage.told();
-    assert_eq!(choose(&stage, 0), Err("`take` needs 50 of `coin`, and the party has 3.".into()));
-    assert_eq!(stage.told(), ["unpaid coin 3 of 50"]);
-    assert_eq!((stage.items(), stage.world_fact("sold")), ("coin:3".into(), None));
+    let host = shop();
+    enter(&host, "Ada");
+    host.talk("Ada").unwrap();
+    host.told();
+    assert_eq!(choose(&host, 0), Err("`take` needs 50 of `coin`, and the party has 3.".into()));
+    assert_eq!(host.told(), ["unpaid coin 3 of 50"]);
+    assert_eq!((host.items(), host.world_fact("sold")), ("coin:3".into(), None));
 
-    give(&stage, "coin", 47);
-    stage.choose("Sword");
+    give(&host, "coin", 47);
+    host.choose("Sword");
     assert_eq!(
-        (stage.items(), stage.world_fact("sold")),
+        (host.items(), host.world_fact("sold")),
         ("sword:1".into(), Some(Value::Bool(true)))
     );
 }
 
 #[test]
 fn a_trade_counts_all_that_the_row_gives_and_takes_in_order() {
-    let stage = shop();
-    enter(&stage, "Ada");
-    stage.talk("Ada").unwrap();
-    assert!(choose(&stage, 1).is_err());
-    assert_eq!(stage.items(), "coin:3");
-    stage.choose("Loan");
-    assert_eq!(stage.items(), "");
+    let host = shop();
+    enter(&host, "Ada");
+    host.talk("Ada").unwrap();
+    assert!(choose(&host, 1).is_err());
+    assert_eq!(host.items(), "coin:3");
+    host.choose("Loan");
+    assert_eq!(host.items(), "");
 }
 
 #[test]
 fn a_bark_that_cannot_be_paid_for_gives_way_to_the_next_best_and_is_not_used_up() {
-    let stage = shop();
-    let ada = enter(&stage, "Ada");
+    let host = shop();
+    let ada = enter(&host, "Ada");
     assert_eq!(ada.replies("pass", 2), "Halt!Halt!");
-    assert_eq!(["paid", "passed"].map(|fact| stage.world_fact(fact)), [None, None]);
-    assert_eq!((stage.told().len(), stage.problems.take().len()), (2, 1));
-    give(&stage, "coin", 2);
-    assert_eq!((ada.reply("pass"), stage.items()), ("Go on.".into(), "".into()));
+    assert_eq!(["paid", "passed"].map(|fact| host.world_fact(fact)), [None, None]);
+    assert_eq!((host.told().len(), host.problems.take().len()), (2, 1));
+    give(&host, "coin", 2);
+    assert_eq!((ada.reply("pass"), host.items()), ("Go on.".into(), "".into()));
 }
 
 #[test]
 fn an_item_whose_use_cannot_be_paid_for_is_kept() {
-    let stage = shop();
-    give(&stage, "box", 1);
-    assert!(stage.story(|story| story.use_item(&"box".into(), None)).is_err());
-    assert_eq!(stage.items(), "coin:3 box:1");
+    let host = shop();
+    give(&host, "box", 1);
+    assert!(host.story(|story| story.use_item(&"box".into(), None)).is_err());
+    assert_eq!(host.items(), "coin:3 box:1");
 }
 
 #[test]
 fn a_quest_waits_until_its_stage_can_be_paid_for() {
-    let stage = shop();
-    assert_eq!(stage.story(|story| story.move_quest(&"debt".into(), None)), Ok(true));
-    assert_eq!((stage.quests(), stage.items()), (vec!["debt open pay".into()], "coin:3".into()));
-    give(&stage, "coin", 6);
-    assert_eq!((stage.quests(), stage.items()), (vec!["debt done pay".into()], "gem:1".into()));
+    let host = shop();
+    assert_eq!(host.story(|story| story.move_quest(&"debt".into(), None)), Ok(true));
+    assert_eq!((host.quests(), host.items()), (vec!["debt open pay".into()], "coin:3".into()));
+    give(&host, "coin", 6);
+    assert_eq!((host.quests(), host.items()), (vec!["debt done pay".into()], "gem:1".into()));
 }
 
 #[test]
 fn a_step_that_cannot_be_paid_for_fails() {
-    let stage = shop();
-    stage.set(StoreId::DEFAULT_WORLD, facts! { drunk: false });
-    stage.performer("Ned", false).set_goal("drink");
-    stage.play(2.0);
-    assert!(stage.acts().last().is_some_and(|it| it.ends_with("drink failed")));
+    let host = shop();
+    host.set(StoreId::DEFAULT_WORLD, facts! { drunk: false });
+    host.performer("Ned", false).set_goal("drink");
+    host.play(2.0);
+    assert!(host.acts().last().is_some_and(|it| it.ends_with("drink failed")));
     assert_eq!(
-        (stage.world_fact("drunk"), stage.items()),
+        (host.world_fact("drunk"), host.items()),
         (Some(Value::Bool(false)), "coin:3".into())
     );
 }
@@ -111,14 +111,14 @@ const HAND_IN: &str = "name,concept,effects\nTax,witnessed,take coin
     == quests\nquest,stage,effects,awaits\ndebt,pay,take coin 2,Ada\njob,work,give coin 10,Ada";
 
 fn counter(coins: i64) -> TestHost {
-    let stage = TestHost::new(HAND_IN);
-    cast(&stage, 1, &["Ada"]);
-    give(&stage, "coin", coins);
+    let host = TestHost::new(HAND_IN);
+    cast(&host, 1, &["Ada"]);
+    give(&host, "coin", coins);
     for quest in ["debt", "job"] {
-        assert_eq!(stage.story(|story| story.move_quest(&quest.into(), None)), Ok(true));
+        assert_eq!(host.story(|story| story.move_quest(&quest.into(), None)), Ok(true));
     }
-    stage.talk("Ada").unwrap();
-    stage
+    host.talk("Ada").unwrap();
+    host
 }
 
 #[test]
@@ -130,30 +130,30 @@ fn the_row_of_a_quest_that_an_effect_completes_is_part_of_the_trade() {
         (7, 1, true, "sword:1"),
         (1, 2, true, "coin:6"),
     ] {
-        let stage = counter(coins);
-        assert_eq!((choose(&stage, option).is_ok(), stage.items()), (is_paid, items.into()));
-        assert_eq!(stage.quests().concat().contains("done"), is_paid);
+        let host = counter(coins);
+        assert_eq!((choose(&host, option).is_ok(), host.items()), (is_paid, items.into()));
+        assert_eq!(host.quests().concat().contains("done"), is_paid);
     }
 }
 
 #[test]
 fn a_rule_that_an_effect_sets_off_cannot_spend_the_price() {
     for coins in [5, 6] {
-        let stage = counter(coins);
-        stage.choose("Seen");
-        assert_eq!(stage.items(), "sword:1");
+        let host = counter(coins);
+        host.choose("Seen");
+        assert_eq!(host.items(), "sword:1");
     }
 }
 
 #[test]
 fn a_line_that_cannot_be_paid_for_gives_way_to_the_others_of_its_group() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,flags,response,effects
         Hi,hi,,A,\n,,,B,\n,,,T,take coin 2\n== items\nid,name\ncoin,Coin",
     );
-    let ann = cast(&stage, 1, &[])[0];
+    let ann = cast(&host, 1, &[])[0];
     let lines = ann.replies("hi", 30);
     assert_eq!([lines.matches('A').count(), lines.matches('B').count()], [15, 15]);
-    give(&stage, "coin", 2);
-    assert_eq!((ann.replies("hi", 30).matches('T').count(), stage.items()), (1, "".into()));
+    give(&host, "coin", 2);
+    assert_eq!((ann.replies("hi", 30).matches('T').count(), host.items()), (1, "".into()));
 }

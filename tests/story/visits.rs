@@ -11,24 +11,24 @@ const DICE: &str = "name,concept,response\nIdle,idle,One.\n,,Two.\n,,Three.
     ,,randomnum<50,,Luck,You win.,,yes\n,,,,Again,,start,\n,,,,Bye,,,yes";
 
 fn table(seed: u64) -> TestHost {
-    let stage = TestHost::seeded(DICE, seed);
-    cast(&stage, 2, &[]);
-    stage
+    let host = TestHost::seeded(DICE, seed);
+    cast(&host, 2, &[]);
+    host
 }
 
-fn is_lucky(stage: &TestHost) -> bool {
-    stage.options()[0] == "Luck"
+fn is_lucky(host: &TestHost) -> bool {
+    host.options()[0] == "Luck"
 }
 
 #[test]
 fn each_visit_draws_anew_for_its_line_and_its_options() {
     for seed in 0..4 {
-        let stage = table(seed);
-        stage.talk("Bo").unwrap();
+        let host = table(seed);
+        host.talk("Bo").unwrap();
         let visits = (0..200).filter(|_| {
-            let was_lucky = is_lucky(&stage);
-            assert_eq!(stage.last().text, if was_lucky { "Lucky?" } else { "Dice?" });
-            stage.choose("Again");
+            let was_lucky = is_lucky(&host);
+            assert_eq!(host.last().text, if was_lucky { "Lucky?" } else { "Dice?" });
+            host.choose("Again");
             was_lucky
         });
         assert!((70..130).contains(&visits.count()));
@@ -37,15 +37,15 @@ fn each_visit_draws_anew_for_its_line_and_its_options() {
 
 #[test]
 fn an_offer_holds_until_the_choice_whoever_else_draws() {
-    let stage = table(1);
-    let em = enter(&stage, "Em");
+    let host = table(1);
+    let em = enter(&host, "Em");
     let wins = (0..100).filter(|_| {
-        stage.story(|story| story.end_talk());
-        stage.talk("Bo").unwrap();
-        let offered = stage.options();
+        host.story(|story| story.end_talk());
+        host.talk("Bo").unwrap();
+        let offered = host.options();
         em.replies("idle", 3);
-        assert_eq!(stage.options(), offered);
-        is_lucky(&stage) && stage.story(|story| story.choose(Choice::At(0))).map(|()| true).unwrap()
+        assert_eq!(host.options(), offered);
+        is_lucky(&host) && host.story(|story| story.choose(Choice::At(0))).map(|()| true).unwrap()
     });
     assert!((30..70).contains(&wins.count()));
 }
@@ -53,10 +53,10 @@ fn an_offer_holds_until_the_choice_whoever_else_draws() {
 #[test]
 fn an_offer_holds_through_a_save() {
     for seed in 0..20 {
-        let (stage, later) = (table(seed), table(seed + 100));
-        stage.talk("Bo").unwrap();
-        load(&later, &saved(&stage));
-        assert_eq!(later.options(), stage.options());
+        let (host, later) = (table(seed), table(seed + 100));
+        host.talk("Bo").unwrap();
+        load(&later, &saved(&host));
+        assert_eq!(later.options(), host.options());
     }
 }
 
@@ -67,13 +67,13 @@ fn a_once_only_line_wins_a_tie_wherever_its_row_stands() {
         let sheets =
             format!("== dialog\nnpc,node,criteria,say,flags,ends\nBo,start,{first}\n,,{second}");
         for seed in 0..30 {
-            let stage = TestHost::seeded(&sheets, seed);
-            cast(&stage, 2, &[]);
+            let host = TestHost::seeded(&sheets, seed);
+            cast(&host, 2, &[]);
             for _ in 0..2 {
-                stage.talk("Bo").unwrap();
-                stage.listen();
+                host.talk("Bo").unwrap();
+                host.listen();
             }
-            assert_eq!(stage.heard(), ["New faces.", "Back again?"]);
+            assert_eq!(host.heard(), ["New faces.", "Back again?"]);
         }
     }
 }
@@ -83,13 +83,13 @@ fn a_better_score_still_beats_a_once_only_line_and_chance_picks_among_several() 
     let sheets = "== dialog\nnpc,node,criteria,say,flags,ends
         Bo,start,,A,norepeat,yes\n,,,B,norepeat,yes\n,,,C,,yes\nCy,start,,A,norepeat,yes\n,,from=“Ann”,Ann!,,yes";
     let openings = std::collections::BTreeSet::from_iter((0..30).map(|seed| {
-        let stage = TestHost::seeded(sheets, seed);
-        cast(&stage, 3, &[]);
+        let host = TestHost::seeded(sheets, seed);
+        cast(&host, 3, &[]);
         for npc in ["Cy", "Bo", "Bo", "Bo"] {
-            stage.talk(npc).unwrap();
-            stage.listen();
+            host.talk(npc).unwrap();
+            host.listen();
         }
-        stage.heard().concat()
+        host.heard().concat()
     }));
     assert_eq!(Vec::from_iter(openings), ["Ann!ABC", "Ann!BAC"]);
 }

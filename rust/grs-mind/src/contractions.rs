@@ -1,5 +1,5 @@
-//! An apostrophe inside a word counts, so that "I'll" is not "ill". Players and writers often leave it
-//! out, though, and these lists say where that does no harm.
+//! An apostrophe inside a word counts, so that "I'll" is not "ill". Players and writers often leave
+//! it out, though, and these lists say where that does no harm.
 
 /// Contractions that spell no other word without their apostrophe, so both spellings fold alike.
 const UNMISTAKABLE: &[&str] = &[

@@ -28,14 +28,9 @@ impl StimulusFacts {
 
     fn of_tag(&self, fact: &Name) -> Option<Value> {
         if fact.folded().starts_with(TAG) {
-            Some(Value::Float(self.tags.iter().find(|it| it.label.fact == *fact)?.confidence))
+            Some(Value::Float(self.tags.iter().find(|it| it.info.fact == *fact)?.confidence))
         } else if fact.folded().starts_with(SLOT) {
-            self.tags
-                .iter()
-                .find(|it| it.label.slot_fact == *fact)?
-                .slot()
-                .cloned()
-                .map(Value::Text)
+            self.tags.iter().find(|it| it.info.slot_fact == *fact)?.slot().cloned().map(Value::Text)
         } else {
             None
         }
@@ -52,7 +47,7 @@ impl LayerFacts for StimulusFacts {
     }
 
     fn all(&self) -> Vec<(Name, Value)> {
-        let names = self.tags.iter().flat_map(|it| [&it.label.fact, &it.label.slot_fact]);
+        let names = self.tags.iter().flat_map(|it| [&it.info.fact, &it.info.slot_fact]);
         let names = names.chain([&*TEXT]).chain(self.others.iter().map(|(name, _)| name));
         names.filter_map(|name| Some((name.clone(), self.get(name)?.into_owned()))).collect()
     }

@@ -6,8 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// The size of a filter for each hash in it. At most about one lookup in 16 is then a false
-/// positive.
+/// A filter has at least this many bits for each hash, so at most one lookup in 16 is a false hit.
 const BITS_PER_HASH: usize = 16;
 
 pub(crate) struct Finder<T> {
@@ -15,12 +14,12 @@ pub(crate) struct Finder<T> {
     words: FxHashMap<SmallVec<[u8; 16]>, T>,
     /// The hashes of the words and of their prefixes. Unlike `words`, these two filters are small
     /// enough to stay in the processor's cache.
-    wholes: Sieve,
-    beginnings: Sieve,
+    word_filter: HashFilter,
+    prefix_filter: HashFilter,
 }
 
 /// A set of hashes, one bit each. It can give a false positive, but never a false negative.
-struct Sieve {
+struct HashFilter {
     bits: Vec<u64>,
     shift: u32,
 }
@@ -37,14 +36,14 @@ fn hashes(word: &str) -> impl Iterator<Item = u64> {
     })
 }
 
-impl Sieve {
+impl HashFilter {
     fn new(hashes: Vec<u64>) -> Self {
         let size = (hashes.len() * BITS_PER_HASH).next_power_of_two().max(64);
-        let mut sieve = Self { bits: vec![0; size / 64], shift: u64::BITS - size.ilog2() };
-        for place in hashes.into_iter().map(|hash| hash >> sieve.shift) {
-            sieve.bits[(place / 64) as usize] |= 1 << (place % 64);
+        let mut filter = Self { bits: vec![0; size / 64], shift: u64::BITS - size.ilog2() };
+        for place in hashes.into_iter().map(|hash| hash >> filter.shift) {
+            filter.bits[(place / 64) as usize] |= 1 << (place % 64);
         }
-        sieve
+        filter
     }
 
     fn may_have(&self, hash: u64) -> bool {
@@ -55,14 +54,15 @@ impl Sieve {
 
 impl<T> Finder<T> {
     pub fn new(words: FxHashMap<String, T>) -> Self {
-        let wholes = words.keys().filter_map(|word| hashes(word).last());
-        let beginnings = words.keys().flat_map(|word| {
+        let word_hashes = words.keys().filter_map(|word| hashes(word).last());
+        let prefix_hashes = words.keys().flat_map(|word| {
             let ends = hashes(word).zip(1..word.len());
             ends.filter(|&(_, end)| word.is_char_boundary(end)).map(|(hash, _)| hash)
         });
-        let (wholes, beginnings) = (Sieve::new(wholes.collect()), Sieve::new(beginnings.collect()));
+        let (word_filter, prefix_filter) =
+            (HashFilter::new(word_hashes.collect()), HashFilter::new(prefix_hashes.collect()));
         let words = words.into_iter().map(|(word, it)| (word.as_bytes().into(), it)).collect();
-        Self { words, wholes, beginnings }
+        Self { words, word_filter, prefix_filter }
     }
 
     /// Calls `visit` with the start, end and value of each word found, ordered by start and then
@@ -78,10 +78,10 @@ impl<T> Finder<T> {
         let mut candidates = SmallVec::<[(usize, usize); 128]>::new();
         for start in (0..length).filter(|&start| may_start(start)) {
             for (hash, end) in hashes(&text[start..]).zip(start + 1..).filter(|it| may_end(it.1)) {
-                if self.wholes.may_have(hash) {
+                if self.word_filter.may_have(hash) {
                     candidates.push((start, end));
                 }
-                if !self.beginnings.may_have(hash) {
+                if !self.prefix_filter.may_have(hash) {
                     break;
                 }
             }

@@ -81,8 +81,8 @@ enum Gap {
     BlankLine,
 }
 
-/// NFKC would make a space of the acute accent, which many keyboards give for an apostrophe. It would
-/// also join a power or a fraction to the number before it, so that 10² became 102.
+/// NFKC would make a space of the acute accent, which many keyboards give for an apostrophe. It
+/// would also join a power or a fraction to the number before it, so that 10² became 102.
 fn ready_for_nfkc(text: &str) -> impl Iterator<Item = char> {
     let pairs = [' '].into_iter().chain(text.chars()).zip(text.chars());
     pairs.flat_map(|(previous, character)| {
@@ -362,8 +362,8 @@ fn is_unspaced(character: char) -> bool {
 /// Trims the text, and puts a space for each character that would break a line of speech.
 pub(crate) fn on_one_line(text: &str) -> String {
     // A change of direction would run on into the writer's own words.
-    let is_unruly = |it: char| {
+    let breaks_line = |it: char| {
         it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    text.trim().replace(is_unruly, " ")
+    text.trim().replace(breaks_line, " ")
 }

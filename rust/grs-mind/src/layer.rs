@@ -13,10 +13,10 @@ use grs_core::layer::{
 use grs_core::{ActorId, Engine, Host, Name, Query, Runtime, Value};
 use rustc_hash::FxHashMap;
 
+use crate::changes::SharedChanges;
 use crate::lexicon::Lexicon;
 use crate::names::{self, ASK_VERB, MOOD_VERB, SLOT, TAG, VALUE};
 use crate::state::{Pending, State};
-use crate::tally::Tally;
 use crate::{FIRST_MOOD, MOODS};
 
 pub static MIND: LayerKind = LayerKind {
@@ -103,15 +103,15 @@ impl Mind {
     }
 
     /// Stores the mood and returns whether it changed. The caller must send the [`MoodEvent`].
-    pub fn put_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) -> bool {
+    pub fn store_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) -> bool {
         let mood = within_range(mood);
         let is_new = !mood.is_nan() && mood != self.mood(engine, actor);
-        let state = is_new.then(|| State::to_change(engine, actor)).flatten();
+        let state = is_new.then(|| State::of_mut(engine, actor)).flatten();
         state.map(|state| state.mood = Some(Exact(mood))).is_some()
     }
 
     fn set_mood(&self, engine: &mut Engine, actor: ActorId, mood: f64) {
-        if self.put_mood(engine, actor, mood) {
+        if self.store_mood(engine, actor, mood) {
             self.refresh(engine, actor);
         }
     }
@@ -133,18 +133,18 @@ impl Mind {
         call: &Call,
         cause: &Query,
     ) -> Result<Option<Query>, String> {
-        let tally = Tally::of(cause);
+        let changes = SharedChanges::of(cause);
         match (call.verb.folded(), &call.arguments[..]) {
             (ASK_VERB, [name]) => {
                 let question = self.question(&Name::new(&name.to_string()))?;
                 leave_pending(engine, call.actor, question);
-                tally.into_iter().for_each(|it| it.lock().question = Some(question.name.clone()));
-                Ok(Some(asking(question, Some(cause))))
+                changes.into_iter().for_each(|it| it.lock().question = Some(question.name.clone()));
+                Ok(Some(question_query(question, Some(cause))))
             }
             (MOOD_VERB, [step]) => {
                 let step = call.number(step)?;
-                match tally {
-                    Some(tally) => tally.lock().move_mood(self, engine, call.actor, step),
+                match changes {
+                    Some(changes) => changes.lock().move_mood(self, engine, call.actor, step),
                     None => self.set_mood(engine, call.actor, self.mood(engine, call.actor) + step),
                 }
                 Ok(None)
@@ -190,8 +190,8 @@ impl Layer for Mind {
     }
 
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {
-        let news = MoodEvent { mood: self.mood(engine, actor), face: self.face(engine, actor) };
-        engine.tell(actor, Arc::new(news));
+        let event = MoodEvent { mood: self.mood(engine, actor), face: self.face(engine, actor) };
+        engine.tell(actor, Arc::new(event));
     }
 }
 
@@ -201,7 +201,7 @@ pub(crate) fn within_range(mood: f64) -> f64 {
 
 /// Builds the query that says a question. It keeps the facts of `cause`, so that the question's
 /// lines can show them.
-fn asking(question: &Question, cause: Option<&Query>) -> Query {
+fn question_query(question: &Question, cause: Option<&Query>) -> Query {
     let mut facts = cause.map(|cause| cause.facts.clone()).unwrap_or_default();
     facts.push((names::QUESTION.clone(), Value::Text(question.name.clone())));
     let mut query = cause.cloned().unwrap_or_else(|| Query::new("", Vec::new()));
@@ -216,7 +216,7 @@ fn asking(question: &Question, cause: Option<&Query>) -> Query {
 }
 
 fn leave_pending(engine: &mut Engine, actor: ActorId, question: &Question) {
-    if let Some(state) = State::to_change(engine, actor) {
+    if let Some(state) = State::of_mut(engine, actor) {
         let (name, turns) = (Exact(question.name.clone()), Exact(question.turns));
         state.question = Some(Pending { name, turns });
     }
@@ -241,7 +241,7 @@ pub fn pending_question(engine: &Engine, actor: ActorId) -> Option<Name> {
 
 /// Forgets the recent texts and the pending question, and nothing else.
 pub fn reset(engine: &mut Engine, actor: ActorId) {
-    if let Some(state) = State::to_change(engine, actor) {
+    if let Some(state) = State::of_mut(engine, actor) {
         (state.senders, state.question) = Default::default();
     }
 }
@@ -261,7 +261,7 @@ pub fn ask(
         let settle = |engine: &mut Engine, answer: &Answer| {
             answer.rule.iter().for_each(|_| leave_pending(engine, actor, question));
         };
-        runtime.dispatch_for_layer(host, actor, &asking(question, None), settle).rule
+        runtime.dispatch_for_layer(host, actor, &question_query(question, None), settle).rule
     });
     Ok(asked.is_some())
 }

@@ -14,14 +14,14 @@ use crate::names::{self, ACROSTIC, SLOT, TAG};
 
 /// A tag with its words and the names of its facts, which are slow to build for each query.
 #[derive(Debug)]
-pub(crate) struct Label {
+pub(crate) struct TagInfo {
     pub tag: Name,
     pub fact: Name,
     pub slot_fact: Name,
     pub words: Arc<[Name]>,
 }
 
-impl Label {
+impl TagInfo {
     pub fn new(tag: &Name) -> Arc<Self> {
         Self::with_words(tag, Arc::default())
     }
@@ -37,14 +37,14 @@ impl Label {
 }
 
 /// One tag that a word stands for, with the word's weight.
-struct Sense {
+struct WordTag {
     tag: u32,
     /// The word's index in the tag's [`TagInfo::words`].
     word: u32,
     weight: f64,
 }
 
-type Senses = SmallVec<[Sense; 1]>;
+type WordTags = SmallVec<[WordTag; 1]>;
 
 /// The initial capacity for hits, which is enough for most texts.
 const USUAL_HITS: usize = 56;
@@ -56,15 +56,15 @@ pub(crate) enum Spelling {
 }
 
 pub(crate) struct Lexicon {
-    /// For each tag, its label in each [`Spelling`].
-    labels: Vec<[Arc<Label>; 2]>,
+    /// For each tag, its info for each [`Spelling`].
+    infos: Vec<[Arc<TagInfo>; 2]>,
     places: FxHashMap<Name, usize>,
-    whole_words: Finder<Senses>,
-    parts: Finder<Senses>,
+    whole_words: Finder<WordTags>,
+    parts: Finder<WordTags>,
 }
 
 pub(crate) struct Hit<'a> {
-    pub label: &'a Arc<Label>,
+    pub info: &'a Arc<TagInfo>,
     pub word: u32,
     pub weight: f64,
     start: usize,
@@ -75,7 +75,7 @@ impl Lexicon {
     /// Builds the lexicon. A tag has the words that any of the databases gives it.
     pub fn link(databases: &[&Database]) -> Self {
         let (mut tags, mut places) = (Vec::new(), FxHashMap::default());
-        let [mut whole_words, mut parts]: [FxHashMap<String, Senses>; 2] = Default::default();
+        let [mut whole_words, mut parts]: [FxHashMap<String, WordTags>; 2] = Default::default();
         for tag in databases.iter().flat_map(|database| &database.mind.tags) {
             let place = *places.entry(tag.name.clone()).or_insert_with(|| {
                 tags.push((&tag.name, Vec::new()));
@@ -83,30 +83,33 @@ impl Lexicon {
             });
             let (_, words) = &mut tags[place];
             for word in &tag.words {
-                let senses = if word.is_part { &mut parts } else { &mut whole_words };
+                let word_tags = if word.is_part { &mut parts } else { &mut whole_words };
                 let folded = normalize(word.text.as_str());
                 for spelling in without_apostrophes(&folded).into_iter().chain([folded]) {
-                    let sense =
-                        Sense { tag: place as u32, word: words.len() as u32, weight: word.weight };
-                    senses.entry(spelling).or_default().push(sense);
+                    let sense = WordTag {
+                        tag: place as u32,
+                        word: words.len() as u32,
+                        weight: word.weight,
+                    };
+                    word_tags.entry(spelling).or_default().push(sense);
                 }
                 words.push(word.text.clone());
             }
         }
-        let labels = tags.into_iter().map(|(tag, words)| {
+        let infos = tags.into_iter().map(|(tag, words)| {
             let words = Arc::<[Name]>::from(words);
-            [tag, &names::under(ACROSTIC, tag)].map(|tag| Label::with_words(tag, words.clone()))
+            [tag, &names::under(ACROSTIC, tag)].map(|tag| TagInfo::with_words(tag, words.clone()))
         });
         let (whole_words, parts) = (Finder::new(whole_words), Finder::new(parts));
-        Self { labels: labels.collect(), places, whole_words, parts }
+        Self { infos: infos.collect(), places, whole_words, parts }
     }
 
-    pub fn label(&self, tag: &Name) -> Option<&Arc<Label>> {
-        Some(&self.labels[*self.places.get(tag)?][Spelling::Plain as usize])
+    pub fn info(&self, tag: &Name) -> Option<&Arc<TagInfo>> {
+        Some(&self.infos[*self.places.get(tag)?][Spelling::Plain as usize])
     }
 
     pub fn is_empty(&self) -> bool {
-        self.labels.is_empty()
+        self.infos.is_empty()
     }
 
     /// Returns one hit for each tag in the text, in the order of the text. A tag's hit is its
@@ -114,13 +117,13 @@ impl Lexicon {
     pub fn find<'a>(&'a self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'a>> {
         let (mut hits, text) = (Vec::<Hit>::with_capacity(USUAL_HITS), &folded.text);
         let mut places = FxHashMap::with_capacity_and_hasher(USUAL_HITS, FxBuildHasher);
-        let mut note = |start: usize, end: usize, senses: &Senses| {
+        let mut note = |start: usize, end: usize, word_tags: &WordTags| {
             if spelling == Spelling::Acrostic && text[start..end].chars().count() < 2 {
                 return;
             }
-            for &Sense { tag, word, weight } in senses {
-                let label = &self.labels[tag as usize][spelling as usize];
-                let hit = Hit { label, word, weight, start, end };
+            for &WordTag { tag, word, weight } in word_tags {
+                let info = &self.infos[tag as usize][spelling as usize];
+                let hit = Hit { info, word, weight, start, end };
                 let place = *places.entry(tag).or_insert(hits.len());
                 match hits.get_mut(place) {
                     None => hits.push(hit),
@@ -134,9 +137,9 @@ impl Lexicon {
             }
         };
         let (starts, ends) = (|at| folded.starts_word(at), |at| folded.ends_word(at));
-        self.whole_words.find(text, starts, ends, |start, end, senses| {
+        self.whole_words.find(text, starts, ends, |start, end, word_tags| {
             if folded.is_whole(start, end) {
-                note(start, end, senses);
+                note(start, end, word_tags);
             }
         });
         let anywhere = |at| text.is_char_boundary(at) && !folded.is_inside_number(at);

@@ -3,6 +3,7 @@
 //! A [`Stimulus`] is read for tags, which become the facts of an ordinary query. The rule that wins
 //! speaks, and the tags and the rule's effects then move the mood.
 
+mod changes;
 mod contractions;
 mod facts;
 mod finder;
@@ -16,7 +17,6 @@ mod reading;
 mod state;
 mod stimulus;
 mod tags;
-mod tally;
 
 pub use folding::normalize;
 pub use layer::{MIND, MoodEvent, ask, face, mood, pending_question, reset, set_mood};

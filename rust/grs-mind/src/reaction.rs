@@ -8,12 +8,12 @@ use grs_core::layer::{
 };
 use grs_core::{ActorId, Engine, Host, Name, Problem, Query, Refusal, Runtime};
 
+use crate::changes::{Changes, SharedChanges};
 use crate::layer::Mind;
 use crate::names::BUILT_IN_TAGS;
 use crate::reading::Reading;
 use crate::state::State;
 use crate::tags::Found;
-use crate::tally::{Changes, Tally};
 use crate::{MIND, Stimulus};
 
 #[derive(Debug)]
@@ -56,7 +56,7 @@ struct Prepared {
     mind: Arc<Mind>,
     reading: Reading,
     query: Query,
-    tally: Arc<Tally>,
+    changes: Arc<SharedChanges>,
 }
 
 fn prepare(
@@ -76,16 +76,16 @@ fn prepare(
     if let Some(sender) = sender.filter(|&it| runtime.with(|engine| engine.is_present(it))) {
         query = query.sent_by(sender, reading.from.clone());
     }
-    let tally = Arc::new(Tally::default());
+    let changes = Arc::new(SharedChanges::default());
     let query = query.on(QueryOptions {
         policy: InterruptPolicy::CutsIn,
         facts: Some(reading.facts.clone()),
         is_strict: true,
         only_rules: None,
         selection: None,
-        context: Some(tally.clone()),
+        context: Some(changes.clone()),
     });
-    Some(Prepared { mind, reading, query, tally })
+    Some(Prepared { mind, reading, query, changes })
 }
 
 /// Returns the query that [`react`] would send and its tags, or `None` if the actor has no mind.
@@ -127,7 +127,7 @@ pub fn react(
 impl Mind {
     fn check_tags(&self, engine: &mut Engine, given: &[Name]) {
         let is_known =
-            |it: &&Name| self.lexicon.label(it).is_some() || BUILT_IN_TAGS.contains(&it.folded());
+            |it: &&Name| self.lexicon.info(it).is_some() || BUILT_IN_TAGS.contains(&it.folded());
         for tag in given.iter().filter(|tag| !self.lexicon.is_empty() && !is_known(tag)) {
             engine.report(Problem::OfLayer(format!(
                 "the game gave the tag `{}`, which no lexicon declares. Add a row for it, with no word.",
@@ -152,22 +152,25 @@ impl Prepared {
         stimulus: &Stimulus,
         (turn, answer): (Turn, &Answer),
     ) -> Reaction {
-        let Self { mind, reading, tally, .. } = self;
+        let Self { mind, reading, changes, .. } = self;
         if matches!(answer.failure, None | Some(Failure::Mistyped(_))) {
             engine.end_turn(actor, turn);
-            State::to_change(engine, actor).into_iter().for_each(State::count_turn);
+            State::of_mut(engine, actor).into_iter().for_each(State::count_turn);
         }
         if let Some(Failure::Mistyped(mistype)) = &answer.failure {
             engine.report(Problem::OfLayer(format!("a mind could not react: {mistype}.")));
         }
         if answer.failure.is_none()
-            && let Some(state) = State::to_change(engine, actor)
+            && let Some(state) = State::of_mut(engine, actor)
         {
-            reading.print.into_iter().for_each(|print| state.note(print, stimulus.limits));
+            reading
+                .fingerprint
+                .into_iter()
+                .for_each(|fingerprint| state.note(fingerprint, stimulus.limits));
             state.question.take_if(|_| reading.is_answer);
             state.age_question();
             let liking = mind.liking(engine, actor, &reading.tags);
-            tally.lock().move_mood(mind, engine, actor, liking);
+            changes.lock().move_mood(mind, engine, actor, liking);
         }
         Reaction {
             rule: answer.rule.clone(),
@@ -183,7 +186,7 @@ impl Prepared {
         mut reaction: Reaction,
         answer: Answer,
     ) -> Arc<Reaction> {
-        let Changes { delta, question: ask, .. } = std::mem::take(&mut *self.tally.lock());
+        let Changes { delta, question: ask, .. } = std::mem::take(&mut *self.changes.lock());
         // An effect may have freed the actor.
         if engine.actor_name(actor).is_some() {
             (reaction.mood, reaction.face) =

@@ -1,4 +1,5 @@
-//! What a mind makes of a stimulus: its tags, and the facts of its query. Nothing here changes the game.
+//! What a mind makes of a stimulus: its tags, and the facts of its query. Nothing here changes the
+//! game.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,13 +10,13 @@ use crate::Stimulus;
 use crate::facts::StimulusFacts;
 use crate::folding::{Folded, Letters, cut, normalize, on_one_line};
 use crate::layer::Mind;
-use crate::lexicon::{Label, Spelling};
+use crate::lexicon::{Spelling, TagInfo};
 use crate::names::{self, BUILT_IN_TAGS, MEMORY, SLOT, VALUE};
 use crate::state::{Fingerprint, State};
 use crate::tags::{Found, most_confident_first};
 
-static BUILT_IN: Lazy<[Arc<Label>; 3]> =
-    Lazy::new(|| BUILT_IN_TAGS.map(|tag| Label::new(&tag.into())));
+static BUILT_IN: Lazy<[Arc<TagInfo>; 3]> =
+    Lazy::new(|| BUILT_IN_TAGS.map(|tag| TagInfo::new(&tag.into())));
 static DODGES: Lazy<[Name; 3]> = Lazy::new(|| names::DODGES.map(Name::new));
 
 pub(crate) struct Reading {
@@ -23,7 +24,7 @@ pub(crate) struct Reading {
     pub tags: Arc<[Found]>,
     pub from: Name,
     /// The hashes that detect a repeat, or `None` if folding leaves nothing of the text.
-    pub print: Option<Fingerprint>,
+    pub fingerprint: Option<Fingerprint>,
     /// Whether the stimulus closes the pending question.
     pub is_answer: bool,
     pub facts: Arc<StimulusFacts>,
@@ -35,14 +36,16 @@ impl Mind {
         let letters = Letters::of(stimulus.text, limits.characters);
         let (folded, from) =
             (letters.fold(), Name::new(&on_one_line(cut(stimulus.from, limits.characters))));
-        let print = (!folded.text.is_empty()).then(|| Fingerprint {
+        let fingerprint = (!folded.text.is_empty()).then(|| Fingerprint {
             sender: stable_hash(from.folded()),
             text: stable_hash(&folded.text),
         });
-        let repeats = state.zip(print).map_or(0, |(state, print)| state.repeats(print, limits));
+        let repeats = state
+            .zip(fingerprint)
+            .map_or(0, |(state, fingerprint)| state.repeats(fingerprint, limits));
 
         let mut tags = self.words_in(&folded, Spelling::Plain);
-        self.add_the_games(&mut tags, &stimulus.tags);
+        self.add_game_tags(&mut tags, &stimulus.tags);
         if let Some(initials) = letters.initials() {
             tags.extend(self.words_in(&initials.fold(), Spelling::Acrostic));
         }
@@ -51,7 +54,8 @@ impl Mind {
             (repeats > 0).then(|| Found::certain(repeat, None)),
             recalled(engine, actor, stimulus, &folded)
                 .map(|text| Found::certain(recall, Some(text))),
-            (print.is_none() && stimulus.kind == *names::SAY).then(|| Found::certain(empty, None)),
+            (fingerprint.is_none() && stimulus.kind == *names::SAY)
+                .then(|| Found::certain(empty, None)),
         ];
         for found in built_in.into_iter().flatten() {
             tags.retain(|other| other.tag() != found.tag());
@@ -70,7 +74,7 @@ impl Mind {
             tags[0].confidence = 1.0;
             tags[0].clone()
         });
-        let takes_any = question.is_some_and(|it| it.expects.is_empty()) && print.is_some();
+        let takes_any = question.is_some_and(|it| it.expects.is_empty()) && fingerprint.is_some();
         let turn = state.map_or(0, |state| state.turns.0).saturating_add(1);
         let mut others = other_facts(stimulus, &tags, answer.as_ref(), repeats);
         others.push((supplied::FROM.clone(), Value::Text(from.clone())));
@@ -79,19 +83,19 @@ impl Mind {
             (Arc::<[Found]>::from(tags), cut(stimulus.text, limits.characters).into());
         let facts =
             Arc::new(StimulusFacts { tags: tags.clone(), typed, text: OnceLock::new(), others });
-        Reading { tags, from, print, is_answer: answer.is_some() || takes_any, facts }
+        Reading { tags, from, fingerprint, is_answer: answer.is_some() || takes_any, facts }
     }
 
     fn words_in(&self, folded: &Folded, spelling: Spelling) -> Vec<Found> {
         self.lexicon.find(folded, spelling).into_iter().map(Found::by).collect()
     }
 
-    fn add_the_games(&self, tags: &mut Vec<Found>, given: &[Name]) {
+    fn add_game_tags(&self, tags: &mut Vec<Found>, given: &[Name]) {
         for tag in given.iter().filter(|tag| !tag.is_empty()) {
-            match (tags.iter_mut().find(|found| found.tag() == tag), self.lexicon.label(tag)) {
+            match (tags.iter_mut().find(|found| found.tag() == tag), self.lexicon.info(tag)) {
                 (Some(found), _) => found.confidence = 1.0,
-                (None, Some(label)) => tags.push(Found::certain(label, None)),
-                (None, None) => tags.push(Found::certain(&Label::new(tag), None)),
+                (None, Some(info)) => tags.push(Found::certain(info, None)),
+                (None, None) => tags.push(Found::certain(&TagInfo::new(tag), None)),
             }
         }
     }

@@ -49,22 +49,22 @@ impl State {
         engine.section(actor, &MIND)
     }
 
-    pub fn to_change(engine: &mut Engine, actor: ActorId) -> Option<&mut Self> {
+    pub fn of_mut(engine: &mut Engine, actor: ActorId) -> Option<&mut Self> {
         engine.section_mut(actor, &MIND)
     }
 
-    pub fn repeats(&self, print: Fingerprint, limits: Limits) -> usize {
-        let sender = self.senders.iter().rfind(|sender| sender.name.0 == print.sender);
+    pub fn repeats(&self, fingerprint: Fingerprint, limits: Limits) -> usize {
+        let sender = self.senders.iter().rfind(|sender| sender.name.0 == fingerprint.sender);
         let recent = sender.into_iter().flat_map(|it| it.texts.iter().rev().take(limits.texts));
-        recent.filter(|text| text.0 == print.text).count()
+        recent.filter(|text| text.0 == fingerprint.text).count()
     }
 
-    pub fn note(&mut self, print: Fingerprint, limits: Limits) {
-        let place = self.senders.iter().rposition(|sender| sender.name.0 == print.sender);
+    pub fn note(&mut self, fingerprint: Fingerprint, limits: Limits) {
+        let place = self.senders.iter().rposition(|sender| sender.name.0 == fingerprint.sender);
         let known = place.and_then(|place| self.senders.remove(place));
         let mut sender =
-            known.unwrap_or(Sender { name: Exact(print.sender), texts: VecDeque::new() });
-        sender.texts.push_back(Exact(print.text));
+            known.unwrap_or(Sender { name: Exact(fingerprint.sender), texts: VecDeque::new() });
+        sender.texts.push_back(Exact(fingerprint.text));
         sender.texts.drain(..sender.texts.len().saturating_sub(limits.texts));
         self.senders.push_back(sender);
         self.senders.drain(..self.senders.len().saturating_sub(limits.senders));

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use grs_core::database::Listed;
 use grs_core::{Name, Value};
 
-use crate::lexicon::{Hit, Label};
+use crate::lexicon::{Hit, TagInfo};
 use crate::names::{self, TAG};
 
 /// A tag that a stimulus has.
 #[derive(Clone, Debug)]
 pub struct Found {
-    pub(crate) label: Arc<Label>,
+    pub(crate) info: Arc<TagInfo>,
     pub confidence: f64,
     slot: Slot,
 }
@@ -25,24 +25,24 @@ enum Slot {
 }
 
 impl Found {
-    pub(crate) fn certain(label: &Arc<Label>, slot: Option<Name>) -> Self {
-        Self { label: label.clone(), confidence: 1.0, slot: Slot::Other(slot) }
+    pub(crate) fn certain(info: &Arc<TagInfo>, slot: Option<Name>) -> Self {
+        Self { info: info.clone(), confidence: 1.0, slot: Slot::Other(slot) }
     }
 
     pub(crate) fn by(hit: Hit) -> Self {
-        Self { label: hit.label.clone(), confidence: hit.weight, slot: Slot::Word(hit.word) }
+        Self { info: hit.info.clone(), confidence: hit.weight, slot: Slot::Word(hit.word) }
     }
 
     /// Returns the word that the tag was found by, as the lexicon spells it.
     pub fn slot(&self) -> Option<&Name> {
         match &self.slot {
-            Slot::Word(place) => self.label.words.get(*place as usize),
+            Slot::Word(place) => self.info.words.get(*place as usize),
             Slot::Other(text) => text.as_ref(),
         }
     }
 
     pub fn tag(&self) -> &Name {
-        &self.label.tag
+        &self.info.tag
     }
 }
 
@@ -65,10 +65,10 @@ impl fmt::Display for Tags<'_> {
 /// Returns the tags among the facts that came with a stimulus, most confident first.
 pub fn tags_among(facts: &[(Name, Value)]) -> Vec<Found> {
     let found = facts.iter().filter_map(|(fact, value)| {
-        let label = Label::new(&names::after(TAG, fact)?);
-        let slot = facts.iter().find(|it| it.0 == label.slot_fact);
+        let info = TagInfo::new(&names::after(TAG, fact)?);
+        let slot = facts.iter().find(|it| it.0 == info.slot_fact);
         let slot = slot.map(|(_, word)| Name::new(&word.to_string()));
-        Some(Found { label, confidence: value.number()?, slot: Slot::Other(slot) })
+        Some(Found { info, confidence: value.number()?, slot: Slot::Other(slot) })
     });
     most_confident_first(found.collect())
 }

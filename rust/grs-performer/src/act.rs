@@ -6,7 +6,7 @@ use grs_core::database::performer::{Behaviour, Step, StepKind};
 use grs_core::layer::ActorRef;
 use grs_core::{ActorId, Name, Time};
 
-use crate::deciding::Cause;
+use crate::deciding::GoalSource;
 use crate::layer::PerformerLayer;
 use crate::performer::Urge;
 use crate::{Mark, Outcome, StepCue};
@@ -15,7 +15,7 @@ const MOST_POSES: usize = 8;
 
 /// The object or point that a behaviour is done with.
 #[derive(Clone, Default)]
-pub(crate) struct Prop {
+pub(crate) struct Target {
     pub mark: Option<Mark>,
     pub takes_slot: bool,
     /// The object, if it has left the scene. The exits still read and write its facts.
@@ -25,15 +25,15 @@ pub(crate) struct Prop {
 #[derive(Clone)]
 pub(crate) struct Goal {
     pub behaviour: Arc<Behaviour>,
-    pub prop: Prop,
+    pub target: Target,
     /// The urgency of the shock that set the goal, if one did.
     pub urge: Option<Urge>,
-    pub cause: Cause,
+    pub cause: GoalSource,
 }
 
 pub(crate) struct Frame {
     pub behaviour: Arc<Behaviour>,
-    pub prop: Prop,
+    pub target: Target,
     /// The index of the last step that has begun.
     pub step: Option<usize>,
     pub is_done: bool,
@@ -61,7 +61,7 @@ pub(crate) struct Act {
     pub exits: Option<Vec<Frame>>,
     pub next: Option<Goal>,
     /// The object that the failed step was done with.
-    pub culprit: Option<ActorId>,
+    pub failed_object: Option<ActorId>,
     /// The animations played since the performer last moved, each once, oldest first.
     pub poses: Vec<Name>,
     /// When the `wait` that a save was made in ends, on the game clock.
@@ -83,7 +83,7 @@ pub(crate) enum Task {
     End,
 }
 
-impl Prop {
+impl Target {
     pub fn new(mark: Option<Mark>, takes_slot: bool) -> Self {
         Self { mark, takes_slot, gone: None }
     }
@@ -94,8 +94,8 @@ impl Prop {
 }
 
 impl Frame {
-    pub fn new(behaviour: Arc<Behaviour>, prop: Prop) -> Self {
-        Self { behaviour, prop, step: None, is_done: false, next: 0 }
+    pub fn new(behaviour: Arc<Behaviour>, target: Target) -> Self {
+        Self { behaviour, target, step: None, is_done: false, next: 0 }
     }
 
     pub fn current(&self) -> Option<&Step> {
@@ -109,7 +109,7 @@ impl Frame {
 
 impl Act {
     pub fn new(serial: u64, goal: Goal) -> Self {
-        let frames = vec![Frame::new(goal.behaviour.clone(), goal.prop.clone())];
+        let frames = vec![Frame::new(goal.behaviour.clone(), goal.target.clone())];
         Self {
             serial,
             goal,
@@ -118,7 +118,7 @@ impl Act {
             outcome: None,
             exits: None,
             next: None,
-            culprit: None,
+            failed_object: None,
             poses: Vec::new(),
             wait_ends: None,
             is_unsaved: false,
@@ -148,7 +148,7 @@ impl Act {
     }
 
     /// Whether the act is at a step flagged `idle`, or inside a call with that flag.
-    pub fn is_at_ease(&self) -> bool {
+    pub fn is_idling(&self) -> bool {
         self.frames.iter().filter_map(Frame::current).any(|step| step.flags.is_idle)
     }
 
@@ -156,9 +156,9 @@ impl Act {
         self.frames.iter().chain(self.exits.iter().flatten())
     }
 
-    pub fn props(&self) -> impl Iterator<Item = &Prop> {
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
         let goals = [&self.goal].into_iter().chain(&self.next);
-        goals.map(|goal| &goal.prop).chain(self.all_frames().map(|frame| &frame.prop))
+        goals.map(|goal| &goal.target).chain(self.all_frames().map(|frame| &frame.target))
     }
 
     pub fn stop(&mut self) {
@@ -168,13 +168,13 @@ impl Act {
     /// Stops the act if it uses `thing`, and drops a next goal that does. Returns whether either
     /// did.
     pub fn release(&mut self, thing: ActorId, gone: Option<&ActorRef>) -> bool {
-        let is_it = |prop: &Prop| prop.mark == Some(Mark::Thing(thing));
-        let was_next = self.next.take_if(|goal| is_it(&goal.prop)).is_some();
+        let is_it = |target: &Target| target.mark == Some(Mark::Thing(thing));
+        let was_next = self.next.take_if(|goal| is_it(&goal.target)).is_some();
         let frames = self.frames.iter_mut().chain(self.exits.iter_mut().flatten());
-        let props = frames.map(|frame| &mut frame.prop).chain([&mut self.goal.prop]);
-        let lost = Prop { gone: gone.cloned(), ..Prop::default() };
+        let targets = frames.map(|frame| &mut frame.target).chain([&mut self.goal.target]);
+        let lost = Target { gone: gone.cloned(), ..Target::default() };
         let was_used =
-            props.filter(|prop| is_it(prop)).map(|prop| *prop = lost.clone()).count() > 0;
+            targets.filter(|target| is_it(target)).map(|target| *target = lost.clone()).count() > 0;
         if was_used {
             self.stop();
         }
@@ -182,20 +182,20 @@ impl Act {
     }
 
     /// Fails the present step, which begins the act's ending. If an exit fails, the next exit runs.
-    pub fn fail(&mut self, sheets: &PerformerLayer) {
+    pub fn fail(&mut self, layer: &PerformerLayer) {
         self.running = None;
         if self.is_ending() {
             return self.frames.clear();
         }
         self.outcome.get_or_insert(Outcome::Failed);
-        self.culprit = self.frames.last().and_then(|frame| frame.prop.claimed());
-        self.begin_ending(sheets);
+        self.failed_object = self.frames.last().and_then(|frame| frame.target.claimed());
+        self.begin_ending(layer);
     }
 
-    fn begin_ending(&mut self, sheets: &PerformerLayer) {
+    fn begin_ending(&mut self, layer: &PerformerLayer) {
         let exit = |frame: Frame| {
-            let behaviour = sheets.behaviours.get(frame.current()?.exit.as_ref()?)?;
-            Some(Frame::new(behaviour.clone(), frame.prop))
+            let behaviour = layer.behaviours.get(frame.current()?.exit.as_ref()?)?;
+            Some(Frame::new(behaviour.clone(), frame.target))
         };
         (self.exits, self.wait_ends) =
             (Some(self.frames.drain(..).filter_map(exit).collect()), None);
@@ -214,7 +214,7 @@ impl Act {
     }
 
     /// Returns the next task, or `None` while the act waits for the game or the clock.
-    pub fn next_task(&mut self, sheets: &PerformerLayer, now: Time) -> Option<Task> {
+    pub fn next_task(&mut self, layer: &PerformerLayer, now: Time) -> Option<Task> {
         loop {
             if let Some(Running { cue, deadline, has_succeeded }) = &self.running {
                 let (cue, is_due) = (cue.clone(), deadline.is_some_and(|it| it <= now));
@@ -223,21 +223,21 @@ impl Act {
                         self.running = None;
                         return Some(Task::Complete(self.frames.last()?.step?));
                     }
-                    Some(false) => self.fail(sheets),
+                    Some(false) => self.fail(layer),
                     None if is_due => {
-                        self.fail(sheets);
+                        self.fail(layer);
                         return Some(Task::TimeOut(cue));
                     }
                     None if self.must_stop() => {
                         self.running = None;
-                        self.begin_ending(sheets);
+                        self.begin_ending(layer);
                         return Some(Task::Cancel(cue));
                     }
                     None => return None,
                 }
             }
             if self.must_stop() {
-                self.begin_ending(sheets);
+                self.begin_ending(layer);
             }
             let Some(frame) = self.frames.last() else {
                 match self.exits.as_mut().and_then(Vec::pop) {

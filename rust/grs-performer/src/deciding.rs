@@ -6,13 +6,13 @@ use grs_core::database::performer::Behaviour;
 use grs_core::layer::{Circumstances, InterruptPolicy, LayerContext};
 use grs_core::{ActorId, Engine, Name, Problem, Query, Rank, distance, supplied};
 
-use crate::act::{Goal, Prop};
+use crate::act::{Goal, Target};
 use crate::facts::Subject;
 use crate::layer::PerformerLayer;
 use crate::names::DECIDE;
 use crate::performer::Urge;
-use crate::performers::{Acting, Performers};
-use crate::{Mark, objects, working};
+use crate::performers::{ActingPerformer, Performers};
+use crate::{Mark, objects, scheduler};
 
 /// How many losing offers are kept with a goal, to explain why it won.
 const RIVALS_KEPT: usize = 5;
@@ -44,7 +44,7 @@ pub enum Standing {
 
 /// What set a goal.
 #[derive(Clone)]
-pub(crate) enum Cause {
+pub(crate) enum GoalSource {
     Game,
     Save,
     /// The performer chose the goal. `bids` has the winner, and then the best of the rest.
@@ -88,7 +88,7 @@ impl Bid {
     }
 }
 
-impl Acting<'_> {
+impl ActingPerformer<'_> {
     /// Returns why the performer cannot use an object, or `None` if it can.
     pub fn obstacle(&self, object: ActorId) -> Option<Standing> {
         if !self.objects.get(self.engine, object).is_some_and(|it| it.has_room_for(self.id)) {
@@ -115,7 +115,7 @@ impl Acting<'_> {
         let goal =
             act.and_then(|act| act.next.as_ref().or(act.outcome.is_none().then_some(&act.goal)));
         goal.is_none_or(|goal| {
-            (goal.behaviour.name != *offer || goal.prop.mark != source)
+            (goal.behaviour.name != *offer || goal.target.mark != source)
                 && goal.urge.is_none_or(|it| it.at(now) <= urge.at(now))
         })
     }
@@ -124,7 +124,7 @@ impl Acting<'_> {
 /// Returns the offers around a performer, nearest first and not yet weighed.
 pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Bid> {
     let near = objects::around(context, id, false);
-    let list = |acting: &mut Acting| {
+    let list = |acting: &mut ActingPerformer| {
         near.iter().flat_map(|&(it, apart)| acting.bids_of(it, apart)).collect()
     };
     context.with(|engine| Performers::with(engine, id, list)).unwrap_or_default()
@@ -132,7 +132,7 @@ pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Bid> {
 
 /// Returns the offers of a performer's shocks, most urgent first.
 fn shocks(context: &LayerContext, id: ActorId) -> Vec<Bid> {
-    let list = |acting: &mut Acting| {
+    let list = |acting: &mut ActingPerformer| {
         let bids = acting.performer.shocks.iter().rev().filter_map(|shock| {
             let offer = shock
                 .offer
@@ -166,9 +166,9 @@ pub(crate) fn weigh(
     let first = bids.iter().find(|bid| bid.rank().is_some())?;
     let circumstances = context.circumstances(id, &first.query(), is_dry);
     context.with(|engine| {
-        let sheets = PerformerLayer::of(engine);
+        let layer = PerformerLayer::of(engine);
         for bid in bids.iter_mut().filter(|bid| bid.rank().is_some()) {
-            bid.standing = match sheets.behaviour(&bid.offer) {
+            bid.standing = match layer.behaviour(&bid.offer) {
                 Ok(behaviour) => standing(engine, &circumstances, &bid.query(), behaviour),
                 Err(why) => {
                     engine.report(Problem::OfLayer(format!(
@@ -216,7 +216,7 @@ fn draw(engine: &mut Engine, bids: &[Bid]) -> usize {
 }
 
 pub(crate) fn think(context: &LayerContext, id: ActorId) {
-    let is_free = |acting: &mut Acting| {
+    let is_free = |acting: &mut ActingPerformer| {
         acting.performer.act.is_none() && acting.performer.settings.is_autonomous
     };
     if take_best(context, id, shocks(context, id), true).is_none()
@@ -244,8 +244,8 @@ fn take_best(
         .extend(circumstances.roll().map(|roll| (supplied::RANDOMNUM.clone(), roll.clone())));
     let behaviour =
         context.with(|engine| PerformerLayer::of(engine).behaviours.get(&bid.offer).cloned())?;
-    let cause = Cause::Choice { bids, is_shock };
-    working::count_start(context, id, &behaviour)?;
+    let cause = GoalSource::Choice { bids, is_shock };
+    scheduler::count_start(context, id, &behaviour)?;
     // The winner's rule fires, for its writes, its effects and its lines.
     context.ask_and_settle(id, &query, &mut |engine, _| {
         Performers::with(engine, id, |acting| acting.take(&bid, &behaviour, &cause, is_shock));
@@ -253,14 +253,14 @@ fn take_best(
     Some(())
 }
 
-impl Acting<'_> {
+impl ActingPerformer<'_> {
     /// Takes the winning offer as the goal. The offer is checked again first, since the game's code
     /// has run since it was weighed.
     fn take(
         &mut self,
         bid: &Bid,
         behaviour: &Arc<Behaviour>,
-        cause: &Cause,
+        cause: &GoalSource,
         is_shock: bool,
     ) -> Option<()> {
         self.engine.is_present(self.id).then_some(())?;
@@ -274,8 +274,8 @@ impl Acting<'_> {
             (self.performer.act.is_none() && self.obstacle(bid.object?.thing()?).is_none())
                 .then_some(None)?
         };
-        let prop = Prop::new(bid.object, !is_shock);
-        self.pursue(Goal { behaviour: behaviour.clone(), prop, urge, cause: cause.clone() });
+        let target = Target::new(bid.object, !is_shock);
+        self.start_goal(Goal { behaviour: behaviour.clone(), target, urge, cause: cause.clone() });
         Some(())
     }
 }

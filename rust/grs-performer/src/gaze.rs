@@ -3,7 +3,7 @@
 use grs_core::ActorId;
 use grs_core::layer::LayerContext;
 
-use crate::performers::{Acting, Performers};
+use crate::performers::{ActingPerformer, Performers};
 use crate::{GazeReason, Mark, PerformerEvent, objects};
 
 /// A glance goes to one of this many nearest things, or straight ahead.
@@ -22,7 +22,7 @@ pub(crate) fn glance(context: &LayerContext, id: ActorId) {
     });
 }
 
-impl Acting<'_> {
+impl ActingPerformer<'_> {
     /// Returns what the performer has a reason to look at, which overrides any glance.
     pub fn focus(&self) -> Option<(Mark, GazeReason)> {
         let (performer, now) = (&self.performer, self.now());
@@ -30,8 +30,8 @@ impl Acting<'_> {
         let of_shock =
             shocks.max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| (it.0, GazeReason::Shock));
         let of_act = || {
-            let act = performer.act.as_ref().filter(|act| !act.is_at_ease())?;
-            Some((act.frames.last()?.prop.mark?, GazeReason::Behaviour))
+            let act = performer.act.as_ref().filter(|act| !act.is_idling())?;
+            Some((act.frames.last()?.target.mark?, GazeReason::Behaviour))
         };
         of_shock.or(performer.look.map(|it| (it.0, GazeReason::Look))).or_else(of_act)
     }

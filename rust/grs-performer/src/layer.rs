@@ -14,11 +14,11 @@ use grs_core::layer::{
 };
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
-use crate::leaving::{self, Exits};
 use crate::names::OF_OBJECT;
-use crate::performers::{Acting, Performers};
+use crate::pending_exits::{self, PendingExits};
+use crate::performers::{ActingPerformer, Performers};
 use crate::state::State;
-use crate::{facts, verbs, working};
+use crate::{facts, scheduler, verbs};
 
 pub static PERFORMER: LayerKind = LayerKind {
     name: "performer",
@@ -45,7 +45,7 @@ pub static PERFORMER: LayerKind = LayerKind {
         })
     },
     read_actor_section: read_section::<State>,
-    read_world_section: read_section::<Exits>,
+    read_world_section: read_section::<PendingExits>,
 };
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ impl PerformerLayer {
 
 /// Runs `change` only if the layer is in use, so that a game with no performer and no object pays
 /// nothing as actors come and go.
-fn if_begun(engine: &mut Engine, change: impl FnOnce(&mut Performers, &mut Engine)) {
+fn if_in_use(engine: &mut Engine, change: impl FnOnce(&mut Performers, &mut Engine)) {
     if Performers::of(engine).is_some() {
         Performers::change(engine, change);
     }
@@ -96,7 +96,7 @@ impl Layer for PerformerLayer {
 
     fn rename(&self, section: &mut dyn Any, renames: &Renames) {
         section.downcast_mut::<State>().into_iter().for_each(|state| state.rename(renames));
-        section.downcast_mut::<Exits>().into_iter().for_each(|exits| exits.rename(renames));
+        section.downcast_mut::<PendingExits>().into_iter().for_each(|exits| exits.rename(renames));
     }
 
     fn inherit(&self, own: &mut dyn Any, earlier: &dyn Any) {
@@ -108,9 +108,9 @@ impl Layer for PerformerLayer {
     /// Drops the character's goal. What the goal's exits do to the world still happens.
     fn forget(&self, engine: &mut Engine, id: &Name) {
         if let Some(actor) = engine.holder_of(id).filter(|_| Performers::of(engine).is_some()) {
-            Performers::with(engine, actor, |acting| acting.leave_exits_behind());
+            Performers::with(engine, actor, |acting| acting.queue_exits());
         }
-        Exits::forget(engine, id);
+        PendingExits::forget(engine, id);
     }
 
     fn refresh(&self, engine: &mut Engine, actor: ActorId) {
@@ -123,15 +123,15 @@ impl Layer for PerformerLayer {
     }
 
     fn on_actor_entered(&self, engine: &mut Engine, actor: ActorId) {
-        if_begun(engine, |performers, engine| {
+        if_in_use(engine, |performers, engine| {
             PositionCache::welcome(&mut performers.position_cache, actor);
-            performers.acting(engine, actor).iter_mut().for_each(Acting::refresh);
+            performers.acting(engine, actor).iter_mut().for_each(ActingPerformer::refresh);
         });
     }
 
     fn on_actor_left(&self, engine: &mut Engine, actor: ActorId) {
-        if_begun(engine, |performers, engine| {
-            performers.acting(engine, actor).iter_mut().for_each(Acting::leave);
+        if_in_use(engine, |performers, engine| {
+            performers.acting(engine, actor).iter_mut().for_each(ActingPerformer::leave);
             performers.objects.remove_unless_character(actor);
             performers.forget(engine, actor);
         });
@@ -150,11 +150,11 @@ impl Layer for PerformerLayer {
     /// [`ActorId::NOBODY`] joins the layer, so that even a rule with no speaker can use its verbs.
     fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
         engine.set_member(ActorId::NOBODY, &PERFORMER, self.is_used);
-        if_begun(engine, |performers, _| performers.position_cache = None);
-        leaving::settle_loaded(engine);
+        if_in_use(engine, |performers, _| performers.position_cache = None);
+        pending_exits::after_load(engine);
     }
 
     fn update(&self, context: &LayerContext) {
-        working::update(context);
+        scheduler::update(context);
     }
 }

@@ -5,29 +5,29 @@
 //! it.
 
 mod act;
+mod commands;
 mod deciding;
 mod events;
 mod facts;
 mod gaze;
 mod layer;
-mod leaving;
 pub mod names;
 mod objects;
-mod orders;
+mod pending_exits;
 mod performer;
 mod performers;
 mod report;
 mod resuming;
+mod scheduler;
 mod state;
 mod stepping;
 mod verbs;
-mod working;
 
+pub use commands::{finish, gaze_at, join, quit, set_goal, shock, stop};
 pub use deciding::{Bid, Standing};
 pub use events::{GazeReason, Mark, Outcome, PerformerEvent, StepCue};
 pub use layer::PERFORMER;
 pub use objects::{Offering, offer, users, withdraw};
-pub use orders::{finish, gaze_at, join, quit, set_goal, shock, stop};
 pub use performer::Settings;
 pub use report::{Report, offers, performers, report};
 

@@ -1,7 +1,7 @@
 //! What offers behaviours, and who holds its slots.
 //!
-//! An object that is no character is a disabled actor to the engine, which gives it a name, a place and
-//! facts that are saved, and keeps it out of every conversation.
+//! An object that is no character is a disabled actor to the engine, which gives it a name, a place
+//! and facts that are saved, and keeps it out of every conversation.
 
 use std::cmp::Ordering;
 
@@ -140,7 +140,7 @@ pub(crate) fn position(context: &LayerContext, mark: Mark) -> Option<Position> {
     }
 }
 
-fn everything(engine: &Engine) -> Vec<ActorId> {
+fn objects_and_actors(engine: &Engine) -> Vec<ActorId> {
     let objects =
         Performers::of(engine).into_iter().flat_map(|performers| performers.objects.all.keys());
     objects.copied().filter(|&id| !engine.is_present(id)).chain(engine.present_actors()).collect()
@@ -168,7 +168,7 @@ pub(crate) fn around(
     let mut things = PositionCache::candidates(
         context,
         position_cache,
-        everything,
+        objects_and_actors,
         here.as_slice(),
         radius * MARGIN,
     );
@@ -183,13 +183,13 @@ pub(crate) fn around(
     let measured = things.into_iter().map(|it| (it, distance(here, context.host.position(it))));
     let mut near = Vec::from_iter(measured.filter(|&(_, apart)| apart <= radius));
     context.with(|engine| {
-        near.sort_by(|a, b| a.1.total_cmp(&b.1).then_with(|| seniority(engine, a.0, b.0)))
+        near.sort_by(|a, b| a.1.total_cmp(&b.1).then_with(|| stable_order(engine, a.0, b.0)))
     });
     near
 }
 
 /// Breaks a tie in distance, in a way that does not depend on the host's actor ids.
-fn seniority(engine: &Engine, one: ActorId, other: ActorId) -> Ordering {
+fn stable_order(engine: &Engine, one: ActorId, other: ActorId) -> Ordering {
     let order = |id| Performers::of(engine)?.objects.all.get(&id).map(|it| it.order);
     order(one).cmp(&order(other)).then_with(|| engine.identity(one).cmp(&engine.identity(other)))
 }

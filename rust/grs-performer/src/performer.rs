@@ -104,7 +104,7 @@ pub(crate) fn due_in(now: Time, seconds: f64) -> Time {
 }
 
 /// Returns a random time from 0.5 to 1.5 intervals from now, or `None` if the interval is zero.
-pub(crate) fn roughly(engine: &mut Engine, now: Time, interval: Time) -> Option<Time> {
+pub(crate) fn due_with_jitter(engine: &mut Engine, now: Time, interval: Time) -> Option<Time> {
     let factor = (!interval.is_zero()).then(|| 0.5 + engine.roll())?;
     Some(due_in(now, interval.seconds() * factor))
 }
@@ -116,8 +116,8 @@ impl Timers {
         let first_thought = settings.think_interval.seconds() * engine.roll();
         Self {
             think: due_in(now, first_thought),
-            idles: settings.idle_intervals.map(|interval| roughly(engine, now, interval)),
-            glance: roughly(engine, now, settings.glance_interval),
+            idles: settings.idle_intervals.map(|interval| due_with_jitter(engine, now, interval)),
+            glance: due_with_jitter(engine, now, settings.glance_interval),
         }
     }
 }

@@ -7,8 +7,8 @@ use grs_core::layer::PositionCache;
 use grs_core::{ActorId, Engine, Time};
 use rustc_hash::FxHashMap;
 
-use crate::act::{Act, Goal, Prop};
-use crate::deciding::Cause;
+use crate::act::{Act, Goal, Target};
+use crate::deciding::GoalSource;
 use crate::objects::Objects;
 use crate::performer::{Performer, due_in};
 use crate::state::State;
@@ -27,7 +27,7 @@ pub(crate) struct Performers {
 }
 
 /// One performer, borrowed together with all that it may change.
-pub(crate) struct Acting<'a> {
+pub(crate) struct ActingPerformer<'a> {
     pub id: ActorId,
     pub performer: &'a mut Performer,
     pub objects: &'a mut Objects,
@@ -48,7 +48,7 @@ impl Performers {
             |engine| engine.workspace_mut(&PERFORMER),
             |performers: &mut Self, engine| {
                 let result = change(performers, engine);
-                performers.send_evicted_away(engine);
+                performers.stop_evicted(engine);
                 result
             },
         )
@@ -56,11 +56,11 @@ impl Performers {
 
     /// Stops the acts of evicted users. Their exits leave the object's facts alone, since those are
     /// now as the save had them.
-    fn send_evicted_away(&mut self, engine: &mut Engine) {
+    fn stop_evicted(&mut self, engine: &mut Engine) {
         while let Some((id, object)) = self.objects.evicted.pop() {
             if let Some(mut acting) = self.acting(engine, id) {
                 acting.performer.act.iter_mut().for_each(|act| _ = act.release(object, None));
-                acting.settle_and_wake();
+                acting.sync_and_wake();
             }
         }
     }
@@ -69,14 +69,25 @@ impl Performers {
     pub fn with<T>(
         engine: &mut Engine,
         id: ActorId,
-        work: impl FnOnce(&mut Acting) -> T,
+        work: impl FnOnce(&mut ActingPerformer) -> T,
     ) -> Option<T> {
         Self::change(engine, |performers, engine| performers.acting(engine, id).as_mut().map(work))
     }
 
-    pub fn acting<'a>(&'a mut self, engine: &'a mut Engine, id: ActorId) -> Option<Acting<'a>> {
+    pub fn acting<'a>(
+        &'a mut self,
+        engine: &'a mut Engine,
+        id: ActorId,
+    ) -> Option<ActingPerformer<'a>> {
         let Self { performers, objects, queue, serial, .. } = self;
-        Some(Acting { id, performer: performers.get_mut(&id)?, objects, engine, queue, serial })
+        Some(ActingPerformer {
+            id,
+            performer: performers.get_mut(&id)?,
+            objects,
+            engine,
+            queue,
+            serial,
+        })
     }
 
     /// Has everyone let go of an object or an actor that has left.
@@ -95,12 +106,12 @@ impl Performers {
         }
         concerned.sort_unstable_by_key(|&(order, _)| order);
         for (_, id) in concerned {
-            self.acting(engine, id).iter_mut().for_each(Acting::settle_and_wake);
+            self.acting(engine, id).iter_mut().for_each(ActingPerformer::sync_and_wake);
         }
     }
 }
 
-impl Acting<'_> {
+impl ActingPerformer<'_> {
     /// Returns the actor's own time. All its timers count in that, so a pause uses none of them up.
     pub fn now(&self) -> Time {
         self.engine.time_of(self.id)
@@ -111,8 +122,8 @@ impl Acting<'_> {
         *self.serial
     }
 
-    pub fn tell(&mut self, news: PerformerEvent) {
-        self.engine.tell(self.id, Arc::new(news));
+    pub fn tell(&mut self, event: PerformerEvent) {
+        self.engine.tell(self.id, Arc::new(event));
     }
 
     /// Queues the performer, to be updated before the game's call returns.
@@ -137,27 +148,30 @@ impl Acting<'_> {
     }
 
     /// Brings the performer's claims on objects, and its saved section, into line with its act.
-    pub fn settle(&mut self) {
-        let props = self.performer.act.iter().flat_map(|act| act.props());
-        let wanted = Vec::from_iter(props.filter_map(Prop::claimed));
+    pub fn sync(&mut self) {
+        let targets = self.performer.act.iter().flat_map(|act| act.targets());
+        let wanted = Vec::from_iter(targets.filter_map(Target::claimed));
         for &object in self.performer.claims.iter().filter(|it| !wanted.contains(it)) {
             self.objects.release(object, self.id);
         }
-        let is_loaded =
-            self.performer.act.as_ref().is_some_and(|act| matches!(act.goal.cause, Cause::Save));
+        let is_loaded = self
+            .performer
+            .act
+            .as_ref()
+            .is_some_and(|act| matches!(act.goal.cause, GoalSource::Save));
         wanted.iter().for_each(|&object| self.objects.claim(object, self.id, is_loaded));
         self.performer.claims = wanted;
         self.write_section();
         self.note_owed_exits();
     }
 
-    pub fn settle_and_wake(&mut self) {
-        self.settle();
+    pub fn sync_and_wake(&mut self) {
+        self.sync();
         self.wake();
     }
 
     /// Starts a goal at once, or stops the present goal and starts the new one after its exits.
-    pub fn pursue(&mut self, goal: Goal) {
+    pub fn start_goal(&mut self, goal: Goal) {
         self.performer.loaded = None;
         match &mut self.performer.act {
             Some(act) => {
@@ -169,11 +183,11 @@ impl Acting<'_> {
                 self.begin(act);
             }
         }
-        self.settle();
+        self.sync();
     }
 
     pub fn begin(&mut self, act: Act) {
-        self.tell(PerformerEvent::Goal(Some((act.name().clone(), act.goal.prop.mark))));
+        self.tell(PerformerEvent::Goal(Some((act.name().clone(), act.goal.target.mark))));
         self.performer.act = Some(Box::new(act));
     }
 
@@ -183,7 +197,7 @@ impl Acting<'_> {
         let (name, outcome) = (act.name().clone(), act.outcome.unwrap_or(Outcome::Done));
         if outcome == Outcome::Failed {
             let until = due_in(self.now(), SECONDS_SHUNNED);
-            self.performer.shunned.extend(act.culprit.map(|object| (object, until)));
+            self.performer.shunned.extend(act.failed_object.map(|object| (object, until)));
         } else {
             State::note_use(self.engine, self.id, &name);
         }
@@ -191,10 +205,10 @@ impl Acting<'_> {
         self.performer.timers.iter_mut().for_each(|timers| timers.think = think);
         self.tell(PerformerEvent::Ended(name, outcome));
         match act.next {
-            Some(goal) => self.pursue(goal),
+            Some(goal) => self.start_goal(goal),
             None => self.tell(PerformerEvent::Goal(None)),
         }
-        self.settle();
+        self.sync();
     }
 
     /// Drops the act without running its exits. The performer's section stays as it is.

@@ -7,7 +7,7 @@ use grs_core::layer::{InterruptPolicy, LayerContext, QueryOptions};
 use grs_core::{ActorId, Engine, Name};
 
 use crate::act::{Act, Frame};
-use crate::deciding::{self, Cause};
+use crate::deciding::{self, GoalSource};
 use crate::layer::PerformerLayer;
 use crate::names::DECIDE;
 use crate::performers::Performers;
@@ -49,16 +49,16 @@ pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
         return Some(Report { why: why.into(), gaze: performer.gaze, ..Report::default() });
     };
     let step = |frame: &Frame| Some((frame.behaviour.name.clone(), frame.current()?.to_string()));
-    let object = act.goal.prop.mark.and_then(|it| engine.actor_name(it.thing()?));
+    let object = act.goal.target.mark.and_then(|it| engine.actor_name(it.thing()?));
     let (why, rivals) = match &act.goal.cause {
-        Cause::Game => ("The game has set it.".into(), Vec::new()),
-        Cause::Save => {
+        GoalSource::Game => ("The game has set it.".into(), Vec::new()),
+        GoalSource::Save => {
             ("It was under way at the last load, or change of the sheets.".into(), Vec::new())
         }
-        Cause::Choice { bids, is_shock } => (victory(bids, *is_shock)?, bids[1..].to_vec()),
+        GoalSource::Choice { bids, is_shock } => (why_it_won(bids, *is_shock)?, bids[1..].to_vec()),
     };
     Some(Report {
-        goal: Some((act.name().clone(), act.goal.prop.mark)),
+        goal: Some((act.name().clone(), act.goal.target.mark)),
         object: object.map(Name::to_string).unwrap_or_default(),
         steps: act.frames.iter().filter_map(step).collect(),
         cue: act.running.as_ref().map(|it| it.cue.clone()),
@@ -79,7 +79,7 @@ fn remark(act: &Act) -> Option<String> {
     )
 }
 
-fn victory(bids: &[Bid], is_shock: bool) -> Option<String> {
+fn why_it_won(bids: &[Bid], is_shock: bool) -> Option<String> {
     let (winner, rest) = bids.split_first()?;
     let mut equals = rest.iter().filter(|it| it.rank() == winner.rank()).peekable();
     let how = match rest.first() {

@@ -7,12 +7,12 @@ use grs_core::database::performer::Behaviour;
 use grs_core::layer::{ActorRef, Exact};
 use grs_core::{ActorId, Engine, Name, Position, Space, Time};
 
-use crate::act::{Act, Frame, Goal, Prop};
-use crate::deciding::Cause;
+use crate::act::{Act, Frame, Goal, Target};
+use crate::deciding::GoalSource;
 use crate::layer::PerformerLayer;
-use crate::leaving::is_remembered;
+use crate::pending_exits::is_remembered;
 use crate::performer::{Shock, Urge};
-use crate::performers::Acting;
+use crate::performers::ActingPerformer;
 use crate::state::{SavedAct, SavedFrame, SavedMark, SavedShock, State};
 use crate::{DEEPEST_CALL, Mark, Outcome};
 
@@ -31,12 +31,12 @@ fn save_mark(engine: &Engine, mark: Mark) -> SavedMark {
 }
 
 fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
-    let gone = || frame.prop.gone.as_ref()?.id.clone().map(SavedMark::Id);
+    let gone = || frame.target.gone.as_ref()?.id.clone().map(SavedMark::Id);
     let words = frame.current().map(|step| Exact(Name::new(&step.to_string())));
     SavedFrame {
         behaviour: Exact(frame.behaviour.name.clone()),
-        object: frame.prop.mark.map(|it| save_mark(engine, it)).or_else(gone),
-        takes_slot: frame.prop.takes_slot,
+        object: frame.target.mark.map(|it| save_mark(engine, it)).or_else(gone),
+        takes_slot: frame.target.takes_slot,
         step: frame.step.map(|index| Exact(index as u32)).zip(words),
         is_done: frame.is_done,
         exit: frame.current().and_then(|step| step.exit.clone()).map(Exact),
@@ -44,7 +44,7 @@ fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
 }
 
 /// Converts a time from the actor's own to the game clock.
-fn by_the_clock(engine: &Engine, id: ActorId, time: Time) -> Exact<Time> {
+fn on_game_clock(engine: &Engine, id: ActorId, time: Time) -> Exact<Time> {
     Exact((engine.clock() + (time - engine.time_of(id))).max(Time::ZERO))
 }
 
@@ -58,7 +58,7 @@ fn save_shock(
         source: source.map(|it| save_mark(engine, it)),
         urgency: Exact(urge.urgency),
         lasts: Exact(urge.end - urge.start),
-        ends: by_the_clock(engine, id, urge.end),
+        ends: on_game_clock(engine, id, urge.end),
     })
 }
 
@@ -66,7 +66,7 @@ fn save_act(engine: &Engine, id: ActorId, act: &Act) -> Box<SavedAct> {
     let wait =
         act.running.as_ref().filter(|it| it.cue.duration.is_some()).and_then(|it| it.deadline);
     let goal =
-        |goal: &Goal| save_frame(engine, &Frame::new(goal.behaviour.clone(), goal.prop.clone()));
+        |goal: &Goal| save_frame(engine, &Frame::new(goal.behaviour.clone(), goal.target.clone()));
     let frames = |frames: &Vec<Frame>| frames.iter().map(|it| save_frame(engine, it)).collect();
     Box::new(SavedAct {
         goal: goal(&act.goal),
@@ -75,11 +75,11 @@ fn save_act(engine: &Engine, id: ActorId, act: &Act) -> Box<SavedAct> {
         exits: act.exits.as_ref().map(frames),
         next: act.next.as_ref().map(goal),
         poses: act.poses.iter().cloned().map(Exact).collect(),
-        wait_ends: wait.map(|end| by_the_clock(engine, id, end)).or(act.wait_ends.map(Exact)),
+        wait_ends: wait.map(|end| on_game_clock(engine, id, end)).or(act.wait_ends.map(Exact)),
     })
 }
 
-impl Acting<'_> {
+impl ActingPerformer<'_> {
     pub fn write_section(&mut self) {
         let act = self.performer.act.as_ref().map(|act| save_act(self.engine, self.id, act));
         self.write(act.or_else(|| self.performer.loaded.clone()), self.performer.section);
@@ -100,14 +100,14 @@ impl Acting<'_> {
     /// Brings the performer into line with its section and the sheets, which may have been
     /// replaced.
     pub fn refresh(&mut self) {
-        let (sheets, state) = (PerformerLayer::of(self.engine), State::of(self.engine, self.id));
+        let (layer, state) = (PerformerLayer::of(self.engine), State::of(self.engine, self.id));
         let (act, author) =
             state.map_or((None, 0), |it| (it.present_act().cloned().map(Box::new), it.author));
         let shocks = state.filter(|_| author == 0).map(|it| it.shocks.clone()).unwrap_or_default();
         let is_loaded = author == 0
             || (state.is_some_and(|it| it.is_as_loaded) && self.engine.has_just_loaded());
         let is_outdated =
-            |frame: &Frame| sheets.behaviours.get(&frame.behaviour.name) != Some(&frame.behaviour);
+            |frame: &Frame| layer.behaviours.get(&frame.behaviour.name) != Some(&frame.behaviour);
         if author == 0 || author != self.performer.section {
             self.abandon_all();
             self.performer.section = self.next_serial();
@@ -120,7 +120,7 @@ impl Acting<'_> {
             self.performer.loaded = act;
         } else if self.performer.act.is_some() {
             // The actor may have taken over an id, which changes where its act is saved.
-            self.settle();
+            self.sync();
         } else if self.performer.loaded.is_some() {
             // A database that was loaded since may have renamed things in the saved act.
             self.performer.loaded = act;
@@ -135,7 +135,7 @@ impl Acting<'_> {
         let loaded =
             self.performer.loaded.take().filter(|_| is_unbegun || self.engine.has_just_loaded());
         if loaded.is_none() {
-            self.leave_exits_behind();
+            self.queue_exits();
         }
         let shocks = std::mem::take(&mut self.performer.loaded_shocks);
         self.abandon_all();
@@ -145,8 +145,8 @@ impl Acting<'_> {
 
     /// Resumes a loaded act. If its object is gone, the act ends by way of its exits.
     pub fn resume(&mut self) {
-        let sheets = PerformerLayer::of(self.engine);
-        self.restore_shocks(&sheets);
+        let layer = PerformerLayer::of(self.engine);
+        self.restore_shocks(&layer);
         let Some(saved) = self.performer.loaded.clone().filter(|_| self.performer.act.is_none())
         else {
             return;
@@ -155,7 +155,7 @@ impl Acting<'_> {
             || saved.frames.iter().chain(saved.exits.iter().flatten()).chain([&saved.goal]);
         let mut names = frames().flat_map(|it| it.exit.iter().chain([&it.behaviour]));
         // An act with no known behaviour waits, since its database may be loaded later.
-        if !names.any(|name| sheets.behaviours.contains_key(&name.0)) {
+        if !names.any(|name| layer.behaviours.contains_key(&name.0)) {
             return;
         }
         for frame in frames().chain(&saved.next).filter(|it| it.takes_slot) {
@@ -167,20 +167,20 @@ impl Acting<'_> {
         }
         let serial = self.next_serial();
         match self
-            .restore(&sheets, serial, &saved)
-            .or_else(|| self.restore_exits(&sheets, serial, &saved))
+            .restore(&layer, serial, &saved)
+            .or_else(|| self.restore_exits(&layer, serial, &saved))
         {
             Some(act) => self.begin(act),
             None => self.performer.loaded = None,
         }
-        self.settle();
+        self.sync();
     }
 
-    fn restore_shocks(&mut self, sheets: &PerformerLayer) {
+    fn restore_shocks(&mut self, layer: &PerformerLayer) {
         for saved in &mut self.performer.loaded_shocks {
             self.engine.renames().update(NameKind::Behaviour, &mut saved.offer);
         }
-        let is_known = |it: &mut SavedShock| sheets.behaviours.contains_key(&it.offer.0);
+        let is_known = |it: &mut SavedShock| layer.behaviours.contains_key(&it.offer.0);
         for saved in Vec::from_iter(self.performer.loaded_shocks.extract_if(.., is_known)) {
             let end = self.now() + (saved.ends.0 - self.engine.clock());
             let urge = Urge { urgency: saved.urgency.0, start: end - saved.lasts.0, end };
@@ -191,20 +191,21 @@ impl Acting<'_> {
     }
 
     /// Rebuilds a saved act. Returns `None` if the sheets no longer have its behaviours or steps.
-    fn restore(&self, sheets: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
+    fn restore(&self, layer: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
         let frames = |saved: &[SavedFrame]| {
             saved
                 .iter()
                 .take(DEEPEST_CALL)
-                .map(|it| self.restore_frame(sheets, it))
+                .map(|it| self.restore_frame(layer, it))
                 .collect::<Option<Vec<_>>>()
         };
         let goal = |saved: &SavedFrame| {
-            let Frame { behaviour, prop, .. } = self.restore_frame(sheets, saved)?;
-            Some(Goal { behaviour, prop, urge: None, cause: Cause::Save })
+            let Frame { behaviour, target, .. } = self.restore_frame(layer, saved)?;
+            Some(Goal { behaviour, target, urge: None, cause: GoalSource::Save })
         };
-        let is_lost =
-            |saved: &SavedFrame| saved.object.is_some() && self.restore_prop(saved).mark.is_none();
+        let is_lost = |saved: &SavedFrame| {
+            saved.object.is_some() && self.restore_target(saved).mark.is_none()
+        };
         let has_lost = [&saved.goal].into_iter().chain(&saved.frames).any(is_lost);
         Some(Act {
             frames: frames(&saved.frames)?,
@@ -219,9 +220,9 @@ impl Acting<'_> {
 
     /// Rebuilds only the exits of a saved act whose step or behaviour a patch has removed. Returns
     /// `None` if it has no exits to take.
-    fn restore_exits(&self, sheets: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
+    fn restore_exits(&self, layer: &PerformerLayer, serial: u64, saved: &SavedAct) -> Option<Act> {
         let start = |name: &Exact<Name>, frame| {
-            Some(Frame::new(sheets.behaviours.get(&name.0)?.clone(), self.restore_prop(frame)))
+            Some(Frame::new(layer.behaviours.get(&name.0)?.clone(), self.restore_target(frame)))
         };
         let exits: Vec<_> = match &saved.exits {
             Some(exits) => exits.iter().filter_map(|it| start(&it.behaviour, it)).collect(),
@@ -231,9 +232,9 @@ impl Acting<'_> {
         let behaviour = Arc::new(Behaviour { rule: name.clone(), name, steps: Vec::new() });
         let goal = Goal {
             behaviour,
-            prop: self.restore_prop(&saved.goal),
+            target: self.restore_target(&saved.goal),
             urge: None,
-            cause: Cause::Save,
+            cause: GoalSource::Save,
         };
         let exits = Some(exits).filter(|exits| !exits.is_empty())?;
         Some(Act {
@@ -244,9 +245,9 @@ impl Acting<'_> {
         })
     }
 
-    fn restore_frame(&self, sheets: &PerformerLayer, saved: &SavedFrame) -> Option<Frame> {
-        let behaviour = sheets.behaviours.get(&saved.behaviour.0)?.clone();
-        let mut frame = Frame::new(behaviour, self.restore_prop(saved));
+    fn restore_frame(&self, layer: &PerformerLayer, saved: &SavedFrame) -> Option<Frame> {
+        let behaviour = layer.behaviours.get(&saved.behaviour.0)?.clone();
+        let mut frame = Frame::new(behaviour, self.restore_target(saved));
         if let Some((Exact(index), Exact(words))) = &saved.step {
             let steps = frame.behaviour.steps.iter().enumerate();
             let alike = steps.filter(|(_, step)| Name::new(&step.to_string()) == *words);
@@ -277,7 +278,7 @@ impl Acting<'_> {
         })
     }
 
-    fn restore_prop(&self, saved: &SavedFrame) -> Prop {
+    fn restore_target(&self, saved: &SavedFrame) -> Target {
         let has_room =
             |thing| self.objects.get(self.engine, thing).is_some_and(|it| it.has_room_for(self.id));
         let mark = saved.object.as_ref().and_then(|it| self.restore_mark(it));
@@ -285,12 +286,12 @@ impl Acting<'_> {
             mark.filter(|it| !saved.takes_slot || it.thing().is_none_or(has_room)),
             &saved.object,
         ) {
-            (Some(mark), _) => Prop::new(Some(mark), saved.takes_slot),
-            (None, Some(SavedMark::Id(id))) => Prop {
+            (Some(mark), _) => Target::new(Some(mark), saved.takes_slot),
+            (None, Some(SavedMark::Id(id))) => Target {
                 gone: Some(ActorRef::new(Some(id.0.clone()), id.0.clone())),
-                ..Prop::default()
+                ..Target::default()
             },
-            (None, _) => Prop::default(),
+            (None, _) => Target::default(),
         }
     }
 }

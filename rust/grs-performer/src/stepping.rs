@@ -6,15 +6,15 @@ use grs_core::database::performer::{Behaviour, Step, StepKind};
 use grs_core::layer::{InterruptPolicy, LayerContext};
 use grs_core::{ActorId, Name, Problem, Query, Time, distance};
 
-use crate::act::{Act, Frame, Prop, Running};
+use crate::act::{Act, Frame, Running, Target};
 use crate::facts::{Subject, read_counters};
 use crate::layer::PerformerLayer;
 use crate::names::{DECIDE, STEP};
-use crate::performers::{Acting, Performers};
-use crate::{DEEPEST_CALL, Mark, PerformerEvent, StepCue, objects, working};
+use crate::performers::{ActingPerformer, Performers};
+use crate::{DEEPEST_CALL, Mark, PerformerEvent, StepCue, objects, scheduler};
 
 /// Runs one step of one act. It holds copies, since the game's code may run and change the act.
-pub(crate) struct StepInHand<'a> {
+pub(crate) struct StepRunner<'a> {
     context: &'a LayerContext<'a>,
     id: ActorId,
     act: u64,
@@ -26,19 +26,19 @@ pub(crate) struct StepInHand<'a> {
     has_object: bool,
 }
 
-impl<'a> StepInHand<'a> {
+impl<'a> StepRunner<'a> {
     /// Prepares the step at `index` in the act's innermost frame.
     pub fn of(context: &'a LayerContext, id: ActorId, index: usize) -> Option<Self> {
         let mut step = context.with(|engine| {
             let act = Performers::of(engine)?.performers.get(&id)?.act.as_ref()?;
-            let gone = act.frames.last()?.prop.gone.clone();
+            let gone = act.frames.last()?.target.gone.clone();
             let gone = gone.map(|object| Mark::Thing(engine.stand_in(&object)));
             let act = Performers::of(engine)?.performers.get(&id)?.act.as_ref()?;
             let (frame, urgency) =
                 (act.frames.last()?, act.goal.urge.map_or(0.0, |it| it.at(engine.time_of(id))));
             let subject = Subject {
                 offer: act.name().clone(),
-                object: frame.prop.mark.or(gone),
+                object: frame.target.mark.or(gone),
                 distance: 0.0,
                 urgency,
             };
@@ -49,7 +49,7 @@ impl<'a> StepInHand<'a> {
                 behaviour: frame.behaviour.clone(),
                 index,
                 subject,
-                has_object: frame.prop.mark.is_some(),
+                has_object: frame.target.mark.is_some(),
             })
         })?;
         let there = step.subject.object.and_then(|it| objects::position(context, it));
@@ -66,12 +66,15 @@ impl<'a> StepInHand<'a> {
     }
 
     /// Changes the act. Returns `None` if it has been dropped in the meantime.
-    fn change<T>(&self, change: impl FnOnce(&mut Acting, &mut Act) -> Option<T>) -> Option<T> {
-        let work = |acting: &mut Acting| {
+    fn change<T>(
+        &self,
+        change: impl FnOnce(&mut ActingPerformer, &mut Act) -> Option<T>,
+    ) -> Option<T> {
+        let work = |acting: &mut ActingPerformer| {
             let mut act = acting.performer.act.take_if(|act| act.serial == self.act)?;
             let result = change(acting, &mut act);
             acting.performer.act = Some(act);
-            acting.settle();
+            acting.sync();
             result
         };
         self.context.with(|engine| Performers::with(engine, self.id, work))?
@@ -122,9 +125,9 @@ impl<'a> StepInHand<'a> {
     }
 
     fn call(&self) -> Option<()> {
-        let (sheets, name) =
+        let (layer, name) =
             (self.context.with(|engine| PerformerLayer::of(engine)), self.step().callee()?);
-        let callee = match sheets.behaviour(&name) {
+        let callee = match layer.behaviour(&name) {
             Ok(callee) => callee,
             Err(why) => return self.fail(Some(why)),
         };
@@ -132,11 +135,11 @@ impl<'a> StepInHand<'a> {
         if !self.holds(&as_offer.query(&DECIDE, InterruptPolicy::Aside), &callee.rule) {
             return self.skip();
         }
-        working::count_start(self.context, self.id, callee)?;
+        scheduler::count_start(self.context, self.id, callee)?;
         let has_room = self.change(|_, act| {
             let (has_room, frame) = (act.frames.len() < DEEPEST_CALL, act.frames.last_mut()?);
             frame.begin(self.index);
-            let inner = Frame::new(callee.clone(), frame.prop.clone());
+            let inner = Frame::new(callee.clone(), frame.target.clone());
             act.frames.extend(has_room.then_some(inner));
             Some(has_room)
         })?;
@@ -172,7 +175,7 @@ impl<'a> StepInHand<'a> {
             let (object, _) = near.into_iter().find(fits)?;
             act.frames
                 .last_mut()
-                .map(|frame| frame.prop = Prop::new(Some(Mark::Thing(object)), true))
+                .map(|frame| frame.target = Target::new(Some(Mark::Thing(object)), true))
         });
         match found {
             Some(()) => Self::of(self.context, self.id, self.index)?.complete(),
@@ -205,7 +208,8 @@ impl<'a> StepInHand<'a> {
             });
             let timeout = Some(acting.performer.settings.step_timeout)
                 .filter(|it| !it.is_zero() && step.kind != StepKind::Hold);
-            let object = frame.prop.claimed().and_then(|it| acting.objects.get(acting.engine, it));
+            let object =
+                frame.target.claimed().and_then(|it| acting.objects.get(acting.engine, it));
             let slot = object.and_then(|it| it.slot_of(acting.id));
             let (behaviour, extra) = (self.behaviour.name.clone(), step.extra.clone());
             let cue = Arc::new(StepCue {
@@ -213,7 +217,7 @@ impl<'a> StepInHand<'a> {
                 behaviour,
                 kind: step.kind,
                 text,
-                object: frame.prop.mark,
+                object: frame.target.mark,
                 slot,
                 duration,
                 is_awaited,
@@ -235,7 +239,7 @@ impl<'a> StepInHand<'a> {
     /// effect runs, so that no save repeats one.
     pub fn complete(&self) -> Option<()> {
         if let Some(rule) = &self.step().rule {
-            working::give_up_runaway(self.context, self.id, rule)?;
+            scheduler::give_up_runaway(self.context, self.id, rule)?;
             if !can_pay(self.context, self.id, rule, &self.subject) {
                 return self.fail(None);
             }

@@ -1,5 +1,5 @@
-//! The effects that rules and steps can have. Each means the speaker unless it names another, and does
-//! nothing to one who is no performer.
+//! The effects that rules and steps can have. Each means the speaker unless it names another, and
+//! does nothing to one who is no performer.
 
 use grs_core::layer::Parameter::{Count, Named, Optional};
 use grs_core::layer::{Call, LayerContext, VerbKind, Who, excerpt};
@@ -8,7 +8,7 @@ use grs_core::{ActorId, Engine, Query, Time};
 use crate::facts::Subject;
 use crate::names::{LOOK_VERB, OBJECT, SHOCK_VERB, STOP_VERB};
 use crate::performers::Performers;
-use crate::{Mark, objects, orders};
+use crate::{Mark, commands, objects};
 
 const SECONDS: f64 = 2.0;
 const URGENCY: f64 = 100.0;
@@ -27,7 +27,7 @@ pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<
     if context.with(|engine| Performers::of(engine).is_none()) {
         return Ok(());
     }
-    let mark = |place| meant(context, call, cause, place).transpose();
+    let mark = |place| resolve_argument(context, call, cause, place).transpose();
     let last = match call.verb.folded() {
         LOOK_VERB => 2,
         SHOCK_VERB => 3,
@@ -46,13 +46,13 @@ pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<
         .ok_or(format!("`{}` cannot last {seconds} seconds.", call.verb))?;
     match call.verb.folded() {
         LOOK_VERB => {
-            mark(0).and_then(|target| context.with(|it| orders::gaze_at(it, who, target, lasts)))
+            mark(0).and_then(|target| context.with(|it| commands::gaze_at(it, who, target, lasts)))
         }
         SHOCK_VERB => mark(2).and_then(|source| {
-            context.with(|it| orders::shock(it, who, source, lasts, call.name(0), URGENCY))
+            context.with(|it| commands::shock(it, who, source, lasts, call.name(0), URGENCY))
         }),
         _ => {
-            context.with(|engine| orders::stop(engine, who));
+            context.with(|engine| commands::stop(engine, who));
             Ok(())
         }
     }
@@ -64,7 +64,7 @@ fn is_there(engine: &Engine, id: ActorId) -> bool {
 
 /// Resolves an argument to a thing, or returns `None` if it is left out. A name that several share
 /// means the speaker, or else the nearest.
-fn meant(
+fn resolve_argument(
     context: &LayerContext,
     call: &Call,
     cause: &Query,

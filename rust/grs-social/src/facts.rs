@@ -48,7 +48,10 @@ impl Reader<'_> {
             Value::Text(text) => text,
             number => Name::new(&number.to_string()),
         };
-        Some(self.society.find_who(self.asker.engine, &crate::cast::meant(self.asker, name, value)))
+        Some(
+            self.society
+                .find_who(self.asker.engine, &crate::characters::meant(self.asker, name, value)),
+        )
     }
 
     /// Returns the affinity for whoever the fact names, and its certainty.
@@ -63,7 +66,7 @@ impl Reader<'_> {
     fn power_gap(&self) -> Option<Value> {
         let gap =
             self.someone(&supplied::FROM)?.map(|other| self.society.power_gap(self.own, other));
-        Some(Value::Float(gap.or(self.society[self.own].nature.power).unwrap_or_default()))
+        Some(Value::Float(gap.or(self.society[self.own].attributes.power).unwrap_or_default()))
     }
 
     fn emotion(&self, fact: &Name) -> Option<Value> {

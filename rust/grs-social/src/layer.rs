@@ -13,7 +13,7 @@ use grs_core::{ActorId, Engine, Name, Query, Value};
 
 use crate::names::{AFFINITY, CERTAINTY, EMOTIONS, IN, KNOWS};
 use crate::settings::Workspace;
-use crate::society::{Definitions, Moment, Society};
+use crate::society::{Definitions, Society, Update};
 use crate::{facts, thinking, verbs};
 use grs_core::layer::PositionCache;
 
@@ -50,8 +50,8 @@ pub static SOCIAL: LayerKind = LayerKind {
 
 struct Social(Definitions);
 
-pub(crate) fn take_in(society: &mut Society, engine: &mut Engine, actor: ActorId) {
-    society.cast(engine, actor);
+pub(crate) fn register_actor(society: &mut Society, engine: &mut Engine, actor: ActorId) {
+    society.bind_actor(engine, actor);
     thinking::start(society, engine, actor);
     Workspace::position_cache(engine)
         .into_iter()
@@ -76,13 +76,13 @@ impl Layer for Social {
 
     fn on_actor_entered(&self, engine: &mut Engine, actor: ActorId) {
         if Society::of(engine).is_some() {
-            Society::change(engine, |society, engine| take_in(society, engine, actor));
+            Society::change(engine, |society, engine| register_actor(society, engine, actor));
         }
     }
 
     fn on_actor_freed(&self, engine: &mut Engine, actor: ActorId) {
         if Society::of(engine).is_some() {
-            Society::change(engine, |society, _| society.dismiss_extra(actor));
+            Society::change(engine, |society, _| society.remove_anonymous(actor));
         }
     }
 
@@ -107,8 +107,11 @@ impl Layer for Social {
         Workspace::of(engine).into_iter().for_each(|workspace| workspace.position_cache = None);
         Society::change(engine, |society, engine| {
             // Judging a backstory is not something that happens in play, so it sends no events.
-            society.adopt(&self.0, &mut Moment::of(engine));
-            engine.actors_in_scene().into_iter().for_each(|actor| society.cast(engine, actor));
+            society.apply_definitions(&self.0, &mut Update::of(engine));
+            engine
+                .actors_in_scene()
+                .into_iter()
+                .for_each(|actor| society.bind_actor(engine, actor));
         });
         thinking::restart_all(engine);
     }

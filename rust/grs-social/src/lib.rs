@@ -4,7 +4,7 @@
 //! who sees a deed, and the facts, verbs and queries through which rules act on feelings.
 
 mod actions;
-mod cast;
+mod characters;
 mod facts;
 mod layer;
 pub mod names;

@@ -58,7 +58,7 @@ impl Society {
             facts.extend(reach.map(|it| (names::REACH.clone(), Value::text(it.as_str()))));
         }
         let party =
-            |(fact, id): (&Name, Id)| [fact, self.called(id), self.name(id)].map(Name::clone);
+            |(fact, id): (&Name, Id)| [fact, self.display_name(id), self.name(id)].map(Name::clone);
         let parties = Vec::from_iter(parties.into_iter().map(party));
         facts.extend(
             parties.iter().map(|[fact, called, _]| (fact.clone(), Value::Text(called.clone()))),

@@ -27,7 +27,12 @@ fn interval_of(society: &Society, engine: &Engine, actor: ActorId) -> Option<f64
 }
 
 /// Brings the actor's next thought forward to suit its arousal, or to now if `is_urgent`.
-pub(crate) fn hasten(society: &Society, engine: &mut Engine, actor: ActorId, is_urgent: bool) {
+pub(crate) fn think_sooner(
+    society: &Society,
+    engine: &mut Engine,
+    actor: ActorId,
+    is_urgent: bool,
+) {
     let Some(seconds) = interval_of(society, engine, actor) else { return };
     let wait = Time::from_seconds(if is_urgent { 0.0 } else { seconds });
     if engine.time_to_alarm(actor, &SOCIAL).is_none_or(|left| Some(left) > wait) {

@@ -25,7 +25,7 @@ fn name(value: &Value) -> Name {
 pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<(), String> {
     let meant = |fact: Option<&Name>, value: &Value| match fact {
         Some(fact) => context.with(|engine| {
-            crate::cast::meant(
+            crate::characters::meant(
                 Asker { engine, actor: call.actor, query: Some(cause) },
                 fact,
                 name(value),
@@ -35,7 +35,7 @@ pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<
     };
     let who = |place: usize| {
         let named = meant(call.origins[place].as_ref(), &call.arguments[place]);
-        crate::cast::nearest(context, named, call.actor)
+        crate::characters::nearest(context, named, call.actor)
     };
     let number = |value| call.number(value);
     let speaker = Who::Actor(call.actor);

@@ -27,7 +27,7 @@ impl View<'_> {
     }
 
     fn id(&mut self, who: &Who) -> Result<Id, String> {
-        self.society.expect(self.engine, who)
+        self.society.resolve_or_add(self.engine, who)
     }
 
     fn names(&self, ids: impl IntoIterator<Item = Id>) -> Vec<Name> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use grs_core::{ActorId, Engine, Name, Value, supplied};
 
-use crate::cast::{Character, actor_with_id};
+use crate::characters::{Character, actor_with_id};
 use crate::session::{self, Session};
 use crate::state::{Phase, State, key};
 use crate::{Fate, STORY, Story, StoryEvent};
@@ -12,7 +12,7 @@ use crate::{Fate, STORY, Story, StoryEvent};
 /// Has the bodies checked again. Any actor that enters or leaves may mean a change of level, even
 /// while the game's story node stays.
 pub(crate) fn check_levels_soon(engine: &mut Engine) {
-    let is_due = Session::of(engine).is_some_and(|it| it.is_heard && !it.has_asked_to_present);
+    let is_due = Session::of(engine).is_some_and(|it| it.has_listener && !it.has_asked_to_present);
     if is_due && State::of(engine).deaths.values().any(|death| death.level.is_some()) {
         session::ask_to_present(engine);
     }
@@ -37,13 +37,13 @@ impl Story<'_> {
                 return self.with(|engine| engine.mark_dirty(&STORY));
             }
             self.change(|it| it.deaths.get_mut(&key(&fate.npc)).map(|it| it.phase = Phase::Shown));
-            let remains = self.sheets.remains_of(&fate.npc, &fate.name);
+            let remains = self.layer.remains_of(&fate.npc, &fate.name);
             let whose = vec![(supplied::WHO.clone(), Value::Text(fate.name.clone()))];
             let line = self.text(remains.and_then(|it| it.death_line.as_ref()), whose);
             let actor = self.with(|engine| actor_with_id(engine, &fate.npc));
             let actor = actor.filter(|&it| self.with(|engine| engine.is_in_scene(it)));
             self.tell(StoryEvent::FateShown(fate.clone(), line));
-            self.show(self.as_seen_here(fate, actor));
+            self.show(self.fate_in_this_level(fate, actor));
         }
         let is_more_to_come = !in_phase(Phase::Standing).is_empty();
         self.session(|session| session.has_unshown_deaths = is_more_to_come);
@@ -51,7 +51,7 @@ impl Story<'_> {
 
     /// Returns the fate as the present level should show it, or `None` if it does not concern this
     /// level. `actor` is the character's actor, if that is in the scene.
-    fn as_seen_here(&self, fate: Fate, actor: Option<ActorId>) -> Option<Fate> {
+    fn fate_in_this_level(&self, fate: Fate, actor: Option<ActorId>) -> Option<Fate> {
         let is_unplaced = fate.place.is_empty() && fate.position.is_empty();
         let lies_here = match is_unplaced {
             true => actor.is_some(),
@@ -96,9 +96,9 @@ impl Story<'_> {
         self.with(|engine| {
             let deaths = State::of(engine).deaths.iter();
             dead.extend(deaths.map(|(id, death)| (id.0.clone(), (death.fate(&id.0), None))));
-            let context = engine.actors_in_scene().into_iter();
-            for character in context.filter_map(|actor| Character::of(engine, actor)) {
-                let fate = self.sheets.fate_of(engine, &character);
+            let actors = engine.actors_in_scene().into_iter();
+            for character in actors.filter_map(|actor| Character::of(engine, actor)) {
+                let fate = self.layer.fate_of(engine, &character);
                 dead.extend(fate.map(|fate| (character.id, (fate, character.actor))));
             }
         });
@@ -109,7 +109,7 @@ impl Story<'_> {
         for (npc, old) in shown.iter().filter(|(npc, _)| !dead.contains_key(npc)) {
             // The game may have freed the actor of one who started dead.
             let absent = Character { id: npc.clone(), name: old.name.clone(), actor: None };
-            if self.with(|it| self.sheets.fate_of(it, &absent)).is_none_or(|it| it.is_standing) {
+            if self.with(|it| self.layer.fate_of(it, &absent)).is_none_or(|it| it.is_standing) {
                 self.session(|session| session.fates_shown.remove(npc));
                 // A forgotten character must not be spawned again, so only its body is removed.
                 let actor = self
@@ -125,7 +125,7 @@ impl Story<'_> {
         }
         for (npc, (fate, actor)) in dead {
             let phase = self.state(|state| state.deaths.get(&key(&npc)).map(|it| it.phase));
-            match (self.as_seen_here(fate, actor), shown.get(&npc)) {
+            match (self.fate_in_this_level(fate, actor), shown.get(&npc)) {
                 _ if phase == Some(Phase::Fallen) => {}
                 (Some(fate), old) if old != Some(&fate) || arrivals.contains(&npc) => {
                     self.show(Some(fate));

@@ -5,16 +5,16 @@ use grs_core::layer::{InterruptPolicy, QueryOptions, Who, with_nearest};
 use grs_core::{Name, Query, Selection, Value, supplied};
 
 use crate::inventory::{checked_count, too_many};
-use crate::state::{Container, Heap, key};
+use crate::state::{Container, ItemCounts, key};
 use crate::{Stack, Story, StoryEvent, names};
 
 /// The [activity](grs_core::layer::LayerContext::enter) of filling a stock at its first opening.
 const STOCKING: &str = "story.stocking";
 
 /// A container, as the sheets have it.
-struct Origin<'a> {
+struct ContainerSpec<'a> {
     id: Name,
-    start: Heap,
+    start: ItemCounts,
     per_member: &'a [Name],
     /// For a body, the character's name and its row in the actors sheet.
     owner: Option<(Name, Option<&'a Remains>)>,
@@ -22,113 +22,117 @@ struct Origin<'a> {
 
 impl Story<'_> {
     /// Finds the definition of a stock, or of what a character carries, alive or dead.
-    fn origin(&self, container: &Who) -> Result<Origin<'_>, String> {
+    fn spec(&self, container: &Who) -> Result<ContainerSpec<'_>, String> {
         if let Who::Named(id) = container
-            && let Some(stock) = self.sheets.stocks.get(id)
+            && let Some(stock) = self.layer.stocks.get(id)
         {
-            let (id, start) = (stock.id.clone(), Heap::of(&stock.contents));
-            return Ok(Origin { id, start, per_member: &stock.per_member, owner: None });
+            let (id, start) = (stock.id.clone(), ItemCounts::of(&stock.contents));
+            return Ok(ContainerSpec { id, start, per_member: &stock.per_member, owner: None });
         }
         let owner = self.character(container).map_err(|why| match container {
             Who::Named(name) => {
-                let known = self.sheets.stocks.keys().chain(self.sheets.remains.keys());
+                let known = self.layer.stocks.keys().chain(self.layer.remains.keys());
                 with_nearest("no stock and no character has the name", name, known)
             }
             Who::Actor(_) => why,
         })?;
-        let remains = self.sheets.remains_of(&owner.id, &owner.name);
-        let start = remains.map(|it| Heap::of(&it.carries)).unwrap_or_default();
-        Ok(Origin { id: owner.id, start, per_member: &[], owner: Some((owner.name, remains)) })
+        let remains = self.layer.remains_of(&owner.id, &owner.name);
+        let start = remains.map(|it| ItemCounts::of(&it.carries)).unwrap_or_default();
+        Ok(ContainerSpec {
+            id: owner.id,
+            start,
+            per_member: &[],
+            owner: Some((owner.name, remains)),
+        })
     }
 
     /// Finds a container that the player may search: a stock, or a body that has been laid.
-    fn searchable(&self, container: &Who) -> Result<Origin<'_>, String> {
-        let origin = self.origin(container)?;
-        let Some((name, _)) = &origin.owner else { return Ok(origin) };
+    fn searchable(&self, container: &Who) -> Result<ContainerSpec<'_>, String> {
+        let spec = self.spec(container)?;
+        let Some((name, _)) = &spec.owner else { return Ok(spec) };
         match self.fate(container)? {
             None => Err(format!("{name} is alive, and cannot be searched.")),
             Some(fate) if !fate.has_body => Err(format!("{name} has left no body.")),
             Some(fate) if fate.is_standing => Err(format!("{name} has not fallen yet.")),
-            Some(_) => Ok(origin),
+            Some(_) => Ok(spec),
         }
     }
 
-    fn inside(&self, origin: &Origin) -> Container {
-        let changed = self.state(|state| state.containers.get(&key(&origin.id)).cloned());
-        changed.unwrap_or_else(|| Container { items: origin.start.clone(), is_opened: false })
+    fn container_state(&self, spec: &ContainerSpec) -> Container {
+        let changed = self.state(|state| state.containers.get(&key(&spec.id)).cloned());
+        changed.unwrap_or_else(|| Container { items: spec.start.clone(), is_opened: false })
     }
 
-    fn rearrange(&self, origin: &Origin, change: impl FnOnce(&mut Container)) {
-        let mut container = self.inside(origin);
+    fn change_container(&self, spec: &ContainerSpec, change: impl FnOnce(&mut Container)) {
+        let mut container = self.container_state(spec);
         change(&mut container);
-        self.change(|state| state.containers.insert(key(&origin.id), container));
+        self.change(|state| state.containers.insert(key(&spec.id), container));
     }
 
     /// Opens a container. That counts as an open screen, so no note opens by itself meanwhile.
     pub fn open(&self, container: &Who) -> Result<(), String> {
-        let origin = self.searchable(container)?;
+        let spec = self.searchable(container)?;
         if let Some(busy) = self.context.subject_of(STOCKING) {
             return Err(format!("`{busy}` is being stocked, and opens by itself afterwards."));
         }
         self.set_screen_open(true);
-        if !self.inside(&origin).is_opened && origin.owner.is_none() {
-            self.stock_up(&origin);
+        if !self.container_state(&spec).is_opened && spec.owner.is_none() {
+            self.stock_up(&spec);
         }
-        let first_look = origin.owner.as_ref().filter(|_| !self.inside(&origin).is_opened);
+        let first_look = spec.owner.as_ref().filter(|_| !self.container_state(&spec).is_opened);
         let line = first_look.and_then(|(name, remains)| {
             let whose = vec![(supplied::WHO.clone(), Value::Text(name.clone()))];
             self.text((*remains)?.body_line.as_ref(), whose)
         });
         if first_look.is_some() {
-            self.rearrange(&origin, |container| container.is_opened = true);
+            self.change_container(&spec, |container| container.is_opened = true);
         }
-        self.tell(StoryEvent::Opened(origin.id, line));
+        self.tell(StoryEvent::Opened(spec.id, line));
         Ok(())
     }
 
-    fn stock_up(&self, origin: &Origin) {
-        if !origin.per_member.is_empty() && self.members_in_play().is_empty() {
-            let id = &origin.id;
+    fn stock_up(&self, spec: &ContainerSpec) {
+        if !spec.per_member.is_empty() && self.members_in_play().is_empty() {
+            let id = &spec.id;
             return self.report(format!(
                 "`{id}` was opened with nobody of the GrsStory's party in the scene, so it is \
                  stocked at a later opening."
             ));
         }
-        let _stocking = self.context.enter(STOCKING, Some(origin.id.clone()));
-        self.tell(StoryEvent::Stocking(origin.id.clone()));
+        let _stocking = self.context.enter(STOCKING, Some(spec.id.clone()));
+        self.tell(StoryEvent::Stocking(spec.id.clone()));
         self.context.deliver();
         self.count_bag();
         // A handler may have loaded a save.
-        if !self.inside(origin).is_opened {
-            self.rearrange(origin, |container| container.is_opened = true);
+        if !self.container_state(spec).is_opened {
+            self.change_container(spec, |container| container.is_opened = true);
             let prompts = self.members_in_play().into_iter().flat_map(|member| {
-                origin
-                    .per_member
+                spec.per_member
                     .iter()
-                    .map(move |concept| (member, [stocking_query(concept, &origin.id)].into()))
+                    .map(move |concept| (member, [stocking_query(concept, &spec.id)].into()))
             });
             self.context.ask_in_turn(prompts, || {});
         }
     }
 
     pub fn contents(&self, container: &Who) -> Result<Vec<Stack>, String> {
-        Ok(self.stacks(self.inside(&self.origin(container)?).items.goods()))
+        Ok(self.stacks(self.container_state(&self.spec(container)?).items.goods()))
     }
 
     /// Moves `count` of an item from the container to the party, or all of it if `count` is `None`.
     pub fn take(&self, container: &Who, item: &Name, count: Option<i64>) -> Result<(), String> {
-        let origin = self.searchable(container)?;
-        let goods = self.inside(&origin).items.goods();
+        let spec = self.searchable(container)?;
+        let goods = self.container_state(&spec).items.goods();
         let Some((item, there)) = goods.into_iter().find(|(it, _)| it == item) else {
-            self.sheets.item(item)?;
-            return Err(format!("`{}` holds no `{item}`.", origin.id));
+            self.layer.item(item)?;
+            return Err(format!("`{}` holds no `{item}`.", spec.id));
         };
         let count = checked_count(count.unwrap_or(there.into()))?;
         if count > there {
-            return Err(format!("`{}` holds {there} of `{item}`, not {count}.", origin.id));
+            return Err(format!("`{}` holds {there} of `{item}`, not {count}.", spec.id));
         }
         self.expect_room(&item, count)?;
-        self.rearrange(&origin, |container| container.items.set(&item, there - count));
+        self.change_container(&spec, |container| container.items.set(&item, there - count));
         self.add(&item, count);
         Ok(())
     }
@@ -136,13 +140,15 @@ impl Story<'_> {
     /// Adds items to a stock, or to what a character carries. With no `container`, they go to the
     /// stock that is being filled.
     pub fn stock(&self, container: Option<&Who>, item: &Name, count: i64) -> Result<(), String> {
-        let (item, count) = (&self.sheets.item(item)?.id, checked_count(count)?);
+        let (item, count) = (&self.layer.item(item)?.id, checked_count(count)?);
         let stocking = self.context.subject_of(STOCKING).map(Who::Named);
         let unnamed = "`stock` must name a container, since none is being stocked.";
-        let origin = self.origin(container.or(stocking.as_ref()).ok_or(unnamed)?)?;
-        let items = self.inside(&origin).items;
+        let spec = self.spec(container.or(stocking.as_ref()).ok_or(unnamed)?)?;
+        let items = self.container_state(&spec).items;
         items.has_room(item, count).then_some(()).ok_or_else(|| too_many(item))?;
-        self.rearrange(&origin, |container| container.items.set(item, items.count(item) + count));
+        self.change_container(&spec, |container| {
+            container.items.set(item, items.count(item) + count)
+        });
         Ok(())
     }
 }

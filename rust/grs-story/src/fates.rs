@@ -3,10 +3,10 @@
 use grs_core::layer::{Exact, Who, under};
 use grs_core::{ActorId, Engine, Name, Space};
 
-use crate::cast::{Character, actor_with_id, single_out};
+use crate::characters::{Character, actor_with_id, assign_unique_id};
+use crate::definitions::StoryLayer;
 use crate::names::{self, FATE};
 use crate::session::{self, Readiness, Session};
-use crate::sheets::StoryLayer;
 use crate::state::{Death, Phase, State, key};
 use crate::{STORY, Story, talks};
 
@@ -78,11 +78,11 @@ impl StoryLayer {
 
 /// Keeps a fallen actor out of play, or lets a living one back in. Returns a fallen actor's id.
 pub(crate) fn bar_if_fallen(
-    sheets: &StoryLayer,
+    layer: &StoryLayer,
     engine: &mut Engine,
     actor: ActorId,
 ) -> Option<Name> {
-    let fate = Character::of(engine, actor).and_then(|it| sheets.fate_of(engine, &it));
+    let fate = Character::of(engine, actor).and_then(|it| layer.fate_of(engine, &it));
     let fallen = fate.filter(|fate| !fate.is_standing);
     engine.set_barred(actor, fallen.is_some());
     Some(fallen?.npc)
@@ -130,7 +130,7 @@ pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
 }
 
 /// Takes the newly dead out of play, unless a talk is going on or they are still speaking.
-pub(crate) fn let_fall(sheets: &StoryLayer, engine: &mut Engine) {
+pub(crate) fn take_dead_out_of_play(layer: &StoryLayer, engine: &mut Engine) {
     let state = State::of(engine);
     let Some(session) = Session::of(engine).filter(|it| it.has_unshown_deaths) else { return };
     // A loaded talk whose npc has not turned up delays only that npc's death.
@@ -148,7 +148,7 @@ pub(crate) fn let_fall(sheets: &StoryLayer, engine: &mut Engine) {
         actors.iter().for_each(|&actor| engine.watch_actor(actor, &STORY, is_speaking));
         if !is_speaking {
             State::change(engine, |it| it.deaths.get_mut(&id).map(|it| it.phase = Phase::Fallen));
-            actors.into_iter().for_each(|actor| _ = bar_if_fallen(sheets, engine, actor));
+            actors.into_iter().for_each(|actor| _ = bar_if_fallen(layer, engine, actor));
         }
     }
 }
@@ -157,7 +157,7 @@ impl Story<'_> {
     /// Returns how the character died, or `None` if it is alive.
     pub fn fate(&self, who: &Who) -> Result<Option<Fate>, String> {
         let character = self.character(who)?;
-        let fate = self.with(|engine| self.sheets.fate_of(engine, &character));
+        let fate = self.with(|engine| self.layer.fate_of(engine, &character));
         Ok(fate.map(|fate| self.placed(fate, character.actor)))
     }
 
@@ -202,7 +202,7 @@ impl Story<'_> {
         if how.is_empty() || *how == *names::ALIVE {
             return Err(format!("a fate says how {name} died, as `eaten` does."));
         }
-        if let Some(fate) = self.with(|engine| self.sheets.fate_of(engine, &character)) {
+        if let Some(fate) = self.with(|engine| self.layer.fate_of(engine, &character)) {
             return Err(format!("{name} is dead already ({}).", fate.how));
         }
         let here = actor.filter(|&it| self.with(|engine| engine.is_in_scene(it)));
@@ -212,20 +212,20 @@ impl Story<'_> {
         let pair = actor.and_then(|it| Some((it, self.with(|engine| engine.double_of(it))?)));
         let is_in_two_levels =
             pair.is_some_and(|(one, other)| self.context.host.are_in_separate_levels(one, other));
-        let made_up = self.with(|engine| single_out(engine, &character, is_in_two_levels));
+        let generated = self.with(|engine| assign_unique_id(engine, &character, is_in_two_levels));
         let death = Death {
             how: key(how),
             name: key(name),
             place: Exact(place),
             level: level.map(Exact),
-            shared_id: made_up.as_ref().map(|_| key(id)),
+            shared_id: generated.as_ref().map(|_| key(id)),
             position: position.into_iter().map(Exact).collect(),
             facing: facing.into_iter().map(Exact).collect(),
             has_body,
             phase: Phase::Standing,
         };
         self.change(|state| {
-            let own_id = key(made_up.as_ref().unwrap_or(id));
+            let own_id = key(generated.as_ref().unwrap_or(id));
             let carried = state.containers.remove(&key(id));
             state.containers.extend(carried.map(|carried| (own_id.clone(), carried)));
             state.deaths.insert(own_id, death);

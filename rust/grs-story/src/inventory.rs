@@ -8,7 +8,7 @@ use grs_core::{Engine, Name, Value};
 
 use crate::names::{self, HAS};
 use crate::session::{Readiness, Session};
-use crate::state::{Heap, State, key};
+use crate::state::{ItemCounts, State, key};
 use crate::story::item_query;
 use crate::{MOST_OF_AN_ITEM, STORY, Story, StoryEvent, Text};
 
@@ -38,9 +38,9 @@ pub struct Stack {
     pub is_usable: bool,
 }
 
-pub(crate) fn held(engine: &Engine) -> &Heap {
+pub(crate) fn held(engine: &Engine) -> &ItemCounts {
     match Session::of(engine) {
-        Some(session) if session.settings.bag.is_some() => &session.mirror,
+        Some(session) if session.settings.bag.is_some() => &session.bag_counts,
         _ => &State::of(engine).items,
     }
 }
@@ -63,7 +63,7 @@ impl Story<'_> {
     /// Reads every item's count again from the game's own inventory, if there is one.
     pub fn count_bag(&self) {
         if self.bag().is_some() {
-            self.sheets.items.keys().for_each(|item| _ = self.count(item));
+            self.layer.items.keys().for_each(|item| _ = self.count(item));
         }
     }
 
@@ -80,7 +80,7 @@ impl Story<'_> {
             return;
         }
         match self.bag() {
-            Some(_) => self.session(|session| session.mirror.set(item, count)),
+            Some(_) => self.session(|session| session.bag_counts.set(item, count)),
             None => self.change(|state| state.items.set(item, count)),
         }
         self.touch(HAS, item);
@@ -124,7 +124,7 @@ impl Story<'_> {
     }
 
     pub fn give(&self, item: &Name, count: i64) -> Result<(), String> {
-        let (item, count) = (&self.sheets.item(item)?.id, checked_count(count)?);
+        let (item, count) = (&self.layer.item(item)?.id, checked_count(count)?);
         if self.bag().is_none() {
             self.expect_room(item, count)?;
         }
@@ -150,7 +150,7 @@ impl Story<'_> {
     /// that the sheets no longer have.
     pub(crate) fn known_or_held(&self, item: &Name) -> Result<Name, String> {
         let is_held = self.with(|engine| held(engine).count(item) > 0);
-        match self.sheets.item(item) {
+        match self.layer.item(item) {
             Ok(known) => Ok(known.id.clone()),
             Err(why) => is_held.then(|| item.clone()).ok_or(why),
         }
@@ -158,7 +158,7 @@ impl Story<'_> {
 
     /// Runs the item's `on_use` effects, with the user as the speaker.
     pub fn use_item(&self, item: &Name, user: Option<&Who>) -> Result<(), String> {
-        let (item, user) = (self.sheets.item(item)?, self.member(user)?);
+        let (item, user) = (self.layer.item(item)?, self.member(user)?);
         let rule = item.on_use.as_ref().ok_or_else(|| format!("`{}` has no use.", item.id))?;
         self.expect_held(&item.id, 1)?;
         let query = item_query(&item.id);
@@ -188,7 +188,7 @@ impl Story<'_> {
     }
 
     pub(crate) fn stack(&self, id: &Name, count: u32) -> Stack {
-        let item = self.sheets.items.get(id);
+        let item = self.layer.items.get(id);
         Stack {
             id: item.map_or(id, |it| &it.id).clone(),
             count,

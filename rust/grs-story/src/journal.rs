@@ -39,7 +39,7 @@ impl Story<'_> {
         let mut started = self.state(|state| Vec::from_iter(state.quests.clone()));
         started.sort_by_key(|(_, progress)| progress.order);
         let entry = |(Exact(name), progress): (Exact<Name>, Progress)| {
-            let quest = self.sheets.quests.get(&name);
+            let quest = self.layer.quests.get(&name);
             let text = |stage: &Exact<Name>| {
                 let shown = progress.shown.get(stage).into_iter().flatten();
                 let facts = shown.map(|(fact, value)| (fact.0.clone(), value.0.clone()));

@@ -11,9 +11,9 @@ use grs_core::layer::{
 };
 use grs_core::{ActorId, Engine, Name, Query, Selection, Value};
 
+use crate::definitions::StoryLayer;
 use crate::names::{self, FATE, HAS, PARTY, QUEST, READ, STAGE};
 use crate::session::{self, Readiness, Session};
-use crate::sheets::StoryLayer;
 use crate::state::State;
 use crate::{Story, bodies, facts, fates, party, quests, talks, verbs};
 
@@ -57,19 +57,22 @@ impl StoryLayer {
 }
 
 /// Has every actor join the layer once the game has a story, so that all see the story's facts.
-pub(crate) fn enrol_all(engine: &mut Engine) {
-    let sheets = StoryLayer::of(engine);
-    let (is_on, was_on) = (sheets.is_on(engine), engine.is_member(ActorId::NOBODY, &STORY));
+pub(crate) fn register_all_actors(engine: &mut Engine) {
+    let layer = StoryLayer::of(engine);
+    let (is_on, was_on) = (layer.is_on(engine), engine.is_member(ActorId::NOBODY, &STORY));
     engine.set_member(ActorId::NOBODY, &STORY, is_on);
     if is_on || was_on {
-        engine.actors_in_scene().into_iter().for_each(|actor| _ = enrol(&sheets, engine, actor));
+        engine
+            .actors_in_scene()
+            .into_iter()
+            .for_each(|actor| _ = register_actor(&layer, engine, actor));
     }
 }
 
 /// Sets whether the actor is in the layer and in play. Returns its id if it has fallen.
-fn enrol(sheets: &StoryLayer, engine: &mut Engine, actor: ActorId) -> Option<Name> {
+fn register_actor(layer: &StoryLayer, engine: &mut Engine, actor: ActorId) -> Option<Name> {
     engine.set_member(actor, &STORY, engine.is_member(ActorId::NOBODY, &STORY));
-    fates::bar_if_fallen(sheets, engine, actor)
+    fates::bar_if_fallen(layer, engine, actor)
 }
 
 impl Layer for StoryLayer {
@@ -109,7 +112,7 @@ impl Layer for StoryLayer {
     /// no inventory.
     fn is_set_up_for(&self, engine: &Engine, call: &Call) -> bool {
         let is_between_scenes =
-            Session::of(engine).is_some_and(|it| it.was_configured && !it.is_heard);
+            Session::of(engine).is_some_and(|it| it.was_configured && !it.has_listener);
         !is_between_scenes
             && (call.verb.folded() != names::SHARE_VERB || !party::living(self, engine).is_empty())
     }
@@ -130,7 +133,7 @@ impl Layer for StoryLayer {
         if let Some(session) = Session::of(engine) {
             let member = engine.refer_to(actor).filter(|_| session.settings.party.contains(&actor));
             Session::change(engine, |session| {
-                session.made_up_ids.remove(&actor);
+                session.generated_ids.remove(&actor);
                 session.departed.extend(member);
             });
         }
@@ -151,7 +154,7 @@ impl Layer for StoryLayer {
         }
         bodies::check_levels_soon(engine);
         let was_in_play = engine.is_present(actor);
-        if let Some(id) = enrol(self, engine, actor).filter(|_| was_in_play) {
+        if let Some(id) = register_actor(self, engine, actor).filter(|_| was_in_play) {
             Session::change(engine, |session| session.arrivals.insert(id));
             session::ask_to_present(engine);
         } else if talks::is_awaited(engine, actor) {
@@ -161,14 +164,14 @@ impl Layer for StoryLayer {
 
     fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
         if self.is_on(engine) || engine.is_member(ActorId::NOBODY, &STORY) {
-            talks::settle_loaded(engine);
+            talks::after_load(engine);
             Session::change(engine, |session| {
                 session.readiness = Readiness::Waiting;
                 session.arrivals.extend(session.fates_shown.keys().cloned());
                 (session.may_have_unread_note, session.has_unshown_deaths) = (true, true);
             });
-            fates::let_fall(&self, engine);
-            enrol_all(engine);
+            fates::take_dead_out_of_play(&self, engine);
+            register_all_actors(engine);
             quests::watch(&self, engine);
             session::ask_to_present(engine);
         }

@@ -5,8 +5,9 @@
 //! in the next update. So a save at any moment loses nothing and repeats nothing.
 
 mod bodies;
-mod cast;
+mod characters;
 mod containers;
+mod definitions;
 mod events;
 mod facts;
 mod fates;
@@ -19,7 +20,6 @@ mod party;
 mod quests;
 mod renaming;
 mod session;
-mod sheets;
 mod state;
 mod story;
 mod talks;

@@ -20,7 +20,7 @@ impl Story<'_> {
     }
 
     pub fn read(&self, item: &Name, reader: Option<&Who>) -> Result<(), String> {
-        let (item, reader) = (self.sheets.item(item)?, self.member(reader)?);
+        let (item, reader) = (self.layer.item(item)?, self.member(reader)?);
         item.read.as_ref().ok_or_else(|| format!("`{}` has nothing to read.", item.id))?;
         self.expect_held(&item.id, 1)?;
         self.open_note(&item.id, reader);
@@ -28,7 +28,7 @@ impl Story<'_> {
     }
 
     fn open_note(&self, id: &Name, reader: ActorId) -> Option<()> {
-        let item = self.sheets.items.get(id)?;
+        let item = self.layer.items.get(id)?;
         let text = self.item_text(id, item.read.as_ref())?;
         let is_first = self.change(|state| state.read.insert(key(&item.id)));
         self.set_screen_open(true);
@@ -50,7 +50,7 @@ impl Story<'_> {
         }
         let unread = self.with(|engine| {
             let is_unread = |id: &Name| {
-                self.sheets.items.get(id).is_some_and(|item| item.read.is_some())
+                self.layer.items.get(id).is_some_and(|item| item.read.is_some())
                     && !State::of(engine).read.contains(&key(id))
             };
             held(engine).goods().into_iter().map(|(id, _)| id).find(is_unread)

@@ -6,27 +6,27 @@ use grs_core::layer::Who;
 use grs_core::{ActorId, Engine, Name, Span, Value};
 
 use crate::Story;
-use crate::cast::Character;
+use crate::characters::Character;
+use crate::definitions::StoryLayer;
 use crate::session::Session;
-use crate::sheets::StoryLayer;
 
 /// Returns the party's living members, each once, in party order.
-pub(crate) fn living(sheets: &StoryLayer, engine: &Engine) -> Vec<ActorId> {
-    living_among(sheets, engine, Session::of(engine).map_or(&[], |session| &session.settings.party))
+pub(crate) fn living(layer: &StoryLayer, engine: &Engine) -> Vec<ActorId> {
+    living_among(layer, engine, Session::of(engine).map_or(&[], |session| &session.settings.party))
 }
 
-fn living_among(sheets: &StoryLayer, engine: &Engine, listed: &[ActorId]) -> Vec<ActorId> {
+fn living_among(layer: &StoryLayer, engine: &Engine, listed: &[ActorId]) -> Vec<ActorId> {
     let is_alive = |&(place, &actor): &(usize, &ActorId)| {
         !listed[..place].contains(&actor)
             && engine.actor_store(actor).is_some()
-            && Character::of(engine, actor).is_none_or(|it| sheets.fate_of(engine, &it).is_none())
+            && Character::of(engine, actor).is_none_or(|it| layer.fate_of(engine, &it).is_none())
     };
     listed.iter().enumerate().filter(is_alive).map(|(_, &actor)| actor).collect()
 }
 
 /// Returns the highest number that any living member has stored under `fact`.
-pub(crate) fn best(sheets: &StoryLayer, engine: &Engine, fact: &Name) -> Option<Value> {
-    let stores = living(sheets, engine).into_iter().filter_map(|it| engine.actor_store(it));
+pub(crate) fn best(layer: &StoryLayer, engine: &Engine, fact: &Name) -> Option<Value> {
+    let stores = living(layer, engine).into_iter().filter_map(|it| engine.actor_store(it));
     let values = stores.filter_map(|store| engine.stored_or_default(store, fact));
     let numbers = values.filter(|value| value.number().is_some());
     numbers.max_by(|a, b| a.compare(b).unwrap_or(Ordering::Equal))
@@ -39,9 +39,9 @@ fn add(engine: &mut Engine, rule: &Name, actor: ActorId, fact: &Name, step: &Val
 }
 
 /// Returns the living members for `share`. Between two scenes, they are the last scene's party.
-fn sharers(sheets: &StoryLayer, engine: &mut Engine) -> Vec<ActorId> {
-    let members = living(sheets, engine);
-    let departed = Session::of(engine).filter(|it| !it.is_heard).map(|it| it.departed.clone());
+fn sharers(layer: &StoryLayer, engine: &mut Engine) -> Vec<ActorId> {
+    let members = living(layer, engine);
+    let departed = Session::of(engine).filter(|it| !it.has_listener).map(|it| it.departed.clone());
     let Some(departed) = departed.filter(|it| !it.is_empty()) else { return members };
     let mut everyone = Session::of(engine).map(|it| it.settings.party.clone()).unwrap_or_default();
     for actor in &mut everyone {
@@ -50,7 +50,7 @@ fn sharers(sheets: &StoryLayer, engine: &mut Engine) -> Vec<ActorId> {
             .find(|who| who.is_of(*actor))
             .map_or(*actor, |who| engine.stand_in(who));
     }
-    living_among(sheets, engine, &everyone)
+    living_among(layer, engine, &everyone)
 }
 
 /// Returns one member's part of an amount. A whole amount stays whole, and the first members get
@@ -69,7 +69,7 @@ fn portion(amount: &Value, place: usize, among: usize) -> Value {
 impl Story<'_> {
     pub(crate) fn members_in_play(&self) -> Vec<ActorId> {
         self.with(|engine| {
-            living(&self.sheets, engine).into_iter().filter(|&it| engine.is_present(it)).collect()
+            living(&self.layer, engine).into_iter().filter(|&it| engine.is_present(it)).collect()
         })
     }
 
@@ -81,7 +81,7 @@ impl Story<'_> {
     /// Returns the speaker of a quest's effects. Between two scenes, that is the last scene's
     /// leader.
     pub(crate) fn quest_leader(&self) -> ActorId {
-        let absent = || self.with(|engine| sharers(&self.sheets, engine).first().copied());
+        let absent = || self.with(|engine| sharers(&self.layer, engine).first().copied());
         self.members_in_play().first().copied().or_else(absent).unwrap_or(ActorId::NOBODY)
     }
 
@@ -93,7 +93,7 @@ impl Story<'_> {
     /// Divides an amount among the living members' facts. `rule` is only for messages.
     pub(crate) fn share(&self, rule: &Name, fact: &Name, amount: &Value) -> Result<(), String> {
         self.with(|engine| {
-            let members = sharers(&self.sheets, engine);
+            let members = sharers(&self.layer, engine);
             for (place, &member) in members.iter().enumerate() {
                 add(engine, rule, member, fact, &portion(amount, place, members.len()));
             }

@@ -5,9 +5,9 @@ use grs_core::layer::{Call, Exact, Work, after, with_nearest};
 use grs_core::{ActorId, Engine, Explanation, Name, Query};
 use rustc_hash::FxHashMap;
 
+use crate::definitions::StoryLayer;
 use crate::names::{self, PARTY, QUEST, STAGE};
 use crate::session::Session;
-use crate::sheets::StoryLayer;
 use crate::state::{Progress, key};
 use crate::story::query_among;
 use crate::{STORY, Status, Story, StoryEvent};
@@ -29,9 +29,9 @@ fn effects_query() -> Query {
 }
 
 /// Indexes the quests by the facts that they test, and marks them all to be checked.
-pub(crate) fn watch(sheets: &StoryLayer, engine: &mut Engine) {
+pub(crate) fn watch(layer: &StoryLayer, engine: &mut Engine) {
     let mut watching: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
-    for quest in sheets.quests.values() {
+    for quest in layer.quests.values() {
         let rules = quest.stages.iter().flat_map(tested);
         let places = rules.filter_map(|exit| engine.catalog().place_of(&exit.rule));
         // A fact that an effect takes, such as a price, can decide whether the party can pay.
@@ -65,7 +65,7 @@ impl Story<'_> {
             let touched = engine.take_touched(&STORY);
             Session::change(engine, |Session { watching, quests_to_check, .. }| {
                 let users = touched.facts.iter().filter_map(|fact| watching.get(fact)).flatten();
-                let all = self.sheets.quests.keys().take_while(|_| touched.is_all);
+                let all = self.layer.quests.keys().take_while(|_| touched.is_all);
                 quests_to_check.extend(users.chain(all).cloned());
                 quests_to_check.pop_first()
             })
@@ -74,11 +74,11 @@ impl Story<'_> {
 
     pub(crate) fn check_quests(&self) {
         while let Some(name) = self.next_to_check() {
-            let Some(quest) = self.sheets.quests.get(&name) else { continue };
+            let Some(quest) = self.layer.quests.get(&name) else { continue };
             if let Some(exit) =
                 self.open_exit(quest).filter(|it| !self.context.is_runaway(&it.rule))
             {
-                self.leave_by(quest, &exit.goal, Some(exit));
+                self.move_to_goal(quest, &exit.goal, Some(exit));
             }
         }
     }
@@ -100,7 +100,7 @@ impl Story<'_> {
         tested(stage).find(|exit| exit.rule == *open)
     }
 
-    fn leave_by(&self, quest: &Quest, goal: &Goal, exit: Option<&Exit>) {
+    fn move_to_goal(&self, quest: &Quest, goal: &Goal, exit: Option<&Exit>) {
         let name = &quest.name;
         self.context.spend(Work::Update, 2);
         let shown = self
@@ -144,11 +144,11 @@ impl Story<'_> {
     /// Starts a quest, or moves it to a stage or to its end. Returns whether it moved: an ended
     /// quest stays ended, and a quest goes back only where its own `next` leads.
     pub fn move_quest(&self, quest: &Name, to: Option<&Name>) -> Result<bool, String> {
-        let quest = self.sheets.quest(quest)?;
+        let quest = self.layer.quest(quest)?;
         let Some(goal) = to.or(quest.stages.first().map(|it| &it.name)) else { return Ok(false) };
         let goal = goal_in(quest, goal)?;
         let Some(progress) = self.progress(&quest.name) else {
-            self.leave_by(quest, &goal, None);
+            self.move_to_goal(quest, &goal, None);
             return Ok(true);
         };
         let exit = exit_to(quest, &progress, &goal);
@@ -161,13 +161,13 @@ impl Story<'_> {
         }
         exit.iter()
             .try_for_each(|it| self.expect_payable(self.leader(), &effects_query(), &it.rule))?;
-        self.leave_by(quest, &goal, exit);
+        self.move_to_goal(quest, &goal, exit);
         Ok(true)
     }
 
     /// Returns the effects that [`Self::move_quest`] would run.
     pub(crate) fn effects_of_move(&self, quest: &Name, to: &Name) -> Option<Vec<Call>> {
-        let quest = self.sheets.quests.get(quest)?;
+        let quest = self.layer.quests.get(quest)?;
         let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open)?;
         let exit = exit_to(quest, &progress, &goal_in(quest, to).ok()?)?;
         Some(self.context.effects_of(self.leader(), &effects_query(), &exit.rule))
@@ -175,7 +175,7 @@ impl Story<'_> {
 
     /// Explains whether the `done` and `fail` criteria of the quest's present stage hold.
     pub fn explain_quest(&self, quest: &Name) -> Result<Explanation, String> {
-        let quest = self.sheets.quest(quest)?;
+        let quest = self.layer.quest(quest)?;
         let closed = || format!("the quest `{}` is not open.", quest.name);
         let progress = self.progress(&quest.name).filter(|it| it.status == Status::Open);
         let query = exit_query(stage_at(quest, &progress.ok_or_else(closed)?)?);

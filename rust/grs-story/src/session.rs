@@ -7,7 +7,7 @@ use grs_core::layer::ActorRef;
 use grs_core::{ActorId, Engine, Name};
 use rustc_hash::FxHashMap;
 
-use crate::state::Heap;
+use crate::state::ItemCounts;
 use crate::{Bag, Fate, STORY, StoryEvent, layer};
 
 #[derive(Clone, Default)]
@@ -26,21 +26,22 @@ pub(crate) struct Session {
     pub settings: Settings,
     /// Whether the game has ever set the layer up. `has_listener` is whether it is still listening.
     pub was_configured: bool,
-    pub is_heard: bool,
+    pub has_listener: bool,
     /// After a load or a change of scene, nothing moves on until the game has set itself up too.
     pub readiness: Readiness,
     pub has_asked_to_present: bool,
     pub serial: u64,
 
     /// What the game's own inventory held when it was last asked.
-    pub mirror: Heap,
+    pub bag_counts: ItemCounts,
     pub is_screen_open: bool,
     pub may_have_unread_note: bool,
     /// The id and the actor of the npc whose talk the game has been told of.
     pub talk_shown: Option<(Name, ActorId)>,
     /// The dead that the game has been told of, by id.
     pub fates_shown: BTreeMap<Name, Fate>,
-    /// The ids of the dead who must be shown again, after a load or because their actors have entered.
+    /// The ids of the dead who must be shown again, after a load or because their actors have
+    /// entered.
     pub arrivals: BTreeSet<Name>,
     pub has_unshown_deaths: bool,
     /// The place and the levels that the bodies were last laid for.
@@ -48,7 +49,7 @@ pub(crate) struct Session {
     /// The dead that have been forgotten since the game was last shown them.
     pub forgotten: BTreeSet<Name>,
     /// The ids generated for dead actors that had none of their own.
-    pub made_up_ids: FxHashMap<ActorId, Name>,
+    pub generated_ids: FxHashMap<ActorId, Name>,
     /// The members of the party that have been freed since it was set.
     pub departed: Vec<ActorRef>,
     /// The quests that test each fact.
@@ -82,14 +83,15 @@ impl Session {
     }
 }
 
-pub(crate) fn tell(engine: &mut Engine, news: StoryEvent) {
-    engine.tell(ActorId::NOBODY, Arc::new(news));
+pub(crate) fn tell(engine: &mut Engine, event: StoryEvent) {
+    engine.tell(ActorId::NOBODY, Arc::new(event));
 }
 
 /// Asks the game to call [`crate::Story::present`] once that is safe.
 pub(crate) fn ask_to_present(engine: &mut Engine) {
-    let is_first =
-        |it: &mut Session| it.is_heard && !std::mem::replace(&mut it.has_asked_to_present, true);
+    let is_first = |it: &mut Session| {
+        it.has_listener && !std::mem::replace(&mut it.has_asked_to_present, true)
+    };
     if Session::change(engine, is_first) {
         tell(engine, StoryEvent::Stale);
     }
@@ -102,7 +104,7 @@ pub fn configure(engine: &mut Engine, settings: Settings, is_new: bool) {
         if !settings.party.is_empty() {
             session.departed.clear();
         }
-        (session.settings, session.is_heard) = (settings, true);
+        (session.settings, session.has_listener) = (settings, true);
         if is_new {
             (session.readiness, session.has_asked_to_present) = Default::default();
             (session.is_screen_open, session.fates_shown) = Default::default();
@@ -110,7 +112,7 @@ pub fn configure(engine: &mut Engine, settings: Settings, is_new: bool) {
         (!std::mem::replace(&mut session.was_configured, true), has_moved)
     });
     if is_first {
-        layer::enrol_all(engine);
+        layer::register_all_actors(engine);
     }
     if has_moved {
         ask_to_present(engine);
@@ -121,5 +123,5 @@ pub fn configure(engine: &mut Engine, settings: Settings, is_new: bool) {
 /// Records that the game has stopped listening. The settings stay, so that a change of scene
 /// changes no fact.
 pub fn withdraw(engine: &mut Engine) {
-    Session::change(engine, |it| (it.is_heard, it.readiness) = (false, Readiness::Waiting));
+    Session::change(engine, |it| (it.has_listener, it.readiness) = (false, Readiness::Waiting));
 }

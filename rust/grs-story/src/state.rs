@@ -8,7 +8,7 @@ use grs_core::{Engine, Name, Value};
 use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 
-use crate::talks::Live;
+use crate::talks::LiveTalk;
 use crate::{MOST_OF_AN_ITEM, STORY};
 
 pub(crate) type ByName<T> = BTreeMap<Exact<Name>, T>;
@@ -18,7 +18,7 @@ pub(crate) struct State {
     /// The deaths, by character id. Characters who start dead have no entry.
     pub deaths: ByName<Death>,
     /// The party's items, unless the game has an inventory of its own.
-    pub items: Heap,
+    pub items: ItemCounts,
     pub read: BTreeSet<Exact<Name>>,
     /// The containers that have been opened or changed. The rest follow the sheets.
     pub containers: ByName<Container>,
@@ -66,11 +66,11 @@ pub(crate) enum Phase {
 
 /// Items with their counts, in the order they were added.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Heap(Vec<(Exact<Name>, Exact<u32>)>);
+pub(crate) struct ItemCounts(Vec<(Exact<Name>, Exact<u32>)>);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Container {
-    pub items: Heap,
+    pub items: ItemCounts,
     pub is_opened: bool,
 }
 
@@ -112,7 +112,7 @@ pub(crate) struct Talk {
     pub path: Path,
     /// The running part of the talk. It is `None` after a load, until the talk is resumed.
     #[serde(skip)]
-    pub live: Option<Live>,
+    pub live: Option<LiveTalk>,
 }
 
 /// What is needed to finish a talk that is cut short.
@@ -181,7 +181,7 @@ impl Status {
     }
 }
 
-impl Heap {
+impl ItemCounts {
     pub fn of(goods: &Goods) -> Self {
         Self(goods.iter().map(|(item, count)| (key(item), Exact(*count))).collect())
     }

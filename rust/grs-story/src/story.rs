@@ -5,8 +5,8 @@ use std::sync::Arc;
 use grs_core::layer::{LayerContext, QueryOptions};
 use grs_core::{Engine, Name, Problem, Query, Response, Value};
 
+use crate::definitions::StoryLayer;
 use crate::session::{self, Readiness, Session};
-use crate::sheets::StoryLayer;
 use crate::state::State;
 use crate::{STORY, StoryEvent, fates, names};
 
@@ -16,7 +16,7 @@ pub type Text = Arc<Response>;
 /// The story as the game calls it. A method that returns an error has changed nothing.
 pub struct Story<'a> {
     pub(crate) context: &'a LayerContext<'a>,
-    pub(crate) sheets: Arc<StoryLayer>,
+    pub(crate) layer: Arc<StoryLayer>,
 }
 
 impl Story<'_> {
@@ -39,7 +39,7 @@ impl Story<'_> {
     }
 
     pub fn look<T>(context: &LayerContext, look: impl FnOnce(&Story) -> T) -> T {
-        look(&Story { context, sheets: context.with(|engine| StoryLayer::of(engine)) })
+        look(&Story { context, layer: context.with(|engine| StoryLayer::of(engine)) })
     }
 
     /// Brings the game's scene into line with the story, after a load or a change of scene.
@@ -55,11 +55,11 @@ impl Story<'_> {
     }
 
     pub(crate) fn update_layer(context: &LayerContext) {
-        Self::look(context, |story| story.move_on(story.session(|it| it.readiness)));
+        Self::look(context, |story| story.run_update(story.session(|it| it.readiness)));
     }
 
-    fn move_on(&self, readiness: Readiness) {
-        self.notice_absence();
+    fn run_update(&self, readiness: Readiness) {
+        self.end_talk_if_npc_left();
         if readiness >= Readiness::Called {
             // A line's effects may move a quest on, which the options then see.
             self.check_quests();
@@ -68,7 +68,7 @@ impl Story<'_> {
             }
         }
         self.finish_cut_talks();
-        self.with(|engine| fates::let_fall(&self.sheets, engine));
+        self.with(|engine| fates::take_dead_out_of_play(&self.layer, engine));
         if readiness == Readiness::Presented {
             self.show_deaths();
             self.open_unread_note();
@@ -91,8 +91,8 @@ impl Story<'_> {
         self.with(|engine| Session::change(engine, change))
     }
 
-    pub(crate) fn tell(&self, news: StoryEvent) {
-        self.with(|engine| session::tell(engine, news));
+    pub(crate) fn tell(&self, event: StoryEvent) {
+        self.with(|engine| session::tell(engine, event));
     }
 
     pub(crate) fn report(&self, problem: String) {

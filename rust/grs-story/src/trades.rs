@@ -36,7 +36,7 @@ impl Story<'_> {
             let count = checked_count(count)?;
             let item = match is_payment {
                 true => self.known_or_held(&item)?,
-                false => self.sheets.item(&item)?.id.clone(),
+                false => self.layer.item(&item)?.id.clone(),
             };
             let held = counts.entry(item.clone()).or_insert_with(|| self.count(&item));
             *held = match is_payment {

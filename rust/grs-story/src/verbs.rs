@@ -48,7 +48,7 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
         TAKE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.remove(&item, count)),
         STOCK_VERB => {
             let is_stock =
-                |it: &Who| matches!(it, Who::Named(id) if story.sheets.stocks.contains_key(id));
+                |it: &Who| matches!(it, Who::Named(id) if story.layer.stocks.contains_key(id));
             let container = named(2).map(|it| if is_stock(&it) { it } else { or_speaker(2) });
             // The query names the stock too, in case a save has been loaded since the stocking
             // began.

@@ -4,7 +4,7 @@ use grs_core::layer::tidy;
 use rustc_hash::FxHashSet;
 
 use super::person::Feeling;
-use super::{Deed, Id, Moment, Society};
+use super::{Deed, Id, Society, Update};
 use crate::{MOST_ANCESTORS, SCALE, within_scale};
 
 #[derive(Clone, Copy, Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Reading {
 
 /// A change to one feeling.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Push {
+pub(super) struct FeelingChange {
     pub step: f64,
     pub certainty: f64,
     pub is_kept: bool,
@@ -57,7 +57,7 @@ impl Society {
         best.map(|(_, reading)| reading)
     }
 
-    pub fn set_affinity(&mut self, judge: Id, subject: Id, value: f64, moment: &mut Moment) {
+    pub fn set_affinity(&mut self, judge: Id, subject: Id, value: f64, update: &mut Update) {
         let (before, value) = (self.read(judge, subject), within_scale(value));
         let certainty = before.certainty;
         let feeling = Feeling {
@@ -69,19 +69,30 @@ impl Society {
             is_kept: true,
         };
         self[judge].feelings.insert(subject, feeling);
-        self[judge].disown_causes(|it| it == subject);
-        self.note_affinity((judge, subject), before.value, value, moment);
+        self[judge].clear_causes(|it| it == subject);
+        self.note_affinity((judge, subject), before.value, value, update);
     }
 
-    pub fn move_affinity(&mut self, judge: Id, subject: Id, step: f64, moment: &mut Moment) {
-        self.push(judge, subject, Push { step, certainty: 0.0, is_kept: true }, moment);
+    pub fn move_affinity(&mut self, judge: Id, subject: Id, step: f64, update: &mut Update) {
+        self.change_feeling(
+            judge,
+            subject,
+            FeelingChange { step, certainty: 0.0, is_kept: true },
+            update,
+        );
     }
 
     /// Changes the judge's own feeling about the subject, and returns how far the affinity moved.
-    pub(super) fn push(&mut self, judge: Id, subject: Id, push: Push, moment: &mut Moment) -> f64 {
+    pub(super) fn change_feeling(
+        &mut self,
+        judge: Id,
+        subject: Id,
+        change: FeelingChange,
+        update: &mut Update,
+    ) -> f64 {
         let Reading { value: before, certainty, source } = self.read(judge, subject);
         if source != Some((judge, subject)) {
-            self.make_room_for_feeling(judge, moment.settings.most_feelings);
+            self.make_room_for_feeling(judge, update.settings.most_feelings);
         }
         let fresh = Feeling {
             value: before,
@@ -92,15 +103,21 @@ impl Society {
             is_kept: false,
         };
         let feeling = self[judge].feelings.entry(subject).or_insert(fresh);
-        let value = within_scale(before + push.step);
-        (feeling.value, feeling.certainty) = (value, within_scale(certainty + push.certainty));
-        feeling.is_kept |= push.is_kept;
-        self.note_affinity((judge, subject), before, value, moment);
+        let value = within_scale(before + change.step);
+        (feeling.value, feeling.certainty) = (value, within_scale(certainty + change.certainty));
+        feeling.is_kept |= change.is_kept;
+        self.note_affinity((judge, subject), before, value, update);
         tidy(value - before)
     }
 
     /// Drops an earned feeling, but only if the judge then inherits the faction's in its place.
-    pub(super) fn defer(&mut self, judge: Id, subject: Id, faction: Id, moment: &mut Moment) {
+    pub(super) fn revert_to_inherited(
+        &mut self,
+        judge: Id,
+        subject: Id,
+        faction: Id,
+        update: &mut Update,
+    ) {
         let inherited =
             self.inherited(judge, subject).filter(|it| it.source == Some((faction, subject)));
         let person = &mut self[judge];
@@ -110,8 +127,8 @@ impl Society {
             return;
         };
         person.feelings.shift_remove(&subject);
-        person.disown_causes(|it| it == subject);
-        self.note_affinity((judge, subject), before, after.value, moment);
+        person.clear_causes(|it| it == subject);
+        self.note_affinity((judge, subject), before, after.value, update);
     }
 
     /// Whether the judge's feeling about the doer already counts the deed, through an ancestor that
@@ -137,6 +154,6 @@ impl Society {
         let count = excess + most.div_ceil(8);
         let gone = FxHashSet::from_iter(earned.into_iter().take(count).map(|(_, id)| id));
         person.feelings.retain(|subject, _| !gone.contains(subject));
-        person.disown_causes(|subject| gone.contains(&subject));
+        person.clear_causes(|subject| gone.contains(&subject));
     }
 }

@@ -69,13 +69,13 @@ impl std::fmt::Display for Change {
 }
 
 /// The time and the settings for one call into the society, and the changes made so far.
-pub(crate) struct Moment {
+pub(crate) struct Update {
     pub now: Time,
     pub settings: Settings,
     pub changes: Vec<Change>,
 }
 
-impl Moment {
+impl Update {
     pub fn of(engine: &Engine) -> Self {
         Self { now: engine.clock(), settings: Settings::of(engine).clone(), changes: Vec::new() }
     }
@@ -101,11 +101,11 @@ impl Society {
         pair: (Id, Id),
         before: f64,
         value: f64,
-        moment: &mut Moment,
+        update: &mut Update,
     ) {
         if value != before {
             let [judge, subject] = [pair.0, pair.1].map(|id| self.name(id).clone());
-            moment.changes.push(Change::Affinity { judge, subject, value });
+            update.changes.push(Change::Affinity { judge, subject, value });
         }
     }
 }

@@ -4,9 +4,9 @@ use grs_core::Time;
 use grs_core::layer::tidy;
 use smallvec::SmallVec;
 
-use super::affinity::Push;
-use super::person::{Account, Memory};
-use super::{Change, Deed, Id, KindId, Moment, Society};
+use super::affinity::FeelingChange;
+use super::person::{Memory, Provenance};
+use super::{Change, Deed, Id, KindId, Society, Update};
 use crate::SCALE;
 
 #[derive(Clone, Copy)]
@@ -23,13 +23,13 @@ impl Society {
         kind: KindId,
         doer: Id,
         target: Option<Id>,
-        moment: &Moment,
+        update: &Update,
     ) -> Deed {
         let lasts =
-            self.kind(kind).and_then(|it| it.lasts).unwrap_or(moment.settings.deed_lifetime);
+            self.kind(kind).and_then(|it| it.lasts).unwrap_or(update.settings.deed_lifetime);
         self.deeds += 1;
-        let until = (!lasts.is_zero()).then(|| moment.now + lasts);
-        Deed { number: self.deeds, kind, doer, target, at: Some(moment.now), until }
+        let until = (!lasts.is_zero()).then(|| update.now + lasts);
+        Deed { number: self.deeds, kind, doer, target, at: Some(update.now), until }
     }
 
     /// Yields the deeds that a character knows: its own memories, and those of its factions.
@@ -45,25 +45,27 @@ impl Society {
 
     /// Has a character judge a deed at first hand, which also moves its emotion. Returns `None` for
     /// the doer, and for one who has judged the deed already.
-    pub fn witness(&mut self, id: Id, deed: Deed, moment: &mut Moment) -> Option<Judgement> {
+    pub fn witness(&mut self, id: Id, deed: Deed, update: &mut Update) -> Option<Judgement> {
         let is_new = self[id].judged.has_mattered(&deed).is_none();
-        let judgement = is_new.then(|| self.judge(id, deed, Account::first_hand(), moment))??;
-        self.be_moved(id, deed.doer, judgement.value, moment);
+        let judgement =
+            is_new.then(|| self.judge(id, deed, Provenance::first_hand(), update))??;
+        self.feel_judgement(id, deed.doer, judgement.value, update);
         Some(judgement)
     }
 
-    fn weigh(&self, id: Id, deed: &Deed, moment: &Moment) -> Option<f64> {
+    fn weigh(&self, id: Id, deed: &Deed, update: &Update) -> Option<f64> {
         let kind = self.kind(deed.kind)?;
         let care = deed.target.map_or(0.0, |target| self.affinity(id, target)) / SCALE.end();
-        let importance = |motivation| self[id].nature.importance(motivation).unwrap_or_default();
+        let importance =
+            |motivation| self[id].attributes.importance(motivation).unwrap_or_default();
         let principles: f64 =
             kind.bearings.iter().map(|(it, bearing)| importance(it) * bearing).sum();
-        let alike = self.known(id, moment.now).map(|memory| &memory.deed);
+        let alike = self.known(id, update.now).map(|memory| &memory.deed);
         let alike = alike.filter(|other| other.is_like(deed) && other.number != deed.number);
         let mut repeats: SmallVec<[u64; 8]> = alike.map(|other| other.number).collect();
         repeats.sort_unstable();
         repeats.dedup();
-        let novelty = libm::pow(moment.settings.repeat_factor, repeats.len() as f64);
+        let novelty = libm::pow(update.settings.repeat_factor, repeats.len() as f64);
         Some(novelty * (kind.impact.unwrap_or_default() * care + principles))
     }
 
@@ -73,14 +75,14 @@ impl Society {
         &mut self,
         id: Id,
         deed: Deed,
-        account: Account,
-        moment: &mut Moment,
+        provenance: Provenance,
+        update: &mut Update,
     ) -> Option<Judgement> {
         let value =
-            tidy(account.belief * self.weigh(id, &deed, moment).filter(|_| id != deed.doer)?);
-        let matters = value != 0.0 && value.abs() >= moment.settings.least_remembered;
-        self[id].judged.add(&deed, matters, moment.now);
-        let teller = account.tellers.last().map(|&teller| self.name(teller).clone());
+            tidy(provenance.belief * self.weigh(id, &deed, update).filter(|_| id != deed.doer)?);
+        let matters = value != 0.0 && value.abs() >= update.settings.least_remembered;
+        self[id].judged.add(&deed, matters, update.now);
+        let teller = provenance.tellers.last().map(|&teller| self.name(teller).clone());
         let judgement = Judgement {
             deed,
             value,
@@ -88,20 +90,20 @@ impl Society {
             is_target: deed.target == Some(id),
         };
         let (judge, names) = (self.name(id).clone(), self.names_in(&deed));
-        moment.changes.push(Change::Judged { judge, deed: names, judgement: value, teller });
+        update.changes.push(Change::Judged { judge, deed: names, judgement: value, teller });
         if matters {
-            let push = Push {
+            let change = FeelingChange {
                 step: value,
                 certainty: value.abs(),
                 is_kept: deed.at.is_none() && !judgement.is_hearsay,
             };
-            let moved = self.push(id, deed.doer, push, moment);
+            let moved = self.change_feeling(id, deed.doer, change, update);
             let blamed = self.blamed_for(&deed).filter(|&(parent, _)| parent != id);
             let blamed = blamed.map(|(parent, share)| {
-                let push = Push { step: value * share, certainty: 0.0, ..push };
-                (parent, self.push(id, parent, push, moment))
+                let change = FeelingChange { step: value * share, certainty: 0.0, ..change };
+                (parent, self.change_feeling(id, parent, change, update))
             });
-            self.remember(id, Memory { deed, account, judgement: value, moved, blamed }, moment);
+            self.remember(id, Memory { deed, provenance, judgement: value, moved, blamed }, update);
         }
         Some(judgement)
     }
@@ -114,13 +116,13 @@ impl Society {
     /// Stores a memory, and at the limit forgets the deed with the smallest judgement. Repeats of
     /// the new deed go last, since they are what weakens its judgement. Deeds that last for ever go
     /// next to last.
-    fn remember(&mut self, id: Id, memory: Memory, moment: &Moment) {
+    fn remember(&mut self, id: Id, memory: Memory, update: &Update) {
         let memories = &mut self[id].memories;
-        memories.retain(|it| !it.deed.is_over(moment.now));
+        memories.retain(|it| !it.deed.is_over(update.now));
         let worth = |it: &Memory| {
             (it.deed.is_like(&memory.deed), it.deed.until.is_none(), it.judgement.abs().to_bits())
         };
-        while memories.len() >= moment.settings.most_deeds
+        while memories.len() >= update.settings.most_deeds
             && let Some(slightest) = (0..memories.len()).min_by_key(|&at| worth(&memories[at]))
         {
             memories.remove(slightest);

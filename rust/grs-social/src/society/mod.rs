@@ -3,21 +3,22 @@
 
 mod affinity;
 mod changes;
+mod definitions;
 mod emotion;
+mod hierarchy;
 mod judged;
 mod judging;
-mod kinship;
-mod names;
 mod person;
+mod renaming;
 mod saved;
-mod sheets;
 mod telling;
 mod why;
 
 use std::ops::{Index, IndexMut};
 
-pub(crate) use changes::Moment;
+pub(crate) use changes::Update;
 pub use changes::{Change, Changes, DeedNames};
+pub(crate) use definitions::Definitions;
 pub use emotion::Emotion;
 use grs_core::database::social::DeedKind;
 use grs_core::layer::with_nearest;
@@ -26,7 +27,6 @@ use indexmap::IndexMap;
 pub(crate) use judging::Judgement;
 pub(crate) use person::{Deed, Person};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-pub(crate) use sheets::Definitions;
 pub use why::{Basis, Cause, Why};
 
 use crate::SOCIAL;
@@ -53,9 +53,9 @@ pub(crate) struct Society {
     /// Whether the game has done anything yet. Until then, the backstory is judged afresh whenever
     /// the sheets change.
     pub has_history: bool,
-    pub extras: FxHashMap<ActorId, Id>,
+    pub anonymous: FxHashMap<ActorId, Id>,
     /// The ids of erased characters, which new ones reuse.
-    vacancies: Vec<Id>,
+    free_ids: Vec<Id>,
 }
 
 fn key_at<T>(map: &IndexMap<Name, T, FxBuildHasher>, place: u32) -> &Name {
@@ -96,8 +96,8 @@ impl Society {
         self.people.get_index_of(name).map(|place| Id(place as u32))
     }
 
-    pub fn enrol(&mut self, name: &Name) -> Id {
-        self.find(name).unwrap_or_else(|| match self.vacancies.pop() {
+    pub fn find_or_add(&mut self, name: &Name) -> Id {
+        self.find(name).unwrap_or_else(|| match self.free_ids.pop() {
             Some(id) => {
                 _ = self.people.replace_index(id.0 as usize, name.clone());
                 id
@@ -111,7 +111,7 @@ impl Society {
     }
 
     /// Returns the name that rules and lines use. One of a crowd goes by the crowd's name.
-    pub fn called(&self, id: Id) -> &Name {
+    pub fn display_name(&self, id: Id) -> &Name {
         self.name(self[id].crowd.unwrap_or(id))
     }
 
@@ -119,7 +119,7 @@ impl Society {
         self.kinds.get_index_of(name).map(|place| KindId(place as u32))
     }
 
-    fn enrol_kind(&mut self, name: &Name) -> KindId {
+    fn find_or_add_kind(&mut self, name: &Name) -> KindId {
         self.find_kind(name)
             .unwrap_or_else(|| KindId(self.kinds.insert_full(name.clone(), None).0 as u32))
     }

@@ -20,7 +20,7 @@ pub(crate) struct Person {
     /// All ancestors, nearest first.
     pub ancestors: Ids,
     pub children: Vec<Id>,
-    pub nature: Nature,
+    pub attributes: Attributes,
 
     /// The crowd that this character is one of, which is also a parent.
     pub crowd: Option<Id>,
@@ -39,7 +39,7 @@ pub(crate) struct Person {
     pub is_disabled: bool,
     /// The actor of a crowd member that has no id. Such a character ends with its actor, and is not
     /// saved.
-    pub extra: Option<ActorId>,
+    pub anonymous_actor: Option<ActorId>,
 }
 
 /// What the factions and affinities sheets say of one character.
@@ -49,12 +49,12 @@ pub(crate) struct Row {
     pub is_crowd: bool,
     pub parents: Vec<Id>,
     pub affinities: FxHashMap<Id, f64>,
-    pub nature: Nature,
+    pub attributes: Attributes,
 }
 
 /// The values that a character inherits. Each comes from the nearest ancestor that has it.
 #[derive(Clone, Default)]
-pub(crate) struct Nature {
+pub(crate) struct Attributes {
     pub motivations: Vec<(Name, f64)>,
     pub power: Option<f64>,
     pub baseline: [Option<f64>; 3],
@@ -91,7 +91,7 @@ pub(crate) struct Deed {
 #[derive(Clone)]
 pub(crate) struct Memory {
     pub deed: Deed,
-    pub account: Account,
+    pub provenance: Provenance,
     pub judgement: f64,
     /// How much of the present affinity for the doer comes from this deed.
     pub moved: f64,
@@ -102,7 +102,7 @@ pub(crate) struct Memory {
 
 /// How a character learned of a deed.
 #[derive(Clone)]
-pub(crate) struct Account {
+pub(crate) struct Provenance {
     pub belief: f64,
     /// Those who passed the deed on, the witness first. A long chain keeps the witness and the
     /// latest.
@@ -120,7 +120,7 @@ impl Deed {
     }
 }
 
-impl Account {
+impl Provenance {
     pub const MOST_TELLERS: usize = 8;
 
     pub fn first_hand() -> Self {
@@ -137,7 +137,7 @@ impl Account {
     }
 }
 
-impl Nature {
+impl Attributes {
     pub fn inherit(&mut self, ancestor: &Self) {
         for motivation in &ancestor.motivations {
             if self.importance(&motivation.0).is_none() {
@@ -175,7 +175,7 @@ impl Person {
 
     /// Stops memories from counting as causes of the feelings that have been dropped or replaced.
     /// `is_gone` tests a feeling's subject.
-    pub fn disown_causes(&mut self, is_gone: impl Fn(Id) -> bool) {
+    pub fn clear_causes(&mut self, is_gone: impl Fn(Id) -> bool) {
         for memory in &mut self.memories {
             if is_gone(memory.deed.doer) {
                 memory.moved = 0.0;

@@ -92,15 +92,15 @@ impl Society {
     }
 
     pub fn cause(&self, memory: &Memory, moved: f64) -> Cause {
-        let tellers = &memory.account.tellers;
+        let tellers = &memory.provenance.tellers;
         Cause {
             deed: self.names_in(&memory.deed),
             at: memory.deed.at,
             judgement: memory.judgement,
-            belief: tidy(memory.account.belief),
+            belief: tidy(memory.provenance.belief),
             moved,
             tellers: tellers.iter().map(|&teller| self.name(teller).clone()).collect(),
-            tellers_left_out: memory.account.tellings.saturating_sub(tellers.len() as u32),
+            tellers_left_out: memory.provenance.tellings.saturating_sub(tellers.len() as u32),
         }
     }
 }

@@ -5,8 +5,8 @@ use grs_core::database::Change;
 use grs_core::database::story::{Dialog, Node, Step, Way};
 use grs_core::{Engine, Name};
 
-use super::Moment;
-use super::cutting::{changes_anything, comes_once, has_criteria, is_free, rule_of};
+use super::Visit;
+use super::cut_short::{changes_anything, comes_once, has_criteria, is_free, rule_of};
 use crate::state::{Next, State, Talk};
 use crate::{Story, names};
 
@@ -20,7 +20,7 @@ fn charges(engine: &Engine, step: &Step) -> bool {
     })
 }
 
-fn is_bookmark_for(talk: &Talk, engine: &Engine, dialog: &Dialog, opening: &Moment) -> bool {
+fn is_bookmark_for(talk: &Talk, engine: &Engine, dialog: &Dialog, opening: &Visit) -> bool {
     engine.identity(opening.actor) == Some(&talk.npc.0)
         && talk.opening(dialog) == Some(&opening.node.name)
 }
@@ -51,7 +51,7 @@ impl Story<'_> {
     }
 
     /// Returns the bookmarks of talks that opened with this node, latest first.
-    fn bookmarks(&self, dialog: &Dialog, opening: &Moment) -> Vec<Talk> {
+    fn bookmarks(&self, dialog: &Dialog, opening: &Visit) -> Vec<Talk> {
         self.with(|engine| {
             let all = State::of(engine).bookmarks.iter().rev();
             all.filter(|it| is_bookmark_for(it, engine, dialog, opening)).cloned().collect()
@@ -60,21 +60,21 @@ impl Story<'_> {
 
     /// Finds the bookmark to open at: one that still has something to give, and that no free path
     /// reaches.
-    pub(super) fn bookmark(&self, opening: &Moment) -> Option<Talk> {
+    pub(super) fn bookmark(&self, opening: &Visit) -> Option<Talk> {
         let dialog = self.dialog_of(opening.actor)?;
         self.bookmarks(dialog, opening).into_iter().find(|talk| {
             let Some(node) = dialog.node(&talk.node.0) else { return false };
             let roll = talk.roll.map(|it| it.0).or(opening.roll);
-            let moment = Moment { node, roll, ..*opening };
+            let visit = Visit { node, roll, ..*opening };
             let lines = if talk.next == Next::Line { &node.lines[..] } else { &[] };
-            let mut steps = self.winners(&moment, lines).into_iter().chain(self.offered(&moment));
+            let mut steps = self.best_lines(&visit, lines).into_iter().chain(self.offered(&visit));
             steps.any(|step| self.leads_on(step)) && !self.leads_freely(dialog, opening, &node.name)
         })
     }
 
     /// Drops the bookmarks that are used up as a talk opens. A choice that the player has yet to
     /// make is kept, even while it has nothing on offer.
-    pub(super) fn drop_bookmarks(&self, opening: &Moment, used: Option<&Talk>) {
+    pub(super) fn drop_bookmarks(&self, opening: &Visit, used: Option<&Talk>) {
         let Some(dialog) = self.dialog_of(opening.actor) else { return };
         let mut spent = self.bookmarks(dialog, opening);
         spent.retain(|talk| match used {
@@ -101,32 +101,34 @@ impl Story<'_> {
         node.options.iter().any(|step| self.leads_on(step))
     }
 
-    fn winners<'a>(&self, moment: &Moment, lines: &'a [Step]) -> Vec<&'a Step> {
-        let explanation =
-            self.context.explain(moment.actor, &self.query(moment, &names::SAY, lines));
+    fn best_lines<'a>(&self, visit: &Visit, lines: &'a [Step]) -> Vec<&'a Step> {
+        let explanation = self.context.explain(visit.actor, &self.query(visit, &names::SAY, lines));
         let best = explanation.map(|it| it.best).unwrap_or_default();
         lines.iter().filter(|step| best.contains(&step.rule)).collect()
     }
 
-    fn offered<'a>(&self, moment: &Moment<'a>) -> Vec<&'a Step> {
-        let matching = self.matching(moment, &names::OPTION, &moment.node.options);
-        moment.node.options.iter().filter(|step| matching.contains(&step.rule)).collect()
+    fn offered<'a>(&self, visit: &Visit<'a>) -> Vec<&'a Step> {
+        let matching = self.matching(visit, &names::OPTION, &visit.node.options);
+        visit.node.options.iter().filter(|step| matching.contains(&step.rule)).collect()
     }
 
-    /// Whether a new talk could get to the node as things stand, and spend or change nothing on the way. The
-    /// lines before its first choice belong to every talk, and count only if they charge the player.
-    fn leads_freely(&self, dialog: &Dialog, opening: &Moment, goal: &Name) -> bool {
+    /// Whether a new talk could get to the node as things stand, and spend or change nothing on the
+    /// way. The lines before its first choice belong to every talk, and count only if they charge
+    /// the player.
+    fn leads_freely(&self, dialog: &Dialog, opening: &Visit, goal: &Name) -> bool {
         let mut reached = vec![(opening.node, false)];
         for place in 0.. {
             let Some(&(node, has_chosen)) = reached.get(place) else { break };
-            let moment = Moment { node, ..*opening };
+            let visit = Visit { node, ..*opening };
             let is_open = |&(step, has_chosen): &(&Step, bool)| {
                 self.with(|it| if has_chosen { is_free(it, step) } else { !charges(it, step) })
             };
-            let winners = self.winners(&moment, &node.lines);
-            let lines = Vec::from_iter(winners.iter().map(|&it| (it, has_chosen)).filter(is_open));
-            let has_options = winners.is_empty() || lines.iter().any(|it| it.0.way == Way::Stays);
-            let options = self.offered(&moment).into_iter().filter(|_| has_options);
+            let best_lines = self.best_lines(&visit, &node.lines);
+            let lines =
+                Vec::from_iter(best_lines.iter().map(|&it| (it, has_chosen)).filter(is_open));
+            let has_options =
+                best_lines.is_empty() || lines.iter().any(|it| it.0.way == Way::Stays);
+            let options = self.offered(&visit).into_iter().filter(|_| has_options);
             for (step, has_chosen) in
                 lines.into_iter().chain(options.map(|it| (it, true)).filter(is_open))
             {

@@ -1,7 +1,7 @@
 //! Talks. The game starts one and chooses in it; `steps` moves it on in between.
 
 mod bookmarks;
-mod cutting;
+mod cut_short;
 mod resuming;
 mod steps;
 
@@ -11,17 +11,17 @@ use grs_core::database::story::{Dialog, Node, Step};
 use grs_core::layer::{Exact, Who, with_nearest};
 use grs_core::{ActorId, Explanation, Name, Query, Value, supplied};
 
-pub(crate) use cutting::end_talk;
-pub(crate) use resuming::{is_awaited, settle_loaded};
+pub(crate) use cut_short::end_talk;
+pub(crate) use resuming::{after_load, is_awaited};
 
-use crate::cast::Character;
+use crate::characters::Character;
 use crate::state::{Next, Path, Talk, key};
 use crate::story::query_among;
 use crate::{STORY, Story, StoryEvent, Text, names};
 
 /// The part of a talk that no save holds.
 #[derive(Clone)]
-pub(crate) struct Live {
+pub(crate) struct LiveTalk {
     /// The serial number tells this talk from one that the game has started in its place.
     serial: u64,
     actor: ActorId,
@@ -44,7 +44,7 @@ pub enum Choice {
 
 /// One visit to a node of a talk, with the two who are talking.
 #[derive(Clone, Copy)]
-struct Moment<'a> {
+struct Visit<'a> {
     node: &'a Node,
     actor: ActorId,
     listener: ActorId,
@@ -53,7 +53,7 @@ struct Moment<'a> {
 }
 
 impl Story<'_> {
-    fn live(&self) -> Option<(Talk, Live)> {
+    fn live(&self) -> Option<(Talk, LiveTalk)> {
         self.state(|state| state.talk.clone())
             .and_then(|mut it| it.live.take().map(|live| (it, live)))
     }
@@ -72,13 +72,13 @@ impl Story<'_> {
     }
 
     fn dialog_of(&self, actor: ActorId) -> Option<&Dialog> {
-        self.with(|engine| self.sheets.dialogs.get(engine.actor_name(actor)?))
+        self.with(|engine| self.layer.dialogs.get(engine.actor_name(actor)?))
     }
 
-    fn moment(&self, talk: &Talk, live: &Live) -> Option<Moment<'_>> {
+    fn visit(&self, talk: &Talk, live: &LiveTalk) -> Option<Visit<'_>> {
         let node = self.dialog_of(live.actor)?.node(&talk.node.0)?;
         let roll = talk.roll.map(|roll| roll.0);
-        Some(Moment { node, actor: live.actor, listener: live.listener, roll })
+        Some(Visit { node, actor: live.actor, listener: live.listener, roll })
     }
 
     fn draw_roll(&self, dry_run: bool) -> Option<f64> {
@@ -87,25 +87,25 @@ impl Story<'_> {
 
     fn query<'a>(
         &self,
-        moment: &Moment,
+        visit: &Visit,
         concept: &Name,
         steps: impl IntoIterator<Item = &'a Step>,
     ) -> Query {
-        let mut facts = vec![(names::NODE.clone(), Value::Text(moment.node.name.clone()))];
-        facts.extend(moment.roll.map(|roll| (supplied::RANDOMNUM.clone(), Value::Float(roll))));
+        let mut facts = vec![(names::NODE.clone(), Value::Text(visit.node.name.clone()))];
+        facts.extend(visit.roll.map(|roll| (supplied::RANDOMNUM.clone(), Value::Float(roll))));
         let query = query_among(concept, facts, steps.into_iter().map(|step| &step.rule));
-        match self.with(|engine| engine.actor_name(moment.listener).cloned()) {
-            Some(name) => query.sent_by(moment.listener, name),
+        match self.with(|engine| engine.actor_name(visit.listener).cloned()) {
+            Some(name) => query.sent_by(visit.listener, name),
             None => query,
         }
     }
 
-    fn matching(&self, moment: &Moment, concept: &Name, steps: &[Step]) -> Vec<Name> {
-        self.context.matching(moment.actor, &self.query(moment, concept, steps))
+    fn matching(&self, visit: &Visit, concept: &Name, steps: &[Step]) -> Vec<Name> {
+        self.context.matching(visit.actor, &self.query(visit, concept, steps))
     }
 
     fn find_node(&self, npc: &Character, node: Option<&Name>) -> Result<&Node, String> {
-        let dialogs = &self.sheets.dialogs;
+        let dialogs = &self.layer.dialogs;
         let silent = || with_nearest("no dialog sheet has the npc", &npc.name, dialogs.keys());
         let dialog = dialogs.get(&npc.name).ok_or_else(silent)?;
         let Some(name) = node else { return dialog.nodes.first().ok_or_else(silent) };
@@ -120,7 +120,7 @@ impl Story<'_> {
         npc: &Who,
         node: Option<&Name>,
         by: Option<&Who>,
-    ) -> Result<(Moment<'_>, Option<Talk>), String> {
+    ) -> Result<(Visit<'_>, Option<Talk>), String> {
         let npc = self.character(npc)?;
         let (actor, listener) = (self.living_actor(&npc)?, self.member(by)?);
         let node = self.find_node(&npc, node)?;
@@ -130,19 +130,19 @@ impl Story<'_> {
         }
         self.count_bag();
         // The random number is not used up here, so a talk opens with the one that `can_talk` saw.
-        let moment = Moment { node, actor, listener, roll: self.draw_roll(true) };
-        if let Some(bookmark) = self.bookmark(&moment) {
-            return Ok((moment, Some(bookmark)));
+        let visit = Visit { node, actor, listener, roll: self.draw_roll(true) };
+        if let Some(bookmark) = self.bookmark(&visit) {
+            return Ok((visit, Some(bookmark)));
         }
         let Node { name, lines, options } = node;
-        let is_silent = self.matching(&moment, &names::SAY, lines).is_empty()
-            && self.matching(&moment, &names::OPTION, options).is_empty();
+        let is_silent = self.matching(&visit, &names::SAY, lines).is_empty()
+            && self.matching(&visit, &names::OPTION, options).is_empty();
         if is_silent {
             // Use the random number up, so that the next try has a new one.
             self.draw_roll(false);
             return Err(format!("no row of {}'s node `{name}` matches now.", npc.name));
         }
-        Ok((moment, None))
+        Ok((visit, None))
     }
 
     /// Checks whether [`Self::talk`] would start a talk. The error says why not.
@@ -159,8 +159,8 @@ impl Story<'_> {
             self.finish_cut_talks();
             opening = self.opening(npc, node, by)?;
         }
-        let (moment @ Moment { node, actor, listener, .. }, bookmark) = opening;
-        self.drop_bookmarks(&moment, bookmark.as_ref());
+        let (visit @ Visit { node, actor, listener, .. }, bookmark) = opening;
+        self.drop_bookmarks(&visit, bookmark.as_ref());
         let id = |actor| self.with(|it| key(it.identity(actor).unwrap_or(&"".into())));
         let fresh = || Talk {
             npc: id(actor),
@@ -189,7 +189,7 @@ impl Story<'_> {
         self.close_shown_talk();
         let (serial, name) = (self.next_serial(), self.with(|it| it.identity(actor).cloned()));
         let name = name.unwrap_or_else(|| "".into());
-        let live = Live {
+        let live = LiveTalk {
             serial,
             actor,
             listener,
@@ -234,19 +234,19 @@ impl Story<'_> {
                 .ok_or("that option is not from the present offer.")?,
         };
         self.count_bag();
-        let moment = self.moment(&talk, &live);
-        let step = moment
+        let visit = self.visit(&talk, &live);
+        let step = visit
             .as_ref()
             .and_then(|it| it.node.options.iter().find(|step| step.rule == label.rule));
-        if let Some((moment, step)) = moment.as_ref().zip(step) {
+        if let Some((visit, step)) = visit.as_ref().zip(step) {
             let (only, query) =
-                (std::slice::from_ref(step), self.query(moment, &names::OPTION, [step]));
-            if let Err(unpaid) = self.context.check_trade(moment.actor, &query, &step.rule)
-                && !self.matching(moment, &names::OPTION, only).is_empty()
+                (std::slice::from_ref(step), self.query(visit, &names::OPTION, [step]));
+            if let Err(unpaid) = self.context.check_trade(visit.actor, &query, &step.rule)
+                && !self.matching(visit, &names::OPTION, only).is_empty()
             {
                 return Err(self.with(|engine| unpaid.tell(engine)));
             }
-            if self.say(moment, live.serial, &names::OPTION, only).is_some() {
+            if self.say(visit, live.serial, &names::OPTION, only).is_some() {
                 return Ok(());
             }
         }
@@ -255,10 +255,10 @@ impl Story<'_> {
     }
 
     /// Takes the offer back. If no option is left, the line that was waiting for a choice ends too.
-    fn withdraw_offer(&self, talk: &Talk, live: &Live) {
+    fn withdraw_offer(&self, talk: &Talk, live: &LiveTalk) {
         self.update(live.serial, |_, live| live.offer = None);
         let left =
-            self.moment(talk, live).map(|it| self.matching(&it, &names::OPTION, &it.node.options));
+            self.visit(talk, live).map(|it| self.matching(&it, &names::OPTION, &it.node.options));
         if left.is_none_or(|options| options.is_empty()) {
             self.advance();
         }
@@ -302,7 +302,7 @@ impl Story<'_> {
         let listener = going_on.map_or_else(|| self.leader(), |(_, live)| live.listener);
         let (concept, steps) =
             if of_options { (&names::OPTION, &node.options) } else { (&names::SAY, &node.lines) };
-        let query = self.query(&Moment { node, actor, listener, roll }, concept, steps);
+        let query = self.query(&Visit { node, actor, listener, roll }, concept, steps);
         self.context.explain(actor, &query).ok_or_else(absent)
     }
 }

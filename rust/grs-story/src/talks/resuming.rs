@@ -24,7 +24,7 @@ pub(super) fn close_shown_talk(engine: &mut Engine) {
 
 /// Tidies the talk after a load, a reset or a change of sheets. A loaded talk that was in its last
 /// line is over.
-pub(crate) fn settle_loaded(engine: &mut Engine) {
+pub(crate) fn after_load(engine: &mut Engine) {
     if awaited(engine).is_some_and(|talk| talk.next == Next::End) {
         State::change(engine, |state| state.talk = None);
     }
@@ -65,7 +65,7 @@ impl Story<'_> {
 
     /// Ends the talk if its npc has left play. A talk that has only just been loaded waits again
     /// instead, since a game may change scene as it loads.
-    pub(crate) fn notice_absence(&self) {
+    pub(crate) fn end_talk_if_npc_left(&self) {
         let Some((_, live)) = self.live() else { return };
         if self.with(|engine| engine.is_present(live.actor) || engine.is_in_transit(live.actor)) {
             return;

@@ -5,7 +5,7 @@ use grs_core::database::{Priority, ResponseKind};
 use grs_core::layer::{Answer, Exact, Work};
 use grs_core::{ActorId, Engine, Name, Response};
 
-use super::{Live, Moment, cutting};
+use super::{LiveTalk, Visit, cut_short};
 use crate::session::{self, Session};
 use crate::state::{Line, Next, State, Talk, key};
 use crate::{Story, StoryEvent, Text, names};
@@ -30,7 +30,7 @@ impl Talk {
 }
 
 /// Changes the talk with this serial number, unless the game has ended it in the meantime.
-fn update(engine: &mut Engine, serial: u64, change: impl FnOnce(&mut Talk, &mut Live)) {
+fn update(engine: &mut Engine, serial: u64, change: impl FnOnce(&mut Talk, &mut LiveTalk)) {
     State::change(engine, |state| {
         if let Some(talk) = &mut state.talk
             && let Some(mut live) = talk.live.take_if(|live| live.serial == serial)
@@ -60,7 +60,7 @@ pub(super) fn start_line(engine: &mut Engine, serial: u64, actor: ActorId, line:
 }
 
 impl Story<'_> {
-    pub(super) fn update(&self, serial: u64, change: impl FnOnce(&mut Talk, &mut Live)) {
+    pub(super) fn update(&self, serial: u64, change: impl FnOnce(&mut Talk, &mut LiveTalk)) {
         self.with(|engine| update(engine, serial, change));
     }
 
@@ -68,12 +68,11 @@ impl Story<'_> {
     pub(crate) fn step_talk(&self) -> bool {
         let live = self.live().filter(|(_, live)| !self.with(|it| it.is_in_transit(live.actor)));
         let Some((talk, live)) = live else { return false };
-        let moment =
-            self.moment(&talk, &live).filter(|_| self.with(|it| it.is_present(live.actor)));
-        let Some(mut moment) = moment else { return self.end_talk() };
-        if moment.roll.is_none() {
-            moment.roll = self.draw_roll(false);
-            self.update(live.serial, |talk, _| talk.roll = moment.roll.map(Exact));
+        let visit = self.visit(&talk, &live).filter(|_| self.with(|it| it.is_present(live.actor)));
+        let Some(mut visit) = visit else { return self.end_talk() };
+        if visit.roll.is_none() {
+            visit.roll = self.draw_roll(false);
+            self.update(live.serial, |talk, _| talk.roll = visit.roll.map(Exact));
         }
         let is_over = || {
             !self.session(|session| session.settings.waits_for_player)
@@ -83,11 +82,12 @@ impl Story<'_> {
         self.update(live.serial, |_, live| live.has_just_moved = false);
         match talk.next {
             Next::Options if live.offer.is_some() => return false,
-            Next::Options if !talk.path.is_last_line => self.offer(&moment, live.serial),
+            Next::Options if !talk.path.is_last_line => self.offer(&visit, live.serial),
             _ if live.is_speaking && !is_over() => return false,
             _ if talk.path.is_last_line => _ = self.end_talk(),
-            Next::Line => match self.say(&moment, live.serial, &names::SAY, &moment.node.lines) {
-                // Rows with no effects can lead in a circle too, and the runtime does not count those.
+            Next::Line => match self.say(&visit, live.serial, &names::SAY, &visit.node.lines) {
+                // Rows with no effects can lead in a circle too, and the runtime does not count
+                // those.
                 Some(rule) => self.with(|engine| engine.count_run(ActorId::NOBODY, &rule)),
                 None => self.update(live.serial, |talk, live| {
                     (talk.next, talk.line, live.is_speaking) = (Next::Options, None, false);
@@ -98,10 +98,11 @@ impl Story<'_> {
         true
     }
 
-    /// Fires the best of the steps, and returns its rule. The talk is past it before any of its effects runs.
+    /// Fires the best of the steps, and returns its rule. The talk is past it before any of its
+    /// effects runs.
     pub(super) fn say(
         &self,
-        moment: &Moment,
+        visit: &Visit,
         serial: u64,
         concept: &Name,
         steps: &[Step],
@@ -110,7 +111,7 @@ impl Story<'_> {
             let Some(step) = steps.iter().find(|it| Some(&it.rule) == answer.rule.as_ref()) else {
                 return;
             };
-            let is_free = cutting::is_free(engine, step);
+            let is_free = cut_short::is_free(engine, step);
             update(engine, serial, |talk, live| {
                 (talk.line, live.offer) = (None, None);
                 (live.is_speaking, live.is_resumed, live.has_just_moved) = (false, false, true);
@@ -124,24 +125,24 @@ impl Story<'_> {
                 talk.take(&step.way);
             });
             let spoken = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
-            spoken.into_iter().for_each(|line| start_line(engine, serial, moment.actor, line));
+            spoken.into_iter().for_each(|line| start_line(engine, serial, visit.actor, line));
         };
-        let query = self.query(moment, concept, steps);
-        let _saying = self.context.enter(SAYING, Some(moment.node.name.clone()));
-        self.context.ask_and_settle(moment.actor, &query, settle).rule
+        let query = self.query(visit, concept, steps);
+        let _saying = self.context.enter(SAYING, Some(visit.node.name.clone()));
+        self.context.ask_and_settle(visit.actor, &query, settle).rule
     }
 
-    fn offer(&self, moment: &Moment, serial: u64) {
-        let query = self.query(moment, &names::OPTION, &moment.node.options);
-        let matching = self.context.matching(moment.actor, &query);
+    fn offer(&self, visit: &Visit, serial: u64) {
+        let query = self.query(visit, &names::OPTION, &visit.node.options);
+        let matching = self.context.matching(visit.actor, &query);
         let offer = Vec::from_iter(
-            matching.iter().filter_map(|rule| self.context.render_line(moment.actor, &query, rule)),
+            matching.iter().filter_map(|rule| self.context.render_line(visit.actor, &query, rule)),
         );
         if offer.is_empty() {
             return self.update(serial, |talk, _| talk.next = Next::End);
         }
         self.update(serial, |_, live| live.offer = Some(offer.clone()));
-        self.with(|engine| engine.prolong(moment.actor));
+        self.with(|engine| engine.prolong(visit.actor));
         self.tell(StoryEvent::Options(offer));
     }
 }

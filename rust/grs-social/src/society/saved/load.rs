@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use super::format::{self, Number, Saved};
 use crate::SCALE;
 use crate::society::judged::Judged;
-use crate::society::person::{Account, Feeling, Memory};
+use crate::society::person::{Feeling, Memory, Provenance};
 use crate::society::{Deed, Id, Person, Society};
 
 /// The range allowed for saved amounts. It is far wider than any judgement, yet sums cannot
@@ -47,7 +47,7 @@ impl Society {
         let deeds: Deeds = deeds.collect();
         society.backstory = deeds.values().filter(|deed| deed.at.is_none()).copied().collect();
         for (Exact(name), character) in characters {
-            let id = society.enrol(&name);
+            let id = society.find_or_add(&name);
             let person = society.load_person(character, &deeds);
             society[id] = person.map_err(|why| format!("for `{}`, {why}", excerpt(&name)))?;
         }
@@ -55,15 +55,15 @@ impl Society {
     }
 
     fn ids_of<T: FromIterator<Id>>(&mut self, names: &[Exact<Name>]) -> T {
-        names.iter().map(|name| self.enrol(&name.0)).collect()
+        names.iter().map(|name| self.find_or_add(&name.0)).collect()
     }
 
     fn load_deed(&mut self, number: u64, deed: &format::Deed) -> Deed {
         Deed {
             number,
-            kind: self.enrol_kind(&deed.kind.0),
-            doer: self.enrol(&deed.doer.0),
-            target: deed.target.as_ref().map(|target| self.enrol(&target.0)),
+            kind: self.find_or_add_kind(&deed.kind.0),
+            doer: self.find_or_add(&deed.doer.0),
+            target: deed.target.as_ref().map(|target| self.find_or_add(&target.0)),
             at: deed.at.map(|at| at.0),
             until: deed.until.map(|until| until.0),
         }
@@ -79,7 +79,7 @@ impl Society {
             Ok::<_, String>(([pleasure?, arousal?, dominance?], at.0))
         });
         Ok(Person {
-            crowd: saved.crowd.map(|crowd| self.enrol(&crowd.0)),
+            crowd: saved.crowd.map(|crowd| self.find_or_add(&crowd.0)),
             is_disabled: saved.is_disabled,
             joined: self.ids_of(&saved.joined),
             left: self.ids_of(&saved.left),
@@ -101,23 +101,26 @@ impl Society {
             value: within(SCALE, "value", saved.value)?,
             certainty: within(0.0..=*SCALE.end(), "certainty", saved.certainty)?,
             start: within(SCALE, "start", saved.start)?,
-            origin: saved.origin.as_ref().map(|[a, b]| (self.enrol(&a.0), self.enrol(&b.0))),
+            origin: saved
+                .origin
+                .as_ref()
+                .map(|[a, b]| (self.find_or_add(&a.0), self.find_or_add(&b.0))),
             since: saved.since.0,
             is_kept: saved.is_kept,
         };
-        Ok((self.enrol(&saved.about.0), feeling))
+        Ok((self.find_or_add(&saved.about.0), feeling))
     }
 
     fn load_memory(&mut self, saved: &format::Memory, deeds: &Deeds) -> Result<Memory, String> {
         let missing =
             || format!("deed {} is remembered, but is not among the `deeds`", saved.deed.0);
         let blamed = saved.blamed.as_ref().map(|(parent, moved)| {
-            within(AMOUNTS, "blamed", *moved).map(|moved| (self.enrol(&parent.0), moved))
+            within(AMOUNTS, "blamed", *moved).map(|moved| (self.find_or_add(&parent.0), moved))
         });
         Ok(Memory {
             deed: *deeds.get(&saved.deed.0).ok_or_else(missing)?,
             blamed: blamed.transpose()?,
-            account: Account {
+            provenance: Provenance {
                 belief: within(0.0..=1.0, "belief", saved.belief)?,
                 tellers: self.ids_of(&saved.tellers),
                 tellings: saved.tellings.0,

@@ -15,7 +15,8 @@ impl Serialize for Society {
         for deed in self.backstory.iter().chain(remembered) {
             deeds.entry(Exact(deed.number)).or_insert_with(|| self.saved_deed(deed));
         }
-        let lived = self.ids().filter(|&id| has_lived(&self[id]) && self[id].extra.is_none());
+        let lived =
+            self.ids().filter(|&id| has_state(&self[id]) && self[id].anonymous_actor.is_none());
         let characters =
             lived.map(|id| (self.exact(id), self.saved_character(&self[id]))).collect();
         Saved { has_history: self.has_history, latest_deed: Exact(self.deeds), deeds, characters }
@@ -23,7 +24,7 @@ impl Serialize for Society {
     }
 }
 
-fn has_lived(person: &Person) -> bool {
+fn has_state(person: &Person) -> bool {
     person.crowd.is_some()
         || person.is_disabled
         || person.emotion.is_some()
@@ -56,11 +57,11 @@ impl Society {
         let memory = |memory: &Memory| format::Memory {
             deed: Exact(memory.deed.number),
             judgement: Exact(memory.judgement),
-            belief: Exact(memory.account.belief),
+            belief: Exact(memory.provenance.belief),
             moved: Exact(memory.moved),
             blamed: memory.blamed.map(|(parent, moved)| (self.exact(parent), Exact(moved))),
-            tellers: names(&memory.account.tellers),
-            tellings: Exact(memory.account.tellings),
+            tellers: names(&memory.provenance.tellers),
+            tellings: Exact(memory.provenance.tellings),
         };
         format::Character {
             crowd: person.crowd.map(|id| self.exact(id)),

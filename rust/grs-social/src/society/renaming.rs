@@ -12,7 +12,7 @@ use super::{Id, Person, Society};
 fn rekey<T>(
     map: &mut IndexMap<Name, T, FxBuildHasher>,
     present: impl Fn(&Name) -> Name,
-    has_lived: impl Fn(&T) -> bool,
+    has_state: impl Fn(&T) -> bool,
 ) {
     for place in 0..map.len() {
         let Some((former, name)) = map.get_index(place).map(|(it, _)| (it.clone(), present(it)))
@@ -21,8 +21,8 @@ fn rekey<T>(
         };
         match map.get_full(&name) {
             None => _ = map.replace_index(place, name),
-            Some((other, _, rival)) if other != place && !has_lived(rival) => {
-                _ = map.replace_index(other, vacancy(other));
+            Some((other, _, rival)) if other != place && !has_state(rival) => {
+                _ = map.replace_index(other, placeholder_name(other));
                 _ = map.replace_index(place, name);
                 _ = map.replace_index(other, former);
             }
@@ -32,7 +32,7 @@ fn rekey<T>(
 }
 
 /// Returns a placeholder key for an unused entry. No sheet and no actor can have such a name.
-fn vacancy(place: usize) -> Name {
+fn placeholder_name(place: usize) -> Name {
     Name::new(&format!("\0{place}"))
 }
 
@@ -57,7 +57,7 @@ impl Society {
             person.erase_traces_of(id, crowd);
         }
         if !members.is_empty() {
-            self.rework_kinship();
+            self.rebuild_hierarchy();
         }
         let is_in_sheets = self[id].row.exists
             || self.backstory.iter().any(|deed| deed.doer == id || deed.target == Some(id))
@@ -65,11 +65,14 @@ impl Society {
                 .people
                 .values()
                 .any(|it| it.row.parents.contains(&id) || it.row.affinities.contains_key(&id));
-        if !stays && !is_in_sheets && self[id].row.affinities.is_empty() && self[id].extra.is_none()
+        if !stays
+            && !is_in_sheets
+            && self[id].row.affinities.is_empty()
+            && self[id].anonymous_actor.is_none()
         {
             self[id] = Person::default();
-            _ = self.people.replace_index(id.0 as usize, vacancy(id.0 as usize));
-            self.vacancies.push(id);
+            _ = self.people.replace_index(id.0 as usize, placeholder_name(id.0 as usize));
+            self.free_ids.push(id);
         }
     }
 }
@@ -86,7 +89,7 @@ impl Person {
                 memory.deed.target = crowd;
             }
             memory.blamed.take_if(|(parent, _)| *parent == id);
-            memory.account.tellers.retain(|teller| *teller != id);
+            memory.provenance.tellers.retain(|teller| *teller != id);
         }
         self.joined.retain(|&parent| parent != id);
         self.left.retain(|&parent| parent != id);

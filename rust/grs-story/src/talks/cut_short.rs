@@ -1,14 +1,16 @@
-//! A talk that is cut short loses nothing: the player has what its path gives, or can have it again.
+//! A talk that is cut short loses nothing: the player has what its path gives, or can have it
+//! again.
 //!
-//! Once a path has spent or changed anything, its lines go by unheard until it ends or comes to a choice.
+//! Once a path has spent or changed anything, its lines go by unheard until it ends or comes to a
+//! choice.
 
 use grs_core::database::story::{Dialog, Step, Way};
 use grs_core::database::{ResponseKind, Rule};
 use grs_core::layer::{ActorRef, Answer, Exact, InterruptPolicy, QueryOptions};
 use grs_core::{Engine, Name, Span};
 
-use super::{Moment, resuming, steps};
-use crate::cast::Character;
+use super::{Visit, resuming, steps};
+use crate::characters::Character;
 use crate::session::Readiness;
 use crate::state::{Next, Path, State, Talk, key};
 use crate::{STORY, Story, names};
@@ -52,7 +54,8 @@ pub(super) fn is_free(engine: &Engine, step: &Step) -> bool {
         && rule_of(engine, step).is_none_or(|rule| rule.cooldown == Span::ZERO)
 }
 
-/// Ends the talk, or the one from a save that is waiting for its npc. Returns whether there was one.
+/// Ends the talk, or the one from a save that is waiting for its npc. Returns whether there was
+/// one.
 pub(crate) fn end_talk(engine: &mut Engine) -> bool {
     let talk = State::of(engine).talk.is_some().then(|| State::change(engine, |it| it.talk.take()));
     let Some(mut talk) = talk.flatten() else { return false };
@@ -101,7 +104,7 @@ impl Story<'_> {
             self.session(|it| (it.readiness > Readiness::Waiting, it.settings.bag.is_some()));
         let is_ready = |talk: &Talk| {
             (is_set_up || (talk.path.was_live && !has_bag))
-                && self.sheets.dialogs.contains_key(talk.npc_name())
+                && self.layer.dialogs.contains_key(talk.npc_name())
         };
         let next = |state: &mut State| {
             let place = state.cut_talks.iter().position(is_ready)?;
@@ -113,7 +116,7 @@ impl Story<'_> {
                 self.check_quests();
             }
             let Some(talk) = self.change(next) else { break };
-            if self.go_on_unheard(&talk).is_none() {
+            if self.skip_next_line(&talk).is_none() {
                 self.change(|state| state.cut_talks.drain(..state.cut_talks.len().min(1)).count());
             }
         }
@@ -121,8 +124,8 @@ impl Story<'_> {
 
     /// Fires the first cut talk's next line without playing it. Returns `None` once that talk is
     /// over.
-    fn go_on_unheard(&self, talk: &Talk) -> Option<()> {
-        let dialog = self.sheets.dialogs.get(talk.npc_name())?;
+    fn skip_next_line(&self, talk: &Talk) -> Option<()> {
+        let dialog = self.layer.dialogs.get(talk.npc_name())?;
         let node = dialog.node(&talk.node.0).filter(|_| talk.next != Next::End)?;
         let npc = talk
             .path
@@ -132,18 +135,18 @@ impl Story<'_> {
         let (actor, listener, is_dead) = self.with(|engine| {
             let (actor, listener) =
                 (engine.stand_in(&npc), talk.path.listener.as_ref().map(|it| engine.stand_in(it)));
-            let fate = Character::of(engine, actor).and_then(|it| self.sheets.fate_of(engine, &it));
+            let fate = Character::of(engine, actor).and_then(|it| self.layer.fate_of(engine, &it));
             (actor, listener, fate.is_some())
         });
         (is_dead || !talk.path.can_start_over).then_some(())?;
         let roll = talk.roll.map(|roll| roll.0).or_else(|| self.draw_roll(false));
-        let moment =
-            Moment { node, actor, listener: listener.unwrap_or_else(|| self.leader()), roll };
-        if talk.next == Next::Options || self.has_come_round(talk, dialog, is_dead) {
+        let visit =
+            Visit { node, actor, listener: listener.unwrap_or_else(|| self.leader()), roll };
+        if talk.next == Next::Options || self.has_looped(talk, dialog, is_dead) {
             self.leave_bookmark(talk, dialog, node, is_dead);
             return None;
         }
-        let query = self.query(&moment, &names::SAY, &node.lines);
+        let query = self.query(&visit, &names::SAY, &node.lines);
         let options =
             QueryOptions { policy: InterruptPolicy::Silent, ..query.options.as_deref()?.clone() };
         self.context.ask_and_settle(
@@ -170,7 +173,7 @@ impl Story<'_> {
     /// Whether a cut talk has looped back to a node, and should stop there. A living npc goes on
     /// from there in its next talk. A dead one has no next talk, so it loops for as long as
     /// criteria may lead out.
-    fn has_come_round(&self, talk: &Talk, dialog: &Dialog, is_dead: bool) -> bool {
+    fn has_looped(&self, talk: &Talk, dialog: &Dialog, is_dead: bool) -> bool {
         let Path { hubs, passed, .. } = &talk.path;
         let Some(start) = passed.iter().rposition(|node| *node == talk.node) else {
             return !is_dead && hubs.contains(&talk.node);

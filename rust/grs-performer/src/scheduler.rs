@@ -6,10 +6,10 @@ use grs_core::{ActorId, Engine, Name, Problem};
 
 use crate::act::Task;
 use crate::layer::PerformerLayer;
-use crate::performer::{Timers, due_in, roughly};
-use crate::performers::{Acting, Performers};
-use crate::stepping::StepInHand;
-use crate::{PERFORMER, PerformerEvent, deciding, facts, gaze, leaving, names};
+use crate::performer::{Timers, due_in, due_with_jitter};
+use crate::performers::{ActingPerformer, Performers};
+use crate::stepping::StepRunner;
+use crate::{PERFORMER, PerformerEvent, deciding, facts, gaze, names, pending_exits};
 
 /// Work that needs the host, and so must run outside the engine's lock.
 enum Job {
@@ -20,7 +20,7 @@ enum Job {
 }
 
 pub(crate) fn update(context: &LayerContext) {
-    leaving::run_exits(context);
+    pending_exits::run_exits(context);
     // A performer leaves the queue only once it is done, so that a panic cannot lose it.
     let first = |engine: &mut Engine| {
         engine.end_run();
@@ -54,7 +54,7 @@ pub(crate) fn give_up_runaway(context: &LayerContext, id: ActorId, rule: &Name) 
     context.with(|engine| {
         Performers::with(engine, id, |acting| {
             acting.abandon_all();
-            acting.settle();
+            acting.sync();
         })
     });
     None
@@ -66,13 +66,14 @@ fn work(context: &LayerContext, id: ActorId) {
         Performers::with(engine, id, |acting| acting.next_job())?
     };
     while let Some(job) = context.with(next_job) {
-        let step = |index| StepInHand::of(context, id, index);
+        let step = |index| StepRunner::of(context, id, index);
         match job {
             Job::Act(Task::Try(index)) => _ = step(index).map(|it| it.attempt()),
             Job::Act(Task::Restart(index)) => _ = step(index).map(|it| it.start()),
             Job::Act(Task::Complete(index)) => _ = step(index).map(|it| it.complete()),
             Job::Act(task) => {
-                _ = context.with(|engine| Performers::with(engine, id, |it| it.wind_up(task)))
+                _ = context
+                    .with(|engine| Performers::with(engine, id, |it| it.run_ending_task(task)))
             }
             Job::Think => deciding::think(context, id),
             Job::Idle(concept) => {
@@ -89,7 +90,7 @@ fn work(context: &LayerContext, id: ActorId) {
     }
 }
 
-impl Acting<'_> {
+impl ActingPerformer<'_> {
     /// Returns the performer's next job. With none left, it sets the alarm for the next one.
     fn next_job(&mut self) -> Option<Job> {
         if self.engine.is_paused(self.id) {
@@ -124,24 +125,24 @@ impl Acting<'_> {
         performer.shunned.retain(|&(_, until)| until > now);
         performer.look.take_if(|(_, end)| end.is_some_and(|end| end <= now));
         let has_to_think = performer.has_to_think();
-        let news = performer
+        let new_shocks = performer
             .shocks
             .iter_mut()
             .filter_map(|it| std::mem::take(&mut it.is_new).then_some(()))
             .count();
         let timers =
             performer.timers.get_or_insert_with(|| Timers::new(engine, now, &performer.settings));
-        if has_to_think && (news > 0 || timers.think <= now) {
+        if has_to_think && (new_shocks > 0 || timers.think <= now) {
             timers.think = due_in(now, performer.settings.think_interval.seconds());
             return Some(Job::Think);
         }
-        let is_at_ease = performer.act.as_ref().is_none_or(|act| act.is_at_ease());
+        let is_idling = performer.act.as_ref().is_none_or(|act| act.is_idling());
         for ((due, interval), concept) in
             timers.idles.iter_mut().zip(performer.settings.idle_intervals).zip(names::idles())
         {
             if due.is_some_and(|due| due <= now) {
-                *due = roughly(engine, now, interval);
-                if (is_at_ease || *concept == *names::IDLE_FACE)
+                *due = due_with_jitter(engine, now, interval);
+                if (is_idling || *concept == *names::IDLE_FACE)
                     && engine.catalog().mentions(concept)
                 {
                     return Some(Job::Idle(concept));
@@ -150,11 +151,11 @@ impl Acting<'_> {
         }
         timers.glance.filter(|&due| due <= now)?;
         (timers.glance, performer.glance) =
-            (roughly(engine, now, performer.settings.glance_interval), None);
+            (due_with_jitter(engine, now, performer.settings.glance_interval), None);
         (!is_focused).then_some(Job::Glance)
     }
 
-    fn wind_up(&mut self, task: Task) {
+    fn run_ending_task(&mut self, task: Task) {
         match task {
             Task::Cancel(cue) => self.tell(PerformerEvent::Cancelled(cue)),
             Task::TimeOut(cue) => {
@@ -167,6 +168,6 @@ impl Acting<'_> {
             }
             _ => self.end_act(),
         }
-        self.settle();
+        self.sync();
     }
 }

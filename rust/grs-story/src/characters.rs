@@ -3,8 +3,8 @@
 use grs_core::layer::{Who, with_nearest};
 use grs_core::{ActorId, Engine, Name};
 
+use crate::definitions::StoryLayer;
 use crate::session::Session;
-use crate::sheets::StoryLayer;
 use crate::state::{State, key};
 use crate::{Story, names};
 
@@ -18,16 +18,16 @@ pub(crate) struct Character {
 
 impl Character {
     pub fn of(engine: &Engine, actor: ActorId) -> Option<Self> {
-        let made_up = Session::of(engine).and_then(|session| session.made_up_ids.get(&actor));
-        let id = made_up.filter(|id| State::of(engine).deaths.contains_key(&key(id)));
+        let generated = Session::of(engine).and_then(|session| session.generated_ids.get(&actor));
+        let id = generated.filter(|id| State::of(engine).deaths.contains_key(&key(id)));
         let (id, name) =
             (id.or(engine.identity(actor))?.clone(), engine.actor_name(actor)?.clone());
         (!name.is_empty()).then_some(Self { id, name, actor: Some(actor) })
     }
 
     /// Finds a character by id or by name, whether it is in play, away or dead.
-    pub fn find(sheets: &StoryLayer, engine: &Engine, name: &Name) -> Option<Self> {
-        if let Some(actor) = actor_with_made_up_id(engine, name) {
+    pub fn find(layer: &StoryLayer, engine: &Engine, name: &Name) -> Option<Self> {
+        if let Some(actor) = actor_with_generated_id(engine, name) {
             return Self::of(engine, actor);
         }
         let actor = engine.resolve(name);
@@ -41,25 +41,25 @@ impl Character {
             Some(Self { id: id.clone(), name: death.name.0.clone(), actor })
         };
         let of_sheets = || {
-            let name = sheets.cast().find(|it| names::are_alike(it, name))?;
+            let name = layer.character_names().find(|it| names::are_alike(it, name))?;
             Some(Self { id: name.clone(), name: name.clone(), actor: engine.holder_of(name) })
         };
         of_actor().or_else(of_death).or_else(disabled).or_else(of_sheets)
     }
 }
 
-fn actor_with_made_up_id(engine: &Engine, id: &Name) -> Option<ActorId> {
-    let made_up = &Session::of(engine).filter(|_| id.as_str().contains('#'))?.made_up_ids;
-    made_up.iter().find(|(_, own)| *own == id).map(|(&actor, _)| actor)
+fn actor_with_generated_id(engine: &Engine, id: &Name) -> Option<ActorId> {
+    let generated = &Session::of(engine).filter(|_| id.as_str().contains('#'))?.generated_ids;
+    generated.iter().find(|(_, own)| *own == id).map(|(&actor, _)| actor)
 }
 
 pub(crate) fn actor_with_id(engine: &Engine, id: &Name) -> Option<ActorId> {
-    actor_with_made_up_id(engine, id).or_else(|| engine.holder_of(id))
+    actor_with_generated_id(engine, id).or_else(|| engine.holder_of(id))
 }
 
 /// Gives an actor that is about to die an id such as `Guard#3`, if its namesakes would otherwise
 /// die with it. An actor that `is_in_two_levels` is one character with its double, and needs none.
-pub(crate) fn single_out(
+pub(crate) fn assign_unique_id(
     engine: &mut Engine,
     Character { id, actor, .. }: &Character,
     is_in_two_levels: bool,
@@ -69,14 +69,14 @@ pub(crate) fn single_out(
         || deaths.values().any(|death| death.shared_id.as_ref().is_some_and(|it| it.0 == *id));
     (!(engine.has_own_id(actor) || is_in_two_levels) || is_crowd()).then_some(())?;
     let is_free = |it: &Name| !deaths.contains_key(&key(it)) && actor_with_id(engine, it).is_none();
-    let made_up =
+    let generated =
         (deaths.len() + 1..).map(|number| Name::new(&format!("{id}#{number}"))).find(is_free)?;
-    Session::change(engine, |session| session.made_up_ids.insert(actor, made_up.clone()));
-    Some(made_up)
+    Session::change(engine, |session| session.generated_ids.insert(actor, generated.clone()));
+    Some(generated)
 }
 
 impl StoryLayer {
-    fn cast(&self) -> impl Iterator<Item = &Name> {
+    fn character_names(&self) -> impl Iterator<Item = &Name> {
         self.remains.keys().chain(self.dialogs.keys())
     }
 }
@@ -89,8 +89,12 @@ impl Story<'_> {
             }
             Who::Actor(actor) => Character::of(engine, *actor)
                 .ok_or_else(|| "an actor was given that has yet to enter the scene.".into()),
-            Who::Named(name) => Character::find(&self.sheets, engine, name).ok_or_else(|| {
-                with_nearest("no sheet and no actor has the name", name, self.sheets.cast())
+            Who::Named(name) => Character::find(&self.layer, engine, name).ok_or_else(|| {
+                with_nearest(
+                    "no sheet and no actor has the name",
+                    name,
+                    self.layer.character_names(),
+                )
             }),
         })
     }
@@ -112,7 +116,7 @@ impl Story<'_> {
     /// Returns the character's actor, or the reason why it cannot speak and act now.
     pub(crate) fn living_actor(&self, character: &Character) -> Result<ActorId, String> {
         let name = &character.name;
-        self.with(|engine| match (self.sheets.fate_of(engine, character), character.actor) {
+        self.with(|engine| match (self.layer.fate_of(engine, character), character.actor) {
             (Some(fate), _) => Err(format!("{name} is dead ({}).", fate.how)),
             (None, Some(actor)) if engine.is_present(actor) => Ok(actor),
             (None, Some(actor)) if engine.is_disabled(actor) => Err(format!("{name} is disabled.")),

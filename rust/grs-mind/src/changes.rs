@@ -8,7 +8,7 @@ use grs_core::{ActorId, Engine, Name, Query};
 use crate::layer::{Mind, within_range};
 
 #[derive(Default)]
-pub(crate) struct Tally(Mutex<Changes>);
+pub(crate) struct SharedChanges(Mutex<Changes>);
 
 #[derive(Default)]
 pub(crate) struct Changes {
@@ -18,7 +18,7 @@ pub(crate) struct Changes {
     pub question: Option<Name>,
 }
 
-impl Tally {
+impl SharedChanges {
     pub fn of(query: &Query) -> Option<&Self> {
         query.context()
     }
@@ -33,7 +33,7 @@ impl Changes {
         let before = mind.mood(engine, actor);
         // One of the game's verbs may have set the mood since the last step.
         let start = self.unbounded.filter(|&it| within_range(it) == before).unwrap_or(before);
-        mind.put_mood(engine, actor, *self.unbounded.insert(start + step));
+        mind.store_mood(engine, actor, *self.unbounded.insert(start + step));
         self.delta = tidy(self.delta + mind.mood(engine, actor) - before);
     }
 }

@@ -63,7 +63,7 @@ impl Society {
         let person = &mut self[id];
         person.left.retain(|&parent| parent != faction);
         person.joined.extend(Some(faction).filter(|it| !person.row.parents.contains(it)));
-        self.rework_kinship_of(id);
+        self.rebuild_hierarchy_of(id);
         Ok(true)
     }
 
@@ -84,7 +84,7 @@ impl Society {
         let person = &mut self[id];
         person.joined.retain(|&parent| parent != faction);
         person.left.extend(Some(faction).filter(|it| person.row.parents.contains(it)));
-        self.rework_kinship_of(id);
+        self.rebuild_hierarchy_of(id);
         Ok(true)
     }
 
@@ -92,16 +92,16 @@ impl Society {
     pub fn forget(&mut self, id: Id, stays: bool) {
         self[id].forget();
         self[id].crowd.take_if(|_| !stays);
-        self.rework_kinship_of(id);
+        self.rebuild_hierarchy_of(id);
     }
 
     pub fn set_crowd(&mut self, id: Id, crowd: Option<Id>) {
         if std::mem::replace(&mut self[id].crowd, crowd) != crowd {
-            self.rework_kinship_of(id);
+            self.rebuild_hierarchy_of(id);
         }
     }
 
-    pub(super) fn rework_kinship(&mut self) {
+    pub(super) fn rebuild_hierarchy(&mut self) {
         for person in self.people.values_mut() {
             (person.parents, person.children) = Default::default();
         }
@@ -109,7 +109,7 @@ impl Society {
         self.ids().for_each(|id| self.inherit(id));
     }
 
-    fn rework_kinship_of(&mut self, id: Id) {
+    fn rebuild_hierarchy_of(&mut self, id: Id) {
         self.link_to_parents(id);
         self.members(id).into_iter().chain([id]).for_each(|it| self.inherit(it));
     }
@@ -142,8 +142,8 @@ impl Society {
             next += 1;
         }
         line.remove(0);
-        let mut nature = self[id].row.nature.clone();
-        line.iter().for_each(|&ancestor| nature.inherit(&self[ancestor].row.nature));
-        (self[id].ancestors, self[id].nature) = (line, nature);
+        let mut attributes = self[id].row.attributes.clone();
+        line.iter().for_each(|&ancestor| attributes.inherit(&self[ancestor].row.attributes));
+        (self[id].ancestors, self[id].attributes) = (line, attributes);
     }
 }

@@ -35,13 +35,13 @@ impl Society {
     /// Returns the name of the actor's character. That is the actor's name, unless its id has a row
     /// or it is one of a crowd.
     fn name_of<'a>(&'a self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
-        self.extras
+        self.anonymous
             .get(&actor)
             .map(|&id| self.name(id))
-            .or_else(|| self.lasting_name(engine, actor))
+            .or_else(|| self.persistent_name(engine, actor))
     }
 
-    fn lasting_name<'a>(&self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
+    fn persistent_name<'a>(&self, engine: &'a Engine, actor: ActorId) -> Option<&'a Name> {
         let (id, name) = (engine.identity(actor)?, engine.actor_name(actor)?);
         let row = |name| self.find(name).map(|it| &self[it].row);
         let is_individual = id != name
@@ -64,7 +64,7 @@ impl Society {
 
     /// Returns the character for `who`, and adds one for an actor that has none, with or without a
     /// row. Fails for an unknown name, or an actor that is not yet in the scene.
-    pub(crate) fn expect(&mut self, engine: &Engine, who: &Who) -> Result<Id, String> {
+    pub(crate) fn resolve_or_add(&mut self, engine: &Engine, who: &Who) -> Result<Id, String> {
         let actor = match who {
             Who::Actor(actor) => *actor,
             Who::Named(name) => match self.find(name).ok_or_else(|| engine.resolve(name)) {
@@ -81,14 +81,14 @@ impl Society {
             },
         };
         let name = self.name_of(engine, actor).filter(|name| !name.is_empty()).cloned();
-        Ok(self.enrol(&name.ok_or("an actor was given that has yet to enter the scene.")?))
+        Ok(self.find_or_add(&name.ok_or("an actor was given that has yet to enter the scene.")?))
     }
 
     /// Returns the character's actors that are in play.
     pub(crate) fn actors_of(&self, engine: &Engine, id: Id) -> SmallVec<[ActorId; 1]> {
         let (name, namesakes) = (self.name(id), engine.actors_named(self.name(id)));
         let holder = engine.holder_of(name).filter(|it| !namesakes.contains(it));
-        let actors = namesakes.iter().copied().chain(holder).chain(self[id].extra);
+        let actors = namesakes.iter().copied().chain(holder).chain(self[id].anonymous_actor);
         actors
             .filter(|&it| engine.is_present(it) && self.name_of(engine, it) == Some(name))
             .collect()
@@ -121,17 +121,18 @@ impl Society {
     }
 
     /// Ties an actor to its character. The actor joins the layer only if that character takes part.
-    pub(crate) fn cast(&mut self, engine: &mut Engine, actor: ActorId) {
-        let (Some(own), Some(name)) = (self.lasting_name(engine, actor), engine.actor_name(actor))
+    pub(crate) fn bind_actor(&mut self, engine: &mut Engine, actor: ActorId) {
+        let (Some(own), Some(name)) =
+            (self.persistent_name(engine, actor), engine.actor_name(actor))
         else {
             return;
         };
         let crowd = self.find(name).filter(|&it| self[it].row.is_crowd);
         let id = if crowd.is_some() && own == name {
-            Some(self.extra_for(actor, name))
+            Some(self.anonymous_for(actor, name))
         } else {
-            self.dismiss_extra(actor);
-            crowd.map(|_| self.enrol(own)).or_else(|| self.find(own))
+            self.remove_anonymous(actor);
+            crowd.map(|_| self.find_or_add(own)).or_else(|| self.find(own))
         };
         if let Some(id) = id {
             self[id].is_disabled = engine.is_disabled(actor);
@@ -140,22 +141,22 @@ impl Society {
         engine.set_member(actor, &SOCIAL, id.is_some_and(|id| self[id].takes_part()));
     }
 
-    fn extra_for(&mut self, actor: ActorId, crowd: &Name) -> Id {
-        self.extras.get(&actor).copied().unwrap_or_else(|| {
+    fn anonymous_for(&mut self, actor: ActorId, crowd: &Name) -> Id {
+        self.anonymous.get(&actor).copied().unwrap_or_else(|| {
             let mut names =
                 (self.ids().len()..).map(|number| Name::new(&format!("{crowd}#{number}")));
             let name = names.find(|name| self.find(name).is_none());
-            let id = self.enrol(name.as_ref().unwrap_or(crowd));
-            self[id].extra = Some(actor);
-            self.extras.insert(actor, id);
+            let id = self.find_or_add(name.as_ref().unwrap_or(crowd));
+            self[id].anonymous_actor = Some(actor);
+            self.anonymous.insert(actor, id);
             id
         })
     }
 
-    pub(crate) fn dismiss_extra(&mut self, actor: ActorId) {
-        if let Some(id) = self.extras.remove(&actor) {
+    pub(crate) fn remove_anonymous(&mut self, actor: ActorId) {
+        if let Some(id) = self.anonymous.remove(&actor) {
             self.forget(id, false);
-            (self[id].extra, self[id].judged) = Default::default();
+            (self[id].anonymous_actor, self[id].judged) = Default::default();
         }
     }
 }

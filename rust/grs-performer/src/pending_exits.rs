@@ -9,16 +9,16 @@ use grs_core::layer::{ActorRef, Exact, InterruptPolicy, LayerContext};
 use grs_core::{ActorId, Engine, Name, stable_hash};
 use serde::{Deserialize, Serialize};
 
-use crate::act::{Act, Frame, Prop};
+use crate::act::{Act, Frame, Target};
 use crate::facts::Subject;
 use crate::layer::PerformerLayer;
 use crate::names::{DECIDE, STEP};
-use crate::performers::{Acting, Performers};
+use crate::performers::{ActingPerformer, Performers};
 use crate::{DEEPEST_CALL, Mark, PERFORMER, stepping};
 
 /// The exits that have yet to run. This is the layer's world section.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Exits {
+pub(crate) struct PendingExits {
     due: Vec<Ending>,
     /// The exits of running acts whose performers are not remembered. No save holds such an act, so
     /// its exits fall due at a load, unless that same act is still going on.
@@ -48,7 +48,7 @@ struct Part {
     is_last_step: bool,
 }
 
-impl Exits {
+impl PendingExits {
     fn of(engine: &Engine) -> Option<&Self> {
         engine.world_section(&PERFORMER)
     }
@@ -93,9 +93,10 @@ impl Exits {
 }
 
 impl Part {
-    fn new(engine: &Engine, behaviour: &Name, prop: &Prop) -> Self {
-        let object = prop.mark.and_then(Mark::thing).and_then(|it| engine.refer_to(it));
-        let (behaviour, object) = (Exact(behaviour.clone()), object.or_else(|| prop.gone.clone()));
+    fn new(engine: &Engine, behaviour: &Name, target: &Target) -> Self {
+        let object = target.mark.and_then(Mark::thing).and_then(|it| engine.refer_to(it));
+        let (behaviour, object) =
+            (Exact(behaviour.clone()), object.or_else(|| target.gone.clone()));
         Self { behaviour, object, step: Exact(0), has_begun: false, is_last_step: false }
     }
 
@@ -105,7 +106,7 @@ impl Part {
         Self {
             step,
             has_begun: under_way.is_some(),
-            ..Self::new(engine, &frame.behaviour.name, &frame.prop)
+            ..Self::new(engine, &frame.behaviour.name, &frame.target)
         }
     }
 }
@@ -120,7 +121,7 @@ fn ending_of(engine: &Engine, id: ActorId, act: &Act) -> Option<Ending> {
             let atomic = act.atomic_frame();
             let stopped = act.frames.iter().take(atomic.map_or(usize::MAX, |place| place + 1));
             let exits = stopped
-                .filter_map(|it| Some(Part::new(engine, it.current()?.exit.as_ref()?, &it.prop)));
+                .filter_map(|it| Some(Part::new(engine, it.current()?.exit.as_ref()?, &it.target)));
             let finishing = act.frames[atomic.unwrap_or(act.frames.len())..].iter().enumerate();
             exits
                 .chain(finishing.map(|(place, it)| Part { is_last_step: place == 0, ..rest(it) }))
@@ -139,13 +140,13 @@ pub(crate) fn is_remembered(engine: &Engine, id: ActorId) -> bool {
     engine.identity(id).is_some_and(|name| engine.holder_of(name) == Some(id))
 }
 
-impl Acting<'_> {
+impl ActingPerformer<'_> {
     /// Queues the act's exits to run without the performer. Call this before dropping the act.
-    pub fn leave_exits_behind(&mut self) {
+    pub fn queue_exits(&mut self) {
         if let Some(ending) =
             self.performer.act.as_ref().and_then(|act| ending_of(self.engine, self.id, act))
         {
-            Exits::change(self.engine, |exits| exits.due.push(ending));
+            PendingExits::change(self.engine, |exits| exits.due.push(ending));
             self.engine.mark_dirty(&PERFORMER);
         }
     }
@@ -156,8 +157,8 @@ impl Acting<'_> {
         let owed =
             act.and_then(|act| Some((token(self.id, act), ending_of(self.engine, self.id, act)?)));
         let earlier = std::mem::replace(&mut self.performer.owed, owed.as_ref().map(|it| it.0));
-        if owed.is_some() || (earlier.is_some() && Exits::of(self.engine).is_some()) {
-            Exits::change(self.engine, |exits| {
+        if owed.is_some() || (earlier.is_some() && PendingExits::of(self.engine).is_some()) {
+            PendingExits::change(self.engine, |exits| {
                 earlier.iter().for_each(|token| _ = exits.owed.remove(token));
                 exits.owed.extend(owed);
             });
@@ -166,9 +167,10 @@ impl Acting<'_> {
 }
 
 /// Works out which exits are due after the world section or the sheets have been replaced.
-pub(crate) fn settle_loaded(engine: &mut Engine) {
-    if Exits::of(engine).map_or(engine.has_just_loaded(), |exits| !exits.is_live) {
-        let mut orphans = Exits::of(engine).map(|exits| exits.owed.clone()).unwrap_or_default();
+pub(crate) fn after_load(engine: &mut Engine) {
+    if PendingExits::of(engine).map_or(engine.has_just_loaded(), |exits| !exits.is_live) {
+        let mut orphans =
+            PendingExits::of(engine).map(|exits| exits.owed.clone()).unwrap_or_default();
         if Performers::of(engine).is_some() {
             Performers::change(engine, |performers, engine| {
                 for (&id, performer) in
@@ -180,14 +182,14 @@ pub(crate) fn settle_loaded(engine: &mut Engine) {
                 }
             });
         }
-        if Exits::of(engine).is_some() {
-            Exits::change(engine, |exits| {
+        if PendingExits::of(engine).is_some() {
+            PendingExits::change(engine, |exits| {
                 exits.owed.retain(|token, _| !orphans.contains_key(token));
                 exits.due.extend(orphans.into_values());
             });
         }
     }
-    if Exits::of(engine).is_some_and(|exits| !exits.due.is_empty()) {
+    if PendingExits::of(engine).is_some_and(|exits| !exits.due.is_empty()) {
         engine.mark_dirty(&PERFORMER);
     }
 }
@@ -195,13 +197,13 @@ pub(crate) fn settle_loaded(engine: &mut Engine) {
 /// Works through the exits that are due, one step at a time, since an effect may save or load.
 pub(crate) fn run_exits(context: &LayerContext) {
     let next = |engine: &mut Engine| {
-        let sheets = PerformerLayer::of(engine);
+        let layer = PerformerLayer::of(engine);
         // An ending with no known behaviour waits, since its database may be loaded later.
         let is_known = |it: &Ending| {
-            it.parts.iter().any(|part| sheets.behaviours.contains_key(&part.behaviour.0))
+            it.parts.iter().any(|part| layer.behaviours.contains_key(&part.behaviour.0))
         };
-        let place = Exits::of(engine)?.due.iter().position(is_known)?;
-        Exits::change(engine, |exits| {
+        let place = PendingExits::of(engine)?.due.iter().position(is_known)?;
+        PendingExits::change(engine, |exits| {
             exits.due[..=place].rotate_right(1);
             exits.due[0].clone()
         })
@@ -214,15 +216,16 @@ pub(crate) fn run_exits(context: &LayerContext) {
 /// Replaces the first due ending with what is left of it.
 fn note_progress(context: &LayerContext, ending: Ending) {
     let left = Some(ending).filter(|it| !it.parts.is_empty());
-    context
-        .with(|engine| Exits::change(engine, |it| _ = it.due.splice(..it.due.len().min(1), left)));
+    context.with(|engine| {
+        PendingExits::change(engine, |it| _ = it.due.splice(..it.due.len().min(1), left))
+    });
 }
 
 fn take_step(context: &LayerContext, mut ending: Ending) {
-    let sheets = context.with(|engine| PerformerLayer::of(engine));
+    let layer = context.with(|engine| PerformerLayer::of(engine));
     let Some(mut part) = ending.parts.pop() else { return note_progress(context, ending) };
     let behaviour =
-        sheets.behaviours.get(&part.behaviour.0).filter(|it| !context.is_runaway(&it.rule));
+        layer.behaviours.get(&part.behaviour.0).filter(|it| !context.is_runaway(&it.rule));
     let Some(step) = behaviour.and_then(|it| it.steps.get(part.step.0 as usize)) else {
         return note_progress(context, ending);
     };
@@ -244,7 +247,7 @@ fn take_step(context: &LayerContext, mut ending: Ending) {
             || step.rule.as_ref().is_none_or(|rule| holds(subject.clone(), &STEP, rule)));
     if let Some(name) = step.callee().filter(|_| applies && !part.has_begun) {
         let as_offer = Subject { offer: name.clone(), ..subject.clone() };
-        let callee = sheets.behaviours.get(&name).filter(|_| ending.parts.len() < 2 * DEEPEST_CALL);
+        let callee = layer.behaviours.get(&name).filter(|_| ending.parts.len() < 2 * DEEPEST_CALL);
         if let Some(callee) = callee.filter(|it| holds(as_offer, &DECIDE, &it.rule)) {
             context.with(|engine| engine.count_run(id, &callee.rule));
             let inner = Part {

@@ -7,8 +7,8 @@ use grs_core::Name;
 use grs_core::database::Database;
 use grs_core::database::social::{Affinity, Backstory, DeedKind, Faction};
 
-use super::person::{Account, Nature, Row};
-use super::{Deed, Id, Moment, Society};
+use super::person::{Attributes, Provenance, Row};
+use super::{Deed, Id, Society, Update};
 
 pub(crate) struct Definitions {
     factions: BTreeMap<Name, Faction>,
@@ -54,20 +54,21 @@ impl Definitions {
 }
 
 impl Society {
-    pub fn adopt(&mut self, sheets: &Definitions, moment: &mut Moment) {
+    pub fn apply_definitions(&mut self, definitions: &Definitions, update: &mut Update) {
         self.people.values_mut().for_each(|person| person.row = Row::default());
         self.kinds.values_mut().for_each(|kind| *kind = None);
-        self.kinds.extend(sheets.deeds.iter().map(|(name, it)| (name.clone(), Some(it.clone()))));
+        self.kinds
+            .extend(definitions.deeds.iter().map(|(name, it)| (name.clone(), Some(it.clone()))));
         // The rows are added before any reference to them, so that each name is spelt as its own
         // row has it.
-        let ids: Vec<Id> = sheets.factions.keys().map(|name| self.enrol(name)).collect();
-        for (&id, faction) in ids.iter().zip(sheets.factions.values()) {
+        let ids: Vec<Id> = definitions.factions.keys().map(|name| self.find_or_add(name)).collect();
+        for (&id, faction) in ids.iter().zip(definitions.factions.values()) {
             let Faction { motivations, power, baseline, .. } = faction;
             self[id].row = Row {
                 exists: true,
                 is_crowd: faction.is_crowd.unwrap_or_default(),
-                parents: faction.parents.iter().map(|parent| self.enrol(parent)).collect(),
-                nature: Nature {
+                parents: faction.parents.iter().map(|parent| self.find_or_add(parent)).collect(),
+                attributes: Attributes {
                     motivations: motivations.clone(),
                     power: *power,
                     baseline: *baseline,
@@ -75,13 +76,13 @@ impl Society {
                 ..Row::default()
             };
         }
-        for Affinity { from, to, value } in &sheets.affinities {
-            let (from, to) = (self.enrol(from), self.enrol(to));
+        for Affinity { from, to, value } in &definitions.affinities {
+            let (from, to) = (self.find_or_add(from), self.find_or_add(to));
             self[from].row.affinities.insert(to, *value);
         }
-        self.rework_kinship();
+        self.rebuild_hierarchy();
 
-        let mut knowers: Vec<_> = ids.into_iter().zip(sheets.factions.values()).collect();
+        let mut knowers: Vec<_> = ids.into_iter().zip(definitions.factions.values()).collect();
         if !self.has_history {
             self.forget_backstory();
         }
@@ -90,9 +91,9 @@ impl Society {
         knowers.sort_by_key(|&(id, _)| std::cmp::Reverse(self[id].ancestors.len()));
         for (id, faction) in knowers {
             for backstory in &faction.knows {
-                let deed = self.old_deed(backstory);
+                let deed = self.backstory_deed(backstory);
                 if self.is_news_to(id, &deed) {
-                    self.judge(id, deed, Account::first_hand(), moment);
+                    self.judge(id, deed, Provenance::first_hand(), update);
                 }
             }
         }
@@ -105,12 +106,12 @@ impl Society {
         }
     }
 
-    fn old_deed(&mut self, Backstory { kind, doer, target }: &Backstory) -> Deed {
+    fn backstory_deed(&mut self, Backstory { kind, doer, target }: &Backstory) -> Deed {
         let deed = Deed {
             number: self.deeds + 1,
-            kind: self.enrol_kind(kind),
-            doer: self.enrol(doer),
-            target: target.as_ref().map(|target| self.enrol(target)),
+            kind: self.find_or_add_kind(kind),
+            doer: self.find_or_add(doer),
+            target: target.as_ref().map(|target| self.find_or_add(target)),
             at: None,
             until: None,
         };

@@ -4,11 +4,11 @@
 use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Name, Time};
 
-use crate::act::{Goal, Prop};
-use crate::deciding::{self, Cause};
+use crate::act::{Goal, Target};
+use crate::deciding::{self, GoalSource};
 use crate::layer::PerformerLayer;
 use crate::performer::{Shock, Urge};
-use crate::performers::{Acting, Performers};
+use crate::performers::{ActingPerformer, Performers};
 use crate::{Mark, PERFORMER, Settings, Standing};
 
 /// How many shocks a performer keeps. The oldest are dropped first.
@@ -23,37 +23,37 @@ pub fn join(engine: &mut Engine, id: ActorId, settings: Settings) {
         if performer.settings != settings {
             (performer.settings, performer.timers) = (settings, None);
         }
-        performers.acting(engine, id).iter_mut().for_each(Acting::refresh);
+        performers.acting(engine, id).iter_mut().for_each(ActingPerformer::refresh);
     });
 }
 
 pub fn quit(engine: &mut Engine, id: ActorId) {
     Performers::change(engine, |performers, engine| {
-        performers.acting(engine, id).iter_mut().for_each(Acting::leave);
+        performers.acting(engine, id).iter_mut().for_each(ActingPerformer::leave);
         performers.performers.remove(&id);
     });
     engine.set_member(id, &PERFORMER, false);
     engine.set_alarm(id, &PERFORMER, None);
 }
 
-fn order<T>(
+fn command<T>(
     engine: &mut Engine,
     id: ActorId,
     mark: Option<Mark>,
-    order: impl FnOnce(&mut Acting) -> T,
+    work: impl FnOnce(&mut ActingPerformer) -> T,
 ) -> Result<T, String> {
     let absent = || "the performer's actor is disabled, or is not in the scene.".to_owned();
-    let work = |acting: &mut Acting| {
+    let checked = |acting: &mut ActingPerformer| {
         acting.engine.is_present(id).then_some(()).ok_or_else(absent)?;
         if mark.and_then(Mark::thing).is_some_and(|it| !acting.engine.is_in_scene(it)) {
             return Err(NOT_THERE.into());
         }
         acting.resume();
-        let result = order(acting);
-        acting.settle_and_wake();
+        let result = work(acting);
+        acting.sync_and_wake();
         Ok(result)
     };
-    Performers::with(engine, id, work).ok_or_else(absent)?
+    Performers::with(engine, id, checked).ok_or_else(absent)?
 }
 
 /// Sets a performer's goal. With no `object`, it takes the nearest free one that offers the
@@ -74,7 +74,7 @@ pub fn set_goal(
         offered.min_by_key(|bid| bid.standing == Standing::Full)?.object
     };
     let mark = object.or_else(nearest);
-    let pursue = |acting: &mut Acting| {
+    let start_goal = |acting: &mut ActingPerformer| {
         if mark.and_then(Mark::thing).is_some_and(|it| !acting.objects.is_there(acting.engine, it))
         {
             return Err(NOT_THERE.to_owned());
@@ -83,27 +83,31 @@ pub fn set_goal(
             mark.and_then(Mark::thing).and_then(|it| acting.objects.get(acting.engine, it));
         let (has_room, takes_slot) =
             (object.is_none_or(|it| it.has_room_for(id)), object.is_some());
-        let goal =
-            Goal { behaviour, prop: Prop::new(mark, takes_slot), urge: None, cause: Cause::Game };
-        Ok(has_room.then(|| acting.pursue(goal)).is_some())
+        let goal = Goal {
+            behaviour,
+            target: Target::new(mark, takes_slot),
+            urge: None,
+            cause: GoalSource::Game,
+        };
+        Ok(has_room.then(|| acting.start_goal(goal)).is_some())
     };
-    context.with(|engine| order(engine, id, mark, pursue))?
+    context.with(|engine| command(engine, id, mark, start_goal))?
 }
 
 /// Ends the performer's goal by way of its exits, and drops any goal that was to follow. Returns
 /// whether it had a goal.
 pub fn stop(engine: &mut Engine, id: ActorId) -> bool {
-    let stop = |acting: &mut Acting| {
+    let stop = |acting: &mut ActingPerformer| {
         acting.performer.loaded = None;
         acting.performer.act.as_mut().map(|act| (act.stop(), act.next.take())).is_some()
     };
-    order(engine, id, None, stop).unwrap_or_default()
+    command(engine, id, None, stop).unwrap_or_default()
 }
 
 /// Reports that the game has finished the step with this token. Returns false if it was over
 /// already.
 pub fn finish(engine: &mut Engine, id: ActorId, token: u64, has_succeeded: bool) -> bool {
-    let finish = |acting: &mut Acting| {
+    let finish = |acting: &mut ActingPerformer| {
         let running = acting.performer.act.as_mut()?.running.as_mut();
         running.filter(|it| it.cue.token == token && it.has_succeeded.is_none())?.has_succeeded =
             Some(has_succeeded);
@@ -129,7 +133,7 @@ pub fn shock(
     let start = engine.time_of(id);
     let urge = Urge { urgency, start, end: start + lasts };
     let source = source.filter(|&it| it != Mark::Thing(id));
-    order(engine, id, source, |acting| {
+    command(engine, id, source, |acting| {
         let shocks = &mut acting.performer.shocks;
         shocks.retain(|it| it.source != source || it.offer != offer);
         shocks.push(Shock { offer, source, urge, is_new: true });
@@ -147,5 +151,5 @@ pub fn gaze_at(
 ) -> Result<(), String> {
     let end = (!lasts.is_zero()).then(|| engine.time_of(id) + lasts);
     let look = target.filter(|&it| it != Mark::Thing(id)).map(|target| (target, end));
-    order(engine, id, target, |acting| acting.performer.look = look)
+    command(engine, id, target, |acting| acting.performer.look = look)
 }
