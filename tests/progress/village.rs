@@ -100,7 +100,7 @@ impl Edition {
 #[derive(Clone, Copy, Debug)]
 pub enum Errand {
     Bark(&'static str, &'static str),
-    /// Two speak at once, and the first makes the second wait.
+    /// Bo is sent `late` while he is still humming, so his answer has to wait.
     Late,
     Type(&'static str),
     Steal,
