@@ -16,7 +16,10 @@ fn an_atomic_step_finishes_first_and_then_takes_its_exit() {
     host.play(2.2);
     host.acts();
     ann.stop_acting();
-    assert_eq!(ann.report().remark.unwrap(), "It was stopped, and ends after this atomic step.");
+    assert_eq!(
+        ann.report().remark.unwrap(),
+        "The goal was stopped, and ends after this atomic step."
+    );
     host.play(5.0);
     assert_eq!(host.acts(), ["3 Ann: anim get_up", "4.5 Ann: sit stopped"]);
 }

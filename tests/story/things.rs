@@ -35,9 +35,15 @@ fn taking_or_using_what_is_not_there_is_refused() {
     refused(&host, "the party has no `tonic`.", |it| it.use_item(&"tonic".into(), None));
     refused(&host, "the party has no `letter`.", |it| it.read(&"letter".into(), None));
     host.story(|story| story.give(&"key".into(), MOST_OF_AN_ITEM.into())).unwrap();
-    refused(&host, "`key` has no use.", |it| it.use_item(&"key".into(), None));
+    refused(&host, "`key` cannot be used: its `on_use` cell is blank.", |it| {
+        it.use_item(&"key".into(), None)
+    });
     refused(&host, "`key` has nothing to read.", |it| it.read(&"key".into(), None));
-    refused(&host, "no place can hold more than 1000000000 of `key`.", take("Sentry", "key", None));
+    refused(
+        &host,
+        "the party or a container can hold at most 1000000000 of `key`.",
+        take("Sentry", "key", None),
+    );
 }
 
 #[test]

@@ -106,7 +106,7 @@ pub fn react(
     actor: ActorId,
     stimulus: &Stimulus,
 ) -> Arc<Reaction> {
-    let mut why = "calls nest too deep";
+    let mut why = "calls nest too deep, as when a signal handler keeps calling react()";
     let reaction = runtime.guarded(host, || {
         why = "the actor has no mind";
         let prepared = prepare(runtime, host, actor, stimulus)?;

@@ -43,17 +43,17 @@ pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
     let performer = Performers::of(engine)?.performers.get(&id)?;
     let Some(act) = &performer.act else {
         let why = match performer.settings.is_autonomous {
-            true => "It has no goal, and takes the best offer when it next thinks.",
-            false => "It has no goal, and is not autonomous.",
+            true => "The performer has no goal, and takes the best offer when it next thinks.",
+            false => "The performer has no goal, and is not autonomous.",
         };
         return Some(Report { why: why.into(), gaze: performer.gaze, ..Report::default() });
     };
     let step = |frame: &Frame| Some((frame.behaviour.name.clone(), frame.current()?.to_string()));
     let object = act.goal.target.mark.and_then(|it| engine.actor_name(it.thing()?));
     let (why, rivals) = match &act.goal.cause {
-        GoalSource::Game => ("The game has set it.".into(), Vec::new()),
+        GoalSource::Game => ("The game set this goal.".into(), Vec::new()),
         GoalSource::Save => {
-            ("It was under way at the last load, or change of the sheets.".into(), Vec::new())
+            ("This goal was resumed after a load or a change of the sheets.".into(), Vec::new())
         }
         GoalSource::Choice { bids, is_shock } => (why_it_won(bids, *is_shock)?, bids[1..].to_vec()),
     };
@@ -74,7 +74,7 @@ fn remark(act: &Act) -> Option<String> {
         if act.is_ending() { "is running its exits" } else { "ends after this atomic step" };
     let next = act.next.as_ref().map(|goal| format!(" {} follows.", goal.behaviour.name));
     Some(
-        format!("It has {}, and {state}.{}", act.outcome?.as_str(), next.unwrap_or_default())
+        format!("The goal has {}, and {state}.{}", act.outcome?.as_str(), next.unwrap_or_default())
             .replace("has stopped", "was stopped"),
     )
 }

@@ -200,7 +200,9 @@ impl Story<'_> {
         let character = self.character(who)?;
         let Character { id, name, actor } = &character;
         if how.is_empty() || *how == *names::ALIVE {
-            return Err(format!("a fate says how {name} died, as `eaten` does."));
+            return Err(format!(
+                "{name} needs a fate such as `eaten`. It cannot be blank or `alive`."
+            ));
         }
         if let Some(fate) = self.with(|engine| self.layer.fate_of(engine, &character)) {
             return Err(format!("{name} is dead already ({}).", fate.how));

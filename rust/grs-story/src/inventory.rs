@@ -46,7 +46,7 @@ pub(crate) fn held(engine: &Engine) -> &ItemCounts {
 }
 
 pub(crate) fn too_many(item: &Name) -> String {
-    format!("no place can hold more than {MOST_OF_AN_ITEM} of `{item}`.")
+    format!("the party or a container can hold at most {MOST_OF_AN_ITEM} of `{item}`.")
 }
 
 /// Checks that a count from an effect or from the game is from 1 to [`MOST_OF_AN_ITEM`].
@@ -159,7 +159,10 @@ impl Story<'_> {
     /// Runs the item's `on_use` effects, with the user as the speaker.
     pub fn use_item(&self, item: &Name, user: Option<&Who>) -> Result<(), String> {
         let (item, user) = (self.layer.item(item)?, self.member(user)?);
-        let rule = item.on_use.as_ref().ok_or_else(|| format!("`{}` has no use.", item.id))?;
+        let rule = item
+            .on_use
+            .as_ref()
+            .ok_or_else(|| format!("`{}` cannot be used: its `on_use` cell is blank.", item.id))?;
         self.expect_held(&item.id, 1)?;
         let query = item_query(&item.id);
         self.expect_payable(user, &query, rule)?;

@@ -71,7 +71,9 @@ impl Society {
     pub fn leave(&mut self, id: Id, faction: Id) -> Result<bool, String> {
         let (person, name, other) = (&self[id], self.name(id), self.name(faction));
         if person.crowd == Some(faction) || id == faction {
-            return Err(format!("`{name}` cannot leave `{other}`, which is its own row."));
+            return Err(format!(
+                "`{name}` cannot leave `{other}`, its own row in the factions sheet."
+            ));
         } else if !person.parents.contains(&faction) {
             let through = person.parents.iter().find(|&&parent| self.is_in(parent, faction));
             return through.map_or(Ok(false), |&parent| {
