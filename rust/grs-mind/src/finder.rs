@@ -1,7 +1,8 @@
 //! Finds a set of words in a text, at a cost that hardly depends on how many there are.
 //!
-//! An automaton would visit every word that lies inside a typed one, and a large lexicon has many.
-//! This looks only between the places where a word may start and end.
+//! It hashes only between the places where a word may start and end. It is not `aho-corasick`
+//! because that also visits every word inside a typed one, so in `grs-bench --only mind` 10,000
+//! words cost it about twice what 100 do, and take three or more times as long to build.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
