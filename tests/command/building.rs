@@ -80,3 +80,16 @@ fn a_build_carries_reworded_rows_over_and_tells_of_vanished_names() {
     desk.expect("build talk", 0, &["Wrote"]);
     desk.expect("build talk --check", 0, &["is up to date"]);
 }
+
+#[test]
+fn the_projects_source_language_is_the_hint_for_a_legacy_encoding() {
+    let other = "[other]\nsource_language=\"ru\"\n";
+    let desk = Desk::with(&[("project.godot", other)]);
+    desk.write("talk/rules.csv", b"name,concept,response\nA,hi,El\xf5re");
+    desk.expect("build talk", 0, &[]);
+    assert!(desk.read("talk/talk.tres").contains("Elõre"));
+
+    desk.write("project.godot", format!("[grs]\r\n\r\nsource_language=\"hu\"\r\n\r\n{other}"));
+    desk.expect("build talk", 0, &[]);
+    assert!(desk.read("talk/talk.tres").contains("Előre"));
+}

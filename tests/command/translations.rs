@@ -39,6 +39,15 @@ fn stale(desk: &Desk) -> Vec<String> {
 }
 
 #[test]
+fn the_templates_way_of_writing_fuzzy_is_the_word_itself() {
+    let desk = project("text/lines.po", FRENCH);
+    desk.edit("talk/rules.csv", "Good morning.", "A fuzzy morning.");
+    desk.edit("text/lines.po", "Good morning.", "A fuz\u{2060}zy morning.");
+    assert_eq!(stale(&desk), [""; 0]);
+    assert_eq!(desk.json("lines talk", 0)["unused_translations"].to_string(), "[]");
+}
+
+#[test]
 fn a_po_file_tells_by_its_comment_its_key_or_its_fuzzy_flag() {
     let desk = project("text/lines.po", FRENCH);
     desk.edit("talk/rules.csv", "Good morning.", "Morning!");
@@ -241,6 +250,10 @@ fn each_kind_of_broken_line_is_named_by_its_number() {
         ("<<<<<<< HEAD", "cannot be read: unrecognized PO syntax"),
         ("msgstr[99999999999] \"a\"", "has more plural forms than any language"),
         ("\"Plural-Forms: nplurals=99999999999;\"", "has more plural forms than any language"),
+        (
+            "\"Plural-Forms: nplurals=9\"\n\"9999999999;\"",
+            "has more plural forms than any language",
+        ),
     ];
     let desk = with_po(&["# A comment\rmsgstr[99999999999] \"a\""]);
     assert_eq!(notes(&desk), ["de.po was skipped: line 2 has more plural forms than any language"]);

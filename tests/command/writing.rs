@@ -85,6 +85,14 @@ mod unix {
     }
 
     #[test]
+    fn a_link_to_a_file_that_is_not_there_yet_stays_a_link() {
+        let desk = Desk::with(&[("rules.csv", RULES)]);
+        symlink(desk.path("report.html"), desk.path("link.html")).unwrap();
+        desk.expect("simulate --html link.html", 0, &[]);
+        assert!(desk.path("link.html").is_symlink() && desk.read("report.html").contains("<html"));
+    }
+
+    #[test]
     fn a_write_that_fails_half_way_leaves_the_earlier_file_whole_and_no_other() {
         // A limit on a file's size stands in for a full disk.
         let limit = "trap '' XFSZ; ulimit -f 1";

@@ -26,6 +26,7 @@ const CLASSES = [
 func _drive():
 	await _enabling()
 	await _editing()
+	await _source_language()
 	await _workbook()
 	await _template()
 	await _warnings()
@@ -51,6 +52,27 @@ func _enabling():
 	_equal(files.get_file_type(DATABASE), "GrsDatabase")
 	_check(ResourceLoader.get_resource_uid(SHEET) == uid, "the sheet keeps its uid")
 	_check(ProjectSettings.get_setting("grs/nearby_radius_3d") == 20.0, "settings are declared")
+
+
+func _source_language():
+	_equal(ProjectSettings.get_setting("grs/source_language"), "en")
+	var file = FileAccess.open("res://talk/old.csv", FileAccess.WRITE)
+	file.store_buffer("name,concept,response\nOld,old,El".to_ascii_buffer())
+	file.store_buffer(PackedByteArray([0xf5]) + "re".to_ascii_buffer())
+	file.close()
+	files.scan_sources()
+	await _settle()
+	_has(FileAccess.get_file_as_string(DATABASE), "Elõre")
+
+	print("EXPECT: GRS: warning[guessed-encoding]")
+	ProjectSettings.set_setting("grs/source_language", "hu")
+	await _settle()
+	_has(FileAccess.get_file_as_string(DATABASE), "Előre")
+	DirAccess.remove_absolute("res://talk/old.csv")
+	files.scan_sources()
+	await _settle()
+	ProjectSettings.set_setting("grs/source_language", "en")
+	await _settle()
 
 
 func _editing():
@@ -95,7 +117,7 @@ func _workbook():
 
 ## Presses Generate in Project Settings > Localization, for each sheet and for the database.
 func _template():
-	var rows = 'A,Em,hi,"Hi, {name}.",,Warmly\nB,,hi,Bye.,bye_01,\n'
+	var rows = 'A,Em,hi,"Hi, {name}.",,Warmly\nB,,hi,Bye.,bye_01,fuzzy\n'
 	await _save(SHEET, "name,who,concept,response,id,notes\n" + rows)
 	var dialog_sheet = SHEET.get_base_dir().path_join("dialog.csv")
 	var items_sheet = SHEET.get_base_dir().path_join("items.csv")
@@ -106,6 +128,7 @@ func _template():
 	var of_dialog = ['"Well?"', "player says to Bo", '"No."', '"Pity."']
 	var of_items = ["The name of map", '"Map"', '"Torn."', '"Go north."']
 	var of_rules = ["Speaker: Em", "Note: Warmly", 'msgid "Hi, {name}."', "Text: Bye.", '"bye_01"']
+	of_rules.append("Note: fuz\u2060zy")
 	var parts = {SHEET: of_rules, dialog_sheet: of_dialog, items_sheet: of_items}
 	parts[DATABASE] = of_rules + of_dialog + of_items
 	var base = EditorInterface.get_base_control()

@@ -1,9 +1,9 @@
 //! Tests reading a CSV sheet, as people type it and as spreadsheets save it.
 
-use encoding_rs::{
-    EUC_KR, Encoding, GBK, MACINTOSH, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,
-};
-use grs_import::{Imported, MemoryFolder};
+use std::io::{self, Read};
+
+use encoding_rs::{EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+use grs_import::{Folder, Imported, MemoryFolder};
 use grs_tests::{all_places, compile, database, places};
 
 use crate::{NOTHING, compile_file, texts};
@@ -40,11 +40,9 @@ fn every_ordinary_way_of_saving_gives_the_same_database() {
         CLEAN.replace("hi,", "\u{a0}hi\u{200b},"),
         format!("{CLEAN}name,concept,criteria,response,odds\n```\n"),
     ];
-    let bytes: [Vec<u8>; 5] = [
+    let bytes: [Vec<u8>; 3] = [
         utf16(format!("\u{feff}{}", separated("\t").replace('\n', "\r\n")), u16::to_le_bytes),
         utf16(format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
-        utf16(CLEAN.to_owned(), u16::to_le_bytes),
-        utf16(CLEAN.to_owned(), u16::to_be_bytes),
         WINDOWS_1252.encode(CLEAN).0.into(),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain(bytes) {
@@ -100,7 +98,6 @@ fn any_other_encoding_is_guessed_and_the_guess_is_shown() {
         ("Dzień dobry! Cześć. Jak się masz? Wszystko w porządku", WINDOWS_1250),
         ("你好。今天的天气怎么样", GBK),
         ("안녕하세요. 오늘 날씨가 좋네요", EUC_KR),
-        ("今日天気晴朗", SHIFT_JIS),
     ];
     for (text, encoding) in cases {
         let compiled = encoded(text, encoding);
@@ -108,23 +105,69 @@ fn any_other_encoding_is_guessed_and_the_guess_is_shown() {
         assert_eq!(texts(&compiled), [text]);
         assert!(compiled.diagnostics[0].message.contains(encoding.name()));
     }
-    assert_eq!(
-        all_places(&encoded("Előre! Tűz!", WINDOWS_1250)),
-        ["guessed-encoding rules.csv:C2"]
-    );
-    for text in ["I don’t know", "Un café très fort"] {
-        assert_eq!(all_places(&encoded(text, MACINTOSH)), ["guessed-encoding rules.csv:C2"]);
+}
+
+struct InLanguage(&'static str, Vec<u8>);
+
+impl Folder for InLanguage {
+    fn path(&self) -> String {
+        String::new()
+    }
+
+    fn file_names(&self) -> io::Result<Vec<String>> {
+        Ok(vec!["rules.csv".into()])
+    }
+
+    fn open(&self, _: &str) -> io::Result<(impl Read, u64)> {
+        Ok((&self.1[..], self.1.len() as u64))
+    }
+
+    fn source_language(&self) -> String {
+        self.0.into()
+    }
+}
+
+#[test]
+fn the_source_language_settles_the_encoding_of_a_short_text() {
+    for (language, text, encoding) in [
+        ("hu", "Előre! Tűz!", WINDOWS_1250),
+        ("cs_CZ", "Děkuji", WINDOWS_1250),
+        ("ru", "Да", WINDOWS_1251),
+        ("ja", "今日天気晴朗", SHIFT_JIS),
+        ("zh", "你好", GBK),
+        ("zh-Hant-TW", "你好", encoding_rs::BIG5),
+        ("ko", "안녕", EUC_KR),
+        ("tr", "Teşekkür", encoding_rs::WINDOWS_1254),
+        ("pt_BR", "Não", WINDOWS_1252),
+        ("ja", "Café", encoding_rs::UTF_8),
+        ("", "Café", WINDOWS_1252),
+        ("No. such 言語", "Café", WINDOWS_1252),
+    ] {
+        let folder = InLanguage(language, encoding.encode(&saying(text)).0.into());
+        assert_eq!(texts(&grs_import::compile(&folder)), [text], "{language}");
+    }
+}
+
+#[test]
+fn utf16_with_no_mark_is_an_error_that_says_so() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(bytes));
+        let compiled = compile_file("barks.csv", utf16(CLEAN));
+        assert_eq!(all_places(&compiled), ["bad-encoding barks.csv:A1"]);
+        assert!(compiled.diagnostics[0].message.contains("UTF-16 with no byte order mark"));
+
+        let files = [("rules.csv", CLEAN.into()), ("loot.csv", utf16("thing,price\nsword,5"))];
+        assert_eq!(all_places(&grs_import::compile(&MemoryFolder(&files))), NOTHING);
     }
 }
 
 #[test]
 fn text_in_two_encodings_is_an_error_at_its_cell() {
-    for start in ["\u{feff}name,concept,response\nA,hi,Hi\n", "name,concept,response\nA,hi,Café\n"]
-    {
-        let compiled =
-            compile_file("rules.csv", [start.as_bytes(), b"B,hi,Gr\xfc\xdf dich"].concat());
-        assert_eq!(places(&compiled), ["bad-encoding rules.csv:C3"]);
-    }
+    let joined = |start: &str| {
+        places(&compile_file("rules.csv", [start.as_bytes(), b"B,hi,Gr\xfc\xdf dich"].concat()))
+    };
+    assert_eq!(joined("\u{feff}name,concept,response\nA,hi,Hi\n"), ["bad-encoding rules.csv:C3"]);
+    assert_eq!(joined("name,concept,response\nA,hi,Café\n"), ["bad-encoding rules.csv:C2"]);
 }
 
 #[test]

@@ -65,6 +65,8 @@ func _enter_tree() -> void:
 	# This signal comes whenever the editor regains the focus. Nothing else tells of a changed
 	# workbook.
 	files.sources_changed.connect(_on_sources_scanned)
+	# The source language decides how a sheet in a legacy encoding is read.
+	ProjectSettings.settings_changed.connect(_sync)
 	_sync.call_deferred()
 
 
@@ -74,6 +76,7 @@ func _exit_tree() -> void:
 	files.resources_reimported.disconnect(_on_reimported)
 	files.filesystem_changed.disconnect(_sync)
 	files.sources_changed.disconnect(_on_sources_scanned)
+	ProjectSettings.settings_changed.disconnect(_sync)
 	remove_import_plugin(_importer)
 	remove_export_plugin(_exporter)
 	remove_translation_parser_plugin(_translation_parser)

@@ -10,6 +10,8 @@ use godot::prelude::*;
 use godot::tools::GFile;
 use grs_import::{Folder, Format, Imported, stored};
 
+use crate::settings;
+
 #[derive(Clone)]
 pub struct ProjectFolder {
     path: GString,
@@ -27,15 +29,17 @@ impl ProjectFolder {
     }
 
     /// Returns the files that could hold sheets, each with a text that changes whenever it is
-    /// saved. This asks the system, since Godot's file times count whole seconds.
+    /// saved or may read differently. This asks the system, since Godot's file times count whole
+    /// seconds.
     pub fn stamps(&self) -> BTreeMap<String, String> {
         let path = ProjectSettings::singleton().globalize_path(&self.path).to_string();
         let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
+        let language = self.source_language();
         let stamp = |entry: DirEntry| {
             let name =
                 entry.file_name().into_string().ok().filter(|it| Format::of(it).is_some())?;
             let about = entry.path().metadata().ok().filter(|it| it.is_file())?;
-            Some((name, format!("{:?} {}", about.modified().ok(), about.len())))
+            Some((name, format!("{:?} {} {language}", about.modified().ok(), about.len())))
         };
         entries.filter_map(stamp).collect()
     }
@@ -67,5 +71,9 @@ impl Folder for ProjectFolder {
         let file = GFile::open(&self.file(file_name), ModeFlags::READ)?;
         let length = file.length();
         Ok((file, length))
+    }
+
+    fn source_language(&self) -> String {
+        settings::source_language()
     }
 }

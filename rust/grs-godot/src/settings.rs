@@ -7,6 +7,7 @@ use grs_core::Space;
 
 pub const DATABASES: &str = "grs/databases";
 pub const LIVE_RELOAD: &str = "grs/live_reload";
+pub const SOURCE_LANGUAGE: &str = "grs/source_language";
 
 /// Returns the name and the default of the nearby radius setting for 2D or 3D.
 pub fn radius_setting(space: Space) -> (&'static str, f64) {
@@ -38,6 +39,12 @@ pub fn databases() -> Vec<GString> {
 pub fn live_reload() -> bool {
     godot::sys::is_editor_binary()
         && ProjectSettings::singleton().get_setting(LIVE_RELOAD).try_to().unwrap_or(true)
+}
+
+/// Returns the locale that the project's sheets are written in.
+pub fn source_language() -> String {
+    let setting = ProjectSettings::singleton().get_setting(SOURCE_LANGUAGE);
+    setting.try_to_relaxed().unwrap_or_else(|_| grs_import::DEFAULT_LANGUAGE.to_owned())
 }
 
 pub fn has_autoload() -> bool {

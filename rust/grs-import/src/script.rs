@@ -35,6 +35,9 @@ pub struct ScriptLine {
 
 impl ScriptLine {
     pub const ANYONE: &str = "anyone";
+    /// Godot skips an entry of a `.po` file if any of its comments has the first text. So a
+    /// template's comments have the second in its place, with an invisible joiner.
+    pub const FUZZY: (&str, &str) = ("fuzzy", "fuz\u{2060}zy");
 
     pub fn is_spoken(&self) -> bool {
         self.line.kind == ResponseKind::Say && !self.line.text.is_empty()

@@ -4,6 +4,7 @@
 //! `msgctxt`, and returns the first form of a plural entry.
 
 use ferrocat_po::{PoFile, PoItem};
+use grs_import::ScriptLine;
 
 use super::translations::{Catalogue, Message};
 
@@ -13,6 +14,7 @@ const SOURCE_COMMENT: &str = "Text: ";
 const OTHER_COMMENTS: [&str; 2] = ["Speaker: ", "Note: "];
 /// The locale that Godot gives to a file whose header names none.
 const DEFAULT_LOCALE: &str = "en";
+const TOO_MANY_FORMS: &str = "has more plural forms than any language";
 
 /// Adds a file's entries to `catalogue`, which keeps its locale if the header names none. The error
 /// says where the file is broken.
@@ -50,6 +52,11 @@ fn parse(text: &str) -> Result<PoFile, String> {
             return Err(format!("line {number} {cause}"));
         }
     }
+    // The header's text may be broken over several lines at any point.
+    if has_huge_number(&text.replace(['"', '\r', '\n', ' ', '\t'], ""), "nplurals=") {
+        let line = text.lines().position(|it| it.contains("Plural-Forms")).unwrap_or_default();
+        return Err(format!("line {} {TOO_MANY_FORMS}", line + 1));
+    }
     // `msgmerge --previous` writes `#~|` comments, which the crate takes for broken entries.
     ferrocat_po::parse_po(&text.replace("\n#~|", "\n#|")).map_err(|error| match error.position() {
         Some(position) => format!("line {} cannot be read: {error}", position.line()),
@@ -64,17 +71,20 @@ fn unchecked_mistake(line: &str) -> Option<&'static str> {
     if !line.starts_with("msg") && !line.starts_with('"') {
         return None;
     }
-    let digits_after = |start: &str| {
-        let numbers = line.split_once(start).map(|(_, rest)| rest.split([']', ';']).next());
-        numbers.flatten().unwrap_or_default().matches(|it: char| it.is_ascii_digit()).count()
-    };
     if !line.split_once('"').is_some_and(|(_, rest)| rest.ends_with('"')) {
         Some("lacks a quotation mark at the start or the end of its text")
-    } else if digits_after("msgstr[") > 2 || digits_after("nplurals") > 2 {
-        Some("has more plural forms than any language")
+    } else if has_huge_number(line, "msgstr[") {
+        Some(TOO_MANY_FORMS)
     } else {
         None
     }
+}
+
+fn has_huge_number(text: &str, after: &str) -> bool {
+    let digits = |rest: &str| {
+        rest.trim_start_matches([' ', '+']).bytes().take_while(u8::is_ascii_digit).count()
+    };
+    text.split(after).skip(1).any(|rest| digits(rest) > 2)
 }
 
 fn header<'a>(file: &'a PoFile, key: &str) -> Option<&'a str> {
@@ -148,5 +158,6 @@ fn source_text(item: &PoItem) -> Option<String> {
         item.extracted_comments.iter().map(|it| it.trim_start_matches("TRANSLATORS: "));
     let first = comments.find_map(|comment| comment.strip_prefix(SOURCE_COMMENT))?;
     let rest = comments.take_while(|it| !OTHER_COMMENTS.iter().any(|other| it.starts_with(other)));
-    Some([first].into_iter().chain(rest).collect::<Vec<_>>().join("\n"))
+    let text = Vec::from_iter([first].into_iter().chain(rest)).join("\n");
+    Some(text.replace(ScriptLine::FUZZY.1, ScriptLine::FUZZY.0))
 }

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use grs_core::Space;
 
-use crate::settings::{DATABASES, LIVE_RELOAD, radius_setting};
+use crate::settings::{DATABASES, LIVE_RELOAD, SOURCE_LANGUAGE, radius_setting};
 
 /// Makes the settings show in the editor. Values left at their default are not saved.
 pub fn declare() {
@@ -17,6 +17,8 @@ pub fn declare() {
         &files,
     );
     declare_one(LIVE_RELOAD, &true.to_variant(), PropertyHint::NONE, "");
+    let language = grs_import::DEFAULT_LANGUAGE.to_variant();
+    declare_one(SOURCE_LANGUAGE, &language, PropertyHint::LOCALE_ID, "");
     for (space, unit) in [(Space::Flat, "px"), (Space::Solid, "m")] {
         let (name, default) = radius_setting(space);
         let range = format!("0,{},0.1,or_greater,suffix:{unit}", default * 5.0);

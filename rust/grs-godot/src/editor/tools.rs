@@ -23,10 +23,8 @@ fn translation_entry(entry: &ScriptLine, is_database: bool) -> PackedStringArray
     comment.extend(entry.notes.iter().map(|note| format!("Note: {note}")));
     let row = if is_database { 0 } else { entry.location.row };
     let message = line.id.as_ref().map_or(line.text.as_str(), |id| id.as_str());
-    [message, "", "", &comment.join("\n"), &row.to_string()]
-        .into_iter()
-        .map(GString::from)
-        .collect()
+    let comment = comment.join("\n").replace(ScriptLine::FUZZY.0, ScriptLine::FUZZY.1);
+    [message, "", "", &comment, &row.to_string()].into_iter().map(GString::from).collect()
 }
 
 #[godot_api(secondary)]

@@ -15,6 +15,8 @@ pub fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
         Some(it) if it.permissions().readonly() => {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
         }
+        // A link whose target is missing has nothing to lose, and must stay a link.
+        None if path.is_symlink() => return fs::write(path, contents),
         _ => {}
     }
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
