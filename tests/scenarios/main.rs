@@ -7,6 +7,7 @@ mod choosing;
 mod concepts;
 mod criteria;
 mod damage;
+mod declarations;
 mod declared_facts;
 mod diagnostics;
 mod disabling;

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod finding_godot;
+mod imports;
 mod manual;
 mod merging;
 mod transcripts;

@@ -35,6 +35,18 @@ fn pages() -> Vec<String> {
 }
 
 #[test]
+fn every_column_is_in_the_manual() {
+    let is_for_users = |name: &String| name.starts_with("docs") && !name.contains("architecture");
+    let manual: String = pages().into_iter().filter(is_for_users).map(|it| page(&it)).collect();
+    for kind in grs_import::sheet_kinds() {
+        for column in kind.columns() {
+            let header = format!("`{}`", column.header);
+            assert!(manual.contains(&header), "no page describes {header} of {}", kind.title());
+        }
+    }
+}
+
+#[test]
 fn every_page_with_a_sheet_or_a_script_is_run_by_a_test() {
     let in_godot = page("tests/real_godot/package.rs");
     let runners =
