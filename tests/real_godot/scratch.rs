@@ -12,10 +12,10 @@ use xtask::{addon, package, paths};
 
 static LIBRARY: Lazy<Vec<Binary>> = Lazy::new(|| addon::debug_library().unwrap());
 
-/// Not in `dist`, where it would replace a zip for all platforms.
+/// The addon's zip. It is not written to `dist`, where it would replace a zip for all platforms.
 pub static ZIP: Lazy<PathBuf> = Lazy::new(|| {
     let zip = Path::new(env!("CARGO_TARGET_TMPDIR")).join("grs.zip");
-    package::for_host(&zip).unwrap();
+    package::zip_addon(&addon::test_libraries().unwrap(), &zip).unwrap();
     zip
 });
 
@@ -49,7 +49,7 @@ impl Scratch {
         scratch
     }
 
-    /// An empty project with the packaged addon, whose library is optimised.
+    /// An empty project with the packaged addon, which has the players' library too.
     pub fn from_zip() -> Self {
         Self::with_addon_from(&ZIP)
     }

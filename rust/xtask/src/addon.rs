@@ -10,6 +10,7 @@ use crate::product::{self, Binary, Product};
 use crate::{bindings, paths};
 
 pub const FOLDER: &str = "addons/grs";
+const TEST_PROFILE: &str = "test-zip";
 
 fn build(product: Product, platform: Platform, profile: &str, folder: &str) -> Result<PathBuf> {
     let arguments = ["build", "--locked", "--package", product.package(), "--profile", profile];
@@ -17,18 +18,32 @@ fn build(product: Product, platform: Platform, profile: &str, folder: &str) -> R
     Ok(paths::target().join(folder).join(product.file(platform)))
 }
 
-/// The editor's library alone, with gdext's strictest checks.
+/// Builds the editor's library alone, with gdext's strictest checks.
 pub fn debug_library() -> Result<Vec<Binary>> {
     let (product, platform) = (Product::Editor, Platform::host()?);
     Ok(vec![Binary { product, platform, path: build(product, platform, "dev", "debug")? }])
 }
 
+/// Builds the editor's library and the players', optimised as they are shipped.
 pub fn release_libraries() -> Result<Vec<Binary>> {
     let host = Platform::host()?;
     product::build_each(
         &[(Product::Editor, host), (Product::Runtime, host)],
         |product, platform| build(product, platform, product.profile(), product.profile()),
     )
+}
+
+/// Builds the same two libraries without optimisation, for the tests of the zip and of exports.
+pub fn test_libraries() -> Result<Vec<Binary>> {
+    let platform = Platform::host()?;
+    let binary = |product| {
+        Ok(Binary {
+            product,
+            platform,
+            path: build(product, platform, TEST_PROFILE, TEST_PROFILE)?,
+        })
+    };
+    [Product::Editor, Product::Runtime].into_iter().map(binary).collect()
 }
 
 /// Replaces the addon in a project. It is copied, since symbolic links break on Windows.

@@ -8,6 +8,19 @@ use xtask::platform::System;
 use xtask::process::{cargo, run};
 use xtask::{csharp, demo, lint, package, paths, setup};
 
+/// The test programs that start no Godot.
+const QUICK_TESTS: [&str; 9] = [
+    "scenarios",
+    "mind",
+    "social",
+    "story",
+    "performer",
+    "progress",
+    "studio",
+    "command",
+    "tooling",
+];
+
 /// Builds, checks and packages GRS. Godot and the GDScript linter are fetched as needed.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -19,7 +32,11 @@ enum Task {
         editor: bool,
     },
     /// Run every check: format, lint, Rust tests, real Godot and the packaged addon
-    Test,
+    Test {
+        /// Run only the Rust tests that need no Godot, and no lint
+        #[arg(long)]
+        quick: bool,
+    },
     /// Check format, lint and GDScript types only
     Lint,
     /// Format all Rust and GDScript
@@ -53,7 +70,11 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { editor } => demo::open(editor)?,
-        Task::Test => {
+        Task::Test { quick: true } => {
+            let targets = QUICK_TESTS.map(|name| format!("--test={name}"));
+            run(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(targets))?;
+        }
+        Task::Test { quick: false } => {
             lint::check()?;
             run(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]))?;
         }

@@ -37,8 +37,8 @@ pub fn for_systems(systems: &[System], zip: &Path) -> Result<Vec<PathBuf>> {
     [Ok(zip.to_owned())].into_iter().chain(commands.iter().map(zip_command)).collect()
 }
 
-/// The zip unpacks into a project's top folder.
-fn zip_addon(libraries: &[Binary], zip: &Path) -> Result<()> {
+/// Writes the addon's zip, which unpacks into a project's top folder.
+pub fn zip_addon(libraries: &[Binary], zip: &Path) -> Result<()> {
     let stage = tempfile::tempdir()?;
     addon::install(libraries, stage.path())?;
     let addon = stage.path().join(addon::FOLDER);

@@ -73,6 +73,8 @@ impl Release {
 
     fn get(&self, file: &str) -> Result<Vec<u8>> {
         let address = format!("{}/{file}", self.address);
+        // ureq's own provider, aws-lc, takes minutes to build. This fails if one is installed already.
+        _ = rustls::crypto::ring::default_provider().install_default();
         let response =
             ureq::get(&address).call().with_context(|| format!("cannot get {address}"))?;
         let mut bytes = Vec::new();
