@@ -116,3 +116,17 @@ fn a_download_with_a_wrong_or_unlisted_checksum_is_not_unpacked() {
 fn the_checksum_is_sha_512() {
     assert!(checksum(b"abc").starts_with("ddaf35a193617abacc417349ae204131"));
 }
+
+#[test]
+fn a_download_over_https_starts_a_tls_handshake() {
+    const HANDSHAKE: u8 = 22;
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("https://{}/4.6.3", listener.local_addr().unwrap());
+    let server = std::thread::spawn(move || {
+        BufReader::new(listener.accept().unwrap().0).fill_buf().unwrap()[0]
+    });
+    let release = Release { address, archive: "godot.zip".into(), program: "Godot".into() };
+    let error = failure(&finder(&TempDir::new().unwrap(), Some(release)));
+    assert!(error.contains("cannot get https://"), "{error}");
+    assert_eq!(server.join().unwrap(), HANDSHAKE);
+}

@@ -73,8 +73,10 @@ impl Release {
 
     fn get(&self, file: &str) -> Result<Vec<u8>> {
         let address = format!("{}/{file}", self.address);
-        // ureq's own provider, aws-lc, takes minutes to build. This fails if one is installed already.
-        _ = rustls::crypto::ring::default_provider().install_default();
+        // ureq's own provider, aws-lc, is slow to build. A second install fails, and does no harm.
+        #[expect(deprecated, reason = "a public download needs no post-quantum secrecy")]
+        let provider = rustls::crypto::ring::default_provider();
+        _ = provider.install_default();
         let response =
             ureq::get(&address).call().with_context(|| format!("cannot get {address}"))?;
         let mut bytes = Vec::new();
