@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{Desk, each};
+use crate::{WorkDir, each};
 
 const RULES: &str = "name,who,concept,criteria,response
 BoHit,Bo,hit,,Oof
@@ -11,8 +11,8 @@ EmDrowning,Em,hit,health<5 map=“sea”,Glub
 
 #[test]
 fn it_gives_the_winner_its_lines_and_the_speakers_own_near_misses_first() {
-    let desk = Desk::with(&[("rules.csv", RULES)]);
-    desk.expect(
+    let work_dir = WorkDir::with(&[("rules.csv", RULES)]);
+    work_dir.expect(
         "explain . em hit health=12 attacker:Sam",
         0,
         &[
@@ -22,7 +22,7 @@ fn it_gives_the_winner_its_lines_and_the_speakers_own_near_misses_first() {
             "needs health<5 (health is 12, from the query)",
         ],
     );
-    let explained = desk.json("explain . em hit health=12", 0);
+    let explained = work_dir.json("explain . em hit health=12", 0);
     assert_eq!(
         (&explained["outcome"], &explained["best"]),
         (&json!("would_fire"), &json!(["EmHurt"]))
@@ -36,11 +36,11 @@ fn it_gives_the_winner_its_lines_and_the_speakers_own_near_misses_first() {
 
 #[test]
 fn a_slip_in_any_name_is_pointed_out() {
-    let desk = Desk::with(&[("rules.csv", RULES)]);
-    desk.expect(
+    let work_dir = WorkDir::with(&[("rules.csv", RULES)]);
+    work_dir.expect(
         "explain . Emm hti helth=1",
         0,
         &["no rule can fire", "mean `hit`?", "mean `Em`?", "mean `health`?"],
     );
-    desk.expect("explain . Em hit health", 2, &["gives no value"]);
+    work_dir.expect("explain . Em hit health", 2, &["gives no value"]);
 }

@@ -23,7 +23,7 @@ use serde_json::Value;
 const HOSTILE: &str = "=1+1 <script>alert(1)</script> \u{1b}[31m\u{9b}2J\u{202e}";
 
 /// A temporary working directory to run the command in.
-struct Desk(tempfile::TempDir);
+struct WorkDir(tempfile::TempDir);
 
 struct Run {
     code: i32,
@@ -31,11 +31,11 @@ struct Run {
     text: String,
 }
 
-impl Desk {
+impl WorkDir {
     fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(tempfile::Builder::new().prefix("grs (é) ").tempdir().unwrap());
-        files.iter().for_each(|(name, text)| desk.write(name, text));
-        desk
+        let work_dir = Self(tempfile::Builder::new().prefix("grs (é) ").tempdir().unwrap());
+        files.iter().for_each(|(name, text)| work_dir.write(name, text));
+        work_dir
     }
 
     fn path(&self, name: &str) -> PathBuf {

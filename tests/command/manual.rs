@@ -1,19 +1,19 @@
-use crate::Desk;
+use crate::WorkDir;
 
 /// Writes each `csv FILE` block of a page, runs each `$ grs` line, and compares the result with the
 /// output below it. Returns how many outputs were compared.
 fn follow(page: &str, checks_each_sheet: bool) -> usize {
-    let (desk, mut compared) = (Desk::with(&[]), 0);
+    let (work_dir, mut compared) = (WorkDir::with(&[]), 0);
     let blocks = page.split("```").skip(1).step_by(2);
     for (label, body) in blocks.filter_map(|block| block.split_once('\n')) {
         if let Some(file) = label.strip_prefix("csv ") {
-            desk.write(file, body);
+            work_dir.write(file, body);
         }
         if label.starts_with("csv ") && checks_each_sheet {
-            desk.expect("check dialogue --strict", 0, &["No errors"]);
+            work_dir.expect("check dialogue --strict", 0, &["No errors"]);
         }
         for (command, output) in body.split("$ grs ").skip(1).filter_map(|it| it.split_once('\n')) {
-            desk.expect(command, 0, &[output]);
+            work_dir.expect(command, 0, &[output]);
             compared += usize::from(!output.is_empty());
         }
     }

@@ -1,9 +1,9 @@
 //! Tests typed text in `explain`, `test`, `lines` and `simulate`.
 
-use crate::{Desk, HOSTILE, heard};
+use crate::{HOSTILE, WorkDir, heard};
 
-fn desk() -> Desk {
-    Desk::with(&[
+fn work_dir() -> WorkDir {
+    WorkDir::with(&[
         (
             "talk/rules.csv",
             "name,who,concept,criteria,flags,response,effects,cooldown\n\
@@ -19,31 +19,35 @@ fn desk() -> Desk {
 
 #[test]
 fn explain_shows_the_tags_of_a_text_and_what_they_lead_to() {
-    let desk = desk();
-    desk.expect(
+    let work_dir = work_dir();
+    work_dir.expect(
         "explain talk Bo say --text CAT! from=Ann",
         0,
         &["Cat wins", "Tags: cat 1 (\"cat\")", "\"A cat, Ann!\""],
     );
-    desk.expect(
+    work_dir.expect(
         "explain talk Bo say --text meow",
         0,
         &["Unsure wins", "needs tag.cat>=0.5 (tag.cat is 0.4, from GRS)"],
     );
-    desk.expect(
+    work_dir.expect(
         "explain talk Bo say --text meow asked=Pet",
         0,
         &["Answer wins\nTags: cat 1 (\"meow\")\n\n"],
     );
-    desk.expect("explain talk Bo say --text Tom! mem.foe=tom", 0, &["Tags: recall 1 (\"tom\")"]);
-    desk.expect("explain talk Bo say --text -_-", 0, &["Tags: empty 1"]);
-    desk.expect("explain talk Bo say", 0, &["give what the player types with --text"]);
-    desk.expect(
+    work_dir.expect(
+        "explain talk Bo say --text Tom! mem.foe=tom",
+        0,
+        &["Tags: recall 1 (\"tom\")"],
+    );
+    work_dir.expect("explain talk Bo say --text -_-", 0, &["Tags: empty 1"]);
+    work_dir.expect("explain talk Bo say", 0, &["give what the player types with --text"]);
+    work_dir.expect(
         "explain talk Bo say --text cat mem.pet=Tom",
         0,
         &["cannot react", "`mem.pet` holds text"],
     );
-    desk.expect(
+    work_dir.expect(
         "explain talk Bo say --text meow --format json",
         0,
         &["\"tag\": \"cat\"", "\"confidence\": 0.4"],
@@ -52,20 +56,24 @@ fn explain_shows_the_tags_of_a_text_and_what_they_lead_to() {
 
 #[test]
 fn a_test_can_type_and_a_failure_names_the_tags() {
-    let desk = desk();
+    let work_dir = work_dir();
     let tests = "name,who,concept,text,rule,line\nchat,Bo,say,my cat,,\"A cat, Player!\"\n,Bo,say,meow,Answer,\n";
-    desk.write("talk/tests.csv", tests);
-    desk.expect("test talk", 0, &["2 tests passed"]);
-    desk.write("talk/tests.csv", format!("{tests}alone,Bo,say,meow {HOSTILE},Answer,\n"));
-    desk.expect("test talk", 1, &["expected Answer, but Unsure wins", "the text's tags: cat 0.4"]);
+    work_dir.write("talk/tests.csv", tests);
+    work_dir.expect("test talk", 0, &["2 tests passed"]);
+    work_dir.write("talk/tests.csv", format!("{tests}alone,Bo,say,meow {HOSTILE},Answer,\n"));
+    work_dir.expect(
+        "test talk",
+        1,
+        &["expected Answer, but Unsure wins", "the text's tags: cat 0.4"],
+    );
 }
 
 #[test]
 fn questions_are_lines_to_record_and_a_simulation_hears_them_all() {
-    let desk = desk();
-    let script = desk.run("lines talk").text;
+    let work_dir = work_dir();
+    let script = work_dir.run("lines talk").text;
     assert!(script.contains("Any pets?") && !script.contains("anyone"), "{script}");
-    let run = desk.run("simulate talk").text;
+    let run = work_dir.run("simulate talk").text;
     let count = |line| run.matches(line).count();
     let (asks, questions) =
         (count("A cat, Player!") + count("A meow, Player!"), count("Any pets?"));
@@ -79,9 +87,9 @@ fn a_simulation_types_words_that_a_mind_can_remember() {
                  Learn,Bo,say,tag.port>=0.5,mem.port:{slot.port},\"{slot.port}, {from}!\"\n\
                  Friend,Bo,say,tag.port>=0.5 from=“Ann”,,You again.\n\
                  Recall,Bo,idle,mem.port=exists,,I miss {mem.port}.\n";
-    let desk = Desk::with(&[("rules.csv", rules), ("lexicon.csv", "tag,word\nport,Kiel\n")]);
-    let run = desk.json("simulate", 0);
+    let work_dir = WorkDir::with(&[("rules.csv", rules), ("lexicon.csv", "tag,word\nport,Kiel\n")]);
+    let run = work_dir.json("simulate", 0);
     assert_eq!(heard(&run), ["I miss Kiel.", "Kiel, Player!", "You again."]);
-    let report = desk.run("simulate --no-transcript").text;
+    let report = work_dir.run("simulate --no-transcript").text;
     assert_eq!(report.matches("tag.port=").count(), 1, "{report}");
 }

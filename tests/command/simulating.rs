@@ -1,4 +1,4 @@
-use crate::{Desk, HOSTILE, each, heard};
+use crate::{HOSTILE, WorkDir, each, heard};
 
 const RULES: &str = "name,who,concept,criteria,flags,response,then,applyworld,delay
 EmIdle,Em,idle,,,Quiet today.
@@ -12,8 +12,8 @@ Wave,,wave,,,One
 
 #[test]
 fn it_reports_a_transcript_lines_never_heard_lines_heard_too_often_and_silence() {
-    let desk = Desk::with(&[("rules.csv", RULES)]);
-    let run = desk.json("simulate --too-often 100", 0);
+    let work_dir = WorkDir::with(&[("rules.csv", RULES)]);
+    let run = work_dir.json("simulate --too-often 100", 0);
     assert_eq!(each(&run["never_heard"], "text"), ["Twice now."]);
     assert_eq!(each(&run["never_heard"], "reason"), ["its rule never fired"]);
     assert_eq!(each(&run["heard_too_often"], "text"), ["Quiet today."]);
@@ -39,22 +39,22 @@ fn it_reports_a_transcript_lines_never_heard_lines_heard_too_often_and_silence()
 
 #[test]
 fn a_seed_gives_one_run() {
-    let desk = Desk::with(&[("rules.csv", RULES)]);
-    let [a, b, c] =
-        [7, 7, 8].map(|seed| desk.json(&format!("simulate --seed {seed}"), 0)["transcript"].take());
+    let work_dir = WorkDir::with(&[("rules.csv", RULES)]);
+    let [a, b, c] = [7, 7, 8]
+        .map(|seed| work_dir.json(&format!("simulate --seed {seed}"), 0)["transcript"].take());
     assert!(a == b && a != c);
 }
 
 #[test]
 fn the_cast_the_events_and_the_facts_can_be_chosen() {
-    let desk = Desk::with(&[("rules.csv", RULES)]);
-    let run =
-        desk.json("simulate --who Em --concept idle --fact health=100 --minutes 10 --rate 12", 0);
+    let work_dir = WorkDir::with(&[("rules.csv", RULES)]);
+    let run = work_dir
+        .json("simulate --who Em --concept idle --fact health=100 --minutes 10 --rate 12", 0);
     assert!((100..140).contains(&run["events"].as_u64().unwrap()));
     assert!(each(&run["transcript"], "text").iter().all(|it| it == "Quiet today."));
-    desk.expect("simulate --concept idel", 2, &["did you mean `idle`?"]);
-    desk.expect("simulate --fact helth=1", 2, &["did you mean `health`?"]);
-    desk.expect("simulate --rate 0", 2, &[]);
+    work_dir.expect("simulate --concept idel", 2, &["did you mean `idle`?"]);
+    work_dir.expect("simulate --fact helth=1", 2, &["did you mean `health`?"]);
+    work_dir.expect("simulate --rate 0", 2, &[]);
 }
 
 #[test]
@@ -62,20 +62,20 @@ fn follow_ups_without_end_are_reported_with_a_reason() {
     for (then, reason) in
         [("all a 0.01", "a loop was dropped"), ("self a 0.02", "the run was stopped")]
     {
-        let desk = Desk::with(&[(
+        let work_dir = WorkDir::with(&[(
             "rules.csv",
             &format!("name,concept,response,delay,then\nA,a,a,0,{then}"),
         )]);
-        let run = desk.json("simulate --who a,b,c --no-transcript", 0);
+        let run = work_dir.json("simulate --who a,b,c --no-transcript", 0);
         assert!(run["problems"].to_string().contains(reason), "{}", run["problems"]);
     }
 }
 
 #[test]
 fn the_page_has_charts_and_shows_a_writers_text_as_text() {
-    let desk = Desk::with(&[("rules.csv", &format!("{RULES},,,,,{HOSTILE} & \"x\""))]);
-    desk.expect("simulate --html out/report.html", 0, &["Wrote out/report.html"]);
-    let page = desk.read("out/report.html");
+    let work_dir = WorkDir::with(&[("rules.csv", &format!("{RULES},,,,,{HOSTILE} & \"x\""))]);
+    work_dir.expect("simulate --html out/report.html", 0, &["Wrote out/report.html"]);
+    let page = work_dir.read("out/report.html");
     assert_eq!((page.matches("<figure>").count(), page.matches("<rect").count()), (4, 60));
     assert!(
         page.contains("&lt;script&gt;alert(1)")
@@ -83,16 +83,16 @@ fn the_page_has_charts_and_shows_a_writers_text_as_text() {
             && page.contains("Twice now.")
     );
     assert!(!page.contains("<script") && !page.contains("http:") && !page.contains("https:"));
-    desk.expect("simulate --html rules.csv", 2, &["is not a web page"]);
+    work_dir.expect("simulate --html rules.csv", 2, &["is not a web page"]);
 }
 
 #[test]
 fn a_comparison_between_two_facts_is_staged_too() {
-    let desk = Desk::with(&[(
+    let work_dir = WorkDir::with(&[(
         "rules.csv",
         "name,concept,criteria,response\nB,hit,hp<$max hp>10,x\nC,idle,foe=$who,y",
     )]);
-    let run = desk.json("simulate --concept hit", 0);
+    let run = work_dir.json("simulate --concept hit", 0);
     assert!(
         run["concepts"][0]["answered"].as_u64().unwrap() * 4 > run["events"].as_u64().unwrap() * 2
     );
@@ -102,7 +102,7 @@ fn a_comparison_between_two_facts_is_staged_too() {
 fn a_fact_that_is_only_copied_stands_for_itself() {
     let rules = "name,who,concept,criteria,applyactor,response\n\
                  Hit,Em,hit,,foe:{attacker},Ow.\nGrudge,Em,idle,foe=exists,,Curse {foe}.\n";
-    let run = Desk::with(&[("rules.csv", rules)]).json("simulate", 0);
+    let run = WorkDir::with(&[("rules.csv", rules)]).json("simulate", 0);
     assert_eq!(heard(&run), ["Curse {attacker}.", "Ow."]);
 }
 
@@ -112,13 +112,13 @@ fn a_staged_deed_has_a_doer_and_a_typed_insult_is_one() {
                  Rude,Em,say,tag.rude>0,Hey!,deed insult {from} {who}\n\
                  Saw,Bo,witnessed,is_target=true,{doer}'s {deed} hit {target}.,\n\
                  Met,Bo,meet,,Hello {from}.,\n";
-    let desk = Desk::with(&[
+    let work_dir = WorkDir::with(&[
         ("rules.csv", rules),
         ("lexicon.csv", "tag,word\nrude,fool\n"),
         ("factions.csv", "name,parents\nEm,\nBo,\n"),
         ("deeds.csv", "name,impact\ninsult,-20\n"),
     ]);
-    let run = desk.json("simulate", 0);
+    let run = work_dir.json("simulate", 0);
     assert_eq!(heard(&run), ["Em's insult hit Bo.", "Hello Em.", "Hey!"]);
     assert_eq!(run["problems"], serde_json::json!([]));
 }

@@ -1,27 +1,27 @@
 use std::io::Read;
 
-use crate::Desk;
+use crate::WorkDir;
 
 #[test]
 fn the_workbook_and_the_csv_files_are_one_working_example() {
-    let desk = Desk::with(&[]);
-    assert_eq!(desk.json("new book", 0)["files"].as_array().unwrap().len(), 1);
-    assert_eq!(desk.json("new text --csv", 0)["files"].as_array().unwrap().len(), 6);
+    let work_dir = WorkDir::with(&[]);
+    assert_eq!(work_dir.json("new book", 0)["files"].as_array().unwrap().len(), 1);
+    assert_eq!(work_dir.json("new text --csv", 0)["files"].as_array().unwrap().len(), 6);
     let databases = ["book", "text"].map(|folder| {
-        desk.expect(&format!("check {folder} --strict"), 0, &[]);
-        desk.expect(&format!("test {folder}"), 0, &["5 tests passed"]);
-        desk.expect(&format!("simulate {folder}"), 0, &["Never heard: 0 of", "Met silence: 0"]);
-        desk.expect(&format!("build {folder}"), 0, &[]);
-        desk.read(&format!("{folder}/{folder}.tres"))
+        work_dir.expect(&format!("check {folder} --strict"), 0, &[]);
+        work_dir.expect(&format!("test {folder}"), 0, &["5 tests passed"]);
+        work_dir.expect(&format!("simulate {folder}"), 0, &["Never heard: 0 of", "Met silence: 0"]);
+        work_dir.expect(&format!("build {folder}"), 0, &[]);
+        work_dir.read(&format!("{folder}/{folder}.tres"))
     });
     assert_eq!(databases[0].replace("book.xlsx[rules]", "rules.csv"), databases[1]);
 }
 
 #[test]
 fn the_workbook_has_text_cells_dropdowns_and_a_note_on_every_header() {
-    let desk = Desk::with(&[]);
-    desk.expect("new", 0, &["dialogue.xlsx"]);
-    let file = std::fs::File::open(desk.path("dialogue/dialogue.xlsx")).unwrap();
+    let work_dir = WorkDir::with(&[]);
+    work_dir.expect("new", 0, &["dialogue.xlsx"]);
+    let file = std::fs::File::open(work_dir.path("dialogue/dialogue.xlsx")).unwrap();
     let mut zip = zip::ZipArchive::new(file).unwrap();
     let mut part = |name: &str| {
         let mut xml = String::new();
@@ -49,11 +49,11 @@ fn the_workbook_has_text_cells_dropdowns_and_a_note_on_every_header() {
 
 #[test]
 fn it_never_writes_over_or_beside_existing_sheets() {
-    let desk =
-        Desk::with(&[("a/barks.csv", "name,concept\nA,hi"), ("b/facts.csv", "mine"), ("c", "")]);
-    desk.expect("new a", 1, &["barks.csv: this is already there"]);
-    desk.expect("new b --csv", 1, &["facts.csv: this is already there"]);
-    assert!(desk.read("b/facts.csv") == "mine" && !desk.path("b/rules.csv").exists());
-    desk.expect("new c", 2, &["is a file"]);
-    desk.expect("new d.ods", 2, &["ends in .xlsx"]);
+    let work_dir =
+        WorkDir::with(&[("a/barks.csv", "name,concept\nA,hi"), ("b/facts.csv", "mine"), ("c", "")]);
+    work_dir.expect("new a", 1, &["barks.csv: this is already there"]);
+    work_dir.expect("new b --csv", 1, &["facts.csv: this is already there"]);
+    assert!(work_dir.read("b/facts.csv") == "mine" && !work_dir.path("b/rules.csv").exists());
+    work_dir.expect("new c", 2, &["is a file"]);
+    work_dir.expect("new d.ods", 2, &["ends in .xlsx"]);
 }

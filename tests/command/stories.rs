@@ -1,4 +1,4 @@
-use crate::{Desk, each};
+use crate::{WorkDir, each};
 
 const SHEETS: [(&str, &str); 5] = [
     (
@@ -16,8 +16,8 @@ const SHEETS: [(&str, &str); 5] = [
 
 #[test]
 fn one_script_has_every_text_that_a_player_sees() {
-    let desk = Desk::with(&SHEETS);
-    let script = desk.json("lines talk", 0);
+    let work_dir = WorkDir::with(&SHEETS);
+    let script = work_dir.json("lines talk", 0);
     assert_eq!(each(&script["speakers"], "speaker"), ["Em", "anyone", "on screen"]);
     let (em, on_screen) = (&script["speakers"][0]["lines"], &script["speakers"][2]["lines"]);
     assert_eq!(
@@ -31,21 +31,28 @@ fn one_script_has_every_text_that_a_player_sees() {
     );
     assert_eq!(script["without_audio"], 3);
 
-    desk.expect("lines talk --out all.csv", 0, &["3 takes for 2 speakers, and 8 texts to read"]);
-    assert_eq!(desk.read("all.csv").lines().count(), 12);
-    assert_eq!(each(&desk.json("lines talk --who Em", 0)["speakers"], "speaker"), ["Em", "anyone"]);
+    work_dir.expect(
+        "lines talk --out all.csv",
+        0,
+        &["3 takes for 2 speakers, and 8 texts to read"],
+    );
+    assert_eq!(work_dir.read("all.csv").lines().count(), 12);
+    assert_eq!(
+        each(&work_dir.json("lines talk --who Em", 0)["speakers"], "speaker"),
+        ["Em", "anyone"]
+    );
 }
 
 #[test]
 fn a_simulation_leaves_talks_out_and_runs_the_storys_effects() {
-    let report = Desk::with(&SHEETS).json("simulate talk", 0);
+    let report = WorkDir::with(&SHEETS).json("simulate talk", 0);
     assert_eq!(each(&report["concepts"], "concept"), ["pay"]);
     assert_eq!([&report["never_heard"], &report["problems"]], [&serde_json::json!([]); 2]);
 }
 
 #[test]
 fn a_node_is_explained_as_a_concept() {
-    Desk::with(&SHEETS).expect(
+    WorkDir::with(&SHEETS).expect(
         "explain talk Em story.option node=start has.map=1",
         0,
         &["has.map=0", "row 3"],
@@ -59,12 +66,12 @@ Marta,start,,Yes?,,\n,,gold>=10,,Ammo,yes\n,,,,Back.,yes";
     let tests = |line: &str, gold: u32| {
         format!("name,who,concept,facts,line\nT,Marta,story.option,node:“start” gold:{gold},{line}")
     };
-    let desk = Desk::with(&[("dialog.csv", dialog)]);
+    let work_dir = WorkDir::with(&[("dialog.csv", dialog)]);
     let explain = "explain . Marta story.option node=start gold=15";
-    desk.expect(explain, 0, &["row 3): offered", "row 4): offered"]);
+    work_dir.expect(explain, 0, &["row 3): offered", "row 4): offered"]);
     for (line, gold, status) in [("Back.", 15, 0), ("Ammo", 15, 0), ("Back.", 5, 0), ("Ammo", 5, 1)]
     {
-        desk.write("tests.csv", tests(line, gold));
-        desk.expect("test", status, &[]);
+        work_dir.write("tests.csv", tests(line, gold));
+        work_dir.expect("test", status, &[]);
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Desk, each};
+use crate::{WorkDir, each};
 
 const RULES: &str = "name,who,concept,criteria,response,id,applyactor,cooldown
 Meet,,greet,met!=1,\"Hello, {player}.\",meet_1,met:1,
@@ -10,8 +10,8 @@ Mute,Bo,wave,
 ";
 
 fn messages(tests: &str) -> Vec<String> {
-    let desk = Desk::with(&[("rules.csv", RULES), ("tests.csv", tests)]);
-    each(&desk.json("test", 1)["tests"], "messages")
+    let work_dir = WorkDir::with(&[("rules.csv", RULES), ("tests.csv", tests)]);
+    each(&work_dir.json("test", 1)["tests"], "messages")
 }
 
 #[test]
@@ -33,17 +33,17 @@ fn rules_lines_ids_silence_and_sequences_can_be_expected() {
         ,Em,hit,,none,,9
         ,Em,hit,,Hit,,1
         afresh,Em,greet,,Meet";
-    let desk = Desk::with(&[("rules.csv", RULES), ("tests.csv", tests)]);
-    desk.expect("test", 0, &["15 tests passed, 0 failed"]);
+    let work_dir = WorkDir::with(&[("rules.csv", RULES), ("tests.csv", tests)]);
+    work_dir.expect("test", 0, &["15 tests passed, 0 failed"]);
 }
 
 #[test]
 fn a_failure_names_the_row_what_happened_and_why() {
-    let desk = Desk::with(&[
+    let work_dir = WorkDir::with(&[
         ("rules.csv", RULES),
         ("checks.csv", "who,concept,facts,rule\nEm,greet,met:1,Meet\nEm,hit,,Hit"),
     ]);
-    desk.expect(
+    work_dir.expect(
         "test",
         1,
         &[
@@ -75,9 +75,9 @@ fn ties_and_slips_never_pass() {
 
 #[test]
 fn a_broken_or_missing_tests_sheet_fails_this_command_alone() {
-    let desk = Desk::with(&[("rules.csv", RULES)]);
-    desk.expect("test", 1, &["there are no tests here"]);
-    desk.write("tests.csv", "who,concept,facts,rule\nEm,hit,hp,Hit\nEm,hit,,");
-    assert_eq!(each(&desk.json("test", 1), "row"), ["2", "3"]);
-    desk.expect("check --strict", 0, &[]);
+    let work_dir = WorkDir::with(&[("rules.csv", RULES)]);
+    work_dir.expect("test", 1, &["there are no tests here"]);
+    work_dir.write("tests.csv", "who,concept,facts,rule\nEm,hit,hp,Hit\nEm,hit,,");
+    assert_eq!(each(&work_dir.json("test", 1), "row"), ["2", "3"]);
+    work_dir.expect("check --strict", 0, &[]);
 }

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde_json::Value;
 
-use crate::{Desk, each};
+use crate::{WorkDir, each};
 
 const RULES: &str = "name,concept,response,id\nA,hi,Good morning.,morning\n,,Good night.,night\n,,Lovely weather today.,\n";
 const FRENCH: &str = r#"msgid ""
@@ -25,78 +25,78 @@ msgid "Lovely weather today."
 msgstr "Beau temps."
 "#;
 
-fn project(name: &str, translations: &str) -> Desk {
-    let desk =
-        Desk::with(&[("project.godot", ""), ("talk/rules.csv", RULES), (name, translations)]);
-    assert_eq!(stale(&desk), [""; 0]);
-    desk
+fn project(name: &str, translations: &str) -> WorkDir {
+    let work_dir =
+        WorkDir::with(&[("project.godot", ""), ("talk/rules.csv", RULES), (name, translations)]);
+    assert_eq!(stale(&work_dir), [""; 0]);
+    work_dir
 }
 
-fn stale(desk: &Desk) -> Vec<String> {
-    let stale = desk.json("lines talk", 0)["stale_translations"].take();
+fn stale(work_dir: &WorkDir) -> Vec<String> {
+    let stale = work_dir.json("lines talk", 0)["stale_translations"].take();
     let pairs = each(&stale, "locale").into_iter().zip(each(&stale, "translated_from"));
     pairs.map(|(locale, earlier)| format!("{locale}: {earlier}")).collect()
 }
 
 #[test]
 fn the_templates_way_of_writing_fuzzy_is_the_word_itself() {
-    let desk = project("text/lines.po", FRENCH);
-    desk.edit("talk/rules.csv", "Good morning.", "A fuzzy morning.");
-    desk.edit("text/lines.po", "Good morning.", "A fuz\u{2060}zy morning.");
-    assert_eq!(stale(&desk), [""; 0]);
-    assert_eq!(desk.json("lines talk", 0)["unused_translations"].to_string(), "[]");
+    let work_dir = project("text/lines.po", FRENCH);
+    work_dir.edit("talk/rules.csv", "Good morning.", "A fuzzy morning.");
+    work_dir.edit("text/lines.po", "Good morning.", "A fuz\u{2060}zy morning.");
+    assert_eq!(stale(&work_dir), [""; 0]);
+    assert_eq!(work_dir.json("lines talk", 0)["unused_translations"].to_string(), "[]");
 }
 
 #[test]
 fn a_po_file_tells_by_its_comment_its_key_or_its_fuzzy_flag() {
-    let desk = project("text/lines.po", FRENCH);
-    desk.edit("talk/rules.csv", "Good morning.", "Morning!");
-    desk.edit("talk/rules.csv", "weather today", "weather out today");
-    assert_eq!(stale(&desk), ["fr: Good morning.", "fr: Lovely weather today."]);
-    desk.expect(
+    let work_dir = project("text/lines.po", FRENCH);
+    work_dir.edit("talk/rules.csv", "Good morning.", "Morning!");
+    work_dir.edit("talk/rules.csv", "weather today", "weather out today");
+    assert_eq!(stale(&work_dir), ["fr: Good morning.", "fr: Lovely weather today."]);
+    work_dir.expect(
         "lines talk --strict",
         1,
         &["rules.csv row 2: \"Morning!\" in fr", "was translated from \"Good morning.\""],
     );
 
-    desk.edit("text/lines.po", "Good morning.", "Morning!");
-    desk.edit(
+    work_dir.edit("text/lines.po", "Good morning.", "Morning!");
+    work_dir.edit(
         "text/lines.po",
         "msgid \"Lovely weather today",
         "#, fuzzy\nmsgid \"Lovely weather out today",
     );
-    assert_eq!(stale(&desk), ["fr: null"]);
+    assert_eq!(stale(&work_dir), ["fr: null"]);
 }
 
 #[test]
 fn a_csv_table_tells_by_its_column_of_source_texts() {
-    let desk = project(
+    let work_dir = project(
         "text.csv",
         "keys;de;en_GB;_notes\nmorning;Guten Morgen.;Good morning.;\nnight;;Good night.;x\n",
     );
-    desk.edit("talk/rules.csv", "Good morning.", "Morning!");
-    assert_eq!(stale(&desk), ["de: Good morning.", "en_GB: Good morning."]);
+    work_dir.edit("talk/rules.csv", "Good morning.", "Morning!");
+    assert_eq!(stale(&work_dir), ["de: Good morning.", "en_GB: Good morning."]);
 }
 
 #[test]
 fn once_accepted_a_translation_is_stale_until_it_changes_whatever_the_comments_say() {
-    let desk = project("fr.po", FRENCH);
-    desk.expect("lines talk --accept-translations", 0, &["translations.lock"]);
-    desk.edit("talk/rules.csv", "Good morning.", "Morning!");
-    desk.edit("fr.po", "Good morning.", "Morning!");
-    assert_eq!(stale(&desk), ["fr: Good morning."]);
-    desk.edit("fr.po", "jour.", "jour !");
-    assert_eq!(stale(&desk), [""; 0]);
+    let work_dir = project("fr.po", FRENCH);
+    work_dir.expect("lines talk --accept-translations", 0, &["translations.lock"]);
+    work_dir.edit("talk/rules.csv", "Good morning.", "Morning!");
+    work_dir.edit("fr.po", "Good morning.", "Morning!");
+    assert_eq!(stale(&work_dir), ["fr: Good morning."]);
+    work_dir.edit("fr.po", "jour.", "jour !");
+    assert_eq!(stale(&work_dir), [""; 0]);
 
-    desk.write("talk/translations.lock", "<<<<<<< HEAD");
-    desk.expect("lines talk", 1, &["translations.lock: this is damaged"]);
+    work_dir.write("talk/translations.lock", "<<<<<<< HEAD");
+    work_dir.expect("lines talk", 1, &["translations.lock: this is damaged"]);
 }
 
 #[test]
 fn a_broken_file_is_named_and_passed_over() {
-    let desk = project("fr.po", "msgid \"a\"\nmsgstr \"\n");
-    desk.expect("lines talk", 0, &["fr.po was skipped: line 2 lacks a quotation mark"]);
-    desk.expect("lines talk --translations talk/rules.csv", 2, &["is neither a .po file nor"]);
+    let work_dir = project("fr.po", "msgid \"a\"\nmsgstr \"\n");
+    work_dir.expect("lines talk", 0, &["fr.po was skipped: line 2 lacks a quotation mark"]);
+    work_dir.expect("lines talk --translations talk/rules.csv", 2, &["is neither a .po file nor"]);
 }
 
 const HEADER: &str = "msgid \"\"\nmsgstr \"\"\n\"Language: fr\\n\"\n";
@@ -107,24 +107,24 @@ const PLURAL_MORNING: &str = "\n#. Text: Hello.\nmsgid \"morning\"\nmsgid_plural
     msgstr[0] \"Salut.\"\nmsgstr[1] \"Saluts.\"\n";
 
 /// Makes a project whose file `de.po` is these parts, joined.
-fn with_po(parts: &[&str]) -> Desk {
-    Desk::with(&[("project.godot", ""), ("talk/rules.csv", RULES), ("de.po", &parts.concat())])
+fn with_po(parts: &[&str]) -> WorkDir {
+    WorkDir::with(&[("project.godot", ""), ("talk/rules.csv", RULES), ("de.po", &parts.concat())])
 }
 
-fn unused(desk: &Desk) -> Vec<String> {
-    let unused = desk.json("lines talk", 0)["unused_translations"].take();
+fn unused(work_dir: &WorkDir) -> Vec<String> {
+    let unused = work_dir.json("lines talk", 0)["unused_translations"].take();
     let pairs = each(&unused, "text").into_iter().zip(each(&unused, "cause"));
     pairs.map(|(text, cause)| format!("{text} {cause}")).collect()
 }
 
-fn notes(desk: &Desk) -> Vec<String> {
-    serde_json::from_value(desk.json("lines talk", 0)["notes"].take()).unwrap()
+fn notes(work_dir: &WorkDir) -> Vec<String> {
+    serde_json::from_value(work_dir.json("lines talk", 0)["notes"].take()).unwrap()
 }
 
 /// Returns the French translation of `morning` that goes into the lock file.
-fn accepted(desk: &Desk) -> Option<String> {
-    desk.expect("lines talk --accept-translations", 0, &[]);
-    let lock: Value = serde_json::from_str(&desk.read("talk/translations.lock")).unwrap();
+fn accepted(work_dir: &WorkDir) -> Option<String> {
+    work_dir.expect("lines talk --accept-translations", 0, &[]);
+    let lock: Value = serde_json::from_str(&work_dir.read("talk/translations.lock")).unwrap();
     lock["locales"]["fr"]["morning"]["translation"].as_str().map(str::to_owned)
 }
 
@@ -132,9 +132,9 @@ fn accepted(desk: &Desk) -> Option<String> {
 fn line_ends_a_byte_order_mark_and_escapes_do_not_change_what_is_read() {
     let text = [HEADER, OLD_MORNING].concat().replace("Salut.", r#"« \"Salut\"\n\\ »"#);
     for file in [text.clone(), text.replace('\n', "\r\n"), format!("\u{feff}{text}")] {
-        let desk = with_po(&[&file]);
-        assert_eq!((stale(&desk), notes(&desk)), (vec!["fr: Hello.".to_owned()], vec![]));
-        assert_eq!(accepted(&desk).unwrap(), "« \"Salut\"\n\\ »");
+        let work_dir = with_po(&[&file]);
+        assert_eq!((stale(&work_dir), notes(&work_dir)), (vec!["fr: Hello.".to_owned()], vec![]));
+        assert_eq!(accepted(&work_dir).unwrap(), "« \"Salut\"\n\\ »");
     }
 }
 
@@ -146,19 +146,19 @@ fn a_source_comment_may_have_several_lines() {
 
 #[test]
 fn a_file_with_no_language_is_read_by_its_name_with_a_note_on_what_godot_does() {
-    let desk = with_po(&[OLD_MORNING]);
-    assert_eq!(stale(&desk), ["de: Hello."]);
-    assert_eq!(notes(&desk), ["de.po: Godot cannot load it, since it has no header"]);
+    let work_dir = with_po(&[OLD_MORNING]);
+    assert_eq!(stale(&work_dir), ["de: Hello."]);
+    assert_eq!(notes(&work_dir), ["de.po: Godot cannot load it, since it has no header"]);
 
-    let desk = with_po(&[&HEADER.replace("Language: fr", "MIME-Version: 1.0"), OLD_MORNING]);
-    assert_eq!(stale(&desk), ["de: Hello."]);
+    let work_dir = with_po(&[&HEADER.replace("Language: fr", "MIME-Version: 1.0"), OLD_MORNING]);
+    assert_eq!(stale(&work_dir), ["de: Hello."]);
     assert_eq!(
-        notes(&desk),
+        notes(&work_dir),
         ["de.po: Godot takes it for English, since its header has no `Language:` line"]
     );
 
-    let desk = with_po(&[&HEADER.replace("Language", "X-Language"), OLD_MORNING]);
-    assert_eq!((stale(&desk), notes(&desk)), (vec!["fr: Hello.".to_owned()], vec![]));
+    let work_dir = with_po(&[&HEADER.replace("Language", "X-Language"), OLD_MORNING]);
+    assert_eq!((stale(&work_dir), notes(&work_dir)), (vec!["fr: Hello.".to_owned()], vec![]));
     assert_eq!(notes(&with_po(&["msgid \"Quit\"\nmsgstr \"Ende\"\n"])), [""; 0]);
 }
 
@@ -166,9 +166,9 @@ fn a_file_with_no_language_is_read_by_its_name_with_a_note_on_what_godot_does() 
 fn an_obsolete_entry_is_no_translation_but_shows_what_a_line_was() {
     let obsolete = "\n#~ msgid \"morning\"\n#~ msgstr \"Jadis.\"\n\n#, fuzzy\n\
         #~| msgid \"Fine.\"\n#~ msgid \"Lovely weather today!\"\n#~ msgstr \"\"\n#~ \"Beau.\"\n";
-    let desk = with_po(&[HEADER, obsolete]);
-    assert_eq!(stale(&desk), ["fr: Lovely weather today!"]);
-    assert_eq!(accepted(&desk), None);
+    let work_dir = with_po(&[HEADER, obsolete]);
+    assert_eq!(stale(&work_dir), ["fr: Lovely weather today!"]);
+    assert_eq!(accepted(&work_dir), None);
     for parts in [[HEADER, obsolete, OLD_MORNING], [HEADER, OLD_MORNING, obsolete]] {
         assert_eq!(accepted(&with_po(&parts)).unwrap(), "Salut.");
     }
@@ -176,26 +176,26 @@ fn an_obsolete_entry_is_no_translation_but_shows_what_a_line_was() {
 
 #[test]
 fn the_later_of_two_entries_counts_as_it_does_in_the_game() {
-    let desk = with_po(&[HEADER, OLD_MORNING, &OLD_MORNING.replace("Salut.", "Coucou.")]);
-    assert_eq!(accepted(&desk).unwrap(), "Coucou.");
+    let work_dir = with_po(&[HEADER, OLD_MORNING, &OLD_MORNING.replace("Salut.", "Coucou.")]);
+    assert_eq!(accepted(&work_dir).unwrap(), "Coucou.");
 }
 
 #[test]
 fn a_plural_entry_counts_by_its_first_form() {
-    let desk = with_po(&[HEADER, PLURAL_RULE, PLURAL_MORNING]);
-    assert_eq!((stale(&desk), notes(&desk)), (vec!["fr: Hello.".to_owned()], vec![]));
+    let work_dir = with_po(&[HEADER, PLURAL_RULE, PLURAL_MORNING]);
+    assert_eq!((stale(&work_dir), notes(&work_dir)), (vec!["fr: Hello.".to_owned()], vec![]));
     assert_eq!(
-        unused(&desk),
+        unused(&work_dir),
         ["Good morning. the game uses only the first plural form, \"Salut.\""]
     );
-    assert_eq!(accepted(&desk).unwrap(), "Salut.");
+    assert_eq!(accepted(&work_dir).unwrap(), "Salut.");
 
-    let desk = with_po(&[HEADER, PLURAL_RULE, &PLURAL_MORNING.replace("Salut.", "")]);
+    let work_dir = with_po(&[HEADER, PLURAL_RULE, &PLURAL_MORNING.replace("Salut.", "")]);
     assert_eq!(
-        unused(&desk),
+        unused(&work_dir),
         ["Good morning. the game uses only the first plural form, which is empty"]
     );
-    assert_eq!((stale(&desk), accepted(&desk)), (vec![], None));
+    assert_eq!((stale(&work_dir), accepted(&work_dir)), (vec![], None));
 }
 
 #[test]
@@ -215,29 +215,33 @@ fn plural_forms_that_make_godot_refuse_the_file_are_named() {
 fn an_entry_with_a_context_is_reported_unless_the_line_has_a_plain_one() {
     let in_menu = "\nmsgctxt \"menu\"\nmsgid \"morning\"\nmsgstr \"Matin\"\n";
     let by_text = in_menu.replace("morning", "Lovely weather today.");
-    let desk = with_po(&[HEADER, in_menu, &by_text, &in_menu.replace("morning", "Quit")]);
+    let work_dir = with_po(&[HEADER, in_menu, &by_text, &in_menu.replace("morning", "Quit")]);
     let cause = "the game looks lines up with no context; remove `msgctxt \"menu\"`";
     assert_eq!(
-        unused(&desk),
+        unused(&work_dir),
         [format!("Good morning. {cause}"), format!("Lovely weather today. {cause}")]
     );
     let row = format!("rules.csv row 2: \"Good morning.\" in fr (de.po): {cause}");
-    desk.expect("lines talk --strict", 0, &["Translations that the game will not use: 2", &row]);
-    assert_eq!(accepted(&desk), None);
+    work_dir.expect(
+        "lines talk --strict",
+        0,
+        &["Translations that the game will not use: 2", &row],
+    );
+    assert_eq!(accepted(&work_dir), None);
 
     for parts in [[HEADER, in_menu, OLD_MORNING], [HEADER, OLD_MORNING, in_menu]] {
-        let desk = with_po(&parts);
-        assert_eq!((unused(&desk), accepted(&desk)), (vec![], Some("Salut.".to_owned())));
+        let work_dir = with_po(&parts);
+        assert_eq!((unused(&work_dir), accepted(&work_dir)), (vec![], Some("Salut.".to_owned())));
     }
-    let desk = with_po(&[HEADER, &in_menu.replace("menu", "")]);
-    assert_eq!((unused(&desk), accepted(&desk)), (vec![], Some("Matin".to_owned())));
+    let work_dir = with_po(&[HEADER, &in_menu.replace("menu", "")]);
+    assert_eq!((unused(&work_dir), accepted(&work_dir)), (vec![], Some("Matin".to_owned())));
 }
 
 #[test]
 fn the_word_fuzzy_in_a_comment_is_reported_since_godot_takes_it_for_the_flag() {
-    let desk = with_po(&[HEADER, "\n#. Note: Still fuzzy from sleep", OLD_MORNING]);
+    let work_dir = with_po(&[HEADER, "\n#. Note: Still fuzzy from sleep", OLD_MORNING]);
     assert_eq!(
-        unused(&desk),
+        unused(&work_dir),
         ["Good morning. Godot skips an entry that has the word \"fuzzy\" in a comment"]
     );
 }
@@ -255,11 +259,14 @@ fn each_kind_of_broken_line_is_named_by_its_number() {
             "has more plural forms than any language",
         ),
     ];
-    let desk = with_po(&["# A comment\rmsgstr[99999999999] \"a\""]);
-    assert_eq!(notes(&desk), ["de.po was skipped: line 2 has more plural forms than any language"]);
+    let work_dir = with_po(&["# A comment\rmsgstr[99999999999] \"a\""]);
+    assert_eq!(
+        notes(&work_dir),
+        ["de.po was skipped: line 2 has more plural forms than any language"]
+    );
     for (line, cause) in cases {
-        let desk = with_po(&[HEADER, "msgid \"morning\"\n", line]);
-        assert_eq!(notes(&desk), [format!("de.po was skipped: line 5 {cause}")]);
+        let work_dir = with_po(&[HEADER, "msgid \"morning\"\n", line]);
+        assert_eq!(notes(&work_dir), [format!("de.po was skipped: line 5 {cause}")]);
     }
 }
 
@@ -269,7 +276,7 @@ fn a_mangled_file_is_read_or_skipped_with_a_note() {
         "\n#, fuzzy\n#~| msgid \"é\"\n#~ msgctxt \"c\"\n#~ msgid \"a\"\n#~ msgstr \"b\"\n";
     let sound = [HEADER, PLURAL_RULE, PLURAL_MORNING, obsolete, OLD_MORNING].concat();
     let scraps = ["", "\"", "\\", "\\é", "\\x", "\n", "\r", "#~", "[", "é", "\0", "99999999999"];
-    let (desk, mut random) = (with_po(&[&sound]), Pcg32::seed_from_u64(1));
+    let (work_dir, mut random) = (with_po(&[&sound]), Pcg32::seed_from_u64(1));
     for number in 0..1000 {
         let mut bytes = sound.clone().into_bytes();
         for _ in 0..random.random_range(1..4) {
@@ -277,9 +284,9 @@ fn a_mangled_file_is_read_or_skipped_with_a_note() {
             let end = bytes.len().min(start + random.random_range(0..6));
             bytes.splice(start..end, scraps.choose(&mut random).unwrap().bytes());
         }
-        desk.write(&format!("mangled/{number}.po"), bytes);
+        work_dir.write(&format!("mangled/{number}.po"), bytes);
     }
-    let notes = notes(&desk);
+    let notes = notes(&work_dir);
     let skipped = Vec::from_iter(notes.iter().filter(|it| it.contains(" was skipped: ")));
     assert!((100..900).contains(&skipped.len()), "{}", skipped.len());
     assert!(skipped.iter().all(|it| it.contains(" was skipped: line ")), "{skipped:#?}");

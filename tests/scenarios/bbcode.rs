@@ -41,10 +41,10 @@ fn a_value_fills_the_one_parameter_that_the_writer_gave_it() {
 #[test]
 fn a_line_lasts_as_long_as_what_the_player_sees() {
     let seconds = |text: &str| {
-        let stage = TestHost::new(&format!("name,concept,response\nA,a,\"{text}\""));
-        stage.actor("em").send("a");
-        stage.advance(60.0);
-        stage.log()[1].split(' ').next().map(String::from)
+        let host = TestHost::new(&format!("name,concept,response\nA,a,\"{text}\""));
+        host.actor("em").send("a");
+        host.advance(60.0);
+        host.log()[1].split(' ').next().map(String::from)
     };
     for (marked, plain) in [
         ("Press[img=24x24]res://art/ui/face_south.png[/img]", "Press"),

@@ -19,8 +19,8 @@ const CRITERIA: &str = "== criteria
 
 /// Returns the score of a rule with these terms, or `None` if it does not match.
 fn score(terms: &str, facts: Facts) -> Option<f64> {
-    let stage = TestHost::new(&format!("name,criteria\nR,{terms}\n{CRITERIA}"));
-    let explanation = stage.actor("em").explain("any", facts);
+    let host = TestHost::new(&format!("name,criteria\nR,{terms}\n{CRITERIA}"));
+    let explanation = host.actor("em").explain("any", facts);
     (!explanation.best.is_empty()).then(|| explanation.rules[0].rank.score.points())
 }
 
@@ -83,10 +83,10 @@ fn a_criterion_in_place_adds_1_and_takes_the_rest_of_its_term() {
 
 #[test]
 fn the_highest_score_wins_zero_and_below_included() {
-    let stage = TestHost::new(&format!(
+    let host = TestHost::new(&format!(
         "name,criteria,response\nNone,,none\nOne,A,one\nTwo,B,two\nBelow,Minus,below\n{CRITERIA}"
     ));
-    let em = stage.actor("em");
+    let em = host.actor("em");
     assert_eq!(em.reply_with("any", facts! { a: 1, b: 1 }), "two");
     assert_eq!(em.reply_with("any", facts! { a: 1 }), "one");
     assert_eq!(em.reply("any"), "none");
@@ -96,14 +96,14 @@ fn the_highest_score_wins_zero_and_below_included() {
 
 #[test]
 fn a_rule_with_no_concept_competes_in_every_query() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,who,concept,criteria,response
          Hi,,hi,,hi
          Dying,,,hp<5 bleeding=1,dying
          Bo,bo,,angry=1,grr
          NotHi,,,concept!=“hi” rude=1,rude",
     );
-    let (em, bo) = (stage.actor("em"), stage.actor("bo"));
+    let (em, bo) = (host.actor("em"), host.actor("bo"));
     assert_eq!(em.reply("hi"), "hi");
     for concept in ["hi", "never mentioned"] {
         assert_eq!(em.reply_with(concept, facts! { hp: 1, bleeding: 1 }), "dying");
@@ -115,24 +115,24 @@ fn a_rule_with_no_concept_competes_in_every_query() {
 
 #[test]
 fn a_rule_with_no_concept_ties_with_one_that_has_it() {
-    let stage = TestHost::new("name,concept,criteria\nWith,hi,\nWithout,,x=1");
+    let host = TestHost::new("name,concept,criteria\nWith,hi,\nWithout,,x=1");
     assert_eq!(
-        stage.actor("em").explain("hi", facts! { x: 1 }).best,
+        host.actor("em").explain("hi", facts! { x: 1 }).best,
         ["With".into(), "Without".into()]
     );
 }
 
 #[test]
 fn first_beats_plain_beats_last_whatever_the_scores() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,criteria,flags,response\nL,a=1 b=1 c=1,last,l\nP,a=1 b=1,norepeat,p\nF,,first norepeat,f",
     );
-    assert_eq!(stage.actor("em").knowing(facts! { a: 1, b: 1, c: 1 }).replies("any", 4), "fpll");
+    assert_eq!(host.actor("em").knowing(facts! { a: 1, b: 1, c: 1 }).replies("any", 4), "fpll");
 }
 
 #[test]
 fn a_rule_that_has_run_dry_gives_way_to_the_next_best() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,criteria,flags,cooldown,responses
          Once,a=1 b=1 c=1,norepeat,,O
          Cooling,a=1 b=1,,10,C
@@ -140,20 +140,20 @@ fn a_rule_that_has_run_dry_gives_way_to_the_next_best() {
          Fallback,,,,F
          == responses\nname,flags,response\nO,,o\nC,,c\nD,norepeat,d\nF,,f",
     );
-    let em = stage.actor("em").knowing(facts! { a: 1, b: 1, c: 1 });
+    let em = host.actor("em").knowing(facts! { a: 1, b: 1, c: 1 });
     assert_eq!(em.replies("any", 5), "ocdff");
-    stage.advance(9.999);
+    host.advance(9.999);
     assert_eq!(em.reply("any"), "f");
-    stage.advance(0.001);
+    host.advance(0.001);
     assert_eq!(em.replies("any", 2), "cf");
 }
 
 #[test]
 fn ties_are_broken_uniformly_and_sums_of_tenths_tie() {
-    let stage = TestHost::new(&format!(
+    let host = TestHost::new(&format!(
         "name,criteria,response\nX,Tenth Fifth,x\nY,ThreeTenths,y\nZ,ThreeTenths Zero,z\n{CRITERIA}"
     ));
-    let replies = stage.actor("em").knowing(facts! { a: 1 }).replies("any", 3000);
+    let replies = host.actor("em").knowing(facts! { a: 1 }).replies("any", 3000);
     for rule in ['x', 'y', 'z'] {
         assert!(is_near(replies.matches(rule).count(), 3000, 1.0 / 3.0), "{rule}");
     }
@@ -183,17 +183,17 @@ fn a_seed_gives_a_fixed_transcript() {
 
 #[test]
 fn a_later_database_replaces_rules_groups_and_concepts_but_not_criteria() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,criteria,responses\nA,a,,G\nB,b,Low,G\nC,c,,H\n== responses\nname,response\nG,old\nH,h
          == criteria\nname,fact,match\nLow,x,missing\n== concepts\nname,cooldown\nc,100",
     );
-    stage.load(
+    host.load(
         "mod",
         "name,concept,criteria,response\nA,a,,mod\nD,d,Low,d\n== responses\nname,response\nG,new
          == criteria\nname,fact,match\nLow,x,exists\n== concepts\nname,cooldown\nc,0",
     );
-    let em = stage.actor("em");
+    let em = host.actor("em");
     assert_eq!(["a", "b", "c", "c", "d"].map(|it| em.reply(it)), ["mod", "new", "h", "h", ""]);
-    assert_eq!(stage.engine(|engine| engine.unload("mod")), Ok(()));
+    assert_eq!(host.engine(|engine| engine.unload("mod")), Ok(()));
     assert_eq!(["a", "b"].map(|it| em.reply(it)), ["old", "old"]);
 }

@@ -30,31 +30,31 @@ const SHEETS: &str = "name,concept,criteria,response,delay,odds
 
 #[test]
 fn a_busy_actor_takes_only_a_strictly_higher_priority() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     assert_eq!(
         ["low", "low", "plain", "plain", "low", "high", "high"].map(|it| em.send(it)),
         [true, false, true, false, false, true, false]
     );
-    assert_eq!(stage.log(), ["0 em: low", "0 cut low", "0 em: plain", "0 cut plain", "0 em: high"]);
+    assert_eq!(host.log(), ["0 em: low", "0 cut low", "0 em: plain", "0 cut plain", "0 em: high"]);
 }
 
 #[test]
 fn only_a_query_that_yields_a_response_interrupts() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     em.send("low");
     assert!(!em.send_with("high", facts! { can: 0 }));
     assert!(!em.send("unlucky"));
     assert!(em.send("silent"));
-    assert_eq!(stage.log(), ["0 em: low"]);
+    assert_eq!(host.log(), ["0 em: low"]);
     assert!(em.send("plain"), "the unanswered queries left no priority behind");
 }
 
 #[test]
 fn nopriority_is_refused_while_anything_plays() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     for playing in ["low", "mutter"] {
         assert!(em.send(playing));
         assert!(!em.send("mutter"));
@@ -64,68 +64,68 @@ fn nopriority_is_refused_while_anything_plays() {
 
 #[test]
 fn nopriority_is_not_busy_and_anything_else_replaces_it() {
-    let stage = TestHost::new(SHEETS);
-    let (em, bo) = (stage.actor_in("em", "crew"), stage.actor_in("bo", "crew"));
+    let host = TestHost::new(SHEETS);
+    let (em, bo) = (host.actor_in("em", "crew"), host.actor_in("bo", "crew"));
     assert!(em.send("mutter") && !em.is_busy());
     assert!(!bo.send("mutter") && bo.send("low"));
-    assert_eq!(stage.log(), ["0 em: mutter", "0 cut mutter", "0 bo: low"]);
+    assert_eq!(host.log(), ["0 em: mutter", "0 cut mutter", "0 bo: low"]);
     em.finish();
     assert!(!em.send("mutter"), "a busy talk group refuses it");
 }
 
 #[test]
 fn a_concepts_cooldown_holds_for_everybody_from_the_start_of_the_response() {
-    let stage = TestHost::new(SHEETS);
-    let (em, bo) = (stage.actor("em"), stage.actor("bo"));
+    let host = TestHost::new(SHEETS);
+    let (em, bo) = (host.actor("em"), host.actor("bo"));
     assert!(em.send("rare"));
-    stage.advance(9.5);
+    host.advance(9.5);
     assert_eq!(
         bo.explain("rare", facts! {}).outcome,
         Outcome::CoolingDown(Time::from_seconds(0.5).unwrap())
     );
     assert!(!bo.send("rare") && !em.send("rare"));
-    stage.advance(0.5);
+    host.advance(0.5);
     assert!(bo.send("rare"));
     assert!(em.send("silent") && em.send("silent"), "no response, so no cooldown");
 }
 
 #[test]
 fn a_waiting_query_is_evaluated_afresh_when_the_way_is_free() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em").knowing(facts! { n: 1 });
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em").knowing(facts! { n: 1 });
     em.send("plain");
-    stage.advance(2.0);
+    host.advance(2.0);
     assert!(!em.send("patient"));
     em.knowing(facts! { n: 2 });
-    stage.advance(10.0);
-    assert_eq!(stage.log(), ["0 em: plain", "5 end plain", "5 em: patient 2", "6 end patient 2"]);
+    host.advance(10.0);
+    assert_eq!(host.log(), ["0 em: plain", "5 end plain", "5 em: patient 2", "6 end patient 2"]);
 }
 
 #[test]
 fn a_query_waits_no_longer_than_its_concept_says() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     em.send("plain");
-    stage.advance(1.9);
+    host.advance(1.9);
     em.send("patient");
     em.send("low");
-    stage.advance(10.0);
-    assert_eq!(stage.heard(), ["plain"]);
+    host.advance(10.0);
+    assert_eq!(host.heard(), ["plain"]);
 }
 
 #[test]
 fn an_actor_keeps_the_highest_priority_then_the_newest() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     let kept = |queries: &[(&str, i64)]| {
         em.send("shout");
         for &(concept, n) in queries {
             em.send_with(concept, facts! { n: n });
         }
         em.finish();
-        assert_eq!(stage.heard(), ["shout"], "it runs only as the clock advances");
-        stage.advance(10.0);
-        stage.heard()
+        assert_eq!(host.heard(), ["shout"], "it runs only as the clock advances");
+        host.advance(10.0);
+        host.heard()
     };
     assert_eq!(kept(&[("patient", 1), ("patient", 2)]), ["patient 2"]);
     assert_eq!(kept(&[("urgent", 1), ("patient", 2)]), ["urgent"]);
@@ -134,67 +134,67 @@ fn an_actor_keeps_the_highest_priority_then_the_newest() {
 
 #[test]
 fn an_expired_query_does_not_keep_a_lower_one_out() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     em.send("shout");
     em.send("urgent");
-    stage.advance(4.0);
+    host.advance(4.0);
     em.send_with("patient", facts! { n: 1 });
-    stage.advance(5.0);
-    assert_eq!(stage.heard(), ["shout", "patient 1"]);
+    host.advance(5.0);
+    assert_eq!(host.heard(), ["shout", "patient 1"]);
 }
 
 #[test]
 fn a_talk_group_takes_turns_by_priority() {
-    let stage = TestHost::new(SHEETS);
-    let (em, bo) = (stage.actor_in("em", "crew"), stage.actor_in("bo", "CREW"));
+    let host = TestHost::new(SHEETS);
+    let (em, bo) = (host.actor_in("em", "crew"), host.actor_in("bo", "CREW"));
     assert!(em.send("plain") && !bo.send("plain") && !bo.is_busy());
-    assert!(stage.actor_in("al", "other").send("plain") && stage.actor("jo").send("plain"));
-    stage.log();
+    assert!(host.actor_in("al", "other").send("plain") && host.actor("jo").send("plain"));
+    host.log();
     assert!(bo.send("high"));
-    assert_eq!(stage.log(), ["0 cut plain", "0 bo: high"]);
+    assert_eq!(host.log(), ["0 cut plain", "0 bo: high"]);
     assert!(!em.is_busy());
 }
 
 #[test]
 fn a_talk_group_lets_the_most_important_waiting_query_go_first() {
-    let stage = TestHost::new(SHEETS);
-    stage.set(StoreId::DEFAULT_WORLD, facts! { n: 0 });
-    let [em, bo, al] = ["em", "bo", "al"].map(|name| stage.actor_in(name, "crew"));
+    let host = TestHost::new(SHEETS);
+    host.set(StoreId::DEFAULT_WORLD, facts! { n: 0 });
+    let [em, bo, al] = ["em", "bo", "al"].map(|name| host.actor_in(name, "crew"));
     em.send("shout");
-    stage.advance(4.0);
+    host.advance(4.0);
     bo.send("patient");
     al.send("urgent");
-    stage.log();
-    stage.advance(2.0);
-    assert_eq!(stage.log(), ["5 end shout", "5 al: urgent", "6 end urgent", "6 bo: patient 0"]);
+    host.log();
+    host.advance(2.0);
+    assert_eq!(host.log(), ["5 end shout", "5 al: urgent", "6 end urgent", "6 bo: patient 0"]);
 }
 
 #[test]
 fn stop_all_drops_waiting_queries() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     em.send("plain");
     em.send("patient");
-    stage.engine(|engine| engine.stop_all());
-    stage.advance(10.0);
-    assert_eq!(stage.log(), ["0 em: plain", "0 cut plain"]);
+    host.engine(|engine| engine.stop_all());
+    host.advance(10.0);
+    assert_eq!(host.log(), ["0 em: plain", "0 cut plain"]);
 }
 
 #[test]
 fn a_concept_that_nothing_mentions_warns_once_with_the_nearest_name() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,response,then\nA,greet,Hi,self sent\n== concepts\nname\nlisted",
     );
-    let em = stage.actor("em");
+    let em = host.actor("em");
     for concept in ["greet", "sent", "listed"] {
         em.send(concept);
     }
-    assert_eq!(stage.problems.take(), NOTHING);
+    assert_eq!(host.problems.take(), NOTHING);
     em.send("gret");
     em.send("GRET");
     assert_eq!(
-        stage.problems.take(),
+        host.problems.take(),
         ["no loaded sheet mentions the concept `gret`. Did you mean `greet`?"]
     );
 }
@@ -216,12 +216,12 @@ fn a_concepts_cells_are_checked() {
 
 #[test]
 fn idle_queries_come_at_their_interval_give_or_take_the_jitter() {
-    let stage = TestHost::new("name,concept,responsetype,response\nA,idle,tick,t");
+    let host = TestHost::new("name,concept,responsetype,response\nA,idle,tick,t");
     let seconds = |it| Time::from_seconds(it).unwrap();
     let idle = Idle { concept: "idle".into(), interval: seconds(10.0), jitter: seconds(3.0) };
-    stage.actor_with(ActorProfile { idle: Some(idle), ..ActorProfile::named("em") });
-    stage.advance(1000.0);
-    let log = stage.log();
+    host.actor_with(ActorProfile { idle: Some(idle), ..ActorProfile::named("em") });
+    host.advance(1000.0);
+    let log = host.log();
     let starts = log.iter().filter_map(|line| line.strip_suffix(" em: t")?.parse().ok());
     let times: Vec<f64> = starts.collect();
     let gaps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();

@@ -16,8 +16,8 @@ fn check(pattern: &str, holds_for: &[Facts], fails_for: &[Facts]) {
     let equals = if pattern.starts_with(['=', '!', '<', '>']) { "" } else { "=" };
     let term = format!("x{equals}{pattern}").replace('"', "\"\"");
     for sheets in [sheets(pattern), format!("name,criteria,response\nA,\"{term}\",yes")] {
-        let stage = TestHost::new(&sheets);
-        let em = stage.actor("em");
+        let host = TestHost::new(&sheets);
+        let em = host.actor("em");
         for (cases, expected) in [(holds_for, "yes"), (fails_for, "")] {
             for facts in cases {
                 assert_eq!(em.reply_with("any", facts.clone()), expected, "{sheets}\n{facts:?}");
@@ -155,10 +155,10 @@ fn fractions_survive_32_bits_and_whole_numbers_compare_exactly() {
 
 #[test]
 fn a_comma_between_digits_is_a_decimal_point_only_beside_semicolons() {
-    let stage = TestHost::new("name;criteria;response;delay\nA;x>1,5,<4,5;yes;0,5");
-    let em = stage.actor("em");
+    let host = TestHost::new("name;criteria;response;delay\nA;x>1,5,<4,5;yes;0,5");
+    let em = host.actor("em");
     assert_eq!([1.4, 4.4, 4.6].map(|x| em.reply_with("any", facts! { x: x })), ["", "yes", ""]);
-    assert_eq!(stage.last().duration.unwrap().seconds(), 0.5);
+    assert_eq!(host.last().duration.unwrap().seconds(), 0.5);
 
     let compiled = compile(&sheets("<4,5"));
     assert_eq!(places(&compiled), ["decimal-comma criteria.csv:C2"]);

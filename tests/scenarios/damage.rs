@@ -74,8 +74,8 @@ fn a_translated_true_is_read_as_true_with_a_warning() {
         places(&compile(sheets)),
         ["C2", "D2", "C3"].map(|it| format!("suspect-cell criteria.csv:{it}"))
     );
-    let stage = TestHost::new(sheets);
-    let em = stage.actor("em");
+    let host = TestHost::new(sheets);
+    let em = host.actor("em");
     assert_eq!(em.reply_with("hi", facts! { a: true, b: false }), "Hi");
     assert_eq!(em.reply_with("hi", facts! { a: false, b: false }), "");
 }

@@ -10,22 +10,22 @@ const FACTS: &str = "== facts\nname,type,default,description
 
 #[test]
 fn a_default_is_the_last_place_that_a_query_looks() {
-    let stage = TestHost::new(&format!(
+    let host = TestHost::new(&format!(
         "name,concept,criteria,response\nA,hi,armed=0 foe=missing,{{health}} {{name}} {{map}}\n{FACTS}"
     ));
-    let em = stage.actor("em");
+    let em = host.actor("em");
     assert_eq!(em.reply("hi"), "100 007 old town");
     let seen = &em.explain("hi", facts! {}).rules[0].terms[1].checks[0].facts[0].1;
     assert_eq!(*seen, Some((Value::Bool(false), Origin::Default)));
-    stage.set(StoreId::DEFAULT_WORLD, facts! { health: 5 });
+    host.set(StoreId::DEFAULT_WORLD, facts! { health: 5 });
     assert_eq!(em.reply_with("hi", facts! { map: "pier" }), "5 007 pier");
-    assert_eq!(stage.world_fact("name"), None);
+    assert_eq!(host.world_fact("name"), None);
 }
 
 #[test]
 fn a_counter_starts_from_its_default() {
-    let stage = TestHost::new(&format!("name,concept,applyactor\nA,hit,health:--5\n{FACTS}"));
-    let em = stage.actor("em");
+    let host = TestHost::new(&format!("name,concept,applyactor\nA,hit,health:--5\n{FACTS}"));
+    let em = host.actor("em");
     em.send("hit");
     assert_eq!(em.fact("health"), Some(Value::Int(95)));
 }

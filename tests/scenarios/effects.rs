@@ -8,7 +8,7 @@ use crate::NOTHING;
 const VERBS: &str =
     "== verbs\nname,arguments\ngive,item count?\nshake,\nnote,words...\nunregistered,";
 
-fn stage(sheets: &str) -> TestHost {
+fn host(sheets: &str) -> TestHost {
     TestHost::new(&format!("{sheets}\n{VERBS}"))
 }
 
@@ -24,51 +24,51 @@ fn faults(effects: &str) -> Vec<String> {
 
 #[test]
 fn a_rules_effects_run_in_order_and_then_those_of_each_response_drawn() {
-    let stage = stage(
+    let host = host(
         "name,concept,responses,effects\nA,hi,Outer Other,give sword; shake
         == responses\nname,flags,responsetype,response,effects
         Outer,,group,Inner,note outer\nInner,sequential,,one,note one\n,,,two,note two\nOther,,,x,note other",
     );
-    stage.actor("Em").reply("hi");
+    host.actor("Em").reply("hi");
     assert_eq!(
-        stage.performed.take(),
+        host.performed.take(),
         ["give(\"sword\")", "shake()", "note(\"outer\")", "note(\"one\")", "note(\"other\")"]
     );
 }
 
 #[test]
 fn in_the_short_form_the_named_rows_effects_are_the_rules() {
-    let stage =
-        stage("name,concept,flags,response,effects\nA,hi,,one,note rule\n,,first,two,note two");
-    assert_eq!(stage.actor("Em").replies("hi", 2), "twoone");
-    assert_eq!(stage.performed.take(), ["note(\"rule\")", "note(\"two\")", "note(\"rule\")"]);
+    let host =
+        host("name,concept,flags,response,effects\nA,hi,,one,note rule\n,,first,two,note two");
+    assert_eq!(host.actor("Em").replies("hi", 2), "twoone");
+    assert_eq!(host.performed.take(), ["note(\"rule\")", "note(\"two\")", "note(\"rule\")"]);
 }
 
 #[test]
 fn an_argument_is_a_word_a_number_a_bool_a_quotation_or_a_fact() {
-    let stage =
-        stage("name,concept,effects\nA,hi,note 鍵 -2 0.5 TRUE “5” “a; {b}” {hp} $who res://a.ogg");
-    stage.actor("Em").send_with("hi", facts! { hp: 3 });
+    let host =
+        host("name,concept,effects\nA,hi,note 鍵 -2 0.5 TRUE “5” “a; {b}” {hp} $who res://a.ogg");
+    host.actor("Em").send_with("hi", facts! { hp: 3 });
     assert_eq!(
-        stage.performed.take(),
+        host.performed.take(),
         [r#"note("鍵", -2, 0.5, true, "5", "a; {b}", 3, "Em", "res://a.ogg")"#]
     );
 }
 
 #[test]
 fn an_inserted_value_is_one_argument_whatever_it_holds_and_is_taken_before_any_write() {
-    let stage = stage("name,concept,applyactor,effects\nA,hi,item:“later”,give {item}");
-    stage.actor("Em").knowing(facts! { item: "x 9; shake {item}" }).send("hi");
-    assert_eq!(stage.performed.take(), [r#"give("x 9; shake {item}")"#]);
+    let host = host("name,concept,applyactor,effects\nA,hi,item:“later”,give {item}");
+    host.actor("Em").knowing(facts! { item: "x 9; shake {item}" }).send("hi");
+    assert_eq!(host.performed.take(), [r#"give("x 9; shake {item}")"#]);
 }
 
 #[test]
 fn an_effect_that_cannot_run_is_reported_once_and_the_rest_go_on() {
-    let stage = stage("name,concept,effects\nA,hi,give {item}; unregistered; mood 5; shake");
-    let em = stage.actor("Em");
+    let host = host("name,concept,effects\nA,hi,give {item}; unregistered; mood 5; shake");
+    let em = host.actor("Em");
     em.replies("hi", 2);
-    assert_eq!(stage.performed.take(), ["unregistered()", "shake()"].repeat(2));
-    let problems = stage.problems.take();
+    assert_eq!(host.performed.take(), ["unregistered()", "shake()"].repeat(2));
+    let problems = host.problems.take();
     assert_eq!(problems.len(), 3);
     assert!(problems[0].contains("did not run `give`, since the query has no fact `item`"));
     assert!(problems[1].contains("GRS.register_effect(\"unregistered\""));
@@ -77,23 +77,23 @@ fn an_effect_that_cannot_run_is_reported_once_and_the_rest_go_on() {
 
 #[test]
 fn no_effect_runs_for_a_lost_roll_or_an_explanation() {
-    let stage = stage("name,concept,odds,response,effects\nA,rare,0,x,shake\nB,hi,,y,shake");
-    let em = stage.actor("Em");
+    let host = host("name,concept,odds,response,effects\nA,rare,0,x,shake\nB,hi,,y,shake");
+    let em = host.actor("Em");
     em.send("rare");
     em.explain("hi", facts! {});
-    assert_eq!(stage.performed.take(), NOTHING);
+    assert_eq!(host.performed.take(), NOTHING);
 }
 
 #[test]
 fn a_games_verb_goes_before_a_layers_of_the_same_name_in_its_own_database_only() {
-    let stage =
+    let host =
         TestHost::new("name,concept,effects\nA,own,mood grim\n== verbs\nname,arguments\nmood,kind");
-    stage.load("other", "name,concept,effects\nB,layer,mood 5");
-    let em = stage.actor("Em").with_mind();
+    host.load("other", "name,concept,effects\nB,layer,mood 5");
+    let em = host.actor("Em").with_mind();
     em.send("own");
     em.send("layer");
-    assert_eq!(stage.performed.take(), ["mood(\"grim\")"]);
-    assert_eq!(stage.engine(|engine| grs_mind::mood(engine, em.id)), 55.0);
+    assert_eq!(host.performed.take(), ["mood(\"grim\")"]);
+    assert_eq!(host.engine(|engine| grs_mind::mood(engine, em.id)), 55.0);
 }
 
 #[test]
@@ -133,13 +133,13 @@ fn effects_need_a_response_or_a_rule_and_a_verbs_arguments_an_order() {
 
 #[test]
 fn a_write_copies_a_fact_as_the_query_saw_it_unless_that_is_missing() {
-    let stage =
+    let host =
         TestHost::new("name,concept,applyactor\nSwap,swap,a:{b} b:$a c:{absent} d:{given}:5");
-    let em = stage.actor("Em").knowing(facts! { a: 1, b: "two", c: 3 });
+    let em = host.actor("Em").knowing(facts! { a: 1, b: "two", c: 3 });
     em.send_with("swap", facts! { given: true });
     let values = [Value::text("two"), Value::Int(1), Value::Int(3), Value::Bool(true)];
     assert_eq!(["a", "b", "c", "d"].map(|fact| em.fact(fact)), values.map(Some));
-    stage.advance(5.0);
+    host.advance(5.0);
     assert_eq!(em.fact("d"), None);
 }
 

@@ -17,8 +17,8 @@ const SHEETS: &str = "name,who,concept,criteria,flags,cooldown,response
 
 #[test]
 fn it_prints_the_winner_then_the_nearest_misses() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("Em").knowing(facts! { hp: 40 });
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("Em").knowing(facts! { hp: 40 });
     assert_eq!(em.replies("hit", 2), "spentcooling");
     assert_eq!(
         em.explain("hit", facts! {}).to_string(),
@@ -34,8 +34,8 @@ fn it_prints_the_winner_then_the_nearest_misses() {
 
 #[test]
 fn it_gives_each_outcome_and_the_best_even_when_busy() {
-    let stage = TestHost::new(SHEETS);
-    let em = stage.actor("em");
+    let host = TestHost::new(SHEETS);
+    let em = host.actor("em");
     let outcome = |concept| em.explain(concept, facts! {}).outcome.code();
     assert_eq!(["hit", "hti"].map(outcome), ["would_fire", "no_match"]);
     em.send("idle");
@@ -47,8 +47,8 @@ fn it_gives_each_outcome_and_the_best_even_when_busy() {
 #[test]
 fn it_changes_nothing_and_foretells_the_next_query() {
     let run = |explains: bool| {
-        let stage = TestHost::new(SHEETS);
-        let em = stage.actor("em");
+        let host = TestHost::new(SHEETS);
+        let em = host.actor("em");
         let step = |_| {
             let foretold = explains.then(|| em.explain("roll", facts! {}).best.len());
             let reply = em.reply("roll");
@@ -62,10 +62,10 @@ fn it_changes_nothing_and_foretells_the_next_query() {
 
 #[test]
 fn it_spells_out_a_named_criterion_that_fails() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,criteria\nA,!Met|Hurt\n== criteria\nname,fact,match\nMet,met,1\nHurt,hp,<5",
     );
-    let text = stage.actor("em").explain("hi", facts! { met: 1 }).to_string();
+    let text = host.actor("em").explain("hi", facts! { met: 1 }).to_string();
     let reason =
         "needs !Met|Hurt, that is hp<5 or not met=1 (hp is missing; met is 1, from the query)";
     assert!(text.ends_with(reason), "{text}");

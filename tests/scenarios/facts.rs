@@ -14,15 +14,15 @@ const ECHO: &str = "name,concept,response
 
 #[test]
 fn the_first_dictionary_in_lookup_order_wins() {
-    let stage =
+    let host =
         TestHost::new(&format!("{ECHO}\n== more rules\nname,concept,criteria\nT,test,x=exists"));
-    let em = stage.actor("em");
+    let em = host.actor("em");
     let (query_extra, actor_extra) = (StoreId(100), StoreId(101));
-    stage.extra_stores.borrow_mut().push(actor_extra);
+    host.extra_stores.borrow_mut().push(actor_extra);
     let seen = |facts| {
         let mut query = Query::new("test", facts);
         query.extra_stores.push(query_extra);
-        let explanation = stage.runtime.explain(&stage, em.id, &query).unwrap();
+        let explanation = host.runtime.explain(&host, em.id, &query).unwrap();
         explanation.rules[0].terms[1].checks[0].facts[0].1.clone()
     };
     assert_eq!(seen(facts! {}), None);
@@ -33,7 +33,7 @@ fn the_first_dictionary_in_lookup_order_wins() {
         (em.store(), Origin::Actor),
     ];
     for (number, (store, origin)) in (1..).zip(order) {
-        stage.set(store, facts! { x: number });
+        host.set(store, facts! { x: number });
         assert_eq!(seen(facts! {}), Some((Value::Int(number), origin)));
     }
     assert_eq!(seen(facts! { x: 9 }), Some((Value::Int(9), Origin::Query)));
@@ -41,8 +41,8 @@ fn the_first_dictionary_in_lookup_order_wins() {
 
 #[test]
 fn only_the_querys_own_facts_override_supplied_ones_and_never_the_concept() {
-    let stage = TestHost::new(ECHO);
-    let em = stage.actor("Em").knowing(facts! { who: "imposter" });
+    let host = TestHost::new(ECHO);
+    let em = host.actor("Em").knowing(facts! { who: "imposter" });
     assert_eq!(em.reply("who"), "Em who");
     assert_eq!(em.reply_with("who", facts! { who: "Bo", concept: "x" }), "Bo who");
     assert_eq!(em.reply_with("random", facts! { randomnum: 7 }), "7 7");
@@ -51,8 +51,8 @@ fn only_the_querys_own_facts_override_supplied_ones_and_never_the_concept() {
 
 #[test]
 fn randomnum_is_drawn_once_a_query_from_0_up_to_100() {
-    let stage = TestHost::new(ECHO);
-    let em = stage.actor("em");
+    let host = TestHost::new(ECHO);
+    let em = host.actor("em");
     let draws: Vec<f64> = (0..2000)
         .map(|_| {
             let reply = em.reply("random");
@@ -67,38 +67,38 @@ fn randomnum_is_drawn_once_a_query_from_0_up_to_100() {
 
 #[test]
 fn speakers_nearby_counts_other_busy_actors_within_reach() {
-    let stage = TestHost::new(&format!(
+    let host = TestHost::new(&format!(
         "{ECHO}\nM,mutter,hm\n== concepts\nname,priority\nmutter,nopriority"
     ));
-    let em = stage.actor("em").at(0.0);
-    stage.actor("quiet").at(1.0);
-    stage.actor("mutterer").at(1.0).send("mutter");
-    stage.actor("far").at(TestHost::RADIUS + 1.0).send("who");
+    let em = host.actor("em").at(0.0);
+    host.actor("quiet").at(1.0);
+    host.actor("mutterer").at(1.0).send("mutter");
+    host.actor("far").at(TestHost::RADIUS + 1.0).send("who");
     assert_eq!(em.reply("nearby"), "0");
-    stage.actor("near").at(TestHost::RADIUS).send("who");
-    stage.actor("nowhere").send("who");
+    host.actor("near").at(TestHost::RADIUS).send("who");
+    host.actor("nowhere").send("who");
     assert_eq!(em.reply("nearby"), "2");
 }
 
 #[test]
 fn seconds_silent_is_infinite_at_first_and_counts_from_the_last_end() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,criteria,response,delay\nLong,x,seconds_silent>999999999,first,2\nS,x,,{seconds_silent},2",
     );
-    let em = stage.actor("em");
+    let em = host.actor("em");
     em.send("x");
-    stage.advance(7.5);
+    host.advance(7.5);
     em.send("x");
-    assert_eq!(stage.heard(), ["first", "5.5"]);
+    assert_eq!(host.heard(), ["first", "5.5"]);
 }
 
 #[test]
 fn a_follow_up_knows_who_spoke_and_how_far_off() {
-    let stage =
+    let host =
         TestHost::new("name,concept,response,then\nA,a,Hi,bo b\nB,b,{from} {from_distance},");
-    let bo = stage.actor("bo").at(40.0);
-    stage.actor("Em").at(10.0).send("a");
-    stage.advance(10.0);
-    assert_eq!(stage.heard(), ["Hi", "Em 30"]);
+    let bo = host.actor("bo").at(40.0);
+    host.actor("Em").at(10.0).send("a");
+    host.advance(10.0);
+    assert_eq!(host.heard(), ["Hi", "Em 30"]);
     assert_eq!(bo.reply("b"), "{from} {from_distance}");
 }

@@ -62,7 +62,7 @@ fn other_files_and_lock_files_are_passed_over() {
 
 #[test]
 fn there_may_be_several_sheets_of_a_kind() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "== em rules\nname,concept,criteria,responses\nEm,a,One,Lines
          == bo rules\nname,concept,criteria,responses\nBo,b,Two,More
          == criteria 1\nname,fact,match\nOne,x,missing
@@ -70,16 +70,16 @@ fn there_may_be_several_sheets_of_a_kind() {
          == responses 1\nname,response\nLines,A
          == responses 2\nname,response\nMore,B",
     );
-    let em = stage.actor("em");
+    let em = host.actor("em");
     assert_eq!([em.reply("a"), em.reply("b")], ["A", "B"]);
 }
 
 #[test]
 fn columns_come_in_any_order_and_headers_ignore_case_and_separators() {
-    let stage = TestHost::new("Apply World, RESPONSE ,re_say-delay,Concept,NAME\nseen:1,Hi,5,hi,A");
-    let em = stage.actor("em");
+    let host = TestHost::new("Apply World, RESPONSE ,re_say-delay,Concept,NAME\nseen:1,Hi,5,hi,A");
+    let em = host.actor("em");
     assert_eq!(em.replies("hi", 2), "Hi-");
-    assert_eq!(stage.world_fact("seen"), Some(Value::Int(1)));
+    assert_eq!(host.world_fact("seen"), Some(Value::Int(1)));
 }
 
 #[test]
@@ -119,8 +119,8 @@ fn blank_rows_are_skipped_but_counted() {
         let compiled = compile_file("rules.csv", sheet.replace('\n', line_end).as_bytes());
         assert_eq!(places(&compiled), ["bad-number rules.csv:D8"]);
     }
-    let stage = TestHost::new("name,concept,flags,response\nA,hi,,a\n\n,,,\n,,last,b");
-    assert_eq!(stage.actor("em").replies("hi", 4), "abab");
+    let host = TestHost::new("name,concept,flags,response\nA,hi,,a\n\n,,,\n,,last,b");
+    assert_eq!(host.actor("em").replies("hi", 4), "abab");
 }
 
 #[test]
@@ -136,30 +136,30 @@ fn a_hash_switches_off_a_row_and_the_nameless_rows_under_it() {
 
 #[test]
 fn names_facts_and_texts_ignore_case_accent_encoding_and_outer_spaces() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,criteria,response\nA, Größe ,CAFÉ,Hi
          == criteria\nname,fact,match\n cafe\u{301} ,Ort,“ Straße ”",
     );
-    let em = stage.actor("em");
+    let em = host.actor("em");
     assert_eq!(em.reply_with("GRO\u{308}SSE", facts! { ORT: "STRASSE " }), "Hi");
     assert_eq!(em.reply_with("grosse", facts! { ORT: "STRASSE" }), "");
 }
 
 #[test]
 fn a_no_break_space_is_a_space() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,who,concept,criteria,response\nA\u{a0},Old\u{a0}Tom,hi,a=1\u{a0}b=2,Hi",
     );
-    assert_eq!(stage.actor("old tom").reply_with("hi", facts! { a: 1, b: 2 }), "Hi");
+    assert_eq!(host.actor("old tom").reply_with("hi", facts! { a: 1, b: 2 }), "Hi");
 }
 
 #[test]
 fn names_hold_anything_but_the_reserved_characters() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,criteria,response\nA.b-c's(1),hi,Chance5% 近い,Hi
          == criteria\nname,fact,match\nChance5%,x,missing\n近い,距離,missing",
     );
-    assert_eq!(stage.actor("em").reply("hi"), "Hi");
+    assert_eq!(host.actor("em").reply("hi"), "Hi");
     for reserved in "|!=<>\":,;${} ".chars() {
         let name = format!("a{reserved}b").replace('"', "\"\"");
         let compiled = compile(&format!("name,concept\n\"{name}\",hi"));
@@ -169,25 +169,25 @@ fn names_hold_anything_but_the_reserved_characters() {
 
 #[test]
 fn concepts_and_actors_may_have_spaces_quoted_in_a_list() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,who,concept,response,then
          A,em,got hit,Ow,“Old Tom” “saw hit”
          B,Old Tom,saw hit,Ha
          == concepts\nname,priority\ngot hit,3",
     );
-    stage.actor("Old Tom");
-    stage.actor("em").send("got hit");
-    stage.advance(10.0);
-    assert_eq!(stage.heard(), ["Ow", "Ha"]);
+    host.actor("Old Tom");
+    host.actor("em").send("got hit");
+    host.advance(10.0);
+    assert_eq!(host.heard(), ["Ow", "Ha"]);
 }
 
 #[test]
 fn each_kind_has_its_own_names() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,criteria,responses\nHi,Hi,Hi\n== criteria\nname,fact,match\nHi,concept,“hi”
          == responses\nname,response\nHi,Hello\n== concepts\nname\nHi",
     );
-    assert_eq!(stage.actor("em").reply("hi"), "Hello");
+    assert_eq!(host.actor("em").reply("hi"), "Hello");
 }
 
 #[test]

@@ -31,10 +31,10 @@ fn each_response_plays_once_a_round_and_never_twice_running() {
 
 #[test]
 fn a_round_is_drawn_by_weight() {
-    let stage = TestHost::new(&sheets("G,,a,3\n,,b"));
-    let em = stage.actor("em");
+    let host = TestHost::new(&sheets("G,,a,3\n,,b"));
+    let em = host.actor("em");
     let opens_with_a = |_: &usize| {
-        stage.engine(|engine| engine.reset());
+        host.engine(|engine| engine.reset());
         em.reply("go") == "a"
     };
     assert!(is_near((0..2000).filter(opens_with_a).count(), 2000, 0.75));
@@ -44,10 +44,10 @@ fn a_round_is_drawn_by_weight() {
 fn a_new_round_starts_when_only_played_responses_are_available() {
     let heard = replies("G,,a\n,,b\n,,c,,100", 41);
     assert_eq!((heard.matches('c').count(), heard.matches('-').count()), (1, 0));
-    let stage = TestHost::new(&sheets("G,first,a,,10\n,,b"));
-    let em = stage.actor("em");
+    let host = TestHost::new(&sheets("G,first,a,,10\n,,b"));
+    let em = host.actor("em");
     assert_eq!(em.replies("go", 4), "abbb");
-    stage.advance(10.0);
+    host.advance(10.0);
     assert_eq!(em.replies("go", 2), "ab");
 }
 
@@ -77,8 +77,8 @@ fn a_norepeat_group_has_one_round() {
 #[test]
 fn a_group_is_shared_unless_peractor() {
     let turns = |rows: &str| {
-        let stage = TestHost::new(&sheets(rows));
-        let (em, bo) = (stage.actor("em"), stage.actor("bo"));
+        let host = TestHost::new(&sheets(rows));
+        let (em, bo) = (host.actor("em"), host.actor("bo"));
         [em, bo, em, bo, em, bo].map(|actor| actor.replies("go", 1)).concat()
     };
     assert_eq!(turns("G,sequential,a\n,,b\n,,c"), "abcabc");
@@ -95,10 +95,10 @@ fn first_and_last_open_and_close_every_round() {
 
 #[test]
 fn an_opener_that_comes_back_in_mid_round_waits_for_the_next() {
-    let stage = TestHost::new(&sheets("G,first,a,,10\n,,m\n,last,z"));
-    let em = stage.actor("em");
+    let host = TestHost::new(&sheets("G,first,a,,10\n,,m\n,last,z"));
+    let em = host.actor("em");
     assert_eq!(em.replies("go", 4), "amzm");
-    stage.advance(10.0);
+    host.advance(10.0);
     assert_eq!(em.replies("go", 3), "zam");
 }
 
@@ -116,12 +116,12 @@ fn on_a_named_row_first_and_last_are_the_responses_and_the_rest_the_groups() {
 
 #[test]
 fn resaydelay_counts_from_the_start_of_the_response() {
-    let stage = TestHost::new("name,concept,response,delay,resaydelay\nA,go,a,4,5");
-    let em = stage.actor("em");
+    let host = TestHost::new("name,concept,response,delay,resaydelay\nA,go,a,4,5");
+    let em = host.actor("em");
     em.send("go");
-    stage.advance(4.999);
+    host.advance(4.999);
     assert!(!em.send("go"));
-    stage.advance(0.001);
+    host.advance(0.001);
     assert!(em.send("go"));
 }
 
@@ -136,14 +136,14 @@ fn a_group_response_draws_from_the_group_it_names() {
 
 #[test]
 fn an_outer_line_lends_what_the_inner_one_leaves_blank() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,responsetype,response,delay,then,x_a,x_b\nR,go,group,Inner,7,self outer,1,1\nO,outer,log,o\nI,inner,log,i
          == responses\nname,response,then,x_b\nInner,x,self inner,2",
     );
-    stage.actor("em").send("go");
-    assert_eq!(Vec::from_iter(stage.last().extra.values()), ["1", "2"]);
-    stage.advance(7.0);
-    assert_eq!(stage.log(), ["0 em: x", "7 end x", "7 em: i", "7 end i", "7 em: o", "7 end o"]);
+    host.actor("em").send("go");
+    assert_eq!(Vec::from_iter(host.last().extra.values()), ["1", "2"]);
+    host.advance(7.0);
+    assert_eq!(host.log(), ["0 em: x", "7 end x", "7 em: i", "7 end i", "7 em: o", "7 end o"]);
 }
 
 #[test]
@@ -172,9 +172,9 @@ fn what_can_have_no_effect_gets_a_warning() {
 
 #[test]
 fn spent_lines_stay_spent_when_the_sheet_is_edited() {
-    let stage = TestHost::new(&sheets("G,sequential norepeat,a\n,,b\n,,c"));
-    let em = stage.actor("em");
+    let host = TestHost::new(&sheets("G,sequential norepeat,a\n,,b\n,,c"));
+    let em = host.actor("em");
     assert_eq!(em.replies("go", 2), "ab");
-    stage.load("game", &sheets("g,sequential norepeat,new\n,,b\n,,c\n,,a"));
+    host.load("game", &sheets("g,sequential norepeat,new\n,,b\n,,c\n,,a"));
     assert_eq!(em.replies("go", 3), "cnew-");
 }

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use grs_core::database::{Database, Effect, FactKind, Operand};
 use grs_core::layer::{
-    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, Parameter, VerbKind, read_section,
-    unread,
+    Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, Parameter, VerbKind,
+    read_section, unread,
 };
 use grs_core::{ActorProfile, Engine, Name, Query, SaveError, Value};
 use grs_tests::{Actor, TestHost, facts};
@@ -36,7 +36,11 @@ struct Friendship {
 }
 
 impl Layer for Friendship {
-    fn fact(&self, Asker { engine, actor, .. }: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
+    fn fact(
+        &self,
+        FactRequest { engine, actor, .. }: FactRequest,
+        fact: &Name,
+    ) -> Option<Cow<'_, Value>> {
         self.facts_asked.fetch_add(1, Ordering::Relaxed);
         let other = fact.folded().strip_prefix("likes.")?;
         let friends = engine.section::<Friends>(actor, &FRIENDSHIP);
@@ -66,38 +70,38 @@ fn database() -> Arc<Database> {
     Arc::new(database)
 }
 
-fn stage() -> TestHost {
-    let stage = TestHost::with_layers(1, &[&grs_mind::MIND, &FRIENDSHIP]);
-    stage.engine(|engine| engine.load("game", database())).unwrap();
-    stage
+fn host() -> TestHost {
+    let host = TestHost::with_layers(1, &[&grs_mind::MIND, &FRIENDSHIP]);
+    host.engine(|engine| engine.load("game", database())).unwrap();
+    host
 }
 
-fn member(stage: &TestHost) -> Actor<'_> {
-    let em = stage.actor_with(ActorProfile::named("Em"));
-    stage.engine(|engine| engine.set_member(em.id, &FRIENDSHIP, true));
+fn member(host: &TestHost) -> Actor<'_> {
+    let em = host.actor_with(ActorProfile::named("Em"));
+    host.engine(|engine| engine.set_member(em.id, &FRIENDSHIP, true));
     em
 }
 
 #[test]
 fn its_facts_have_a_default_and_exist_only_for_actors_that_have_joined() {
-    let stage = stage();
-    let layer = stage.engine(|engine| engine.layer::<Friendship>(&FRIENDSHIP)).unwrap();
-    assert_eq!(stage.actor("Stranger").with_mind().reply("hi"), "");
+    let host = host();
+    let layer = host.engine(|engine| engine.layer::<Friendship>(&FRIENDSHIP)).unwrap();
+    assert_eq!(host.actor("Stranger").with_mind().reply("hi"), "");
     assert_eq!(layer.facts_asked.load(Ordering::Relaxed), 0);
-    let em = member(&stage).knowing(vec![("likes.bo".into(), Value::Bool(true))]);
+    let em = member(&host).knowing(vec![("likes.bo".into(), Value::Bool(true))]);
     assert_eq!(em.reply("hi"), "cool");
     assert_eq!(em.reply_with("hi", vec![("likes.bo".into(), Value::Bool(true))]), "warm");
 }
 
 #[test]
 fn its_verb_changes_its_section_and_sends_a_query_and_the_section_goes_with_the_memory() {
-    let stage = stage();
-    let em = member(&stage);
+    let host = host();
+    let em = member(&host);
     assert_eq!(em.reply_with("gift", facts! { giver: "Bo" }), "glad");
     em.remove();
-    assert_eq!(member(&stage).reply("hi"), "warm");
+    assert_eq!(member(&host).reply("hi"), "warm");
 
-    let (saved, later) = (stage.engine(|engine| engine.save_state()).unwrap(), self::stage());
+    let (saved, later) = (host.engine(|engine| engine.save_state()).unwrap(), self::host());
     assert_eq!(saved["actors"]["Em"]["layers"], json!({ "friendship": { "bo": true } }));
     later.engine(|engine| engine.load_state(saved)).unwrap();
     let em = member(&later);
@@ -108,13 +112,13 @@ fn its_verb_changes_its_section_and_sends_a_query_and_the_section_goes_with_the_
 
 #[test]
 fn a_damaged_section_is_refused_and_one_of_an_unknown_layer_is_carried_along() {
-    let stage = stage();
-    let em = member(&stage);
+    let host = host();
+    let em = member(&host);
     em.reply_with("gift", facts! { giver: "Bo" });
-    let saved = stage.engine(|engine| engine.save_state()).unwrap();
+    let saved = host.engine(|engine| engine.save_state()).unwrap();
     let mut damaged = saved.clone();
     damaged["actors"]["Em"]["layers"]["friendship"]["bo"] = json!("maybe");
-    let error = stage.engine(|engine| engine.load_state(damaged)).unwrap_err();
+    let error = host.engine(|engine| engine.load_state(damaged)).unwrap_err();
     assert!(
         matches!(error, SaveError::Damaged { place, .. } if place == "actors.Em.layers.friendship")
     );
@@ -129,7 +133,7 @@ fn a_damaged_section_is_refused_and_one_of_an_unknown_layer_is_carried_along() {
 
 #[test]
 fn verbs_that_send_each_others_queries_come_to_an_end() {
-    let stage = stage();
-    member(&stage).knowing(facts! { giver: "again" }).send("gift");
-    assert!(stage.dropped_loop().contains("`effects` cell"));
+    let host = host();
+    member(&host).knowing(facts! { giver: "again" }).send("gift");
+    assert!(host.dropped_loop().contains("`effects` cell"));
 }

@@ -81,35 +81,34 @@ fn sheets() -> impl Strategy<Value = String> {
 
 /// Plays the sheets, and returns whether a loop was dropped.
 fn play(sheets: &str, count: usize) -> Result<bool, TestCaseError> {
-    let stage = TestHost::new(sheets);
+    let host = TestHost::new(sheets);
     let actors = Vec::from_iter((0..count).map(|number| {
-        let actor = stage.actor_with(ActorProfile::named(format!("G{number}").as_str()));
+        let actor = host.actor_with(ActorProfile::named(format!("G{number}").as_str()));
         actor.at(number as f64 / 10.0).with_mind().performing(Settings::default())
     }));
-    stage.begin_story(grs_story::Settings { party: vec![actors[0].id], ..Default::default() });
-    stage.begin_thinking();
+    host.begin_story(grs_story::Settings { party: vec![actors[0].id], ..Default::default() });
+    host.begin_thinking();
     let sparks: [&dyn Fn(); 6] = [
         &|| _ = actors[0].send("a"),
-        &|| _ = stage.open_deed("hit G0 G1"),
-        &|| _ = stage.story(|story| story.move_quest(&"q".into(), None)),
+        &|| _ = host.open_deed("hit G0 G1"),
+        &|| _ = host.story(|story| story.move_quest(&"q".into(), None)),
         &|| _ = actors[0].try_goal("jump", None),
         &|| _ = actors[1].hears("hello"),
-        &|| _ = stage.talk("G1"),
+        &|| _ = host.talk("G1"),
     ];
     for frame in 0..24 {
         sparks.get(frame / 2).filter(|_| frame % 2 == 0).into_iter().for_each(|spark| spark());
-        stage.runtime.tick(&stage, 1.0 / 60.0, Tick::Frame, || true);
-        let lines = stage.heard().len();
-        let others =
-            stage.story_events.take().len() + stage.acts().len() + stage.changes.take().len();
-        let queries = stage.queries.take();
+        host.runtime.tick(&host, 1.0 / 60.0, Tick::Frame, || true);
+        let lines = host.heard().len();
+        let others = host.story_events.take().len() + host.acts().len() + host.changes.take().len();
+        let queries = host.queries.take();
         prop_assert!(
             lines + (queries - lines.min(queries) + others) / SMALL_WORK_IN_A_DISPATCH
                 <= MOST_DISPATCHES,
             "frame {frame}: {lines} lines, {queries} queries and {others} other signals"
         );
     }
-    let mut drops = stage.problems.take();
+    let mut drops = host.problems.take();
     drops.retain(|problem| problem.contains("a loop was dropped"));
     let count = drops.len();
     drops.sort();

@@ -17,54 +17,54 @@ fn declared() -> TestHost {
 
 #[test]
 fn text_that_spells_a_number_is_that_number_where_the_facts_sheet_says_so() {
-    let stage = declared();
-    let em = stage.actor("em");
+    let host = declared();
+    let em = host.actor("em");
     let replies = ["12", " 12.5 ", "-3", "100", "100.0", "31"]
         .map(|health| em.reply_with("hit", facts! { health: health }));
     assert_eq!(replies, ["dying", "dying", "dying", "fine", "fine", "scratch"]);
     assert_eq!(em.reply_with("cmp", facts! { health: "9", limit: "10" }), "below");
     assert_eq!(em.reply_with("code", facts! { pin: "007" }), "open");
-    assert_eq!(stage.problems.take(), NOTHING);
+    assert_eq!(host.problems.take(), NOTHING);
 }
 
 #[test]
 fn stored_text_counts_as_its_number_too() {
-    let stage = declared();
-    stage.set(StoreId::DEFAULT_WORLD, facts! { health: "12" });
-    let em = stage.actor("em").knowing(facts! { gold: "100" });
+    let host = declared();
+    host.set(StoreId::DEFAULT_WORLD, facts! { health: "12" });
+    let em = host.actor("em").knowing(facts! { gold: "100" });
     assert_eq!([em.reply("hit"), em.reply("earn")], ["dying", "100"]);
-    assert_eq!((em.fact("gold"), stage.problems.take().len()), (Some(Value::Int(105)), 0));
+    assert_eq!((em.fact("gold"), host.problems.take().len()), (Some(Value::Int(105)), 0));
 }
 
 #[test]
 fn a_step_counts_down_an_objects_declared_number() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept\nA,a\n== facts\nname,type\nobject.sips,number
         == behaviours\nname,criteria,responsetype,response,applyobject\ndrink,object.sips>0,anim,sip,sips:--1",
     );
-    let cup = stage.object("cup", "drink", 1.0).knowing(facts! { sips: "3" });
-    stage.performer("Ann", false).set_goal("drink");
-    stage.play(2.0);
-    assert_eq!((cup.fact("sips"), stage.problems.take().len()), (Some(Value::Int(2)), 0));
+    let cup = host.object("cup", "drink", 1.0).knowing(facts! { sips: "3" });
+    host.performer("Ann", false).set_goal("drink");
+    host.play(2.0);
+    assert_eq!((cup.fact("sips"), host.problems.take().len()), (Some(Value::Int(2)), 0));
 }
 
 #[test]
 fn a_quest_sees_a_declared_number_in_text() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept\nA,a\n== facts\nname,type\npelts,number\n== quests\nquest,stage,done\nq,hunt,pelts>=3",
     );
-    stage.begin_story_with(&[]);
-    assert_eq!(stage.story(|story| story.move_quest(&"q".into(), None)), Ok(true));
-    stage.set(StoreId::DEFAULT_WORLD, facts! { pelts: "3" });
-    assert_eq!(stage.quests(), ["q done hunt"]);
+    host.begin_story_with(&[]);
+    assert_eq!(host.story(|story| story.move_quest(&"q".into(), None)), Ok(true));
+    host.set(StoreId::DEFAULT_WORLD, facts! { pelts: "3" });
+    assert_eq!(host.quests(), ["q done hunt"]);
 }
 
 #[test]
 fn a_range_that_meets_other_text_says_so_once_by_rule_and_fact() {
-    for (stage, health) in [(TestHost::new(HEALTH), "12"), (declared(), "low")] {
-        let em = stage.actor("em").knowing(facts! { health: health });
+    for (host, health) in [(TestHost::new(HEALTH), "12"), (declared(), "low")] {
+        let em = host.actor("em").knowing(facts! { health: health });
         assert_eq!(em.replies("hit", 3), "scratch".repeat(3));
-        let problems = stage.problems.take();
+        let problems = host.problems.take();
         assert!(
             matches!(&problems[..], [it] if it.contains("`Bad`") && it.contains("`health`")),
             "{problems:?}"
@@ -74,12 +74,12 @@ fn a_range_that_meets_other_text_says_so_once_by_rule_and_fact() {
 
 #[test]
 fn unix_times_keep_their_order() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,criteria,response
         Late,ask,now>$deadline,late\nEarly,ask,now<$deadline,early\nJust,ask,now=$deadline,now
         Past,fixed,now>1798600000.25,past\nNot,fixed,,not",
     );
-    let (em, deadline) = (stage.actor("em"), 1_798_600_000.25);
+    let (em, deadline) = (host.actor("em"), 1_798_600_000.25);
     for (late, expected) in
         [(0.001, "late"), (1.0, "late"), (100.0, "late"), (0.0, "now"), (-0.5, "early")]
     {
@@ -92,11 +92,11 @@ fn unix_times_keep_their_order() {
 #[test]
 fn a_fraction_out_of_a_vector_equals_the_one_in_the_sheet() {
     for written in ["0.1", "0.3", "-12.7", "1234.56"] {
-        let stage = TestHost::new(&format!(
+        let host = TestHost::new(&format!(
             "name,concept,criteria,response\nIs,a,x={written},is\nAbove,a,x>{written},above\nBelow,a,x<{written},below"
         ));
         let single = f64::from(written.parse::<f32>().unwrap());
-        let em = stage.actor("em");
+        let em = host.actor("em");
         let replies =
             [0.0, 0.01, -0.01].map(|more| em.reply_with("a", facts! { x: single + more }));
         assert_eq!(replies, ["is", "above", "below"], "{written}");

@@ -237,8 +237,8 @@ proptest! {
         rules in vec(rule(), 1..24),
         queries in vec(world(), 12),
     ) {
-        let stage = TestHost::new(&sheets(&criteria, &rules));
-        let em = stage.actor("x");
+        let host = TestHost::new(&sheets(&criteria, &rules));
+        let em = host.actor("x");
         let mut spent = vec![false; rules.len()];
         for (concept, own) in queries {
             let mut world = World::from([("concept", Plain::Text(concept)), ("who", Plain::Text("x"))]);
@@ -298,31 +298,31 @@ proptest! {
 
     #[test]
     fn every_response_finishes_exactly_once(steps in vec((0..8_u8, 0..3_usize), 1..60), seed: u64) {
-        let stage = TestHost::seeded(
+        let host = TestHost::seeded(
             "name,concept,responses\nA,a,Talk Nod\nB,b,Talk Hold\nC,c,Talk\nD,d,Nod
              == responses\nname,response,delay,odds,then
              Talk,t,1,80,any a 0.2\n,u,0.5,,all c\nNod,n,0,,from b 1\nHold,h,manual,,self d
              == concepts\nname,priority,wait\nb,2,1\nc,nopriority,2\nd,5,",
             seed,
         );
-        let mut actors = [stage.actor_in("em", "crew"), stage.actor_in("bo", "crew"), stage.actor("al")];
+        let mut actors = [host.actor_in("em", "crew"), host.actor_in("bo", "crew"), host.actor("al")];
         for (step, number) in steps {
             let actor = actors[number];
             match step {
                 0..4 => _ = actor.send(["a", "b", "c", "d"][usize::from(step)]),
                 4 => actor.finish(),
                 5 => actor.stop(),
-                6 => stage.advance(0.7),
+                6 => host.advance(0.7),
                 _ => {
                     actor.remove();
-                    actors[number] = stage.actor_in("new", if number < 2 { "crew" } else { "" });
+                    actors[number] = host.actor_in("new", if number < 2 { "crew" } else { "" });
                 }
             }
             prop_assert!(!(actors[0].is_busy() && actors[1].is_busy()));
         }
-        stage.engine(|engine| engine.stop_all());
-        let mut started: Vec<_> = stage.responses.borrow().iter().map(|it| Some(it.play)).collect();
-        for play in stage.finished.take() {
+        host.engine(|engine| engine.stop_all());
+        let mut started: Vec<_> = host.responses.borrow().iter().map(|it| Some(it.play)).collect();
+        for play in host.finished.take() {
             prop_assert!(started.iter_mut().find(|it| **it == Some(play)).and_then(Option::take).is_some());
         }
         prop_assert!(started.iter().all(Option::is_none));

@@ -9,40 +9,40 @@ const SHEETS: &str = "name,concept,effects
     == factions\nname,parents\nEm,\nTom,\nGuard,\n== deeds\nname,impact\nhit,-40
     == items\nid,name\ncoin,Coin\n== behaviours\nname,responsetype\nrest,hold";
 
-fn with_id<'a>(stage: &'a TestHost, name: &str, id: &str, x: f64) -> Actor<'a> {
-    stage.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named(name) }).at(x)
+fn with_id<'a>(host: &'a TestHost, name: &str, id: &str, x: f64) -> Actor<'a> {
+    host.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named(name) }).at(x)
 }
 
 /// Asserts that Story, Performer and Social all mean `meant` by `Tom`, and never `other`.
 #[track_caller]
-fn assert_means(stage: &TestHost, meant: Actor, other: Actor, gaze: &str) {
-    let em = stage.performer("Em", false);
-    stage.begin_story_with(&[em.id]);
+fn assert_means(host: &TestHost, meant: Actor, other: Actor, gaze: &str) {
+    let em = host.performer("Em", false);
+    host.begin_story_with(&[em.id]);
     em.send("point");
-    stage.play(0.2);
+    host.play(0.2);
     assert_eq!([meant, other].map(|it| it.fact("marks")), [Some(Value::Int(1)), None]);
     assert_eq!([meant, other].map(|it| it.fact("hurt")), [Some(Value::Int(1)), None]);
-    assert!(stage.gazes().last().is_some_and(|it| it.contains(gaze)));
+    assert!(host.gazes().last().is_some_and(|it| it.contains(gaze)));
 }
 
 #[test]
 fn an_id_goes_before_a_name() {
-    let stage = TestHost::new(SHEETS);
-    let namesake = with_id(&stage, "Tom", "baker", 1.0);
-    assert_means(&stage, with_id(&stage, "Guard", "Tom", 2.0), namesake, "Em: Guard");
+    let host = TestHost::new(SHEETS);
+    let namesake = with_id(&host, "Tom", "baker", 1.0);
+    assert_means(&host, with_id(&host, "Guard", "Tom", 2.0), namesake, "Em: Guard");
 }
 
 #[test]
 fn a_name_in_the_scene_goes_before_the_id_of_one_who_has_left() {
-    let stage = TestHost::new(SHEETS);
-    let gone = with_id(&stage, "Guard", "Tom", 1.0);
-    stage.engine(|engine| engine.leave(gone.id));
-    assert_means(&stage, with_id(&stage, "Tom", "baker", 2.0), gone, "Em: Tom");
+    let host = TestHost::new(SHEETS);
+    let gone = with_id(&host, "Guard", "Tom", 1.0);
+    host.engine(|engine| engine.leave(gone.id));
+    assert_means(&host, with_id(&host, "Tom", "baker", 2.0), gone, "Em: Tom");
 }
 
 #[test]
 fn of_namesakes_an_effect_means_the_nearest() {
-    let stage = TestHost::new(SHEETS);
-    let far = with_id(&stage, "Tom", "far", 5.0);
-    assert_means(&stage, with_id(&stage, "Tom", "near", 1.0), far, "Em: Tom");
+    let host = TestHost::new(SHEETS);
+    let far = with_id(&host, "Tom", "far", 5.0);
+    assert_means(&host, with_id(&host, "Tom", "near", 1.0), far, "Em: Tom");
 }

@@ -13,19 +13,19 @@ fn filled(text: &str, facts: Facts) -> String {
 }
 
 fn duration(kind: &str, text: &str, delay: &str) -> Option<f64> {
-    let stage = TestHost::new(&format!(
+    let host = TestHost::new(&format!(
         "name,concept,responsetype,response,delay\nA,go,{kind},{text},{delay}"
     ));
-    stage.actor("em").send("go");
-    stage.last().duration.map(|time| time.seconds())
+    host.actor("em").send("go");
+    host.last().duration.map(|time| time.seconds())
 }
 
 #[test]
 fn the_type_is_say_log_or_the_games_own_word() {
-    let stage =
+    let host =
         TestHost::new("name,concept,responsetype,response\nA,a,,x\nB,b,LOG,x\nC,c,playAnim,x");
-    let em = stage.actor("em");
-    let kind = |concept| (em.reply(concept), stage.last().kind.clone()).1;
+    let em = host.actor("em");
+    let kind = |concept| (em.reply(concept), host.last().kind.clone()).1;
     let own = ResponseKind::Custom("playAnim".into());
     assert_eq!(["a", "b", "c"].map(kind), [ResponseKind::Say, ResponseKind::Log, own]);
 }
@@ -66,24 +66,24 @@ fn a_placeholder_may_round_its_number() {
 
 #[test]
 fn inserted_values_are_never_expanded_or_read_as_tags() {
-    let stage = TestHost::new("name,concept,response\nA,go,[b]{name}[/b]");
-    stage.actor("em").send_with("go", facts! { name: "[img]{who}[/img]" });
-    assert_eq!(stage.last().text, "[b][img]{who}[/img][/b]");
-    assert_eq!(stage.last().bbcode, "[b][lb]img[rb]{who}[lb]/img[rb][/b]");
+    let host = TestHost::new("name,concept,response\nA,go,[b]{name}[/b]");
+    host.actor("em").send_with("go", facts! { name: "[img]{who}[/img]" });
+    assert_eq!(host.last().text, "[b][img]{who}[/img][/b]");
+    assert_eq!(host.last().bbcode, "[b][lb]img[rb]{who}[lb]/img[rb][/b]");
 }
 
 #[test]
 fn placeholders_show_what_the_query_saw_and_not_what_the_rule_wrote() {
-    let stage = TestHost::new("name,concept,applyactor,response\nA,go,n:++1,{n}");
-    assert_eq!(stage.actor("em").knowing(facts! { n: 0 }).replies("go", 3), "012");
+    let host = TestHost::new("name,concept,applyactor,response\nA,go,n:++1,{n}");
+    assert_eq!(host.actor("em").knowing(facts! { n: 0 }).replies("go", 3), "012");
 }
 
 #[test]
 fn a_missing_fact_stays_in_place_and_warns_once() {
-    let stage = TestHost::new("name,concept,response\nA,go,Hi {name}.");
-    assert_eq!(stage.actor("em").replies("go", 2), "Hi {name}.Hi {name}.");
+    let host = TestHost::new("name,concept,response\nA,go,Hi {name}.");
+    assert_eq!(host.actor("em").replies("go", 2), "Hi {name}.Hi {name}.");
     assert_eq!(
-        stage.problems.take(),
+        host.problems.take(),
         ["a line of the group `A` shows {name}, but the query has no such fact."]
     );
 }
@@ -101,23 +101,23 @@ fn a_blank_delay_is_a_guess_for_speech_and_0_for_the_rest() {
 #[test]
 fn a_manual_response_lasts_until_it_is_finished() {
     assert_eq!(duration("say", "Hi", "Manual"), None);
-    let stage =
+    let host =
         TestHost::new("name,concept,response,delay,then\nA,go,a,manual,self next\nB,next,b,,");
-    let em = stage.actor("em");
+    let em = host.actor("em");
     em.send("go");
-    stage.advance(1000.0);
+    host.advance(1000.0);
     assert!(em.is_busy());
     em.finish();
-    stage.advance(0.0);
-    assert_eq!(stage.log(), ["0 em: a", "1000 end a", "1000 em: b"]);
+    host.advance(0.0);
+    assert_eq!(host.log(), ["0 em: a", "1000 end a", "1000 em: b"]);
 }
 
 #[test]
 fn odds_are_a_percentage() {
     for (odds, chance) in [("25", 0.25), ("25%", 0.25), ("0", 0.0), ("", 1.0)] {
-        let stage = TestHost::new(&format!("name,concept,response,odds\nA,go,a,{odds}"));
+        let host = TestHost::new(&format!("name,concept,response,odds\nA,go,a,{odds}"));
         assert!(
-            is_near(stage.actor("em").replies("go", 2000).matches('a').count(), 2000, chance),
+            is_near(host.actor("em").replies("go", 2000).matches('a').count(), 2000, chance),
             "{odds}"
         );
     }
@@ -125,16 +125,16 @@ fn odds_are_a_percentage() {
 
 #[test]
 fn a_failed_roll_sends_nothing_tries_no_other_rule_and_uses_up_nothing() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,criteria,flags,applyworld,responses\nA,go,x=missing,norepeat,n:++1,G\nB,go,,,,H
          == responses\nname,flags,response,odds,resaydelay\nG,sequential norepeat,a,2,9\n,,b,,\nH,,weaker,,
          == concepts\nname,cooldown\ngo,100",
     );
-    let em = stage.actor("em");
+    let em = host.actor("em");
     let failures = (0..2000).take_while(|_| !em.send("go")).count();
     assert!(failures > 0);
-    assert_eq!(stage.heard(), ["a"]);
-    assert_eq!(stage.world_fact("n"), Some(Value::Int(1)));
+    assert_eq!(host.heard(), ["a"]);
+    assert_eq!(host.world_fact("n"), Some(Value::Int(1)));
 }
 
 #[test]
@@ -150,11 +150,11 @@ fn numbers_out_of_range_are_errors() {
 #[test]
 fn a_line_is_keyed_by_its_id_or_by_its_group_and_text_never_by_its_row() {
     let ids = |rows: &str| {
-        let stage = TestHost::new(&format!(
+        let host = TestHost::new(&format!(
             "name,concept,responses\nR,go,G\n== responses\nname,flags,response,id\nG,sequential,,\n{rows}"
         ));
-        let em = stage.actor("em");
-        (0..4).map(|_| (em.reply("go"), stage.last().id.to_string()).1).collect::<Vec<_>>()
+        let em = host.actor("em");
+        (0..4).map(|_| (em.reply("go"), host.last().id.to_string()).1).collect::<Vec<_>>()
     };
     // Saves hold these keys, so they are fixed for good.
     let [hi, bye] = ["g:d0d5c6c62cb6", "g:5087433a9c85"];
@@ -168,12 +168,12 @@ fn a_line_is_keyed_by_its_id_or_by_its_group_and_text_never_by_its_row() {
 
 #[test]
 fn audio_and_own_columns_reach_the_game() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,responses,x_camera,x_face\nR,go,G,close,calm
          == responses\nname,response,audio,x_face,x_Volume,x_blank\nG,,,,low,\n,Hi,res://hi.ogg,sad,,",
     );
-    stage.actor("em").send("go");
+    host.actor("em").send("go");
     let expected = [("x_Volume", "low"), ("x_camera", "close"), ("x_face", "sad")];
-    assert_eq!(*stage.last().extra, expected.map(|(a, b)| (a.to_owned(), b.to_owned())).into());
-    assert_eq!(stage.last().audio, "res://hi.ogg");
+    assert_eq!(*host.last().extra, expected.map(|(a, b)| (a.to_owned(), b.to_owned())).into());
+    assert_eq!(host.last().audio, "res://hi.ogg");
 }

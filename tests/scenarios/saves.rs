@@ -25,34 +25,34 @@ const SHEETS: &str = "name,concept,criteria,flags,cooldown,applyactor,applyworld
     ,,n2,0,,,
     == concepts\nname,priority,cooldown\nb,2,3";
 
-fn cast(stage: &TestHost) -> [Actor<'_>; 3] {
+fn cast(host: &TestHost) -> [Actor<'_>; 3] {
     [("em", 2.0), ("bo", 0.0), ("al", 0.0)].map(|(name, jitter)| {
         let seconds = |it| Time::from_seconds(it).unwrap();
         let idle = Idle { concept: "a".into(), interval: seconds(5.0), jitter: seconds(jitter) };
-        stage.actor_with(ActorProfile { idle: Some(idle), ..ActorProfile::named(name) })
+        host.actor_with(ActorProfile { idle: Some(idle), ..ActorProfile::named(name) })
     })
 }
 
-fn save(stage: &TestHost) -> Json {
-    stage.engine(|engine| engine.save_state()).unwrap()
+fn save(host: &TestHost) -> Json {
+    host.engine(|engine| engine.save_state()).unwrap()
 }
 
-fn load(stage: &TestHost, state: &Json) -> Result<(), SaveError> {
-    stage.engine(|engine| engine.load_state(state.clone()))
+fn load(host: &TestHost, state: &Json) -> Result<(), SaveError> {
+    host.engine(|engine| engine.load_state(state.clone()))
 }
 
-fn play_on(stage: &TestHost) -> (Vec<String>, Json) {
-    stage.advance(0.0);
-    stage.log();
-    (0..100).for_each(|_| stage.advance(1.0 / 3.0));
-    (stage.log(), save(stage))
+fn play_on(host: &TestHost) -> (Vec<String>, Json) {
+    host.advance(0.0);
+    host.log();
+    (0..100).for_each(|_| host.advance(1.0 / 3.0));
+    (host.log(), save(host))
 }
 
 fn game_after(seconds: u32, seed: u64) -> TestHost {
-    let stage = TestHost::seeded(SHEETS, seed);
-    cast(&stage);
-    stage.advance(f64::from(seconds) + 0.125);
-    stage
+    let host = TestHost::seeded(SHEETS, seed);
+    cast(&host);
+    host.advance(f64::from(seconds) + 0.125);
+    host
 }
 
 proptest! {
@@ -60,12 +60,12 @@ proptest! {
 
     #[test]
     fn playing_on_after_a_load_is_as_if_there_had_been_none(seconds in 0..90_u32, seed: u64) {
-        let stage = game_after(seconds, seed);
-        let saved = save(&stage);
-        let unbroken = play_on(&stage);
-        prop_assert_eq!(load(&stage, &saved), Ok(()));
-        prop_assert_eq!(&save(&stage), &saved);
-        prop_assert_eq!(&play_on(&stage), &unbroken);
+        let host = game_after(seconds, seed);
+        let saved = save(&host);
+        let unbroken = play_on(&host);
+        prop_assert_eq!(load(&host, &saved), Ok(()));
+        prop_assert_eq!(&save(&host), &saved);
+        prop_assert_eq!(&play_on(&host), &unbroken);
 
         let restarted = TestHost::seeded(SHEETS, !seed);
         prop_assert_eq!(load(&restarted, &saved), Ok(()));
@@ -82,15 +82,15 @@ fn spent_lines_stay_spent_after_rows_are_sorted_added_and_deleted() {
             "name,concept,flags,responses\n{rules}\n== responses\nname,flags,response,id\nO,,o\nG,sequential norepeat\n{lines}"
         )
     };
-    let stage =
+    let host =
         TestHost::new(&sheets("Once,once,norepeat,O\nR,go,,G", ",,a\n,,b,b_id\n,,c\n,,d\n,,e"));
-    let em = stage.actor("em");
+    let em = host.actor("em");
     assert_eq!(em.reply("once") + &em.replies("go", 3), "oabc");
     let edited = TestHost::new(&sheets(
         "New,new,,O\nR,go,,G\nONCE,once,norepeat,O",
         ",,e\n,,new\n,,reworded,b_id\n,,a\n,,d",
     ));
-    load(&edited, &save(&stage)).unwrap();
+    load(&edited, &save(&host)).unwrap();
     let em = edited.actor("em");
     assert_eq!(em.replies("once", 1) + &em.replies("go", 4), "-denew-");
 }
@@ -115,25 +115,25 @@ fn state_for_a_database_or_a_layer_that_is_not_loaded_is_carried_along() {
 
 #[test]
 fn damage_to_any_part_is_refused_and_changes_nothing() {
-    let has_everything = |stage: &TestHost| {
-        ["\"lasts\"", "due_in", "\"k\""].iter().all(|it| save(stage).to_string().contains(it))
+    let has_everything = |host: &TestHost| {
+        ["\"lasts\"", "due_in", "\"k\""].iter().all(|it| save(host).to_string().contains(it))
     };
-    let stage = (0..).map(|seed| game_after(30, seed)).find(has_everything).unwrap();
-    let good = save(&stage);
+    let host = (0..).map(|seed| game_after(30, seed)).find(has_everything).unwrap();
+    let good = save(&host);
     let mut places = Vec::new();
     crate::pointers(&good, String::new(), &mut places);
     for place in &places {
         for damage in [json!(-1.5), json!("%"), json!([[1]])] {
             let mut bad = good.clone();
             *bad.pointer_mut(place).unwrap() = damage;
-            assert!(load(&stage, &bad).is_err(), "{place}");
+            assert!(load(&host, &bad).is_err(), "{place}");
         }
     }
     for key in good.as_object().unwrap().keys().filter(|&key| key != "wordings") {
         let mut bad = good.clone();
         bad.as_object_mut().unwrap().remove(key);
-        assert!(load(&stage, &bad).is_err(), "{key}");
+        assert!(load(&host, &bad).is_err(), "{key}");
     }
     assert!(places.len() > 60);
-    assert_eq!(save(&stage), good);
+    assert_eq!(save(&host), good);
 }

@@ -6,37 +6,37 @@ use grs_tests::{TestHost, compile, facts, places};
 
 #[test]
 fn one_sheet_is_a_whole_database() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,who,concept,criteria,response
          EmIdle,em,idle,,Quiet today.
          ,,,,I should oil that hinge.
          EmIdleHurt,em,idle,health<30,\"Still bleeding, {playername}.\"",
     );
-    let em = stage.actor("Em");
+    let em = host.actor("Em");
     let lines = BTreeSet::from([em.reply("idle"), em.reply("idle")]);
     assert_eq!(Vec::from_iter(lines), ["I should oil that hinge.", "Quiet today."]);
     assert_eq!(
         em.reply_with("idle", facts! { health: 9, playername: "Sam" }),
         "Still bleeding, Sam."
     );
-    assert_eq!(stage.actor("Bo").reply("idle"), "");
+    assert_eq!(host.actor("Bo").reply("idle"), "");
 }
 
 #[test]
 fn who_and_concept_are_each_one_term_of_weight_1() {
-    let stage = TestHost::new("name,who,concept\nA,em|Old Tom,404");
+    let host = TestHost::new("name,who,concept\nA,em|Old Tom,404");
     for name in ["em", "old tom"] {
-        let explanation = stage.actor(name).explain("404", facts! {});
+        let explanation = host.actor(name).explain("404", facts! {});
         assert_eq!((explanation.best.len(), explanation.rules[0].rank.score.points()), (1, 2.0));
     }
 }
 
 #[test]
 fn flags_are_the_rules_on_the_named_row_and_the_responses_below() {
-    let stage = TestHost::new(
+    let host = TestHost::new(
         "name,concept,flags,response\nA,a,norepeat,x\n,,,x\nB,b,last,y\n,,first norepeat,z\nC,c,,\n,,,c",
     );
-    let em = stage.actor("em");
+    let em = host.actor("em");
     assert_eq!([em.replies("a", 2), em.replies("b", 3), em.reply("c")], ["x-", "zyy", "c"]);
     let compiled = compile("name,concept,flags,response\nA,a,,x\n,,sequential,y");
     assert_eq!(places(&compiled), ["bad-flag rules.csv:C3"]);

@@ -8,41 +8,41 @@ const SHEETS: &str = "name,who,concept,response,delay,then
     Dog,,banter,A dog.,2,Doc dog 0.3\nDogs,,dog,Again?,2,
     == concepts\nname,priority\ndowned,50\nsigh,50\nstated,0\nreload,2\nhit,10\nbanter,nopriority";
 
-fn squad(stage: &TestHost) -> [grs_tests::Actor<'_>; 3] {
-    ["Moth", "Doc", "Brick"].map(|name| stage.actor_in(name, "squad"))
+fn squad(host: &TestHost) -> [grs_tests::Actor<'_>; 3] {
+    ["Moth", "Doc", "Brick"].map(|name| host.actor_in(name, "squad"))
 }
 
 #[test]
 fn a_reply_has_the_priority_of_the_line_it_answers_along_the_whole_chain() {
-    let stage = TestHost::new(SHEETS);
-    let [moth, _, brick] = squad(&stage);
+    let host = TestHost::new(SHEETS);
+    let [moth, _, brick] = squad(&host);
     moth.send("downed");
     for _ in 0..4 {
-        stage.advance(1.1);
+        host.advance(1.1);
         assert!(!brick.send("reload"));
     }
-    assert_eq!(stage.heard(), ["Down!", "Hold on!", "Thanks."]);
+    assert_eq!(host.heard(), ["Down!", "Hold on!", "Thanks."]);
 }
 
 #[test]
 fn a_reply_interrupts_as_the_line_it_answers_would() {
-    let stage = TestHost::new(SHEETS);
-    let (moth, doc) = (stage.actor("Moth"), stage.actor("Doc"));
+    let host = TestHost::new(SHEETS);
+    let (moth, doc) = (host.actor("Moth"), host.actor("Doc"));
     moth.send("downed");
-    stage.advance(0.5);
+    host.advance(0.5);
     doc.send("reload");
-    stage.advance(0.5);
-    assert_eq!(stage.log()[2..], ["1 end Down!", "1 cut Reloading!", "1 Doc: Hold on!"]);
+    host.advance(0.5);
+    assert_eq!(host.log()[2..], ["1 end Down!", "1 cut Reloading!", "1 Doc: Hold on!"]);
 }
 
 #[test]
 fn a_concept_that_states_a_priority_keeps_it_even_if_it_is_zero() {
-    let stage = TestHost::new(SHEETS);
-    let [moth, doc, brick] = squad(&stage);
+    let host = TestHost::new(SHEETS);
+    let [moth, doc, brick] = squad(&host);
     moth.send("sigh");
-    stage.advance(1.5);
+    host.advance(1.5);
     assert!(doc.is_busy() && brick.send("reload"));
-    stage.advance(2.0);
+    host.advance(2.0);
     assert!(
         doc.send("reply") && brick.send("reload"),
         "sent by the game, a reply has no more than 0"
@@ -52,11 +52,11 @@ fn a_concept_that_states_a_priority_keeps_it_even_if_it_is_zero() {
 #[test]
 fn a_saved_follow_up_keeps_the_priority() {
     let sheets = SHEETS.replace("any reply", "any reply 1");
-    let (stage, later) = (TestHost::new(&sheets), TestHost::new(&sheets));
-    squad(&stage)[0].send("downed");
-    stage.advance(1.5);
+    let (host, later) = (TestHost::new(&sheets), TestHost::new(&sheets));
+    squad(&host)[0].send("downed");
+    host.advance(1.5);
     let brick = squad(&later)[2];
-    let saved = stage.engine(|engine| engine.save_state()).unwrap();
+    let saved = host.engine(|engine| engine.save_state()).unwrap();
     later.engine(|engine| engine.load_state(saved)).unwrap();
     later.advance(1.0);
     assert!(!brick.send("reload"));
@@ -65,24 +65,24 @@ fn a_saved_follow_up_keeps_the_priority() {
 
 #[test]
 fn a_members_line_cuts_banter_off_and_its_answer_with_it() {
-    let stage = TestHost::new(SHEETS);
-    let [moth, _, brick] = squad(&stage);
+    let host = TestHost::new(SHEETS);
+    let [moth, _, brick] = squad(&host);
     brick.send("banter");
-    stage.advance(1.0);
+    host.advance(1.0);
     moth.send("hit");
-    stage.advance(9.0);
-    assert_eq!(stage.log(), ["0 Brick: A dog.", "1 cut A dog.", "1 Moth: Ow!", "2 end Ow!"]);
+    host.advance(9.0);
+    assert_eq!(host.log(), ["0 Brick: A dog.", "1 cut A dog.", "1 Moth: Ow!", "2 end Ow!"]);
 }
 
 #[test]
 fn banter_waits_for_silence_and_its_answer_is_banter_too() {
-    let stage = TestHost::new(SHEETS);
-    let [moth, doc, brick] = squad(&stage);
+    let host = TestHost::new(SHEETS);
+    let [moth, doc, brick] = squad(&host);
     assert!(brick.send("banter") && !moth.send("banter"));
-    assert!(stage.actor("Stranger").send("banter"));
-    stage.advance(3.0);
+    assert!(host.actor("Stranger").send("banter"));
+    host.advance(3.0);
     assert!(!doc.is_busy() && !moth.send("banter"));
-    stage.log();
+    host.log();
     assert!(moth.send("reload"));
-    assert_eq!(stage.log(), ["3 cut Again?", "3 Moth: Reloading!"]);
+    assert_eq!(host.log(), ["3 cut Again?", "3 Moth: Reloading!"]);
 }

@@ -21,18 +21,18 @@ const FATES: &str = "name,who,concept,criteria,odds,response,then
     == concepts\nname,priority,cooldown\nchat,1,\nshout,9,30";
 
 fn watched(sheets: &str) -> TestHost {
-    let stage = TestHost::new(sheets);
-    stage.recorder.borrow_mut().set_watched(true);
-    stage
+    let host = TestHost::new(sheets);
+    host.recorder.borrow_mut().set_watched(true);
+    host
 }
 
-fn reports(stage: &TestHost) -> Vec<u8> {
-    stage.runtime.with(|engine| stage.recorder.borrow_mut().take_reports(engine))
+fn reports(host: &TestHost) -> Vec<u8> {
+    host.runtime.with(|engine| host.recorder.borrow_mut().take_reports(engine))
 }
 
-fn log_of(stage: &TestHost) -> Log {
+fn log_of(host: &TestHost) -> Log {
     let mut log = Log::default();
-    log.receive(&reports(stage)).unwrap();
+    log.receive(&reports(host)).unwrap();
     log
 }
 
@@ -47,18 +47,18 @@ fn story(log: &Log, id: usize) -> Vec<String> {
 
 #[test]
 fn each_way_that_a_query_can_end_is_told_with_its_cause() {
-    let stage = watched(FATES);
-    let em = stage.actor("Em");
+    let host = watched(FATES);
+    let em = host.actor("Em");
     for concept in ["hit", "rare", "think", "chat", "chat", "shout"] {
         em.send(concept);
     }
-    stage.advance(10.0);
+    host.advance(10.0);
     em.send("shout");
     em.send("call");
-    stage.advance(10.0);
+    host.advance(10.0);
     em.set_paused(true);
     em.send("chat");
-    let log = log_of(&stage);
+    let log = log_of(&host);
     assert_eq!(
         outcomes(&log),
         [
@@ -87,19 +87,19 @@ fn each_way_that_a_query_can_end_is_told_with_its_cause() {
 
 #[test]
 fn each_term_has_the_value_that_it_saw_then_and_where_that_came_from() {
-    let stage = watched(
+    let host = watched(
         "name,concept,criteria,applyactor,response
         A,hi,a=1 b=2 c=3 d=4 e=5 health<9,b:0,Hi\nB,hi,a=1,b:0,Hello
         == facts\nname,default\ne,5",
     );
-    let em = stage.actor("Em").knowing(facts! { b: 2 });
-    stage.set(StoreId(99), facts! { c: 3 });
-    stage.extra_stores.borrow_mut().push(StoreId(99));
-    stage.set(StoreId::DEFAULT_WORLD, facts! { a: 7, d: 0 });
+    let em = host.actor("Em").knowing(facts! { b: 2 });
+    host.set(StoreId(99), facts! { c: 3 });
+    host.extra_stores.borrow_mut().push(StoreId(99));
+    host.set(StoreId::DEFAULT_WORLD, facts! { a: 7, d: 0 });
     em.send_with("hi", facts! { a: 1, helth: 3 });
-    stage.set(StoreId::DEFAULT_WORLD, facts! { d: 4 });
+    host.set(StoreId::DEFAULT_WORLD, facts! { d: 4 });
 
-    let rules = log_of(&stage).detail(0, 0, "", ALL).unwrap().rules.rows;
+    let rules = log_of(&host).detail(0, 0, "", ALL).unwrap().rules.rows;
     assert_eq!(
         lines(&rules),
         ["B | won, score 2 | says “Hello”", "A | needs d=4 health<9 | says “Hi”"]
@@ -120,17 +120,17 @@ fn each_term_has_the_value_that_it_saw_then_and_where_that_came_from() {
 
 #[test]
 fn a_follow_up_to_anyone_tells_who_won_who_lost_and_who_was_not_asked() {
-    let stage = watched(
+    let host = watched(
         "name,who,concept,response,delay,then
         Ask,,ask,Well?,1,any reply\nAnyone,,reply,Hm.,,\nBo,Bo,reply,Yes.,,\nLong,,long,La,99,",
     );
     let [em, _, _, _, singer] =
         [("Em", 0.0), ("Tom", 1.0), ("Bo", 2.0), ("Far", 99.0), ("Di", 3.0)]
-            .map(|(name, x)| stage.actor(name).at(x));
+            .map(|(name, x)| host.actor(name).at(x));
     singer.send("long");
     em.send("ask");
-    stage.advance(2.0);
-    let log = log_of(&stage);
+    host.advance(2.0);
+    let log = log_of(&host);
     assert_eq!(log.detail(2, 0, "", ALL).unwrap().speakers, ["Bo", "Tom"]);
     let toms = texts(&log.detail(2, 1, "", ALL).unwrap().headline);
     assert_eq!(
@@ -143,12 +143,12 @@ fn a_follow_up_to_anyone_tells_who_won_who_lost_and_who_was_not_asked() {
 
 #[test]
 fn a_query_is_explained_by_the_rules_that_the_game_had_at_the_time() {
-    let stage = watched("name,concept,response\nOld,hi,Before");
-    let em = stage.actor("Em");
+    let host = watched("name,concept,response\nOld,hi,Before");
+    let em = host.actor("Em");
     em.reply("hi");
-    stage.load("game", "name,concept,response\nNew,hi,After");
+    host.load("game", "name,concept,response\nNew,hi,After");
     em.reply("hi");
-    let log = log_of(&stage);
+    let log = log_of(&host);
     let rules = |id| lines(&log.detail(id, 0, "", ALL).unwrap().rules.rows);
     assert_eq!(
         [rules(0), rules(1)],
@@ -158,13 +158,13 @@ fn a_query_is_explained_by_the_rules_that_the_game_had_at_the_time() {
 
 #[test]
 fn nothing_is_sent_while_unwatched_and_yet_what_played_then_counts_as_heard() {
-    let stage = TestHost::new(YARD);
-    let em = stage.actor("Em");
+    let host = TestHost::new(YARD);
+    let em = host.actor("Em");
     em.replies("hit", 3);
-    assert!(reports(&stage).is_empty());
-    stage.recorder.borrow_mut().set_watched(true);
-    let log = log_of(&stage);
-    assert!(outcomes(&log).is_empty() && reports(&stage).is_empty());
+    assert!(reports(&host).is_empty());
+    host.recorder.borrow_mut().set_watched(true);
+    let log = log_of(&host);
+    assert!(outcomes(&log).is_empty() && reports(&host).is_empty());
     let heard = log.heard(&HeardFilter { hides_unheard: true, ..HeardFilter::default() }, ALL);
     assert_eq!(lines(&heard.listing.rows), ["3 times | Hey! | Em | EmHit"]);
     assert_eq!(heard.summary, "1 of 7 lines heard");
@@ -174,13 +174,13 @@ fn nothing_is_sent_while_unwatched_and_yet_what_played_then_counts_as_heard() {
 
 #[test]
 fn the_timeline_marks_where_queries_went_unrecorded() {
-    let stage = watched(YARD);
-    let em = stage.actor("Em");
+    let host = watched(YARD);
+    let em = host.actor("Em");
     for (is_watched, count) in [(true, 1), (false, 3), (true, 1)] {
-        stage.recorder.borrow_mut().set_watched(is_watched);
+        host.recorder.borrow_mut().set_watched(is_watched);
         em.replies("hit", count);
     }
-    let log = log_of(&stage);
+    let log = log_of(&host);
     assert_eq!(
         lines(&log.timeline(&TimelineFilter::default(), ALL).rows)[1],
         "3 queries not recorded"
@@ -190,11 +190,11 @@ fn the_timeline_marks_where_queries_went_unrecorded() {
 
 #[test]
 fn the_log_is_bounded_and_says_what_it_lacks() {
-    let (stage, mut log) = (watched(YARD), Log::default());
-    let em = stage.actor("Em");
+    let (host, mut log) = (watched(YARD), Log::default());
+    let em = host.actor("Em");
     for _frame in 0..=QUERIES_KEPT / QUERIES_PER_FRAME {
         em.replies("hit", QUERIES_PER_FRAME + 1);
-        log.receive(&reports(&stage)).unwrap();
+        log.receive(&reports(&host)).unwrap();
     }
     assert_eq!(log.status(), "5,000 queries, 51 skipped in busy frames, 100 older dropped");
     assert!(log.detail(99, 0, "", ALL).is_none() && log.detail(100, 0, "", ALL).is_some());
@@ -206,28 +206,28 @@ fn the_log_is_bounded_and_says_what_it_lacks() {
 #[test]
 fn huge_facts_and_many_reloads_are_bounded_too() {
     let kept = |log: &Log| log.timeline(&TimelineFilter::default(), 0).total;
-    let (stage, mut log) = (watched(YARD), Log::default());
-    let em = stage.actor("Em").knowing(facts! { attacker: "x".repeat(1 << 20).as_str() });
+    let (host, mut log) = (watched(YARD), Log::default());
+    let em = host.actor("Em").knowing(facts! { attacker: "x".repeat(1 << 20).as_str() });
     for _frame in 0..20 {
         em.reply("hit");
-        log.receive(&reports(&stage)).unwrap();
+        log.receive(&reports(&host)).unwrap();
     }
     assert_eq!(kept(&log), 15);
     for _reload in 0..20 {
-        stage.load("game", YARD);
+        host.load("game", YARD);
         em.reply("idle");
-        log.receive(&reports(&stage)).unwrap();
+        log.receive(&reports(&host)).unwrap();
     }
     assert_eq!(kept(&log), 8);
 }
 
 #[test]
 fn a_query_goes_to_the_playground_with_its_facts_and_a_note_of_what_differs() {
-    let stage = watched(YARD);
-    let em = stage.actor("Em").knowing(facts! { hits: 2 });
+    let host = watched(YARD);
+    let em = host.actor("Em").knowing(facts! { hits: 2 });
     em.send("idle");
     em.send_with("hit", facts! { health: 5, attacker: "7" });
-    let log = log_of(&stage);
+    let log = log_of(&host);
     let (snapshot, _, notes) = log.for_playground(1, 0, |_| true).unwrap();
     let mut playground = Playground::new(project(YARD).library().clone(), 1);
     playground.take_snapshot(snapshot, notes);
@@ -243,13 +243,13 @@ fn a_query_goes_to_the_playground_with_its_facts_and_a_note_of_what_differs() {
 
 #[test]
 fn an_edit_keeps_a_facts_type_where_it_can_and_leaves_a_bound_one_alone() {
-    let (stage, id) = (watched(YARD), StoreId::DEFAULT_WORLD);
+    let (host, id) = (watched(YARD), StoreId::DEFAULT_WORLD);
     let facts = facts! { speed: 1.5, lit: true, bound: 1 }.into_iter().map(|(name, value)| {
         LiveFact { is_bound: name.as_str() == "bound", name, value: Some(value), time_left: None }
     });
     let store = LiveStore { id, title: "The world".into(), facts: facts.collect() };
-    stage.recorder.borrow_mut().show_facts(FactOwner::World, vec![store]);
-    let log = log_of(&stage);
+    host.recorder.borrow_mut().show_facts(FactOwner::World, vec![store]);
+    let log = log_of(&host);
     let edited = |fact, text| match log.edit(id, fact, text) {
         Ok(Request::SetFact { value, .. }) => format!("{value:?}"),
         other => other.unwrap_err(),
@@ -279,25 +279,25 @@ proptest! {
             C,c,n>=1,50,,,c1,\n,,,,,,c2,\nD,d,,,,,d1,self a
             == concepts\nname,priority,wait,cooldown\nb,2,3,\nd,5,,1";
         let [plain, watched] = [false, true].map(|is_watched| {
-            let stage = TestHost::seeded(sheets, seed);
-            stage.recorder.borrow_mut().set_watched(is_watched);
-            let actors = ["Em", "Bo", "Tom"].map(|name| stage.actor(name));
+            let host = TestHost::seeded(sheets, seed);
+            host.recorder.borrow_mut().set_watched(is_watched);
+            let actors = ["Em", "Bo", "Tom"].map(|name| host.actor(name));
             for &(actor, concept, seconds) in &steps {
                 actors[actor].send(["a", "b", "c", "d"][concept]);
-                stage.advance(seconds);
-                reports(&stage);
+                host.advance(seconds);
+                reports(&host);
             }
-            stage.log()
+            host.log()
         });
         prop_assert_eq!(plain, watched);
     }
 
     #[test]
     fn damaged_reports_cause_no_panic(place: prop::sample::Index, byte: u8) {
-        let stage = watched(FATES);
-        let em = stage.actor("Em");
+        let host = watched(FATES);
+        let em = host.actor("Em");
         ["hit", "chat", "chat", "shout"].iter().for_each(|concept| _ = em.send(concept));
-        let (mut bytes, mut log) = (reports(&stage), Log::default());
+        let (mut bytes, mut log) = (reports(&host), Log::default());
         let start = bytes.len() / 2;
         *place.get_mut(&mut bytes[start..]) = byte;
         _ = log.receive(&bytes);

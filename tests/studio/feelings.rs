@@ -1,6 +1,6 @@
 //! The debugger's graph of feelings, and deeds in the playground.
 
-use grs_studio::debugger::{EVERYONE, Graph, Log, Web};
+use grs_studio::debugger::{EVERYONE, FeelingsReport, Graph, Log};
 use grs_studio::playground::Playground;
 use grs_tests::TestHost;
 
@@ -11,10 +11,10 @@ const TOWN: &str =
     == factions\nname,parents\ntown,\nEm,town\nBo,town\nSam,
     == affinities\nfrom,to,value\ntown,town,50\n== deeds\nname,impact\nhit,-40";
 
-fn shown(stage: &TestHost, centre: &str) -> Log {
+fn shown(host: &TestHost, centre: &str) -> Log {
     let (mut log, mut recorder) = (Log::default(), grs_studio::debugger::Recorder::default());
-    let bytes = stage.engine(|engine| {
-        recorder.show_web(Web::of(engine, centre));
+    let bytes = host.engine(|engine| {
+        recorder.show_web(FeelingsReport::of(engine, centre));
         recorder.take_reports(engine)
     });
     log.receive(&bytes).unwrap();
@@ -40,10 +40,10 @@ fn arrows(graph: &Graph) -> Vec<String> {
 
 #[test]
 fn everyones_own_feelings_are_drawn_and_for_one_character_the_inherited_too() {
-    let stage = TestHost::new(TOWN);
-    stage.deed("hit Sam Em", &[]);
-    stage.meet("Em", "Bo");
-    let log = shown(&stage, EVERYONE);
+    let host = TestHost::new(TOWN);
+    host.deed("hit Sam Em", &[]);
+    host.meet("Em", "Bo");
+    let log = shown(&host, EVERYONE);
     let graph = log.feelings(EVERYONE).unwrap();
     assert_eq!(
         (arrows(&graph), graph.memberships.len()),
@@ -52,7 +52,7 @@ fn everyones_own_feelings_are_drawn_and_for_one_character_the_inherited_too() {
     assert_eq!(keys(&log.characters("town", ALL)), [EVERYONE, "Bo", "Em", "town"]);
     assert!(log.feelings("Bo").is_none());
 
-    let log = shown(&stage, "Bo");
+    let log = shown(&host, "Bo");
     assert_eq!(
         arrows(&log.feelings("Bo").unwrap()),
         ["Bo -> Sam -10", "Bo ..> Em +50", "Bo ..> town +50", "Em ..> Bo +50", "town ..> Bo +50"]
@@ -79,9 +79,9 @@ fn everyones_own_feelings_are_drawn_and_for_one_character_the_inherited_too() {
 #[test]
 fn of_a_crowd_those_with_the_strongest_feelings_are_drawn_and_a_game_without_any_says_so() {
     let crowd: String = (0..3000).map(|number| format!("\np{number},town")).collect();
-    let stage = TestHost::new(&format!("{TOWN}\n== more factions\nname,parents{crowd}"));
-    stage.deed("hit Sam p2999", &[]);
-    let graph = shown(&stage, EVERYONE).feelings(EVERYONE).unwrap();
+    let host = TestHost::new(&format!("{TOWN}\n== more factions\nname,parents{crowd}"));
+    host.deed("hit Sam p2999", &[]);
+    let graph = shown(&host, EVERYONE).feelings(EVERYONE).unwrap();
     assert_eq!((graph.nodes.len(), arrows(&graph)), (10, vec!["p2999 -> Sam -40".into()]));
     assert_eq!(graph.remark, "The 10 of 3,004 with the strongest feelings.");
     let barks = shown(&TestHost::new("name,concept\nA,a"), EVERYONE);

@@ -238,13 +238,13 @@ fn taking_a_minds_rule_types_a_text_that_it_matches() {
 
 #[test]
 fn a_live_stimulus_is_told_with_its_text_and_goes_to_the_playground() {
-    let stage = grs_tests::TestHost::new(MIND);
-    let bo = stage.actor("Bo").with_mind();
+    let host = grs_tests::TestHost::new(MIND);
+    let bo = host.actor("Bo").with_mind();
     bo.hears("hello");
-    stage.recorder.borrow_mut().set_watched(true);
+    host.recorder.borrow_mut().set_watched(true);
     bo.hears("my cat");
     let mut log = grs_studio::debugger::Log::default();
-    log.receive(&stage.engine(|engine| stage.recorder.borrow_mut().take_reports(engine))).unwrap();
+    log.receive(&host.engine(|engine| host.recorder.borrow_mut().take_reports(engine))).unwrap();
     let story = texts(&log.detail(0, 0, "", ALL).unwrap().headline);
     assert_eq!(story[1..4], ["Ann types “my cat”", "Tags: cat 1 (\"cat\")", "A cat!"]);
 

@@ -68,8 +68,10 @@ fn a_summary_counts_what_is_there_and_says_if_it_is_out_of_date() {
 fn an_unknown_concept_is_doubted_and_an_unknown_speaker_only_if_it_looks_like_a_slip() {
     let project = project("name,who,concept,response\nA,Emily,greet,Hi");
     let known = project.vocabulary();
-    let concept = |name: &str| vocabulary::doubt("concept", &name.into(), &known.concepts);
-    let speaker = |name: &str| vocabulary::doubt("speaker", &name.into(), &known.actors);
+    let concept =
+        |name: &str| vocabulary::unknown_name_warning("concept", &name.into(), &known.concepts);
+    let speaker =
+        |name: &str| vocabulary::unknown_name_warning("speaker", &name.into(), &known.actors);
     assert_eq!(concept("dance").unwrap(), "The sheets name no concept “dance”.");
     assert!(speaker("Emliy").unwrap().ends_with("did you mean “Emily”?"));
     assert_eq!([concept("GREET"), concept(""), speaker("Guard")], [None, None, None]);

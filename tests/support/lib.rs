@@ -8,8 +8,8 @@ use std::sync::Arc;
 use grs_core::database::{Database, Literal};
 use grs_core::layer::{Call, LayerKind};
 use grs_core::{
-    ActorId, ActorProfile, Cue, Ending, Engine, Event, Explanation, Host, Name, PlayId, Position,
-    Query, Rendition, Response, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
+    ActorId, ActorProfile, Cue, Ending, Engine, Event, Explanation, Host, LocalisedLine, Name,
+    PlayId, Position, Query, Response, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
 use grs_mind::{Reaction, Stimulus};
@@ -147,7 +147,7 @@ pub struct TestHost {
 
 #[derive(Clone, Copy)]
 pub struct Actor<'a> {
-    stage: &'a TestHost,
+    host: &'a TestHost,
     pub id: ActorId,
 }
 
@@ -159,9 +159,9 @@ impl TestHost {
     }
 
     pub fn seeded(sheets: &str, seed: u64) -> Self {
-        let stage = Self::with_layers(seed, &grs_import::LAYERS);
-        stage.load("game", sheets);
-        stage
+        let host = Self::with_layers(seed, &grs_import::LAYERS);
+        host.load("game", sheets);
+        host
     }
 
     /// Makes a host with these layers and no database.
@@ -205,7 +205,7 @@ impl TestHost {
 
     pub fn actor_with(&self, profile: ActorProfile) -> Actor<'_> {
         self.names.borrow_mut().push(profile.name.to_string());
-        let actor = Actor { stage: self, id: ActorId(self.names.borrow().len() as u64) };
+        let actor = Actor { host: self, id: ActorId(self.names.borrow().len() as u64) };
         self.engine(|engine| {
             engine.add_store(actor.store());
             engine.add_actor(actor.id, actor.store());
@@ -261,7 +261,7 @@ impl TestHost {
     /// Returns the actor in the scene that has this id.
     pub fn with_id(&self, id: &str) -> Actor<'_> {
         let holder = self.runtime.with(|engine| engine.holder_of(&id.into()));
-        Actor { stage: self, id: holder.unwrap_or_else(|| panic!("nobody has the id {id}")) }
+        Actor { host: self, id: holder.unwrap_or_else(|| panic!("nobody has the id {id}")) }
     }
 
     pub fn last(&self) -> Arc<Response> {
@@ -275,17 +275,17 @@ impl Actor<'_> {
     }
 
     pub fn at(self, x: f64) -> Self {
-        self.stage.positions.borrow_mut().insert(self.id, x);
+        self.host.positions.borrow_mut().insert(self.id, x);
         self
     }
 
     pub fn knowing(self, facts: Facts) -> Self {
-        self.stage.set(self.store(), facts);
+        self.host.set(self.store(), facts);
         self
     }
 
     pub fn fact(self, name: &str) -> Option<Value> {
-        self.stage.runtime.read_fact(self.stage, self.store(), &name.into())
+        self.host.runtime.read_fact(self.host, self.store(), &name.into())
     }
 
     pub fn send(self, concept: &str) -> bool {
@@ -293,15 +293,15 @@ impl Actor<'_> {
     }
 
     pub fn send_with(self, concept: &str, facts: Facts) -> bool {
-        self.stage.runtime.dispatch(self.stage, self.id, &Query::new(concept, facts))
+        self.host.runtime.dispatch(self.host, self.id, &Query::new(concept, facts))
     }
 
     /// Sends a query and finishes the answer at once. Returns its texts, joined by `+`.
     pub fn reply_with(self, concept: &str, facts: Facts) -> String {
-        self.stage.heard();
+        self.host.heard();
         self.send_with(concept, facts);
         self.finish();
-        self.stage.heard().join("+")
+        self.host.heard().join("+")
     }
 
     pub fn reply(self, concept: &str) -> String {
@@ -316,16 +316,16 @@ impl Actor<'_> {
 
     pub fn explain(self, concept: &str, facts: Facts) -> Explanation {
         let query = Query::new(concept, facts);
-        self.stage.runtime.explain(self.stage, self.id, &query).expect("the actor exists")
+        self.host.runtime.explain(self.host, self.id, &query).expect("the actor exists")
     }
 
     pub fn with_mind(self) -> Self {
-        self.stage.engine(|engine| engine.set_member(self.id, &grs_mind::MIND, true));
+        self.host.engine(|engine| engine.set_member(self.id, &grs_mind::MIND, true));
         self
     }
 
     pub fn react(self, stimulus: &Stimulus) -> Arc<Reaction> {
-        grs_mind::react(&self.stage.runtime, self.stage, self.id, stimulus)
+        grs_mind::react(&self.host.runtime, self.host, self.id, stimulus)
     }
 
     /// Has Ann type a text at this actor, and returns its reaction.
@@ -334,23 +334,23 @@ impl Actor<'_> {
     }
 
     pub fn is_busy(self) -> bool {
-        self.stage.engine(|engine| engine.is_busy(self.id))
+        self.host.engine(|engine| engine.is_busy(self.id))
     }
 
     pub fn set_paused(self, is_paused: bool) {
-        self.stage.engine(|engine| engine.set_paused(self.id, is_paused));
+        self.host.engine(|engine| engine.set_paused(self.id, is_paused));
     }
 
     pub fn finish(self) {
-        self.stage.engine(|engine| engine.finish(self.id));
+        self.host.engine(|engine| engine.finish(self.id));
     }
 
     pub fn stop(self) {
-        self.stage.engine(|engine| engine.stop(self.id));
+        self.host.engine(|engine| engine.stop(self.id));
     }
 
     pub fn remove(self) {
-        self.stage.engine(|engine| engine.remove_actor(self.id));
+        self.host.engine(|engine| engine.remove_actor(self.id));
     }
 }
 
@@ -412,8 +412,8 @@ impl Host for TestHost {
         call.verb.as_str() != "unregistered"
     }
 
-    fn localise(&self, _: ActorId, _: &Cue) -> Rendition {
-        Rendition::default()
+    fn localise(&self, _: ActorId, _: &Cue) -> LocalisedLine {
+        LocalisedLine::default()
     }
 
     fn extra_stores(&self, _: ActorId) -> Vec<StoreId> {

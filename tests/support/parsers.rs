@@ -183,26 +183,26 @@ pub fn template(text: &str) {
 }
 
 fn game_in_progress() -> TestHost {
-    let stage = TestHost::new(SAVED_GAME);
-    let em = stage.actor_with(grs_core::ActorProfile::named("em")).with_mind();
+    let host = TestHost::new(SAVED_GAME);
+    let em = host.actor_with(grs_core::ActorProfile::named("em")).with_mind();
     em.hears("hello");
     em.performing(grs_performer::Settings::default()).set_goal("nod");
-    stage.play(1.0);
-    stage.object("chair", "sit", 1.0);
+    host.play(1.0);
+    host.object("chair", "sit", 1.0);
     em.set_goal("sit");
-    stage.engine(|engine| grs_mind::set_mood(engine, em.id, 7.5));
-    assert_eq!(grs_mind::ask(&stage.runtime, &stage, em.id, &"Q".into()), Ok(true));
+    host.engine(|engine| grs_mind::set_mood(engine, em.id, 7.5));
+    assert_eq!(grs_mind::ask(&host.runtime, &host, em.id, &"Q".into()), Ok(true));
     em.finish();
-    stage.actor_with(grs_core::ActorProfile::named("bo")).reply("b");
+    host.actor_with(grs_core::ActorProfile::named("bo")).reply("b");
     em.reply("a");
-    stage.deed("hit al em", &[]);
-    stage.meet("em", "bo");
-    stage.advance(1.5);
-    stage.actor_with(grs_core::ActorProfile::named("cy"));
-    stage.begin_story_with(&[em.id]);
-    assert_eq!(stage.talk("cy"), Ok(()));
-    assert_eq!(stage.story(|it| it.stock(Some(&"al".into()), &"note".into(), 1)), Ok(()));
-    stage
+    host.deed("hit al em", &[]);
+    host.meet("em", "bo");
+    host.advance(1.5);
+    host.actor_with(grs_core::ActorProfile::named("cy"));
+    host.begin_story_with(&[em.id]);
+    assert_eq!(host.talk("cy"), Ok(()));
+    assert_eq!(host.story(|it| it.stock(Some(&"al".into()), &"note".into(), 1)), Ok(()));
+    host
 }
 
 /// Returns a save with something in every part.
@@ -210,32 +210,29 @@ pub fn sample_save() -> serde_json::Value {
     saved(&game_in_progress())
 }
 
-fn saved(stage: &TestHost) -> serde_json::Value {
-    stage.engine(|engine| engine.save_state()).expect("any state can be saved")
+fn saved(host: &TestHost) -> serde_json::Value {
+    host.engine(|engine| engine.save_state()).expect("any state can be saved")
 }
 
 /// Returns whether a save loads. It asserts that a refused save changes nothing, and that a loaded
 /// one can be played on, saved and loaded.
 pub fn save(state: serde_json::Value) -> bool {
-    let stage = game_in_progress();
-    let before = saved(&stage);
-    if stage.engine(|engine| engine.load_state(state)).is_err() {
-        assert_eq!(saved(&stage), before);
+    let host = game_in_progress();
+    let before = saved(&host);
+    if host.engine(|engine| engine.load_state(state)).is_err() {
+        assert_eq!(saved(&host), before);
         return false;
     }
-    stage.present();
-    stage.advance(6.0);
-    _ = stage.story(|story| story.choose(grs_story::Choice::At(0)));
-    _ = (stage.open("al"), stage.take("al", "note"), stage.quests(), stage.items());
-    stage.actor("al").reply("a");
-    stage.open_deed("hit al bo");
-    stage.meet("em", "bo");
-    stage.broadcast("bo", "town");
-    _ = stage.why("em", "al").to_string();
-    let again = saved(&stage);
-    assert_eq!(
-        stage.engine(|engine| engine.load_state(again)).map_err(|it| it.to_string()),
-        Ok(())
-    );
+    host.present();
+    host.advance(6.0);
+    _ = host.story(|story| story.choose(grs_story::Choice::At(0)));
+    _ = (host.open("al"), host.take("al", "note"), host.quests(), host.items());
+    host.actor("al").reply("a");
+    host.open_deed("hit al bo");
+    host.meet("em", "bo");
+    host.broadcast("bo", "town");
+    _ = host.why("em", "al").to_string();
+    let again = saved(&host);
+    assert_eq!(host.engine(|engine| engine.load_state(again)).map_err(|it| it.to_string()), Ok(()));
     true
 }

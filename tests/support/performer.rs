@@ -94,12 +94,12 @@ impl TestHost {
 
 impl Actor<'_> {
     pub fn performing(self, settings: Settings) -> Self {
-        self.stage.engine(|engine| grs_performer::join(engine, self.id, settings));
+        self.host.engine(|engine| grs_performer::join(engine, self.id, settings));
         self
     }
 
     pub fn offering(self, offers: &str, slots: usize) -> Self {
-        self.stage.engine(|engine| {
+        self.host.engine(|engine| {
             let offers = offers.split_whitespace().map(Name::new).collect();
             let is_character = engine.is_present(self.id);
             grs_performer::offer(engine, self.id, Offering { offers, slots, is_character });
@@ -108,15 +108,15 @@ impl Actor<'_> {
     }
 
     pub fn users(self) -> Vec<String> {
-        let users = self.stage.engine(|engine| grs_performer::users(engine, self.id));
-        users.into_iter().map(|it| self.stage.name_of(Mark::Thing(it))).collect()
+        let users = self.host.engine(|engine| grs_performer::users(engine, self.id));
+        users.into_iter().map(|it| self.host.name_of(Mark::Thing(it))).collect()
     }
 
     pub fn try_goal(self, behaviour: &str, object: Option<Mark>) -> Result<bool, String> {
         let set = |context: &grs_core::layer::LayerContext| {
             grs_performer::set_goal(context, self.id, &behaviour.into(), object)
         };
-        self.stage.runtime.direct(self.stage, set).expect("nothing nests")
+        self.host.runtime.direct(self.host, set).expect("nothing nests")
     }
 
     #[track_caller]
@@ -125,35 +125,35 @@ impl Actor<'_> {
     }
 
     pub fn stop_acting(self) -> bool {
-        self.stage.engine(|engine| grs_performer::stop(engine, self.id))
+        self.host.engine(|engine| grs_performer::stop(engine, self.id))
     }
 
     pub fn shock(self, source: Actor, time: f64, offer: &str, urgency: f64) -> Result<(), String> {
         let (source, offer) =
             (Mark::Thing(source.id), Some(Name::new(offer)).filter(|it| !it.is_empty()));
-        self.stage.engine(|it| {
+        self.host.engine(|it| {
             grs_performer::shock(it, self.id, Some(source), seconds(time), offer, urgency)
         })
     }
 
     pub fn report(self) -> grs_performer::Report {
-        self.stage.engine(|engine| grs_performer::report(engine, self.id)).unwrap_or_default()
+        self.host.engine(|engine| grs_performer::report(engine, self.id)).unwrap_or_default()
     }
 
     /// Returns what the performer is doing, as `GOAL at OBJECT: STEP` or `idle`.
     pub fn doing(self) -> String {
         let report = self.report();
         let Some((goal, object)) = report.goal else { return "idle".into() };
-        let at = object.map(|it| format!(" at {}", self.stage.name_of(it))).unwrap_or_default();
+        let at = object.map(|it| format!(" at {}", self.host.name_of(it))).unwrap_or_default();
         format!("{goal}{at}: {}", report.steps.last().map_or("", |it| &it.1))
     }
 
     /// Returns each offer in reach, as `OFFER at OBJECT, DISTANCE away: WHY`.
     pub fn offers(self) -> Vec<String> {
         let offers = self
-            .stage
+            .host
             .runtime
-            .direct(self.stage, |context| grs_performer::offers(context, self.id, 99));
+            .direct(self.host, |context| grs_performer::offers(context, self.id, 99));
         offers.into_iter().flatten().map(|(bid, why)| format!("{bid}: {why}")).collect()
     }
 }

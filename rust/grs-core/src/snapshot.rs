@@ -31,7 +31,7 @@ pub struct Snapshot {
 /// Why an actor does not take a query.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Refusal {
-    Busy(Obstacle),
+    Busy(BlockingResponse),
     CoolingDown(Time),
     /// The actor is paused. `wait` is how long the query is kept once the actor goes on, if it is
     /// kept.
@@ -42,7 +42,7 @@ pub enum Refusal {
 
 /// The response that a query would have to interrupt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Obstacle {
+pub struct BlockingResponse {
     /// The member of the talk group who is speaking, or `None` if it is the actor itself.
     pub speaker: Option<Name>,
     pub rule: Name,
@@ -55,7 +55,7 @@ pub struct Obstacle {
 impl Refusal {
     pub fn outcome(&self) -> Outcome {
         match self {
-            Self::Busy(Obstacle { wait: None, .. }) => Outcome::Busy,
+            Self::Busy(BlockingResponse { wait: None, .. }) => Outcome::Busy,
             Self::Paused { wait: None } => Outcome::Paused,
             Self::Busy(_) | Self::Paused { .. } => Outcome::WouldWait,
             Self::CoolingDown(left) => Outcome::CoolingDown(*left),

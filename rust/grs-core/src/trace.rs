@@ -15,7 +15,7 @@ pub struct Trace {
     /// The actors whose rules were tried, or the one who refused. The winner comes first.
     pub asked: Sample<Snapshot>,
     /// The other actors that the query was meant for, each with the reason why it was not asked.
-    pub excused: Sample<(Name, Excuse)>,
+    pub skipped: Sample<(Name, SkipReason)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ pub struct Written {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Excuse {
+pub enum SkipReason {
     Refused(Refusal),
     OutOfReach,
     /// The actor is not in the scene.

@@ -3,7 +3,7 @@
 use godot::prelude::{Gd, Node};
 use grs_core::layer::Call;
 use grs_core::{
-    ActorId, Cue, Event, Host, Name, Position, Query, Rendition, Space, StoreId, Trace, Value,
+    ActorId, Cue, Event, Host, LocalisedLine, Name, Position, Query, Space, StoreId, Trace, Value,
     Verdict,
 };
 
@@ -48,8 +48,8 @@ impl Host for GodotHost {
         (hooks::get().perform_verb)(call)
     }
 
-    fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition {
-        Rendition {
+    fn localise(&self, actor: ActorId, cue: &Cue) -> LocalisedLine {
+        LocalisedLine {
             translation: cue.speech.and_then(|text| translation::translate(cue.id, text)),
             ..voice::prepare(actor, cue.audio)
         }

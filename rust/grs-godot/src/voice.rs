@@ -6,7 +6,7 @@ use std::sync::Arc;
 use godot::classes::AudioStream;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use grs_core::{ActorId, Ending, Rendition, Response, Time};
+use grs_core::{ActorId, Ending, LocalisedLine, Response, Time};
 use rustc_hash::FxHashMap;
 
 use crate::takes::{Choices, Take};
@@ -91,14 +91,14 @@ pub fn play(player: &mut Gd<Node>, take: &Take, offset: f64) -> f64 {
 
 /// Loads a clip, chooses its take, and says how long that will take this actor. An actor with no
 /// player takes as long, so that a server keeps the same time as its clients.
-pub fn prepare(actor: ActorId, path: &str) -> Rendition {
-    let Some(clip) = load(path) else { return Rendition::default() };
+pub fn prepare(actor: ActorId, path: &str) -> LocalisedLine {
+    let Some(clip) = load(path) else { return LocalisedLine::default() };
     let (pitch, mut choices) =
         (player_of(actor).map_or(1.0, |it| own_pitch(&it)), Choices::default());
     let length =
         Time::from_seconds(Take::of(clip.clone(), path, &mut choices).seconds(pitch.into()));
     CLIPS.with_borrow_mut(|clips| clips.prepared.insert(path.to_owned(), clip));
-    Rendition {
+    LocalisedLine {
         translation: None,
         audio_length: length.filter(|length| !length.is_zero()),
         take: (!choices.is_empty()).then(|| Arc::new(choices) as _),

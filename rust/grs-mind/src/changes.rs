@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use grs_core::layer::tidy;
+use grs_core::layer::round_to_millionths;
 use grs_core::{ActorId, Engine, Name, Query};
 
 use crate::layer::{Mind, within_range};
@@ -34,6 +34,6 @@ impl Changes {
         // One of the game's verbs may have set the mood since the last step.
         let start = self.unbounded.filter(|&it| within_range(it) == before).unwrap_or(before);
         mind.store_mood(engine, actor, *self.unbounded.insert(start + step));
-        self.delta = tidy(self.delta + mind.mood(engine, actor) - before);
+        self.delta = round_to_millionths(self.delta + mind.mood(engine, actor) - before);
     }
 }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use grs_core::database::mind::{Question, Temperament};
 use grs_core::database::{Database, FactKind, NameKind, Renames};
 use grs_core::layer::{
-    Answer, Asker, Call, Exact, FactFamily, InterruptPolicy, Layer, LayerContext, LayerEvent,
-    LayerKind, Parameter, QueryOptions, VerbKind, read_section, tidy, unread, with_nearest,
+    Answer, Call, Exact, FactFamily, FactRequest, InterruptPolicy, Layer, LayerContext, LayerEvent,
+    LayerKind, Parameter, QueryOptions, VerbKind, read_section, round_to_millionths, unread,
+    with_nearest,
 };
 use grs_core::{ActorId, Engine, Host, Name, Query, Runtime, Value};
 use rustc_hash::FxHashMap;
@@ -155,7 +156,11 @@ impl Mind {
 }
 
 impl Layer for Mind {
-    fn fact(&self, Asker { engine, actor, .. }: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
+    fn fact(
+        &self,
+        FactRequest { engine, actor, .. }: FactRequest,
+        fact: &Name,
+    ) -> Option<Cow<'_, Value>> {
         Some(Cow::Owned(if fact.folded().starts_with(TAG) {
             return Some(Cow::Borrowed(&NOT_FOUND));
         } else if *fact == *names::MOOD {
@@ -196,7 +201,7 @@ impl Layer for Mind {
 }
 
 pub(crate) fn within_range(mood: f64) -> f64 {
-    tidy(mood.clamp(*MOODS.start(), *MOODS.end()))
+    round_to_millionths(mood.clamp(*MOODS.start(), *MOODS.end()))
 }
 
 /// Builds the query that says a question. It keeps the facts of `cause`, so that the question's

@@ -9,7 +9,7 @@ use grs_core::{ActorId, Name, Time};
 use crate::deciding::GoalSource;
 use crate::layer::PerformerLayer;
 use crate::performer::Urge;
-use crate::{Mark, Outcome, StepCue};
+use crate::{Mark, Outcome, StepRequest};
 
 const MOST_POSES: usize = 8;
 
@@ -43,7 +43,7 @@ pub(crate) struct Frame {
 
 /// A step that the game has been given.
 pub(crate) struct Running {
-    pub cue: Arc<StepCue>,
+    pub cue: Arc<StepRequest>,
     pub deadline: Option<Time>,
     pub has_succeeded: Option<bool>,
 }
@@ -78,8 +78,8 @@ pub(crate) enum Task {
     Restart(usize),
     /// Apply this step's effects.
     Complete(usize),
-    Cancel(Arc<StepCue>),
-    TimeOut(Arc<StepCue>),
+    Cancel(Arc<StepRequest>),
+    TimeOut(Arc<StepRequest>),
     End,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::performer::Behaviour;
-use grs_core::layer::{Circumstances, InterruptPolicy, LayerContext};
+use grs_core::layer::{GatheredFacts, InterruptPolicy, LayerContext};
 use grs_core::{ActorId, Engine, Name, Problem, Query, Rank, distance, supplied};
 
 use crate::act::{Goal, Target};
@@ -19,7 +19,7 @@ const RIVALS_KEPT: usize = 5;
 
 /// An offer, and how it stands with one performer.
 #[derive(Clone, Debug)]
-pub struct Bid {
+pub struct Candidate {
     pub offer: Name,
     pub object: Option<Mark>,
     /// The object's name, which is empty unless it is an object or an actor.
@@ -49,12 +49,12 @@ pub(crate) enum GoalSource {
     Save,
     /// The performer chose the goal. `bids` has the winner, and then the best of the rest.
     Choice {
-        bids: Vec<Bid>,
+        bids: Vec<Candidate>,
         is_shock: bool,
     },
 }
 
-impl Bid {
+impl Candidate {
     /// Returns the bid's sort key, or `None` if it cannot be taken. A bid that a `decide` rule
     /// favours ranks above every basic one, which is `Some(None)`.
     pub(crate) fn rank(&self) -> Option<Option<Rank>> {
@@ -98,13 +98,13 @@ impl ActingPerformer<'_> {
         self.performer.shunned.iter().any(is_shunned).then_some(Standing::Shunned)
     }
 
-    fn bids_of(&self, object: ActorId, distance: f64) -> impl Iterator<Item = Bid> {
+    fn bids_of(&self, object: ActorId, distance: f64) -> impl Iterator<Item = Candidate> {
         let offers =
             self.objects.get(self.engine, object).into_iter().flat_map(|it| &it.offering.offers);
         let standing = self.obstacle(object).unwrap_or(Standing::Basic);
-        offers.map(move |offer| Bid {
+        offers.map(move |offer| Candidate {
             standing: standing.clone(),
-            ..Bid::new(self.engine, offer, Some(Mark::Thing(object)), distance)
+            ..Candidate::new(self.engine, offer, Some(Mark::Thing(object)), distance)
         })
     }
 
@@ -122,7 +122,7 @@ impl ActingPerformer<'_> {
 }
 
 /// Returns the offers around a performer, nearest first and not yet weighed.
-pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Bid> {
+pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Candidate> {
     let near = objects::around(context, id, false);
     let list = |acting: &mut ActingPerformer| {
         near.iter().flat_map(|&(it, apart)| acting.bids_of(it, apart)).collect()
@@ -131,16 +131,16 @@ pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Bid> {
 }
 
 /// Returns the offers of a performer's shocks, most urgent first.
-fn shocks(context: &LayerContext, id: ActorId) -> Vec<Bid> {
+fn shocks(context: &LayerContext, id: ActorId) -> Vec<Candidate> {
     let list = |acting: &mut ActingPerformer| {
         let bids = acting.performer.shocks.iter().rev().filter_map(|shock| {
             let offer = shock
                 .offer
                 .as_ref()
                 .filter(|it| acting.is_open_to(it, shock.source, shock.urge))?;
-            Some(Bid {
+            Some(Candidate {
                 urgency: shock.urge.at(acting.now()),
-                ..Bid::new(acting.engine, offer, shock.source, 0.0)
+                ..Candidate::new(acting.engine, offer, shock.source, 0.0)
             })
         });
         Vec::from_iter(bids)
@@ -160,11 +160,11 @@ fn shocks(context: &LayerContext, id: ActorId) -> Vec<Bid> {
 pub(crate) fn weigh(
     context: &LayerContext,
     id: ActorId,
-    bids: &mut [Bid],
+    bids: &mut [Candidate],
     is_dry: bool,
-) -> Option<Circumstances> {
+) -> Option<GatheredFacts> {
     let first = bids.iter().find(|bid| bid.rank().is_some())?;
-    let circumstances = context.circumstances(id, &first.query(), is_dry);
+    let circumstances = context.gather_facts(id, &first.query(), is_dry);
     context.with(|engine| {
         let layer = PerformerLayer::of(engine);
         for bid in bids.iter_mut().filter(|bid| bid.rank().is_some()) {
@@ -186,7 +186,7 @@ pub(crate) fn weigh(
 
 fn standing(
     engine: &mut Engine,
-    circumstances: &Circumstances,
+    circumstances: &GatheredFacts,
     query: &Query,
     behaviour: &Behaviour,
 ) -> Standing {
@@ -200,7 +200,7 @@ fn standing(
 }
 
 /// Picks one of the best bids at random. Each behaviour has the same chance, at its nearest object.
-fn draw(engine: &mut Engine, bids: &[Bid]) -> usize {
+fn draw(engine: &mut Engine, bids: &[Candidate]) -> usize {
     let mut firsts: Vec<usize> = Vec::new();
     for (place, bid) in bids.iter().enumerate().take_while(|(_, bid)| bid.rank() == bids[0].rank())
     {
@@ -229,7 +229,7 @@ pub(crate) fn think(context: &LayerContext, id: ActorId) {
 fn take_best(
     context: &LayerContext,
     id: ActorId,
-    mut bids: Vec<Bid>,
+    mut bids: Vec<Candidate>,
     is_shock: bool,
 ) -> Option<()> {
     let circumstances = weigh(context, id, &mut bids, false)?;
@@ -258,7 +258,7 @@ impl ActingPerformer<'_> {
     /// has run since it was weighed.
     fn take(
         &mut self,
-        bid: &Bid,
+        bid: &Candidate,
         behaviour: &Arc<Behaviour>,
         cause: &GoalSource,
         is_shock: bool,

@@ -19,7 +19,7 @@ pub enum Mark {
 
 /// A step for the game to carry out.
 #[derive(Debug)]
-pub struct StepCue {
+pub struct StepRequest {
     pub token: u64,
     pub behaviour: Name,
     pub kind: StepKind,
@@ -56,8 +56,8 @@ pub enum GazeReason {
 #[derive(Clone, Debug)]
 pub enum PerformerEvent {
     Goal(Option<(Name, Option<Mark>)>),
-    Started(Arc<StepCue>),
-    Cancelled(Arc<StepCue>),
+    Started(Arc<StepRequest>),
+    Cancelled(Arc<StepRequest>),
     Ended(Name, Outcome),
     /// The gaze has turned. `None` means straight ahead.
     Gaze(Option<(Mark, GazeReason)>),

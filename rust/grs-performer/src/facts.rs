@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::{Change, Write};
-use grs_core::layer::{Asker, InterruptPolicy, QueryOptions, after};
+use grs_core::layer::{FactRequest, InterruptPolicy, QueryOptions, after};
 use grs_core::{ActorId, Engine, Name, Query, Time, Value};
 
 use crate::Mark;
@@ -38,7 +38,10 @@ pub(crate) fn query(concept: &Name, options: QueryOptions) -> Query {
     Query::new(concept.clone(), Vec::new()).on(options)
 }
 
-pub(crate) fn fact(Asker { engine, actor, query }: Asker, fact: &Name) -> Option<Value> {
+pub(crate) fn fact(
+    FactRequest { engine, actor, query }: FactRequest,
+    fact: &Name,
+) -> Option<Value> {
     let state = || State::of(engine, actor);
     if fact.folded() == "goal" {
         // A loaded goal may be waiting for its database.

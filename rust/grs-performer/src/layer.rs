@@ -9,7 +9,7 @@ use grs_core::database::FactKind::{Number, Text};
 use grs_core::database::Renames;
 use grs_core::database::performer::{Behaviour, StepKind};
 use grs_core::layer::{
-    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, PositionCache, read_section,
+    Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, PositionCache, read_section,
     with_nearest,
 };
 use grs_core::{ActorId, Engine, Name, Query, Value};
@@ -75,8 +75,8 @@ fn if_in_use(engine: &mut Engine, change: impl FnOnce(&mut Performers, &mut Engi
 }
 
 impl Layer for PerformerLayer {
-    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
-        facts::fact(asker, fact).map(Cow::Owned)
+    fn fact(&self, request: FactRequest, fact: &Name) -> Option<Cow<'_, Value>> {
+        facts::fact(request, fact).map(Cow::Owned)
     }
 
     fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query> {

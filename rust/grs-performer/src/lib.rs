@@ -24,8 +24,8 @@ mod stepping;
 mod verbs;
 
 pub use commands::{finish, gaze_at, join, quit, set_goal, shock, stop};
-pub use deciding::{Bid, Standing};
-pub use events::{GazeReason, Mark, Outcome, PerformerEvent, StepCue};
+pub use deciding::{Candidate, Standing};
+pub use events::{GazeReason, Mark, Outcome, PerformerEvent, StepRequest};
 pub use layer::PERFORMER;
 pub use objects::{Offering, offer, users, withdraw};
 pub use performer::Settings;

@@ -238,7 +238,7 @@ fn take_step(context: &LayerContext, mut ending: Ending) {
     let subject = Subject { offer: ending.goal.0.clone(), object, distance: 0.0, urgency: 0.0 };
     let holds = |subject: Subject, concept, rule| {
         let query = subject.query(concept, InterruptPolicy::Aside);
-        let circumstances = context.circumstances(id, &query, false);
+        let circumstances = context.gather_facts(id, &query, false);
         context.with(|engine| engine.holds(&circumstances, &query, rule))
     };
     // A `find` step never applies, since the performer has no position to search from.

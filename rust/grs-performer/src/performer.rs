@@ -93,7 +93,7 @@ pub(crate) struct Performer {
 impl Urge {
     pub fn at(self, now: Time) -> f64 {
         let left = (self.end - now).seconds() / (self.end - self.start).seconds();
-        grs_core::layer::tidy(self.urgency * left.clamp(0.0, 1.0))
+        grs_core::layer::round_to_millionths(self.urgency * left.clamp(0.0, 1.0))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::deciding::{self, GoalSource};
 use crate::layer::PerformerLayer;
 use crate::names::DECIDE;
 use crate::performers::Performers;
-use crate::{Bid, GazeReason, Mark, Standing, StepCue, facts};
+use crate::{Candidate, GazeReason, Mark, Standing, StepRequest, facts};
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -20,12 +20,12 @@ pub struct Report {
     pub object: String,
     /// Each behaviour under way with its present step, innermost last.
     pub steps: Vec<(Name, String)>,
-    pub cue: Option<Arc<StepCue>>,
+    pub cue: Option<Arc<StepRequest>>,
     /// A sentence that says the act is ending and which goal follows, if it is ending early.
     pub remark: Option<String>,
     pub why: String,
     /// The best of the offers that lost.
-    pub rivals: Vec<Bid>,
+    pub rivals: Vec<Candidate>,
     pub gaze: Option<(Mark, GazeReason)>,
 }
 
@@ -79,7 +79,7 @@ fn remark(act: &Act) -> Option<String> {
     )
 }
 
-fn why_it_won(bids: &[Bid], is_shock: bool) -> Option<String> {
+fn why_it_won(bids: &[Candidate], is_shock: bool) -> Option<String> {
     let (winner, rest) = bids.split_first()?;
     let mut equals = rest.iter().filter(|it| it.rank() == winner.rank()).peekable();
     let how = match rest.first() {
@@ -97,10 +97,10 @@ fn why_it_won(bids: &[Bid], is_shock: bool) -> Option<String> {
 
 /// Returns up to `most` of the offers around a performer, best first, each with its standing in
 /// words. It changes nothing.
-pub fn offers(context: &LayerContext, id: ActorId, most: usize) -> Vec<(Bid, String)> {
+pub fn offers(context: &LayerContext, id: ActorId, most: usize) -> Vec<(Candidate, String)> {
     let mut bids = deciding::offers_around(context, id);
     deciding::weigh(context, id, &mut bids, true);
-    let misses = |bid: &Bid| {
+    let misses = |bid: &Candidate| {
         let rule = context.with(|engine| {
             Some(PerformerLayer::of(engine).behaviours.get(&bid.offer)?.rule.clone())
         })?;
@@ -111,7 +111,7 @@ pub fn offers(context: &LayerContext, id: ActorId, most: usize) -> Vec<(Bid, Str
         let explanation = context.explain(id, &facts::query(&DECIDE, options))?;
         Some(explanation.verdict(explanation.rules.first()?))
     };
-    let worded = |bid: Bid| {
+    let worded = |bid: Candidate| {
         let words = (bid.standing == Standing::Unfit).then(|| misses(&bid)).flatten();
         let words = words.unwrap_or_else(|| bid.standing.to_string());
         (bid, words)
@@ -119,13 +119,13 @@ pub fn offers(context: &LayerContext, id: ActorId, most: usize) -> Vec<(Bid, Str
     bids.into_iter().take(most).map(worded).collect()
 }
 
-impl Bid {
+impl Candidate {
     pub fn can_be_taken(&self) -> bool {
         self.rank().is_some()
     }
 }
 
-impl fmt::Display for Bid {
+impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.offer)?;
         if !self.object_name.is_empty() {

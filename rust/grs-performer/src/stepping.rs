@@ -11,7 +11,7 @@ use crate::facts::{Subject, read_counters};
 use crate::layer::PerformerLayer;
 use crate::names::{DECIDE, STEP};
 use crate::performers::{ActingPerformer, Performers};
-use crate::{DEEPEST_CALL, Mark, PerformerEvent, StepCue, objects, scheduler};
+use crate::{DEEPEST_CALL, Mark, PerformerEvent, StepRequest, objects, scheduler};
 
 /// Runs one step of one act. It holds copies, since the game's code may run and change the act.
 pub(crate) struct StepRunner<'a> {
@@ -81,7 +81,7 @@ impl<'a> StepRunner<'a> {
     }
 
     fn holds(&self, query: &Query, rule: &Name) -> bool {
-        let circumstances = self.context.circumstances(self.id, query, false);
+        let circumstances = self.context.gather_facts(self.id, query, false);
         self.context.with(|engine| engine.holds(&circumstances, query, rule))
     }
 
@@ -153,7 +153,7 @@ impl<'a> StepRunner<'a> {
     fn find(&self) -> Option<()> {
         let (wanted, near) =
             (Name::new(&self.step().text), objects::around(self.context, self.id, false));
-        let circumstances = self.context.circumstances(self.id, &self.query(), false);
+        let circumstances = self.context.gather_facts(self.id, &self.query(), false);
         let found = self.change(|acting, act| {
             let fits = |&(object, distance): &(ActorId, f64)| {
                 let offered = acting.objects.get(acting.engine, object);
@@ -186,7 +186,7 @@ impl<'a> StepRunner<'a> {
     fn cue(&self) -> Option<()> {
         let (step, mut text) = (self.step(), self.step().text.clone());
         if text.contains(['{', '}']) {
-            let circumstances = self.context.circumstances(self.id, &self.query(), false);
+            let circumstances = self.context.gather_facts(self.id, &self.query(), false);
             text = self.context.with(|engine| engine.fill(&circumstances, &self.query(), &text));
         }
         self.change(|acting, act| {
@@ -212,7 +212,7 @@ impl<'a> StepRunner<'a> {
                 frame.target.claimed().and_then(|it| acting.objects.get(acting.engine, it));
             let slot = object.and_then(|it| it.slot_of(acting.id));
             let (behaviour, extra) = (self.behaviour.name.clone(), step.extra.clone());
-            let cue = Arc::new(StepCue {
+            let cue = Arc::new(StepRequest {
                 token: acting.next_serial(),
                 behaviour,
                 kind: step.kind,

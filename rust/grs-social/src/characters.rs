@@ -1,6 +1,6 @@
 //! Maps actors to the society's characters, and back.
 
-use grs_core::layer::{Asker, LayerContext, Who, with_nearest};
+use grs_core::layer::{FactRequest, LayerContext, Who, with_nearest};
 use grs_core::{ActorId, Engine, Name};
 use smallvec::SmallVec;
 
@@ -9,9 +9,9 @@ use crate::queries::Parties;
 use crate::society::{Id, Society};
 
 /// Resolves a fact's value as [`Who::meant`] does, and also to the parties of the query's deed.
-pub(crate) fn meant(asker: Asker, fact: &Name, value: Name) -> Who {
-    let party = |name: &Name| Parties::of(asker.query?)?.character(fact, name);
-    match Who::meant(asker, fact, value) {
+pub(crate) fn meant(request: FactRequest, fact: &Name, value: Name) -> Who {
+    let party = |name: &Name| Parties::of(request.query?)?.character(fact, name);
+    match Who::meant(request, fact, value) {
         Who::Named(name) => Who::Named(party(&name).unwrap_or(name)),
         actor => actor,
     }

@@ -1,6 +1,6 @@
 //! The facts that rules can read.
 
-use grs_core::layer::{Asker, after};
+use grs_core::layer::{FactRequest, after};
 use grs_core::{Name, Value, supplied};
 
 use crate::Settings;
@@ -9,14 +9,14 @@ use crate::society::{Id, Society};
 
 struct Reader<'a> {
     society: &'a Society,
-    asker: Asker<'a>,
+    request: FactRequest<'a>,
     own: Id,
 }
 
-pub(crate) fn fact(asker: Asker, fact: &Name) -> Option<Value> {
+pub(crate) fn fact(request: FactRequest, fact: &Name) -> Option<Value> {
     let reader = || {
-        let society = Society::of(asker.engine)?;
-        Some(Reader { society, asker, own: society.find_actor(asker.engine, asker.actor)? })
+        let society = Society::of(request.engine)?;
+        Some(Reader { society, request, own: society.find_actor(request.engine, request.actor)? })
     };
     // Every fact of the actor's queries passes here, and most are not the layer's.
     let text = fact.folded();
@@ -44,13 +44,15 @@ impl Reader<'_> {
         if !names::is_party(name) {
             return Some(names::find_spaced(name, |it| self.society.find(it)));
         }
-        let value = match self.asker.query?.brings(name)? {
+        let value = match self.request.query?.brings(name)? {
             Value::Text(text) => text,
             number => Name::new(&number.to_string()),
         };
         Some(
-            self.society
-                .find_who(self.asker.engine, &crate::characters::meant(self.asker, name, value)),
+            self.society.find_who(
+                self.request.engine,
+                &crate::characters::meant(self.request, name, value),
+            ),
         )
     }
 
@@ -71,7 +73,7 @@ impl Reader<'_> {
 
     fn emotion(&self, fact: &Name) -> Option<Value> {
         let (engine, part) =
-            (self.asker.engine, EMOTIONS.iter().position(|&it| it == fact.folded())?);
+            (self.request.engine, EMOTIONS.iter().position(|&it| it == fact.folded())?);
         let emotion =
             self.society.emotion(self.own, engine.clock(), Settings::of(engine).half_life);
         Some(Value::Float(emotion[part]))
@@ -87,7 +89,7 @@ impl Reader<'_> {
         let (kind, doer) = names::split(KNOWS, fact, |it| self.society.find_kind(it))?.ok()?;
         let doer = doer.map_or(Some(None), |name| self.someone(&name)?.map(Some))?;
         let is_by = |other| doer.is_none_or(|doer| self.society.is_in(other, doer));
-        let mut known = self.society.known(self.own, self.asker.engine.clock());
+        let mut known = self.society.known(self.own, self.request.engine.clock());
         Some(known.any(|memory| memory.deed.kind == kind && is_by(memory.deed.doer)))
     }
 }

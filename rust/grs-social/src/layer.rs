@@ -7,7 +7,7 @@ use std::sync::Arc;
 use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::database::Renames;
 use grs_core::layer::{
-    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, read_section, unread,
+    Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, read_section, unread,
 };
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
@@ -59,8 +59,8 @@ pub(crate) fn register_actor(society: &mut Society, engine: &mut Engine, actor: 
 }
 
 impl Layer for Social {
-    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
-        facts::fact(asker, fact).map(Cow::Owned)
+    fn fact(&self, request: FactRequest, fact: &Name) -> Option<Cow<'_, Value>> {
+        facts::fact(request, fact).map(Cow::Owned)
     }
 
     fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query> {

@@ -32,5 +32,5 @@ pub const SCALE: std::ops::RangeInclusive<f64> = -100.0..=100.0;
 pub const MOST_ANCESTORS: usize = 64;
 
 fn within_scale(number: f64) -> f64 {
-    grs_core::layer::tidy(number.clamp(*SCALE.start(), *SCALE.end()))
+    grs_core::layer::round_to_millionths(number.clamp(*SCALE.start(), *SCALE.end()))
 }

@@ -13,7 +13,8 @@ pub(crate) fn interval(settings: &Settings, arousal: f64) -> f64 {
     let (slowest, fastest) =
         (settings.slowest_thought.seconds(), settings.fastest_thought.seconds());
     let alertness = (arousal - SCALE.start()) / (SCALE.end() - SCALE.start());
-    grs_core::layer::tidy(slowest + (fastest - slowest) * alertness).max(SHORTEST_SECONDS)
+    grs_core::layer::round_to_millionths(slowest + (fastest - slowest) * alertness)
+        .max(SHORTEST_SECONDS)
 }
 
 /// Returns the seconds between an actor's thoughts, or `None` if it does not think.

@@ -1,7 +1,7 @@
 //! The effects that rules can have. Each means the speaker, unless it names someone.
 
 use grs_core::layer::Parameter::{Named, Number, Optional};
-use grs_core::layer::{Asker, Call, LayerContext, VerbKind};
+use grs_core::layer::{Call, FactRequest, LayerContext, VerbKind};
 use grs_core::{Engine, Name, Query, Value, supplied};
 
 use crate::Who;
@@ -26,7 +26,7 @@ pub(crate) fn run(context: &LayerContext, call: &Call, cause: &Query) -> Result<
     let meant = |fact: Option<&Name>, value: &Value| match fact {
         Some(fact) => context.with(|engine| {
             crate::characters::meant(
-                Asker { engine, actor: call.actor, query: Some(cause) },
+                FactRequest { engine, actor: call.actor, query: Some(cause) },
                 fact,
                 name(value),
             )

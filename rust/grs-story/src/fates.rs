@@ -84,7 +84,7 @@ pub(crate) fn bar_if_fallen(
 ) -> Option<Name> {
     let fate = Character::of(engine, actor).and_then(|it| layer.fate_of(engine, &it));
     let fallen = fate.filter(|fate| !fate.is_standing);
-    engine.set_barred(actor, fallen.is_some());
+    engine.set_disabled_by_layer(actor, fallen.is_some());
     Some(fallen?.npc)
 }
 
@@ -120,7 +120,9 @@ pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
     [id, &death.name.0]
         .into_iter()
         .for_each(|npc| engine.touch(&under(FATE, &names::unspaced(npc))));
-    actor_with_id(engine, id).into_iter().for_each(|actor| engine.set_barred(actor, false));
+    actor_with_id(engine, id)
+        .into_iter()
+        .for_each(|actor| engine.set_disabled_by_layer(actor, false));
     if Session::of(engine).is_some_and(|session| session.fates_shown.contains_key(id)) {
         Session::change(engine, |it| {
             (it.forgotten.insert(id.clone()), it.arrivals.insert(id.clone()))
@@ -211,7 +213,7 @@ impl Story<'_> {
         let (position, facing) = here.map(|actor| self.spot_of(actor)).unwrap_or_default();
         let place = here.map_or_else(|| "".into(), |_| self.session(|it| it.place()));
         let level = here.filter(|_| place.is_empty()).and_then(|it| self.context.host.level_of(it));
-        let pair = actor.and_then(|it| Some((it, self.with(|engine| engine.double_of(it))?)));
+        let pair = actor.and_then(|it| Some((it, self.with(|engine| engine.id_sharer_of(it))?)));
         let is_in_two_levels =
             pair.is_some_and(|(one, other)| self.context.host.are_in_separate_levels(one, other));
         let generated = self.with(|engine| assign_unique_id(engine, &character, is_in_two_levels));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::database::Renames;
 use grs_core::layer::{
-    Asker, Call, FactFamily, Layer, LayerContext, LayerKind, Unpaid, read_section, unread,
+    Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, Unpaid, read_section, unread,
 };
 use grs_core::{ActorId, Engine, Name, Query, Selection, Value};
 
@@ -76,8 +76,8 @@ fn register_actor(layer: &StoryLayer, engine: &mut Engine, actor: ActorId) -> Op
 }
 
 impl Layer for StoryLayer {
-    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>> {
-        facts::fact(self, asker.engine, fact).map(Cow::Owned)
+    fn fact(&self, request: FactRequest, fact: &Name) -> Option<Cow<'_, Value>> {
+        facts::fact(self, request.engine, fact).map(Cow::Owned)
     }
 
     fn perform(&self, context: &LayerContext, call: &Call, cause: &Query) -> Option<Query> {

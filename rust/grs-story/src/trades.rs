@@ -71,7 +71,7 @@ impl Story<'_> {
 fn shortfall(item: &Name, needed: u32, held: u32) -> Unpaid {
     Unpaid {
         why: format!("`take` needs {needed} of `{item}`, and the party has {held}."),
-        lasting_why: format!("the party has too few of `{item}` for its `take`."),
-        news: Some(Arc::new(StoryEvent::TradeRefused { item: item.clone(), needed, held })),
+        reason_without_counts: format!("the party has too few of `{item}` for its `take`."),
+        event: Some(Arc::new(StoryEvent::TradeRefused { item: item.clone(), needed, held })),
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use grs_core::database::Database;
 use grs_core::layer::{Call, LayerKind};
 use grs_core::{
-    ActorId, ActorProfile, Cue, Event, Explanation, Host, LinkError, Name, Position, Query,
-    Rendition, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
+    ActorId, ActorProfile, Cue, Event, Explanation, Host, LinkError, LocalisedLine, Name, Position,
+    Query, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::LAYERS;
 use grs_story::{STORY, Settings, Story};
@@ -131,8 +131,8 @@ impl<A: Observer> Host for HeadlessHost<A> {
         true
     }
 
-    fn localise(&self, _: ActorId, _: &Cue) -> Rendition {
-        Rendition::default()
+    fn localise(&self, _: ActorId, _: &Cue) -> LocalisedLine {
+        LocalisedLine::default()
     }
 
     fn extra_stores(&self, _: ActorId) -> Vec<StoreId> {

@@ -94,7 +94,7 @@ pub fn suggestions<'a>(typed: &str, known: impl IntoIterator<Item = &'a Name>) -
 
 /// Returns the inspector's warning about an unknown name. Any speaker may use the rules for anyone,
 /// so an unknown speaker gets a warning only if it looks like a typo.
-pub fn doubt(item: &str, name: &Name, known: &BTreeSet<Name>) -> Option<String> {
+pub fn unknown_name_warning(item: &str, name: &Name, known: &BTreeSet<Name>) -> Option<String> {
     let text = unknown(item, name, known).filter(|_| !name.is_empty() && !known.is_empty())?;
     (item != "speaker" || text.ends_with('?')).then(|| with_quotes(&sentence(&text)))
 }

@@ -2,8 +2,8 @@
 
 use grs_core::database::{Listed, Literal, Priority, ResponseKind};
 use grs_core::{
-    Excuse, Name, Obstacle, QueryOutcome, Refusal, Snapshot, Span as Lifetime, Time, Trace, Value,
-    Written,
+    BlockingResponse, Name, QueryOutcome, Refusal, SkipReason, Snapshot, Span as Lifetime, Time,
+    Trace, Value, Written,
 };
 
 use crate::view::{Span, Tone};
@@ -92,7 +92,7 @@ pub fn stimulus(snapshot: &Snapshot) -> Option<[String; 2]> {
 }
 
 pub fn refusal(who: &Name, refusal: &Refusal) -> String {
-    let Obstacle { speaker, rule, priority, query_priority, wait } = match refusal {
+    let BlockingResponse { speaker, rule, priority, query_priority, wait } = match refusal {
         Refusal::CoolingDown(left) => {
             return format!("The concept had {} of cooldown left.", seconds(*left));
         }
@@ -114,11 +114,11 @@ pub fn refusal(who: &Name, refusal: &Refusal) -> String {
     format!("{busy}, {rank}.{}", kept.unwrap_or_default())
 }
 
-pub fn excuse(who: &Name, excuse: &Excuse) -> String {
-    match excuse {
-        Excuse::Refused(why) => refusal(who, why),
-        Excuse::OutOfReach => format!("{who} was too far away."),
-        Excuse::Absent => format!("{who} was not in the scene."),
+pub fn skip_reason(who: &Name, skip_reason: &SkipReason) -> String {
+    match skip_reason {
+        SkipReason::Refused(why) => refusal(who, why),
+        SkipReason::OutOfReach => format!("{who} was too far away."),
+        SkipReason::Absent => format!("{who} was not in the scene."),
     }
 }
 
@@ -139,8 +139,8 @@ pub fn silence(trace: &Trace) -> Option<String> {
             (_, count) => format!("No rule could fire for any of {}.", counted(count, "actor")),
         },
         QueryOutcome::Refused => refusal(&first?.who, first?.refusal.as_ref()?),
-        QueryOutcome::Unheard => match trace.excused.first.first() {
-            Some((who, why)) => excuse(who, why),
+        QueryOutcome::Unheard => match trace.skipped.first.first() {
+            Some((who, why)) => skip_reason(who, why),
             None => "Nobody was there to ask.".to_owned(),
         },
     })

@@ -232,7 +232,7 @@ impl Engine {
     }
 
     /// Disables the actor, whatever its profile says, or stops doing so.
-    pub fn set_barred(&mut self, id: ActorId, is_barred: bool) {
+    pub fn set_disabled_by_layer(&mut self, id: ActorId, is_barred: bool) {
         if self.actors.get(&id).is_none_or(|actor| actor.is_barred == is_barred) {
             return;
         }

@@ -7,7 +7,7 @@ use super::timeline::{NEVER_PAUSED, Timer};
 use super::{Cause, Due, Engine, Work};
 use crate::database::{ConceptTiming, Priority};
 use crate::layer::InterruptPolicy;
-use crate::{ActorId, Obstacle, Outcome, Query, Refusal, Time, Verdict};
+use crate::{ActorId, BlockingResponse, Outcome, Query, Refusal, Time, Verdict};
 
 /// How long a follow-up that a change of scene has put off waits for its target to be free.
 const LATE_FOLLOW_UP_WAIT_SECONDS: f64 = 600.0;
@@ -76,7 +76,7 @@ impl Engine {
         }
         let speaker = self.who_is_in_the_way(id, query.priority(timing), query.policy())?;
         let actor = self.actors.get(&speaker)?;
-        Some(Refusal::Busy(Obstacle {
+        Some(Refusal::Busy(BlockingResponse {
             speaker: (speaker != id).then(|| actor.profile.name.clone()),
             rule: actor.playing.first()?.response.rule.clone(),
             priority: actor.priority,

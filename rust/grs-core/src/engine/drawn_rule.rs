@@ -9,7 +9,8 @@ use super::speech::Utterance;
 use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule};
 use crate::query::Debt;
 use crate::{
-    ActorId, Catalog, Cue, Facts, Name, PlayId, Problem, Rendition, Response, Time, pace, template,
+    ActorId, Catalog, Cue, Facts, LocalisedLine, Name, PlayId, Problem, Response, Time, pace,
+    template,
 };
 
 /// One for each response that a rule starts, which is seldom more than one.
@@ -119,14 +120,14 @@ impl DrawnRule {
     /// sent.
     pub(super) fn compose(
         &self,
-        renditions: PerResponse<Rendition>,
+        localised_lines: PerResponse<LocalisedLine>,
         concept: &Name,
         facts: &impl Facts,
     ) -> (PerResponse<Utterance>, Vec<Problem>) {
         let (mut utterances, mut problems) = (PerResponse::new(), Vec::new());
-        for (part, (drawn, rendition)) in self.drawn.iter().zip(renditions).enumerate() {
+        for (part, (drawn, localised)) in self.drawn.iter().zip(localised_lines).enumerate() {
             let line = self.line(drawn.spoken);
-            let translation = rendition.translation.as_deref();
+            let translation = localised.translation.as_deref();
             let filled = template::fill(translation.unwrap_or(&line.text), |fact| facts.get(fact));
             let group = &self.group(drawn.spoken).name;
             let missing = |fact| Problem::MissingPlaceholder { group: group.clone(), fact };
@@ -155,11 +156,11 @@ impl DrawnRule {
                     .filter_map(|it| facts.get(&it).map(|value| (it, value.clone())))
                     .collect(),
                 kind: line.kind.clone(),
-                duration: self.duration(drawn, rendition.audio_length, &filled.bbcode),
+                duration: self.duration(drawn, localised.audio_length, &filled.bbcode),
                 text: filled.text,
                 bbcode: filled.bbcode,
                 audio: self.audio(drawn).to_owned(),
-                take: rendition.take,
+                take: localised.take,
                 extra: extra.map(|(column, cell)| (column.clone(), cell.clone())).collect(),
                 resumed_at: None,
             };

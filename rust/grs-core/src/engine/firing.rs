@@ -13,7 +13,7 @@ use super::{Computed, DrawnRule, Engine, Gathered, Work, effects};
 use crate::database::{Change, Rule, Write};
 use crate::layer::{Call, InterruptPolicy};
 use crate::{
-    ActorId, Catalog, Facts, Name, Problem, Query, Rendition, Response, Span, StoreId, Value,
+    ActorId, Catalog, Facts, LocalisedLine, Name, Problem, Query, Response, Span, StoreId, Value,
 };
 
 /// The facts that a rule copies, as the query saw them.
@@ -69,13 +69,14 @@ impl Engine {
     pub(crate) fn fire(
         &mut self,
         drawn_rule: &DrawnRule,
-        renditions: PerResponse<Rendition>,
+        localised_lines: PerResponse<LocalisedLine>,
         (query, gathered, computed): (&Query, &Gathered, &Computed),
         said: Option<&mut Vec<Arc<Response>>>,
     ) -> Vec<Call> {
         let (rule, actor) = (drawn_rule.definition(), drawn_rule.actor);
         let scope = self.scope(query, gathered, computed);
-        let (mut utterances, mut problems) = drawn_rule.compose(renditions, &query.concept, &scope);
+        let (mut utterances, mut problems) =
+            drawn_rule.compose(localised_lines, &query.concept, &scope);
         let mut calls = effects::calls(drawn_rule, &scope, &mut problems);
         let copies = copies(rule.writes(), &scope);
         drop(scope);

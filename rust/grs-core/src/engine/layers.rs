@@ -10,7 +10,7 @@ use super::Engine;
 use super::history::History;
 use super::watching::Watch;
 use crate::database::Database;
-use crate::layer::{Asker, Layer, LayerEvent, LayerKind, Section};
+use crate::layer::{FactRequest, Layer, LayerEvent, LayerKind, Section};
 use crate::{ActorId, Event, Name, Query, Value};
 
 pub(super) struct Slot {
@@ -56,19 +56,19 @@ impl Membership {
 
 /// The facts of one actor's layers, for the length of one query.
 pub(super) struct LayerFactSource<'a> {
-    asker: Asker<'a>,
+    request: FactRequest<'a>,
     /// Owns the values that the layers have computed, so that references to them can be returned.
     values: FrozenVec<Box<Value>>,
 }
 
 impl<'a> LayerFactSource<'a> {
     pub fn new(engine: &'a Engine, actor: ActorId, query: Option<&'a Query>) -> Self {
-        Self { asker: Asker { engine, actor, query }, values: FrozenVec::new() }
+        Self { request: FactRequest { engine, actor, query }, values: FrozenVec::new() }
     }
 
     pub fn get(&self, fact: &Name) -> Option<&Value> {
-        let mut joined = self.asker.engine.slots_of(self.asker.actor);
-        Some(self.keep(joined.find_map(|slot| slot.layer.fact(self.asker, fact))?))
+        let mut joined = self.request.engine.slots_of(self.request.actor);
+        Some(self.keep(joined.find_map(|slot| slot.layer.fact(self.request, fact))?))
     }
 
     pub fn keep<'s>(&'s self, value: Cow<'s, Value>) -> &'s Value {

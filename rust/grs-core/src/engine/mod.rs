@@ -59,7 +59,7 @@ pub use countdown::Turn;
 pub(crate) use drawn_rule::{DrawnRule, PerResponse};
 pub(crate) use follow_ups::PendingFollowUp;
 pub use remote::{RemoteError, RemoteLine};
-pub use rule_evaluation::Circumstances;
+pub use rule_evaluation::GatheredFacts;
 pub(crate) use rule_evaluation::QueryInputs;
 pub use saves::{AsText, Exact, Packed, SAVE_VERSION, SaveError, Stored};
 pub(crate) use scope::{Computed, Gathered, HostNeeds};

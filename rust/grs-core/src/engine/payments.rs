@@ -56,7 +56,10 @@ impl Engine {
 
     /// Tells the game that a rule's effects were left out, and warns the writer once.
     pub fn refuse_payment(&mut self, rule: &Name, unpaid: Unpaid) {
-        self.report(Problem::Unpaid { rule: rule.clone(), why: unpaid.lasting_why.clone() });
+        self.report(Problem::Unpaid {
+            rule: rule.clone(),
+            why: unpaid.reason_without_counts.clone(),
+        });
         unpaid.tell(self);
     }
 }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::drawn_rule::{Drawn, LineAt};
 use super::{DrawnRule, Engine, PerResponse};
-use crate::{ActorId, Name, Rendition, Response, Value};
+use crate::{ActorId, LocalisedLine, Name, Response, Value};
 
 /// The parts of a [`crate::Response`] that identify it.
 pub struct RemoteLine {
@@ -79,11 +79,12 @@ impl Engine {
     pub(crate) fn play_remote(
         &mut self,
         drawn_rule: &DrawnRule,
-        renditions: PerResponse<Rendition>,
+        localised_lines: PerResponse<LocalisedLine>,
         line: &RemoteLine,
         clock: ActorId,
     ) -> Option<Arc<Response>> {
-        let (mut utterances, problems) = drawn_rule.compose(renditions, &line.concept, &line.facts);
+        let (mut utterances, problems) =
+            drawn_rule.compose(localised_lines, &line.concept, &line.facts);
         problems.into_iter().for_each(|problem| self.report(problem));
         for utterance in &mut utterances {
             Arc::make_mut(&mut utterance.response).part = line.part;

@@ -11,19 +11,19 @@ use super::{Computed, DrawnRule, Engine, Gathered, PerResponse, Work, effects};
 use crate::database::{Rule, Write};
 use crate::layer::Call;
 use crate::{
-    ActorId, Facts, Name, Problem, Query, Rank, Rendition, Response, Value, supplied, template,
+    ActorId, Facts, LocalisedLine, Name, Problem, Query, Rank, Response, Value, supplied, template,
 };
 
 pub(crate) type QueryInputs<'a> = (&'a Query, &'a Gathered, &'a Computed);
 
 /// The facts gathered from the host for one actor. They can be reused for any number of queries of
 /// one concept.
-pub struct Circumstances {
+pub struct GatheredFacts {
     pub(crate) gathered: Gathered,
     pub(crate) computed: Computed,
 }
 
-impl Circumstances {
+impl GatheredFacts {
     /// Returns the `randomnum` that those queries share, if any rule needs one.
     pub fn roll(&self) -> Option<&Value> {
         self.gathered.supplied(&supplied::RANDOMNUM)
@@ -34,7 +34,7 @@ impl Engine {
     /// Whether the rule's terms hold.
     pub fn holds(
         &mut self,
-        Circumstances { gathered, computed }: &Circumstances,
+        GatheredFacts { gathered, computed }: &GatheredFacts,
         query: &Query,
         rule: &Name,
     ) -> bool {
@@ -49,7 +49,7 @@ impl Engine {
     /// Returns the best rule and its rank. A tie goes to the first rule by name.
     pub fn best_rule(
         &mut self,
-        circumstances: &Circumstances,
+        circumstances: &GatheredFacts,
         query: &Query,
     ) -> Option<(Name, Rank)> {
         let mut search = std::mem::take(&mut self.search);
@@ -65,7 +65,7 @@ impl Engine {
     /// Returns the text with its placeholders filled in.
     pub fn fill(
         &self,
-        Circumstances { gathered, computed }: &Circumstances,
+        GatheredFacts { gathered, computed }: &GatheredFacts,
         query: &Query,
         text: &str,
     ) -> String {
@@ -128,11 +128,14 @@ impl Engine {
     pub(crate) fn render_line(
         &mut self,
         drawn_rule: &DrawnRule,
-        renditions: PerResponse<Rendition>,
+        localised_lines: PerResponse<LocalisedLine>,
         (query, gathered, computed): QueryInputs,
     ) -> Option<Arc<Response>> {
-        let (mut utterances, problems) =
-            drawn_rule.compose(renditions, &query.concept, &self.scope(query, gathered, computed));
+        let (mut utterances, problems) = drawn_rule.compose(
+            localised_lines,
+            &query.concept,
+            &self.scope(query, gathered, computed),
+        );
         problems.into_iter().for_each(|problem| self.report(problem));
         Some(utterances.pop()?.response)
     }

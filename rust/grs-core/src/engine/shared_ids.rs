@@ -34,7 +34,7 @@ impl Engine {
 
     /// Returns the one other actor that holds or waits for this actor's id, if the two entered in
     /// different frames.
-    pub fn double_of(&self, id: ActorId) -> Option<ActorId> {
+    pub fn id_sharer_of(&self, id: ActorId) -> Option<ActorId> {
         let name = self.actors.get(&id)?.profile.memory_id.as_ref()?;
         let holder = self.holder_of(name)?;
         let heir = self.successor_of(name, holder)?;
@@ -43,7 +43,8 @@ impl Engine {
 
     /// Copies the holder's memory to an heir, so that nothing is given twice while the two overlap.
     pub(crate) fn copy_memory_to(&mut self, heir: ActorId) -> Option<()> {
-        let holder = self.actors.get(&self.double_of(heir).filter(|_| self.is_awaiting(heir))?)?;
+        let holder =
+            self.actors.get(&self.id_sharer_of(heir).filter(|_| self.is_awaiting(heir))?)?;
         let (facts, known) =
             (self.stores.get(&holder.store)?.entries.clone(), holder.history.clone());
         let actor = self.actors.get_mut(&heir).filter(|it| !it.has_copied_memory)?;

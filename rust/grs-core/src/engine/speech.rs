@@ -137,14 +137,14 @@ impl Engine {
     }
 
     /// Raises what the actor is playing to at least this priority.
-    pub fn hold_the_floor(&mut self, id: ActorId, priority: Priority) {
+    pub fn raise_priority(&mut self, id: ActorId, priority: Priority) {
         if let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.is_busy()) {
             actor.priority = actor.priority.max(priority);
         }
     }
 
     /// Makes what the actor is playing last until it is ended, as with the delay `manual`.
-    pub fn prolong(&mut self, id: ActorId) {
+    pub fn make_duration_manual(&mut self, id: ActorId) {
         let playing = self.actors.get_mut(&id).into_iter().flat_map(|actor| &mut actor.playing);
         playing.for_each(|playing| self.timeline.cancel(playing.end.take()));
     }

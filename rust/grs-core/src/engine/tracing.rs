@@ -6,8 +6,8 @@ use super::{Choice, Computed, DrawnRule, Engine, Gathered};
 use crate::database::Write;
 use crate::layer::Call;
 use crate::{
-    ActorId, Ending, Event, Excuse, Firing, Played, Query, QueryOutcome, Response, Sample, StoreId,
-    Trace, Written,
+    ActorId, Ending, Event, Firing, Played, Query, QueryOutcome, Response, Sample, SkipReason,
+    StoreId, Trace, Written,
 };
 
 impl Engine {
@@ -19,15 +19,15 @@ impl Engine {
             sender: query.sender.as_ref().map(|sender| sender.name.clone()),
             outcome: QueryOutcome::Unheard,
             asked: Sample::default(),
-            excused: Sample::default(),
+            skipped: Sample::default(),
         })
     }
 
     /// Notes an actor that cannot take the query.
     pub(crate) fn trace_excuse(&self, trace: &mut Trace, id: ActorId, query: &Query) {
         let refusal = || self.refusal_in_full(id, query).filter(|_| self.is_present(id));
-        let excuse = || refusal().map_or(Excuse::Absent, Excuse::Refused);
-        trace.excused.add(|| Some((self.actor_name(id)?.clone(), excuse())));
+        let skip_reason = || refusal().map_or(SkipReason::Absent, SkipReason::Refused);
+        trace.skipped.add(|| Some((self.actor_name(id)?.clone(), skip_reason())));
     }
 
     /// Notes who was asked and which rule won. Call it before the winner's responses are drawn,

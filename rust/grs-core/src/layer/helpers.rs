@@ -27,7 +27,7 @@ pub fn after(prefix: &str, fact: &Name) -> Option<Name> {
 }
 
 /// Rounds to six decimal places, so that ten steps of 0.1 make 1. The result is never -0.
-pub fn tidy(number: f64) -> f64 {
+pub fn round_to_millionths(number: f64) -> f64 {
     (number * 1e6).round() / 1e6 + 0.0
 }
 

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-pub use helpers::{after, excerpt, tidy, under, with_nearest};
+pub use helpers::{after, excerpt, round_to_millionths, under, with_nearest};
 pub use position_cache::PositionCache;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -23,7 +23,7 @@ pub use who::Who;
 use crate::database::{Database, FactKind, Literal, Renames};
 use crate::engine::Cause;
 pub use crate::engine::{
-    ActorRef, AsText, Circumstances, Exact, Prompt, Stored, Touched, Turn, Work,
+    ActorRef, AsText, Exact, GatheredFacts, Prompt, Stored, Touched, Turn, Work,
 };
 pub use crate::runtime::LayerContext;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Selection, Value};
@@ -114,7 +114,7 @@ impl LayerKind {
 pub trait Layer: Any + Send + Sync {
     /// Supplies one of the layer's facts as a query needs it. It is asked after the query's own
     /// facts and before any stored one.
-    fn fact(&self, asker: Asker, fact: &Name) -> Option<Cow<'_, Value>>;
+    fn fact(&self, request: FactRequest, fact: &Name) -> Option<Cow<'_, Value>>;
 
     /// Runs one of the layer's verbs. `cause` is the query that was answered. It may return a query
     /// for the same actor, which is asked before the next effect.
@@ -192,28 +192,28 @@ pub trait Layer: Any + Send + Sync {
 pub struct Unpaid {
     pub why: String,
     /// The reason without any counts, so that one warning covers every try.
-    pub lasting_why: String,
+    pub reason_without_counts: String,
     /// The event to send to the game, if there is one.
-    pub news: Option<Arc<dyn LayerEvent>>,
+    pub event: Option<Arc<dyn LayerEvent>>,
 }
 
 impl Unpaid {
     /// Queues the event for the game, and returns the reason.
     pub fn tell(self, engine: &mut Engine) -> String {
-        self.news.into_iter().for_each(|event| engine.tell(ActorId::NOBODY, event));
+        self.event.into_iter().for_each(|event| engine.tell(ActorId::NOBODY, event));
         self.why
     }
 }
 
 impl From<String> for Unpaid {
     fn from(why: String) -> Self {
-        Self { lasting_why: why.clone(), why, news: None }
+        Self { reason_without_counts: why.clone(), why, event: None }
     }
 }
 
 /// The actor and the query that a layer is asked to supply a fact for.
 #[derive(Clone, Copy)]
-pub struct Asker<'a> {
+pub struct FactRequest<'a> {
     pub engine: &'a Engine,
     pub actor: ActorId,
     /// The query that needs the fact, or `None` if the fact is read outside a query.

@@ -1,6 +1,6 @@
 //! A character, as a game or an effect points to it.
 
-use super::{Asker, Call, LayerContext, Work};
+use super::{Call, FactRequest, LayerContext, Work};
 use crate::runtime::nearest;
 use crate::{ActorId, Engine, Name, Query, supplied};
 
@@ -25,10 +25,10 @@ impl From<ActorId> for Who {
 impl Who {
     /// Works out whom a fact's value refers to. `who` means the speaker and `from` the sender.
     /// Anything else stays a name, which namesakes may share.
-    pub fn meant(asker: Asker, fact: &Name, value: Name) -> Self {
-        let is_called_so = |&actor: &ActorId| asker.engine.actor_name(actor) == Some(&value);
-        let sender = asker.query.and_then(|query| query.sender_id());
-        let speaker = (*fact == *supplied::WHO).then_some(asker.actor);
+    pub fn meant(request: FactRequest, fact: &Name, value: Name) -> Self {
+        let is_called_so = |&actor: &ActorId| request.engine.actor_name(actor) == Some(&value);
+        let sender = request.query.and_then(|query| query.sender_id());
+        let speaker = (*fact == *supplied::WHO).then_some(request.actor);
         let actor = speaker.or(sender.filter(|_| *fact == *supplied::FROM)).filter(is_called_so);
         actor.map_or(Self::Named(value), Self::Actor)
     }
@@ -38,9 +38,9 @@ impl Call {
     /// Works out whom an argument refers to. A literal name means the speaker, if the speaker has
     /// that name.
     pub fn who(&self, engine: &Engine, cause: &Query, place: usize) -> Option<Who> {
-        let (name, asker) =
-            (self.name(place)?, Asker { engine, actor: self.actor, query: Some(cause) });
-        Some(Who::meant(asker, self.origins[place].as_ref().unwrap_or(&supplied::WHO), name))
+        let (name, request) =
+            (self.name(place)?, FactRequest { engine, actor: self.actor, query: Some(cause) });
+        Some(Who::meant(request, self.origins[place].as_ref().unwrap_or(&supplied::WHO), name))
     }
 }
 

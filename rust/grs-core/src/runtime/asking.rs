@@ -168,9 +168,9 @@ impl Runtime {
         };
         let rule = &drawn_rule.definition().name;
         host.observe(query, actors, Verdict::Fired { actor: winner.actor, rule });
-        let renditions = localise(host, &drawn_rule);
+        let localised_lines = localise(host, &drawn_rule);
         let fire = |engine: &mut Engine, said: Option<&mut _>| {
-            engine.fire(&drawn_rule, renditions, (query, winner, &computed), said)
+            engine.fire(&drawn_rule, localised_lines, (query, winner, &computed), said)
         };
         let said = answer.as_deref_mut().map(|answer| {
             answer.rule = Some(rule.clone());

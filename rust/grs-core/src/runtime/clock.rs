@@ -30,8 +30,8 @@ impl Runtime {
                     Due::Send(pending) => self.send(host, &pending),
                     Due::Announce(actor, play) => {
                         if let Some(found) = self.with(|engine| engine.find_resumed(actor, play)) {
-                            let renditions = localise(host, &found.0);
-                            self.with(|engine| engine.announce(play, &found, renditions));
+                            let localised_lines = localise(host, &found.0);
+                            self.with(|engine| engine.announce(play, &found, localised_lines));
                         }
                     }
                 }

@@ -50,7 +50,7 @@ impl Runtime {
                 engine.spend(Work::Effect, 1);
                 (!call.is_the_games).then(|| engine.layer_for(&call))?
             });
-            if call.is_the_games && !self.at_rest(|| host.perform(&call)) {
+            if call.is_the_games && !self.at_save_point(|| host.perform(&call)) {
                 let (rule, verb) = (call.rule.clone(), call.verb.clone());
                 self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));
             }
@@ -86,7 +86,7 @@ impl Runtime {
         };
         let why = format!(
             "`{}` and the effects after it did not run, since {}",
-            call.verb, unpaid.lasting_why
+            call.verb, unpaid.reason_without_counts
         );
         self.with(|engine| {
             engine.report(call.problem(&why));

@@ -9,7 +9,7 @@ use super::host::{distance, located, nearest};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
 use crate::engine::{PendingFollowUp, Tasks, Work};
-use crate::{ActorId, Engine, Excuse, Name, Query};
+use crate::{ActorId, Engine, Name, Query, SkipReason};
 
 impl Runtime {
     /// Finds an actor by name. Among namesakes, it prefers the first to arrive that is not about to
@@ -45,7 +45,7 @@ impl Runtime {
             host.observe(query, &[], Verdict::Unheard);
         }
         let trace = self.trace_audience(host, pending, &audience);
-        close_trace(host, trace.filter(|it| audience.is_empty() || it.excused.count > 0));
+        close_trace(host, trace.filter(|it| audience.is_empty() || it.skipped.count > 0));
         if let [only] = audience[..] {
             return self.ask(host, only, query, None).is_some() || self.has_late_query(only);
         }
@@ -85,14 +85,14 @@ impl Runtime {
         let mut trace = self.open_trace(host, &pending.query)?;
         match &pending.target {
             Target::Actor(name) if reached.is_empty() => {
-                trace.excused.add(|| Some((name.clone(), Excuse::Absent)));
+                trace.skipped.add(|| Some((name.clone(), SkipReason::Absent)));
             }
             Target::Any | Target::All => self.with(|engine| {
                 let near: FxHashSet<&ActorId> = reached.iter().chain([&pending.speaker]).collect();
                 for far in engine.present_actors().into_iter().filter(|it| !near.contains(it)) {
                     trace
-                        .excused
-                        .add(|| Some((engine.actor_name(far)?.clone(), Excuse::OutOfReach)));
+                        .skipped
+                        .add(|| Some((engine.actor_name(far)?.clone(), SkipReason::OutOfReach)));
                 }
             }),
             _ => {}

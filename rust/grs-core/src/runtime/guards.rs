@@ -68,7 +68,7 @@ impl Runtime {
 
     /// Runs the game's code at a point where the engine is fit to be saved. That code may itself
     /// wait for a thread that saves.
-    pub fn at_rest<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn at_save_point<T>(&self, work: impl FnOnce() -> T) -> T {
         let _at_rest = self.mark_step(false);
         work()
     }
@@ -133,7 +133,7 @@ impl Runtime {
         // Handlers can leave events of their own behind.
         while let Some(pending) = self.with(next) {
             match pending {
-                Pending::Events(events) => self.at_rest(|| host.deliver(events)),
+                Pending::Events(events) => self.at_save_point(|| host.deliver(events)),
                 Pending::DirtyLayer(kind, layer) => self.update_layer(host, kind, &*layer),
             }
         }

@@ -25,7 +25,7 @@ pub trait Host {
     fn perform(&self, call: &Call) -> bool;
 
     /// Returns the line in the player's language, and how long its recording is.
-    fn localise(&self, actor: ActorId, cue: &Cue) -> Rendition;
+    fn localise(&self, actor: ActorId, cue: &Cue) -> LocalisedLine;
 
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId>;
 
@@ -114,7 +114,7 @@ pub struct Cue<'a> {
 }
 
 #[derive(Default)]
-pub struct Rendition {
+pub struct LocalisedLine {
     /// The translated text, with its placeholders still in it.
     pub translation: Option<String>,
     pub audio_length: Option<Time>,

@@ -6,11 +6,11 @@ use super::guards::Level;
 use super::{Host, Runtime, localise};
 use crate::database::Write;
 use crate::engine::{
-    Circumstances, Computed, DrawnRule, Gathered, PerResponse, Prompt, QueryInputs, Tasks, Ticket,
+    Computed, DrawnRule, Gathered, GatheredFacts, PerResponse, Prompt, QueryInputs, Tasks, Ticket,
     Work,
 };
 use crate::layer::{Answer, Call, Layer, LayerKind, Unpaid};
-use crate::{ActorId, Engine, Explanation, Name, Query, RemoteLine, Rendition, Response};
+use crate::{ActorId, Engine, Explanation, LocalisedLine, Name, Query, RemoteLine, Response};
 
 pub struct LayerContext<'a> {
     runtime: &'a Runtime,
@@ -26,7 +26,7 @@ trait ErasedRuntime {
     fn deliver(&self);
     fn run_prompts(&self, ticket: Ticket, is_once_each: bool);
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed);
-    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<Rendition>;
+    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<LocalisedLine>;
     fn perform(&self, calls: Vec<Call>, cause: &Query);
     fn check_rule(&self, rule: &Name, asked: QueryInputs) -> Result<(), Unpaid>;
     fn find_unpaid(&self, query: &Query, gathered: &mut Gathered, computed: &Computed);
@@ -50,7 +50,7 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
         self.0.gather_for(self.1, actor, query, is_dry)
     }
 
-    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<Rendition> {
+    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<LocalisedLine> {
         localise(self.1, drawn_rule)
     }
 
@@ -153,17 +153,17 @@ impl LayerContext<'_> {
     pub fn render_line(&self, actor: ActorId, query: &Query, rule: &Name) -> Option<Arc<Response>> {
         let (gathered, computed) = self.erased.gather(actor, query, true);
         let drawn_rule = self.with(|engine| engine.with_first_line(rule, actor))?;
-        let renditions = self.erased.localise(&drawn_rule);
+        let localised_lines = self.erased.localise(&drawn_rule);
         self.with(|engine| {
-            engine.render_line(&drawn_rule, renditions, (query, &gathered, &computed))
+            engine.render_line(&drawn_rule, localised_lines, (query, &gathered, &computed))
         })
     }
 
     /// Gathers the facts for [`Engine::holds`], [`Engine::best_rule`] and [`Engine::fill`]. Unless
     /// `is_dry` is set, drawing `randomnum` advances the generator.
-    pub fn circumstances(&self, actor: ActorId, query: &Query, is_dry: bool) -> Circumstances {
+    pub fn gather_facts(&self, actor: ActorId, query: &Query, is_dry: bool) -> GatheredFacts {
         let (gathered, computed) = self.erased.gather(actor, query, is_dry);
-        Circumstances { gathered, computed }
+        GatheredFacts { gathered, computed }
     }
 
     /// Checks that a rule could make its payments now. It changes nothing.

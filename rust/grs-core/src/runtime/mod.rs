@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use host::nearest;
-pub use host::{Cue, Host, Position, Rendition, Space, Verdict, distance};
+pub use host::{Cue, Host, LocalisedLine, Position, Space, Verdict, distance};
 pub use layer_context::LayerContext;
 
 use crate::engine::{Computed, DrawnRule, Gathered, PerResponse};
@@ -39,7 +39,7 @@ pub struct Runtime {
     is_mid_step: AtomicBool,
 }
 
-fn localise(host: &impl Host, drawn_rule: &DrawnRule) -> PerResponse<Rendition> {
+fn localise(host: &impl Host, drawn_rule: &DrawnRule) -> PerResponse<LocalisedLine> {
     drawn_rule.cues().map(|cue| host.localise(drawn_rule.actor, &cue)).collect()
 }
 
@@ -99,7 +99,7 @@ impl Runtime {
         let rival_stays = rival.is_some_and(|rival| !host.is_leaving(rival));
         let double = self.with(|engine| {
             engine.claim_memory(actor, rival_stays);
-            engine.double_of(actor).filter(|_| rival_stays)
+            engine.id_sharer_of(actor).filter(|_| rival_stays)
         });
         let is_next_levels = double.is_some_and(|it| host.are_in_separate_levels(actor, it));
         self.with(|engine| {
@@ -212,7 +212,7 @@ impl Runtime {
         if clock == actor && self.with(|engine| engine.is_paused(actor)) {
             return Ok(None);
         }
-        let renditions = localise(host, &drawn_rule);
-        Ok(self.with(|engine| engine.play_remote(&drawn_rule, renditions, line, clock)))
+        let localised_lines = localise(host, &drawn_rule);
+        Ok(self.with(|engine| engine.play_remote(&drawn_rule, localised_lines, line, clock)))
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use godot::classes::{EngineDebugger, Os};
 use godot::prelude::*;
 use grs_core::Time;
-use grs_studio::debugger::{Company, Request, Web};
+use grs_studio::debugger::{FeelingsReport, PerformerReport, Request};
 
 use crate::debug_link::{Link, is_attached, set_attached, with};
 use crate::host::GodotHost;
@@ -100,7 +100,7 @@ fn send_state(bindings: live_facts::Bindings) {
     send_performers(bindings);
     with(|link| {
         if let Some(centre) = &link.feelings_of {
-            link.recorder.show_web(RUNTIME.with(|engine| Web::of(engine, centre)));
+            link.recorder.show_web(RUNTIME.with(|engine| FeelingsReport::of(engine, centre)));
         }
         link.state_sent = Some(Instant::now());
     });
@@ -108,7 +108,7 @@ fn send_state(bindings: live_facts::Bindings) {
 
 fn send_performers(bindings: live_facts::Bindings) {
     let Some(chosen) = with(|link| link.performer) else { return };
-    let mut company = RUNTIME.with(|engine| Company::of(engine, chosen));
+    let mut company = RUNTIME.with(|engine| PerformerReport::of(engine, chosen));
     if bindings == live_facts::Bindings::Compute {
         RUNTIME.direct(&GodotHost, |context| company.weigh_offers(context));
     }

@@ -128,7 +128,7 @@ impl GrsStudio {
     #[func]
     fn unknown_name_warning(&self, typed: String, kind: String) -> GString {
         let (name, known) = (Name::new(typed.trim()), self.names(&kind));
-        vocabulary::doubt(&kind, &name, &known).unwrap_or_default().as_str().into()
+        vocabulary::unknown_name_warning(&kind, &name, &known).unwrap_or_default().as_str().into()
     }
 
     #[func]

@@ -1,6 +1,6 @@
 //! Looks up and changes what one character feels about another.
 
-use grs_core::layer::tidy;
+use grs_core::layer::round_to_millionths;
 use rustc_hash::FxHashSet;
 
 use super::person::Feeling;
@@ -107,7 +107,7 @@ impl Society {
         (feeling.value, feeling.certainty) = (value, within_scale(certainty + change.certainty));
         feeling.is_kept |= change.is_kept;
         self.note_affinity((judge, subject), before, value, update);
-        tidy(value - before)
+        round_to_millionths(value - before)
     }
 
     /// Drops an earned feeling, but only if the judge then inherits the faction's in its place.

@@ -1,7 +1,7 @@
 //! What one character makes of one deed.
 
 use grs_core::Time;
-use grs_core::layer::tidy;
+use grs_core::layer::round_to_millionths;
 use smallvec::SmallVec;
 
 use super::affinity::FeelingChange;
@@ -78,8 +78,9 @@ impl Society {
         provenance: Provenance,
         update: &mut Update,
     ) -> Option<Judgement> {
-        let value =
-            tidy(provenance.belief * self.weigh(id, &deed, update).filter(|_| id != deed.doer)?);
+        let value = round_to_millionths(
+            provenance.belief * self.weigh(id, &deed, update).filter(|_| id != deed.doer)?,
+        );
         let matters = value != 0.0 && value.abs() >= update.settings.least_remembered;
         self[id].judged.add(&deed, matters, update.now);
         let teller = provenance.tellers.last().map(|&teller| self.name(teller).clone());

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grs_core::layer::tidy;
+use grs_core::layer::round_to_millionths;
 use grs_core::{Name, Time, Value};
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +86,9 @@ impl Society {
             about: name(about),
             basis,
             start,
-            rest: tidy(reading.value - start - causes.iter().map(|it| it.moved).sum::<f64>()),
+            rest: round_to_millionths(
+                reading.value - start - causes.iter().map(|it| it.moved).sum::<f64>(),
+            ),
             causes,
         }
     }
@@ -97,7 +99,7 @@ impl Society {
             deed: self.names_in(&memory.deed),
             at: memory.deed.at,
             judgement: memory.judgement,
-            belief: tidy(memory.provenance.belief),
+            belief: round_to_millionths(memory.provenance.belief),
             moved,
             tellers: tellers.iter().map(|&teller| self.name(teller).clone()).collect(),
             tellers_left_out: memory.provenance.tellings.saturating_sub(tellers.len() as u32),

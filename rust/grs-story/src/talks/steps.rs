@@ -52,9 +52,9 @@ pub(super) fn saved(line: &Response) -> Line {
 
 pub(super) fn start_line(engine: &mut Engine, serial: u64, actor: ActorId, line: &Text) {
     update(engine, serial, |talk, live| (talk.line, live.is_speaking) = (Some(saved(line)), true));
-    engine.hold_the_floor(actor, PRIORITY);
+    engine.raise_priority(actor, PRIORITY);
     if Session::of(engine).is_some_and(|session| session.settings.waits_for_player) {
-        engine.prolong(actor);
+        engine.make_duration_manual(actor);
     }
     session::tell(engine, StoryEvent::Line(line.clone()));
 }
@@ -142,7 +142,7 @@ impl Story<'_> {
             return self.update(serial, |talk, _| talk.next = Next::End);
         }
         self.update(serial, |_, live| live.offer = Some(offer.clone()));
-        self.with(|engine| engine.prolong(visit.actor));
+        self.with(|engine| engine.make_duration_manual(visit.actor));
         self.tell(StoryEvent::Options(offer));
     }
 }

@@ -7,7 +7,7 @@ use grs_social::names::EMOTIONS;
 use serde::Serialize;
 
 use super::Log;
-use super::web::{Character, Web};
+use super::web::{Character, FeelingsReport};
 use crate::view::{Link, Listing, Mark, Paragraph, Row, Span, Tone, Words};
 use crate::wording::{clock, number};
 
@@ -70,7 +70,7 @@ impl Log {
     }
 
     /// Returns the feelings around `centre`, or `None` until the game has sent them.
-    fn web_around(&self, centre: &str) -> Option<&Web> {
+    fn web_around(&self, centre: &str) -> Option<&FeelingsReport> {
         self.web.as_ref().filter(|web| web.centre == centre)
     }
 
@@ -127,7 +127,7 @@ impl Log {
     }
 }
 
-impl Web {
+impl FeelingsReport {
     fn focus(&self) -> Option<&Character> {
         self.drawn.first().filter(|first| first.name == Name::new(&self.centre))
     }

@@ -9,7 +9,7 @@ use grs_import::stored;
 use rustc_hash::FxHashMap;
 
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
-use super::{Company, Web};
+use super::{FeelingsReport, PerformerReport};
 use crate::library::{FolderDatabase, Library};
 
 /// Past any of these three limits, the oldest queries are dropped.
@@ -35,8 +35,8 @@ pub struct Log {
     pub(super) heard: FxHashMap<Name, u32>,
     pub(super) actors: Vec<LiveActor>,
     pub(super) facts: Option<(FactOwner, Vec<LiveStore>)>,
-    pub(super) web: Option<Web>,
-    pub(super) company: Option<Company>,
+    pub(super) web: Option<FeelingsReport>,
+    pub(super) company: Option<PerformerReport>,
 }
 
 pub(super) struct Record {
@@ -127,8 +127,8 @@ impl Log {
             Report::Heard(counts) => self.heard.extend(counts),
             Report::Actors(actors) => self.actors = actors,
             Report::Facts(owner, stores) => self.facts = Some((owner, stores)),
-            Report::Web(web) => self.web = Some(web),
-            Report::Company(company) => self.company = Some(company),
+            Report::FeelingsReport(web) => self.web = Some(web),
+            Report::PerformerReport(company) => self.company = Some(company),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Name};
-use grs_performer::{Bid, Mark as Target, Standing};
+use grs_performer::{Candidate, Mark as Target, Standing};
 use serde::{Deserialize, Serialize};
 
 use super::Log;
@@ -13,7 +13,7 @@ const MOST_OFFERS: usize = 20;
 
 /// The performers of a running game, as it sends them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Company {
+pub struct PerformerReport {
     members: Vec<Member>,
     chosen: Option<PerformerDetail>,
 }
@@ -46,13 +46,13 @@ struct Offer {
     rule: Option<Name>,
 }
 
-fn offer((bid, verdict): (Bid, String)) -> Offer {
+fn offer((bid, verdict): (Candidate, String)) -> Offer {
     let (title, can_be_taken) = (bid.to_string(), bid.can_be_taken());
     let rule = if let Standing::Favoured(rule, _) = bid.standing { Some(rule) } else { None };
     Offer { title, verdict, can_be_taken, rule }
 }
 
-impl Company {
+impl PerformerReport {
     /// Lists all performers, with the details of the `chosen` one, or else of the first.
     pub fn of(engine: &Engine, chosen: u64) -> Self {
         let all = grs_performer::performers(engine);
@@ -89,7 +89,7 @@ impl PerformerDetail {
             let name = Target::thing(target).and_then(|it| engine.actor_name(it));
             format!("{} ({})", name.map_or("a point", Name::as_str), reason.as_str())
         });
-        let worded = |bid: Bid| offer((bid.clone(), bid.standing.to_string()));
+        let worded = |bid: Candidate| offer((bid.clone(), bid.standing.to_string()));
         let rivals = report.rivals.into_iter().map(worded).collect();
         Some(Self {
             id: id.0,

@@ -8,7 +8,7 @@ use grs_import::stored;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wire::{FactOwner, LiveActor, LiveStore, Report};
-use super::{Company, Web};
+use super::{FeelingsReport, PerformerReport};
 
 /// Past either of these limits, a frame's other queries are only counted, so that a game with a
 /// crowd stays playable.
@@ -30,8 +30,8 @@ pub struct Recorder {
     databases: Vec<(String, Arc<Database>)>,
     actors: Option<Vec<LiveActor>>,
     facts: Option<(FactOwner, Vec<LiveStore>)>,
-    web: Option<Web>,
-    company: Option<Company>,
+    web: Option<FeelingsReport>,
+    company: Option<PerformerReport>,
 }
 
 #[derive(Default)]
@@ -111,16 +111,16 @@ impl Recorder {
         }
     }
 
-    pub fn show_web(&mut self, web: Web) {
+    pub fn show_web(&mut self, web: FeelingsReport) {
         if self.web.as_ref() != Some(&web) {
-            self.send(&Report::Web(web.clone()));
+            self.send(&Report::FeelingsReport(web.clone()));
             self.web = Some(web);
         }
     }
 
-    pub fn show_company(&mut self, company: Company) {
+    pub fn show_company(&mut self, company: PerformerReport) {
         if self.company.as_ref() != Some(&company) {
-            self.send(&Report::Company(company.clone()));
+            self.send(&Report::PerformerReport(company.clone()));
             self.company = Some(company);
         }
     }

@@ -102,12 +102,12 @@ impl Record {
     }
 
     fn who(&self) -> String {
-        let (asked, excused) = (&self.trace.asked, &self.trace.excused);
-        match (asked.first.first(), excused.first.first()) {
+        let (asked, skipped) = (&self.trace.asked, &self.trace.skipped);
+        match (asked.first.first(), skipped.first.first()) {
             (Some(first), _) if asked.count == 1 || self.winner().is_some() => {
                 first.who.to_string()
             }
-            (None, Some((only, _))) if excused.count == 1 => only.to_string(),
+            (None, Some((only, _))) if skipped.count == 1 => only.to_string(),
             (Some(_), _) => counted(asked.count, "actor"),
             (None, _) => "nobody".to_owned(),
         }
@@ -129,11 +129,11 @@ impl Record {
     }
 
     fn has_words(&self, words: &Words) -> bool {
-        let (asked, excused) = (&self.trace.asked.first, &self.trace.excused.first);
+        let (asked, skipped) = (&self.trace.asked.first, &self.trace.skipped.first);
         let names = asked
             .iter()
             .map(|it| &it.who)
-            .chain(excused.iter().map(|it| &it.0))
+            .chain(skipped.iter().map(|it| &it.0))
             .chain(self.winner());
         let cells = self
             .cells()
@@ -185,10 +185,10 @@ impl Record {
         }
         // An unheard query's first excuse is skipped, since it is already shown as the reason.
         let told =
-            usize::from(matches!(trace.outcome, QueryOutcome::Unheard)).min(trace.excused.count);
-        let excuses = trace.excused.first.iter().skip(told).take(REMARKS_SHOWN);
-        remarks.extend(excuses.map(|(who, why)| wording::excuse(who, why)));
-        if let more @ 1.. = trace.excused.count.saturating_sub(told + REMARKS_SHOWN) {
+            usize::from(matches!(trace.outcome, QueryOutcome::Unheard)).min(trace.skipped.count);
+        let excuses = trace.skipped.first.iter().skip(told).take(REMARKS_SHOWN);
+        remarks.extend(excuses.map(|(who, why)| wording::skip_reason(who, why)));
+        if let more @ 1.. = trace.skipped.count.saturating_sub(told + REMARKS_SHOWN) {
             remarks.push(format!("{} more could not be asked.", number(more)));
         }
         paragraphs

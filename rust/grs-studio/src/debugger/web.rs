@@ -8,7 +8,7 @@ const MOST_DRAWN: usize = 10;
 const MOST_LISTED: usize = 2000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Web {
+pub struct FeelingsReport {
     /// The name that the editor asked about. An unknown name gives a view of everyone.
     pub(super) centre: String,
     /// The characters for the list, each with its parents.
@@ -30,7 +30,7 @@ pub(super) struct Character {
     pub memories: Vec<Cause>,
 }
 
-impl Web {
+impl FeelingsReport {
     /// Collects the feelings around `centre`. The result is empty in a game without the Social
     /// layer.
     pub fn of(engine: &mut Engine, centre: &str) -> Self {

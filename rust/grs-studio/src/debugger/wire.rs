@@ -4,7 +4,7 @@
 use grs_core::{Name, PlayId, Span, StoreId, Time, Trace, Value};
 use serde::{Deserialize, Serialize};
 
-use super::{Company, Web};
+use super::{FeelingsReport, PerformerReport};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
@@ -23,8 +23,8 @@ pub(super) enum Report {
     Heard(Vec<(Name, u32)>),
     Actors(Vec<LiveActor>),
     Facts(FactOwner, Vec<LiveStore>),
-    Web(Web),
-    Company(Company),
+    FeelingsReport(FeelingsReport),
+    PerformerReport(PerformerReport),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

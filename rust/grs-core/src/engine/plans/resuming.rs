@@ -10,7 +10,7 @@ use crate::engine::saves::format::{self, FollowUp, Line};
 use crate::engine::speech::Utterance;
 use crate::engine::timeline::{NEVER_PAUSED, Timer};
 use crate::engine::{DrawnRule, Engine, PerResponse};
-use crate::{ActorId, Ending, Event, Name, PlayId, RemoteLine, Rendition, Response, Time};
+use crate::{ActorId, Ending, Event, LocalisedLine, Name, PlayId, RemoteLine, Response, Time};
 
 impl Engine {
     /// Schedules a look at all suspended plans for the next step of the clock. By then, a scene
@@ -196,9 +196,9 @@ impl Engine {
         &mut self,
         play: PlayId,
         (drawn_rule, line): &(DrawnRule, RemoteLine),
-        renditions: PerResponse<Rendition>,
+        localised_lines: PerResponse<LocalisedLine>,
     ) -> Option<()> {
-        let (mut utterances, _) = drawn_rule.compose(renditions, &line.concept, &line.facts);
+        let (mut utterances, _) = drawn_rule.compose(localised_lines, &line.concept, &line.facts);
         let said = Arc::unwrap_or_clone(utterances.pop()?.response);
         let playing = self
             .actors

@@ -250,7 +250,7 @@ impl GrsPerformer {
         let offers = direct(&this, "offers_nearby", |context, id| {
             Ok(grs_performer::offers(context, id, MOST_OFFERS))
         });
-        let entry = |(bid, why): (grs_performer::Bid, String)| -> VarDictionary {
+        let entry = |(bid, why): (grs_performer::Candidate, String)| -> VarDictionary {
             vdict! {
                 "offer" => bid.offer.as_str(),
                 "object" => &targets::variant(bid.object),

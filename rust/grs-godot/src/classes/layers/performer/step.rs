@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use grs_performer::{Mark, StepCue};
+use grs_performer::{Mark, StepRequest};
 
 use super::object::GrsObject;
 use super::targets;
@@ -51,7 +51,7 @@ pub struct GrsStep {
     #[var(no_set)]
     extra: VarDictionary,
 
-    cue: Arc<StepCue>,
+    cue: Arc<StepRequest>,
 }
 
 #[godot_api]
@@ -75,7 +75,7 @@ impl GrsStep {
 }
 
 impl GrsStep {
-    pub fn create(cue: &Arc<StepCue>) -> Gd<Self> {
+    pub fn create(cue: &Arc<StepRequest>) -> Gd<Self> {
         Gd::from_object(Self {
             token: cue.token.cast_signed(),
             kind: cue.kind.as_str().into(),

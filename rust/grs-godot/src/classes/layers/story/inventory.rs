@@ -87,11 +87,11 @@ impl Bag for GameInventory {
     }
 
     fn add(&self, item: &Name, count: u32) {
-        RUNTIME.at_rest(|| self.call(ADD, item, Some(count)));
+        RUNTIME.at_save_point(|| self.call(ADD, item, Some(count)));
     }
 
     fn remove(&self, item: &Name, count: u32) {
-        RUNTIME.at_rest(|| self.call(REMOVE, item, Some(count)));
+        RUNTIME.at_save_point(|| self.call(REMOVE, item, Some(count)));
     }
 
     fn has_room(&self, item: &Name, count: u32) -> bool {
