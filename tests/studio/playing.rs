@@ -144,7 +144,7 @@ fn endless_replies_and_lines_that_only_the_game_ends_do_not_hold_it_up() {
     let mut playground = asking(sheets, "Em", "a");
     playground.play();
     let transcript = texts(playground.transcript());
-    assert_eq!(transcript.last().unwrap(), "Stopped after 60 turns: the replies go on.");
+    assert_eq!(transcript.last().unwrap(), "Stopped after 60 queries: the replies go on.");
     assert_eq!(transcript.len(), 61);
 }
 

@@ -57,7 +57,7 @@ impl SheetKind {
     }
 
     /// Returns every header that the sheet takes, for "did you mean".
-    pub(crate) fn headers<'a>(&'a self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn headers(&self) -> impl Iterator<Item = &str> {
         let own = self.columns_and_notes().map(|column| column.header);
         own.chain(NOTES.aliases.iter().copied()).chain([ALLOW])
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Playground;
 use crate::headless_host::Observer;
 use crate::view::{Link, Paragraph, Span, Tone};
-use crate::wording::{self, clock, counted, seconds, sentence, with_code};
+use crate::wording::{self, clock, seconds, sentence, with_code};
 
 /// The most queries in one play, since replies may go round for ever.
 const MOST_QUERIES: usize = 60;
@@ -132,8 +132,7 @@ impl Playground {
         self.with_prompt(|prompt| self.host.send(self.actor(), prompt));
         while self.host.observer.get_mut().queries < MOST_QUERIES && self.advance_to_next_turn() {}
         if self.host.runtime.with(|engine| engine.time_to_next_turn().is_some()) {
-            let text =
-                format!("Stopped after {}: the replies go on.", counted(MOST_QUERIES, "turn"));
+            let text = format!("Stopped after {MOST_QUERIES} queries: the replies go on.");
             self.host.observer.get_mut().heard.push(Tone::Doubtful.of(text).into());
         }
         self.host.runtime.update(&self.host, grs_core::Engine::stop_all);
