@@ -174,7 +174,7 @@ func _facts():
 	_equal(await _call("take_changes"), [["weather", "light rain"], ["health", 12]])
 	_equal(await _call("hit"), true)
 
-	# An edit that ends because another owner is chosen.
+	# This edit ends because another owner is chosen.
 	await _change("health", "12")
 	facts.table.item_edited.emit()
 	facts._on_owner_chosen("world")

@@ -1,6 +1,6 @@
 @tool
 extends EditorPlugin
-## What the plugins that drive the editor share. Each has a `_drive` of its own.
+## The base of the plugins that drive the editor. Each plugin has a `_drive` of its own.
 
 const PATIENCE_MSEC = 30000
 
@@ -11,7 +11,7 @@ var files = EditorInterface.get_resource_filesystem()
 func _ready():
 	get_tree().root.find_children("*", "RichTextLabel", true, false).map(_keep_on_main_thread)
 	get_tree().node_added.connect(_keep_on_main_thread)
-	# The editor restores its layout after this.
+	# The editor restores its layout after this signal.
 	await files.sources_changed
 	await _settle()
 	await call(&"_drive")
@@ -109,7 +109,7 @@ func _cells(item):
 	return range(item.get_tree().columns).map(item.get_text)
 
 
-## The first row at any depth with that text in that column.
+## Returns the first row, at any depth, that has `text` in the column `index`.
 func _row(table, text, index = 0):
 	var item = table.get_root()
 	while item != null and item.get_text(index) != text:

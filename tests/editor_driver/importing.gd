@@ -152,7 +152,7 @@ func _template():
 	await _settle()
 
 
-## The tooltip of the warning sign in the Scene dock.
+## Returns the tooltip of the node's warning sign in the Scene dock.
 func _warning_of(node):
 	await _settle()
 	var dock = (

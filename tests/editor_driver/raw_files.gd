@@ -1,6 +1,6 @@
 @tool
 extends EditorPlugin
-## Packs the suites' fixtures as they are on the disk too, since some tests read them so.
+## Also packs the suites' fixtures as they are on the disk, since some tests read the raw files.
 
 
 class Exporter:

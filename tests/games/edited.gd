@@ -11,7 +11,8 @@ func _ready():
 	em.facts.set_fact("kept", 1)
 	same([reply(em, "once"), reply(em, "hi")], ["Once.", "Old."])
 
-	# These have one length and come within a second, so a file's time and size would miss one.
+	# These texts have one length and are saved within a second, so a check of the file's time and
+	# size would miss a change.
 	for text in ["One.", "Two.", "Six."]:
 		await _save("rules.csv", RULES % text)
 		same(reply(em, "hi"), text)

@@ -94,6 +94,6 @@ func _act():
 				performer.finish(performer.step.token)
 
 
-## As bytes too, so that a number's last digit counts.
+## Prints the values with a hash of their bytes, so that a number's last digit counts.
 func _note(values):
 	print("> ", GRS.get_time(), " ", values, " ", var_to_bytes(values).hex_encode().md5_text())

@@ -3,7 +3,8 @@ extends Node
 
 
 func _ready():
-	# Lets Godot store what it wrote as it started, and set up its sound, before which it cannot quit.
+	# The wait lets Godot store what it wrote as it started, and set up its sound. Godot cannot quit
+	# before its sound is set up.
 	await _wait()
 	if JavaScriptBridge.eval("location.hash") == "#again":
 		var loaded = error_string(GRS.load_file("user://slot.save"))

@@ -15,7 +15,7 @@ func _ready():
 		for method in script.get_script_method_list():
 			if method.name.begins_with("test_"):
 				results.append(await _run(script, method.name))
-	# The mixer has yet to let go of the last clips.
+	# The wait gives the mixer time to let go of the last clips.
 	await TestCase.real_time(300)
 	print("%d passed, %d failed" % [results.count(true), results.count(false)])
 	get_tree().quit(1 if false in results else 0)

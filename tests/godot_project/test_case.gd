@@ -1,6 +1,6 @@
 class_name TestCase
 extends Node
-## Checks, and a cast to check them on.
+## The base of every suite, with checks and with helpers that make actors.
 
 var checks = 0
 var failures = 0
@@ -18,7 +18,7 @@ func _hear(response):
 	_heard.append(response.text)
 
 
-## The texts that started since the last call.
+## Returns the texts that started since the last call.
 func heard():
 	var texts = _heard
 	_heard = []
@@ -72,7 +72,7 @@ func use(sheets, folder = "user://sheets"):
 	same(GRS.load_database(_databases[-1]), OK)
 
 
-## An actor under a body of its own, as in a game.
+## Adds an actor under a body of its own, as in a game.
 func spawn(body_name, properties = {}, body = null):
 	var actor = GrsActor.new()
 	for property in properties:
@@ -106,7 +106,7 @@ func stop_players():
 	OS.delay_msec(100)
 
 
-## A list that fills with the actor's signals.
+## Returns a list that fills with the actor's signals.
 func watch(actor):
 	var signals = []
 	actor.responded.connect(func(it): signals.append("responded " + it.text))
@@ -129,8 +129,8 @@ func through_json(value):
 	return JSON.parse_string(JSON.stringify(value))
 
 
-## Objects, Godot's bytes, and resident bytes. Godot does not count Rust's allocations, so those are
-## seen from the operating system, on Linux only.
+## Returns the count of objects, Godot's bytes, and the resident bytes. Godot does not count Rust's
+## allocations, so those are seen from the operating system, on Linux only.
 func memory_in_use():
 	var statm = FileAccess.open("/proc/self/statm", FileAccess.READ)
 	var resident = int(statm.get_line().split(" ")[1]) * 4096 if statm else 0
@@ -144,7 +144,7 @@ func frames(count):
 		await get_tree().process_frame
 
 
-## A browser with no threads mixes sound only between frames.
+## Lets frames pass as it waits, since a browser with no threads mixes sound only between frames.
 static func real_time(milliseconds):
 	var end = Time.get_ticks_msec() + milliseconds
 	while Time.get_ticks_msec() < end:

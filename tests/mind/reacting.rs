@@ -1,4 +1,4 @@
-//! A stimulus's facts, the mood, who gets the floor, and errors.
+//! A stimulus's facts, the mood, who gets to speak, and errors.
 
 use grs_core::{ActorProfile, Engine, Outcome, Value};
 use grs_mind::Stimulus;

@@ -1,4 +1,4 @@
-//! The files that `cargo xtask package --all` makes.
+//! Tests the files that `cargo xtask package --all` makes.
 
 use std::path::PathBuf;
 
@@ -12,7 +12,8 @@ use crate::engines::Engine;
 use crate::libraries::{self, Image};
 use crate::scratch::Scratch;
 
-/// It runs wherever Godot's own builds do, with no library that the system lacks.
+/// Checks that each image runs wherever Godot's own builds do, and needs no library that the system
+/// lacks.
 fn check_reach(images: &[Image]) {
     for image in images {
         let own: &[&str] = match image.system {

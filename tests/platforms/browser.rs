@@ -10,7 +10,7 @@ use crate::engines::PATIENCE;
 
 const HOOKS: &str = include_str!("hooks.js");
 
-/// The page is Godot's own, with [`HOOKS`] run just before it makes its engine.
+/// Opens Godot's own page, with [`HOOKS`] run just before the page makes its engine.
 pub fn run(page: &Path, arguments: &[&str]) -> Transcript {
     let start = "const engine = new Engine(";
     // The dummy audio driver needs a thread.

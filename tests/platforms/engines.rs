@@ -23,7 +23,7 @@ pub enum Engine {
     Web,
 }
 
-/// A copy of a project in the checkout, with the zip's addon.
+/// Copies a project of the checkout, and gives it the zip's addon.
 pub fn copy_of(folder: &str) -> Scratch {
     let project = Scratch::without_addon();
     paths::copy_folder(&paths::root().join(folder), &project.folder).unwrap();

@@ -6,7 +6,7 @@ use crate::engines::{Engine, copy_of};
 use crate::scratch::Scratch;
 use crate::{ZIP, browser};
 
-/// `GRS_SUITES=actors` picks some.
+/// Runs the GDScript suites in an export. `GRS_SUITES=actors` picks some of them.
 fn the_suites_pass(engine: Engine) {
     let project = copy_of("tests/godot_project");
     project.add_driver("raw_files", &["grs"]);
@@ -19,7 +19,7 @@ fn the_suites_pass(engine: Engine) {
     assert!(transcript.passed_tests().unwrap() > 0);
 }
 
-/// A project with the sheets of the demo's village.
+/// Makes a project with the sheets of the demo's village.
 pub fn with_village() -> Scratch {
     let project = Scratch::with_addon_from(&ZIP);
     let village = paths::root().join("demo_project/village");
@@ -36,7 +36,7 @@ pub fn with_village() -> Scratch {
     project
 }
 
-/// The same with a script from `tests/games` as its main scene.
+/// Makes a project with the village's sheets, whose main scene runs a script from `tests/games`.
 fn game(script: &str) -> Scratch {
     let project = with_village();
     project.bring(&format!("games/{script}"), "game.gd");

@@ -6,7 +6,7 @@ use xtask::paths;
 
 use crate::scratch::Scratch;
 
-/// A copy that has been imported.
+/// Returns a copy of the demo project that has been imported.
 fn demo() -> Scratch {
     let project = Scratch::copy_of("demo_project");
     project.import_cleanly();

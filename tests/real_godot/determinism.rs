@@ -1,4 +1,5 @@
-//! Whole runs in separate processes, where addresses, instance ids and frame times all differ.
+//! Compares whole runs in separate processes, where addresses, instance ids and frame times all
+//! differ.
 
 use crate::scratch::Scratch;
 

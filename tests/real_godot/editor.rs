@@ -10,7 +10,7 @@ const RULES: &str = "name,concept,criteria,response\nHello,hi,,Hello there.\n";
 const TRANSLATIONS: &str = "keys,en,fr\nname,Name,Nom\nHI,Hi,Salut\n";
 const DATABASE: &str = "talk/talk.tres";
 
-/// Godot compares file times in whole seconds.
+/// Waits before it writes the file, since Godot compares file times in whole seconds.
 fn edit(project: &Scratch, file: &str, text: &str) {
     std::thread::sleep(std::time::Duration::from_millis(1100));
     project.write(file, text);

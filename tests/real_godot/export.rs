@@ -40,11 +40,11 @@ fn game(filter: &str) -> Scratch {
 /// Checks what holds for every export, and returns what the game printed.
 fn export_and_run(project: &Scratch) -> String {
     project.export().unwrap().clean().unwrap();
-    // With a debugger asked for, which GRS must not join.
+    // `--debug` asks for a debugger, which GRS must not join.
     let (status, text) =
         process::capture(project.exported_command().arg("--debug"), Duration::from_secs(120))
             .unwrap();
-    // Godot's own advice, for each handler that frees its actor or its body.
+    // Godot prints this advice for each handler that frees its actor or its body.
     let advice = "ALLOW: while a signal is being emitted\n".repeat(3 + 50)
         + "EXPECT: there is no audio clip at user://mod/trap.tres\n";
     // Debian's release template prints this as any container loses a child, with or without GRS.
@@ -96,7 +96,7 @@ fn an_export_reports_broken_sheets_missing_clips_and_a_missing_extension() {
     let project = game(&CHOSEN.replace("*.gdextension", ""));
     project.write("listed/more.csv", "name,concept,response,odds\nBad,bad,Bad,often\n");
     project.remove("voice/hello.wav");
-    // Most projects have no remaps.
+    // The remaps are switched off here, since most projects have none.
     project.write(
         "project.godot",
         &project.read("project.godot").replace("translation_remaps", "unused"),

@@ -11,10 +11,10 @@ use wasmparser::Payload;
 pub struct Image {
     pub system: &'static str,
     pub processor: &'static str,
-    /// The libraries that it needs.
+    /// The libraries that the image needs.
     pub imports: Vec<String>,
     pub exports: Vec<String>,
-    /// The oldest glibc or macOS that it runs on.
+    /// The oldest glibc or macOS that the image runs on.
     pub oldest_system: (u32, u32),
     pub is_signed: bool,
 }
@@ -85,7 +85,7 @@ fn read_mach(file: &MachO, bytes: &[u8]) -> Image {
     Image {
         system: "macos",
         processor,
-        // The first is the file itself.
+        // The first library in the list is the file itself.
         imports: owned(file.libs[1..].iter().copied()),
         exports: owned(exports.iter().filter_map(|it| it.name.strip_prefix('_'))),
         oldest_system: (version >> 16, version >> 8 & 0xff),
@@ -138,13 +138,14 @@ pub fn images(bytes: &[u8]) -> Vec<Image> {
 }
 
 pub struct Library {
-    /// Such as `linux.arm64.editor`.
+    /// The library's feature tags, such as `linux.arm64.editor`.
     pub tags: String,
     pub bytes: Vec<u8>,
     pub images: Vec<Image>,
 }
 
-/// Returns the libraries that are there, each of which is what its line says. There is no other.
+/// Returns the addon's libraries. Checks that each is what its line in the `.gdextension` says, and
+/// that none is unlisted.
 pub fn check(addon: &std::path::Path) -> Vec<Library> {
     let extension = std::fs::read_to_string(addon.join("grs.gdextension")).unwrap();
     let lines = extension.lines().filter_map(|line| line.split_once(" = "));
@@ -161,7 +162,7 @@ pub fn check(addon: &std::path::Path) -> Vec<Library> {
             );
             assert!(image.exports.iter().any(|it| it == entry), "{file}: {image:?}");
         }
-        // A view's class, the starter workbook's contents, and the help.
+        // Only the editor's library may hold a view's class, the starter workbook or the help.
         for part in ["GrsStudio", "xl/worksheets/sheet1.xml", "<brief_description>"] {
             let is_inside = bytes.windows(part.len()).any(|it| it == part.as_bytes());
             assert_eq!(is_inside, has("editor"), "{part} in {file}");

@@ -5,7 +5,7 @@ use xtask::{addon, csharp, package, paths};
 use crate::libraries;
 use crate::scratch::Scratch;
 
-/// The fenced blocks of a page, each with the words after its opening fence.
+/// Returns the fenced blocks of a page, each with the words after its opening fence.
 fn examples(page: &str) -> Vec<(String, String)> {
     let text = std::fs::read_to_string(paths::root().join(page)).unwrap();
     let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
@@ -49,7 +49,7 @@ fn the_guides_print_what_they_say() {
     );
 }
 
-/// How many of the page's sheets, as it last gives each, are the demo's.
+/// Counts the page's sheets that equal the demo's, taking the page's last version of each.
 fn sheets_shared_with_the_demo(page: &str) -> usize {
     let sheets = examples(page).into_iter().filter(|it| it.0.starts_with("csv "));
     let is_the_demos = |(label, body): &(String, String)| {

@@ -41,7 +41,7 @@ impl Scratch {
         Self { project: Project::at(folder.path()).unwrap(), _folder: folder }
     }
 
-    /// An empty project with the plugin enabled.
+    /// Makes an empty project with the plugin enabled.
     pub fn new() -> Self {
         let scratch = Self::without_addon();
         scratch.write("project.godot", WITH_PLUGIN);
@@ -49,7 +49,7 @@ impl Scratch {
         scratch
     }
 
-    /// An empty project with the packaged addon, which has the players' library too.
+    /// Makes an empty project with the packaged addon, which has the players' library too.
     pub fn from_zip() -> Self {
         Self::with_addon_from(&ZIP)
     }
@@ -66,7 +66,7 @@ impl Scratch {
         zip::ZipArchive::new(zip).unwrap().extract(&self.folder).unwrap();
     }
 
-    /// A copy of a project in the checkout.
+    /// Copies a project of the checkout.
     pub fn copy_of(folder: &str) -> Self {
         let scratch = Self::without_addon();
         paths::copy_folder(&paths::root().join(folder), &scratch.folder).unwrap();
@@ -115,7 +115,7 @@ impl Scratch {
         self.editor(&["--quit-after", "15000"]).unwrap().passed_tests().unwrap();
     }
 
-    /// Enables that plugin for every later run of the editor.
+    /// Enables a script from `editor_driver` as a plugin, for every later run of the editor.
     pub fn add_driver(&self, script: &str, plugins: &[&str]) {
         let driver = self.folder.join("addons/driver");
         paths::copy_folder(&paths::root().join("tests/editor_driver"), &driver).unwrap();

@@ -1,4 +1,4 @@
-//! The order in which Godot is looked for, and the download, against a server on loopback. The
+//! Tests the order in which Godot is looked for, and its download from a server on loopback. The
 //! programs found are shell scripts that print a version, since only the finding is tested.
 #![cfg(unix)]
 

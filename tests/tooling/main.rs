@@ -1,4 +1,4 @@
-//! Set-up, and the manual's promises about itself.
+//! Tests the set-up, and the manual's promises about itself.
 #![cfg(test)]
 
 mod finding_godot;

@@ -18,7 +18,8 @@ pub struct FilledIds {
     pub file_name: String,
     /// How many blank ids the file has.
     pub count: usize,
-    /// What the file should hold. This is `None` for a workbook, which GRS cannot write without loss.
+    /// What the file should hold. This is `None` for a workbook, which GRS cannot write without
+    /// loss.
     pub bytes: Option<Vec<u8>>,
 }
 
@@ -53,7 +54,7 @@ fn takes_id(row: &Record) -> bool {
 
 /// Makes an id of the key. A line that was moved to another group may have taken the key with it.
 fn unique(key: &Name, taken: &mut FxHashSet<Name>) -> Name {
-    // A spreadsheet would take these for the start of a formula.
+    // A spreadsheet would take these signs for the start of a formula.
     let stem = key.as_str().trim_start_matches(['+', '-', '@']);
     let (mut id, mut number) = (Name::new(stem), 1);
     while !taken.insert(id.clone()) {

@@ -12,7 +12,8 @@ pub fn survey(folder: &impl Folder) -> Survey {
     files::survey(&SCHEMA, folder)
 }
 
-/// Returns the kind of a file's first sheet, or `None` if it has none, like a table of translations.
+/// Returns the kind of a file's first sheet, or `None` if it has none, like a table of
+/// translations.
 pub fn sheet_kind(folder: &impl Folder, file_name: &str) -> Option<&'static SheetKind> {
     files::sheet_kind(&SCHEMA, folder, file_name)
 }

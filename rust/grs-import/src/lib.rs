@@ -1,7 +1,8 @@
-//! Turns writers' sheets into a checked database: bytes, then tables, then definitions, then
-//! checks and lints. Every pass carries on after an error, so that one run reports them all.
+//! Turns writers' sheets into a checked database: bytes, then tables, then definitions, then checks
+//! and lints. Every pass carries on after an error, so that one run reports them all.
 //!
-//! The modules are listed in the order in which to read them. Each imports only from those above it.
+//! The modules are listed in the order in which to read them. Each imports only from those above
+//! it.
 
 // What every other module builds on.
 mod diagnostic;

@@ -1,5 +1,5 @@
-//! The only list of layers, and all that follows from it: the sheets, their columns and the keywords
-//! of the stored text.
+//! The only list of layers, and all that follows from it: the sheets, their columns and the
+//! keywords of the stored text.
 
 use std::sync::LazyLock;
 

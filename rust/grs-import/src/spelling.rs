@@ -25,7 +25,7 @@ pub(crate) fn is_slip(typed: &[char], meant: &[char]) -> bool {
     match (typed_rest, meant_rest) {
         ([], []) => !typed.is_empty(),
         _ if !is_plain(typed_rest) || !is_plain(meant_rest) => false,
-        // A doubled letter, which is a slip in the shortest name.
+        // A doubled letter is a slip even in the shortest name.
         ([extra, rest @ ..], _)
             if rest == meant_rest && typed[..same_start].last() == Some(extra) =>
         {

@@ -17,7 +17,7 @@ pub(crate) struct State {
     pub turns: Exact<u32>,
     #[serde(deserialize_with = "Option::deserialize")]
     pub question: Option<Pending>,
-    /// Those who have typed at this mind, most recent last.
+    /// The senders who have typed at this mind, most recent last.
     pub senders: VecDeque<Sender>,
 }
 

@@ -55,8 +55,8 @@ pub(crate) enum GoalSource {
 }
 
 impl Candidate {
-    /// Returns the bid's sort key, or `None` if it cannot be taken. A bid that a `decide` rule
-    /// favours ranks above every basic one, which is `Some(None)`.
+    /// Returns the candidate's sort key, or `None` if it cannot be taken. A candidate that a
+    /// `decide` rule favours ranks above every basic one, which is `Some(None)`.
     pub(crate) fn rank(&self) -> Option<Option<Rank>> {
         match self.standing {
             Standing::Basic => Some(None),
@@ -156,7 +156,8 @@ fn shocks(context: &LayerContext, id: ActorId) -> Vec<Candidate> {
     bids
 }
 
-/// Gives each bid its standing, and sorts the best first. Returns `None` if no bid was open.
+/// Gives each candidate its standing, and sorts the best first. Returns `None` if no candidate was
+/// open.
 pub(crate) fn weigh(
     context: &LayerContext,
     id: ActorId,
@@ -199,7 +200,8 @@ fn standing(
     }
 }
 
-/// Picks one of the best bids at random. Each behaviour has the same chance, at its nearest object.
+/// Picks one of the best candidates at random. Each behaviour has the same chance, at its nearest
+/// object.
 fn draw(engine: &mut Engine, bids: &[Candidate]) -> usize {
     let mut firsts: Vec<usize> = Vec::new();
     for (place, bid) in bids.iter().enumerate().take_while(|(_, bid)| bid.rank() == bids[0].rank())

@@ -33,7 +33,8 @@ pub fn release_libraries() -> Result<Vec<Binary>> {
     )
 }
 
-/// Builds the same two libraries without optimisation, for the tests of the zip and of exports.
+/// Builds the editor's library and the players' without optimisation, for the tests of the zip and
+/// of exports.
 pub fn test_libraries() -> Result<Vec<Binary>> {
     let platform = Platform::host()?;
     let binary = |product| {

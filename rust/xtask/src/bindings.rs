@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use crate::paths;
 use crate::setup::official::checksum;
 
-/// By Godot's names. Their ancestors follow.
+/// The engine classes that GRS uses, by Godot's names. Their ancestors are bound too.
 const USED_BY_GRS: &str = "
     AudioStreamInteractive AudioStreamMP3 AudioStreamOggVorbis AudioStreamPlayback
     AudioStreamPlaylist AudioStreamRandomizer AudioStreamSynchronized AudioStreamWAV DirAccess
@@ -60,13 +60,13 @@ fn api() -> Result<String> {
     Ok(api.to_string())
 }
 
-/// Adds what a cargo command needs to build one of the two libraries so.
+/// Sets up a cargo command to build a library with only the classes that GRS uses.
 pub fn restrict(cargo: &mut Command) -> Result<&mut Command> {
-    // gdext notices a new path, but not new contents.
+    // The file's name holds its checksum, since gdext notices a new path but not new contents.
     let api = api()?;
     let path = paths::target().join(format!("api-{}.json", &checksum(api.as_bytes())[..16]));
     if !path.exists() {
-        // Another build may be about to read it.
+        // The file must appear whole, since another build may be about to read it.
         let draft = tempfile::NamedTempFile::new_in(paths::target())?;
         paths::write(draft.path(), api)?;
         draft.persist(&path)?;

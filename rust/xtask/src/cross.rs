@@ -1,5 +1,6 @@
-//! Builds for other platforms. Each gets a standard library built from source, so that one toolchain
-//! serves them all, and so that the web's can leave out the exceptions that Godot's engine lacks.
+//! Builds for other platforms. Each gets a standard library built from source, so that one
+//! toolchain serves them all, and so that the web's can leave out the exceptions that Godot's
+//! engine lacks.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,7 +14,7 @@ use crate::product::Product;
 use crate::setup::cross::{emscripten, macos_sdk, rust, zig};
 use crate::{bindings, paths};
 
-/// The oldest that Godot's own builds run on.
+/// The oldest glibc that Godot's own builds run on.
 const GLIBC: &str = "2.28";
 const ANDROID_API: u32 = 24;
 
@@ -21,7 +22,7 @@ fn folder() -> PathBuf {
     paths::target().join("cross")
 }
 
-/// `cargo SUBCOMMAND` for a product and a target, with no linker.
+/// Returns `cargo SUBCOMMAND` for a product and a target, with no linker.
 pub fn cargo(system: System, subcommand: &str, product: Product, target: &str) -> Result<Command> {
     let mut command = rust()?;
     command.args([subcommand, "--locked", "--package", product.package(), "--target", target]);
@@ -34,7 +35,7 @@ pub fn cargo(system: System, subcommand: &str, product: Product, target: &str) -
     if system == System::Web {
         command.args(["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"]);
         command.args(["--no-default-features", "--features=web"]);
-        // A player waits for the download at every visit.
+        // Size comes before speed on the web, since a player waits for the download at every visit.
         command.arg("--config=profile.runtime.opt-level='z'");
     } else {
         command.args(["-Zbuild-std", "-Zbuild-std-features=panic-unwind"]);
@@ -48,7 +49,7 @@ fn add_to_path(command: &mut Command, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// `cargo build` for a target, with its linker.
+/// Returns `cargo build` for a target, with its linker.
 fn cargo_build(system: System, product: Product, target: &str) -> Result<Command> {
     let mut command = match system {
         System::Linux => cargo(system, "zigbuild", product, &format!("{target}.{GLIBC}"))?,
@@ -78,7 +79,7 @@ fn cargo_build(system: System, product: Product, target: &str) -> Result<Command
                 std::env::var("ANDROID_NDK_HOME").context("set $ANDROID_NDK_HOME to the NDK")?;
             let clang = format!("{}{ANDROID_API}-clang", target.replace("armv7", "armv7a"));
             add(&[&format!("-Clinker={ndk}/toolchains/llvm/prebuilt/linux-x86_64/bin/{clang}")]);
-            // Google Play requires it.
+            // Google Play requires support for 16 KB pages.
             add(&["-Clink-arg=-Wl,-z,max-page-size=16384"]);
         }
         // Godot's export gives the library a longer name, as it makes a framework of it.

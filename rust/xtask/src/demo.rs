@@ -1,11 +1,11 @@
-//! `cargo xtask demo`.
+//! `cargo xtask demo` opens the demo project.
 
 use anyhow::Result;
 
 use crate::project::Project;
 use crate::{addon, paths, process};
 
-/// Plays the demo's scripted run as fast as it can be computed.
+/// Godot's arguments for playing the demo's scripted run as fast as it can be computed.
 pub const SCRIPTED_RUN: &[&str] = &["--fixed-fps", "60", "res://village/tour.tscn"];
 
 pub fn open(in_editor: bool) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Format and lint, for Rust and GDScript.
+//! Formats and lints the Rust and the GDScript.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,7 +12,7 @@ use crate::{addon, bindings, paths, setup};
 /// Loads every script, since Godot reports a script's faults only when something loads it.
 const CHECK_SCRIPT: &str = include_str!("../load_scripts.gd");
 
-/// Untyped declarations become errors, in `addons/` too.
+/// These settings make untyped declarations errors, in `addons/` too.
 const STRICT_SETTINGS: &str = "[debug]\n\
     gdscript/warnings/untyped_declaration=2\n\
     gdscript/warnings/directory_rules={\"res://addons\": 1}\n";
@@ -28,7 +28,8 @@ pub fn check() -> Result<()> {
     run(toolkit.formatter().arg("--check").args(scripts()?))?;
     run(toolkit.linter().current_dir(paths::root()).args(scripts()?))?;
     clippy(&["--workspace", "--all-targets", "--test=platforms"])?;
-    // The workspace as a whole has the editor's features, and these do not.
+    // The runtime and the command are checked apart, since the whole workspace turns on the
+    // editor's features.
     clippy_for("x86_64-pc-windows-gnullvm", &["-p=grs-runtime", "-p=grs-cli"])?;
     clippy_for(
         "wasm32-unknown-emscripten",
@@ -54,7 +55,7 @@ fn clippy_for(target: &str, arguments: &[&str]) -> Result<()> {
     }
 }
 
-/// Godot's own check of every script in a scratch project.
+/// Runs Godot's own check of every script in a scratch project.
 pub fn check_types(project: &Project) -> Result<()> {
     project.import()?.clean()?;
     paths::write(&project.folder.join("override.cfg"), STRICT_SETTINGS)?;

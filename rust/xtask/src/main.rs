@@ -84,7 +84,8 @@ fn main() -> Result<()> {
             let made = match (all, &systems[..]) {
                 (true, _) => package::for_systems(&System::WITHOUT_SDK, &package::zip_path())?,
                 (false, [_, ..]) => {
-                    // It does not replace the zip that it is to be merged with.
+                    // The zip gets a name of its own, so as not to replace the one that it is to be
+                    // merged with.
                     let names =
                         Vec::from_iter(systems.iter().map(|it| format!("{it:?}").to_lowercase()));
                     let name = format!("grs-{}-{}.zip", package::VERSION, names.join("-"));

@@ -21,7 +21,7 @@ struct Package {
     version: String,
     license: Option<String>,
     repository: Option<String>,
-    /// `None` for our own crates.
+    /// Where the crate comes from. This is `None` for GRS's own crates.
     source: Option<String>,
     manifest_path: PathBuf,
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask package`.
+//! `cargo xtask package` writes the zips of the addon and of the `grs` command.
 
 use std::collections::HashSet;
 use std::io::{Cursor, Write};
@@ -46,7 +46,7 @@ pub fn zip_addon(libraries: &[Binary], zip: &Path) -> Result<()> {
         std::fs::copy(paths::root().join(file), addon.join(file))?;
     }
     paths::copy_folder(&paths::root().join("docs"), &addon.join("docs"))?;
-    // Keeps the manual's pictures out of the user's imports and exports.
+    // This file keeps the manual's pictures out of the user's imports and exports.
     paths::write(&addon.join("docs/.gdignore"), "")?;
     paths::write(&addon.join(NOTICES), notices::text(Product::Editor.package())?)?;
 
@@ -73,12 +73,12 @@ fn zip_command(Binary { product, platform, path }: &Binary) -> Result<PathBuf> {
     Ok(zip)
 }
 
-/// Its path from the folder of the addon's zip.
+/// Returns the path of a platform's command zip, relative to the folder of the addon's zip.
 pub fn command_zip(platform: &str) -> String {
     format!("command/grs-command-{VERSION}-{platform}.zip")
 }
 
-/// Builds a package's program with optimisation, and returns it.
+/// Builds a package's program with optimisation, and returns its path.
 pub fn program(package: &str, name: &str) -> Result<PathBuf> {
     run(cargo().args(["build", "--locked", "--release", "--package", package]))?;
     Ok(paths::target().join("release").join(name).with_extension(std::env::consts::EXE_EXTENSION))
@@ -88,7 +88,8 @@ pub fn zip_path() -> PathBuf {
     paths::root().join("dist").join(format!("grs-{VERSION}.zip"))
 }
 
-/// Each zip brings its platforms' libraries. Of a file that several have, the first is taken.
+/// Merges zips that each bring their platforms' libraries. If several have a file, the first copy
+/// is taken.
 pub fn merge(zips: &[PathBuf], merged_path: &Path) -> Result<()> {
     let mut merged = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut names = HashSet::new();

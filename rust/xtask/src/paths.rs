@@ -1,4 +1,4 @@
-//! Where things are, and copying them.
+//! The paths of the checkout and the cache, and helpers that read, write and copy files.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -14,7 +14,7 @@ pub fn target() -> PathBuf {
     root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
 
-/// Where fetched tools are kept, for all checkouts.
+/// Returns the folder where fetched tools are kept, for all checkouts.
 pub fn cache() -> PathBuf {
     let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let general = set("XDG_CACHE_HOME")
@@ -23,8 +23,8 @@ pub fn cache() -> PathBuf {
     set("GRS_CACHE").unwrap_or_else(|| general.unwrap_or_else(target).join("grs"))
 }
 
-/// The files below a folder, sorted and relative to it, without hidden ones such as `.godot`.
-/// A `.gdignore` is kept, since it is part of a project.
+/// Returns the files below a folder, sorted and relative to it, without hidden ones such as
+/// `.godot`. A `.gdignore` is kept, since it is part of a project.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
@@ -38,7 +38,7 @@ pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Makes the folders on the way.
+/// Writes a file, and makes any missing folders above it.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map(fs::create_dir_all).transpose()?;
     fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
@@ -52,7 +52,7 @@ pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     files_below(from)?.iter().try_for_each(|file| write(&to.join(file), read(&from.join(file))?))
 }
 
-/// Does nothing if there is no such folder.
+/// Removes a folder with its contents, if it exists.
 pub fn remove_folder(folder: &Path) -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(folder)

@@ -18,10 +18,10 @@ pub enum System {
 }
 
 impl System {
-    /// Those that Linux can build for with tools that are free to fetch.
+    /// The systems that Linux can build for with tools that are free to fetch.
     pub const WITHOUT_SDK: [Self; 4] = [Self::Linux, Self::Windows, Self::Macos, Self::Web];
 
-    /// Only these have an editor library and a `grs` command.
+    /// Only desktop systems have an editor library and a `grs` command.
     pub fn is_desktop(self) -> bool {
         matches!(self, Self::Linux | Self::Windows | Self::Macos)
     }
@@ -43,9 +43,9 @@ impl System {
 #[derive(Clone, Copy, Debug)]
 pub struct Platform {
     pub system: System,
-    /// Its folder in the addon's `bin`.
+    /// The platform's folder in the addon's `bin`.
     pub name: &'static str,
-    /// Rust's names for it. Several make one universal file.
+    /// Rust's targets for the platform. Several targets make one universal file.
     pub targets: &'static [&'static str],
 }
 

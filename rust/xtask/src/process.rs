@@ -1,4 +1,4 @@
-//! Running other programs.
+//! Runs other programs.
 
 use std::ffi::OsStr;
 use std::io::{Read, Seek};
@@ -16,7 +16,8 @@ pub fn cargo() -> Command {
 pub fn cargo_at(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(paths::root());
-    // Cargo sets these for the program it runs, and build scripts that watch them would rerun.
+    // Cargo sets these variables for the program it runs, and build scripts that watch them would
+    // rerun.
     for (name, _) in std::env::vars_os() {
         let is_per_package = |start| name.to_string_lossy().starts_with(start);
         if ["CARGO_PKG_", "CARGO_MANIFEST_"].into_iter().any(is_per_package) {
@@ -30,14 +31,14 @@ fn program(command: &Command) -> String {
     command.get_program().to_string_lossy().into_owned()
 }
 
-/// Lets the program print as it goes.
+/// Runs a program, and lets it print as it goes.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {}", program(command)))?;
     ensure!(status.success(), "{command:?} failed: {status}");
     Ok(())
 }
 
-/// What the program prints, if it succeeds.
+/// Returns what the program prints, if it succeeds.
 pub fn stdout(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot start {}", program(command)))?;
     let errors = String::from_utf8_lossy(&output.stderr);
@@ -45,7 +46,8 @@ pub fn stdout(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Both output streams, interleaved as they were written. A program that hangs is killed.
+/// Returns a program's exit status and both output streams, interleaved as they were written. A
+/// program that hangs is killed.
 pub fn capture(command: &mut Command, patience: Duration) -> Result<(ExitStatus, String)> {
     let mut log = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);

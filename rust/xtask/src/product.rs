@@ -31,7 +31,7 @@ impl Product {
         }
     }
 
-    /// The optimised profile, which is also its folder.
+    /// Returns the product's optimised cargo profile, which also names its output folder.
     pub fn profile(self) -> &'static str {
         if self == Self::Runtime { "runtime" } else { "release" }
     }
@@ -44,7 +44,8 @@ impl Product {
     }
 }
 
-/// Linking keeps only one core busy, and cargo can work on two profiles at once.
+/// Builds the products in parallel, since linking keeps only one core busy and cargo can work on
+/// two profiles at once.
 pub fn build_each(
     wanted: &[(Product, Platform)],
     build: impl Fn(Product, Platform) -> Result<PathBuf> + Sync,

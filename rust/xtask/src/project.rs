@@ -11,7 +11,7 @@ use crate::{addon, paths, process, setup};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
-/// Where Godot looks for the user's own folders on Linux, on Windows and on macOS.
+/// The variables by which Godot finds the user's own folders on Linux, Windows and macOS.
 const HOMES: [&str; 6] =
     ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA", "HOME"];
 
@@ -31,7 +31,7 @@ impl Project {
         command
     }
 
-    /// Keeps the user's own editor settings and game data out of it.
+    /// Runs Godot without a window, and apart from the user's own editor settings and game data.
     pub fn headless(&self, arguments: &[&str]) -> Result<Transcript> {
         let mut command = self.command();
         let home = self.folder.join(".godot").join("home");
@@ -58,7 +58,8 @@ impl Project {
         self.add_preset_for("Linux", &setup::release_template()?, filter, &options)
     }
 
-    /// The one preset, `Game`, for a platform as Godot's export dialog names it.
+    /// Writes the project's one export preset, `Game`. `platform` is a name from Godot's export
+    /// dialog.
     pub fn add_preset_for(
         &self,
         platform: &str,
@@ -79,7 +80,7 @@ impl Project {
         self.editor(&["--export-release", "Game", "out/game"])
     }
 
-    /// The exported game, without a window.
+    /// Returns the command that runs the exported game without a window.
     pub fn exported_command(&self) -> Command {
         let mut command = Command::new(self.folder.join("out/game"));
         command.arg("--headless").env("XDG_DATA_HOME", self.folder.join("out"));

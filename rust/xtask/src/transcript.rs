@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 /// A test prints this, then part of an error or a warning that it is about to cause.
 const EXPECTATION: &str = "EXPECT: ";
-/// The same for a message of Godot's own that it does not always print.
+/// A test prints this, then part of a message of Godot's own that may or may not come.
 const ALLOWANCE: &str = "ALLOW: ";
 const COMPLAINTS: [&str; 5] =
     ["ERROR:", "WARNING:", "SCRIPT ERROR:", "USER ERROR:", "USER WARNING:"];
@@ -25,11 +25,11 @@ impl Transcript {
         Self { text, exited_well }
     }
 
-    /// Every error, warning, panic or leak that no test announced, and every one that was
+    /// Returns every error, warning, panic or leak that no test announced, and every one that was
     /// announced but never came.
     pub fn faults(&self) -> Vec<String> {
         let mut faults = Vec::new();
-        // Each with whether it must come.
+        // Each announced message is kept with whether it must come.
         let mut expected: Vec<(&str, bool)> = Vec::new();
         for line in self.text.lines().map(str::trim) {
             if let Some(part) = line.strip_prefix(EXPECTATION) {
@@ -55,7 +55,7 @@ impl Transcript {
         self.clean_but_for(None)
     }
 
-    /// Lets any number of faults pass that start so.
+    /// Fails on any fault, except those that begin with `start`.
     pub fn clean_but_for(self, start: Option<&str>) -> Result<Self> {
         let mut faults = self.faults();
         faults.retain(|fault| start.is_none_or(|start| !fault.starts_with(start)));
@@ -63,7 +63,7 @@ impl Transcript {
         Ok(self)
     }
 
-    /// How many tests passed, if the run was clean and there were any.
+    /// Returns how many tests passed. Fails unless the run was clean and had some tests.
     pub fn passed_tests(self) -> Result<u32> {
         let text = self.clean()?.text;
         let passed = |line: &str| line.strip_suffix(" passed, 0 failed")?.parse().ok();

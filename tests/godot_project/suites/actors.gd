@@ -1,5 +1,5 @@
 extends TestCase
-## Names, places and memory.
+## Tests actors' names, places and memory.
 
 const ScriptedActor = preload("res://fixtures/scripted_actor.gd")
 const Room = preload("res://fixtures/room.tscn")

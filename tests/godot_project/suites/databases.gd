@@ -1,5 +1,5 @@
 extends TestCase
-## Compiling, loading and swapping.
+## Tests compiling, loading and swapping databases.
 
 const STARTUP = "res://fixtures/startup/startup.tres"
 

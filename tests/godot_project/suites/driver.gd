@@ -27,7 +27,7 @@ const SHEETS = """
 	,sound,user://hello.wav,,,,
 """
 const PIXELS = 64.0
-## A U around the wall, and an island.
+## The ground is a U around the wall, and an island.
 const GROUND = [
 	Rect2(-1, -1, 2, 4),
 	Rect2(-1, 3, 2, 2),
@@ -106,7 +106,7 @@ func _player(body, animations):
 	return player
 
 
-## Nodes alone: nothing is assigned, and nothing is connected.
+## Builds a character from nodes alone: nothing is assigned, and nothing is connected.
 func _character(type = "CharacterBody", place = Vector2.ZERO, properties = {}, has_agent = true):
 	var body = _make(type, self, "Ann%d" % get_child_count(), place)
 	if type == "CharacterBody":
@@ -153,7 +153,7 @@ func _log_animations(player):
 	return played
 
 
-## Returns the outcome and the seconds that it took.
+## Plays a goal to its end, and returns the outcome and the seconds that it took.
 func _act(driver, goal, object = null):
 	var start = GRS.get_time()
 	driver.performer.set_goal(goal, object)
@@ -163,7 +163,7 @@ func _act(driver, goal, object = null):
 	return [ended[1], seconds]
 
 
-## The way that a node faces, on the ground.
+## Returns the direction that a node faces, on the ground.
 func _front(node):
 	if not is_3d:
 		return node.global_transform.x.normalized()

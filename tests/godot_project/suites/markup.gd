@@ -36,7 +36,7 @@ func _use_lines(lines):
 
 
 func test_no_value_alone_or_with_its_neighbours_starts_completes_or_alters_a_tag():
-	# Each is what the writer wrote, and what the player must see.
+	# Each case has what the writer wrote, and what the player must see.
 	var cases = [
 		["[{a}] has joined.", "[{a}] has joined."],
 		["[{a}{b}]x", "[{a}{b}]x"],

@@ -1,5 +1,5 @@
 extends TestCase
-## GrsMind and GrsReaction.
+## Tests GrsMind and GrsReaction.
 
 const SHEETS = """
 	name,concept,criteria,flags,response,applyactor,effects

@@ -1,5 +1,5 @@
 extends TestCase
-## The files that a sheet compiled at run time names, or that a fact does.
+## Tests the loading of files that are named by a fact, or by a sheet compiled at run time.
 
 const MOD = "user://mod"
 const RAN = "a_mods_script_ran"
@@ -38,7 +38,7 @@ func _scripted(type):
 	return resource
 
 
-## A file of that type for each way in which loading can lead to a script.
+## Writes a file of the type for each way in which loading can lead to a script.
 func _traps(type, plain_extension):
 	var head = '[gd_resource type="%s" format=3]\n' % type
 	var code = _write(type + ".gd", CODE % type)

@@ -14,7 +14,7 @@ const SHEETS = """
 """
 
 
-## What a server would send for one rule of two responses.
+## Returns what a server would send for one rule of two responses.
 func _sent():
 	use(SHEETS)
 	var sent = []

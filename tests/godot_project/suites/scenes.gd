@@ -45,7 +45,7 @@ func _node(node, node_name, parent):
 	return node
 
 
-## It is not in the tree yet.
+## Builds a level that is not in the tree yet.
 func _level(level_name = "", cast = ["Sam", "Em", "Bo"], has_story = true):
 	var level = Node2D.new()
 	if level_name:
@@ -230,14 +230,14 @@ func test_finished_comes_while_the_characters_other_nodes_exist():
 		get_children().map(func(child): child.free())
 
 
-## The level as if it were an instance of a saved scene.
+## Builds a level that seems to be an instance of a saved scene.
 func _saved_level(file, cast):
 	var level = _level("Level", cast)
 	level.scene_file_path = file
 	return level
 
 
-## The bodies that are laid once the level has entered.
+## Adds the level to the tree, and returns the bodies that the story lays in it.
 func _bodies_in(level, story = null):
 	var bodies = []
 	var note = func(npc, position, _facing): bodies.append([npc, position])

@@ -70,7 +70,8 @@ func _on_finished(response):
 
 func _meddle(response):
 	var roll = dice.randi_range(0, 9999)
-	# What a deed sets off does not meddle in turn, since Godot forbids changing a tree in mid-change.
+	# What a deed sets off does not meddle in turn, since Godot forbids changing a tree in
+	# mid-change.
 	if is_meddling or roll >= 403:
 		return
 	is_meddling = true

@@ -1,5 +1,5 @@
 extends TestCase
-## GrsSocial.
+## Tests GrsSocial.
 
 const SHEETS = """
 	name,concept,criteria,response,effects

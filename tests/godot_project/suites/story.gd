@@ -1,5 +1,5 @@
 extends TestCase
-## GrsStory.
+## Tests GrsStory.
 
 const SHEETS = """
 	name,concept,criteria,effects

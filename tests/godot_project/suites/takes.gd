@@ -44,7 +44,7 @@ func _speaker(stream):
 	return em
 
 
-## The seconds that Godot's mixer really takes over what the player was given.
+## Returns the seconds that Godot's mixer really takes to play the player's stream.
 func _mixed(player):
 	var playback = player.stream.instantiate_playback()
 	var block = int(AudioServer.get_mix_rate() / 50.0)

@@ -63,7 +63,7 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
     }
 }
 
-/// A layer's facts go before stored ones, so writing one has no effect.
+/// Reports writes to a layer's facts. They have no effect, since a layer's facts hide stored ones.
 pub(super) fn check_writes(draft: &Draft, in_use: &LayersInUse, report: &mut Report) {
     for (rule, row) in draft.database.rules.iter().zip(&draft.rule_rows) {
         let columns = [(&rule.actor_writes, APPLY_ACTOR), (&rule.world_writes, APPLY_WORLD)];

@@ -52,7 +52,8 @@ pub(crate) trait LayerImport: Sync {
         Vec::new()
     }
 
-    /// Whether the layer itself reads this fact, so that writing it is of use with no rule to test it.
+    /// Whether the layer itself reads this fact, so that writing it is of use with no rule to test
+    /// it.
     fn reads_fact(&self, _fact: &Name) -> bool {
         false
     }
@@ -67,8 +68,9 @@ pub(crate) trait LayerImport: Sync {
         Vec::new()
     }
 
-    /// Whether a rule competes only with the others for which this is true. `is_made` says whether
-    /// the rule was made from a layer's cells. A made rule that no layer claims competes with none.
+    /// Whether a rule competes only with the other rules that this layer claims. `is_made` says
+    /// whether the rule was made from a layer's cells. A made rule that no layer claims competes
+    /// with none.
     fn competes_apart(&self, _database: &Database, _demands: &Demands, _is_made: bool) -> bool {
         false
     }

@@ -1,4 +1,5 @@
-//! What a sheet and a layer implement to be imported. The passes know them only through these traits.
+//! What a sheet and a layer implement to be imported. The passes know them only through these
+//! traits.
 
 mod layer;
 mod sheet;

@@ -43,7 +43,8 @@ pub(crate) trait SheetImport: Sync {
     fn verify(&self, database: &Database, defined: &Defined) -> Result<(), Fault>;
 }
 
-/// The columns that a layer adds to the actors sheet. They fill the layer's part of a [`Character`].
+/// The columns that a layer adds to the actors sheet. They fill the layer's part of a
+/// [`Character`].
 pub(crate) trait ActorColumns: Sync {
     fn columns(&self) -> &'static [&'static Column];
 

@@ -119,7 +119,8 @@ impl Code {
         Self::ALL.iter().copied().find(|code| code.as_str().eq_ignore_ascii_case(&text))
     }
 
-    /// Whether the warning comes from comparing the sheets with their last build, and so is gone after the next.
+    /// Whether the warning comes from comparing the sheets with their last build, and so is gone
+    /// after the next.
     pub fn is_of_patch(self) -> bool {
         matches!(self, Self::VanishedName | Self::RewordedRow)
     }

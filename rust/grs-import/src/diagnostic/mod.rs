@@ -198,7 +198,7 @@ impl Report {
         let is_damage = |it: &Diagnostic| it.code == Code::SpreadsheetDamage;
         self.diagnostics
             .sort_by(|a, b| cell(a).cmp(&cell(b)).then(is_damage(b).cmp(&is_damage(a))));
-        // Whatever else is wrong with a damaged cell follows from that.
+        // Any other fault of a damaged cell follows from the damage.
         self.diagnostics.dedup_by(|later, first| is_damage(first) && cell(first) == cell(later));
         self.diagnostics
     }

@@ -86,8 +86,8 @@ impl<'a> Draft<'a> {
         self.sheets().iter().any(|sheet| sheet.kind.is(spec))
     }
 
-    /// Whether a sheet that may be of this kind is unreadable. Its names are then not checked, since
-    /// one cause would bury itself under hundreds of errors.
+    /// Whether a sheet that may be of this kind is unreadable. Its names are then not checked,
+    /// since one cause would bury itself under hundreds of errors.
     pub fn is_lost(&self, spec: &SheetSpec) -> bool {
         self.contents.lost_kinds.iter().any(|kind| kind.is(spec))
     }
@@ -123,8 +123,8 @@ impl<'a> Draft<'a> {
         self.kinds.iter().filter(|it| it.spec.lists_characters).map(|it| &it.names)
     }
 
-    /// Defines the name on a block's first row, which no other block may have. Returns `None` if the
-    /// block is switched off.
+    /// Defines the name on a block's first row, which no other block may have. Returns `None` if
+    /// the block is switched off.
     pub fn define(
         &mut self,
         head: Record<'a>,

@@ -54,7 +54,7 @@ impl<'a> Mentions<'a> {
         }
         let as_text = test.texts().next().is_some();
         let as_number = test.literals().any(|value| value.number().is_some());
-        // One cell that allows for both is no accident.
+        // A cell that allows for both a text and a number does so on purpose.
         if as_text != as_number {
             let (fact, place) = (fact.clone(), match_place);
             self.facts.push(FactMention { fact, is_write: false, as_text, as_number, place });

@@ -43,7 +43,7 @@ pub(crate) fn read_sheets(
         names.iter().filter_map(|name| Some((name, other_spreadsheet(schema, name)?)))
     {
         contents.passed_over.push(name.clone());
-        // Beside a rules sheet, it is most likely what the sheets were exported from.
+        // Beside a rules sheet, such a file is most likely what the sheets were exported from.
         if !has_rules {
             let fault =
                 Fault::new(Code::NotASheet, format!("GRS does not read .{extension} files"));

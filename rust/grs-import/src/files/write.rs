@@ -11,7 +11,7 @@ pub fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     match &existing {
         // A device such as `/dev/stdout` must not be replaced by a file.
         Some(it) if !it.is_file() => return fs::write(path, contents),
-        // Version control marks a file so until someone has checked it out.
+        // Version control makes a file read-only until someone has checked it out.
         Some(it) if it.permissions().readonly() => {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
         }

@@ -20,7 +20,7 @@ use crate::sheets::criteria;
 const STEPS_PER_RULE: usize = 1000;
 const ROOT: usize = 0;
 
-/// A term is filed under keys of which any rule that ensures it has at least one.
+/// A key under which a term is filed. Any rule that ensures the term has at least one of its keys.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Text(Name, Name),

@@ -1,7 +1,8 @@
 //! Finds follow-ups that lead back to themselves, with nothing on the way that could stop them.
 //!
-//! Every `then` starts out as endless. One that may go unanswered is not; nor is a rule that may
-//! play a line that is not; nor a `then` that such a rule may answer; and so on, until nothing changes.
+//! Every `then` starts out as endless. A `then` that may go unanswered can end. So can a rule that
+//! may play a line that can end, and a `then` that such a rule may answer. This is repeated until
+//! nothing changes.
 
 use grs_core::database::{Line, Target};
 use grs_core::supplied::WHO;
@@ -24,7 +25,7 @@ enum Step<'a> {
     Line(&'a Name, usize),
 }
 
-/// What a step leads to, and how many of those must be endless for it to be.
+/// The steps that one step leads to, and how many of them must be endless to make it endless.
 struct Link<'a> {
     next: Vec<Step<'a>>,
     needed: usize,

@@ -24,7 +24,7 @@ pub(super) fn check(draft: &Draft, logic: &Logic, report: &mut Report) {
         let Some(&last) = terms.last() else { continue };
         let fault = match terms[..] {
             [Term::InPlace(condition)] => impossible(condition),
-            // This one has been reported at the criterion.
+            // This contradiction has been reported at the criterion.
             [Term::Named(sides)] if sides.iter().all(|side| !side.negated) => continue,
             [only] => {
                 let cause = format!("{} never holds, so this rule never fires", shown(only));

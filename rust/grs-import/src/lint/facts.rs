@@ -37,8 +37,8 @@ pub(super) fn check_types(
     }));
 
     let typed = || mentions.facts.iter().filter(|it| it.as_text || it.as_number);
-    // For each fact, this holds by how many cells its first use's type leads, and the first use of
-    // each type.
+    // For each fact, this holds the lead in cells of the type that was used first, and the first
+    // use of each type.
     let mut uses: FxHashMap<&Name, (i64, &FactMention, Option<&FactMention>)> =
         FxHashMap::default();
     for mention in typed() {

@@ -1,6 +1,7 @@
 //! Finds mistakes that are legal, and that show in play only as a line that never comes.
 //!
-//! A lint speaks only where the sheets prove it right. Each does a bounded amount of work for a row.
+//! A lint speaks only where the sheets prove it right. Each does a bounded amount of work for a
+//! row.
 
 mod availability;
 mod beaten;

@@ -42,7 +42,7 @@ fn fault(piece: Piece) -> Option<Fault> {
     Some(Fault::new(Code::BadPlaceholder, cause).help(help))
 }
 
-/// Japanese and Chinese keyboards give these for braces.
+/// Finds full-width braces, which Japanese and Chinese keyboards give.
 fn wide(text: &str) -> Option<Fault> {
     let (fact, _) = text.split_once('｛')?.1.split_once('｝')?;
     syntax::word(fact).ok().filter(|_| fact.is_ascii())?;

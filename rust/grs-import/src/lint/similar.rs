@@ -66,7 +66,7 @@ fn check_prefixes(mentions: &Mentions, layers: &LayersInUse, report: &mut Report
     }
 }
 
-/// A row that is misspelt leaves its actor with the defaults, and no other sign.
+/// Finds a misspelt row, which leaves its actor with the defaults and gives no other sign.
 fn check_rows(rows: &Names, mentions: &Mentions, report: &mut Report) {
     if rows.defined.is_empty() {
         return;
@@ -107,7 +107,7 @@ fn compare<'a>(
     // Names one slip apart have a form in common once each has lost at most one letter.
     let mut familiar: FxHashMap<String, &Name> = FxHashMap::default();
     for (&name, &count) in rows.iter().filter(|&(_, &count)| count > 1) {
-        // It takes less to suspect a name that has the very same letters.
+        // A name with the very same letters is suspected even if the other name is not familiar.
         for form in forms(&letters(name)).take(if count < FAMILIAR { 1 } else { usize::MAX }) {
             familiar.entry(form).and_modify(|it| *it = name.min(it)).or_insert(name);
         }

@@ -1,7 +1,7 @@
 //! Lets the saves of a released game follow later sheets.
 //!
-//! The `was` column tells of renamed things. Reworded lines are found by comparing the sheets with the
-//! database that was last built from them, which also hands on all that earlier builds found.
+//! The `was` column tells of renamed things. Reworded lines are found by comparing the sheets with
+//! the database that was last built from them, which also hands on all that earlier builds found.
 
 mod changes;
 mod moves;
@@ -48,8 +48,8 @@ pub(crate) fn follow(draft: &mut Draft, folder: &impl Folder, report: &mut Repor
     let is_whole = !draft.has_lost_sheets() && !report.diagnostics.iter().any(Diagnostic::is_error);
     let Some(last) = last.filter(|_| is_whole) else { return };
 
-    // A name that the writer has taken out of a `was` cell is withdrawn. One whose row has been renamed
-    // again still leads there.
+    // A name that the writer has taken out of a `was` cell is withdrawn. One whose row has been
+    // renamed again still leads there.
     let defined = names_in(&draft.database);
     let is_kept = |it: &&Rename| !it.is_stated || !defined.contains(&target(it));
     let handed_on =

@@ -38,8 +38,8 @@ fn find_unchanged(all: &mut [Changes]) {
     }
 }
 
-/// Away from its own node, a row must both do the same and have like words. With only one of the two, it
-/// becomes a suspect in the new row's node, so that the writer is asked.
+/// Away from its own node, a row must both do the same and have like words. With only one of the
+/// two, it becomes a suspect in the new row's node, so that the writer is asked.
 fn find_reworded(all: &mut [Changes], renames: &Renames) {
     let risky = |side: fn(&Changes) -> &Vec<Passage>| -> Vec<(usize, Passage)> {
         let rows = all.iter().enumerate().flat_map(|(family, changes)| {
@@ -79,8 +79,9 @@ fn removal_of(passage: &Passage) -> FullName {
     FullName::new(NameKind::Line, &Name::new(&format!("{REMOVED}{:012x}", hash >> 16)))
 }
 
-/// A writer may cut a row, save the sheet, and only then paste it. So the database notes the key of each row
-/// that has gone, until the same row comes back. `keys` are those of the rows that there are now.
+/// A writer may cut a row, save the sheet, and only then paste it. So the database notes the key of
+/// each row that has gone, until the same row comes back. `keys` are those of the rows that there
+/// are now.
 pub(super) fn across_builds(
     all: &[Changes],
     earlier: &mut Vec<Rename>,

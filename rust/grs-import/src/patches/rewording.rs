@@ -1,4 +1,5 @@
-//! Lines that have no `id` go by their words, so a reworded one has a new key. This finds its old one.
+//! Lines that have no `id` go by their words, so a reworded one has a new key. This finds its old
+//! one.
 
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The `was` column.
 //!
-//! One row can name several things, as a quest's first row names the quest and a stage. A former name is
-//! that of whichever had it in the last build. If that does not tell, it is taken for each.
+//! One row can name several things, as a quest's first row names the quest and a stage. A former
+//! name is that of whichever had it in the last build. If that does not tell, it is taken for each.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;

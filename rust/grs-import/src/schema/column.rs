@@ -106,8 +106,8 @@ impl Column {
         Self { evidence, ..self }
     }
 
-    /// Says that each row under one name needs a value of its own, so that merging such cells gets a
-    /// warning. Other cells may be merged down over the nameless rows.
+    /// Says that each row under one name needs a value of its own, so that merging such cells gets
+    /// a warning. Other cells may be merged down over the nameless rows.
     pub(crate) const fn per_row(self) -> Self {
         Self { is_per_row: true, ..self }
     }

@@ -89,7 +89,7 @@ impl Heading {
         }
     }
 
-    /// Returns `None` unless the text heads a column of the game's own.
+    /// Returns the name of a game's own `x_` column, or `None` if the text heads no such column.
     pub fn own(text: &str) -> Option<String> {
         fold(text).starts_with("x_").then(|| text.trim().to_owned())
     }
@@ -138,8 +138,8 @@ impl Schema {
         }
     }
 
-    /// Returns the best-fit kind that a file's name suggests, in the singular too. Of two, the later
-    /// counts, as in `House rules - responses.csv`.
+    /// Returns the best-fit kind that a file's name suggests, in the singular too. Of two, the
+    /// later counts, as in `House rules - responses.csv`.
     pub fn suggested_by(&self, file_name: &str) -> Option<&SheetKind> {
         let name = file_name.to_lowercase();
         let position = |kind: &SheetKind| name.rfind(&kind.title()[..kind.title().len() - 1]);

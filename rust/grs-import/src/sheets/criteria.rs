@@ -63,7 +63,7 @@ Hurt,health,<30,,,Rules use a criterion by its name.
 Met,met,1,,,EmMeet writes this fact.
 "#;
 
-/// Returns `None` if the fact or the match is blank or wrong.
+/// Reads a criterion, or returns `None` if its fact or its match is blank or wrong.
 fn criterion(name: Name, cells: &mut impl Cells) -> Option<Criterion> {
     let fact = cells.get(FACT, |_, text| syntax::word(text));
     let pattern = cells.get(MATCH, Parser::pattern);

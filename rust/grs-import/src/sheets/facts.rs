@@ -58,7 +58,7 @@ fn fact(name: Name, cells: &mut impl Cells) -> Fact {
     Fact { name, kind, default }
 }
 
-/// A programmer may well write GDScript's names.
+/// Parses a fact's type. GDScript's names count too, since a programmer may well write them.
 fn kind(text: &str) -> Result<FactKind, Fault> {
     match fold(text).as_str() {
         "number" | "int" | "integer" | "float" => Ok(FactKind::Number),

@@ -121,7 +121,8 @@ AnyoneHit,,hit,,,,,Ouch,,,,,,These lines are in the responses sheet.
 AnyoneHitBadly,,hit,health<10,,I can't take much more.,,,,,30,,,A fact can be tested right here.
 "#;
 
-/// Reads the columns that mean the same in a sheet and in the stored text. The caller adds the rest.
+/// Reads the columns that mean the same in a sheet and in the stored text. The caller adds the
+/// rest.
 fn rule(name: Name, cells: &mut impl Cells, flags: Flags, source: Source) -> Rule {
     Rule {
         name,

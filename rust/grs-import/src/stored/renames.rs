@@ -47,7 +47,8 @@ pub(super) fn decode(keyword: &str, fields: &mut Fields) -> Result<Rename, Fault
         .ok_or_else(|| damaged(format!("the former name {} is not whole", Shown(name.as_str()))))
 }
 
-/// Returns the former names in a `.tres` that cannot be read whole, as after a merge with conflicts.
+/// Returns the former names in a `.tres` that cannot be read whole, as after a merge with
+/// conflicts.
 pub(crate) fn salvage(file: &str) -> Vec<Rename> {
     let lines = file.lines().filter(|line| KEYWORDS.iter().any(|it| line.starts_with(it)));
     let rename = |line| {

@@ -15,8 +15,8 @@ pub fn is_generated(text: &str) -> bool {
     has_line(OPENING) && has_line(CONTENT_PROPERTY)
 }
 
-/// Returns the whole file. It keeps any uid that the editor gave to the `previous` file, since scenes
-/// refer to it.
+/// Returns the whole file. It keeps any uid that the editor gave to the `previous` file, since
+/// scenes refer to it.
 pub fn tres_text(database: &Database, previous: Option<&str>) -> String {
     let uid = previous.and_then(uid).map(|uid| format!(" uid=\"{uid}\"")).unwrap_or_default();
     let content = encode(database).replace('\\', "\\\\").replace('"', "\\\"");

@@ -12,7 +12,7 @@ const FORM: &str =
     "write `verb argument argument`, with `;` between effects, as in `mood 5; ask Pet`";
 
 impl Parser {
-    /// Whether a verb exists is checked once every sheet is read.
+    /// Parses a cell of effects. Whether each verb exists is checked once every sheet is read.
     pub fn effects(&mut self, text: &str, declared: &[Verb]) -> Result<Effects, Fault> {
         if text.matches(QUOTES).count() % 2 == 1 {
             return Err(Fault::new(

@@ -31,7 +31,8 @@ fn expected(what: &str, text: &str) -> Fault {
 }
 
 impl Parser {
-    /// Returns `None` if the text is no number at all. Whole numbers come back as `Int`.
+    /// Parses a number, or returns `None` if the text is no number at all. Whole numbers come back
+    /// as `Int`.
     pub(super) fn try_number(&mut self, text: &str) -> Result<Option<Value>, Fault> {
         if let Ok(whole) = text.parse() {
             return Ok(Some(Value::Int(whole)));

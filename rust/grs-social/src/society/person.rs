@@ -104,8 +104,8 @@ pub(crate) struct Memory {
 #[derive(Clone)]
 pub(crate) struct Provenance {
     pub belief: f64,
-    /// Those who passed the deed on, the witness first. A long chain keeps the witness and the
-    /// latest.
+    /// The characters who passed the deed on, the witness first. A long chain keeps the witness and
+    /// the latest.
     pub tellers: Ids,
     pub tellings: u32,
 }

@@ -52,7 +52,8 @@ pub struct Cause {
     /// How far the deed moved the affinity. That is less than the judgement at either end of the
     /// scale, and for a share of blame.
     pub moved: f64,
-    /// Those who passed the deed on, the witness first. It is empty if the holder is a witness.
+    /// The characters who passed the deed on, the witness first. The list is empty if the holder is
+    /// a witness.
     pub tellers: Vec<Name>,
     /// How many tellers after the witness are missing from `tellers`.
     pub tellers_left_out: u32,

@@ -183,7 +183,8 @@ impl Record {
             remarks.extend((!written.is_empty()).then(|| written.join(" ")));
             remarks.extend(firing.effects.iter().map(|it| wording::effect(it).replace('`', "'")));
         }
-        // An unheard query's first excuse is skipped, since it is already shown as the reason.
+        // An unheard query's first skipped actor is left out, since the outcome already gives its
+        // reason.
         let told =
             usize::from(matches!(trace.outcome, QueryOutcome::Unheard)).min(trace.skipped.count);
         let excuses = trace.skipped.first.iter().skip(told).take(REMARKS_SHOWN);

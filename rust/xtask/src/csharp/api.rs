@@ -29,7 +29,7 @@ pub enum Kind {
 pub struct Member {
     pub kind: Kind,
     pub name: String,
-    /// Of a property or of what a method returns.
+    /// The type of a property, or the type that a method returns.
     pub type_name: String,
     pub parameters: Vec<Parameter>,
     pub help: String,
@@ -53,7 +53,7 @@ fn type_name(node: Node) -> String {
     node.attribute("enum").or(node.attribute("type")).unwrap_or("void").to_owned()
 }
 
-/// Of a class or a member, as `Class.tag.name`.
+/// Returns the key of a class or a member, as `Class.tag.name`.
 fn key(node: Node) -> String {
     let class = attribute(node.document().root_element(), "name");
     format!("{class}.{}.{}", node.tag_name().name(), attribute(node, "name"))
@@ -88,7 +88,7 @@ fn member(node: Node, is_script: bool, help: &HashMap<String, String>) -> Option
     })
 }
 
-/// Asks Godot in a scratch project that has the addon. Sorted by name.
+/// Asks Godot for the classes in a scratch project that has the addon, and sorts them by name.
 pub fn read(project: &Project) -> Result<Vec<Class>> {
     let text = |file: &str| std::fs::read_to_string(project.folder.join(file));
     project.import()?.clean()?;

@@ -29,7 +29,7 @@ using Godot;
 /// What every wrapper has besides its class's members.
 const OWN_MEMBERS: [&str; 6] = ["From", "Names", "Native", "IsValid", "Equals", "ToString"];
 
-/// The text that [`FILE`] should have.
+/// Returns the text that [`FILE`] should have.
 pub fn wrappers() -> Result<String> {
     let scratch = tempfile::tempdir()?;
     addon::install(&addon::debug_library()?, scratch.path())?;
@@ -67,7 +67,7 @@ fn write_class(text: &mut String, class: &Class) -> Result<()> {
         let kind = script.as_ref().unwrap_or(name);
         writeln!(text, "\n{help}public sealed class {name} : Wrapper<{base}>\n{{")?;
         writeln!(text, "    private {name}({base} native) : base(native) {{ }}\n")?;
-        // Only GRS makes responses and the like.
+        // Responses and the like get no public constructor, since only GRS makes them.
         if base != "RefCounted" {
             writeln!(text, "    /// <summary>Makes a new one.</summary>")?;
             writeln!(text, "    public {name}() : base(Interop.Make<{base}>(\"{kind}\")) {{ }}\n")?;
@@ -104,7 +104,7 @@ fn declaration(class: &Class, member: &Member) -> Result<String> {
     let own = Type::of(&member.type_name)?;
     let mut parameters = Vec::new();
     for parameter in &member.parameters {
-        // The sign lets a keyword such as `object` be a name.
+        // The `@` lets a keyword such as `object` be a name.
         let name = format!("@{}", parameter.name.to_lower_camel_case());
         parameters.push((name, Type::of(&parameter.type_name)?, &parameter.default));
     }
@@ -138,7 +138,7 @@ fn declaration(class: &Class, member: &Member) -> Result<String> {
         Kind::Signal => {
             let (mut named, mut variants, mut passed) = (Vec::new(), Vec::new(), Vec::new());
             for (index, (name, kind, _)) in parameters.iter().enumerate() {
-                // Its own name could hide `value` or `listener`.
+                // The argument is numbered, since its own name could hide `value` or `listener`.
                 let argument = format!("argument{index}");
                 named.push(format!("{} {name}", kind.name));
                 passed.push(kind.read_from(&argument));

@@ -10,7 +10,8 @@ pub struct Type {
     is_object: bool,
 }
 
-/// Engine classes that the API uses. Any other type is an error, and not a guess that may not compile.
+/// Engine classes that the API uses. Any other type is an error, and not a guess that may not
+/// compile.
 const ENGINE_CLASSES: [&str; 8] =
     ["AnimationPlayer", "AudioStream", "Control", "Node", "Node2D", "Node3D", "Resource", "Theme"];
 
@@ -60,7 +61,7 @@ impl Type {
         self.from_variant.replace('$', variant)
     }
 
-    /// A default as C# can write it, and the argument that is then passed for `name`.
+    /// Returns a default as C# can write it, and the argument that is then passed for `name`.
     pub fn optional(&self, name: &str, default: &str) -> Result<(String, String)> {
         let or_else =
             |fallback: &str| ("null".into(), self.to_variant(&format!("{name} ?? {fallback}")));

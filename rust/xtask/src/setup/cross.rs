@@ -11,11 +11,12 @@ use super::python::Python;
 use crate::paths;
 use crate::process::{cargo_at, stdout};
 
-/// Fixed, since the flags that build a standard library change between versions.
+/// The Rust version is fixed, since the flags that build a standard library change between
+/// versions.
 const RUST: &str = "1.95.0";
 const EMSCRIPTEN: &str = "4.0.9";
 
-/// Returns the folder of the packages' programs.
+/// Installs conda-forge packages into the cache, and returns the folder of their programs.
 fn from_conda_forge(packages: &[&str], version: &str) -> Result<PathBuf> {
     let install = |folder: &Path| {
         eprintln!("Installing {} {version} into {}", packages[0], folder.display());
@@ -27,7 +28,7 @@ fn from_conda_forge(packages: &[&str], version: &str) -> Result<PathBuf> {
     Ok(cached(&paths::cache(), &format!("{}-{version}", packages[0]), install)?.join("env/bin"))
 }
 
-/// A cargo whose toolchain has the standard library's source.
+/// Returns a cargo command whose toolchain has the standard library's source.
 pub fn rust() -> Result<Command> {
     // Two runs of rustup at once would undo each other's work.
     static INSTALLING: Mutex<()> = Mutex::new(());
@@ -48,7 +49,7 @@ pub fn rust() -> Result<Command> {
     Ok(command)
 }
 
-/// The folder with Zig and `cargo-zigbuild`, which link for any glibc and for Windows.
+/// Returns the folder with Zig and `cargo-zigbuild`, which link for any glibc and for Windows.
 pub fn zig() -> Result<PathBuf> {
     let packages = Python::with_pip()?.install(&["cargo-zigbuild==0.24.1", "ziglang==0.15.2"]);
     packages.context("cannot install Zig")
@@ -63,7 +64,7 @@ pub fn macos_sdk() -> Result<PathBuf> {
     })
 }
 
-/// The folder with `emcc`, unless that is on PATH already.
+/// Returns the folder with `emcc`, or `None` if `emcc` is on PATH already.
 pub fn emscripten() -> Result<Option<PathBuf>> {
     if stdout(Command::new("emcc").arg("--version")).is_ok() {
         return Ok(None);

@@ -48,14 +48,14 @@ fn loader(folder: &Path) -> Result<PathBuf> {
     files.find(is_loader).context("the C library's loader was not unpacked")
 }
 
-/// Runs an unpacked program with the unpacked libraries.
+/// Returns a command that runs an unpacked program with the unpacked libraries.
 pub fn command(folder: &Path, program: &str) -> Result<Command> {
     let mut command = Command::new(loader(folder)?);
     command.arg("--library-path").arg(libraries(folder)).arg(folder.join(program));
     Ok(command)
 }
 
-/// The program that a package is named for, unpacked into the cache if need be.
+/// Returns the program that a package is named for, and unpacks it into the cache if need be.
 pub fn program(cache: &Path, package: &str) -> Result<PathBuf> {
     let program = format!("usr/bin/{package}");
     let folder = super::cached(cache, &format!("{package}-debian"), |folder| {
@@ -133,7 +133,7 @@ impl PrivateApt {
     }
 }
 
-/// The sources from which this machine gets its own release of Debian, the likeliest first.
+/// Returns the sources from which this machine gets its own release of Debian, the likeliest first.
 fn mirrors() -> Result<Vec<String>> {
     let format = ["indextargets", "--no-release-info", "--format", "$(REPO_URI) $(RELEASE)"];
     let targets = stdout(Command::new("apt-get").args(format))?;

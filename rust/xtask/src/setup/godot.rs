@@ -11,7 +11,7 @@ use super::official::Release;
 use super::{debian, is_complete};
 use crate::{paths, process};
 
-/// The API that the library is built against.
+/// The oldest Godot that will do, since the library is built against its API.
 const OLDEST: (u32, u32) = (4, 6);
 
 pub fn godot() -> Result<PathBuf> {

@@ -15,7 +15,7 @@ pub struct Release {
     /// The address of the folder that holds the archive and the checksums.
     pub address: String,
     pub archive: String,
-    /// Within the archive.
+    /// The program's path within the archive.
     pub program: String,
 }
 
@@ -31,14 +31,14 @@ impl Release {
         let stem = format!("Godot_v{VERSION}_{platform}");
         let program = match OS {
             "macos" => "Godot.app/Contents/MacOS/Godot".to_owned(),
-            // Only this one of the two prints to a console.
+            // The Windows archive has two programs, and only this one prints to a console.
             "windows" => stem.replace(".exe", "_console.exe"),
             _ => stem.clone(),
         };
         Some(Self { address: format!("{RELEASES}/{VERSION}"), archive: stem + ".zip", program })
     }
 
-    /// The export templates of every platform, of which Linux's release one is the program.
+    /// Returns the archive of all export templates, with Linux's release template as its `program`.
     pub fn templates() -> Self {
         let processor = if ARCH == "aarch64" { "arm64" } else { ARCH };
         Self {
@@ -53,7 +53,7 @@ impl Release {
         Ok(super::cached(cache, &self.archive, |folder| self.download(folder))?.join(&self.program))
     }
 
-    /// Unpacks nothing unless the checksum is right.
+    /// Downloads the archive, and unpacks it only if its checksum is right.
     fn download(&self, folder: &Path) -> Result<()> {
         eprintln!("Downloading {}/{}", self.address, self.archive);
         let checksums = String::from_utf8(self.get(CHECKSUMS)?)?;

@@ -32,7 +32,7 @@ impl Python {
             .map(Self)
     }
 
-    /// Takes each package as `NAME==VERSION`, and returns the folder that holds them.
+    /// Installs packages that are given as `NAME==VERSION`, and returns the folder that holds them.
     pub fn install(&self, packages: &[&str]) -> Result<PathBuf> {
         // Some packages are compiled for one version of Python.
         let tag =

@@ -11,7 +11,8 @@ use crate::paths;
 /// Debian's name for both the package and the program.
 const NAME: &str = "godot-template-release";
 
-/// `$GODOT_TEMPLATE`, then the one beside Godot, then the cache, which is filled if need be.
+/// Looks for the template in `$GODOT_TEMPLATE`, then beside Godot, then in the cache, which is
+/// filled if need be.
 pub fn release_template() -> Result<PathBuf> {
     if let Some(chosen) = std::env::var_os("GODOT_TEMPLATE").filter(|path| !path.is_empty()) {
         return Ok(std::path::absolute(chosen)?);

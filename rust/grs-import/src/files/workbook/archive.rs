@@ -1,4 +1,5 @@
-//! Checks that a workbook's zip unpacks to no more than the limits allow, before anything parses it.
+//! Checks that a workbook's zip unpacks to no more than the limits allow, before anything parses
+//! it.
 
 use std::io::{Cursor, Read};
 
@@ -39,8 +40,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, Fault> {
     Ok(archive)
 }
 
-/// Looks at closing tags only, which is ten times as quick as parsing. It never counts too much;
-/// what it misses is found when the cells are read.
+/// Counts a tab's filled rows by its closing tags only, which is ten times as quick as parsing. It
+/// never counts too much; what it misses is found when the cells are read.
 #[derive(Default)]
 struct Tally {
     /// How many bytes have passed since the last tag.

@@ -70,7 +70,7 @@ pub(super) fn read(content: impl Read, tabs: &mut Tabs) -> Result<(), Fault> {
                     let run = opening.run(column, shown);
                     column = column.saturating_add(run.count);
                     let is_blank = run.text.is_empty() && run.oddity.is_none();
-                    // One run past the last column is enough to report it.
+                    // One run past the last column is enough to report the limit.
                     if !is_blank && runs.last().is_none_or(|it| it.column < limits::COLUMNS) {
                         runs.push(run);
                     }
@@ -132,7 +132,7 @@ impl Opening {
                 "number-columns-repeated" => opening.count = count(Some(&value()?)),
                 "number-rows-spanned" => opening.rows_spanned = count(Some(&value()?)),
                 "formula" => opening.has_formula = true,
-                // LibreOffice gives it a second time, in words of its own.
+                // LibreOffice gives the type a second time, in words of its own.
                 "value-type" if value()? == "error" => opening.is_error = true,
                 "value-type" => opening.kind = value()?.into(),
                 "value" | "boolean-value" | "date-value" | "time-value" | "string-value" => {

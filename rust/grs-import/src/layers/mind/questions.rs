@@ -1,5 +1,5 @@
-//! The questions sheet. Each question becomes a rule with lines of its own, so that it is translated,
-//! voiced and explained like any other.
+//! The questions sheet. Each question becomes a rule with lines of its own, so that it is
+//! translated, voiced and explained like any other.
 
 use std::sync::Arc;
 

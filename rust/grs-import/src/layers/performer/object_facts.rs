@@ -18,7 +18,8 @@ pub(super) fn writes<'a>(draft: &'a Draft<'a>) -> Vec<(&'a Name, Place<'a>)> {
     writes.collect()
 }
 
-/// No sheet declares an object's facts, so the sign of a slip is a write and a read that nearly meet.
+/// No sheet declares an object's facts, so the sign of a slip is a write and a read that nearly
+/// meet.
 pub(super) fn lint(draft: &Draft, mentions: &Mentions, report: &mut Report) {
     // A test has a second mention, for its type.
     let reads = mentions.facts.iter().filter(|it| !(it.is_write || it.as_text || it.as_number));

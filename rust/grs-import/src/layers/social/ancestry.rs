@@ -36,7 +36,8 @@ pub(super) fn faults(factions: &[Faction]) -> Vec<(usize, Fault)> {
 
 struct TooMany;
 
-/// Returns the shortest chain of parents from `start` back to itself, or an empty list if there is none.
+/// Returns the shortest chain of parents from `start` back to itself, or an empty list if there is
+/// none.
 fn cycle_from<'a>(start: &'a Name, parents: &Parents<'a>) -> Result<Vec<&'a Name>, TooMany> {
     // Each ancestor has the position of the child that it was reached from.
     let (mut line, mut next) = (vec![(start, None)], 0);

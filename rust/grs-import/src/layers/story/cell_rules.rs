@@ -71,8 +71,8 @@ pub(super) fn add_rule<'a>(
     add_made_rule(draft, rule, row)
 }
 
-/// Adds a rule for the one cell that the first of the `roles` reads, as a text or as effects. Returns
-/// the rule's name, which starts with `owner`, or `None` if the cell is blank.
+/// Adds a rule for the one cell that the first of the `roles` reads, as a text or as effects.
+/// Returns the rule's name, which starts with `owner`, or `None` if the cell is blank.
 pub(super) fn add_cell<'a>(
     draft: &mut Draft<'a>,
     owner: &[&str],

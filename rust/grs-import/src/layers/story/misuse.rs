@@ -144,7 +144,8 @@ fn of_count(test: &Condition) -> Option<Fault> {
     Some(Fault::new(Code::SuspectCell, cause).help("write `>0` for some, or `=0` for none"))
 }
 
-/// `fates` are those that the sheets give. It is `None` if a fact may give any.
+/// Checks a test of a fate. `fates` holds the fates that the sheets give, or is `None` if a fact
+/// may give any.
 fn of_fate(test: &Condition, fates: Option<&FxHashSet<Name>>) -> Option<Fault> {
     let fates = after(FATE, &test.fact).and(fates)?;
     let strange = test.texts().find(|how| !fates.contains(how))?.as_str();

@@ -204,8 +204,8 @@ impl SheetImport for Quests {
     }
 }
 
-/// Adds the rule for a title or a journal entry. A later row may repeat the text, as a column that is
-/// filled down does, but may not give another.
+/// Adds the rule for a title or a journal entry. A later row may repeat the text, as a column that
+/// is filled down does, but may not give another.
 fn add_text_once<'a>(
     draft: &mut Draft<'a>,
     rule: &mut Option<Name>,
