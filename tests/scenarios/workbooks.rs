@@ -246,5 +246,5 @@ fn an_export_beside_its_workbook_is_pointed_out() {
 fn a_tab_that_is_taken_for_concepts_by_mistake_says_how_to_switch_it_off() {
     let [compiled, _] =
         both(&[("rules", "name,concept\nA,hi"), ("Tasks", "Name,Priority\nWrite Bo,High")]);
-    assert!(compiled.diagnostics[0].message.ends_with("put `#` before its name"));
+    assert!(compiled.diagnostics[0].message.ends_with("put `#` before the tab's name"));
 }

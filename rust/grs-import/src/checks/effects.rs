@@ -32,7 +32,7 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
         return match verb.takes(count) {
             true => Ok(()),
             false if verb.parameters.is_empty() => Err(Fault::new(Code::BadEffect, miscount())
-                .help("list them under `arguments` in the verbs sheet, or put `;` before the next effect")),
+                .help("list its arguments under `arguments` in the verbs sheet, or put `;` before the next effect")),
             false => misused(miscount(), form()),
         };
     }

@@ -38,8 +38,8 @@ pub(crate) fn unintended_tabs(sheets: &[Sheet], report: &mut Report) {
         let mut errors = report.diagnostics.iter().filter(|it| it.is_error());
         if errors.any(|it| it.file == sheet.path && it.tab == sheet.tab) {
             let cause = "by its header, this tab is read as a concepts sheet";
-            let fault =
-                Fault::new(Code::NotASheet, cause).help("if it is none, put `#` before its name");
+            let fault = Fault::new(Code::NotASheet, cause)
+                .help("if it is something else, put `#` before the tab's name");
             report.add(Place::file(&sheet.path).in_tab(&sheet.tab), fault);
         }
     }

@@ -133,8 +133,7 @@ impl<'a> Replies<'a> {
             }
             _ => {
                 let cause = format!("no rule for the concept {shown} fits this follow-up");
-                let help =
-                    "compare their criteria with who speaks, who is asked, and the facts passed on";
+                let help = "compare those rules' criteria with who speaks, who is asked, and the facts passed on";
                 Fault::new(Code::UnansweredThen, cause).help(help)
             }
         }

@@ -138,7 +138,7 @@ fn doubt(new: &Passage, gone: &[Passage]) -> Option<Fault> {
     let old =
         suspects.iter().find(|it| Some(it.wording.text.as_str()) == nearest).or(suspects.first())?;
     let cause = format!(
-        "this may be {} of the last build in other words, and then a player who has had that gets it again",
+        "this may be {} from the last build with new wording, so a player who has had that row may get it again",
         Shown(&old.wording.text)
     );
     let keys = Vec::from_iter(

@@ -107,10 +107,10 @@ pub(super) fn read(draft: &Draft, last: Option<&Database>, report: &mut Report) 
                 Vec::from_iter(things.iter().filter(|it| !defined.contains(&it.renamed(&name))));
             if let (Some(thing), true) = (things.last(), free.is_empty()) {
                 let cause = format!(
-                    "{} still exists, so a save could mean either",
+                    "{} still exists, so a save could mean either that or this row",
                     shown(&thing.renamed(&name))
                 );
-                let help = "give that one a name which has never been used, or take the name out of this cell";
+                let help = "give the other row a name that has never been used, or take the name out of this cell";
                 report.add(row.place(WAS), Fault::new(Code::BadWas, cause).help(help));
             }
             for thing in &free {
@@ -137,7 +137,8 @@ fn settle<'a>(mut rivals: Vec<FormerName<'a>>, report: &mut Report) -> Option<Fo
     let mut rivals = rivals.into_iter();
     let first = rivals.next()?;
     for other in rivals.filter(|other| other.to != first.to) {
-        let cause = format!("{} says that it was {} too", first.row.place(WAS), shown(&first.from));
+        let cause =
+            format!("{} also lists {} as a former name", first.row.place(WAS), shown(&first.from));
         let help = "keep the name on the row that old saves should follow";
         report.add(other.row.place(WAS), Fault::new(Code::BadWas, cause).help(help));
     }

@@ -131,8 +131,10 @@ fn takes_any_text(column: &Column) -> bool {
 
 fn converted(oddity: Oddity, cell_type: CellType, text: &str) -> Fault {
     let what = if oddity == Oddity::Date { "a date" } else { "a time" };
-    let cause =
-        format!("{} is {what}, which a spreadsheet makes of what looks like one", Shown(text));
+    let cause = format!(
+        "{} is {what}, since a spreadsheet converts any cell that looks like {what}",
+        Shown(text)
+    );
     let form = match cell_type {
         CellType::Match => "; write a range as `>=1,<=2`, and text in \"quotes\"",
         CellType::Seconds => ", as seconds: `90` or `1.5`",

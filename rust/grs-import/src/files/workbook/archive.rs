@@ -89,7 +89,7 @@ fn not_a_zip(bytes: &[u8]) -> Fault {
             ("this is only Git LFS's pointer to the workbook", "run `git lfs pull`")
         }
         _ => (
-            "this file is named like a workbook, but is none",
+            "this file is named like a workbook, but is not a workbook",
             "if it is CSV, end its name in .csv",
         ),
     };

@@ -55,7 +55,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
     naming: Some(Naming {
         noun: "tag",
         code: Code::UnknownTag,
-        help: "give it a row in a lexicon sheet; one with no word is for the game to supply",
+        help: "give it a row in a lexicon sheet; if the game supplies the tag, the row needs no word",
     }),
     ..SheetSpec::DEFAULT
 };
@@ -168,9 +168,8 @@ fn word(text: &str) -> Result<Name, Fault> {
     if normalize(text).is_empty() {
         let cause =
             format!("{} can never be found, since only letters and digits count", Shown(text));
-        return Err(
-            Fault::new(Code::BadWord, cause).help("text with none of those has the tag `empty`")
-        );
+        return Err(Fault::new(Code::BadWord, cause)
+            .help("text with no letters or digits has the tag `empty`"));
     }
     Ok(Name::new(text))
 }

@@ -100,8 +100,9 @@ fn check_factions(draft: &Draft, report: &mut Report) {
     let (factions, rows) = (&draft.database.social.factions, draft.rows(&factions::SPEC));
     for (faction, row) in factions.iter().zip(rows) {
         for _ in faction.knows.iter().filter(|deed| deed.doer == faction.name) {
-            let cause = "nobody judges or tells of their own deed, so this one does nothing here";
-            let fault = Fault::new(Code::SuspectCell, cause).help("give it to a witness");
+            let cause = "nobody judges or tells of their own deed, so knowing it does nothing here";
+            let fault =
+                Fault::new(Code::SuspectCell, cause).help("list the deed on a witness's row");
             report.add(row.place(factions::KNOWS), fault);
         }
     }

@@ -56,7 +56,7 @@ pub(super) fn in_effect(effect: &Effect) -> Option<Fault> {
     }
 }
 
-const FORM_OF_FATE: &str = "write how in one word, then `nobody` if no body is left, then who: `fate eaten nobody \"Old Tom\"`";
+const FORM_OF_FATE: &str = "write the cause of death in one word, then `nobody` if no body is left, then who dies: `fate eaten nobody \"Old Tom\"`";
 
 pub(super) fn check(draft: &Draft, mentions: &Mentions, characters: &Names, report: &mut Report) {
     for (rule, row) in draft.database.rules.iter().zip(&draft.rule_rows) {
@@ -86,7 +86,10 @@ fn out_of_place(effect: &Effect, sheet: &SheetKind, characters: &Names) -> Optio
     let names_nobody = effect.arguments.len() <= place_of_npc(effect);
     match (verb_of(effect)?, named(effect, 0)) {
         (FATE_VERB, Some(how)) if names_nobody && characters.defined.contains_key(&how) => {
-            suspect(format!("this kills the speaker, and {} is read as how", Shown(how.as_str())))
+            suspect(format!(
+                "this kills the speaker, and {} is read as the cause of death",
+                Shown(how.as_str())
+            ))
         }
         (FATE_VERB, _) if names_nobody && sheet.is(&quests::SPEC) => {
             suspect("a quest has no speaker, so this kills the party's leader".into())

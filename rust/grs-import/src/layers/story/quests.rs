@@ -220,7 +220,10 @@ fn add_text_once<'a>(
         None => *rule = add_cell(draft, owner, row, roles, report),
         Some(first) if first.text(RESPONSE) == Some(text) => {}
         Some(first) => {
-            let cause = format!("{} has another text for this already", first.place(RESPONSE));
+            let cause = format!(
+                "{} already gives a different text for the same title or journal entry",
+                first.place(RESPONSE)
+            );
             let fault = Fault::new(Code::MisplacedValue, cause)
                 .help("clear one of them, or start a new stage");
             report.add(row.place(RESPONSE), fault);

@@ -94,7 +94,7 @@ impl<'a> Checker<'a, '_> {
             let lists = [&actors::SPEC, &dialog::SPEC];
             if let Some(other) = lists.iter().find_map(|it| draft.names(it).defined.get(id)) {
                 let cause = format!(
-                    "{} is a character too, in {other}, whose body would be this stock",
+                    "{} is a character too, in {other}, so this stock would also be that character's body",
                     Shown(id.as_str())
                 );
                 self.report.add(
