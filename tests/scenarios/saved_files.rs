@@ -107,6 +107,23 @@ fn any_other_encoding_is_guessed_and_the_guess_is_shown() {
     }
 }
 
+#[test]
+fn a_text_that_is_too_short_to_outweigh_the_western_hint_gets_a_warning() {
+    for (text, encoding) in [
+        ("Uważaj!", WINDOWS_1250),
+        ("Błąd", WINDOWS_1250),
+        ("はい", SHIFT_JIS),
+        ("オレ", SHIFT_JIS),
+        ("I don’t know", encoding_rs::MACINTOSH),
+    ] {
+        assert_eq!(
+            all_places(&encoded(text, encoding)),
+            ["guessed-encoding rules.csv:C2"],
+            "{text}"
+        );
+    }
+}
+
 struct InLanguage(&'static str, Vec<u8>);
 
 impl Folder for InLanguage {

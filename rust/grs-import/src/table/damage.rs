@@ -183,6 +183,19 @@ pub(crate) fn ungarbled(text: &str) -> Option<String> {
     String::from_utf8(bytes.into_owned()).ok().filter(|_| !has_others)
 }
 
+/// Whether a word cannot be Western text, as with `B³¹d` or `donÕt`. Text in other encodings comes out
+/// like that if it is read as Windows-1252.
+pub(crate) fn is_odd_as_western(word: &str) -> bool {
+    const SIGNS: &str = "‘’‚“”„«»–—…•·€£°©®™¡¿\u{a0}";
+    let pairs = std::iter::once(' ').chain(word.chars()).zip(word.chars());
+    pairs.filter(|(_, it)| !it.is_ascii()).any(|(before, it)| match it {
+        '¿' | '¡' => before.is_alphabetic(),
+        _ if it == 'ƒ' || before == '‚' => true,
+        _ if it.is_alphabetic() => it.is_uppercase() && before.is_lowercase(),
+        _ => !SIGNS.contains(it),
+    })
+}
+
 fn date_or_time(text: &str) -> Option<Oddity> {
     let shape = shape(text.trim_end_matches(" AM").trim_end_matches(" PM"))?;
     let undated = TIME_SHAPES.iter().find_map(|time| shape.strip_suffix(time)?.strip_suffix(' '));

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Fault, Shown};
 use crate::files::encoding::decode;
 use crate::files::format::stem;
 use crate::schema::Schema;
-use crate::table::damage::ungarbled;
+use crate::table::damage::{is_odd_as_western, ungarbled};
 use crate::table::header::{self, Layout};
 use crate::table::raw::{self, Table, with_plain_line_ends};
 use crate::table::{Mark, Oddity, Row};
@@ -111,8 +111,8 @@ pub(crate) fn read(
         }
         table.rows.extend(Some(row).filter(|row| !row.cells.is_empty()));
     }
-    if ![UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252, SHIFT_JIS].contains(&encoding) {
-        table.faults.extend(guessed(encoding.name(), &table.rows));
+    if ![UTF_8, UTF_16LE, UTF_16BE, SHIFT_JIS].contains(&encoding) {
+        table.faults.extend(guessed(encoding, &table.rows));
     }
 }
 
@@ -215,20 +215,27 @@ fn after_commas(row: u32, source: &str) -> impl Iterator<Item = Mark> {
     cells.map(move |(column, _)| Mark { row, column, oddity: Oddity::AfterComma })
 }
 
-/// Warns of a guess at the first letter that it affects, since most encodings agree on punctuation.
-fn guessed(encoding: &str, rows: &[Row]) -> Option<(u32, usize, Fault)> {
-    let first_with = |test: fn(char) -> bool| {
+/// Warns that the encoding is a guess, and shows a word that the guess affects. Windows-1252 is so
+/// common that it gets the warning only if a word looks wrong.
+fn guessed(encoding: &'static Encoding, rows: &[Row]) -> Option<(u32, usize, Fault)> {
+    let first = |test: fn(&str) -> bool| {
         let mut cells = rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.number, cell)));
         cells.find_map(|(row, (column, text))| {
-            Some((row, column, text.split(' ').find(|word| word.contains(test))?))
+            Some((row, column, text.split(' ').find(|it| test(it))?))
         })
     };
-    let (row, column, word) = first_with(|it| !it.is_ascii() && it.is_alphabetic())
-        .or_else(|| first_with(|it| !it.is_ascii()))?;
+    // Most encodings agree on punctuation, so a letter shows the guess better.
+    let has_letter = |word: &str| word.contains(|it: char| !it.is_ascii() && it.is_alphabetic());
+    let (row, column, word) = match encoding == WINDOWS_1252 {
+        true => first(is_odd_as_western)?,
+        false => first(has_letter).or_else(|| first(|word| !word.is_ascii()))?,
+    };
     let cause = format!(
-        "this file is not in UTF-8, and its encoding is guessed to be {encoding}, which gives {}",
+        "this file is not in UTF-8, and its encoding is guessed to be {}, which gives {}",
+        encoding.name(),
         Shown(word)
     );
-    let fault = Fault::new(Code::GuessedEncoding, cause).help(SAVE_AS_UTF8);
-    Some((row, *column, fault))
+    let help =
+        format!("{SAVE_AS_UTF8}; if the guess is wrong, check the setting `grs/source_language`");
+    Some((row, *column, Fault::new(Code::GuessedEncoding, cause).help(help)))
 }
