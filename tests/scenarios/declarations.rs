@@ -19,6 +19,16 @@ fn a_file_with_a_sheets_title_and_all_its_columns_is_that_sheet() {
 }
 
 #[test]
+fn a_games_own_table_with_an_everyday_column_is_no_sheet() {
+    for column in "size range speaker price level colour damage health count icon volume".split(' ')
+    {
+        let header = format!("name,{column}");
+        let files = [("barks.csv", "name,who,concept"), ("weapons.csv", header.as_str())];
+        assert_eq!(sheet_kind(&MemoryFolder(&files), "weapons.csv").map(|it| it.title()), None);
+    }
+}
+
+#[test]
 fn titles_and_headers_are_unique_and_can_be_stored() {
     let titles = BTreeSet::from_iter(sheet_kinds().iter().map(|it| it.title()));
     assert_eq!(titles.len(), sheet_kinds().len());

@@ -98,7 +98,7 @@ impl ActingPerformer<'_> {
         self.performer.shunned.iter().any(is_shunned).then_some(Standing::Shunned)
     }
 
-    fn bids_of(&self, object: ActorId, distance: f64) -> impl Iterator<Item = Candidate> {
+    fn candidates_of(&self, object: ActorId, distance: f64) -> impl Iterator<Item = Candidate> {
         let offers =
             self.objects.get(self.engine, object).into_iter().flat_map(|it| &it.offering.offers);
         let standing = self.obstacle(object).unwrap_or(Standing::Basic);
@@ -125,7 +125,7 @@ impl ActingPerformer<'_> {
 pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Candidate> {
     let near = objects::around(context, id, false);
     let list = |acting: &mut ActingPerformer| {
-        near.iter().flat_map(|&(it, apart)| acting.bids_of(it, apart)).collect()
+        near.iter().flat_map(|&(it, apart)| acting.candidates_of(it, apart)).collect()
     };
     context.with(|engine| Performers::with(engine, id, list)).unwrap_or_default()
 }

@@ -8,18 +8,8 @@ use xtask::platform::System;
 use xtask::process::{cargo, run};
 use xtask::{csharp, demo, lint, package, paths, setup};
 
-/// The test programs that start no Godot.
-const QUICK_TESTS: [&str; 9] = [
-    "scenarios",
-    "mind",
-    "social",
-    "story",
-    "performer",
-    "progress",
-    "studio",
-    "command",
-    "tooling",
-];
+/// The folders of `tests` whose programs start Godot.
+const WITH_GODOT: [&str; 2] = ["real_godot", "platforms"];
 
 /// Builds, checks and packages GRS. Godot and the GDScript linter are fetched as needed.
 #[derive(Parser)]
@@ -71,7 +61,11 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { editor } => demo::open(editor)?,
         Task::Test { quick: true } => {
-            let targets = QUICK_TESTS.map(|name| format!("--test={name}"));
+            let files = paths::files_below(&paths::root().join("tests"))?;
+            let programs = files.iter().filter(|file| file.ends_with("main.rs"));
+            let names = programs.filter_map(|file| file.parent()?.to_str());
+            let targets =
+                names.filter(|it| !WITH_GODOT.contains(it)).map(|it| format!("--test={it}"));
             run(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(targets))?;
         }
         Task::Test { quick: false } => {

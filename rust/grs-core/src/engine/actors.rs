@@ -83,7 +83,7 @@ pub(super) struct Actor {
     /// The layers to mark dirty when the actor ends a response or leaves play.
     pub watchers: Membership,
     /// Whether a layer has disabled the actor.
-    is_barred: bool,
+    is_disabled_by_layer: bool,
     pub playing: Vec<Playing>,
     /// The responses that play alongside `playing`, each with its concept.
     pub asides: Vec<(Name, Playing)>,
@@ -109,7 +109,7 @@ impl Actor {
     }
 
     pub fn is_disabled(&self) -> bool {
-        self.profile.is_disabled || self.is_barred
+        self.profile.is_disabled || self.is_disabled_by_layer
     }
 
     pub fn is_busy(&self) -> bool {
@@ -166,7 +166,7 @@ impl Engine {
             has_copied_memory: false,
             layers: Membership::default(),
             watchers: Membership::default(),
-            is_barred: false,
+            is_disabled_by_layer: false,
             playing: Vec::new(),
             asides: Vec::new(),
             next: Vec::new(),
@@ -232,12 +232,19 @@ impl Engine {
     }
 
     /// Disables the actor, whatever its profile says, or stops doing so.
-    pub fn set_disabled_by_layer(&mut self, id: ActorId, is_barred: bool) {
-        if self.actors.get(&id).is_none_or(|actor| actor.is_barred == is_barred) {
+    pub fn set_disabled_by_layer(&mut self, id: ActorId, is_disabled_by_layer: bool) {
+        if self
+            .actors
+            .get(&id)
+            .is_none_or(|actor| actor.is_disabled_by_layer == is_disabled_by_layer)
+        {
             return;
         }
         self.take_out_of_play(id);
-        self.actors.get_mut(&id).into_iter().for_each(|actor| actor.is_barred = is_barred);
+        self.actors
+            .get_mut(&id)
+            .into_iter()
+            .for_each(|actor| actor.is_disabled_by_layer = is_disabled_by_layer);
         self.bring_into_play(id);
         self.start_timers(id);
         self.notify_actor_entered(id);

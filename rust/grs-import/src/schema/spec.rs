@@ -35,7 +35,7 @@ pub(crate) struct SheetSpec {
     pub stands_alone: bool,
     /// Whether the sheet goes into the database. If not, its mistakes hold no build back.
     pub is_compiled: bool,
-    /// How an unknown name of this kind is reported. `None` is for names that no cell refers to.
+    /// How an unknown name of this kind is reported. `None` gives a general `bad-name` error.
     pub naming: Option<Naming>,
     /// The kind of name under which saves hold what a row defines, so that `was` can rename it.
     pub saved_as: Option<NameKind>,
@@ -142,7 +142,7 @@ pub(crate) struct Candidate<'a> {
     /// The columns of the kind that is being tried.
     pub own: &'a [&'static Column],
     /// Whether that kind's title is a word in the name of the file or the tab.
-    pub is_named: bool,
+    pub file_has_title: bool,
     /// Tells whether the row has a cell that is neither one of `own` nor a typo of one.
     pub has_foreign_cell: &'a dyn Fn() -> bool,
 }
@@ -173,14 +173,15 @@ impl Candidate<'_> {
     /// Weighs the file's name against the columns. A file that has the title needs only `some`
     /// evidence, or a pure header. Any other file needs `full` evidence and a pure header.
     pub fn is_shown_by(&self, some: bool, full: bool) -> bool {
-        if self.is_named { some || self.is_pure() } else { full && self.is_pure() }
+        if self.file_has_title { some || self.is_pure() } else { full && self.is_pure() }
     }
 
-    /// The usual test for a sheet that has a `name` column and some `distinctive` ones. A file that
-    /// has the title may lack `name`, so that its writer is told of that.
-    pub fn is_named_table(&self, distinctive: &[&Column]) -> bool {
+    /// Accepts a file of any name whose header has `name`, one of the `distinctive` columns, and
+    /// nothing foreign. A file that has the title needs less, and may even lack `name`, so that its
+    /// writer is told of that.
+    pub fn has_name_and_any(&self, distinctive: &[&Column]) -> bool {
         let has_own = self.has_any(distinctive);
-        (self.has(NAME) && self.is_shown_by(has_own, has_own)) || (self.is_named && has_own)
+        (self.has(NAME) && self.is_shown_by(has_own, has_own)) || (self.file_has_title && has_own)
     }
 }
 

@@ -5,9 +5,9 @@ use grs_core::database::{Character, Database, NameKind};
 
 use crate::codec::{Decoder, Defined, Writer, unique};
 use crate::declaration::{ActorColumns, SheetImport};
-use crate::diagnostic::{Fault, Report};
+use crate::diagnostic::{Code, Fault, Report};
 use crate::draft::Draft;
-use crate::schema::{Candidate, Certainty, Column, NAME, Recognition, SheetSpec, WAS};
+use crate::schema::{Candidate, Certainty, Column, NAME, Naming, Recognition, SheetSpec, WAS};
 use crate::syntax;
 use crate::table::Block;
 
@@ -18,6 +18,11 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     item: "actor",
     columns: &[&[NAME, WAS]],
     recognition: Recognition::Rule(recognise),
+    naming: Some(Naming {
+        noun: "actor",
+        code: Code::UnknownCharacter,
+        help: "give it a row in an actors sheet",
+    }),
     saved_as: Some(NameKind::Character),
     lists_characters: true,
     ..SheetSpec::DEFAULT
@@ -25,7 +30,7 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
     let of_layers = Vec::from_iter(header.own.iter().copied().filter(|&it| it != NAME));
-    (header.fits() && header.is_named_table(&of_layers)).then_some(Certainty::Likely)
+    (header.fits() && header.has_name_and_any(&of_layers)).then_some(Certainty::Likely)
 }
 
 /// The actors sheet, with the columns of each layer that has some.

@@ -70,7 +70,7 @@ outsider,Al,idle,,none,,Nobody answers.
 "#;
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
-    let is_shown = header.has(FACTS) || (header.is_named && header.has_any(&[RULE, LINE]));
+    let is_shown = header.has(FACTS) || (header.file_has_title && header.has_any(&[RULE, LINE]));
     (header.has(CONCEPT) && header.fits() && is_shown).then_some(Certainty::Likely)
 }
 

@@ -24,7 +24,7 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     item: "verb",
     columns: &[&[&NAME.with_note("A verb that the game's script carries out."), ARGUMENTS, WAS]],
     recognition: Recognition::Rule(|header| {
-        header.is_named_table(&[ARGUMENTS]).then_some(Certainty::Likely)
+        header.has_name_and_any(&[ARGUMENTS]).then_some(Certainty::Likely)
     }),
     ..SheetSpec::DEFAULT
 };

@@ -82,7 +82,11 @@ impl Parser {
     ) -> Result<f64, Fault> {
         let (number, scale) =
             text.strip_suffix('%').map_or((text, 1.0), |it| (it.trim_end(), 100.0));
-        self.number_as(number, what, |it| Some(it / scale).filter(|&it| is_in_range(it)))
+        let number = self.try_number(number)?.and_then(|value| value.number());
+        number
+            .map(|it| it / scale)
+            .filter(|&it| is_in_range(it))
+            .ok_or_else(|| expected(what, text))
     }
 
     pub fn seconds(&mut self, text: &str) -> Result<Time, Fault> {

@@ -99,7 +99,7 @@ impl Header<'_> {
         let certainty = recognise(&Candidate {
             found: &self.found,
             own: &kind.columns,
-            is_named: kind.spec.is_word_of(name),
+            file_has_title: kind.spec.is_word_of(name),
             has_foreign_cell: &|| self.has_foreign_cell(kind),
         })?;
         Some(Fit { certainty, columns: self.found.len() })

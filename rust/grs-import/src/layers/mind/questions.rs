@@ -58,7 +58,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
 };
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
-    let is_shown = header.is_named || (header.has(NAME) && header.has(RESPONSE));
+    let is_shown = header.file_has_title || (header.has(NAME) && header.has(RESPONSE));
     (!header.has_any(OF_RULE) && header.has_any(&[EXPECT, TURNS]) && is_shown)
         .then_some(Certainty::Likely)
 }

@@ -89,7 +89,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
     let is_rules = header.has_any(&[CONCEPT, WHO, RESPONSES]);
-    let is_shown = header.is_named || header.has_any(&[EXIT, APPLY_OBJECT]);
+    let is_shown = header.file_has_title || header.has_any(&[EXIT, APPLY_OBJECT]);
     (!is_rules && is_shown && header.has_any(&[RESPONSE_TYPE, RESPONSE]))
         .then(|| Certainty::certain_if(header.has(RESPONSE_TYPE)))
 }

@@ -82,7 +82,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
 };
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
-    (header.fits() && header.is_named_table(&[IMPACT, BEARINGS])).then_some(Certainty::Likely)
+    (header.fits() && header.has_name_and_any(&[IMPACT, BEARINGS])).then_some(Certainty::Likely)
 }
 
 fn deed(name: Name, cells: &mut impl Cells) -> DeedKind {

@@ -81,7 +81,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
 };
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
-    (header.fits() && header.is_named_table(&[PARENTS, MOTIVATIONS, BASELINE, KNOWS]))
+    (header.fits() && header.has_name_and_any(&[PARENTS, MOTIVATIONS, BASELINE, KNOWS]))
         .then_some(Certainty::Likely)
 }
 

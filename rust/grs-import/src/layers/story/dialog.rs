@@ -102,7 +102,7 @@ fn recognise(header: &Candidate) -> Option<Certainty> {
     match header.count(&[NPC, NODE, SAY, OPTION, REPLY, ENDS]) {
         _ if header.has(CONCEPT) => None,
         3.. => Some(Certainty::Certain),
-        2 if header.is_named || header.is_pure() => Some(Certainty::Likely),
+        2 if header.file_has_title || header.is_pure() => Some(Certainty::Likely),
         _ => None,
     }
 }

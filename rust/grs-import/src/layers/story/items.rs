@@ -66,8 +66,8 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
 /// Many games have an items table of their own, so the title alone is not enough.
 fn recognise(header: &Candidate) -> Option<Certainty> {
     let is_shown = match header.has_any(&[READ, ON_READ, ON_USE]) {
-        true => header.is_named || (header.has(ID) && header.is_pure()),
-        false => header.is_named && header.has(ID) && header.has(NAME) && header.is_pure(),
+        true => header.file_has_title || (header.has(ID) && header.is_pure()),
+        false => header.file_has_title && header.has(ID) && header.has(NAME) && header.is_pure(),
     };
     (header.fits() && is_shown).then_some(Certainty::Likely)
 }

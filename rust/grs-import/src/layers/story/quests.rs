@@ -89,7 +89,8 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
     let count = header.count(&[QUEST, STAGE, JOURNAL, DONE, FAIL, AWAITS]);
-    (header.fits() && count >= if header.is_named { 2 } else { 3 }).then_some(Certainty::Likely)
+    (header.fits() && count >= if header.file_has_title { 2 } else { 3 })
+        .then_some(Certainty::Likely)
 }
 
 const AS_COMPLETION: Roles = &[(CRITERIA, Some(DONE))];

@@ -42,7 +42,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
 };
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
-    let is_shown = || header.is_named || (header.has(ID) && header.is_pure());
+    let is_shown = || header.file_has_title || (header.has(ID) && header.is_pure());
     (header.has(PER_MEMBER) || (header.has(CONTENTS) && is_shown())).then_some(Certainty::Likely)
 }
 
