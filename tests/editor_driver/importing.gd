@@ -56,6 +56,7 @@ func _enabling():
 
 func _source_language():
 	_equal(ProjectSettings.get_setting("grs/source_language"), "en")
+	print("EXPECT: GRS: warning[guessed-encoding]")
 	var file = FileAccess.open("res://talk/old.csv", FileAccess.WRITE)
 	file.store_buffer("name,concept,response\nOld,old,El".to_ascii_buffer())
 	file.store_buffer(PackedByteArray([0xf5]) + "re".to_ascii_buffer())

@@ -162,8 +162,8 @@ pub fn check(addon: &std::path::Path) -> Vec<Library> {
             );
             assert!(image.exports.iter().any(|it| it == entry), "{file}: {image:?}");
         }
-        // Only the editor's library may hold a view's class, the starter workbook or the help.
-        for part in ["GrsStudio", "xl/worksheets/sheet1.xml", "<brief_description>"] {
+        // Only the editor's library may hold a view's class, the workbook writer or the help.
+        for part in ["GrsStudio", "docProps/app.xml", "<brief_description>"] {
             let is_inside = bytes.windows(part.len()).any(|it| it == part.as_bytes());
             assert_eq!(is_inside, has("editor"), "{part} in {file}");
         }

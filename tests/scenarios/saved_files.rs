@@ -95,7 +95,9 @@ fn western_and_japanese_encodings_are_read_without_a_word() {
 fn any_other_encoding_is_guessed_and_the_guess_is_shown() {
     let cases = [
         ("Привет! Как твои дела сегодня?", WINDOWS_1251),
-        ("Dzień dobry! Cześć. Jak się masz? Wszystko w porządku", WINDOWS_1250),
+        ("Dzień dobry! Cześć. Już późno. Jak się masz? Dziękuję. Uważaj!", WINDOWS_1250),
+        ("Příliš pozdě. Děkuji. Dveře jsou zamčené. Přijď zítra ráno", WINDOWS_1250),
+        ("Günaydın! Nasılsın? Teşekkür ederim. Düşman arkanda", encoding_rs::WINDOWS_1254),
         ("你好。今天的天气怎么样", GBK),
         ("안녕하세요. 오늘 날씨가 좋네요", EUC_KR),
     ];
@@ -112,6 +114,7 @@ fn a_text_that_is_too_short_to_outweigh_the_western_hint_gets_a_warning() {
     for (text, encoding) in [
         ("Uważaj!", WINDOWS_1250),
         ("Błąd", WINDOWS_1250),
+        ("Előre! Tűz!", WINDOWS_1250),
         ("はい", SHIFT_JIS),
         ("オレ", SHIFT_JIS),
         ("I don’t know", encoding_rs::MACINTOSH),
@@ -149,12 +152,14 @@ fn the_source_language_settles_the_encoding_of_a_short_text() {
     for (language, text, encoding) in [
         ("hu", "Előre! Tűz!", WINDOWS_1250),
         ("cs_CZ", "Děkuji", WINDOWS_1250),
-        ("ru", "Да", WINDOWS_1251),
+        ("ru", "Нет", WINDOWS_1251),
         ("ja", "今日天気晴朗", SHIFT_JIS),
         ("zh", "你好", GBK),
         ("zh-Hant-TW", "你好", encoding_rs::BIG5),
         ("ko", "안녕", EUC_KR),
         ("tr", "Teşekkür", encoding_rs::WINDOWS_1254),
+        ("pl", "Dzień dobry! Cześć. Jak się masz?", WINDOWS_1250),
+        ("it", "è è è è è è è è è", WINDOWS_1252),
         ("pt_BR", "Não", WINDOWS_1252),
         ("ja", "Café", encoding_rs::UTF_8),
         ("", "Café", WINDOWS_1252),

@@ -27,6 +27,8 @@ const DOMAINS: [(&str, &str); 15] = [
     ("th", "th"),
 ];
 const WESTERN_DOMAIN: &str = "uk";
+/// How many accented letters chardetng needs to guess well with no hint.
+const ENOUGH_LETTERS: usize = 8;
 
 /// Returns the text, its encoding, and whether any bytes made no sense and became U+FFFD.
 /// `language` is the locale that the text is most likely in, such as `pt_BR`.
@@ -35,8 +37,8 @@ pub(super) fn decode<'a>(
     language: &str,
 ) -> (Cow<'a, str>, &'static Encoding, bool) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(Some(domain(language).as_bytes()), Utf8Detection::Allow).decode(bytes)
+    let hint = detector.feed(bytes, true).then(|| hint(language, bytes)).flatten();
+    detector.guess(hint.map(str::as_bytes), Utf8Detection::Allow).decode(bytes)
 }
 
 /// Returns the text of a file that is no sheet, such as a translation.
@@ -44,10 +46,17 @@ pub fn decode_text(bytes: Vec<u8>) -> String {
     decode(&bytes, DEFAULT_LANGUAGE).0.into_owned()
 }
 
-fn domain(language: &str) -> &'static str {
+fn hint(language: &str, bytes: &[u8]) -> Option<&'static str> {
+    // A Western hint rules out Czech or Turkish however long the text is, and nobody may have chosen
+    // the default.
+    if language == DEFAULT_LANGUAGE
+        && bytes.iter().filter(|&&it| it >= 0xc0).nth(ENOUGH_LETTERS - 1).is_some()
+    {
+        return None;
+    }
     let locale = language.trim().to_lowercase().replace('-', "_") + "_";
     let covers = |locales: &str| locales.split(' ').any(|it| locale.starts_with(&format!("{it}_")));
-    DOMAINS.iter().find(|(_, locales)| covers(locales)).map_or(WESTERN_DOMAIN, |it| it.0)
+    Some(DOMAINS.iter().find(|(_, locales)| covers(locales)).map_or(WESTERN_DOMAIN, |it| it.0))
 }
 
 pub(super) fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {

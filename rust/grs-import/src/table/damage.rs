@@ -189,6 +189,8 @@ pub(crate) fn is_odd_as_western(word: &str) -> bool {
     const SIGNS: &str = "‘’‚“”„«»–—…•·€£°©®™¡¿\u{a0}";
     let pairs = std::iter::once(' ').chain(word.chars()).zip(word.chars());
     pairs.filter(|(_, it)| !it.is_ascii()).any(|(before, it)| match it {
+        // Hungarian's `ő` comes out as this letter, which Portuguese has only before an `e`.
+        'õ' => !word.contains("õe"),
         '¿' | '¡' => before.is_alphabetic(),
         _ if it == 'ƒ' || before == '‚' => true,
         _ if it.is_alphabetic() => it.is_uppercase() && before.is_lowercase(),
