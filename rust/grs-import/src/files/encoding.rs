@@ -49,14 +49,18 @@ pub fn decode_text(bytes: Vec<u8>) -> String {
 fn hint(language: &str, bytes: &[u8]) -> Option<&'static str> {
     // A Western hint rules out Czech or Turkish however long the text is, and nobody may have chosen
     // the default.
-    if language == DEFAULT_LANGUAGE
-        && bytes.iter().filter(|&&it| it >= 0xc0).nth(ENOUGH_LETTERS - 1).is_some()
-    {
+    let mut letters = bytes.iter().filter(|&&byte| is_accented_letter(byte));
+    if language == DEFAULT_LANGUAGE && letters.nth(ENOUGH_LETTERS - 1).is_some() {
         return None;
     }
     let locale = language.trim().to_lowercase().replace('-', "_") + "_";
     let covers = |locales: &str| locales.split(' ').any(|it| locale.starts_with(&format!("{it}_")));
     Some(DOMAINS.iter().find(|(_, locales)| covers(locales)).map_or(WESTERN_DOMAIN, |it| it.0))
+}
+
+/// The bytes below `0xc0` that count here are letters such as `ś`, `ł` and `ą` in Windows-1250.
+fn is_accented_letter(byte: u8) -> bool {
+    matches!(byte, 0x9a | 0x9c..=0x9f | 0xb3 | 0xb9 | 0xbe | 0xc0..)
 }
 
 pub(super) fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
