@@ -70,8 +70,9 @@ fn measure(rest: &[u8], delimiter: u8) -> (usize, Quoting) {
     if rest.first().is_none_or(is_end) {
         return (0, Quoting::None);
     }
-    let end_from =
-        |from: usize| rest[from..].iter().position(is_end).map_or(rest.len(), |it| from + it);
+    let end_from = |from: usize| {
+        memchr::memchr3(b'\r', b'\n', delimiter, &rest[from..]).map_or(rest.len(), |it| from + it)
+    };
     let past_padding = |from: usize| {
         from + rest[from..].iter().take_while(|&&byte| is_padding(byte.into())).count()
     };
