@@ -210,6 +210,60 @@ fn cells_merged_over_several_rules_get_a_warning() {
     assert_eq!(places(&compiled), ["suspect-cell game.ods[rules]:B2"]);
 }
 
+const SOUND: &str = "name,concept,response\nA,hi,Grüß dich";
+
+/// Compiles a workbook after `change` has seen the XML of each of its parts.
+fn with_parts(change: impl Fn(String) -> Vec<u8>) -> Compiled {
+    let parts = workbooks::xlsx_parts(&[("rules", xlsx_rows(SOUND))]).into_iter();
+    let mut parts =
+        Vec::from_iter(parts.map(|(name, xml)| (name, change(String::from_utf8(xml).unwrap()))));
+    parts.push(("customXml/item1.xml".into(), b"<a>\xff</b><sheet".into()));
+    compile_file("game.xlsx", workbooks::zipped(&parts))
+}
+
+fn assert_sound(compiled: Compiled) {
+    assert_eq!((all_places(&compiled), texts(&compiled)), (vec![], vec!["Grüß dich"]));
+}
+
+#[test]
+fn a_tabs_stated_size_and_tabs_of_macros_do_not_matter() {
+    for size in [r#"ref="1:2"/>"#, r#"ref="A:C"></dimension>"#, r#"ref=""/>"#, "/>"] {
+        let with_size = format!("<dimension {size}<sheetData>");
+        assert_sound(with_parts(|xml| xml.replace("<sheetData>", &with_size).into()));
+    }
+    for module in [r#"<sheet name="Macros" r:id=""/>"#, r#"<sheet name="Macros"></sheet>"#] {
+        assert_sound(with_parts(|xml| {
+            xml.replace("<sheets>", &format!("<sheets>{module}")).into()
+        }));
+    }
+}
+
+#[test]
+fn a_workbooks_parts_may_be_in_utf16() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |xml: String| {
+            let xml = format!("\u{feff}<?xml version=\"1.0\" encoding=\"UTF-16\"?>{xml}");
+            Vec::from_iter(xml.encode_utf16().flat_map(bytes))
+        };
+        assert_sound(with_parts(utf16));
+        let table = format!(r#"<table:table table:name="rules">{}</table:table>"#, ods_rows(SOUND));
+        let content = utf16(format!("<office:spreadsheet>{table}</office:spreadsheet>"));
+        assert_sound(compile_file("game.ods", workbooks::zipped(&[("content.xml", content)])));
+    }
+}
+
+#[test]
+fn a_zip_whose_two_headers_of_a_file_differ_is_read_by_its_directory() {
+    // These are the places of the version, the time and the date in a file's first header.
+    for offset in [4, 10, 12] {
+        for mut bytes in [xlsx(&[("rules", xlsx_rows(SOUND))]), ods(&[("rules", ods_rows(SOUND))])]
+        {
+            bytes[offset] ^= 2;
+            assert_sound(compile_file("game.xlsx", bytes));
+        }
+    }
+}
+
 #[test]
 fn a_file_that_is_no_sound_workbook_is_one_error_that_says_why() {
     let whole = xlsx(&[("rules", xlsx_rows(RULES))]);

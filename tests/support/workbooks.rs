@@ -27,6 +27,11 @@ pub fn zipped(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
 
 /// Builds an `.xlsx` file. Each tab is its name and the XML inside its `<worksheet>`.
 pub fn xlsx(tabs: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    zipped(&xlsx_parts(tabs))
+}
+
+/// Returns the files that [`xlsx`] zips, each with its name.
+pub fn xlsx_parts(tabs: &[(&str, impl AsRef<[u8]>)]) -> Vec<(String, Vec<u8>)> {
     let (mut sheets, mut relations, mut entries) = (String::new(), String::new(), Vec::new());
     for ((name, xml), number) in tabs.iter().zip(1..) {
         sheets +=
@@ -50,7 +55,7 @@ pub fn xlsx(tabs: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
         ("xl/styles.xml", STYLES.to_owned()),
     ];
     entries.extend(parts.map(|(name, xml)| (name.to_owned(), xml.into_bytes())));
-    zipped(&entries)
+    entries
 }
 
 /// Builds an `.ods` file. Each tab is its name and the XML inside its `<table:table>`.

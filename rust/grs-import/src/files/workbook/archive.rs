@@ -3,7 +3,8 @@
 
 use std::io::{Cursor, Read};
 
-use zip::ZipArchive;
+use zip::read::ZipFile;
+use zip::{ZipArchive, ZipReadOptions};
 
 use super::cells::damaged;
 use crate::diagnostic::{Code, Fault};
@@ -15,7 +16,9 @@ const COMPOUND_FILE: [u8; 4] = [0xd0, 0xcf, 0x11, 0xe0];
 /// An XML parser holds a whole text at once. This is far more than any cell within the limit.
 const LONGEST_TEXT: usize = 16 * 1024 * 1024;
 
-pub(super) fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, Fault> {
+pub(super) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+pub(super) fn open(bytes: &[u8]) -> Result<Archive<'_>, Fault> {
     if !bytes.starts_with(b"PK") {
         return Err(not_a_zip(bytes));
     }
@@ -27,7 +30,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, Fault> {
     let mut room = limits::BYTES;
     let mut buffer = vec![0; 64 * 1024];
     for index in 0..archive.len() {
-        let mut entry = archive.by_index(index).map_err(damaged)?;
+        let mut entry = entry(&mut archive, index)?;
         if entry.name_raw() == b"encrypted-package" {
             return Err(locked());
         }
@@ -38,6 +41,16 @@ pub(super) fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, Fault> {
         }
     }
     Ok(archive)
+}
+
+/// Opens a file of the zip by its directory alone, as spreadsheet programs do. The copy of a header
+/// that stands before the file may differ, in its time for example.
+pub(super) fn entry<'a, 'b>(
+    archive: &'a mut Archive<'b>,
+    index: usize,
+) -> Result<ZipFile<'a, Cursor<&'b [u8]>>, Fault> {
+    let options = ZipReadOptions::new().enforce_header_consistency(false);
+    archive.by_index_with_options(index, options).map_err(damaged)
 }
 
 /// Counts a tab's filled rows by its closing tags only, which is ten times as quick as parsing. It

@@ -3,6 +3,7 @@
 mod archive;
 mod cells;
 mod ods;
+mod repack;
 mod tabs;
 mod xlsx;
 
@@ -21,9 +22,9 @@ pub(super) fn read(
 ) -> Result<Vec<Table>, Fault> {
     let mut archive = archive::open(bytes)?;
     let mut tabs = Tabs::new(schema, stem(file_name), depth);
-    match archive.by_name("content.xml") {
-        Ok(content) => ods::read(content, &mut tabs)?,
-        Err(_) => xlsx::read(bytes, &mut tabs)?,
+    match archive.index_for_name("content.xml") {
+        Some(content) => ods::read(archive::entry(&mut archive, content)?, &mut tabs)?,
+        None => xlsx::read(&repack::for_calamine(&mut archive)?, &mut tabs)?,
     }
     Ok(tabs.finish())
 }

@@ -3,6 +3,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
+use quick_xml::encoding::DecodingReader;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -43,7 +44,7 @@ pub(super) fn read(content: impl Read, tabs: &mut Tabs) -> Result<(), Fault> {
     if !content.fill_buf().map_err(damaged)?.iter().take(4).any(|&byte| byte == b'<') {
         return Err(archive::locked());
     }
-    let mut xml = Reader::from_reader(content);
+    let mut xml = Reader::from_reader(DecodingReader::new(content));
     xml.config_mut().expand_empty_elements = true;
     let (mut buffer, mut inner_buffer) = (Vec::new(), Vec::new());
     let (mut row, mut repeats, mut column) = (1_u32, 1, 0_usize);

@@ -17,6 +17,8 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 enum NumberStyle {
     Plain,
     Percent,
+    /// Whole numbers with a mark between thousands.
+    Grouped,
     Other,
 }
 
@@ -71,7 +73,12 @@ fn describe<'a>(
     let number = |number: f64| match style() {
         NumberStyle::Plain => (number_text(number).into(), None),
         NumberStyle::Percent => (percent_text(number).into(), None),
-        NumberStyle::Other => (number_text(number).into(), Some(Oddity::Formatted)),
+        NumberStyle::Grouped if number.fract() == 0.0 && number.abs() < 1000.0 => {
+            (number_text(number).into(), None)
+        }
+        NumberStyle::Grouped | NumberStyle::Other => {
+            (number_text(number).into(), Some(Oddity::Formatted))
+        }
     };
     match value {
         DataRef::Empty => ("".into(), None),
@@ -109,6 +116,8 @@ fn number_style(format: &str) -> NumberStyle {
         NumberStyle::Percent
     } else if ["general", "0", "@"].iter().any(|plain| format.eq_ignore_ascii_case(plain)) {
         NumberStyle::Plain
+    } else if format == "#,##0" {
+        NumberStyle::Grouped
     } else {
         NumberStyle::Other
     }
