@@ -61,6 +61,24 @@ fn other_files_and_lock_files_are_passed_over() {
 }
 
 #[test]
+fn the_original_plugins_files_are_sheets_until_they_are_saved_under_the_same_name() {
+    let rules = "name,criteria,responses\nWave,Near,Waves";
+    let files = [
+        ("concepts.grsc-csv", "name,priority\nidle,2"),
+        ("criteria.grsi-csv", "name,fact,match\nNear,gap,<5"),
+        ("responses.grsr-csv", "name,responsetype,response\nWaves,say,Yoo-hoo"),
+        ("rules.GRSU-CSV", rules),
+        ("rules.csv", rules),
+    ];
+    for (count, sheet) in [(4, "rules.GRSU-CSV"), (5, "rules.csv")] {
+        let compiled = grs_import::compile(&MemoryFolder(&files[..count]));
+        assert_eq!((places(&compiled), crate::texts(&compiled)), (vec![], vec!["Yoo-hoo"]));
+        let database = compiled.database.unwrap();
+        assert_eq!((database.concepts.len(), &*database.rules[0].source.sheet), (1, sheet));
+    }
+}
+
+#[test]
 fn there_may_be_several_sheets_of_a_kind() {
     let host = TestHost::new(
         "== em rules\nname,concept,criteria,responses\nEm,a,One,Lines

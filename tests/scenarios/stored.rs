@@ -1,7 +1,8 @@
 //! Tests the text that a database is stored as in a `.tres`.
 
 use grs_import::stored::{
-    FORMAT_VERSION, contents_of, database_file_name, decode, encode, is_generated, tres_text,
+    FORMAT_VERSION, contents_of, database_file_name, decode, encode, is_generated, is_replaceable,
+    tres_text,
 };
 use grs_tests::database;
 
@@ -20,12 +21,19 @@ fn a_tres_reads_as_one_definition_a_line() {
 format_version = 1
 _content = "
 sheet rules.csv
+
 rule A→criteria: concept=\"bye\"→responses: A
+
 rule B→criteria: concept=\"hi\" who=\"em\" hp<3→responses: B
+
 group A
+
 line Two\\nlines\\9;and a tab
+
 group B
+
 line Say \"ow\" \\\\ now.
+
 rows 3 2
 "
 "#;
@@ -80,7 +88,6 @@ fn a_newer_or_damaged_database_is_refused_with_the_reason() {
     assert!(
         refusal(1, &text.replace("line Hello", "line Hello\tfact: x")).contains("makes no sense")
     );
-    assert!(decode("a.tres", 1, &text.replace('\n', "\r\n")).is_ok());
 }
 
 #[test]
@@ -105,7 +112,43 @@ fn the_quick_reader_takes_only_files_that_hold_nothing_else() {
 
 #[test]
 fn declared_facts_are_stored_before_all_else() {
-    let text = "\nfact hp\ttype: number\tdefault: 5\nfact map\tdefault: \"old town\"\nrows\n";
+    let text = "\nfact hp\ttype: number\tdefault: 5\n\nfact map\tdefault: \"old town\"\n\nrows\n";
     let declared = database("name,who\n== facts\nname,type,default\nmap,,old town\nhp,int,5");
     assert_eq!((encode(&declared).as_str(), decode("a.tres", 1, text)), (text, Ok(declared)));
+}
+
+const OF_MANY_KINDS: &str =
+    "name,concept,criteria,response,x_face\nA,hi,Hurt,One,sad\n,,,Two\n,,,Three
+    == criteria\nname,fact,match\nHurt,hp,<5\nUnused,hp,>5\n== concepts\nname,priority\nhi,3
+    == facts\nname,type\nhp,number\n== deeds\nname,impact\ntheft,-20";
+
+#[test]
+fn line_ends_and_blank_lines_between_definitions_do_not_change_a_database() {
+    let database = database(OF_MANY_KINDS);
+    let text = encode(&database);
+    for line_end in ["\n", "\r\n", "\r\r\n"] {
+        for text in [&text, &text.replace("\n\n", "\n")] {
+            assert_eq!(decode("a.tres", 1, &text.replace('\n', line_end)).as_ref(), Ok(&database));
+        }
+    }
+}
+
+#[test]
+fn a_file_that_lacks_any_line_is_refused_and_may_be_built_again() {
+    let file = tres_text(&database(OF_MANY_KINDS), None);
+    for line_end in ["\n", "\r\n"] {
+        for lost in file.lines().filter(|line| !line.is_empty()) {
+            let rest = Vec::from_iter(file.lines().filter(|&line| line != lost)).join(line_end);
+            assert!(is_replaceable(&rest), "{lost}");
+            let read = contents_of(rest.into()).map(|(version, text)| decode("", version, &text));
+            assert!(read.is_none_or(|it| it.is_err()), "{lost}");
+        }
+    }
+}
+
+#[test]
+fn what_a_failed_write_leaves_may_be_replaced() {
+    let file = tres(&ROWS);
+    assert!(["", "\0\0\0", &file[..file.len() / 2]].into_iter().all(is_replaceable));
+    assert!(!is_replaceable("[gd_resource type=\"Theme\" format=3]\n_content = \"\nrows\n\""));
 }

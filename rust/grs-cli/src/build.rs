@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(Failure::unreadable(&path, &error)),
     };
-    if previous.as_deref().is_some_and(|text| !stored::is_generated(text)) {
+    if previous.as_deref().is_some_and(|text| !stored::is_replaceable(text)) {
         return Err(Failure::file(
             &path,
             "GRS did not write this file, but needs its name for the database; move or rename it",

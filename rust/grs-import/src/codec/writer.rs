@@ -21,7 +21,8 @@ impl Writer {
 
     /// Starts a line. The fields that are written next belong to it.
     pub fn start(&mut self, keyword: &str, title: &str) {
-        self.0.extend(["\n", keyword, if title.is_empty() { "" } else { " " }, &escape(title)]);
+        let gap = if self.0.is_empty() { "\n" } else { "\n\n" };
+        self.0.extend([gap, keyword, if title.is_empty() { "" } else { " " }, &escape(title)]);
     }
 
     /// Writes a field, unless it has its default value.

@@ -52,6 +52,10 @@ impl Fault {
         Self { help: Some(help.into()), ..self }
     }
 
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
     pub fn into_cause(self) -> String {
         self.cause
     }

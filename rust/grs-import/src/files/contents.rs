@@ -1,6 +1,6 @@
 //! Reads every sheet of a folder, and reports the files that look like sheets and are none.
 
-use super::folder::Folder;
+use super::folder::{Folder, path_in};
 use super::format::{extension, stem};
 use super::tables::{File, has_rules, headless_kind, read_files};
 use crate::diagnostic::{Code, Fault, Place, Report};
@@ -29,8 +29,7 @@ pub(crate) fn read_sheets(
     let mut contents =
         Contents { schema, sheets: Vec::new(), lost_kinds: Vec::new(), passed_over: Vec::new() };
     let folder_path = folder.path();
-    let separator = if folder_path.is_empty() || folder_path.ends_with('/') { "" } else { "/" };
-    let path_of = |name: &str| format!("{folder_path}{separator}{name}");
+    let path_of = |name: &str| path_in(folder, name);
     let names = folder.file_names().unwrap_or_else(|error| {
         let fault = Fault::new(Code::Unreadable, format!("this folder cannot be read: {error}"));
         report.add(Place::file(&folder_path), fault);

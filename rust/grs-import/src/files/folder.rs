@@ -44,6 +44,13 @@ pub fn database_file_name(folder: &str) -> String {
     format!("{}.tres", if name.is_empty() || name.ends_with(':') { "grs" } else { name })
 }
 
+/// Returns a file of the folder as diagnostics name it.
+pub(crate) fn path_in(folder: &impl Folder, file_name: &str) -> String {
+    let path = folder.path();
+    let separator = if path.is_empty() || path.ends_with('/') { "" } else { "/" };
+    format!("{path}{separator}{file_name}")
+}
+
 /// Writes a path as messages give it: with `/` on every system, as in Godot.
 pub fn path_text(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")

@@ -12,9 +12,15 @@ impl Format {
         match extension(file_name)?.as_str() {
             "csv" | "tsv" => Some(Self::Csv),
             "xlsx" | "xlsm" | "ods" => Some(Self::Workbook),
-            _ => None,
+            _ => is_of_original_plugin(file_name).then_some(Self::Csv),
         }
     }
+}
+
+/// Whether the file has one of the extensions that GodotResponseSystem gives its CSV files.
+pub(super) fn is_of_original_plugin(file_name: &str) -> bool {
+    const EXTENSIONS: [&str; 4] = ["grsc-csv", "grsi-csv", "grsr-csv", "grsu-csv"];
+    extension(file_name).is_some_and(|it| EXTENSIONS.contains(&it.as_str()))
 }
 
 /// Returns the extension in lower case, or `None` for a hidden file.

@@ -13,6 +13,7 @@ mod write;
 
 pub(crate) use contents::{Contents, read_sheets};
 pub use encoding::decode_text;
+pub(crate) use folder::path_in;
 pub use folder::{
     DEFAULT_LANGUAGE, DiskFolder, Folder, Imported, MemoryFolder, database_file_name, path_text,
 };

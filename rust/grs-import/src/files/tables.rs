@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::folder::Folder;
-use super::format::{Format, stem};
+use super::format::{Format, is_of_original_plugin, stem};
 use super::{csv, workbook};
 use crate::diagnostic::{Code, Fault};
 use crate::limits;
@@ -31,8 +31,11 @@ pub(super) fn headless_kind<'a>(
     table: &Table,
     file_name: &str,
 ) -> Option<&'a SheetKind> {
-    let title = if table.tab.is_empty() { stem(file_name) } else { &table.tab };
-    schema.named_by(title).filter(|_| table.layout.is_none())
+    schema.named_by(title(table, file_name)).filter(|_| table.layout.is_none())
+}
+
+fn title<'a>(table: &'a Table, file_name: &'a str) -> &'a str {
+    if table.tab.is_empty() { stem(file_name) } else { &table.tab }
 }
 
 /// Whether any file has a sheet that makes its folder a database, as a rules sheet does.
@@ -50,7 +53,18 @@ pub(super) fn read_files(
     names.retain(|name| Format::of(name).is_some());
     names.sort();
     let read = |name: String| File { tables: read_tables(schema, folder, &name, depth), name };
-    names.into_iter().map(read).collect()
+    let (originals, others): (Vec<_>, Vec<_>) =
+        names.into_iter().partition(|name| is_of_original_plugin(name));
+    let mut files = Vec::from_iter(others.into_iter().map(read));
+    // A writer who has saved `rules.grsu-csv` as `rules.csv` may have kept the first.
+    let is_superseded = |original: &str| {
+        let sheets = files.iter().flat_map(|file| file.tables().iter().map(|it| (it, &file.name)));
+        let mut sheets = sheets.filter(|(table, _)| table.layout.is_some());
+        sheets.any(|(table, name)| title(table, name).eq_ignore_ascii_case(stem(original)))
+    };
+    let originals = Vec::from_iter(originals.into_iter().filter(|it| !is_superseded(it)));
+    files.extend(originals.into_iter().map(read));
+    files
 }
 
 pub(super) fn read_tables(

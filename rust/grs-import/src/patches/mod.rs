@@ -14,21 +14,37 @@ use std::collections::BTreeMap;
 
 use grs_core::database::{Database, FullName, Rename, Renames};
 
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report};
 use crate::draft::Draft;
-use crate::files::{Folder, read_whole};
+use crate::files::{Folder, path_in, read_whole};
 use crate::stored;
 use names::names_in;
 
-/// Reads the folder's own `.tres`, or else one that is left from before the folder was renamed.
-fn last_build(folder: &impl Folder) -> Option<Database> {
-    let (own, mut names) = (folder.database_name(), folder.file_names().ok()?);
+/// Returns the text of the folder's own `.tres`, or else of one that is left from before the folder
+/// was renamed.
+pub(crate) fn last_text(folder: &impl Folder) -> Result<Option<String>, Fault> {
+    let (own, mut names) = (folder.database_name(), folder.file_names().unwrap_or_default());
     names.retain(|name| name.ends_with(".tres"));
     names.sort_by_key(|name| (*name != own, name.clone()));
-    let text = |name: &String| {
-        Some(String::from_utf8_lossy(&read_whole(folder, name).ok()?).replace("\r\n", "\n"))
-    };
-    let file = names.iter().filter_map(text).find(|text| stored::is_generated(text))?;
+    for name in names {
+        match read_whole(folder, &name) {
+            Ok(bytes) => {
+                let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+                if stored::is_generated(&text) {
+                    return Ok(Some(text));
+                }
+            }
+            // A build that went on without the file would lose its former names.
+            Err(fault) if name == own && fault.code() == Code::Unreadable => return Err(fault),
+            Err(_) => {}
+        }
+    }
+    Ok(None)
+}
+
+fn last_build(folder: &impl Folder, report: &mut Report) -> Option<Database> {
+    let path = path_in(folder, &folder.database_name());
+    let file = last_text(folder).map_err(|fault| report.add(Place::file(&path), fault)).ok()??;
     let renames = stored::renames::salvage(&file);
     let contents = stored::contents_of(file.into_bytes());
     let whole = contents.and_then(|(version, text)| stored::decode("", version, &text).ok());
@@ -41,7 +57,7 @@ fn target(Rename { from, to, .. }: &Rename) -> FullName {
 
 /// Gives the database its renames, and tells the writer of whatever old saves cannot follow.
 pub(crate) fn follow(draft: &mut Draft, folder: &impl Folder, report: &mut Report) {
-    let last = last_build(folder);
+    let last = last_build(folder, report);
     let last = last.as_ref();
     draft.database.renames = stated::read(draft, last, report);
     // A row with an error may be missing from the draft, and would seem to have vanished.

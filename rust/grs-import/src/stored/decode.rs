@@ -39,7 +39,16 @@ fn read(text: &str) -> Result<Database, Fault> {
         _ => return Err(damaged("its end is missing")),
     };
     let (layout, mut decoder) = (&*LAYOUT, Decoder::new(rows));
-    for line in definitions.lines().filter(|line| !line.is_empty()) {
+    // A checkout may have Windows line ends. A writer's own control characters are escaped.
+    let lines = definitions.split('\n').map(|line| line.trim_end_matches('\r'));
+    let mut follows_blank = false;
+    for line in lines {
+        if std::mem::replace(&mut follows_blank, line.is_empty()) && line.is_empty() {
+            return Err(damaged("a line is missing from it"));
+        }
+        if line.is_empty() {
+            continue;
+        }
         decoder.read_line(line, |keyword, line| match layout.sheet_of(keyword) {
             Some(sheet) => sheet.decode(keyword, line),
             None if renames::KEYWORDS.contains(&keyword) => {

@@ -3,16 +3,23 @@
 use grs_core::database::Database;
 
 use super::encode::encode;
-use super::layout::FORMAT_VERSION;
+use super::layout::{FORMAT_VERSION, ROWS};
 
 const OPENING: &str = "[gd_resource type=\"GrsDatabase\"";
 const CONTENT_PROPERTY: &str = "_content = ";
 
-/// Whether GRS wrote this file, and so may write it again.
+/// Whether GRS wrote this file. It may have lost a line or its end since.
 pub fn is_generated(text: &str) -> bool {
     // Conflict markers may stand before the opening.
-    let has_line = |start| text.lines().any(|line| line.starts_with(start));
-    has_line(OPENING) && has_line(CONTENT_PROPERTY)
+    let has_line = |start: &&str| text.lines().any(|line| line.starts_with(start));
+    [OPENING, CONTENT_PROPERTY, ROWS].into_iter().filter(has_line).take(2).count() == 2
+        && (has_line(&OPENING) || !has_line(&"[gd_resource"))
+}
+
+/// Whether GRS may write a database over this file. A full disk or a crash can leave a file that
+/// is empty, or all zeros.
+pub fn is_replaceable(text: &str) -> bool {
+    text.trim_matches(|it: char| it.is_whitespace() || it == '\0').is_empty() || is_generated(text)
 }
 
 /// Returns the whole file. It keeps any uid that the editor gave to the `previous` file, since
