@@ -7,6 +7,7 @@ mod explaining;
 mod lines;
 mod manual;
 mod minds;
+mod projects;
 mod simulating;
 mod starting;
 mod stories;

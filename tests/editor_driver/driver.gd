@@ -3,6 +3,7 @@ extends EditorPlugin
 ## The base of the plugins that drive the editor. Each plugin has a `_drive` of its own.
 
 const PATIENCE_MSEC = 30000
+const TEMPLATE_SOURCES = "internationalization/locale/translations_pot_files"
 
 var passed = 0
 var files = EditorInterface.get_resource_filesystem()
@@ -65,6 +66,20 @@ func _save(path, text):
 	FileAccess.open(path, FileAccess.WRITE).store_string(text)
 	files.scan_sources()
 	await _settle()
+
+
+## Lists the sources in Project Settings > Localization, and presses Generate.
+func _template_of(sources):
+	ProjectSettings.set_setting(TEMPLATE_SOURCES, PackedStringArray(sources))
+	await _settle()
+	var base = EditorInterface.get_base_control()
+	var tab = base.find_children("*", "LocalizationEditor", true, false)[0]
+	var dialogs = tab.find_children("*", "EditorFileDialog", true, false)
+	var dialog = dialogs.filter(func(it): return it.file_mode == FileDialog.FILE_MODE_SAVE_FILE)[0]
+	DirAccess.remove_absolute("res://lines.pot")
+	dialog.file_selected.emit("res://lines.pot")
+	await _settle()
+	return FileAccess.get_file_as_string("res://lines.pot")
 
 
 func _grs():

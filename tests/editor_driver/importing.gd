@@ -132,18 +132,10 @@ func _template():
 	of_rules.append("Note: fuz\u2060zy")
 	var parts = {SHEET: of_rules, dialog_sheet: of_dialog, items_sheet: of_items}
 	parts[DATABASE] = of_rules + of_dialog + of_items
-	var base = EditorInterface.get_base_control()
-	var tab = base.find_children("*", "LocalizationEditor", true, false)[0]
-	var dialogs = tab.find_children("*", "EditorFileDialog", true, false)
-	var dialog = dialogs.filter(func(it): return it.file_mode == FileDialog.FILE_MODE_SAVE_FILE)[0]
 	for source in parts:
-		var setting = "internationalization/locale/translations_pot_files"
-		ProjectSettings.set_setting(setting, PackedStringArray([source]))
-		DirAccess.remove_absolute("res://lines.pot")
-		dialog.file_selected.emit("res://lines.pot")
-		await _settle()
-		var template = FileAccess.get_file_as_string("res://lines.pot")
+		var template = await _template_of([source])
 		_check(parts[source].all(template.contains), template)
+		_check("lines.grs_template" not in template, "each line has its own file as its place")
 	print("EXPECT: warning[vanished-name]: the character `Bo` is gone")
 	print("EXPECT: warning[vanished-name]: the item `map` is gone")
 	for sheet in [dialog_sheet, items_sheet]:

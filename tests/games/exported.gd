@@ -6,7 +6,7 @@ func _ready():
 	_list("res://")
 	print("debugged: ", EngineDebugger.is_active(), " ", EngineDebugger.has_capture("grs"))
 	var listed = _actor()
-	var bubble = load("res://addons/grs/display/speech_bubble_2d.gd").new()
+	var bubble = GrsSpeechBubble2D.new()
 	listed.add_child(bubble)
 	listed.said.connect(print)
 	listed.dispatch("listed")
@@ -25,9 +25,29 @@ func _ready():
 		doomed.dispatch("hi")
 		GRS.advance(5.0)
 		print("freed in ", signal_name, ": ", not is_instance_valid(doomed), " ", ends.size())
+	print("heard from 4 and 6 away: ", _is_near(4), " ", _is_near(6))
+	var subtitles = GrsSubtitles.new()
+	print("subtitles: ", subtitles is Control)
+	subtitles.free()
 	_play_mod()
 	await _free_walkers()
 	get_tree().quit()
+
+
+## Whether a follow-up reaches an actor this far away, by the preset's own nearby radius.
+func _is_near(distance):
+	var pair = [Node2D.new(), Node2D.new()]
+	var heard = []
+	for body in pair:
+		body.add_child(GrsActor.new())
+		add_child(body)
+	pair[1].position.x = distance
+	pair[1].get_child(0).actor_name = "Far"
+	pair[1].get_child(0).said.connect(heard.append)
+	pair[0].get_child(0).dispatch("call")
+	GRS.advance(5.0)
+	pair.map(func(body): body.free())
+	return not heard.is_empty()
 
 
 func _play_mod():

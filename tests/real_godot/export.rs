@@ -12,20 +12,26 @@ const RULES: &str = "name,concept,response,audio\nHi,hi,Packed once.,res://voice
 const SETTINGS: &str = r#"[application]
 run/main_scene="res://game.tscn"
 [grs]
-databases=PackedStringArray("res://listed/listed.tres")
+databases=PackedStringArray("res://full/full.tres")
+databases.Trial=PackedStringArray("res://listed/listed.tres")
+nearby_radius_2d.Trial=5.0
 [internationalization]
 locale/translation_remaps={"res://voice/hello.wav": PackedStringArray("res://voice/hello_fr.wav:fr")}"#;
 
 const EVERYTHING: &str = "export_filter=\"all_resources\"\ninclude_filter=\"\"";
 const CHOSEN: &str = r#"export_filter="resources"
-export_files=PackedStringArray("res://game.tscn", "res://talk/talk.tres",
-"res://addons/grs/display/speech_bubble_2d.gd", "res://addons/grs/driver/driver.gd")
+export_files=PackedStringArray("res://game.tscn", "res://talk/talk.tres")
 include_filter="*.gdextension""#;
 
 fn game(filter: &str) -> Scratch {
     let project = Scratch::from_zip();
     project.write("talk/rules.csv", RULES);
     project.write("listed/rules.csv", "name,concept,response\nListed,listed,Listed once.\n");
+    project.write("full/rules.csv", "name,concept,response\nFull,listed,Only in the full game.\n");
+    project.write(
+        "talk/more.csv",
+        "name,who,concept,response,then\nCall,,call,Hey,any answer\nAnswer,Far,answer,Yes\n",
+    );
     for clip in ["hello.wav", "hello_fr.wav", "ow.wav"] {
         project.bring(&format!("godot_project/fixtures/voice/{clip}"), &format!("voice/{clip}"));
     }
@@ -33,7 +39,11 @@ fn game(filter: &str) -> Scratch {
     project.bring("games/exported.gd", "game.gd");
     project.add_game_scene();
     project.add_settings(SETTINGS);
-    project.add_export_preset(filter).unwrap();
+    project.add_export_preset(&format!("{filter}\ncustom_features=\"Trial\"")).unwrap();
+    // Git may check a database out with Windows line ends.
+    for database in ["talk/talk.tres", "listed/listed.tres"] {
+        project.write(database, &project.read(database).replace('\n', "\r\n"));
+    }
     project
 }
 
@@ -65,6 +75,8 @@ fn export_and_run(project: &Scratch) -> String {
         "mod: Borrowed 0.75",
         "mod: Plain 2.0",
         "walkers freed",
+        "heard from 4 and 6 away: true false",
+        "subtitles: true",
     ] {
         assert!(lines.contains(&expected), "no `{expected}` in\n{text}");
     }
@@ -88,7 +100,64 @@ fn an_export_of_everything_runs_and_holds_the_database_once_and_nothing_of_the_e
 
 #[test]
 fn an_export_of_chosen_files_gets_the_clips_that_its_lines_name() {
-    assert!(!export_and_run(&game(CHOSEN)).contains("ow.wav"));
+    let text = export_and_run(&game(CHOSEN));
+    assert!(!text.contains("ow.wav") && !text.contains("full.tres"), "{text}");
+}
+
+#[test]
+fn a_pack_of_chosen_files_holds_nothing_of_the_base_game() {
+    let project = game(
+        "export_filter=\"resources\"\nexport_files=PackedStringArray(\"res://more/more.tres\")\ninclude_filter=\"\"",
+    );
+    project
+        .write("more/rules.csv", "name,concept,response,audio\nOw,ow,Added later.,voice/ow.wav\n");
+    project
+        .write("talk/rules.csv", &RULES.replace("audio", "audio,odds").replace("wav", "wav,often"));
+    project.import().unwrap();
+    for pack in ["out/more.pck", "out/more.zip"] {
+        let export = project.editor(&["--export-pack", "Game", pack]).unwrap();
+        assert!(
+            export.exited_well && !export.text.contains("The preset leaves out"),
+            "{}",
+            export.text
+        );
+        let bytes = paths::read(&project.folder.join(pack)).unwrap();
+        let pack = String::from_utf8_lossy(&bytes);
+        assert!(pack.contains("more/more.tres.remap") && pack.contains("ow.wav.import"));
+        for unwanted in ["Listed once.", "listed.tres.remap", "hello.wav.import", "rig.gd"] {
+            assert!(!pack.contains(unwanted), "{unwanted}");
+        }
+    }
+}
+
+#[test]
+fn an_export_that_would_give_a_broken_game_exits_with_a_failure() {
+    let project = game(EVERYTHING);
+    let failure = |arguments: &[&str]| {
+        let export = project.editor(arguments).unwrap();
+        assert!(!export.exited_well && !export.text.contains("crash"), "{}", export.text);
+        export.text
+    };
+    project.write("new/rules.csv", "name,concept,criteria\nA,hi,Nope\n");
+    for arguments in
+        [["--export-release", "Game", "out/game"], ["--export-pack", "Game", "out/a.pck"]]
+    {
+        assert!(
+            failure(&arguments).contains("res://new have errors, so the game gets no database")
+        );
+    }
+
+    project.write("new/rules.csv", &RULES.replace("hello", "Hello"));
+    project
+        .write("bought/bought.tres", &project.read("talk/talk.tres").replace("line Packed", "#"));
+    let text = failure(&["--export-release", "Game", "out/game"]);
+    for cause in [
+        "warning[wrong-case]",
+        "names res://voice/Hello.wav, but the file is res://voice/hello.wav",
+        "res://bought/bought.tres is damaged",
+    ] {
+        assert!(text.contains(cause), "{text}");
+    }
 }
 
 #[test]
@@ -105,10 +174,7 @@ fn an_export_reports_broken_sheets_missing_clips_and_a_missing_extension() {
     assert!(text.contains("The preset leaves out res://addons/grs/grs.gdextension"), "{text}");
     let (_, report) = text.split_once("The sheets in res://listed have errors").expect(&text);
     assert!(report.contains("res://listed/more.csv, cell D2"), "{text}");
-    assert!(
-        text.contains("names the audio clip res://voice/hello.wav, which does not exist"),
-        "{text}"
-    );
+    assert!(text.contains("names the file res://voice/hello.wav, which does not exist"), "{text}");
 }
 
 /// Exports with a stand-in for the template, which Godot only copies.

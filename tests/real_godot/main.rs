@@ -12,6 +12,7 @@ mod harness;
 mod libraries;
 mod live_reload;
 mod multiplayer;
+mod neighbours;
 mod package;
 mod scratch;
 mod suites;

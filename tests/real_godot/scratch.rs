@@ -124,8 +124,13 @@ impl Scratch {
             "addons/driver/plugin.cfg",
             &format!("[plugin]\n{about}\nscript=\"{script}.gd\""),
         );
-        let files = plugins.iter().chain(&["driver"]);
-        let files: Vec<_> = files.map(|it| format!("\"res://addons/{it}/plugin.cfg\"")).collect();
+        self.enable(&[plugins, &["driver"]].concat());
+    }
+
+    /// Enables these plugins alone, each by its folder in `addons`.
+    pub fn enable(&self, plugins: &[&str]) {
+        let files: Vec<_> =
+            plugins.iter().map(|it| format!("\"res://addons/{it}/plugin.cfg\"")).collect();
         self.add_settings(&format!(
             "[editor_plugins]\nenabled=PackedStringArray({})",
             files.join(", ")

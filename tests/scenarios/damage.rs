@@ -81,16 +81,10 @@ fn a_translated_true_is_read_as_true_with_a_warning() {
 }
 
 #[test]
-fn values_that_have_probably_been_changed_get_a_warning() {
-    let suspect = [
-        ("id", "1.23457E+11"),
-        ("odds", "0.5"),
-        ("x_a", "CafÃ©"),
-        ("x_a", "Itâ€™s"),
-        ("x_a", "Caf\u{fffd}"),
-    ];
-    for (column, text) in suspect {
-        assert_eq!(places(&line(column, text)), ["suspect-cell rules.csv:D2"], "{text}");
+fn values_that_a_spreadsheet_has_changed_are_errors() {
+    assert_eq!(places(&line("id", "1.23457E+11")), ["spreadsheet-damage rules.csv:D2"]);
+    for text in ["CafÃ©", "Itâ€™s", "Caf\u{fffd}"] {
+        assert_eq!(places(&line("x_a", text)), ["garbled-text rules.csv:D2"], "{text}");
     }
     for (column, text) in [("odds", "0.5%"), ("x_a", "NÃO"), ("x_a", "Âge, château, mãe")] {
         assert_eq!(places(&line(column, text)), NOTHING, "{text}");
@@ -99,11 +93,10 @@ fn values_that_have_probably_been_changed_get_a_warning() {
 }
 
 #[test]
-fn a_point_that_could_mark_thousands_gets_a_warning_where_commas_are_decimal() {
-    let with = |sheet: &str| places(&compile(sheet));
-    assert_eq!(
-        with("name;who;cooldown\nA;em;1.200\nB;em;1.25\nC;em;0.125"),
-        ["suspect-cell rules.csv:C2"]
-    );
-    assert_eq!(with("name,who,cooldown\nA,em,1.200"), NOTHING);
+fn a_line_may_be_garbled_on_purpose() {
+    let sheet = "name,concept,response,allow\nA,hi,CafÃ©,garbled-text";
+    assert_eq!(places(&compile(sheet)), NOTHING);
+    let files = [("rules.csv", sheet)];
+    let quick = grs_import::compile_without_lints(&grs_import::MemoryFolder(&files));
+    assert_eq!(crate::texts(&quick), ["CafÃ©"]);
 }

@@ -97,7 +97,6 @@ fn a_habit_from_elsewhere_gets_the_advice_that_fits_it() {
         ("criteria", "health<30 && armor>2", "put only a space between them"),
         ("criteria", "health<30 or armor>2", "or write two rules"),
         ("criteria", "not health<30", "`!=` in a test"),
-        ("criteria", "health≤30", "write `<=`, `>=` or `!=`"),
         ("criteria", "health<30%", "with no unit or `%`"),
         ("criteria", "alive=yes", "did you mean `true`?"),
         ("criteria", "health<30, armor>2", "`health<30 armor>2`"),

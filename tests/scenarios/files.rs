@@ -1,6 +1,7 @@
 //! Tests how a folder of files becomes one database.
 
 use grs_core::Value;
+use grs_core::database::Extra;
 use grs_import::{MemoryFolder, sheet_kind};
 use grs_tests::{TestHost, compile, database, facts, places};
 
@@ -12,11 +13,11 @@ fn kind(file_name: &str, text: &str) -> Option<&'static str> {
 
 #[test]
 fn a_sheets_kind_comes_from_its_header() {
-    assert_eq!(kind("a.csv", "name,priority"), Some("concepts"));
+    assert_eq!(kind("a.csv", "name,priority,wait"), Some("concepts"));
     assert_eq!(kind("a.csv", "name,fact,match"), Some("criteria"));
     assert_eq!(kind("a.csv", "name,criteria,responses"), Some("rules"));
     assert_eq!(kind("a.csv", "name,who,concept,response"), Some("rules"));
-    assert_eq!(kind("a.csv", "name,flags,response"), Some("responses"));
+    assert_eq!(kind("a.csv", "name,flags,response,odds"), Some("responses"));
     assert_eq!(kind("rules.csv", "name,fact,match"), Some("criteria"));
 }
 
@@ -113,6 +114,21 @@ fn an_unknown_column_gets_a_warning_and_an_own_one_does_not() {
     assert_eq!(places(&compiled), ["unknown-column rules.csv:C1", "unknown-column rules.csv:E1"]);
     assert!(compiled.diagnostics[0].message.ends_with("did you mean `response`?"));
     assert!(compiled.database.is_some());
+}
+
+#[test]
+fn an_own_header_is_one_column_in_any_case_and_spacing() {
+    for header in ["X_Walk_Speed", "x_ walk speed", "X Walk-Speed"] {
+        let host = TestHost::new(&format!(
+            "name,concept,responses,x_walk_speed\nA,hi,G,1\n== responses\nname,response,{header}\nG,Hi,2"
+        ));
+        host.actor("em").send("hi");
+        let extra = host.responses.take()[0].extra.clone();
+        let cells = extra.iter().map(|(header, cell)| format!("{} {cell}", Extra::key(header)));
+        assert_eq!(Vec::from_iter(cells), ["x_walk_speed 2"]);
+        let twice = compile(&format!("name,concept,x_walk_speed,{header}\nA,hi"));
+        assert_eq!(places(&twice), ["duplicate-column rules.csv:D1"]);
+    }
 }
 
 #[test]
@@ -251,11 +267,14 @@ fn an_unclosed_quote_is_an_error_at_its_own_row() {
 }
 
 #[test]
-fn text_cut_off_by_an_unquoted_comma_gets_a_warning() {
-    assert_eq!(
-        places(&compile("name,concept,response\nA,hi,Well, hello")),
-        ["stray-cell rules.csv:D2"]
-    );
+fn a_line_that_an_unquoted_comma_pushes_beyond_the_header_is_read_whole() {
+    for (cells, line) in
+        [("Well, well, hello", "Well, well, hello"), ("Hi., a note", "Hi."), ("Hi,note", "Hi")]
+    {
+        let compiled = compile(&format!("name,concept,response\nA,hi,{cells}"));
+        assert_eq!(places(&compiled), ["stray-cell rules.csv:D2"]);
+        assert_eq!(crate::texts(&compiled), [line]);
+    }
 }
 
 #[test]
@@ -270,6 +289,7 @@ fn unknown_columns_never_hide_a_sheet() {
 fn a_table_that_might_be_the_games_own_counts_only_beside_a_rules_sheet() {
     assert_eq!(kind("achievements.csv", "id,name,criteria,description,points"), None);
     assert_eq!(kind("events.csv", "name,priority,reward"), None);
+    assert_eq!(kind("events.csv", "name,priority"), None);
     let compiled = compile("name,concept\nA,hit\n== events\nname,priority,reward\nhit,5,1");
     assert_eq!(places(&compiled), ["unknown-column events.csv:C1"]);
     assert_eq!(compiled.database.unwrap().concepts.len(), 1);

@@ -6,7 +6,7 @@ use grs_tests::workbooks::{xlsx, xlsx_rows};
 use grs_tests::{TestHost, database};
 
 fn filled(bytes: &[u8]) -> Vec<u8> {
-    fill_ids(&MemoryFolder(&[("rules.csv", bytes)])).unwrap().remove(0).bytes.unwrap()
+    fill_ids(&MemoryFolder(&[("rules.csv", bytes)])).unwrap().remove(0).bytes.unwrap().after
 }
 
 fn filled_text(text: &str) -> String {
@@ -78,4 +78,45 @@ fn workbooks_and_sheets_with_errors_are_left_alone() {
 fn a_repeated_header_stays_a_header() {
     let filled = filled_text("name,concept,response\nA,hi,Hi\nname,concept,response\nB,bye,Bye");
     assert_eq!(database(&filled).rules.len(), 2);
+}
+
+/// A sheet to which the writer adds a first row each time that it is opened.
+struct BeingSaved(std::cell::Cell<usize>);
+
+impl grs_import::Folder for BeingSaved {
+    fn path(&self) -> String {
+        String::new()
+    }
+
+    fn file_names(&self) -> std::io::Result<Vec<String>> {
+        Ok(vec!["rules.csv".into()])
+    }
+
+    fn open(&self, _: &str) -> std::io::Result<(impl std::io::Read, u64)> {
+        self.0.set(self.0.get() + 1);
+        let rows: String =
+            (0..self.0.get()).rev().map(|it| format!("R{it},hi,Line {it}\n")).collect();
+        let text = format!("name,concept,response\n{rows}");
+        let length = text.len() as u64;
+        Ok((std::io::Cursor::new(text), length))
+    }
+}
+
+#[test]
+fn ids_go_on_their_own_rows_and_never_over_a_later_save() {
+    let rewrite = fill_ids(&BeingSaved(1.into())).unwrap().remove(0).bytes.unwrap();
+    let alone = fill_ids(&MemoryFolder(&[("rules.csv", &rewrite.before)])).unwrap().remove(0);
+    assert_eq!(rewrite.after, alone.bytes.unwrap().after);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rules.csv");
+    let later = rewrite.before.to_ascii_uppercase();
+    for (saved, is_replaced, left) in
+        [(&later, false, &later), (&rewrite.before, true, &rewrite.after)]
+    {
+        std::fs::write(&path, saved).unwrap();
+        let outcome = grs_import::replace_file(&path, &rewrite.before, &rewrite.after).unwrap();
+        assert_eq!((outcome, &std::fs::read(&path).unwrap()), (is_replaced, left));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
 }

@@ -34,9 +34,11 @@ mod saves;
 mod searching;
 mod short_form;
 mod stored;
+mod strays;
 mod translators;
 mod voices;
 mod workbooks;
+mod written_numbers;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value as Json;

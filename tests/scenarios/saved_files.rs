@@ -81,6 +81,7 @@ fn western_and_japanese_encodings_are_read_without_a_word() {
         "Sì",
         "Ações",
         "Bien sûr",
+        "½ price, 3×4 m², 5 m³, ¥100, don´t, §3",
     ];
     let japanese = ["こんにちは", "表が出た。ソースは？", "寒いね"];
     let cases =
@@ -110,7 +111,7 @@ fn any_other_encoding_is_guessed_and_the_guess_is_shown() {
 }
 
 #[test]
-fn a_text_that_is_too_short_to_outweigh_the_western_hint_gets_a_warning() {
+fn a_text_that_is_too_short_to_outweigh_the_western_hint_is_an_error() {
     for (text, encoding) in [
         ("Uważaj!", WINDOWS_1250),
         ("Błąd", WINDOWS_1250),
@@ -119,11 +120,7 @@ fn a_text_that_is_too_short_to_outweigh_the_western_hint_gets_a_warning() {
         ("オレ", SHIFT_JIS),
         ("I don’t know", encoding_rs::MACINTOSH),
     ] {
-        assert_eq!(
-            all_places(&encoded(text, encoding)),
-            ["guessed-encoding rules.csv:C2"],
-            "{text}"
-        );
+        assert_eq!(all_places(&encoded(text, encoding)), ["bad-encoding rules.csv:C2"], "{text}");
     }
 }
 
@@ -160,6 +157,7 @@ fn the_source_language_settles_the_encoding_of_a_short_text() {
         ("tr", "Teşekkür", encoding_rs::WINDOWS_1254),
         ("pl", "Dzień dobry! Cześć. Jak się masz?", WINDOWS_1250),
         ("it", "è è è è è è è è è", WINDOWS_1252),
+        ("et", "Tõsi", WINDOWS_1252),
         ("pt_BR", "Não", WINDOWS_1252),
         ("ja", "Café", encoding_rs::UTF_8),
         ("", "Café", WINDOWS_1252),
@@ -190,6 +188,12 @@ fn text_in_two_encodings_is_an_error_at_its_cell() {
     };
     assert_eq!(joined("\u{feff}name,concept,response\nA,hi,Hi\n"), ["bad-encoding rules.csv:C3"]);
     assert_eq!(joined("name,concept,response\nA,hi,Café\n"), ["bad-encoding rules.csv:C2"]);
+    for text in
+        ["Привет! Как твои дела сегодня?", "こんにちは。今日は寒いね。", "Dziękuję, już późno"]
+    {
+        let found = joined(&format!("name,concept,response\nA,hi,\"{text}\"\n"));
+        assert!(matches!(&found[..], [it] if it.starts_with("bad-encoding")), "{found:?}");
+    }
 }
 
 #[test]
@@ -219,9 +223,10 @@ fn a_quote_that_a_later_row_closes_by_chance_is_an_error_at_its_own_row() {
 }
 
 #[test]
-fn a_line_that_a_comma_spills_into_the_notes_gets_a_warning() {
+fn a_line_that_a_comma_spills_into_the_notes_is_an_error() {
     let with = |row: &str| places(&compile(&format!("name,concept,response,notes\n{row}")));
-    assert_eq!(with("A,hi,Well, hello"), ["stray-cell rules.csv:D2"]);
+    assert_eq!(with("A,hi,Well, hello"), ["misplaced-value rules.csv:D2"]);
+    assert_eq!(with("A,hi,Well., a note"), ["stray-cell rules.csv:D2"]);
     assert_eq!(with("A,hi,Well,a note"), NOTHING);
     assert_eq!(with("A,hi,\"Well, hello\", a note"), NOTHING);
 }

@@ -184,30 +184,54 @@ fn dates_times_errors_and_bare_formulas_are_named() {
 }
 
 #[test]
-fn a_line_that_became_a_formatted_number_gets_a_warning() {
+fn a_line_that_became_a_formatted_number_is_an_error() {
     let (price, half) = (styled(CURRENCY, 5.0), styled(PERCENT, 0.5));
-    let compiled = in_xlsx(&format!("name,concept,response,delay\nA,hi,{price},{price}\n,,{half}"));
-    assert_eq!(places(&compiled), ["suspect-cell game.xlsx[rules]:C2"]);
-    assert_eq!(texts(&compiled), ["5", "50%"]);
+    let rows = |line: &str| format!("name,concept,response,delay\nA,hi,{line},{price}");
+    assert_eq!(places(&in_xlsx(&rows(&price))), ["spreadsheet-damage game.xlsx[rules]:C2"]);
+    assert_eq!(texts(&in_xlsx(&rows(&half))), ["50%"]);
+}
+
+/// Compiles a tab whose cells are merged over these ranges.
+fn merged(rows: &str, ranges: &str) -> Compiled {
+    let ranges: String =
+        ranges.split_whitespace().map(|it| format!(r#"<mergeCell ref="{it}"/>"#)).collect();
+    let xml = format!("{}<mergeCells>{ranges}</mergeCells>", xlsx_rows(rows));
+    compile_file("a.xlsx", xlsx(&[("tab", xml)]))
 }
 
 #[test]
-fn cells_merged_over_several_rules_get_a_warning() {
-    let rows = xlsx_rows("name,who,concept,response\nA,Em,hi,One\n,,,Two\nB,,bye,Three");
-    let merged = |ranges: &[&str]| {
-        let ranges: String =
-            ranges.iter().map(|it| format!(r#"<mergeCell ref="{it}"/>"#)).collect();
-        places(&compile_file(
-            "a.xlsx",
-            xlsx(&[("r", format!("{rows}<mergeCells>{ranges}</mergeCells>"))]),
-        ))
-    };
-    assert_eq!(merged(&["A2:A3", "B2:B3", "C2:C3"]), NOTHING);
-    assert_eq!(merged(&["B2:B4"]), ["suspect-cell a.xlsx[r]:B2"]);
+fn a_merged_cell_counts_for_the_rows_that_it_covers() {
+    for (rows, ranges, meant) in [
+        (
+            "name,who,concept,response,delay,x_face\nA,Em,hi,One,2,sad\n,,,Two\nB,Old,bye,Three",
+            "A2:A3 B2:B4 C2:C3 E2:E3 F2:F4",
+            "name,who,concept,response,delay,x_face\nA,Em,hi,One,2,sad\n,,,Two,2,sad\nB,Em,bye,Three,,sad",
+        ),
+        (
+            "npc,node,say,criteria,option,ends\nBo,start,Well?\n,,,gold>1,Buy,yes\n,,,,Tip",
+            "A2:A4 B2:B4 C2:C4 D3:D4 F3:F4",
+            "npc,node,say,criteria,option,ends\nBo,start,Well?\n,,,gold>1,Buy,yes\n,,,gold>1,Tip,yes",
+        ),
+    ] {
+        let compiled = merged(rows, ranges);
+        assert_eq!(places(&compiled), NOTHING);
+        assert_eq!(compiled.database, merged(meant, "").database);
+    }
     let who = typed(r#"table:number-rows-spanned="2""#, "Em");
     let compiled =
         in_ods(&format!("name,who,concept\nA,{who},hi\nB,<table:covered-table-cell/>,bye"));
-    assert_eq!(places(&compiled), ["suspect-cell game.ods[rules]:B2"]);
+    assert_eq!(
+        compiled.database.unwrap().rules,
+        in_ods("name,who,concept\nA,Em,hi\nB,Em,bye").database.unwrap().rules
+    );
+}
+
+#[test]
+fn a_long_cell_that_is_merged_over_very_many_rows_meets_the_limit() {
+    let rows: String = (0..9000).map(|number| format!("\nR{number},hi")).collect();
+    let compiled =
+        merged(&format!("name,concept,response\nA,hi,{}{rows}", "x".repeat(32_000)), "C2:C9999");
+    assert_eq!(places(&compiled), ["limit a.xlsx[tab]:0"]);
 }
 
 const SOUND: &str = "name,concept,response\nA,hi,Grüß dich";
@@ -294,11 +318,4 @@ fn an_export_beside_its_workbook_is_pointed_out() {
             .message
             .contains("game.xlsx, tab rules, cell A2 and cell A2; if one file is a copy")
     );
-}
-
-#[test]
-fn a_tab_that_is_taken_for_concepts_by_mistake_says_how_to_switch_it_off() {
-    let [compiled, _] =
-        both(&[("rules", "name,concept\nA,hi"), ("Tasks", "Name,Priority\nWrite Bo,High")]);
-    assert!(compiled.diagnostics[0].message.ends_with("put `#` before the tab's name"));
 }

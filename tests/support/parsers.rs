@@ -67,7 +67,9 @@ pub fn sheet(bytes: &[u8]) -> Result<(), Vec<String>> {
     let compiled = compile(&files);
     let before = compiled.database.ok_or_else(|| errors(&compiled.diagnostics))?;
     let filled = grs_import::fill_ids(&MemoryFolder(&files)).map_err(|it| errors(&it))?;
-    let changed = |name: &str| filled.iter().find(|it| it.file_name == name)?.bytes.as_deref();
+    let changed = |name: &str| {
+        filled.iter().find(|it| it.file_name == name)?.bytes.as_ref().map(|it| &it.after[..])
+    };
     let files: Vec<_> =
         files.iter().map(|&(name, bytes)| (name, changed(name).unwrap_or(bytes))).collect();
     let mut after = compile(&files).database.expect("ids add no error");

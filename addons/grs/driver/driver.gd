@@ -13,6 +13,9 @@ const _Rig3D := preload("rig_3d.gd")
 const _Walk := preload("walk.gd")
 const _Poses := preload("poses.gd")
 
+const _FULL_WIDTH: String = "０１２３４５６７８９．，。"
+const _HALF_WIDTH: String = "0123456789..."
+
 ## The performer whose steps are carried out. If it is not set, the nearest actor's performer is
 ## used. The body that the driver moves is that actor's nearest [Node2D] or [Node3D] ancestor.
 @export var performer: GrsPerformer
@@ -205,10 +208,12 @@ func _start_walk(step: GrsStep) -> void:
 
 
 ## Returns the step's speed factor. The importer leaves an [code]x_[/code] cell as it was typed,
-## perhaps with a decimal comma.
+## perhaps with a decimal comma or in full width.
 func _speed_factor(step: GrsStep) -> float:
 	var cell: String = step.extra.get("x_speed", "1")
 	var number: String = cell.replace(",", ".")
+	for index: int in _FULL_WIDTH.length():
+		number = number.replace(_FULL_WIDTH[index], _HALF_WIDTH[index])
 	var pace: float = number.to_float() if number.is_valid_float() else 0.0
 	if pace > 0.0 and is_finite(pace):
 		return pace

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Sends each CSV file to the right importer: sheets to GRS, and all else to Godot's own.
+## Sends the CSV files that are sheets to GRS's importer.
 
 const ConfigWriter := preload("config_writer.gd")
 const SheetImporter := preload("sheet_importer.gd")
@@ -16,12 +16,12 @@ static func is_imported_as_sheet(path: String) -> bool:
 	return _import_file(path).get_value("remap", "importer", "") == SheetImporter.NAME
 
 
-## The sheet importer outranks Godot's, so any other new CSV is given to Godot's by name.
-static func leave_others_to_godot(paths: PackedStringArray) -> void:
+## Gives each new sheet to GRS's importer. Godot treats any other file as it would without GRS.
+static func claim_new_sheets(paths: PackedStringArray) -> void:
 	for path: String in paths:
 		var is_new_csv: bool = is_csv(path) and not FileAccess.file_exists(path + ".import")
-		if is_new_csv and not GrsDatabase._is_sheet(path):
-			_choose_importer(path, TRANSLATION_IMPORTER, "")
+		if is_new_csv and GrsDatabase._is_sheet(path):
+			_claim(path, "")
 
 
 ## Takes over the sheets that Godot has imported as translations, and removes what that made.
@@ -34,7 +34,7 @@ static func adopt(sheets: PackedStringArray, files: EditorFileSystem) -> void:
 		for made: String in config.get_value("deps", "files", []):
 			if made.get_extension() == "translation" and DirAccess.remove_absolute(made) == OK:
 				files.update_file(made)
-		_choose_importer(path, SheetImporter.NAME, str(config.get_value("remap", "uid", "")))
+		_claim(path, str(config.get_value("remap", "uid", "")))
 		adopted.append(path)
 	if not adopted.is_empty():
 		files.reimport_files(adopted)
@@ -47,9 +47,9 @@ static func _import_file(path: String) -> ConfigFile:
 	return config
 
 
-static func _choose_importer(path: String, importer: String, uid: String) -> void:
+static func _claim(path: String, uid: String) -> void:
 	var config := ConfigFile.new()
-	config.set_value("remap", "importer", importer)
+	config.set_value("remap", "importer", SheetImporter.NAME)
 	if not uid.is_empty():
 		config.set_value("remap", "uid", uid)
 	ConfigWriter.save(config, path + ".import")

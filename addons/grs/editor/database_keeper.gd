@@ -14,6 +14,12 @@ var errors_by_folder: Dictionary[String, PackedStringArray] = {}
 
 ## The state of each folder's files when it was last looked at.
 var _fingerprints: Dictionary[String, String] = {}
+## The folders with a file that could not be read. They are built once it can, changed or not.
+var _unread: Dictionary[String, bool] = {}
+## The folders whose database could not be written. Each sync tries again.
+var _unwritten: Dictionary[String, bool] = {}
+## The folders that name a file in the wrong case. Renaming the file mends that too.
+var _miscased: Dictionary[String, bool] = {}
 ## A hash of what was last printed about each folder, and of the files that it was about.
 var _reports: Dictionary[String, int] = {}
 ## The folders that had a rules sheet on this machine. A database that came without its sheets is
@@ -36,6 +42,18 @@ func mark_changed(paths: PackedStringArray) -> void:
 	for path: String in paths:
 		if CsvRouter.is_csv(path):
 			_fingerprints.erase(path.get_base_dir())
+	for folder: String in _miscased:
+		_fingerprints.erase(folder)
+
+
+## Whether a folder has a file that could not be read.
+func is_waiting() -> bool:
+	return not _unread.is_empty()
+
+
+## Whether a folder that could not be read now can.
+func can_go_on() -> bool:
+	return _unread.keys().any(GrsDatabase._is_readable)
 
 
 func sync(files: EditorFileSystem) -> void:
@@ -46,7 +64,9 @@ func sync(files: EditorFileSystem) -> void:
 	_collect_folders(files.get_filesystem(), folders)
 	for folder: String in folders:
 		var stamp: String = GrsDatabase._stamp(folder)
-		if _fingerprints.get(folder) != _fingerprint(folder, stamp):
+		var is_freed: bool = folder in _unread and GrsDatabase._is_readable(folder)
+		var has_changed: bool = _fingerprints.get(folder) != _fingerprint(folder, stamp)
+		if has_changed or is_freed or folder in _unwritten:
 			_update(folder, files)
 			_fingerprints[folder] = _fingerprint(folder, stamp)
 	_workspace.note_change()
@@ -76,7 +96,11 @@ func _update(folder: String, files: EditorFileSystem) -> void:
 	var has_database: bool = GrsDatabase._is_generated(GrsDatabase._database_path(folder))
 	CsvRouter.adopt(sheets, files)
 	errors_by_folder.erase(folder)
-	if survey["has_rules"] or (survey["has_trouble"] and (has_database or not sheets.is_empty())):
+	_unwritten.erase(folder)
+	_miscased.erase(folder)
+	_mark(_unread, folder, survey["has_unreadable"])
+	var is_expected: bool = has_database or not sheets.is_empty() or folder in _built_folders()
+	if survey["has_rules"] or (survey["has_trouble"] and is_expected):
 		_set_built(folder, true)
 		_build(folder, files)
 		return
@@ -87,6 +111,13 @@ func _update(folder: String, files: EditorFileSystem) -> void:
 	elif not sheets.is_empty():
 		var cause: String = "is not used, since its folder has no rules sheet."
 		push_warning("GRS: " + _note(sheets[0], "no-rules-sheet", cause))
+
+
+func _mark(folders: Dictionary[String, bool], folder: String, is_among: bool) -> void:
+	if is_among:
+		folders[folder] = true
+	else:
+		folders.erase(folder)
 
 
 ## Lists a problem with a whole file in the panel, and returns it as a message.
@@ -107,9 +138,18 @@ func _build(folder: String, files: EditorFileSystem) -> void:
 	var result: Dictionary = _workspace.studio.compile(folder)
 	var warnings: PackedStringArray = result["warnings"]
 	var errors: PackedStringArray = result["errors"]
-	if FileAccess.file_exists(path) and not GrsDatabase._is_generated(path):
+	_mark(_unread, folder, "unreadable" in result["codes"])
+	_mark(_miscased, folder, "wrong-case" in result["codes"])
+	if GrsDatabase._is_in_the_way(path):
 		var cause: String = "was not written by GRS, and is in the way. Move or rename it."
 		errors.append(_note(path, "in-the-way", cause, true))
+	var failure: String = ""
+	if errors.is_empty() and result.has("tres"):
+		failure = _workspace.studio.write_file(path, result["tres"])
+	if not failure.is_empty():
+		var cause: String = "cannot be written, and any earlier version is unchanged: %s." % failure
+		errors.append(_note(path, "unwritable", cause, true))
+		_unwritten[folder] = true
 	# A new folder is built twice: as it is found, and as Godot imports its files.
 	var report: int = [GrsDatabase._stamp(folder), warnings, errors].hash()
 	if _reports.get(folder) != report:
@@ -118,7 +158,7 @@ func _build(folder: String, files: EditorFileSystem) -> void:
 	if not errors.is_empty():
 		errors_by_folder[folder] = errors
 	elif result.has("tres"):
-		_write(path, result, files)
+		_announce(path, result["database"], files)
 	_warn_of_leftovers(folder, path)
 
 
@@ -137,16 +177,11 @@ func _report(folder: String, warnings: PackedStringArray, errors: PackedStringAr
 		push_error("GRS: %s is not updated until the errors above are fixed." % path)
 
 
-func _write(path: String, result: Dictionary, files: EditorFileSystem) -> void:
-	var failure: String = _workspace.studio.write_file(path, result["tres"])
-	if not failure.is_empty():
-		var cause: String = "cannot be written, and any earlier version is unchanged: %s." % failure
-		push_error("GRS: " + _note(path, "unwritable", cause, true))
-		return
+func _announce(path: String, database: GrsDatabase, files: EditorFileSystem) -> void:
 	# Update any loaded copy, or the editor keeps the old database and may save it over this one.
 	var loaded := ResourceLoader.get_cached_ref(path) as GrsDatabase
 	if loaded != null:
-		loaded._take_contents(result["database"])
+		loaded._take_contents(database)
 	files.update_file(path)
 	print("GRS: updated ", path)
 

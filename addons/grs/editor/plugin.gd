@@ -18,6 +18,7 @@ const AUTOLOAD_NAME: String = "GRS"
 const AUTOLOAD_PATH: String = "res://addons/grs/grs.gd"
 const ICON_PATH: String = "res://addons/grs/icons/actor.svg"
 const ICON_COLOR: Color = Color("e8963c")
+const RETRY_SECONDS: float = 1.0
 
 var _importer: SheetImporter
 var _keeper: DatabaseKeeper
@@ -28,6 +29,7 @@ var _workspace: Workspace
 var _panel: GrsPanel
 var _debugger: DebuggerPlugin
 var _inspector: InspectorPlugin
+var _retry_timer := Timer.new()
 var _is_syncing: bool = false
 
 
@@ -37,6 +39,7 @@ func _enable_plugin() -> void:
 
 func _disable_plugin() -> void:
 	remove_autoload_singleton(AUTOLOAD_NAME)
+	TranslationParser.remove_stand_in()
 	ProjectSettings.save()
 
 
@@ -59,7 +62,7 @@ func _enter_tree() -> void:
 	add_inspector_plugin(_inspector)
 	_inspector.redraw()
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
-	files.resources_reimporting.connect(CsvRouter.leave_others_to_godot)
+	files.resources_reimporting.connect(CsvRouter.claim_new_sheets)
 	files.resources_reimported.connect(_on_reimported)
 	files.filesystem_changed.connect(_sync)
 	# This signal comes whenever the editor regains the focus. Nothing else tells of a changed
@@ -67,12 +70,15 @@ func _enter_tree() -> void:
 	files.sources_changed.connect(_on_sources_scanned)
 	# The source language decides how a sheet in a legacy encoding is read.
 	ProjectSettings.settings_changed.connect(_sync)
+	_retry_timer.one_shot = true
+	_retry_timer.timeout.connect(_retry)
+	add_child(_retry_timer)
 	_sync.call_deferred()
 
 
 func _exit_tree() -> void:
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
-	files.resources_reimporting.disconnect(CsvRouter.leave_others_to_godot)
+	files.resources_reimporting.disconnect(CsvRouter.claim_new_sheets)
 	files.resources_reimported.disconnect(_on_reimported)
 	files.filesystem_changed.disconnect(_sync)
 	files.sources_changed.disconnect(_on_sources_scanned)
@@ -169,5 +175,16 @@ func _sync() -> void:
 	_is_syncing = true
 	# A plugin that was switched on by editing project.godot never sees `_enable_plugin`.
 	_add_autoload()
+	TranslationParser.add_stand_in()
 	_keeper.sync(files)
 	_is_syncing = false
+	if _keeper.is_waiting():
+		_retry_timer.start(RETRY_SECONDS)
+
+
+## Nothing tells the editor that another program has let go of a file.
+func _retry() -> void:
+	if _keeper.can_go_on():
+		_sync()
+	if _keeper.is_waiting():
+		_retry_timer.start(RETRY_SECONDS)

@@ -29,8 +29,9 @@ func _get_resource_type() -> String:
 	return "Resource"
 
 
+# Godot must never choose this importer by itself. The router names it for each sheet.
 func _get_priority() -> float:
-	return 2.0
+	return 0.001
 
 
 func _can_import_threaded() -> bool:

@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod failure;
 mod files;
+mod godot_files;
 mod lines;
 mod new;
 mod output;

@@ -7,6 +7,7 @@ use grs_core::database::Database;
 use grs_import::{DEFAULT_LANGUAGE, DiskFolder, Folder, Format, Imported, stored};
 
 use crate::failure::Failure;
+use crate::godot_files::{self, PROJECT_FILE, Settings};
 use grs_import::path_text;
 
 pub const PATH_HELP: &str =
@@ -51,17 +52,8 @@ impl SheetFolder {
         Ok(grs_import::compile_without_lints(self).into_result()?)
     }
 
-    /// Returns the folder's absolute path with no `..` or links, so that it has a name and parents.
     pub fn full_path(&self) -> PathBuf {
-        dunce::canonicalize(&self.folder).unwrap_or_else(|_| self.folder.clone())
-    }
-
-    /// Returns the root of the Godot project that the folder is in, if there is one.
-    pub fn project(&self) -> Option<PathBuf> {
-        self.full_path()
-            .ancestors()
-            .find(|it| it.join("project.godot").is_file())
-            .map(Path::to_owned)
+        godot_files::full_path(&self.folder)
     }
 }
 
@@ -83,17 +75,19 @@ impl Folder for SheetFolder {
     }
 
     fn source_language(&self) -> String {
-        let read = |top: PathBuf| std::fs::read_to_string(top.join("project.godot")).ok();
-        let settings = self.project().and_then(read).unwrap_or_default();
-        let section = settings.lines().map(str::trim).skip_while(|line| *line != "[grs]").skip(1);
-        let mut section = section.take_while(|line| !line.starts_with('['));
-        let language = section.find_map(|line| line.strip_prefix("source_language="));
-        language.map_or(DEFAULT_LANGUAGE, |it| it.trim_matches('"')).to_owned()
+        let settings = self.project_root().map(|top| Settings::read(&top.join(PROJECT_FILE)));
+        let language = settings.as_ref().and_then(|it| it.value("grs", "source_language"));
+        language.unwrap_or(DEFAULT_LANGUAGE).to_owned()
+    }
+
+    fn project_root(&self) -> Option<PathBuf> {
+        godot_files::project_around(&self.full_path()).map(Path::to_owned)
     }
 
     fn database_name(&self) -> String {
         let full_path = self.full_path();
-        let name = full_path.file_name().filter(|_| self.project().as_ref() != Some(&full_path));
+        let name =
+            full_path.file_name().filter(|_| self.project_root().as_ref() != Some(&full_path));
         stored::database_file_name(&name.unwrap_or_default().to_string_lossy())
     }
 }

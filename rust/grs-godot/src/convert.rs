@@ -120,10 +120,17 @@ pub fn error_code(result: Result<(), String>) -> Error {
     or_report(result).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
 }
 
-/// Returns a row's `x_` cells as a dictionary, by header.
+/// Returns a row's `x_` cells as a dictionary. A script finds each under its header as the writer
+/// typed it, and under the header's plain spelling.
 pub fn extra<'a>(cells: impl IntoIterator<Item = (&'a String, &'a String)>) -> VarDictionary {
     let mut extra = VarDictionary::new();
-    cells.into_iter().for_each(|(header, cell)| extra.set(header.as_str(), cell.as_str()));
+    for (header, cell) in cells {
+        let key = grs_core::database::Extra::key(header);
+        extra.set(&*key, cell.as_str());
+        if key != *header {
+            extra.set(header.as_str(), cell.as_str());
+        }
+    }
     extra
 }
 

@@ -1,15 +1,17 @@
-//! Reads sheets through Godot's own file system, which also reaches into `res://` and packs.
+//! A folder of sheets at a Godot path, which in a game may lie inside a pack.
 
 use std::collections::BTreeMap;
 use std::fs::DirEntry;
 use std::io::{self, Read};
+use std::path::PathBuf;
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{DirAccess, ProjectSettings};
+use godot::classes::{DirAccess, Engine, ProjectSettings};
 use godot::prelude::*;
 use godot::tools::GFile;
 use grs_import::{Folder, Format, Imported, stored};
 
+use crate::disk::on_disk;
 use crate::settings;
 
 #[derive(Clone)]
@@ -32,8 +34,7 @@ impl ProjectFolder {
     /// saved or may read differently. This asks the system, since Godot's file times count whole
     /// seconds.
     pub fn stamps(&self) -> BTreeMap<String, String> {
-        let path = ProjectSettings::singleton().globalize_path(&self.path).to_string();
-        let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
+        let entries = std::fs::read_dir(on_disk(&self.path)).into_iter().flatten().flatten();
         let language = self.source_language();
         let stamp = |entry: DirEntry| {
             let name =
@@ -42,6 +43,14 @@ impl ProjectFolder {
             Some((name, format!("{:?} {} {language}", about.modified().ok(), about.len())))
         };
         entries.filter_map(stamp).collect()
+    }
+
+    /// Whether the database and every file that could hold sheets can be opened. A file may become
+    /// readable again with no change to its stamp.
+    pub fn is_readable(&self) -> bool {
+        let is_read = |name: &&String| Format::of(name).is_some() || **name == self.database_name();
+        let names = self.imported().file_names().unwrap_or_default();
+        names.iter().filter(is_read).all(|name| self.open(name).is_ok())
     }
 
     pub fn holding(file: &GString) -> Self {
@@ -68,9 +77,20 @@ impl Folder for ProjectFolder {
     }
 
     fn open(&self, file_name: &str) -> io::Result<(impl Read, u64)> {
-        let file = GFile::open(&self.file(file_name), ModeFlags::READ)?;
+        let path = self.file(file_name);
+        // On Windows, the editor's `FileAccess` refuses a file that Excel has open. Rust shares it.
+        if Engine::singleton().is_editor_hint() {
+            let file = std::fs::File::open(on_disk(&path))?;
+            let length = file.metadata()?.len();
+            return Ok((Box::new(file) as Box<dyn Read>, length));
+        }
+        let file = GFile::open(&path, ModeFlags::READ)?;
         let length = file.length();
-        Ok((file, length))
+        Ok((Box::new(file), length))
+    }
+
+    fn project_root(&self) -> Option<PathBuf> {
+        godot::sys::is_editor_binary().then(|| on_disk(&"res://".into()))
     }
 
     fn source_language(&self) -> String {

@@ -17,13 +17,28 @@ pub fn radius_setting(space: Space) -> (&'static str, f64) {
     }
 }
 
+/// Returns a setting with any override for one of the game's feature tags.
+pub fn read(name: &str, default: impl ToGodot) -> Variant {
+    let (mut settings, default) = (ProjectSettings::singleton(), default.to_variant());
+    // A setting that is left at its default is not saved, even if it has an override. Godot warns
+    // when it is asked for such a one.
+    if !settings.has_setting(name) {
+        settings.set_setting(name, &default);
+        settings.set_initial_value(name, &default);
+    }
+    settings.get_setting_with_override(name)
+}
+
 pub fn nearby_radius(space: Space) -> f64 {
     let (name, default) = radius_setting(space);
-    ProjectSettings::singleton().get_setting(name).try_to_relaxed().unwrap_or(default)
+    read(name, default).try_to_relaxed().unwrap_or(default)
 }
 
 pub fn databases() -> Vec<GString> {
-    let setting = ProjectSettings::singleton().get_setting(DATABASES);
+    paths_in(&read(DATABASES, PackedStringArray::new()))
+}
+
+pub fn paths_in(setting: &Variant) -> Vec<GString> {
     let paths = match setting.get_type() {
         VariantType::NIL => Vec::new(),
         VariantType::PACKED_STRING_ARRAY => setting.to::<PackedStringArray>().to_vec(),
@@ -37,13 +52,12 @@ pub fn databases() -> Vec<GString> {
 
 /// Returns whether live reload is on. It is never on in an exported game.
 pub fn live_reload() -> bool {
-    godot::sys::is_editor_binary()
-        && ProjectSettings::singleton().get_setting(LIVE_RELOAD).try_to().unwrap_or(true)
+    godot::sys::is_editor_binary() && read(LIVE_RELOAD, true).try_to().unwrap_or(true)
 }
 
 /// Returns the locale that the project's sheets are written in.
 pub fn source_language() -> String {
-    let setting = ProjectSettings::singleton().get_setting(SOURCE_LANGUAGE);
+    let setting = read(SOURCE_LANGUAGE, grs_import::DEFAULT_LANGUAGE);
     setting.try_to_relaxed().unwrap_or_else(|_| grs_import::DEFAULT_LANGUAGE.to_owned())
 }
 

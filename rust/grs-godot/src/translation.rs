@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::{ProjectSettings, TranslationServer};
+use godot::classes::TranslationServer;
 use godot::prelude::*;
 use grs_core::Name;
 use rustc_hash::FxHashMap;
+
+use crate::settings;
 
 /// The cache of lines' texts and ids is emptied at this size.
 const MOST_REMEMBERED: usize = 8192;
@@ -84,5 +86,5 @@ fn pseudolocalise(text: &str) -> String {
 }
 
 fn fallback_locale() -> GString {
-    ProjectSettings::singleton().get_setting("internationalization/locale/fallback").stringify()
+    settings::read("internationalization/locale/fallback", "en").stringify()
 }

@@ -8,7 +8,7 @@ use crate::files::{Contents, Folder, read_sheets};
 use crate::registry::{self, SCHEMA, SHEETS};
 use crate::sources::Sources;
 use crate::table::damage;
-use crate::{checks, lint, patches};
+use crate::{checks, lint, patches, strays};
 
 pub struct Compiled {
     /// The database, or `None` if there is any error.
@@ -31,8 +31,7 @@ impl Compiled {
 pub fn compile(folder: &impl Folder) -> Compiled {
     let (contents, mut report) = read_folder(folder);
     let draft = draft(folder, &contents, &mut report);
-    lint::run(&draft, &mut report);
-    checks::unintended_tabs(&contents.sheets, &mut report);
+    lint::run(&draft, folder, &mut report);
     checks::allow::apply(&contents.sheets, &mut report);
     let (passed_over, sources) = (contents.passed_over.clone(), Sources::of(&draft));
     Compiled { passed_over, sources, ..finish(draft.database, report) }
@@ -46,7 +45,7 @@ pub fn compile_without_lints(folder: &impl Folder) -> Compiled {
 
 pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
     let mut report = Report::default();
-    let contents = read_sheets(&SCHEMA, folder, &mut report);
+    let mut contents = read_sheets(&SCHEMA, folder, &mut report);
     let mut kinds = contents.sheets.iter().map(|sheet| &sheet.kind).chain(&contents.lost_kinds);
     if !kinds.any(|kind| kind.spec.stands_alone) {
         let help = "add a CSV file or a workbook with a header such as `name,who,concept,criteria,response`";
@@ -56,6 +55,8 @@ pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
     for sheet in contents.sheets.iter().filter(|sheet| sheet.kind.spec.is_compiled) {
         damage::check(sheet, &mut report);
     }
+    checks::allow::apply_to_errors(&contents.sheets, &mut report);
+    strays::set_aside(folder, &mut contents, &mut report, read_rows);
     (contents, report)
 }
 
@@ -65,6 +66,12 @@ pub(crate) fn draft<'a>(
     contents: &'a Contents,
     report: &mut Report,
 ) -> Draft<'a> {
+    let mut draft = read_rows(contents, report);
+    patches::follow(&mut draft, folder, report);
+    draft
+}
+
+fn read_rows<'a>(contents: &'a Contents, report: &mut Report) -> Draft<'a> {
     let mut draft = Draft::new(contents);
     let compiled = contents.sheets.iter().filter(|sheet| sheet.kind.spec.is_compiled);
     let mut sheets =
@@ -77,7 +84,6 @@ pub(crate) fn draft<'a>(
     }
     SHEETS.iter().for_each(|import| import.finish(&mut draft, report));
     checks::run(&draft, report);
-    patches::follow(&mut draft, folder, report);
     draft
 }
 

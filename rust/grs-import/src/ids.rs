@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::compile::{draft, finish, read_folder};
 use crate::diagnostic::{Code, Diagnostic, Fault, Place};
 use crate::files::csv::{Insertion, insert_cells};
-use crate::files::{Folder, read_whole};
+use crate::files::{Folder, Snapshot, read_whole};
 use crate::registry::SCHEMA;
 use crate::sheets::responses::ID;
 use crate::table::{Record, Sheet};
@@ -18,13 +18,21 @@ pub struct FilledIds {
     pub file_name: String,
     /// How many blank ids the file has.
     pub count: usize,
-    /// What the file should hold. This is `None` for a workbook, which GRS cannot write without
-    /// loss.
-    pub bytes: Option<Vec<u8>>,
+    /// This is `None` for a workbook, which GRS cannot write without loss.
+    pub bytes: Option<Rewrite>,
+}
+
+/// What a file held when its ids were worked out, and what it should hold.
+#[derive(Debug, PartialEq)]
+pub struct Rewrite {
+    pub before: Vec<u8>,
+    pub after: Vec<u8>,
 }
 
 /// Returns the files that have blank ids, or else the folder's errors. Nothing is written.
 pub fn fill_ids(folder: &impl Folder) -> Result<Vec<FilledIds>, Vec<Diagnostic>> {
+    // The ids must go into the very rows that they were worked out from.
+    let folder = &Snapshot::of(folder);
     let (contents, mut report) = read_folder(folder);
     let draft = draft(folder, &contents, &mut report);
     finish(draft.database.clone(), report).into_result()?;
@@ -68,15 +76,12 @@ fn filled(
     folder: &impl Folder,
     sheet: &Sheet,
     cells: BTreeMap<u32, String>,
-) -> Result<Vec<u8>, Fault> {
+) -> Result<Rewrite, Fault> {
     let insertion = Insertion { column: sheet.position(ID), header: ID.header, cells };
-    let bytes = read_whole(folder, &sheet.file_name)?;
-    insert_cells(&SCHEMA, &sheet.file_name, &bytes, &folder.source_language(), insertion)
-        .ok_or_else(|| {
-            Fault::new(
-                Code::BadEncoding,
-                "ids cannot be written in this file's encoding without loss",
-            )
+    let (before, language) = (read_whole(folder, &sheet.file_name)?, folder.source_language());
+    let after = insert_cells(&SCHEMA, &sheet.file_name, &before, &language, insertion);
+    after.map(|after| Rewrite { before, after }).ok_or_else(|| {
+        Fault::new(Code::BadEncoding, "ids cannot be written in this file's encoding without loss")
             .help("save the sheet as \"CSV UTF-8\"")
-        })
+    })
 }

@@ -44,6 +44,8 @@ mod patches;
 
 mod sources;
 
+mod strays;
+
 mod compile;
 
 // What the tools ask of a folder besides its database.
@@ -56,10 +58,10 @@ mod script;
 pub use compile::{Compiled, compile, compile_without_lints};
 pub use diagnostic::{Code, Diagnostic, Plain, Severity, column_letters};
 pub use files::{
-    DEFAULT_LANGUAGE, DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, Survey,
-    decode_text, path_text, write_file,
+    DEFAULT_LANGUAGE, DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, ProjectFiles,
+    Survey, decode_text, path_text, replace_file, write_file,
 };
-pub use ids::{FilledIds, fill_ids};
+pub use ids::{FilledIds, Rewrite, fill_ids};
 pub use inspect::{expectations, grid, sheet_kind, survey};
 pub use registry::{LAYERS, sheet_kinds, starter_sheets};
 pub use schema::{Choices, Column, SheetKind};

@@ -12,7 +12,7 @@ const ALARMS: [&str; 4] = ["panicked at", "[panic", "Leaked instance", "handle_c
 
 pub struct Transcript {
     pub text: String,
-    exited_well: bool,
+    pub exited_well: bool,
 }
 
 impl Transcript {

@@ -6,7 +6,7 @@ const SHEETS = """
 	Scratch,idle_body,anim,scratch
 	Blink,idle_face,anim,blink
 	== behaviours
-	name,responsetype,response,exit,flags,x_speed,x_anim
+	name,responsetype,response,exit,flags,X Speed,x_Anim
 	sit,move,,,,,
 	,anim,sit_down,get_up,atomic,,
 	,hold,seated,get_up,idle,,
@@ -14,7 +14,7 @@ const SHEETS = """
 	nap,anim,sit_down,,,,
 	,wait,20,get_up,idle,,
 	go,move,,,,,
-	flee,move,exits,,,3,run
+	flee,move,exits,,,３．０,run
 	trot,move,,,,"1,5",
 	dash,move,,,,3 times,
 	freeze,move,,,,0,

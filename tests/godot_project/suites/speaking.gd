@@ -133,3 +133,8 @@ func test_an_explanation_gives_each_term_its_value_and_source():
 	em.dispatch("hit", {"hp": 1})
 	var busy = em.explain("hit", {"hp": 1})
 	same([busy.outcome, busy.best], ["busy", PackedStringArray(["Hit"])])
+
+
+func test_an_own_cell_is_under_its_header_as_typed_and_in_its_plain_spelling():
+	use("name,concept,response,X Voice-Type\nHi,hi,Hi,low")
+	same(response_to(spawn("Em"), "hi").extra, {"x_voice_type": "low", "X Voice-Type": "low"})

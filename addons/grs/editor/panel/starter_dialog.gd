@@ -84,7 +84,9 @@ func _path_problem(path: String) -> String:
 
 
 func _list(database: String) -> void:
-	var listed: PackedStringArray = GrsDatabase._listed_paths()
+	var listed: PackedStringArray = GrsDatabase._listed_paths(
+		ProjectSettings.get_setting(DATABASES)
+	)
 	if database not in listed:
 		listed.append(database)
 		ProjectSettings.set_setting(DATABASES, listed)

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use grs_import::{DiskFolder, Plain};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
 
-use super::project::{Audio, has_extension};
+use super::project::Audio;
 use super::{SpeakerLines, Take};
 use crate::failure::Failure;
 use crate::files;
+use crate::godot_files::has_extension;
 
 /// Each column's header and width. Only `id` and `audio` are also columns of GRS's sheets, so a
 /// script is never mistaken for a sheet.

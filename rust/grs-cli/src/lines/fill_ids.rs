@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::files;
-use crate::output::{DOUBTFUL, GOOD, Page, Report, counted};
+use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted};
 use crate::sheets::SheetFolder;
 use grs_import::path_text;
 
@@ -15,6 +15,9 @@ pub struct Filled {
     filled: Vec<Count>,
     /// The blank ids in workbooks, which GRS does not write to.
     left_blank: Vec<Count>,
+    /// The blank ids in files that someone saved while the command ran.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    saved_meanwhile: Vec<Count>,
 }
 
 #[derive(Serialize)]
@@ -30,7 +33,10 @@ pub fn run(path: &Path) -> Result<Filled, Failure> {
         let path = sheets.folder.join(&file.file_name);
         let count = Count { file: path_text(&path), ids: file.count };
         match file.bytes {
-            Some(bytes) => report.filled.push(files::write(&path, bytes).map(|()| count)?),
+            Some(bytes) => match files::replace(&path, &bytes.before, &bytes.after)? {
+                true => report.filled.push(count),
+                false => report.saved_meanwhile.push(count),
+            },
             None => report.left_blank.push(count),
         }
     }
@@ -49,8 +55,16 @@ impl Report for Filled {
                  Type the ids yourself, or copy those that `grs lines` shows.",
             );
         }
-        if self.filled.is_empty() && self.left_blank.is_empty() {
+        for Count { file, .. } in &self.saved_meanwhile {
+            page.styled(BAD, format!("{file} was saved while its ids were being worked out"));
+            page.line("  GRS has left it as it was saved. Run the command again.");
+        }
+        if self.filled.is_empty() && self.left_blank.is_empty() && self.is_success() {
             page.styled(GOOD, "Every response has an id");
         }
+    }
+
+    fn is_success(&self) -> bool {
+        self.saved_meanwhile.is_empty()
     }
 }

@@ -7,6 +7,7 @@ mod lockfile;
 mod po;
 mod project;
 mod stale;
+mod table;
 mod translations;
 mod unused;
 
@@ -104,6 +105,9 @@ struct Take {
 struct MissingAudio {
     id: String,
     audio: String,
+    /// The path of a file that differs only in case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file_is: Option<String>,
     #[serde(flatten)]
     location: Location,
 }
@@ -174,6 +178,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
             .map(|it| MissingAudio {
                 id: it.key.to_string(),
                 audio: it.line.audio.clone(),
+                file_is: project.spelling(&it.line.audio),
                 location: it.location.clone(),
             })
             .collect(),
@@ -222,9 +227,10 @@ impl Report for Lines {
                 format!("Missing audio: {}", counted(self.missing_audio.len(), "file")),
             );
         }
-        self.missing_audio
-            .iter()
-            .for_each(|it| page.line(format!("  {}: {}", it.location, it.audio)));
+        for MissingAudio { location, audio, file_is, .. } in &self.missing_audio {
+            let hint = file_is.as_ref().map(|it| format!(" (the case differs from {it})"));
+            page.line(format!("  {location}: {audio}{}", hint.unwrap_or_default()));
+        }
         if !self.stale_translations.is_empty() {
             page.heading(BAD, format!("Stale translations: {}", self.stale_translations.len()));
         }

@@ -1,5 +1,6 @@
 //! A game's own `x_` columns.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, btree_map};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -12,6 +13,16 @@ type Cells = BTreeMap<String, String>;
 pub struct Extra(Option<Arc<Cells>>);
 
 impl Extra {
+    /// Returns a header in lower case and with `_` between its words, so that `X Walk-Speed` is
+    /// `x_walk_speed`.
+    pub fn key(header: &str) -> Cow<'_, str> {
+        if header.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+            return header.into();
+        }
+        let words = header.split(|it: char| it.is_whitespace() || it == '_' || it == '-');
+        Vec::from_iter(words.filter(|word| !word.is_empty())).join("_").to_lowercase().into()
+    }
+
     pub fn insert(&mut self, header: String, cell: String) {
         Arc::make_mut(self.0.get_or_insert_default()).insert(header, cell);
     }
@@ -26,11 +37,14 @@ impl Deref for Extra {
     }
 }
 
-/// Of two cells with one header, the later stays.
+/// Of two cells whose headers have one [key](Extra::key), the later stays.
 impl FromIterator<(String, String)> for Extra {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(cells: I) -> Self {
+        let by_key = cells.into_iter().map(|cell| (Self::key(&cell.0).into_owned(), cell));
         let mut extra = Self::default();
-        cells.into_iter().for_each(|(header, cell)| extra.insert(header, cell));
+        BTreeMap::from_iter(by_key)
+            .into_values()
+            .for_each(|(header, cell)| extra.insert(header, cell));
         extra
     }
 }

@@ -7,12 +7,11 @@ mod project_settings;
 mod studio;
 mod tools;
 
-use godot::classes::FileAccess;
 use godot::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::json;
+use crate::{disk, json};
 
 /// Converts a view to dictionaries and arrays, with null for `None`.
 fn to_variant(view: impl Serialize) -> Variant {
@@ -30,6 +29,6 @@ fn size(number: i64) -> usize {
 }
 
 fn text_of(path: &GString) -> Option<String> {
-    let bytes = FileAccess::file_exists(path).then(|| FileAccess::get_file_as_bytes(path))?;
-    Some(String::from_utf8_lossy(bytes.as_slice()).into_owned())
+    let bytes = std::fs::read(disk::on_disk(path)).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -34,8 +34,9 @@ pub(super) struct GrsStudio {
 
 #[godot_api]
 impl GrsStudio {
-    // Compiles a folder, and returns its `errors` and `warnings` as text. If the file on disk
-    // should change, the result also has the bytes of the `tres`, and the `database`.
+    // Compiles a folder, and returns its `errors` and `warnings` as text, and the `codes` among
+    // them. If the file on disk should change, the result also has the bytes of the `tres`, and the
+    // `database`.
     #[func]
     fn compile(&mut self, folder: GString) -> VarDictionary {
         let folder = ProjectFolder::new(&folder);
@@ -52,6 +53,8 @@ impl GrsStudio {
             chosen.map(|diagnostic| GString::from(&diagnostic.to_string())).collect()
         };
         let mut result = vdict! { "errors" => &texts(true), "warnings" => &texts(false) };
+        let codes = BTreeSet::from_iter(compiled.diagnostics.iter().map(|it| it.code.as_str()));
+        result.set("codes", &PackedStringArray::from_iter(codes.into_iter().map(GString::from)));
         let database = compiled.database.map(Arc::new);
         if let Some(database) = &database {
             let previous = text_of(&folder.database_path());

@@ -1,17 +1,18 @@
 //! The editor plugin's ways into Rust. GDScript cannot name an internal class, so these are methods
 //! of `GrsDatabase`, with leading underscores.
 
+use std::collections::BTreeSet;
+
 use godot::prelude::*;
 use grs_core::database::Listed;
-use grs_core::database::performer::StepKind;
-use grs_import::{ScriptLine, stored};
+use grs_import::{ProjectFiles, ScriptLine, stored};
 
 use super::debug_log::GrsDebugLog;
 use super::studio::GrsStudio;
 use super::text_of;
 use crate::classes::database::GrsDatabase;
 use crate::project_folder::ProjectFolder;
-use crate::settings;
+use crate::{disk, files, settings};
 
 /// Returns a row of a translation template as Godot wants it: the message, its context, its plural,
 /// a comment and a line number.
@@ -56,8 +57,8 @@ impl GrsDatabase {
         lines.as_str().into()
     }
 
-    // Returns a dictionary with the paths of the folder's `sheets`, and the flags `has_rules` and
-    // `has_trouble`.
+    // Returns a dictionary with the paths of the folder's `sheets`, and the flags `has_rules`,
+    // `has_trouble` and `has_unreadable`.
     #[func]
     fn _survey(folder: GString) -> VarDictionary {
         let folder = ProjectFolder::new(&folder);
@@ -68,7 +69,13 @@ impl GrsDatabase {
             "sheets" => &sheets,
             "has_rules" => survey.has_rules,
             "has_trouble" => survey.has_trouble,
+            "has_unreadable" => survey.has_unreadable,
         }
+    }
+
+    #[func]
+    fn _is_readable(folder: GString) -> bool {
+        ProjectFolder::new(&folder).is_readable()
     }
 
     #[func]
@@ -79,6 +86,13 @@ impl GrsDatabase {
     #[func]
     fn _is_generated(path: GString) -> bool {
         text_of(&path).is_some_and(|text| stored::is_generated(&text))
+    }
+
+    // Whether a file that GRS must not replace is at the path. One that cannot be read is reported
+    // as such by the build.
+    #[func]
+    fn _is_in_the_way(path: GString) -> bool {
+        text_of(&path).is_some_and(|text| !stored::is_replaceable(&text))
     }
 
     // Returns the rows of a translation template, for one sheet or for a folder's database.
@@ -104,15 +118,20 @@ impl GrsDatabase {
         wanted.map(|line| translation_entry(line, is_database)).collect()
     }
 
+    // Returns the clips, images and fonts that the database names in full.
     #[func]
-    fn _audio_paths(&mut self) -> PackedStringArray {
+    fn _named_paths(&mut self) -> PackedStringArray {
         let database = self.contents().unwrap_or_default();
-        let paths = database.groups.iter().flat_map(|group| &group.lines).map(|line| &line.audio);
-        let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
-        let sounds = steps
-            .filter(|it| it.kind == StepKind::Sound && !it.text.contains('{'))
-            .map(|it| &it.text);
-        paths.chain(sounds).filter(|path| !path.is_empty()).map(GString::from).collect()
+        let paths = BTreeSet::from_iter(files::paths_in(&database).filter(|it| !it.contains('{')));
+        paths.into_iter().map(GString::from).collect()
+    }
+
+    // Returns each path in the case that its file has, or an empty text if there is no such file.
+    #[func]
+    fn _spellings(paths: PackedStringArray) -> PackedStringArray {
+        let mut files = ProjectFiles::below(disk::on_disk(&"res://".into()));
+        let spelling = |path: &GString| files.spelling(&path.to_string()).unwrap_or_default();
+        paths.as_slice().iter().map(spelling).map(|it| GString::from(&it)).collect()
     }
 
     #[func]
@@ -122,9 +141,10 @@ impl GrsDatabase {
         }
     }
 
+    // Returns the paths in a value of the setting `grs/databases`.
     #[func]
-    fn _listed_paths() -> PackedStringArray {
-        settings::databases().into_iter().collect()
+    fn _listed_paths(setting: Variant) -> PackedStringArray {
+        settings::paths_in(&setting).into_iter().collect()
     }
 
     #[func]

@@ -50,7 +50,8 @@ pub fn note_database(folder: &str, is_in_project: bool) {
     (trust.own_paths, trust.passed) = Default::default();
 }
 
-fn paths_in(database: &Database) -> impl Iterator<Item = &str> {
+/// Returns the clips, images and fonts that a database names.
+pub fn paths_in(database: &Database) -> impl Iterator<Item = &str> {
     let lines = database.groups.iter().flat_map(|group| &group.lines);
     let of_lines = lines.flat_map(|it| bbcode::resource_paths(&it.text).chain([it.audio.as_str()]));
     let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);

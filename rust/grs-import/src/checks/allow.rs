@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Code, Fault, Place, Report, Severity, Shown};
+use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::schema::Heading;
 use crate::table::Sheet;
 
@@ -11,11 +11,26 @@ use crate::table::Sheet;
 const WHOLE_SHEET: u32 = 0;
 
 type Allowed = FxHashSet<(u32, &'static str)>;
+type BySheet<'a> = FxHashMap<(&'a str, &'a str), Allowed>;
 
+/// Takes out the diagnostics that are allowed, and reports the `allow` cells that are wrong.
 pub(crate) fn apply(sheets: &[Sheet], report: &mut Report) {
-    let by_sheet =
-        sheets.iter().map(|it| ((it.path.as_str(), it.tab.as_str()), allowed(it, report)));
-    let by_sheet: FxHashMap<_, Allowed> = by_sheet.collect();
+    let by_sheet = allowed_by_sheet(sheets, report);
+    remove(&by_sheet, report);
+}
+
+/// Takes out the errors that are allowed. This cannot wait, since later passes skip work after one.
+pub(crate) fn apply_to_errors(sheets: &[Sheet], report: &mut Report) {
+    if report.diagnostics.iter().any(|it| it.is_error() && it.code.can_be_allowed()) {
+        remove(&allowed_by_sheet(sheets, &mut Report::default()), report);
+    }
+}
+
+fn allowed_by_sheet<'a>(sheets: &'a [Sheet], report: &mut Report) -> BySheet<'a> {
+    sheets.iter().map(|it| ((it.path.as_str(), it.tab.as_str()), allowed(it, report))).collect()
+}
+
+fn remove(by_sheet: &BySheet, report: &mut Report) {
     report.diagnostics.retain(|it| {
         let allowed = by_sheet.get(&(it.file.as_str(), it.tab.as_str()));
         let is_at = |row| allowed.is_some_and(|allowed| allowed.contains(&(row, it.code.as_str())));
@@ -56,7 +71,7 @@ fn codes(list: &str, place: Place, report: &mut Report) -> Vec<&'static str> {
     let words = list.split(|it: char| it.is_whitespace() || it == ',').filter(|it| !it.is_empty());
     let code = |word: &str| {
         let fault = match Code::parse(word) {
-            Some(code) if code.severity() == Severity::Warning => return Some(code.as_str()),
+            Some(code) if code.can_be_allowed() => return Some(code.as_str()),
             Some(_) => {
                 let cause =
                     format!("{} is an error, and only warnings can be silenced", Shown(word));

@@ -41,7 +41,6 @@ fn advice_for_criterion(name: &Name) -> Option<String> {
             "join criteria or values with `|`, as in `IsEm|IsBo` or `floor=1|2`, or write two rules"
         }
         "not" => "write `!` before a criterion, as in `!IsEm`, or `!=` in a test",
-        _ if name.as_str().contains(['≤', '≥', '≠']) => "write `<=`, `>=` or `!=`",
         _ => return LAYER_IMPORTS.iter().find_map(|layer| layer.advice_for_bare_fact(name)),
     };
     Some(advice.to_owned())

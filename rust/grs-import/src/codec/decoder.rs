@@ -10,7 +10,7 @@ use super::fields::Fields;
 use super::verify::damaged;
 use crate::diagnostic::{Fault, Shown};
 use crate::schema::{Column, EFFECTS};
-use crate::syntax::{self, KnownTerms, Parser, Spaces};
+use crate::syntax::{self, Decimals, KnownTerms, Parser, Spaces};
 use crate::table::Cells;
 
 /// The database so far, and the line that is being read. A wrong field is noted in the parser, and
@@ -47,7 +47,7 @@ impl<'a> Decoder<'a> {
         Self {
             database: Database::default(),
             fields: Fields::default(),
-            parser: Parser::new(false),
+            parser: Parser::new(Decimals::Stored),
             known_terms: KnownTerms::default(),
             sheet: "".into(),
             line: "",

@@ -36,6 +36,7 @@ codes! {
     Error BadWorkbook "bad-workbook",
     Error LostHeader "lost-header",
     Error SpreadsheetDamage "spreadsheet-damage",
+    Error GarbledText "garbled-text",
     Error UnclosedQuote "unclosed-quote",
     Error Limit "limit",
     Error NoRulesSheet "no-rules-sheet",
@@ -58,6 +59,7 @@ codes! {
     Error BadType "bad-type",
     Error BadWas "bad-was",
     Error DecimalComma "decimal-comma",
+    Error AmbiguousNumber "ambiguous-number",
     Error DuplicateName "duplicate-name",
     Error DuplicateId "duplicate-id",
     Error UnknownCriterion "unknown-criterion",
@@ -108,6 +110,8 @@ codes! {
     Warning UnknownFact "unknown-fact",
     Warning SimilarName "similar-name",
     Warning BadPlaceholder "bad-placeholder",
+    Warning Arithmetic "arithmetic",
+    Warning WrongCase "wrong-case",
     Warning HiddenFact "hidden-fact",
     Warning VanishedName "vanished-name",
     Warning RewordedRow "reworded-row",
@@ -125,7 +129,11 @@ impl Code {
         matches!(self, Self::VanishedName | Self::RewordedRow)
     }
 
-    /// Returns the codes that can be silenced.
+    /// Whether `allow` can silence the code. A game may garble a line on purpose.
+    pub(crate) fn can_be_allowed(self) -> bool {
+        self.severity() == Severity::Warning || self == Self::GarbledText
+    }
+
     pub fn warnings() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|code| code.severity() == Severity::Warning)
     }

@@ -1,12 +1,16 @@
 //! Reads every sheet of a folder, and reports the files that look like sheets and are none.
 
+use grs_core::Name;
+use rustc_hash::FxHashSet;
+
 use super::folder::{Folder, path_in};
 use super::format::{extension, stem};
 use super::tables::{File, has_rules, headless_kind, read_files};
 use crate::diagnostic::{Code, Fault, Place, Report};
 use crate::schema::{Schema, SheetKind};
+use crate::syntax::Decimals;
 use crate::table::raw::{Depth, Table};
-use crate::table::{Row, Sheet, header, sheet_title};
+use crate::table::{Row, Sheet, cut_lines, header, merged, sheet_title, totals};
 
 /// The extensions of spreadsheets that a writer may well save, and that GRS does not read.
 const OTHER_SPREADSHEETS: [&str; 7] =
@@ -19,6 +23,18 @@ pub(crate) struct Contents {
     pub lost_kinds: Vec<&'static SheetKind>,
     /// The files and tabs that could have held a sheet, and were not read as one.
     pub passed_over: Vec<String>,
+    pub doubtful: Vec<Doubtful>,
+}
+
+/// A table that only everyday words in its header speak for. It is among the sheets, or else its
+/// kind is among the lost ones.
+pub(crate) struct Doubtful {
+    pub path: String,
+    pub file_name: String,
+    pub tab: String,
+    pub kind: &'static SheetKind,
+    /// The texts below the header.
+    pub cells: FxHashSet<Name>,
 }
 
 pub(crate) fn read_sheets(
@@ -26,8 +42,13 @@ pub(crate) fn read_sheets(
     folder: &impl Folder,
     report: &mut Report,
 ) -> Contents {
-    let mut contents =
-        Contents { schema, sheets: Vec::new(), lost_kinds: Vec::new(), passed_over: Vec::new() };
+    let mut contents = Contents {
+        schema,
+        sheets: Vec::new(),
+        lost_kinds: Vec::new(),
+        passed_over: Vec::new(),
+        doubtful: Vec::new(),
+    };
     let folder_path = folder.path();
     let path_of = |name: &str| path_in(folder, name);
     let names = folder.file_names().unwrap_or_else(|error| {
@@ -61,10 +82,17 @@ pub(crate) fn read_sheets(
             }
         }
     }
+    totals::remove(&mut contents.sheets, report);
     contents
 }
 
 impl Contents {
+    /// Whether the file, or one of its tabs, was not read as a sheet.
+    pub fn has_passed_over(&self, file_name: &str) -> bool {
+        let mut rests = self.passed_over.iter().filter_map(|title| title.strip_prefix(file_name));
+        rests.any(|tab| tab.is_empty() || tab.starts_with('['))
+    }
+
     fn add(&mut self, table: Table, name: &str, path: &str, has_rules: bool, report: &mut Report) {
         let (schema, place) = (self.schema, Place::file(path).in_tab(&table.tab));
         let Some(layout) = table.sheet(has_rules) else {
@@ -84,6 +112,17 @@ impl Contents {
             return;
         };
         let is_lost = table.is_lost();
+        // A table that cannot be read has no cells to be judged by.
+        if layout.fit.is_doubtful && !is_lost {
+            let below = table.rows.iter().filter(|row| row.number > layout.header_row);
+            self.doubtful.push(Doubtful {
+                path: path.to_owned(),
+                file_name: name.to_owned(),
+                tab: table.tab.clone(),
+                kind: layout.kind,
+                cells: below.flat_map(Row::texts).map(Name::new).collect(),
+            });
+        }
         for (row, column, fault) in table.faults {
             report.add(place.at(row, column), fault);
         }
@@ -102,16 +141,27 @@ impl Contents {
             report.add(place.at(second.number, 0), fault);
             return self.lost_kinds.push(layout.kind);
         }
-        self.sheets.push(Sheet {
+        let mut sheet = Sheet {
             path: path.to_owned(),
             file_name: name.to_owned(),
-            tab: table.tab,
+            tab: table.tab.clone(),
             kind: layout.kind,
             headings,
             rows,
             marks: table.marks,
-            decimal_comma: table.decimal_comma,
-        });
+            decimals: Decimals::OnlyPoints,
+        };
+        if table.decimal_comma {
+            sheet.decimals = Decimals::shown_by(sheet.formal_cells());
+        }
+        if sheet.kind.spec.is_compiled {
+            cut_lines::mend(&mut sheet, report);
+        }
+        if let Err(fault) = merged::fill(&mut sheet) {
+            report.add(place, fault);
+            return self.lost_kinds.push(layout.kind);
+        }
+        self.sheets.push(sheet);
     }
 }
 

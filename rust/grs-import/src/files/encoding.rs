@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::folder::DEFAULT_LANGUAGE;
 
@@ -38,7 +38,17 @@ pub(super) fn decode<'a>(
 ) -> (Cow<'a, str>, &'static Encoding, bool) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     let hint = detector.feed(bytes, true).then(|| hint(language, bytes)).flatten();
-    detector.guess(hint.map(str::as_bytes), Utf8Detection::Allow).decode(bytes)
+    let guess = detector.guess(hint.map(str::as_bytes), Utf8Detection::Allow);
+    if [UTF_8, WINDOWS_1252].contains(&guess) || !is_partly_utf8(bytes) {
+        return guess.decode(bytes);
+    }
+    UTF_8.decode(bytes)
+}
+
+/// Whether so many lines are in UTF-8 that it is no chance. Such a mix throws the guess off.
+fn is_partly_utf8(bytes: &[u8]) -> bool {
+    let lines = || bytes.split(|&it| it == b'\n' || it == b'\r').filter(|line| !line.is_ascii());
+    4 * lines().filter(|line| str::from_utf8(line).is_ok()).count() > lines().count()
 }
 
 /// Returns the text of a file that is no sheet, such as a translation.
@@ -53,9 +63,18 @@ fn hint(language: &str, bytes: &[u8]) -> Option<&'static str> {
     if language == DEFAULT_LANGUAGE && letters.nth(ENOUGH_LETTERS - 1).is_some() {
         return None;
     }
+    Some(domain(language))
+}
+
+/// Whether someone has set the source language, and to one that is saved in Windows-1252.
+pub(super) fn is_chosen_and_western(language: &str) -> bool {
+    language != DEFAULT_LANGUAGE && domain(language) == WESTERN_DOMAIN
+}
+
+fn domain(language: &str) -> &'static str {
     let locale = language.trim().to_lowercase().replace('-', "_") + "_";
     let covers = |locales: &str| locales.split(' ').any(|it| locale.starts_with(&format!("{it}_")));
-    Some(DOMAINS.iter().find(|(_, locales)| covers(locales)).map_or(WESTERN_DOMAIN, |it| it.0))
+    DOMAINS.iter().find(|(_, locales)| covers(locales)).map_or(WESTERN_DOMAIN, |it| it.0)
 }
 
 /// The bytes below `0xc0` that count here are letters such as `ś`, `ł` and `ą` in Windows-1250.

@@ -32,6 +32,11 @@ pub trait Folder {
         DEFAULT_LANGUAGE.to_owned()
     }
 
+    /// Returns the folder on the disk that `res://` stands for, if that is known.
+    fn project_root(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// Returns the name of the `.tres` that is built from the folder.
     fn database_name(&self) -> String {
         database_file_name(&self.path())
@@ -138,5 +143,9 @@ impl<F: Folder> Folder for Imported<F> {
 
     fn source_language(&self) -> String {
         self.0.source_language()
+    }
+
+    fn project_root(&self) -> Option<PathBuf> {
+        self.0.project_root()
     }
 }

@@ -6,12 +6,14 @@ mod encoding;
 mod folder;
 mod format;
 mod grid;
+mod project_files;
+mod snapshot;
 mod survey;
 mod tables;
 mod workbook;
 mod write;
 
-pub(crate) use contents::{Contents, read_sheets};
+pub(crate) use contents::{Contents, Doubtful, read_sheets};
 pub use encoding::decode_text;
 pub(crate) use folder::path_in;
 pub use folder::{
@@ -20,7 +22,9 @@ pub use folder::{
 pub use format::Format;
 pub use grid::Grid;
 pub(crate) use grid::grid;
+pub use project_files::ProjectFiles;
+pub(crate) use snapshot::Snapshot;
 pub use survey::Survey;
-pub(crate) use survey::{sheet_kind, survey};
+pub(crate) use survey::{first_layout, survey};
 pub(crate) use tables::read_whole;
-pub use write::write_file;
+pub use write::{replace_file, write_file};

@@ -2,7 +2,9 @@
 
 use super::folder::Folder;
 use super::tables::{File, has_rules, headless_kind, read_files, read_tables};
-use crate::schema::{Schema, SheetKind};
+use crate::diagnostic::Code;
+use crate::schema::Schema;
+use crate::table::header::Layout;
 use crate::table::raw::Depth;
 
 /// What the headers in a folder tell.
@@ -14,6 +16,10 @@ pub struct Survey {
     pub has_rules: bool,
     /// Whether a file that may be a sheet is unreadable, or has lost its header.
     pub has_trouble: bool,
+    /// Whether a file could not be opened, so that it must be tried again even if it stays the same.
+    pub has_unreadable: bool,
+    /// The files among `sheet_files` whose headers alone do not show that they hold a sheet.
+    pub(crate) doubtful_files: Vec<String>,
 }
 
 pub(crate) fn survey(schema: &'static Schema, folder: &impl Folder) -> Survey {
@@ -23,20 +29,26 @@ pub(crate) fn survey(schema: &'static Schema, folder: &impl Folder) -> Survey {
     let is_headless = |file: &File| {
         file.tables().iter().any(|it| headless_kind(schema, it, &file.name).is_some())
     };
+    let is_doubtful =
+        |file: &&File| file.tables().iter().filter_map(|it| it.layout).all(|it| it.fit.is_doubtful);
+    let name = |file: &File| file.name.clone();
     Survey {
-        sheet_files: files.iter().filter(holds_sheet).map(|file| file.name.clone()).collect(),
+        sheet_files: files.iter().filter(holds_sheet).map(name).collect(),
         has_rules,
+        has_unreadable: files
+            .iter()
+            .any(|file| file.tables.as_ref().is_err_and(|it| it.code() == Code::Unreadable)),
+        doubtful_files: files.iter().filter(holds_sheet).filter(is_doubtful).map(name).collect(),
         has_trouble: files.iter().any(|file| file.tables.is_err() || is_headless(file)),
     }
 }
 
-pub(crate) fn sheet_kind(
+pub(crate) fn first_layout(
     schema: &'static Schema,
     folder: &impl Folder,
     file_name: &str,
-) -> Option<&'static SheetKind> {
+) -> Option<Layout> {
     let tables = read_tables(schema, folder, file_name, Depth::Header).ok()?;
     let first = |has_rules| tables.iter().find_map(|table| table.sheet(has_rules));
-    let layout = first(false).or_else(|| first(true).filter(|_| survey(schema, folder).has_rules));
-    layout.map(|it| it.kind)
+    first(false).or_else(|| first(true).filter(|_| survey(schema, folder).has_rules))
 }

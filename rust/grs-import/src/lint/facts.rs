@@ -79,6 +79,7 @@ pub(super) fn check_types(
 pub(super) fn check_declared(
     draft: &Draft,
     mentions: &Mentions,
+    sums: &FxHashSet<&Name>,
     layers: &LayersInUse,
     report: &mut Report,
 ) {
@@ -100,8 +101,8 @@ pub(super) fn check_declared(
             || supplied::includes(fact)
             || layers.supplier(fact).is_some()
             || (*is_write && layers.iter().any(|layer| layer.reads_fact(fact)));
-        // A placeholder that is no name has a warning of its own.
-        let is_unknown = !is_known && syntax::word(fact.as_str()).is_ok();
+        // A sum, and a placeholder that is no name, have warnings of their own.
+        let is_unknown = !is_known && !sums.contains(fact) && syntax::word(fact.as_str()).is_ok();
         if is_unknown && reported.insert((fact, place.file, place.tab, place.row)) {
             let cause = format!("the facts sheet has no {}, and {lack}", Shown(fact.as_str()));
             let candidates = given().chain(counterparts.iter().copied()).map(Name::as_str);

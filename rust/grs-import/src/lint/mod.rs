@@ -3,12 +3,14 @@
 //! A lint speaks only where the sheets prove it right. Each does a bounded amount of work for a
 //! row.
 
+mod arithmetic;
 mod availability;
 mod beaten;
 mod broken;
 mod chains;
 mod contradictions;
 mod facts;
+mod paths;
 mod placeholders;
 mod replies;
 mod similar;
@@ -19,9 +21,10 @@ use grs_core::logic::Logic;
 use crate::checks::mentions;
 use crate::diagnostic::{Code, Report};
 use crate::draft::Draft;
+use crate::files::Folder;
 use crate::registry::LayersInUse;
 
-pub(crate) fn run(draft: &Draft, report: &mut Report) {
+pub(crate) fn run(draft: &Draft, folder: &impl Folder, report: &mut Report) {
     let broken = broken::BrokenRows::of(report);
     let mut errors = report.diagnostics.iter().filter(|it| it.is_error());
     let loses_no_name =
@@ -33,12 +36,14 @@ pub(crate) fn run(draft: &Draft, report: &mut Report) {
     let mentions = mentions::gather(draft);
     let layers = LayersInUse::of(draft);
     placeholders::check(draft, report);
+    paths::check(draft, folder, report);
+    let sums = arithmetic::check(draft, &mentions, &layers, report);
     contradictions::check(draft, &logic, report);
     facts::check_types(draft, &mentions, &layers, report);
     beaten::check(draft, &logic, &availability, &broken, report);
     if is_complete {
         unused::check(draft, &logic, &mentions, report);
-        facts::check_declared(draft, &mentions, &layers, report);
+        facts::check_declared(draft, &mentions, &sums, &layers, report);
         similar::check(draft, &mentions, &layers, report);
         let replies = replies::Replies::new(draft, &logic);
         replies.check(report);

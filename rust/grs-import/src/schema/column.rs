@@ -15,7 +15,7 @@ pub struct Column {
     pub(crate) aliases: &'static [&'static str],
     pub(crate) synonyms: &'static [&'static str],
     pub(crate) evidence: Evidence,
-    pub(crate) is_per_row: bool,
+    pub(crate) extent: Extent,
 }
 
 /// What a column's cells hold. The type decides which of a spreadsheet's changes count as damage: a
@@ -37,6 +37,16 @@ pub(crate) enum CellType {
     Match,
     /// A keyword, a list, or one of the small languages in `syntax`.
     Notation,
+}
+
+/// Which of the rows that a merged cell covers get its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Each named row does, since its value holds for the nameless rows under it too.
+    Name,
+    Row,
+    /// Only the first row does, as with a line that stands beside its options.
+    Once,
 }
 
 /// What a starter workbook offers in a column's dropdown.
@@ -76,7 +86,7 @@ impl Column {
             aliases: &[],
             synonyms: &[],
             evidence: Evidence::Weak,
-            is_per_row: false,
+            extent: Extent::Name,
         }
     }
 
@@ -106,10 +116,16 @@ impl Column {
         Self { evidence, ..self }
     }
 
-    /// Says that each row under one name needs a value of its own, so that merging such cells gets
-    /// a warning. Other cells may be merged down over the nameless rows.
     pub(crate) const fn per_row(self) -> Self {
-        Self { is_per_row: true, ..self }
+        Self { extent: Extent::Row, ..self }
+    }
+
+    pub(crate) const fn once(self) -> Self {
+        Self { extent: Extent::Once, ..self }
+    }
+
+    pub(crate) fn takes_any_text(&self) -> bool {
+        matches!(self.cell_type, CellType::Prose | CellType::Id | CellType::Text)
     }
 
     pub(crate) fn has_synonym(&self, text: &str) -> bool {

@@ -25,7 +25,8 @@ pub(crate) const WAS: &Column = &Column::new(
     CellType::Notation,
     "The row's former names, so that players' saves follow a renaming.",
 )
-.with_evidence(Evidence::Ignored);
+.with_evidence(Evidence::Ignored)
+.once();
 
 /// Every sheet may have this column, so no sheet lists it.
 pub(crate) const NOTES: &Column =

@@ -1,5 +1,6 @@
 //! All kinds of sheet together, and what a cell of a header means among them.
 
+use grs_core::database::Extra;
 use grs_core::fold;
 use rustc_hash::FxHashMap;
 
@@ -89,9 +90,24 @@ impl Heading {
         }
     }
 
+    /// Whether the cells below hold names, numbers or notation, and not free text.
+    pub fn is_formal(&self) -> bool {
+        self.known().is_some_and(|column| !column.takes_any_text())
+    }
+
+    /// Returns what is equal for two cells of a header that name one column.
+    pub fn column_key(&self) -> Option<String> {
+        match self {
+            Self::Known(column) => Some(column.header.to_owned()),
+            Self::Own(header) => Some(Extra::key(header).into_owned()),
+            _ => None,
+        }
+    }
+
     /// Returns the name of a game's own `x_` column, or `None` if the text heads no such column.
     pub fn own(text: &str) -> Option<String> {
-        fold(text).starts_with("x_").then(|| text.trim().to_owned())
+        let is_own = fold(text).starts_with("x_") || Extra::key(text).starts_with("x_");
+        is_own.then(|| text.trim().to_owned())
     }
 }
 

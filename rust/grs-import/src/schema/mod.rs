@@ -5,7 +5,7 @@ mod common;
 mod kinds;
 mod spec;
 
-pub(crate) use column::{CellType, Evidence};
+pub(crate) use column::{CellType, Evidence, Extent};
 pub use column::{Choices, Column};
 pub(crate) use common::{COOLDOWN, EFFECTS, FLAGS, NAME, WAS};
 pub use kinds::SheetKind;

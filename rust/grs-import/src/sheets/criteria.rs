@@ -80,6 +80,11 @@ impl SheetImport for Criteria {
         &SPEC
     }
 
+    // A term with full-width signs is a test only if no criterion has that name.
+    fn is_read_first(&self) -> bool {
+        true
+    }
+
     fn read<'a>(&self, draft: &mut Draft<'a>, block: &Block<'a>, report: &mut Report) {
         let Some(name) = draft.define_single_row(block, report, syntax::word) else { return };
         block.head.expect_filled(FACT, report);

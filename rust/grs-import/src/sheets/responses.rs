@@ -122,7 +122,7 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     columns: &[
         &[&NAME.with_note("Names a group of lines. Rows below with no name belong to it.")],
         OF_RESPONSE,
-        &[GROUP_FLAGS, EFFECTS, WAS],
+        &[GROUP_FLAGS, &EFFECTS.per_row(), WAS],
     ],
     required: &[NAME, RESPONSE],
     recognition: Recognition::BestFit,

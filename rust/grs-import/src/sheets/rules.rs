@@ -202,8 +202,8 @@ impl SheetImport for Rules {
         let flags = line.get(FLAGS, Flags::parse).unwrap_or_default();
         let mut rule = rule(line.name()?, line, flags, source);
         rule.terms = match line.fields.take(CRITERIA).unwrap_or_default() {
-            Cow::Borrowed(text) => line.parser.terms(text, &mut line.known_terms)?,
-            Cow::Owned(text) => line.parser.terms(&text, &mut KnownTerms::default())?,
+            Cow::Borrowed(text) => line.parser.terms(text, &mut line.known_terms, |_| true)?,
+            Cow::Owned(text) => line.parser.terms(&text, &mut KnownTerms::default(), |_| true)?,
         };
         if rule.terms.len() > limits::TERMS_PER_RULE {
             return Err(damaged("a rule has too many terms"));
@@ -274,7 +274,7 @@ pub(crate) fn read_rule<'a>(
     }
     let source = Source { sheet: row.sheet.title().into(), row: row.row.number };
     Rule {
-        terms: terms(implied, row, &mut draft.known_terms, report),
+        terms: terms(draft, implied, row, report),
         effects: draft.read_effects(row, report),
         ..rule(name, &mut (row, report), flags, source)
     }
@@ -315,9 +315,9 @@ pub(crate) fn equals(fact: &Name, text: &Name) -> Term {
 }
 
 fn terms<'a>(
+    draft: &mut Draft<'a>,
     mut terms: Vec<Term>,
     row: Record<'a>,
-    known: &mut KnownTerms<'a>,
     report: &mut Report,
 ) -> Vec<Term> {
     for column in [CONCEPT, WHO] {
@@ -325,7 +325,10 @@ fn terms<'a>(
             terms.push(Term::InPlace(Condition { fact: column.header.into(), pattern }.into()));
         }
     }
-    let stated = row.parse(CRITERIA, report, |parser, text| parser.terms(text, known));
+    let mut known = std::mem::take(&mut draft.known_terms);
+    let is_criterion = |name: &Name| draft.names(&criteria::SPEC).defined.contains_key(name);
+    let stated = row.parse(CRITERIA, report, |it, text| it.terms(text, &mut known, is_criterion));
+    draft.known_terms = known;
     terms.extend(stated.unwrap_or_default());
     if terms.len() > limits::TERMS_PER_RULE {
         let cause = format!("a rule may have at most {} terms", limits::TERMS_PER_RULE);

@@ -11,13 +11,13 @@ use crate::diagnostic::{Code, Diagnostic, Fault, Place, Shown};
 
 /// Reads `health=12` or `map:harbour`.
 pub fn fact_from_text(item: &str) -> Result<(Name, Value), String> {
-    let fact = Parser::new(false).fact(item);
+    let fact = Parser::default().fact(item);
     fact.map_err(|fault| Diagnostic::new(Place::file(""), fault).message)
 }
 
 /// Reads a value alone, as a facts sheet would for a fact of that `kind`.
 pub fn value_from_text(kind: Option<FactKind>, text: &str) -> Result<Value, String> {
-    Parser::new(false).value_of(kind, text).map_err(Fault::into_cause)
+    Parser::default().value_of(kind, text).map_err(Fault::into_cause)
 }
 
 impl Parser {

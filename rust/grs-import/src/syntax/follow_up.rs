@@ -22,7 +22,7 @@ impl Parser {
             None => Target::Actor(spaced_name(target)?),
         };
         let concept = spaced_name(concept)?;
-        let delay = match items.next_if(|item| !item.contains([':', '='])) {
+        let delay = match items.next_if(|item| !item.contains([':', '=', '：', '＝'])) {
             None => Time::ZERO,
             Some(word) if word.starts_with(char::is_alphabetic) => {
                 let cause = format!("{} is neither seconds nor `fact:value`", Shown(word));

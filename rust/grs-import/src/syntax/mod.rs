@@ -1,9 +1,11 @@
 //! The small languages inside cells.
 
 mod amounts;
+mod decimals;
 mod effect;
 mod fact;
 mod follow_up;
+mod full_width;
 mod number;
 mod parser;
 mod pattern;
@@ -13,6 +15,7 @@ mod words;
 mod write;
 
 pub(crate) use amounts::{amounts_text, each_once, pair};
+pub(crate) use decimals::Decimals;
 pub use fact::{fact_from_text, value_from_text};
 pub(crate) use parser::Parser;
 pub(crate) use term::KnownTerms;

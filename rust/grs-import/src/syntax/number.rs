@@ -3,27 +3,20 @@
 use grs_core::database::{Delay, Priority};
 use grs_core::{Score, Span, Time, Value, fold, limits};
 
-use super::Parser;
 use super::translated_bool::translated_bool;
+use super::{Decimals, Parser, full_width};
 use crate::diagnostic::{Code, Fault, Shown};
-
-pub(super) fn is_between_digits(text: &str, offset: usize) -> bool {
-    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    offset > 0 && is_digit(offset - 1) && is_digit(offset + 1)
-}
-
-/// Whether a point could mark thousands, as in `1.200`.
-fn may_be_thousands(text: &str) -> bool {
-    let (whole, rest) = text.trim_start_matches(['-', '+']).split_once('.').unwrap_or_default();
-    let are_digits = whole.bytes().chain(rest.bytes()).all(|it| it.is_ascii_digit());
-    are_digits && (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
-}
 
 /// Returns what stands before the unit in `3t` or `3 turns`.
 fn count_of_turns(text: &str) -> Option<&str> {
-    let (count, unit) = text.split_at(text.find(['t', 'T'])?);
-    let is_unit = ["t", "turn", "turns"].iter().any(|it| it.eq_ignore_ascii_case(unit));
-    Some(count.trim_end()).filter(|it| is_unit && it.ends_with(|last: char| last.is_ascii_digit()))
+    let (count, unit) = text.split_at(text.find(['t', 'T', 'ｔ', 'Ｔ'])?);
+    let unit = full_width::number(unit);
+    let is_unit = ["t", "turn", "turns"].iter().any(|it| it.eq_ignore_ascii_case(&unit));
+    Some(count.trim_end()).filter(|it| is_unit && it.ends_with(full_width::is_digit))
+}
+
+fn before_percent_sign(text: &str) -> Option<&str> {
+    text.strip_suffix(['%', '％']).map(str::trim_end)
 }
 
 fn expected(what: &str, text: &str) -> Fault {
@@ -33,32 +26,12 @@ fn expected(what: &str, text: &str) -> Fault {
 impl Parser {
     /// Parses a number, or returns `None` if the text is no number at all. Whole numbers come back
     /// as `Int`.
-    pub(super) fn try_number(&mut self, text: &str) -> Result<Option<Value>, Fault> {
+    pub fn try_number(&mut self, text: &str) -> Result<Option<Value>, Fault> {
         if let Ok(whole) = text.parse() {
             return Ok(Some(Value::Int(whole)));
         }
-        let comma = text.find(',').filter(|&offset| is_between_digits(text, offset));
-        let mut plain = text.replace('−', "-");
-        if comma.is_some() {
-            plain = plain.replacen(',', ".", 1);
-        }
+        let plain = self.decimals.plain(&full_width::number(text))?;
         let number = plain.parse::<f64>().ok().filter(|number| number.is_finite());
-        if comma.is_some() && !(self.decimal_comma && number.is_some()) {
-            let cause = format!(
-                "{} has a comma between digits, which could mean a fraction, thousands or two tests",
-                Shown(text)
-            );
-            let help = "write `4.5` or `1000`, and give a second test its sign, as in `>4,<5`";
-            return Err(Fault::new(Code::DecimalComma, cause).help(help));
-        }
-        if self.decimal_comma && may_be_thousands(text) {
-            let cause = format!(
-                "{} is read as a fraction, though its point could mark thousands",
-                Shown(text)
-            );
-            let help = format!("write `{}` or `{}`", text.replace('.', ""), text.replace('.', ","));
-            self.note(Fault::new(Code::SuspectCell, cause).help(help));
-        }
         let value = plain.parse().map(Value::Int).ok().or(number.map(Value::Float));
         Ok(value.map(|value| value.whole().map_or(value, Value::Int)))
     }
@@ -80,8 +53,7 @@ impl Parser {
         what: &str,
         is_in_range: fn(f64) -> bool,
     ) -> Result<f64, Fault> {
-        let (number, scale) =
-            text.strip_suffix('%').map_or((text, 1.0), |it| (it.trim_end(), 100.0));
+        let (number, scale) = before_percent_sign(text).map_or((text, 1.0), |it| (it, 100.0));
         let number = self.try_number(number)?.and_then(|value| value.number());
         number
             .map(|it| it / scale)
@@ -147,14 +119,15 @@ impl Parser {
 
     pub fn odds(&mut self, text: &str) -> Result<f64, Fault> {
         let in_range = |odds: f64| (0.0..=100.0).contains(&odds).then_some(odds);
-        let number = text.strip_suffix('%').unwrap_or(text).trim_end();
-        let odds = self.number_as(number, "a percentage from 0 to 100", in_range)?;
+        let percent = before_percent_sign(text);
+        let odds =
+            self.number_as(percent.unwrap_or(text), "a percentage from 0 to 100", in_range)?;
         // A spreadsheet keeps 50% as 0.5, which is what is left once the cell loses its format.
-        if number == text && odds > 0.0 && odds < 1.0 {
-            let cause = format!("{} is read as less than one percent", Shown(text));
-            let help =
-                format!("write `{}`, or `{odds}%` if that is meant", Value::Float(odds * 100.0));
-            self.note(Fault::new(Code::SuspectCell, cause).help(help));
+        if percent.is_none() && odds > 0.0 && odds < 1.0 && self.decimals != Decimals::Stored {
+            let percent = (odds * 1e10).round() / 1e8;
+            let cause = format!("{} could be {percent} percent, or less than one", Shown(text));
+            let help = format!("write `{percent}%` or `{odds}%`");
+            return Err(Fault::new(Code::AmbiguousNumber, cause).help(help));
         }
         Ok(odds)
     }
@@ -164,7 +137,7 @@ impl Parser {
             self.note(warning);
             return Ok(flag);
         }
-        match fold(text).as_str() {
+        match fold(&full_width::number(text)).as_str() {
             "true" | "yes" | "y" | "x" | "1" => Ok(true),
             "false" | "no" | "n" | "0" => Ok(false),
             _ => {

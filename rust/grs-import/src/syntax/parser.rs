@@ -1,17 +1,18 @@
 //! The state of parsing one cell.
 
+use super::{Decimals, full_width};
 use crate::diagnostic::Fault;
 
 /// Parses one cell. It gathers the warnings, and the errors of a list's other items.
+#[derive(Default)]
 pub(crate) struct Parser {
-    /// Whether a comma between digits is a decimal point.
-    pub(super) decimal_comma: bool,
+    pub(super) decimals: Decimals,
     pub(super) faults: Vec<Fault>,
 }
 
 impl Parser {
-    pub fn new(decimal_comma: bool) -> Self {
-        Self { decimal_comma, faults: Vec::new() }
+    pub fn new(decimals: Decimals) -> Self {
+        Self { decimals, faults: Vec::new() }
     }
 
     /// Adds a warning, or an error that does not stop the cell.
@@ -24,16 +25,34 @@ impl Parser {
         result.map_err(|fault| self.note(fault)).ok()
     }
 
+    /// Parses the text as it stands, and else with its full-width signs in ASCII. The first goes
+    /// first because a name may hold such signs.
+    pub(super) fn in_any_width<T>(
+        &mut self,
+        text: &str,
+        parse: impl Fn(&mut Self, &str) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let earlier_faults = self.faults.len();
+        parse(self, text).or_else(|fault| {
+            let plain = full_width::signs(text);
+            if plain == text {
+                return Err(fault);
+            }
+            self.faults.truncate(earlier_faults);
+            parse(self, &plain)
+        })
+    }
+
     /// Parses each item of a list, and returns those that have no error.
     pub fn each<'a, T>(
         &mut self,
         items: impl IntoIterator<Item = &'a str>,
-        parse: impl Fn(&mut Self, &'a str) -> Result<T, Fault>,
+        parse: impl Fn(&mut Self, &str) -> Result<T, Fault>,
     ) -> Vec<T> {
         // Most lists have one item, and a database has very many lists.
         let mut parsed = Vec::new();
         for item in items {
-            let result = parse(self, item);
+            let result = self.in_any_width(item, &parse);
             parsed.reserve_exact(usize::from(parsed.len() < 4));
             parsed.extend(self.recover(result));
         }

@@ -3,9 +3,9 @@
 use grs_core::Value;
 use grs_core::database::{Comparison, Operand, Pattern, Test};
 
-use super::number::is_between_digits;
+use super::decimals::is_between_digits;
 use super::words::{spaced_name, split_where};
-use super::{Parser, Spaces, name};
+use super::{Parser, Spaces, full_width, name};
 use crate::diagnostic::{Code, Fault, Shown};
 
 /// The longer signs come first, so that `<=` is not read as `<`.
@@ -24,6 +24,10 @@ pub(super) const SIGN_STARTS: [char; 4] = ['=', '!', '<', '>'];
 
 impl Parser {
     pub fn pattern(&mut self, text: &str) -> Result<Pattern, Fault> {
+        self.in_any_width(text, Self::sides)
+    }
+
+    fn sides(&mut self, text: &str) -> Result<Pattern, Fault> {
         // Most patterns have one side with one part, and a database has very many of them.
         let mut sides = Vec::with_capacity(1);
         for side in split_where(text, |_, character| character == '|') {
@@ -50,7 +54,7 @@ impl Parser {
         }
         let needs_number = || {
             let cause = format!("{} must compare with a number", Shown(text));
-            let help = match rest.starts_with(|it: char| it.is_ascii_digit()) {
+            let help = match rest.starts_with(full_width::is_digit) {
                 true => "write the number alone, with no unit or `%`",
                 false => "to compare with another fact, write `>$fact`",
             };

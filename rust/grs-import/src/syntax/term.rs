@@ -1,16 +1,17 @@
 //! The `criteria` column of a rule.
 
+use grs_core::Name;
 use grs_core::database::{Condition, Reference, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::pattern::SIGN_STARTS;
 use super::words::{split_where, unquoted};
-use super::{Parser, Spaces, name, split_list};
+use super::{Decimals, Parser, Spaces, full_width, name, split_list};
 use crate::diagnostic::{Code, Fault, Shown};
 
-/// The terms that have been parsed, by their text and by whether that text's commas are decimal.
-pub(crate) type KnownTerms<'a> = FxHashMap<(&'a str, bool), Term>;
+/// The terms that have been parsed, by their text and by how that text writes fractions.
+pub(crate) type KnownTerms<'a> = FxHashMap<(&'a str, Decimals), Term>;
 
 impl Parser {
     /// A term that draws no remark is parsed once, and shared by all the rules that have it.
@@ -18,26 +19,40 @@ impl Parser {
         &mut self,
         text: &'a str,
         known: &mut KnownTerms<'a>,
+        is_criterion: impl Fn(&Name) -> bool,
     ) -> Result<Vec<Term>, Fault> {
         let (mut terms, first_fault) = (SmallVec::<[Term; 24]>::new(), self.faults.len());
         for item in split_list(text) {
-            if let Some(term) = known.get(&(item, self.decimal_comma)) {
+            if let Some(term) = known.get(&(item, self.decimals)) {
                 terms.push(term.clone());
                 continue;
             }
-            if let Some(fault) = badly_separated(item) {
+            let plain = full_width::signs(item);
+            let is_as_written = plain == item || self.is_sound_as_written(item, &is_criterion);
+            let text = if is_as_written { item } else { &plain };
+            if let Some(fault) = badly_separated(text) {
                 // `health < 30` is one mistake, not three.
                 self.faults.truncate(first_fault);
                 return Err(fault);
             }
             let faults = self.faults.len();
-            let term = self.term(item);
+            let term = self.term(text);
             terms.extend(self.recover(term));
             if let Some(term) = terms.last().filter(|_| self.faults.len() == faults) {
-                known.insert((item, self.decimal_comma), term.clone());
+                known.insert((item, self.decimals), term.clone());
             }
         }
         Ok(terms.drain(..).collect())
+    }
+
+    /// Whether a term's full-width signs belong to its names. `体力＜３０` may well name a criterion.
+    fn is_sound_as_written(&self, text: &str, is_criterion: impl Fn(&Name) -> bool) -> bool {
+        match Self::new(self.decimals).term(text) {
+            _ if self.decimals == Decimals::Stored => true,
+            Ok(Term::Named(references)) => references.iter().all(|it| is_criterion(&it.criterion)),
+            Ok(Term::InPlace(condition)) => !condition.fact.as_str().ends_with(['＜', '＞']),
+            Err(_) => false,
+        }
     }
 
     fn term(&mut self, text: &str) -> Result<Term, Fault> {

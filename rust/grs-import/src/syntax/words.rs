@@ -3,8 +3,8 @@
 use grs_core::database::QUOTES;
 use grs_core::{Name, Value};
 
-use super::Parser;
 use super::translated_bool::translated_bool;
+use super::{Parser, full_width};
 use crate::diagnostic::{Code, Fault, Shown};
 
 const RESERVED: [char; 12] = ['|', '!', '=', '<', '>', '"', ':', ',', ';', '$', '{', '}'];
@@ -133,7 +133,7 @@ impl Parser {
             self.note(warning);
             return Ok(Value::Bool(flag));
         }
-        if text.starts_with(char::is_alphabetic) && !text.contains(is_reserved) {
+        if full_width::signs(text).starts_with(char::is_alphabetic) && !text.contains(is_reserved) {
             let cause = format!("{} has no quotes, and is read as text", Shown(text));
             let help =
                 format!("write {}, or `$` before a fact's name", Shown(&format!("\"{text}\"")));

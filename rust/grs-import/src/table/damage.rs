@@ -3,7 +3,7 @@
 use super::row::{Mark, Oddity};
 use super::sheet::{Record, Sheet};
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::schema::{CellType, Column, Heading};
+use crate::schema::{CellType, Heading};
 
 const RETYPE: &str = "format the column as text, and type the cell again";
 /// What formulas give when they fail, in the languages that spreadsheets are most used in.
@@ -46,11 +46,11 @@ pub(crate) fn check(sheet: &Sheet, report: &mut Report) {
         }
     }
     for mark in &sheet.marks {
-        let from_mark = &records[records.partition_point(|it| it.row.number < mark.row)..];
-        let Some(record) = from_mark.first().filter(|it| it.row.number == mark.row) else {
+        let Ok(index) = records.binary_search_by_key(&mark.row, |it| it.row.number) else {
             continue;
         };
-        if let Some(fault) = in_mark(mark, from_mark).filter(|_| !record.is_switched_off()) {
+        let record = &records[index];
+        if let Some(fault) = in_mark(mark, record).filter(|_| !record.is_switched_off()) {
             report.add(record.place_at(mark.column), fault);
         }
     }
@@ -71,19 +71,16 @@ fn in_text(heading: &Heading, text: &str) -> Option<Fault> {
     let cell_type = heading.known()?.cell_type;
     if matches!(cell_type, CellType::Match | CellType::Id) && is_shortened_number(text) {
         let cause = format!("a spreadsheet has shortened a long number to {}", Shown(text));
-        return Some(Fault::new(Code::SuspectCell, cause).help(RETYPE));
+        return Some(Fault::new(Code::SpreadsheetDamage, cause).help(RETYPE));
     }
     let is_numeric = matches!(cell_type, CellType::Match | CellType::Number | CellType::Seconds);
     is_numeric.then(|| date_or_time(text)).flatten().map(|it| converted(it, cell_type, text))
 }
 
-/// Judges a marked cell. `rows` are the marked row and all that follow it.
-fn in_mark(mark: &Mark, rows: &[Record]) -> Option<Fault> {
-    let (record, sheet) = (rows.first()?, rows.first()?.sheet);
+fn in_mark(mark: &Mark, record: &Record) -> Option<Fault> {
+    let sheet = record.sheet;
     let heading = sheet.heading(mark.column);
-    let text = record.cells().find(|&(position, ..)| position == mark.column).map(|it| it.2);
-    let (key, part) = (sheet.kind.spec.key, sheet.kind.spec.parts.as_ref().map(|it| it.column));
-    let carries_down = |it| it == key || Some(it) == part;
+    let text = record.row.text_at(mark.column);
     let is_used = matches!(heading, Heading::Known(_) | Heading::Own(_));
     match (mark.oddity, heading.known()) {
         (Oddity::Date | Oddity::Time, Some(column)) => {
@@ -99,34 +96,10 @@ fn in_mark(mark: &Mark, rows: &[Record]) -> Option<Fault> {
             if matches!(column.cell_type, CellType::Prose | CellType::Id | CellType::Name) =>
         {
             let cause = format!("a spreadsheet made this a number, which reads {}", Shown(text?));
-            Some(Fault::new(Code::SuspectCell, cause).help(RETYPE))
-        }
-        (Oddity::Merged { last_row }, column) if is_used && !column.is_some_and(carries_down) => {
-            // A rule's own cells may well span its variants.
-            let is_of_block = part.is_none() && column.is_none_or(|it| !it.is_per_row);
-            let mut covered = rows[1..].iter().take_while(|it| it.row.number <= last_row);
-            let missed = covered.find(|it| !is_of_block || it.text(key).is_some())?;
-            let cause = format!(
-                "{} is in merged cells, so it counts for this row and not for row {}",
-                Shown(text?),
-                missed.row.number
-            );
-            Some(Fault::new(Code::SuspectCell, cause).help("unmerge them, and fill each row"))
-        }
-        (Oddity::AfterComma, column) if column.is_none_or(takes_any_text) => {
-            let before = sheet.heading(mark.column.checked_sub(1)?).known()?;
-            let follows_line = before.cell_type == CellType::Prose && record.text(before).is_some();
-            let cause = format!("{} looks like the rest of the line, cut at a comma", Shown(text?));
-            let help = "put the line in \"quotes\", or take out the space before this cell";
-            (follows_line && *heading != Heading::Blank)
-                .then(|| Fault::new(Code::StrayCell, cause).help(help))
+            Some(Fault::new(Code::SpreadsheetDamage, cause).help(RETYPE))
         }
         _ => None,
     }
-}
-
-fn takes_any_text(column: &Column) -> bool {
-    matches!(column.cell_type, CellType::Prose | CellType::Id | CellType::Text)
 }
 
 fn converted(oddity: Oddity, cell_type: CellType, text: &str) -> Fault {
@@ -171,8 +144,9 @@ fn garbled(text: &str) -> Option<Fault> {
         let meant = ungarbled(text)?;
         format!("{} looks like {} opened in a wrong encoding", Shown(text), Shown(&meant))
     };
-    let help = "type it again, and import the file as UTF-8 when a spreadsheet opens it";
-    Some(Fault::new(Code::SuspectCell, cause).help(help))
+    let help = "type it again, and import the file as UTF-8 when a spreadsheet opens it; if it is \
+                meant so, write `garbled-text` under `allow`";
+    Some(Fault::new(Code::GarbledText, cause).help(help))
 }
 
 /// Returns `Café` for `CafÃ©`, and `None` for text that is not garbled so.
@@ -186,14 +160,18 @@ pub(crate) fn ungarbled(text: &str) -> Option<String> {
 /// Whether a word cannot be Western text, as with `B³¹d` or `donÕt`. Text in other encodings comes out
 /// like that if it is read as Windows-1252.
 pub(crate) fn is_odd_as_western(word: &str) -> bool {
-    const SIGNS: &str = "‘’‚“”„«»–—…•·€£°©®™¡¿\u{a0}";
-    let pairs = std::iter::once(' ').chain(word.chars()).zip(word.chars());
-    pairs.filter(|(_, it)| !it.is_ascii()).any(|(before, it)| match it {
+    const SIGNS: &str = "‘’‚“”„«»–—…•·€£°©®™¡¿\u{a0}\u{ad}‹›×÷±²§¶¢¤†‰´¨¬¦";
+    let goes_on =
+        |offset, it: char| word[offset + it.len_utf8()..].starts_with(char::is_alphabetic);
+    let pairs = std::iter::once(' ').chain(word.chars()).zip(word.char_indices());
+    pairs.filter(|(_, (_, it))| !it.is_ascii()).any(|(before, (offset, it))| match it {
         // Hungarian's `ő` comes out as this letter, which Portuguese has only before an `e`.
         'õ' => !word.contains("õe"),
         '¿' | '¡' => before.is_alphabetic(),
         _ if it == 'ƒ' || before == '‚' => true,
         _ if it.is_alphabetic() => it.is_uppercase() && before.is_lowercase(),
+        '³' => before != 'm' || goes_on(offset, it),
+        '½' | '¼' | '¾' | '¥' => goes_on(offset, it),
         _ => !SIGNS.contains(it),
     })
 }

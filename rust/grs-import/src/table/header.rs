@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
+
 use super::row::Row;
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::schema::{
@@ -16,6 +18,8 @@ pub(crate) const ROWS_SEARCHED: usize = 20;
 pub(crate) struct Fit {
     pub certainty: Certainty,
     pub columns: usize,
+    /// Whether only everyday words speak for the kind, as `Name` and `Priority` do on a to-do list.
+    pub is_doubtful: bool,
 }
 
 /// How a sheet is laid out, as far as its first rows tell.
@@ -96,13 +100,15 @@ impl Header<'_> {
 
     fn by_rule(&self, kind: &SheetKind, name: &str) -> Option<Fit> {
         let Recognition::Rule(recognise) = kind.spec.recognition else { return None };
+        let file_has_title = kind.spec.is_word_of(name);
         let certainty = recognise(&Candidate {
             found: &self.found,
             own: &kind.columns,
-            file_has_title: kind.spec.is_word_of(name),
+            file_has_title,
             has_foreign_cell: &|| self.has_foreign_cell(kind),
         })?;
-        Some(Fit { certainty, columns: self.found.len() })
+        let is_doubtful = certainty == Certainty::Likely && !file_has_title;
+        Some(Fit { certainty, columns: self.found.len(), is_doubtful })
     }
 
     fn best_fit(&self, schema: &'static Schema, name: &str) -> Option<(&'static SheetKind, Fit)> {
@@ -122,7 +128,11 @@ impl Header<'_> {
             1 => is_suggested || !self.has_foreign_cell(kind),
             _ => true,
         };
-        Some((kind, Fit { certainty: Certainty::certain_if(is_certain), columns: count }))
+        let is_doubtful = !is_suggested && strong(kind) == 1;
+        Some((
+            kind,
+            Fit { certainty: Certainty::certain_if(is_certain), columns: count, is_doubtful },
+        ))
     }
 }
 
@@ -134,15 +144,16 @@ pub(crate) fn read(
     row: &Row,
     report: &mut Report,
 ) -> Option<Vec<Heading>> {
-    let mut headings: Vec<Heading> = Vec::new();
+    let (mut headings, mut firsts) = (Vec::new(), FxHashMap::default());
     for (position, text) in &row.cells {
         let place = sheet.at(row.number, *position);
         let mut heading = schema.heading_in(kind, text);
         if heading == Heading::Unknown {
             let fault = unknown_column(kind, text, report);
             report.add(place, fault);
-        } else if matches!(heading, Heading::Known(_) | Heading::Own(_))
-            && let Some(first) = headings.iter().position(|earlier| *earlier == heading)
+        } else if let Some(key) = heading.column_key()
+            && let first = *firsts.entry(key).or_insert(*position)
+            && first != *position
         {
             let first = sheet.at(row.number, first).letters();
             let cause = format!("column {first} is already headed {}", Shown(text));

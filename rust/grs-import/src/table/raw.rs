@@ -10,6 +10,10 @@ use crate::diagnostic::{Code, Fault};
 use crate::limits;
 use crate::schema::Certainty;
 
+/// What a cell takes in memory besides its text. A workbook can repeat one cell any number of
+/// times at no cost to its own size.
+pub(crate) const BYTES_PER_CELL: u64 = 64;
+
 /// How much of a file is wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
@@ -28,6 +32,7 @@ pub(crate) struct Table {
     pub marks: Vec<Mark>,
     /// What went wrong in reading, each fault with its row and column.
     pub faults: Vec<(u32, usize, Fault)>,
+    /// Whether a comma between digits can be a decimal point, as in a file separated by semicolons.
     pub decimal_comma: bool,
 }
 
@@ -35,7 +40,10 @@ impl Table {
     /// Returns the layout if the table counts as a sheet. A doubtful header counts only in a folder
     /// that has rules.
     pub fn sheet(&self, folder_has_rules: bool) -> Option<Layout> {
-        self.layout.filter(|layout| layout.fit.certainty == Certainty::Certain || folder_has_rules)
+        self.layout.filter(|Layout { kind, fit, .. }| {
+            let is_evident = !fit.is_doubtful || kind.spec.stands_alone;
+            folder_has_rules || (fit.certainty == Certainty::Certain && is_evident)
+        })
     }
 
     /// Whether an error makes the table's rows unreliable.

@@ -11,13 +11,25 @@ impl Row {
         self.cells.iter().map(|(_, text)| text.as_str())
     }
 
+    pub fn text_at(&self, position: usize) -> Option<&str> {
+        let index = self.cells.binary_search_by_key(&position, |cell| cell.0).ok()?;
+        Some(&self.cells[index].1)
+    }
+
     /// Whether the row is a Markdown fence, or the header again as under a second table pasted in.
     pub fn is_framing(&self, header: &Row) -> bool {
         match &self.cells[..] {
-            [(0, text)] => text == "```",
+            [(0, text)] => is_fence(text),
             cells => cells.len() > 1 && header.cells.starts_with(cells),
         }
     }
+}
+
+/// A fence is three or more backticks or tildes, and may name a language.
+fn is_fence(text: &str) -> bool {
+    let language = text.trim_start_matches(['`', '~']).trim_start();
+    (text.starts_with("```") || text.starts_with("~~~"))
+        && language.bytes().all(|it| it.is_ascii_alphanumeric())
 }
 
 /// Something about a cell that its text does not show.

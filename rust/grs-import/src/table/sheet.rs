@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::row::{Mark, Row};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::schema::{Column, Heading, SheetKind, with_article};
-use crate::syntax::Parser;
+use crate::syntax::{Decimals, Parser};
 
 pub(crate) struct Sheet {
     /// The file as diagnostics name it.
@@ -21,7 +21,7 @@ pub(crate) struct Sheet {
     pub headings: Vec<Heading>,
     pub rows: Vec<Row>,
     pub marks: Vec<Mark>,
-    pub decimal_comma: bool,
+    pub decimals: Decimals,
 }
 
 /// A named row with the nameless rows under it.
@@ -109,6 +109,11 @@ impl Sheet {
             owner = record.key().unwrap_or(owner);
             Record { owner, ..record }
         })
+    }
+
+    pub fn formal_cells(&self) -> impl Iterator<Item = &str> {
+        let cells = self.records().filter(|it| !it.is_switched_off()).flat_map(|it| it.cells());
+        cells.filter(|cell| cell.1.is_formal()).map(|cell| cell.2)
     }
 
     /// Groups the rows by name, and leaves out rows that hold only notes. Blocks that `#` switches
@@ -220,7 +225,7 @@ impl<'a> Record<'a> {
         parse: impl FnOnce(&mut Parser, &'a str) -> Result<T, Fault>,
     ) -> Option<T> {
         let text = self.text(column)?;
-        let mut parser = Parser::new(self.sheet.decimal_comma);
+        let mut parser = Parser::new(self.sheet.decimals);
         let result = parse(&mut parser, text);
         let value = parser.recover(result);
         for fault in parser.into_faults() {

@@ -24,6 +24,8 @@ struct Watched {
     stamps: BTreeMap<String, String>,
     /// The files that have held sheets, including any that the editor has not yet seen.
     sheet_files: BTreeSet<String>,
+    /// Whether the last reload failed on a file that could not be read.
+    is_waiting: bool,
 }
 
 // SAFETY: only `resource` is not `Send`, and a Resource's count and our cell are thread-safe.
@@ -54,7 +56,7 @@ pub fn watch(folder: &str, resource: &Gd<GrsDatabase>) {
         // The editor brought the `.tres` up to date as it started the game, but maybe not since.
         let may_be_stale = sheet_files.iter().any(is_edited);
         let (folder, resource) = (folder.to_owned(), resource.clone());
-        let mut watched = Watched { folder, resource, stamps, sheet_files };
+        let mut watched = Watched { folder, resource, stamps, sheet_files, is_waiting: false };
         if may_be_stale {
             watched.reload(&sheets);
         }
@@ -91,12 +93,16 @@ impl Watched {
     fn reload_if_changed(&mut self) {
         let folder = ProjectFolder::new(&self.folder.as_str().into());
         let stamps = folder.stamps();
-        if stamps == self.stamps {
+        let is_freed = self.is_waiting && folder.is_readable();
+        if stamps == self.stamps && !is_freed {
             return;
         }
         let before = std::mem::replace(&mut self.stamps, stamps);
-        self.sheet_files.extend(grs_import::survey(&folder.imported()).sheet_files);
-        if self.sheet_files.iter().any(|name| before.get(name) != self.stamps.get(name)) {
+        let survey = grs_import::survey(&folder.imported());
+        self.sheet_files.extend(survey.sheet_files);
+        self.is_waiting = survey.has_unreadable;
+        if is_freed || self.sheet_files.iter().any(|name| before.get(name) != self.stamps.get(name))
+        {
             self.sheet_files.retain(|name| self.stamps.contains_key(name));
             self.reload(&folder);
         }
@@ -112,7 +118,9 @@ impl Watched {
 
     /// Compiles the sheets and loads the result. Returns whether the database has changed.
     fn swap(&mut self, folder: &ProjectFolder) -> Result<bool, String> {
-        let database = GrsDatabase::compile(&folder.imported()).bind_mut().contents()?;
+        let mut compiled = GrsDatabase::compile(&folder.imported());
+        self.is_waiting = compiled.bind().has_unreadable_file();
+        let database = compiled.bind_mut().contents()?;
         let current = grs_import::survey(&folder.imported()).sheet_files;
         if let Some(lost) = self.sheet_files.iter().find(|name| !current.contains(name)) {
             return Err(format!("The header of {lost} is not recognised any more."));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use grs_core::database::{Database, Listed};
-use grs_import::{Diagnostic, Folder, Format, stored};
+use grs_import::{Code, Diagnostic, Folder, Format, stored};
 
 use crate::project_folder::ProjectFolder;
 
@@ -111,6 +111,10 @@ impl GrsDatabase {
         let mut resource = Self::new_gd();
         resource.bind_mut().replace_contents(database.into());
         resource
+    }
+
+    pub fn has_unreadable_file(&self) -> bool {
+        self.diagnostics.iter().any(|it| it.code == Code::Unreadable)
     }
 
     pub fn replace_contents(&mut self, database: Arc<Database>) {

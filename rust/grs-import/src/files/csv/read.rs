@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::spans::{Quoting, Span, spans};
 use crate::diagnostic::{Code, Fault, Shown};
-use crate::files::encoding::decode;
+use crate::files::encoding::{decode, is_chosen_and_western};
 use crate::files::format::stem;
 use crate::schema::Schema;
 use crate::table::damage::{is_odd_as_western, ungarbled};
@@ -112,7 +112,7 @@ pub(crate) fn read(
         table.rows.extend(Some(row).filter(|row| !row.cells.is_empty()));
     }
     if ![UTF_8, UTF_16LE, UTF_16BE, SHIFT_JIS].contains(&encoding) {
-        table.faults.extend(guessed(encoding, &table.rows));
+        table.faults.extend(guessed(encoding, language, &table.rows));
     }
 }
 
@@ -216,8 +216,12 @@ fn after_commas(row: u32, source: &str) -> impl Iterator<Item = Mark> {
 }
 
 /// Warns that the encoding is a guess, and shows a word that the guess affects. Windows-1252 is so
-/// common that it gets the warning only if a word looks wrong.
-fn guessed(encoding: &'static Encoding, rows: &[Row]) -> Option<(u32, usize, Fault)> {
+/// common that it passes unless a word looks wrong. That is an error, unless a setting backs the guess.
+fn guessed(
+    encoding: &'static Encoding,
+    language: &str,
+    rows: &[Row],
+) -> Option<(u32, usize, Fault)> {
     let first = |test: fn(&str) -> bool| {
         let mut cells = rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.number, cell)));
         cells.find_map(|(row, (column, text))| {
@@ -237,5 +241,7 @@ fn guessed(encoding: &'static Encoding, rows: &[Row]) -> Option<(u32, usize, Fau
     );
     let help =
         format!("{SAVE_AS_UTF8}; if the guess is wrong, check the setting `grs/source_language`");
-    Some((row, *column, Fault::new(Code::GuessedEncoding, cause).help(help)))
+    let is_refuted = encoding == WINDOWS_1252 && !is_chosen_and_western(language);
+    let code = if is_refuted { Code::BadEncoding } else { Code::GuessedEncoding };
+    Some((row, *column, Fault::new(code, cause).help(help)))
 }

@@ -3,12 +3,8 @@
 use crate::diagnostic::Fault;
 use crate::limits;
 use crate::schema::Schema;
-use crate::table::raw::{self, Depth, Table};
+use crate::table::raw::{self, BYTES_PER_CELL, Depth, Table};
 use crate::table::{Mark, Oddity, Row, header};
-
-/// What a cell takes in memory besides its text. A workbook can repeat one cell any number of
-/// times at no cost to its own size.
-const BYTES_PER_CELL: u64 = 64;
 
 pub(super) struct Tabs<'a> {
     schema: &'static Schema,

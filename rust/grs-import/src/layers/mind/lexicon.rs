@@ -43,7 +43,8 @@ const WEIGHT: &Column =
 
 const MATCH: &Column = &criteria::MATCH
     .with_note("part finds the word inside longer words too. Blank finds only the whole word.")
-    .with_choices(Choices::Words(&[PART]));
+    .with_choices(Choices::Words(&[PART]))
+    .per_row();
 
 pub(super) static SPEC: SheetSpec = SheetSpec {
     title: "lexicon",

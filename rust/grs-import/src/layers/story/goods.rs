@@ -24,12 +24,15 @@ pub(super) fn goods(parser: &mut Parser, text: &str) -> Result<Goods, Fault> {
     Ok(goods)
 }
 
-fn stack(_: &mut Parser, text: &str) -> Result<(Name, u32), Fault> {
+fn stack(parser: &mut Parser, text: &str) -> Result<(Name, u32), Fault> {
     if !text.contains([':', '=']) {
         return Ok((syntax::word(text).map_err(|fault| fault.help(GOODS))?, 1));
     }
     let (item, count) = syntax::pair(text, GOODS)?;
-    let count = count.parse().ok().filter(|it| (1..=MOST_OF_AN_ITEM).contains(it));
+    let count = parser
+        .try_number(count)?
+        .and_then(|it| it.whole()?.try_into().ok())
+        .filter(|it| (1..=MOST_OF_AN_ITEM).contains(it));
     Ok((item, count.ok_or_else(|| bad_count(text))?))
 }
 

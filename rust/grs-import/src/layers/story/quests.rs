@@ -32,7 +32,8 @@ const QUEST: &Column = &Column::new(
     "Names the quest, with no spaces. Blank goes on with the quest above.",
 );
 
-const TITLE: &Column = &Column::new("title", CellType::Prose, "What the player sees it called.");
+const TITLE: &Column =
+    &Column::new("title", CellType::Prose, "What the player sees it called.").once();
 
 const STAGE: &Column = &Column::new(
     "stage",
@@ -243,7 +244,7 @@ fn add_to_stage<'a>(
     add_text_once(draft, &mut stage.journal, &owner, row, as_text!(JOURNAL), report);
     if stage.exits.is_empty() || row.first_filled(&[DONE, NEXT]).is_some() {
         let goal = row.parse(NEXT, report, Parser::word).map_or(Goal::Done, |it| Goal::named(&it));
-        let word = row.text(DONE).and_then(|it| Parser::new(false).yes_or_no(it).ok());
+        let word = row.text(DONE).and_then(|it| Parser::default().yes_or_no(it).ok());
         let has_criteria = word.unwrap_or(row.text(DONE).is_some());
         let roles = if word.is_some() { AS_COMPLETION_WITHOUT_CRITERIA } else { AS_COMPLETION };
         let rule = add_exit(draft, &owner, DONE, row.with_roles(roles), report);

@@ -1,0 +1,35 @@
+//! Finds paths whose case differs from their file's. Windows and macOS open such a file in the
+//! editor, but an exported game does not, on any system.
+
+use grs_core::bbcode;
+
+use crate::diagnostic::{Code, Fault, Plain, Report, Shown};
+use crate::draft::Draft;
+use crate::files::{Folder, ProjectFiles};
+use crate::schema::Heading;
+use crate::sheets::responses::AUDIO;
+use crate::table::Sheet;
+
+pub(super) fn check(draft: &Draft, folder: &impl Folder, report: &mut Report) {
+    let Some(mut files) = folder.project_root().map(ProjectFiles::below) else { return };
+    let records = draft.sheets().iter().flat_map(Sheet::records).filter(|it| !it.is_switched_off());
+    for record in records {
+        for (position, heading, text) in record.cells() {
+            let is_used = matches!(heading, Heading::Known(_) | Heading::Own(_));
+            let is_path = heading.known() == Some(AUDIO) || text.starts_with("res://");
+            if !is_used || !(is_path || text.contains('[')) {
+                continue;
+            }
+            for path in bbcode::resource_paths(text).chain(is_path.then_some(text)) {
+                let Some(right) = files.spelling(path).filter(|it| it != path) else { continue };
+                let cause = format!(
+                    "{} differs in case from its file, so an exported game will not find it",
+                    Shown(path)
+                );
+                let fault =
+                    Fault::new(Code::WrongCase, cause).help(format!("write `{}`", Plain(&right)));
+                report.add(record.place_at(position), fault);
+            }
+        }
+    }
+}
