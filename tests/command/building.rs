@@ -88,8 +88,7 @@ fn the_projects_source_language_is_the_hint_for_a_legacy_encoding() {
     let other = "[other]\nsource_language=\"ru\"\n";
     let work_dir = WorkDir::with(&[("project.godot", other)]);
     work_dir.write("talk/rules.csv", b"name,concept,response\nA,hi,El\xf5re");
-    work_dir.expect("build talk", 0, &[]);
-    assert!(work_dir.read("talk/talk.tres").contains("Elõre"));
+    work_dir.expect("build talk", 1, &["bad-encoding", "`Elõre`", "grs/source_language"]);
 
     work_dir.write("project.godot", format!("[grs]\r\n\r\nsource_language=\"hu\"\r\n\r\n{other}"));
     work_dir.expect("build talk", 0, &[]);

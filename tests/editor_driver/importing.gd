@@ -56,14 +56,15 @@ func _enabling():
 
 func _source_language():
 	_equal(ProjectSettings.get_setting("grs/source_language"), "en")
-	print("EXPECT: GRS: warning[guessed-encoding]")
+	print("EXPECT: GRS: error[bad-encoding]")
+	print("EXPECT: talk.tres is not updated")
 	var file = FileAccess.open("res://talk/old.csv", FileAccess.WRITE)
 	file.store_buffer("name,concept,response\nOld,old,El".to_ascii_buffer())
 	file.store_buffer(PackedByteArray([0xf5]) + "re".to_ascii_buffer())
 	file.close()
 	files.scan_sources()
 	await _settle()
-	_has(FileAccess.get_file_as_string(DATABASE), "Elõre")
+	_check("Old" not in FileAccess.get_file_as_string(DATABASE), "a garbled line is not built")
 
 	print("EXPECT: GRS: warning[guessed-encoding]")
 	ProjectSettings.set_setting("grs/source_language", "hu")
@@ -135,7 +136,7 @@ func _template():
 	for source in parts:
 		var template = await _template_of([source])
 		_check(parts[source].all(template.contains), template)
-		_check("lines.grs_template" not in template, "each line has its own file as its place")
+		_check("#: addons" not in template, "each line has its own file as its place")
 	print("EXPECT: warning[vanished-name]: the character `Bo` is gone")
 	print("EXPECT: warning[vanished-name]: the item `map` is gone")
 	for sheet in [dialog_sheet, items_sheet]:

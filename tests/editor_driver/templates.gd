@@ -14,4 +14,5 @@ func _drive():
 		for source in sources.filter(THEIRS.has):
 			_has(template, "Own text of " + source)
 	EditorInterface.set_plugin_enabled("grs", false)
+	await _settle()
 	_equal(Array(ProjectSettings.get_setting(TEMPLATE_SOURCES)), OURS + THEIRS)

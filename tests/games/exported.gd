@@ -40,7 +40,7 @@ func _is_near(distance):
 	var heard = []
 	for body in pair:
 		body.add_child(GrsActor.new())
-		add_child(body)
+		add_child(body, true)
 	pair[1].position.x = distance
 	pair[1].get_child(0).actor_name = "Far"
 	pair[1].get_child(0).said.connect(heard.append)

@@ -193,7 +193,7 @@ fn all_of_it_is_stored_as_text_and_damage_to_that_is_refused() {
         == more actors\nname,mood,faces\nBo,12.5,a b c\n== more lexicon\ntag,word,match\ncat,猫,part";
     let text = stored::encode(&database(&sheets(more)));
     assert!(
-        text.contains("\ntag cat\nword cat\nword meow\tweight: 0.4\nword 猫\tmatch: part\n"),
+        text.contains("\ntag cat\n\nword cat\n\nword meow\tweight: 0.4\n\nword 猫\tmatch: part\n"),
         "{text}"
     );
     for (good, bad) in

@@ -116,18 +116,17 @@ fn a_pack_of_chosen_files_holds_nothing_of_the_base_game() {
     project.import().unwrap();
     for pack in ["out/more.pck", "out/more.zip"] {
         let export = project.editor(&["--export-pack", "Game", pack]).unwrap();
-        assert!(
-            export.exited_well && !export.text.contains("The preset leaves out"),
-            "{}",
-            export.text
-        );
-        let bytes = paths::read(&project.folder.join(pack)).unwrap();
-        let pack = String::from_utf8_lossy(&bytes);
-        assert!(pack.contains("more/more.tres.remap") && pack.contains("ow.wav.import"));
-        for unwanted in ["Listed once.", "listed.tres.remap", "hello.wav.import", "rig.gd"] {
-            assert!(!pack.contains(unwanted), "{unwanted}");
-        }
+        assert!(export.exited_well, "{}", export.text);
     }
+    let pack = paths::read(&project.folder.join("out/more.pck")).unwrap();
+    let pack = String::from_utf8_lossy(&pack);
+    assert!(pack.contains("Added later.") && !pack.contains("Listed once."));
+    let zip = std::fs::File::open(project.folder.join("out/more.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(project.folder.join("out/unpacked")).unwrap();
+    let mut files = project.files_in("out/unpacked");
+    // Godot puts its own files and the autoloads into every pack.
+    files.retain(|it| !it.starts_with(".godot") && !it.starts_with("addons/grs/grs.gd"));
+    assert_eq!(files, ["more/more.tres.remap", "project.binary", "voice/ow.wav.import"]);
 }
 
 #[test]

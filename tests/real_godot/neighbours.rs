@@ -63,7 +63,7 @@ fn a_template_has_the_texts_of_grs_and_of_the_games_own_parser() {
         project.write("talk/rules.csv", RULES);
         project.write("more/rules.csv", &RULES.replace("there", "again"));
         project.write("axe.tres", "[gd_resource type=\"Resource\" format=3]\n[resource]\n");
-        project.write("names.csv", "keys,en\n");
+        project.write("names.csv", "keys,en\nAXE,Axe\n");
         project.import_cleanly();
         project.drive("templates", &plugins);
     }

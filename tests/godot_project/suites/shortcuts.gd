@@ -71,7 +71,10 @@ func test_an_actor_that_is_moved_to_another_body_is_where_that_is():
 
 func test_a_folders_database_loads_alike_by_the_quick_way_and_by_godots():
 	var original = FileAccess.get_file_as_string("res://frozen/v1/database.tres")
-	var expected = load("res://frozen/v1/database.tres")._content
+	# A database gives its text in today's layout once it has been used.
+	var frozen = load("res://frozen/v1/database.tres")
+	check(not frozen.has_errors())
+	var expected = frozen._content
 	for folder in ["quick", "slow"]:
 		var path = "user://%s/%s.tres" % [folder, folder]
 		var extra = "metadata/note = 7\n" if folder == "slow" else ""
@@ -79,5 +82,5 @@ func test_a_folders_database_loads_alike_by_the_quick_way_and_by_godots():
 		FileAccess.open(path, FileAccess.WRITE).store_string(original + extra)
 		ResourceLoader.load_threaded_request(path)
 		var database = ResourceLoader.load_threaded_get(path)
-		same([database._content, database.has_errors()], [expected, false])
+		same([database.has_errors(), database._content], [false, expected])
 		same([database.resource_path, database.has_meta("note")], [path, folder == "slow"])
