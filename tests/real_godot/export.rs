@@ -149,8 +149,13 @@ fn an_export_that_would_give_a_broken_game_exits_with_a_failure() {
     project.write("new/rules.csv", &RULES.replace("hello", "Hello"));
     project
         .write("bought/bought.tres", &project.read("talk/talk.tres").replace("line Packed", "#"));
+    project.write(
+        "project.godot",
+        &project.read("project.godot").replace("res://listed/", "res://Listed/"),
+    );
     let text = failure(&["--export-release", "Game", "out/game"]);
     for cause in [
+        "lists res://Listed/listed.tres, which is not in the export",
         "warning[wrong-case]",
         "names res://voice/Hello.wav, but the file is res://voice/hello.wav",
         "res://bought/bought.tres is damaged",

@@ -86,7 +86,9 @@ fn values_that_a_spreadsheet_has_changed_are_errors() {
     for text in ["CafÃ©", "Itâ€™s", "Caf\u{fffd}"] {
         assert_eq!(places(&line("x_a", text)), ["garbled-text rules.csv:D2"], "{text}");
     }
-    for (column, text) in [("odds", "0.5%"), ("x_a", "NÃO"), ("x_a", "Âge, château, mãe")] {
+    for (column, text) in
+        [("odds", "0.5%"), ("x_a", "NÃO"), ("x_a", "AMANHÃ…"), ("x_a", "Âge, château, mãe")]
+    {
         assert_eq!(places(&line(column, text)), NOTHING, "{text}");
     }
     assert!(line("x_a", "CafÃ©").diagnostics[0].message.contains("`Café`"));

@@ -17,7 +17,7 @@ fn a_sheets_kind_comes_from_its_header() {
     assert_eq!(kind("a.csv", "name,fact,match"), Some("criteria"));
     assert_eq!(kind("a.csv", "name,criteria,responses"), Some("rules"));
     assert_eq!(kind("a.csv", "name,who,concept,response"), Some("rules"));
-    assert_eq!(kind("a.csv", "name,flags,response,odds"), Some("responses"));
+    assert_eq!(kind("a.csv", "name,flags,response"), Some("responses"));
     assert_eq!(kind("rules.csv", "name,fact,match"), Some("criteria"));
 }
 
@@ -77,6 +77,8 @@ fn the_original_plugins_files_are_sheets_until_they_are_saved_under_the_same_nam
         let database = compiled.database.unwrap();
         assert_eq!((database.concepts.len(), &*database.rules[0].source.sheet), (1, sheet));
     }
+    let namesakes = [("em.csv", "name,who,concept\nA,Em,idle"), ("em.grsc-csv", files[0].1)];
+    assert_eq!(grs_import::compile(&MemoryFolder(&namesakes)).database.unwrap().concepts.len(), 1);
 }
 
 #[test]
@@ -268,12 +270,19 @@ fn an_unclosed_quote_is_an_error_at_its_own_row() {
 
 #[test]
 fn a_line_that_an_unquoted_comma_pushes_beyond_the_header_is_read_whole() {
-    for (cells, line) in
-        [("Well, well, hello", "Well, well, hello"), ("Hi., a note", "Hi."), ("Hi,note", "Hi")]
-    {
+    for (cells, line) in [
+        ("Well, well, hello", "Well, well, hello"),
+        ("Wait..., what", "Wait..., what"),
+        ("He said \"no\", twice", "He said \"no\", twice"),
+        ("Take 1,000 coins, then", "Take 1,000 coins, then"),
+        ("Hi,note", "Hi"),
+    ] {
         let compiled = compile(&format!("name,concept,response\nA,hi,{cells}"));
         assert_eq!(places(&compiled), ["stray-cell rules.csv:D2"]);
         assert_eq!(crate::texts(&compiled), [line]);
+        let files = [("rules.csv", format!("name,concept,response\nA,hi,{cells}"))];
+        let filled = grs_import::fill_ids(&MemoryFolder(&files)).unwrap().remove(0).bytes.unwrap();
+        assert_eq!(crate::texts(&compile_file("rules.csv", filled.after)), [line]);
     }
 }
 

@@ -225,7 +225,11 @@ fn a_quote_that_a_later_row_closes_by_chance_is_an_error_at_its_own_row() {
 #[test]
 fn a_line_that_a_comma_spills_into_the_notes_is_an_error() {
     let with = |row: &str| places(&compile(&format!("name,concept,response,notes\n{row}")));
-    assert_eq!(with("A,hi,Well, hello"), ["misplaced-value rules.csv:D2"]);
+    for line in ["Well, hello", "Wait..., what", "Oh, hello \"friend\""] {
+        assert_eq!(with(&format!("A,hi,{line}")), ["misplaced-value rules.csv:D2"], "{line}");
+    }
+    assert_eq!(with("A,hi,Look, res://a.ogg"), NOTHING);
+    assert_eq!(with("A,hi,Room 1,101"), NOTHING);
     assert_eq!(with("A,hi,Well., a note"), ["stray-cell rules.csv:D2"]);
     assert_eq!(with("A,hi,Well,a note"), NOTHING);
     assert_eq!(with("A,hi,\"Well, hello\", a note"), NOTHING);

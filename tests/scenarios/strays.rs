@@ -38,6 +38,11 @@ fn a_table_that_has_only_a_sheets_header_is_ignored_with_a_warning() {
 fn a_real_sheet_keeps_its_errors() {
     for (table, error) in [
         ("concepts\nname,priority\nother,High", "bad-number concepts.csv:B2"),
+        ("barks\nname,response,delay\nG,Hi,soon", "bad-number barks.csv:C2"),
+        (
+            "loot\nid,contents\nchest,swrd\n== items\nid,name\nsword,Sword",
+            "unknown-item loot.csv:B2",
+        ),
         ("events\nname,priority\nhit,High", "bad-number events.csv:B2"),
         ("crimes\nname,impact\ntheft,-20\nmurder,lots", "bad-number crimes.csv:B3"),
     ] {
@@ -66,11 +71,13 @@ fn totals_and_fences_are_no_definitions() {
         "```",
         "````",
         "~~~",
-        "``` csv",
+        "```csv deeds.csv",
     ] {
         assert_eq!(all_places(&compile(&with(rest))), NOTHING, "{rest}");
         assert_eq!(database(&with(rest)), database(&with("")), "{rest}");
     }
+    let german = "name;concept;response;delay\nA;hit;Au;800,5\n;;Oh;699,5";
+    assert_eq!(database(&format!("{german}\nSumme;;;1.500")), database(german));
     let lines = "concept,name,response,delay\nhit,A,Ow,1.5\n,,Oh,2";
     assert_eq!(database(&format!("{lines}\nTotal,,,3.5")), database(lines));
 }
@@ -80,6 +87,20 @@ fn a_row_named_total_stays_if_it_sums_nothing_or_is_in_use() {
     let deeds = format!("{RULES}\n== deeds\nname,impact\ntheft,-20\ntotal,-90");
     assert_eq!(all_places(&compile(&deeds)), ["suspect-cell deeds.csv:A3"]);
     assert_eq!(database(&deeds).social.deeds.len(), 2);
+    for (sheets, count) in [
+        ("facts\nname,default\nkills,0\ndeaths,0\ntotal,0", 3),
+        ("facts\nname,default\nkills,1\ntotal,1", 2),
+        (
+            "facts\nname,default\nkills,1\ndeaths,1\ntotal,2\n== more rules\nname,response\nB,{total}",
+            3,
+        ),
+    ] {
+        let sheets = format!("{RULES}\n== {sheets}");
+        assert!(places(&compile(&sheets))[0].starts_with("suspect-cell facts.csv"), "{sheets}");
+        assert_eq!(database(&sheets).facts.len(), count, "{sheets}");
+    }
+    let lines = compile("name,concept,response,weight\nA,hi,One,1\n,,Two,1\n,,Total,2");
+    assert_eq!((crate::texts(&lines).len(), all_places(&lines)), (3, vec![]));
     let facts = "name,criteria\nA,total>$gold\n== facts\nname,default\ngold,0\ntotal,0";
     assert_eq!((all_places(&compile(facts)), database(facts).facts.len()), (vec![], 2));
 }

@@ -208,14 +208,20 @@ fn a_merged_cell_counts_for_the_rows_that_it_covers() {
             "name,who,concept,response,delay,x_face\nA,Em,hi,One,2,sad\n,,,Two,2,sad\nB,Em,bye,Three,,sad",
         ),
         (
+            "npc,node,say,ends,id\nEm,start,Hi,yes\nBo,start,,yes\n,other,,yes,x\n,,Oh,yes",
+            "C2:C4 E4:E5",
+            "npc,node,say,ends,id\nEm,start,Hi,yes\nBo,start,Hi,yes\n,other,Hi,yes,x\n,,Oh,yes",
+        ),
+        (
             "npc,node,say,criteria,option,ends\nBo,start,Well?\n,,,gold>1,Buy,yes\n,,,,Tip",
             "A2:A4 B2:B4 C2:C4 D3:D4 F3:F4",
             "npc,node,say,criteria,option,ends\nBo,start,Well?\n,,,gold>1,Buy,yes\n,,,gold>1,Tip,yes",
         ),
     ] {
         let compiled = merged(rows, ranges);
-        assert_eq!(places(&compiled), NOTHING);
-        assert_eq!(compiled.database, merged(meant, "").database);
+        let meant = merged(meant, "");
+        assert_eq!(places(&compiled), places(&meant));
+        assert_eq!(compiled.database.unwrap(), meant.database.unwrap());
     }
     let who = typed(r#"table:number-rows-spanned="2""#, "Em");
     let compiled =

@@ -77,8 +77,8 @@ fn full_width_digits_and_signs_read_as_their_plain_forms() {
         ("criteria", "体力＜３０　村人１＞＝－１．５", "体力<30 村人１>=-1.5"),
         (
             "criteria",
-            "hp＞=3 hp≦９ hp≥1 a！＝２ b＝１｜２ c＞１，＜＄d",
-            "hp>=3 hp<=9 hp>=1 a!=2 b=1|2 c>1,<$d",
+            "n！=1 hp＞=3 hp≦９ hp≥1 a！＝２ b＝１｜２ c＞１，＜＄d",
+            "n!=1 hp>=3 hp<=9 hp>=1 a!=2 b=1|2 c>1,<$d",
         ),
         ("criteria", "a=ー５ b>１。５ c＝“＜３”", "a=-5 b>1.5 c=“＜３”"),
         ("applyworld", "n:＋＋１ 扉－１：ーー２ m＝５：３ｔ", "n:++1 扉－１:--2 m=5:3t"),

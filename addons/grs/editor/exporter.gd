@@ -85,6 +85,10 @@ func _export_end() -> void:
 			_fail(
 				"The sheets in %s have errors, so the game gets %s.\n%s" % [folder, outcome, errors]
 			)
+	for listed: String in _selection.listed_databases() if _is_game else PackedStringArray():
+		var path: String = ResourceUID.ensure_path(listed).simplify_path()
+		if path.begins_with("res://") and path not in _exported:
+			_fail("The setting grs/databases lists %s, which is not in the export." % path)
 	# Godot loads only the extensions that the preset itself names, so this one cannot be added.
 	if _is_game and EXTENSION not in _exported and AUTOLOAD in _exported:
 		_fail(
@@ -101,7 +105,10 @@ func _begin_game() -> void:
 	_is_game = true
 	_add_scripts()
 	for listed: String in _selection.listed_databases():
-		_add(listed)
+		# Windows and macOS would find the file in any case, and the game would then miss it.
+		var path: String = ResourceUID.ensure_path(listed)
+		if GrsDatabase._spellings([path])[0] == path:
+			_add(path)
 
 
 func _add_scripts() -> void:

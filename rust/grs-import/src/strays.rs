@@ -65,7 +65,8 @@ fn is_in(table: &Doubtful, stored: &str) -> bool {
 }
 
 fn is_mostly_sound(sheet: &Sheet, errors: &[&Diagnostic]) -> bool {
-    let broken = FxHashSet::from_iter(errors.iter().map(|it| it.row));
+    // A word that is nearly right shows that the writer meant a sheet.
+    let broken = FxHashSet::from_iter(errors.iter().filter(|it| !it.is_typo()).map(|it| it.row));
     let rows =
         sheet.records().filter(|it| !it.is_switched_off() && it.filled_columns().next().is_some());
     2 * broken.len() <= rows.count()

@@ -12,6 +12,7 @@ pub use code::{Code, Severity};
 
 /// How many diagnostics get a "did you mean". Each costs a pass over all names.
 const SUGGESTIONS: usize = 200;
+const DID_YOU_MEAN: &str = "did you mean";
 const QUOTED_CHARACTERS: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -67,7 +68,7 @@ impl Fault {
     /// Replaces the advice if there is a name to offer.
     pub fn did_you_mean(self, nearest: Option<&str>) -> Self {
         match nearest {
-            Some(name) => self.help(format!("did you mean {}?", Shown(name))),
+            Some(name) => self.help(format!("{DID_YOU_MEAN} {}?", Shown(name))),
             None => self,
         }
     }
@@ -234,6 +235,10 @@ impl Diagnostic {
     pub fn cause_and_help(&self) -> (&str, Option<&str>) {
         let (cause, help) = self.message.split_at_checked(self.cause_length).unwrap_or_default();
         (cause, help.strip_prefix("; "))
+    }
+
+    pub(crate) fn is_typo(&self) -> bool {
+        self.cause_and_help().1.is_some_and(|help| help.starts_with(DID_YOU_MEAN))
     }
 
     pub fn subject(&self) -> Option<&str> {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use rustc_hash::FxHashSet;
+
 use super::folder::Folder;
 use super::format::{Format, is_of_original_plugin, stem};
 use super::{csv, workbook};
@@ -22,6 +24,13 @@ pub(super) struct File {
 impl File {
     pub fn tables(&self) -> &[Table] {
         self.tables.as_deref().unwrap_or_default()
+    }
+
+    /// Returns the name and the kind of each sheet in the file.
+    fn sheets(&self) -> impl Iterator<Item = (String, &'static str)> {
+        let sheet =
+            |it: &Table| Some((title(it, &self.name).to_lowercase(), it.layout?.kind.title()));
+        self.tables().iter().filter_map(sheet)
     }
 }
 
@@ -53,17 +62,11 @@ pub(super) fn read_files(
     names.retain(|name| Format::of(name).is_some());
     names.sort();
     let read = |name: String| File { tables: read_tables(schema, folder, &name, depth), name };
-    let (originals, others): (Vec<_>, Vec<_>) =
-        names.into_iter().partition(|name| is_of_original_plugin(name));
-    let mut files = Vec::from_iter(others.into_iter().map(read));
+    let (originals, mut files): (Vec<_>, Vec<_>) =
+        names.into_iter().map(read).partition(|file| is_of_original_plugin(&file.name));
     // A writer who has saved `rules.grsu-csv` as `rules.csv` may have kept the first.
-    let is_superseded = |original: &str| {
-        let sheets = files.iter().flat_map(|file| file.tables().iter().map(|it| (it, &file.name)));
-        let mut sheets = sheets.filter(|(table, _)| table.layout.is_some());
-        sheets.any(|(table, name)| title(table, name).eq_ignore_ascii_case(stem(original)))
-    };
-    let originals = Vec::from_iter(originals.into_iter().filter(|it| !is_superseded(it)));
-    files.extend(originals.into_iter().map(read));
+    let saved = FxHashSet::from_iter(files.iter().flat_map(File::sheets));
+    files.extend(originals.into_iter().filter(|it| !it.sheets().any(|it| saved.contains(&it))));
     files
 }
 

@@ -45,7 +45,9 @@ pub(crate) enum Extent {
     /// Each named row does, since its value holds for the nameless rows under it too.
     Name,
     Row,
-    /// Only the first row does, as with a line that stands beside its options.
+    /// The first row of each part does, as with a line that stands beside a node's options.
+    Part,
+    /// The first row of each name does, though later rows repeat the name.
     Once,
 }
 
@@ -118,6 +120,10 @@ impl Column {
 
     pub(crate) const fn per_row(self) -> Self {
         Self { extent: Extent::Row, ..self }
+    }
+
+    pub(crate) const fn per_part(self) -> Self {
+        Self { extent: Extent::Part, ..self }
     }
 
     pub(crate) const fn once(self) -> Self {

@@ -90,7 +90,7 @@ pub(crate) const ID: &Column = &Column::new(
      line.",
 )
 .with_evidence(Evidence::Common)
-.per_row();
+.once();
 
 pub(crate) const AUDIO: &Column =
     &Column::new("audio", CellType::Text, "The recording, as in res://voice/hello.ogg.")

@@ -50,7 +50,11 @@ impl Parser {
         match Self::new(self.decimals).term(text) {
             _ if self.decimals == Decimals::Stored => true,
             Ok(Term::Named(references)) => references.iter().all(|it| is_criterion(&it.criterion)),
-            Ok(Term::InPlace(condition)) => !condition.fact.as_str().ends_with(['＜', '＞']),
+            Ok(Term::InPlace(condition)) => {
+                let fact = condition.fact.as_str();
+                // A name in Japanese may end in `！`, but one in ASCII would not.
+                !fact.ends_with(['＜', '＞']) && !fact.strip_suffix('！').is_some_and(str::is_ascii)
+            }
             Err(_) => false,
         }
     }

@@ -7,7 +7,12 @@ use crate::schema::{CellType, Column, Heading};
 
 /// Joins the rest of a line to it where no other column could claim that rest, and reports each cut.
 pub(crate) fn mend(sheet: &mut Sheet, report: &mut Report) {
-    let cuts = Vec::from_iter(sheet.marks.iter().filter(|it| it.oddity == Oddity::AfterComma));
+    let cuts = Vec::from_iter(
+        sheet
+            .marks
+            .iter()
+            .filter(|it| matches!(it.oddity, Oddity::AfterComma | Oddity::AfterThousands)),
+    );
     let mut faults = Vec::new();
     for cuts in cuts.chunk_by(|a, b| a.row == b.row) {
         let Ok(index) = sheet.rows.binary_search_by_key(&cuts[0].row, |it| it.number) else {
@@ -30,32 +35,35 @@ pub(crate) fn mend(sheet: &mut Sheet, report: &mut Report) {
 fn judge(headings: &[Heading], row: &mut Row, cuts: &[&Mark]) -> Option<Fault> {
     let (column, before) = (cuts[0].column, cuts[0].column.checked_sub(1)?);
     headings.get(before)?.known().filter(|it| it.cell_type == CellType::Prose)?;
-    let (line, rest) = (row.text_at(before)?, Shown(row.text_at(column)?).to_string());
-    // A comma seldom follows the end of a sentence, so such a line is most likely whole.
-    let is_whole = line.ends_with(['.', '!', '?', '…', '。', '！', '？']);
-    let (code, cause) = match headings.get(column) {
-        None if !is_whole => {
-            join(row, before, cuts);
-            (
-                Code::StrayCell,
-                format!("{rest} is under no header, and is read as the rest of the line"),
-            )
-        }
-        Some(it) if *it != Heading::Blank && it.known().is_none_or(Column::takes_any_text) => {
-            let code = if is_whole { Code::StrayCell } else { Code::MisplacedValue };
-            (code, format!("{rest} looks like the rest of the line, cut at a comma"))
-        }
-        _ => return None,
-    };
+    let (line, rest) = (row.text_at(before)?, row.text_at(column)?);
     let help = "put the line in \"quotes\", or take out the space before this cell";
+    if is_headless(headings, column) {
+        let cause =
+            format!("{} is under no header, and is read as the rest of the line", Shown(rest));
+        join(headings, row, cuts);
+        return Some(Fault::new(Code::StrayCell, cause).help(help));
+    }
+    let takes_it = headings[column].known().is_none_or(Column::takes_any_text);
+    (takes_it && cuts[0].oddity == Oddity::AfterComma && !rest.contains("://")).then_some(())?;
+    // A comma seldom follows the end of a sentence, so such a line is most likely whole.
+    let is_whole = line.ends_with(['.', '!', '?', '。', '！', '？']) && !line.ends_with("..");
+    let code = if is_whole { Code::StrayCell } else { Code::MisplacedValue };
+    let cause = format!("{} looks like the rest of the line, cut at a comma", Shown(rest));
     Some(Fault::new(code, cause).help(help))
 }
 
-fn join(row: &mut Row, column: usize, cuts: &[&Mark]) {
-    let count = cuts.iter().zip(column + 1..).take_while(|(cut, next)| cut.column == *next).count();
-    let is_rest = |cell: &mut (usize, String)| (column + 1..=column + count).contains(&cell.0);
-    let rest = Vec::from_iter(row.cells.extract_if(.., is_rest));
-    if let Some((_, line)) = row.cells.iter_mut().find(|cell| cell.0 == column) {
-        rest.iter().for_each(|(_, piece)| line.extend([", ", piece]));
+fn is_headless(headings: &[Heading], column: usize) -> bool {
+    headings.get(column).is_none_or(|it| *it == Heading::Blank)
+}
+
+fn join(headings: &[Heading], row: &mut Row, cuts: &[&Mark]) {
+    let first = cuts[0].column;
+    let adjacent = cuts.iter().zip(first..).take_while(|&(cut, next)| cut.column == next);
+    let end = first + adjacent.take_while(|&(_, column)| is_headless(headings, column)).count();
+    let rest = Vec::from_iter(row.cells.extract_if(.., |cell| (first..end).contains(&cell.0)));
+    let Some((_, line)) = row.cells.iter_mut().find(|cell| cell.0 + 1 == first) else { return };
+    for (column, piece) in rest {
+        let has_space = cuts[column - first].oddity == Oddity::AfterComma;
+        line.extend([if has_space { ", " } else { "," }, &piece]);
     }
 }

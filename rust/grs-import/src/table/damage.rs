@@ -153,6 +153,12 @@ fn garbled(text: &str) -> Option<Fault> {
 pub(crate) fn ungarbled(text: &str) -> Option<String> {
     // Garbled Western text always has one of these letters, and sound text seldom passes for it.
     let has_sign = text.contains(['Ã', 'Â', 'â', 'ã', 'Ð']);
+    // Portuguese in capitals may end a word so before a sign, as in `AMANHÃ…`.
+    let ends_word = |(before, after): (&str, &str)| {
+        before.ends_with(char::is_uppercase)
+            && after.starts_with(['…', '”', '’', '»', '—', '–', '\u{a0}'])
+    };
+    let has_sign = has_sign && !text.split_once('Ã').is_some_and(ends_word);
     let (bytes, _, has_others) = has_sign.then(|| encoding_rs::WINDOWS_1252.encode(text))?;
     String::from_utf8(bytes.into_owned()).ok().filter(|_| !has_others)
 }

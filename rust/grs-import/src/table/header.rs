@@ -128,7 +128,7 @@ impl Header<'_> {
             1 => is_suggested || !self.has_foreign_cell(kind),
             _ => true,
         };
-        let is_doubtful = !is_suggested && strong(kind) == 1;
+        let is_doubtful = !is_suggested && strong(kind) == 1 && (count < 3 || !is_certain);
         Some((
             kind,
             Fit { certainty: Certainty::certain_if(is_certain), columns: count, is_doubtful },

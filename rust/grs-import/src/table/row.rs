@@ -25,11 +25,11 @@ impl Row {
     }
 }
 
-/// A fence is three or more backticks or tildes, and may name a language.
+/// A fence is three or more backticks or tildes, and may name a language. Tildes may start a line
+/// of dialogue too.
 fn is_fence(text: &str) -> bool {
-    let language = text.trim_start_matches(['`', '~']).trim_start();
-    (text.starts_with("```") || text.starts_with("~~~"))
-        && language.bytes().all(|it| it.is_ascii_alphanumeric())
+    let is_word = |it: &str| it.trim_matches('~').bytes().all(|it| it.is_ascii_alphanumeric());
+    text.starts_with("```") || (text.starts_with("~~~") && is_word(text))
 }
 
 /// Something about a cell that its text does not show.
@@ -52,4 +52,6 @@ pub(crate) enum Oddity {
     },
     /// The cell follows a comma and a space, in a file whose header has no such spaces.
     AfterComma,
+    /// The cell starts with three digits, and follows a digit and a comma, as in `1,000 coins`.
+    AfterThousands,
 }

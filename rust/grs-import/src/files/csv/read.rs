@@ -66,7 +66,7 @@ pub(crate) fn rows_before_fault(
         return Vec::new();
     };
     let text = with_plain_line_ends(UTF_8.decode(bytes).0);
-    let rows = records(body(&text), delimiter).map(|(row, _)| row);
+    let rows = records(body(&text), delimiter);
     let is_wanted = |row: &Row| row.number == header_row || row.number + 3 > last_row;
     rows.take_while(|row| row.number <= last_row).filter(is_wanted).collect()
 }
@@ -77,7 +77,7 @@ fn openings(start: &[u8]) -> impl Iterator<Item = (Vec<Row>, u8)> {
     let text = with_plain_line_ends(UTF_8.decode(start).0).into_owned();
     DELIMITERS.into_iter().rev().map(move |delimiter| {
         let text = mended(body(&text), delimiter);
-        let rows = records(&text, delimiter).map(|(row, _)| row).filter(|it| !it.cells.is_empty());
+        let rows = records(&text, delimiter).filter(|it| !it.cells.is_empty());
         (rows.take(header::ROWS_SEARCHED).collect(), delimiter)
     })
 }
@@ -93,24 +93,23 @@ pub(crate) fn read(
     let text = body(&text);
     table.decimal_comma = delimiter == b';';
     // This scan comes before any row is kept, so that a file past a limit costs little memory.
-    let mut needs_mending = false;
+    let (mut needs_mending, mut has_cuts, mut before) = (false, false, None);
     for span in spans(text, delimiter).filter(|span| !span.bytes.is_empty()) {
+        has_cuts |= before.as_ref().is_some_and(|before| cut(before, &span, text).is_some());
         needs_mending |= span.needs_mending(text);
         let in_wrong_encoding = || mixed_encodings(span.content(text), encoding, is_damaged);
         if let Some(fault) = fault(&span, text, delimiter).or_else(in_wrong_encoding) {
             return table.faults.push((span.row, span.column, fault));
         }
+        before = Some(span);
+    }
+    if has_cuts && delimiter == b',' {
+        table.marks = cuts(text, header_row);
     }
     let text = &*with_plain_line_ends(Cow::Borrowed(text));
     let mended = needs_mending.then(|| mended(text, delimiter));
-    let mut is_spaced = delimiter != b',';
-    for (row, source) in records(mended.as_deref().unwrap_or(text), delimiter) {
-        is_spaced |= row.number == header_row && source.contains(", ");
-        if !is_spaced {
-            table.marks.extend(after_commas(row.number, source));
-        }
-        table.rows.extend(Some(row).filter(|row| !row.cells.is_empty()));
-    }
+    let rows = records(mended.as_deref().unwrap_or(text), delimiter);
+    table.rows.extend(rows.filter(|row| !row.cells.is_empty()));
     if ![UTF_8, UTF_16LE, UTF_16BE, SHIFT_JIS].contains(&encoding) {
         table.faults.extend(guessed(encoding, language, &table.rows));
     }
@@ -184,8 +183,7 @@ fn mended(text: &str, delimiter: u8) -> String {
     mended + &text[copied..]
 }
 
-/// Returns each row, with the text that it was read from.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (Row, &str)> {
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -204,15 +202,35 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (Row, &str)> {
         number = number.saturating_add(skipped).saturating_add(1);
         let cells = record.iter().map(raw::trimmed).enumerate().filter(|it| !it.1.is_empty());
         let cells = cells.map(|(position, cell)| (position, raw::composed(cell))).collect();
-        Some((Row { number, cells }, source))
+        Some(Row { number, cells })
     })
 }
 
-fn after_commas(row: u32, source: &str) -> impl Iterator<Item = Mark> {
-    let source = if source.contains(", ") && !source.contains('"') { source } else { "" };
-    let is_continued = |cell: &str| cell.starts_with(' ') && !cell.trim().is_empty();
-    let cells = source.split(',').enumerate().filter(move |(_, cell)| is_continued(cell));
-    cells.map(move |(column, _)| Mark { row, column, oddity: Oddity::AfterComma })
+/// Marks the cell if it may be the rest of the one before. Neither is then in quotes.
+fn cut(before: &Span, span: &Span, text: &str) -> Option<Mark> {
+    (span.column > 0 && before.quoting != Quoting::Closed && span.quoting != Quoting::Closed)
+        .then_some(())?;
+    let cell = &text[span.bytes.clone()];
+    let is_digit = |it: char| it.is_ascii_digit();
+    let has_three_digits = || cell.len() - cell.trim_start_matches(is_digit).len() == 3;
+    let oddity = if cell.starts_with(' ') && !cell.trim().is_empty() {
+        Oddity::AfterComma
+    } else {
+        (text[before.bytes.clone()].ends_with(is_digit) && has_three_digits())
+            .then_some(Oddity::AfterThousands)?
+    };
+    Some(Mark { row: span.row, column: span.column, oddity })
+}
+
+/// Returns the cuts in a file that is separated by commas. A space after a comma tells nothing if
+/// the header has such spaces too.
+fn cuts(text: &str, header_row: u32) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    spans(text, b',').reduce(|before, span| {
+        marks.extend(cut(&before, &span, text));
+        span
+    });
+    if marks.iter().any(|it| it.row == header_row) { Vec::new() } else { marks }
 }
 
 /// Warns that the encoding is a guess, and shows a word that the guess affects. Windows-1252 is so

@@ -47,7 +47,7 @@ const NODE: &Column = &Column::new(
 
 const SAY: &Column = &Column::new("say", CellType::Prose, "A line that the npc says at this node.")
     .with_synonyms(&["line", "text", "response"])
-    .once();
+    .per_part();
 
 pub(super) const OPTION: &Column =
     &Column::new("option", CellType::Prose, "Something that the player may choose.")
