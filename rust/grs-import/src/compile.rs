@@ -31,7 +31,7 @@ impl Compiled {
 pub fn compile(folder: &impl Folder) -> Compiled {
     let (contents, mut report) = read_folder(folder);
     let draft = draft(folder, &contents, &mut report);
-    lint::run(&draft, folder, &mut report);
+    lint::run(&draft, folder.project_root(), &mut report);
     checks::allow::apply(&contents.sheets, &mut report);
     let (passed_over, sources) = (contents.passed_over.clone(), Sources::of(&draft));
     Compiled { passed_over, sources, ..finish(draft.database, report) }
@@ -56,7 +56,8 @@ pub(crate) fn read_folder(folder: &impl Folder) -> (Contents, Report) {
         damage::check(sheet, &mut report);
     }
     checks::allow::apply_to_errors(&contents.sheets, &mut report);
-    strays::set_aside(folder, &mut contents, &mut report, read_rows);
+    let last_build = || patches::last_text(folder).ok().flatten().unwrap_or_default();
+    strays::set_aside(&mut contents, &mut report, read_rows, &last_build);
     (contents, report)
 }
 

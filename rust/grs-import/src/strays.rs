@@ -10,17 +10,17 @@ use rustc_hash::FxHashSet;
 use crate::checks::mentions;
 use crate::diagnostic::{Code, Diagnostic, Fault, Place, Report};
 use crate::draft::Draft;
-use crate::files::{Contents, Doubtful, Folder};
+use crate::files::{Contents, Doubtful};
+use crate::registry;
 use crate::sheets::concepts;
 use crate::table::{Sheet, sheet_title};
-use crate::{patches, registry};
 
-/// `read` reads and checks the rows of all sheets.
+/// `read` reads and checks the rows of all sheets, and `last_build` gives the folder's stored text.
 pub(crate) fn set_aside(
-    folder: &impl Folder,
     contents: &mut Contents,
     report: &mut Report,
-    read: impl for<'a> Fn(&'a Contents, &mut Report) -> Draft<'a>,
+    read: for<'a> fn(&'a Contents, &mut Report) -> Draft<'a>,
+    last_build: &dyn Fn() -> String,
 ) {
     let is_doubtful = |sheet: &Sheet| contents.doubtful.iter().any(|it| it.is(sheet));
     let is_database =
@@ -28,7 +28,7 @@ pub(crate) fn set_aside(
     if contents.doubtful.is_empty() || !is_database {
         return;
     }
-    let last_build = patches::last_text(folder).ok().flatten().unwrap_or_default();
+    let last_build = last_build();
     // A table of concepts is judged by their use, since any list of tasks builds while it is clean.
     let is_open = |table: &&Doubtful| table.kind.is(&concepts::SPEC) || !is_in(table, &last_build);
     let open = Vec::from_iter(contents.doubtful.iter().filter(is_open));

@@ -40,11 +40,9 @@ impl Deref for Extra {
 /// Of two cells whose headers have one [key](Extra::key), the later stays.
 impl FromIterator<(String, String)> for Extra {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(cells: I) -> Self {
-        let by_key = cells.into_iter().map(|cell| (Self::key(&cell.0).into_owned(), cell));
-        let mut extra = Self::default();
-        BTreeMap::from_iter(by_key)
-            .into_values()
-            .for_each(|(header, cell)| extra.insert(header, cell));
+        let (mut by_key, mut extra) = (BTreeMap::new(), Self::default());
+        by_key.extend(cells.into_iter().map(|cell| (Self::key(&cell.0).into_owned(), cell)));
+        by_key.into_values().for_each(|(header, cell)| extra.insert(header, cell));
         extra
     }
 }

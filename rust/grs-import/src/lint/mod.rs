@@ -16,15 +16,16 @@ mod replies;
 mod similar;
 mod unused;
 
+use std::path::PathBuf;
+
 use grs_core::logic::Logic;
 
 use crate::checks::mentions;
 use crate::diagnostic::{Code, Report};
 use crate::draft::Draft;
-use crate::files::Folder;
 use crate::registry::LayersInUse;
 
-pub(crate) fn run(draft: &Draft, folder: &impl Folder, report: &mut Report) {
+pub(crate) fn run(draft: &Draft, project_root: Option<PathBuf>, report: &mut Report) {
     let broken = broken::BrokenRows::of(report);
     let mut errors = report.diagnostics.iter().filter(|it| it.is_error());
     let loses_no_name =
@@ -36,7 +37,7 @@ pub(crate) fn run(draft: &Draft, folder: &impl Folder, report: &mut Report) {
     let mentions = mentions::gather(draft);
     let layers = LayersInUse::of(draft);
     placeholders::check(draft, report);
-    paths::check(draft, folder, report);
+    paths::check(draft, project_root, report);
     let sums = arithmetic::check(draft, &mentions, &layers, report);
     contradictions::check(draft, &logic, report);
     facts::check_types(draft, &mentions, &layers, report);

@@ -1,17 +1,19 @@
 //! Finds paths whose case differs from their file's. Windows and macOS open such a file in the
 //! editor, but an exported game does not, on any system.
 
+use std::path::PathBuf;
+
 use grs_core::bbcode;
 
 use crate::diagnostic::{Code, Fault, Plain, Report, Shown};
 use crate::draft::Draft;
-use crate::files::{Folder, ProjectFiles};
+use crate::files::ProjectFiles;
 use crate::schema::Heading;
 use crate::sheets::responses::AUDIO;
 use crate::table::Sheet;
 
-pub(super) fn check(draft: &Draft, folder: &impl Folder, report: &mut Report) {
-    let Some(mut files) = folder.project_root().map(ProjectFiles::below) else { return };
+pub(super) fn check(draft: &Draft, project_root: Option<PathBuf>, report: &mut Report) {
+    let Some(mut files) = project_root.map(ProjectFiles::below) else { return };
     let records = draft.sheets().iter().flat_map(Sheet::records).filter(|it| !it.is_switched_off());
     for record in records {
         for (position, heading, text) in record.cells() {

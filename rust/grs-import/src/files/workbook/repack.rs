@@ -1,13 +1,12 @@
 //! Packs an `.xlsx` file again, without the things that the format allows and calamine refuses.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Read, Write};
 use std::ops::Range;
 
 use encoding_rs::UTF_8;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use rawzip::ZipArchiveWriter;
 
 use super::archive::{Archive, entry};
 use super::cells::damaged;
@@ -15,8 +14,8 @@ use crate::diagnostic::Fault;
 
 /// Returns a zip of the workbook's XML parts, each in UTF-8. A part may be in UTF-16 too.
 pub(super) fn for_calamine(archive: &mut Archive) -> Result<Vec<u8>, Fault> {
-    let mut packed = ZipWriter::new(Cursor::new(Vec::new()));
-    let stored = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
+    // The `zip` crate's writer would bring its compressors into the library that players download.
+    let mut packed = ZipArchiveWriter::new(Vec::new());
     for index in 0..archive.len() {
         let mut part = entry(archive, index)?;
         let name = String::from_utf8_lossy(part.name_raw()).into_owned();
@@ -26,14 +25,15 @@ pub(super) fn for_calamine(archive: &mut Archive) -> Result<Vec<u8>, Fault> {
         let mut bytes = Vec::new();
         part.read_to_end(&mut bytes).map_err(damaged)?;
         let xml = UTF_8.decode(&bytes).0;
-        packed.start_file(name, stored).map_err(damaged)?;
-        let mut copied = 0;
+        let (file, settings) = packed.new_file(name.as_str()).start().map_err(damaged)?;
+        let (mut writer, mut copied) = (settings.wrap(file), 0);
         for gap in refused(&xml).into_iter().chain(Some(xml.len()..xml.len())) {
-            packed.write_all(&xml.as_bytes()[copied..gap.start]).map_err(damaged)?;
+            writer.write_all(&xml.as_bytes()[copied..gap.start]).map_err(damaged)?;
             copied = gap.end;
         }
+        writer.finish().and_then(|(file, sizes)| file.finish(sizes)).map_err(damaged)?;
     }
-    Ok(packed.finish().map_err(damaged)?.into_inner())
+    packed.finish().map_err(damaged)
 }
 
 /// Returns where a part has something that calamine may refuse, and that says nothing about a cell.
