@@ -76,6 +76,8 @@ fn totals_and_fences_are_no_definitions() {
         assert_eq!(all_places(&compile(&with(rest))), NOTHING, "{rest}");
         assert_eq!(database(&with(rest)), database(&with("")), "{rest}");
     }
+    let one_row = format!("{RULES}\n== actors\nname,mood\nMimi,50");
+    assert_eq!(database(&format!("{one_row}\nTotal,50")), database(&one_row));
     let german = "name;concept;response;delay\nA;hit;Au;800,5\n;;Oh;699,5";
     assert_eq!(database(&format!("{german}\nSumme;;;1.500")), database(german));
     let lines = "concept,name,response,delay\nhit,A,Ow,1.5\n,,Oh,2";

@@ -25,13 +25,17 @@ impl Sums {
         numbers.iter().for_each(|&(column, it)| *self.by_column.entry(column).or_default() += it);
     }
 
-    /// A copy of a single row, or a row of zeros, may well be a row of its own.
-    fn are(&self, numbers: &[(usize, f64)]) -> bool {
+    /// A row of zeros may well be a row of its own, and so may one that only repeats a single row,
+    /// unless its label is written as a heading is.
+    fn are(&self, numbers: &[(usize, f64)], record: &Record) -> bool {
+        let is_lower_case = record.row.texts().any(|it| it.starts_with(char::is_lowercase));
         // A sum may be shown with fewer decimals than it has.
         let is_right = |&(column, sum): &(usize, f64)| {
             self.by_column.get(&column).is_some_and(|it| (it - sum).abs() < 0.051)
         };
-        self.rows > 1 && numbers.iter().any(|it| it.1 != 0.0) && numbers.iter().all(is_right)
+        self.rows > usize::from(is_lower_case)
+            && numbers.iter().any(|it| it.1 != 0.0)
+            && numbers.iter().all(is_right)
     }
 }
 
@@ -45,7 +49,7 @@ pub(crate) fn remove(sheets: &mut [Sheet], report: &mut Report) {
         for record in sheet.records() {
             let numbers = Vec::from_iter(numbers(sheet, record.row));
             if let Some(label) = label(&record) {
-                let adds_up = all.are(&numbers) || since_last.are(&numbers);
+                let adds_up = all.are(&numbers, &record) || since_last.are(&numbers, &record);
                 let is_used = used.contains(label);
                 if adds_up && !is_used {
                     totals.push(record.row.number);
