@@ -81,7 +81,7 @@ fn western_and_japanese_encodings_are_read_without_a_word() {
         "Sì",
         "Ações",
         "Bien sûr",
-        "½ price, 3×4 m², 5 m³, ¥100, don´t, §3",
+        "½ price, 3×4 m², 5 m³, ¥100, don´t, §3, ±2, 5½in",
     ];
     let japanese = ["こんにちは", "表が出た。ソースは？", "寒いね"];
     let cases =
@@ -115,6 +115,8 @@ fn a_text_that_is_too_short_to_outweigh_the_western_hint_is_an_error() {
     for (text, encoding) in [
         ("Uważaj!", WINDOWS_1250),
         ("Błąd", WINDOWS_1250),
+        ("Oni są tu", encoding_rs::ISO_8859_2),
+        ("Dziś nie", encoding_rs::ISO_8859_2),
         ("Előre! Tűz!", WINDOWS_1250),
         ("はい", SHIFT_JIS),
         ("オレ", SHIFT_JIS),

@@ -166,7 +166,7 @@ pub(crate) fn ungarbled(text: &str) -> Option<String> {
 /// Whether a word cannot be Western text, as with `B³¹d` or `donÕt`. Text in other encodings comes out
 /// like that if it is read as Windows-1252.
 pub(crate) fn is_odd_as_western(word: &str) -> bool {
-    const SIGNS: &str = "‘’‚“”„«»–—…•·€£°©®™¡¿\u{a0}\u{ad}‹›×÷±²§¶¢¤†‰´¨¬¦";
+    const SIGNS: &str = "‘’‚“”„«»–—…•·€£°©®™¡¿\u{a0}\u{ad}‹›×÷½²§¢¤†‰´¨¬";
     let goes_on =
         |offset, it: char| word[offset + it.len_utf8()..].starts_with(char::is_alphabetic);
     let pairs = std::iter::once(' ').chain(word.chars()).zip(word.char_indices());
@@ -177,7 +177,8 @@ pub(crate) fn is_odd_as_western(word: &str) -> bool {
         _ if it == 'ƒ' || before == '‚' => true,
         _ if it.is_alphabetic() => it.is_uppercase() && before.is_lowercase(),
         '³' => before != 'm' || goes_on(offset, it),
-        '½' | '¼' | '¾' | '¥' => goes_on(offset, it),
+        // These are letters in the Central European encodings.
+        '¼' | '¾' | '¥' | '±' | '¶' | '¦' => before.is_alphabetic() || goes_on(offset, it),
         _ => !SIGNS.contains(it),
     })
 }
