@@ -1,7 +1,6 @@
 //! Holds the project's databases, for `database_keeper.gd`, the panel and the inspector.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use godot::classes::{FileAccess, ProjectSettings, ResourceUid};
@@ -211,8 +210,7 @@ impl GrsStudio {
     fn write_starter(folder: GString, is_workbook: bool) -> GString {
         let settings = ProjectSettings::singleton();
         let layout = if is_workbook { Layout::Workbook(None) } else { Layout::Csv };
-        let written =
-            starter::write(Path::new(&settings.globalize_path(&folder).to_string()), layout);
+        let written = starter::write(&disk::on_disk(&folder), layout);
         let why = written.err().map(|error| {
             format!("{}: {error}.", settings.localize_path(&grs_import::path_text(&error.path)))
         });

@@ -9,8 +9,9 @@ use crate::registry::LayersInUse;
 use crate::sheets::facts;
 use crate::syntax::{self, Parser};
 
-const TIMES: [char; 3] = ['*', '＊', '×'];
-const PLUS: [char; 4] = ['+', '＋', '%', '^'];
+const TIMES: [char; 2] = ['*', '＊'];
+/// The signs that few names have.
+const RARE: [char; 5] = ['+', '＋', '%', '^', '×'];
 const OVER: [char; 3] = ['/', '／', '÷'];
 const MINUS: [char; 3] = ['-', '－', '−'];
 
@@ -21,7 +22,7 @@ pub(super) fn check<'a>(
     layers: &LayersInUse,
     report: &mut Report,
 ) -> FxHashSet<&'a Name> {
-    let is_sign = |it| [&TIMES[..], &PLUS, &OVER, &MINUS].iter().any(|signs| signs.contains(&it));
+    let is_sign = |it| [&TIMES[..], &RARE, &OVER, &MINUS].iter().any(|signs| signs.contains(&it));
     let is_plain =
         |fact: &Name| fact.as_str().bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
     let signed = mentions
@@ -70,10 +71,10 @@ fn judge(name: &str, is_fact: impl Fn(&Name) -> bool) -> Option<Code> {
     let is_number = |side: &str| Parser::default().try_number(side).is_ok_and(|it| it.is_some());
     let is_known =
         |side: &str| is_number(side) || is_fact(&Name::new(side.trim_matches(['(', ')'])));
-    if sides(&TIMES[..2]).is_some() {
+    if sides(&TIMES).is_some() {
         return Some(Code::BadName);
     }
-    let is_sum = sides(&TIMES).or(sides(&PLUS)).is_some()
+    let is_sum = sides(&RARE).is_some()
         || sides(&OVER).is_some_and(|(left, right)| is_known(left) || is_known(right))
         || sides(&MINUS).is_some_and(|(left, right)| is_known(left) && is_known(right));
     is_sum.then_some(Code::Arithmetic)

@@ -8,7 +8,6 @@ use grs_core::bbcode;
 use crate::diagnostic::{Code, Fault, Plain, Report, Shown};
 use crate::draft::Draft;
 use crate::files::ProjectFiles;
-use crate::schema::Heading;
 use crate::sheets::responses::AUDIO;
 use crate::table::Sheet;
 
@@ -17,9 +16,8 @@ pub(super) fn check(draft: &Draft, project_root: Option<PathBuf>, report: &mut R
     let records = draft.sheets().iter().flat_map(Sheet::records).filter(|it| !it.is_switched_off());
     for record in records {
         for (position, heading, text) in record.cells() {
-            let is_used = matches!(heading, Heading::Known(_) | Heading::Own(_));
             let is_path = heading.known() == Some(AUDIO) || text.starts_with("res://");
-            if !is_used || !(is_path || text.contains('[')) {
+            if !heading.is_used() || !(is_path || text.contains('[')) {
                 continue;
             }
             for path in bbcode::resource_paths(text).chain(is_path.then_some(text)) {

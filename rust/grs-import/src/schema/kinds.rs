@@ -90,6 +90,11 @@ impl Heading {
         }
     }
 
+    /// Whether the cells below reach the game.
+    pub fn is_used(&self) -> bool {
+        matches!(self, Self::Known(_) | Self::Own(_))
+    }
+
     /// Whether the cells below hold names, numbers or notation, and not free text.
     pub fn is_formal(&self) -> bool {
         self.known().is_some_and(|column| !column.takes_any_text())

@@ -57,7 +57,7 @@ pub(crate) fn check(sheet: &Sheet, report: &mut Report) {
 }
 
 fn in_text(heading: &Heading, text: &str) -> Option<Fault> {
-    if !matches!(heading, Heading::Known(_) | Heading::Own(_)) {
+    if !heading.is_used() {
         return None;
     }
     if is_formula_error(text) {
@@ -81,12 +81,11 @@ fn in_mark(mark: &Mark, record: &Record) -> Option<Fault> {
     let sheet = record.sheet;
     let heading = sheet.heading(mark.column);
     let text = record.row.text_at(mark.column);
-    let is_used = matches!(heading, Heading::Known(_) | Heading::Own(_));
     match (mark.oddity, heading.known()) {
         (Oddity::Date | Oddity::Time, Some(column)) => {
             Some(converted(mark.oddity, column.cell_type, text?))
         }
-        (Oddity::Uncalculated, _) if is_used => {
+        (Oddity::Uncalculated, _) if heading.is_used() => {
             let cause = "this cell is a formula that was saved without its result";
             let help = "save the workbook in a spreadsheet program; if it is meant as text, \
                         do not start it with `=`";
