@@ -6,7 +6,7 @@ use crate::WorkDir;
 fn the_workbook_and_the_csv_files_are_one_working_example() {
     let work_dir = WorkDir::with(&[]);
     assert_eq!(work_dir.json("new book", 0)["files"].as_array().unwrap().len(), 1);
-    assert_eq!(work_dir.json("new text --csv", 0)["files"].as_array().unwrap().len(), 6);
+    assert_eq!(work_dir.json("new text --csv", 0)["files"].as_array().unwrap().len(), 7);
     let databases = ["book", "text"].map(|folder| {
         work_dir.expect(&format!("check {folder} --strict"), 0, &[]);
         work_dir.expect(&format!("test {folder}"), 0, &["5 tests passed"]);
@@ -14,7 +14,13 @@ fn the_workbook_and_the_csv_files_are_one_working_example() {
         work_dir.expect(&format!("build {folder}"), 0, &[]);
         work_dir.read(&format!("{folder}/{folder}.tres"))
     });
-    assert_eq!(databases[0].replace("book.xlsx[rules]", "rules.csv"), databases[1]);
+    assert_eq!(
+        databases[0]
+            .replace("book.xlsx[", "")
+            .replace("rules]", "rules.csv")
+            .replace("conversations]", "conversations.csv"),
+        databases[1]
+    );
 }
 
 #[test]

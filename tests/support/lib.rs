@@ -8,8 +8,9 @@ use std::sync::Arc;
 use grs_core::database::{Database, Literal};
 use grs_core::layer::{Call, LayerKind};
 use grs_core::{
-    ActorId, ActorProfile, Cue, Ending, Engine, Event, Explanation, Host, LocalisedLine, Name,
-    PlayId, Position, Query, Response, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
+    ActorId, ActorProfile, ConversationChange, Cue, Ending, Engine, Event, Explanation, Host,
+    LocalisedLine, Name, PlayId, Position, Query, Response, Runtime, Space, StoreId, Time, Trace,
+    Value, Verdict,
 };
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
 use grs_mind::{Reaction, Stimulus};
@@ -380,6 +381,16 @@ impl Host for TestHost {
                     event.downcast_ref().into_iter().for_each(|it| self.follow(actor, now, it));
                     let changes = event.downcast_ref::<Changes>();
                     self.changes.borrow_mut().extend(changes.iter().flat_map(|it| it.0.clone()));
+                }
+                Event::Conversation(name, change) => {
+                    let what = match change {
+                        ConversationChange::Started => "starts",
+                        ConversationChange::Paused(_) => "pauses",
+                        ConversationChange::Resumed => "resumes",
+                        ConversationChange::Completed => "completes",
+                        ConversationChange::Lost(_) => "is lost",
+                    };
+                    self.log.borrow_mut().push(format!("{now} {name} {what}"));
                 }
                 Event::FactChanged { .. } => {}
             }

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Checked, Failure> {
     let mut compiled = grs_import::compile(&SheetFolder::at(&arguments.sheets)?);
     compiled.diagnostics.retain(|it| !arguments.allow.contains(&it.code));
     let counts = compiled.database.map(|database| {
-        (database.rules.len(), database.groups.iter().map(|group| group.lines.len()).sum())
+        (database.rule_count(), database.groups.iter().map(|group| group.lines.len()).sum())
     });
     let (diagnostics, passed_over) = (compiled.diagnostics, compiled.passed_over);
     Ok(Checked { diagnostics, strict: arguments.strict, counts, passed_over })

@@ -106,6 +106,9 @@ struct FactEntry {
 
 #[derive(Serialize)]
 struct ResponseEntry {
+    /// The part that says the line, if the rule is a conversation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speaker: Option<String>,
     r#type: String,
     text: String,
 }
@@ -118,6 +121,7 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
     let prompt =
         Prompt { concept: &concept, facts: &arguments.facts, text: arguments.text.as_deref() };
     let (query, tags) = host.query(host.actor(&who), prompt);
+    host.add_casts();
     let mut explanation = host.explain(&who, &query).ok_or_else(|| Failure::cannot_ask(&who))?;
     explanation.rules.sort_by_key(RuleReport::is_for_another);
 
@@ -142,9 +146,12 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
     let describe = |rule: &RuleReport| {
         let winner = answers.rule(&rule.name).filter(|_| explanation.best.contains(&rule.name));
         let responses =
-            winner.into_iter().flat_map(|it| answers.lines(it)).map(|line| ResponseEntry {
-                r#type: line.kind.as_str().to_owned(),
-                text: filled(&line.text, &who, &query, &database),
+            winner.into_iter().flat_map(|it| answers.speeches(it)).map(|(part, line)| {
+                ResponseEntry {
+                    speaker: part.map(ToString::to_string),
+                    r#type: line.kind.as_str().to_owned(),
+                    text: filled(&line.text, &who, &query, &database),
+                }
             });
         entry(rule, &explanation, responses.collect())
     };
@@ -247,16 +254,13 @@ impl Report for Explained {
             self.rules.iter().partition(|rule| self.best.contains(&rule.name));
         for rule in winners {
             page.heading(STRONG, format!("{}: {}", rule.title(), rule.verdict));
-            self.write_some(
-                page,
-                &rule.responses,
-                RESPONSES_SHOWN,
-                "response",
-                |page, it| match it.r#type == ResponseKind::Say.as_str() {
-                    true => page.line(format!("  \"{}\"", it.text)),
-                    false => page.line(format!("  [{}] {}", it.r#type, it.text)),
-                },
-            );
+            self.write_some(page, &rule.responses, RESPONSES_SHOWN, "response", |page, it| {
+                let speaker = it.speaker.as_ref().map(|it| format!("{it}: ")).unwrap_or_default();
+                match it.r#type == ResponseKind::Say.as_str() {
+                    true => page.line(format!("  {speaker}\"{}\"", it.text)),
+                    false => page.line(format!("  {speaker}[{}] {}", it.r#type, it.text)),
+                }
+            });
         }
         if !losers.is_empty() {
             page.heading(STRONG, "Near misses");

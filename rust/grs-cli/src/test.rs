@@ -20,6 +20,8 @@ use grs_studio::vocabulary::{Vocabulary, unknown};
 /// The word in the `rule` column that expects silence, unless a rule has this name.
 const SILENCE: &str = "none";
 const SEED: u64 = 1;
+/// Conversations may start each other without end.
+const MOST_TURNS: usize = 10_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "A tests sheet, such as tests.csv:\n  \
@@ -66,6 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
         return Err(Failure::file(&arguments.sheets, cause));
     }
     let host = HeadlessHost::new(database.clone(), SEED, ())?;
+    host.add_casts();
     let (answers, known) = (Answers::new(&database), Vocabulary::of(&database));
     let runner = TestRunner { database: &database, answers, known };
     let tests: Vec<Test> =
@@ -90,6 +93,15 @@ impl TestRunner<'_> {
             .explain(&expected.who, &query)
             .ok_or_else(|| Failure::cannot_ask(&expected.who))?;
         host.send(actor, prompt);
+        // A conversation is spent, and has made its writes, only once it has been played out.
+        for _ in 0..MOST_TURNS {
+            let advance = |seconds| host.runtime.advance(host, seconds, || true);
+            if !host.runtime.with(|engine| engine.has_conversations())
+                || !host.advance_to_next_turn(advance)
+            {
+                break;
+            }
+        }
         host.runtime.update(host, Engine::stop_all);
 
         let fires = explanation.outcome == Outcome::WouldFire;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::{Extra, ResponseKind};
 use crate::layer::LayerEvent;
-use crate::{ActorId, Name, StoreId, Time, Value, limits};
+use crate::{ActorId, Name, Obstacle, StoreId, Time, Value, limits};
 
 /// Tells one playing of a line from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,9 +31,35 @@ pub enum Event {
         name: Name,
         value: Option<Value>,
     },
+    /// Something has become of the conversation with this name.
+    Conversation(Name, ConversationChange),
     Problem(Problem),
     /// A layer's own event, about one actor or about [`ActorId::NOBODY`].
     LayerEvent(ActorId, Arc<dyn LayerEvent>),
+}
+
+/// Each `Started` is followed by exactly one `Completed` or `Lost`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ConversationChange {
+    Started,
+    Paused(Cutoff),
+    Resumed,
+    Completed,
+    Lost(Cutoff),
+}
+
+/// Why a conversation did not go on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cutoff {
+    /// This actor has started to say something else.
+    Speaker(Name),
+    /// This member of the cast can no longer take part.
+    Cast(Name, Obstacle),
+    /// The game has stopped the conversation or its line, or has loaded a save.
+    Game,
+    OutOfPatience,
+    /// The conversation is in no loaded sheet any more, or was part of a loop that was dropped.
+    Removed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +78,10 @@ pub struct Response {
     pub actor: ActorId,
     pub concept: Name,
     pub rule: Name,
+    /// Whether the rule is a conversation.
+    pub is_of_conversation: bool,
+    /// The channel that the response is spoken on.
+    pub channel: Option<Name>,
     /// The line's `id`, or the key derived for it.
     pub id: Name,
     /// The keys of the `group` lines that led to this line, outermost first.
@@ -127,6 +157,10 @@ pub enum Problem {
          GrsMind, or count in seconds."
     )]
     NoTurns { rule: Name, who: Name },
+    #[error("no loaded sheet has the conversation `{name}`.{}", did_you_mean(.nearest))]
+    UnknownConversation { name: Name, nearest: Option<String> },
+    #[error("the rule `{rule}` sent no follow-up to {{{fact}}}, since the query has no such fact.")]
+    MissingTarget { rule: Name, fact: Name },
     #[error("{0}")]
     OfLayer(String),
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::{Listed, Literal, Source, Tier};
 use crate::layer::Mistype;
-use crate::{Name, Rank, Score, Selection, Time, Value, supplied};
+use crate::{Miscast, Name, Rank, Score, Selection, Time, Value, supplied};
 
 const RULES_PRINTED: usize = 5;
 
@@ -37,6 +37,8 @@ pub enum Outcome {
     Paused,
     Busy,
     CoolingDown(Time),
+    /// The actor does not have the concept's channel.
+    OffChannel,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,8 @@ pub struct RuleReport {
     /// A report for each term. Rules that have a term in common share its report.
     pub terms: Vec<Arc<TermReport>>,
     pub block: Option<Block>,
+    /// For a conversation that could start, this has each part with its actor's name.
+    pub cast: Vec<(Name, Name)>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +83,8 @@ pub enum Origin {
     QueryExtra,
     ActorExtra,
     World,
+    /// The value is that of the actor whom the fact's first part names.
+    OtherActor,
     /// The value is the default from the facts sheet.
     Default,
 }
@@ -94,6 +100,13 @@ pub enum Block {
     },
     /// The rule cannot make the payments in its effects, for this reason.
     Unpaid(String),
+    Uncast(Miscast),
+    /// The actor who is asked has no part in the conversation.
+    NoPart,
+    /// The conversation is being held, or is waiting to go on.
+    UnderWay,
+    /// The query is for a gesture or the like, which starts no conversation.
+    NoFloor,
 }
 
 impl Outcome {
@@ -107,6 +120,7 @@ impl Outcome {
             Self::Paused => "paused",
             Self::Busy => "busy",
             Self::CoolingDown(_) => "cooling_down",
+            Self::OffChannel => "off_channel",
         }
     }
 }
@@ -120,6 +134,7 @@ impl Origin {
             Self::QueryExtra => "query_extra",
             Self::ActorExtra => "actor_extra",
             Self::World => "world",
+            Self::OtherActor => "other_actor",
             Self::Default => "default",
         }
     }
@@ -132,6 +147,7 @@ impl Origin {
             Self::QueryExtra => "the query's extra facts",
             Self::ActorExtra => "the actor's extra facts",
             Self::World => "the world",
+            Self::OtherActor => "that actor",
             Self::Default => "the facts sheet",
         }
     }
@@ -168,6 +184,10 @@ impl Display for Block {
                 write!(f, "the group {group} has no response available")
             }
             Self::Unpaid(why) => f.write_str(why.trim_end_matches('.')),
+            Self::Uncast(miscast) => miscast.fmt(f),
+            Self::NoPart => f.write_str("the actor who is asked has no part in it"),
+            Self::UnderWay => f.write_str("it is already under way"),
+            Self::NoFloor => f.write_str("this kind of query starts no conversation"),
         }
     }
 }
@@ -185,6 +205,7 @@ impl Display for Explanation {
             Outcome::Mistyped => self.mistype.iter().try_for_each(|it| it.fmt(f)),
             Outcome::Disabled => f.write_str("the actor says nothing until it is enabled"),
             Outcome::Paused => f.write_str("the actor says nothing until its node can process"),
+            Outcome::OffChannel => f.write_str("the actor does not have the concept's channel"),
             Outcome::Busy => f.write_str("something at least as important is being played"),
             Outcome::CoolingDown(left) => write!(f, "the concept has {}", Block::CoolingDown(left)),
         }?;
@@ -223,7 +244,9 @@ impl Explanation {
             Tier::Plain => "",
             Tier::Last => " and the flag last",
         };
-        format!("{verdict} with score {}{tier}", rule.rank.score)
+        let open = rule.cast.iter().filter(|(part, actor)| part != actor);
+        let cast = String::from_iter(open.map(|(part, actor)| format!(", {actor} as {part}")));
+        format!("{verdict} with score {}{tier}{cast}", rule.rank.score)
     }
 }
 

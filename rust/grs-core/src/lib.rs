@@ -6,6 +6,7 @@
 //! it on behalf of a [`Host`] that may call back in at any moment.
 
 pub mod bbcode;
+mod cast;
 mod catalog;
 pub mod database;
 mod engine;
@@ -26,15 +27,16 @@ mod time;
 mod trace;
 mod value;
 
+pub use cast::{CastReport, Miscast, Obstacle};
 pub use catalog::{
     Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, Selection, line_keys, stable_hash,
 };
 pub use engine::{
     ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveError, Tick,
 };
-pub use event::{Ending, Event, PlayId, Problem, Response};
+pub use event::{ConversationChange, Cutoff, Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};
-pub use name::{Name, fold, supplied};
+pub use name::{Name, Pointee, fold, supplied};
 pub use query::{ActorId, Query, StoreId};
 pub use runtime::{Cue, Host, LocalisedLine, Position, Runtime, Space, Verdict, distance};
 pub use score::Score;

@@ -1,6 +1,10 @@
 //! The limits that keep bad data from hanging a game. `docs/limits.md` lists them for writers.
 
 pub const TERMS_PER_RULE: usize = 256;
+pub const ROWS_PER_CONVERSATION: usize = 1000;
+pub const PARTS_PER_CONVERSATION: usize = 32;
+/// How many candidates casting may look at again, after it has gone back to an earlier part.
+pub const CASTING_RETRIES: usize = 2000;
 /// The most groups in one chain of `group` responses, the outermost included.
 pub const GROUP_DEPTH: usize = 16;
 /// How much work a frame may do before timers wait for the next, in plain dispatches. The pair is a

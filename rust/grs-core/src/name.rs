@@ -10,13 +10,29 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::ActorId;
+
+/// Marks a name that points to one actor.
+const POINTS: u32 = 1 << 31;
+
+/// One actor among its namesakes.
+#[derive(PartialEq)]
+pub struct Pointee {
+    /// The actor, which is [`ActorId::NOBODY`] in a name from a save.
+    pub actor: ActorId,
+    /// The id by which the same character is found in a later scene.
+    pub memory_id: Option<Name>,
+}
+
 /// A name or a text value. It keeps its spelling for display and is cheap to clone and hash.
 ///
 /// Names are not interned, so text that a game makes up at run time is freed with its last use.
 #[derive(Clone)]
 pub struct Name {
-    /// The name as written; then, if folding changes it, a space and the folded form.
+    /// The name as written; then, if folding changes it, a space and the folded form. A name that
+    /// points to one actor always has both, and then the actor's memory id and number.
     spellings: Arc<str>,
+    /// The highest bit is [`POINTS`].
     written_length: u32,
     /// The hash of the folded form. It is stored inline, so that telling two names apart reads no
     /// other memory.
@@ -36,7 +52,7 @@ pub fn fold(text: &str) -> String {
 
 impl Name {
     pub fn new(written: &str) -> Self {
-        let written = &written[..written.floor_char_boundary(u32::MAX as usize)];
+        let written = &written[..written.floor_char_boundary(!POINTS as usize)];
         let is_folded = written.bytes().all(|it| it.is_ascii_graphic() && !it.is_ascii_uppercase());
         let folded = (!is_folded).then(|| fold(written)).filter(|folded| folded != written);
         Self {
@@ -48,11 +64,39 @@ impl Name {
     }
 
     pub fn as_str(&self) -> &str {
-        &self.spellings[..self.written_length as usize]
+        &self.spellings[..(self.written_length & !POINTS) as usize]
     }
 
     pub fn folded(&self) -> &str {
+        if self.written_length & POINTS != 0 {
+            return self.pointer_parts().map_or("", |[folded, ..]| folded);
+        }
+
         self.spellings.get(self.written_length as usize + 1..).unwrap_or(&self.spellings)
+    }
+
+    /// Returns this name, pointing to one actor among those who share it. The result still compares
+    /// and prints as the plain name, so it can stand wherever a text can.
+    pub fn pointing_to(&self, pointee: &Pointee) -> Self {
+        let id = pointee.memory_id.as_ref().map_or("", Self::as_str).replace('\0', "");
+        let spellings = format!("{self} {}\0{id}\0{}", self.folded(), pointee.actor.0);
+        Self { spellings: spellings.into(), written_length: self.written_length | POINTS, ..*self }
+    }
+
+    /// Returns the one actor that the name points to, or `None` if any namesake will do.
+    pub fn pointee(&self) -> Option<Pointee> {
+        let [_, id, number] =
+            (self.written_length & POINTS != 0).then(|| self.pointer_parts())??;
+        Some(Pointee {
+            actor: ActorId(number.parse().ok()?),
+            memory_id: (!id.is_empty()).then(|| id.into()),
+        })
+    }
+
+    #[cold]
+    fn pointer_parts(&self) -> Option<[&str; 3]> {
+        let (rest, number) = self.spellings.get(self.as_str().len() + 1..)?.rsplit_once('\0')?;
+        rest.rsplit_once('\0').map(|(folded, id)| [folded, id, number])
     }
 
     pub fn is_empty(&self) -> bool {

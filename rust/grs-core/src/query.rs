@@ -53,6 +53,9 @@ pub(crate) struct Debt {
     pub had_target: bool,
     /// Whether a change of scene has put the follow-up off. It then waits for a target who is busy.
     pub is_late: bool,
+    /// Whether the concept has made its writes for this query, which is now being tried again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_counted: bool,
 }
 
 impl Debt {

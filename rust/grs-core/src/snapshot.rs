@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::Priority;
 use crate::layer::Mistype;
-use crate::{Block, Name, Origin, Outcome, Selection, Time, Value};
+use crate::{Block, CastReport, Name, Origin, Outcome, Selection, Time, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -19,6 +19,8 @@ pub struct Snapshot {
     pub unused: Vec<Name>,
     /// The rules that cannot fire, whatever the facts.
     pub blocks: Vec<(Name, Block)>,
+    /// The casts of the conversations that match.
+    pub casts: Vec<CastReport>,
     /// The only rules that may answer, or `None` if any rule of the concept may.
     pub only_rules: Option<Vec<Name>>,
     pub selection: Selection,
@@ -33,6 +35,8 @@ pub struct Snapshot {
 pub enum Refusal {
     Busy(BlockingResponse),
     CoolingDown(Time),
+    /// The concept is spoken on this channel, which the actor does not have.
+    OffChannel(Name),
     /// The actor is paused. `wait` is how long the query is kept once the actor goes on, if it is
     /// kept.
     Paused {
@@ -43,8 +47,11 @@ pub enum Refusal {
 /// The response that a query would have to interrupt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BlockingResponse {
-    /// The member of the talk group who is speaking, or `None` if it is the actor itself.
+    /// Whoever holds the talk group or the channel, or `None` if it is the actor itself.
     pub speaker: Option<Name>,
+    /// The channel that the speaker holds, if that is what the two share.
+    pub channel: Option<Name>,
+    /// The response's rule, or the conversation that holds the floor.
     pub rule: Name,
     pub priority: Priority,
     pub query_priority: Priority,
@@ -59,6 +66,7 @@ impl Refusal {
             Self::Paused { wait: None } => Outcome::Paused,
             Self::Busy(_) | Self::Paused { .. } => Outcome::WouldWait,
             Self::CoolingDown(left) => Outcome::CoolingDown(*left),
+            Self::OffChannel(_) => Outcome::OffChannel,
         }
     }
 }

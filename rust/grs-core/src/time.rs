@@ -31,6 +31,10 @@ impl Time {
         (whole, seconds - whole.seconds())
     }
 
+    pub const fn from_millis(millis: i64) -> Self {
+        Self(millis * 1000)
+    }
+
     pub fn seconds(self) -> f64 {
         self.0 as f64 / TICKS_PER_SECOND
     }

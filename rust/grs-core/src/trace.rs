@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, PlayId, Refusal, Snapshot, Span, Time, Value};
+use crate::{ConversationChange, Name, PlayId, Refusal, Snapshot, Span, Time, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trace {
@@ -11,11 +11,32 @@ pub struct Trace {
     pub concept: Name,
     /// The speaker that sent the query, if it is a follow-up.
     pub sender: Option<Name>,
+    /// The conversation, if this is one of its turns and not a query.
+    pub conversation: Option<Name>,
+    /// The facts that the concept itself wrote, each with the actor who was asked.
+    pub counted: Vec<(Name, Written)>,
     pub outcome: QueryOutcome,
     /// The actors whose rules were tried, or the one who refused. The winner comes first.
     pub asked: Sample<Snapshot>,
     /// The other actors that the query was meant for, each with the reason why it was not asked.
     pub skipped: Sample<(Name, SkipReason)>,
+}
+
+impl Trace {
+    /// Makes the trace of a change to a conversation, which has no concept and asks nobody.
+    pub fn of_change(at: Time, name: Name, change: ConversationChange) -> Self {
+        let (sender, counted, asked, skipped) = Default::default();
+        Self {
+            at,
+            concept: "".into(),
+            sender,
+            conversation: Some(name),
+            counted,
+            outcome: QueryOutcome::Changed(change),
+            asked,
+            skipped,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,11 +50,19 @@ pub enum QueryOutcome {
     Refused,
     /// None of the query's targets was present and free.
     Unheard,
+    /// A conversation has left out this line, for this reason.
+    Skipped {
+        text: String,
+        why: String,
+    },
+    Changed(ConversationChange),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Firing {
     pub rule: Name,
+    /// If the rule has started a conversation, this has each part with its actor's name.
+    pub cast: Vec<(Name, Name)>,
     pub played: Vec<Played>,
     pub written: Vec<Written>,
     /// The rule's effects, each as a verb with its arguments.
@@ -83,7 +112,7 @@ impl<T> Default for Sample<T> {
 }
 
 impl<T> Sample<T> {
-    const KEPT: usize = 12;
+    pub(crate) const KEPT: usize = 12;
 
     /// Counts one more item, and builds it only if there is room to keep it.
     pub(crate) fn add(&mut self, item: impl FnOnce() -> Option<T>) {

@@ -33,7 +33,7 @@ impl Value {
         match kind {
             FactKind::Number => whole().or_else(fraction),
             FactKind::Bool => text.parse().ok().map(Self::Bool).or_else(whole),
-            FactKind::Text => None,
+            FactKind::Text | FactKind::Actor => None,
         }
     }
 
@@ -75,9 +75,16 @@ impl Value {
     /// counts.
     pub(crate) fn is_identical(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Text(a), Self::Text(b)) => a.as_str() == b.as_str(),
+            (Self::Text(a), Self::Text(b)) => {
+                a.as_str() == b.as_str() && a.pointee().zip(b.pointee()).is_none_or(|(a, b)| a == b)
+            }
             _ => self == other,
         }
+    }
+
+    /// Returns the value as the name of an actor. A game may well number its actors.
+    pub fn to_name(&self) -> Name {
+        if let Self::Text(name) = self { name.clone() } else { Name::new(&self.to_string()) }
     }
 
     pub fn number(&self) -> Option<f64> {

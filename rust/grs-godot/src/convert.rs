@@ -4,9 +4,11 @@ use godot::builtin::{AnyArray, AnyDictionary};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::sys::GodotFfi;
-use grs_core::{Name, Value};
+use grs_core::{Name, Pointee, Value};
 
+use crate::ids::actor_id;
 use crate::names;
+use crate::runtime::RUNTIME;
 
 pub fn string(name: &Name) -> GString {
     name.as_str().into()
@@ -33,13 +35,34 @@ pub fn value(fact: &Name, variant: &Variant) -> Result<Option<Value>, String> {
             return Err(format!("the fact `{fact}` cannot be NaN."));
         }
         VariantType::FLOAT => Value::Float(variant.to()),
+        VariantType::OBJECT if let Some(name) = actor_name(variant) => Value::Text(name),
         _ => {
             let kind = type_name(variant);
             return Err(format!(
-                "the fact `{fact}` cannot be of the type {kind}. A fact is a number, a bool or a text."
+                "the fact `{fact}` cannot be of the type {kind}. A fact is a number, a bool, a text, or a GrsActor or its parent."
             ));
         }
     }))
+}
+
+/// Returns the name of a `GrsActor` or of a node's actor child, pointing to that one actor.
+fn actor_name(variant: &Variant) -> Option<Name> {
+    let node = variant.try_to::<Gd<Node>>().ok()?;
+    let is_actor = |node: &Gd<Node>| node.is_class("GrsActor");
+    let actor = Some(node.clone())
+        .filter(is_actor)
+        .or_else(|| node.get_children().iter_shared().find(is_actor))?;
+    let id = actor_id(actor.instance_id());
+    // The engine learns an actor's name only as it enters the tree.
+    let early = || {
+        names::of_string(&actor.get("actor_name").stringify())
+            .pointing_to(&Pointee { actor: id, memory_id: None })
+    };
+    Some(
+        Some(RUNTIME.with(|engine| engine.pointer_to(id)))
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(early),
+    )
 }
 
 pub fn variant(value: Option<&Value>) -> Variant {

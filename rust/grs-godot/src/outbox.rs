@@ -14,7 +14,9 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use grs_core::database::ResponseKind;
 use grs_core::layer::LayerEvent;
-use grs_core::{ActorId, Ending, Event, Name, PlayId, Response, StoreId, Value};
+use grs_core::{
+    ActorId, ConversationChange, Ending, Event, Name, PlayId, Response, StoreId, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::signals::{self, Signal};
@@ -32,6 +34,7 @@ enum QueuedSignal {
         ending: Ending,
     },
     FactChanged(StoreId, Name, Option<Value>),
+    Conversation(Name, ConversationChange),
     LayerEvent(ActorId, Arc<dyn LayerEvent>),
 }
 
@@ -138,6 +141,7 @@ impl Outbox {
             | QueuedSignal::Text(play, ..) => Some(play),
             QueuedSignal::Finished { .. }
             | QueuedSignal::FactChanged(..)
+            | QueuedSignal::Conversation(..)
             | QueuedSignal::LayerEvent(..) => None,
         };
         self.emitting.push((announced, depth));
@@ -175,6 +179,7 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
         Event::FactChanged { store, name, value } => {
             push(QueuedSignal::FactChanged(store, name, value))
         }
+        Event::Conversation(name, change) => push(QueuedSignal::Conversation(name, change)),
         Event::LayerEvent(actor, event) => push(QueuedSignal::LayerEvent(actor, event)),
         Event::Problem(problem) if problem.is_error() => godot_error!("GRS: {problem}"),
         Event::Problem(problem) => godot_warn!("GRS: {problem}"),
@@ -199,6 +204,20 @@ fn emit(queued: QueuedSignal) -> Option<()> {
         QueuedSignal::FactChanged(store, name, value) => {
             let connected = signals::FACT_CHANGED.if_connected(store.0)?;
             connected.emit(&[name.as_str().to_variant(), convert::variant(value.as_ref())]);
+            Some(())
+        }
+        QueuedSignal::Conversation(name, change) => {
+            let (signal, is_completed) = match change {
+                ConversationChange::Started => (&signals::CONVERSATION_STARTED, None),
+                ConversationChange::Paused(_) => (&signals::CONVERSATION_PAUSED, None),
+                ConversationChange::Resumed => (&signals::CONVERSATION_RESUMED, None),
+                ConversationChange::Completed => (&signals::CONVERSATION_ENDED, Some(true)),
+                ConversationChange::Lost(_) => (&signals::CONVERSATION_ENDED, Some(false)),
+            };
+            let arguments = [name.as_str().to_variant()]
+                .into_iter()
+                .chain(is_completed.map(|it| it.to_variant()));
+            signal.if_connected(autoload::id())?.emit(&Vec::from_iter(arguments));
             Some(())
         }
         QueuedSignal::Finished { play, ending } => finish(play, ending),

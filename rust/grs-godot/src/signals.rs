@@ -24,6 +24,10 @@ pub static RESPONDED: Signal = Signal::new("responded");
 pub static SAID: Signal = Signal::new("said");
 pub static LOGGED: Signal = Signal::new("logged");
 pub static FINISHED: Signal = Signal::new("finished");
+pub static CONVERSATION_STARTED: Signal = Signal::new("conversation_started");
+pub static CONVERSATION_PAUSED: Signal = Signal::new("conversation_paused");
+pub static CONVERSATION_RESUMED: Signal = Signal::new("conversation_resumed");
+pub static CONVERSATION_ENDED: Signal = Signal::new("conversation_ended");
 pub static FACT_CHANGED: Signal = Signal::new("fact_changed");
 
 thread_local! {

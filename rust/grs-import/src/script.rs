@@ -1,7 +1,10 @@
 //! Every response of a folder, with what a translator or a voice actor needs to know about it.
 
+use std::collections::BTreeSet;
+
 use grs_core::database::{Database, Line, ResponseKind};
 use grs_core::{Catalog, Name, line_keys};
+use rustc_hash::FxHashMap;
 
 use crate::compile::{draft, finish, read_folder};
 use crate::diagnostic::Diagnostic;
@@ -31,6 +34,8 @@ pub struct ScriptLine {
     pub column: &'static str,
     /// What the line's row belongs to: a rule, a group, an npc, an item or a quest.
     pub owner: String,
+    /// For a line of a conversation, this is its index in the group.
+    pub place_in_conversation: Option<usize>,
 }
 
 impl ScriptLine {
@@ -49,7 +54,7 @@ impl ScriptLine {
     }
 
     pub fn is_of_story(&self) -> bool {
-        self.column != RESPONSE.header
+        self.column != RESPONSE.header && self.place_in_conversation.is_none()
     }
 
     /// Says what the text is for, if it is read and not spoken.
@@ -77,19 +82,34 @@ pub fn script(folder: &impl Folder) -> Result<Script, Vec<Diagnostic>> {
     let catalog = Catalog::link(&[&database]).unwrap_or_default();
     let mut speakers = catalog.speakers();
     LAYER_IMPORTS.iter().for_each(|layer| layer.credit_speakers(&database, &mut speakers));
+    let conversations =
+        FxHashMap::from_iter(database.conversations.iter().map(|it| (&it.name, it)));
     let mut lines = Vec::new();
     for (group, rows) in draft.database.groups.iter().zip(&draft.group_rows) {
         let speakers = speakers.get(&group.name).into_iter().flatten().map(|it| it.cloned());
         let head_is_line =
             rows.lines.first().is_some_and(|it| it.row.number == rows.head.row.number);
-        let head = Some(rows.head).filter(|_| !head_is_line);
-        for ((line, key), &row) in group.lines.iter().zip(line_keys(group)).zip(&rows.lines) {
-            let notes = head.into_iter().chain([row]).flat_map(|row| row.notes());
+        let conversation = conversations.get(&group.name);
+        let head = Some(rows.head).filter(|_| !head_is_line || conversation.is_some());
+        for (place, ((line, key), &row)) in
+            group.lines.iter().zip(line_keys(group)).zip(&rows.lines).enumerate()
+        {
+            let of_parts = conversation.map(|it| {
+                let actors =
+                    it.speakers_of(place).flat_map(|part| catalog.actors_of_part(&it.name, part));
+                BTreeSet::from_iter(actors.map(Option::<&Name>::cloned)).into_iter().collect()
+            });
+            let notes = head
+                .filter(|it| it.row.number != row.row.number)
+                .into_iter()
+                .chain([row])
+                .flat_map(|row| row.notes());
             lines.push(ScriptLine {
                 line: line.clone(),
                 key,
                 group: group.name.clone(),
-                speakers: speakers.clone().collect(),
+                speakers: of_parts.unwrap_or_else(|| speakers.clone().collect()),
+                place_in_conversation: conversation.map(|_| place),
                 notes: notes.map(str::to_owned).collect(),
                 location: row.location(),
                 column: row.stand_in(RESPONSE).unwrap_or(RESPONSE).header,

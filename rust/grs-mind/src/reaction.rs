@@ -208,6 +208,9 @@ fn describe(failure: &Failure) -> String {
     match failure {
         Failure::Absent => "the actor is disabled, or not in the scene".to_owned(),
         Failure::Refused(Refusal::CoolingDown(_)) => "the concept is cooling down".to_owned(),
+        Failure::Refused(Refusal::OffChannel(channel)) => {
+            format!("the actor does not have the channel `{channel}`")
+        }
         Failure::Refused(Refusal::Paused { .. }) => "the actor is paused".to_owned(),
         Failure::Refused(Refusal::Busy(obstacle)) => {
             format!("the actor is busy: `{}` is playing, and has a higher priority", obstacle.rule)

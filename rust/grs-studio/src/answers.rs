@@ -1,12 +1,14 @@
 //! Finds the responses that a rule can lead to.
 
 use grs_core::Name;
+use grs_core::database::conversation::{Conversation, Part};
 use grs_core::database::{Database, Group, Line, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Answers<'a> {
     rules: FxHashMap<&'a Name, &'a Rule>,
     groups: FxHashMap<&'a Name, &'a Group>,
+    conversations: FxHashMap<&'a Name, &'a Conversation>,
 }
 
 impl<'a> Answers<'a> {
@@ -14,6 +16,7 @@ impl<'a> Answers<'a> {
         Self {
             rules: database.rules.iter().map(|rule| (&rule.name, &**rule)).collect(),
             groups: database.groups.iter().map(|group| (&group.name, &**group)).collect(),
+            conversations: database.conversations.iter().map(|it| (&it.name, &**it)).collect(),
         }
     }
 
@@ -25,6 +28,22 @@ impl<'a> Answers<'a> {
     pub fn groups(&self, rule: &Rule) -> Vec<&'a Group> {
         let find = |name: &Name| self.groups.get(name).map(|&group| ((), group));
         reach(&rule.groups, find).into_iter().map(|((), group)| group).collect()
+    }
+
+    pub fn conversation(&self, name: &Name) -> Option<&'a Conversation> {
+        self.conversations.get(name).copied()
+    }
+
+    /// Returns a conversation's rows in order, each with its part, or else a plain rule's lines.
+    pub fn speeches(&self, rule: &Rule) -> Vec<(Option<&'a Part>, &'a Line)> {
+        match self.conversation(&rule.name).zip(self.groups.get(&rule.name)) {
+            Some((it, group)) => it
+                .rows
+                .iter()
+                .filter_map(|row| Some((Some(&row.speaker), group.lines.get(row.line)?)))
+                .collect(),
+            None => self.lines(rule).map(|line| (None, line)).collect(),
+        }
     }
 
     /// Returns a rule's lines, except the rows that only lead to another group.

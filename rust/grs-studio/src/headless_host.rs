@@ -2,6 +2,7 @@
 //! there is no audio, and the game's verbs do nothing.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grs_core::database::Database;
@@ -12,6 +13,8 @@ use grs_core::{
 };
 use grs_import::LAYERS;
 use grs_story::{STORY, Settings, Story};
+
+use crate::casts::{facts_naming_actors, filler_actors, open_parts};
 
 /// Receives the events, queries and traces of a [`HeadlessHost`].
 pub trait Observer {
@@ -32,6 +35,7 @@ pub struct HeadlessHost<A = ()> {
     actor_count: Cell<u64>,
     /// The layers that the loaded databases use. Every actor joins them.
     layers: Vec<&'static LayerKind>,
+    databases: Vec<Arc<Database>>,
 }
 
 impl<A: Observer> HeadlessHost<A> {
@@ -45,6 +49,7 @@ impl<A: Observer> HeadlessHost<A> {
     /// added.
     pub fn load(&mut self, folder: &str, database: Arc<Database>) -> Result<(), LinkError> {
         self.layers.extend(LAYERS.iter().copied().filter(|layer| layer.is_used_by(&database)));
+        self.databases.push(database.clone());
         self.runtime.with(|engine| engine.load(folder, database))
     }
 
@@ -61,6 +66,7 @@ impl<A: Observer> HeadlessHost<A> {
         Self {
             runtime: Runtime::new(seed, &LAYERS),
             layers: Vec::new(),
+            databases: Vec::new(),
             observer: RefCell::new(observer),
             actor_count: Cell::new(0),
         }
@@ -76,10 +82,64 @@ impl<A: Observer> HeadlessHost<A> {
                 engine.add_actor(id, store);
                 self.layers.iter().for_each(|layer| engine.set_member(id, layer, true));
             });
-            self.runtime.enter(self, id, ActorProfile::named(name.clone()));
+            self.runtime.enter(
+                self,
+                id,
+                ActorProfile {
+                    channels: self.channels_of(name),
+                    ..ActorProfile::named(name.clone())
+                },
+            );
             self.gather_party();
             id
         })
+    }
+
+    /// Returns the channels that a game might give an actor: all, unless an actors sheet lists its own.
+    fn channels_of(&self, name: &Name) -> Vec<Name> {
+        let mut rows = self.databases.iter().flat_map(|it| &it.actors);
+        let is_listed = rows.any(|it| it.name == *name && !it.channels.is_empty());
+        let concepts = self.databases.iter().flat_map(|it| &it.concepts).take_while(|_| !is_listed);
+        concepts.filter_map(|it| it.channel.clone()).collect()
+    }
+
+    /// Adds the actors that the conversations need.
+    pub fn add_casts(&self) {
+        let conversations = || self.databases.iter().flat_map(|it| &it.conversations);
+        let named = conversations().flat_map(|it| &it.rows).filter_map(|row| row.speaker.actor());
+        BTreeSet::from_iter(named).into_iter().for_each(|name| _ = self.actor(name));
+        let open = self.databases.iter().map(|it| open_parts(it)).max().unwrap_or_default();
+        filler_actors().take(open).for_each(|name| _ = self.actor(&name));
+    }
+
+    /// Adds the actors that these facts name, if the sheets go from such a fact to an actor.
+    pub fn add_actors_named_by(&self, facts: &[(Name, Value)]) {
+        for (fact, value) in facts {
+            if self.databases.iter().any(|it| facts_naming_actors(it).contains(fact)) {
+                self.actor(&value.to_name());
+            }
+        }
+    }
+
+    /// Advances until the next actor can speak, and ends a `manual` response as a game would. Returns
+    /// false if nothing was left to happen.
+    pub fn advance_to_next_turn(&self, advance: impl Fn(f64)) -> bool {
+        /// How many seconds a `manual` response plays.
+        const MANUAL_SECONDS: f64 = 2.0;
+        let (next, playing) = self.runtime.with(|engine| {
+            let playing = engine.present_actors().into_iter().filter(|&it| engine.is_playing(it));
+            (engine.time_to_next_turn(), playing.collect::<Vec<_>>())
+        });
+        match next {
+            Some(span) => advance(span.seconds().min(grs_core::limits::SECONDS)),
+            None if playing.is_empty() => return false,
+            None => {
+                advance(MANUAL_SECONDS);
+                self.runtime
+                    .update(self, |engine| playing.iter().for_each(|&it| engine.finish(it)));
+            }
+        }
+        true
     }
 
     fn gather_party(&self) {

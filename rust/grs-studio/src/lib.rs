@@ -6,6 +6,7 @@
 
 pub mod answers;
 pub mod browse;
+pub mod casts;
 pub mod debugger;
 pub mod headless_host;
 pub mod library;

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use grs_core::database::conversation::Conversation;
 use grs_core::database::{
     Condition, Criterion, Database, Group, Line, ResponseKind, Rule, Source, Term,
 };
@@ -62,6 +63,10 @@ pub struct Entry {
     pub speakers: Vec<Name>,
     pub concepts: Vec<Name>,
     pub conditions: Vec<Arc<Condition>>,
+    /// The conversation that the rule starts, if it starts one.
+    pub conversation: Option<Arc<Conversation>>,
+    /// The rules that hold the criteria and writes of that conversation's rows.
+    pub row_rules: Vec<Arc<Rule>>,
 }
 
 pub struct GroupEntry {
@@ -103,6 +108,11 @@ impl GroupEntry {
 }
 
 impl Entry {
+    /// Returns the entry's rule, and then those of its conversation's rows.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rule.iter().chain(&self.row_rules).map(Arc::as_ref)
+    }
+
     /// Whether the rule could match when `fact`, which is `who` or `concept`, has this name as its
     /// value.
     pub fn admits(&self, fact: &Name, name: &Name) -> bool {
@@ -151,12 +161,35 @@ impl Library {
     fn add_rules(&mut self, databases: &[FolderDatabase], group_places: &FxHashMap<&Name, usize>) {
         let mut taken = FxHashSet::default();
         for (db, FolderDatabase { database, .. }) in databases.iter().enumerate().rev() {
-            for (rule, logic) in database.rules.iter().zip(Logic::new(database).rules) {
+            let conversations =
+                FxHashMap::from_iter(database.conversations.iter().map(|it| (&it.name, it)));
+            let of_rows =
+                FxHashSet::from_iter(conversations.values().flat_map(|it| it.hidden_rules()));
+            let of_rows = FxHashMap::from_iter(
+                database
+                    .rules
+                    .iter()
+                    .filter(|it| of_rows.contains(&it.name))
+                    .map(|it| (&it.name, it)),
+            );
+            for (rule, logic) in database
+                .rules
+                .iter()
+                .zip(Logic::new(database).rules)
+                .filter(|it| !of_rows.contains_key(&it.0.name))
+            {
                 if !taken.insert(&rule.name) {
                     self.replaced[db] += 1;
                     continue;
                 }
-                let conditions = self.conditions(db, rule);
+                let conversation = conversations.get(&rule.name).copied().cloned();
+                let hidden = conversation.iter().flat_map(|it| it.hidden_rules());
+                let row_rules =
+                    Vec::from_iter(hidden.filter_map(|name| of_rows.get(name).copied().cloned()));
+                let mut conditions = self.conditions(db, rule);
+                conditions.extend(
+                    row_rules.iter().flat_map(|it| self.conditions(db, it).into_iter().skip(1)),
+                );
                 let demands = logic.and_then(|logic| logic.demands.ok());
                 let named = |fact: &Name| match &demands {
                     Some(demands) => demands.texts(fact).unwrap_or_default(),
@@ -174,6 +207,8 @@ impl Library {
                     concepts: named(&supplied::CONCEPT),
                     demands,
                     conditions,
+                    conversation,
+                    row_rules,
                 });
             }
         }
@@ -196,6 +231,8 @@ impl Library {
                 speakers: Vec::new(),
                 concepts: Vec::new(),
                 conditions: Vec::new(),
+                conversation: None,
+                row_rules: Vec::new(),
             });
         }
     }

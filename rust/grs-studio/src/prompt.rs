@@ -41,6 +41,7 @@ impl<A: Observer> HeadlessHost<A> {
     /// Returns the query for a prompt, and the tags in its text if it has one. The only side effect
     /// is that a text gives the actor a mind.
     pub fn query(&self, actor: ActorId, prompt: Prompt) -> (Query, Option<Vec<Found>>) {
+        self.add_actors_named_by(prompt.facts);
         let read = prompt.stimulus().and_then(|stimulus| {
             self.runtime.with(|engine| engine.set_member(actor, &MIND, true));
             grs_mind::query_for(&self.runtime, self, actor, &stimulus)

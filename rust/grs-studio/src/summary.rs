@@ -39,7 +39,7 @@ pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) ->
     let spoken = || lines().filter(|line| line.kind == ResponseKind::Say);
     let is_other = |line: &&Line| !matches!(line.kind, ResponseKind::Say | ResponseKind::Group);
     let figures = [
-        ("Rules", database.rules.len()),
+        ("Rules", database.rule_count()),
         ("Spoken lines", spoken().count()),
         ("With audio", spoken().filter(|line| !line.audio.is_empty()).count()),
         ("Other responses", lines().filter(is_other).count()),
@@ -50,6 +50,7 @@ pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) ->
     summary.figures = figures.map(|(title, count)| (title, number(count))).into();
     let words = database.mind.tags.iter().map(|tag| tag.words.len()).sum();
     let optional = [
+        ("Conversations", database.conversations.len()),
         ("Lexicon words", words),
         ("Questions", database.mind.questions.len()),
         ("Characters and factions", database.social.factions.len()),

@@ -145,7 +145,9 @@ impl<'a> Verdict<'a> {
             None if best.len() > 1 => (Mark::Winner, Tone::Good, "ties"),
             None => (Mark::Winner, Tone::Good, "wins"),
         };
-        (mark, tone.of(format!("{result}, score {score}{flag}")))
+        let open = rule.cast.iter().filter(|(part, actor)| part != actor);
+        let cast = String::from_iter(open.map(|(part, actor)| format!(", {actor} as {part}")));
+        (mark, tone.of(format!("{result}, score {score}{flag}{cast}")))
     }
 
     /// Whether a term tests a bound fact that was never computed.

@@ -44,9 +44,16 @@ impl Vocabulary {
                 self.add(condition);
             }
         }
-        let writes = database.rules.iter().flat_map(|rule| rule.writes());
+        self.concepts.remove(&*grs_core::database::conversation::ROW);
+        for row in database.conversations.iter().flat_map(|it| &it.rows) {
+            self.actors.extend(row.speaker.actor().cloned());
+            self.facts.extend(row.speaker.fact().cloned());
+        }
+        self.facts.extend(database.writes().filter_map(|write| write.source().cloned()));
+        let writes = database.writes();
         self.written.extend(writes.map(|write| write.fact.clone()));
         let own = database.rules.iter().flat_map(|rule| &rule.actor_writes);
+        let own = own.chain(database.concepts.iter().flat_map(|it| &it.actor_writes));
         self.written_on_speakers.extend(own.map(|write| write.fact.clone()));
         for line in database.groups.iter().flat_map(|group| &group.lines) {
             self.facts.extend(line.facts_taken());

@@ -2,8 +2,8 @@
 
 use grs_core::database::{Listed, Literal, Priority, ResponseKind};
 use grs_core::{
-    BlockingResponse, Name, QueryOutcome, Refusal, SkipReason, Snapshot, Span as Lifetime, Time,
-    Trace, Value, Written,
+    BlockingResponse, ConversationChange, Cutoff, Name, QueryOutcome, Refusal, SkipReason,
+    Snapshot, Span as Lifetime, Time, Trace, Value, Written,
 };
 
 use crate::view::{Span, Tone};
@@ -92,7 +92,8 @@ pub fn stimulus(snapshot: &Snapshot) -> Option<[String; 2]> {
 }
 
 pub fn refusal(who: &Name, refusal: &Refusal) -> String {
-    let BlockingResponse { speaker, rule, priority, query_priority, wait } = match refusal {
+    let BlockingResponse { speaker, channel, rule, priority, query_priority, wait } = match refusal
+    {
         Refusal::CoolingDown(left) => {
             return format!("The concept had {} of cooldown left.", seconds(*left));
         }
@@ -100,11 +101,17 @@ pub fn refusal(who: &Name, refusal: &Refusal) -> String {
             let kept = wait.map(|_| " The query waits.").unwrap_or_default();
             return format!("{who} was paused, since its node could not process.{kept}");
         }
+        Refusal::OffChannel(channel) => {
+            return format!("{who} did not have the channel {channel}.");
+        }
         Refusal::Busy(obstacle) => obstacle,
     };
-    let busy = match speaker {
-        None => format!("{who} was busy with {rule}"),
-        Some(other) => format!("{other}, of the same talk group as {who}, was busy with {rule}"),
+    let busy = match (speaker, channel) {
+        (None, _) => format!("{who} was busy with {rule}"),
+        (Some(other), Some(channel)) => format!("{other} held the channel {channel} with {rule}"),
+        (Some(other), None) => {
+            format!("{other}, of the same talk group as {who}, was busy with {rule}")
+        }
     };
     let rank = match query_priority {
         Priority::Background => "and a nopriority concept interrupts nothing".to_owned(),
@@ -122,11 +129,41 @@ pub fn skip_reason(who: &Name, skip_reason: &SkipReason) -> String {
     }
 }
 
+/// Says what has become of a conversation.
+pub fn change(name: &Name, change: &ConversationChange) -> String {
+    let cause = |why: &Cutoff| match why {
+        Cutoff::Speaker(who) => format!("{who} has something else to say"),
+        Cutoff::Cast(who, obstacle) => obstacle.of(who),
+        Cutoff::Game => "the game has stopped it".to_owned(),
+        Cutoff::OutOfPatience => "its cast was not together and free in time".to_owned(),
+        Cutoff::Removed => "it was taken out of the sheets, or was part of a loop".to_owned(),
+    };
+    match change {
+        ConversationChange::Started => format!("{name} starts."),
+        ConversationChange::Paused(why) => format!("{name} pauses, since {}.", cause(why)),
+        ConversationChange::Resumed => format!("{name} picks up again."),
+        ConversationChange::Completed => format!("{name} is over."),
+        ConversationChange::Lost(why) => format!("{name} ends early, since {}.", cause(why)),
+    }
+}
+
 /// Says why a query led to no response. Returns `None` if it had one.
 pub fn silence(trace: &Trace) -> Option<String> {
     let first = trace.asked.first.first();
     Some(match &trace.outcome {
         QueryOutcome::Fired(firing) if !firing.played.is_empty() => return None,
+        QueryOutcome::Fired(firing) if !firing.cast.is_empty() => {
+            let member = |(part, actor): &(Name, Name)| {
+                if part == actor { actor.to_string() } else { format!("{actor} as {part}") }
+            };
+            format!(
+                "{} starts, with {}.",
+                firing.rule,
+                Vec::from_iter(firing.cast.iter().map(member)).join(", ")
+            )
+        }
+        QueryOutcome::Skipped { text, why } => format!("“{text}” is skipped, since {why}."),
+        QueryOutcome::Changed(what) => change(trace.conversation.as_ref()?, what),
         QueryOutcome::Fired(firing) => format!("{} fired, and has no response.", firing.rule),
         QueryOutcome::LostOdds { rule } => {
             format!("{rule} won, but the line that it drew lost its odds.")

@@ -17,7 +17,7 @@ const ITEMS: usize = 3;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Context {
-    /// The line's purpose in a story, such as an option at a dialog node.
+    /// The line's purpose in a story or a conversation, such as an option at a dialog node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,
     pub concepts: Vec<String>,
@@ -29,6 +29,9 @@ pub struct Context {
 
 pub struct Contexts<'a> {
     logic: Logic<'a>,
+    answers: Answers<'a>,
+    /// The index of each rule, by its name.
+    rules: FxHashMap<&'a Name, usize>,
     rules_by_group: FxHashMap<&'a Name, Vec<usize>>,
     /// The spoken lines that have a `then`, by the concept that it sends.
     cues: FxHashMap<&'a Name, Vec<&'a ScriptLine>>,
@@ -53,12 +56,23 @@ impl<'a> Contexts<'a> {
         }
         let first_lines =
             script.lines.iter().rev().map(|it| (&it.group, it.line.text.as_str())).collect();
-        Self { logic: Logic::new(&script.database), rules_by_group, cues, first_lines }
+        let rules = script.database.rules.iter().map(|rule| &rule.name).zip(0..).collect();
+        Self {
+            logic: Logic::new(&script.database),
+            answers,
+            rules,
+            rules_by_group,
+            cues,
+            first_lines,
+        }
     }
 
     /// Returns a line's context for one speaker. A `speaker` of `None` selects the rules that
     /// anyone may say.
     pub fn of(&self, entry: &ScriptLine, speaker: Option<&Name>) -> Context {
+        if let Some(context) = self.of_conversation(entry) {
+            return context;
+        }
         let places = self.rules_by_group.get(&entry.group).into_iter().flatten();
         let rules = places.filter_map(|&place| {
             let rule = self.logic.rules[place].as_ref()?;
@@ -89,6 +103,57 @@ impl<'a> Contexts<'a> {
             }
         }
         context
+    }
+
+    /// Returns the context of a line that belongs to a conversation, whoever says it.
+    fn of_conversation(&self, entry: &ScriptLine) -> Option<Context> {
+        let (place, conversation) =
+            (entry.place_in_conversation?, self.answers.conversation(&entry.group)?);
+        let index = conversation
+            .rows
+            .iter()
+            .position(|row| row.line == place || row.resume == Some(place))?;
+        let (row, rule) = (
+            &conversation.rows[index],
+            self.rules.get(&entry.group).and_then(|&it| self.logic.rules[it].as_ref())?,
+        );
+        let mut context = Context::default();
+        let concepts = rule.demands.as_ref().ok().and_then(|it| it.texts(&CONCEPT));
+        concepts
+            .into_iter()
+            .flatten()
+            .for_each(|concept| add(&mut context.concepts, concept.to_string()));
+        let own = row.rule.as_ref().and_then(|it| self.logic.rules[*self.rules.get(it)?].as_ref());
+        let conditions =
+            Vec::from_iter([rule].into_iter().chain(own).map(|it| self.conditions(it, false)));
+        add(&mut context.when, conditions.join(" ").trim().to_owned());
+        if row.line != place {
+            context.role = Some(format!("To pick {} up again after an interruption", entry.group));
+            return Some(context);
+        }
+        context.role =
+            Some(format!("Line {} of {} in {}", index + 1, conversation.rows.len(), entry.group));
+        // A row that may be skipped leaves the one before it as a cue too.
+        let speeches = self.answers.speeches(rule.definition);
+        for (before, (_, line)) in conversation
+            .rows
+            .iter()
+            .zip(speeches)
+            .take(index)
+            .rev()
+            .filter(|it| it.1.1.kind.is_text())
+        {
+            add(&mut context.after, format!("{}: \"{}\"", before.speaker, line.text));
+            let has_criteria = before
+                .rule
+                .as_ref()
+                .and_then(|it| self.answers.rule(it))
+                .is_some_and(|it| it.terms.len() > 1);
+            if !before.is_optional && !has_criteria {
+                break;
+            }
+        }
+        Some(context)
     }
 
     fn role(&self, entry: &ScriptLine, rule: &RuleLogic, demands: &Demands) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use grs_core::database::conversation::{Part, ROW};
 use grs_core::database::{Database, Target};
 use grs_core::logic::{Demands, Logic, RuleLogic};
 use grs_core::supplied::{CONCEPT, WHO};
@@ -16,14 +17,12 @@ use super::game_facts::GameFacts;
 use super::layer_facts::LayerFacts;
 use crate::failure::Failure;
 use grs_studio::answers::Answers;
+use grs_studio::casts::{facts_naming_actors, filler_actors, open_parts};
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
 const TARGETED_SHARE: f64 = 0.75;
 /// How many follow-ups deep the facts of a targeted event try to match.
 const TARGETED_REPLY_DEPTH: usize = 6;
-/// The actors that are added for rules that anyone may say, when the sheets name too few to hold a
-/// conversation.
-const FILLER_ACTORS: [&str; 2] = ["Someone", "Someone else"];
 
 pub struct GameEvent {
     pub who: Name,
@@ -57,6 +56,10 @@ pub struct EventGenerator<'a> {
     candidates: BTreeMap<Option<Name>, Vec<Candidate>>,
     logic: Logic<'a>,
     answers: Answers<'a>,
+    /// The index of each rule that holds a conversation's row, by its name.
+    row_rules: BTreeMap<&'a Name, usize>,
+    /// The facts that name an actor, and that no rule writes.
+    actor_facts: BTreeSet<&'a Name>,
     game_facts: GameFacts,
     layer_facts: LayerFacts<'a>,
     mean_pause: f64,
@@ -80,7 +83,7 @@ impl<'a> EventGenerator<'a> {
         {
             return Err(Failure::Usage(message));
         }
-        let cast = cast(&logic, &known, &arguments.who)?;
+        let cast = cast(database, &logic, &known, &arguments.who)?;
         let mut candidates: BTreeMap<Option<Name>, Vec<Candidate>> = BTreeMap::new();
         for (rule, _, demands) in logic.satisfiable() {
             let may_say = |name: &&Name| {
@@ -94,7 +97,15 @@ impl<'a> EventGenerator<'a> {
                 candidates.entry(concept).or_default().push(candidate.clone());
             }
         }
+        let of_rows = candidates.get(&Some(ROW.clone())).into_iter().flatten();
+        let row_rules = of_rows.map(|it| (&database.rules[it.rule].name, it.rule)).collect();
+        let mut actor_facts = facts_naming_actors(database);
+        actor_facts.retain(|it| {
+            !known.written.contains(it) && arguments.fact.iter().all(|fixed| fixed.0 != **it)
+        });
         let mut generator = Self {
+            row_rules,
+            actor_facts,
             cast,
             events: arguments.concept.clone(),
             candidates,
@@ -132,6 +143,7 @@ impl<'a> EventGenerator<'a> {
         };
         let is_a_layers = |concept: &Name| {
             *concept == *grs_mind::names::ASKING
+                || *concept == *ROW
                 || grs_story::names::is_its_own(concept)
                 || (!database.behaviours.is_empty() && [&*DECIDE, &*STEP].contains(&concept))
                 || database.story.stocks.iter().any(|stock| stock.per_member.contains(concept))
@@ -192,8 +204,29 @@ impl<'a> EventGenerator<'a> {
         self.layer_facts.complete(&mut event, target_rule, &self.cast, random);
         let placeholders =
             target_rule.into_iter().flat_map(|it| self.game_facts.placeholders(it.definition));
-        event.facts.extend(placeholders);
+        self.name_actors(&mut event, target_rule, random);
+        event.facts.extend(placeholders.filter(|it| !self.actor_facts.contains(&it.0)));
         event
+    }
+
+    /// Gives each fact that names an actor one of the cast, who has no other part if that can be.
+    fn name_actors(&self, event: &mut GameEvent, rule: Option<&RuleLogic>, random: &mut Pcg32) {
+        let conversation = rule.and_then(|it| self.answers.conversation(&it.definition.name));
+        let parts = conversation.map(|it| it.parts()).unwrap_or_default();
+        let of_parts = parts
+            .iter()
+            .filter_map(|it| it.0.fact())
+            .filter(|it| **it == *Part::Sender.label() || self.actor_facts.contains(it));
+        let mut taken =
+            Vec::from_iter(parts.iter().filter_map(|it| it.0.actor()).chain([&event.who]).cloned());
+        for fact in of_parts.chain(self.actor_facts.iter().copied()) {
+            let free = Vec::from_iter(self.cast.iter().filter(|it| !taken.contains(it)));
+            let actor = free.choose(random).copied().or_else(|| self.cast.choose(random));
+            if let Some(actor) = actor.filter(|_| event.fact(fact).is_none()) {
+                event.supply(fact, actor);
+                taken.push(actor.clone());
+            }
+        }
     }
 
     fn candidates_for(&self, concept: &Name) -> Vec<&Candidate> {
@@ -215,6 +248,20 @@ impl<'a> EventGenerator<'a> {
         for _ in 0..=TARGETED_REPLY_DEPTH {
             let Some(current) = rule else { break };
             self.game_facts.demand(current, &self.logic, &mut demands, random);
+            for row in self
+                .answers
+                .conversation(&current.definition.name)
+                .into_iter()
+                .flat_map(|it| &it.rows)
+            {
+                let own = row
+                    .rule
+                    .as_ref()
+                    .and_then(|it| self.logic.rules[*self.row_rules.get(it)?].as_ref());
+                if let Some(own) = own.filter(|_| random.random_bool(TARGETED_SHARE)) {
+                    self.game_facts.demand(own, &self.logic, &mut demands, random);
+                }
+            }
             let lines =
                 self.answers.groups(current.definition).into_iter().flat_map(|it| &it.lines);
             let follow_ups: Vec<_> = lines.filter_map(|line| line.then.as_ref()).collect();
@@ -230,8 +277,15 @@ impl<'a> EventGenerator<'a> {
     }
 }
 
-fn cast(logic: &Logic, known: &Vocabulary, chosen: &[String]) -> Result<Vec<Name>, Failure> {
-    let is_open = logic.satisfiable().any(|(.., demands)| demands.texts(&WHO).is_none());
+fn cast(
+    database: &Database,
+    logic: &Logic,
+    known: &Vocabulary,
+    chosen: &[String],
+) -> Result<Vec<Name>, Failure> {
+    let is_asked = |demands: &Demands| demands.texts(&CONCEPT).is_none_or(|it| !it.contains(&ROW));
+    let is_open = open_parts(database) > 0
+        || logic.satisfiable().any(|(.., it)| it.texts(&WHO).is_none() && is_asked(it));
     let mut cast: BTreeSet<Name> = chosen.iter().map(|name| Name::new(name)).collect();
     if let Some(message) =
         cast.iter().find_map(|it| unknown("actor", it, &known.actors)).filter(|_| !is_open)
@@ -240,8 +294,11 @@ fn cast(logic: &Logic, known: &Vocabulary, chosen: &[String]) -> Result<Vec<Name
     }
     if cast.is_empty() {
         cast.extend(known.actors.iter().cloned());
-        let lacking = if is_open { FILLER_ACTORS.len().saturating_sub(cast.len()) } else { 0 };
-        cast.extend(FILLER_ACTORS.into_iter().take(lacking).map(Name::new));
+        // Rules that anyone may say need two actors, and a conversation one for each part.
+        let parts = database.conversations.iter().map(|it| it.parts().len());
+        let lacking =
+            parts.chain(is_open.then_some(2)).max().unwrap_or_default().saturating_sub(cast.len());
+        cast.extend(filler_actors().take(lacking));
     }
     Ok(cast.into_iter().collect())
 }

@@ -1,15 +1,16 @@
 //! Sums up a simulation: the lines heard never or too often, and the concepts that met silence.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use grs_core::database::{Database, Line, ResponseKind};
+use grs_core::database::{Database, ResponseKind};
 use grs_core::{Name, Time};
 use grs_import::{Location, ScriptLine};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Arguments;
-use super::record::{Entry, Outcomes, Record};
+use super::record::{ConversationCounts, Entry, Outcomes, Record};
 use grs_studio::answers::Answers;
 
 #[derive(Serialize)]
@@ -31,6 +32,9 @@ pub struct Findings {
     /// The concepts that met silence, with the most frequent first.
     pub silences: Vec<ConceptOutcomes>,
     pub concepts: Vec<ConceptOutcomes>,
+    /// The conversations that started, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub conversations: BTreeMap<Name, ConversationCounts>,
     pub problems: Vec<String>,
     pub transcript: Vec<Entry>,
     /// The path of the HTML report, if one was written.
@@ -85,7 +89,8 @@ impl Findings {
         let mut reached: FxHashMap<&Name, bool> = FxHashMap::default();
         for rule in &database.rules {
             for group in answers.groups(rule) {
-                *reached.entry(&group.name).or_default() |= record.fired.contains(&rule.name);
+                *reached.entry(&group.name).or_default() |= record.fired.contains(&rule.name)
+                    || record.conversations.contains_key(&rule.name);
             }
         }
         let (mut never_heard, mut heard) = (Vec::new(), Vec::new());
@@ -101,8 +106,10 @@ impl Findings {
                     times: times.len(),
                     shortest_gap: shortest_gap(times),
                 }),
+                // Only an interruption at just that row would have let it be heard.
+                None if entry.column == "resume" => {}
                 None => never_heard
-                    .push(Unheard { line, reason: reason(&entry.line, reached.get(&entry.group)) }),
+                    .push(Unheard { line, reason: reason(entry, reached.get(&entry.group)) }),
             }
         }
         heard.sort_by_key(|it| Reverse(it.times));
@@ -130,6 +137,7 @@ impl Findings {
             heard_too_often: heard.iter().filter(|it| it.times as f64 > most).cloned().collect(),
             silences,
             concepts,
+            conversations: record.conversations,
             problems: record.problems,
             transcript: record.transcript,
             html: None,
@@ -152,10 +160,15 @@ fn shortest_gap(times: &[Time]) -> Option<f64> {
     times.windows(2).map(|pair| pair[1] - pair[0]).min().map(Time::seconds)
 }
 
-fn reason(line: &Line, rule_fired: Option<&bool>) -> &'static str {
+fn reason(entry: &ScriptLine, rule_fired: Option<&bool>) -> &'static str {
     match rule_fired {
         None => "no rule lists its group",
-        Some(_) if line.odds == 0.0 => "its odds are 0",
+        Some(false) if entry.place_in_conversation.is_some() => "its conversation never started",
+
+        Some(true) if entry.place_in_conversation.is_some() => {
+            "its conversation skipped it, or ended before it"
+        }
+        Some(_) if entry.line.odds == 0.0 => "its odds are 0",
         Some(false) => "its rule never fired",
         Some(true) => "its rule fired, but drew other lines",
     }

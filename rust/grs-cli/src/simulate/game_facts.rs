@@ -28,8 +28,7 @@ pub struct GameFacts {
 
 impl GameFacts {
     pub fn new(database: &Database, logic: &Logic, fixed: &[(Name, Value)]) -> Self {
-        let writes =
-            database.rules.iter().flat_map(|it| it.actor_writes.iter().chain(&it.world_writes));
+        let writes = database.writes();
         let left_alone: FxHashSet<&Name> =
             writes.map(|write| &write.fact).chain(fixed.iter().map(|(fact, _)| fact)).collect();
         let is_free = |fact: &Name| !left_alone.contains(fact) && !supplied::includes(fact);

@@ -163,12 +163,20 @@ fn tables(run: &Findings) -> Markup {
         let text = format!("{reply}{}{cut}", worded(&it.r#type, &it.text));
         [clock(it.time), it.who.clone(), text, it.concept.clone(), it.rule.clone()]
     });
+    let conversations = run.conversations.iter().map(|(name, it)| {
+        let [started, paused, completed, lost] =
+            [it.started, it.paused, it.completed, it.lost].map(|it| it.to_string());
+        [name.to_string(), started, paused, completed, lost]
+    });
     let too_often = format!("Heard more than {} times an hour", run.too_often);
     let is_cut = run.transcript.len() > TRANSCRIPT_ROWS;
     html! {
         (table("never", "Never heard", ["Line", "Group", "Where", "Why"], never.collect()))
         (table("often", &too_often, ["Line", "Where", "Times", "Shortest gap"], often.collect()))
         (table("silence", "Concepts that met silence", ["Concept", "Times", "Who was asked", "The first time"], silences.collect()))
+        @if !run.conversations.is_empty() {
+            (table("conversations", "Conversations", ["Conversation", "Started", "Paused", "Completed", "Ended early"], conversations.collect()))
+        }
         (table("transcript", if is_cut { "The start of the transcript" } else { "Transcript" },
             ["Time", "Who", "Line", "Concept", "Rule"], transcript.collect()))
     }

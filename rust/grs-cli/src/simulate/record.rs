@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use grs_core::database::Literal;
-use grs_core::{ActorId, Ending, Event, Name, PlayId, Problem, Query, Time, Value, Verdict};
+use grs_core::{
+    ActorId, ConversationChange, Ending, Event, Name, PlayId, Problem, Query, Time, Value, Verdict,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -39,6 +41,16 @@ pub struct Outcomes {
     pub example: Option<String>,
 }
 
+/// How often each thing happened to one conversation.
+#[derive(Clone, Default, Serialize)]
+pub struct ConversationCounts {
+    pub started: usize,
+    pub paused: usize,
+    pub resumed: usize,
+    pub completed: usize,
+    pub lost: usize,
+}
+
 #[derive(Default)]
 pub struct Record {
     /// The actors' names in the order of their ids, which count from 1.
@@ -48,6 +60,7 @@ pub struct Record {
     pub heard: FxHashMap<Name, Vec<Time>>,
     pub fired: FxHashSet<Name>,
     pub outcomes: BTreeMap<Name, Outcomes>,
+    pub conversations: BTreeMap<Name, ConversationCounts>,
     pub problems: Vec<String>,
     /// The responses that wait for the game to end them, oldest first.
     pub manual: Vec<(Time, ActorId, PlayId)>,
@@ -56,6 +69,8 @@ pub struct Record {
     playing: FxHashMap<PlayId, usize>,
     facts: Vec<(Name, Value)>,
     is_following_up: bool,
+    /// Whether the next line of a conversation is its first.
+    has_just_started: bool,
 }
 
 impl Record {
@@ -93,6 +108,8 @@ impl Observer for Record {
                 }
                 self.heard.entry(response.id.clone()).or_default().push(now);
                 self.playing.insert(response.play, self.transcript.len());
+                let is_later_line =
+                    response.is_of_conversation && !std::mem::take(&mut self.has_just_started);
                 self.transcript.push(Entry {
                     time: now.seconds(),
                     who: self.name(response.actor),
@@ -101,7 +118,7 @@ impl Observer for Record {
                     id: response.id.to_string(),
                     r#type: response.kind.as_str().to_owned(),
                     text: response.text.clone(),
-                    is_follow_up: self.is_following_up,
+                    is_follow_up: self.is_following_up || is_later_line,
                     interrupted: false,
                 });
             }
@@ -116,6 +133,17 @@ impl Observer for Record {
             Event::Problem(Problem::MissingPlaceholder { .. } | Problem::UnknownConcept { .. }) => {
             }
             Event::Problem(problem) => self.problems.push(problem.to_string()),
+            Event::Conversation(name, change) => {
+                let counts = self.conversations.entry(name).or_default();
+                *match change {
+                    ConversationChange::Started => &mut counts.started,
+                    ConversationChange::Paused(_) => &mut counts.paused,
+                    ConversationChange::Resumed => &mut counts.resumed,
+                    ConversationChange::Completed => &mut counts.completed,
+                    ConversationChange::Lost(_) => &mut counts.lost,
+                } += 1;
+                self.has_just_started = change == ConversationChange::Started;
+            }
             Event::FactChanged { .. } | Event::LayerEvent(..) => {}
         }
     }

@@ -46,6 +46,17 @@ impl Report for Findings {
                 it.concept, outcomes.silent, outcomes.asked
             )
         });
+        if !self.conversations.is_empty() {
+            let lost = Vec::from_iter(self.conversations.iter().filter(|(_, it)| it.lost > 0));
+            let title = format!(
+                "Ended early: {} of {} that started",
+                lost.len(),
+                counted(self.conversations.len(), "conversation")
+            );
+            list(page, &title, &lost, |(name, it)| {
+                format!("{name}: {} of {} times", it.lost, it.started)
+            });
+        }
         self.problems.iter().for_each(|problem| page.heading(BAD, format!("Problem: {problem}")));
         page.heading(STRONG, self.summary());
         self.html.iter().for_each(|file| page.styled(GOOD, format!("Wrote {file}")));

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Catalog, Facts, LinkedTerm, Rank, Search, Selection, Side};
+use super::{Catalog, Facts, LinkedTerm, Rank, Search, Selection, Side, best_ranked};
 use crate::database::Term;
 use crate::{
-    CheckReport, Explanation, Name, Origin, Outcome, Refusal, RuleReport, Snapshot, TermReport,
-    Value,
+    CastReport, CheckReport, Explanation, Name, Origin, Outcome, Refusal, RuleReport, Score,
+    Snapshot, TermReport, Value,
 };
 
 struct SnapshotFacts<'a>(FxHashMap<&'a Name, (&'a Value, Origin)>);
@@ -27,6 +27,9 @@ impl Catalog {
         let blocks: FxHashMap<_, _> = snapshot.blocks.iter().map(|(rule, it)| (rule, it)).collect();
         let block = |place: usize| blocks.get(&self.rule(place).name).copied();
 
+        let casts: FxHashMap<_, _> =
+            snapshot.casts.iter().map(|it| (&it.conversation, it)).collect();
+        let cast = |place: usize| casts.get(&self.rule(place).name).copied();
         let mut search = Search::default();
         let is_asked = |&place: &usize| {
             snapshot.only_rules.as_ref().is_none_or(|only| only.contains(&self.rule(place).name))
@@ -41,8 +44,14 @@ impl Catalog {
                 listed.iter().filter_map(|it| self.place_of(it)).find(matches).into_iter().collect()
             }
             (selection, _) => {
-                search.run(self, &seen, can_fire);
-                self.break_tie(search.winners(), selection)
+                let ranked = snapshot.casts.iter().filter_map(|it| {
+                    let place = self.place_of(&it.conversation).filter(matches)?;
+                    Some((place, self.rank_with_cast(place, &seen, Score::from_units(it.weight))))
+                });
+                let best =
+                    search.run(self, &seen, |place| can_fire(place) && cast(place).is_none());
+                let plain = search.winners().iter().filter_map(|&place| Some((place, best?)));
+                self.break_tie(&best_ranked(plain.chain(ranked)), selection)
             }
         };
         let mut best = Vec::from_iter(winners.into_iter().map(|it| self.rule(it).name.clone()));
@@ -58,14 +67,22 @@ impl Catalog {
                 // One term can be spelt in several ways.
                 if known.0 == written { Arc::clone(&known.1) } else { fresh() }
             };
-            let terms: Vec<Arc<TermReport>> = self.terms_of(rule).map(report).collect();
-            let score = terms.iter().filter_map(|term| term.weight).sum();
+            let mut terms: Vec<Arc<TermReport>> = self.terms_of(rule).map(report).collect();
+            let of_cast = match cast(place) {
+                Some(cast) => Some(Score::from_units(cast.weight)),
+                None => self.conversation(place).map(|it| it.weight),
+            };
+            let score = terms.iter().filter_map(|term| term.weight).chain(of_cast).sum();
+            terms.extend(
+                cast(place).into_iter().flat_map(|it| self.report_cast(place, it, snapshot)),
+            );
             rules.push(RuleReport {
                 name: rule.definition.name.clone(),
                 source: rule.definition.source.clone(),
                 rank: Rank { tier: rule.definition.tier, score },
                 terms,
                 block: block(place).cloned(),
+                cast: cast(place).map(|it| it.actors.clone()).unwrap_or_default(),
             });
         }
         rules.sort_by_cached_key(|it| (it.misses().count(), it.block.is_some(), Reverse(it.rank)));
@@ -85,6 +102,36 @@ impl Catalog {
             hint: None,
             mistype: snapshot.mistype.clone(),
         }
+    }
+
+    /// Returns a conversation's rank once it is known what the tests of its cast add.
+    pub(crate) fn rank_with_cast(&self, place: usize, facts: &impl Facts, of_cast: Score) -> Rank {
+        let rule = &self.rules[place];
+        let weights = self.terms_of(rule).filter_map(|(term, _)| self.weigh(term, facts));
+        Rank { tier: rule.bound.tier, score: weights.chain([of_cast]).sum() }
+    }
+
+    fn report_cast(
+        &self,
+        place: usize,
+        cast: &CastReport,
+        snapshot: &Snapshot,
+    ) -> Vec<Arc<TermReport>> {
+        let tests = self.conversation(place).map_or(&[][..], |it| &it.tests);
+        let reports = tests.iter().map(|test| {
+            let facts = snapshot.facts.iter().chain(&cast.facts);
+            let seen = SnapshotFacts(
+                facts.map(|(fact, value, origin)| (fact, (value, *origin))).collect(),
+            );
+            let report = self.report_term(
+                self.term_of(test),
+                &self.rule(place).terms[test.written_at],
+                &seen,
+            );
+            // The cast was found, so a test that fails is one that it can do without.
+            Arc::new(TermReport { required: report.required && report.weight.is_some(), ..report })
+        });
+        reports.collect()
     }
 
     fn report_term(&self, term: &LinkedTerm, written: &Term, seen: &SnapshotFacts) -> TermReport {

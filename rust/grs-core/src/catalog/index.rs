@@ -7,9 +7,12 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::keys::{FactId, Key, holds_for};
+use super::other_actors::OtherFact;
 use super::tree::{Forest, NodeId};
 use super::tree_builder::TreeBuilder;
 use super::{Catalog, LinkedRule, LinkedTerm};
+use crate::database::conversation::Part;
+use crate::database::{Database, Write};
 use crate::name::supplied::{CONCEPT, FROM_DISTANCE, RANDOMNUM, SPEAKERS_NEARBY, WHO};
 use crate::{Name, Value};
 
@@ -23,6 +26,8 @@ pub(super) struct Index {
     general_rules: Vec<usize>,
     /// The general rules that test or show each fact.
     general_users: FxHashMap<FactId, Vec<usize>>,
+    /// The other actors' facts that general rules use, by their index in the catalog.
+    general_others: Vec<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +35,8 @@ struct Bucket {
     rules: Vec<usize>,
     /// The facts that the bucket's rules test or show, sorted.
     facts: Vec<FactId>,
+    /// The other actors' facts among them, by their index in the catalog.
+    others: Vec<usize>,
     needs: Needs,
 }
 
@@ -60,13 +67,16 @@ impl Default for Index {
             general_root: NodeId::NONE,
             general_rules: Vec::new(),
             general_users: FxHashMap::default(),
+            general_others: Vec::new(),
         }
     }
 }
 
 impl Index {
-    pub fn build(catalog: &mut Catalog) -> Self {
+    pub fn build(catalog: &mut Catalog, databases: &[&Database]) -> Self {
         let (shown, taken) = (shown_facts(catalog), taken_facts(catalog));
+        let copied = copied_by_concepts(catalog);
+        catalog.note_other_facts(databases);
         let concepts: Vec<Name> = catalog.concepts.keys().cloned().collect();
         concepts.iter().for_each(|concept| _ = catalog.symbols.add_text(concept));
         let catalog = &*catalog;
@@ -94,15 +104,41 @@ impl Index {
             }
         }
 
+        // Reading `attacker.health` needs the fact `attacker` too.
+        let others = catalog.other_facts.iter().enumerate().filter_map(|(place, it)| {
+            Some((place, catalog.fact_id(&it.fact)?, catalog.fact_id(&it.owner)?))
+        });
+        let others = Vec::from_iter(others);
+        for &(place, fact, owner) in &others {
+            if let Some(users) = index.general_users.get(&fact).cloned() {
+                index.general_others.push(place);
+                index
+                    .general_users
+                    .entry(owner)
+                    .or_default()
+                    .extend(users.iter().filter(|_| fact != owner));
+            }
+        }
         let mut tree_builder = TreeBuilder::new(catalog);
         let best_first = |&place: &usize| Reverse(catalog.rules[place].bound);
         // For each fact, this holds the last bucket that was found to use it.
         let mut last_user = vec![usize::MAX; catalog.fact_count()];
         for (text, bucket) in index.buckets.iter_mut().enumerate() {
             let facts = bucket.rules.iter().flat_map(|&place| facts_of(place));
+            let facts = facts
+                .chain(copied.get(&catalog.symbols.texts[text]).into_iter().flatten().copied());
             bucket.facts.extend(
                 facts.filter(|it| std::mem::replace(&mut last_user[it.index()], text) != text),
             );
+            for &(place, fact, owner) in
+                others.iter().take_while(|_| !bucket.rules.is_empty() || !copied.is_empty())
+            {
+                if last_user[fact.index()] == text {
+                    bucket.others.push(place);
+                    let is_new = std::mem::replace(&mut last_user[owner.index()], text) != text;
+                    bucket.facts.extend(is_new.then_some(owner));
+                }
+            }
             bucket.facts.sort_unstable();
             bucket.needs = Needs::new(|fact| {
                 catalog.fact_id(fact).is_some_and(|it| last_user[it.index()] == text)
@@ -124,14 +160,30 @@ impl Index {
     }
 }
 
-/// Returns the facts that each rule copies or passes to verbs, by rule index. Rules with none are
-/// left out.
+fn copied_by_concepts(catalog: &mut Catalog) -> FxHashMap<Name, Vec<FactId>> {
+    let Catalog { counters, symbols, .. } = catalog;
+    let copied = counters.iter().map(|(name, concept)| {
+        let facts = concept.writes().filter_map(Write::source);
+        (name.clone(), facts.map(|fact| symbols.add_fact(fact)).collect())
+    });
+    copied.collect()
+}
+
+/// Returns the facts that each rule copies or passes to verbs, or that its conversation needs, by
+/// rule index. Rules with none are left out.
 fn taken_facts(catalog: &mut Catalog) -> FxHashMap<usize, Vec<FactId>> {
     let mut taken: FxHashMap<usize, Vec<FactId>> = FxHashMap::default();
     for (place, rule) in catalog.rules.iter().enumerate() {
         for fact in rule.definition.facts_taken() {
             taken.entry(place).or_default().push(catalog.symbols.add_fact(fact));
         }
+    }
+    let of_casts = catalog
+        .conversations
+        .iter()
+        .flat_map(|it| catalog.facts_of_cast(it).map(|fact| (it.rule, fact.clone())));
+    for (place, fact) in Vec::from_iter(of_casts) {
+        taken.entry(place).or_default().push(catalog.symbols.add_fact(&fact));
     }
     taken
 }
@@ -183,19 +235,51 @@ impl Catalog {
     /// Returns who may speak each group's lines, by the group's name. `None` stands for anyone.
     pub fn speakers(&self) -> FxHashMap<&Name, BTreeSet<Option<&Name>>> {
         let mut speakers: FxHashMap<&Name, BTreeSet<_>> = FxHashMap::default();
-        for rule in &self.rules {
-            let named =
-                self.texts_demanded(rule, &WHO).map(|names| names.into_iter().map(Some).collect());
-            for speaker in named.unwrap_or_else(|| vec![None]) {
-                let mut open = rule.groups.to_vec();
-                while let Some(group) = open.pop().map(|place| &self.groups[place]) {
-                    if speakers.entry(&group.definition.name).or_default().insert(speaker) {
-                        open.extend(group.inner_groups.iter().flatten());
-                    }
+        let mut credit = |speaker, mut open: Vec<usize>| {
+            while let Some(group) = open.pop().map(|place| &self.groups[place]) {
+                if speakers.entry(&group.definition.name).or_default().insert(speaker) {
+                    open.extend(group.inner_groups.iter().flatten());
                 }
+            }
+        };
+        for rule in self.rules.iter().filter(|rule| rule.conversation.is_none()) {
+            self.askable(rule)
+                .into_iter()
+                .for_each(|speaker| credit(speaker, rule.groups.to_vec()));
+        }
+        for conversation in &self.conversations {
+            for row in &conversation.definition.rows {
+                let inner = Vec::from_iter(self.groups[conversation.group].inner_group(row.line));
+                let actors = self.actors_of_part(&conversation.definition.name, &row.speaker);
+                actors.into_iter().for_each(|speaker| credit(speaker, inner.clone()));
             }
         }
         speakers
+    }
+
+    fn askable<'a>(&'a self, rule: &'a LinkedRule) -> Vec<Option<&'a Name>> {
+        self.texts_demanded(rule, &WHO)
+            .map_or(vec![None], |names| names.into_iter().map(Some).collect())
+    }
+
+    /// Returns who may play a part in a conversation. `None` stands for anyone.
+    pub fn actors_of_part<'a>(
+        &'a self,
+        conversation: &Name,
+        part: &'a Part,
+    ) -> Vec<Option<&'a Name>> {
+        match self.place_of(conversation).filter(|_| *part == Part::Asked) {
+            Some(rule) => self.askable(&self.rules[rule]),
+            None => vec![part.actor()],
+        }
+    }
+
+    /// Returns the other actors' facts that a query of this concept needs.
+    pub(crate) fn other_facts_used(&self, concept: &Name) -> impl Iterator<Item = &OtherFact> {
+        let own = self.bucket(concept).map_or(&[][..], |bucket| &bucket.others);
+        let general = self.index.general_others.iter().filter(|it| !own.contains(it));
+        let general = general.filter(|&&it| self.uses(concept, &self.other_facts[it].fact));
+        own.iter().chain(general).map(|&place| &self.other_facts[place])
     }
 
     /// Whether a rule or line that could answer the concept needs the fact.
@@ -239,7 +323,11 @@ impl Catalog {
 
     /// Returns the texts that `fact` must be one of for the rule to match, or `None` if the rule
     /// demands none.
-    fn texts_demanded<'a>(&'a self, rule: &'a LinkedRule, fact: &Name) -> Option<Vec<&'a Name>> {
+    pub(super) fn texts_demanded<'a>(
+        &'a self,
+        rule: &'a LinkedRule,
+        fact: &Name,
+    ) -> Option<Vec<&'a Name>> {
         let id = self.fact_id(fact)?;
         let terms =
             self.terms_of(rule).filter(|(term, _)| term.required && term.facts.contains(&id));

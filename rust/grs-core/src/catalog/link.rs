@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::index::Index;
 use super::{Catalog, Check, LinkedGroup, LinkedRule, LinkedTerm, Rank, Side};
-use crate::database::{Database, Group, NestingProblem, Rule, Term, nesting_problems};
+use crate::database::{Concept, Database, Group, NestingProblem, Rule, Term, nesting_problems};
 use crate::name::supplied::CONCEPT;
 use crate::{Name, Score, fold, limits};
 
@@ -21,6 +21,10 @@ pub enum LinkError {
     UnknownGroup { user: Name, name: Name },
     #[error("the rule `{0}` has more than {limit} terms", limit = limits::TERMS_PER_RULE)]
     TooManyTerms(Name),
+    #[error(
+        "the conversation `{0}` has lost some of its rows. Does another database have a group of that name?"
+    )]
+    BrokenConversation(Name),
     #[error(transparent)]
     Nesting(#[from] NestingProblem),
 }
@@ -55,7 +59,11 @@ impl Catalog {
             criteria.push(catalog.add_criteria(database));
             rules.extend(database.rules.iter().map(|rule| (rule, number)));
             groups.extend(database.groups.iter().cloned());
-            catalog.concepts.extend(database.concepts.iter().map(|c| (c.name.clone(), c.timing)));
+            database.concepts.iter().for_each(|concept| catalog.add_concept(concept));
+            let listeners = database.actors.iter().filter(|actor| !actor.channels.is_empty());
+            catalog
+                .channels_by_actor
+                .extend(listeners.map(|it| (it.name.clone(), it.channels.clone())));
             let defaults =
                 database.facts.iter().map(|it| Some((it.name.clone(), it.default.clone()?)));
             catalog.defaults.extend(defaults.flatten());
@@ -70,13 +78,33 @@ impl Catalog {
         }
         let mut known = TermCache::default();
         catalog.rules.reserve_exact(rules.len());
-        for (rule, number) in latest(rules, |(rule, _)| &rule.name) {
+        let rules = latest(rules, |(rule, _)| &rule.name);
+        for &(rule, number) in &rules {
             catalog.add_rule(rule, (number, &criteria[number]), &group_places, &mut known)?;
+        }
+        for (number, database) in databases.iter().enumerate() {
+            for conversation in &database.conversations {
+                // A later database's rule of the same name replaces the conversation.
+                if let Some(rule) =
+                    catalog.place_of(&conversation.name).filter(|&it| rules[it].1 == number)
+                {
+                    catalog.add_conversation(conversation, rule)?;
+                }
+            }
         }
         catalog.note_mentioned_concepts();
         catalog.note_numeric_facts(databases);
-        catalog.index = Index::build(&mut catalog);
+        catalog.index = Index::build(&mut catalog, databases);
         Ok(catalog)
+    }
+
+    fn add_concept(&mut self, concept: &Concept) {
+        let name = &concept.name;
+        self.concepts.insert(name.clone(), concept.timing);
+        self.channels.remove(name);
+        self.channels.extend(concept.channel.clone().map(|channel| (name.clone(), channel)));
+        self.counters.remove(name);
+        self.counters.extend(concept.writes().next().map(|_| (name.clone(), concept.clone())));
     }
 
     /// Criteria are private to their database, so a mod's `IsClose` leaves the game's alone.
@@ -130,6 +158,7 @@ impl Catalog {
             bound: Rank { tier: rule.tier, score },
             is_always_available: !rule.once && rule.cooldown.is_zero() && groups.iter().all(lasts),
             groups,
+            conversation: None,
         });
         Ok(())
     }

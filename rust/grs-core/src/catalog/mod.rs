@@ -1,11 +1,13 @@
 //! The loaded databases, linked into one immutable, indexed rule set.
 
+mod conversations;
 mod explain;
 mod index;
 mod keys;
 mod line_key;
 mod link;
 mod loop_report;
+mod other_actors;
 mod ranges;
 mod search;
 mod selection;
@@ -17,14 +19,16 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub(crate) use conversations::{CastTest, LinkedConversation, PartFact};
 pub use keys::{FactId, Key};
 pub use line_key::{line_keys, stable_hash};
 pub use link::LinkError;
 pub(crate) use ranges::{Numeric, Ranges};
 pub use search::{Keyed, Rank, Search};
 pub use selection::Selection;
+pub(crate) use selection::best_ranked;
 
-use crate::database::{ConceptTiming, Condition, Group, Rule};
+use crate::database::{Concept, ConceptTiming, Condition, Group, Rule};
 use crate::{Name, Score, Value};
 
 /// Where a query finds its facts.
@@ -48,6 +52,19 @@ pub struct Catalog {
     pub(crate) groups: Vec<LinkedGroup>,
     /// Every concept that the data mentions.
     concepts: FxHashMap<Name, ConceptTiming>,
+    /// The concepts that write facts.
+    pub(crate) counters: FxHashMap<Name, Concept>,
+    /// The channel of each concept that has one.
+    pub(crate) channels: FxHashMap<Name, Name>,
+    /// The channels that the actors sheets give to each character.
+    pub(crate) channels_by_actor: FxHashMap<Name, Vec<Name>>,
+    conversations: Vec<LinkedConversation>,
+    /// The facts of the type `actor`.
+    actor_facts: FxHashSet<Name>,
+    other_facts: Vec<other_actors::OtherFact>,
+    /// Whether any sheet goes from a fact to an actor. Only then do `who` and `from` point to one
+    /// actor among its namesakes.
+    pub(crate) tells_namesakes_apart: bool,
     pub(crate) defaults: FxHashMap<Name, Value>,
     pub(crate) numeric: FxHashMap<Name, Numeric>,
     symbols: keys::Symbols,
@@ -70,12 +87,14 @@ pub(crate) struct LinkedRule {
     pub bound: Rank,
     /// Whether the rule can fire whatever has been said, so that history need not be checked.
     pub is_always_available: bool,
+    /// The index of the conversation that the rule starts.
+    conversation: Option<u32>,
 }
 
 pub(crate) struct LinkedTerm {
     pub sides: SmallVec<[Side; 1]>,
     pub required: bool,
-    best_weight: Score,
+    pub best_weight: Score,
     /// Whether the term adds its best weight to every rule that matches.
     is_constant: bool,
     /// The term holds if a fact's key is in one of these spans. It is `None` if the term must be
@@ -115,6 +134,11 @@ impl LinkedGroup {
 impl Catalog {
     pub(crate) fn timing(&self, concept: &Name) -> ConceptTiming {
         self.concepts.get(concept).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn channel(&self, concept: &Name) -> Option<&Name> {
+        self.channels.get(concept)
     }
 
     pub fn mentions(&self, concept: &Name) -> bool {
@@ -157,9 +181,15 @@ impl Catalog {
         let (mut concepts, mut seen_concepts) = (vec![concept], FxHashSet::default());
         let (mut groups, mut seen_groups) = (Vec::new(), FxHashSet::default());
         while let Some(concept) = concepts.pop() {
+            if self.counters.contains_key(concept) {
+                return true;
+            }
             let rules = seen_concepts.insert(concept).then(|| self.rules_for(concept));
             for rule in rules.into_iter().flatten().map(|place| &self.rules[place]) {
-                if rule.definition.changes_anything() {
+                let rows =
+                    rule.conversation.iter().flat_map(|&it| &self.conversations[it as usize].rows);
+                let of_rows = rows.filter_map(|row| Some(self.rule(row.rule?)));
+                if of_rows.chain([&*rule.definition]).any(Rule::changes_anything) {
                     return true;
                 }
                 groups.extend(rule.groups.iter().copied());

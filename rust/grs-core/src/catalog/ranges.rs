@@ -23,7 +23,7 @@ impl Catalog {
         let tested = ranges.flat_map(|condition| condition.facts());
         self.numeric.extend(tested.map(|fact| (fact.clone(), Numeric::TestedForRange)));
         for fact in databases.iter().flat_map(|database| &database.facts) {
-            match fact.kind {
+            match fact.kind.map(FactKind::of_values) {
                 Some(FactKind::Text) if !self.numeric.contains_key(&fact.name) => {}
                 Some(kind) => _ = self.numeric.insert(fact.name.clone(), Numeric::Declared(kind)),
                 None => {}

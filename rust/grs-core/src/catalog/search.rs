@@ -199,11 +199,12 @@ impl<F: Keyed, C: FnMut(usize) -> bool> Walk<'_, F, C> {
     /// Computes the rank of a rule that is known to match.
     #[inline(never)]
     fn rank(&self, rule: usize) -> Rank {
+        let of_cast = self.catalog.conversation(rule).map(|it| it.weight);
         let rule = &self.catalog.rules[rule];
         let weights = self.catalog.terms_of(rule).filter_map(|(term, _)| match term.is_constant {
             true => Some(term.best_weight),
             false => self.catalog.weigh(term, self.facts),
         });
-        Rank { tier: rule.bound.tier, score: weights.sum() }
+        Rank { tier: rule.bound.tier, score: weights.chain(of_cast).sum() }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Catalog;
+use super::{Catalog, Rank};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Selection {
@@ -44,4 +44,11 @@ impl Catalog {
         let mut groups = rule.groups.iter().map(|&group| &self.groups[group].definition);
         rule.definition.once || groups.any(|group| group.lines.iter().all(|line| line.once))
     }
+}
+
+/// Returns the items that share the highest rank.
+pub(crate) fn best_ranked<T>(ranked: impl Iterator<Item = (T, Rank)>) -> Vec<T> {
+    let ranked = Vec::from_iter(ranked);
+    let best = ranked.iter().map(|it| it.1).max();
+    ranked.into_iter().filter(|it| Some(it.1) == best).map(|it| it.0).collect()
 }

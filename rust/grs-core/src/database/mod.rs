@@ -1,5 +1,6 @@
 //! What a folder of sheets says, as plain data. Things refer to each other by name.
 
+pub mod conversation;
 mod effects;
 mod extra;
 pub mod mind;
@@ -34,6 +35,7 @@ pub struct Database {
     pub criteria: Vec<Criterion>,
     pub rules: Vec<Arc<Rule>>,
     pub groups: Vec<Arc<Group>>,
+    pub conversations: Vec<Arc<conversation::Conversation>>,
     pub verbs: Vec<Verb>,
     pub actors: Vec<Character>,
     pub mind: mind::MindSheets,
@@ -50,12 +52,25 @@ impl Database {
         let own = self.rules.iter().flat_map(|rule| rule.effects.iter());
         own.chain(lines.flat_map(|line| line.effects.iter()))
     }
+
+    /// Returns how many rules the writers see. A conversation counts as one, whatever its rows hold.
+    pub fn rule_count(&self) -> usize {
+        let of_rows = self.conversations.iter().flat_map(|it| it.hidden_rules());
+        self.rules.len().saturating_sub(of_rows.count())
+    }
+
+    /// Returns the writes of all rules, and then those of all concepts.
+    pub fn writes(&self) -> impl Iterator<Item = &Write> {
+        let of_rules = self.rules.iter().flat_map(|rule| rule.writes());
+        of_rules.chain(self.concepts.iter().flat_map(Concept::writes))
+    }
 }
 
 /// A row of the actors sheet, with a part for each layer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
     pub name: Name,
+    pub channels: Vec<Name>,
     pub mind: mind::Temperament,
     pub story: story::Remains,
 }
@@ -75,6 +90,8 @@ pub enum FactKind {
     Number,
     Text,
     Bool,
+    /// A text that is the name of an actor.
+    Actor,
 }
 
 impl FactKind {
@@ -86,11 +103,17 @@ impl FactKind {
         }
     }
 
+    /// Returns the kind of value that such a fact holds.
+    pub fn of_values(self) -> Self {
+        if self == Self::Actor { Self::Text } else { self }
+    }
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Number => "number",
             Self::Text => "text",
             Self::Bool => "bool",
+            Self::Actor => "actor",
         }
     }
 }
@@ -99,6 +122,17 @@ impl FactKind {
 pub struct Concept {
     pub name: Name,
     pub timing: ConceptTiming,
+    /// The channel that the concept is spoken on, such as a radio.
+    pub channel: Option<Name>,
+    /// These and the `world_writes` are made for every query of the concept, answered or not.
+    pub actor_writes: Vec<Write>,
+    pub world_writes: Vec<Write>,
+}
+
+impl Concept {
+    pub fn writes(&self) -> impl Iterator<Item = &Write> {
+        self.actor_writes.iter().chain(&self.world_writes)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -163,10 +197,7 @@ impl Rule {
     }
 
     pub fn facts_copied(&self) -> impl Iterator<Item = &Name> {
-        self.writes().filter_map(|write| match &write.change {
-            Change::Copy(fact) => Some(fact),
-            _ => None,
-        })
+        self.writes().filter_map(Write::source)
     }
 
     /// Returns the facts that the rule copies or passes to a verb.
@@ -211,6 +242,13 @@ pub struct Write {
     pub change: Change,
     /// How long the written value lasts. Zero means for ever.
     pub lifetime: Span,
+}
+
+impl Write {
+    /// Returns the fact that is copied, if any is.
+    pub fn source(&self) -> Option<&Name> {
+        if let Change::Copy(fact) = &self.change { Some(fact) } else { None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -280,10 +318,11 @@ impl Default for Line {
 }
 
 impl Line {
-    /// Returns the facts that the line shows or passes to a verb.
+    /// Returns the facts that the line shows, or passes to a verb or a follow-up.
     pub fn facts_taken(&self) -> impl Iterator<Item = Name> {
         let shown = self.text.contains('{').then(|| template::facts_in(&self.text));
-        shown.into_iter().flatten().chain(self.effects.facts().cloned())
+        let passed = self.then.iter().flat_map(|then| then.facts_taken());
+        shown.into_iter().flatten().chain(self.effects.facts().chain(passed).cloned())
     }
 
     /// Returns the group that the line draws from, if it is a `group` line.
@@ -331,6 +370,16 @@ pub struct FollowUp {
     pub concept: Name,
     pub delay: Time,
     pub facts: Vec<(Name, Value)>,
+    /// The facts that are passed on with the value of another fact, each with that other fact.
+    pub copies: Vec<(Name, Name)>,
+}
+
+impl FollowUp {
+    /// Returns the facts that name the target or are passed on.
+    pub fn facts_taken(&self) -> impl Iterator<Item = &Name> {
+        let target = if let Target::Fact(fact) = &self.target { Some(fact) } else { None };
+        target.into_iter().chain(self.copies.iter().map(|(_, source)| source))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -340,6 +389,8 @@ pub enum Target {
     Any,
     All,
     Actor(Name),
+    /// The actor that this fact names. It becomes an `Actor` as its line starts.
+    Fact(Name),
 }
 
 impl Target {

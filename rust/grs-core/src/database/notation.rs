@@ -160,13 +160,15 @@ impl Display for FollowUp {
                 write_quoted(name, f)
             }
             Target::Actor(name) => write_in_list(name, f),
+            Target::Fact(fact) => write!(f, "{{{fact}}}"),
         }?;
         f.write_char(' ')?;
         write_in_list(&self.concept, f)?;
         if !self.delay.is_zero() {
             write!(f, " {}", self.delay)?;
         }
-        self.facts.iter().try_for_each(|(fact, value)| write!(f, " {fact}:{}", Literal(value)))
+        self.facts.iter().try_for_each(|(fact, value)| write!(f, " {fact}:{}", Literal(value)))?;
+        self.copies.iter().try_for_each(|(fact, source)| write!(f, " {fact}:{{{source}}}"))
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
+use super::conversations::Floor;
 use super::history::History;
 use super::layers::Membership;
 use super::memory::Claim;
@@ -13,7 +14,7 @@ use super::speech::{Playing, Utterance};
 use super::timeline::{Timer, TimerKey};
 use super::{Due, Engine, PerResponse};
 use crate::database::{NameKind, Priority};
-use crate::{ActorId, Ending, Name, Query, StoreId, Time};
+use crate::{ActorId, Ending, Name, Obstacle, Pointee, Position, Query, StoreId, Time};
 
 /// The shortest wait between idle queries. Idling more often would only stall the clock.
 const SHORTEST_IDLE_SECONDS: f64 = 0.01;
@@ -26,6 +27,10 @@ pub struct ActorProfile {
     pub memory_id: Option<Name>,
     /// The actor's talk group. An empty name means none.
     pub talk_group: Name,
+    /// The talk group holds the actor up only from within this distance. 0 means from anywhere.
+    pub talk_radius: f64,
+    /// The channels that the actor has, besides those that an actors sheet gives it.
+    pub channels: Vec<Name>,
     /// How far "nearby" reaches for this actor. 0 means the host's default.
     pub nearby_radius: f64,
     pub idle: Option<Idle>,
@@ -51,6 +56,8 @@ impl ActorProfile {
             memory_id: Some(name.clone()),
             name,
             talk_group: Name::new(""),
+            talk_radius: 0.0,
+            channels: Vec::new(),
             nearby_radius: 0.0,
             idle: None,
             is_disabled: false,
@@ -65,6 +72,11 @@ impl ActorProfile {
 
 pub(super) struct Actor {
     pub profile: ActorProfile,
+    /// The actor's name, pointing to this one actor.
+    pub pointer: Name,
+    /// Where the actor was when a `talk_radius` last made that matter.
+    pub position: Option<Position>,
+    pub floor: Option<Floor>,
     pub store: StoreId,
     pub history: History,
     pub claim: Claim,
@@ -104,6 +116,12 @@ pub(super) struct Actor {
 }
 
 impl Actor {
+    pub fn set_profile(&mut self, id: ActorId, profile: ActorProfile) -> ActorProfile {
+        self.pointer =
+            profile.name.pointing_to(&Pointee { actor: id, memory_id: profile.memory_id.clone() });
+        std::mem::replace(&mut self.profile, profile)
+    }
+
     pub fn is_in_play(&self) -> bool {
         self.arrival.is_some() && !self.is_disabled() && !self.is_in_transit
     }
@@ -156,6 +174,9 @@ impl Engine {
     pub fn add_actor(&mut self, id: ActorId, store: StoreId) {
         self.actors.entry(id).or_insert(Actor {
             profile: ActorProfile { memory_id: None, ..ActorProfile::named("") },
+            pointer: "".into(),
+            position: None,
+            floor: None,
             store,
             history: History::default(),
             claim: Claim::default(),
@@ -207,7 +228,8 @@ impl Engine {
             self.take_out_of_play(id);
         }
         let Some(actor) = self.actors.get_mut(&id) else { return };
-        let old = std::mem::replace(&mut actor.profile, profile);
+        self.has_talk_radius |= profile.talk_radius > 0.0;
+        let old = actor.set_profile(id, profile);
         let new = &actor.profile;
         if old.is_disabled {
             self.bring_into_play(id);
@@ -222,11 +244,15 @@ impl Engine {
             self.speakers.remove(&old.talk_group, id);
             self.speakers.add(&new.talk_group, id);
         }
+        if changed_group && actor.floor.is_some() {
+            self.cast_by_group.remove(&old.talk_group, id);
+            self.cast_by_group.add(&new.talk_group, id);
+        }
         if old.idle != new.idle {
             self.restart_idle(id);
         }
         if changed_group {
-            self.resolve_talk_group_conflict(id);
+            self.resolve_floor_conflict(id);
             self.wake_waiting();
         }
     }
@@ -267,6 +293,7 @@ impl Engine {
             self.present.insert(arrival, id);
             self.by_name.add(&actor.profile.name, id);
             self.resume_soon();
+            self.review_soon();
         } else if actor.is_disabled() {
             self.disabled.insert(arrival, id);
         }
@@ -305,7 +332,9 @@ impl Engine {
         self.waiting
             .retain(|_, kept| kept.query.sender_id() != Some(id) || kept.query.debt.is_late);
         self.cancel_follow_ups(id);
+        self.leave_conversation(id, Obstacle::Absent);
         self.stop(id);
+        self.review_soon();
         self.end_asides(id, Ending::Interrupted, |_, _| true);
         self.each_layer(|layer, engine| layer.on_actor_left(engine, id));
     }

@@ -32,15 +32,20 @@ impl Engine {
     /// Returns why the actor cannot take the query now, or `None` if it can.
     pub(crate) fn refusal(&self, id: ActorId, query: &Query) -> Option<Outcome> {
         // The usual case needs no look at the concept.
-        let is_idle =
-            |actor: &Actor| actor.playing.is_empty() && actor.profile.talk_group.is_empty();
-        let is_paused = self.is_paused(id);
+        let is_idle = |actor: &Actor| {
+            actor.playing.is_empty() && actor.floor.is_none() && actor.profile.talk_group.is_empty()
+        };
+        let (is_paused, channel) = (self.is_paused(id), self.catalog.channel(&query.concept));
         if (self.actors.get(&id).is_some_and(is_idle)
             && !is_paused
+            && channel.is_none()
             && !self.concepts_started.contains_key(&query.concept))
             || matches!(query.policy(), InterruptPolicy::Insists | InterruptPolicy::Silent)
         {
             return None;
+        }
+        if channel.is_some_and(|channel| !self.has_channel(id, channel)) {
+            return Some(Outcome::OffChannel);
         }
         let (concept, timing) = (&query.concept, self.catalog.timing(&query.concept));
         let ready = self.concepts_started.get(concept).map(|&started| started + timing.cooldown);
@@ -49,7 +54,7 @@ impl Engine {
         }
         let priority = query.priority(timing);
         if !is_paused {
-            self.who_is_in_the_way(id, priority, query.policy())?;
+            self.who_is_in_the_way(id, (priority, query.policy()), channel, None)?;
         }
         let kept = self.waiting.get(&id).filter(|kept| kept.until >= self.time_of(id));
         let outranked = kept.is_some_and(|kept| kept.priority > priority);
@@ -70,55 +75,47 @@ impl Engine {
         if let Outcome::CoolingDown(left) = outcome {
             return Some(Refusal::CoolingDown(left));
         }
+        let channel = self.catalog.channel(&query.concept);
+        if outcome == Outcome::OffChannel {
+            return channel.cloned().map(Refusal::OffChannel);
+        }
         let wait = (outcome == Outcome::WouldWait).then(|| max_wait(query, timing));
         if self.is_paused(id) {
             return Some(Refusal::Paused { wait });
         }
-        let speaker = self.who_is_in_the_way(id, query.priority(timing), query.policy())?;
+        let speaker =
+            self.who_is_in_the_way(id, (query.priority(timing), query.policy()), channel, None)?;
+        let is_by_channel = speaker != id && self.holders_in_group_of(id).all(|it| it != speaker);
         let actor = self.actors.get(&speaker)?;
         Some(Refusal::Busy(BlockingResponse {
             speaker: (speaker != id).then(|| actor.profile.name.clone()),
-            rule: actor.playing.first()?.response.rule.clone(),
-            priority: actor.priority,
+            channel: channel.filter(|_| is_by_channel).cloned(),
+            rule: self.what_holds_floor(speaker)?.clone(),
+            priority: self.priority_held(speaker)?,
             query_priority: query.priority(timing),
             wait,
         }))
     }
 
-    fn way_is_free(&self, id: ActorId, priority: Priority) -> bool {
+    fn way_is_free(&self, id: ActorId, Waiting { query, priority, .. }: &Waiting) -> bool {
+        let channel = self.catalog.channel(&query.concept);
         !self.is_paused(id)
-            && self.who_is_in_the_way(id, priority, InterruptPolicy::Usual).is_none()
+            && self
+                .who_is_in_the_way(id, (*priority, InterruptPolicy::Usual), channel, None)
+                .is_none()
     }
 
-    fn who_is_in_the_way(
-        &self,
-        id: ActorId,
-        priority: Priority,
-        policy: InterruptPolicy,
-    ) -> Option<ActorId> {
-        if policy == InterruptPolicy::Aside
-            || (policy == InterruptPolicy::Follows && self.is_playing(id))
-        {
-            return None;
-        }
-        let outranks =
-            |own: Priority| own > priority || (own == priority && policy == InterruptPolicy::Usual);
-        let holds_floor = |id: &ActorId| {
-            self.actors.get(id).is_some_and(|it| !it.playing.is_empty() && outranks(it.priority))
-        };
-        let in_group = || self.speakers_in_group_of(id).find(holds_floor);
-        Some(id).filter(holds_floor).or_else(in_group)
+    /// Whether a query needs more of the host than its facts before it is admitted.
+    #[inline]
+    pub(crate) fn needs_preparation(&self, query: &Query) -> bool {
+        self.has_talk_radius || self.counter_of(query).is_some()
     }
 
-    /// Returns the members of the actor's talk group that are playing a response which is not
-    /// paused.
-    pub(super) fn speakers_in_group_of(&self, id: ActorId) -> impl Iterator<Item = ActorId> {
-        let group = self.actors.get(&id).map(|actor| &actor.profile.talk_group);
-        let members = group.map_or(&[][..], |group| self.speakers.get(group));
-        members.iter().copied().filter(|&member| self.is_speaking(member))
+    pub(crate) fn waiting_actors(&self) -> Vec<ActorId> {
+        self.waiting.keys().copied().take_while(|_| self.has_talk_radius).collect()
     }
 
-    fn is_within_reach(&self, id: ActorId, query: &Query) -> bool {
+    pub(crate) fn is_within_reach(&self, id: ActorId, query: &Query) -> bool {
         self.is_present(id)
             || (query.policy() == InterruptPolicy::Silent && self.actors.contains_key(&id))
     }
@@ -141,7 +138,8 @@ impl Engine {
             let cause = self.budget.cause.clone().map(Cause::of_timer);
             self.spend(Work::Position, self.waiting.len());
             self.waiting.shift_remove(&id);
-            let (query, serial) = (query.clone(), self.timeline.next_serial());
+            let (mut query, serial) = (query.clone(), self.timeline.next_serial());
+            query.debt.is_counted = self.catalog.counters.contains_key(&query.concept);
             self.waiting.insert(id, Waiting { query, priority, until, serial, cause });
         }
         refusal.map_or(Ok(()), |outcome| Err(Verdict::Refused(outcome)))
@@ -157,11 +155,11 @@ impl Engine {
 
     /// Releases one waiting query whose actor is free. The highest priority goes first, and then
     /// the longest wait.
-    pub(super) fn wake_next(&mut self) -> Due {
+    pub(crate) fn wake_next(&mut self) -> Due {
         self.wake_is_due = false;
         self.spend(Work::Position, self.waiting.len());
         self.waiting.retain(|&id, kept| kept.until >= self.timeline.time_of(id));
-        let free = self.waiting.iter().filter(|&(&id, kept)| self.way_is_free(id, kept.priority));
+        let free = self.waiting.iter().filter(|&(&id, kept)| self.way_is_free(id, kept));
         let next =
             free.min_by_key(|(_, kept)| (Reverse(kept.priority), kept.serial)).map(|(&id, _)| id);
         let Some((id, kept)) = next.and_then(|id| self.waiting.shift_remove_entry(&id)) else {

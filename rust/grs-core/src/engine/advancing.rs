@@ -2,7 +2,7 @@
 
 use super::budget::Window;
 use super::timeline::{Timer, TimerKey};
-use super::{Engine, PendingFollowUp, Work};
+use super::{Engine, PendingFollowUp, RunId, Work};
 use crate::{ActorId, PlayId, Query, Time};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -43,6 +43,9 @@ pub(crate) enum Due {
     Ask(ActorId, Query),
     Send(Box<PendingFollowUp>),
     Announce(ActorId, PlayId),
+    Converse(RunId),
+    Review,
+    Wake,
 }
 
 impl Engine {
@@ -68,10 +71,19 @@ impl Engine {
         }
     }
 
-    /// Returns how long it is until a response ends, or a follow-up or a waiting query has its
-    /// turn.
+    /// Returns how long it is until a response ends, or a follow-up, a conversation or a waiting
+    /// query has its turn.
     pub fn time_to_next_turn(&self) -> Option<Time> {
-        self.timeline.time_to(|it| matches!(it, Timer::End(..) | Timer::FollowUp(_) | Timer::Wake))
+        self.timeline.time_to(|it| {
+            matches!(
+                it,
+                Timer::End(..)
+                    | Timer::FollowUp(_)
+                    | Timer::Wake
+                    | Timer::Conversation(_)
+                    | Timer::Review
+            )
+        })
     }
 
     /// Runs the next timer that is due, or returns `None` when the step is over. If no timer is
@@ -116,6 +128,9 @@ impl Engine {
                 Due::Nothing
             }
             Timer::FollowUp(pending) => self.release_follow_up(key, pending),
+            Timer::Conversation(run) => self.run_conversation_timer(run),
+            Timer::Review => self.run_review_timer(),
+            Timer::Wake if self.has_talk_radius => Due::Wake,
             Timer::Wake => self.wake_next(),
             Timer::Idle(actor) => self.idle_now(actor),
             Timer::Alarm(actor, layer, cause) => self.run_alarm(actor, layer, cause.map(|it| *it)),

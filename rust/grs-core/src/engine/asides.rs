@@ -16,7 +16,8 @@ impl Engine {
         utterances: PerResponse<Utterance>,
     ) -> PerResponse<Utterance> {
         self.end_asides(id, Ending::Interrupted, |own, _| own == concept);
-        let is_quiet = !self.is_playing(id) && self.speakers_in_group_of(id).next().is_none();
+        let is_quiet =
+            self.priority_held(id).is_none() && self.holders_in_group_of(id).next().is_none();
         let (speech, others): (PerResponse<_>, PerResponse<_>) =
             utterances.into_iter().partition(|it| it.response.kind == ResponseKind::Say);
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {

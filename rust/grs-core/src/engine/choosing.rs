@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::history::Availability;
 use super::{Computed, Engine, Gathered, Work};
+use crate::catalog::best_ranked;
 use crate::layer::InterruptPolicy;
 use crate::{ActorId, Query, Rank, Search, Selection, Verdict};
 
@@ -58,6 +59,50 @@ impl Engine {
         Ok(Choice { winner, rule })
     }
 
+    /// Returns every actor and rule that ties for the best rank. A conversation ranks by the cast
+    /// that was found for it, or by the best possible cast if it has not been tried.
+    pub(crate) fn contenders<'a>(
+        &mut self,
+        query: &Query,
+        candidates: &'a [Gathered],
+        computed: &Computed,
+    ) -> Vec<Choice<'a>> {
+        let (mut search, mut ranked) = (std::mem::take(&mut self.search), Vec::new());
+        for winner in candidates.iter().filter(|it| self.could_take(it.actor, query)) {
+            let rank = self.rank(&mut search, query, winner, computed);
+            let mut own =
+                Vec::from_iter(search.winners().iter().filter_map(|&rule| Some((rule, rank?))));
+            let (scope, casts) = (self.scope(query, winner, computed), winner.casts.borrow());
+            for (&rule, cast) in casts.iter().flat_map(|it| &it.tried) {
+                own.extend(
+                    cast.as_ref()
+                        .ok()
+                        .map(|it| (rule, self.catalog.rank_with_cast(rule, &scope, it.weight))),
+                );
+            }
+            own.sort_unstable_by_key(|it| it.0);
+            let rank = own.iter().map(|it| it.1).max();
+            let best = self.catalog.break_tie(&best_ranked(own.into_iter()), self.selection(query));
+            ranked
+                .extend(best.into_iter().filter_map(|rule| Some((Choice { winner, rule }, rank?))));
+        }
+        self.search = search;
+        self.spend(Work::Query, candidates.len());
+        let mut best = best_ranked(ranked.into_iter());
+        best.retain(|it| !self.budget.has_dropped(&self.catalog.rule(it.rule).name));
+        best
+    }
+
+    /// Takes one of the choices at random.
+    pub(crate) fn take_one<T>(&mut self, choices: &mut Vec<T>) -> Option<T> {
+        let place = match choices.len() {
+            0 => return None,
+            1 => 0,
+            count => self.random.random_range(0..count as u32) as usize,
+        };
+        Some(choices.swap_remove(place))
+    }
+
     pub(super) fn selection(&self, query: &Query) -> Selection {
         let stated = query.options.as_ref().and_then(|options| options.selection);
         let of_concept = || self.layers.iter().find_map(|it| it.layer.selection(&query.concept));
@@ -74,10 +119,12 @@ impl Engine {
         let availability = self.availability(gathered.actor)?;
         let scope = self.scope(query, gathered, computed);
         let (only, is_aside) = (query.only_rules(), query.policy() == InterruptPolicy::Aside);
+        let casts = gathered.casts.borrow();
         search.run(&self.catalog, &scope, |rule| {
             availability.block(rule).is_none()
                 && !(is_aside && self.catalog.is_general(rule))
                 && gathered.unpaid.iter().all(|(unpaid, _)| *unpaid != self.catalog.rule(rule).name)
+                && casts.as_ref().is_none_or(|it| !it.tried.contains_key(&rule))
                 && only.is_none_or(|only| only.contains(&self.catalog.rule(rule).name))
         })
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::rounds::UsedUp;
 use super::speech::Utterance;
-use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule};
+use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule, Target};
 use crate::query::Debt;
 use crate::{
     ActorId, Catalog, Cue, Facts, LocalisedLine, Name, PlayId, Problem, Response, Time, pace,
@@ -115,6 +115,35 @@ impl DrawnRule {
         }
     }
 
+    /// Fills in the facts that follow-ups take their targets and values from. A follow-up whose
+    /// target is missing is dropped.
+    pub(super) fn address_follow_ups(
+        &self,
+        utterances: &mut [Utterance],
+        facts: &impl Facts,
+        problems: &mut Vec<Problem>,
+    ) {
+        for follow_ups in utterances.iter_mut().map(|it| &mut it.follow_ups) {
+            follow_ups.retain(|then| {
+                if then.facts_taken().next().is_none() {
+                    return true;
+                }
+                let then = Arc::make_mut(then);
+                let copies = then.copies.drain(..);
+                then.facts.extend(
+                    copies.filter_map(|(fact, source)| Some((fact, facts.get(&source)?.clone()))),
+                );
+                let Target::Fact(fact) = then.target.clone() else { return true };
+                let name = facts.get(&fact).map(crate::Value::to_name);
+                problems.extend(name.is_none().then(|| Problem::MissingTarget {
+                    rule: self.definition().name.clone(),
+                    fact,
+                }));
+                name.map(|name| then.target = Target::Actor(name)).is_some()
+            });
+        }
+    }
+
     /// Builds the responses, and a problem for each placeholder that no fact fills. Where an outer
     /// line and an inner one both state something, the inner one counts, but the `then` of each is
     /// sent.
@@ -149,6 +178,8 @@ impl DrawnRule {
                 actor: self.actor,
                 concept: concept.clone(),
                 rule: self.definition().name.clone(),
+                is_of_conversation: self.catalog.conversation(self.rule).is_some(),
+                channel: self.catalog.channel(concept).cloned(),
                 id: self.key(drawn.spoken),
                 via: drawn.via.iter().map(|&at| self.key(at)).collect(),
                 part,

@@ -1,5 +1,7 @@
 //! Works out what a query would do, and changes nothing.
 
+use std::collections::BTreeMap;
+
 use super::scope::Lookup;
 use super::{Computed, Engine, Gathered};
 use crate::layer::InterruptPolicy;
@@ -32,6 +34,16 @@ impl Engine {
         });
         let unpaid =
             gathered.unpaid.iter().map(|(rule, why)| (rule.clone(), Block::Unpaid(why.clone())));
+        let (tried, mut casts, mut uncast) = (gathered.casts.borrow(), Vec::new(), Vec::new());
+        for (&rule, cast) in BTreeMap::from_iter(tried.iter().flat_map(|it| &it.tried)) {
+            match (self.catalog.conversation(rule), cast) {
+                (Some(conversation), Ok(cast)) => casts.push(self.report_cast(conversation, cast)),
+                (Some(conversation), Err(block)) => {
+                    uncast.push((conversation.definition.name.clone(), block.clone()))
+                }
+                (None, _) => {}
+            }
+        }
         let of_aside = || {
             let own = (query.policy() == InterruptPolicy::Aside
                 && self.catalog.has_general_rules())
@@ -47,7 +59,8 @@ impl Engine {
             facts,
             uncomputed,
             unused: stated.filter(|fact| self.catalog.fact_id(fact).is_none()).cloned().collect(),
-            blocks: blocks.chain(unpaid).collect(),
+            blocks: blocks.chain(unpaid).chain(uncast).collect(),
+            casts,
             selection: self.selection(query),
             only_rules: query.only_rules().map(<[_]>::to_vec).or_else(of_aside),
             refusal: self.refusal_in_full(gathered.actor, query),

@@ -10,9 +10,9 @@ use crate::{Event, Name, Span, StoreId, Time, Value};
 
 pub(super) type Entries = FxHashMap<Name, Entry>;
 
-#[derive(Default)]
-pub(super) struct Store {
-    pub entries: Entries,
+#[derive(Clone, Default)]
+pub(crate) struct Store {
+    pub(super) entries: Entries,
     initial: Vec<(Name, Value)>,
     /// Facts that the host computes. They hide stored ones of the same name.
     pub bound: BTreeSet<Name>,
@@ -55,6 +55,14 @@ impl Store {
             }
             None => Some(Value::Int(0)),
         }
+    }
+
+    /// Changes a fact in a copy of a store, which has no timers to keep in step.
+    pub fn preview(&mut self, fact: &Name, value: Option<Value>) {
+        self.entries.insert(
+            fact.clone(),
+            Entry { value, written_at: 0, has_initial: false, expiry: None, turns: None },
+        );
     }
 
     pub fn note_count(&mut self, fact: &Name, count: Value) {

@@ -56,7 +56,7 @@ impl Engine {
     }
 
     /// Makes the drawn responses available again, since their rule does not fire after all.
-    pub(super) fn give_back(&mut self, drawn_rule: DrawnRule) {
+    pub(crate) fn give_back(&mut self, drawn_rule: DrawnRule) {
         for used_up in drawn_rule.used_up.into_iter().rev() {
             if let Some(history) = self.history_mut(drawn_rule.actor, used_up.per_actor) {
                 used_up.give_back(history);
@@ -77,6 +77,7 @@ impl Engine {
         let scope = self.scope(query, gathered, computed);
         let (mut utterances, mut problems) =
             drawn_rule.compose(localised_lines, &query.concept, &scope);
+        drawn_rule.address_follow_ups(&mut utterances, &scope, &mut problems);
         let mut calls = effects::calls(drawn_rule, &scope, &mut problems);
         let copies = copies(rule.writes(), &scope);
         drop(scope);
@@ -116,16 +117,16 @@ impl Engine {
                 return calls;
             }
         }
-        if query.policy() == InterruptPolicy::Follows && self.is_playing(actor) {
+        if query.policy() == InterruptPolicy::Follows && self.can_speak_next(actor) {
             self.speak_next(actor, utterances);
         } else {
-            self.interrupt_talk_group(actor, priority);
+            self.take_floor(actor, priority, drawn_rule.catalog.channel(&query.concept));
             self.speak(actor, utterances, query.sender.as_ref());
         }
         calls
     }
 
-    fn draw(
+    pub(super) fn draw(
         &mut self,
         catalog: &Catalog,
         group: usize,
@@ -173,18 +174,25 @@ impl Engine {
                 actor.history.countdowns.insert(rule.name.clone(), countdown);
             }
             let (store, lifetimes) = (actor.store, rule.actor_writes.iter().map(|it| it.lifetime));
-            if lifetimes.chain([rule.cooldown]).any(|span| matches!(span, Span::Turns(_)))
-                && !self.slots_of(id).any(|slot| slot.kind.counts_turns)
-            {
-                let who = self.name_in_messages(id);
-                self.report(Problem::NoTurns { rule: rule.name.clone(), who });
+            if lifetimes.chain([rule.cooldown]).any(|span| matches!(span, Span::Turns(_))) {
+                self.expect_turns(&rule.name, id);
             }
-            rule.actor_writes.iter().for_each(|write| self.apply(rule, write, store, copies));
+            rule.actor_writes.iter().for_each(|write| self.apply(&rule.name, write, store, copies));
         }
-        rule.world_writes.iter().for_each(|write| self.apply(rule, write, self.world, copies));
+        rule.world_writes
+            .iter()
+            .for_each(|write| self.apply(&rule.name, write, self.world, copies));
     }
 
-    pub(super) fn apply(&mut self, rule: &Rule, write: &Write, store: StoreId, copies: &Copies) {
+    /// Warns if no turns ever pass for an actor whose rule counts in them.
+    pub(super) fn expect_turns(&mut self, rule: &Name, id: ActorId) {
+        if !self.slots_of(id).any(|slot| slot.kind.counts_turns) {
+            self.report(Problem::NoTurns { rule: rule.clone(), who: self.name_in_messages(id) });
+        }
+    }
+
+    /// Makes one write. `rule` is used only in messages.
+    pub(super) fn apply(&mut self, rule: &Name, write: &Write, store: StoreId, copies: &Copies) {
         let value = match &write.change {
             Change::Set(value) => Some(value.clone()),
             Change::Erase => None,
@@ -193,7 +201,7 @@ impl Engine {
                 None => return,
             },
             Change::Add(step) => {
-                return self.add_to_fact(&rule.name, store, &write.fact, step, write.lifetime);
+                return self.add_to_fact(rule, store, &write.fact, step, write.lifetime);
             }
         };
         self.write_fact_for(store, &write.fact, value, write.lifetime);

@@ -53,7 +53,7 @@ impl Engine {
         context: FollowUpContext,
     ) {
         let Some(actor) = self.actors.get_mut(&speaker) else { return };
-        let FollowUp { target, concept, facts, delay } = follow_up;
+        let FollowUp { target, concept, facts, delay, .. } = follow_up;
         let FollowUpContext { answered, priority, debt, cause } = context;
         let mut query = Query::new(concept, facts).sent_by(speaker, actor.profile.name.clone());
         (query.inherited_priority, query.debt) = (priority, debt);

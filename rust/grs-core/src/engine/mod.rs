@@ -10,16 +10,20 @@ mod asides;
 mod budget;
 mod causes;
 mod choosing;
+mod conversations;
 mod countdown;
+mod counters;
 mod drawn_rule;
 mod effects;
 mod explain;
 mod facts;
 mod firing;
+mod floor;
 mod follow_ups;
 mod history;
 mod layers;
 mod memory;
+mod other_actors;
 mod pausing;
 mod payments;
 mod plans;
@@ -55,6 +59,9 @@ pub(crate) use agenda::{Tasks, Ticket};
 pub use budget::Work;
 pub(crate) use causes::Cause;
 pub(crate) use choosing::Choice;
+pub(crate) use conversations::{
+    Audition, Cast, Casts, Muster, Postponed, Requirements, RowTurn, RunId,
+};
 pub use countdown::Turn;
 pub(crate) use drawn_rule::{DrawnRule, PerResponse};
 pub(crate) use follow_ups::PendingFollowUp;
@@ -117,6 +124,13 @@ pub struct Engine {
     busy: IndexSet<ActorId, FxBuildHasher>,
     /// The actors that are playing anything, by talk group.
     speakers: actors::Directory,
+    /// The actors that are in a conversation, by talk group.
+    cast_by_group: actors::Directory,
+    /// The actors that have taken each channel. Some may have finished since.
+    on_air: FxHashMap<Name, Vec<ActorId>>,
+    /// Whether any actor has ever had a `talk_radius`.
+    has_talk_radius: bool,
+    conversations: conversations::Conversations,
     waiting: IndexMap<ActorId, admission::Waiting, FxBuildHasher>,
     wake_is_due: bool,
     /// The speaker whose follow-up is being sent now, until it is cancelled.
@@ -173,6 +187,10 @@ impl Engine {
             plan_store: plans::PlanStore::default(),
             busy: IndexSet::default(),
             speakers: actors::Directory::default(),
+            cast_by_group: actors::Directory::default(),
+            on_air: FxHashMap::default(),
+            has_talk_radius: false,
+            conversations: conversations::Conversations::default(),
             waiting: IndexMap::default(),
             wake_is_due: false,
             follow_up_speaker: None,
@@ -224,6 +242,7 @@ impl Engine {
         self.note_payments();
         let renames = self.renames_since(wordings);
         self.rename_all(&renames);
+        self.refresh_conversations();
         self.refresh_layers();
         self.resume_soon();
         Ok(())

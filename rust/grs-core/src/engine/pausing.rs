@@ -20,9 +20,10 @@ impl Engine {
             self.timeline.pause(id, keys);
         } else {
             self.timeline.resume(id);
-            concerned.into_iter().for_each(|actor| self.resolve_talk_group_conflict(actor));
+            concerned.into_iter().for_each(|actor| self.resolve_floor_conflict(actor));
         }
         self.wake_waiting();
+        self.review_soon();
     }
 
     pub fn is_paused(&self, id: ActorId) -> bool {
@@ -40,12 +41,13 @@ impl Engine {
     }
 
     fn timers_of(&self, id: ActorId) -> impl Iterator<Item = TimerKey> {
-        self.actors.get(&id).into_iter().flat_map(|actor| {
+        self.actors.get(&id).into_iter().flat_map(move |actor| {
             let playing = actor.playing.iter().chain(actor.asides.iter().map(|(_, it)| it));
             let others = actor.follow_ups.iter().chain(actor.alarms.values()).copied();
             playing
                 .flat_map(|it| it.end.into_iter().chain(it.announcement))
                 .chain(actor.idle_timer)
+                .chain(self.timer_of_run(id))
                 .chain(others)
         })
     }

@@ -98,7 +98,28 @@ impl Engine {
             playing.response.rule == line.rule && playing.response.part < line.part
         }) {
             let priority = self.catalog.timing(&line.concept).priority.unwrap_or_default();
-            self.interrupt_talk_group(drawn_rule.actor, priority);
+            // A line of a conversation may cut in on the one before it, which plays on.
+            let is_same = |it: ActorId| {
+                self.what_holds_floor(it) == Some(&line.rule) && self.run_of(it).is_none()
+            };
+            let mut speakers = self
+                .present
+                .values()
+                .copied()
+                .take_while(|_| drawn_rule.catalog.conversation(drawn_rule.rule).is_some());
+            if speakers.any(|it| it != drawn_rule.actor && is_same(it)) {
+                self.silence(drawn_rule.actor, drawn_rule.actor);
+                self.actors
+                    .get_mut(&drawn_rule.actor)
+                    .into_iter()
+                    .for_each(|it| it.priority = priority);
+            } else {
+                self.take_floor(
+                    drawn_rule.actor,
+                    priority,
+                    drawn_rule.catalog.channel(&line.concept),
+                );
+            }
         }
         let response = utterances.first().map(|it| Arc::clone(&it.response));
         self.speak(drawn_rule.actor, utterances, None);

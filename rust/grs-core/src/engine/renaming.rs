@@ -197,6 +197,7 @@ impl Engine {
         rekey(&mut self.concepts_started, NameKind::Concept, renames);
         self.rename_unclaimed_plans(renames);
         self.rename_unfinished(renames);
+        self.rename_conversations(renames);
     }
 
     /// Applies renames to all state. It is for a database that is loaded after the save, or that

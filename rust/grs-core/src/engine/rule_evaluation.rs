@@ -84,7 +84,7 @@ impl Engine {
         let copies = copies(rule.writes().chain(writes), &self.scope(query, gathered, computed));
         self.write_memory(rule, gathered.actor, &copies);
         if let Some(store) = other.and_then(|(other, _)| self.actor_store(other)) {
-            writes.iter().for_each(|write| self.apply(rule, write, store, &copies));
+            writes.iter().for_each(|write| self.apply(&rule.name, write, store, &copies));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The facts that one query sees, in lookup order.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use elsa::FrozenVec;
 use rand::{Rng, RngExt};
@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::Engine;
 use super::actors::Actor;
+use super::conversations::Casts;
 use super::facts::Store;
 use super::layers::LayerFactSource;
 use crate::catalog::Numeric;
@@ -28,11 +29,13 @@ pub(crate) struct HostNeeds {
     pub speakers: Option<Vec<ActorId>>,
     /// The query's sender, if the query needs `from_distance`.
     pub sender: Option<ActorId>,
+    /// Whether the query needs the facts of other actors.
+    pub others: bool,
 }
 
 impl HostNeeds {
     pub fn nothing(&self) -> bool {
-        !self.bindings && self.speakers.is_none() && self.sender.is_none()
+        !self.bindings && !self.others && self.speakers.is_none() && self.sender.is_none()
     }
 }
 
@@ -45,12 +48,21 @@ pub(crate) struct Gathered {
     pub unpaid: Vec<(Name, String)>,
     /// Whether a fact that should be a number was found to hold text.
     pub(super) has_met_text: Cell<bool>,
+    /// The facts of other actors, such as `attacker.health`. Of two with one name, the later counts.
+    pub others: Vec<(Name, Option<Value>)>,
+    /// For an explanation, this has the stores as the concept's writes would leave them.
+    pub previews: Vec<(StoreId, Store)>,
+    pub casts: RefCell<Option<Box<Casts>>>,
 }
 
 impl Gathered {
     pub fn new(actor: ActorId, extra_stores: Vec<StoreId>) -> Self {
-        let (supplied, unpaid, has_met_text) = Default::default();
-        Self { actor, extra_stores, supplied, unpaid, has_met_text }
+        let (supplied, unpaid, has_met_text, others, previews, casts) = Default::default();
+        Self { actor, extra_stores, supplied, unpaid, has_met_text, others, previews, casts }
+    }
+
+    pub fn with_casts<T>(&self, work: impl FnOnce(&mut Casts) -> T) -> T {
+        work(self.casts.borrow_mut().get_or_insert_default())
     }
 
     pub fn supplied(&self, fact: &Name) -> Option<&Value> {
@@ -67,7 +79,7 @@ pub(super) struct Scope<'a> {
     concept: Value,
     gathered: &'a Gathered,
     own_bindings: Option<(StoreId, &'a Store)>,
-    /// The facts of the actor's layers, or `None` if the actor has joined no layer.
+    /// The facts of the actor's layers, or `None` if neither the actor nor the query has any.
     layer_source: Option<Box<LayerFactSource<'a>>>,
     stores: SmallVec<[(StoreId, &'a Store, Origin); 4]>,
     computed: &'a Computed,
@@ -134,6 +146,10 @@ impl Scope<'_> {
                 }
             })
         })
+        .or_else(|| {
+            let (_, value) = self.gathered.others.iter().rfind(|it| it.0 == *fact)?;
+            Some(Lookup::Found(value.as_ref()?, Origin::OtherActor))
+        })
         .or_else(|| Some(Lookup::Found(self.catalog.defaults.get(fact)?, Origin::Default)))
     }
 
@@ -174,7 +190,8 @@ impl Engine {
         let actor = self.actors.get(&gathered.actor);
         let mut stores = SmallVec::new();
         let mut add = |id: StoreId, origin| {
-            if let Some(store) = self.stores.get(&id) {
+            let preview = gathered.previews.iter().find(|it| it.0 == id).map(|it| &it.1);
+            if let Some(store) = preview.or_else(|| self.stores.get(&id)) {
                 stores.push((id, store, origin));
             }
         };
@@ -182,12 +199,15 @@ impl Engine {
         query.extra_stores.iter().for_each(|&id| add(id, Origin::QueryExtra));
         gathered.extra_stores.iter().for_each(|&id| add(id, Origin::ActorExtra));
         add(self.world, Origin::World);
+        // The later speakers of a conversation see what a layer sent with its query too.
+        let has_layers = !actor.map_or(self.nobodys_layers, |actor| actor.layers).is_empty()
+            || query.options.as_ref().is_some_and(|it| it.facts.is_some());
         Scope {
             query,
             concept: Value::Text(query.concept.clone()),
             gathered,
             own_bindings: query.bindings.and_then(|id| Some((id, self.stores.get(&id)?))),
-            layer_source: (!actor.map_or(self.nobodys_layers, |actor| actor.layers).is_empty())
+            layer_source: has_layers
                 .then(|| Box::new(LayerFactSource::new(self, gathered.actor, Some(query)))),
             stores,
             computed,
@@ -222,16 +242,32 @@ impl Engine {
             }
             let Some(actor) = self.actors.get(&gathered.actor) else { continue };
             bindings |= gathered.extra_stores.iter().chain([&actor.store]).any(has_bindings);
-            gathered.supply(&WHO, Value::Text(actor.profile.name.clone()));
+            let name = if self.catalog.tells_namesakes_apart {
+                &actor.pointer
+            } else {
+                &actor.profile.name
+            };
+            gathered.supply(&WHO, Value::Text(name.clone()));
             gathered.supply(&SECONDS_SILENT, Value::Float(self.seconds_silent(actor)));
             if let Some(sender) = &query.sender {
-                gathered.supply(&FROM, Value::Text(sender.name.clone()));
+                let own = self
+                    .catalog
+                    .tells_namesakes_apart
+                    .then(|| self.actors.get(&sender.actor))
+                    .flatten();
+                let name = own
+                    .map(|it| &it.pointer)
+                    .filter(|it| **it == sender.name)
+                    .unwrap_or(&sender.name);
+                gathered.supply(&FROM, Value::Text(name.clone()));
             }
         }
         HostNeeds {
             bindings,
             speakers: lacks(needs.speakers_nearby, &SPEAKERS_NEARBY).then(|| self.busy_actors()),
             sender: query.sender_id().filter(|_| lacks(needs.from_distance, &FROM_DISTANCE)),
+            others: self.catalog.tells_namesakes_apart
+                && self.catalog.other_facts_used(&query.concept).next().is_some(),
         }
     }
 
@@ -246,7 +282,7 @@ impl Engine {
         if dry_run { percent(&mut self.random.clone()) } else { percent(&mut self.random) }
     }
 
-    fn seconds_silent(&self, actor: &Actor) -> f64 {
+    pub(super) fn seconds_silent(&self, actor: &Actor) -> f64 {
         match actor.history.silent_since {
             _ if actor.is_busy() => 0.0,
             Some(since) => (self.now() - since).seconds(),

@@ -70,8 +70,9 @@ impl Utterance {
 }
 
 impl Engine {
+    /// Whether the actor is playing a response or is in a conversation, unless that has no priority.
     pub fn is_busy(&self, id: ActorId) -> bool {
-        self.actors.get(&id).is_some_and(|actor| actor.is_busy())
+        self.priority_held(id).is_some_and(|it| it != Priority::Background)
     }
 
     /// Whether the actor is playing a response. Unlike [`Self::is_busy`], this counts a response to
@@ -102,6 +103,7 @@ impl Engine {
 
     pub fn stop_all(&mut self) {
         self.waiting.clear();
+        self.stop_conversations(|_| true);
         self.drop_suspended_plans(true);
         for id in self.present_actors().into_iter().chain(self.actors_in_transit()) {
             self.cancel_follow_ups(id);
@@ -113,27 +115,6 @@ impl Engine {
     pub(super) fn end_one(&mut self, id: ActorId, play: PlayId) {
         self.end_asides(id, Ending::Completed, |_, playing| playing.play == play);
         self.end(id, Ending::Completed, |playing| playing.play == play);
-    }
-
-    /// Interrupts the actor and its talk group, and sets the priority of what the actor plays next.
-    pub(super) fn interrupt_talk_group(&mut self, id: ActorId, priority: Priority) {
-        for speaker in Vec::from_iter(self.speakers_in_group_of(id)) {
-            self.stop(speaker);
-        }
-        self.stop(id);
-        if let Some(actor) = self.actors.get_mut(&id) {
-            actor.priority = priority;
-        }
-    }
-
-    /// Leaves one speaker in the talk group, after the actor has joined it or come out of a pause
-    /// in mid-line. The line with the higher priority goes on, and a tie goes to the other member.
-    pub(super) fn resolve_talk_group_conflict(&mut self, id: ActorId) {
-        let rival = self.speakers_in_group_of(id).find(|&other| other != id);
-        if let Some(rival) = rival.filter(|_| self.is_speaking(id)) {
-            let priority = |id| self.actors.get(&id).map(|actor| actor.priority);
-            self.stop(if priority(id) > priority(rival) { rival } else { id });
-        }
     }
 
     /// Raises what the actor is playing to at least this priority.
@@ -171,6 +152,12 @@ impl Engine {
         utterances: PerResponse<Utterance>,
         answers: Option<&Sender>,
     ) {
+        if self.run_of(id).is_some()
+            && utterances.iter().any(|it| !self.is_line_of_run(id, it.response.play))
+        {
+            self.silence(id, id);
+        }
+        let channel = utterances.first().and_then(|it| it.response.channel.clone());
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {
             return;
         };
@@ -207,6 +194,8 @@ impl Engine {
             self.busy.extend(actor.is_busy().then_some(id));
             self.speakers.add(&actor.profile.talk_group, id);
         }
+        channel.into_iter().for_each(|channel| self.go_on_air(id, channel));
+        self.review_soon();
         if !instant.is_empty() {
             self.end(id, Ending::Completed, |playing| instant.contains(&playing.play));
         }
@@ -217,6 +206,9 @@ impl Engine {
         match playing.announcement {
             None => self.events.push(Event::Finished { play: playing.play, ending }),
             unheard => self.timeline.cancel(unheard),
+        }
+        if playing.response.is_of_conversation {
+            self.on_line_ended(id, playing.play, ending);
         }
         if ending != Ending::Interrupted {
             self.schedule_follow_ups(id, playing);
@@ -241,6 +233,7 @@ impl Engine {
             self.busy.swap_remove(&id);
             self.speakers.remove(&actor.profile.talk_group, id);
             self.wake_waiting();
+            self.review_soon();
         }
         ended.into_iter().for_each(|playing| self.close(id, playing, ending));
         if let Some(next) = next {

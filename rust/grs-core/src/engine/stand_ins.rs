@@ -77,7 +77,10 @@ impl Engine {
         self.add_actor(id, StoreId(id.0));
         if let Some(actor) = self.actors.get_mut(&id) {
             let memory_id = who.id.as_ref().map(|id| id.0.clone());
-            actor.profile = ActorProfile { memory_id, ..ActorProfile::named(who.name.0.clone()) };
+            actor.set_profile(
+                id,
+                ActorProfile { memory_id, ..ActorProfile::named(who.name.0.clone()) },
+            );
             actor.layers = Membership::ALL;
         }
         who.id.iter().for_each(|memory| self.take_memory(id, memory.0.clone()));

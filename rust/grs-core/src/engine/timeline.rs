@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cause, PendingFollowUp};
+use super::{Cause, PendingFollowUp, RunId};
 use crate::{ActorId, Name, PlayId, StoreId, Time};
 
 /// The owner of the timers that no pause stops.
@@ -21,7 +21,11 @@ pub(super) enum Timer {
     /// The host is to hear of a line from a save.
     Announce(ActorId, PlayId),
     End(ActorId, PlayId),
+    /// A conversation's next row may be due, or one that waits may go on or give up.
+    Conversation(RunId),
     FollowUp(Box<PendingFollowUp>),
+    /// The cast of some waiting conversation may now be free, or no longer.
+    Review,
     /// The actor of some waiting query may now be free.
     Wake,
     Idle(ActorId),
@@ -40,10 +44,12 @@ impl Timer {
             Self::Resume => 1,
             Self::Announce(..) => 2,
             Self::End(..) => 3,
-            Self::FollowUp(_) => 4,
-            Self::Wake => 5,
-            Self::Alarm(..) => 6,
-            Self::Idle(_) => 7,
+            Self::Conversation(_) => 4,
+            Self::FollowUp(_) => 5,
+            Self::Wake => 6,
+            Self::Review => 7,
+            Self::Alarm(..) => 8,
+            Self::Idle(_) => 9,
         }
     }
 }

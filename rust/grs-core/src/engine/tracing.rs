@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Choice, Computed, DrawnRule, Engine, Gathered};
-use crate::database::Write;
+use super::{Choice, Computed, Engine, Gathered};
+use crate::database::{Rule, Write};
 use crate::layer::Call;
 use crate::{
-    ActorId, Ending, Event, Firing, Played, Query, QueryOutcome, Response, Sample, SkipReason,
-    StoreId, Trace, Written,
+    ActorId, Ending, Event, Firing, Name, Played, Query, QueryOutcome, Response, Sample,
+    SkipReason, StoreId, Trace, Written,
 };
 
 impl Engine {
@@ -17,6 +17,8 @@ impl Engine {
             at: self.clock(),
             concept: query.concept.clone(),
             sender: query.sender.as_ref().map(|sender| sender.name.clone()),
+            conversation: None,
+            counted: Vec::new(),
             outcome: QueryOutcome::Unheard,
             asked: Sample::default(),
             skipped: Sample::default(),
@@ -56,16 +58,16 @@ impl Engine {
     }
 
     /// Runs `fire`, which adds its responses to the list that it is given, and notes what it has
-    /// done.
+    /// done. `writer` is the rule whose writes it makes.
     pub(crate) fn trace_firing(
         &mut self,
         trace: &mut Trace,
-        drawn_rule: &DrawnRule,
+        (actor, name, writer): (ActorId, &Name, Option<&Rule>),
         said: &mut Vec<Arc<Response>>,
         fire: impl FnOnce(&mut Self, &mut Vec<Arc<Response>>) -> Vec<Call>,
     ) -> Vec<Call> {
         let (earlier_events, said_earlier) = (self.events.len(), said.len());
-        let (calls, rule) = (fire(self, said), drawn_rule.definition());
+        let calls = fire(self, said);
         let played = said[said_earlier..].iter().map(|response| Played {
             play: response.play,
             id: response.id.clone(),
@@ -76,11 +78,13 @@ impl Engine {
             Event::Finished { play, ending: Ending::Interrupted } => Some(*play),
             _ => None,
         });
-        let own = self.actor_store(drawn_rule.actor).into_iter();
-        let own = own.flat_map(|store| rule.actor_writes.iter().map(move |it| (it, store)));
-        let writes = own.chain(rule.world_writes.iter().map(|write| (write, self.world)));
+        let own = self.actor_store(actor).zip(writer).into_iter();
+        let own = own.flat_map(|(store, rule)| rule.actor_writes.iter().map(move |it| (it, store)));
+        let shared = writer.into_iter().flat_map(|rule| &rule.world_writes);
+        let writes = own.chain(shared.map(|write| (write, self.world)));
         trace.outcome = QueryOutcome::Fired(Firing {
-            rule: rule.name.clone(),
+            rule: name.clone(),
+            cast: Vec::new(),
             played: played.collect(),
             written: writes.map(|(write, store)| self.written(write, store)).collect(),
             effects: calls.iter().map(|it| (it.verb.clone(), it.arguments.clone())).collect(),
@@ -89,7 +93,7 @@ impl Engine {
         calls
     }
 
-    fn written(&self, write: &Write, store: StoreId) -> Written {
+    pub(super) fn written(&self, write: &Write, store: StoreId) -> Written {
         Written {
             is_of_world: store == self.world,
             fact: write.fact.clone(),

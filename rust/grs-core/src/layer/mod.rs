@@ -279,7 +279,7 @@ pub struct Call {
 impl Call {
     /// Returns the argument at this index as a name.
     pub fn name(&self, place: usize) -> Option<Name> {
-        Some(Name::new(&self.arguments.get(place)?.to_string()))
+        Some(self.arguments.get(place)?.to_name())
     }
 
     pub fn number(&self, value: &Value) -> Result<f64, String> {

@@ -46,10 +46,10 @@ impl Call {
 
 impl Engine {
     /// Returns the actors that a name or an id may stand for. Every layer goes by this order, and
-    /// gets the first group that is not empty: the one in the scene with that id; those in play
+    /// gets the first group that is not empty: the one in the scene that it points to or that has that id; those in play
     /// with that name; paused ones; disabled ones; and one with that id that has left the scene.
     fn actors_called(&self, name: &Name) -> Vec<ActorId> {
-        let holder = self.holder_of(name);
+        let holder = self.pointee_of(name).or_else(|| self.holder_of(name));
         if let Some(holder) = holder.filter(|&it| self.is_in_scene(it)) {
             return vec![holder];
         }

@@ -41,9 +41,10 @@ impl Demands {
         match &then.target {
             Target::Speaker => known.set(&WHO, speakers),
             Target::Actor(name) => known.set(&WHO, named(name)),
-            Target::Sender | Target::Any | Target::All => {}
+            Target::Sender | Target::Any | Target::All | Target::Fact(_) => {}
         }
         then.facts.iter().for_each(|(fact, value)| known.set(fact, ValueSet::only(value)));
+        then.copies.iter().for_each(|(fact, _)| known.set(fact, ValueSet::anything()));
         known.set(&CONCEPT, named(&then.concept));
         known
     }

@@ -175,7 +175,7 @@ fn domains(database: &Database) -> FxHashMap<Name, ValueSet> {
         let values = match fact.kind {
             None => ValueSet::missing().complement(),
             Some(FactKind::Number) => ValueSet::numbers(),
-            Some(FactKind::Text) => ValueSet::texts(),
+            Some(FactKind::Text | FactKind::Actor) => ValueSet::texts(),
             Some(FactKind::Bool) => {
                 ValueSet::union_of(&[false, true].map(|flag| ValueSet::only(&Value::Bool(flag))))
             }

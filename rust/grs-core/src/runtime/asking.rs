@@ -1,11 +1,13 @@
 //! Takes a query from those who are asked to the rule that fires.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::{Host, Runtime, Verdict, localise, lock};
-use crate::engine::{Choice, Computed, Gathered, HostNeeds, Work};
+use crate::engine::{Casts, Choice, Computed, Gathered, Work};
 use crate::layer::{Answer, Failure};
-use crate::{ActorId, Engine, Outcome, Query, QueryOutcome, Trace};
+use crate::{ActorId, Engine, Outcome, Query, QueryOutcome, Sample, Trace};
 
 /// The trace of the current query, or `None` unless the host is tracing.
 pub(super) type Tracing = Option<Box<Trace>>;
@@ -31,19 +33,32 @@ impl Runtime {
         answer: Option<&mut Answer>,
     ) -> Option<ActorId> {
         // The query's own store may be gone by the time the way is free.
-        let would_wait = || self.with(|it| it.refusal(actor, query)) == Some(Outcome::WouldWait);
+        let would_wait = || {
+            self.locate(host, &[actor]);
+            self.with(|it| it.refusal(actor, query)) == Some(Outcome::WouldWait)
+        };
         if query.bindings.is_some() && would_wait() {
             return self.ask(host, actor, &self.with_bindings_computed(host, query), answer);
         }
-        let admitted = self.with(|engine| {
+        let admit = |engine: &mut Engine| {
             engine.check_concept(query);
             let admitted = match self.is_in_dropped_effect(engine) {
                 true => Err(Verdict::Unheard),
                 false => engine.admit(actor, query),
             };
             admitted.inspect_err(|_| engine.spend(Work::Query, 1))
+        };
+        let mut counted = Vec::new();
+        let admitted =
+            self.with(|engine| (!engine.needs_preparation(query)).then(|| admit(engine)));
+        let admitted = admitted.unwrap_or_else(|| {
+            counted = self.prepare(host, &[actor], query);
+            self.with(admit)
         });
         let mut trace = self.open_trace(host, query);
+        if let Some(trace) = &mut trace {
+            trace.counted = counted;
+        }
         let Err(verdict) = admitted else {
             return self.answer(host, &[actor], query, trace, answer);
         };
@@ -69,10 +84,34 @@ impl Runtime {
     fn trace_refusal(&self, host: &impl Host, trace: &mut Trace, actor: ActorId, query: &Query) {
         let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
         let host_needs = self.with(|engine| engine.supply_facts(query, &mut gathered, true));
-        let computed =
-            self.gather(host, query, HostNeeds { bindings: false, ..host_needs }, &mut gathered);
+        let computed = self.gather(host, query, host_needs, &mut gathered, false);
         trace.asked.add(|| self.with(|engine| engine.snapshot(query, &gathered[0], &computed)));
         trace.outcome = QueryOutcome::Refused;
+    }
+
+    /// Traces a choice among conversations. Those that lost are cast too, without the game's code, so
+    /// that the debugger shows which of them could have started.
+    fn trace_casts(
+        &self,
+        host: &impl Host,
+        trace: &mut Trace,
+        (query, asked, computed): (&Query, &[Gathered], &Computed),
+        choice: Option<Choice>,
+    ) {
+        let shown =
+            choice.map(|it| it.winner).into_iter().chain(asked.iter().take(Sample::<()>::KEPT));
+        let before = Vec::from_iter(
+            shown.map(|it| (it, it.casts.borrow().as_ref().map(|it| it.tried.clone()))),
+        );
+        before.iter().for_each(|&(gathered, _)| {
+            self.try_all_casts(host, (query, gathered, computed), false)
+        });
+        self.with(|engine| engine.trace_choice(trace, query, (asked, computed), choice));
+        // Being watched must not change what a later round chooses.
+        for (gathered, tried) in before {
+            *gathered.casts.borrow_mut() =
+                tried.map(|tried| Box::new(Casts { tried, ..Casts::default() }));
+        }
     }
 
     pub(super) fn ask_best(
@@ -82,6 +121,10 @@ impl Runtime {
         query: &Query,
         mut trace: Tracing,
     ) -> Option<ActorId> {
+        if self.with(|engine| engine.needs_preparation(query)) {
+            let counted = self.prepare(host, &actors, query);
+            trace.iter_mut().for_each(|trace| trace.counted.clone_from(&counted));
+        }
         self.with(|engine| {
             engine.check_concept(query);
             engine.spend(Work::Position, actors.len());
@@ -111,7 +154,7 @@ impl Runtime {
         let host_needs = engine.supply_facts(query, &mut gathered, false);
         if !host_needs.nothing() {
             drop(engine);
-            computed = self.gather(host, query, host_needs, &mut gathered);
+            computed = self.gather(host, query, host_needs, &mut gathered, true);
             engine = lock(&self.engine);
         }
         let mut is_mistyped = false;
@@ -123,11 +166,35 @@ impl Runtime {
         // A line that cannot pay gives way to the others of its group, and a rule to the next best.
         let mut unpaid_lines = Vec::new();
         let drawn = loop {
-            let choice = match is_mistyped {
+            let mut choice = match is_mistyped {
                 true => Err(Verdict::Refused(Outcome::Mistyped)),
                 false => engine.choose(query, &gathered, &computed),
             };
-            if let Some(trace) = &mut trace {
+            if engine.catalog().has_conversations() && !is_mistyped {
+                let catalog = Arc::clone(engine.catalog());
+                drop(engine);
+                // A cast from an earlier round may outrank this choice.
+                let is_retry = gathered.iter().any(|it| it.casts.borrow().is_some());
+                if is_retry || choice.is_ok_and(|it| catalog.conversation(it.rule).is_some()) {
+                    choice = self.choose_with_casts(
+                        host,
+                        (query, &gathered, &computed),
+                        choice.ok().filter(|_| !is_retry),
+                        &catalog,
+                    );
+                }
+                if let Some(trace) = &mut trace {
+                    self.trace_casts(host, trace, (query, &gathered, &computed), choice.ok());
+                }
+                if let Ok(Choice { winner, rule }) = choice
+                    && let Some(conversation) = catalog.conversation(rule)
+                {
+                    return self
+                        .begin(host, conversation, (query, winner, &computed), (trace, answer))
+                        .map(|()| winner.actor);
+                }
+                engine = lock(&self.engine);
+            } else if let Some(trace) = &mut trace {
                 engine.trace_choice(trace, query, (&gathered, &computed), choice.ok());
             }
             let drawn = choice.and_then(|Choice { winner, rule }| {
@@ -179,7 +246,12 @@ impl Runtime {
         let calls = self.with(|engine| match &mut trace {
             Some(trace) => {
                 let fire = |engine: &mut Engine, said: &mut _| fire(engine, Some(said));
-                engine.trace_firing(trace, &drawn_rule, said.unwrap_or(&mut Vec::new()), fire)
+                engine.trace_firing(
+                    trace,
+                    (winner.actor, rule, Some(drawn_rule.definition())),
+                    said.unwrap_or(&mut Vec::new()),
+                    fire,
+                )
             }
             None => fire(engine, said),
         });

@@ -22,11 +22,30 @@ impl Runtime {
     /// Works like [`Self::advance`] for any kind of step, but leaves actors in transit as they are.
     pub fn tick(&self, host: &impl Host, seconds: f64, tick: Tick, go_on: impl Fn() -> bool) {
         self.guarded(host, || {
-            let mut advance = self.with(|engine| engine.begin_advance(seconds, tick));
+            let (mut advance, has_conversations) =
+                self.with(|it| (it.begin_advance(seconds, tick), it.has_conversations()));
+            let world_runs = tick != Tick::PausedFrame;
+            if has_conversations && world_runs {
+                self.review_conversations(host, true);
+                self.flush(host, false);
+            }
             loop {
                 match self.with(|engine| engine.run_next_timer(&mut advance))? {
                     Due::Nothing => {}
                     Due::Ask(actor, query) => _ = self.ask(host, actor, &query, None),
+                    Due::Converse(run) => self.take_turn(host, run, None),
+                    Due::Review => {
+                        if world_runs {
+                            self.review_conversations(host, false);
+                        }
+                        self.start_postponed(host);
+                    }
+                    Due::Wake => {
+                        self.locate(host, &self.with(|engine| engine.waiting_actors()));
+                        if let Due::Ask(actor, query) = self.with(|engine| engine.wake_next()) {
+                            self.ask(host, actor, &query, None);
+                        }
+                    }
                     Due::Send(pending) => self.send(host, &pending),
                     Due::Announce(actor, play) => {
                         if let Some(found) = self.with(|engine| engine.find_resumed(actor, play)) {

@@ -6,6 +6,7 @@ use scopeguard::guard;
 
 use super::guards::Level;
 use super::{Host, Runtime};
+use crate::database::conversation::CONVERSE;
 use crate::engine::{Cause, Tasks, Ticket, Work};
 use crate::layer::{Call, Layer};
 use crate::{Problem, Query, Response};
@@ -48,8 +49,12 @@ impl Runtime {
             let layer = self.with(|engine| {
                 engine.budget.cause = call.cause.clone().map(Cause::of_effects);
                 engine.spend(Work::Effect, 1);
-                (!call.is_the_games).then(|| engine.layer_for(&call))?
+                (!call.is_the_games && call.verb != *CONVERSE).then(|| engine.layer_for(&call))?
             });
+            if !call.is_the_games && call.verb == *CONVERSE {
+                let _level = Level::enter(&self.depth);
+                self.converse(host, &call, &query);
+            }
             if call.is_the_games && !self.at_save_point(|| host.perform(&call)) {
                 let (rule, verb) = (call.rule.clone(), call.verb.clone());
                 self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));

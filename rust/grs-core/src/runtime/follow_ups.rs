@@ -9,7 +9,7 @@ use super::host::{distance, located, nearest};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
 use crate::engine::{PendingFollowUp, Tasks, Work};
-use crate::{ActorId, Engine, Name, Query, SkipReason};
+use crate::{ActorId, Engine, Name, Query, Refusal, Response, SkipReason};
 
 impl Runtime {
     /// Finds an actor by name. Among namesakes, it prefers the first to arrive that is not about to
@@ -28,12 +28,12 @@ impl Runtime {
     /// Asks the follow-up's targets. Returns whether anyone has answered, or may yet.
     fn ask_targets(&self, host: &impl Host, pending: &PendingFollowUp) -> bool {
         let (speaker, query) = (pending.speaker, &pending.query);
-        let listeners =
-            || self.nearby(host, speaker, located(host, self.with(|it| it.present_actors())));
+        let listeners = || self.audience(host, speaker, &query.concept);
         let audience = match &pending.target {
             Target::Speaker => vec![speaker],
             Target::Sender => pending.answered.iter().map(|it| it.actor).collect(),
             Target::Actor(name) => self.nearest_named(host, speaker, name).into_iter().collect(),
+            Target::Fact(_) => Vec::new(),
             Target::All => listeners(),
             Target::Any => {
                 let listeners = listeners();
@@ -88,16 +88,63 @@ impl Runtime {
                 trace.skipped.add(|| Some((name.clone(), SkipReason::Absent)));
             }
             Target::Any | Target::All => self.with(|engine| {
+                let off_channel = engine
+                    .catalog()
+                    .channel(&pending.query.concept)
+                    .cloned()
+                    .map(Refusal::OffChannel);
+                let why = off_channel.map_or(SkipReason::OutOfReach, SkipReason::Refused);
                 let near: FxHashSet<&ActorId> = reached.iter().chain([&pending.speaker]).collect();
                 for far in engine.present_actors().into_iter().filter(|it| !near.contains(it)) {
-                    trace
-                        .skipped
-                        .add(|| Some((engine.actor_name(far)?.clone(), SkipReason::OutOfReach)));
+                    trace.skipped.add(|| Some((engine.actor_name(far)?.clone(), why.clone())));
                 }
             }),
             _ => {}
         }
         Some(trace)
+    }
+
+    /// Returns the other actors who hear what this one says of a concept, nearest first: those who
+    /// have the concept's channel, or those within reach if it has none.
+    pub(super) fn audience(
+        &self,
+        host: &impl Host,
+        speaker: ActorId,
+        concept: &Name,
+    ) -> Vec<ActorId> {
+        match self.with(|engine| engine.audience_on_channel(speaker, concept)) {
+            Some(listeners) => {
+                self.within(host, speaker, located(host, listeners), Some(f64::INFINITY))
+            }
+            None => self.nearby(host, speaker, located(host, self.with(|it| it.present_actors()))),
+        }
+    }
+
+    /// Whether the listener can hear a response: on its channel, or from within `radius`. A `radius`
+    /// of `None` stands for the listener's own reach.
+    pub fn can_hear(
+        &self,
+        host: &impl Host,
+        listener: ActorId,
+        response: &Response,
+        radius: Option<f64>,
+    ) -> bool {
+        let here = host.position(listener);
+        response
+            .channel
+            .as_ref()
+            .is_some_and(|channel| self.with(|it| it.has_channel(listener, channel)))
+            || distance(here, host.position(response.actor))
+                <= radius.unwrap_or_else(|| self.reach_of(host, listener, here))
+    }
+
+    /// Returns how far "nearby" reaches for an actor who is `here`.
+    pub(super) fn reach_of(&self, host: &impl Host, actor: ActorId, here: Option<Position>) -> f64 {
+        match (self.with(|engine| engine.nearby_radius(actor)), here) {
+            (own, _) if own > 0.0 => own,
+            (_, Some(here)) => host.default_radius(here.space).max(0.0),
+            (_, None) => f64::INFINITY,
+        }
     }
 
     /// Returns the other actors within the actor's radius, nearest first.
@@ -107,19 +154,22 @@ impl Runtime {
         actor: ActorId,
         among: impl Iterator<Item = (ActorId, Option<Position>)>,
     ) -> Vec<ActorId> {
+        self.within(host, actor, among, None)
+    }
+
+    fn within(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        among: impl Iterator<Item = (ActorId, Option<Position>)>,
+        radius: Option<f64>,
+    ) -> Vec<ActorId> {
         let here = host.position(actor);
-        let own = self.with(|engine| {
-            engine.spend(Work::Position, among.size_hint().0);
-            engine.nearby_radius(actor)
-        });
-        let radius = match (own, here) {
-            (own, _) if own > 0.0 => own,
-            (_, Some(here)) => host.default_radius(here.space),
-            (_, None) => f64::INFINITY,
-        };
+        self.with(|engine| engine.spend(Work::Position, among.size_hint().0));
+        let radius = radius.unwrap_or_else(|| self.reach_of(host, actor, here));
         let others = among.filter(|&(other, _)| other != actor);
         let measured = others.map(|(other, there)| (distance(here, there), other));
-        let mut near: Vec<_> = measured.filter(|&(apart, _)| apart <= radius.max(0.0)).collect();
+        let mut near: Vec<_> = measured.filter(|&(apart, _)| apart <= radius).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         near.into_iter().map(|(_, other)| other).collect()
     }
@@ -129,7 +179,10 @@ impl Runtime {
     fn nearest_named(&self, host: &impl Host, speaker: ActorId, name: &Name) -> Option<ActorId> {
         let namesakes = self.with(|engine| {
             engine.spend(Work::Query, engine.actors_named(name).len());
-            engine.actors_named(name).to_vec()
+            match name.pointee() {
+                Some(_) => engine.actors_meant(name),
+                None => engine.actors_named(name).to_vec(),
+            }
         });
         nearest(host, speaker, namesakes, |actor| {
             (host.is_leaving(actor), actor == speaker, self.with(|it| it.is_paused(actor)))

@@ -59,13 +59,15 @@ impl Runtime {
         value
     }
 
-    /// Asks the host for what the query wants. Returns the bound facts.
+    /// Asks the host for what the query wants. Returns the bound facts, which stay uncomputed
+    /// without `may_compute`.
     pub(super) fn gather(
         &self,
         host: &impl Host,
         query: &Query,
         host_needs: HostNeeds,
         actors: &mut [Gathered],
+        may_compute: bool,
     ) -> Computed {
         let speakers =
             host_needs.speakers.map(|speakers| located(host, speakers).collect::<Vec<_>>());
@@ -86,10 +88,14 @@ impl Runtime {
         lock(&self.computing).queries.push(Computed::default());
         let open =
             guard((), |()| computed = lock(&self.computing).queries.pop().unwrap_or_default());
-        for gathered in actors.iter().filter(|_| host_needs.bindings) {
+        for gathered in actors.iter().filter(|_| host_needs.bindings && may_compute) {
             while let Some((store, fact)) = self.next_uncomputed(query, gathered) {
                 self.compute(host, store, &fact);
             }
+        }
+        for gathered in actors.iter_mut().filter(|_| host_needs.others) {
+            let computed = lock(&self.computing).queries.last().cloned().unwrap_or_default();
+            self.gather_others(host, query, (gathered, &computed), may_compute);
         }
         drop(open);
         computed

@@ -29,7 +29,7 @@ trait ErasedRuntime {
     fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<LocalisedLine>;
     fn perform(&self, calls: Vec<Call>, cause: &Query);
     fn check_rule(&self, rule: &Name, asked: QueryInputs) -> Result<(), Unpaid>;
-    fn find_unpaid(&self, query: &Query, gathered: &mut Gathered, computed: &Computed);
+    fn gather_to_explain(&self, actor: ActorId, query: &Query) -> (Gathered, Computed);
     fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>>;
 }
 
@@ -62,8 +62,8 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
         self.0.check_rule(self.1, rule, asked)
     }
 
-    fn find_unpaid(&self, query: &Query, gathered: &mut Gathered, computed: &Computed) {
-        self.0.find_unpaid(self.1, query, gathered, computed);
+    fn gather_to_explain(&self, actor: ActorId, query: &Query) -> (Gathered, Computed) {
+        self.0.gather_to_explain(self.1, actor, query)
     }
 
     fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>> {
@@ -144,8 +144,7 @@ impl LayerContext<'_> {
     }
 
     pub fn explain(&self, actor: ActorId, query: &Query) -> Option<Explanation> {
-        let (mut gathered, computed) = self.erased.gather(actor, query, true);
-        self.erased.find_unpaid(query, &mut gathered, &computed);
+        let (gathered, computed) = self.erased.gather_to_explain(actor, query);
         self.with(|engine| engine.explain(query, &gathered, &computed))
     }
 

@@ -4,14 +4,19 @@
 //! its lock, release the lock, and deliver the events.
 
 mod asking;
+mod casting;
 mod clock;
+mod conversations;
 mod effects;
 mod follow_ups;
 mod gather;
 mod guards;
 mod host;
 mod layer_context;
+mod other_actors;
 mod payments;
+mod preparing;
+mod reviewing;
 
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -162,10 +167,24 @@ impl Runtime {
         look: fn(&Engine, &Query, &Gathered, &Computed) -> Option<T>,
     ) -> Option<T> {
         self.guarded(host, || {
-            let (mut gathered, computed) = self.gather_for(host, actor, query, true);
-            self.find_unpaid(host, query, &mut gathered, &computed);
+            let (gathered, computed) = self.gather_to_explain(host, actor, query);
             self.with(|engine| look(engine, query, &gathered, &computed))
         })
+    }
+
+    /// Gathers all that an explanation rests on, and changes nothing.
+    fn gather_to_explain(
+        &self,
+        host: &impl Host,
+        actor: ActorId,
+        query: &Query,
+    ) -> (Gathered, Computed) {
+        let mut gathered = Gathered::new(actor, host.extra_stores(actor));
+        self.preview(host, query, &mut gathered);
+        let (mut gathered, computed) = self.complete(host, gathered, query, true);
+        self.try_all_casts(host, (query, &gathered, &computed), true);
+        self.find_unpaid(host, query, &mut gathered, &computed);
+        (gathered, computed)
     }
 
     /// Gathers one actor's facts for a query. With `is_dry`, the generator stays as it is.
@@ -176,12 +195,22 @@ impl Runtime {
         query: &Query,
         is_dry: bool,
     ) -> (Gathered, Computed) {
-        let mut gathered = [Gathered::new(actor, host.extra_stores(actor))];
+        self.complete(host, Gathered::new(actor, host.extra_stores(actor)), query, is_dry)
+    }
+
+    fn complete(
+        &self,
+        host: &impl Host,
+        gathered: Gathered,
+        query: &Query,
+        is_dry: bool,
+    ) -> (Gathered, Computed) {
+        let mut gathered = [gathered];
         let host_needs = self.with(|engine| {
             engine.prepare_for_strictness(query);
             engine.supply_facts(query, &mut gathered, is_dry)
         });
-        let computed = self.gather(host, query, host_needs, &mut gathered);
+        let computed = self.gather(host, query, host_needs, &mut gathered, true);
         let [gathered] = gathered;
         (gathered, computed)
     }

@@ -14,7 +14,7 @@ use crate::convert;
 #[class(base = RefCounted, no_init)]
 pub struct GrsExplanation {
     /// What would become of the query: `would_fire`, `would_wait`, `no_match`, `busy`,
-    /// `cooling_down`, `paused` or `disabled`. An explanation from a `GrsMind` can also have
+    /// `cooling_down`, `off_channel`, `paused` or `disabled`. An explanation from a `GrsMind` can also have
     /// `error`.
     #[var(get, no_set)]
     outcome: PhantomVar<GString>,
@@ -27,7 +27,8 @@ pub struct GrsExplanation {
 
     /// A dictionary for each rule that could answer the concept. The rules that match come first,
     /// and then the nearest misses. Each has `rule`, `file`, `row`, `tier`, `score`, `matches`,
-    /// `blocked` (why the rule cannot fire, or empty) and `terms`.
+    /// `blocked` (why the rule cannot fire, or empty), `cast` (the actor's name for each part of a
+    /// conversation) and `terms`.
     ///
     /// `terms` has a dictionary for each of the rule's criteria, with `term`, `required`, `held`
     /// (whether it was true), `score`, and the `fact` that decided it with that fact's `value` and
@@ -92,6 +93,7 @@ fn rule_entry(rule: &RuleReport) -> VarDictionary {
         "score" => rule.rank.score.points(),
         "matches" => rule.misses().next().is_none(),
         "blocked" => rule.block.as_ref().map(ToString::to_string).unwrap_or_default(),
+        "cast" => &VarDictionary::from_iter(rule.cast.iter().map(|(part, actor)| (part.as_str().to_variant(), actor.as_str().to_variant()))),
         "terms" => &rule.terms.iter().map(|it| term_entry(it)).collect::<Array<_>>(),
     }
 }

@@ -26,6 +26,13 @@ pub struct GrsResponse {
     /// The name of the rule that fired.
     #[var(get, no_set)]
     rule: PhantomVar<GString>,
+    /// The name of the conversation that the line belongs to, or empty.
+    #[var(get, no_set)]
+    conversation: PhantomVar<GString>,
+    /// The channel that the response is spoken on, such as `radio`, or empty. It comes from the
+    /// concept's row in the concepts sheet.
+    #[var(get, no_set)]
+    channel: PhantomVar<GString>,
     /// The line's `id` cell. If that cell is blank, this is a key made from the name of the line's
     /// group and its text.
     #[var(get, no_set)]
@@ -91,6 +98,8 @@ impl GrsResponse {
             "actor" => &self.get_actor().map_or("".to_variant(), |actor| actor.get("actor_name")),
             "concept" => &self.get_concept(),
             "rule" => &self.get_rule(),
+            "conversation" => &self.get_conversation(),
+            "channel" => &self.get_channel(),
             "id" => &self.get_id(),
             "type" => &self.get_type(),
             "text" => &self.get_text(),
@@ -128,6 +137,16 @@ impl GrsResponse {
     #[func]
     fn get_rule(&self) -> GString {
         self.source.rule.as_str().into()
+    }
+
+    #[func]
+    fn get_conversation(&self) -> GString {
+        convert::or_empty(self.source.is_of_conversation.then_some(&self.source.rule))
+    }
+
+    #[func]
+    fn get_channel(&self) -> GString {
+        convert::or_empty(self.source.channel.as_ref())
     }
 
     #[func]
@@ -173,6 +192,8 @@ impl GrsResponse {
             actor: PhantomVar::default(),
             concept: PhantomVar::default(),
             rule: PhantomVar::default(),
+            conversation: PhantomVar::default(),
+            channel: PhantomVar::default(),
             id: PhantomVar::default(),
             kind: PhantomVar::default(),
             text: PhantomVar::default(),

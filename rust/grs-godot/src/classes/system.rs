@@ -109,6 +109,23 @@ impl GrsSystem {
     #[signal]
     fn responded(response: Gd<GrsResponse>);
 
+    /// Emitted when a conversation starts, before its first line.
+    #[signal]
+    fn conversation_started(name: GString);
+
+    /// Emitted when a conversation has been cut off, and waits for its cast to be free again.
+    #[signal]
+    fn conversation_paused(name: GString);
+
+    /// Emitted when a paused conversation picks up again, before its next line.
+    #[signal]
+    fn conversation_resumed(name: GString);
+
+    /// Emitted exactly once for each `conversation_started`. `completed` is true if the conversation
+    /// got to the end of its last line, and false if it was dropped, stopped or given up.
+    #[signal]
+    fn conversation_ended(name: GString, completed: bool);
+
     /// Loads a `GrsDatabase`, so that actors can use its rules. The rules of all loaded databases
     /// compete, and a later rule, group or concept replaces an earlier one of the same name.
     ///
@@ -164,6 +181,33 @@ impl GrsSystem {
         object(RUNTIME.dispatch_any(&GodotHost, &asked, &query)?.0)
     }
 
+    /// Starts a conversation by its name, whatever its concept. Every line sees `facts`. Returns false
+    /// if the conversation's criteria fail, if it is spent or already under way, or if its cast is not
+    /// there and free.
+    ///
+    /// If the cast has `self`, pass that actor as the fact `who`. Otherwise the first actor that fits
+    /// gets the part.
+    #[func(gd_self)]
+    fn start_conversation(
+        _this: Gd<Self>,
+        name: StringName,
+        #[opt(default = &FactTable::default())] facts: FactTable,
+    ) -> bool {
+        process::require_main_thread("start_conversation")
+            && RUNTIME.start_conversation(
+                &GodotHost,
+                &names::of_string_name(&name),
+                convert::facts(&facts.0),
+            )
+    }
+
+    /// Ends a conversation that is being held or is paused, and interrupts its line. The conversation
+    /// does not resume.
+    #[func(gd_self)]
+    fn stop_conversation(_this: Gd<Self>, name: StringName) {
+        engine::update(|engine| engine.stop_conversation(&names::of_string_name(&name)));
+    }
+
     /// Makes a verb in the sheets' `effects` column call `callable`. List the verb in a verbs sheet
     /// too.
     ///
@@ -199,8 +243,8 @@ impl GrsSystem {
         present.into_iter().filter_map(|actor| object(actor.0)).collect()
     }
 
-    /// Interrupts every response, and drops pending follow-ups and waiting queries. Call this
-    /// before a cutscene, for example.
+    /// Interrupts every response, ends every conversation, and drops pending follow-ups and waiting
+    /// queries. Call this before a cutscene, for example.
     #[func(gd_self)]
     fn stop_all(_this: Gd<Self>) {
         voice::silence_all();

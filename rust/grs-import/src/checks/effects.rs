@@ -1,19 +1,26 @@
 //! Every verb must exist and get its arguments, and no rule may write a fact that a layer supplies.
 
+use grs_core::database::conversation::{self, CONVERSE};
 use grs_core::database::{Effect, Listed, Operand, Verb};
 use grs_core::layer::Parameter;
 
+use super::mentions;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::draft::{Draft, SWITCHED_OFF};
 use crate::registry::{LAYER_IMPORTS, LAYERS, LayersInUse};
-use crate::sheets::rules::{APPLY_ACTOR, APPLY_WORLD};
-use crate::sheets::verbs;
+use crate::sheets::{conversations, verbs};
 
 pub(super) fn check_verbs(draft: &Draft, report: &mut Report) {
     for (effect, place) in draft.effects().filter(|_| !draft.is_lost(&verbs::SPEC)) {
         if let Err(fault) = check_effect(effect, &draft.database.verbs) {
             let is_off = draft.names(&verbs::SPEC).switched_off.contains(&effect.verb);
             report.add(place, if is_off { fault.help(SWITCHED_OFF) } else { fault });
+        } else if let [Operand::Literal(name)] = &effect.arguments[..]
+            && effect.verb == *CONVERSE
+            && !effect.is_the_games
+            && !draft.is_lost(&conversations::SPEC)
+        {
+            draft.names(&conversations::SPEC).expect(&name.to_name(), place, report);
         }
     }
 }
@@ -36,9 +43,10 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
             false => misused(miscount(), form()),
         };
     }
-    let Some(verb) = LAYERS.iter().find_map(|layer| layer.verb(&effect.verb)) else {
-        let built_in = LAYERS.iter().flat_map(|layer| layer.verbs).map(|verb| verb.name);
-        let known = built_in.chain(declared.iter().map(|verb| verb.name.as_str()));
+    let built_in = || LAYERS.iter().flat_map(|layer| layer.verbs).chain(conversation::VERBS);
+    let Some(verb) = built_in().find(|verb| verb.name == effect.verb.folded()) else {
+        let known =
+            built_in().map(|verb| verb.name).chain(declared.iter().map(|verb| verb.name.as_str()));
         let synonym = LAYER_IMPORTS.iter().find_map(|layer| layer.verb_meant_by(&effect.verb));
         return Err(Fault::new(Code::UnknownVerb, format!("no verb is named {shown}"))
             .help("if the game has it, list it in a verbs sheet; a fact is set under `applyactor`")
@@ -65,27 +73,20 @@ pub(crate) fn check_effect(effect: &Effect, declared: &[Verb]) -> Result<(), Fau
 
 /// Reports writes to a layer's facts. They have no effect, since a layer's facts hide stored ones.
 pub(super) fn check_writes(draft: &Draft, in_use: &LayersInUse, report: &mut Report) {
-    for (rule, row) in draft.database.rules.iter().zip(&draft.rule_rows) {
-        let columns = [(&rule.actor_writes, APPLY_ACTOR), (&rule.world_writes, APPLY_WORLD)];
-        for (write, column) in
-            columns.iter().flat_map(|(writes, column)| writes.iter().map(move |it| (it, *column)))
-        {
-            let Some((layer, _)) = in_use.supplier(&write.fact) else { continue };
-            let fact = Shown(write.fact.as_str());
-            let cause = format!(
-                "a {} supplies {fact} itself, which hides what is written here",
-                layer.kind().node
-            );
-            let help = match layer.kind().verb(&write.fact) {
-                Some(verb) if verb.parameters == [Parameter::Number] => {
-                    format!("change it under `effects`, as in `{} 5`", verb.name)
-                }
-                Some(verb) => format!("change it under `effects`, with the verb `{}`", verb.name),
-                None => {
-                    layer.advice_for_write(&write.fact).unwrap_or("choose another name").to_owned()
-                }
-            };
-            report.add(row.place(column), Fault::new(Code::HiddenFact, cause).help(help));
-        }
+    for (write, place) in mentions::writes(draft) {
+        let Some((layer, _)) = in_use.supplier(&write.fact) else { continue };
+        let fact = Shown(write.fact.as_str());
+        let cause = format!(
+            "a {} supplies {fact} itself, which hides what is written here",
+            layer.kind().node
+        );
+        let help = match layer.kind().verb(&write.fact) {
+            Some(verb) if verb.parameters == [Parameter::Number] => {
+                format!("change it under `effects`, as in `{} 5`", verb.name)
+            }
+            Some(verb) => format!("change it under `effects`, with the verb `{}`", verb.name),
+            None => layer.advice_for_write(&write.fact).unwrap_or("choose another name").to_owned(),
+        };
+        report.add(place, Fault::new(Code::HiddenFact, cause).help(help));
     }
 }

@@ -2,6 +2,7 @@
 //! here.
 
 use grs_core::Name;
+use grs_core::database::conversation::Conversation;
 use grs_core::database::{Database, Effect, Effects, Group, Line};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +22,8 @@ pub(crate) struct Draft<'a> {
     /// The rows of each of the database's groups.
     pub group_rows: Vec<GroupRows<'a>>,
     pub group_links: Vec<GroupLink<'a>>,
+    /// The position of each conversation's group in the database.
+    pub conversation_groups: Vec<usize>,
     pub line_ids: Names<'a>,
     /// The rules that were made from a layer's cells, each with its position in the database.
     pub made_rules: FxHashMap<Name, usize>,
@@ -68,6 +71,7 @@ impl<'a> Draft<'a> {
             rule_rows: Vec::new(),
             group_rows: Vec::new(),
             group_links: Vec::new(),
+            conversation_groups: Vec::new(),
             line_ids: Names::new(Naming::plain("id")),
             made_rules: FxHashMap::default(),
             namesakes: FxHashMap::default(),
@@ -225,6 +229,12 @@ impl<'a> Draft<'a> {
         self.database.groups.iter().zip(&self.group_rows).flat_map(|(group, rows)| {
             group.lines.iter().zip(&rows.lines).map(|(line, &row)| (&**group, line, row))
         })
+    }
+
+    /// Returns every conversation, with the rows of its lines.
+    pub fn conversations(&self) -> impl Iterator<Item = (&Conversation, &GroupRows<'a>)> {
+        let groups = self.conversation_groups.iter().map(|&place| &self.group_rows[place]);
+        self.database.conversations.iter().map(|it| &**it).zip(groups)
     }
 
     /// Returns every effect, with its cell.

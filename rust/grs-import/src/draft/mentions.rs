@@ -16,6 +16,8 @@ pub(crate) struct Mentions<'a> {
     pub actors: Vec<(&'a Name, Place<'a>)>,
     /// The concepts that rules and criteria test for.
     pub concepts: Vec<(&'a Name, Place<'a>)>,
+    /// The facts that are read of another actor, without the part before the dot.
+    pub of_other_actors: FxHashSet<Name>,
 }
 
 pub(crate) struct FactMention<'a> {

@@ -1,6 +1,7 @@
 //! Which rules can fire whenever they match.
 
 use grs_core::Name;
+use grs_core::database::conversation::Part;
 use grs_core::database::{Group, Line, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,6 +12,8 @@ pub(super) struct Availability<'a> {
     pub groups: FxHashMap<&'a Name, &'a Group>,
     /// The groups that always have a response available.
     lasting: FxHashSet<&'a Name>,
+    /// The parts that each conversation needs.
+    casts: FxHashMap<&'a Name, Vec<&'a Part>>,
 }
 
 impl<'a> Availability<'a> {
@@ -34,9 +37,25 @@ impl<'a> Availability<'a> {
                 !(group.lines.iter().any(lasts) && lasting.insert(&group.name))
             });
         }
-        Self { groups, lasting }
+        let casts = draft.database.conversations.iter().map(|it| {
+            (&it.name, it.parts().into_iter().filter(|part| part.1).map(|part| part.0).collect())
+        });
+        Self { groups, lasting, casts: casts.collect() }
     }
 
+    /// Whether the rival's cast is there whenever the rule's is. A plain rule needs no cast.
+    pub fn has_cast_whenever(&self, rival: &Rule, rule: &Rule) -> bool {
+        let own = self.casts.get(&rule.name);
+        self.casts
+            .get(&rival.name)
+            .is_none_or(|parts| own.is_some_and(|own| parts.iter().all(|it| own.contains(it))))
+    }
+
+    pub fn is_conversation(&self, rule: &Rule) -> bool {
+        self.casts.contains_key(&rule.name)
+    }
+
+    /// Whether the rule is never spent. A conversation also needs its cast.
     pub fn is_always_available(&self, rule: &Rule) -> bool {
         !rule.once
             && rule.cooldown.is_zero()

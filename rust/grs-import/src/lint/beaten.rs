@@ -3,8 +3,10 @@
 //! Comparing every pair would cost the square of the rules. Instead, rules are filed in a tree by
 //! their required terms, and each rule walks only the branches that its own terms ensure.
 
-use grs_core::database::{Term, Tier};
+use grs_core::database::conversation::{CONVERSE, UNPROMPTED};
+use grs_core::database::{Operand, Term, Tier};
 use grs_core::logic::{Demands, Logic, RuleLogic, TermId, ValueSet};
+use grs_core::supplied::CONCEPT;
 use grs_core::{Name, Rank, Score, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,8 +58,15 @@ pub(super) fn check(
         Term::Named(sides) => sides.iter().any(|it| unsound.contains(&it.criterion)),
         Term::InPlace(_) => false,
     };
+    let converse =
+        draft.database.effects().filter(|it| it.verb == *CONVERSE).flat_map(|it| &it.arguments);
+    let started_by_effects = FxHashSet::from_iter(converse.filter_map(|it| {
+        if let Operand::Literal(name) = it { Some(name.to_name()) } else { None }
+    }));
     let rules = logic.satisfiable().filter(|&(place, rule, _)| {
-        !broken.has(draft.rule_rows[place]) && !rule.definition.terms.iter().any(is_unsound)
+        !broken.has(draft.rule_rows[place])
+            && !started_by_effects.contains(&rule.definition.name)
+            && !rule.definition.terms.iter().any(is_unsound)
     });
     // The ordinary rules compete in the last list, and each layer has one before it.
     let mut contests = vec![Vec::new(); LAYER_IMPORTS.len() + 1];
@@ -66,7 +75,8 @@ pub(super) fn check(
         let mut layers = LAYER_IMPORTS.iter();
         match layers.position(|it| it.competes_apart(&draft.database, demands, is_made)) {
             Some(layer) => contests[layer].push(entry),
-            None if is_made => {}
+            None if is_made
+                || demands.texts(&CONCEPT).is_some_and(|it| it == [UNPROMPTED.clone()]) => {}
             None => contests[LAYER_IMPORTS.len()].push(entry),
         }
     }
@@ -87,9 +97,16 @@ fn compare(
         rules.iter().filter(|(_, rule, _)| availability.is_always_available(rule.definition));
     let tree = Tree::new(logic, rivals.map(|&(place, rule, _)| (place, rule)).collect());
     for (place, rule, demands) in rules {
-        let Some((rival_place, rival)) = tree.better_than(rule, demands) else { continue };
+        let Some((rival_place, rival)) = tree.better_than(rule, demands, availability) else {
+            continue;
+        };
         let cause = format!(
-            "this rule never fires: whenever it matches, so does {} ({}), which {}",
+            "this {}: whenever it matches, so does {} ({}), which {}",
+            if availability.is_conversation(rule.definition) {
+                "conversation never starts"
+            } else {
+                "rule never fires"
+            },
             Shown(rival.definition.name.as_str()),
             draft.rule_rows[rival_place].place(NAME),
             advantage(rival.bound.tier, rule.bound.tier),
@@ -172,7 +189,12 @@ impl<'a> Tree<'a> {
         tree
     }
 
-    fn better_than(&self, rule: &RuleLogic, demands: &Demands) -> Option<(usize, &RuleLogic<'a>)> {
+    fn better_than(
+        &self,
+        rule: &RuleLogic,
+        demands: &Demands,
+        availability: &Availability,
+    ) -> Option<(usize, &RuleLogic<'a>)> {
         self.nodes.first().filter(|root| root.best > rule.bound)?;
         let keys = rule_keys(rule, demands, self.logic);
         let (mut open, mut steps) = (vec![ROOT], 0..STEPS_PER_RULE);
@@ -184,7 +206,9 @@ impl<'a> Tree<'a> {
                     break;
                 };
                 steps.next()?;
-                if self.outranks(rival, rule, demands) {
+                if self.outranks(rival, rule, demands)
+                    && availability.has_cast_whenever(rival.definition, rule.definition)
+                {
                     return Some((place, rival));
                 }
             }

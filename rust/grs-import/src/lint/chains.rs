@@ -153,10 +153,14 @@ impl<'a> Chains<'a> {
         let mut candidates: Vec<_> = candidates.collect();
         candidates.sort_by_key(|&(place, _)| place);
         // Whoever a rule is for may be standing by.
-        let asks_around = matches!(call.then.target, Target::Any | Target::All | Target::Sender);
+        let asks_around = matches!(
+            call.then.target,
+            Target::Any | Target::All | Target::Sender | Target::Fact(_)
+        );
         let sure = candidates.iter().map(|&(_, rule)| rule).filter_map(|rule| {
             let terms = || rule.terms.iter().map(|&(id, _)| &logic.terms[id]);
             let is_sure = self.availability.is_always_available(rule.definition)
+                && !self.availability.is_conversation(rule.definition)
                 && terms().filter(|term| term.required).all(|term| {
                     let is_of_speaker = term.by_fact.iter().all(|(fact, _)| *fact == *WHO);
                     (asks_around && is_of_speaker) || call.known.fulfils(term)

@@ -12,7 +12,7 @@ use crate::syntax;
 
 fn kind_name(kind: FactKind) -> &'static str {
     match kind {
-        FactKind::Text => "text",
+        FactKind::Text | FactKind::Actor => "text",
         FactKind::Number => "a number",
         FactKind::Bool => "`true` or `false`",
     }
@@ -27,7 +27,7 @@ pub(super) fn check_types(
 ) {
     let mut known: FxHashMap<&Name, (FactKind, &str)> = FxHashMap::default();
     let declared = draft.database.facts.iter().filter_map(|fact| {
-        let kind = fact.kind.or(fact.default.as_ref().map(FactKind::of))?;
+        let kind = fact.kind.or(fact.default.as_ref().map(FactKind::of))?.of_values();
         Some((&fact.name, (kind, "the facts sheet has it")))
     });
     known.extend(declared);
@@ -99,6 +99,7 @@ pub(super) fn check_declared(
         let is_known = counterparts.contains(fact)
             || draft.names(&facts::SPEC).defined.contains_key(fact)
             || supplied::includes(fact)
+            || (fact.folded() == "distance" && mentions.of_other_actors.contains(fact))
             || layers.supplier(fact).is_some()
             || (*is_write && layers.iter().any(|layer| layer.reads_fact(fact)));
         // A sum, and a placeholder that is no name, have warnings of their own.

@@ -7,6 +7,7 @@ mod arithmetic;
 mod availability;
 mod beaten;
 mod broken;
+mod casts;
 mod chains;
 mod contradictions;
 mod facts;
@@ -43,6 +44,7 @@ pub(crate) fn run(draft: &Draft, project_root: Option<PathBuf>, report: &mut Rep
     facts::check_types(draft, &mentions, &layers, report);
     beaten::check(draft, &logic, &availability, &broken, report);
     if is_complete {
+        casts::check(draft, &logic, report);
         unused::check(draft, &logic, &mentions, report);
         facts::check_declared(draft, &mentions, &sums, &layers, report);
         similar::check(draft, &mentions, &layers, report);

@@ -48,6 +48,10 @@ impl<'a> Replies<'a> {
                 speakers.entry(group).or_default().extend(names.iter().cloned());
             }
         }
+        // A conversation's lines are not said by the actor who was asked.
+        for conversation in &draft.database.conversations {
+            speakers.entry(&conversation.name).or_default().insert(None);
+        }
         for link in &draft.group_links {
             speakers.entry(&link.inner).or_default().insert(None);
         }
@@ -88,6 +92,7 @@ impl<'a> Replies<'a> {
             let is_meant = |demands: &Demands| {
                 demands.get(&FROM).is_some()
                     || demands.texts(&CONCEPT).is_some()
+                    || call.then.copies.iter().any(|(fact, _)| demands.get(fact).is_some())
                     || call.then.facts.iter().any(|(fact, _)| demands.get(fact).is_some())
             };
             if self.candidates(call).is_some_and(|mut it| !it.any(|(_, demands)| is_meant(demands)))

@@ -27,7 +27,13 @@ pub(super) fn check(draft: &Draft, logic: &Logic, mentions: &Mentions, report: &
 
     // A rule that names no concept answers them all.
     if logic.satisfiable().all(|(.., demands)| demands.texts(&supplied::CONCEPT).is_some()) {
-        let concepts = mentions.concepts.iter().map(|&(name, _)| name).collect();
+        let counting = draft.database.concepts.iter().filter(|it| it.writes().next().is_some());
+        let concepts = mentions
+            .concepts
+            .iter()
+            .map(|&(name, _)| name)
+            .chain(counting.map(|it| &it.name))
+            .collect();
         let help = "write a rule for it, or switch it off with `#`";
         report_unused(draft.names(&concepts::SPEC), &concepts, Code::UnusedConcept, help, report);
     }

@@ -31,11 +31,7 @@ fn saved_names(database: &Database) -> BTreeSet<FullName> {
     names.retain(|it| it.kind != NameKind::Fact || !is_saved_otherwise(&it.name));
     names.extend(groups.iter().map(|group| FullName::new(NameKind::Group, group)));
     let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
-    let writes = database
-        .rules
-        .iter()
-        .flat_map(|it| it.writes())
-        .chain(steps.flat_map(|it| &it.object_writes));
+    let writes = database.writes().chain(steps.flat_map(|it| &it.object_writes));
     let facts =
         writes.map(|write| write.fact.clone()).chain(database.effects().filter_map(|effect| {
             Some(LAYER_IMPORTS.iter().find_map(|layer| layer.fact_written(effect))?.0)

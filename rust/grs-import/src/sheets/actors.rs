@@ -1,4 +1,4 @@
-//! The actors sheet: a row for each character, with columns that belong to the layers.
+//! The actors sheet: a row for each character, with its channels and the columns of the layers.
 
 use grs_core::Name;
 use grs_core::database::{Character, Database, NameKind};
@@ -7,16 +7,24 @@ use crate::codec::{Decoder, Defined, Writer, unique};
 use crate::declaration::{ActorColumns, SheetImport};
 use crate::diagnostic::{Code, Fault, Report};
 use crate::draft::Draft;
-use crate::schema::{Candidate, Certainty, Column, NAME, Naming, Recognition, SheetSpec, WAS};
+use crate::schema::{
+    Candidate, CellType, Certainty, Column, NAME, Naming, Recognition, SheetSpec, WAS,
+};
 use crate::syntax;
-use crate::table::Block;
+use crate::table::{Block, Cells};
 
 const KEYWORD: &str = "actor";
+
+const CHANNELS: &Column = &Column::new(
+    "channels",
+    CellType::Notation,
+    "The channels that the character has, such as radio.",
+);
 
 pub(crate) static SPEC: SheetSpec = SheetSpec {
     title: "actors",
     item: "actor",
-    columns: &[&[NAME, WAS]],
+    columns: &[&[NAME, CHANNELS, WAS]],
     recognition: Recognition::Rule(recognise),
     naming: Some(Naming {
         noun: "actor",
@@ -29,15 +37,25 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
 };
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
-    let of_layers = Vec::from_iter(header.own.iter().copied().filter(|&it| it != NAME));
+    let of_layers =
+        Vec::from_iter(header.own.iter().copied().filter(|&it| it != NAME && it != CHANNELS));
     (header.fits() && header.has_name_and_any(&of_layers)).then_some(Certainty::Likely)
 }
 
 /// The actors sheet, with the columns of each layer that has some.
 pub(crate) struct Actors(pub Vec<&'static dyn ActorColumns>);
 
-fn blank(name: Name) -> Character {
-    Character { name, mind: Default::default(), story: Default::default() }
+/// Reads the core's own columns. The layers fill in the rest.
+fn character(name: Name, cells: &mut impl Cells) -> Character {
+    let channels = cells.get(CHANNELS, |parser, text| {
+        Ok(parser.each(syntax::split_list(text), |_, it| syntax::spaced_name(it)))
+    });
+    Character {
+        name,
+        channels: channels.unwrap_or_default(),
+        mind: Default::default(),
+        story: Default::default(),
+    }
 }
 
 impl SheetImport for Actors {
@@ -53,7 +71,7 @@ impl SheetImport for Actors {
         let Some(name) = draft.define_single_row(block, report, syntax::spaced_name) else {
             return;
         };
-        let mut actor = blank(name);
+        let mut actor = character(name, &mut (block.head, &mut *report));
         self.0.iter().for_each(|layer| layer.read(&mut actor, draft, block.head, report));
         draft.database.actors.push(actor);
         draft.keep_row(block.head);
@@ -70,12 +88,16 @@ impl SheetImport for Actors {
     fn encode(&self, database: &Database, out: &mut Writer) {
         for actor in &database.actors {
             out.start(KEYWORD, actor.name.as_str());
+            out.cell(
+                CHANNELS,
+                Vec::from_iter(actor.channels.iter().map(syntax::in_list)).join(" "),
+            );
             self.0.iter().for_each(|layer| layer.encode(actor, out));
         }
     }
 
     fn decode(&self, _: &str, line: &mut Decoder) -> Result<(), Fault> {
-        let mut actor = blank(syntax::spaced_name(line.title())?);
+        let mut actor = character(syntax::spaced_name(line.title())?, line);
         self.0.iter().for_each(|layer| layer.decode(&mut actor, line));
         line.database.actors.push(actor);
         Ok(())

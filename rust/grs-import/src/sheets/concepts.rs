@@ -1,8 +1,9 @@
 //! The concepts sheet: the priority and the timing of each thing that can happen.
 
-use grs_core::database::{Concept, ConceptTiming, Database, NameKind};
+use grs_core::database::{Concept, ConceptTiming, Database, Listed, NameKind};
 use grs_core::{Name, Time};
 
+use super::rules::{APPLY_ACTOR, APPLY_WORLD};
 use crate::codec::{Decoder, Defined, Writer, unique};
 use crate::declaration::SheetImport;
 use crate::diagnostic::{Fault, Report};
@@ -28,6 +29,12 @@ pub(crate) const WAIT: &Column =
         .with_evidence(Evidence::Strong)
         .with_width(9);
 
+const CHANNEL: &Column = &Column::new(
+    "channel",
+    CellType::Name,
+    "The channel that it is spoken on, such as radio. Only actors who have the channel take part.",
+);
+
 pub(crate) static SPEC: SheetSpec = SheetSpec {
     title: "concepts",
     item: "concept",
@@ -36,6 +43,16 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
         PRIORITY,
         &COOLDOWN.with_note("Seconds before anyone answers this concept again."),
         WAIT,
+        CHANNEL,
+        // The rules sheet has these two as well, and gets a header that speaks for neither sheet.
+        &APPLY_ACTOR
+            .with_note(
+                "Facts that the actor remembers at every such query, answered or not: hits:++1.",
+            )
+            .with_evidence(Evidence::Weak),
+        &APPLY_WORLD
+            .with_note("Facts for everyone to remember, written like applyactor.")
+            .with_evidence(Evidence::Weak),
         WAS,
     ]],
     recognition: Recognition::BestFit,
@@ -57,7 +74,13 @@ fn concept(name: Name, cells: &mut impl Cells) -> Concept {
         cooldown: cells.get(COOLDOWN, Parser::seconds).unwrap_or_default(),
         wait: cells.get(WAIT, Parser::seconds).unwrap_or_default(),
     };
-    Concept { name, timing }
+    Concept {
+        name,
+        timing,
+        channel: cells.get(CHANNEL, |_, text| syntax::spaced_name(text)),
+        actor_writes: cells.get(APPLY_ACTOR, Parser::writes).unwrap_or_default(),
+        world_writes: cells.get(APPLY_WORLD, Parser::writes).unwrap_or_default(),
+    }
 }
 
 pub(crate) struct Concepts;
@@ -72,6 +95,7 @@ impl SheetImport for Concepts {
             return;
         };
         draft.database.concepts.push(concept(name, &mut (block.head, report)));
+        draft.keep_row(block.head);
     }
 
     fn sort(&self, database: &mut Database) {
@@ -83,11 +107,14 @@ impl SheetImport for Concepts {
     }
 
     fn encode(&self, database: &Database, out: &mut Writer) {
-        for Concept { name, timing } in &database.concepts {
+        for Concept { name, timing, channel, actor_writes, world_writes } in &database.concepts {
             out.start(KEYWORD, name.as_str());
             out.optional(PRIORITY, timing.priority);
             out.unless(COOLDOWN, timing.cooldown, Time::ZERO);
             out.unless(WAIT, timing.wait, Time::ZERO);
+            out.optional(CHANNEL, channel.as_ref());
+            out.cell(APPLY_ACTOR, Listed(actor_writes, " "));
+            out.cell(APPLY_WORLD, Listed(world_writes, " "));
         }
     }
 

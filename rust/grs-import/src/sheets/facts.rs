@@ -16,9 +16,10 @@ use crate::table::{Block, Cells};
 
 const KEYWORD: &str = "fact";
 
-const TYPE: &Column = &Column::new("type", CellType::Notation, "number, text or bool.")
-    .with_choices(Choices::Words(&["number", "text", "bool"]))
-    .with_evidence(Evidence::Strong);
+const TYPE: &Column =
+    &Column::new("type", CellType::Notation, "number, text, bool, or actor for the name of one.")
+        .with_choices(Choices::Words(&["number", "text", "bool", "actor"]))
+        .with_evidence(Evidence::Strong);
 
 const DEFAULT: &Column =
     &Column::new("default", CellType::Notation, "The value while the game has not set the fact.")
@@ -64,9 +65,10 @@ fn kind(text: &str) -> Result<FactKind, Fault> {
         "number" | "int" | "integer" | "float" => Ok(FactKind::Number),
         "text" | "string" | "stringname" => Ok(FactKind::Text),
         "bool" | "boolean" | "yes/no" => Ok(FactKind::Bool),
+        "actor" | "grsactor" => Ok(FactKind::Actor),
         _ => Err(Fault::new(Code::BadType, format!("{} is not a type of fact", Shown(text)))
-            .help("write `number`, `text` or `bool`, or leave the cell blank")
-            .did_you_mean(grs_core::nearest(text, ["number", "text", "bool"]))),
+            .help("write `number`, `text`, `bool` or `actor`, or leave the cell blank")
+            .did_you_mean(grs_core::nearest(text, ["number", "text", "bool", "actor"]))),
     }
 }
 

@@ -13,6 +13,7 @@ const FIRST: &str = "first";
 const LAST: &str = "last";
 const SEQUENTIAL: &str = "sequential";
 const PERMITREPEATS: &str = "permitrepeats";
+const OPTIONAL: &str = "optional";
 const ALL: &[&str] = &[NOREPEAT, PERACTOR, FIRST, LAST, SEQUENTIAL, PERMITREPEATS];
 
 /// What the flags of a row apply to.
@@ -23,6 +24,10 @@ pub(super) enum Owner {
     /// A named row that is also its group's first response.
     GroupAndResponse,
     Response,
+    /// A conversation's named row, which is also its first line.
+    Conversation,
+    /// A later row of a conversation.
+    Speech,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -31,12 +36,17 @@ pub(crate) struct Flags {
     pub per_actor: bool,
     pub tier: Tier,
     pub order: Order,
+    pub optional: bool,
 }
 
 impl Flags {
     /// Parses any of the flags, whatever row they are meant for.
     pub fn parse(parser: &mut Parser, text: &str) -> Result<Self, Fault> {
         parse(parser, text, Owner::GroupAndResponse)
+    }
+
+    pub fn parse_of_speech(parser: &mut Parser, text: &str) -> Result<Self, Fault> {
+        parse(parser, text, Owner::Speech)
     }
 
     /// Writes the flags as a cell has them.
@@ -48,6 +58,7 @@ impl Flags {
             (PERMITREPEATS, self.order == Order::Independent),
             (NOREPEAT, self.no_repeat),
             (PERACTOR, self.per_actor),
+            (OPTIONAL, self.optional),
         ];
         Vec::from_iter(flags.into_iter().filter(|&(_, is_set)| is_set).map(|(word, _)| word))
             .join(" ")
@@ -61,6 +72,8 @@ impl Owner {
             Self::Group => &[PERMITREPEATS, SEQUENTIAL, NOREPEAT, PERACTOR],
             Self::GroupAndResponse => ALL,
             Self::Response => &[FIRST, LAST, NOREPEAT],
+            Self::Conversation => &[NOREPEAT, FIRST, LAST, PERACTOR, OPTIONAL],
+            Self::Speech => &[OPTIONAL],
         }
     }
 
@@ -75,6 +88,8 @@ impl Owner {
             }
             let help = match self {
                 Self::Group => "put it on the row of a response",
+                Self::Speech => "put it on the conversation's named row",
+                Self::Conversation => "a conversation's rows are always said in order",
                 _ => "put it on a group's named row in a responses sheet",
             };
             Fault::new(Code::BadFlag, format!("the flag {} cannot stand on this row", Shown(word)))
@@ -107,5 +122,11 @@ fn parse(parser: &mut Parser, text: &str, owner: Owner) -> Result<Flags, Fault> 
         (false, true) => Order::Independent,
         (false, false) => Order::Shuffled,
     };
-    Ok(Flags { no_repeat: has(NOREPEAT), per_actor: has(PERACTOR), tier, order })
+    Ok(Flags {
+        no_repeat: has(NOREPEAT),
+        per_actor: has(PERACTOR),
+        tier,
+        order,
+        optional: has(OPTIONAL),
+    })
 }

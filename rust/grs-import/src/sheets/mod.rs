@@ -3,6 +3,7 @@
 
 pub(crate) mod actors;
 pub(crate) mod concepts;
+pub(crate) mod conversations;
 pub(crate) mod criteria;
 pub(crate) mod facts;
 pub(crate) mod responses;
@@ -25,4 +26,5 @@ pub(crate) const CORE: &[&dyn SheetImport] = &[
     &facts::Facts,
     &tests::Tests,
     &verbs::Verbs,
+    &conversations::Conversations,
 ];

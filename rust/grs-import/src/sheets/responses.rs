@@ -214,7 +214,7 @@ impl SheetImport for Responses {
         for group in &database.groups {
             let Group { order, one_round: no_repeat, per_actor, .. } = **group;
             out.start(GROUP_KEYWORD, group.name.as_str());
-            out.cell(FLAGS, Flags { order, no_repeat, per_actor, tier: Tier::Plain }.text());
+            out.cell(FLAGS, Flags { order, no_repeat, per_actor, ..Flags::default() }.text());
             out.extra(&group.extra);
             group.lines.iter().for_each(|line| encode_response(line, out));
         }
@@ -242,7 +242,7 @@ impl SheetImport for Responses {
     }
 }
 
-fn group(name: Name, flags: Flags, extra: Extra) -> Group {
+pub(super) fn group(name: Name, flags: Flags, extra: Extra) -> Group {
     let Flags { order, no_repeat: one_round, per_actor, .. } = flags;
     Group { name, order, one_round, per_actor, lines: Vec::new(), extra }
 }
@@ -301,7 +301,7 @@ pub(crate) fn read_line(row: Record, flags: Flags, report: &mut Report) -> Line 
     Line { text, extra: row.extra(), ..response(&mut (row, report), flags) }
 }
 
-fn add_line<'a>(
+pub(super) fn add_line<'a>(
     draft: &mut Draft<'a>,
     group: &mut Group,
     row: Record<'a>,

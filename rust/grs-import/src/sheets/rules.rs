@@ -272,6 +272,17 @@ pub(crate) fn read_rule<'a>(
         let help = "to give each actor its own rounds, flag the group in a responses sheet";
         report.add(row.place(FLAGS), Fault::new(Code::IgnoredFlag, cause).help(help));
     }
+    read_flagged_rule(draft, name, implied, (row, flags), report)
+}
+
+/// Works like [`read_rule`], for a row whose flags have been read.
+pub(super) fn read_flagged_rule<'a>(
+    draft: &mut Draft<'a>,
+    name: Name,
+    implied: Vec<Term>,
+    (row, flags): (Record<'a>, Flags),
+    report: &mut Report,
+) -> Rule {
     let source = Source { sheet: row.sheet.title().into(), row: row.row.number };
     Rule {
         terms: terms(draft, implied, row, report),

@@ -36,6 +36,7 @@ impl Parser {
 
     fn argument(&mut self, word: &str) -> Result<Operand, Fault> {
         if let Some(inside) = unquoted(word) {
+            self.warn_of_quoted_fact(word);
             return Ok(Operand::Literal(Value::text(&inside)));
         }
         if let Some(Ok(fact)) = fact_taken(word) {

@@ -39,7 +39,7 @@ impl Parser {
         let as_text = || Value::text(unquoted(text).as_deref().unwrap_or(text));
         let is_bool = text.to_ascii_lowercase().parse::<bool>().is_ok();
         match kind {
-            Some(FactKind::Text) => Ok(as_text()),
+            Some(FactKind::Text | FactKind::Actor) => Ok(as_text()),
             Some(FactKind::Bool) => self.yes_or_no(text).map(Value::Bool),
             Some(FactKind::Number) => self.try_number(text)?.ok_or_else(|| {
                 let cause = format!("{} is not a number, as its `type` says", Shown(text));

@@ -17,6 +17,7 @@ mod write;
 pub(crate) use amounts::{amounts_text, each_once, pair};
 pub(crate) use decimals::Decimals;
 pub use fact::{fact_from_text, value_from_text};
+pub(crate) use follow_up::part;
 pub(crate) use parser::Parser;
 pub(crate) use term::KnownTerms;
 pub(crate) use words::{

@@ -3,7 +3,7 @@
 use grs_core::database::{Change, Write};
 use grs_core::{Name, Span, Value};
 
-use super::words::split_where;
+use super::words::{split_where, unquoted};
 use super::{Parser, Spaces, name, split_list};
 use crate::diagnostic::{Code, Fault, Shown};
 
@@ -23,6 +23,20 @@ pub(super) fn fact_taken(text: &str) -> Option<Result<Name, Fault>> {
 }
 
 impl Parser {
+    /// Warns of `"{who}"`, which is a text and not that fact's value.
+    pub(super) fn warn_of_quoted_fact(&mut self, text: &str) {
+        let inside = text.contains('{').then(|| unquoted(text)).flatten();
+        if let Some(inside) =
+            inside.filter(|it| it.starts_with('{') && matches!(fact_taken(it), Some(Ok(_))))
+        {
+            let cause = format!(
+                "{} is in quotes, so it stays text and is not that fact's value",
+                Shown(text)
+            );
+            self.note(Fault::new(Code::SuspectCell, cause).did_you_mean(Some(&inside)));
+        }
+    }
+
     pub fn writes(&mut self, text: &str) -> Result<Vec<Write>, Fault> {
         Ok(self.each(split_list(text), Self::write))
     }
@@ -75,6 +89,7 @@ impl Parser {
         if let Some(fact) = fact_taken(text) {
             return fact.map(Change::Copy);
         }
+        self.warn_of_quoted_fact(text);
         if !text.starts_with("++") && !text.starts_with("--") {
             return self.literal(text, Code::BadApply).map(Change::Set);
         }

@@ -58,7 +58,10 @@ pub(crate) fn near_miss(schema: &Schema, rows: &[Row]) -> Option<Fault> {
     schema.kinds.iter().find_map(|kind| {
         let help = kind.spec.near_miss_help?;
         let is_familiar = |text: &&str| {
+            let is_required =
+                |it: &Column| kind.spec.key != NAME && kind.spec.required.contains(&it);
             kind.column_meant_by(text).is_some()
+                || kind.column(text).is_some_and(is_required)
                 || schema.heading(text).known().is_some_and(|it| it.evidence == Evidence::Strong)
         };
         rows.iter().find(|row| row.texts().filter(is_familiar).count() >= 3)?;
@@ -117,7 +120,15 @@ impl Header<'_> {
         let suggested = schema.suggested_by(name);
         let is_suggested = |kind: &SheetKind| suggested.is_some_and(|it| it.is(kind.spec));
         let kinds = schema.kinds.iter().filter(|kind| kind.is_best_fit());
-        let kind = kinds.min_by_key(|&kind| Reverse((strong(kind), is_suggested(kind))))?;
+        // A sheet may declare a shared column weaker, and then loses a tie that its name does not settle.
+        let own = |kind: &SheetKind| {
+            kind.columns
+                .iter()
+                .filter(|it| it.evidence == Evidence::Strong && self.found.contains(it))
+                .count()
+        };
+        let kind =
+            kinds.min_by_key(|&kind| Reverse((strong(kind), is_suggested(kind), own(kind))))?;
 
         let count = fitting(kind).count();
         let (is_suggested, has_name) = (is_suggested(kind), self.found.contains(&NAME));

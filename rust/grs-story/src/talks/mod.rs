@@ -198,6 +198,7 @@ impl Story<'_> {
             is_resumed,
             has_just_moved: false,
         };
+        self.with(|engine| engine.set_actors_in_talk(vec![actor, listener]));
         let [npc, listener] = [actor, listener].map(|it| self.with(|engine| engine.refer_to(it)));
         self.change(|state| {
             let Some(talk) = &mut state.talk else { return };

@@ -18,6 +18,7 @@ pub(crate) fn is_awaited(engine: &Engine, actor: ActorId) -> bool {
 pub(super) fn close_shown_talk(engine: &mut Engine) {
     if let Some((name, actor)) = Session::change(engine, |session| session.talk_shown.take()) {
         engine.watch_actor(actor, &STORY, false);
+        engine.set_actors_in_talk(Vec::new());
         session::tell(engine, StoryEvent::TalkEnded(name));
     }
 }

@@ -84,7 +84,9 @@ fn follow_ups<'a>(library: &'a Library, entry: &'a Entry) -> impl Iterator<Item 
 
 fn could_answer(answerer: &Entry, caller: &Entry, then: &FollowUp) -> bool {
     let is_to_others = matches!(then.target, Target::Any | Target::All);
-    let is_lone_speaker = caller.speakers.len() == 1 && caller.speakers == answerer.speakers;
+    let is_lone_speaker = caller.conversation.is_none()
+        && caller.speakers.len() == 1
+        && caller.speakers == answerer.speakers;
     answerer.admits(&supplied::CONCEPT, &then.concept)
         && !(is_to_others && is_lone_speaker)
         && answerer.demands.as_ref().is_some_and(|it| known(caller, then).fits(it))
@@ -190,6 +192,7 @@ impl Builder<'_> {
                 Target::Any => "the best answer nearby".to_owned(),
                 Target::All => "everyone nearby".to_owned(),
                 Target::Actor(name) => name.to_string(),
+                Target::Fact(fact) => format!("the actor that {fact} names"),
             };
             let mut body = vec![Tone::Faint.of(format!("to {asked}"))];
             body.extend(

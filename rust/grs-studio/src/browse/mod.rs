@@ -61,7 +61,7 @@ pub fn search(library: &Library, search: &Search, limit: usize) -> Found {
     let passes = |entry: &&Entry| {
         admits(entry, &supplied::WHO, &entry.speakers, &speakers)
             && admits(entry, &supplied::CONCEPT, &entry.concepts, &concepts)
-            && criteria.as_ref().is_none_or(|it| entry.rule.iter().any(|rule| lists(rule, it)))
+            && criteria.as_ref().is_none_or(|it| entry.rules().any(|rule| lists(rule, it)))
             && facts.as_ref().is_none_or(|it| !uses(library, entry, it).is_empty())
             && library.has_words(entry, &words)
     };
@@ -131,12 +131,14 @@ fn lists(rule: &Rule, criteria: &BTreeSet<Name>) -> bool {
 /// Lists the ways in which an entry uses any of the facts.
 fn uses(library: &Library, entry: &Entry, facts: &BTreeSet<Name>) -> Vec<&'static str> {
     let mut tested = entry.conditions.iter().flat_map(|condition| condition.facts());
-    let mut writes = entry.rule.iter().flat_map(|rule| rule.writes());
+    let mut writes = entry.rules().flat_map(|rule| rule.writes());
     let lines = || entry.groups.iter().flat_map(|&group| &library.groups[group].group.lines);
     let mut shown = lines().flat_map(|line| template::facts_in(&line.text));
     let mut passed = lines().flat_map(|line| &line.then).flat_map(|then| &then.facts);
-    let own = entry.rule.iter().flat_map(|rule| rule.facts_taken());
-    let mut taken = own.chain(lines().flat_map(|line| line.effects.facts()));
+    let own = entry.rules().flat_map(|rule| rule.facts_taken());
+    let mut taken = own.chain(lines().flat_map(|line| {
+        line.effects.facts().chain(line.then.iter().flat_map(|it| it.facts_taken()))
+    }));
     let ways = [
         ("tests it", tested.any(|fact| facts.contains(fact))),
         ("writes it", writes.any(|write| facts.contains(&write.fact))),

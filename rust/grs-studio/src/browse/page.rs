@@ -1,5 +1,6 @@
 //! Builds the page that shows all that the sheets say about one rule.
 
+use grs_core::database::conversation::Interrupt;
 use grs_core::database::{
     Condition, Criterion, Delay, Effect, FollowUp, Group, Line, Listed, Operand, Order, Rule,
     Source, Term, Tier, Write,
@@ -35,10 +36,7 @@ pub fn page(library: &Library, place: usize) -> Page {
     let place = source.iter().flat_map(|source| place_spans(db, source));
     let title = Paragraph::of([Tone::Strong.of(&entry.name)].into_iter().chain(place));
     let rule = entry.rule.as_deref();
-    let memories = rule.iter().flat_map(|rule| {
-        let own = rule.actor_writes.iter().map(|write| remembered(write, "the speaker"));
-        own.chain(rule.world_writes.iter().map(|write| remembered(write, "the world")))
-    });
+    let memories = rule.into_iter().flat_map(memories);
     let effects = rule.iter().flat_map(|rule| rule.effects.iter()).map(|it| effect(it).into());
     let when = rule.map(|rule| conditions(library, entry, rule)).unwrap_or_default();
     Page {
@@ -136,13 +134,40 @@ fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
         count += group.lines.len();
         let heading = group_heading(group, entry).filter(|_| room > 0);
         paragraphs.extend(heading.map(|text| Tone::Faint.of(text).into()));
+        let conversation = entry.conversation.as_ref().filter(|it| it.name == group.name);
         for (index, line) in group.lines.iter().enumerate().take(room) {
+            let speech = conversation.and_then(|it| it.rows.iter().find(|row| row.line == index));
+            let opening = match speech {
+                Some(speech) => Tone::Strong.of(format!("{}   ", speech.speaker)),
+                None if conversation.is_some() => Tone::Faint.of("on resuming   "),
+                None => Tone::Faint.of("•  "),
+            };
             let row = db.sources.of_line(&group.name, index).map(|it| db.link(&it));
             let text =
                 Tone::Plain.of(wording::response(line.kind.as_str(), &line.text).text).to(row);
-            let traits = Some(traits(line)).filter(|it| !it.is_empty());
+            let of_speech = speech.into_iter().flat_map(|it| {
+                [
+                    it.is_optional.then(|| "optional".to_owned()),
+                    it.gap.map(|gap| format!("gap {gap} s")),
+                ]
+            });
+            let traits = Some(Vec::from_iter(of_speech.flatten().chain(traits(line))))
+                .filter(|it| !it.is_empty());
             let traits = traits.map(|it| Tone::Faint.of(format!("   {}", it.join(", "))));
-            paragraphs.push(Paragraph::of([Tone::Faint.of("•  "), text].into_iter().chain(traits)));
+            paragraphs.push(Paragraph::of([opening, text].into_iter().chain(traits)));
+            for rule in entry
+                .row_rules
+                .iter()
+                .filter(|rule| speech.is_some_and(|it| it.rule.as_ref() == Some(&rule.name)))
+            {
+                let criteria =
+                    Some(rule.terms.get(1..).unwrap_or_default()).filter(|it| !it.is_empty());
+                let criteria = criteria.map(|it| {
+                    Paragraph::of([Tone::Faint.of("only if  "), Tone::Code.of(Listed(it, " "))])
+                });
+                paragraphs
+                    .extend(criteria.into_iter().chain(memories(rule)).map(Paragraph::indented));
+            }
             paragraphs.extend(line.then.iter().map(|then| follow_up(then).indented()));
             paragraphs.extend(line.effects.iter().map(|it| Paragraph::from(effect(it)).indented()));
         }
@@ -206,6 +231,11 @@ fn effect(effect: &Effect) -> Span {
     Tone::Code.of(effect).to(question.map(|name| Link::Rule { name: name.clone() }))
 }
 
+fn memories(rule: &Rule) -> impl Iterator<Item = Paragraph> {
+    let own = rule.actor_writes.iter().map(|write| remembered(write, "the speaker"));
+    own.chain(rule.world_writes.iter().map(|write| remembered(write, "the world")))
+}
+
 fn remembered(write: &Write, owner: &str) -> Paragraph {
     let text = Tone::Code.of(write).to(Link::Fact { name: write.fact.clone() });
     Paragraph::of([text, Tone::Faint.of(format!("   on {owner}"))])
@@ -217,6 +247,25 @@ fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
     let question =
         library.databases[entry.db].database.mind.questions.iter().find(|it| it.name == rule.name);
     let own = [
+        entry.conversation.as_ref().map(|it| match it.interrupt {
+            Interrupt::Resume => {
+                format!("If it is cut off, it waits up to {} to resume.", seconds(it.patience))
+            }
+            Interrupt::Restart => {
+                format!("If it is cut off, it waits up to {} to restart.", seconds(it.patience))
+            }
+            Interrupt::Drop => "If it is cut off, it ends.".to_owned(),
+        }),
+        entry
+            .row_rules
+            .last()
+            .filter(|_| entry.conversation.as_ref().is_some_and(|it| it.resume_rule.is_some()))
+            .map(|it| {
+                format!(
+                    "It goes on only if {}.",
+                    Listed(it.terms.get(1..).unwrap_or_default(), " ")
+                )
+            }),
         rule.once.then(|| format!("This rule fires only once{each}.")),
         (!rule.cooldown.is_zero()).then(|| {
             format!("This rule cools down for {}{each}.", wording::lifetime(rule.cooldown))
@@ -230,12 +279,14 @@ fn timing(library: &Library, entry: &Entry) -> Vec<Paragraph> {
     ];
     let concept = |name: &Name| {
         let databases = library.databases.iter().rev();
-        let timing =
-            databases.flat_map(|it| &it.database.concepts).find(|it| it.name == *name)?.timing;
+        let concept = databases.flat_map(|it| &it.database.concepts).find(|it| it.name == *name)?;
+        let (timing, writes) = (concept.timing, Vec::from_iter(concept.writes()));
         let parts = [
             timing.priority.map(|it| format!("priority {it}").replace("priority no", "no")),
             (!timing.cooldown.is_zero()).then(|| format!("cooldown {}", seconds(timing.cooldown))),
             (!timing.wait.is_zero()).then(|| format!("waits up to {}", seconds(timing.wait))),
+            concept.channel.as_ref().map(|it| format!("on the channel {it}")),
+            (!writes.is_empty()).then(|| format!("always writes {}", Listed(&writes, " "))),
         ];
         let parts = joined(parts.into_iter().flatten().map(|it| Tone::Faint.of(it)), ", ");
         Some(Paragraph::of([Tone::Plain.of(format!("{name}   "))].into_iter().chain(parts)))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::database::Database;
-use grs_core::{Ending, Engine, Event, Name, Trace};
+use grs_core::{ConversationChange, Ending, Engine, Event, Name, Trace};
 use grs_import::stored;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -91,6 +91,13 @@ impl Recorder {
                 {
                     self.frame.interruptions += 1;
                     self.send(&Report::Interrupted { play, at: engine.clock() });
+                }
+                // A query's own trace tells that a conversation has started.
+                Event::Conversation(name, change)
+                    if self.has_room() && *change != ConversationChange::Started =>
+                {
+                    let trace = Trace::of_change(engine.clock(), name.clone(), change.clone());
+                    self.record(trace, engine);
                 }
                 _ => {}
             }

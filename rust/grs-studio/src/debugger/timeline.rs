@@ -22,10 +22,12 @@ enum Outcome {
     LostOdds,
     Unheard,
     Paused,
+    Conversation,
+    OffChannel,
 }
 
 impl Outcome {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Spoke,
         Self::Interrupted,
         Self::NoMatch,
@@ -35,6 +37,8 @@ impl Outcome {
         Self::Unheard,
         Self::Silent,
         Self::Paused,
+        Self::OffChannel,
+        Self::Conversation,
     ];
 
     fn look(self) -> (&'static str, Mark, Tone) {
@@ -48,6 +52,8 @@ impl Outcome {
             Self::LostOdds => ("Lost its odds", Mark::Chance, Tone::Doubtful),
             Self::Paused => ("Paused", Mark::Waiting, Tone::Faint),
             Self::Unheard => ("Unheard", Mark::Neutral, Tone::Faint),
+            Self::OffChannel => ("Off channel", Mark::Blocked, Tone::Doubtful),
+            Self::Conversation => ("Conversation", Mark::Held, Tone::Plain),
         }
     }
 }
@@ -75,6 +81,8 @@ impl Record {
         let refusal = || self.trace.asked.first.first()?.refusal.as_ref();
         match &self.trace.outcome {
             _ if self.interruption.is_some() => Outcome::Interrupted,
+            QueryOutcome::Fired(firing) if !firing.cast.is_empty() => Outcome::Conversation,
+            QueryOutcome::Skipped { .. } | QueryOutcome::Changed(_) => Outcome::Conversation,
             QueryOutcome::Fired(firing) if firing.played.is_empty() => Outcome::Silent,
             QueryOutcome::Fired(_) => Outcome::Spoke,
             QueryOutcome::LostOdds { .. } => Outcome::LostOdds,
@@ -82,6 +90,7 @@ impl Record {
             QueryOutcome::Refused => match refusal() {
                 Some(Refusal::CoolingDown(_)) => Outcome::CoolingDown,
                 Some(Refusal::Paused { .. }) => Outcome::Paused,
+                Some(Refusal::OffChannel(_)) => Outcome::OffChannel,
                 _ => Outcome::Busy,
             },
             QueryOutcome::Unheard => Outcome::Unheard,
@@ -109,18 +118,28 @@ impl Record {
             }
             (None, Some((only, _))) if skipped.count == 1 => only.to_string(),
             (Some(_), _) => counted(asked.count, "actor"),
+            (None, _) if self.trace.conversation.is_some() => String::new(),
             (None, _) => "nobody".to_owned(),
         }
     }
 
+    /// Returns the conversation that this is a turn of, or else the query's concept.
+    fn subject(&self) -> &Name {
+        self.trace.conversation.as_ref().unwrap_or(&self.trace.concept)
+    }
+
     fn cells(&self) -> [Span; 5] {
         let (title, _, tone) = self.outcome().look();
-        let reply = if self.trace.sender.is_some() { "↳ " } else { "" };
+        let reply = if self.trace.sender.is_some() || self.trace.conversation.is_some() {
+            "↳ "
+        } else {
+            ""
+        };
         let spoken = self.responses().into_iter().min_by_key(|it| it.tone != Tone::Plain);
         [
             Tone::Faint.of(clock(self.trace.at)),
             Tone::Plain.of(self.who()),
-            Tone::Plain.of(format!("{reply}{}", self.trace.concept)),
+            Tone::Plain.of(format!("{reply}{}", self.subject())),
             tone.of(title),
             spoken.unwrap_or_else(|| {
                 Tone::Faint.of(wording::silence(&self.trace).unwrap_or_default())
@@ -150,7 +169,8 @@ impl Record {
     fn describe(&self, verdict: Option<&Verdict>, is_first: bool) -> Vec<Paragraph> {
         let (trace, (title, _, tone)) = (&self.trace, self.outcome().look());
         let sender = trace.sender.as_ref().map(|it| format!(", from {it}")).unwrap_or_default();
-        let asked = Tone::Strong.of(format!("   {}, “{}”{sender}", self.who(), trace.concept));
+        let asked = format!("{}, “{}”{sender}", self.who(), self.subject());
+        let asked = Tone::Strong.of(format!("   {}", asked.trim_start_matches(", ")));
         let mut paragraphs = vec![Paragraph::of([tone.of(title), asked])];
         let typed = trace.asked.first.first().and_then(wording::stimulus);
         paragraphs.extend(typed.into_iter().flatten().map(|text| Tone::Faint.of(text).into()));
@@ -163,6 +183,9 @@ impl Record {
                     format!("Stopped at {} by the game, or because the speaker left.", clock(*at))
                 }
             }));
+        remarks.extend(
+            trace.counted.iter().take(REMARKS_SHOWN).map(|(who, it)| wording::written(who, it)),
+        );
         if let Some(verdict) = verdict {
             let (who, best) = (&verdict.explanation.who, &verdict.explanation.best);
             remarks.extend(match (&best[..], &trace.outcome) {
@@ -203,7 +226,7 @@ fn queries(count: usize) -> String {
 }
 
 impl Log {
-    pub fn outcomes() -> [&'static str; 9] {
+    pub fn outcomes() -> [&'static str; 11] {
         Outcome::ALL.map(|outcome| outcome.look().0)
     }
 
@@ -245,8 +268,11 @@ impl Log {
     pub fn detail(&self, id: usize, speaker: usize, search: &str, limit: usize) -> Option<Detail> {
         let record = self.record(id)?;
         let (asked, chosen) = (&record.trace.asked.first, record.winner().filter(|_| speaker == 0));
-        let verdict =
-            asked.get(speaker).and_then(|it| Verdict::new(record.rules.library(), it, chosen));
+        // No rules compete for a conversation's turn.
+        let verdict = asked
+            .get(speaker)
+            .filter(|_| record.trace.conversation.is_none())
+            .and_then(|it| Verdict::new(record.rules.library(), it, chosen));
         Some(Detail {
             headline: record.describe(verdict.as_ref(), speaker == 0),
             speakers: asked.iter().map(|snapshot| snapshot.who.to_string()).collect(),

@@ -33,7 +33,7 @@ impl Holder {
         match origin {
             Origin::Query | Origin::QueryExtra | Origin::Supplied => Some(Self::Query),
             Origin::Actor | Origin::ActorExtra => Some(Self::Speaker),
-            Origin::World => Some(Self::World),
+            Origin::World | Origin::OtherActor => Some(Self::World),
             Origin::Default => None,
         }
     }
@@ -115,7 +115,7 @@ impl Playground {
             let passing = ValueSet::passing(&condition.pattern);
             values.extend(passing.iter().flat_map(ValueSet::samples));
         }
-        if *fact == *supplied::FROM {
+        if *fact == *supplied::FROM || kind == Some(FactKind::Actor) {
             values.extend(self.library.vocabulary.actors.iter().cloned().map(Value::Text));
         }
         if kind == Some(FactKind::Bool) {
@@ -200,7 +200,12 @@ impl Playground {
                 .conditions
                 .iter()
                 .flat_map(|it| it.facts().map(|fact| (fact.clone(), Some(&**it))));
-            let taken = entry.rule.iter().flat_map(|rule| rule.facts_taken()).cloned();
+            let speakers = entry
+                .conversation
+                .iter()
+                .flat_map(|it| &it.rows)
+                .filter_map(|row| row.speaker.fact());
+            let taken = entry.rules().flat_map(|rule| rule.facts_taken()).chain(speakers).cloned();
             let shown = library.lines(entry).flat_map(|line| line.facts_taken()).chain(taken);
             for (fact, test) in
                 tested.chain(shown.map(|fact| (fact, None))).filter(|it| is_settable(&it.0))
@@ -258,7 +263,7 @@ fn mismatch(kind: Option<FactKind>, value: &Value) -> String {
         (Some(FactKind::Number | FactKind::Bool), FactKind::Text) => {
             "This is text, and the rules want a number."
         }
-        (Some(FactKind::Text), FactKind::Number | FactKind::Bool) => {
+        (Some(FactKind::Text | FactKind::Actor), FactKind::Number | FactKind::Bool) => {
             "This is a number, and the rules want text."
         }
         _ => "",

@@ -12,6 +12,7 @@ use play::TranscriptWriter;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::casts::filler_actors;
 use crate::headless_host::HeadlessHost;
 use crate::library::{Entry, Library};
 use crate::prompt::Prompt;
@@ -19,8 +20,6 @@ use crate::verdict::Verdict;
 use crate::view::{Listing, Paragraph, Tone};
 use crate::wording::{self, counted, seconds, some_of, with_code};
 
-/// The speaker while no name is given, and the actor who answers if the sheets name nobody else.
-const FILLER_ACTORS: [&str; 2] = ["Someone", "Someone else"];
 const MOST_ACTORS: usize = 200;
 const LINES_SHOWN: usize = 3;
 
@@ -121,9 +120,14 @@ impl Playground {
         }
         let cast = &self.library.vocabulary.actors;
         cast.iter().take(MOST_ACTORS).for_each(|name| _ = self.host.actor(name));
-        if cast.len() < 2 {
-            self.host.actor(&FILLER_ACTORS[1].into());
-        }
+        // The first filler is the speaker while no name is given, and the second answers if the sheets
+        // name nobody else.
+        filler_actors()
+            .nth(1)
+            .filter(|_| cast.len() < 2)
+            .into_iter()
+            .for_each(|name| _ = self.host.actor(&name));
+        self.host.add_casts();
         let speaker = self.speaker.clone();
         self.temporary_speaker = None;
         for Given { fact, value, holder, speaker } in std::mem::take(&mut self.given) {
@@ -150,7 +154,10 @@ impl Playground {
     }
 
     fn speaker_name(&self) -> Name {
-        if self.speaker.is_empty() { FILLER_ACTORS[0].into() } else { self.speaker.clone() }
+        filler_actors()
+            .next()
+            .filter(|_| self.speaker.is_empty())
+            .unwrap_or_else(|| self.speaker.clone())
     }
 
     fn actor(&self) -> ActorId {
@@ -170,6 +177,7 @@ impl Playground {
                 .runtime
                 .with(|engine| engine.write_fact_quietly(store, &fact, value, Time::ZERO));
         }
+        self.host.add_actors_named_by(&Vec::from_iter(value.clone().map(|it| (fact.clone(), it))));
         self.refused.remove(&fact);
         self.holders.insert(fact.clone(), holder);
         let speaker = self.speaker.clone();
@@ -218,6 +226,13 @@ impl Playground {
         for (fact, value) in self.example(entry) {
             let holder = self.holder_of(&fact);
             self.store_fact(fact, Some(value), holder);
+        }
+        let parts =
+            entry.conversation.iter().flat_map(|it| it.parts()).filter_map(|it| it.0.fact());
+        for (fact, actor) in parts.zip(filler_actors().skip(1)) {
+            if self.given.iter().all(|it| it.fact != *fact) {
+                self.store_fact(fact.clone(), Some(Value::Text(actor)), Holder::Query);
+            }
         }
     }
 
@@ -314,6 +329,23 @@ impl Playground {
     }
 
     fn lines(&self, entry: &Entry, verdict: &Verdict) -> Vec<Paragraph> {
+        if let Some(conversation) = &entry.conversation {
+            let group = &self.library.groups[entry.groups[0]].group;
+            let rows = conversation.rows.iter().take(LINES_SHOWN).filter_map(|row| {
+                Some(Paragraph::of([
+                    Tone::Faint.of(format!("{}   ", row.speaker)),
+                    verdict.line(group.lines.get(row.line)?),
+                ]))
+            });
+            let more = conversation.rows.len().checked_sub(LINES_SHOWN).filter(|&more| more > 0);
+            return rows
+                .chain(
+                    more.map(|it| {
+                        Tone::Faint.of(format!("… and {}", counted(it, "more line"))).into()
+                    }),
+                )
+                .collect();
+        }
         let mut lines = self.library.lines(entry);
         let mut spans: Vec<_> =
             lines.by_ref().take(LINES_SHOWN).map(|it| verdict.line(it)).collect();

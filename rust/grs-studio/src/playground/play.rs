@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use grs_core::{Event, Name, QueryOutcome, Refusal, StoreId, Time, Trace, limits};
+use grs_core::{ConversationChange, Event, Name, QueryOutcome, Refusal, StoreId, Time, Trace};
 use grs_mind::Reaction;
 use grs_social::{Change, Changes};
 use rustc_hash::FxHashMap;
@@ -17,8 +17,6 @@ const MOST_QUERIES: usize = 60;
 /// The most changes shown for one deed, which every actor witnesses.
 const MOST_CHANGES: usize = 40;
 const MOST_PARAGRAPHS: usize = 600;
-/// How many seconds a `manual` response plays before the playground ends it.
-const MANUAL_SECONDS: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct TranscriptWriter {
@@ -36,7 +34,8 @@ impl Observer for TranscriptWriter {
     const WANTS_TRACES: bool = true;
 
     fn trace(&mut self, trace: Trace) {
-        (self.has_played, self.queries) = (true, self.queries + 1);
+        (self.has_played, self.queries) =
+            (true, self.queries + usize::from(trace.conversation.is_none()));
         self.heard.extend(describe(&trace));
         if let QueryOutcome::Fired(firing) = trace.outcome {
             self.erased = firing
@@ -57,6 +56,9 @@ impl Observer for TranscriptWriter {
             Event::FactChanged { store, name, value: None } if !self.erased.contains(&name) => {
                 let owner = self.owners.get(&store).map_or("The world", Name::as_str);
                 self.heard.push(stamped(now, [Tone::Good.of(format!("{owner} forgets {name}."))]));
+            }
+            Event::Conversation(name, change) if change != ConversationChange::Started => {
+                self.heard.push(stamped(now, [Tone::Faint.of(wording::change(&name, &change))]));
             }
             Event::LayerEvent(_, event) => {
                 let lines = describe_layer_event(&*event).into_iter().take(MOST_CHANGES);
@@ -87,10 +89,22 @@ fn stamped(at: Time, spans: impl IntoIterator<Item = Span>) -> Paragraph {
 
 fn describe(trace: &Trace) -> Vec<Paragraph> {
     let mut paragraphs = Vec::new();
-    if let Some([typed, tags]) = trace.asked.first.first().and_then(wording::stimulus) {
+    if let Some([typed, tags]) = trace
+        .asked
+        .first
+        .first()
+        .filter(|_| trace.conversation.is_none())
+        .and_then(wording::stimulus)
+    {
         paragraphs
             .push(stamped(trace.at, [Tone::Plain.of(typed), Tone::Faint.of(format!("   {tags}"))]));
     }
+    paragraphs.extend(
+        trace
+            .counted
+            .iter()
+            .map(|(who, it)| stamped(trace.at, [Tone::Good.of(wording::written(who, it))])),
+    );
     if let Some(why) = wording::silence(trace) {
         let asked = Tone::Faint.of(format!("“{}”: ", trace.concept));
         let tone = if matches!(trace.outcome, QueryOutcome::Fired(_)) {
@@ -130,7 +144,9 @@ impl Playground {
             self.advance(left.seconds());
         }
         self.with_prompt(|prompt| self.host.send(self.actor(), prompt));
-        while self.host.observer.get_mut().queries < MOST_QUERIES && self.advance_to_next_turn() {}
+        while self.host.observer.borrow().queries < MOST_QUERIES
+            && self.host.advance_to_next_turn(|it| self.advance(it))
+        {}
         if self.host.runtime.with(|engine| engine.time_to_next_turn().is_some()) {
             let text = format!("Stopped after {MOST_QUERIES} queries: the replies go on.");
             self.host.observer.get_mut().heard.push(Tone::Doubtful.of(text).into());
@@ -148,26 +164,7 @@ impl Playground {
         self.flush_transcript();
     }
 
-    /// Advances until the next actor can speak. Returns false if nothing was left to happen.
-    fn advance_to_next_turn(&mut self) -> bool {
-        let (next, playing) = self.host.runtime.with(|engine| {
-            let playing = engine.present_actors().into_iter().filter(|&it| engine.is_playing(it));
-            (engine.time_to_next_turn(), playing.collect::<Vec<_>>())
-        });
-        match next {
-            Some(span) => self.advance(span.seconds().min(limits::SECONDS)),
-            None if playing.is_empty() => return false,
-            None => {
-                self.advance(MANUAL_SECONDS);
-                self.host
-                    .runtime
-                    .update(&self.host, |engine| playing.iter().for_each(|&it| engine.finish(it)));
-            }
-        }
-        true
-    }
-
-    fn advance(&mut self, seconds: f64) {
+    fn advance(&self, seconds: f64) {
         let host = &self.host;
         host.observer.borrow_mut().owners = host.runtime.with(|engine| {
             let owner = |id| Some((engine.actor_store(id)?, engine.actor_name(id)?.clone()));

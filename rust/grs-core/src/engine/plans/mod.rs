@@ -93,7 +93,7 @@ impl Plans {
             renames.update_facts(&mut follow_up.facts);
             follow_up.answered.iter_mut().for_each(|who| who.rename(renames));
             if let Target::Actor(name) = &mut follow_up.target {
-                renames.update(NameKind::Character, name);
+                name.0.0 = renames.of(NameKind::Character, &name.0.0);
             }
         }
         self.waiting.iter_mut().for_each(|it| it.query.rename(renames));

@@ -55,7 +55,7 @@ impl Engine {
         let is_awaited =
             |name: &Name| follow_up.debt.is_late && follow_up.debt.had_target && self.is_away(name);
         self.is_known(&follow_up.concept.0)
-            && !matches!(&follow_up.target, format::Target::Actor(name) if is_awaited(&name.0))
+            && !matches!(&follow_up.target, format::Target::Actor(name) if is_awaited(&name.0.0))
     }
 
     /// Takes up those of an actor's plans that have all that they need, if it is in play.
@@ -113,11 +113,16 @@ impl Engine {
             {
                 Target::Sender
             }
-            format::Target::Actor(name) => Target::Actor(name.0),
+            format::Target::Actor(name) => Target::Actor(name.0.0),
         };
         let facts = saved.facts.into_iter().map(|(name, value)| (name.0, value.0)).collect();
-        let follow_up =
-            database::FollowUp { target, concept: saved.concept.0, delay: saved.due_in.0, facts };
+        let follow_up = database::FollowUp {
+            target,
+            concept: saved.concept.0,
+            delay: saved.due_in.0,
+            facts,
+            copies: Vec::new(),
+        };
         (
             follow_up,
             FollowUpContext {
@@ -141,6 +146,8 @@ impl Engine {
             let response = Response {
                 play: PlayId::UNSTARTED,
                 actor: id,
+                channel: self.catalog.channel(&line.concept.0).cloned(),
+                is_of_conversation: false,
                 concept: line.concept.0,
                 rule: line.rule.0,
                 id: line.id.0,

@@ -4,6 +4,7 @@ use super::{Plans, Unclaimed, follow_ups_of};
 use crate::database::{self, Priority, Target};
 use crate::engine::follow_ups::FollowUpContext;
 use crate::engine::memory::Claim;
+use crate::engine::saves::ActorName;
 use crate::engine::saves::format::{self, FollowUp, Line, Waiting};
 use crate::engine::speech::Playing;
 use crate::engine::timeline::{Timer, TimerKey};
@@ -36,8 +37,9 @@ impl Engine {
                 Target::Speaker => format::Target::Speaker,
                 Target::Any => format::Target::Any,
                 Target::All => format::Target::All,
-                Target::Actor(name) => format::Target::Actor(Exact(name.clone())),
-                Target::Sender => format::Target::Actor(Exact(answered?.name.clone())),
+                Target::Actor(name) => format::Target::Actor(Exact(ActorName(name.clone()))),
+                Target::Fact(_) => return None,
+                Target::Sender => format::Target::Actor(Exact(ActorName(answered?.name.clone()))),
             },
             answered: answered.map(|sender| self.refer_to_sender(sender)),
             concept: Exact(follow_up.concept.clone()),
@@ -57,6 +59,7 @@ impl Engine {
             concept: query.concept.clone(),
             delay,
             facts: query.facts.clone(),
+            copies: Vec::new(),
         };
         let (answered, priority) = (answered.clone(), query.inherited_priority);
         let context = FollowUpContext { answered, priority, debt: query.debt, cause: None };
@@ -101,10 +104,14 @@ impl Engine {
     }
 
     /// Returns what the actor is in the middle of, as plans. A layer says its own lines again, so
-    /// only their follow-ups are kept.
+    /// only their follow-ups are kept. A conversation says its line again with the follow-ups.
     fn plans_in_play(&self, id: ActorId) -> Plans {
         let Some(actor) = self.actors.get(&id) else { return Plans::default() };
-        let (own, layers): (Vec<_>, Vec<_>) = actor.playing.iter().partition(|it| it.clock == id);
+        let (own, layers): (Vec<_>, Vec<_>) = actor
+            .playing
+            .iter()
+            .filter(|it| !self.is_line_of_run(id, it.play))
+            .partition(|it| it.clock == id);
         let next = actor.next.iter().map(|batch| {
             let context = |debt: Debt| FollowUpContext {
                 answered: None,
@@ -242,7 +249,7 @@ impl Engine {
             && target.is_some_and(|name| self.is_away(name))
             && self.must_outlast_scene(&pending.query.concept, pending.query.debt);
         if is_held {
-            self.hold(key.serial, pending);
+            self.hold(key.serial, pending, false);
         }
         is_held
     }
@@ -251,17 +258,17 @@ impl Engine {
     /// It applies only to one that cannot come again, and that a change of scene has parted from
     /// its listeners.
     pub(crate) fn hold_unanswered(&mut self, pending: &PendingFollowUp) {
-        let Debt { is_owed, had_target, is_late } = pending.query.debt;
+        let Debt { is_owed, had_target, is_late, .. } = pending.query.debt;
         if is_owed && had_target && is_late && matches!(pending.target, Target::Any | Target::All) {
             let order = self.timeline.next_serial();
-            self.hold(order, pending);
+            self.hold(order, pending, self.catalog.counters.contains_key(&pending.query.concept));
         }
     }
 
-    fn hold(&mut self, order: u64, pending: &PendingFollowUp) {
+    fn hold(&mut self, order: u64, pending: &PendingFollowUp, is_counted: bool) {
         let saved = self.saved_pending_follow_up((Time::ZERO, order), pending);
         if let Some((mut saved, actor)) = saved.zip(self.actors.get_mut(&pending.speaker)) {
-            saved.debt.is_late = true;
+            (saved.debt.is_late, saved.debt.is_counted) = (true, is_counted);
             actor.suspended.follow_ups.push(saved);
             self.plan_store.held.insert(pending.speaker);
         }

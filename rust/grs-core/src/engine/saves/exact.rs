@@ -7,7 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::database::Priority;
-use crate::{Name, Time, Value};
+use crate::{ActorId, Name, Pointee, Time, Value};
 
 /// A number, a name or a value as a save holds it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,6 +124,27 @@ impl AsText for Name {
     }
 }
 
+/// A name that keeps the memory id of the actor that it points to, after a `%@`.
+#[derive(Clone)]
+pub(crate) struct ActorName(pub Name);
+
+impl AsText for ActorName {
+    const DESCRIPTION: &str = "a name";
+
+    fn write(&self) -> String {
+        match self.0.pointee().and_then(|it| it.memory_id) {
+            Some(id) => format!("{}%@{}", self.0.write(), id.write()),
+            None => self.0.write(),
+        }
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let Some((name, id)) = text.split_once("%@") else { return Name::read(text).map(Self) };
+        let pointee = Pointee { actor: ActorId::NOBODY, memory_id: Some(Name::read(id)?) };
+        Some(Self(Name::read(name)?.pointing_to(&pointee)))
+    }
+}
+
 impl AsText for Value {
     const DESCRIPTION: &str = "a value such as `int:3` or `text:rain`";
 
@@ -132,7 +153,7 @@ impl AsText for Value {
             Self::Bool(flag) => format!("bool:{flag}"),
             Self::Int(whole) => format!("int:{whole}"),
             Self::Float(number) => format!("float:{}", number.write()),
-            Self::Text(text) => format!("text:{}", text.write()),
+            Self::Text(text) => format!("text:{}", ActorName(text.clone()).write()),
         }
     }
 
@@ -141,7 +162,7 @@ impl AsText for Value {
             ("bool", flag) => flag.parse().ok().map(Self::Bool),
             ("int", whole) => whole.parse().ok().map(Self::Int),
             ("float", number) => f64::read(number).map(Self::Float),
-            ("text", text) => Name::read(text).map(Self::Text),
+            ("text", text) => ActorName::read(text).map(|it| Self::Text(it.0)),
             _ => None,
         }
     }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Stored;
-use super::exact::Exact;
+use super::exact::{ActorName, Exact};
 use crate::database::Priority;
 use crate::engine::ActorRef;
+use crate::engine::conversations::Progress;
 use crate::engine::renaming::Wordings;
 use crate::layer::InterruptPolicy;
 use crate::query::Debt;
@@ -40,6 +41,33 @@ pub(super) struct Save {
     pub unfinished: Vec<Unfinished>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub wordings: Wordings,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conversations: Vec<Conversation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub postponed: Vec<Postponed>,
+}
+
+/// A conversation that is being held or is waiting.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Conversation {
+    pub name: Exact<Name>,
+    pub query: Query,
+    pub priority: Exact<Priority>,
+    pub lead: Exact<ActorName>,
+    /// The actor of each part.
+    pub cast: ByName<Exact<ActorName>>,
+    pub progress: Progress,
+    /// How much longer the conversation waits for its cast.
+    pub patience: Exact<Time>,
+}
+
+/// A conversation that an effect has asked for, and that has yet to start.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Postponed {
+    pub name: Exact<Name>,
+    pub speaker: Option<Exact<ActorName>>,
+    pub query: Query,
+    pub left: Exact<Time>,
 }
 
 /// The fields of a PCG generator, as `rand_pcg` names them.
@@ -193,5 +221,5 @@ pub(crate) enum Target {
     Speaker,
     Any,
     All,
-    Actor(Exact<Name>),
+    Actor(Exact<ActorName>),
 }

@@ -59,7 +59,7 @@ impl Engine {
             return Err(damaged("actors", "two follow-ups have the same order"));
         }
 
-        self.stop_all();
+        self.stop_all_and_load_conversations(save.conversations, save.postponed);
         self.drop_suspended_plans(false);
         (self.backlog, self.random) = (None, random);
         self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
@@ -82,6 +82,7 @@ impl Engine {
         renames.update_keys(&mut actors, |it, id| it.of(NameKind::Character, id));
         self.replace_facts(self.world, world);
         self.replace_memories(actors.into_iter().map(|(id, it)| (id.0, it)).collect());
+        self.refresh_conversations();
         self.refresh_layers();
         self.resume_soon();
         Ok(())

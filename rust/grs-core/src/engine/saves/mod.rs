@@ -8,6 +8,7 @@ mod queries;
 mod save;
 
 pub use bytes::{Packed, Stored};
+pub(super) use exact::ActorName;
 pub use exact::{AsText, Exact};
 
 /// The version of the save format. Raise it whenever an older release could not read what this one

@@ -55,6 +55,8 @@ impl Engine {
             strangers: strangers.into_iter().map(stranger).collect(),
             unfinished: self.unfinished(),
             wordings: self.wordings(),
+            conversations: self.saved_conversations(),
+            postponed: self.saved_postponed(),
         })
     }
 }

@@ -46,6 +46,8 @@ impl GrsActor {
             name: names::of_string(&name),
             memory_id: id.filter(|_| self.remember).map(names::of_string),
             talk_group: names::of_string(&self.talk_group),
+            talk_radius: self.talk_radius,
+            channels: self.channels.as_slice().iter().filter_map(names::optional).collect(),
             nearby_radius: self.nearby_radius,
             idle: Some(idle).filter(|idle| !idle.concept.is_empty()),
             is_disabled: self.disabled,

@@ -59,8 +59,19 @@ pub struct GrsActor {
     #[var(set)]
     talk_group: GString,
 
-    /// How far `then any`, `then all` and the fact `speakers_nearby` reach from this actor, in
-    /// pixels or metres. With 0, the project setting `grs/nearby_radius_2d` or
+    /// Another member of the talk group holds this actor up only from within this distance, in
+    /// pixels or metres. With 0, it does so from anywhere.
+    #[export(range = (0.0, 2000.0, 0.1, or_greater))]
+    #[var(set)]
+    talk_radius: f64,
+    /// The channels that the actor has, such as `radio`, besides those in the actors sheet. The actor
+    /// can speak and hear a concept that has one of these channels, at any distance. To change the
+    /// list from a script, assign a new one.
+    #[export]
+    #[var(set)]
+    channels: PackedStringArray,
+    /// How far `then any`, `then all`, conversations and the fact `speakers_nearby` reach from this
+    /// actor, in pixels or metres. With 0, the project setting `grs/nearby_radius_2d` or
     /// `grs/nearby_radius_3d` is used.
     ///
     /// An actor's position is that of its nearest `Node2D` or `Node3D` ancestor. An actor with no
@@ -135,6 +146,8 @@ impl INode for GrsActor {
             facts: PhantomVar::default(),
             extra_facts: DictionaryList::default(),
             talk_group: GString::new(),
+            talk_radius: 0.0,
+            channels: PackedStringArray::new(),
             nearby_radius: 0.0,
             voice_player: PhantomVar::default(),
             disabled: false,
@@ -233,8 +246,8 @@ impl GrsActor {
             .map(GrsExplanation::create)
     }
 
-    /// Returns true if the actor is playing a response. A response to a concept with the priority
-    /// `nopriority` does not count.
+    /// Returns true if the actor is playing a response, or is in a conversation that is not paused. A
+    /// concept with the priority `nopriority` does not count.
     #[func(gd_self)]
     fn is_busy(this: Gd<Self>) -> bool {
         let id = actor_id(this.instance_id());
@@ -271,6 +284,22 @@ impl GrsActor {
         });
         let played = played.map_err(|why| format!("play_remote() refused a response: {why}"));
         convert::error_code(played)
+    }
+
+    // The subtitles call this. A `max_distance` of 0 means any, and a negative one the actor's reach.
+    #[func(gd_self)]
+    fn _can_hear(this: Gd<Self>, response: Gd<GrsResponse>, max_distance: f64) -> bool {
+        let radius = (max_distance >= 0.0).then_some(if max_distance > 0.0 {
+            max_distance
+        } else {
+            f64::INFINITY
+        });
+        RUNTIME.can_hear(
+            &GodotHost,
+            actor_id(this.instance_id()),
+            &response.bind().source(),
+            radius,
+        )
     }
 
     // The speech bubbles and the driver call this to find their actor.
@@ -336,6 +365,18 @@ impl GrsActor {
     #[func]
     fn set_talk_group(&mut self, value: GString) {
         self.talk_group = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_talk_radius(&mut self, value: f64) {
+        self.talk_radius = value;
+        self.refresh();
+    }
+
+    #[func]
+    fn set_channels(&mut self, value: PackedStringArray) {
+        self.channels = value;
         self.refresh();
     }
 

@@ -1,0 +1,326 @@
+//! Conversations that are under way.
+//!
+//! A run is either holding the floor or waiting to go on. It knows its sheet by names and line keys
+//! alone, so it outlasts a save, a change of scene and an edit of the sheet.
+
+mod casts;
+mod progress;
+mod saving;
+mod turns;
+mod waiting;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use casts::{Audition, Cast, Casts, Requirements};
+pub(super) use progress::Progress;
+use smallvec::SmallVec;
+pub(crate) use turns::RowTurn;
+pub(crate) use waiting::{Muster, Postponed};
+
+use super::timeline::{Timer, TimerKey};
+use super::{Cause, Engine, Work};
+use crate::catalog::LinkedConversation;
+use crate::database::Priority;
+use crate::database::conversation::Interrupt;
+use crate::{
+    ActorId, ConversationChange, Cutoff, Ending, Event, Name, Obstacle, PlayId, Query, Time,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RunId(u64);
+
+#[derive(Default)]
+pub(super) struct Conversations {
+    /// The runs in the order in which they began.
+    runs: BTreeMap<RunId, Run>,
+    postponed: Vec<Postponed>,
+    /// The actors who are in one of the story's talks.
+    in_talk: Vec<ActorId>,
+    is_review_due: bool,
+}
+
+/// One holding of a conversation, from its first line to its end.
+struct Run {
+    name: Name,
+    /// The query that started the run. Every line sees its facts.
+    query: Arc<Query>,
+    priority: Priority,
+    /// The actor who was asked, from whom reach is measured.
+    lead: Name,
+    cast: Vec<Member>,
+    progress: Progress,
+    state: State,
+    timer: Option<TimerKey>,
+    /// This goes up whenever the run moves on, so that a turn which the game's code has overtaken
+    /// is dropped.
+    version: u64,
+    /// Whether the game has been told that the run started. One from a save is told of as it
+    /// resumes.
+    is_announced: bool,
+    cause: Option<Cause>,
+}
+
+#[derive(Clone)]
+struct Member {
+    /// The part as the sheet writes it.
+    part: Name,
+    /// The actor's name, which points to that one actor.
+    actor: Name,
+}
+
+enum State {
+    Holding(Holding),
+    Waiting(Waiting),
+}
+
+#[derive(Default)]
+struct Holding {
+    /// The actors who are busy with the run, each with whether the run needs it.
+    actors: SmallVec<[(ActorId, bool); 4]>,
+    /// The run's lines that are playing. A line that cuts in overlaps the one before it.
+    lines: SmallVec<[(ActorId, PlayId); 2]>,
+    /// The last row to have started, and its line's key, for as long as it plays.
+    latest: Option<(PlayId, Name)>,
+    /// Whether the due row has passed its criteria, and only its gap is left.
+    is_tested: bool,
+    /// Whether nothing has been said since the run started or resumed.
+    is_opening: bool,
+    owes_resume_line: bool,
+}
+
+struct Waiting {
+    patience: Time,
+    /// When the patience began to run. It is `None` for as long as no sheets are loaded.
+    since: Option<Time>,
+    free_since: Option<Time>,
+}
+
+/// An actor's hold on the floor, which lasts through the gaps of its conversation.
+#[derive(Clone, Copy)]
+pub(super) struct Floor {
+    pub run: RunId,
+    pub priority: Priority,
+}
+
+impl Run {
+    fn holding(&mut self) -> Option<&mut Holding> {
+        if let State::Holding(holding) = &mut self.state { Some(holding) } else { None }
+    }
+}
+
+impl Engine {
+    /// Whether any conversation is being held or is waiting.
+    pub fn has_conversations(&self) -> bool {
+        !self.conversations.runs.is_empty() || !self.conversations.postponed.is_empty()
+    }
+
+    /// Starts a run, and gives its cast the floor. The runtime must then take its first turn.
+    pub(crate) fn begin_conversation(
+        &mut self,
+        conversation: &LinkedConversation,
+        (query, lead): (Query, ActorId),
+        cast: &Cast,
+    ) -> RunId {
+        let (name, timing) =
+            (conversation.definition.name.clone(), self.catalog.timing(&query.concept));
+        if !timing.cooldown.is_zero() {
+            self.concepts_started.insert(query.concept.clone(), self.now());
+        }
+        let (id, cause) =
+            (RunId(self.timeline.next_serial()), self.count_firing(lead, &name, false));
+        let run = Run {
+            name: name.clone(),
+            priority: query.priority(timing),
+            query: Arc::new(query),
+            lead: self.pointer_to(lead),
+            cast: Vec::new(),
+            progress: Progress::at(self.catalog.key_of_row(conversation, 0)),
+            state: State::Holding(Holding { is_opening: true, ..Holding::default() }),
+            timer: None,
+            version: 0,
+            is_announced: true,
+            cause: Some(cause),
+        };
+        self.conversations.runs.insert(id, run);
+        for (part, actor) in cast.members() {
+            self.give_floor(id, conversation, part, actor);
+        }
+        self.events.push(Event::Conversation(name, ConversationChange::Started));
+        id
+    }
+
+    /// Gives an actor a part, and interrupts whatever stands in its way.
+    pub(crate) fn give_floor(
+        &mut self,
+        id: RunId,
+        conversation: &LinkedConversation,
+        part: usize,
+        actor: ActorId,
+    ) {
+        let Some(run) = self.conversations.runs.get(&id) else { return };
+        let (priority, channel) = (run.priority, self.catalog.channel(&run.query.concept).cloned());
+        self.clear_the_way(actor, channel.as_ref(), Some(id));
+        let part = &conversation.parts[part];
+        let member = Member { part: part.written.clone(), actor: self.pointer_to(actor) };
+        let (Some(run), Some(holder)) =
+            (self.conversations.runs.get_mut(&id), self.actors.get_mut(&actor))
+        else {
+            return;
+        };
+        run.cast.retain(|it| it.part != member.part);
+        run.cast.push(member);
+        run.holding().into_iter().for_each(|it| it.actors.push((actor, part.is_required)));
+        holder.floor = Some(Floor { run: id, priority });
+        self.cast_by_group.add(&holder.profile.talk_group, actor);
+        channel.into_iter().for_each(|channel| self.go_on_air(actor, channel));
+    }
+
+    fn release_floor(&mut self, id: ActorId) {
+        if let Some(actor) = self.actors.get_mut(&id) {
+            actor.floor = None;
+            self.cast_by_group.remove(&actor.profile.talk_group, id);
+        }
+        self.wake_waiting();
+    }
+
+    /// Frees the cast of a run, and interrupts its lines.
+    fn release_cast(&mut self, holding: Holding) {
+        holding.actors.iter().for_each(|&(actor, _)| self.release_floor(actor));
+        for (actor, play) in holding.lines {
+            self.end(actor, Ending::Interrupted, |playing| playing.play == play);
+        }
+    }
+
+    pub(super) fn run_of(&self, actor: ActorId) -> Option<RunId> {
+        Some(self.actors.get(&actor)?.floor?.run)
+    }
+
+    /// Returns the name and the concept of the conversation that the actor is busy with.
+    pub(super) fn conversation_of(&self, actor: ActorId) -> Option<(&Name, &Name)> {
+        self.conversations.runs.get(&self.run_of(actor)?).map(|run| (&run.name, &run.query.concept))
+    }
+
+    pub(super) fn timer_of_run(&self, actor: ActorId) -> Option<TimerKey> {
+        self.conversations.runs.get(&self.run_of(actor)?)?.timer
+    }
+
+    fn set_timer(&mut self, id: RunId, owner: ActorId, wait: Time) {
+        if let Some(run) = self.conversations.runs.get_mut(&id) {
+            self.timeline.cancel(run.timer.take());
+            run.timer = Some(self.timeline.schedule(owner, wait, Timer::Conversation(id)));
+        }
+    }
+
+    /// Cuts a conversation off. What follows is up to its `interrupt` cell.
+    pub(crate) fn cut_off(&mut self, id: RunId, why: Cutoff) {
+        let Some(run) = self.conversations.runs.get_mut(&id) else { return };
+        let State::Holding(holding) = &run.state else { return };
+        run.progress.take_back(holding);
+        let conversation = self.catalog.conversation_named(&run.name);
+        let conversation = conversation.filter(|it| it.definition.interrupt != Interrupt::Drop);
+        let Some(conversation) = conversation.filter(|_| run.progress.due.is_some()) else {
+            let is_over = run.progress.due.is_none();
+            return self.end_run_as(
+                id,
+                if is_over { ConversationChange::Completed } else { ConversationChange::Lost(why) },
+            );
+        };
+        if conversation.definition.interrupt == Interrupt::Restart {
+            run.progress.restart(self.catalog.key_of_row(conversation, 0));
+        }
+        let (patience, since) = (conversation.definition.patience, Some(self.timeline.now()));
+        let state = std::mem::replace(
+            &mut run.state,
+            State::Waiting(Waiting { patience, since, free_since: None }),
+        );
+        let (name, timer) = (run.name.clone(), run.timer.take());
+        run.version += 1;
+        self.timeline.cancel(timer);
+        if let State::Holding(holding) = state {
+            self.release_cast(holding);
+        }
+        self.events.push(Event::Conversation(name, ConversationChange::Paused(why)));
+        self.review_soon();
+    }
+
+    /// Takes a run out, and frees its cast. The game is told nothing of the run itself.
+    fn remove_run(&mut self, id: RunId) -> Option<Run> {
+        let mut run = self.conversations.runs.remove(&id)?;
+        self.timeline.cancel(run.timer.take());
+        if let Some(holding) = run.holding().map(std::mem::take) {
+            self.release_cast(holding);
+        }
+        self.review_soon();
+        Some(run)
+    }
+
+    fn end_run_as(&mut self, id: RunId, change: ConversationChange) {
+        let Some(run) = self.remove_run(id) else { return };
+        if change == ConversationChange::Completed
+            && let Some(place) = self.catalog.place_of(&run.name)
+        {
+            let (catalog, lead) =
+                (Arc::clone(&self.catalog), self.actors_meant(&run.lead).first().copied());
+            self.write_memory(catalog.rule(place), lead.unwrap_or(ActorId::NOBODY), &Vec::new());
+        }
+        self.spend(Work::Timer, 1);
+        self.events.extend(run.is_announced.then_some(Event::Conversation(run.name, change)));
+    }
+
+    /// Ends the conversation, whether it is being held or is waiting.
+    pub fn stop_conversation(&mut self, name: &Name) {
+        self.check_conversation(name);
+        self.stop_conversations(|it| it == name);
+    }
+
+    pub(super) fn stop_conversations(&mut self, which: impl Fn(&Name) -> bool) {
+        self.conversations.postponed.retain(|it| !which(&it.name));
+        let runs = self.conversations.runs.iter().filter(|(_, run)| which(&run.name));
+        for id in Vec::from_iter(runs.map(|(&id, _)| id)) {
+            self.end_run_as(id, ConversationChange::Lost(Cutoff::Game));
+        }
+    }
+
+    /// Warns of a conversation that no loaded sheet has.
+    pub(crate) fn check_conversation(&mut self, name: &Name) {
+        if self.catalog.conversation_named(name).is_none() {
+            let known = self.catalog.conversations().map(|it| it.name.as_str());
+            let nearest = crate::nearest(name.as_str(), known).map(str::to_owned);
+            self.report(crate::Problem::UnknownConversation { name: name.clone(), nearest });
+        }
+    }
+
+    /// Takes an actor out of its conversation. The others go on if they can do without it.
+    pub(crate) fn leave_conversation(&mut self, actor: ActorId, obstacle: Obstacle) {
+        let Some(id) = self.run_of(actor) else { return };
+        let Some(holding) = self.conversations.runs.get_mut(&id).and_then(Run::holding) else {
+            return;
+        };
+        let is_needed = holding.actors.contains(&(actor, true))
+            || holding.actors.len() == 1
+            || holding.lines.iter().any(|it| it.0 == actor);
+        if is_needed {
+            return self.cut_off(id, Cutoff::Cast(self.name_in_messages(actor), obstacle));
+        }
+        let clock = holding.actors[0].0;
+        holding.actors.retain(|it| it.0 != actor);
+        let (next_clock, timer) = (holding.actors[0].0, self.timer_of_run(actor));
+        self.release_floor(actor);
+        // The run's timer goes by the clock of its first actor.
+        if let Some(timer) = timer.filter(|_| clock == actor) {
+            self.set_timer(id, next_clock, timer.due - self.time_of(actor));
+        }
+    }
+
+    /// Sets who is in a talk. Their conversations are cut off, and wait until it is over.
+    pub fn set_actors_in_talk(&mut self, actors: Vec<ActorId>) {
+        for &actor in &actors {
+            if let Some(run) = self.run_of(actor) {
+                self.cut_off(run, Cutoff::Cast(self.name_in_messages(actor), Obstacle::InTalk));
+            }
+        }
+        self.conversations.in_talk = actors;
+        self.review_soon();
+    }
+}

@@ -1,0 +1,65 @@
+//! What happens to a query before anyone is asked: its concept's writes, and the positions that a
+//! `talk_radius` needs.
+
+use super::{Host, Runtime};
+use crate::database::Concept;
+use crate::engine::Gathered;
+use crate::{ActorId, Name, Query, Value, Written};
+
+impl Runtime {
+    /// Makes the concept's writes: the world's once, and the actor's for each who is asked. Returns
+    /// what was written.
+    #[cold]
+    pub(super) fn prepare(
+        &self,
+        host: &impl Host,
+        asked: &[ActorId],
+        query: &Query,
+    ) -> Vec<(Name, Written)> {
+        self.locate(host, asked);
+        let Some(concept) = self.with(|engine| engine.counter_of(query).cloned()) else {
+            return Vec::new();
+        };
+        let (mut written, mut has_world) = (Vec::new(), true);
+        for &actor in
+            asked.iter().filter(|&&it| self.with(|engine| engine.is_within_reach(it, query)))
+        {
+            let copies = self.copies_for(host, &concept, actor, query);
+            let whose = (actor, std::mem::take(&mut has_world));
+            written.extend(self.with(|engine| engine.count(&concept, whose, &copies)));
+        }
+        written
+    }
+
+    /// Lets an explanation see the concept's writes, without making them.
+    pub(super) fn preview(&self, host: &impl Host, query: &Query, gathered: &mut Gathered) {
+        self.locate(host, &[gathered.actor]);
+        if let Some(concept) = self.with(|engine| engine.counter_of(query).cloned()) {
+            let copies = self.copies_for(host, &concept, gathered.actor, query);
+            gathered.previews =
+                self.with(|engine| engine.preview_count(&concept, gathered, &copies));
+        }
+    }
+
+    fn copies_for(
+        &self,
+        host: &impl Host,
+        concept: &Concept,
+        actor: ActorId,
+        query: &Query,
+    ) -> Vec<(Name, Value)> {
+        if concept.writes().all(|write| write.source().is_none()) {
+            return Vec::new();
+        }
+        let (gathered, computed) = self.gather_for(host, actor, query, true);
+        self.with(|engine| engine.copies_for(concept, (query, &gathered, &computed)))
+    }
+
+    /// Tells the engine where these actors and the holders of their talk groups are.
+    pub(super) fn locate(&self, host: &impl Host, asked: &[ActorId]) {
+        for actor in self.with(|engine| engine.actors_to_locate(asked)) {
+            let position = host.position(actor);
+            self.with(|engine| engine.note_position(actor, position));
+        }
+    }
+}
