@@ -3,9 +3,12 @@ class_name GrsSpeechBubble2D
 extends Node2D
 ## Shows what one actor says, in a bubble whose tail points at this node.
 ##
-## Add the bubble to a character and move it above the head; it needs no script. To style it, give a
-## theme the type [code]GrsSpeechBubble[/code] with any of the style box [code]panel[/code], the
-## colour [code]font_color[/code], [code]font[/code] and [code]font_size[/code].
+## Add the bubble to a character and move it above the head; it needs no script. The bubble stays on
+## the screen while its speaker does, and makes way for other bubbles.
+##
+## To style it, give a theme the type [code]GrsSpeechBubble[/code] with any of the style box
+## [code]panel[/code], the colour [code]font_color[/code], [code]font[/code] and
+## [code]font_size[/code].
 
 const _Balloon := preload("balloon.gd")
 
@@ -25,6 +28,11 @@ const _Balloon := preload("balloon.gd")
 	set(value):
 		max_width = value
 		_balloon.max_width = value
+## If false, the lines of a [GrsStory]'s talks are left to your dialogue box.
+@export var show_talks: bool = true:
+	set(value):
+		show_talks = value
+		_balloon.show_talks = value
 
 var _balloon := _Balloon.new()
 

@@ -24,6 +24,11 @@ const _Balloon := preload("balloon.gd")
 	set(value):
 		max_width = value
 		_balloon.max_width = value
+## If false, the lines of a [GrsStory]'s talks are left to your dialogue box.
+@export var show_talks: bool = true:
+	set(value):
+		show_talks = value
+		_balloon.show_talks = value
 ## The bubble is hidden when the camera is further away than this. 0 means no limit.
 @export_range(0.0, 200.0, 0.1, "or_greater", "suffix:m") var max_distance: float = 30.0
 

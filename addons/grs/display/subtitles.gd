@@ -1,7 +1,7 @@
 @icon("../icons/subtitles.svg")
 class_name GrsSubtitles
 extends Control
-## Shows what every actor says as subtitles, stacked at the bottom of this control.
+## Shows what the actors say as subtitles, stacked at the bottom of this control.
 ##
 ## Add this node under a [CanvasLayer]; it needs no script. To style it, give a theme the type
 ## [code]GrsSubtitles[/code] with any of the style box [code]panel[/code], the colours
@@ -12,9 +12,18 @@ const _TextBox := preload("text_box.gd")
 const _THEME_TYPE: StringName = &"GrsSubtitles"
 const _MARGIN: float = 32.0
 
+## The actor who stands for the player. If it is set, a line is shown only if this actor could hear
+## it: from within [member max_distance], or on one of its channels. A talk is always heard.
+@export var listener: GrsActor
+## How far the [member listener] hears, in pixels or metres. 0 means no limit, and -1 means the
+## listener's [member GrsActor.nearby_radius].
+@export_range(-1.0, 2000.0, 0.1, "or_greater") var max_distance: float = -1.0
+## If false, the lines of a [GrsStory]'s talks are left to your dialogue box.
+@export var show_talks: bool = true
 ## If true, each line starts with its speaker's name. The name is translated like any other text.
 @export var show_speaker: bool = true
-## How many lines show at once. When another line starts, the oldest is removed.
+## How many lines show at once. When another line starts, the oldest is removed. A line of a
+## talk never makes way for any other kind.
 @export_range(1, 10) var max_lines: int = 3
 ## The greatest width of the text, in pixels. Longer lines wrap.
 @export_range(100.0, 2000.0, 1.0, "suffix:px") var max_width: float = 800.0
@@ -51,7 +60,7 @@ func _notification(what: int) -> void:
 
 func _on_responded(response: GrsResponse) -> void:
 	var actor: GrsActor = response.actor
-	if actor == null or response.type != "say" or response.text.is_empty():
+	if actor == null or not _TextBox.is_shown(response, show_talks) or not _is_heard(response):
 		return
 	if not actor.finished.is_connected(_on_finished):
 		actor.finished.connect(_on_finished)
@@ -62,7 +71,17 @@ func _on_responded(response: GrsResponse) -> void:
 	_lines.add_child(line)
 	_shown.append(line)
 	while _shown.size() > maxi(max_lines, 1):
-		_dismiss(_shown[0])
+		_dismiss(_shown[maxi(_shown.find_custom(_is_bark), 0)])
+
+
+func _is_heard(response: GrsResponse) -> bool:
+	if not is_instance_valid(listener) or _TextBox.is_of_talk(response):
+		return true
+	return listener._can_hear(response, max_distance)
+
+
+func _is_bark(line: _TextBox) -> bool:
+	return not _TextBox.is_of_talk(line.response)
 
 
 func _on_finished(response: GrsResponse) -> void:

@@ -4,6 +4,7 @@ extends PanelContainer
 const FONT_SIZES: Array[StringName] = [
 	&"normal_font_size", &"bold_font_size", &"italics_font_size", &"bold_italics_font_size"
 ]
+const TALK_CONCEPTS: PackedStringArray = ["story.say", "story.option"]
 
 var response: GrsResponse
 
@@ -34,6 +35,15 @@ func _init(
 
 func _ready() -> void:
 	restyle()
+
+
+static func is_of_talk(line: GrsResponse) -> bool:
+	return line.concept in TALK_CONCEPTS
+
+
+## Returns whether a response has words for a bubble or a subtitle.
+static func is_shown(line: GrsResponse, show_talks: bool) -> bool:
+	return line.type == "say" and not line.text.is_empty() and (show_talks or not is_of_talk(line))
 
 
 ## Returns the theme to use for any item of `type` that the game's theme leaves out.

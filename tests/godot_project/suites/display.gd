@@ -99,10 +99,13 @@ func test_a_2d_bubble_follows_its_character_and_stays_upright():
 
 
 func test_a_3d_bubble_shows_only_in_front_of_the_camera_and_within_reach():
+	var screen = SubViewport.new()
+	add_child(screen)
 	var camera = Camera3D.new()
-	add_child(camera)
+	screen.add_child(camera)
 	var bubble = GrsSpeechBubble3D.new()
 	var em = _speaker_with(bubble, Node3D.new())
+	em.get_parent().reparent(screen)
 	em.dispatch("hi", {"name": "Sam"})
 	for case in [[5.0, []], [-50.0, []], [-5.0, ["Hi, Sam."]]]:
 		em.get_parent().position = Vector3(1, 0, case[0])

@@ -37,6 +37,8 @@ func test_a_response_has_everything_about_its_line():
 		"actor": "Em",
 		"concept": "hi",
 		"rule": "Hi",
+		"conversation": "",
+		"channel": "",
 		"id": "hi_01",
 		"type": "say",
 		"text": "Hi, [b][img]x[/img][/b].",

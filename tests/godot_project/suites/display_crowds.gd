@@ -1,0 +1,208 @@
+extends TestCase
+## Where bubbles go on a crowded screen, and which lines the subtitles show.
+
+const SHEETS = """
+	name,concept,response,delay
+	Hi,hi,Hello from {who}.,5
+	Long,long,This line is long enough to need two rows in a bubble of the usual width.,5
+	Call,call,Come in.,5
+	== concepts
+	name,channel
+	call,radio
+	== dialog
+	npc,node,say,option,ends
+	Em,start,Yes?,,
+	,,,Bye,yes
+"""
+const SCREEN = Rect2(0, 0, 800, 600)
+
+var _screen
+
+
+func _ready():
+	_screen = SubViewport.new()
+	_screen.size = SCREEN.size
+	add_child(_screen)
+
+
+func _speaker(actor_name, place, bubble = GrsSpeechBubble2D.new()):
+	var body = Node2D.new() if place is Vector2 else Node3D.new()
+	body.name = actor_name
+	body.position = place
+	body.add_child(GrsActor.new())
+	body.add_child(bubble)
+	_screen.add_child(body)
+	return body.get_child(0)
+
+
+func _labels(node):
+	var labels = node.find_children("*", "RichTextLabel", true, false)
+	return labels.filter(func(label): return label.is_visible_in_tree())
+
+
+func _shown(node):
+	return _labels(node).map(func(label): return label.get_parsed_text())
+
+
+func _rect(actor):
+	var panel = _labels(actor.get_parent())[0].get_parent()
+	return panel.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, panel.size)
+
+
+func _check_apart(actors):
+	var rects = actors.map(_rect)
+	for rect in rects:
+		check(SCREEN.encloses(rect), str(rect))
+		same(rects.filter(rect.intersects).size(), 1)
+
+
+func _subtitles():
+	use(SHEETS)
+	var subtitles = GrsSubtitles.new()
+	subtitles.show_speaker = false
+	_screen.add_child(subtitles)
+	return subtitles
+
+
+func _talk(player, npc):
+	var story = GrsStory.new()
+	add_child(story)
+	story.talk(npc, "", player)
+
+
+func test_a_bubble_stays_on_the_screen_while_its_speaker_does():
+	use(SHEETS)
+	var em = _speaker("Em", Vector2.ZERO)
+	em.dispatch("long")
+	for place in [Vector2(5, 5), Vector2(795, 5), Vector2(795, 595), Vector2(400, -30)]:
+		em.get_parent().position = place
+		await frames(3)
+		check(SCREEN.encloses(_rect(em)), "%s at %s" % [_rect(em), place])
+	em.get_parent().position = Vector2(3000, 300)
+	await frames(3)
+	check(not SCREEN.intersects(_rect(em)))
+
+
+func test_a_bubble_stays_on_the_screen_under_a_camera_that_zooms_in_a_paused_game():
+	use(SHEETS)
+	var camera = Camera2D.new()
+	_screen.add_child(camera)
+	camera.position = Vector2(1000, 1000)
+	var em = _speaker("Em", Vector2(1190, 870))
+	em.dispatch("long")
+	await frames(3)
+	get_tree().paused = true
+	camera.zoom = Vector2(2, 2)
+	await frames(3)
+	check(SCREEN.encloses(_rect(em)), str(_rect(em)))
+
+
+func test_a_bubble_wraps_to_fit_a_narrow_screen():
+	use(SHEETS)
+	_screen.size.x = 200
+	var em = _speaker("Em", Vector2(100, 500))
+	em.dispatch("long")
+	await frames(3)
+	check(Rect2(0, 0, 200, 600).encloses(_rect(em)), str(_rect(em)))
+
+
+func test_bubbles_make_way_for_those_that_came_first_and_return_afterwards():
+	use(SHEETS)
+	for y in [300, 20]:
+		var crowd = range(6).map(
+			func(i): return _speaker("P%d_%d" % [y, i], Vector2(380 + i * 9, y))
+		)
+		crowd[0].dispatch("long")
+		await frames(3)
+		var first = _rect(crowd[0])
+		for actor in crowd.slice(1):
+			actor.dispatch("hi")
+		await frames(3)
+		_check_apart(crowd)
+		same(_rect(crowd[0]), first)
+		for actor in crowd.slice(0, -1):
+			actor.stop()
+		await frames(3)
+		check(absf(_rect(crowd[-1]).get_center().x - 425) <= 1)
+		crowd[-1].stop()
+
+
+func test_3d_bubbles_stay_on_the_screen_and_apart():
+	use(SHEETS)
+	_screen.add_child(Camera3D.new())
+	var crowd = []
+	for i in 3:
+		crowd.append(_speaker("P%d" % i, Vector3(4.9, 3.7 - i * 0.1, -5), GrsSpeechBubble3D.new()))
+		crowd[i].dispatch("long")
+	await frames(4)
+	_check_apart(crowd)
+
+
+func test_a_bubble_is_above_its_speaker_in_a_right_to_left_language():
+	use(SHEETS)
+	var em = _speaker("Em", Vector2(250, 300))
+	em.dispatch("hi")
+	await frames(3)
+	var before = _rect(em)
+	var hebrew = Translation.new()
+	hebrew.locale = "he"
+	hebrew.add_message("Come in.", "עבור.")
+	TranslationServer.add_translation(hebrew)
+	TranslationServer.set_locale("he")
+	await frames(3)
+	same(_rect(em), before)
+	em.stop()
+	em.channels = ["radio"]
+	em.dispatch("call")
+	await frames(3)
+	same(_shown(em.get_parent()), ["עבור."])
+	check(absf(_rect(em).get_center().x - 250) <= 1 and _rect(em).end.y == before.end.y)
+
+
+func test_subtitles_show_only_what_the_listener_could_hear():
+	var subtitles = _subtitles()
+	var sam = _speaker("Sam", Vector2.ZERO)
+	var crowd = [sam, _speaker("Near", Vector2(90, 0)), _speaker("Far", Vector2(2000, 0))]
+	subtitles.listener = sam
+	subtitles.max_lines = 5
+	for case in [[-1.0, 2], [50.0, 1], [3000.0, 3], [0.0, 3]]:
+		subtitles.max_distance = case[0]
+		for actor in crowd:
+			actor.dispatch("hi")
+		same(_shown(subtitles).size(), case[1])
+		GRS.stop_all()
+
+
+func test_subtitles_show_the_listeners_channels_from_any_distance():
+	var subtitles = _subtitles()
+	var base = _speaker("Base", Vector2(2000, 0))
+	base.channels = ["radio"]
+	subtitles.listener = _speaker("Sam", Vector2.ZERO)
+	base.dispatch("call")
+	same(_shown(subtitles), [])
+	base.stop()
+	subtitles.listener.channels = ["radio"]
+	base.dispatch("call")
+	same(_shown(subtitles), ["Come in."])
+
+
+func test_barks_never_push_a_talks_line_off_the_subtitles():
+	var subtitles = _subtitles()
+	_talk(_speaker("Sam", Vector2.ZERO), _speaker("Em", Vector2.ZERO))
+	for actor_name in ["A", "B", "C"]:
+		_speaker(actor_name, Vector2.ZERO).dispatch("hi")
+	same(_shown(subtitles), ["Yes?", "Hello from B.", "Hello from C."])
+
+
+func test_talks_can_be_left_to_the_dialogue_box():
+	var subtitles = _subtitles()
+	var bubble = GrsSpeechBubble2D.new()
+	var bubble_3d = GrsSpeechBubble3D.new()
+	var em = _speaker("Em", Vector2.ZERO, bubble)
+	em.get_parent().add_child(bubble_3d)
+	for display in [subtitles, bubble, bubble_3d]:
+		display.show_talks = false
+	_talk(_speaker("Sam", Vector2.ZERO), em)
+	same([heard(), _screen.find_children("*", "RichTextLabel", true, false)], [["Yes?"], []])
+	_speaker("A", Vector2.ZERO).dispatch("hi")
+	same(_shown(subtitles), ["Hello from A."])
