@@ -17,6 +17,7 @@ const ROOMS: Dictionary[String, String] = {
 	"The yard: barks, typed text and gossip": "res://yard/yard.tscn",
 	"The cellar: talks, deaths and a quest": "res://cellar/cellar.tscn",
 	"The parlour: chairs and cups": "res://parlour/parlour.tscn",
+	"The squad: banter and an ambush": "res://squad/squad.tscn",
 }
 
 var _was_paused: bool = false

@@ -121,6 +121,7 @@ fn the_menu_leads_to_each_lesson_and_each_does_what_it_says() {
             "yard.tscn",
             "cellar.tscn",
             "parlour.tscn",
+            "squad.tscn",
             "village.tscn",
         ],
     );
@@ -218,6 +219,34 @@ fn guests_use_whatever_is_dropped_into_the_parlour() {
         ],
     );
     assert_eq!(transcript.matches("anim sip").count(), 3);
+}
+
+#[test]
+fn the_squad_picks_its_story_up_after_the_ambush() {
+    let transcript = tour("squad", &[]);
+    assert_in_order(
+        &transcript,
+        &[
+            "Rook: Who had the last of the soup?",
+            "Doc: Medically speaking",
+            "Soup pauses",
+            "Ambush! Get down!",
+            "Raider: Your packs, now!",
+            "I'm hit!",
+            "They're running.",
+            "Soup resumes",
+            "Doc: Where was I? Oh yes.",
+            "Doc: Medically speaking",
+            "Moss: It was going cold!",
+            "Rook: I had plans for that soup, Moss.",
+            "Soup ends",
+            "Doc: Let me see that arm, ",
+            "Scratch ends",
+            "Base: Copy that.",
+            "Report ends",
+        ],
+    );
+    assert_eq!(transcript.matches("Soup resumes").count(), 1, "{transcript}");
 }
 
 fn assert_in_order(transcript: &str, parts: &[&str]) {
