@@ -3,6 +3,7 @@
 
 mod building;
 mod checking;
+mod conversations;
 mod explaining;
 mod lines;
 mod manual;

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod browsing;
+mod conversations;
 mod debugging;
 mod feelings;
 mod playing;

@@ -70,6 +70,14 @@ pub fn run_social() -> Result<()> {
     Ok(())
 }
 
+pub fn run_conversations() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = install(folder.path())?;
+    table::start(&format!("Conversations, in {BUILD}"), &["1,000 of", "Time", "Against"]);
+    print_rows(&play(&project, &["conversations"], EXPORTS)?);
+    Ok(())
+}
+
 pub fn run_story() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let project = install(folder.path())?;

@@ -36,6 +36,8 @@ enum Suite {
     Match,
     /// Calls from GDScript, crowds, loading and reimporting
     Godot,
+    /// Choosing and casting a conversation, from GDScript
+    Conversations,
     /// Typed text, as the lexicon grows
     Mind,
     /// Deeds and gossip from GDScript, as the town grows
@@ -64,6 +66,7 @@ fn main() -> Result<()> {
         match suite {
             Suite::Match => matching::run(&workload)?,
             Suite::Godot => godot::run(&workload)?,
+            Suite::Conversations => godot::run_conversations()?,
             Suite::Mind => mind::run()?,
             Suite::Social => godot::run_social()?,
             Suite::Story => godot::run_story()?,

@@ -180,7 +180,7 @@ impl Runtime {
         let speaker = match turn.actors[part].map_or_else(|| self.cast_late(host, turn), Ok) {
             Ok(speaker) => speaker,
             Err(miscast) if !turn.conversation().parts[part].is_required => {
-                return Err(miscast.to_string());
+                return Err(miscast.obstacle.of(miscast.actor.as_ref().unwrap_or(&miscast.part)));
             }
             Err(Miscast { part, actor, obstacle }) => {
                 self.with(|engine| engine.stall(turn, actor.unwrap_or(part), obstacle));

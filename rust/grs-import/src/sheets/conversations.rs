@@ -115,10 +115,10 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     ..SheetSpec::DEFAULT
 };
 
-const EXAMPLE: &str = r#"conversation,concept,criteria,flags,speaker,say,resume,gap,interrupt,notes
-Soup,banter,,,Em,Who had the last of the soup?,"Anyway, the soup.",,,The rows are said in order. A hit cuts them off. They pick up again afterwards.
-,,,,Bo,It was going cold.,,,,
-,,,,Em,I had plans for that soup.,,,,
+const EXAMPLE: &str = r#"conversation,concept,criteria,flags,cooldown,speaker,say,resume,gap,interrupt,notes
+Soup,banter,,,300,Em,Who had the last of the soup?,"Anyway, the soup.",,,The rows are said in order. A hit cuts them off. They pick up again afterwards.
+,,,,,Bo,It was going cold.,,,,
+,,,,,Em,I had plans for that soup.,,,,
 "#;
 
 fn recognise(header: &Candidate) -> Option<Certainty> {

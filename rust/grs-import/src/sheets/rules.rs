@@ -119,6 +119,7 @@ AnyoneGreet,,greet,,,"Hello, {playername}.",,,,,,,,With no name under who it is 
 ,,,,,Cold enough for you?,,,,,,,,
 AnyoneHit,,hit,,,,,Ouch,,,,,,These lines are in the responses sheet.
 AnyoneHitBadly,,hit,health<10,,I can't take much more.,,,,,30,,,A fact can be tested right here.
+AnyoneHums,,banter,,,Hm hm hm.,,,,,,,,This is said when no conversation can start.
 "#;
 
 /// Reads the columns that mean the same in a sheet and in the stored text. The caller adds the
