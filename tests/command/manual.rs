@@ -23,6 +23,7 @@ fn follow(page: &str, checks_each_sheet: bool) -> usize {
 #[test]
 fn the_examples_in_the_manual_print_what_it_says() {
     assert_eq!(follow(include_str!("../../docs/command.md"), false), 2);
+    assert_eq!(follow(include_str!("../../docs/conversations.md"), false), 1);
     assert_eq!(follow(include_str!("../../docs/mind.md"), false), 1);
     assert_eq!(follow(include_str!("../../docs/writing.md"), true), 2);
 }

@@ -60,6 +60,12 @@ fn sheets_shared_with_the_demo(page: &str) -> usize {
 }
 
 #[test]
+fn the_conversations_page_builds_the_demos_squad() {
+    let page = "docs/conversations.md";
+    assert_eq!((follow(page), sheets_shared_with_the_demo(page)), (1, 5));
+}
+
+#[test]
 fn the_minds_page_builds_the_demos_character() {
     assert_eq!((follow("docs/mind.md"), sheets_shared_with_the_demo("docs/mind.md")), (1, 4));
 }
