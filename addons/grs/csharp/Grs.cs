@@ -26,7 +26,7 @@ public sealed class GrsActor : Wrapper<Node>
     /// <summary>Ends the actor's current response now, and lets its follow-up (the <c>then</c> column) run. Call this to end a response whose <c>delay</c> is <c>manual</c>.</summary>
     public void Finish() => Native.Call(Names.@finish);
 
-    /// <summary>Returns true if the actor is playing a response. A response to a concept with the priority <c>nopriority</c> does not count.</summary>
+    /// <summary>Returns true if the actor is playing a response, or is in a conversation that is not paused. A concept with the priority <c>nopriority</c> does not count.</summary>
     public bool IsBusy() => Native.Call(Names.@is_busy).As<bool>();
 
     /// <summary>Plays a response that another multiplayer peer chose, in this machine's language. <c>data</c> is the result of <c>GrsResponse.to_dictionary()</c> on that peer. No rule is chosen, no fact is written and no follow-up is sent. Returns an error if <c>data</c> is malformed, or names a line that no loaded database has.</summary>
@@ -37,6 +37,9 @@ public sealed class GrsActor : Wrapper<Node>
 
     /// <summary>The character's name. Rules see it as the fact <c>who</c>, and the <c>then</c> column and <c>GRS.get_actor()</c> find the actor by it. If it is empty, the parent node's name is used. Many actors may share a name.</summary>
     public string ActorName { get => Native.Get(Names.@actor_name).As<string>(); set => Native.Set(Names.@actor_name, Variant.From(value)); }
+
+    /// <summary>The channels that the actor has, such as <c>radio</c>, besides those in the actors sheet. The actor can speak and hear a concept that has one of these channels, at any distance. To change the list from a script, assign a new one.</summary>
+    public string[] Channels { get => Native.Get(Names.@channels).As<string[]>(); set => Native.Set(Names.@channels, Variant.From(value)); }
 
     /// <summary>If true, the actor takes part in nothing, as if it had left the scene, but keeps its memory. This property is not stored in GRS's saves.</summary>
     public bool Disabled { get => Native.Get(Names.@disabled).As<bool>(); set => Native.Set(Names.@disabled, Variant.From(value)); }
@@ -56,7 +59,7 @@ public sealed class GrsActor : Wrapper<Node>
     /// <summary>The most seconds by which each idle wait randomly differs from <c>idle_interval</c>. An interval of 10 with a jitter of 2 gives waits of 8 to 12 seconds.</summary>
     public double IdleJitter { get => Native.Get(Names.@idle_jitter).As<double>(); set => Native.Set(Names.@idle_jitter, Variant.From(value)); }
 
-    /// <summary>How far <c>then any</c>, <c>then all</c> and the fact <c>speakers_nearby</c> reach from this actor, in pixels or metres. With 0, the project setting <c>grs/nearby_radius_2d</c> or <c>grs/nearby_radius_3d</c> is used. An actor's position is that of its nearest <c>Node2D</c> or <c>Node3D</c> ancestor. An actor with no such ancestor counts as near everyone.</summary>
+    /// <summary>How far <c>then any</c>, <c>then all</c>, conversations and the fact <c>speakers_nearby</c> reach from this actor, in pixels or metres. With 0, the project setting <c>grs/nearby_radius_2d</c> or <c>grs/nearby_radius_3d</c> is used. An actor's position is that of its nearest <c>Node2D</c> or <c>Node3D</c> ancestor. An actor with no such ancestor counts as near everyone.</summary>
     public double NearbyRadius { get => Native.Get(Names.@nearby_radius).As<double>(); set => Native.Set(Names.@nearby_radius, Variant.From(value)); }
 
     /// <summary>If true, the actor's memory outlives this node, so that the same character remembers in the next scene. The memory is the actor's facts, and its history with rules and groups that have the flag <c>peractor</c>. Switch this off for the members of a crowd.</summary>
@@ -67,6 +70,9 @@ public sealed class GrsActor : Wrapper<Node>
 
     /// <summary>Actors with the same talk group speak one at a time. A concept with a higher priority interrupts whichever of them is speaking. Leave this empty for an actor that never waits for others.</summary>
     public string TalkGroup { get => Native.Get(Names.@talk_group).As<string>(); set => Native.Set(Names.@talk_group, Variant.From(value)); }
+
+    /// <summary>Another member of the talk group holds this actor up only from within this distance, in pixels or metres. With 0, it does so from anywhere.</summary>
+    public double TalkRadius { get => Native.Get(Names.@talk_radius).As<double>(); set => Native.Set(Names.@talk_radius, Variant.From(value)); }
 
     /// <summary>The <c>AudioStreamPlayer</c>, <c>AudioStreamPlayer2D</c> or <c>AudioStreamPlayer3D</c> that plays the clips named in the sheets' <c>audio</c> column.</summary>
     public Node VoicePlayer { get => Native.Get(Names.@voice_player).As<Node>(); set => Native.Set(Names.@voice_player, Interop.ToVariant(value)); }
@@ -132,6 +138,7 @@ public sealed class GrsActor : Wrapper<Node>
         public static readonly StringName @play_remote = "play_remote";
         public static readonly StringName @stop = "stop";
         public static readonly StringName @actor_name = "actor_name";
+        public static readonly StringName @channels = "channels";
         public static readonly StringName @disabled = "disabled";
         public static readonly StringName @extra_facts = "extra_facts";
         public static readonly StringName @facts = "facts";
@@ -142,6 +149,7 @@ public sealed class GrsActor : Wrapper<Node>
         public static readonly StringName @remember = "remember";
         public static readonly StringName @save_id = "save_id";
         public static readonly StringName @talk_group = "talk_group";
+        public static readonly StringName @talk_radius = "talk_radius";
         public static readonly StringName @voice_player = "voice_player";
         public static readonly StringName @finished = "finished";
         public static readonly StringName @logged = "logged";
@@ -269,10 +277,10 @@ public sealed class GrsExplanation : Wrapper<RefCounted>
     /// <summary>The sorted names of the rules that tie for the best score. The list is filled even when the actor is busy. From <c>GrsStory.explain_options()</c>, it lists every option that would be offered.</summary>
     public string[] Best { get => Native.Get(Names.@best).As<string[]>(); }
 
-    /// <summary>What would become of the query: <c>would_fire</c>, <c>would_wait</c>, <c>no_match</c>, <c>busy</c>, <c>cooling_down</c>, <c>paused</c> or <c>disabled</c>. An explanation from a <c>GrsMind</c> can also have <c>error</c>.</summary>
+    /// <summary>What would become of the query: <c>would_fire</c>, <c>would_wait</c>, <c>no_match</c>, <c>busy</c>, <c>cooling_down</c>, <c>off_channel</c>, <c>paused</c> or <c>disabled</c>. An explanation from a <c>GrsMind</c> can also have <c>error</c>.</summary>
     public string Outcome { get => Native.Get(Names.@outcome).As<string>(); }
 
-    /// <summary>A dictionary for each rule that could answer the concept. The rules that match come first, and then the nearest misses. Each has <c>rule</c>, <c>file</c>, <c>row</c>, <c>tier</c>, <c>score</c>, <c>matches</c>, <c>blocked</c> (why the rule cannot fire, or empty) and <c>terms</c>. <c>terms</c> has a dictionary for each of the rule's criteria, with <c>term</c>, <c>required</c>, <c>held</c> (whether it was true), <c>score</c>, and the <c>fact</c> that decided it with that fact's <c>value</c> and <c>source</c>. For a term with alternatives, such as <c>Hurt|Tired</c>, <c>checks</c> describes each side.</summary>
+    /// <summary>A dictionary for each rule that could answer the concept. The rules that match come first, and then the nearest misses. Each has <c>rule</c>, <c>file</c>, <c>row</c>, <c>tier</c>, <c>score</c>, <c>matches</c>, <c>blocked</c> (why the rule cannot fire, or empty), <c>cast</c> (the actor's name for each part of a conversation) and <c>terms</c>. <c>terms</c> has a dictionary for each of the rule's criteria, with <c>term</c>, <c>required</c>, <c>held</c> (whether it was true), <c>score</c>, and the <c>fact</c> that decided it with that fact's <c>value</c> and <c>source</c>. For a term with alternatives, such as <c>Hurt|Tired</c>, <c>checks</c> describes each side.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> Rules { get => Native.Get(Names.@rules).As<Godot.Collections.Array<Godot.Collections.Dictionary>>(); }
 
     private static class Names
@@ -780,8 +788,14 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     /// <summary>The line's text for a <c>RichTextLabel</c>. Tags that the writer typed work, but a fact that is filled in cannot add tags.</summary>
     public string Bbcode { get => Native.Get(Names.@bbcode).As<string>(); }
 
+    /// <summary>The channel that the response is spoken on, such as <c>radio</c>, or empty. It comes from the concept's row in the concepts sheet.</summary>
+    public string Channel { get => Native.Get(Names.@channel).As<string>(); }
+
     /// <summary>The concept that the response answers.</summary>
     public string Concept { get => Native.Get(Names.@concept).As<string>(); }
+
+    /// <summary>The name of the conversation that the line belongs to, or empty.</summary>
+    public string Conversation { get => Native.Get(Names.@conversation).As<string>(); }
 
     /// <summary>How many seconds the response lasts, or -1 if it lasts until you call <c>GrsActor.finish()</c>.</summary>
     public double Duration { get => Native.Get(Names.@duration).As<double>(); }
@@ -815,7 +829,9 @@ public sealed class GrsResponse : Wrapper<RefCounted>
         public static readonly StringName @actor = "actor";
         public static readonly StringName @audio = "audio";
         public static readonly StringName @bbcode = "bbcode";
+        public static readonly StringName @channel = "channel";
         public static readonly StringName @concept = "concept";
+        public static readonly StringName @conversation = "conversation";
         public static readonly StringName @duration = "duration";
         public static readonly StringName @extra = "extra";
         public static readonly StringName @id = "id";
@@ -1002,7 +1018,7 @@ public sealed class GrsSocial : Wrapper<Node>
     }
 }
 
-/// <summary>Shows what one actor says, in a bubble whose tail points at this node. Add the bubble to a character and move it above the head; it needs no script. To style it, give a theme the type <c>GrsSpeechBubble</c> with any of the style box <c>panel</c>, the colour <c>font_color</c>, <c>font</c> and <c>font_size</c>.</summary>
+/// <summary>Shows what one actor says, in a bubble whose tail points at this node. Add the bubble to a character and move it above the head; it needs no script. The bubble stays on the screen while its speaker does, and makes way for other bubbles. To style it, give a theme the type <c>GrsSpeechBubble</c> with any of the style box <c>panel</c>, the colour <c>font_color</c>, <c>font</c> and <c>font_size</c>.</summary>
 public sealed class GrsSpeechBubble2D : Wrapper<Node2D>
 {
     private GrsSpeechBubble2D(Node2D native) : base(native) { }
@@ -1022,11 +1038,15 @@ public sealed class GrsSpeechBubble2D : Wrapper<Node2D>
     /// <summary>The greatest width of the text, in pixels. Longer lines wrap.</summary>
     public double MaxWidth { get => Native.Get(Names.@max_width).As<double>(); set => Native.Set(Names.@max_width, Variant.From(value)); }
 
+    /// <summary>If false, the lines of a [GrsStory]'s talks are left to your dialogue box.</summary>
+    public bool ShowTalks { get => Native.Get(Names.@show_talks).As<bool>(); set => Native.Set(Names.@show_talks, Variant.From(value)); }
+
     private static class Names
     {
         public static readonly StringName @actor = "actor";
         public static readonly StringName @theme = "theme";
         public static readonly StringName @max_width = "max_width";
+        public static readonly StringName @show_talks = "show_talks";
     }
 }
 
@@ -1050,6 +1070,9 @@ public sealed class GrsSpeechBubble3D : Wrapper<Node3D>
     /// <summary>The greatest width of the text, in pixels. Longer lines wrap.</summary>
     public double MaxWidth { get => Native.Get(Names.@max_width).As<double>(); set => Native.Set(Names.@max_width, Variant.From(value)); }
 
+    /// <summary>If false, the lines of a [GrsStory]'s talks are left to your dialogue box.</summary>
+    public bool ShowTalks { get => Native.Get(Names.@show_talks).As<bool>(); set => Native.Set(Names.@show_talks, Variant.From(value)); }
+
     /// <summary>The bubble is hidden when the camera is further away than this. 0 means no limit.</summary>
     public double MaxDistance { get => Native.Get(Names.@max_distance).As<double>(); set => Native.Set(Names.@max_distance, Variant.From(value)); }
 
@@ -1058,6 +1081,7 @@ public sealed class GrsSpeechBubble3D : Wrapper<Node3D>
         public static readonly StringName @actor = "actor";
         public static readonly StringName @theme = "theme";
         public static readonly StringName @max_width = "max_width";
+        public static readonly StringName @show_talks = "show_talks";
         public static readonly StringName @max_distance = "max_distance";
     }
 }
@@ -1458,7 +1482,7 @@ public sealed class GrsStory : Wrapper<Node>
     }
 }
 
-/// <summary>Shows what every actor says as subtitles, stacked at the bottom of this control. Add this node under a [CanvasLayer]; it needs no script. To style it, give a theme the type <c>GrsSubtitles</c> with any of the style box <c>panel</c>, the colours <c>font_color</c> and <c>speaker_color</c>, <c>font</c> and <c>font_size</c>.</summary>
+/// <summary>Shows what the actors say as subtitles, stacked at the bottom of this control. Add this node under a [CanvasLayer]; it needs no script. To style it, give a theme the type <c>GrsSubtitles</c> with any of the style box <c>panel</c>, the colours <c>font_color</c> and <c>speaker_color</c>, <c>font</c> and <c>font_size</c>.</summary>
 public sealed class GrsSubtitles : Wrapper<Control>
 {
     private GrsSubtitles(Control native) : base(native) { }
@@ -1469,10 +1493,19 @@ public sealed class GrsSubtitles : Wrapper<Control>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsSubtitles From(GodotObject native) => native == null ? null : new(Interop.Check<Control>(native, "res://addons/grs/display/subtitles.gd"));
 
+    /// <summary>The actor who stands for the player. If it is set, a line is shown only if this actor could hear it: from within [member max_distance], or on one of its channels. A talk is always heard.</summary>
+    public GrsActor Listener { get => GrsActor.From(Native.Get(Names.@listener).AsGodotObject()); set => Native.Set(Names.@listener, (Variant)value); }
+
+    /// <summary>How far the [member listener] hears, in pixels or metres. 0 means no limit, and -1 means the listener's [member GrsActor.nearby_radius].</summary>
+    public double MaxDistance { get => Native.Get(Names.@max_distance).As<double>(); set => Native.Set(Names.@max_distance, Variant.From(value)); }
+
+    /// <summary>If false, the lines of a [GrsStory]'s talks are left to your dialogue box.</summary>
+    public bool ShowTalks { get => Native.Get(Names.@show_talks).As<bool>(); set => Native.Set(Names.@show_talks, Variant.From(value)); }
+
     /// <summary>If true, each line starts with its speaker's name. The name is translated like any other text.</summary>
     public bool ShowSpeaker { get => Native.Get(Names.@show_speaker).As<bool>(); set => Native.Set(Names.@show_speaker, Variant.From(value)); }
 
-    /// <summary>How many lines show at once. When another line starts, the oldest is removed.</summary>
+    /// <summary>How many lines show at once. When another line starts, the oldest is removed. A line of a talk never makes way for any other kind.</summary>
     public long MaxLines { get => Native.Get(Names.@max_lines).As<long>(); set => Native.Set(Names.@max_lines, Variant.From(value)); }
 
     /// <summary>The greatest width of the text, in pixels. Longer lines wrap.</summary>
@@ -1483,6 +1516,9 @@ public sealed class GrsSubtitles : Wrapper<Control>
 
     private static class Names
     {
+        public static readonly StringName @listener = "listener";
+        public static readonly StringName @max_distance = "max_distance";
+        public static readonly StringName @show_talks = "show_talks";
         public static readonly StringName @show_speaker = "show_speaker";
         public static readonly StringName @max_lines = "max_lines";
         public static readonly StringName @max_width = "max_width";
@@ -1550,8 +1586,14 @@ public static class GRS
     /// <summary>Seeds GRS's own random generator, and restarts the idle timers. The same seed and the same calls then give the same lines. Godot's random generator is not affected.</summary>
     public static void SetSeed(long @seed) => Native.Call(Names.@set_seed, Variant.From(@seed));
 
-    /// <summary>Interrupts every response, and drops pending follow-ups and waiting queries. Call this before a cutscene, for example.</summary>
+    /// <summary>Starts a conversation by its name, whatever its concept. Every line sees <c>facts</c>. Returns false if the conversation's criteria fail, if it is spent or already under way, or if its cast is not there and free. If the cast has <c>self</c>, pass that actor as the fact <c>who</c>. Otherwise the first actor that fits gets the part.</summary>
+    public static bool StartConversation(StringName @name, Godot.Collections.Dictionary @facts = null) => Native.Call(Names.@start_conversation, Variant.From(@name), Variant.From(@facts ?? new Godot.Collections.Dictionary())).As<bool>();
+
+    /// <summary>Interrupts every response, ends every conversation, and drops pending follow-ups and waiting queries. Call this before a cutscene, for example.</summary>
     public static void StopAll() => Native.Call(Names.@stop_all);
+
+    /// <summary>Ends a conversation that is being held or is paused, and interrupts its line. The conversation does not resume.</summary>
+    public static void StopConversation(StringName @name) => Native.Call(Names.@stop_conversation, Variant.From(@name));
 
     /// <summary>Unloads a database, or the loaded database that came from the same folder. GRS still remembers which of its lines were said.</summary>
     public static void UnloadDatabase(Resource @database) => Native.Call(Names.@unload_database, Interop.ToVariant(@database));
@@ -1561,6 +1603,58 @@ public static class GRS
 
     /// <summary>The world's facts, which every actor's rules can read. A query's or an actor's fact of the same name wins over one here.</summary>
     public static GrsFactDictionary Facts { get => GrsFactDictionary.From(Native.Get(Names.@facts).AsGodotObject()); }
+
+    /// <summary>Emitted exactly once for each <c>conversation_started</c>. <c>completed</c> is true if the conversation got to the end of its last line, and false if it was dropped, stopped or given up.</summary>
+    public static event ConversationEndedEventHandler ConversationEnded
+    {
+        add => Interop.Connect(Native, Names.@conversation_ended, value, listener => Callable.From((Variant argument0, Variant argument1) =>
+        {
+            if (listener.IsAlive()) value(argument0.As<string>(), argument1.As<bool>());
+        }));
+        remove => Interop.Disconnect(Native, Names.@conversation_ended, value);
+    }
+
+    /// <summary>A handler of <see cref="ConversationEnded"/>.</summary>
+    public delegate void ConversationEndedEventHandler(string @name, bool @completed);
+
+    /// <summary>Emitted when a conversation has been cut off, and waits for its cast to be free again.</summary>
+    public static event ConversationPausedEventHandler ConversationPaused
+    {
+        add => Interop.Connect(Native, Names.@conversation_paused, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(argument0.As<string>());
+        }));
+        remove => Interop.Disconnect(Native, Names.@conversation_paused, value);
+    }
+
+    /// <summary>A handler of <see cref="ConversationPaused"/>.</summary>
+    public delegate void ConversationPausedEventHandler(string @name);
+
+    /// <summary>Emitted when a paused conversation picks up again, before its next line.</summary>
+    public static event ConversationResumedEventHandler ConversationResumed
+    {
+        add => Interop.Connect(Native, Names.@conversation_resumed, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(argument0.As<string>());
+        }));
+        remove => Interop.Disconnect(Native, Names.@conversation_resumed, value);
+    }
+
+    /// <summary>A handler of <see cref="ConversationResumed"/>.</summary>
+    public delegate void ConversationResumedEventHandler(string @name);
+
+    /// <summary>Emitted when a conversation starts, before its first line.</summary>
+    public static event ConversationStartedEventHandler ConversationStarted
+    {
+        add => Interop.Connect(Native, Names.@conversation_started, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(argument0.As<string>());
+        }));
+        remove => Interop.Disconnect(Native, Names.@conversation_started, value);
+    }
+
+    /// <summary>A handler of <see cref="ConversationStarted"/>.</summary>
+    public delegate void ConversationStartedEventHandler(string @name);
 
     /// <summary>Emitted when any actor starts a response, so that a subtitle box needs only one connection.</summary>
     public static event RespondedEventHandler Responded
@@ -1595,10 +1689,16 @@ public static class GRS
         public static readonly StringName @save_file = "save_file";
         public static readonly StringName @save_state = "save_state";
         public static readonly StringName @set_seed = "set_seed";
+        public static readonly StringName @start_conversation = "start_conversation";
         public static readonly StringName @stop_all = "stop_all";
+        public static readonly StringName @stop_conversation = "stop_conversation";
         public static readonly StringName @unload_database = "unload_database";
         public static readonly StringName @auto_advance = "auto_advance";
         public static readonly StringName @facts = "facts";
+        public static readonly StringName @conversation_ended = "conversation_ended";
+        public static readonly StringName @conversation_paused = "conversation_paused";
+        public static readonly StringName @conversation_resumed = "conversation_resumed";
+        public static readonly StringName @conversation_started = "conversation_started";
         public static readonly StringName @responded = "responded";
     }
 }

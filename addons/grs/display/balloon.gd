@@ -111,7 +111,9 @@ func _place_all() -> void:
 		var viewport: Viewport = balloon.get_viewport()
 		if not layouts.has(viewport):
 			layouts[viewport] = Layout.new(viewport.get_visible_rect())
-		balloon._place(layouts[viewport])
+		layouts[viewport].add_tip(balloon.get_global_transform_with_canvas().origin)
+	for balloon: Node in balloons:
+		balloon._place(layouts[balloon.get_viewport()])
 	for balloon: Node in balloons:
 		# A long tail passes behind the other boxes.
 		balloon._box.z_index = int(layouts[balloon.get_viewport()].is_crowded)

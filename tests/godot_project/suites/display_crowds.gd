@@ -127,6 +127,21 @@ func test_bubbles_make_way_for_those_that_came_first_and_return_afterwards():
 		crowd[-1].stop()
 
 
+func test_the_bubbles_of_neighbours_each_stay_above_their_own_speaker():
+	use(SHEETS)
+	for apart in [-120, -70, 70, 120]:
+		var em = _speaker("Em%d" % apart, Vector2(400, 300))
+		var bo = _speaker("Bo%d" % apart, Vector2(400 + apart, 290))
+		em.dispatch("long")
+		await frames(3)
+		bo.dispatch("hi")
+		await frames(3)
+		_check_apart([em, bo])
+		for actor in [em, bo]:
+			check(_rect(actor).has_point(actor.get_parent().position - Vector2(0, 20)), str(apart))
+		GRS.stop_all()
+
+
 func test_3d_bubbles_stay_on_the_screen_and_apart():
 	use(SHEETS)
 	_screen.add_child(Camera3D.new())

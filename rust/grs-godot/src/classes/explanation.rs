@@ -14,8 +14,8 @@ use crate::convert;
 #[class(base = RefCounted, no_init)]
 pub struct GrsExplanation {
     /// What would become of the query: `would_fire`, `would_wait`, `no_match`, `busy`,
-    /// `cooling_down`, `off_channel`, `paused` or `disabled`. An explanation from a `GrsMind` can also have
-    /// `error`.
+    /// `cooling_down`, `off_channel`, `paused` or `disabled`. An explanation from a `GrsMind` can
+    /// also have `error`.
     #[var(get, no_set)]
     outcome: PhantomVar<GString>,
 
