@@ -35,8 +35,12 @@ fn explain_gives_the_screenplay_or_the_part_that_cannot_be_cast() {
         0,
         &["no rule can fire", "any.job=\"guard\""],
     );
-    work_dir.expect("explain . Rook banter denied=1 any.job=guard", 0, &["Watch wins"]);
-    work_dir.expect("explain . Rook hit hits=1", 0, &["Sore wins"]);
+    work_dir.expect(
+        "explain . Rook banter denied=1 any.job=guard",
+        0,
+        &["Watch wins", "All quiet, Vega?"],
+    );
+    work_dir.expect("explain . Rook hit hits=2", 0, &["Sore wins"]);
 }
 
 #[test]

@@ -270,3 +270,97 @@ fn resume_if_keeps_it_waiting_through_a_lull_in_the_fight() {
     run(&host, 2.0);
     assert_eq!(events(&host)[3..], ["22 Soup resumes", "22 Vega: Anyway."]);
 }
+
+#[test]
+fn a_line_that_another_cut_in_on_is_said_again_if_it_was_not_heard_to_its_end() {
+    for (length, is_saved) in [(0.5, false), (3.0, false), (0.5, true), (3.0, true)] {
+        let host = game(&format!(
+            "conversation,concept,speaker,say,delay,gap,effects
+            Code,banter,Rook,The code,6,,mark 1
+            ,,Vega,Mm-hm,{length},-5,mark 2"
+        ));
+        let [rook, _] = enter(&host, ["Rook", "Vega"]);
+        rook.send("banter");
+        host.advance(2.0);
+        if is_saved {
+            load(&host, &saved(&host))
+        } else {
+            rook.stop()
+        }
+        host.log();
+        host.advance(20.0);
+        let expected = ["4 Code resumes", "4 Rook: The code", "5 Vega: Mm-hm", "10 Code completes"];
+        assert!(events(&host).ends_with(&expected.map(String::from)), "{length} {is_saved}");
+        assert_eq!(host.performed.take().join(""), "mark(1)mark(2)");
+    }
+}
+
+#[test]
+fn a_restart_repeats_a_line_whose_own_write_has_spoilt_its_criteria() {
+    let sheet = with_cell(&with_cell(SOUP, "interrupt", "restart"), "criteria", "");
+    let host = game(&sheet.replace("denials:++1,,", "denials:++1,,denials=missing"));
+    ambushed(&host);
+    host.advance(20.0);
+    assert_eq!(host.heard()[4..], ["Who had the soup?", "Not me.", "I had plans."]);
+}
+
+#[test]
+fn patience_stands_still_while_the_whole_cast_is_paused() {
+    let host = game(SOUP);
+    let actors = ambushed(&host);
+    actors.iter().for_each(|it| it.set_paused(true));
+    run(&host, 100.0);
+    actors.iter().for_each(|it| it.set_paused(false));
+    run(&host, 10.0);
+    assert!(events(&host).last().unwrap().ends_with("Soup completes"));
+}
+
+#[test]
+fn one_that_is_lost_after_its_last_lines_effects_is_spent() {
+    let host = game(&with_cell(&with_cell(SOUP, "interrupt", "drop"), "flags", "norepeat"));
+    let [rook, _] = enter(&host, ["Rook", "Vega"]);
+    for seconds in [2.0, 3.0] {
+        assert!(rook.send("banter"));
+        host.advance(seconds);
+        rook.send("hit");
+        host.advance(5.0);
+    }
+    assert!(!rook.send("banter"));
+    assert_eq!(host.performed.take().join("").matches("mark(3)").count(), 1);
+}
+
+#[test]
+fn a_namesake_with_another_id_does_not_take_a_part_over() {
+    let host = game(SOUP);
+    let vega = |id: &str| {
+        host.actor_with(ActorProfile { memory_id: Some(id.into()), ..ActorProfile::named("Vega") })
+    };
+    let ([rook], first) = (enter(&host, ["Rook"]), vega("one"));
+    rook.send("banter");
+    vega("two");
+    first.remove();
+    run(&host, 10.0);
+    assert_eq!(host.heard(), ["Who had the soup?"]);
+}
+
+#[test]
+fn a_resume_line_has_its_speakers_own_cells_and_nobody_elses_voice() {
+    let resumed = |sheet: &str, seconds: f64| {
+        let host = game(sheet);
+        let [rook, _] = enter(&host, ["Rook", "Vega"]);
+        rook.send("banter");
+        host.advance(seconds);
+        rook.send("hit");
+        host.advance(3.1);
+        let line = host.last();
+        let faces = String::from_iter(line.extra.iter().map(|(_, cell)| cell.as_str()));
+        format!("{} {} {faces}", line.text, line.audio)
+    };
+    let sheet = "conversation,concept,speaker,say,delay,resume,x_face
+        Soup,banter,Rook,Soup?,1,Anyway.,glad
+        ,,Vega,No.,1,,sad";
+    assert_eq!(resumed(sheet, 2.0), "Anyway.  sad");
+    let voiced = with_cell(sheet, "resume_audio", "res://anyway.ogg");
+    assert_eq!(resumed(&voiced, 0.5), "Anyway. res://anyway.ogg glad");
+    assert_eq!(resumed(&voiced, 2.0), "No.  sad");
+}

@@ -77,3 +77,37 @@ fn another_actors_fact_may_be_a_layers() {
     vega.with_mind();
     assert_eq!(rook.reply_with("look", grs_tests::facts! { foe: "Vega" }), "35");
 }
+
+const LAST_WORDS: &str = "conversation,concept,speaker,say,delay,effects
+    Die,banter,Rook,Hold on,1,
+    ,,Vega,Tell my wife,2,fate shot
+    ,,Vega,That I,1,
+    ,,Rook,No!,1,
+    Other,look,Rook,Alone,1,";
+
+#[test]
+fn the_others_go_on_after_a_death_that_a_line_causes_even_through_a_save() {
+    for is_saved in [false, true] {
+        let host = game(LAST_WORDS);
+        let [rook, ..] = enter(&host, ["Rook", "Vega", "Sam"]);
+        host.begin_story_with(&[host.with_id("Sam").id]);
+        rook.send("banter");
+        run(&host, 2.0);
+        is_saved.then(|| load(&host, &saved(&host)));
+        run(&host, 10.0);
+        assert_eq!(host.heard(), ["Hold on", "Tell my wife", "No!"]);
+        assert!(events(&host).last().unwrap().ends_with("Die completes"));
+    }
+}
+
+#[test]
+fn any_other_death_ends_it_at_once() {
+    let host = game(&format!("{SOUP}\n== deaths\nname,concept,effects\nShot,hit2,fate shot"));
+    let [rook, vega, sam] = enter(&host, ["Rook", "Vega", "Sam"]);
+    host.begin_story_with(&[sam.id]);
+    rook.send("banter");
+    rook.stop();
+    vega.send("hit2");
+    run(&host, 0.5);
+    assert_eq!(events(&host).last().unwrap(), "0 Soup is lost");
+}

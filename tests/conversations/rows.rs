@@ -171,7 +171,7 @@ fn norepeat_and_cooldown_count_from_the_last_line() {
     let host = game(&with_cell(&with_cell(SOUP, "flags", "norepeat"), "interrupt", "drop"));
     let [rook, vega] = enter(&host, ["Rook", "Vega"]);
     rook.send("banter");
-    host.advance(3.0);
+    host.advance(2.0);
     vega.send("hit");
     host.advance(5.0);
     assert!(rook.send("banter"), "a lost one comes again");

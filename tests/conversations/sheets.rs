@@ -51,6 +51,9 @@ fn each_mistake_is_reported_at_its_cell() {
         (",,Bo,Hi,,,,,,converse", "bad-effect J3"),
         (",,Bo,Hi {,,,,,,", "bad-placeholder D3"),
         (",,everyone,Hi,,,,,,", "suspect-cell C3"),
+        (",,Bo (whispering),Hi,,,,,,", "suspect-cell C3"),
+        (",,Em & Bo,Hi,,,,,,", "suspect-cell C3"),
+        (",,any 2,Hi,,,,,,", "suspect-cell C3"),
         ("B,y,Bo,Hi,,resum,,,,", "bad-flag F3"),
         ("B,y,Bo,Hi,,,-1,,,", "bad-number G3"),
         ("B,y,,,,,,,,", "missing-value A3"),
@@ -67,6 +70,43 @@ fn each_mistake_is_reported_at_its_cell() {
         found(&format!("{header}{}", "\n,,Bo,Hi".repeat(1000))),
         ["limit conversations.csv:A2"]
     );
+}
+
+#[test]
+fn a_header_with_name_for_conversation_is_told_what_it_lacks() {
+    let places = found("name,concept,speaker,say\nA,x,Em,Hi");
+    assert!(places.contains(&"missing-column conversations.csv:A1".into()), "{places:?}");
+}
+
+#[test]
+fn a_bare_hash_switches_off_one_line_and_a_hash_before_a_name_the_whole_conversation() {
+    let host = game(
+        "conversation,concept,speaker,say
+        A,banter,Em,One
+        #,,Em,Two
+        ,,Em,Three
+        #B,banter,Em,Four
+        ,,Em,Five",
+    );
+    enter(&host, ["Em"])[0].send("banter");
+    host.advance(20.0);
+    assert_eq!(host.heard(), ["One", "Three"]);
+}
+
+#[test]
+fn a_misspelt_channel_is_reported_and_an_actors_sheet_may_have_only_channels() {
+    let places = |spoken: &str, held: &str| {
+        found(&format!(
+            "conversation,concept,speaker,say\nA,call,Em,Hi\n,,Bo,Hi
+            == concepts\nname,channel\ncall,{spoken}
+            == actors\nname,channels\nEm,radio\nBo,{held}"
+        ))
+    };
+    assert_eq!(places("radio", "radio phone"), NOTHING);
+    assert_eq!(places("radio", "raido"), ["similar-name actors.csv:B3"]);
+    assert!(places("raido", "radio").contains(&"similar-name concepts.csv:B2".into()));
+    let sheets = "conversation,speaker,say\nA,Em,Hi\n== actors\nname,channels,age\nEm,radio,30";
+    assert_eq!(found(sheets), ["unknown-column actors.csv:C1"]);
 }
 
 #[test]

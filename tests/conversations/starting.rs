@@ -112,3 +112,29 @@ fn conversations_that_start_each_other_with_no_time_between_are_dropped_as_a_loo
         assert!(!host.engine(|engine| engine.has_conversations()) && !rook.is_busy(), "{cells}");
     }
 }
+
+#[test]
+fn the_effect_converse_waits_for_one_who_is_out_of_reach() {
+    let host = game(CUES);
+    let [vega, rook] = enter(&host, ["Vega", "Rook"]).map(|it| it.at(0.0));
+    vega.at(50.0);
+    rook.send_with("quiet", facts! { thing: "soup" });
+    run(&host, 5.0);
+    vega.at(1.0);
+    run(&host, 0.5);
+    assert_eq!(events(&host), ["5 First starts", "5 Rook: One of soup"]);
+}
+
+#[test]
+fn the_effect_converse_never_cuts_its_own_line_off() {
+    let host = game(
+        "conversation,concept,speaker,say,delay,effects
+        First,banter,Rook,One,1,
+        ,,Vega,Two,1,converse Urgent
+        Urgent,hit,Rook,Three,1,",
+    );
+    enter(&host, ["Rook", "Vega"])[0].send("banter");
+    run(&host, 10.0);
+    let expected = ["2.25 First completes", "2.25 Urgent starts", "2.25 Rook: Three"];
+    assert_eq!(events(&host)[3..6], expected);
+}

@@ -97,7 +97,7 @@ fn the_menu_leads_to_each_lesson_and_each_does_what_it_says() {
             "Bleeding and soaked.",
             "I need a doctor.",
             "3_memory",
-            "That's 3 already.",
+            "That's 4 already.",
             "4_replies",
             "Bo: Only my stomach, Em.",
             "Em: Again?",

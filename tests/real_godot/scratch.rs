@@ -150,6 +150,6 @@ impl Scratch {
     pub fn play(&self, script: &str) -> Transcript {
         self.write("game.gd", script);
         self.add_game_scene();
-        self.headless(&["--fixed-fps", "60", "--quit-after", "900", "res://game.tscn"]).unwrap()
+        self.headless(&["--fixed-fps", "60", "--quit-after", "1800", "res://game.tscn"]).unwrap()
     }
 }

@@ -142,7 +142,7 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
         stated.filter(|it| !is_read_by_mind(it)).filter_map(|it| unknown("fact", it, &known.facts)),
     );
 
-    let answers = Answers::new(&database);
+    let (answers, query) = (Answers::new(&database), with_cast(&query, &explanation));
     let describe = |rule: &RuleReport| {
         let winner = answers.rule(&rule.name).filter(|_| explanation.best.contains(&rule.name));
         let responses =
@@ -186,6 +186,15 @@ pub fn filled(text: &str, who: &Name, query: &Query, database: &Database) -> Str
         stated.map(|(_, value)| value).or_else(default)
     };
     template::fill(text, value_of).text
+}
+
+/// Returns the query with a fact for each part of the winning conversations, which their lines show.
+pub fn with_cast(query: &Query, explanation: &Explanation) -> Query {
+    let winners = explanation.rules.iter().filter(|it| explanation.best.contains(&it.name));
+    let cast = winners.flat_map(|it| it.cast.clone()).map(|(part, it)| (part, Value::Text(it)));
+    let mut query = query.clone();
+    query.facts.splice(..0, cast);
+    query
 }
 
 pub fn json(value: &Value) -> serde_json::Value {

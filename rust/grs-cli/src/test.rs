@@ -8,7 +8,7 @@ use grs_core::{Engine, Explanation, Name, Outcome, Query, RuleReport, Selection,
 use grs_import::{Expectation, Location};
 use serde::Serialize;
 
-use crate::explain::filled;
+use crate::explain::{filled, with_cast};
 use crate::failure::Failure;
 use crate::output::{BAD, GOOD, Page, Report, counted};
 use crate::sheets::{PATH_HELP, SheetFolder};
@@ -177,6 +177,7 @@ impl TestRunner<'_> {
         query: &Query,
     ) -> Vec<String> {
         let Some(text) = &expected.line else { return Vec::new() };
+        let query = &with_cast(query, why);
         let is_text = |line: &Line| {
             line.text == *text || filled(&line.text, &expected.who, query, self.database) == *text
         };

@@ -53,7 +53,10 @@ pub enum Obstacle {
 impl Obstacle {
     /// Whether the obstacle goes away once somebody has finished speaking.
     pub(crate) fn is_passing(&self) -> bool {
-        matches!(self, Self::InTalk | Self::Busy(_) | Self::Reserved(_))
+        matches!(
+            self,
+            Self::InTalk | Self::Busy(_) | Self::Reserved(_) | Self::OutOfReach | Self::Paused
+        )
     }
 }
 

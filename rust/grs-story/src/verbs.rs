@@ -40,9 +40,12 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
             let has_body = !is_written || call.name(1).is_none_or(|it| it != *names::NOBODY);
             let npc = if has_body { 1 } else { 2 };
             (call.arguments.len() <= npc + 1).then_some(()).ok_or_else(misused)?;
-            story
-                .record_fate(&or_speaker(npc), &first, has_body)
-                .map(|it| story.end_talk_of(&it, false))
+            let character = story.record_fate(&or_speaker(npc), &first, has_body)?;
+            if let Some(actor) = character.actor {
+                story.with(|engine| engine.excuse_from_conversation(actor, &call.rule));
+            }
+            story.end_talk_of(&character, false);
+            Ok(())
         }
         GIVE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.give(&item, count)),
         TAKE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.remove(&item, count)),

@@ -122,7 +122,7 @@ func test_a_script_starts_and_stops_it_by_name_and_its_lines_are_translated():
 	same(signals[0], "responded Hallo, Sam.")
 	GRS.stop_conversation("Parting")
 	same([_run(10.0), rook.is_busy(), vega.is_busy()], [["Parting lost"], false, false])
-	expect("did you mean `Soup`?")
+	expect("Did you mean `Soup`?")
 	same(GRS.start_conversation("Suop"), false)
 
 

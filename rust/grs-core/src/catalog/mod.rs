@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-pub(crate) use conversations::{CastTest, LinkedConversation, PartFact};
+pub(crate) use conversations::{CastTest, LinkedConversation, LinkedPart, PartFact};
 pub use keys::{FactId, Key};
 pub use line_key::{line_keys, stable_hash};
 pub use link::LinkError;

@@ -43,6 +43,8 @@ pub struct Row {
     pub line: usize,
     /// The index of the row's `resume` line.
     pub resume: Option<usize>,
+    /// Whether that line has a recording, and so is in this speaker's voice.
+    pub has_resume_audio: bool,
     /// The rule that holds the row's own criteria and writes, if it has any. Its first term only
     /// names the concept [`ROW`].
     pub rule: Option<Name>,
@@ -85,11 +87,13 @@ impl Conversation {
 
     /// Returns the index of the line that is said before this row, as the conversation resumes.
     pub fn resume_line(&self, row: &Row) -> Option<usize> {
-        row.resume.or(self.rows.first()?.resume)
+        let shared =
+            self.rows.first().filter(|it| !it.has_resume_audio || it.speaker == row.speaker);
+        row.resume.or_else(|| shared?.resume)
     }
 
     /// Returns the parts that may say a line of the group. The named row's `resume` line may be
-    /// anyone's.
+    /// anyone's, until it is recorded.
     pub fn speakers_of(&self, line: usize) -> impl Iterator<Item = &Part> {
         let says = move |row: &&Row| row.line == line || self.resume_line(row) == Some(line);
         let rows = if self.interrupt == Interrupt::Restart { 1 } else { self.rows.len() };

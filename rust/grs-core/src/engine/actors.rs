@@ -266,6 +266,9 @@ impl Engine {
         {
             return;
         }
+        if is_disabled_by_layer {
+            self.end_conversations_needing(id);
+        }
         self.take_out_of_play(id);
         self.actors
             .get_mut(&id)

@@ -4,10 +4,10 @@
 use smallvec::SmallVec;
 
 use super::Engine;
-use super::conversations::RunId;
+use super::conversations::{Cast, RunId};
 use crate::database::Priority;
 use crate::layer::InterruptPolicy;
-use crate::{ActorId, Cutoff, Name, Position, distance};
+use crate::{ActorId, Cutoff, Name, Position, Query, distance};
 
 impl Engine {
     /// Whether the game or an actors sheet has given the actor this channel.
@@ -130,6 +130,18 @@ impl Engine {
     ) {
         let rivals = SmallVec::<[ActorId; 4]>::from_iter(self.rivals(id, channel, run));
         rivals.into_iter().chain([id]).for_each(|rival| self.silence(rival, id));
+    }
+
+    /// Whether giving this cast the floor would interrupt a response of `speaker`.
+    pub(crate) fn would_cut_off(&self, cast: &Cast, query: &Query, speaker: &Name) -> bool {
+        let speaker = self.pointee_of(speaker).filter(|&it| self.is_playing(it));
+        let channel = self.catalog.channel(&query.concept);
+        speaker.is_some_and(|speaker| {
+            let run = self.run_of(speaker);
+            cast.members()
+                .flat_map(|(_, member)| self.rivals(member, channel, None).chain([member]))
+                .any(|it| it == speaker || (run.is_some() && self.run_of(it) == run))
+        })
     }
 
     /// Clears the way for an actor, and sets the priority of what it plays next.

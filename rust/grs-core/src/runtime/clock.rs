@@ -27,6 +27,7 @@ impl Runtime {
             let world_runs = tick != Tick::PausedFrame;
             if has_conversations && world_runs {
                 self.review_conversations(host, true);
+                self.with(|engine| engine.retry_postponed());
                 self.flush(host, false);
             }
             loop {

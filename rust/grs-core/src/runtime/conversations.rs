@@ -8,7 +8,7 @@ use super::other_actors::Reader;
 use super::{Host, Runtime, Verdict, localise};
 use crate::catalog::LinkedConversation;
 use crate::database::conversation::Part;
-use crate::engine::{Computed, Gathered, Postponed, QueryInputs, RowTurn, RunId};
+use crate::engine::{Casts, Computed, Gathered, Postponed, QueryInputs, RowTurn, RunId};
 use crate::layer::{Answer, Call};
 use crate::name::supplied::WHO;
 use crate::{ActorId, Block, Engine, Miscast, Name, Query, QueryOutcome, Value};
@@ -16,7 +16,7 @@ use crate::{ActorId, Block, Engine, Miscast, Name, Query, QueryOutcome, Value};
 /// Why a conversation that was asked for by its name did not start.
 #[derive(PartialEq)]
 pub(super) enum NotStarted {
-    /// It can start once someone has finished speaking.
+    /// It can start once someone has finished speaking, or has come within reach.
     Yet,
     AtAll,
 }
@@ -84,6 +84,13 @@ impl Runtime {
                 continue;
             }
             if self.try_cast(host, (&catalog, conversation), inputs, true).is_some() {
+                let would_cut = |casts: &mut Casts| {
+                    let cast = casts.tried.get(&conversation.rule)?.as_ref().ok()?;
+                    self.with(|engine| engine.would_cut_off(cast, &query, speaker?).then_some(()))
+                };
+                if gathered.with_casts(would_cut).is_some() {
+                    return Err(NotStarted::Yet);
+                }
                 let mut trace = self.open_trace(host, &query);
                 trace.iter_mut().for_each(|it| {
                     it.asked
@@ -153,7 +160,8 @@ impl Runtime {
                 Ok(()) => return,
                 Err(why) => {
                     let mut trace = self.trace_turn(host, &turn);
-                    let skipped = |why| QueryOutcome::Skipped { text: turn.text().to_owned(), why };
+                    let skipped =
+                        |why| QueryOutcome::Skipped { text: turn.line().text.clone(), why };
                     trace.iter_mut().for_each(|it| it.outcome = skipped(why.clone()));
                     close_trace(host, trace);
                     self.with(|engine| engine.skip_row(&turn));
@@ -179,7 +187,7 @@ impl Runtime {
         let (part, query) = (turn.part(), Arc::clone(&turn.query));
         let speaker = match turn.actors[part].map_or_else(|| self.cast_late(host, turn), Ok) {
             Ok(speaker) => speaker,
-            Err(miscast) if !turn.conversation().parts[part].is_required => {
+            Err(miscast) if !turn.is_needed => {
                 return Err(miscast.obstacle.of(miscast.actor.as_ref().unwrap_or(&miscast.part)));
             }
             Err(Miscast { part, actor, obstacle }) => {
@@ -192,7 +200,8 @@ impl Runtime {
             self.gather_in_cast(host, (turn.conversation(), &turn.actors), speaker, &query, false);
         let inputs = (&*query, &gathered, &computed);
         if !turn.is_tested {
-            let rule = turn.conversation().rows[turn.row].rule;
+            // A row's own writes may have spoilt its criteria since it was first said.
+            let rule = turn.conversation().rows[turn.row].rule.filter(|_| !turn.is_repeat);
             if let Some(term) =
                 rule.and_then(|rule| self.with(|it| it.failing_term(&turn.catalog, rule, inputs)))
             {

@@ -19,6 +19,7 @@ impl Runtime {
             });
             match muster {
                 Some(muster) if muster.is_holding => self.review_holders(host, &muster),
+                Some(muster) if self.with(|engine| engine.hold_if_paused(&muster)) => {}
                 Some(muster) => {
                     let cast = self
                         .together(host, &muster)

@@ -28,7 +28,7 @@ pub(super) fn check(draft: &Draft, logic: &Logic, report: &mut Report) {
             let cause = format!("this conversation never starts: {cause}");
             report.add(row.place(SPEAKER), Fault::new(Code::ImpossibleCast, cause).help(help));
         }
-        check_cells(conversation, rows, report);
+        check_cells(draft, conversation, rows, report);
     }
 }
 
@@ -81,13 +81,31 @@ fn impossibility<'a>(
     })
 }
 
-fn check_cells(conversation: &Conversation, rows: &GroupRows, report: &mut Report) {
+/// Returns what to write instead, if a `speaker` cell holds more than a name.
+fn advice_on(speaker: &Name) -> Option<&'static str> {
+    let text = speaker.folded();
+    if GROUP_WORDS.contains(&text) {
+        Some("a line has one speaker; for anyone nearby, write `any`")
+    } else if text.ends_with([')', ']', '）']) {
+        Some("write only the name, and move a stage direction to a `notes` column")
+    } else if [" & ", " and ", " + ", "/"].iter().any(|it| text.contains(it)) {
+        Some(
+            "a line has one speaker; for two at once, give each a row, and the second a negative `gap`",
+        )
+    } else {
+        let part = Part::from_keyword(&text.replace([' ', '_', '-'], ""));
+        matches!(part, Some(Part::Any(_))).then_some("for one more part, write `any2` as one word")
+    }
+}
+
+fn check_cells(draft: &Draft, conversation: &Conversation, rows: &GroupRows, report: &mut Report) {
     for (index, row) in conversation.rows.iter().enumerate() {
-        if let Some(name) = row.speaker.actor().filter(|it| GROUP_WORDS.contains(&it.folded())) {
+        let unlisted =
+            row.speaker.actor().filter(|&name| draft.character_lists().all(|it| !it.has(name)));
+        if let Some((name, help)) = unlisted.and_then(|name| Some((name, advice_on(name)?))) {
             let cause =
                 format!("this line is only for an actor who is named {}", Shown(name.as_str()));
-            let fault = Fault::new(Code::SuspectCell, cause)
-                .help("a line has one speaker; for anyone nearby, write `any`");
+            let fault = Fault::new(Code::SuspectCell, cause).help(help);
             report.add(rows.lines[row.line].place(SPEAKER), fault);
         }
         if let Some(line) =

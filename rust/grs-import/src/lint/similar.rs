@@ -1,13 +1,15 @@
 //! Finds a name that stands in one cell only, and is a slip of the finger away from a familiar one.
 //! Actors, concepts and facts need no definition, so nothing else would catch it.
 
+use std::collections::BTreeSet;
+
 use grs_core::{Name, supplied};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::draft::{Draft, FactMention, Mentions, Names};
 use crate::registry::LayersInUse;
-use crate::sheets::{concepts, facts};
+use crate::sheets::{actors, concepts, facts};
 use crate::spelling::{COMPARISONS, LETTERS, is_slip, letters};
 
 /// A name in this many rows is taken to be spelt as it was meant.
@@ -37,6 +39,7 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, layers: &LayersInUse, re
         report,
     );
     check_prefixes(mentions, layers, report);
+    check_channels(draft, report);
     layers.iter().for_each(|layer| layer.lint(draft, mentions, report));
     if !draft.has_sheet(&facts::SPEC) {
         let facts = mentions.facts.iter().filter(|it| layers.supplier(&it.fact).is_none());
@@ -62,6 +65,32 @@ fn check_prefixes(mentions: &Mentions, layers: &LayersInUse, report: &mut Report
             let cause = format!("GRS supplies no fact {}", Shown(fact.as_str()));
             let fault = Fault::new(Code::SimilarName, cause);
             report.add(*place, fault.did_you_mean(Some(&format!("{prefix}.{rest}"))));
+        }
+    }
+}
+
+/// Finds a channel that only concepts or only actors have, beside a like one that the others have.
+fn check_channels(draft: &Draft, report: &mut Report) {
+    let concepts = draft.database.concepts.iter().zip(draft.rows(&concepts::SPEC));
+    let spoken = Vec::from_iter(
+        concepts.filter_map(|(it, row)| Some((it.channel.as_ref()?, row.place(concepts::CHANNEL)))),
+    );
+    let actors = draft.database.actors.iter().zip(draft.rows(&actors::SPEC));
+    let held = Vec::from_iter(actors.flat_map(|(it, row)| {
+        it.channels.iter().map(|channel| (channel, row.place(actors::CHANNELS)))
+    }));
+    for (cells, others, item) in [(&spoken, &held, "actor"), (&held, &spoken, "concept")] {
+        let known = BTreeSet::from_iter(others.iter().map(|it| it.0));
+        for &(name, place) in cells.iter().filter(|it| !known.contains(it.0)) {
+            let is_meant = |other: &&&Name| {
+                is_slip(&letters(name), &letters(other)) || letters(name) == letters(other)
+            };
+            if let Some(meant) = known.iter().take(COMPARISONS).find(is_meant) {
+                let cause =
+                    format!("no {item} in the sheets has the channel {}", Shown(name.as_str()));
+                let fault = Fault::new(Code::SimilarName, cause).did_you_mean(Some(meant.as_str()));
+                report.add(place, fault);
+            }
         }
     }
 }

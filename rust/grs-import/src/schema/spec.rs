@@ -33,6 +33,8 @@ pub(crate) struct SheetSpec {
     pub near_miss_help: Option<&'static str>,
     /// Whether a folder with such a sheet is a database, even with no rules sheet.
     pub stands_alone: bool,
+    /// Whether a `#` with no name switches off only its own row, and not the rows below it.
+    pub has_row_switch: bool,
     /// Whether the sheet goes into the database. If not, its mistakes hold no build back.
     pub is_compiled: bool,
     /// How an unknown name of this kind is reported. `None` gives a general `bad-name` error.
@@ -64,6 +66,7 @@ impl SheetSpec {
         recognition: Recognition::Rule(|_| None),
         near_miss_help: None,
         stands_alone: false,
+        has_row_switch: false,
         is_compiled: true,
         naming: None,
         saved_as: None,

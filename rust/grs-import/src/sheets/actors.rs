@@ -15,7 +15,7 @@ use crate::table::{Block, Cells};
 
 const KEYWORD: &str = "actor";
 
-const CHANNELS: &Column = &Column::new(
+pub(crate) const CHANNELS: &Column = &Column::new(
     "channels",
     CellType::Notation,
     "The channels that the character has, such as radio.",
@@ -39,7 +39,9 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
 fn recognise(header: &Candidate) -> Option<Certainty> {
     let of_layers =
         Vec::from_iter(header.own.iter().copied().filter(|&it| it != NAME && it != CHANNELS));
-    (header.fits() && header.has_name_and_any(&of_layers)).then_some(Certainty::Likely)
+    // `channels` is an everyday word, so it counts only in a file with the sheet's title.
+    let has_own = header.file_has_title && header.has_name_and_any(&[CHANNELS]);
+    (header.fits() && (has_own || header.has_name_and_any(&of_layers))).then_some(Certainty::Likely)
 }
 
 /// The actors sheet, with the columns of each layer that has some.

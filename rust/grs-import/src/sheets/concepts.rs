@@ -29,7 +29,7 @@ pub(crate) const WAIT: &Column =
         .with_evidence(Evidence::Strong)
         .with_width(9);
 
-const CHANNEL: &Column = &Column::new(
+pub(crate) const CHANNEL: &Column = &Column::new(
     "channel",
     CellType::Name,
     "The channel that it is spoken on, such as radio. Only actors who have the channel take part.",

@@ -58,6 +58,9 @@ const RESUME: &Column = &Column::new(
 )
 .with_width(24)
 .per_row();
+pub(crate) const RESUME_AUDIO: &Column =
+    &Column::new("resume_audio", AUDIO.cell_type, "The path of the resume line's recording.")
+        .per_row();
 const GAP: &Column = &Column::new(
     "gap",
     CellType::Number,
@@ -103,12 +106,13 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
                 .with_choices(Choices::Words(&["optional", "norepeat", "first", "last"]))
                 .once(),
         ],
-        &[SPEAKER, SAY, RESUME, GAP, RESPONSE_TYPE, DELAY, THEN, ID, AUDIO],
+        &[SPEAKER, SAY, RESUME, GAP, RESPONSE_TYPE, DELAY, THEN, ID, AUDIO, RESUME_AUDIO],
         &[&EFFECTS.once(), &APPLY_ACTOR.once(), &APPLY_WORLD.once(), WAS],
     ],
     required: &[CONVERSATION, SPEAKER, SAY],
     recognition: Recognition::Rule(recognise),
     near_miss_help: Some("head its columns `conversation`, `speaker` and `say`"), stands_alone: true,
+    has_row_switch: true,
     naming: Some(Naming { noun: "conversation", code: Code::UnknownConversation, help: "write it in a conversations sheet" }),
     saved_as: Some(NameKind::Rule),
     starter: Some(Starter { position: 2, example: EXAMPLE }),
@@ -126,6 +130,7 @@ fn recognise(header: &Candidate) -> Option<Certainty> {
         (true, 2) => Some(Certainty::Certain),
         // A game may have a table of its own with two of these words.
         (true, 1) if header.has(CONCEPT) && !header.has(NAME) => Some(Certainty::Certain),
+        (false, 2) if header.has(CONCEPT) && header.file_has_title => Some(Certainty::Certain),
         _ => None,
     }
 }
@@ -141,7 +146,7 @@ const AS_RESUME_LINE: Roles = &[
     (DELAY, None),
     (THEN, None),
     (ID, None),
-    (AUDIO, None),
+    (AUDIO, Some(RESUME_AUDIO)),
     (EFFECTS, None),
 ];
 /// A row's own writes. The named row's criteria are the conversation's, and a later row's its own.
@@ -217,6 +222,14 @@ impl SheetImport for Conversations {
     fn read<'a>(&self, draft: &mut Draft<'a>, block: &Block<'a>, report: &mut Report) {
         let head = block.head;
         let is_taken = draft.names(&SPEC).has(&head.owner.into());
+        let above = draft.conversation_groups.last().map(|&it| draft.group_rows[it].head);
+        if above.is_some_and(|it| {
+            std::ptr::eq(it.sheet, head.sheet) && fold(it.owner) == fold(head.owner)
+        }) {
+            let cause = format!("the conversation {} is named again", Shown(head.owner));
+            let help = "name only its first row, and leave this cell blank; for a new conversation, choose another name";
+            return report.add(head.key_place(), Fault::new(Code::DuplicateName, cause).help(help));
+        }
         let Some(name) = draft.define(head, report, syntax::word) else { return };
         if !is_taken {
             let is_free = !draft.names(&rules::SPEC).has(&name);
@@ -281,6 +294,7 @@ impl SheetImport for Conversations {
                 out.cell(FLAGS, Flags { optional: row.is_optional, ..Flags::default() }.text());
                 out.optional(GAP, row.gap);
                 out.unless(RESUME, row.resume.is_some(), false);
+                out.unless(RESUME_AUDIO, row.has_resume_audio, false);
                 out.optional(RULE, row.rule.as_ref());
             }
         }
@@ -298,6 +312,7 @@ impl SheetImport for Conversations {
         let is_optional = line.get(FLAGS, Flags::parse_of_speech).unwrap_or_default().optional;
         let (has_resume_line, unreadable) =
             (line.get(RESUME, Parser::yes_or_no) == Some(true), line.unreadable());
+        let has_resume_audio = line.get(RESUME_AUDIO, Parser::yes_or_no) == Some(true);
         let rows =
             &mut Arc::make_mut(line.database.conversations.last_mut().ok_or(unreadable)?).rows;
         let line = rows.last().map_or(0, |last| last.resume.unwrap_or(last.line) + 1);
@@ -307,6 +322,7 @@ impl SheetImport for Conversations {
             gap,
             line,
             resume: has_resume_line.then_some(line + 1),
+            has_resume_audio,
             rule,
         });
         Ok(())
@@ -379,6 +395,12 @@ impl<'a> Reader<'a> {
             self.group.lines[place].id = id;
             place
         });
+        let has_resume_audio = row.text(RESUME_AUDIO).is_some();
+        if has_resume_audio && resume.is_none() {
+            let fault =
+                Fault::new(Code::MissingValue, "this row has a `resume_audio` but no `resume`");
+            report.add(row.place(RESUME), fault.help("write the words that the recording says"));
+        }
         let own = row.with_roles(if is_head { AS_FIRST_ROW_RULE } else { AS_ROW_RULE });
         let rule = [CRITERIA, APPLY_ACTOR, APPLY_WORLD]
             .into_iter()
@@ -388,7 +410,15 @@ impl<'a> Reader<'a> {
                 let hash = format!("{:06x}", stable_hash(&self.group.lines[line].text) >> 40);
                 add_hidden_rule(draft, &[self.group.name.as_str(), &hash], own, report)
             });
-        Some(Row { speaker, is_optional, gap: row.parse(GAP, report, gap), line, resume, rule })
+        Some(Row {
+            speaker,
+            is_optional,
+            gap: row.parse(GAP, report, gap),
+            line,
+            resume,
+            has_resume_audio,
+            rule,
+        })
     }
 
     fn add(&mut self, draft: &mut Draft<'a>, row: Record<'a>, report: &mut Report) -> usize {

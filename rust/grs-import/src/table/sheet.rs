@@ -106,6 +106,9 @@ impl Sheet {
         let mut owner = "";
         self.rows.iter().map(move |row| {
             let record = Record { sheet: self, row, owner, roles: &[] };
+            if record.has_row_switch() {
+                return Record { owner: "#", ..record };
+            }
             owner = record.key().unwrap_or(owner);
             Record { owner, ..record }
         })
@@ -120,7 +123,7 @@ impl Sheet {
     /// off are included.
     pub fn blocks(&self, report: &mut Report) -> Vec<Block<'_>> {
         let mut blocks: Vec<Block> = Vec::new();
-        for record in self.records() {
+        for record in self.records().filter(|it| !it.has_row_switch()) {
             if !record.is_switched_off() {
                 record.warn_of_stray_cells(report);
             }
@@ -149,6 +152,11 @@ impl<'a> Record<'a> {
     /// Returns the column that is read when a reader asks for this one.
     pub fn stand_in(&self, column: &'static Column) -> Option<&'static Column> {
         self.roles.iter().find(|role| role.0 == column).map_or(Some(column), |role| role.1)
+    }
+
+    /// Whether a `#` with no name switches this one row off.
+    fn has_row_switch(&self) -> bool {
+        self.sheet.kind.spec.has_row_switch && self.key() == Some("#")
     }
 
     pub fn is_switched_off(&self) -> bool {

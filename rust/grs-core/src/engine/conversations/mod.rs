@@ -4,6 +4,7 @@
 //! alone, so it outlasts a save, a change of scene and an edit of the sheet.
 
 mod casts;
+mod leaving;
 mod progress;
 mod saving;
 mod turns;
@@ -20,12 +21,10 @@ pub(crate) use waiting::{Muster, Postponed};
 
 use super::timeline::{Timer, TimerKey};
 use super::{Cause, Engine, Work};
-use crate::catalog::LinkedConversation;
+use crate::catalog::{LinkedConversation, LinkedPart};
 use crate::database::Priority;
 use crate::database::conversation::Interrupt;
-use crate::{
-    ActorId, ConversationChange, Cutoff, Ending, Event, Name, Obstacle, PlayId, Query, Time,
-};
+use crate::{ActorId, ConversationChange, Cutoff, Ending, Event, Name, PlayId, Query, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RunId(u64);
@@ -80,8 +79,8 @@ struct Holding {
     actors: SmallVec<[(ActorId, bool); 4]>,
     /// The run's lines that are playing. A line that cuts in overlaps the one before it.
     lines: SmallVec<[(ActorId, PlayId); 2]>,
-    /// The last row to have started, and its line's key, for as long as it plays.
-    latest: Option<(PlayId, Name)>,
+    /// The rows that have started, each with its line's key, from the earliest that is still playing.
+    unfinished: Vec<(PlayId, Name)>,
     /// Whether the due row has passed its criteria, and only its gap is left.
     is_tested: bool,
     /// Whether nothing has been said since the run started or resumed.
@@ -91,7 +90,7 @@ struct Holding {
 
 struct Waiting {
     patience: Time,
-    /// When the patience began to run. It is `None` for as long as no sheets are loaded.
+    /// When the patience began to run. It is `None` while no sheets are loaded, or the cast is paused.
     since: Option<Time>,
     free_since: Option<Time>,
 }
@@ -104,6 +103,11 @@ pub(super) struct Floor {
 }
 
 impl Run {
+    /// Whether the run cannot go on without this part.
+    fn needs(&self, part: &LinkedPart) -> bool {
+        part.is_required && !self.progress.is_excused(&part.written)
+    }
+
     fn holding(&mut self) -> Option<&mut Holding> {
         if let State::Holding(holding) = &mut self.state { Some(holding) } else { None }
     }
@@ -170,7 +174,8 @@ impl Engine {
         };
         run.cast.retain(|it| it.part != member.part);
         run.cast.push(member);
-        run.holding().into_iter().for_each(|it| it.actors.push((actor, part.is_required)));
+        let is_needed = run.needs(part);
+        run.holding().into_iter().for_each(|it| it.actors.push((actor, is_needed)));
         holder.floor = Some(Floor { run: id, priority });
         self.cast_by_group.add(&holder.profile.talk_group, actor);
         channel.into_iter().for_each(|channel| self.go_on_air(actor, channel));
@@ -257,7 +262,12 @@ impl Engine {
 
     fn end_run_as(&mut self, id: RunId, change: ConversationChange) {
         let Some(run) = self.remove_run(id) else { return };
-        if change == ConversationChange::Completed
+        // A reward on the last line must not come twice, though that line is cut off.
+        let has_paid = self
+            .catalog
+            .conversation_named(&run.name)
+            .is_some_and(|it| run.progress.is_done(self.catalog.key_of_row(it, it.rows.len() - 1)));
+        if (change == ConversationChange::Completed || has_paid)
             && let Some(place) = self.catalog.place_of(&run.name)
         {
             let (catalog, lead) =
@@ -289,38 +299,5 @@ impl Engine {
             let nearest = crate::nearest(name.as_str(), known).map(str::to_owned);
             self.report(crate::Problem::UnknownConversation { name: name.clone(), nearest });
         }
-    }
-
-    /// Takes an actor out of its conversation. The others go on if they can do without it.
-    pub(crate) fn leave_conversation(&mut self, actor: ActorId, obstacle: Obstacle) {
-        let Some(id) = self.run_of(actor) else { return };
-        let Some(holding) = self.conversations.runs.get_mut(&id).and_then(Run::holding) else {
-            return;
-        };
-        let is_needed = holding.actors.contains(&(actor, true))
-            || holding.actors.len() == 1
-            || holding.lines.iter().any(|it| it.0 == actor);
-        if is_needed {
-            return self.cut_off(id, Cutoff::Cast(self.name_in_messages(actor), obstacle));
-        }
-        let clock = holding.actors[0].0;
-        holding.actors.retain(|it| it.0 != actor);
-        let (next_clock, timer) = (holding.actors[0].0, self.timer_of_run(actor));
-        self.release_floor(actor);
-        // The run's timer goes by the clock of its first actor.
-        if let Some(timer) = timer.filter(|_| clock == actor) {
-            self.set_timer(id, next_clock, timer.due - self.time_of(actor));
-        }
-    }
-
-    /// Sets who is in a talk. Their conversations are cut off, and wait until it is over.
-    pub fn set_actors_in_talk(&mut self, actors: Vec<ActorId>) {
-        for &actor in &actors {
-            if let Some(run) = self.run_of(actor) {
-                self.cut_off(run, Cutoff::Cast(self.name_in_messages(actor), Obstacle::InTalk));
-            }
-        }
-        self.conversations.in_talk = actors;
-        self.review_soon();
     }
 }

@@ -26,6 +26,9 @@ pub(crate) struct Progress {
     passed: BTreeSet<Key>,
     /// The rows whose effects and writes have happened, each with the hash of those.
     done: BTreeMap<Key, Exact<u64>>,
+    /// The parts that the run goes on without, as the sheet writes them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) excused: BTreeSet<Exact<Name>>,
 }
 
 fn keys<'a>(
@@ -38,8 +41,8 @@ fn keys<'a>(
 
 impl Progress {
     pub(super) fn at(first: &Name) -> Self {
-        let (passed, done) = Default::default();
-        Self { due: Some(Exact(first.clone())), was_cut: false, has_spoken: false, passed, done }
+        let (due, (passed, done, excused)) = (Some(Exact(first.clone())), Default::default());
+        Self { due, was_cut: false, has_spoken: false, passed, done, excused }
     }
 
     pub(super) fn restart(&mut self, first: &Name) {
@@ -47,12 +50,21 @@ impl Progress {
         self.passed.clear();
     }
 
-    /// Makes the line that is playing due again, since it will not be heard to its end.
+    /// Makes the earliest line that is playing due again, since it will not be heard to its end. The
+    /// lines that have cut in on it will follow it again.
     pub(super) fn take_back(&mut self, holding: &Holding) {
-        if let Some((_, key)) = &holding.latest {
+        for (_, key) in holding.unfinished.iter().rev() {
             self.passed.remove(&Exact(key.clone()));
             (self.due, self.was_cut) = (Some(Exact(key.clone())), true);
         }
+    }
+
+    pub(super) fn excuse(&mut self, part: &Name) {
+        self.excused.insert(Exact(part.clone()));
+    }
+
+    pub(super) fn is_excused(&self, part: &Name) -> bool {
+        !self.excused.is_empty() && self.excused.contains(&Exact(part.clone()))
     }
 
     pub(super) fn is_done(&self, key: &Name) -> bool {

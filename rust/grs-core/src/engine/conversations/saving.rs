@@ -149,8 +149,12 @@ impl Engine {
                 rename_actor(&mut member.actor, renames);
             }
             run.progress.rename(renames);
-            let latest = run.holding().and_then(|it| it.latest.as_mut());
-            latest.into_iter().for_each(|(_, key)| *key = renames.of(NameKind::Line, key));
+            for Exact(mut part) in std::mem::take(&mut run.progress.excused) {
+                rename_part(&mut part, renames);
+                run.progress.excuse(&part);
+            }
+            let unfinished = run.holding().into_iter().flat_map(|it| &mut it.unfinished);
+            unfinished.for_each(|(_, key)| *key = renames.of(NameKind::Line, key));
         }
         for postponed in &mut self.conversations.postponed {
             postponed.name = renames.of(NameKind::Rule, &postponed.name);

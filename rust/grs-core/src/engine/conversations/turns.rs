@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::{Run, RunId, State};
 use crate::catalog::LinkedConversation;
-use crate::database::Rule;
 use crate::database::conversation::{Conversation, Row};
+use crate::database::{Line, Rule};
 use crate::engine::drawn_rule::{Drawn, LineAt};
 use crate::engine::firing::copies;
 use crate::engine::{Cause, DrawnRule, Due, Engine, PerResponse, QueryInputs, Work, effects};
@@ -28,10 +28,12 @@ pub(crate) struct RowTurn {
     /// The actor who holds each part at the moment.
     pub actors: Vec<Option<ActorId>>,
     pub is_tested: bool,
+    /// Whether the run cannot go on without the row's speaker.
+    pub is_needed: bool,
     /// The `resume` line that is to be said before the row's own.
     resume_line: Option<usize>,
     /// Whether the row's effects and writes have happened earlier in the run.
-    is_repeat: bool,
+    pub is_repeat: bool,
 }
 
 impl RowTurn {
@@ -64,9 +66,8 @@ impl RowTurn {
         self.resume_line.is_some()
     }
 
-    pub fn text(&self) -> &str {
+    pub fn line(&self) -> &Line {
         &self.catalog.groups[self.conversation().group].definition.lines[self.definition().line]
-            .text
     }
 }
 
@@ -122,6 +123,7 @@ impl Engine {
             query: Arc::clone(&run.query),
             actors: actors.collect(),
             is_tested: holding.is_tested || run.progress.was_cut,
+            is_needed: run.needs(&conversation.parts[conversation.rows[row].part]),
             resume_line: definition
                 .resume_line(&definition.rows[row])
                 .filter(|_| holding.owes_resume_line),
@@ -253,6 +255,12 @@ impl Engine {
         problems.into_iter().for_each(|problem| self.report(problem));
         let mut calls = calls.unwrap_or_default();
         calls.iter_mut().for_each(|call| call.cause = cause.clone());
+        if let (Some(_), Some(response)) =
+            (turn.resume_line, Arc::get_mut(&mut utterances[0].response))
+        {
+            // The words may be the named row's, but the `x_` cells must be this speaker's.
+            response.extra = turn.line().extra.clone();
+        }
         let is_owed = drawn_rule.is_once_only();
         utterances.iter_mut().for_each(|it| (it.cause, it.debt.is_owed) = (cause.clone(), is_owed));
         turn.writing_rule().into_iter().for_each(|rule| self.write_memory(rule, actor, &copies));
@@ -270,7 +278,7 @@ impl Engine {
         substance.into_iter().for_each(|substance| progress.note_done(key, substance));
         if !turn.is_resuming() {
             progress.pass(&turn.catalog, conversation, turn.row);
-            holding.latest = Some((play, key.clone()));
+            holding.unfinished.push((play, key.clone()));
         }
         holding.lines.push((actor, play));
         (holding.is_tested, holding.is_opening, holding.owes_resume_line) =
@@ -317,7 +325,10 @@ impl Engine {
             return;
         };
         holding.lines.retain(|it| it.1 != play);
-        let was_row = holding.latest.take_if(|it| it.0 == play).is_some();
+        let was_row = holding.unfinished.iter().any(|it| it.0 == play);
+        let is_over = |row: &&(PlayId, Name)| holding.lines.iter().all(|it| it.1 != row.0);
+        let over = holding.unfinished.iter().take_while(is_over).count();
+        holding.unfinished.drain(..over);
         if holding.lines.is_empty() && progress.due.is_none() {
             return self.end_run_as(id, ConversationChange::Completed);
         }

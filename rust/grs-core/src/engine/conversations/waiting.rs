@@ -12,7 +12,8 @@ use crate::{ActorId, Catalog, ConversationChange, Cutoff, Event, Name, Obstacle,
 /// How long the cast must have been together and free before a conversation goes on.
 const SETTLING: Time = Time::from_millis(2000);
 
-/// A conversation that the effect `converse` could not start, since one of its cast was speaking.
+/// A conversation that the effect `converse` could not start, since one of its cast was speaking
+/// or was out of reach.
 #[derive(Clone)]
 pub(crate) struct Postponed {
     pub name: Name,
@@ -77,11 +78,14 @@ impl Engine {
         self.conversations.runs.keys().copied().collect()
     }
 
-    /// Returns the actors who may be this member now. A named part passes to a namesake once its
-    /// actor has gone, as after a change of scene.
+    /// Returns the actors who may be this member now. An actor that is not remembered has only its
+    /// name, so its named part passes to a namesake once it has gone, as after a change of scene.
     fn actors_for(&self, member: &Member, part: &Part) -> Vec<ActorId> {
+        let has_id = member.actor.pointee().is_some_and(|it| it.memory_id.is_some());
         match (self.actors_meant(&member.actor), part) {
-            (found, Part::Actor(name)) if found.is_empty() => self.actors_named(name).to_vec(),
+            (found, Part::Actor(name)) if found.is_empty() && !has_id => {
+                self.actors_named(name).to_vec()
+            }
             (found, _) => found,
         }
     }
@@ -130,10 +134,10 @@ impl Engine {
                     vec![holding.actors.iter().find(|it| it.0 == actor)?.0]
                 }
                 // An edit has added the part since the run began.
-                (None, None) if part.is_required => self.actors_named(part.part.actor()?).to_vec(),
+                (None, None) if run.needs(part) => self.actors_named(part.part.actor()?).to_vec(),
                 (None, _) => return None,
             };
-            Some((place, part.is_required, actors))
+            Some((place, run.needs(part), actors))
         });
         Some(Muster {
             run: id,
@@ -172,6 +176,20 @@ impl Engine {
             self.set_timer(muster.run, holding.actors[0].0, Time::ZERO);
         }
         muster.requirements.channel.is_none()
+    }
+
+    /// Stops a waiting run's patience for as long as its whole cast is paused. Returns whether it is.
+    pub(crate) fn hold_if_paused(&mut self, muster: &Muster) -> bool {
+        let mut actors = muster.members.iter().flat_map(|it| &it.2).peekable();
+        let is_paused = actors.peek().is_some() && actors.all(|&it| self.is_paused(it));
+        if let Some(Run { state: State::Waiting(waiting), timer, .. }) =
+            self.conversations.runs.get_mut(&muster.run).filter(|_| is_paused)
+        {
+            let waited = waiting.since.take().map_or(Time::ZERO, |it| self.timeline.now() - it);
+            (waiting.patience, waiting.free_since) = (waiting.patience - waited, None);
+            self.timeline.cancel(timer.take());
+        }
+        is_paused
     }
 
     /// Takes note of a waiting run's cast, which is `None` unless they are together. The run then
@@ -253,6 +271,13 @@ impl Engine {
             .map(|it| it.1)
             .find(is_in)
             .map(|run| &run.name)
+    }
+
+    /// Gives the postponed conversations another try, since their casts may have moved.
+    pub(crate) fn retry_postponed(&mut self) {
+        if !self.conversations.postponed.is_empty() {
+            self.review_soon();
+        }
     }
 
     pub(crate) fn postpone(&mut self, postponed: Postponed) {
