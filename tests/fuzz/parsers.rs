@@ -12,11 +12,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("then") => _ = parsers::then(&text),
         Ok("apply") => _ = parsers::apply(&text),
         Ok("effects") => _ = parsers::effects(&text),
+        Ok("conversation") => parsers::conversation(&text),
         Ok("social") => parsers::social(&text),
         Ok("story") => parsers::story(&text),
         Ok("step") => parsers::step(&text),
         Ok("template") => parsers::template(&text),
         Ok("save") => _ = serde_json::from_slice(bytes).map(parsers::save),
-        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, social, story, step, template or save"),
+        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, conversation, social, story, step, template or save"),
     }
 });

@@ -33,6 +33,12 @@ const BEHAVIOURS: &str = "name,concept,criteria\nA,decide,offer=sit\n\x0c\x0c\x0
     \x0cname,criteria,responsetype,response,effects,applyobject,exit,flags\nsit,since>9,call,go,,,go,atomic\n\
     ,object.hot=true,wait,1 2,look Em 2; shock go,n:++1,,idle\ngo,,move,,,,,\n,,anim,{who},stop,,,nowait";
 
+const CONVERSATIONS: &str = "name,concept,criteria,response,then\nA,hit,foe.hp<3,{foe.hp},{foe} row 1 by:{who}\n\x0c\x0c\
+    \x0cname,type\nfoe,actor\n\x0c\x0c\x0cname,channels\nEm,radio\n\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\x0c\
+    \x0cconversation,concept,criteria,flags,speaker,say,resume,gap,interrupt,resume_if,applyworld,effects\n\
+    C,row,any.hp>1,norepeat,self,Hi {any},So.,,restart,n=1,,\n,,Em.hp>0,optional,Em,No,,-1,,,n:++1,converse D\n\
+    ,,,,any,Yes,,0.5,,,,\nD,,,,{foe},Bye,,,,,,\n\x0cname,channel,applyactor\nrow,radio,rows:++1";
+
 fn scraps() -> impl Strategy<Value = String> {
     let scraps = "a A 1 0.5 - é 寒 \" “ ” | ! = < >= , ; : $ { } {{ ++ -- % # \\ \n \r \t \0 \u{1b} missing any self true \
         1e308 9223372036854775807 \u{a0} \u{301} \u{feff} WAHR 1:30";
@@ -116,7 +122,7 @@ fn json() -> impl Strategy<Value = Value> {
 
 #[test]
 fn the_samples_are_sound() {
-    for sample in [SHEETS, MIND_SHEETS, SOCIAL_SHEETS, STORY_SHEETS, BEHAVIOURS] {
+    for sample in [SHEETS, MIND_SHEETS, SOCIAL_SHEETS, STORY_SHEETS, BEHAVIOURS, CONVERSATIONS] {
         assert_eq!(parsers::sheet(sample.as_bytes()), Ok(()));
         assert!(parsers::sheet(sample.replacen("name,", "nom,", 1).as_bytes()).is_err());
     }
@@ -155,6 +161,11 @@ proptest! {
 
     #[test]
     fn a_damaged_sheet_of_behaviours_is_read_or_refused(bytes in damaged(BEHAVIOURS)) {
+        _ = parsers::sheet(&bytes);
+    }
+
+    #[test]
+    fn a_damaged_sheet_of_conversations_is_read_or_refused(bytes in damaged(CONVERSATIONS)) {
         _ = parsers::sheet(&bytes);
     }
 
@@ -214,6 +225,7 @@ proptest! {
         parsers::social(&text);
         parsers::story(&text);
         parsers::step(&text);
+        parsers::conversation(&text);
     }
 
     #[test]

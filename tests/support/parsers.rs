@@ -15,7 +15,9 @@ const SAVED_GAME: &str = "name,concept,flags,responses,applyactor,applyworld,coo
     == dialog\nnpc,node,say,option,effects,ends\ncy,start,Hi {mood}.,,give note; quest q; fate ill al,\n,,,Bye,,yes
     == items\nid,name,read\nnote,Note,Hello\n== actors\nname,carries\nal,note:2
     == quests\nquest,stage,done,next\nq,one,has.note>0,two\n,two,has.note>5,
-    == behaviours\nname,responsetype,response,exit\nsit,call,rest,nod\nrest,hold,,nod\nnod,anim,nod,";
+    == behaviours\nname,responsetype,response,exit\nsit,call,rest,nod\nrest,hold,,nod\nnod,anim,nod,
+    == conversations\nconversation,concept,speaker,say,resume,effects,applyworld
+    Row,row,self,One,So.,converse Next,rows:++1\n,,di,Two,,,\nNext,,di,Three,,,";
 
 /// Compiles files, and asserts that there is either a database or an error, that the messages are
 /// safe for a terminal, and that storing the database loses nothing.
@@ -36,7 +38,7 @@ fn compile(files: &[(&str, &[u8])]) -> Compiled {
 }
 
 /// The names of the files that form feeds split the input into, in order.
-const SHEET_NAMES: [&str; 17] = [
+const SHEET_NAMES: [&str; 19] = [
     "rules.csv",
     "criteria.csv",
     "responses.csv",
@@ -54,6 +56,8 @@ const SHEET_NAMES: [&str; 17] = [
     "stocks.csv",
     "quests.csv",
     "behaviours.csv",
+    "conversations.csv",
+    "concepts.csv",
 ];
 
 /// Compiles the bytes as CSV files between form feeds, and asserts that filling in the ids changes
@@ -160,6 +164,14 @@ pub fn story(text: &str) {
     }
 }
 
+/// Tries a text in each cell that only a conversation has.
+pub fn conversation(text: &str) {
+    cell("conversations.csv", "conversation,say,speaker", "C,Hi", text);
+    for column in ["gap", "interrupt", "patience", "resume", "resume_if", "criteria", "flags"] {
+        cell("conversations.csv", &format!("conversation,speaker,say,{column}"), "C,Em,Hi", text);
+    }
+}
+
 /// Tries a text in each cell of a behaviour's step.
 pub fn step(text: &str) {
     for kind in ["call", "wait", "find", "anim", "dispatch"] {
@@ -204,6 +216,8 @@ fn game_in_progress() -> TestHost {
     host.begin_story_with(&[em.id]);
     assert_eq!(host.talk("cy"), Ok(()));
     assert_eq!(host.story(|it| it.stock(Some(&"al".into()), &"note".into(), 1)), Ok(()));
+    let [_, ed] = ["di", "ed"].map(|it| host.actor_with(grs_core::ActorProfile::named(it)));
+    assert!(ed.send("row"));
     host
 }
 
