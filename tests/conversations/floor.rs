@@ -353,7 +353,7 @@ fn a_resume_line_has_its_speakers_own_cells_and_nobody_elses_voice() {
         rook.send("hit");
         host.advance(3.1);
         let line = host.last();
-        let faces = String::from_iter(line.extra.iter().map(|(_, cell)| cell.as_str()));
+        let faces = String::from_iter(line.extra.values().map(String::as_str));
         format!("{} {} {faces}", line.text, line.audio)
     };
     let sheet = "conversation,concept,speaker,say,delay,resume,x_face
