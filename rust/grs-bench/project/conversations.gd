@@ -11,6 +11,7 @@ const MAPS: int = 10
 const MOODS: int = 5
 const PASSES: int = 15
 const ROUNDS: int = 10
+const PLAIN: String = "Plain rules"
 
 var _actors: Array[GrsActor] = []
 var _lines: int = 0
@@ -21,16 +22,20 @@ func run() -> void:
 	GRS.facts.set_fact("map", 0)
 	for index: int in ACTORS:
 		_add_actor(index)
-	var plain: float = _time("name,who,concept,criteria,response\n", _rule)
-	print("| Plain rules | %.1f µs | |" % plain)
-	var kinds: Dictionary[String, Callable] = {
-		"Three named speakers": _named,
-		"`self` and `any`": _open,
-		"`self` and an `any` whose job is tested": _tested,
+	var header: String = "conversation,concept,criteria,speaker,say\n"
+	var databases: Dictionary[String, GrsDatabase] = {
+		PLAIN: _compile("name,who,concept,criteria,response\n", _rule),
+		"Three named speakers": _compile(header, _named),
+		"`self` and `any`": _compile(header, _open),
+		"`self` and an `any` whose job is tested": _compile(header, _tested),
 	}
-	for kind: String in kinds:
-		var time: float = _time("conversation,concept,criteria,speaker,say\n", kinds[kind])
-		print("| %s | %.1f µs | %.1f× |" % [kind, time, time / plain])
+	var best: Dictionary[String, float] = {}
+	# The kinds take turns, so that a busy spell of the machine slows them all alike.
+	for _pass: int in PASSES:
+		for kind: String in databases:
+			best[kind] = minf(best.get(kind, INF), _time(databases[kind]))
+	for kind: String in databases:
+		print("| %s | %.1f µs | %.1f× |" % [kind, best[kind], best[kind] / best[PLAIN]])
 
 
 func _add_actor(index: int) -> void:
@@ -78,26 +83,26 @@ func _tested(index: int) -> String:
 	return "C%d,banter,%s,self,One.\n,,,any,More.\n" % [index, criteria]
 
 
-## Returns the average time of a `dispatch`, up to the first line's signal, in the best pass.
-func _time(header: String, rows_of: Callable) -> float:
+func _compile(header: String, rows_of: Callable) -> GrsDatabase:
 	DirAccess.make_dir_recursive_absolute("user://banter")
 	var sheet: String = header + "".join(range(CONVERSATIONS).map(rows_of))
 	FileAccess.open("user://banter/sheet.csv", FileAccess.WRITE).store_string(sheet)
-	var database: GrsDatabase = GrsDatabase.from_folder("user://banter")
+	return GrsDatabase.from_folder("user://banter")
+
+
+## Returns the average time of a `dispatch`, up to the first line's signal.
+func _time(database: GrsDatabase) -> float:
 	GRS.load_database(database)
-	var best: float = INF
-	for _pass: int in PASSES:
-		var total: int = 0
-		_lines = 0
-		for call_index: int in ROUNDS * ACTORS:
-			var actor: GrsActor = _actors[call_index % ACTORS]
-			var start: int = Time.get_ticks_usec()
-			actor.dispatch(&"banter")
-			total += Time.get_ticks_usec() - start
-			GRS.stop_all()
-			GRS.advance(0.0)
-		if _lines != ROUNDS * ACTORS:
-			push_error("%d lines were said" % _lines)
-		best = minf(best, float(total) / _lines)
+	var total: int = 0
+	_lines = 0
+	for call_index: int in ROUNDS * ACTORS:
+		var actor: GrsActor = _actors[call_index % ACTORS]
+		var start: int = Time.get_ticks_usec()
+		actor.dispatch(&"banter")
+		total += Time.get_ticks_usec() - start
+		GRS.stop_all()
+		GRS.advance(0.0)
+	if _lines != ROUNDS * ACTORS:
+		push_error("%d lines were said" % _lines)
 	GRS.unload_database(database)
-	return best
+	return float(total) / _lines

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
-use grs_core::{ActorId, Position, StoreId};
+use grs_core::{ActorId, Position, StoreId, distance};
 use rustc_hash::FxHashMap;
 
 use crate::position::PositionSource;
@@ -70,6 +70,15 @@ pub fn extra_stores(id: ActorId) -> Vec<StoreId> {
 
 pub fn position(id: ActorId) -> Option<Position> {
     ACTORS.with_borrow(|actors| actors.get(&id)?.position_source.as_ref()?.position())
+}
+
+pub fn distances(from: Option<Position>, ids: &[ActorId]) -> Vec<f64> {
+    ACTORS.with_borrow(|actors| {
+        let measure = |id| {
+            distance(from, actors.get(id).and_then(|it| it.position_source.as_ref()?.position()))
+        };
+        ids.iter().map(measure).collect()
+    })
 }
 
 /// Releases Godot's arrays while Godot is still there.

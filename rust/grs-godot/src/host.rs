@@ -63,6 +63,10 @@ impl Host for GodotHost {
         actor_cache::position(actor)
     }
 
+    fn distances(&self, from: Option<Position>, actors: &[ActorId]) -> Vec<f64> {
+        actor_cache::distances(from, actors)
+    }
+
     fn place_of(&self, thing: u64) -> Option<Position> {
         let node = object::<Node>(thing).filter(|node| node.is_inside_tree())?;
         position::PositionSource::of(node)?.position()

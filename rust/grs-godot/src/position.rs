@@ -33,16 +33,22 @@ impl PositionSource {
         Some(Self { node, space, getter: getter.as_bind() })
     }
 
+    // Returning a position through memory takes longer than Godot does to supply it.
+    #[inline(always)]
     pub fn position(&self) -> Option<Position> {
         let mut point = Vector3::ZERO;
-        self.node.is_instance_valid().then(|| {
-            // SAFETY: the node is alive and of the getter's class. The getter takes no arguments, and
-            // writes a `Vector3`, or a `Vector2`, which is the first two numbers of one.
-            unsafe {
-                let call = sys::interface_fn!(object_method_bind_ptrcall);
-                call(self.getter, self.node.obj_sys(), std::ptr::null(), point.sys_mut());
-            }
-            Position { space: self.space, point: point.to_array().map(f64::from) }
+        if !self.node.is_instance_valid() {
+            return None;
+        }
+        // SAFETY: the node is alive and of the getter's class. The getter takes no arguments, and
+        // writes a `Vector3`, or a `Vector2`, which is the first two numbers of one.
+        unsafe {
+            let call = sys::interface_fn!(object_method_bind_ptrcall);
+            call(self.getter, self.node.obj_sys(), std::ptr::null(), point.sys_mut());
+        }
+        Some(Position {
+            space: self.space,
+            point: [point.x.into(), point.y.into(), point.z.into()],
         })
     }
 }

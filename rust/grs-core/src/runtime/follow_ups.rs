@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::asking::{Tracing, close_trace};
-use super::host::{distance, located, nearest};
+use super::host::{distance, nearest};
 use super::{Host, Position, Runtime, Verdict};
 use crate::database::Target;
 use crate::engine::{PendingFollowUp, Tasks, Work};
@@ -112,12 +112,13 @@ impl Runtime {
         speaker: ActorId,
         concept: &Name,
     ) -> Vec<ActorId> {
-        match self.with(|engine| engine.audience_on_channel(speaker, concept)) {
-            Some(listeners) => {
-                self.within(host, speaker, located(host, listeners), Some(f64::INFINITY))
-            }
-            None => self.nearby(host, speaker, located(host, self.with(|it| it.present_actors()))),
-        }
+        let here = host.position(speaker);
+        let (among, radius) = match self.with(|it| it.audience_on_channel(speaker, concept)) {
+            Some(listeners) => (listeners, f64::INFINITY),
+            None => (self.with(|it| it.present_actors()), self.reach_of(host, speaker, here)),
+        };
+        let measured = host.distances(here, &among).into_iter().zip(among);
+        self.within(speaker, measured, radius)
     }
 
     /// Whether the listener can hear a response: on its channel, or from within `radius`. A `radius`
@@ -154,22 +155,20 @@ impl Runtime {
         actor: ActorId,
         among: impl Iterator<Item = (ActorId, Option<Position>)>,
     ) -> Vec<ActorId> {
-        self.within(host, actor, among, None)
+        let here = host.position(actor);
+        let measured = among.map(|(other, there)| (distance(here, there), other));
+        self.within(actor, measured, self.reach_of(host, actor, here))
     }
 
     fn within(
         &self,
-        host: &impl Host,
         actor: ActorId,
-        among: impl Iterator<Item = (ActorId, Option<Position>)>,
-        radius: Option<f64>,
+        measured: impl Iterator<Item = (f64, ActorId)>,
+        radius: f64,
     ) -> Vec<ActorId> {
-        let here = host.position(actor);
-        self.with(|engine| engine.spend(Work::Position, among.size_hint().0));
-        let radius = radius.unwrap_or_else(|| self.reach_of(host, actor, here));
-        let others = among.filter(|&(other, _)| other != actor);
-        let measured = others.map(|(other, there)| (distance(here, there), other));
-        let mut near: Vec<_> = measured.filter(|&(apart, _)| apart <= radius).collect();
+        self.with(|engine| engine.spend(Work::Position, measured.size_hint().0));
+        let mut near =
+            Vec::from_iter(measured.filter(|&(apart, it)| apart <= radius && it != actor));
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         near.into_iter().map(|(_, other)| other).collect()
     }

@@ -31,6 +31,11 @@ pub trait Host {
 
     fn position(&self, actor: ActorId) -> Option<Position>;
 
+    /// Returns each actor's [`distance`] from a position. A host may do that faster than one at a time.
+    fn distances(&self, from: Option<Position>, actors: &[ActorId]) -> Vec<f64> {
+        actors.iter().map(|&actor| distance(from, self.position(actor))).collect()
+    }
+
     /// Returns the position of something that is not an actor, by a number that the host has given
     /// it.
     fn place_of(&self, _thing: u64) -> Option<Position> {
@@ -137,10 +142,12 @@ pub struct Position {
 
 /// Returns the distance, or 0 if a position is missing or the spaces differ. So an actor with no
 /// position is near everyone.
+#[inline]
 pub fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
     match (a, b) {
         (Some(a), Some(b)) if a.space == b.space => {
-            a.point.iter().zip(b.point).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+            let ([x, y, z], [u, v, w]) = (a.point, b.point);
+            ((x - u) * (x - u) + (y - v) * (y - v) + (z - w) * (z - w)).sqrt()
         }
         _ => 0.0,
     }
