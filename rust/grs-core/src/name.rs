@@ -71,7 +71,6 @@ impl Name {
         if self.written_length & POINTS != 0 {
             return self.pointer_parts().map_or("", |[folded, ..]| folded);
         }
-
         self.spellings.get(self.written_length as usize + 1..).unwrap_or(&self.spellings)
     }
 
@@ -113,8 +112,13 @@ impl From<&str> for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash
-            && (Arc::ptr_eq(&self.spellings, &other.spellings) || self.folded() == other.folded())
+        // Equal names are nearly always spelt alike, which is quicker to see.
+        let is_spelt_alike = || {
+            Arc::ptr_eq(&self.spellings, &other.spellings)
+                || (self.written_length == other.written_length
+                    && self.spellings == other.spellings)
+        };
+        self.hash == other.hash && (is_spelt_alike() || self.folded() == other.folded())
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::{Host, Runtime, Verdict, localise, lock};
 use crate::engine::{Casts, Choice, Computed, Gathered, Work};
 use crate::layer::{Answer, Failure};
@@ -148,17 +146,21 @@ impl Runtime {
         mut answer: Option<&mut Answer>,
     ) -> Option<ActorId> {
         let start = |&actor: &ActorId| Gathered::new(actor, host.extra_stores(actor));
-        let mut gathered: SmallVec<[Gathered; 1]> = actors.iter().map(start).collect();
+        // Most queries have one actor, whose facts are then neither allocated nor moved.
+        let gathered: &mut [Gathered] = match actors {
+            [only] => &mut [start(only)],
+            _ => &mut Vec::from_iter(actors.iter().map(start)),
+        };
         let mut computed = Computed::default();
         let mut engine = lock(&self.engine);
-        let host_needs = engine.supply_facts(query, &mut gathered, false);
+        let host_needs = engine.supply_facts(query, gathered, false);
         if !host_needs.nothing() {
             drop(engine);
-            computed = self.gather(host, query, host_needs, &mut gathered, true);
+            computed = self.gather(host, query, host_needs, gathered, true);
             engine = lock(&self.engine);
         }
         let mut is_mistyped = false;
-        if let (Some(answer), [only]) = (&mut answer, &gathered[..]) {
+        if let (Some(answer), [only]) = (&mut answer, &*gathered) {
             engine.prepare_for_strictness(query);
             answer.failure = engine.find_mistype(query, only, &computed).map(Failure::Mistyped);
             is_mistyped = answer.failure.is_some();
@@ -168,7 +170,7 @@ impl Runtime {
         let drawn = loop {
             let mut choice = match is_mistyped {
                 true => Err(Verdict::Refused(Outcome::Mistyped)),
-                false => engine.choose(query, &gathered, &computed),
+                false => engine.choose(query, gathered, &computed),
             };
             if engine.catalog().has_conversations() && !is_mistyped {
                 let catalog = Arc::clone(engine.catalog());
@@ -178,13 +180,13 @@ impl Runtime {
                 if is_retry || choice.is_ok_and(|it| catalog.conversation(it.rule).is_some()) {
                     choice = self.choose_with_casts(
                         host,
-                        (query, &gathered, &computed),
+                        (query, gathered, &computed),
                         choice.ok().filter(|_| !is_retry),
                         &catalog,
                     );
                 }
                 if let Some(trace) = &mut trace {
-                    self.trace_casts(host, trace, (query, &gathered, &computed), choice.ok());
+                    self.trace_casts(host, trace, (query, gathered, &computed), choice.ok());
                 }
                 if let Ok(Choice { winner, rule }) = choice
                     && let Some(conversation) = catalog.conversation(rule)
@@ -195,7 +197,7 @@ impl Runtime {
                 }
                 engine = lock(&self.engine);
             } else if let Some(trace) = &mut trace {
-                engine.trace_choice(trace, query, (&gathered, &computed), choice.ok());
+                engine.trace_choice(trace, query, (gathered, &computed), choice.ok());
             }
             let drawn = choice.and_then(|Choice { winner, rule }| {
                 Ok((
