@@ -125,6 +125,15 @@ func speak_in(locale):
 	TranslationServer.set_locale(locale)
 
 
+func labels_in(node):
+	var labels = node.find_children("*", "RichTextLabel", true, false)
+	return labels.filter(func(label): return label.is_visible_in_tree())
+
+
+func texts_in(node):
+	return labels_in(node).map(func(label): return label.get_parsed_text())
+
+
 func through_json(value):
 	return JSON.parse_string(JSON.stringify(value))
 

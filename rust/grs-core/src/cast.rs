@@ -51,7 +51,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    /// Whether the obstacle goes away once somebody has finished speaking.
+    /// Whether the obstacle is likely to go away by itself, so that `converse` should wait.
     pub(crate) fn is_passing(&self) -> bool {
         matches!(
             self,

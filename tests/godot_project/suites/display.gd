@@ -13,17 +13,8 @@ const SHEETS = """
 """
 
 
-func _labels(display):
-	var labels = display.find_children("*", "RichTextLabel", true, false)
-	return labels.filter(func(label): return label.is_visible_in_tree())
-
-
-func _shown(display):
-	return _labels(display).map(func(label): return label.get_parsed_text())
-
-
 func _panel(display):
-	return _labels(display)[0].get_parent()
+	return labels_in(display)[0].get_parent()
 
 
 func _subtitles():
@@ -47,12 +38,12 @@ func test_subtitles_show_speech_for_as_long_as_it_lasts():
 	em.dispatch("hi", {"name": "[i]x"})
 	spawn("[b]Bo", {"actor_name": "[b]Bo"}).dispatch("bye")
 	spawn("Al").dispatch("wave")
-	same(_shown(subtitles), ["Em: Hi, [i]x.", "[b]Bo: Goodbye."])
+	same(texts_in(subtitles), ["Em: Hi, [i]x.", "[b]Bo: Goodbye."])
 	GRS.advance(1.0)
 	em.dispatch("bye")
-	same(_shown(subtitles), ["Em: Goodbye."])
+	same(texts_in(subtitles), ["Em: Goodbye."])
 	em.get_parent().free()
-	same(_shown(subtitles), [])
+	same(texts_in(subtitles), [])
 
 
 func test_subtitles_translate_the_speaker_and_keep_the_newest_lines():
@@ -61,10 +52,10 @@ func test_subtitles_translate_the_speaker_and_keep_the_newest_lines():
 	speak_in("de")
 	spawn("Bo").dispatch("bye")
 	spawn("Em").dispatch("bye")
-	same(_shown(subtitles), ["Emma: Tschüss."])
+	same(texts_in(subtitles), ["Emma: Tschüss."])
 	subtitles.show_speaker = false
 	spawn("Al").dispatch("bye")
-	same(_shown(subtitles), ["Tschüss."])
+	same(texts_in(subtitles), ["Tschüss."])
 
 
 func test_subtitles_stand_at_the_bottom_and_wrap():
@@ -73,7 +64,7 @@ func test_subtitles_stand_at_the_bottom_and_wrap():
 	await frames(3)
 	var rect = _panel(subtitles).get_global_rect()
 	same([rect.get_center().x, rect.end.y], [500.0, 568.0])
-	check(rect.size.x < 850 and _labels(subtitles)[0].get_line_count() == 2)
+	check(rect.size.x < 850 and labels_in(subtitles)[0].get_line_count() == 2)
 
 
 func test_a_2d_bubble_follows_its_character_and_stays_upright():
@@ -85,17 +76,17 @@ func test_a_2d_bubble_follows_its_character_and_stays_upright():
 	em.get_parent().position = Vector2(300, 200)
 	em.get_parent().scale.x = -1
 	await frames(3)
-	same(_shown(bubble), ["Hi, Sam."])
+	same(texts_in(bubble), ["Hi, Sam."])
 	var rect = _panel(bubble).get_global_rect()
 	check(absf(rect.get_center().x - 300) <= 1 and rect.end.y == 138 and rect.size.x > 0, str(rect))
 	em.get_parent().hide()
-	same(_shown(bubble), [])
+	same(texts_in(bubble), [])
 	em.get_parent().show()
 	bubble.actor = GRS.get_actor("bo")
-	same(_shown(bubble), [])
+	same(texts_in(bubble), [])
 	bubble.actor.stop()
 	bubble.actor.dispatch("bye")
-	same(_shown(bubble), ["Goodbye."])
+	same(texts_in(bubble), ["Goodbye."])
 
 
 func test_a_3d_bubble_shows_only_in_front_of_the_camera_and_within_reach():
@@ -110,11 +101,11 @@ func test_a_3d_bubble_shows_only_in_front_of_the_camera_and_within_reach():
 	for case in [[5.0, []], [-50.0, []], [-5.0, ["Hi, Sam."]]]:
 		em.get_parent().position = Vector3(1, 0, case[0])
 		await frames(3)
-		same(_shown(bubble), case[1])
+		same(texts_in(bubble), case[1])
 	var tip = camera.unproject_position(bubble.global_position)
 	check(absf(_panel(bubble).get_global_rect().get_center().x - tip.x) <= 1)
 	GRS.advance(2.0)
-	same(_shown(bubble), [])
+	same(texts_in(bubble), [])
 
 
 func test_a_theme_restyles_them_even_in_mid_line():
@@ -130,7 +121,7 @@ func test_a_theme_restyles_them_even_in_mid_line():
 	for display in [subtitles, bubble]:
 		display.theme = theme
 		await frames(3)
-		var label = _labels(display)[0]
+		var label = labels_in(display)[0]
 		same(_panel(display).get_theme_stylebox("panel"), style)
 		same([label.get_theme_color("default_color"), label.size.y > 40], [Color.RED, true])
 
@@ -153,8 +144,8 @@ func test_a_bubble_finds_an_actor_added_after_it_and_follows_a_move():
 	await frames(2)
 	GRS.get_actor("cy").dispatch("hi", {"name": "Cy"})
 	em.dispatch("bye")
-	same(_shown(bubble), ["Hi, Cy."])
+	same(texts_in(bubble), ["Hi, Cy."])
 	em.stop()
 	bubble.reparent(em.get_parent())
 	em.dispatch("bye")
-	same(_shown(bubble), ["Goodbye."])
+	same(texts_in(bubble), ["Goodbye."])

@@ -35,17 +35,8 @@ func _speaker(actor_name, place, bubble = GrsSpeechBubble2D.new()):
 	return body.get_child(0)
 
 
-func _labels(node):
-	var labels = node.find_children("*", "RichTextLabel", true, false)
-	return labels.filter(func(label): return label.is_visible_in_tree())
-
-
-func _shown(node):
-	return _labels(node).map(func(label): return label.get_parsed_text())
-
-
 func _rect(actor):
-	var panel = _labels(actor.get_parent())[0].get_parent()
+	var panel = labels_in(actor.get_parent())[0].get_parent()
 	return panel.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, panel.size)
 
 
@@ -170,7 +161,7 @@ func test_a_bubble_is_above_its_speaker_in_a_right_to_left_language():
 	em.channels = ["radio"]
 	em.dispatch("call")
 	await frames(3)
-	same(_shown(em.get_parent()), ["עבור."])
+	same(texts_in(em.get_parent()), ["עבור."])
 	check(absf(_rect(em).get_center().x - 250) <= 1 and _rect(em).end.y == before.end.y)
 
 
@@ -184,7 +175,7 @@ func test_subtitles_show_only_what_the_listener_could_hear():
 		subtitles.max_distance = case[0]
 		for actor in crowd:
 			actor.dispatch("hi")
-		same(_shown(subtitles).size(), case[1])
+		same(texts_in(subtitles).size(), case[1])
 		GRS.stop_all()
 
 
@@ -194,11 +185,11 @@ func test_subtitles_show_the_listeners_channels_from_any_distance():
 	base.channels = ["radio"]
 	subtitles.listener = _speaker("Sam", Vector2.ZERO)
 	base.dispatch("call")
-	same(_shown(subtitles), [])
+	same(texts_in(subtitles), [])
 	base.stop()
 	subtitles.listener.channels = ["radio"]
 	base.dispatch("call")
-	same(_shown(subtitles), ["Come in."])
+	same(texts_in(subtitles), ["Come in."])
 
 
 func test_barks_never_push_a_talks_line_off_the_subtitles():
@@ -206,7 +197,7 @@ func test_barks_never_push_a_talks_line_off_the_subtitles():
 	_talk(_speaker("Sam", Vector2.ZERO), _speaker("Em", Vector2.ZERO))
 	for actor_name in ["A", "B", "C"]:
 		_speaker(actor_name, Vector2.ZERO).dispatch("hi")
-	same(_shown(subtitles), ["Yes?", "Hello from B.", "Hello from C."])
+	same(texts_in(subtitles), ["Yes?", "Hello from B.", "Hello from C."])
 
 
 func test_talks_can_be_left_to_the_dialogue_box():
@@ -220,4 +211,4 @@ func test_talks_can_be_left_to_the_dialogue_box():
 	_talk(_speaker("Sam", Vector2.ZERO), em)
 	same([heard(), _screen.find_children("*", "RichTextLabel", true, false)], [["Yes?"], []])
 	_speaker("A", Vector2.ZERO).dispatch("hi")
-	same(_shown(subtitles), ["Hello from A."])
+	same(texts_in(subtitles), ["Hello from A."])

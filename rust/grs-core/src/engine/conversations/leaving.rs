@@ -55,9 +55,8 @@ impl Engine {
     /// Ends the conversations that need an actor who will not be back, so that the others are free.
     pub(in crate::engine) fn end_conversations_needing(&mut self, actor: ActorId) {
         let needs = |run: &Run| {
-            let parts = self.catalog.conversation_named(&run.name).map_or(&[][..], |it| &it.parts);
             run.cast.iter().any(|member| {
-                parts.iter().any(|part| part.written == member.part && run.needs(part))
+                self.part_of(run, member).is_some_and(|part| run.needs(part))
                     && self.pointee_of(&member.actor) == Some(actor)
             })
         };

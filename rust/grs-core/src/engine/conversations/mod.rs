@@ -197,6 +197,15 @@ impl Engine {
         }
     }
 
+    /// Returns a member's part, unless an edit has taken it out of the sheet.
+    fn part_of(&self, run: &Run, member: &Member) -> Option<&LinkedPart> {
+        self.catalog
+            .conversation_named(&run.name)?
+            .parts
+            .iter()
+            .find(|it| it.written == member.part)
+    }
+
     pub(super) fn run_of(&self, actor: ActorId) -> Option<RunId> {
         Some(self.actors.get(&actor)?.floor?.run)
     }

@@ -64,7 +64,7 @@ impl Progress {
     }
 
     pub(super) fn is_excused(&self, part: &Name) -> bool {
-        !self.excused.is_empty() && self.excused.contains(&Exact(part.clone()))
+        self.excused.contains(&Exact(part.clone()))
     }
 
     pub(super) fn is_done(&self, key: &Name) -> bool {

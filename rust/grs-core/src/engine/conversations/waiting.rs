@@ -258,9 +258,7 @@ impl Engine {
         let is_in = |run: &&Run| {
             let mut namesakes = run.cast.iter().filter(|it| it.actor == *name);
             namesakes.any(|member| {
-                let parts =
-                    self.catalog.conversation_named(&run.name).map_or(&[][..], |it| &it.parts);
-                let part = parts.iter().find(|it| it.written == member.part);
+                let part = self.part_of(run, member);
                 part.is_some_and(|it| self.actors_for(member, &it.part).contains(&actor))
             })
         };
