@@ -16,8 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("social") => parsers::social(&text),
         Ok("story") => parsers::story(&text),
         Ok("step") => parsers::step(&text),
+        Ok("sum") => _ = parsers::sum(&text),
         Ok("template") => parsers::template(&text),
         Ok("save") => _ = serde_json::from_slice(bytes).map(parsers::save),
-        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, conversation, social, story, step, template or save"),
+        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, conversation, social, story, step, sum, template or save"),
     }
 });

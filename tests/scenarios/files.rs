@@ -229,7 +229,7 @@ fn each_kind_has_its_own_names() {
 #[test]
 fn a_duplicate_is_an_error_that_shows_both_cells() {
     let compiled = compile(
-        "name,concept,response\nA,hi,x\na,hi,y\n== more rules\nconcept,name\nhi,B\nhi,b
+        "name,concept,response\nA,hi,x\na,ho,y\n== more rules\nconcept,name\nhi,B\nhi,b
          == criteria\nname,fact,match\nC,x,1\nc,x,2\n== concepts\nname\nhi\nHI
          == responses\nname,response\nG,x\ng,y",
     );

@@ -124,7 +124,7 @@ fn json() -> impl Strategy<Value = Value> {
 fn the_samples_are_sound() {
     for sample in [SHEETS, MIND_SHEETS, SOCIAL_SHEETS, STORY_SHEETS, BEHAVIOURS, CONVERSATIONS] {
         assert_eq!(parsers::sheet(sample.as_bytes()), Ok(()));
-        assert!(parsers::sheet(sample.replacen("name,", "nom,", 1).as_bytes()).is_err());
+        assert!(parsers::sheet(sample.replacen("name,", "nmae,", 1).as_bytes()).is_err());
     }
     assert!(parsers::save(parsers::sample_save()));
 }

@@ -129,7 +129,7 @@ fn arithmetic_is_pointed_out_with_or_without_a_facts_sheet() {
         ] {
             let compiled = compile(&format!("name,concept,{column}\nA,hi,{cell}{facts}"));
             assert_eq!(all_places(&compiled), [format!("{code} rules.csv:C2")], "{cell}");
-            assert!(compiled.diagnostics[0].message.contains("GRS does no arithmetic"));
+            assert!(compiled.diagnostics[0].message.contains("is read as the name of one fact"));
         }
     }
 }

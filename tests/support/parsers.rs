@@ -1,7 +1,7 @@
 //! States what must hold of each parser, whatever its input. The property tests and the fuzzer both
 //! call these functions, which panic if it does not hold.
 
-use grs_core::{Catalog, Name, Value, template};
+use grs_core::{Catalog, Name, Sum, Value, template};
 use grs_import::{Compiled, Diagnostic, MemoryFolder, stored};
 
 use crate::{TestHost, workbooks};
@@ -134,6 +134,32 @@ pub fn effects(text: &str) -> bool {
     compile(&files).database.is_some()
 }
 
+/// Returns whether a text is a sum. It asserts that its usual form is the same sum, that its value is
+/// finite, and that each kind of cell agrees.
+pub fn sum(text: &str) -> bool {
+    let parsed = Sum::parse(text);
+    if let Ok(sum) = &parsed {
+        let usual = Sum::body_of(&sum.written().as_str()[1..]).and_then(|it| it.strip_suffix('}'));
+        assert_eq!(usual.map(Sum::parse).as_ref(), Some(&parsed));
+        for value in
+            [Value::Int(i64::MIN), Value::Int(-1), Value::Float(f64::NAN), Value::Float(0.1)]
+        {
+            let result = sum.value_with(|_| Some(&value));
+            assert!(result.iter().all(|it| it.number().is_some_and(f64::is_finite)));
+        }
+    }
+    let sum = format!("{{={text}}}");
+    let accepted = [
+        cell("rules.csv", "name,criteria", "A", &format!("{sum}<{sum}")),
+        pattern(&format!(">{sum}")),
+        apply(&format!("a:{sum} b:++{sum}")),
+        then(&format!("any hi a:{sum}")),
+        effects(&sum),
+        cell("rules.csv", "name,concept,response", "A,hi", &sum),
+    ];
+    parsed.is_ok() && accepted == [true; 6]
+}
+
 /// Tries a text in each of the Social layer's lists.
 pub fn social(text: &str) {
     for column in ["motivations", "baseline", "knows"] {
@@ -188,6 +214,11 @@ pub fn template(text: &str) {
     assert_eq!(template::fill(&doubled, |_| None).text, text);
     let value = Value::text("{a}\u{f8ff}");
     let filled = template::fill(text, |_| Some(&value));
+    if text.contains(['=', '＝']) {
+        // A sum has no value here, so its facts are not inserted.
+        cell("rules.csv", "name,concept,response", "A,hi", text);
+        return;
+    }
     let count = |text: &str| text.matches('\u{f8ff}').count();
     let facts: Vec<Name> = template::facts_in(text).collect();
     let in_names: usize = facts.iter().map(|fact| count(fact.as_str())).sum();

@@ -122,6 +122,7 @@ impl Baseline {
             Test::Exists => Part::Exists,
             Test::Compare(sign, Operand::Literal(value)) => Part::Literal(*sign, self.plain(value)),
             Test::Compare(sign, Operand::Fact(fact)) => Part::Fact(*sign, self.symbol(fact)),
+            Test::Compare(_, Operand::Sum(_)) => panic!("the baseline has no sums"),
         };
         let tests = condition.pattern.sides.iter().flat_map(|side| side.iter().enumerate());
         let parts = tests.map(|(number, test)| (part(test), number == 0)).collect();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::{Extra, ResponseKind};
 use crate::layer::LayerEvent;
-use crate::{ActorId, Name, Obstacle, StoreId, Time, Value, limits};
+use crate::{ActorId, Lack, Name, Obstacle, StoreId, Time, Value, limits};
 
 /// Tells one playing of a line from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -143,8 +143,12 @@ pub enum Problem {
         limits::NESTED_CALLS
     )]
     NestedTooDeep,
-    #[error("the rule `{rule}` did not run `{verb}`, since the query has no fact `{fact}`.")]
-    MissingArgument { rule: Name, verb: Name, fact: Name },
+    #[error("the rule `{rule}` did not run `{verb}`, since {why}.")]
+    MissingArgument { rule: Name, verb: Name, why: String },
+    #[error("the rule `{rule}` left `{fact}` as it was, since {sum} is missing: {lack}.")]
+    UnwrittenSum { rule: Name, fact: Name, sum: Name, lack: Lack },
+    #[error("a line of the group `{group}` shows {sum}, which is missing: {lack}.")]
+    MissingSum { group: Name, sum: Name, lack: Lack },
     #[error(
         "the rule `{rule}` uses the verb `{verb}`, which the game has not registered. Call \
          GRS.register_effect(\"{verb}\", callable)."

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::{Listed, Literal, Source, Tier};
 use crate::layer::Mistype;
-use crate::{Miscast, Name, Rank, Score, Selection, Time, Value, supplied};
+use crate::{Lack, Miscast, Name, Rank, Score, Selection, Time, Value, supplied};
 
 const RULES_PRINTED: usize = 5;
 
@@ -72,6 +72,8 @@ pub struct CheckReport {
     pub held: bool,
     /// The tested fact, and then the facts that it is compared with.
     pub facts: Vec<(Name, Option<(Value, Origin)>)>,
+    /// The sums on both sides, each with its result.
+    pub sums: Vec<(Name, Result<Value, Lack>)>,
 }
 
 /// Where a fact's value came from.
@@ -251,7 +253,11 @@ impl Explanation {
 }
 
 fn describe_miss(term: &TermReport) -> String {
-    let mut seen: Vec<String> = Vec::new();
+    let sums = term.checks.iter().flat_map(|check| &check.sums);
+    let mut seen = Vec::from_iter(sums.map(|(sum, result)| match result {
+        Ok(value) => format!("{sum} is {value}"),
+        Err(lack) => format!("{sum} is missing: {lack}"),
+    }));
     for (fact, found) in term.checks.iter().flat_map(|check| &check.facts) {
         let text = match found {
             Some((value @ Value::Text(_), origin)) => {

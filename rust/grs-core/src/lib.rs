@@ -22,6 +22,7 @@ mod runtime;
 mod score;
 mod snapshot;
 mod suggest;
+mod sum;
 pub mod template;
 mod time;
 mod trace;
@@ -42,6 +43,7 @@ pub use runtime::{Cue, Host, LocalisedLine, Position, Runtime, Space, Verdict, d
 pub use score::Score;
 pub use snapshot::{BlockingResponse, Refusal, Snapshot};
 pub use suggest::nearest;
+pub use sum::{Lack, Sum, SumError};
 pub use time::{Span, Time};
 pub use trace::{Firing, Played, QueryOutcome, Sample, SkipReason, Trace, Written};
 pub use value::Value;

@@ -17,6 +17,10 @@ pub const WORK_IN_LOOPS: (u64, u64) = (2500, 2);
 pub const WORK_IN_REPEATS: (u64, u64) = (200_000, 200);
 /// How deep calls and effects may lie inside each other, so that the stack cannot overflow.
 pub const NESTED_CALLS: u32 = 64;
+/// How deep the brackets of a sum may lie inside each other.
+pub const SUM_DEPTH: usize = 32;
+/// The most characters in a sum, apart from spaces.
+pub const SUM_LENGTH: usize = 1000;
 pub const SECONDS: f64 = 1e9;
 pub const WEIGHT: f64 = 1e9;
 pub const TURNS: u32 = 1_000_000;

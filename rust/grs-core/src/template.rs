@@ -1,6 +1,6 @@
-//! `{fact}` placeholders in a response's text.
+//! `{fact}` placeholders and `{= sums}` in a response's text.
 
-use crate::{Name, Value, bbcode};
+use crate::{Lack, Name, Sum, Value, bbcode};
 
 const MOST_DECIMALS: usize = 6;
 
@@ -65,10 +65,20 @@ fn shown(value: &Value, decimals: Option<usize>) -> String {
     format!("{:.decimals$}", rounded.unwrap_or(number))
 }
 
+/// Returns the sum that a placeholder holds. One that is unsound counts as a fact's name.
+fn sum_in(placeholder: &str) -> Option<Sum> {
+    Sum::parse(Sum::body_of(placeholder)?).ok()
+}
+
+/// Returns the facts that the placeholders and the sums use.
 pub fn facts_in(template: &str) -> impl Iterator<Item = Name> {
-    pieces(template).filter_map(|piece| match piece {
-        Piece::Fact(fact) => Some(Name::new(fact_and_decimals(fact).0)),
+    let placeholders = pieces(template).filter_map(|piece| match piece {
+        Piece::Fact(written) => Some(fact_and_decimals(written).0),
         Piece::Literal(_) | Piece::Stray(_) => None,
+    });
+    placeholders.flat_map(|written| match sum_in(written) {
+        Some(sum) => sum.facts().cloned().collect(),
+        None => smallvec::SmallVec::from([Name::new(written)]),
     })
 }
 
@@ -77,6 +87,7 @@ pub struct Filled {
     /// The text with the inserted values escaped, so that only the writer's tags act as tags.
     pub bbcode: String,
     pub missing: Vec<Name>,
+    pub missing_sums: Vec<(Name, Lack)>,
 }
 
 pub fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -> Filled {
@@ -85,29 +96,38 @@ pub fn fill<'v>(template: &str, value_of: impl Fn(&Name) -> Option<&'v Value>) -
             text: template.to_owned(),
             bbcode: template.to_owned(),
             missing: Vec::new(),
+            missing_sums: Vec::new(),
         };
     }
     // `written` is the writer's own text, with one byte in the place of each value.
     let (mut written, mut slots) = (String::with_capacity(template.len()), Vec::new());
     let (mut text, mut missing) = (String::with_capacity(template.len()), Vec::new());
+    let mut missing_sums = Vec::new();
     for piece in pieces(template) {
         let own: &[&str] = match piece {
             Piece::Literal(own) | Piece::Stray(own) => &[own],
             Piece::Fact(placeholder) => {
                 let (fact, decimals) = fact_and_decimals(placeholder);
-                let fact = Name::new(fact);
-                if let Some(value) = value_of(&fact).map(|value| shown(value, decimals)) {
+                let value = if let Some(sum) = sum_in(fact) {
+                    let value = sum.value_with(&value_of).map(|value| shown(&value, decimals));
+                    value.map_err(|lack| missing_sums.push((sum.written().clone(), lack))).ok()
+                } else {
+                    let fact = Name::new(fact);
+                    let value = value_of(&fact).map(|value| shown(value, decimals));
+                    missing.extend(value.is_none().then_some(fact));
+                    value
+                };
+                if let Some(value) = value {
                     text.push_str(&value);
                     slots.push((written.len(), value));
                     written.push('\0');
                     continue;
                 }
-                missing.push(fact);
                 &["{", placeholder, "}"]
             }
         };
         text.extend(own.iter().copied());
         written.extend(own.iter().copied());
     }
-    Filled { text, bbcode: bbcode::insert(&written, &slots), missing }
+    Filled { text, bbcode: bbcode::insert(&written, &slots), missing, missing_sums }
 }

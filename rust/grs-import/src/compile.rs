@@ -79,9 +79,7 @@ fn read_rows<'a>(contents: &'a Contents, report: &mut Report) -> Draft<'a> {
         Vec::from_iter(compiled.filter_map(|it| Some((it, registry::import_of(it.kind)?))));
     sheets.sort_by_key(|(_, import)| !import.is_read_first());
     for (sheet, import) in sheets {
-        for block in sheet.blocks(report) {
-            import.read(&mut draft, &block, report);
-        }
+        import.read_sheet(&mut draft, sheet, report);
     }
     SHEETS.iter().for_each(|import| import.finish(&mut draft, report));
     checks::run(&draft, report);

@@ -13,8 +13,8 @@ use crate::table::Record;
 #[derive(Default)]
 pub struct Sources {
     criteria: FxHashMap<Name, Source>,
-    /// A group's sheet, and the row of each of its lines.
-    groups: FxHashMap<Name, (Arc<str>, Vec<u32>)>,
+    /// The row of each of a group's lines.
+    groups: FxHashMap<Name, Vec<Source>>,
 }
 
 impl Sources {
@@ -30,8 +30,8 @@ impl Sources {
             sources.criteria.insert(criterion.name.clone(), source);
         }
         for (group, rows) in draft.database.groups.iter().zip(&draft.group_rows) {
-            let numbers = rows.lines.iter().map(|line| line.row.number).collect();
-            sources.groups.insert(group.name.clone(), (title(&rows.head), numbers));
+            let lines = rows.lines.iter().map(|it| Source { sheet: title(it), row: it.row.number });
+            sources.groups.insert(group.name.clone(), lines.collect());
         }
         sources
     }
@@ -41,7 +41,6 @@ impl Sources {
     }
 
     pub fn of_line(&self, group: &Name, line: usize) -> Option<Source> {
-        let (sheet, rows) = self.groups.get(group)?;
-        Some(Source { sheet: sheet.clone(), row: *rows.get(line)? })
+        self.groups.get(group)?.get(line).cloned()
     }
 }

@@ -69,7 +69,9 @@ pub(crate) fn fact(
 /// facts sheet declares `object.sips`, but the write names plain `sips`.
 pub(crate) fn read_counters(engine: &mut Engine, object: ActorId, writes: &[Write]) {
     let Some(store) = engine.actor_store(object) else { return };
-    for Write { fact, .. } in writes.iter().filter(|it| matches!(it.change, Change::Add(_))) {
+    for Write { fact, .. } in
+        writes.iter().filter(|it| matches!(it.change, Change::Add(_) | Change::AddSum(_)))
+    {
         let declared = Name::new(&format!("{OF_OBJECT}{fact}"));
         let stored = engine.stored_fact(store, fact);
         if let Some(number) = stored.and_then(|it| engine.catalog().as_declared(&declared, it)) {

@@ -192,6 +192,10 @@ impl<'a> Verdict<'a> {
 
     fn check_row(&self, key: usize, mark: Mark, name: &str, check: &CheckReport) -> Row {
         let (mut values, mut origins, mut tone) = (Vec::new(), Vec::new(), Tone::Faint);
+        values.extend(check.sums.iter().map(|(sum, result)| match result {
+            Ok(value) => format!("{sum} is {value}"),
+            Err(lack) => format!("{sum} is missing: {lack}"),
+        }));
         for (place, (fact, found)) in check.facts.iter().enumerate() {
             let (value, origin) = match found {
                 Some((value, origin)) => (wording::value(value), origin.described().to_owned()),
@@ -210,7 +214,11 @@ impl<'a> Verdict<'a> {
                     )
                 }
             };
-            values.push(if place == 0 { value } else { format!("{fact} is {value}") });
+            values.push(if place == 0 && check.sums.is_empty() {
+                value
+            } else {
+                format!("{fact} is {value}")
+            });
             origins.extend(Some(origin).filter(|it| !it.is_empty() && !origins.contains(it)));
         }
         let test = format!("{}{}", if check.negated { "not " } else { "" }, check.condition);

@@ -49,7 +49,7 @@ impl Vocabulary {
             self.actors.extend(row.speaker.actor().cloned());
             self.facts.extend(row.speaker.fact().cloned());
         }
-        self.facts.extend(database.writes().filter_map(|write| write.source().cloned()));
+        self.facts.extend(database.writes().flat_map(|write| write.sources().cloned()));
         let writes = database.writes();
         self.written.extend(writes.map(|write| write.fact.clone()));
         let own = database.rules.iter().flat_map(|rule| &rule.actor_writes);

@@ -56,7 +56,7 @@ impl GameFacts {
                 Term::Named(_) => None,
             });
         let conditions = database.criteria.iter().map(|it| &it.condition).chain(in_place);
-        let comparisons = conditions.filter(|it| ValueSet::passing(&it.pattern).is_none());
+        let comparisons = conditions.filter(|it| Logic::passing(it).is_none());
         let comparisons: FxHashMap<_, _> =
             comparisons.map(|it| (Name::new(&it.to_string()), it.clone())).collect();
         for fact in comparisons.values().flat_map(|it| it.facts()).filter(|it| is_free(it)) {

@@ -145,6 +145,7 @@ impl Catalog {
                 negated: side.negated,
                 held: condition.holds(seen) != side.negated,
                 facts: condition.facts().map(found).collect(),
+                sums: condition.sums().map(|it| (it.written().clone(), it.value(seen))).collect(),
             }
         };
         TermReport {

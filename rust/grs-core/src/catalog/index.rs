@@ -163,7 +163,7 @@ impl Index {
 fn copied_by_concepts(catalog: &mut Catalog) -> FxHashMap<Name, Vec<FactId>> {
     let Catalog { counters, symbols, .. } = catalog;
     let copied = counters.iter().map(|(name, concept)| {
-        let facts = concept.writes().filter_map(Write::source);
+        let facts = concept.writes().flat_map(Write::sources);
         (name.clone(), facts.map(|fact| symbols.add_fact(fact)).collect())
     });
     copied.collect()

@@ -138,7 +138,8 @@ impl Symbols {
     /// The condition itself is run on one value from each stretch between its literals, so the
     /// spans cannot disagree with it.
     pub fn spans(&mut self, condition: &Condition, negated: bool) -> Option<Spans> {
-        if condition.facts().nth(1).is_some() || condition.literals().nth(MOST_LITERALS).is_some() {
+        let is_computed = condition.facts().nth(1).is_some() || condition.sums().next().is_some();
+        if is_computed || condition.literals().nth(MOST_LITERALS).is_some() {
             return None;
         }
         // NaN stands for an unknown text: it equals nothing and is in no range.

@@ -45,7 +45,7 @@ impl Deref for Effects {
 impl Effects {
     /// Returns the facts that the effects pass as arguments.
     pub fn facts(&self) -> impl Iterator<Item = &Name> {
-        self.iter().flat_map(|effect| &effect.arguments).filter_map(Operand::fact)
+        self.iter().flat_map(|effect| &effect.arguments).flat_map(Operand::facts)
     }
 }
 

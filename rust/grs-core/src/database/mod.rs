@@ -12,6 +12,7 @@ pub mod performer;
 mod renames;
 pub mod social;
 pub mod story;
+mod writes;
 
 use std::sync::Arc;
 
@@ -25,6 +26,8 @@ pub(crate) use passages::rule_of_silent_key;
 pub use passages::{Passage, Wording, pair_up, silent_key};
 pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
 pub use renames::{FullName, NameKind, Rename, Renames};
+pub(crate) use writes::Settled;
+pub use writes::{Change, Write};
 
 use crate::{Name, Score, Span, Time, Value, template};
 
@@ -197,7 +200,7 @@ impl Rule {
     }
 
     pub fn facts_copied(&self) -> impl Iterator<Item = &Name> {
-        self.writes().filter_map(Write::source)
+        self.writes().flat_map(Write::sources)
     }
 
     /// Returns the facts that the rule copies or passes to a verb.
@@ -234,30 +237,6 @@ pub enum Term {
 pub struct Reference {
     pub criterion: Name,
     pub negated: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Write {
-    pub fact: Name,
-    pub change: Change,
-    /// How long the written value lasts. Zero means for ever.
-    pub lifetime: Span,
-}
-
-impl Write {
-    /// Returns the fact that is copied, if any is.
-    pub fn source(&self) -> Option<&Name> {
-        if let Change::Copy(fact) = &self.change { Some(fact) } else { None }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Change {
-    Set(Value),
-    Add(Value),
-    /// Copies another fact's value, as the query saw it.
-    Copy(Name),
-    Erase,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -370,15 +349,15 @@ pub struct FollowUp {
     pub concept: Name,
     pub delay: Time,
     pub facts: Vec<(Name, Value)>,
-    /// The facts that are passed on with the value of another fact, each with that other fact.
-    pub copies: Vec<(Name, Name)>,
+    /// The facts that are passed on with the value of another fact or of a sum.
+    pub copies: Vec<(Name, Operand)>,
 }
 
 impl FollowUp {
     /// Returns the facts that name the target or are passed on.
     pub fn facts_taken(&self) -> impl Iterator<Item = &Name> {
         let target = if let Target::Fact(fact) = &self.target { Some(fact) } else { None };
-        target.into_iter().chain(self.copies.iter().map(|(_, source)| source))
+        target.into_iter().chain(self.copies.iter().flat_map(|(_, source)| source.facts()))
     }
 }
 

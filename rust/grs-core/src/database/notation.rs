@@ -70,6 +70,7 @@ impl Display for Test {
         match operand {
             Operand::Literal(value) => Literal(value).fmt(f),
             Operand::Fact(name) => write!(f, "${name}"),
+            Operand::Sum(sum) => sum.fmt(f),
         }
     }
 }
@@ -122,6 +123,8 @@ impl Display for Write {
         match &self.change {
             Change::Set(value) => Literal(value).fmt(f)?,
             Change::Copy(fact) => write!(f, "${fact}")?,
+            Change::Compute(sum) => sum.fmt(f)?,
+            Change::AddSum(sum) => write!(f, "++{sum}")?,
             Change::Erase => f.write_str("missing")?,
             Change::Add(step) => {
                 let step = Literal(step).to_string();
@@ -135,11 +138,19 @@ impl Display for Write {
 impl Display for Effect {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.verb.fmt(f)?;
-        self.arguments.iter().try_for_each(|argument| match argument {
-            Operand::Fact(fact) => write!(f, " {{{fact}}}"),
-            Operand::Literal(Value::Text(word)) if needs_no_quotes(word) => write!(f, " {word}"),
-            Operand::Literal(value) => write!(f, " {}", Literal(value)),
-        })
+        self.arguments.iter().try_for_each(|argument| write!(f, " {argument}"))
+    }
+}
+
+/// Prints the operand as an effect's argument.
+impl Display for Operand {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fact(fact) => write!(f, "{{{fact}}}"),
+            Self::Sum(sum) => sum.fmt(f),
+            Self::Literal(Value::Text(word)) if needs_no_quotes(word) => word.fmt(f),
+            Self::Literal(value) => Literal(value).fmt(f),
+        }
     }
 }
 
@@ -168,7 +179,7 @@ impl Display for FollowUp {
             write!(f, " {}", self.delay)?;
         }
         self.facts.iter().try_for_each(|(fact, value)| write!(f, " {fact}:{}", Literal(value)))?;
-        self.copies.iter().try_for_each(|(fact, source)| write!(f, " {fact}:{{{source}}}"))
+        self.copies.iter().try_for_each(|(fact, source)| write!(f, " {fact}:{source}"))
     }
 }
 

@@ -1,12 +1,17 @@
 //! The `match` column: tests on one fact.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use crate::{Facts, Name, Value};
+use crate::{Facts, Lack, Name, Sum, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
+    /// The fact that is tested, or else the text of the `sum`.
     pub fact: Name,
+    /// The sum that is tested in place of a fact.
+    pub sum: Option<Arc<Sum>>,
     pub pattern: Pattern,
 }
 
@@ -37,33 +42,84 @@ pub enum Comparison {
 pub enum Operand {
     Literal(Value),
     Fact(Name),
+    Sum(Arc<Sum>),
 }
 
 impl Operand {
     pub fn fact(&self) -> Option<&Name> {
         match self {
             Self::Fact(name) => Some(name),
-            Self::Literal(_) => None,
+            Self::Literal(_) | Self::Sum(_) => None,
+        }
+    }
+
+    pub fn sum(&self) -> Option<&Sum> {
+        if let Self::Sum(sum) = self { Some(sum) } else { None }
+    }
+
+    /// Returns the facts that the operand's value comes from.
+    pub fn facts(&self) -> impl Iterator<Item = &Name> {
+        self.fact().into_iter().chain(self.sum().into_iter().flat_map(Sum::facts))
+    }
+
+    pub fn value<'a>(&'a self, facts: &'a impl Facts) -> Result<Cow<'a, Value>, Lack> {
+        match self {
+            Self::Literal(value) => Ok(Cow::Borrowed(value)),
+            Self::Fact(fact) => {
+                facts.get(fact).map(Cow::Borrowed).ok_or_else(|| Lack::Fact(fact.clone()))
+            }
+            Self::Sum(sum) => sum.value(facts).map(Cow::Owned),
         }
     }
 }
 
 impl Condition {
-    pub fn holds(&self, facts: &impl Facts) -> bool {
-        let value = facts.get(&self.fact);
-        self.pattern.sides.iter().any(|side| side.iter().all(|test| test.holds(value, facts)))
+    pub fn new(fact: Name, pattern: Pattern) -> Self {
+        Self { fact, sum: None, pattern }
     }
 
-    /// Returns the tested fact, and then the facts that it is compared with.
+    pub fn of_sum(sum: Arc<Sum>, pattern: Pattern) -> Self {
+        Self { fact: sum.written().clone(), sum: Some(sum), pattern }
+    }
+
+    pub fn holds(&self, facts: &impl Facts) -> bool {
+        let value = self.tested(facts);
+        let holds = |test: &Test| test.holds(value.as_deref(), facts);
+        self.pattern.sides.iter().any(|side| side.iter().all(holds))
+    }
+
+    fn tested<'a>(&self, facts: &'a impl Facts) -> Option<Cow<'a, Value>> {
+        match &self.sum {
+            None => facts.get(&self.fact).map(Cow::Borrowed),
+            Some(sum) => sum.value(facts).ok().map(Cow::Owned),
+        }
+    }
+
+    /// Returns the tested fact, or those of the tested sum.
+    pub fn facts_tested(&self) -> impl Iterator<Item = &Name> {
+        let own = self.sum.is_none().then_some(&self.fact);
+        own.into_iter().chain(self.sum.iter().flat_map(|sum| sum.facts()))
+    }
+
+    pub fn facts_compared(&self) -> impl Iterator<Item = &Name> {
+        self.operands().flat_map(Operand::facts)
+    }
+
+    /// Returns the tested facts, and then the facts that they are compared with.
     pub fn facts(&self) -> impl Iterator<Item = &Name> {
-        std::iter::once(&self.fact).chain(self.operands().filter_map(Operand::fact))
+        self.facts_tested().chain(self.facts_compared())
+    }
+
+    /// Returns the sums on both sides.
+    pub fn sums(&self) -> impl Iterator<Item = &Sum> {
+        self.sum.as_deref().into_iter().chain(self.operands().filter_map(Operand::sum))
     }
 
     /// Returns the values that the fact is compared with.
     pub fn literals(&self) -> impl Iterator<Item = &Value> {
         self.operands().filter_map(|operand| match operand {
             Operand::Literal(value) => Some(value),
-            Operand::Fact(_) => None,
+            Operand::Fact(_) | Operand::Sum(_) => None,
         })
     }
 
@@ -84,12 +140,13 @@ impl Condition {
         let is_text = |fact: &&Name| matches!(facts.get(fact), Some(Value::Text(_)));
         let culprit = |test: &'a Test| match test {
             Test::Compare(_, operand) if test.is_range() => {
-                std::iter::once(&self.fact).chain(operand.fact()).find(is_text)
+                self.facts_tested().chain(operand.facts()).find(is_text)
             }
             _ => None,
         };
+        let value = self.tested(facts);
         self.pattern.sides.iter().filter(|_| self.is_range()).find_map(|side| {
-            let failing = side.iter().filter(|test| !test.holds(facts.get(&self.fact), facts));
+            let failing = side.iter().filter(|test| !test.holds(value.as_deref(), facts));
             failing.map(culprit).collect::<Option<Vec<_>>>()?.pop()
         })
     }
@@ -113,10 +170,9 @@ impl Test {
         let (comparison, other) = match self {
             Self::Missing => return value.is_none(),
             Self::Exists => return value.is_some(),
-            Self::Compare(comparison, Operand::Literal(literal)) => (comparison, Some(literal)),
-            Self::Compare(comparison, Operand::Fact(name)) => (comparison, facts.get(name)),
+            Self::Compare(comparison, operand) => (comparison, operand.value(facts)),
         };
-        let (Some(value), Some(other)) = (value, other) else {
+        let (Some(value), Ok(other)) = (value, other.as_deref()) else {
             return *comparison == Comparison::NotEqual;
         };
         match comparison {

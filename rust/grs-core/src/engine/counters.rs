@@ -1,10 +1,10 @@
 //! The facts that a concept writes for each of its queries, before any rule is tested.
 
 use super::facts::Store;
-use super::firing::copies;
+use super::firing::{Copies, copies};
 use super::{Engine, Gathered, QueryInputs};
-use crate::database::{Change, Concept, Write};
-use crate::{ActorId, Name, Query, Span, StoreId, Value, Written};
+use crate::database::{Concept, Settled, Write};
+use crate::{ActorId, Name, Query, Span, StoreId, Written};
 
 impl Engine {
     /// Returns the query's concept if it has writes to make.
@@ -17,7 +17,7 @@ impl Engine {
         &self,
         concept: &Concept,
         (query, gathered, computed): QueryInputs,
-    ) -> Vec<(Name, Value)> {
+    ) -> Copies {
         copies(concept.writes(), &self.scope(query, gathered, computed))
     }
 
@@ -42,7 +42,7 @@ impl Engine {
         &mut self,
         concept: &Concept,
         (actor, has_world): (ActorId, bool),
-        copies: &Vec<(Name, Value)>,
+        copies: &Copies,
     ) -> Vec<(Name, Written)> {
         let mut lifetimes = concept.actor_writes.iter().map(|write| write.lifetime);
         if lifetimes.any(|span| matches!(span, Span::Turns(_))) {
@@ -61,7 +61,7 @@ impl Engine {
         &self,
         concept: &Concept,
         gathered: &Gathered,
-        copies: &[(Name, Value)],
+        copies: &Copies,
     ) -> Vec<(StoreId, Store)> {
         let mut previews: Vec<(StoreId, Store)> = Vec::new();
         for (Write { fact, change, .. }, id) in self.writes_of(concept, gathered.actor, true) {
@@ -69,20 +69,14 @@ impl Engine {
                 previews.extend(self.stores.get(&id).map(|store| (id, store.clone())));
             }
             let Some((_, store)) = previews.iter_mut().find(|it| it.0 == id) else { continue };
-            let value = match change {
-                Change::Set(value) => Some(value.clone()),
-                Change::Erase => None,
-                Change::Copy(source) => copies
-                    .iter()
-                    .find(|it| it.0 == *source)
-                    .map(|it| &it.1)
-                    .or(store.get(fact))
-                    .cloned(),
-                Change::Add(step) => {
+            let value = match change.settled(copies) {
+                Ok(Settled::To(value)) => value,
+                Err(_) => continue,
+                Ok(Settled::By(step)) => {
                     let start = store.get(fact).or(self.catalog.defaults.get(fact));
                     let start = start
                         .map(|it| self.catalog.as_declared(fact, it).unwrap_or_else(|| it.clone()));
-                    Some(start.and_then(|it| it.plus(step)).unwrap_or_else(|| step.clone()))
+                    Some(start.and_then(|it| it.plus(&step)).unwrap_or_else(|| step.into_owned()))
                 }
             };
             store.preview(fact, value);

@@ -125,14 +125,14 @@ impl DrawnRule {
     ) {
         for follow_ups in utterances.iter_mut().map(|it| &mut it.follow_ups) {
             follow_ups.retain(|then| {
-                if then.facts_taken().next().is_none() {
+                if then.copies.is_empty() && !matches!(then.target, Target::Fact(_)) {
                     return true;
                 }
                 let then = Arc::make_mut(then);
                 let copies = then.copies.drain(..);
-                then.facts.extend(
-                    copies.filter_map(|(fact, source)| Some((fact, facts.get(&source)?.clone()))),
-                );
+                then.facts.extend(copies.filter_map(|(fact, source)| {
+                    Some((fact, source.value(facts).ok()?.into_owned()))
+                }));
                 let Target::Fact(fact) = then.target.clone() else { return true };
                 let name = facts.get(&fact).map(crate::Value::to_name);
                 problems.extend(name.is_none().then(|| Problem::MissingTarget {
@@ -161,6 +161,8 @@ impl DrawnRule {
             let group = &self.group(drawn.spoken).name;
             let missing = |fact| Problem::MissingPlaceholder { group: group.clone(), fact };
             problems.extend(filled.missing.into_iter().map(missing));
+            let unsummed = |(sum, lack)| Problem::MissingSum { group: group.clone(), sum, lack };
+            problems.extend(filled.missing_sums.into_iter().map(unsummed));
             // The untranslated text's placeholders count too, for a peer that plays the line in
             // another language.
             let shown = translation

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{DrawnRule, Engine};
 use crate::database::{Effect, Operand};
 use crate::layer::{Call, Layer};
-use crate::{Facts, Name, Problem, Value};
+use crate::{Facts, Problem, Value};
 
 /// Builds the calls for the rule's effects, and then for each line's. An effect whose fact is
 /// missing adds a problem instead.
@@ -27,16 +27,17 @@ pub(super) fn calls(
                 is_the_games: effect.is_the_games,
                 cause: None,
             }),
-            Err(fact) => problems.push(Problem::MissingArgument { rule, verb, fact }),
+            Err(why) => problems.push(Problem::MissingArgument { rule, verb, why }),
         }
     });
     calls
 }
 
-fn arguments(effect: &Effect, facts: &impl Facts) -> Result<Vec<Value>, Name> {
-    let value = |argument: &Operand| match argument {
-        Operand::Literal(value) => Ok(value.clone()),
-        Operand::Fact(fact) => facts.get(fact).cloned().ok_or_else(|| fact.clone()),
+fn arguments(effect: &Effect, facts: &impl Facts) -> Result<Vec<Value>, String> {
+    let value = |argument: &Operand| match (argument.value(facts), argument) {
+        (Ok(value), _) => Ok(value.into_owned()),
+        (Err(lack), Operand::Sum(sum)) => Err(format!("{sum} is missing: {lack}")),
+        (Err(lack), _) => Err(lack.to_string()),
     };
     effect.arguments.iter().map(value).collect()
 }

@@ -10,22 +10,26 @@ use super::history::{Availability, History};
 use super::rounds::{self, Pick, UsedUp};
 use super::scope::percent;
 use super::{Computed, DrawnRule, Engine, Gathered, Work, effects};
-use crate::database::{Change, Rule, Write};
+use crate::database::{Rule, Settled, Write};
 use crate::layer::{Call, InterruptPolicy};
 use crate::{
     ActorId, Catalog, Facts, LocalisedLine, Name, Problem, Query, Response, Span, StoreId, Value,
 };
 
-/// The facts that a rule copies, as the query saw them.
-type Copies = Vec<(Name, Value)>;
+/// The facts that a rule copies or sums, as the query saw them.
+#[derive(Default)]
+pub(crate) struct Copies(Vec<(Name, Value)>);
+
+impl Facts for Copies {
+    fn get(&self, fact: &Name) -> Option<&Value> {
+        self.0.iter().find(|(name, _)| name == fact).map(|(_, value)| value)
+    }
+}
 
 pub(super) fn copies<'a>(writes: impl Iterator<Item = &'a Write>, facts: &impl Facts) -> Copies {
-    let copy = |write: &Write| match &write.change {
-        Change::Copy(fact) => Some((fact.clone(), facts.get(fact)?.clone())),
-        _ => None,
-    };
-    let mut copies = Copies::new();
-    writes.filter_map(copy).for_each(|it| copies.push(it));
+    let copy = |fact: &Name| Some((fact.clone(), facts.get(fact)?.clone()));
+    let mut copies = Copies::default();
+    writes.flat_map(Write::sources).filter_map(copy).for_each(|it| copies.0.push(it));
     copies
 }
 
@@ -193,18 +197,15 @@ impl Engine {
 
     /// Makes one write. `rule` is used only in messages.
     pub(super) fn apply(&mut self, rule: &Name, write: &Write, store: StoreId, copies: &Copies) {
-        let value = match &write.change {
-            Change::Set(value) => Some(value.clone()),
-            Change::Erase => None,
-            Change::Copy(fact) => match copies.iter().find(|(copied, _)| copied == fact) {
-                Some((_, value)) => Some(value.clone()),
-                None => return,
-            },
-            Change::Add(step) => {
-                return self.add_to_fact(rule, store, &write.fact, step, write.lifetime);
-            }
-        };
-        self.write_fact_for(store, &write.fact, value, write.lifetime);
+        let Write { fact, change, lifetime } = write;
+        match change.settled(copies) {
+            Ok(Settled::To(value)) => self.write_fact_for(store, fact, value, *lifetime),
+            Ok(Settled::By(step)) => self.add_to_fact(rule, store, fact, &step, *lifetime),
+            Err(lack) => change.sum().into_iter().for_each(|sum| {
+                let (rule, fact, sum) = (rule.clone(), fact.clone(), sum.written().clone());
+                self.report(Problem::UnwrittenSum { rule, fact, sum, lack: lack.clone() });
+            }),
+        }
     }
 
     /// Adds `step` to a fact, as `++` does. `rule` is used only in messages.

@@ -64,6 +64,7 @@ pub(crate) use conversations::{
 };
 pub use countdown::Turn;
 pub(crate) use drawn_rule::{DrawnRule, PerResponse};
+pub(crate) use firing::Copies;
 pub(crate) use follow_ups::PendingFollowUp;
 pub use remote::{RemoteError, RemoteLine};
 pub use rule_evaluation::GatheredFacts;

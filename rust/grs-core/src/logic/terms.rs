@@ -112,12 +112,17 @@ impl<'a> Logic<'a> {
     }
 
     pub fn side(&self, condition: &Condition, negated: bool, weight: Score) -> Side {
-        let (fact, passing) = match ValueSet::passing(&condition.pattern) {
+        let (fact, passing) = match Self::passing(condition) {
             Some(passing) => (condition.fact.clone(), passing),
             None => (Name::new(&condition.to_string()), ValueSet::only(&Value::Bool(true))),
         };
         let values = if negated { passing.complement() } else { passing };
         Side { values: Rc::new(values.and(&self.domain(&fact))), fact, weight }
+    }
+
+    /// Returns the values of its one fact that pass a condition, if that fact alone decides.
+    pub fn passing(condition: &Condition) -> Option<ValueSet> {
+        ValueSet::passing(&condition.pattern).filter(|_| condition.sum.is_none())
     }
 
     fn domain(&self, fact: &Name) -> ValueSet {

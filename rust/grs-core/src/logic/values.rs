@@ -80,7 +80,7 @@ impl ValueSet {
         let (comparison, value) = match test {
             Test::Missing => return Some(Self::missing()),
             Test::Exists => return Some(Self::missing().complement()),
-            Test::Compare(_, Operand::Fact(_)) => return None,
+            Test::Compare(_, Operand::Fact(_) | Operand::Sum(_)) => return None,
             Test::Compare(comparison, Operand::Literal(value)) => (comparison, value),
         };
         if value.whole().is_some_and(|whole| whole.unsigned_abs() >= EXACT_WHOLES) {

@@ -19,8 +19,8 @@ impl Runtime {
             return Ok(());
         };
         let (mut calls, problems) = self.with(|engine| engine.effects_of(drawn_rule, asked));
-        if let Some(Problem::MissingArgument { verb, fact, .. }) = problems.first() {
-            return Err(format!("`{verb}` needs the fact `{fact}`, which is missing.").into());
+        if let Some(Problem::MissingArgument { verb, why, .. }) = problems.first() {
+            return Err(format!("`{verb}` cannot run, since {why}.").into());
         }
         // A row that another row triggers must leave enough for that row's remaining payments.
         self.with(|engine| calls.extend(engine.effects_to_come().cloned()));

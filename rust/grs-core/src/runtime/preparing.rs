@@ -3,8 +3,8 @@
 
 use super::{Host, Runtime};
 use crate::database::Concept;
-use crate::engine::Gathered;
-use crate::{ActorId, Name, Query, Value, Written};
+use crate::engine::{Copies, Gathered};
+use crate::{ActorId, Name, Query, Written};
 
 impl Runtime {
     /// Makes the concept's writes: the world's once, and the actor's for each who is asked. Returns
@@ -47,9 +47,9 @@ impl Runtime {
         concept: &Concept,
         actor: ActorId,
         query: &Query,
-    ) -> Vec<(Name, Value)> {
-        if concept.writes().all(|write| write.source().is_none()) {
-            return Vec::new();
+    ) -> Copies {
+        if concept.writes().all(|write| write.sources().next().is_none()) {
+            return Copies::default();
         }
         let (gathered, computed) = self.gather_for(host, actor, query, true);
         self.with(|engine| engine.copies_for(concept, (query, &gathered, &computed)))

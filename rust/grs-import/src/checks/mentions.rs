@@ -30,7 +30,8 @@ pub(crate) fn gather<'a>(draft: &'a Draft<'a>) -> Mentions<'a> {
         } else {
             None
         };
-        write.source().into_iter().for_each(|fact| mentions.add_read(fact.clone(), place));
+        write.sources().for_each(|fact| mentions.add_read(fact.clone(), place));
+        write.change.sum().into_iter().for_each(|sum| mentions.add_sum(sum, place));
         mentions.add_write(write.fact.clone(), value, place);
     }
     for (conversation, rows) in draft.conversations() {
@@ -56,7 +57,12 @@ pub(crate) fn gather<'a>(draft: &'a Draft<'a>) -> Mentions<'a> {
         }
     }
     for (effect, place) in draft.effects() {
-        let facts = effect.arguments.iter().filter_map(Operand::fact);
+        let facts = effect.arguments.iter().flat_map(Operand::facts);
+        effect
+            .arguments
+            .iter()
+            .filter_map(Operand::sum)
+            .for_each(|sum| mentions.add_sum(sum, place));
         facts.for_each(|fact| mentions.add_read(fact.clone(), place));
         if let Some((fact, value)) = LAYER_IMPORTS.iter().find_map(|it| it.fact_written(effect)) {
             mentions.add_write(fact, value.as_ref(), place);

@@ -4,6 +4,7 @@ pub(crate) mod allow;
 mod effects;
 pub(crate) mod mentions;
 mod references;
+pub(crate) mod sums;
 
 use std::cell::LazyCell;
 
@@ -17,6 +18,7 @@ pub(crate) fn run(draft: &Draft, report: &mut Report) {
     let layers = LayersInUse::of(draft);
     references::check_rules(draft, report);
     references::check_nesting(draft, report);
+    sums::check_lines(draft, report);
     effects::check_verbs(draft, report);
     effects::check_writes(draft, &layers, report);
     references::check_cells(draft, report);

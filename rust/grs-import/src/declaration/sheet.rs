@@ -6,7 +6,7 @@ use crate::codec::{Decoder, Defined, Writer};
 use crate::diagnostic::{Fault, Report};
 use crate::draft::Draft;
 use crate::schema::{Column, SheetSpec};
-use crate::table::{Block, Record};
+use crate::table::{Block, Record, Sheet};
 
 pub(crate) trait SheetImport: Sync {
     fn spec(&self) -> &'static SheetSpec;
@@ -23,6 +23,11 @@ pub(crate) trait SheetImport: Sync {
 
     /// Adds a named row, and the nameless rows under it, to the draft.
     fn read<'a>(&self, draft: &mut Draft<'a>, block: &Block<'a>, report: &mut Report);
+
+    /// Adds all of a sheet's rows to the draft.
+    fn read_sheet<'a>(&self, draft: &mut Draft<'a>, sheet: &'a Sheet, report: &mut Report) {
+        sheet.blocks(report).iter().for_each(|block| self.read(draft, block, report));
+    }
 
     /// Does what has to wait until every sheet has been read.
     fn finish(&self, _draft: &mut Draft, _report: &mut Report) {}

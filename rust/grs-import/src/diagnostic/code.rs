@@ -52,6 +52,7 @@ codes! {
     Error BadApply "bad-apply",
     Error BadThen "bad-then",
     Error BadEffect "bad-effect",
+    Error BadSum "bad-sum",
     Error BadWord "bad-word",
     Error BadList "bad-list",
     Error BadFlag "bad-flag",

@@ -2,7 +2,7 @@
 //! compare their uses with each other.
 
 use grs_core::database::{Condition, FactKind};
-use grs_core::{Name, Value, supplied};
+use grs_core::{Name, Sum, Value, supplied};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
@@ -47,12 +47,21 @@ impl<'a> Mentions<'a> {
         self.facts.push(FactMention { fact, is_write: true, as_text, as_number, place });
     }
 
+    /// Notes that the facts of a sum are used as numbers.
+    pub fn add_sum(&mut self, sum: &Sum, place: Place<'a>) {
+        let (is_write, as_text, as_number) = (false, false, true);
+        let mention = |fact| FactMention { fact, is_write, as_text, as_number, place };
+        self.facts.extend(sum.facts().cloned().map(mention));
+    }
+
     pub fn add_test(&mut self, test: &'a Condition, fact_place: Place<'a>, match_place: Place<'a>) {
         let fact = &test.fact;
         self.tests.push((test, match_place));
-        self.add_read(fact.clone(), fact_place);
-        for other in test.facts().skip(1) {
-            self.add_read(other.clone(), match_place);
+        test.facts_tested().for_each(|fact| self.add_read(fact.clone(), fact_place));
+        test.facts_compared().for_each(|other| self.add_read(other.clone(), match_place));
+        test.sums().for_each(|sum| self.add_sum(sum, match_place));
+        if test.sum.is_some() {
+            return;
         }
         let as_text = test.texts().next().is_some();
         let as_number = test.literals().any(|value| value.number().is_some());

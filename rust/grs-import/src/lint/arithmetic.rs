@@ -1,4 +1,4 @@
-//! Finds sums, such as `gold+debt>3`. GRS does none, and takes the whole for the name of a fact.
+//! Finds sums that lack their braces, such as `gold+debt>3`. GRS takes the whole for the name of a fact.
 
 use grs_core::{Name, supplied};
 use rustc_hash::FxHashSet;
@@ -50,12 +50,9 @@ pub(super) fn check<'a>(
         };
         reported.insert(fact);
         if report.is_first(code, fact, *place) {
-            let cause = format!(
-                "{} is read as the name of one fact, since GRS does no arithmetic",
-                Shown(fact.as_str())
-            );
-            let help = "have the game supply the result as a fact; if this is a fact's real name, \
-                        give it a row in a facts sheet";
+            let cause = format!("{} is read as the name of one fact", Shown(fact.as_str()));
+            let help = "write a sum as in `{= gold - debt}`, with spaces round a minus; if this is a \
+                        fact's real name, give it a row in a facts sheet";
             report.add(*place, Fault::new(code, cause).help(help));
         }
     }

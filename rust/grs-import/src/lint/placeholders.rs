@@ -1,27 +1,42 @@
 //! Finds braces that will reach the player as they stand.
 
+use grs_core::Sum;
 use grs_core::template::{Piece, fact_and_decimals, pieces};
 
+use crate::checks::sums::{self, is_meant_as_sum};
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::draft::Draft;
 use crate::registry::LAYER_IMPORTS;
 use crate::sheets::responses::RESPONSE;
-use crate::syntax;
+use crate::syntax::{self, Parser};
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
     let lines = draft.lines().map(|(_, line, row)| (line.text.as_str(), row.place(RESPONSE)));
     for (text, place) in lines.chain(LAYER_IMPORTS.iter().flat_map(|it| it.other_texts(draft))) {
-        if let Some(fault) = pieces(text).find_map(fault).or_else(|| wide(text)) {
+        let has_no_error = |_: &Fault| sums::first_fault(&Parser::default(), text).is_none();
+        if let Some(fault) =
+            pieces(text).find_map(fault).or_else(|| wide(text)).filter(has_no_error)
+        {
             report.add(place, fault);
         }
     }
 }
 
 fn fault(piece: Piece) -> Option<Fault> {
+    let is_sum = |text| Sum::body_of(text).is_some_and(is_meant_as_sum);
     let is_name = |text| syntax::word(text).is_ok();
     let (cause, help) = match piece {
         Piece::Literal(_) => return None,
         Piece::Fact(written) if is_name(fact_and_decimals(written).0) => return None,
+        Piece::Fact(written) if is_sum(written) => return None,
+        Piece::Fact(written)
+            if written.contains(['*', '+', '/']) && Sum::parse(written).is_ok() =>
+        {
+            (
+                format!("{} lacks the `=` of a sum", Shown(&format!("{{{written}}}"))),
+                "write it as in `{= price * 2}`",
+            )
+        }
         Piece::Fact(written) if written.split_once(':').is_some_and(|it| is_name(it.0)) => (
             format!("{} has an unknown format", Shown(&format!("{{{written}}}"))),
             "to round a number, write `{gap:0}`, `{gap:0.0}` or `{gap:0.00}`",
@@ -45,7 +60,8 @@ fn fault(piece: Piece) -> Option<Fault> {
 /// Finds full-width braces, which Japanese and Chinese keyboards give.
 fn wide(text: &str) -> Option<Fault> {
     let (fact, _) = text.split_once('｛')?.1.split_once('｝')?;
-    syntax::word(fact).ok().filter(|_| fact.is_ascii())?;
+    (Sum::body_of(fact).is_some() || (fact.is_ascii() && syntax::word(fact).is_ok()))
+        .then_some(())?;
     let cause = format!("{} is in full-width braces, which make no placeholder", Shown(fact));
     let help = format!("write {}", Shown(&format!("{{{fact}}}")));
     Some(Fault::new(Code::BadPlaceholder, cause).help(help))

@@ -34,11 +34,12 @@ struct FormerName<'a> {
 }
 
 /// Returns what a row names, the outermost thing first.
-fn things_on(row: Record, line: Option<&Name>) -> Vec<FullName> {
+fn things_on(row: Record, rule: Option<&Name>, line: Option<&Name>) -> Vec<FullName> {
     let spec = row.sheet.kind.spec;
     let Some(kind) = spec.saved_as else { return Vec::new() };
     let owner = syntax::spaced_name(row.owner).unwrap_or_else(|_| row.owner.into());
-    let named = row.key().map(|_| FullName::new(kind, &owner));
+    let name = if row.sheet.is_nameless() { rule } else { row.key().map(|_| &owner) };
+    let named = name.map(|name| FullName::new(kind, name));
     let part = spec.parts.as_ref().and_then(|parts| {
         Some(FullName::within(parts.saved_as, &owner, &row.text(parts.column)?.into()))
     });
@@ -80,11 +81,15 @@ pub(super) fn read(draft: &Draft, last: Option<&Database>, report: &mut Report) 
             groups.flat_map(|(group, rows)| rows.lines.iter().map(key).zip(line_keys(group))),
         )
     });
+    let rules = LazyCell::new(|| {
+        let names = draft.database.rules.iter().map(|rule| &rule.name);
+        FxHashMap::from_iter(draft.rule_rows.iter().map(key).zip(names))
+    });
     let mut readings: BTreeMap<FullName, Vec<FormerName>> = BTreeMap::new();
     for row in draft.sheets().iter().flat_map(Sheet::records).filter(|row| !row.is_switched_off()) {
         let Some(text) = row.text(WAS) else { continue };
         let mut by_name: BTreeMap<Name, Vec<&FullName>> = BTreeMap::new();
-        let things = things_on(row, lines.get(&key(&row)));
+        let things = things_on(row, rules.get(&key(&row)).copied(), lines.get(&key(&row)));
         for thing in things.iter().filter(|it| !it.name.as_str().starts_with('#')) {
             let names =
                 names_in_cell(text, thing.kind).into_iter().filter(|name| *name != thing.name);

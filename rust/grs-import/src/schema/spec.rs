@@ -20,6 +20,8 @@ pub(crate) struct SheetSpec {
     pub item: &'static str,
     /// The column that names what a row defines.
     pub key: &'static Column,
+    /// The column that a header may have in place of the key. Its rows then have no names.
+    pub key_if_nameless: Option<&'static Column>,
     /// What a row lacks if its key is blank. `None` gives "the name of" and the item.
     pub key_in_words: Option<&'static str>,
     /// The columns, in lists so that sheets can share some. `notes`, `allow` and `x_` columns are
@@ -60,6 +62,7 @@ impl SheetSpec {
         has_common_title: false,
         item: "",
         key: NAME,
+        key_if_nameless: None,
         key_in_words: None,
         columns: &[],
         required: &[NAME],

@@ -469,8 +469,7 @@ fn add_implied_terms(draft: &Draft, rule: &mut Rule, conversation: &Conversation
         };
         let named = Vec::from_iter(parts.iter().filter_map(|(part, _)| part.actor()).map(is));
         let sides = if is_open || named.is_empty() { vec![vec![Test::Exists]] } else { named };
-        rule.terms.push(Term::InPlace(
-            Condition { fact: supplied::WHO.clone(), pattern: Pattern { sides } }.into(),
-        ));
+        rule.terms
+            .push(Term::InPlace(Condition::new(supplied::WHO.clone(), Pattern { sides }).into()));
     }
 }

@@ -1,6 +1,6 @@
 //! The criteria sheet: tests that have a name, so that many rules can list them.
 
-use grs_core::database::{Condition, Criterion, Database};
+use grs_core::database::{Criterion, Database};
 use grs_core::{Name, Score};
 
 use super::responses;
@@ -65,11 +65,11 @@ Met,met,1,,,EmMeet writes this fact.
 
 /// Reads a criterion, or returns `None` if its fact or its match is blank or wrong.
 fn criterion(name: Name, cells: &mut impl Cells) -> Option<Criterion> {
-    let fact = cells.get(FACT, |_, text| syntax::word(text));
+    let subject = cells.get(FACT, Parser::subject);
     let pattern = cells.get(MATCH, Parser::pattern);
     let weight = cells.get(WEIGHT, Parser::criterion_weight).unwrap_or(Score::ONE);
     let optional = cells.get(OPTIONAL, Parser::yes_or_no).unwrap_or_default();
-    let condition = Condition { fact: fact?, pattern: pattern? }.into();
+    let condition = subject?(pattern?).into();
     Some(Criterion { name, condition, weight, optional })
 }
 

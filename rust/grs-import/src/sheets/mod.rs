@@ -12,6 +12,7 @@ pub(crate) mod tests;
 pub(crate) mod verbs;
 
 pub(crate) mod flags;
+mod line_rows;
 pub(crate) mod made_rules;
 
 use crate::declaration::SheetImport;

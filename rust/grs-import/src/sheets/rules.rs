@@ -10,11 +10,11 @@ use grs_core::database::{
 use grs_core::{Name, Span, Value, limits};
 use rustc_hash::FxHashSet;
 
-use super::criteria;
 use super::flags::{self, Flags, Owner};
 use super::responses::{
     self, GROUP_KEYWORD, OF_RESPONSE, check_row_without_response, response_cell,
 };
+use super::{criteria, line_rows};
 use crate::codec::{Decoder, Defined, Writer, damaged, expect_known};
 use crate::declaration::SheetImport;
 use crate::diagnostic::{Code, Fault, Report, Shown};
@@ -24,7 +24,7 @@ use crate::schema::{
     Starter, WAS,
 };
 use crate::syntax::{self, KnownTerms, Parser};
-use crate::table::{Block, Cells, Record};
+use crate::table::{Block, Cells, Record, Sheet};
 
 pub(crate) const RULE_KEYWORD: &str = "rule";
 /// Names the sheet that the rules below it came from.
@@ -98,6 +98,7 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     title: "rules",
     item: "rule",
     columns: &[&[RULE_NAME], OF_RULE, OF_RESPONSE, &[RULE_FLAGS, EFFECTS, WAS]],
+    key_if_nameless: Some(CONCEPT),
     recognition: Recognition::BestFit,
     near_miss_help: Some("head its columns `name`, `who`, `concept`, `criteria` and `response`"),
     stands_alone: true,
@@ -168,15 +169,26 @@ impl SheetImport for Rules {
             syntax::word(text).map_err(|it| if is_heading { it.help(FOR_A_HEADING) } else { it })
         };
         let Some(name) = draft.define(row, report, parse) else { return };
-        refuse_misplaced_cells(block, report);
-        let rule = Rule {
-            groups: groups_of(draft, &name, block, report),
-            extra: if response_cell(row).is_some() { Extra::default() } else { row.extra() },
-            ..read_rule(draft, name, Vec::new(), row, report)
-        };
-        warn_of_likely_mistakes(row, report);
-        draft.database.rules.push(Arc::new(rule));
-        draft.rule_rows.push(row);
+        match block.tail.iter().any(|row| row.key().is_some()) {
+            true => {
+                line_rows::add_rule_of_lines(draft, name, &Vec::from_iter(block.rows()), report)
+            }
+            false => add_rule(draft, name, block, report),
+        }
+    }
+
+    fn read_sheet<'a>(&self, draft: &mut Draft<'a>, sheet: &'a Sheet, report: &mut Report) {
+        let mut blocks = if sheet.is_nameless() { Vec::new() } else { sheet.blocks(report) };
+        blocks.dedup_by(|block, above| {
+            let repeats = line_rows::repeats(block, above);
+            above.tail.extend(block.rows().take_while(|_| repeats));
+            repeats
+        });
+        blocks.iter().for_each(|block| self.read(draft, block, report));
+    }
+
+    fn finish(&self, draft: &mut Draft, report: &mut Report) {
+        line_rows::read_nameless(draft, report);
     }
 
     fn sort(&self, database: &mut Database) {
@@ -234,6 +246,25 @@ impl SheetImport for Rules {
     }
 }
 
+/// Adds the rule on a block's first row. The rows below it are more lines.
+pub(super) fn add_rule<'a>(
+    draft: &mut Draft<'a>,
+    name: Name,
+    block: &Block<'a>,
+    report: &mut Report,
+) {
+    let row = block.head;
+    refuse_misplaced_cells(block, report);
+    let rule = Rule {
+        groups: groups_of(draft, &name, block, report),
+        extra: if response_cell(row).is_some() { Extra::default() } else { row.extra() },
+        ..read_rule(draft, name, Vec::new(), row, report)
+    };
+    warn_of_likely_mistakes(row, report);
+    draft.database.rules.push(Arc::new(rule));
+    draft.rule_rows.push(row);
+}
+
 fn refuse_misplaced_cells(block: &Block, report: &mut Report) {
     for row in &block.tail {
         if let Some(column) = row.first_filled(OF_RULE) {
@@ -245,9 +276,12 @@ fn refuse_misplaced_cells(block: &Block, report: &mut Report) {
     }
 }
 
-fn warn_of_likely_mistakes(row: Record, report: &mut Report) {
+pub(super) fn warn_of_likely_mistakes(row: Record, report: &mut Report) {
     if row.filled_columns().count() == 1 {
-        let cause = "this rule has only a name, so it answers every query";
+        let cause = match row.sheet.is_nameless() {
+            true => "this row has only a concept, so its rule says nothing",
+            false => "this rule has only a name, so it answers every query",
+        };
         report.add(row.place(NAME), Fault::new(Code::EmptyRule, cause).help(FOR_A_HEADING));
     }
     let is_everyone = |who: &&str| EVERYONE.iter().any(|it| it.eq_ignore_ascii_case(who));
@@ -323,7 +357,7 @@ fn groups_of<'a>(
 pub(crate) fn equals(fact: &Name, text: &Name) -> Term {
     let test = Test::Compare(Comparison::Equal, Operand::Literal(Value::Text(text.clone())));
     let pattern = Pattern { sides: vec![vec![test]] };
-    Term::InPlace(Condition { fact: fact.clone(), pattern }.into())
+    Term::InPlace(Condition::new(fact.clone(), pattern).into())
 }
 
 fn terms<'a>(
@@ -334,7 +368,7 @@ fn terms<'a>(
 ) -> Vec<Term> {
     for column in [CONCEPT, WHO] {
         if let Some(pattern) = row.parse(column, report, Parser::one_of_names) {
-            terms.push(Term::InPlace(Condition { fact: column.header.into(), pattern }.into()));
+            terms.push(Term::InPlace(Condition::new(column.header.into(), pattern).into()));
         }
     }
     let mut known = std::mem::take(&mut draft.known_terms);

@@ -26,7 +26,9 @@ impl Decimals {
     /// Judges the cells of a file that is separated by semicolons.
     pub fn shown_by<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
         let (mut has_commas, mut has_points) = (false, false);
-        for unquoted in cells.flat_map(|cell| cell.split(QUOTES).step_by(2)) {
+        // A sum has its own way of writing numbers.
+        let parts = cells.flat_map(|cell| cell.split(QUOTES).step_by(2));
+        for unquoted in parts.flat_map(|part| part.split(['{', '}']).step_by(2)) {
             let is_of_word = |it: char| it.is_alphanumeric() || matches!(it, '.' | ',' | '_');
             for word in full_width::number(unquoted).split(|it| !is_of_word(it)) {
                 let word = word.trim_matches(',');

@@ -39,6 +39,9 @@ impl Parser {
             self.warn_of_quoted_fact(word);
             return Ok(Operand::Literal(Value::text(&inside)));
         }
+        if let Some(sum) = self.sum(word) {
+            return sum.map(Operand::Sum);
+        }
         if let Some(Ok(fact)) = fact_taken(word) {
             return Ok(Operand::Fact(fact));
         }
@@ -46,7 +49,7 @@ impl Parser {
             let help = if word.ends_with(',') {
                 FORM
             } else {
-                "write a word, a number, \"a text\" or `{fact}`, with spaces between"
+                "write a word, a number, \"a text\", `{fact}` or `{= a sum}`, with spaces between"
             };
             return Err(Fault::new(
                 Code::BadEffect,

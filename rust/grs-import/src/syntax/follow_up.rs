@@ -36,7 +36,7 @@ impl Parser {
         for (fact, passed) in self.each(items, Self::passed_fact) {
             match passed {
                 Operand::Literal(value) => then.facts.push((fact, value)),
-                Operand::Fact(source) => then.copies.push((fact, source)),
+                source => then.copies.push((fact, source)),
             }
         }
         Ok(then)
@@ -52,8 +52,9 @@ impl Parser {
             return Err(Fault::new(Code::BadThen, cause).help("use `applyactor` or `applyworld`"));
         }
         self.warn_of_quoted_fact(value);
+        let computed = self.computed(value);
         let literal = || self.literal(value, Code::BadThen).map(Operand::Literal);
-        Ok((fact, fact_taken(value).map_or_else(literal, |source| source.map(Operand::Fact))?))
+        Ok((fact, computed.unwrap_or_else(literal)?))
     }
 }
 

@@ -1,11 +1,11 @@
 //! The `match` column.
 
 use grs_core::Value;
-use grs_core::database::{Comparison, Operand, Pattern, Test};
+use grs_core::database::{Comparison, Condition, Operand, Pattern, Test};
 
 use super::decimals::is_between_digits;
-use super::words::{spaced_name, split_where};
-use super::{Parser, Spaces, full_width, name};
+use super::words::{spaced_name, split_where, word};
+use super::{Parser, full_width};
 use crate::diagnostic::{Code, Fault, Shown};
 
 /// The longer signs come first, so that `<=` is not read as `<`.
@@ -25,6 +25,22 @@ pub(super) const SIGN_STARTS: [char; 4] = ['=', '!', '<', '>'];
 impl Parser {
     pub fn pattern(&mut self, text: &str) -> Result<Pattern, Fault> {
         self.in_any_width(text, Self::sides)
+    }
+
+    /// Parses what a condition tests: a fact, or a sum. The result makes the condition.
+    pub fn subject(
+        &mut self,
+        text: &str,
+    ) -> Result<impl FnOnce(Pattern) -> Condition + use<>, Fault> {
+        let subject = match self.computed(text).filter(|_| text.starts_with('{')) {
+            Some(subject) => subject?,
+            None => Operand::Fact(word(text)?),
+        };
+        Ok(|pattern| match subject {
+            Operand::Sum(sum) => Condition::of_sum(sum, pattern),
+            Operand::Fact(fact) => Condition::new(fact, pattern),
+            Operand::Literal(value) => Condition::new(value.to_name(), pattern),
+        })
     }
 
     fn sides(&mut self, text: &str) -> Result<Pattern, Fault> {
@@ -49,14 +65,18 @@ impl Parser {
             let fault = Fault::new(Code::BadMatch, format!("{} has an unknown sign", Shown(text)));
             return Err(fault.help("the signs are `!=`, `<`, `<=`, `>` and `>=`"));
         }
-        if let Some(fact) = rest.strip_prefix('$') {
-            return Ok(Test::Compare(comparison, Operand::Fact(name(fact, Spaces::Refused)?)));
+        if let Some(operand) = self.computed(rest) {
+            return Ok(Test::Compare(comparison, operand?));
         }
         let needs_number = || {
             let cause = format!("{} must compare with a number", Shown(text));
             let help = match rest.starts_with(full_width::is_digit) {
-                true => "write the number alone, with no unit or `%`",
-                false => "to compare with another fact, write `>$fact`",
+                true if !rest.contains(['*', '+', '/']) => {
+                    "write the number alone, with no unit or `%`"
+                }
+                _ => {
+                    "to compare with another fact, write `>$fact`, or a sum as in `>{= price * 2}`"
+                }
             };
             Fault::new(Code::BadMatch, cause).help(help)
         };

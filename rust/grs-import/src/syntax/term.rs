@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::pattern::SIGN_STARTS;
 use super::words::{split_where, unquoted};
-use super::{Decimals, Parser, Spaces, full_width, name, split_list};
+use super::{Decimals, Parser, Spaces, full_width, length_of_braces, name, split_list};
 use crate::diagnostic::{Code, Fault, Shown};
 
 /// The terms that have been parsed, by their text and by how that text writes fractions.
@@ -60,6 +60,15 @@ impl Parser {
     }
 
     fn term(&mut self, text: &str) -> Result<Term, Fault> {
+        if text.starts_with('{') {
+            let (sum, pattern) = text.split_at(length_of_braces(text));
+            let subject = self.subject(sum)?;
+            if !pattern.starts_with(SIGN_STARTS) {
+                let fault = Fault::new(Code::BadTerm, format!("{} tests nothing", Shown(text)));
+                return Err(fault.help("put a test straight after the braces, as in `{= a + b}>3`"));
+            }
+            return Ok(Term::InPlace(subject(self.pattern(pattern)?).into()));
+        }
         // A `!` that opens a name negates it; any other sign makes this a test of a fact.
         let is_sign = |&(at, sign): &(usize, &str)| {
             sign != "!"
@@ -89,7 +98,7 @@ impl Parser {
             return mixed("give the test a name in a criteria sheet, or put text in \"quotes\"");
         }
         let fact = name(fact, Spaces::Refused)?;
-        Ok(Term::InPlace(Condition { fact, pattern: self.pattern(pattern)? }.into()))
+        Ok(Term::InPlace(Condition::new(fact, self.pattern(pattern)?).into()))
     }
 }
 
@@ -97,7 +106,7 @@ fn badly_separated(item: &str) -> Option<Fault> {
     let mut after_commas = split_where(item, |_, character| character == ',').skip(1);
     let (cause, help) = if item.starts_with(['=', '<', '>', '|', ','])
         || item.starts_with("!=")
-        || item.ends_with(['=', '<', '>', '|', '!'])
+        || (item.ends_with(['=', '<', '>', '|', '!']) && !item.ends_with("{="))
     {
         ("is only part of a term", "write each term without spaces: `health<30`, `IsEm|IsBo`")
     } else if after_commas.any(|it| it.is_empty() || (is_bare_word(it) && it.contains(SIGN_STARTS)))

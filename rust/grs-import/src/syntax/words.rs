@@ -73,16 +73,19 @@ pub(crate) fn in_list(name: &Name) -> String {
     }
 }
 
-/// Splits at separators that stand outside quotes. `is_separator` is given a byte offset too.
+/// Splits at separators that stand outside quotes and braces. `is_separator` is given a byte offset too.
 pub(super) fn split_where(
     text: &str,
     is_separator: impl Fn(usize, char) -> bool,
 ) -> impl Iterator<Item = &str> {
-    let (mut quoted, mut offset) = (false, 0);
+    let (mut quoted, mut offset, mut braces_end) = (false, 0, 0);
     text.split(move |character: char| {
-        quoted ^= QUOTES.contains(&character);
+        if character == '{' && !quoted && offset >= braces_end {
+            braces_end = offset + super::length_of_braces(&text[offset..]);
+        }
         offset += character.len_utf8();
-        !quoted && is_separator(offset - character.len_utf8(), character)
+        quoted ^= offset > braces_end && QUOTES.contains(&character);
+        !quoted && offset > braces_end && is_separator(offset - character.len_utf8(), character)
     })
 }
 
@@ -93,10 +96,10 @@ pub(crate) fn split_items(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {
-    // Most lists have no quotes, and those can be split many times as fast.
-    let is_plain = text
-        .bytes()
-        .fold(true, |is_plain, it| is_plain & (b' '..0x7f).contains(&it) & (it != b'"'));
+    // Most lists have no quotes or braces, and those can be split many times as fast.
+    let is_plain = text.bytes().fold(true, |is_plain, it| {
+        is_plain & (b' '..0x7f).contains(&it) & (it != b'"') & (it != b'{')
+    });
     let (plain, other) = if is_plain { (text, "") } else { ("", text) };
     let others = split_where(other, |_, character| character.is_whitespace());
     plain.split(' ').chain(others).filter(|item| !item.is_empty())

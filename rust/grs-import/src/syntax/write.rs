@@ -1,10 +1,12 @@
 //! The `applyactor` and `applyworld` columns.
 
-use grs_core::database::{Change, Write};
-use grs_core::{Name, Span, Value};
+use std::sync::Arc;
+
+use grs_core::database::{Change, Operand, Write};
+use grs_core::{Name, Span, Sum, Value};
 
 use super::words::{split_where, unquoted};
-use super::{Parser, Spaces, name, split_list};
+use super::{Decimals, Parser, Spaces, name, split_list};
 use crate::diagnostic::{Code, Fault, Shown};
 
 /// Splits `fact:rest` or `fact=rest`.
@@ -82,9 +84,20 @@ impl Parser {
         Ok(Write { fact, change, lifetime })
     }
 
+    /// Returns the sum that `++` or `--` adds, where a fact or a sum gives the step.
+    fn counted_by(&self, step: &Operand, is_down: bool) -> Result<Arc<Sum>, Fault> {
+        let written = step.to_string();
+        let body = written.trim_start_matches(['{', '=']).trim_end_matches('}');
+        let body = if is_down { &format!("-({body})") } else { body };
+        Self::new(Decimals::Stored).sum_body(&written, body).map(Arc::new)
+    }
+
     fn change(&mut self, text: &str) -> Result<Change, Fault> {
         if text.eq_ignore_ascii_case("missing") {
             return Ok(Change::Erase);
+        }
+        if let Some(sum) = self.sum(text) {
+            return sum.map(Change::Compute);
         }
         if let Some(fact) = fact_taken(text) {
             return fact.map(Change::Copy);
@@ -92,6 +105,9 @@ impl Parser {
         self.warn_of_quoted_fact(text);
         if !text.starts_with("++") && !text.starts_with("--") {
             return self.literal(text, Code::BadApply).map(Change::Set);
+        }
+        if let Some(step) = self.computed(&text[2..]) {
+            return self.counted_by(&step?, text.starts_with('-')).map(Change::AddSum);
         }
         // The second sign is the step's own.
         let step: Option<Value> = self.try_number(&text[1..])?;

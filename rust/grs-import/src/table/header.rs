@@ -132,10 +132,17 @@ impl Header<'_> {
 
         let count = fitting(kind).count();
         let (is_suggested, has_name) = (is_suggested(kind), self.found.contains(&NAME));
+        let is_nameless = kind.spec.key_if_nameless.is_some_and(|it| self.found.contains(&it))
+            && !self.has_foreign_cell(kind);
         let is_certain = match strong(kind) {
             0 if is_suggested && has_name && !self.has_foreign_cell(kind) => true,
             0 => return None,
-            _ if !has_name && count < if is_suggested { 2 } else { 3 } => return None,
+            _ if !has_name
+                && count
+                    < if is_suggested || (is_nameless && strong(kind) > 1) { 2 } else { 3 } =>
+            {
+                return None;
+            }
             1 => is_suggested || !self.has_foreign_cell(kind),
             _ => true,
         };
@@ -175,7 +182,15 @@ pub(crate) fn read(
         headings.push(heading);
     }
     let required = kind.spec.required.iter();
-    let missing = Vec::from_iter(required.filter(|it| !headings.contains(&Heading::Known(it))));
+    let has = |column| headings.contains(&Heading::Known(column));
+    // A misspelt key must not turn a sheet of named rows into one with none.
+    let is_key_misspelt = || {
+        let mut unknown = row.cells.iter().filter(|it| headings[it.0] == Heading::Unknown);
+        unknown.any(|(_, text)| grs_core::nearest(text, [kind.spec.key.header]).is_some())
+    };
+    let needs_no_key = kind.spec.key_if_nameless.is_some_and(has) && !is_key_misspelt();
+    let is_missing = |&&it: &&&'static Column| !has(it) && (it != kind.spec.key || !needs_no_key);
+    let missing = Vec::from_iter(required.filter(is_missing));
     for column in &missing {
         let cause = format!("{} sheet needs a `{}` column", kind.with_article(), column.header);
         report.add(sheet.at(row.number, 0), Fault::new(Code::MissingColumn, cause));

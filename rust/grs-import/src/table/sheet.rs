@@ -101,6 +101,15 @@ impl Sheet {
         self.headings.iter().position(|heading| heading.known() == Some(column))
     }
 
+    /// Whether the sheet leaves out the column that names its rows.
+    pub fn is_nameless(&self) -> bool {
+        self.kind.spec.key_if_nameless.is_some() && self.position(self.kind.spec.key).is_none()
+    }
+
+    fn key_column(&self) -> &'static Column {
+        self.kind.spec.key_if_nameless.filter(|_| self.is_nameless()).unwrap_or(self.kind.spec.key)
+    }
+
     /// Returns every row, also those that `#` switches off.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
         let mut owner = "";
@@ -175,7 +184,10 @@ impl<'a> Record<'a> {
 
     /// Returns the name on this very row.
     pub fn key(&self) -> Option<&'a str> {
-        self.text(self.sheet.kind.spec.key)
+        // With no name to put it before, the `#` that switches a row off may open any first cell.
+        let first = self.cells().next().filter(|it| it.2.starts_with('#') && it.0 == 0);
+        let switch = first.filter(|it| it.1.is_formal() && self.sheet.is_nameless());
+        switch.map(|it| it.2).or_else(|| self.text(self.sheet.key_column()))
     }
 
     pub fn filled_columns(&self) -> impl Iterator<Item = &'static Column> {
@@ -207,12 +219,12 @@ impl<'a> Record<'a> {
     /// Returns the place of a cell, or that of the row's name if the sheet lacks the column.
     pub fn place(&self, column: &'static Column) -> Place<'a> {
         let own = self.stand_in(column).and_then(|column| self.sheet.position(column));
-        let position = own.or_else(|| self.sheet.position(self.sheet.kind.spec.key));
+        let position = own.or_else(|| self.sheet.position(self.sheet.key_column()));
         Place { column: position, ..self.place_at(0) }
     }
 
     pub fn key_place(&self) -> Place<'a> {
-        self.place(self.sheet.kind.spec.key)
+        self.place(self.sheet.key_column())
     }
 
     pub fn place_at(&self, position: usize) -> Place<'a> {
@@ -263,6 +275,9 @@ impl<'a> Record<'a> {
     pub fn report_no_name(&self, report: &mut Report) {
         let spec = self.sheet.kind.spec;
         let cause = match spec.key_in_words {
+            _ if self.sheet.is_nameless() => {
+                format!("this row needs a `{}`", self.sheet.key_column().header)
+            }
             Some(key) => format!("this row needs {key}"),
             None => format!("this row needs the name of {}", with_article(spec.item)),
         };

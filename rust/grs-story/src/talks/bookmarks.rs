@@ -10,13 +10,14 @@ use super::cut_short::{changes_anything, comes_once, has_criteria, is_free, rule
 use crate::state::{Next, State, Talk};
 use crate::{Story, names};
 
-/// Whether the row takes an item away or lowers a number.
+/// Whether the row takes an item away, or may lower a number.
 fn charges(engine: &Engine, step: &Step) -> bool {
     rule_of(engine, step).is_some_and(|rule| {
         rule.effects.iter().any(|it| it.verb.folded() == names::TAKE_VERB)
-            || rule.writes().any(
-                |write| matches!(&write.change, Change::Add(step) if step.number() < Some(0.0)),
-            )
+            || rule.writes().any(|write| match &write.change {
+                Change::Add(step) => step.number() < Some(0.0),
+                change => change.sum().is_some(),
+            })
     })
 }
 

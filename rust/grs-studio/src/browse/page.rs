@@ -67,7 +67,8 @@ pub(super) fn place_spans(db: &FolderDatabase, source: &Source) -> [Span; 2] {
 }
 
 fn condition_spans(condition: &Condition) -> Vec<Span> {
-    let (fact, test) = (condition.fact.clone(), condition.to_string());
+    let (fact, test) =
+        (condition.facts().next().unwrap_or(&condition.fact).clone(), condition.to_string());
     let link = match condition.texts().next().cloned() {
         Some(name) if fact == *supplied::CONCEPT => Link::Concept { name },
         Some(name) if fact == *supplied::WHO => Link::Speaker { name },

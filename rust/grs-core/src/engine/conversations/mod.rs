@@ -281,7 +281,11 @@ impl Engine {
         {
             let (catalog, lead) =
                 (Arc::clone(&self.catalog), self.actors_meant(&run.lead).first().copied());
-            self.write_memory(catalog.rule(place), lead.unwrap_or(ActorId::NOBODY), &Vec::new());
+            self.write_memory(
+                catalog.rule(place),
+                lead.unwrap_or(ActorId::NOBODY),
+                &Default::default(),
+            );
         }
         self.spend(Work::Timer, 1);
         self.events.extend(run.is_announced.then_some(Event::Conversation(run.name, change)));

@@ -104,7 +104,7 @@ impl<'a> Achievable<'a> {
     fn add_write(&mut self, write: &Write) {
         self.world.entry(write.fact.clone()).or_default().push(match &write.change {
             Change::Set(value) => ValueSet::only(value),
-            Change::Add(_) => ValueSet::numbers(),
+            Change::Add(_) | Change::AddSum(_) | Change::Compute(_) => ValueSet::numbers(),
             Change::Copy(_) => ValueSet::anything(),
             Change::Erase => ValueSet::missing(),
         });

@@ -23,7 +23,7 @@ pub(super) fn verb_of(effect: &Effect) -> Option<&'static str> {
 pub(super) fn literal(effect: &Effect, place: usize) -> Option<&Value> {
     match effect.arguments.get(place)? {
         Operand::Literal(value) => Some(value),
-        Operand::Fact(_) => None,
+        Operand::Fact(_) | Operand::Sum(_) => None,
     }
 }
 
