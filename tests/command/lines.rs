@@ -107,3 +107,21 @@ fn filling_in_ids_keeps_them_as_they_were_through_a_fixed_typo() {
     assert_eq!(ids(), before);
     work_dir.expect("lines talk --fill-ids", 0, &["Every response has an id"]);
 }
+
+#[test]
+fn a_talks_lines_go_to_their_speakers_without_pacing_tags() {
+    let sheet = "npc,node,id,speaker,say,option,reply,locked,flags,ends
+Gus,start,halt,,Halt.[wait=1] Who goes there?,,,,,
+,,us,Lise,Only us.,,,,,
+,,ask,,,May we cross?,Hop in.,Not now.,spoken,yes
+,,bye,,,Never mind.,,,,yes
+";
+    let script = WorkDir::with(&[("talk/dialog.csv", sheet)]).json("lines talk", 0);
+    assert_eq!(each(&script["speakers"], "speaker"), ["Gus", "Lise", "anyone"]);
+    let texts = [0, 1, 2].map(|it| each(&script["speakers"][it]["lines"], "text").join(" | "));
+    assert_eq!(texts, ["Halt. Who goes there? | Hop in.", "Only us.", "May we cross?"]);
+    assert_eq!(
+        script["speakers"][1]["lines"][0]["after"],
+        json!(["Gus: \"Halt. Who goes there?\""])
+    );
+}

@@ -180,7 +180,7 @@ fn compare(seeds: std::ops::Range<u64>, troubles: Troubles) -> Rc<Tally> {
         }
         let end = straight.edition.outcome(&straight.host);
         assert!(
-            ["gate done", "crushed", "opened = 1", "bread", "seen", "lates"]
+            ["gate done", "crushed", "opened = 1", "bread", "seen", "lates", "geese = 1"]
                 .iter()
                 .all(|it| end.contains(it)),
             "{end}"

@@ -234,3 +234,33 @@ fn the_path_of_the_dead_goes_back_through_its_opening_and_round_its_circles() {
         assert_eq!(host.items(), "coin:1 gem:1", "{rows}");
     }
 }
+
+const RUMOUR: &str = "== dialog\nnpc,node,speaker,say,option,effects,flags,call,next,ends
+    Ada,start,,Psst.,,,,,,\n,,,,Tell me.,,norepeat spoken,Bo:rumour,thanks,\n,,,,Bye,,,,,yes
+    ,thanks,from,Thanks.,,give gem,,,,yes
+    Bo,rumour,,Haunted.,,give gem,,,,\n,,Ada,By a goose.,,give gem,,,,\n,,Bo,A big one.,,give gem,,,,
+    == items\nid,name\ngem,Gem\n== verbs\nname\ntravel";
+
+#[test]
+fn a_path_with_a_cast_and_a_call_gives_all_that_it_would_have() {
+    for (place, cut) in CUTS[..2].iter().enumerate() {
+        for lines in 0..5 {
+            let host = game(RUMOUR, &CAST);
+            host.talk("Ada").unwrap();
+            host.choose("Tell me.");
+            (0..lines).for_each(|_| _ = host.story(|story| story.advance()));
+            cut(&host);
+            assert_eq!(host.items(), "gem:4", "{place}, after {lines} lines");
+        }
+    }
+}
+
+#[test]
+fn a_speakers_verb_may_change_the_scene_in_the_middle_of_a_call() {
+    let host = game(&RUMOUR.replace("goose.,,", "goose.,,travel; "), &CAST);
+    on_verb(&host, CUTS[1]);
+    host.talk("Ada").unwrap();
+    host.choose("Tell me.");
+    host.listen();
+    assert_eq!(host.items(), "gem:4");
+}

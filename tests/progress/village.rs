@@ -53,6 +53,12 @@ const SHEETS: &str = "name,who,concept,criteria,flags,applyworld,applyactor,resp
     <Rat>,start,,Squeak?,,,,,,,
     ,,,,~Stamp on it.~,Eek.,fate crushed; note; share <xp> 1,norepeat,last,,
     ,last,,Tell my mother.,,,give <coin>,,,yes,
+    == dialog2\nnpc,node,speaker,say,option,reply,effects,flags,call,next,ends,was
+    Al,start,,Psst.,,,,,,,,\n,,<Bo>,~Careful now.~,,,,,,,,
+    ,,<Bo>,,~Tell me.~,Here we go.,note; gain secrets 1 Al,norepeat spoken,<Bo>:<rumour>,<thanks>,,\n,,,,Bye,,,,,,yes,
+    ,<thanks>,from,~Thank you.~,,,travel; give <gem>,,,,yes,[thanks]
+    <Bo>,<rumour>,,~The mill is haunted.~,,,note; give <coin>,,,,,[rumour]
+    ,,Al,~By a goose.~,,,travel; gain geese 1,,,,,\n,,<Bo>,A big one.,,,note; give <gem>,,,,,
     == behaviours\nname,responsetype,response,applyobject,applyworld,effects,exit,flags,x_takes,was
     <bake>,,,<busy>:1,bakers:++1,,<tidy>,,,[bake]
     ,wait,1,,,,<tidy>,,,
@@ -109,7 +115,7 @@ pub enum Errand {
     Bake,
 }
 
-pub const ERRANDS: [Errand; 13] = [
+pub const ERRANDS: [Errand; 14] = [
     Errand::Bark("Em", "toll"),
     Errand::Bark("Al", "rally"),
     Errand::Bark("Bo", "tell"),
@@ -120,6 +126,7 @@ pub const ERRANDS: [Errand; 13] = [
     Errand::Steal,
     Errand::Talk("Em"),
     Errand::Talk("Rat"),
+    Errand::Talk("Al"),
     Errand::Loot("chest"),
     Errand::Loot("Rat"),
     Errand::Bake,

@@ -1,16 +1,23 @@
 //! The Story layer, played from sheets.
 #![cfg(test)]
 
+mod calls;
+mod coop;
 mod designed;
 mod fates;
 mod journal;
+mod options;
+mod pacing;
 mod properties;
 mod quests;
+mod shapes;
 mod sheets;
+mod speakers;
 mod talks;
 mod things;
 mod trades;
 mod visits;
+mod waits;
 
 use grs_core::{ActorProfile, Value};
 use grs_tests::{Actor, TestHost, facts};
@@ -75,6 +82,41 @@ fn marsh(host: &TestHost, members: usize) -> Vec<Actor<'_>> {
     assert_eq!(host.told(), ["remove Sentry", "body Sentry at 3,0"]);
     party.iter().for_each(|member| _ = member.knowing(facts! { axes: 1, swords: 1 }));
     party
+}
+
+/// Returns the lines that have started since the last call, each after its speaker's name.
+fn said(host: &TestHost) -> Vec<String> {
+    let lines = host.responses.borrow();
+    let lines = lines[lines.len() - host.heard().len()..].iter();
+    let lines = lines.filter(|it| it.kind == grs_core::database::ResponseKind::Say);
+    lines.map(|it| format!("{}: {}", host.actor_name(it.actor), it.text)).collect()
+}
+
+/// Makes a game of Ann and these others.
+fn scene(sheets: &str, others: &[&str]) -> TestHost {
+    let host = TestHost::new(sheets);
+    cast(&host, 1, others);
+    host
+}
+
+/// Talks to an npc, hears each line out, takes these options in turn, and returns what was said.
+fn play(host: &TestHost, npc: &str, options: &[&str]) -> Vec<String> {
+    host.talk(npc).unwrap();
+    host.listen();
+    for option in options {
+        host.choose(option);
+        host.listen();
+    }
+    said(host)
+}
+
+fn is_talking(host: &TestHost) -> bool {
+    host.story(|story| story.is_talking())
+}
+
+fn give(host: &TestHost, item: &str, count: i64) {
+    assert_eq!(host.story(|story| story.give(&item.into(), count)), Ok(()));
+    host.told();
 }
 
 fn numbers(party: &[Actor], fact: &str) -> Vec<i64> {

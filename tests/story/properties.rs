@@ -25,7 +25,22 @@ const PEDLAR: &str = "== dialog2\nnpc,node,criteria,say,option,reply,effects,nex
     == items2\nid,read,on_read\nmap,North.,share xp 7; give bell
     == quests2\nquest,stage,done,effects,next\ntour,map,read.map=true,share xp 20,key\n,key,has.key>0,give ward,";
 
-const NPCS: [&str; 4] = ["Wisp", "Ferryman", "Sentry", "Pedlar"];
+/// A talk with a cast, calls, a verb that waits and a timeout. Each of its rows counts itself too.
+const FAIR: &str = "== dialog3\nnpc,node,criteria,speaker,say,option,reply,locked,timeout,flags,effects,call,then,next,ends
+    Barker,start,,,Roll up!,,,,,,,,,,
+    ,,,Bo,Let us.,,,,,,gain asides 1 Ann,,,,
+    ,,,,,Wheel,Round it goes.,,,spoken,spin; gain spins 1 Ann,Seer:omen,,prize,
+    ,,spins>1,,,Stage,,Spin twice.,,,,Seer:menu,,,
+    ,,,,,Dither,Next!,,3,,gain dithers 1 Ann,,any jeer,,
+    ,,,,,Bye,,,,,,,,,yes
+    ,prize,,Cy,We won!,,,,,,spin; gain prizes 1 Ann,,,start,
+    Seer,omen,,,I see...,,,,,,gain omens 1 Ann,sign,,,\n,sign,,,A crow.,,,,,,spin; gain signs 1 Ann,,,,
+    ,menu,,,Ask.,,,,,,,,,,\n,,,,,Omen,,,2,,,omen,,,\n,,,,,Enough,,,,,,,,,yes
+    == jeers\nname,who,concept,response,effects\nJeer,Di,jeer,Slow!,gain jeers 1 Ann
+    == verbs\nname,waits\nspin,yes";
+const OF_FAIR: [&str; 7] = ["asides", "spins", "dithers", "prizes", "omens", "signs", "jeers"];
+
+const NPCS: [&str; 7] = ["Wisp", "Ferryman", "Sentry", "Pedlar", "Barker", "Seer", "Di"];
 const CONTAINERS: [&str; 5] = ["desk", "chest", "Sentry", "Wisp", "Pedlar"];
 const ITEMS: [&str; 9] =
     ["coin", "key", "letter", "tonic", "bell", "draught", "axe", "map", "coin"];
@@ -53,6 +68,10 @@ fn step(host: &TestHost, random: &mut Pcg32) -> bool {
         *ITEMS.choose(random).unwrap(),
     );
     let (kind, index) = (random.random_range(0..12), random.random_range(0..5));
+    if kind == 1 && host.story(|story| story.time_left()).is_some() {
+        host.advance(host.story(|story| story.time_left()).unwrap().seconds());
+        return true;
+    }
     let is_done = host.story(|story| match kind {
         _ if story.is_talking() => match kind {
             0 => story.end_talk(),
@@ -70,7 +89,8 @@ fn step(host: &TestHost, random: &mut Pcg32) -> bool {
 
 /// Plays a talk's last line to its end, since a load would end the talk there.
 fn hear_out_last_line(host: &TestHost) {
-    if saved(host)["layers"]["story"]["talk"]["next"] == "end" {
+    let talk = &saved(host)["layers"]["story"]["talk"];
+    if talk["next"] == "end" && talk["returns"].is_null() && talk["turns"].is_null() {
         host.listen();
         (0..2).for_each(|_| host.close_screen());
     }
@@ -79,7 +99,8 @@ fn hear_out_last_line(host: &TestHost) {
 fn outcome(host: &TestHost) -> String {
     let counters = ["xp", "hellos", "sales", "tales", "byes", "letters"];
     let facts = (1..=3).flat_map(|id| {
-        counters.map(|it| host.runtime.read_fact(host, grs_core::StoreId(id), &it.into()))
+        let read = move |it: &str| host.runtime.read_fact(host, grs_core::StoreId(id), &it.into());
+        counters.into_iter().chain(OF_FAIR).map(read)
     });
     format!("{:?} {:?} {}", Vec::from_iter(facts), host.options(), saved(host)["layers"]["story"])
 }
@@ -92,21 +113,26 @@ fn total(host: &TestHost, item: &str) -> u32 {
 
 #[test]
 fn saving_and_loading_at_every_step_repeats_nothing_and_loses_nothing() {
-    let database = std::sync::Arc::new(grs_tests::database(&format!("{MARSH}\n{PEDLAR}")));
+    let database = std::sync::Arc::new(grs_tests::database(&format!("{MARSH}\n{PEDLAR}\n{FAIR}")));
+    let (mut in_calls, mut in_waits, mut fair) = (0, 0, [0; OF_FAIR.len()]);
     let (mut mid_sentence, mut deaths, mut endings) = (0, 0, 0);
-    for seed in 0..24 {
+    for seed in 0..32 {
         let new_game = || game(&database, seed % 2 == 0);
         let (straight, mut twin, mut random) = (new_game(), new_game(), Pcg32::seed_from_u64(seed));
         let mut announced = Vec::new();
         for number in 0..120 {
             let save: serde_json::Value = saved(&twin).to_string().parse().unwrap();
             mid_sentence += usize::from(!save["layers"]["story"]["talk"]["line"].is_null());
+            in_calls += usize::from(!save["layers"]["story"]["talk"]["returns"].is_null());
             announced.extend(twin.told());
             twin = new_game();
             twin.told();
             load(&twin, &save);
+            // The twin goes on after the verb that was running, and may start the next one.
+            twin.advance(0.0);
+            in_waits += straight.finish_verbs();
             (0..2).for_each(|_| twin.close_screen());
-            hear_out_last_line(&straight);
+            [&straight, &twin].into_iter().for_each(hear_out_last_line);
             assert_eq!(outcome(&twin), outcome(&straight), "seed {seed}, step {number}");
 
             assert_eq!(step(&twin, &mut random.clone()), step(&straight, &mut random));
@@ -116,6 +142,9 @@ fn saving_and_loading_at_every_step_repeats_nothing_and_loses_nothing() {
             );
             assert!(total(&twin, "map") <= 1 && [0, 3].contains(&total(&twin, "axe")));
             assert_eq!(twin.problems.take(), NOTHING);
+        }
+        for (sum, fact) in fair.iter_mut().zip(OF_FAIR) {
+            *sum += numbers(&[twin.with_id("Ann")], fact)[0];
         }
         announced.extend(twin.told());
         hear_out_last_line(&twin);
@@ -130,5 +159,7 @@ fn saving_and_loading_at_every_step_repeats_nothing_and_loses_nothing() {
         deaths += announced.iter().filter(|it| it.starts_with("fate")).count();
         endings += announced.iter().filter(|it| it.contains(" done ")).count();
     }
+    assert!(in_calls > 50 && in_waits > 30, "{in_calls} {in_waits}");
+    assert!(fair.iter().all(|&count| count > 5), "{fair:?}");
     assert!(mid_sentence > 400 && deaths > 24 && endings > 4, "{mid_sentence} {deaths} {endings}");
 }

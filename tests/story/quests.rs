@@ -130,3 +130,22 @@ fn an_unknown_quest_or_stage_is_refused_and_an_open_one_is_explained() {
     start(&host, "well");
     assert_eq!(host.story(|story| story.explain_quest(&"well".into())).unwrap().rules.len(), 3);
 }
+
+#[test]
+fn only_a_quest_flagged_repeat_can_be_started_again_once_it_has_ended() {
+    let host = TestHost::new(
+        "name,concept\nA,a\n== quests\nquest,flags,stage,effects,awaits\nrats,repeat,hunt,share xp 5,the game\nking,,find,,the game",
+    );
+    let party = cast(&host, 1, &[]);
+    let moved = |quest: &str, to: Option<&str>| {
+        host.story(|story| story.move_quest(&quest.into(), to.map(Into::into).as_ref())).unwrap()
+    };
+    for (round, ending) in ["done", "failed", "done"].into_iter().enumerate() {
+        assert_eq!([moved("rats", None), moved("rats", None)], [true, false]);
+        assert_eq!([moved("rats", Some(ending)), moved("rats", Some("done"))], [true, false]);
+        assert_eq!([moved("king", None), moved("king", Some("done"))], [round == 0; 2]);
+        reload(&host);
+    }
+    assert_eq!(numbers(&party, "xp"), [10]);
+    assert_eq!(host.quests(), ["king done find", "rats done hunt"]);
+}

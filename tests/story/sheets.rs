@@ -91,7 +91,6 @@ fn unknown_references_are_reported_at_their_cells() {
 
 #[test]
 fn cells_that_do_not_go_together_are_errors() {
-    assert_eq!(talk("Em,start,,Hi,Bye,,,,yes"), ["misplaced-value dialog.csv:E2"]);
     assert_eq!(talk("Em,start,,Hi,,Yes,,,"), ["misplaced-value dialog.csv:F2"]);
     assert_eq!(talk("Em,start,,Hi,,,,start,yes"), ["misplaced-value dialog.csv:I2"]);
     assert_eq!(talk(",start,,Hi,,,,,"), ["missing-value dialog.csv:A2"]);

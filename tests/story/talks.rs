@@ -111,7 +111,7 @@ fn a_stale_option_is_refused_and_the_rest_are_offered_anew() {
         (vec!["options: Who are you? | Story | Bye".into()], before)
     );
     refused(&host, "that option is not from the present offer.", |it| {
-        it.choose(Choice::Labelled(offer[3].clone()))
+        it.choose(Choice::Labelled(offer[3].label.clone()))
     });
     for index in [-1, 3, i64::MAX] {
         refused(&host, &format!("there is no option {index}: they run from 0 to 2."), |it| {

@@ -24,11 +24,6 @@ fn shop() -> TestHost {
     host
 }
 
-fn give(host: &TestHost, item: &str, count: i64) {
-    assert_eq!(host.story(|story| story.give(&item.into(), count)), Ok(()));
-    host.told();
-}
-
 fn choose(host: &TestHost, place: i64) -> Result<(), String> {
     host.story(|story| story.choose(Choice::At(place)))
 }

@@ -3,14 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use grs_core::database::{Database, Literal};
 use grs_core::layer::{Call, LayerKind};
 use grs_core::{
     ActorId, ActorProfile, ConversationChange, Cue, Ending, Engine, Event, Explanation, Host,
-    LocalisedLine, Name, PlayId, Position, Query, Response, Runtime, Space, StoreId, Time, Trace,
-    Value, Verdict,
+    LocalisedLine, Name, Performed, PlayId, Position, Query, Response, RunningVerb, Runtime, Space,
+    StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
 use grs_mind::{Reaction, Stimulus};
@@ -119,6 +119,15 @@ pub type Facts = Vec<(Name, Value)>;
 /// name for each of the game's verbs.
 pub type Script = Rc<dyn Fn(&TestHost, Option<&str>)>;
 
+/// A verb with `waits`, which runs for as long as the host holds its token.
+struct Running(Weak<()>);
+
+impl RunningVerb for Running {
+    fn is_over(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+}
+
 pub struct TestHost {
     pub runtime: Runtime,
     names: RefCell<Vec<String>>,
@@ -136,6 +145,7 @@ pub struct TestHost {
     /// The game's verbs that have run. Every verb exists but `unregistered`, and `panic true`
     /// panics.
     pub performed: RefCell<Vec<String>>,
+    running: RefCell<Vec<Arc<()>>>,
     /// How many times an actor has been asked a query.
     pub queries: Cell<usize>,
     /// The game's end of the debugger, which nobody watches at first.
@@ -179,6 +189,7 @@ impl TestHost {
             finished: RefCell::default(),
             problems: RefCell::default(),
             performed: RefCell::default(),
+            running: RefCell::default(),
             queries: Cell::default(),
             recorder: RefCell::default(),
             script: RefCell::default(),
@@ -232,6 +243,13 @@ impl TestHost {
         self.runtime.advance(self, seconds, || true);
     }
 
+    /// Finishes the verbs with `waits` that are running, and returns how many there were.
+    pub fn finish_verbs(&self) -> usize {
+        let count = self.running.take().len();
+        self.advance(0.0);
+        count
+    }
+
     /// Asserts that the only problem since the last call is one dropped loop, and returns it.
     #[track_caller]
     pub fn dropped_loop(&self) -> String {
@@ -263,6 +281,10 @@ impl TestHost {
     pub fn with_id(&self, id: &str) -> Actor<'_> {
         let holder = self.runtime.with(|engine| engine.holder_of(&id.into()));
         Actor { host: self, id: holder.unwrap_or_else(|| panic!("nobody has the id {id}")) }
+    }
+
+    pub fn actor_name(&self, actor: ActorId) -> String {
+        self.names.borrow()[actor.0 as usize - 1].clone()
     }
 
     pub fn last(&self) -> Arc<Response> {
@@ -362,7 +384,7 @@ impl Host for TestHost {
         for event in events {
             match event {
                 Event::Started(response) => {
-                    let who = &self.names.borrow()[response.actor.0 as usize - 1];
+                    let who = self.actor_name(response.actor);
                     self.log.borrow_mut().push(format!("{now} {who}: {}", response.text));
                     self.heard.borrow_mut().push(response.text.clone());
                     self.responses.borrow_mut().push(response);
@@ -421,6 +443,15 @@ impl Host for TestHost {
         assert_ne!(self.performed.borrow().last().map(String::as_str), Some("panic(true)"));
         self.run_script(Some(call.verb.as_str()));
         call.verb.as_str() != "unregistered"
+    }
+
+    fn start(&self, call: &Call) -> Performed {
+        if !self.perform(call) {
+            return Performed::Unknown;
+        }
+        let token = Arc::new(());
+        self.running.borrow_mut().push(Arc::clone(&token));
+        Performed::Running(Arc::new(Running(Arc::downgrade(&token))))
     }
 
     fn localise(&self, _: ActorId, _: &Cue) -> LocalisedLine {

@@ -177,7 +177,7 @@ pub fn story(text: &str) {
     for column in ["carries", "dead", "death_line"] {
         cell("actors.csv", &format!("name,{column}"), "A", text);
     }
-    for column in ["node", "next", "effects", "option"] {
+    for column in ["node", "next", "effects", "option", "speaker", "call", "timeout", "locked"] {
         cell(
             "dialog.csv",
             &format!("npc,{}ends,{column}", if column == "node" { "say," } else { "node," }),

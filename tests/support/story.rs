@@ -2,7 +2,7 @@
 
 use grs_core::ActorId;
 use grs_core::database::Listed;
-use grs_story::{Choice, Settings, Stack, Story, StoryEvent, Text};
+use grs_story::{Choice, Offered, Settings, Stack, Story, StoryEvent, Text};
 
 use crate::TestHost;
 
@@ -88,18 +88,24 @@ impl TestHost {
     }
 }
 
+fn shown(option: &Offered) -> String {
+    let locked = option.locked.iter().map(|why| format!(" [{}]", why.text));
+    let timeout = option.timeout.iter().map(|time| format!(" ({time} s)"));
+    [option.text.clone()].into_iter().chain(locked).chain(timeout).collect()
+}
+
 fn worded(event: &StoryEvent) -> Option<String> {
     let quoted =
         |text: &Option<Text>| text.as_ref().map(|it| format!(": {}", it.text)).unwrap_or_default();
     Some(match event {
-        StoryEvent::Stale => return None,
+        StoryEvent::Stale
+        | StoryEvent::Chosen(_)
+        | StoryEvent::Entered(_)
+        | StoryEvent::Left(_) => return None,
         StoryEvent::TalkStarted(npc) => format!("talk {npc}"),
         StoryEvent::Line(line) => format!("line: {}", line.text),
         StoryEvent::Options(labels) => {
-            format!(
-                "options: {}",
-                Vec::from_iter(labels.iter().map(|it| it.text.as_str())).join(" | ")
-            )
+            format!("options: {}", Vec::from_iter(labels.iter().map(shown)).join(" | "))
         }
         StoryEvent::TalkEnded(npc) => format!("end {npc}"),
         StoryEvent::Removed(npc) => format!("remove {npc}"),

@@ -164,7 +164,7 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
         error: explanation.mistype.as_ref().map(ToString::to_string),
         hints,
         rules: explanation.rules.iter().map(describe).collect(),
-        offers_all: explanation.selection == grs_core::Selection::Every,
+        offers_all: explanation.selection.takes_all(),
         shows_all: arguments.all,
     })
 }

@@ -146,7 +146,7 @@ impl TestRunner<'_> {
             |it: &Name| expected.rules.contains(it) || (allows_silence && is_silent(it));
         let is_met = match (best, why.selection) {
             ([], _) => allows_silence,
-            (_, Selection::Every) => best.iter().any(is_expected),
+            (_, Selection::Every | Selection::InOrder) => best.iter().any(is_expected),
             _ => best.iter().all(is_expected),
         };
         if messages.is_empty() && !is_met && !expected.rules.is_empty() {
@@ -218,7 +218,7 @@ fn describe_result(best: &[Name], why: &Explanation) -> String {
             "the concept is cooling down".into()
         }
         [] => why.mistype.as_ref().map_or("no rule fires".into(), ToString::to_string),
-        offered if why.selection == Selection::Every => {
+        offered if why.selection.takes_all() => {
             format!("the options on offer are {}", Listed(offered, ", "))
         }
         [winner] => format!("{winner} wins"),

@@ -80,6 +80,8 @@ pub struct Response {
     pub rule: Name,
     /// Whether the rule is a conversation.
     pub is_of_conversation: bool,
+    /// If the response is part of a talk, this is the talk's listener, who may be nobody.
+    pub listener: Option<ActorId>,
     /// The channel that the response is spoken on.
     pub channel: Option<Name>,
     /// The line's `id`, or the key derived for it.
@@ -93,6 +95,8 @@ pub struct Response {
     pub kind: ResponseKind,
     pub text: String,
     pub bbcode: String,
+    /// The BBCode with its [pacing tags](crate::pacing), if it has any.
+    pub paced: Option<Box<str>>,
     /// How long the response lasts, or `None` if it lasts until the game finishes it.
     pub duration: Option<Time>,
     pub audio: String,

@@ -201,6 +201,9 @@ impl Display for Explanation {
             Outcome::WouldFire if self.selection == Selection::Every => {
                 write!(f, "offers {}", Listed(&self.best, " and "))
             }
+            Outcome::WouldFire if self.selection == Selection::InOrder => {
+                write!(f, "says {}", Listed(&self.best, " and "))
+            }
             Outcome::WouldFire => write!(f, "{}", Listed(&self.best, " or ")),
             Outcome::WouldWait => f.write_str("kept until the actor and its talk group are free"),
             Outcome::NoMatch => f.write_str("no rule can fire"),
@@ -236,6 +239,7 @@ impl Explanation {
         }
         let verdict = match (self.selection, self.best.contains(&rule.name)) {
             (Selection::Every, _) => return "offered".into(),
+            (Selection::InOrder, _) => return "said in its turn".into(),
             (Selection::FirstListed, true) => return "taken, as the first that holds".into(),
             (Selection::FirstListed, false) => return "holds, but another is taken first".into(),
             (_, true) => "best",

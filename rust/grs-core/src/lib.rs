@@ -17,6 +17,7 @@ pub mod limits;
 pub mod logic;
 mod name;
 mod pace;
+pub mod pacing;
 mod query;
 mod runtime;
 mod score;
@@ -39,7 +40,9 @@ pub use event::{ConversationChange, Cutoff, Ending, Event, PlayId, Problem, Resp
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};
 pub use name::{Name, Pointee, fold, supplied};
 pub use query::{ActorId, Query, StoreId};
-pub use runtime::{Cue, Host, LocalisedLine, Position, Runtime, Space, Verdict, distance};
+pub use runtime::{
+    Cue, Host, LocalisedLine, Performed, Position, RunningVerb, Runtime, Space, Verdict, distance,
+};
 pub use score::Score;
 pub use snapshot::{BlockingResponse, Refusal, Snapshot};
 pub use suggest::nearest;

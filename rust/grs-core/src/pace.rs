@@ -2,19 +2,20 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::{Time, bbcode};
+use crate::{Time, bbcode, pacing};
 
 const SECONDS_TO_NOTICE: f64 = 1.0;
 const SECONDS_PER_LETTER: f64 = 0.06;
 /// A CJK character carries about as much as three Latin letters.
 const SECONDS_PER_WIDE_CHARACTER: f64 = 0.18;
 
-pub(crate) fn reading_time(text: &str) -> Time {
+pub(crate) fn reading_time(text: &str, paced: Option<&str>) -> Time {
     if text.is_empty() {
         return Time::ZERO;
     }
     let reading = |text: &str| text.chars().map(seconds_for).sum::<f64>();
     let seconds = SECONDS_TO_NOTICE
+        + paced.map_or(0.0, pacing::seconds_of_waiting)
         + if text.contains('[') { reading(&bbcode::visible_text(text)) } else { reading(text) };
     Time::from_seconds(seconds).unwrap_or_default()
 }

@@ -114,6 +114,10 @@ impl Query {
         self.options.as_ref().map_or(InterruptPolicy::Usual, |options| options.policy)
     }
 
+    pub(crate) fn listener(&self) -> Option<ActorId> {
+        self.options.as_ref()?.listener
+    }
+
     /// Returns the only rules that may answer the query, or `None` if any may.
     pub(crate) fn only_rules(&self) -> Option<&[Name]> {
         self.options.as_ref()?.only_rules.as_deref()

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use godot::builtin::AnyArray;
 use godot::prelude::*;
 use grs_core::layer::{Call, LayerEvent};
-use grs_core::{ActorId, Name, Response, StoreId, Value};
+use grs_core::{ActorId, Name, Performed, Response, StoreId, Value};
 
 pub struct Hooks {
     /// Returns whether a node is a `GrsActor`.
@@ -21,6 +21,8 @@ pub struct Hooks {
     pub compute_fact: fn(StoreId, &Name) -> Option<Value>,
     /// Calls the callable that the game registered for a verb. Returns whether there is one.
     pub perform_verb: fn(&Call) -> bool,
+    /// Works like `perform_verb`, for a verb that may go on after its callable has returned.
+    pub start_verb: fn(&Call) -> Performed,
     /// Makes a `GrsResponse`, whose `interrupted` reads the given flag.
     pub create_response: fn(Arc<Response>, Arc<AtomicBool>) -> Variant,
     pub layer_nodes: &'static [LayerNode],

@@ -3,8 +3,8 @@
 use godot::prelude::{Gd, Node};
 use grs_core::layer::Call;
 use grs_core::{
-    ActorId, Cue, Event, Host, LocalisedLine, Name, Position, Query, Space, StoreId, Trace, Value,
-    Verdict,
+    ActorId, Cue, Event, Host, LocalisedLine, Name, Performed, Position, Query, Space, StoreId,
+    Trace, Value, Verdict,
 };
 
 use crate::ids::object;
@@ -46,6 +46,10 @@ impl Host for GodotHost {
 
     fn perform(&self, call: &Call) -> bool {
         (hooks::get().perform_verb)(call)
+    }
+
+    fn start(&self, call: &Call) -> Performed {
+        (hooks::get().start_verb)(call)
     }
 
     fn localise(&self, actor: ActorId, cue: &Cue) -> LocalisedLine {

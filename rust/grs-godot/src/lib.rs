@@ -48,6 +48,7 @@ mod actor_cache;
 mod debug_link;
 mod files;
 mod levels;
+mod portraits;
 mod position;
 mod takes;
 mod translation;

@@ -62,6 +62,7 @@ impl ScriptLine {
         let owner = &self.owner;
         (self.line.kind == ResponseKind::Label && self.is_of_story()).then(|| match self.column {
             "option" => format!("What the player says to {owner}"),
+            "locked" => format!("Why the player cannot choose an option of {owner}'s"),
             "read" => format!("The text of the note {owner}"),
             "journal" => format!("An entry of the quest {owner}"),
             column => format!("The {} of {owner}", column.replace('_', " ")),

@@ -78,6 +78,7 @@ fn prepare(
     }
     let changes = Arc::new(SharedChanges::default());
     let query = query.on(QueryOptions {
+        listener: None,
         policy: InterruptPolicy::CutsIn,
         facts: Some(reading.facts.clone()),
         is_strict: true,

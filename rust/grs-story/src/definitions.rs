@@ -1,10 +1,10 @@
 //! The story definitions of the loaded databases. Later databases replace what earlier ones say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use grs_core::Name;
 use grs_core::database::Database;
-use grs_core::database::story::{Dialog, Goal, Item, Quest, Remains, Stock, Way};
+use grs_core::database::story::{Dialog, Goal, Item, Quest, Remains, Speaker, Stock, Way};
 use grs_core::layer::with_nearest;
 use rustc_hash::FxHashSet;
 
@@ -55,18 +55,33 @@ impl StoryLayer {
         expect("quest", &self.quests, name)
     }
 
-    /// Returns the node or the stage that a rule of a dialog or of a quest leads to.
-    pub fn next_after(&self, rule: &Name) -> Option<&Name> {
-        let nodes = self.dialogs.values().flat_map(|dialog| &dialog.nodes);
-        let mut steps = nodes.flat_map(|node| node.lines.iter().chain(&node.options));
+    /// Returns the header and the text of the cell by which a row of a dialog or of a quest leads on.
+    pub fn next_after(&self, rule: &Name) -> Option<(&'static str, String)> {
+        let step = self.dialogs.values().flat_map(Dialog::steps).find(|step| step.rule == *rule);
         let stages = self.quests.values().flat_map(|quest| &quest.stages);
-        let mut exits = stages.flat_map(|stage| &stage.exits);
-        let way = steps.find(|step| step.rule == *rule).map(|step| &step.way);
-        let goal = exits.find(|exit| exit.rule == *rule).map(|exit| &exit.goal);
-        match (way, goal) {
-            (Some(Way::Next(next)), _) | (_, Some(Goal::Stage(next))) => Some(next),
+        let exit = stages.flat_map(|stage| &stage.exits).find(|exit| exit.rule == *rule);
+        match (step.map(|it| (&it.way, &it.call)), exit.map(|it| &it.goal)) {
+            (Some((Way::Next(next), _)), _) => Some(("next", next.to_string())),
+            (Some((_, Some(call))), _) => Some(("call", call.to_string())),
+            (_, Some(Goal::Stage(next))) => Some(("next", next.to_string())),
             _ => None,
         }
+    }
+
+    /// Returns the speakers and the other npcs that a talk with this npc may come to.
+    pub fn others_in_talks_with<'a>(&'a self, npc: &'a Name) -> BTreeSet<&'a Name> {
+        let (mut others, mut seen, mut open) = (BTreeSet::new(), BTreeSet::from([npc]), vec![npc]);
+        while let Some(name) = open.pop() {
+            for step in self.dialogs.get(name).into_iter().flat_map(Dialog::steps) {
+                others.extend(step.speaker.as_ref().and_then(Speaker::name));
+                open.extend(
+                    step.addresses().filter_map(|it| it.npc.as_ref()).filter(|it| seen.insert(it)),
+                );
+            }
+        }
+        others.append(&mut seen);
+        others.remove(npc);
+        others
     }
 
     /// Returns the story cells of the row for a character's id, or else for its name.

@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use grs_core::layer::LayerEvent;
-use grs_core::{Name, Response};
+use grs_core::{ActorId, Name, Response};
 
-use crate::{Fate, Status, Text};
+use crate::{Fate, Offered, Status, Text};
 
 #[derive(Clone, Debug)]
 pub enum StoryEvent {
     /// The game should call [`crate::Story::present`] once its scene is whole.
     Stale,
+    /// This listener is now in a talk. The event comes just before `TalkStarted`.
+    Entered(ActorId),
     TalkStarted(Name),
     Line(Arc<Response>),
-    Options(Vec<Text>),
+    Options(Vec<Offered>),
+    Chosen(Offered),
+    /// This listener is no longer in a talk. The event comes just before `TalkEnded`.
+    Left(ActorId),
     TalkEnded(Name),
     /// The scene should lose this character, and any body of it.
     Removed(Name),

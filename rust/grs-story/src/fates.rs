@@ -103,9 +103,7 @@ pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
     if engine.world_section::<State>(&STORY).is_none() {
         return;
     }
-    if State::of(engine).talk.as_ref().is_some_and(|talk| talk.npc.0 == *id) {
-        talks::end_talk(engine);
-    }
+    talks::end_talks(engine, |talk| talk.npc.0 == *id);
     let death = State::change(engine, |state| {
         state.bookmarks.retain(|talk| talk.npc.0 != *id);
         state
@@ -135,10 +133,13 @@ pub(crate) fn forget(engine: &mut Engine, id: &Name, is_stock: bool) {
 pub(crate) fn take_dead_out_of_play(layer: &StoryLayer, engine: &mut Engine) {
     let state = State::of(engine);
     let Some(session) = Session::of(engine).filter(|it| it.has_unshown_deaths) else { return };
-    // A loaded talk whose npc has not turned up delays only that npc's death.
+    // A loaded talk whose npc has not turned up, or one of several players', delays only its own deaths.
     let is_held = |id: &Exact<Name>| {
-        state.talk.as_ref().is_some_and(|talk| {
-            talk.live.is_some() || session.readiness < Readiness::Presented || talk.npc == *id
+        state.talks().any(|talk| {
+            (talk.live.is_some() && !session.settings.is_coop)
+                || session.readiness < Readiness::Presented
+                || (talk.npc == *id && talk.live.is_none())
+                || (talk.path.victims.contains(id) && talk.live.is_some())
         })
     };
     let standing =
@@ -186,8 +187,8 @@ impl Story<'_> {
     /// short.
     pub fn kill(&self, who: &Who, how: &Name, has_body: bool) -> Result<(), String> {
         let character = self.record_fate(who, how, has_body)?;
-        self.end_talk_of(&character, true);
-        let speaker = character.actor.filter(|&it| self.talking_to() != Some(it));
+        self.end_talks_of(&character, true);
+        let speaker = character.actor.filter(|&it| !self.is_talked_to(it));
         speaker.into_iter().for_each(|it| self.with(|engine| engine.stop(it)));
         Ok(())
     }

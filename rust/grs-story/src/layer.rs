@@ -88,7 +88,7 @@ impl Layer for StoryLayer {
     }
 
     fn leading_cell(&self, rule: &Name) -> Option<(&'static str, String)> {
-        Some(("next", self.next_after(rule)?.to_string()))
+        self.next_after(rule)
     }
 
     fn is_payment(&self, verb: &Name) -> bool {
@@ -142,6 +142,7 @@ impl Layer for StoryLayer {
     fn selection(&self, concept: &Name) -> Option<Selection> {
         let own = [
             (&names::SAY, Selection::OnceFirst),
+            (&names::SPEECH, Selection::InOrder),
             (&names::OPTION, Selection::Every),
             (&names::EXIT, Selection::FirstListed),
         ];

@@ -34,7 +34,9 @@ pub use layer::STORY;
 pub use session::{Settings, configure, withdraw};
 pub use state::Status;
 pub use story::{Story, Text};
-pub use talks::Choice;
+pub use talks::{Choice, Offered};
 
 /// The most of one item that the party or a container can hold.
 pub const MOST_OF_AN_ITEM: u32 = 1_000_000_000;
+/// How deep the calls of a talk may lie inside each other.
+pub const MOST_NESTED_CALLS: usize = 32;

@@ -1,12 +1,17 @@
 //! The names that the layer gives a meaning to.
 
 use grs_core::Name;
+use grs_core::database::story::is_of_talks;
 
 grs_core::names! {
     /// The concept of a node's lines.
     SAY "story.say",
+    /// The concept of a node's lines that have a speaker, and are said in order.
+    SPEECH "story.speech",
     /// The concept of a node's options.
     OPTION "story.option",
+    /// The concept of the texts that say why options are locked.
+    LOCKED "story.locked",
     /// The concept of the ways out of a quest's stage.
     EXIT "story.exit",
     /// The concept of every other text or list of effects, and the fact that tells them apart.
@@ -44,7 +49,7 @@ pub const FLAG_VERB: &str = "flag";
 
 /// Whether only the layer itself asks this concept.
 pub fn is_its_own(concept: &Name) -> bool {
-    [&*SAY, &*OPTION, &*EXIT, &*PART].contains(&concept)
+    is_of_talks(concept) || [&*EXIT, &*PART].contains(&concept)
 }
 
 /// Returns a character's name as a fact's name has it, with `_` for each space.

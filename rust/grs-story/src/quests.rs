@@ -107,7 +107,8 @@ impl Story<'_> {
             .progress(name)
             .and_then(|it| Some((self.facts_shown(quest, &it.stage.0)?, it.stage)));
         let (status, stage) = self.change(|state| {
-            let order = Exact(u32::try_from(state.quests.len()).unwrap_or(u32::MAX));
+            let order = state.quests.values().map(|it| it.order.0.saturating_add(1)).max();
+            let order = Exact(order.unwrap_or_default());
             let start = match goal {
                 Goal::Stage(stage) => key(stage),
                 _ => key(quest.stages.first().map_or(name, |stage| &stage.name)),
@@ -142,11 +143,18 @@ impl Story<'_> {
     }
 
     /// Starts a quest, or moves it to a stage or to its end. Returns whether it moved: an ended
-    /// quest stays ended, and a quest goes back only where its own `next` leads.
+    /// quest stays ended unless it repeats, and a quest goes back only where its own `next` leads.
     pub fn move_quest(&self, quest: &Name, to: Option<&Name>) -> Result<bool, String> {
         let quest = self.layer.quest(quest)?;
         let Some(goal) = to.or(quest.stages.first().map(|it| &it.name)) else { return Ok(false) };
         let goal = goal_in(quest, goal)?;
+        let is_start = matches!(&goal, Goal::Stage(it) if quest.stages.first().is_some_and(|first| first.name == *it));
+        if quest.repeats
+            && is_start
+            && self.progress(&quest.name).is_some_and(|it| it.status != Status::Open)
+        {
+            self.change(|state| state.quests.remove(&key(&quest.name)));
+        }
         let Some(progress) = self.progress(&quest.name) else {
             self.move_to_goal(quest, &goal, None);
             return Ok(true);

@@ -3,7 +3,7 @@
 use grs_core::Name;
 use grs_core::database::{NameKind, Renames};
 
-use crate::state::{Progress, State, Talk, key};
+use crate::state::{Progress, State, key};
 
 impl State {
     pub fn rename(&mut self, renames: &Renames) {
@@ -21,8 +21,8 @@ impl State {
         self.containers.values_mut().for_each(|container| container.items.rename(item));
         renames.update_keys(&mut self.quests, |it, quest| it.of(NameKind::Quest, quest));
         self.quests.iter_mut().for_each(|(quest, progress)| progress.rename(&quest.0, renames));
-        let talks = self.talk.iter_mut().chain(&mut self.cut_talks).chain(&mut self.bookmarks);
-        talks.for_each(|talk| talk.rename(renames));
+        self.talks_mut().for_each(|talk| talk.rename(renames));
+        self.cut_talks.iter_mut().chain(&mut self.bookmarks).for_each(|talk| talk.rename(renames));
     }
 }
 
@@ -33,23 +33,5 @@ impl Progress {
         }
         renames.update_keys(&mut self.shown, |it, stage| it.within(NameKind::Stage, quest, stage));
         self.shown.values_mut().for_each(|facts| renames.update_facts(facts));
-    }
-}
-
-impl Talk {
-    fn rename(&mut self, renames: &Renames) {
-        [&mut self.npc, &mut self.listener]
-            .into_iter()
-            .for_each(|id| renames.update(NameKind::Character, id));
-        self.path.npc.iter_mut().chain(&mut self.path.listener).for_each(|who| who.rename(renames));
-        let npc = self.npc_name().clone();
-        for node in self.path.hubs.iter_mut().chain(&mut self.path.passed).chain([&mut self.node]) {
-            node.0 = renames.within(NameKind::Node, &npc, &node.0);
-        }
-        if let Some(line) = &mut self.line {
-            renames.update(NameKind::Rule, &mut line.rule);
-            renames.update(NameKind::Line, &mut line.id);
-            renames.update_facts(&mut line.facts);
-        }
     }
 }

@@ -8,6 +8,7 @@ use grs_core::{ActorId, Engine, Name};
 use rustc_hash::FxHashMap;
 
 use crate::state::ItemCounts;
+use crate::talks::Shown;
 use crate::{Bag, Fate, STORY, StoryEvent, layer};
 
 #[derive(Clone, Default)]
@@ -17,6 +18,8 @@ pub struct Settings {
     pub place: Option<Name>,
     /// Whether a talk's line lasts until [`crate::Story::advance`].
     pub waits_for_player: bool,
+    /// Whether several players share the game, so that none waits for another's talk.
+    pub is_coop: bool,
     /// The game's own inventory.
     pub bag: Option<Arc<dyn Bag>>,
 }
@@ -36,8 +39,9 @@ pub(crate) struct Session {
     pub bag_counts: ItemCounts,
     pub is_screen_open: bool,
     pub may_have_unread_note: bool,
-    /// The id and the actor of the npc whose talk the game has been told of.
-    pub talk_shown: Option<(Name, ActorId)>,
+    pub talks_shown: Vec<Shown>,
+    /// The actors in talks, whom the layer watches.
+    pub talkers: Vec<ActorId>,
     /// The dead that the game has been told of, by id.
     pub fates_shown: BTreeMap<Name, Fate>,
     /// The ids of the dead who must be shown again, after a load or because their actors have

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use grs_core::database::story::Goods;
-use grs_core::layer::{ActorRef, Exact};
+use grs_core::layer::Exact;
 use grs_core::{Engine, Name, Value};
 use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 
-use crate::talks::LiveTalk;
+use crate::talks::Talk;
 use crate::{MOST_OF_AN_ITEM, STORY};
 
 pub(crate) type ByName<T> = BTreeMap<Exact<Name>, T>;
@@ -23,8 +23,11 @@ pub(crate) struct State {
     /// The containers that have been opened or changed. The rest follow the sheets.
     pub containers: ByName<Container>,
     pub quests: ByName<Progress>,
+    /// The oldest talk. Those of other players follow it.
     #[serde(deserialize_with = "Option::deserialize")]
-    pub talk: Option<Talk>,
+    talk: Option<Talk>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_talks: Vec<Talk>,
     /// Talks that were cut short, and whose paths have yet to be followed to their ends.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cut_talks: Vec<Talk>,
@@ -95,65 +98,6 @@ pub enum Status {
     Failed,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Talk {
-    /// The npc's id. `listener` is an id too, and may be empty.
-    pub npc: Exact<Name>,
-    pub listener: Exact<Name>,
-    pub node: Exact<Name>,
-    /// The `randomnum` of this visit to the node, once it has been drawn.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub roll: Option<Exact<f64>>,
-    /// What follows the present line.
-    pub next: Next,
-    #[serde(deserialize_with = "Option::deserialize")]
-    pub line: Option<Line>,
-    #[serde(default)]
-    pub path: Path,
-    /// The running part of the talk. It is `None` after a load, until the talk is resumed.
-    #[serde(skip)]
-    pub live: Option<LiveTalk>,
-}
-
-/// What is needed to finish a talk that is cut short.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Path {
-    pub npc: Option<ActorRef>,
-    pub listener: Option<ActorRef>,
-    /// The node that the talk opened with, and then each node in which the player has chosen.
-    pub hubs: Vec<Exact<Name>>,
-    /// The nodes whose lines were skipped after the talk was cut short.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub passed: Vec<Exact<Name>>,
-    /// Whether nothing has been spent or changed so far, so that the player can have the talk
-    /// again.
-    pub can_start_over: bool,
-    pub has_chosen: bool,
-    /// Whether the npc or the listener has died, so that the talk ends with its present line.
-    pub is_last_line: bool,
-    /// Whether the talk has run since the last load, which shows that the game is set up.
-    #[serde(skip)]
-    pub was_live: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Next {
-    /// A line of the talk's node comes next.
-    Line,
-    Options,
-    End,
-}
-
-/// A talk's present line, with enough to say it again after a load.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Line {
-    pub concept: Exact<Name>,
-    pub rule: Exact<Name>,
-    pub id: Exact<Name>,
-    pub facts: ByName<Exact<Value>>,
-}
-
 pub(crate) fn key(name: &Name) -> Exact<Name> {
     Exact(name.clone())
 }
@@ -166,6 +110,28 @@ impl State {
 
     pub fn change<T>(engine: &mut Engine, change: impl FnOnce(&mut Self) -> T) -> T {
         change(engine.world_section_mut(&STORY).unwrap_or(&mut Self::default()))
+    }
+
+    pub fn talks(&self) -> impl Iterator<Item = &Talk> {
+        self.talk.iter().chain(&self.other_talks)
+    }
+
+    pub fn talks_mut(&mut self) -> impl Iterator<Item = &mut Talk> {
+        self.talk.iter_mut().chain(&mut self.other_talks)
+    }
+
+    pub fn add_talk(&mut self, talk: Talk) {
+        match self.talk {
+            None => self.talk = Some(talk),
+            Some(_) => self.other_talks.push(talk),
+        }
+    }
+
+    pub fn take_talks(&mut self, which: impl Fn(&Talk) -> bool) -> Vec<Talk> {
+        let all = self.talk.take().into_iter().chain(std::mem::take(&mut self.other_talks));
+        let (taken, kept): (Vec<_>, Vec<_>) = all.partition(which);
+        kept.into_iter().for_each(|talk| self.add_talk(talk));
+        taken
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grs_core::layer::{LayerContext, QueryOptions};
-use grs_core::{Engine, Name, Problem, Query, Response, Value};
+use grs_core::{ActorId, Engine, Name, Problem, Query, Response, Value};
 
 use crate::definitions::StoryLayer;
 use crate::session::{self, Readiness, Session};
@@ -17,6 +17,8 @@ pub type Text = Arc<Response>;
 pub struct Story<'a> {
     pub(crate) context: &'a LayerContext<'a>,
     pub(crate) layer: Arc<StoryLayer>,
+    /// The listener whose talk the methods for talks mean. See [`Self::of`].
+    pub(crate) listener: Option<ActorId>,
 }
 
 impl Story<'_> {
@@ -39,7 +41,11 @@ impl Story<'_> {
     }
 
     pub fn look<T>(context: &LayerContext, look: impl FnOnce(&Story) -> T) -> T {
-        look(&Story { context, layer: context.with(|engine| StoryLayer::of(engine)) })
+        look(&Story {
+            context,
+            layer: context.with(|engine| StoryLayer::of(engine)),
+            listener: None,
+        })
     }
 
     /// Brings the game's scene into line with the story, after a load or a change of scene.
@@ -50,7 +56,7 @@ impl Story<'_> {
             std::mem::replace(&mut session.readiness, Readiness::Presented)
         });
         self.show_scene(earlier == Readiness::Presented);
-        self.resume_talk();
+        self.resume_talks();
         self.with(|engine| engine.mark_dirty(&STORY));
     }
 
@@ -59,11 +65,13 @@ impl Story<'_> {
     }
 
     fn run_update(&self, readiness: Readiness) {
-        self.end_talk_if_npc_left();
+        self.end_talks_of_the_absent();
         if readiness >= Readiness::Called {
             // A line's effects may move a quest on, which the options then see.
             self.check_quests();
-            while self.step_talk() {
+            while self.step_talks() {
+                // A row's verb may have changed the scene.
+                self.end_talks_of_the_absent();
                 self.check_quests();
             }
         }

@@ -44,7 +44,7 @@ pub(crate) fn run(story: &Story, call: &Call, cause: &Query) -> Result<(), Strin
             if let Some(actor) = character.actor {
                 story.with(|engine| engine.excuse_from_conversation(actor, &call.rule));
             }
-            story.end_talk_of(&character, false);
+            story.end_talks_of(&character, false);
             Ok(())
         }
         GIVE_VERB => goods(call)?.map_or(Ok(()), |(item, count)| story.give(&item, count)),

@@ -1,9 +1,7 @@
 //! Shows an explanation as a table: each rule, and under it each term with the values that it saw.
 
 use grs_core::database::{Line, Listed, Tier};
-use grs_core::{
-    CheckReport, Explanation, Name, RuleReport, Selection, Snapshot, TermReport, template,
-};
+use grs_core::{CheckReport, Explanation, Name, RuleReport, Snapshot, TermReport, template};
 
 use crate::library::Library;
 use crate::view::{Listing, Mark, Row, Span, Tone, Words};
@@ -130,7 +128,7 @@ impl<'a> Verdict<'a> {
         if let Some(block) = &rule.block {
             return (Mark::Blocked, Tone::Doubtful.of(block));
         }
-        if self.explanation.selection == Selection::Every && self.chosen != Some(&rule.name) {
+        if self.explanation.selection.takes_all() && self.chosen != Some(&rule.name) {
             return (Mark::Winner, Tone::Good.of("offered"));
         }
         let flag = match rule.rank.tier {

@@ -14,7 +14,7 @@ use crate::setup::official::checksum;
 const USED_BY_GRS: &str = "
     AudioStreamInteractive AudioStreamMP3 AudioStreamOggVorbis AudioStreamPlayback
     AudioStreamPlaylist AudioStreamRandomizer AudioStreamSynchronized AudioStreamWAV DirAccess
-    EngineDebugger ProjectSettings ResourceFormatLoader ResourceUID Time Translation
+    EngineDebugger ProjectSettings ResourceFormatLoader ResourceUID Texture2D Time Translation
     TranslationServer Window";
 const USED_BY_GDEXT: &str = "
     ClassDB EditorPlugin Engine FileAccess MultiplayerAPI MultiplayerPeer Node2D Node3D OS

@@ -2,7 +2,9 @@
 //! lines.
 
 use grs_core::database::Target;
+use grs_core::database::story::{Dialog, Speaker};
 use grs_core::logic::{Demands, Logic, RuleLogic};
+use grs_core::pacing::without_tags;
 use grs_core::supplied::{CONCEPT, FROM, WHO};
 use grs_core::{Name, Value};
 use grs_import::{Script, ScriptLine};
@@ -37,6 +39,8 @@ pub struct Contexts<'a> {
     cues: FxHashMap<&'a Name, Vec<&'a ScriptLine>>,
     /// The text of each group's first line, by the group's name.
     first_lines: FxHashMap<&'a Name, &'a str>,
+    /// For each row of dialog that follows another, this has that row's speaker and rule.
+    rows_before: FxHashMap<&'a Name, (&'a str, &'a Name)>,
 }
 
 impl<'a> Contexts<'a> {
@@ -64,6 +68,7 @@ impl<'a> Contexts<'a> {
             rules_by_group,
             cues,
             first_lines,
+            rows_before: rows_before(&script.database.story.dialogs),
         }
     }
 
@@ -81,13 +86,19 @@ impl<'a> Contexts<'a> {
                 (Some(names), Some(speaker)) => names.contains(speaker),
                 (names, speaker) => names.is_none() && speaker.is_none(),
             };
-            is_theirs.then_some((rule, demands))
+            // A row of dialog has one rule, whoever says its parts.
+            (is_theirs || entry.is_of_story()).then_some((rule, demands))
         });
         let mut context = Context::default();
         for (rule, demands) in rules.take(ITEMS) {
             add(&mut context.when, self.conditions(rule, entry.is_of_story()));
             if entry.is_of_story() {
                 context.role = Some(self.role(entry, rule, demands));
+                let cue = self.rows_before.get(&rule.definition.name);
+                let cue = cue.and_then(|(who, rule)| Some((who, self.first_lines.get(rule)?)));
+                context
+                    .after
+                    .extend(cue.map(|(who, text)| format!("{who}: \"{}\"", without_tags(text))));
                 continue;
             }
             for concept in demands.texts(&CONCEPT).unwrap_or_default().into_iter().take(ITEMS) {
@@ -96,7 +107,7 @@ impl<'a> Contexts<'a> {
                     let speakers: Vec<&str> = cue.speaker_names().take(ITEMS).collect();
                     add(
                         &mut context.after,
-                        format!("{}: \"{}\"", speakers.join("/"), cue.line.text),
+                        format!("{}: \"{}\"", speakers.join("/"), without_tags(&cue.line.text)),
                     );
                 }
                 add(&mut context.concepts, concept.to_string());
@@ -143,7 +154,10 @@ impl<'a> Contexts<'a> {
             .rev()
             .filter(|it| it.1.1.kind.is_text())
         {
-            add(&mut context.after, format!("{}: \"{}\"", before.speaker, line.text));
+            add(
+                &mut context.after,
+                format!("{}: \"{}\"", before.speaker, without_tags(&line.text)),
+            );
             let has_criteria = before
                 .rule
                 .as_ref()
@@ -162,7 +176,10 @@ impl<'a> Contexts<'a> {
             (None, purpose) => purpose.unwrap_or_default(),
             (Some(node), Some(purpose)) => format!("{purpose} at {node}"),
             (Some(node), None) if entry.column == "reply" => {
-                format!("At {node}, in reply to \"{}\"", option().unwrap_or(&""))
+                format!("At {node}, in reply to \"{}\"", without_tags(option().unwrap_or(&"")))
+            }
+            (Some(node), None) if entry.column == "option" => {
+                format!("What the player says to {} at {node}", entry.owner)
             }
             (Some(node), None) => format!("At {node}"),
         }
@@ -180,6 +197,18 @@ impl<'a> Contexts<'a> {
         });
         terms.map(|(_, term)| term.to_string()).collect::<Vec<_>>().join(" ")
     }
+}
+
+fn rows_before(dialogs: &[Dialog]) -> FxHashMap<&Name, (&str, &Name)> {
+    let mut before = FxHashMap::default();
+    for (npc, node) in dialogs.iter().flat_map(|it| it.nodes.iter().map(|node| (&it.npc, node))) {
+        for (above, row) in node.speeches().zip(node.speeches().skip(1)) {
+            let name = above.speaker.as_ref().map_or(Some(npc), Speaker::name);
+            let cue = (name.map_or("The player", Name::as_str), &above.rule);
+            before.extend(row.speaker.as_ref().map(|_| (&row.rule, cue)));
+        }
+    }
+    before
 }
 
 fn add(items: &mut Vec<String>, item: String) {

@@ -14,7 +14,7 @@ mod unused;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use grs_core::Name;
+use grs_core::{Name, pacing};
 use grs_import::{Location, ScriptLine};
 use serde::Serialize;
 
@@ -142,7 +142,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
             parts.entry((is_on_screen(entry), speaker.is_none(), speaker)).or_default().push(
                 Take {
                     id: entry.key.to_string(),
-                    text: entry.line.text.clone(),
+                    text: pacing::without_tags(&entry.line.text).into_owned(),
                     context: contexts.of(entry, speaker),
                     notes: entry.notes.clone(),
                     extra: BTreeMap::clone(&entry.line.extra),

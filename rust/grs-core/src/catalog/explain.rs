@@ -37,7 +37,7 @@ impl Catalog {
         let can_fire = |place: usize| block(place).is_none() && is_asked(&place);
         let matches = |&place: &usize| can_fire(place) && self.matches(place, &seen);
         let winners = match (snapshot.selection, &snapshot.only_rules) {
-            (Selection::Every, _) => {
+            (Selection::Every | Selection::InOrder, _) => {
                 self.rules_for(&snapshot.concept).into_iter().filter(matches).collect()
             }
             (Selection::FirstListed, Some(listed)) => {

@@ -12,7 +12,7 @@ use super::tree::{Forest, NodeId};
 use super::tree_builder::TreeBuilder;
 use super::{Catalog, LinkedRule, LinkedTerm};
 use crate::database::conversation::Part;
-use crate::database::{Database, Write};
+use crate::database::{Database, Write, story};
 use crate::name::supplied::{CONCEPT, FROM_DISTANCE, RANDOMNUM, SPEAKERS_NEARBY, WHO};
 use crate::{Name, Value};
 
@@ -279,7 +279,8 @@ impl Catalog {
         let own = self.bucket(concept).map_or(&[][..], |bucket| &bucket.others);
         let general = self.index.general_others.iter().filter(|it| !own.contains(it));
         let general = general.filter(|&&it| self.uses(concept, &self.other_facts[it].fact));
-        own.iter().chain(general).map(|&place| &self.other_facts[place])
+        let used = own.iter().chain(general).map(|&place| &self.other_facts[place]);
+        used.filter(|it| !it.is_by_name || story::is_of_talks(concept))
     }
 
     /// Whether a rule or line that could answer the concept needs the fact.

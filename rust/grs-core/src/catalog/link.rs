@@ -60,6 +60,10 @@ impl Catalog {
             rules.extend(database.rules.iter().map(|rule| (rule, number)));
             groups.extend(database.groups.iter().cloned());
             database.concepts.iter().for_each(|concept| catalog.add_concept(concept));
+            for verb in &database.verbs {
+                catalog.waiting_verbs.remove(&verb.name);
+                catalog.waiting_verbs.extend(verb.waits.then(|| verb.name.clone()));
+            }
             let listeners = database.actors.iter().filter(|actor| !actor.channels.is_empty());
             catalog
                 .channels_by_actor

@@ -62,6 +62,9 @@ pub struct Catalog {
     /// The facts of the type `actor`.
     actor_facts: FxHashSet<Name>,
     other_facts: Vec<other_actors::OtherFact>,
+    /// The characters whose facts a talk can read, by their names with `_` for each space.
+    pub(crate) characters: FxHashMap<Name, Name>,
+    waiting_verbs: FxHashSet<Name>,
     /// Whether any sheet goes from a fact to an actor. Only then do `who` and `from` point to one
     /// actor among its namesakes.
     pub(crate) tells_namesakes_apart: bool,
@@ -139,6 +142,20 @@ impl Catalog {
     #[inline]
     pub fn channel(&self, concept: &Name) -> Option<&Name> {
         self.channels.get(concept)
+    }
+
+    pub(crate) fn waits_for(&self, verb: &Name) -> bool {
+        self.waiting_verbs.contains(verb)
+    }
+
+    pub(crate) fn has_waiting_verbs(&self) -> bool {
+        !self.waiting_verbs.is_empty()
+    }
+
+    /// Whether any conversation can answer the concept.
+    pub fn has_conversation_for(&self, concept: &Name) -> bool {
+        self.has_conversations()
+            && self.rules_for(concept).into_iter().any(|it| self.conversation(it).is_some())
     }
 
     pub fn mentions(&self, concept: &Name) -> bool {

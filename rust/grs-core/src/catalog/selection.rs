@@ -18,6 +18,15 @@ pub enum Selection {
     FirstListed,
     /// Every rule that matches is offered, and none wins.
     Every,
+    /// Every rule that matches is said in its turn.
+    InOrder,
+}
+
+impl Selection {
+    /// Whether every rule that matches counts, so that none wins.
+    pub fn takes_all(self) -> bool {
+        matches!(self, Self::Every | Self::InOrder)
+    }
 }
 
 impl Catalog {

@@ -26,6 +26,8 @@ pub struct Verb {
     pub name: Name,
     /// The parameters as written: `count?` may be left out, and `others...` stands for any number.
     pub parameters: Vec<Name>,
+    /// Whether the row's other effects, and its talk or conversation, wait until the verb has finished.
+    pub waits: bool,
 }
 
 impl From<Vec<Effect>> for Effects {

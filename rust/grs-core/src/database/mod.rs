@@ -1,6 +1,7 @@
 //! What a folder of sheets says, as plain data. Things refer to each other by name.
 
 pub mod conversation;
+mod dialog;
 mod effects;
 mod extra;
 pub mod mind;
@@ -74,6 +75,8 @@ impl Database {
 pub struct Character {
     pub name: Name,
     pub channels: Vec<Name>,
+    /// The path of the character's picture, which may hold `{face}`. An empty path means none.
+    pub portrait: String,
     pub mind: mind::Temperament,
     pub story: story::Remains,
 }

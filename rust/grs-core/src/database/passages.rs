@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::renames::stem;
-use super::story::Way;
+use super::story::Step;
 use super::{Database, Group, Line, Listed, Order, Renames, Rule};
 use crate::{Name, Span, fold, line_keys};
 
@@ -100,9 +100,9 @@ fn of_group(group: &Group, rule_pays: bool) -> Vec<Passage> {
     group.lines.iter().zip(line_keys(group)).enumerate().map(passage).collect()
 }
 
-fn of_row(rule: &Rule, group: Option<&Group>, way: &Way) -> Passage {
+fn of_row(rule: &Rule, group: Option<&Group>, step: &Step) -> Passage {
     let line = group.and_then(|group| group.lines.first().zip(line_keys(group).next()));
-    let next = if let Way::Next(node) = way { node.to_string() } else { String::new() };
+    let next = Listed(&Vec::from_iter(step.addresses()), " ").to_string();
     Passage {
         holder: rule.name.clone(),
         is_dialog: true,
@@ -133,9 +133,12 @@ impl Database {
         let mut families = BTreeMap::new();
         for dialog in &self.story.dialogs {
             for node in &dialog.nodes {
-                for (part, steps) in [("say", &node.lines), ("option", &node.options)] {
-                    let rows = steps.iter().filter_map(|step| {
-                        Some(of_row(rules.get(&step.rule)?, groups.remove(&step.rule), &step.way))
+                for (part, steps) in [
+                    ("say", Vec::from_iter(node.speeches())),
+                    ("option", Vec::from_iter(&node.options)),
+                ] {
+                    let rows = steps.into_iter().filter_map(|step| {
+                        Some(of_row(rules.get(&step.rule)?, groups.remove(&step.rule), step))
                     });
                     families.insert(
                         stem(&[&dialog.npc, &node.name, &part.into()]),

@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+pub use super::dialog::{Address, Dialog, Node, Speaker, Step, Way, is_of_talks};
 use crate::Name;
 
 /// Items with their counts. No item is listed twice.
@@ -15,36 +16,6 @@ pub struct StorySheets {
     pub items: Vec<Item>,
     pub stocks: Vec<Stock>,
     pub quests: Vec<Quest>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Dialog {
-    pub npc: Name,
-    /// The dialog's nodes. A talk opens with the first.
-    pub nodes: Vec<Node>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Node {
-    pub name: Name,
-    pub lines: Vec<Step>,
-    /// The options, in the order they are offered. Each rule's first group is the option's label.
-    pub options: Vec<Step>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Step {
-    pub rule: Name,
-    pub way: Way,
-}
-
-/// Where a line or an option leads.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Way {
-    /// The step leads to the options of its own node.
-    Stays,
-    Next(Name),
-    Ends,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +41,8 @@ pub struct Stock {
 pub struct Quest {
     pub name: Name,
     pub title: Option<Name>,
+    /// Whether the quest can be started again once it has ended.
+    pub repeats: bool,
     /// The quest's stages. It starts in the first.
     pub stages: Vec<Stage>,
 }
@@ -128,18 +101,6 @@ pub struct Remains {
     pub dead: Option<Name>,
     pub death_line: Option<Name>,
     pub body_line: Option<Name>,
-}
-
-impl Dialog {
-    pub fn node(&self, name: &Name) -> Option<&Node> {
-        self.nodes.iter().find(|node| node.name == *name)
-    }
-}
-
-impl Node {
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.lines.iter().chain(&self.options)
-    }
 }
 
 impl Quest {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::actors::Actor;
 use super::timeline::{NEVER_PAUSED, Timer};
-use super::{Cause, Due, Engine, Work};
+use super::{Cause, Due, Engine, TALK_PRIORITY, Work};
 use crate::database::{ConceptTiming, Priority};
 use crate::layer::InterruptPolicy;
 use crate::{ActorId, BlockingResponse, Outcome, Query, Refusal, Time, Verdict};
@@ -35,12 +35,15 @@ impl Engine {
         let is_idle = |actor: &Actor| {
             actor.playing.is_empty() && actor.floor.is_none() && actor.profile.talk_group.is_empty()
         };
+        let is_insistent =
+            || matches!(query.policy(), InterruptPolicy::Insists | InterruptPolicy::Silent);
         let (is_paused, channel) = (self.is_paused(id), self.catalog.channel(&query.concept));
         if (self.actors.get(&id).is_some_and(is_idle)
             && !is_paused
             && channel.is_none()
+            && self.talkers.is_empty()
             && !self.concepts_started.contains_key(&query.concept))
-            || matches!(query.policy(), InterruptPolicy::Insists | InterruptPolicy::Silent)
+            || (is_insistent() && query.listener().is_none())
         {
             return None;
         }
@@ -52,6 +55,8 @@ impl Engine {
         if let Some(ready) = ready.filter(|&ready| ready > self.now()) {
             return Some(Outcome::CoolingDown(ready - self.now()));
         }
+        // A follow-up inside a talk heeds only its concept's channel and cooldown.
+        (!is_insistent()).then_some(())?;
         let priority = query.priority(timing);
         if !is_paused {
             self.who_is_in_the_way(id, (priority, query.policy()), channel, None)?;
@@ -85,13 +90,15 @@ impl Engine {
         }
         let speaker =
             self.who_is_in_the_way(id, (query.priority(timing), query.policy()), channel, None)?;
-        let is_by_channel = speaker != id && self.holders_in_group_of(id).all(|it| it != speaker);
+        let is_by_channel = speaker != id && !self.is_in_group_of(id, speaker);
         let actor = self.actors.get(&speaker)?;
         Some(Refusal::Busy(BlockingResponse {
             speaker: (speaker != id).then(|| actor.profile.name.clone()),
             channel: channel.filter(|_| is_by_channel).cloned(),
             rule: self.what_holds_floor(speaker)?.clone(),
-            priority: self.priority_held(speaker)?,
+            priority: self
+                .priority_held(speaker)
+                .max(self.is_in_talk(speaker).then_some(TALK_PRIORITY))?,
             query_priority: query.priority(timing),
             wait,
         }))

@@ -132,6 +132,7 @@ impl Engine {
             Timer::Review => self.run_review_timer(),
             Timer::Wake if self.has_talk_radius => Due::Wake,
             Timer::Wake => self.wake_next(),
+            Timer::WorldAlarm(layer) => self.run_world_alarm(layer),
             Timer::Idle(actor) => self.idle_now(actor),
             Timer::Alarm(actor, layer, cause) => self.run_alarm(actor, layer, cause.map(|it| *it)),
         }

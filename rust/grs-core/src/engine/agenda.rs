@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::saves::format::{self, Unfinished};
-use super::{ActorRef, Engine, Exact};
+use super::{ActorRef, Engine, Exact, Wait};
 use crate::database::{NameKind, Renames};
 use crate::layer::{Call, Parameter};
 use crate::{ActorId, Name, Query, Value};
@@ -36,6 +36,8 @@ pub(crate) struct Ticket(u64);
 pub(super) struct Agenda {
     /// The tasks that are running, innermost last.
     under_way: Vec<(Ticket, Tasks)>,
+    /// The verbs that the game is taking time over, each with the effects that follow it.
+    pub waits: Vec<Wait>,
     /// The tasks from a loaded save, in the order that they are to run.
     pub loaded: Vec<Unfinished>,
 }
@@ -49,6 +51,16 @@ impl Engine {
 
     pub(crate) fn end_tasks(&mut self, ticket: Ticket) {
         self.agenda.under_way.retain(|it| it.0 != ticket);
+    }
+
+    pub(super) fn take_tasks(&mut self, ticket: Ticket) -> Option<Tasks> {
+        self.agenda.under_way.extract_if(.., |it| it.0 == ticket).next().map(|it| it.1)
+    }
+
+    /// Returns the tasks that are under way or wait for a verb, in the order that they will run.
+    fn tasks_to_come(&self) -> impl Iterator<Item = &Tasks> {
+        let under_way = self.agenda.under_way.iter().rev().map(|it| &it.1);
+        under_way.chain(self.agenda.waits.iter().map(|it| &it.rest))
     }
 
     fn tasks(&mut self, ticket: Ticket) -> Option<&mut Tasks> {
@@ -90,11 +102,8 @@ impl Engine {
     /// Returns the remaining effects of all rows that are under way, in the order that they will
     /// run.
     pub(crate) fn effects_to_come(&self) -> impl Iterator<Item = &Call> {
-        self.agenda
-            .under_way
-            .iter()
-            .rev()
-            .flat_map(|(_, tasks)| match tasks {
+        self.tasks_to_come()
+            .flat_map(|tasks| match tasks {
                 Tasks::Effects { calls, .. } => Some(calls),
                 Tasks::Prompts { .. } => None,
             })
@@ -115,7 +124,7 @@ impl Engine {
     /// Returns the tasks for a save: those under way, and those from the last load that have yet to
     /// run.
     pub(super) fn unfinished(&self) -> Vec<Unfinished> {
-        let saved = self.agenda.under_way.iter().rev().filter_map(|(_, tasks)| match tasks {
+        let saved = self.tasks_to_come().filter_map(|tasks| match tasks {
             Tasks::Effects { speaker, cause, calls, .. } => Some(Unfinished::Effects {
                 speaker: speaker.clone(),
                 cause: self.saved_query(calls.front()?.actor, cause),

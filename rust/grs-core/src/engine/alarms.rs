@@ -22,6 +22,21 @@ impl Engine {
         }
     }
 
+    /// Marks a layer dirty after a wait, in place of any earlier such alarm. The wait runs on the clock
+    /// of [`ActorId::NOBODY`]. A `wait` of `None` only cancels.
+    pub fn set_world_alarm(&mut self, kind: &LayerKind, wait: Option<Time>) {
+        let Some(place) = self.place_of(kind) else { return };
+        self.timeline.cancel(self.layers[place].alarm.take());
+        self.layers[place].alarm = wait
+            .map(|wait| self.timeline.schedule(ActorId::NOBODY, wait, Timer::WorldAlarm(place)));
+    }
+
+    pub(super) fn run_world_alarm(&mut self, place: usize) -> Due {
+        self.layers[place].alarm = None;
+        self.dirty_layers.set(place, true);
+        Due::Nothing
+    }
+
     pub fn time_to_alarm(&self, id: ActorId, kind: &LayerKind) -> Option<Time> {
         Some(self.actors.get(&id)?.alarms.get(&self.place_of(kind)?)?.due - self.time_of(id))
     }

@@ -16,8 +16,9 @@ impl Engine {
         utterances: PerResponse<Utterance>,
     ) -> PerResponse<Utterance> {
         self.end_asides(id, Ending::Interrupted, |own, _| own == concept);
-        let is_quiet =
-            self.priority_held(id).is_none() && self.holders_in_group_of(id).next().is_none();
+        let is_quiet = self.priority_held(id).is_none()
+            && self.holders_in_group_of(id).next().is_none()
+            && self.talker_holding(id).is_none();
         let (speech, others): (PerResponse<_>, PerResponse<_>) =
             utterances.into_iter().partition(|it| it.response.kind == ResponseKind::Say);
         let Some(actor) = self.actors.get_mut(&id).filter(|it| it.is_in_play()) else {

@@ -8,9 +8,10 @@ use super::rounds::UsedUp;
 use super::speech::Utterance;
 use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule, Target};
 use crate::query::Debt;
+use crate::template::Filled;
 use crate::{
     ActorId, Catalog, Cue, Facts, LocalisedLine, Name, PlayId, Problem, Response, Time, pace,
-    template,
+    pacing, template,
 };
 
 /// One for each response that a rule starts, which is seldom more than one.
@@ -44,6 +45,16 @@ impl Drawn {
     fn innermost_first(&self) -> impl DoubleEndedIterator<Item = LineAt> {
         std::iter::once(self.spoken).chain(self.via.iter().rev().copied())
     }
+}
+
+/// Fills a line in without its pacing tags. If it has any, the BBCode with them comes too.
+fn filled(text: &str, kind: &ResponseKind, facts: &impl Facts) -> (Filled, Option<Box<str>>) {
+    let fill = |text| template::fill(text, |fact| facts.get(fact));
+    if !text.contains('[') || !kind.is_text() {
+        return (fill(text), None);
+    }
+    let plain = pacing::without_tags(text);
+    (fill(&plain), (plain.len() < text.len()).then(|| fill(text).bbcode.into()))
 }
 
 impl DrawnRule {
@@ -104,13 +115,19 @@ impl DrawnRule {
         paths.find(|path| !path.is_empty()).unwrap_or_default()
     }
 
-    fn duration(&self, drawn: &Drawn, audio_length: Option<Time>, bbcode: &str) -> Option<Time> {
+    fn duration(
+        &self,
+        drawn: &Drawn,
+        audio_length: Option<Time>,
+        bbcode: &str,
+        paced: Option<&str>,
+    ) -> Option<Time> {
         let is_speech = self.line(drawn.spoken).kind == ResponseKind::Say;
         match drawn.innermost_first().find_map(|at| self.line(at).delay) {
             Some(Delay::For(time)) => Some(time),
             Some(Delay::Manual) => None,
             None if audio_length.is_some() => audio_length,
-            None if is_speech => Some(pace::reading_time(bbcode)),
+            None if is_speech => Some(pace::reading_time(bbcode, paced)),
             None => Some(Time::ZERO),
         }
     }
@@ -157,7 +174,7 @@ impl DrawnRule {
         for (part, (drawn, localised)) in self.drawn.iter().zip(localised_lines).enumerate() {
             let line = self.line(drawn.spoken);
             let translation = localised.translation.as_deref();
-            let filled = template::fill(translation.unwrap_or(&line.text), |fact| facts.get(fact));
+            let (filled, paced) = filled(translation.unwrap_or(&line.text), &line.kind, facts);
             let group = &self.group(drawn.spoken).name;
             let missing = |fact| Problem::MissingPlaceholder { group: group.clone(), fact };
             problems.extend(filled.missing.into_iter().map(missing));
@@ -189,7 +206,14 @@ impl DrawnRule {
                     .filter_map(|it| facts.get(&it).map(|value| (it, value.clone())))
                     .collect(),
                 kind: line.kind.clone(),
-                duration: self.duration(drawn, localised.audio_length, &filled.bbcode),
+                duration: self.duration(
+                    drawn,
+                    localised.audio_length,
+                    &filled.bbcode,
+                    paced.as_deref(),
+                ),
+                listener: None,
+                paced,
                 text: filled.text,
                 bbcode: filled.bbcode,
                 audio: self.audio(drawn).to_owned(),

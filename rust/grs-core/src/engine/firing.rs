@@ -9,6 +9,7 @@ use super::drawn_rule::{Drawn, LineAt, PerResponse};
 use super::history::{Availability, History};
 use super::rounds::{self, Pick, UsedUp};
 use super::scope::percent;
+use super::speech::Utterance;
 use super::{Computed, DrawnRule, Engine, Gathered, Work, effects};
 use crate::database::{Rule, Settled, Write};
 use crate::layer::{Call, InterruptPolicy};
@@ -105,6 +106,12 @@ impl Engine {
         if query.policy() == InterruptPolicy::Insists {
             utterances.iter_mut().for_each(|it| it.clock = ActorId::NOBODY);
         }
+        if query.listener().is_some() {
+            for Utterance { response, follow_ups, .. } in &mut utterances {
+                Arc::make_mut(response).listener = query.listener();
+                self.withheld.extend(follow_ups.drain(..).map(|it| (response.part, (*it).clone())));
+            }
+        }
         if !timing.cooldown.is_zero() {
             self.concepts_started.insert(query.concept.clone(), self.now());
         }
@@ -124,7 +131,11 @@ impl Engine {
         if query.policy() == InterruptPolicy::Follows && self.can_speak_next(actor) {
             self.speak_next(actor, utterances);
         } else {
-            self.take_floor(actor, priority, drawn_rule.catalog.channel(&query.concept));
+            let channel = drawn_rule.catalog.channel(&query.concept);
+            match query.listener() {
+                Some(_) => self.take_floor_for_talk(actor, channel),
+                None => self.take_floor(actor, priority, channel),
+            }
             self.speak(actor, utterances, query.sender.as_ref());
         }
         calls

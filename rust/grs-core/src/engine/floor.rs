@@ -3,11 +3,16 @@
 
 use smallvec::SmallVec;
 
-use super::Engine;
 use super::conversations::{Cast, RunId};
+use super::{Engine, TALK_PRIORITY};
 use crate::database::Priority;
 use crate::layer::InterruptPolicy;
 use crate::{ActorId, Cutoff, Name, Position, Query, distance};
+
+crate::names! {
+    /// Explanations have this in place of a rule's name, between the lines of a talk.
+    A_TALK "a talk",
+}
 
 impl Engine {
     /// Whether the game or an actors sheet has given the actor this channel.
@@ -59,7 +64,8 @@ impl Engine {
     /// Returns the name of the actor's conversation, or else of the rule that it is playing.
     pub(super) fn what_holds_floor(&self, id: ActorId) -> Option<&Name> {
         let of_line = || Some(&self.actors.get(&id)?.playing.first()?.response.rule);
-        self.conversation_of(id).map(|it| it.0).or_else(of_line)
+        let of_talk = || self.is_in_talk(id).then_some(&*A_TALK);
+        self.conversation_of(id).map(|it| it.0).or_else(of_line).or_else(of_talk)
     }
 
     /// Whether the actor holds the floor and is not paused.
@@ -73,14 +79,17 @@ impl Engine {
         let members = actor.map(|it| &it.profile.talk_group).into_iter();
         let members = members
             .flat_map(|group| self.speakers.get(group).iter().chain(self.cast_by_group.get(group)));
-        let is_near = move |member: ActorId| {
-            let there = || self.actors.get(&member)?.position;
-            actor.is_none_or(|it| {
-                it.profile.talk_radius <= 0.0
-                    || distance(it.position, there()) <= it.profile.talk_radius
-            })
-        };
-        members.copied().filter(move |&member| self.holds_floor(member) && is_near(member))
+        members.copied().filter(move |&it| self.holds_floor(it) && self.is_in_group_of(id, it))
+    }
+
+    /// Whether `other` has the actor's talk group, and is within its `talk_radius`.
+    pub(super) fn is_in_group_of(&self, id: ActorId, other: ActorId) -> bool {
+        self.actors.get(&id).zip(self.actors.get(&other)).is_some_and(|(own, other)| {
+            let (group, radius) = (&own.profile.talk_group, own.profile.talk_radius);
+            !group.is_empty()
+                && *group == other.profile.talk_group
+                && (radius <= 0.0 || distance(own.position, other.position) <= radius)
+        })
     }
 
     /// Returns those who hold the actor's talk group or the channel, apart from the cast of `run`.
@@ -113,7 +122,10 @@ impl Engine {
         let outranks =
             |own: Priority| own > priority || (own == priority && policy == InterruptPolicy::Usual);
         let is_in_the_way = |id: &ActorId| self.priority_held(*id).is_some_and(outranks);
-        Some(id).filter(is_in_the_way).or_else(|| self.rivals(id, channel, run).find(is_in_the_way))
+        let speaker = Some(id)
+            .filter(is_in_the_way)
+            .or_else(|| self.rivals(id, channel, run).find(is_in_the_way));
+        speaker.or_else(|| self.talker_holding(id).filter(|_| outranks(TALK_PRIORITY)))
     }
 
     /// Whether a response can be queued behind what the actor is playing.
@@ -150,6 +162,13 @@ impl Engine {
         self.actors.get_mut(&id).into_iter().for_each(|actor| actor.priority = priority);
     }
 
+    /// Clears the way for a line of a talk. Another talk's line plays on, even if it is this actor's.
+    pub(super) fn take_floor_for_talk(&mut self, id: ActorId, channel: Option<&Name>) {
+        let rivals = SmallVec::<[ActorId; 4]>::from_iter(self.rivals(id, channel, None));
+        rivals.into_iter().chain([id]).for_each(|rival| self.silence_for_talk(rival, id));
+        self.actors.get_mut(&id).into_iter().for_each(|actor| actor.priority = TALK_PRIORITY);
+    }
+
     pub(super) fn silence(&mut self, id: ActorId, by: ActorId) {
         if let Some(run) = self.run_of(id) {
             self.cut_off(run, Cutoff::Speaker(self.name_in_messages(by)));
@@ -160,8 +179,8 @@ impl Engine {
     /// Leaves one holder of the floor, after the actor has joined a talk group or come out of a
     /// pause in mid-line. The higher priority goes on, and a tie goes to the other.
     pub(super) fn resolve_floor_conflict(&mut self, id: ActorId) {
-        let rival =
-            self.rivals(id, self.channel_held_by(id), self.run_of(id)).find(|&other| other != id);
+        let is_rival = |&it: &ActorId| it != id && !(self.is_in_talk(id) && self.is_in_talk(it));
+        let rival = self.rivals(id, self.channel_held_by(id), self.run_of(id)).find(is_rival);
         match rival.filter(|_| self.holds_floor(id)) {
             Some(rival) if self.priority_held(id) > self.priority_held(rival) => {
                 self.silence(rival, id)
@@ -183,6 +202,7 @@ impl Engine {
             found.push(id);
             if !groups.contains(&group) {
                 groups.push(group);
+                found.extend(self.talkers.iter().map(|it| it.actor));
                 found.extend(self.speakers.get(group).iter().chain(self.cast_by_group.get(group)));
             }
         }

@@ -18,11 +18,18 @@ pub(super) struct Slot {
     pub layer: Arc<dyn Layer>,
     workspace: Option<Box<dyn Any + Send>>,
     pub watch: Watch,
+    pub alarm: Option<super::timeline::TimerKey>,
 }
 
 impl Slot {
     pub fn new(kind: &'static LayerKind) -> Self {
-        Self { kind, layer: (kind.link)(&[]), workspace: None, watch: Watch::default() }
+        Self {
+            kind,
+            layer: (kind.link)(&[]),
+            workspace: None,
+            watch: Watch::default(),
+            alarm: None,
+        }
     }
 
     pub fn link(&mut self, databases: &[&Database]) {

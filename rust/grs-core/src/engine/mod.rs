@@ -36,10 +36,12 @@ mod scope;
 mod shared_ids;
 mod speech;
 mod stand_ins;
+mod talks;
 mod timeline;
 mod tracing;
 mod transit;
 mod type_mismatches;
+mod waits;
 mod watching;
 
 use std::cell::OnceCell;
@@ -72,11 +74,13 @@ pub(crate) use rule_evaluation::QueryInputs;
 pub use saves::{AsText, Exact, Packed, SAVE_VERSION, SaveError, Stored};
 pub(crate) use scope::{Computed, Gathered, HostNeeds};
 pub use stand_ins::ActorRef;
+pub use talks::{SAYING, TALK_PRIORITY, Talker};
+pub use waits::Wait;
 pub(crate) use watching::Pending;
 pub use watching::Touched;
 
 use crate::catalog::Ranges;
-use crate::database::{Database, Passage, Renames};
+use crate::database::{Database, FollowUp, Passage, Renames};
 use crate::layer::LayerKind;
 use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, StoreId, Time};
 
@@ -132,6 +136,9 @@ pub struct Engine {
     /// Whether any actor has ever had a `talk_radius`.
     has_talk_radius: bool,
     conversations: conversations::Conversations,
+    talkers: Vec<Talker>,
+    /// The follow-ups of the talk's row that has just fired, each after the response with that index.
+    pub(crate) withheld: Vec<(usize, FollowUp)>,
     waiting: IndexMap<ActorId, admission::Waiting, FxBuildHasher>,
     wake_is_due: bool,
     /// The speaker whose follow-up is being sent now, until it is cancelled.
@@ -202,6 +209,8 @@ impl Engine {
             underway: Vec::new(),
             has_payments: false,
             agenda: agenda::Agenda::default(),
+            talkers: Vec::new(),
+            withheld: Vec::new(),
             ranges: FxHashMap::default(),
             events: Vec::new(),
             reported: FxHashSet::default(),
@@ -264,6 +273,7 @@ impl Engine {
         self.history = history::History::default();
         self.concepts_started.clear();
         (self.plan_store.last_load, self.agenda.loaded, self.absent_wordings) = Default::default();
+        self.agenda.waits.clear();
         self.forget_memories();
         self.restore_initial_facts();
         self.reported.clear();

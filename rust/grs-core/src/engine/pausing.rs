@@ -16,7 +16,8 @@ impl Engine {
             _ => vec![id],
         };
         if is_paused {
-            let keys = Vec::from_iter(concerned.iter().flat_map(|&actor| self.timers_of(actor)));
+            let keys = concerned.iter().flat_map(|&actor| self.timers_of(actor));
+            let keys = Vec::from_iter(keys.chain(self.layers.iter().filter_map(|it| it.alarm)));
             self.timeline.pause(id, keys);
         } else {
             self.timeline.resume(id);

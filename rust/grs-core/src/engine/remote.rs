@@ -76,25 +76,42 @@ impl Engine {
         next.is_none().then_some(Drawn { spoken: via.pop()?, via })
     }
 
+    /// Returns a line that another machine chose, translated and filled in, without playing it.
+    pub(crate) fn render_remote(
+        &mut self,
+        drawn_rule: &DrawnRule,
+        localised_lines: PerResponse<LocalisedLine>,
+        line: &RemoteLine,
+    ) -> Option<Arc<Response>> {
+        let (mut utterances, problems) =
+            drawn_rule.compose(localised_lines, &line.concept, &line.facts);
+        problems.into_iter().for_each(|problem| self.report(problem));
+        Some(utterances.pop()?.response)
+    }
+
+    /// Plays the line. With a `listener`, it is a line of that listener's talk.
     pub(crate) fn play_remote(
         &mut self,
         drawn_rule: &DrawnRule,
         localised_lines: PerResponse<LocalisedLine>,
         line: &RemoteLine,
-        clock: ActorId,
+        listener: Option<ActorId>,
     ) -> Option<Arc<Response>> {
         let (mut utterances, problems) =
             drawn_rule.compose(localised_lines, &line.concept, &line.facts);
         problems.into_iter().for_each(|problem| self.report(problem));
         for utterance in &mut utterances {
-            Arc::make_mut(&mut utterance.response).part = line.part;
+            let response = Arc::make_mut(&mut utterance.response);
+            (response.part, response.listener) = (line.part, listener);
             utterance.follow_ups.clear();
-            utterance.clock = clock;
+            utterance.clock = listener.map_or(drawn_rule.actor, |_| ActorId::NOBODY);
         }
         self.assign_play_ids(&mut utterances);
         // A rule's responses arrive one by one, but play together.
         let latest = self.actors.get(&drawn_rule.actor).and_then(|actor| actor.playing.last());
-        if !latest.is_some_and(|playing| {
+        if listener.is_some() {
+            self.take_floor_for_talk(drawn_rule.actor, drawn_rule.catalog.channel(&line.concept));
+        } else if !latest.is_some_and(|playing| {
             playing.response.rule == line.rule && playing.response.part < line.part
         }) {
             let priority = self.catalog.timing(&line.concept).priority.unwrap_or_default();

@@ -46,6 +46,12 @@ impl Engine {
         holds
     }
 
+    /// Whether the rule is neither spent nor cooling down for the actor.
+    pub fn is_available(&self, actor: ActorId, rule: &Name) -> bool {
+        let found = self.availability(actor).zip(self.catalog.place_of(rule));
+        found.is_some_and(|(availability, place)| availability.block(place).is_none())
+    }
+
     /// Returns the best rule and its rank. A tie goes to the first rule by name.
     pub fn best_rule(
         &mut self,

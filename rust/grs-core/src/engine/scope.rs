@@ -266,7 +266,7 @@ impl Engine {
             bindings,
             speakers: lacks(needs.speakers_nearby, &SPEAKERS_NEARBY).then(|| self.busy_actors()),
             sender: query.sender_id().filter(|_| lacks(needs.from_distance, &FROM_DISTANCE)),
-            others: self.catalog.tells_namesakes_apart
+            others: self.catalog.has_other_facts()
                 && self.catalog.other_facts_used(&query.concept).next().is_some(),
         }
     }

@@ -117,19 +117,6 @@ impl Engine {
         self.end(id, Ending::Completed, |playing| playing.play == play);
     }
 
-    /// Raises what the actor is playing to at least this priority.
-    pub fn raise_priority(&mut self, id: ActorId, priority: Priority) {
-        if let Some(actor) = self.actors.get_mut(&id).filter(|actor| actor.is_busy()) {
-            actor.priority = actor.priority.max(priority);
-        }
-    }
-
-    /// Makes what the actor is playing last until it is ended, as with the delay `manual`.
-    pub fn make_duration_manual(&mut self, id: ActorId) {
-        let playing = self.actors.get_mut(&id).into_iter().flat_map(|actor| &mut actor.playing);
-        playing.for_each(|playing| self.timeline.cancel(playing.end.take()));
-    }
-
     pub(super) fn assign_play_ids(&mut self, utterances: &mut PerResponse<Utterance>) {
         for utterance in utterances {
             Arc::make_mut(&mut utterance.response).play = PlayId(self.timeline.next_serial());

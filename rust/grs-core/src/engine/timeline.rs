@@ -31,6 +31,8 @@ pub(super) enum Timer {
     Idle(ActorId),
     /// A layer's alarm goes off. It has the layer's index, and the run that set it, if one did.
     Alarm(ActorId, usize, Option<Box<Cause>>),
+    /// The layer with this index is to be updated.
+    WorldAlarm(usize),
 }
 
 const EXPIRY: u8 = 0;
@@ -48,7 +50,7 @@ impl Timer {
             Self::FollowUp(_) => 5,
             Self::Wake => 6,
             Self::Review => 7,
-            Self::Alarm(..) => 8,
+            Self::Alarm(..) | Self::WorldAlarm(_) => 8,
             Self::Idle(_) => 9,
         }
     }

@@ -20,10 +20,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 pub use who::Who;
 
-use crate::database::{Database, FactKind, Literal, Renames};
+use crate::database::{Database, FactKind, FollowUp, Literal, Renames};
 use crate::engine::Cause;
 pub use crate::engine::{
-    ActorRef, AsText, Exact, GatheredFacts, Prompt, Stored, Touched, Turn, Work,
+    ActorRef, AsText, Exact, GatheredFacts, Prompt, SAYING, Stored, TALK_PRIORITY, Talker, Touched,
+    Turn, Wait, Work,
 };
 pub use crate::runtime::LayerContext;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Selection, Value};
@@ -306,6 +307,9 @@ pub struct QueryOptions {
     pub only_rules: Option<Vec<Name>>,
     /// How to choose among the matching rules. `None` leaves that to the concept.
     pub selection: Option<Selection>,
+    /// If the query is part of a talk, this is the talk's listener. Its responses then cut off no other
+    /// talk's, and their follow-ups are left to the layer.
+    pub listener: Option<ActorId>,
     /// Data for the layer's own verbs, which read it with [`Query::context`].
     pub context: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -355,6 +359,8 @@ pub struct Answer {
     pub rule: Option<Name>,
     /// The rule's responses, and then those of the queries that its effects sent.
     pub responses: Vec<Arc<Response>>,
+    /// For a talk's query, these are the follow-ups, each with the index of its response.
+    pub follow_ups: Vec<(usize, FollowUp)>,
     /// Why no rule was tried, if none was.
     pub failure: Option<Failure>,
     /// The effects that have yet to run.

@@ -118,6 +118,7 @@ impl Runtime {
         mut actors: Vec<ActorId>,
         query: &Query,
         mut trace: Tracing,
+        answer: Option<&mut Answer>,
     ) -> Option<ActorId> {
         if self.with(|engine| engine.needs_preparation(query)) {
             let counted = self.prepare(host, &actors, query);
@@ -134,7 +135,7 @@ impl Runtime {
                 is_free
             });
         });
-        self.answer(host, &actors, query, trace, None)
+        self.answer(host, &actors, query, trace, answer)
     }
 
     fn answer(

@@ -15,15 +15,22 @@ impl Runtime {
     /// Ends a frame and delivers its events. A host that has frames calls it whether or not the
     /// clock runs.
     pub fn end_frame(&self, host: &impl Host) {
-        self.with(|engine| engine.end_frame());
-        self.guarded(host, || Some(()));
+        let has_waits = self.with(|engine| {
+            engine.end_frame();
+            !engine.waits().is_empty()
+        });
+        self.guarded(host, || has_waits.then(|| self.end_waits(host)));
     }
 
     /// Works like [`Self::advance`] for any kind of step, but leaves actors in transit as they are.
     pub fn tick(&self, host: &impl Host, seconds: f64, tick: Tick, go_on: impl Fn() -> bool) {
         self.guarded(host, || {
-            let (mut advance, has_conversations) =
-                self.with(|it| (it.begin_advance(seconds, tick), it.has_conversations()));
+            let (mut advance, has_conversations, has_waits) = self.with(|it| {
+                (it.begin_advance(seconds, tick), it.has_conversations(), !it.waits().is_empty())
+            });
+            if has_waits {
+                self.end_waits(host);
+            }
             let world_runs = tick != Tick::PausedFrame;
             if has_conversations && world_runs {
                 self.review_conversations(host, true);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use scopeguard::guard;
 
 use super::guards::Level;
-use super::{Host, Runtime};
+use super::{Host, Performed, Runtime};
 use crate::database::conversation::CONVERSE;
 use crate::engine::{Cause, Tasks, Ticket, Work};
 use crate::layer::{Call, Layer};
@@ -31,15 +31,15 @@ impl Runtime {
             return Vec::new();
         }
         let tasks = self.with(|engine| engine.tasks_for(calls, query));
-        self.with_tasks(tasks, |ticket| self.run_effects(host, ticket, true))
+        self.with_tasks(tasks, |ticket| self.run_effects(host, (ticket, None), true))
     }
 
     /// Runs the effects that the ticket has left. `is_paid` says that the whole row has just been
-    /// found able to pay.
+    /// found able to pay, and `serial` is that of the wait which has held the effects.
     fn run_effects(
         &self,
         host: &impl Host,
-        ticket: Ticket,
+        (ticket, serial): (Ticket, Option<u64>),
         mut is_paid: bool,
     ) -> Vec<Arc<Response>> {
         let (_performing, _cause) = (Level::enter(&self.performing), self.keep_cause());
@@ -55,9 +55,8 @@ impl Runtime {
                 let _level = Level::enter(&self.depth);
                 self.converse(host, &call, &query);
             }
-            if call.is_the_games && !self.at_save_point(|| host.perform(&call)) {
-                let (rule, verb) = (call.rule.clone(), call.verb.clone());
-                self.with(|engine| engine.report(Problem::UnregisteredVerb { rule, verb }));
+            if call.is_the_games {
+                self.run_games_verb(host, (&call, &query), (ticket, serial));
             }
             let Some(layer) = layer else { continue };
             let _level = Level::enter(&self.depth);
@@ -73,6 +72,48 @@ impl Runtime {
             });
         }
         responses
+    }
+
+    /// Runs one of the game's verbs. If that goes on, the ticket's other effects wait for it.
+    fn run_games_verb(
+        &self,
+        host: &impl Host,
+        (call, cause): (&Call, &Query),
+        (ticket, serial): (Ticket, Option<u64>),
+    ) {
+        let serial = self.with(|engine| {
+            let waits = engine.catalog().waits_for(&call.verb);
+            waits.then(|| serial.unwrap_or_else(|| engine.mark_for_waits()))
+        });
+        let performed = self.at_save_point(|| match serial {
+            Some(_) => host.start(call),
+            None if host.perform(call) => Performed::Done,
+            None => Performed::Unknown,
+        });
+        self.with(|engine| match (performed, serial) {
+            (Performed::Unknown, _) => {
+                let (rule, verb) = (call.rule.clone(), call.verb.clone());
+                engine.report(Problem::UnregisteredVerb { rule, verb });
+            }
+            (Performed::Running(running), Some(serial)) => {
+                engine.begin_wait((ticket, serial), (call, cause), running);
+            }
+            _ => {}
+        });
+    }
+
+    /// Runs the effects that were waiting for verbs which are now over.
+    #[cold]
+    pub(super) fn end_waits(&self, host: &impl Host) {
+        for (serial, running) in self.with(|engine| engine.running_verbs()) {
+            let rest = running.is_over().then(|| self.with(|engine| engine.end_wait(serial)));
+            if let Some(rest) = rest.flatten() {
+                self.with_tasks(rest, |ticket| {
+                    self.run_effects(host, (ticket, Some(serial)), false)
+                });
+                self.flush(host, false);
+            }
+        }
     }
 
     /// Checks the rest of a row's payments again. The row could pay as it began, but one of the
@@ -127,7 +168,8 @@ impl Runtime {
             let Some(tasks) = self.with(|engine| engine.take_loaded_tasks()) else { break };
             match &tasks {
                 Tasks::Effects { .. } => {
-                    _ = self.with_tasks(tasks, |ticket| self.run_effects(host, ticket, false))
+                    _ = self
+                        .with_tasks(tasks, |ticket| self.run_effects(host, (ticket, None), false))
                 }
                 Tasks::Prompts { answered, .. } => {
                     let is_once_each = answered.is_some();

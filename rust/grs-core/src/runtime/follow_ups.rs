@@ -38,7 +38,7 @@ impl Runtime {
             Target::Any => {
                 let listeners = listeners();
                 let trace = self.trace_audience(host, pending, &listeners);
-                return self.ask_best(host, listeners, query, trace).is_some();
+                return self.ask_best(host, listeners, query, trace, None).is_some();
             }
         };
         if audience.is_empty() {

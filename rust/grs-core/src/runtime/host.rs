@@ -24,6 +24,11 @@ pub trait Host {
     /// Runs one of the game's verbs. Returns whether the game has it.
     fn perform(&self, call: &Call) -> bool;
 
+    /// Runs one of the game's verbs that has `waits` in its verbs sheet.
+    fn start(&self, call: &Call) -> Performed {
+        if self.perform(call) { Performed::Done } else { Performed::Unknown }
+    }
+
     /// Returns the line in the player's language, and how long its recording is.
     fn localise(&self, actor: ActorId, cue: &Cue) -> LocalisedLine;
 
@@ -91,6 +96,19 @@ pub trait Host {
 
     /// Receives the result of a query like [`Self::observe`], but in full detail.
     fn trace(&self, _trace: Trace) {}
+}
+
+pub enum Performed {
+    /// The game has no such verb.
+    Unknown,
+    Done,
+    Running(Arc<dyn RunningVerb>),
+}
+
+/// A verb that goes on after the game's callable has returned. It is polled once a frame.
+pub trait RunningVerb: Send + Sync {
+    /// Whether the verb has finished, or never will.
+    fn is_over(&self) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

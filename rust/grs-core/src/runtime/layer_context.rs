@@ -30,7 +30,10 @@ trait ErasedRuntime {
     fn perform(&self, calls: Vec<Call>, cause: &Query);
     fn check_rule(&self, rule: &Name, asked: QueryInputs) -> Result<(), Unpaid>;
     fn gather_to_explain(&self, actor: ActorId, query: &Query) -> (Gathered, Computed);
-    fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>>;
+    fn replay(&self, actor: ActorId, line: &RemoteLine, listener: ActorId)
+    -> Option<Arc<Response>>;
+    fn ask_best(&self, actors: Vec<ActorId>, query: &Query, settle: Settle) -> Answer;
+    fn audience(&self, speaker: ActorId, concept: &Name) -> Vec<ActorId>;
 }
 
 impl<H: Host> ErasedRuntime for (&Runtime, &H) {
@@ -66,8 +69,24 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
         self.0.gather_to_explain(self.1, actor, query)
     }
 
-    fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>> {
-        self.0.replay(self.1, actor, line, ActorId::NOBODY).ok()?
+    fn replay(
+        &self,
+        actor: ActorId,
+        line: &RemoteLine,
+        listener: ActorId,
+    ) -> Option<Arc<Response>> {
+        self.0.replay(self.1, actor, line, Some(listener)).ok()?
+    }
+
+    fn ask_best(&self, actors: Vec<ActorId>, query: &Query, settle: Settle) -> Answer {
+        let (runtime, host) = *self;
+        let trace = runtime.open_trace(host, query);
+        let ask = |answer: &mut _| _ = runtime.ask_best(host, actors, query, trace, Some(answer));
+        runtime.ask_for_layer(host, query, ask, settle)
+    }
+
+    fn audience(&self, speaker: ActorId, concept: &Name) -> Vec<ActorId> {
+        self.0.audience(self.1, speaker, concept)
     }
 }
 
@@ -130,9 +149,31 @@ impl LayerContext<'_> {
         self.erased.deliver();
     }
 
-    /// Says a line again, with no effects.
-    pub fn replay(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>> {
-        self.erased.replay(actor, line)
+    /// Says a line in the listener's talk, with no effects and no follow-up.
+    pub fn replay(
+        &self,
+        actor: ActorId,
+        line: &RemoteLine,
+        listener: ActorId,
+    ) -> Option<Arc<Response>> {
+        self.erased.replay(actor, line, listener)
+    }
+
+    /// Returns a line that another machine chose, in this machine's language.
+    pub fn render_remote(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>> {
+        let drawn_rule = self.with(|engine| engine.find_remote(actor, line)).ok()?;
+        let localised_lines = self.erased.localise(&drawn_rule);
+        self.with(|engine| engine.render_remote(&drawn_rule, localised_lines, line))
+    }
+
+    /// Works like [`Self::ask_and_settle`], and plays only the best answer among the actors.
+    pub fn ask_best(&self, actors: Vec<ActorId>, query: &Query, settle: Settle) -> Answer {
+        self.erased.ask_best(actors, query, settle)
+    }
+
+    /// Returns the other actors who hear what this one says of a concept, nearest first.
+    pub fn audience(&self, speaker: ActorId, concept: &Name) -> Vec<ActorId> {
+        self.erased.audience(speaker, concept)
     }
 
     /// Returns those of the query's `only_rules` that could fire, in the same order. In this method

@@ -22,7 +22,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use host::nearest;
-pub use host::{Cue, Host, LocalisedLine, Position, Space, Verdict, distance};
+pub use host::{
+    Cue, Host, LocalisedLine, Performed, Position, RunningVerb, Space, Verdict, distance,
+};
 pub use layer_context::LayerContext;
 
 use crate::engine::{Computed, DrawnRule, Gathered, PerResponse};
@@ -128,9 +130,27 @@ impl Runtime {
         query: &Query,
         settle: impl FnOnce(&mut Engine, &Answer),
     ) -> Answer {
+        self.ask_for_layer(
+            host,
+            query,
+            |answer| _ = self.ask(host, actor, query, Some(answer)),
+            settle,
+        )
+    }
+
+    fn ask_for_layer(
+        &self,
+        host: &impl Host,
+        query: &Query,
+        ask: impl FnOnce(&mut Answer),
+        settle: impl FnOnce(&mut Engine, &Answer),
+    ) -> Answer {
         let mut answer = Answer::default();
-        self.ask(host, actor, query, Some(&mut answer));
-        self.with(|engine| settle(engine, &answer));
+        ask(&mut answer);
+        self.with(|engine| {
+            answer.follow_ups = std::mem::take(&mut engine.withheld);
+            settle(engine, &answer);
+        });
         if !answer.calls.is_empty() {
             let calls = std::mem::take(&mut answer.calls);
             answer.responses.extend(self.perform(host, calls, query));
@@ -146,7 +166,7 @@ impl Runtime {
         query: &Query,
     ) -> Option<ActorId> {
         self.guarded(host, || {
-            self.ask_best(host, actors.to_vec(), query, self.open_trace(host, query))
+            self.ask_best(host, actors.to_vec(), query, self.open_trace(host, query), None)
         })
     }
 
@@ -223,7 +243,7 @@ impl Runtime {
         actor: ActorId,
         line: &RemoteLine,
     ) -> Result<(), RemoteError> {
-        let played = self.guarded(host, || Some(self.replay(host, actor, line, actor).map(drop)));
+        let played = self.guarded(host, || Some(self.replay(host, actor, line, None).map(drop)));
         played.unwrap_or(Err(RemoteError::Absent))
     }
 
@@ -232,16 +252,16 @@ impl Runtime {
         host: &impl Host,
         actor: ActorId,
         line: &RemoteLine,
-        clock: ActorId,
+        listener: Option<ActorId>,
     ) -> Result<Option<Arc<Response>>, RemoteError> {
-        let drawn_rule = self.with(|engine| match clock {
-            ActorId::NOBODY => engine.find_saved(actor, line).ok_or(RemoteError::UnknownRule),
-            _ => engine.find_remote(actor, line),
+        let drawn_rule = self.with(|engine| match listener {
+            Some(_) => engine.find_saved(actor, line).ok_or(RemoteError::UnknownRule),
+            None => engine.find_remote(actor, line),
         })?;
-        if clock == actor && self.with(|engine| engine.is_paused(actor)) {
+        if listener.is_none() && self.with(|engine| engine.is_paused(actor)) {
             return Ok(None);
         }
         let localised_lines = localise(host, &drawn_rule);
-        Ok(self.with(|engine| engine.play_remote(&drawn_rule, localised_lines, line, clock)))
+        Ok(self.with(|engine| engine.play_remote(&drawn_rule, localised_lines, line, listener)))
     }
 }

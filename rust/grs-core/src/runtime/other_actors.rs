@@ -37,8 +37,11 @@ impl Runtime {
         for other in catalog.other_facts_used(&query.concept) {
             let known = owners.iter().find(|it| *it.0 == other.owner).map(|it| it.1);
             let owner = known.unwrap_or_else(|| {
-                let value =
-                    self.with(|engine| engine.fact_seen((query, gathered, computed), &other.owner));
+                let value = match catalog.characters.get(&other.owner).filter(|_| other.is_by_name)
+                {
+                    Some(name) => Some(Value::Text(name.clone())),
+                    None => self.with(|it| it.fact_seen((query, gathered, computed), &other.owner)),
+                };
                 self.actor_named_by(host, reader.actor, &other.owner, value)
             });
             owners.extend(known.is_none().then_some((&other.owner, owner)));

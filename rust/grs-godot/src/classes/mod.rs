@@ -27,6 +27,7 @@ pub const HOOKS: Hooks = Hooks {
     extra_facts: |actor| Some(object::<GrsActor>(actor.0)?.bind().extra_list()),
     compute_fact: |store, fact| GrsFactDictionary::compute(&object(store.0)?, fact),
     perform_verb: GrsSystem::perform,
+    start_verb: GrsSystem::start,
     create_response: |source, interrupted| GrsResponse::create(source, interrupted).to_variant(),
     layer_nodes: layers::LAYER_NODES,
 };

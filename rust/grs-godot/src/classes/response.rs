@@ -1,12 +1,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use godot::classes::Texture2D;
 use godot::prelude::*;
 use grs_core::Response;
+use grs_core::database::story;
+use grs_core::pacing::{self, Beat};
+use grs_story::Offered;
 
 use super::GrsActor;
 use crate::ids::object;
-use crate::{convert, files};
+use crate::{convert, files, portraits};
 
 /// One line, or other response, that an actor plays.
 ///
@@ -69,6 +73,31 @@ pub struct GrsResponse {
     /// How many seconds of a `resumed` response had already played when the game was saved.
     #[var(get, no_set)]
     offset: PhantomVar<f64>,
+
+    /// True if the response is a line or an option of a `GrsStory`'s talk.
+    #[var(get, no_set)]
+    is_of_talk: PhantomVar<bool>,
+    /// The listener of the talk that the response belongs to, or null.
+    #[var(get, no_set)]
+    listener: PhantomVar<Option<Gd<GrsActor>>>,
+    /// True for an option that is offered but cannot be chosen.
+    #[var(get, no_set)]
+    is_locked: PhantomVar<bool>,
+    /// For a locked option, this is its `locked` cell in the player's language.
+    #[var(get, no_set)]
+    locked_text: PhantomVar<GString>,
+    /// The `locked_text` for a `RichTextLabel`.
+    #[var(get, no_set)]
+    locked_bbcode: PhantomVar<GString>,
+    /// For the option that is taken if the player chooses none, this is after how many seconds. For any
+    /// other, it is 0.
+    #[var(get, no_set)]
+    timeout: PhantomVar<f64>,
+    /// The line's tags `wait`, `speed` and `mark`, in order. Each dictionary has the tag's `type` and
+    /// `value`, and `at`, which is how many characters a `RichTextLabel` shows before it.
+    #[var(get, no_set)]
+    pacing: PhantomVar<Array<VarDictionary>>,
+    option: Option<Offered>,
     source: Arc<Response>,
     /// The flag is shared with the outbox, so that setting it needs no bind.
     was_interrupted: Arc<AtomicBool>,
@@ -85,10 +114,10 @@ impl IRefCounted for GrsResponse {
 #[godot_api]
 impl GrsResponse {
     /// Returns the response as plain values, to send to `GrsActor.play_remote()` on another peer.
-    /// The dictionary has the response's properties apart from `resumed` and `offset`, with the
-    /// actor's name as `actor`. It also has `facts`, `via` and `part`, which `play_remote()` needs.
+    /// The dictionary has the response's properties from `actor` to `interrupted`, with the actor's
+    /// name as `actor`. It also has `facts`, `via` and `part`, which `play_remote()` needs.
     #[func]
-    fn to_dictionary(&self) -> VarDictionary {
+    pub fn to_dictionary(&self) -> VarDictionary {
         let mut facts = VarDictionary::new();
         for (name, value) in &self.source.facts {
             facts.set(name.as_str(), &convert::variant(Some(value)));
@@ -112,6 +141,57 @@ impl GrsResponse {
             "via" => &via,
             "part" => self.source.part as i64,
         }
+    }
+
+    /// Loads the speaker's `portrait` from the actors sheet, or returns null if it has none. `{face}` in
+    /// the path is the line's `x_face`, or else the face of the speaker's mind, or else `neutral`.
+    #[func]
+    fn load_portrait(&self) -> Option<Gd<Texture2D>> {
+        portraits::of(&self.source)
+    }
+
+    #[func]
+    fn get_is_of_talk(&self) -> bool {
+        self.source.listener.is_some() || story::is_of_talks(&self.source.concept)
+    }
+
+    #[func]
+    fn get_listener(&self) -> Option<Gd<GrsActor>> {
+        object(self.source.listener?.0)
+    }
+
+    #[func]
+    fn get_is_locked(&self) -> bool {
+        self.lock().is_some()
+    }
+
+    #[func]
+    fn get_locked_text(&self) -> GString {
+        self.lock().map_or("", |it| &it.text).into()
+    }
+
+    #[func]
+    fn get_locked_bbcode(&self) -> GString {
+        files::safe_bbcode(self.lock().map_or("", |it| &it.bbcode)).as_ref().into()
+    }
+
+    #[func]
+    fn get_timeout(&self) -> f64 {
+        self.option.as_ref().and_then(|it| it.timeout).unwrap_or_default().seconds()
+    }
+
+    #[func]
+    fn get_pacing(&self) -> Array<VarDictionary> {
+        let paced = files::safe_bbcode(self.source.paced.as_deref().unwrap_or_default());
+        let entry = |(at, beat): (usize, Beat)| {
+            let (kind, value) = match beat {
+                Beat::Wait(seconds) => ("wait", seconds.to_variant()),
+                Beat::Speed(factor) => ("speed", factor.to_variant()),
+                Beat::Mark(name) => ("mark", name.to_variant()),
+            };
+            vdict! { "type" => kind, "value" => &value, "at" => at as i64 }
+        };
+        pacing::beats(&paced).into_iter().map(entry).collect()
     }
 
     #[func]
@@ -185,6 +265,20 @@ impl GrsResponse {
         Arc::clone(&self.source)
     }
 
+    pub fn option(&self) -> Option<&Offered> {
+        self.option.as_ref()
+    }
+
+    fn lock(&self) -> Option<&Response> {
+        self.option.as_ref()?.locked.as_deref()
+    }
+
+    pub fn of_option(option: Offered) -> Gd<Self> {
+        let mut response = Self::create(Arc::clone(&option.label), Arc::default());
+        response.bind_mut().option = Some(option);
+        response
+    }
+
     /// Wraps a response. Its texts become Godot's strings only when a script reads them.
     pub fn create(response: Arc<Response>, was_interrupted: Arc<AtomicBool>) -> Gd<Self> {
         let extra = convert::extra(&response.extra);
@@ -204,6 +298,14 @@ impl GrsResponse {
             interrupted: PhantomVar::default(),
             resumed: PhantomVar::default(),
             offset: PhantomVar::default(),
+            is_of_talk: PhantomVar::default(),
+            listener: PhantomVar::default(),
+            is_locked: PhantomVar::default(),
+            locked_text: PhantomVar::default(),
+            locked_bbcode: PhantomVar::default(),
+            timeout: PhantomVar::default(),
+            pacing: PhantomVar::default(),
+            option: None,
             source: response,
             was_interrupted,
         })

@@ -2,13 +2,14 @@ use godot::classes::AudioStream;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
+use grs_core::Performed;
 use grs_core::layer::Call;
 use grs_core::{Engine, Query, StoreId, Tick, limits};
 
 use super::database::{GrsDatabase, live_reload};
 use super::own_facts::OwnFacts;
 use super::query::GrsQuery;
-use super::verbs::Verbs;
+use super::verbs::{VerbHandler, Verbs};
 use super::{GrsActor, GrsFactDictionary, GrsResponse};
 use crate::arguments::FactTable;
 use crate::host::GodotHost;
@@ -214,6 +215,9 @@ impl GrsSystem {
     /// The callable gets the speaking `GrsActor`, and then the effect's arguments: for the effect
     /// `heal 5`, it is called with the speaker and 5. Registering a verb again replaces its
     /// callable, and an empty `Callable()` removes it.
+    ///
+    /// If the verbs sheet has `yes` under `waits`, the row's other effects and its talk or conversation
+    /// wait for as long as the callable awaits. A callable may also return a `Signal` to wait for.
     #[func]
     fn register_effect(&mut self, name: StringName, callable: Callable) {
         self.verbs.register(names::of_string_name(&name), &callable);
@@ -390,9 +394,15 @@ impl GrsSystem {
 
     /// Calls the callable that the game registered for a verb. Returns whether there is one.
     pub fn perform(call: &Call) -> bool {
-        let handler =
-            object::<Self>(autoload::id()).and_then(|it| it.bind().verbs.handler(&call.verb));
-        handler.map(|handler| handler.perform(call)).is_some()
+        Self::handler_for(call).map(|handler| handler.perform(call)).is_some()
+    }
+
+    pub fn start(call: &Call) -> Performed {
+        Self::handler_for(call).map_or(Performed::Unknown, |handler| handler.start(call))
+    }
+
+    fn handler_for(call: &Call) -> Option<VerbHandler> {
+        object::<Self>(autoload::id())?.bind().verbs.handler(&call.verb)
     }
 }
 

@@ -123,7 +123,13 @@ impl GrsDatabase {
     fn _named_paths(&mut self) -> PackedStringArray {
         let database = self.contents().unwrap_or_default();
         let paths = BTreeSet::from_iter(files::paths_in(&database).filter(|it| !it.contains('{')));
-        paths.into_iter().map(GString::from).collect()
+        // No character need have a picture for every face.
+        let faces = crate::portraits::possible_paths(&database);
+        let faces = faces
+            .iter()
+            .map(String::as_str)
+            .filter(|&it| godot::classes::FileAccess::file_exists(it));
+        paths.into_iter().chain(faces).map(GString::from).collect()
     }
 
     // Returns each path in the case that its file has, or an empty text if there is no such file.

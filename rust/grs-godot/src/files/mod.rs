@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{
     AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, ClassDb, FileAccess,
-    ResourceLoader,
+    ResourceLoader, Texture2D,
 };
 use godot::prelude::*;
 use grs_core::bbcode;
@@ -56,7 +56,11 @@ pub fn paths_in(database: &Database) -> impl Iterator<Item = &str> {
     let of_lines = lines.flat_map(|it| bbcode::resource_paths(&it.text).chain([it.audio.as_str()]));
     let steps = database.behaviours.iter().flat_map(|behaviour| &behaviour.steps);
     let sounds = steps.filter(|step| step.kind == grs_core::database::performer::StepKind::Sound);
-    of_lines.chain(sounds.map(|step| step.text.as_str())).filter(|path| !path.is_empty())
+    let portraits = database.actors.iter().map(|actor| actor.portrait.as_str());
+    of_lines
+        .chain(sounds.map(|step| step.text.as_str()))
+        .chain(portraits)
+        .filter(|path| !path.is_empty())
 }
 
 fn is_trusted(path: &str) -> bool {
@@ -125,4 +129,17 @@ pub fn load_clip(path: &str) -> Option<Gd<AudioStream>> {
         return loader.load_ex(path).type_hint("AudioStream").done()?.try_cast().ok();
     }
     plain_recording(&inspection::local_path(path)?)
+}
+
+/// Loads a picture. One that Godot has not imported, such as a mod's, is read as a plain image file.
+pub fn load_picture(path: &str) -> Option<Gd<Texture2D>> {
+    let mut loader = ResourceLoader::singleton();
+    if may_load(path) && loader.exists_ex(path).type_hint("Texture2D").done() {
+        return loader.load_ex(path).type_hint("Texture2D").done()?.try_cast().ok();
+    }
+    let path = inspection::local_path(path).filter(|it| FileAccess::file_exists(it))?;
+    let mut classes = ClassDb::singleton();
+    let image = classes.class_call_static("Image", "load_from_file", &[path.to_variant()]);
+    image.booleanize().then_some(())?;
+    classes.class_call_static("ImageTexture", "create_from_image", &[image]).try_to().ok()
 }

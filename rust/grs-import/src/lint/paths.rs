@@ -8,6 +8,7 @@ use grs_core::bbcode;
 use crate::diagnostic::{Code, Fault, Plain, Report, Shown};
 use crate::draft::Draft;
 use crate::files::ProjectFiles;
+use crate::layers::story::OPTION_AUDIO;
 use crate::sheets::conversations::RESUME_AUDIO;
 use crate::sheets::responses::AUDIO;
 use crate::table::Sheet;
@@ -17,8 +18,9 @@ pub(super) fn check(draft: &Draft, project_root: Option<PathBuf>, report: &mut R
     let records = draft.sheets().iter().flat_map(Sheet::records).filter(|it| !it.is_switched_off());
     for record in records {
         for (position, heading, text) in record.cells() {
-            let is_path = heading.known().is_some_and(|it| it == AUDIO || it == RESUME_AUDIO)
-                || text.starts_with("res://");
+            let is_path =
+                heading.known().is_some_and(|it| [AUDIO, RESUME_AUDIO, OPTION_AUDIO].contains(&it))
+                    || text.starts_with("res://");
             if !heading.is_used() || !(is_path || text.contains('[')) {
                 continue;
             }

@@ -1,7 +1,7 @@
-//! Finds braces that will reach the player as they stand.
+//! Finds braces that will reach the player as they stand, and pacing tags that do nothing.
 
-use grs_core::Sum;
 use grs_core::template::{Piece, fact_and_decimals, pieces};
+use grs_core::{Sum, pacing};
 
 use crate::checks::sums::{self, is_meant_as_sum};
 use crate::diagnostic::{Code, Fault, Report, Shown};
@@ -14,8 +14,11 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
     let lines = draft.lines().map(|(_, line, row)| (line.text.as_str(), row.place(RESPONSE)));
     for (text, place) in lines.chain(LAYER_IMPORTS.iter().flat_map(|it| it.other_texts(draft))) {
         let has_no_error = |_: &Fault| sums::first_fault(&Parser::default(), text).is_none();
-        if let Some(fault) =
-            pieces(text).find_map(fault).or_else(|| wide(text)).filter(has_no_error)
+        if let Some(fault) = pieces(text)
+            .find_map(fault)
+            .or_else(|| wide(text))
+            .or_else(|| bad_pacing(text))
+            .filter(has_no_error)
         {
             report.add(place, fault);
         }
@@ -55,6 +58,17 @@ fn fault(piece: Piece) -> Option<Fault> {
         ),
     };
     Some(Fault::new(Code::BadPlaceholder, cause).help(help))
+}
+
+fn bad_pacing(text: &str) -> Option<Fault> {
+    let (_, tag) =
+        pacing::tags(text).find(|it| !it.1.contains('{') && pacing::beat(it.1).is_none())?;
+    let help =
+        "write `[wait=0.5]` with up to 100 seconds, `[speed=2]` with 0.01 to 100, or `[mark=name]`";
+    Some(
+        Fault::new(Code::BadPlaceholder, format!("{} does nothing", Shown(&format!("[{tag}]"))))
+            .help(help),
+    )
 }
 
 /// Finds full-width braces, which Japanese and Chinese keyboards give.

@@ -120,9 +120,7 @@ impl Draft<'_> {
         let groups = self.database.groups.iter_mut().filter(|group| all.contains_key(&group.name));
         groups.for_each(|group| rename(&mut Arc::make_mut(group).name));
         let nodes = self.database.story.dialogs.iter_mut().flat_map(|dialog| &mut dialog.nodes);
-        nodes
-            .flat_map(|node| node.lines.iter_mut().chain(&mut node.options))
-            .for_each(|it| rename(&mut it.rule));
+        nodes.for_each(|node| node.change_steps(|step| rename(&mut step.rule)));
         let renamed =
             names.iter().filter_map(|(from, to)| Some((to.clone(), *self.made_rules.get(from)?)));
         let renamed = Vec::from_iter(renamed);

@@ -1,4 +1,4 @@
-//! The actors sheet: a row for each character, with its channels and the columns of the layers.
+//! The actors sheet: a row for each character, with its channels, its portrait and the columns of the layers.
 
 use grs_core::Name;
 use grs_core::database::{Character, Database, NameKind};
@@ -21,10 +21,16 @@ pub(crate) const CHANNELS: &Column = &Column::new(
     "The channels that the character has, such as radio.",
 );
 
+pub(crate) const PORTRAIT: &Column = &Column::new(
+    "portrait",
+    CellType::Text,
+    "The character's picture in a dialogue box, as in res://faces/gus_{face}.png.",
+);
+
 pub(crate) static SPEC: SheetSpec = SheetSpec {
     title: "actors",
     item: "actor",
-    columns: &[&[NAME, CHANNELS, WAS]],
+    columns: &[&[NAME, CHANNELS, PORTRAIT, WAS]],
     recognition: Recognition::Rule(recognise),
     naming: Some(Naming {
         noun: "actor",
@@ -37,9 +43,11 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
 };
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
-    let of_layers =
-        Vec::from_iter(header.own.iter().copied().filter(|&it| it != NAME && it != CHANNELS));
-    // `channels` is an everyday word, so it counts only in a file with the sheet's title.
+    let of_layers = Vec::from_iter(
+        header.own.iter().copied().filter(|it| ![NAME, CHANNELS, PORTRAIT].contains(it)),
+    );
+    // `channels` is an everyday word, so it counts only in a file with the sheet's title. Many games
+    // have a table of their own with portraits, so `portrait` counts only if the header is pure.
     let has_own = header.file_has_title && header.has_name_and_any(&[CHANNELS]);
     (header.fits() && (has_own || header.has_name_and_any(&of_layers))).then_some(Certainty::Likely)
 }
@@ -55,6 +63,7 @@ fn character(name: Name, cells: &mut impl Cells) -> Character {
     Character {
         name,
         channels: channels.unwrap_or_default(),
+        portrait: cells.get(PORTRAIT, |_, text| Ok(text.to_owned())).unwrap_or_default(),
         mind: Default::default(),
         story: Default::default(),
     }
@@ -94,6 +103,7 @@ impl SheetImport for Actors {
                 CHANNELS,
                 Vec::from_iter(actor.channels.iter().map(syntax::in_list)).join(" "),
             );
+            out.cell(PORTRAIT, &actor.portrait);
             self.0.iter().for_each(|layer| layer.encode(actor, out));
         }
     }

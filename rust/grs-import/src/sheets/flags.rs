@@ -14,12 +14,15 @@ const LAST: &str = "last";
 const SEQUENTIAL: &str = "sequential";
 const PERMITREPEATS: &str = "permitrepeats";
 const OPTIONAL: &str = "optional";
+const SPOKEN: &str = "spoken";
 const ALL: &[&str] = &[NOREPEAT, PERACTOR, FIRST, LAST, SEQUENTIAL, PERMITREPEATS];
 
 /// What the flags of a row apply to.
 #[derive(Clone, Copy)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Rule,
+    /// An option of a dialog.
+    Option,
     Group,
     /// A named row that is also its group's first response.
     GroupAndResponse,
@@ -37,6 +40,7 @@ pub(crate) struct Flags {
     pub tier: Tier,
     pub order: Order,
     pub optional: bool,
+    pub spoken: bool,
 }
 
 impl Flags {
@@ -49,6 +53,14 @@ impl Flags {
         parse(parser, text, Owner::Speech)
     }
 
+    pub fn parse_of_option(parser: &mut Parser, text: &str) -> Result<Self, Fault> {
+        parse(parser, text, Owner::Option)
+    }
+
+    pub fn has_spoken(text: &str) -> bool {
+        Self::parse_of_option(&mut Parser::default(), text).is_ok_and(|it| it.spoken)
+    }
+
     /// Writes the flags as a cell has them.
     pub fn text(self) -> String {
         let flags = [
@@ -59,6 +71,7 @@ impl Flags {
             (NOREPEAT, self.no_repeat),
             (PERACTOR, self.per_actor),
             (OPTIONAL, self.optional),
+            (SPOKEN, self.spoken),
         ];
         Vec::from_iter(flags.into_iter().filter(|&(_, is_set)| is_set).map(|(word, _)| word))
             .join(" ")
@@ -69,6 +82,7 @@ impl Owner {
     fn flags(self) -> &'static [&'static str] {
         match self {
             Self::Rule => &[NOREPEAT, FIRST, LAST, PERACTOR],
+            Self::Option => &[NOREPEAT, FIRST, LAST, PERACTOR, SPOKEN],
             Self::Group => &[PERMITREPEATS, SEQUENTIAL, NOREPEAT, PERACTOR],
             Self::GroupAndResponse => ALL,
             Self::Response => &[FIRST, LAST, NOREPEAT],
@@ -81,12 +95,13 @@ impl Owner {
         let find =
             |flags: &[&'static str]| flags.iter().copied().find(|it| it.eq_ignore_ascii_case(word));
         find(self.flags()).ok_or_else(|| {
-            if find(ALL).is_none() {
+            if find(ALL).or(find(&[SPOKEN])).is_none() {
                 return Fault::new(Code::BadFlag, format!("there is no flag {}", Shown(word)))
                     .help(format!("this row takes {}, separated by spaces", self.flags().join(" ")))
                     .did_you_mean(grs_core::nearest(word, self.flags().iter().copied()));
             }
             let help = match self {
+                _ if find(&[SPOKEN]).is_some() => "put it on an option's row in a dialog sheet",
                 Self::Group => "put it on the row of a response",
                 Self::Speech => "put it on the conversation's named row",
                 Self::Conversation => "a conversation's rows are always said in order",
@@ -128,5 +143,6 @@ fn parse(parser: &mut Parser, text: &str, owner: Owner) -> Result<Flags, Fault> 
         tier,
         order,
         optional: has(OPTIONAL),
+        spoken: has(SPOKEN),
     })
 }

@@ -301,13 +301,24 @@ pub(crate) fn read_rule<'a>(
     row: Record<'a>,
     report: &mut Report,
 ) -> Rule {
-    let flags = flags::read(row, Owner::Rule, report);
+    read_rule_of(Owner::Rule, draft, (name, implied), row, report).0
+}
+
+/// Works like [`read_rule`], for a row that may have other flags too.
+pub(crate) fn read_rule_of<'a>(
+    owner: Owner,
+    draft: &mut Draft<'a>,
+    (name, implied): (Name, Vec<Term>),
+    row: Record<'a>,
+    report: &mut Report,
+) -> (Rule, Flags) {
+    let flags = flags::read(row, owner, report);
     if flags.per_actor && !flags.no_repeat && row.text(COOLDOWN).is_none() {
         let cause = "`peractor` does nothing on a rule with neither `norepeat` nor a cooldown";
         let help = "to give each actor its own rounds, flag the group in a responses sheet";
         report.add(row.place(FLAGS), Fault::new(Code::IgnoredFlag, cause).help(help));
     }
-    read_flagged_rule(draft, name, implied, (row, flags), report)
+    (read_flagged_rule(draft, name, implied, (row, flags), report), flags)
 }
 
 /// Works like [`read_rule`], for a row whose flags have been read.

@@ -19,18 +19,30 @@ const ARGUMENTS: &Column = &Column::new(
     "A name for each argument. One that ends in ? may be left out, and ... takes any number.",
 );
 
+const WAITS: &Column = &Column::new(
+    "waits",
+    CellType::YesOrNo,
+    "If yes, the effects after the verb wait until it has finished, and so does its talk or conversation.",
+);
+
 pub(crate) static SPEC: SheetSpec = SheetSpec {
     title: "verbs",
     item: "verb",
-    columns: &[&[&NAME.with_note("A verb that the game's script carries out."), ARGUMENTS, WAS]],
+    columns: &[&[
+        &NAME.with_note("A verb that the game's script carries out."),
+        ARGUMENTS,
+        WAITS,
+        WAS,
+    ]],
     recognition: Recognition::Rule(|header| {
-        header.has_name_and_any(&[ARGUMENTS]).then_some(Certainty::Likely)
+        header.has_name_and_any(&[ARGUMENTS, WAITS]).then_some(Certainty::Likely)
     }),
     ..SheetSpec::DEFAULT
 };
 
 fn verb(name: Name, cells: &mut impl Cells) -> Verb {
-    Verb { name, parameters: cells.get(ARGUMENTS, Parser::parameters).unwrap_or_default() }
+    let parameters = cells.get(ARGUMENTS, Parser::parameters).unwrap_or_default();
+    Verb { name, parameters, waits: cells.get(WAITS, Parser::yes_or_no).unwrap_or_default() }
 }
 
 pub(crate) struct Verbs;
@@ -62,6 +74,7 @@ impl SheetImport for Verbs {
         for verb in &database.verbs {
             out.start(KEYWORD, verb.name.as_str());
             out.cell(ARGUMENTS, Listed(&verb.parameters, " "));
+            out.unless(WAITS, verb.waits, false);
         }
     }
 

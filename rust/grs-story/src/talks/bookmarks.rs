@@ -2,12 +2,14 @@
 //! talk opens there.
 
 use grs_core::database::Change;
-use grs_core::database::story::{Dialog, Node, Step, Way};
+use grs_core::database::story::{Address, Node, Step, Way};
 use grs_core::{Engine, Name};
 
 use super::Visit;
 use super::cut_short::{changes_anything, comes_once, has_criteria, is_free, rule_of};
-use crate::state::{Next, State, Talk};
+use super::places::node_key;
+use super::state::{Next, Talk};
+use crate::state::State;
 use crate::{Story, names};
 
 /// Whether the row takes an item away, or may lower a number.
@@ -21,18 +23,26 @@ fn charges(engine: &Engine, step: &Step) -> bool {
     })
 }
 
-fn is_bookmark_for(talk: &Talk, engine: &Engine, dialog: &Dialog, opening: &Visit) -> bool {
-    engine.identity(opening.actor) == Some(&talk.npc.0)
-        && talk.opening(dialog) == Some(&opening.node.name)
+impl Talk {
+    /// Whether a call that the talk is in has lines to come back to, which a fresh talk may not reach.
+    fn has_lines_after_call(&self) -> bool {
+        self.returns.iter().any(|it| !matches!(it.next, Next::Options | Next::End))
+    }
 }
 
 impl Story<'_> {
-    pub(super) fn leave_bookmark(&self, talk: &Talk, dialog: &Dialog, node: &Node, is_dead: bool) {
+    /// Returns the node that the talk opened with.
+    pub(super) fn opening_of<'a>(&'a self, talk: &'a Talk) -> Option<&'a Name> {
+        let first = || Some(&self.layer.dialogs.get(talk.npc_name())?.nodes.first()?.name);
+        talk.path.hubs.first().map(|node| &node.0).or_else(first)
+    }
+
+    pub(super) fn leave_bookmark(&self, talk: &Talk, node: &Node, is_dead: bool) {
+        let opening = self.opening_of(talk);
         let is_same = |it: &Talk| {
-            (&it.npc, &it.node, it.opening(dialog)) == (&talk.npc, &talk.node, talk.opening(dialog))
+            (&it.npc, &it.node, self.opening_of(it)) == (&talk.npc, &talk.node, opening)
         };
-        let is_kept =
-            !is_dead && talk.opening(dialog) != Some(&node.name) && self.can_be_left(talk, node);
+        let is_kept = !is_dead && opening != Some(&talk.node.0) && self.can_be_left(talk, node);
         self.change(|state| {
             state.bookmarks.retain(|it| !is_same(it));
             state.bookmarks.extend(is_kept.then(|| talk.clone()));
@@ -52,38 +62,53 @@ impl Story<'_> {
     }
 
     /// Returns the bookmarks of talks that opened with this node, latest first.
-    fn bookmarks(&self, dialog: &Dialog, opening: &Visit) -> Vec<Talk> {
+    fn bookmarks(&self, opening: &Visit) -> Vec<Talk> {
         self.with(|engine| {
-            let all = State::of(engine).bookmarks.iter().rev();
-            all.filter(|it| is_bookmark_for(it, engine, dialog, opening)).cloned().collect()
+            let is_for_it = |talk: &&Talk| {
+                engine.identity(opening.actor) == Some(&talk.npc.0)
+                    && self.opening_of(talk) == Some(&opening.node.name)
+            };
+            State::of(engine).bookmarks.iter().rev().filter(is_for_it).cloned().collect()
         })
+    }
+
+    /// Returns the visit that a talk would make to a node, or `None` if the node's npc is not there.
+    fn visit_from<'a>(&'a self, opening: &Visit, key: &Name) -> Option<Visit<'a>> {
+        let (dialog, node) = self.layer.place(&opening.dialog.npc, key)?;
+        let actor = match dialog.npc == opening.dialog.npc {
+            true => opening.actor,
+            false => self.actor_near(&dialog.npc, opening.actor).filter(|&it| self.is_alive(it))?,
+        };
+        Some(Visit { dialog, node, actor, listener: opening.listener, roll: opening.roll })
     }
 
     /// Finds the bookmark to open at: one that still has something to give, and that no free path
     /// reaches.
     pub(super) fn bookmark(&self, opening: &Visit) -> Option<Talk> {
-        let dialog = self.dialog_of(opening.actor)?;
-        self.bookmarks(dialog, opening).into_iter().find(|talk| {
-            let Some(node) = dialog.node(&talk.node.0) else { return false };
-            let roll = talk.roll.map(|it| it.0).or(opening.roll);
-            let visit = Visit { node, roll, ..*opening };
-            let lines = if talk.next == Next::Line { &node.lines[..] } else { &[] };
-            let mut steps = self.best_lines(&visit, lines).into_iter().chain(self.offered(&visit));
-            steps.any(|step| self.leads_on(step)) && !self.leads_freely(dialog, opening, &node.name)
+        self.bookmarks(opening).into_iter().find(|talk| {
+            let Some(visit) = self.visit_from(opening, &talk.node.0) else { return false };
+            let visit = Visit { roll: talk.roll.map(|it| it.0).or(opening.roll), ..visit };
+            let lines =
+                if talk.next == Next::Line { self.speeches(&visit).concat() } else { Vec::new() };
+            let mut steps = lines.into_iter().chain(self.offered(&visit));
+            talk.has_lines_after_call()
+                || (steps.any(|step| self.leads_on(step))
+                    && !self.leads_freely(opening, &talk.node.0))
         })
     }
 
     /// Drops the bookmarks that are used up as a talk opens. A choice that the player has yet to
     /// make is kept, even while it has nothing on offer.
     pub(super) fn drop_bookmarks(&self, opening: &Visit, used: Option<&Talk>) {
-        let Some(dialog) = self.dialog_of(opening.actor) else { return };
-        let mut spent = self.bookmarks(dialog, opening);
-        spent.retain(|talk| match used {
-            Some(used) => used.node == talk.node,
-            None => {
+        let mut spent = self.bookmarks(opening);
+        spent.retain(|talk| match (used, self.layer.place(talk.npc_name(), &talk.node.0)) {
+            (Some(used), _) => used.node == talk.node,
+            (None, None) => true,
+            (None, Some(_)) if talk.has_lines_after_call() => false,
+            (None, Some((_, node))) => {
                 talk.path.hubs.contains(&talk.node)
-                    || dialog.node(&talk.node.0).is_none_or(|node| !self.may_give_more(node))
-                    || self.leads_freely(dialog, opening, &talk.node.0)
+                    || !node.options.iter().any(|step| self.leads_on(step))
+                    || self.leads_freely(opening, &talk.node.0)
             }
         });
         let is_spent = |talk: &Talk| {
@@ -95,49 +120,71 @@ impl Story<'_> {
     }
 
     fn leads_on(&self, step: &Step) -> bool {
-        matches!(step.way, Way::Next(_)) || self.with(|engine| changes_anything(engine, step))
+        step.addresses().next().is_some() || self.with(|engine| changes_anything(engine, step))
     }
 
-    fn may_give_more(&self, node: &Node) -> bool {
-        node.options.iter().any(|step| self.leads_on(step))
+    /// Returns each series of rows that could be said at a visit, up to the row that leads away.
+    fn speeches<'a>(&self, visit: &Visit<'a>) -> Vec<Vec<&'a Step>> {
+        let (lines, query) = (&visit.node.lines, self.query(visit, &names::SAY, &visit.node.lines));
+        let best = self.context.explain(visit.actor, &query).map(|it| it.best).unwrap_or_default();
+        let best = Vec::from_iter(lines.iter().filter(|step| best.contains(&step.rule)));
+        let speech = |head: Option<&'a Step>| {
+            let rows = visit
+                .node
+                .leading
+                .iter()
+                .chain(head)
+                .chain(head.iter().flat_map(|it| &it.following));
+            let mut said = Vec::from_iter(
+                rows.filter(|it| it.speaker.is_none() || self.would_be_said(visit, it)),
+            );
+            let last = said.iter().position(|it| it.speaker.is_some() && it.way != Way::Stays);
+            said.truncate(last.map_or(usize::MAX, |last| last + 1));
+            said
+        };
+        if best.is_empty() {
+            vec![speech(None)]
+        } else {
+            best.into_iter().map(Some).map(speech).collect()
+        }
     }
 
-    fn best_lines<'a>(&self, visit: &Visit, lines: &'a [Step]) -> Vec<&'a Step> {
-        let explanation = self.context.explain(visit.actor, &self.query(visit, &names::SAY, lines));
-        let best = explanation.map(|it| it.best).unwrap_or_default();
-        lines.iter().filter(|step| best.contains(&step.rule)).collect()
-    }
-
-    fn offered<'a>(&self, visit: &Visit<'a>) -> Vec<&'a Step> {
+    pub(super) fn offered<'a>(&self, visit: &Visit<'a>) -> Vec<&'a Step> {
         let matching = self.matching(visit, &names::OPTION, &visit.node.options);
         visit.node.options.iter().filter(|step| matching.contains(&step.rule)).collect()
     }
 
     /// Whether a new talk could get to the node as things stand, and spend or change nothing on the
     /// way. The lines before its first choice belong to every talk, and count only if they charge
-    /// the player.
-    fn leads_freely(&self, dialog: &Dialog, opening: &Visit, goal: &Name) -> bool {
-        let mut reached = vec![(opening.node, false)];
+    /// the player. What lies beyond a call does not count, since the called node may charge.
+    fn leads_freely(&self, opening: &Visit, goal: &Name) -> bool {
+        let mut reached = vec![(opening.node.name.clone(), false)];
         for place in 0.. {
-            let Some(&(node, has_chosen)) = reached.get(place) else { break };
-            let visit = Visit { node, ..*opening };
-            let is_open = |&(step, has_chosen): &(&Step, bool)| {
+            let Some((key, has_chosen)) = reached.get(place).cloned() else { break };
+            let Some(visit) = self.visit_from(opening, &key) else { continue };
+            let is_open = |step: &Step, has_chosen: bool| {
                 self.with(|it| if has_chosen { is_free(it, step) } else { !charges(it, step) })
             };
-            let best_lines = self.best_lines(&visit, &node.lines);
-            let lines =
-                Vec::from_iter(best_lines.iter().map(|&it| (it, has_chosen)).filter(is_open));
-            let has_options =
-                best_lines.is_empty() || lines.iter().any(|it| it.0.way == Way::Stays);
-            let options = self.offered(&visit).into_iter().filter(|_| has_options);
-            for (step, has_chosen) in
-                lines.into_iter().chain(options.map(|it| (it, true)).filter(is_open))
-            {
-                let next = if let Way::Next(name) = &step.way { dialog.node(name) } else { None };
-                let is_new = |next: &&Node| reached.iter().all(|it| it.0.name != next.name);
-                reached.extend(next.filter(is_new).map(|next| (next, has_chosen)));
+            let (mut onward, mut has_options) = (Vec::new(), false);
+            for speech in self.speeches(&visit) {
+                let call = speech.iter().position(|it| it.call.is_some());
+                let said = &speech[..call.map_or(speech.len(), |call| call + 1)];
+                if said.iter().all(|step| is_open(step, has_chosen)) {
+                    let last = said.iter().rfind(|it| it.way != Way::Stays || it.call.is_some());
+                    onward.extend(last.map(|&step| (step, has_chosen)));
+                    has_options |= last.is_none();
+                }
+            }
+            let options =
+                self.offered(&visit).into_iter().filter(|it| has_options && is_open(it, true));
+            for (step, has_chosen) in onward.into_iter().chain(options.map(|it| (it, true))) {
+                let Some(Address { npc, node }) = step.addresses().next() else { continue };
+                let next =
+                    node_key(&opening.dialog.npc, npc.as_ref().unwrap_or(&visit.dialog.npc), node);
+                let is_new = reached.iter().all(|it| it.0 != next);
+                reached.extend(is_new.then_some((next, has_chosen)));
             }
         }
-        reached.iter().any(|(node, _)| node.name == *goal)
+        reached.iter().any(|(node, _)| node == goal)
     }
 }

@@ -4,32 +4,25 @@
 //! Once a path has spent or changed anything, its lines go by unheard until it ends or comes to a
 //! choice.
 
-use grs_core::database::story::{Dialog, Step, Way};
+use grs_core::database::story::{Dialog, Speaker, Step};
 use grs_core::database::{ResponseKind, Rule};
-use grs_core::layer::{ActorRef, Answer, Exact, InterruptPolicy, QueryOptions};
-use grs_core::{Engine, Name, Span};
+use grs_core::layer::{ActorRef, Answer, Exact, InterruptPolicy, SAYING};
+use grs_core::{ActorId, Ending, Engine, Name, Span};
 
-use super::{Visit, resuming, steps};
+use super::places::{self, Due};
+use super::state::{Next, Path, Talk};
+use super::{Visit, cast, steps, turns};
 use crate::characters::Character;
 use crate::session::Readiness;
-use crate::state::{Next, Path, State, Talk, key};
-use crate::{STORY, Story, names};
+use crate::state::{State, key};
+use crate::{STORY, Story};
 
 /// The [activity](grs_core::layer::LayerContext::enter) of finishing the talks that were cut short.
 const FINISHING: &str = "story.finishing";
 /// The most lines that one cut talk may skip, so that an endless loop of nodes is left.
 const MOST_UNHEARD_LINES: usize = 200;
-
-impl Talk {
-    /// Returns the name under which the dialog sheet has this talk's npc.
-    pub fn npc_name(&self) -> &Name {
-        self.path.npc.as_ref().map_or(&self.npc.0, |who| &who.name.0)
-    }
-
-    pub(super) fn opening<'a>(&'a self, dialog: &'a Dialog) -> Option<&'a Name> {
-        self.path.hubs.first().map(|node| &node.0).or(dialog.nodes.first().map(|node| &node.name))
-    }
-}
+/// This bounds a cut talk whose calls fan out, which no count of nodes would.
+const MOST_UNHEARD_STEPS: usize = 10_000;
 
 pub(super) fn rule_of<'a>(engine: &'a Engine, step: &Step) -> Option<&'a Rule> {
     Some(engine.catalog().rule(engine.catalog().place_of(&step.rule)?))
@@ -54,40 +47,63 @@ pub(super) fn is_free(engine: &Engine, step: &Step) -> bool {
         && rule_of(engine, step).is_none_or(|rule| rule.cooldown == Span::ZERO)
 }
 
-/// Ends the talk, or the one from a save that is waiting for its npc. Returns whether there was
-/// one.
-pub(crate) fn end_talk(engine: &mut Engine) -> bool {
-    let talk = State::of(engine).talk.is_some().then(|| State::change(engine, |it| it.talk.take()));
-    let Some(mut talk) = talk.flatten() else { return false };
-    talk.live
-        .take()
-        .filter(|live| live.is_speaking)
-        .into_iter()
-        .for_each(|it| engine.stop(it.actor));
-    resuming::close_shown_talk(engine);
-    if talk.next != Next::End && (talk.path.has_chosen || !talk.path.can_start_over) {
-        talk.path.is_last_line = false;
-        State::change(engine, |state| state.cut_talks.push(talk));
+/// Ends talks, also those from a save that are waiting for their npcs. Returns whether there were any.
+pub(crate) fn end_talks(engine: &mut Engine, which: impl Fn(&Talk) -> bool) -> bool {
+    if !State::of(engine).talks().any(&which) {
+        return false;
     }
+    for mut talk in State::change(engine, |state| state.take_talks(which)) {
+        talk.live
+            .take()
+            .into_iter()
+            .for_each(|live| steps::end_line(engine, &live, Ending::Interrupted));
+        // As with any response, a line that is cut off sends no follow-up.
+        talk.turns.clear();
+        talk.afterwards.drain(..).for_each(|then| _ = turns::send_afterwards(engine, &then));
+        if !talk.is_at_end() && (talk.path.has_chosen || !talk.path.can_start_over) {
+            talk.path.is_last_line = false;
+            State::change(engine, |state| state.cut_talks.push(talk));
+        }
+    }
+    cast::sync(engine);
     engine.mark_dirty(&STORY);
     true
 }
 
 impl Story<'_> {
-    /// Ends the talk if the victim is its npc or its listener, unless the talk itself caused the
-    /// death. A death by another rule's effect lets the present line finish.
-    pub(crate) fn end_talk_of(&self, victim: &Character, is_the_games: bool) {
-        let Some(talk) = self.state(|state| state.talk.clone()) else { return };
-        let is_in_it = match &talk.live {
-            Some(live) => victim.actor.is_some_and(|it| it == live.actor || it == live.listener),
-            None => victim.id == talk.npc.0 || victim.id == talk.listener.0,
-        };
-        let is_own_doing = self.context.subject_of(steps::SAYING).is_some()
-            || (!is_the_games && talk.live.as_ref().is_none_or(|live| live.has_just_moved));
-        match talk.live.filter(|live| !is_the_games && live.is_speaking && live.offer.is_none()) {
-            _ if !is_in_it || is_own_doing => {}
-            Some(live) => self.update(live.serial, |talk, _| talk.path.is_last_line = true),
-            None => _ = self.end_talk(),
+    /// Ends each talk whose npc or listener is the victim, unless the talk itself caused the death. A
+    /// death by another rule's effect lets the present line finish.
+    pub(crate) fn end_talks_of(&self, victim: &Character, is_the_games: bool) {
+        let of_actor = victim.actor.and_then(|it| self.with(|engine| Character::of(engine, it)));
+        let (id, saying) =
+            (key(&of_actor.as_ref().unwrap_or(victim).id), self.context.subject_of(SAYING));
+        for talk in self.state(|state| Vec::from_iter(state.talks().cloned())) {
+            let is_own_doing = match &talk.live {
+                Some(live)
+                    if saying.as_ref().is_some_and(|it| it.as_str() == live.serial.to_string()) =>
+                {
+                    true
+                }
+                _ if self.with(|engine| cast::awaited_verb(engine, &talk).is_some()) => true,
+                live => !is_the_games && live.as_ref().is_none_or(|live| live.has_just_moved),
+            };
+            let Some(live) = &talk.live else {
+                let is_in_it = victim.id == talk.npc.0 || victim.id == talk.listener.0;
+                let is_this = |it: &Talk| it.live.is_none() && it.listener == talk.listener;
+                self.with(|engine| {
+                    end_talks(engine, |it| is_in_it && !is_own_doing && is_this(it))
+                });
+                continue;
+            };
+            let is_in_it = victim.actor.is_some_and(|it| it == live.actor || it == live.listener);
+            let is_last_line = !is_the_games && live.line.is_some() && live.offer.is_none();
+            self.update(live.serial, |talk, _| {
+                talk.path.victims.extend(is_own_doing.then(|| id.clone()));
+                talk.path.is_last_line |= is_in_it && !is_own_doing && is_last_line;
+            });
+            if is_in_it && !is_own_doing && !is_last_line {
+                self.end(live);
+            }
         }
     }
 
@@ -102,84 +118,131 @@ impl Story<'_> {
         let _finishing = self.context.enter(FINISHING, Some(FINISHING.into()));
         let (is_set_up, has_bag) =
             self.session(|it| (it.readiness > Readiness::Waiting, it.settings.bag.is_some()));
-        let is_ready = |talk: &Talk| {
-            (is_set_up || (talk.path.was_live && !has_bag))
-                && self.layer.dialogs.contains_key(talk.npc_name())
-        };
-        let next = |state: &mut State| {
-            let place = state.cut_talks.iter().position(is_ready)?;
-            state.cut_talks[..=place].rotate_right(1);
-            state.cut_talks.first().cloned()
+        let first_ready = |engine: &mut Engine| {
+            State::of(engine).cut_talks.iter().position(|talk| {
+                (is_set_up || (talk.path.was_live && !has_bag))
+                    && self.layer.dialogs.contains_key(talk.npc_name())
+                    && cast::awaited_verb(engine, talk).is_none()
+            })
         };
         loop {
-            if is_set_up || self.state(|state| state.cut_talks.iter().any(is_ready)) {
+            if is_set_up || self.with(first_ready).is_some() {
                 self.check_quests();
             }
-            let Some(talk) = self.change(next) else { break };
-            if self.skip_next_line(&talk).is_none() {
+            let Some(place) = self.with(first_ready) else { break };
+            let talk = self.change(|state| {
+                state.cut_talks[..=place].rotate_right(1);
+                state.cut_talks[0].path.unheard += 1;
+                state.cut_talks[0].clone()
+            });
+            if talk.path.unheard > MOST_UNHEARD_STEPS || self.skip_next_line(&talk).is_none() {
                 self.change(|state| state.cut_talks.drain(..state.cut_talks.len().min(1)).count());
             }
         }
     }
 
+    /// Returns one of the talk's cast that is alive, or a stand-in for it if it has left the scene since.
+    fn unheard_actor(&self, talk: &Talk, name: &Name, near: ActorId) -> Option<ActorId> {
+        let was_there = talk.path.npc.iter().chain(&talk.path.cast).find(|it| it.name.0 == *name);
+        let actor = was_there.map(|who| self.with(|engine| engine.stand_in(who)));
+        actor.or_else(|| self.actor_near(name, near)).filter(|&it| self.is_alive(it))
+    }
+
     /// Fires the first cut talk's next line without playing it. Returns `None` once that talk is
     /// over.
     fn skip_next_line(&self, talk: &Talk) -> Option<()> {
-        let dialog = self.layer.dialogs.get(talk.npc_name())?;
-        let node = dialog.node(&talk.node.0).filter(|_| talk.next != Next::End)?;
-        let npc = talk
-            .path
-            .npc
-            .clone()
-            .unwrap_or_else(|| ActorRef::new(Some(talk.npc.0.clone()), talk.npc.0.clone()));
-        let (actor, listener, is_dead) = self.with(|engine| {
-            let (actor, listener) =
-                (engine.stand_in(&npc), talk.path.listener.as_ref().map(|it| engine.stand_in(it)));
-            let fate = Character::of(engine, actor).and_then(|it| self.layer.fate_of(engine, &it));
-            (actor, listener, fate.is_some())
-        });
+        let by_name = |name: &Name| ActorRef::new(Some(name.clone()), name.clone());
+        let stand_in = |who: &ActorRef| self.with(|engine| engine.stand_in(who));
+        let opener = stand_in(&talk.path.npc.clone().unwrap_or_else(|| by_name(&talk.npc.0)));
+        let is_dead = !self.is_alive(opener);
         (is_dead || !talk.path.can_start_over).then_some(())?;
+        let place =
+            self.layer.place(talk.npc_name(), &talk.node.0).filter(|_| talk.next != Next::End);
+        let actor =
+            place.and_then(|(Dialog { npc, .. }, _)| match self.unheard_actor(talk, npc, opener) {
+                _ if npc == talk.npc_name() => Some(opener),
+                // A call can do without its npc, but what the player has paid for must still be given.
+                None if talk.returns.is_empty() => Some(stand_in(&by_name(npc))),
+                actor => actor,
+            });
+        let Some(((dialog, node), actor)) = place.zip(actor) else {
+            return self.change(|state| state.cut_talks.first_mut()?.come_back().then_some(()));
+        };
+        let listener = talk.path.listener.as_ref().map_or_else(|| self.leader(), stand_in);
         let roll = talk.roll.map(|roll| roll.0).or_else(|| self.draw_roll(false));
-        let visit =
-            Visit { node, actor, listener: listener.unwrap_or_else(|| self.leader()), roll };
-        if talk.next == Next::Options || self.has_looped(talk, dialog, is_dead) {
-            self.leave_bookmark(talk, dialog, node, is_dead);
-            return None;
+        let visit = Visit { dialog, node, actor, listener, roll };
+        match talk.due(node) {
+            Some(due) if !self.has_looped(talk, is_dead) => {
+                self.fire_unheard(talk, &visit, due, opener)
+            }
+            None if !talk.returns.is_empty() && self.offered(&visit).is_empty() => {
+                self.change(|state| state.cut_talks.first_mut().map(Talk::come_back));
+            }
+            _ => {
+                self.leave_bookmark(talk, node, is_dead);
+                return None;
+            }
         }
-        let query = self.query(&visit, &names::SAY, &node.lines);
-        let options =
-            QueryOptions { policy: InterruptPolicy::Silent, ..query.options.as_deref()?.clone() };
-        self.context.ask_and_settle(
-            actor,
-            &query.on(options),
-            &mut |engine: &mut Engine, answer: &Answer| {
-                let step = node.lines.iter().find(|it| Some(&it.rule) == answer.rule.as_ref());
-                let line = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
-                State::change(engine, |state| {
-                    let Some(talk) = state.cut_talks.first_mut() else { return };
-                    talk.path.hubs.extend(
-                        talk.opening(dialog).filter(|_| talk.path.hubs.is_empty()).map(key),
-                    );
-                    talk.path.passed.push(key(&node.name));
-                    talk.roll = roll.map(Exact);
-                    talk.take(step.map_or(&Way::Stays, |step| &step.way));
-                    talk.line = line.map(|line| steps::saved(line));
-                });
-            },
-        );
         Some(())
+    }
+
+    fn fire_unheard(&self, talk: &Talk, visit: &Visit, due: Due, opener: ActorId) {
+        let (steps, opening) = (due.steps(visit.node), self.opening_of(talk).map(key));
+        let speaker = match steps.first().and_then(|it| it.speaker.as_ref()) {
+            Some(Speaker::Listener) => {
+                Some(visit.listener).filter(|&it| it != ActorId::NOBODY && self.is_alive(it))
+            }
+            Some(Speaker::Named(name)) if *name != visit.dialog.npc => {
+                self.unheard_actor(talk, name, visit.actor)
+            }
+            _ => Some(visit.actor),
+        };
+        let settle = &mut |engine: &mut Engine, answer: &Answer| {
+            let step = steps.iter().find(|it| Some(&it.rule) == answer.rule.as_ref());
+            let line = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
+            let line = line.map(|line| turns::saved(engine, line, line.actor, opener));
+            let absent = match due {
+                Due::Row(run) if speaker.is_none() => {
+                    Some((run, places::is_unconditional(engine, &run)))
+                }
+                _ => None,
+            };
+            State::change(engine, |state| {
+                let Some(talk) = state.cut_talks.first_mut() else { return };
+                let Path { hubs, passed, .. } = &mut talk.path;
+                hubs.extend(opening.clone().filter(|_| hubs.is_empty()));
+                if talk.next == Next::Line {
+                    passed.push(talk.node.clone());
+                    talk.line = None;
+                }
+                (talk.roll, talk.line) = (visit.roll.map(Exact), line.or(talk.line.take()));
+                match absent {
+                    Some((run, is_unconditional)) => talk.pass_absent(visit, run, is_unconditional),
+                    None => _ = talk.pass(visit, due, step),
+                }
+            });
+        };
+        let query = self.query_as(InterruptPolicy::Silent, visit, due.concept(), steps);
+        match speaker {
+            Some(speaker) => _ = self.context.ask_and_settle(speaker, &query, settle),
+            None => self.with(|engine| settle(engine, &Answer::default())),
+        }
     }
 
     /// Whether a cut talk has looped back to a node, and should stop there. A living npc goes on
     /// from there in its next talk. A dead one has no next talk, so it loops for as long as
     /// criteria may lead out.
-    fn has_looped(&self, talk: &Talk, dialog: &Dialog, is_dead: bool) -> bool {
+    fn has_looped(&self, talk: &Talk, is_dead: bool) -> bool {
         let Path { hubs, passed, .. } = &talk.path;
+        if talk.next != Next::Line {
+            return false;
+        }
         let Some(start) = passed.iter().rposition(|node| *node == talk.node) else {
             return !is_dead && hubs.contains(&talk.node);
         };
-        let mut lines =
-            passed[start..].iter().filter_map(|it| dialog.node(&it.0)).flat_map(|it| &it.lines);
+        let nodes =
+            passed[start..].iter().filter_map(|it| self.layer.place(talk.npc_name(), &it.0));
+        let mut lines = nodes.flat_map(|(_, node)| node.speeches());
         !is_dead
             || passed.len() >= MOST_UNHEARD_LINES
             || !lines.any(|step| self.with(|engine| has_criteria(engine, step)))

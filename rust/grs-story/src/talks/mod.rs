@@ -1,50 +1,67 @@
-//! Talks. The game starts one and chooses in it; `steps` moves it on in between.
+//! Talks, one for each listener. The game starts one and chooses in it; `steps` moves it on in between.
 
 mod bookmarks;
+mod cast;
 mod cut_short;
+mod explaining;
+mod offers;
+mod opening;
+mod places;
+mod renaming;
 mod resuming;
+mod state;
 mod steps;
-
-use std::sync::Arc;
+mod turns;
 
 use grs_core::database::story::{Dialog, Node, Step};
-use grs_core::layer::{Exact, Who, with_nearest};
-use grs_core::{ActorId, Explanation, Name, Query, Value, supplied};
+use grs_core::layer::{InterruptPolicy, QueryOptions, Who};
+use grs_core::{ActorId, Ending, Engine, Name, Query, Time, Value, supplied};
 
-pub(crate) use cut_short::end_talk;
+pub(crate) use cast::Shown;
+pub(crate) use cut_short::end_talks;
+pub use offers::{Choice, Offered};
 pub(crate) use resuming::{after_load, is_awaited};
+pub(crate) use state::Talk;
 
-use crate::characters::Character;
-use crate::state::{Next, Path, Talk, key};
-use crate::story::query_among;
-use crate::{STORY, Story, StoryEvent, Text, names};
+use crate::state::State;
+use crate::{Story, Text, names};
 
 /// The part of a talk that no save holds.
 #[derive(Clone)]
 pub(crate) struct LiveTalk {
     /// The serial number tells this talk from one that the game has started in its place.
     serial: u64,
+    /// The npc whom the talk opened with, or nobody if it was away when the talk was resumed.
+    opener: ActorId,
+    /// The npc whose node the talk is at, and its name.
     actor: ActorId,
+    npc: Name,
     listener: ActorId,
-    /// Whether the line has yet to end.
-    is_speaking: bool,
-    offer: Option<Vec<Text>>,
+    /// All who have had lines, or have some in a node that the talk has come to.
+    speakers: Vec<ActorId>,
+    /// The line that has yet to end.
+    line: Option<Text>,
+    offer: Option<Vec<Offered>>,
+    /// The countdown to a `timeout` or a follow-up.
+    timer: Option<Timer>,
     /// Whether the talk came from a save, and has not moved on since.
     is_resumed: bool,
     /// Whether a row has just fired, and the quests have not been checked since.
     has_just_moved: bool,
 }
 
-/// The option that the game chooses, by its index or by its text.
-pub enum Choice {
-    At(i64),
-    /// A text from the present offer. One from an earlier offer is refused.
-    Labelled(Text),
+#[derive(Clone, Copy)]
+enum Timer {
+    /// The timer ends at this time on the clock of talks.
+    Until(Time),
+    /// The timer is held, with this much left.
+    Held(Time),
 }
 
 /// One visit to a node of a talk, with the two who are talking.
 #[derive(Clone, Copy)]
 struct Visit<'a> {
+    dialog: &'a Dialog,
     node: &'a Node,
     actor: ActorId,
     listener: ActorId,
@@ -52,48 +69,157 @@ struct Visit<'a> {
     roll: Option<f64>,
 }
 
-impl Story<'_> {
-    fn live(&self) -> Option<(Talk, LiveTalk)> {
-        self.state(|state| state.talk.clone())
-            .and_then(|mut it| it.live.take().map(|live| (it, live)))
+/// Changes the talk with this serial number, unless the game has ended it in the meantime.
+fn update(engine: &mut Engine, serial: u64, change: impl FnOnce(&mut Talk, &mut LiveTalk)) {
+    State::change(engine, |state| {
+        for talk in state.talks_mut() {
+            if let Some(mut live) = talk.live.take_if(|live| live.serial == serial) {
+                change(talk, &mut live);
+                talk.live = Some(live);
+                return;
+            }
+        }
+    });
+}
+
+fn has_serial(talk: &Talk, serial: u64) -> bool {
+    talk.live.as_ref().is_some_and(|live| live.serial == serial)
+}
+
+fn now(engine: &Engine) -> Time {
+    engine.time_of(ActorId::NOBODY)
+}
+
+impl<'a> Story<'a> {
+    /// Returns the story as one listener has it, so that the methods for talks mean that listener's
+    /// talk. With `None`, they mean the leader's talk, or else the oldest.
+    pub fn of(&self, listener: Option<&Who>) -> Result<Self, String> {
+        let actor = |who: &Who| match who {
+            Who::Actor(actor) => Ok(*actor),
+            _ => self.actor(who).map(|it| it.unwrap_or(ActorId::NOBODY)),
+        };
+        let listener = listener.map(actor).transpose()?;
+        Ok(Self { context: self.context, layer: self.layer.clone(), listener })
     }
 
+    fn find_live(&self, is_wanted: impl Fn(&LiveTalk) -> bool) -> Option<(Talk, LiveTalk)> {
+        let found = |state: &State| {
+            state.talks().find(|it| it.live.as_ref().is_some_and(&is_wanted)).cloned()
+        };
+        self.state(found).and_then(|mut it| it.live.take().map(|live| (it, live)))
+    }
+
+    fn live(&self) -> Option<(Talk, LiveTalk)> {
+        self.is_talking().then_some(())?;
+        let listener = self.listener.unwrap_or_else(|| self.leader());
+        let own = self.find_live(|live| live.listener == listener);
+        own.or_else(|| self.find_live(|_| self.listener.is_none()))
+    }
+
+    fn serials(&self) -> Vec<u64> {
+        self.state(|state| state.talks().filter_map(|it| Some(it.live.as_ref()?.serial)).collect())
+    }
+
+    fn update(&self, serial: u64, change: impl FnOnce(&mut Talk, &mut LiveTalk)) {
+        self.with(|engine| update(engine, serial, change));
+    }
+
+    /// Whether anyone is in a talk.
     pub fn is_talking(&self) -> bool {
-        self.talking_to().is_some()
+        self.state(|state| state.talks().any(|talk| talk.live.is_some()))
+    }
+
+    pub(crate) fn is_talked_to(&self, actor: ActorId) -> bool {
+        self.find_live(|live| live.actor == actor).is_some()
+    }
+
+    /// Returns the listener of each talk, oldest first.
+    pub fn listeners(&self) -> Vec<ActorId> {
+        self.state(|state| {
+            state.talks().filter_map(|it| Some(it.live.as_ref()?.listener)).collect()
+        })
     }
 
     pub fn talking_to(&self) -> Option<ActorId> {
-        self.state(|state| Some(state.talk.as_ref()?.live.as_ref()?.actor))
+        Some(self.live()?.1.actor)
     }
 
-    /// Returns the options on offer, which are none unless the talk is waiting for a choice.
-    pub fn options(&self) -> Vec<Text> {
-        self.live().and_then(|(_, live)| live.offer).unwrap_or_default()
+    /// Returns the line that has yet to end.
+    pub fn line(&self) -> Option<Text> {
+        self.live()?.1.line
     }
 
-    fn dialog_of(&self, actor: ActorId) -> Option<&Dialog> {
-        self.with(|engine| self.layer.dialogs.get(engine.actor_name(actor)?))
+    /// Whether the talk is held up by a verb that has yet to finish.
+    pub fn awaits_verb(&self) -> bool {
+        self.live().is_some_and(|(talk, _)| self.with(|it| cast::awaited_verb(it, &talk).is_some()))
     }
 
-    fn visit(&self, talk: &Talk, live: &LiveTalk) -> Option<Visit<'_>> {
-        let node = self.dialog_of(live.actor)?.node(&talk.node.0)?;
-        let roll = talk.roll.map(|roll| roll.0);
-        Some(Visit { node, actor: live.actor, listener: live.listener, roll })
+    /// Whether the npc is within the listener's reach.
+    pub fn is_within_reach(&self, npc: ActorId, listener: ActorId) -> bool {
+        self.context.audience(listener, &names::SAY).contains(&npc)
+    }
+
+    /// Ends the present line, or the wait for a follow-up, unless options are waiting. Returns whether
+    /// it ended either.
+    pub fn advance(&self) -> bool {
+        let Some((_, live)) = self.live().filter(|(_, live)| !live.has_choice()) else {
+            return false;
+        };
+        self.with(|engine| {
+            let timer =
+                live.timer.filter(|_| live.line.is_none()).map(|_| Timer::Until(now(engine)));
+            update(engine, live.serial, |_, live| live.timer = timer);
+            steps::end_line(engine, &live, Ending::Skipped);
+        });
+        live.line.is_some() || live.timer.is_some()
+    }
+
+    /// Ends the talk, or one from a save that is waiting for its npc. Returns whether there was
+    /// one.
+    pub fn end_talk(&self) -> bool {
+        let serial = self.live().map(|(_, live)| live.serial);
+        self.with(|engine| match serial {
+            Some(serial) => end_talks(engine, |talk| has_serial(talk, serial)),
+            None => {
+                let id = self.listener.map(|it| engine.identity(it).cloned());
+                let is_theirs =
+                    |talk: &Talk| id.iter().all(|id| id.as_ref() == Some(&talk.listener.0));
+                end_talks(engine, |talk| talk.live.is_none() && is_theirs(talk))
+            }
+        })
     }
 
     fn draw_roll(&self, dry_run: bool) -> Option<f64> {
-        self.with(|engine| engine.draw_randomnum(&[&names::SAY, &names::OPTION], dry_run))
+        let concepts = [&*names::SAY, &names::SPEECH, &names::OPTION];
+        self.with(|engine| engine.draw_randomnum(&concepts, dry_run))
     }
 
-    fn query<'a>(
+    fn query<'s>(
         &self,
         visit: &Visit,
         concept: &Name,
-        steps: impl IntoIterator<Item = &'a Step>,
+        steps: impl IntoIterator<Item = &'s Step>,
+    ) -> Query {
+        self.query_as(InterruptPolicy::Insists, visit, concept, steps)
+    }
+
+    fn query_as<'s>(
+        &self,
+        policy: InterruptPolicy,
+        visit: &Visit,
+        concept: &Name,
+        steps: impl IntoIterator<Item = &'s Step>,
     ) -> Query {
         let mut facts = vec![(names::NODE.clone(), Value::Text(visit.node.name.clone()))];
         facts.extend(visit.roll.map(|roll| (supplied::RANDOMNUM.clone(), Value::Float(roll))));
-        let query = query_among(concept, facts, steps.into_iter().map(|step| &step.rule));
+        let only_rules = Some(steps.into_iter().map(|step| step.rule.clone()).collect());
+        let options = QueryOptions {
+            policy,
+            only_rules,
+            listener: Some(visit.listener),
+            ..QueryOptions::default()
+        };
+        let query = Query::new(concept.clone(), facts).on(options);
         match self.with(|engine| engine.actor_name(visit.listener).cloned()) {
             Some(name) => query.sent_by(visit.listener, name),
             None => query,
@@ -102,208 +228,5 @@ impl Story<'_> {
 
     fn matching(&self, visit: &Visit, concept: &Name, steps: &[Step]) -> Vec<Name> {
         self.context.matching(visit.actor, &self.query(visit, concept, steps))
-    }
-
-    fn find_node(&self, npc: &Character, node: Option<&Name>) -> Result<&Node, String> {
-        let dialogs = &self.layer.dialogs;
-        let silent = || with_nearest("no dialog sheet has the npc", &npc.name, dialogs.keys());
-        let dialog = dialogs.get(&npc.name).ok_or_else(silent)?;
-        let Some(name) = node else { return dialog.nodes.first().ok_or_else(silent) };
-        dialog.node(name).ok_or_else(|| {
-            let start = format!("{} has no node", dialog.npc);
-            with_nearest(&start, name, dialog.nodes.iter().map(|node| &node.name))
-        })
-    }
-
-    fn opening(
-        &self,
-        npc: &Who,
-        node: Option<&Name>,
-        by: Option<&Who>,
-    ) -> Result<(Visit<'_>, Option<Talk>), String> {
-        let npc = self.character(npc)?;
-        let (actor, listener) = (self.living_actor(&npc)?, self.member(by)?);
-        let node = self.find_node(&npc, node)?;
-        if let Some(other) = self.talking_to() {
-            let other = self.character(&other.into())?.name;
-            return Err(format!("a talk with {other} is going on. Call end_talk() first."));
-        }
-        self.count_bag();
-        // The random number is not used up here, so a talk opens with the one that `can_talk` saw.
-        let visit = Visit { node, actor, listener, roll: self.draw_roll(true) };
-        if let Some(bookmark) = self.bookmark(&visit) {
-            return Ok((visit, Some(bookmark)));
-        }
-        let Node { name, lines, options } = node;
-        let is_silent = self.matching(&visit, &names::SAY, lines).is_empty()
-            && self.matching(&visit, &names::OPTION, options).is_empty();
-        if is_silent {
-            // Use the random number up, so that the next try has a new one.
-            self.draw_roll(false);
-            return Err(format!("no row of {}'s node `{name}` matches now.", npc.name));
-        }
-        Ok((visit, None))
-    }
-
-    /// Checks whether [`Self::talk`] would start a talk. The error says why not.
-    pub fn can_talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
-        self.opening(npc, node, by).map(drop)
-    }
-
-    /// Starts a talk. `node` defaults to the npc's first, and the listener `by` to the party's
-    /// leader.
-    pub fn talk(&self, npc: &Who, node: Option<&Name>, by: Option<&Who>) -> Result<(), String> {
-        let mut opening = self.opening(npc, node, by)?;
-        // A talk from a save may be waiting for its npc, and must not lose what its path gives.
-        if self.end_talk() {
-            self.finish_cut_talks();
-            opening = self.opening(npc, node, by)?;
-        }
-        let (visit @ Visit { node, actor, listener, .. }, bookmark) = opening;
-        self.drop_bookmarks(&visit, bookmark.as_ref());
-        let id = |actor| self.with(|it| key(it.identity(actor).unwrap_or(&"".into())));
-        let fresh = || Talk {
-            npc: id(actor),
-            listener: id(listener),
-            node: key(&node.name),
-            roll: self.draw_roll(false).map(Exact),
-            next: Next::Line,
-            line: None,
-            path: Path { hubs: vec![key(&node.name)], can_start_over: true, ..Path::default() },
-            live: None,
-        };
-        let talk = bookmark.map_or_else(fresh, |mut talk| {
-            talk.line.take_if(|_| talk.next == Next::Line);
-            talk.path.hubs.truncate(1);
-            talk.path.passed.clear();
-            Talk { listener: id(listener), ..talk }
-        });
-        let line = talk.line.clone();
-        self.change(|state| state.talk = Some(talk));
-        let serial = self.go_live(actor, listener, false);
-        line.into_iter().for_each(|line| _ = self.say_again(serial, actor, line));
-        Ok(())
-    }
-
-    fn go_live(&self, actor: ActorId, listener: ActorId, is_resumed: bool) -> u64 {
-        self.close_shown_talk();
-        let (serial, name) = (self.next_serial(), self.with(|it| it.identity(actor).cloned()));
-        let name = name.unwrap_or_else(|| "".into());
-        let live = LiveTalk {
-            serial,
-            actor,
-            listener,
-            is_speaking: false,
-            offer: None,
-            is_resumed,
-            has_just_moved: false,
-        };
-        self.with(|engine| engine.set_actors_in_talk(vec![actor, listener]));
-        let [npc, listener] = [actor, listener].map(|it| self.with(|engine| engine.refer_to(it)));
-        self.change(|state| {
-            let Some(talk) = &mut state.talk else { return };
-            (talk.live, talk.path.npc, talk.path.listener, talk.path.was_live) =
-                (Some(live), npc, listener, true);
-        });
-        self.session(|session| session.talk_shown = Some((name.clone(), actor)));
-        self.with(|engine| engine.watch_actor(actor, &STORY, true));
-        self.tell(StoryEvent::TalkStarted(name));
-        serial
-    }
-
-    fn next_serial(&self) -> u64 {
-        self.session(|session| {
-            session.serial += 1;
-            session.serial
-        })
-    }
-
-    /// Takes an option. If its criteria no longer hold, it is refused and the options are offered
-    /// anew. If the party cannot pay for it, it is refused and the offer stands.
-    pub fn choose(&self, choice: Choice) -> Result<(), String> {
-        let (talk, live) = self.live().ok_or("there is no talk to choose in.")?;
-        let offer = live.offer.as_ref().ok_or("no options are on offer.")?;
-        let label = match choice {
-            Choice::At(index) => {
-                usize::try_from(index).ok().and_then(|it| offer.get(it)).ok_or_else(|| {
-                    format!("there is no option {index}: they run from 0 to {}.", offer.len() - 1)
-                })?
-            }
-            Choice::Labelled(label) => offer
-                .iter()
-                .find(|it| Arc::ptr_eq(it, &label))
-                .ok_or("that option is not from the present offer.")?,
-        };
-        self.count_bag();
-        let visit = self.visit(&talk, &live);
-        let step = visit
-            .as_ref()
-            .and_then(|it| it.node.options.iter().find(|step| step.rule == label.rule));
-        if let Some((visit, step)) = visit.as_ref().zip(step) {
-            let (only, query) =
-                (std::slice::from_ref(step), self.query(visit, &names::OPTION, [step]));
-            if let Err(unpaid) = self.context.check_trade(visit.actor, &query, &step.rule)
-                && !self.matching(visit, &names::OPTION, only).is_empty()
-            {
-                return Err(self.with(|engine| unpaid.tell(engine)));
-            }
-            if self.say(visit, live.serial, &names::OPTION, only).is_some() {
-                return Ok(());
-            }
-        }
-        self.withdraw_offer(&talk, &live);
-        Err("that option no longer holds.".into())
-    }
-
-    /// Takes the offer back. If no option is left, the line that was waiting for a choice ends too.
-    fn withdraw_offer(&self, talk: &Talk, live: &LiveTalk) {
-        self.update(live.serial, |_, live| live.offer = None);
-        let left =
-            self.visit(talk, live).map(|it| self.matching(&it, &names::OPTION, &it.node.options));
-        if left.is_none_or(|options| options.is_empty()) {
-            self.advance();
-        }
-    }
-
-    /// Ends the present line, unless options are waiting. Returns whether a line was ended.
-    pub fn advance(&self) -> bool {
-        let waiting = self.live().filter(|(_, live)| live.is_speaking && live.offer.is_none());
-        let Some((_, live)) = waiting else { return false };
-        self.update(live.serial, |_, live| live.is_speaking = false);
-        self.with(|engine| engine.finish(live.actor));
-        true
-    }
-
-    /// Ends the talk, or one from a save that is waiting for its npc. Returns whether there was
-    /// one.
-    pub fn end_talk(&self) -> bool {
-        self.with(end_talk)
-    }
-
-    fn close_shown_talk(&self) {
-        self.with(resuming::close_shown_talk);
-    }
-
-    /// Explains which of a node's lines match, or which of its options. `node` defaults to the one
-    /// that a talk with this npc is at, or else the first.
-    pub fn explain_node(
-        &self,
-        npc: &Who,
-        node: Option<&Name>,
-        of_options: bool,
-    ) -> Result<Explanation, String> {
-        let npc = self.character(npc)?;
-        let absent = || format!("{} is not in the scene.", npc.name);
-        let actor = npc.actor.ok_or_else(absent)?;
-        let going_on = self.live().filter(|(_, live)| live.actor == actor);
-        let node =
-            self.find_node(&npc, node.or(going_on.as_ref().map(|(talk, _)| &talk.node.0)))?;
-        let here = going_on.as_ref().filter(|(talk, _)| talk.node.0 == node.name);
-        let roll = here.and_then(|(talk, _)| Some(talk.roll?.0));
-        let listener = going_on.map_or_else(|| self.leader(), |(_, live)| live.listener);
-        let (concept, steps) =
-            if of_options { (&names::OPTION, &node.options) } else { (&names::SAY, &node.lines) };
-        let query = self.query(&Visit { node, actor, listener, roll }, concept, steps);
-        self.context.explain(actor, &query).ok_or_else(absent)
     }
 }

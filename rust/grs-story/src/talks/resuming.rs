@@ -1,82 +1,88 @@
 //! A talk that was saved goes on where it was, once its npc is in the scene.
 
-use grs_core::{ActorId, Engine, Name, RemoteLine};
+use grs_core::{ActorId, Engine, Name};
 
-use super::steps::start_line;
-use crate::session::{self, Session};
-use crate::state::{Line, Next, State, Talk};
-use crate::{STORY, Story, StoryEvent};
-
-fn awaited(engine: &Engine) -> Option<&Talk> {
-    State::of(engine).talk.as_ref().filter(|talk| talk.live.is_none())
-}
+use super::state::Talk;
+use super::{LiveTalk, cast};
+use crate::Story;
+use crate::session;
+use crate::state::State;
 
 pub(crate) fn is_awaited(engine: &Engine, actor: ActorId) -> bool {
-    awaited(engine).is_some_and(|talk| Some(&talk.npc.0) == engine.identity(actor))
+    State::of(engine).talks().filter(|talk| talk.live.is_none()).any(|talk| {
+        engine.identity(actor).is_some_and(|id| [&talk.npc.0, &talk.listener.0].contains(&id))
+            || engine.actor_name(actor) == Some(&talk.present_npc())
+    })
 }
 
-pub(super) fn close_shown_talk(engine: &mut Engine) {
-    if let Some((name, actor)) = Session::change(engine, |session| session.talk_shown.take()) {
-        engine.watch_actor(actor, &STORY, false);
-        engine.set_actors_in_talk(Vec::new());
-        session::tell(engine, StoryEvent::TalkEnded(name));
-    }
-}
-
-/// Tidies the talk after a load, a reset or a change of sheets. A loaded talk that was in its last
+/// Tidies the talks after a load, a reset or a change of sheets. A loaded talk that was in its last
 /// line is over.
 pub(crate) fn after_load(engine: &mut Engine) {
-    if awaited(engine).is_some_and(|talk| talk.next == Next::End) {
-        State::change(engine, |state| state.talk = None);
+    let is_over = |it: &Talk| {
+        it.live.is_none() && it.is_at_end() && it.turns.is_empty() && it.afterwards.is_empty()
+    };
+    if State::of(engine).talks().any(is_over) {
+        State::change(engine, |state| state.take_talks(is_over));
     }
-    if State::of(engine).talk.as_ref().is_none_or(|talk| talk.live.is_none()) {
-        close_shown_talk(engine);
-    }
-}
-
-fn actor_in_play(engine: &Engine, id: &Name) -> Option<ActorId> {
-    engine.resolve(id).filter(|&actor| engine.is_present(actor))
+    cast::sync(engine);
 }
 
 impl Story<'_> {
-    pub(crate) fn resume_talk(&self) -> Option<()> {
-        let talk = self.with(|engine| awaited(engine).cloned())?;
-        let actor = self.with(|engine| actor_in_play(engine, &talk.npc.0))?;
+    /// Returns the opening npc, the present one and the listener of a loaded talk, if it can go on.
+    fn actors_for(&self, talk: &Talk) -> Option<[ActorId; 3]> {
+        let in_play =
+            |id: &Name| self.with(|it| it.resolve(id).filter(|&actor| it.is_present(actor)));
         // The talk keeps waiting if it has no dialog, whose database may be loaded later.
-        self.dialog_of(actor)?;
-        let listener = self.with(|engine| actor_in_play(engine, &talk.listener.0));
-        let serial = self.go_live(actor, listener.unwrap_or_else(|| self.leader()), true);
-        self.say_again(serial, actor, talk.line?)
-    }
-
-    /// Says a saved line again, without its effects.
-    pub(super) fn say_again(&self, serial: u64, actor: ActorId, line: Line) -> Option<()> {
-        let line = RemoteLine {
-            concept: line.concept.0,
-            rule: line.rule.0,
-            via: Vec::new(),
-            id: line.id.0,
-            part: 0,
-            facts: line.facts.into_iter().map(|(fact, value)| (fact.0, value.0)).collect(),
+        self.layer.dialogs.get(talk.npc_name())?;
+        let (opener, npc) = (in_play(&talk.npc.0), talk.present_npc());
+        let actor = opener.or_else(|| in_play(&npc).filter(|_| npc != *talk.npc_name()))?;
+        // With several players, nobody else takes a talk up.
+        let leader = || {
+            (!self.session(|it| it.settings.is_coop) && !self.is_talking()).then(|| self.leader())
         };
-        let again = self.context.replay(actor, &line)?;
-        self.with(|engine| start_line(engine, serial, actor, &again));
-        Some(())
+        let listener = in_play(&talk.listener.0).or_else(leader)?;
+        let is_free = self.find_live(|live| live.listener == listener).is_none();
+        is_free.then_some([opener.unwrap_or(ActorId::NOBODY), actor, listener])
     }
 
-    /// Ends the talk if its npc has left play. A talk that has only just been loaded waits again
-    /// instead, since a game may change scene as it loads.
-    pub(crate) fn end_talk_if_npc_left(&self) {
-        let Some((_, live)) = self.live() else { return };
-        if self.with(|engine| engine.is_present(live.actor) || engine.is_in_transit(live.actor)) {
-            return;
+    pub(crate) fn resume_talks(&self) {
+        let awaited =
+            self.state(|it| Vec::from_iter(it.talks().filter(|it| it.live.is_none()).cloned()));
+        for talk in awaited {
+            let Some(actors) = self.actors_for(&talk) else { continue };
+            self.change(|state| {
+                state.take_talks(|it| it.live.is_none() && it.listener == talk.listener)
+            });
+            self.go_live(talk, actors, true);
         }
-        if live.is_resumed && self.with(|engine| engine.has_just_loaded()) {
-            self.change(|state| state.talk.iter_mut().for_each(|talk| talk.live = None));
-            self.close_shown_talk();
+    }
+
+    /// Ends the talks whose npc has left play, and among several players those whose listener has. A
+    /// talk that has only just been loaded waits again instead, since a game may change scene as it
+    /// loads.
+    pub(crate) fn end_talks_of_the_absent(&self) {
+        let serials = self.serials();
+        let has_players = serials.len() > 1 || self.session(|it| it.settings.is_coop);
+        let has_left = |actor| !self.with(|it| it.is_present(actor) || it.is_in_transit(actor));
+        let is_deserted = |(talk, live): &(Talk, LiveTalk)| {
+            let is_needed = talk.present_npc() == live.npc || has_left(live.listener);
+            (has_left(live.actor) && is_needed)
+                || (has_players && live.listener != ActorId::NOBODY && has_left(live.listener))
+        };
+        for serial in serials {
+            let Some((_, live)) = self.find_live(|it| it.serial == serial).filter(is_deserted)
+            else {
+                continue;
+            };
+            if !live.is_resumed || !self.with(|engine| engine.has_just_loaded()) {
+                self.end(&live);
+                continue;
+            }
+            self.change(|state| {
+                state.talks_mut().for_each(|it| _ = it.live.take_if(|it| it.serial == serial))
+            });
+            self.with(cast::sync);
             self.with(session::ask_to_present);
-        } else {
-            self.end_talk();
         }
     }
 }

@@ -303,7 +303,7 @@ impl Playground {
                     Tone::Title.of("No rule can fire").into(),
                     Paragraph::of(with_code(&verdict.nearest_miss(), Tone::Plain)),
                 ],
-                (offered, _) if verdict.explanation.selection == grs_core::Selection::Every => {
+                (offered, _) if verdict.explanation.selection.takes_all() => {
                     vec![Tone::Title.of(format!("On offer: {}", some_of(offered))).into()]
                 }
                 ([winner], _) => {

@@ -98,7 +98,7 @@ impl Engine {
         if self.is_paused(actor) {
             return Some(Obstacle::Paused);
         }
-        if self.conversations.in_talk.contains(&actor) {
+        if self.is_in_talk(actor) {
             return Some(Obstacle::InTalk);
         }
         if let Some(channel) = channel.as_ref().filter(|it| !self.has_channel(actor, it)) {

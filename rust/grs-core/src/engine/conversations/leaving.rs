@@ -27,17 +27,6 @@ impl Engine {
         }
     }
 
-    /// Sets who is in a talk. Their conversations are cut off, and wait until it is over.
-    pub fn set_actors_in_talk(&mut self, actors: Vec<ActorId>) {
-        for &actor in &actors {
-            if let Some(run) = self.run_of(actor) {
-                self.cut_off(run, Cutoff::Cast(self.name_in_messages(actor), Obstacle::InTalk));
-            }
-        }
-        self.conversations.in_talk = actors;
-        self.review_soon();
-    }
-
     /// Lets the actor's conversation go on without it, if that is the conversation `rule`. A layer
     /// calls this when a line's own effect is about to take the actor out of play.
     pub fn excuse_from_conversation(&mut self, actor: ActorId, rule: &Name) {

@@ -34,8 +34,6 @@ pub(super) struct Conversations {
     /// The runs in the order in which they began.
     runs: BTreeMap<RunId, Run>,
     postponed: Vec<Postponed>,
-    /// The actors who are in one of the story's talks.
-    in_talk: Vec<ActorId>,
     is_review_due: bool,
 }
 

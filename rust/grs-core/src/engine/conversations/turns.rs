@@ -136,7 +136,23 @@ impl Engine {
         (!is_paused).then_some(turn)
     }
 
+    fn is_held_by_verb(&self, id: RunId) -> bool {
+        let name = self.conversations.runs.get(&id).map(|run| &run.name);
+        self.waits().iter().any(|it| Some(&it.rule) == name && self.run_of(it.actor) == Some(id))
+    }
+
+    /// Has the actor's conversation looked at again, once a verb no longer holds it.
+    pub(in crate::engine) fn wake_conversation_of(&mut self, actor: ActorId, rule: &Name) {
+        let Some(id) = self.run_of(actor) else { return };
+        let run = self.conversations.runs.get_mut(&id).filter(|run| run.name == *rule);
+        let holding = run.and_then(Run::holding);
+        if let Some(&(clock, _)) = holding.and_then(|it| it.actors.first()) {
+            self.set_timer(id, clock, Time::ZERO);
+        }
+    }
+
     fn row_in_turn(&mut self, id: RunId) -> Option<usize> {
+        (!self.is_held_by_verb(id)).then_some(())?;
         let run = self.conversations.runs.get_mut(&id)?;
         let State::Holding(holding) = &run.state else { return None };
         let Some(conversation) = self.catalog.conversation_named(&run.name) else {
@@ -329,7 +345,8 @@ impl Engine {
         let is_over = |row: &&(PlayId, Name)| holding.lines.iter().all(|it| it.1 != row.0);
         let over = holding.unfinished.iter().take_while(is_over).count();
         holding.unfinished.drain(..over);
-        if holding.lines.is_empty() && progress.due.is_none() {
+        // A line that takes no time ends before its effects have run, and one of them may wait.
+        if holding.lines.is_empty() && progress.due.is_none() && !self.catalog.has_waiting_verbs() {
             return self.end_run_as(id, ConversationChange::Completed);
         }
         let (clock, was_resume_line) = (holding.actors[0].0, !was_row && holding.is_tested);

@@ -144,6 +144,8 @@ impl Engine {
                 line.follow_ups.into_iter().map(|it| self.loaded_follow_up(it)).unzip();
             answered = answered.or(contexts.iter().find_map(|context| context.answered.clone()));
             let response = Response {
+                listener: None,
+                paced: None,
                 play: PlayId::UNSTARTED,
                 actor: id,
                 channel: self.catalog.channel(&line.concept.0).cloned(),

@@ -18,8 +18,9 @@ use crate::table::{Record, Roles};
 /// Gives the roles of a row of which only this column is read, as a text.
 macro_rules! as_text {
     ($column:expr) => {{
+        use $crate::schema::{EFFECTS, FLAGS};
         use $crate::sheets::responses::{ID, RESPONSE};
-        &[(RESPONSE, Some($column)), (ID, None), ($crate::schema::EFFECTS, None)]
+        &[(RESPONSE, Some($column)), (ID, None), (EFFECTS, None), (FLAGS, None)]
     }};
 }
 pub(super) use as_text;

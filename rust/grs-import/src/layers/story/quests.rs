@@ -12,7 +12,8 @@ use crate::declaration::SheetImport;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::draft::Draft;
 use crate::schema::{
-    Candidate, CellType, Certainty, Column, EFFECTS, Naming, Parts, Recognition, SheetSpec, WAS,
+    Candidate, CellType, Certainty, Column, EFFECTS, FLAGS, Naming, Parts, Recognition, SheetSpec,
+    WAS,
 };
 use crate::sheets::made_rules::{add_made_rule, claim_name, stem};
 use crate::sheets::responses::RESPONSE;
@@ -34,6 +35,10 @@ const QUEST: &Column = &Column::new(
 
 const TITLE: &Column =
     &Column::new("title", CellType::Prose, "What the player sees it called.").once();
+
+const QUEST_FLAGS: &Column =
+    &FLAGS.with_note("repeat: the quest can be started again once it has ended.");
+const REPEAT: &str = "repeat";
 
 const STAGE: &Column = &Column::new(
     "stage",
@@ -66,7 +71,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
     has_common_title: true,
     item: "quest",
     key: QUEST,
-    columns: &[&[QUEST, TITLE], OF_STAGE, &[WAS]],
+    columns: &[&[QUEST, TITLE, QUEST_FLAGS], OF_STAGE, &[WAS]],
     required: &[QUEST, STAGE],
     recognition: Recognition::Rule(recognise),
     naming: Some(Naming {
@@ -94,9 +99,17 @@ fn recognise(header: &Candidate) -> Option<Certainty> {
         .then_some(Certainty::Likely)
 }
 
-const AS_COMPLETION: Roles = &[(CRITERIA, Some(DONE))];
-const AS_COMPLETION_WITHOUT_CRITERIA: Roles = &[(CRITERIA, None)];
-const AS_FAILURE: Roles = &[(CRITERIA, Some(FAIL)), (EFFECTS, None)];
+const AS_COMPLETION: Roles = &[(CRITERIA, Some(DONE)), (FLAGS, None)];
+const AS_COMPLETION_WITHOUT_CRITERIA: Roles = &[(CRITERIA, None), (FLAGS, None)];
+const AS_FAILURE: Roles = &[(CRITERIA, Some(FAIL)), (EFFECTS, None), (FLAGS, None)];
+
+fn repeats(_: &mut Parser, text: &str) -> Result<bool, Fault> {
+    let unknown = || {
+        Fault::new(Code::BadFlag, format!("a quest has no flag {}", Shown(text)))
+            .help("write `repeat`, or start a column of your own with `x_`")
+    };
+    text.eq_ignore_ascii_case(REPEAT).then_some(true).ok_or_else(unknown)
+}
 
 /// Each text and each way out of a stage becomes a rule, and the quest keeps the rule's name.
 pub(super) struct Quests;
@@ -112,13 +125,19 @@ impl SheetImport for Quests {
         };
         let quests = &mut draft.database.story.quests;
         if at == quests.len() {
-            quests.push(Quest { name: name.clone(), title: None, stages: Vec::new() });
+            quests.push(Quest {
+                name: name.clone(),
+                title: None,
+                repeats: false,
+                stages: Vec::new(),
+            });
         }
         let mut quest =
             Quest { stages: std::mem::take(&mut quests[at].stages), ..quests[at].clone() };
         for row in block.rows() {
             let owner = ["quest", name.as_str()];
             add_text_once(draft, &mut quest.title, &owner, row, as_text!(TITLE), report);
+            quest.repeats |= row.parse(FLAGS, report, repeats).unwrap_or_default();
             let part = row
                 .first_filled(OF_STAGE)
                 .and_then(|_| draft.add_to_part(&name, row, &START, report));
@@ -154,6 +173,7 @@ impl SheetImport for Quests {
         for quest in &database.story.quests {
             out.start(QUEST_KEYWORD, quest.name.as_str());
             out.optional(TITLE, quest.title.as_ref());
+            out.optional(FLAGS, quest.repeats.then_some(REPEAT));
             for stage in &quest.stages {
                 out.start(STAGE_KEYWORD, stage.name.as_str());
                 out.optional(JOURNAL, stage.journal.as_ref());
@@ -171,7 +191,8 @@ impl SheetImport for Quests {
         match keyword {
             QUEST_KEYWORD => {
                 let title = line.get(TITLE, Parser::word);
-                line.database.story.quests.push(Quest { name, title, stages: Vec::new() });
+                let repeats = line.get(FLAGS, repeats).unwrap_or_default();
+                line.database.story.quests.push(Quest { name, title, repeats, stages: Vec::new() });
             }
             STAGE_KEYWORD => {
                 let journal = line.get(JOURNAL, Parser::word);

@@ -1,7 +1,7 @@
-//! Every node, item, quest, stage, character and container that a cell names must exist.
+//! Every item, quest, stage, character and container that a cell names must exist.
 
 use grs_core::Name;
-use grs_core::database::story::{Goal, Way};
+use grs_core::database::story::Goal;
 use grs_core::database::{Condition, Effect};
 use grs_core::layer::after;
 use grs_story::names::{self, FATE, HAS, QUEST, READ, STAGE};
@@ -109,15 +109,6 @@ impl<'a> Checker<'a, '_> {
     fn check_ways(&mut self) {
         let draft = self.draft;
         let next_cell = |rule| draft.row_of_made_rule(rule).map(|row| row.place(NEXT));
-        for dialog in draft.database.story.dialogs.iter().filter(|_| !draft.is_lost(&dialog::SPEC))
-        {
-            let Some(outline) = draft.outline(&dialog::SPEC, &dialog.npc) else { continue };
-            for step in dialog.nodes.iter().flat_map(|node| node.steps()) {
-                if let (Way::Next(node), Some(place)) = (&step.way, next_cell(&step.rule)) {
-                    outline.part_names.expect(node, place, self.report);
-                }
-            }
-        }
         for quest in &draft.database.story.quests {
             if let (true, Some(&place)) =
                 (quest.stages.is_empty(), draft.names(&quests::SPEC).defined.get(&quest.name))

@@ -4,6 +4,8 @@ use godot::prelude::*;
 use grs_story::Story;
 
 use super::GrsStory;
+use crate::arguments::AnyValue;
+use crate::classes::layers::characters::anyone;
 use crate::host::GodotHost;
 use crate::runtime::RUNTIME;
 use crate::{convert, process};
@@ -40,6 +42,15 @@ impl GrsStory {
         Self::note_refusal(this, result)
             .map_err(|why| godot_warn!("GRS: {method}() was refused: {why}"))
             .ok()
+    }
+
+    /// Runs a method on one listener's talk. With no listener, that is the leader's, or else the oldest.
+    pub(super) fn in_talk<T>(
+        story: &Story,
+        listener: &AnyValue,
+        work: impl FnOnce(&Story) -> T,
+    ) -> Result<T, String> {
+        Ok(work(&story.of(anyone(&listener.0)?.as_ref())?))
     }
 
     /// Runs a method that cannot fail.

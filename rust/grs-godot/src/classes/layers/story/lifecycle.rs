@@ -12,6 +12,8 @@ use super::inventory::{self, CHANGED, GameInventory};
 use super::{GrsStory, values};
 use crate::classes::layers::active_nodes::ActiveNodes;
 use crate::classes::layers::characters;
+use crate::classes::{GrsActor, GrsResponse};
+use crate::ids::object;
 use crate::names::optional;
 use crate::runtime::RUNTIME;
 use crate::{convert, process, tree};
@@ -69,7 +71,7 @@ impl GrsStory {
         let settings = (
             self.members(),
             optional(&self.place),
-            self.waits_for_player,
+            [self.waits_for_player, self.is_coop],
             self.inventory.object_id_unchecked(),
         );
         if !NODES.is_latest(self.id())
@@ -77,10 +79,14 @@ impl GrsStory {
         {
             return;
         }
-        let (party, place, waits_for_player, inventory) = settings;
+        let (party, place, [waits_for_player, is_coop], inventory) = settings;
         let bag = inventory.map(|id| Arc::new(GameInventory(id)) as Arc<dyn Bag>);
         RUNTIME.with(|it| {
-            grs_story::configure(it, Settings { party, place, waits_for_player, bag }, is_new)
+            grs_story::configure(
+                it,
+                Settings { party, place, waits_for_player, is_coop, bag },
+                is_new,
+            )
         });
         self.defer("_present");
     }
@@ -140,6 +146,7 @@ impl GrsStory {
     pub fn emit_signals(_: ActorId, event: &Arc<dyn LayerEvent>) -> Option<()> {
         let (event, node) = ((&**event as &dyn Any).downcast_ref()?, NODES.latest::<Self>()?);
         let name = |name: &Name| name.as_str().to_variant();
+        let actor = |id: &ActorId| object::<GrsActor>(id.0).to_variant();
         let line = |text: Option<&Text>| text.map(values::response).to_variant();
         let (signal, arguments) = match event {
             StoryEvent::Stale => {
@@ -147,9 +154,14 @@ impl GrsStory {
                 return Some(());
             }
             StoryEvent::TalkStarted(npc) => ("talk_started", vec![name(npc)]),
+            StoryEvent::Entered(listener) => ("listener_entered", vec![actor(listener)]),
+            StoryEvent::Left(listener) => ("listener_left", vec![actor(listener)]),
             StoryEvent::Line(text) => ("line_started", vec![line(Some(text))]),
             StoryEvent::Options(options) => {
-                ("options_offered", vec![values::responses(options).to_variant()])
+                ("options_offered", vec![values::options(options).to_variant()])
+            }
+            StoryEvent::Chosen(option) => {
+                ("option_chosen", vec![GrsResponse::of_option(option.clone()).to_variant()])
             }
             StoryEvent::TalkEnded(npc) => ("talk_ended", vec![name(npc)]),
             StoryEvent::Removed(npc) => ("npc_removed", vec![name(npc)]),

@@ -1,10 +1,12 @@
 mod calls;
 mod inventory;
 mod lifecycle;
+mod peers;
 mod values;
 
 use std::cell::Cell;
 
+use godot::builtin::AnyDictionary;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use grs_core::{ActorId, Name};
@@ -14,7 +16,7 @@ use crate::arguments::{AnyValue, NodeList};
 use crate::classes::explanation::GrsExplanation;
 use crate::classes::{GrsActor, GrsResponse};
 use crate::hooks::LayerNode;
-use crate::ids::object;
+use crate::ids::{self, object};
 use crate::names::{of_string as name, optional};
 
 pub const NODE: LayerNode =
@@ -23,9 +25,12 @@ pub const NODE: LayerNode =
 /// Runs talks with choices, and keeps track of deaths, bodies, items, containers and quests.
 ///
 /// Add a `GrsStory` anywhere in the scene, and list the player's characters in `party`. The node
-/// draws nothing: connect its signals to your own screens. `GRS` keeps and saves all that happens,
+/// draws nothing: give it to a `GrsDialogueBox`, or connect its signals to your own screens. `GRS` keeps and saves all that happens,
 /// so it outlives this node. A talk's lines run while this node can process, so set its
 /// `process_mode` to Always to talk in a paused game.
+///
+/// Each listener can be in one talk. A method for talks that is given no `listener` means the leader's
+/// talk, or else the oldest.
 ///
 /// Wherever a method takes a character, pass its name, its `GrsActor`, or that actor's parent. A
 /// call that is refused changes nothing, returns false, and leaves the reason in `refusal`.
@@ -51,6 +56,12 @@ pub struct GrsStory {
     #[var(set)]
     waits_for_player: bool,
 
+    /// Set this if several players share the game. A death is then shown without waiting for other
+    /// players' talks, and a talk ends when its listener leaves the scene. A `GrsCoop` sets it for you.
+    #[export]
+    #[var(set)]
+    is_coop: bool,
+
     /// Your own inventory object, to use in place of the built-in one, or null. It must have the
     /// methods `count_item(id)`, `add_item(id, count)` and `remove_item(id, count)`. It may also
     /// have `has_room(id, count)` and a signal `changed`. GRS does not save this inventory, so your
@@ -70,7 +81,7 @@ pub struct GrsStory {
 }
 
 /// The settings that were last given to the layer.
-type Applied = (Vec<ActorId>, Option<Name>, bool, Option<InstanceId>);
+type Applied = (Vec<ActorId>, Option<Name>, [bool; 2], Option<InstanceId>);
 
 #[godot_api]
 impl INode for GrsStory {
@@ -91,7 +102,7 @@ impl GrsStory {
     #[signal]
     fn talk_started(npc: GString);
 
-    /// Emitted for each line and reply of a talk. The speaking actor also emits its own signals.
+    /// Emitted for each line and reply of a talk, whoever says it. The speaking actor also emits its own signals.
     #[signal]
     fn line_started(line: Gd<GrsResponse>);
 
@@ -100,9 +111,21 @@ impl GrsStory {
     #[signal]
     fn options_offered(options: Array<Gd<GrsResponse>>);
 
+    /// Emitted when an option is taken, by `choose()` or by its `timeout`.
+    #[signal]
+    fn option_chosen(option: Gd<GrsResponse>);
+
     /// Emitted when a talk ends for any reason, including the loading of a save.
     #[signal]
     fn talk_ended(npc: GString);
+
+    /// Emitted just before `talk_started`, with the talk's listener. That is null if the party is empty.
+    #[signal]
+    fn listener_entered(listener: Option<Gd<GrsActor>>);
+
+    /// Emitted just before `talk_ended`, with the talk's listener. That is null if it has been freed.
+    #[signal]
+    fn listener_left(listener: Option<Gd<GrsActor>>);
 
     /// Emitted once in a game for each death, after any talk that caused it. `how` is the manner of
     /// death, such as `dead` or `drowned`. `line` is the character's `death_line` from the actors
@@ -196,40 +219,121 @@ impl GrsStory {
     /// Chooses one of the offered options, given as its `GrsResponse` or its index.
     ///
     /// If the option's criteria no longer hold, it is refused, and `options_offered` is emitted
-    /// again with the valid options. If the party cannot pay for the option, it is refused, and the
-    /// same options stay on offer.
+    /// again with the valid options. If the option is locked, or the party cannot pay for it, it is
+    /// refused, and the same options stay on offer.
     #[func(gd_self)]
-    fn choose(this: Gd<Self>, option: Variant) -> bool {
-        Self::attempt(&this, "choose", |story| story.choose(values::choice(&option)?)).is_some()
+    fn choose(
+        this: Gd<Self>,
+        option: Variant,
+        #[opt(default = &AnyValue::default())] listener: AnyValue,
+    ) -> bool {
+        Self::attempt(&this, "choose", |story| {
+            Self::in_talk(story, &listener, |it| it.choose(values::choice(&option)?))?
+        })
+        .is_some()
     }
 
     /// Ends the talk's current line, so that the talk goes on. Returns false if there is no line,
     /// or if the talk is waiting for `choose()`.
     #[func(gd_self)]
-    fn next_line(this: Gd<Self>) -> bool {
-        Self::attempt(&this, "next_line", |story| Ok(story.advance())).unwrap_or_default()
+    fn next_line(
+        this: Gd<Self>,
+        #[opt(default = &AnyValue::default())] listener: AnyValue,
+    ) -> bool {
+        Self::attempt(&this, "next_line", |story| {
+            Self::in_talk(story, &listener, |it| it.advance())
+        })
+        .unwrap_or_default()
     }
 
     /// Ends the talk early, as when the player walks away. Effects that have already run are not
     /// undone. Returns false if there is no talk.
     #[func(gd_self)]
-    fn end_talk(this: Gd<Self>) -> bool {
-        Self::attempt(&this, "end_talk", |story| Ok(story.end_talk())).unwrap_or_default()
+    fn end_talk(this: Gd<Self>, #[opt(default = &AnyValue::default())] listener: AnyValue) -> bool {
+        Self::attempt(&this, "end_talk", |story| {
+            Self::in_talk(story, &listener, |it| it.end_talk())
+        })
+        .unwrap_or_default()
     }
 
     /// Returns the actor that the player is talking to, or null if there is no talk.
     #[func(gd_self)]
-    fn talking_to(this: Gd<Self>) -> Option<Gd<GrsActor>> {
-        object(Self::query(&this, "talking_to", |story| Ok(story.talking_to()))??.0)
+    fn talking_to(
+        this: Gd<Self>,
+        #[opt(default = &AnyValue::default())] listener: AnyValue,
+    ) -> Option<Gd<GrsActor>> {
+        object(
+            Self::query(&this, "talking_to", |story| {
+                Self::in_talk(story, &listener, |it| it.talking_to())
+            })??
+            .0,
+        )
     }
 
-    /// Returns the options that the player can choose from. The array is empty unless a talk is
-    /// waiting for `choose()`.
+    /// Returns the options on offer. The array is empty unless the talk has come to a choice.
     #[func(gd_self)]
-    fn options(this: Gd<Self>) -> Array<Gd<GrsResponse>> {
-        values::responses(
-            &Self::query(&this, "options", |story| Ok(story.options())).unwrap_or_default(),
-        )
+    fn options(
+        this: Gd<Self>,
+        #[opt(default = &AnyValue::default())] listener: AnyValue,
+    ) -> Array<Gd<GrsResponse>> {
+        let options = Self::query(&this, "options", |story| {
+            Self::in_talk(story, &listener, |it| it.options())
+        });
+        values::options(&options.unwrap_or_default())
+    }
+
+    /// Returns the talk's line, or null if the last one has ended.
+    #[func(gd_self)]
+    fn current_line(
+        this: Gd<Self>,
+        #[opt(default = &AnyValue::default())] listener: AnyValue,
+    ) -> Option<Gd<GrsResponse>> {
+        let line = Self::query(&this, "current_line", |story| {
+            Self::in_talk(story, &listener, |it| it.line())
+        });
+        line?.as_ref().map(values::response)
+    }
+
+    /// Returns the listener of each talk that is going on, oldest first. A talk that was started with
+    /// an empty party has null.
+    #[func(gd_self)]
+    fn listeners(this: Gd<Self>) -> Array<Option<Gd<GrsActor>>> {
+        let listeners = Self::query(&this, "listeners", |story| Ok(story.listeners()));
+        listeners.into_iter().flatten().map(|it| object(it.0)).collect()
+    }
+
+    /// Returns true while the talk waits for a verb that has `waits` in the verbs sheet.
+    #[func(gd_self)]
+    fn is_waiting(
+        this: Gd<Self>,
+        #[opt(default = &AnyValue::default())] listener: AnyValue,
+    ) -> bool {
+        Self::query(&this, "is_waiting", |story| {
+            Self::in_talk(story, &listener, |it| it.awaits_verb())
+        })
+        .unwrap_or_default()
+    }
+
+    /// Returns the seconds until an option with a `timeout` is taken, or -1 if none will be.
+    #[func(gd_self)]
+    fn time_left(this: Gd<Self>, #[opt(default = &AnyValue::default())] listener: AnyValue) -> f64 {
+        let left = Self::query(&this, "time_left", |story| {
+            Self::in_talk(story, &listener, |it| it.time_left())
+        });
+        left.flatten().map_or(-1.0, |time| time.seconds())
+    }
+
+    /// Holds the `timeout` of the options that are on offer, or lets it run on. Hold it for as long as
+    /// your screen has yet to show the options.
+    #[func(gd_self)]
+    fn hold_timeout(
+        this: Gd<Self>,
+        is_held: bool,
+        #[opt(default = &AnyValue::default())] listener: AnyValue,
+    ) {
+        Self::query(&this, "hold_timeout", |story| {
+            Self::in_talk(story, &listener, |it| it.hold_timeout(is_held))
+        });
     }
 
     /// Records that your game has killed a character, as the effect `fate` does in a sheet. Rules
@@ -422,6 +526,20 @@ impl GrsStory {
         .map(GrsExplanation::create)
     }
 
+    /// Returns which of a dialog node's rows with a `speaker` would be said, and why the rest would be
+    /// skipped, without changing anything.
+    #[func(gd_self)]
+    fn explain_speakers(
+        this: Gd<Self>,
+        npc: Variant,
+        #[opt(default = "")] node: GString,
+    ) -> Option<Gd<GrsExplanation>> {
+        Self::query(&this, "explain_speakers", |it| {
+            it.explain_speakers(&who(&npc)?, optional(&node).as_ref())
+        })
+        .map(GrsExplanation::create)
+    }
+
     /// Returns which options of a dialog node would be offered, and why the rest would not, without
     /// changing anything.
     #[func(gd_self)]
@@ -470,8 +588,45 @@ impl GrsStory {
     }
 
     #[func]
+    fn set_is_coop(&mut self, value: bool) {
+        self.is_coop = value;
+        self.apply(false);
+    }
+
+    #[func]
     fn set_inventory(&mut self, value: Variant) {
         self.replace_inventory(value);
+    }
+
+    #[func]
+    fn _pack(response: Gd<GrsResponse>) -> VarDictionary {
+        peers::pack(&response)
+    }
+
+    #[func(gd_self)]
+    fn _unpack(
+        this: Gd<Self>,
+        data: AnyDictionary,
+        speaker: Option<Gd<GrsActor>>,
+        listener: Gd<GrsActor>,
+        is_option: bool,
+    ) -> Option<Gd<GrsResponse>> {
+        let actors = [speaker, Some(listener)]
+            .map(|it| it.map_or(ActorId::NOBODY, |it| ids::actor_id(it.instance_id())));
+        let unpack = if is_option { peers::option } else { peers::play };
+        Self::with_context(&this, "_unpack", |context| unpack(context, &data, actors))?
+    }
+
+    #[func(gd_self)]
+    fn _end_unpacked(this: Gd<Self>, line: Gd<GrsResponse>) {
+        Self::with_context(&this, "_end_unpacked", |context| peers::end(context, &line));
+    }
+
+    #[func(gd_self)]
+    fn _is_within_reach(this: Gd<Self>, npc: Gd<GrsActor>, listener: Gd<GrsActor>) -> bool {
+        let [npc, listener] = [npc, listener].map(|it| ids::actor_id(it.instance_id()));
+        Self::query(&this, "_is_within_reach", |story| Ok(story.is_within_reach(npc, listener)))
+            .unwrap_or_default()
     }
 
     #[func]

@@ -1,7 +1,7 @@
 //! Converts between the story layer's values and a script's.
 
 use godot::prelude::*;
-use grs_story::{Choice, Entry, Fate, Stack, Text};
+use grs_story::{Choice, Entry, Fate, Offered, Stack, Text};
 
 use crate::classes::GrsResponse;
 use crate::{convert, files};
@@ -10,8 +10,12 @@ pub(super) fn response(text: &Text) -> Gd<GrsResponse> {
     GrsResponse::create(text.clone(), Default::default())
 }
 
-pub(super) fn responses(texts: &[Text]) -> Array<Gd<GrsResponse>> {
+fn responses(texts: &[Text]) -> Array<Gd<GrsResponse>> {
     texts.iter().map(response).collect()
+}
+
+pub(super) fn options(options: &[Offered]) -> Array<Gd<GrsResponse>> {
+    options.iter().cloned().map(GrsResponse::of_option).collect()
 }
 
 pub(super) fn choice(option: &Variant) -> Result<Choice, String> {

@@ -1,0 +1,102 @@
+//! How the story's talks hold the floor. A talk holds it between its lines too, and no talk cuts off
+//! another.
+
+use smallvec::SmallVec;
+
+use super::Engine;
+use super::follow_ups::FollowUpContext;
+use crate::database::{FollowUp, Priority};
+use crate::query::Sender;
+use crate::{ActorId, Cutoff, Ending, Obstacle, PlayId};
+
+/// The priority of a talk, which is high so that no ordinary bark cuts in.
+pub const TALK_PRIORITY: Priority = Priority::Level(1000);
+
+/// The [activity](crate::layer::LayerContext::enter) of firing a talk's row, with its effects.
+pub const SAYING: &str = "story.saying";
+
+/// An actor who is in a talk, and so holds its talk group.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Talker {
+    pub actor: ActorId,
+    /// Whether the actor has lines. One who only listens may still bark, unless it has a talk group.
+    pub is_speaker: bool,
+}
+
+impl Engine {
+    /// Sets who is in a talk. Their conversations are cut off and wait until it is over, and their talk
+    /// groups fall silent.
+    pub fn set_talkers(&mut self, talkers: Vec<Talker>) {
+        if talkers == self.talkers {
+            return;
+        }
+        let earlier = std::mem::replace(&mut self.talkers, talkers.clone());
+        for Talker { actor, .. } in talkers.into_iter().filter(|it| !earlier.contains(it)) {
+            let group = SmallVec::<[ActorId; 4]>::from_iter(self.holders_in_group_of(actor));
+            self.leave_for_talk(actor, actor);
+            for other in group {
+                if self.priority_held(other) < Some(TALK_PRIORITY) {
+                    self.silence_for_talk(other, actor);
+                }
+            }
+        }
+        self.wake_waiting();
+        self.review_soon();
+    }
+
+    pub(super) fn is_in_talk(&self, id: ActorId) -> bool {
+        self.talkers.iter().any(|it| it.actor == id)
+    }
+
+    /// Returns one whose talk holds this actor or its talk group.
+    pub(super) fn talker_holding(&self, id: ActorId) -> Option<ActorId> {
+        let holds =
+            |it: &&Talker| (it.is_speaker && it.actor == id) || self.is_in_group_of(id, it.actor);
+        let talker = self.talkers.iter().find(holds)?;
+        // What a row's own effects set off, such as a witness's rule, is part of the talk.
+        let is_set_off = self.underway.iter().any(|it| it.0 == SAYING);
+        (!is_set_off && !self.is_paused(ActorId::NOBODY)).then_some(talker.actor)
+    }
+
+    fn leave_for_talk(&mut self, id: ActorId, talker: ActorId) {
+        if let Some(run) = self.run_of(id) {
+            self.cut_off(run, Cutoff::Cast(self.name_in_messages(talker), Obstacle::InTalk));
+        }
+    }
+
+    /// Interrupts all that the actor is playing, except for the lines of talks.
+    pub(super) fn silence_for_talk(&mut self, id: ActorId, talker: ActorId) {
+        self.leave_for_talk(id, talker);
+        self.end(id, Ending::Interrupted, |playing| playing.response.listener.is_none());
+    }
+
+    /// Whether a response has started and has yet to end.
+    pub fn is_still_playing(&self, id: ActorId, play: PlayId) -> bool {
+        self.actors.get(&id).is_some_and(|actor| actor.playing.iter().any(|it| it.play == play))
+    }
+
+    /// Ends what the actor is playing in the talk that has this listener.
+    pub fn end_talk_lines(&mut self, id: ActorId, listener: ActorId, ending: Ending) {
+        self.end(id, ending, |playing| playing.response.listener == Some(listener));
+    }
+
+    /// Makes a response last until it is ended, as with the delay `manual`.
+    pub fn make_duration_manual(&mut self, id: ActorId, play: PlayId) {
+        let playing = self.actors.get_mut(&id).into_iter().flat_map(|actor| &mut actor.playing);
+        for playing in playing.filter(|it| it.play == play) {
+            self.timeline.cancel(playing.end.take());
+        }
+    }
+
+    /// Sends a follow-up as if a line of `speaker`'s had just ended, in answer to `answered`.
+    pub fn follow_up(&mut self, speaker: ActorId, answered: ActorId, follow_up: FollowUp) {
+        let answered =
+            self.actor_name(answered).map(|name| Sender { actor: answered, name: name.clone() });
+        let (priority, debt, serial) =
+            (Priority::default(), Default::default(), self.timeline.next_serial());
+        if self.is_present(speaker) {
+            let context = FollowUpContext { answered, priority, debt, cause: None };
+            self.schedule_follow_up(speaker, follow_up, serial, context);
+        }
+    }
+}
