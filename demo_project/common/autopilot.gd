@@ -5,6 +5,9 @@ extends Node
 ## With `-- --screenshots=FOLDER` it also saves pictures. `--by=mouse` or `--by=gamepad` picks the
 ## device that operates the screens.
 
+## The caption that stands for a press which goes on to a talk's next line.
+const GO_ON: String = "…"
+
 @onready var _player: Player = get_node_or_null(^"Main/Player")
 
 
@@ -78,11 +81,12 @@ func _pick(captions: PackedStringArray) -> void:
 	for caption: String in captions:
 		var is_meant := func(it: Button) -> bool: return it.text.begins_with(caption)
 		var place: int = _buttons().find_custom(is_meant)
-		assert(place >= 0, "No button says " + caption)
+		var button: Button = _buttons()[place] if place >= 0 else null
+		assert(button != null or caption == GO_ON, "No button says " + caption)
 		if _device() == "mouse":
-			await _click((_buttons()[place] as Button).get_global_rect().get_center())
+			await _click(button.get_global_rect().get_center() if button else Vector2(640, 660))
 		else:
-			for _step: int in place:
+			while button and not button.has_focus():
 				await _tap(KEY_DOWN, JOY_BUTTON_DPAD_DOWN)
 			await _tap(KEY_ENTER, JOY_BUTTON_A)
 		await _report()
@@ -90,6 +94,9 @@ func _pick(captions: PackedStringArray) -> void:
 
 func _buttons() -> Array[Node]:
 	var screen: Screen = _open_screen()
+	if screen == null:
+		var is_option := func(it: Button) -> bool: return it.text and it.is_visible_in_tree()
+		return _open_box().find_children("*", "Button", true, false).filter(is_option)
 	assert(screen.size.y >= screen.get_combined_minimum_size().y, "The screen overflows")
 	return screen.get_node(^"Rows/Buttons").get_children()
 
@@ -132,6 +139,23 @@ func _open_screen() -> Screen:
 	return null
 
 
+func _open_box() -> GrsDialogueBox:
+	for box: GrsDialogueBox in get_tree().root.find_children("*", "GrsDialogueBox", true, false):
+		if box.is_open():
+			return box
+	return null
+
+
+func _report_talk(box: GrsDialogueBox) -> void:
+	while box.is_revealing():
+		await _wait(0.1)
+	# A player reads the options before choosing, and the box counts on that.
+	await _wait(0.5)
+	var line: GrsResponse = box.history()[-1]
+	var caption := func(it: Button) -> String: return it.text + (" (locked)" if it.disabled else "")
+	print("%s: %s %s" % [line.actor.actor_name, line.text, _buttons().map(caption)])
+
+
 ## Override this to print the room's state while no screen is open.
 func _report_room() -> void:
 	pass
@@ -140,6 +164,9 @@ func _report_room() -> void:
 func _report() -> void:
 	await _wait(0.2)
 	var screen: Screen = _open_screen()
+	if screen == null and _open_box():
+		await _report_talk(_open_box())
+		return
 	if screen == null:
 		_report_room()
 		return

@@ -16,6 +16,7 @@ const LESSONS: Dictionary[String, String] = {
 const ROOMS: Dictionary[String, String] = {
 	"The yard: barks, typed text and gossip": "res://yard/yard.tscn",
 	"The cellar: talks, deaths and a quest": "res://cellar/cellar.tscn",
+	"The shop: prices, locked goods and a companion": "res://shop/shop.tscn",
 	"The parlour: chairs and cups": "res://parlour/parlour.tscn",
 	"The squad: banter and an ambush": "res://squad/squad.tscn",
 }

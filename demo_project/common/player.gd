@@ -11,9 +11,7 @@ const REACH: float = 130.0
 
 
 func _physics_process(_delta: float) -> void:
-	var focused: Control = get_viewport().gui_get_focus_owner()
-	var is_typing: bool = focused is LineEdit and (focused as LineEdit).is_editing()
-	var speed: float = 0.0 if is_typing or focused is Button else SPEED
+	var speed: float = 0.0 if _is_busy() else SPEED
 	velocity = Input.get_vector("left", "right", "up", "down") * speed
 	_figure.is_walking = velocity != Vector2.ZERO
 	move_and_slide()
@@ -21,8 +19,14 @@ func _physics_process(_delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed("use") and nearby(&"usable"):
+	if event.is_action_pressed("use") and nearby(&"usable") and not _is_busy():
 		nearby(&"usable").call(&"use")
+
+
+## A screen or the dialogue box has the focus for as long as it shows.
+func _is_busy() -> bool:
+	var focused: Control = get_viewport().gui_get_focus_owner()
+	return (focused as LineEdit).is_editing() if focused is LineEdit else focused != null
 
 
 ## Returns the nearest node of a group, or null if that is out of reach.

@@ -1,41 +1,25 @@
 extends Node
-## Shows talks, containers, notes and the journal on one screen.
+## Shows containers, notes and the journal on one screen.
 
 @export var story: GrsStory
 @export var screen: Screen
 
 
 func _ready() -> void:
-	story.talk_started.connect(screen.display.bind(""))
-	story.line_started.connect(_show_line)
-	story.options_offered.connect(_show_options)
-	story.talk_ended.connect(screen.hide.unbind(1))
 	story.container_opened.connect(_show_container)
 	story.note_opened.connect(_show_note)
 	screen.cancelled.connect(_close)
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed("journal") and not screen.visible:
+	if event.is_action_pressed("journal") and not screen.visible and not story.talking_to():
 		_show_journal()
 
 
 func _close() -> void:
 	screen.hide()
 	get_tree().paused = false
-	story.end_talk()
 	story.set_screen_open(false)
-
-
-func _show_line(line: GrsResponse) -> void:
-	screen.display(line.actor.actor_name, line.bbcode)
-	screen.add_button("…", story.next_line)
-
-
-func _show_options(options: Array[GrsResponse]) -> void:
-	screen.clear_buttons()
-	for option: GrsResponse in options:
-		screen.add_button(option.text, story.choose.bind(option))
 
 
 func _show_container(container: String, line: GrsResponse) -> void:

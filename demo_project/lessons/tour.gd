@@ -2,7 +2,8 @@ extends Autopilot
 ## Opens each lesson and each room from the menu, works the lessons' controls, and prints
 ## what is said.
 
-## The steps of each lesson: the index of a control to click, a text to type, or "" to wait.
+## The steps of each lesson: the index of a control to click, a text to type, options to
+## pick, or "" to wait.
 const STEPS: Array[Array] = [
 	[0],
 	[2, 0, 2, 1, 2, 0, 2],
@@ -11,7 +12,7 @@ const STEPS: Array[Array] = [
 	[0, 1, 2],
 	["Hey!", "Any PIE?", "What?"],
 	[0, 2, 1, 2],
-	[0, 1, 0],
+	[0, ["Here", "…"], 0, ["…"]],
 	[0, "", "", 1],
 ]
 
@@ -50,6 +51,8 @@ func _work(step: Variant) -> void:
 	await _wait(1.5)
 	if step is int:
 		await _click((controls.get_child(step) as Control).get_global_rect().get_center())
+	elif step is Array:
+		await _pick(step)
 	elif step:
 		await _click((controls.get_child(0) as Control).get_global_rect().get_center())
 		_type(step)

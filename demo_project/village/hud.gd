@@ -7,6 +7,7 @@ const EARSHOT: float = 240.0
 @export var story: GrsStory
 
 @onready var _screen: Screen = $Screen
+@onready var _box: GrsDialogueBox = $GrsDialogueBox
 @onready var _bar: Control = $Bar
 @onready var _chat: LineEdit = $Bar/Row/Chat
 @onready var _words: Label = $Words
@@ -20,7 +21,7 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	_bar.visible = not _screen.visible
+	_bar.visible = not _screen.visible and not _box.is_open()
 	var listener: Node2D = player.nearest(&"listeners")
 	var is_near: bool = player.position.distance_to(listener.position) <= EARSHOT
 	_chat.set(&"mind", listener.get(&"mind") if is_near else null)

@@ -119,7 +119,10 @@ Gus,start,halt,,Halt.[wait=1] Who goes there?,,,,,
     let script = WorkDir::with(&[("talk/dialog.csv", sheet)]).json("lines talk", 0);
     assert_eq!(each(&script["speakers"], "speaker"), ["Gus", "Lise", "anyone"]);
     let texts = [0, 1, 2].map(|it| each(&script["speakers"][it]["lines"], "text").join(" | "));
-    assert_eq!(texts, ["Halt. Who goes there? | Hop in.", "Only us.", "May we cross?"]);
+    assert_eq!(
+        texts,
+        ["Halt. Who goes there? | Hop in. | Not now. | Never mind.", "Only us.", "May we cross?"]
+    );
     assert_eq!(
         script["speakers"][1]["lines"][0]["after"],
         json!(["Gus: \"Halt. Who goes there?\""])

@@ -49,7 +49,7 @@ fn in_the_village_an_insult_runs_through_every_layer() {
             "Hob (swing: anim swing)",
             "Wyn (tell: move)",
             "Wyn: You should have heard what Sam called Hob!",
-            "Marta: I know how you talk to people. I have no work for you. [\"…\"]",
+            "Marta: I know how you talk to people. I have no work for you. []",
             "Sam types: Sorry",
             "Wyn: Sam has begged Hob's pardon.",
             "[\"Is there any work?\", \"Good night.\"]",
@@ -120,6 +120,7 @@ fn the_menu_leads_to_each_lesson_and_each_does_what_it_says() {
             "anim get_up",
             "yard.tscn",
             "cellar.tscn",
+            "shop.tscn",
             "parlour.tscn",
             "squad.tscn",
             "village.tscn",
@@ -193,6 +194,33 @@ fn the_cellar_plays_through_by_keyboard_mouse_and_gamepad() {
                 "Sam: 23 grit    Pip: 12 grit",
                 "The body of Ilse lies at (640.0, 300.0).",
                 "Sam: 23 grit    Pip: 12 grit    Carrying: Nettle tonic, Boat hook, Sling",
+            ],
+        );
+    }
+}
+
+#[test]
+fn the_shop_has_prices_locked_goods_and_a_companion_who_chips_in() {
+    for device in ["--by=keyboard", "--by=mouse", "--by=gamepad"] {
+        assert_in_order(
+            &tour("shop", &[device]),
+            &[
+                "Gus: Welcome, Sam!",
+                "Lise: He says that to everyone.",
+                "Lise: Here are twelve coins. I have counted them.",
+                "\"A lantern: 13 coins (locked)\", \"A map of the marsh: 1 coin (locked)\"",
+                "Sam: That lantern is too dear.",
+                "Gus: ...Four!",
+                "\"A lantern: 9 coins\"",
+                "Lise: Never pay the first price.",
+                "Sam: I didn't.",
+                "Sam: I didn't.",
+                "Gus: Sold!",
+                "Lise: 9 coins, for a candle in a jar.",
+                "Gus: It is a very good jar.",
+                "Gus: Your purse holds 3.",
+                "Gus: Your purse holds 2. What will it be? [\"Three apples: 3 coins (locked)\"",
+                "Map of the marsh",
             ],
         );
     }

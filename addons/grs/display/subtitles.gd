@@ -18,7 +18,8 @@ const _MARGIN: float = 32.0
 ## How far the [member listener] hears, in pixels or metres. 0 means no limit, and -1 means the
 ## listener's [member GrsActor.nearby_radius].
 @export_range(-1.0, 2000.0, 0.1, "or_greater") var max_distance: float = -1.0
-## If false, the lines of a [GrsStory]'s talks are left to your dialogue box.
+## If false, the lines of a [GrsStory]'s talks are left to your own dialogue box. Lines that a
+## [GrsDialogueBox] shows are always left to it.
 @export var show_talks: bool = true
 ## If true, each line starts with its speaker's name. The name is translated like any other text.
 @export var show_speaker: bool = true
@@ -62,6 +63,8 @@ func _on_responded(response: GrsResponse) -> void:
 	var actor: GrsActor = response.actor
 	if actor == null or not _TextBox.is_shown(response, show_talks) or not _is_heard(response):
 		return
+	if response.is_of_talk and GrsDialogueBox._is_in_a_box(response, get_tree()):
+		return
 	if not actor.finished.is_connected(_on_finished):
 		actor.finished.connect(_on_finished)
 	var speaker: String = tr(actor.actor_name) if show_speaker else ""
@@ -75,13 +78,13 @@ func _on_responded(response: GrsResponse) -> void:
 
 
 func _is_heard(response: GrsResponse) -> bool:
-	if not is_instance_valid(listener) or _TextBox.is_of_talk(response):
+	if not is_instance_valid(listener) or response.is_of_talk:
 		return true
 	return listener._can_hear(response, max_distance)
 
 
 func _is_bark(line: _TextBox) -> bool:
-	return not _TextBox.is_of_talk(line.response)
+	return not line.response.is_of_talk
 
 
 func _on_finished(response: GrsResponse) -> void:

@@ -4,7 +4,6 @@ extends PanelContainer
 const FONT_SIZES: Array[StringName] = [
 	&"normal_font_size", &"bold_font_size", &"italics_font_size", &"bold_italics_font_size"
 ]
-const TALK_CONCEPTS: PackedStringArray = ["story.say", "story.option"]
 
 var response: GrsResponse
 
@@ -37,13 +36,9 @@ func _ready() -> void:
 	restyle()
 
 
-static func is_of_talk(line: GrsResponse) -> bool:
-	return line.concept in TALK_CONCEPTS
-
-
 ## Returns whether a response has words for a bubble or a subtitle.
 static func is_shown(line: GrsResponse, show_talks: bool) -> bool:
-	return line.type == "say" and not line.text.is_empty() and (show_talks or not is_of_talk(line))
+	return line.type == "say" and not line.text.is_empty() and (show_talks or not line.is_of_talk)
 
 
 ## Returns the theme to use for any item of `type` that the game's theme leaves out.

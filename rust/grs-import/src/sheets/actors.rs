@@ -1,4 +1,4 @@
-//! The actors sheet: a row for each character, with its channels, its portrait and the columns of the layers.
+//! The actors sheet: a row for each character, with the core's columns and those of the layers.
 
 use grs_core::Name;
 use grs_core::database::{Character, Database, NameKind};
@@ -46,9 +46,8 @@ fn recognise(header: &Candidate) -> Option<Certainty> {
     let of_layers = Vec::from_iter(
         header.own.iter().copied().filter(|it| ![NAME, CHANNELS, PORTRAIT].contains(it)),
     );
-    // `channels` is an everyday word, so it counts only in a file with the sheet's title. Many games
-    // have a table of their own with portraits, so `portrait` counts only if the header is pure.
-    let has_own = header.file_has_title && header.has_name_and_any(&[CHANNELS]);
+    // A game's own table may have these everyday words, so they count only under the sheet's title.
+    let has_own = header.file_has_title && header.has_name_and_any(&[CHANNELS, PORTRAIT]);
     (header.fits() && (has_own || header.has_name_and_any(&of_layers))).then_some(Certainty::Likely)
 }
 

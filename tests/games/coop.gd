@@ -1,0 +1,97 @@
+extends Node
+## One end of a co-op game on loopback. Each player talks to Em through a dialogue box, and the client
+## also asks for what it has not been offered.
+
+const PORT_FILE = "res://port.txt"
+
+var story = GrsStory.new()
+var coop = GrsCoop.new()
+var box = GrsDialogueBox.new()
+
+
+func _ready():
+	GRS.load_database(load("res://talk/talk.tres"))
+	for actor_name in ["Sam", "Kim", "Em", "Far"]:
+		var body = Node2D.new()
+		var actor = GrsActor.new()
+		body.name = actor_name
+		body.position.x = 100000.0 if actor_name == "Far" else 0.0
+		actor.name = "Actor"
+		body.add_child(actor)
+		add_child(body)
+	story.party = [$Sam/Actor, $Kim/Actor]
+	coop.name = "Coop"
+	box.characters_per_second = 0.0
+	for node in [story, coop, box]:
+		add_child(node)
+	box.line_revealed.connect(func(it): print("%s: %s" % [it.actor.actor_name, it.text]))
+	coop.options_offered.connect(func(all): print(" | ".join(all.map(func(it): return it.text))))
+	coop.refused.connect(func(why): print("refused: ", why))
+	var peer = ENetMultiplayerPeer.new()
+	peer.set_bind_ip("127.0.0.1")
+	if "server" in OS.get_cmdline_user_args():
+		peer.create_server(0)
+		multiplayer.multiplayer_peer = peer
+		FileAccess.open(PORT_FILE, FileAccess.WRITE).store_line(str(peer.host.get_local_port()))
+		_host()
+	else:
+		TranslationServer.add_translation(load("res://fr.po"))
+		TranslationServer.set_locale("fr")
+		await _until(func(): return FileAccess.file_exists(PORT_FILE) and "\n" in _port_text())
+		peer.create_client("127.0.0.1", int(_port_text()))
+		multiplayer.multiplayer_peer = peer
+		_join()
+
+
+func _port_text():
+	return FileAccess.get_file_as_string(PORT_FILE)
+
+
+func _until(condition):
+	while not condition.call():
+		await get_tree().process_frame
+
+
+func _press_enter():
+	await get_tree().create_timer(0.4).timeout
+	var event = InputEventKey.new()
+	event.keycode = KEY_ENTER
+	event.pressed = true
+	get_viewport().push_input(event)
+
+
+func _host():
+	coop.talk("Em")
+	$Kim.set_multiplayer_authority(await multiplayer.peer_connected)
+	await multiplayer.peer_disconnected
+	await get_tree().process_frame
+	print("talking: ", story.listeners().map(func(it): return it.actor_name))
+	await _press_enter()
+	await box.line_revealed
+	for player in [$Sam/Actor, $Kim/Actor]:
+		print(player.actor_name, " ", player.facts.to_dictionary())
+	get_tree().quit()
+
+
+func _join():
+	await multiplayer.connected_to_server
+	coop.talk("Far")
+	await coop.refused
+	coop.talk("Em")
+	await coop.options_offered
+	await box.line_revealed
+	var serial = coop._client.serial
+	for arguments in [[], [serial], [serial, "0"], [serial - 1, 0], [serial + 1, 0], null]:
+		coop._serve.rpc_id(1, &"choose", arguments)
+	for index in [1, 3, -1]:
+		coop.choose(index)
+		await coop.refused
+	await _press_enter()
+	await box.line_revealed
+	coop._serve.rpc_id(1, &"choose", [serial, 0])
+	coop.choose(9)
+	await coop.refused
+	print("here: ", $Kim/Actor.facts.to_dictionary())
+	multiplayer.multiplayer_peer.disconnect_peer(1)
+	await box.closed
+	get_tree().quit()
