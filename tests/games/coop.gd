@@ -1,6 +1,6 @@
 extends Node
-## One end of a co-op game on loopback. Each player talks to Em through a dialogue box, and the client
-## also asks for what it has not been offered.
+## One end of a co-op game on loopback. Each player talks to Em through a dialogue box, and the
+## client also asks for what it has not been offered.
 
 const PORT_FILE = "res://port.txt"
 

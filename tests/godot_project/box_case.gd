@@ -21,7 +21,7 @@ const SHEETS = """
 	,bomb,,Quick! Which of these two wires is it?,,,,,,,,,
 	,,,,Red,Phew.,,,,,yes,,
 	,,,,Freeze,Boom.,,2,,,yes,,
-	,voiced,,A long line that is spoken in only half a second of time.,,,,,,,yes,res://fixtures/voice/hello.wav,
+	,voiced,,A long line in little time.,,,,,,,yes,res://fixtures/voice/hello.wav,
 	,gate,,Watch.,,,,,open_gate,sword,,,
 	== verbs
 	name,waits

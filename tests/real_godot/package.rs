@@ -81,6 +81,29 @@ fn the_story_page_builds_the_demos_cellar() {
 }
 
 #[test]
+fn the_talks_page_builds_the_demos_shop() {
+    assert_eq!((follow("docs/talks.md"), sheets_shared_with_the_demo("docs/talks.md")), (1, 7));
+}
+
+#[test]
+fn one_sheet_three_nodes_and_one_line_put_a_talk_on_the_screen() {
+    let project = Scratch::from_zip();
+    for (label, body) in examples("docs/talks.md") {
+        let file = label.split_once(' ').map(|it| it.1).filter(|it| it.starts_with("talk/"));
+        file.into_iter().for_each(|file| project.write(file, &body));
+    }
+    project.import_cleanly();
+    project.add_settings("[grs]\ndatabases=PackedStringArray(\"res://talk/talk.tres\")\n");
+    project.bring("games/first_talk.tscn", "talk/main.tscn");
+    project.bring("games/onlooker.gd", "game.gd");
+    project.add_game_scene();
+    let arguments = ["--fixed-fps", "60", "--quit-after", "1800", "res://game.tscn"];
+    let printed = project.headless(&arguments).unwrap().clean().unwrap().text;
+    let screens = "[\"Yes.\", \"No.\", \"Need the ferry?\"]\n[\"Hop in.\"]\n[]";
+    assert!(printed.contains(screens), "{printed}");
+}
+
+#[test]
 fn the_performers_page_builds_the_demos_parlour() {
     assert_eq!(
         (follow("docs/performer.md"), sheets_shared_with_the_demo("docs/performer.md")),

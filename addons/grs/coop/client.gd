@@ -1,6 +1,6 @@
 extends RefCounted
-## One player's side of a [GrsCoop]: what the server has told it of its talk. The server's own player
-## has one too.
+## One player's side of a [GrsCoop]: what the server has told it of its talk. The server's own
+## player has one too.
 
 var is_talking: bool = false
 var listener: GrsActor

@@ -4,9 +4,9 @@ extends Node
 ## Gives each player of a networked game a talk of their own. The server decides everything.
 ##
 ## Add this node at the same path on every peer, and list each player's character in the server's
-## [member GrsStory.party]. A character belongs to the peer that is its multiplayer authority. On any
-## peer, the signals and methods here are for that peer's own talk, and a [GrsDialogueBox] uses them
-## by itself.
+## [member GrsStory.party]. A character belongs to the peer that is its multiplayer authority. On
+## any peer, the signals and methods here are for that peer's own talk, and a [GrsDialogueBox] uses
+## them by itself.
 
 ## Emitted when this peer's player has come into a talk.
 signal listener_entered(listener: GrsActor)
@@ -67,9 +67,9 @@ func _notification(what: int) -> void:
 		_client.tick(get_process_delta_time())
 
 
-## Asks the server to start a talk between this peer's player and an npc, which is given by its name,
-## its [GrsActor] or that actor's parent. Only the server can open a talk at another node than the
-## first, with [method GrsStory.talk].
+## Asks the server to start a talk between this peer's player and an npc, which is given by its
+## name, its [GrsActor] or that actor's parent. Only the server can open a talk at another node than
+## the first, with [method GrsStory.talk].
 func talk(npc: Variant) -> void:
 	var actor: GrsActor = story.actor_of(npc)
 	if actor:

@@ -158,6 +158,158 @@ public sealed class GrsActor : Wrapper<Node>
     }
 }
 
+/// <summary>Gives each player of a networked game a talk of their own. The server decides everything. Add this node at the same path on every peer, and list each player's character in the server's [member GrsStory.party]. A character belongs to the peer that is its multiplayer authority. On any peer, the signals and methods here are for that peer's own talk, and a [GrsDialogueBox] uses them by itself.</summary>
+public sealed class GrsCoop : Wrapper<Node>
+{
+    private GrsCoop(Node native) : base(native) { }
+
+    /// <summary>Makes a new one.</summary>
+    public GrsCoop() : base(Interop.Make<Node>("res://addons/grs/coop/coop.gd")) { }
+
+    /// <summary>Wraps an object of this class. Null gives null.</summary>
+    public static GrsCoop From(GodotObject native) => native == null ? null : new(Interop.Check<Node>(native, "res://addons/grs/coop/coop.gd"));
+
+    /// <summary>Asks the server to start a talk between this peer's player and an npc, which is given by its name, its [GrsActor] or that actor's parent. Only the server can open a talk at another node than the first, with [method GrsStory.talk].</summary>
+    public void Talk(Variant @npc) => Native.Call(Names.@talk, @npc);
+
+    /// <summary>Asks the server to take one of the offered options, given as its [GrsResponse] or its index.</summary>
+    public void Choose(Variant @option) => Native.Call(Names.@choose, @option);
+
+    /// <summary>Asks the server to end the line that this peer is showing.</summary>
+    public void NextLine() => Native.Call(Names.@next_line);
+
+    /// <summary>Asks the server to end this peer's talk.</summary>
+    public void EndTalk() => Native.Call(Names.@end_talk);
+
+    /// <summary>Holds the options' <c>timeout</c> while the line is revealed. The server holds it for no longer than the line lasts.</summary>
+    public void HoldTimeout(bool @isHeld) => Native.Call(Names.@hold_timeout, Variant.From(@isHeld));
+
+    /// <summary>Returns this peer's listener if it is in a talk, as the array's only item.</summary>
+    public GrsActor[] Listeners() => Interop.FromArray(Native.Call(Names.@listeners), GrsActor.From);
+
+    /// <summary>Returns the line of this peer's talk, or null if the last one has ended.</summary>
+    public GrsResponse CurrentLine() => GrsResponse.From(Native.Call(Names.@current_line).AsGodotObject());
+
+    /// <summary>Returns the options that this peer has been offered.</summary>
+    public GrsResponse[] Options() => Interop.FromArray(Native.Call(Names.@options), GrsResponse.From);
+
+    /// <summary>Returns true while this peer's talk waits for a verb.</summary>
+    public bool IsWaiting() => Native.Call(Names.@is_waiting).As<bool>();
+
+    /// <summary>Returns the seconds until an option is taken for this peer, or -1 if none will be.</summary>
+    public double TimeLeft() => Native.Call(Names.@time_left).As<double>();
+
+    /// <summary>The story whose talks are shared. If it is empty, the one that is in the scene is used.</summary>
+    public GrsStory Story { get => GrsStory.From(Native.Get(Names.@story).AsGodotObject()); set => Native.Set(Names.@story, (Variant)value); }
+
+    /// <summary>If true, the server lets a player talk only to an npc within the [member GrsActor.nearby_radius] of that player's character.</summary>
+    public bool NeedsReach { get => Native.Get(Names.@needs_reach).As<bool>(); set => Native.Set(Names.@needs_reach, Variant.From(value)); }
+
+    /// <summary>Your own test for the server to make before a player starts a talk. It is called with the player's [GrsActor] and the npc's, and returns whether they may talk.</summary>
+    public Callable MayTalk { get => Native.Get(Names.@may_talk).As<Callable>(); set => Native.Set(Names.@may_talk, Variant.From(value)); }
+
+    /// <summary>Emitted when this peer's player has come into a talk.</summary>
+    public event ListenerEnteredEventHandler ListenerEntered
+    {
+        add => Interop.Connect(Native, Names.@listener_entered, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsActor.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@listener_entered, value);
+    }
+
+    /// <summary>A handler of <see cref="ListenerEntered"/>.</summary>
+    public delegate void ListenerEnteredEventHandler(GrsActor @listener);
+
+    /// <summary>Emitted for each line of that talk.</summary>
+    public event LineStartedEventHandler LineStarted
+    {
+        add => Interop.Connect(Native, Names.@line_started, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsResponse.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@line_started, value);
+    }
+
+    /// <summary>A handler of <see cref="LineStarted"/>.</summary>
+    public delegate void LineStartedEventHandler(GrsResponse @line);
+
+    /// <summary>Emitted when this peer's player has a choice.</summary>
+    public event OptionsOfferedEventHandler OptionsOffered
+    {
+        add => Interop.Connect(Native, Names.@options_offered, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(Interop.FromArray(argument0, GrsResponse.From));
+        }));
+        remove => Interop.Disconnect(Native, Names.@options_offered, value);
+    }
+
+    /// <summary>A handler of <see cref="OptionsOffered"/>.</summary>
+    public delegate void OptionsOfferedEventHandler(GrsResponse[] @options);
+
+    /// <summary>Emitted when the server has taken an option of that talk.</summary>
+    public event OptionChosenEventHandler OptionChosen
+    {
+        add => Interop.Connect(Native, Names.@option_chosen, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsResponse.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@option_chosen, value);
+    }
+
+    /// <summary>A handler of <see cref="OptionChosen"/>.</summary>
+    public delegate void OptionChosenEventHandler(GrsResponse @option);
+
+    /// <summary>Emitted when that talk has ended.</summary>
+    public event ListenerLeftEventHandler ListenerLeft
+    {
+        add => Interop.Connect(Native, Names.@listener_left, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsActor.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@listener_left, value);
+    }
+
+    /// <summary>A handler of <see cref="ListenerLeft"/>.</summary>
+    public delegate void ListenerLeftEventHandler(GrsActor @listener);
+
+    /// <summary>Emitted when the server has refused [method talk] or [method choose].</summary>
+    public event RefusedEventHandler Refused
+    {
+        add => Interop.Connect(Native, Names.@refused, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(argument0.As<string>());
+        }));
+        remove => Interop.Disconnect(Native, Names.@refused, value);
+    }
+
+    /// <summary>A handler of <see cref="Refused"/>.</summary>
+    public delegate void RefusedEventHandler(string @reason);
+
+    private static class Names
+    {
+        public static readonly StringName @talk = "talk";
+        public static readonly StringName @choose = "choose";
+        public static readonly StringName @next_line = "next_line";
+        public static readonly StringName @end_talk = "end_talk";
+        public static readonly StringName @hold_timeout = "hold_timeout";
+        public static readonly StringName @listeners = "listeners";
+        public static readonly StringName @current_line = "current_line";
+        public static readonly StringName @options = "options";
+        public static readonly StringName @is_waiting = "is_waiting";
+        public static readonly StringName @time_left = "time_left";
+        public static readonly StringName @story = "story";
+        public static readonly StringName @needs_reach = "needs_reach";
+        public static readonly StringName @may_talk = "may_talk";
+        public static readonly StringName @listener_entered = "listener_entered";
+        public static readonly StringName @line_started = "line_started";
+        public static readonly StringName @options_offered = "options_offered";
+        public static readonly StringName @option_chosen = "option_chosen";
+        public static readonly StringName @listener_left = "listener_left";
+        public static readonly StringName @refused = "refused";
+    }
+}
+
 /// <summary>The rules and lines of one folder of sheets, compiled into a resource. The editor keeps the database up to date as <c>FOLDER/FOLDER.tres</c>, such as <c>dialogue/dialogue.tres</c>. Commit that file and pass it to <c>GRS.load_database()</c>, or list it in the project setting <c>grs/databases</c>.</summary>
 public sealed class GrsDatabase : Wrapper<Resource>
 {
@@ -187,6 +339,152 @@ public sealed class GrsDatabase : Wrapper<Resource>
         public static readonly StringName @get_diagnostics = "get_diagnostics";
         public static readonly StringName @has_errors = "has_errors";
         public static readonly StringName @format_version = "format_version";
+    }
+}
+
+/// <summary>Shows the talks of a [GrsStory], and takes the player's choices. It needs no script. The box appears when a talk starts, and works by mouse, touch, keyboard and gamepad, also while the game is paused. It sets the story's [member GrsStory.waits_for_player]. To style it, give a theme the type <c>GrsDialogueBox</c>.</summary>
+public sealed class GrsDialogueBox : Wrapper<Control>
+{
+    private GrsDialogueBox(Control native) : base(native) { }
+
+    /// <summary>Makes a new one.</summary>
+    public GrsDialogueBox() : base(Interop.Make<Control>("res://addons/grs/display/dialogue_box.gd")) { }
+
+    /// <summary>Wraps an object of this class. Null gives null.</summary>
+    public static GrsDialogueBox From(GodotObject native) => native == null ? null : new(Interop.Check<Control>(native, "res://addons/grs/display/dialogue_box.gd"));
+
+    /// <summary>Returns true while the box has a talk to show.</summary>
+    public bool IsOpen() => Native.Call(Names.@is_open).As<bool>();
+
+    /// <summary>Returns true while a line is appearing letter by letter.</summary>
+    public bool IsRevealing() => Native.Call(Names.@is_revealing).As<bool>();
+
+    /// <summary>Does what a press does: it shows the whole line, or else goes on. It never chooses an option.</summary>
+    public void Advance() => Native.Call(Names.@advance);
+
+    /// <summary>Returns the lines and the chosen options of the present or the last talk, oldest first.</summary>
+    public GrsResponse[] History() => Interop.FromArray(Native.Call(Names.@history), GrsResponse.From);
+
+    /// <summary>Shows the history in the place of the options, or hides it.</summary>
+    public void ShowHistory(bool @isShown) => Native.Call(Names.@show_history, Variant.From(@isShown));
+
+    /// <summary>The story whose talks are shown. If it is empty, the box uses the one that is in the scene.</summary>
+    public GrsStory Story { get => GrsStory.From(Native.Get(Names.@story).AsGodotObject()); set => Native.Set(Names.@story, (Variant)value); }
+
+    /// <summary>If it is set, the box shows only this listener's talks. Use it for a split screen.</summary>
+    public GrsActor Listener { get => GrsActor.From(Native.Get(Names.@listener).AsGodotObject()); set => Native.Set(Names.@listener, (Variant)value); }
+
+    /// <summary>How fast a line with no recording is revealed. 0 shows every line at once.</summary>
+    public double CharactersPerSecond { get => Native.Get(Names.@characters_per_second).As<double>(); set => Native.Set(Names.@characters_per_second, Variant.From(value)); }
+
+    /// <summary>If true, a line goes on by itself once it has been heard or could have been read. The player can switch this in the box.</summary>
+    public bool AutoAdvance { get => Native.Get(Names.@auto_advance).As<bool>(); set => Native.Set(Names.@auto_advance, Variant.From(value)); }
+
+    /// <summary>The least time for which a whole line stays, if the box advances by itself.</summary>
+    public double AutoDelay { get => Native.Get(Names.@auto_delay).As<double>(); set => Native.Set(Names.@auto_delay, Variant.From(value)); }
+
+    /// <summary>If true, the player can end a talk with the cancel key.</summary>
+    public bool CanLeave { get => Native.Get(Names.@can_leave).As<bool>(); set => Native.Set(Names.@can_leave, Variant.From(value)); }
+
+    /// <summary>If true, the game is paused for as long as the box shows a talk.</summary>
+    public bool PausesGame { get => Native.Get(Names.@pauses_game).As<bool>(); set => Native.Set(Names.@pauses_game, Variant.From(value)); }
+
+    /// <summary>The one gamepad that operates the box, or -1 for all gamepads, or -2 for none.</summary>
+    public long Gamepad { get => Native.Get(Names.@gamepad).As<long>(); set => Native.Set(Names.@gamepad, Variant.From(value)); }
+
+    /// <summary>If false, the box ignores the keyboard, as a second player's box should.</summary>
+    public bool UsesKeyboard { get => Native.Get(Names.@uses_keyboard).As<bool>(); set => Native.Set(Names.@uses_keyboard, Variant.From(value)); }
+
+    /// <summary>If true, this control covers its parent when the game runs. Switch this off to place it yourself.</summary>
+    public bool FillParent { get => Native.Get(Names.@fill_parent).As<bool>(); set => Native.Set(Names.@fill_parent, Variant.From(value)); }
+
+    /// <summary>Emitted when the box starts to show a talk.</summary>
+    public event OpenedEventHandler Opened
+    {
+        add => Interop.Connect(Native, Names.@opened, value, listener => Callable.From(() =>
+        {
+            if (listener.IsAlive()) value();
+        }));
+        remove => Interop.Disconnect(Native, Names.@opened, value);
+    }
+
+    /// <summary>A handler of <see cref="Opened"/>.</summary>
+    public delegate void OpenedEventHandler();
+
+    /// <summary>Emitted when the box's talk has ended.</summary>
+    public event ClosedEventHandler Closed
+    {
+        add => Interop.Connect(Native, Names.@closed, value, listener => Callable.From(() =>
+        {
+            if (listener.IsAlive()) value();
+        }));
+        remove => Interop.Disconnect(Native, Names.@closed, value);
+    }
+
+    /// <summary>A handler of <see cref="Closed"/>.</summary>
+    public delegate void ClosedEventHandler();
+
+    /// <summary>Emitted as the text reaches a <c>[mark=name]</c> tag, also if the player skips past it.</summary>
+    public event MarkReachedEventHandler MarkReached
+    {
+        add => Interop.Connect(Native, Names.@mark_reached, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(argument0.As<string>());
+        }));
+        remove => Interop.Disconnect(Native, Names.@mark_reached, value);
+    }
+
+    /// <summary>A handler of <see cref="MarkReached"/>.</summary>
+    public delegate void MarkReachedEventHandler(string @mark);
+
+    /// <summary>Emitted in each frame in which more of a line has appeared, with how many characters now show.</summary>
+    public event LettersShownEventHandler LettersShown
+    {
+        add => Interop.Connect(Native, Names.@letters_shown, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(argument0.As<long>());
+        }));
+        remove => Interop.Disconnect(Native, Names.@letters_shown, value);
+    }
+
+    /// <summary>A handler of <see cref="LettersShown"/>.</summary>
+    public delegate void LettersShownEventHandler(long @count);
+
+    /// <summary>Emitted when the whole of a line shows.</summary>
+    public event LineRevealedEventHandler LineRevealed
+    {
+        add => Interop.Connect(Native, Names.@line_revealed, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsResponse.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@line_revealed, value);
+    }
+
+    /// <summary>A handler of <see cref="LineRevealed"/>.</summary>
+    public delegate void LineRevealedEventHandler(GrsResponse @line);
+
+    private static class Names
+    {
+        public static readonly StringName @is_open = "is_open";
+        public static readonly StringName @is_revealing = "is_revealing";
+        public static readonly StringName @advance = "advance";
+        public static readonly StringName @history = "history";
+        public static readonly StringName @show_history = "show_history";
+        public static readonly StringName @story = "story";
+        public static readonly StringName @listener = "listener";
+        public static readonly StringName @characters_per_second = "characters_per_second";
+        public static readonly StringName @auto_advance = "auto_advance";
+        public static readonly StringName @auto_delay = "auto_delay";
+        public static readonly StringName @can_leave = "can_leave";
+        public static readonly StringName @pauses_game = "pauses_game";
+        public static readonly StringName @gamepad = "gamepad";
+        public static readonly StringName @uses_keyboard = "uses_keyboard";
+        public static readonly StringName @fill_parent = "fill_parent";
+        public static readonly StringName @opened = "opened";
+        public static readonly StringName @closed = "closed";
+        public static readonly StringName @mark_reached = "mark_reached";
+        public static readonly StringName @letters_shown = "letters_shown";
+        public static readonly StringName @line_revealed = "line_revealed";
     }
 }
 
@@ -776,7 +1074,10 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     /// <summary>Wraps an object of this class. Null gives null.</summary>
     public static GrsResponse From(GodotObject native) => native == null ? null : new(Interop.Check<RefCounted>(native, "GrsResponse"));
 
-    /// <summary>Returns the response as plain values, to send to <c>GrsActor.play_remote()</c> on another peer. The dictionary has the response's properties apart from <c>resumed</c> and <c>offset</c>, with the actor's name as <c>actor</c>. It also has <c>facts</c>, <c>via</c> and <c>part</c>, which <c>play_remote()</c> needs.</summary>
+    /// <summary>Loads the speaker's <c>portrait</c> from the actors sheet, or returns null if it has none. <c>{face}</c> in the path is the line's <c>x_face</c>, or else the face of the speaker's mind, or else <c>neutral</c>.</summary>
+    public Texture2D LoadPortrait() => Native.Call(Names.@load_portrait).As<Texture2D>();
+
+    /// <summary>Returns the response as plain values, to send to <c>GrsActor.play_remote()</c> on another peer. The dictionary has the response's properties from <c>actor</c> to <c>interrupted</c>, with the actor's name as <c>actor</c>. It also has <c>facts</c>, <c>via</c> and <c>part</c>, which <c>play_remote()</c> needs.</summary>
     public Godot.Collections.Dictionary ToDictionary() => Native.Call(Names.@to_dictionary).As<Godot.Collections.Dictionary>();
 
     /// <summary>The actor that plays the response, or null once that actor has been freed.</summary>
@@ -809,8 +1110,26 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     /// <summary>True if the response was cut short. This is set just before the actor emits <c>finished</c>.</summary>
     public bool Interrupted { get => Native.Get(Names.@interrupted).As<bool>(); }
 
+    /// <summary>True for an option that is offered but cannot be chosen.</summary>
+    public bool IsLocked { get => Native.Get(Names.@is_locked).As<bool>(); }
+
+    /// <summary>True if the response is a line or an option of a <c>GrsStory</c>'s talk.</summary>
+    public bool IsOfTalk { get => Native.Get(Names.@is_of_talk).As<bool>(); }
+
+    /// <summary>The listener of the talk that the response belongs to, or null.</summary>
+    public GrsActor Listener { get => GrsActor.From(Native.Get(Names.@listener).AsGodotObject()); }
+
+    /// <summary>The <c>locked_text</c> for a <c>RichTextLabel</c>.</summary>
+    public string LockedBbcode { get => Native.Get(Names.@locked_bbcode).As<string>(); }
+
+    /// <summary>For a locked option, this is its <c>locked</c> cell in the player's language.</summary>
+    public string LockedText { get => Native.Get(Names.@locked_text).As<string>(); }
+
     /// <summary>How many seconds of a <c>resumed</c> response had already played when the game was saved.</summary>
     public double Offset { get => Native.Get(Names.@offset).As<double>(); }
+
+    /// <summary>The line's tags <c>wait</c>, <c>speed</c> and <c>mark</c>, in order. Each dictionary has the tag's <c>type</c> and <c>value</c>, and <c>at</c>, which is how many characters a <c>RichTextLabel</c> shows before it.</summary>
+    public Godot.Collections.Array<Godot.Collections.Dictionary> Pacing { get => Native.Get(Names.@pacing).As<Godot.Collections.Array<Godot.Collections.Dictionary>>(); }
 
     /// <summary>True if the response was playing when the game was saved, and is now continuing after a load. <c>duration</c> is then the time that remains.</summary>
     public bool Resumed { get => Native.Get(Names.@resumed).As<bool>(); }
@@ -821,10 +1140,14 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     /// <summary>The line's text in the player's language, with its facts filled in.</summary>
     public string Text { get => Native.Get(Names.@text).As<string>(); }
 
+    /// <summary>For the option that is taken if the player chooses none, this is after how many seconds. For any other, it is 0.</summary>
+    public double Timeout { get => Native.Get(Names.@timeout).As<double>(); }
+
     public string Type { get => Native.Get(Names.@type).As<string>(); }
 
     private static class Names
     {
+        public static readonly StringName @load_portrait = "load_portrait";
         public static readonly StringName @to_dictionary = "to_dictionary";
         public static readonly StringName @actor = "actor";
         public static readonly StringName @audio = "audio";
@@ -836,10 +1159,17 @@ public sealed class GrsResponse : Wrapper<RefCounted>
         public static readonly StringName @extra = "extra";
         public static readonly StringName @id = "id";
         public static readonly StringName @interrupted = "interrupted";
+        public static readonly StringName @is_locked = "is_locked";
+        public static readonly StringName @is_of_talk = "is_of_talk";
+        public static readonly StringName @listener = "listener";
+        public static readonly StringName @locked_bbcode = "locked_bbcode";
+        public static readonly StringName @locked_text = "locked_text";
         public static readonly StringName @offset = "offset";
+        public static readonly StringName @pacing = "pacing";
         public static readonly StringName @resumed = "resumed";
         public static readonly StringName @rule = "rule";
         public static readonly StringName @text = "text";
+        public static readonly StringName @timeout = "timeout";
         public static readonly StringName @type = "type";
     }
 }
@@ -1138,7 +1468,7 @@ public sealed class GrsStep : Wrapper<RefCounted>
     }
 }
 
-/// <summary>Runs talks with choices, and keeps track of deaths, bodies, items, containers and quests. Add a <c>GrsStory</c> anywhere in the scene, and list the player's characters in <c>party</c>. The node draws nothing: connect its signals to your own screens. <c>GRS</c> keeps and saves all that happens, so it outlives this node. A talk's lines run while this node can process, so set its <c>process_mode</c> to Always to talk in a paused game. Wherever a method takes a character, pass its name, its <c>GrsActor</c>, or that actor's parent. A call that is refused changes nothing, returns false, and leaves the reason in <c>refusal</c>.</summary>
+/// <summary>Runs talks with choices, and keeps track of deaths, bodies, items, containers and quests. Add a <c>GrsStory</c> anywhere in the scene, and list the player's characters in <c>party</c>. The node draws nothing: give it to a <c>GrsDialogueBox</c>, or connect its signals to your own screens. <c>GRS</c> keeps and saves all that happens, so it outlives this node. A talk's lines run while this node can process, so set its <c>process_mode</c> to Always to talk in a paused game. Each listener can be in one talk. A method for talks that is given no <c>listener</c> means the leader's talk, or else the oldest. Wherever a method takes a character, pass its name, its <c>GrsActor</c>, or that actor's parent. A call that is refused changes nothing, returns false, and leaves the reason in <c>refusal</c>.</summary>
 public sealed class GrsStory : Wrapper<Node>
 {
     private GrsStory(Node native) : base(native) { }
@@ -1155,14 +1485,17 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>Returns true if <c>talk()</c> would start a talk with the same arguments. If it would not, <c>refusal</c> says why, and no warning is printed.</summary>
     public bool CanTalk(Variant @npc, string @node = "", Variant @listener = default) => Native.Call(Names.@can_talk, @npc, Variant.From(@node), @listener).As<bool>();
 
-    /// <summary>Chooses one of the offered options, given as its <c>GrsResponse</c> or its index. If the option's criteria no longer hold, it is refused, and <c>options_offered</c> is emitted again with the valid options. If the party cannot pay for the option, it is refused, and the same options stay on offer.</summary>
-    public bool Choose(Variant @option) => Native.Call(Names.@choose, @option).As<bool>();
+    /// <summary>Chooses one of the offered options, given as its <c>GrsResponse</c> or its index. If the option's criteria no longer hold, it is refused, and <c>options_offered</c> is emitted again with the valid options. If the option is locked, or the party cannot pay for it, it is refused, and the same options stay on offer.</summary>
+    public bool Choose(Variant @option, Variant @listener = default) => Native.Call(Names.@choose, @option, @listener).As<bool>();
 
     /// <summary>Returns the items that a stock or a character holds, each in the form that <c>item()</c> returns.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> Contents(Variant @container) => Native.Call(Names.@contents, @container).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
+    /// <summary>Returns the talk's line, or null if the last one has ended.</summary>
+    public GrsResponse CurrentLine(Variant @listener = default) => GrsResponse.From(Native.Call(Names.@current_line, @listener).AsGodotObject());
+
     /// <summary>Ends the talk early, as when the player walks away. Effects that have already run are not undone. Returns false if there is no talk.</summary>
-    public bool EndTalk() => Native.Call(Names.@end_talk).As<bool>();
+    public bool EndTalk(Variant @listener = default) => Native.Call(Names.@end_talk, @listener).As<bool>();
 
     /// <summary>Returns which line of a dialog node would be said, and why, without changing anything. If <c>node</c> is empty, the current talk's node is used, or else the npc's first.</summary>
     public GrsExplanation ExplainLine(Variant @npc, string @node = "") => GrsExplanation.From(Native.Call(Names.@explain_line, @npc, Variant.From(@node)).AsGodotObject());
@@ -1173,14 +1506,23 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>Returns which of the <c>done</c> and <c>fail</c> criteria of an open quest's current stage hold, and which do not.</summary>
     public GrsExplanation ExplainQuest(string @quest) => GrsExplanation.From(Native.Call(Names.@explain_quest, Variant.From(@quest)).AsGodotObject());
 
+    /// <summary>Returns which of a dialog node's rows with a <c>speaker</c> would be said, and why the rest would be skipped, without changing anything.</summary>
+    public GrsExplanation ExplainSpeakers(Variant @npc, string @node = "") => GrsExplanation.From(Native.Call(Names.@explain_speakers, @npc, Variant.From(@node)).AsGodotObject());
+
     /// <summary>Returns how a character died, or an empty dictionary if it is alive. The keys are <c>npc</c>, <c>name</c>, <c>how</c>, <c>place</c>, <c>position</c>, <c>facing</c>, <c>has_body</c> and <c>is_standing</c>, which is true until the death has been shown in the scene.</summary>
     public Godot.Collections.Dictionary Fate(Variant @npc) => Native.Call(Names.@fate, @npc).As<Godot.Collections.Dictionary>();
 
     /// <summary>Adds <c>count</c> of an item to the party's inventory.</summary>
     public bool Give(string @item, long @count = 1) => Native.Call(Names.@give, Variant.From(@item), Variant.From(@count)).As<bool>();
 
+    /// <summary>Holds the <c>timeout</c> of the options that are on offer, or lets it run on. Hold it for as long as your screen has yet to show the options.</summary>
+    public void HoldTimeout(bool @isHeld, Variant @listener = default) => Native.Call(Names.@hold_timeout, Variant.From(@isHeld), @listener);
+
     /// <summary>Returns true if a container or a note was opened, or <c>set_screen_open(true)</c> was called, and the screen has not been closed since.</summary>
     public bool IsScreenOpen() => Native.Call(Names.@is_screen_open).As<bool>();
+
+    /// <summary>Returns true while the talk waits for a verb that has <c>waits</c> in the verbs sheet.</summary>
+    public bool IsWaiting(Variant @listener = default) => Native.Call(Names.@is_waiting, @listener).As<bool>();
 
     /// <summary>Returns a dictionary that describes an item: <c>id</c>, <c>count</c> (how many the party has), <c>name</c>, <c>description</c>, <c>bbcode</c> (the description for a <c>RichTextLabel</c>), <c>is_note</c>, <c>is_read</c>, <c>is_usable</c> and <c>extra</c> (the cells of your own <c>x_</c> columns).</summary>
     public Godot.Collections.Dictionary Item(string @id) => Native.Call(Names.@item, Variant.From(@id)).As<Godot.Collections.Dictionary>();
@@ -1194,17 +1536,20 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>Records that your game has killed a character, as the effect <c>fate</c> does in a sheet. Rules see <c>how</c> as the fact <c>fate.NPC</c>. Outside a talk, the signals about the death are emitted at once.</summary>
     public bool Kill(Variant @npc, string @how = "dead", bool @leavesBody = true) => Native.Call(Names.@kill, @npc, Variant.From(@how), Variant.From(@leavesBody)).As<bool>();
 
+    /// <summary>Returns the listener of each talk that is going on, oldest first. A talk that was started with an empty party has null.</summary>
+    public GrsActor[] Listeners() => Interop.FromArray(Native.Call(Names.@listeners), GrsActor.From);
+
     /// <summary>Starts a quest, or moves it to <c>stage</c>, as the effect <c>quest</c> does in a sheet. <c>stage</c> may also be <c>done</c> or <c>failed</c>. Returns true if the quest started or moved.</summary>
     public bool MoveQuest(string @quest, string @stage = "") => Native.Call(Names.@move_quest, Variant.From(@quest), Variant.From(@stage)).As<bool>();
 
     /// <summary>Ends the talk's current line, so that the talk goes on. Returns false if there is no line, or if the talk is waiting for <c>choose()</c>.</summary>
-    public bool NextLine() => Native.Call(Names.@next_line).As<bool>();
+    public bool NextLine(Variant @listener = default) => Native.Call(Names.@next_line, @listener).As<bool>();
 
     /// <summary>Opens a container, and emits <c>container_opened</c>. <c>container</c> is the id of a row of the stocks sheet, or a dead character. Afterwards <c>is_screen_open()</c> is true.</summary>
     public bool Open(Variant @container) => Native.Call(Names.@open, @container).As<bool>();
 
-    /// <summary>Returns the options that the player can choose from. The array is empty unless a talk is waiting for <c>choose()</c>.</summary>
-    public GrsResponse[] Options() => Interop.FromArray(Native.Call(Names.@options), GrsResponse.From);
+    /// <summary>Returns the options on offer. The array is empty unless the talk has come to a choice.</summary>
+    public GrsResponse[] Options(Variant @listener = default) => Interop.FromArray(Native.Call(Names.@options, @listener), GrsResponse.From);
 
     /// <summary>Opens a note that the party has, and emits <c>note_opened</c>. <c>reader</c> defaults to the party's leader. Afterwards <c>is_screen_open()</c> is true.</summary>
     public bool Read(string @item, Variant @reader = default) => Native.Call(Names.@read, Variant.From(@item), @reader).As<bool>();
@@ -1228,13 +1573,19 @@ public sealed class GrsStory : Wrapper<Node>
     public bool Talk(Variant @npc, string @node = "", Variant @listener = default) => Native.Call(Names.@talk, @npc, Variant.From(@node), @listener).As<bool>();
 
     /// <summary>Returns the actor that the player is talking to, or null if there is no talk.</summary>
-    public GrsActor TalkingTo() => GrsActor.From(Native.Call(Names.@talking_to).AsGodotObject());
+    public GrsActor TalkingTo(Variant @listener = default) => GrsActor.From(Native.Call(Names.@talking_to, @listener).AsGodotObject());
+
+    /// <summary>Returns the seconds until an option with a <c>timeout</c> is taken, or -1 if none will be.</summary>
+    public double TimeLeft(Variant @listener = default) => Native.Call(Names.@time_left, @listener).As<double>();
 
     /// <summary>Uses an item that the party has, by running the effects in its <c>on_use</c> cell. <c>user</c> is the speaker of those effects, and defaults to the party's leader.</summary>
     public bool Use(string @item, Variant @user = default) => Native.Call(Names.@use, Variant.From(@item), @user).As<bool>();
 
     /// <summary>Your own inventory object, to use in place of the built-in one, or null. It must have the methods <c>count_item(id)</c>, <c>add_item(id, count)</c> and <c>remove_item(id, count)</c>. It may also have <c>has_room(id, count)</c> and a signal <c>changed</c>. GRS does not save this inventory, so your game must.</summary>
     public Variant Inventory { get => Native.Get(Names.@inventory); set => Native.Set(Names.@inventory, value); }
+
+    /// <summary>Set this if several players share the game. A death is then shown without waiting for other players' talks, and a talk ends when its listener leaves the scene. A <c>GrsCoop</c> sets it for you.</summary>
+    public bool IsCoop { get => Native.Get(Names.@is_coop).As<bool>(); set => Native.Set(Names.@is_coop, Variant.From(value)); }
 
     /// <summary>The player's characters, each a <c>GrsActor</c> or an actor's parent. The first living member is the leader, who listens in talks, reads notes and uses items unless a call names someone else.</summary>
     public Godot.Collections.Array<Node> Party { get => Native.Get(Names.@party).As<Godot.Collections.Array<Node>>(); set => Native.Set(Names.@party, Variant.From(value)); }
@@ -1300,7 +1651,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>A handler of <see cref="InventoryChanged"/>.</summary>
     public delegate void InventoryChangedEventHandler(string @item, long @count, long @change);
 
-    /// <summary>Emitted for each line and reply of a talk. The speaking actor also emits its own signals.</summary>
+    /// <summary>Emitted for each line and reply of a talk, whoever says it. The speaking actor also emits its own signals.</summary>
     public event LineStartedEventHandler LineStarted
     {
         add => Interop.Connect(Native, Names.@line_started, value, listener => Callable.From((Variant argument0) =>
@@ -1312,6 +1663,32 @@ public sealed class GrsStory : Wrapper<Node>
 
     /// <summary>A handler of <see cref="LineStarted"/>.</summary>
     public delegate void LineStartedEventHandler(GrsResponse @line);
+
+    /// <summary>Emitted just before <c>talk_started</c>, with the talk's listener. That is null if the party is empty.</summary>
+    public event ListenerEnteredEventHandler ListenerEntered
+    {
+        add => Interop.Connect(Native, Names.@listener_entered, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsActor.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@listener_entered, value);
+    }
+
+    /// <summary>A handler of <see cref="ListenerEntered"/>.</summary>
+    public delegate void ListenerEnteredEventHandler(GrsActor @listener);
+
+    /// <summary>Emitted just before <c>talk_ended</c>, with the talk's listener. That is null if it has been freed.</summary>
+    public event ListenerLeftEventHandler ListenerLeft
+    {
+        add => Interop.Connect(Native, Names.@listener_left, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsActor.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@listener_left, value);
+    }
+
+    /// <summary>A handler of <see cref="ListenerLeft"/>.</summary>
+    public delegate void ListenerLeftEventHandler(GrsActor @listener);
 
     /// <summary>Emitted when you should show the text of a note. Call <c>set_screen_open(false)</c> when your screen closes.</summary>
     public event NoteOpenedEventHandler NoteOpened
@@ -1351,6 +1728,19 @@ public sealed class GrsStory : Wrapper<Node>
 
     /// <summary>A handler of <see cref="NpcRestored"/>.</summary>
     public delegate void NpcRestoredEventHandler(string @npc);
+
+    /// <summary>Emitted when an option is taken, by <c>choose()</c> or by its <c>timeout</c>.</summary>
+    public event OptionChosenEventHandler OptionChosen
+    {
+        add => Interop.Connect(Native, Names.@option_chosen, value, listener => Callable.From((Variant argument0) =>
+        {
+            if (listener.IsAlive()) value(GrsResponse.From(argument0.AsGodotObject()));
+        }));
+        remove => Interop.Disconnect(Native, Names.@option_chosen, value);
+    }
+
+    /// <summary>A handler of <see cref="OptionChosen"/>.</summary>
+    public delegate void OptionChosenEventHandler(GrsResponse @option);
 
     /// <summary>Emitted when the player has a choice, along with the line that leads to it. Show each option's <c>text</c>, and pass the player's pick to <c>choose()</c>.</summary>
     public event OptionsOfferedEventHandler OptionsOffered
@@ -1436,17 +1826,22 @@ public sealed class GrsStory : Wrapper<Node>
         public static readonly StringName @can_talk = "can_talk";
         public static readonly StringName @choose = "choose";
         public static readonly StringName @contents = "contents";
+        public static readonly StringName @current_line = "current_line";
         public static readonly StringName @end_talk = "end_talk";
         public static readonly StringName @explain_line = "explain_line";
         public static readonly StringName @explain_options = "explain_options";
         public static readonly StringName @explain_quest = "explain_quest";
+        public static readonly StringName @explain_speakers = "explain_speakers";
         public static readonly StringName @fate = "fate";
         public static readonly StringName @give = "give";
+        public static readonly StringName @hold_timeout = "hold_timeout";
         public static readonly StringName @is_screen_open = "is_screen_open";
+        public static readonly StringName @is_waiting = "is_waiting";
         public static readonly StringName @item = "item";
         public static readonly StringName @items = "items";
         public static readonly StringName @journal = "journal";
         public static readonly StringName @kill = "kill";
+        public static readonly StringName @listeners = "listeners";
         public static readonly StringName @move_quest = "move_quest";
         public static readonly StringName @next_line = "next_line";
         public static readonly StringName @open = "open";
@@ -1459,8 +1854,10 @@ public sealed class GrsStory : Wrapper<Node>
         public static readonly StringName @take = "take";
         public static readonly StringName @talk = "talk";
         public static readonly StringName @talking_to = "talking_to";
+        public static readonly StringName @time_left = "time_left";
         public static readonly StringName @use = "use";
         public static readonly StringName @inventory = "inventory";
+        public static readonly StringName @is_coop = "is_coop";
         public static readonly StringName @party = "party";
         public static readonly StringName @place = "place";
         public static readonly StringName @refusal = "refusal";
@@ -1470,9 +1867,12 @@ public sealed class GrsStory : Wrapper<Node>
         public static readonly StringName @fate_shown = "fate_shown";
         public static readonly StringName @inventory_changed = "inventory_changed";
         public static readonly StringName @line_started = "line_started";
+        public static readonly StringName @listener_entered = "listener_entered";
+        public static readonly StringName @listener_left = "listener_left";
         public static readonly StringName @note_opened = "note_opened";
         public static readonly StringName @npc_removed = "npc_removed";
         public static readonly StringName @npc_restored = "npc_restored";
+        public static readonly StringName @option_chosen = "option_chosen";
         public static readonly StringName @options_offered = "options_offered";
         public static readonly StringName @quest_changed = "quest_changed";
         public static readonly StringName @stocking = "stocking";
@@ -1499,7 +1899,7 @@ public sealed class GrsSubtitles : Wrapper<Control>
     /// <summary>How far the [member listener] hears, in pixels or metres. 0 means no limit, and -1 means the listener's [member GrsActor.nearby_radius].</summary>
     public double MaxDistance { get => Native.Get(Names.@max_distance).As<double>(); set => Native.Set(Names.@max_distance, Variant.From(value)); }
 
-    /// <summary>If false, the lines of a [GrsStory]'s talks are left to your dialogue box.</summary>
+    /// <summary>If false, the lines of a [GrsStory]'s talks are left to your own dialogue box. Lines that a [GrsDialogueBox] shows are always left to it.</summary>
     public bool ShowTalks { get => Native.Get(Names.@show_talks).As<bool>(); set => Native.Set(Names.@show_talks, Variant.From(value)); }
 
     /// <summary>If true, each line starts with its speaker's name. The name is translated like any other text.</summary>
@@ -1568,7 +1968,7 @@ public static class GRS
     /// <summary>Loads a save that <c>save_state()</c> returned. Like every load, this interrupts the responses that are playing, and resumes those in the save. If the save is damaged or comes from a newer GRS, this prints the reason, returns an error and changes nothing.</summary>
     public static Error LoadState(Variant @state) => Native.Call(Names.@load_state, @state).As<Error>();
 
-    /// <summary>Makes a verb in the sheets' <c>effects</c> column call <c>callable</c>. List the verb in a verbs sheet too. The callable gets the speaking <c>GrsActor</c>, and then the effect's arguments: for the effect <c>heal 5</c>, it is called with the speaker and 5. Registering a verb again replaces its callable, and an empty <c>Callable()</c> removes it.</summary>
+    /// <summary>Makes a verb in the sheets' <c>effects</c> column call <c>callable</c>. List the verb in a verbs sheet too. The callable gets the speaking <c>GrsActor</c>, and then the effect's arguments: for the effect <c>heal 5</c>, it is called with the speaker and 5. Registering a verb again replaces its callable, and an empty <c>Callable()</c> removes it. If the verbs sheet has <c>yes</c> under <c>waits</c>, the row's other effects and its talk or conversation wait for as long as the callable awaits. A callable may also return a <c>Signal</c> to wait for.</summary>
     public static void RegisterEffect(StringName @name, Callable @callable) => Native.Call(Names.@register_effect, Variant.From(@name), Variant.From(@callable));
 
     /// <summary>Starts a new game. This calls <c>stop_all()</c>, forgets all that was said and written, and restores every dictionary's <c>initial_facts</c>. The loaded databases, the actors, bound facts, the clock and the random generator stay as they are.</summary>

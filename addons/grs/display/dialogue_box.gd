@@ -3,15 +3,16 @@ class_name GrsDialogueBox
 extends Control
 ## Shows the talks of a [GrsStory], and takes the player's choices. It needs no script.
 ##
-## The box appears when a talk starts, and works by mouse, touch, keyboard and gamepad, also while the
-## game is paused. It sets the story's [member GrsStory.waits_for_player]. To style it, give a theme
-## the type [code]GrsDialogueBox[/code].
+## The box appears when a talk starts, and works by mouse, touch, keyboard and gamepad, also while
+## the game is paused. It sets the story's [member GrsStory.waits_for_player]. To style it, give a
+## theme the type [code]GrsDialogueBox[/code].
 
 ## Emitted when the box starts to show a talk.
 signal opened
 ## Emitted when the box's talk has ended.
 signal closed
-## Emitted as the text reaches a [code][lb]mark=name[rb][/code] tag, also if the player skips past it.
+## Emitted as the text reaches a [code][lb]mark=name[rb][/code] tag, also if the player skips past
+## it.
 signal mark_reached(mark: String)
 ## Emitted in each frame in which more of a line has appeared, with how many characters now show.
 signal letters_shown(count: int)
@@ -68,6 +69,9 @@ var _guard := _Guard.new()
 var _line: GrsResponse
 var _typewriter: _Typewriter
 var _is_revealed: bool = true
+## Whether the end of the line has been in view. The options wait for that.
+var _is_read: bool = true
+var _frames_of_line: int = 0
 var _is_answering: bool = false
 var _is_pausing: bool = false
 var _frames_open: int = 0
@@ -235,6 +239,7 @@ func _on_closed() -> void:
 	hide()
 	_line = null
 	_is_revealed = true
+	_is_read = true
 	if _is_pausing:
 		get_tree().paused = false
 	if _story_mode != null and is_instance_valid(_story):
@@ -256,6 +261,8 @@ func _catch_up() -> void:
 func _on_line_started(line: GrsResponse) -> void:
 	_line = line
 	_is_revealed = false
+	_is_read = false
+	_frames_of_line = 0
 	_view.options.offer([], _view.style)
 	_view.history.add(line)
 	var length: int = _view.speech.start(line)
@@ -265,7 +272,7 @@ func _on_line_started(line: GrsResponse) -> void:
 
 func _on_options_offered(options: Array[GrsResponse]) -> void:
 	_view.options.offer(options, _view.style)
-	_talk.ask(&"hold_timeout", [not _is_revealed])
+	_talk.ask(&"hold_timeout", [not _is_read])
 	_refresh()
 
 
@@ -311,6 +318,7 @@ func _tick(delta: float) -> void:
 	if _line:
 		_show_letters(_typewriter.advance(delta), _typewriter.seconds > 0.0)
 	if is_open():
+		_note_if_read()
 		_refresh()
 		_advance_if_due()
 
@@ -324,7 +332,6 @@ func _show_letters(marks: PackedStringArray, follows: bool) -> void:
 	var has_grown: bool = _view.speech.reveal(count, follows)
 	if _is_revealed:
 		_view.speech.reveal(-1, false)
-		_talk.ask(&"hold_timeout", [false])
 	var is_last: bool = _is_revealed
 	if has_grown:
 		letters_shown.emit(count)
@@ -334,11 +341,19 @@ func _show_letters(marks: PackedStringArray, follows: bool) -> void:
 		line_revealed.emit(line)
 
 
+## New text takes a frame to find its height.
+func _note_if_read() -> void:
+	_frames_of_line += 1
+	if not _is_read and _is_revealed and _frames_of_line > 1 and not _view.speech.can_scroll_on():
+		_is_read = true
+		_talk.ask(&"hold_timeout", [false])
+
+
 func _refresh() -> void:
 	var is_waiting: bool = _talk.ask(&"is_waiting") == true
 	var is_between: bool = is_waiting and _talk.ask(&"current_line") == null
 	_view.speech.visible = _line != null and not is_between
-	_view.options.visible = _is_revealed and not _view.options.is_empty() and not _has_history()
+	_view.options.visible = _is_read and not _view.options.is_empty() and not _has_history()
 	_view.speech.is_prompting = (
 		_is_revealed and (_view.speech.can_scroll_on() or not _view.options.can_choose())
 	)
@@ -351,10 +366,14 @@ func _refresh() -> void:
 
 
 func _advance_if_due() -> void:
-	var is_free: bool = _is_revealed and not _view.options.can_choose() and not _has_history()
-	if auto_advance and is_free and _line and _line.duration >= 0.0 and _story.can_process():
-		if _typewriter.elapsed >= maxf(_line.duration, _typewriter.seconds + auto_delay):
-			_answer(&"next_line", [])
+	var is_free: bool = _is_revealed and not _has_history() and _story.can_process()
+	if not (auto_advance and is_free and _line and _line.duration >= 0.0):
+		return
+	var due: float = maxf(_line.duration, _typewriter.seconds + auto_delay)
+	if not _is_read and _typewriter.elapsed >= due * _view.speech.share_seen():
+		_view.speech.scroll_pages(1)
+	elif _is_read and _typewriter.elapsed >= due and not _view.options.can_choose():
+		_answer(&"next_line", [])
 
 
 func _has_history() -> bool:
@@ -428,5 +447,5 @@ func _answer(method: StringName, arguments: Array) -> void:
 
 func _send(method: StringName, arguments: Array, line: GrsResponse) -> void:
 	_is_answering = false
-	if is_open() and line == _line:
-		_talk.ask(method, arguments)
+	if is_open() and line == _line and _talk.ask(method, arguments) == false:
+		_view.options.show_refusal()

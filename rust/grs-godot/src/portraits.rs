@@ -2,7 +2,7 @@
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
-use grs_core::database::{Database, Extra};
+use grs_core::database::Extra;
 use grs_core::{Name, Response};
 
 use crate::files;
@@ -37,7 +37,9 @@ pub fn of(line: &Response) -> Option<Gd<Texture2D>> {
 
 /// Returns the paths that a database's portraits may come to, with each face that its sheets name.
 #[cfg(feature = "editor")]
-pub fn possible_paths(database: &Database) -> std::collections::BTreeSet<String> {
+pub fn possible_paths(
+    database: &grs_core::database::Database,
+) -> std::collections::BTreeSet<String> {
     let groups = database.groups.iter();
     let extras =
         groups.flat_map(|group| group.lines.iter().map(|it| &it.extra).chain([&group.extra]));

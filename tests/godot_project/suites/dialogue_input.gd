@@ -140,14 +140,22 @@ func test_a_long_list_scrolls_and_stays_on_the_screen():
 	check(list.get_global_rect().grow(1.0).encloses(_button("Option 29").get_global_rect()))
 
 
-func test_a_long_line_is_paged_before_the_talk_goes_on():
+func test_a_long_line_is_paged_to_its_end_before_its_options_come():
 	var long = "Words and more words. ".repeat(80)
-	await _open("", "name,concept\nA,a\n== dialog\nnpc,node,say\nEm,start," + long)
-	var presses = 0
-	while box.is_open() and presses < 20:
-		presses += 1
+	var sheet = "npc,node,say,option,ends\nEm,start,%s,Bye,yes" % long
+	await _open("", "name,concept\nA,a\n== dialog\n" + sheet)
+	for page in 2:
+		same(_shown().size(), 1)
 		await _key(KEY_ENTER)
-	check(presses > 1 and presses < 6, str(presses))
+	await frames(5)
+	same(_shown()[0], "Bye")
+	var bottoms = [_line(), _line().get_parent()].map(func(it): return it.get_global_rect().end.y)
+	check(absf(bottoms[0] - bottoms[1]) < 4.0, "the end is still in view: %s" % [bottoms])
+	story.end_talk()
+	story.talk("Em")
+	box.auto_advance = true
+	await frames(int(story.current_line().duration * 60.0))
+	same(_shown()[0], "Bye")
 
 
 func test_the_history_lists_lines_and_choices():
@@ -158,3 +166,12 @@ func test_the_history_lists_lines_and_choices():
 	same(_shown(), ["Em\nNeed something?", "› Tale", "Em\nOne two three.", "Bo\nOh.", "Oh."])
 	await _key(KEY_ESCAPE)
 	same([_shown(), box.history().size()], [["Oh."], 4])
+
+
+func test_an_option_that_the_party_cannot_pay_for_flashes_and_stays():
+	await _open("", SHEETS.replace("Too dear.", ""))
+	expect("choose() was refused")
+	await _click(_spot_of(_button("Crown")))
+	check(_button("Crown").modulate.g < 0.6)
+	await frames(40)
+	same(_button("Crown").modulate, Color.WHITE)

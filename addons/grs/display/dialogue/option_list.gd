@@ -8,6 +8,8 @@ const _Option := preload("option.gd")
 const _Style := preload("style.gd")
 const _Tap := preload("tap.gd")
 
+const _REFUSED := Color(1.0, 0.35, 0.35)
+
 var guard: _Guard
 
 var _rows := VBoxContainer.new()
@@ -69,6 +71,13 @@ func move(steps: int) -> void:
 		_select(_options[posmod(_options.find(_selected) + steps, _options.size())])
 		ensure_control_visible(_selected)
 		guard.lift()
+
+
+## An option with no [code]locked[/code] text may still cost more than the party has.
+func show_refusal() -> void:
+	if _selected:
+		var flash: Tween = _selected.create_tween().set_ignore_time_scale()
+		flash.tween_property(_selected, ^"modulate", Color.WHITE, 0.5).from(_REFUSED)
 
 
 func show_time_left(seconds: float) -> void:

@@ -110,15 +110,36 @@ func can_scroll_on() -> bool:
 
 
 func scroll_pages(pages: int) -> void:
-	var page: float = maxf(_scroll.size.y - _style.font_size * 1.5, _style.font_size)
-	_scroll.scroll_vertical += roundi(pages * page)
+	var row: float = _row_height()
+	_scroll.scroll_vertical += roundi(pages * maxf(_scroll.size.y - row, row))
+
+
+## Returns how much of the line has been in view, from 0 to 1.
+func share_seen() -> float:
+	return minf((_scroll.scroll_vertical + _scroll.size.y) / maxf(_text.size.y, 1.0), 1.0)
 
 
 ## The panel has room for three lines, so that it keeps its height through most talks.
 func fit(room: Vector2) -> void:
 	var side: float = minf(_style.portrait_size, room.x * 0.22)
 	_portrait.custom_minimum_size = Vector2.ONE * minf(side, room.y * 0.6)
-	var row: float = _text.get_theme_font(&"normal_font").get_height(_style.font_size) * 1.06
-	var frame: float = get_theme_stylebox(&"panel").get_minimum_size().y + row
-	var wanted: float = maxf(_text.get_combined_minimum_size().y, row * 3.0)
-	_scroll.custom_minimum_size.y = ceilf(minf(wanted, maxf(room.y - frame, row)))
+	var row: float = _row_height()
+	var frame: float = get_theme_stylebox(&"panel").get_minimum_size().y + _speaker.size.y
+	var wanted: float = maxf(_text.get_combined_minimum_size().y, _style.font_size * 4.4)
+	# Whole rows are shown, so that none is cut in half.
+	var height: float = ceilf(minf(wanted, maxf(floorf((room.y - frame) / row), 1.0) * row))
+	var lost: float = _scroll.custom_minimum_size.y - height
+	if lost > 0.0 and _text.visible_characters < 0 and not can_scroll_on():
+		_keep_end_in_view(roundi(lost))
+	_scroll.custom_minimum_size.y = height
+
+
+## The container can scroll further only once it has shrunk.
+func _keep_end_in_view(lost: int) -> void:
+	var scroll := func() -> void: _scroll.scroll_vertical += lost
+	_scroll.sort_children.connect(scroll, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
+
+
+func _row_height() -> float:
+	var measured: float = _text.get_line_offset(1) if _text.get_line_count() > 1 else 0.0
+	return measured if measured > 0.0 else _style.font_size * 1.45

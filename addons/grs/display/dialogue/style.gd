@@ -29,7 +29,7 @@ const _BUTTON_COLORS: Array[StringName] = [
 	&"font_disabled_color",
 	&"font_outline_color",
 ]
-const _DARK := Color(0.075, 0.085, 0.125, 0.96)
+const _DARK := Color(0.075, 0.085, 0.125, 0.985)
 
 var theme := Theme.new()
 var scale: float

@@ -12,8 +12,17 @@ pub struct Type {
 
 /// Engine classes that the API uses. Any other type is an error, and not a guess that may not
 /// compile.
-const ENGINE_CLASSES: [&str; 8] =
-    ["AnimationPlayer", "AudioStream", "Control", "Node", "Node2D", "Node3D", "Resource", "Theme"];
+const ENGINE_CLASSES: [&str; 9] = [
+    "AnimationPlayer",
+    "AudioStream",
+    "Control",
+    "Node",
+    "Node2D",
+    "Node3D",
+    "Resource",
+    "Texture2D",
+    "Theme",
+];
 
 impl Type {
     pub fn of(godot: &str) -> Result<Self> {
