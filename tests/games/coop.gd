@@ -92,6 +92,8 @@ func _join():
 	coop.choose(9)
 	await coop.refused
 	print("here: ", $Kim/Actor.facts.to_dictionary())
-	multiplayer.multiplayer_peer.disconnect_peer(1)
+	var connection = multiplayer.multiplayer_peer
+	multiplayer.multiplayer_peer = null
+	connection.close()
 	await box.closed
 	get_tree().quit()

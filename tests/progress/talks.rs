@@ -264,3 +264,33 @@ fn a_speakers_verb_may_change_the_scene_in_the_middle_of_a_call() {
     host.listen();
     assert_eq!(host.items(), "gem:4");
 }
+
+#[test]
+fn what_a_follow_up_gives_on_a_paid_path_is_given_once_however_the_talk_is_cut() {
+    let kill: fn(&TestHost) =
+        |host| host.story(|story| story.kill(&"Ada".into(), &"shot".into(), true)).unwrap();
+    for target in ["Bo", "any", "all"] {
+        let sheets = format!(
+            "who,concept,response,effects\nBo,sold,Here.,give gem\nBo,done,And here.,give gem
+            == dialog\nnpc,node,say,option,reply,flags,then,next
+            Ada,start,Hi.,,,,,\n,,,Buy,Good.,norepeat,{target} sold,last\n,last,Bye.,,,,{target} done,
+            == items\nid,name\ngem,Gem"
+        );
+        for (place, cut) in [CUTS[0], CUTS[1], kill].iter().enumerate() {
+            for lines in 0..4 {
+                let host = game(&sheets, &CAST);
+                host.talk("Ada").unwrap();
+                host.choose("Buy");
+                (0..lines).for_each(|_| _ = host.story(|story| story.advance()));
+                cut(&host);
+                // Of two late follow-ups to `any`, the second finds Bo busy, and waits for a new scene.
+                for _ in 0..2 {
+                    host.advance(30.0);
+                    (place == 1).then(|| cut(&host));
+                }
+                host.advance(30.0);
+                assert_eq!(host.items(), "gem:2", "{target}, cut {place}, after {lines} lines");
+            }
+        }
+    }
+}

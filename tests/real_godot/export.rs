@@ -11,6 +11,7 @@ use crate::scratch::Scratch;
 const RULES: &str = "name,concept,response,audio\nHi,hi,Packed once.,res://voice/hello.wav\n";
 const SETTINGS: &str = r#"[application]
 run/main_scene="res://game.tscn"
+run/flush_stdout_on_print=true
 [grs]
 databases=PackedStringArray("res://full/full.tres")
 databases.Trial=PackedStringArray("res://listed/listed.tres")

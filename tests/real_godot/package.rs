@@ -54,7 +54,7 @@ fn sheets_shared_with_the_demo(page: &str) -> usize {
     let sheets = examples(page).into_iter().filter(|it| it.0.starts_with("csv "));
     let is_the_demos = |(label, body): &(String, String)| {
         let file = paths::root().join("demo_project").join(&label["csv ".len()..]);
-        std::fs::read_to_string(file).unwrap() == *body
+        std::fs::read_to_string(file).is_ok_and(|it| it == *body)
     };
     std::collections::BTreeMap::from_iter(sheets).into_iter().filter(is_the_demos).count()
 }

@@ -80,6 +80,7 @@ fn what_is_unclear_is_an_error_at_its_cell() {
         |rows: &str| all_places(&compile(&format!("who,concept,response,cooldown\n{rows}")));
     assert_eq!(places(",,Hi,"), ["missing-value rules.csv:B2"]);
     assert_eq!(places("Em,hi,Hi,\nBo,,Ho,"), ["missing-value rules.csv:B3"]);
+    assert_eq!(places("Em,hi,Hi,5\nEm,hi,Ho,"), ["misplaced-value rules.csv:D3"]);
     assert_eq!(places("Em,hi,Hi,5\nEm,hi,Ho,9"), ["misplaced-value rules.csv:D3"]);
     assert_eq!(places("Em,hi,Hi,5\nEm,hi,Ho,5\nEm,,Ha,"), NOTHING);
     let unlike = compile("name,concept,response\nA,hi,Hi\nA,bye,Bye");

@@ -79,6 +79,18 @@ fn a_paid_path_that_is_cut_short_inside_a_call_gives_everything_once() {
 }
 
 #[test]
+fn a_called_npc_who_is_killed_still_gives_what_was_paid_for() {
+    let host = scene(INN, &STAFF);
+    give(&host, "coin", 1);
+    host.talk("Em").unwrap();
+    host.choose("Ticket");
+    host.story(|story| story.advance());
+    host.story(|story| story.kill(&"Crier".into(), &"shot".into(), true)).unwrap();
+    let reports = numbers(&[host.with_id("Crier")], "reports");
+    assert_eq!((host.items(), reports, is_talking(&host)), ("bun:1".into(), vec![1], false));
+}
+
+#[test]
 fn a_node_that_calls_itself_is_stopped_with_a_warning() {
     let sheets = "== dialog\nnpc,node,criteria,say,call,ends\nEm,start,,Again.,start,yes";
     let host = scene(sheets, &["Em"]);
@@ -96,6 +108,7 @@ fn a_node_that_cannot_be_found_is_an_error_that_says_what_to_write() {
     assert_eq!(places(&check("Bo:menu")), NOTHING);
     assert_eq!(places(&check("Boo:menu")), ["unknown-character dialog.csv:D2"]);
     assert_eq!(places(&check("Bo:manu")), ["unknown-node dialog.csv:D2"]);
+    assert!(check("Bo.menu").diagnostics[0].to_string().contains("write `Bo:menu`"));
     let shared = check("menu");
     assert_eq!(places(&shared), ["unknown-node dialog.csv:D2"]);
     assert!(shared.diagnostics[0].to_string().contains("`Bo:menu`"));

@@ -54,6 +54,39 @@ fn a_menu_that_is_all_locked_does_not_trap_the_player() {
     assert_eq!(host.told(), ["end Door"]);
 }
 
+#[test]
+fn an_open_menu_follows_the_partys_purse() {
+    let host = scene(SHOP, &["Em"]);
+    host.talk("Em").unwrap();
+    host.story(|story| story.give(&"coin".into(), 2)).unwrap();
+    assert_eq!(last_told(&host), "options: Gift [Not yet, Ann.] | Bun | Bye");
+    host.story(|story| story.give(&"coin".into(), 2)).unwrap();
+    assert_eq!(host.told(), ["coin +2 = 4"]);
+}
+
+const STALL: &str = "== dialog\nnpc,node,say,option,locked,effects,ends
+    Em,start,Yes?,,,,\n,,,Pay {price},Short.,take coin {= price * 1},yes\n,,,Bye,,,yes\n== items\nid,name\ncoin,Coin";
+
+#[test]
+fn a_price_that_has_changed_since_it_was_shown_is_not_charged() {
+    let host = scene(STALL, &["Em"]);
+    give(&host, "coin", 10);
+    host.set(StoreId::DEFAULT_WORLD, facts! { price: 5 });
+    host.talk("Em").unwrap();
+    host.set(StoreId::DEFAULT_WORLD, facts! { price: 9 });
+    assert!(host.story(|story| story.choose(Choice::At(0))).is_err());
+    assert_eq!((last_told(&host), host.items()), ("options: Pay 9 | Bye".into(), "coin:10".into()));
+}
+
+#[test]
+fn a_price_that_makes_no_sense_is_reported() {
+    let host = scene(STALL, &["Em"]);
+    host.set(StoreId::DEFAULT_WORLD, facts! { price: 4.5 });
+    host.talk("Em").unwrap();
+    let problems = host.problems.take();
+    assert!(problems[0].contains("whole number"), "{problems:?}");
+}
+
 const BOMB: &str = "== dialog\nnpc,node,criteria,say,option,reply,timeout,ends
     Em,start,,Which wire?,,,,\n,,,,Red,Phew.,,yes\n,,,,Freeze,Boom.,5,yes\n,,calm=true,,Think,Hm.,2,";
 

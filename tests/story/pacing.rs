@@ -41,7 +41,7 @@ fn a_tag_in_a_facts_value_stays_text() {
 
 #[test]
 fn a_tag_with_a_value_that_makes_no_sense_is_reported() {
-    for tag in ["wait=soon", "speed=0", "wait=-1", "mark="] {
+    for tag in ["wait=soon", "speed=0", "wait=-1", "mark=", "pause=1", "wait 0.5"] {
         let found = all_places(&compile(&format!("name,concept,response\nA,a,Hi[{tag}].")));
         assert_eq!(found, ["bad-placeholder rules.csv:C2"], "{tag}");
     }

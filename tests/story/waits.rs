@@ -83,3 +83,22 @@ fn a_conversation_waits_for_the_verb() {
     host.advance(5.0);
     assert_eq!((said(&host), host.performed.take().len()), (vec!["Bo: It is up.".into()], 1));
 }
+
+#[test]
+fn the_game_ends_a_talk_by_killing_its_npc_meanwhile() {
+    let host = waiting();
+    host.story(|story| story.kill(&"Em".into(), &"shot".into(), true)).unwrap();
+    assert!(!is_talking(&host));
+    host.finish_verbs();
+    assert_eq!((said(&host), host.items()), (vec![], "key:1".into()));
+}
+
+#[test]
+fn a_spoken_option_and_its_reply_play_while_their_verb_runs() {
+    let sheets = "== dialog\nnpc,node,say,option,reply,flags,effects,next
+        Em,start,,Open up.,Stand back.,spoken,open_gate,two\n,two,There.,,,,,\n== verbs\nname,waits\nopen_gate,yes";
+    let host = scene(sheets, &["Em"]);
+    assert_eq!(play(&host, "Em", &["Open up."]), ["Ann: Open up.", "Em: Stand back."]);
+    host.finish_verbs();
+    assert_eq!(said(&host), ["Em: There."]);
+}

@@ -11,6 +11,8 @@ var is_waiting: bool = false
 var time_left: float = -1.0
 
 var _coop: GrsCoop
+## The connection through which the talk has come, or null on the server.
+var _connection: MultiplayerPeer
 var _is_held: bool = false
 ## Whether this peer plays the line itself, and so must end it.
 var _is_playing: bool = false
@@ -49,6 +51,7 @@ func receive(kind: StringName, arguments: Array) -> void:
 func leave() -> void:
 	if is_talking:
 		is_talking = false
+		_connection = null
 		is_waiting = false
 		_withdraw()
 		_end_line()
@@ -64,6 +67,12 @@ func hold(is_held: bool) -> bool:
 
 ## The countdown is only for show, since the server takes the option.
 func tick(delta: float) -> void:
+	# Godot emits no signal if the game drops its connection by replacing the peer.
+	if (
+		_connection
+		and (_connection != _coop.multiplayer.multiplayer_peer or not _coop._is_connected())
+	):
+		leave()
 	if time_left > 0.0 and not _is_held and _coop.story.can_process():
 		time_left = maxf(time_left - delta, 0.0)
 
@@ -79,6 +88,7 @@ func _enter(own: GrsActor) -> void:
 		_coop.end_talk()
 		return
 	is_talking = true
+	_connection = null if _coop._is_server() else _coop.multiplayer.multiplayer_peer
 	listener = own
 	_coop.listener_entered.emit(own)
 
@@ -126,5 +136,5 @@ func _withdraw() -> void:
 func _end_line() -> void:
 	var ended: GrsResponse = line
 	line = null
-	if ended and _is_playing:
+	if ended and _is_playing and _coop._has_story():
 		_coop.story._end_unpacked(ended)

@@ -36,8 +36,9 @@ const _GROUP: StringName = &"_grs_coops"
 ## player's [GrsActor] and the npc's, and returns whether they may talk.
 var may_talk: Callable
 
+var _finder: _StoryFinder
 var _server: _Server
-var _client: _Client
+var _client := _Client.new(self)
 
 
 func _init() -> void:
@@ -46,31 +47,28 @@ func _init() -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_READY:
-		story = story if story else _StoryFinder.new(get_tree()).latest()
-		if story == null:
-			push_error("GRS: a GrsCoop needs a GrsStory. Set its `story`.")
-			return
-		story.is_coop = true
-		# A dedicated server has no box to set this, and its players read at their own pace too.
-		story.waits_for_player = true
-		_server = _Server.new(self)
-		_client = _Client.new(self)
-		multiplayer.connected_to_server.connect(_greet)
-		multiplayer.server_disconnected.connect(_client.leave)
-		multiplayer.peer_disconnected.connect(_server.drop)
-		get_tree().call_group(&"_grs_dialogue_boxes", &"_attach")
-		set_process(true)
-		_greet.call_deferred()
-	elif what == NOTIFICATION_PROCESS:
-		_server.tick.call_deferred(get_process_delta_time())
-		_client.tick(get_process_delta_time())
+	match what:
+		NOTIFICATION_READY:
+			_finder = _StoryFinder.new(get_tree())
+			_finder.found.connect(_attach)
+			multiplayer.connected_to_server.connect(_greet)
+			multiplayer.peer_disconnected.connect(_drop)
+			set_process(true)
+			_attach()
+		NOTIFICATION_EXIT_TREE:
+			_dismiss_players()
+		NOTIFICATION_PROCESS when _has_story():
+			_server.tick.call_deferred(get_process_delta_time())
+			_client.tick(get_process_delta_time())
 
 
 ## Asks the server to start a talk between this peer's player and an npc, which is given by its
 ## name, its [GrsActor] or that actor's parent. Only the server can open a talk at another node than
 ## the first, with [method GrsStory.talk].
 func talk(npc: Variant) -> void:
+	if not _has_story():
+		push_error("GRS: a GrsCoop needs a GrsStory in the scene.")
+		return
 	var actor: GrsActor = story.actor_of(npc)
 	if actor:
 		_request(&"talk", [String(get_path_to(actor))])
@@ -131,9 +129,40 @@ static func _of(shared: GrsStory) -> GrsCoop:
 	if shared == null or not shared.is_inside_tree():
 		return null
 	for coop: GrsCoop in shared.get_tree().get_nodes_in_group(_GROUP):
-		if coop.story == shared and coop._client:
+		if coop._has_story() and coop.story == shared:
 			return coop
 	return null
+
+
+func _has_story() -> bool:
+	return _server != null and is_instance_valid(story) and story.is_inside_tree()
+
+
+## This node may outlive its level, and then takes the next level's story.
+func _attach() -> void:
+	if _has_story() or not is_inside_tree():
+		return
+	story = story if is_instance_valid(story) and story.is_inside_tree() else _finder.latest()
+	if story == null or (_server != null and _server.serves(story)):
+		return
+	story.is_coop = true
+	# A dedicated server has no box to set this, and its players read at their own pace too.
+	story.waits_for_player = true
+	story.tree_exiting.connect(_dismiss_players)
+	_server = _Server.new(self)
+	get_tree().call_group(&"_grs_dialogue_boxes", &"_attach")
+	_greet.call_deferred()
+
+
+func _dismiss_players() -> void:
+	if _server and is_inside_tree():
+		_server.dismiss_all()
+		_client.leave()
+
+
+func _drop(peer: int) -> void:
+	if _has_story():
+		_server.drop(peer)
 
 
 func _is_server() -> bool:
@@ -150,7 +179,7 @@ func _greet() -> void:
 
 
 func _request(kind: StringName, arguments: Array) -> void:
-	if not is_inside_tree():
+	if not is_inside_tree() or not _has_story():
 		return
 	if multiplayer.multiplayer_peer == null or (_is_connected() and multiplayer.is_server()):
 		_server.serve(MultiplayerPeer.TARGET_PEER_SERVER, kind, arguments)
@@ -167,12 +196,12 @@ func _send(peer: int, kind: StringName, arguments: Array) -> void:
 
 @rpc("any_peer", "call_remote", "reliable")
 func _serve(kind: Variant, arguments: Variant) -> void:
-	if _server and multiplayer.is_server() and kind is StringName and arguments is Array:
+	if _has_story() and multiplayer.is_server() and kind is StringName and arguments is Array:
 		_server.serve(multiplayer.get_remote_sender_id(), kind, arguments)
 
 
 # This node's authority may be any peer, so the sender is checked here.
 @rpc("any_peer", "call_remote", "reliable")
 func _receive(kind: Variant, arguments: Variant) -> void:
-	if _client and multiplayer.get_remote_sender_id() == MultiplayerPeer.TARGET_PEER_SERVER:
+	if _has_story() and multiplayer.get_remote_sender_id() == MultiplayerPeer.TARGET_PEER_SERVER:
 		_client.receive(kind, arguments)

@@ -53,7 +53,7 @@ func serve(peer: int, kind: StringName, arguments: Array) -> void:
 	elif kind == &"talk":
 		_start(peer, arguments[0])
 	elif seat == null or not is_instance_valid(seat.listener):
-		return
+		_coop._send(peer, &"left", [])
 	elif kind == &"end_talk":
 		_story.end_talk(seat.listener)
 	elif arguments[0] != seat.serial:
@@ -65,6 +65,17 @@ func serve(peer: int, kind: StringName, arguments: Array) -> void:
 	else:
 		seat.is_holding = arguments[1] and seat.hold_left > 0.0
 		_story.hold_timeout(seat.is_holding, seat.listener)
+
+
+func serves(story: GrsStory) -> bool:
+	return is_instance_valid(_story) and _story == story
+
+
+## Tells every peer that its talk is over, as the story or the [GrsCoop] leaves the tree.
+func dismiss_all() -> void:
+	for peer: int in _seats.keys():
+		_seats.erase(peer)
+		_coop._send(peer, &"left", [])
 
 
 ## Ends the talk of a peer that has gone.

@@ -21,11 +21,13 @@ signal line_revealed(line: GrsResponse)
 
 const _Controls := preload("dialogue/controls.gd")
 const _Guard := preload("dialogue/guard.gd")
+const _Pause := preload("dialogue/pause.gd")
 const _StoryFinder := preload("story_finder.gd")
 const _TalkSource := preload("dialogue/talk_source.gd")
 const _Tap := preload("dialogue/tap.gd")
 const _Typewriter := preload("dialogue/typewriter.gd")
 const _View := preload("dialogue/view.gd")
+const _LEAST_SIZE := Vector2(160.0, 90.0)
 const _GROUP: StringName = &"_grs_dialogue_boxes"
 
 ## The story whose talks are shown. If it is empty, the box uses the one that is in the scene.
@@ -50,17 +52,17 @@ const _GROUP: StringName = &"_grs_dialogue_boxes"
 @export_range(0.0, 5.0, 0.05, "or_greater", "suffix:s") var auto_delay: float = 0.7
 ## If true, the player can end a talk with the cancel key.
 @export var can_leave: bool = false
-## If true, the game is paused for as long as the box shows a talk.
+## If true, the game is paused while the box shows a talk, except while the talk waits for a verb.
 @export var pauses_game: bool = false
 ## The one gamepad that operates the box, or -1 for all gamepads, or -2 for none.
 @export_range(-2, 15) var gamepad: int = -1
-## If false, the box ignores the keyboard, as a second player's box should.
+## If false, the box ignores the keyboard and clicks beside it, as a second player's box should.
 @export var uses_keyboard: bool = true
 ## If true, this control covers its parent when the game runs. Switch this off to place it yourself.
 @export var fill_parent: bool = true
 
 var _view := _View.new()
-var _layer: CanvasLayer
+var _layer := CanvasLayer.new()
 var _finder: _StoryFinder
 var _story: GrsStory
 var _talk: _TalkSource
@@ -72,12 +74,19 @@ var _is_revealed: bool = true
 ## Whether the end of the line has been in view. The options wait for that.
 var _is_read: bool = true
 var _frames_of_line: int = 0
-var _is_answering: bool = false
-var _is_pausing: bool = false
+var _is_voiced: bool = false
+## Whether the talk waits for a verb, and has no line meanwhile.
+var _is_between_lines: bool = false
+## Whether the present offer's timeout is held, or null if the story has not been told yet.
+var _is_holding_timeout: Variant = null
+## The method, the arguments, the line and the physics frame of an answer that has yet to be sent.
+var _pending: Array = []
+var _pause := _Pause.new()
+## Whether the game was paused as the talk began. A later pause holds the talk's clock.
+var _is_paused_for_talk: bool = false
 var _frames_open: int = 0
 var _last_tick: int = 0
-## The story's own process mode, while the box makes it run in a paused game.
-var _story_mode: Variant = null
+var _last_time_scale: float = 1.0
 var _earlier_focus: Control
 
 
@@ -85,6 +94,7 @@ func _init() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	mouse_filter = Control.MOUSE_FILTER_IGNORE
 	add_to_group(_GROUP)
+	add_child(_layer)
 	add_child(_view)
 	_view.options.guard = _guard
 	_view.options.picked.connect(_choose)
@@ -97,16 +107,16 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_READY:
-			_place()
+			if fill_parent:
+				set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
 			hide()
 			_attach()
 		NOTIFICATION_ENTER_TREE:
 			_attach.call_deferred()
 		NOTIFICATION_EXIT_TREE:
-			_on_closed()
-			_talk = null
+			_detach()
 			_finder = null
-		NOTIFICATION_VISIBILITY_CHANGED when _layer:
+		NOTIFICATION_VISIBILITY_CHANGED:
 			_layer.visible = is_visible_in_tree()
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_LAYOUT_DIRECTION_CHANGED:
 			_restyle.call_deferred()
@@ -170,14 +180,17 @@ static func _is_in_a_box(line: GrsResponse, tree: SceneTree) -> bool:
 	return tree.get_nodes_in_group(_GROUP).any(shows)
 
 
-## In a game's world, the box needs a layer of its own, or the camera would move it.
+## The box covers the screen from a layer of its own if its parent has no room for it, or if a camera
+## would move it.
 func _place() -> void:
-	if fill_parent:
-		set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
-	if fill_parent and get_canvas_layer_node() == null and get_parent() is not Control:
-		_layer = CanvasLayer.new()
-		add_child(_layer)
-		_view.reparent(_layer, false)
+	var is_in_world: bool = (
+		get_canvas_layer_node() == null
+		and (get_parent() is not Control or get_viewport().get_camera_2d() != null)
+	)
+	var is_cramped: bool = size.x < _LEAST_SIZE.x or size.y < _LEAST_SIZE.y
+	var holder: Node = _layer if fill_parent and (is_in_world or is_cramped) else self
+	if _view.get_parent() != holder:
+		_view.reparent(holder, false)
 	_view.set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
 
 
@@ -193,21 +206,26 @@ func _attach() -> void:
 		_finder = _StoryFinder.new(get_tree())
 		_finder.found.connect(_attach)
 	var found: GrsStory = story if story else _finder.latest()
-	var source: Node = GrsCoop._of(found) if GrsCoop._of(found) else found
-	if _talk and _talk.follows(source, listener):
+	if _talk and _talk.follows(found, listener):
 		return
-	_on_closed()
-	_talk = null
+	_detach()
 	_story = found
 	if found:
 		found.waits_for_player = true
-		_talk = _TalkSource.new(source, listener)
+		_talk = _TalkSource.new(found, listener)
 		_talk.opened.connect(_on_opened)
 		_talk.line_started.connect(_on_line_started)
 		_talk.options_offered.connect(_on_options_offered)
 		_talk.option_chosen.connect(_on_option_chosen)
 		_talk.closed.connect(_on_closed)
 		_talk.catch_up()
+
+
+func _detach() -> void:
+	if _talk:
+		_talk.detach()
+	_talk = null
+	_on_closed()
 
 
 func _on_opened() -> void:
@@ -217,15 +235,17 @@ func _on_opened() -> void:
 	_controls.release()
 	# The press that has started the talk may be the first of two.
 	_guard.note(get_viewport().get_mouse_position())
+	show()
+	_place()
 	_view.restyle(self)
 	_view.history.clear()
 	_view.options.offer([], _view.style)
 	show_history(false)
-	_is_pausing = pauses_game and not get_tree().paused
-	get_tree().paused = get_tree().paused or pauses_game
-	if _earlier_focus and not _is_a_boxs(_earlier_focus):
+	# A load from a pause menu opens the talk behind that menu.
+	var is_in_menu: bool = get_tree().paused and _earlier_focus and _earlier_focus.can_process()
+	if _earlier_focus and not is_in_menu and not _is_a_boxs(_earlier_focus):
 		_earlier_focus.release_focus()
-	show()
+	_pause.set_pausing(get_tree(), pauses_game)
 	set_process(true)
 	_refresh()
 	opened.emit()
@@ -240,11 +260,9 @@ func _on_closed() -> void:
 	_line = null
 	_is_revealed = true
 	_is_read = true
-	if _is_pausing:
-		get_tree().paused = false
-	if _story_mode != null and is_instance_valid(_story):
-		_story.process_mode = _story_mode
-	_story_mode = null
+	_pending = []
+	_pause.set_pausing(get_tree(), false)
+	_pause.keep_running([])
 	if had_focus and is_instance_valid(_earlier_focus) and _earlier_focus.is_visible_in_tree():
 		_earlier_focus.grab_focus()
 	_catch_up.call_deferred()
@@ -262,17 +280,20 @@ func _on_line_started(line: GrsResponse) -> void:
 	_line = line
 	_is_revealed = false
 	_is_read = false
+	_is_between_lines = false
 	_frames_of_line = 0
 	_view.options.offer([], _view.style)
 	_view.history.add(line)
 	var length: int = _view.speech.start(line)
-	_typewriter = _Typewriter.new(length, line.pacing, characters_per_second, _voice_seconds(line))
+	var voice: float = _voice_seconds(line)
+	_is_voiced = voice > 0.0
+	_typewriter = _Typewriter.new(length, line.pacing, characters_per_second, voice)
 	_refresh()
 
 
 func _on_options_offered(options: Array[GrsResponse]) -> void:
 	_view.options.offer(options, _view.style)
-	_talk.ask(&"hold_timeout", [not _is_read])
+	_is_holding_timeout = null
 	_refresh()
 
 
@@ -293,34 +314,61 @@ func _voice_seconds(line: GrsResponse) -> float:
 	return lengths.min() if lengths else 0.0
 
 
-## Slow motion slows neither the text nor a recording.
+## Slow motion slows neither the text nor a recording. The frame may have begun at the last scale.
 func _real_delta() -> float:
 	var now: int = Time.get_ticks_usec()
-	var delta: float = (now - _last_tick) / 1e6
+	var measured: float = (now - _last_tick) / 1e6
+	var time_scale: float = maxf(Engine.time_scale, _last_time_scale)
 	_last_tick = now
-	return get_process_delta_time() / Engine.time_scale if Engine.time_scale > 0.0 else delta
+	_last_time_scale = Engine.time_scale
+	return get_process_delta_time() / time_scale if time_scale > 0.0 else measured
 
 
 func _tick(delta: float) -> void:
+	if is_open() and not _talk.is_valid():
+		_detach()
+	_send_answer()
 	if not is_open():
 		return
-	if not _talk.is_valid():
-		_talk.is_open = false
-		_on_closed()
-		return
 	_frames_open += 1
-	# A game that is paused as a talk opens is paused for it. A later pause holds the talk's clock.
-	if _frames_open == 1 and not _story.can_process():
-		_story_mode = _story.process_mode
-		_story.process_mode = Node.PROCESS_MODE_ALWAYS
+	var is_waiting: bool = _talk.ask(&"is_waiting") == true
+	_is_between_lines = is_waiting and _talk.ask(&"current_line") == null
+	_follow_pause(is_waiting)
+	_follow_timeout()
+	if not is_open():
+		return
 	_guard.advance(delta)
+	if not _has_the_keys():
+		_controls.release()
 	_run(_controls.repeat(delta))
-	if _line:
+	if _line and (_story.can_process() or not _is_voiced):
 		_show_letters(_typewriter.advance(delta), _typewriter.seconds > 0.0)
 	if is_open():
 		_note_if_read()
 		_refresh()
 		_advance_if_due()
+
+
+## The game runs while a verb does, since the verb most likely moves something in it.
+func _follow_pause(is_waiting: bool) -> void:
+	_pause.set_pausing(get_tree(), pauses_game and not is_waiting)
+	_is_paused_for_talk = get_tree().paused and (_is_paused_for_talk or _frames_open == 1)
+	var running: Array[Node] = []
+	if (_is_paused_for_talk or _Pause.is_paused_by_a_box()) and _has_the_keys():
+		running.append(_story)
+		if _line and _line.actor and is_instance_valid(_line.actor.voice_player):
+			running.append(_line.actor.voice_player)
+	_pause.keep_running(running)
+
+
+func _follow_timeout() -> void:
+	if not _view.options.has_timer():
+		return
+	_view.options.show_time_left(_talk.ask(&"time_left"))
+	var is_unseen: bool = not _is_read or _has_history() or not _has_the_keys()
+	if is_unseen != _is_holding_timeout:
+		_is_holding_timeout = is_unseen
+		_talk.ask(&"hold_timeout", [is_unseen])
 
 
 func _show_letters(marks: PackedStringArray, follows: bool) -> void:
@@ -346,19 +394,15 @@ func _note_if_read() -> void:
 	_frames_of_line += 1
 	if not _is_read and _is_revealed and _frames_of_line > 1 and not _view.speech.can_scroll_on():
 		_is_read = true
-		_talk.ask(&"hold_timeout", [false])
 
 
+## This must not call the story, which would emit its next signals from inside the present one.
 func _refresh() -> void:
-	var is_waiting: bool = _talk.ask(&"is_waiting") == true
-	var is_between: bool = is_waiting and _talk.ask(&"current_line") == null
-	_view.speech.visible = _line != null and not is_between
+	_view.speech.visible = _line != null and not _is_between_lines
 	_view.options.visible = _is_read and not _view.options.is_empty() and not _has_history()
 	_view.speech.is_prompting = (
 		_is_revealed and (_view.speech.can_scroll_on() or not _view.options.can_choose())
 	)
-	if _view.options.has_timer():
-		_view.options.show_time_left(_talk.ask(&"time_left"))
 	_view.fit()
 	var focus: Control = get_viewport().gui_get_focus_owner()
 	if uses_keyboard and (focus == null or _view.holds(focus)):
@@ -386,14 +430,18 @@ func _is_a_boxs(control: Control) -> bool:
 
 
 ## A menu that the game opens over the box takes the focus, and with it the keys.
+func _has_the_keys() -> bool:
+	var focus: Control = get_viewport().gui_get_focus_owner()
+	return focus == null or _is_a_boxs(focus)
+
+
 func _takes(event: InputEvent) -> bool:
 	if not is_open() or not is_visible_in_tree():
 		return false
 	var is_of_pad: bool = event is InputEventJoypadButton or event is InputEventJoypadMotion
-	var focus: Control = get_viewport().gui_get_focus_owner()
 	var has_device: bool = gamepad in [-1, event.device] if is_of_pad else uses_keyboard
 	var is_showing: bool = _view.speech.visible or _view.options.visible or _has_history()
-	return has_device and is_showing and (focus == null or _is_a_boxs(focus))
+	return has_device and is_showing and _has_the_keys()
 
 
 func _run(command: _Controls.Command) -> void:
@@ -438,14 +486,17 @@ func _choose(option: GrsResponse, spot: Vector2) -> void:
 	_answer(&"choose", [option])
 
 
-## The story is called outside the event, since its handlers may free anything.
 func _answer(method: StringName, arguments: Array) -> void:
-	if not _is_answering:
-		_is_answering = true
-		_send.call_deferred(method, arguments, _line)
+	if _pending.is_empty():
+		_pending = [method, arguments, _line, Engine.get_physics_frames()]
 
 
-func _send(method: StringName, arguments: Array, line: GrsResponse) -> void:
-	_is_answering = false
-	if is_open() and line == _line and _talk.ask(method, arguments) == false:
+## An answer waits until the game has polled its press. Otherwise the press that ends a talk would
+## look like one that starts the next.
+func _send_answer() -> void:
+	if _pending.is_empty() or _pending[3] == Engine.get_physics_frames():
+		return
+	var answer: Array = _pending
+	_pending = []
+	if is_open() and answer[2] == _line and _talk.ask(answer[0], answer[1]) == false:
 		_view.options.show_refusal()

@@ -179,7 +179,9 @@ impl TestRunner<'_> {
         let Some(text) = &expected.line else { return Vec::new() };
         let query = &with_cast(query, why);
         let is_text = |line: &Line| {
-            line.text == *text || filled(&line.text, &expected.who, query, self.database) == *text
+            let shown = grs_core::pacing::without_tags(&line.text);
+            [&line.text, &*shown].contains(&text.as_str())
+                || filled(&shown, &expected.who, query, self.database) == *text
         };
         let key = Name::new(text);
         let has_line = |rule: &Rule| {

@@ -197,3 +197,48 @@ func test_a_screen_reader_gets_the_whole_line_and_can_press_an_option():
 	_button("Bye").pressed.emit()
 	await frames(2)
 	check(not box.is_open())
+
+
+func test_the_box_is_on_the_screen_under_any_parent():
+	await _open()
+	var camera = Camera2D.new()
+	camera.position = Vector2(3000, 3000)
+	add_child(camera)
+	for parent in [Node2D.new(), Control.new(), CenterContainer.new(), VBoxContainer.new()]:
+		add_child(parent)
+		box.reparent(parent, false)
+		await frames(8)
+		var spot = _spot_of(_line())
+		check(_line().size.x > 600 and Rect2(0, 400, 1152, 248).has_point(spot), parent.get_class())
+
+
+func test_a_handler_may_take_the_box_out_of_the_tree():
+	await _shop()
+	for signal_name in ["listener_entered", "line_started", "options_offered"]:
+		remove_child(box)
+		story.connect(signal_name, func(_it): remove_child(box), CONNECT_ONE_SHOT)
+		add_child(box)
+		await frames(2)
+		story.talk("Em")
+		await frames(2)
+		check(not box.is_open())
+		story.end_talk()
+		add_child(box)
+
+
+func test_with_a_coop_node_local_talks_show_in_every_level():
+	var coop = GrsCoop.new()
+	add_child(coop)
+	await _open()
+	story.end_talk()
+	story.free()
+	story = GrsStory.new()
+	add_child(story)
+	story.talk("Em", "sword")
+	await frames(5)
+	same(_shown()[-1], "All you have.")
+	story.end_talk()
+	story.party = [sam]
+	coop.talk("Em")
+	await frames(5)
+	same([_shown()[-1], box.history().size()], ["Need something?", 1])

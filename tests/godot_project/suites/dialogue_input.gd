@@ -175,3 +175,27 @@ func test_an_option_that_the_party_cannot_pay_for_flashes_and_stays():
 	check(_button("Crown").modulate.g < 0.6)
 	await frames(40)
 	same(_button("Crown").modulate, Color.WHITE)
+
+
+func test_input_that_is_not_the_boxs_does_not_reach_its_buttons():
+	box.gamepad = 0
+	await _open()
+	await _pad(JOY_BUTTON_DPAD_DOWN, 1)
+	InputMap.add_action("grs_accept")
+	await _key(KEY_SPACE)
+	InputMap.erase_action("grs_accept")
+	same([_focused(), _shown()[-1]], ["Sword", "Need something?"])
+
+
+func test_the_press_that_ends_a_talk_does_not_look_like_one_that_starts_another():
+	await _open("voiced")
+	var seen = []
+	var poll = func():
+		if Input.is_action_just_pressed("ui_accept"):
+			seen.append(box.is_open())
+	get_tree().physics_frame.connect(poll)
+	get_tree().process_frame.connect(poll)
+	await _key(KEY_ENTER)
+	get_tree().physics_frame.disconnect(poll)
+	get_tree().process_frame.disconnect(poll)
+	same([true in seen, false in seen, box.is_open()], [true, false, false])

@@ -53,6 +53,14 @@ func repeat(delta: float) -> Command:
 	return _held
 
 
+## Returns whether Godot would press the focused control for this event, or move the focus. A box
+## stops such an event if it has not taken it as a command.
+static func acts_on_focus(event: InputEvent) -> bool:
+	var actions: Array = _LEAVING + [&"ui_accept", &"ui_select", &"ui_up", &"ui_down"]
+	var acts := func(it: StringName) -> bool: return InputMap.has_action(it) and event.is_action(it)
+	return actions.any(acts)
+
+
 func release() -> void:
 	_held = Command.NONE
 	_held_by = null

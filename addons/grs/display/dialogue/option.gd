@@ -1,6 +1,7 @@
 extends Button
 ## One option. It is a button for screen readers, and its list handles the pointer and the keys.
 
+const _Controls := preload("controls.gd")
 const _Style := preload("style.gd")
 const _Text := preload("text.gd")
 
@@ -37,6 +38,11 @@ func _init(option: GrsResponse) -> void:
 	_padding.set_anchors_and_offsets_preset(Control.PRESET_FULL_RECT)
 	_padding.minimum_size_changed.connect(_fit)
 	set_selected(false)
+
+
+func _gui_input(event: InputEvent) -> void:
+	if _Controls.acts_on_focus(event):
+		accept_event()
 
 
 func restyle(style: _Style) -> void:

@@ -3,6 +3,7 @@ extends PanelContainer
 
 signal tapped(spot: Vector2)
 
+const _Controls := preload("controls.gd")
 const _Icon := preload("icon.gd")
 const _Style := preload("style.gd")
 const _Tap := preload("tap.gd")
@@ -56,7 +57,9 @@ func _init() -> void:
 
 
 func _gui_input(event: InputEvent) -> void:
-	if _tap.ends_with(event, self):
+	if _Controls.acts_on_focus(event):
+		accept_event()
+	elif _tap.ends_with(event, self):
 		tapped.emit(get_global_transform_with_canvas() * event.get(&"position"))
 
 

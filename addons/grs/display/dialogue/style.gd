@@ -50,8 +50,9 @@ func _init(box: Control, area: Vector2) -> void:
 	_box = box
 	scale = scale_for(area)
 	var holder: Node = box
-	while holder is Control or holder is Window:
-		_themes.append(holder.get(&"theme"))
+	while holder:
+		if holder is Control or holder is Window:
+			_themes.append(holder.get(&"theme"))
 		holder = holder.get_parent()
 	_themes.append(ThemeDB.get_project_theme())
 	font_size = _item(Theme.DATA_TYPE_FONT_SIZE, &"font_size", pixels(21.0))

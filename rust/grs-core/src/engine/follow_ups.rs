@@ -52,18 +52,27 @@ impl Engine {
         serial: u64,
         context: FollowUpContext,
     ) {
-        let Some(actor) = self.actors.get_mut(&speaker) else { return };
-        let FollowUp { target, concept, facts, delay, .. } = follow_up;
-        let FollowUpContext { answered, priority, debt, cause } = context;
-        let mut query = Query::new(concept, facts).sent_by(speaker, actor.profile.name.clone());
-        (query.inherited_priority, query.debt) = (priority, debt);
-        let pending = Box::new(PendingFollowUp { speaker, target, answered, query, cause });
+        let delay = follow_up.delay;
+        let pending = self.pending_follow_up(speaker, follow_up, context);
+        let Some((pending, actor)) = pending.zip(self.actors.get_mut(&speaker)) else { return };
         actor.follow_ups.insert(self.timeline.schedule_as(
             serial,
             speaker,
             delay,
             Timer::FollowUp(pending),
         ));
+    }
+
+    pub(super) fn pending_follow_up(
+        &self,
+        speaker: ActorId,
+        FollowUp { target, concept, facts, .. }: FollowUp,
+        FollowUpContext { answered, priority, debt, cause }: FollowUpContext,
+    ) -> Option<Box<PendingFollowUp>> {
+        let name = self.actors.get(&speaker)?.profile.name.clone();
+        let mut query = Query::new(concept, facts).sent_by(speaker, name);
+        (query.inherited_priority, query.debt) = (priority, debt);
+        Some(Box::new(PendingFollowUp { speaker, target, answered, query, cause }))
     }
 
     pub(super) fn release_follow_up(

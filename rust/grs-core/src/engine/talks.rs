@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use super::follow_ups::FollowUpContext;
 use crate::database::{FollowUp, Priority};
-use crate::query::Sender;
+use crate::query::{Debt, Sender};
 use crate::{ActorId, Cutoff, Ending, Obstacle, PlayId};
 
 /// The priority of a talk, which is high so that no ordinary bark cuts in.
@@ -90,13 +90,32 @@ impl Engine {
 
     /// Sends a follow-up as if a line of `speaker`'s had just ended, in answer to `answered`.
     pub fn follow_up(&mut self, speaker: ActorId, answered: ActorId, follow_up: FollowUp) {
-        let answered =
-            self.actor_name(answered).map(|name| Sender { actor: answered, name: name.clone() });
-        let (priority, debt, serial) =
-            (Priority::default(), Default::default(), self.timeline.next_serial());
         if self.is_present(speaker) {
-            let context = FollowUpContext { answered, priority, debt, cause: None };
+            let (context, serial) = (self.context_for(answered), self.timeline.next_serial());
             self.schedule_follow_up(speaker, follow_up, serial, context);
         }
+    }
+
+    /// Sends the follow-up of a line that went unheard, if losing it could cost the player anything.
+    /// A stand-in's waits until its actor is back, as after a change of scene.
+    pub fn follow_up_late(&mut self, speaker: ActorId, answered: ActorId, follow_up: FollowUp) {
+        let mut context = self.context_for(answered);
+        if !self.must_outlast_scene(&follow_up.concept, context.debt) {
+            return;
+        }
+        context.debt = Debt { is_owed: true, had_target: true, is_late: true, is_counted: false };
+        let serial = self.timeline.next_serial();
+        if self.is_present(speaker) {
+            self.schedule_follow_up(speaker, follow_up, serial, context);
+        } else if let Some(pending) = self.pending_follow_up(speaker, follow_up, context) {
+            self.hold(serial, &pending, false);
+        }
+    }
+
+    fn context_for(&self, answered: ActorId) -> FollowUpContext {
+        let answered =
+            self.actor_name(answered).map(|name| Sender { actor: answered, name: name.clone() });
+        let (priority, debt) = Default::default();
+        FollowUpContext { answered, priority, debt, cause: None }
     }
 }

@@ -18,6 +18,7 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
             .find_map(fault)
             .or_else(|| wide(text))
             .or_else(|| bad_pacing(text))
+            .or_else(|| mistyped_wait(text))
             .filter(has_no_error)
         {
             report.add(place, fault);
@@ -69,6 +70,21 @@ fn bad_pacing(text: &str) -> Option<Fault> {
         Fault::new(Code::BadPlaceholder, format!("{} does nothing", Shown(&format!("[{tag}]"))))
             .help(help),
     )
+}
+
+/// Finds `[pause=1]` and `[wait 1]`. With no number, such a word is more likely a stage direction.
+fn mistyped_wait(text: &str) -> Option<Fault> {
+    let mut tags = text.split('[').skip(1).filter_map(|it| Some(it.split_once(']')?.0));
+    tags.find_map(|tag| {
+        let (word, seconds) = tag.split_once(['=', ' ', ':'])?;
+        let meant = format!("wait={}", seconds.trim());
+        let is_wait = ["wait", "pause"].iter().any(|it| it.eq_ignore_ascii_case(word));
+        (is_wait && pacing::beat(tag).is_none() && pacing::beat(&meant).is_some()).then(|| {
+            let cause =
+                format!("{} is no tag, so the player will see it", Shown(&format!("[{tag}]")));
+            Fault::new(Code::BadPlaceholder, cause).help(format!("write `[{meant}]`"))
+        })
+    })
 }
 
 /// Finds full-width braces, which Japanese and Chinese keyboards give.

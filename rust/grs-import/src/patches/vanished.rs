@@ -96,6 +96,8 @@ pub(super) fn check(
     // A fact that the sheets only test may have been there all along.
     let saved = saved_names(&draft.database);
     fresh.retain(|(name, _)| name.kind != NameKind::Fact || saved.contains(name));
+    // The group of a reply has its name among the rules' too.
+    fresh.retain(|(name, _)| name.kind != NameKind::Rule || defined.contains(name));
     fresh.sort_by_key(|&(name, _)| name);
     for gone in vanished.iter().filter(|it| !cells.contains_key(it)) {
         let alike =

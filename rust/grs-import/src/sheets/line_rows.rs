@@ -162,7 +162,9 @@ pub(super) fn add_rule_of_lines<'a>(
 fn expect_same_rule(row: Record, head: Record, report: &mut Report) {
     let is_of_situation =
         |it: &Column| row.key().is_some() && [WHO, CONCEPT, CRITERIA].contains(&it);
-    for &column in OF_RULE.iter().filter(|&&it| row.text(it).is_some() && !is_of_situation(it)) {
+    // A row that states its own situation does not mean to share the first row's other cells.
+    let is_stated = |it| row.text(it).is_some() || (row.key().is_some() && it != RESPONSES);
+    for &column in OF_RULE.iter().filter(|&&it| is_stated(it) && !is_of_situation(it)) {
         let (cause, help) = if column == RESPONSES {
             (
                 "a rule that has lines of its own cannot list `responses` too".into(),
@@ -174,7 +176,10 @@ fn expect_same_rule(row: Record, head: Record, report: &mut Report) {
                 column.header,
                 head.place(column)
             );
-            (cause, "move it to the first row, or give this row other criteria")
+            (
+                cause,
+                "write the same in both rows, or give this row other criteria; to set a fact for one line, write `flag FACT` under `effects`",
+            )
         } else {
             continue;
         };

@@ -10,7 +10,7 @@ use grs_core::layer::{ActorRef, Answer, Exact, InterruptPolicy, SAYING};
 use grs_core::{ActorId, Ending, Engine, Name, Span};
 
 use super::places::{self, Due};
-use super::state::{Next, Path, Talk};
+use super::state::{Next, Path, Talk, Turn};
 use super::{Visit, cast, steps, turns};
 use crate::characters::Character;
 use crate::session::Readiness;
@@ -57,10 +57,11 @@ pub(crate) fn end_talks(engine: &mut Engine, which: impl Fn(&Talk) -> bool) -> b
             .take()
             .into_iter()
             .for_each(|live| steps::end_line(engine, &live, Ending::Interrupted));
-        // As with any response, a line that is cut off sends no follow-up.
-        talk.turns.clear();
-        talk.afterwards.drain(..).for_each(|then| _ = turns::send_afterwards(engine, &then));
-        if !talk.is_at_end() && (talk.path.has_chosen || !talk.path.can_start_over) {
+        talk.turns.retain(|turn| matches!(turn, Turn::Ask(_)));
+        talk.afterwards.retain(|then| turns::send_afterwards(engine, then).is_none());
+        talk.turns.extend(talk.afterwards.drain(..).map(Turn::Ask));
+        let is_over = talk.is_at_end() && talk.turns.is_empty();
+        if !is_over && (talk.path.has_chosen || !talk.path.can_start_over) {
             talk.path.is_last_line = false;
             State::change(engine, |state| state.cut_talks.push(talk));
         }
@@ -84,7 +85,6 @@ impl Story<'_> {
                 {
                     true
                 }
-                _ if self.with(|engine| cast::awaited_verb(engine, &talk).is_some()) => true,
                 live => !is_the_games && live.as_ref().is_none_or(|live| live.has_just_moved),
             };
             let Some(live) = &talk.live else {
@@ -141,11 +141,12 @@ impl Story<'_> {
         }
     }
 
-    /// Returns one of the talk's cast that is alive, or a stand-in for it if it has left the scene since.
+    /// Returns one of the talk's cast or a stand-in for it if it has left the scene since. One who has
+    /// died since is returned too, since the rest of its own node must still be given.
     fn unheard_actor(&self, talk: &Talk, name: &Name, near: ActorId) -> Option<ActorId> {
         let was_there = talk.path.npc.iter().chain(&talk.path.cast).find(|it| it.name.0 == *name);
         let actor = was_there.map(|who| self.with(|engine| engine.stand_in(who)));
-        actor.or_else(|| self.actor_near(name, near)).filter(|&it| self.is_alive(it))
+        actor.or_else(|| self.actor_near(name, near).filter(|&it| self.is_alive(it)))
     }
 
     /// Fires the first cut talk's next line without playing it. Returns `None` once that talk is
@@ -156,6 +157,14 @@ impl Story<'_> {
         let opener = stand_in(&talk.path.npc.clone().unwrap_or_else(|| by_name(&talk.npc.0)));
         let is_dead = !self.is_alive(opener);
         (is_dead || !talk.path.can_start_over).then_some(())?;
+        let listener = talk.path.listener.as_ref().map_or_else(|| self.leader(), stand_in);
+        if let Some(Turn::Ask(then)) = talk.turns.first() {
+            self.change(|state| state.cut_talks.first_mut().map(|it| it.turns.remove(0)));
+            let answers = self.ask_unheard(then, listener);
+            return self.change(|state| {
+                state.cut_talks.first_mut().map(|it| _ = it.turns.splice(..0, answers))
+            });
+        }
         let place =
             self.layer.place(talk.npc_name(), &talk.node.0).filter(|_| talk.next != Next::End);
         let actor =
@@ -168,7 +177,6 @@ impl Story<'_> {
         let Some(((dialog, node), actor)) = place.zip(actor) else {
             return self.change(|state| state.cut_talks.first_mut()?.come_back().then_some(()));
         };
-        let listener = talk.path.listener.as_ref().map_or_else(|| self.leader(), stand_in);
         let roll = talk.roll.map(|roll| roll.0).or_else(|| self.draw_roll(false));
         let visit = Visit { dialog, node, actor, listener, roll };
         match talk.due(node) {
@@ -193,7 +201,7 @@ impl Story<'_> {
                 Some(visit.listener).filter(|&it| it != ActorId::NOBODY && self.is_alive(it))
             }
             Some(Speaker::Named(name)) if *name != visit.dialog.npc => {
-                self.unheard_actor(talk, name, visit.actor)
+                self.unheard_actor(talk, name, visit.actor).filter(|&it| self.is_alive(it))
             }
             _ => Some(visit.actor),
         };
@@ -201,6 +209,7 @@ impl Story<'_> {
             let step = steps.iter().find(|it| Some(&it.rule) == answer.rule.as_ref());
             let line = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
             let line = line.map(|line| turns::saved(engine, line, line.actor, opener));
+            let asks = speaker.map(|it| turns::asks(engine, answer, it, visit.listener));
             let absent = match due {
                 Due::Row(run) if speaker.is_none() => {
                     Some((run, places::is_unconditional(engine, &run)))
@@ -215,6 +224,7 @@ impl Story<'_> {
                     passed.push(talk.node.clone());
                     talk.line = None;
                 }
+                talk.turns = asks.unwrap_or_default();
                 (talk.roll, talk.line) = (visit.roll.map(Exact), line.or(talk.line.take()));
                 match absent {
                     Some((run, is_unconditional)) => talk.pass_absent(visit, run, is_unconditional),

@@ -3,13 +3,13 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use grs_core::database::ResponseKind;
 use grs_core::database::story::Step;
-use grs_core::{Ending, Name, Query, Response, Time};
+use grs_core::database::{ResponseKind, Rule};
+use grs_core::{Ending, Name, Query, Response, Time, Value};
 
 use super::places::Due;
 use super::state::{Next, Talk};
-use super::{LiveTalk, Timer, Visit, cast, now, steps, update};
+use super::{LiveTalk, Timer, Visit, cast, cut_short, now, steps, update};
 use crate::{Story, StoryEvent, Text, names};
 
 /// An option on offer. It derefs to its label.
@@ -20,6 +20,8 @@ pub struct Offered {
     pub locked: Option<Text>,
     /// For the option that is taken if the player chooses none, this is how long that takes.
     pub timeout: Option<Time>,
+    /// The arguments of the option's `take` effects, as they were when it was offered.
+    pub price: Vec<Value>,
 }
 
 impl Deref for Offered {
@@ -56,7 +58,25 @@ impl Story<'_> {
 
     fn can_afford(&self, visit: &Visit, step: &Step) -> bool {
         let query = self.query(visit, &names::OPTION, [step]);
-        self.context.check_trade(visit.actor, &query, &step.rule).is_ok()
+        let Err(unpaid) = self.context.check_trade(visit.actor, &query, &step.rule) else {
+            return true;
+        };
+        // A price that makes no sense must not pass for an empty purse.
+        if unpaid.event.is_none() {
+            self.with(|engine| engine.refuse_payment(&step.rule, unpaid));
+        }
+        false
+    }
+
+    fn price_of(&self, visit: &Visit, step: &Step) -> Vec<Value> {
+        let is_take = |verb: &Name| verb.folded() == names::TAKE_VERB;
+        let takes = |rule: &Rule| rule.effects.iter().any(|it| is_take(&it.verb));
+        if !self.with(|engine| cut_short::rule_of(engine, step).is_some_and(takes)) {
+            return Vec::new();
+        }
+        let query = self.query(visit, &names::OPTION, [step]);
+        let calls = self.context.effects_of(visit.actor, &query, &step.rule).into_iter();
+        calls.filter(|it| is_take(&it.verb)).flat_map(|it| it.arguments).collect()
     }
 
     fn options_at(&self, visit: &Visit) -> Vec<Offered> {
@@ -83,6 +103,7 @@ impl Story<'_> {
                 label: render(&query, rule)?,
                 locked,
                 timeout: timeout.filter(|_| is_open),
+                price: self.price_of(visit, step),
             })
         };
         let mut offer = Vec::from_iter(visit.node.options.iter().filter_map(offered));
@@ -101,6 +122,8 @@ impl Story<'_> {
         self.with(|engine| {
             let timer =
                 offer.iter().find_map(|it| it.timeout).map(|it| Timer::Until(now(engine) + it));
+            let timer =
+                timer.map(|fresh| live.timer.filter(|_| live.has_choice()).unwrap_or(fresh));
             update(engine, live.serial, |talk, live| {
                 talk.next = if is_shown { Next::Options } else { Next::End };
                 (live.offer, live.timer) = (is_shown.then(|| offer.clone()), timer);
@@ -115,7 +138,27 @@ impl Story<'_> {
         }
     }
 
-    /// Takes an option. If its criteria no longer hold, it is refused and the options are offered
+    /// Offers the options anew if one has been locked or unlocked, as by another player's purchase.
+    /// Returns whether it has. A countdown runs on.
+    pub(super) fn refresh_offer(&self, talk: &Talk, live: &LiveTalk) -> bool {
+        let has_locks = |it: &Visit| it.node.options.iter().any(|it| it.locked.is_some());
+        let Some(visit) = self.visit(talk, live).filter(has_locks) else { return false };
+        let (shown, fresh) = (live.offer.iter().flatten(), self.options_at(&visit));
+        let has_turned = |old: &Offered| {
+            fresh
+                .iter()
+                .any(|it| it.rule == old.rule && it.locked.is_some() != old.locked.is_some())
+        };
+        // A bound fact that never settles is charged as a loop.
+        let is_stale =
+            shown.clone().find(|it| has_turned(it)).is_some_and(|it| !self.count_run(&it.rule));
+        if is_stale {
+            self.offer(&visit, live);
+        }
+        is_stale
+    }
+
+    /// Takes an option. If its criteria no longer hold or its price has changed, it is refused and the options are offered
     /// anew. If it is locked, or the party cannot pay for it, it is refused and the offer stands.
     pub fn choose(&self, choice: Choice) -> Result<(), String> {
         let own = match &choice {
@@ -149,6 +192,7 @@ impl Story<'_> {
             visit.iter().flat_map(|it| &it.node.options).find(|step| step.rule == option.rule);
         if let Some((visit, step)) = visit.as_ref().zip(step)
             && !self.matching(visit, &names::OPTION, std::slice::from_ref(step)).is_empty()
+            && self.price_of(visit, step) == option.price
         {
             self.expect_payable(
                 visit.actor,

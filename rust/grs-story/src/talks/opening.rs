@@ -18,7 +18,12 @@ impl Story<'_> {
         node: Option<&Name>,
     ) -> Result<(&Dialog, &Node), String> {
         let dialogs = &self.layer.dialogs;
-        let silent = || with_nearest("no dialog sheet has the npc", &npc.name, dialogs.keys());
+        let silent = || {
+            match dialogs.is_empty() {
+            true => "no database with a dialog sheet is loaded. Add its `.tres` to the project setting `grs/databases`.".into(),
+            false => with_nearest("no dialog sheet has the npc", &npc.name, dialogs.keys()),
+        }
+        };
         let dialog = dialogs.get(&npc.name).ok_or_else(silent)?;
         let Some(name) = node else {
             return Ok((dialog, dialog.nodes.first().ok_or_else(silent)?));

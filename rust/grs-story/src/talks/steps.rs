@@ -6,7 +6,7 @@ use grs_core::layer::{Answer, Exact, InterruptPolicy, SAYING, Work};
 use grs_core::{ActorId, Ending, Engine, Name};
 
 use super::places::{self, Due, Run};
-use super::state::{Next, Talk};
+use super::state::{Next, Talk, Turn};
 use super::{LiveTalk, Visit, cast, cut_short, end_talks, has_serial, turns, update};
 use crate::session::{self, Session};
 use crate::{Story, StoryEvent, Text, names};
@@ -53,7 +53,8 @@ impl Story<'_> {
         let is_held = self.with(|engine| cast::awaited_verb(engine, talk).is_some());
         self.update(live.serial, |_, live| live.has_just_moved &= is_held);
         if live.has_choice() {
-            return !is_held && self.take_timed_option(talk, &live);
+            return !is_held
+                && (self.take_timed_option(talk, &live) || self.refresh_offer(talk, &live));
         }
         let is_over = |line: &mut Text| {
             !self.session(|session| session.settings.waits_for_player)
@@ -69,6 +70,8 @@ impl Story<'_> {
             || !talk.turns.is_empty()
             || talk.is_at_end()
             || matches!(talk.next, Next::Line | Next::Best);
+        // A row's own lines play while its verb runs.
+        let is_held = is_held && !matches!(talk.turns.first(), Some(Turn::Say(_)));
         if is_held || (is_speaking && needs_silence) {
             return false;
         }

@@ -76,23 +76,88 @@ pub(super) fn of_row(
     turns
 }
 
-/// Hands a follow-up to the engine, which sends it like any other.
-pub(super) fn send_afterwards(engine: &mut Engine, then: &FollowUp) -> Option<()> {
+/// Returns the follow-ups of an answer that `speaker` has given to `answered`.
+pub(super) fn asks(
+    engine: &Engine,
+    answer: &Answer,
+    speaker: ActorId,
+    answered: ActorId,
+) -> Vec<Turn> {
+    answer.follow_ups.iter().filter_map(|it| ask(engine, &it.1, speaker, answered)).collect()
+}
+
+/// Returns a follow-up as the engine takes it, with the actor that its target `from` stands for.
+fn for_engine(engine: &Engine, then: &FollowUp) -> (ActorId, database::FollowUp) {
     let (target, answered) = match &then.target {
         Target::Any => (database::Target::Any, ActorId::NOBODY),
         Target::All => (database::Target::All, ActorId::NOBODY),
         Target::Named(name) => (database::Target::Actor(name.0.clone()), ActorId::NOBODY),
-        Target::Actor(actor) => (database::Target::Sender, engine.find(actor)?),
+        Target::Actor(who) => match engine.find(who).filter(|&it| engine.is_present(it)) {
+            Some(actor) => (database::Target::Sender, actor),
+            None => (database::Target::Actor(who.name.0.clone()), ActorId::NOBODY),
+        },
     };
     let (concept, delay, facts) = (then.concept.0.clone(), then.delay.0, facts_of(&then.facts));
-    let follow_up = database::FollowUp { target, concept, delay, facts, copies: Vec::new() };
-    engine.follow_up(engine.find(&then.speaker)?, answered, follow_up);
+    (answered, database::FollowUp { target, concept, delay, facts, copies: Vec::new() })
+}
+
+/// Hands a follow-up to the engine, which sends it like any other. Returns `None` if its speaker has
+/// gone.
+pub(super) fn send_afterwards(engine: &mut Engine, then: &FollowUp) -> Option<()> {
+    let speaker = engine.find(&then.speaker).filter(|&it| engine.is_present(it))?;
+    let (answered, follow_up) = for_engine(engine, then);
+    engine.follow_up(speaker, answered, follow_up);
     Some(())
+}
+
+fn query_of(then: &FollowUp, sender: ActorId, policy: InterruptPolicy, listener: ActorId) -> Query {
+    Query::new(then.concept.0.clone(), facts_of(&then.facts))
+        .sent_by(sender, then.speaker.name.0.clone())
+        .on(QueryOptions { policy, listener: Some(listener), ..QueryOptions::default() })
 }
 
 impl Story<'_> {
     fn in_play(&self, who: &ActorRef) -> Option<ActorId> {
         self.with(|engine| engine.find(who).filter(|&it| engine.is_present(it)))
+    }
+
+    /// Has a follow-up of a talk that was cut short answered unheard, and returns the answers' own
+    /// follow-ups. The listener sends those of the dead, and one whose speaker has left waits for it.
+    pub(super) fn ask_unheard(&self, then: &FollowUp, listener: ActorId) -> Vec<Turn> {
+        let speaker = self.with(|engine| engine.stand_in(&then.speaker));
+        let sender = if self.is_alive(speaker) { speaker } else { listener };
+        if self
+            .with(|it| !it.is_present(sender) || it.catalog().has_conversation_for(&then.concept.0))
+        {
+            self.with(|engine| {
+                let (answered, follow_up) = for_engine(engine, then);
+                engine.follow_up_late(sender, answered, follow_up);
+            });
+            return Vec::new();
+        }
+        let mut asked = self.targets_of(then, sender).unwrap_or_default();
+        asked.retain(|&actor| self.is_alive(actor));
+        let size = if let Target::All = then.target { 1 } else { asked.len().max(1) };
+        let (query, mut turns) =
+            (query_of(then, sender, InterruptPolicy::Silent, listener), Vec::new());
+        for rivals in asked.chunks(size) {
+            let answer = self.context.ask_best(rivals.to_vec(), &query, &mut |_, _| {});
+            let speaker = answer.responses.first().map(|it| it.actor);
+            if let Some(speaker) =
+                speaker.filter(|_| !answer.rule.iter().any(|it| self.count_run(it)))
+            {
+                turns.extend(self.with(|engine| asks(engine, &answer, speaker, sender)));
+            }
+        }
+        turns
+    }
+
+    fn targets_of(&self, then: &FollowUp, sender: ActorId) -> Option<Vec<ActorId>> {
+        Some(match &then.target {
+            Target::Any | Target::All => self.context.audience(sender, &then.concept.0),
+            Target::Named(name) => vec![self.actor_near(&name.0, sender)?],
+            Target::Actor(who) => vec![self.in_play(who)?],
+        })
     }
 
     /// Says a line without its effects, unless its speaker has gone.
@@ -139,11 +204,7 @@ impl Story<'_> {
     /// Sends a follow-up, whose answer is a line of the talk.
     fn chip_in(&self, live: &LiveTalk, then: &FollowUp) -> Option<()> {
         let sender = self.in_play(&then.speaker)?;
-        let mut asked = match &then.target {
-            Target::Any | Target::All => self.context.audience(sender, &then.concept.0),
-            Target::Named(name) => vec![self.actor_near(&name.0, sender)?],
-            Target::Actor(who) => vec![self.in_play(who)?],
-        };
+        let mut asked = self.targets_of(then, sender)?;
         asked.retain(|&actor| actor == live.actor || self.is_alive(actor));
         if let Target::All = then.target {
             let each = asked.into_iter().filter_map(|it| self.with(|engine| engine.refer_to(it)));
@@ -156,15 +217,10 @@ impl Story<'_> {
             self.update(live.serial, |talk, _| _ = talk.turns.splice(..0, turns));
             return Some(());
         }
-        let (policy, listener) = (InterruptPolicy::Insists, Some(live.listener));
-        let query = Query::new(then.concept.0.clone(), facts_of(&then.facts))
-            .sent_by(sender, then.speaker.name.0.clone())
-            .on(QueryOptions { policy, listener, ..QueryOptions::default() });
+        let query = query_of(then, sender, InterruptPolicy::Insists, live.listener);
         let settle = &mut |engine: &mut Engine, answer: &Answer| {
             let Some(speaker) = answer.responses.first().map(|it| it.actor) else { return };
-            let turns =
-                answer.follow_ups.iter().filter_map(|it| ask(engine, &it.1, speaker, sender));
-            let turns = Vec::from_iter(turns);
+            let turns = asks(engine, answer, speaker, sender);
             update(engine, live.serial, |talk, _| _ = talk.turns.splice(..0, turns));
             let spoken = answer.responses.iter().find(|it| it.kind == ResponseKind::Say);
             spoken.into_iter().for_each(|line| start_line(engine, live, line));

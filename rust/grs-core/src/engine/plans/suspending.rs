@@ -265,12 +265,17 @@ impl Engine {
         }
     }
 
-    fn hold(&mut self, order: u64, pending: &PendingFollowUp, is_counted: bool) {
+    pub(in crate::engine) fn hold(
+        &mut self,
+        order: u64,
+        pending: &PendingFollowUp,
+        is_counted: bool,
+    ) {
         let saved = self.saved_pending_follow_up((Time::ZERO, order), pending);
         if let Some((mut saved, actor)) = saved.zip(self.actors.get_mut(&pending.speaker)) {
             (saved.debt.is_late, saved.debt.is_counted) = (true, is_counted);
             actor.suspended.follow_ups.push(saved);
-            self.plan_store.held.insert(pending.speaker);
+            self.plan_store.held.extend(actor.is_in_play().then_some(pending.speaker));
         }
     }
 

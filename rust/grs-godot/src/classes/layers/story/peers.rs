@@ -56,6 +56,7 @@ pub(super) fn option(
     };
     let timeout = data.get(TIMEOUT).and_then(|it| Time::from_seconds(it.try_to().ok()?));
     Some(GrsResponse::of_option(Offered {
+        price: Vec::new(),
         label,
         locked,
         timeout: timeout.filter(|it| !it.is_zero()),

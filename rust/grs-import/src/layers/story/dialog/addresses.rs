@@ -39,6 +39,12 @@ pub(super) fn resolve(draft: &mut Draft, report: &mut Report) {
     draft.database.story.dialogs = dialogs;
 }
 
+/// Reads `Lise` or `Lise.advice` as the address that it was meant to be.
+fn with_npc(draft: &Draft, written: &Name) -> Option<String> {
+    let (npc, node) = written.as_str().split_once(['.', '/']).unwrap_or((written.as_str(), "NODE"));
+    draft.outline(&SPEC, &npc.into()).map(|_| format!("{npc}:{node}"))
+}
+
 fn settle(
     address: &mut Address,
     own: &Name,
@@ -55,7 +61,14 @@ fn settle(
         || nodes.has(&address.node)
         || nodes.switched_off.contains(&address.node);
     match owners.get(&address.node).filter(|_| !is_meant).map(Vec::as_slice) {
-        None => nodes.expect(&address.node, place, report),
+        None => match with_npc(draft, &address.node).filter(|_| !is_meant) {
+            Some(meant) => {
+                let cause = format!("{own} has no node {}", Shown(address.node.as_str()));
+                let help = format!("for another npc's node, write {}", Shown(&meant));
+                report.add(place, Fault::new(Code::UnknownNode, cause).help(help));
+            }
+            None => nodes.expect(&address.node, place, report),
+        },
         Some([only]) => address.npc = Some(only.clone()),
         Some(several) => {
             let (node, listed) =
