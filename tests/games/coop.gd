@@ -64,13 +64,22 @@ func _host():
 	coop.talk("Em")
 	$Kim.set_multiplayer_authority(await multiplayer.peer_connected)
 	await multiplayer.peer_disconnected
-	await get_tree().process_frame
+	await get_tree().create_timer(0.2).timeout
 	print("talking: ", story.listeners().map(func(it): return it.actor_name))
 	await _press_enter()
 	await box.line_revealed
 	for player in [$Sam/Actor, $Kim/Actor]:
 		print(player.actor_name, " ", player.facts.to_dictionary())
 	get_tree().quit()
+
+
+@rpc("any_peer", "reliable")
+func _replace_story():
+	var party = story.party
+	story.free()
+	story = GrsStory.new()
+	story.party = party
+	add_child(story)
 
 
 func _join():
@@ -91,6 +100,10 @@ func _join():
 	coop._serve.rpc_id(1, &"choose", [serial, 0])
 	coop.choose(9)
 	await coop.refused
+	_replace_story.rpc_id(1)
+	await box.closed
+	coop.talk("Em")
+	await box.line_revealed
 	print("here: ", $Kim/Actor.facts.to_dictionary())
 	var connection = multiplayer.multiplayer_peer
 	multiplayer.multiplayer_peer = null

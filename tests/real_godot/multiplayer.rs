@@ -75,6 +75,8 @@ Far,start,,,Hello?,,,,,
         "Bun | Crown | Bye",
         "Em: One for Kim.",
         not_offered,
+        "Bun | Crown | Bye",
+        "Em: One for Kim.",
         "here: {  }",
     ];
     assert!(client.contains(&of_guest.join("\n")), "{client}");

@@ -112,6 +112,10 @@ func _player_of(peer: int) -> GrsActor:
 
 func _start(peer: int, path: String) -> void:
 	var player: GrsActor = _player_of(peer)
+	# A talk may have outlived the story node that the peer knew it from.
+	if peer not in _seats and player in _story.listeners():
+		_catch_up(peer)
+		return
 	var npc: GrsActor = null
 	if not path.is_empty() and path.length() <= _LONGEST_PATH and ":" not in path:
 		npc = _coop.get_node_or_null(path) as GrsActor

@@ -22,10 +22,10 @@ signal line_revealed(line: GrsResponse)
 const _Controls := preload("dialogue/controls.gd")
 const _Guard := preload("dialogue/guard.gd")
 const _Pause := preload("dialogue/pause.gd")
+const _Reading := preload("dialogue/reading.gd")
 const _StoryFinder := preload("story_finder.gd")
 const _TalkSource := preload("dialogue/talk_source.gd")
 const _Tap := preload("dialogue/tap.gd")
-const _Typewriter := preload("dialogue/typewriter.gd")
 const _View := preload("dialogue/view.gd")
 const _LEAST_SIZE := Vector2(160.0, 90.0)
 const _GROUP: StringName = &"_grs_dialogue_boxes"
@@ -68,13 +68,8 @@ var _story: GrsStory
 var _talk: _TalkSource
 var _controls := _Controls.new()
 var _guard := _Guard.new()
-var _line: GrsResponse
-var _typewriter: _Typewriter
-var _is_revealed: bool = true
-## Whether the end of the line has been in view. The options wait for that.
-var _is_read: bool = true
-var _frames_of_line: int = 0
-var _is_voiced: bool = false
+var _reading := _Reading.new(_view.speech)
+var _is_showing: bool = false
 ## Whether the talk waits for a verb, and has no line meanwhile.
 var _is_between_lines: bool = false
 ## Whether the present offer's timeout is held, or null if the story has not been told yet.
@@ -101,6 +96,9 @@ func _init() -> void:
 	_view.speech.tapped.connect(_press)
 	_view.speech.auto_switch.toggled.connect(func(is_on: bool) -> void: auto_advance = is_on)
 	_view.speech.history_switch.toggled.connect(show_history)
+	_reading.letters_shown.connect(letters_shown.emit)
+	_reading.mark_reached.connect(mark_reached.emit)
+	_reading.revealed.connect(line_revealed.emit)
 	_view.resized.connect(_restyle)
 
 
@@ -153,7 +151,7 @@ func is_open() -> bool:
 
 ## Returns true while a line is appearing letter by letter.
 func is_revealing() -> bool:
-	return not _is_revealed
+	return not _reading.is_revealed
 
 
 ## Does what a press does: it shows the whole line, or else goes on. It never chooses an option.
@@ -229,6 +227,7 @@ func _detach() -> void:
 
 
 func _on_opened() -> void:
+	_is_showing = true
 	_frames_open = 0
 	_last_tick = Time.get_ticks_usec()
 	_earlier_focus = get_viewport().gui_get_focus_owner()
@@ -252,14 +251,13 @@ func _on_opened() -> void:
 
 
 func _on_closed() -> void:
-	if not is_processing():
+	if not _is_showing:
 		return
+	_is_showing = false
 	var had_focus: bool = _view.holds(get_viewport().gui_get_focus_owner())
 	set_process(false)
 	hide()
-	_line = null
-	_is_revealed = true
-	_is_read = true
+	_reading.clear()
 	_pending = []
 	_pause.set_pausing(get_tree(), false)
 	_pause.keep_running([])
@@ -277,17 +275,10 @@ func _catch_up() -> void:
 
 
 func _on_line_started(line: GrsResponse) -> void:
-	_line = line
-	_is_revealed = false
-	_is_read = false
 	_is_between_lines = false
-	_frames_of_line = 0
 	_view.options.offer([], _view.style)
 	_view.history.add(line)
-	var length: int = _view.speech.start(line)
-	var voice: float = _voice_seconds(line)
-	_is_voiced = voice > 0.0
-	_typewriter = _Typewriter.new(length, line.pacing, characters_per_second, voice)
+	_reading.start(line, characters_per_second)
 	_refresh()
 
 
@@ -304,14 +295,6 @@ func _on_option_chosen(option: GrsResponse) -> void:
 	_view.options.offer([], _view.style)
 	_view.history.add(option)
 	_refresh()
-
-
-func _voice_seconds(line: GrsResponse) -> float:
-	var system := get_node(^"/root/GRS") as GrsSystem
-	var clip: AudioStream = system.load_clip(line.audio) if line.audio else null
-	var lengths: Array = [clip.get_length(), line.duration] if clip else []
-	lengths = lengths.filter(func(it: float) -> bool: return it > 0.0)
-	return lengths.min() if lengths else 0.0
 
 
 ## Slow motion slows neither the text nor a recording. The frame may have begun at the last scale.
@@ -341,10 +324,8 @@ func _tick(delta: float) -> void:
 	if not _has_the_keys():
 		_controls.release()
 	_run(_controls.repeat(delta))
-	if _line and (_story.can_process() or not _is_voiced):
-		_show_letters(_typewriter.advance(delta), _typewriter.seconds > 0.0)
+	_reading.advance(delta if _story.can_process() or not _reading.is_voiced else 0.0)
 	if is_open():
-		_note_if_read()
 		_refresh()
 		_advance_if_due()
 
@@ -356,8 +337,9 @@ func _follow_pause(is_waiting: bool) -> void:
 	var running: Array[Node] = []
 	if (_is_paused_for_talk or _Pause.is_paused_by_a_box()) and _has_the_keys():
 		running.append(_story)
-		if _line and _line.actor and is_instance_valid(_line.actor.voice_player):
-			running.append(_line.actor.voice_player)
+		var speaker: GrsActor = _reading.line.actor if _reading.line else null
+		if speaker and is_instance_valid(speaker.voice_player):
+			running.append(speaker.voice_player)
 	_pause.keep_running(running)
 
 
@@ -365,43 +347,18 @@ func _follow_timeout() -> void:
 	if not _view.options.has_timer():
 		return
 	_view.options.show_time_left(_talk.ask(&"time_left"))
-	var is_unseen: bool = not _is_read or _has_history() or not _has_the_keys()
+	var is_unseen: bool = not _reading.is_read or _has_history() or not _has_the_keys()
 	if is_unseen != _is_holding_timeout:
 		_is_holding_timeout = is_unseen
 		_talk.ask(&"hold_timeout", [is_unseen])
 
 
-func _show_letters(marks: PackedStringArray, follows: bool) -> void:
-	if _is_revealed:
-		return
-	var line: GrsResponse = _line
-	var count: int = _typewriter.shown
-	_is_revealed = _typewriter.is_done()
-	var has_grown: bool = _view.speech.reveal(count, follows)
-	if _is_revealed:
-		_view.speech.reveal(-1, false)
-	var is_last: bool = _is_revealed
-	if has_grown:
-		letters_shown.emit(count)
-	for mark: String in marks:
-		mark_reached.emit(mark)
-	if is_last:
-		line_revealed.emit(line)
-
-
-## New text takes a frame to find its height.
-func _note_if_read() -> void:
-	_frames_of_line += 1
-	if not _is_read and _is_revealed and _frames_of_line > 1 and not _view.speech.can_scroll_on():
-		_is_read = true
-
-
 ## This must not call the story, which would emit its next signals from inside the present one.
 func _refresh() -> void:
-	_view.speech.visible = _line != null and not _is_between_lines
-	_view.options.visible = _is_read and not _view.options.is_empty() and not _has_history()
+	_view.speech.visible = _reading.line != null and not _is_between_lines
+	_view.options.visible = _reading.is_read and not _view.options.is_empty() and not _has_history()
 	_view.speech.is_prompting = (
-		_is_revealed and (_view.speech.can_scroll_on() or not _view.options.can_choose())
+		_reading.is_revealed and (_view.speech.can_scroll_on() or not _view.options.can_choose())
 	)
 	_view.fit()
 	var focus: Control = get_viewport().gui_get_focus_owner()
@@ -410,13 +367,8 @@ func _refresh() -> void:
 
 
 func _advance_if_due() -> void:
-	var is_free: bool = _is_revealed and not _has_history() and _story.can_process()
-	if not (auto_advance and is_free and _line and _line.duration >= 0.0):
-		return
-	var due: float = maxf(_line.duration, _typewriter.seconds + auto_delay)
-	if not _is_read and _typewriter.elapsed >= due * _view.speech.share_seen():
-		_view.speech.scroll_pages(1)
-	elif _is_read and _typewriter.elapsed >= due and not _view.options.can_choose():
+	var is_free: bool = auto_advance and not _has_history() and _story.can_process()
+	if is_free and _reading.read_on(auto_delay) and not _view.options.can_choose():
 		_answer(&"next_line", [])
 
 
@@ -440,8 +392,8 @@ func _takes(event: InputEvent) -> bool:
 		return false
 	var is_of_pad: bool = event is InputEventJoypadButton or event is InputEventJoypadMotion
 	var has_device: bool = gamepad in [-1, event.device] if is_of_pad else uses_keyboard
-	var is_showing: bool = _view.speech.visible or _view.options.visible or _has_history()
-	return has_device and is_showing and _has_the_keys()
+	var is_seen: bool = _view.speech.visible or _view.options.visible or _has_history()
+	return has_device and is_seen and _has_the_keys()
 
 
 func _run(command: _Controls.Command) -> void:
@@ -470,8 +422,8 @@ func _press(spot: Vector2) -> void:
 		return
 	if _has_history():
 		show_history(false)
-	elif not _is_revealed:
-		_show_letters.call_deferred(_typewriter.finish(), false)
+	elif not _reading.is_revealed:
+		_reading.skip()
 	elif _view.speech.can_scroll_on():
 		_view.speech.scroll_pages(1)
 	elif not _view.options.can_choose():
@@ -488,7 +440,7 @@ func _choose(option: GrsResponse, spot: Vector2) -> void:
 
 func _answer(method: StringName, arguments: Array) -> void:
 	if _pending.is_empty():
-		_pending = [method, arguments, _line, Engine.get_physics_frames()]
+		_pending = [method, arguments, _reading.line, Engine.get_physics_frames()]
 
 
 ## An answer waits until the game has polled its press. Otherwise the press that ends a talk would
@@ -498,5 +450,5 @@ func _send_answer() -> void:
 		return
 	var answer: Array = _pending
 	_pending = []
-	if is_open() and answer[2] == _line and _talk.ask(answer[0], answer[1]) == false:
+	if is_open() and answer[2] == _reading.line and _talk.ask(answer[0], answer[1]) == false:
 		_view.options.show_refusal()
