@@ -183,6 +183,11 @@ fn an_unsound_sum_is_an_error_at_its_cell() {
 }
 
 #[test]
+fn a_control_character_in_a_sum_stays_out_of_its_message() {
+    assert!(["\u{e}", "a \u{e}", "a\u{e}(1)"].iter().all(|it| !parsers::sum(it)));
+}
+
+#[test]
 fn the_lints_see_a_sums_facts() {
     let remarks = |criteria: &str| {
         let facts = "== facts\nname,type\nprice,number\ncost,number\ntown,text";

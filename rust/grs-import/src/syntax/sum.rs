@@ -13,7 +13,8 @@ use crate::diagnostic::{Code, Fault, Shown};
 const FORM: &str = "a sum has numbers, facts, `+ - * / %` and brackets, as in `{= price * 2}`";
 
 fn fault(written: &str, error: &SumError) -> Fault {
-    let fault = Fault::new(Code::BadSum, format!("the sum {} {error}", Shown(written)));
+    let cause = error.to_string().replace(char::is_control, "\u{fffd}");
+    let fault = Fault::new(Code::BadSum, format!("the sum {} {cause}", Shown(written)));
     match error {
         SumError::UnknownFunction { nearest } => fault
             .help("the functions are min, max, clamp, abs, floor, ceil and round")
