@@ -178,8 +178,8 @@ static func _is_in_a_box(line: GrsResponse, tree: SceneTree) -> bool:
 	return tree.get_nodes_in_group(_GROUP).any(shows)
 
 
-## The box covers the screen from a layer of its own if its parent has no room for it, or if a camera
-## would move it.
+## The box covers the screen from a layer of its own if its parent has no room for it, or if a
+## camera would move it.
 func _place() -> void:
 	var is_in_world: bool = (
 		get_canvas_layer_node() == null
