@@ -386,13 +386,13 @@ public sealed class GrsDialogueBox : Wrapper<Control>
     /// <summary>If true, the player can end a talk with the cancel key.</summary>
     public bool CanLeave { get => Native.Get(Names.@can_leave).As<bool>(); set => Native.Set(Names.@can_leave, Variant.From(value)); }
 
-    /// <summary>If true, the game is paused for as long as the box shows a talk.</summary>
+    /// <summary>If true, the game is paused while the box shows a talk, except while the talk waits for a verb.</summary>
     public bool PausesGame { get => Native.Get(Names.@pauses_game).As<bool>(); set => Native.Set(Names.@pauses_game, Variant.From(value)); }
 
     /// <summary>The one gamepad that operates the box, or -1 for all gamepads, or -2 for none.</summary>
     public long Gamepad { get => Native.Get(Names.@gamepad).As<long>(); set => Native.Set(Names.@gamepad, Variant.From(value)); }
 
-    /// <summary>If false, the box ignores the keyboard, as a second player's box should.</summary>
+    /// <summary>If false, the box ignores the keyboard and clicks beside it, as a second player's box should.</summary>
     public bool UsesKeyboard { get => Native.Get(Names.@uses_keyboard).As<bool>(); set => Native.Set(Names.@uses_keyboard, Variant.From(value)); }
 
     /// <summary>If true, this control covers its parent when the game runs. Switch this off to place it yourself.</summary>
