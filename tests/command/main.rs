@@ -9,11 +9,15 @@ mod lines;
 mod manual;
 mod minds;
 mod projects;
+mod releasing;
 mod simulating;
 mod starting;
 mod stories;
+mod templates;
 mod testing;
 mod translations;
+mod voices;
+mod workbooks;
 mod writing;
 
 use std::path::PathBuf;

@@ -7,6 +7,7 @@ mod matching;
 mod questions;
 mod reacting;
 mod sheets;
+mod turkish;
 mod turns;
 mod unruly;
 

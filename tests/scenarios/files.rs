@@ -281,8 +281,9 @@ fn a_line_that_an_unquoted_comma_pushes_beyond_the_header_is_read_whole() {
         assert_eq!(places(&compiled), ["stray-cell rules.csv:D2"]);
         assert_eq!(crate::texts(&compiled), [line]);
         let files = [("rules.csv", format!("name,concept,response\nA,hi,{cells}"))];
-        let filled = grs_import::fill_ids(&MemoryFolder(&files)).unwrap().remove(0).bytes.unwrap();
-        assert_eq!(crate::texts(&compile_file("rules.csv", filled.after)), [line]);
+        let filled = grs_import::fill_ids(&MemoryFolder(&files)).unwrap().remove(0);
+        let grs_import::Change::Bytes(after) = filled.change else { panic!() };
+        assert_eq!(crate::texts(&compile_file("rules.csv", after)), [line]);
     }
 }
 

@@ -1,12 +1,16 @@
 //! Tests filling in blank ids.
 
 use grs_core::line_keys;
-use grs_import::{MemoryFolder, fill_ids};
-use grs_tests::workbooks::{xlsx, xlsx_rows};
+use grs_import::{Change, MemoryFolder, fill_ids};
 use grs_tests::{TestHost, database};
 
 fn filled(bytes: &[u8]) -> Vec<u8> {
-    fill_ids(&MemoryFolder(&[("rules.csv", bytes)])).unwrap().remove(0).bytes.unwrap().after
+    after(fill_ids(&MemoryFolder(&[("rules.csv", bytes)])).unwrap().remove(0).change)
+}
+
+fn after(change: Change) -> Vec<u8> {
+    let Change::Bytes(bytes) = change else { panic!("{change:?}") };
+    bytes
 }
 
 fn filled_text(text: &str) -> String {
@@ -65,10 +69,25 @@ fn a_copy_of_a_line_never_gets_the_key_of_the_original() {
 }
 
 #[test]
-fn workbooks_and_sheets_with_errors_are_left_alone() {
-    let workbook = xlsx(&[("rules", xlsx_rows("name,concept,response\nA,hi,Hi"))]);
-    let found = fill_ids(&MemoryFolder(&[("game.xlsx", workbook)])).unwrap().remove(0);
-    assert_eq!((found.count, found.bytes), (1, None));
+fn every_text_of_a_row_keeps_its_key_also_when_it_is_then_reworded() {
+    let talk = "npc,node,say,option,reply,locked,criteria,ends\nGus,start,Yes?,Bye,Mind the step.,Not yet.,a=1,yes\n";
+    let banter = "conversation,speaker,say,resume\nChat,Em,Look.,As I said.\n,Bo,Where?,\n";
+    for sheet in [talk, banter] {
+        let filled = filled_text(sheet);
+        assert_eq!(keys(&filled), keys(sheet));
+        let reworded = ["Yes?", "Mind the step.", "Not yet.", "As I said."]
+            .iter()
+            .fold(filled, |it, text| it.replace(text, "New"));
+        let sorted = |sheet: &str| std::collections::BTreeSet::from_iter(keys(sheet));
+        assert_eq!(sorted(&reworded), sorted(sheet));
+    }
+    let named = "npc,node,option,reply,ends,id\nGus,start,Bye,Bye!,yes,bye\n";
+    assert!(fill_ids(&MemoryFolder(&[("dialog.csv", named)])).unwrap().is_empty());
+    assert_eq!(keys(named), ["bye", "bye.reply"]);
+}
+
+#[test]
+fn sheets_with_errors_are_left_alone() {
     assert!(
         fill_ids(&MemoryFolder(&[("rules.csv", "name,criteria,response\nA,Nope,Hi")])).is_err()
     );
@@ -104,18 +123,16 @@ impl grs_import::Folder for BeingSaved {
 
 #[test]
 fn ids_go_on_their_own_rows_and_never_over_a_later_save() {
-    let rewrite = fill_ids(&BeingSaved(1.into())).unwrap().remove(0).bytes.unwrap();
-    let alone = fill_ids(&MemoryFolder(&[("rules.csv", &rewrite.before)])).unwrap().remove(0);
-    assert_eq!(rewrite.after, alone.bytes.unwrap().after);
+    let rewrite = fill_ids(&BeingSaved(1.into())).unwrap().remove(0);
+    let after = after(rewrite.change);
+    assert_eq!(after, filled(&rewrite.before));
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rules.csv");
     let later = rewrite.before.to_ascii_uppercase();
-    for (saved, is_replaced, left) in
-        [(&later, false, &later), (&rewrite.before, true, &rewrite.after)]
-    {
+    for (saved, is_replaced, left) in [(&later, false, &later), (&rewrite.before, true, &after)] {
         std::fs::write(&path, saved).unwrap();
-        let outcome = grs_import::replace_file(&path, &rewrite.before, &rewrite.after).unwrap();
+        let outcome = grs_import::replace_file(&path, &rewrite.before, &after).unwrap();
         assert_eq!((outcome, &std::fs::read(&path).unwrap()), (is_replaced, left));
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }

@@ -17,6 +17,7 @@ mod facts;
 mod files;
 mod firing;
 mod follow_ups;
+mod grammar;
 mod groups;
 mod ids;
 mod layers;

@@ -224,11 +224,8 @@ fn ids_are_filled_in_for_dialog_alone() {
         Vec::from_iter(filled.iter().map(|it| (it.file_name.as_str(), it.count))),
         [("dialog.csv", 2)]
     );
-    let script = grs_import::script(&MemoryFolder(&[(
-        "dialog.csv",
-        &filled[0].bytes.as_ref().unwrap().after,
-    )]))
-    .unwrap();
+    let grs_import::Change::Bytes(bytes) = &filled[0].change else { panic!() };
+    let script = grs_import::script(&MemoryFolder(&[("dialog.csv", bytes)])).unwrap();
     assert_eq!(script.lines[2].key.as_str(), format!("{}.reply", script.lines[1].key));
 }
 

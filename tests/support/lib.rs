@@ -8,9 +8,9 @@ use std::sync::{Arc, Weak};
 use grs_core::database::{Database, Literal};
 use grs_core::layer::{Call, LayerKind};
 use grs_core::{
-    ActorId, ActorProfile, ConversationChange, Cue, Ending, Engine, Event, Explanation, Host,
-    LocalisedLine, Name, Performed, PlayId, Position, Query, Response, RunningVerb, Runtime, Space,
-    StoreId, Time, Trace, Value, Verdict,
+    ActorId, ActorProfile, ConversationChange, Ending, Engine, Event, Explanation, Host,
+    LocalisedLine, Message, Name, Performed, PlayId, Position, Query, Response, RunningVerb,
+    Runtime, Space, StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::{Code, Compiled, Diagnostic, MemoryFolder, stored};
 use grs_mind::{Reaction, Stimulus};
@@ -151,6 +151,9 @@ pub struct TestHost {
     /// The game's end of the debugger, which nobody watches at first.
     pub recorder: RefCell<Recorder>,
     pub script: RefCell<Option<Script>>,
+    /// The translations by their source text, and the language that they are in.
+    pub translations: RefCell<HashMap<String, String>>,
+    pub language: RefCell<String>,
     step_log: RefCell<performer::StepLog>,
     log: RefCell<Vec<String>>,
     heard: RefCell<Vec<String>>,
@@ -191,6 +194,8 @@ impl TestHost {
             performed: RefCell::default(),
             running: RefCell::default(),
             queries: Cell::default(),
+            translations: RefCell::default(),
+            language: RefCell::default(),
             recorder: RefCell::default(),
             script: RefCell::default(),
             step_log: RefCell::default(),
@@ -454,8 +459,10 @@ impl Host for TestHost {
         Performed::Running(Arc::new(Running(Arc::downgrade(&token))))
     }
 
-    fn localise(&self, _: ActorId, _: &Cue) -> LocalisedLine {
-        LocalisedLine::default()
+    fn translate(&self, _: ActorId, message: &Message) -> LocalisedLine {
+        let translation = self.translations.borrow().get(message.cue.text).cloned();
+        let language = translation.as_ref().map(|_| self.language.borrow().as_str().into());
+        LocalisedLine { translation, language, ..LocalisedLine::default() }
     }
 
     fn extra_stores(&self, _: ActorId) -> Vec<StoreId> {

@@ -71,8 +71,9 @@ pub fn sheet(bytes: &[u8]) -> Result<(), Vec<String>> {
     let compiled = compile(&files);
     let before = compiled.database.ok_or_else(|| errors(&compiled.diagnostics))?;
     let filled = grs_import::fill_ids(&MemoryFolder(&files)).map_err(|it| errors(&it))?;
-    let changed = |name: &str| {
-        filled.iter().find(|it| it.file_name == name)?.bytes.as_ref().map(|it| &it.after[..])
+    let changed = |name: &str| match &filled.iter().find(|it| it.file_name == name)?.change {
+        grs_import::Change::Bytes(bytes) => Some(&bytes[..]),
+        grs_import::Change::Cells(_) => None,
     };
     let files: Vec<_> =
         files.iter().map(|&(name, bytes)| (name, changed(name).unwrap_or(bytes))).collect();
@@ -214,8 +215,19 @@ pub fn template(text: &str) {
     assert_eq!(template::fill(&doubled, |_| None).text, text);
     let value = Value::text("{a}\u{f8ff}");
     let filled = template::fill(text, |_| Some(&value));
-    if text.contains(['=', '＝']) {
-        // A sum has no value here, so its facts are not inserted.
+    assert_eq!(template::map_literals(text, str::to_owned), text);
+    let is_choice =
+        |piece: &template::Piece| matches!(piece, template::Piece::Choice(_)).then_some(());
+    let has_choice = template::find(text, is_choice).is_some();
+    for (language, number) in
+        [("ar", Value::Int(3)), ("ru", Value::Float(-1.5)), ("", Value::Int(i64::MIN))]
+    {
+        let filled = template::fill_in(text, template::Wording::of(language), |_| Some(&number));
+        assert!(filled.missing.is_empty());
+        _ = (template::form_problem(text, language), grs_import::mistake_in_text(text));
+    }
+    if has_choice || text.contains(['=', '＝']) {
+        // A sum has no value here, and a choice shows only one branch, so not every fact is inserted.
         cell("rules.csv", "name,concept,response", "A,hi", text);
         return;
     }

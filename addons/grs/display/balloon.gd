@@ -149,7 +149,7 @@ func _on_responded(response: GrsResponse) -> void:
 	if not TextBox.is_shown(response, show_talks):
 		return
 	_clear()
-	_box = TextBox.new(response, "", _text_width(), THEME_TYPE, _defaults)
+	_box = TextBox.new(response, false, _text_width(), THEME_TYPE, _defaults)
 	_box.grow_horizontal = Control.GROW_DIRECTION_BOTH
 	_box.grow_vertical = Control.GROW_DIRECTION_BEGIN
 	_box.theme_changed.connect(queue_redraw)

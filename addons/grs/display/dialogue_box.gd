@@ -119,7 +119,7 @@ func _notification(what: int) -> void:
 		NOTIFICATION_THEME_CHANGED, NOTIFICATION_LAYOUT_DIRECTION_CHANGED:
 			_restyle.call_deferred()
 		NOTIFICATION_TRANSLATION_CHANGED:
-			_restyle.call_deferred()
+			_follow_language.call_deferred()
 		NOTIFICATION_PROCESS:
 			# Godot crashes if a handler frees a node while it processes.
 			_tick.call_deferred(_real_delta())
@@ -195,6 +195,12 @@ func _place() -> void:
 func _restyle() -> void:
 	if is_open():
 		_view.restyle(self)
+
+
+func _follow_language() -> void:
+	if is_open():
+		_reading.follow_language(characters_per_second)
+		_restyle()
 
 
 func _attach() -> void:

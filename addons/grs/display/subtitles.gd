@@ -21,7 +21,7 @@ const _MARGIN: float = 32.0
 ## If false, the lines of a [GrsStory]'s talks are left to your own dialogue box. Lines that a
 ## [GrsDialogueBox] shows are always left to it.
 @export var show_talks: bool = true
-## If true, each line starts with its speaker's name. The name is translated like any other text.
+## If true, each line starts with its speaker's [member GrsResponse.display_name].
 @export var show_speaker: bool = true
 ## How many lines show at once. When another line starts, the oldest is removed. A line of a
 ## talk never makes way for any other kind.
@@ -67,9 +67,8 @@ func _on_responded(response: GrsResponse) -> void:
 		return
 	if not actor.finished.is_connected(_on_finished):
 		actor.finished.connect(_on_finished)
-	var speaker: String = tr(actor.actor_name) if show_speaker else ""
 	var width: float = clampf(size.x - 2.0 * _MARGIN, minf(100.0, max_width), max_width)
-	var line := _TextBox.new(response, speaker, width, _THEME_TYPE, _defaults)
+	var line := _TextBox.new(response, show_speaker, width, _THEME_TYPE, _defaults)
 	line.size_flags_horizontal = Control.SIZE_SHRINK_CENTER
 	_lines.add_child(line)
 	_shown.append(line)

@@ -8,17 +8,17 @@ const FONT_SIZES: Array[StringName] = [
 var response: GrsResponse
 
 var _label := RichTextLabel.new()
-var _speaker: String
+var _has_name: bool
 var _max_width: float
 var _theme_type: StringName
 var _defaults: Theme
 
 
 func _init(
-	shown: GrsResponse, speaker: String, max_width: float, theme_type: StringName, defaults: Theme
+	shown: GrsResponse, has_name: bool, max_width: float, theme_type: StringName, defaults: Theme
 ) -> void:
 	response = shown
-	_speaker = speaker
+	_has_name = has_name
 	_max_width = max_width
 	_theme_type = theme_type
 	_defaults = defaults
@@ -34,6 +34,11 @@ func _init(
 
 func _ready() -> void:
 	restyle()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_TRANSLATION_CHANGED and is_node_ready():
+		restyle()
 
 
 ## Returns whether a response has words for a bubble or a subtitle.
@@ -85,9 +90,10 @@ func _color(item: StringName) -> Color:
 
 func _write() -> void:
 	_label.clear()
-	if not _speaker.is_empty():
+	var speaker: String = response.display_name if _has_name else ""
+	if not speaker.is_empty():
 		_label.push_color(_color(&"speaker_color"))
-		_label.add_text(_speaker + ": ")
+		_label.add_text(speaker + ": ")
 		_label.pop()
 	_label.append_text(response.bbcode)
 

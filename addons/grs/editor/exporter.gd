@@ -125,7 +125,8 @@ func _follow_database(path: String) -> void:
 		_fail("%s is damaged, so the game cannot load it. Build it again from its sheets." % path)
 		return
 	var named := PackedStringArray()
-	for written: String in database._named_paths():
+	var voice_path: Variant = _selection.setting("grs/voice_path")
+	for written: String in database._named_paths(voice_path if voice_path is String else ""):
 		named.append(ResourceUID.ensure_path(written) if written.begins_with("uid:") else written)
 	var spellings: PackedStringArray = GrsDatabase._spellings(named)
 	for index: int in named.size():

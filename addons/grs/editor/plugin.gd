@@ -16,6 +16,7 @@ const InspectorPlugin := preload("inspector/inspector_plugin.gd")
 
 const AUTOLOAD_NAME: String = "GRS"
 const AUTOLOAD_PATH: String = "res://addons/grs/grs.gd"
+const CLIP_TYPES: Array[String] = ["ogg", "wav", "mp3"]
 const ICON_PATH: String = "res://addons/grs/icons/actor.svg"
 const ICON_COLOR: Color = Color("e8963c")
 const RETRY_SECONDS: float = 1.0
@@ -162,6 +163,10 @@ func _add_autoload() -> void:
 func _on_reimported(paths: PackedStringArray) -> void:
 	_keeper.mark_changed(paths)
 	_sync()
+	var is_clip := func(path: String) -> bool: return path.get_extension().to_lower() in CLIP_TYPES
+	var clips := PackedStringArray(Array(paths).filter(is_clip))
+	if not clips.is_empty():
+		_workspace.studio.note_clips(clips)
 
 
 func _on_sources_scanned(_have_changed: bool) -> void:

@@ -7,10 +7,10 @@ use grs_import::{Diagnostic, Folder, stored};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::files;
 use crate::output::{BAD, GOOD, Page, Report, counted};
-use crate::sheets::SheetFolder;
+use crate::sheets;
 use grs_import::path_text;
+use grs_release::files;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +39,7 @@ enum Status {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Built, Failure> {
-    let sheets = SheetFolder::at(&arguments.sheets)?.whole_folder();
+    let sheets = sheets::open(&arguments.sheets)?.whole_folder();
     let compiled = grs_import::compile(&sheets);
     let warnings = compiled.diagnostics.clone();
     let database = compiled.into_result()?;

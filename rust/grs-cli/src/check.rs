@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, GOOD, Page, Report, counted};
-use crate::sheets::{PATH_HELP, SheetFolder};
+use crate::sheets::{self, PATH_HELP};
 
 /// With more diagnostics than this, the output ends with a count for each code.
 const COUNT_BY_CODE_ABOVE: usize = 10;
@@ -46,7 +46,7 @@ pub struct Checked {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Checked, Failure> {
-    let mut compiled = grs_import::compile(&SheetFolder::at(&arguments.sheets)?);
+    let mut compiled = grs_import::compile(&sheets::open(&arguments.sheets)?);
     compiled.diagnostics.retain(|it| !arguments.allow.contains(&it.code));
     let counts = compiled.database.map(|database| {
         (database.rule_count(), database.groups.iter().map(|group| group.lines.len()).sum())

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grs_core::database::{Database, ResponseKind, Tier};
-use grs_core::{Explanation, Name, Query, RuleReport, Value, supplied, template};
+use grs_core::{Explanation, Name, Query, RuleReport, Value, supplied};
 use grs_mind::names;
 use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::output::{BAD, DOUBTFUL, FAINT, GOOD, Page, Report, STRONG, counted};
-use crate::sheets::{PATH_HELP, SheetFolder};
+use crate::sheets::{self, PATH_HELP};
 use grs_studio::answers::Answers;
 use grs_studio::headless_host::HeadlessHost;
 use grs_studio::prompt::Prompt;
@@ -114,7 +114,7 @@ struct ResponseEntry {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
-    let database = Arc::new(SheetFolder::at(&arguments.sheets)?.database()?);
+    let database = Arc::new(sheets::open(&arguments.sheets)?.database()?);
     let who = Name::new(&arguments.who);
     let (host, concept) =
         (HeadlessHost::new(database.clone(), arguments.seed, ())?, Name::new(&arguments.concept));
@@ -122,7 +122,8 @@ pub fn run(arguments: &Arguments) -> Result<Explained, Failure> {
         Prompt { concept: &concept, facts: &arguments.facts, text: arguments.text.as_deref() };
     let (query, tags) = host.query(host.actor(&who), prompt);
     host.add_casts();
-    let mut explanation = host.explain(&who, &query).ok_or_else(|| Failure::cannot_ask(&who))?;
+    let mut explanation =
+        host.explain(&who, &query).ok_or_else(|| crate::failure::cannot_ask(&who))?;
     explanation.rules.sort_by_key(RuleReport::is_for_another);
 
     let known = Vocabulary::of(&database);
@@ -185,7 +186,7 @@ pub fn filled(text: &str, who: &Name, query: &Query, database: &Database) -> Str
         let default = || database.facts.iter().find(|it| it.name == *fact)?.default.as_ref();
         stated.map(|(_, value)| value).or_else(default)
     };
-    template::fill(text, value_of).text
+    grs_studio::source_language::fill(text, value_of)
 }
 
 /// Returns the query with a fact for each part of the winning conversations, which their lines show.

@@ -4,14 +4,13 @@ mod build;
 mod check;
 mod explain;
 mod failure;
-mod files;
-mod godot_files;
 mod lines;
 mod new;
 mod output;
 mod sheets;
 mod simulate;
 mod test;
+mod voice;
 
 use std::process::ExitCode;
 
@@ -27,6 +26,10 @@ struct Arguments {
     /// Print the result as text to read, or as JSON for another program
     #[arg(long, global = true, value_enum, default_value_t, display_order = 100)]
     format: Format,
+    /// The language that the sheets are written in [default: the project setting
+    /// grs/source_language, or else en]
+    #[arg(long, global = true, value_name = "CODE", value_parser = sheets::locale, display_order = 99)]
+    language: Option<String>,
 }
 
 const EXIT_CODES: &str =
@@ -46,12 +49,15 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Check that the rules answer as the tests sheet expects
     Test(test::Arguments),
-    /// Make a recording script, and find missing audio and out-of-date translations
+    /// Make a recording script or a translation template, and check a release
     Lines(lines::Arguments),
+    /// Report which takes are recorded, and make placeholder clips
+    Voice(voice::Arguments),
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, format } = Arguments::parse();
+    let Arguments { command, format, language } = Arguments::parse();
+    language.into_iter().for_each(|language| _ = sheets::LANGUAGE.set(language));
     match command {
         Command::New(arguments) => print_result(new::run(&arguments), format),
         Command::Check(arguments) => print_result(check::run(&arguments), format),
@@ -63,5 +69,6 @@ fn main() -> ExitCode {
             print_result(lines::fill_ids::run(&arguments.sheets), format)
         }
         Command::Lines(arguments) => print_result(lines::run(&arguments), format),
+        Command::Voice(arguments) => print_result(voice::run(&arguments), format),
     }
 }

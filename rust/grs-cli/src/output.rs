@@ -8,9 +8,10 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
 use grs_import::{Diagnostic, Plain};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::failure::Failure;
+use crate::failure::{self, Failure};
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -55,6 +56,14 @@ impl Page {
         self.styled(style, text);
     }
 
+    /// Adds a heading with a count and a line for each item, if there are any.
+    pub fn list(&mut self, style: Style, title: &str, items: &[impl Display]) {
+        if !items.is_empty() {
+            self.heading(style, format!("{title}: {}", items.len()));
+        }
+        items.iter().for_each(|item| self.line(format!("  {item}")));
+    }
+
     pub fn diagnostics<'a>(&mut self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
         for diagnostic in diagnostics {
             let text = diagnostic.to_string();
@@ -66,6 +75,13 @@ impl Page {
     }
 }
 
+/// Returns a progress bar, which is drawn only on a terminal.
+pub fn progress_bar(length: usize, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {unit}"));
+    ProgressBar::new(length as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
 /// Returns a count with its noun, as in `1 rule` or `2 rules`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -75,7 +91,7 @@ pub fn print_result(result: Result<impl Report, Failure>, format: Format) -> Exi
     let mut page = Page::default();
     let printed = match (&result, format) {
         (Ok(report), Format::Json) => print_json(report),
-        (Err(failure), Format::Json) => print_json(&failure.to_json()),
+        (Err(failure), Format::Json) => print_json(&failure::to_json(failure)),
         (Ok(report), Format::Text) => {
             report.write(&mut page);
             anstream::stdout().write_all(page.0.as_bytes())
@@ -93,7 +109,7 @@ pub fn print_result(result: Result<impl Report, Failure>, format: Format) -> Exi
         _ = writeln!(io::stderr(), "error: the output cannot be written: {error}");
         return ExitCode::FAILURE;
     }
-    result.map_or_else(|it| it.exit_code(), |report| u8::from(!report.is_success())).into()
+    result.map_or_else(|it| failure::exit_code(&it), |report| u8::from(!report.is_success())).into()
 }
 
 fn print_json(value: &impl Serialize) -> io::Result<()> {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::explain::{filled, with_cast};
 use crate::failure::Failure;
 use crate::output::{BAD, GOOD, Page, Report, counted};
-use crate::sheets::{PATH_HELP, SheetFolder};
+use crate::sheets::{self, PATH_HELP};
 use grs_studio::answers::Answers;
 use grs_studio::headless_host::HeadlessHost;
 use grs_studio::prompt::Prompt;
@@ -59,7 +59,7 @@ struct TestRunner<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
-    let sheets = SheetFolder::at(&arguments.sheets)?;
+    let sheets = sheets::open(&arguments.sheets)?;
     let database = Arc::new(sheets.database()?);
     let expectations = grs_import::expectations(&sheets)?;
     if expectations.is_empty() {
@@ -91,7 +91,7 @@ impl TestRunner<'_> {
         let (query, tags) = host.query(actor, prompt);
         let explanation = host
             .explain(&expected.who, &query)
-            .ok_or_else(|| Failure::cannot_ask(&expected.who))?;
+            .ok_or_else(|| crate::failure::cannot_ask(&expected.who))?;
         host.send(actor, prompt);
         // A conversation is spent, and has made its writes, only once it has been played out.
         for _ in 0..MOST_TURNS {

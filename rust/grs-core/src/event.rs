@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::database::{Extra, ResponseKind};
+use crate::database::{Extra, Group, ResponseKind};
 use crate::layer::LayerEvent;
 use crate::{ActorId, Lack, Name, Obstacle, StoreId, Time, Value, limits};
 
@@ -76,6 +76,8 @@ pub enum Ending {
 pub struct Response {
     pub play: PlayId,
     pub actor: ActorId,
+    /// The name of the actor, or for an option of the listener.
+    pub speaker: Option<Name>,
     pub concept: Name,
     pub rule: Name,
     /// Whether the rule is a conversation.
@@ -92,6 +94,10 @@ pub struct Response {
     pub part: usize,
     /// The values of the line's placeholders.
     pub facts: Vec<(Name, Value)>,
+    /// The line's group and its index there, from which another language's text can be made.
+    pub line: Option<(Arc<Group>, usize)>,
+    /// The [edition](crate::LocalisedLine::edition) that the text was made from.
+    pub edition: u32,
     pub kind: ResponseKind,
     pub text: String,
     pub bbcode: String,

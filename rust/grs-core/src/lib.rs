@@ -8,12 +8,15 @@
 pub mod bbcode;
 mod cast;
 mod catalog;
+pub mod clip_path;
 pub mod database;
+pub mod dotless;
 mod engine;
 mod event;
 mod explanation;
 pub mod layer;
 pub mod limits;
+pub mod locale;
 pub mod logic;
 mod name;
 mod pace;
@@ -31,7 +34,8 @@ mod value;
 
 pub use cast::{CastReport, Miscast, Obstacle};
 pub use catalog::{
-    Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, Selection, line_keys, stable_hash,
+    Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, Selection, Upcoming, earlier_key,
+    line_keys, stable_hash,
 };
 pub use engine::{
     ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveError, Tick,
@@ -41,7 +45,8 @@ pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleRepo
 pub use name::{Name, Pointee, fold, supplied};
 pub use query::{ActorId, Query, StoreId};
 pub use runtime::{
-    Cue, Host, LocalisedLine, Performed, Position, RunningVerb, Runtime, Space, Verdict, distance,
+    Clip, Cue, Host, LocalisedLine, Message, Performed, Position, RunningVerb, Runtime, Space,
+    Verdict, distance,
 };
 pub use score::Score;
 pub use snapshot::{BlockingResponse, Refusal, Snapshot};

@@ -10,10 +10,13 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::ActorId;
+use crate::{ActorId, dotless};
 
 /// Marks a name that points to one actor.
 const POINTS: u32 = 1 << 31;
+/// Marks a name that has a Turkish `ı` or `İ`.
+const TURKISH: u32 = 1 << 30;
+const LENGTH: u32 = !(POINTS | TURKISH);
 
 /// One actor among its namesakes.
 #[derive(PartialEq)]
@@ -32,7 +35,7 @@ pub struct Name {
     /// The name as written; then, if folding changes it, a space and the folded form. A name that
     /// points to one actor always has both, and then the actor's memory id and number.
     spellings: Arc<str>,
-    /// The highest bit is [`POINTS`].
+    /// The highest bits are [`POINTS`] and [`TURKISH`].
     written_length: u32,
     /// The hash of the folded form. It is stored inline, so that telling two names apart reads no
     /// other memory.
@@ -52,26 +55,29 @@ pub fn fold(text: &str) -> String {
 
 impl Name {
     pub fn new(written: &str) -> Self {
-        let written = &written[..written.floor_char_boundary(!POINTS as usize)];
+        let written = &written[..written.floor_char_boundary(LENGTH as usize)];
         let is_folded = written.bytes().all(|it| it.is_ascii_graphic() && !it.is_ascii_uppercase());
         let folded = (!is_folded).then(|| fold(written)).filter(|folded| folded != written);
+        let compared = folded.as_deref().unwrap_or(written);
+        let merged = (!is_folded && !compared.is_ascii() && dotless::is_in(compared))
+            .then(|| dotless::merged(compared));
         Self {
-            hash: FxBuildHasher.hash_one(folded.as_deref().unwrap_or(written)) as u32,
-            written_length: written.len() as u32,
+            hash: FxBuildHasher.hash_one(merged.as_deref().unwrap_or(compared)) as u32,
+            written_length: written.len() as u32 | merged.map_or(0, |_| TURKISH),
             spellings: folded
                 .map_or_else(|| written.into(), |it| [written, " ", &it].concat().into()),
         }
     }
 
     pub fn as_str(&self) -> &str {
-        &self.spellings[..(self.written_length & !POINTS) as usize]
+        &self.spellings[..(self.written_length & LENGTH) as usize]
     }
 
     pub fn folded(&self) -> &str {
         if self.written_length & POINTS != 0 {
             return self.pointer_parts().map_or("", |[folded, ..]| folded);
         }
-        self.spellings.get(self.written_length as usize + 1..).unwrap_or(&self.spellings)
+        self.spellings.get((self.written_length & LENGTH) as usize + 1..).unwrap_or(&self.spellings)
     }
 
     /// Returns this name, pointing to one actor among those who share it. The result still compares
@@ -101,6 +107,12 @@ impl Name {
     pub fn is_empty(&self) -> bool {
         self.folded().is_empty()
     }
+
+    #[cold]
+    fn cmp_turkish(&self, other: &Self) -> Ordering {
+        let [own, others] = [self, other].map(|name| dotless::merged(name.folded()));
+        own.cmp(&others).then_with(|| dotless::compare_dots(self.as_str(), other.as_str()))
+    }
 }
 
 impl From<&str> for Name {
@@ -118,7 +130,7 @@ impl PartialEq for Name {
                 || (self.written_length == other.written_length
                     && self.spellings == other.spellings)
         };
-        self.hash == other.hash && (is_spelt_alike() || self.folded() == other.folded())
+        self.hash == other.hash && (is_spelt_alike() || self.cmp(other).is_eq())
     }
 }
 
@@ -132,6 +144,9 @@ impl Hash for Name {
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
+        if (self.written_length | other.written_length) & TURKISH != 0 {
+            return self.cmp_turkish(other);
+        }
         self.folded().cmp(other.folded())
     }
 }

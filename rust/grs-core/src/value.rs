@@ -37,6 +37,14 @@ impl Value {
         }
     }
 
+    /// Returns the value if it is a number, or else the number that its text spells.
+    pub(crate) fn as_number(&self) -> Option<Self> {
+        match self {
+            Self::Text(text) => Self::spelt(text, FactKind::Number),
+            number => Some(number.clone()),
+        }
+    }
+
     /// Whether a criterion takes the two values for equal.
     pub fn matches(&self, other: &Self) -> bool {
         match (self, other) {

@@ -13,6 +13,7 @@ use crate::position::PositionSource;
 use crate::{hooks, ids, process};
 
 struct CachedActor {
+    node: Gd<Node>,
     /// The source of the position stays valid, since no ancestor changes before the actor has left
     /// the tree.
     position_source: Option<PositionSource>,
@@ -29,10 +30,10 @@ thread_local! {
 static EDITS_ON_OTHER_THREADS: AtomicU32 = AtomicU32::new(0);
 
 pub fn enter(id: ActorId, actor: Gd<Node>, extra_facts: AnyArray) {
-    let position_source = PositionSource::of(actor);
+    let position_source = PositionSource::of(actor.clone());
     let edits_seen = EDITS_ON_OTHER_THREADS.load(Ordering::Acquire);
     ACTORS.with_borrow_mut(|actors| {
-        actors.insert(id, CachedActor { position_source, extra_facts, edits_seen })
+        actors.insert(id, CachedActor { node: actor, position_source, extra_facts, edits_seen })
     });
 }
 
@@ -66,6 +67,11 @@ pub fn extra_stores(id: ActorId) -> Vec<StoreId> {
         set_extra_facts(id, &extra_facts);
         ids::store_ids(&extra_facts)
     })
+}
+
+/// Reads an actor's node, if it is in the tree. `read` must not run the game's code.
+pub fn with_node<T>(id: ActorId, read: impl FnOnce(&Gd<Node>) -> T) -> Option<T> {
+    ACTORS.with_borrow(|actors| actors.get(&id).map(|it| read(&it.node)))
 }
 
 pub fn position(id: ActorId) -> Option<Position> {

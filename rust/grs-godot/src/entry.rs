@@ -6,8 +6,8 @@ use godot::sys;
 
 use crate::classes::database::{live_reload, loader};
 use crate::{
-    actor_cache, classes, debugger, hooks, method_binds, names, outbox, process, signals,
-    translation, tree_exit,
+    actor_cache, classes, clips, debugger, hooks, method_binds, names, outbox, process, settings,
+    signals, translation, tree_exit,
 };
 
 /// The entry symbol of `grs.gdextension`.
@@ -42,6 +42,8 @@ unsafe impl ExtensionLibrary for GrsExtension {
             live_reload::poll();
             tree_exit::end_frame();
             debugger::end_frame();
+            settings::forget();
+            clips::end_frame();
         }
     }
 
@@ -49,10 +51,12 @@ unsafe impl ExtensionLibrary for GrsExtension {
         if stage == InitStage::MainLoop {
             debugger::detach();
             live_reload::clear();
+            clips::clear();
         }
         if stage == InitStage::Scene {
             loader::remove();
             outbox::clear();
+            clips::clear();
             actor_cache::clear();
             translation::clear();
             signals::clear();

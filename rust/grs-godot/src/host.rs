@@ -3,13 +3,14 @@
 use godot::prelude::{Gd, Node};
 use grs_core::layer::Call;
 use grs_core::{
-    ActorId, Cue, Event, Host, LocalisedLine, Name, Performed, Position, Query, Space, StoreId,
-    Trace, Value, Verdict,
+    ActorId, Clip, Cue, Event, Host, LocalisedLine, Message, Name, Performed, Position, Query,
+    Space, StoreId, Trace, Value, Verdict,
 };
 
 use crate::ids::object;
 use crate::{
-    actor_cache, debug_link, hooks, levels, outbox, position, settings, translation, tree, voice,
+    actor_cache, clips, debug_link, hooks, levels, outbox, position, settings, translation, tree,
+    voice,
 };
 
 pub struct GodotHost;
@@ -52,11 +53,16 @@ impl Host for GodotHost {
         (hooks::get().start_verb)(call)
     }
 
-    fn localise(&self, actor: ActorId, cue: &Cue) -> LocalisedLine {
-        LocalisedLine {
-            translation: cue.speech.and_then(|text| translation::translate(cue.id, text)),
-            ..voice::prepare(actor, cue.audio)
-        }
+    fn translate(&self, actor: ActorId, message: &Message) -> LocalisedLine {
+        translation::translate(actor, message)
+    }
+
+    fn source_language(&self) -> String {
+        settings::of_lines().source_language.to_string()
+    }
+
+    fn find_clip(&self, actor: ActorId, cue: &Cue, language: Option<&str>) -> Clip {
+        voice::prepare(actor, clips::path_of(actor, cue, language))
     }
 
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId> {

@@ -45,6 +45,7 @@ mod signals;
 
 // 4. Services that the outbox and the host use.
 mod actor_cache;
+mod clips;
 mod debug_link;
 mod files;
 mod levels;

@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 use crate::signals::{self, Signal};
 use crate::takes::Take;
 use crate::voice::{self, Playback};
-use crate::{autoload, convert, hooks, ids};
+use crate::{autoload, clips, convert, hooks, ids};
 
 enum QueuedSignal {
     Responded(PlayId),
@@ -78,9 +78,9 @@ thread_local! {
 }
 
 pub fn deliver(events: Vec<Event>) {
-    let clips = voice::take_prepared();
-    events.into_iter().for_each(|event| enqueue(event, &clips));
-    drop(clips);
+    let prepared = voice::take_prepared();
+    events.into_iter().for_each(|event| enqueue(event, &prepared));
+    drop(prepared);
     while let Some(queued) = OUTBOX.with_borrow_mut(Outbox::begin_next) {
         // An emission that panics would otherwise hold the queue up for good.
         scopeguard::defer!(_ = OUTBOX.with_borrow_mut(|outbox| outbox.emitting.pop()));
@@ -149,12 +149,13 @@ impl Outbox {
     }
 }
 
-fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
+fn enqueue(event: Event, prepared: &FxHashMap<String, Gd<AudioStream>>) {
     let depth = handler_depth();
     let push = |queued| OUTBOX.with_borrow_mut(|outbox| outbox.queue.push_back((queued, depth)));
     match event {
         Event::Started(started) => {
             let play = started.play;
+            clips::note_line(&started);
             push(QueuedSignal::Responded(play));
             push(QueuedSignal::RespondedAnywhere(play));
             match started.kind {
@@ -166,7 +167,7 @@ fn enqueue(event: Event, clips: &FxHashMap<String, Gd<AudioStream>>) {
                 ResponseKind::Group | ResponseKind::Label | ResponseKind::Custom(_) => {}
             }
             let active = ActiveResponse {
-                take: voice::take_of(&started, clips),
+                take: voice::take_of(&started, prepared),
                 source: started,
                 response: None,
                 was_announced: false,

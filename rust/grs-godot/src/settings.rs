@@ -1,5 +1,8 @@
 //! Reads the project settings under `grs/`.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use godot::builtin::AnyArray;
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
@@ -8,6 +11,46 @@ use grs_core::Space;
 pub const DATABASES: &str = "grs/databases";
 pub const LIVE_RELOAD: &str = "grs/live_reload";
 pub const SOURCE_LANGUAGE: &str = "grs/source_language";
+pub const VOICE_PATH: &str = "grs/voice_path";
+pub const CLIP_CACHE: (&str, i64) = ("grs/clip_cache_megabytes", 32);
+
+/// The settings that every line needs. Reading one takes as long as a tenth of a query.
+pub struct OfLines {
+    pub source_language: Rc<str>,
+    voice_path: Option<Rc<str>>,
+    clip_cache_bytes: usize,
+}
+
+thread_local! {
+    static OF_LINES: RefCell<Option<Rc<OfLines>>> = const { RefCell::new(None) };
+}
+
+pub fn of_lines() -> Rc<OfLines> {
+    let read_all = || {
+        let voice_path = read(VOICE_PATH, "").try_to_relaxed::<String>().unwrap_or_default();
+        let megabytes = read(CLIP_CACHE.0, CLIP_CACHE.1).try_to_relaxed::<f64>();
+        Rc::new(OfLines {
+            source_language: source_language().into(),
+            voice_path: Some(voice_path.trim()).filter(|it| !it.is_empty()).map(Rc::from),
+            clip_cache_bytes: (megabytes.unwrap_or(CLIP_CACHE.1 as f64) * 1e6) as usize,
+        })
+    };
+    OF_LINES.with_borrow_mut(|known| Rc::clone(known.get_or_insert_with(read_all)))
+}
+
+/// Has [`of_lines`] read the settings again. Godot tells of a change only at the end of the frame.
+pub fn forget() {
+    drop(OF_LINES.take());
+}
+
+/// Returns the pattern for the clips of lines with a blank `audio`.
+pub fn voice_path() -> Option<Rc<str>> {
+    of_lines().voice_path.clone()
+}
+
+pub fn clip_cache_bytes() -> usize {
+    of_lines().clip_cache_bytes
+}
 
 /// Returns the name and the default of the nearby radius setting for 2D or 3D.
 pub fn radius_setting(space: Space) -> (&'static str, f64) {
@@ -58,7 +101,8 @@ pub fn live_reload() -> bool {
 /// Returns the locale that the project's sheets are written in.
 pub fn source_language() -> String {
     let setting = read(SOURCE_LANGUAGE, grs_import::DEFAULT_LANGUAGE);
-    setting.try_to_relaxed().unwrap_or_else(|_| grs_import::DEFAULT_LANGUAGE.to_owned())
+    let language = setting.try_to_relaxed().ok().filter(|it: &String| !it.is_empty());
+    language.unwrap_or_else(|| grs_import::DEFAULT_LANGUAGE.to_owned())
 }
 
 pub fn has_autoload() -> bool {

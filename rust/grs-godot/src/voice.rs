@@ -6,11 +6,11 @@ use std::sync::Arc;
 use godot::classes::AudioStream;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use grs_core::{ActorId, Ending, LocalisedLine, Response, Time};
+use grs_core::{ActorId, Clip, Ending, Response, Time};
 use rustc_hash::FxHashMap;
 
 use crate::takes::{Choices, Take};
-use crate::{files, hooks, ids};
+use crate::{clips, files, hooks, ids};
 
 /// This metadata is set on a player whose pitch a take has changed. It holds the player's own pitch
 /// and the changed one.
@@ -40,7 +40,7 @@ fn player_of(actor: ActorId) -> Option<Gd<Node>> {
 }
 
 fn load(path: &str) -> Option<Gd<AudioStream>> {
-    let clip = files::load_clip(Some(path).filter(|it| !it.is_empty())?);
+    let clip = clips::load(Some(path).filter(|it| !it.is_empty())?);
     if clip.is_none() && files::is_first_report(path) {
         godot_warn!(
             "GRS: there is no audio clip at {path}, so its line plays as text. {}",
@@ -91,16 +91,16 @@ pub fn play(player: &mut Gd<Node>, take: &Take, offset: f64) -> f64 {
 
 /// Loads a clip, chooses its take, and says how long that will take this actor. An actor with no
 /// player takes as long, so that a server keeps the same time as its clients.
-pub fn prepare(actor: ActorId, path: &str) -> LocalisedLine {
-    let Some(clip) = load(path) else { return LocalisedLine::default() };
+pub fn prepare(actor: ActorId, path: String) -> Clip {
+    let Some(clip) = load(&path) else { return Clip { path, ..Clip::default() } };
     let (pitch, mut choices) =
         (player_of(actor).map_or(1.0, |it| own_pitch(&it)), Choices::default());
     let length =
-        Time::from_seconds(Take::of(clip.clone(), path, &mut choices).seconds(pitch.into()));
-    CLIPS.with_borrow_mut(|clips| clips.prepared.insert(path.to_owned(), clip));
-    LocalisedLine {
-        translation: None,
-        audio_length: length.filter(|length| !length.is_zero()),
+        Time::from_seconds(Take::of(clip.clone(), &path, &mut choices).seconds(pitch.into()));
+    CLIPS.with_borrow_mut(|clips| clips.prepared.insert(path.clone(), clip));
+    Clip {
+        path,
+        length: length.filter(|length| !length.is_zero()),
         take: (!choices.is_empty()).then(|| Arc::new(choices) as _),
     }
 }

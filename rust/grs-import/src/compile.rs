@@ -31,7 +31,7 @@ impl Compiled {
 pub fn compile(folder: &impl Folder) -> Compiled {
     let (contents, mut report) = read_folder(folder);
     let draft = draft(folder, &contents, &mut report);
-    lint::run(&draft, folder.project_root(), &mut report);
+    lint::run(&draft, folder, &mut report);
     checks::allow::apply(&contents.sheets, &mut report);
     let (passed_over, sources) = (contents.passed_over.clone(), Sources::of(&draft));
     Compiled { passed_over, sources, ..finish(draft.database, report) }

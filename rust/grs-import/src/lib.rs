@@ -61,8 +61,9 @@ pub use files::{
     DEFAULT_LANGUAGE, DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, ProjectFiles,
     Survey, decode_text, path_text, replace_file, write_file,
 };
-pub use ids::{FilledIds, Rewrite, fill_ids};
+pub use ids::{Change, FilledIds, NewCell, fill_ids};
 pub use inspect::{expectations, grid, sheet_kind, survey};
+pub use lint::mistake_in_text;
 pub use registry::{LAYERS, sheet_kinds, starter_sheets};
 pub use schema::{Choices, Column, SheetKind};
 pub use script::{Script, ScriptLine, script};

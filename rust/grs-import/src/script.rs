@@ -10,6 +10,7 @@ use crate::compile::{draft, finish, read_folder};
 use crate::diagnostic::Diagnostic;
 use crate::files::Folder;
 use crate::registry::LAYER_IMPORTS;
+use crate::sheets::actors;
 use crate::sheets::responses::RESPONSE;
 use crate::table::Location;
 
@@ -17,6 +18,8 @@ pub struct Script {
     pub database: Database,
     /// The lines, in reading order.
     pub lines: Vec<ScriptLine>,
+    /// The rows of the actors sheets.
+    pub characters: Vec<(Name, Location)>,
 }
 
 #[derive(Debug)]
@@ -40,6 +43,7 @@ pub struct ScriptLine {
 
 impl ScriptLine {
     pub const ANYONE: &str = "anyone";
+    pub const ON_SCREEN: &str = "on screen";
     /// Godot skips an entry of a `.po` file if any of its comments has the first text. So a
     /// template's comments have the second in its place, with an invisible joiner.
     pub const FUZZY: (&str, &str) = ("fuzzy", "fuz\u{2060}zy");
@@ -51,6 +55,12 @@ impl ScriptLine {
     /// Whether the player hears or reads the line.
     pub fn is_text(&self) -> bool {
         self.line.kind.is_text() && !self.line.text.is_empty()
+    }
+
+    /// Whether the line is text with no speaker, as in items, notes and the journal. A dialog option
+    /// counts among its npc's lines.
+    pub fn is_on_screen(&self) -> bool {
+        !self.is_spoken() && self.speakers.iter().all(Option::is_none)
     }
 
     pub fn is_of_story(&self) -> bool {
@@ -118,5 +128,7 @@ pub fn script(folder: &impl Folder) -> Result<Script, Vec<Diagnostic>> {
             });
         }
     }
-    Ok(Script { database, lines })
+    let rows = draft.database.actors.iter().zip(draft.rows(&actors::SPEC));
+    let characters = rows.map(|(actor, row)| (actor.name.clone(), row.location())).collect();
+    Ok(Script { database, lines, characters })
 }

@@ -27,6 +27,16 @@ pub fn normalize(text: &str) -> String {
     Letters::of(text, Limits::default().characters).fold().text
 }
 
+/// Returns the text as a Turk would mean its capital `I`, if it has one.
+pub(crate) fn as_turkish(text: &str) -> Option<String> {
+    text.contains('I').then(|| text.replace('I', "ı"))
+}
+
+/// Returns the folded forms that a word of a sheet or a memory may have been typed in.
+pub(crate) fn spellings(text: &str) -> impl Iterator<Item = String> {
+    as_turkish(text).map(|it| normalize(&it)).into_iter().chain([normalize(text)])
+}
+
 /// Truncates `text` to at most `characters` characters.
 pub(crate) fn cut(text: &str, characters: usize) -> &str {
     match text.len() <= characters {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::contractions::without_apostrophes;
 use crate::finder::Finder;
-use crate::folding::{Folded, normalize};
+use crate::folding::{Folded, spellings};
 use crate::names::{self, ACROSTIC, SLOT, TAG};
 
 /// A tag with its words and the names of its facts, which are slow to build for each query.
@@ -61,6 +61,8 @@ pub(crate) struct Lexicon {
     places: FxHashMap<Name, usize>,
     whole_words: Finder<WordTags>,
     parts: Finder<WordTags>,
+    /// Whether any word has a Turkish `ı`.
+    pub has_dotless: bool,
 }
 
 pub(crate) struct Hit<'a> {
@@ -76,6 +78,7 @@ impl Lexicon {
     pub fn link(databases: &[&Database]) -> Self {
         let (mut tags, mut places) = (Vec::new(), FxHashMap::default());
         let [mut whole_words, mut parts]: [FxHashMap<String, WordTags>; 2] = Default::default();
+        let mut has_dotless = false;
         for tag in databases.iter().flat_map(|database| &database.mind.tags) {
             let place = *places.entry(tag.name.clone()).or_insert_with(|| {
                 tags.push((&tag.name, Vec::new()));
@@ -84,8 +87,11 @@ impl Lexicon {
             let (_, words) = &mut tags[place];
             for word in &tag.words {
                 let word_tags = if word.is_part { &mut parts } else { &mut whole_words };
-                let folded = normalize(word.text.as_str());
-                for spelling in without_apostrophes(&folded).into_iter().chain([folded]) {
+                has_dotless |= word.text.as_str().contains('ı');
+                let folded = spellings(word.text.as_str());
+                for spelling in
+                    folded.flat_map(|it| without_apostrophes(&it).into_iter().chain([it]))
+                {
                     let sense = WordTag {
                         tag: place as u32,
                         word: words.len() as u32,
@@ -101,7 +107,7 @@ impl Lexicon {
             [tag, &names::under(ACROSTIC, tag)].map(|tag| TagInfo::with_words(tag, words.clone()))
         });
         let (whole_words, parts) = (Finder::new(whole_words), Finder::new(parts));
-        Self { infos: infos.collect(), places, whole_words, parts }
+        Self { infos: infos.collect(), places, whole_words, parts, has_dotless }
     }
 
     pub fn info(&self, tag: &Name) -> Option<&Arc<TagInfo>> {
@@ -114,7 +120,21 @@ impl Lexicon {
 
     /// Returns one hit for each tag in the text, in the order of the text. A tag's hit is its
     /// heaviest word; ties go to the earliest, and then the longest.
-    pub fn find<'a>(&'a self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'a>> {
+    pub fn find<'a>(&'a self, readings: &[Folded], spelling: Spelling) -> Vec<Hit<'a>> {
+        let mut readings = readings.iter().map(|folded| self.find_in(folded, spelling));
+        let mut hits = readings.next().unwrap_or_default();
+        for hit in readings.flatten() {
+            match hits.iter_mut().find(|it| Arc::ptr_eq(it.info, hit.info)) {
+                None => hits.push(hit),
+                Some(best) if hit.weight > best.weight => *best = hit,
+                Some(_) => {}
+            }
+        }
+        hits.sort_by_key(|hit| hit.start);
+        hits
+    }
+
+    fn find_in<'a>(&'a self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'a>> {
         let (mut hits, text) = (Vec::<Hit>::with_capacity(USUAL_HITS), &folded.text);
         let mut places = FxHashMap::with_capacity_and_hasher(USUAL_HITS, FxBuildHasher);
         let mut note = |start: usize, end: usize, word_tags: &WordTags| {
@@ -144,7 +164,6 @@ impl Lexicon {
         });
         let anywhere = |at| text.is_char_boundary(at) && !folded.is_inside_number(at);
         self.parts.find(text, anywhere, anywhere, note);
-        hits.sort_by_key(|hit| hit.start);
         hits
     }
 }

@@ -3,12 +3,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use grs_core::{ActorId, Engine, Name, Value, stable_hash, supplied};
+use grs_core::{ActorId, Engine, Name, Value, dotless, stable_hash, supplied};
 use once_cell::sync::Lazy;
+use smallvec::SmallVec;
 
 use crate::Stimulus;
 use crate::facts::StimulusFacts;
-use crate::folding::{Folded, Letters, cut, normalize, on_one_line};
+use crate::folding::{Folded, Letters, as_turkish, cut, on_one_line, spellings};
 use crate::layer::Mind;
 use crate::lexicon::{Spelling, TagInfo};
 use crate::names::{self, BUILT_IN_TAGS, MEMORY, SLOT, VALUE};
@@ -33,26 +34,29 @@ pub(crate) struct Reading {
 impl Mind {
     pub(crate) fn read(&self, engine: &Engine, actor: ActorId, stimulus: &Stimulus) -> Reading {
         let (limits, state) = (stimulus.limits, State::of(engine, actor));
-        let letters = Letters::of(stimulus.text, limits.characters);
+        let letters = self.letters_of(stimulus.text, limits.characters);
+        let readings = SmallVec::<[Folded; 1]>::from_iter(letters.iter().map(Letters::fold));
         let (folded, from) =
-            (letters.fold(), Name::new(&on_one_line(cut(stimulus.from, limits.characters))));
+            (&readings[0], Name::new(&on_one_line(cut(stimulus.from, limits.characters))));
         let fingerprint = (!folded.text.is_empty()).then(|| Fingerprint {
             sender: stable_hash(from.folded()),
-            text: stable_hash(&folded.text),
+            text: match folded.text.contains('ı') {
+                true => stable_hash(&dotless::merged(&folded.text)),
+                false => stable_hash(&folded.text),
+            },
         });
         let repeats = state
             .zip(fingerprint)
             .map_or(0, |(state, fingerprint)| state.repeats(fingerprint, limits));
 
-        let mut tags = self.words_in(&folded, Spelling::Plain);
+        let mut tags = self.words_in(&readings, Spelling::Plain);
         self.add_game_tags(&mut tags, &stimulus.tags);
-        if let Some(initials) = letters.initials() {
-            tags.extend(self.words_in(&initials.fold(), Spelling::Acrostic));
-        }
+        let initials = Vec::from_iter(letters.iter().filter_map(|it| Some(it.initials()?.fold())));
+        tags.extend(self.words_in(&initials, Spelling::Acrostic));
         let [repeat, recall, empty] = &*BUILT_IN;
         let built_in = [
             (repeats > 0).then(|| Found::certain(repeat, None)),
-            recalled(engine, actor, stimulus, &folded)
+            recalled(engine, actor, stimulus, &readings)
                 .map(|text| Found::certain(recall, Some(text))),
             (fingerprint.is_none() && stimulus.kind == *names::SAY)
                 .then(|| Found::certain(empty, None)),
@@ -86,8 +90,17 @@ impl Mind {
         Reading { tags, from, fingerprint, is_answer: answer.is_some() || takes_any, facts }
     }
 
-    fn words_in(&self, folded: &Folded, spelling: Spelling) -> Vec<Found> {
-        self.lexicon.find(folded, spelling).into_iter().map(Found::by).collect()
+    /// Reads the text a second time if its capital `I` may be the Turkish one.
+    fn letters_of(&self, text: &str, limit: usize) -> SmallVec<[Letters; 1]> {
+        let start = cut(text, limit.saturating_add(1));
+        let may_be_turkish = self.lexicon.has_dotless
+            || (!start.is_ascii() && start.contains(['ı', 'İ', 'ş', 'Ş', 'ğ', 'Ğ']));
+        let turkish = may_be_turkish.then(|| as_turkish(start)).flatten();
+        [text].into_iter().chain(turkish.as_deref()).map(|it| Letters::of(it, limit)).collect()
+    }
+
+    fn words_in(&self, readings: &[Folded], spelling: Spelling) -> Vec<Found> {
+        self.lexicon.find(readings, spelling).into_iter().map(Found::by).collect()
     }
 
     fn add_game_tags(&self, tags: &mut Vec<Found>, given: &[Name]) {
@@ -102,12 +115,18 @@ impl Mind {
 }
 
 /// Returns the first text in the actor's `mem.` facts that the typed text mentions.
-fn recalled(engine: &Engine, actor: ActorId, stimulus: &Stimulus, folded: &Folded) -> Option<Name> {
+fn recalled(
+    engine: &Engine,
+    actor: ActorId,
+    stimulus: &Stimulus,
+    readings: &[Folded],
+) -> Option<Name> {
+    let is_typed = |word: String| readings.iter().any(|folded| folded.has_whole(&word));
     let memories = engine.facts_under(engine.actor_store(actor)?, MEMORY);
     let stated = stimulus.facts.iter().filter(|(fact, _)| fact.folded().starts_with(MEMORY));
     stated.map(|it| &it.1).chain(memories.into_iter().map(|it| it.1)).find_map(
         |value| match value {
-            Value::Text(text) if folded.has_whole(&normalize(text.as_str())) => Some(text.clone()),
+            Value::Text(text) if spellings(text.as_str()).any(is_typed) => Some(text.clone()),
             _ => None,
         },
     )

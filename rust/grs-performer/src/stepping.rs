@@ -187,7 +187,9 @@ impl<'a> StepRunner<'a> {
         let (step, mut text) = (self.step(), self.step().text.clone());
         if text.contains(['{', '}']) {
             let circumstances = self.context.gather_facts(self.id, &self.query(), false);
-            text = self.context.with(|engine| engine.fill(&circumstances, &self.query(), &text));
+            let language = text.contains(',').then(|| self.context.host.source_language());
+            let language = language.unwrap_or_default();
+            text = self.context.with(|it| it.fill(&circumstances, &self.query(), &text, &language));
         }
         self.change(|acting, act| {
             let would_never_end = step.kind == StepKind::Hold && act.is_ending();

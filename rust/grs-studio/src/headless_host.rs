@@ -8,8 +8,8 @@ use std::sync::Arc;
 use grs_core::database::Database;
 use grs_core::layer::{Call, LayerKind};
 use grs_core::{
-    ActorId, ActorProfile, Cue, Event, Explanation, Host, LinkError, LocalisedLine, Name, Position,
-    Query, Runtime, Space, StoreId, Time, Trace, Value, Verdict,
+    ActorId, ActorProfile, Event, Explanation, Host, LinkError, Name, Position, Query, Runtime,
+    Space, StoreId, Time, Trace, Value, Verdict,
 };
 use grs_import::LAYERS;
 use grs_story::{STORY, Settings, Story};
@@ -191,8 +191,8 @@ impl<A: Observer> Host for HeadlessHost<A> {
         true
     }
 
-    fn localise(&self, _: ActorId, _: &Cue) -> LocalisedLine {
-        LocalisedLine::default()
+    fn source_language(&self) -> String {
+        crate::source_language::get()
     }
 
     fn extra_stores(&self, _: ActorId) -> Vec<StoreId> {

@@ -15,6 +15,7 @@ pub mod problems;
 pub mod project;
 pub mod prompt;
 pub mod sheet;
+pub mod source_language;
 #[cfg(feature = "starter")]
 pub mod starter;
 #[cfg(feature = "starter")]

@@ -183,6 +183,21 @@ impl Project {
         self.folders.values().flat_map(|folder| &folder.problems)
     }
 
+    /// Returns the folders of sheets whose lines may have clips.
+    pub fn voiced_folders(&self, has_voice_path: bool) -> impl Iterator<Item = &str> {
+        let names_clips = |it: &FolderDatabase| {
+            it.database
+                .groups
+                .iter()
+                .flat_map(|group| &group.lines)
+                .any(|line| !line.audio.is_empty())
+        };
+        let is_voiced = move |it: &Folder| {
+            it.has_sheets && (has_voice_path || it.db.as_ref().is_some_and(names_clips))
+        };
+        self.folders.iter().filter(move |it| is_voiced(it.1)).map(|it| it.0.as_str())
+    }
+
     pub fn overview(&self) -> Overview {
         let entry = |(path, folder): (&String, &Folder)| FolderEntry {
             path: path.clone(),

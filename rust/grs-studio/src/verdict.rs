@@ -1,7 +1,7 @@
 //! Shows an explanation as a table: each rule, and under it each term with the values that it saw.
 
 use grs_core::database::{Line, Listed, Tier};
-use grs_core::{CheckReport, Explanation, Name, RuleReport, Snapshot, TermReport, template};
+use grs_core::{CheckReport, Explanation, Name, RuleReport, Snapshot, TermReport};
 
 use crate::library::Library;
 use crate::view::{Listing, Mark, Row, Span, Tone, Words};
@@ -52,7 +52,7 @@ impl<'a> Verdict<'a> {
     pub fn line(&self, line: &Line) -> Span {
         let value =
             |fact: &Name| self.snapshot.facts.iter().find(|it| it.0 == *fact).map(|it| &it.1);
-        wording::response(line.kind.as_str(), &template::fill(&line.text, value).text)
+        wording::response(line.kind.as_str(), &crate::source_language::fill(&line.text, value))
     }
 
     /// Whether a bound fact that was never computed might change the verdict.

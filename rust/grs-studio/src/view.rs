@@ -198,6 +198,8 @@ pub fn searchable(text: &str) -> String {
     let folded = grs_core::fold(text);
     match folded.is_ascii() {
         true => folded,
-        false => folded.replace(['‘', '’'], "'").replace(['“', '”'], "\""),
+        false => {
+            grs_core::dotless::merged(&folded).replace(['‘', '’'], "'").replace(['“', '”'], "\"")
+        }
     }
 }

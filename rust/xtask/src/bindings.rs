@@ -14,8 +14,8 @@ use crate::setup::official::checksum;
 const USED_BY_GRS: &str = "
     AudioStreamInteractive AudioStreamMP3 AudioStreamOggVorbis AudioStreamPlayback
     AudioStreamPlaylist AudioStreamRandomizer AudioStreamSynchronized AudioStreamWAV DirAccess
-    EngineDebugger ProjectSettings ResourceFormatLoader ResourceUID Texture2D Time Translation
-    TranslationServer Window";
+    EngineDebugger ProjectSettings ResourceFormatLoader ResourceUID Texture2D Time
+    Translation TranslationDomain TranslationServer Window";
 const USED_BY_GDEXT: &str = "
     ClassDB EditorPlugin Engine FileAccess MultiplayerAPI MultiplayerPeer Node2D Node3D OS
     PackedScene ResourceLoader ResourceSaver SceneTree ScriptExtension ScriptLanguageExtension";

@@ -6,8 +6,6 @@ const _Text := preload("text.gd")
 
 var responses: Array[GrsResponse] = []
 
-## A speaker may have been freed by the time the list is shown.
-var _speakers: PackedStringArray = []
 var _scroll := ScrollContainer.new()
 var _rows := VBoxContainer.new()
 var _style: _Style
@@ -26,7 +24,6 @@ func _init() -> void:
 
 func clear() -> void:
 	responses.clear()
-	_speakers.clear()
 	hide()
 
 
@@ -34,9 +31,7 @@ func add(response: GrsResponse) -> void:
 	# A spoken option comes again as a line.
 	if responses and responses[-1].type != "say" and responses[-1].id == response.id:
 		responses.pop_back()
-		_speakers.resize(responses.size())
 	responses.append(response)
-	_speakers.append(response.actor.actor_name if response.actor else "")
 	if visible:
 		_write()
 
@@ -76,7 +71,7 @@ func _write() -> void:
 		if responses[index].type != "say":
 			row.show_bbcode("[color=#%s]› [i]%s" % [_style.locked_color.to_html(), bbcode])
 		else:
-			var speaker: String = _Text.escaped(tr(_speakers[index]))
+			var speaker: String = _Text.escaped(responses[index].display_name)
 			var tint: String = _style.speaker_color.to_html()
 			row.show_bbcode("[color=#%s][b]%s[/b][/color]\n%s" % [tint, speaker, bbcode])
 	_frames_to_follow = 5

@@ -19,7 +19,6 @@ func _init(option: GrsResponse) -> void:
 	clip_text = true
 	mouse_filter = Control.MOUSE_FILTER_PASS
 	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
-	accessibility_description = option.locked_text
 	if not disabled:
 		mouse_default_cursor_shape = Control.CURSOR_POINTING_HAND
 	var rows := VBoxContainer.new()
@@ -54,6 +53,7 @@ func restyle(style: _Style) -> void:
 		)
 	_label.show_bbcode(response.bbcode)
 	text = _label.get_parsed_text()
+	accessibility_description = response.locked_text
 	if response.is_locked:
 		_label.add_theme_color_override(&"default_color", style.locked_color)
 		var small: int = roundi(style.font_size * 0.8)

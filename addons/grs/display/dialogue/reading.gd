@@ -17,6 +17,8 @@ var is_voiced: bool = false
 var _speech: _Speech
 var _typewriter: _Typewriter
 var _frames: int = 0
+## The name and the text that the panel shows.
+var _wording: PackedStringArray = []
 
 
 func _init(speech: _Speech) -> void:
@@ -27,10 +29,17 @@ func start(next: GrsResponse, characters_per_second: float) -> void:
 	line = next
 	is_revealed = false
 	is_read = false
-	_frames = 0
-	var voice: float = _voice_seconds()
-	is_voiced = voice > 0.0
-	_typewriter = _Typewriter.new(_speech.start(line), line.pacing, characters_per_second, voice)
+	_show(characters_per_second)
+
+
+## Shows the line in a new language, as far as it had been shown in the last.
+func follow_language(characters_per_second: float) -> void:
+	if line == null or _wording == PackedStringArray([line.display_name, line.bbcode]):
+		return
+	var earlier: _Typewriter = _typewriter
+	_show(characters_per_second)
+	_typewriter.take_over(earlier)
+	_speech.reveal(-1 if is_revealed else _typewriter.shown, false)
 
 
 func clear() -> void:
@@ -61,6 +70,14 @@ func read_on(least_seconds: float) -> bool:
 	if not is_read and _typewriter.elapsed >= due * _speech.share_seen():
 		_speech.scroll_pages(1)
 	return is_read and _typewriter.elapsed >= due
+
+
+func _show(characters_per_second: float) -> void:
+	var voice: float = _voice_seconds()
+	is_voiced = voice > 0.0
+	_frames = 0
+	_wording = [line.display_name, line.bbcode]
+	_typewriter = _Typewriter.new(_speech.start(line), line.pacing, characters_per_second, voice)
 
 
 func _voice_seconds() -> float:

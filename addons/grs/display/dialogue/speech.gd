@@ -33,6 +33,7 @@ func _init() -> void:
 	_portrait.expand_mode = TextureRect.EXPAND_IGNORE_SIZE
 	_portrait.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_CENTERED
 	_portrait.size_flags_vertical = Control.SIZE_SHRINK_BEGIN
+	_speaker.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	_speaker.theme_type_variation = _Style.SPEAKER
 	_speaker.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	_speaker.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
@@ -83,14 +84,14 @@ func restyle(style: _Style) -> void:
 
 ## Shows a line with none of its characters yet, and returns how many it has.
 func start(line: GrsResponse) -> int:
-	_speaker.text = line.actor.actor_name if line.actor else ""
+	_speaker.text = line.display_name
 	_portrait.texture = line.load_portrait()
 	_portrait.visible = _portrait.texture != null
 	_text.show_bbcode(line.bbcode)
 	_text.visible_characters = 0
 	_scroll.scroll_vertical = 0
 	# A screen reader gets the whole line at once.
-	accessibility_name = "%s: %s" % [tr(_speaker.text), _text.get_parsed_text()]
+	accessibility_name = "%s: %s" % [_speaker.text, _text.get_parsed_text()]
 	return _text.get_total_character_count()
 
 

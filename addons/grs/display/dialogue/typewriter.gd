@@ -14,6 +14,7 @@ var seconds: float = 0.0
 var _times: PackedFloat64Array = []
 var _mark_times: PackedFloat64Array = []
 var _marks: PackedStringArray = []
+var _reached: PackedStringArray = []
 
 
 ## [param voice] is how long the line's recording plays, or 0 if it has none.
@@ -30,6 +31,23 @@ func _init(length: int, pacing: Array[Dictionary], per_second: float, voice: flo
 		_plan(length, pacing, 1.0 / per_second, 1.0)
 
 
+## Goes on from where another wording of the line had got to. No mark is reached twice.
+func take_over(earlier: RefCounted) -> void:
+	var is_over: bool = earlier.elapsed >= earlier.seconds
+	elapsed = earlier.elapsed if is_over else seconds * earlier.elapsed / earlier.seconds
+	seconds = minf(seconds, elapsed) if is_over else seconds
+	_reached = earlier._reached
+	for mark: String in _reached:
+		var place: int = _marks.find(mark)
+		if place >= 0:
+			_marks.remove_at(place)
+			_mark_times.remove_at(place)
+	if is_over:
+		_times.fill(0.0)
+		_mark_times.fill(0.0)
+	shown = _times.bsearch(elapsed, false)
+
+
 func is_done() -> bool:
 	return elapsed >= seconds and _marks.is_empty()
 
@@ -40,6 +58,7 @@ func advance(delta: float) -> PackedStringArray:
 	shown = _times.bsearch(elapsed, false)
 	var count: int = _mark_times.bsearch(elapsed, false)
 	var reached: PackedStringArray = _marks.slice(0, count)
+	_reached.append_array(reached)
 	_marks = _marks.slice(count)
 	_mark_times = _mark_times.slice(count)
 	return reached

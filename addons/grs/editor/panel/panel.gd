@@ -1,16 +1,17 @@
 @tool
 extends VBoxContainer
-## The GRS screen: Problems, Browse and Playground.
+## The GRS screen: Problems, Browse, Playground and Coverage.
 
 signal debugger_wanted
 
-enum View { PROBLEMS, BROWSE, PLAYGROUND }
+enum View { PROBLEMS, BROWSE, PLAYGROUND, COVERAGE }
 
 const Look := preload("../widgets/look.gd")
 const Workspace := preload("../workspace.gd")
 const Problems := preload("problems.gd")
 const Browse := preload("browse.gd")
 const Playground := preload("playground.gd")
+const Coverage := preload("coverage.gd")
 const DatabasePicker := preload("database_picker.gd")
 const StarterDialog := preload("starter_dialog.gd")
 
@@ -22,6 +23,7 @@ const WELCOME: String = (
 var problems: Problems
 var browse: Browse
 var playground: Playground
+var coverage: Coverage
 var starter: StarterDialog
 var tabs := TabBar.new()
 
@@ -31,7 +33,7 @@ var _stale_warning: Label = Look.wrapped_label("", "doubtful")
 var _welcome: Control
 var _views: Array[Control] = []
 ## For each view, the workspace's revision when it was last refreshed.
-var _revisions: Array[int] = [-1, -1, -1]
+var _revisions: Array[int] = [-1, -1, -1, -1]
 
 
 func _init(workspace: Workspace) -> void:
@@ -42,11 +44,12 @@ func _init(workspace: Workspace) -> void:
 	problems = Problems.new(workspace)
 	browse = Browse.new(workspace)
 	playground = Playground.new(workspace)
-	_views = [problems, browse, playground]
+	coverage = Coverage.new(workspace)
+	_views = [problems, browse, playground, coverage]
 	_picker = DatabasePicker.new(workspace)
 	starter = StarterDialog.new(workspace)
 	_welcome = _make_welcome()
-	var strip: Control = Look.tab_strip(tabs, ["Problems", "Browse", "Playground"])
+	var strip: Control = Look.tab_strip(tabs, ["Problems", "Browse", "Playground", "Coverage"])
 	tabs.current_tab = (
 		View.PROBLEMS if workspace.current().overview()["errors"] > 0 else View.BROWSE
 	)
@@ -59,7 +62,8 @@ func _init(workspace: Workspace) -> void:
 	var margins := MarginContainer.new()
 	margins.theme_type_variation = &"MarginContainer4px"
 	var bar: Control = Look.row([strip, Look.spacer(), _picker, debug, create])
-	margins.add_child(Look.column([bar, _stale_warning, problems, browse, playground, _welcome]))
+	var parts: Array[Control] = [bar, _stale_warning, _welcome]
+	margins.add_child(Look.column(parts + _views))
 	add_child(Look.expand(margins))
 	add_child(starter)
 

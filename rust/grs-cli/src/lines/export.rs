@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use grs_import::{DiskFolder, Plain};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
 
-use super::project::Audio;
-use super::{SpeakerLines, Take};
+use super::script::{Cue, Part};
 use crate::failure::Failure;
-use crate::files;
-use crate::godot_files::has_extension;
+use grs_release::files;
+use grs_release::godot_files::has_extension;
 
 /// Each column's header and width. Only `id` and `audio` are also columns of GRS's sheets, so a
 /// script is never mistaken for a sheet.
@@ -19,8 +18,8 @@ const COLUMNS: [(&str, f64); 7] = [
     ("id", 28.0),
     ("text", 50.0),
     ("context", 60.0),
-    ("audio", 26.0),
-    ("status", 20.0),
+    ("audio", 40.0),
+    ("status", 28.0),
     ("source", 26.0),
 ];
 const LONGEST_CELL: usize = 32_767;
@@ -29,11 +28,7 @@ const LONGEST_CELL: usize = 32_767;
 const LONGEST_TITLE: usize = 25;
 
 /// Writes the script to a workbook, a CSV file or a folder, and returns the files written.
-pub fn write(
-    path: &Path,
-    parts: &[SpeakerLines],
-    may_replace: bool,
-) -> Result<Vec<PathBuf>, Failure> {
+pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathBuf>, Failure> {
     let failed = |error: &dyn std::error::Error| Failure::file(path, error.to_string());
     let contents = if has_extension(path, &["xlsx"]) {
         vec![(path.to_owned(), workbook(parts).map_err(|it| failed(&it))?)]
@@ -42,7 +37,7 @@ pub fn write(
     } else if path.extension().is_some() && !path.is_dir() {
         return Err(Failure::Usage("--out takes an .xlsx file, a .csv file or a folder".into()));
     } else {
-        let file = |(title, part): (String, &SpeakerLines)| {
+        let file = |(title, part): (String, &Part)| {
             let bytes = table(std::slice::from_ref(part)).map_err(|it| failed(&it))?;
             Ok((path.join(title + ".csv"), bytes))
         };
@@ -77,26 +72,19 @@ fn is_other_file(path: &Path) -> bool {
         .is_some()
 }
 
-fn row(part: &SpeakerLines, take: &Take) -> [String; 7] {
-    let audio = match take.audio_status {
-        Audio::Found => None,
-        Audio::Missing => Some("audio is missing".to_owned()),
-        Audio::Unspoken => Some("text only".to_owned()),
-        Audio::None => Some("not recorded".to_owned()),
-    };
-    let stale = take.stale_in.iter().map(|locale| format!("stale in {locale}"));
+fn row(part: &Part, cue: &Cue) -> [String; 7] {
     [
         part.speaker.clone(),
-        take.id.clone(),
-        take.text.clone(),
-        take.direction(),
-        take.audio.clone(),
-        audio.into_iter().chain(stale).collect::<Vec<_>>().join("; "),
-        take.location.to_string(),
+        cue.id.clone(),
+        cue.text.clone(),
+        cue.direction(),
+        cue.audio.clone(),
+        cue.status(),
+        cue.location.to_string(),
     ]
 }
 
-fn table(parts: &[SpeakerLines]) -> csv::Result<Vec<u8>> {
+fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
     // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
     let mut bytes = Vec::from("\u{feff}");
     // Every cell is quoted, so that a spreadsheet that splits at `;` finds no formula inside a
@@ -105,24 +93,16 @@ fn table(parts: &[SpeakerLines]) -> csv::Result<Vec<u8>> {
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);
     writer.write_record(COLUMNS.map(|(header, _)| header))?;
     for part in parts {
-        part.lines
-            .iter()
-            .try_for_each(|take| writer.write_record(row(part, take).map(escape_formula)))?;
+        part.lines.iter().try_for_each(|cue| {
+            writer.write_record(row(part, cue).map(|it| files::as_text_cell(&it)))
+        })?;
     }
     writer.flush()?;
     drop(writer);
     Ok(bytes)
 }
 
-/// Puts `'` before a cell that a spreadsheet would run as a formula, and blanks control characters.
-fn escape_formula(cell: String) -> String {
-    let cell = cell.replace(|it: char| it.is_control() && it != '\n', " ");
-    let starts_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if starts_formula { format!("'{cell}") } else { cell }
-}
-
-fn workbook(parts: &[SpeakerLines]) -> Result<Vec<u8>, XlsxError> {
+fn workbook(parts: &[Part]) -> Result<Vec<u8>, XlsxError> {
     let text = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
     let mut workbook = Workbook::new();
     for (title, part) in titles(parts).into_iter().zip(parts) {
@@ -135,8 +115,8 @@ fn workbook(parts: &[SpeakerLines]) -> Result<Vec<u8>, XlsxError> {
             tab.set_column_width(column, width)?;
             tab.write_string_with_format(0, column, header, &text.clone().set_bold())?;
         }
-        for (take, number) in part.lines.iter().zip(1..) {
-            for (cell, column) in row(part, take).iter().zip(0..) {
+        for (cue, number) in part.lines.iter().zip(1..) {
+            for (cell, column) in row(part, cue).iter().zip(0..) {
                 let cell: String = cell.chars().take(LONGEST_CELL).collect();
                 tab.write_string_with_format(number, column, cell, &text)?;
             }
@@ -146,11 +126,11 @@ fn workbook(parts: &[SpeakerLines]) -> Result<Vec<u8>, XlsxError> {
 }
 
 /// Returns a unique title for each speaker, valid as a tab's name and as a file name on any system.
-fn titles(parts: &[SpeakerLines]) -> Vec<String> {
+fn titles(parts: &[Part]) -> Vec<String> {
     let devices = (1..=9).flat_map(|it| [format!("com{it}"), format!("lpt{it}")]);
     let reserved = ["con", "prn", "aux", "nul", "history", ""].map(String::from);
     let mut taken: BTreeSet<String> = devices.chain(reserved).collect();
-    let title = |part: &SpeakerLines| {
+    let title = |part: &Part| {
         let name = Plain(&part.speaker).to_string();
         let safe = name.chars().map(|it| if "\\/:*?\"<>|[].'~".contains(it) { '_' } else { it });
         let mut length = 0;

@@ -12,14 +12,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grs_core::{ActorId, Engine, Name, Query, StoreId, Time, Value, supplied};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::Failure;
-use crate::files;
-use crate::sheets::{PATH_HELP, SheetFolder};
+use crate::sheets::{self, PATH_HELP};
 use events::{EventGenerator, GameEvent};
 use findings::Findings;
 use grs_import::path_text;
+use grs_release::files;
 use grs_studio::headless_host::HeadlessHost;
 use record::Record;
 
@@ -85,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
             path_text(path)
         )));
     }
-    let sheets = SheetFolder::at(&arguments.sheets)?;
+    let sheets = sheets::open(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;
     let database = Arc::new(script.database);
     let mut generator = EventGenerator::new(&database, arguments)?;
@@ -109,10 +108,7 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
 
 fn play(host: &HeadlessHost<Record>, generator: &mut EventGenerator, arguments: &Arguments) {
     let end = f64::from(arguments.minutes) * 60.0;
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} minutes");
-    // The progress bar is drawn only on a terminal.
-    let progress = ProgressBar::new(arguments.minutes.into())
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let progress = crate::output::progress_bar(arguments.minutes as usize, "minutes");
     set_facts(host, arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
     let (mut now, mut event_facts) = (0.0, Vec::new());
     while now < end {

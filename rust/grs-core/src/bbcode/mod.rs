@@ -109,18 +109,54 @@ fn tag_at(after: &str) -> Option<&str> {
 
 /// The text that the player sees. A tag that Godot lacks is shown as it is written, unless the line
 /// closes it too, which marks it as one of the game's own effects.
-pub fn visible_text(mut rest: &str) -> String {
+pub fn visible_text(text: &str) -> String {
+    read(text, |_| {}).0
+}
+
+/// What is unusual about a text's tags.
+#[derive(Default)]
+pub struct Markup {
+    /// What stands in brackets and reaches the player as it is.
+    pub shown: Vec<String>,
+    /// The names of the tags that Godot lacks and that the text closes.
+    pub effects: Vec<String>,
+    /// The names of the tags that are never closed.
+    pub open: Vec<String>,
+}
+
+enum Oddity<'a> {
+    Shown(&'a str),
+    Effect(&'a str),
+}
+
+impl Markup {
+    pub fn of(text: &str) -> Self {
+        let mut markup = Self::default();
+        let (_, open) = read(text, |oddity| match oddity {
+            Oddity::Shown(text) => markup.shown.push(text.to_owned()),
+            Oddity::Effect(name) => markup.effects.push(name.to_owned()),
+        });
+        Self { open: open.into_iter().map(str::to_owned).collect(), ..markup }
+    }
+}
+
+/// Returns the visible text, and the tags that are still open at its end.
+fn read<'a>(mut rest: &'a str, mut note: impl FnMut(Oddity<'a>)) -> (String, Vec<&'a str>) {
     let (mut shown, mut open) = (String::new(), Vec::new());
     while let Some((text, after)) = rest.split_once('[') {
-        let Some(tag) = tag_at(after) else { break };
+        let Some(tag) = tag_at(after) else {
+            note(Oddity::Shown(&rest[text.len()..]));
+            break;
+        };
         shown.push_str(text);
-        let beyond = &after[tag.len() + 1..];
+        let (whole, beyond) = rest[text.len()..].split_at(tag.len() + 2);
         let is_effect =
             || is_word(name_of(tag)) && beyond.contains(&format!("[/{}]", name_of(tag)));
         rest = match (tag.strip_prefix('/').filter(|_| !open.is_empty()), builtin(tag)) {
             (Some(name), _) => {
                 if open.pop_if(|last| *last == name).is_none() {
-                    shown.extend(["[", tag, "]"]);
+                    shown.push_str(whole);
+                    note(Oddity::Shown(whole));
                 }
                 beyond
             }
@@ -130,9 +166,11 @@ pub fn visible_text(mut rest: &str) -> String {
             }
             (_, None) if !is_effect() => {
                 shown.push('[');
+                note(Oddity::Shown(whole));
                 after
             }
-            _ => {
+            (_, known) => {
+                known.is_none().then(|| note(Oddity::Effect(name_of(tag))));
                 open.push(name_of(tag));
                 let path = if tag.starts_with("img") {
                     beyond.find('[').unwrap_or(beyond.len())
@@ -143,7 +181,7 @@ pub fn visible_text(mut rest: &str) -> String {
             }
         };
     }
-    shown + rest
+    (shown + rest, open)
 }
 
 fn is_word(name: &str) -> bool {

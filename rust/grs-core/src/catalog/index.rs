@@ -257,7 +257,7 @@ impl Catalog {
         speakers
     }
 
-    fn askable<'a>(&'a self, rule: &'a LinkedRule) -> Vec<Option<&'a Name>> {
+    pub(super) fn askable<'a>(&'a self, rule: &'a LinkedRule) -> Vec<Option<&'a Name>> {
         self.texts_demanded(rule, &WHO)
             .map_or(vec![None], |names| names.into_iter().map(Some).collect())
     }

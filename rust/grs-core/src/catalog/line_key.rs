@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Name;
-use crate::database::Group;
+use crate::database::{Group, Line};
 
 /// Returns each line's key: its `id`, or else `group:hash`. A second line with the same text gets
 /// `group:hash:2`.
@@ -16,9 +16,7 @@ pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
         if let Some(id) = &line.id {
             return id.clone();
         }
-        let composed = (!line.text.is_ascii()).then(|| line.text.nfc().collect::<String>());
-        let hash = stable_hash(composed.as_ref().unwrap_or(&line.text)) >> 16;
-        let stem = format!("{}:{hash:012x}", group.name.folded());
+        let (hash, stem) = hash_and_key(&group.name, &line.text);
         loop {
             let key = match *seen.entry(hash).and_modify(|count| *count += 1).or_insert(1) {
                 1 => Name::new(&stem),
@@ -29,6 +27,19 @@ pub fn line_keys(group: &Group) -> impl Iterator<Item = Name> {
             }
         }
     })
+}
+
+fn hash_and_key(group: &Name, text: &str) -> (u64, String) {
+    let composed = (!text.is_ascii()).then(|| text.nfc().collect::<String>());
+    let hash = stable_hash(composed.as_deref().unwrap_or(text)) >> 16;
+    (hash, format!("{}:{hash:012x}", group.folded()))
+}
+
+/// Returns the key that a line had before its id was filled in, if the id differs from that key.
+/// That is so for a reply that takes its id from its option's.
+pub fn earlier_key(group: &Name, line: &Line) -> Option<String> {
+    let id = line.id.as_ref().filter(|id| id.as_str().contains(':'))?;
+    Some(hash_and_key(group, &line.text).1).filter(|key| key != id.as_str())
 }
 
 /// Hashes with FNV-1a, which gives the same result on every machine and in every release.

@@ -64,6 +64,7 @@ impl Catalog {
                 catalog.waiting_verbs.remove(&verb.name);
                 catalog.waiting_verbs.extend(verb.waits.then(|| verb.name.clone()));
             }
+            catalog.note_names(database);
             let listeners = database.actors.iter().filter(|actor| !actor.channels.is_empty());
             catalog
                 .channels_by_actor

@@ -7,12 +7,14 @@ mod keys;
 mod line_key;
 mod link;
 mod loop_report;
+mod names;
 mod other_actors;
 mod ranges;
 mod search;
 mod selection;
 mod tree;
 mod tree_builder;
+mod upcoming;
 
 use std::sync::{Arc, OnceLock};
 
@@ -21,12 +23,13 @@ use smallvec::SmallVec;
 
 pub(crate) use conversations::{CastTest, LinkedConversation, LinkedPart, PartFact};
 pub use keys::{FactId, Key};
-pub use line_key::{line_keys, stable_hash};
+pub use line_key::{earlier_key, line_keys, stable_hash};
 pub use link::LinkError;
 pub(crate) use ranges::{Numeric, Ranges};
 pub use search::{Keyed, Rank, Search};
 pub use selection::Selection;
 pub(crate) use selection::best_ranked;
+pub use upcoming::Upcoming;
 
 use crate::database::{Concept, ConceptTiming, Condition, Group, Rule};
 use crate::{Name, Score, Value};
@@ -64,6 +67,13 @@ pub struct Catalog {
     other_facts: Vec<other_actors::OtherFact>,
     /// The characters whose facts a talk can read, by their names with `_` for each space.
     pub(crate) characters: FxHashMap<Name, Name>,
+    /// The characters that the actors sheets list.
+    listed_actors: FxHashSet<Name>,
+    display_names: FxHashMap<Name, String>,
+    /// The rule that holds each item's name, by the item's id.
+    item_names: FxHashMap<Name, Name>,
+    has_audio: OnceLock<bool>,
+    repertoires: OnceLock<upcoming::Repertoires>,
     waiting_verbs: FxHashSet<Name>,
     /// Whether any sheet goes from a fact to an actor. Only then do `who` and `from` point to one
     /// actor among its namesakes.

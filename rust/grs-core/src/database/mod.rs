@@ -74,6 +74,8 @@ impl Database {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
     pub name: Name,
+    /// The name that the player sees. An empty text means `name`.
+    pub display_name: String,
     pub channels: Vec<Name>,
     /// The path of the character's picture, which may hold `{face}`. An empty path means none.
     pub portrait: String,

@@ -6,12 +6,11 @@ use smallvec::SmallVec;
 
 use super::rounds::UsedUp;
 use super::speech::Utterance;
+use super::wording::Worded;
 use crate::database::{Delay, Effect, Group, Line, ResponseKind, Rule, Target};
 use crate::query::Debt;
-use crate::template::Filled;
 use crate::{
     ActorId, Catalog, Cue, Facts, LocalisedLine, Name, PlayId, Problem, Response, Time, pace,
-    pacing, template,
 };
 
 /// One for each response that a rule starts, which is seldom more than one.
@@ -47,22 +46,12 @@ impl Drawn {
     }
 }
 
-/// Fills a line in without its pacing tags. If it has any, the BBCode with them comes too.
-fn filled(text: &str, kind: &ResponseKind, facts: &impl Facts) -> (Filled, Option<Box<str>>) {
-    let fill = |text| template::fill(text, |fact| facts.get(fact));
-    if !text.contains('[') || !kind.is_text() {
-        return (fill(text), None);
-    }
-    let plain = pacing::without_tags(text);
-    (fill(&plain), (plain.len() < text.len()).then(|| fill(text).bbcode.into()))
-}
-
 impl DrawnRule {
     pub fn cues(&self) -> impl Iterator<Item = Cue<'_>> {
         self.drawn.iter().map(|drawn| {
-            let line = self.line(drawn.spoken);
-            let speech = line.kind.is_text().then_some(line.text.as_str());
-            Cue { speech, id: line.id.as_ref(), audio: self.audio(drawn) }
+            let (at, audio) = (drawn.spoken, self.audio(drawn));
+            let key = &self.catalog.groups[at.group].keys()[at.index];
+            Cue { audio, ..Cue::of(self.group(at), self.line(at), key) }
         })
     }
 
@@ -173,20 +162,12 @@ impl DrawnRule {
         let (mut utterances, mut problems) = (PerResponse::new(), Vec::new());
         for (part, (drawn, localised)) in self.drawn.iter().zip(localised_lines).enumerate() {
             let line = self.line(drawn.spoken);
-            let translation = localised.translation.as_deref();
-            let (filled, paced) = filled(translation.unwrap_or(&line.text), &line.kind, facts);
+            let Worded { filled, paced, facts } = Worded::new(line, &localised, |it| facts.get(it));
             let group = &self.group(drawn.spoken).name;
             let missing = |fact| Problem::MissingPlaceholder { group: group.clone(), fact };
             problems.extend(filled.missing.into_iter().map(missing));
             let unsummed = |(sum, lack)| Problem::MissingSum { group: group.clone(), sum, lack };
             problems.extend(filled.missing_sums.into_iter().map(unsummed));
-            // The untranslated text's placeholders count too, for a peer that plays the line in
-            // another language.
-            let shown = translation
-                .into_iter()
-                .chain([line.text.as_str()])
-                .filter(|it| it.contains('{'))
-                .flat_map(template::facts_in);
             let extras = drawn
                 .innermost_first()
                 .rev()
@@ -202,13 +183,17 @@ impl DrawnRule {
                 id: self.key(drawn.spoken),
                 via: drawn.via.iter().map(|&at| self.key(at)).collect(),
                 part,
-                facts: shown
-                    .filter_map(|it| facts.get(&it).map(|value| (it, value.clone())))
-                    .collect(),
+                facts,
+                speaker: localised.speaker,
+                line: Some((
+                    Arc::clone(&self.catalog.groups[drawn.spoken.group].definition),
+                    drawn.spoken.index,
+                )),
+                edition: localised.edition,
                 kind: line.kind.clone(),
                 duration: self.duration(
                     drawn,
-                    localised.audio_length,
+                    localised.clip.length,
                     &filled.bbcode,
                     paced.as_deref(),
                 ),
@@ -216,8 +201,8 @@ impl DrawnRule {
                 paced,
                 text: filled.text,
                 bbcode: filled.bbcode,
-                audio: self.audio(drawn).to_owned(),
-                take: localised.take,
+                audio: localised.clip.path,
+                take: localised.clip.take,
                 extra: extra.map(|(column, cell)| (column.clone(), cell.clone())).collect(),
                 resumed_at: None,
             };

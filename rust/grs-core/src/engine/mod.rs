@@ -41,8 +41,10 @@ mod timeline;
 mod tracing;
 mod transit;
 mod type_mismatches;
+mod upcoming;
 mod waits;
 mod watching;
+mod wording;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};

@@ -74,9 +74,10 @@ impl Engine {
         GatheredFacts { gathered, computed }: &GatheredFacts,
         query: &Query,
         text: &str,
+        language: &str,
     ) -> String {
         let scope = self.scope(query, gathered, computed);
-        template::fill(text, |fact| scope.get(fact)).text
+        template::fill_in(text, template::Wording::of(language), |fact| scope.get(fact)).text
     }
 
     /// Applies a rule's writes, and then the writes in `other` to another actor's facts.

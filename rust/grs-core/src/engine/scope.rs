@@ -278,7 +278,7 @@ impl Engine {
         is_used.then(|| self.draw_percent(dry_run))
     }
 
-    fn draw_percent(&mut self, dry_run: bool) -> f64 {
+    pub(crate) fn draw_percent(&mut self, dry_run: bool) -> f64 {
         if dry_run { percent(&mut self.random.clone()) } else { percent(&mut self.random) }
     }
 
@@ -287,6 +287,18 @@ impl Engine {
             _ if actor.is_busy() => 0.0,
             Some(since) => (self.now() - since).seconds(),
             None => f64::INFINITY,
+        }
+    }
+
+    /// Returns the store whose binding must be computed before the query can see the fact.
+    pub(crate) fn uncomputed(
+        &self,
+        (query, gathered, computed): super::QueryInputs,
+        fact: &Name,
+    ) -> Option<StoreId> {
+        match self.scope(query, gathered, computed).look_up(fact)? {
+            Lookup::Uncomputed(store) => Some(store),
+            Lookup::Found(..) => None,
         }
     }
 

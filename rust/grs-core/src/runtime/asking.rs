@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Host, Runtime, Verdict, localise, lock};
+use super::{Delivery, Host, Runtime, Verdict, lock};
 use crate::engine::{Casts, Choice, Computed, Gathered, Work};
 use crate::layer::{Answer, Failure};
 use crate::{ActorId, Engine, Outcome, Query, QueryOutcome, Sample, Trace};
@@ -238,7 +238,8 @@ impl Runtime {
         };
         let rule = &drawn_rule.definition().name;
         host.observe(query, actors, Verdict::Fired { actor: winner.actor, rule });
-        let localised_lines = localise(host, &drawn_rule);
+        let localised_lines =
+            self.localise(host, &drawn_rule, (query, winner, &computed), Delivery::Played);
         let fire = |engine: &mut Engine, said: Option<&mut _>| {
             engine.fire(&drawn_rule, localised_lines, (query, winner, &computed), said)
         };

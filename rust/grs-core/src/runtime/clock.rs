@@ -1,6 +1,6 @@
 //! Moves the game clock.
 
-use super::{Host, Runtime, localise};
+use super::{Delivery, Host, Runtime};
 use crate::Tick;
 use crate::engine::Due;
 
@@ -57,7 +57,8 @@ impl Runtime {
                     Due::Send(pending) => self.send(host, &pending),
                     Due::Announce(actor, play) => {
                         if let Some(found) = self.with(|engine| engine.find_resumed(actor, play)) {
-                            let localised_lines = localise(host, &found.0);
+                            let localised_lines =
+                                self.localise_remote(host, &found.0, &found.1, Delivery::Played);
                             self.with(|engine| engine.announce(play, &found, localised_lines));
                         }
                     }

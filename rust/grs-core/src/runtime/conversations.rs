@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::asking::{Tracing, close_trace};
 use super::casting::Casting;
 use super::other_actors::Reader;
-use super::{Host, Runtime, Verdict, localise};
+use super::{Delivery, Host, Runtime, Verdict};
 use crate::catalog::LinkedConversation;
 use crate::database::conversation::Part;
 use crate::engine::{Casts, Computed, Gathered, Postponed, QueryInputs, RowTurn, RunId};
@@ -226,8 +226,8 @@ impl Runtime {
             });
             return Err(why);
         }
-        let (lines, mut trace, mut said) =
-            (localise(host, &drawn_rule), self.trace_turn(host, turn), Vec::new());
+        let lines = self.localise(host, &drawn_rule, inputs, Delivery::Played);
+        let (mut trace, mut said) = (self.trace_turn(host, turn), Vec::new());
         let calls = self.with(|engine| {
             let say = |engine: &mut Engine, said: &mut _| {
                 engine.say_row((turn, &drawn_rule), lines, inputs, said)

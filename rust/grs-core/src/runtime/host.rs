@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use crate::database::{Group, Line, ResponseKind, story};
 use crate::layer::Call;
-use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Trace, Value};
+use crate::{ActorId, Event, Name, Outcome, Query, StoreId, Time, Trace, Value, locale};
 
 /// The game, as the runtime sees it. The engine is never locked during these calls, so each may
 /// call the runtime again.
@@ -29,8 +30,20 @@ pub trait Host {
         if self.perform(call) { Performed::Done } else { Performed::Unknown }
     }
 
-    /// Returns the line in the player's language, and how long its recording is.
-    fn localise(&self, actor: ActorId, cue: &Cue) -> LocalisedLine;
+    /// Looks a text up in the player's language. The host fills in the first four fields.
+    fn translate(&self, _actor: ActorId, _message: &Message) -> LocalisedLine {
+        LocalisedLine::default()
+    }
+
+    /// Returns the locale that the sheets are written in.
+    fn source_language(&self) -> String {
+        locale::DEFAULT.to_owned()
+    }
+
+    /// Finds and measures a line's recording. `language` is that of the line's translation.
+    fn find_clip(&self, _actor: ActorId, cue: &Cue, _language: Option<&str>) -> Clip {
+        Clip { path: cue.audio.to_owned(), ..Clip::default() }
+    }
 
     fn extra_stores(&self, actor: ActorId) -> Vec<StoreId>;
 
@@ -126,21 +139,73 @@ pub enum Verdict<'a> {
 }
 
 /// A line that is about to play, as the sheet has it.
+#[derive(Clone, Copy, Default)]
 pub struct Cue<'a> {
-    /// The words for the player. It is `None` for other kinds of response, which are for the game
-    /// and are not translated.
-    pub speech: Option<&'a str>,
-    /// The `id` that the writer gave the line.
+    pub text: &'a str,
+    /// Whether the text is words for the player. Any other is for the game, and is not translated.
+    pub is_text: bool,
+    /// Whether somebody says the words aloud.
+    pub is_spoken: bool,
+    /// Whether the text is of a talk, an item, a quest or a death.
+    pub is_of_story: bool,
+    /// The line's `id`, or the key derived for it. A name or a value has none.
     pub id: Option<&'a Name>,
-    /// The path of the line's recording. An empty path means none.
+    /// The line and the name of its group, for [`crate::earlier_key`].
+    pub line: Option<(&'a Name, &'a Line)>,
+    pub speaker: Option<&'a Name>,
+    /// The line's `audio` cell.
     pub audio: &'a str,
+}
+
+impl<'a> Cue<'a> {
+    pub fn of(group: &'a Group, line: &'a Line, key: &'a Name) -> Self {
+        Self {
+            text: &line.text,
+            is_text: line.kind.is_text() && !line.text.is_empty(),
+            is_spoken: line.kind == ResponseKind::Say && !line.text.is_empty(),
+            is_of_story: line.kind == ResponseKind::Label,
+            id: Some(key),
+            line: Some((&group.name, line)),
+            speaker: None,
+            audio: &line.audio,
+        }
+    }
+
+    pub fn said(self, speaker: Option<&'a Name>, concept: &Name) -> Self {
+        Self { speaker, is_of_story: self.is_of_story || story::is_of_talks(concept), ..self }
+    }
+}
+
+/// A text to be translated.
+pub struct Message<'a> {
+    pub cue: &'a Cue<'a>,
+    /// Returns the one number that the text shows, by which gettext picks a plural form.
+    pub count: &'a dyn Fn() -> Option<f64>,
 }
 
 #[derive(Default)]
 pub struct LocalisedLine {
     /// The translated text, with its placeholders still in it.
     pub translation: Option<String>,
-    pub audio_length: Option<Time>,
+    /// The language that the text is in, if it is translated or has a choice.
+    pub language: Option<Arc<str>>,
+    /// A number that the host changes with the player's language and the game's translations.
+    pub edition: u32,
+    /// The facts that the line's translations into any language use. A response keeps their values,
+    /// for a peer with another language and for a change of language.
+    pub foreign_facts: Option<Arc<[Name]>>,
+    pub facts: Vec<(Name, Value)>,
+    /// The translation of each value that `{fact:tr}` may insert.
+    pub values: Vec<(Name, String)>,
+    pub speaker: Option<Name>,
+    pub clip: Clip,
+}
+
+#[derive(Default)]
+pub struct Clip {
+    /// An empty path means that the line has no recording.
+    pub path: String,
+    pub length: Option<Time>,
     /// The take that the host has measured. The response carries it, so that the host plays that
     /// very take.
     pub take: Option<Arc<dyn Any + Send + Sync>>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::guards::Level;
-use super::{Host, Runtime, localise};
+use super::{Delivery, Host, Runtime};
 use crate::database::Write;
 use crate::engine::{
     Computed, DrawnRule, Gathered, GatheredFacts, PerResponse, Prompt, QueryInputs, Tasks, Ticket,
@@ -26,7 +26,13 @@ trait ErasedRuntime {
     fn deliver(&self);
     fn run_prompts(&self, ticket: Ticket, is_once_each: bool);
     fn gather(&self, actor: ActorId, query: &Query, is_dry: bool) -> (Gathered, Computed);
-    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<LocalisedLine>;
+    fn localise(&self, drawn_rule: &DrawnRule, asked: QueryInputs) -> PerResponse<LocalisedLine>;
+    fn localise_remote(
+        &self,
+        drawn_rule: &DrawnRule,
+        line: &RemoteLine,
+        listener: Option<ActorId>,
+    ) -> PerResponse<LocalisedLine>;
     fn perform(&self, calls: Vec<Call>, cause: &Query);
     fn check_rule(&self, rule: &Name, asked: QueryInputs) -> Result<(), Unpaid>;
     fn gather_to_explain(&self, actor: ActorId, query: &Query) -> (Gathered, Computed);
@@ -53,8 +59,17 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
         self.0.gather_for(self.1, actor, query, is_dry)
     }
 
-    fn localise(&self, drawn_rule: &DrawnRule) -> PerResponse<LocalisedLine> {
-        localise(self.1, drawn_rule)
+    fn localise(&self, drawn_rule: &DrawnRule, asked: QueryInputs) -> PerResponse<LocalisedLine> {
+        self.0.localise(self.1, drawn_rule, asked, Delivery::Shown(asked.0.listener()))
+    }
+
+    fn localise_remote(
+        &self,
+        drawn_rule: &DrawnRule,
+        line: &RemoteLine,
+        listener: Option<ActorId>,
+    ) -> PerResponse<LocalisedLine> {
+        self.0.localise_remote(self.1, drawn_rule, line, Delivery::Shown(listener))
     }
 
     fn perform(&self, calls: Vec<Call>, cause: &Query) {
@@ -160,9 +175,14 @@ impl LayerContext<'_> {
     }
 
     /// Returns a line that another machine chose, in this machine's language.
-    pub fn render_remote(&self, actor: ActorId, line: &RemoteLine) -> Option<Arc<Response>> {
+    pub fn render_remote(
+        &self,
+        actor: ActorId,
+        line: &RemoteLine,
+        listener: Option<ActorId>,
+    ) -> Option<Arc<Response>> {
         let drawn_rule = self.with(|engine| engine.find_remote(actor, line)).ok()?;
-        let localised_lines = self.erased.localise(&drawn_rule);
+        let localised_lines = self.erased.localise_remote(&drawn_rule, line, listener);
         self.with(|engine| engine.render_remote(&drawn_rule, localised_lines, line))
     }
 
@@ -193,7 +213,7 @@ impl LayerContext<'_> {
     pub fn render_line(&self, actor: ActorId, query: &Query, rule: &Name) -> Option<Arc<Response>> {
         let (gathered, computed) = self.erased.gather(actor, query, true);
         let drawn_rule = self.with(|engine| engine.with_first_line(rule, actor))?;
-        let localised_lines = self.erased.localise(&drawn_rule);
+        let localised_lines = self.erased.localise(&drawn_rule, (query, &gathered, &computed));
         self.with(|engine| {
             engine.render_line(&drawn_rule, localised_lines, (query, &gathered, &computed))
         })

@@ -13,6 +13,7 @@ mod gather;
 mod guards;
 mod host;
 mod layer_context;
+mod localising;
 mod other_actors;
 mod payments;
 mod preparing;
@@ -23,11 +24,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use host::nearest;
 pub use host::{
-    Cue, Host, LocalisedLine, Performed, Position, RunningVerb, Space, Verdict, distance,
+    Clip, Cue, Host, LocalisedLine, Message, Performed, Position, RunningVerb, Space, Verdict,
+    distance,
 };
 pub use layer_context::LayerContext;
+use localising::Delivery;
 
-use crate::engine::{Computed, DrawnRule, Gathered, PerResponse};
+use crate::engine::{Computed, Gathered};
 use crate::layer::{Answer, LayerKind};
 use crate::{
     ActorId, ActorProfile, Engine, Explanation, Query, RemoteError, RemoteLine, Response, Snapshot,
@@ -44,10 +47,6 @@ pub struct Runtime {
     /// Whether the engine may hold half of a change, so that another thread must neither save nor
     /// load.
     is_mid_step: AtomicBool,
-}
-
-fn localise(host: &impl Host, drawn_rule: &DrawnRule) -> PerResponse<LocalisedLine> {
-    drawn_rule.cues().map(|cue| host.localise(drawn_rule.actor, &cue)).collect()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -261,7 +260,7 @@ impl Runtime {
         if listener.is_none() && self.with(|engine| engine.is_paused(actor)) {
             return Ok(None);
         }
-        let localised_lines = localise(host, &drawn_rule);
+        let localised_lines = self.localise_remote(host, &drawn_rule, line, Delivery::Played);
         Ok(self.with(|engine| engine.play_remote(&drawn_rule, localised_lines, line, listener)))
     }
 }

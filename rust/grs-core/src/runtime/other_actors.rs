@@ -58,7 +58,7 @@ impl Runtime {
 
     /// Returns the actor that a fact with this value names. A fact of the type `actor` that has no
     /// value stands for the actor of its own name.
-    fn actor_named_by(
+    pub(super) fn actor_named_by(
         &self,
         host: &impl Host,
         near: ActorId,

@@ -1,16 +1,18 @@
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
-use grs_core::Response;
 use grs_core::database::story;
 use grs_core::pacing::{self, Beat};
+use grs_core::{ActorId, Name, Response};
 use grs_story::Offered;
 
 use super::GrsActor;
+use crate::host::GodotHost;
 use crate::ids::object;
-use crate::{convert, files, portraits};
+use crate::runtime::RUNTIME;
+use crate::{convert, files, portraits, process, translation};
 
 /// One line, or other response, that an actor plays.
 ///
@@ -24,6 +26,10 @@ pub struct GrsResponse {
     /// The actor that plays the response, or null once that actor has been freed.
     #[var(get, no_set)]
     actor: PhantomVar<Option<Gd<GrsActor>>>,
+    /// The speaker's name as the player should see it: its `display_name` from the actors sheet or
+    /// else its `actor_name`, in the player's language.
+    #[var(get, no_set)]
+    display_name: PhantomVar<GString>,
     /// The concept that the response answers.
     #[var(get, no_set)]
     concept: PhantomVar<GString>,
@@ -44,7 +50,8 @@ pub struct GrsResponse {
     // gdext files help under the Rust name, so the class's own help describes this one.
     #[var(rename = type, get = get_type, no_set)]
     kind: PhantomVar<GString>,
-    /// The line's text in the player's language, with its facts filled in.
+    /// The line's text in the player's language, with its facts filled in. It follows a change
+    /// of language at once.
     #[var(get, no_set)]
     text: PhantomVar<GString>,
     /// The line's text for a `RichTextLabel`. Tags that the writer typed work, but a fact that is
@@ -54,8 +61,8 @@ pub struct GrsResponse {
     /// How many seconds the response lasts, or -1 if it lasts until you call `GrsActor.finish()`.
     #[var(no_set)]
     duration: f64,
-    /// The path in the line's `audio` cell, or empty. To play the clip yourself, load it with
-    /// `GRS.load_clip()`.
+    /// The path of the line's clip for this speaker and language, or empty. To play the clip yourself,
+    /// load it with `GRS.load_clip()`.
     #[var(get, no_set)]
     audio: PhantomVar<GString>,
     /// The line's cells in your own `x_` columns, by header, such as `x_face`. Blank cells are left
@@ -99,6 +106,8 @@ pub struct GrsResponse {
     pacing: PhantomVar<Array<VarDictionary>>,
     option: Option<Offered>,
     source: Arc<Response>,
+    /// The response and its `locked` text as they have read since the language last changed.
+    reworded: Mutex<[Option<Arc<Response>>; 2]>,
     /// The flag is shared with the outbox, so that setting it needs no bind.
     was_interrupted: Arc<AtomicBool>,
 }
@@ -162,17 +171,23 @@ impl GrsResponse {
 
     #[func]
     fn get_is_locked(&self) -> bool {
-        self.lock().is_some()
+        self.option.as_ref().is_some_and(|it| it.locked.is_some())
+    }
+
+    #[func]
+    fn get_display_name(&self) -> GString {
+        let (Response { actor, speaker, .. }, is_of_story) = (&*self.source, self.get_is_of_talk());
+        speaker.as_ref().map(|name| display_name(*actor, name, is_of_story)).unwrap_or_default()
     }
 
     #[func]
     fn get_locked_text(&self) -> GString {
-        self.lock().map_or("", |it| &it.text).into()
+        self.lock().as_ref().map_or("", |it| &it.text).into()
     }
 
     #[func]
     fn get_locked_bbcode(&self) -> GString {
-        files::safe_bbcode(self.lock().map_or("", |it| &it.bbcode)).as_ref().into()
+        files::safe_bbcode(self.lock().as_ref().map_or("", |it| &it.bbcode)).as_ref().into()
     }
 
     #[func]
@@ -182,7 +197,8 @@ impl GrsResponse {
 
     #[func]
     fn get_pacing(&self) -> Array<VarDictionary> {
-        let paced = files::safe_bbcode(self.source.paced.as_deref().unwrap_or_default());
+        let line = self.line();
+        let paced = files::safe_bbcode(line.paced.as_deref().unwrap_or_default());
         let entry = |(at, beat): (usize, Beat)| {
             let (kind, value) = match beat {
                 Beat::Wait(seconds) => ("wait", seconds.to_variant()),
@@ -241,12 +257,12 @@ impl GrsResponse {
 
     #[func]
     fn get_text(&self) -> GString {
-        self.source.text.as_str().into()
+        self.line().text.as_str().into()
     }
 
     #[func]
     fn get_bbcode(&self) -> GString {
-        files::safe_bbcode(&self.source.bbcode).as_ref().into()
+        files::safe_bbcode(&self.line().bbcode).as_ref().into()
     }
 
     #[func]
@@ -260,6 +276,14 @@ impl GrsResponse {
     }
 }
 
+/// Another thread gets the name untranslated, since translations may be scripts.
+pub(super) fn display_name(actor: ActorId, name: &Name, is_of_story: bool) -> GString {
+    match process::on_main_thread() {
+        true => RUNTIME.display_name(&GodotHost, actor, name, is_of_story).as_str().into(),
+        false => name.as_str().into(),
+    }
+}
+
 impl GrsResponse {
     pub fn source(&self) -> Arc<Response> {
         Arc::clone(&self.source)
@@ -269,8 +293,22 @@ impl GrsResponse {
         self.option.as_ref()
     }
 
-    fn lock(&self) -> Option<&Response> {
-        self.option.as_ref()?.locked.as_deref()
+    fn line(&self) -> Arc<Response> {
+        self.in_present_language(&self.source, 0)
+    }
+
+    fn lock(&self) -> Option<Arc<Response>> {
+        Some(self.in_present_language(self.option.as_ref()?.locked.as_ref()?, 1))
+    }
+
+    fn in_present_language(&self, first: &Arc<Response>, slot: usize) -> Arc<Response> {
+        let reworded = || self.reworded.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = reworded()[slot].clone().unwrap_or_else(|| Arc::clone(first));
+        if !process::on_main_thread() || !translation::is_outdated(&latest) {
+            return latest;
+        }
+        let fresh = Arc::new(RUNTIME.retranslate(&GodotHost, first));
+        Arc::clone(reworded()[slot].insert(fresh))
     }
 
     pub fn of_option(option: Offered) -> Gd<Self> {
@@ -284,6 +322,7 @@ impl GrsResponse {
         let extra = convert::extra(&response.extra);
         Gd::from_object(Self {
             actor: PhantomVar::default(),
+            display_name: PhantomVar::default(),
             concept: PhantomVar::default(),
             rule: PhantomVar::default(),
             conversation: PhantomVar::default(),
@@ -307,6 +346,7 @@ impl GrsResponse {
             pacing: PhantomVar::default(),
             option: None,
             source: response,
+            reworded: Mutex::default(),
             was_interrupted,
         })
     }

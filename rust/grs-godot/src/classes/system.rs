@@ -15,7 +15,9 @@ use crate::arguments::FactTable;
 use crate::host::GodotHost;
 use crate::ids::object;
 use crate::runtime::RUNTIME;
-use crate::{autoload, convert, engine, files, names, process, saves, settings, tree_exit, voice};
+use crate::{
+    autoload, clips, convert, engine, files, names, process, saves, settings, tree_exit, voice,
+};
 
 /// The class of the `GRS` autoload, which holds the databases, the world's facts, the game clock
 /// and saves.
@@ -35,6 +37,11 @@ pub struct GrsSystem {
     /// off to move time on yourself with `advance()`.
     #[var]
     auto_advance: bool,
+
+    /// The locale of the recordings, if the player wants the voices in another language than the
+    /// text. If it is empty, the voices follow the text.
+    #[var(get, set)]
+    voice_locale: PhantomVar<GString>,
 
     own_facts: OwnFacts,
     verbs: Verbs,
@@ -56,6 +63,7 @@ impl INode for GrsSystem {
         Self {
             facts,
             auto_advance: is_autoload,
+            voice_locale: PhantomVar::default(),
             own_facts,
             verbs: Verbs::default(),
             is_autoload,
@@ -223,13 +231,23 @@ impl GrsSystem {
         self.verbs.register(names::of_string_name(&name), &callable);
     }
 
+    #[func]
+    fn get_voice_locale(&self) -> GString {
+        clips::voice_locale().as_str().into()
+    }
+
+    #[func]
+    fn set_voice_locale(&self, locale: GString) {
+        clips::set_voice_locale(locale.to_string());
+    }
+
     /// Loads an audio clip whose path came from a sheet, such as a response's `audio` or a `sound`
     /// step's `text`, so that you can play it yourself. Unlike `load()`, this reads a mod's plain
     /// .ogg, .wav and .mp3 files, and never runs a mod's script. Returns null if there is no such
     /// clip.
     #[func(gd_self)]
     fn load_clip(_this: Gd<Self>, path: GString) -> Option<Gd<AudioStream>> {
-        files::load_clip(&path.to_string())
+        clips::load(&path.to_string())
     }
 
     /// Returns the actor with this `actor_name`, or null if there is none. If several share the

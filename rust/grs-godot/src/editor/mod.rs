@@ -1,6 +1,7 @@
 //! The classes and methods that the editor plugin's scripts call. They are not for games, and may
 //! change at any time.
 
+mod coverage;
 mod debug_log;
 mod playground;
 mod project_settings;

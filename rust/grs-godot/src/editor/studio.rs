@@ -22,6 +22,7 @@ use crate::{convert, disk, settings};
 pub(super) struct GrsStudio {
     pub project: Project,
     pub playground: Option<Playground>,
+    pub coverage: super::coverage::CoverageCheck,
     /// The last sheet that was shown, by its folder and title. It is cached, since reading a large
     /// sheet takes a while.
     grid: Option<((String, String), Option<Grid>)>,
@@ -39,6 +40,7 @@ impl GrsStudio {
     #[func]
     fn compile(&mut self, folder: GString) -> VarDictionary {
         let folder = ProjectFolder::new(&folder);
+        grs_studio::source_language::set(settings::source_language());
         let mut compiled = grs_import::compile(&folder.imported());
         let (stamps, kept) = self.patch_warnings.entry(folder.path()).or_default();
         if std::mem::replace(stamps, folder.stamps()) != *stamps {

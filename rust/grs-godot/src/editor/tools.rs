@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 
 use godot::prelude::*;
 use grs_core::database::Listed;
-use grs_import::{ProjectFiles, ScriptLine, stored};
+use grs_import::{ProjectFiles, stored};
+use grs_release::templates::{self, Entry};
+use grs_release::{Project, SheetFolder, voice};
 
 use super::debug_log::GrsDebugLog;
 use super::studio::GrsStudio;
@@ -16,16 +18,10 @@ use crate::{disk, files, settings};
 
 /// Returns a row of a translation template as Godot wants it: the message, its context, its plural,
 /// a comment and a line number.
-fn translation_entry(entry: &ScriptLine, is_database: bool) -> PackedStringArray {
-    let (line, speakers) = (&entry.line, entry.speaker_names().collect::<Vec<_>>().join(", "));
-    let speaker = || (!speakers.is_empty()).then(|| format!("Speaker: {speakers}"));
-    let mut comment = Vec::from_iter(entry.purpose().or_else(speaker));
-    comment.extend(line.id.iter().map(|_| format!("Text: {}", line.text)));
-    comment.extend(entry.notes.iter().map(|note| format!("Note: {note}")));
-    let row = if is_database { 0 } else { entry.location.row };
-    let message = line.id.as_ref().map_or(line.text.as_str(), |id| id.as_str());
-    let comment = comment.join("\n").replace(ScriptLine::FUZZY.0, ScriptLine::FUZZY.1);
-    [message, "", "", &comment, &row.to_string()].into_iter().map(GString::from).collect()
+fn translation_entry(entry: &Entry, row: u32) -> PackedStringArray {
+    let plural = if entry.is_plural { &entry.key } else { "" };
+    let cells = [&entry.key, "", plural, &entry.comments().join("\n"), &row.to_string()];
+    cells.into_iter().map(GString::from).collect()
 }
 
 #[godot_api(secondary)]
@@ -103,26 +99,33 @@ impl GrsDatabase {
         if !is_database && !Self::_is_sheet(path.clone()) {
             return Array::new();
         }
-        let lines =
-            grs_import::script(&folder.imported()).map(|it| it.lines).unwrap_or_else(|errors| {
-                godot_error!(
-                    "GRS: the lines of {path} are missing from the template.\n{}",
-                    Listed(&errors, "\n")
-                );
-                Vec::new()
-            });
+        let script = grs_import::script(&folder.imported()).inspect_err(|errors| {
+            godot_error!(
+                "GRS: the lines of {path} are missing from the template.\n{}",
+                Listed(errors, "\n")
+            );
+        });
         let file_name = path.get_file().to_string();
-        let wanted = lines
-            .iter()
-            .filter(|it| it.is_text() && (is_database || it.location.file == file_name));
-        wanted.map(|line| translation_entry(line, is_database)).collect()
+        let row = |entry: &Entry| match is_database {
+            true => Some(0),
+            false => entry.locations.iter().find(|it| it.file == file_name).map(|it| it.row),
+        };
+        let entries = script.as_ref().map(templates::entries).unwrap_or_default();
+        entries.iter().filter_map(|entry| Some(translation_entry(entry, row(entry)?))).collect()
     }
 
-    // Returns the clips, images and fonts that the database names in full.
+    // Returns the clips, images and fonts that the database names in full, and the clips that its
+    // patterns and the setting `grs/voice_path` lead to.
     #[func]
-    fn _named_paths(&mut self) -> PackedStringArray {
+    fn _named_paths(&mut self, voice_path: String) -> PackedStringArray {
         let database = self.contents().unwrap_or_default();
-        let paths = BTreeSet::from_iter(files::paths_in(&database).filter(|it| !it.contains('{')));
+        let project =
+            SheetFolder::at(&disk::on_disk(&"res://".into())).map(|it| Project::around(&it));
+        let voice_path = Some(voice_path.trim()).filter(|it| !it.is_empty());
+        let clips =
+            project.map(|it| voice::existing_clips(&it, &database, voice_path)).unwrap_or_default();
+        let named = files::paths_in(&database).filter(|it| !it.contains('{'));
+        let paths = BTreeSet::from_iter(named.chain(clips.iter().map(String::as_str)));
         // No character need have a picture for every face.
         let faces = crate::portraits::possible_paths(&database);
         let faces = faces

@@ -5,15 +5,13 @@
 //! fact, and is inspected first.
 
 mod binary;
+mod clip_source;
 mod inspection;
 
 use std::borrow::Cow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use godot::classes::{
-    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, ClassDb, FileAccess,
-    ResourceLoader, Texture2D,
-};
+use godot::classes::{AudioStream, ClassDb, FileAccess, ResourceLoader, Texture2D};
 use godot::prelude::*;
 use grs_core::bbcode;
 use grs_core::database::Database;
@@ -21,6 +19,8 @@ use once_cell::sync::Lazy;
 use rustc_hash::FxHashSet;
 
 use crate::runtime::RUNTIME;
+use crate::settings;
+pub use clip_source::ClipSource;
 
 /// This limit bounds the memory of a game that builds a new path for each line.
 const MOST_REMEMBERED: usize = 4096;
@@ -44,6 +44,7 @@ fn trust() -> MutexGuard<'static, Trust> {
 /// Updates which paths are trusted. Call this whenever a database has been loaded, swapped or
 /// unloaded.
 pub fn note_database(folder: &str, is_in_project: bool) {
+    settings::forget();
     let mut trust = trust();
     trust.own_databases.remove(folder);
     trust.own_databases.extend(is_in_project.then(|| folder.to_owned()));
@@ -72,6 +73,24 @@ fn is_trusted(path: &str) -> bool {
         })
     });
     own_paths.contains(path) || passed.contains(path)
+}
+
+/// Trusts a file of the project if one of the game's own patterns has led to it. Inspecting the clip
+/// would take as long as loading it.
+pub fn trust_if_made_from(path: &str, pattern: &str) {
+    let is_own = || settings::voice_path().is_some_and(|it| *it == *pattern) || is_trusted(pattern);
+    if path != pattern && path.starts_with("res://") && is_own() {
+        let passed = &mut trust().passed;
+        if passed.len() >= MOST_REMEMBERED {
+            passed.clear();
+        }
+        passed.insert(path.to_owned());
+    }
+}
+
+/// Whether a path could be that of an ordinary file on this machine.
+pub fn is_local(path: &str) -> bool {
+    inspection::local_path(path).is_some()
 }
 
 fn may_load(path: &str) -> bool {
@@ -107,28 +126,9 @@ pub fn safe_bbcode(text: &str) -> Cow<'_, str> {
     })
 }
 
-/// Reads a recording that Godot has not imported, such as a mod's.
-fn plain_recording(path: &GString) -> Option<Gd<AudioStream>> {
-    FileAccess::file_exists(path).then_some(())?;
-    // An engine may be built without any of the formats.
-    let has = |class: &str| ClassDb::singleton().class_exists(class);
-    match path.get_extension().to_lower().to_string().as_str() {
-        "ogg" | "oga" if has("AudioStreamOggVorbis") => {
-            AudioStreamOggVorbis::load_from_file(path).map(Gd::upcast)
-        }
-        "wav" if has("AudioStreamWAV") => AudioStreamWav::load_from_file(path).map(Gd::upcast),
-        "mp3" if has("AudioStreamMP3") => AudioStreamMp3::load_from_file(path).map(Gd::upcast),
-        _ => None,
-    }
-}
-
 /// Loads an audio clip, in the current locale's version.
 pub fn load_clip(path: &str) -> Option<Gd<AudioStream>> {
-    let mut loader = ResourceLoader::singleton();
-    if may_load(path) && loader.exists_ex(path).type_hint("AudioStream").done() {
-        return loader.load_ex(path).type_hint("AudioStream").done()?.try_cast().ok();
-    }
-    plain_recording(&inspection::local_path(path)?)
+    ClipSource::of(path)?.load()
 }
 
 /// Loads a picture. One that Godot has not imported, such as a mod's, is read as a plain image file.

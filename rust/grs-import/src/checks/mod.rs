@@ -1,6 +1,7 @@
 //! The checks that need every sheet to have been read. Unlike the lints, they find errors.
 
 pub(crate) mod allow;
+pub(crate) mod choices;
 mod effects;
 pub(crate) mod mentions;
 mod references;
@@ -18,6 +19,7 @@ pub(crate) fn run(draft: &Draft, report: &mut Report) {
     let layers = LayersInUse::of(draft);
     references::check_rules(draft, report);
     references::check_nesting(draft, report);
+    choices::check_lines(draft, report);
     sums::check_lines(draft, report);
     effects::check_verbs(draft, report);
     effects::check_writes(draft, &layers, report);

@@ -1,7 +1,7 @@
 //! Every sum in a line must be sound. Those in other cells are checked as the cells are read.
 
 use grs_core::Sum;
-use grs_core::template::{Piece, fact_and_decimals, pieces};
+use grs_core::template::{self, Piece, fact_and_format};
 
 use crate::diagnostic::{Fault, Report};
 use crate::draft::Draft;
@@ -28,16 +28,18 @@ pub(crate) fn is_meant_as_sum(body: &str) -> bool {
 
 pub(crate) fn first_fault(parser: &Parser, text: &str) -> Option<Fault> {
     let is_meant = |body: &&str| is_meant_as_sum(body);
-    pieces(text).find_map(|piece| match piece {
-        Piece::Fact(inside) => {
-            let body = Sum::body_of(fact_and_decimals(inside).0).filter(is_meant)?;
-            parser.sum_body(&format!("{{{inside}}}"), body).err()
-        }
+    let check = |inside: &str| {
+        let body = Sum::body_of(fact_and_format(inside).0).filter(is_meant)?;
+        parser.sum_body(&format!("{{{inside}}}"), body).err()
+    };
+    template::find(text, |piece| match piece {
+        Piece::Fact(inside) => check(inside),
+        Piece::Choice(choice) => check(choice.argument),
         Piece::Stray(brace) => {
-            let rest = &text[brace.as_ptr().addr() - text.as_ptr().addr()..];
+            let rest = template::rest_from(text, brace);
             Sum::body_of(rest.strip_prefix('{')?)?;
             parser.sum(&rest[..length_of_braces(rest)])?.err()
         }
-        Piece::Literal(_) => None,
+        Piece::Literal(_) | Piece::Count => None,
     })
 }

@@ -61,6 +61,11 @@ impl Fault {
         self.cause
     }
 
+    /// Joins the cause and the advice.
+    pub fn into_sentence(self) -> String {
+        Vec::from_iter([self.cause].into_iter().chain(self.help)).join("; ")
+    }
+
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }

@@ -148,6 +148,7 @@ impl Contents {
             file_name: name.to_owned(),
             tab: table.tab.clone(),
             kind: layout.kind,
+            header_row: header.number,
             headings,
             rows,
             marks: table.marks,

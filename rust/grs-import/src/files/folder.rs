@@ -11,7 +11,7 @@ use super::format::Format;
 const SHEET_IMPORTER: &str = "grs.sheet";
 
 /// The language of a project's sheets, unless its setting `grs/source_language` names another.
-pub const DEFAULT_LANGUAGE: &str = "en";
+pub const DEFAULT_LANGUAGE: &str = grs_core::locale::DEFAULT;
 
 pub trait Folder {
     /// Returns the folder as diagnostics name it.

@@ -17,16 +17,17 @@ mod replies;
 mod similar;
 mod unused;
 
-use std::path::PathBuf;
-
 use grs_core::logic::Logic;
+
+pub use placeholders::mistake_in_text;
 
 use crate::checks::mentions;
 use crate::diagnostic::{Code, Report};
 use crate::draft::Draft;
+use crate::files::Folder;
 use crate::registry::LayersInUse;
 
-pub(crate) fn run(draft: &Draft, project_root: Option<PathBuf>, report: &mut Report) {
+pub(crate) fn run(draft: &Draft, folder: &impl Folder, report: &mut Report) {
     let broken = broken::BrokenRows::of(report);
     let mut errors = report.diagnostics.iter().filter(|it| it.is_error());
     let loses_no_name =
@@ -37,8 +38,8 @@ pub(crate) fn run(draft: &Draft, project_root: Option<PathBuf>, report: &mut Rep
     let availability = availability::Availability::new(draft, &broken);
     let mentions = mentions::gather(draft);
     let layers = LayersInUse::of(draft);
-    placeholders::check(draft, report);
-    paths::check(draft, project_root, report);
+    placeholders::check(draft, &folder.source_language(), report);
+    paths::check(draft, folder.project_root(), report);
     let sums = arithmetic::check(draft, &mentions, &layers, report);
     contradictions::check(draft, &logic, report);
     facts::check_types(draft, &mentions, &layers, report);

@@ -1,37 +1,54 @@
-//! Finds braces that will reach the player as they stand, and pacing tags that do nothing.
+//! Finds braces that will reach the player as they stand, missing plural forms, and pacing tags that do nothing.
 
-use grs_core::template::{Piece, fact_and_decimals, pieces};
+use grs_core::template::{self, Piece, fact_and_format};
 use grs_core::{Sum, pacing};
 
+use crate::checks::choices;
 use crate::checks::sums::{self, is_meant_as_sum};
-use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::diagnostic::{Code, Fault, Plain, Report, Shown};
 use crate::draft::Draft;
 use crate::registry::LAYER_IMPORTS;
 use crate::sheets::responses::RESPONSE;
 use crate::syntax::{self, Parser};
 
-pub(super) fn check(draft: &Draft, report: &mut Report) {
+pub(super) fn check(draft: &Draft, language: &str, report: &mut Report) {
     let lines = draft.lines().map(|(_, line, row)| (line.text.as_str(), row.place(RESPONSE)));
     for (text, place) in lines.chain(LAYER_IMPORTS.iter().flat_map(|it| it.other_texts(draft))) {
-        let has_no_error = |_: &Fault| sums::first_fault(&Parser::default(), text).is_none();
-        if let Some(fault) = pieces(text)
-            .find_map(fault)
-            .or_else(|| wide(text))
-            .or_else(|| bad_pacing(text))
-            .or_else(|| mistyped_wait(text))
-            .filter(has_no_error)
-        {
-            report.add(place, fault);
-        }
+        let fault = warning(text).or_else(|| plural_form(text, language));
+        fault.filter(|_| error(text).is_none()).into_iter().for_each(|it| report.add(place, it));
     }
 }
 
-fn fault(piece: Piece) -> Option<Fault> {
+/// Describes the first mistake in the braces or the pacing tags of a text that is in no sheet, such
+/// as a translation.
+pub fn mistake_in_text(text: &str) -> Option<String> {
+    error(text).or_else(|| warning(text)).map(|fault| fault.into_sentence())
+}
+
+fn error(text: &str) -> Option<Fault> {
+    choices::first_fault(text).or_else(|| sums::first_fault(&Parser::default(), text))
+}
+
+fn warning(text: &str) -> Option<Fault> {
+    template::find(text, fault)
+        .or_else(|| wide(text))
+        .or_else(|| bad_pacing(text))
+        .or_else(|| mistyped_wait(text))
+}
+
+fn plural_form(text: &str, language: &str) -> Option<Fault> {
+    let cause = Plain(&template::form_problem(text, language)?.to_string()).to_string();
+    let help = "add the form; if the sheets are in another language, set `grs/source_language`";
+    Some(Fault::new(Code::PluralForm, cause).help(help))
+}
+
+fn fault(piece: &Piece) -> Option<Fault> {
     let is_sum = |text| Sum::body_of(text).is_some_and(is_meant_as_sum);
     let is_name = |text| syntax::word(text).is_ok();
-    let (cause, help) = match piece {
-        Piece::Literal(_) => return None,
-        Piece::Fact(written) if is_name(fact_and_decimals(written).0) => return None,
+    let (cause, help) = match *piece {
+        Piece::Literal(_) | Piece::Count => return None,
+        Piece::Choice(ref choice) => return fault(&Piece::Fact(choice.argument)),
+        Piece::Fact(written) if is_name(fact_and_format(written).0) => return None,
         Piece::Fact(written) if is_sum(written) => return None,
         Piece::Fact(written)
             if written.contains(['*', '+', '/']) && Sum::parse(written).is_ok() =>
@@ -43,7 +60,7 @@ fn fault(piece: Piece) -> Option<Fault> {
         }
         Piece::Fact(written) if written.split_once(':').is_some_and(|it| is_name(it.0)) => (
             format!("{} has an unknown format", Shown(&format!("{{{written}}}"))),
-            "to round a number, write `{gap:0}`, `{gap:0.0}` or `{gap:0.00}`",
+            "to round a number, write `{gap:0}` or `{gap:0.0}`; to translate a value, `{item:tr}`",
         ),
         Piece::Fact(fact) => (
             format!("{} is not a fact's name in braces", Shown(&format!("{{{fact}}}"))),

@@ -27,10 +27,16 @@ pub(crate) const PORTRAIT: &Column = &Column::new(
     "The character's picture in a dialogue box, as in res://faces/gus_{face}.png.",
 );
 
+const DISPLAY_NAME: &Column = &Column::new(
+    "display_name",
+    CellType::Text,
+    "The name that the player sees, and that is translated. Blank is the name itself.",
+);
+
 pub(crate) static SPEC: SheetSpec = SheetSpec {
     title: "actors",
     item: "actor",
-    columns: &[&[NAME, CHANNELS, PORTRAIT, WAS]],
+    columns: &[&[NAME, DISPLAY_NAME, CHANNELS, PORTRAIT, WAS]],
     recognition: Recognition::Rule(recognise),
     naming: Some(Naming {
         noun: "actor",
@@ -44,10 +50,16 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
     let of_layers = Vec::from_iter(
-        header.own.iter().copied().filter(|it| ![NAME, CHANNELS, PORTRAIT].contains(it)),
+        header
+            .own
+            .iter()
+            .copied()
+            .filter(|it| ![NAME, DISPLAY_NAME, CHANNELS, PORTRAIT].contains(it)),
     );
     // A game's own table may have these everyday words, so they count only under the sheet's title.
-    let has_own = header.file_has_title && header.has_name_and_any(&[CHANNELS, PORTRAIT]);
+    let has_own = header.file_has_title
+        && (header.has_name_and_any(&[CHANNELS, PORTRAIT])
+            || (header.has_name_and_any(&[DISPLAY_NAME]) && header.is_pure()));
     (header.fits() && (has_own || header.has_name_and_any(&of_layers))).then_some(Certainty::Likely)
 }
 
@@ -61,6 +73,7 @@ fn character(name: Name, cells: &mut impl Cells) -> Character {
     });
     Character {
         name,
+        display_name: cells.get(DISPLAY_NAME, |_, text| Ok(text.to_owned())).unwrap_or_default(),
         channels: channels.unwrap_or_default(),
         portrait: cells.get(PORTRAIT, |_, text| Ok(text.to_owned())).unwrap_or_default(),
         mind: Default::default(),
@@ -102,6 +115,7 @@ impl SheetImport for Actors {
                 CHANNELS,
                 Vec::from_iter(actor.channels.iter().map(syntax::in_list)).join(" "),
             );
+            out.cell(DISPLAY_NAME, &actor.display_name);
             out.cell(PORTRAIT, &actor.portrait);
             self.0.iter().for_each(|layer| layer.encode(actor, out));
         }

@@ -7,7 +7,7 @@ use grs_core::database::conversation::{Conversation, Interrupt, Part, ROW, Row, 
 use grs_core::database::{
     Comparison, Condition, Database, Extra, Group, NameKind, Operand, Pattern, Rule, Term, Test,
 };
-use grs_core::{Name, Time, Value, fold, limits, stable_hash, supplied};
+use grs_core::{Name, Time, Value, clip_path, fold, limits, stable_hash, supplied};
 
 use super::flags::{self, Flags, Owner};
 use super::made_rules::{add_made_rule, claim_name, stem};
@@ -61,6 +61,12 @@ const RESUME: &Column = &Column::new(
 pub(crate) const RESUME_AUDIO: &Column =
     &Column::new("resume_audio", AUDIO.cell_type, "The path of the resume line's recording.")
         .per_row();
+const RESUME_ID: &Column = &Column::new(
+    "resume_id",
+    ID.cell_type,
+    "The resume line's id. Blank is the row's id and .resume.",
+)
+.per_row();
 const GAP: &Column = &Column::new(
     "gap",
     CellType::Number,
@@ -106,7 +112,7 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
                 .with_choices(Choices::Words(&["optional", "norepeat", "first", "last"]))
                 .once(),
         ],
-        &[SPEAKER, SAY, RESUME, GAP, RESPONSE_TYPE, DELAY, THEN, ID, AUDIO, RESUME_AUDIO],
+        &[SPEAKER, SAY, RESUME, GAP, RESPONSE_TYPE, DELAY, THEN, ID, AUDIO, RESUME_ID, RESUME_AUDIO],
         &[&EFFECTS.once(), &APPLY_ACTOR.once(), &APPLY_WORLD.once(), WAS],
     ],
     required: &[CONVERSATION, SPEAKER, SAY],
@@ -145,7 +151,7 @@ const AS_RESUME_LINE: Roles = &[
     (RESPONSE_TYPE, None),
     (DELAY, None),
     (THEN, None),
-    (ID, None),
+    (ID, Some(RESUME_ID)),
     (AUDIO, Some(RESUME_AUDIO)),
     (EFFECTS, None),
 ];
@@ -389,14 +395,17 @@ impl<'a> Reader<'a> {
         let line = self.add(draft, said, report);
         let resume = row.text(RESUME).map(|_| {
             let place = self.add(draft, row.with_roles(AS_RESUME_LINE), report);
-            let id = row.text(ID).map(|id| Name::new(&format!("{id}.resume")));
-            id.iter()
-                .for_each(|id| draft.line_ids.define(id, row.place(ID), Code::DuplicateId, report));
-            self.group.lines[place].id = id;
+            if let Some(id) = row.text(ID).filter(|_| row.text(RESUME_ID).is_none()) {
+                let id = Name::new(&format!("{id}.resume"));
+                draft.line_ids.define(&id, row.place(ID), Code::DuplicateId, report);
+                self.group.lines[place].id = Some(id);
+            }
             place
         });
-        let has_resume_audio = row.text(RESUME_AUDIO).is_some();
-        if has_resume_audio && resume.is_none() {
+        // A path with `{who}` has a recording for every speaker.
+        let has_resume_audio =
+            row.text(RESUME_AUDIO).is_some_and(|it| !clip_path::has_field(it, clip_path::WHO));
+        if row.text(RESUME_AUDIO).is_some() && resume.is_none() {
             let fault =
                 Fault::new(Code::MissingValue, "this row has a `resume_audio` but no `resume`");
             report.add(row.place(RESUME), fault.help("write the words that the recording says"));

@@ -18,6 +18,7 @@ pub(crate) struct Sheet {
     /// The tab's name, which is empty outside a workbook.
     pub tab: String,
     pub kind: &'static SheetKind,
+    pub header_row: u32,
     pub headings: Vec<Heading>,
     pub rows: Vec<Row>,
     pub marks: Vec<Mark>,

@@ -146,6 +146,9 @@ impl Engine {
             let response = Response {
                 listener: None,
                 paced: None,
+                speaker: None,
+                line: None,
+                edition: 0,
                 play: PlayId::UNSTARTED,
                 actor: id,
                 channel: self.catalog.channel(&line.concept.0).cloned(),

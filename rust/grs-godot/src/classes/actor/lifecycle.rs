@@ -10,7 +10,10 @@ use crate::host::GodotHost;
 use crate::process::current_frame;
 use crate::runtime::RUNTIME;
 use crate::tree::{self, is_generated_name};
-use crate::{actor_cache, autoload, convert, engine, names, outbox, signals, tree_exit, voice};
+use crate::{
+    actor_cache, autoload, clips, convert, engine, names, outbox, settings, signals, tree_exit,
+    voice,
+};
 
 impl GrsActor {
     pub(super) fn follow_own_facts(&mut self) {
@@ -58,6 +61,7 @@ impl GrsActor {
     pub(super) fn refresh(&mut self) {
         let is_new = self.first_frame == Some(current_frame()) && self.base().is_inside_tree();
         RUNTIME.set_profile(&GodotHost, self.id(), self.profile(), is_new);
+        clips::note_cast();
         self.refresh_warnings();
     }
 
@@ -76,8 +80,10 @@ impl GrsActor {
         }
         self.first_frame.get_or_insert_with(current_frame);
         autoload::warn_if_missing();
+        settings::forget();
         actor_cache::enter(self.id(), self.to_gd().upcast(), self.extra_list());
         RUNTIME.with(|engine| engine.end_transit(self.id()));
+        clips::note_cast();
         self.follow_pause();
         RUNTIME.enter(&GodotHost, self.id(), profile);
         self.flush_signals();
@@ -92,6 +98,7 @@ impl GrsActor {
 
     pub(super) fn leave(&mut self) {
         actor_cache::leave(self.id());
+        clips::note_cast();
         tree_exit::exit_tree(self.id(), self.to_gd().upcast());
     }
 

@@ -246,6 +246,14 @@ impl GrsActor {
             .map(GrsExplanation::create)
     }
 
+    /// Returns the name that the player should see: the `display_name` from the actors sheet or else
+    /// the `actor_name`, in the player's language.
+    #[func(gd_self)]
+    fn get_display_name(this: Gd<Self>) -> GString {
+        let name = names::of_string(&this.bind().effective_name());
+        super::response::display_name(actor_id(this.instance_id()), &name, false)
+    }
+
     /// Returns true if the actor is playing a response, or is in a conversation that is not paused. A
     /// concept with the priority `nopriority` does not count.
     #[func(gd_self)]

@@ -9,6 +9,7 @@ use super::spans::{Span, spans};
 use crate::files::encoding::{decode, encode};
 use crate::schema::Schema;
 
+#[derive(Clone)]
 pub(crate) struct Insertion {
     /// The column's position. `None` adds a column after all others.
     pub column: Option<usize>,

@@ -40,7 +40,9 @@ pub(super) fn add_only_line<'a>(
     report: &mut Report,
 ) {
     if let Some(id) = &line.id {
-        draft.line_ids.define(id, row.place(ID), Code::DuplicateId, report);
+        // An id that is derived from the option's has no cell of its own.
+        let place = if row.text(ID).is_some() { row } else { row.with_roles(&[]) }.place(ID);
+        draft.line_ids.define(id, place, Code::DuplicateId, report);
     }
     draft.names_mut(&responses::SPEC).defined.insert(name.clone(), row.place(RESPONSE));
     rule.groups.push(name.clone());

@@ -36,8 +36,9 @@ fn render(
     [actor, listener]: [ActorId; 2],
 ) -> Option<Text> {
     let line = remote::parse(data).ok()?;
-    let mut text =
-        context.render_remote(actor, &line).or_else(|| context.render_remote(listener, &line))?;
+    let mut text = [actor, listener]
+        .into_iter()
+        .find_map(|it| context.render_remote(it, &line, Some(listener)))?;
     let own = Arc::make_mut(&mut text);
     (own.actor, own.listener) = (actor, Some(listener));
     Some(text)

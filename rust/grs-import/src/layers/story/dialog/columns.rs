@@ -7,6 +7,7 @@ use grs_core::{Name, Time};
 use crate::diagnostic::{Code, Fault, Shown};
 use crate::schema::{CellType, Column};
 use crate::sheets::conversations;
+use crate::sheets::responses::ID;
 use crate::syntax::{self, Parser};
 
 pub(super) const NPC: &Column = &Column::new(
@@ -65,6 +66,14 @@ pub(crate) const OPTION_AUDIO: &Column = &Column::new(
     CellType::Text,
     "The recording of a spoken option, on a row whose audio is the reply's.",
 );
+
+/// The ids of the texts beside an option. A blank one is the option's `id`, a dot and the text's
+/// header.
+pub(super) const SAY_ID: &Column =
+    &Column::new("say_id", ID.cell_type, "The id of a line that is on an option's row.");
+pub(super) const REPLY_ID: &Column = &Column::new("reply_id", ID.cell_type, "The reply's id.");
+pub(super) const LOCKED_ID: &Column =
+    &Column::new("locked_id", ID.cell_type, "The id of the text under locked.");
 
 /// Parses `node` or `NPC:node`.
 pub(super) fn address(_: &mut Parser, text: &str) -> Result<Address, Fault> {

@@ -53,7 +53,11 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
     title: "dialog",
     item: "npc",
     key: NPC,
-    columns: &[&[NPC, NODE, SPEAKER], OF_STEP, &[WAS]],
+    columns: &[
+        &[NPC, NODE, SPEAKER],
+        OF_STEP,
+        &[columns::SAY_ID, columns::REPLY_ID, columns::LOCKED_ID, WAS],
+    ],
     required: &[NPC, NODE],
     recognition: Recognition::Rule(recognise),
     stands_alone: true,

@@ -6,7 +6,8 @@ use grs_core::{Name, stable_hash, supplied};
 use grs_story::names;
 
 use super::columns::{
-    self, CALL, ENDS, LOCKED, OPTION, OPTION_AUDIO, REPLY, SAY, SPEAKER, TIMEOUT,
+    self, CALL, ENDS, LOCKED, LOCKED_ID, OPTION, OPTION_AUDIO, REPLY, REPLY_ID, SAY, SAY_ID,
+    SPEAKER, TIMEOUT,
 };
 use crate::diagnostic::{Code, Fault, Report};
 use crate::draft::Draft;
@@ -22,21 +23,21 @@ use crate::table::{Record, Roles};
 
 /// Gives the roles of a text whose row's other cells are its option's.
 macro_rules! beside_option {
-    ($text:expr, $($hidden:expr),*) => {
+    ($text:expr, $id:expr, $($hidden:expr),*) => {
         &[
             (RESPONSE, Some($text)),
             (NAME, Some($text)),
             $(($hidden, None),)*
             (CRITERIA, None), (EFFECTS, None), (FLAGS, None), (COOLDOWN, None), (APPLY_ACTOR, None),
-            (APPLY_WORLD, None), (ID, None), (THEN, None), (NEXT, None), (ENDS, None), (CALL, None),
+            (APPLY_WORLD, None), (ID, Some($id)), (THEN, None), (NEXT, None), (ENDS, None), (CALL, None),
         ]
     };
 }
 
 const AS_LINE: Roles = &[(RESPONSE, Some(SAY)), (NAME, Some(SAY))];
-const AS_LINE_BEFORE_OPTION: Roles = beside_option!(SAY, AUDIO, DELAY);
-const AS_ONLY_SPEECH_OF_OPTION: Roles = beside_option!(SAY,);
-const AS_LOCKED: Roles = beside_option!(LOCKED, AUDIO, DELAY);
+const AS_LINE_BEFORE_OPTION: Roles = beside_option!(SAY, SAY_ID, AUDIO, DELAY);
+const AS_ONLY_SPEECH_OF_OPTION: Roles = beside_option!(SAY, SAY_ID,);
+const AS_LOCKED: Roles = beside_option!(LOCKED, LOCKED_ID, AUDIO, DELAY);
 const AS_OPTION_BEFORE_REPLY: Roles = &[
     (RESPONSE, Some(OPTION)),
     (NAME, Some(OPTION)),
@@ -47,7 +48,7 @@ const AS_OPTION_BEFORE_REPLY: Roles = &[
 const AS_OPTION: Roles =
     &[(RESPONSE, Some(OPTION)), (NAME, Some(OPTION)), (AUDIO, Some(OPTION_AUDIO)), (DELAY, None)];
 const AS_SPOKEN_OPTION: Roles = &[(RESPONSE, Some(OPTION)), (NAME, Some(OPTION))];
-const AS_REPLY: Roles = &[(RESPONSE, Some(REPLY)), (ID, None)];
+const AS_REPLY: Roles = &[(RESPONSE, Some(REPLY)), (ID, Some(REPLY_ID))];
 
 /// One row, with what is needed to add it to its node.
 pub(super) struct Row<'a, 'r> {
@@ -139,7 +140,7 @@ impl<'a> Row<'a, '_> {
         if is_speech || row.text(THEN).is_some() {
             let line = read_line(row, Flags::default(), self.report);
             let kind = if is_speech { line.kind.clone() } else { ResponseKind::Label };
-            self.add_own_line(&mut rule, Line { kind, id: id.or(line.id.clone()), ..line }, row);
+            self.add_own_line(&mut rule, Line { kind, id: line.id.clone().or(id), ..line }, row);
         }
         let step = Step { speaker, ..self.step(rule, row) };
         self.node.add_line(step);
@@ -157,8 +158,8 @@ impl<'a> Row<'a, '_> {
         self.add_own_line(&mut rule, line, row);
         if has_reply {
             let row = self.cells.with_roles(AS_REPLY);
-            let line =
-                Line { id: self.id_of(REPLY), ..read_line(row, Flags::default(), self.report) };
+            let line = read_line(row, Flags::default(), self.report);
+            let line = Line { id: line.id.or_else(|| self.id_of(REPLY)), ..line };
             let group = claim_name(self.draft, &stem(&[name.as_str(), REPLY.header]), row);
             add_only_line(self.draft, &mut rule, group, line, row, self.report);
         }
@@ -177,7 +178,8 @@ impl<'a> Row<'a, '_> {
         let name = claim_name(self.draft, &stem(&[option.as_str(), LOCKED.header]), row);
         let implied = self.implied(&names::LOCKED, None);
         let mut rule = read_rule(self.draft, name, implied, row, self.report);
-        let line = Line { id: self.id_of(LOCKED), ..label(row, self.report) };
+        let line = label(row, self.report);
+        let line = Line { id: line.id.or_else(|| self.id_of(LOCKED)), ..line };
         self.add_own_line(&mut rule, line, row);
         add_made_rule(self.draft, rule, row)
     }

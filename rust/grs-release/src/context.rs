@@ -2,7 +2,7 @@
 //! lines.
 
 use grs_core::database::Target;
-use grs_core::database::story::{Dialog, Speaker};
+use grs_core::database::story::{Dialog, Speaker, Step};
 use grs_core::logic::{Demands, Logic, RuleLogic};
 use grs_core::pacing::without_tags;
 use grs_core::supplied::{CONCEPT, FROM, WHO};
@@ -29,6 +29,16 @@ pub struct Context {
     pub after: Vec<String>,
 }
 
+impl Context {
+    /// Says in a few words when the line is said, apart from the line before it.
+    pub fn situation(&self) -> String {
+        let labelled = [("On ", &self.concepts), ("when ", &self.when)];
+        let parts = labelled.into_iter().filter(|(_, items)| !items.is_empty());
+        let parts = parts.map(|(label, items)| format!("{label}{}", items.join(" or ")));
+        Vec::from_iter(self.role.iter().cloned().chain(parts)).join("; ")
+    }
+}
+
 pub struct Contexts<'a> {
     logic: Logic<'a>,
     answers: Answers<'a>,
@@ -39,8 +49,7 @@ pub struct Contexts<'a> {
     cues: FxHashMap<&'a Name, Vec<&'a ScriptLine>>,
     /// The text of each group's first line, by the group's name.
     first_lines: FxHashMap<&'a Name, &'a str>,
-    /// For each row of dialog that follows another, this has that row's speaker and rule.
-    rows_before: FxHashMap<&'a Name, (&'a str, &'a Name)>,
+    rows_before: RowsBefore<'a>,
 }
 
 impl<'a> Contexts<'a> {
@@ -63,12 +72,12 @@ impl<'a> Contexts<'a> {
         let rules = script.database.rules.iter().map(|rule| &rule.name).zip(0..).collect();
         Self {
             logic: Logic::new(&script.database),
-            answers,
             rules,
             rules_by_group,
             cues,
             first_lines,
-            rows_before: rows_before(&script.database.story.dialogs),
+            rows_before: rows_before(&script.database.story.dialogs, &answers),
+            answers,
         }
     }
 
@@ -94,11 +103,15 @@ impl<'a> Contexts<'a> {
             add(&mut context.when, self.conditions(rule, entry.is_of_story()));
             if entry.is_of_story() {
                 context.role = Some(self.role(entry, rule, demands));
-                let cue = self.rows_before.get(&rule.definition.name);
-                let cue = cue.and_then(|(who, rule)| Some((who, self.first_lines.get(rule)?)));
-                context
-                    .after
-                    .extend(cue.map(|(who, text)| format!("{who}: \"{}\"", without_tags(text))));
+                // A reply's role has its option already.
+                let cues =
+                    self.rows_before.get(&rule.definition.name).filter(|_| entry.column != "reply");
+                for (who, group) in cues.into_iter().flatten() {
+                    let text = self.first_lines.get(group).filter(|it| !it.is_empty());
+                    text.into_iter().for_each(|it| {
+                        add(&mut context.after, format!("{who}: \"{}\"", without_tags(it)))
+                    });
+                }
                 continue;
             }
             for concept in demands.texts(&CONCEPT).unwrap_or_default().into_iter().take(ITEMS) {
@@ -114,6 +127,20 @@ impl<'a> Contexts<'a> {
             }
         }
         context
+    }
+
+    /// Whether any rule that says the line could match if a fact had this value.
+    pub(crate) fn allows(&self, entry: &ScriptLine, fact: &Name, value: &Value) -> bool {
+        let mut places = self.rules_by_group.get(&entry.group).into_iter().flatten();
+        places.any(|&place| {
+            let Some(rule) = &self.logic.rules[place] else { return false };
+            // The rule of a conversation that draws from the group says nothing of the line's part.
+            self.answers.conversation(&rule.definition.name).is_some()
+                || rule
+                    .demands
+                    .as_ref()
+                    .is_ok_and(|it| it.get(fact).is_none_or(|it| it.contains(Some(value))))
+        })
     }
 
     /// Returns the context of a line that belongs to a conversation, whoever says it.
@@ -199,13 +226,41 @@ impl<'a> Contexts<'a> {
     }
 }
 
-fn rows_before(dialogs: &[Dialog]) -> FxHashMap<&Name, (&str, &Name)> {
-    let mut before = FxHashMap::default();
-    for (npc, node) in dialogs.iter().flat_map(|it| it.nodes.iter().map(|node| (&it.npc, node))) {
+/// For each rule of a talk, this has the speaker and the group of each line that may come before.
+type RowsBefore<'a> = FxHashMap<&'a Name, Vec<(&'a str, &'a Name)>>;
+
+fn rows_before<'a>(dialogs: &'a [Dialog], answers: &Answers<'a>) -> RowsBefore<'a> {
+    const PLAYER: &str = "The player";
+    let mut before = RowsBefore::default();
+    let nodes = || dialogs.iter().flat_map(|it| it.nodes.iter().map(move |node| (&it.npc, node)));
+    let by_name = FxHashMap::from_iter(nodes().map(|(npc, node)| ((npc, &node.name), node)));
+    for (npc, node) in nodes() {
+        let last_words = |step: &'a Step, is_option: bool| {
+            let groups = &answers.rule(&step.rule)?.groups;
+            let name = step.speaker.as_ref().map_or(Some(npc), Speaker::name);
+            let name = name.filter(|_| !is_option || groups.len() > 1);
+            Some((name.map_or(PLAYER, Name::as_str), groups.last()?))
+        };
         for (above, row) in node.speeches().zip(node.speeches().skip(1)) {
-            let name = above.speaker.as_ref().map_or(Some(npc), Speaker::name);
-            let cue = (name.map_or("The player", Name::as_str), &above.rule);
-            before.extend(row.speaker.as_ref().map(|_| (&row.rule, cue)));
+            let cue = last_words(above, false).filter(|_| row.speaker.is_some());
+            before.entry(&row.rule).or_default().extend(cue);
+        }
+        let ends = node.lines.iter().map(|it| it.following.last().unwrap_or(it));
+        let ends = ends.chain(node.leading.last().filter(|_| node.lines.is_empty()));
+        let ends = Vec::from_iter(ends.filter_map(|it| last_words(it, false)).take(ITEMS));
+        for option in &node.options {
+            before.entry(&option.rule).or_default().extend(&ends);
+        }
+        let steps =
+            node.speeches().map(|it| (it, false)).chain(node.options.iter().map(|it| (it, true)));
+        for (step, is_option) in steps {
+            let next = step
+                .addresses()
+                .next()
+                .and_then(|it| by_name.get(&(it.npc.as_ref().unwrap_or(npc), &it.node)));
+            for first in next.into_iter().flat_map(|it| it.leading.get(..1).unwrap_or(&it.lines)) {
+                before.entry(&first.rule).or_default().extend(last_words(step, is_option));
+            }
         }
     }
     before

@@ -1,17 +1,11 @@
 //! Reads gettext's `.po` files, and keeps the entries that the running game would use.
-//!
-//! The game looks a line up with no context and no count. Godot then ignores every entry with a
-//! `msgctxt`, and returns the first form of a plural entry.
 
 use ferrocat_po::{PoFile, PoItem};
 use grs_import::ScriptLine;
 
-use super::translations::{Catalogue, Message};
+use super::{Catalogue, Message};
+use crate::templates::LABELS;
 
-/// The start of the comment in which the editor's template gives the text of a line with an id.
-const SOURCE_COMMENT: &str = "Text: ";
-/// The starts of the template's other comments, which end a source text of several lines.
-const OTHER_COMMENTS: [&str; 2] = ["Speaker: ", "Note: "];
 /// The locale that Godot gives to a file whose header names none.
 const DEFAULT_LOCALE: &str = "en";
 const TOO_MANY_FORMS: &str = "has more plural forms than any language";
@@ -22,7 +16,7 @@ pub fn read(text: &str, catalogue: &mut Catalogue) -> Result<(), String> {
     let file = parse(text)?;
     let locale = header(&file, "Language").or_else(|| header(&file, "X-Language"));
     if let Some(locale) = locale {
-        locale.clone_into(&mut catalogue.locale);
+        catalogue.locale = locale.replace('-', "_");
     }
     catalogue.warning = refusal(&file).map(|cause| format!("Godot cannot load it, since {cause}"));
     if locale.is_none() && catalogue.locale != DEFAULT_LOCALE {
@@ -30,22 +24,13 @@ pub fn read(text: &str, catalogue: &mut Catalogue) -> Result<(), String> {
         catalogue.warning.get_or_insert(warning.to_owned());
     }
 
+    catalogue.keys.extend(file.items.iter().filter(|it| !it.obsolete).map(|it| it.msgid.clone()));
     let translated = file.items.iter().filter(|it| it.msgstr.iter().any(|text| !text.is_empty()));
-    let (plain, with_context): (Vec<_>, Vec<_>) = translated.partition(|it| context(it).is_none());
-    plain.into_iter().for_each(|item| add(item, catalogue));
-    for item in with_context.into_iter().filter(|it| !it.obsolete) {
-        // Beside a plain entry, an entry with a context is for some other text of the game's.
-        if catalogue.messages.get(&item.msgid).is_none_or(|it| it.is_obsolete) {
-            let context = context(item).unwrap_or_default();
-            let cause =
-                format!("the game looks lines up with no context; remove `msgctxt \"{context}\"`");
-            catalogue.unused.entry(item.msgid.clone()).or_insert(cause);
-        }
-    }
+    translated.for_each(|item| add(item, catalogue));
     Ok(())
 }
 
-fn parse(text: &str) -> Result<PoFile, String> {
+pub(crate) fn parse(text: &str) -> Result<PoFile, String> {
     // The crate also ends a line at a lone carriage return.
     for (line, number) in text.lines().flat_map(|it| it.split('\r')).zip(1_usize..) {
         if let Some(cause) = unchecked_mistake(line) {
@@ -87,17 +72,17 @@ fn has_huge_number(text: &str, after: &str) -> bool {
     text.split(after).skip(1).any(|rest| digits(rest) > 2)
 }
 
-fn header<'a>(file: &'a PoFile, key: &str) -> Option<&'a str> {
+pub(crate) fn header<'a>(file: &'a PoFile, key: &str) -> Option<&'a str> {
     let found = file.headers.iter().find(|it| it.key == key && !it.value.is_empty());
     found.map(|it| it.value.as_str())
 }
 
 /// Returns an entry's `msgctxt`. To Godot, an empty one is the same as none.
-fn context(item: &PoItem) -> Option<&str> {
+pub(crate) fn context(item: &PoItem) -> Option<&str> {
     item.msgctxt.as_deref().filter(|it| !it.is_empty())
 }
 
-fn is_fuzzy(item: &PoItem) -> bool {
+pub(crate) fn is_fuzzy(item: &PoItem) -> bool {
     item.flags.iter().any(|flag| flag == "fuzzy")
 }
 
@@ -116,48 +101,37 @@ fn refusal(file: &PoFile) -> Option<String> {
     Some(format!("\"{key}\" has {found} plural forms and the header asks for {wanted}"))
 }
 
-/// Adds an entry that has no context. As in Godot, it replaces an earlier one with the same key,
-/// unless it is fuzzy or obsolete and the earlier one is not.
+/// Adds an entry. As in Godot, it replaces an earlier one with the same key and context, unless it is
+/// fuzzy or obsolete and the earlier one is not.
 fn add(item: &PoItem, catalogue: &mut Catalogue) {
+    let mut comments = item.extracted_comments.iter().chain(&item.comments).chain(&item.references);
     let message = Message {
-        text: item.msgstr.first().unwrap_or_default().to_owned(),
+        forms: item.msgstr.iter().map(str::to_owned).collect(),
+        is_plural: item.msgid_plural.is_some(),
         source: source_text(item),
         is_fuzzy: is_fuzzy(item),
         is_obsolete: item.obsolete,
+        is_skipped: comments.any(|comment| comment.contains("fuzzy")),
     };
-    let rank = |it: &Message| (!it.is_obsolete, !it.is_fuzzy);
-    if catalogue.messages.get(&item.msgid).is_some_and(|it| rank(it) > rank(&message)) {
+    let (context, rank) =
+        (context(item).unwrap_or_default(), |it: &Message| (!it.is_obsolete, !it.is_fuzzy));
+    if catalogue.message(context, &item.msgid).is_some_and(|it| rank(it) > rank(&message)) {
         return;
     }
     // A fuzzy entry is reported as stale instead.
-    match unused_cause(item).filter(|_| !message.is_obsolete && !message.is_fuzzy) {
-        Some(cause) => catalogue.unused.insert(item.msgid.clone(), cause),
-        None => catalogue.unused.remove(&item.msgid),
-    };
-    if !message.text.is_empty() {
-        catalogue.messages.insert(item.msgid.clone(), message);
+    if message.is_skipped && !message.is_obsolete && !message.is_fuzzy {
+        let cause = "Godot skips an entry that has the word \"fuzzy\" in a comment";
+        catalogue.unused.insert(item.msgid.clone(), cause.to_owned());
     }
-}
-
-/// Says why the game would leave out all or part of an entry that has no context.
-fn unused_cause(item: &PoItem) -> Option<String> {
-    let mut comments = item.extracted_comments.iter().chain(&item.comments).chain(&item.references);
-    if comments.any(|comment| comment.contains("fuzzy")) {
-        return Some("Godot skips an entry that has the word \"fuzzy\" in a comment".to_owned());
-    }
-    let first = item.msgstr.first().unwrap_or_default();
-    item.msgstr.iter().any(|form| form != first).then(|| match first {
-        "" => "the game uses only the first plural form, which is empty".to_owned(),
-        _ => format!("the game uses only the first plural form, \"{first}\""),
-    })
+    catalogue.messages.entry(item.msgid.clone()).or_default().insert(context.to_owned(), message);
 }
 
 /// Returns the text that the line had when the template was made.
-fn source_text(item: &PoItem) -> Option<String> {
+pub(crate) fn source_text(item: &PoItem) -> Option<String> {
     let mut comments =
         item.extracted_comments.iter().map(|it| it.trim_start_matches("TRANSLATORS: "));
-    let first = comments.find_map(|comment| comment.strip_prefix(SOURCE_COMMENT))?;
-    let rest = comments.take_while(|it| !OTHER_COMMENTS.iter().any(|other| it.starts_with(other)));
+    let first = comments.find_map(|comment| comment.strip_prefix(LABELS[0]))?;
+    let rest = comments.take_while(|it| !LABELS.iter().any(|other| it.starts_with(other)));
     let text = Vec::from_iter([first].into_iter().chain(rest)).join("\n");
     Some(text.replace(ScriptLine::FUZZY.1, ScriptLine::FUZZY.0))
 }

@@ -19,6 +19,14 @@ impl Settings {
         Some(self.lines_from(section, key)?.next()?.trim_matches('"'))
     }
 
+    /// Returns the quoted texts in a value, which may be a text, an array or a dictionary.
+    pub fn texts(&self, section: &str, key: &str) -> Vec<String> {
+        let Some(mut lines) = self.lines_from(section, key) else { return Vec::new() };
+        let first = lines.next().unwrap_or_default();
+        let rest = lines.take_while(|it| first == "{" && *it != "}");
+        [first].into_iter().chain(rest).flat_map(quoted_texts).collect()
+    }
+
     /// Returns one entry of a value that is a dictionary.
     pub fn entry(&self, section: &str, key: &str, name: &str) -> Option<String> {
         let text = Vec::from_iter(self.lines_from(section, key)?).join(" ");
@@ -36,6 +44,21 @@ impl Settings {
         })?;
         Some([first.trim_start()].into_iter().chain(lines.take_while(|it| !it.starts_with('['))))
     }
+}
+
+/// Returns the texts that stand between quotes, as Godot writes them.
+pub(crate) fn quoted_texts(text: &str) -> Vec<String> {
+    let (mut texts, mut open, mut letters) = (Vec::new(), None::<String>, text.chars());
+    while let Some(letter) = letters.next() {
+        match (letter, &mut open) {
+            ('"', None) => open = Some(String::new()),
+            ('"', Some(_)) => texts.extend(open.take()),
+            ('\\', Some(text)) => text.extend(letters.next()),
+            (letter, Some(text)) => text.push(letter),
+            (_, None) => {}
+        }
+    }
+    texts
 }
 
 pub fn project_around(folder: &Path) -> Option<&Path> {

@@ -1,0 +1,102 @@
+//! The plural and ordinal categories of each language, from CLDR.
+
+use fixed_decimal::Decimal;
+use icu_locale_core::Locale;
+use icu_plurals::{PluralCategory, PluralRuleType, PluralRules};
+
+use super::{Choice, ChoiceKind, Piece, Selector};
+use crate::locale;
+
+/// A form counts as needed if a whole number up to this one takes it. The others are for fractions
+/// and for millions, where `other` will do.
+const USUAL_NUMBERS: u32 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Category {
+    Zero,
+    One,
+    Two,
+    Few,
+    Many,
+    Other,
+}
+
+const CATEGORIES: [(&str, Category, PluralCategory); 6] = [
+    ("zero", Category::Zero, PluralCategory::Zero),
+    ("one", Category::One, PluralCategory::One),
+    ("two", Category::Two, PluralCategory::Two),
+    ("few", Category::Few, PluralCategory::Few),
+    ("many", Category::Many, PluralCategory::Many),
+    ("other", Category::Other, PluralCategory::Other),
+];
+
+fn rules(language: &str, kind: ChoiceKind) -> Option<PluralRules> {
+    let whole = Locale::try_from_str(&language.replace('_', "-"));
+    let locale = whole.or_else(|_| Locale::try_from_str(locale::language_of(language))).ok()?;
+    let is_ordinal = kind == ChoiceKind::Ordinal;
+    let kind = if is_ordinal { PluralRuleType::Ordinal } else { PluralRuleType::Cardinal };
+    PluralRules::try_new(locale.into(), kind.into()).ok()
+}
+
+impl Category {
+    pub(super) fn named(word: &str) -> Option<Self> {
+        CATEGORIES.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map(|it| it.1)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        CATEGORIES[self as usize].0
+    }
+
+    fn of_cldr(category: PluralCategory) -> Self {
+        CATEGORIES.iter().find(|it| it.2 == category).map_or(Self::Other, |it| it.1)
+    }
+
+    /// Returns the category of a number as it is shown, since English says "1 mile" but "1.0 miles".
+    pub(super) fn of(shown: &str, language: &str, kind: ChoiceKind) -> Option<Self> {
+        let number = Decimal::try_from_str(shown).ok()?;
+        Some(Self::of_cldr(rules(language, kind)?.category_for(&number)))
+    }
+
+    /// Returns the category of each usual whole number, from 0 up.
+    pub fn of_usual_numbers(language: &str, kind: ChoiceKind) -> Vec<Self> {
+        let rules = rules(language, kind);
+        let category = |number| Some(Self::of_cldr(rules.as_ref()?.category_for(number)));
+        (0..=USUAL_NUMBERS).filter_map(category).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FormProblem {
+    #[error("the choice by `{fact}` lacks the form `{}`, which {language} needs for {number}", form.as_str())]
+    Missing { fact: String, form: Category, language: String, number: i64 },
+    #[error("{language} never uses the form `zero`, so the choice by `{fact}` needs `=0` for it")]
+    UnusedZero { fact: String, language: String },
+}
+
+/// Finds a choice that gives the wrong words for some number in this language.
+pub fn form_problem(text: &str, language: &str) -> Option<FormProblem> {
+    super::find(text, |piece| match piece {
+        Piece::Choice(choice) if choice.kind != ChoiceKind::Select => problem_of(choice, language),
+        _ => None,
+    })
+}
+
+fn problem_of(choice: &Choice, language: &str) -> Option<FormProblem> {
+    let categories = Category::of_usual_numbers(language, choice.kind);
+    let (fact, language) = (choice.argument.to_owned(), language.to_owned());
+    if choice.has(Selector::Category(Category::Zero))
+        && !choice.has(Selector::Exactly(0.0))
+        && !categories.contains(&Category::Zero)
+    {
+        return Some(FormProblem::UnusedZero { fact, language });
+    }
+    // Nothing is ever the 0th.
+    let mut numbers = categories
+        .into_iter()
+        .zip(choice.offset..)
+        .skip((choice.kind == ChoiceKind::Ordinal).into());
+    let (form, number) = numbers.find(|&(form, number)| {
+        !choice.has(Selector::Category(form)) && !choice.has(Selector::Exactly(number as f64))
+    })?;
+    Some(FormProblem::Missing { fact, form, language, number })
+}

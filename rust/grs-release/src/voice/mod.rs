@@ -1,0 +1,207 @@
+//! Lists a folder's takes, and compares them with the clips on the disk.
+//!
+//! A take is one line, by one speaker who could say it, in one language.
+
+mod clips;
+mod lockfile;
+pub mod scratch;
+mod takes;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use grs_core::{Name, bbcode, clip_path, pacing};
+use grs_import::Location;
+use serde::Serialize;
+
+use crate::similar::Orphans;
+use crate::translations::Translations;
+use crate::{Contexts, Error, Release};
+pub use clips::{UnusedClip, existing_clips};
+use lockfile::Lockfile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Unrecorded,
+    Scratch,
+    Recorded,
+    /// The take's text has changed since it was recorded.
+    Retake,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Take {
+    pub id: String,
+    /// This is `None` for a line that anyone may say, if it has one clip for all.
+    #[serde(serialize_with = "or_anyone")]
+    pub speaker: Option<Name>,
+    pub language: String,
+    pub text: String,
+    /// The clip's path. It is empty if neither the line nor the project names one.
+    pub audio: String,
+    pub state: State,
+    /// What a `retake` says now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded_text: Option<String>,
+    /// The facts that the text holds, which no recording can follow.
+    pub facts: Vec<Name>,
+    /// False if the take's language has no text for the line yet.
+    pub is_translated: bool,
+    #[serde(flatten)]
+    pub location: Location,
+    /// The line's index in the script.
+    #[serde(skip)]
+    pub line: usize,
+    /// The file that the game plays, which may be a placeholder beside `audio`.
+    #[serde(skip)]
+    pub found: Option<String>,
+    /// Whether `audio` was made from a pattern.
+    #[serde(skip)]
+    pub is_made: bool,
+    #[serde(skip)]
+    pub is_scratch_current: bool,
+}
+
+fn or_anyone<S: serde::Serializer>(name: &Option<Name>, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(name.as_ref().map_or(grs_import::ScriptLine::ANYONE, Name::as_str))
+}
+
+impl Take {
+    pub fn speaker_name(&self) -> &str {
+        self.speaker.as_ref().map_or(grs_import::ScriptLine::ANYONE, Name::as_str)
+    }
+
+    /// Whether the line's own `audio` cell names a clip in the sheets' language, which is not there.
+    pub fn is_missing(&self, release: &Release) -> bool {
+        self.state == State::Unrecorded
+            && !clip_path::is_pattern(&self.audio)
+            && self.language == release.language
+            && !release.script.lines[self.line].line.audio.is_empty()
+    }
+
+    /// Returns the words without their tags, since a change of those needs no retake.
+    pub fn words(&self) -> String {
+        let visible = bbcode::visible_text(&pacing::without_tags(&self.text));
+        Vec::from_iter(visible.split_whitespace()).join(" ")
+    }
+}
+
+/// A file that a pattern gives to takes with different words.
+#[derive(Clone, Serialize)]
+pub struct Clash {
+    pub audio: String,
+    pub ids: BTreeSet<String>,
+}
+
+pub struct Voice {
+    pub takes: Vec<Take>,
+    pub unused_clips: Vec<UnusedClip>,
+    pub clashes: Vec<Clash>,
+    lockfile: Lockfile,
+}
+
+impl Voice {
+    /// Reads the clips. `progress` is told how many of how many takes are done.
+    pub fn read(
+        release: &Release,
+        translations: &Translations,
+        contexts: &Contexts,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Self, Error> {
+        let takes = takes::list(release, translations, contexts);
+        let mut voice = Self::of(release, takes, progress)?;
+        voice.unused_clips = clips::unused(release, &voice.takes, &voice.lockfile);
+        voice.find_renamed();
+        Ok(voice)
+    }
+
+    /// Notes which words some new clips say, while the sheets still have those words.
+    pub fn note_clips(release: &Release, paths: &[String]) -> Result<Option<PathBuf>, Error> {
+        let translations = Translations::read(release, &[], &[])?;
+        let mut takes = takes::list(release, &translations, &Contexts::new(&release.script));
+        let paths = BTreeSet::from_iter(paths);
+        takes.retain(|take| take.found.as_ref().is_some_and(|it| paths.contains(it)));
+        Self::of(release, takes, &mut |_, _| {})?.save(release)
+    }
+
+    fn of(
+        release: &Release,
+        mut takes: Vec<Take>,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Self, Error> {
+        let (mut lockfile, mut clashes) = (Lockfile::read(&release.folder)?, Vec::new());
+        let (total, mut done) = (takes.len(), 0);
+        for (audio, mut sharing) in by_file(&mut takes) {
+            let made = || sharing.iter().filter(|it| it.is_made);
+            let ids = BTreeSet::from_iter(made().map(|it| it.id.clone()));
+            if ids.len() > 1 && BTreeSet::from_iter(made().map(|it| it.words())).len() > 1 {
+                clashes.push(Clash { audio: audio.clone(), ids });
+            }
+            if let Some(found) = sharing[0].found.clone() {
+                let place = release.project.on_disk(&found).filter(|it| it.is_file());
+                let bytes = place
+                    .map(|it| std::fs::read(&it).map_err(|error| Error::unreadable(&it, &error)));
+                lockfile.judge(&audio, &bytes.transpose()?.unwrap_or_default(), &mut sharing);
+            }
+            done += sharing.len();
+            progress(done, total);
+        }
+        Ok(Self { takes, unused_clips: Vec::new(), clashes, lockfile })
+    }
+
+    /// Rewording a line with no id changes its clip's name, and leaves the old clip behind.
+    fn find_renamed(&mut self) {
+        let mut orphans: BTreeMap<(&str, &str), Vec<_>> = BTreeMap::new();
+        for (clip, entry) in
+            self.unused_clips.iter().filter_map(|it| Some((it, self.lockfile.get(&it.audio)?)))
+        {
+            let texts = clip.recorded_text.iter().map(|text| (text, text.as_str()));
+            orphans.entry((&entry.speaker, &entry.language)).or_default().extend(texts);
+        }
+        let mut orphans =
+            BTreeMap::from_iter(orphans.into_iter().map(|(key, it)| (key, Orphans::new(it))));
+        for take in self.takes.iter_mut().filter(|it| it.state == State::Unrecorded && it.is_made) {
+            let own = orphans.iter_mut().find(|it| *it.0 == (take.speaker_name(), &*take.language));
+            if let Some(earlier) = own.and_then(|it| it.1.most_similar(&take.words())) {
+                (take.state, take.recorded_text) = (State::Retake, Some(earlier.clone()));
+            }
+        }
+    }
+
+    /// Keeps the clips of the wanted retakes as they are. Returns how many there were.
+    pub fn accept(&mut self, is_wanted: impl Fn(&Take) -> bool) -> usize {
+        let retakes =
+            self.takes.iter_mut().filter(|it| it.state == State::Retake && it.found.is_some());
+        let accept = |take: &mut Take| {
+            self.lockfile.accept(take);
+            (take.state, take.recorded_text) = (State::Recorded, None);
+        };
+        retakes.filter(|it| is_wanted(it)).map(accept).count()
+    }
+
+    /// Notes the words that a script asks for, since the sheets may change before the clips arrive.
+    pub fn note_script(&mut self, is_in_script: impl Fn(&Take) -> bool) {
+        for (audio, sharing) in by_file(&mut self.takes) {
+            if sharing
+                .iter()
+                .any(|it| it.state != State::Recorded && it.is_translated && is_in_script(it))
+            {
+                self.lockfile.ask_for(&audio, &sharing);
+            }
+        }
+    }
+
+    /// Writes `voice.lock` if it has changed, and then returns its path.
+    pub fn save(&self, release: &Release) -> Result<Option<PathBuf>, Error> {
+        self.lockfile.write(&release.folder)
+    }
+}
+
+fn by_file(takes: &mut [Take]) -> BTreeMap<String, Vec<&mut Take>> {
+    let mut files: BTreeMap<String, Vec<&mut Take>> = BTreeMap::new();
+    for take in takes.iter_mut().filter(|it| !it.audio.is_empty()) {
+        files.entry(take.audio.clone()).or_default().push(take);
+    }
+    files
+}
