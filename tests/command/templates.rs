@@ -101,7 +101,8 @@ fn updating_a_po_file_loses_no_work() {
     );
     let script = work_dir.json("lines talk --locale pl --who Bo", 0);
     assert_eq!(each(&script["speakers"][0]["lines"], "text")[0], "No?");
-    assert_eq!(each(&script["stale_translations"], "text"), ["Help!", "I am on my way over now."]);
+    let stale = work_dir.json("lines talk", 0)["stale_translations"].take();
+    assert_eq!(each(&stale, "text"), ["Help!", "I am on my way over now."]);
     work_dir.expect("lines talk --update-translations", 0, &["0 new, 0 changed, 0 no longer"]);
     assert_eq!(work_dir.read("pl.po"), file);
 
@@ -120,9 +121,9 @@ fn a_table_keeps_its_translations_and_the_teams_own_cells() {
     assert_has(
         &table,
         &[
-            r#""keys";"pl";"_mine";"ru";"_source";"_speaker";"_situation";"_line_before""#,
+            r#""keys";"pl";"_mine";"_source";"ru";"_speaker";"_situation";"_line_before""#,
             r#""QUIT";"Wyjdź";"x";"";"";"#,
-            r#""ask";"Pomożesz; tak?";"y";"";"Can you help me?";"Em";"On greet; when health<30""#,
+            r#""ask";"Pomożesz; tak?";"y";"Can you help me?";"";"Em";"On greet; when health<30""#,
             r#""'- Take {gift:tr}.""#,
         ],
     );
@@ -135,7 +136,8 @@ fn a_table_keeps_its_translations_and_the_teams_own_cells() {
         &work_dir.read("text.csv"),
         &["pl was translated from: Can you help me?", "\"Tak?\""],
     );
-    assert!(!work_dir.read("text.csv").contains("\n\"Yes?\""));
+    assert_has(&work_dir.read("text.csv"), &["\n\"Yes?\";\"Tak?\"", "delete this one unless"]);
+    assert!(!work_dir.read("text.csv").contains("\n\"News?\""));
     let stale = || each(&work_dir.json("lines talk", 0)["stale_translations"], "translated_from");
     assert_eq!(stale(), ["Can you help me?"]);
     work_dir.edit("text.csv", "Pomożesz; tak?", "Pomocy!");

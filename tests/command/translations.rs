@@ -181,7 +181,7 @@ fn the_later_of_two_entries_counts_as_it_does_in_the_game() {
 }
 
 #[test]
-fn a_plural_entry_counts_by_its_first_form() {
+fn a_plural_entry_for_a_line_with_no_number_counts_by_its_first_form() {
     let work_dir = with_po(&[HEADER, PLURAL_RULE, PLURAL_MORNING]);
     assert_eq!((stale(&work_dir), notes(&work_dir)), (vec!["fr: Hello.".to_owned()], vec![]));
     assert_eq!(
@@ -216,22 +216,22 @@ fn an_entry_with_a_context_is_reported_unless_the_line_has_a_plain_one() {
     let in_menu = "\nmsgctxt \"menu\"\nmsgid \"morning\"\nmsgstr \"Matin\"\n";
     let by_text = in_menu.replace("morning", "Lovely weather today.");
     let work_dir = with_po(&[HEADER, in_menu, &by_text, &in_menu.replace("morning", "Quit")]);
-    let cause = "the game looks lines up with no context; remove `msgctxt \"menu\"`";
+    let cause = "a context must be the name of the line's speaker, as the sheets spell it; \"menu\" is not";
     assert_eq!(
         unused(&work_dir),
         [format!("Good morning. {cause}"), format!("Lovely weather today. {cause}")]
     );
     let row = format!("rules.csv row 2: \"Good morning.\" in fr (de.po): {cause}");
     work_dir.expect(
-        "lines talk --strict",
+        "lines talk",
         0,
         &["Translations that the game will not use: 2", &row],
     );
     assert_eq!(accepted(&work_dir), None);
 
-    for parts in [[HEADER, in_menu, OLD_MORNING], [HEADER, OLD_MORNING, in_menu]] {
-        let work_dir = with_po(&parts);
-        assert_eq!((unused(&work_dir), accepted(&work_dir)), (vec![], Some("Salut.".to_owned())));
+    let plain = by_text.replace("msgctxt \"menu\"\n", "");
+    for parts in [[HEADER, &by_text, &plain], [HEADER, &plain, &by_text]] {
+        assert_eq!(unused(&with_po(&parts)), [""; 0]);
     }
     let work_dir = with_po(&[HEADER, &in_menu.replace("menu", "")]);
     assert_eq!((unused(&work_dir), accepted(&work_dir)), (vec![], Some("Matin".to_owned())));

@@ -222,11 +222,11 @@ fn ids_are_filled_in_for_dialog_alone() {
     let filled = grs_import::fill_ids(&MemoryFolder(&files)).unwrap();
     assert_eq!(
         Vec::from_iter(filled.iter().map(|it| (it.file_name.as_str(), it.count))),
-        [("dialog.csv", 2)]
+        [("dialog.csv", 3)]
     );
     let grs_import::Change::Bytes(bytes) = &filled[0].change else { panic!() };
     let script = grs_import::script(&MemoryFolder(&[("dialog.csv", bytes)])).unwrap();
-    assert_eq!(script.lines[2].key.as_str(), format!("{}.reply", script.lines[1].key));
+    assert!(script.lines.iter().all(|it| it.line.id.is_some()));
 }
 
 #[test]

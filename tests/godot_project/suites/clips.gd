@@ -15,6 +15,7 @@ func _record(path, seconds):
 	var clip = AudioStreamWAV.new()
 	var samples = PackedByteArray()
 	samples.resize(roundi(seconds * clip.mix_rate))
+	clip.mix_rate = 8000
 	clip.data = samples
 	DirAccess.make_dir_recursive_absolute(FOLDER.path_join(path).get_base_dir())
 	clip.save_to_wav(FOLDER.path_join(path))
@@ -152,7 +153,7 @@ func test_the_cache_keeps_within_its_bound_and_drops_the_oldest():
 	await frames(2)
 	var clips = []
 	for number in 8:
-		_record("%d.wav" % number, 7.0)
+		_record("%d.wav" % number, 40.0)
 		clips.append(weakref(GRS.load_clip(FOLDER + "/%d.wav" % number)))
 	var held = clips.map(func(it): return it.get_ref() != null)
 	same(held, [false, false, false, false, false, true, true, true])

@@ -44,6 +44,8 @@ func _counts(actor, concept, numbers):
 
 func clean_up():
 	super()
+	for node in [box, story].filter(func(it): return not it.is_inside_tree()):
+		node.free()
 	TranslationServer.get_or_add_domain("").set_locale_override("")
 	TranslationServer.remove_domain("dialogue")
 	TranslationServer.pseudolocalization_enabled = false
@@ -161,8 +163,8 @@ func test_a_player_of_the_sheets_language_gets_the_sheets_text():
 
 
 func test_a_derived_id_is_a_key_also_once_an_options_id_has_replaced_it():
-	var sheet = "name\n== dialog\nnpc,node,option,reply,ends,id\nEm,start,Bye,Mind the step.,yes,"
-	sheet = sheet.replace("name\n", "name,concept,response\nA,a,A\n")
+	var sheet = "name,concept,response\nA,a,A\n== dialog\nnpc,node,option,reply,ends,id\n"
+	sheet += "Em,start,Bye,Mind the step.,yes,"
 	await _shop(sheet)
 	story.talk("Em")
 	var option = story.options()[0].id
@@ -212,6 +214,7 @@ func test_a_line_that_is_appearing_goes_on_in_the_new_language_and_marks_once():
 	same([_line().get_parsed_text(), box.is_revealing(), marks], ["Raz dwa trzy cztery.", true, ["boom"]])
 	TranslationServer.set_locale("en")
 	await box.line_revealed
+	await frames(1)
 	same([_line().get_parsed_text(), marks], ["One two three.", ["boom"]])
 
 

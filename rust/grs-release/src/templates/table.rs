@@ -17,6 +17,7 @@ use crate::{Error, Release};
 /// that the sheets remain the only place for it.
 const NOTES: [&str; 6] =
     [SOURCE, "_speaker", "_situation", "_line_before", "_writer_notes", "_changed"];
+const MOVED: &str = "The line has a row with its id now; delete this one unless the game uses it";
 const GONE: &str = "No longer in the sheets";
 
 /// A row with a key, and the rows without one under it, which hold its other plural forms.
@@ -216,12 +217,19 @@ pub(super) fn update(
     }
 
     let mut dropped = FxHashSet::default();
-    for (place, _) in orphans {
-        let is_idle = carried.contains(&place) || !table.has_work(place);
-        let note = &mut table.blocks[place][0][table.notes[5]];
-        update.removed +=
-            usize::from(!carried.contains(&place) && std::mem::replace(note, GONE.into()) != GONE);
-        dropped.extend(is_idle.then_some(place));
+    for (place, source) in orphans {
+        let (has_work, notes) = (table.has_work(place), table.notes);
+        let row = &mut table.blocks[place][0];
+        if !carried.contains(&place) {
+            update.removed += usize::from(std::mem::replace(&mut row[notes[5]], GONE.into()) != GONE);
+        } else if row[0] == source {
+            // The game's own screens may look the same text up.
+            notes.iter().for_each(|&column| row[column].clear());
+            row[notes[5]] = MOVED.into();
+        } else {
+            dropped.insert(place);
+        }
+        dropped.extend((!has_work).then_some(place));
     }
     let blocks = std::mem::take(&mut table.blocks).into_iter().enumerate();
     table.blocks = blocks.filter(|it| !dropped.contains(&it.0)).map(|it| it.1).collect();

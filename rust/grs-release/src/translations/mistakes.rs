@@ -93,7 +93,7 @@ pub(super) fn find(entry: &ScriptLine, catalogue: &Catalogue, known: &KnownFacts
 
 /// Checks the forms of one of gettext's plural entries.
 fn missing_form(source: &str, message: &Message, locale: &str) -> Option<String> {
-    message.is_plural.then_some(())?;
+    (message.is_plural && template::facts_in(source).next().is_some()).then_some(())?;
     if let Some(empty) = message.forms.iter().position(String::is_empty) {
         return Some(format!("its plural form {empty} is empty"));
     }
@@ -101,11 +101,6 @@ fn missing_form(source: &str, message: &Message, locale: &str) -> Option<String>
     needed.sort_by_key(|it| *it as u8);
     needed.dedup();
     let (found, needed) = (message.forms.len(), needed.len());
-    if template::facts_in(source).next().is_none() {
-        let are_alike = message.forms.iter().all(|it| it == message.text());
-        return (!are_alike)
-            .then(|| "it has plural forms, but the line shows no number".to_owned());
-    }
     (found < needed)
         .then(|| format!("it has {found} of the {needed} plural forms that {locale} needs"))
 }

@@ -60,7 +60,8 @@ pub(super) fn find(
     for entry in lines {
         let text = entry.line.text.as_str();
         for (catalogue, orphans) in catalogues.iter().zip(&mut orphans) {
-            let mut stale = catalogue.versions(entry).filter_map(|(context, key, message)| {
+            let versions = catalogue.versions(entry).filter(|it| !it.2.text().is_empty());
+            let mut stale = versions.filter_map(|(context, key, message)| {
                 let earlier = match lockfile.get(&catalogue.locale, (context, &key)) {
                     _ if key == text => None,
                     Some(accepted) => {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use grs_core::Name;
+use grs_core::{Name, template};
 use grs_import::ScriptLine;
 
-use super::{Catalogue, Finding, keys_of};
+use super::{Catalogue, Finding, Message, keys_of};
 
 pub fn find(
     entry: &ScriptLine,
@@ -33,7 +33,15 @@ pub fn find(
             "a context must be the name of the line's speaker, as the sheets spell it; \"{context}\" is not"
         ))
     };
-    let cause =
-        keys_of(entry).find_map(|key| catalogue.unused.get(&*key).cloned()).or_else(of_context)?;
+    let of_plural = || {
+        template::facts_in(&entry.line.text).next().is_none().then_some(())?;
+        let has_forms = |it: &&Message| it.forms.iter().any(|form| form != it.text());
+        Some(match catalogue.versions(entry).map(|it| it.2).find(has_forms)?.text() {
+            "" => "the game uses only the first plural form, which is empty".to_owned(),
+            first => format!("the game uses only the first plural form, \"{first}\""),
+        })
+    };
+    let own = keys_of(entry).find_map(|key| catalogue.unused.get(&*key).cloned());
+    let cause = own.or_else(of_context).or_else(of_plural)?;
     Some(Finding::of(entry, &catalogue.locale, &catalogue.file, cause))
 }
