@@ -1,12 +1,14 @@
 use crate::WorkDir;
 
-/// Writes each `csv FILE` block of a page, runs each `$ grs` line, and compares the result with the
+/// Writes each file's block of a page, runs each `$ grs` line, and compares the result with the
 /// output below it. Returns how many outputs were compared.
 fn follow(page: &str, checks_each_sheet: bool) -> usize {
     let (work_dir, mut compared) = (WorkDir::with(&[]), 0);
     let blocks = page.split("```").skip(1).step_by(2);
     for (label, body) in blocks.filter_map(|block| block.split_once('\n')) {
-        if let Some(file) = label.strip_prefix("csv ") {
+        if let Some((_, file)) =
+            label.split_once(' ').filter(|it| ["csv", "po", "ini"].contains(&it.0))
+        {
             work_dir.write(file, body);
         }
         if label.starts_with("csv ") && checks_each_sheet {
@@ -25,5 +27,7 @@ fn the_examples_in_the_manual_print_what_it_says() {
     assert_eq!(follow(include_str!("../../docs/command.md"), false), 2);
     assert_eq!(follow(include_str!("../../docs/conversations.md"), false), 1);
     assert_eq!(follow(include_str!("../../docs/mind.md"), false), 1);
+    assert_eq!(follow(include_str!("../../docs/recording.md"), false), 1);
+    assert_eq!(follow(include_str!("../../docs/translating.md"), false), 2);
     assert_eq!(follow(include_str!("../../docs/writing.md"), true), 2);
 }

@@ -216,17 +216,14 @@ fn an_entry_with_a_context_is_reported_unless_the_line_has_a_plain_one() {
     let in_menu = "\nmsgctxt \"menu\"\nmsgid \"morning\"\nmsgstr \"Matin\"\n";
     let by_text = in_menu.replace("morning", "Lovely weather today.");
     let work_dir = with_po(&[HEADER, in_menu, &by_text, &in_menu.replace("morning", "Quit")]);
-    let cause = "a context must be the name of the line's speaker, as the sheets spell it; \"menu\" is not";
+    let cause =
+        "a context must be the name of the line's speaker, as the sheets spell it; \"menu\" is not";
     assert_eq!(
         unused(&work_dir),
         [format!("Good morning. {cause}"), format!("Lovely weather today. {cause}")]
     );
     let row = format!("rules.csv row 2: \"Good morning.\" in fr (de.po): {cause}");
-    work_dir.expect(
-        "lines talk",
-        0,
-        &["Translations that the game will not use: 2", &row],
-    );
+    work_dir.expect("lines talk", 0, &["Translations that the game will not use: 2", &row]);
     assert_eq!(accepted(&work_dir), None);
 
     let plain = by_text.replace("msgctxt \"menu\"\n", "");

@@ -106,6 +106,30 @@ fn an_export_of_chosen_files_gets_the_clips_that_its_lines_name() {
 }
 
 #[test]
+fn an_export_of_chosen_files_gets_each_take_and_plays_it_in_the_players_language() {
+    let project = Scratch::from_zip();
+    project.write("talk/rules.csv", "name,concept,response,id\nHi,hi,Hi.,hi\n");
+    for (clip, take) in [("hello", "en/em/hi"), ("hello_fr", "fr/em/hi"), ("ow", "en/em/gone")] {
+        project.bring(
+            &format!("godot_project/fixtures/voice/{clip}.wav"),
+            &format!("voice/{take}.wav"),
+        );
+    }
+    project.import_cleanly();
+    project.bring("games/voiced.gd", "game.gd");
+    project.add_game_scene();
+    project.add_settings(
+        "[application]\nrun/main_scene=\"res://game.tscn\"\n[grs]\nvoice_path=\"res://voice/{locale}/{who}/{id}.ogg\"",
+    );
+    project.add_export_preset(CHOSEN).unwrap();
+    project.export().unwrap().clean().unwrap();
+    let (status, text) =
+        process::capture(&mut project.exported_command(), Duration::from_secs(120)).unwrap();
+    let text = Transcript::new(status.success(), &text).clean().unwrap().text;
+    assert!(text.contains("en true 0.5\nfr true 0.75\nja true 0.5\nunused false"), "{text}");
+}
+
+#[test]
 fn a_pack_of_chosen_files_holds_nothing_of_the_base_game() {
     let project = game(
         "export_filter=\"resources\"\nexport_files=PackedStringArray(\"res://more/more.tres\")\ninclude_filter=\"\"",

@@ -12,13 +12,13 @@ fn examples(page: &str) -> Vec<(String, String)> {
     blocks.map(|(label, body)| (label.to_owned(), body.to_owned())).collect()
 }
 
-/// Writes each `csv FILE` block, plays each `gdscript` block, and holds it to the `text` block
+/// Writes each `csv FILE` and `po FILE` block, plays each `gdscript` block, and holds it to the `text` block
 /// after it. Returns how many outputs were compared.
 fn follow(page: &str) -> usize {
     let project = Scratch::from_zip();
     let (mut printed, mut compared) = (String::new(), 0);
     for (label, body) in examples(page) {
-        if let Some(file) = label.strip_prefix("csv ") {
+        if let Some(file) = label.strip_prefix("csv ").or(label.strip_prefix("po ")) {
             project.write(file, &body);
         } else if label == "gdscript" {
             // Each step of a guide replaces the sheets of the last.
@@ -44,8 +44,9 @@ fn in_an_empty_project_one_import_is_enough_to_hear_the_readmes_line() {
 #[test]
 fn the_guides_print_what_they_say() {
     assert_eq!(
-        ["docs/programming.md", "docs/shipping.md", "docs/moving.md"].map(follow),
-        [5, 1, 1]
+        ["docs/programming.md", "docs/shipping.md", "docs/moving.md", "docs/translating.md"]
+            .map(follow),
+        [5, 1, 1, 1]
     );
 }
 

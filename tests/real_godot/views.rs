@@ -34,3 +34,20 @@ fn the_debugger_tab_explains_and_edits_a_running_game() {
     project.import_cleanly();
     project.drive("debugger", &["grs"]);
 }
+
+#[test]
+fn the_coverage_view_follows_the_translations_and_the_clips() {
+    let project = Scratch::new();
+    project.write(
+        "talk/rules.csv",
+        "name,who,concept,response,id\nA,Em,a,I love dogs.,dog\nB,Bo,b,Hi {name}.,hi\n",
+    );
+    project.write(
+        "pl.po",
+        "msgid \"\"\nmsgstr \"Language: pl\\n\"\n\nmsgid \"hi\"\nmsgstr \"Hej {kto}.\"\n",
+    );
+    project.add_settings("[grs]\nvoice_path=\"res://voice/{locale}/{who}/{id}.wav\"");
+    project.import_cleanly();
+    project.bring("godot_project/fixtures/voice/hello.wav", "voice/en/em/dog.wav");
+    project.drive("coverage", &["grs"]);
+}

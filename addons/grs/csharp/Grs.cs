@@ -26,6 +26,9 @@ public sealed class GrsActor : Wrapper<Node>
     /// <summary>Ends the actor's current response now, and lets its follow-up (the <c>then</c> column) run. Call this to end a response whose <c>delay</c> is <c>manual</c>.</summary>
     public void Finish() => Native.Call(Names.@finish);
 
+    /// <summary>Returns the name that the player should see: the <c>display_name</c> from the actors sheet or else the <c>actor_name</c>, in the player's language.</summary>
+    public string GetDisplayName() => Native.Call(Names.@get_display_name).As<string>();
+
     /// <summary>Returns true if the actor is playing a response, or is in a conversation that is not paused. A concept with the priority <c>nopriority</c> does not count.</summary>
     public bool IsBusy() => Native.Call(Names.@is_busy).As<bool>();
 
@@ -134,6 +137,7 @@ public sealed class GrsActor : Wrapper<Node>
         public static readonly StringName @dispatch = "dispatch";
         public static readonly StringName @explain = "explain";
         public static readonly StringName @finish = "finish";
+        public static readonly StringName @get_display_name = "get_display_name";
         public static readonly StringName @is_busy = "is_busy";
         public static readonly StringName @play_remote = "play_remote";
         public static readonly StringName @stop = "stop";
@@ -1083,7 +1087,7 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     /// <summary>The actor that plays the response, or null once that actor has been freed.</summary>
     public GrsActor Actor { get => GrsActor.From(Native.Get(Names.@actor).AsGodotObject()); }
 
-    /// <summary>The path in the line's <c>audio</c> cell, or empty. To play the clip yourself, load it with <c>GRS.load_clip()</c>.</summary>
+    /// <summary>The path of the line's clip for this speaker and language, or empty. To play the clip yourself, load it with <c>GRS.load_clip()</c>.</summary>
     public string Audio { get => Native.Get(Names.@audio).As<string>(); }
 
     /// <summary>The line's text for a <c>RichTextLabel</c>. Tags that the writer typed work, but a fact that is filled in cannot add tags.</summary>
@@ -1097,6 +1101,9 @@ public sealed class GrsResponse : Wrapper<RefCounted>
 
     /// <summary>The name of the conversation that the line belongs to, or empty.</summary>
     public string Conversation { get => Native.Get(Names.@conversation).As<string>(); }
+
+    /// <summary>The speaker's name as the player should see it: its <c>display_name</c> from the actors sheet or else its <c>actor_name</c>, in the player's language.</summary>
+    public string DisplayName { get => Native.Get(Names.@display_name).As<string>(); }
 
     /// <summary>How many seconds the response lasts, or -1 if it lasts until you call <c>GrsActor.finish()</c>.</summary>
     public double Duration { get => Native.Get(Names.@duration).As<double>(); }
@@ -1137,7 +1144,7 @@ public sealed class GrsResponse : Wrapper<RefCounted>
     /// <summary>The name of the rule that fired.</summary>
     public string Rule { get => Native.Get(Names.@rule).As<string>(); }
 
-    /// <summary>The line's text in the player's language, with its facts filled in.</summary>
+    /// <summary>The line's text in the player's language, with its facts filled in. It follows a change of language at once.</summary>
     public string Text { get => Native.Get(Names.@text).As<string>(); }
 
     /// <summary>For the option that is taken if the player chooses none, this is after how many seconds. For any other, it is 0.</summary>
@@ -1155,6 +1162,7 @@ public sealed class GrsResponse : Wrapper<RefCounted>
         public static readonly StringName @channel = "channel";
         public static readonly StringName @concept = "concept";
         public static readonly StringName @conversation = "conversation";
+        public static readonly StringName @display_name = "display_name";
         public static readonly StringName @duration = "duration";
         public static readonly StringName @extra = "extra";
         public static readonly StringName @id = "id";
@@ -1902,7 +1910,7 @@ public sealed class GrsSubtitles : Wrapper<Control>
     /// <summary>If false, the lines of a [GrsStory]'s talks are left to your own dialogue box. Lines that a [GrsDialogueBox] shows are always left to it.</summary>
     public bool ShowTalks { get => Native.Get(Names.@show_talks).As<bool>(); set => Native.Set(Names.@show_talks, Variant.From(value)); }
 
-    /// <summary>If true, each line starts with its speaker's name. The name is translated like any other text.</summary>
+    /// <summary>If true, each line starts with its speaker's [member GrsResponse.display_name].</summary>
     public bool ShowSpeaker { get => Native.Get(Names.@show_speaker).As<bool>(); set => Native.Set(Names.@show_speaker, Variant.From(value)); }
 
     /// <summary>How many lines show at once. When another line starts, the oldest is removed. A line of a talk never makes way for any other kind.</summary>
@@ -2004,6 +2012,9 @@ public static class GRS
     /// <summary>The world's facts, which every actor's rules can read. A query's or an actor's fact of the same name wins over one here.</summary>
     public static GrsFactDictionary Facts { get => GrsFactDictionary.From(Native.Get(Names.@facts).AsGodotObject()); }
 
+    /// <summary>The locale of the recordings, if the player wants the voices in another language than the text. If it is empty, the voices follow the text.</summary>
+    public static string VoiceLocale { get => Native.Get(Names.@voice_locale).As<string>(); set => Native.Set(Names.@voice_locale, Variant.From(value)); }
+
     /// <summary>Emitted exactly once for each <c>conversation_started</c>. <c>completed</c> is true if the conversation got to the end of its last line, and false if it was dropped, stopped or given up.</summary>
     public static event ConversationEndedEventHandler ConversationEnded
     {
@@ -2095,6 +2106,7 @@ public static class GRS
         public static readonly StringName @unload_database = "unload_database";
         public static readonly StringName @auto_advance = "auto_advance";
         public static readonly StringName @facts = "facts";
+        public static readonly StringName @voice_locale = "voice_locale";
         public static readonly StringName @conversation_ended = "conversation_ended";
         public static readonly StringName @conversation_paused = "conversation_paused";
         public static readonly StringName @conversation_resumed = "conversation_resumed";

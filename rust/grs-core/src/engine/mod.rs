@@ -323,7 +323,9 @@ impl Engine {
         }
         // Rules can tell a layer's queries by its facts, and need not name their concepts.
         // A talk may have options and no line.
-        if query.options.is_some() && (self.catalog.has_general_rules() || crate::database::story::is_of_talks(concept)) {
+        if query.options.is_some()
+            && (self.catalog.has_general_rules() || crate::database::story::is_of_talks(concept))
+        {
             return None;
         }
         (!self.catalog.mentions(concept)).then(|| {

@@ -170,7 +170,12 @@ impl Merge<'_> {
                 update.changed += usize::from(self.refresh(&mut items[place], entry));
                 // An entry that was typed in by hand may serve the game's own screens too, so it must
                 // never count as only the sheets'.
-                let is_by_hand = |it: &PoItem| it.references.is_empty() && !it.obsolete && it.msgid == entry.text && context(it).is_none();
+                let is_by_hand = |it: &PoItem| {
+                    it.references.is_empty()
+                        && !it.obsolete
+                        && it.msgid == entry.text
+                        && context(it).is_none()
+                };
                 if old.get(place).is_some_and(is_by_hand) {
                     items[place].references.clear();
                 }

@@ -221,7 +221,8 @@ pub(super) fn update(
         let (has_work, notes) = (table.has_work(place), table.notes);
         let row = &mut table.blocks[place][0];
         if !carried.contains(&place) {
-            update.removed += usize::from(std::mem::replace(&mut row[notes[5]], GONE.into()) != GONE);
+            update.removed +=
+                usize::from(std::mem::replace(&mut row[notes[5]], GONE.into()) != GONE);
         } else if row[0] == source {
             // The game's own screens may look the same text up.
             notes.iter().for_each(|&column| row[column].clear());
