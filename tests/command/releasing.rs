@@ -33,6 +33,11 @@ fn a_sound_translation_passes_with_facts_that_its_line_lacks() {
     );
     project(&watch, COINS).expect("lines talk --strict", 0, &["The release check passes"]);
     project(WATCH, "Monet: {n}").expect("lines talk --strict", 0, &[]);
+    project(WATCH, "Mam monety.").expect(
+        "lines talk --strict",
+        0,
+        &["leave out a fact: 1", "no `{n}`"],
+    );
 }
 
 #[test]
@@ -45,6 +50,8 @@ fn each_broken_placeholder_or_tag_fails_with_its_cause() {
         ),
         ("{attacker}", "{attacker", "opens no placeholder"),
         ("{attacker}", "｛attacker｝", "full-width braces"),
+        ("{attacker}", "(attacker)", "`(attacker` is no placeholder; write `{attacker}`"),
+        ("{attacker}", "%s", "`%s` is no placeholder"),
         ("{attacker}", "{attacker:up}", "unknown format"),
         ("{attacker}", "{= n *}", "{= n *}"),
         ("{attacker}", "{plec, select, other {a}}", "no sheet has the fact `plec`"),
@@ -127,6 +134,35 @@ fn an_untranslated_line_fails_only_in_a_language_that_ships() {
     listed("\"res://pl.po\", \"res://ui.tr.translation\"");
     assert_eq!(untranslated("", 1), ["tr ff", "tr coins"]);
     work_dir.expect("lines talk --strict --language tr", 0, &[]);
+}
+
+#[test]
+fn only_the_files_that_the_game_loads_count() {
+    let work_dir = project(WATCH, COINS);
+    let listed = "[internationalization]\nlocale/translations=PackedStringArray(\"res://pl.po\", \"res://ru.po\")\n";
+    work_dir.write("project.godot", listed);
+    work_dir.expect("lines talk --strict", 1, &["res://ru.po is under Project Settings"]);
+    work_dir.write("ru.po", work_dir.read("pl.po"));
+    work_dir.expect("lines talk --strict", 1, &["ru.po: Godot takes it for pl"]);
+    work_dir.write("ru.po", po("ru", &[("ff", ""), ("coins", "")]));
+    work_dir.write("inbox/ru.po", po("ru", &[("ff", WATCH), ("coins", COINS)]));
+    work_dir.expect("lines talk --strict", 1, &["Untranslated lines: 2", "so it was not checked"]);
+    work_dir.write("ru.po", work_dir.read("inbox/ru.po"));
+    work_dir.write("inbox/ru.po", po("ru", &[("ff", "{")]));
+    work_dir.write("inbox/ja.po", "<<<");
+    work_dir.expect("lines talk --strict", 0, &[]);
+}
+
+#[test]
+fn accepting_one_language_leaves_the_others_stale() {
+    let table = "keys,_source,pl,ru\ngo,Go left.,Lewo,Налево\n";
+    let work_dir = WorkDir::with(&[
+        ("rules.csv", "name,concept,response,id\nA,a,Go right.,go\n"),
+        ("t.csv", table),
+    ]);
+    work_dir.expect("lines --accept-translations --locale pl", 0, &[]);
+    assert_eq!(each(&work_dir.json("lines --strict", 1)["stale_translations"], "locale"), ["ru"]);
+    work_dir.expect("lines --strict --locale pl", 0, &[]);
 }
 
 #[test]

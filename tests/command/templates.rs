@@ -158,3 +158,24 @@ fn a_table_beside_the_sheets_is_no_sheet_and_never_replaces_one() {
     work_dir.write("de.po", "msgid \"a\"\n<<<<<<< HEAD\n");
     work_dir.expect("lines talk --template de.po", 1, &["line 2", "left alone"]);
 }
+
+#[test]
+fn a_file_that_is_not_in_utf8_is_never_rewritten_by_a_guess() {
+    let (work_dir, table) = (project(), b"keys,pl\nask,Id\x9f w lewo\n");
+    work_dir.write("text.csv", table);
+    work_dir.expect("lines talk --update-translations", 1, &["not in UTF-8"]);
+    assert_eq!(std::fs::read(work_dir.path("text.csv")).unwrap(), table);
+}
+
+#[test]
+fn two_folders_and_the_game_share_a_table() {
+    let work_dir = project();
+    work_dir.write("cave/rules.csv", "name,concept,response,id\nEcho,echo,-Echo!,1002\n");
+    work_dir.write("text.csv", "keys,_source,pl\nQUIT,Quit,\n");
+    for folder in ["cave", "talk", "cave"] {
+        work_dir.expect(&format!("lines {folder} --table text.csv"), 0, &["0 no longer"]);
+    }
+    work_dir.write("cave/more.csv", "name,concept,criteria\nA,a,Nope\n");
+    work_dir.expect("lines talk --table text.csv", 0, &["0 no longer"]);
+    assert_has(&work_dir.read("text.csv"), &["\n\"QUIT\"", "\n\"1002\"", "\n\"ask\""]);
+}

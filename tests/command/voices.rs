@@ -154,7 +154,6 @@ fn a_remap_is_a_take_in_its_language() {
 fn clips_that_no_line_of_the_project_uses_are_listed() {
     let work_dir = project();
     work_dir.write("cave/rules.csv", "name,who,concept,response,id\nEcho,Em,echo,Echo!,echo\n");
-    work_dir.expect("build cave", 0, &[]);
     for clip in [
         "en/em/echo.ogg",
         "en/em/gone.ogg",
@@ -168,6 +167,35 @@ fn clips_that_no_line_of_the_project_uses_are_listed() {
     let expected = ["en/Gate_Guard/hi.ogg", "en/al/dog.ogg", "en/em/gone.ogg"];
     assert_eq!(each(unused, "audio"), expected.map(|it| format!("res://voice/{it}")));
     assert_eq!(unused[0]["should_be"], "res://voice/en/gate_guard/hi.ogg");
+}
+
+#[test]
+fn no_clip_counts_as_unused_while_another_folder_has_errors() {
+    let work_dir = project();
+    work_dir
+        .write("cave/rules.csv", "name,concept,criteria,response,id\nEcho,echo,Nope,Echo!,echo\n");
+    work_dir.write("voice/en/em/echo.ogg", "a");
+    assert_eq!(each(&work_dir.json("voice talk", 0)["unused_clips"], "audio"), [""; 0]);
+}
+
+#[test]
+fn another_folders_line_with_the_same_id_shares_a_file_only_with_the_same_speaker() {
+    let work_dir = project();
+    work_dir.write("cave/rules.csv", "name,who,concept,response,id\nEcho,Al,echo,Echo!,dog\n");
+    work_dir.expect("voice talk --strict", 0, &[]);
+    work_dir.write("pl.po", POLISH);
+    work_dir.expect("lines talk --strict", 1, &["the folder cave has this id too, for \"Echo!\""]);
+    work_dir.edit("cave/rules.csv", "Al", "Em");
+    work_dir.expect("voice talk --strict", 1, &["en/em/dog.ogg: dog, dog in the folder cave"]);
+}
+
+#[test]
+fn a_changed_id_asks_for_a_new_name_and_an_empty_file_is_named() {
+    let work_dir = project();
+    work_dir.write(DOG, "");
+    work_dir.expect("voice talk --complete", 1, &["empty files: 1", "Unrecorded: 5"]);
+    work_dir.edit("talk/rules.csv", "dogs.,dog", "dogs.,pup");
+    work_dir.expect("voice talk", 0, &["rename its clip to res://voice/en/em/pup.ogg"]);
 }
 
 #[test]

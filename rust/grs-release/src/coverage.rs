@@ -62,10 +62,12 @@ impl Coverage {
         let translations = Translations::read(&release, &[], &[])?;
         let voice =
             Voice::read(&release, &translations, &Contexts::new(&release.script), &mut |_, _| {})?;
-        let tone = if translations.has_broken_file { Tone::Bad } else { Tone::Doubtful };
-        self.notes.extend(translations.notes.iter().map(|note| tone.of(format!("{note}."))));
+        self.notes
+            .extend(translations.faults.iter().map(|fault| Tone::Bad.of(format!("{fault}."))));
+        self.notes
+            .extend(translations.notes.iter().map(|note| Tone::Doubtful.of(format!("{note}."))));
         self.notes.extend(voice.save(&release).err().map(|error| Tone::Doubtful.of(error)));
-        self.blockers += usize::from(translations.has_broken_file);
+        self.blockers += translations.faults.len();
         self.add_translations(folder, &release, &translations)?;
         self.add_takes(folder, &release, &voice);
         Ok(())

@@ -6,6 +6,7 @@ pub mod coverage;
 mod error;
 pub mod files;
 pub mod godot_files;
+mod others;
 mod project;
 mod release;
 mod sheets;

@@ -2,13 +2,12 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use grs_core::database::Database;
 use grs_core::{Name, clip_path};
-use grs_import::{Folder, Script, ScriptLine, path_text, stored};
+use grs_import::{Folder, Script, ScriptLine, path_text};
 
-use crate::godot_files::{files_below, has_extension};
+use crate::others::Others;
 use crate::voice::Take;
 use crate::{Error, Project, SheetFolder, speakers};
 
@@ -20,8 +19,9 @@ pub struct Release {
     pub language: String,
     /// The folder's place in the project, with a `/` at its end unless it is the top.
     pub(crate) place: String,
-    database_file: PathBuf,
-    others: OnceCell<Vec<Database>>,
+    /// The folder's full path, unless only one workbook of it is at hand.
+    whole_folder: Option<PathBuf>,
+    others: OnceCell<Others>,
 }
 
 impl Release {
@@ -33,7 +33,7 @@ impl Release {
             script: grs_import::script(sheets)?,
             language: sheets.source_language(),
             place: if place.is_empty() { place } else { place + "/" },
-            database_file: full_path.join(sheets.database_name()),
+            whole_folder: sheets.is_whole().then_some(full_path),
             others: OnceCell::new(),
             project,
         })
@@ -85,23 +85,7 @@ impl Release {
         missing.into_iter().map(|(place, audio)| (&lines[place], audio)).collect()
     }
 
-    /// Returns the project's other databases, which may share translations and clips with this one.
-    pub(crate) fn others(&self) -> &[Database] {
-        let read = |path: PathBuf| {
-            let text = std::fs::read_to_string(&path).ok()?.replace("\r\n", "\n");
-            let (version, text) = stored::contents_of(text.into())?;
-            stored::decode(&path_text(&path), version, &text).ok()
-        };
-        let is_named_as_built = |path: &Path| {
-            path.file_stem()
-                .is_some_and(|stem| stem == "grs" || path.with_file_name(".").ends_with(stem))
-        };
-        self.others.get_or_init(|| {
-            let files = files_below(&self.project.top).filter(|it| has_extension(it, &["tres"]));
-            files
-                .filter(|it| *it != self.database_file && is_named_as_built(it))
-                .filter_map(read)
-                .collect()
-        })
+    pub(crate) fn others(&self) -> &Others {
+        self.others.get_or_init(|| Others::read(&self.project, self.whole_folder.as_deref()))
     }
 }

@@ -48,6 +48,10 @@ impl SheetFolder {
         Self { only: None, ..self }
     }
 
+    pub(crate) fn is_whole(&self) -> bool {
+        self.only.is_none()
+    }
+
     pub fn database(&self) -> Result<Database, Error> {
         Ok(grs_import::compile_without_lints(self).into_result()?)
     }

@@ -82,15 +82,15 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
 
     let read = || Translations::read(release, &arguments.translations, &arguments.locale);
     let mut translations = read()?;
+    let chosen = Vec::from_iter(release.texts().filter(|it| wanted.has_line(it)));
     let mut written = Vec::new();
     if arguments.accept_translations {
-        written.push(translations.accept(release)?);
+        written.push(translations.accept(release, &chosen)?);
     }
     let updated = update_templates(arguments, out_template, release, &translations)?;
     if !updated.is_empty() {
         translations = read()?;
     }
-    let chosen = Vec::from_iter(release.texts().filter(|it| wanted.has_line(it)));
     let findings = translations.check(release, &chosen)?;
 
     let contexts = Contexts::new(&release.script);
@@ -106,7 +106,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
         written.extend(export::write(path, &speakers, arguments.replace)?);
         voice.note_script(|take| take.language == *language && wanted.has_take(take));
     }
-    let mut notes = translations.notes.clone();
+    let mut notes = [&translations.faults[..], &translations.notes].concat();
     let lockfile = save_lock(&voice, release, &mut notes);
 
     let own =
@@ -124,7 +124,7 @@ pub fn run(arguments: &Arguments) -> Result<Lines, Failure> {
         prints_script: written.is_empty() && updated.is_empty() && !arguments.strict,
         written: written.iter().chain(&lockfile).map(|path| path_text(path)).collect(),
         updated,
-        has_broken_file: translations.has_broken_file,
+        broken_files: translations.faults.clone(),
         strict: arguments.strict,
     })
 }

@@ -23,8 +23,8 @@ pub struct Lines {
     pub notes: Vec<String>,
     pub written: Vec<String>,
     pub updated: Vec<Update>,
-    #[serde(skip)]
-    pub has_broken_file: bool,
+    /// Those of the `notes` that fail a release.
+    pub broken_files: Vec<String>,
     #[serde(skip)]
     pub prints_script: bool,
     #[serde(skip)]
@@ -50,8 +50,13 @@ impl Lines {
     }
 
     fn write_findings(&self, page: &mut Page) {
-        let Findings { stale_translations, broken_translations, untranslated, unused_translations } =
-            &self.findings;
+        let Findings {
+            stale_translations,
+            broken_translations,
+            untranslated,
+            unused_translations,
+            doubtful_translations,
+        } = &self.findings;
         page.list(BAD, "Stale translations", stale_translations);
         page.list(BAD, "Broken translations", broken_translations);
         if self.strict {
@@ -61,7 +66,12 @@ impl Lines {
             page.heading(DOUBTFUL, format!("Untranslated lines: {count}. --strict lists them."));
         }
         page.list(DOUBTFUL, "Translations that the game will not use", unused_translations);
-        self.notes.iter().for_each(|note| page.heading(DOUBTFUL, format!("note: {note}")));
+        page.list(DOUBTFUL, "Translations that leave out a fact", doubtful_translations);
+        page.list(BAD, "Files that the game cannot use", &self.broken_files);
+        self.notes
+            .iter()
+            .skip(self.broken_files.len())
+            .for_each(|note| page.heading(DOUBTFUL, format!("note: {note}")));
     }
 
     fn write_summary(&self, page: &mut Page) {
@@ -117,6 +127,6 @@ impl Report for Lines {
         !self.strict
             || !(self.voice.block_release()
                 || self.findings.blocks_release()
-                || self.has_broken_file)
+                || !self.broken_files.is_empty())
     }
 }

@@ -44,7 +44,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "scratch")]
     remove_scratch: bool,
     /// Keep the clips of these retakes as they are, or of all retakes if no id is given
-    #[arg(long, value_name = "ID", num_args = 0.., value_delimiter = ',', require_equals = true)]
+    #[arg(long, value_name = "ID", num_args = 0.., value_delimiter = ',')]
     accept: Option<Vec<String>>,
     /// Fail on a clip that is missing, is scratch, or says an earlier text
     #[arg(long)]
@@ -113,11 +113,9 @@ pub fn run(arguments: &Arguments) -> Result<Takes, Failure> {
     let is_wanted = |take: &Take| {
         wanted.has_take(take) && (locales.is_empty() || locales.contains(&take.language))
     };
-    let mut translations = Translations::read(&release, &[], &[])?;
-    let more = Vec::from_iter(
-        locales.iter().filter(|it| **it != release.language && !translations.shipped.contains(it)),
-    );
-    translations.shipped.extend(more.into_iter().cloned());
+    let shipped = Translations::read(&release, &[], &[])?.shipped;
+    // The clips of the languages that were not asked for are still in use.
+    let translations = Translations::read(&release, &[], &[shipped, locales.clone()].concat())?;
     let read =
         |release: &Release| read_voice(release, &translations, &Contexts::new(&release.script));
     let mut voice = read(&release)?;

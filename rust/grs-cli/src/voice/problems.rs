@@ -76,6 +76,9 @@ impl Problems {
                 Some(_) => {
                     format!("{} ({}, {} says \"{said}\")", describe(take), take.id, take.audio)
                 }
+                None if said == take.words() => {
+                    format!("{} (rename its clip to {})", describe(take), take.audio)
+                }
                 None => format!(
                     "{} (it needs {}; a clip under an earlier name says \"{said}\")",
                     describe(take),

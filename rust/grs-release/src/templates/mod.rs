@@ -7,10 +7,11 @@ mod table;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use grs_core::database::{Change, FactKind, Term};
+use grs_core::database::{Change, Database, FactKind, Term};
 use grs_core::template::{self, Format, Piece};
-use grs_core::{Name, Value};
+use grs_core::{Name, Value, line_keys};
 use grs_import::{Location, ScriptLine};
+use grs_studio::vocabulary::Vocabulary;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -124,7 +125,7 @@ pub fn entries(script: &grs_import::Script) -> Vec<Entry> {
     add_names(script, &mut entries);
     for line in texts() {
         for fact in template::translated_facts(&line.line.text) {
-            for value in values_of(script, &fact) {
+            for value in values_of(&script.database, &fact) {
                 let entry = entries.at(value.as_str(), value.as_str());
                 add(&mut entry.situations, [format!("A value of {{{fact}:tr}}")]);
                 entry.locations.push(line.location.clone());
@@ -168,8 +169,7 @@ fn add_names(script: &grs_import::Script, entries: &mut Entries) {
 
 /// Returns the texts that the sheets give a fact or test it for. Items and characters have entries of
 /// their own.
-fn values_of(script: &grs_import::Script, fact: &Name) -> BTreeSet<Name> {
-    let database = &script.database;
+fn values_of(database: &Database, fact: &Name) -> BTreeSet<Name> {
     let in_place = database.rules.iter().flat_map(|it| &it.terms).filter_map(|term| match term {
         Term::InPlace(condition) => Some(condition),
         Term::Named(_) => None,
@@ -181,7 +181,12 @@ fn values_of(script: &grs_import::Script, fact: &Name) -> BTreeSet<Name> {
             Change::Set(value) => Some(value),
             _ => None,
         });
-    let follow_ups = script.lines.iter().flat_map(|it| &it.line.then).flat_map(|it| &it.facts);
+    let follow_ups = database
+        .groups
+        .iter()
+        .flat_map(|it| &it.lines)
+        .flat_map(|it| &it.then)
+        .flat_map(|it| &it.facts);
     let passed = follow_ups.filter(|it| it.0 == *fact).map(|it| &it.1);
     let default = database.facts.iter().filter(|it| it.name == *fact).flat_map(|it| &it.default);
     let has_entry = |name: &Name| {
@@ -196,6 +201,17 @@ fn values_of(script: &grs_import::Script, fact: &Name) -> BTreeSet<Name> {
     texts.collect()
 }
 
+/// Returns every key that a database's texts could have in a file.
+fn keys_in(database: &Database) -> Vec<String> {
+    let lines = || database.groups.iter().flat_map(|it| it.lines.iter().zip(line_keys(it)));
+    let facts = BTreeSet::from_iter(lines().flat_map(|it| template::translated_facts(&it.0.text)));
+    let names =
+        facts.iter().flat_map(|it| values_of(database, it)).chain(Vocabulary::of(database).actors);
+    let shown = database.actors.iter().map(|it| it.display_name.clone());
+    let of_lines = lines().flat_map(|(line, key)| [line.text.clone(), key.to_string()]);
+    of_lines.chain(names.map(|it| it.to_string())).chain(shown).collect()
+}
+
 /// Writes a `.pot`, a `.po` or a table, or brings it up to date. A table gets a column for each of
 /// `locales`.
 pub fn write(
@@ -208,13 +224,19 @@ pub fn write(
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
         other => Some(other.map_err(|error| Error::unreadable(path, &error))?),
     };
-    let text = grs_import::decode_text(before.clone().unwrap_or_default());
+    let text = String::from_utf8(before.clone().unwrap_or_default()).map_err(|_| {
+        Error::file(
+            path,
+            "this file is not in UTF-8, which Godot needs, so it was left alone; save it as UTF-8",
+        )
+    })?;
+    let text = text.trim_start_matches('\u{feff}');
     let mut update = Update { file: grs_import::path_text(path), ..Update::default() };
     let entries = entries(&release.script);
     let after = match has_extension(path, &["po", "pot"]) {
-        true => po::update(release, (path, &text), &entries, locales, &mut update)?,
+        true => po::update(release, (path, text), &entries, locales, &mut update)?,
         false => {
-            table::update((release, translations), (path, &text), &entries, locales, &mut update)?
+            table::update((release, translations), (path, text), &entries, locales, &mut update)?
         }
     };
     match before {

@@ -3,7 +3,6 @@
 
 use std::path::Path;
 
-use grs_core::line_keys;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, Update};
@@ -69,6 +68,11 @@ impl Table {
         self.context.map_or("", |it| &self.blocks[place][0][it])
     }
 
+    /// Whether GRS has written the row. It always gives a speaker or a situation.
+    fn is_ours(&self, place: usize) -> bool {
+        self.notes[1..3].iter().any(|&column| !self.blocks[place][0][column].is_empty())
+    }
+
     /// Whether anyone has typed anything into a block.
     fn has_work(&self, place: usize) -> bool {
         let mut cells = self.blocks[place].iter().flat_map(|row| row.iter().enumerate().skip(1));
@@ -93,12 +97,13 @@ impl Table {
     }
 }
 
-/// A text that a spreadsheet or Godot's importer would change cannot be a key.
-fn key_of(entry: &Entry) -> Option<&str> {
+/// Returns the first key that neither a spreadsheet nor Godot's importer would change.
+fn key_of(entry: &Entry) -> &str {
     let is_safe = |key: &&String| {
-        !is_formula(key) && !key.contains(['\\', '\n']) && key.parse::<f64>().is_err()
+        let is_number = **key == entry.text && key.parse::<f64>().is_ok();
+        !is_formula(key) && !key.contains(['\\', '\n']) && !is_number
     };
-    entry.keys.iter().find(is_safe).map(String::as_str)
+    entry.keys.iter().find(is_safe).unwrap_or(&entry.key)
 }
 
 pub(super) fn update(
@@ -126,16 +131,11 @@ pub(super) fn update(
     let mut by_key: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     (0..table.blocks.len())
         .for_each(|it| by_key.entry(table.blocks[it][0][0].clone()).or_default().push(it));
-    let mut in_use = FxHashSet::from_iter(entries.iter().filter_map(key_of).map(str::to_owned));
-    for database in release.others() {
-        let lines = database.groups.iter().flat_map(|it| it.lines.iter().zip(line_keys(it)));
-        in_use.extend(lines.flat_map(|(line, key)| [line.text.clone(), key.to_string()]));
-        in_use.extend(
-            grs_studio::vocabulary::Vocabulary::of(database).actors.iter().map(ToString::to_string),
-        );
-        in_use.extend(database.actors.iter().map(|it| it.display_name.clone()));
-    }
-    let orphans = (0..table.blocks.len()).filter(|&it| !in_use.contains(&table.blocks[it][0][0]));
+    let mut in_use = FxHashSet::from_iter(entries.iter().map(key_of).map(str::to_owned));
+    in_use.extend(release.others().databases.iter().flat_map(super::keys_in));
+    let is_orphan = |&it: &usize| table.is_ours(it) && !in_use.contains(&table.blocks[it][0][0]);
+    // A folder with errors may have any of the rows.
+    let orphans = (0..table.blocks.len()).filter(|_| !release.others().has_gaps).filter(is_orphan);
     let orphans = Vec::from_iter(orphans.filter_map(|it| Some((it, table.source(it)?.to_owned()))));
     let worked = Vec::from_iter(orphans.iter().filter(|it| table.has_work(it.0)));
     let by_text =
@@ -143,7 +143,7 @@ pub(super) fn update(
     let mut similar = Orphans::new(worked.iter().map(|it| (&*it.1, &*it.1)));
 
     let mut carried = FxHashSet::default();
-    for (entry, key) in entries.iter().filter_map(|it| Some((it, key_of(it)?))) {
+    for (entry, key) in entries.iter().map(|it| (it, key_of(it))).filter(|it| !is_formula(it.1)) {
         let mut places = by_key.get(key).cloned().unwrap_or_default();
         let mut was = None;
         if places.is_empty() {

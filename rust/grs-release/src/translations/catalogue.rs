@@ -30,6 +30,8 @@ pub struct Catalogue {
     pub(crate) is_listed: bool,
     /// Whether the file has an entry for any of the folder's lines.
     pub has_lines: bool,
+    /// Whether players get translations from the file, so that it must be sound.
+    pub(crate) is_in_game: bool,
 }
 
 /// Returns the keys that the game looks a line up by, in the order in which it tries them.

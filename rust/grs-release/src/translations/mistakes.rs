@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use grs_core::database::conversation::owners_and_fields;
-use grs_core::template::{self, Category, ChoiceKind};
+use grs_core::template::{self, Category, ChoiceKind, Piece};
 use grs_core::{Name, nearest, supplied};
 use grs_import::{LAYERS, ScriptLine};
 use grs_studio::vocabulary::Vocabulary;
@@ -25,7 +25,8 @@ impl<'a> KnownFacts<'a> {
 
     fn facts(&self) -> &BTreeSet<Name> {
         self.facts.get_or_init(|| {
-            let databases = || self.release.others().iter().chain([&self.release.script.database]);
+            let databases =
+                || self.release.others().databases.iter().chain([&self.release.script.database]);
             let mut known = Vocabulary::default();
             databases().for_each(|database| known.include(database));
             let lines = databases().flat_map(|it| &it.groups).flat_map(|group| &group.lines);
@@ -75,20 +76,76 @@ pub(super) fn find(entry: &ScriptLine, catalogue: &Catalogue, known: &KnownFacts
             .filter(|it| grs_import::mistake_in_text(source).as_ref() != Some(it));
         let cause = own
             .or_else(|| known.unknown(source, text))
+            .or_else(|| mangled(source, text))
             .or_else(|| template::form_problem(text, locale).map(|it| it.to_string()))
             .or_else(|| tags::mistake(source, text))?;
         Some((text.clone(), cause))
     };
-    let finding = |message: &Message| {
+    let shared_id = |key: &str| {
+        let mut others = known.release.others().namesakes(entry);
+        let other = others.find(|it| it.line.id.as_ref().is_some_and(|id| id.as_str() == key))?;
+        Some(format!("the folder {} has this id too, for \"{}\"", other.folder, other.line.text))
+    };
+    let finding = |key: &str, message: &Message| {
         let (text, cause) = message.forms.iter().find_map(in_form).or_else(|| {
-            Some((message.text().to_owned(), missing_form(source, message, locale)?))
+            Some((
+                message.text().to_owned(),
+                missing_form(source, message, locale).or_else(|| shared_id(key))?,
+            ))
         })?;
         Some(Finding {
             translation: Some(text),
             ..Finding::of(entry, locale, &catalogue.file, cause)
         })
     };
-    catalogue.versions(entry).filter(|it| !it.2.is_fuzzy).filter_map(|it| finding(it.2)).collect()
+    catalogue
+        .versions(entry)
+        .filter(|it| !it.2.is_fuzzy)
+        .filter_map(|it| finding(&it.1, it.2))
+        .collect()
+}
+
+fn lost_fact(source: &str, text: &str) -> Option<Name> {
+    let kept = Vec::from_iter(template::facts_in(text));
+    // A language may have no need of a choice, but what the line shows should reach every player.
+    let shown = |piece: &Piece| match piece {
+        Piece::Fact(written) => Some(Name::new(template::fact_and_format(written).0)),
+        Piece::Choice(it) if it.kind != ChoiceKind::Select && kept.is_empty() => {
+            Some(Name::new(template::fact_and_format(it.argument).0))
+        }
+        _ => None,
+    };
+    template::find(source, |piece| {
+        shown(piece).filter(|it| !kept.contains(it) && template::sum_in(it.as_str()).is_none())
+    })
+}
+
+/// Finds a placeholder that has been written in another program's way.
+fn mangled(source: &str, text: &str) -> Option<String> {
+    let fact = lost_fact(source, text)?;
+    let forms = ["(", "<", "%", "$", "{{"].map(|start| format!("{start}{fact}"));
+    let form = forms
+        .iter()
+        .map(String::as_str)
+        .chain(["%s", "%d"])
+        .find(|it| text.contains(it) && !source.contains(it))?;
+    Some(format!("`{form}` is no placeholder; write `{{{fact}}}`"))
+}
+
+/// Returns a translation that leaves out a fact which its line shows.
+pub(super) fn left_out(entry: &ScriptLine, catalogue: &Catalogue) -> Option<Finding> {
+    let source = Some(&entry.line.text).filter(|it| it.contains('{'))?;
+    catalogue.versions(entry).filter(|it| it.2.is_used()).find_map(|(.., message)| {
+        // A plural form may spell its number out.
+        let text = message.forms.last().filter(|it| {
+            grs_import::mistake_in_text(it).is_none() && mangled(source, it).is_none()
+        })?;
+        let cause = format!("it has no `{{{}}}`", lost_fact(source, text)?);
+        Some(Finding {
+            translation: Some(text.clone()),
+            ..Finding::of(entry, &catalogue.locale, &catalogue.file, cause)
+        })
+    })
 }
 
 /// Checks the forms of one of gettext's plural entries.

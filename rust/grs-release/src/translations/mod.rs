@@ -4,6 +4,7 @@ mod catalogue;
 pub(crate) mod lockfile;
 mod mistakes;
 pub(crate) mod po;
+mod shipping;
 mod stale;
 pub(crate) mod table;
 mod tags;
@@ -66,10 +67,9 @@ pub struct Translations {
     pub catalogues: Vec<Catalogue>,
     /// The locales that the game ships in, without the sheets' own.
     pub shipped: Vec<String>,
-    /// Notes on files that GRS or Godot cannot read as intended.
     pub notes: Vec<String>,
-    /// Whether such a file keeps translations from the player.
-    pub has_broken_file: bool,
+    /// What keeps whole files of translations from the player.
+    pub faults: Vec<String>,
 }
 
 /// What is wrong with the translations of some lines.
@@ -79,6 +79,8 @@ pub struct Findings {
     pub broken_translations: Vec<Finding>,
     pub untranslated: Vec<Finding>,
     pub unused_translations: Vec<Finding>,
+    /// The translations that leave out a fact, which may be on purpose.
+    pub doubtful_translations: Vec<Finding>,
 }
 
 impl Findings {
@@ -103,52 +105,14 @@ pub(crate) fn has_words(entry: &ScriptLine) -> bool {
 }
 
 impl Translations {
-    /// Reads the files in `paths`, or else all in the project. `locales` are the shipped ones, if
-    /// they are not to be taken from the project.
-    pub fn read(release: &Release, paths: &[PathBuf], locales: &[String]) -> Result<Self, Error> {
-        let (mut catalogues, skipped) = catalogue::read(&release.project, paths)?;
-        let listed = release.project.listed_translations();
-        let keys = BTreeSet::from_iter(release.texts().flat_map(keys_of));
-        for it in &mut catalogues {
-            it.is_listed = listed.contains(&it.loaded_as());
-            it.has_lines = it.keys.iter().any(|key| keys.contains(key.as_str()));
-        }
-        // Another plugin's translations share a word or two with any game.
-        let is_of_plugin = |file: &str| file.starts_with("addons/") && paths.is_empty();
-        catalogues.retain(|it| it.is_listed || !is_of_plugin(&it.file));
-        let skipped = Vec::from_iter(skipped.into_iter().filter(|it| !is_of_plugin(it)));
-
-        let goes_by_list = paths.is_empty() && catalogues.iter().any(|it| it.is_listed);
-        let ships = |it: &Catalogue| if goes_by_list { it.is_listed } else { it.has_lines };
-        let own =
-            catalogues.iter().filter(|it| ships(it) && locales.is_empty()).map(|it| &it.locale);
-        let mut shipped = Vec::from_iter(own.chain(locales).map(|it| it.replace('-', "_")));
-        shipped.retain(|it| *it != release.language);
-        shipped.sort();
-        shipped.dedup();
-
-        let relevant = || catalogues.iter().filter(|it| it.has_lines);
-        let warnings = Vec::from_iter(
-            relevant().filter_map(|it| Some(format!("{}: {}", it.file, it.warning.as_ref()?))),
-        );
-        let unlisted =
-            relevant().filter(|it| goes_by_list && !it.is_listed && it.locale != release.language);
-        let unlisted = unlisted.map(|it| {
-            format!(
-                "{} ({}) is not under Project Settings > Localization > Translations, so the game \
-                 has it only if a script loads it",
-                it.file, it.locale
-            )
-        });
-        let has_broken_file = !skipped.is_empty() || !warnings.is_empty();
-        let notes = skipped.into_iter().chain(warnings).chain(unlisted).collect();
-        Ok(Self { catalogues, shipped, notes, has_broken_file })
+    fn in_game(&self) -> impl Iterator<Item = &Catalogue> + Clone {
+        self.catalogues.iter().filter(|it| it.is_in_game)
     }
 
     /// Returns the files that a player of this locale gets translations from, the nearest first.
     fn of_locale<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = &'a Catalogue> + Clone {
         let general = Some(locale::language_of(wanted)).filter(|it| *it != wanted);
-        let with = |locale: &'a str| self.catalogues.iter().filter(move |it| it.locale == locale);
+        let with = |locale: &'a str| self.in_game().filter(move |it| it.locale == locale);
         [wanted].into_iter().chain(general).flat_map(with)
     }
 
@@ -182,7 +146,7 @@ impl Translations {
 
     pub fn check(&self, release: &Release, lines: &[&ScriptLine]) -> Result<Findings, Error> {
         let lockfile = lockfile::read(&release.folder)?;
-        let stale_translations = stale::find(release, lines, &self.catalogues, &lockfile);
+        let stale_translations = stale::find(release, lines, self, &lockfile);
         let stale = BTreeSet::from_iter(stale_translations.iter().map(|it| (&*it.id, &*it.locale)));
         let (known, mut findings) = (mistakes::KnownFacts::new(release), Findings::default());
         for &entry in lines {
@@ -192,7 +156,8 @@ impl Translations {
             findings
                 .untranslated
                 .extend(lacking.map(|it| Finding::of(entry, it, "", String::new())));
-            for catalogue in &self.catalogues {
+            for catalogue in self.in_game() {
+                findings.doubtful_translations.extend(mistakes::left_out(entry, catalogue));
                 findings.broken_translations.extend(mistakes::find(entry, catalogue, &known));
                 findings.unused_translations.extend(unused::find(
                     entry,
@@ -204,11 +169,11 @@ impl Translations {
         Ok(Findings { stale_translations, ..findings })
     }
 
-    /// Records that the translations are up to date, and returns the file that says so.
-    pub fn accept(&self, release: &Release) -> Result<PathBuf, Error> {
+    /// Records that the translations of some lines are up to date, and returns the file that says so.
+    pub fn accept(&self, release: &Release, lines: &[&ScriptLine]) -> Result<PathBuf, Error> {
         let mut lockfile = lockfile::read(&release.folder)?;
         for (catalogue, entry) in
-            self.catalogues.iter().flat_map(|it| release.texts().map(move |line| (it, line)))
+            self.in_game().flat_map(|it| lines.iter().map(move |line| (it, line)))
         {
             for (context, key, message) in catalogue
                 .versions(entry)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::lockfile::Lockfile;
-use super::{Catalogue, keys_of};
+use super::{Catalogue, Translations, keys_of};
 use crate::Release;
 use crate::similar::{Orphans, is_same};
 
@@ -42,9 +42,10 @@ impl fmt::Display for Stale {
 pub(super) fn find(
     release: &Release,
     lines: &[&ScriptLine],
-    catalogues: &[Catalogue],
+    translations: &Translations,
     lockfile: &Lockfile,
 ) -> Vec<Stale> {
+    let catalogues = &translations.catalogues;
     let own_locale = own_locale(release, catalogues);
     let has_others = catalogues.iter().any(|it| it.locale != own_locale);
     let originals =
@@ -59,7 +60,8 @@ pub(super) fn find(
     let mut found = Vec::new();
     for entry in lines {
         let text = entry.line.text.as_str();
-        for (catalogue, orphans) in catalogues.iter().zip(&mut orphans) {
+        for (catalogue, orphans) in catalogues.iter().zip(&mut orphans).filter(|it| it.0.is_in_game)
+        {
             let versions = catalogue.versions(entry).filter(|it| !it.2.text().is_empty());
             let mut stale = versions.filter_map(|(context, key, message)| {
                 let earlier = match lockfile.get(&catalogue.locale, (context, &key)) {

@@ -87,10 +87,8 @@ pub(crate) fn delimiter(text: &str, set: Option<char>) -> Option<char> {
         let is_ours = cells.clone().any(|it| it == SOURCE);
         let cells =
             Vec::from_iter(cells.filter(|it| !it.is_empty() && !it.starts_with(['_', '?'])));
-        let is_common =
-            |it: &String| COMMON_LANGUAGES.split(' ').any(|common| common == language(it.trim()));
         is_ours
-            || cells.iter().any(is_common)
+            || cells.iter().any(|it| is_common_language(it))
             || (!cells.is_empty() && cells.iter().all(|it| is_locale(it.trim())))
     };
     // A sheet headed `name,who` would pass for a table with the locale `who`.
@@ -103,6 +101,10 @@ pub(crate) fn delimiter(text: &str, set: Option<char>) -> Option<char> {
 pub(crate) fn source_in(cell: &str) -> Option<&str> {
     Some(cell.strip_prefix('\'').filter(|it| is_formula(it)).unwrap_or(cell))
         .filter(|it| !it.is_empty())
+}
+
+pub(super) fn is_common_language(locale: &str) -> bool {
+    COMMON_LANGUAGES.split(' ').any(|common| common == language(locale.trim()))
 }
 
 pub(crate) fn is_locale(header: &str) -> bool {

@@ -100,7 +100,7 @@ pub fn existing_clips(
 /// Returns the files that the project's sheets name, or that a resource which they name does.
 fn in_use(release: &Release, takes: &[Take]) -> BTreeSet<String> {
     let (project, voice_path) = (&release.project, release.project.voice_path());
-    let databases = || release.others().iter().chain([&release.script.database]);
+    let databases = || release.others().databases.iter().chain([&release.script.database]);
     let lines = databases().flat_map(|it| &it.groups).flat_map(|group| &group.lines);
     let steps = databases().flat_map(|it| &it.behaviours).flat_map(|it| &it.steps);
     let named =
@@ -108,7 +108,11 @@ fn in_use(release: &Release, takes: &[Take]) -> BTreeSet<String> {
     let mut used = BTreeSet::from_iter(named.map(|it| project.resolved(it)));
     used.extend(takes.iter().filter_map(|it| it.found.clone()));
     used.extend(
-        release.others().iter().flat_map(|it| existing_clips(project, it, voice_path.as_deref())),
+        release
+            .others()
+            .databases
+            .iter()
+            .flat_map(|it| existing_clips(project, it, voice_path.as_deref())),
     );
     let sounds = release.script.lines.iter().filter(|it| !it.is_spoken()).map(|it| &it.line.audio);
     let mut listings = Listings::new(project);
@@ -142,7 +146,8 @@ pub(super) fn unused(release: &Release, takes: &[Take], lockfile: &Lockfile) -> 
         }
     }
     clips.retain(|it| has_extension(Path::new(it), &AUDIO));
-    if clips.is_empty() {
+    // A folder with errors may use any of them.
+    if clips.is_empty() || release.others().has_gaps {
         return Vec::new();
     }
     let missing = takes.iter().filter(|it| it.found.is_none() && !it.audio.is_empty());

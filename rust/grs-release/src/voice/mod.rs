@@ -61,6 +61,9 @@ pub struct Take {
     pub is_made: bool,
     #[serde(skip)]
     pub is_scratch_current: bool,
+    /// Whether the clip's file has no bytes, as after a failed copy.
+    #[serde(skip)]
+    pub is_empty: bool,
 }
 
 fn or_anyone<S: serde::Serializer>(name: &Option<Name>, out: S) -> Result<S::Ok, S::Error> {
@@ -113,6 +116,7 @@ impl Voice {
         let mut voice = Self::of(release, takes, progress)?;
         voice.unused_clips = clips::unused(release, &voice.takes, &voice.lockfile);
         voice.find_renamed();
+        voice.find_clashes_with_others(release);
         Ok(voice)
     }
 
@@ -142,12 +146,36 @@ impl Voice {
                 let place = release.project.on_disk(&found).filter(|it| it.is_file());
                 let bytes = place
                     .map(|it| std::fs::read(&it).map_err(|error| Error::unreadable(&it, &error)));
-                lockfile.judge(&audio, &bytes.transpose()?.unwrap_or_default(), &mut sharing);
+                let bytes = bytes.transpose()?;
+                sharing
+                    .iter_mut()
+                    .for_each(|it| it.is_empty = bytes.as_ref().is_some_and(Vec::is_empty));
+                lockfile.judge(&audio, &bytes.unwrap_or_default(), &mut sharing);
             }
             done += sharing.len();
             progress(done, total);
         }
         Ok(Self { takes, unused_clips: Vec::new(), clashes, lockfile })
+    }
+
+    fn find_clashes_with_others(&mut self, release: &Release) {
+        for take in self.takes.iter().filter(|it| it.is_made && !it.audio.is_empty()) {
+            let entry = &release.script.lines[take.line];
+            let by_speaker = |pattern: &str| clip_path::has_field(pattern, clip_path::WHO);
+            let has_speaker = || match &*entry.line.audio {
+                "" => release.project.voice_path().is_some_and(|it| by_speaker(&it)),
+                own => by_speaker(own),
+            };
+            let other = release.others().namesakes(entry).find(|it| {
+                (&it.line.kind, &it.line.audio) == (&entry.line.kind, &entry.line.audio)
+                    && (!has_speaker()
+                        || take.speaker.as_ref().is_none_or(|name| it.could_be_said_by(name)))
+            });
+            self.clashes.extend(other.map(|it| Clash {
+                audio: take.audio.clone(),
+                ids: [take.id.clone(), format!("{} in the folder {}", take.id, it.folder)].into(),
+            }));
+        }
     }
 
     /// Rewording a line with no id changes its clip's name, and leaves the old clip behind.

@@ -28,7 +28,7 @@ pub(super) fn list(
     let (default, remaps) = (project.voice_path().unwrap_or_default(), project.remaps());
     let languages = Vec::from_iter([&release.language].into_iter().chain(&translations.shipped));
     let speakers = std::cell::LazyCell::new(|| {
-        let speakers = Speakers::new(&release.script, release.others(), contexts);
+        let speakers = Speakers::new(&release.script, &release.others().databases, contexts);
         (speakers.in_paths(), speakers)
     });
     let (mut listings, mut heard) = (Listings::new(project), FxHashMap::<String, Heard>::default());
@@ -98,6 +98,7 @@ pub(super) fn list(
                     found: existing.map(|it| project.resolved(&it.1)),
                     is_made: entry.line.audio.is_empty() || clip_path::has_field(pattern, ID),
                     is_scratch_current: false,
+                    is_empty: false,
                 });
             }
         }
