@@ -55,6 +55,14 @@ fn a_template_gives_the_source_the_speaker_the_situation_and_the_line_before() {
 }
 
 #[test]
+fn a_value_that_is_also_a_lines_id_has_a_key_of_its_own() {
+    let work_dir = project();
+    work_dir.edit("talk/rules.csv", "a rose", "coins");
+    work_dir.expect("lines talk --template a.pot", 0, &[]);
+    assert_has(&work_dir.read("a.pot"), &["#. Text: coins\n", "msgid \"coins:tr\""]);
+}
+
+#[test]
 fn a_new_po_file_has_the_plural_forms_of_its_language() {
     let work_dir = project();
     for (locale, forms) in [("ja", 1), ("tr", 2), ("pl", 3), ("ru", 3), ("ar", 6)] {
@@ -153,6 +161,7 @@ fn a_table_beside_the_sheets_is_no_sheet_and_never_replaces_one() {
     let work_dir = project();
     work_dir.expect("lines talk --table talk/text.csv --locale pl,ja", 0, &[]);
     work_dir.expect("check talk --strict", 0, &[]);
+    assert_has(&work_dir.read("talk/text.csv"), &[r#""grs.locale","","pl","ja""#]);
     work_dir.expect("lines talk --table talk/rules.csv", 1, &["not a table of translations"]);
     assert_eq!(work_dir.read("talk/rules.csv"), RULES);
     work_dir.write("de.po", "msgid \"a\"\n<<<<<<< HEAD\n");

@@ -193,9 +193,22 @@ fn another_folders_line_with_the_same_id_shares_a_file_only_with_the_same_speake
 fn a_changed_id_asks_for_a_new_name_and_an_empty_file_is_named() {
     let work_dir = project();
     work_dir.write(DOG, "");
-    work_dir.expect("voice talk --complete", 1, &["empty files: 1", "Unrecorded: 5"]);
+    work_dir.expect("voice talk --complete", 1, &["dog.ogg: the file is empty", "Unrecorded: 5"]);
     work_dir.edit("talk/rules.csv", "dogs.,dog", "dogs.,pup");
     work_dir.expect("voice talk", 0, &["rename its clip to res://voice/en/em/pup.ogg"]);
+}
+
+#[test]
+fn a_clip_that_an_exported_game_would_lack_fails() {
+    let work_dir = project();
+    work_dir.write("pl.po", POLISH);
+    work_dir.write("voice/PL/em/dog.ogg", "a");
+    work_dir.expect("voice talk --strict", 1, &["the case differs from res://voice/PL/em/dog.ogg"]);
+    std::fs::remove_dir_all(work_dir.path("voice")).unwrap();
+    work_dir.write(DOG, "RIFF");
+    work_dir.expect("voice talk", 0, &["another format than its name says"]);
+    work_dir.write(&format!("{DOG}.import"), "[remap]\nvalid=false\n");
+    work_dir.expect("voice talk --strict", 1, &["Godot could not import it"]);
 }
 
 #[test]

@@ -196,6 +196,9 @@ pub mod supplied {
     pub static SPEAKERS_NEARBY: Lazy<Name> = Lazy::new(|| "speakers_nearby".into());
     pub static SECONDS_SILENT: Lazy<Name> = Lazy::new(|| "seconds_silent".into());
 
+    /// GRS does not supply this fact, but translations may use it whether or not a sheet names it.
+    pub static GENDER: Lazy<Name> = Lazy::new(|| "gender".into());
+
     pub fn all() -> [(&'static Name, FactKind); 7] {
         [
             (&CONCEPT, FactKind::Text),

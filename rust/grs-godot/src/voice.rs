@@ -43,7 +43,8 @@ fn load(path: &str) -> Option<Gd<AudioStream>> {
     let clip = clips::load(Some(path).filter(|it| !it.is_empty())?);
     if clip.is_none() && files::is_first_report(path) {
         godot_warn!(
-            "GRS: there is no audio clip at {path}, so its line plays as text. {}",
+            "GRS: there is no audio clip at {path}, so its line plays as text. If the file is there, it is \
+             damaged or has not been imported. {}",
             files::NO_SCRIPTS_HINT
         );
     }

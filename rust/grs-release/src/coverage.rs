@@ -146,10 +146,12 @@ impl Coverage {
         let is_voiced = voice.takes.iter().any(|it| !it.audio.is_empty());
         for take in voice.takes.iter().filter(|_| is_voiced) {
             let task = match take.state {
-                State::Recorded => None,
-                State::Unrecorded if take.is_missing(release) => {
+                _ if take.is_missing(release) => {
                     Some((Mark::Error, "Missing clip", take.audio.clone()))
                 }
+                State::Recorded => take
+                    .damage
+                    .map(|it| (Mark::Warning, "Damaged clip", format!("{}: {it}", take.audio))),
                 State::Unrecorded => Some((Mark::Waiting, "Unrecorded", take.audio.clone())),
                 State::Scratch => Some((Mark::Error, "Scratch", take.audio.clone())),
                 State::Retake => {

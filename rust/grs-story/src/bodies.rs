@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use grs_core::{ActorId, Engine, Name, Value, supplied};
+use grs_core::{ActorId, Engine, Name};
 
 use crate::characters::{Character, actor_with_id};
 use crate::session::{self, Session};
@@ -38,8 +38,11 @@ impl Story<'_> {
             }
             self.change(|it| it.deaths.get_mut(&key(&fate.npc)).map(|it| it.phase = Phase::Shown));
             let remains = self.layer.remains_of(&fate.npc, &fate.name);
-            let whose = vec![(supplied::WHO.clone(), Value::Text(fate.name.clone()))];
-            let line = self.text(remains.and_then(|it| it.death_line.as_ref()), whose);
+            let line = self.text_about(
+                remains.and_then(|it| it.death_line.as_ref()),
+                &fate.npc,
+                &fate.name,
+            );
             let actor = self.with(|engine| actor_with_id(engine, &fate.npc));
             let actor = actor.filter(|&it| self.with(|engine| engine.is_in_scene(it)));
             self.tell(StoryEvent::FateShown(fate.clone(), line));

@@ -2,7 +2,7 @@
 
 use grs_core::database::story::Remains;
 use grs_core::layer::{InterruptPolicy, QueryOptions, Who, with_nearest};
-use grs_core::{Name, Query, Selection, Value, supplied};
+use grs_core::{Name, Query, Selection, Value};
 
 use crate::inventory::{checked_count, too_many};
 use crate::state::{Container, ItemCounts, key};
@@ -81,8 +81,7 @@ impl Story<'_> {
         }
         let first_look = spec.owner.as_ref().filter(|_| !self.container_state(&spec).is_opened);
         let line = first_look.and_then(|(name, remains)| {
-            let whose = vec![(supplied::WHO.clone(), Value::Text(name.clone()))];
-            self.text((*remains)?.body_line.as_ref(), whose)
+            self.text_about((*remains)?.body_line.as_ref(), &spec.id, name)
         });
         if first_look.is_some() {
             self.change_container(&spec, |container| container.is_opened = true);

@@ -1,7 +1,7 @@
 //! Records deaths at once, and takes the dead out of play once the talk is over.
 
 use grs_core::layer::{Exact, Who, under};
-use grs_core::{ActorId, Engine, Name, Space};
+use grs_core::{ActorId, Engine, Name, Space, supplied};
 
 use crate::characters::{Character, actor_with_id, assign_unique_id};
 use crate::definitions::StoryLayer;
@@ -207,6 +207,7 @@ impl Story<'_> {
                 "{name} needs a fate such as `eaten`. It cannot be blank or `alive`."
             ));
         }
+        let gender = actor.and_then(|it| self.context.fact_of(it, &supplied::GENDER));
         if let Some(fate) = self.with(|engine| self.layer.fate_of(engine, &character)) {
             return Err(format!("{name} is dead already ({}).", fate.how));
         }
@@ -223,6 +224,7 @@ impl Story<'_> {
             name: key(name),
             place: Exact(place),
             level: level.map(Exact),
+            gender: gender.map(Exact),
             shared_id: generated.as_ref().map(|_| key(id)),
             position: position.into_iter().map(Exact).collect(),
             facing: facing.into_iter().map(Exact).collect(),

@@ -50,6 +50,9 @@ pub(crate) struct Death {
     /// The id that the actor shared with namesakes. The death is then stored under a generated id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shared_id: Option<Exact<Name>>,
+    /// The character's fact `gender`, which its `body_line` needs after its actor has gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gender: Option<Exact<Value>>,
     /// Where the body lies: two coordinates, three, or none if that is unknown.
     pub position: Vec<Exact<f64>>,
     pub facing: Vec<Exact<f64>>,

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use grs_core::layer::{LayerContext, QueryOptions};
-use grs_core::{ActorId, Engine, Name, Problem, Query, Response, Value};
+use grs_core::{ActorId, Engine, Name, Problem, Query, Response, Value, supplied};
 
+use crate::characters::actor_with_id;
 use crate::definitions::StoryLayer;
 use crate::session::{self, Readiness, Session};
-use crate::state::State;
+use crate::state::{State, key};
 use crate::{STORY, StoryEvent, fates, names};
 
 /// Words for the player, translated and filled in.
@@ -110,6 +111,16 @@ impl Story<'_> {
     /// Tells the engine that one of the layer's own facts has changed.
     pub(crate) fn touch(&self, prefix: &str, name: &Name) {
         self.with(|engine| engine.touch(&grs_core::layer::under(prefix, &names::unspaced(name))));
+    }
+
+    /// Renders a text about a character, whose name and gender go before the leader's.
+    pub(crate) fn text_about(&self, rule: Option<&Name>, id: &Name, name: &Name) -> Option<Text> {
+        let (rule, fact) = (rule?, &*supplied::GENDER);
+        let at_death = self.state(|state| state.deaths.get(&key(id))?.gender.clone());
+        let of_actor = || self.context.fact_of(self.with(|it| actor_with_id(it, id))?, fact);
+        let gender = at_death.map(|it| it.0).or_else(of_actor);
+        let gender = (fact.clone(), gender.unwrap_or_else(|| Value::text("")));
+        self.text(Some(rule), vec![(supplied::WHO.clone(), Value::Text(name.clone())), gender])
     }
 
     /// Renders a cell's text, with the facts of the party's leader.

@@ -5,6 +5,7 @@ const FOLDER = "user://clips"
 const LINES = """
 	name,who,concept,responsetype,response,id,audio
 	Down,,down,,I'm down!,down,user://clips/{who}/{mood}{id}.wav
+	Light,Işık,light,,Lamba.,,user://clips/{who}.wav
 	Hi,,hi,,Hi.,Hi:1,
 	Wave,,wave,anim,wave,Hi:1b,
 """
@@ -70,6 +71,8 @@ func test_a_shared_line_has_a_take_for_each_speaker():
 	use(LINES.replace("{mood}", ""))
 	same(_clip_of(spawn("A", {actor_name = "Gate Guard"}), "down"), ["gate_guard/down.wav", 0.5])
 	same(_clip_of(spawn("B", {actor_name = "../Em"}), "down"), ["___em/down.wav", 0.25])
+	_record("işık.wav", 0.5)
+	same(_clip_of(spawn("C", {actor_name = "IŞIK"}), "light"), ["işık.wav", 0.5])
 	expect("there is no audio clip at user://clips/bo/down.wav")
 	same(_clip_of(spawn("Bo"), "down")[0], "bo/down.wav")
 

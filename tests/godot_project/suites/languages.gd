@@ -9,8 +9,9 @@ const LINES = """
 	Cats,,cats,"{n, plural, one {# cat} few {# koty} other {# cats}}",
 	Halt,Gate Guard,halt,Halt!,
 	== actors
-	name,display_name
-	Em,Emily
+	name,display_name,death_line,body_line,carries
+	Em,Emily,{who:tr} is {gender},Was {gender},kit
+	Bo,,"{gender, select, female {she} other {they}}",,
 	== items
 	id,name
 	kit,Medkit
@@ -58,11 +59,13 @@ func test_gettext_plurals_and_choices_follow_the_language_of_the_text():
 	var coins = "You have {n} coins."
 	_add("ru", {coins: ["{n} монета", "{n} монеты", "{n} монет"]})
 	_add("ar", {coins: "{n, plural, zero {٠} one {١} two {٢} few {قليل} many {كثير} other {#}}"})
+	_add("ar_EG", {coins: ["0", "1", "2", "few", "many", "other"]})
 	_add("ja", {coins: "{n, plural, one {x} other {#枚}}"})
 	_add("tr", {coins: "{n} altın", "other": ["a", "b"]})
 	var expected = {
 		"ru": "1 монета | 2 монеты | 5 монет | 11 монет | -21 монета | 1.5 монеты",
 		"ar": "١ | ٢ | قليل | كثير | كثير | 1.5",
+		"ar_EG": "1 | 2 | few | many | many | other",
 		"ja": "1枚 | 2枚 | 5枚 | 11枚 | -21枚 | 1.5枚",
 		"tr": "1 altın | 2 altın | 5 altın | 11 altın | -21 altın | 1.5 altın",
 	}
@@ -97,7 +100,34 @@ func test_only_a_value_that_asks_for_it_is_translated():
 	TranslationServer.set_locale("pl")
 	same(response_to(em, "gift", facts).bbcode, "Sword gets [lb]Miecz[rb] from Emilka.")
 	em.stop()
-	same(reply(em, "gift", facts.merged({"thing": "kit"}, true)), "Sword gets Apteczka from Emilka.")
+	same(
+		reply(em, "gift", facts.merged({"thing": "kit"}, true)), "Sword gets Apteczka from Emilka."
+	)
+
+
+func test_a_value_is_not_taken_for_a_lines_id():
+	use(LINES)
+	_add("pl", {"fell": FELL, "fell:tr": "Skóra"})
+	TranslationServer.set_locale("pl")
+	same(
+		reply(spawn("Em"), "gift", {"name": 1, "thing": "fell", "giver": 2}), "1 gets Skóra from 2."
+	)
+
+
+func test_a_death_is_worded_for_the_dead_and_not_for_the_leader():
+	await _shop(LINES)
+	var lines = []
+	story.fate_shown.connect(func(_npc, _how, line): lines.append(line.text))
+	story.container_opened.connect(func(_id, line): lines.append(line.text))
+	sam.facts.set_fact("gender", "female")
+	var em = GRS.get_actor("Em")
+	em.facts.initial_facts = {"gender": "neuter"}
+	story.kill("Em")
+	story.kill("Bo")
+	await frames(3)
+	em.get_parent().free()
+	story.open("Em")
+	same(lines, ["Emily is neuter", "they", "Was neuter"])
 
 
 func test_subtitles_show_the_display_name_in_the_players_language():
@@ -211,7 +241,10 @@ func test_a_line_that_is_appearing_goes_on_in_the_new_language_and_marks_once():
 	await frames(20)
 	TranslationServer.set_locale("pl")
 	await frames(2)
-	same([_line().get_parsed_text(), box.is_revealing(), marks], ["Raz dwa trzy cztery.", true, ["boom"]])
+	same(
+		[_line().get_parsed_text(), box.is_revealing(), marks],
+		["Raz dwa trzy cztery.", true, ["boom"]]
+	)
 	TranslationServer.set_locale("en")
 	await box.line_revealed
 	await frames(1)

@@ -10,16 +10,19 @@ const SheetView := preload("sheet_view.gd")
 
 var search: LineEdit = Look.search_field("Filter languages and speakers", _apply_filter)
 var headline := Prose.new()
-var table := Table.new(
-	[
-		["Language", 1, 110],
-		["Speaker", 2, 90],
-		["Translated", 2, 110],
-		["To mend", 1, 70],
-		["Recorded", 2, 110],
-		["Scratch", 1, 70],
-		["Retakes", 1, 70],
-	]
+var table := (
+	Table
+	. new(
+		[
+			["Language", 1, 110],
+			["Speaker", 2, 90],
+			["Translated", 2, 110],
+			["To mend", 1, 70],
+			["Recorded", 2, 110],
+			["Scratch", 1, 70],
+			["Retakes", 1, 70],
+		]
+	)
 )
 var tasks := Table.new([["To do", 0, 140], ["Line", 4, 120], ["Detail", 4, 120], ["Row", 2, 110]])
 var message := Prose.new()

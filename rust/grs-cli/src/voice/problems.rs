@@ -1,8 +1,10 @@
 //! The clips that keep a game from being released.
 
+use std::collections::BTreeMap;
+
 use grs_import::Location;
 use grs_release::Release;
-use grs_release::voice::{Clash, State, Take, Voice};
+use grs_release::voice::{Clash, Damage, State, Take, Voice};
 use serde::Serialize;
 
 use super::Wanted;
@@ -15,6 +17,7 @@ pub struct Problems {
     retakes: Vec<Take>,
     scratch_takes: Vec<Take>,
     shared_files: Vec<Clash>,
+    damaged_clips: BTreeMap<String, Damage>,
 }
 
 #[derive(Serialize)]
@@ -39,7 +42,7 @@ impl Problems {
         let missing = release.missing_audio(takes(), |line| wanted.has_line(line)).into_iter();
         let missing = missing.map(|(line, audio)| MissingAudio {
             id: line.key.to_string(),
-            file_is: release.project.spelling(&audio),
+            file_is: release.project.spelling(&audio).filter(|it| *it != audio),
             audio,
             location: line.location.clone(),
         });
@@ -48,6 +51,7 @@ impl Problems {
             retakes: in_state(State::Retake),
             scratch_takes: in_state(State::Scratch),
             shared_files: voice.clashes.clone(),
+            damaged_clips: takes().filter_map(|it| it.found.clone().zip(it.damage)).collect(),
         }
     }
 
@@ -70,6 +74,8 @@ impl Problems {
             let hint = file_is.as_ref().map(|it| format!(" (the case differs from {it})"));
             page.line(format!("  {location}: {audio}{}", hint.unwrap_or_default()));
         }
+        let damaged = self.damaged_clips.iter().map(|(audio, damage)| format!("{audio}: {damage}"));
+        page.list(DOUBTFUL, "Clips that will not play", &Vec::from_iter(damaged));
         let retakes = self.retakes.iter().map(|take| {
             let said = take.recorded_text.as_deref().unwrap_or_default();
             match take.found {

@@ -68,7 +68,7 @@ impl Takes {
         };
         let voiced = Vec::from_iter(self.languages.keys().filter(|it| has_clips(it)));
         self.takes.iter().filter(move |it| {
-            (it.state == State::Unrecorded || it.is_empty) && voiced.contains(&&it.language)
+            (it.state == State::Unrecorded || it.damage.is_some()) && voiced.contains(&&it.language)
         })
     }
 
@@ -117,8 +117,6 @@ impl Report for Takes {
             hint => format!("{} ({hint})", clip.audio),
         });
         page.list(DOUBTFUL, "Clips that no line uses", &Vec::from_iter(unused));
-        let empty = self.takes.iter().filter(|it| it.is_empty).map(|it| &it.audio);
-        page.list(DOUBTFUL, "Clips that are empty files", &Vec::from_iter(empty));
         self.scratch.write(page);
         self.notes.iter().for_each(|note| page.heading(DOUBTFUL, format!("note: {note}")));
 

@@ -72,6 +72,7 @@ pub struct Catalog {
     display_names: FxHashMap<Name, String>,
     /// The rule that holds each item's name, by the item's id.
     item_names: FxHashMap<Name, Name>,
+    line_ids: OnceLock<FxHashSet<Name>>,
     has_audio: OnceLock<bool>,
     repertoires: OnceLock<upcoming::Repertoires>,
     waiting_verbs: FxHashSet<Name>,

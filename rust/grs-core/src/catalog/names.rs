@@ -25,6 +25,15 @@ impl Catalog {
         Some((group.keys().first()?, &group.definition.lines.first()?.text))
     }
 
+    /// Whether a text is spelt exactly as the `id` of a line with other words is.
+    pub(crate) fn has_line_id(&self, text: &str) -> bool {
+        let lines = self.groups.iter().flat_map(|group| &group.definition.lines);
+        let ids = self.line_ids.get_or_init(|| {
+            lines.filter_map(|line| line.id.clone().filter(|id| id.as_str() != line.text)).collect()
+        });
+        ids.get(&Name::new(text)).is_some_and(|id| id.as_str() == text)
+    }
+
     /// Returns a name in the case that the sheets write it in, which is the case that translators see.
     pub fn spelling(&self, name: &Name) -> Option<&Name> {
         self.listed_actors.get(name).or_else(|| self.symbols.texts.get(name))

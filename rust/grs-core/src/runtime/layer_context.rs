@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::guards::Level;
+use super::other_actors::Reader;
 use super::{Delivery, Host, Runtime};
 use crate::database::Write;
 use crate::engine::{
@@ -10,7 +11,9 @@ use crate::engine::{
     Work,
 };
 use crate::layer::{Answer, Call, Layer, LayerKind, Unpaid};
-use crate::{ActorId, Engine, Explanation, LocalisedLine, Name, Query, RemoteLine, Response};
+use crate::{
+    ActorId, Engine, Explanation, LocalisedLine, Name, Query, RemoteLine, Response, Value,
+};
 
 pub struct LayerContext<'a> {
     runtime: &'a Runtime,
@@ -40,6 +43,7 @@ trait ErasedRuntime {
     -> Option<Arc<Response>>;
     fn ask_best(&self, actors: Vec<ActorId>, query: &Query, settle: Settle) -> Answer;
     fn audience(&self, speaker: ActorId, concept: &Name) -> Vec<ActorId>;
+    fn fact_of(&self, actor: ActorId, fact: &Name) -> Option<Value>;
 }
 
 impl<H: Host> ErasedRuntime for (&Runtime, &H) {
@@ -102,6 +106,10 @@ impl<H: Host> ErasedRuntime for (&Runtime, &H) {
 
     fn audience(&self, speaker: ActorId, concept: &Name) -> Vec<ActorId> {
         self.0.audience(self.1, speaker, concept)
+    }
+
+    fn fact_of(&self, actor: ActorId, fact: &Name) -> Option<Value> {
+        self.0.fact_of(self.1, Reader { actor, may_compute: true }, actor, fact)
     }
 }
 
@@ -194,6 +202,11 @@ impl LayerContext<'_> {
     /// Returns the other actors who hear what this one says of a concept, nearest first.
     pub fn audience(&self, speaker: ActorId, concept: &Name) -> Vec<ActorId> {
         self.erased.audience(speaker, concept)
+    }
+
+    /// Returns one of an actor's own facts.
+    pub fn fact_of(&self, actor: ActorId, fact: &Name) -> Option<Value> {
+        self.erased.fact_of(actor, fact)
     }
 
     /// Returns those of the query's `only_rules` that could fire, in the same order. In this method

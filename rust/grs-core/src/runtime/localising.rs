@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::other_actors::Reader;
 use super::{Cue, Host, LocalisedLine, Message, Runtime};
 use crate::engine::{Computed, DrawnRule, Gathered, PerResponse, QueryInputs};
-use crate::name::supplied::{FROM_DISTANCE, RANDOMNUM, SPEAKERS_NEARBY};
+use crate::name::supplied::{FROM_DISTANCE, RANDOMNUM, SPEAKERS_NEARBY, WHO};
 use crate::template::{self, Format};
 use crate::{ActorId, Name, Query, RemoteLine, Response, Value, clip_path, distance};
 
@@ -63,7 +63,13 @@ impl Runtime {
             Delivery::Shown(Some(listener)) => listener,
             _ => drawn_rule.actor,
         };
-        let speaker = self.with(|engine| engine.actor_name(speaker).cloned());
+        // A text about a character, such as its death, is worded for that character.
+        let about = match (facts, delivery) {
+            (LineFacts::Asked((query, ..)), Delivery::Shown(None)) => query.own_fact(&WHO),
+            _ => None,
+        };
+        let speaker =
+            about.map(Value::to_name).or_else(|| self.with(|it| it.actor_name(speaker).cloned()));
         let mut lines = PerResponse::new();
         for cue in drawn_rule.cues().map(|cue| cue.said(speaker.as_ref(), concept)) {
             let mut line = self.translate(host, drawn_rule.actor, &cue, facts);
@@ -129,7 +135,10 @@ impl Runtime {
     /// Returns what the player calls a character, an item or any other value.
     fn translate_name(&self, host: &impl Host, actor: ActorId, of: &Cue, value: &Name) -> String {
         let catalog = self.with(|engine| Arc::clone(engine.catalog()));
-        let translate = |id, text| {
+        let translate = |id: Option<&Name>, text: &str| {
+            let own_key =
+                (id.is_none() && catalog.has_line_id(text)).then(|| template::key_of_value(text));
+            let text = own_key.as_deref().unwrap_or(text);
             let cue =
                 Cue { text, id, is_text: true, is_of_story: of.is_of_story, ..Cue::default() };
             host.translate(actor, &Message { cue: &cue, count: &|| None }).translation
@@ -219,7 +228,11 @@ impl Runtime {
 }
 
 /// Returns the number that a placeholder shows, if it shows one.
-fn number(written: &str, format: Format, value_of: &dyn Fn(&Name) -> Option<Value>) -> Option<f64> {
+fn number(
+    written: &str,
+    format: Format,
+    value_of: &dyn Fn(&Name) -> Option<Value>,
+) -> Option<String> {
     let value = match template::sum_in(written) {
         Some(sum) => {
             let facts = Vec::from_iter(sum.facts().filter_map(|it| Some((it, value_of(it)?))));
@@ -227,5 +240,5 @@ fn number(written: &str, format: Format, value_of: &dyn Fn(&Name) -> Option<Valu
         }
         None => value_of(&written.into())?,
     };
-    value.number().and_then(|_| format.show(&value).parse().ok())
+    value.number().map(|_| format.show(&value))
 }

@@ -7,7 +7,7 @@ mod plurals;
 
 pub use choices::{Branch, Choice, ChoiceError, ChoiceKind, Selector};
 pub use filling::{Filled, Wording, fill, fill_in};
-pub use plurals::{Category, FormProblem, form_problem};
+pub use plurals::{Category, FormProblem, form_problem, whole_number_like};
 
 use crate::{Name, Sum};
 
@@ -161,6 +161,11 @@ pub fn translated_facts(template: &str) -> Vec<Name> {
         }
     });
     facts
+}
+
+/// Returns the key for translating a name or a value that is also some line's id.
+pub fn key_of_value(value: &str) -> String {
+    format!("{value}:tr")
 }
 
 /// Returns what `number_of` gives for the one placeholder that is a number, if just one is. gettext

@@ -65,6 +65,23 @@ impl Category {
     }
 }
 
+/// Returns a number for gettext's rules, which know only whole ones, that takes the same form as a
+/// number that is shown.
+pub fn whole_number_like(shown: &str, language: &str) -> i32 {
+    const MILLION: u64 = 1_000_000;
+    /// Where only fractions take `other`, as in Russian, they read most like two.
+    const LIKE_A_FRACTION: usize = 2;
+    match shown.trim_start_matches('-').parse::<u64>() {
+        Ok(whole) => whole.min(MILLION + whole % MILLION) as i32,
+        Err(_) => {
+            let category =
+                Category::of(shown, language, ChoiceKind::Plural).unwrap_or(Category::Other);
+            let usual = Category::of_usual_numbers(language, ChoiceKind::Plural);
+            usual.iter().rposition(|it| *it == category).unwrap_or(LIKE_A_FRACTION) as i32
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FormProblem {
     #[error("the choice by `{fact}` lacks the form `{}`, which {language} needs for {number}", form.as_str())]

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use grs_core::clip_path::{self, LOCALE};
 use grs_core::{ActorId, Cue, Name, locale};
 
+use crate::runtime::RUNTIME;
 use crate::{files, settings, translation};
 pub use ahead::{clear, end_frame, note_cast, note_line};
 
@@ -65,11 +66,20 @@ pub fn path_of(actor: ActorId, cue: &Cue, language: Option<&str>) -> String {
     }
     let [speaker, id] = [cue.speaker, cue.id].map(|it| it.map_or("", Name::as_str));
     let locales = locales(|| translation::locale_of(actor, cue.is_of_story), language);
-    existing(pattern, speaker, id, &locales).unwrap_or_else(|| match default {
-        Some(_) => String::new(),
-        // The path is kept, so that the warning and the game can name it.
-        None => clip_path::fill(pattern, speaker, id, &settings::of_lines().source_language),
-    })
+    // The sheets may write the name with another Turkish i than the scene does.
+    let as_in_sheets = || {
+        let spelt = RUNTIME.with(|engine| engine.catalog().spelling(cue.speaker?).cloned())?;
+        let differs =
+            clip_path::file_name_part(spelt.as_str()) != clip_path::file_name_part(speaker);
+        existing(pattern, differs.then_some(spelt.as_str())?, id, &locales)
+    };
+    existing(pattern, speaker, id, &locales).or_else(as_in_sheets).unwrap_or_else(
+        || match default {
+            Some(_) => String::new(),
+            // The path is kept, so that the warning and the game can name it.
+            None => clip_path::fill(pattern, speaker, id, &settings::of_lines().source_language),
+        },
+    )
 }
 
 /// Loads a clip, at no cost if it was loaded ahead or has played lately.

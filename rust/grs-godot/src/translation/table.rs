@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use godot::classes::Translation;
 use godot::prelude::*;
+use grs_core::template::whole_number_like;
 
 pub(super) struct Table {
     pub language: Arc<str>,
@@ -31,7 +32,7 @@ impl Table {
     pub fn text(
         &self,
         (context, key): (&StringName, &StringName),
-        count: &dyn Fn() -> Option<f64>,
+        count: &dyn Fn() -> Option<String>,
     ) -> Option<String> {
         if self.is_optimised && !context.is_empty() {
             return None;
@@ -41,7 +42,10 @@ impl Table {
         let count =
             (!self.is_optimised).then(count).flatten().filter(|_| self.is_plural(context, key));
         let form = count.map(|count| {
-            self.translation.get_plural_message_ex(key, key, whole(count)).context(context).done()
+            self.translation
+                .get_plural_message_ex(key, key, whole_number_like(&count, &self.language))
+                .context(context)
+                .done()
         });
         Some(form.filter(|it| !it.is_empty()).unwrap_or(first).to_string())
     }
@@ -58,16 +62,5 @@ impl Table {
         let forms = entries.as_ref().and_then(|it| it.get(&varray![context, key]));
         let forms = forms.and_then(|it| it.try_to::<godot::builtin::AnyArray>().ok());
         self.has_scripted_plurals || forms.is_some_and(|it| it.len() > 1)
-    }
-}
-
-/// Returns a number that gettext's rules take, and that has the same form.
-fn whole(count: f64) -> i32 {
-    const MILLION: f64 = 1e6;
-    match count.abs() {
-        // Most languages give a fraction the form of two.
-        fraction if fraction.fract() != 0.0 => 2,
-        large if large >= MILLION => (MILLION + large % MILLION) as i32,
-        small => small as i32,
     }
 }

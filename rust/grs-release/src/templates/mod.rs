@@ -96,6 +96,14 @@ impl Entries {
         });
         &mut self.0[place]
     }
+
+    /// Returns the entry of a name or a value, which must not be that of a line with such an id.
+    fn of_value(&mut self, text: &str) -> &mut Entry {
+        match self.1.get(text).is_some_and(|&place| self.0[place].text != text) {
+            true => self.at(&template::key_of_value(text), text),
+            false => self.at(text, text),
+        }
+    }
 }
 
 /// Returns the folder's texts in reading order, then the characters' names, and then the values that
@@ -126,7 +134,7 @@ pub fn entries(script: &grs_import::Script) -> Vec<Entry> {
     for line in texts() {
         for fact in template::translated_facts(&line.line.text) {
             for value in values_of(&script.database, &fact) {
-                let entry = entries.at(value.as_str(), value.as_str());
+                let entry = entries.of_value(value.as_str());
                 add(&mut entry.situations, [format!("A value of {{{fact}:tr}}")]);
                 entry.locations.push(line.location.clone());
             }
@@ -161,7 +169,7 @@ fn add_names(script: &grs_import::Script, entries: &mut Entries) {
     for name in speakers::characters(script) {
         let Some(places) = places.get(&name) else { continue };
         let text = shown.get(&name).copied().unwrap_or(name.as_str());
-        let entry = entries.at(text, text);
+        let entry = entries.of_value(text);
         add(&mut entry.situations, ["A character's name".to_owned()]);
         entry.locations.extend(places.iter().copied().cloned());
     }
@@ -209,7 +217,8 @@ fn keys_in(database: &Database) -> Vec<String> {
         facts.iter().flat_map(|it| values_of(database, it)).chain(Vocabulary::of(database).actors);
     let shown = database.actors.iter().map(|it| it.display_name.clone());
     let of_lines = lines().flat_map(|(line, key)| [line.text.clone(), key.to_string()]);
-    of_lines.chain(names.map(|it| it.to_string())).chain(shown).collect()
+    let values = names.map(|it| it.to_string()).chain(shown);
+    of_lines.chain(values.flat_map(|it| [template::key_of_value(&it), it])).collect()
 }
 
 /// Writes a `.pot`, a `.po` or a table, or brings it up to date. A table gets a column for each of

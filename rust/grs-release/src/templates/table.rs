@@ -17,6 +17,7 @@ use crate::{Error, Release};
 const NOTES: [&str; 6] =
     [SOURCE, "_speaker", "_situation", "_line_before", "_writer_notes", "_changed"];
 const MOVED: &str = "The line has a row with its id now; delete this one unless the game uses it";
+const LOCALE_KEY: &str = "grs.locale";
 const GONE: &str = "No longer in the sheets";
 
 /// A row with a key, and the rows without one under it, which hold its other plural forms.
@@ -77,6 +78,21 @@ impl Table {
     fn has_work(&self, place: usize) -> bool {
         let mut cells = self.blocks[place].iter().flat_map(|row| row.iter().enumerate().skip(1));
         cells.any(|(column, cell)| !cell.is_empty() && !self.notes.contains(&column))
+    }
+
+    /// Godot fails to import a column with no text at all, and leaves a file for English in its place.
+    fn name_empty_columns(&mut self) {
+        let is_empty =
+            |column: &usize| self.blocks.iter().all(|block| block[0][*column].is_empty());
+        let empty = Vec::from_iter(self.locales.iter().copied().filter(is_empty));
+        if !empty.is_empty() && self.blocks.iter().all(|block| block[0][0] != LOCALE_KEY) {
+            let mut row = vec![String::new(); self.header.len()];
+            row[0] = LOCALE_KEY.into();
+            self.blocks.push(vec![row]);
+        }
+        for block in self.blocks.iter_mut().filter(|block| block[0][0] == LOCALE_KEY) {
+            empty.iter().for_each(|&column| block[0][column].clone_from(&self.header[column]));
+        }
     }
 
     fn write(&self, delimiter: char) -> csv::Result<String> {
@@ -234,6 +250,7 @@ pub(super) fn update(
     }
     let blocks = std::mem::take(&mut table.blocks).into_iter().enumerate();
     table.blocks = blocks.filter(|it| !dropped.contains(&it.0)).map(|it| it.1).collect();
+    table.name_empty_columns();
     if update.changed > 0 {
         lockfile.write(&release.folder)?;
     }

@@ -36,7 +36,7 @@ impl<'a> KnownFacts<'a> {
             let mut facts = known.all_facts();
             facts.extend(passed.chain(supplied::all().map(|it| it.0)).cloned());
             // Sheets in a language with little gender have no reason to name this fact.
-            facts.insert("gender".into());
+            facts.insert(supplied::GENDER.clone());
             facts
         })
     }

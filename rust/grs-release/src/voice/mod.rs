@@ -3,6 +3,7 @@
 //! A take is one line, by one speaker who could say it, in one language.
 
 mod clips;
+mod damage;
 mod lockfile;
 pub mod scratch;
 mod takes;
@@ -18,6 +19,7 @@ use crate::similar::Orphans;
 use crate::translations::Translations;
 use crate::{Contexts, Error, Release};
 pub use clips::{UnusedClip, existing_clips};
+pub use damage::Damage;
 use lockfile::Lockfile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -61,9 +63,9 @@ pub struct Take {
     pub is_made: bool,
     #[serde(skip)]
     pub is_scratch_current: bool,
-    /// Whether the clip's file has no bytes, as after a failed copy.
-    #[serde(skip)]
-    pub is_empty: bool,
+    /// Why the clip does not seem to be sound, as after a failed copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage: Option<Damage>,
 }
 
 fn or_anyone<S: serde::Serializer>(name: &Option<Name>, out: S) -> Result<S::Ok, S::Error> {
@@ -75,12 +77,16 @@ impl Take {
         self.speaker.as_ref().map_or(grs_import::ScriptLine::ANYONE, Name::as_str)
     }
 
-    /// Whether the line's own `audio` cell names a clip in the sheets' language, which is not there.
+    /// Whether a clip was meant to be there and an exported game will not have it: one that the line's
+    /// `audio` cell names in the sheets' language, one in another case, or one that Godot cannot import.
     pub fn is_missing(&self, release: &Release) -> bool {
-        self.state == State::Unrecorded
-            && !clip_path::is_pattern(&self.audio)
-            && self.language == release.language
-            && !release.script.lines[self.line].line.audio.is_empty()
+        let is_named = self.language == release.language
+            && !release.script.lines[self.line].line.audio.is_empty();
+        let is_absent = self.state == State::Unrecorded
+            && !self.audio.is_empty()
+            && !clip_path::is_pattern(&self.audio);
+        self.damage == Some(Damage::Refused)
+            || (is_absent && (is_named || release.project.spelling(&self.audio).is_some()))
     }
 
     /// Returns the words without their tags, since a change of those needs no retake.
@@ -147,9 +153,8 @@ impl Voice {
                 let bytes = place
                     .map(|it| std::fs::read(&it).map_err(|error| Error::unreadable(&it, &error)));
                 let bytes = bytes.transpose()?;
-                sharing
-                    .iter_mut()
-                    .for_each(|it| it.is_empty = bytes.as_ref().is_some_and(Vec::is_empty));
+                let damage = bytes.as_ref().and_then(|it| Damage::of(&release.project, &found, it));
+                sharing.iter_mut().for_each(|it| it.damage = damage);
                 lockfile.judge(&audio, &bytes.unwrap_or_default(), &mut sharing);
             }
             done += sharing.len();

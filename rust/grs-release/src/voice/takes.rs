@@ -98,7 +98,7 @@ pub(super) fn list(
                     found: existing.map(|it| project.resolved(&it.1)),
                     is_made: entry.line.audio.is_empty() || clip_path::has_field(pattern, ID),
                     is_scratch_current: false,
-                    is_empty: false,
+                    damage: None,
                 });
             }
         }
