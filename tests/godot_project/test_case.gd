@@ -153,6 +153,12 @@ func frames(count):
 		await get_tree().process_frame
 
 
+func drop_held_clips():
+	ProjectSettings.set_setting("grs/clip_cache_megabytes", 0)
+	await frames(3)
+	ProjectSettings.set_setting("grs/clip_cache_megabytes", 32)
+
+
 ## Lets frames pass as it waits, since a browser with no threads mixes sound only between frames.
 static func real_time(milliseconds):
 	var end = Time.get_ticks_msec() + milliseconds

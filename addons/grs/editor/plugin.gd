@@ -32,6 +32,8 @@ var _debugger: DebuggerPlugin
 var _inspector: InspectorPlugin
 var _retry_timer := Timer.new()
 var _is_syncing: bool = false
+## Clips that arrive during a scan wait here, since the folders of sheets are not yet known.
+var _new_clips := PackedStringArray()
 
 
 func _enable_plugin() -> void:
@@ -162,11 +164,10 @@ func _add_autoload() -> void:
 
 func _on_reimported(paths: PackedStringArray) -> void:
 	_keeper.mark_changed(paths)
+	for path: String in paths:
+		if path.get_extension().to_lower() in CLIP_TYPES:
+			_new_clips.append(path)
 	_sync()
-	var is_clip := func(path: String) -> bool: return path.get_extension().to_lower() in CLIP_TYPES
-	var clips := PackedStringArray(Array(paths).filter(is_clip))
-	if not clips.is_empty():
-		_workspace.studio.note_clips(clips)
 
 
 func _on_sources_scanned(_have_changed: bool) -> void:
@@ -182,6 +183,9 @@ func _sync() -> void:
 	_add_autoload()
 	TranslationParser.add_stand_in()
 	_keeper.sync(files)
+	if not _new_clips.is_empty():
+		_workspace.current().note_clips(_new_clips)
+		_new_clips.clear()
 	_is_syncing = false
 	if _keeper.is_waiting():
 		_retry_timer.start(RETRY_SECONDS)

@@ -15,8 +15,8 @@ const IMPORTED = "res://fixtures/voice/%s.wav"
 func _record(path, seconds):
 	var clip = AudioStreamWAV.new()
 	var samples = PackedByteArray()
-	samples.resize(roundi(seconds * clip.mix_rate))
 	clip.mix_rate = 8000
+	samples.resize(roundi(seconds * clip.mix_rate))
 	clip.data = samples
 	DirAccess.make_dir_recursive_absolute(FOLDER.path_join(path).get_base_dir())
 	clip.save_to_wav(FOLDER.path_join(path))
@@ -50,9 +50,7 @@ func _until_held(clip):
 
 ## Lets go of what earlier tests have played.
 func _empty_the_cache():
-	ProjectSettings.set_setting("grs/clip_cache_megabytes", 0)
-	await frames(3)
-	ProjectSettings.set_setting("grs/clip_cache_megabytes", 32)
+	await drop_held_clips()
 	check(not _is_held("hello") and not _is_held("ow"))
 
 

@@ -84,6 +84,7 @@ func test_malformed_data_is_refused():
 
 
 func test_a_peer_cannot_choose_the_path_the_text_or_the_time():
+	await drop_held_clips()
 	var good = _sent()[1]
 	var client = spawn("Client")
 	var responses = []
