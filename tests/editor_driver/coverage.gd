@@ -34,6 +34,8 @@ func _drive():
 	_check(view.sheet.is_visible_in_tree(), "the line's row is shown")
 	await _type(view.search, "pl bo")
 	_equal(_column(view.tasks), ["Broken", "Unrecorded"])
+	await _choose(view.tasks, "Broken")
+	_has(view.message.get_parsed_text(), "pl.po has “Hej {kto}.”")
 
 	var polish = FileAccess.get_file_as_string("res://pl.po").replace("{kto}", "{name}")
 	await _save("res://pl.po", polish + '\nmsgid "dog"\nmsgstr "Psy."\n')

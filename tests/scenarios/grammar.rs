@@ -153,6 +153,7 @@ fn a_form_that_the_sheets_language_needs_is_missed() {
     assert_eq!(diagnostics(text), [""; 0]);
     let compiled = grs_import::compile(&InPolish(MemoryFolder(&[("rules.csv", sheet(text))])));
     assert!(compiled.diagnostics[0].to_string().contains("`many`, which pl needs for 0"));
+    assert!(compiled.diagnostics[0].to_string().contains("`few`, which pl needs for 2"));
 }
 
 #[test]

@@ -24,4 +24,4 @@ pub mod summary;
 pub mod verdict;
 pub mod view;
 pub mod vocabulary;
-mod wording;
+pub mod wording;

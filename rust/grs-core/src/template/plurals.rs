@@ -84,10 +84,18 @@ pub fn whole_number_like(shown: &str, language: &str) -> i32 {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FormProblem {
-    #[error("the choice by `{fact}` lacks the form `{}`, which {language} needs for {number}", form.as_str())]
-    Missing { fact: String, form: Category, language: String, number: i64 },
+    /// Each missing form comes with the first number that takes it.
+    #[error("the choice by `{fact}` lacks {}", needs(forms, language))]
+    Missing { fact: String, forms: Vec<(Category, i64)>, language: String },
     #[error("{language} never uses the form `zero`, so the choice by `{fact}` needs `=0` for it")]
     UnusedZero { fact: String, language: String },
+}
+
+fn needs(forms: &[(Category, i64)], language: &str) -> String {
+    let need = |(form, number): &(Category, i64)| {
+        format!("the form `{}`, which {language} needs for {number}", form.as_str())
+    };
+    Vec::from_iter(forms.iter().map(need)).join(", and ")
 }
 
 /// Finds a choice that gives the wrong words for some number in this language.
@@ -108,12 +116,17 @@ fn problem_of(choice: &Choice, language: &str) -> Option<FormProblem> {
         return Some(FormProblem::UnusedZero { fact, language });
     }
     // Nothing is ever the 0th.
-    let mut numbers = categories
+    let numbers = categories
         .into_iter()
         .zip(choice.offset..)
         .skip((choice.kind == ChoiceKind::Ordinal).into());
-    let (form, number) = numbers.find(|&(form, number)| {
-        !choice.has(Selector::Category(form)) && !choice.has(Selector::Exactly(number as f64))
-    })?;
-    Some(FormProblem::Missing { fact, form, language, number })
+    let mut forms = Vec::<(Category, i64)>::new();
+    for (form, number) in numbers {
+        let is_met =
+            choice.has(Selector::Category(form)) || choice.has(Selector::Exactly(number as f64));
+        if !is_met && forms.iter().all(|it| it.0 != form) {
+            forms.push((form, number));
+        }
+    }
+    (!forms.is_empty()).then_some(FormProblem::Missing { fact, forms, language })
 }

@@ -1,18 +1,19 @@
-//! How much of each language and each speaker is translated and recorded, as the editor shows it.
+//! How much of each language and each speaker is translated and recorded.
+
+mod view;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use grs_core::Name;
-use grs_import::{Location, ScriptLine, sheet_title};
-use grs_studio::view::{Link, Listing, Mark, Paragraph, Row, Span, Tone, Words};
+use grs_import::{Location, ScriptLine};
+use grs_studio::view::{Mark, Span, Tone};
+use grs_studio::wording::sentence;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::translations::{Translations, has_words};
+use crate::translations::{Finding, Translations, has_words};
 use crate::voice::{State, Voice};
 use crate::{Contexts, Error, Release, SheetFolder};
-
-const EVERYONE: &str = "Everyone";
 
 #[derive(Default)]
 struct Tally {
@@ -112,7 +113,7 @@ impl Coverage {
         let others =
             [("Broken", &found.broken_translations), ("Untranslated", &found.untranslated)];
         let others = others.into_iter().flat_map(|(what, list)| {
-            list.iter().map(move |it| (what, &it.id, &it.locale, it.cause.clone()))
+            list.iter().map(move |it| (what, &it.id, &it.locale, detail_of(it)))
         });
         let mut faulty = FxHashSet::default();
         for (what, id, locale, detail) in stale.chain(others) {
@@ -196,112 +197,16 @@ impl Coverage {
             self.count(release, &release.language, [], |it| it.tasks.push(task));
         }
     }
-
-    pub fn headline(&self) -> Vec<Paragraph> {
-        let verdict = match self.blockers {
-            0 => Tone::Good.of("The release check passes."),
-            1 => Tone::Bad.of("The release check finds 1 thing to mend."),
-            count => Tone::Bad.of(format!("The release check finds {count} things to mend.")),
-        };
-        [verdict].into_iter().chain(self.notes.iter().cloned()).map(Paragraph::from).collect()
-    }
-
-    /// Returns a row for each language, followed by one for each of its speakers.
-    pub fn table(&self, search: &str, limit: usize) -> Listing {
-        let words = Words::new(search);
-        let names = |(_, locale, speaker): &Cell| match speaker {
-            None => [Tone::Strong.of(locale), Tone::Strong.of(EVERYONE)],
-            Some(speaker) => [Tone::Faint.of(locale), Tone::Plain.of(speaker)],
-        };
-        let mut found =
-            Vec::from_iter(self.cells.iter().filter(|it| words.are_in_cells(&names(it.0))));
-        // The totals come first, so that a large cast hides no language.
-        found.sort_by_key(|it| it.0.2.is_some());
-        Listing::of(found, limit, |(cell, tally)| {
-            let takes = |state| tally.takes.get(&state).copied().unwrap_or_default();
-            let has_error = tally.tasks.iter().any(|&it| self.tasks[it].mark == Mark::Error);
-            let mark = if has_error {
-                Mark::Error
-            } else if takes(State::Unrecorded) > 0 {
-                Mark::Waiting
-            } else {
-                Mark::Held
-            };
-            let counts = [
-                if cell.0 {
-                    share(tally.translated, tally.texts)
-                } else {
-                    Tone::Faint.of("source")
-                },
-                trouble(tally.faults),
-                share(takes(State::Recorded), tally.takes.values().sum()),
-                trouble(takes(State::Scratch)),
-                trouble(takes(State::Retake)),
-            ];
-            Row::new(key(cell), mark, names(cell).into_iter().chain(counts))
-        })
-    }
-
-    /// Returns what is left to do in one row of the table, the gravest first.
-    pub fn tasks(&self, row: &str, limit: usize) -> Listing {
-        let tally = self.cells.iter().find(|it| key(it.0) == row);
-        let mut tasks = tally.map(|it| it.1.tasks.clone()).unwrap_or_default();
-        tasks.sort_by_key(|&it| {
-            (self.tasks[it].mark != Mark::Error, self.tasks[it].mark != Mark::Warning)
-        });
-        Listing::of(tasks, limit, |index| {
-            let Task { mark, what, text, detail, place } = &self.tasks[index];
-            let place = place.as_ref().map(|it| it.1.to_string()).unwrap_or_default();
-            Row::new(
-                index,
-                *mark,
-                [
-                    Tone::Plain.of(what),
-                    Tone::Plain.of(text),
-                    Tone::Faint.of(detail),
-                    Tone::Faint.of(place),
-                ],
-            )
-        })
-    }
-
-    pub fn task(&self, index: usize) -> Option<Detail> {
-        let Task { text, detail, place, .. } = self.tasks.get(index)?;
-        let spans = [Tone::Strong.of(text), Tone::Plain.of(detail)].into_iter();
-        Some(Detail {
-            paragraphs: spans.filter(|it| !it.text.is_empty()).map(Paragraph::from).collect(),
-            row: place.as_ref().map(|(folder, it)| Link::Row {
-                folder: folder.clone(),
-                sheet: sheet_title(&it.file, &it.tab),
-                row: it.row,
-            }),
-        })
-    }
 }
 
-/// A task in full, with the row that it is about.
-#[derive(serde::Serialize)]
-pub struct Detail {
-    paragraphs: Vec<Paragraph>,
-    row: Option<Link>,
+fn detail_of(finding: &Finding) -> String {
+    let cause = (!finding.cause.is_empty()).then(|| sentence(&finding.cause)).unwrap_or_default();
+    match &finding.translation {
+        Some(text) => format!("{cause} {} has “{text}”", finding.translation_file),
+        None => cause,
+    }
 }
 
 fn speakers(line: &ScriptLine) -> Vec<&str> {
     if line.is_on_screen() { vec![ScriptLine::ON_SCREEN] } else { line.speaker_names().collect() }
-}
-
-fn key((_, locale, speaker): &Cell) -> String {
-    format!("{locale}/{}", speaker.as_ref().map_or("", Name::as_str))
-}
-
-fn share(done: usize, all: usize) -> Span {
-    match all {
-        0 => Tone::Faint.of("–"),
-        _ if done == all => Tone::Good.of(format!("{done} of {all}")),
-        _ => Tone::Plain.of(format!("{done} of {all} ({}%)", done * 100 / all)),
-    }
-}
-
-fn trouble(count: usize) -> Span {
-    if count == 0 { Tone::Faint.of("–") } else { Tone::Bad.of(count) }
 }
