@@ -180,7 +180,7 @@ impl<'a> Cue<'a> {
 pub struct Message<'a> {
     pub cue: &'a Cue<'a>,
     /// Returns the one number that the text shows, by which gettext picks a plural form.
-    pub count: &'a dyn Fn() -> Option<String>,
+    pub count: Option<&'a dyn Fn() -> Option<String>>,
 }
 
 #[derive(Default)]

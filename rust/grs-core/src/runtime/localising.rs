@@ -106,7 +106,7 @@ impl Runtime {
     ) -> LocalisedLine {
         let value_of = |fact: &Name| self.fact_of_line(host, (actor, cue.text), facts, fact);
         let count = || template::only_number(cue.text, |it, format| number(it, format, &value_of));
-        let message = Message { cue, count: &count };
+        let message = Message { cue, count: cue.text.contains('{').then_some(&count) };
         let mut line = if cue.is_text { host.translate(actor, &message) } else { <_>::default() };
         line.speaker = cue.speaker.cloned();
         let text = line.translation.as_deref().unwrap_or(cue.text);
@@ -114,8 +114,10 @@ impl Runtime {
             return line;
         }
         // The facts of the sheet's own text have been gathered already.
-        let of_translation = line.translation.iter().flat_map(|it| template::facts_in(it));
-        for fact in of_translation.chain(line.foreign_facts.iter().flat_map(|it| it.to_vec())) {
+        let own = line.translation.iter().flat_map(|it| template::facts_beyond(it, cue.text));
+        let foreign = line.foreign_facts.iter().flat_map(|it| it.iter());
+        let foreign = foreign.filter(|it| !template::shows(cue.text, it.as_str()));
+        for fact in own.chain(foreign.cloned()) {
             if line.facts.iter().all(|it| it.0 != fact) {
                 line.facts.extend(value_of(&fact).map(|value| (fact, value)));
             }
@@ -141,7 +143,7 @@ impl Runtime {
             let text = own_key.as_deref().unwrap_or(text);
             let cue =
                 Cue { text, id, is_text: true, is_of_story: of.is_of_story, ..Cue::default() };
-            host.translate(actor, &Message { cue: &cue, count: &|| None }).translation
+            host.translate(actor, &Message { cue: &cue, count: None }).translation
         };
         if let Some(name) = catalog.display_name(value) {
             return translate(None, name).unwrap_or_else(|| name.to_owned());

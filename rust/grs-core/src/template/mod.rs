@@ -140,9 +140,14 @@ pub fn sum_in(placeholder: &str) -> Option<Sum> {
 
 /// Returns the facts that the placeholders, the sums and the choices use.
 pub fn facts_in(template: &str) -> impl Iterator<Item = Name> + use<> {
+    facts_beyond(template, "")
+}
+
+/// Returns the facts that a template uses, except those that `other` shows by the same spelling.
+pub fn facts_beyond(template: &str, other: &str) -> impl Iterator<Item = Name> + use<> {
     let mut facts = smallvec::SmallVec::<[Name; 2]>::new();
     visit(template, |piece| {
-        if let Some((written, _)) = piece.argument() {
+        if let Some((written, _)) = piece.argument().filter(|it| !shows(other, it.0)) {
             match sum_in(written) {
                 Some(sum) => facts.extend(sum.facts().cloned()),
                 None => facts.push(Name::new(written)),
@@ -150,6 +155,11 @@ pub fn facts_in(template: &str) -> impl Iterator<Item = Name> + use<> {
         }
     });
     facts.into_iter()
+}
+
+/// Whether a template has a plain placeholder for a fact, spelt just so and outside any choice.
+pub fn shows(template: &str, fact: &str) -> bool {
+    pieces(template).any(|piece| matches!(piece, Piece::Fact(written) if written == fact))
 }
 
 /// Returns the facts whose values the text translates.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use godot::classes::TranslationDomain;
 use godot::prelude::*;
 use grs_core::{ActorId, Cue, LocalisedLine, Message, Name, Response, earlier_key, template};
+use smallvec::SmallVec;
 
 use crate::runtime::RUNTIME;
 use crate::{actor_cache, autoload, hooks, ids};
@@ -54,8 +55,8 @@ pub fn is_outdated(response: &Response) -> bool {
 
 /// What a line is looked up by, the most particular first: each context with each key.
 struct Lookups {
-    contexts: Vec<Key>,
-    keys: Vec<Key>,
+    contexts: SmallVec<[Key; 3]>,
+    keys: SmallVec<[Key; 3]>,
 }
 
 impl Lookups {
@@ -78,7 +79,7 @@ impl Lookups {
     }
 
     fn facts_in(&self, tables: &[Table]) -> Option<Arc<[Name]>> {
-        let texts = tables.iter().flat_map(|it| self.each().filter_map(|at| it.text(at, &|| None)));
+        let texts = tables.iter().flat_map(|it| self.each().filter_map(|at| it.text(at, None)));
         let mut facts = Vec::from_iter(texts.flat_map(|text| template::facts_in(&text)));
         facts.sort();
         facts.dedup();
@@ -99,7 +100,7 @@ pub fn translate(actor: ActorId, Message { cue, count }: &Message) -> LocalisedL
     let lookups = std::cell::LazyCell::new(|| Lookups::of(cue));
     let found = domain.ranked().find_map(|tables| {
         tables.clone().next()?;
-        lookups.each().find_map(|at| tables.clone().find_map(|it| Some((it.text(at, count)?, it))))
+        lookups.each().find_map(|at| tables.clone().find_map(|it| Some((it.text(at, *count)?, it))))
     });
     if let Some((text, table)) = found {
         (line.translation, line.language) = (Some(text), Some(table.language.clone()));

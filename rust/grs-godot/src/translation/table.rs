@@ -32,16 +32,15 @@ impl Table {
     pub fn text(
         &self,
         (context, key): (&StringName, &StringName),
-        count: &dyn Fn() -> Option<String>,
+        count: Option<&dyn Fn() -> Option<String>>,
     ) -> Option<String> {
         if self.is_optimised && !context.is_empty() {
             return None;
         }
         let first = self.translation.get_message_ex(key).context(context).done();
         let first = Some(first).filter(|it| !it.is_empty())?;
-        let count =
-            (!self.is_optimised).then(count).flatten().filter(|_| self.is_plural(context, key));
-        let form = count.map(|count| {
+        let count = count.filter(|_| !self.is_optimised && self.is_plural(context, key));
+        let form = count.and_then(|count| count()).map(|count| {
             self.translation
                 .get_plural_message_ex(key, key, whole_number_like(&count, &self.language))
                 .context(context)
