@@ -63,6 +63,13 @@ fn a_value_that_is_also_a_lines_id_has_a_key_of_its_own() {
 }
 
 #[test]
+fn display_names_beside_an_unknown_column_get_a_warning_that_names_it() {
+    let work_dir = project();
+    work_dir.write("talk/actors.csv", "name,display_name,Remarks\nEm,Emily,a\n");
+    work_dir.expect("check talk --strict", 1, &["`Remarks` is no column of that sheet"]);
+}
+
+#[test]
 fn a_new_po_file_has_the_plural_forms_of_its_language() {
     let work_dir = project();
     for (locale, forms) in [("ja", 1), ("tr", 2), ("pl", 3), ("ru", 3), ("ar", 6)] {
@@ -164,6 +171,9 @@ fn a_table_beside_the_sheets_is_no_sheet_and_never_replaces_one() {
     assert_has(&work_dir.read("talk/text.csv"), &[r#""grs.locale","","pl","ja""#]);
     work_dir.expect("lines talk --table talk/rules.csv", 1, &["not a table of translations"]);
     assert_eq!(work_dir.read("talk/rules.csv"), RULES);
+    work_dir.write("moved.csv", "_source,pl,keys\nHi.,Hej.,hi\n");
+    work_dir.expect("lines talk --table moved.csv", 1, &["move the column `keys` back"]);
+    assert_eq!(work_dir.read("moved.csv"), "_source,pl,keys\nHi.,Hej.,hi\n");
     work_dir.write("de.po", "msgid \"a\"\n<<<<<<< HEAD\n");
     work_dir.expect("lines talk --template de.po", 1, &["line 2", "left alone"]);
 }

@@ -101,9 +101,7 @@ impl Contents {
                     "there is no header of {} sheet, so this is ignored",
                     kind.with_article()
                 );
-                let required = kind.spec.required.iter().map(|it| format!("`{}`", it.header));
-                let required = Vec::from_iter(required).join(", ");
-                let help = format!("its first row should name the columns, among them {required}");
+                let help = header::headless_help(schema, kind, &table.rows);
                 report.add(place, Fault::new(Code::NotASheet, cause).help(help));
             } else if table.layout.is_none()
                 && let Some(fault) = header::near_miss(schema, &table.rows)

@@ -92,13 +92,36 @@ fn recognise(schema: &'static Schema, name: &str, row: &Row) -> Option<(&'static
     by_rule.or_else(|| header.best_fit(schema, name))
 }
 
+fn is_foreign(kind: &SheetKind, heading: &Heading, text: &str) -> bool {
+    match heading {
+        Heading::Known(column) => !kind.has(column),
+        Heading::Unknown => grs_core::nearest(text, kind.headers()).is_none(),
+        Heading::Own(_) | Heading::Notes | Heading::Allow | Heading::Blank => false,
+    }
+}
+
+/// Says what keeps a table that has the name of a kind of sheet from being read as one.
+pub(crate) fn headless_help(schema: &Schema, kind: &SheetKind, rows: &[Row]) -> String {
+    let texts = Vec::from_iter(rows.iter().take(1).flat_map(Row::texts));
+    let required = kind.spec.required;
+    let has_required =
+        required.iter().all(|&it| texts.iter().any(|text| kind.column(text) == Some(it)));
+    let foreign = texts.iter().find(|text| is_foreign(kind, &schema.heading(text), text));
+    match foreign.filter(|_| has_required) {
+        Some(text) => format!(
+            "`{text}` is no column of that sheet, so GRS takes this for the game's own table; \
+             if the column holds comments, call it `notes`"
+        ),
+        None => {
+            let required = Vec::from_iter(required.iter().map(|it| format!("`{}`", it.header)));
+            format!("its first row should name the columns, among them {}", required.join(", "))
+        }
+    }
+}
+
 impl Header<'_> {
     fn has_foreign_cell(&self, kind: &SheetKind) -> bool {
-        self.headings.iter().zip(self.row.texts()).any(|(heading, text)| match heading {
-            Heading::Known(column) => !kind.has(column),
-            Heading::Unknown => grs_core::nearest(text, kind.headers()).is_none(),
-            Heading::Own(_) | Heading::Notes | Heading::Allow | Heading::Blank => false,
-        })
+        self.headings.iter().zip(self.row.texts()).any(|(it, text)| is_foreign(kind, it, text))
     }
 
     fn by_rule(&self, kind: &SheetKind, name: &str) -> Option<Fit> {

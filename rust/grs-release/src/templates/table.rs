@@ -17,6 +17,7 @@ use crate::{Error, Release};
 const NOTES: [&str; 6] =
     [SOURCE, "_speaker", "_situation", "_line_before", "_writer_notes", "_changed"];
 const MOVED: &str = "The line has a row with its id now; delete this one unless the game uses it";
+const KEYS: &str = "keys";
 const LOCALE_KEY: &str = "grs.locale";
 const GONE: &str = "No longer in the sheets";
 
@@ -34,7 +35,7 @@ struct Table {
 
 impl Table {
     fn new(mut rows: Vec<Vec<String>>, locales: &[String]) -> Self {
-        let mut header = if rows.is_empty() { vec!["keys".to_owned()] } else { rows.remove(0) };
+        let mut header = if rows.is_empty() { vec![KEYS.to_owned()] } else { rows.remove(0) };
         // A stray cell past the header must not end up under a new one.
         header.resize(rows.iter().map(Vec::len).fold(header.len(), usize::max), String::new());
         let mut position = |wanted: &str| {
@@ -138,6 +139,10 @@ pub(super) fn update(
     })?;
     let mut old = rows(text.trim_end_matches(['\r', '\n']), delimiter);
     old.retain(|_| !is_new);
+    if old.iter().take(1).flatten().skip(1).any(|it| it.trim().eq_ignore_ascii_case(KEYS)) {
+        let cause = "Godot takes the first column for the keys; move the column `keys` back there";
+        return Err(Error::file(path, cause));
+    }
     let locales = if is_new && locales.is_empty() { &translations.shipped } else { locales };
     let mut table = Table::new(old, &Vec::from_iter(locales.iter().map(|it| it.replace('-', "_"))));
     let own_locale = own_locale(release, &translations.catalogues);
