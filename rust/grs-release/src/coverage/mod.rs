@@ -200,7 +200,7 @@ impl Coverage {
 }
 
 fn detail_of(finding: &Finding) -> String {
-    let cause = (!finding.cause.is_empty()).then(|| sentence(&finding.cause)).unwrap_or_default();
+    let cause = if finding.cause.is_empty() { String::new() } else { sentence(&finding.cause) };
     match &finding.translation {
         Some(text) => format!("{cause} {} has “{text}”", finding.translation_file),
         None => cause,
