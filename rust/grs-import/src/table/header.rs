@@ -107,10 +107,11 @@ pub(crate) fn headless_help(schema: &Schema, kind: &SheetKind, rows: &[Row]) -> 
     let has_required =
         required.iter().all(|&it| texts.iter().any(|text| kind.column(text) == Some(it)));
     let foreign = texts.iter().find(|text| is_foreign(kind, &schema.heading(text), text));
-    match foreign.filter(|_| has_required) {
+    match foreign.filter(|_| has_required && !required.is_empty()) {
         Some(text) => format!(
-            "`{text}` is no column of that sheet, so GRS takes this for the game's own table; \
-             if the column holds comments, call it `notes`"
+            "{} is no column of that sheet, so GRS takes this for the game's own table; \
+             if the column holds comments, call it `notes`",
+            Shown(text)
         ),
         None => {
             let required = Vec::from_iter(required.iter().map(|it| format!("`{}`", it.header)));
