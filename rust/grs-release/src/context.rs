@@ -1,6 +1,8 @@
 //! Works out when a line is said: for which concepts, under which conditions, and after which
 //! lines.
 
+use std::fmt::Display;
+
 use grs_core::database::Target;
 use grs_core::database::story::{Dialog, Speaker, Step};
 use grs_core::logic::{Demands, Logic, RuleLogic};
@@ -108,9 +110,7 @@ impl<'a> Contexts<'a> {
                     self.rows_before.get(&rule.definition.name).filter(|_| entry.column != "reply");
                 for (who, group) in cues.into_iter().flatten() {
                     let text = self.first_lines.get(group).filter(|it| !it.is_empty());
-                    text.into_iter().for_each(|it| {
-                        add(&mut context.after, format!("{who}: \"{}\"", without_tags(it)))
-                    });
+                    text.into_iter().for_each(|it| add(&mut context.after, quoted(who, it)));
                 }
                 continue;
             }
@@ -118,10 +118,7 @@ impl<'a> Contexts<'a> {
                 let cues = self.cues.get(&concept).into_iter().flatten();
                 for cue in cues.filter(|cue| leads_to(cue, speaker, demands)).take(ITEMS) {
                     let speakers: Vec<&str> = cue.speaker_names().take(ITEMS).collect();
-                    add(
-                        &mut context.after,
-                        format!("{}: \"{}\"", speakers.join("/"), without_tags(&cue.line.text)),
-                    );
+                    add(&mut context.after, quoted(speakers.join("/"), &cue.line.text));
                 }
                 add(&mut context.concepts, concept.to_string());
             }
@@ -136,10 +133,7 @@ impl<'a> Contexts<'a> {
             let Some(rule) = &self.logic.rules[place] else { return false };
             // The rule of a conversation that draws from the group says nothing of the line's part.
             self.answers.conversation(&rule.definition.name).is_some()
-                || rule
-                    .demands
-                    .as_ref()
-                    .is_ok_and(|it| it.get(fact).is_none_or(|it| it.contains(Some(value))))
+                || rule.demands.as_ref().is_ok_and(|it| allows(it, fact, value))
         })
     }
 
@@ -181,10 +175,7 @@ impl<'a> Contexts<'a> {
             .rev()
             .filter(|it| it.1.1.kind.is_text())
         {
-            add(
-                &mut context.after,
-                format!("{}: \"{}\"", before.speaker, without_tags(&line.text)),
-            );
+            add(&mut context.after, quoted(&before.speaker, &line.text));
             let has_criteria = before
                 .rule
                 .as_ref()
@@ -266,6 +257,14 @@ fn rows_before<'a>(dialogs: &'a [Dialog], answers: &Answers<'a>) -> RowsBefore<'
     before
 }
 
+fn quoted(speaker: impl Display, text: &str) -> String {
+    format!("{speaker}: \"{}\"", without_tags(text))
+}
+
+fn allows(demands: &Demands, fact: &Name, value: &Value) -> bool {
+    demands.get(fact).is_none_or(|it| it.contains(Some(value)))
+}
+
 fn add(items: &mut Vec<String>, item: String) {
     if !item.is_empty() && items.len() < ITEMS && !items.contains(&item) {
         items.push(item);
@@ -274,8 +273,6 @@ fn add(items: &mut Vec<String>, item: String) {
 
 fn leads_to(cue: &ScriptLine, speaker: Option<&Name>, demands: &Demands) -> bool {
     let Some(then) = &cue.line.then else { return false };
-    let allows =
-        |fact: &Name, value: &Value| demands.get(fact).is_none_or(|it| it.contains(Some(value)));
     let could_send = |sender: &Option<Name>| {
         let is_asked = match (&then.target, sender.as_ref().zip(speaker)) {
             (Target::Actor(name), _) => speaker.is_none_or(|speaker| speaker == name),
@@ -283,8 +280,9 @@ fn leads_to(cue: &ScriptLine, speaker: Option<&Name>, demands: &Demands) -> bool
             (Target::Any | Target::All, Some((sender, speaker))) => sender != speaker,
             _ => true,
         };
-        is_asked && sender.as_ref().is_none_or(|name| allows(&FROM, &Value::Text(name.clone())))
+        is_asked
+            && sender.as_ref().is_none_or(|name| allows(demands, &FROM, &Value::Text(name.clone())))
     };
     cue.speakers.iter().any(could_send)
-        && then.facts.iter().all(|(fact, value)| allows(fact, value))
+        && then.facts.iter().all(|(fact, value)| allows(demands, fact, value))
 }

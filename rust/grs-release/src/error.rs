@@ -35,4 +35,8 @@ impl Error {
     pub fn unreadable(path: &Path, error: &io::Error) -> Self {
         Self::file(path, format!("this cannot be read: {error}"))
     }
+
+    pub fn unwritable(path: &Path, error: &io::Error) -> Self {
+        Self::file(path, format!("this cannot be written: {error}"))
+    }
 }

@@ -54,14 +54,11 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
         std::fs::create_dir_all(folder)
             .map_err(|error| Error::file(folder, format!("this folder cannot be made: {error}")))?;
     }
-    grs_import::write_file(path, contents.as_ref()).map_err(|error| unwritable(path, &error))
+    grs_import::write_file(path, contents.as_ref()).map_err(|error| Error::unwritable(path, &error))
 }
 
 /// Returns false, and writes nothing, if the file no longer holds `before`.
 pub fn replace(path: &Path, before: &[u8], contents: &[u8]) -> Result<bool, Error> {
-    grs_import::replace_file(path, before, contents).map_err(|error| unwritable(path, &error))
-}
-
-fn unwritable(path: &Path, error: &std::io::Error) -> Error {
-    Error::file(path, format!("this cannot be written: {error}"))
+    grs_import::replace_file(path, before, contents)
+        .map_err(|error| Error::unwritable(path, &error))
 }

@@ -1,5 +1,6 @@
 //! The project's other folders of sheets, which may share translations and clips with the one at hand.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -10,12 +11,17 @@ use grs_import::{Folder, Format, ScriptLine, path_text, stored};
 use crate::godot_files::{files_below, has_extension};
 use crate::{Project, SheetFolder};
 
+/// Who may say each group. `None` stands for anyone.
+type Speakers = BTreeMap<Name, Vec<Option<Name>>>;
+
 #[derive(Default)]
 pub(crate) struct Others {
     pub databases: Vec<Database>,
     /// Whether a folder has errors, so that some of the project's lines are unknown.
     pub has_gaps: bool,
     folders: Vec<String>,
+    /// Each database's speakers, which are worked out only if one of its lines is a namesake.
+    speakers: Vec<OnceCell<Speakers>>,
     /// Where each id is, by its form in a path: the database, the group and the line.
     ids: BTreeMap<String, Vec<[usize; 3]>>,
 }
@@ -25,6 +31,7 @@ pub(crate) struct Namesake<'a> {
     pub folder: &'a str,
     pub line: &'a Line,
     database: &'a Database,
+    speakers: &'a OnceCell<Speakers>,
     group: &'a Name,
 }
 
@@ -69,6 +76,7 @@ impl Others {
             }
         }
         self.folders.push(folder);
+        self.speakers.push(OnceCell::new());
         self.databases.push(database);
     }
 
@@ -77,7 +85,8 @@ impl Others {
         let namesake = |&[place, group, line]: &[usize; 3]| {
             let (database, folder) = (&self.databases[place], &*self.folders[place]);
             let group = &database.groups[group];
-            Namesake { folder, line: &group.lines[line], database, group: &group.name }
+            let speakers = &self.speakers[place];
+            Namesake { folder, line: &group.lines[line], database, speakers, group: &group.name }
         };
         places
             .into_iter()
@@ -89,10 +98,14 @@ impl Others {
 
 impl Namesake<'_> {
     pub fn could_be_said_by(&self, speaker: &Name) -> bool {
-        let catalog = Catalog::link(&[self.database]).unwrap_or_default();
-        catalog
-            .speakers()
-            .get(self.group)
-            .is_none_or(|it| it.contains(&None) || it.contains(&Some(speaker)))
+        let speakers = self.speakers.get_or_init(|| {
+            let catalog = Catalog::link(&[self.database]).unwrap_or_default();
+            let by_group = catalog.speakers().into_iter().map(|(group, names)| {
+                (group.clone(), names.into_iter().map(Option::<&Name>::cloned).collect())
+            });
+            by_group.collect()
+        });
+        let is_theirs = |name: &Option<Name>| name.as_ref().is_none_or(|it| it == speaker);
+        speakers.get(self.group).is_none_or(|names| names.iter().any(is_theirs))
     }
 }

@@ -167,8 +167,7 @@ fn make_one(
     // A real recording may have arrived while the command ran.
     let is_written = match before {
         Some(before) => files::replace(&path, &before, &wav)?,
-        None => create(&path, &wav)
-            .map_err(|it| Failure::file(&path, format!("this cannot be written: {it}")))?,
+        None => create(&path, &wav).map_err(|it| Failure::unwritable(&path, &it))?,
     };
     Ok(if is_written {
         Ok(audio)
