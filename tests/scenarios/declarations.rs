@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grs_import::{Choices, MemoryFolder, sheet_kind, sheet_kinds, starter_sheets};
+use grs_import::{Choices, MemoryFolder, sheet_kind, sheet_kinds};
 
 #[test]
 fn a_file_with_a_sheets_title_and_all_its_columns_is_that_sheet() {
@@ -44,20 +44,6 @@ fn titles_and_headers_are_unique_and_can_be_stored() {
             if let Choices::NamesOf(title) = column.choices {
                 assert!(titles.contains(title), "`{header}` offers the names of no sheet");
             }
-        }
-    }
-}
-
-#[test]
-fn a_starter_tab_shows_declared_columns_and_offers_names_only_from_other_tabs() {
-    let tabs = Vec::from_iter(starter_sheets().iter().map(|(kind, _)| kind.title()));
-    assert_eq!(tabs[0], "rules");
-    for (kind, example) in starter_sheets() {
-        for header in example.lines().next().unwrap().split(',') {
-            let column =
-                kind.column(header).unwrap_or_else(|| panic!("`{header}` is not declared"));
-            let lacks_tab = matches!(column.choices, Choices::NamesOf(it) if !tabs.contains(&it));
-            assert!(!lacks_tab, "{header}");
         }
     }
 }

@@ -89,7 +89,7 @@ fn lines_that_no_rule_uses_are_found_too() {
     assert_eq!(lines(&found.listing.rows), ["Lost | no rule uses this group | Anybody?"]);
     let project = project(sheets);
     let place = browse::find(project.library(), &found.listing.rows[0].key).unwrap();
-    assert!(!browse::page(project.library(), place).is_rule);
+    assert!(!browse::page(project.library(), place).can_be_tried);
 }
 
 #[test]
@@ -107,7 +107,12 @@ fn a_page_has_all_of_a_rule_and_links_to_its_rows() {
     assert_eq!(texts(&page("BoHit").does)[2..], ["Remembers", "alarm:true:5   on the world"]);
     let idle = page("AnyoneIdle").does;
     let second = idle.iter().flat_map(|it| &it.spans).find(|it| it.text == "Still quiet.");
-    let row = Link::Row { folder: "res://talk".into(), sheet: "rules.csv".into(), row: 8 };
+    let row = Link::Row {
+        folder: "res://talk".into(),
+        sheet: "rules.csv".into(),
+        row: 8,
+        column: String::new(),
+    };
     assert_eq!(second.unwrap().link, Some(row));
 }
 

@@ -123,7 +123,7 @@ fn worded(event: &StoryEvent) -> Option<String> {
         StoryEvent::TradeRefused { item, needed, held } => {
             format!("unpaid {item} {held} of {needed}")
         }
-        StoryEvent::Quest { name, status, stage } => {
+        StoryEvent::Quest { name, status, stage, .. } => {
             format!("quest {name} {} {stage}", status.as_str())
         }
     })

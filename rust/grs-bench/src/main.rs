@@ -3,6 +3,7 @@
 mod baseline;
 mod checking;
 mod child;
+mod exploring;
 mod generate;
 mod godot;
 mod matching;
@@ -48,6 +49,8 @@ enum Suite {
     Performer,
     /// `grs check`, as the sheets grow
     Check,
+    /// `grs explore`, on 50 quests and 2,000 rows of dialog
+    Explore,
     /// `grs check`, on files past each limit
     Limits,
 }
@@ -72,6 +75,7 @@ fn main() -> Result<()> {
             Suite::Story => godot::run_story()?,
             Suite::Performer => godot::run_performers()?,
             Suite::Check => checking::run(&workload)?,
+            Suite::Explore => exploring::run()?,
             Suite::Limits => oversized::run()?,
         }
     }

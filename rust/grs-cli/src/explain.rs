@@ -78,6 +78,8 @@ struct TagEntry {
 #[derive(Serialize)]
 struct RuleEntry {
     name: String,
+    /// What the text calls the rule. It differs from the name for a story's row.
+    title: String,
     sheet: String,
     row: u32,
     score: f64,
@@ -220,6 +222,7 @@ fn entry(rule: &RuleReport, explanation: &Explanation, responses: Vec<ResponseEn
     });
     RuleEntry {
         name: rule.name.to_string(),
+        title: rule.title.to_string(),
         sheet: rule.source.sheet.to_string(),
         row: rule.source.row,
         score: rule.rank.score.points(),
@@ -238,7 +241,10 @@ fn entry(rule: &RuleReport, explanation: &Explanation, responses: Vec<ResponseEn
 impl Report for Explained {
     fn write(&self, page: &mut Page) {
         let query = format!("{}, \"{}\"", self.who, self.concept);
-        match &self.best[..] {
+        let title = |name: &String| {
+            self.rules.iter().find(|it| it.name == *name).map_or("", |it| &it.title)
+        };
+        match &Vec::from_iter(self.best.iter().map(|name: &String| title(name)))[..] {
             _ if self.error.is_some() => {
                 page.styled(BAD, format!("{query}: the mind cannot react"))
             }
@@ -266,7 +272,10 @@ impl Report for Explained {
             page.heading(STRONG, format!("{}: {}", rule.title(), rule.verdict));
             self.write_some(page, &rule.responses, RESPONSES_SHOWN, "response", |page, it| {
                 let speaker = it.speaker.as_ref().map(|it| format!("{it}: ")).unwrap_or_default();
-                match it.r#type == ResponseKind::Say.as_str() {
+                match [ResponseKind::Say, ResponseKind::Label]
+                    .iter()
+                    .any(|kind| it.r#type == kind.as_str())
+                {
                     true => page.line(format!("  {speaker}\"{}\"", it.text)),
                     false => page.line(format!("  {speaker}[{}] {}", it.r#type, it.text)),
                 }
@@ -302,6 +311,6 @@ impl Explained {
 
 impl RuleEntry {
     fn title(&self) -> String {
-        format!("{} ({} row {})", self.name, self.sheet, self.row)
+        format!("{} ({} row {})", self.title, self.sheet, self.row)
     }
 }

@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod explain;
+mod explore;
 mod failure;
 mod lines;
 mod new;
@@ -47,6 +48,8 @@ enum Command {
     Explain(explain::Arguments),
     /// Simulate an hour of play, and report the lines that were heard never or too often
     Simulate(simulate::Arguments),
+    /// Play every branch of the talks and quests, and find softlocks, endless rewards and unreachable rows
+    Explore(explore::Arguments),
     /// Check that the rules answer as the tests sheet expects
     Test(test::Arguments),
     /// Make a recording script or a translation template, and check a release
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Command::Build(arguments) => print_result(build::run(&arguments), format),
         Command::Explain(arguments) => print_result(explain::run(&arguments), format),
         Command::Simulate(arguments) => print_result(simulate::run(&arguments), format),
+        Command::Explore(arguments) => print_result(explore::run(&arguments), format),
         Command::Test(arguments) => print_result(test::run(&arguments), format),
         Command::Lines(arguments) if arguments.fill_ids => {
             print_result(lines::fill_ids::run(&arguments.sheets), format)

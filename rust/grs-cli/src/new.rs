@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use grs_studio::starter::{self, Layout};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use grs_studio::starter::{self, Layout, STARTS};
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -17,12 +18,23 @@ pub struct Arguments {
     /// Write a CSV file for each sheet, instead of one workbook
     #[arg(long)]
     csv: bool,
+    /// The examples to start from [default: all of them]
+    #[arg(long, value_name = "EXAMPLE", value_delimiter = ',', value_parser = start_names())]
+    start: Vec<String>,
+}
+
+fn start_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        STARTS.iter().map(|it| PossibleValue::new(it.name).help(it.description)),
+    )
 }
 
 #[derive(Serialize)]
 pub struct Started {
     folder: String,
     files: Vec<String>,
+    /// The names of the examples that the sheets hold.
+    starts: Vec<&'static str>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Started, Failure> {
@@ -41,10 +53,17 @@ pub fn run(arguments: &Arguments) -> Result<Started, Failure> {
     }
     let layout =
         if arguments.csv { Layout::Csv } else { Layout::Workbook(names_file.then_some(&name)) };
-    let files =
-        starter::write(&folder, layout).map_err(|it| Failure::file(&it.path, it.to_string()))?;
+    let is_wanted =
+        |name| arguments.start.is_empty() || arguments.start.iter().any(|it| it == name);
+    let starts = Vec::from_iter(STARTS.iter().filter(|it| is_wanted(it.name)));
+    let files = starter::write(&folder, &starts, layout)
+        .map_err(|it| Failure::file(&it.path, it.to_string()))?;
     let files = files.iter().map(|path| path_text(path)).collect();
-    Ok(Started { folder: path_text(&folder), files })
+    Ok(Started {
+        folder: path_text(&folder),
+        files,
+        starts: starts.iter().map(|it| it.name).collect(),
+    })
 }
 
 impl Report for Started {
@@ -56,7 +75,12 @@ impl Report for Started {
         };
         page.line("Edit it in any spreadsheet program. Then try:");
         page.line(format!("  grs check {folder}"));
-        page.line(format!("  grs explain {folder} Em idle health=20"));
+        if self.starts.contains(&"barks") {
+            page.line(format!("  grs explain {folder} Em idle health=20"));
+        }
+        if self.starts.contains(&"talk") {
+            page.line(format!("  grs explore {folder}"));
+        }
         page.line(format!("  grs simulate {folder} --html report.html"));
     }
 }

@@ -44,6 +44,8 @@ pub enum Outcome {
 #[derive(Clone, Debug)]
 pub struct RuleReport {
     pub name: Name,
+    /// What to call the rule in a message. It differs from the name for a story's row.
+    pub title: Name,
     pub source: Source,
     /// The rule's rank. The score counts the terms that hold, even if others fail.
     pub rank: Rank,
@@ -199,12 +201,12 @@ impl Display for Explanation {
         write!(f, "{}, \"{}\": {} (", self.who, self.concept, self.outcome.code())?;
         match self.outcome {
             Outcome::WouldFire if self.selection == Selection::Every => {
-                write!(f, "offers {}", Listed(&self.best, " and "))
+                write!(f, "offers {}", Listed(&self.best_titles(), " and "))
             }
             Outcome::WouldFire if self.selection == Selection::InOrder => {
-                write!(f, "says {}", Listed(&self.best, " and "))
+                write!(f, "says {}", Listed(&self.best_titles(), " and "))
             }
-            Outcome::WouldFire => write!(f, "{}", Listed(&self.best, " or ")),
+            Outcome::WouldFire => write!(f, "{}", Listed(&self.best_titles(), " or ")),
             Outcome::WouldWait => f.write_str("kept until the actor and its talk group are free"),
             Outcome::NoMatch => f.write_str("no rule can fire"),
             Outcome::Mistyped => self.mistype.iter().try_for_each(|it| it.fmt(f)),
@@ -220,7 +222,7 @@ impl Display for Explanation {
         }
         for rule in self.rules.iter().take(RULES_PRINTED) {
             let (source, verdict) = (&rule.source, self.verdict(rule));
-            write!(f, "\n  {} ({} row {}): {verdict}", rule.name, source.sheet, source.row)?;
+            write!(f, "\n  {} ({} row {}): {verdict}", rule.title, source.sheet, source.row)?;
         }
         match self.rules.len().saturating_sub(RULES_PRINTED) {
             0 => Ok(()),
@@ -230,6 +232,14 @@ impl Display for Explanation {
 }
 
 impl Explanation {
+    pub fn title_of<'a>(&'a self, rule: &'a Name) -> &'a Name {
+        self.rules.iter().find(|it| it.name == *rule).map_or(rule, |it| &it.title)
+    }
+
+    pub fn best_titles(&self) -> Vec<Name> {
+        self.best.iter().map(|it| self.title_of(it).clone()).collect()
+    }
+
     /// Says why one of the explanation's rules wins, loses or does not match.
     pub fn verdict(&self, rule: &RuleReport) -> String {
         let mut reasons: Vec<String> = rule.misses().map(describe_miss).collect();

@@ -38,7 +38,8 @@ pub use catalog::{
     line_keys, stable_hash,
 };
 pub use engine::{
-    ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveError, Tick,
+    ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveError,
+    ScriptedDraws, Tick,
 };
 pub use event::{ConversationChange, Cutoff, Ending, Event, PlayId, Problem, Response};
 pub use explanation::{Block, CheckReport, Explanation, Origin, Outcome, RuleReport, TermReport};

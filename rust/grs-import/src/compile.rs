@@ -33,7 +33,8 @@ pub fn compile(folder: &impl Folder) -> Compiled {
     let draft = draft(folder, &contents, &mut report);
     lint::run(&draft, folder, &mut report);
     checks::allow::apply(&contents.sheets, &mut report);
-    let (passed_over, sources) = (contents.passed_over.clone(), Sources::of(&draft));
+    let (passed_over, sources) =
+        (contents.passed_over.clone(), Sources::of(&draft, &contents.sheets));
     Compiled { passed_over, sources, ..finish(draft.database, report) }
 }
 

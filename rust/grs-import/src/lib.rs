@@ -59,15 +59,16 @@ pub use compile::{Compiled, compile, compile_without_lints};
 pub use diagnostic::{Code, Diagnostic, Plain, Severity, column_letters};
 pub use files::{
     DEFAULT_LANGUAGE, DiskFolder, Folder, Format, Grid, Imported, MemoryFolder, ProjectFiles,
-    Survey, decode_text, path_text, replace_file, write_file,
+    QuoteStyle, Survey, as_text_cell, csv_text, decode_text, is_formula, path_text, replace_file,
+    text_of_cell, write_file,
 };
 pub use ids::{Change, FilledIds, NewCell, fill_ids};
 pub use inspect::{expectations, grid, sheet_kind, survey};
 pub use lint::mistake_in_text;
-pub use registry::{LAYERS, sheet_kinds, starter_sheets};
+pub use registry::{LAYERS, sheet_kinds};
 pub use schema::{Choices, Column, SheetKind};
 pub use script::{Script, ScriptLine, script};
-pub use sheets::tests::Expectation;
+pub use sheets::tests::{Check, Expectation, PlayCheck, QueryCheck};
 pub use sources::Sources;
-pub use syntax::{fact_from_text, value_from_text};
+pub use syntax::{Action, fact_from_text, value_from_text};
 pub use table::{Location, sheet_title};

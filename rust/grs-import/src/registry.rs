@@ -44,15 +44,6 @@ pub fn sheet_kinds() -> &'static [SheetKind] {
     &SCHEMA.kinds
 }
 
-/// Returns the sheets that a new project starts with, each with its example rows as CSV.
-pub fn starter_sheets() -> Vec<(&'static SheetKind, &'static str)> {
-    let starters =
-        sheet_kinds().iter().filter_map(|kind| Some((kind, kind.spec.starter.as_ref()?)));
-    let mut starters = Vec::from_iter(starters);
-    starters.sort_by_key(|(_, starter)| starter.position);
-    starters.into_iter().map(|(kind, starter)| (kind, starter.example)).collect()
-}
-
 /// The layers that a folder has sheets or effects of.
 pub(crate) struct LayersInUse(Vec<&'static dyn LayerImport>);
 

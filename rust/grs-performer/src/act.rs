@@ -31,6 +31,7 @@ pub(crate) struct Goal {
     pub cause: GoalSource,
 }
 
+#[derive(Clone)]
 pub(crate) struct Frame {
     pub behaviour: Arc<Behaviour>,
     pub target: Target,
@@ -42,12 +43,14 @@ pub(crate) struct Frame {
 }
 
 /// A step that the game has been given.
+#[derive(Clone)]
 pub(crate) struct Running {
     pub cue: Arc<StepRequest>,
     pub deadline: Option<Time>,
     pub has_succeeded: Option<bool>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Act {
     /// The serial number tells this act from one that has replaced it.
     pub serial: u64,

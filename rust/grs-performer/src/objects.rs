@@ -24,6 +24,7 @@ pub struct Offering {
     pub is_character: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Object {
     pub offering: Offering,
     order: u64,
@@ -33,7 +34,7 @@ pub(crate) struct Object {
     loaded_users: Vec<ActorId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Objects {
     all: FxHashMap<ActorId, Object>,
     arrivals: u64,

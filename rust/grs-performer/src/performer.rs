@@ -45,6 +45,7 @@ pub(crate) struct Urge {
     pub end: Time,
 }
 
+#[derive(Clone)]
 pub(crate) struct Shock {
     /// The behaviour that the shock offers. It becomes `None` once the offer is taken.
     pub offer: Option<Name>,
@@ -55,13 +56,14 @@ pub(crate) struct Shock {
 }
 
 /// When a performer's next thought, idles and glance are due.
+#[derive(Clone)]
 pub(crate) struct Timers {
     pub think: Time,
     pub idles: [Option<Time>; 3],
     pub glance: Option<Time>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Performer {
     pub settings: Settings,
     /// The serial number that this performer writes into its section as

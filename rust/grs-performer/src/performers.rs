@@ -16,7 +16,7 @@ use crate::{Mark, Outcome, PERFORMER, PerformerEvent};
 
 const SECONDS_SHUNNED: f64 = 10.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Performers {
     pub performers: FxHashMap<ActorId, Performer>,
     pub objects: Objects,

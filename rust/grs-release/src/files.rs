@@ -37,17 +37,6 @@ pub(crate) fn write_lock(path: &Path, contents: impl Serialize) -> Result<(), Er
     write(path, text.map_err(|error| Error::file(path, error.to_string()))? + "\n")
 }
 
-/// Whether a spreadsheet would run the cell as a formula.
-pub(crate) fn is_formula(cell: &str) -> bool {
-    cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-}
-
-/// Puts `'` before a cell that a spreadsheet would run as a formula, and blanks control characters.
-pub fn as_text_cell(cell: &str) -> String {
-    let cell = cell.replace(|it: char| it.is_control() && it != '\n', " ");
-    if is_formula(&cell) { format!("'{cell}") } else { cell }
-}
-
 /// Makes the folders on the way to a file, and then writes the file whole or not at all.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
     if let Some(folder) = path.parent() {

@@ -46,7 +46,7 @@ impl Default for Settings {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Workspace {
     settings: Settings,
     pub position_cache: Option<PositionCache>,

@@ -45,6 +45,8 @@ pub enum StoryEvent {
         name: Name,
         status: Status,
         stage: Name,
+        /// The rule of the row by which the quest has left its last stage.
+        exit: Option<Name>,
     },
 }
 

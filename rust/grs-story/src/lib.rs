@@ -16,6 +16,7 @@ mod journal;
 mod layer;
 pub mod names;
 mod notes;
+mod overview;
 mod party;
 mod quests;
 mod renaming;
@@ -31,10 +32,11 @@ pub use fates::Fate;
 pub use inventory::{Bag, Stack};
 pub use journal::Entry;
 pub use layer::STORY;
+pub use overview::{Overview, QuestProgress};
 pub use session::{Settings, configure, withdraw};
 pub use state::Status;
 pub use story::{Story, Text};
-pub use talks::{Choice, Offered};
+pub use talks::{Choice, Offered, TalkPosition};
 
 /// The most of one item that the party or a container can hold.
 pub const MOST_OF_AN_ITEM: u32 = 1_000_000_000;

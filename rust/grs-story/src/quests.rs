@@ -44,7 +44,7 @@ pub(crate) fn watch(layer: &StoryLayer, engine: &mut Engine) {
         }
     }
     engine.watch_facts(&STORY, watching.keys().cloned().collect());
-    Session::change(engine, |session| session.watching = watching);
+    Session::change(engine, |session| session.watching = watching.into());
     engine.touch_all();
 }
 
@@ -136,7 +136,8 @@ impl Story<'_> {
         [QUEST, STAGE].into_iter().for_each(|prefix| self.touch(prefix, name));
         self.session(|session| session.quests_to_check.insert(name.clone()));
         self.with(|engine| engine.mark_dirty(&STORY));
-        self.tell(StoryEvent::Quest { name: name.clone(), status, stage });
+        let rule = exit.map(|it| it.rule.clone());
+        self.tell(StoryEvent::Quest { name: name.clone(), status, stage, exit: rule });
         if let Some(exit) = exit {
             self.context.run_effects(self.quest_leader(), &effects_query(), &exit.rule);
         }
@@ -171,6 +172,17 @@ impl Story<'_> {
             .try_for_each(|it| self.expect_payable(self.leader(), &effects_query(), &it.rule))?;
         self.move_to_goal(quest, &goal, exit);
         Ok(true)
+    }
+
+    /// Puts a quest at a stage or at its end as if it had started there, or with `None` undoes its
+    /// start. No row's effects run.
+    pub fn place_quest(&self, quest: &Name, at: Option<&Name>) -> Result<(), String> {
+        let quest = self.layer.quest(quest)?;
+        let goal = at.map(|at| goal_in(quest, at)).transpose()?;
+        self.change(|state| state.quests.remove(&key(&quest.name)));
+        [QUEST, STAGE].into_iter().for_each(|prefix| self.touch(prefix, &quest.name));
+        goal.iter().for_each(|goal| self.move_to_goal(quest, goal, None));
+        Ok(())
     }
 
     /// Returns the effects that [`Self::move_quest`] would run.

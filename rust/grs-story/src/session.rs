@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use grs_core::layer::ActorRef;
-use grs_core::{ActorId, Engine, Name};
+use grs_core::{ActorId, Engine, Name, Value};
 use rustc_hash::FxHashMap;
 
 use crate::state::ItemCounts;
@@ -22,9 +22,11 @@ pub struct Settings {
     pub is_coop: bool,
     /// The game's own inventory.
     pub bag: Option<Arc<dyn Bag>>,
+    /// Facts that come with every query for a row of dialog. A tool overrides other layers' with them.
+    pub facts: Vec<(Name, Value)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Session {
     pub settings: Settings,
     /// Whether the game has ever set the layer up. `has_listener` is whether it is still listening.
@@ -57,7 +59,7 @@ pub(crate) struct Session {
     /// The members of the party that have been freed since it was set.
     pub departed: Vec<ActorRef>,
     /// The quests that test each fact.
-    pub watching: FxHashMap<Name, Vec<Name>>,
+    pub watching: Arc<FxHashMap<Name, Vec<Name>>>,
     pub quests_to_check: BTreeSet<Name>,
     /// The quests that wait only until the party can pay.
     pub unpaid_quests: BTreeSet<Name>,

@@ -1,5 +1,5 @@
-//! Runs the engine with no game around it. Every actor is near every other and is in the party,
-//! there is no audio, and the game's verbs do nothing.
+//! Runs the engine with no game around it. Every actor is near every other, there is no audio, and
+//! the game's verbs do nothing.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -16,6 +16,9 @@ use grs_story::{STORY, Settings, Story};
 
 use crate::casts::{facts_naming_actors, filler_actors, open_parts};
 
+/// How many seconds a `manual` response plays before a tool ends it.
+const MANUAL_SECONDS: f64 = 2.0;
+
 /// Receives the events, queries and traces of a [`HeadlessHost`].
 pub trait Observer {
     const WANTS_TRACES: bool = false;
@@ -25,6 +28,12 @@ pub trait Observer {
     fn observe(&mut self, _query: &Query, _asked: &[ActorId], _verdict: Verdict) {}
 
     fn trace(&mut self, _trace: Trace) {}
+
+    /// Called for each effect whose verb is the game's own.
+    fn on_verb(&mut self, _call: &Call) {}
+
+    /// Called when a playthrough has cut off lines that would have gone on for ever.
+    fn on_endless(&mut self) {}
 }
 
 impl Observer for () {}
@@ -36,6 +45,11 @@ pub struct HeadlessHost<A = ()> {
     /// The layers that the loaded databases use. Every actor joins them.
     layers: Vec<&'static LayerKind>,
     databases: Vec<Arc<Database>>,
+    /// The story's settings, once a tool has chosen any. Until then, every actor is in the party.
+    story: RefCell<Option<Settings>>,
+    /// The talk groups and the channels that the game would give actors, each with its members.
+    pub talk_groups: Vec<(Name, Vec<Name>)>,
+    pub channels: Vec<(Name, Vec<Name>)>,
 }
 
 impl<A: Observer> HeadlessHost<A> {
@@ -62,9 +76,34 @@ impl<A: Observer> HeadlessHost<A> {
         self.layers.iter().any(|layer| layer.family(fact).is_some())
     }
 
+    pub fn databases(&self) -> impl DoubleEndedIterator<Item = &Database> + Clone {
+        self.databases.iter().map(Arc::as_ref)
+    }
+
+    pub fn duplicate<B>(&self, observer: B) -> HeadlessHost<B> {
+        HeadlessHost {
+            runtime: self.runtime.duplicate(),
+            observer: RefCell::new(observer),
+            actor_count: self.actor_count.clone(),
+            layers: self.layers.clone(),
+            databases: self.databases.clone(),
+            story: self.story.clone(),
+            talk_groups: self.talk_groups.clone(),
+            channels: self.channels.clone(),
+        }
+    }
+
     pub fn empty(seed: u64, observer: A) -> Self {
+        Self::with_layers(seed, observer, &LAYERS)
+    }
+
+    /// Makes a host that runs only these layers. The others' verbs do nothing.
+    pub fn with_layers(seed: u64, observer: A, layers: &[&'static LayerKind]) -> Self {
         Self {
-            runtime: Runtime::new(seed, &LAYERS),
+            runtime: Runtime::new(seed, layers),
+            story: RefCell::default(),
+            talk_groups: Vec::new(),
+            channels: Vec::new(),
             layers: Vec::new(),
             databases: Vec::new(),
             observer: RefCell::new(observer),
@@ -75,32 +114,56 @@ impl<A: Observer> HeadlessHost<A> {
     /// Returns the actor with this name, and adds it at the first call. Ids count up from 1.
     pub fn actor(&self, name: &Name) -> ActorId {
         self.runtime.find_actor(self, name).unwrap_or_else(|| {
-            self.actor_count.update(|count| count + 1);
-            let (id, store) = (ActorId(self.actor_count.get()), StoreId(self.actor_count.get()));
-            self.runtime.with(|engine| {
-                engine.add_store(store);
-                engine.add_actor(id, store);
-                self.layers.iter().for_each(|layer| engine.set_member(id, layer, true));
-            });
+            let id = self.register();
+            self.runtime
+                .with(|it| self.layers.iter().for_each(|layer| it.set_member(id, layer, true)));
+            let mut profile = ActorProfile::named(name.clone());
+            let group = self.talk_groups.iter().rfind(|it| it.1.contains(name));
+            group.iter().for_each(|it| profile.talk_group = it.0.clone());
             self.runtime.enter(
                 self,
                 id,
-                ActorProfile {
-                    channels: self.channels_of(name),
-                    ..ActorProfile::named(name.clone())
-                },
+                ActorProfile { channels: self.channels_of(name), ..profile },
             );
-            self.gather_party();
+            if self.uses(&STORY) && self.story.borrow().is_none() {
+                let party = (1..=id.0).map(ActorId).collect();
+                self.configure_story(Settings { party, ..Settings::default() });
+            }
             id
         })
     }
 
-    /// Returns the channels that a game might give an actor: all, unless an actors sheet lists its own.
+    fn register(&self) -> ActorId {
+        self.actor_count.update(|count| count + 1);
+        let (id, store) = (ActorId(self.actor_count.get()), StoreId(self.actor_count.get()));
+        self.runtime.with(|engine| {
+            engine.add_store(store);
+            engine.add_actor(id, store);
+        });
+        id
+    }
+
+    /// Adds a thing that has a name and facts, and never speaks.
+    pub fn add_object(&self, name: &Name) -> ActorId {
+        let id = self.register();
+        self.runtime.enter(self, id, ActorProfile::object(name.clone()));
+        id
+    }
+
+    /// Returns an actor's channels, besides those of the actors sheets. If nobody is known to have a
+    /// channel, only the game can know who does, and so everyone gets it.
     fn channels_of(&self, name: &Name) -> Vec<Name> {
-        let mut rows = self.databases.iter().flat_map(|it| &it.actors);
-        let is_listed = rows.any(|it| it.name == *name && !it.channels.is_empty());
-        let concepts = self.databases.iter().flat_map(|it| &it.concepts).take_while(|_| !is_listed);
-        concepts.filter_map(|it| it.channel.clone()).collect()
+        let has_holders = |channel: &Name| {
+            self.channels.iter().any(|it| it.0 == *channel)
+                || self
+                    .databases()
+                    .flat_map(|it| &it.actors)
+                    .any(|it| it.channels.contains(channel))
+        };
+        let used =
+            self.databases().flat_map(|it| &it.concepts).filter_map(|it| it.channel.as_ref());
+        let given = self.channels.iter().filter(|it| it.1.contains(name)).map(|it| &it.0);
+        used.filter(|it| !has_holders(it)).chain(given).cloned().collect()
     }
 
     /// Adds the actors that the conversations need.
@@ -124,8 +187,6 @@ impl<A: Observer> HeadlessHost<A> {
     /// Advances until the next actor can speak, and ends a `manual` response as a game would. Returns
     /// false if nothing was left to happen.
     pub fn advance_to_next_turn(&self, advance: impl Fn(f64)) -> bool {
-        /// How many seconds a `manual` response plays.
-        const MANUAL_SECONDS: f64 = 2.0;
         let (next, playing) = self.runtime.with(|engine| {
             let playing = engine.present_actors().into_iter().filter(|&it| engine.is_playing(it));
             (engine.time_to_next_turn(), playing.collect::<Vec<_>>())
@@ -142,14 +203,18 @@ impl<A: Observer> HeadlessHost<A> {
         true
     }
 
-    fn gather_party(&self) {
-        if self.uses(&STORY) {
-            let party = (1..=self.actor_count.get()).map(ActorId).collect();
-            self.runtime.with(|it| {
-                grs_story::configure(it, Settings { party, ..Settings::default() }, false)
-            });
-            self.runtime.direct(self, |context| Story::look(context, |story| story.present()));
-        }
+    pub fn story_settings(&self) -> Settings {
+        self.story.borrow().clone().unwrap_or_default()
+    }
+
+    pub fn change_story(&self, change: impl FnOnce(&mut Settings)) {
+        change(self.story.borrow_mut().get_or_insert_default());
+        self.configure_story(self.story_settings());
+    }
+
+    fn configure_story(&self, settings: Settings) {
+        self.runtime.with(|engine| grs_story::configure(engine, settings, false));
+        self.runtime.direct(self, |context| Story::look(context, |story| story.present()));
     }
 
     /// Removes an actor. It keeps its memory if it is added again.
@@ -187,7 +252,8 @@ impl<A: Observer> Host for HeadlessHost<A> {
         None
     }
 
-    fn perform(&self, _: &Call) -> bool {
+    fn perform(&self, call: &Call) -> bool {
+        self.observer.borrow_mut().on_verb(call);
         true
     }
 

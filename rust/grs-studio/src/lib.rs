@@ -8,9 +8,11 @@ pub mod answers;
 pub mod browse;
 pub mod casts;
 pub mod debugger;
+pub mod graph;
 pub mod headless_host;
 pub mod library;
 pub mod playground;
+pub mod playthrough;
 pub mod problems;
 pub mod project;
 pub mod prompt;
@@ -18,8 +20,7 @@ pub mod sheet;
 pub mod source_language;
 #[cfg(feature = "starter")]
 pub mod starter;
-#[cfg(feature = "starter")]
-mod starter_workbook;
+pub mod story_playground;
 pub mod summary;
 pub mod verdict;
 pub mod view;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use grs_core::database::conversation::Conversation;
 use grs_core::database::{
-    Condition, Criterion, Database, Group, Line, ResponseKind, Rule, Source, Term,
+    Condition, Criterion, Database, Group, Line, ResponseKind, Rule, Source, Term, Titles,
 };
 use grs_core::logic::{Demands, Logic, ValueSet};
 use grs_core::{Catalog, LinkError, Name, Value, supplied};
@@ -30,7 +30,18 @@ impl FolderDatabase {
     }
 
     pub fn link(&self, source: &Source) -> Link {
-        Link::Row { folder: self.folder.clone(), sheet: source.sheet.to_string(), row: source.row }
+        self.cell_link(source, &[])
+    }
+
+    /// Links to the first of these columns that the row's sheet has, or else to the whole row.
+    pub fn cell_link(&self, source: &Source, headers: &[&str]) -> Link {
+        let column = self.sources.column(source, headers);
+        Link::Row {
+            folder: self.folder.clone(),
+            sheet: source.sheet.to_string(),
+            row: source.row,
+            column,
+        }
     }
 }
 
@@ -40,6 +51,7 @@ pub struct Library {
     pub entries: Vec<Entry>,
     pub groups: Vec<GroupEntry>,
     pub vocabulary: Vocabulary,
+    pub titles: Titles,
     /// How many of each database's rules a later database replaces.
     pub replaced: Vec<usize>,
     rule_places: FxHashMap<Name, usize>,
@@ -51,6 +63,8 @@ pub struct Library {
 
 pub struct Entry {
     pub name: Name,
+    /// What a writer is shown. It differs from the name for a story's row.
+    pub title: Name,
     pub db: usize,
     /// The rule, or `None` if the entry is a group that no rule reaches.
     pub rule: Option<Arc<Rule>>,
@@ -108,6 +122,22 @@ impl GroupEntry {
 }
 
 impl Entry {
+    /// Whether the entry was made from a cell of a talk, an item, a quest or a death.
+    pub fn is_of_story(&self) -> bool {
+        self.concepts.iter().any(grs_story::names::is_its_own) && self.title != self.name
+    }
+
+    /// Returns how many of the rule's first terms the writer did not write, since they say which cell
+    /// of a story it is.
+    pub fn implied_terms(&self) -> usize {
+        match self.concepts.first().filter(|_| self.is_of_story()) {
+            None => 0,
+            Some(concept) if *concept == *grs_story::names::EXIT => 1,
+            Some(concept) if *concept == *grs_story::names::PART => 2,
+            Some(_) => 3,
+        }
+    }
+
     /// Returns the entry's rule, and then those of its conversation's rows.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.rule.iter().chain(&self.row_rules).map(Arc::as_ref)
@@ -138,6 +168,7 @@ impl Library {
             entries: Vec::new(),
             groups: Vec::new(),
             vocabulary: Vocabulary::default(),
+            titles: Titles::of(databases.iter().map(|it| &*it.database)),
             replaced: vec![0; databases.len()],
             rule_places: FxHashMap::default(),
             catalog: OnceCell::new(),
@@ -200,6 +231,7 @@ impl Library {
                 };
                 self.entries.push(Entry {
                     name: rule.name.clone(),
+                    title: self.titles.get(&rule.name).clone(),
                     db,
                     rule: Some(rule.clone()),
                     groups: self.reach(&rule.groups, group_places),
@@ -224,6 +256,7 @@ impl Library {
         for (_, unused) in self.groups.iter().enumerate().filter(|(at, _)| !reached.contains(at)) {
             self.entries.push(Entry {
                 name: unused.group.name.clone(),
+                title: unused.group.name.clone(),
                 db: unused.db,
                 rule: None,
                 demands: None,
@@ -282,13 +315,13 @@ impl Library {
             let is_other = |line: &&Line| line.kind != ResponseKind::Say;
             lines.map(|(_, line)| line).min_by_key(is_other)
         };
-        found("").or_else(|| found(entry.name.folded()))
+        found("").or_else(|| found(entry.title.folded()))
     }
 
     pub fn has_words(&self, entry: &Entry, words: &Words) -> bool {
         let has_line =
-            |&it: &usize| self.groups[it].find(words, entry.name.folded()).next().is_some();
-        words.are_in(&[entry.name.folded()]) || entry.groups.iter().any(has_line)
+            |&it: &usize| self.groups[it].find(words, entry.title.folded()).next().is_some();
+        words.are_in(&[entry.title.folded()]) || entry.groups.iter().any(has_line)
     }
 
     pub fn catalog(&self) -> Result<&Catalog, &LinkError> {

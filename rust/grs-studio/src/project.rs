@@ -173,7 +173,7 @@ impl Project {
             let mut known = Vocabulary::default();
             let databases = self.folders.values().filter_map(|folder| folder.db.as_ref());
             databases.for_each(|db| known.include(&db.database));
-            known
+            known.without_story_names()
         })
     }
 

@@ -34,7 +34,7 @@ pub fn of(project: &Project, folder: &str, database: Result<&Database, &str>) ->
     let mut summary = Summary { paragraphs: vec![status.into()], ..Summary::default() };
     let Ok(database) = database else { return summary };
 
-    let known = Vocabulary::of(database);
+    let known = Vocabulary::of(database).without_story_names();
     let lines = || database.groups.iter().flat_map(|group| &group.lines);
     let spoken = || lines().filter(|line| line.kind == ResponseKind::Say);
     let is_other = |line: &&Line| !matches!(line.kind, ResponseKind::Say | ResponseKind::Group);

@@ -26,6 +26,7 @@ impl<'a> Verdict<'a> {
         chosen: Option<&'a Name>,
     ) -> Option<Self> {
         let mut explanation = library.catalog().ok()?.explain(snapshot);
+        library.titles.put_in_explanation(&mut explanation);
         explanation.rules.sort_by_cached_key(|it| (Some(&it.name) != chosen, it.is_for_another()));
         Some(Self { library, snapshot, explanation, chosen })
     }
@@ -81,7 +82,7 @@ impl<'a> Verdict<'a> {
                 wording::sentence(&unknown.filter(|it| it.ends_with('?')).unwrap_or_else(others))
             }
             Some(rule) => {
-                format!("The nearest is {}: {}.", rule.name, self.explanation.verdict(rule))
+                format!("The nearest is {}: {}.", rule.title, self.explanation.verdict(rule))
             }
         }
     }
@@ -102,10 +103,17 @@ impl<'a> Verdict<'a> {
             _ if rule.is_for_another() => Tone::Faint,
             _ => Tone::Plain,
         };
-        let terms = rule.terms.iter().enumerate().map(|(key, term)| self.term_row(key, term));
+        // A story's row has terms that only say where it is, which its title says too.
+        let implied = entry.filter(|it| it.is_of_story()).map_or(0, |it| it.implied_terms());
+        let terms = rule
+            .terms
+            .iter()
+            .enumerate()
+            .filter(|(key, term)| *key >= implied || term.weight.is_none());
+        let terms = terms.map(|(key, term)| self.term_row(key, term));
         let mut children: Vec<Row> = terms.collect();
         children.sort_by_key(|term| term.mark != Some(Mark::Failed));
-        let cells = [tone.of(&rule.name), standing, Tone::Faint.of(line)];
+        let cells = [tone.of(&rule.title), standing, Tone::Faint.of(line)];
         Row { children, ..Row::new(&rule.name, mark, cells) }
     }
 

@@ -47,13 +47,43 @@ pub enum Mark {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Link {
-    Rule { name: Name },
-    Criterion { name: Name },
-    Fact { name: Name },
-    Concept { name: Name },
-    Speaker { name: Name },
-    Feeling { judge: Name, subject: Name },
-    Row { folder: String, sheet: String, row: u32 },
+    Rule {
+        name: Name,
+    },
+    Criterion {
+        name: Name,
+    },
+    Fact {
+        name: Name,
+    },
+    Concept {
+        name: Name,
+    },
+    Speaker {
+        name: Name,
+    },
+    Feeling {
+        judge: Name,
+        subject: Name,
+    },
+    /// A row of a sheet, or one cell if `column` has its letters.
+    Row {
+        folder: String,
+        sheet: String,
+        row: u32,
+        column: String,
+    },
+    /// The moment in the story's Playground after this many steps.
+    Step {
+        count: usize,
+    },
+    Graph {
+        name: String,
+    },
+    /// Another shape of the same graph.
+    Shape {
+        index: usize,
+    },
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use grs_core::database::{Condition, Database, Target, Term};
+use grs_core::database::{Condition, Database, Effect, Operand, Target, Term};
 use grs_core::{Name, supplied};
+use grs_story::names::{FLAG_VERB, GAIN_VERB, SHARE_VERB};
 
 use crate::wording::{sentence, with_quotes};
 
@@ -13,7 +14,7 @@ pub struct Vocabulary {
     pub actors: BTreeSet<Name>,
     pub concepts: BTreeSet<Name>,
     pub facts: BTreeSet<Name>,
-    /// The facts that rules write, whether or not any reads them.
+    /// The facts that rules write or that their effects change, whether or not any reads them.
     pub written: BTreeSet<Name>,
     /// The facts that some rule writes on its speaker.
     pub written_on_speakers: BTreeSet<Name>,
@@ -52,6 +53,16 @@ impl Vocabulary {
         self.facts.extend(database.writes().flat_map(|write| write.sources().cloned()));
         let writes = database.writes();
         self.written.extend(writes.map(|write| write.fact.clone()));
+        let writes_fact = |effect: &&Effect| {
+            !effect.is_the_games
+                && [FLAG_VERB, GAIN_VERB, SHARE_VERB].contains(&effect.verb.folded())
+        };
+        for argument in database.effects().filter(writes_fact).filter_map(|it| it.arguments.first())
+        {
+            if let Operand::Literal(fact) = argument {
+                self.written.insert(fact.to_name());
+            }
+        }
         let own = database.rules.iter().flat_map(|rule| &rule.actor_writes);
         let own = own.chain(database.concepts.iter().flat_map(|it| &it.actor_writes));
         self.written_on_speakers.extend(own.map(|write| write.fact.clone()));
@@ -61,6 +72,13 @@ impl Vocabulary {
                 self.actors.insert(name.clone());
             }
         }
+    }
+
+    /// Leaves out the concepts and the fact that only the story itself sends.
+    pub fn without_story_names(mut self) -> Self {
+        self.concepts.retain(|it| !grs_story::names::is_its_own(it));
+        self.facts.remove(&*grs_story::names::PART);
+        self
     }
 
     pub fn all_facts(&self) -> BTreeSet<Name> {

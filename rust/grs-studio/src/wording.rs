@@ -56,12 +56,26 @@ pub fn some_of(names: &[Name]) -> String {
     }
 }
 
-/// Shows speech as it is, and any other response with its type in front.
+/// Shows speech and a story's texts as they are, and any other response with its type in front.
 pub fn response(kind: &str, text: &str) -> Span {
-    match kind == ResponseKind::Say.as_str() {
+    match [ResponseKind::Say, ResponseKind::Label].iter().any(|it| it.as_str() == kind) {
         true => Tone::Plain.of(text),
         false => Tone::Faint.of(format!("[{kind}] {text}")),
     }
+}
+
+/// Returns a concept's name, or plain words for one that only the story itself sends.
+pub fn concept(concept: &Name) -> &str {
+    use grs_story::names::{EXIT, LOCKED, OPTION, PART, SAY, SPEECH};
+    let words = [
+        (&SAY, "line of a talk"),
+        (&SPEECH, "line of a talk"),
+        (&OPTION, "option"),
+        (&LOCKED, "locked option"),
+        (&EXIT, "quest"),
+        (&PART, "text or effects"),
+    ];
+    words.into_iter().find(|it| **it.0 == *concept).map_or(concept.as_str(), |it| it.1)
 }
 
 pub fn written(who: &Name, written: &Written) -> String {

@@ -8,6 +8,7 @@ use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
 
 use super::script::{Cue, Part};
 use crate::failure::Failure;
+use grs_import::{QuoteStyle, as_text_cell, csv_text};
 use grs_release::files;
 use grs_release::godot_files::has_extension;
 
@@ -33,15 +34,14 @@ pub fn write(path: &Path, parts: &[Part], may_replace: bool) -> Result<Vec<PathB
     let contents = if has_extension(path, &["xlsx"]) {
         vec![(path.to_owned(), workbook(parts).map_err(|it| failed(&it))?)]
     } else if has_extension(path, &["csv"]) {
-        vec![(path.to_owned(), table(parts).map_err(|it| failed(&it))?)]
+        vec![(path.to_owned(), table(parts))]
     } else if path.extension().is_some() && !path.is_dir() {
         return Err(Failure::Usage("--out takes an .xlsx file, a .csv file or a folder".into()));
     } else {
         let file = |(title, part): (String, &Part)| {
-            let bytes = table(std::slice::from_ref(part)).map_err(|it| failed(&it))?;
-            Ok((path.join(title + ".csv"), bytes))
+            (path.join(title + ".csv"), table(std::slice::from_ref(part)))
         };
-        titles(parts).into_iter().zip(parts).map(file).collect::<Result<_, Failure>>()?
+        titles(parts).into_iter().zip(parts).map(file).collect()
     };
     if let Some((path, _)) = contents.iter().find(|(path, _)| is_other_file(path)) {
         return Err(Failure::file(
@@ -84,22 +84,11 @@ fn row(part: &Part, cue: &Cue) -> [String; 7] {
     ]
 }
 
-fn table(parts: &[Part]) -> csv::Result<Vec<u8>> {
-    // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
-    let mut bytes = Vec::from("\u{feff}");
-    // Every cell is quoted, so that a spreadsheet that splits at `;` finds no formula inside a
-    // line.
-    let mut writer =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(&mut bytes);
-    writer.write_record(COLUMNS.map(|(header, _)| header))?;
-    for part in parts {
-        part.lines.iter().try_for_each(|cue| {
-            writer.write_record(row(part, cue).map(|it| files::as_text_cell(&it)))
-        })?;
-    }
-    writer.flush()?;
-    drop(writer);
-    Ok(bytes)
+fn table(parts: &[Part]) -> Vec<u8> {
+    let rows = parts.iter().flat_map(|part| part.lines.iter().map(move |cue| row(part, cue)));
+    let rows = rows.map(|row| row.map(|cell| as_text_cell(&cell)));
+    let header = COLUMNS.map(|(header, _)| header.to_owned());
+    csv_text([header].into_iter().chain(rows), b',', QuoteStyle::Always).into()
 }
 
 fn workbook(parts: &[Part]) -> Result<Vec<u8>, XlsxError> {

@@ -21,6 +21,8 @@ use grs_studio::casts::{facts_naming_actors, filler_actors, open_parts};
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
 const TARGETED_SHARE: f64 = 0.75;
+/// The share of events that are the player's steps, if the sheets have talks or stocks.
+const PLAYERS_SHARE: f64 = 1.0 / 3.0;
 /// How many follow-ups deep the facts of a targeted event try to match.
 const TARGETED_REPLY_DEPTH: usize = 6;
 
@@ -73,7 +75,11 @@ struct Candidate {
 }
 
 impl<'a> EventGenerator<'a> {
-    pub fn new(database: &'a Database, arguments: &Arguments) -> Result<Self, Failure> {
+    pub fn new(
+        database: &'a Database,
+        arguments: &Arguments,
+        has_player: bool,
+    ) -> Result<Self, Failure> {
         let (logic, known) = (Logic::new(database), Vocabulary::of(database));
         let concepts =
             arguments.concept.iter().map(|(it, _)| unknown("concept", it, &known.concepts));
@@ -121,7 +127,7 @@ impl<'a> EventGenerator<'a> {
             generator.events =
                 generator.initial_concepts(database).into_iter().map(|it| (it, 1.0)).collect();
         }
-        if generator.events.is_empty() {
+        if generator.events.is_empty() && !has_player && database.behaviours.is_empty() {
             return Err(Failure::Usage(
                 "no rule for these actors names a concept; give --concept".into(),
             ));
@@ -169,6 +175,27 @@ impl<'a> EventGenerator<'a> {
     /// functions whose results differ between platforms.
     pub fn pause(&mut self) -> f64 {
         self.mean_pause * (self.random.random::<f64>() + self.random.random::<f64>())
+    }
+
+    /// Decides whether the next event is a step of the player's, or else a query of the game's.
+    pub fn is_players_turn(&mut self, has_player: bool) -> bool {
+        self.events.is_empty() || (has_player && self.random.random_bool(PLAYERS_SHARE))
+    }
+
+    /// Returns values for the game's facts that let some row of the npc's dialog match.
+    pub fn facts_for_talk(&mut self, npc: &Name) -> Vec<(Name, Value)> {
+        let rows = [&*grs_story::names::SAY, &grs_story::names::OPTION]
+            .map(|it| self.candidates.get(&Some(it.clone())));
+        let rows = Vec::from_iter(
+            rows.into_iter().flatten().flatten().filter(|it| it.speakers.contains(npc)),
+        );
+        let mut demands = Demands::default();
+        if let Some(rule) =
+            rows.choose(&mut self.random).and_then(|it| self.logic.rules[it.rule].as_ref())
+        {
+            self.game_facts.demand(rule, &self.logic, &mut demands, &mut self.random);
+        }
+        self.game_facts.satisfying(&demands, &mut self.random)
     }
 
     pub fn next(&mut self) -> GameEvent {

@@ -3,14 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use grs_core::database::{Database, ResponseKind};
+use grs_core::database::{Database, ResponseKind, Titles};
 use grs_core::{Name, Time};
 use grs_import::{Location, ScriptLine};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Arguments;
-use super::record::{ConversationCounts, Entry, Outcomes, Record};
+use super::record::{
+    BehaviourCounts, CHOICE, ConversationCounts, Entry, Outcomes, Record, TimedStep,
+};
 use grs_studio::answers::Answers;
 
 #[derive(Serialize)]
@@ -22,7 +24,7 @@ pub struct Findings {
     pub actors: Vec<String>,
     pub events: usize,
     pub responses: usize,
-    /// How many lines the sheets have, apart from those of stories.
+    /// How many lines the sheets have, apart from the texts of items, quests and deaths.
     pub lines: usize,
     /// A line is heard too often above this many times an hour.
     pub too_often: u32,
@@ -35,7 +37,11 @@ pub struct Findings {
     /// The conversations that started, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub conversations: BTreeMap<Name, ConversationCounts>,
+    /// Every behaviour that an object or a shock can offer, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub behaviours: BTreeMap<Name, BehaviourCounts>,
     pub problems: Vec<String>,
+    pub steps: Vec<TimedStep>,
     pub transcript: Vec<Entry>,
     /// The path of the HTML report, if one was written.
     pub html: Option<String>,
@@ -84,7 +90,14 @@ impl Findings {
         lines: &[ScriptLine],
         arguments: &Arguments,
     ) -> Self {
-        let answers = Answers::new(database);
+        let (answers, titles) = (Answers::new(database), Titles::of([database]));
+        let is_played = arguments.concept.is_empty();
+        let is_of_talk =
+            |it: &ScriptLine| ["say", "option", "reply"].contains(&it.column) && it.is_text();
+        let mut behaviours = record.behaviours;
+        super::objects::offered(database)
+            .iter()
+            .for_each(|it| _ = behaviours.entry(it.name.clone()).or_default());
         // `reached` tells, for each group that some rule leads to, whether such a rule fired.
         let mut reached: FxHashMap<&Name, bool> = FxHashMap::default();
         for rule in &database.rules {
@@ -96,11 +109,16 @@ impl Findings {
         let (mut never_heard, mut heard) = (Vec::new(), Vec::new());
         let lines: Vec<_> = lines
             .iter()
-            .filter(|it| it.line.kind != ResponseKind::Group && !it.is_of_story())
+            .filter(|it| {
+                it.line.kind != ResponseKind::Group
+                    && (!it.is_of_story() || (is_played && is_of_talk(it)))
+            })
             .collect();
         for &entry in &lines {
-            let line = identity(entry);
+            let line = identity(entry, &titles);
             match record.heard.get(&entry.key) {
+                // The player decides how often a talk's line is heard.
+                Some(_) if entry.is_of_story() => {}
                 Some(times) => heard.push(Heard {
                     line,
                     times: times.len(),
@@ -130,7 +148,7 @@ impl Findings {
             minutes: arguments.minutes,
             actors: record.cast.iter().map(Name::to_string).collect(),
             events: record.events,
-            responses: record.transcript.len(),
+            responses: record.transcript.iter().filter(|it| it.is_response()).count(),
             lines: lines.len(),
             too_often: arguments.too_often,
             never_heard,
@@ -138,6 +156,8 @@ impl Findings {
             silences,
             concepts,
             conversations: record.conversations,
+            behaviours,
+            steps: record.steps,
             problems: record.problems,
             transcript: record.transcript,
             html: None,
@@ -146,11 +166,12 @@ impl Findings {
     }
 }
 
-fn identity(entry: &ScriptLine) -> Identity {
+fn identity(entry: &ScriptLine, titles: &Titles) -> Identity {
+    let is_option = entry.line.kind == ResponseKind::Label;
     Identity {
         id: entry.key.to_string(),
-        group: entry.group.to_string(),
-        r#type: entry.line.kind.as_str().to_owned(),
+        group: titles.get(&entry.group).to_string(),
+        r#type: if is_option { CHOICE } else { entry.line.kind.as_str() }.to_owned(),
         text: entry.line.text.clone(),
         location: entry.location.clone(),
     }
@@ -162,6 +183,7 @@ fn shortest_gap(times: &[Time]) -> Option<f64> {
 
 fn reason(entry: &ScriptLine, rule_fired: Option<&bool>) -> &'static str {
     match rule_fired {
+        _ if entry.is_of_story() => "no talk came to it; `grs explore` tells whether any can",
         None => "no rule lists its group",
         Some(false) if entry.place_in_conversation.is_some() => "its conversation never started",
 

@@ -28,9 +28,8 @@ pub struct GameFacts {
 
 impl GameFacts {
     pub fn new(database: &Database, logic: &Logic, fixed: &[(Name, Value)]) -> Self {
-        let writes = database.writes();
-        let left_alone: FxHashSet<&Name> =
-            writes.map(|write| &write.fact).chain(fixed.iter().map(|(fact, _)| fact)).collect();
+        let mut left_alone = grs_studio::vocabulary::Vocabulary::of(database).written;
+        left_alone.extend(fixed.iter().map(|(fact, _)| fact.clone()));
         let is_free = |fact: &Name| !left_alone.contains(fact) && !supplied::includes(fact);
         let defaults: FxHashMap<Name, Value> = database
             .facts

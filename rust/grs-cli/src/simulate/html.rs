@@ -60,7 +60,10 @@ fn tile(anchor: &str, figure: String, label: &str) -> Markup {
 fn charts(run: &Findings) -> Markup {
     let mut by_speaker: BTreeMap<&str, usize> =
         run.actors.iter().map(|it| (it.as_str(), 0)).collect();
-    run.transcript.iter().for_each(|entry| *by_speaker.entry(&entry.who).or_default() += 1);
+    run.transcript
+        .iter()
+        .filter(|it| it.is_response())
+        .for_each(|entry| *by_speaker.entry(&entry.who).or_default() += 1);
     let mut speakers: Vec<_> =
         by_speaker.into_iter().map(|(who, count)| (who, vec![count])).collect();
     speakers.sort_by_key(|(_, counts)| Reverse(counts[0]));
@@ -86,7 +89,7 @@ fn charts(run: &Findings) -> Markup {
 fn timeline(run: &Findings) -> Markup {
     let step = run.minutes.div_ceil(COLUMNS);
     let mut counts = vec![0_usize; run.minutes.div_ceil(step) as usize];
-    for entry in &run.transcript {
+    for entry in run.transcript.iter().filter(|it| it.is_response()) {
         let column = ((entry.time / 60.0) as usize / step as usize).min(counts.len() - 1);
         counts[column] += 1;
     }
@@ -95,7 +98,7 @@ fn timeline(run: &Findings) -> Markup {
         figure {
             figcaption { "Responses over time" }
             p.faint { "At most " (most) " in " @if step == 1 { "a minute" } @else { (step) " minutes" } }
-            svg candidate="img" aria-label="Responses over time" preserveAspectRatio="none"
+            svg role="img" aria-label="Responses over time" preserveAspectRatio="none"
                 viewBox={ "0 0 " (counts.len()) " " (most) } {
                 @for (column, count) in counts.iter().enumerate() {
                     rect x=(column) y=(most - count) width="0.8" height=(count) {
@@ -168,6 +171,11 @@ fn tables(run: &Findings) -> Markup {
             [it.started, it.paused, it.completed, it.lost].map(|it| it.to_string());
         [name.to_string(), started, paused, completed, lost]
     });
+    let behaviours = run.behaviours.iter().map(|(name, it)| {
+        let [started, done, stopped, failed] =
+            [it.started, it.done, it.stopped, it.failed].map(|it| it.to_string());
+        [name.to_string(), started, done, stopped, failed]
+    });
     let too_often = format!("Heard more than {} times an hour", run.too_often);
     let is_cut = run.transcript.len() > TRANSCRIPT_ROWS;
     html! {
@@ -176,6 +184,9 @@ fn tables(run: &Findings) -> Markup {
         (table("silence", "Concepts that met silence", ["Concept", "Times", "Who was asked", "The first time"], silences.collect()))
         @if !run.conversations.is_empty() {
             (table("conversations", "Conversations", ["Conversation", "Started", "Paused", "Completed", "Ended early"], conversations.collect()))
+        }
+        @if !run.behaviours.is_empty() {
+            (table("behaviours", "Behaviours", ["Behaviour", "Started", "Done", "Stopped", "Failed"], behaviours.collect()))
         }
         (table("transcript", if is_cut { "The start of the transcript" } else { "Transcript" },
             ["Time", "Who", "Line", "Concept", "Rule"], transcript.collect()))

@@ -2,30 +2,33 @@
 
 mod events;
 mod findings;
+mod game;
 mod game_facts;
 mod html;
 mod layer_facts;
+mod objects;
+mod player;
 mod record;
 mod text;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use grs_core::{ActorId, Engine, Name, Query, StoreId, Time, Value, supplied};
-
-use crate::failure::Failure;
-use crate::sheets::{self, PATH_HELP};
-use events::{EventGenerator, GameEvent};
+use events::EventGenerator;
 use findings::Findings;
+use game::Game;
+use grs_core::database::Database;
+use grs_core::{Name, Value};
 use grs_import::path_text;
 use grs_release::files;
 use grs_studio::headless_host::HeadlessHost;
+use grs_studio::playthrough::{self, Playthrough};
+use grs_studio::vocabulary::unknown;
+use player::Player;
 use record::Record;
 
-/// How many seconds a `manual` response plays before the simulation ends it.
-const MANUAL_SECONDS: f64 = 3.0;
-/// A run is stopped as endless once it has this many queries beyond 100 for each event.
-const RUNAWAY_QUERIES: usize = 200_000;
+use crate::failure::Failure;
+use crate::sheets::{self, PATH_HELP};
 
 #[derive(clap::Args)]
 #[command(
@@ -55,6 +58,15 @@ pub struct Arguments {
     /// Give a fact this value for the whole run, unless a rule changes it
     #[arg(long, value_name = "FACT=VALUE", value_parser = grs_import::fact_from_text)]
     fact: Vec<(Name, Value)>,
+    /// The player's characters, for the talks [default: one made-up character]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    party: Vec<String>,
+    /// Put actors in a talk group, as the game does. squad=Em,Bo has those two speak one at a time
+    #[arg(long, value_name = "GROUP=NAMES", value_parser = members)]
+    talk_group: Vec<(Name, Vec<Name>)>,
+    /// Give a channel to these actors, as the game does, and to no others but the actors sheet's
+    #[arg(long, value_name = "CHANNEL=NAMES", value_parser = members)]
+    channel: Vec<(Name, Vec<Name>)>,
     /// Report a line that is heard more than this many times an hour
     #[arg(long, value_name = "TIMES", default_value_t = 20)]
     too_often: u32,
@@ -77,6 +89,42 @@ fn share(text: &str) -> Result<(Name, f64), &'static str> {
     Ok((name.into(), share.ok_or("a share is a number above 0, as in hit=5")?))
 }
 
+fn members(text: &str) -> Result<(Name, Vec<Name>), &'static str> {
+    let (name, members) =
+        text.split_once('=').ok_or("list the actors after the name, as in squad=Em,Bo")?;
+    Ok((name.trim().into(), members.split(',').map(|it| it.trim().into()).collect()))
+}
+
+fn set_up<'a>(database: &'a Arc<Database>, arguments: &Arguments) -> Result<Game<'a>, Failure> {
+    let player = Player::new(database, arguments.seed).filter(|_| arguments.concept.is_empty());
+    let generator = EventGenerator::new(database, arguments, player.is_some())?;
+    let mut party = Vec::from_iter(arguments.party.iter().map(|it| Name::new(it.trim())));
+    party.extend((party.is_empty() && player.is_some()).then(playthrough::player));
+    let mut cast = generator.cast.clone();
+    party.iter().for_each(|name| cast.extend((!cast.contains(name)).then(|| name.clone())));
+    let mut members = arguments.talk_group.iter().chain(&arguments.channel).flat_map(|it| &it.1);
+    if let Some(message) = members.find_map(|name| unknown("actor", name, &cast)) {
+        return Err(Failure::Usage(format!(
+            "{} To add an actor, list everyone after --who",
+            grs_studio::wording::sentence(&message)
+        )));
+    }
+    let mut host =
+        HeadlessHost::new(database.clone(), arguments.seed, Record::new(cast.clone(), database))?;
+    (host.talk_groups, host.channels) = (arguments.talk_group.clone(), arguments.channel.clone());
+    cast.iter().for_each(|name| _ = host.actor(name));
+    if !party.is_empty() {
+        let party = party.iter().map(|name| host.actor(name)).collect();
+        host.change_story(|settings| settings.party = party);
+    }
+    let game = Game::new(Playthrough { host }, generator, player);
+    game.set_facts(arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
+    if !database.behaviours.is_empty() {
+        objects::set_up(&game.play.host, database, &game.actors());
+    }
+    Ok(game)
+}
+
 pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     if let Some(path) = arguments.html.as_ref().filter(|it| !html::may_write(it)) {
         return Err(Failure::Usage(format!(
@@ -87,100 +135,18 @@ pub fn run(arguments: &Arguments) -> Result<Findings, Failure> {
     let sheets = sheets::open(&arguments.sheets)?;
     let script = grs_import::script(&sheets)?;
     let database = Arc::new(script.database);
-    let mut generator = EventGenerator::new(&database, arguments)?;
-    let host =
-        HeadlessHost::new(database.clone(), arguments.seed, Record::new(generator.cast.clone()))?;
-    generator.cast.iter().for_each(|name| _ = host.actor(name));
-    play(&host, &mut generator, arguments);
+    let mut game = set_up(&database, arguments)?;
+    game.run(arguments.minutes);
 
     let title = sheets.full_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let record = host.observer.into_inner();
+    let record = game.play.host.observer.into_inner();
     let mut findings = Findings::new(title, record, &database, &script.lines, arguments);
     if let Some(path) = &arguments.html {
         files::write(path, html::page(&findings))?;
         findings.html = Some(path_text(path));
     }
     if arguments.no_transcript {
-        findings.transcript.clear();
+        (findings.transcript, findings.steps) = Default::default();
     }
     Ok(findings)
-}
-
-fn play(host: &HeadlessHost<Record>, generator: &mut EventGenerator, arguments: &Arguments) {
-    let end = f64::from(arguments.minutes) * 60.0;
-    let progress = crate::output::progress_bar(arguments.minutes as usize, "minutes");
-    set_facts(host, arguments.fact.iter().map(|(fact, value)| (fact, Some(value))));
-    let (mut now, mut event_facts) = (0.0, Vec::new());
-    while now < end {
-        now = end.min(now + generator.pause());
-        if !advance_to(host, now) {
-            host.observer.borrow_mut().problems.push(format!(
-                "the run was stopped after {} s, since its follow-ups go on without end",
-                host.runtime.with(|engine| engine.clock())
-            ));
-            break;
-        }
-        if now < end {
-            // The event's facts go into the world's facts, so that its follow-ups see them too.
-            let GameEvent { who, concept, facts } = generator.next();
-            set_facts(host, event_facts.iter().map(|(fact, _)| (fact, None)));
-            let of_world = facts.iter().filter(|(fact, _)| !is_of_query(host, fact));
-            set_facts(host, of_world.map(|(fact, value)| (fact, Some(value))));
-            host.observer.borrow_mut().begin_event(&facts);
-            event_facts = facts;
-            send(host, host.actor(&who), concept, &event_facts);
-        }
-        progress.set_position((now / 60.0) as u64);
-    }
-    progress.finish_and_clear();
-}
-
-/// Whether a fact must be sent with the query, because the value that GRS or a layer supplies would
-/// hide the world's.
-fn is_of_query(host: &HeadlessHost<Record>, fact: &Name) -> bool {
-    host.supplies(fact) || supplied::includes(fact)
-}
-
-/// Sends an event's query. A query with facts of its own counts as a turn.
-fn send(host: &HeadlessHost<Record>, actor: ActorId, concept: Name, event_facts: &[(Name, Value)]) {
-    let own = event_facts.iter().filter(|(fact, _)| is_of_query(host, fact)).cloned().collect();
-    let query = Query::new(concept, own);
-    let turn = (!query.facts.is_empty()).then(|| host.runtime.with(Engine::begin_turn));
-    host.runtime.dispatch(host, actor, &query);
-    turn.into_iter().for_each(|turn| host.runtime.with(|engine| engine.end_turn(actor, turn)));
-}
-
-fn set_facts<'a>(
-    host: &HeadlessHost<Record>,
-    facts: impl Iterator<Item = (&'a Name, Option<&'a Value>)>,
-) {
-    host.runtime.update(host, |engine| {
-        for (fact, value) in facts {
-            engine.write_fact(StoreId::DEFAULT_WORLD, fact.clone(), value.cloned(), Time::ZERO);
-        }
-    });
-}
-
-/// Advances the clock to `target`, and ends `manual` responses on the way as a game would. Returns
-/// false if the run has passed its limit of queries.
-fn advance_to(host: &HeadlessHost<Record>, target: f64) -> bool {
-    let is_within_limit = || {
-        let record = host.observer.borrow();
-        record.queries < RUNAWAY_QUERIES + 100 * record.events
-    };
-    let clock = || host.runtime.with(|engine| engine.clock()).seconds();
-    let first_manual = || host.observer.borrow().manual.first().copied();
-    while is_within_limit() {
-        let manual = first_manual();
-        let due =
-            manual.map(|(start, ..)| start.seconds() + MANUAL_SECONDS).filter(|&it| it <= target);
-        let seconds = (due.unwrap_or(target) - clock()).max(0.0);
-        host.runtime.advance(host, seconds, || is_within_limit() && first_manual() == manual);
-        match (manual, due) {
-            _ if first_manual() != manual => {}
-            (Some((_, actor, _)), Some(_)) => _ = host.runtime.update(host, |it| it.finish(actor)),
-            _ => break,
-        }
-    }
-    is_within_limit()
 }

@@ -57,6 +57,20 @@ impl Report for Findings {
                 format!("{name}: {} of {} times", it.lost, it.started)
             });
         }
+        if !self.behaviours.is_empty() {
+            let idle = Vec::from_iter(
+                self.behaviours.iter().filter(|(_, it)| it.started == 0 || it.failed > 0),
+            );
+            let title = format!(
+                "Never acted out, or failed: {} of {}",
+                idle.len(),
+                counted(self.behaviours.len(), "behaviour")
+            );
+            list(page, &title, &idle, |(name, it)| match it.started {
+                0 => format!("{name}: nobody took it up"),
+                started => format!("{name}: failed {} of {started} times", it.failed),
+            });
+        }
         self.problems.iter().for_each(|problem| page.heading(BAD, format!("Problem: {problem}")));
         page.heading(STRONG, self.summary());
         self.html.iter().for_each(|file| page.styled(GOOD, format!("Wrote {file}")));

@@ -78,6 +78,7 @@ impl Catalog {
             );
             rules.push(RuleReport {
                 name: rule.definition.name.clone(),
+                title: rule.definition.name.clone(),
                 source: rule.definition.source.clone(),
                 rank: Rank { tier: rule.definition.tier, score },
                 terms,

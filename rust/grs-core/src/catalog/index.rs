@@ -213,7 +213,7 @@ impl Catalog {
     }
 
     /// Whether any rule demands no particular concept.
-    pub(crate) fn has_general_rules(&self) -> bool {
+    pub fn has_general_rules(&self) -> bool {
         !self.index.general_rules.is_empty()
     }
 

@@ -65,6 +65,8 @@ impl Catalog {
                 catalog.waiting_verbs.extend(verb.waits.then(|| verb.name.clone()));
             }
             catalog.note_names(database);
+            let grouped = database.actors.iter().filter(|actor| !actor.talk_group.is_empty());
+            catalog.talk_groups.extend(grouped.map(|it| (it.name.clone(), it.talk_group.clone())));
             let listeners = database.actors.iter().filter(|actor| !actor.channels.is_empty());
             catalog
                 .channels_by_actor

@@ -61,6 +61,8 @@ pub struct Catalog {
     pub(crate) channels: FxHashMap<Name, Name>,
     /// The channels that the actors sheets give to each character.
     pub(crate) channels_by_actor: FxHashMap<Name, Vec<Name>>,
+    /// The talk group that the actors sheets give to each character.
+    pub(crate) talk_groups: FxHashMap<Name, Name>,
     conversations: Vec<LinkedConversation>,
     /// The facts of the type `actor`.
     actor_facts: FxHashSet<Name>,

@@ -48,7 +48,7 @@ pub trait Keyed: Facts {
 }
 
 /// Working space that is reused from one query to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Search {
     /// For each fact, the number of the query that last looked it up, and what that found.
     keys: Vec<(u64, Key)>,

@@ -13,6 +13,7 @@ pub mod performer;
 mod renames;
 pub mod social;
 pub mod story;
+mod titles;
 mod writes;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ pub(crate) use passages::rule_of_silent_key;
 pub use passages::{Passage, Wording, pair_up, silent_key};
 pub use pattern::{Comparison, Condition, Operand, Pattern, Test};
 pub use renames::{FullName, NameKind, Rename, Renames};
+pub use titles::Titles;
 pub(crate) use writes::Settled;
 pub use writes::{Change, Write};
 
@@ -77,6 +79,8 @@ pub struct Character {
     /// The name that the player sees. An empty text means `name`.
     pub display_name: String,
     pub channels: Vec<Name>,
+    /// The talk group of an actor that has none of its own. An empty name means none.
+    pub talk_group: Name,
     /// The path of the character's picture, which may hold `{face}`. An empty path means none.
     pub portrait: String,
     pub mind: mind::Temperament,

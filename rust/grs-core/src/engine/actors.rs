@@ -70,6 +70,7 @@ impl ActorProfile {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Actor {
     pub profile: ActorProfile,
     /// The actor's name, pointing to this one actor.
@@ -91,6 +92,8 @@ pub(super) struct Actor {
     pub forgotten_at: Option<u64>,
     /// Whether the actor has a copy of the holder's memory while it waits for the id.
     pub has_copied_memory: bool,
+    /// Whether the profile's talk group came from the game, and not from an actors sheet.
+    has_own_talk_group: bool,
     pub layers: Membership,
     /// The layers to mark dirty when the actor ends a response or leaves play.
     pub watchers: Membership,
@@ -136,7 +139,7 @@ impl Actor {
 }
 
 /// Actors filed under names, in the order they were filed. Nothing is filed under an empty name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Directory(FxHashMap<Name, Vec<ActorId>>);
 
 impl Directory {
@@ -185,6 +188,7 @@ impl Engine {
             is_in_transit: false,
             forgotten_at: None,
             has_copied_memory: false,
+            has_own_talk_group: false,
             layers: Membership::default(),
             watchers: Membership::default(),
             is_disabled_by_layer: false,
@@ -228,6 +232,13 @@ impl Engine {
             self.take_out_of_play(id);
         }
         let Some(actor) = self.actors.get_mut(&id) else { return };
+        actor.has_own_talk_group = !profile.talk_group.is_empty();
+        if let Some(group) = self.catalog.talk_groups.get(&profile.name)
+            && !actor.has_own_talk_group
+            && !profile.is_object
+        {
+            profile.talk_group = group.clone();
+        }
         self.has_talk_radius |= profile.talk_radius > 0.0;
         let old = actor.set_profile(id, profile);
         let new = &actor.profile;
@@ -254,6 +265,20 @@ impl Engine {
         if changed_group {
             self.resolve_floor_conflict(id);
             self.wake_waiting();
+        }
+    }
+
+    /// Gives each actor that has no talk group of its own the one that the sheets now have for it.
+    pub(super) fn refresh_talk_groups(&mut self) {
+        let is_outdated = |actor: &Actor| {
+            let ActorProfile { name, talk_group, .. } = &actor.profile;
+            let present = Some(talk_group).filter(|it| !it.is_empty());
+            !actor.has_own_talk_group && present != self.catalog.talk_groups.get(name)
+        };
+        let outdated = self.actors.iter().filter(|it| is_outdated(it.1));
+        let outdated = BTreeMap::from_iter(outdated.map(|(id, it)| (id.0, it.profile.clone())));
+        for (id, profile) in outdated {
+            self.set_profile(ActorId(id), ActorProfile { talk_group: "".into(), ..profile });
         }
     }
 
@@ -420,7 +445,8 @@ impl Engine {
         let due = actor.idles_at.take().filter(|&due| due >= now).unwrap_or_else(|| {
             let mut seconds = idle.interval.seconds();
             if !idle.jitter.is_zero() {
-                seconds += idle.jitter.seconds() * (2.0 * self.random.random::<f64>() - 1.0);
+                seconds +=
+                    idle.jitter.seconds() * (2.0 * self.chance.generator.random::<f64>() - 1.0);
             }
             now + Time::with_remainder(seconds.max(SHORTEST_IDLE_SECONDS)).0
         });

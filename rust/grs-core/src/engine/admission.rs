@@ -12,6 +12,7 @@ use crate::{ActorId, BlockingResponse, Outcome, Query, Refusal, Time, Verdict};
 /// How long a follow-up that a change of scene has put off waits for its target to be free.
 const LATE_FOLLOW_UP_WAIT_SECONDS: f64 = 600.0;
 
+#[derive(Clone)]
 pub(super) struct Waiting {
     pub query: Query,
     pub priority: Priority,

@@ -31,6 +31,7 @@ pub(crate) struct Advance {
 }
 
 /// The part of an earlier step that the budget did not cover.
+#[derive(Clone)]
 pub(super) struct Backlog {
     horizon: Time,
     /// The budget window stays open, so that a loop which keeps the clock behind is detected.

@@ -17,6 +17,7 @@ use crate::{ActorId, Name, Query, Value};
 /// Queries for one actor, which are tried until one fires a rule or is refused.
 pub type Prompt = (ActorId, Arc<[Query]>);
 
+#[derive(Clone)]
 pub(crate) enum Tasks {
     Effects {
         speaker: Option<ActorRef>,
@@ -32,7 +33,7 @@ pub(crate) enum Tasks {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Ticket(u64);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Agenda {
     /// The tasks that are running, innermost last.
     under_way: Vec<(Ticket, Tasks)>,

@@ -54,7 +54,7 @@ impl Work {
 }
 
 /// How much of one allowance each rule has used.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Account {
     costs: FxHashMap<Name, u64>,
     total: u64,
@@ -88,7 +88,7 @@ impl Account {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Window {
     pub(super) spent: u64,
     /// Runs with a higher serial number began in this window.
@@ -118,12 +118,13 @@ impl Window {
 }
 
 /// The last time that a rule was dropped from a loop.
+#[derive(Clone)]
 struct Runaway {
     serial: u64,
     at: Time,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Budget {
     pub(super) window: Window,
     /// The run that the present work is charged to.

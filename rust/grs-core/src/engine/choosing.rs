@@ -1,6 +1,5 @@
 //! Picks the actor and the rule that answer a query.
 
-use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::history::Availability;
@@ -98,7 +97,7 @@ impl Engine {
         let place = match choices.len() {
             0 => return None,
             1 => 0,
-            count => self.random.random_range(0..count as u32) as usize,
+            count => self.chance.index(count),
         };
         Some(choices.swap_remove(place))
     }
@@ -138,8 +137,8 @@ impl Engine {
     }
 
     fn one_of<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
-        match u32::try_from(choices.len()) {
-            Ok(count @ 2..) => choices.get(self.random.random_range(0..count) as usize),
+        match choices.len() {
+            count @ 2.. => choices.get(self.chance.index(count)),
             _ => choices.first(),
         }
     }

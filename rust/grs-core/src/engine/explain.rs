@@ -76,6 +76,7 @@ impl Engine {
         computed: &Computed,
     ) -> Option<Explanation> {
         let mut explanation = self.catalog.explain(&self.snapshot(query, gathered, computed)?);
+        self.titles().put_in_explanation(&mut explanation);
         let Some(actor) = self.actors.get(&gathered.actor) else { return Some(explanation) };
         explanation.hint = match actor.arrival {
             Some(_) => self.concept_problem(query).map(|problem| problem.to_string()),

@@ -8,7 +8,6 @@ use super::countdown::Countdown;
 use super::drawn_rule::{Drawn, LineAt, PerResponse};
 use super::history::{Availability, History};
 use super::rounds::{self, Pick, UsedUp};
-use super::scope::percent;
 use super::speech::Utterance;
 use super::{Computed, DrawnRule, Engine, Gathered, Work, effects};
 use crate::database::{Rule, Settled, Write};
@@ -154,9 +153,9 @@ impl Engine {
         let mut picks: SmallVec<[(usize, Pick); 2]> = SmallVec::new();
         let mut next = Some(group);
         while let Some(group) = next {
-            let pick = rounds::pick(&catalog.groups[group], &availability, &mut self.random)?;
+            let pick = rounds::pick(&catalog.groups[group], &availability, &mut self.chance)?;
             let odds = pick.line().odds;
-            if odds < 100.0 && percent(&mut self.random) >= odds {
+            if odds < 100.0 && !self.chance.passes(odds) {
                 return None;
             }
             next = pick.group.inner_group(pick.index);

@@ -10,6 +10,7 @@ use crate::query::{Debt, Sender};
 use crate::{ActorId, Query};
 
 /// A follow-up that is scheduled or being sent.
+#[derive(Clone)]
 pub(crate) struct PendingFollowUp {
     pub speaker: ActorId,
     pub target: Target,

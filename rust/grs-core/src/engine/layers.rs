@@ -13,10 +13,28 @@ use crate::database::Database;
 use crate::layer::{FactRequest, Layer, LayerEvent, LayerKind, Section};
 use crate::{ActorId, Event, Name, Query, Value};
 
+/// What a layer keeps outside saves.
+trait Workspace: Any + Send {
+    fn duplicate(&self) -> Box<dyn Workspace>;
+}
+
+impl<T: Any + Send + Clone> Workspace for T {
+    fn duplicate(&self) -> Box<dyn Workspace> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Workspace> {
+    fn clone(&self) -> Self {
+        (**self).duplicate()
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Slot {
     pub kind: &'static LayerKind,
     pub layer: Arc<dyn Layer>,
-    workspace: Option<Box<dyn Any + Send>>,
+    workspace: Option<Box<dyn Workspace>>,
     pub watch: Watch,
     pub alarm: Option<super::timeline::TimerKey>,
 }
@@ -172,12 +190,16 @@ impl Engine {
 
     /// Returns the state that a layer keeps outside saves and resets, such as its settings.
     pub fn workspace<T: Any>(&self, kind: &LayerKind) -> Option<&T> {
-        self.layers[self.place_of(kind)?].workspace.as_ref()?.downcast_ref()
+        (self.layers[self.place_of(kind)?].workspace.as_deref()? as &dyn Any).downcast_ref()
     }
 
-    pub fn workspace_mut<T: Any + Send + Default>(&mut self, kind: &LayerKind) -> Option<&mut T> {
+    pub fn workspace_mut<T: Any + Send + Clone + Default>(
+        &mut self,
+        kind: &LayerKind,
+    ) -> Option<&mut T> {
         let place = self.place_of(kind)?;
-        self.layers[place].workspace.get_or_insert_with(|| Box::new(T::default())).downcast_mut()
+        let workspace = self.layers[place].workspace.get_or_insert_with(|| Box::new(T::default()));
+        (&mut **workspace as &mut dyn Any).downcast_mut()
     }
 
     /// Takes a layer's state out of the engine, so that `work` can change both. The state goes back

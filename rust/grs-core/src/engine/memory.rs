@@ -10,6 +10,7 @@ use super::plans::Plans;
 use crate::database::{NameKind, Renames};
 use crate::{ActorId, Ending, Name, StoreId, Time};
 
+#[derive(Clone)]
 pub(super) enum Memory {
     /// An actor that has left play still holds its memory, until another asks for the id.
     HeldBy(ActorId),
@@ -35,6 +36,7 @@ impl MemoryData {
 }
 
 /// What an actor took over with an id, so that [`Engine::undo_claim`] can give it back.
+#[derive(Clone)]
 pub(super) struct ClaimUndo {
     taken: Option<Box<MemoryData>>,
     /// The serial numbers of the fact writes that came from the taken memory.
@@ -42,7 +44,7 @@ pub(super) struct ClaimUndo {
 }
 
 /// The state of an actor's claim to its memory id.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) enum Claim {
     #[default]
     NeverMade,

@@ -9,6 +9,7 @@ mod alarms;
 mod asides;
 mod budget;
 mod causes;
+mod chance;
 mod choosing;
 mod conversations;
 mod countdown;
@@ -48,11 +49,9 @@ mod wording;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg32;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use actors::{ActorProfile, Idle};
@@ -62,6 +61,7 @@ pub use agenda::Prompt;
 pub(crate) use agenda::{Tasks, Ticket};
 pub use budget::Work;
 pub(crate) use causes::Cause;
+pub use chance::ScriptedDraws;
 pub(crate) use choosing::Choice;
 pub(crate) use conversations::{
     Audition, Cast, Casts, Muster, Postponed, Requirements, RowTurn, RunId,
@@ -82,7 +82,7 @@ pub(crate) use watching::Pending;
 pub use watching::Touched;
 
 use crate::catalog::Ranges;
-use crate::database::{Database, FollowUp, Passage, Renames};
+use crate::database::{Database, FollowUp, Passage, Renames, Titles};
 use crate::layer::LayerKind;
 use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, StoreId, Time};
 
@@ -90,6 +90,8 @@ use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, St
 /// every frame.
 const PROBLEMS_REPORTED: usize = 1000;
 
+/// A clone goes on from the same moment by itself, which lets a tool try several ways on.
+#[derive(Clone)]
 pub struct Engine {
     /// The loaded databases by folder, in the order they were loaded.
     databases: IndexMap<String, Arc<Database>>,
@@ -98,9 +100,11 @@ pub struct Engine {
     /// The once-only lines that pay and have no `id`, by group or node. They are computed at the
     /// first save that needs them.
     paying_lines: OnceCell<BTreeMap<Name, Vec<Passage>>>,
+    /// The titles are made at the first message that needs them, and clones share them.
+    titles: Arc<OnceLock<Titles>>,
     absent_wordings: renaming::Wordings,
     search: Search,
-    random: Pcg32,
+    chance: chance::Chance,
     timeline: timeline::Timeline,
     pub(crate) budget: budget::Budget,
     backlog: Option<advancing::Backlog>,
@@ -176,7 +180,8 @@ impl Engine {
             paying_lines: OnceCell::new(),
             absent_wordings: BTreeMap::new(),
             search: Search::default(),
-            random: Pcg32::seed_from_u64(seed),
+            chance: chance::Chance::new(seed),
+            titles: Arc::default(),
             timeline: timeline::Timeline::default(),
             budget: budget::Budget::default(),
             backlog: None,
@@ -248,12 +253,14 @@ impl Engine {
         (self.renames, self.paying_lines) = (Renames::link(&in_order), OnceCell::new());
         self.layers.iter_mut().for_each(|slot| slot.link(&in_order));
         self.databases = databases;
+        self.titles = Arc::default();
         self.ranges.clear();
         self.budget.forget_runaways();
         self.plan_store.changes_anything.clear();
         self.note_payments();
         let renames = self.renames_since(wordings);
         self.rename_all(&renames);
+        self.refresh_talk_groups();
         self.refresh_conversations();
         self.refresh_layers();
         self.resume_soon();
@@ -262,7 +269,7 @@ impl Engine {
 
     /// Reseeds the generator. Idle timers restart, since their jitter came from the old seed.
     pub fn set_seed(&mut self, seed: u64) {
-        self.random = Pcg32::seed_from_u64(seed);
+        self.chance = chance::Chance::new(seed);
         for actor in self.present_actors() {
             self.restart_idle(actor);
         }
@@ -294,14 +301,15 @@ impl Engine {
         self.timeline.now()
     }
 
-    /// Draws a number from 0 up to, but not including, 1 from the game's one generator.
-    pub fn roll(&mut self) -> f64 {
-        self.random.random()
+    /// Returns the titles by which messages call the story's rows.
+    pub fn titles(&self) -> &Titles {
+        self.titles.get_or_init(|| Titles::of(self.databases.values().map(Arc::as_ref)))
     }
 
     /// Queues a problem for the host, unless the same problem was reported before.
-    pub fn report(&mut self, problem: Problem) {
+    pub fn report(&mut self, mut problem: Problem) {
         if self.reported.len() < PROBLEMS_REPORTED && self.reported.insert(problem.clone()) {
+            self.titles().put_in_problem(&mut problem);
             self.events.push(Event::Problem(problem));
         }
     }

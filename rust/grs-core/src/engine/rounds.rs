@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use rand::{Rng, RngExt};
 use smallvec::SmallVec;
 
+use super::chance::Chance;
 use super::history::{Availability, History, Round};
 use crate::catalog::LinkedGroup;
 use crate::database::{Line, Order, Tier};
@@ -71,7 +71,7 @@ impl<'a> Pick<'a> {
 pub(super) fn pick<'a>(
     group: &'a LinkedGroup,
     availability: &Availability,
-    random: &mut impl Rng,
+    chance: &mut Chance,
 ) -> Option<Pick<'a>> {
     let available: Lines = availability.available_lines(group).collect();
     if group.definition.lines.len() == 1 {
@@ -80,9 +80,9 @@ pub(super) fn pick<'a>(
     let unstarted = Round::default();
     let deck = Deck { group, round: availability.round(group).unwrap_or(&unstarted) };
     let (index, ran_out) = match group.definition.order {
-        Order::Independent => (deck.draw(&available, random)?, false),
+        Order::Independent => (deck.draw(&available, chance)?, false),
         Order::Sequential => deck.next_in_sequence(&available)?,
-        Order::Shuffled => deck.next_shuffled(available, random)?,
+        Order::Shuffled => deck.next_shuffled(available, chance)?,
     };
     Some(Pick { group, index, opens_round: ran_out && !group.definition.one_round })
 }
@@ -123,7 +123,7 @@ impl Deck<'_> {
     }
 
     /// Returns the next line of a shuffled group, and whether the round had run out.
-    fn next_shuffled(&self, available: Lines, random: &mut impl Rng) -> Option<(usize, bool)> {
+    fn next_shuffled(&self, available: Lines, chance: &mut Chance) -> Option<(usize, bool)> {
         // A round never goes back a tier: no `first` line plays in its middle, and only `last`
         // lines play after a `last` one.
         let reached = self.played().map(|index| self.tier(index)).min().unwrap_or(Tier::First);
@@ -136,20 +136,15 @@ impl Deck<'_> {
         if pool.len() > 1 {
             pool.retain(|&mut index| !self.is_latest(index));
         }
-        Some((self.draw(&pool, random)?, ran_out))
+        Some((self.draw(&pool, chance)?, ran_out))
     }
 
-    fn draw(&self, pool: &[usize], random: &mut impl Rng) -> Option<usize> {
+    fn draw(&self, pool: &[usize], chance: &mut Chance) -> Option<usize> {
         let (&last, others) = pool.split_last()?;
         if others.is_empty() {
             return Some(last);
         }
-        let weight = |&index: &usize| self.group.definition.lines[index].weight;
-        let mut point = random.random::<f64>() * pool.iter().map(weight).sum::<f64>();
-        let hit = others.iter().find(|index| {
-            point -= weight(index);
-            point < 0.0
-        });
-        Some(hit.copied().unwrap_or(last))
+        let weights = pool.iter().map(|&index| self.group.definition.lines[index].weight);
+        Some(pool[chance.weighted(weights)])
     }
 }

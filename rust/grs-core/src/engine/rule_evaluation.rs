@@ -11,7 +11,8 @@ use super::{Computed, DrawnRule, Engine, Gathered, PerResponse, Work, effects};
 use crate::database::{Rule, Write};
 use crate::layer::Call;
 use crate::{
-    ActorId, Facts, LocalisedLine, Name, Problem, Query, Rank, Response, Value, supplied, template,
+    ActorId, Block, Facts, LocalisedLine, Name, Problem, Query, Rank, Response, Time, Value,
+    supplied, template,
 };
 
 pub(crate) type QueryInputs<'a> = (&'a Query, &'a Gathered, &'a Computed);
@@ -50,6 +51,37 @@ impl Engine {
     pub fn is_available(&self, actor: ActorId, rule: &Name) -> bool {
         let found = self.availability(actor).zip(self.catalog.place_of(rule));
         found.is_some_and(|(availability, place)| availability.block(place).is_none())
+    }
+
+    /// Returns how long the rule is still cooling down for the actor, if it is.
+    pub fn cooldown_left(&self, actor: ActorId, rule: &Name) -> Option<Time> {
+        match self.availability(actor)?.block(self.catalog.place_of(rule)?)? {
+            Block::CoolingDown(left) => Some(left),
+            _ => None,
+        }
+    }
+
+    /// Describes all that decides which of a rule's lines can be drawn next. Two moments with the
+    /// same description have the same lines to draw.
+    pub fn describe_rounds(&self, actor: ActorId, rule: &Name) -> Option<String> {
+        let (availability, place) = self.availability(actor).zip(self.catalog.place_of(rule))?;
+        let (mut groups, mut next) = (self.catalog.rules[place].groups.to_vec(), 0);
+        let mut description = String::new();
+        while let Some(group) = groups.get(next).map(|&place| &self.catalog.groups[place]) {
+            let (available, round) =
+                (Vec::from_iter(availability.available_lines(group)), availability.round(group));
+            for (index, key) in group.keys().iter().enumerate() {
+                let marks = [
+                    available.contains(&index),
+                    round.is_some_and(|it| it.played.contains(key)),
+                    round.is_some_and(|it| it.latest.as_ref() == Some(key)),
+                ];
+                description.extend(marks.map(|it| if it { '1' } else { '0' }));
+                groups.extend(group.inner_group(index).filter(|inner| !groups.contains(inner)));
+            }
+            next += 1;
+        }
+        Some(description)
     }
 
     /// Returns the best rule and its rank. A tie goes to the first rule by name.

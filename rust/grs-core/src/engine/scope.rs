@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 
 use elsa::FrozenVec;
-use rand::{Rng, RngExt};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -231,7 +230,7 @@ impl Engine {
     ) -> HostNeeds {
         let needs = self.catalog.needs(&query.concept);
         let lacks = |is_needed: bool, fact: &Name| is_needed && query.own_fact(fact).is_none();
-        let roll = lacks(needs.roll, &RANDOMNUM).then(|| self.draw_percent(dry_run));
+        let roll = lacks(needs.roll, &RANDOMNUM).then(|| self.draw_randomnum_for(query, dry_run));
         let has_bindings =
             |id: &StoreId| self.stores.get(id).is_some_and(|it| !it.bound.is_empty());
         let mut bindings =
@@ -269,17 +268,6 @@ impl Engine {
             others: self.catalog.has_other_facts()
                 && self.catalog.other_facts_used(&query.concept).next().is_some(),
         }
-    }
-
-    /// Draws one `randomnum` for several queries, if the rules of any of their concepts use it. A
-    /// dry run gives the number that the next draw will.
-    pub fn draw_randomnum(&mut self, concepts: &[&Name], dry_run: bool) -> Option<f64> {
-        let is_used = concepts.iter().any(|concept| self.catalog.needs(concept).roll);
-        is_used.then(|| self.draw_percent(dry_run))
-    }
-
-    pub(crate) fn draw_percent(&mut self, dry_run: bool) -> f64 {
-        if dry_run { percent(&mut self.random.clone()) } else { percent(&mut self.random) }
     }
 
     pub(super) fn seconds_silent(&self, actor: &Actor) -> f64 {
@@ -321,10 +309,4 @@ impl Engine {
             }
         })
     }
-}
-
-/// Draws a number from 0 up to, but not including, 100. It is in whole millionths, so that it never
-/// compares equal to 100.
-pub(super) fn percent(random: &mut impl Rng) -> f64 {
-    f64::from(random.random_range(0..100_000_000_u32)) / 1e6
 }

@@ -15,6 +15,7 @@ const MOST_WAITING: usize = 8;
 type FollowUps = SmallVec<[Arc<FollowUp>; 1]>;
 
 /// A response that is about to start.
+#[derive(Clone)]
 pub(super) struct Utterance {
     pub response: Arc<Response>,
     pub follow_ups: FollowUps,
@@ -28,6 +29,7 @@ pub(super) struct Utterance {
     pub order: Option<u64>,
 }
 
+#[derive(Clone)]
 pub(super) struct Playing {
     pub play: PlayId,
     pub end: Option<TimerKey>,

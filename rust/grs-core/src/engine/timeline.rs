@@ -13,6 +13,7 @@ use crate::{ActorId, Name, PlayId, StoreId, Time};
 /// The owner of the timers that no pause stops.
 pub(super) const NEVER_PAUSED: ActorId = ActorId(u64::MAX);
 
+#[derive(Clone)]
 pub(super) enum Timer {
     /// A fact expires. This is the only timer that runs on the world's time.
     Expiry(StoreId, Name),
@@ -79,7 +80,7 @@ impl TimerKey {
 }
 
 /// The clock of an actor that has been paused at some time.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct OwnClock {
     /// How far the actor's time is behind steady time, not counting the present pause.
     behind: Time,
@@ -88,7 +89,7 @@ struct OwnClock {
     held: BTreeMap<TimerKey, Timer>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Timeline {
     steady: Time,
     /// How long the world has been paused in all.

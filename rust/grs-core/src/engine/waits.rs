@@ -7,6 +7,7 @@ use crate::layer::Call;
 use crate::{ActorId, Name, Query, RunningVerb};
 
 /// A verb that has `waits` in its verbs sheet, and that has yet to finish.
+#[derive(Clone)]
 pub struct Wait {
     /// Orders the wait among [marks](Engine::mark_for_waits). The waits of one row have one number.
     pub serial: u64,

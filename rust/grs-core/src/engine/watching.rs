@@ -9,14 +9,14 @@ use super::Engine;
 use crate::layer::{Layer, LayerKind};
 use crate::{ActorId, Event, Name};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Watch {
     facts: FxHashSet<Name>,
     touched: Touched,
 }
 
 /// The watched facts that may have changed, in any store.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Touched {
     pub facts: BTreeSet<Name>,
     pub is_all: bool,

@@ -8,6 +8,7 @@ const SMALL_CROWD: usize = 256;
 const SECONDS_TRUSTED: f64 = 0.25;
 
 /// Where everyone was a moment ago. A layer keeps it in its workspace.
+#[derive(Clone)]
 pub struct PositionCache {
     taken: Time,
     space: Space,

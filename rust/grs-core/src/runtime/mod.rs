@@ -56,9 +56,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Runtime {
     pub fn new(seed: u64, layers: &[&'static LayerKind]) -> Self {
-        let engine = Mutex::new(Engine::new(seed, layers));
+        Self::of(Engine::new(seed, layers))
+    }
+
+    /// Returns a runtime that goes on from this moment by itself. No call may be under way.
+    pub fn duplicate(&self) -> Self {
+        Self::of(self.with(|engine| engine.clone()))
+    }
+
+    fn of(engine: Engine) -> Self {
         Self {
-            engine,
+            engine: Mutex::new(engine),
             computing: Mutex::default(),
             depth: AtomicU32::new(0),
             is_unwinding: AtomicBool::new(false),

@@ -3,8 +3,10 @@
 
 mod coverage;
 mod debug_log;
+mod explore;
 mod playground;
 mod project_settings;
+mod story;
 mod studio;
 mod tools;
 

@@ -8,6 +8,9 @@ use super::debug_log::GrsDebugLog;
 use super::studio::GrsStudio;
 use super::{parsed, size, to_variant};
 
+/// The first seed is below this, so that it is short enough to copy into a game.
+const SEEDS: u64 = 10_000;
+
 #[godot_api(secondary)]
 impl GrsStudio {
     #[func]
@@ -63,6 +66,11 @@ impl GrsStudio {
     }
 
     #[func]
+    fn set_seed(&mut self, seed: i64) {
+        self.playground().set_seed(seed as u64);
+    }
+
+    #[func]
     fn clear_facts(&mut self) {
         self.playground().clear_facts();
     }
@@ -88,8 +96,9 @@ impl GrsStudio {
 impl GrsStudio {
     fn playground(&mut self) -> &mut Playground {
         let library = self.project.library();
-        let playground =
-            self.playground.get_or_insert_with(|| Playground::new(library.clone(), rand::random()));
+        let playground = self
+            .playground
+            .get_or_insert_with(|| Playground::new(library.clone(), rand::random_range(0..SEEDS)));
         playground.follow(library);
         playground
     }

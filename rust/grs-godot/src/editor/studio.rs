@@ -9,7 +9,7 @@ use grs_core::Name;
 use grs_import::{Diagnostic, Folder, Grid, stored};
 use grs_studio::playground::Playground;
 use grs_studio::project::Project;
-use grs_studio::starter::{self, Layout};
+use grs_studio::starter::{self, Layout, STARTS};
 use grs_studio::{browse, problems, sheet, summary, vocabulary};
 
 use super::{parsed, size, text_of, to_variant};
@@ -22,6 +22,8 @@ use crate::{convert, disk, settings};
 pub(super) struct GrsStudio {
     pub project: Project,
     pub playground: Option<Playground>,
+    pub story: Option<grs_studio::story_playground::StoryPlayground>,
+    pub exploration: super::explore::Exploration,
     pub coverage: super::coverage::CoverageCheck,
     /// The last sheet that was shown, by its folder and title. It is cached, since reading a large
     /// sheet takes a while.
@@ -207,12 +209,19 @@ impl GrsStudio {
         cause.unwrap_or_default().as_str().into()
     }
 
+    // Returns the name and the description of each example that the starter sheets can hold.
+    #[func]
+    fn starts() -> Variant {
+        to_variant(Vec::from_iter(STARTS.iter().map(|it| [it.name, it.description])))
+    }
+
     // Writes the starter sheets. Returns the cause of a failure, or else an empty text.
     #[func]
-    fn write_starter(folder: GString, is_workbook: bool) -> GString {
+    fn write_starter(folder: GString, starts: PackedStringArray, is_workbook: bool) -> GString {
         let settings = ProjectSettings::singleton();
         let layout = if is_workbook { Layout::Workbook(None) } else { Layout::Csv };
-        let written = starter::write(&disk::on_disk(&folder), layout);
+        let starts = Vec::from_iter(STARTS.iter().filter(|it| starts.contains(it.name)));
+        let written = starter::write(&disk::on_disk(&folder), &starts, layout);
         let why = written.err().map(|error| {
             format!("{}: {error}.", settings.localize_path(&grs_import::path_text(&error.path)))
         });

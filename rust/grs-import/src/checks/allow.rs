@@ -10,7 +10,7 @@ use crate::table::Sheet;
 /// This row number stands for every row.
 const WHOLE_SHEET: u32 = 0;
 
-type Allowed = FxHashSet<(u32, &'static str)>;
+pub(crate) type Allowed = FxHashSet<(u32, &'static str)>;
 type BySheet<'a> = FxHashMap<(&'a str, &'a str), Allowed>;
 
 /// Takes out the diagnostics that are allowed, and reports the `allow` cells that are wrong.
@@ -33,12 +33,15 @@ fn allowed_by_sheet<'a>(sheets: &'a [Sheet], report: &mut Report) -> BySheet<'a>
 fn remove(by_sheet: &BySheet, report: &mut Report) {
     report.diagnostics.retain(|it| {
         let allowed = by_sheet.get(&(it.file.as_str(), it.tab.as_str()));
-        let is_at = |row| allowed.is_some_and(|allowed| allowed.contains(&(row, it.code.as_str())));
-        !is_at(WHOLE_SHEET) && !is_at(it.row)
+        !allowed.is_some_and(|allowed| is_allowed(allowed, it.row, it.code))
     });
 }
 
-fn allowed(sheet: &Sheet, report: &mut Report) -> Allowed {
+pub(crate) fn is_allowed(allowed: &Allowed, row: u32, code: Code) -> bool {
+    [WHOLE_SHEET, row].iter().any(|&row| allowed.contains(&(row, code.as_str())))
+}
+
+pub(crate) fn allowed(sheet: &Sheet, report: &mut Report) -> Allowed {
     let (mut allowed, mut inherited) = (Allowed::default(), Vec::new());
     for record in sheet.records() {
         let name = record.key();

@@ -118,6 +118,9 @@ codes! {
     Warning Arithmetic "arithmetic",
     Warning WrongCase "wrong-case",
     Warning HiddenFact "hidden-fact",
+    Warning Softlock "softlock",
+    Warning EndlessReward "endless-reward",
+    Warning NeverReached "never-reached",
     Warning VanishedName "vanished-name",
     Warning RewordedRow "reworded-row",
 }

@@ -195,6 +195,13 @@ impl<'a> Draft<'a> {
         self.of_kind(row.sheet.kind.spec).outlines.get_mut(owner)?.add_row(row, first, report)
     }
 
+    /// Returns every outline, with its kind of sheet and its name.
+    pub fn outlines(&self) -> impl Iterator<Item = (&'static SheetSpec, &Name, &Outline<'a>)> {
+        self.kinds
+            .iter()
+            .flat_map(|kind| kind.outlines.iter().map(|(name, it)| (kind.spec, name, it)))
+    }
+
     pub fn outline(&self, spec: &SheetSpec, owner: &Name) -> Option<&Outline<'a>> {
         self.kinds[self.position(spec)].outlines.get(owner)
     }

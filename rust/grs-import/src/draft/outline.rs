@@ -54,6 +54,10 @@ impl<'a> Outline<'a> {
         Some((name, *index))
     }
 
+    pub fn parts(&self) -> impl Iterator<Item = (&Name, &[Record<'a>])> {
+        self.parts.iter().map(|(name, (_, rows))| (name, &rows[..]))
+    }
+
     pub fn rows_of(&self, part: &Name) -> &[Record<'a>] {
         self.parts.get(part).map_or(&[], |(_, rows)| rows)
     }

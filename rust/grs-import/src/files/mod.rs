@@ -13,6 +13,7 @@ mod tables;
 mod workbook;
 mod write;
 
+pub use self::csv::{QuoteStyle, as_text_cell, csv_text, is_formula, text_of_cell};
 pub(crate) use contents::{Contents, Doubtful, read_sheets};
 pub use encoding::decode_text;
 pub(crate) use folder::path_in;

@@ -10,6 +10,4 @@ pub use column::{Choices, Column};
 pub(crate) use common::{COOLDOWN, EFFECTS, FLAGS, NAME, WAS};
 pub use kinds::SheetKind;
 pub(crate) use kinds::{Heading, Schema};
-pub(crate) use spec::{
-    Candidate, Certainty, Naming, Parts, Recognition, SheetSpec, Starter, with_article,
-};
+pub(crate) use spec::{Candidate, Certainty, Naming, Parts, Recognition, SheetSpec, with_article};

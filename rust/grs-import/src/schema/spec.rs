@@ -51,8 +51,6 @@ pub(crate) struct SheetSpec {
     pub lists_characters: bool,
     /// For each term that the reader puts before a row's own criteria, the cell that it comes from.
     pub implied_terms: &'static [&'static Column],
-    /// The sheet's tab in the starter workbook.
-    pub starter: Option<Starter>,
 }
 
 impl SheetSpec {
@@ -77,7 +75,6 @@ impl SheetSpec {
         has_steps: false,
         lists_characters: false,
         implied_terms: &[],
-        starter: None,
     };
 
     /// Whether the title is a whole word of the name: `artifacts` is no facts sheet.
@@ -109,13 +106,6 @@ pub(crate) struct Parts {
     pub column: &'static Column,
     pub naming: Naming,
     pub saved_as: NameKind,
-}
-
-pub(crate) struct Starter {
-    /// The tab's position among the others.
-    pub position: u8,
-    /// The example rows as CSV. Their header chooses the columns that the tab shows.
-    pub example: &'static str,
 }
 
 /// How a header is known to be that of a kind of sheet.

@@ -21,6 +21,12 @@ pub(crate) const CHANNELS: &Column = &Column::new(
     "The channels that the character has, such as radio.",
 );
 
+const TALK_GROUP: &Column = &Column::new(
+    "talk_group",
+    CellType::Notation,
+    "Characters with the same talk group speak one at a time.",
+);
+
 pub(crate) const PORTRAIT: &Column = &Column::new(
     "portrait",
     CellType::Text,
@@ -36,7 +42,7 @@ const DISPLAY_NAME: &Column = &Column::new(
 pub(crate) static SPEC: SheetSpec = SheetSpec {
     title: "actors",
     item: "actor",
-    columns: &[&[NAME, DISPLAY_NAME, CHANNELS, PORTRAIT, WAS]],
+    columns: &[&[NAME, DISPLAY_NAME, CHANNELS, TALK_GROUP, PORTRAIT, WAS]],
     recognition: Recognition::Rule(recognise),
     naming: Some(Naming {
         noun: "actor",
@@ -75,6 +81,7 @@ fn character(name: Name, cells: &mut impl Cells) -> Character {
         name,
         display_name: cells.get(DISPLAY_NAME, |_, text| Ok(text.to_owned())).unwrap_or_default(),
         channels: channels.unwrap_or_default(),
+        talk_group: cells.get(TALK_GROUP, |_, it| syntax::spaced_name(it)).unwrap_or("".into()),
         portrait: cells.get(PORTRAIT, |_, text| Ok(text.to_owned())).unwrap_or_default(),
         mind: Default::default(),
         story: Default::default(),
@@ -115,6 +122,7 @@ impl SheetImport for Actors {
                 CHANNELS,
                 Vec::from_iter(actor.channels.iter().map(syntax::in_list)).join(" "),
             );
+            out.cell(TALK_GROUP, actor.talk_group.as_str());
             out.cell(DISPLAY_NAME, &actor.display_name);
             out.cell(PORTRAIT, &actor.portrait);
             self.0.iter().for_each(|layer| layer.encode(actor, out));

@@ -9,7 +9,7 @@ use crate::declaration::SheetImport;
 use crate::diagnostic::{Fault, Report};
 use crate::draft::Draft;
 use crate::schema::{
-    COOLDOWN, CellType, Choices, Column, Evidence, NAME, Recognition, SheetSpec, Starter, WAS,
+    COOLDOWN, CellType, Choices, Column, Evidence, NAME, Recognition, SheetSpec, WAS,
 };
 use crate::syntax::{self, Parser};
 use crate::table::{Block, Cells};
@@ -57,16 +57,8 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     ]],
     recognition: Recognition::BestFit,
     saved_as: Some(NameKind::Concept),
-    starter: Some(Starter { position: 4, example: EXAMPLE }),
     ..SheetSpec::DEFAULT
 };
-
-const EXAMPLE: &str = r#"name,priority,cooldown,wait,notes
-idle,nopriority,,,Anything else cuts it short.
-greet,1,,,
-introduce,1,,2,
-hit,10,,,The higher priority interrupts.
-"#;
 
 fn concept(name: Name, cells: &mut impl Cells) -> Concept {
     let timing = ConceptTiming {

@@ -23,7 +23,7 @@ use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::draft::{Draft, GroupRows};
 use crate::schema::{
     COOLDOWN, Candidate, CellType, Certainty, Choices, Column, EFFECTS, FLAGS, NAME, Naming,
-    Recognition, SheetSpec, Starter, WAS,
+    Recognition, SheetSpec, WAS,
 };
 use crate::syntax::{self, Parser};
 use crate::table::{Block, Cells, Record, Roles};
@@ -121,15 +121,8 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     has_row_switch: true,
     naming: Some(Naming { noun: "conversation", code: Code::UnknownConversation, help: "write it in a conversations sheet" }),
     saved_as: Some(NameKind::Rule),
-    starter: Some(Starter { position: 2, example: EXAMPLE }),
     ..SheetSpec::DEFAULT
 };
-
-const EXAMPLE: &str = r#"conversation,concept,criteria,flags,cooldown,speaker,say,resume,gap,interrupt,notes
-Soup,banter,,,300,Em,Who had the last of the soup?,"Anyway, the soup.",,,The rows are said in order. A hit cuts them off. They pick up again afterwards.
-,,,,,Bo,It was going cold.,,,,
-,,,,,Em,I had plans for that soup.,,,,
-"#;
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
     match (header.has(CONVERSATION), header.count(&[SPEAKER, SAY])) {

@@ -9,7 +9,7 @@ use crate::declaration::SheetImport;
 use crate::diagnostic::{Code, Fault, Report};
 use crate::draft::Draft;
 use crate::schema::{
-    CellType, Choices, Column, Evidence, NAME, Naming, Recognition, SheetSpec, Starter, WAS,
+    CellType, Choices, Column, Evidence, NAME, Naming, Recognition, SheetSpec, WAS,
 };
 use crate::syntax::{self, Parser};
 use crate::table::{Block, Cells};
@@ -54,14 +54,8 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
         code: Code::UnknownCriterion,
         help: "define it in a criteria sheet, or test a fact: `health<30`",
     }),
-    starter: Some(Starter { position: 3, example: EXAMPLE }),
     ..SheetSpec::DEFAULT
 };
-
-const EXAMPLE: &str = r#"name,fact,match,weight,optional,notes
-Hurt,health,<30,,,Rules use a criterion by its name.
-Met,met,1,,,EmMeet writes this fact.
-"#;
 
 /// Reads a criterion, or returns `None` if its fact or its match is blank or wrong.
 fn criterion(name: Name, cells: &mut impl Cells) -> Option<Criterion> {

@@ -8,8 +8,7 @@ use crate::declaration::SheetImport;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::draft::Draft;
 use crate::schema::{
-    Candidate, CellType, Certainty, Choices, Column, Evidence, NAME, Recognition, SheetSpec,
-    Starter, WAS,
+    Candidate, CellType, Certainty, Choices, Column, Evidence, NAME, Recognition, SheetSpec, WAS,
 };
 use crate::syntax;
 use crate::table::{Block, Cells};
@@ -38,14 +37,8 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     ]],
     recognition: Recognition::Rule(recognise),
     saved_as: Some(NameKind::Fact),
-    starter: Some(Starter { position: 5, example: EXAMPLE }),
     ..SheetSpec::DEFAULT
 };
-
-const EXAMPLE: &str = r#"name,type,default,description
-health,number,100,From 0 to 100.
-playername,text,stranger,What the player is called.
-"#;
 
 fn recognise(header: &Candidate) -> Option<Certainty> {
     let count = header.count(&[TYPE, DEFAULT]);

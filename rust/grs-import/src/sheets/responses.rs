@@ -13,8 +13,7 @@ use crate::declaration::SheetImport;
 use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::draft::{Draft, GroupLink, GroupRows};
 use crate::schema::{
-    CellType, Choices, Column, EFFECTS, Evidence, FLAGS, NAME, Naming, Recognition, SheetSpec,
-    Starter, WAS,
+    CellType, Choices, Column, EFFECTS, Evidence, FLAGS, NAME, Naming, Recognition, SheetSpec, WAS,
 };
 use crate::syntax::{self, Parser};
 use crate::table::{Block, Cells, Record};
@@ -132,15 +131,8 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
         help: "this names a group of a responses sheet; a line to say goes under `response`",
     }),
     saved_as: Some(NameKind::Group),
-    starter: Some(Starter { position: 2, example: EXAMPLE }),
     ..SheetSpec::DEFAULT
 };
-
-const EXAMPLE: &str = r#"name,flags,responsetype,response,delay,odds,resaydelay,weight,then,id,audio,notes
-Ouch,sequential,,Ow!,,,,,,,,A group can serve several rules. This one plays in order.
-,,,Stop that!,,,,,,,,
-,,anim,flinch,1,,,,,,,The game decides what a type of your own means.
-"#;
 
 /// Reads the columns of one response. The caller adds the text, the effects and the `x_` cells.
 fn response(cells: &mut impl Cells, flags: Flags) -> Line {

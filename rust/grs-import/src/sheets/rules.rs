@@ -21,7 +21,7 @@ use crate::diagnostic::{Code, Fault, Report, Shown};
 use crate::draft::Draft;
 use crate::schema::{
     COOLDOWN, CellType, Choices, Column, EFFECTS, Evidence, FLAGS, NAME, Recognition, SheetSpec,
-    Starter, WAS,
+    WAS,
 };
 use crate::syntax::{self, KnownTerms, Parser};
 use crate::table::{Block, Cells, Record, Sheet};
@@ -103,25 +103,8 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
     near_miss_help: Some("head its columns `name`, `who`, `concept`, `criteria` and `response`"),
     stands_alone: true,
     saved_as: Some(NameKind::Rule),
-    starter: Some(Starter { position: 1, example: EXAMPLE }),
     ..SheetSpec::DEFAULT
 };
-
-const EXAMPLE: &str = r#"name,who,concept,criteria,flags,response,then,responses,applyactor,applyworld,cooldown,id,audio,notes
-EmIdle,Em,idle,,,Quiet today.,,,,,,,,Em says one of these three. The rows with no name belong to the rule above.
-,,,,,I should oil that gate.,,,,,,,,
-,,,,norepeat,Did I leave the stove on?,,,,,,,,
-EmIdleHurt,Em,idle,Hurt,,Still bleeding.,,,,,,,,This tests more than EmIdle does. So it wins whenever it matches.
-BoIdle,Bo,idle,,,Is it soup time yet?,,,,,,,,
-,,,,,That cloud looks like a dumpling.,,,,,,,,
-EmMeet,Em,greet,!Met,,"You must be {playername}. I'm Em.",Bo introduce,,met:1,,,,,Em remembers the meeting. Then Bo is asked to speak.
-BoIntroduce,Bo,introduce,,,And I'm Bo. Did you bring food?,,,,,,,,
-AnyoneGreet,,greet,,,"Hello, {playername}.",,,,,,,,With no name under who it is for everyone.
-,,,,,Cold enough for you?,,,,,,,,
-AnyoneHit,,hit,,,,,Ouch,,,,,,These lines are in the responses sheet.
-AnyoneHitBadly,,hit,health<10,,I can't take much more.,,,,,30,,,A fact can be tested right here.
-AnyoneHums,,banter,,,Hm hm hm.,,,,,,,,This is said when no conversation can start.
-"#;
 
 /// Reads the columns that mean the same in a sheet and in the stored text. The caller adds the
 /// rest.

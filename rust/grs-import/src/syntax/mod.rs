@@ -1,5 +1,6 @@
 //! The small languages inside cells.
 
+mod action;
 mod amounts;
 mod decimals;
 mod effect;
@@ -15,6 +16,7 @@ mod translated_bool;
 mod words;
 mod write;
 
+pub use action::Action;
 pub(crate) use amounts::{amounts_text, each_once, pair};
 pub(crate) use decimals::Decimals;
 pub use fact::{fact_from_text, value_from_text};

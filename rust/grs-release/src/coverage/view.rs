@@ -88,6 +88,7 @@ impl Coverage {
                 folder: folder.clone(),
                 sheet: sheet_title(&it.file, &it.tab),
                 row: it.row,
+                column: String::new(),
             }),
         })
     }

@@ -6,11 +6,11 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, Update};
-use crate::files::{as_text_cell, is_formula};
 use crate::similar::{Orphans, is_same};
 use crate::translations::table::{SOURCE, delimiter, is_locale, rows, source_in};
 use crate::translations::{Translations, lockfile, own_locale};
 use crate::{Error, Release};
+use grs_import::{QuoteStyle, as_text_cell, csv_text, is_formula};
 
 /// Godot leaves out a column whose header starts with `_`. The source text is in such a column, so
 /// that the sheets remain the only place for it.
@@ -96,21 +96,9 @@ impl Table {
         }
     }
 
-    fn write(&self, delimiter: char) -> csv::Result<String> {
-        // Without the byte order mark, Excel opens the file in the system's own encoding.
-        let mut bytes = Vec::from("\u{feff}");
-        // Every cell is quoted, so that a spreadsheet that splits at `;` finds no formula in a line.
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(delimiter as u8)
-            .quote_style(csv::QuoteStyle::Always)
-            .from_writer(&mut bytes);
-        [&self.header]
-            .into_iter()
-            .chain(self.blocks.iter().flatten())
-            .try_for_each(|row| writer.write_record(row))?;
-        writer.flush()?;
-        drop(writer);
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    fn write(&self, delimiter: char) -> String {
+        let rows = [&self.header].into_iter().chain(self.blocks.iter().flatten());
+        csv_text(rows, delimiter as u8, QuoteStyle::Always)
     }
 }
 
@@ -259,5 +247,5 @@ pub(super) fn update(
     if update.changed > 0 {
         lockfile.write(&release.folder)?;
     }
-    table.write(delimiter).map_err(|error| Error::file(path, error.to_string()))
+    Ok(table.write(delimiter))
 }

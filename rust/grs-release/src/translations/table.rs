@@ -8,7 +8,6 @@ use grs_import::MemoryFolder;
 
 use super::{Catalogue, Message};
 use crate::Project;
-use crate::files::is_formula;
 use crate::godot_files::Settings;
 
 /// The header of the column in which GRS writes each line's own text.
@@ -99,8 +98,7 @@ pub(crate) fn delimiter(text: &str, set: Option<char>) -> Option<char> {
 
 /// Returns the text of a cell under [`SOURCE`], without the `'` that keeps it from being a formula.
 pub(crate) fn source_in(cell: &str) -> Option<&str> {
-    Some(cell.strip_prefix('\'').filter(|it| is_formula(it)).unwrap_or(cell))
-        .filter(|it| !it.is_empty())
+    Some(grs_import::text_of_cell(cell)).filter(|it| !it.is_empty())
 }
 
 pub(super) fn is_common_language(locale: &str) -> bool {

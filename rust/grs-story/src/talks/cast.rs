@@ -12,6 +12,7 @@ use crate::state::{State, key};
 use crate::{STORY, Story, StoryEvent, names};
 
 /// A talk that the game has been told of.
+#[derive(Clone)]
 pub(crate) struct Shown {
     pub serial: u64,
     pub npc: Name,

@@ -177,7 +177,7 @@ impl Story<'_> {
         let Some(((dialog, node), actor)) = place.zip(actor) else {
             return self.change(|state| state.cut_talks.first_mut()?.come_back().then_some(()));
         };
-        let roll = talk.roll.map(|roll| roll.0).or_else(|| self.draw_roll(false));
+        let roll = talk.roll.map(|roll| roll.0).or_else(|| self.draw_roll(node, false));
         let visit = Visit { dialog, node, actor, listener, roll };
         match talk.due(node) {
             Some(due) if !self.has_looped(talk, is_dead) => {

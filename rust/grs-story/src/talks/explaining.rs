@@ -1,13 +1,57 @@
 //! Says why a node's rows would be said or offered, and why not.
 
 use grs_core::database::story::{Speaker, Step};
-use grs_core::layer::Who;
+use grs_core::layer::{Exact, Who};
 use grs_core::{Block, Explanation, Miscast, Name, Obstacle, Outcome, supplied};
 
 use super::Visit;
+use super::state::Next;
 use crate::{Story, names};
 
+/// Where a talk is. Two talks at equal positions go on alike, if the world is the same for both.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TalkPosition {
+    /// The npc whom the talk opened with.
+    pub opener: Name,
+    pub npc: Name,
+    pub node: Name,
+    /// The bits of the `randomnum` of this visit to the node.
+    roll: Option<u64>,
+    /// The listener, and all that the talk has yet to come back to or to do.
+    pending: Vec<String>,
+}
+
+impl TalkPosition {
+    pub fn roll(&self) -> Option<f64> {
+        self.roll.map(f64::from_bits)
+    }
+}
+
 impl Story<'_> {
+    pub fn position(&self) -> Option<TalkPosition> {
+        let (talk, _) = self.live()?;
+        let (dialog, node) = self.layer.place(talk.npc_name(), &talk.node.0)?;
+        let roll = |roll: Option<Exact<f64>>| roll.map(|it| it.0.to_string()).unwrap_or_default();
+        let mut pending = vec![talk.listener.0.to_string()];
+        for call in &talk.returns {
+            let next = match &call.next {
+                Next::Line => "line",
+                Next::Best => "best",
+                Next::Row(row) => row.rule.0.as_str(),
+                Next::Options => "options",
+                Next::End => "end",
+            };
+            pending.push(format!("{} {} {next} {}", call.caller.0, call.node.0, roll(call.roll)));
+        }
+        pending.extend(talk.path.victims.iter().map(|it| it.0.to_string()));
+        for then in &talk.afterwards {
+            let then = then.concept.0.to_string();
+            pending.extend((!pending.contains(&then)).then_some(then));
+        }
+        let (opener, npc, node) = (talk.npc_name().clone(), dialog.npc.clone(), node.name.clone());
+        Some(TalkPosition { opener, npc, node, roll: talk.roll.map(|it| it.0.to_bits()), pending })
+    }
+
     /// `node` defaults to the one that a talk with this npc is at, or else the first.
     fn visit_to_explain(&self, npc: &Who, node: Option<&Name>) -> Result<Visit<'_>, String> {
         let npc = self.character(npc)?;

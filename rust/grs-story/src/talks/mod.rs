@@ -19,6 +19,7 @@ use grs_core::{ActorId, Ending, Engine, Name, Query, Time, Value, supplied};
 
 pub(crate) use cast::Shown;
 pub(crate) use cut_short::end_talks;
+pub use explaining::TalkPosition;
 pub use offers::{Choice, Offered};
 pub(crate) use resuming::{after_load, is_awaited};
 pub(crate) use state::Talk;
@@ -189,9 +190,10 @@ impl<'a> Story<'a> {
         })
     }
 
-    fn draw_roll(&self, dry_run: bool) -> Option<f64> {
+    fn draw_roll(&self, node: &Node, dry_run: bool) -> Option<f64> {
         let concepts = [&*names::SAY, &names::SPEECH, &names::OPTION];
-        self.with(|engine| engine.draw_randomnum(&concepts, dry_run))
+        let rules = node.steps().map(|step| &step.rule);
+        self.with(|engine| engine.draw_randomnum(&concepts, rules, dry_run))
     }
 
     fn query<'s>(
@@ -212,6 +214,7 @@ impl<'a> Story<'a> {
     ) -> Query {
         let mut facts = vec![(names::NODE.clone(), Value::Text(visit.node.name.clone()))];
         facts.extend(visit.roll.map(|roll| (supplied::RANDOMNUM.clone(), Value::Float(roll))));
+        self.session(|session| facts.extend_from_slice(&session.settings.facts));
         let only_rules = Some(steps.into_iter().map(|step| step.rule.clone()).collect());
         let options = QueryOptions {
             policy,

@@ -138,6 +138,15 @@ impl Story<'_> {
         }
     }
 
+    /// Offers the options anew, as their criteria now stand. Returns whether any were on offer.
+    pub fn offer_again(&self) -> bool {
+        let live = self.live().filter(|(_, live)| live.has_choice());
+        live.and_then(|(talk, live)| {
+            self.visit(&talk, &live).map(|visit| self.offer(&visit, &live))
+        })
+        .is_some()
+    }
+
     /// Offers the options anew if one has been locked or unlocked, as by another player's purchase.
     /// Returns whether it has. A countdown runs on.
     pub(super) fn refresh_offer(&self, talk: &Talk, live: &LiveTalk) -> bool {

@@ -68,7 +68,7 @@ impl Story<'_> {
         self.expect_free(&npc, listener, by.is_some())?;
         self.count_bag();
         // The random number is not used up here, so a talk opens with the one that `can_talk` saw.
-        let visit = Visit { dialog, node, actor, listener, roll: self.draw_roll(true) };
+        let visit = Visit { dialog, node, actor, listener, roll: self.draw_roll(node, true) };
         if let Some(bookmark) = self.bookmark(&visit) {
             return Ok((visit, Some(bookmark)));
         }
@@ -81,7 +81,7 @@ impl Story<'_> {
             && !leads_on;
         if is_silent {
             // Use the random number up, so that the next try has a new one.
-            self.draw_roll(false);
+            self.draw_roll(node, false);
             return Err(format!("no row of {}'s node `{}` matches now.", npc.name, node.name));
         }
         Ok((visit, None))
@@ -110,7 +110,7 @@ impl Story<'_> {
             npc: id(actor),
             listener: id(listener),
             node: key(&node.name),
-            roll: self.draw_roll(false).map(Exact),
+            roll: self.draw_roll(node, false).map(Exact),
             next: Next::Line,
             line: None,
             turns: Vec::new(),

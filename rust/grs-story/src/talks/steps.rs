@@ -117,7 +117,8 @@ impl Story<'_> {
     /// Returns the visit to the talk's node, whose npc is from now on the talk's.
     fn arrive(&self, talk: &Talk, live: &LiveTalk) -> Option<Visit<'_>> {
         let visit = self.visit(talk, live)?;
-        let visit = Visit { roll: visit.roll.or_else(|| self.draw_roll(false)), ..visit };
+        let visit =
+            Visit { roll: visit.roll.or_else(|| self.draw_roll(visit.node, false)), ..visit };
         self.update(live.serial, |talk, live| {
             (talk.roll, live.actor, live.npc) =
                 (visit.roll.map(Exact), visit.actor, visit.dialog.npc.clone());

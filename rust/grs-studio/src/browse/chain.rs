@@ -32,6 +32,8 @@ pub struct Chain {
 pub struct Node {
     pub kind: NodeKind,
     pub title: String,
+    /// For a rule, this is its key in Browse.
+    pub rule: Option<String>,
     pub body: Vec<Span>,
     /// The node's column, counted from the rule that the chain is about.
     pub column: i32,
@@ -40,7 +42,6 @@ pub struct Node {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NodeKind {
-    /// A rule, whose name is the node's title.
     Rule,
     Query,
     /// A query that no rule could answer.
@@ -177,7 +178,13 @@ impl Builder<'_> {
             let shown = lines.iter().take(LINES_SHOWN);
             body.extend(shown.map(|line| wording::response(line.kind.as_str(), &line.text)));
             body.extend(more(lines.len().saturating_sub(LINES_SHOWN), "more line"));
-            nodes.push(Node { kind: NodeKind::Rule, title: entry.name.to_string(), body, column });
+            nodes.push(Node {
+                kind: NodeKind::Rule,
+                title: entry.title.to_string(),
+                rule: Some(entry.name.to_string()),
+                body,
+                column,
+            });
             nodes.len() - 1
         })
     }
@@ -205,7 +212,7 @@ impl Builder<'_> {
             );
             body.extend(answers.is_empty().then(|| Tone::Bad.of("No rule answers this.")));
             let kind = if answers.is_empty() { NodeKind::DeadEnd } else { NodeKind::Query };
-            nodes.push(Node { kind, title: then.concept.to_string(), body, column });
+            nodes.push(Node { kind, title: then.concept.to_string(), rule: None, body, column });
             nodes.len() - 1
         });
         (node, self.queries.len() > next)

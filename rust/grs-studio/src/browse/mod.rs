@@ -111,14 +111,20 @@ fn row(library: &Library, entry: &Entry, words: &Words, ways: Option<String>) ->
         Some(_) => (None, Tone::Faint.of(ways.unwrap_or_else(|| speakers_and_concepts(entry)))),
         None => (Some(Mark::Warning), Tone::Doubtful.of("no rule uses this group")),
     };
-    Row::new(key(entry), mark, [Tone::Plain.of(&entry.name), asked, line])
+    Row::new(key(entry), mark, [Tone::Plain.of(&entry.title), asked, line])
 }
 
 /// Describes who says a rule, and for which concepts.
 fn speakers_and_concepts(entry: &Entry) -> String {
     let or =
         |names: &[Name], any: &str| if names.is_empty() { any.to_owned() } else { some_of(names) };
-    format!("{} · {}", or(&entry.speakers, "anyone"), or(&entry.concepts, "any concept"))
+    match entry.concepts.first().filter(|_| entry.is_of_story()).map(wording::concept) {
+        Some(kind) if entry.speakers.is_empty() => kind.to_owned(),
+        Some(kind) => format!("{} · {kind}", some_of(&entry.speakers)),
+        None => {
+            format!("{} · {}", or(&entry.speakers, "anyone"), or(&entry.concepts, "any concept"))
+        }
+    }
 }
 
 fn lists(rule: &Rule, criteria: &BTreeSet<Name>) -> bool {

@@ -1,6 +1,7 @@
 //! Builds the page that shows all that the sheets say about one rule.
 
 use grs_core::database::conversation::Interrupt;
+use grs_core::database::story::is_of_talks;
 use grs_core::database::{
     Condition, Criterion, Delay, Effect, FollowUp, Group, Line, Listed, Operand, Order, Rule,
     Source, Term, Tier, Write,
@@ -23,7 +24,10 @@ pub struct Page {
     pub asks: Vec<Paragraph>,
     /// The sections on what the rule says, remembers and does.
     pub does: Vec<Paragraph>,
-    pub is_rule: bool,
+    /// Whether the Playground can try the rule.
+    pub can_be_tried: bool,
+    /// For a row of a talk or of a quest, this is the key of its graph.
+    pub graph: Option<String>,
     /// A link to the rule's row, if that is known.
     pub row: Option<Link>,
 }
@@ -34,7 +38,7 @@ pub fn page(library: &Library, place: usize) -> Page {
     let source = entry.rule.as_ref().map(|rule| rule.source.clone());
     let source = source.or_else(|| db.sources.of_line(&entry.name, 0));
     let place = source.iter().flat_map(|source| place_spans(db, source));
-    let title = Paragraph::of([Tone::Strong.of(&entry.name)].into_iter().chain(place));
+    let title = Paragraph::of([Tone::Strong.of(&entry.title)].into_iter().chain(place));
     let rule = entry.rule.as_deref();
     let memories = rule.into_iter().flat_map(memories);
     let effects = rule.iter().flat_map(|rule| rule.effects.iter()).map(|it| effect(it).into());
@@ -47,7 +51,12 @@ pub fn page(library: &Library, place: usize) -> Page {
             ("Remembers", memories.collect()),
             ("Effects", effects.collect()),
         ]),
-        is_rule: rule.is_some(),
+        can_be_tried: rule.is_some()
+            && (!entry.is_of_story() || entry.concepts.iter().any(is_of_talks)),
+        graph: entry
+            .is_of_story()
+            .then(|| crate::graph::key_for_rule(library, &entry.name))
+            .flatten(),
         row: source.map(|it| db.link(&it)),
     }
 }
@@ -108,9 +117,10 @@ fn conditions(library: &Library, entry: &Entry, rule: &Rule) -> Vec<Paragraph> {
         }
         Paragraph::of(spans)
     };
-    let mut paragraphs: Vec<Paragraph> = rule.terms.iter().map(term).collect();
+    let terms = rule.terms.get(entry.implied_terms()..).unwrap_or_default();
+    let mut paragraphs: Vec<Paragraph> = terms.iter().map(term).collect();
     let remarks = [
-        (rule.terms.is_empty(), Tone::Plain, "Always."),
+        (terms.is_empty(), Tone::Plain, "Always."),
         (entry.demands.is_none(), Tone::Bad, "These conditions can never all be true at once."),
         (
             rule.tier == Tier::First,
@@ -133,7 +143,7 @@ fn responses(library: &Library, entry: &Entry) -> Vec<Paragraph> {
         let (group, db) = (&group_entry.group, &library.databases[group_entry.db]);
         let room = LINES_SHOWN.saturating_sub(count);
         count += group.lines.len();
-        let heading = group_heading(group, entry).filter(|_| room > 0);
+        let heading = group_heading(group, entry).filter(|_| room > 0 && !entry.is_of_story());
         paragraphs.extend(heading.map(|text| Tone::Faint.of(text).into()));
         let conversation = entry.conversation.as_ref().filter(|it| it.name == group.name);
         for (index, line) in group.lines.iter().enumerate().take(room) {

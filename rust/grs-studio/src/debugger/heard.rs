@@ -43,7 +43,7 @@ impl Log {
             for (index, _) in group_entry.find(&all, "") {
                 (lines, heard) = (lines + 1, heard + usize::from(count(index) > 0));
             }
-            let names = users.iter().flat_map(|it| it.speakers.iter().chain([&it.name]));
+            let names = users.iter().flat_map(|it| it.speakers.iter().chain([&it.title]));
             let context: Vec<&str> =
                 names.filter(|_| !words.is_empty()).map(Name::folded).collect();
             let context = context.join(" ");
@@ -59,7 +59,7 @@ impl Log {
         found.sort_by_key(|it| Reverse(it.0));
         let listing = Listing::of(found, limit, |(count, group_entry, index, users)| {
             let line = &group_entry.group.lines[index];
-            let rules: Vec<Name> = users.iter().map(|entry| entry.name.clone()).collect();
+            let rules: Vec<Name> = users.iter().map(|entry| entry.title.clone()).collect();
             let (mark, times) = match count {
                 0 => (Mark::Neutral, Tone::Faint.of("never")),
                 1 => (Mark::Speech, Tone::Plain.of("once")),
@@ -71,7 +71,7 @@ impl Log {
                 Tone::Faint.of(speakers(users)),
                 Tone::Faint.of(some_of(&rules)),
             ];
-            let rule = rules.first().unwrap_or(&group_entry.group.name);
+            let rule = users.first().map(|it| &it.name).unwrap_or(&group_entry.group.name);
             Row::new(format!("{rule} {}", group_entry.keys()[index]), mark, cells)
         });
         let summary = format!("{} of {} heard", number(heard), counted(lines, "line"));

@@ -124,8 +124,23 @@ impl Record {
     }
 
     /// Returns the conversation that this is a turn of, or else the query's concept.
-    fn subject(&self) -> &Name {
-        self.trace.conversation.as_ref().unwrap_or(&self.trace.concept)
+    fn subject(&self) -> &str {
+        wording::concept(self.trace.conversation.as_ref().unwrap_or(&self.trace.concept))
+    }
+
+    /// Puts the titles of the story's rows in place of their names.
+    fn titled(&self, text: &str) -> String {
+        // The library is built only when it is needed, and a made-up name has a dot inside it.
+        let may_have_name = text.split(' ').any(|word| word.trim_end_matches('.').contains('.'));
+        if may_have_name {
+            self.rules.library().titles.put_in_message(text)
+        } else {
+            text.to_owned()
+        }
+    }
+
+    fn silence(&self) -> Option<String> {
+        wording::silence(&self.trace).map(|text| self.titled(&text))
     }
 
     fn cells(&self) -> [Span; 5] {
@@ -141,9 +156,7 @@ impl Record {
             Tone::Plain.of(self.who()),
             Tone::Plain.of(format!("{reply}{}", self.subject())),
             tone.of(title),
-            spoken.unwrap_or_else(|| {
-                Tone::Faint.of(wording::silence(&self.trace).unwrap_or_default())
-            }),
+            spoken.unwrap_or_else(|| Tone::Faint.of(self.silence().unwrap_or_default())),
         ]
     }
 
@@ -175,7 +188,7 @@ impl Record {
         let typed = trace.asked.first.first().and_then(wording::stimulus);
         paragraphs.extend(typed.into_iter().flatten().map(|text| Tone::Faint.of(text).into()));
         paragraphs.extend(self.responses().into_iter().map(Paragraph::from));
-        paragraphs.extend(wording::silence(trace).map(|why| Tone::Plain.of(why).into()));
+        paragraphs.extend(self.silence().map(|why| Tone::Plain.of(why).into()));
         let mut remarks =
             Vec::from_iter(self.interruption.as_ref().map(|Interruption { at, by }| match by {
                 Some((who, rule)) => format!("Cut short at {} by {who}, with {rule}.", clock(*at)),
@@ -215,8 +228,11 @@ impl Record {
         if let more @ 1.. = trace.skipped.count.saturating_sub(told + REMARKS_SHOWN) {
             remarks.push(format!("{} more could not be asked.", number(more)));
         }
-        paragraphs
-            .extend(remarks.iter().map(|remark| Paragraph::of(with_code(remark, Tone::Faint))));
+        paragraphs.extend(
+            remarks
+                .iter()
+                .map(|remark| Paragraph::of(with_code(&self.titled(remark), Tone::Faint))),
+        );
         paragraphs
     }
 }
@@ -291,13 +307,14 @@ impl Log {
         let record = self.record(id)?;
         let snapshot = record.trace.asked.first.get(speaker)?;
         let folders: Vec<String> = record.rules.texts.iter().map(|it| it.0.clone()).collect();
-        let mut differences =
-            Vec::from_iter(snapshot.refusal.iter().map(|it| wording::refusal(&snapshot.who, it)));
+        let mut differences = Vec::from_iter(
+            snapshot.refusal.iter().map(|it| record.titled(&wording::refusal(&snapshot.who, it))),
+        );
         let rules =
             Verdict::new(record.rules.library(), snapshot, None).map(|it| it.explanation.rules);
         let matching = rules.iter().flatten().filter(|rule| rule.misses().next().is_none());
         let blocked =
-            matching.filter_map(|rule| Some(format!("{}: {}.", rule.name, rule.block.as_ref()?)));
+            matching.filter_map(|rule| Some(format!("{}: {}.", rule.title, rule.block.as_ref()?)));
         differences.extend(blocked.take(REMARKS_SHOWN));
         if !snapshot.uncomputed.is_empty() {
             differences.push(format!(

@@ -9,6 +9,7 @@ use std::rc::Rc;
 pub use form::{Field, Holder};
 use grs_core::{ActorId, Name, Origin, Refusal, Snapshot, StoreId, Time, Value, supplied};
 use play::TranscriptWriter;
+pub(crate) use play::describe_layer_event;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -63,11 +64,12 @@ pub struct View {
     pub headline: Vec<Paragraph>,
     pub rules: Listing,
     pub clock: String,
+    pub seed: u64,
 }
 
 impl Playground {
     pub fn new(library: Rc<Library>, seed: u64) -> Self {
-        let first = library.entries.iter().find(|entry| !entry.concepts.is_empty());
+        let first = library.entries.iter().find(|it| !it.concepts.is_empty() && !it.is_of_story());
         let name = |names: Option<&Vec<Name>>| {
             names.and_then(|it| it.first().cloned()).unwrap_or("".into())
         };
@@ -111,8 +113,14 @@ impl Playground {
 
     /// Forgets all that was said and remembered, but keeps the facts that the user typed.
     pub fn start_afresh(&mut self) {
-        self.seed = self.seed.wrapping_add(1);
-        self.host = HeadlessHost::empty(self.seed, TranscriptWriter::default());
+        self.set_seed(self.seed.wrapping_add(1));
+    }
+
+    /// Starts afresh, and draws as a game does after `GRS.set_seed`.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+        self.host = HeadlessHost::empty(seed, TranscriptWriter::default());
+        self.host.observer.get_mut().titles = self.library.titles.clone();
         self.transcript.clear();
         for db in &self.library.databases {
             // The error is ignored here, since the view reports that the library does not link.
@@ -135,6 +143,7 @@ impl Playground {
             self.store_fact(fact, Some(value), holder);
         }
         self.set_speaker(speaker);
+        self.host.runtime.with(|engine| engine.set_seed(seed));
     }
 
     pub fn ask(&mut self, speaker: &str, concept: &str) {
@@ -288,13 +297,14 @@ impl Playground {
             fields: snapshot.as_ref().map(|it| self.fields(it)).unwrap_or_default(),
             headline,
             rules: verdict.map(|it| it.rules(search, limit)).unwrap_or_default(),
+            seed: self.seed,
             clock: wording::clock(self.host.runtime.with(|engine| engine.clock())),
         }
     }
 
     fn headline(&self, verdict: &Verdict, refusal: Option<&Refusal>) -> Vec<Paragraph> {
         let mut paragraphs: Vec<Paragraph> =
-            match (&verdict.explanation.best[..], &verdict.explanation.mistype) {
+            match (&verdict.explanation.best_titles()[..], &verdict.explanation.mistype) {
                 (_, Some(mistype)) => vec![
                     Tone::Title.of("The mind cannot react").into(),
                     Paragraph::of(with_code(&wording::sentence(&mistype.to_string()), Tone::Bad)),
@@ -308,7 +318,10 @@ impl Playground {
                 }
                 ([winner], _) => {
                     let title = Tone::Title.of(format!("{winner} wins")).into();
-                    let lines = self.library.rule(winner).map(|entry| self.lines(entry, verdict));
+                    let lines = self
+                        .library
+                        .rule(&verdict.explanation.best[0])
+                        .map(|entry| self.lines(entry, verdict));
                     [title].into_iter().chain(lines.into_iter().flatten()).collect()
                 }
                 (tied, _) => {

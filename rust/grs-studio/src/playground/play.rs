@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use grs_core::database::Titles;
 use grs_core::{ConversationChange, Event, Name, QueryOutcome, Refusal, StoreId, Time, Trace};
 use grs_mind::Reaction;
 use grs_social::{Change, Changes};
@@ -21,6 +22,7 @@ const MOST_PARAGRAPHS: usize = 600;
 #[derive(Default)]
 pub(super) struct TranscriptWriter {
     pub has_played: bool,
+    pub titles: Titles,
     heard: Vec<Paragraph>,
     queries: usize,
     /// The name of the actor that owns each fact store.
@@ -36,7 +38,7 @@ impl Observer for TranscriptWriter {
     fn trace(&mut self, trace: Trace) {
         (self.has_played, self.queries) =
             (true, self.queries + usize::from(trace.conversation.is_none()));
-        self.heard.extend(describe(&trace));
+        self.heard.extend(describe(&trace, &self.titles));
         if let QueryOutcome::Fired(firing) = trace.outcome {
             self.erased = firing
                 .written
@@ -71,7 +73,7 @@ impl Observer for TranscriptWriter {
 }
 
 /// Describes the changes of mood or feelings in a layer's event.
-fn describe_layer_event(event: &dyn Any) -> Vec<String> {
+pub(crate) fn describe_layer_event(event: &dyn Any) -> Vec<String> {
     if let Some(Reaction { mood, delta, face, .. }) =
         event.downcast_ref::<Reaction>().filter(|it| it.delta != 0.0)
     {
@@ -87,7 +89,7 @@ fn stamped(at: Time, spans: impl IntoIterator<Item = Span>) -> Paragraph {
     Paragraph::of([Tone::Faint.of(format!("{}   ", clock(at)))].into_iter().chain(spans))
 }
 
-fn describe(trace: &Trace) -> Vec<Paragraph> {
+fn describe(trace: &Trace, titles: &Titles) -> Vec<Paragraph> {
     let mut paragraphs = Vec::new();
     if let Some([typed, tags]) = trace
         .asked
@@ -112,14 +114,15 @@ fn describe(trace: &Trace) -> Vec<Paragraph> {
         } else {
             Tone::Doubtful
         };
-        paragraphs.push(stamped(trace.at, [asked, tone.of(why)]));
+        paragraphs.push(stamped(trace.at, [asked, tone.of(titles.put_in_message(&why))]));
     }
     let (QueryOutcome::Fired(firing), Some(speaker)) = (&trace.outcome, trace.asked.first.first())
     else {
         return paragraphs;
     };
     for played in &firing.played {
-        let rule = Tone::Faint.of(&firing.rule).to(Link::Rule { name: firing.rule.clone() });
+        let rule =
+            Tone::Faint.of(titles.get(&firing.rule)).to(Link::Rule { name: firing.rule.clone() });
         let (who, line) = (
             Tone::Strong.of(format!("{}   ", speaker.who)),
             wording::response(&played.kind, &played.text),

@@ -29,7 +29,7 @@ use crate::{ActorId, ConversationChange, Cutoff, Ending, Event, Name, PlayId, Qu
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RunId(u64);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Conversations {
     /// The runs in the order in which they began.
     runs: BTreeMap<RunId, Run>,
@@ -38,6 +38,7 @@ pub(super) struct Conversations {
 }
 
 /// One holding of a conversation, from its first line to its end.
+#[derive(Clone)]
 struct Run {
     name: Name,
     /// The query that started the run. Every line sees its facts.
@@ -66,12 +67,13 @@ struct Member {
     actor: Name,
 }
 
+#[derive(Clone)]
 enum State {
     Holding(Holding),
     Waiting(Waiting),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Holding {
     /// The actors who are busy with the run, each with whether the run needs it.
     actors: SmallVec<[(ActorId, bool); 4]>,
@@ -86,6 +88,7 @@ struct Holding {
     owes_resume_line: bool,
 }
 
+#[derive(Clone)]
 struct Waiting {
     patience: Time,
     /// When the patience began to run. It is `None` while no sheets are loaded, or the cast is paused.

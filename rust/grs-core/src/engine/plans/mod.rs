@@ -46,7 +46,7 @@ pub(super) struct LastLoad {
     pub serial: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PlanStore {
     /// The actors in play that have plans which cannot go on yet.
     held: IndexSet<ActorId, FxBuildHasher>,

@@ -61,7 +61,7 @@ impl Engine {
 
         self.stop_all_and_load_conversations(save.conversations, save.postponed);
         self.drop_suspended_plans(false);
-        (self.backlog, self.random) = (None, random);
+        (self.backlog, self.chance.generator) = (None, random);
         self.timeline.set_clock(save.clock.0, save.clock_remainder.0);
         orders.into_iter().for_each(|order| *order = self.timeline.next_serial());
         self.plan_store.last_load =

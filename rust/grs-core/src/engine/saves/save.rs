@@ -39,7 +39,8 @@ impl Engine {
         orders.into_iter().zip(0..).for_each(|(order, place)| *order = place);
 
         let writer = Writer { now: self.now(), store };
-        let generator = serde_json::to_value(&self.random).and_then(serde_json::from_value);
+        let generator =
+            serde_json::to_value(&self.chance.generator).and_then(serde_json::from_value);
         let Generator::<u64> { state, increment } = generator.map_err(|error| error.to_string())?;
         let world = self.stores.get(&self.world).map(|store| writer.facts(&store.entries));
         let actors = memories.into_iter().map(|(id, it)| Ok((Exact(id), writer.actor(it)?)));

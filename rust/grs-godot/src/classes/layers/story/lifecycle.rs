@@ -84,7 +84,7 @@ impl GrsStory {
         RUNTIME.with(|it| {
             grs_story::configure(
                 it,
-                Settings { party, place, waits_for_player, is_coop, bag },
+                Settings { party, place, waits_for_player, is_coop, bag, ..Settings::default() },
                 is_new,
             )
         });
@@ -186,7 +186,7 @@ impl GrsStory {
             StoryEvent::TradeRefused { item, needed, held } => {
                 ("trade_refused", vec![name(item), needed.to_variant(), held.to_variant()])
             }
-            StoryEvent::Quest { name: quest, status, stage } => {
+            StoryEvent::Quest { name: quest, status, stage, .. } => {
                 ("quest_changed", vec![name(quest), status.as_str().to_variant(), name(stage)])
             }
         };

@@ -1,93 +1,49 @@
-//! `grs test` checks the rules against each row of the tests sheet.
+//! Checks a row of a tests sheet that sends a query.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use grs_core::database::{Database, Line, Listed, Rule};
+use grs_core::database::{Database, Line, Listed, Rule, Titles};
 use grs_core::{Engine, Explanation, Name, Outcome, Query, RuleReport, Selection, line_keys};
-use grs_import::{Expectation, Location};
-use serde::Serialize;
-
-use crate::explain::{filled, with_cast};
-use crate::failure::Failure;
-use crate::output::{BAD, GOOD, Page, Report, counted};
-use crate::sheets::{self, PATH_HELP};
+use grs_import::{Expectation, QueryCheck};
 use grs_studio::answers::Answers;
-use grs_studio::headless_host::HeadlessHost;
+use grs_studio::headless_host::{HeadlessHost, Observer};
 use grs_studio::prompt::Prompt;
 use grs_studio::vocabulary::{Vocabulary, unknown};
 
+use crate::explain::{filled, with_cast};
+use crate::failure::Failure;
+
 /// The word in the `rule` column that expects silence, unless a rule has this name.
 const SILENCE: &str = "none";
-const SEED: u64 = 1;
 /// Conversations may start each other without end.
 const MOST_TURNS: usize = 10_000;
 
-#[derive(clap::Args)]
-#[command(after_help = "A tests sheet, such as tests.csv:\n  \
-    who,concept,facts,rule,line\n  Em,hit,health:12,EmHitBadly,\n  Em,hit,,,Hey!\n  Bo,hit,,none,")]
-pub struct Arguments {
-    #[arg(default_value = ".", value_name = "FOLDER", help = PATH_HELP)]
-    sheets: PathBuf,
-}
-
-#[derive(Serialize)]
-pub struct Tested {
-    passed: usize,
-    failed: usize,
-    tests: Vec<Test>,
-}
-
-#[derive(Serialize)]
-struct Test {
-    #[serde(flatten)]
-    location: Location,
-    name: String,
-    who: String,
-    concept: String,
-    passed: bool,
-    /// The rules that would fire.
-    best: Vec<String>,
-    /// What differed from the expectation, followed by the reasons.
-    messages: Vec<String>,
-}
-
-struct TestRunner<'a> {
+pub struct Queries<'a> {
     database: &'a Database,
     answers: Answers<'a>,
     known: Vocabulary,
+    titles: Titles,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
-    let sheets = sheets::open(&arguments.sheets)?;
-    let database = Arc::new(sheets.database()?);
-    let expectations = grs_import::expectations(&sheets)?;
-    if expectations.is_empty() {
-        let cause = "there are no tests here; add a sheet named `tests`, with the header \
-                     `who,concept,facts,rule,line`";
-        return Err(Failure::file(&arguments.sheets, cause));
+impl<'a> Queries<'a> {
+    pub fn new(database: &'a Database) -> Self {
+        let (answers, known) = (Answers::new(database), Vocabulary::of(database));
+        Self { database, answers, known, titles: Titles::of([database]) }
     }
-    let host = HeadlessHost::new(database.clone(), SEED, ())?;
-    host.add_casts();
-    let (answers, known) = (Answers::new(&database), Vocabulary::of(&database));
-    let runner = TestRunner { database: &database, answers, known };
-    let tests: Vec<Test> =
-        expectations.iter().map(|it| runner.play(it, &host)).collect::<Result<_, _>>()?;
-    let passed = tests.iter().filter(|test| test.passed).count();
-    Ok(Tested { passed, failed: tests.len() - passed, tests })
-}
 
-impl TestRunner<'_> {
-    fn play(&self, expected: &Expectation, host: &HeadlessHost) -> Result<Test, Failure> {
-        if !expected.continues {
-            host.runtime.update(host, |engine| {
-                engine.reset();
-                engine.set_seed(SEED);
-            });
-        }
+    /// Sends a row's query. Returns the rules that would fire, and all that differs from what the row
+    /// expects.
+    pub fn ask<A: Observer>(
+        &self,
+        host: &HeadlessHost<A>,
+        expected: &Expectation,
+        check: &QueryCheck,
+    ) -> Result<(Vec<Name>, Vec<String>), Failure> {
+        expected
+            .seed
+            .into_iter()
+            .for_each(|seed| host.runtime.with(|engine| engine.set_seed(seed)));
         host.runtime.advance(host, expected.wait.seconds(), || true);
-        let (actor, text) = (host.actor(&expected.who), expected.text.as_deref());
-        let prompt = Prompt { concept: &expected.concept, facts: &expected.facts, text };
+        let (actor, text) = (host.actor(&expected.who), check.text.as_deref());
+        let prompt = Prompt { concept: &check.concept, facts: &expected.facts, text };
         let (query, tags) = host.query(actor, prompt);
         let explanation = host
             .explain(&expected.who, &query)
@@ -106,7 +62,7 @@ impl TestRunner<'_> {
 
         let fires = explanation.outcome == Outcome::WouldFire;
         let best = if fires { &explanation.best[..] } else { &[] };
-        let mut messages = self.check_rule(expected, best, &explanation);
+        let mut messages = self.check_rule(check, best, &explanation);
         if messages.is_empty() {
             messages = self.check_line(expected, best, &explanation, &query);
         }
@@ -121,18 +77,10 @@ impl TestRunner<'_> {
             messages.extend(facts.flatten());
             messages.extend(tags.map(|tags| format!("the text's tags: {}", grs_mind::Tags(&tags))));
         }
-        Ok(Test {
-            location: expected.location.clone(),
-            name: expected.name.clone(),
-            who: expected.who.to_string(),
-            concept: expected.concept.to_string(),
-            passed: messages.is_empty(),
-            best: best.iter().map(Name::to_string).collect(),
-            messages,
-        })
+        Ok((best.to_vec(), messages))
     }
 
-    fn check_rule(&self, expected: &Expectation, best: &[Name], why: &Explanation) -> Vec<String> {
+    fn check_rule(&self, expected: &QueryCheck, best: &[Name], why: &Explanation) -> Vec<String> {
         let is_silence =
             |name: &Name| name.folded() == SILENCE && self.answers.rule(name).is_none();
         let rules = expected.rules.iter().filter(|name| !is_silence(name));
@@ -161,7 +109,7 @@ impl TestRunner<'_> {
                     None => format!("{name} does not answer this concept"),
                 }
             }));
-            if best.iter().any(is_expected) {
+            if best.iter().any(is_expected) && !best.iter().any(|it| self.titles.has(it)) {
                 messages
                     .push(format!("if any of these rules will do, write {}", Listed(best, "|")));
             }
@@ -211,11 +159,11 @@ impl TestRunner<'_> {
 }
 
 fn reason(rule: &RuleReport, why: &Explanation) -> String {
-    format!("{}: {}", rule.name, why.verdict(rule))
+    format!("{}: {}", rule.title, why.verdict(rule))
 }
 
 fn describe_result(best: &[Name], why: &Explanation) -> String {
-    match best {
+    match &Vec::from_iter(best.iter().map(|it| why.title_of(it).clone()))[..] {
         [] if matches!(why.outcome, Outcome::CoolingDown(_)) => {
             "the concept is cooling down".into()
         }
@@ -225,26 +173,5 @@ fn describe_result(best: &[Name], why: &Explanation) -> String {
         }
         [winner] => format!("{winner} wins"),
         tied => format!("chance decides between {}", Listed(tied, ", ")),
-    }
-}
-
-impl Report for Tested {
-    fn write(&self, page: &mut Page) {
-        for test in self.tests.iter().filter(|test| !test.passed) {
-            let name =
-                if test.name.is_empty() { String::new() } else { format!(" ({})", test.name) };
-            let query = format!("{}, \"{}\"", test.who, test.concept);
-            page.heading(
-                BAD,
-                format!("FAILED {}{name}: {}", test.location, query.trim_start_matches(", ")),
-            );
-            test.messages.iter().for_each(|message| page.line(format!("  {message}")));
-        }
-        let summary = format!("{} passed, {} failed", counted(self.passed, "test"), self.failed);
-        page.heading(if self.is_success() { GOOD } else { BAD }, summary);
-    }
-
-    fn is_success(&self) -> bool {
-        self.failed == 0
     }
 }

@@ -1,10 +1,13 @@
 //! Writes the sheets that a new project starts from.
 
+mod examples;
+mod workbook;
+
 use std::path::{Path, PathBuf};
 
-use grs_import::{DiskFolder, Imported, SheetKind};
+use grs_import::{DiskFolder, Imported, QuoteStyle};
 
-use crate::starter_workbook;
+pub use examples::{STARTS, Sheet, Start, sheets};
 
 #[derive(Clone, Copy)]
 pub enum Layout<'a> {
@@ -23,8 +26,12 @@ pub struct StarterError {
 
 /// Writes the starter sheets, and returns the files. It writes nothing if the folder already has
 /// sheets, or a file of the same name.
-pub fn write(folder: &Path, layout: Layout) -> Result<Vec<PathBuf>, StarterError> {
-    let files = files(folder, layout)?;
+pub fn write(
+    folder: &Path,
+    starts: &[&Start],
+    layout: Layout,
+) -> Result<Vec<PathBuf>, StarterError> {
+    let files = files(folder, &sheets(starts), layout)?;
     let sheets = grs_import::survey(&Imported(DiskFolder(folder.to_owned()))).sheet_files;
     let taken = files.iter().map(|(path, _)| path.clone());
     let taken = taken.filter(|path| path.symlink_metadata().is_ok());
@@ -41,19 +48,23 @@ pub fn write(folder: &Path, layout: Layout) -> Result<Vec<PathBuf>, StarterError
     files.into_iter().map(write).collect()
 }
 
-fn files(folder: &Path, layout: Layout) -> Result<Vec<(PathBuf, Vec<u8>)>, StarterError> {
+fn files(
+    folder: &Path,
+    sheets: &[Sheet],
+    layout: Layout,
+) -> Result<Vec<(PathBuf, Vec<u8>)>, StarterError> {
     let Layout::Workbook(file_name) = layout else {
-        // Without the byte order mark, Excel opens a CSV file in the system's own encoding.
-        let file = |(kind, example): (&SheetKind, &str)| {
-            (folder.join(format!("{}.csv", kind.title())), format!("\u{feff}{example}").into())
+        let file = |sheet: &Sheet| {
+            let path = folder.join(format!("{}.csv", sheet.kind.title()));
+            (path, grs_import::csv_text(&sheet.rows, b',', QuoteStyle::Necessary).into())
         };
-        return Ok(grs_import::starter_sheets().into_iter().map(file).collect());
+        return Ok(sheets.iter().map(file).collect());
     };
     let stem = folder.file_name().unwrap_or_default().to_string_lossy();
     let stem = if stem.is_empty() || stem.starts_with('.') { "dialogue" } else { &stem };
     let file_name = file_name.map_or_else(|| format!("{stem}.xlsx"), str::to_owned);
     let path = folder.join(file_name);
-    match starter_workbook::write() {
+    match workbook::write(sheets) {
         Ok(bytes) => Ok(vec![(path, bytes)]),
         Err(error) => Err(StarterError { path, cause: format!("this cannot be made: {error}") }),
     }

@@ -1,10 +1,12 @@
 //! Lays the starter sheets out as a workbook, with the notes and dropdowns that their columns declare.
 
-use grs_import::{Choices, Column, SheetKind};
+use grs_import::{Choices, Column};
 use rust_xlsxwriter::{
     DataValidation, Format, FormatBorder, Formula, IgnoreError, Note, Workbook, Worksheet,
     XlsxError,
 };
+
+use super::Sheet;
 
 /// The number of the format for text, which is built into every spreadsheet program.
 const TEXT_FORMAT: u8 = 49;
@@ -12,15 +14,15 @@ const LAST_ROW: u32 = 1_048_575;
 /// How far down a dropdown looks for names.
 const NAMES_OFFERED: u32 = 2000;
 
-pub fn write() -> Result<Vec<u8>, XlsxError> {
+pub fn write(sheets: &[Sheet]) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
-    for (kind, example) in grs_import::starter_sheets() {
-        fill(workbook.add_worksheet().set_name(kind.title())?, kind, example)?;
+    for sheet in sheets {
+        fill(workbook.add_worksheet().set_name(sheet.kind.title())?, sheet, sheets)?;
     }
     workbook.save_to_buffer()
 }
 
-fn fill(tab: &mut Worksheet, kind: &SheetKind, csv: &str) -> Result<(), XlsxError> {
+fn fill(tab: &mut Worksheet, sheet: &Sheet, all: &[Sheet]) -> Result<(), XlsxError> {
     // In a cell formatted as text, a spreadsheet makes no date of `1-2` and no formula of `- Hi`.
     let text = Format::new().set_num_format_index(TEXT_FORMAT);
     let heading = text
@@ -28,8 +30,7 @@ fn fill(tab: &mut Worksheet, kind: &SheetKind, csv: &str) -> Result<(), XlsxErro
         .set_bold()
         .set_background_color(0xdde6f0)
         .set_border_bottom(FormatBorder::Thin);
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes());
-    for (record, row) in reader.records().flatten().zip(0..) {
+    for (record, row) in sheet.rows.iter().zip(0..) {
         for (cell, column) in record.iter().zip(0..).filter(|(cell, _)| !cell.is_empty()) {
             tab.write_string_with_format(
                 row,
@@ -37,8 +38,8 @@ fn fill(tab: &mut Worksheet, kind: &SheetKind, csv: &str) -> Result<(), XlsxErro
                 cell,
                 if row == 0 { &heading } else { &text },
             )?;
-            if let Some(declared) = kind.column(cell).filter(|_| row == 0) {
-                guide(tab, column, declared)?;
+            if let Some(declared) = sheet.kind.column(cell).filter(|_| row == 0) {
+                guide(tab, column, declared, all)?;
             }
         }
     }
@@ -49,12 +50,18 @@ fn fill(tab: &mut Worksheet, kind: &SheetKind, csv: &str) -> Result<(), XlsxErro
     Ok(())
 }
 
-fn guide(tab: &mut Worksheet, column: u16, declared: &Column) -> Result<(), XlsxError> {
+fn guide(
+    tab: &mut Worksheet,
+    column: u16,
+    declared: &Column,
+    all: &[Sheet],
+) -> Result<(), XlsxError> {
     tab.set_column_width(column, declared.width)?;
     let note = Note::new(declared.note).add_author_prefix(false).set_author("GRS");
     tab.insert_note(0, column, &note.set_width(280).set_height(110))?;
     let dropdown = match declared.choices {
         Choices::None => return Ok(()),
+        Choices::NamesOf(other) if all.iter().all(|it| it.kind.title() != other) => return Ok(()),
         Choices::Words(words) => DataValidation::new().allow_list_strings(words)?,
         Choices::NamesOf(other) => DataValidation::new()
             .allow_list_formula(Formula::new(format!("={other}!$A$2:$A${NAMES_OFFERED}"))),
