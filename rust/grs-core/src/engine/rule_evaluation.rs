@@ -11,8 +11,8 @@ use super::{Computed, DrawnRule, Engine, Gathered, PerResponse, Work, effects};
 use crate::database::{Rule, Write};
 use crate::layer::Call;
 use crate::{
-    ActorId, Block, Facts, LocalisedLine, Name, Problem, Query, Rank, Response, Time, Value,
-    supplied, template,
+    ActorId, Block, Facts, LocalisedLine, Name, Problem, Query, Rank, Response, Value, supplied,
+    template,
 };
 
 pub(crate) type QueryInputs<'a> = (&'a Query, &'a Gathered, &'a Computed);
@@ -53,12 +53,10 @@ impl Engine {
         found.is_some_and(|(availability, place)| availability.block(place).is_none())
     }
 
-    /// Returns how long the rule is still cooling down for the actor, if it is.
-    pub fn cooldown_left(&self, actor: ActorId, rule: &Name) -> Option<Time> {
-        match self.availability(actor)?.block(self.catalog.place_of(rule)?)? {
-            Block::CoolingDown(left) => Some(left),
-            _ => None,
-        }
+    /// Returns what keeps the actor from using the rule at this place in the catalog, if anything.
+    pub fn block_at(&self, actor: ActorId, place: usize) -> Option<Block> {
+        self.catalog.rules.get(place)?;
+        self.availability(actor)?.block(place)
     }
 
     /// Describes all that decides which of a rule's lines can be drawn next. Two moments with the

@@ -23,14 +23,20 @@ struct Talks<'a> {
     exits: FxHashMap<Point, Exit>,
 }
 
-/// Returns the rows that talks from these nodes need, and those among them whose criteria matter.
-pub(super) fn rows_needed(
+pub(super) struct Needs {
+    pub rows: Vec<RowId>,
+    /// The rows whose criteria matter.
+    pub reading: Vec<RowId>,
+}
+
+/// Returns the rows that a talk from this node needs.
+pub(super) fn needs(
     model: &Model,
-    starts: impl Iterator<Item = NodeId>,
+    start: NodeId,
     live: &FixedBitSet,
     acting: &FixedBitSet,
-) -> (FixedBitSet, Vec<RowId>) {
-    let mut open = Vec::from_iter(starts.map(Point::Entry));
+) -> Needs {
+    let mut open = vec![Point::Entry(start)];
     let points = model.reachable(open.iter().copied(), |row| live[row]);
     let mut talks = Talks { model, live, acting, exits: FxHashMap::default() };
     talks.find_exits(&points, |_| false);
@@ -51,7 +57,7 @@ pub(super) fn rows_needed(
             _ => reading.extend(rows),
         }
     }
-    (needed, reading)
+    Needs { rows: needed.ones().collect(), reading }
 }
 
 /// Returns the points at which a talk from this node might be left with no way to end.

@@ -1,7 +1,9 @@
 //! The parts of a game's state that rows can tell apart, and how each is read from the engine.
 
+use std::cell::OnceCell;
+
 use grs_core::database::story::Goods;
-use grs_core::{ActorId, Engine, Name, Value};
+use grs_core::{ActorId, Block, Engine, Name, Value};
 use grs_story::Overview;
 use rustc_hash::FxHashMap;
 
@@ -112,6 +114,8 @@ pub struct Variables {
     ids: FxHashMap<Variable, VariableId>,
     /// The variables of each container's contents.
     contents: FxHashMap<Name, Vec<VariableId>>,
+    /// The place of each variable's rule in the catalog, since finding it is most of reading it.
+    rule_places: OnceCell<Vec<Option<usize>>>,
 }
 
 impl std::ops::Index<VariableId> for Variables {
@@ -165,6 +169,11 @@ impl Variables {
             name.as_ref().and_then(|it| engine.holder_of(it)).unwrap_or(ActorId::NOBODY)
         };
         let store = |owner| engine.actor_store(actor(owner)).unwrap_or(engine.world_store());
+        let place = |(variable, _): &(Variable, Description)| match variable {
+            Variable::Spent { rule, .. } => engine.catalog().place_of(rule),
+            _ => None,
+        };
+        let places = self.rule_places.get_or_init(|| self.all.iter().map(place).collect());
         for (id, (variable, _)) in self.all.iter().enumerate() {
             let value = match variable {
                 Variable::Fact { owner, fact } => engine
@@ -176,9 +185,11 @@ impl Variables {
                         _ => None,
                     }
                 }
-                Variable::Spent { actor: who, rule } if !engine.is_available(actor(who), rule) => {
-                    let left = engine.cooldown_left(actor(who), rule);
-                    Some(left.map_or(Value::text("spent"), |it| Value::Float(it.seconds())))
+                Variable::Spent { actor: who, .. } => {
+                    places[id].and_then(|it| engine.block_at(actor(who), it)).map(|it| match it {
+                        Block::CoolingDown(left) => Value::Float(left.seconds()),
+                        _ => Value::text("spent"),
+                    })
                 }
                 Variable::Rounds { actor: who, rule } => {
                     engine.describe_rounds(actor(who), rule).map(|it| Value::text(&it))

@@ -82,7 +82,7 @@ impl Search {
         all.insert_range(..);
         let (cones, distinct_cones, states, by_key, by_moment, frontier, pumps) =
             Default::default();
-        let widest = Cone::new(world.model, &goal, &all, None);
+        let widest = Cone::new(world.model, &goal, &all, None, world.needs.get_mut());
         let mut search = Self {
             goal,
             widest,
@@ -235,7 +235,13 @@ impl Search {
         };
         let statuses = state.moment.values.iter().filter(is_status).copied().collect();
         let cone = self.cones.entry((live, statuses)).or_insert_with_key(|(live, _)| {
-            let cone = Rc::new(Cone::new(model, &self.goal, live, Some(state)));
+            let cone = Rc::new(Cone::new(
+                model,
+                &self.goal,
+                live,
+                Some(state),
+                &mut world.needs.borrow_mut(),
+            ));
             self.bytes += model.rows.len() / 2 + 4 * size_of::<Cone>();
             self.distinct_cones.insert(cone.clone());
             self.distinct_cones.get(&cone).cloned().unwrap_or(cone)

@@ -4,6 +4,7 @@ mod running;
 mod snapshots;
 mod state;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use snapshots::Snapshots;
 pub use state::{Moment, State, Values};
 
+use crate::cone::NeedsCache;
 use crate::model::{Model, RowId, VariableId};
 use crate::{Limit, Limits, Progress};
 
@@ -66,6 +68,7 @@ pub struct World<'a> {
     snapshots: Snapshots,
     start: Rc<Playthrough<Log>>,
     thresholds: Arc<FxHashMap<Name, Vec<f64>>>,
+    pub needs: RefCell<NeedsCache>,
     pub rows_reached: FixedBitSet,
     /// Each quest and stage that some play has come to.
     pub stages_reached: FxHashSet<(Name, Name)>,
@@ -101,6 +104,7 @@ impl<'a> World<'a> {
             snapshots: Snapshots::new(limits.memory / 4, actors, model.variables.all.len()),
             start: Rc::new(start),
             thresholds: Arc::new(model.thresholds.clone()),
+            needs: RefCell::default(),
             rows_reached: FixedBitSet::with_capacity(model.rows.len()),
             stages_reached: FxHashSet::default(),
             limits,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Log, MomentId};
 
-/// The sizes of a game, measured with a counting allocator and rounded up.
+/// These estimate the size of a game.
 const BYTES_OF_A_GAME: usize = 16_000;
 const BYTES_OF_AN_ACTOR: usize = 2000;
 const BYTES_OF_A_VARIABLE: usize = 150;
