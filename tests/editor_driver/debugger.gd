@@ -231,7 +231,7 @@ func _after_the_game():
 	await _frames()
 	await _choose(tab.timeline.table, "No match", 3)
 	await _press(tab.timeline.try_button)
-	var playground = _grs()._panel.playground
+	var playground = _grs()._panel.playgrounds.query
 	_check(playground.is_visible_in_tree(), "one click opens the playground")
 	_equal([playground.speaker.text, playground.concept.text], ["Em", "hit"])
 	_equal(

@@ -107,7 +107,7 @@ func _browsing():
 
 
 func _playing():
-	var playground = panel.playground
+	var playground = panel.playgrounds.query
 	await _press(panel.browse.try_button)
 	_equal([playground.speaker.text, playground.concept.text], ["Em", "hit"])
 	_has(playground.headline.get_parsed_text(), "EmHitBadly wins")

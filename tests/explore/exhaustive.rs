@@ -204,10 +204,10 @@ impl Exhaustive {
     /// Whether the steps lead to a state in which the quest is open and cannot end.
     pub fn shows_softlock(&self, quest: &Name, steps: &[Step]) -> bool {
         let game = self.start.duplicate(Log::default());
-        steps.iter().all(|step| game.take(step).is_ok())
-            && self
-                .ids
-                .get(&key(&game))
-                .is_some_and(|id| self.locked.get(quest).is_some_and(|it| it.contains(id)))
+        let is_played = steps.iter().all(|step| game.take(step).is_ok());
+        // Plain play tries only one roll at a menu that tests none, and the seed may give the other.
+        let keys = [key(&game), key(&game).replace("(Some(true),", "(Some(false),")];
+        let id = keys.iter().find_map(|it| self.ids.get(it));
+        is_played && id.zip(self.locked.get(quest)).is_some_and(|(id, locked)| locked.contains(id))
     }
 }

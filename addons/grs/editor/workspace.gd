@@ -38,3 +38,11 @@ func _collect(directory: EditorFileSystemDirectory, paths: PackedStringArray) ->
 			paths.append(directory.get_file_path(index))
 	for index: int in directory.get_subdir_count():
 		_collect(directory.get_subdir(index), paths)
+
+
+## Takes the studio's answer to saving a test, has Godot find the new sheet, and words the result.
+func describe_saved_test(result: Dictionary) -> String:
+	if result.has("problem"):
+		return result["problem"]
+	EditorInterface.get_resource_filesystem().scan()
+	return "Saved as %s." % result["path"]

@@ -200,7 +200,7 @@ pub fn silence(trace: &Trace) -> Option<String> {
 pub fn sentence(clause: &str) -> String {
     let mut letters = clause.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    let stop = (!clause.ends_with(['.', '?'])).then_some('.');
+    let stop = (!clause.trim_end_matches('”').ends_with(['.', '?', '!', '…'])).then_some('.');
     first.chain(letters).chain(stop).collect()
 }
 

@@ -3,6 +3,7 @@ extends VBoxContainer
 ## Searches rules and lines, and shows one rule, its follow-ups or its row.
 
 signal tried(rule: String)
+signal graph_wanted(key: String, rule: String)
 
 const Look := preload("../widgets/look.gd")
 const NameField := preload("../widgets/name_field.gd")
@@ -24,7 +25,10 @@ var does := Prose.new(true)
 var graph := ChainGraph.new()
 var sheet: SheetView
 var try_button: Button = Look.flat_button(
-	"Try It", &"Play", "Sets up a query for this rule in the Playground.", _try
+	"Try It", &"Play", "Sets up this rule's query or talk in the Playground.", _try
+)
+var graph_button: Button = Look.flat_button(
+	"Graph", &"GraphEdit", "Shows this row in the graph of its talk or quest.", _want_graph
 )
 
 var _workspace: Workspace
@@ -50,7 +54,9 @@ func _init(workspace: Workspace) -> void:
 	var strip: Control = Look.tab_strip(tabs, ["Rule", "Follow-ups", "Sheet"])
 	_title.size_flags_vertical = SIZE_SHRINK_CENTER
 	_page = Look.expand(Look.row([asks, does]))
-	var detail: Control = Look.column([Look.row([strip, _title, try_button]), _page, graph, sheet])
+	var detail: Control = Look.column(
+		[Look.row([strip, _title, graph_button, try_button]), _page, graph, sheet]
+	)
 	var bar := HBoxContainer.new()
 	for field: LineEdit in fields.values():
 		bar.add_child(field)
@@ -110,7 +116,8 @@ func _show_detail() -> void:
 	graph.visible = tabs.current_tab == 1 and entry != null
 	sheet.visible = tabs.current_tab == 2 and row != null and not row.is_empty()
 	_page.visible = not graph.visible and not sheet.visible
-	try_button.disabled = entry == null or not entry["is_rule"]
+	try_button.disabled = entry == null or not entry["can_be_tried"]
+	graph_button.visible = entry != null and entry["graph"] != null
 	var absence: Array = Prose.sentence("These databases have no rule %s." % _key if _key else "")
 	_title.show_paragraphs(absence if entry == null else [entry["title"]])
 	if graph.visible:
@@ -134,6 +141,10 @@ func _follow(link: Dictionary) -> void:
 	for kind: String in fields:
 		fields[kind].text = link["name"] if kind == link["kind"] else ""
 	_apply_filter()
+
+
+func _want_graph() -> void:
+	graph_wanted.emit(_workspace.studio.page(_key)["graph"], _key)
 
 
 func _try() -> void:

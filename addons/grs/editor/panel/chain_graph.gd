@@ -91,8 +91,8 @@ func _make_node(described: Dictionary) -> GraphNode:
 		node.add_child(label)
 	node.set_slot(0, false, 0, Look.color("link"), false, 1, Look.color("link"))
 	_style(node, Look.color(TONES[described["kind"]]), is_rule)
-	if is_rule:
-		node.gui_input.connect(_on_node_input.bind(described["title"]))
+	if described["rule"] != null:
+		node.gui_input.connect(_on_node_input.bind(described["rule"]))
 	return node
 
 

@@ -1,16 +1,18 @@
 @tool
 extends VBoxContainer
-## The GRS screen: Problems, Browse, Playground and Coverage.
+## The GRS screen: Problems, Browse, Graphs, Playground, Explore and Coverage.
 
 signal debugger_wanted
 
-enum View { PROBLEMS, BROWSE, PLAYGROUND, COVERAGE }
+enum View { PROBLEMS, BROWSE, GRAPHS, PLAYGROUND, EXPLORE, COVERAGE }
 
 const Look := preload("../widgets/look.gd")
 const Workspace := preload("../workspace.gd")
 const Problems := preload("problems.gd")
 const Browse := preload("browse.gd")
-const Playground := preload("playground.gd")
+const Graphs := preload("graphs.gd")
+const Playgrounds := preload("playgrounds.gd")
+const Explore := preload("explore.gd")
 const Coverage := preload("coverage.gd")
 const DatabasePicker := preload("database_picker.gd")
 const StarterDialog := preload("starter_dialog.gd")
@@ -22,7 +24,9 @@ const WELCOME: String = (
 
 var problems: Problems
 var browse: Browse
-var playground: Playground
+var graphs: Graphs
+var playgrounds: Playgrounds
+var explore: Explore
 var coverage: Coverage
 var starter: StarterDialog
 var tabs := TabBar.new()
@@ -33,7 +37,7 @@ var _stale_warning: Label = Look.wrapped_label("", "doubtful")
 var _welcome: Control
 var _views: Array[Control] = []
 ## For each view, the workspace's revision when it was last refreshed.
-var _revisions: Array[int] = [-1, -1, -1, -1]
+var _revisions: Array[int] = []
 
 
 func _init(workspace: Workspace) -> void:
@@ -43,13 +47,19 @@ func _init(workspace: Workspace) -> void:
 	_workspace = workspace
 	problems = Problems.new(workspace)
 	browse = Browse.new(workspace)
-	playground = Playground.new(workspace)
+	graphs = Graphs.new(workspace)
+	playgrounds = Playgrounds.new(workspace)
+	explore = Explore.new(workspace)
 	coverage = Coverage.new(workspace)
-	_views = [problems, browse, playground, coverage]
+	_views = [problems, browse, graphs, playgrounds, explore, coverage]
+	_revisions.resize(_views.size())
+	_revisions.fill(-1)
 	_picker = DatabasePicker.new(workspace)
 	starter = StarterDialog.new(workspace)
 	_welcome = _make_welcome()
-	var strip: Control = Look.tab_strip(tabs, ["Problems", "Browse", "Playground", "Coverage"])
+	var strip: Control = Look.tab_strip(
+		tabs, ["Problems", "Browse", "Graphs", "Playground", "Explore", "Coverage"]
+	)
 	tabs.current_tab = (
 		View.PROBLEMS if workspace.current().overview()["errors"] > 0 else View.BROWSE
 	)
@@ -72,7 +82,10 @@ func _init(workspace: Workspace) -> void:
 	theme_changed.connect(refresh, CONNECT_DEFERRED)
 	workspace.changed.connect(refresh, CONNECT_DEFERRED)
 	browse.tried.connect(_try_rule)
-	playground.rule_chosen.connect(show_rule)
+	browse.graph_wanted.connect(_show_graph)
+	graphs.tried.connect(_try_rule)
+	playgrounds.rule_chosen.connect(show_rule)
+	explore.replayed.connect(show_playground.bind(Playgrounds.Mode.STORY))
 
 
 func show_rule(rule: String) -> void:
@@ -80,11 +93,11 @@ func show_rule(rule: String) -> void:
 	browse.show_rule(rule)
 
 
-## Shows the query that the studio's playground has just been given.
-func show_playground() -> void:
+## Shows the query or the steps that the studio's playground has just been given.
+func show_playground(mode: Playgrounds.Mode = Playgrounds.Mode.QUERY) -> void:
 	tabs.current_tab = View.PLAYGROUND
 	refresh()
-	playground.reload()
+	playgrounds.reload(mode)
 
 
 func show_database(folder: String) -> void:
@@ -146,5 +159,15 @@ func _make_welcome() -> Control:
 
 
 func _try_rule(rule: String) -> void:
-	_workspace.current().take_rule(rule)
-	show_playground()
+	if _workspace.current().story_take_row(rule):
+		show_playground(Playgrounds.Mode.STORY)
+	else:
+		_workspace.studio.take_rule(rule)
+		show_playground()
+
+
+func _show_graph(key: String, rule: String) -> void:
+	tabs.current_tab = View.GRAPHS
+	# The graph can scroll to a row only once the view has its size.
+	await get_tree().process_frame
+	graphs.show_graph(key, rule)

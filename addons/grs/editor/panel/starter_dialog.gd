@@ -1,6 +1,6 @@
 @tool
 extends ConfirmationDialog
-## Asks where the starter sheets should go, and writes them.
+## Asks which starter sheets are wanted and where they should go, and writes them.
 
 const Look := preload("../widgets/look.gd")
 const Workspace := preload("../workspace.gd")
@@ -10,6 +10,8 @@ const USUAL_FOLDER: String = "res://dialogue"
 
 var folder := LineEdit.new()
 var format := OptionButton.new()
+## A box for each start, by its name.
+var starts: Dictionary[String, CheckBox] = {}
 var loads := CheckBox.new()
 var problem: Label = Look.wrapped_label("", "bad")
 
@@ -30,9 +32,15 @@ func _init(workspace: Workspace) -> void:
 	problem.custom_minimum_size.x = Look.px(440)
 	var form := GridContainer.new()
 	form.columns = 2
-	Look.fill(
-		form, [Look.label("Folder"), folder, Look.label("Format"), format, Control.new(), loads]
-	)
+	Look.fill(form, [Look.label("Folder"), folder, Look.label("Format"), format])
+	for start: Array in workspace.studio.starts():
+		var box := CheckBox.new()
+		box.text = start[1]
+		box.button_pressed = true
+		box.toggled.connect(problem.hide.unbind(1))
+		Look.fill(form, [Look.label("Start with" if starts.is_empty() else ""), box])
+		starts[start[0]] = box
+	Look.fill(form, [Look.label("In the game"), loads])
 	add_child(Look.column([form, problem]))
 	register_text_enter(folder)
 	confirmed.connect(_create)
@@ -58,8 +66,12 @@ func _create() -> void:
 	var typed: String = folder.text.strip_edges()
 	var path: String = ProjectSettings.localize_path(typed).simplify_path()
 	problem.text = _path_problem(path) if not typed.is_empty() else "Name a folder."
+	var is_ticked: Callable = func(start: String) -> bool: return starts[start].button_pressed
+	var ticked := PackedStringArray(starts.keys().filter(is_ticked))
+	if problem.text.is_empty() and ticked.is_empty():
+		problem.text = "Tick at least one start."
 	if problem.text.is_empty():
-		problem.text = _workspace.studio.write_starter(path, format.selected == 0)
+		problem.text = _workspace.studio.write_starter(path, ticked, format.selected == 0)
 	problem.visible = not problem.text.is_empty()
 	if problem.visible:
 		return

@@ -49,7 +49,8 @@ pub struct Shape {
     pub parent: Option<usize>,
     /// For a label that names its box, this is that box's index.
     pub jump: Option<usize>,
-    pub rule: Option<Name>,
+    /// The rules of the rows that the shape shows.
+    pub rules: Vec<Name>,
 }
 
 /// Breaks a text into lines at its spaces, or anywhere if it has none.
@@ -83,7 +84,7 @@ impl Shape {
             tooltip,
             parent,
             jump: None,
-            rule: None,
+            rules: Vec::new(),
         }
     }
 }
@@ -91,8 +92,10 @@ impl Shape {
 /// The first vertex is the root. Any vertex that it does not lead to starts a tree of its own below.
 pub(super) fn arrange(vertices: Vec<Vertex>) -> Graph {
     let (mut shapes, mut shape_of) = (Vec::new(), vec![None; vertices.len()]);
-    let boxed =
-        |vertex: usize, parent| Shape::new(vertices[vertex].kind, &vertices[vertex].texts, parent);
+    let boxed = |vertex: usize, parent| {
+        let Vertex { kind, texts, rules, .. } = &vertices[vertex];
+        Shape { rules: rules.clone(), ..Shape::new(*kind, texts, parent) }
+    };
     for root in 0..vertices.len() {
         let mut open = VecDeque::from_iter(shape_of[root].is_none().then_some(root));
         shape_of[root].get_or_insert_with(|| {
@@ -112,7 +115,11 @@ pub(super) fn arrange(vertices: Vec<Vertex>) -> Graph {
                     &Vec::from_iter(way.texts.iter().cloned().chain(name)),
                     shape_of[vertex],
                 );
-                shapes.push(Shape { jump: jump.map(|it| it.1), rule: way.rule.clone(), ..label });
+                shapes.push(Shape {
+                    jump: jump.map(|it| it.1),
+                    rules: Vec::from_iter(way.rule.clone()),
+                    ..label
+                });
                 if let Some(to) = way.to.filter(|_| jump.is_none()) {
                     shape_of[to] = Some(shapes.len());
                     shapes.push(boxed(to, Some(shapes.len() - 1)));

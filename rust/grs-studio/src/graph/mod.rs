@@ -21,6 +21,8 @@ struct Vertex {
     kind: ShapeKind,
     /// The first text is the title.
     texts: Vec<Span>,
+    /// The rules of the rows that the box shows.
+    rules: Vec<Name>,
     ways: Vec<Way>,
 }
 

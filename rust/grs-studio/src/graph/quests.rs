@@ -42,7 +42,15 @@ impl<'a> Cells<'a> {
             );
         }
         let stages = quest.stages.iter().map(|stage| self.of_stage(quest, stage, &moves));
-        [Vertex { kind: ShapeKind::Elsewhere, texts, ways }].into_iter().chain(stages).collect()
+        [Vertex {
+            kind: ShapeKind::Elsewhere,
+            texts,
+            rules: Vec::from_iter(quest.title.clone()),
+            ways,
+        }]
+        .into_iter()
+        .chain(stages)
+        .collect()
     }
 
     /// Returns each rule with an effect on the quest, and where the effect moves it if it says so.
@@ -88,7 +96,12 @@ impl<'a> Cells<'a> {
         let is_awaited = self.db.sources.is_awaited(&quest.name, &stage.name);
         texts.extend(is_awaited.then(|| Tone::Faint.of("awaits the game").to(link("awaits"))));
         let ways = stage.exits.iter().filter_map(|exit| self.of_exit(quest, exit, moves));
-        Vertex { kind: ShapeKind::Node, texts, ways: ways.collect() }
+        Vertex {
+            kind: ShapeKind::Node,
+            texts,
+            rules: Vec::from_iter(stage.journal.clone()),
+            ways: ways.collect(),
+        }
     }
 
     fn of_exit(&self, quest: &Quest, exit: &Exit, moves: &[(&Entry, Option<Goal>)]) -> Option<Way> {

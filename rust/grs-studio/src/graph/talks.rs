@@ -23,7 +23,12 @@ impl Cells<'_> {
         for node in nodes {
             let title =
                 Tone::Strong.of(&node.name).to(row(node).map(|it| self.link(&it, &["node"])));
-            let mut vertex = Vertex { kind: ShapeKind::Node, texts: vec![title], ways: Vec::new() };
+            let mut vertex = Vertex {
+                kind: ShapeKind::Node,
+                texts: vec![title],
+                rules: Vec::new(),
+                ways: Vec::new(),
+            };
             let mut lines = Vec::from_iter(node.lines.iter());
             lines.sort_by_key(|it| self.rule(&it.rule).map(|it| it.source.row));
             let speeches = Vec::from_iter(
@@ -47,6 +52,7 @@ impl Cells<'_> {
             vertices.push(Vertex {
                 kind: ShapeKind::Elsewhere,
                 texts: vec![title],
+                rules: Vec::new(),
                 ways: Vec::new(),
             });
         }
@@ -99,7 +105,11 @@ impl Cells<'_> {
         targets: (&Name, &mut Targets),
     ) {
         let said = self.said(step, 0, "say");
-        vertex.texts.extend(said.clone());
+        let bullet = if has_rivals { "• " } else { "" };
+        vertex
+            .texts
+            .extend(said.clone().map(|it| Span { text: format!("{bullet}{}", it.text), ..it }));
+        vertex.rules.push(step.rule.clone());
         if step.way == story::Way::Stays && step.call.is_none() {
             return vertex.texts.extend(self.notes(step));
         }

@@ -56,13 +56,13 @@ impl StoryPlayground {
             .flat_map(|it| &it.conversations)
             .map(|it| Action::Converse(it.name.clone()));
         let row = |action: Action| {
-            let (mark, note) = match action {
-                Action::Talk { .. } => (Mark::Actor, ""),
-                Action::Converse(_) => (Mark::Speech, "a conversation"),
-                _ => (Mark::Dictionary, ""),
+            let mark = match action {
+                Action::Talk { .. } => Mark::Actor,
+                Action::Converse(_) => Mark::Speech,
+                _ => Mark::Dictionary,
             };
             let text = transcript::worded(&action);
-            Row::new(action, mark, [Tone::Plain.of(text), Tone::Faint.of(note)])
+            Row::new(action, mark, [Tone::Plain.of(text)])
         };
         let mut rows = Vec::from_iter(
             self.game.players_steps(databases()).into_iter().chain(conversations).map(row),

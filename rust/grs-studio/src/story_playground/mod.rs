@@ -84,7 +84,10 @@ impl StoryPlayground {
     /// Takes the next of the steps that were taken back. Returns whether it could.
     pub fn step_forward(&mut self) -> bool {
         let Some(step) = self.ahead.last().cloned() else { return false };
-        let is_taken = self.try_step(step);
+        let (text, is_taken) = (step.to_string(), self.try_step(step));
+        self.refusal.iter_mut().for_each(|why| {
+            *why = format!("The next step, `{text}`, can no longer be taken. {why}")
+        });
         self.ahead.pop_if(|_| is_taken).is_some()
     }
 

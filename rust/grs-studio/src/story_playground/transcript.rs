@@ -48,6 +48,8 @@ impl Observer for Recorder {
 pub(super) fn worded(action: &Action) -> String {
     match action {
         Action::Choose { text, .. } => format!("› {text}"),
+        Action::Talk { .. } => action.to_string().replacen("talk", "Talk to", 1),
+        Action::Converse(name) => format!("Play the conversation {name}"),
         action => sentence(&action.to_string()).trim_end_matches('.').to_owned(),
     }
 }

@@ -7,6 +7,7 @@ signal rule_chosen(rule: String)
 const Look := preload("../widgets/look.gd")
 const NameField := preload("../widgets/name_field.gd")
 const Prose := preload("../widgets/prose.gd")
+const SeedField := preload("../widgets/seed_field.gd")
 const VerdictTable := preload("../widgets/verdict_table.gd")
 const Workspace := preload("../workspace.gd")
 const FactForm := preload("fact_form.gd")
@@ -22,6 +23,7 @@ var form: FactForm
 var headline := Prose.new()
 var search: LineEdit = Look.search_field("Find a rule", _apply_filter)
 var table := VerdictTable.new()
+var seed_field := SeedField.new(func(number: int) -> void: _act(&"set_seed", [number]))
 var transcript := Prose.new(true)
 var play_button: Button = Look.button(
 	"Play",
@@ -72,9 +74,10 @@ func _init(workspace: Workspace) -> void:
 	search.size_flags_stretch_ratio = 0.42
 	transcript.scroll_following = true
 	var verdict: Control = Look.expand(Look.column([Look.row([headline, search]), table]), 1.7)
-	var stage: Control = Look.column(
-		[Look.row([play_button, wait_button, reset_button, Look.spacer(), _clock]), transcript]
+	var bar: Control = Look.row(
+		[play_button, wait_button, reset_button, Look.spacer(), _clock, seed_field]
 	)
+	var stage: Control = Look.column([bar, transcript])
 	Look.fill(self, [left, Look.expand(Look.fill(VSplitContainer.new(), [verdict, stage]), 2.0)])
 
 	table.source = _view
@@ -135,6 +138,7 @@ func _view(limit: int) -> Dictionary:
 	headline.show_paragraphs(view["headline"])
 	play_button.disabled = view["concept"].is_empty()
 	_clock.text = view["clock"]
+	seed_field.set_value_no_signal(view["seed"])
 	return view["rules"]
 
 
