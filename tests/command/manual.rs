@@ -15,7 +15,7 @@ fn follow(page: &str, checks_each_sheet: bool) -> usize {
             work_dir.expect("check dialogue --strict", 0, &["No errors"]);
         }
         for (command, output) in body.split("$ grs ").skip(1).filter_map(|it| it.split_once('\n')) {
-            work_dir.expect(command, 0, &[output]);
+            work_dir.expect(command, i32::from(output.starts_with("softlock")), &[output]);
             compared += usize::from(!output.is_empty());
         }
     }
@@ -27,6 +27,7 @@ fn the_examples_in_the_manual_print_what_it_says() {
     assert_eq!(follow(include_str!("../../docs/command.md"), false), 2);
     assert_eq!(follow(include_str!("../../docs/conversations.md"), false), 1);
     assert_eq!(follow(include_str!("../../docs/mind.md"), false), 1);
+    assert_eq!(follow(include_str!("../../docs/play-testing.md"), false), 2);
     assert_eq!(follow(include_str!("../../docs/recording.md"), false), 1);
     assert_eq!(follow(include_str!("../../docs/translating.md"), false), 2);
     assert_eq!(follow(include_str!("../../docs/writing.md"), true), 2);

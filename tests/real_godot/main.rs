@@ -2,6 +2,7 @@
 //! them, unless a test announced it.
 #![cfg(test)]
 
+mod agreement;
 mod demo;
 mod determinism;
 mod editor;

@@ -60,12 +60,13 @@ func _init(workspace: Workspace) -> void:
 	transcript.scroll_following = true
 	typed_step.placeholder_text = "Or type a step, such as: send greet to Marta"
 	typed_step.accessibility_name = "Step"
+	typed_step.size_flags_horizontal = SIZE_EXPAND_FILL
 	choice_filter.size_flags_vertical = SIZE_SHRINK_END
 	choice_filter.size_flags_stretch_ratio = 0.42
 	var bar := HFlowContainer.new()
 	Look.fill(bar, [restart_button, back_button, forward_button, leave_button, wait_button])
-	Look.fill(bar, [save_button, Look.spacer(), _clock, seed_field])
-	var next: Control = Look.column([Look.row([headline, choice_filter]), choices, typed_step])
+	Look.fill(bar, [save_button, Look.spacer(), _clock])
+	var next: Control = Look.column([Look.row([headline, choice_filter]), choices, Look.row([typed_step, seed_field])])
 	var split: Control = Look.fill(VSplitContainer.new(), [transcript, next, sheet])
 	var stage: Control = Look.column([bar, saved, Look.expand(split)])
 	Look.fill(self, [Look.expand(stage, 2.4), Look.column([state_filter, state])])

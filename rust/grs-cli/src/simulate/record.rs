@@ -155,13 +155,14 @@ impl Record {
 
     fn entry(&self, now: Time, response: &Response) -> Entry {
         let is_of_talk = grs_story::names::is_its_own(&response.concept);
+        let is_choice = response.kind == ResponseKind::Label;
         Entry {
             time: now.seconds(),
-            who: self.name(response.actor),
+            who: self.name(response.listener.filter(|_| is_choice).unwrap_or(response.actor)),
             concept: if is_of_talk { "talk".to_owned() } else { response.concept.to_string() },
             rule: self.titles.get(&response.rule).to_string(),
             id: response.id.to_string(),
-            r#type: response.kind.as_str().to_owned(),
+            r#type: if is_choice { CHOICE } else { response.kind.as_str() }.to_owned(),
             text: response.text.clone(),
             ..Entry::default()
         }
@@ -171,20 +172,6 @@ impl Record {
         match event {
             StoryEvent::Options(_) => self.expect_choice(now),
             StoryEvent::NoteOpened(..) => self.add_duty(now, 0.0, Duty::CloseScreen),
-            StoryEvent::Chosen(option)
-                if option
-                    .line
-                    .as_ref()
-                    .is_some_and(|(group, at)| group.lines[*at].kind == ResponseKind::Label) =>
-            {
-                self.heard.entry(option.id.clone()).or_default().push(now);
-                let who = self.name(option.listener.unwrap_or(option.actor));
-                self.transcript.push(Entry {
-                    who,
-                    r#type: CHOICE.to_owned(),
-                    ..self.entry(now, option)
-                });
-            }
             _ => {}
         }
     }
