@@ -5,6 +5,7 @@ mod building;
 mod checking;
 mod conversations;
 mod explaining;
+mod exploring;
 mod lines;
 mod manual;
 mod minds;

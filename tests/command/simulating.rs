@@ -122,3 +122,36 @@ fn a_staged_deed_has_a_doer_and_a_typed_insult_is_one() {
     assert_eq!(heard(&run), ["Em's insult hit Bo.", "Hello Em.", "Hey!"]);
     assert_eq!(run["problems"], serde_json::json!([]));
 }
+
+#[test]
+fn performers_act_out_behaviours_and_their_writes_change_what_is_said() {
+    let work_dir = WorkDir::with(&[
+        (
+            "behaviours.csv",
+            "name,responsetype,response,applyactor\nsit,anim,sit_down,rested:true\n,hold,,",
+        ),
+        (
+            "rules.csv",
+            "name,who,concept,criteria,response\nRested,Em,idle,rested=true,That's better.",
+        ),
+    ]);
+    let run = work_dir.json("simulate --minutes 5", 0);
+    assert_eq!(heard(&run), ["That's better.", "sit"]);
+    assert!(run["behaviours"]["sit"]["started"].as_u64().unwrap() > 1, "{}", run["behaviours"]);
+}
+
+#[test]
+fn a_talk_group_lets_one_member_answer_a_call_to_all() {
+    let rules = "name,who,concept,response,then\nCall,Em,call,Ready?,all ready\nAl,Al,ready,Yes.,\nBo,Bo,ready,Aye.,";
+    let work_dir = WorkDir::with(&[("rules.csv", rules)]);
+    let answers = |more: &str| {
+        let run = work_dir.json(&format!("simulate --minutes 10 --rate 0.5{more}"), 0);
+        let concepts = each(&run["transcript"], "concept");
+        let count = |concept| concepts.iter().filter(|it| *it == concept).count();
+        count("ready") as f64 / count("call") as f64
+    };
+    assert_eq!([answers(""), answers(" --talk-group squad=Al,Bo")], [2.0, 1.0]);
+    work_dir.expect("simulate --talk-group squad=Al,Bob", 2, &["Bob"]);
+    work_dir.write("actors.csv", "name,talk_group\nAl,squad\nBo,squad");
+    assert_eq!(answers(""), 1.0);
+}

@@ -6,20 +6,43 @@ use crate::WorkDir;
 fn the_workbook_and_the_csv_files_are_one_working_example() {
     let work_dir = WorkDir::with(&[]);
     assert_eq!(work_dir.json("new book", 0)["files"].as_array().unwrap().len(), 1);
-    assert_eq!(work_dir.json("new text --csv", 0)["files"].as_array().unwrap().len(), 7);
+    assert_eq!(
+        work_dir.json("new text --csv", 0)["files"].as_array().unwrap().len(),
+        grs_import::sheet_kinds().len()
+    );
     let databases = ["book", "text"].map(|folder| {
         work_dir.expect(&format!("check {folder} --strict"), 0, &[]);
-        work_dir.expect(&format!("test {folder}"), 0, &["5 tests passed"]);
-        work_dir.expect(&format!("simulate {folder}"), 0, &["Never heard: 0 of", "Met silence: 0"]);
+        work_dir.expect(&format!("test {folder}"), 0, &["0 failed"]);
+        work_dir.expect(&format!("simulate {folder} --minutes 600"), 0, &["Never heard: 0 of"]);
         work_dir.expect(&format!("build {folder}"), 0, &[]);
         work_dir.read(&format!("{folder}/{folder}.tres"))
     });
-    assert_eq!(
-        databases[0]
-            .replace("book.xlsx[", "")
-            .replace("rules]", "rules.csv")
-            .replace("conversations]", "conversations.csv"),
-        databases[1]
+    let as_files = |text: String, kind: &&grs_import::SheetKind| {
+        text.replace(&format!("book.xlsx[{}]", kind.title()), &format!("{}.csv", kind.title()))
+    };
+    let kinds = Vec::from_iter(grs_import::sheet_kinds());
+    assert_eq!(kinds.iter().fold(databases[0].clone(), as_files), databases[1]);
+}
+
+#[test]
+fn each_start_works_alone_and_with_any_other() {
+    let (work_dir, starts) =
+        (WorkDir::with(&[]), grs_studio::starter::STARTS.each_ref().map(|it| it.name));
+    for (index, first) in starts.iter().enumerate() {
+        for second in &starts[index..] {
+            let folder = format!("{first}_{second}");
+            work_dir.expect(&format!("new {folder} --csv --start {first},{second}"), 0, &[]);
+            work_dir.expect(&format!("check {folder} --strict"), 0, &[]);
+            if work_dir.path(&format!("{folder}/tests.csv")).exists() {
+                work_dir.expect(&format!("test {folder}"), 0, &["0 failed"]);
+            }
+            work_dir.expect(&format!("explore {folder} --strict"), 0, &[]);
+        }
+    }
+    work_dir.expect("simulate barks_banter", 0, &["Never heard: 0 of", "Met silence: 0"]);
+    assert!(
+        work_dir.path("talk_talk/dialog.csv").exists()
+            && !work_dir.path("barks_barks/dialog.csv").exists()
     );
 }
 
@@ -50,7 +73,7 @@ fn the_workbook_has_text_cells_dropdowns_and_a_note_on_every_header() {
             && rules.contains("norepeat,first,last")
             && !rules.contains("<f>")
     );
-    assert_eq!(notes.matches("<comment ").count(), 14);
+    assert_eq!(notes.matches("<comment ").count(), 15);
 }
 
 #[test]

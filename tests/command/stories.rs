@@ -44,10 +44,20 @@ fn one_script_has_every_text_that_a_player_sees() {
 }
 
 #[test]
-fn a_simulation_leaves_talks_out_and_runs_the_storys_effects() {
-    let report = WorkDir::with(&SHEETS).json("simulate talk", 0);
+fn a_simulation_plays_talks_and_names_their_rows_by_npc_node_and_text() {
+    let work_dir = WorkDir::with(&SHEETS);
+    work_dir.edit("talk/rules.csv", " give map;", "");
+    let report = work_dir.json("simulate talk", 0);
     assert_eq!(each(&report["concepts"], "concept"), ["pay"]);
     assert_eq!([&report["never_heard"], &report["problems"]], [&serde_json::json!([]); 2]);
+    assert!(each(&report["transcript"], "rule").contains(&"Em, start: “Help”".to_owned()));
+    let text = work_dir.expect(
+        "simulate talk --html report.html",
+        0,
+        &["Player (talk): [choice] Help", "Em (talk): Here."],
+    );
+    assert_eq!(text.matches("Help").count(), 1);
+    assert!(!(text + &work_dir.read("report.html")).contains("story."));
 }
 
 #[test]

@@ -18,7 +18,7 @@ func _ready():
 		actor.channels = plan.channels.get(actor_name, [])
 		add_child(actor)
 		actors[actor_name] = actor
-	story.party = [actors.Player]
+	story.party = [actors.Player] if "Player" in actors else []
 	story.waits_for_player = not plan.is_timed
 	add_child(story)
 	await get_tree().process_frame
@@ -46,9 +46,9 @@ func _take(verb, rest, step):
 			var actor = actors[rest.get_slice(" to ", 1)]
 			actor.dispatch(rest.get_slice(" to ", 0), step.get("facts", {}))
 		"set":
-			GRS.world.set_fact(rest.get_slice(":", 0), str_to_var(rest.get_slice(":", 1)))
+			GRS.facts.set_fact(rest.get_slice(":", 0), str_to_var(rest.get_slice(":", 1)))
 		"unset":
-			GRS.world.erase_fact(rest)
+			GRS.facts.erase_fact(rest)
 		"converse":
 			GRS.start_conversation(rest)
 		"talk":

@@ -53,7 +53,8 @@ fn project() -> Scratch {
 
 /// Returns what the game says. `plan` holds the keys in which it differs from the usual one.
 fn heard_in_game(project: &Scratch, plan: Value) -> Vec<String> {
-    let mut whole = json!({"cast": CAST, "talk_groups": {}, "channels": {}, "is_timed": false, "seconds": 0});
+    let mut whole =
+        json!({"cast": CAST, "talk_groups": {}, "channels": {}, "is_timed": false, "seconds": 0});
     whole.as_object_mut().unwrap().extend(plan.as_object().unwrap().clone());
     project.write("plan.json", &whole.to_string());
     project.headless(&["res://game.tscn"]).unwrap().clean().unwrap();
@@ -63,14 +64,20 @@ fn heard_in_game(project: &Scratch, plan: Value) -> Vec<String> {
 fn library(project: &Scratch) -> Rc<Library> {
     let compiled = grs_import::compile(&grs_import::DiskFolder(project.folder.join("talk")));
     let mut studio = Project::default();
-    studio.update("res://talk", Some((Arc::new(compiled.database.unwrap()), compiled.sources)), &[]);
+    studio.update(
+        "res://talk",
+        Some((Arc::new(compiled.database.unwrap()), compiled.sources)),
+        &[],
+    );
     studio.library().clone()
 }
 
 /// Returns the lines of a transcript, each of which follows its speaker's name.
 fn said(transcript: &[Paragraph]) -> Vec<String> {
     let line = |paragraph: &Paragraph| {
-        let is_said = |it: &&[grs_studio::view::Span]| it[0].text.ends_with("  ") && CAST.contains(&it[0].text.trim());
+        let is_said = |it: &&[grs_studio::view::Span]| {
+            it[0].text.ends_with("  ") && CAST.contains(&it[0].text.trim())
+        };
         let pair = paragraph.spans.windows(2).find(is_said)?;
         Some(format!("{}: {}", pair[0].text.trim(), pair[1].text))
     };
@@ -90,13 +97,21 @@ fn simulate_says_what_the_game_says_at_the_same_times() {
         let mut command = process::cargo();
         command.args(["run", "--quiet", "--locked", "--package", "grs-cli", "--", "simulate"]);
         command.arg(project.folder.join("talk")).args(["--seed", &seed.to_string()]);
-        command.args("--minutes 10 --rate 40 --talk-group pair=Al,Cy --channel radio=Cy --format json".split(' '));
+        command.args(
+            "--minutes 10 --rate 40 --talk-group pair=Al,Cy --channel radio=Cy --format json"
+                .split(' '),
+        );
         let run: Value = serde_json::from_str(&process::stdout(&mut command).unwrap()).unwrap();
         let lines = run["transcript"].as_array().unwrap().iter().filter(|it| it["type"] == "say");
         let text = |it: &Value, key| it[key].as_str().unwrap().to_owned();
-        let lines = lines.map(|it| format!("{:.2} {}: {}", it["time"].as_f64().unwrap(), text(it, "who"), text(it, "text")));
+        let lines = lines.map(|it| {
+            format!("{:.2} {}: {}", it["time"].as_f64().unwrap(), text(it, "who"), text(it, "text"))
+        });
         let simulated = Vec::from_iter(lines);
-        assert_varied(&simulated, &["Cy: Copy", "Al: Roger", "Heads", "Thanks", "It hurts", "cold", "I roll"]);
+        assert_varied(
+            &simulated,
+            &["Cy: Copy", "Al: Roger", "Heads", "Thanks", "It hurts", "cold", "I roll"],
+        );
         let mut plan = json!({
             "seed": seed, "steps": run["steps"], "cast": run["actors"], "is_timed": true, "seconds": 600,
             "talk_groups": {"Al": "pair", "Cy": "pair"}, "channels": {"Cy": ["radio"]},
@@ -104,7 +119,10 @@ fn simulate_says_what_the_game_says_at_the_same_times() {
         assert_eq!(heard_in_game(&project, plan.clone()), simulated);
 
         // The comparison would be worth little if it held without the talk group.
-        plan["steps"].as_array_mut().unwrap().retain(|it| it["step"].as_str().unwrap().starts_with("send"));
+        plan["steps"]
+            .as_array_mut()
+            .unwrap()
+            .retain(|it| it["step"].as_str().unwrap().starts_with("send"));
         let with_group = heard_in_game(&project, plan.clone());
         plan["talk_groups"] = json!({});
         assert_ne!(heard_in_game(&project, plan), with_group);
@@ -115,21 +133,27 @@ fn simulate_says_what_the_game_says_at_the_same_times() {
 fn the_playground_says_what_the_game_says() {
     let project = project();
     let library = library(&project);
-    let sends = [("idle", "Em"), ("alarm", "Al"), ("report", "Em"), ("banter", "Em"), ("idle", "Cy")];
+    let sends =
+        [("idle", "Em"), ("alarm", "Al"), ("report", "Em"), ("banter", "Em"), ("idle", "Cy")];
     let send = |number: usize| format!("send {} to {}", sends[number % 5].0, sends[number % 5].1);
 
     let (mut story, mut steps) = (StoryPlayground::new(library.clone()), Vec::new());
     story.set_seed(7);
     for number in 0..90 {
         let rows = story.choices("", usize::MAX).rows;
-        let open = Vec::from_iter(rows.into_iter().map(|it| it.key).filter(|it| !it.starts_with("closed")));
+        let open = Vec::from_iter(
+            rows.into_iter().map(|it| it.key).filter(|it| !it.starts_with("closed")),
+        );
         let is_send = !story.view().is_talking && number % 4 != 0;
         steps.push(if is_send { send(number) } else { open[number * 7 / 4 % open.len()].clone() });
         story.take_typed(&steps[number]);
         assert_eq!(story.view().steps_taken, steps.len(), "{:?}", story.view().headline);
     }
     let played = said(&story.view().transcript);
-    assert_varied(&played, &["Marta: Evening", "Marta: Hello", "Al: Copy", "cold", "I roll", "Down"]);
+    assert_varied(
+        &played,
+        &["Marta: Evening", "Marta: Hello", "Al: Copy", "cold", "I roll", "Down"],
+    );
     let as_json = |steps: Vec<String>| Vec::from_iter(steps.iter().map(|it| json!({"step": it})));
     assert_eq!(heard_in_game(&project, json!({"seed": 7, "steps": as_json(steps)})), played);
 
@@ -142,6 +166,7 @@ fn the_playground_says_what_the_game_says() {
     }
     let played = said(query.transcript());
     assert_varied(&played, &["Al: Copy", "cold", "I roll", "Down"]);
-    let plan = json!({"seed": 11, "steps": as_json((0..20).map(send).collect()), "cast": CAST});
+    let plan =
+        json!({"seed": 11, "steps": as_json((0..20).map(send).collect()), "cast": CAST[..5]});
     assert_eq!(heard_in_game(&project, plan), played);
 }

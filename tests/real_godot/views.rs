@@ -51,3 +51,20 @@ fn the_coverage_view_follows_the_translations_and_the_clips() {
     project.bring("godot_project/fixtures/voice/hello.wav", "voice/en/em/dog.wav");
     project.drive("coverage", &["grs"]);
 }
+
+#[test]
+fn a_writer_draws_plays_and_explores_a_story() {
+    let project = Scratch::new();
+    project.write(
+        "talk/dialog.csv",
+        "npc,node,criteria,say,option,effects,ends\nGuard,start,,Locked.,,,\n\
+         ,,quest.gate=“none”,,I'll help.,quest gate,yes\n\
+         ,,quest.gate=“open”,,Here.,take key; quest gate done,yes\n,,,,Bye.,,yes\n\
+         Pedlar,start,,Iron!,,,\n,,,,Sell the key.,take key,yes\n,,,,Bye.,,yes\n",
+    );
+    project.write("talk/quests.csv", "quest,stage,journal\ngate,find,Find the key.\n");
+    project.write("talk/items.csv", "id,name,description\nkey,Key,Rusty.\n");
+    project.write("talk/stocks.csv", "id,contents\nwell,key\n");
+    project.import_cleanly();
+    project.drive("story", &["grs"]);
+}

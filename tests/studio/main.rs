@@ -5,9 +5,11 @@ mod browsing;
 mod conversations;
 mod debugging;
 mod feelings;
+mod graphs;
 mod playing;
 mod problems;
 mod projects;
+mod stories;
 
 use std::sync::Arc;
 

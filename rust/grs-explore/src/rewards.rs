@@ -181,9 +181,14 @@ impl Explorer<'_> {
         start: usize,
     ) -> Option<(RowId, Finding)> {
         let (reward, gain) = profit(&self.world, &self.gains(&way[start..]))?;
-        let steps = self.replayer.steps(&mut self.world, search, way)?;
-        let loop_start = steps.len() - (way.len() - start);
+        let mut steps = self.replayer.steps(&mut self.world, search, way)?;
+        let mut loop_start = steps.len() - (way.len() - start);
         self.pays_again(&steps, loop_start).then_some(())?;
+        // A loop that ends as the steps before it do is the same loop begun a step earlier.
+        while loop_start > 0 && steps.last() == steps.get(loop_start - 1) {
+            steps.pop();
+            loop_start -= 1;
+        }
         let gives = |&row: &RowId| {
             let mut writes = self.model.rows[row].writes.iter().filter(|it| it.variable == reward);
             self.model.rows[row].source.is_some()

@@ -66,7 +66,9 @@ func _init(workspace: Workspace) -> void:
 	var bar := HFlowContainer.new()
 	Look.fill(bar, [restart_button, back_button, forward_button, leave_button, wait_button])
 	Look.fill(bar, [save_button, Look.spacer(), _clock])
-	var next: Control = Look.column([Look.row([headline, choice_filter]), choices, Look.row([typed_step, seed_field])])
+	var next: Control = Look.column(
+		[Look.row([headline, choice_filter]), choices, Look.row([typed_step, seed_field])]
+	)
 	var split: Control = Look.fill(VSplitContainer.new(), [transcript, next, sheet])
 	var stage: Control = Look.column([bar, saved, Look.expand(split)])
 	Look.fill(self, [Look.expand(stage, 2.4), Look.column([state_filter, state])])

@@ -78,7 +78,7 @@ impl GrsStudio {
     fn is_exploration_stale(&self) -> bool {
         let now = &self.project.library().databases;
         let has_changed = |old: &FolderDatabase| {
-            now.iter().any(|it| it.folder == old.folder && !Arc::ptr_eq(&it.sources, &old.sources))
+            now.iter().any(|it| it.folder == old.folder && it.database != old.database)
         };
         self.exploration.databases.iter().any(has_changed)
     }

@@ -85,6 +85,7 @@ pub(crate) static SPEC: SheetSpec = SheetSpec {
         ],
         OF_PLAY,
     ],
+    required: &[],
     recognition: Recognition::Rule(recognise),
     is_compiled: false,
     ..SheetSpec::DEFAULT

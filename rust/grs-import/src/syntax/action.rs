@@ -117,7 +117,7 @@ fn with_optional<'a>(text: &'a str, word: &str) -> (&'a str, Option<Name>) {
 impl Action {
     /// Reads a step as the tools print it.
     pub fn parse(text: &str) -> Result<Self, String> {
-        Parser::default().action(text).map_err(Fault::into_cause)
+        Parser::default().action(text).map_err(Fault::into_sentence)
     }
 }
 
