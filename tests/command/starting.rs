@@ -33,9 +33,7 @@ fn each_start_works_alone_and_with_any_other() {
             let folder = format!("{first}_{second}");
             work_dir.expect(&format!("new {folder} --csv --start {first},{second}"), 0, &[]);
             work_dir.expect(&format!("check {folder} --strict"), 0, &[]);
-            if work_dir.path(&format!("{folder}/tests.csv")).exists() {
-                work_dir.expect(&format!("test {folder}"), 0, &["0 failed"]);
-            }
+            work_dir.expect(&format!("test {folder}"), 0, &["0 failed"]);
             work_dir.expect(&format!("explore {folder} --strict"), 0, &[]);
         }
     }

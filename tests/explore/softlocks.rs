@@ -148,3 +148,43 @@ fn an_endless_purse_hides_no_softlock_and_a_counter_that_goes_both_ways_invents_
     let moody = errand(",,,,Praise.,gain trust 2,,,,\n,,,,Scold.,gain trust -3,,,,");
     assert_eq!(findings(&moody.replace("quest.door=“open”,,Here", "trust=7,,Here")), [""; 0]);
 }
+
+#[test]
+fn a_shop_that_buys_and_sells_for_an_endless_wage_is_settled() {
+    let shop = |more: &str| {
+        findings(&format!(
+            "npc,node,criteria,say,option,effects,ends,cooldown
+            Smith,start,,Hi.,,,,
+            ,,quest.arm=“none”,,Work?,quest arm,yes,
+            ,,,,Buy.,take coin 10; give sword,yes,
+            ,,,,Sell.,take sword; give coin 4,yes,
+            ,,{more},,Chop.,give coin,yes,60
+            ,,,,Bye.,,yes,
+            == items\nid,name,description\nsword,S,x\ncoin,C,x
+            == quests\nquest,stage,done\narm,buy,has.sword>0"
+        ))
+    };
+    assert_eq!(shop(""), [""; 0]);
+    assert_eq!(shop("quest.arm=“none”"), ["softlock quests.csv row 2: talk Smith, choose Work?"]);
+}
+
+#[test]
+fn feelings_that_only_the_sheets_move_are_followed() {
+    let sheets = "npc,node,criteria,say,option,effects,flags,ends
+        Ann,start,,Hi.,,,,
+        ,,affinity>=50,Darling!,,,,
+        ,,quest.woo=“none”,,Woo.,quest woo,,yes
+        ,,,,Flowers.,affinity {from} 20,norepeat,yes
+        ,,quest.woo=“open”,,Insult.,affinity {from} -30,norepeat,yes
+        ,,affinity>=20 quest.woo=“open”,,Kiss.,quest woo done,,yes
+        ,,,,Bye.,,,yes
+        == factions\nname,parents\nAnn,\nPlayer,
+        == quests\nquest,stage\nwoo,go";
+    let expected = [
+        "softlock quests.csv row 2: talk Ann, choose Woo., talk Ann, choose Insult.",
+        "never-reached rules.csv row 3: talk Ann",
+    ];
+    assert_eq!(findings(sheets), expected);
+    assert_eq!(findings(&sheets.replace("20,norepeat", "20,")), [""; 0]);
+    assert_eq!(findings(&format!("{sheets}\n== deeds\nname,impact\ngift,40")), [""; 0]);
+}

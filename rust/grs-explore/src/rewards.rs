@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use grs_import::Code;
-use grs_studio::playthrough::Step;
+use grs_studio::playthrough::{Action, Step};
 
 use crate::explorer::{Answer, Explorer, NO_STEPS};
 use crate::model::{Change, Kind, RowId, Variable, VariableId};
@@ -212,11 +212,23 @@ impl Explorer<'_> {
             Variable::Fact { fact, .. } => format!("raises `{fact}` by {gain}"),
             _ => return None,
         };
+        let help = match self.model.rows[giver].kind {
+            Kind::Player(Action::Use(_)) => "have the item `take` itself as it is used",
+            _ => {
+                "flag the row `norepeat`, give it criteria that its own effects make false, or \
+                 make it cost more than it gives"
+            }
+        };
         let finding = Finding {
             message: format!("a loop of steps {what} each time round, at no cost and without end"),
-            help: "flag the row `norepeat`, give it criteria that its own effects make false, or make it cost more than it gives".to_owned(),
+            help: help.to_owned(),
             loop_start: Some(loop_start),
-            ..self.finding(Code::EndlessReward, self.model.rows[giver].source.as_ref()?, &["effects", "on_use"], steps)
+            ..self.finding(
+                Code::EndlessReward,
+                self.model.rows[giver].source.as_ref()?,
+                &["effects", "on_use"],
+                steps,
+            )
         };
         Some((giver, finding))
     }

@@ -11,7 +11,7 @@ use crate::cone::{Goal, points_that_may_trap};
 use crate::explorer::{Answer, Explorer, NO_STEPS, TOO_MANY_VALUES};
 use crate::model::{Change, Kind, NodeId, RowId, Variable, VariableId, Write};
 use crate::search::{Edge, Search, StateId};
-use crate::world::World;
+use crate::world::{Move, World};
 use crate::{Finding, Limit};
 
 /// The most states that are spent on finding shorter steps for a softlock that is already known.
@@ -117,8 +117,11 @@ impl Explorer<'_> {
     /// Returns the row to blame for an edge: one that takes an item which matters, or else the first
     /// that changes anything which does.
     fn cause(&self, search: &Search, edge: &Edge) -> Option<RowId> {
-        let (rows, cone) =
-            (&self.world.transitions[edge.transition].rows, &search.states[edge.from].cone);
+        let transition = &self.world.transitions[edge.transition];
+        if matches!(transition.made, Move::Wait(_)) {
+            return self.model.rows.iter().position(|it| matches!(it.kind, Kind::Wait));
+        }
+        let (rows, cone) = (&transition.rows, &search.states[edge.from].cone);
         let has_cell = |row: &&RowId| self.model.rows[**row].source.is_some();
         let takes = |write: &Write| {
             let is_item = matches!(self.model.variables.all[write.variable].0, Variable::Item(_));

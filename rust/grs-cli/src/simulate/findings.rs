@@ -183,7 +183,7 @@ fn shortest_gap(times: &[Time]) -> Option<f64> {
 
 fn reason(entry: &ScriptLine, rule_fired: Option<&bool>) -> &'static str {
     match rule_fired {
-        _ if entry.is_of_story() => "no talk came to it; `grs explore` tells whether any can",
+        _ if entry.is_of_story() => "this one playthrough missed it; `grs explore` tries them all",
         None => "no rule lists its group",
         Some(false) if entry.place_in_conversation.is_some() => "its conversation never started",
 

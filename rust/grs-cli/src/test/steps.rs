@@ -11,6 +11,14 @@ type Game = Playthrough<Heard>;
 
 /// Takes the row's step. The error says why it cannot be taken.
 pub fn take(game: &Game, row: &Expectation, check: &PlayCheck) -> Result<(), String> {
+    let set = check
+        .action
+        .iter()
+        .filter_map(|it| if let Action::Set { fact, .. } = it { Some(fact) } else { None });
+    let tested = check.expected.iter().flat_map(|it| it.facts());
+    // A misspelt fact would otherwise pass as missing, or be set to no effect.
+    let mut facts = set.chain(tested).chain(row.facts.iter().map(|it| &it.0));
+    facts.find_map(|fact| game.unknown_fact(fact)).map_or(Ok(()), Err)?;
     if check.action.is_some() {
         game.host.observer.take();
     }
@@ -39,6 +47,7 @@ pub fn differences(game: &Game, row: &Expectation, check: &PlayCheck) -> Vec<Str
     let unoffered = check.offered.iter().filter_map(|text| game.find_option(text, 0).err());
     let shown = check.hidden.iter().filter_map(|text| match game.find_option(text, 0) {
         Ok(_) => Some(format!("expected \"{text}\" to be hidden or locked, but it can be chosen")),
+        Err(_) if game.closed_option(text).is_some() => None,
         // A misspelt text would otherwise pass as hidden.
         Err(_)
             if game

@@ -56,6 +56,7 @@ impl Model {
             tests: FxHashMap::default(),
             names_taken: FxHashMap::default(),
         };
+        builder.model.follows_feelings = builder.can_follow_feelings();
         builder.choose_cast();
         builder.add_talks();
         builder.add_quests();

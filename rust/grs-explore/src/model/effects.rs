@@ -259,7 +259,7 @@ impl<'a> Builder<'a> {
                 let names = self.names(row, first, context, &known);
                 self.add_conversations(row, &names);
             }
-            None => {}
+            None => self.add_feeling_effect(row, effect, context),
         }
         let is_choice = !matches!(first, Operand::Literal(_));
         row.writes[start..].iter_mut().for_each(|it| it.is_certain &= !is_choice);

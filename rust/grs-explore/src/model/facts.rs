@@ -161,6 +161,9 @@ impl<'a> Builder<'a> {
         if let Some(variable) = self.of_story(fact) {
             return vec![variable];
         }
+        if let Some(variables) = self.feelings_behind(fact, subjects) {
+            return variables;
+        }
         let of_query = [&*supplied::CONCEPT, &supplied::WHO, &supplied::FROM, &supplied::RANDOMNUM];
         if of_query.contains(&fact) || STORY.family(fact).is_some_and(|it| it.name != PARTY) {
             return Vec::new();
@@ -246,6 +249,9 @@ impl<'a> Builder<'a> {
                 sides.iter().flat_map(|it| self.add_test(row, rule, it.condition, subjects)),
             );
             variables.dedup();
+            // A variable of feelings holds several at once, so no test is a guard on it.
+            variables
+                .retain(|&it| !matches!(self.model.variables.all[it].0, Variable::Feelings(_)));
             let passing = |side: &Side| {
                 let is_same = side.condition.fact == sides[0].condition.fact && !side.is_optional;
                 let passing = Logic::passing(side.condition).filter(|_| is_same)?;

@@ -7,6 +7,7 @@ mod builder;
 mod effects;
 mod events;
 mod facts;
+mod feelings;
 mod game_values;
 mod quests;
 mod talks;
@@ -44,6 +45,8 @@ pub struct Model {
     pub opening: Vec<Action>,
     /// The steps that give a first value to each fact that a layer would supply in the game.
     pub assumptions: Vec<(VariableId, Action)>,
+    /// Whether the social layer runs in the search, to keep the feelings that the sheets move.
+    pub follows_feelings: bool,
 }
 
 /// A row of a sheet, or one thing that the player or the game can do.

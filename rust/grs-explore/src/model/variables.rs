@@ -39,6 +39,8 @@ pub enum Variable {
         actor: Option<Name>,
         rule: Name,
     },
+    /// The feelings that the sheets move in one judge, or with no name in every judge that has members.
+    Feelings(Option<Name>),
     /// Which lines of a rule's groups can be drawn next.
     Rounds {
         actor: Option<Name>,
@@ -60,6 +62,8 @@ pub struct Description {
     /// Whether less of this is a cost to the player, and whether more of it is a reward.
     pub is_cost: bool,
     pub is_reward: bool,
+    /// For feelings, these are the judges with their subjects.
+    pub feelings: Vec<(Name, Name)>,
 }
 
 /// How rows count a variable up and down, which says when two large values behave alike.
@@ -163,8 +167,11 @@ impl Variables {
     }
 
     /// Returns each variable that is not blank with its value, in order.
-    pub fn read(&self, engine: &Engine) -> Vec<(VariableId, Option<Value>)> {
+    pub fn read(&self, engine: &mut Engine) -> Vec<(VariableId, Option<Value>)> {
         let mut values = self.read_story(Overview(engine));
+        for (id, (_, it)) in self.all.iter().enumerate().filter(|it| !it.1.1.feelings.is_empty()) {
+            values.push((id, super::feelings::read(engine, &it.feelings)));
+        }
         let actor = |name: &Option<Name>| {
             name.as_ref().and_then(|it| engine.holder_of(it)).unwrap_or(ActorId::NOBODY)
         };

@@ -23,13 +23,13 @@ impl Search {
             let outcomes = world.outcomes(to, &Move::Assume(counts));
             Vec::from_iter(outcomes.transitions.iter().map(|&it| world.transitions[it].to))
         };
-        let mut moments = vec![to];
+        let (mut moments, mut pumped) = (vec![to], Vec::new());
         if let Some((start, counts)) = self.find_loop(world, from, to, &counters) {
             self.pumps.push((start, Edge { from, to: start, transition, is_assumed: false }));
-            moments = assume(world, counts);
+            (moments, pumped) = (assume(world, counts.clone()), counts);
         }
         for count in comebacks(world, transition, &counters) {
-            moments.extend(assume(world, vec![count]));
+            moments.extend(assume(world, [&pumped[..], &[count]].concat()));
         }
         moments.into_iter().for_each(|moment| self.add_edge(world, from, transition, moment));
     }
@@ -59,7 +59,7 @@ impl Search {
         let mut earlier = Some(from);
         while let Some(id) = earlier {
             let (state, first) = (&self.states[id], counts(world, self.states[id].moment)?);
-            earlier = state.origin.filter(|it| !it.is_assumed).map(|it| it.from);
+            earlier = state.origin.map(|it| it.from);
             let (mut moved, mut is_repeatable, mut may_be_later) = (Vec::new(), true, false);
             for (place, &variable) in counters.iter().enumerate() {
                 (lowest[place], highest[place]) =

@@ -88,7 +88,9 @@ impl<'a> World<'a> {
         progress: &'a Progress,
     ) -> Result<Self, String> {
         // The other layers' facts count as the game's, since the game can change them at any time.
-        let start = new_game(database, &[&grs_story::STORY])?;
+        let social = model.follows_feelings.then_some(&grs_social::SOCIAL);
+        let start =
+            new_game(database, &Vec::from_iter(social.into_iter().chain([&grs_story::STORY])))?;
         for action in model.opening.iter().chain(model.assumptions.iter().map(|it| &it.1)) {
             start.take(&action.clone().into())?;
         }

@@ -56,7 +56,8 @@ impl Moment {
         let (values, bookmarks) = play.with(|engine| {
             let bookmarks =
                 Overview(engine).bookmarks().map(|(npc, node)| (npc.clone(), node.clone()));
-            (model.variables.read(engine), bookmarks.collect())
+            let bookmarks = bookmarks.collect();
+            (model.variables.read(engine), bookmarks)
         });
         let talk = play.position().map(|position| {
             let open = play.options().into_iter().filter(|it| it.locked.is_none());

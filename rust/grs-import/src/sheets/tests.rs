@@ -197,7 +197,7 @@ fn expectation(row: Record, check: Check, continues: bool, report: &mut Report) 
         name: row.owner.to_owned(),
         continues,
         wait: row.parse(WAIT, report, Parser::seconds).unwrap_or_default(),
-        seed: row.parse(SEED, report, seed),
+        seed: row.parse(SEED, report, seed).or_else(|| Action::split_seed(row.text(DO)?).1),
         who: row.parse(WHO, report, name).unwrap_or_else(|| "".into()),
         facts: row.parse(FACTS, report, Parser::facts).unwrap_or_default(),
         line: row.text(LINE).map(|it| text_of_cell(it).to_owned()),
@@ -227,7 +227,7 @@ fn play(row: Record, report: &mut Report) -> Option<Check> {
         report.add(row.place(column), Fault::new(Code::MisplacedValue, cause).help(help));
     }
     Some(Check::Play(PlayCheck {
-        action: row.parse(DO, report, Parser::action),
+        action: row.parse(DO, report, |parser, text| parser.action(Action::split_seed(text).0)),
         offered: row.text(OFFERED).map(|it| text_of_cell(it).to_owned()),
         hidden: row.text(HIDDEN).map(|it| text_of_cell(it).to_owned()),
         expected: row.parse(EXPECT, report, conditions).unwrap_or_default(),

@@ -115,6 +115,13 @@ fn with_optional<'a>(text: &'a str, word: &str) -> (&'a str, Option<Name>) {
 }
 
 impl Action {
+    /// Splits off the seed that the tools print after a step in which chance has a part.
+    pub fn split_seed(text: &str) -> (&str, Option<u64>) {
+        let parts = text.trim().strip_suffix(')').and_then(|it| it.rsplit_once(" (with the seed "));
+        let parts = parts.and_then(|(step, seed)| Some((step, Some(seed.parse().ok()?))));
+        parts.unwrap_or((text, None))
+    }
+
     /// Reads a step as the tools print it.
     pub fn parse(text: &str) -> Result<Self, String> {
         Parser::default().action(text).map_err(Fault::into_sentence)
@@ -129,7 +136,8 @@ impl Parser {
         let Some(example) = EXAMPLES.iter().find(|it| first_word(it) == verb) else {
             let nearest = grs_core::nearest(&verb, EXAMPLES.iter().map(first_word));
             let fault = Fault::new(Code::BadStep, format!("no step starts with {}", Shown(&verb)));
-            let help = "start with `talk`, `choose`, `take`, `use` or another step of the manual";
+            let help =
+                format!("start with one of {}", Listed(&EXAMPLES.map(|it| first_word(&it)), ", "));
             return Err(fault.help(help).did_you_mean(nearest));
         };
         self.action_of(&verb, rest.trim()).ok_or_else(|| {

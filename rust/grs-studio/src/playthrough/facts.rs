@@ -4,10 +4,11 @@ use grs_core::database::conversation::owners_and_fields;
 use grs_core::layer::after;
 use grs_core::{ActorId, Name, Time, Value, supplied};
 use grs_story::STORY;
-use grs_story::names::{ALIVE, FATE, HAS, PARTY, QUEST, STAGE, UNSTARTED, are_alike};
+use grs_story::names::{ALIVE, FATE, HAS, PARTY, QUEST, READ, STAGE, UNSTARTED, are_alike};
 
 use super::{Action, Playthrough};
 use crate::headless_host::Observer;
+use crate::vocabulary::{Vocabulary, unknown};
 
 impl<A: Observer> Playthrough<A> {
     fn leader(&self) -> ActorId {
@@ -44,6 +45,29 @@ impl<A: Observer> Playthrough<A> {
         });
         let of_actor = || self.host.runtime.with_context(&self.host, |it| it.fact_of(actor, &fact));
         pinned.map(|it| it.1).or(of_world).or_else(of_actor)
+    }
+
+    /// Says what is wrong with a fact's name, if no sheet has it.
+    pub fn unknown_fact(&self, fact: &Name) -> Option<String> {
+        let stories = || self.host.databases().map(|it| &it.story);
+        if let Some(item) = after(HAS, fact).or_else(|| after(READ, fact)) {
+            return unknown("item", &item, stories().flat_map(|it| &it.items).map(|it| &it.id));
+        }
+        if let Some(quest) = after(QUEST, fact).or_else(|| after(STAGE, fact)) {
+            return unknown(
+                "quest",
+                &quest,
+                stories().flat_map(|it| &it.quests).map(|it| &it.name),
+            );
+        }
+        let mut known = Vocabulary::default();
+        self.host.databases().for_each(|database| known.include(database));
+        let mut facts = known.all_facts();
+        facts.extend(Vec::from_iter(facts.iter().flat_map(owners_and_fields).map(|it| it.1)));
+        let is_known = self.host.supplies(fact)
+            || supplied::includes(fact)
+            || owners_and_fields(fact).any(|it| facts.contains(&it.1));
+        unknown("fact", fact, &facts).filter(|_| !is_known)
     }
 
     /// Returns the step that gives one of the story's own facts this value.

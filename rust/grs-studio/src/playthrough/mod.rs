@@ -135,6 +135,11 @@ impl<A: Observer> Playthrough<A> {
         }
         let result = match action {
             Action::Talk { npc, node, listener } => {
+                let mut known = cast(host.databases());
+                known.extend(self.party_names());
+                if let Some(why) = listener.iter().find_map(|it| unknown("actor", it, &known)) {
+                    return Err(sentence(&why));
+                }
                 let listener = listener.as_ref().map(|it| Who::Actor(host.actor(it)));
                 self.direct(|story| story.talk(&named(npc), node.as_ref(), listener.as_ref()))
             }

@@ -77,6 +77,17 @@ impl<A: Observer> Playthrough<A> {
         hidden
     }
 
+    /// Finds a hidden or locked option by its text in the sheet, or by what a locked one shows.
+    pub fn closed_option(&self, text: &str) -> Option<HiddenOption> {
+        let locked =
+            self.options().into_iter().find(|it| it.locked.is_some() && is_meant(it, text));
+        let is_it = |it: &HiddenOption| {
+            is_same_text(&it.text, text)
+                || locked.as_ref().is_some_and(|shown| shown.rule == it.report.name)
+        };
+        self.hidden_options().into_iter().find(is_it)
+    }
+
     pub fn find_option(&self, text: &str, nth: usize) -> Result<Offered, String> {
         let open = Vec::from_iter(self.options().into_iter().filter(|it| it.locked.is_none()));
         if let Some(option) = open.iter().filter(|it| is_meant(it, text)).nth(nth) {
@@ -85,7 +96,9 @@ impl<A: Observer> Playthrough<A> {
         let Some(position) = self.position() else {
             return Err(format!("“{text}” cannot be chosen, since no talk is going on"));
         };
-        Err(match self.hidden_options().iter().find(|it| is_same_text(&it.text, text)) {
+        let count = open.iter().filter(|it| is_meant(it, text)).count();
+        Err(match self.closed_option(text) {
+            _ if count > 0 => format!("only {count} of the options that are open say “{text}”"),
             Some(hidden) => format!("“{text}” cannot be chosen: {}", hidden.why),
             None => {
                 let texts = Vec::from_iter(open.iter().map(|it| format!("“{}”", it.text)));

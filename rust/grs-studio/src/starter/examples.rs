@@ -37,9 +37,17 @@ pub static STARTS: [Start; 6] = [
         "A talk with choices, an item and a quest",
         ["dialog", "quests", "items", "stocks", "verbs", "tests"]
     ),
-    start!("mind", "A mind that answers typed text", ["lexicon", "questions", "rules", "actors"]),
-    start!("social", "Factions, deeds and gossip", ["factions", "affinities", "deeds", "rules"]),
-    start!("performer", "Behaviours that objects offer", ["behaviours", "rules"]),
+    start!(
+        "mind",
+        "A mind that answers typed text",
+        ["lexicon", "questions", "rules", "actors", "tests"]
+    ),
+    start!(
+        "social",
+        "Factions, deeds and gossip",
+        ["factions", "affinities", "deeds", "rules", "tests"]
+    ),
+    start!("performer", "Behaviours that objects offer", ["behaviours", "rules", "tests"]),
 ];
 
 pub struct Sheet {

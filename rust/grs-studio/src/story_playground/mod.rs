@@ -103,18 +103,20 @@ impl StoryPlayground {
         self.refusal.is_none()
     }
 
-    pub fn take(&mut self, action: Action) {
-        if self.ahead.last().is_some_and(|it| it.action == action) {
+    pub fn take(&mut self, step: impl Into<Step>) {
+        let step = step.into();
+        if self.ahead.last().is_some_and(|it| it.action == step.action && step.seed.is_none()) {
             self.step_forward();
-        } else if self.try_step(action.into()) {
+        } else if self.try_step(step) {
             self.ahead.clear();
         }
     }
 
     /// Takes a step that is written as in a tests sheet.
     pub fn take_typed(&mut self, text: &str) {
+        let (text, seed) = Action::split_seed(text);
         match Action::parse(text) {
-            Ok(action) => self.take(action),
+            Ok(action) => self.take(Step { action, seed }),
             Err(why) => self.refusal = Some(wording::sentence(&why)),
         }
     }
