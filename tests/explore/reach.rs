@@ -146,3 +146,22 @@ fn unrelated_quests_take_states_in_proportion_to_their_number() {
     };
     assert!(states(20) <= 10 * states(2));
 }
+
+#[test]
+fn the_dearest_of_many_wares_is_reached_by_saving_up() {
+    let (mut rows, mut items) = (
+        ",,,,Work.,give coin 3,,,endless-reward".to_owned(),
+        "\n== more items\nid,name,description".to_owned(),
+    );
+    for ware in 0..12 {
+        rows += &format!("\n,,,,Buy {ware}.,take coin {}; give w{ware},,,", 10 + 7 * ware);
+        rows += &format!("\n,,,,Sell {ware}.,take w{ware}; give coin 4,,,");
+        items += &format!("\nw{ware},Ware,Dear.");
+    }
+    let report = explore_with(&(talk(&rows) + &items), &Settings::default());
+    assert!(
+        report.complete && report.findings.is_empty() && report.states < 5000,
+        "{}",
+        report.summary()
+    );
+}

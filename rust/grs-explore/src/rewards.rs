@@ -26,6 +26,8 @@ pub(crate) struct Rewards {
     is_in_doubt: bool,
 }
 
+/// A way that ends in a loop, and the index at which the loop starts.
+type Lasso = (Vec<Edge>, usize);
 type Gains = BTreeMap<VariableId, f64>;
 
 /// Returns what a loop gains, if it gains anything and costs nothing.
@@ -123,9 +125,9 @@ impl Explorer<'_> {
         gains
     }
 
-    /// Returns the ways that end in a paying loop, shortest first, each with the index at which its
-    /// loop starts. Also returns whether any free loop runs the row.
-    fn loops(&self, search: &Search, row: RowId) -> Result<(Vec<(Vec<Edge>, usize)>, bool), Limit> {
+    /// Returns the ways that end in a paying loop, shortest first.
+    /// Also returns whether any free loop runs the row.
+    fn loops(&self, search: &Search, row: RowId) -> Result<(Vec<Lasso>, bool), Limit> {
         let runs_row = |edge: &Edge| self.world.transitions[edge.transition].rows.contains(&row);
         let (mut loops, mut repeats) = (Vec::new(), false);
         for (start, edge) in &search.pumps {

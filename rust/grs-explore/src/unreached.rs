@@ -7,7 +7,7 @@ use grs_studio::playthrough::Step;
 
 use crate::cone::Goal;
 use crate::explorer::{Answer, Explorer, Question, TOO_MANY_VALUES};
-use crate::model::{Change, Kind, RowId};
+use crate::model::{Change, Kind, RowId, Write};
 use crate::search::{Edge, Search};
 use crate::world::World;
 use crate::{Finding, Limit};
@@ -31,6 +31,21 @@ impl Explorer<'_> {
         self.model.writers[variable].iter().copied().filter(leads_there).collect()
     }
 
+    /// Returns the rows that spend what can be earned again, but for these and the ones that they
+    /// need. Without them, a search can save up for one ware and not try every mix of the others.
+    fn other_trades(&self, wanted: &[RowId]) -> Vec<RowId> {
+        let (rows, variables) = (&self.model.rows, &self.model.variables);
+        let guards = wanted.iter().flat_map(|&row| &rows[row].guards);
+        let needed = Vec::from_iter(guards.flat_map(|it| &it.enablers).map(|it| it.0));
+        let spends = |write: &Write| {
+            matches!(write.change, Change::By(Some(step)) if step < 0.0)
+                && variables[write.variable].counter.can_be_pumped()
+        };
+        let options = (0..rows.len()).filter(|&it| matches!(rows[it].kind, Kind::Option(_)));
+        let trades = options.filter(|&it| rows[it].writes.iter().any(spends));
+        trades.filter(|it| !wanted.contains(it) && !needed.contains(it)).collect()
+    }
+
     pub fn check_reach(&mut self, question: &Question, allowance: usize) -> Result<Answer, Limit> {
         let (goal, stage) = match question {
             &Question::Row(row) => (Goal::from(vec![row]), None),
@@ -52,8 +67,13 @@ impl Explorer<'_> {
             earlier.iter().enumerate().take(earlier.len().saturating_sub(LEAST_HEAD_START));
         let nearby =
             nearby.filter(|it| (it.0 + 1).is_power_of_two()).map(|it| (*it.1, STATES_NEARBY));
-        for (start, most) in nearby.chain([(World::START, allowance)]) {
-            let mut search = Search::new(&mut self.world, goal.clone(), start);
+        let trades = self.other_trades(&goal.rows);
+        let thrifty = (!trades.is_empty()).then_some((World::START, allowance, &trades[..]));
+        let nearby = nearby.map(|(start, most)| (start, most, &[][..]));
+        for (start, most, left_out) in
+            nearby.chain(thrifty).chain([(World::START, allowance, &[][..])])
+        {
+            let mut search = Search::without(&mut self.world, goal.clone(), start, left_out);
             search.run(&mut self.world, most, is_reached)?;
             if is_reached(&search, &self.world) {
                 let reaching = search.edges().filter(|it| {
@@ -69,7 +89,7 @@ impl Explorer<'_> {
                     .unwrap_or(self.latest);
                 return Ok(Answer::Settled);
             }
-            if start == World::START && search.is_finished() {
+            if start == World::START && left_out.is_empty() && search.is_finished() {
                 if !search.is_exhaustive() {
                     return Ok(Answer::Unknowable(TOO_MANY_VALUES));
                 }

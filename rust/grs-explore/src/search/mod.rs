@@ -17,6 +17,8 @@ use crate::world::{MomentId, Move, State, TransitionId, World};
 use crate::{Limit, reduction};
 
 pub type StateId = usize;
+/// Each quest's variable, with the number of its value.
+type Statuses = Vec<(u32, u32)>;
 
 /// A search goes by breadth for this many states, which finds the shortest ways. It then goes by
 /// depth, which comes to the late parts of a story that is too large to search whole.
@@ -58,7 +60,7 @@ pub struct Search {
     /// The goal's cone at any moment, within which each moment has its own.
     widest: Cone,
     /// The cone for each set of rows that can still run, with the quests' statuses.
-    cones: FxHashMap<(FixedBitSet, Vec<(u32, u32)>), Rc<Cone>>,
+    cones: FxHashMap<(FixedBitSet, Statuses), Rc<Cone>>,
     distinct_cones: rustc_hash::FxHashSet<Rc<Cone>>,
     pub states: Vec<SearchState>,
     by_key: FxHashMap<Key, StateId>,
@@ -77,9 +79,14 @@ pub struct Search {
 impl Search {
     /// Starts a search for all that bears on a goal. `start` must be outside any talk.
     pub fn new(world: &mut World, goal: impl Into<Goal>, start: MomentId) -> Self {
-        let goal = goal.into();
+        Self::without(world, goal.into(), start, &[])
+    }
+
+    /// Starts a search that leaves some rows out. What it reaches is reached, but it proves no more.
+    pub fn without(world: &mut World, goal: Goal, start: MomentId, rows: &[RowId]) -> Self {
         let mut all = FixedBitSet::with_capacity(world.model.rows.len());
         all.insert_range(..);
+        rows.iter().for_each(|&row| all.remove(row));
         let (cones, distinct_cones, states, by_key, by_moment, frontier, pumps) =
             Default::default();
         let widest = Cone::new(world.model, &goal, &all, None, world.needs.get_mut());
