@@ -18,6 +18,8 @@ const STATES_NEARBY: usize = 100;
 const LEAST_HEAD_START: usize = 8;
 /// The most states that are spent on the steps that lead up to a row which is never reached.
 const STATES_TO_APPROACH: usize = 2000;
+/// What pays for fewer options than this is no currency.
+const LEAST_WARES: usize = 4;
 
 impl Explorer<'_> {
     fn rows_into(&self, quest: usize, stage: &Name) -> Vec<RowId> {
@@ -31,18 +33,23 @@ impl Explorer<'_> {
         self.model.writers[variable].iter().copied().filter(leads_there).collect()
     }
 
-    /// Returns the rows that spend what can be earned again, but for these and the ones that they
-    /// need. Without them, a search can save up for one ware and not try every mix of the others.
+    /// Returns the options that buy a shop's wares, but for these rows and the ones that they need.
+    /// Without them, a search can save up for one ware and not try every mix of the others.
     fn other_trades(&self, wanted: &[RowId]) -> Vec<RowId> {
-        let (rows, variables) = (&self.model.rows, &self.model.variables);
+        let rows = &self.model.rows;
         let guards = wanted.iter().flat_map(|&row| &rows[row].guards);
         let needed = Vec::from_iter(guards.flat_map(|it| &it.enablers).map(|it| it.0));
-        let spends = |write: &Write| {
-            matches!(write.change, Change::By(Some(step)) if step < 0.0)
-                && variables[write.variable].counter.can_be_pumped()
+        let buyers = |(currency, writers): (usize, &Vec<RowId>)| {
+            let pays = |it: &Write| {
+                it.variable == currency && matches!(it.change, Change::By(Some(step)) if step < 0.0)
+            };
+            let buys = |&row: &RowId| {
+                matches!(rows[row].kind, Kind::Option(_)) && rows[row].writes.iter().any(pays)
+            };
+            Vec::from_iter(writers.iter().copied().filter(buys))
         };
-        let options = (0..rows.len()).filter(|&it| matches!(rows[it].kind, Kind::Option(_)));
-        let trades = options.filter(|&it| rows[it].writes.iter().any(spends));
+        let shops = self.model.writers.iter().enumerate().map(buyers);
+        let trades = shops.filter(|it| it.len() >= LEAST_WARES).flatten();
         trades.filter(|it| !wanted.contains(it) && !needed.contains(it)).collect()
     }
 

@@ -135,9 +135,11 @@ impl<A: Observer> Playthrough<A> {
         }
         let result = match action {
             Action::Talk { npc, node, listener } => {
-                let mut known = cast(host.databases());
-                known.extend(self.party_names());
-                if let Some(why) = listener.iter().find_map(|it| unknown("actor", it, &known)) {
+                let stranger =
+                    listener.as_ref().filter(|it| runtime.find_actor(host, it).is_none());
+                if let Some(why) =
+                    stranger.and_then(|it| unknown("actor", it, &cast(host.databases())))
+                {
                     return Err(sentence(&why));
                 }
                 let listener = listener.as_ref().map(|it| Who::Actor(host.actor(it)));
