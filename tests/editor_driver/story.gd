@@ -50,7 +50,6 @@ func _graphs(view):
 	_has(canvas.shapes[canvas.selected]["tooltip"], "Find the key.")
 	await _choose(view.table, "Guard")
 	await _click(canvas.surface, canvas.line_rect(0, 0).get_center())
-	view._enable_try()
 	await _press(view.try_button)
 
 

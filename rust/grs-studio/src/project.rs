@@ -170,10 +170,8 @@ impl Project {
     /// Returns the names in all the project's databases, whether they are chosen or not.
     pub fn vocabulary(&self) -> &Vocabulary {
         self.vocabulary.get_or_init(|| {
-            let mut known = Vocabulary::default();
             let databases = self.folders.values().filter_map(|folder| folder.db.as_ref());
-            databases.for_each(|db| known.include(&db.database));
-            known.without_story_names()
+            Vocabulary::of_all(databases.map(|db| &*db.database)).without_story_names()
         })
     }
 

@@ -23,8 +23,12 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(database: &Database) -> Self {
+        Self::of_all([database])
+    }
+
+    pub fn of_all<'a>(databases: impl IntoIterator<Item = &'a Database>) -> Self {
         let mut known = Self::default();
-        known.include(database);
+        databases.into_iter().for_each(|database| known.include(database));
         known
     }
 

@@ -123,7 +123,7 @@ func _show_detail() -> void:
 	if graph.visible:
 		graph.show_chain(_workspace.studio.chain(_key))
 	elif sheet.visible:
-		sheet.show_place(row["folder"], row["sheet"], row["row"])
+		sheet.show_link(row)
 	else:
 		asks.show_paragraphs([] if entry == null else entry["asks"])
 		does.show_paragraphs([] if entry == null else entry["does"])

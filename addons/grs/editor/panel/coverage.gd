@@ -113,4 +113,4 @@ func _show_task(key: String) -> void:
 		message.show_paragraphs(task["paragraphs"])
 		sheet.visible = task["row"] != null
 		if sheet.visible:
-			sheet.show_place(task["row"]["folder"], task["row"]["sheet"], task["row"]["row"], "")
+			sheet.show_link(task["row"])

@@ -57,7 +57,7 @@ func _init(workspace: Workspace) -> void:
 	table.placeholder.text = INVITATION
 	table.chosen.connect(_show_finding)
 	table.activated.connect(_replay.unbind(1))
-	message.followed.connect(_show_cell)
+	message.followed.connect(sheet.show_link)
 	party.text_submitted.connect(explore.unbind(1))
 
 
@@ -109,11 +109,7 @@ func _show_finding(key: String) -> void:
 		replay_button.disabled = not finding["has_steps"]
 		save_button.disabled = not finding["has_steps"]
 		message.show_paragraphs(finding["paragraphs"])
-		_show_cell(finding["cell"])
-
-
-func _show_cell(cell: Dictionary) -> void:
-	sheet.show_place(cell["folder"], cell["sheet"], cell["row"], cell["column"])
+		sheet.show_link(finding["cell"])
 
 
 func _replay() -> void:

@@ -51,7 +51,7 @@ func _init(workspace: Workspace) -> void:
 	search.keep_editing_on_text_submit = true
 	search.text_submitted.connect(func(_text: String) -> void: _find(_match + 1))
 	canvas.followed.connect(_follow)
-	canvas.surface.draw.connect(_enable_try, CONNECT_DEFERRED)
+	canvas.selection_changed.connect(_enable_try)
 
 
 func refresh() -> void:
@@ -96,7 +96,7 @@ func _follow(link: Dictionary) -> void:
 		show_graph(link["name"])
 	else:
 		sheet.show()
-		sheet.show_place(link["folder"], link["sheet"], link["row"], link["column"])
+		sheet.show_link(link)
 
 
 func _selected_rule() -> String:

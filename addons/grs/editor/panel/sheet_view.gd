@@ -44,6 +44,11 @@ func show_place(folder: String, sheet: String, row: int, column: String = "") ->
 	_draw_place()
 
 
+## Shows the row or the cell that one of the library's links leads to.
+func show_link(link: Dictionary) -> void:
+	show_place(link["folder"], link["sheet"], link["row"], link["column"])
+
+
 func _draw_place() -> void:
 	if _place.is_empty():
 		return

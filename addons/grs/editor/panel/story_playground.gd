@@ -136,7 +136,7 @@ func _follow(link: Dictionary) -> void:
 			rule_chosen.emit(link["name"])
 		"row":
 			sheet.show()
-			sheet.show_place(link["folder"], link["sheet"], link["row"], link["column"])
+			sheet.show_link(link)
 
 
 func _restart(table: Table) -> void:

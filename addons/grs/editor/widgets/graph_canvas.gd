@@ -4,6 +4,7 @@ extends ScrollContainer
 ## size scrolls and zooms at the same speed.
 
 signal followed(link: Dictionary)
+signal selection_changed
 
 const Look := preload("look.gd")
 
@@ -23,7 +24,10 @@ const FONT_TONES: Array[String] = ["plain", "strong", "code", "faint", "good", "
 var shapes: Array = []
 var zoom: float = 1.0
 ## The index of the shape with a frame around it, or -1.
-var selected: int = -1
+var selected: int = -1:
+	set(index):
+		selected = index
+		selection_changed.emit()
 var surface := Surface.new()
 
 var _width: int = 0

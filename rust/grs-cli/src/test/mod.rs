@@ -75,14 +75,16 @@ pub fn run(arguments: &Arguments) -> Result<Tested, Failure> {
             let (best, messages) = match (&row.check, &game) {
                 (Check::Query(check), None) => queries.ask(&host, row, check)?,
                 (Check::Query(check), Some(game)) => queries.ask(&game.host, row, check)?,
-                (Check::Play(check), Some(game)) => match steps::take(game, row, check) {
-                    Ok(()) => (Vec::new(), steps::differences(game, row, check)),
-                    Err(why) => {
-                        // The rows below would only fail for the same reason.
-                        tests.push(Test::new(row, &[], vec![why]));
-                        break;
+                (Check::Play(check), Some(game)) => {
+                    match steps::take(game, &queries.known, row, check) {
+                        Ok(()) => (Vec::new(), steps::differences(game, row, check)),
+                        Err(why) => {
+                            // The rows below would only fail for the same reason.
+                            tests.push(Test::new(row, &[], vec![why]));
+                            break;
+                        }
                     }
-                },
+                }
                 (Check::Play(_), None) => continue,
             };
             tests.push(Test::new(row, &best, messages));

@@ -19,7 +19,7 @@ const MOST_TURNS: usize = 10_000;
 pub struct Queries<'a> {
     database: &'a Database,
     answers: Answers<'a>,
-    known: Vocabulary,
+    pub known: Vocabulary,
     titles: Titles,
 }
 

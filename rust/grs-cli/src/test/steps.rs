@@ -4,13 +4,19 @@ use grs_core::database::Condition;
 use grs_core::{Name, Value};
 use grs_import::{Expectation, PlayCheck};
 use grs_studio::playthrough::{Action, Heard, Playthrough, is_meant, is_same_text};
+use grs_studio::vocabulary::Vocabulary;
 use grs_studio::wording;
 use rustc_hash::FxHashMap;
 
 type Game = Playthrough<Heard>;
 
 /// Takes the row's step. The error says why it cannot be taken.
-pub fn take(game: &Game, row: &Expectation, check: &PlayCheck) -> Result<(), String> {
+pub fn take(
+    game: &Game,
+    known: &Vocabulary,
+    row: &Expectation,
+    check: &PlayCheck,
+) -> Result<(), String> {
     let set = check
         .action
         .iter()
@@ -18,7 +24,7 @@ pub fn take(game: &Game, row: &Expectation, check: &PlayCheck) -> Result<(), Str
     let tested = check.expected.iter().flat_map(|it| it.facts());
     // A misspelt fact would otherwise pass as missing, or be set to no effect.
     let mut facts = set.chain(tested).chain(row.facts.iter().map(|it| &it.0));
-    facts.find_map(|fact| game.unknown_fact(fact)).map_or(Ok(()), Err)?;
+    facts.find_map(|fact| game.unknown_fact(fact, known)).map_or(Ok(()), Err)?;
     if check.action.is_some() {
         game.host.observer.take();
     }

@@ -27,8 +27,7 @@ impl<'a> KnownFacts<'a> {
         self.facts.get_or_init(|| {
             let databases =
                 || self.release.others().databases.iter().chain([&self.release.script.database]);
-            let mut known = Vocabulary::default();
-            databases().for_each(|database| known.include(database));
+            let known = Vocabulary::of_all(databases());
             let lines = databases().flat_map(|it| &it.groups).flat_map(|group| &group.lines);
             let passed = lines.flat_map(|line| &line.then).flat_map(|then| {
                 then.facts.iter().map(|it| &it.0).chain(then.copies.iter().map(|it| &it.0))

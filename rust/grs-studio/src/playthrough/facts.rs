@@ -48,7 +48,7 @@ impl<A: Observer> Playthrough<A> {
     }
 
     /// Says what is wrong with a fact's name, if no sheet has it.
-    pub fn unknown_fact(&self, fact: &Name) -> Option<String> {
+    pub fn unknown_fact(&self, fact: &Name, known: &Vocabulary) -> Option<String> {
         let stories = || self.host.databases().map(|it| &it.story);
         if let Some(item) = after(HAS, fact).or_else(|| after(READ, fact)) {
             return unknown("item", &item, stories().flat_map(|it| &it.items).map(|it| &it.id));
@@ -60,8 +60,6 @@ impl<A: Observer> Playthrough<A> {
                 stories().flat_map(|it| &it.quests).map(|it| &it.name),
             );
         }
-        let mut known = Vocabulary::default();
-        self.host.databases().for_each(|database| known.include(database));
         let mut facts = known.all_facts();
         facts.extend(Vec::from_iter(facts.iter().flat_map(owners_and_fields).map(|it| it.1)));
         let is_known = self.host.supplies(fact)

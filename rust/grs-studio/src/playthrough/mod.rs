@@ -58,9 +58,7 @@ pub fn player() -> Name {
 
 /// Returns everyone whom the sheets name.
 pub fn cast<'a>(databases: impl IntoIterator<Item = &'a Database>) -> BTreeSet<Name> {
-    let mut known = Vocabulary::default();
-    databases.into_iter().for_each(|database| known.include(database));
-    known.actors
+    Vocabulary::of_all(databases).actors
 }
 
 impl<A: Observer> Playthrough<A> {
@@ -227,8 +225,7 @@ impl<A: Observer> Playthrough<A> {
     fn send(&self, concept: &Name, who: &Name) -> Result<(), String> {
         let (runtime, host) = (&self.host.runtime, &self.host);
         if !self.with(|it| it.catalog().mentions(concept) || it.catalog().has_general_rules()) {
-            let mut known = Vocabulary::default();
-            host.databases().for_each(|database| known.include(database));
+            let known = Vocabulary::of_all(host.databases());
             unknown("concept", concept, &known.concepts).map_or(Ok(()), Err)?;
         }
         let query = Query::new(concept.clone(), host.story_settings().facts);
