@@ -2,6 +2,8 @@ extends Node
 ## One end of a co-op game on loopback. Each player talks to Em through a dialogue box, and the
 ## client also asks for what it has not been offered.
 
+signal line_printed
+
 const PORT_FILE = "res://port.txt"
 
 var story = GrsStory.new()
@@ -24,7 +26,7 @@ func _ready():
 	box.characters_per_second = 0.0
 	for node in [story, coop, box]:
 		add_child(node)
-	box.line_revealed.connect(func(it): print("%s: %s" % [it.actor.actor_name, it.text]))
+	box.line_revealed.connect(_print_line)
 	coop.options_offered.connect(func(all): print(" | ".join(all.map(func(it): return it.text))))
 	coop.refused.connect(func(why): print("refused: ", why))
 	var peer = ENetMultiplayerPeer.new()
@@ -41,6 +43,13 @@ func _ready():
 		peer.create_client("127.0.0.1", int(_port_text()))
 		multiplayer.multiplayer_peer = peer
 		_join()
+
+
+## A line and its options are two messages, which may reach the client in different frames.
+func _print_line(line):
+	await _until(func(): return not coop.options().is_empty())
+	print("%s: %s" % [line.actor.actor_name, line.text])
+	line_printed.emit()
 
 
 func _port_text():
@@ -67,7 +76,7 @@ func _host():
 	await get_tree().create_timer(0.2).timeout
 	print("talking: ", story.listeners().map(func(it): return it.actor_name))
 	await _press_enter()
-	await box.line_revealed
+	await line_printed
 	for player in [$Sam/Actor, $Kim/Actor]:
 		print(player.actor_name, " ", player.facts.to_dictionary())
 	get_tree().quit()
@@ -88,7 +97,7 @@ func _join():
 	await coop.refused
 	coop.talk("Em")
 	await coop.options_offered
-	await box.line_revealed
+	await line_printed
 	var serial = coop._client.serial
 	for arguments in [[], [serial], [serial, "0"], [serial - 1, 0], [serial + 1, 0], null]:
 		coop._serve.rpc_id(1, &"choose", arguments)
@@ -96,14 +105,14 @@ func _join():
 		coop.choose(index)
 		await coop.refused
 	await _press_enter()
-	await box.line_revealed
+	await line_printed
 	coop._serve.rpc_id(1, &"choose", [serial, 0])
 	coop.choose(9)
 	await coop.refused
 	_replace_story.rpc_id(1)
 	await box.closed
 	coop.talk("Em")
-	await box.line_revealed
+	await line_printed
 	print("here: ", $Kim/Actor.facts.to_dictionary())
 	var connection = multiplayer.multiplayer_peer
 	multiplayer.multiplayer_peer = null
