@@ -4,9 +4,11 @@
 mod designed;
 mod japanese;
 mod matching;
+mod negation;
 mod questions;
 mod reacting;
 mod sheets;
+mod spelling;
 mod turkish;
 mod turns;
 mod unruly;

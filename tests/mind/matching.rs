@@ -174,6 +174,8 @@ proptest! {
         word in "[ab]{1,5}",
         typed in prop::collection::vec("[ab]{1,4}", 1..6),
     ) {
+        // Stretched words have a property of their own.
+        let typed = Vec::from_iter(typed.iter().map(|it| normalize(it)));
         let mut runs = (0..typed.len()).flat_map(|a| (a..typed.len()).map(move |b| a..=b));
         let is_there = runs.any(|run| normalize(&typed[run].concat()) == normalize(&word));
         prop_assert_eq!(has(&word, [&typed.join(" ")]), [is_there]);

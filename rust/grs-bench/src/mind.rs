@@ -20,6 +20,7 @@ const WORDS_PER_TAG: usize = 20;
 /// How many different words the texts draw on. Players type many words that are in no lexicon.
 const VOCABULARY: usize = 30_000;
 const FIRST_KANJI: u32 = 0x4e00;
+const NEGATORS: usize = 10;
 const RULES: usize = 5;
 const TEXTS: usize = 200;
 const PASSES: usize = 40;
@@ -56,11 +57,19 @@ const LANGUAGES: [Language; 2] = [
 pub fn run() -> Result<()> {
     let headers = ["Text", "100 words", "Tags found", "10,000 words", "Tags found", "Against 100"];
     table::start("A reaction to 400 characters", &headers);
-    for language in &LANGUAGES {
+    let [latin, japanese] = &LANGUAGES;
+    let cases = [
+        (latin, ""),
+        (japanese, ""),
+        (latin, "endings"),
+        (latin, "typos"),
+        (latin, "endings typos"),
+    ];
+    for (language, matching) in cases {
         let mut random = Pcg32::seed_from_u64(7);
         let words = language.vocabulary(&mut random);
         let texts: Vec<String> = (0..TEXTS).map(|_| language.text(&words, &mut random)).collect();
-        let hosts = [host(&words[..SIZES[0]])?, host(&words[..SIZES[1]])?];
+        let hosts = [host(&words[..SIZES[0]], matching)?, host(&words[..SIZES[1]], matching)?];
         // The sizes take turns, so that other load on the machine affects both alike.
         let mut best = [(f64::INFINITY, 0.0); 2];
         for _ in 0..PASSES {
@@ -72,7 +81,11 @@ pub fn run() -> Result<()> {
         let [small, large] =
             best.map(|(time, tags)| (format!("{time:.1} µs"), format!("{tags:.1}")));
         let ratio = format!("{:.2}×", best[1].0 / best[0].0);
-        table::row(&[&language.title, &small.0, &small.1, &large.0, &large.1, &ratio]);
+        let title = match matching {
+            "" => language.title.to_owned(),
+            _ => format!("{}, with `{matching}` and negation", language.title),
+        };
+        table::row(&[&title, &small.0, &small.1, &large.0, &large.1, &ratio]);
     }
     Ok(())
 }
@@ -103,13 +116,16 @@ impl Language {
 }
 
 /// Makes a host whose lexicon has these words. The rules and the likes are the same for every size.
-fn host(words: &[String]) -> Result<HeadlessHost> {
-    let rows =
-        words.iter().enumerate().map(|(at, word)| format!("t{},{word}\n", at / WORDS_PER_TAG));
+/// With any `matching`, every row has it, and the first few words negate.
+fn host(words: &[String], matching: &str) -> Result<HeadlessHost> {
+    let rows = words.iter().enumerate().map(|(at, word)| {
+        let matching = if at < NEGATORS && !matching.is_empty() { "negates" } else { matching };
+        format!("t{},{word},{matching}\n", at / WORDS_PER_TAG)
+    });
     let rules =
         (0..RULES).map(|tag| format!("R{tag},say,tag.t{tag}>=0.5,,About {{slot.t{tag}}}.\n"));
     let files = [
-        ("lexicon.csv", format!("tag,word\n{}", String::from_iter(rows))),
+        ("lexicon.csv", format!("tag,word,match\n{}", String::from_iter(rows))),
         (
             "rules.csv",
             format!(

@@ -7,6 +7,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::folded::Folded;
+
 /// A filter has at least this many bits for each hash, so at most one lookup in 16 is a false hit.
 const BITS_PER_HASH: usize = 16;
 
@@ -20,9 +22,20 @@ pub(crate) struct Finder<T> {
 }
 
 /// A set of hashes, one bit each. It can give a false positive, but never a false negative.
-struct HashFilter {
+pub(crate) struct HashFilter {
     bits: Vec<u64>,
     shift: u32,
+}
+
+/// One way to read a text up to `at`, as `length` bytes that have this hash.
+#[derive(Default)]
+struct Branch {
+    at: usize,
+    length: usize,
+    hash: u64,
+    left_out: usize,
+    /// Where the last letter was, if it was left out.
+    just_left_out: Option<usize>,
 }
 
 fn extend(hash: u64, byte: u8) -> u64 {
@@ -38,7 +51,7 @@ fn hashes(word: &str) -> impl Iterator<Item = u64> {
 }
 
 impl HashFilter {
-    fn new(hashes: Vec<u64>) -> Self {
+    pub fn new(hashes: Vec<u64>) -> Self {
         let size = (hashes.len() * BITS_PER_HASH).next_power_of_two().max(64);
         let mut filter = Self { bits: vec![0; size / 64], shift: u64::BITS - size.ilog2() };
         for place in hashes.into_iter().map(|hash| hash >> filter.shift) {
@@ -47,7 +60,7 @@ impl HashFilter {
         filter
     }
 
-    fn may_have(&self, hash: u64) -> bool {
+    pub fn may_have(&self, hash: u64) -> bool {
         let place = hash >> self.shift;
         self.bits[(place / 64) as usize] >> (place % 64) & 1 == 1
     }
@@ -91,6 +104,59 @@ impl<T> Finder<T> {
         for (start, end) in candidates {
             if let Some(found) = self.words.get(&text.as_bytes()[start..end]) {
                 visit(start, end, found);
+            }
+        }
+    }
+
+    /// Finds the words that [`Self::find`] misses because the text has a stretched letter twice
+    /// where they have it once. `visit` also gets how many letters were left out inside the word.
+    pub fn find_stretched<'a>(
+        &'a self,
+        folded: &Folded,
+        may_start: impl Fn(usize) -> bool,
+        may_end: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(usize, usize, usize, &'a T),
+    ) {
+        let text = &folded.text;
+        let (mut word, mut branches) = (Vec::new(), Vec::new());
+        for start in (0..text.len()).filter(|&start| may_start(start)) {
+            branches.push(Branch { at: start, ..Branch::default() });
+            while let Some(Branch { at, length, hash, left_out, just_left_out }) = branches.pop() {
+                word.truncate(length);
+                if left_out > 0
+                    && just_left_out.is_none_or(|it| folded.may_end_without(it))
+                    && may_end(at)
+                    && self.word_filter.may_have(hash)
+                {
+                    let left_out = left_out - just_left_out.iter().count();
+                    self.words
+                        .get(&word[..])
+                        .into_iter()
+                        .for_each(|it| visit(start, at, left_out, it));
+                }
+                let Some(letter) = text[at..].chars().next() else { continue };
+                let next = at + letter.len_utf8();
+                if at > start && folded.may_leave_out(at, at - start == letter.len_utf8()) {
+                    branches.push(Branch {
+                        at: next,
+                        length,
+                        hash,
+                        left_out: left_out + 1,
+                        just_left_out: Some(at),
+                    });
+                }
+                // The filter ends nearly every branch at once, so stretches cannot multiply the work.
+                if at == start || self.prefix_filter.may_have(hash) {
+                    word.extend(text[at..next].bytes());
+                    let hash = text[at..next].bytes().fold(hash, extend);
+                    branches.push(Branch {
+                        at: next,
+                        length: word.len(),
+                        hash,
+                        left_out,
+                        just_left_out: None,
+                    });
+                }
             }
         }
     }

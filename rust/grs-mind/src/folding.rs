@@ -8,18 +8,15 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use crate::Limits;
 use crate::contractions::{APOSTROPHE, is_apostrophe, is_unmistakable};
+use crate::folded::{
+    ENDS_WORD, Folded, INSIDE_NUMBER, LONGEST_RUN, NOT_ALONE, NOT_DOUBLED, STARTS_CLAUSE,
+    STARTS_WORD, STRETCHED_END, STRETCHED_START,
+};
 use crate::numbers::{
     groups_thousands, is_digit, is_in_number, is_long_roman, is_power_or_fraction,
 };
+use crate::words::Words;
 
-const STARTS_WORD: u8 = 1;
-const ENDS_WORD: u8 = 2;
-/// These two flags mark a shortened run of a letter in which no typed word is that letter once, or
-/// twice. The run's edges could otherwise make one up: "tea aardvark" does not hold the word "a".
-const NOT_ALONE: u8 = 4;
-const NOT_DOUBLED: u8 = 8;
-const INSIDE_NUMBER: u8 = 16;
-const LONGEST_RUN: usize = 2;
 const KATAKANA_TO_HIRAGANA: u32 = 0x60;
 
 /// Returns the folded form of a text, in which typed text and the lexicon's words are compared.
@@ -45,48 +42,14 @@ pub(crate) fn cut(text: &str, characters: usize) -> &str {
     }
 }
 
-pub(crate) struct Folded {
-    pub text: String,
-    /// The flags, such as `STARTS_WORD`, for each byte of the text and for its end.
-    edges: Vec<u8>,
-}
-
-impl Folded {
-    pub fn starts_word(&self, offset: usize) -> bool {
-        self.edges[offset] & STARTS_WORD != 0
-    }
-
-    pub fn ends_word(&self, offset: usize) -> bool {
-        self.edges[offset] & ENDS_WORD != 0
-    }
-
-    pub fn is_inside_number(&self, offset: usize) -> bool {
-        self.edges[offset] & INSIDE_NUMBER != 0
-    }
-
-    /// Whether whole words of the typed text lie between these bytes.
-    pub fn is_whole(&self, start: usize, end: usize) -> bool {
-        let is_made_up = || {
-            let letters = self.text[start..end].chars().take(LONGEST_RUN + 1).count();
-            self.edges[start] & [0, NOT_ALONE, NOT_DOUBLED, 0][letters] != 0
-        };
-        self.starts_word(start) && self.ends_word(end) && !is_made_up()
-    }
-
-    /// Whether the text holds `word`, which must be folded, as a whole word or phrase.
-    pub fn has_whole(&self, word: &str) -> bool {
-        let starts = (0..self.text.len()).filter(|&at| self.starts_word(at));
-        let mut found = starts.filter(|&at| self.text[at..].starts_with(word));
-        !word.is_empty() && found.any(|at| self.is_whole(at, at + word.len()))
-    }
-}
-
 /// The kind of separator that was dropped before a letter.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     #[default]
     None,
     Word,
+    /// A comma, a full stop or the like.
+    Clause,
     Line,
     BlankLine,
 }
@@ -166,7 +129,8 @@ impl Letters {
                     self.read_sign(previous, character, characters.clone());
                 }
                 _ if is_apostrophe(character) => self.read_apostrophe(characters.clone()),
-                '\0'..='\x7f' | '、' | '。' => self.end_word(),
+                _ if ends_clause(character) => self.gap = self.gap.max(Gap::Clause),
+                '\0'..='\x7f' => self.end_word(),
                 '\u{4e00}'..='\u{9fff}' => self.push(character),
                 _ if is_filler(character) => {}
                 _ if is_combining_mark(character) => {
@@ -218,6 +182,7 @@ impl Letters {
             '-' | '−' if starts_word && (has_digit || after.nth(1).is_some_and(is_digit)) => {
                 self.push_in_number('-')
             }
+            '.' if !has_digit => self.gap = self.gap.max(Gap::Clause),
             _ if !has_digit => self.end_word(),
             '⁄' if is_digit(previous) => self.push('/'),
             '٫' if is_digit(previous) => self.push('.'),
@@ -292,17 +257,51 @@ impl Letters {
             || (matches!(self.letters[index].0, 'i' | 'x') && is_roman())
     }
 
-    pub fn fold(&self) -> Folded {
-        let bytes = self.letters.iter().map(|it| it.0.len_utf8()).sum();
-        let mut folded = Folded { text: String::with_capacity(bytes), edges: vec![0; bytes + 1] };
-        let mut index = 0;
-        while let Some(&(letter, _)) = self.letters.get(index) {
-            let goes_on = |&next: &usize| {
-                self.letters[next].0 == letter && !self.is_exact(next) && !self.is_exact(index)
+    /// Yields each run of one letter, with the index at which it starts.
+    fn runs(&self) -> impl Iterator<Item = (usize, &[(char, Gap)])> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let (index, &(letter, _)) = (next, self.letters.get(next)?);
+            let goes_on = |&other: &usize| {
+                self.letters[other].0 == letter && !self.is_exact(other) && !self.is_exact(index)
             };
-            let run = &self.letters
-                [index..=index + (index + 1..self.letters.len()).take_while(goes_on).count()];
-            let start = folded.text.len();
+            next += 1 + (index + 1..self.letters.len()).take_while(goes_on).count();
+            Some((index, &self.letters[index..next]))
+        })
+    }
+
+    /// Returns the typed words one by one. Their places are those that [`Self::fold`] gives them.
+    pub fn words(&self) -> Words {
+        let (mut words, mut start) = (Words::with_capacity(self.letters.len()), 0);
+        for (index, run) in self.runs() {
+            let (letter, kept) = (run[0].0, run.len().min(LONGEST_RUN));
+            let is_spelt = letter.is_ascii_lowercase()
+                || !(is_unspaced(letter) || is_in_number(letter) || letter == ' ');
+            let mut offset = 0;
+            while offset < run.len() {
+                if self.is_edge_before(index + offset) {
+                    words.begin(start + (kept - kept.min(run.len() - offset)) * letter.len_utf8());
+                }
+                let rest =
+                    (offset + 1..run.len()).take_while(|it| !self.is_edge_before(index + it));
+                let length = 1 + rest.count();
+                offset += length;
+                let end = start + kept.min(offset) * letter.len_utf8();
+                let count = if length > LONGEST_RUN { 1 } else { length };
+                (0..count).for_each(|_| words.push(letter, is_spelt, end));
+            }
+            start += kept * letter.len_utf8();
+        }
+        if self.is_cut_short {
+            words.drop_last();
+        }
+        words
+    }
+
+    pub fn fold(&self) -> Folded {
+        let mut folded = Folded::with_room(self.letters.iter().map(|it| it.0.len_utf8()).sum());
+        for (index, run) in self.runs() {
+            let (letter, start) = (run[0].0, folded.text.len());
             if self.is_inside_number(index) {
                 folded.edges[start] |= INSIDE_NUMBER;
             }
@@ -311,7 +310,8 @@ impl Letters {
             for offset in (0..run.len()).filter(|offset| self.is_edge_before(index + offset)) {
                 let (before, after) = (offset.min(kept), (run.len() - offset).min(kept));
                 folded.edges[start + before * letter.len_utf8()] |= ENDS_WORD;
-                folded.edges[start + (kept - after) * letter.len_utf8()] |= STARTS_WORD;
+                let clause = if run[offset].1 >= Gap::Clause { STARTS_CLAUSE } else { 0 };
+                folded.edges[start + (kept - after) * letter.len_utf8()] |= STARTS_WORD | clause;
             }
             if run.len() > kept {
                 let edges: Vec<usize> =
@@ -321,10 +321,16 @@ impl Letters {
                     edges.last().zip(edges.first()).is_some_and(|(last, first)| last - first > 1);
                 let alone = if has_single { 0 } else { NOT_ALONE };
                 folded.edges[start] |= alone | if has_longer { 0 } else { NOT_DOUBLED };
-                folded.edges[start + letter.len_utf8()] |= alone;
+                let in_each_word = || run.chunk_by(|_, next| next.1 == Gap::None);
+                let flag = |piece: Option<&[_]>, flag| {
+                    if piece.is_some_and(|it| it.len() > LONGEST_RUN) { flag } else { 0 }
+                };
+                let stretch = flag(in_each_word().next(), STRETCHED_END)
+                    | flag(in_each_word().next_back(), STRETCHED_START);
+                folded.edges[start + letter.len_utf8()] |= alone | stretch;
+                folded.is_stretched |= stretch != 0;
             }
             (0..kept).for_each(|_| folded.text.push(letter));
-            index += run.len();
         }
         folded.edges[folded.text.len()] = if self.is_cut_short { 0 } else { ENDS_WORD };
         folded
@@ -342,6 +348,13 @@ fn narrowed(character: char) -> char {
         '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
         other => other,
     }
+}
+
+fn ends_clause(character: char) -> bool {
+    matches!(
+        character,
+        '.' | ',' | ';' | ':' | '!' | '?' | '、' | '。' | '–' | '—' | '،' | '؟' | '।'
+    )
 }
 
 fn is_letter(character: char) -> bool {

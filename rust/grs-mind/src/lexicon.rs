@@ -1,16 +1,18 @@
-//! The tags of the loaded databases, and finding their words in a text.
+//! The tags of the loaded databases, and which of them a text has.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use grs_core::Name;
 use grs_core::database::Database;
+use grs_core::layer::round_to_millionths;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 
-use crate::contractions::without_apostrophes;
-use crate::finder::Finder;
-use crate::folding::{Folded, spellings};
-use crate::names::{self, ACROSTIC, SLOT, TAG};
+use crate::folded::Folded;
+use crate::folding::Letters;
+use crate::names::{self, ACROSTIC, NEGATED, SLOT, TAG};
+use crate::negation::{Negator, covers, is_negated};
+use crate::vocabulary::{Match, Sense, USUAL_MATCHES, Vocabulary};
 
 /// A tag with its words and the names of its facts, which are slow to build for each query.
 #[derive(Debug)]
@@ -36,31 +38,25 @@ impl TagInfo {
     }
 }
 
-/// One tag that a word stands for, with the word's weight.
-struct WordTag {
-    tag: u32,
-    /// The word's index in the tag's [`TagInfo::words`].
-    word: u32,
-    weight: f64,
+/// The tags that the words of one tag can give.
+struct Forms {
+    plain: Form,
+    acrostic: Form,
+    negated: Form,
 }
 
-type WordTags = SmallVec<[WordTag; 1]>;
-
-/// The initial capacity for hits, which is enough for most texts.
-const USUAL_HITS: usize = 56;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Spelling {
-    Plain,
-    Acrostic,
+struct Form {
+    info: Arc<TagInfo>,
+    /// A number that two forms share if they have the same name, as a negated `hungry` does with a
+    /// row's own `not_hungry`.
+    key: usize,
 }
 
 pub(crate) struct Lexicon {
-    /// For each tag, its info for each [`Spelling`].
-    infos: Vec<[Arc<TagInfo>; 2]>,
+    forms: Vec<Forms>,
     places: FxHashMap<Name, usize>,
-    whole_words: Finder<WordTags>,
-    parts: Finder<WordTags>,
+    vocabulary: Vocabulary,
+    has_negators: bool,
     /// Whether any word has a Turkish `ı`.
     pub has_dotless: bool,
 }
@@ -69,16 +65,52 @@ pub(crate) struct Hit<'a> {
     pub info: &'a Arc<TagInfo>,
     pub word: u32,
     pub weight: f64,
-    start: usize,
-    end: usize,
+    span: Range<usize>,
+}
+
+/// The best hit so far for each tag.
+#[derive(Default)]
+struct Hits<'a> {
+    all: Vec<Hit<'a>>,
+    places: FxHashMap<usize, usize>,
+}
+
+impl<'a> Hits<'a> {
+    fn with_room() -> Self {
+        let places = FxHashMap::with_capacity_and_hasher(USUAL_MATCHES, FxBuildHasher);
+        Self { all: Vec::with_capacity(USUAL_MATCHES), places }
+    }
+
+    /// Keeps a tag's heaviest word. Ties go to the earliest, and then the longest.
+    fn note(&mut self, form: &'a Form, found: &Match, sense: &Sense) {
+        let weight = match found.factor {
+            1.0 => sense.weight,
+            factor => round_to_millionths(sense.weight * factor),
+        };
+        let hit = Hit { info: &form.info, word: sense.word, weight, span: found.span.clone() };
+        let place = *self.places.entry(form.key).or_insert(self.all.len());
+        match self.all.get_mut(place) {
+            None => self.all.push(hit),
+            Some(best)
+                if (weight, best.span.start, hit.span.end)
+                    >= (best.weight, hit.span.start, best.span.end) =>
+            {
+                *best = hit
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn in_order(mut self) -> Vec<Hit<'a>> {
+        self.all.sort_by_key(|hit| hit.span.start);
+        self.all
+    }
 }
 
 impl Lexicon {
     /// Builds the lexicon. A tag has the words that any of the databases gives it.
     pub fn link(databases: &[&Database]) -> Self {
-        let (mut tags, mut places) = (Vec::new(), FxHashMap::default());
-        let [mut whole_words, mut parts]: [FxHashMap<String, WordTags>; 2] = Default::default();
-        let mut has_dotless = false;
+        let (mut tags, mut places, mut senses) = (Vec::new(), FxHashMap::default(), Vec::new());
         for tag in databases.iter().flat_map(|database| &database.mind.tags) {
             let place = *places.entry(tag.name.clone()).or_insert_with(|| {
                 tags.push((&tag.name, Vec::new()));
@@ -86,84 +118,104 @@ impl Lexicon {
             });
             let (_, words) = &mut tags[place];
             for word in &tag.words {
-                let word_tags = if word.is_part { &mut parts } else { &mut whole_words };
-                has_dotless |= word.text.as_str().contains('ı');
-                let folded = spellings(word.text.as_str());
-                for spelling in
-                    folded.flat_map(|it| without_apostrophes(&it).into_iter().chain([it]))
-                {
-                    let sense = WordTag {
-                        tag: place as u32,
-                        word: words.len() as u32,
-                        weight: word.weight,
-                    };
-                    word_tags.entry(spelling).or_default().push(sense);
-                }
+                let (weight, negation) = (word.weight, word.matching.negation);
+                senses.push((
+                    word,
+                    Sense { tag: place as u32, word: words.len() as u32, weight, negation },
+                ));
                 words.push(word.text.clone());
             }
         }
-        let infos = tags.into_iter().map(|(tag, words)| {
+        let count = tags.len();
+        let forms = tags.into_iter().enumerate().map(|(place, (tag, words))| {
             let words = Arc::<[Name]>::from(words);
-            [tag, &names::under(ACROSTIC, tag)].map(|tag| TagInfo::with_words(tag, words.clone()))
+            let form =
+                |tag: &Name, key| Form { info: TagInfo::with_words(tag, words.clone()), key };
+            let opposite = names::after(NEGATED, tag).filter(|it| places.contains_key(it));
+            let opposite = opposite.unwrap_or_else(|| names::under(NEGATED, tag));
+            Forms {
+                plain: form(tag, place),
+                acrostic: form(&names::under(ACROSTIC, tag), place),
+                negated: form(&opposite, places.get(&opposite).copied().unwrap_or(count + place)),
+            }
         });
-        let (whole_words, parts) = (Finder::new(whole_words), Finder::new(parts));
-        Self { infos: infos.collect(), places, whole_words, parts, has_dotless }
+        Self {
+            forms: forms.collect(),
+            has_negators: senses.iter().any(|(_, sense)| sense.negation.is_some()),
+            has_dotless: senses.iter().any(|(word, _)| word.text.as_str().contains('ı')),
+            vocabulary: Vocabulary::new(senses),
+            places,
+        }
     }
 
     pub fn info(&self, tag: &Name) -> Option<&Arc<TagInfo>> {
-        Some(&self.infos[*self.places.get(tag)?][Spelling::Plain as usize])
+        let forms = |tag: &Name| Some(&self.forms[*self.places.get(tag)?]);
+        let negated =
+            || Some(&forms(&names::after(NEGATED, tag)?)?.negated).filter(|it| it.info.tag == *tag);
+        Some(&forms(tag).map(|it| &it.plain).or_else(negated)?.info)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.infos.is_empty()
+        self.forms.is_empty()
     }
 
-    /// Returns one hit for each tag in the text, in the order of the text. A tag's hit is its
-    /// heaviest word; ties go to the earliest, and then the longest.
-    pub fn find<'a>(&'a self, readings: &[Folded], spelling: Spelling) -> Vec<Hit<'a>> {
-        let mut readings = readings.iter().map(|folded| self.find_in(folded, spelling));
-        let mut hits = readings.next().unwrap_or_default();
-        for hit in readings.flatten() {
-            match hits.iter_mut().find(|it| Arc::ptr_eq(it.info, hit.info)) {
-                None => hits.push(hit),
-                Some(best) if hit.weight > best.weight => *best = hit,
-                Some(_) => {}
-            }
-        }
-        hits.sort_by_key(|hit| hit.start);
-        hits
-    }
-
-    fn find_in<'a>(&'a self, folded: &Folded, spelling: Spelling) -> Vec<Hit<'a>> {
-        let (mut hits, text) = (Vec::<Hit>::with_capacity(USUAL_HITS), &folded.text);
-        let mut places = FxHashMap::with_capacity_and_hasher(USUAL_HITS, FxBuildHasher);
-        let mut note = |start: usize, end: usize, word_tags: &WordTags| {
-            if spelling == Spelling::Acrostic && text[start..end].chars().count() < 2 {
-                return;
-            }
-            for &WordTag { tag, word, weight } in word_tags {
-                let info = &self.infos[tag as usize][spelling as usize];
-                let hit = Hit { info, word, weight, start, end };
-                let place = *places.entry(tag).or_insert(hits.len());
-                match hits.get_mut(place) {
-                    None => hits.push(hit),
-                    Some(best)
-                        if (hit.weight, best.start, end) >= (best.weight, start, best.end) =>
-                    {
-                        *best = hit
+    /// Returns one hit for each tag in any of a text's readings, in the order of the text.
+    pub fn find<'t>(
+        &self,
+        readings: impl Iterator<Item = (&'t Letters, &'t Folded)>,
+    ) -> Vec<Hit<'_>> {
+        let mut hits = Hits::with_room();
+        for (letters, folded) in readings {
+            let matches = self.vocabulary.matches(letters, folded);
+            let negators = if self.has_negators { negators(&matches) } else { Vec::new() };
+            for found in &matches {
+                let is_negated = is_negated(folded, &negators, &found.span);
+                for sense in found.senses.iter().filter(|it| it.negation.is_none()) {
+                    let forms = &self.forms[sense.tag as usize];
+                    if !is_negated {
+                        hits.note(&forms.plain, found, sense);
+                    } else if !is_in_phrase_of_tag(found, sense, &matches) {
+                        hits.note(&forms.negated, found, sense);
                     }
-                    Some(_) => {}
                 }
             }
-        };
-        let (starts, ends) = (|at| folded.starts_word(at), |at| folded.ends_word(at));
-        self.whole_words.find(text, starts, ends, |start, end, word_tags| {
-            if folded.is_whole(start, end) {
-                note(start, end, word_tags);
-            }
-        });
-        let anywhere = |at| text.is_char_boundary(at) && !folded.is_inside_number(at);
-        self.parts.find(text, anywhere, anywhere, note);
-        hits
+        }
+        hits.in_order()
     }
+
+    /// Works like [`Self::find`] on the first letters of a text's lines.
+    pub fn find_acrostics(&self, readings: impl Iterator<Item = Folded>) -> Vec<Hit<'_>> {
+        let mut hits = Hits::default();
+        for folded in readings {
+            let is_long = |it: &&Match| folded.text[it.span.clone()].chars().count() > 1;
+            for found in self.vocabulary.exact_matches(&folded).iter().filter(is_long) {
+                for sense in found.senses.iter().filter(|it| it.negation.is_none()) {
+                    hits.note(&self.forms[sense.tag as usize].acrostic, found, sense);
+                }
+            }
+        }
+        hits.in_order()
+    }
+}
+
+fn is_longer(outer: &Match, inner: &Match) -> bool {
+    outer.span != inner.span && covers(&outer.span, &inner.span)
+}
+
+fn negators(matches: &[Match]) -> Vec<Negator> {
+    let mut negators = Vec::new();
+    for found in matches {
+        for negation in found.senses.iter().filter_map(|it| it.negation) {
+            let phrases = matches.iter().filter(|it| is_longer(it, found));
+            let phrase = phrases.map(|it| it.span.clone()).max_by_key(Range::len);
+            negators.push(Negator { span: found.span.clone(), negation, phrase });
+        }
+    }
+    negators
+}
+
+/// Whether a longer phrase speaks for the word, as "can't thank you enough" does for "thank you".
+fn is_in_phrase_of_tag(found: &Match, sense: &Sense, matches: &[Match]) -> bool {
+    let mut phrases = matches.iter().filter(|it| is_longer(it, found));
+    phrases.any(|it| it.senses.iter().any(|other| other.tag == sense.tag))
 }

@@ -5,19 +5,26 @@
 
 mod changes;
 mod contractions;
+mod endings;
 mod facts;
 mod finder;
+mod folded;
 mod folding;
 mod layer;
 mod lexicon;
 pub mod names;
+mod negation;
 mod numbers;
 mod reaction;
 mod reading;
 mod state;
 mod stimulus;
 mod tags;
+mod typos;
+mod vocabulary;
+mod words;
 
+pub use endings::STEMMED_LANGUAGES;
 pub use folding::normalize;
 pub use layer::{MIND, MoodEvent, ask, face, mood, pending_question, reset, set_mood};
 pub use reaction::{Reaction, query_for, react};

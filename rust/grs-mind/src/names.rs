@@ -27,6 +27,8 @@ pub const MEMORY: &str = "mem.";
 
 /// The prefix of a tag that was found as an acrostic.
 pub const ACROSTIC: &str = "acrostic_";
+/// The prefix of a tag whose word was negated.
+pub const NEGATED: &str = "not_";
 pub const REPEAT: &str = "repeat";
 pub const RECALL: &str = "recall";
 pub const EMPTY: &str = "empty";

@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 
 use crate::Stimulus;
 use crate::facts::StimulusFacts;
-use crate::folding::{Folded, Letters, as_turkish, cut, on_one_line, spellings};
+use crate::folded::Folded;
+use crate::folding::{Letters, as_turkish, cut, on_one_line, spellings};
 use crate::layer::Mind;
-use crate::lexicon::{Spelling, TagInfo};
+use crate::lexicon::TagInfo;
 use crate::names::{self, BUILT_IN_TAGS, MEMORY, SLOT, VALUE};
 use crate::state::{Fingerprint, State};
 use crate::tags::{Found, most_confident_first};
@@ -49,10 +50,11 @@ impl Mind {
             .zip(fingerprint)
             .map_or(0, |(state, fingerprint)| state.repeats(fingerprint, limits));
 
-        let mut tags = self.words_in(&readings, Spelling::Plain);
+        let hits = self.lexicon.find(letters.iter().zip(&readings));
+        let mut tags = Vec::from_iter(hits.into_iter().map(Found::by));
         self.add_game_tags(&mut tags, &stimulus.tags);
-        let initials = Vec::from_iter(letters.iter().filter_map(|it| Some(it.initials()?.fold())));
-        tags.extend(self.words_in(&initials, Spelling::Acrostic));
+        let initials = letters.iter().filter_map(|it| Some(it.initials()?.fold()));
+        tags.extend(self.lexicon.find_acrostics(initials).into_iter().map(Found::by));
         let [repeat, recall, empty] = &*BUILT_IN;
         let built_in = [
             (repeats > 0).then(|| Found::certain(repeat, None)),
@@ -97,10 +99,6 @@ impl Mind {
             || (!start.is_ascii() && start.contains(['ı', 'İ', 'ş', 'Ş', 'ğ', 'Ğ']));
         let turkish = may_be_turkish.then(|| as_turkish(start)).flatten();
         [text].into_iter().chain(turkish.as_deref()).map(|it| Letters::of(it, limit)).collect()
-    }
-
-    fn words_in(&self, readings: &[Folded], spelling: Spelling) -> Vec<Found> {
-        self.lexicon.find(readings, spelling).into_iter().map(Found::by).collect()
     }
 
     fn add_game_tags(&self, tags: &mut Vec<Found>, given: &[Name]) {

@@ -5,7 +5,7 @@ use grs_core::layer::{after, under};
 use grs_core::logic::RuleLogic;
 use grs_core::supplied::FROM;
 use grs_core::{Name, Value};
-use grs_mind::names::{ANSWER, SAY, SLOT, TAG, TEXT};
+use grs_mind::names::{ANSWER, NEGATED, SAY, SLOT, TAG, TEXT};
 use grs_social::names::{DEED, DOER, HEARD, IS_TARGET, MEET, TARGET, TOLD, WITNESSED};
 use grs_studio::prompt::TYPIST;
 use rand::seq::IndexedRandom;
@@ -57,12 +57,15 @@ impl<'a> LayerFacts<'a> {
         // Typed text may count as a deed, and only an actor in the cast can do a deed.
         let typists = if self.has_society { cast } else { &[] };
         event.supply(&FROM, &someone_else(&event.who, typists, random));
-        for tag in &self.database.mind.tags {
-            let confidence = event.fact(&under(TAG, &tag.name)).and_then(Value::number);
+        let tags = self.database.mind.tags.iter();
+        for (name, tag) in
+            tags.flat_map(|it| [(it.name.clone(), it), (under(NEGATED, &it.name), it)])
+        {
+            let confidence = event.fact(&under(TAG, &name)).and_then(Value::number);
             let is_found = confidence.is_some_and(|it| it > 0.0)
-                || event.text(&ANSWER).as_ref() == Some(&tag.name);
+                || event.text(&ANSWER).as_ref() == Some(&name);
             if is_found && let Some(word) = tag.words.choose(random) {
-                event.supply(&under(SLOT, &tag.name), &word.text);
+                event.supply(&under(SLOT, &name), &word.text);
                 event.supply(&TEXT, &word.text);
             }
         }

@@ -20,8 +20,29 @@ pub struct Word {
     pub text: Name,
     /// How strongly the word counts: above 0, and at most 1.
     pub weight: f64,
+    pub matching: Matching,
+}
+
+/// What the `match` cell says of a row's words.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Matching {
     /// Whether the word also counts inside a longer word.
     pub is_part: bool,
+    /// The language whose plurals and endings the word may have.
+    pub endings: Option<Name>,
+    pub allows_typos: bool,
+    /// If this is set, the word acts on the words around it, and sets no tag of its own.
+    pub negation: Option<Negation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Negation {
+    /// The word negates those after it, as "not" does.
+    Forwards,
+    /// The word negates those before it, as "ない" does.
+    Backwards,
+    /// No negation reaches past the word, as with "but".
+    Boundary,
 }
 
 /// A question that a mind can ask. A rule of the same name says its lines, which are a group of

@@ -58,6 +58,11 @@ pub(crate) struct GroupLink<'a> {
 }
 
 impl<'a> Draft<'a> {
+    /// Returns the locale that the sheets are written in.
+    pub fn language(&self) -> &'a str {
+        &self.contents.language
+    }
+
     pub fn new(contents: &'a Contents) -> Self {
         let of_kind = |spec: &'static SheetSpec| OfKind {
             spec,

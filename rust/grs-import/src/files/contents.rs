@@ -24,6 +24,8 @@ pub(crate) struct Contents {
     /// The files and tabs that could have held a sheet, and were not read as one.
     pub passed_over: Vec<String>,
     pub doubtful: Vec<Doubtful>,
+    /// The locale that the sheets are written in.
+    pub language: String,
 }
 
 /// A table that only everyday words in its header speak for. It is among the sheets, or else its
@@ -48,6 +50,7 @@ pub(crate) fn read_sheets(
         lost_kinds: Vec::new(),
         passed_over: Vec::new(),
         doubtful: Vec::new(),
+        language: folder.source_language(),
     };
     let folder_path = folder.path();
     let path_of = |name: &str| path_in(folder, name);

@@ -1,5 +1,6 @@
 //! Handles the playground's typed text, for a concept that goes to a mind.
 
+use grs_core::database::mind::{Negation, Word};
 use grs_core::logic::ValueSet;
 use grs_core::{Name, Snapshot, Value};
 use grs_mind::MIND;
@@ -40,16 +41,33 @@ impl Playground {
         let is_the_games = |tag: Name| {
             !names::BUILT_IN_TAGS.contains(&tag.folded())
                 && after(names::ACROSTIC, &tag).is_none()
-                && self.words_of(&tag).next().is_none()
+                && self.phrases_of(&tag).is_empty()
         };
         is_of_stimulus(fact)
             && after(VALUE, fact).is_none()
             && !after(TAG, fact).is_some_and(is_the_games)
     }
 
-    fn words_of(&self, tag: &Name) -> impl Iterator<Item = &grs_core::database::mind::Word> {
-        let tags = self.library.databases.iter().flat_map(|db| &db.database.mind.tags);
-        tags.filter(move |it| it.name == *tag).flat_map(|it| &it.words)
+    /// Returns texts that have the tag, each with its confidence.
+    fn phrases_of(&self, tag: &Name) -> Vec<(String, f64)> {
+        let tags = || self.library.databases.iter().flat_map(|db| &db.database.mind.tags);
+        let words = |tag: Name| {
+            let words = tags().filter(move |it| it.name == tag).flat_map(|it| &it.words);
+            words.filter(|word| word.matching.negation.is_none())
+        };
+        let negated = |word: &Word| {
+            tags().flat_map(|it| &it.words).find_map(|negator| match negator.matching.negation? {
+                Negation::Forwards => {
+                    Some((format!("{} {},", negator.text, word.text), word.weight))
+                }
+                Negation::Backwards => {
+                    Some((format!("{} {},", word.text, negator.text), word.weight))
+                }
+                Negation::Boundary => None,
+            })
+        };
+        let opposites = after(names::NEGATED, tag).into_iter().flat_map(words).filter_map(negated);
+        words(tag.clone()).map(|it| (it.text.to_string(), it.weight)).chain(opposites).collect()
     }
 
     /// Returns a text with a word for each tag that the entry needs.
@@ -61,12 +79,12 @@ impl Playground {
             .filter_map(|(fact, it)| Some((after(TAG, fact)?, it)))
             .collect();
         let words = tags.iter().filter_map(|(tag, values)| {
-            self.words_of(tag).find(|word| values.contains(Some(&Value::Float(word.weight))))
+            self.phrases_of(tag).into_iter().find(|it| values.contains(Some(&Value::Float(it.1))))
         });
-        match words.map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ") {
+        match words.map(|(text, _)| text).collect::<Vec<_>>().join(" ") {
             _ if tags.iter().any(|(tag, _)| tag.folded() == names::EMPTY) => String::new(),
             none if none.is_empty() && self.concept == *names::SAY => ANY_TEXT.to_owned(),
-            text => text,
+            text => text.trim_end_matches(',').to_owned(),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Every tag, question and dodge that a cell names must exist.
 
+use grs_core::database::mind::{Negation, Tag};
 use grs_core::database::{Condition, Operand};
 use grs_core::logic::ValueSet;
 use grs_core::{Name, Value};
-use grs_mind::names::{self, ACROSTIC, ASK_VERB, BUILT_IN_TAGS, DODGES, SLOT, TAG};
+use grs_mind::names::{self, ACROSTIC, ASK_VERB, BUILT_IN_TAGS, DODGES, NEGATED, SLOT, TAG};
+use rustc_hash::FxHashSet;
 
 use super::lexicon;
 use super::questions::{self, EXPECT};
@@ -25,8 +27,20 @@ pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &
             Some((names::after(TAG, &mention.fact).or_else(slot)?, mention.place))
         });
         let tags = in_facts.chain(tags_listed(draft)).chain(compared_with(&names::ANSWER));
+        let negators = Negators::of(&draft.database.mind.tags);
         for (tag, place) in tags.filter(|(tag, _)| !BUILT_IN_TAGS.contains(&tag.folded())) {
-            expect_tag(&tag, draft, place, report);
+            let is_known = |tag: &Name| draft.names(&lexicon::SPEC).has(tag);
+            match names::after(NEGATED, &tag).filter(|plain| is_known(plain) && !is_known(&tag)) {
+                Some(_) if negators.exist => {}
+                Some(_) if !report.is_first(Code::UnknownTag, &tag, place) => {}
+                Some(plain) => report.add(place, never_negated(&plain)),
+                None if negators.tags.contains(&tag) => {
+                    if report.is_first(Code::SuspectCell, &tag, place) {
+                        report.add(place, only_negates(&tag));
+                    }
+                }
+                None => expect_tag(&tag, draft, place, report),
+            }
         }
     }
     if !draft.is_lost(&questions::SPEC) {
@@ -64,6 +78,36 @@ pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &
                 .did_you_mean(grs_core::nearest(dodge.as_str(), DODGES));
         report.add(place, fault);
     }
+}
+
+/// What the lexicon has of words that negate.
+struct Negators<'a> {
+    exist: bool,
+    /// The tags that are never found, since all their words only act on others.
+    tags: FxHashSet<&'a Name>,
+}
+
+impl<'a> Negators<'a> {
+    fn of(tags: &'a [Tag]) -> Self {
+        let roles = |tag: &'a Tag| tag.words.iter().map(|word| word.matching.negation);
+        let only_acts = |tag: &&'a Tag| !tag.words.is_empty() && roles(tag).all(|it| it.is_some());
+        Self {
+            exist: tags.iter().flat_map(roles).flatten().any(|it| it != Negation::Boundary),
+            tags: tags.iter().filter(only_acts).map(|tag| &tag.name).collect(),
+        }
+    }
+}
+
+fn never_negated(tag: &Name) -> Fault {
+    Fault::new(Code::UnknownTag, format!("no word can negate the tag {}", Shown(tag.as_str())))
+        .help("add a lexicon row with the words `not|no|never`, and `negates` under `match`")
+}
+
+fn only_negates(tag: &Name) -> Fault {
+    let cause =
+        format!("the tag {} is never found, since its words only negate", Shown(tag.as_str()));
+    Fault::new(Code::SuspectCell, cause)
+        .help("to find the words themselves, list them again in a row with a blank `match`")
 }
 
 /// Returns the tags under `likes` and `expect`, each with its cell.

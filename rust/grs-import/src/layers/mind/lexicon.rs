@@ -1,11 +1,12 @@
 //! The lexicon sheet: the words by which each tag is found in typed text.
 
+use grs_core::Name;
 use grs_core::database::Database;
 use grs_core::database::mind::{Tag, Word};
-use grs_core::{Name, fold};
 use grs_mind::names::{ACROSTIC, ANSWER, BUILT_IN_TAGS};
 use grs_mind::{Limits, normalize};
 
+use super::matching;
 use crate::codec::{Decoder, Defined, Writer, unique};
 use crate::declaration::SheetImport;
 use crate::diagnostic::{Code, Fault, Report, Shown};
@@ -21,9 +22,6 @@ use crate::table::{Block, Cells};
 const TAG_KEYWORD: &str = "tag";
 /// Starts a word of the tag above.
 const WORD_KEYWORD: &str = "word";
-
-const PART: &str = "part";
-const WHOLE: [&str; 2] = ["word", "whole"];
 
 const TAG: &Column = &Column::new(
     "tag",
@@ -42,8 +40,8 @@ const WEIGHT: &Column =
     &responses::WEIGHT.with_note("How sure the tag is if this word is found, up to 1. Blank is 1.");
 
 const MATCH: &Column = &criteria::MATCH
-    .with_note("part finds the word inside longer words too. Blank finds only the whole word.")
-    .with_choices(Choices::Words(&[PART]))
+    .with_note("Blank finds the whole word. Add part, endings or typos to find more, or negates for a word such as not.")
+    .with_choices(Choices::Words(&matching::KEYWORDS))
     .per_row();
 
 pub(super) static SPEC: SheetSpec = SheetSpec {
@@ -67,11 +65,13 @@ fn recognise(header: &Candidate) -> Option<Certainty> {
 }
 
 /// Reads what a row says of each of its words, and returns a word that lacks only its text.
-fn word_settings(cells: &mut impl Cells) -> Word {
+fn word_settings(cells: &mut impl Cells, language: &str) -> Word {
     Word {
         text: "".into(),
         weight: cells.get(WEIGHT, weight).unwrap_or(1.0),
-        is_part: cells.get(MATCH, is_part).unwrap_or_default(),
+        matching: cells
+            .get(MATCH, |parser, text| matching::parse(parser, text, language))
+            .unwrap_or_default(),
     }
 }
 
@@ -84,12 +84,12 @@ impl SheetImport for Lexicon {
 
     fn read<'a>(&self, draft: &mut Draft<'a>, block: &Block<'a>, report: &mut Report) {
         let Some((name, index)) = draft.define_or_continue(block.head, report, tag) else { return };
-        let tags = &mut draft.database.mind.tags;
+        let (language, tags) = (draft.language(), &mut draft.database.mind.tags);
         if index == tags.len() {
             tags.push(Tag { name, words: Vec::new() });
         }
         for row in block.rows() {
-            let settings = word_settings(&mut (row, &mut *report));
+            let settings = word_settings(&mut (row, &mut *report), language);
             let texts = row.parse(WORD, report, words).into_iter().flatten();
             tags[index].words.extend(texts.map(|text| Word { text, ..settings.clone() }));
         }
@@ -111,7 +111,7 @@ impl SheetImport for Lexicon {
             for word in &tag.words {
                 out.start(WORD_KEYWORD, word.text.as_str());
                 out.unless(WEIGHT, word.weight, 1.0);
-                out.optional(MATCH, word.is_part.then_some(PART));
+                out.cell(MATCH, matching::text(&word.matching));
             }
         }
     }
@@ -121,7 +121,7 @@ impl SheetImport for Lexicon {
             line.database.mind.tags.push(Tag { name: tag(line.title())?, words: Vec::new() });
             return Ok(());
         }
-        let word = Word { text: word(line.title())?, ..word_settings(line) };
+        let word = Word { text: word(line.title())?, ..word_settings(line, "") };
         let Some(tag) = line.database.mind.tags.last_mut() else { return Err(line.unreadable()) };
         tag.words.push(word);
         Ok(())
@@ -156,7 +156,11 @@ fn words(parser: &mut Parser, text: &str) -> Result<Vec<Name>, Fault> {
     if text.contains('*') {
         let fault =
             Fault::new(Code::SuspectCell, format!("the `*` in {} is no wildcard", Shown(text)));
-        parser.note(fault.help("to find the word inside longer ones, write `part` under `match`"));
+        parser.note(
+            fault.help(
+                "to find the word inside longer ones, write `part` or `endings` under `match`",
+            ),
+        );
     }
     Ok(parser.each(items, |_, item| word(&unquoted(item).unwrap_or_else(|| item.to_owned()))))
 }
@@ -177,16 +181,4 @@ fn word(text: &str) -> Result<Name, Fault> {
 
 fn weight(parser: &mut Parser, text: &str) -> Result<f64, Fault> {
     parser.fraction(text, "a weight above 0 and up to 1", |it| it > 0.0 && it <= 1.0)
-}
-
-/// Parses whether the word counts inside a longer one too.
-fn is_part(_: &mut Parser, text: &str) -> Result<bool, Fault> {
-    match fold(text).as_str() {
-        PART => Ok(true),
-        other if WHOLE.contains(&other) => Ok(false),
-        _ => {
-            Err(Fault::new(Code::BadMatch, format!("{} is not a way to match a word", Shown(text)))
-                .help("write `part` to find it inside longer words too, or leave the cell blank"))
-        }
-    }
 }

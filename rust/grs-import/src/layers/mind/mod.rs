@@ -3,6 +3,7 @@
 mod askers;
 mod check;
 mod lexicon;
+mod matching;
 mod questions;
 mod temperament;
 
