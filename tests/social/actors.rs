@@ -169,3 +169,26 @@ fn one_of_a_crowd_has_its_rows_squad_whatever_it_joins_and_can_be_forgotten() {
     assert_eq!((host.affinity("g1", "Sam"), host.affinity("g1", "Em")), (0.0, 50.0));
     assert!(saved(&host)["layers"]["social"]["characters"].get("g2").is_none());
 }
+
+#[test]
+fn a_killing_is_seen_near_a_victim_who_is_already_dead() {
+    for (victim, has_killer) in [("Em", true), ("Em", false), ("g1", false)] {
+        let host = town(GUARDS);
+        let (name, id) = (if victim == "Em" { "Em" } else { "guard" }, Some(victim.into()));
+        let profile = ActorProfile { memory_id: id, ..ActorProfile::named(name) };
+        let body = host.actor_with(profile.clone()).at(100.0);
+        host.runtime.set_profile(
+            &host,
+            body.id,
+            ActorProfile { is_disabled: true, ..profile },
+            false,
+        );
+        enter(&host, "Bo").at(101.0);
+        enter(&host, "Cy").at(50.0);
+        if has_killer {
+            enter(&host, "Sam").at(0.0);
+        }
+        host.open_deed(&format!("kill Sam {victim}"));
+        assert_eq!(judges(&host), ["Bo"], "{victim} {has_killer}");
+    }
+}

@@ -2,14 +2,18 @@
 #![cfg(test)]
 
 mod actors;
+mod broadcasts;
+mod caps;
 mod designed;
 mod emotions;
 mod feelings;
+mod meetings;
 mod properties;
 mod rules;
 mod saves;
 mod sheets;
 mod telling;
+mod traits;
 
 use grs_core::ActorProfile;
 use grs_social::{Change, Settings};

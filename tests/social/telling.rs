@@ -132,7 +132,7 @@ fn a_backstory_is_judged_quietly_never_fades_and_is_one_deed_to_all_who_know_it(
 #[test]
 fn one_who_has_judged_very_many_deeds_takes_the_oldest_for_old_news() {
     let host = town("");
-    host.deed("kill Sam Em", &["Bo"]);
+    host.deed("hit Sam Em", &["Bo"]);
     (0..600).for_each(|_| _ = host.deed("hit Al Bo", &[]));
     judged(&host);
     host.meet("Em", "Bo");

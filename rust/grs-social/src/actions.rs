@@ -103,7 +103,10 @@ pub fn report_deed(context: &LayerContext, report: &DeedReport) -> Result<usize,
             let kind = society.expect_kind(&report.kind)?.1.clone();
             let DeedParties { doer, target, .. } = society.parties(engine, report)?;
             let target = target.filter(|_| kind.is_secret != Some(true));
-            let sites = [doer].into_iter().chain(target).filter_map(|party| party.actor);
+            let sites = [doer]
+                .into_iter()
+                .chain(target)
+                .filter_map(|party| party.actor.or_else(|| society.body_of(engine, party.id)));
             Ok((kind, Vec::from_iter(sites)))
         })
     })?;
@@ -140,6 +143,9 @@ pub(crate) fn converse(
             [true, true] => society.gossip(pair.map(|party| party.id), update),
             _ => Default::default(),
         };
+        if is_meeting {
+            society.note_meeting(pair.map(|party| party.id), update);
+        }
         let count = exchanges.iter().map(|exchange| exchange.heard.len()).sum();
         let (mut tellings, mut hearings, mut greetings) = (Vec::new(), Vec::new(), Vec::new());
         for (side, ((own, other), exchange)) in sides.into_iter().zip(exchanges).enumerate() {
@@ -170,6 +176,10 @@ pub fn broadcast(engine: &mut Engine, crier: &Who, faction: &Who) -> Result<usiz
     run_action(engine, |society, engine, update| {
         let (crier, faction) =
             (society.party(engine, crier)?, society.resolve_or_add(engine, faction)?);
+        if society[faction].row.is_trait {
+            let name = society.name(faction);
+            return Err(format!("`{name}` is a trait, and only a faction can judge a broadcast."));
+        }
         let is_out = society.is_out(engine, crier);
         engine.spend(Work::Query, society.members(faction).len());
         Ok(if is_out { 0 } else { society.broadcast(crier.id, faction, update) })

@@ -108,6 +108,15 @@ impl Society {
         }
     }
 
+    /// Returns the character's actor even if it is dead, as long as it is still in the scene.
+    pub(crate) fn body_of(&self, engine: &Engine, id: Id) -> Option<ActorId> {
+        let name = self.name(id);
+        let actors = [engine.resolve(name), engine.holder_of(name), self[id].anonymous_actor];
+        let is_its_own =
+            |&it: &ActorId| engine.is_in_scene(it) && self.find_actor(engine, it) == Some(id);
+        actors.into_iter().flatten().find(is_its_own)
+    }
+
     /// Whether the character is disabled. One that merely has no actor is only away, and still
     /// hears and tells.
     pub(crate) fn is_disabled(&self, engine: &Engine, id: Id) -> bool {

@@ -62,7 +62,7 @@ impl Reader<'_> {
             self.someone(&after(prefix, fact).unwrap_or_else(|| supplied::FROM.clone()))?;
         let reading =
             subject.map(|subject| self.society.read(self.own, subject)).unwrap_or_default();
-        Some((reading.value, reading.certainty))
+        Some((reading.value(), reading.certainty))
     }
 
     fn power_gap(&self) -> Option<Value> {

@@ -14,7 +14,7 @@ use grs_core::{ActorId, Engine, Name, Query, Value};
 use crate::names::{AFFINITY, CERTAINTY, EMOTIONS, IN, KNOWS};
 use crate::settings::Workspace;
 use crate::society::{Definitions, Society, Update};
-use crate::{facts, thinking, verbs};
+use crate::{facts, meetings, thinking, verbs};
 use grs_core::layer::PositionCache;
 
 pub static SOCIAL: LayerKind = LayerKind {
@@ -114,5 +114,10 @@ impl Layer for Social {
                 .for_each(|actor| society.bind_actor(engine, actor));
         });
         thinking::restart_all(engine);
+        meetings::schedule(engine);
+    }
+
+    fn update(&self, context: &LayerContext) {
+        meetings::hold(context);
     }
 }

@@ -7,6 +7,7 @@ mod actions;
 mod characters;
 mod facts;
 mod layer;
+mod meetings;
 pub mod names;
 mod queries;
 mod settings;
@@ -23,7 +24,7 @@ pub use actions::{
 pub use grs_core::layer::Who;
 pub use layer::SOCIAL;
 pub use settings::{Settings, configure};
-pub use society::{Basis, Cause, Change, Changes, DeedNames, Emotion, Why};
+pub use society::{Basis, Cause, Change, Changes, DeedNames, Emotion, TraitPart, Why};
 pub use view::View;
 
 /// The range of affinities, impacts, bearings and emotions.

@@ -3,7 +3,7 @@
 use grs_core::{Engine, Name, Time};
 use once_cell::sync::Lazy;
 
-use crate::{SOCIAL, thinking};
+use crate::{SOCIAL, meetings, thinking};
 use grs_core::layer::PositionCache;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,10 @@ pub struct Settings {
     pub think_concept: Name,
     pub slowest_thought: Time,
     pub fastest_thought: Time,
+    /// Characters who come this close meet by themselves. With 0, they never do.
+    pub meet_radius: f64,
+    /// How long it is before the same two meet by themselves again.
+    pub meet_cooldown: Time,
 }
 
 impl Default for Settings {
@@ -42,6 +46,8 @@ impl Default for Settings {
             think_concept: "".into(),
             slowest_thought: time(3.0),
             fastest_thought: time(0.1),
+            meet_radius: 0.0,
+            meet_cooldown: time(60.0),
         }
     }
 }
@@ -70,8 +76,12 @@ impl Settings {
 }
 
 pub fn configure(engine: &mut Engine, settings: Settings) {
-    if *Settings::of(engine) != settings {
+    let earlier = Settings::of(engine).clone();
+    if earlier != settings {
         Workspace::of(engine).into_iter().for_each(|it| it.settings = settings.clone());
-        thinking::restart_all(engine);
+        if (Settings { meet_radius: settings.meet_radius, ..earlier }) != settings {
+            thinking::restart_all(engine);
+        }
+        meetings::schedule(engine);
     }
 }

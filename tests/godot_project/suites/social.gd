@@ -280,3 +280,56 @@ func test_a_deed_from_another_thread_is_refused_and_reading_is_not():
 		func(): return [social.report_deed("hit", "Sam", "Em"), social.affinity("Em", "Bo")]
 	)
 	same(thread.wait_to_finish(), [0, 50.0])
+
+
+func test_characters_meet_by_themselves_within_the_radius_and_in_sight():
+	var social = _social()
+	var places = {"Em": Vector3.ZERO, "Bo": Vector3(0, 0, 2), "Cy": Vector3(0, 5, 2)}
+	var actors = places.keys().map(func(it): return _at(it, places[it]))
+	social.report_deed("hit", "Sam", "Em", [])
+	GRS.advance(10.0)
+	social.meet_radius = 2.5
+	social.line_of_sight = func(_watcher, _seen): return false
+	GRS.advance(10.0)
+	same(social.affinity("Bo", "Sam"), 0.0)
+	social.line_of_sight = Callable()
+	GRS.advance(10.0)
+	same(["Bo", "Cy"].map(func(it): return social.affinity(it, "Sam")), [-10.0, 0.0])
+	social.free()
+	actors[2].get_parent().position.y = 0.0
+	heard()
+	GRS.advance(10.0)
+	same(heard(), [])
+
+
+func test_a_killing_is_seen_near_a_dead_victim_though_the_killer_has_no_actor():
+	var social = _social()
+	_at("Em", Vector2(5000, 0)).disabled = true
+	_at("Bo", Vector2(5020, 0))
+	_at("Cy", Vector2.ZERO)
+	same([social.report_deed("hit", "Sam", "Em"), heard()], [1, ["Bo saw Sam"]])
+
+
+func test_why_lists_the_traits():
+	use(
+		"""
+		name,concept
+		A,a
+		== factions
+		name,parents,trait
+		Guild,,
+		Thrifty,,yes
+		Lavish,,yes
+		Em,Guild Thrifty,
+		Bo,Guild Lavish,
+		== affinities
+		from,to,value
+		Guild,Guild,30
+		Thrifty,Lavish,-50
+		"""
+	)
+	var social = GrsSocial.new()
+	add_child(social)
+	var why = social.why("Em", "Bo")
+	same([why.affinity, why.start, why.rest], [-20.0, 30.0, 0.0])
+	same(Array(why.traits), [{"holder": "Thrifty", "about": "Lavish", "value": -50.0}])

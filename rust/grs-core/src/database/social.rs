@@ -25,6 +25,8 @@ pub struct Faction {
     pub knows: Vec<Backstory>,
     /// Whether each actor of this name is a member, under its own id.
     pub is_crowd: Option<bool>,
+    /// Whether the row's feelings about other traits are added to an affinity.
+    pub is_trait: Option<bool>,
 }
 
 /// A deed from before the game.

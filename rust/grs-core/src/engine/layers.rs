@@ -233,6 +233,13 @@ impl Engine {
         }
     }
 
+    pub(super) fn notify_company_changed(&mut self, id: ActorId) {
+        let joined = self.layers_of(id);
+        for place in (0..self.layers.len()).filter(|&place| joined.has(place)) {
+            self.layers[place].layer.clone().on_company_changed(self, id);
+        }
+    }
+
     pub(super) fn refresh_layers(&mut self) {
         self.each_layer(Layer::refresh_world);
         self.actors_in_scene().into_iter().for_each(|id| self.refresh_layers_of(id));

@@ -21,6 +21,8 @@ pub struct Talker {
     pub actor: ActorId,
     /// Whether the actor has lines. One who only listens may still bark, unless it has a talk group.
     pub is_speaker: bool,
+    /// The actor whom this one faces: the listener for a speaker, and the npc for the listener.
+    pub partner: ActorId,
 }
 
 impl Engine {
@@ -31,7 +33,13 @@ impl Engine {
             return;
         }
         let earlier = std::mem::replace(&mut self.talkers, talkers.clone());
-        for Talker { actor, .. } in talkers.into_iter().filter(|it| !earlier.contains(it)) {
+        for Talker { actor, .. } in earlier.iter().chain(&talkers) {
+            self.notify_company_changed(*actor);
+        }
+        let is_new = |new: &Talker| {
+            earlier.iter().all(|it| (it.actor, it.is_speaker) != (new.actor, new.is_speaker))
+        };
+        for Talker { actor, .. } in talkers.into_iter().filter(is_new) {
             let group = SmallVec::<[ActorId; 4]>::from_iter(self.holders_in_group_of(actor));
             self.leave_for_talk(actor, actor);
             for other in group {
@@ -44,8 +52,23 @@ impl Engine {
         self.review_soon();
     }
 
-    pub(super) fn is_in_talk(&self, id: ActorId) -> bool {
+    pub fn is_in_talk(&self, id: ActorId) -> bool {
         self.talkers.iter().any(|it| it.actor == id)
+    }
+
+    /// Returns the actor whom this one faces in its talk.
+    pub fn partner_in_talk(&self, id: ActorId) -> Option<ActorId> {
+        let partners = self.talkers.iter().filter(|it| it.actor == id).map(|it| it.partner);
+        partners.into_iter().find(|&it| it != id && self.is_present(it))
+    }
+
+    /// Whether the work in hand is a talk's own: a row's effects, or a verb that is waited for.
+    pub fn is_run_by_talk(&self) -> bool {
+        self.underway.iter().any(|it| it.0 == SAYING)
+            || self
+                .waits()
+                .iter()
+                .any(|it| it.actor == ActorId::NOBODY || self.is_in_talk(it.actor))
     }
 
     /// Returns one whose talk holds this actor or its talk group.

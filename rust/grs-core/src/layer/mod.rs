@@ -178,6 +178,10 @@ pub trait Layer: Any + Send + Sync {
     /// Called when any actor has left the scene or been disabled, or when an object has left.
     fn on_actor_left(&self, _engine: &mut Engine, _actor: ActorId) {}
 
+    /// Called when a member has joined or left a talk or a conversation, or faces another in it.
+    /// The engine is in mid-change, so the layer should only note that it must look again.
+    fn on_company_changed(&self, _engine: &mut Engine, _actor: ActorId) {}
+
     /// Called just before any actor is removed for good.
     fn on_actor_freed(&self, _engine: &mut Engine, _actor: ActorId) {}
 

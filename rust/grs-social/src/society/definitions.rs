@@ -34,6 +34,7 @@ impl Definitions {
             unless_empty(&later.knows, &mut row.knows);
             (row.power, row.is_crowd) =
                 (later.power.or(row.power), later.is_crowd.or(row.is_crowd));
+            row.is_trait = later.is_trait.or(row.is_trait);
             row.baseline = [0, 1, 2].map(|part| later.baseline[part].or(row.baseline[part]));
         }
         for later in databases.iter().flat_map(|it| &it.social.deeds) {
@@ -67,6 +68,7 @@ impl Society {
             self[id].row = Row {
                 exists: true,
                 is_crowd: faction.is_crowd.unwrap_or_default(),
+                is_trait: faction.is_trait.unwrap_or_default(),
                 parents: faction.parents.iter().map(|parent| self.find_or_add(parent)).collect(),
                 attributes: Attributes {
                     motivations: motivations.clone(),

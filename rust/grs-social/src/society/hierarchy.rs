@@ -16,12 +16,12 @@ impl Society {
         id == faction || self[id].ancestors.contains(&faction)
     }
 
-    /// Returns a character's first parent. One of a crowd takes the first parent of the crowd's
-    /// row, and has the row itself only if there is no other.
+    /// Returns a character's first parent that is no trait. One of a crowd takes the first parent of
+    /// the crowd's row, and has the row itself only if there is no other.
     pub fn first_parent(&self, id: Id) -> Option<Id> {
-        let Some(crowd) = self[id].crowd else { return self[id].parents.first().copied() };
-        let mut others = self[crowd].parents.iter().chain(&self[id].parents).copied();
-        others.find(|&parent| parent != crowd).or(Some(crowd))
+        let crowd = self[id].crowd;
+        let mut parents = crowd.into_iter().chain([id]).flat_map(|it| &self[it].parents).copied();
+        parents.find(|&parent| Some(parent) != crowd && !self[parent].row.is_trait).or(crowd)
     }
 
     /// Follows first parents to the topmost faction. Other parents are traits and ranks, and are

@@ -2,20 +2,24 @@
 
 use grs_core::Time;
 
-use super::Deed;
+use super::{Deed, Id, Society};
 
-/// The most entries kept for deeds that have not expired. Past it, the oldest become `old_news`.
+/// The most entries kept for deeds that have not expired. Past it, the slightest become `old_news`.
 const MOST: usize = 256;
 /// How many entries a trim keeps. Dropping many at once makes trims rare.
 const LEFT_AFTER_TRIMMING: usize = 224;
+/// A deed that mattered must not count again merely because the judge has come to care a little more.
+const MARGIN: f64 = 1.5;
+/// The size of a deed that mattered, if the save that it came from gives none.
+const UNKNOWN_SIZE: u8 = 16;
 
 #[derive(Clone, Default)]
 pub(crate) struct Judged {
     /// The judged deeds, sorted by number.
     pub entries: Vec<Entry>,
-    /// Deeds up to this number may have lost their entries, so they all count as judged. A
-    /// backstory deed is exempt, since it always keeps its entry.
-    pub old_news: u64,
+    /// Each pair is a size and a number, the largest size first. A deed within both may have lost
+    /// its entry, and so counts as judged. A backstory deed always keeps its entry.
+    pub old_news: Vec<(u8, u64)>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,33 +28,62 @@ pub(crate) struct Entry {
     pub until: Option<Time>,
     pub is_backstory: bool,
     pub has_mattered: bool,
+    /// The deed's weight to the judge, good or bad, before doubt and repeats had lessened it.
+    pub size: Option<u8>,
+}
+
+fn size_of(weight: f64) -> u8 {
+    weight.abs().ceil() as u8
+}
+
+impl Entry {
+    fn size(&self) -> u8 {
+        self.size.unwrap_or(if self.has_mattered { UNKNOWN_SIZE } else { 0 })
+    }
+}
+
+impl Society {
+    /// Returns whether the deed's judgement was large enough to count, or `None` if it is unjudged.
+    pub(super) fn has_mattered(&self, id: Id, deed: &Deed) -> Option<bool> {
+        let Judged { entries, old_news } = &self[id].judged;
+        if let Ok(place) = entries.binary_search_by_key(&deed.number, |entry| entry.number) {
+            return Some(entries[place].has_mattered);
+        }
+        let &(largest, _) = old_news.iter().find(|it| deed.at.is_some() && deed.number <= it.1)?;
+        let is_slight = self.weight(id, deed).is_none_or(|it| size_of(it) <= largest);
+        (is_slight || self[id].memories.iter().any(|it| it.deed.number == deed.number))
+            .then_some(true)
+    }
 }
 
 impl Judged {
-    /// Returns whether the deed's judgement was large enough to count, or `None` if it is unjudged.
-    pub fn has_mattered(&self, deed: &Deed) -> Option<bool> {
-        match self.entries.binary_search_by_key(&deed.number, |entry| entry.number) {
-            Ok(place) => Some(self.entries[place].has_mattered),
-            Err(_) => (deed.at.is_some() && deed.number <= self.old_news).then_some(true),
-        }
-    }
-
-    pub fn add(&mut self, deed: &Deed, has_mattered: bool, now: Time) {
+    /// Records a judgement. A deed that is already on record stays as it is.
+    pub fn add(&mut self, deed: &Deed, weight: f64, has_mattered: bool, now: Time) {
         if self.entries.len() >= MOST {
             self.trim(now);
         }
         let Deed { number, until, at, .. } = *deed;
-        let place = self.entries.partition_point(|entry| entry.number < number);
-        self.entries
-            .insert(place, Entry { number, until, is_backstory: at.is_none(), has_mattered });
+        let size = Some(size_of(if has_mattered { weight * MARGIN } else { weight }));
+        let entry = Entry { number, until, is_backstory: at.is_none(), has_mattered, size };
+        if let Err(place) = self.entries.binary_search_by_key(&number, |entry| entry.number) {
+            self.entries.insert(place, entry);
+        }
+    }
+
+    pub fn note_dropped(&mut self, size: u8, number: u64) {
+        if !self.old_news.iter().any(|it| it.0 >= size && it.1 >= number) {
+            self.old_news.retain(|it| it.0 > size || it.1 > number);
+            self.old_news.insert(self.old_news.partition_point(|it| it.0 > size), (size, number));
+        }
     }
 
     fn trim(&mut self, now: Time) {
         self.entries.retain(|entry| entry.until.is_none_or(|until| until > now));
-        let mut newest_first = self.entries.iter().rev().filter(|entry| !entry.is_backstory);
-        if let Some(&Entry { number, .. }) = newest_first.nth(LEFT_AFTER_TRIMMING) {
-            self.old_news = self.old_news.max(number);
-            self.entries.retain(|entry| entry.is_backstory || entry.number > number);
-        }
+        let rank = |entry: &Entry| (entry.size(), entry.number);
+        let mut ranks = Vec::from_iter(self.entries.iter().filter(|it| !it.is_backstory).map(rank));
+        let Some(excess) = ranks.len().checked_sub(LEFT_AFTER_TRIMMING + 1) else { return };
+        let (slighter, &mut last, _) = ranks.select_nth_unstable(excess);
+        slighter.iter().chain([&last]).for_each(|&(size, number)| self.note_dropped(size, number));
+        self.entries.retain(|entry| entry.is_backstory || rank(entry) > last);
     }
 }

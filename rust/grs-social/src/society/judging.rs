@@ -1,8 +1,6 @@
 //! What one character makes of one deed.
 
-use grs_core::Time;
 use grs_core::layer::round_to_millionths;
-use smallvec::SmallVec;
 
 use super::affinity::FeelingChange;
 use super::person::{Memory, Provenance};
@@ -32,41 +30,29 @@ impl Society {
         Deed { number: self.deeds, kind, doer, target, at: Some(update.now), until }
     }
 
-    /// Yields the deeds that a character knows: its own memories, and those of its factions.
-    pub fn known(&self, id: Id, now: Time) -> impl Iterator<Item = &Memory> {
-        self.with_ancestors(id).flat_map(move |it| self[it].remembered(now))
-    }
-
     pub(super) fn is_news_to(&self, id: Id, deed: &Deed) -> bool {
-        id != deed.doer
-            && self[id].judged.has_mattered(deed).is_none()
-            && !self.has_inherited(id, deed)
+        id != deed.doer && self.has_mattered(id, deed).is_none() && !self.has_inherited(id, deed)
     }
 
     /// Has a character judge a deed at first hand, which also moves its emotion. Returns `None` for
     /// the doer, and for one who has judged the deed already.
     pub fn witness(&mut self, id: Id, deed: Deed, update: &mut Update) -> Option<Judgement> {
-        let is_new = self[id].judged.has_mattered(&deed).is_none();
+        let is_new = self.has_mattered(id, &deed).is_none();
         let judgement =
             is_new.then(|| self.judge(id, deed, Provenance::first_hand(), update))??;
         self.feel_judgement(id, deed.doer, judgement.value, update);
         Some(judgement)
     }
 
-    fn weigh(&self, id: Id, deed: &Deed, update: &Update) -> Option<f64> {
+    /// Returns what a character would make of a deed that it saw for itself, and for the first time.
+    pub(super) fn weight(&self, id: Id, deed: &Deed) -> Option<f64> {
         let kind = self.kind(deed.kind)?;
         let care = deed.target.map_or(0.0, |target| self.affinity(id, target)) / SCALE.end();
         let importance =
             |motivation| self[id].attributes.importance(motivation).unwrap_or_default();
         let principles: f64 =
             kind.bearings.iter().map(|(it, bearing)| importance(it) * bearing).sum();
-        let alike = self.known(id, update.now).map(|memory| &memory.deed);
-        let alike = alike.filter(|other| other.is_like(deed) && other.number != deed.number);
-        let mut repeats: SmallVec<[u64; 8]> = alike.map(|other| other.number).collect();
-        repeats.sort_unstable();
-        repeats.dedup();
-        let novelty = libm::pow(update.settings.repeat_factor, repeats.len() as f64);
-        Some(novelty * (kind.impact.unwrap_or_default() * care + principles))
+        Some(kind.impact.unwrap_or_default() * care + principles)
     }
 
     /// Has a character judge a deed, without moving its emotion. Returns `None` for the doer, and
@@ -78,11 +64,12 @@ impl Society {
         provenance: Provenance,
         update: &mut Update,
     ) -> Option<Judgement> {
-        let value = round_to_millionths(
-            provenance.belief * self.weigh(id, &deed, update).filter(|_| id != deed.doer)?,
-        );
+        let weight = self.weight(id, &deed).filter(|_| id != deed.doer)?;
+        let repeats = self.repeats(id, &deed, update.now);
+        let novelty = libm::pow(update.settings.repeat_factor, repeats as f64);
+        let value = round_to_millionths(provenance.belief * (novelty * weight));
         let matters = value != 0.0 && value.abs() >= update.settings.least_remembered;
-        self[id].judged.add(&deed, matters, update.now);
+        self[id].judged.add(&deed, weight, matters, update.now);
         let teller = provenance.tellers.last().map(|&teller| self.name(teller).clone());
         let judgement = Judgement {
             deed,
@@ -112,22 +99,5 @@ impl Society {
     pub(super) fn blamed_for(&self, deed: &Deed) -> Option<(Id, f64)> {
         let share = self.kind(deed.kind)?.blame.filter(|&share| share > 0.0)?;
         Some((self.first_parent(deed.doer)?, share))
-    }
-
-    /// Stores a memory, and at the limit forgets the deed with the smallest judgement. Repeats of
-    /// the new deed go last, since they are what weakens its judgement. Deeds that last for ever go
-    /// next to last.
-    fn remember(&mut self, id: Id, memory: Memory, update: &Update) {
-        let memories = &mut self[id].memories;
-        memories.retain(|it| !it.deed.is_over(update.now));
-        let worth = |it: &Memory| {
-            (it.deed.is_like(&memory.deed), it.deed.until.is_none(), it.judgement.abs().to_bits())
-        };
-        while memories.len() >= update.settings.most_deeds
-            && let Some(slightest) = (0..memories.len()).min_by_key(|&at| worth(&memories[at]))
-        {
-            memories.remove(slightest);
-        }
-        memories.push(memory);
     }
 }

@@ -2,12 +2,14 @@
 //! [`Society`] is the layer's world section.
 
 mod affinity;
+mod broadcast;
 mod changes;
 mod definitions;
 mod emotion;
 mod hierarchy;
 mod judged;
 mod judging;
+mod memory;
 mod person;
 mod renaming;
 mod saved;
@@ -27,7 +29,7 @@ use indexmap::IndexMap;
 pub(crate) use judging::Judgement;
 pub(crate) use person::{Deed, Person};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-pub use why::{Basis, Cause, Why};
+pub use why::{Basis, Cause, TraitPart, Why};
 
 use crate::SOCIAL;
 

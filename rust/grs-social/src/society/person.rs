@@ -31,7 +31,11 @@ pub(crate) struct Person {
     pub feelings: IndexMap<Id, Feeling, FxBuildHasher>,
     /// The remembered deeds, in the order they were judged. Some may have expired.
     pub memories: Vec<Memory>,
+    /// The latest deed that was too slight for a full memory, and how often it has been repeated.
+    pub unremembered: Option<(Deed, u32)>,
     pub judged: Judged,
+    /// Those whom the character has lately met, each with the time, oldest first.
+    pub meetings: IndexMap<Id, Time, FxBuildHasher>,
     /// The emotion as it was at its last change, and the time of that change.
     pub emotion: Option<(Emotion, Time)>,
 
@@ -47,6 +51,7 @@ pub(crate) struct Person {
 pub(crate) struct Row {
     pub exists: bool,
     pub is_crowd: bool,
+    pub is_trait: bool,
     pub parents: Vec<Id>,
     pub affinities: FxHashMap<Id, f64>,
     pub attributes: Attributes,
@@ -64,6 +69,8 @@ pub(crate) struct Attributes {
 #[derive(Clone, Copy)]
 pub(crate) struct Feeling {
     pub value: f64,
+    /// How much of `value` the two's traits made up when it was last changed.
+    pub traits: f64,
     pub certainty: f64,
     pub start: f64,
     /// Who held the feeling that `start` was taken from, and whom it was about.
@@ -168,7 +175,7 @@ impl Person {
     pub fn forget(&mut self) {
         (self.feelings, self.memories, self.emotion) = Default::default();
         (self.joined, self.left, self.is_disabled) = Default::default();
-        self.judged.old_news = 0;
+        (self.unremembered, self.meetings, self.judged.old_news) = Default::default();
         self.judged.entries.retain(|entry| entry.is_backstory);
         self.judged.entries.shrink_to_fit();
     }

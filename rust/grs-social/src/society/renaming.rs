@@ -91,6 +91,8 @@ impl Person {
             memory.blamed.take_if(|(parent, _)| *parent == id);
             memory.provenance.tellers.retain(|teller| *teller != id);
         }
+        self.unremembered.take_if(|(deed, _)| deed.doer == id || deed.target == Some(id));
+        self.meetings.shift_remove(&id);
         self.joined.retain(|&parent| parent != id);
         self.left.retain(|&parent| parent != id);
         self.crowd.take_if(|row| *row == id);

@@ -1,15 +1,13 @@
-//! Passes deeds on, by gossip between two who like each other, or by a broadcast to a faction.
-
-use rustc_hash::FxHashSet;
+//! Passes deeds on, by gossip between two who like each other.
 
 use super::person::Provenance;
 use super::{Change, Deed, Id, Judgement, Society, Update};
 use crate::SCALE;
 
 /// A deed that one character is about to tell another.
-struct Tale {
-    deed: Deed,
-    provenance: Provenance,
+pub(super) struct Tale {
+    pub deed: Deed,
+    pub provenance: Provenance,
     /// The teller's own judgement of the deed.
     judgement: Judgement,
 }
@@ -23,7 +21,7 @@ pub(crate) struct Exchange {
 
 impl Society {
     /// Returns the deeds that the teller knows and the listener does not, oldest first.
-    fn tales(&self, teller: Id, listener: Id, trust: f64, update: &Update) -> Vec<Tale> {
+    pub(super) fn tales(&self, teller: Id, listener: Id, trust: f64, update: &Update) -> Vec<Tale> {
         let memories = self.with_ancestors(teller).flat_map(|keeper| {
             self[keeper].remembered(update.now).map(move |memory| (keeper, memory))
         });
@@ -71,45 +69,5 @@ impl Society {
             }
         }
         exchanges
-    }
-
-    /// Has a faction judge the deeds that the crier knows, with the crier's own belief. Returns how
-    /// many were new to the faction.
-    pub fn broadcast(&mut self, crier: Id, faction: Id, update: &mut Update) -> usize {
-        let (mut count, mut taken_up) = (0, Vec::new());
-        for Tale { deed, provenance, .. } in self.tales(crier, faction, 1.0, update) {
-            count += usize::from(self.judge(faction, deed, provenance, update).is_some());
-            // If the deed did not matter to the faction, its members have nothing to inherit in
-            // place of their own view.
-            taken_up
-                .extend(self[faction].judged.has_mattered(&deed).filter(|&it| it).map(|_| deed));
-        }
-        if !taken_up.is_empty() {
-            // Ancestors go first: once a squad drops its own view, its members can inherit the
-            // faction's.
-            let mut members = self.members(faction);
-            members.sort_by_key(|&member| self[member].ancestors.len());
-            members
-                .into_iter()
-                .for_each(|it| self.adopt_faction_view(it, faction, &taken_up, update));
-        }
-        count
-    }
-
-    fn adopt_faction_view(&mut self, member: Id, faction: Id, deeds: &[Deed], update: &mut Update) {
-        let grave = self[member].remembered(update.now);
-        let grave = grave.filter(|memory| memory.judgement.abs() >= update.settings.grudge);
-        let grudges = FxHashSet::from_iter(grave.flat_map(|memory| {
-            [memory.deed.doer].into_iter().chain(memory.blamed.map(|(parent, _)| parent))
-        }));
-        for deed in deeds.iter().filter(|deed| !grudges.contains(&deed.doer)) {
-            let blamed = self.blamed_for(deed).map(|it| it.0).filter(|it| !grudges.contains(it));
-            for subject in [deed.doer].into_iter().chain(blamed) {
-                self.revert_to_inherited(member, subject, faction, update);
-            }
-            if self.read(member, deed.doer).source == Some((faction, deed.doer)) {
-                self[member].memories.retain(|memory| memory.deed.number != deed.number);
-            }
-        }
     }
 }

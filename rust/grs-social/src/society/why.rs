@@ -20,12 +20,23 @@ pub struct Why {
     /// Whom the feeling is about: the subject, or one of its ancestors.
     pub about: Name,
     pub basis: Basis,
-    /// The value that the feeling began at. `start`, each cause's `moved` and `rest` add up to the
-    /// affinity.
+    /// The value that the feeling began at. `start`, each cause's `moved`, `rest`, each trait's
+    /// `value` and `overflow` add up to the affinity.
     pub start: f64,
     pub causes: Vec<Cause>,
     /// The part of the affinity that comes from effects and from forgotten deeds.
     pub rest: f64,
+    pub traits: Vec<TraitPart>,
+    /// What brings the sum of the other parts back within the scale.
+    pub overflow: f64,
+}
+
+/// What one of the judge's traits feels about one of the subject's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TraitPart {
+    pub holder: Name,
+    pub about: Name,
+    pub value: f64,
 }
 
 /// Where a feeling's starting value comes from.
@@ -64,7 +75,7 @@ impl Society {
         let (reading, name) = (self.read(judge, subject), |id| self.name(id).clone());
         let (holder, about) = reading.source.unwrap_or((judge, subject));
         let feeling = self[holder].feelings.get(&about);
-        let start = feeling.map_or(reading.value, |feeling| feeling.start);
+        let start = feeling.map_or(reading.base, |feeling| feeling.start);
         let basis = match feeling.map_or(reading.source, |feeling| feeling.origin) {
             Some(origin) if origin == (holder, about) => Basis::Sheet,
             Some((holder, about)) => Basis::Inherited { holder: name(holder), about: name(about) },
@@ -81,16 +92,24 @@ impl Society {
         Why {
             judge: name(judge),
             subject: name(subject),
-            affinity: reading.value,
+            affinity: reading.value(),
             certainty: reading.certainty,
             holder: name(holder),
             about: name(about),
             basis,
             start,
             rest: round_to_millionths(
-                reading.value - start - causes.iter().map(|it| it.moved).sum::<f64>(),
+                reading.base - start - causes.iter().map(|it| it.moved).sum::<f64>(),
             ),
             causes,
+            traits: (self.trait_feelings(judge, subject))
+                .map(|(own, other, value)| TraitPart {
+                    holder: name(own),
+                    about: name(other),
+                    value,
+                })
+                .collect(),
+            overflow: round_to_millionths(reading.value() - reading.base - reading.traits),
         }
     }
 
@@ -164,7 +183,18 @@ impl Why {
         });
         let rest =
             (self.rest != 0.0).then(|| (self.rest, "from effects and forgotten deeds".into()));
-        [(self.start, start)].into_iter().chain(causes).chain(rest).collect()
+        let traits = self.traits.iter().map(|TraitPart { holder, about, value }| {
+            (*value, format!("as {} is {holder} and {} is {about}", self.judge, self.subject))
+        });
+        let overflow = (self.overflow != 0.0)
+            .then(|| (self.overflow, "since an affinity stays between -100 and 100".into()));
+        [(self.start, start)]
+            .into_iter()
+            .chain(causes)
+            .chain(rest)
+            .chain(traits)
+            .chain(overflow)
+            .collect()
     }
 }
 

@@ -23,8 +23,9 @@ pub(crate) struct Shown {
 pub(super) fn sync(engine: &mut Engine) {
     let lives = || State::of(engine).talks().filter_map(|talk| talk.live.as_ref());
     let talkers = Vec::from_iter(lives().flat_map(|live| {
-        let speakers = live.speakers.iter().map(|&actor| Talker { actor, is_speaker: true });
-        speakers.chain([Talker { actor: live.listener, is_speaker: false }])
+        let speaker = |&actor| Talker { actor, is_speaker: true, partner: live.listener };
+        let listener = Talker { actor: live.listener, is_speaker: false, partner: live.actor };
+        live.speakers.iter().map(speaker).chain([listener])
     }));
     let ends = lives()
         .filter_map(|it| if let Some(Timer::Until(end)) = it.timer { Some(end) } else { None });

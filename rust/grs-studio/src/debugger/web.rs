@@ -72,8 +72,10 @@ impl FeelingsReport {
         let names = || web.drawn.iter().map(|it| &it.name);
         for (judge, subject) in names().flat_map(|a| names().map(move |b| (a, b))) {
             let why = view.why(&named(judge), &named(subject))?;
-            let is_felt =
-                why.basis != Basis::Nothing || why.affinity != 0.0 || !why.causes.is_empty();
+            let is_felt = why.basis != Basis::Nothing
+                || why.affinity != 0.0
+                || !why.causes.is_empty()
+                || !why.traits.is_empty();
             let is_shown =
                 centre.map_or(why.inheritance().is_none(), |it| it == judge || it == subject);
             web.feelings.extend((is_felt && is_shown && judge != subject).then_some(why));

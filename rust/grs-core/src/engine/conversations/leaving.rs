@@ -21,6 +21,7 @@ impl Engine {
         holding.actors.retain(|it| it.0 != actor);
         let (next_clock, timer) = (holding.actors[0].0, self.timer_of_run(actor));
         self.release_floor(actor);
+        self.notify_cast(id);
         // The run's timer goes by the clock of its first actor.
         if let Some(timer) = timer.filter(|_| clock == actor) {
             self.set_timer(id, next_clock, timer.due - self.time_of(actor));

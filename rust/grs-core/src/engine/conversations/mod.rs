@@ -81,6 +81,8 @@ struct Holding {
     lines: SmallVec<[(ActorId, PlayId); 2]>,
     /// The rows that have started, each with its line's key, from the earliest that is still playing.
     unfinished: Vec<(PlayId, Name)>,
+    /// The last two actors who have had lines, the latest first.
+    speakers: [Option<ActorId>; 2],
     /// Whether the due row has passed its criteria, and only its gap is left.
     is_tested: bool,
     /// Whether nothing has been said since the run started or resumed.
@@ -180,6 +182,7 @@ impl Engine {
         holder.floor = Some(Floor { run: id, priority });
         self.cast_by_group.add(&holder.profile.talk_group, actor);
         channel.into_iter().for_each(|channel| self.go_on_air(actor, channel));
+        self.notify_cast(id);
     }
 
     fn release_floor(&mut self, id: ActorId) {
@@ -187,6 +190,7 @@ impl Engine {
             actor.floor = None;
             self.cast_by_group.remove(&actor.profile.talk_group, id);
         }
+        self.notify_company_changed(id);
         self.wake_waiting();
     }
 
@@ -214,6 +218,31 @@ impl Engine {
     /// Returns the name and the concept of the conversation that the actor is busy with.
     pub(super) fn conversation_of(&self, actor: ActorId) -> Option<(&Name, &Name)> {
         self.conversations.runs.get(&self.run_of(actor)?).map(|run| (&run.name, &run.query.concept))
+    }
+
+    pub fn is_in_conversation(&self, actor: ActorId) -> bool {
+        self.run_of(actor).is_some()
+    }
+
+    /// Returns whom the actor faces in its conversation: the speaker, or for the speaker itself the
+    /// one who spoke before. Those who talk on a channel are not face to face.
+    pub fn partner_in_conversation(&self, actor: ActorId) -> Option<ActorId> {
+        let run = self.conversations.runs.get(&self.run_of(actor)?)?;
+        let State::Holding(holding) = &run.state else { return None };
+        let mut cast = holding.actors.iter().map(|it| it.0).filter(|&it| it != actor);
+        let mut speakers = holding.speakers.into_iter().flatten();
+        let partner = speakers.find(|&speaker| cast.clone().any(|it| it == speaker));
+        partner
+            .or_else(|| cast.next())
+            .filter(|_| self.catalog.channel(&run.query.concept).is_none())
+    }
+
+    /// Tells the layers that the members of a run may have another to face.
+    fn notify_cast(&mut self, id: RunId) {
+        let holding = self.conversations.runs.get_mut(&id).and_then(Run::holding);
+        for (actor, _) in holding.map(|it| it.actors.clone()).unwrap_or_default() {
+            self.notify_company_changed(actor);
+        }
     }
 
     pub(super) fn timer_of_run(&self, actor: ActorId) -> Option<TimerKey> {

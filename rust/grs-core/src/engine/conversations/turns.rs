@@ -297,10 +297,14 @@ impl Engine {
             holding.unfinished.push((play, key.clone()));
         }
         holding.lines.push((actor, play));
+        if holding.speakers[0] != Some(actor) {
+            holding.speakers = [Some(actor), holding.speakers[0]];
+        }
         (holding.is_tested, holding.is_opening, holding.owes_resume_line) =
             (turn.is_resuming(), false, false);
         (progress.has_spoken, *version) = (true, *version + 1);
         let clock = holding.actors[0].0;
+        self.notify_cast(turn.run);
         // Nobody says two lines at once, so one who cuts in on itself ends its earlier line.
         self.end(actor, Ending::Skipped, |_| true);
         self.actors.get_mut(&actor).into_iter().for_each(|it| it.priority = priority);

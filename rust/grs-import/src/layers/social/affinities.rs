@@ -21,14 +21,14 @@ const FROM: &Column = &Column::new(
 )
 .with_choices(Choices::NamesOf("factions"));
 
-const TO: &Column = &Column::new("to", CellType::Notation, "Whom the feeling is about.")
+pub(super) const TO: &Column = &Column::new("to", CellType::Notation, "Whom the feeling is about.")
     .with_choices(Choices::NamesOf("factions"))
     .per_row();
 
 const VALUE: &Column =
     &Column::new("value", CellType::Number, "The affinity, from -100 to 100.").per_row();
 
-static SPEC: SheetSpec = SheetSpec {
+pub(super) static SPEC: SheetSpec = SheetSpec {
     title: "affinities",
     item: "affinity",
     key: FROM,

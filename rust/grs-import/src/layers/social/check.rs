@@ -8,9 +8,9 @@ use grs_social::names::{self, A_DEED, AFFINITY, CERTAINTY, IN, KNOWS};
 use grs_social::{SOCIAL, Settings};
 use rustc_hash::FxHashSet;
 
-use super::ancestry;
 use super::deeds::{self, BEARINGS, IMPACT, SECRET};
 use super::factions::{self, MOTIVATIONS, PARENTS};
+use super::{affinities, ancestry};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::draft::{Draft, Mentions, Names};
 use crate::schema::Naming;
@@ -38,6 +38,7 @@ pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &
         cells.iter().for_each(|(name, place)| draft.names(spec).expect(name, *place, report));
     }
     check_factions(draft, report);
+    check_traits(draft, report);
     if !kinds.iter().any(|(spec, _)| draft.is_lost(spec)) {
         check_motivations(draft, report);
     }
@@ -108,6 +109,28 @@ fn check_factions(draft: &Draft, report: &mut Report) {
     }
     for (faction, fault) in ancestry::faults(factions) {
         report.add(rows[faction].place(PARENTS), fault);
+    }
+}
+
+/// Finds the affinities between a trait and a row that is none, which no character inherits.
+fn check_traits(draft: &Draft, report: &mut Report) {
+    let sheets = &draft.database.social;
+    let traits = sheets.factions.iter().filter(|it| it.is_trait == Some(true));
+    let traits = FxHashSet::from_iter(traits.map(|it| &it.name));
+    for (affinity, row) in sheets.affinities.iter().zip(draft.rows(&affinities::SPEC)) {
+        let (own, other) = match [&affinity.from, &affinity.to].map(|it| traits.contains(it)) {
+            [true, false] => (&affinity.from, &affinity.to),
+            [false, true] => (&affinity.to, &affinity.from),
+            _ => continue,
+        };
+        let [own, other] = [own, other].map(|it| Shown(it.as_str()));
+        let cause = format!(
+            "{own} is a trait and {other} is not, so this changes no feeling between characters"
+        );
+        let help = format!(
+            "only feelings between traits add up; give {other} a trait, and name that here"
+        );
+        report.add(row.place(affinities::TO), Fault::new(Code::SuspectCell, cause).help(help));
     }
 }
 

@@ -25,7 +25,7 @@ const KEYWORD: &str = "faction";
 pub(super) const PARENTS: &Column = &Column::new(
     "parents",
     CellType::Notation,
-    "The factions that it belongs to. List the squad or the house first, and traits after it.",
+    "The factions and traits that it has. List the squad or the house before other factions.",
 )
 .with_aliases(&["parent"]);
 
@@ -55,6 +55,12 @@ const CROWD: &Column = &Column::new(
     "If yes, each actor of this name is a character of its own.",
 );
 
+const TRAIT: &Column = &Column::new(
+    "trait",
+    CellType::YesOrNo,
+    "If yes, what it feels about other traits is added to the affinities of those who have it.",
+);
+
 pub(super) static SPEC: SheetSpec = SheetSpec {
     title: "factions",
     item: "faction",
@@ -66,6 +72,7 @@ pub(super) static SPEC: SheetSpec = SheetSpec {
         BASELINE,
         KNOWS,
         CROWD,
+        TRAIT,
         WAS,
     ]],
     recognition: Recognition::Rule(recognise),
@@ -94,6 +101,7 @@ fn faction(name: Name, cells: &mut impl Cells) -> Faction {
         baseline: cells.get(BASELINE, baseline).unwrap_or_default(),
         knows: cells.get(KNOWS, knows).unwrap_or_default(),
         is_crowd: cells.get(CROWD, Parser::yes_or_no),
+        is_trait: cells.get(TRAIT, Parser::yes_or_no),
     }
 }
 
@@ -137,6 +145,7 @@ impl SheetImport for Factions {
             out.cell(BASELINE, amounts_text(&baseline));
             out.cell(KNOWS, Listed(&knows, "; "));
             out.optional(CROWD, faction.is_crowd);
+            out.optional(TRAIT, faction.is_trait);
         }
     }
 

@@ -44,7 +44,16 @@ pub(super) struct Character {
     pub feelings: Vec<Feeling>,
     pub memories: Vec<Memory>,
     pub judged: Exact<Judged>,
+    /// Every deed up to this number counts as judged.
     pub old_news: Exact<u64>,
+    /// Each pair is a size, and the number up to which deeds no larger than that count as judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub old_trivia: Vec<(Exact<u32>, Exact<u64>)>,
+    /// The number of a deed that was too slight to remember, and how often it was repeated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unremembered: Option<(Exact<u64>, Exact<u32>)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meetings: Vec<(Exact<Name>, Exact<Time>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +67,8 @@ pub(super) struct Emotion {
 pub(super) struct Feeling {
     pub about: Exact<Name>,
     pub value: Number,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traits: Option<Number>,
     pub certainty: Number,
     pub start: Number,
     pub since: Exact<u64>,
@@ -79,8 +90,9 @@ pub(super) struct Memory {
     pub tellings: Exact<u32>,
 }
 
-/// A character's judged deeds, saved as one text because there are very many. `7@1800000000!` is
-/// deed 7, the time it expires, and `!` if it mattered. A deed that never expires has no `@`.
+/// A character's judged deeds, saved as one text because there are very many. `7@1800000000!:40`
+/// is deed 7, the time it expires, `!` if it mattered, and its size. A deed that never expires has no
+/// `@`, and the size may be missing.
 pub(super) struct Judged(pub Vec<Entry>);
 
 impl AsText for Judged {
@@ -88,9 +100,13 @@ impl AsText for Judged {
 
     fn write(&self) -> String {
         let mut text = String::new();
-        for Entry { number, until, has_mattered, .. } in &self.0 {
+        for Entry { number, until, has_mattered, size, .. } in &self.0 {
             let until = until.map(|until| format!("@{}", until.write())).unwrap_or_default();
-            _ = write!(text, "{number}{until}{} ", if *has_mattered { "!" } else { "" });
+            _ = write!(text, "{number}{until}{}", if *has_mattered { "!" } else { "" });
+            _ = match size {
+                Some(size) => write!(text, ":{size} "),
+                None => write!(text, " "),
+            };
         }
         text.pop();
         text
@@ -98,13 +114,23 @@ impl AsText for Judged {
 
     fn read(text: &str) -> Option<Self> {
         let entry = |item: &str| {
+            let (item, size) = match item.split_once(':') {
+                Some((item, size)) => (item, Some(size.parse().ok()?)),
+                None => (item, None),
+            };
             let (item, has_mattered) =
                 item.strip_suffix('!').map_or((item, false), |it| (it, true));
             let (number, until) = match item.split_once('@') {
                 Some((number, until)) => (number, Some(Time::read(until)?)),
                 None => (item, None),
             };
-            Some(Entry { number: number.parse().ok()?, until, is_backstory: false, has_mattered })
+            Some(Entry {
+                number: number.parse().ok()?,
+                until,
+                is_backstory: false,
+                has_mattered,
+                size,
+            })
         };
         let entries: Vec<Entry> = text.split_whitespace().map(entry).collect::<Option<_>>()?;
         entries.is_sorted_by(|a, b| a.number < b.number).then_some(Self(entries))

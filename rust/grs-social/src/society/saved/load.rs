@@ -37,7 +37,9 @@ impl Society {
         Saved { has_history, latest_deed: Exact(latest), deeds, characters }: Saved,
     ) -> Result<Self, String> {
         let judged = characters.values().flat_map(|it| it.judged.0.0.last()).map(|it| it.number);
-        let old_news = characters.values().map(|it| it.old_news.0);
+        let old_news = characters
+            .values()
+            .flat_map(|it| it.old_trivia.iter().map(|it| it.1.0).chain([it.old_news.0]));
         let mut numbers = deeds.keys().map(|number| number.0).chain(judged).chain(old_news);
         if latest > MOST_DEEDS || numbers.any(|number| number > latest) {
             return Err("`latest_deed` does not fit the deeds' numbers".into());
@@ -70,7 +72,12 @@ impl Society {
     }
 
     fn load_person(&mut self, saved: format::Character, deeds: &Deeds) -> Result<Person, String> {
-        let mut judged = Judged { entries: saved.judged.0.0, old_news: saved.old_news.0 };
+        let mut judged = Judged { entries: saved.judged.0.0, old_news: Vec::new() };
+        let trivia =
+            saved.old_trivia.iter().map(|(size, it)| (size.0.try_into().unwrap_or(u8::MAX), it.0));
+        for (size, number) in trivia.chain([(u8::MAX, saved.old_news.0)]).filter(|it| it.1 > 0) {
+            judged.note_dropped(size, number);
+        }
         for entry in &mut judged.entries {
             entry.is_backstory = deeds.get(&entry.number).is_some_and(|deed| deed.at.is_none());
         }
@@ -92,6 +99,14 @@ impl Society {
             memories: (saved.memories.iter().map(|it| self.load_memory(it, deeds)))
                 .collect::<Result<_, _>>()?,
             judged,
+            unremembered: saved
+                .unremembered
+                .and_then(|(it, count)| Some((*deeds.get(&it.0)?, count.0))),
+            meetings: saved
+                .meetings
+                .iter()
+                .map(|(it, at)| (self.find_or_add(&it.0), at.0))
+                .collect(),
             ..Person::default()
         })
     }
@@ -99,6 +114,7 @@ impl Society {
     fn load_feeling(&mut self, saved: &format::Feeling) -> Result<(Id, Feeling), String> {
         let feeling = Feeling {
             value: within(SCALE, "value", saved.value)?,
+            traits: saved.traits.map_or(Ok(0.0), |it| within(AMOUNTS, "traits", it))?,
             certainty: within(0.0..=*SCALE.end(), "certainty", saved.certainty)?,
             start: within(SCALE, "start", saved.start)?,
             origin: saved

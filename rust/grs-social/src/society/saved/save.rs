@@ -12,7 +12,8 @@ impl Serialize for Society {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let remembered = self.people.values().flat_map(|it| &it.memories).map(|it| &it.deed);
         let mut deeds = std::collections::BTreeMap::new();
-        for deed in self.backstory.iter().chain(remembered) {
+        let unremembered = self.people.values().flat_map(|it| &it.unremembered).map(|it| &it.0);
+        for deed in self.backstory.iter().chain(remembered).chain(unremembered) {
             deeds.entry(Exact(deed.number)).or_insert_with(|| self.saved_deed(deed));
         }
         let lived =
@@ -28,6 +29,7 @@ fn has_state(person: &Person) -> bool {
     person.crowd.is_some()
         || person.is_disabled
         || person.emotion.is_some()
+        || !person.meetings.is_empty()
         || !(person.joined.is_empty() && person.left.is_empty())
         || !(person.feelings.is_empty() && person.judged.entries.is_empty())
 }
@@ -48,6 +50,7 @@ impl Society {
         let feeling = |(&about, feeling): (&Id, &Feeling)| format::Feeling {
             about: self.exact(about),
             value: Exact(feeling.value),
+            traits: (feeling.traits != 0.0).then_some(Exact(feeling.traits)),
             certainty: Exact(feeling.certainty),
             start: Exact(feeling.start),
             since: Exact(feeling.since),
@@ -63,6 +66,9 @@ impl Society {
             tellers: names(&memory.provenance.tellers),
             tellings: Exact(memory.provenance.tellings),
         };
+        let old_news = &person.judged.old_news[..];
+        let all_sizes = old_news.first().filter(|it| it.0 == u8::MAX);
+        let trivia = &old_news[all_sizes.iter().len()..];
         format::Character {
             crowd: person.crowd.map(|id| self.exact(id)),
             is_disabled: person.is_disabled,
@@ -74,7 +80,16 @@ impl Society {
             feelings: person.feelings.iter().map(feeling).collect(),
             memories: person.memories.iter().map(memory).collect(),
             judged: Exact(format::Judged(person.judged.entries.clone())),
-            old_news: Exact(person.judged.old_news),
+            old_news: Exact(all_sizes.map_or(0, |it| it.1)),
+            old_trivia: trivia.iter().map(|&(size, it)| (Exact(size.into()), Exact(it))).collect(),
+            unremembered: person
+                .unremembered
+                .map(|(deed, count)| (Exact(deed.number), Exact(count))),
+            meetings: person
+                .meetings
+                .iter()
+                .map(|(&id, &at)| (self.exact(id), Exact(at)))
+                .collect(),
         }
     }
 }

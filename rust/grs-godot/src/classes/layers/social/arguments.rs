@@ -3,7 +3,7 @@
 use godot::builtin::AnyArray;
 use godot::prelude::*;
 use grs_core::{Name, Time};
-use grs_social::{Cause, Who, Why};
+use grs_social::{Cause, TraitPart, Who, Why};
 
 use crate::classes::layers::characters::who;
 use crate::convert::{self, or_empty};
@@ -41,6 +41,9 @@ pub(super) fn deeds(causes: &[Cause]) -> Array<VarDictionary> {
 }
 
 pub(super) fn reasons(why: &Why) -> VarDictionary {
+    let part = |it: &TraitPart| -> VarDictionary {
+        vdict! { "holder" => it.holder.as_str(), "about" => it.about.as_str(), "value" => it.value }
+    };
     vdict! {
         "text" => why.to_string().as_str(),
         "affinity" => why.affinity,
@@ -48,6 +51,7 @@ pub(super) fn reasons(why: &Why) -> VarDictionary {
         "about" => why.about.as_str(),
         "start" => why.start,
         "deeds" => &deeds(&why.causes),
-        "rest" => why.rest,
+        "traits" => &why.traits.iter().map(part).collect::<Array<VarDictionary>>(),
+        "rest" => why.rest + why.overflow,
     }
 }

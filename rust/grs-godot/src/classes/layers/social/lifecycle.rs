@@ -35,8 +35,12 @@ impl GrsSocial {
     }
 
     /// Hands over to any other node. The last node's settings stay, so that a change of scene
-    /// changes no feeling.
+    /// changes no feeling. Its `meet_radius` does not, since that was chosen for its own scene.
     pub(super) fn exit(&self) {
+        if NODES.is_latest(self.id()) {
+            let settings = Settings { meet_radius: 0.0, ..self.settings() };
+            RUNTIME.with(|engine| grs_social::configure(engine, settings));
+        }
         NODES.exit(self.id());
         signals::forget(self.id(), &SIGNALS);
         NODES.latest::<Self>().into_iter().for_each(|other| other.bind().apply());
@@ -63,6 +67,8 @@ impl GrsSocial {
             think_concept: names::of_string(&self.think_concept),
             slowest_thought: time(self.slowest_thought),
             fastest_thought: time(self.fastest_thought),
+            meet_radius: within(self.meet_radius, f64::MAX),
+            meet_cooldown: time(self.meet_cooldown),
         }
     }
 

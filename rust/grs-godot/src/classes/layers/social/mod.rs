@@ -31,6 +31,17 @@ pub const NODE: LayerNode =
 #[derive(GodotClass)]
 #[class(base = Node)]
 pub struct GrsSocial {
+    /// Characters who come within this distance of each other meet by themselves, as if you had
+    /// called `meet()`. It is in pixels or metres. With 0, they meet only when you call `meet()`.
+    #[export(range = (0.0, 1000.0, or_greater))]
+    #[var(set)]
+    meet_radius: f64,
+
+    /// The seconds after a meeting before the same two characters meet by themselves again.
+    #[export(range = (0.0, 600.0, or_greater, suffix = "s"))]
+    #[var(set)]
+    meet_cooldown: f64,
+
     /// A concept that each character dispatches by itself, more often the higher its arousal is. It
     /// is dispatched only if a sheet names it. Leave this empty to switch it off.
     #[export]
@@ -92,7 +103,8 @@ pub struct GrsSocial {
 
     /// An optional callable that decides whether a bystander can see a deed. It takes two
     /// `GrsActor` nodes, the watcher and then the deed's doer or target, and returns a bool. If it
-    /// is not set, everyone in range sees the deed.
+    /// is not set, everyone in range sees the deed. Two characters also meet by themselves only if
+    /// one can see the other.
     #[var]
     line_of_sight: Callable,
 
@@ -104,6 +116,8 @@ impl INode for GrsSocial {
     fn init(base: Base<Node>) -> Self {
         let usual = Settings::default();
         Self {
+            meet_radius: usual.meet_radius,
+            meet_cooldown: usual.meet_cooldown.seconds(),
             think_concept: convert::string(&grs_social::names::THINK),
             slowest_thought: usual.slowest_thought.seconds(),
             fastest_thought: usual.fastest_thought.seconds(),
@@ -192,8 +206,8 @@ impl GrsSocial {
     }
 
     /// Tells a whole faction the deeds that the character `crier` knows. The faction judges them,
-    /// and its members take on its view of the doers, unless they bear a `grudge`. Returns how many
-    /// deeds were new to the faction.
+    /// and its members take on its view of those deeds, unless they bear a `grudge`. Returns how
+    /// many deeds were new to the faction.
     #[func(gd_self)]
     fn broadcast(_this: Gd<Self>, crier: Variant, faction: Variant) -> i64 {
         change("broadcast", [crier, faction], |it, [crier, all]| {
@@ -229,8 +243,9 @@ impl GrsSocial {
     ///
     /// `holder` is whose feeling applies: the judge, or a faction that it inherits from. `about` is
     /// whom that feeling is about: the subject, or one of its factions. `deeds` lists the causes,
-    /// in the form that `memories()` returns. `start`, the `moved` of each deed, and `rest` add up
-    /// to `affinity`.
+    /// in the form that `memories()` returns. `traits` lists what the judge's traits feel about the
+    /// subject's, each as `holder`, `about` and `value`. `start`, the `moved` of each deed, the
+    /// `value` of each trait, and `rest` add up to `affinity`.
     #[func(gd_self)]
     fn why(_this: Gd<Self>, judge: Variant, subject: Variant) -> VarDictionary {
         let why = query("why", [judge, subject], |view, [a, b]| view.why(&a, &b));
@@ -337,6 +352,18 @@ impl GrsSocial {
     #[func(gd_self)]
     fn actor_of(_this: Gd<Self>, character: Variant) -> Option<Gd<GrsActor>> {
         object(query("actor_of", [character], |view, [who]| view.actor(&who))??.0)
+    }
+
+    #[func]
+    fn set_meet_radius(&mut self, value: f64) {
+        self.meet_radius = value;
+        self.apply();
+    }
+
+    #[func]
+    fn set_meet_cooldown(&mut self, value: f64) {
+        self.meet_cooldown = value;
+        self.apply();
     }
 
     #[func]
