@@ -5,10 +5,12 @@ mod choosing;
 mod designed;
 mod endings;
 mod gazing;
+mod pairs;
 mod properties;
 mod saves;
 mod sheets;
 mod steps;
+mod talks;
 
 use grs_core::{ActorProfile, Time, Value};
 use grs_performer::{Mark, Settings};

@@ -8,8 +8,10 @@ use crate::*;
 const MORE: &str = "chat,,call,go_to,,,,,\n,,wait,1 4,shock wave 2 {who} {object},,wave,atomic,
     feast,,call,drink,,,wave,,\n,,find,sit,,,,,\n,,call,sit,,,wave,,
     jam,,anim,jam,,,jam,,99
-    quit,,anim,sigh,stop,,get_up,,\n,,hold,,,,,,";
-const GOALS: [&str; 8] = ["sit", "drink", "wave", "chat", "feast", "jam", "quit", "go_to"];
+    quit,,anim,sigh,stop,,get_up,,\n,,hold,,,,,,
+    greet,,invite,wave,,,wave,atomic,\n,,invite,relay,,,wave,nowait,\n,,anim,bow,,,wave,,
+    relay,,anim,nod,,,wave,,\n,,find,greet,,,,,\n,,invite,wave,,,wave,,";
+const GOALS: [&str; 9] = ["sit", "drink", "wave", "chat", "feast", "jam", "quit", "go_to", "greet"];
 const OFFERS: [&str; 5] = ["sit", "drink", "sit feast", "quit wave", "jam"];
 /// The seconds in which a step and its exit can both time out.
 const SETTLING: f64 = 70.0;
@@ -28,7 +30,7 @@ impl<'a> Room<'a> {
     fn add_actor(&mut self) {
         self.arrivals += 1;
         let name = format!("P{}", self.arrivals);
-        let actor = self.host.performer(&name, true).offering("chat", 1);
+        let actor = self.host.performer(&name, true).offering("chat greet", 1);
         self.actors.push((name, actor));
         self.objects.push((actor, 1));
     }
@@ -129,6 +131,9 @@ fn whatever_is_removed_or_changed_no_slot_stays_claimed_and_no_actor_is_stuck() 
         "drink done",
         "chat done",
         "feast stopped",
+        "greet done",
+        "greet stopped",
+        "relay stopped",
         "jam failed",
         "quit stopped",
     ] {

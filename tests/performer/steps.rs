@@ -163,3 +163,30 @@ fn a_later_databases_behaviour_replaces_its_namesake() {
     host.play(1.0);
     assert_eq!(deeds(&host), ["Ann: goal b", "Ann: anim a", "Ann: b done"]);
 }
+
+#[test]
+fn a_walk_times_out_only_once_the_actor_has_stopped_moving() {
+    let host = room("trek,,move,,,,,,999");
+    let (ann, _) = (host.performer("Ann", false), host.object("hill", "trek", 5.0));
+    ann.set_goal("trek");
+    for step in 1..=10 {
+        host.play(10.0);
+        ann.at(-f64::from(step) * 10.0);
+    }
+    assert_eq!(ann.doing(), "trek at hill: move");
+    host.play(61.0);
+    assert_eq!(ann.doing(), "idle");
+    assert!(host.problems.take()[0].contains("The actor is not moving"));
+}
+
+#[test]
+fn the_game_can_give_a_long_step_more_time() {
+    let host = room("sing,,anim,aria,,,,,100");
+    let ann = host.performer("Ann", false);
+    ann.set_goal("sing");
+    let token = ann.report().cue.unwrap().token;
+    assert!(host.engine(|it| grs_performer::extend(it, ann.id, token, seconds(100.0))));
+    host.play(101.0);
+    assert_eq!(host.acts().last().unwrap(), "100 Ann: sing done");
+    assert!(!host.engine(|it| grs_performer::extend(it, ann.id, token, seconds(1.0))));
+}

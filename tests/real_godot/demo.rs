@@ -70,6 +70,27 @@ fn in_the_village_an_insult_runs_through_every_layer() {
 }
 
 #[test]
+fn left_alone_the_village_spreads_the_news_by_chance_meetings_and_nobody_is_stuck() {
+    let project = demo();
+    project.write("left_alone.gd", include_str!("left_alone.gd"));
+    let scene =
+        "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://left_alone.gd\" id=\"1\"]
+[node name=\"LeftAlone\" type=\"Node\"]\nscript = ExtResource(\"1\")\n";
+    project.write("left_alone.tscn", scene);
+    for victim in ["Hob", "Marta"] {
+        let arguments = ["--fixed-fps", "60", "res://left_alone.tscn", "--", victim];
+        let report = project.headless(&arguments).unwrap().clean().unwrap().text;
+        for villager in ["Hob", "Wyn", "Marta"] {
+            assert!(
+                report.contains(&format!("{villager} has heard, and is not stuck")),
+                "{report}"
+            );
+        }
+        assert!(report.contains("who told Wyn, who told"), "{report}");
+    }
+}
+
+#[test]
 fn all_that_is_said_in_the_village_has_a_translation() {
     let folder = paths::root().join("demo_project/village");
     let german = std::fs::read_to_string(folder.join("de.po")).unwrap();

@@ -72,7 +72,7 @@ impl TestHost {
             }
             PerformerEvent::Started(cue) => {
                 let takes = cue.extra.iter().find_map(|(_, cell)| cell.parse().ok()).unwrap_or(1.0);
-                if !matches!(cue.kind, StepKind::Hold | StepKind::Wait) {
+                if !matches!(cue.kind, StepKind::Hold | StepKind::Wait | StepKind::Invite) {
                     step_log.under_way.push((id, cue.token, now + seconds(takes)));
                 }
                 format!("{} {}", cue.kind.as_str(), cue.text)

@@ -12,6 +12,10 @@ const _Rig2D := preload("rig_2d.gd")
 const _Rig3D := preload("rig_3d.gd")
 const _Walk := preload("walk.gd")
 const _Poses := preload("poses.gd")
+const _Clip := preload("clip.gd")
+const _Clips := preload("clips.gd")
+const _Gaze := preload("gaze.gd")
+const _Heads := preload("heads.gd")
 
 const _FULL_WIDTH: String = "０１２３４５６７８９．，。"
 const _HALF_WIDTH: String = "0123456789..."
@@ -43,12 +47,14 @@ const _HALF_WIDTH: String = "0123456789..."
 @export_group("Animation")
 ## The player of the steps' animations. If it is not set, the first one under the body is used.
 @export var animation_player: AnimationPlayer
+## The tree whose states and one-shots play the animations, while it is active. If it is not set,
+## the first one under the body is used.
+@export var animation_tree: AnimationTree
 ## An optional second player, for facial animations that run at the same time as the body's.
 @export var face_player: AnimationPlayer
-## The animation to play during a [code]move[/code] step, if the animation player has it.
+## The animation to play during a [code]move[/code] step, if the body has it.
 @export var walk_animation: StringName = &"walk"
-## The animation to play after a [code]move[/code] step and between behaviours, if the animation
-## player has it.
+## The animation to play after a [code]move[/code] step and between behaviours, if the body has it.
 @export var stand_animation: StringName = &"idle"
 ## An audio stream player of any kind, for [code]sound[/code] steps. If it is not set, the driver
 ## makes one.
@@ -56,20 +62,26 @@ const _HALF_WIDTH: String = "0123456789..."
 
 @export_group("Gaze")
 ## The node that turns to look at things: a [Node2D], a [Node3D], or a [LookAtModifier3D] that turns
-## a bone. If it is not set, the node named [code]Head[/code] under the body is used.
+## a bone. If it is not set, the node named [code]Head[/code] under the body is used, or else the
+## head bone of the body's skeleton.
 @export var head: Node
-## How far the head can turn from straight ahead, in degrees. A [LookAtModifier3D] uses its own
-## limits instead.
+## How far the head can turn from straight ahead, in degrees. A [LookAtModifier3D] of your own
+## uses its own limits instead.
 @export_range(0.0, 180.0, 1.0, "suffix:°") var max_head_turn: float = 70.0
 
 var _body: Node
 var _rig: _Rig
+var _clips: _Clips
 var _poses: _Poses
-## The step that the driver has yet to finish. It ends with `_walk`, or after `_seconds_left`.
+var _gaze: _Gaze
+## The step that the driver has yet to finish. It ends with `_walk`, with `_clip`, or after
+## `_seconds_left`.
 var _step: GrsStep
 var _walk: _Walk
+var _clip: _Clip
 var _seconds_left: float = 0.0
-var _gaze: Variant
+## Whether the present step ties the body to its place, as on a seat.
+var _is_settled: bool = false
 var _warnings: Dictionary[String, bool] = {}
 
 
@@ -88,11 +100,11 @@ func _ready() -> void:
 	performer.step_cancelled.connect(_cancel)
 	performer.behaviour_ended.connect(_end.unbind(2))
 	performer.tree_exited.connect(_on_performer_exited)
-	performer.gaze_changed.connect(_look_at.unbind(1))
+	performer.gaze_changed.connect(_look_at)
 	actor.responded.connect(_gesture)
 	set_physics_process(true)
 	_stand()
-	_look_at(performer.gaze)
+	_look_at(performer.gaze, performer.gaze_reason)
 	if performer.step:
 		_start(performer.step)
 
@@ -101,12 +113,16 @@ func _physics_process(delta: float) -> void:
 	if delta <= 0.0:
 		return
 	var turn: float = deg_to_rad(turn_speed) * delta
-	_rig.turn_head(_Rig.place_of(_gaze), deg_to_rad(max_head_turn), turn)
+	_gaze.turn_head(deg_to_rad(max_head_turn), turn)
+	_poses.advance(delta)
 	if _walk:
 		_advance_walk(delta)
-	elif _step:
+		return
+	if _gaze.wants_body():
+		_gaze.turn_body(not (_is_settled or _clip or _poses.is_posed(stand_animation)), turn)
+	if _step:
 		_seconds_left -= delta
-		if _seconds_left <= 0.0 and not _poses.is_playing_out(_step.text):
+		if _clip.is_over if _clip else _seconds_left <= 0.0:
 			_finish(true)
 
 
@@ -121,24 +137,40 @@ func _find_parts() -> void:
 		_warn("its `agent` must be a NavigationAgent" + space)
 		agent = null
 	agent = agent if agent else _find_first(_body, "NavigationAgent" + space)
-	head = head if head else _find_first(_body, "Node" + space, "Head")
+	_find_head()
 	for player: AnimationPlayer in _body.find_children("*", "AnimationPlayer", true, false):
 		if animation_player == null and player != face_player:
 			animation_player = player
-	_poses = _Poses.new(animation_player, face_player)
+	animation_tree = animation_tree if animation_tree else _find_first(_body, "AnimationTree")
+	_clips = _Clips.new(animation_player, face_player, animation_tree)
+	_poses = _Poses.new(_clips)
 	if _body is Node2D:
 		figure = figure if figure else _find_first(_body, "Node2D", "Figure") as Node2D
 		_rig = _Rig2D.new(_body as Node2D, head as Node2D, figure, rotates)
 	else:
 		_rig = _Rig3D.new(_body as Node3D, head as Node3D, faces_plus_z)
+	_gaze = _Gaze.new(_rig)
+
+
+func _find_head() -> void:
+	if head and _Heads.is_on_skeleton(head):
+		_warn("its `head` is moved by a skeleton, so the driver turns the head bone instead")
+		head = null
+	head = head if head else _Heads.node_under(_body)
+	var skeleton: Skeleton3D = null if head or _body is Node2D else _Heads.skeleton_under(_body)
+	if skeleton:
+		var front: Vector3 = (_body as Node3D).global_basis.z * (1.0 if faces_plus_z else -1.0)
+		head = _Heads.modifier_for(skeleton, front, deg_to_rad(max_head_turn))
 
 
 func _start(step: GrsStep) -> void:
 	# The game may have finished the previous step itself.
 	_drop_step()
+	_poses.release()
 	_poses.restore_pose(step.poses)
+	_is_settled = step.type != "move" and (step.has_exit or (step.type == "hold" and step.spot))
 	if step.type == "hold" and step.text and _has_animation(step.text):
-		_poses.rest_in(step.text)
+		_poses.rest_in(step.text, true)
 	if step.type not in ["move", "anim", "sound"]:
 		return
 	_step = step
@@ -146,15 +178,21 @@ func _start(step: GrsStep) -> void:
 		"move":
 			_start_walk(step)
 		"anim":
-			_seconds_left = _poses.act(step.text) if _has_animation(step.text) else 0.0
+			_clip = _poses.act(step.text) if _has_animation(step.text) else null
+			_seconds_left = _clip.seconds() if _clip else 0.0
 		"sound":
 			_seconds_left = _play_sound(step.text)
 	if not step.is_awaited:
 		_step = null
+		_clip = null
+	elif step.type != "move" and _seconds_left > performer.step_timeout / 2.0:
+		performer.extend_step(step.token, _seconds_left)
 
 
 func _cancel(step: GrsStep) -> void:
 	if _step and _step.token == step.token:
+		if _clip and _clip.is_overlay:
+			_clip.stop()
 		_drop_step()
 		if step.type == "sound" and is_instance_valid(sound_player):
 			sound_player.call(&"stop")
@@ -177,10 +215,12 @@ func _drop_step() -> void:
 		_walk.halt()
 		_stand()
 	_walk = null
+	_clip = null
 	_step = null
 
 
 func _end() -> void:
+	_is_settled = false
 	_drop_step()
 	_stand()
 
@@ -189,7 +229,7 @@ func _end() -> void:
 func _on_performer_exited() -> void:
 	if is_inside_tree():
 		_end()
-		_gaze = null
+		_look_at(null, "")
 
 
 func _stand() -> void:
@@ -203,8 +243,10 @@ func _start_walk(step: GrsStep) -> void:
 	_walk.speed = (speed if speed > 0.0 else _rig.usual_speed) * _speed_factor(step)
 	_walk.reach = reach if reach > 0.0 else _rig.usual_reach
 	_walk.turn_speed = deg_to_rad(turn_speed)
+	_gaze.forget_turn()
 	var gait: String = step.extra.get("x_anim", "")
-	_poses.rest_in(StringName(gait) if gait and _has_animation(gait) else walk_animation)
+	var has_gait: bool = gait and _has_animation(gait)
+	_poses.rest_in(StringName(gait) if has_gait else walk_animation, has_gait)
 
 
 ## Returns the step's speed factor. The importer leaves an [code]x_[/code] cell as it was typed,
@@ -262,18 +304,23 @@ func _gesture(response: GrsResponse) -> void:
 		_poses.gesture(response.text, _step == null or _step.type == "sound")
 
 
-## Turns the gaze to a target, or to the target's head if it has one.
-func _look_at(target: Variant) -> void:
-	# An earlier handler may have freed the target.
-	var is_node: bool = is_instance_valid(target) and target is Node
-	var face: Node = _find_first(target, "Node", "Head") if is_node else null
-	_gaze = face if _Rig.place_of(face).is_finite() and face is not SkeletonModifier3D else target
+func _look_at(target: Variant, reason: String) -> void:
+	_gaze.look_at(target)
+	# A passing remark must not turn a body that the player or a script is steering.
+	if reason == "talk" or (reason == "conversation" and performer.autonomous):
+		_gaze.face(target)
+	elif reason not in ["look", "shock"]:
+		_gaze.face(null)
 
 
 func _has_animation(animation: String) -> bool:
-	if _poses.player_of(animation) == null:
+	if _clips.find(animation):
+		return true
+	if _clips.has_tree():
+		_warn("the AnimationTree has no state and no one-shot for the animation `%s`" % animation)
+	else:
 		_warn("the AnimationPlayer lacks the animation `%s`" % animation)
-	return _poses.player_of(animation) != null
+	return false
 
 
 func _warn(cause: String) -> void:

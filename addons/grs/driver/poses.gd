@@ -1,104 +1,154 @@
 extends RefCounted
 ## Plays a body's animations, and returns it to its resting one after a gesture.
 
-var _body: AnimationPlayer
-var _face: AnimationPlayer
+const Clip := preload("clip.gd")
+const Clips := preload("clips.gd")
+const ShotClip := preload("shot_clip.gd")
+const Posture := preload("posture.gd")
+
+var _clips: Clips
 ## The resting animation. It is empty while the body keeps the pose that a step has left it in.
 var _rest: StringName
-var _gesture: StringName
+## Whether the resting animation is one that a step asks for, and not the standing or walking one.
+var _is_held: bool = false
 ## The animations whose last frames make up the pose that the body keeps.
 var _kept := PackedStringArray()
+## The body's clip, until it has played once, and whether that is a gesture.
+var _current: Clip
+var _is_gesture: bool = false
+## The clips that play on top of the body's for one round, by name, and one that a step holds.
+var _overlays: Dictionary[StringName, Clip] = {}
+var _held_overlay: Clip
+## The answer of `is_posed`, or null if the pose has changed since.
+var _is_posed: Variant
 
 
-func _init(body: AnimationPlayer, face: AnimationPlayer) -> void:
-	_body = body
-	_face = face
-	if body:
-		body.animation_finished.connect(_on_finished)
+func _init(clips: Clips) -> void:
+	_clips = clips
 
 
-## Returns the player that has an animation, the face's before the body's, or null if neither has
-## it.
-func player_of(animation: StringName) -> AnimationPlayer:
-	for player: Variant in [_face, _body]:
-		if is_instance_valid(player) and player.has_animation(animation):
-			return player
-	return null
+func advance(delta: float) -> void:
+	if _current:
+		_current.advance(delta)
+	if _current and _current.is_over:
+		var returns: bool = _is_gesture and not _current.is_replaced()
+		_current = null
+		if returns:
+			_return_from_gesture()
+	for title: StringName in _overlays.keys() if _overlays else []:
+		_overlays[title].advance(delta)
+		if _overlays[title].is_over:
+			_overlays[title].stop()
+			_overlays.erase(title)
 
 
-## Plays a step's animation. Returns its seconds, or those of one round if it loops.
-func act(animation: StringName) -> float:
-	var player: AnimationPlayer = player_of(animation)
-	if player == null:
-		return 0.0
-	if player == _body:
+## Plays a step's animation, and returns its clip, or null if the body has no such animation.
+func act(title: StringName) -> Clip:
+	var clip: Clip = _clips.find(title)
+	if clip and not clip.is_overlay:
 		_rest = &""
-		_gesture = &""
-		_kept.erase(animation)
-		_kept.append(animation)
-	_restart(player, animation)
-	return player.get_animation(animation).length / maxf(absf(player.speed_scale), 0.001)
+		_kept.erase(title)
+		_kept.append(title)
+		_is_posed = null
+	if clip:
+		_play(title, clip, false)
+	return clip
 
 
-## Jumps into the pose that `animations` would have left, unless the body has played them itself.
-func restore_pose(animations: PackedStringArray) -> void:
+## Jumps into the pose that `titles` would have left, unless the body has played them itself.
+func restore_pose(titles: PackedStringArray) -> void:
 	if not _kept.is_empty():
 		return
-	for animation: String in animations:
-		if is_instance_valid(_body) and player_of(animation) == _body:
+	for title: String in titles:
+		var clip: Clip = _clips.find(title)
+		if clip and not clip.is_overlay:
 			_rest = &""
-			_kept.append(animation)
+			_kept.append(title)
+			_current = null
+			_is_posed = null
 	_return_to_kept()
 
 
-func rest_in(animation: StringName) -> void:
-	_kept.clear()
-	_rest = animation
-	_gesture = &""
-	if not is_instance_valid(_body):
+## Stays in an animation until further notice. A step that asks for it `holds` it.
+func rest_in(title: StringName, holds: bool = false) -> void:
+	var clip: Clip = _clips.find(title, holds)
+	release()
+	_clips.hand_over(clip)
+	if clip and clip.is_overlay:
+		_held_overlay = clip
+		clip.play(false)
 		return
-	if _body.has_animation(animation):
-		_body.play(animation)
-	elif _loops(_body.current_animation):
-		_body.stop()
+	_kept.clear()
+	_rest = title
+	_is_held = holds
+	_is_posed = null
+	_current = clip
+	_is_gesture = false
+	if clip:
+		clip.play(false)
+	else:
+		_clips.stop_loop()
 
 
-## Plays a gesture. A gesture of the body is skipped unless the body `is_free`.
-func gesture(animation: StringName, is_free: bool) -> void:
-	var player: AnimationPlayer = player_of(animation)
-	if player and (is_free or player != _body):
-		_gesture = animation if player == _body else _gesture
-		_restart(player, animation)
+## Ends an animation that is held on top of the body's pose.
+func release() -> void:
+	if _held_overlay:
+		_held_overlay.stop()
+		_held_overlay = null
 
 
-## Returns whether the animation is still playing, and does not loop.
-func is_playing_out(animation: StringName) -> bool:
-	var player: AnimationPlayer = player_of(animation)
-	return player and player.current_animation == animation and not _loops(animation)
+## Plays a gesture once. One that takes the whole body is skipped unless the body `is_free`.
+func gesture(title: StringName, is_free: bool) -> void:
+	var clip: Clip = _clips.find(title)
+	if clip == null:
+		return
+	if is_free or ((clip as ShotClip).is_filtered if clip is ShotClip else clip.is_overlay):
+		_play(title, clip, true)
 
 
-func _loops(animation: StringName) -> bool:
-	var player: AnimationPlayer = player_of(animation)
-	return player and player.get_animation(animation).loop_mode != Animation.LOOP_NONE
+## Whether the body is in a pose, such as sitting, from which it cannot simply turn.
+func is_posed(standing: StringName) -> bool:
+	if _is_posed == null:
+		var played: Array[Animation] = []
+		for title: String in [_rest] if _rest and _is_held else Array(_kept):
+			played.append(_keys_of(title))
+		_is_posed = Posture.is_posed(played, _keys_of(standing))
+	return _is_posed
 
 
-func _restart(player: AnimationPlayer, animation: StringName) -> void:
-	if player.current_animation == animation:
-		player.seek(0.0)
-	player.play(animation)
+func _keys_of(title: StringName) -> Animation:
+	var clip: Clip = _clips.find(title)
+	return clip.animation if clip else null
+
+
+func _play(title: StringName, clip: Clip, is_gesture: bool) -> void:
+	_clips.hand_over(clip)
+	if clip.is_overlay:
+		if title in _overlays:
+			_overlays[title].is_over = true
+		_overlays[title] = clip
+	else:
+		if _current:
+			_current.is_over = true
+		_current = clip
+		_is_gesture = is_gesture
+	clip.play(true)
 
 
 func _return_to_kept() -> void:
-	for animation: String in _kept:
-		if _body.has_animation(animation):
-			_body.play(animation, 0.0)
-			_body.seek(_body.get_animation(animation).length, true, true)
+	for title: String in _kept:
+		var clip: Clip = _clips.find(title)
+		if clip:
+			_clips.hand_over(clip)
+			clip.jump_to_end()
 
 
-func _on_finished(animation: StringName) -> void:
-	if animation != _gesture:
-		return
-	_gesture = &""
-	_return_to_kept()
+func _return_from_gesture() -> void:
+	var overlay: Clip = _held_overlay
+	_held_overlay = null
 	if _rest:
-		rest_in(_rest)
+		rest_in(_rest, _is_held)
+	else:
+		_clips.stop_loop()
+		_return_to_kept()
+	_held_overlay = overlay

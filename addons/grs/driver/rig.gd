@@ -27,6 +27,9 @@ static func place_of(thing: Variant) -> Vector3:
 ## Returns the direction that a character faces when it stands on a spot.
 @abstract func front_of(spot: Node) -> Vector3
 
+## Returns the direction that the body faces.
+@abstract func front() -> Vector3
+
 ## Moves the body for one frame. A character body stops at what is in its way.
 @abstract func walk(velocity: Vector3, delta: float) -> void
 

@@ -31,6 +31,12 @@ func front_of(spot: Node) -> Vector3:
 	return place_of((spot as Node2D).global_transform.x) if spot is Node2D else Vector3.ZERO
 
 
+func front() -> Vector3:
+	if not is_instance_valid(_figure):
+		return Vector3.ZERO
+	return front_of(_figure) if _rotates else Vector3.RIGHT * signf(_figure.scale.x)
+
+
 func walk(velocity: Vector3, delta: float) -> void:
 	var character := _body as CharacterBody2D
 	if character:

@@ -31,6 +31,10 @@ func front_of(spot: Node) -> Vector3:
 	return (spot as Node3D).global_basis * _front if spot is Node3D else Vector3.ZERO
 
 
+func front() -> Vector3:
+	return front_of(_body)
+
+
 func walk(velocity: Vector3, delta: float) -> void:
 	var character := _body as CharacterBody3D
 	if character == null:

@@ -9,6 +9,9 @@ const Rig := preload("rig.gd")
 const SECONDS_FOR_MAP: float = 1.0
 const SECONDS_TOUCHING: float = 0.75
 const SECONDS_BLOCKED: float = 3.0
+## A body may move and yet get no nearer, as when it circles in a crowd or its target outruns it.
+const SECONDS_IN_VAIN: float = 20.0
+const SECONDS_BETWEEN_CHECKS: float = 1.0
 ## These are how far a target may be off the navigation mesh, and how far above or below the feet,
 ## in multiples of `reach`.
 const LAST_STRETCH: float = 2.0
@@ -34,6 +37,13 @@ var _safe_velocity := Vector3.ZERO
 ## Where the body last made progress. `_stalled` is how many seconds ago that was.
 var _last_progress := Vector3.INF
 var _stalled: float = 0.0
+## The shortest that the rest of the way has been, and the seconds since it was.
+var _least_left: float = INF
+var _in_vain: float = 0.0
+var _last_left: float = INF
+var _until_check: float = 0.0
+## The agent's own `max_speed`, while the walk has raised it.
+var _agents_limit: float = INF
 
 
 ## A walk ends right on a spot or a point, and within reach of any other target.
@@ -64,6 +74,9 @@ func halt() -> void:
 	_rig.halt()
 	if is_instance_valid(_agent) and _agent.is_inside_tree():
 		_agent.set(&"velocity", _rig.native(Vector3.ZERO))
+	if is_instance_valid(_agent) and is_finite(_agents_limit):
+		_agent.set(&"max_speed", _agents_limit)
+		_agents_limit = INF
 
 
 func _is_within(here: Vector3, goal: Vector3, reaches: float) -> bool:
@@ -92,6 +105,10 @@ func _step_towards(towards: Vector3, delta: float, avoids: bool) -> State:
 	var offset: Vector3 = (towards - _rig.place()).slide(Vector3.UP)
 	var velocity: Vector3 = (offset / delta).limit_length(speed)
 	if avoids:
+		# Avoidance never gives a velocity above the agent's limit.
+		if _agent.get(&"max_speed") < speed:
+			_agents_limit = _agent.get(&"max_speed")
+			_agent.set(&"max_speed", speed)
 		_agent.set(&"velocity", _rig.native(velocity))
 		velocity = _safe_velocity
 	_rig.walk(velocity, delta)
@@ -103,7 +120,38 @@ func _step_towards(towards: Vector3, delta: float, avoids: bool) -> State:
 	# The obstacle that the body has run into may be the target itself.
 	var is_touching: bool = _is_within(_rig.place(), Rig.place_of(_target), LAST_STRETCH)
 	_is_there = is_touching and _stalled > SECONDS_TOUCHING
-	return State.WALKING if _stalled < SECONDS_BLOCKED else State.BLOCKED
+	_check_gain(delta)
+	var is_stuck: bool = _stalled >= SECONDS_BLOCKED or _in_vain >= SECONDS_IN_VAIN
+	return State.BLOCKED if is_stuck else State.WALKING
+
+
+func _check_gain(delta: float) -> void:
+	_in_vain += delta
+	_until_check -= delta
+	if _until_check > 0.0:
+		return
+	_until_check = SECONDS_BETWEEN_CHECKS
+	var left: float = _way_left()
+	if left < _least_left - minf(reach, speed) / 2.0:
+		_least_left = left
+		_in_vain = 0.0
+	elif left - _last_left > 2.0 * speed * SECONDS_BETWEEN_CHECKS:
+		# The way has suddenly grown, as when a door has shut, so the gain counts from here.
+		_least_left = left
+	_last_left = left
+
+
+func _way_left() -> float:
+	var points: Array = []
+	if is_instance_valid(_agent):
+		var path: Array = Array(_agent.call(&"get_current_navigation_path"))
+		points = path.slice(_agent.call(&"get_current_navigation_path_index"))
+	var from: Vector3 = _rig.place()
+	var left: float = 0.0
+	for point: Variant in points + [_target]:
+		left += from.distance_to(Rig.place_of(point))
+		from = Rig.place_of(point)
+	return left
 
 
 func _finish_approach(offset: Vector3, delta: float) -> State:

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use grs_core::database::performer::{Behaviour, Step, StepKind};
 use grs_core::layer::ActorRef;
-use grs_core::{ActorId, Name, Time};
+use grs_core::{ActorId, Name, Position, Time};
 
 use crate::deciding::GoalSource;
 use crate::layer::PerformerLayer;
+use crate::pairs::Invitation;
 use crate::performer::Urge;
 use crate::{Mark, Outcome, StepRequest};
 
@@ -29,6 +30,8 @@ pub(crate) struct Goal {
     /// The urgency of the shock that set the goal, if one did.
     pub urge: Option<Urge>,
     pub cause: GoalSource,
+    /// Whether the goal's object has invited the performer to it, and is tied to it.
+    pub is_invited: bool,
 }
 
 #[derive(Clone)]
@@ -48,6 +51,8 @@ pub(crate) struct Running {
     pub cue: Arc<StepRequest>,
     pub deadline: Option<Time>,
     pub has_succeeded: Option<bool>,
+    /// Where the performer was when the deadline of a `move` was set.
+    pub position: Option<Position>,
 }
 
 #[derive(Clone)]
@@ -63,6 +68,11 @@ pub(crate) struct Act {
     /// The exits still to run, with the next one last. It is `None` until the act begins to end.
     pub exits: Option<Vec<Frame>>,
     pub next: Option<Goal>,
+    pub invitation: Option<Invitation>,
+    /// Whether the performer was in a talk when the act last looked.
+    pub is_in_talk: bool,
+    /// Until when an act that was saved in a talk waits for that talk to go on.
+    pub expects_talk: Option<Time>,
     /// The object that the failed step was done with.
     pub failed_object: Option<ActorId>,
     /// The animations played since the performer last moved, each once, oldest first.
@@ -83,6 +93,8 @@ pub(crate) enum Task {
     Complete(usize),
     Cancel(Arc<StepRequest>),
     TimeOut(Arc<StepRequest>),
+    /// Give a `move` that has reached its deadline a new one, if the performer has got any further.
+    CheckProgress,
     End,
 }
 
@@ -121,6 +133,9 @@ impl Act {
             outcome: None,
             exits: None,
             next: None,
+            invitation: None,
+            is_in_talk: false,
+            expects_talk: None,
             failed_object: None,
             poses: Vec::new(),
             wait_ends: None,
@@ -200,8 +215,8 @@ impl Act {
             let behaviour = layer.behaviours.get(frame.current()?.exit.as_ref()?)?;
             Some(Frame::new(behaviour.clone(), frame.target))
         };
-        (self.exits, self.wait_ends) =
-            (Some(self.frames.drain(..).filter_map(exit).collect()), None);
+        (self.exits, self.wait_ends, self.invitation) =
+            (Some(self.frames.drain(..).filter_map(exit).collect()), None, None);
     }
 
     /// Returns the index of the outermost frame whose step must finish before a stop takes effect.
@@ -219,7 +234,7 @@ impl Act {
     /// Returns the next task, or `None` while the act waits for the game or the clock.
     pub fn next_task(&mut self, layer: &PerformerLayer, now: Time) -> Option<Task> {
         loop {
-            if let Some(Running { cue, deadline, has_succeeded }) = &self.running {
+            if let Some(Running { cue, deadline, has_succeeded, position }) = &self.running {
                 let (cue, is_due) = (cue.clone(), deadline.is_some_and(|it| it <= now));
                 match has_succeeded.or((is_due && cue.duration.is_some()).then_some(true)) {
                     Some(true) => {
@@ -227,6 +242,7 @@ impl Act {
                         return Some(Task::Complete(self.frames.last()?.step?));
                     }
                     Some(false) => self.fail(layer),
+                    None if is_due && position.is_some() => return Some(Task::CheckProgress),
                     None if is_due => {
                         self.fail(layer);
                         return Some(Task::TimeOut(cue));

@@ -1,6 +1,7 @@
 //! The commands that the game or an effect can give a performer. One that returns an error has
 //! changed nothing.
 
+use grs_core::database::performer::StepKind;
 use grs_core::layer::LayerContext;
 use grs_core::{ActorId, Engine, Name, Time};
 
@@ -88,7 +89,9 @@ pub fn set_goal(
             target: Target::new(mark, takes_slot),
             urge: None,
             cause: GoalSource::Game,
+            is_invited: false,
         };
+        acting.performer.is_directed |= has_room && acting.is_directed_now();
         Ok(has_room.then(|| acting.start_goal(goal)).is_some())
     };
     context.with(|engine| command(engine, id, mark, start_goal))?
@@ -99,6 +102,7 @@ pub fn set_goal(
 pub fn stop(engine: &mut Engine, id: ActorId) -> bool {
     let stop = |acting: &mut ActingPerformer| {
         acting.performer.loaded = None;
+        acting.performer.is_directed |= acting.performer.act.is_some() && acting.is_directed_now();
         acting.performer.act.as_mut().map(|act| (act.stop(), act.next.take())).is_some()
     };
     command(engine, id, None, stop).unwrap_or_default()
@@ -109,12 +113,27 @@ pub fn stop(engine: &mut Engine, id: ActorId) -> bool {
 pub fn finish(engine: &mut Engine, id: ActorId, token: u64, has_succeeded: bool) -> bool {
     let finish = |acting: &mut ActingPerformer| {
         let running = acting.performer.act.as_mut()?.running.as_mut();
+        // Only the partner can complete an `invite`.
+        let running = running.filter(|it| it.cue.kind != StepKind::Invite || !has_succeeded);
         running.filter(|it| it.cue.token == token && it.has_succeeded.is_none())?.has_succeeded =
             Some(has_succeeded);
         acting.wake();
         Some(())
     };
     Performers::with(engine, id, finish).flatten().is_some()
+}
+
+/// Puts off the timeout of the step with this token by `time`. Returns false if the step is over.
+pub fn extend(engine: &mut Engine, id: ActorId, token: u64, time: Time) -> bool {
+    let extend = |acting: &mut ActingPerformer| {
+        let running = acting.performer.act.as_mut()?.running.as_mut();
+        let running = running.filter(|it| it.cue.token == token && it.has_succeeded.is_none())?;
+        if running.cue.duration.is_none() {
+            running.deadline = running.deadline.map(|deadline| deadline + time);
+        }
+        Some(())
+    };
+    Performers::with(engine, id, extend).flatten().is_some()
 }
 
 /// Shocks a performer. That draws its gaze to `source`, and offers it a behaviour if one is named.
@@ -134,9 +153,9 @@ pub fn shock(
     let urge = Urge { urgency, start, end: start + lasts };
     let source = source.filter(|&it| it != Mark::Thing(id));
     command(engine, id, source, |acting| {
-        let shocks = &mut acting.performer.shocks;
+        let (is_directed, shocks) = (acting.is_directed_now(), &mut acting.performer.shocks);
         shocks.retain(|it| it.source != source || it.offer != offer);
-        shocks.push(Shock { offer, source, urge, is_new: true });
+        shocks.push(Shock { offer, source, urge, is_new: true, is_directed });
         shocks.drain(..shocks.len().saturating_sub(MOST_SHOCKS));
     })
 }

@@ -47,6 +47,7 @@ pub enum Standing {
 pub(crate) enum GoalSource {
     Game,
     Save,
+    Invitation,
     /// The performer chose the goal. `bids` has the winner, and then the best of the rest.
     Choice {
         bids: Vec<Candidate>,
@@ -137,6 +138,7 @@ fn shocks(context: &LayerContext, id: ActorId) -> Vec<Candidate> {
             let offer = shock
                 .offer
                 .as_ref()
+                .filter(|_| shock.is_directed || !acting.is_in_talk())
                 .filter(|it| acting.is_open_to(it, shock.source, shock.urge))?;
             Some(Candidate {
                 urgency: shock.urge.at(acting.now()),
@@ -219,7 +221,9 @@ fn draw(engine: &mut Engine, bids: &[Candidate]) -> usize {
 
 pub(crate) fn think(context: &LayerContext, id: ActorId) {
     let is_free = |acting: &mut ActingPerformer| {
-        acting.performer.act.is_none() && acting.performer.settings.is_autonomous
+        acting.performer.act.is_none()
+            && acting.performer.settings.is_autonomous
+            && !acting.is_in_talk()
     };
     if take_best(context, id, shocks(context, id), true).is_none()
         && context.with(|it| Performers::with(it, id, is_free)) == Some(true)
@@ -271,13 +275,20 @@ impl ActingPerformer<'_> {
             let shock = shocks
                 .rfind(|it| it.offer.as_ref() == Some(&bid.offer) && it.source == bid.object)?;
             shock.offer = None;
+            self.performer.is_directed |= shock.is_directed;
             Some(shock.urge)
         } else {
             (self.performer.act.is_none() && self.obstacle(bid.object?.thing()?).is_none())
                 .then_some(None)?
         };
         let target = Target::new(bid.object, !is_shock);
-        self.start_goal(Goal { behaviour: behaviour.clone(), target, urge, cause: cause.clone() });
+        self.start_goal(Goal {
+            behaviour: behaviour.clone(),
+            target,
+            urge,
+            cause: cause.clone(),
+            is_invited: false,
+        });
         Some(())
     }
 }

@@ -31,6 +31,8 @@ pub struct StepRequest {
     pub duration: Option<Time>,
     /// Whether the act waits for this step to finish. If not, the next step starts at once.
     pub is_awaited: bool,
+    /// Whether an exit would run if the act were stopped at this step.
+    pub has_exit: bool,
     pub extra: Extra,
     /// The animations that have brought the body into its pose, the latest last.
     pub poses: Vec<Name>,
@@ -49,6 +51,8 @@ pub enum Outcome {
 pub enum GazeReason {
     Glance,
     Behaviour,
+    Conversation,
+    Talk,
     Look,
     Shock,
 }
@@ -89,6 +93,8 @@ impl GazeReason {
         match self {
             Self::Glance => "glance",
             Self::Behaviour => "behaviour",
+            Self::Conversation => "conversation",
+            Self::Talk => "talk",
             Self::Look => "look",
             Self::Shock => "shock",
         }

@@ -33,7 +33,16 @@ impl ActingPerformer<'_> {
             let act = performer.act.as_ref().filter(|act| !act.is_idling())?;
             Some((act.frames.last()?.target.mark?, GazeReason::Behaviour))
         };
-        of_shock.or(performer.look.map(|it| (it.0, GazeReason::Look))).or_else(of_act)
+        let of_company = || {
+            let in_talk = self.engine.partner_in_talk(self.id).map(|it| (it, GazeReason::Talk));
+            let in_conversation =
+                || Some((self.engine.partner_in_conversation(self.id)?, GazeReason::Conversation));
+            in_talk.or_else(in_conversation).map(|(partner, reason)| (Mark::Thing(partner), reason))
+        };
+        of_shock
+            .or(performer.look.map(|it| (it.0, GazeReason::Look)))
+            .or_else(of_company)
+            .or_else(of_act)
     }
 
     pub fn turn_gaze(&mut self) {

@@ -89,7 +89,9 @@ impl Layer for PerformerLayer {
     fn leading_cell(&self, rule: &Name) -> Option<(&'static str, String)> {
         let behaviour = self.behaviours.values().find(|behaviour| behaviour.rule == *rule)?;
         behaviour.steps.iter().find_map(|step| match step.kind {
-            StepKind::Call | StepKind::Dispatch => Some(("response", step.text.clone())),
+            StepKind::Call | StepKind::Dispatch | StepKind::Invite => {
+                Some(("response", step.text.clone()))
+            }
             _ => Some(("exit", step.exit.as_ref()?.to_string())),
         })
     }
@@ -120,6 +122,10 @@ impl Layer for PerformerLayer {
     fn on_timer(&self, engine: &mut Engine, actor: ActorId) -> Option<Query> {
         Performers::with(engine, actor, |acting| acting.wake());
         None
+    }
+
+    fn on_company_changed(&self, engine: &mut Engine, actor: ActorId) {
+        Performers::with(engine, actor, |acting| acting.wake());
     }
 
     fn on_actor_entered(&self, engine: &mut Engine, actor: ActorId) {

@@ -53,6 +53,8 @@ pub(crate) struct Shock {
     pub urge: Urge,
     /// Whether the performer has yet to think about this shock.
     pub is_new: bool,
+    /// Whether the performer's own talk has caused the shock.
+    pub is_directed: bool,
 }
 
 /// When a performer's next thought, idles and glance are due.
@@ -77,6 +79,10 @@ pub(crate) struct Performer {
     /// The key of the act's exits in the world section, if the performer is not remembered.
     pub owed: Option<Exact<u64>>,
     pub claims: Vec<ActorId>,
+    /// Those whom the act was tied to at its last change.
+    pub partners: Vec<ActorId>,
+    /// Whether the performer's talk has itself set or stopped the goal, which then goes ahead.
+    pub is_directed: bool,
     /// The timers are drawn as the performer first wakes, so that a seed set in the same frame
     /// counts.
     pub timers: Option<Timers>,
@@ -125,15 +131,17 @@ impl Timers {
 }
 
 impl Performer {
-    pub fn has_to_think(&self) -> bool {
-        (self.act.is_none() && self.settings.is_autonomous)
-            || self.shocks.iter().any(|it| it.offer.is_some())
+    pub fn has_to_think(&self, is_in_talk: bool) -> bool {
+        (self.act.is_none() && self.settings.is_autonomous && !is_in_talk)
+            || self.shocks.iter().any(|it| it.offer.is_some() && (it.is_directed || !is_in_talk))
     }
 
-    pub fn next_due(&self) -> Option<Time> {
+    pub fn next_due(&self, is_in_talk: bool) -> Option<Time> {
         let timers = self.timers.as_ref()?;
         let deadline = self.act.as_ref().and_then(|act| act.running.as_ref()?.deadline);
-        let think = self.has_to_think().then_some(timers.think);
+        let deadline = deadline.filter(|_| self.is_directed || !is_in_talk);
+        let deadline = self.act.as_ref().and_then(|act| act.expects_talk).or(deadline);
+        let think = self.has_to_think(is_in_talk).then_some(timers.think);
         let fixed = [deadline, think, timers.glance, self.look.and_then(|(_, end)| end)];
         fixed
             .into_iter()

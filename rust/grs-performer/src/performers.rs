@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::act::{Act, Goal, Target};
 use crate::deciding::GoalSource;
 use crate::objects::Objects;
+use crate::pairs::Notice;
 use crate::performer::{Performer, due_in};
 use crate::state::State;
 use crate::{Mark, Outcome, PERFORMER, PerformerEvent};
@@ -23,6 +24,8 @@ pub(crate) struct Performers {
     pub position_cache: Option<PositionCache>,
     /// The performers that have been woken, and are waiting for the next update.
     pub queue: VecDeque<ActorId>,
+    /// What performers have to tell their partners, once all are back in one place.
+    pub notices: Vec<Notice>,
     serial: u64,
 }
 
@@ -32,6 +35,7 @@ pub(crate) struct ActingPerformer<'a> {
     pub performer: &'a mut Performer,
     pub objects: &'a mut Objects,
     pub engine: &'a mut Engine,
+    pub notices: &'a mut Vec<Notice>,
     queue: &'a mut VecDeque<ActorId>,
     serial: &'a mut u64,
 }
@@ -49,6 +53,7 @@ impl Performers {
             |performers: &mut Self, engine| {
                 let result = change(performers, engine);
                 performers.stop_evicted(engine);
+                performers.deliver_notices(engine);
                 result
             },
         )
@@ -79,12 +84,13 @@ impl Performers {
         engine: &'a mut Engine,
         id: ActorId,
     ) -> Option<ActingPerformer<'a>> {
-        let Self { performers, objects, queue, serial, .. } = self;
+        let Self { performers, objects, queue, notices, serial, .. } = self;
         Some(ActingPerformer {
             id,
             performer: performers.get_mut(&id)?,
             objects,
             engine,
+            notices,
             queue,
             serial,
         })
@@ -100,6 +106,8 @@ impl Performers {
             performer.shocks.retain(|shock| shock.source != mark);
             let was_used =
                 performer.act.as_mut().is_some_and(|act| act.release(thing, gone.as_ref()));
+            // Nobody stays seated on a chair that has gone, even in a talk.
+            performer.is_directed |= was_used;
             if was_used || performer.gaze.map(|it| it.0) == mark {
                 concerned.push((performer.section, id));
             }
@@ -163,6 +171,7 @@ impl ActingPerformer<'_> {
         self.performer.claims = wanted;
         self.write_section();
         self.note_owed_exits();
+        self.note_partners();
     }
 
     pub fn sync_and_wake(&mut self) {
@@ -204,6 +213,8 @@ impl ActingPerformer<'_> {
         let think = due_in(self.now(), self.performer.settings.think_interval.seconds());
         self.performer.timers.iter_mut().for_each(|timers| timers.think = think);
         self.tell(PerformerEvent::Ended(name, outcome));
+        self.take_leave(&act, outcome);
+        self.performer.is_directed &= act.next.is_some();
         match act.next {
             Some(goal) => self.start_goal(goal),
             None => self.tell(PerformerEvent::Goal(None)),
@@ -223,6 +234,7 @@ impl ActingPerformer<'_> {
             self.objects.release(object, self.id);
         }
         self.note_owed_exits();
+        self.note_partners();
     }
 
     /// Drops the act as [`Self::abandon_act`] does, and also the shocks, gaze, timers and any

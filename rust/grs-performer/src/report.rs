@@ -21,7 +21,7 @@ pub struct Report {
     /// Each behaviour under way with its present step, innermost last.
     pub steps: Vec<(Name, String)>,
     pub cue: Option<Arc<StepRequest>>,
-    /// A sentence that says the act is ending and which goal follows, if it is ending early.
+    /// A sentence that says the act is ending and which goal follows, or that it waits for a talk.
     pub remark: Option<String>,
     pub why: String,
     /// The best of the offers that lost.
@@ -43,6 +43,9 @@ pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
     let performer = Performers::of(engine)?.performers.get(&id)?;
     let Some(act) = &performer.act else {
         let why = match performer.settings.is_autonomous {
+            _ if engine.is_in_talk(id) => {
+                "The performer has no goal, and takes none during its talk."
+            }
             true => "The performer has no goal, and takes the best offer when it next thinks.",
             false => "The performer has no goal, and is not autonomous.",
         };
@@ -52,6 +55,7 @@ pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
     let object = act.goal.target.mark.and_then(|it| engine.actor_name(it.thing()?));
     let (why, rivals) = match &act.goal.cause {
         GoalSource::Game => ("The game set this goal.".into(), Vec::new()),
+        GoalSource::Invitation => ("The performer was invited to this goal.".into(), Vec::new()),
         GoalSource::Save => {
             ("This goal was resumed after a load or a change of the sheets.".into(), Vec::new())
         }
@@ -62,7 +66,10 @@ pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
         object: object.map(Name::to_string).unwrap_or_default(),
         steps: act.frames.iter().filter_map(step).collect(),
         cue: act.running.as_ref().map(|it| it.cue.clone()),
-        remark: remark(act),
+        remark: match engine.is_in_talk(id) && !performer.is_directed {
+            true => Some("The goal waits until the performer's talk is over.".into()),
+            false => remark(act),
+        },
         why,
         rivals,
         gaze: performer.gaze,

@@ -10,10 +10,12 @@ use grs_core::{ActorId, Engine, Name, Position, Space, Time};
 use crate::act::{Act, Frame, Goal, Target};
 use crate::deciding::GoalSource;
 use crate::layer::PerformerLayer;
+use crate::pairs::Invitation;
 use crate::pending_exits::is_remembered;
 use crate::performer::{Shock, Urge};
 use crate::performers::ActingPerformer;
-use crate::state::{SavedAct, SavedFrame, SavedMark, SavedShock, State};
+use crate::state::{SavedAct, SavedFrame, SavedInvitation, SavedMark, SavedShock, State};
+use crate::talking::TIME_TO_RESUME;
 use crate::{DEEPEST_CALL, Mark, Outcome};
 
 fn save_mark(engine: &Engine, mark: Mark) -> SavedMark {
@@ -40,6 +42,7 @@ fn save_frame(engine: &Engine, frame: &Frame) -> SavedFrame {
         step: frame.step.map(|index| Exact(index as u32)).zip(words),
         is_done: frame.is_done,
         exit: frame.current().and_then(|step| step.exit.clone()).map(Exact),
+        is_invited: false,
     }
 }
 
@@ -65,8 +68,10 @@ fn save_shock(
 fn save_act(engine: &Engine, id: ActorId, act: &Act) -> Box<SavedAct> {
     let wait =
         act.running.as_ref().filter(|it| it.cue.duration.is_some()).and_then(|it| it.deadline);
-    let goal =
-        |goal: &Goal| save_frame(engine, &Frame::new(goal.behaviour.clone(), goal.target.clone()));
+    let goal = |goal: &Goal| SavedFrame {
+        is_invited: goal.is_invited,
+        ..save_frame(engine, &Frame::new(goal.behaviour.clone(), goal.target.clone()))
+    };
     let frames = |frames: &Vec<Frame>| frames.iter().map(|it| save_frame(engine, it)).collect();
     Box::new(SavedAct {
         goal: goal(&act.goal),
@@ -76,6 +81,11 @@ fn save_act(engine: &Engine, id: ActorId, act: &Act) -> Box<SavedAct> {
         next: act.next.as_ref().map(goal),
         poses: act.poses.iter().cloned().map(Exact).collect(),
         wait_ends: wait.map(|end| on_game_clock(engine, id, end)).or(act.wait_ends.map(Exact)),
+        is_in_talk: act.is_in_talk,
+        invitation: act.invitation.map(|Invitation { partner, outcome }| SavedInvitation {
+            partner: partner.map_or(SavedMark::Lost, |it| save_mark(engine, Mark::Thing(it))),
+            outcome,
+        }),
     })
 }
 
@@ -185,7 +195,13 @@ impl ActingPerformer<'_> {
             let end = self.now() + (saved.ends.0 - self.engine.clock());
             let urge = Urge { urgency: saved.urgency.0, start: end - saved.lasts.0, end };
             let source = saved.source.and_then(|it| self.restore_mark(&it));
-            let shock = Shock { offer: Some(saved.offer.0), source, urge, is_new: true };
+            let shock = Shock {
+                offer: Some(saved.offer.0),
+                source,
+                urge,
+                is_new: true,
+                is_directed: false,
+            };
             self.performer.shocks.extend((!saved.lasts.0.is_zero()).then_some(shock));
         }
     }
@@ -201,7 +217,13 @@ impl ActingPerformer<'_> {
         };
         let goal = |saved: &SavedFrame| {
             let Frame { behaviour, target, .. } = self.restore_frame(layer, saved)?;
-            Some(Goal { behaviour, target, urge: None, cause: GoalSource::Save })
+            Some(Goal {
+                behaviour,
+                target,
+                urge: None,
+                cause: GoalSource::Save,
+                is_invited: saved.is_invited,
+            })
         };
         let is_lost = |saved: &SavedFrame| {
             saved.object.is_some() && self.restore_target(saved).mark.is_none()
@@ -214,6 +236,12 @@ impl ActingPerformer<'_> {
             next: saved.next.as_ref().filter(|it| !is_lost(it)).and_then(goal),
             poses: saved.poses.iter().map(|it| it.0.clone()).collect(),
             wait_ends: saved.wait_ends.map(|end| end.0),
+            is_in_talk: saved.is_in_talk,
+            expects_talk: saved.is_in_talk.then(|| self.now() + TIME_TO_RESUME),
+            invitation: saved.invitation.as_ref().map(|it| Invitation {
+                partner: self.restore_mark(&it.partner).and_then(Mark::thing),
+                outcome: it.outcome,
+            }),
             ..Act::new(serial, goal(&saved.goal)?)
         })
     }
@@ -235,6 +263,7 @@ impl ActingPerformer<'_> {
             target: self.restore_target(&saved.goal),
             urge: None,
             cause: GoalSource::Save,
+            is_invited: false,
         };
         let exits = Some(exits).filter(|exits| !exits.is_empty())?;
         Some(Act {

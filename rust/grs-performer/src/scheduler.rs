@@ -1,6 +1,6 @@
 //! Runs the performers that have been woken, until each waits for the game or the clock.
 
-use grs_core::database::performer::Behaviour;
+use grs_core::database::performer::{Behaviour, StepKind};
 use grs_core::layer::{InterruptPolicy, LayerContext, QueryOptions, Work};
 use grs_core::{ActorId, Engine, Name, Problem};
 
@@ -9,7 +9,7 @@ use crate::layer::PerformerLayer;
 use crate::performer::{Timers, due_in, due_with_jitter};
 use crate::performers::{ActingPerformer, Performers};
 use crate::stepping::StepRunner;
-use crate::{PERFORMER, PerformerEvent, deciding, facts, gaze, names, pending_exits};
+use crate::{PERFORMER, PerformerEvent, deciding, facts, gaze, names, pending_exits, stepping};
 
 /// Work that needs the host, and so must run outside the engine's lock.
 enum Job {
@@ -63,7 +63,10 @@ pub(crate) fn give_up_runaway(context: &LayerContext, id: ActorId, rule: &Name) 
 fn work(context: &LayerContext, id: ActorId) {
     let next_job = |engine: &mut Engine| {
         engine.spend(Work::Update, 1);
-        Performers::with(engine, id, |acting| acting.next_job())?
+        Performers::change(engine, |performers, engine| {
+            performers.heed_partners(engine, id);
+            performers.acting(engine, id)?.next_job()
+        })
     };
     while let Some(job) = context.with(next_job) {
         let step = |index| StepRunner::of(context, id, index);
@@ -71,6 +74,7 @@ fn work(context: &LayerContext, id: ActorId) {
             Job::Act(Task::Try(index)) => _ = step(index).map(|it| it.attempt()),
             Job::Act(Task::Restart(index)) => _ = step(index).map(|it| it.start()),
             Job::Act(Task::Complete(index)) => _ = step(index).map(|it| it.complete()),
+            Job::Act(Task::CheckProgress) => _ = stepping::check_progress(context, id),
             Job::Act(task) => {
                 _ = context
                     .with(|engine| Performers::with(engine, id, |it| it.run_ending_task(task)))
@@ -106,7 +110,7 @@ impl ActingPerformer<'_> {
         if job.is_none() {
             self.performer.is_queued = false;
             self.turn_gaze();
-            let wait = self.performer.next_due().map(|due| due - self.now());
+            let wait = self.performer.next_due(self.is_in_talk()).map(|due| due - self.now());
             self.engine.set_alarm(self.id, &PERFORMER, wait);
         }
         job
@@ -114,20 +118,24 @@ impl ActingPerformer<'_> {
 
     fn act_job(&mut self) -> Option<Job> {
         self.resume();
+        if self.is_held_by_talk() {
+            return self.task_in_talk().map(Job::Act);
+        }
         let now = self.now();
         self.performer.act.as_mut()?.next_task(&PerformerLayer::of(self.engine), now).map(Job::Act)
     }
 
     fn timed_job(&mut self) -> Option<Job> {
-        let (now, is_focused) = (self.now(), self.focus().is_some());
+        let (now, is_focused, is_in_talk) = (self.now(), self.focus().is_some(), self.is_in_talk());
         let (performer, engine) = (&mut *self.performer, &mut *self.engine);
         performer.shocks.retain(|shock| shock.urge.end > now);
         performer.shunned.retain(|&(_, until)| until > now);
         performer.look.take_if(|(_, end)| end.is_some_and(|end| end <= now));
-        let has_to_think = performer.has_to_think();
+        let has_to_think = performer.has_to_think(is_in_talk);
         let new_shocks = performer
             .shocks
             .iter_mut()
+            .filter(|it| it.is_directed || !is_in_talk)
             .filter_map(|it| std::mem::take(&mut it.is_new).then_some(()))
             .count();
         let timers =
@@ -159,8 +167,12 @@ impl ActingPerformer<'_> {
         match task {
             Task::Cancel(cue) => self.tell(PerformerEvent::Cancelled(cue)),
             Task::TimeOut(cue) => {
+                let advice = match cue.kind {
+                    StepKind::Move => "The actor is not moving. Add a GrsDriver, or move it and",
+                    _ => "Add a GrsDriver, or",
+                };
                 self.engine.report(Problem::OfLayer(format!(
-                    "a step of the behaviour `{}` has timed out: `{}`. Add a GrsDriver, or call finish() with the step's token.",
+                    "a step of the behaviour `{}` has timed out: `{}`. {advice} call finish() with the step's token.",
                     cue.behaviour,
                     format!("{} {}", cue.kind.as_str(), cue.text).trim_end(),
                 )));

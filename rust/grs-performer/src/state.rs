@@ -46,6 +46,16 @@ pub(crate) struct SavedAct {
     /// When the present step ends, on the game clock, if it is a `wait`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wait_ends: Option<Exact<Time>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invitation: Option<SavedInvitation>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_talk: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedInvitation {
+    pub partner: SavedMark,
+    pub outcome: Option<Outcome>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,6 +79,9 @@ pub(crate) struct SavedFrame {
     /// The present step's exit, for use if a patch removes the step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exit: Option<Exact<Name>>,
+    /// Whether the frame stands for a goal that its object has invited the performer to.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_invited: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -96,7 +109,7 @@ impl SavedFrame {
         self.object.iter_mut().for_each(|mark| mark.rename(renames));
         if let Some((_, words)) = &mut self.step
             && let Some((kind, callee)) = words.0.as_str().split_once(' ')
-            && kind == StepKind::Call.as_str()
+            && [StepKind::Call, StepKind::Invite].iter().any(|it| it.as_str() == kind)
         {
             words.0 =
                 Name::new(&format!("{kind} {}", renames.of(NameKind::Behaviour, &callee.into())));
@@ -107,7 +120,8 @@ impl SavedFrame {
 impl State {
     pub fn rename(&mut self, renames: &Renames) {
         for act in self.act.iter_mut().chain(&mut self.unsaved_act) {
-            let SavedAct { goal, frames, exits, next, .. } = &mut **act;
+            let SavedAct { goal, frames, exits, next, invitation, .. } = &mut **act;
+            invitation.iter_mut().for_each(|it| it.partner.rename(renames));
             let all = frames.iter_mut().chain(exits.iter_mut().flatten()).chain(next).chain([goal]);
             all.for_each(|frame| frame.rename(renames));
         }

@@ -4,26 +4,27 @@ use std::sync::Arc;
 
 use grs_core::database::performer::{Behaviour, Step, StepKind};
 use grs_core::layer::{InterruptPolicy, LayerContext};
-use grs_core::{ActorId, Name, Problem, Query, Time, distance};
+use grs_core::{ActorId, Name, Position, Problem, Query, Space, Time, distance};
 
 use crate::act::{Act, Frame, Running, Target};
 use crate::facts::{Subject, read_counters};
 use crate::layer::PerformerLayer;
 use crate::names::{DECIDE, STEP};
 use crate::performers::{ActingPerformer, Performers};
-use crate::{DEEPEST_CALL, Mark, PerformerEvent, StepRequest, objects, scheduler};
+use crate::{DEEPEST_CALL, Mark, Outcome, PerformerEvent, StepRequest, objects, scheduler};
 
 /// Runs one step of one act. It holds copies, since the game's code may run and change the act.
 pub(crate) struct StepRunner<'a> {
-    context: &'a LayerContext<'a>,
-    id: ActorId,
-    act: u64,
+    pub context: &'a LayerContext<'a>,
+    pub id: ActorId,
+    pub act: u64,
     behaviour: Arc<Behaviour>,
     index: usize,
-    subject: Subject,
+    pub subject: Subject,
     /// Whether the object is still there. `subject` may name one that has gone, and cannot be
     /// walked to.
     has_object: bool,
+    position: Option<Position>,
 }
 
 impl<'a> StepRunner<'a> {
@@ -50,14 +51,16 @@ impl<'a> StepRunner<'a> {
                 index,
                 subject,
                 has_object: frame.target.mark.is_some(),
+                position: None,
             })
         })?;
         let there = step.subject.object.and_then(|it| objects::position(context, it));
-        step.subject.distance = distance(context.host.position(id), there);
+        step.position = context.host.position(id);
+        step.subject.distance = distance(step.position, there);
         Some(step)
     }
 
-    fn step(&self) -> &Step {
+    pub fn step(&self) -> &Step {
         &self.behaviour.steps[self.index]
     }
 
@@ -66,7 +69,7 @@ impl<'a> StepRunner<'a> {
     }
 
     /// Changes the act. Returns `None` if it has been dropped in the meantime.
-    fn change<T>(
+    pub fn change<T>(
         &self,
         change: impl FnOnce(&mut ActingPerformer, &mut Act) -> Option<T>,
     ) -> Option<T> {
@@ -98,7 +101,7 @@ impl<'a> StepRunner<'a> {
         self.change(|_, act| act.frames.last_mut().map(|frame| frame.next = self.index + 1))
     }
 
-    fn fail(&self, problem: Option<String>) -> Option<()> {
+    pub fn fail(&self, problem: Option<String>) -> Option<()> {
         self.change(|acting, act| {
             problem.into_iter().for_each(|why| {
                 acting.engine.report(Problem::OfLayer(format!(
@@ -117,6 +120,7 @@ impl<'a> StepRunner<'a> {
         match step.kind {
             StepKind::Call => self.call(),
             StepKind::Find => self.find(),
+            StepKind::Invite => self.invite(),
             StepKind::Dispatch => self.complete(),
             StepKind::Do if step.text.is_empty() => self.complete(),
             StepKind::Move if step.text.is_empty() && !self.has_object => self.fail(None),
@@ -183,7 +187,7 @@ impl<'a> StepRunner<'a> {
         }
     }
 
-    fn cue(&self) -> Option<()> {
+    pub fn cue(&self) -> Option<()> {
         let (step, mut text) = (self.step(), self.step().text.clone());
         if text.contains(['{', '}']) {
             let circumstances = self.context.gather_facts(self.id, &self.query(), false);
@@ -195,8 +199,9 @@ impl<'a> StepRunner<'a> {
             let would_never_end = step.kind == StepKind::Hold && act.is_ending();
             let is_awaited = !step.flags.is_unwaited && !would_never_end;
             let poses = act.pose_for(step.kind, &text);
-            let frame = act.frames.last_mut()?;
-            frame.begin(self.index);
+            act.frames.last_mut()?.begin(self.index);
+            let has_exit = act.frames.iter().filter_map(Frame::current).any(|it| it.exit.is_some());
+            let frame = act.frames.last()?;
             let left =
                 act.wait_ends.take().map(|end| (end - acting.engine.clock()).max(Time::ZERO));
             let duration = (step.kind == StepKind::Wait).then(|| match (left, step.wait) {
@@ -208,8 +213,9 @@ impl<'a> StepRunner<'a> {
                             .unwrap_or_default()
                 }
             });
-            let timeout = Some(acting.performer.settings.step_timeout)
-                .filter(|it| !it.is_zero() && step.kind != StepKind::Hold);
+            let timeout = Some(acting.performer.settings.step_timeout).filter(|it| {
+                !it.is_zero() && !matches!(step.kind, StepKind::Hold | StepKind::Invite)
+            });
             let object =
                 frame.target.claimed().and_then(|it| acting.objects.get(acting.engine, it));
             let slot = object.and_then(|it| it.slot_of(acting.id));
@@ -223,6 +229,7 @@ impl<'a> StepRunner<'a> {
                 slot,
                 duration,
                 is_awaited,
+                has_exit,
                 extra,
                 poses,
             });
@@ -230,7 +237,8 @@ impl<'a> StepRunner<'a> {
             act.running = Some(Running {
                 cue: cue.clone(),
                 deadline,
-                has_succeeded: (!is_awaited).then_some(true),
+                has_succeeded: (!is_awaited && step.kind != StepKind::Invite).then_some(true),
+                position: self.position.filter(|_| step.kind == StepKind::Move),
             });
             acting.tell(PerformerEvent::Started(cue));
             Some(())
@@ -251,6 +259,7 @@ impl<'a> StepRunner<'a> {
             let frame = act.frames.last_mut()?;
             frame.begin(self.index);
             frame.is_done = true;
+            act.invitation.take_if(|it| it.outcome == Some(Outcome::Done));
             Some(())
         })?;
         let step = self.step();
@@ -265,6 +274,24 @@ impl<'a> StepRunner<'a> {
         }
         Some(())
     }
+}
+
+/// Gives a `move` a new deadline if the performer has moved since the last was set. Otherwise the
+/// step is left to time out.
+pub(crate) fn check_progress(context: &LayerContext, id: ActorId) -> Option<()> {
+    let here = context.host.position(id);
+    // A body that is pressed against a wall still trembles a little.
+    let least = if here.is_some_and(|it| it.space == Space::Flat) { 4.0 } else { 0.05 };
+    let check = |acting: &mut ActingPerformer| {
+        let (now, timeout) = (acting.now(), acting.performer.settings.step_timeout);
+        let running = acting.performer.act.as_mut()?.running.as_mut()?;
+        if distance(running.position.take(), here) > least {
+            (running.position, running.deadline) =
+                (here, (!timeout.is_zero()).then(|| now + timeout));
+        }
+        Some(())
+    };
+    context.with(|engine| Performers::with(engine, id, check))?
 }
 
 /// Whether the party can pay for a step's effects. If not, the game is told.

@@ -195,7 +195,7 @@ impl Record {
                 StepKind::Hold => {
                     self.add_duty(now, HOLD_SECONDS, Duty::EndHold(actor, step.token))
                 }
-                StepKind::Wait => {}
+                StepKind::Wait | StepKind::Invite => {}
                 _ => self.add_duty(now, STEP_SECONDS, Duty::EndStep(actor, step.token)),
             },
             PerformerEvent::Cancelled(step) => {

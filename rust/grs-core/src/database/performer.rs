@@ -48,10 +48,12 @@ pub enum StepKind {
     Find,
     Do,
     Dispatch,
+    /// The step has a partner act out a behaviour of its own.
+    Invite,
 }
 
 impl StepKind {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Call,
         Self::Move,
         Self::Anim,
@@ -61,6 +63,7 @@ impl StepKind {
         Self::Find,
         Self::Do,
         Self::Dispatch,
+        Self::Invite,
     ];
 
     pub fn as_str(self) -> &'static str {
@@ -74,6 +77,7 @@ impl StepKind {
             Self::Find => "find",
             Self::Do => "do",
             Self::Dispatch => "dispatch",
+            Self::Invite => "invite",
         }
     }
 }
@@ -81,6 +85,12 @@ impl StepKind {
 impl Step {
     pub fn callee(&self) -> Option<Name> {
         (self.kind == StepKind::Call).then(|| Name::new(&self.text))
+    }
+
+    /// Returns every behaviour that the step names: one that it calls, one for its partner, and its exit.
+    pub fn behaviours(&self) -> impl Iterator<Item = Name> {
+        let leads_on = matches!(self.kind, StepKind::Call | StepKind::Invite);
+        leads_on.then(|| Name::new(&self.text)).into_iter().chain(self.exit.clone())
     }
 }
 

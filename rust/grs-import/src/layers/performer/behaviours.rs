@@ -31,7 +31,7 @@ const RULE: &Column = &Column::new("rule", CellType::Notation, "The rule that th
 
 const RESPONSE_TYPE: &Column =
     &responses::RESPONSE_TYPE.with_note("The kind of step.").with_choices(Choices::Words(&[
-        "move", "anim", "sound", "wait", "hold", "call", "find", "dispatch", "do",
+        "move", "anim", "sound", "wait", "hold", "call", "find", "dispatch", "invite", "do",
     ]));
 
 pub(super) const RESPONSE: &Column =
@@ -196,7 +196,7 @@ impl SheetImport for Behaviours {
         let behaviours = &database.behaviours;
         let names = unique(BEHAVIOUR_KEYWORD, behaviours.iter().map(|it| &it.name))?;
         let steps = || behaviours.iter().flat_map(|it| &it.steps);
-        let called = steps().flat_map(|it| it.callee().into_iter().chain(it.exit.clone()));
+        let called = steps().flat_map(Step::behaviours);
         expect_known(BEHAVIOUR_KEYWORD, &names, &Vec::from_iter(called))?;
         let rules = behaviours.iter().map(|it| &it.rule).chain(steps().flat_map(|it| &it.rule));
         expect_known(RULE_KEYWORD, &defined.rules, rules)?;
@@ -257,8 +257,10 @@ fn read_step<'a>(
         report.add(row.place(RESPONSE), Fault::new(Code::MissingValue, cause));
     }
     let step = step(kind, rule, row.extra(), &mut (row, &mut *report));
-    if step.flags.is_unwaited && !matches!(kind, StepKind::Anim | StepKind::Sound | StepKind::Do) {
-        let cause = "only an `anim`, a `sound` or a `do` can be `nowait`";
+    if step.flags.is_unwaited
+        && !matches!(kind, StepKind::Anim | StepKind::Sound | StepKind::Invite | StepKind::Do)
+    {
+        let cause = "only an `anim`, a `sound`, an `invite` or a `do` can be `nowait`";
         report.add(row.place(FLAGS), Fault::new(Code::BadFlag, cause));
     }
     draft.keep_row(row);

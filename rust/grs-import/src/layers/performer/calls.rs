@@ -11,6 +11,8 @@ pub(super) struct Calls<'a> {
     places: FxHashMap<&'a Name, usize>,
     /// For each behaviour, whether it or one that it calls has a `hold`.
     holds: Vec<bool>,
+    /// The same for an `invite`.
+    invites: Vec<bool>,
     /// Each fault, with the positions of its behaviour and its step.
     pub faults: Vec<(usize, usize, Fault)>,
 }
@@ -25,10 +27,15 @@ enum Visit {
 
 impl<'a> Calls<'a> {
     pub fn of(behaviours: &'a [Behaviour]) -> Self {
-        let has_hold = |it: &Behaviour| it.steps.iter().any(|step| step.kind == StepKind::Hold);
+        let have =
+            |kind| behaviours.iter().map(|it| it.steps.iter().any(|it| it.kind == kind)).collect();
         let places = behaviours.iter().map(|it| &it.name).zip(0..).collect();
-        let mut calls =
-            Self { places, holds: behaviours.iter().map(has_hold).collect(), faults: Vec::new() };
+        let mut calls = Self {
+            places,
+            holds: have(StepKind::Hold),
+            invites: have(StepKind::Invite),
+            faults: Vec::new(),
+        };
         let mut visits = vec![Visit::Unseen; behaviours.len()];
         (0..behaviours.len()).for_each(|start| calls.walk(behaviours, start, &mut visits));
         calls
@@ -36,6 +43,10 @@ impl<'a> Calls<'a> {
 
     pub fn holds(&self, behaviour: &Name) -> bool {
         self.places.get(behaviour).is_some_and(|&place| self.holds[place])
+    }
+
+    pub fn invites(&self, behaviour: &Name) -> bool {
+        self.places.get(behaviour).is_some_and(|&place| self.invites[place])
     }
 
     /// Follows the calls with a stack of its own, since a sheet may chain any number of them.
@@ -63,6 +74,7 @@ impl<'a> Calls<'a> {
                 }
                 Some((callee, Visit::Closed(below))) => {
                     self.holds[at] |= self.holds[callee];
+                    self.invites[at] |= self.invites[callee];
                     depth = depth.max(below + 1);
                     let cause = || format!("calls may be nested at most {DEEPEST_CALL} deep");
                     self.faults.extend(

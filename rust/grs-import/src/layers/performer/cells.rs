@@ -14,7 +14,7 @@ pub(super) fn kind(_: &mut Parser, text: &str) -> Result<StepKind, Fault> {
         match text.eq_ignore_ascii_case("say") {
             true => fault.help("to have the actor speak, `dispatch` a concept, and write a rule for that"),
             false => fault
-                .help("write `call`, `move`, `anim`, `sound`, `wait`, `hold`, `find` or `dispatch`; for a step of the game's own, write `do`")
+                .help("write `call`, `move`, `anim`, `sound`, `wait`, `hold`, `find`, `dispatch` or `invite`; for a step of the game's own, write `do`")
                 .did_you_mean(grs_core::nearest(text, StepKind::ALL.map(StepKind::as_str))),
         }
     })
@@ -27,7 +27,7 @@ pub(super) fn response(
     text: &str,
 ) -> Result<(String, [Time; 2]), Fault> {
     let name = match kind {
-        StepKind::Call => syntax::word(text)?,
+        StepKind::Call | StepKind::Invite => syntax::word(text)?,
         StepKind::Dispatch | StepKind::Find => syntax::spaced_name(text)?,
         StepKind::Wait => return wait(parser, text),
         _ => return Ok((text.to_owned(), [Time::ZERO; 2])),

@@ -24,7 +24,9 @@ pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &
     }
     for (step, row) in steps(draft) {
         let place = row.place(RESPONSE);
-        named.extend(step.callee().filter(|it| !it.is_empty()).map(|it| (it, place)));
+        let leads_on =
+            matches!(step.kind, StepKind::Call | StepKind::Invite) && !step.text.is_empty();
+        named.extend(leads_on.then(|| (Name::new(&step.text), place)));
         named.extend(step.exit.clone().map(|it| (it, row.place(EXIT))));
         concepts.extend(
             (step.kind == StepKind::Dispatch && !step.text.is_empty())
@@ -58,8 +60,21 @@ fn check_step(step: &Step, row: Record, calls: &Calls, report: &mut Report) {
             format!("{} has a `hold`, so as an exit it would never end", Shown(exit.as_str()));
         report.add(row.place(EXIT), Fault::new(Code::BadStep, cause));
     }
+    if let Some(exit) = step.exit.as_ref().filter(|it| calls.invites(it)) {
+        let cause = format!(
+            "{} has an `invite`, and an exit cannot wait for a partner",
+            Shown(exit.as_str())
+        );
+        let help = "give the partner's own steps an `exit`; both run when either is stopped";
+        report.add(row.place(EXIT), Fault::new(Code::BadStep, cause).help(help));
+    }
+    let waits_for_hold = step.kind == StepKind::Invite
+        && !step.flags.is_unwaited
+        && calls.holds(&Name::new(&step.text));
     if step.flags.is_atomic
-        && (step.kind == StepKind::Hold || step.callee().is_some_and(|it| calls.holds(&it)))
+        && (step.kind == StepKind::Hold
+            || waits_for_hold
+            || step.callee().is_some_and(|it| calls.holds(&it)))
     {
         let fault = Fault::new(
             Code::BadFlag,

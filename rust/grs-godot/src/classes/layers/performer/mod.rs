@@ -77,8 +77,8 @@ pub struct GrsPerformer {
     #[var(set)]
     glance_interval: f64,
 
-    /// The seconds after which an unfinished step fails. `hold` and `wait` steps never time out. 0
-    /// means no limit.
+    /// The seconds after which an unfinished step fails. A `move` fails only if the actor has not moved in
+    /// that time, and `hold`, `wait` and `invite` steps never time out. 0 means no limit.
     #[export(range = (0.0, 60.0, or_greater, suffix = "s"))]
     #[var(set)]
     step_timeout: f64,
@@ -98,6 +98,10 @@ pub struct GrsPerformer {
     /// What the performer is looking at: a node, a point, or null for straight ahead.
     #[var(get, no_set)]
     gaze: PhantomVar<Variant>,
+
+    /// Why the performer looks at its `gaze`, as the signal `gaze_changed` gives it.
+    #[var(get, no_set)]
+    gaze_reason: PhantomVar<GString>,
 
     actor_id: Option<ActorId>,
     base: Base<Node>,
@@ -120,6 +124,7 @@ impl INode for GrsPerformer {
             goal: PhantomVar::default(),
             step: PhantomVar::default(),
             gaze: PhantomVar::default(),
+            gaze_reason: PhantomVar::default(),
             actor_id: None,
             base,
         }
@@ -154,7 +159,8 @@ impl GrsPerformer {
     #[signal]
     fn step_started(step: Gd<GrsStep>);
 
-    /// Emitted when a step is stopped or times out. Stop carrying the step out.
+    /// Emitted when a step is stopped or times out, and when a talk halts a `move`. Stop carrying the
+    /// step out.
     #[signal]
     fn step_cancelled(step: Gd<GrsStep>);
 
@@ -164,14 +170,15 @@ impl GrsPerformer {
     fn behaviour_ended(behaviour: GString, outcome: GString);
 
     /// Emitted when the performer looks at something else. `target` is a node or a point, and
-    /// `reason` is `shock`, `look`, `behaviour` or `glance`. When the performer looks straight
-    /// ahead again, `target` is null and `reason` is empty.
+    /// `reason` is `shock`, `look`, `talk`, `conversation`, `behaviour` or `glance`. When the
+    /// performer looks straight ahead again, `target` is null and `reason` is empty.
     #[signal]
     fn gaze_changed(target: Variant, reason: GString);
 
     /// Makes the performer start a behaviour once its current one has ended, even if the
     /// behaviour's criteria do not hold. Without an `object`, the nearest object that offers the
-    /// behaviour is used, if there is one. Returns false if the object has no free slot.
+    /// behaviour is used, if there is one. Returns false if the object has no free slot. During a talk,
+    /// the behaviour waits for the talk's end, unless one of the talk's own verbs has made the call.
     #[func(gd_self)]
     fn set_goal(
         this: Gd<Self>,
@@ -236,6 +243,17 @@ impl GrsPerformer {
         .unwrap_or_default()
     }
 
+    /// Gives the step with this `token` that many more `seconds` before it times out, as for a long
+    /// animation. Returns false if the step is already over.
+    #[func(gd_self)]
+    fn extend_step(this: Gd<Self>, token: i64, seconds: f64) -> bool {
+        direct(&this, "extend_step", |context, id| {
+            let time = duration(seconds)?;
+            Ok(context.with(|it| grs_performer::extend(it, id, token.cast_unsigned(), time)))
+        })
+        .unwrap_or_default()
+    }
+
     /// Returns a readable description of the current goal, why its offer won, and its steps.
     #[func]
     fn describe(&self) -> GString {
@@ -280,6 +298,11 @@ impl GrsPerformer {
     #[func]
     fn get_gaze(&self) -> Variant {
         targets::variant(self.report().gaze.map(|it| it.0))
+    }
+
+    #[func]
+    fn get_gaze_reason(&self) -> GString {
+        self.report().gaze.map_or("", |it| it.1.as_str()).into()
     }
 
     #[func]

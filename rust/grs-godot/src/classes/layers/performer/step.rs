@@ -9,8 +9,8 @@ use crate::convert;
 
 /// One step of a behaviour, for your script or a `GrsDriver` to carry out.
 ///
-/// The step's `type` is `move`, `anim`, `sound`, `wait`, `hold` or `do`. When the step is done,
-/// pass its `token` to `GrsPerformer.finish()`. A `wait` step ends by itself, and a `hold` step
+/// The step's `type` is `move`, `anim`, `sound`, `wait`, `hold`, `invite` or `do`. When the step is done,
+/// pass its `token` to `GrsPerformer.finish()`. A `wait` or an `invite` ends by itself, and a `hold`
 /// lasts until it is stopped.
 #[derive(GodotClass)]
 #[class(base = RefCounted, no_init)]
@@ -42,6 +42,10 @@ pub struct GrsStep {
     /// `nowait`, which needs no `finish()`.
     #[var(no_set)]
     is_awaited: bool,
+    /// If true, an exit runs if the behaviour is stopped at this step, as when a character must first
+    /// stand up.
+    #[var(no_set)]
+    has_exit: bool,
     /// The animations that the behaviour has played since it last moved or held an animation,
     /// oldest first. After loading a save, jump to the end of each one to restore the body's pose.
     #[var(no_set)]
@@ -85,6 +89,7 @@ impl GrsStep {
             spot: PhantomVar::default(),
             duration: cue.duration.map_or(-1.0, |it| it.seconds()),
             is_awaited: cue.is_awaited,
+            has_exit: cue.has_exit,
             poses: cue.poses.iter().map(convert::string).collect(),
             extra: convert::extra(&cue.extra),
             cue: cue.clone(),
