@@ -530,22 +530,25 @@ public sealed class GrsDriver : Wrapper<Node>
     /// <summary>The player of the steps' animations. If it is not set, the first one under the body is used.</summary>
     public AnimationPlayer AnimationPlayer { get => Native.Get(Names.@animation_player).As<AnimationPlayer>(); set => Native.Set(Names.@animation_player, Interop.ToVariant(value)); }
 
+    /// <summary>The tree whose states and one-shots play the animations, while it is active. If it is not set, the first one under the body is used.</summary>
+    public AnimationTree AnimationTree { get => Native.Get(Names.@animation_tree).As<AnimationTree>(); set => Native.Set(Names.@animation_tree, Interop.ToVariant(value)); }
+
     /// <summary>An optional second player, for facial animations that run at the same time as the body's.</summary>
     public AnimationPlayer FacePlayer { get => Native.Get(Names.@face_player).As<AnimationPlayer>(); set => Native.Set(Names.@face_player, Interop.ToVariant(value)); }
 
-    /// <summary>The animation to play during a <c>move</c> step, if the animation player has it.</summary>
+    /// <summary>The animation to play during a <c>move</c> step, if the body has it.</summary>
     public StringName WalkAnimation { get => Native.Get(Names.@walk_animation).As<StringName>(); set => Native.Set(Names.@walk_animation, Variant.From(value)); }
 
-    /// <summary>The animation to play after a <c>move</c> step and between behaviours, if the animation player has it.</summary>
+    /// <summary>The animation to play after a <c>move</c> step and between behaviours, if the body has it.</summary>
     public StringName StandAnimation { get => Native.Get(Names.@stand_animation).As<StringName>(); set => Native.Set(Names.@stand_animation, Variant.From(value)); }
 
     /// <summary>An audio stream player of any kind, for <c>sound</c> steps. If it is not set, the driver makes one.</summary>
     public Node SoundPlayer { get => Native.Get(Names.@sound_player).As<Node>(); set => Native.Set(Names.@sound_player, Interop.ToVariant(value)); }
 
-    /// <summary>The node that turns to look at things: a [Node2D], a [Node3D], or a [LookAtModifier3D] that turns a bone. If it is not set, the node named <c>Head</c> under the body is used.</summary>
+    /// <summary>The node that turns to look at things: a [Node2D], a [Node3D], or a [LookAtModifier3D] that turns a bone. If it is not set, the node named <c>Head</c> under the body is used, or else the head bone of the body's skeleton.</summary>
     public Node Head { get => Native.Get(Names.@head).As<Node>(); set => Native.Set(Names.@head, Interop.ToVariant(value)); }
 
-    /// <summary>How far the head can turn from straight ahead, in degrees. A [LookAtModifier3D] uses its own limits instead.</summary>
+    /// <summary>How far the head can turn from straight ahead, in degrees. A [LookAtModifier3D] of your own uses its own limits instead.</summary>
     public double MaxHeadTurn { get => Native.Get(Names.@max_head_turn).As<double>(); set => Native.Set(Names.@max_head_turn, Variant.From(value)); }
 
     private static class Names
@@ -559,6 +562,7 @@ public sealed class GrsDriver : Wrapper<Node>
         public static readonly StringName @figure = "figure";
         public static readonly StringName @rotates = "rotates";
         public static readonly StringName @animation_player = "animation_player";
+        public static readonly StringName @animation_tree = "animation_tree";
         public static readonly StringName @face_player = "face_player";
         public static readonly StringName @walk_animation = "walk_animation";
         public static readonly StringName @stand_animation = "stand_animation";
@@ -821,6 +825,9 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>Returns a readable description of the current goal, why its offer won, and its steps.</summary>
     public string Describe() => Native.Call(Names.@describe).As<string>();
 
+    /// <summary>Gives the step with this <c>token</c> that many more <c>seconds</c> before it times out, as for a long animation. Returns false if the step is already over.</summary>
+    public bool ExtendStep(long @token, double @seconds) => Native.Call(Names.@extend_step, Variant.From(@token), Variant.From(@seconds)).As<bool>();
+
     /// <summary>Reports that the step with this <c>token</c> is done, or that it has failed if <c>ok</c> is false. Returns false if the step was already over, which is not an error.</summary>
     public bool Finish(long @token, bool @ok = true) => Native.Call(Names.@finish, Variant.From(@token), Variant.From(@ok)).As<bool>();
 
@@ -830,7 +837,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>Returns the behaviours that are on offer near the performer now, the best first. Each dictionary has <c>offer</c> (the behaviour's name), <c>object</c>, <c>distance</c>, <c>can_be_taken</c>, and <c>why</c>, which explains the offer in words.</summary>
     public Godot.Collections.Array<Godot.Collections.Dictionary> OffersNearby() => Native.Call(Names.@offers_nearby).As<Godot.Collections.Array<Godot.Collections.Dictionary>>();
 
-    /// <summary>Makes the performer start a behaviour once its current one has ended, even if the behaviour's criteria do not hold. Without an <c>object</c>, the nearest object that offers the behaviour is used, if there is one. Returns false if the object has no free slot.</summary>
+    /// <summary>Makes the performer start a behaviour once its current one has ended, even if the behaviour's criteria do not hold. Without an <c>object</c>, the nearest object that offers the behaviour is used, if there is one. Returns false if the object has no free slot. During a talk, the behaviour waits for the talk's end, unless one of the talk's own verbs has made the call.</summary>
     public bool SetGoal(string @behaviour, Variant @object = default) => Native.Call(Names.@set_goal, Variant.From(@behaviour), @object).As<bool>();
 
     /// <summary>Startles the performer, which looks at <c>source</c> for <c>seconds</c>. <c>offer</c> can name a behaviour that may replace the current goal, with <c>source</c> as its object: <c>shock(explosion, 2.0, "flee")</c>. The offer starts with the given <c>urgency</c>, which fades to 0.</summary>
@@ -847,6 +854,9 @@ public sealed class GrsPerformer : Wrapper<Node>
 
     /// <summary>What the performer is looking at: a node, a point, or null for straight ahead.</summary>
     public Variant Gaze { get => Native.Get(Names.@gaze); }
+
+    /// <summary>Why the performer looks at its <c>gaze</c>, as the signal <c>gaze_changed</c> gives it.</summary>
+    public string GazeReason { get => Native.Get(Names.@gaze_reason).As<string>(); }
 
     /// <summary>The average seconds between the performer's glances at its surroundings. 0 switches them off.</summary>
     public double GlanceInterval { get => Native.Get(Names.@glance_interval).As<double>(); set => Native.Set(Names.@glance_interval, Variant.From(value)); }
@@ -869,7 +879,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>The step that the performer is carrying out, or null if there is none.</summary>
     public GrsStep Step { get => GrsStep.From(Native.Get(Names.@step).AsGodotObject()); }
 
-    /// <summary>The seconds after which an unfinished step fails. <c>hold</c> and <c>wait</c> steps never time out. 0 means no limit.</summary>
+    /// <summary>The seconds after which an unfinished step fails. A <c>move</c> fails only if the actor has not moved in that time, and <c>hold</c>, <c>wait</c> and <c>invite</c> steps never time out. 0 means no limit.</summary>
     public double StepTimeout { get => Native.Get(Names.@step_timeout).As<double>(); set => Native.Set(Names.@step_timeout, Variant.From(value)); }
 
     /// <summary>The seconds between the performer's searches for an offer, while it has no goal.</summary>
@@ -888,7 +898,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>A handler of <see cref="BehaviourEnded"/>.</summary>
     public delegate void BehaviourEndedEventHandler(string @behaviour, string @outcome);
 
-    /// <summary>Emitted when the performer looks at something else. <c>target</c> is a node or a point, and <c>reason</c> is <c>shock</c>, <c>look</c>, <c>behaviour</c> or <c>glance</c>. When the performer looks straight ahead again, <c>target</c> is null and <c>reason</c> is empty.</summary>
+    /// <summary>Emitted when the performer looks at something else. <c>target</c> is a node or a point, and <c>reason</c> is <c>shock</c>, <c>look</c>, <c>talk</c>, <c>conversation</c>, <c>behaviour</c> or <c>glance</c>. When the performer looks straight ahead again, <c>target</c> is null and <c>reason</c> is empty.</summary>
     public event GazeChangedEventHandler GazeChanged
     {
         add => Interop.Connect(Native, Names.@gaze_changed, value, listener => Callable.From((Variant argument0, Variant argument1) =>
@@ -914,7 +924,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     /// <summary>A handler of <see cref="GoalChanged"/>.</summary>
     public delegate void GoalChangedEventHandler(string @goal, Variant @object);
 
-    /// <summary>Emitted when a step is stopped or times out. Stop carrying the step out.</summary>
+    /// <summary>Emitted when a step is stopped or times out, and when a talk halts a <c>move</c>. Stop carrying the step out.</summary>
     public event StepCancelledEventHandler StepCancelled
     {
         add => Interop.Connect(Native, Names.@step_cancelled, value, listener => Callable.From((Variant argument0) =>
@@ -943,6 +953,7 @@ public sealed class GrsPerformer : Wrapper<Node>
     private static class Names
     {
         public static readonly StringName @describe = "describe";
+        public static readonly StringName @extend_step = "extend_step";
         public static readonly StringName @finish = "finish";
         public static readonly StringName @gaze_at = "gaze_at";
         public static readonly StringName @offers_nearby = "offers_nearby";
@@ -952,6 +963,7 @@ public sealed class GrsPerformer : Wrapper<Node>
         public static readonly StringName @actor = "actor";
         public static readonly StringName @autonomous = "autonomous";
         public static readonly StringName @gaze = "gaze";
+        public static readonly StringName @gaze_reason = "gaze_reason";
         public static readonly StringName @glance_interval = "glance_interval";
         public static readonly StringName @goal = "goal";
         public static readonly StringName @idle_body_interval = "idle_body_interval";
@@ -1199,7 +1211,7 @@ public sealed class GrsSocial : Wrapper<Node>
     /// <summary>Returns how much <c>judge</c> likes <c>subject</c>, from -100 to 100.</summary>
     public double Affinity(Variant @judge, Variant @subject) => Native.Call(Names.@affinity, @judge, @subject).As<double>();
 
-    /// <summary>Tells a whole faction the deeds that the character <c>crier</c> knows. The faction judges them, and its members take on its view of the doers, unless they bear a <c>grudge</c>. Returns how many deeds were new to the faction.</summary>
+    /// <summary>Tells a whole faction the deeds that the character <c>crier</c> knows. The faction judges them, and its members take on its view of those deeds, unless they bear a <c>grudge</c>. Returns how many deeds were new to the faction.</summary>
     public long Broadcast(Variant @crier, Variant @faction) => Native.Call(Names.@broadcast, @crier, @faction).As<long>();
 
     /// <summary>Returns how much evidence is behind the affinity of <c>judge</c> for <c>subject</c>, from 0 to 100. It grows with each of the subject's deeds that the judge has judged.</summary>
@@ -1244,7 +1256,7 @@ public sealed class GrsSocial : Wrapper<Node>
     /// <summary>Sets how much <c>judge</c> likes <c>subject</c>, from -100 to 100. <c>broadcast()</c> does not replace this value, but later deeds still move it.</summary>
     public void SetAffinity(Variant @judge, Variant @subject, double @value) => Native.Call(Names.@set_affinity, @judge, @subject, Variant.From(@value));
 
-    /// <summary>Explains the affinity of <c>judge</c> for <c>subject</c>. Print the result's <c>text</c> to read it all in words. <c>holder</c> is whose feeling applies: the judge, or a faction that it inherits from. <c>about</c> is whom that feeling is about: the subject, or one of its factions. <c>deeds</c> lists the causes, in the form that <c>memories()</c> returns. <c>start</c>, the <c>moved</c> of each deed, and <c>rest</c> add up to <c>affinity</c>.</summary>
+    /// <summary>Explains the affinity of <c>judge</c> for <c>subject</c>. Print the result's <c>text</c> to read it all in words. <c>holder</c> is whose feeling applies: the judge, or a faction that it inherits from. <c>about</c> is whom that feeling is about: the subject, or one of its factions. <c>deeds</c> lists the causes, in the form that <c>memories()</c> returns. <c>traits</c> lists what the judge's traits feel about the subject's, each as <c>holder</c>, <c>about</c> and <c>value</c>. <c>start</c>, the <c>moved</c> of each deed, the <c>value</c> of each trait, and <c>rest</c> add up to <c>affinity</c>.</summary>
     public Godot.Collections.Dictionary Why(Variant @judge, Variant @subject) => Native.Call(Names.@why, @judge, @subject).As<Godot.Collections.Dictionary>();
 
     /// <summary>How many seconds a deed is remembered for, if its <c>lasts</c> cell in the deeds sheet is blank. 0 means for ever.</summary>
@@ -1268,8 +1280,14 @@ public sealed class GrsSocial : Wrapper<Node>
     /// <summary>The smallest judgement, good or bad, that counts. A smaller one changes no affinity, and its deed is not remembered.</summary>
     public double LeastRemembered { get => Native.Get(Names.@least_remembered).As<double>(); set => Native.Set(Names.@least_remembered, Variant.From(value)); }
 
-    /// <summary>An optional callable that decides whether a bystander can see a deed. It takes two <c>GrsActor</c> nodes, the watcher and then the deed's doer or target, and returns a bool. If it is not set, everyone in range sees the deed.</summary>
+    /// <summary>An optional callable that decides whether a bystander can see a deed. It takes two <c>GrsActor</c> nodes, the watcher and then the deed's doer or target, and returns a bool. If it is not set, everyone in range sees the deed. Two characters also meet by themselves only if one can see the other.</summary>
     public Callable LineOfSight { get => Native.Get(Names.@line_of_sight).As<Callable>(); set => Native.Set(Names.@line_of_sight, Variant.From(value)); }
+
+    /// <summary>The seconds after a meeting before the same two characters meet by themselves again.</summary>
+    public double MeetCooldown { get => Native.Get(Names.@meet_cooldown).As<double>(); set => Native.Set(Names.@meet_cooldown, Variant.From(value)); }
+
+    /// <summary>Characters who come within this distance of each other meet by themselves, as if you had called <c>meet()</c>. It is in pixels or metres. With 0, they meet only when you call <c>meet()</c>.</summary>
+    public double MeetRadius { get => Native.Get(Names.@meet_radius).As<double>(); set => Native.Set(Names.@meet_radius, Variant.From(value)); }
 
     /// <summary>How much less a repeated deed counts. The judgement is multiplied by this for each remembered deed of the same kind, doer and target. At 0.5, a second kick counts half and a third a quarter.</summary>
     public double RepeatFactor { get => Native.Get(Names.@repeat_factor).As<double>(); set => Native.Set(Names.@repeat_factor, Variant.From(value)); }
@@ -1347,6 +1365,8 @@ public sealed class GrsSocial : Wrapper<Node>
         public static readonly StringName @grudge = "grudge";
         public static readonly StringName @least_remembered = "least_remembered";
         public static readonly StringName @line_of_sight = "line_of_sight";
+        public static readonly StringName @meet_cooldown = "meet_cooldown";
+        public static readonly StringName @meet_radius = "meet_radius";
         public static readonly StringName @repeat_factor = "repeat_factor";
         public static readonly StringName @slowest_thought = "slowest_thought";
         public static readonly StringName @think_concept = "think_concept";
@@ -1424,7 +1444,7 @@ public sealed class GrsSpeechBubble3D : Wrapper<Node3D>
     }
 }
 
-/// <summary>One step of a behaviour, for your script or a <c>GrsDriver</c> to carry out. The step's <c>type</c> is <c>move</c>, <c>anim</c>, <c>sound</c>, <c>wait</c>, <c>hold</c> or <c>do</c>. When the step is done, pass its <c>token</c> to <c>GrsPerformer.finish()</c>. A <c>wait</c> step ends by itself, and a <c>hold</c> step lasts until it is stopped.</summary>
+/// <summary>One step of a behaviour, for your script or a <c>GrsDriver</c> to carry out. The step's <c>type</c> is <c>move</c>, <c>anim</c>, <c>sound</c>, <c>wait</c>, <c>hold</c>, <c>invite</c> or <c>do</c>. When the step is done, pass its <c>token</c> to <c>GrsPerformer.finish()</c>. A <c>wait</c> or an <c>invite</c> ends by itself, and a <c>hold</c> lasts until it is stopped.</summary>
 public sealed class GrsStep : Wrapper<RefCounted>
 {
     private GrsStep(RefCounted native) : base(native) { }
@@ -1440,6 +1460,9 @@ public sealed class GrsStep : Wrapper<RefCounted>
 
     /// <summary>The step's cells in your own <c>x_</c> columns, by header, such as <c>x_speed</c>. Blank cells are left out.</summary>
     public Godot.Collections.Dictionary Extra { get => Native.Get(Names.@extra).As<Godot.Collections.Dictionary>(); }
+
+    /// <summary>If true, an exit runs if the behaviour is stopped at this step, as when a character must first stand up.</summary>
+    public bool HasExit { get => Native.Get(Names.@has_exit).As<bool>(); }
 
     /// <summary>If true, the performer waits for this step to end. It is false for a step with the flag <c>nowait</c>, which needs no <c>finish()</c>.</summary>
     public bool IsAwaited { get => Native.Get(Names.@is_awaited).As<bool>(); }
@@ -1466,6 +1489,7 @@ public sealed class GrsStep : Wrapper<RefCounted>
         public static readonly StringName @behaviour = "behaviour";
         public static readonly StringName @duration = "duration";
         public static readonly StringName @extra = "extra";
+        public static readonly StringName @has_exit = "has_exit";
         public static readonly StringName @is_awaited = "is_awaited";
         public static readonly StringName @object = "object";
         public static readonly StringName @poses = "poses";

@@ -12,8 +12,8 @@ pub struct Type {
 
 /// Engine classes that the API uses. Any other type is an error, and not a guess that may not
 /// compile.
-const ENGINE_CLASSES: [&str; 9] = [
-    "AnimationPlayer",
+const ENGINE_CLASSES: [&str; 10] = [
+    "AnimationPlayer", "AnimationTree",
     "AudioStream",
     "Control",
     "Node",
