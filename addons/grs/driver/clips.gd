@@ -24,11 +24,16 @@ func has_tree() -> bool:
 	return is_instance_valid(_tree) and (_tree.active or _is_suspended)
 
 
-## Returns a clip that is ready to play, or null. An animation that the tree lacks is left to the
-## tree's player only if it `is_needed`, since a tree often stands and walks by itself.
-func find(title: StringName, is_needed: bool = true) -> Clip:
+## Returns a clip that is ready to play, the face's before the body's, or null.
+func find(title: StringName) -> Clip:
 	if is_instance_valid(_face) and _face.has_animation(title):
 		return PlayerClip.new(_face, title, true)
+	return of_body(title, true)
+
+
+## Returns the body's clip, or null. An animation that the tree lacks is left to the tree's player
+## only if it `is_needed`, since a tree often stands and walks by itself.
+func of_body(title: StringName, is_needed: bool) -> Clip:
 	var clip: Clip = _of_tree.clip(title) if has_tree() else null
 	if clip or not (is_instance_valid(_body) and _body.has_animation(title)):
 		return clip

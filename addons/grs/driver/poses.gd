@@ -71,7 +71,8 @@ func restore_pose(titles: PackedStringArray) -> void:
 
 ## Stays in an animation until further notice. A step that asks for it `holds` it.
 func rest_in(title: StringName, holds: bool = false) -> void:
-	var clip: Clip = _clips.find(title, holds)
+	var clip: Clip = _clips.of_body(title, holds)
+	clip = _clips.find(title) if clip == null and holds else clip
 	release()
 	_clips.hand_over(clip)
 	if clip and clip.is_overlay:
@@ -117,7 +118,7 @@ func is_posed(standing: StringName) -> bool:
 
 
 func _keys_of(title: StringName) -> Animation:
-	var clip: Clip = _clips.find(title)
+	var clip: Clip = _clips.of_body(title, true)
 	return clip.animation if clip else null
 
 

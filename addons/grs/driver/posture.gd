@@ -1,5 +1,5 @@
 extends RefCounted
-## Tells whether animations leave a body standing, as a wave does, or in a pose, as sitting down does.
+## Tells whether animations leave a body standing, as a wave does, or in a pose such as sitting.
 
 ## How far a bone may end from where it is in the standing animation, in metres and in radians.
 const NEAR: float = 0.1

@@ -1,5 +1,5 @@
 extends RefCounted
-## Finds the states and the one-shots of an `AnimationTree`, by their own names or their animations'.
+## Finds the states and one-shots of an `AnimationTree`, by their own names or their animations.
 
 ## How well a name fits a node. A better fit replaces a worse one.
 enum Fit { BLENDED, ANIMATION, NAME }

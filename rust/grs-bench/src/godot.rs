@@ -70,6 +70,16 @@ pub fn run_social() -> Result<()> {
     Ok(())
 }
 
+pub fn run_meetings() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = install(folder.path())?;
+    let headers =
+        ["Layout", "Characters", "Meetings a second", "A frame", "99th percentile", "A meeting"];
+    table::start(&format!("Chance meetings, in {BUILD}"), &headers);
+    print_rows(&play(&project, &["meetings"], EXPORTS)?);
+    Ok(())
+}
+
 pub fn run_conversations() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let project = install(folder.path())?;

@@ -43,6 +43,8 @@ enum Suite {
     Mind,
     /// Deeds and gossip from GDScript, as the town grows
     Social,
+    /// Characters who meet by themselves, as the crowd grows
+    Meetings,
     /// Frames and facts from GDScript, as more quests are open
     Story,
     /// A crowd of performers among objects, from GDScript
@@ -72,6 +74,7 @@ fn main() -> Result<()> {
             Suite::Conversations => godot::run_conversations()?,
             Suite::Mind => mind::run()?,
             Suite::Social => godot::run_social()?,
+            Suite::Meetings => godot::run_meetings()?,
             Suite::Story => godot::run_story()?,
             Suite::Performer => godot::run_performers()?,
             Suite::Check => checking::run(&workload)?,

@@ -197,7 +197,7 @@ func test_a_step_lasts_as_long_as_its_animation_or_its_sound():
 
 func test_idle_animations_play_beside_or_between_the_bodys_own():
 	await _begin(false)
-	var face = _player(self, ["blink"])
+	var face = _player(self, ["blink", "idle"])
 	var driver = _character("Node", Vector2.ZERO, {"face_player": face, "speed": 20.0}, false)
 	var played = [driver.animation_player, face].map(_log_animations)
 	driver.performer.idle_body_interval = 2.0

@@ -13,7 +13,8 @@ pub struct Type {
 /// Engine classes that the API uses. Any other type is an error, and not a guess that may not
 /// compile.
 const ENGINE_CLASSES: [&str; 10] = [
-    "AnimationPlayer", "AnimationTree",
+    "AnimationPlayer",
+    "AnimationTree",
     "AudioStream",
     "Control",
     "Node",
