@@ -31,6 +31,24 @@ fn a_negated_word_gives_its_not_tag_in_place_of_its_own() {
 }
 
 #[test]
+fn a_contraction_is_one_word_and_a_dash_ends_a_negation() {
+    let texts = [
+        "I don't think I'm hungry",
+        "not sure you’re hungry",
+        "not that she'll hungry",
+        "not-hungry",
+    ];
+    assert_eq!(tags("", texts), ["not_hungry"; 4]);
+    assert_eq!(tags("", ["no - pizza", "no--pizza"]), ["food"; 2]);
+}
+
+#[test]
+fn a_word_may_negate_both_ways() {
+    let more = "nicht,nicht,,negates negates_before\ntired,müde,,";
+    assert_eq!(tags(more, ["nicht müde", "müde bin ich nicht"]), ["not_tired"; 2]);
+}
+
+#[test]
 fn without_a_row_that_negates_nothing_is_negated() {
     assert_eq!(found("hungry,hungry,,", ["not hungry"]), ["hungry 1 (\"hungry\")"]);
 }

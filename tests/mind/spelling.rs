@@ -113,8 +113,13 @@ fn a_word_of_the_lexicon_is_no_typo_for_another() {
 }
 
 #[test]
+fn a_stretch_and_an_ending_may_come_together() {
+    assert_eq!(found("food,pizza,,endings", ["pizzzas", "pizzaaas"]), ["food 0.8 (\"pizza\")"; 2]);
+}
+
+#[test]
 fn a_wrong_match_cell_is_named() {
-    let rows = "a,cat,plurals\nb,猫,endings:ja\nc,no,negates negates_before\nd,cat,\"part, typos\"";
+    let rows = "a,cat,plurals\nb,猫,endings:ja\nc,no,negates ends_negation\nd,cat,\"part, typos\"";
     let compiled = compile(&format!("name,concept\nA,say\n== lexicon\ntag,word,match\n{rows}"));
     let wanted = ["C2", "C3", "C4"].map(|cell| format!("bad-match lexicon.csv:{cell}"));
     assert_eq!(places(&compiled), wanted);

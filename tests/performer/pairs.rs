@@ -107,18 +107,40 @@ fn an_atomic_invite_lets_the_partner_finish() {
 }
 
 #[test]
-fn at_an_object_the_partner_is_another_user_who_is_fit_and_free() {
+fn at_an_object_a_fit_user_serves_each_in_turn_and_keeps_its_place() {
     let host = room(PAIRS);
     let bar = host.object("bar", "", 1.0).offering("order tend", 0);
     let [ann, bo, cy, hob] = ["Ann", "Bo", "Cy", "Hob"].map(|it| host.performer(it, false));
     [cy, hob].into_iter().for_each(|it| it.set_goal("tend"));
     [ann, bo].into_iter().for_each(|it| it.set_goal("order"));
     host.play(2.0);
-    assert_eq!(
-        [ann, bo, cy, hob].map(Actor::doing),
-        ["order at bar: invite serve", "idle", "tend at bar: hold", "serve at Ann: anim pour"]
+    assert_eq!([cy, hob].map(Actor::doing), ["tend at bar: hold", "serve at Ann: anim pour"]);
+    assert_eq!(bo.report().remark.unwrap(), "The step waits until its partner is free.");
+    assert_eq!(bar.users(), ["Cy", "Hob", "Ann", "Bo"]);
+    load(&host, &saved(&host));
+    host.play(12.0);
+    assert_eq!([ann, bo].map(|it| number(it, "served")), [1, 1]);
+    assert_eq!([ann, bo, hob].map(Actor::doing), ["idle", "idle", "tend at bar: hold"]);
+}
+
+#[test]
+fn a_guest_waits_for_one_who_is_on_the_way_but_not_for_ever_and_says_why_it_failed() {
+    let host = room(&format!("{PAIRS}\narrive,,move,,,,,,50"));
+    host.object("bar", "", 1.0).offering("order arrive", 0);
+    let [ann, hob] = ["Ann", "Hob"].map(|it| host.performer(it, false));
+    let failure = || ann.report().remark.unwrap();
+    ann.set_goal("order");
+    host.play(2.0);
+    assert!(
+        failure().ends_with("`invite serve`: no partner was there for whom its criteria hold.")
     );
-    assert_eq!(bar.users(), ["Cy", "Ann"]);
+    hob.set_goal("arrive");
+    hob.at(5.0);
+    ann.set_goal("order");
+    host.play(29.0);
+    assert_eq!([ann, hob].map(Actor::doing), ["order at bar: invite serve", "arrive at bar: move"]);
+    host.play(3.0);
+    assert!(failure().ends_with("its partner stayed busy."));
 }
 
 #[test]

@@ -12,7 +12,7 @@ const MORE: &str = "chat,,call,go_to,,,,,\n,,wait,1 4,shock wave 2 {who} {object
     greet,,invite,wave,,,wave,atomic,\n,,invite,relay,,,wave,nowait,\n,,anim,bow,,,wave,,
     relay,,anim,nod,,,wave,,\n,,find,greet,,,,,\n,,invite,wave,,,wave,,";
 const GOALS: [&str; 9] = ["sit", "drink", "wave", "chat", "feast", "jam", "quit", "go_to", "greet"];
-const OFFERS: [&str; 5] = ["sit", "drink", "sit feast", "quit wave", "jam"];
+const OFFERS: [&str; 6] = ["sit", "drink", "sit feast", "quit wave", "jam", "sit greet"];
 /// The seconds in which a step and its exit can both time out.
 const SETTLING: f64 = 70.0;
 

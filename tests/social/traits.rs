@@ -67,7 +67,8 @@ fn the_game_can_set_any_affinity_whatever_the_traits() {
     let host = guild("");
     host.engine(|it| grs_social::set_affinity(it, &"Di".into(), &"Ed".into(), 100.0)).unwrap();
     host.engine(|it| it.load_state(it.save_state().unwrap())).unwrap();
-    assert_eq!(host.affinity("Di", "Ed"), 100.0);
+    let why = host.why("Di", "Ed");
+    assert_eq!((why.affinity, why.start, why.rest), (100.0, 240.0, 0.0));
 }
 
 #[test]

@@ -1473,6 +1473,9 @@ public sealed class GrsStep : Wrapper<RefCounted>
     /// <summary>The animations that the behaviour has played since it last moved or held an animation, oldest first. After loading a save, jump to the end of each one to restore the body's pose.</summary>
     public string[] Poses { get => Native.Get(Names.@poses).As<string[]>(); }
 
+    /// <summary>If true, the step has begun before, and starts again after a load or a talk.</summary>
+    public bool Resumed { get => Native.Get(Names.@resumed).As<bool>(); }
+
     /// <summary>The marker from <c>GrsObject.spots</c> where this performer should stand, or null if there is none.</summary>
     public Node Spot { get => Native.Get(Names.@spot).As<Node>(); }
 
@@ -1493,6 +1496,7 @@ public sealed class GrsStep : Wrapper<RefCounted>
         public static readonly StringName @is_awaited = "is_awaited";
         public static readonly StringName @object = "object";
         public static readonly StringName @poses = "poses";
+        public static readonly StringName @resumed = "resumed";
         public static readonly StringName @spot = "spot";
         public static readonly StringName @text = "text";
         public static readonly StringName @token = "token";

@@ -24,6 +24,11 @@ func is_replaced() -> bool:
 	return false
 
 
+## Skips the way to the clip, which a state machine would otherwise travel.
+func cut_in() -> void:
+	pass
+
+
 ## Puts the body into the clip's last pose at once.
 func jump_to_end() -> void:
 	pass

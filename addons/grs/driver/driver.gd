@@ -98,7 +98,7 @@ func _ready() -> void:
 	_find_parts()
 	performer.step_started.connect(_start)
 	performer.step_cancelled.connect(_cancel)
-	performer.behaviour_ended.connect(_end.unbind(2))
+	performer.behaviour_ended.connect(_on_behaviour_ended)
 	performer.tree_exited.connect(_on_performer_exited)
 	performer.gaze_changed.connect(_look_at)
 	actor.responded.connect(_gesture)
@@ -119,7 +119,10 @@ func _physics_process(delta: float) -> void:
 		_advance_walk(delta)
 		return
 	if _gaze.wants_body():
-		_gaze.turn_body(not (_is_settled or _clip or _poses.is_posed(stand_animation)), turn)
+		var is_free: bool = not (_is_settled or _clip or _poses.is_posed(stand_animation))
+		_gaze.turn_body(is_free, turn)
+		if is_free and _poses.is_left_in_pose():
+			_stand()
 	if _step:
 		_seconds_left -= delta
 		if _clip.is_over if _clip else _seconds_left <= 0.0:
@@ -171,6 +174,8 @@ func _start(step: GrsStep) -> void:
 	_is_settled = step.type != "move" and (step.has_exit or (step.type == "hold" and step.spot))
 	if step.type == "hold" and step.text and _has_animation(step.text):
 		_poses.rest_in(step.text, true)
+		if step.resumed:
+			_poses.cut_in()
 	if step.type not in ["move", "anim", "sound"]:
 		return
 	_step = step
@@ -180,6 +185,8 @@ func _start(step: GrsStep) -> void:
 		"anim":
 			_clip = _poses.act(step.text) if _has_animation(step.text) else null
 			_seconds_left = _clip.seconds() if _clip else 0.0
+			if _clip and step.resumed:
+				_clip.cut_in()
 		"sound":
 			_seconds_left = _play_sound(step.text)
 	if not step.is_awaited:
@@ -217,6 +224,14 @@ func _drop_step() -> void:
 	_walk = null
 	_clip = null
 	_step = null
+
+
+func _on_behaviour_ended(_behaviour: String, outcome: String) -> void:
+	# An exit that a death or a load has skipped must not be played by the tree's transitions.
+	var skips_exit: bool = outcome == "stopped" and _is_settled and _poses.is_posed(stand_animation)
+	_end()
+	if skips_exit:
+		_poses.cut_in()
 
 
 func _end() -> void:

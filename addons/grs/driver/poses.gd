@@ -91,6 +91,17 @@ func rest_in(title: StringName, holds: bool = false) -> void:
 		_clips.stop_loop()
 
 
+## Goes straight to the animation that has just been asked for, with no transition.
+func cut_in() -> void:
+	if _current:
+		_current.cut_in()
+
+
+## Whether the body has played a step's animation, and does nothing else since.
+func is_left_in_pose() -> bool:
+	return _rest.is_empty() and _current == null
+
+
 ## Ends an animation that is held on top of the body's pose.
 func release() -> void:
 	if _held_overlay:

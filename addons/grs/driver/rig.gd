@@ -38,6 +38,9 @@ static func place_of(thing: Variant) -> Vector3:
 ## Moves the body through any collider, as onto a seat.
 @abstract func shift(offset: Vector3) -> void
 
+## Whether the body would run into another character if it were shifted.
+@abstract func meets_character(offset: Vector3) -> bool
+
 ## Turns the body toward `direction`. Returns whether the body now faces that way.
 @abstract func turn_body(direction: Vector3, most_radians: float) -> bool
 

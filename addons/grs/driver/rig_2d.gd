@@ -55,6 +55,14 @@ func shift(offset: Vector3) -> void:
 	_body.global_position += native(offset)
 
 
+func meets_character(offset: Vector3) -> bool:
+	var character := _body as CharacterBody2D
+	var hit: KinematicCollision2D = (
+		character.move_and_collide(native(offset), true) if character else null
+	)
+	return hit != null and hit.get_collider() is CharacterBody2D
+
+
 func turn_body(direction: Vector3, most_radians: float) -> bool:
 	if not is_instance_valid(_figure) or direction.is_zero_approx():
 		return true

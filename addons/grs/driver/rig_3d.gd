@@ -2,6 +2,9 @@ extends "rig.gd"
 ## The rig of a 3D character, with Y up. The head is a plain node, or a `LookAtModifier3D` that
 ## turns a bone.
 
+## The floor and a seat may be among the contacts too.
+const MOST_CONTACTS: int = 6
+
 var _body: Node3D
 var _head: Node3D
 var _head_at_rest: Quaternion
@@ -56,6 +59,18 @@ func halt() -> void:
 
 func shift(offset: Vector3) -> void:
 	_body.global_position += offset
+
+
+func meets_character(offset: Vector3) -> bool:
+	if _body is not CharacterBody3D:
+		return false
+	var hit: KinematicCollision3D = (_body as CharacterBody3D).move_and_collide(
+		offset, true, 0.001, false, MOST_CONTACTS
+	)
+	for index: int in hit.get_collision_count() if hit else 0:
+		if hit.get_collider(index) is CharacterBody3D:
+			return true
+	return false
 
 
 func turn_body(direction: Vector3, most_radians: float) -> bool:

@@ -37,10 +37,14 @@ func advance(delta: float) -> void:
 		is_over = _requests > MOST_REQUESTS
 
 
-func jump_to_end() -> void:
+func cut_in() -> void:
 	for leg: PackedStringArray in _route:
 		_playback(leg[0]).start(leg[1])
 		_tree.advance(0.0)
+
+
+func jump_to_end() -> void:
+	cut_in()
 	_tree.advance(_playback(_route[-1][2]).get_current_length())
 
 

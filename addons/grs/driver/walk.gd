@@ -157,7 +157,8 @@ func _way_left() -> float:
 func _finish_approach(offset: Vector3, delta: float) -> State:
 	_is_there = true
 	halt()
-	if _is_exact:
+	# Physics would throw apart two bodies that were put inside each other.
+	if _is_exact and not _rig.meets_character(offset.limit_length(speed * delta)):
 		_rig.shift(offset.limit_length(speed * delta))
 		if offset.length() > speed * delta:
 			_rig.turn_body(offset, turn_speed * delta)

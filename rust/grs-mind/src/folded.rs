@@ -1,23 +1,25 @@
 //! A folded text, with the places where its typed words began and ended.
 
-pub(crate) const STARTS_WORD: u8 = 1;
-pub(crate) const ENDS_WORD: u8 = 2;
+pub(crate) const STARTS_WORD: u16 = 1;
+pub(crate) const ENDS_WORD: u16 = 2;
 /// These two flags mark a shortened run of a letter in which no typed word is that letter once, or
 /// twice. The run's edges could otherwise make one up: "tea aardvark" does not hold the word "a".
-pub(crate) const NOT_ALONE: u8 = 4;
-pub(crate) const NOT_DOUBLED: u8 = 8;
-pub(crate) const INSIDE_NUMBER: u8 = 16;
-pub(crate) const STARTS_CLAUSE: u8 = 32;
+pub(crate) const NOT_ALONE: u16 = 4;
+pub(crate) const NOT_DOUBLED: u16 = 8;
+pub(crate) const INSIDE_NUMBER: u16 = 16;
+pub(crate) const STARTS_CLAUSE: u16 = 32;
 /// These two flags mark the second letter of a run that one typed word has stretched. Two words
 /// may share a run, so one flag is for a word that ends with it, and one for a word that starts so.
-pub(crate) const STRETCHED_END: u8 = 64;
-pub(crate) const STRETCHED_START: u8 = 128;
+pub(crate) const STRETCHED_END: u16 = 64;
+pub(crate) const STRETCHED_START: u16 = 128;
+/// The edge is that of an apostrophe, as in "I'm", and so lies inside what a player calls one word.
+pub(crate) const AT_APOSTROPHE: u16 = 256;
 pub(crate) const LONGEST_RUN: usize = 2;
 
 pub(crate) struct Folded {
     pub text: String,
     /// The flags, such as `STARTS_WORD`, for each byte of the text and for its end.
-    pub edges: Vec<u8>,
+    pub edges: Vec<u16>,
     /// Whether any typed word has a letter three times in a row.
     pub is_stretched: bool,
 }
@@ -37,6 +39,10 @@ impl Folded {
 
     pub fn starts_clause(&self, offset: usize) -> bool {
         self.edges[offset] & STARTS_CLAUSE != 0
+    }
+
+    pub fn is_at_apostrophe(&self, offset: usize) -> bool {
+        self.edges[offset] & AT_APOSTROPHE != 0
     }
 
     pub fn is_inside_number(&self, offset: usize) -> bool {

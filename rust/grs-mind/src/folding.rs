@@ -9,8 +9,8 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 use crate::Limits;
 use crate::contractions::{APOSTROPHE, is_apostrophe, is_unmistakable};
 use crate::folded::{
-    ENDS_WORD, Folded, INSIDE_NUMBER, LONGEST_RUN, NOT_ALONE, NOT_DOUBLED, STARTS_CLAUSE,
-    STARTS_WORD, STRETCHED_END, STRETCHED_START,
+    AT_APOSTROPHE, ENDS_WORD, Folded, INSIDE_NUMBER, LONGEST_RUN, NOT_ALONE, NOT_DOUBLED,
+    STARTS_CLAUSE, STARTS_WORD, STRETCHED_END, STRETCHED_START,
 };
 use crate::numbers::{
     groups_thousands, is_digit, is_in_number, is_long_roman, is_power_or_fraction,
@@ -47,6 +47,7 @@ pub(crate) fn cut(text: &str, characters: usize) -> &str {
 enum Gap {
     #[default]
     None,
+    Apostrophe,
     Word,
     /// A comma, a full stop or the like.
     Clause,
@@ -129,7 +130,11 @@ impl Letters {
                     self.read_sign(previous, character, characters.clone());
                 }
                 _ if is_apostrophe(character) => self.read_apostrophe(characters.clone()),
-                _ if ends_clause(character) => self.gap = self.gap.max(Gap::Clause),
+                _ if ends_clause(character)
+                    || matches!((previous, character), (' ' | '-', '-')) =>
+                {
+                    self.gap = self.gap.max(Gap::Clause)
+                }
                 '\0'..='\x7f' => self.end_word(),
                 '\u{4e00}'..='\u{9fff}' => self.push(character),
                 _ if is_filler(character) => {}
@@ -205,7 +210,7 @@ impl Letters {
             return self.end_word();
         };
         // The word goes on after "n't", or "can't" would hold the word "can".
-        let gap = if (last, next) == ('n', 't') { Gap::None } else { Gap::Word };
+        let gap = if (last, next) == ('n', 't') { Gap::None } else { Gap::Apostrophe };
         if !is_unmistakable(before.into_iter().rev().chain(ending)) {
             self.letters.push((APOSTROPHE, gap));
         }
@@ -213,9 +218,7 @@ impl Letters {
     }
 
     fn end_word(&mut self) {
-        if self.gap == Gap::None {
-            self.gap = Gap::Word;
-        }
+        self.gap = self.gap.max(Gap::Word);
     }
 
     /// Returns the first letter of each line, with each stanza as one word, for acrostics. Returns
@@ -271,7 +274,8 @@ impl Letters {
     }
 
     /// Returns the typed words one by one. Their places are those that [`Self::fold`] gives them.
-    pub fn words(&self) -> Words {
+    /// A stretched letter comes `stretched_to` times.
+    pub fn words(&self, stretched_to: usize) -> Words {
         let (mut words, mut start) = (Words::with_capacity(self.letters.len()), 0);
         for (index, run) in self.runs() {
             let (letter, kept) = (run[0].0, run.len().min(LONGEST_RUN));
@@ -287,7 +291,7 @@ impl Letters {
                 let length = 1 + rest.count();
                 offset += length;
                 let end = start + kept.min(offset) * letter.len_utf8();
-                let count = if length > LONGEST_RUN { 1 } else { length };
+                let count = if length > LONGEST_RUN { stretched_to } else { length };
                 (0..count).for_each(|_| words.push(letter, is_spelt, end));
             }
             start += kept * letter.len_utf8();
@@ -310,8 +314,12 @@ impl Letters {
             for offset in (0..run.len()).filter(|offset| self.is_edge_before(index + offset)) {
                 let (before, after) = (offset.min(kept), (run.len() - offset).min(kept));
                 folded.edges[start + before * letter.len_utf8()] |= ENDS_WORD;
-                let clause = if run[offset].1 >= Gap::Clause { STARTS_CLAUSE } else { 0 };
-                folded.edges[start + (kept - after) * letter.len_utf8()] |= STARTS_WORD | clause;
+                let kind = match run[offset].1 {
+                    Gap::None | Gap::Word => 0,
+                    Gap::Apostrophe => AT_APOSTROPHE,
+                    Gap::Clause | Gap::Line | Gap::BlankLine => STARTS_CLAUSE,
+                };
+                folded.edges[start + (kept - after) * letter.len_utf8()] |= STARTS_WORD | kind;
             }
             if run.len() > kept {
                 let edges: Vec<usize> =

@@ -25,8 +25,9 @@ pub(crate) fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
 /// want no soup" is a refusal.
 pub(crate) fn is_negated(folded: &Folded, negators: &[Negator], span: &Range<usize>) -> bool {
     let reaches = |first: &Range<usize>, second: &Range<usize>, is_forwards: bool| {
-        let is_word = |&at: &usize| {
-            if is_forwards { folded.ends_word(at + 1) } else { folded.starts_word(at) }
+        let is_word = |&at: &usize| match is_forwards {
+            true => folded.ends_word(at + 1) && !folded.is_at_apostrophe(at + 1),
+            false => folded.starts_word(at) && !folded.is_at_apostrophe(at),
         };
         let is_boundary = |it: &Negator| {
             it.negation == Negation::Boundary
@@ -44,6 +45,9 @@ pub(crate) fn is_negated(folded: &Folded, negators: &[Negator], span: &Range<usi
             && match negator.negation {
                 Negation::Forwards => reaches(&negator.span, span, true),
                 Negation::Backwards => reaches(span, &negator.span, false),
+                Negation::BothWays => {
+                    reaches(&negator.span, span, true) || reaches(span, &negator.span, false)
+                }
                 Negation::Boundary => false,
             }
     };

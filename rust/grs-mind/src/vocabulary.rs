@@ -11,10 +11,11 @@ use crate::Limits;
 use crate::contractions::without_apostrophes;
 use crate::endings::{self, Stems};
 use crate::finder::Finder;
-use crate::folded::Folded;
+use crate::folded::{Folded, LONGEST_RUN};
 use crate::folding::{Letters, as_turkish, spellings};
 use crate::negation::covers;
 use crate::typos::{self, Typos};
+use crate::words::Words;
 
 /// What a word's weight is multiplied by if it has another ending, or a typo. Both leave a sure
 /// word above 0.5, which is what rules usually ask for.
@@ -67,7 +68,7 @@ impl Vocabulary {
             let is_loose = matching.endings.is_some() || matching.allows_typos;
             let texts = is_loose.then(|| [as_turkish(text.as_str()), Some(text.to_string())]);
             for text in texts.into_iter().flatten().flatten() {
-                let words = Letters::of(&text, Limits::default().characters).words();
+                let words = Letters::of(&text, Limits::default().characters).words(LONGEST_RUN);
                 if let Some(language) = &matching.endings
                     && let Some(stemmer) = endings::stemmer(language.folded())
                 {
@@ -111,17 +112,24 @@ impl Vocabulary {
         if self.stems.is_empty() && self.typos.is_empty() {
             return matches;
         }
-        let (words, mut misspelt) = (letters.words(), Vec::new());
-        for stems in &self.stems {
-            stems.find(&words, |span, senses| {
+        // A stretch may stand for one letter or for two.
+        let counts = 1..=if folded.is_stretched { 2 } else { 1 };
+        let readings = SmallVec::<[Words; 2]>::from_iter(counts.map(|count| letters.words(count)));
+        for (stems, words) in
+            self.stems.iter().flat_map(|it| readings.iter().map(move |words| (it, words)))
+        {
+            stems.find(words, |span, senses| {
                 matches.push(Match { span, senses, factor: ENDING_FACTOR })
             });
         }
         // A word of the lexicon is meant as it is typed, and is no typo for another.
         let is_unknown = |span: &Range<usize>| !matches.iter().any(|it| covers(&it.span, span));
-        self.typos.find(&words, is_unknown, |span, senses| {
-            misspelt.push(Match { span, senses, factor: TYPO_FACTOR })
-        });
+        let mut misspelt = Vec::new();
+        for words in &readings {
+            self.typos.find(words, is_unknown, |span, senses| {
+                misspelt.push(Match { span, senses, factor: TYPO_FACTOR })
+            });
+        }
         matches.extend(misspelt);
         matches
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 pub(crate) struct Words {
-    /// The folded words with nothing between them. A stretched letter is there once.
+    /// The folded words with nothing between them.
     text: String,
     pub all: Vec<TypedWord>,
 }

@@ -32,6 +32,8 @@ pub(crate) struct Goal {
     pub cause: GoalSource,
     /// Whether the goal's object has invited the performer to it, and is tied to it.
     pub is_invited: bool,
+    /// The goal that an invited performer goes back to, and keeps its slot for.
+    pub afterwards: Option<Box<Goal>>,
 }
 
 #[derive(Clone)]
@@ -53,6 +55,8 @@ pub(crate) struct Running {
     pub has_succeeded: Option<bool>,
     /// Where the performer was when the deadline of a `move` was set.
     pub position: Option<Position>,
+    /// Until when an `invite` waits for a busy partner. It looks again at each deadline.
+    pub patience: Option<Time>,
 }
 
 #[derive(Clone)]
@@ -123,7 +127,8 @@ impl Frame {
 }
 
 impl Act {
-    pub fn new(serial: u64, goal: Goal) -> Self {
+    pub fn new(serial: u64, mut goal: Goal) -> Self {
+        let next = goal.afterwards.take().map(|it| *it);
         let frames = vec![Frame::new(goal.behaviour.clone(), goal.target.clone())];
         Self {
             serial,
@@ -132,7 +137,7 @@ impl Act {
             running: None,
             outcome: None,
             exits: None,
-            next: None,
+            next,
             invitation: None,
             is_in_talk: false,
             expects_talk: None,
@@ -187,6 +192,9 @@ impl Act {
     /// did.
     pub fn release(&mut self, thing: ActorId, gone: Option<&ActorRef>) -> bool {
         let is_it = |target: &Target| target.mark == Some(Mark::Thing(thing));
+        self.next
+            .iter_mut()
+            .for_each(|next| _ = next.afterwards.take_if(|goal| is_it(&goal.target)));
         let was_next = self.next.take_if(|goal| is_it(&goal.target)).is_some();
         let frames = self.frames.iter_mut().chain(self.exits.iter_mut().flatten());
         let targets = frames.map(|frame| &mut frame.target).chain([&mut self.goal.target]);
@@ -234,7 +242,9 @@ impl Act {
     /// Returns the next task, or `None` while the act waits for the game or the clock.
     pub fn next_task(&mut self, layer: &PerformerLayer, now: Time) -> Option<Task> {
         loop {
-            if let Some(Running { cue, deadline, has_succeeded, position }) = &self.running {
+            if let Some(Running { cue, deadline, has_succeeded, position, patience }) =
+                &self.running
+            {
                 let (cue, is_due) = (cue.clone(), deadline.is_some_and(|it| it <= now));
                 match has_succeeded.or((is_due && cue.duration.is_some()).then_some(true)) {
                     Some(true) => {
@@ -242,6 +252,9 @@ impl Act {
                         return Some(Task::Complete(self.frames.last()?.step?));
                     }
                     Some(false) => self.fail(layer),
+                    None if is_due && patience.is_some() => {
+                        return Some(Task::Restart(self.frames.last()?.step?));
+                    }
                     None if is_due && position.is_some() => return Some(Task::CheckProgress),
                     None if is_due => {
                         self.fail(layer);

@@ -89,6 +89,7 @@ pub fn set_goal(
             target: Target::new(mark, takes_slot),
             urge: None,
             cause: GoalSource::Game,
+            afterwards: None,
             is_invited: false,
         };
         acting.performer.is_directed |= has_room && acting.is_directed_now();

@@ -287,6 +287,7 @@ impl ActingPerformer<'_> {
             target,
             urge,
             cause: cause.clone(),
+            afterwards: None,
             is_invited: false,
         });
         Some(())

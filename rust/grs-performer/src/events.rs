@@ -31,6 +31,8 @@ pub struct StepRequest {
     pub duration: Option<Time>,
     /// Whether the act waits for this step to finish. If not, the next step starts at once.
     pub is_awaited: bool,
+    /// Whether the step is started again, after a load or after a talk has halted it.
+    pub is_resumed: bool,
     /// Whether an exit would run if the act were stopped at this step.
     pub has_exit: bool,
     pub extra: Extra,

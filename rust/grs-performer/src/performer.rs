@@ -78,6 +78,8 @@ pub(crate) struct Performer {
     pub loaded_shocks: Vec<SavedShock>,
     /// The key of the act's exits in the world section, if the performer is not remembered.
     pub owed: Option<Exact<u64>>,
+    /// Why the latest goal has failed, if GRS knows.
+    pub failure: Option<String>,
     pub claims: Vec<ActorId>,
     /// Those whom the act was tied to at its last change.
     pub partners: Vec<ActorId>,

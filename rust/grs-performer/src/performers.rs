@@ -197,7 +197,7 @@ impl ActingPerformer<'_> {
 
     pub fn begin(&mut self, act: Act) {
         self.tell(PerformerEvent::Goal(Some((act.name().clone(), act.goal.target.mark))));
-        self.performer.act = Some(Box::new(act));
+        (self.performer.act, self.performer.failure) = (Some(Box::new(act)), None);
     }
 
     pub fn end_act(&mut self) {

@@ -21,7 +21,7 @@ pub struct Report {
     /// Each behaviour under way with its present step, innermost last.
     pub steps: Vec<(Name, String)>,
     pub cue: Option<Arc<StepRequest>>,
-    /// A sentence that says the act is ending and which goal follows, or that it waits for a talk.
+    /// A sentence that says why the act is ending or waiting, or why the last one has failed.
     pub remark: Option<String>,
     pub why: String,
     /// The best of the offers that lost.
@@ -49,7 +49,12 @@ pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
             true => "The performer has no goal, and takes the best offer when it next thinks.",
             false => "The performer has no goal, and is not autonomous.",
         };
-        return Some(Report { why: why.into(), gaze: performer.gaze, ..Report::default() });
+        return Some(Report {
+            why: why.into(),
+            remark: performer.failure.clone(),
+            gaze: performer.gaze,
+            ..Report::default()
+        });
     };
     let step = |frame: &Frame| Some((frame.behaviour.name.clone(), frame.current()?.to_string()));
     let object = act.goal.target.mark.and_then(|it| engine.actor_name(it.thing()?));
@@ -77,6 +82,9 @@ pub fn report(engine: &Engine, id: ActorId) -> Option<Report> {
 }
 
 fn remark(act: &Act) -> Option<String> {
+    if act.running.as_ref().is_some_and(|it| it.patience.is_some()) {
+        return Some("The step waits until its partner is free.".into());
+    }
     let state =
         if act.is_ending() { "is running its exits" } else { "ends after this atomic step" };
     let next = act.next.as_ref().map(|goal| format!(" {} follows.", goal.behaviour.name));

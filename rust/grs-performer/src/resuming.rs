@@ -222,6 +222,7 @@ impl ActingPerformer<'_> {
                 target,
                 urge: None,
                 cause: GoalSource::Save,
+                afterwards: None,
                 is_invited: saved.is_invited,
             })
         };
@@ -263,6 +264,7 @@ impl ActingPerformer<'_> {
             target: self.restore_target(&saved.goal),
             urge: None,
             cause: GoalSource::Save,
+            afterwards: None,
             is_invited: false,
         };
         let exits = Some(exits).filter(|exits| !exits.is_empty())?;

@@ -199,6 +199,8 @@ impl<'a> StepRunner<'a> {
             let would_never_end = step.kind == StepKind::Hold && act.is_ending();
             let is_awaited = !step.flags.is_unwaited && !would_never_end;
             let poses = act.pose_for(step.kind, &text);
+            let is_resumed =
+                act.frames.last().is_some_and(|it| it.step == Some(self.index) && !it.is_done);
             act.frames.last_mut()?.begin(self.index);
             let has_exit = act.frames.iter().filter_map(Frame::current).any(|it| it.exit.is_some());
             let frame = act.frames.last()?;
@@ -229,6 +231,7 @@ impl<'a> StepRunner<'a> {
                 slot,
                 duration,
                 is_awaited,
+                is_resumed,
                 has_exit,
                 extra,
                 poses,
@@ -239,6 +242,7 @@ impl<'a> StepRunner<'a> {
                 deadline,
                 has_succeeded: (!is_awaited && step.kind != StepKind::Invite).then_some(true),
                 position: self.position.filter(|_| step.kind == StepKind::Move),
+                patience: None,
             });
             acting.tell(PerformerEvent::Started(cue));
             Some(())

@@ -355,3 +355,15 @@ func test_an_earlier_handler_may_free_what_the_gaze_has_turned_to():
 	performer.gaze_at(watched)
 	await frames(5)
 	same([is_instance_valid(watched), performer.gaze], [false, null])
+
+
+func test_it_stops_beside_a_character_who_stands_on_its_spot():
+	for in_3d in [false, true]:
+		await _begin(in_3d)
+		_lay_ground()
+		var pair = [Vector2.ZERO, Vector2(0, 2)].map(
+			func(it): return _character("CharacterBody", it)
+		)
+		await frames(5)
+		same((await _act(pair[0], "go", _point(Vector2(0, 2))))[0], "done")
+		_near(_place(pair[0].get_parent()), Vector2(0, 1.6), 0.05)

@@ -123,6 +123,7 @@ func test_in_a_talk_only_one_who_stands_turns_round_and_back():
 		var stands = goal == "greet"
 		same([goal, _height(driver)], [goal, STANDING if stands else SITTING])
 		_near(_front(body), Vector2.RIGHT if stands else Vector2.UP)
+		same(driver.animation_player.current_animation == "idle", stands)
 		check(_bones(driver).get_meta("look").x > 0.8, "the head turns")
 		story.end_talk()
 		await frames(60)

@@ -177,3 +177,24 @@ func test_a_step_ends_if_its_tree_is_switched_off_or_freed():
 				driver.animation_tree.free()
 			await frames(10)
 			same(driver.performer.goal, "")
+
+
+func test_a_load_or_a_death_does_not_play_the_trees_transitions():
+	await _begin_on_ground()
+	var root = _machine()
+	var driver = _figure("Ann", Vector2.ZERO, root)
+	_chair(Vector2.ZERO).get_child(-1).save_id = "chair"
+	await _await_step(driver, "hold")
+	await frames(30)
+	var save = through_json(GRS.save_state())
+	for is_new_scene in [false, true]:
+		if is_new_scene:
+			driver.get_parent().free()
+			driver = _figure("Ann", Vector2.ZERO, root)
+		GRS.load_state(save)
+		for pause in [3, 30, 60]:
+			await frames(pause)
+			same([is_new_scene, _height(driver)], [is_new_scene, SITTING])
+	driver.performer.actor.disabled = true
+	await frames(3)
+	same(_height(driver), STANDING)

@@ -41,6 +41,7 @@ pub enum Negation {
     Forwards,
     /// The word negates those before it, as "ない" does.
     Backwards,
+    BothWays,
     /// No negation reaches past the word, as with "but".
     Boundary,
 }

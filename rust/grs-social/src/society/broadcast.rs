@@ -151,7 +151,7 @@ impl Society {
                 value,
                 traits: before.traits,
                 certainty: 0.0,
-                start: within_scale(before.base),
+                start: before.base,
                 origin: before.source,
                 since: self.deeds,
                 is_kept: false,

@@ -167,6 +167,9 @@ impl Why {
             Basis::Nothing => "to begin with".to_owned(),
             Basis::Oneself => "as everyone feels about themselves".to_owned(),
             Basis::Sheet => "from the affinities sheet".to_owned(),
+            Basis::Game if !self.traits.is_empty() => {
+                "as the game set it, before traits".to_owned()
+            }
             Basis::Game => "as the game set it".to_owned(),
             Basis::Inherited { holder, about } => format!("as {holder} then felt about {about}"),
         };

@@ -57,7 +57,7 @@ impl Playground {
         };
         let negated = |word: &Word| {
             tags().flat_map(|it| &it.words).find_map(|negator| match negator.matching.negation? {
-                Negation::Forwards => {
+                Negation::Forwards | Negation::BothWays => {
                     Some((format!("{} {},", negator.text, word.text), word.weight))
                 }
                 Negation::Backwards => {

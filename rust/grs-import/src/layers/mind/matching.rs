@@ -35,14 +35,21 @@ pub(super) fn parse(_: &mut Parser, text: &str, language: &str) -> Result<Matchi
             (ENDINGS, _) => matching.endings = Some(stemmed(language)?),
             (_, Some((ENDINGS, language))) => matching.endings = Some(stemmed(language)?),
             _ if negation.is_none() => return Err(unknown(item)),
-            _ if matching.negation.is_some_and(|it| Some(it) != negation) => {
-                return Err(Fault::new(Code::BadMatch, "a row can negate in only one way")
-                    .help("list the words again in a second row"));
-            }
-            _ => matching.negation = negation,
+            _ => matching.negation = combined(matching.negation, negation)?,
         }
     }
     Ok(matching)
+}
+
+fn combined(one: Option<Negation>, other: Option<Negation>) -> Result<Option<Negation>, Fault> {
+    match (one, other) {
+        _ if one.is_none() || one == other => Ok(other),
+        (Some(Negation::Boundary), _) | (_, Some(Negation::Boundary)) => {
+            Err(Fault::new(Code::BadMatch, "a word cannot both negate and end a negation")
+                .help("give the two kinds of word a row each"))
+        }
+        _ => Ok(Some(Negation::BothWays)),
+    }
 }
 
 fn unknown(item: &str) -> Fault {
@@ -66,12 +73,14 @@ fn stemmed(locale: &str) -> Result<Name, Fault> {
 
 /// Writes the cell with its language, so that the database does not depend on a project's setting.
 pub(super) fn text(matching: &Matching) -> String {
-    let negation = NEGATIONS.iter().find(|it| Some(it.1) == matching.negation);
+    let negations = NEGATIONS.iter().filter(|it| match matching.negation {
+        Some(Negation::BothWays) => it.1 != Negation::Boundary,
+        other => other == Some(it.1),
+    });
     let items = [
         matching.is_part.then(|| PART.to_owned()),
         matching.endings.as_ref().map(|language| format!("{ENDINGS}:{language}")),
         matching.allows_typos.then(|| TYPOS.to_owned()),
-        negation.map(|it| it.0.to_owned()),
     ];
-    Vec::from_iter(items.into_iter().flatten()).join(" ")
+    Vec::from_iter(items.into_iter().flatten().chain(negations.map(|it| it.0.to_owned()))).join(" ")
 }

@@ -116,7 +116,7 @@ impl Society {
             value: within(SCALE, "value", saved.value)?,
             traits: saved.traits.map_or(Ok(0.0), |it| within(AMOUNTS, "traits", it))?,
             certainty: within(0.0..=*SCALE.end(), "certainty", saved.certainty)?,
-            start: within(SCALE, "start", saved.start)?,
+            start: within(AMOUNTS, "start", saved.start)?,
             origin: saved
                 .origin
                 .as_ref()

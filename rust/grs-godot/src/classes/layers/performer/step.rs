@@ -42,6 +42,9 @@ pub struct GrsStep {
     /// `nowait`, which needs no `finish()`.
     #[var(no_set)]
     is_awaited: bool,
+    /// If true, the step has begun before, and starts again after a load or a talk.
+    #[var(no_set)]
+    resumed: bool,
     /// If true, an exit runs if the behaviour is stopped at this step, as when a character must first
     /// stand up.
     #[var(no_set)]
@@ -89,6 +92,7 @@ impl GrsStep {
             spot: PhantomVar::default(),
             duration: cue.duration.map_or(-1.0, |it| it.seconds()),
             is_awaited: cue.is_awaited,
+            resumed: cue.is_resumed,
             has_exit: cue.has_exit,
             poses: cue.poses.iter().map(convert::string).collect(),
             extra: convert::extra(&cue.extra),
