@@ -6,10 +6,8 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::finder::HashFilter;
 use crate::words::Words;
 
 /// In a shorter word, one wrong letter too often makes another word.
@@ -18,20 +16,24 @@ const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(crate) struct Typos<T> {
     entries: Vec<Entry<T>>,
-    by_hash: FxHashMap<u64, SmallVec<[u32; 2]>>,
-    filter: HashFilter,
+    /// Each hash with the index of its entry, sorted. A hash map would be several times as large,
+    /// and so miss the processor's cache far more often.
+    hashes: Vec<(u32, u32)>,
+    /// Where the hashes start that have each value in their top bits.
+    buckets: Vec<u32>,
+    shift: u32,
     /// For each number of letters, the most words of any entry that a typo could make that long.
     most_words: Vec<usize>,
 }
 
 struct Entry<T> {
-    letters: String,
+    letters: SmallVec<[u8; 16]>,
     words: usize,
     value: T,
 }
 
 /// Yields the hash of `letters`, and then its hash without each letter in turn.
-fn hashes(letters: &str) -> impl Iterator<Item = u64> {
+fn hashes(letters: &str) -> impl Iterator<Item = u32> {
     let term = |letter: char, power: u64| u64::from(letter).wrapping_mul(power);
     let powers = || std::iter::successors(Some(BASE), |it| Some(it.wrapping_mul(BASE)));
     let whole = letters.chars().zip(powers()).fold(0, |sum, it| term(it.0, it.1).wrapping_add(sum));
@@ -43,7 +45,7 @@ fn hashes(letters: &str) -> impl Iterator<Item = u64> {
         *hash = hash.wrapping_add(term(back, power)).wrapping_sub(term(gone, power));
         Some(*hash)
     });
-    [whole, without_first].into_iter().chain(others)
+    [whole, without_first].into_iter().chain(others).map(|hash| (hash >> u32::BITS) as u32)
 }
 
 /// Returns the letters and the number of words of a phrase, unless it can have no typos.
@@ -56,27 +58,20 @@ pub(crate) fn key(words: &Words) -> Option<(String, usize)> {
 
 impl<T> Typos<T> {
     pub fn new(by_key: impl IntoIterator<Item = ((String, usize), T)>) -> Self {
-        let entries = by_key.into_iter();
-        let entries = Vec::from_iter(entries.map(|((letters, words), value)| Entry {
-            letters,
-            words,
-            value,
-        }));
-        let (mut by_hash, mut most_words) = (FxHashMap::<_, SmallVec<_>>::default(), Vec::new());
-        for (entry, place) in entries.iter().zip(0..) {
-            hashes(&entry.letters).for_each(|hash| by_hash.entry(hash).or_default().push(place));
-            let length = entry.letters.chars().count();
+        let (mut entries, mut all, mut most_words) = (Vec::new(), Vec::new(), Vec::new());
+        for (((letters, words), value), place) in by_key.into_iter().zip(0..) {
+            all.extend(hashes(&letters).map(|hash| (hash, place)));
+            let length = letters.chars().count();
             most_words.resize(most_words.len().max(length + 2), 0);
-            most_words[length - 1..=length + 1]
-                .iter_mut()
-                .for_each(|it| *it = entry.words.max(*it));
+            most_words[length - 1..=length + 1].iter_mut().for_each(|it| *it = words.max(*it));
+            entries.push(Entry { letters: letters.as_bytes().into(), words, value });
         }
-        Self {
-            filter: HashFilter::new(by_hash.keys().copied().collect()),
-            entries,
-            by_hash,
-            most_words,
-        }
+        all.sort_unstable();
+        all.dedup();
+        let count = all.len().next_power_of_two().max(2);
+        let shift = u32::BITS - count.ilog2();
+        let start = |bucket| all.partition_point(|it| ((it.0 >> shift) as usize) < bucket) as u32;
+        Self { entries, buckets: (0..=count).map(start).collect(), hashes: all, shift, most_words }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,30 +88,39 @@ impl<T> Typos<T> {
     ) {
         let longest = self.most_words.iter().copied().max().unwrap_or_default();
         for first in 0..words.all.len() {
-            for last in
-                (first..words.all.len()).take(longest).take_while(|&it| words.all[it].is_spelt)
-            {
+            let lasts = (first..words.all.len()).take(longest);
+            for last in lasts.take_while(|&it| words.all[it].is_spelt) {
                 let (typed, count) = (words.letters(first, last), last - first + 1);
                 let Some(&most) = self.most_words.get(typed.chars().count()) else { break };
-                if count > most {
+                if count > most || !is_unknown(&words.span(first, last)) {
                     continue;
                 }
-                let places = hashes(typed).filter(|&it| self.filter.may_have(it));
-                let mut places = SmallVec::<[u32; 8]>::from_iter(
-                    places.filter_map(|it| self.by_hash.get(&it)).flatten().copied(),
-                );
-                if places.is_empty() || !is_unknown(&words.span(first, last)) {
-                    continue;
-                }
-                places.sort_unstable();
-                places.dedup();
-                for entry in places.into_iter().map(|it| &self.entries[it as usize]) {
-                    if count <= entry.words && is_one_typo(typed, &entry.letters) {
+                for entry in self.near(typed).into_iter().map(|it| &self.entries[it as usize]) {
+                    let letters = str::from_utf8(&entry.letters).unwrap_or_default();
+                    if count <= entry.words && is_one_typo(typed, letters) {
                         visit(words.span(first, last), &entry.value);
                     }
                 }
             }
         }
+    }
+
+    /// Returns the indices of the entries that share a hash with `typed`.
+    fn near(&self, typed: &str) -> SmallVec<[u32; 8]> {
+        // The buckets are read in a loop of their own, so that their cache misses overlap.
+        let buckets = SmallVec::<[_; 16]>::from_iter(hashes(typed).map(|hash| {
+            let bucket = (hash >> self.shift) as usize;
+            (hash, self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize)
+        }));
+        let mut places = SmallVec::new();
+        for (hash, bucket) in buckets {
+            for &(_, place) in self.hashes[bucket].iter().filter(|it| it.0 == hash) {
+                if !places.contains(&place) {
+                    places.push(place);
+                }
+            }
+        }
+        places
     }
 }
 

@@ -123,7 +123,11 @@ impl Vocabulary {
             });
         }
         // A word of the lexicon is meant as it is typed, and is no typo for another.
-        let is_unknown = |span: &Range<usize>| !matches.iter().any(|it| covers(&it.span, span));
+        let mut known_until = vec![0; folded.text.len()];
+        for Match { span, .. } in matches.iter().filter(|_| !self.typos.is_empty()) {
+            known_until[span.clone()].iter_mut().for_each(|end| *end = span.end.max(*end));
+        }
+        let is_unknown = |span: &Range<usize>| known_until[span.start] < span.end;
         let mut misspelt = Vec::new();
         for words in &readings {
             self.typos.find(words, is_unknown, |span, senses| {
