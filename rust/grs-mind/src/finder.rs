@@ -22,7 +22,7 @@ pub(crate) struct Finder<T> {
 }
 
 /// A set of hashes, one bit each. It can give a false positive, but never a false negative.
-struct HashFilter {
+pub(crate) struct HashFilter {
     bits: Vec<u64>,
     shift: u32,
 }
@@ -51,7 +51,7 @@ fn hashes(word: &str) -> impl Iterator<Item = u64> {
 }
 
 impl HashFilter {
-    fn new(hashes: Vec<u64>) -> Self {
+    pub fn new(hashes: Vec<u64>) -> Self {
         let size = (hashes.len() * BITS_PER_HASH).next_power_of_two().max(64);
         let mut filter = Self { bits: vec![0; size / 64], shift: u64::BITS - size.ilog2() };
         for place in hashes.into_iter().map(|hash| hash >> filter.shift) {
@@ -60,7 +60,7 @@ impl HashFilter {
         filter
     }
 
-    fn may_have(&self, hash: u64) -> bool {
+    pub fn may_have(&self, hash: u64) -> bool {
         let place = hash >> self.shift;
         self.bits[(place / 64) as usize] >> (place % 64) & 1 == 1
     }

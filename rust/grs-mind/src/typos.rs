@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::finder::HashFilter;
 use crate::words::Words;
 
 /// In a shorter word, one wrong letter too often makes another word.
@@ -22,6 +23,8 @@ pub(crate) struct Typos<T> {
     /// Where the hashes start that have each value in their top bits.
     buckets: Vec<u32>,
     shift: u32,
+    /// This spares nearly all hashes the look into their bucket.
+    filter: HashFilter,
     /// For each number of letters, the most words of any entry that a typo could make that long.
     most_words: Vec<usize>,
 }
@@ -48,6 +51,11 @@ fn hashes(letters: &str) -> impl Iterator<Item = u32> {
     [whole, without_first].into_iter().chain(others).map(|hash| (hash >> u32::BITS) as u32)
 }
 
+/// Moves a hash into the top bits, which are those that a filter reads.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << u32::BITS
+}
+
 /// Returns the letters and the number of words of a phrase, unless it can have no typos.
 pub(crate) fn key(words: &Words) -> Option<(String, usize)> {
     let letters = words.letters(0, words.all.len().checked_sub(1)?);
@@ -71,7 +79,11 @@ impl<T> Typos<T> {
         let count = all.len().next_power_of_two().max(2);
         let shift = u32::BITS - count.ilog2();
         let start = |bucket| all.partition_point(|it| ((it.0 >> shift) as usize) < bucket) as u32;
-        Self { entries, buckets: (0..=count).map(start).collect(), hashes: all, shift, most_words }
+        let (buckets, filter) = (
+            (0..=count).map(start).collect(),
+            HashFilter::new(all.iter().map(|it| widened(it.0)).collect()),
+        );
+        Self { entries, buckets, hashes: all, shift, filter, most_words }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -107,8 +119,9 @@ impl<T> Typos<T> {
 
     /// Returns the indices of the entries that share a hash with `typed`.
     fn near(&self, typed: &str) -> SmallVec<[u32; 8]> {
+        let likely = hashes(typed).filter(|&hash| self.filter.may_have(widened(hash)));
         // The buckets are read in a loop of their own, so that their cache misses overlap.
-        let buckets = SmallVec::<[_; 16]>::from_iter(hashes(typed).map(|hash| {
+        let buckets = SmallVec::<[_; 16]>::from_iter(likely.map(|hash| {
             let bucket = (hash >> self.shift) as usize;
             (hash, self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize)
         }));
