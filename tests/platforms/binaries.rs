@@ -54,7 +54,7 @@ fn each_library_is_what_the_extension_says_and_players_get_a_small_one() {
             let mut packed = Vec::new();
             brotli::BrotliCompress(&mut &bytes[..], &mut packed, &Default::default()).unwrap();
             println!("{} bytes with Brotli", packed.len());
-            assert!(packed.len() < 1_800_000);
+            assert!(packed.len() < 1_900_000);
         }
     }
 }

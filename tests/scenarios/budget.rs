@@ -250,11 +250,11 @@ fn every_layer_goes_on_after_a_panic_in_the_middle_of_its_work() {
     let attempts: [&dyn Fn(); 4] = [
         &|| _ = host.deed("punch Em Bo", &["Bo"]),
         &|| _ = start("bad"),
-        &|| _ = host.talk("Bo"),
         &|| {
             _ = em.try_goal("bad", None);
             host.play(0.1);
         },
+        &|| _ = host.talk("Bo"),
     ];
     for attempt in attempts {
         assert!(catch_unwind(AssertUnwindSafe(attempt)).is_err());
@@ -265,8 +265,8 @@ fn every_layer_goes_on_after_a_panic_in_the_middle_of_its_work() {
     host.advance(5.0);
     host.heard();
     host.deed("punch Em Bo", &["Bo"]);
-    assert_eq!((start("good"), host.talk("Bo")), (Ok(true), Ok(())));
     em.set_goal("good");
+    assert_eq!((start("good"), host.talk("Bo")), (Ok(true), Ok(())));
     host.play(0.1);
     assert_eq!(host.heard(), ["Hey!", "Hello."]);
     assert_eq!(

@@ -188,6 +188,8 @@ func test_moving_a_node_ends_nothing():
 			await frames(2)
 			same([signals, story.options().size(), story.is_screen_open()], [[], 2, true])
 			GRS.advance(20.0)
+			same(em.facts.get_fact("done"), null)
+			story.end_talk()
 			same(em.facts.get_fact("done"), 1)
 			heard()
 			for child in get_children():
