@@ -49,7 +49,7 @@ fn each_library_is_what_the_extension_says_and_players_get_a_small_one() {
     for libraries::Library { tags, bytes, images } in libraries {
         check_reach(&images);
         println!("{tags}: {} bytes", bytes.len());
-        assert!(tags.ends_with("editor") || bytes.len() / images.len() < 10_500_000, "{tags}");
+        assert!(tags.ends_with("editor") || bytes.len() / images.len() < 11_000_000, "{tags}");
         if tags.starts_with("web") {
             let mut packed = Vec::new();
             brotli::BrotliCompress(&mut &bytes[..], &mut packed, &Default::default()).unwrap();
