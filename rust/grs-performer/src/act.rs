@@ -112,6 +112,12 @@ impl Target {
     }
 }
 
+impl Goal {
+    pub fn new(behaviour: Arc<Behaviour>, target: Target, cause: GoalSource) -> Self {
+        Self { behaviour, target, urge: None, cause, is_invited: false, afterwards: None }
+    }
+}
+
 impl Frame {
     pub fn new(behaviour: Arc<Behaviour>, target: Target) -> Self {
         Self { behaviour, target, step: None, is_done: false, next: 0 }

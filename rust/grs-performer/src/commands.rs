@@ -84,14 +84,7 @@ pub fn set_goal(
             mark.and_then(Mark::thing).and_then(|it| acting.objects.get(acting.engine, it));
         let (has_room, takes_slot) =
             (object.is_none_or(|it| it.has_room_for(id)), object.is_some());
-        let goal = Goal {
-            behaviour,
-            target: Target::new(mark, takes_slot),
-            urge: None,
-            cause: GoalSource::Game,
-            afterwards: None,
-            is_invited: false,
-        };
+        let goal = Goal::new(behaviour, Target::new(mark, takes_slot), GoalSource::Game);
         acting.performer.is_directed |= has_room && acting.is_directed_now();
         Ok(has_room.then(|| acting.start_goal(goal)).is_some())
     };

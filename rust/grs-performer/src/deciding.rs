@@ -138,7 +138,7 @@ fn shocks(context: &LayerContext, id: ActorId) -> Vec<Candidate> {
             let offer = shock
                 .offer
                 .as_ref()
-                .filter(|_| shock.is_directed || !acting.is_in_talk())
+                .filter(|_| !shock.must_wait(acting.is_in_talk()))
                 .filter(|it| acting.is_open_to(it, shock.source, shock.urge))?;
             Some(Candidate {
                 urgency: shock.urge.at(acting.now()),
@@ -282,14 +282,7 @@ impl ActingPerformer<'_> {
                 .then_some(None)?
         };
         let target = Target::new(bid.object, !is_shock);
-        self.start_goal(Goal {
-            behaviour: behaviour.clone(),
-            target,
-            urge,
-            cause: cause.clone(),
-            afterwards: None,
-            is_invited: false,
-        });
+        self.start_goal(Goal { urge, ..Goal::new(behaviour.clone(), target, cause.clone()) });
         Some(())
     }
 }

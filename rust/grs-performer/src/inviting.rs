@@ -136,14 +136,9 @@ impl StepRunner<'_> {
         let is_at_object =
             |goal: &&Goal| goal.target.claimed().is_some_and(|it| Some(it) == self.object());
         let afterwards = goals.into_iter().find(is_at_object).cloned().map(Box::new);
-        acting.start_goal(Goal {
-            afterwards,
-            behaviour: behaviour.clone(),
-            target: Target::new(Some(Mark::Thing(self.id)), false),
-            urge: None,
-            cause: GoalSource::Invitation,
-            is_invited: true,
-        });
+        let target = Target::new(Some(Mark::Thing(self.id)), false);
+        let goal = Goal::new(behaviour.clone(), target, GoalSource::Invitation);
+        acting.start_goal(Goal { afterwards, is_invited: true, ..goal });
         acting.wake();
         Some(())
     }

@@ -36,7 +36,6 @@ pub(crate) enum Notice {
 }
 
 /// How far a partner has got with an invitation.
-#[derive(PartialEq)]
 enum Progress {
     /// The partner is still ending its earlier goal.
     Coming,

@@ -100,6 +100,13 @@ pub(crate) struct Performer {
     pub is_queued: bool,
 }
 
+impl Shock {
+    /// Whether the shock's offer must wait, as any from outside does during a talk.
+    pub fn must_wait(&self, is_in_talk: bool) -> bool {
+        is_in_talk && !self.is_directed
+    }
+}
+
 impl Urge {
     pub fn at(self, now: Time) -> f64 {
         let left = (self.end - now).seconds() / (self.end - self.start).seconds();
@@ -135,7 +142,7 @@ impl Timers {
 impl Performer {
     pub fn has_to_think(&self, is_in_talk: bool) -> bool {
         (self.act.is_none() && self.settings.is_autonomous && !is_in_talk)
-            || self.shocks.iter().any(|it| it.offer.is_some() && (it.is_directed || !is_in_talk))
+            || self.shocks.iter().any(|it| it.offer.is_some() && !it.must_wait(is_in_talk))
     }
 
     pub fn next_due(&self, is_in_talk: bool) -> Option<Time> {

@@ -218,12 +218,8 @@ impl ActingPerformer<'_> {
         let goal = |saved: &SavedFrame| {
             let Frame { behaviour, target, .. } = self.restore_frame(layer, saved)?;
             Some(Goal {
-                behaviour,
-                target,
-                urge: None,
-                cause: GoalSource::Save,
-                afterwards: None,
                 is_invited: saved.is_invited,
+                ..Goal::new(behaviour, target, GoalSource::Save)
             })
         };
         let is_lost = |saved: &SavedFrame| {
@@ -259,14 +255,7 @@ impl ActingPerformer<'_> {
         };
         let name = saved.goal.behaviour.0.clone();
         let behaviour = Arc::new(Behaviour { rule: name.clone(), name, steps: Vec::new() });
-        let goal = Goal {
-            behaviour,
-            target: self.restore_target(&saved.goal),
-            urge: None,
-            cause: GoalSource::Save,
-            afterwards: None,
-            is_invited: false,
-        };
+        let goal = Goal::new(behaviour, self.restore_target(&saved.goal), GoalSource::Save);
         let exits = Some(exits).filter(|exits| !exits.is_empty())?;
         Some(Act {
             frames: Vec::new(),

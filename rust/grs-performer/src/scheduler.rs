@@ -135,7 +135,7 @@ impl ActingPerformer<'_> {
         let new_shocks = performer
             .shocks
             .iter_mut()
-            .filter(|it| it.is_directed || !is_in_talk)
+            .filter(|it| !it.must_wait(is_in_talk))
             .filter_map(|it| std::mem::take(&mut it.is_new).then_some(()))
             .count();
         let timers =

@@ -87,10 +87,14 @@ impl Step {
         (self.kind == StepKind::Call).then(|| Name::new(&self.text))
     }
 
-    /// Returns every behaviour that the step names: one that it calls, one for its partner, and its exit.
+    /// Returns the behaviour that the step calls, or invites a partner to.
+    pub fn leads_to(&self) -> Option<Name> {
+        matches!(self.kind, StepKind::Call | StepKind::Invite).then(|| Name::new(&self.text))
+    }
+
+    /// Returns every behaviour that the step names, its exit too.
     pub fn behaviours(&self) -> impl Iterator<Item = Name> {
-        let leads_on = matches!(self.kind, StepKind::Call | StepKind::Invite);
-        leads_on.then(|| Name::new(&self.text)).into_iter().chain(self.exit.clone())
+        self.leads_to().into_iter().chain(self.exit.clone())
     }
 }
 

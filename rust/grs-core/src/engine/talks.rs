@@ -62,9 +62,13 @@ impl Engine {
         partners.into_iter().find(|&it| it != id && self.is_present(it))
     }
 
+    fn is_firing_talk_row(&self) -> bool {
+        self.underway.iter().any(|it| it.0 == SAYING)
+    }
+
     /// Whether the work in hand is a talk's own: a row's effects, or a verb that is waited for.
     pub fn is_run_by_talk(&self) -> bool {
-        self.underway.iter().any(|it| it.0 == SAYING)
+        self.is_firing_talk_row()
             || self
                 .waits()
                 .iter()
@@ -77,8 +81,7 @@ impl Engine {
             |it: &&Talker| (it.is_speaker && it.actor == id) || self.is_in_group_of(id, it.actor);
         let talker = self.talkers.iter().find(holds)?;
         // What a row's own effects set off, such as a witness's rule, is part of the talk.
-        let is_set_off = self.underway.iter().any(|it| it.0 == SAYING);
-        (!is_set_off && !self.is_paused(ActorId::NOBODY)).then_some(talker.actor)
+        (!self.is_firing_talk_row() && !self.is_paused(ActorId::NOBODY)).then_some(talker.actor)
     }
 
     fn leave_for_talk(&mut self, id: ActorId, talker: ActorId) {

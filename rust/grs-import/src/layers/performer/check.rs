@@ -24,9 +24,7 @@ pub(super) fn check<'a>(draft: &'a Draft<'a>, mentions: &Mentions<'a>, report: &
     }
     for (step, row) in steps(draft) {
         let place = row.place(RESPONSE);
-        let leads_on =
-            matches!(step.kind, StepKind::Call | StepKind::Invite) && !step.text.is_empty();
-        named.extend(leads_on.then(|| (Name::new(&step.text), place)));
+        named.extend(step.leads_to().filter(|it| !it.is_empty()).map(|it| (it, place)));
         named.extend(step.exit.clone().map(|it| (it, row.place(EXIT))));
         concepts.extend(
             (step.kind == StepKind::Dispatch && !step.text.is_empty())
