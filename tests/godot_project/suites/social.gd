@@ -302,6 +302,25 @@ func test_characters_meet_by_themselves_within_the_radius_and_in_sight():
 	same(heard(), [])
 
 
+func test_characters_think_only_while_a_node_is_in_the_tree():
+	var nodes = [_social(), GrsSocial.new()]
+	add_child(nodes[1])
+	var em = _at("Em", Vector2.ZERO)
+	var thinks = func():
+		nodes[0].feel(em, 0, 100, 0)
+		heard()
+		GRS.advance(10.0)
+		return not heard().is_empty()
+	var answers = [thinks.call()]
+	for node in [nodes[1], nodes[0]]:
+		remove_child(node)
+		answers.append(thinks.call())
+	add_child(nodes[0])
+	answers.append(thinks.call())
+	nodes[1].free()
+	same(answers, [true, true, false, true])
+
+
 func test_a_killing_is_seen_near_a_dead_victim_though_the_killer_has_no_actor():
 	var social = _social()
 	_at("Em", Vector2(5000, 0)).disabled = true

@@ -35,15 +35,15 @@ impl GrsSocial {
     }
 
     /// Hands over to any other node. The last node's settings stay, so that a change of scene
-    /// changes no feeling. Its `meet_radius` does not, since that was chosen for its own scene.
+    /// changes no feeling, but characters stop thinking and meeting by themselves.
     pub(super) fn exit(&self) {
-        if NODES.is_latest(self.id()) {
-            let settings = Settings { meet_radius: 0.0, ..self.settings() };
-            RUNTIME.with(|engine| grs_social::configure(engine, settings));
-        }
         NODES.exit(self.id());
         signals::forget(self.id(), &SIGNALS);
-        NODES.latest::<Self>().into_iter().for_each(|other| other.bind().apply());
+        if let Some(other) = NODES.latest::<Self>() {
+            return other.bind().apply();
+        }
+        let settings = Settings { meet_radius: 0.0, think_concept: "".into(), ..self.settings() };
+        RUNTIME.with(|engine| grs_social::configure(engine, settings));
     }
 
     pub(super) fn apply(&self) {
