@@ -128,6 +128,15 @@ fn each_cell_of_a_lexicon_is_checked() {
 }
 
 #[test]
+fn typos_on_a_row_in_which_no_word_can_have_any_is_pointed_out() {
+    expect(
+        "== more lexicon\ntag,word,match\nx,soup|pizza,typos\n,tea|soup,typos\n,123456,typos\n\
+         ,ありがとうございます,typos\n,go away,typos\n,,typos\n,jam,endings",
+        &["suspect-cell C3: `typos` does nothing", "suspect-cell C4", "suspect-cell C5"],
+    );
+}
+
+#[test]
 fn each_cell_of_the_questions_and_the_actors_is_checked() {
     expect(
         "== more questions\nname,response,expect,turns\nA,,cat,\nB,x,,0\n,y,cat,\nCat,x,,\nB,z,,",

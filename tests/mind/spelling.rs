@@ -119,7 +119,8 @@ fn a_stretch_and_an_ending_may_come_together() {
 
 #[test]
 fn a_wrong_match_cell_is_named() {
-    let rows = "a,cat,plurals\nb,猫,endings:ja\nc,no,negates ends_negation\nd,cat,\"part, typos\"";
+    let rows =
+        "a,cat,plurals\nb,猫,endings:ja\nc,no,negates ends_negation\nd,kitten,\"part, typos\"";
     let compiled = compile(&format!("name,concept\nA,say\n== lexicon\ntag,word,match\n{rows}"));
     let wanted = ["C2", "C3", "C4"].map(|cell| format!("bad-match lexicon.csv:{cell}"));
     assert_eq!(places(&compiled), wanted);

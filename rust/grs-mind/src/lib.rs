@@ -30,6 +30,7 @@ pub use layer::{MIND, MoodEvent, ask, face, mood, pending_question, reset, set_m
 pub use reaction::{Reaction, query_for, react};
 pub use stimulus::{Limits, Stimulus};
 pub use tags::{Found, Tags, tags_among};
+pub use typos::can_have_typos;
 
 /// The range of a mood.
 pub const MOODS: std::ops::RangeInclusive<f64> = 0.0..=100.0;

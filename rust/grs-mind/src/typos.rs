@@ -8,7 +8,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::Limits;
 use crate::finder::HashFilter;
+use crate::folded::LONGEST_RUN;
+use crate::folding::Letters;
 use crate::words::Words;
 
 /// In a shorter word, one wrong letter too often makes another word.
@@ -62,6 +65,11 @@ pub(crate) fn key(words: &Words) -> Option<(String, usize)> {
     let is_fit =
         words.all.iter().all(|it| it.is_spelt) && letters.chars().count() >= FEWEST_LETTERS;
     is_fit.then(|| (letters.to_owned(), words.all.len()))
+}
+
+/// Whether a lexicon's word or phrase is one in which a typo can be forgiven.
+pub fn can_have_typos(text: &str) -> bool {
+    key(&Letters::of(text, Limits::default().characters).words(LONGEST_RUN)).is_some()
 }
 
 impl<T> Typos<T> {

@@ -90,8 +90,12 @@ impl SheetImport for Lexicon {
         }
         for row in block.rows() {
             let settings = word_settings(&mut (row, &mut *report), language);
-            let texts = row.parse(WORD, report, words).into_iter().flatten();
-            tags[index].words.extend(texts.map(|text| Word { text, ..settings.clone() }));
+            let texts = row.parse(WORD, report, words).unwrap_or_default();
+            if let Some(fault) = matching::unused_typos(&settings.matching, &texts) {
+                report.add(row.place(MATCH), fault);
+            }
+            let words = texts.into_iter().map(|text| Word { text, ..settings.clone() });
+            tags[index].words.extend(words);
         }
     }
 

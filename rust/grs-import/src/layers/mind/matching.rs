@@ -3,7 +3,7 @@
 use grs_core::database::mind::{Matching, Negation};
 use grs_core::locale::language_of;
 use grs_core::{Name, fold};
-use grs_mind::STEMMED_LANGUAGES;
+use grs_mind::{STEMMED_LANGUAGES, can_have_typos};
 
 use crate::diagnostic::{Code, Fault, Shown};
 use crate::syntax::Parser;
@@ -39,6 +39,19 @@ pub(super) fn parse(_: &mut Parser, text: &str, language: &str) -> Result<Matchi
         }
     }
     Ok(matching)
+}
+
+/// Warns of `typos` on a row in which it applies to none of the words.
+pub(super) fn unused_typos(matching: &Matching, words: &[Name]) -> Option<Fault> {
+    let is_unused = matching.allows_typos
+        && !words.is_empty()
+        && !words.iter().any(|word| can_have_typos(word.as_str()));
+    is_unused.then(|| {
+        Fault::new(Code::SuspectCell, "`typos` does nothing for the words of this row").help(
+            "it needs five letters or more, and skips numbers and scripts without spaces; \
+             list the misspellings under `word` instead",
+        )
+    })
 }
 
 fn combined(one: Option<Negation>, other: Option<Negation>) -> Result<Option<Negation>, Fault> {
