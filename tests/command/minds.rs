@@ -55,6 +55,21 @@ fn explain_shows_the_tags_of_a_text_and_what_they_lead_to() {
 }
 
 #[test]
+fn endings_are_those_of_the_projects_source_language() {
+    let work_dir = WorkDir::with(&[
+        ("project.godot", "[grs]\nsource_language=\"de_AT\"\n"),
+        ("talk/rules.csv", "name,concept,criteria,response\nChild,say,tag.child>0,Wo?"),
+        ("talk/lexicon.csv", "tag,word,match\nchild,Kind,endings"),
+    ]);
+    work_dir.expect("explain talk Bo say --text Kindern", 0, &["Child wins"]);
+    work_dir.expect("build talk", 0, &[]);
+    assert!(work_dir.read("talk/talk.tres").contains("endings:de"));
+
+    work_dir.write("project.godot", "[grs]\nsource_language=\"ja\"\n");
+    work_dir.expect("check talk", 1, &["bad-match", "endings of the language `ja`"]);
+}
+
+#[test]
 fn a_test_can_type_and_a_failure_names_the_tags() {
     let work_dir = work_dir();
     let tests = "name,who,concept,text,rule,line\nchat,Bo,say,my cat,,\"A cat, Player!\"\n,Bo,say,meow,Answer,\n";

@@ -141,6 +141,20 @@ fn performers_act_out_behaviours_and_their_writes_change_what_is_said() {
 }
 
 #[test]
+fn a_behaviour_for_two_finds_a_partner_even_if_its_invitation_is_in_a_call() {
+    for greet in ["greet,invite,shake,", "greet,call,ask,\nask,invite,shake,"] {
+        let behaviours = format!("name,responsetype,response,exit\n{greet}\nshake,anim,shake,");
+        let rules = "name,who,concept,response\nA,Em,idle,Hm.\nB,Bo,idle,Ho.";
+        let work_dir = WorkDir::with(&[("behaviours.csv", &behaviours), ("rules.csv", rules)]);
+        let run = work_dir.json("simulate --minutes 5", 0);
+        for behaviour in ["greet", "shake"] {
+            let done = run["behaviours"][behaviour]["done"].as_u64();
+            assert!(done > Some(0), "{greet}: {}", run["behaviours"]);
+        }
+    }
+}
+
+#[test]
 fn a_talk_group_lets_one_member_answer_a_call_to_all() {
     let rules = "name,who,concept,response,then\nCall,Em,call,Ready?,all ready\nAl,Al,ready,Yes.,\nBo,Bo,ready,Aye.,";
     let work_dir = WorkDir::with(&[("rules.csv", rules)]);

@@ -27,6 +27,14 @@ fn a_capital_i_finds_either_word_and_a_small_one_only_its_own() {
 }
 
 #[test]
+fn of_two_words_the_earlier_wins_whichever_way_its_capital_i_is_read() {
+    assert_eq!(
+        crate::matching::found("t,ışık|it,,", ["IŞIK, IT", "IT, IŞIK"]),
+        ["t 1 (\"ışık\")", "t 1 (\"it\")"]
+    );
+}
+
+#[test]
 fn the_same_words_in_capitals_are_a_repeat() {
     let host = TestHost::new(SHEETS);
     let em = host.actor_with(ActorProfile::named("Em")).with_mind();

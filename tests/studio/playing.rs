@@ -237,6 +237,20 @@ fn taking_a_minds_rule_types_a_text_that_it_matches() {
 }
 
 #[test]
+fn taking_a_rule_for_a_negated_tag_types_a_negation_that_reaches_no_other_word() {
+    for (negator, text) in [("not,negates", "not cat, tea"), ("no,negates_before", "cat no, tea")] {
+        let project = project(&format!(
+            "name,who,concept,criteria,response\nTea,Bo,say,tag.not_cat>0 tag.tea>0,Good.
+            == lexicon\ntag,word,match\ncat,cat,\ntea,tea,\nnegation,{negator}"
+        ));
+        let mut playground = Playground::new(project.library().clone(), 1);
+        playground.take_rule(&"Tea".into());
+        assert_eq!(playground.view("", ALL).text.as_deref(), Some(text));
+        assert_eq!(headline(&playground)[0], "Tea wins");
+    }
+}
+
+#[test]
 fn a_live_stimulus_is_told_with_its_text_and_goes_to_the_playground() {
     let host = grs_tests::TestHost::new(MIND);
     let bo = host.actor("Bo").with_mind();

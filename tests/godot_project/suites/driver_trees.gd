@@ -96,6 +96,26 @@ func test_a_state_machine_walks_sits_and_gets_up():
 		check(driver.animation_tree.active and not driver.animation_player.is_playing())
 
 
+func test_a_walk_travels_to_a_blend_space_and_leaves_its_position_to_the_game():
+	for state in ["walk", "Moving"]:
+		await _begin_on_ground()
+		var space = AnimationNodeBlendSpace1D.new()
+		space.add_blend_point(_leaf("walk"), 0.0)
+		space.add_blend_point(_leaf("seated"), 1.0)
+		var root = _machine(["idle"])
+		root.add_node(state, space)
+		_link(root, "Idle", state)
+		_link(root, state, "Idle")
+		var driver = _figure("Ann", Vector2.ZERO, root)
+		driver.animation_tree.set("parameters/%s/blend_position" % state, 0.5)
+		driver.performer.set_goal("go", _point(Vector2(4, 0)))
+		await frames(30)
+		var walking = _height(driver)
+		var outcome = (await driver.performer.behaviour_ended)[1]
+		await frames(30)
+		same([state, walking, outcome, _height(driver)], [state, 0.74, "done", STANDING])
+
+
 func test_a_step_plays_as_a_state_or_a_one_shot_each_time_that_it_comes():
 	for root in [_machine(BODY + ["wave"]), _graph()]:
 		await _begin_on_ground()
