@@ -81,6 +81,10 @@ func _playing(story):
 	_has(FileAccess.get_file_as_string("res://talk/saved_tests.csv"), "choose I'll help.")
 	await _settle()
 	_equal(_cells(_row(story.state, "gate")), ["gate", "find"])
+	_check(story.saved.visible, "the sheet's name outlasts its import")
+	_has(story.saved.text, "res://talk/saved_tests.csv")
+	await _press(story.back_button)
+	_check(not story.saved.visible, "other steps are not the saved ones")
 
 
 func _explore(view):
@@ -94,8 +98,8 @@ func _exploring(view, story):
 	_equal(_column(view.table, 3), ["softlock"])
 	_equal(view.sheet.marked.text, "find")
 	await _press(view.save_button)
-	_has(view.saved.text, "res://talk/saved_tests_2.csv")
 	await _settle()
+	_has(view.saved.text, "res://talk/saved_tests_2.csv")
 	_check(not view.stale.visible, "a new tests sheet does not outdate the findings")
 	await _press(view.replay_button)
 	_has(story.transcript.get_parsed_text(), "› Sell the key.")
@@ -107,3 +111,4 @@ func _exploring(view, story):
 	_check(view.stale.visible, "the view says that its findings are old")
 	await _explore(view)
 	_equal(_column(view.table, 3), ["never-reached"])
+	_equal(view.saved.text, "")

@@ -55,7 +55,7 @@ func _init(workspace: Workspace) -> void:
 
 	table.source = func(limit: int) -> Dictionary: return _workspace.studio.findings(limit)
 	table.placeholder.text = INVITATION
-	table.chosen.connect(_show_finding)
+	table.chosen.connect(_choose)
 	table.activated.connect(_replay.unbind(1))
 	message.followed.connect(sheet.show_link)
 	party.text_submitted.connect(explore.unbind(1))
@@ -79,6 +79,7 @@ func explore() -> void:
 	_workspace.current().explore(party.text)
 	table.placeholder.text = "Playing every branch..."
 	table.deselect_all()
+	saved.text = ""
 	set_process(true)
 	refresh()
 
@@ -101,10 +102,14 @@ func _stop() -> void:
 	_workspace.studio.stop_exploring()
 
 
+func _choose(key: String) -> void:
+	saved.text = ""
+	_show_finding(key)
+
+
 func _show_finding(key: String) -> void:
 	var finding: Variant = null if key.is_empty() else _workspace.studio.finding(key.to_int())
 	_detail.visible = finding != null
-	saved.text = ""
 	if finding != null:
 		replay_button.disabled = not finding["has_steps"]
 		save_button.disabled = not finding["has_steps"]

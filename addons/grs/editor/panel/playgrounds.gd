@@ -56,4 +56,4 @@ func reload(mode: Mode) -> void:
 	if mode == Mode.QUERY:
 		query.reload()
 	else:
-		story.refresh()
+		story.reload()

@@ -57,6 +57,7 @@ func _init(workspace: Workspace) -> void:
 	sheet = SheetView.new(workspace)
 	sheet.mark_tone = "link"
 	sheet.custom_minimum_size.y = Look.px(120)
+	saved.hide()
 	transcript.scroll_following = true
 	typed_step.placeholder_text = "Or type a step, such as: send greet to Marta"
 	typed_step.accessibility_name = "Step"
@@ -102,10 +103,15 @@ func refresh() -> void:
 	seed_field.set_value_no_signal(view["seed"])
 	_clock.text = view["clock"]
 	sheet.hide()
-	saved.hide()
 	choices.deselect_all()
 	choices.refresh()
 	state.refresh()
+
+
+## Shows other steps. `refresh` alone keeps a saved test's name, since saving causes a refresh.
+func reload() -> void:
+	saved.hide()
+	refresh()
 
 
 ## Takes the step of a row of `choices`. For a closed option, it shows the cell that closes it.
@@ -113,7 +119,7 @@ func choose(key: String) -> void:
 	var cell: Variant = _workspace.current().story_choose(key)
 	if cell == null:
 		choice_filter.text = ""
-		refresh()
+		reload()
 	else:
 		_follow(cell)
 
@@ -165,4 +171,4 @@ func _save_test() -> void:
 
 func _act(method: StringName, arguments: Array = []) -> void:
 	_workspace.current().callv(method, arguments)
-	refresh()
+	reload()
