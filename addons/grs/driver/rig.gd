@@ -52,3 +52,6 @@ static func place_of(thing: Variant) -> Vector3:
 ## Returns whether the agent's navigation map has been built. Until then, asking for a path is an
 ## error.
 @abstract func has_map(agent: Node) -> bool
+
+## Returns the point on the agent's path to walk to now. Godot finds the path first if it has none.
+@abstract func next_corner(agent: Node) -> Vector3

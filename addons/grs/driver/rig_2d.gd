@@ -96,3 +96,8 @@ func new_sound_player() -> Node:
 func has_map(agent: Node) -> bool:
 	var map: RID = (agent as NavigationAgent2D).get_navigation_map()
 	return NavigationServer2D.map_get_iteration_id(map) > 0
+
+
+func next_corner(agent: Node) -> Vector3:
+	var corner: Vector2 = (agent as NavigationAgent2D).get_next_path_position()
+	return Vector3(corner.x, 0.0, corner.y)

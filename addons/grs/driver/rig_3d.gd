@@ -116,6 +116,10 @@ func has_map(agent: Node) -> bool:
 	return NavigationServer3D.map_get_iteration_id(map) > 0
 
 
+func next_corner(agent: Node) -> Vector3:
+	return (agent as NavigationAgent3D).get_next_path_position()
+
+
 ## Aims a modifier at the target. The modifier's own limits apply.
 func _aim_modifier(modifier: LookAtModifier3D, target: Vector3, share: float) -> void:
 	if _look_target == null:

@@ -89,8 +89,8 @@ func _follow_path(goal: Vector3, delta: float) -> State:
 	if not goal.distance_to(_planned) <= reach / 2.0 and _rig.has_map(_agent):
 		_planned = goal
 		_agent.set(&"target_position", _rig.native(goal))
-	var corner: Variant = _agent.call(&"get_next_path_position") if _planned.is_finite() else null
-	if corner == null or _agent.call(&"get_current_navigation_path").is_empty():
+	var corner: Vector3 = _rig.next_corner(_agent) if _planned.is_finite() else Vector3.INF
+	if not corner.is_finite() or _agent.call(&"get_current_navigation_path").is_empty():
 		_planned = Vector3.INF
 		_waited += delta
 		return State.WALKING if _waited < SECONDS_FOR_MAP else State.NO_GROUND
@@ -98,7 +98,7 @@ func _follow_path(goal: Vector3, delta: float) -> State:
 		return State.UNREACHABLE
 	if _agent.call(&"is_navigation_finished"):
 		return _step_towards(goal, delta, false)
-	return _step_towards(Rig.place_of(corner), delta, _agent.get(&"avoidance_enabled"))
+	return _step_towards(corner, delta, _agent.get(&"avoidance_enabled"))
 
 
 func _step_towards(towards: Vector3, delta: float, avoids: bool) -> State:
