@@ -3,11 +3,26 @@ extends Node
 ## times that size. A further argument picks the cases whose titles contain it.
 
 const Subject := preload("res://growth/subject.gd")
-const SUBJECTS: PackedStringArray = ["databases", "items", "quests"]
+const SUBJECTS: PackedStringArray = [
+	"databases",
+	"actors",
+	"facts",
+	"queries",
+	"speakers",
+	"conversations",
+	"minds",
+	"social",
+	"talks",
+	"items",
+	"deaths",
+	"quests",
+	"performers",
+	"turnover",
+]
 const FACTOR: int = 10
 const PASSES: int = 5
 ## A slow case gets fewer passes, so that the whole run stays short.
-const MILLISECONDS_FOR_PASSES: int = 600
+const MILLISECONDS_FOR_PASSES: int = 500
 ## Tells a new process to measure the case whose index follows.
 const CASE_FLAG: String = "--case"
 
@@ -70,7 +85,7 @@ func _measure(case: Subject.Case) -> void:
 		large = minf(large, await subject.time(case, case.usual * FACTOR))
 		if pass_index == 0:
 			megabytes = subject.megabytes_grown
-		elif Time.get_ticks_msec() > deadline:
+		if Time.get_ticks_msec() > deadline:
 			break
 	var cells: Array = [case.title, case.usual, small, large, large / small, megabytes]
 	print("| %s | %d | %.2f ms | %.1f ms | %.1f× | %.1f MB |" % cells)

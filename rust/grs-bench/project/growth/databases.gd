@@ -11,7 +11,7 @@ func cases() -> Array[Case]:
 		Case.new("Load n databases of 100 rules, with a query after each", 10, _load_and_query),
 		Case.new("Compile and load a database of n rules", 300, _compile_rules),
 		Case.new("Compile a database of n rules with a warning each", 100, _compile_warnings),
-		Case.new("Compile and load a database of n npcs, items and quests", 100, _compile_story),
+		Case.new("Compile and load a database of n npcs, items and quests", 30, _compile_story),
 		Case.new("Compile and load a database of n factions", 300, _compile_factions),
 		Case.new("Load a database of n rules again, among n actors", 300, _load_again),
 	]

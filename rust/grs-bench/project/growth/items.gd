@@ -8,12 +8,12 @@ const ITEM: String = "item#,Thing,,flag used"
 func cases() -> Array[Case]:
 	return [
 		Case.new("Give n kinds of item", 300, _give),
-		Case.new("Use and remove each of n kinds of item", 200, _use_and_remove),
-		Case.new("List n kinds of item, and look each up", 200, _list),
+		Case.new("Use and remove each of n kinds of item", 100, _use_and_remove),
+		Case.new("List n kinds of item, and look each up", 100, _list),
 		Case.new("Give n notes, and read each", 100, _read),
-		Case.new("Give n kinds of item to the game's own inventory", 100, _give_to_own),
-		Case.new("Stock a container with n kinds of item", 500, _stock),
-		Case.new("Take n kinds of item from one container", 200, _take),
+		Case.new("Give n kinds of item to the game's own inventory", 30, _give_to_own),
+		Case.new("Stock a container with n kinds of item", 200, _stock),
+		Case.new("Take n kinds of item from one container", 100, _take),
 		Case.new("Open and empty n containers", 200, _empty_containers),
 		Case.new("Save and load n kinds of item and n containers", 200, _save),
 	]

@@ -12,7 +12,7 @@ func cases() -> Array[Case]:
 		Case.new("Complete n quests by a fact each", 200, _complete_each),
 		Case.new("Fail n quests by one fact", 200, _fail_all),
 		Case.new("Read a journal of n quests", 300, _read_journal),
-		Case.new("Recheck n quests, and explain each", 200, _recheck),
+		Case.new("Recheck n quests, and explain each", 100, _recheck),
 		Case.new("Move one quest through n stages", 200, _move_through_stages),
 		Case.new("Give an item n times, with n quests open", 200, _give),
 		Case.new("Save and load n quests", 300, _save),

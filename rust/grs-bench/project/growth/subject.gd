@@ -4,8 +4,8 @@ extends "res://growth/stage.gd"
 ## How far resident memory grew over the latest pass, from before its set-up to the end of its job.
 var megabytes_grown: float = 0.0
 
-var _started: int = 0
-var _microseconds: int = 0
+var _started: float = 0.0
+var _microseconds: float = 0.0
 var _megabytes_at_stop: float = 0.0
 
 
@@ -28,7 +28,7 @@ func cases() -> Array[Case]:
 ## Plays one pass of a case, and returns how many milliseconds its job took.
 func time(case: Case, size: int) -> float:
 	GRS.set_seed(1)
-	_microseconds = 0
+	_microseconds = 0.0
 	var megabytes_before: float = _resident_megabytes()
 	if not await case.play.call(size):
 		push_error('The job of "%s" did not happen at size %d.' % [case.title, size])
@@ -38,11 +38,11 @@ func time(case: Case, size: int) -> float:
 
 
 func start() -> void:
-	_started = Time.get_ticks_usec()
+	_started = _own_microseconds()
 
 
 func stop() -> void:
-	_microseconds += Time.get_ticks_usec() - _started
+	_microseconds += _own_microseconds() - _started
 	_megabytes_at_stop = _resident_megabytes()
 
 
@@ -77,3 +77,19 @@ func time_save_and_load() -> bool:
 func _resident_megabytes() -> float:
 	var statm := FileAccess.open("/proc/self/statm", FileAccess.READ)
 	return int(statm.get_line().get_slice(" ", 1)) * 4096 / 1e6 if statm else NAN
+
+
+## Leaves out the time spent waiting for a core, which on a busy machine falls mostly on long jobs.
+func _own_microseconds() -> float:
+	var waited: float = -1.0
+	var now: int = 0
+	# If a wait falls between the two readings, they do not belong together.
+	while waited != _microseconds_waited():
+		waited = _microseconds_waited()
+		now = Time.get_ticks_usec()
+	return now - waited
+
+
+func _microseconds_waited() -> float:
+	var schedstat := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	return int(schedstat.get_line().get_slice(" ", 1)) / 1000.0 if schedstat else 0.0
