@@ -11,7 +11,7 @@ func cases() -> Array[Case]:
 		Case.new("Give each of n actors a fact with a lifetime, and free it", 300, _free_owners),
 		Case.new("Bind n facts, and query each", 150, _bind),
 		Case.new("Set a fact that n actors share, and ask each", 300, _share),
-		Case.new("Ask 100 times with n extra dictionaries", 100, _ask_with_extras),
+		Case.new("Ask 100 times with n extra dictionaries", 150, _ask_with_extras),
 		Case.new("Save and load n facts with lifetimes", 1000, _save),
 	]
 

@@ -15,7 +15,7 @@ func cases() -> Array[Case]:
 		Case.new("Stock a container with n kinds of item", 200, _stock),
 		Case.new("Take n kinds of item from one container", 100, _take),
 		Case.new("Open and empty n containers", 200, _empty_containers),
-		Case.new("Save and load n kinds of item and n containers", 200, _save),
+		Case.new("Save and load n kinds of item and n containers", 250, _save),
 	]
 
 

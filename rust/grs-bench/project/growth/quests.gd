@@ -39,7 +39,10 @@ func _set_shared_fact(count: int) -> bool:
 	for day: int in 10:
 		GRS.facts.set_fact(&"day", day)
 	stop()
-	return _count_quests(story, "open") == count
+	# Failing the quests shows that they were open, and did test the fact.
+	GRS.facts.set_fact(&"day", -1)
+	GRS.advance(1.0)
+	return _count_quests(story, "failed") == count
 
 
 func _open(count: int) -> bool:

@@ -20,8 +20,8 @@ func cases() -> Array[Case]:
 		Case.new("Report one deed to a faction of n", 500, _report_to_all),
 		Case.new("Report n deeds against one character", 200, _report_to_one),
 		Case.new("Let n deeds expire", 1000, _expire),
-		Case.new("Broadcast a deed to a faction of n", 1000, _broadcast),
-		Case.new("Forget the feelings of n characters", 400, _forget_feelings),
+		Case.new("Broadcast a deed to a faction of n", 1600, _broadcast),
+		Case.new("Forget the feelings of n characters", 500, _forget_feelings),
 		Case.new("Forget n characters that others have feelings about", 200, _forget_wholly),
 	]
 
