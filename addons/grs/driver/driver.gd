@@ -82,6 +82,9 @@ var _clip: _Clip
 var _seconds_left: float = 0.0
 ## Whether the present step ties the body to its place, as on a seat.
 var _is_settled: bool = false
+## Whether the head or the animations may have work to do. Each is left alone once it has none.
+var _is_looking: bool = false
+var _is_animating: bool = false
 var _warnings: Dictionary[String, bool] = {}
 
 
@@ -102,7 +105,6 @@ func _ready() -> void:
 	performer.tree_exited.connect(_on_performer_exited)
 	performer.gaze_changed.connect(_look_at)
 	actor.responded.connect(_gesture)
-	set_physics_process(true)
 	_stand()
 	_look_at(performer.gaze, performer.gaze_reason)
 	if performer.step:
@@ -112,21 +114,39 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	if delta <= 0.0:
 		return
-	var turn: float = deg_to_rad(turn_speed) * delta
-	_gaze.turn_head(deg_to_rad(max_head_turn), turn)
-	_poses.advance(delta)
+	if _is_looking:
+		_is_looking = not _gaze.turn_head(deg_to_rad(max_head_turn), deg_to_rad(turn_speed) * delta)
+	if _is_animating:
+		_is_animating = _poses.advance(delta)
+		# An animation may leave the head turned.
+		_is_looking = _is_looking or not _is_animating
 	if _walk:
-		_advance_walk(delta)
+		var state: _Walk.State = _walk.advance(delta)
+		if state != _Walk.State.WALKING:
+			_end_walk(state)
 		return
-	if _gaze.wants_body():
-		var is_free: bool = not (_is_settled or _clip or _poses.is_posed(stand_animation))
-		_gaze.turn_body(is_free, turn)
-		if is_free and _poses.is_left_in_pose():
-			_stand()
+	if _gaze.wants_body:
+		_turn_body(delta)
 	if _step:
 		_seconds_left -= delta
 		if _clip.is_over if _clip else _seconds_left <= 0.0:
 			_finish(true)
+	elif not (_is_looking or _is_animating or _gaze.wants_body):
+		set_physics_process(false)
+
+
+## Has the driver look for work again. Whatever may give it some must call this.
+func _wake() -> void:
+	_is_looking = true
+	_is_animating = true
+	set_physics_process(true)
+
+
+func _turn_body(delta: float) -> void:
+	var is_free: bool = not (_is_settled or _clip or _poses.is_posed(stand_animation))
+	_gaze.turn_body(is_free, deg_to_rad(turn_speed) * delta)
+	if is_free and _poses.is_left_in_pose():
+		_stand()
 
 
 func _find_first(root: Node, type: String, pattern: String = "*") -> Node:
@@ -167,6 +187,7 @@ func _find_head() -> void:
 
 
 func _start(step: GrsStep) -> void:
+	_wake()
 	# The game may have finished the previous step itself.
 	_drop_step()
 	_poses.release()
@@ -248,6 +269,7 @@ func _on_performer_exited() -> void:
 
 
 func _stand() -> void:
+	_wake()
 	_poses.rest_in(stand_animation)
 
 
@@ -268,6 +290,8 @@ func _start_walk(step: GrsStep) -> void:
 ## perhaps with a decimal comma or in full width.
 func _speed_factor(step: GrsStep) -> float:
 	var cell: String = step.extra.get("x_speed", "1")
+	if cell == "1":
+		return 1.0
 	var number: String = cell.replace(",", ".")
 	for index: int in _FULL_WIDTH.length():
 		number = number.replace(_FULL_WIDTH[index], _HALF_WIDTH[index])
@@ -292,12 +316,10 @@ func _nearest_in_group(group: String) -> Node:
 	return nearest
 
 
-func _advance_walk(delta: float) -> void:
-	var state: _Walk.State = _walk.advance(delta)
+func _end_walk(state: _Walk.State) -> void:
 	if state == _Walk.State.NO_GROUND:
 		_warn("its navigation agent has no navigation region to walk on")
-	if state != _Walk.State.WALKING:
-		_finish(state == _Walk.State.ARRIVED)
+	_finish(state == _Walk.State.ARRIVED)
 
 
 ## Plays a clip, and returns its seconds. A mod or a fact may have given the path, so a plain load
@@ -316,10 +338,12 @@ func _play_sound(path: String) -> float:
 
 func _gesture(response: GrsResponse) -> void:
 	if response.type == "anim":
+		_wake()
 		_poses.gesture(response.text, _step == null or _step.type == "sound")
 
 
 func _look_at(target: Variant, reason: String) -> void:
+	_wake()
 	_gaze.look_at(target)
 	# A passing remark must not turn a body that the player or a script is steering.
 	if reason == "talk" or (reason == "conversation" and performer.autonomous):

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Clip := preload("clip.gd")
 const Clips := preload("clips.gd")
+const PlayerClip := preload("player_clip.gd")
 const ShotClip := preload("shot_clip.gd")
 const Posture := preload("posture.gd")
 
@@ -27,7 +28,8 @@ func _init(clips: Clips) -> void:
 	_clips = clips
 
 
-func advance(delta: float) -> void:
+## Follows the clips for one frame. Returns whether any has yet to end.
+func advance(delta: float) -> bool:
 	if _current:
 		_current.advance(delta)
 	if _current and _current.is_over:
@@ -35,11 +37,13 @@ func advance(delta: float) -> void:
 		_current = null
 		if returns:
 			_return_from_gesture()
-	for title: StringName in _overlays.keys() if _overlays else []:
-		_overlays[title].advance(delta)
-		if _overlays[title].is_over:
-			_overlays[title].stop()
-			_overlays.erase(title)
+	if _overlays:
+		for title: StringName in _overlays.keys():
+			_overlays[title].advance(delta)
+			if _overlays[title].is_over:
+				_overlays[title].stop()
+				_overlays.erase(title)
+	return _current != null or not _overlays.is_empty()
 
 
 ## Plays a step's animation, and returns its clip, or null if the body has no such animation.
@@ -83,7 +87,8 @@ func rest_in(title: StringName, holds: bool = false) -> void:
 	_rest = title
 	_is_held = holds
 	_is_posed = null
-	_current = clip
+	# A player needs no following into its resting animation, but a tree has to travel there.
+	_current = null if clip is PlayerClip else clip
 	_is_gesture = false
 	if clip:
 		clip.play(false)

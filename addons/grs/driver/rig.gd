@@ -1,6 +1,11 @@
 @abstract
 extends RefCounted
 ## Moves a character's body and head, with one interface for 2D and 3D. A point in 2D is (x, 0, y).
+##
+## Code that runs in every frame calls getters and setters, which cost half as much as properties.
+
+## A turn of fewer radians is only rounding. Making it would have Godot update the nodes below.
+const STILL: float = 0.00001
 
 ## The speed and the reach to use if the driver's own are 0.
 var usual_speed: float
@@ -44,8 +49,9 @@ static func place_of(thing: Variant) -> Vector3:
 ## Turns the body toward `direction`. Returns whether the body now faces that way.
 @abstract func turn_body(direction: Vector3, most_radians: float) -> bool
 
-## Turns the head toward `target`, or straight ahead if `target` is not finite.
-@abstract func turn_head(target: Vector3, limit: float, most_radians: float) -> void
+## Turns the head toward `target`, or straight ahead if `target` is not finite. Returns whether the
+## head is done: it has come to rest straight ahead, or there is no head to turn.
+@abstract func turn_head(target: Vector3, limit: float, most_radians: float) -> bool
 
 @abstract func new_sound_player() -> Node
 
@@ -53,5 +59,8 @@ static func place_of(thing: Variant) -> Vector3:
 ## error.
 @abstract func has_map(agent: Node) -> bool
 
+## Sets the navigation agent for `next_corner`.
+@abstract func use_agent(agent: Node) -> void
+
 ## Returns the point on the agent's path to walk to now. Godot finds the path first if it has none.
-@abstract func next_corner(agent: Node) -> Vector3
+@abstract func next_corner() -> Vector3

@@ -6,7 +6,12 @@ extends "rig.gd"
 const MOST_CONTACTS: int = 6
 
 var _body: Node3D
+## The body again if it is a character body, or else null.
+var _character: CharacterBody3D
+var _agent: NavigationAgent3D
 var _head: Node3D
+## The head again if it is a modifier, or else null.
+var _modifier: LookAtModifier3D
 var _head_at_rest: Quaternion
 var _front: Vector3
 ## The marker that a `LookAtModifier3D` head looks at.
@@ -17,13 +22,17 @@ func _init(body: Node3D, head: Node3D, faces_plus_z: bool) -> void:
 	usual_speed = 1.4
 	usual_reach = 0.8
 	_body = body
+	_character = body as CharacterBody3D
 	_head = head
+	_modifier = head as LookAtModifier3D
 	_head_at_rest = head.quaternion if head else Quaternion.IDENTITY
 	_front = Vector3.MODEL_FRONT if faces_plus_z else Vector3.FORWARD
 
 
 func place() -> Vector3:
-	return place_of(_body)
+	if is_instance_valid(_body) and _body.is_inside_tree():
+		return _body.get_global_position()
+	return Vector3.INF
 
 
 func native(vector: Vector3) -> Variant:
@@ -39,32 +48,32 @@ func front() -> Vector3:
 
 
 func walk(velocity: Vector3, delta: float) -> void:
-	var character := _body as CharacterBody3D
-	if character == null:
+	if not _character:
 		shift(velocity * delta)
 		return
-	var is_falling: bool = (
-		character.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED
-		and not character.is_on_floor()
-	)
-	var fall: float = character.velocity.y + character.get_gravity().y * delta
-	character.velocity = Vector3(velocity.x, fall if is_falling else 0.0, velocity.z)
-	character.move_and_slide()
+	var fall: float = 0.0
+	if (
+		not _character.is_on_floor()
+		and _character.get_motion_mode() == CharacterBody3D.MOTION_MODE_GROUNDED
+	):
+		fall = _character.get_velocity().y + _character.get_gravity().y * delta
+	_character.set_velocity(Vector3(velocity.x, fall, velocity.z))
+	_character.move_and_slide()
 
 
 func halt() -> void:
-	if is_instance_valid(_body) and _body is CharacterBody3D:
-		(_body as CharacterBody3D).velocity = Vector3.ZERO
+	if is_instance_valid(_character):
+		_character.set_velocity(Vector3.ZERO)
 
 
 func shift(offset: Vector3) -> void:
-	_body.global_position += offset
+	_body.global_translate(offset)
 
 
 func meets_character(offset: Vector3) -> bool:
-	if _body is not CharacterBody3D:
+	if not _character:
 		return false
-	var hit: KinematicCollision3D = (_body as CharacterBody3D).move_and_collide(
+	var hit: KinematicCollision3D = _character.move_and_collide(
 		offset, true, 0.001, false, MOST_CONTACTS
 	)
 	for index: int in hit.get_collision_count() if hit else 0:
@@ -77,34 +86,31 @@ func turn_body(direction: Vector3, most_radians: float) -> bool:
 	var flat: Vector3 = direction.slide(Vector3.UP)
 	if flat.is_zero_approx():
 		return true
-	var facing: Vector3 = front_of(_body).slide(Vector3.UP)
+	var facing: Vector3 = (_body.get_global_basis() * _front).slide(Vector3.UP)
 	var left: float = facing.signed_angle_to(flat, Vector3.UP)
-	_body.global_rotate(Vector3.UP, clampf(left, -most_radians, most_radians))
+	if absf(left) >= STILL:
+		_body.global_rotate(Vector3.UP, clampf(left, -most_radians, most_radians))
 	return absf(left) <= most_radians
 
 
-func turn_head(target: Vector3, limit: float, most_radians: float) -> void:
+func turn_head(target: Vector3, limit: float, most_radians: float) -> bool:
 	if not (is_instance_valid(_head) and is_instance_valid(_body)):
-		return
-	if _head is LookAtModifier3D:
-		_aim_modifier(_head as LookAtModifier3D, target, most_radians)
-		return
-	var wanted: Quaternion = _head_at_rest
-	if target.is_finite():
-		# The angles are measured from the body's front, since the head's own axes may point
-		# anywhere.
-		var seen: Vector3 = _body.global_basis.inverse() * (target - _head.global_position)
-		var flat: Vector3 = seen.slide(Vector3.UP)
-		var yaw: float = clampf(_front.signed_angle_to(flat, Vector3.UP), -limit, limit)
-		var pitch: float = clampf(atan2(seen.y, flat.length()), -limit, limit)
-		var turn := Quaternion(Vector3.UP, yaw) * Quaternion(_front.cross(Vector3.UP), pitch)
-		var neck: Basis = _head.get_parent_node_3d().global_basis
-		var to_body: Quaternion = (_body.global_basis.inverse() * neck).get_rotation_quaternion()
-		wanted = to_body.inverse() * turn * to_body * _head_at_rest
-	var left: float = _head.quaternion.angle_to(wanted)
-	_head.quaternion = (
-		wanted if left <= most_radians else _head.quaternion.slerp(wanted, most_radians / left)
-	)
+		return true
+	if _modifier:
+		return _aim_modifier(target, most_radians)
+	if not target.is_finite():
+		return _turn_head_to(_head_at_rest, most_radians)
+	# The angles are measured from the body's front, since the head's own axes may point anywhere.
+	var to_body: Basis = _body.get_global_basis().inverse()
+	var seen: Vector3 = to_body * (target - _head.get_global_position())
+	var flat: Vector3 = seen.slide(Vector3.UP)
+	var yaw: float = clampf(_front.signed_angle_to(flat, Vector3.UP), -limit, limit)
+	var pitch: float = clampf(atan2(seen.y, flat.length()), -limit, limit)
+	var turn := Quaternion(Vector3.UP, yaw) * Quaternion(_front.cross(Vector3.UP), pitch)
+	var neck_basis: Basis = _head.get_parent_node_3d().get_global_basis()
+	var neck: Quaternion = (to_body * neck_basis).get_rotation_quaternion()
+	_turn_head_to(neck.inverse() * turn * neck * _head_at_rest, most_radians)
+	return false
 
 
 func new_sound_player() -> Node:
@@ -116,19 +122,40 @@ func has_map(agent: Node) -> bool:
 	return NavigationServer3D.map_get_iteration_id(map) > 0
 
 
-func next_corner(agent: Node) -> Vector3:
-	return (agent as NavigationAgent3D).get_next_path_position()
+func use_agent(agent: Node) -> void:
+	_agent = agent as NavigationAgent3D
 
 
-## Aims a modifier at the target. The modifier's own limits apply.
-func _aim_modifier(modifier: LookAtModifier3D, target: Vector3, share: float) -> void:
-	if _look_target == null:
+func next_corner() -> Vector3:
+	return _agent.get_next_path_position()
+
+
+## Returns whether the head had that rotation already.
+func _turn_head_to(wanted: Quaternion, most_radians: float) -> bool:
+	var now: Quaternion = _head.get_quaternion()
+	# A rotation has two quaternions, each the other's negative.
+	if now.is_equal_approx(wanted) or now.is_equal_approx(-wanted):
+		return true
+	var left: float = now.angle_to(wanted)
+	_head.set_quaternion(wanted if left <= most_radians else now.slerp(wanted, most_radians / left))
+	return false
+
+
+## Aims the modifier, within its own limits. Returns whether it has let go of the bone.
+func _aim_modifier(target: Vector3, share: float) -> bool:
+	if not _look_target:
 		_look_target = Marker3D.new()
 		_look_target.top_level = true
-		modifier.add_child(_look_target, false, Node.INTERNAL_MODE_BACK)
-		modifier.target_node = modifier.get_path_to(_look_target)
-		modifier.influence = 0.0
-	if target.is_finite():
-		var weight: float = minf(share, 1.0) if modifier.influence > 0.0 else 1.0
-		_look_target.global_position = _look_target.global_position.lerp(target, weight)
-	modifier.influence = move_toward(modifier.influence, float(target.is_finite()), share)
+		_modifier.add_child(_look_target, false, Node.INTERNAL_MODE_BACK)
+		_modifier.target_node = _modifier.get_path_to(_look_target)
+		_modifier.influence = 0.0
+	var influence: float = _modifier.get_influence()
+	if not target.is_finite():
+		_modifier.set_influence(move_toward(influence, 0.0, share))
+		return influence == 0.0
+	var aim: Vector3 = _look_target.get_global_position()
+	if not aim.is_equal_approx(target):
+		_look_target.set_global_position(aim.lerp(target, minf(share, 1.0) if influence else 1.0))
+	if influence < 1.0:
+		_modifier.set_influence(move_toward(influence, 1.0, share))
+	return false

@@ -4,6 +4,7 @@ extends RefCounted
 enum State { WALKING, ARRIVED, UNREACHABLE, NO_GROUND, BLOCKED }
 
 const Rig := preload("rig.gd")
+const Target := preload("target.gd")
 
 ## A navigation map takes a few frames to be built.
 const SECONDS_FOR_MAP: float = 1.0
@@ -26,11 +27,14 @@ var _rig: Rig
 ## The `NavigationAgent2D` or `3D`, which have the same members. Without one, the body walks
 ## straight.
 var _agent: Node
-var _target: Variant
+var _target: Target
 var _spot: Node
 var _is_exact: bool
 ## The point that the agent's path leads to.
 var _planned := Vector3.INF
+## The corner for which the path was last checked. It is not finite if the path has changed since.
+var _checked_corner := Vector3.INF
+var _is_path_finished: bool = false
 var _waited: float = 0.0
 var _is_there: bool = false
 var _safe_velocity := Vector3.ZERO
@@ -50,24 +54,43 @@ var _agents_limit: float = INF
 func _init(rig: Rig, agent: Node, target: Variant, spot: Node) -> void:
 	_rig = rig
 	_agent = agent
-	_target = spot if spot else target
+	_target = Target.new(spot if spot else target)
 	_spot = spot
 	_is_exact = spot != null or typeof(target) != TYPE_OBJECT
 	if agent:
 		agent.connect(&"velocity_computed", _on_velocity_computed)
+		agent.connect(&"path_changed", _doubt_path)
+		agent.connect(&"navigation_finished", _doubt_path)
+		rig.use_agent(agent)
 
 
 func advance(delta: float) -> State:
-	var goal: Vector3 = Rig.place_of(_target)
+	var goal: Vector3 = _target.place()
 	var here: Vector3 = _rig.place()
+	var way: Vector3 = goal - here
 	# The game may have freed the target, or the body.
-	if not (goal.is_finite() and here.is_finite()):
+	if not way.is_finite():
 		return State.UNREACHABLE
-	if _is_there or _is_within(here, goal, 1.0):
-		return _finish_approach((goal - here).slide(Vector3.UP), delta)
-	if not is_instance_valid(_agent):
-		return _step_towards(goal, delta, false)
-	return _follow_path(goal, delta)
+	var flat: Vector3 = way.slide(Vector3.UP)
+	if _is_there or (flat.length() <= reach and _is_within(way, 1.0)):
+		return _finish_approach(flat, delta)
+	var avoids: bool = false
+	if is_instance_valid(_agent):
+		if not goal.distance_to(_planned) <= reach / 2.0:
+			_plan(goal)
+		var corner: Vector3 = _rig.next_corner() if _planned.is_finite() else Vector3.INF
+		if corner != _checked_corner or not corner.is_finite():
+			if not corner.is_finite() or _agent.call(&"get_current_navigation_path").is_empty():
+				return _wait_for_path(delta)
+			if not _check_path(corner):
+				return State.UNREACHABLE
+		if not _is_path_finished:
+			flat = (corner - here).slide(Vector3.UP)
+			avoids = _agent.get(&"avoidance_enabled")
+	var velocity: Vector3 = (flat / delta).limit_length(speed)
+	_rig.walk(_avoid(velocity) if avoids else velocity, delta)
+	_rig.turn_body(flat, turn_speed * delta)
+	return _note_progress(here, way, delta)
 
 
 func halt() -> void:
@@ -79,57 +102,63 @@ func halt() -> void:
 		_agents_limit = INF
 
 
-func _is_within(here: Vector3, goal: Vector3, reaches: float) -> bool:
-	var offset: Vector3 = goal - here
+func _is_within(offset: Vector3, reaches: float) -> bool:
 	var is_level: bool = absf(offset.y) <= reach * HEADROOM or not is_instance_valid(_agent)
 	return is_level and offset.slide(Vector3.UP).length() <= reach * reaches
 
 
-func _follow_path(goal: Vector3, delta: float) -> State:
-	if not goal.distance_to(_planned) <= reach / 2.0 and _rig.has_map(_agent):
+func _plan(goal: Vector3) -> void:
+	if _rig.has_map(_agent):
 		_planned = goal
 		_agent.set(&"target_position", _rig.native(goal))
-	var corner: Vector3 = _rig.next_corner(_agent) if _planned.is_finite() else Vector3.INF
-	if not corner.is_finite() or _agent.call(&"get_current_navigation_path").is_empty():
-		_planned = Vector3.INF
-		_waited += delta
-		return State.WALKING if _waited < SECONDS_FOR_MAP else State.NO_GROUND
-	if not _is_within(Rig.place_of(_agent.call(&"get_final_position")), _planned, LAST_STRETCH):
-		return State.UNREACHABLE
-	if _agent.call(&"is_navigation_finished"):
-		return _step_towards(goal, delta, false)
-	return _step_towards(corner, delta, _agent.get(&"avoidance_enabled"))
+		_doubt_path()
 
 
-func _step_towards(towards: Vector3, delta: float, avoids: bool) -> State:
-	var offset: Vector3 = (towards - _rig.place()).slide(Vector3.UP)
-	var velocity: Vector3 = (offset / delta).limit_length(speed)
-	if avoids:
-		# Avoidance never gives a velocity above the agent's limit.
-		if _agent.get(&"max_speed") < speed:
-			_agents_limit = _agent.get(&"max_speed")
-			_agent.set(&"max_speed", speed)
-		_agent.set(&"velocity", _rig.native(velocity))
-		velocity = _safe_velocity
-	_rig.walk(velocity, delta)
-	_rig.turn_body(offset, turn_speed * delta)
+func _doubt_path() -> void:
+	_checked_corner = Vector3.INF
+
+
+func _wait_for_path(delta: float) -> State:
+	_planned = Vector3.INF
+	_waited += delta
+	return State.WALKING if _waited < SECONDS_FOR_MAP else State.NO_GROUND
+
+
+## Returns whether the path ends near enough to the target.
+func _check_path(corner: Vector3) -> bool:
+	_checked_corner = corner
+	_is_path_finished = _agent.call(&"is_navigation_finished")
+	return _is_within(_planned - Rig.place_of(_agent.call(&"get_final_position")), LAST_STRETCH)
+
+
+## Asks the agent for a velocity, and returns its answer to the last such request.
+func _avoid(velocity: Vector3) -> Vector3:
+	# Avoidance never gives a velocity above the agent's limit.
+	if _agent.get(&"max_speed") < speed:
+		_agents_limit = _agent.get(&"max_speed")
+		_agent.set(&"max_speed", speed)
+	_agent.set(&"velocity", _rig.native(velocity))
+	return _safe_velocity
+
+
+func _note_progress(here: Vector3, way: Vector3, delta: float) -> State:
 	_stalled += delta
-	if not _rig.place().distance_to(_last_progress) <= minf(reach, speed) / 2.0:
-		_last_progress = _rig.place()
-		_stalled = 0.0
-	# The obstacle that the body has run into may be the target itself.
-	var is_touching: bool = _is_within(_rig.place(), Rig.place_of(_target), LAST_STRETCH)
-	_is_there = is_touching and _stalled > SECONDS_TOUCHING
-	_check_gain(delta)
-	var is_stuck: bool = _stalled >= SECONDS_BLOCKED or _in_vain >= SECONDS_IN_VAIN
-	return State.BLOCKED if is_stuck else State.WALKING
-
-
-func _check_gain(delta: float) -> void:
 	_in_vain += delta
 	_until_check -= delta
-	if _until_check > 0.0:
-		return
+	if not here.distance_to(_last_progress) <= minf(reach, speed) / 2.0:
+		_last_progress = here
+		_stalled = 0.0
+	elif _stalled > SECONDS_TOUCHING:
+		# The obstacle that the body has run into may be the target itself.
+		_is_there = _is_within(way, LAST_STRETCH)
+	if _until_check <= 0.0:
+		_check_gain()
+	if _stalled >= SECONDS_BLOCKED or _in_vain >= SECONDS_IN_VAIN:
+		return State.BLOCKED
+	return State.WALKING
+
+
+func _check_gain() -> void:
 	_until_check = SECONDS_BETWEEN_CHECKS
 	var left: float = _way_left()
 	if left < _least_left - minf(reach, speed) / 2.0:
@@ -148,10 +177,11 @@ func _way_left() -> float:
 		points = path.slice(_agent.call(&"get_current_navigation_path_index"))
 	var from: Vector3 = _rig.place()
 	var left: float = 0.0
-	for point: Variant in points + [_target]:
-		left += from.distance_to(Rig.place_of(point))
-		from = Rig.place_of(point)
-	return left
+	for point: Variant in points:
+		var corner: Vector3 = Rig.place_of(point)
+		left += from.distance_to(corner)
+		from = corner
+	return left + from.distance_to(_target.place())
 
 
 func _finish_approach(offset: Vector3, delta: float) -> State:

@@ -19,8 +19,8 @@ func meets_character(offset: Vector3) -> bool:
 	return meets
 
 
-func next_corner(agent: Node) -> Vector3:
+func next_corner() -> Vector3:
 	var start: int = Time.get_ticks_usec()
-	var corner: Vector3 = super(agent)
+	var corner: Vector3 = super()
 	stopwatch.note_moving(start)
 	return corner
