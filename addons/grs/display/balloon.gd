@@ -4,13 +4,17 @@ extends Control
 
 signal line_changed
 
-const Layout := preload("bubble_layout.gd")
+const Placer := preload("bubble_placer.gd")
 const TextBox := preload("text_box.gd")
 
 const THEME_TYPE: StringName = &"GrsSpeechBubble"
-const TAIL := Vector2(9.0, 12.0)
-## The balloons that have a line are in this group. Its first member places them all.
-const GROUP: StringName = &"_grs_balloons"
+const TAIL := Vector2(9.0, Placer.TAIL_LENGTH)
+## At most this many silent balloons keep their box for their next line.
+const MOST_SPARE_BOXES: int = 128
+
+static var _defaults: Theme = TextBox.default_theme(THEME_TYPE, Color.WHITE, Color("22232f"))
+## The instance ids of the spare boxes, from the one that has been spare the longest.
+static var _spare_boxes: Array[int] = []
 
 var max_width: float
 var show_talks: bool = true
@@ -18,11 +22,9 @@ var show_talks: bool = true
 var _chosen: GrsActor
 var _actor: GrsActor
 var _box: TextBox
-## When the line started, in microseconds.
-var _started: int
-## How far the box is from its usual place, in pixels of the screen.
-var _shift: Vector2
-var _defaults: Theme = TextBox.default_theme(THEME_TYPE, Color.WHITE, Color("22232f"))
+var _line: Placer.Line
+## The placer of the line, while the balloon has one and is in the tree.
+var _placer: Placer
 
 
 func _init() -> void:
@@ -43,22 +45,24 @@ func listen_to(chosen: GrsActor) -> void:
 
 
 func has_line() -> bool:
-	return _box != null
+	return _line != null
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_ENTER_TREE:
-		# Connect now, for a line from `_ready`, and again later, for an actor that is added after
-		# the bubble.
-		_reconnect()
-		_reconnect_or_warn.call_deferred()
-	elif what == NOTIFICATION_THEME_CHANGED and has_line():
-		_box.restyle.call_deferred()
-	elif (
-		what == NOTIFICATION_INTERNAL_PROCESS and get_tree().get_first_node_in_group(GROUP) == self
-	):
-		# The speakers and the camera have all moved by the time that a deferred call runs.
-		_place_all.call_deferred()
+	match what:
+		NOTIFICATION_INTERNAL_PROCESS:
+			_placer.place_later()
+		NOTIFICATION_ENTER_TREE:
+			# Connect now, for a line from `_ready`, and again later, for an actor that is added
+			# after the bubble.
+			_reconnect()
+			_reconnect_or_warn.call_deferred()
+			_join_placer()
+		NOTIFICATION_EXIT_TREE:
+			_leave_placer()
+		NOTIFICATION_THEME_CHANGED:
+			if is_instance_valid(_box):
+				_box.restyle.call_deferred()
 
 
 func _reconnect_or_warn() -> void:
@@ -100,41 +104,18 @@ func _draw() -> void:
 	)
 
 
-func _place_all() -> void:
-	if not is_inside_tree():
-		return
-	var balloons: Array[Node] = get_tree().get_nodes_in_group(GROUP)
-	balloons = balloons.filter(func(it: CanvasItem) -> bool: return it.is_visible_in_tree())
-	balloons.sort_custom(func(a: Node, b: Node) -> bool: return a._started < b._started)
-	var layouts: Dictionary[Viewport, Layout] = {}
-	for balloon: Node in balloons:
-		var viewport: Viewport = balloon.get_viewport()
-		if not layouts.has(viewport):
-			layouts[viewport] = Layout.new(viewport.get_visible_rect())
-		layouts[viewport].add_tip(balloon.get_global_transform_with_canvas().origin)
-	for balloon: Node in balloons:
-		balloon._place(layouts[balloon.get_viewport()])
-	for balloon: Node in balloons:
-		# A long tail passes behind the other boxes.
-		balloon._box.z_index = int(layouts[balloon.get_viewport()].is_crowded)
+func _join_placer() -> void:
+	if has_line() and is_inside_tree():
+		_placer = Placer.of(get_viewport())
+		_placer.add(_line)
+		set_process_internal(true)
 
 
-func _place(layout: Layout) -> void:
-	var to_screen: Transform2D = get_global_transform_with_canvas()
-	if not is_zero_approx(to_screen.determinant()):
-		_shift = layout.shift_for(to_screen * _usual_rect(), to_screen.origin, _shift)
-		_move_box(to_screen.affine_inverse().basis_xform(_shift))
-
-
-func _usual_rect() -> Rect2:
-	var box_size: Vector2 = _box.get_combined_minimum_size()
-	return Rect2(Vector2(-box_size.x / 2.0, -box_size.y - TAIL.y), box_size)
-
-
-func _move_box(by: Vector2) -> void:
-	var usual: Rect2 = _usual_rect()
-	_box.position = usual.position + by
-	_box.size = usual.size
+func _leave_placer() -> void:
+	if _placer:
+		_placer.remove(_line)
+		_placer = null
+		set_process_internal(false)
 
 
 ## Returns the width at which the text wraps, which is less than `max_width` on a narrow screen.
@@ -149,20 +130,19 @@ func _on_responded(response: GrsResponse) -> void:
 	if not TextBox.is_shown(response, show_talks):
 		return
 	_clear()
-	_box = TextBox.new(response, false, _text_width(), THEME_TYPE, _defaults)
-	_box.grow_horizontal = Control.GROW_DIRECTION_BOTH
-	_box.grow_vertical = Control.GROW_DIRECTION_BEGIN
-	_box.theme_changed.connect(queue_redraw)
-	_box.item_rect_changed.connect(queue_redraw)
-	add_child(_box)
-	_started = Time.get_ticks_usec()
-	_shift = Vector2.ZERO
-	_move_box(Vector2.ZERO)
-	add_to_group(GROUP)
-	set_process_internal(true)
+	if is_instance_valid(_box) and not _box.is_queued_for_deletion():
+		_spare_boxes.erase(_box.get_instance_id())
+		_box.show_line(response, _text_width())
+	else:
+		_box = TextBox.new(response, false, _text_width(), THEME_TYPE, _defaults)
+		_box.grow_horizontal = Control.GROW_DIRECTION_BOTH
+		_box.grow_vertical = Control.GROW_DIRECTION_BEGIN
+		_box.theme_changed.connect(queue_redraw)
+		_box.item_rect_changed.connect(queue_redraw)
+		add_child(_box)
+	_line = Placer.Line.new(_box)
+	_join_placer()
 	line_changed.emit()
-	if is_inside_tree() and get_tree().get_node_count_in_group(GROUP) == 1:
-		_place_all.call_deferred()
 
 
 func _on_finished(response: GrsResponse) -> void:
@@ -172,9 +152,17 @@ func _on_finished(response: GrsResponse) -> void:
 
 func _clear() -> void:
 	if has_line():
-		_box.dismiss()
-		_box = null
-		remove_from_group(GROUP)
-		set_process_internal(false)
+		_leave_placer()
+		_line = null
+		_keep_spare(_box)
 		line_changed.emit()
 	queue_redraw()
+
+
+static func _keep_spare(box: TextBox) -> void:
+	box.put_away()
+	_spare_boxes.append(box.get_instance_id())
+	if _spare_boxes.size() > MOST_SPARE_BOXES:
+		var oldest := instance_from_id(_spare_boxes.pop_front()) as Node
+		if oldest:
+			oldest.queue_free()

@@ -39,10 +39,16 @@ var _balloon := _Balloon.new()
 
 func _init() -> void:
 	_balloon.max_width = max_width
+	_balloon.line_changed.connect(_on_line_changed)
 	add_child(_balloon, false, Node.INTERNAL_MODE_BACK)
-	set_notify_transform(true)
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE or what == NOTIFICATION_TRANSFORM_CHANGED:
+		_balloon.set_position(get_global_position())
+
+
+func _on_line_changed() -> void:
+	set_notify_transform(_balloon.has_line())
+	if _balloon.has_line() and is_inside_tree():
 		_balloon.position = global_position

@@ -37,7 +37,7 @@ var _balloon := _Balloon.new()
 
 func _init() -> void:
 	_balloon.max_width = max_width
-	_balloon.line_changed.connect(_follow_camera)
+	_balloon.line_changed.connect(_on_line_changed)
 	add_child(_balloon, false, Node.INTERNAL_MODE_BACK)
 
 
@@ -46,15 +46,23 @@ func _notification(what: int) -> void:
 		_follow_camera()
 
 
-func _follow_camera() -> void:
+func _on_line_changed() -> void:
 	set_process_internal(_balloon.has_line())
+	if _balloon.has_line():
+		_follow_camera()
+
+
+func _follow_camera() -> void:
 	var camera: Camera3D = get_viewport().get_camera_3d() if is_inside_tree() else null
-	_balloon.visible = camera != null and _can_be_seen_from(camera)
-	if _balloon.visible:
-		_balloon.position = camera.unproject_position(global_position)
-
-
-func _can_be_seen_from(camera: Camera3D) -> bool:
-	var distance: float = camera.global_position.distance_to(global_position)
-	var is_in_range: bool = max_distance == 0.0 or distance <= max_distance
-	return is_in_range and is_visible_in_tree() and not camera.is_position_behind(global_position)
+	if not (camera and is_visible_in_tree()):
+		_balloon.hide()
+		return
+	var place: Vector3 = get_global_position()
+	var distance: float = camera.get_global_position().distance_to(place)
+	if (max_distance != 0.0 and distance > max_distance) or camera.is_position_behind(place):
+		_balloon.hide()
+		return
+	_balloon.show()
+	var tip: Vector2 = camera.unproject_position(place)
+	if not tip.is_equal_approx(_balloon.get_position()):
+		_balloon.set_position(tip)

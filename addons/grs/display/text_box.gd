@@ -1,5 +1,7 @@
-extends PanelContainer
+extends Panel
 ## Shows one response in a panel that fits its text, styled by a theme type of GRS's own.
+##
+## This is no `PanelContainer`, since a release export may print errors as a container is freed.
 
 const FONT_SIZES: Array[StringName] = [
 	&"normal_font_size", &"bold_font_size", &"italics_font_size", &"bold_italics_font_size"
@@ -12,6 +14,7 @@ var _has_name: bool
 var _max_width: float
 var _theme_type: StringName
 var _defaults: Theme
+var _panel: StyleBox
 
 
 func _init(
@@ -29,6 +32,7 @@ func _init(
 	_label.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	# The text is translated already, and its facts are filled in.
 	_label.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
+	_label.minimum_size_changed.connect(update_minimum_size)
 	add_child(_label)
 
 
@@ -39,6 +43,14 @@ func _ready() -> void:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_TRANSLATION_CHANGED and is_node_ready():
 		restyle()
+	elif what == NOTIFICATION_RESIZED and _panel:
+		_place_label()
+
+
+func _get_minimum_size() -> Vector2:
+	return (
+		_label.get_combined_minimum_size() + _panel.get_minimum_size() if _panel else Vector2.ZERO
+	)
 
 
 ## Returns whether a response has words for a bubble or a subtitle.
@@ -68,18 +80,34 @@ func dismiss() -> void:
 	queue_free()
 
 
+## Hides the box, and keeps it for `show_line`. A new box would take five times as long.
+func put_away() -> void:
+	hide()
+	response = null
+	_label.clear()
+
+
+func show_line(shown: GrsResponse, max_width: float) -> void:
+	response = shown
+	_max_width = max_width
+	show()
+	if is_node_ready():
+		_write()
+
+
 func restyle() -> void:
 	var has_panel: bool = has_theme_stylebox(&"panel", _theme_type)
 	var themed: StyleBox = get_theme_stylebox(&"panel", _theme_type)
-	add_theme_stylebox_override(
-		&"panel", themed if has_panel else _defaults.get_stylebox(&"panel", _theme_type)
-	)
+	_panel = themed if has_panel else _defaults.get_stylebox(&"panel", _theme_type)
+	add_theme_stylebox_override(&"panel", _panel)
+	_label.begin_bulk_theme_override()
 	_label.add_theme_color_override(&"default_color", _color(&"font_color"))
 	_label.add_theme_font_override(&"normal_font", get_theme_font(&"font", _theme_type))
 	for item: StringName in FONT_SIZES:
 		_label.add_theme_font_size_override(item, get_theme_font_size(&"font_size", _theme_type))
-	_write()
-	_fit()
+	_label.end_bulk_theme_override()
+	if response:
+		_write()
 
 
 func _color(item: StringName) -> Color:
@@ -96,6 +124,7 @@ func _write() -> void:
 		_label.add_text(speaker + ": ")
 		_label.pop()
 	_label.append_text(response.bbcode)
+	_fit()
 
 
 func _fit() -> void:
@@ -105,3 +134,11 @@ func _fit() -> void:
 		_label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 		_label.custom_minimum_size.x = _max_width
 		_label.size.x = _max_width
+	_label.update_minimum_size()
+	update_minimum_size()
+	_place_label()
+
+
+func _place_label() -> void:
+	_label.size = size - _panel.get_minimum_size()
+	_label.position = _panel.get_offset()

@@ -212,3 +212,67 @@ func test_talks_can_be_left_to_the_dialogue_box():
 	same([heard(), _screen.find_children("*", "RichTextLabel", true, false)], [["Yes?"], []])
 	_speaker("A", Vector2.ZERO).dispatch("hi")
 	same(texts_in(subtitles), ["Hello from A."])
+
+
+func test_a_bubble_shows_a_later_line_as_a_new_bubble_would():
+	use(SHEETS)
+	var em = _speaker("Em", Vector2(400, 300))
+	var rects = []
+	for concept in ["hi", "long", "hi", "long"]:
+		em.dispatch(concept)
+		await frames(3)
+		rects.append([_rect(em), labels_in(em.get_parent())[0].get_global_rect()])
+		same(texts_in(em.get_parent()), heard())
+		em.stop()
+	same(rects.slice(2), rects.slice(0, 2))
+	check(rects[0][0].size.y < rects[1][0].size.y and rects[1][0].encloses(rects[1][1]))
+
+
+func test_a_silent_bubble_does_no_work_and_catches_up_with_its_next_line():
+	use(SHEETS)
+	var bubble = GrsSpeechBubble2D.new()
+	var em = _speaker("Em", Vector2(100, 100), bubble)
+	em.dispatch("hi")
+	await frames(3)
+	em.stop()
+	check(not bubble.is_transform_notification_enabled())
+	check(not bubble.get_child(0, true).is_processing_internal())
+	em.get_parent().position = Vector2(400, 300)
+	var theme = Theme.new()
+	theme.set_font_size("font_size", "GrsSpeechBubble", 40)
+	bubble.theme = theme
+	await frames(3)
+	em.dispatch("hi")
+	check(absf(_rect(em).get_center().x - 400) <= 1 and _rect(em).size.y > 60, str(_rect(em)))
+
+
+func test_bubbles_at_rest_make_way_for_one_that_is_shown_or_moved_in():
+	use(SHEETS)
+	var crowd = ["Em", "Bo", "Al"].map(func(it): return _speaker(it, Vector2(400, 300)))
+	crowd[0].get_parent().hide()
+	crowd[1].get_parent().reparent(self)
+	for actor in crowd:
+		actor.dispatch("hi")
+	await frames(5)
+	crowd[0].get_parent().show()
+	await frames(5)
+	_check_apart([crowd[0], crowd[2]])
+	crowd[1].get_parent().reparent(_screen)
+	await frames(5)
+	_check_apart(crowd)
+	check(_rect(crowd[0]).has_point(Vector2(400, 280)), "the oldest line keeps its place")
+
+
+func test_only_so_many_silent_bubbles_keep_their_box_and_all_can_speak_again():
+	use(SHEETS)
+	var crowd = range(140).map(func(i): return _speaker("P%d" % i, Vector2(400, 300)))
+	for actor in crowd:
+		actor.dispatch("hi")
+		actor.stop()
+	# The first one's box is about to be freed.
+	crowd[0].dispatch("hi")
+	await frames(3)
+	same(_screen.find_children("*", "RichTextLabel", true, false).size(), 128 + 1)
+	crowd[1].dispatch("hi")
+	crowd[-1].dispatch("hi")
+	same(texts_in(_screen), ["Hello from P0.", "Hello from P1.", "Hello from P139."])
