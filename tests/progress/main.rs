@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod deaths;
+mod levels;
 mod patches;
 mod performers;
 mod properties;

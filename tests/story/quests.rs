@@ -134,7 +134,7 @@ fn an_unknown_quest_or_stage_is_refused_and_an_open_one_is_explained() {
 #[test]
 fn only_a_quest_flagged_repeat_can_be_started_again_once_it_has_ended() {
     let host = TestHost::new(
-        "name,concept\nA,a\n== quests\nquest,flags,stage,effects,awaits\nrats,repeat,hunt,share xp 5,the game\nking,,find,,the game",
+        "name,concept\nA,a\n== facts\nname,type\nday,number\n== quests\nquest,flags,stage,effects,awaits\nrats,repeat,hunt,share xp 5,the game\nking,,find,,the game",
     );
     let party = cast(&host, 1, &[]);
     let moved = |quest: &str, to: Option<&str>| {
@@ -148,4 +148,23 @@ fn only_a_quest_flagged_repeat_can_be_started_again_once_it_has_ended() {
     }
     assert_eq!(numbers(&party, "xp"), [10]);
     assert_eq!(host.quests(), ["king done find", "rats done hunt"]);
+}
+
+#[test]
+fn of_many_quests_that_test_a_fact_those_move_whose_open_stage_it_ends() {
+    let rows = (0..8).map(|it| format!("q{it},first,Go.,day>{it}\n"));
+    let host = TestHost::new(&format!(
+        "name,concept\nA,a\n== facts\nname,type\nday,number\n== quests\nquest,stage,journal,done\n{}",
+        String::from_iter(rows)
+    ));
+    host.begin_story_with(&[]);
+    for quest in ["q2", "q3", "q7"] {
+        assert_eq!(host.story(|story| story.move_quest(&quest.into(), None)), Ok(true));
+    }
+    let done_on = |day: i64| {
+        host.set(host.engine(|engine| engine.world_store()), facts! { day: day });
+        let journal = host.story(|story| story.journal());
+        journal.iter().filter(|it| it.status == grs_story::Status::Done).count()
+    };
+    assert_eq!([1, 2, 4, 5, 9].map(done_on), [0, 0, 2, 2, 3]);
 }

@@ -124,7 +124,7 @@ impl ActingPerformer<'_> {
 
 /// Returns the offers around a performer, nearest first and not yet weighed.
 pub(crate) fn offers_around(context: &LayerContext, id: ActorId) -> Vec<Candidate> {
-    let near = objects::around(context, id, false);
+    let near = objects::around(context, id);
     let list = |acting: &mut ActingPerformer| {
         near.iter().flat_map(|&(it, apart)| acting.candidates_of(it, apart)).collect()
     };

@@ -11,7 +11,7 @@ const NOTICED: usize = 6;
 const SHARE_AHEAD: f64 = 0.3;
 
 pub(crate) fn glance(context: &LayerContext, id: ActorId) {
-    let near = objects::around(context, id, true);
+    let near = objects::nearest(context, id, NOTICED);
     context.with(|engine| {
         let share = (engine.roll() - SHARE_AHEAD) / (1.0 - SHARE_AHEAD);
         let seen =

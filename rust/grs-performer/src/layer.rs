@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use grs_core::database::FactKind::{Number, Text};
 use grs_core::database::Renames;
+use grs_core::database::Swap;
 use grs_core::database::performer::{Behaviour, StepKind};
 use grs_core::layer::{
-    Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, PositionCache, read_section,
-    with_nearest,
+    Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, PositionCache, SharedNames,
+    read_section, with_nearest,
 };
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
@@ -38,11 +39,9 @@ pub static PERFORMER: LayerKind = LayerKind {
     ],
     has_sheets: |database| !database.behaviours.is_empty(),
     link: |databases| {
-        let all = databases.iter().flat_map(|database| &database.behaviours);
-        Arc::new(PerformerLayer {
-            is_used: databases.iter().any(|database| PERFORMER.is_used_by(database)),
-            behaviours: all.map(|it| (it.name.clone(), Arc::new(it.clone()))).collect(),
-        })
+        let mut layer = PerformerLayer::default();
+        databases.iter().for_each(|database| _ = layer.amend(Swap::adding(database)));
+        Arc::new(layer)
     },
     read_actor_section: read_section::<State>,
     read_world_section: read_section::<PendingExits>,
@@ -50,7 +49,9 @@ pub static PERFORMER: LayerKind = LayerKind {
 
 #[derive(Default)]
 pub(crate) struct PerformerLayer {
-    is_used: bool,
+    /// How many databases have a sheet or a verb of the layer.
+    users: usize,
+    shared: SharedNames,
     pub behaviours: BTreeMap<Name, Arc<Behaviour>>,
 }
 
@@ -75,6 +76,15 @@ fn if_in_use(engine: &mut Engine, change: impl FnOnce(&mut Performers, &mut Engi
 }
 
 impl Layer for PerformerLayer {
+    fn amend(&mut self, change: Swap) -> bool {
+        let Self { users, shared, behaviours } = self;
+        change.recount(users, |database| PERFORMER.is_used_by(database));
+        shared.amend(behaviours, change, (|it| &it.behaviours, |it| &it.name), |it, _| {
+            it.clone().into()
+        });
+        shared.is_exact()
+    }
+
     fn fact(&self, request: FactRequest, fact: &Name) -> Option<Cow<'_, Value>> {
         facts::fact(request, fact).map(Cow::Owned)
     }
@@ -155,7 +165,7 @@ impl Layer for PerformerLayer {
 
     /// [`ActorId::NOBODY`] joins the layer, so that even a rule with no speaker can use its verbs.
     fn refresh_world(self: Arc<Self>, engine: &mut Engine) {
-        engine.set_member(ActorId::NOBODY, &PERFORMER, self.is_used);
+        engine.set_member(ActorId::NOBODY, &PERFORMER, self.users > 0);
         if_in_use(engine, |performers, _| performers.position_cache = None);
         pending_exits::after_load(engine);
     }

@@ -10,6 +10,7 @@ mod deciding;
 mod events;
 mod facts;
 mod gaze;
+mod interests;
 mod inviting;
 mod layer;
 pub mod names;

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use grs_core::layer::{LayerContext, PositionCache};
-use grs_core::{ActorId, Engine, Name, Position, distance};
+use grs_core::{ActorId, Engine, Name, Position};
 use rustc_hash::FxHashMap;
 
 use crate::performers::Performers;
@@ -14,6 +14,8 @@ use crate::{Mark, PERFORMER};
 
 /// How many radii are searched, since a thing may have come nearer after its position was cached.
 const MARGIN: f64 = 1.25;
+/// The share of the radius in which a search for the nearest things looks first.
+const CLOSE: f64 = 0.4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Offering {
@@ -151,13 +153,28 @@ fn position_cache(engine: &mut Engine) -> Option<&mut Option<PositionCache>> {
     Some(&mut engine.workspace_mut::<Performers>(&PERFORMER)?.position_cache)
 }
 
-/// Returns the objects around a performer with their distances, nearest first. `with_characters`
-/// adds the actors in play.
-pub(crate) fn around(
-    context: &LayerContext,
-    id: ActorId,
-    with_characters: bool,
-) -> Vec<(ActorId, f64)> {
+/// Returns the objects around a performer with their distances, nearest first.
+pub(crate) fn around(context: &LayerContext, id: ActorId) -> Vec<(ActorId, f64)> {
+    let (here, radius) = reach(context, id);
+    within(context, (id, here), (radius, radius * MARGIN), false)
+}
+
+/// Returns the nearest objects and actors in play around a performer, nearest first. There are at
+/// least `wanted` of them, if that many are around.
+pub(crate) fn nearest(context: &LayerContext, id: ActorId, wanted: usize) -> Vec<(ActorId, f64)> {
+    let (here, radius) = reach(context, id);
+    let search = |share: f64| {
+        within(context, (id, here), (radius * share, radius * (share + MARGIN - 1.0)), true)
+    };
+    // In a crowd the nearest are close by, and the positions of the rest need not be read.
+    let is_crowd =
+        context.with(|it| Performers::of(it).is_some_and(|it| it.position_cache.is_some()));
+    let close = is_crowd.then(|| search(CLOSE)).filter(|close| close.len() >= wanted);
+    close.unwrap_or_else(|| search(1.0))
+}
+
+/// Returns where a performer is, and how far it looks.
+fn reach(context: &LayerContext, id: ActorId) -> (Option<Position>, f64) {
     let here = context.host.position(id);
     let own = context.with(|engine| {
         let own =
@@ -166,12 +183,21 @@ pub(crate) fn around(
     });
     let radius =
         own.or_else(|| Some(context.host.default_radius(here?.space))).unwrap_or(f64::INFINITY);
+    (here, radius)
+}
+
+fn within(
+    context: &LayerContext,
+    (id, here): (ActorId, Option<Position>),
+    (radius, searched): (f64, f64),
+    with_characters: bool,
+) -> Vec<(ActorId, f64)> {
     let mut things = PositionCache::candidates(
         context,
         position_cache,
         objects_and_actors,
         here.as_slice(),
-        radius * MARGIN,
+        searched,
     );
     context.with(|engine| {
         let objects = Performers::of(engine).map(|performers| &performers.objects);
@@ -181,7 +207,8 @@ pub(crate) fn around(
         };
         things.retain(|&it| it != id && is_wanted(it));
     });
-    let measured = things.into_iter().map(|it| (it, distance(here, context.host.position(it))));
+    let distances = context.host.distances(here, &things);
+    let measured = things.into_iter().zip(distances);
     let mut near = Vec::from_iter(measured.filter(|&(_, apart)| apart <= radius));
     context.with(|engine| {
         near.sort_by(|a, b| a.1.total_cmp(&b.1).then_with(|| stable_order(engine, a.0, b.0)))

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::act::{Act, Goal, Target};
 use crate::deciding::GoalSource;
+use crate::interests::Interests;
 use crate::objects::Objects;
 use crate::pairs::Notice;
 use crate::performer::{Performer, due_in};
@@ -26,6 +27,7 @@ pub(crate) struct Performers {
     pub queue: VecDeque<ActorId>,
     /// What performers have to tell their partners, once all are back in one place.
     pub notices: Vec<Notice>,
+    interests: Interests,
     serial: u64,
 }
 
@@ -84,23 +86,22 @@ impl Performers {
         engine: &'a mut Engine,
         id: ActorId,
     ) -> Option<ActingPerformer<'a>> {
-        let Self { performers, objects, queue, notices, serial, .. } = self;
-        Some(ActingPerformer {
-            id,
-            performer: performers.get_mut(&id)?,
-            objects,
-            engine,
-            notices,
-            queue,
-            serial,
-        })
+        let Self { performers, objects, queue, notices, serial, interests, .. } = self;
+        let performer = performers.get_mut(&id)?;
+        interests.note_change(id);
+        Some(ActingPerformer { id, performer, objects, engine, notices, queue, serial })
     }
 
     /// Has everyone let go of an object or an actor that has left.
     pub fn forget(&mut self, engine: &mut Engine, thing: ActorId) {
-        let (mark, gone) = (Some(Mark::Thing(thing)), engine.refer_to(thing));
-        let mut concerned = Vec::new();
-        for (&id, performer) in &mut self.performers {
+        // The thing may itself be a performer that has been removed.
+        self.interests.note_change(thing);
+        let interested = self.interests.of(thing, &self.performers);
+        let gone = interested.first().and_then(|_| engine.refer_to(thing));
+        let (mark, mut concerned) = (Some(Mark::Thing(thing)), Vec::new());
+        for id in interested {
+            let Some(performer) = self.performers.get_mut(&id) else { continue };
+            self.interests.note_change(id);
             performer.glance.take_if(|it| Some(*it) == mark);
             performer.look.take_if(|it| Some(it.0) == mark);
             performer.shocks.retain(|shock| shock.source != mark);

@@ -155,8 +155,7 @@ impl<'a> StepRunner<'a> {
     }
 
     fn find(&self) -> Option<()> {
-        let (wanted, near) =
-            (Name::new(&self.step().text), objects::around(self.context, self.id, false));
+        let (wanted, near) = (Name::new(&self.step().text), objects::around(self.context, self.id));
         let circumstances = self.context.gather_facts(self.id, &self.query(), false);
         let found = self.change(|acting, act| {
             let fits = |&(object, distance): &(ActorId, f64)| {

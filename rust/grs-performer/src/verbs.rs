@@ -78,7 +78,7 @@ fn resolve_argument(
     };
     // An object's id is seldom its name, so it is looked for among those nearby.
     let nearby = || {
-        let near = objects::around(context, call.actor, false).into_iter().map(|it| it.0);
+        let near = objects::around(context, call.actor).into_iter().map(|it| it.0);
         context.with(|engine| near.into_iter().find(|&it| engine.actor_name(it) == Some(&name)))
     };
     let resolved = || {

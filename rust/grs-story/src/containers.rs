@@ -5,7 +5,8 @@ use grs_core::layer::{InterruptPolicy, QueryOptions, Who, with_nearest};
 use grs_core::{Name, Query, Selection, Value};
 
 use crate::inventory::{checked_count, too_many};
-use crate::state::{Container, ItemCounts, key};
+use crate::item_counts::ItemCounts;
+use crate::state::{Container, key};
 use crate::{Stack, Story, StoryEvent, names};
 
 /// The [activity](grs_core::layer::LayerContext::enter) of filling a stock at its first opening.
@@ -14,7 +15,7 @@ const STOCKING: &str = "story.stocking";
 /// A container, as the sheets have it.
 struct ContainerSpec<'a> {
     id: Name,
-    start: ItemCounts,
+    start: &'a [(Name, u32)],
     per_member: &'a [Name],
     /// For a body, the character's name and its row in the actors sheet.
     owner: Option<(Name, Option<&'a Remains>)>,
@@ -26,7 +27,7 @@ impl Story<'_> {
         if let Who::Named(id) = container
             && let Some(stock) = self.layer.stocks.get(id)
         {
-            let (id, start) = (stock.id.clone(), ItemCounts::of(&stock.contents));
+            let (id, start) = (stock.id.clone(), &stock.contents);
             return Ok(ContainerSpec { id, start, per_member: &stock.per_member, owner: None });
         }
         let owner = self.character(container).map_err(|why| match container {
@@ -37,7 +38,7 @@ impl Story<'_> {
             Who::Actor(_) => why,
         })?;
         let remains = self.layer.remains_of(&owner.id, &owner.name);
-        let start = remains.map(|it| ItemCounts::of(&it.carries)).unwrap_or_default();
+        let start = remains.map_or(&[][..], |it| &it.carries);
         Ok(ContainerSpec {
             id: owner.id,
             start,
@@ -58,15 +59,22 @@ impl Story<'_> {
         }
     }
 
-    fn container_state(&self, spec: &ContainerSpec) -> Container {
-        let changed = self.state(|state| state.containers.get(&key(&spec.id)).cloned());
-        changed.unwrap_or_else(|| Container { items: spec.start.clone(), is_opened: false })
+    fn look_into<T>(&self, spec: &ContainerSpec, look: impl FnOnce(&ItemCounts) -> T) -> T {
+        self.state(|state| match state.containers.get(&key(&spec.id)) {
+            Some(changed) => look(&changed.items),
+            None => look(&ItemCounts::of(spec.start)),
+        })
+    }
+
+    fn is_opened(&self, spec: &ContainerSpec) -> bool {
+        self.state(|state| state.containers.get(&key(&spec.id)).is_some_and(|it| it.is_opened))
     }
 
     fn change_container(&self, spec: &ContainerSpec, change: impl FnOnce(&mut Container)) {
-        let mut container = self.container_state(spec);
-        change(&mut container);
-        self.change(|state| state.containers.insert(key(&spec.id), container));
+        let untouched = || Container { items: ItemCounts::of(spec.start), is_opened: false };
+        self.change(|state| {
+            change(state.containers.entry(key(&spec.id)).or_insert_with(untouched))
+        });
     }
 
     /// Opens a container. That counts as an open screen, so no note opens by itself meanwhile.
@@ -76,10 +84,10 @@ impl Story<'_> {
             return Err(format!("`{busy}` is being stocked, and opens by itself afterwards."));
         }
         self.set_screen_open(true);
-        if !self.container_state(&spec).is_opened && spec.owner.is_none() {
+        if !self.is_opened(&spec) && spec.owner.is_none() {
             self.stock_up(&spec);
         }
-        let first_look = spec.owner.as_ref().filter(|_| !self.container_state(&spec).is_opened);
+        let first_look = spec.owner.as_ref().filter(|_| !self.is_opened(&spec));
         let line = first_look.and_then(|(name, remains)| {
             self.text_about((*remains)?.body_line.as_ref(), &spec.id, name)
         });
@@ -103,7 +111,7 @@ impl Story<'_> {
         self.context.deliver();
         self.count_bag();
         // A handler may have loaded a save.
-        if !self.container_state(spec).is_opened {
+        if !self.is_opened(spec) {
             self.change_container(spec, |container| container.is_opened = true);
             let prompts = self.members_in_play().into_iter().flat_map(|member| {
                 spec.per_member
@@ -115,14 +123,13 @@ impl Story<'_> {
     }
 
     pub fn contents(&self, container: &Who) -> Result<Vec<Stack>, String> {
-        Ok(self.stacks(self.container_state(&self.spec(container)?).items.goods()))
+        Ok(self.stacks(self.look_into(&self.spec(container)?, ItemCounts::goods)))
     }
 
     /// Moves `count` of an item from the container to the party, or all of it if `count` is `None`.
     pub fn take(&self, container: &Who, item: &Name, count: Option<i64>) -> Result<(), String> {
         let spec = self.searchable(container)?;
-        let goods = self.container_state(&spec).items.goods();
-        let Some((item, there)) = goods.into_iter().find(|(it, _)| it == item) else {
+        let Some((item, there)) = self.look_into(&spec, |items| items.get(item)) else {
             self.layer.item(item)?;
             return Err(format!("`{}` holds no `{item}`.", spec.id));
         };
@@ -143,10 +150,11 @@ impl Story<'_> {
         let stocking = self.context.subject_of(STOCKING).map(Who::Named);
         let unnamed = "`stock` must name a container, since none is being stocked.";
         let spec = self.spec(container.or(stocking.as_ref()).ok_or(unnamed)?)?;
-        let items = self.container_state(&spec).items;
-        items.has_room(item, count).then_some(()).ok_or_else(|| too_many(item))?;
-        self.change_container(&spec, |container| {
-            container.items.set(item, items.count(item) + count)
+        if !self.look_into(&spec, |items| items.has_room(item, count)) {
+            return Err(too_many(item));
+        }
+        self.change_container(&spec, |Container { items, .. }| {
+            items.set(item, items.count(item) + count)
         });
         Ok(())
     }

@@ -3,48 +3,59 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use grs_core::Name;
-use grs_core::database::Database;
 use grs_core::database::story::{Dialog, Goal, Item, Quest, Remains, Speaker, Stock, Way};
-use grs_core::layer::with_nearest;
+use grs_core::database::{Database, Swap};
+use grs_core::layer::{SharedNames, with_nearest};
 use rustc_hash::FxHashSet;
 
 use crate::STORY;
 use crate::names::TAKE_VERB;
 
+#[derive(Default)]
 pub(crate) struct StoryLayer {
-    /// Whether any database has a sheet or a verb of the layer.
-    pub is_used: bool,
+    /// How many databases have a sheet or a verb of the layer.
+    users: usize,
     pub dialogs: BTreeMap<Name, Dialog>,
     pub items: BTreeMap<Name, Item>,
     pub stocks: BTreeMap<Name, Stock>,
     pub quests: BTreeMap<Name, Quest>,
-    /// Whether any row of a quest has a `take`, so that moving a quest on can be a payment.
-    pub quests_take: bool,
+    /// How many databases have a quest with a `take`.
+    takers: usize,
     /// The story cells of every row in an actors sheet, by the row's name.
     pub remains: BTreeMap<Name, Remains>,
+    shared: SharedNames,
 }
 
 impl StoryLayer {
     pub fn link(databases: &[&Database]) -> Self {
-        let stories = || databases.iter().map(|database| &database.story);
-        let mut remains: BTreeMap<Name, Remains> = BTreeMap::new();
-        for actor in databases.iter().flat_map(|database| &database.actors) {
-            let known = remains.entry(actor.name.clone()).or_default();
-            // A row that is only there for another layer leaves an earlier database's story cells
-            // alone.
-            if actor.story != Remains::default() {
-                *known = actor.story.clone();
-            }
-        }
-        Self {
-            is_used: databases.iter().any(|database| STORY.is_used_by(database)),
-            dialogs: by_name(stories().flat_map(|it| &it.dialogs), |it| &it.npc),
-            items: by_name(stories().flat_map(|it| &it.items), |it| &it.id),
-            stocks: by_name(stories().flat_map(|it| &it.stocks), |it| &it.id),
-            quests: by_name(stories().flat_map(|it| &it.quests), |it| &it.name),
-            quests_take: databases.iter().any(|database| has_quest_that_takes(database)),
-            remains,
-        }
+        let mut layer = Self::default();
+        databases.iter().for_each(|database| _ = layer.follow(Swap::adding(database)));
+        layer
+    }
+
+    /// Returns false if the layer must be linked afresh instead.
+    pub fn follow(&mut self, change: Swap) -> bool {
+        let Self { users, dialogs, items, stocks, quests, takers, remains, shared } = self;
+        change.recount(users, |database| STORY.is_used_by(database));
+        change.recount(takers, has_quest_that_takes);
+        shared.amend(dialogs, change, (|it| &it.story.dialogs, |it| &it.npc), |it, _| it.clone());
+        shared.amend(items, change, (|it| &it.story.items, |it| &it.id), |it, _| it.clone());
+        shared.amend(stocks, change, (|it| &it.story.stocks, |it| &it.id), |it, _| it.clone());
+        shared.amend(quests, change, (|it| &it.story.quests, |it| &it.name), |it, _| it.clone());
+        // A row that is only there for another layer leaves an earlier database's story cells alone.
+        shared.amend(remains, change, (|it| &it.actors, |it| &it.name), |actor, earlier| {
+            earlier.filter(|_| actor.story == Remains::default()).unwrap_or(actor.story.clone())
+        });
+        shared.is_exact()
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.users > 0
+    }
+
+    /// Whether any row of a quest has a `take`, so that moving a quest on can be a payment.
+    pub fn quests_take(&self) -> bool {
+        self.takers > 0
     }
 
     pub fn item(&self, id: &Name) -> Result<&Item, String> {
@@ -95,13 +106,6 @@ fn has_quest_that_takes(database: &Database) -> bool {
     let exits = FxHashSet::from_iter(stages.flat_map(|it| &it.exits).map(|exit| &exit.rule));
     let rules = database.rules.iter().filter(|rule| exits.contains(&rule.name));
     rules.flat_map(|rule| rule.effects.iter()).any(|effect| effect.verb.folded() == TAKE_VERB)
-}
-
-fn by_name<'a, T: Clone + 'a>(
-    all: impl Iterator<Item = &'a T>,
-    name: impl Fn(&T) -> &Name,
-) -> BTreeMap<Name, T> {
-    all.map(|it| (name(it).clone(), it.clone())).collect()
 }
 
 fn expect<'a, T>(kind: &str, known: &'a BTreeMap<Name, T>, name: &Name) -> Result<&'a T, String> {

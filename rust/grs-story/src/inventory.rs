@@ -6,9 +6,10 @@ use grs_core::database::story::Goods;
 use grs_core::layer::Who;
 use grs_core::{Engine, Name, Value};
 
+use crate::item_counts::ItemCounts;
 use crate::names::{self, HAS};
 use crate::session::{Readiness, Session};
-use crate::state::{ItemCounts, State, key};
+use crate::state::{State, key};
 use crate::story::item_query;
 use crate::{MOST_OF_AN_ITEM, STORY, Story, StoryEvent, Text};
 
@@ -67,6 +68,11 @@ impl Story<'_> {
         }
     }
 
+    /// Reads one item's count again from the game's own inventory, if the sheets have the item.
+    pub fn count_in_bag(&self, item: &Name) {
+        self.layer.items.get(item).into_iter().for_each(|item| _ = self.count(&item.id));
+    }
+
     pub(crate) fn count(&self, item: &Name) -> u32 {
         if let Some(bag) = self.bag() {
             self.record_count(item, bag.count(item));
@@ -88,8 +94,9 @@ impl Story<'_> {
         if self.bag().is_none() || self.session(|it| it.readiness != Readiness::Waiting) {
             self.tell(StoryEvent::Inventory { item: item.clone(), count, change });
         }
+        let is_unread_note = self.with(|engine| self.is_unread_note(engine, item));
         self.session(|session| {
-            session.may_have_unread_note = true;
+            session.may_have_unread_note |= is_unread_note;
             session.quests_to_check.append(&mut session.unpaid_quests);
         });
         self.with(|engine| engine.mark_dirty(&STORY));

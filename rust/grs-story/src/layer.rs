@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::database::Renames;
+use grs_core::database::Swap;
 use grs_core::layer::{
     Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, Unpaid, read_section, unread,
 };
@@ -15,7 +16,7 @@ use crate::definitions::StoryLayer;
 use crate::names::{self, FATE, HAS, PARTY, QUEST, READ, STAGE};
 use crate::session::{self, Readiness, Session};
 use crate::state::State;
-use crate::{Story, bodies, facts, fates, party, quests, talks, verbs};
+use crate::{Story, bodies, facts, fates, party, quest_watch, talks, verbs};
 
 pub static STORY: LayerKind = LayerKind {
     name: "story",
@@ -50,7 +51,7 @@ impl StoryLayer {
     }
 
     fn is_on(&self, engine: &Engine) -> bool {
-        self.is_used
+        self.is_used()
             || Session::of(engine).is_some_and(|session| session.was_configured)
             || engine.world_section::<State>(&STORY).is_some()
     }
@@ -76,6 +77,10 @@ fn register_actor(layer: &StoryLayer, engine: &mut Engine, actor: ActorId) -> Op
 }
 
 impl Layer for StoryLayer {
+    fn amend(&mut self, change: Swap) -> bool {
+        self.follow(change)
+    }
+
     fn fact(&self, request: FactRequest, fact: &Name) -> Option<Cow<'_, Value>> {
         facts::fact(self, request.engine, fact).map(Cow::Owned)
     }
@@ -93,7 +98,7 @@ impl Layer for StoryLayer {
 
     fn is_payment(&self, verb: &Name) -> bool {
         verb.folded() == names::TAKE_VERB
-            || (verb.folded() == names::QUEST_VERB && self.quests_take)
+            || (verb.folded() == names::QUEST_VERB && self.quests_take())
     }
 
     fn check_trade(&self, context: &LayerContext, calls: &[Call]) -> Result<(), Unpaid> {
@@ -104,7 +109,7 @@ impl Layer for StoryLayer {
         call.name(0).is_none_or(|name| match call.verb.folded() {
             names::GIVE_VERB | names::STOCK_VERB => self.items.contains_key(&name),
             names::QUEST_VERB => self.quests.contains_key(&name),
-            _ => self.is_used,
+            _ => self.is_used(),
         })
     }
 
@@ -173,7 +178,7 @@ impl Layer for StoryLayer {
             });
             fates::take_dead_out_of_play(&self, engine);
             register_all_actors(engine);
-            quests::watch(&self, engine);
+            quest_watch::after_load(&self, engine);
             session::ask_to_present(engine);
         }
     }

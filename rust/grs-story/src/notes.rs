@@ -1,7 +1,7 @@
 //! Items that can be read.
 
 use grs_core::layer::Who;
-use grs_core::{ActorId, Name};
+use grs_core::{ActorId, Engine, Name};
 
 use crate::inventory::held;
 use crate::names::READ;
@@ -44,16 +44,18 @@ impl Story<'_> {
         Some(())
     }
 
+    pub(crate) fn is_unread_note(&self, engine: &Engine, id: &Name) -> bool {
+        self.layer.items.get(id).is_some_and(|item| item.read.is_some())
+            && !State::of(engine).read.contains(&key(id))
+    }
+
     pub(crate) fn open_unread_note(&self) {
         if !self.session(|it| it.may_have_unread_note && !it.is_screen_open) || self.is_talking() {
             return;
         }
         let unread = self.with(|engine| {
-            let is_unread = |id: &Name| {
-                self.layer.items.get(id).is_some_and(|item| item.read.is_some())
-                    && !State::of(engine).read.contains(&key(id))
-            };
-            held(engine).goods().into_iter().map(|(id, _)| id).find(is_unread)
+            let mut items = held(engine).goods().into_iter().map(|(id, _)| id);
+            items.find(|id| self.is_unread_note(engine, id))
         });
         match unread {
             None => self.session(|session| session.may_have_unread_note = false),

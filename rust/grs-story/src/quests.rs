@@ -1,18 +1,15 @@
-//! Quests, which are looked at only when a fact that they test has changed.
+//! Starts quests and moves them on.
 
 use grs_core::database::story::{Exit, Goal, Quest, Stage};
-use grs_core::layer::{Call, Exact, Work, after, with_nearest};
+use grs_core::layer::{Call, Work, with_nearest};
 use grs_core::{ActorId, Engine, Explanation, Name, Query};
-use rustc_hash::FxHashMap;
 
-use crate::definitions::StoryLayer;
-use crate::names::{self, PARTY, QUEST, STAGE};
-use crate::session::Session;
+use crate::names::{self, QUEST, STAGE};
 use crate::state::{Progress, key};
 use crate::story::query_among;
 use crate::{STORY, Status, Story, StoryEvent};
 
-fn tested(stage: &Stage) -> impl Iterator<Item = &Exit> {
+pub(crate) fn tested(stage: &Stage) -> impl Iterator<Item = &Exit> {
     stage.exits.iter().filter(|exit| exit.has_criteria)
 }
 
@@ -28,26 +25,6 @@ fn effects_query() -> Query {
     Query::new(names::EXIT.clone(), Vec::new())
 }
 
-/// Indexes the quests by the facts that they test, and marks them all to be checked.
-pub(crate) fn watch(layer: &StoryLayer, engine: &mut Engine) {
-    let mut watching: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
-    for quest in layer.quests.values() {
-        let rules = quest.stages.iter().flat_map(tested);
-        let places = rules.filter_map(|exit| engine.catalog().place_of(&exit.rule));
-        // A fact that an effect takes, such as a price, can decide whether the party can pay.
-        let catalog = engine.catalog();
-        let facts =
-            places.flat_map(|it| catalog.facts_tested(it).chain(catalog.rule(it).effects.facts()));
-        for fact in facts.filter(|&fact| *fact != *grs_core::supplied::CONCEPT) {
-            let quests = watching.entry(after(PARTY, fact).unwrap_or(fact.clone())).or_default();
-            quests.extend((quests.last() != Some(&quest.name)).then(|| quest.name.clone()));
-        }
-    }
-    engine.watch_facts(&STORY, watching.keys().cloned().collect());
-    Session::change(engine, |session| session.watching = watching.into());
-    engine.touch_all();
-}
-
 impl Story<'_> {
     fn progress(&self, quest: &Name) -> Option<Progress> {
         self.state(|state| state.quests.get(&key(quest)).cloned())
@@ -58,18 +35,6 @@ impl Story<'_> {
     pub fn recheck_quests(&self) {
         self.count_bag();
         self.with(Engine::touch_all);
-    }
-
-    fn next_to_check(&self) -> Option<Name> {
-        self.with(|engine| {
-            let touched = engine.take_touched(&STORY);
-            Session::change(engine, |Session { watching, quests_to_check, .. }| {
-                let users = touched.facts.iter().filter_map(|fact| watching.get(fact)).flatten();
-                let all = self.layer.quests.keys().take_while(|_| touched.is_all);
-                quests_to_check.extend(users.chain(all).cloned());
-                quests_to_check.pop_first()
-            })
-        })
     }
 
     pub(crate) fn check_quests(&self) {
@@ -107,14 +72,13 @@ impl Story<'_> {
             .progress(name)
             .and_then(|it| Some((self.facts_shown(quest, &it.stage.0)?, it.stage)));
         let (status, stage) = self.change(|state| {
-            let order = state.quests.values().map(|it| it.order.0.saturating_add(1)).max();
-            let order = Exact(order.unwrap_or_default());
             let start = match goal {
                 Goal::Stage(stage) => key(stage),
                 _ => key(quest.stages.first().map_or(name, |stage| &stage.name)),
             };
+            let order = state.quests.get(&key(name)).map(|it| it.order);
             let fresh = Progress {
-                order,
+                order: order.unwrap_or_else(|| state.take_order()),
                 status: Status::Open,
                 stage: start,
                 earlier: Vec::new(),
@@ -154,7 +118,7 @@ impl Story<'_> {
             && is_start
             && self.progress(&quest.name).is_some_and(|it| it.status != Status::Open)
         {
-            self.change(|state| state.quests.remove(&key(&quest.name)));
+            self.change(|state| state.undo_start(&quest.name));
         }
         let Some(progress) = self.progress(&quest.name) else {
             self.move_to_goal(quest, &goal, None);
@@ -179,7 +143,7 @@ impl Story<'_> {
     pub fn place_quest(&self, quest: &Name, at: Option<&Name>) -> Result<(), String> {
         let quest = self.layer.quest(quest)?;
         let goal = at.map(|at| goal_in(quest, at)).transpose()?;
-        self.change(|state| state.quests.remove(&key(&quest.name)));
+        self.change(|state| state.undo_start(&quest.name));
         [QUEST, STAGE].into_iter().for_each(|prefix| self.touch(prefix, &quest.name));
         goal.iter().for_each(|goal| self.move_to_goal(quest, goal, None));
         Ok(())

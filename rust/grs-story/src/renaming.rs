@@ -20,6 +20,7 @@ impl State {
         });
         self.containers.values_mut().for_each(|container| container.items.rename(item));
         renames.update_keys(&mut self.quests, |it, quest| it.of(NameKind::Quest, quest));
+        self.next_order = None;
         self.quests.iter_mut().for_each(|(quest, progress)| progress.rename(&quest.0, renames));
         self.talks_mut().for_each(|talk| talk.rename(renames));
         self.cut_talks.iter_mut().chain(&mut self.bookmarks).for_each(|talk| talk.rename(renames));

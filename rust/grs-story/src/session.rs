@@ -7,7 +7,8 @@ use grs_core::layer::ActorRef;
 use grs_core::{ActorId, Engine, Name, Value};
 use rustc_hash::FxHashMap;
 
-use crate::state::ItemCounts;
+use crate::item_counts::ItemCounts;
+use crate::quest_watch::QuestWatch;
 use crate::talks::Shown;
 use crate::{Bag, Fate, STORY, StoryEvent, layer};
 
@@ -58,8 +59,8 @@ pub(crate) struct Session {
     pub generated_ids: FxHashMap<ActorId, Name>,
     /// The members of the party that have been freed since it was set.
     pub departed: Vec<ActorRef>,
-    /// The quests that test each fact.
-    pub watching: Arc<FxHashMap<Name, Vec<Name>>>,
+    /// The quests that test each fact, or `None` until the first check after a load.
+    pub quest_watch: Option<Arc<QuestWatch>>,
     pub quests_to_check: BTreeSet<Name>,
     /// The quests that wait only until the party can pay.
     pub unpaid_quests: BTreeSet<Name>,

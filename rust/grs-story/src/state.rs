@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use grs_core::database::story::Goods;
 use grs_core::layer::Exact;
 use grs_core::{Engine, Name, Value};
 use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 
+use crate::STORY;
+use crate::item_counts::ItemCounts;
 use crate::talks::Talk;
-use crate::{MOST_OF_AN_ITEM, STORY};
 
 pub(crate) type ByName<T> = BTreeMap<Exact<Name>, T>;
 
@@ -23,6 +23,9 @@ pub(crate) struct State {
     /// The containers that have been opened or changed. The rest follow the sheets.
     pub containers: ByName<Container>,
     pub quests: ByName<Progress>,
+    /// The `order` of the next quest to start, if it is known.
+    #[serde(skip)]
+    pub next_order: Option<u32>,
     /// The oldest talk. Those of other players follow it.
     #[serde(deserialize_with = "Option::deserialize")]
     talk: Option<Talk>,
@@ -70,10 +73,6 @@ pub(crate) enum Phase {
     Shown,
 }
 
-/// Items with their counts, in the order they were added.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct ItemCounts(Vec<(Exact<Name>, Exact<u32>)>);
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Container {
     pub items: ItemCounts,
@@ -115,6 +114,19 @@ impl State {
         change(engine.world_section_mut(&STORY).unwrap_or(&mut Self::default()))
     }
 
+    /// Returns the `order` for a quest that starts now.
+    pub fn take_order(&mut self) -> Exact<u32> {
+        let after_all = || self.quests.values().map(|it| it.order.0.saturating_add(1)).max();
+        let order = self.next_order.or_else(after_all).unwrap_or_default();
+        self.next_order = Some(order.saturating_add(1));
+        Exact(order)
+    }
+
+    pub fn undo_start(&mut self, quest: &Name) {
+        let after = self.quests.remove(&key(quest)).map(|it| it.order.0.saturating_add(1));
+        self.next_order.take_if(|next| Some(*next) == after);
+    }
+
     pub fn talks(&self) -> impl Iterator<Item = &Talk> {
         self.talk.iter().chain(&self.other_talks)
     }
@@ -146,41 +158,6 @@ impl Status {
             Self::Open => "open",
             Self::Done => "done",
             Self::Failed => "failed",
-        }
-    }
-}
-
-impl ItemCounts {
-    pub fn of(goods: &Goods) -> Self {
-        Self(goods.iter().map(|(item, count)| (key(item), Exact(*count))).collect())
-    }
-
-    pub fn goods(&self) -> Goods {
-        self.0.iter().map(|(item, count)| (item.0.clone(), count.0)).collect()
-    }
-
-    pub fn count(&self, item: &Name) -> u32 {
-        self.0.iter().find(|(it, _)| it.0 == *item).map_or(0, |(_, count)| count.0)
-    }
-
-    /// Renames the items. If two become one, their counts are added up.
-    pub fn rename(&mut self, present: impl Fn(&Name) -> Name) {
-        for (item, count) in std::mem::take(&mut self.0) {
-            let item = present(&item.0);
-            self.set(&item, self.count(&item).saturating_add(count.0).min(MOST_OF_AN_ITEM));
-        }
-    }
-
-    pub fn has_room(&self, item: &Name, count: u32) -> bool {
-        count <= MOST_OF_AN_ITEM.saturating_sub(self.count(item))
-    }
-
-    pub fn set(&mut self, item: &Name, count: u32) {
-        match self.0.iter().position(|(it, _)| it.0 == *item) {
-            Some(place) if count == 0 => _ = self.0.remove(place),
-            Some(place) => self.0[place].1 = Exact(count),
-            None if count == 0 => {}
-            None => self.0.push((key(item), Exact(count))),
         }
     }
 }

@@ -186,7 +186,7 @@ impl Catalog {
     }
 
     pub(crate) fn has_conversations(&self) -> bool {
-        !self.conversations.is_empty()
+        self.traits.has_conversations
     }
 
     pub(crate) fn conversation_named(&self, name: &Name) -> Option<&LinkedConversation> {
@@ -194,7 +194,11 @@ impl Catalog {
     }
 
     pub fn conversations(&self) -> impl Iterator<Item = &Conversation> {
-        self.conversations.iter().map(|it| &*it.definition)
+        self.linked_conversations().map(|it| &*it.definition)
+    }
+
+    pub(super) fn linked_conversations(&self) -> impl Iterator<Item = &LinkedConversation> {
+        self.segments.values().flat_map(|it| &self.conversations[it.conversations.clone()])
     }
 
     pub(crate) fn term_of(&self, test: &CastTest) -> &LinkedTerm {

@@ -1,6 +1,7 @@
-//! The loaded databases, linked into one immutable, indexed rule set.
+//! The loaded databases, linked into one indexed rule set.
 
 mod conversations;
+mod declarations;
 mod explain;
 mod index;
 mod keys;
@@ -11,14 +12,20 @@ mod names;
 mod other_actors;
 mod ranges;
 mod search;
+mod segments;
 mod selection;
+mod speakers;
+mod stacked;
 mod tree;
 mod tree_builder;
 mod upcoming;
+mod usage;
 
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 pub(crate) use conversations::{CastTest, LinkedConversation, LinkedPart, PartFact};
@@ -27,11 +34,12 @@ pub use line_key::{earlier_key, line_keys, stable_hash};
 pub use link::LinkError;
 pub(crate) use ranges::{Numeric, Ranges};
 pub use search::{Keyed, Rank, Search};
+pub(crate) use segments::SegmentId;
 pub use selection::Selection;
 pub(crate) use selection::best_ranked;
 pub use upcoming::Upcoming;
 
-use crate::database::{Concept, ConceptTiming, Condition, Group, Rule};
+use crate::database::{Condition, Group, Rule};
 use crate::{Name, Score, Value};
 
 /// Where a query finds its facts.
@@ -47,42 +55,20 @@ impl<S: std::hash::BuildHasher> Facts for std::collections::HashMap<Name, Value,
 
 #[derive(Default)]
 pub struct Catalog {
+    segments: BTreeMap<SegmentId, segments::Segment>,
+    traits: segments::Traits,
+    /// How much of the lists below is out of use, counted in their items.
+    waste: usize,
     pub(crate) checks: Vec<Check>,
-    /// Every distinct term, stored once however many rules have it.
+    /// Each database's distinct terms, stored once however many of its rules have them.
     terms: Vec<LinkedTerm>,
-    /// The rules, sorted by name so that row order cannot affect a seeded run.
+    /// Each database's rules, sorted by name so that row order cannot affect a seeded run.
     pub(crate) rules: Vec<LinkedRule>,
     pub(crate) groups: Vec<LinkedGroup>,
-    /// Every concept that the data mentions.
-    concepts: FxHashMap<Name, ConceptTiming>,
-    /// The concepts that write facts.
-    pub(crate) counters: FxHashMap<Name, Concept>,
-    /// The channel of each concept that has one.
-    pub(crate) channels: FxHashMap<Name, Name>,
-    /// The channels that the actors sheets give to each character.
-    pub(crate) channels_by_actor: FxHashMap<Name, Vec<Name>>,
-    /// The talk group that the actors sheets give to each character.
-    pub(crate) talk_groups: FxHashMap<Name, Name>,
     conversations: Vec<LinkedConversation>,
-    /// The facts of the type `actor`.
-    actor_facts: FxHashSet<Name>,
-    other_facts: Vec<other_actors::OtherFact>,
-    /// The characters whose facts a talk can read, by their names with `_` for each space.
-    pub(crate) characters: FxHashMap<Name, Name>,
-    /// The characters that the actors sheets list.
-    listed_actors: FxHashSet<Name>,
-    display_names: FxHashMap<Name, String>,
-    /// The rule that holds each item's name, by the item's id.
-    item_names: FxHashMap<Name, Name>,
-    line_ids: OnceLock<FxHashSet<Name>>,
-    has_audio: OnceLock<bool>,
-    repertoires: OnceLock<upcoming::Repertoires>,
-    waiting_verbs: FxHashSet<Name>,
-    /// Whether any sheet goes from a fact to an actor. Only then do `who` and `from` point to one
-    /// actor among its namesakes.
-    pub(crate) tells_namesakes_apart: bool,
-    pub(crate) defaults: FxHashMap<Name, Value>,
-    pub(crate) numeric: FxHashMap<Name, Numeric>,
+    rule_places: stacked::Stacked<u32>,
+    group_places: stacked::Stacked<u32>,
+    declared: declarations::Declarations,
     symbols: keys::Symbols,
     index: index::Index,
 }
@@ -103,6 +89,10 @@ pub(crate) struct LinkedRule {
     pub bound: Rank,
     /// Whether the rule can fire whatever has been said, so that history need not be checked.
     pub is_always_available: bool,
+    /// Whether a later database has a rule of the same name.
+    is_replaced: bool,
+    /// Whether the rule is a conversation's, or one of its rows'.
+    is_tied: bool,
     /// The index of the conversation that the rule starts.
     conversation: Option<u32>,
 }
@@ -131,6 +121,10 @@ pub(crate) struct LinkedGroup {
     /// For each line, the group that the line draws from. The list is empty if no line draws from
     /// one.
     inner_groups: Box<[Option<usize>]>,
+    /// The facts in the lines' placeholders and effects, those of inner groups included.
+    shown: Box<[FactId]>,
+    /// Whether the group draws from another, or another from it.
+    is_tied: bool,
     /// The lines' keys. They are computed on first use, since most groups never play in one
     /// session.
     keys: OnceLock<Box<[Name]>>,
@@ -148,35 +142,10 @@ impl LinkedGroup {
 }
 
 impl Catalog {
-    pub(crate) fn timing(&self, concept: &Name) -> ConceptTiming {
-        self.concepts.get(concept).copied().unwrap_or_default()
-    }
-
-    #[inline]
-    pub fn channel(&self, concept: &Name) -> Option<&Name> {
-        self.channels.get(concept)
-    }
-
-    pub(crate) fn waits_for(&self, verb: &Name) -> bool {
-        self.waiting_verbs.contains(verb)
-    }
-
-    pub(crate) fn has_waiting_verbs(&self) -> bool {
-        !self.waiting_verbs.is_empty()
-    }
-
     /// Whether any conversation can answer the concept.
     pub fn has_conversation_for(&self, concept: &Name) -> bool {
         self.has_conversations()
             && self.rules_for(concept).into_iter().any(|it| self.conversation(it).is_some())
-    }
-
-    pub fn mentions(&self, concept: &Name) -> bool {
-        self.concepts.contains_key(concept)
-    }
-
-    pub(crate) fn concepts(&self) -> impl Iterator<Item = &Name> {
-        self.concepts.keys()
     }
 
     /// Returns the rule at an index that [`Search::winners`] gives.
@@ -185,12 +154,30 @@ impl Catalog {
     }
 
     pub fn place_of(&self, rule: &Name) -> Option<usize> {
-        self.rules.binary_search_by(|it| it.definition.name.cmp(rule)).ok()
+        self.rule_places.get(rule).map(|&place| place as usize)
+    }
+
+    /// Compares two rules by name. Wherever rules have an order it is this one, so that a seeded
+    /// run does not depend on how its rules are spread over databases.
+    pub(crate) fn by_name(&self, one: usize, other: usize) -> Ordering {
+        match self.segments.len() {
+            1 => one.cmp(&other),
+            _ => self.rule(one).name.cmp(&self.rule(other).name),
+        }
+    }
+
+    pub(crate) fn sort_by_name(&self, rules: &mut [usize]) {
+        rules.sort_by(|&one, &other| self.by_name(one, other));
     }
 
     pub(crate) fn matches(&self, place: usize, facts: &impl Facts) -> bool {
         let mut terms = self.terms_of(&self.rules[place]);
-        terms.all(|(term, _)| !term.required || self.weigh(term, facts).is_some())
+        let key = |fact: FactId| self.key(facts.get(&self.symbols.facts[fact.index()]));
+        terms.all(|(term, _)| match &term.spans {
+            _ if !term.required => true,
+            Some(spans) => spans.iter().any(|span| span.contains(key(span.fact))),
+            None => self.weigh(term, facts).is_some(),
+        })
     }
 
     /// Whether the rule or its lines have effects. It is also true, to be safe, if the rule's
@@ -211,7 +198,7 @@ impl Catalog {
         let (mut concepts, mut seen_concepts) = (vec![concept], FxHashSet::default());
         let (mut groups, mut seen_groups) = (Vec::new(), FxHashSet::default());
         while let Some(concept) = concepts.pop() {
-            if self.counters.contains_key(concept) {
+            if self.counter(concept).is_some() {
                 return true;
             }
             let rules = seen_concepts.insert(concept).then(|| self.rules_for(concept));
@@ -264,7 +251,7 @@ impl Catalog {
         self.symbols.facts.len()
     }
 
-    /// Returns `None` if no rule or line uses the fact.
+    /// Returns `None` if no rule or line has used the fact.
     pub fn fact_id(&self, fact: &Name) -> Option<FactId> {
         self.symbols.facts.get_index_of(fact).map(|place| FactId(place as u32))
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Catalog, Facts, LinkedTerm};
-use crate::database::{Database, FactKind};
+use crate::database::FactKind;
 use crate::layer::Mistype;
 use crate::{Name, Value};
 
@@ -18,26 +18,21 @@ pub(crate) enum Numeric {
 }
 
 impl Catalog {
-    pub(super) fn note_numeric_facts(&mut self, databases: &[&Database]) {
-        let ranges = self.checks.iter().map(|check| &check.condition).filter(|it| it.is_range());
-        let tested = ranges.flat_map(|condition| condition.facts());
-        self.numeric.extend(tested.map(|fact| (fact.clone(), Numeric::TestedForRange)));
-        for fact in databases.iter().flat_map(|database| &database.facts) {
-            match fact.kind.map(FactKind::of_values) {
-                Some(FactKind::Text) if !self.numeric.contains_key(&fact.name) => {}
-                Some(kind) => _ = self.numeric.insert(fact.name.clone(), Numeric::Declared(kind)),
-                None => {}
-            }
-        }
+    /// Returns why the fact should not hold text, if it should not.
+    pub(crate) fn numeric(&self, fact: &Name) -> Option<Numeric> {
+        let tested = self.declared.tested_for_range.get(fact).map(|_| Numeric::TestedForRange);
+        let kinds = self.declared.facts.stack(fact).iter().filter_map(|it| it.1.kind);
+        kinds.map(FactKind::of_values).fold(tested, |earlier, kind| {
+            (kind != FactKind::Text || earlier.is_some()).then_some(Numeric::Declared(kind))
+        })
     }
 
     /// Converts a text to the number or bool that it spells, if the facts sheet gives the fact that
     /// type.
     pub fn as_declared(&self, fact: &Name, value: &Value) -> Option<Value> {
-        match (value, self.numeric.get(fact)?) {
-            (Value::Text(text), &Numeric::Declared(kind)) => Value::spelt(text, kind),
-            _ => None,
-        }
+        let Value::Text(text) = value else { return None };
+        let Numeric::Declared(kind) = self.numeric(fact)? else { return None };
+        Value::spelt(text, kind)
     }
 
     /// Returns the facts that hold text in a rule's range tests, provided that the rule's other

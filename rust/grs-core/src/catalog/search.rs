@@ -122,11 +122,11 @@ struct Walk<'a, F, C> {
 impl<F: Keyed, C: FnMut(usize) -> bool> Walk<'_, F, C> {
     fn run(mut self) -> Option<Rank> {
         self.winners.clear();
-        for root in self.catalog.index.roots(self.facts.key(FactId::CONCEPT)) {
-            self.visit(root);
+        for roots in self.catalog.index.roots(self.facts.key(FactId::CONCEPT)) {
+            roots.iter().for_each(|&root| self.visit(root));
         }
         if self.winners.len() > 1 {
-            self.winners.sort_unstable();
+            self.catalog.sort_by_name(self.winners);
         }
         self.best.unpacked()
     }

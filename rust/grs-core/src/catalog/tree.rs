@@ -160,8 +160,4 @@ impl Forest {
             self.0[at..at + 2].copy_from_slice(&[key.0, child.0]);
         }
     }
-
-    pub fn shrink_to_fit(&mut self) {
-        self.0.shrink_to_fit();
-    }
 }

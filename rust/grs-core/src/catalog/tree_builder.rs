@@ -1,5 +1,7 @@
 //! Builds a decision tree for each concept's rules.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::keys::{FactId, Key, Span};
@@ -24,7 +26,9 @@ struct Filed {
 
 pub(super) struct TreeBuilder<'a> {
     catalog: &'a Catalog,
-    forest: Forest,
+    forest: &'a mut Forest,
+    /// The index of the database's first term. The two lists below start at that term.
+    first_term: usize,
     /// The key that each fact must have for a query to reach the node being built.
     known: Vec<(FactId, Key)>,
     /// For each term, the fact of which it demands particular values.
@@ -48,15 +52,11 @@ fn keys(term: &LinkedTerm) -> impl Iterator<Item = Key> + Clone {
 }
 
 impl<'a> TreeBuilder<'a> {
-    pub fn new(catalog: &'a Catalog) -> Self {
-        let keyed_facts = catalog.terms.iter().map(keyed_fact).collect();
-        let masks = vec![0; catalog.terms.len()];
-        Self { catalog, forest: Forest::default(), known: Vec::new(), keyed_facts, masks }
-    }
-
-    pub fn finish(mut self) -> Forest {
-        self.forest.shrink_to_fit();
-        self.forest
+    /// Makes a builder for the rules of one database, which has these terms.
+    pub fn new(catalog: &'a Catalog, terms: Range<usize>, forest: &'a mut Forest) -> Self {
+        let (first_term, masks) = (terms.start, vec![0; terms.len()]);
+        let keyed_facts = catalog.terms[terms].iter().map(keyed_fact).collect();
+        Self { catalog, forest, first_term, known: Vec::new(), keyed_facts, masks }
     }
 
     /// Builds one tree and returns its root. `rules` must be sorted by their bounds, best first.
@@ -106,7 +106,7 @@ impl<'a> TreeBuilder<'a> {
     /// Returns the terms that the rule could be split on, each with its fact.
     fn choices(&self, filed: Filed) -> impl Iterator<Item = (FactId, &'a LinkedTerm)> {
         self.catalog.rules[filed.rule].terms.iter().filter_map(move |&(term, _)| {
-            let fact = self.keyed_facts[term as usize]?;
+            let fact = self.keyed_facts[term as usize - self.first_term]?;
             let term = &self.catalog.terms[term as usize];
             let is_open = self.known.iter().all(|&(known, _)| known != fact);
             (is_open && filed.copies * keys(term).count() <= MOST_COPIES).then_some((fact, term))
@@ -161,14 +161,15 @@ impl<'a> TreeBuilder<'a> {
                 let term = &self.catalog.terms[place];
                 is_constant &= term.is_constant;
                 if term.required {
-                    needed.extend((self.masks[place] == 0).then_some(place));
-                    self.masks[place] |= 1 << bit;
+                    let mask = &mut self.masks[place - self.first_term];
+                    needed.extend((*mask == 0).then_some(place));
+                    *mask |= 1 << bit;
                 }
             }
             entries.push(Entry { bound: rule.bound.packed(), rule: filed.rule, is_constant });
         }
         for place in needed {
-            let rules = std::mem::take(&mut self.masks[place]);
+            let rules = std::mem::take(&mut self.masks[place - self.first_term]);
             let spans = self.catalog.terms[place].spans.as_deref();
             let is_known = |span: &Span| {
                 self.known.iter().any(|&(it, key)| it == span.fact && span.contains(key))

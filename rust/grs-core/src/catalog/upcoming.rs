@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Catalog;
+use super::segments::Segment;
 use crate::Name;
-use crate::database::story::{Dialog, Node, is_of_talks};
+use crate::database::story::is_of_talks;
 use crate::database::{Group, Line, ResponseKind};
 use crate::name::supplied::CONCEPT;
 
@@ -30,8 +31,7 @@ impl Upcoming {
 impl Catalog {
     /// Whether any line names a clip.
     pub fn has_audio(&self) -> bool {
-        let mut lines = self.groups.iter().flat_map(|group| &group.definition.lines);
-        *self.has_audio.get_or_init(|| lines.any(|line| !line.audio.is_empty()))
+        self.traits.has_audio
     }
 
     fn said_by<'a>(&'a self, speaker: &'a Name, group: usize) -> impl Iterator<Item = Upcoming> {
@@ -62,16 +62,16 @@ impl Catalog {
         opening.map_or(Vec::new(), |it| self.actors_of_part(&definition.name, &it.speaker))
     }
 
-    fn repertoires(&self, dialogs: &[&Dialog]) -> Repertoires {
-        let openings = dialogs.iter().filter_map(|it| it.nodes.first()).flat_map(Node::speeches);
+    fn repertoires(&self, segment: &Segment) -> Repertoires {
+        let openings = segment.openings.iter().filter_map(|rule| self.place_of(rule));
         let is_of_talk = |rule: usize| {
             let concepts = self.texts_demanded(&self.rules[rule], &CONCEPT);
             concepts.into_iter().flatten().any(is_of_talks)
         };
         // The rest of a talk is loaded as the talk goes.
-        let others = (0..self.rules.len()).filter(|&rule| !is_of_talk(rule));
+        let others = self.rules_in(segment).filter(|&rule| !is_of_talk(rule));
         let mut repertoires = Repertoires::default();
-        for rule in openings.filter_map(|step| self.place_of(&step.rule)).chain(others) {
+        for rule in openings.filter(|it| segment.rules.contains(it)).chain(others) {
             for speaker in self.speakers_of(rule) {
                 repertoires.entry(speaker.cloned()).or_default().extend(self.groups_of(rule));
             }
@@ -83,11 +83,17 @@ impl Catalog {
     pub(crate) fn first_lines_of<'a>(
         &'a self,
         speaker: &'a Name,
-        dialogs: &[&Dialog],
-    ) -> impl Iterator<Item = Upcoming> + use<'a> {
-        let repertoires = self.repertoires.get_or_init(|| self.repertoires(dialogs));
-        let groups =
-            [Some(speaker.clone()), None].into_iter().filter_map(|it| repertoires.get(&it));
+    ) -> impl Iterator<Item = Upcoming> {
+        // The latest database is most likely the present level's.
+        let groups = [Some(speaker.clone()), None].into_iter().flat_map(move |speaker| {
+            self.segments.values().rev().filter_map(move |segment| {
+                segment
+                    .summaries
+                    .repertoires
+                    .get_or_init(|| self.repertoires(segment))
+                    .get(&speaker)
+            })
+        });
         groups.flatten().flat_map(|&group| self.said_by(speaker, group))
     }
 

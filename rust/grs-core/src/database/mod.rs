@@ -72,6 +72,29 @@ impl Database {
     }
 }
 
+/// One database that is loaded, unloaded or swapped for another.
+#[derive(Clone, Copy)]
+pub struct Swap<'a> {
+    pub removed: Option<&'a Database>,
+    pub added: Option<&'a Database>,
+}
+
+impl<'a> Swap<'a> {
+    pub fn adding(database: &'a Database) -> Self {
+        Self { removed: None, added: Some(database) }
+    }
+
+    /// Updates a count of the loaded databases that pass a test.
+    pub fn recount(self, count: &mut usize, test: impl Fn(&Database) -> bool) {
+        *count += usize::from(self.added.is_some_and(&test));
+        *count -= usize::from(self.removed.is_some_and(&test));
+    }
+
+    pub fn both(self) -> impl Iterator<Item = &'a Database> {
+        self.removed.into_iter().chain(self.added)
+    }
+}
+
 /// A row of the actors sheet, with a part for each layer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {

@@ -1,8 +1,10 @@
 //! The former names of things, which old saves still hold.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Database;
+use super::{Database, Swap};
 use crate::Name;
 
 /// The most renames that are followed from one name, so that a cycle of renames ends.
@@ -155,21 +157,71 @@ pub struct Renames {
     /// The renamed prefixes of rows of dialog. Rows are named after their npc and their node, and
     /// so follow a rename of either.
     stems: FxHashMap<Name, Name>,
-    /// The rules, groups and line ids that exist. A renamed prefix does not apply to them.
-    in_use: FxHashSet<Name>,
+    /// The names that would stop a rename if a database defined them.
+    former: FxHashSet<FullName>,
+    /// How many databases define each name and line id. It is kept from the first rename on.
+    defined: Option<Arc<FxHashMap<FullName, u32>>>,
+}
+
+fn names_and_ids(database: &Database) -> FxHashSet<FullName> {
+    let ids = database.groups.iter().flat_map(|group| &group.lines).flat_map(|line| &line.id);
+    let mut names = database.names();
+    names.extend(ids.map(|id| FullName::new(NameKind::Line, id)));
+    names
 }
 
 impl Renames {
     /// Collects the databases' renames. A former name that any database still defines is not
     /// renamed.
     pub fn link(databases: &[&Database]) -> Self {
-        let mut linked = Self::default();
+        let mut defined = FxHashMap::default();
         let all = || databases.iter().flat_map(|database| &database.renames);
         if all().next().is_none() {
-            return linked;
+            return Self::default();
         }
-        let defined = FxHashSet::from_iter(databases.iter().flat_map(|database| database.names()));
-        let valid = || all().filter(|it| !defined.contains(&it.from));
+        for name in databases.iter().flat_map(|database| names_and_ids(database)) {
+            *defined.entry(name).or_default() += 1;
+        }
+        Self::with_defined(databases, Arc::new(defined))
+    }
+
+    /// Follows a change of one database. `all` returns the databases as they are after it. Returns
+    /// whether a name may now be renamed that was not before.
+    pub(crate) fn relink<'a>(&mut self, change: Swap, all: impl Fn() -> Vec<&'a Database>) -> bool {
+        let mut differs = change.both().any(|it| !it.renames.is_empty());
+        let Some(mut shared) = self.defined.take() else {
+            if differs {
+                *self = Self::link(&all());
+            }
+            return differs;
+        };
+        let defined = Arc::make_mut(&mut shared);
+        for name in change.added.into_iter().flat_map(names_and_ids) {
+            differs |= self.former.contains(&name);
+            *defined.entry(name).or_default() += 1;
+        }
+        for name in change.removed.into_iter().flat_map(names_and_ids) {
+            differs |= self.former.contains(&name);
+            match defined.get_mut(&name) {
+                Some(count @ 2..) => *count -= 1,
+                _ => _ = defined.remove(&name),
+            }
+        }
+        match differs {
+            true => *self = Self::with_defined(&all(), shared),
+            false => self.defined = Some(shared),
+        }
+        // A renamed prefix applies to a name once no database has that name.
+        differs || change.removed.is_some()
+    }
+
+    fn with_defined(databases: &[&Database], defined: Arc<FxHashMap<FullName, u32>>) -> Self {
+        let mut linked = Self { defined: Some(Arc::clone(&defined)), ..Self::default() };
+        let all = || databases.iter().flat_map(|database| &database.renames);
+        linked.former.extend(all().map(|it| it.from.clone()));
+        // A line's key is renamed even if it is also the id of a line.
+        let stops = |name: &FullName| name.kind != NameKind::Line && defined.contains_key(name);
+        let valid = || all().filter(|it| !stops(&it.from));
         let plain = valid().filter(|it| it.from.owner.is_none());
         linked.names.extend(plain.map(|it| (it.from.clone(), it.to.clone())));
         for Rename { from, to, .. } in valid() {
@@ -180,18 +232,14 @@ impl Renames {
             let Some((kind, owner)) = from.kind.owner().zip(from.owner.as_ref()) else { continue };
             let present = linked.of(kind, owner);
             let from_now = FullName::within(from.kind, &present, &from.name);
-            if !defined.contains(&from_now) {
+            linked.former.insert(from_now.clone());
+            if !stops(&from_now) {
                 linked.names.insert(from_now, to.clone());
                 for npc in [owner, &present].into_iter().filter(|_| from.kind == NameKind::Node) {
                     linked.stems.insert(stem(&[npc, &from.name]), stem(&[npc, to]));
                 }
             }
         }
-        let lines = databases.iter().flat_map(|it| &it.groups).flat_map(|group| &group.lines);
-        let holders =
-            defined.into_iter().filter(|it| matches!(it.kind, NameKind::Rule | NameKind::Group));
-        linked.in_use =
-            holders.map(|it| it.name).chain(lines.filter_map(|it| it.id.clone())).collect();
         linked
     }
 
@@ -233,12 +281,19 @@ impl Renames {
         name
     }
 
+    /// Whether a rule, a group or a line's id has this name. A renamed prefix does not apply to it.
+    fn is_in_use(&self, name: &Name) -> bool {
+        let names =
+            [NameKind::Rule, NameKind::Group, NameKind::Line].map(|it| FullName::new(it, name));
+        self.defined.as_ref().is_some_and(|defined| names.iter().any(|it| defined.contains_key(it)))
+    }
+
     /// Renames by prefix: a line's key starts with its group's name, which may start with a renamed
     /// npc or node.
     fn by_start(&self, FullName { kind, name, .. }: &FullName) -> Option<Name> {
         let text = name.folded();
         match kind {
-            _ if self.in_use.contains(name) => None,
+            NameKind::Line | NameKind::Rule | NameKind::Group if self.is_in_use(name) => None,
             NameKind::Line => text.match_indices(':').find_map(|(colon, _)| {
                 let group = FullName::new(NameKind::Group, &text[..colon].into());
                 let group = self.names.get(&group).cloned().or_else(|| self.by_start(&group))?;

@@ -233,7 +233,7 @@ impl Engine {
         }
         let Some(actor) = self.actors.get_mut(&id) else { return };
         actor.has_own_talk_group = !profile.talk_group.is_empty();
-        if let Some(group) = self.catalog.talk_groups.get(&profile.name)
+        if let Some(group) = self.catalog.talk_group_of(&profile.name)
             && !actor.has_own_talk_group
             && !profile.is_object
         {
@@ -273,7 +273,7 @@ impl Engine {
         let is_outdated = |actor: &Actor| {
             let ActorProfile { name, talk_group, .. } = &actor.profile;
             let present = Some(talk_group).filter(|it| !it.is_empty());
-            !actor.has_own_talk_group && present != self.catalog.talk_groups.get(name)
+            !actor.has_own_talk_group && present != self.catalog.talk_group_of(name)
         };
         let outdated = self.actors.iter().filter(|it| is_outdated(it.1));
         let outdated = BTreeMap::from_iter(outdated.map(|(id, it)| (id.0, it.profile.clone())));

@@ -147,7 +147,7 @@ impl Engine {
             self.spend(Work::Position, self.waiting.len());
             self.waiting.shift_remove(&id);
             let (mut query, serial) = (query.clone(), self.timeline.next_serial());
-            query.debt.is_counted = self.catalog.counters.contains_key(&query.concept);
+            query.debt.is_counted = self.catalog.counter(&query.concept).is_some();
             self.waiting.insert(id, Waiting { query, priority, until, serial, cause });
         }
         refusal.map_or(Ok(()), |outcome| Err(Verdict::Refused(outcome)))
@@ -167,10 +167,14 @@ impl Engine {
         self.wake_is_due = false;
         self.spend(Work::Position, self.waiting.len());
         self.waiting.retain(|&id, kept| kept.until >= self.timeline.time_of(id));
-        let free = self.waiting.iter().filter(|&(&id, kept)| self.way_is_free(id, kept));
-        let next =
-            free.min_by_key(|(_, kept)| (Reverse(kept.priority), kept.serial)).map(|(&id, _)| id);
-        let Some((id, kept)) = next.and_then(|id| self.waiting.shift_remove_entry(&id)) else {
+        let mut next = None;
+        for (&id, kept) in &self.waiting {
+            let turn = (Reverse(kept.priority), kept.serial);
+            if next.is_none_or(|(best, _)| turn < best) && self.way_is_free(id, kept) {
+                next = Some((turn, id));
+            }
+        }
+        let Some((id, kept)) = next.and_then(|(_, id)| self.waiting.shift_remove_entry(&id)) else {
             return Due::Nothing;
         };
         self.wake_waiting();

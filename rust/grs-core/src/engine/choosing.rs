@@ -79,7 +79,7 @@ impl Engine {
                         .map(|it| (rule, self.catalog.rank_with_cast(rule, &scope, it.weight))),
                 );
             }
-            own.sort_unstable_by_key(|it| it.0);
+            own.sort_unstable_by(|a, b| self.catalog.by_name(a.0, b.0));
             let rank = own.iter().map(|it| it.1).max();
             let best = self.catalog.break_tie(&best_ranked(own.into_iter()), self.selection(query));
             ranked

@@ -9,7 +9,7 @@ use crate::{ActorId, Name, Query, Span, StoreId, Written};
 impl Engine {
     /// Returns the query's concept if it has writes to make.
     pub(crate) fn counter_of(&self, query: &Query) -> Option<&Concept> {
-        self.catalog.counters.get(&query.concept).filter(|_| !query.debt.is_counted)
+        self.catalog.counter(&query.concept).filter(|_| !query.debt.is_counted)
     }
 
     /// Returns the facts that the concept's writes copy, as the query sees them.
@@ -73,7 +73,7 @@ impl Engine {
                 Ok(Settled::To(value)) => value,
                 Err(_) => continue,
                 Ok(Settled::By(step)) => {
-                    let start = store.get(fact).or(self.catalog.defaults.get(fact));
+                    let start = store.get(fact).or(self.catalog.default_of(fact));
                     let start = start
                         .map(|it| self.catalog.as_declared(fact, it).unwrap_or_else(|| it.clone()));
                     Some(start.and_then(|it| it.plus(&step)).unwrap_or_else(|| step.into_owned()))

@@ -1,7 +1,5 @@
 //! Works out what a query would do, and changes nothing.
 
-use std::collections::BTreeMap;
-
 use super::scope::Lookup;
 use super::{Computed, Engine, Gathered};
 use crate::layer::InterruptPolicy;
@@ -18,7 +16,7 @@ impl Engine {
         let (concept, availability) = (&query.concept, self.availability(gathered.actor)?);
         let scope = self.scope(query, gathered, computed);
         let (mut facts, mut uncomputed) = (Vec::new(), Vec::new());
-        let others = self.catalog.facts_used(concept).filter(|&fact| *fact != *CONCEPT);
+        let others = self.catalog.facts_used(concept).iter().filter(|&fact| *fact != *CONCEPT);
         for fact in [&*CONCEPT].into_iter().chain(others) {
             match scope.look_up(fact) {
                 Some(Lookup::Found(value, origin)) => {
@@ -35,7 +33,9 @@ impl Engine {
         let unpaid =
             gathered.unpaid.iter().map(|(rule, why)| (rule.clone(), Block::Unpaid(why.clone())));
         let (tried, mut casts, mut uncast) = (gathered.casts.borrow(), Vec::new(), Vec::new());
-        for (&rule, cast) in BTreeMap::from_iter(tried.iter().flat_map(|it| &it.tried)) {
+        let mut tried = Vec::from_iter(tried.iter().flat_map(|it| &it.tried));
+        tried.sort_unstable_by(|a, b| self.catalog.by_name(*a.0, *b.0));
+        for (&rule, cast) in tried {
             match (self.catalog.conversation(rule), cast) {
                 (Some(conversation), Ok(cast)) => casts.push(self.report_cast(conversation, cast)),
                 (Some(conversation), Err(block)) => {
@@ -58,7 +58,7 @@ impl Engine {
             concept: concept.clone(),
             facts,
             uncomputed,
-            unused: stated.filter(|fact| self.catalog.fact_id(fact).is_none()).cloned().collect(),
+            unused: stated.filter(|fact| !self.catalog.is_used(fact)).cloned().collect(),
             blocks: blocks.chain(unpaid).chain(uncast).collect(),
             casts,
             selection: self.selection(query),

@@ -121,6 +121,14 @@ impl Engine {
         }
     }
 
+    /// Ends the store's being quiet. Returns false, and changes nothing, if the fact is bound.
+    #[inline]
+    pub fn wake_store_unless_bound(&mut self, id: StoreId, fact: &Name) -> bool {
+        let store = self.stores.get_mut(&id);
+        let unbound = store.filter(|it| it.bound.is_empty() || !it.bound.contains(fact));
+        unbound.map(|store| store.is_quiet = false).is_some()
+    }
+
     /// Sets the store's initial facts. Values that were written or remembered win over them.
     pub fn set_initial_facts(&mut self, id: StoreId, facts: Vec<(Name, Value)>) {
         if let Some(store) = self.stores.get_mut(&id) {
@@ -183,7 +191,7 @@ impl Engine {
 
     /// Returns a stored fact as rules read it, or else its default.
     pub fn stored_or_default(&self, id: StoreId, fact: &Name) -> Option<Value> {
-        let value = self.stored_fact(id, fact).or_else(|| self.catalog.defaults.get(fact))?;
+        let value = self.stored_fact(id, fact).or_else(|| self.catalog.default_of(fact))?;
         Some(self.catalog.as_declared(fact, value).unwrap_or_else(|| value.clone()))
     }
 

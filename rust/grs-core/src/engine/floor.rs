@@ -18,7 +18,7 @@ impl Engine {
     /// Whether the game or an actors sheet has given the actor this channel.
     pub fn has_channel(&self, id: ActorId, channel: &Name) -> bool {
         self.actors.get(&id).is_some_and(|actor| {
-            let of_sheets = self.catalog.channels_by_actor.get(&actor.profile.name);
+            let of_sheets = self.catalog.channels_of(&actor.profile.name);
             actor.profile.channels.contains(channel)
                 || of_sheets.is_some_and(|it| it.contains(channel))
         })
@@ -79,7 +79,7 @@ impl Engine {
         let members = actor.map(|it| &it.profile.talk_group).into_iter();
         let members = members
             .flat_map(|group| self.speakers.get(group).iter().chain(self.cast_by_group.get(group)));
-        members.copied().filter(move |&it| self.holds_floor(it) && self.is_in_group_of(id, it))
+        members.copied().filter(move |&it| self.is_in_group_of(id, it) && self.holds_floor(it))
     }
 
     /// Whether `other` has the actor's talk group, and is within its `talk_radius`.

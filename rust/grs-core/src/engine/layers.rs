@@ -9,7 +9,7 @@ use elsa::FrozenVec;
 use super::Engine;
 use super::history::History;
 use super::watching::Watch;
-use crate::database::Database;
+use crate::database::{Database, Swap};
 use crate::layer::{FactRequest, Layer, LayerEvent, LayerKind, Section};
 use crate::{ActorId, Event, Name, Query, Value};
 
@@ -50,8 +50,13 @@ impl Slot {
         }
     }
 
-    pub fn link(&mut self, databases: &[&Database]) {
-        self.layer = (self.kind.link)(databases);
+    /// Follows a change of one database. `all` returns the databases as they are after it.
+    pub fn relink<'a>(&mut self, change: Swap, all: impl Fn() -> Vec<&'a Database>) {
+        // A row of the actors sheet may matter to a layer even if it has none of the layer's cells.
+        let matters = change.both().any(|it| !it.actors.is_empty() || self.kind.is_used_by(it));
+        if matters && !Arc::get_mut(&mut self.layer).is_some_and(|layer| layer.amend(change)) {
+            self.layer = (self.kind.link)(&all());
+        }
     }
 }
 
@@ -148,6 +153,11 @@ impl Engine {
 
     pub fn is_member(&self, id: ActorId, kind: &LayerKind) -> bool {
         self.slots_of(id).any(|slot| slot.kind.name == kind.name)
+    }
+
+    /// Returns every layer as it was built from the loaded databases.
+    pub fn layers(&self) -> impl Iterator<Item = Arc<dyn Layer>> {
+        self.layers.iter().map(|slot| Arc::clone(&slot.layer))
     }
 
     /// Returns the layer as it was built from the loaded databases.

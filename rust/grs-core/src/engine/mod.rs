@@ -23,6 +23,7 @@ mod floor;
 mod follow_ups;
 mod history;
 mod layers;
+mod loading;
 mod memory;
 mod other_actors;
 mod pausing;
@@ -47,7 +48,6 @@ mod waits;
 mod watching;
 mod wording;
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
@@ -82,9 +82,9 @@ pub(crate) use watching::Pending;
 pub use watching::Touched;
 
 use crate::catalog::Ranges;
-use crate::database::{Database, FollowUp, Passage, Renames, Titles};
+use crate::database::{FollowUp, Renames, Titles};
 use crate::layer::LayerKind;
-use crate::{ActorId, Catalog, Event, LinkError, Name, Problem, Query, Search, StoreId, Time};
+use crate::{ActorId, Catalog, Event, Name, Problem, Query, Search, StoreId, Time};
 
 /// The most problems that are reported. It bounds the memory of a game that makes up a new bad name
 /// every frame.
@@ -94,12 +94,9 @@ const PROBLEMS_REPORTED: usize = 1000;
 #[derive(Clone)]
 pub struct Engine {
     /// The loaded databases by folder, in the order they were loaded.
-    databases: IndexMap<String, Arc<Database>>,
+    databases: IndexMap<String, loading::Loaded>,
     catalog: Arc<Catalog>,
     renames: Renames,
-    /// The once-only lines that pay and have no `id`, by group or node. They are computed at the
-    /// first save that needs them.
-    paying_lines: OnceCell<BTreeMap<Name, Vec<Passage>>>,
     /// The titles are made at the first message that needs them, and clones share them.
     titles: Arc<OnceLock<Titles>>,
     absent_wordings: renaming::Wordings,
@@ -177,7 +174,6 @@ impl Engine {
             databases: IndexMap::default(),
             catalog: Arc::default(),
             renames: Renames::default(),
-            paying_lines: OnceCell::new(),
             absent_wordings: BTreeMap::new(),
             search: Search::default(),
             chance: chance::Chance::new(seed),
@@ -225,46 +221,8 @@ impl Engine {
         }
     }
 
-    /// Adds a database, or swaps the one from the same folder. On an error nothing changes.
-    pub fn load(&mut self, folder: &str, database: Arc<Database>) -> Result<(), LinkError> {
-        let mut databases = self.databases.clone();
-        databases.insert(folder.to_owned(), database);
-        self.link(databases)
-    }
-
-    pub fn unload(&mut self, folder: &str) -> Result<(), LinkError> {
-        let mut databases = self.databases.clone();
-        databases.shift_remove(folder).map_or(Ok(()), |_| self.link(databases))
-    }
-
-    /// Returns the loaded databases by folder, in the order they were loaded.
-    pub fn databases(&self) -> impl Iterator<Item = (&str, &Arc<Database>)> {
-        self.databases.iter().map(|(folder, database)| (folder.as_str(), database))
-    }
-
     pub fn catalog(&self) -> &Arc<Catalog> {
         &self.catalog
-    }
-
-    fn link(&mut self, databases: IndexMap<String, Arc<Database>>) -> Result<(), LinkError> {
-        let in_order: Vec<&Database> = databases.values().map(Arc::as_ref).collect();
-        self.catalog = Arc::new(Catalog::link(&in_order)?);
-        let wordings = self.wordings();
-        (self.renames, self.paying_lines) = (Renames::link(&in_order), OnceCell::new());
-        self.layers.iter_mut().for_each(|slot| slot.link(&in_order));
-        self.databases = databases;
-        self.titles = Arc::default();
-        self.ranges.clear();
-        self.budget.forget_runaways();
-        self.plan_store.changes_anything.clear();
-        self.note_payments();
-        let renames = self.renames_since(wordings);
-        self.rename_all(&renames);
-        self.refresh_talk_groups();
-        self.refresh_conversations();
-        self.refresh_layers();
-        self.resume_soon();
-        Ok(())
     }
 
     /// Reseeds the generator. Idle timers restart, since their jitter came from the old seed.
@@ -303,7 +261,7 @@ impl Engine {
 
     /// Returns the titles by which messages call the story's rows.
     pub fn titles(&self) -> &Titles {
-        self.titles.get_or_init(|| Titles::of(self.databases.values().map(Arc::as_ref)))
+        self.titles.get_or_init(|| Titles::of(self.databases().map(|it| &**it.1)))
     }
 
     /// Queues a problem for the host, unless the same problem was reported before.

@@ -15,10 +15,9 @@ impl Engine {
     }
 
     pub(super) fn note_payments(&mut self) {
-        let mut effects = self.databases.values().flat_map(|database| database.effects());
-        let has_payments = effects.any(|effect| self.payment_layer_of(effect).is_some());
-        drop(effects);
-        self.has_payments = has_payments;
+        let mut verbs = self.databases.values().flat_map(|it| &it.verbs);
+        self.has_payments =
+            verbs.any(|verb| self.layers.iter().any(|it| it.layer.is_payment(verb)));
     }
 
     /// Whether any loaded effect is a payment.

@@ -2,12 +2,14 @@
 //! reworded. It runs at each load of a save and of a database, so their order does not matter.
 
 use std::any::Any;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Entries;
 use super::history::History;
+use super::loading::Loaded;
 use super::memory::{Memory, MemoryData};
 use super::saves::format::{ByName, Line};
 use super::{Engine, Exact};
@@ -84,16 +86,10 @@ impl Engine {
         &self.renames
     }
 
-    fn paying_lines(&self) -> &BTreeMap<Name, Vec<Passage>> {
-        self.paying_lines.get_or_init(|| {
-            let mut families =
-                BTreeMap::from_iter(self.databases.values().flat_map(|it| it.passages()));
-            families.retain(|_, passages| {
-                passages.retain(|it| it.could_pay_twice() && !it.has_id && it.line.is_some());
-                !passages.is_empty()
-            });
-            families
-        })
+    /// Returns the once-only lines that pay and have no `id`, of one group or node.
+    fn paying_lines(&self, family: &Name) -> Option<&[Passage]> {
+        let last = self.databases.values().rev().find_map(|it| it.paying_lines().get(family))?;
+        (!last.is_empty()).then_some(last)
     }
 
     fn histories(&self) -> impl Iterator<Item = &History> {
@@ -107,11 +103,22 @@ impl Engine {
     /// Returns the wordings to save: those of the loaded sheets, and those that an earlier save had
     /// for sheets that are not loaded.
     pub(super) fn wordings(&self) -> Wordings {
-        let spent = FxHashSet::from_iter(self.histories().flat_map(|history| {
-            history.lines.keys().chain(history.rounds.values().flat_map(|round| &round.played))
-        }));
+        self.wordings_in(&Vec::from_iter(self.databases.values()))
+    }
+
+    /// Works like [`Self::wordings`], but leaves out the loaded groups and nodes that these
+    /// databases do not have.
+    pub(super) fn wordings_in(&self, databases: &[&Loaded]) -> Wordings {
+        let keys = || {
+            self.histories().flat_map(|history| {
+                history.lines.keys().chain(history.rounds.values().flat_map(|round| &round.played))
+            })
+        };
+        let spent = LazyCell::new(|| FxHashSet::from_iter(keys()));
+        let databases = keys().take(1).flat_map(|_| databases);
         let mut wordings = self.absent_wordings.clone();
-        for (family, passages) in spent.iter().take(1).flat_map(|_| self.paying_lines()) {
+        for family in databases.flat_map(|it| it.paying_lines().keys()) {
+            let Some(passages) = self.paying_lines(family) else { continue };
             let lines = passages.iter().filter_map(|it| Some((&it.line.as_ref()?.1, &it.wording)));
             if lines.clone().any(|(key, _)| spent.contains(key)) {
                 let saved = |(key, it): (&Name, &Wording)| {
@@ -130,8 +137,7 @@ impl Engine {
     pub(super) fn renames_since(&mut self, earlier: Wordings) -> Renames {
         let (mut renames, mut absent) = (Renames::clone(&self.renames), Wordings::new());
         for (family, lines) in earlier {
-            let Some(passages) =
-                self.paying_lines().get(&self.renames.of(NameKind::Group, &family.0))
+            let Some(passages) = self.paying_lines(&self.renames.of(NameKind::Group, &family.0))
             else {
                 absent.insert(family, lines);
                 continue;

@@ -47,6 +47,21 @@ impl Engine {
         holds
     }
 
+    /// Keeps the items whose rules' terms hold. `place` gives an item's index in the catalog. Once a
+    /// range test has met text, all further items are kept, so that a closer look can report it.
+    pub fn which_may_hold<'a, T>(
+        &'a self,
+        GatheredFacts { gathered, computed }: &'a GatheredFacts,
+        query: &'a Query,
+        items: impl Iterator<Item = T>,
+        place: impl Fn(&T) -> usize,
+    ) -> impl Iterator<Item = T> {
+        let scope = self.scope(query, gathered, computed);
+        items.filter(move |it| {
+            self.catalog.matches(place(it), &scope) || gathered.has_met_text.get()
+        })
+    }
+
     /// Whether the rule is neither spent nor cooling down for the actor.
     pub fn is_available(&self, actor: ActorId, rule: &Name) -> bool {
         let found = self.availability(actor).zip(self.catalog.place_of(rule));
@@ -90,8 +105,7 @@ impl Engine {
     ) -> Option<(Name, Rank)> {
         let mut search = std::mem::take(&mut self.search);
         let rank = self.rank(&mut search, query, &circumstances.gathered, &circumstances.computed);
-        let best =
-            search.winners().iter().min().map(|&place| self.catalog.rule(place).name.clone());
+        let best = search.winners().first().map(|&place| self.catalog.rule(place).name.clone());
         self.search = search;
         self.spend(Work::Query, 1);
         self.report_texts_in_ranges(query, &circumstances.gathered, &circumstances.computed, None);

@@ -1,6 +1,7 @@
 //! The facts that one query sees, in lookup order.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
@@ -98,14 +99,12 @@ impl Scope<'_> {
             return Some(Lookup::Found(&self.concept, Origin::Supplied));
         }
         Some(match self.find(fact)? {
-            Lookup::Found(value @ Value::Text(text), origin) => {
-                match self.catalog.numeric.get(fact) {
-                    Some(&numeric) => {
-                        Lookup::Found(self.as_number(text, numeric).unwrap_or(value), origin)
-                    }
-                    None => Lookup::Found(value, origin),
+            Lookup::Found(value @ Value::Text(text), origin) => match self.catalog.numeric(fact) {
+                Some(numeric) => {
+                    Lookup::Found(self.as_number(text, numeric).unwrap_or(value), origin)
                 }
-            }
+                None => Lookup::Found(value, origin),
+            },
             other => other,
         })
     }
@@ -149,7 +148,7 @@ impl Scope<'_> {
             let (_, value) = self.gathered.others.iter().rfind(|it| it.0 == *fact)?;
             Some(Lookup::Found(value.as_ref()?, Origin::OtherActor))
         })
-        .or_else(|| Some(Lookup::Found(self.catalog.defaults.get(fact)?, Origin::Default)))
+        .or_else(|| Some(Lookup::Found(self.catalog.default_of(fact)?, Origin::Default)))
     }
 
     #[inline(never)]
@@ -241,7 +240,7 @@ impl Engine {
             }
             let Some(actor) = self.actors.get(&gathered.actor) else { continue };
             bindings |= gathered.extra_stores.iter().chain([&actor.store]).any(has_bindings);
-            let name = if self.catalog.tells_namesakes_apart {
+            let name = if self.catalog.tells_namesakes_apart() {
                 &actor.pointer
             } else {
                 &actor.profile.name
@@ -251,7 +250,7 @@ impl Engine {
             if let Some(sender) = &query.sender {
                 let own = self
                     .catalog
-                    .tells_namesakes_apart
+                    .tells_namesakes_apart()
                     .then(|| self.actors.get(&sender.actor))
                     .flatten();
                 let name = own
@@ -265,8 +264,7 @@ impl Engine {
             bindings,
             speakers: lacks(needs.speakers_nearby, &SPEAKERS_NEARBY).then(|| self.busy_actors()),
             sender: query.sender_id().filter(|_| lacks(needs.from_distance, &FROM_DISTANCE)),
-            others: self.catalog.has_other_facts()
-                && self.catalog.other_facts_used(&query.concept).next().is_some(),
+            others: needs.other_actors,
         }
     }
 
@@ -290,23 +288,24 @@ impl Engine {
         }
     }
 
-    /// Returns the next bound fact that the query needs, and that nothing earlier in the lookup
-    /// order has.
-    pub(crate) fn next_uncomputed(
+    /// Returns the bound facts that the query needs, and that nothing earlier in the lookup order
+    /// has. Each store's are in order of name.
+    pub(crate) fn uncomputed_facts(
         &self,
-        query: &Query,
-        gathered: &Gathered,
-        computed: &Computed,
-    ) -> Option<(StoreId, Name)> {
+        (query, gathered, computed): super::QueryInputs,
+    ) -> Vec<Name> {
         let scope = self.scope(query, gathered, computed);
         let stores = scope.stores.iter().map(|&(_, store, _)| store);
-        let stores = scope.own_bindings.map(|(_, store)| store).into_iter().chain(stores);
-        let bound = stores.flat_map(|store| &store.bound);
-        bound.filter(|fact| self.catalog.uses(&query.concept, fact)).find_map(|fact| {
-            match scope.look_up(fact)? {
-                Lookup::Uncomputed(store) => Some((store, fact.clone())),
-                Lookup::Found(..) => None,
+        let (used, mut facts) = (self.catalog.facts_used(&query.concept), Vec::new());
+        for Store { bound, .. } in scope.own_bindings.map(|it| it.1).into_iter().chain(stores) {
+            match bound.len() > used.len() * 4 {
+                true => {
+                    facts.extend(BTreeSet::from_iter(used.iter().filter_map(|it| bound.get(it))))
+                }
+                false => facts.extend(bound.iter().filter(|&fact| used.contains(fact))),
             }
-        })
+        }
+        facts.retain(|fact| matches!(scope.look_up(fact), Some(Lookup::Uncomputed(_))));
+        facts.into_iter().cloned().collect()
     }
 }

@@ -15,7 +15,7 @@ impl Engine {
 
     /// Returns at most `limit` of the lines with which a character may start to speak.
     pub fn first_lines_of(&self, speaker: &Name, limit: usize) -> Vec<Upcoming> {
-        self.catalog.first_lines_of(speaker, &self.dialogs()).take(limit).collect()
+        self.catalog.first_lines_of(speaker).take(limit).collect()
     }
 
     /// Returns at most `limit` of the lines that may follow a response: the rest of its

@@ -1,9 +1,10 @@
 //! What an optional layer is: sheets, facts, verbs and a section of the save.
 //!
-//! A [`Layer`] is made from the loaded databases and never changes. What does change, it keeps in
+//! A [`Layer`] is made from the loaded databases and changes only with them. All else it keeps in
 //! [`Section`]s: one for each actor, which goes from scene to scene and into saves with the actor's
 //! facts, and one for the world. An actor that has joined no layer pays for none.
 
+mod amending;
 mod helpers;
 mod position_cache;
 mod who;
@@ -13,6 +14,7 @@ use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use amending::SharedNames;
 pub use helpers::{after, excerpt, round_to_millionths, under, with_nearest};
 pub use position_cache::PositionCache;
 use serde::Serialize;
@@ -20,7 +22,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 pub use who::Who;
 
-use crate::database::{Database, FactKind, FollowUp, Literal, Renames};
+use crate::database::{Database, FactKind, FollowUp, Literal, Renames, Swap};
 use crate::engine::Cause;
 pub use crate::engine::{
     ActorRef, AsText, Exact, GatheredFacts, Prompt, SAYING, Stored, TALK_PRIORITY, Talker, Touched,
@@ -113,6 +115,12 @@ impl LayerKind {
 /// only for an actor that has joined the layer, except that anyone may use the verbs once
 /// [`ActorId::NOBODY`] has joined.
 pub trait Layer: Any + Send + Sync {
+    /// Follows a change of one database in place, which spares linking all of them again. If it
+    /// returns false, the layer is thrown away and linked afresh.
+    fn amend(&mut self, _change: Swap) -> bool {
+        false
+    }
+
     /// Supplies one of the layer's facts as a query needs it. It is asked after the query's own
     /// facts and before any stored one.
     fn fact(&self, request: FactRequest, fact: &Name) -> Option<Cow<'_, Value>>;

@@ -6,7 +6,7 @@ use super::host::{distance, located};
 use super::{Host, Runtime, lock};
 use crate::engine::{Computed, Gathered, HostNeeds, Work};
 use crate::name::supplied::{FROM_DISTANCE, SPEAKERS_NEARBY};
-use crate::{Name, Query, StoreId, Value};
+use crate::{Engine, Name, Query, StoreId, Value};
 
 /// The bound facts being worked out. A binding may read other facts, or even send a query.
 #[derive(Default)]
@@ -89,9 +89,7 @@ impl Runtime {
         let open =
             guard((), |()| computed = lock(&self.computing).queries.pop().unwrap_or_default());
         for gathered in actors.iter().filter(|_| host_needs.bindings && may_compute) {
-            while let Some((store, fact)) = self.next_uncomputed(query, gathered) {
-                self.compute(host, store, &fact);
-            }
+            self.compute_all(host, query, gathered);
         }
         for gathered in actors.iter_mut().filter(|_| host_needs.others) {
             let computed = lock(&self.computing).queries.last().cloned().unwrap_or_default();
@@ -101,8 +99,22 @@ impl Runtime {
         computed
     }
 
-    fn next_uncomputed(&self, query: &Query, gathered: &Gathered) -> Option<(StoreId, Name)> {
+    /// Calls the bindings that the query needs. A binding may bind or erase other facts.
+    fn compute_all(&self, host: &impl Host, query: &Query, gathered: &Gathered) {
+        let listed =
+            || self.with_computed(|it, known| it.uncomputed_facts((query, gathered, known)));
+        while let Some(facts) = listed().filter(|it| !it.is_empty()) {
+            for fact in &facts {
+                let next = |it: &Engine, known: &_| it.uncomputed((query, gathered, known), fact);
+                while let Some(store) = self.with_computed(next).flatten() {
+                    self.compute(host, store, fact);
+                }
+            }
+        }
+    }
+
+    fn with_computed<T>(&self, look: impl FnOnce(&Engine, &Computed) -> T) -> Option<T> {
         let computing = lock(&self.computing);
-        self.with(|engine| engine.next_uncomputed(query, gathered, computing.queries.last()?))
+        self.with(|engine| Some(look(engine, computing.queries.last()?)))
     }
 }

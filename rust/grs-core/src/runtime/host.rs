@@ -236,16 +236,27 @@ pub fn distance(a: Option<Position>, b: Option<Position>) -> f64 {
     }
 }
 
-/// Returns the actor with the lowest `penalty`. A tie goes to the one nearest to `near`.
-pub(crate) fn nearest<R: Ord>(
+/// Returns the actor with the lowest `penalty`. A tie goes to the one nearest to `near`. No penalty
+/// may be below the default.
+pub(crate) fn nearest<R: Ord + Default>(
     host: &(impl Host + ?Sized),
     near: ActorId,
     actors: Vec<ActorId>,
     penalty: impl Fn(ActorId) -> R,
 ) -> Option<ActorId> {
-    let here = host.position(near);
-    let ranked = actors.into_iter().map(|it| (penalty(it), distance(here, host.position(it)), it));
-    ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., actor)| actor)
+    let distances = host.distances(host.position(near), &actors);
+    let mut best: Option<(R, f64, ActorId)> = None;
+    for (actor, apart) in actors.into_iter().zip(distances) {
+        let is_nearer = best.as_ref().is_none_or(|it| apart.total_cmp(&it.1).is_lt());
+        // A penalty costs far more to find than a distance, and most actors have none.
+        if is_nearer || best.as_ref().is_some_and(|it| it.0 > R::default()) {
+            let own = penalty(actor);
+            if best.as_ref().is_none_or(|it| own < it.0 || (own == it.0 && is_nearer)) {
+                best = Some((own, apart, actor));
+            }
+        }
+    }
+    best.map(|(.., actor)| actor)
 }
 
 pub(super) fn located(

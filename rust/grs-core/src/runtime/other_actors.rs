@@ -37,16 +37,18 @@ impl Runtime {
         for other in catalog.other_facts_used(&query.concept) {
             let known = owners.iter().find(|it| *it.0 == other.owner).map(|it| it.1);
             let owner = known.unwrap_or_else(|| {
-                let value = match catalog.characters.get(&other.owner).filter(|_| other.is_by_name)
+                let value = match catalog
+                    .character_called(&other.owner)
+                    .filter(|_| other.is_by_name)
                 {
-                    Some(name) => Some(Value::Text(name.clone())),
+                    Some(name) => Some(Value::Text(name)),
                     None => self.with(|it| it.fact_seen((query, gathered, computed), &other.owner)),
                 };
                 self.actor_named_by(host, reader.actor, &other.owner, value)
             });
             owners.extend(known.is_none().then_some((&other.owner, owner)));
             // A fact of the type `actor` needs a value from here only if it has no default.
-            if other.fact != other.owner || !catalog.defaults.contains_key(&other.fact) {
+            if other.fact != other.owner || catalog.default_of(&other.fact).is_none() {
                 others.push((
                     other.fact.clone(),
                     owner.and_then(|it| self.fact_of(host, reader, it, &other.field)),
@@ -113,7 +115,7 @@ impl Runtime {
             .or_else(stored)
             .or_else(|| (*fact == *DISTANCE).then(apart))
             .or_else(of_a_third);
-        let value = value.or_else(|| catalog.defaults.get(fact).cloned())?;
+        let value = value.or_else(|| catalog.default_of(fact).cloned())?;
         Some(catalog.as_declared(fact, &value).unwrap_or(value))
     }
 }

@@ -1,6 +1,7 @@
 //! What happens to a query before anyone is asked: its concept's writes, and the positions that a
 //! `talk_radius` needs.
 
+use super::host::located;
 use super::{Host, Runtime};
 use crate::database::Concept;
 use crate::engine::{Copies, Gathered};
@@ -57,9 +58,7 @@ impl Runtime {
 
     /// Tells the engine where these actors and the holders of their talk groups are.
     pub(super) fn locate(&self, host: &impl Host, asked: &[ActorId]) {
-        for actor in self.with(|engine| engine.actors_to_locate(asked)) {
-            let position = host.position(actor);
-            self.with(|engine| engine.note_position(actor, position));
-        }
+        let located = Vec::from_iter(located(host, self.with(|it| it.actors_to_locate(asked))));
+        self.with(|engine| located.into_iter().for_each(|it| engine.note_position(it.0, it.1)));
     }
 }

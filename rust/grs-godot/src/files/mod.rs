@@ -16,7 +16,7 @@ use godot::prelude::*;
 use grs_core::bbcode;
 use grs_core::database::Database;
 use once_cell::sync::Lazy;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::runtime::RUNTIME;
 use crate::settings;
@@ -27,10 +27,9 @@ const MOST_REMEMBERED: usize = 4096;
 
 #[derive(Default)]
 struct Trust {
-    /// The loaded databases that are part of the game, by folder.
-    own_databases: FxHashSet<String>,
-    /// The paths that those databases spell out. The set is built when it is first needed.
-    own_paths: Option<FxHashSet<String>>,
+    /// The loaded databases that are part of the game, by folder, each with the paths that it
+    /// spells out. A set is built when it is first needed.
+    own_databases: FxHashMap<String, Option<FxHashSet<String>>>,
     /// Files under `res://` that have passed the inspection.
     passed: FxHashSet<String>,
     reported: FxHashSet<String>,
@@ -47,8 +46,8 @@ pub fn note_database(folder: &str, is_in_project: bool) {
     settings::forget();
     let mut trust = trust();
     trust.own_databases.remove(folder);
-    trust.own_databases.extend(is_in_project.then(|| folder.to_owned()));
-    (trust.own_paths, trust.passed) = Default::default();
+    trust.own_databases.extend(is_in_project.then(|| (folder.to_owned(), None)));
+    trust.passed.clear();
 }
 
 /// Returns the clips, images and fonts that a database names.
@@ -65,14 +64,16 @@ pub fn paths_in(database: &Database) -> impl Iterator<Item = &str> {
 }
 
 fn is_trusted(path: &str) -> bool {
-    let Trust { own_databases, own_paths, passed, .. } = &mut *trust();
-    let own_paths = own_paths.get_or_insert_with(|| {
+    let Trust { own_databases, passed, .. } = &mut *trust();
+    let paths_of = |folder: &str| {
         RUNTIME.with(|engine| {
-            let own = engine.databases().filter(|(folder, _)| own_databases.contains(*folder));
+            let own = engine.databases().filter(|it| it.0 == folder);
             own.flat_map(|(_, database)| paths_in(database)).map(str::to_owned).collect()
         })
-    });
-    own_paths.contains(path) || passed.contains(path)
+    };
+    let mut own = own_databases.iter_mut();
+    passed.contains(path)
+        || own.any(|(folder, paths)| paths.get_or_insert_with(|| paths_of(folder)).contains(path))
 }
 
 /// Trusts a file of the project if one of the game's own patterns has led to it. Inspecting the clip

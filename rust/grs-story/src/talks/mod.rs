@@ -131,7 +131,7 @@ impl<'a> Story<'a> {
     }
 
     pub(crate) fn is_talked_to(&self, actor: ActorId) -> bool {
-        self.find_live(|live| live.actor == actor).is_some()
+        self.state(|state| state.talks().flat_map(|it| &it.live).any(|live| live.actor == actor))
     }
 
     /// Returns the listener of each talk, oldest first.

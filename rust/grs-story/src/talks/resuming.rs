@@ -63,17 +63,18 @@ impl Story<'_> {
     pub(crate) fn end_talks_of_the_absent(&self) {
         let serials = self.serials();
         let has_players = serials.len() > 1 || self.session(|it| it.settings.is_coop);
-        let has_left = |actor| !self.with(|it| it.is_present(actor) || it.is_in_transit(actor));
-        let is_deserted = |(talk, live): &(Talk, LiveTalk)| {
-            let is_needed = talk.present_npc() == live.npc || has_left(live.listener);
-            (has_left(live.actor) && is_needed)
+        let is_deserted = |engine: &Engine, talk: &Talk, live: &LiveTalk| {
+            let has_left = |actor| !engine.is_present(actor) && !engine.is_in_transit(actor);
+            (has_left(live.actor) && (talk.present_npc() == live.npc || has_left(live.listener)))
                 || (has_players && live.listener != ActorId::NOBODY && has_left(live.listener))
         };
-        for serial in serials {
-            let Some((_, live)) = self.find_live(|it| it.serial == serial).filter(is_deserted)
-            else {
-                continue;
-            };
+        let deserted = self.with(|engine| {
+            let lives = State::of(engine).talks().filter_map(|it| Some((it, it.live.as_ref()?)));
+            let deserted = lives.filter(|(talk, live)| is_deserted(engine, talk, live));
+            Vec::from_iter(deserted.map(|it| it.1.serial))
+        });
+        for serial in deserted {
+            let Some((_, live)) = self.find_live(|it| it.serial == serial) else { continue };
             if !live.is_resumed || !self.with(|engine| engine.has_just_loaded()) {
                 self.end(&live);
                 continue;

@@ -261,7 +261,7 @@ impl Engine {
         let Debt { is_owed, had_target, is_late, .. } = pending.query.debt;
         if is_owed && had_target && is_late && matches!(pending.target, Target::Any | Target::All) {
             let order = self.timeline.next_serial();
-            self.hold(order, pending, self.catalog.counters.contains_key(&pending.query.concept));
+            self.hold(order, pending, self.catalog.counter(&pending.query.concept).is_some());
         }
     }
 

@@ -16,12 +16,11 @@ impl Engine {
         let (gathered, computed) = (Gathered::new(actor, Vec::new()), Computed::default());
         let bare = Query::new(query.concept.clone(), Vec::new());
         let [with, without] = [query, &bare].map(|it| self.scope(it, &gathered, &computed));
-        let indirect = self.catalog.facts_used(&query.concept).filter_map(|fact| {
+        let indirect = self.catalog.facts_used(&query.concept).iter().filter_map(|fact| {
             let value = with.get(fact).filter(|&value| without.get(fact) != Some(value))?;
             Some((fact.clone(), value.clone()))
         });
-        let direct =
-            query.layer_facts().into_iter().filter(|it| self.catalog.fact_id(&it.0).is_some());
+        let direct = query.layer_facts().into_iter().filter(|it| self.catalog.is_used(&it.0));
         let facts = indirect.chain(direct).chain(query.facts.iter().cloned());
         let options = query.options.as_deref();
         format::Query {
