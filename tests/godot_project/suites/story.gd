@@ -70,6 +70,24 @@ class Pouch:
 		return count < 3
 
 
+class Ledger:
+	extends RefCounted
+	signal item_changed(id)
+	var items = {}
+	var asked = []
+
+	func count_item(id):
+		asked.append(id)
+		return items.get(id, 0)
+
+	func add_item(id, count):
+		items[id] = items.get(id, 0) + count
+		item_changed.emit(id)
+
+	func remove_item(id, count):
+		add_item(id, -count)
+
+
 class Clumsy:
 	extends RefCounted
 
@@ -327,6 +345,24 @@ func test_a_games_own_inventory_stands_in():
 	same(_story.inventory, pouch)
 	_story.inventory = null
 	same([_story.items().size(), pouch.changed.get_connections()], [0, []])
+
+
+func test_an_inventory_that_names_what_changed_is_asked_for_only_that():
+	await _begin()
+	var ledger = Ledger.new()
+	_story.inventory = ledger
+	await frames(1)
+	ledger.asked.clear()
+	_told.clear()
+	ledger.add_item("coin", 3)
+	ledger.add_item("lint", 1)
+	same(ledger.asked, ["coin"])
+	ledger.items.bell = 1
+	ledger.item_changed.emit(7)
+	var changes = _told.filter(func(it): return it[0] == "inventory_changed")
+	same(changes.map(func(it): return it[1]), ["coin", "bell"])
+	_story.inventory = null
+	same(ledger.item_changed.get_connections(), [])
 
 
 func test_the_party_may_change_in_place_and_lose_members():

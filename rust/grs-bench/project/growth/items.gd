@@ -11,7 +11,7 @@ func cases() -> Array[Case]:
 		Case.new("Use and remove each of n kinds of item", 100, _use_and_remove),
 		Case.new("List n kinds of item, and look each up", 100, _list),
 		Case.new("Give n notes, and read each", 100, _read),
-		Case.new("Give n kinds of item to the game's own inventory", 30, _give_to_own),
+		Case.new("Give n kinds of item to the game's own inventory", 300, _give_to_own),
 		Case.new("Stock a container with n kinds of item", 200, _stock),
 		Case.new("Take n kinds of item from one container", 100, _take),
 		Case.new("Open and empty n containers", 200, _empty_containers),
@@ -20,7 +20,7 @@ func cases() -> Array[Case]:
 
 
 class Bag:
-	signal changed
+	signal item_changed(id: String)
 
 	var counts: Dictionary[String, int] = {}
 
@@ -29,7 +29,7 @@ class Bag:
 
 	func add_item(id: String, count: int) -> void:
 		counts[id] = count_item(id) + count
-		changed.emit()
+		item_changed.emit(id)
 
 	func remove_item(id: String, count: int) -> void:
 		add_item(id, -count)

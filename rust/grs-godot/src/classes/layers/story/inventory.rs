@@ -13,6 +13,8 @@ const ADD: &str = "add_item";
 const REMOVE: &str = "remove_item";
 const HAS_ROOM: &str = "has_room";
 pub(super) const CHANGED: &str = "changed";
+/// This signal names the one item that has changed, which spares counting all the others.
+pub(super) const ITEM_CHANGED: &str = "item_changed";
 
 pub(super) struct GameInventory(pub InstanceId);
 

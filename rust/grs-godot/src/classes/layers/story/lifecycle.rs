@@ -8,7 +8,7 @@ use grs_core::layer::{LayerEvent, Who};
 use grs_core::{ActorId, Name};
 use grs_story::{Bag, Settings, Story, StoryEvent, Text};
 
-use super::inventory::{self, CHANGED, GameInventory};
+use super::inventory::{self, CHANGED, GameInventory, ITEM_CHANGED};
 use super::{GrsStory, values};
 use crate::classes::layers::active_nodes::ActiveNodes;
 use crate::classes::layers::characters;
@@ -115,24 +115,35 @@ impl GrsStory {
     pub(super) fn replace_inventory(&mut self, inventory: Variant) {
         let Some(new) = convert::or_report(inventory::checked(&inventory)) else { return };
         let old = std::mem::replace(&mut self.inventory, inventory).try_to::<Gd<Object>>();
-        if let (Ok(mut old), Some(listener)) = (old, self.inventory_listener.take()) {
-            old.disconnect(CHANGED, &listener);
+        let listeners = std::mem::take(&mut self.inventory_listeners);
+        if let Ok(mut old) = old {
+            listeners.iter().for_each(|(signal, listener)| old.disconnect(*signal, listener));
         }
-        if let Some(mut new) = new.filter(|it| it.has_signal(CHANGED)) {
-            let (this, id) = (self.to_gd(), self.id());
-            let recount = move |_: &[&Variant]| {
-                let this = NODES.latest().filter(|_| NODES.is_latest(id));
-                this.and_then(|this| {
-                    Self::with_context(&this, "add_item", |context| {
-                        Story::look(context, |story| story.count_bag())
-                    })
-                });
-            };
-            let listener = Callable::from_linked_fn("GrsStory.recount", &this, recount);
-            new.connect(CHANGED, &listener);
-            self.inventory_listener = Some(listener);
+        for signal in [CHANGED, ITEM_CHANGED] {
+            if let Some(mut new) = new.clone().filter(|it| it.has_signal(signal)) {
+                let listener = self.recount_on(signal);
+                new.connect(signal, &listener);
+                self.inventory_listeners.push((signal, listener));
+            }
         }
         self.apply(false);
+    }
+
+    fn recount_on(&self, signal: &'static str) -> Callable {
+        let id = self.id();
+        let recount = move |arguments: &[&Variant]| {
+            let named =
+                arguments.first().filter(|it| signal == ITEM_CHANGED && convert::is_text(it));
+            let item = named.and_then(|it| optional(&it.stringify()));
+            let recount = |story: &Story| match &item {
+                Some(item) => story.count_in_bag(item),
+                None => story.count_bag(),
+            };
+            NODES.latest().filter(|_| NODES.is_latest(id)).and_then(|this| {
+                Self::with_context(&this, "add_item", |context| Story::look(context, recount))
+            });
+        };
+        Callable::from_linked_fn("GrsStory.recount", &self.to_gd(), recount)
     }
 
     pub(super) fn present(this: &Gd<Self>) {

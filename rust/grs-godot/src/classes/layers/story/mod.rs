@@ -65,8 +65,8 @@ pub struct GrsStory {
 
     /// Your own inventory object, to use in place of the built-in one, or null. It must have the
     /// methods `count_item(id)`, `add_item(id, count)` and `remove_item(id, count)`. It may also
-    /// have `has_room(id, count)` and a signal `changed`. GRS does not save this inventory, so your
-    /// game must.
+    /// have `has_room(id, count)` and a signal `changed` or `item_changed(id)`. GRS does not save
+    /// this inventory, so your game must.
     #[var(set)]
     inventory: Variant,
 
@@ -75,7 +75,7 @@ pub struct GrsStory {
     #[var(no_set)]
     refusal: GString,
 
-    inventory_listener: Option<Callable>,
+    inventory_listeners: Vec<(&'static str, Callable)>,
     applied: Cell<Option<Applied>>,
     left_in_frame: Cell<Option<u64>>,
     base: Base<Node>,
