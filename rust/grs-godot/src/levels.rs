@@ -85,9 +85,16 @@ pub fn of(actor: Gd<Node>, story: &Gd<Node>) -> Option<Name> {
     Some(Name::new(&Vec::from_iter(nodes.iter().map(label)).join(&SEPARATOR.to_string())))
 }
 
+/// Counts the actors in a branch, but no further than two, since a level may have thousands.
 fn count_actors(node: &Gd<Node>) -> usize {
-    let below: usize = node.get_children().iter_shared().map(|it| count_actors(&it)).sum();
-    below + usize::from((hooks::get().is_actor)(node))
+    let mut count = usize::from((hooks::get().is_actor)(node));
+    for child in (0..node.get_child_count()).filter_map(|index| node.get_child(index)) {
+        count += count_actors(&child);
+        if count > 1 {
+            return 2;
+        }
+    }
+    count
 }
 
 /// Returns whether each of two actors has a level around it that the other is not in.
