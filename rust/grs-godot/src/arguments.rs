@@ -1,9 +1,13 @@
 //! Argument and property types that gdext's own do not cover.
 
+use std::cell::RefCell;
+
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::meta::GodotImmutable;
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
+
+use crate::process;
 
 /// Passes a newtype as its content, while Godot sees the type `$shape`.
 macro_rules! pass_as {
@@ -38,6 +42,26 @@ pub(crate) use pass_as;
 pub struct FactTable(pub AnyDictionary);
 
 pass_as!(FactTable(AnyDictionary), VarDictionary);
+
+thread_local! {
+    static NO_FACTS: RefCell<Option<FactTable>> = const { RefCell::new(None) };
+}
+
+impl FactTable {
+    /// Returns the default of an optional argument. gdext asks for it at every call, so the main
+    /// thread keeps one.
+    pub fn none() -> Self {
+        match process::on_main_thread() {
+            true => NO_FACTS.with_borrow_mut(|kept| kept.get_or_insert_default().clone()),
+            false => Self::default(),
+        }
+    }
+}
+
+/// Releases Godot's dictionary while Godot is still there.
+pub fn clear() {
+    drop(NO_FACTS.take());
+}
 
 impl Default for FactTable {
     fn default() -> Self {

@@ -116,7 +116,8 @@ pub fn entries(facts: &AnyDictionary) -> Vec<Entry> {
 
 /// Converts a dictionary to facts. Entries that are not valid facts are reported and left out.
 pub fn facts(facts: &AnyDictionary) -> Vec<(Name, Value)> {
-    let mut found = Vec::with_capacity(facts.len());
+    let length @ 1.. = facts.len() else { return Vec::new() };
+    let mut found = Vec::with_capacity(length);
     for_each_entry(facts, |entry| {
         if let Some((name, Some(value))) = or_report(entry) {
             found.push((name, value));

@@ -6,8 +6,8 @@ use godot::sys;
 
 use crate::classes::database::{live_reload, loader};
 use crate::{
-    actor_cache, classes, clips, debugger, hooks, method_binds, names, outbox, process, settings,
-    signals, translation, tree_exit,
+    actor_cache, arguments, classes, clips, debugger, hooks, method_binds, names, outbox, process,
+    settings, signals, translation, tree_exit,
 };
 
 /// The entry symbol of `grs.gdextension`.
@@ -61,6 +61,7 @@ unsafe impl ExtensionLibrary for GrsExtension {
             translation::clear();
             signals::clear();
             names::clear();
+            arguments::clear();
         }
     }
 }

@@ -271,9 +271,13 @@ fn emit_for_response(
     let (connected, argument) = OUTBOX.with_borrow_mut(|outbox| {
         let active = outbox.active.get_mut(&play)?;
         let actor = active.source.actor.0;
-        active.was_announced = active.was_announced || ids::exists(actor);
-        let connected = signal.if_connected(source.unwrap_or(actor))?;
-        (source.is_none() || ids::exists(actor)).then(|| (connected, argument(active)))
+        ids::exists(actor).then_some(())?;
+        active.was_announced = true;
+        let connected = match source {
+            Some(source) => signal.if_connected(source),
+            None => signal.if_connected_on_living(actor),
+        };
+        Some((connected?, argument(active)))
     })?;
     connected.emit(&[argument]);
     Some(())

@@ -51,10 +51,14 @@ impl Signal {
     /// Returns `None` if the object is gone or the signal has no listener, which spares preparing
     /// the arguments.
     pub fn if_connected(&'static self, id: u64) -> Option<ConnectedSignal> {
+        ids::exists(id).then(|| self.if_connected_on_living(id))?
+    }
+
+    /// Works like [`Self::if_connected`], for an object that is known to exist.
+    pub fn if_connected_on_living(&'static self, id: u64) -> Option<ConnectedSignal> {
         let if_connected = |it: &Handle| {
             InnerSignal::from_outer(it).has_connections().then(|| ConnectedSignal(it.clone()))
         };
-        ids::exists(id).then_some(())?;
         let key = (id, ptr::from_ref(self));
         HANDLES.with_borrow_mut(|handles| {
             if let Some(handle) = handles.get(&key) {

@@ -103,10 +103,9 @@ impl GrsFactDictionary {
         let store = store_id(this.instance_id_unchecked());
         let mut is_watched = false;
         let is_done = process::on_main_thread()
-            && signals::FACT_CHANGED.if_connected(store.0).is_none()
+            && signals::FACT_CHANGED.if_connected_on_living(store.0).is_none()
             && RUNTIME.with(|engine| {
-                engine.set_quiet(store, false);
-                let is_stored = !engine.is_bound(store, &fact);
+                let is_stored = engine.wake_store_unless_bound(store, &fact);
                 if is_stored {
                     engine.write_fact_quietly(store, &fact, value.take(), lifetime);
                 }

@@ -173,7 +173,7 @@ impl GrsSystem {
     fn dispatch_any(
         _this: Gd<Self>,
         concept: StringName,
-        #[opt(default = &FactTable::default())] facts: FactTable,
+        #[opt(default = &FactTable::none())] facts: FactTable,
         #[opt(default = "")] group: StringName,
     ) -> Option<Gd<GrsActor>> {
         if !process::require_main_thread("dispatch_any") {
@@ -200,7 +200,7 @@ impl GrsSystem {
     fn start_conversation(
         _this: Gd<Self>,
         name: StringName,
-        #[opt(default = &FactTable::default())] facts: FactTable,
+        #[opt(default = &FactTable::none())] facts: FactTable,
     ) -> bool {
         process::require_main_thread("start_conversation")
             && RUNTIME.start_conversation(

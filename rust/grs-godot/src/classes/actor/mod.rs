@@ -224,7 +224,7 @@ impl GrsActor {
     fn dispatch(
         this: Gd<Self>,
         concept: StringName,
-        #[opt(default = &FactTable::default())] facts: FactTable,
+        #[opt(default = &FactTable::none())] facts: FactTable,
     ) -> bool {
         Self::send(&this, &Query::new(names::of_string_name(&concept), convert::facts(&facts.0)))
     }
@@ -235,7 +235,7 @@ impl GrsActor {
     fn explain(
         this: Gd<Self>,
         concept: StringName,
-        #[opt(default = &FactTable::default())] facts: FactTable,
+        #[opt(default = &FactTable::none())] facts: FactTable,
     ) -> Option<Gd<GrsExplanation>> {
         if !process::require_main_thread("explain") {
             return None;

@@ -127,7 +127,7 @@ impl GrsMind {
         kind: StringName,
         from: Variant,
         #[opt(default = "")] text: GString,
-        #[opt(default = &FactTable::default())] values: FactTable,
+        #[opt(default = &FactTable::none())] values: FactTable,
         #[opt(default = &PackedStringArray::new())] tags: PackedStringArray,
     ) -> Gd<GrsReaction> {
         GrsReaction::create(match Self::read_arguments(&this, "react", &from, &text) {
@@ -148,7 +148,7 @@ impl GrsMind {
         kind: StringName,
         from: Variant,
         #[opt(default = "")] text: GString,
-        #[opt(default = &FactTable::default())] values: FactTable,
+        #[opt(default = &FactTable::none())] values: FactTable,
         #[opt(default = &PackedStringArray::new())] tags: PackedStringArray,
     ) -> Option<Gd<GrsExplanation>> {
         let (actor, typed) = Self::read_arguments(&this, "explain", &from, &text).ok()?;
