@@ -9,8 +9,8 @@ const TextBox := preload("text_box.gd")
 
 const THEME_TYPE: StringName = &"GrsSpeechBubble"
 const TAIL := Vector2(9.0, Placer.TAIL_LENGTH)
-## At most this many silent balloons keep their box for their next line.
-const MOST_SPARE_BOXES: int = 128
+## Only the latest speakers keep their box for their next line, since each box takes over 200 KB.
+const MOST_SPARE_BOXES: int = 16
 
 static var _defaults: Theme = TextBox.default_theme(THEME_TYPE, Color.WHITE, Color("22232f"))
 ## The instance ids of the spare boxes, from the one that has been spare the longest.

@@ -80,7 +80,7 @@ func dismiss() -> void:
 	queue_free()
 
 
-## Hides the box, and keeps it for `show_line`. A new box would take five times as long.
+## Hides the box, and keeps it for `show_line`. Building a new box takes much longer.
 func put_away() -> void:
 	hide()
 	response = null

@@ -265,14 +265,14 @@ func test_bubbles_at_rest_make_way_for_one_that_is_shown_or_moved_in():
 
 func test_only_so_many_silent_bubbles_keep_their_box_and_all_can_speak_again():
 	use(SHEETS)
-	var crowd = range(140).map(func(i): return _speaker("P%d" % i, Vector2(400, 300)))
+	var crowd = range(20).map(func(i): return _speaker("P%d" % i, Vector2(400, 300)))
 	for actor in crowd:
 		actor.dispatch("hi")
 		actor.stop()
 	# The first one's box is about to be freed.
 	crowd[0].dispatch("hi")
 	await frames(3)
-	same(_screen.find_children("*", "RichTextLabel", true, false).size(), 128 + 1)
+	same(_screen.find_children("*", "RichTextLabel", true, false).size(), 16 + 1)
 	crowd[1].dispatch("hi")
 	crowd[-1].dispatch("hi")
-	same(texts_in(_screen), ["Hello from P0.", "Hello from P1.", "Hello from P139."])
+	same(texts_in(_screen), ["Hello from P0.", "Hello from P1.", "Hello from P19."])
