@@ -23,7 +23,17 @@ const BUILD: &str = if EXPORTS { "a release export" } else { "the editor's binar
 
 /// Runs a benchmark script, and returns its output. `script` is its name and then its arguments.
 fn play(project: &Project, script: &[&str], is_exported: bool) -> Result<String> {
-    let arguments = [&["--"], script].concat();
+    play_with(project, &[], script, is_exported)
+}
+
+/// Works like [`play`], with `flags` for Godot itself.
+fn play_with(
+    project: &Project,
+    flags: &[&str],
+    script: &[&str],
+    is_exported: bool,
+) -> Result<String> {
+    let arguments = [flags, &["--"], script].concat();
     let transcript = if is_exported {
         let (status, text) =
             process::capture(project.exported_command().args(arguments), Duration::from_secs(600))?;
@@ -76,7 +86,9 @@ pub fn run_meetings() -> Result<()> {
     let headers =
         ["Layout", "Characters", "Meetings a second", "A frame", "99th percentile", "A meeting"];
     table::start(&format!("Chance meetings, in {BUILD}"), &headers);
-    print_rows(&play(&project, &["meetings"], EXPORTS)?);
+    let output = play(&project, &["meetings"], EXPORTS)?;
+    print_rows(&output);
+    print_growth("a frame in the town", &output, [0, 1], 3);
     Ok(())
 }
 
@@ -99,7 +111,9 @@ pub fn run_story() -> Result<()> {
         "Tested by all",
     ];
     table::start(&format!("Quests, in {BUILD}"), &headers);
-    print_rows(&play(&project, &["story"], EXPORTS)?);
+    let output = play(&project, &["story"], EXPORTS)?;
+    print_rows(&output);
+    print_growth("a fact that all test", &output, [2, 3], 4);
     Ok(())
 }
 
@@ -117,9 +131,43 @@ pub fn run_performers() -> Result<()> {
         "At worst",
     ];
     table::start(&format!("Performers, in {BUILD}"), &headers);
-    for crowd in ["0", "1", "2"] {
-        print_rows(&play(&project, &["performers", crowd], EXPORTS)?);
+    let outputs = ["0", "1", "2"].map(|crowd| play(&project, &["performers", crowd], EXPORTS));
+    let output = outputs.into_iter().collect::<Result<String>>()?;
+    print_rows(&output);
+    print_growth("a frame", &output, [0, 2], 4);
+    Ok(())
+}
+
+pub fn run_levels(workload: &Workload) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    write_data(workload, folder.path())?;
+    let headers = ["100 rules", "Loaded alone", "On top of the game", "Against", "Unloaded again"];
+    table::start(&format!("A level's database and the next query, in {BUILD}"), &headers);
+    print_rows(&play(&install(folder.path())?, &["levels"], EXPORTS)?);
+    Ok(())
+}
+
+pub fn run_town(workload: &Workload) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    write_data(workload, folder.path())?;
+    let project = install(folder.path())?;
+    for space in ["2D", "3D"] {
+        let headers = ["Part", "A frame", "Of a 60 Hz frame", "At worst"];
+        table::start(&format!("A town with everything on, in {space}, in {BUILD}"), &headers);
+        let output = play_with(&project, &["--fixed-fps", "60"], &["town", space], EXPORTS)?;
+        print_rows(&output);
+        let tallies = Vec::from_iter(output.lines().filter_map(|it| it.strip_prefix("tally ")));
+        println!("\nIn that town: {}.", tallies.join("; "));
     }
+    Ok(())
+}
+
+pub fn run_growth() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = install(folder.path())?;
+    let headers = ["Work", "n", "Time", "At ten times n", "Against", "Memory at ten times n"];
+    table::start(&format!("Growth, in {BUILD}"), &headers);
+    print_rows(&play(&project, &["growth"], EXPORTS)?);
     Ok(())
 }
 
@@ -169,8 +217,24 @@ pub fn run(workload: &Workload) -> Result<()> {
     Ok(())
 }
 
+fn rows(output: &str) -> impl Iterator<Item = &str> {
+    output.lines().filter(|line| line.starts_with("| "))
+}
+
 fn print_rows(output: &str) {
-    output.lines().filter(|line| line.starts_with("| ")).for_each(|row| println!("{row}"));
+    rows(output).for_each(|row| println!("{row}"));
+}
+
+/// Prints the ratio of the times in one column of two rows, of which the second has ten times the
+/// load.
+fn print_growth(work: &str, output: &str, small_and_large: [usize; 2], column: usize) {
+    let time = |row: usize| -> Option<f64> {
+        let cell = rows(output).nth(row)?.split('|').nth(column + 1)?;
+        cell.split_whitespace().next()?.parse().ok()
+    };
+    if let [Some(small), Some(large)] = small_and_large.map(time) {
+        println!("\nAt ten times the size, {work} takes {:.1} times as long.", large / small);
+    }
 }
 
 fn install(folder: &Path) -> Result<Project> {

@@ -37,6 +37,12 @@ enum Suite {
     Match,
     /// Calls from GDScript, crowds, loading and reimporting
     Godot,
+    /// Loading a level's database on top of the game's
+    Levels,
+    /// One town with everything on, as a share of a frame
+    Town,
+    /// Each kind of call from GDScript, at ten times the usual size
+    Growth,
     /// Choosing and casting a conversation, from GDScript
     Conversations,
     /// Typed text, as the lexicon grows
@@ -71,6 +77,9 @@ fn main() -> Result<()> {
         match suite {
             Suite::Match => matching::run(&workload)?,
             Suite::Godot => godot::run(&workload)?,
+            Suite::Levels => godot::run_levels(&workload)?,
+            Suite::Town => godot::run_town(&workload)?,
+            Suite::Growth => godot::run_growth()?,
             Suite::Conversations => godot::run_conversations()?,
             Suite::Mind => mind::run()?,
             Suite::Social => godot::run_social()?,

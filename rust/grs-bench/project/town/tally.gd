@@ -78,15 +78,15 @@ func report(seconds: float) -> void:
 		if _counts.get(title, 0) == 0:
 			push_error("The town had none of these: %s." % title)
 	for event: String in EVENTS:
-		print("%s: %.2f a second" % [event, _counts.get(event, 0) / seconds])
+		print("tally %s: %.2f a second" % [event, _counts.get(event, 0) / seconds])
 	for state: String in STATES:
 		print(
-			"%s: %.1f at once" % [state, float(_counts.get(state, 0)) * FRAMES_A_SAMPLE / _frames]
+			"tally %s: %.1f at once" % [state, float(_counts.get(state, 0)) * FRAMES_A_SAMPLE / _frames]
 		)
 	var remembered: float = 0.0
 	for actor: GrsActor in _actors:
 		remembered += float(_social.memories(actor).size()) / _actors.size()
-	print("deeds remembered: %.1f each\nsave: %.1f MB" % [remembered, _save_size / 1e6])
+	print("tally deeds remembered: %.1f each\ntally save: %.1f MB" % [remembered, _save_size / 1e6])
 	if remembered < 0.9 * _social.deeds_remembered:
 		push_error("The characters' memories are not full.")
 
