@@ -17,11 +17,10 @@ pub struct Demands(Vec<(Name, Rc<ValueSet>)>);
 pub struct Clash(pub Vec<TermId>);
 
 impl Demands {
-    pub(super) fn of(required: &[TermId], terms: &[TermLogic]) -> Result<Self, Clash> {
-        let mut order = required.to_vec();
+    pub(super) fn of(mut order: Vec<TermId>, terms: &[TermLogic]) -> Result<Self, Clash> {
         // A choice between facts can be judged only once the plain terms are known.
         order.sort_by_key(|&id| terms[id].by_fact.len() > 1);
-        let mut demands = Self::default();
+        let mut demands = Self(Vec::with_capacity(order.len()));
         for (count, &id) in order.iter().enumerate() {
             let mut open = terms[id].by_fact.iter().filter(|(fact, set)| demands.allows(fact, set));
             match (open.next(), open.next()) {

@@ -1,6 +1,7 @@
 //! A database's rules, with each term as sets of values.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -55,37 +56,38 @@ impl<'a> Logic<'a> {
     pub fn new(database: &'a Database) -> Self {
         let mut logic = Self { terms: Vec::new(), rules: Vec::new(), domains: domains(database) };
         let criteria: FxHashMap<_, _> = database.criteria.iter().map(|it| (&it.name, it)).collect();
-        let mut ids = FxHashMap::default();
+        let (mut by_key, mut by_address) = (FxHashMap::default(), FxHashMap::default());
+        logic.rules.reserve_exact(database.rules.len());
         for rule in &database.rules {
-            let terms = rule.terms.iter().map(|term| {
-                let id = ids.entry(key(term)).or_insert_with(|| logic.add_term(term, &criteria));
-                Some(((*id)?, term))
+            let mut terms = Vec::with_capacity(rule.terms.len());
+            let is_known = rule.terms.iter().all(|term| {
+                // Most rules share their terms, and an address is much cheaper than a key.
+                let id = *by_address.entry(address(term)).or_insert_with(|| {
+                    *by_key.entry(key(term)).or_insert_with(|| logic.add_term(term, &criteria))
+                });
+                let is_new = |id: &TermId| terms.iter().all(|(earlier, _)| earlier != id);
+                terms.extend(id.filter(is_new).map(|id| (id, term)));
+                id.is_some()
             });
-            let terms: Option<Vec<_>> = terms.collect();
-            logic.rules.push(terms.map(|terms| logic.rule(rule, terms)));
+            logic.rules.push(is_known.then(|| logic.rule(rule, terms)));
         }
         logic
     }
 
-    fn rule(&self, definition: &'a Rule, written: Vec<(TermId, &'a Term)>) -> RuleLogic<'a> {
-        let mut terms: Vec<(TermId, &Term)> = Vec::with_capacity(written.len());
-        for (id, term) in written {
-            if terms.iter().all(|&(earlier, _)| earlier != id) {
-                terms.push((id, term));
-            }
-        }
-        let required = terms.iter().map(|&(id, _)| id).filter(|&id| self.terms[id].required);
+    fn rule(&self, definition: &'a Rule, terms: Vec<(TermId, &'a Term)>) -> RuleLogic<'a> {
+        let mut required = Vec::with_capacity(terms.len());
+        required.extend(terms.iter().map(|&(id, _)| id).filter(|&id| self.terms[id].required));
         let score = terms.iter().map(|&(id, _)| self.terms[id].best_weight()).sum();
         RuleLogic {
             definition,
-            demands: Demands::of(&required.collect::<Vec<_>>(), &self.terms),
+            demands: Demands::of(required, &self.terms),
             terms,
             bound: Rank { tier: definition.tier, score },
         }
     }
 
     fn add_term(&mut self, term: &Term, criteria: &FxHashMap<&Name, &Criterion>) -> Option<TermId> {
-        let (mut sides, mut required) = (Vec::new(), matches!(term, Term::InPlace(_)));
+        let (mut sides, mut required) = (Vec::with_capacity(1), matches!(term, Term::InPlace(_)));
         match term {
             Term::InPlace(condition) => sides.push(self.side(condition, false, Score::ONE)),
             Term::Named(references) => {
@@ -101,11 +103,15 @@ impl<'a> Logic<'a> {
             }
         }
         sides.sort_by(|a, b| a.fact.cmp(&b.fact));
-        let unite = |sides: &[Side]| {
-            let sets: Vec<ValueSet> = sides.iter().map(|side| (*side.values).clone()).collect();
-            (sides[0].fact.clone(), Rc::new(ValueSet::union_of(&sets)))
+        let unite = |sides: &[Side]| match sides {
+            [only] => (only.fact.clone(), Rc::clone(&only.values)),
+            _ => {
+                let sets = Vec::from_iter(sides.iter().map(|side| (*side.values).clone()));
+                (sides[0].fact.clone(), Rc::new(ValueSet::union_of(&sets)))
+            }
         };
-        let by_fact: Vec<_> = sides.chunk_by(|a, b| a.fact == b.fact).map(unite).collect();
+        let mut by_fact = Vec::with_capacity(sides.len());
+        by_fact.extend(sides.chunk_by(|a, b| a.fact == b.fact).map(unite));
         let always_holds = by_fact.iter().any(|(fact, values)| self.domain(fact).is_within(values));
         self.terms.push(TermLogic { sides, by_fact, required, always_holds });
         Some(self.terms.len() - 1)
@@ -157,6 +163,13 @@ impl TermLogic {
 impl RuleLogic<'_> {
     pub fn has_term(&self, id: TermId) -> bool {
         self.terms.iter().any(|&(own, _)| own == id)
+    }
+}
+
+fn address(term: &Term) -> *const () {
+    match term {
+        Term::InPlace(condition) => Arc::as_ptr(condition).cast(),
+        Term::Named(references) => Arc::as_ptr(references).cast(),
     }
 }
 

@@ -151,8 +151,25 @@ impl ValueSet {
         Self { missing, other_texts, exceptions, lowest_numbers, cuts }
     }
 
+    /// Whether [`Self::combine`] would give any value. The lints ask this far too often to build
+    /// each set.
+    fn has_any_with(&self, other: &Self, operator: impl Fn(bool, bool) -> bool) -> bool {
+        let has_text = |text| operator(self.has_text(text), other.has_text(text));
+        let has_beyond = |&cut: &Cut| operator(self.has_beyond(cut), other.has_beyond(cut));
+        operator(self.missing, other.missing)
+            || operator(self.other_texts, other.other_texts)
+            || operator(self.lowest_numbers, other.lowest_numbers)
+            || self.exceptions.iter().chain(&other.exceptions).any(has_text)
+            || self.cuts.iter().chain(&other.cuts).any(has_beyond)
+    }
+
     fn has_text(&self, text: &Name) -> bool {
-        self.other_texts != self.exceptions.binary_search(text).is_ok()
+        let is_exception = match &self.exceptions[..] {
+            // Equality goes by hashes, while order has to read both texts.
+            [only] => only == text,
+            several => several.binary_search(text).is_ok(),
+        };
+        self.other_texts != is_exception
     }
 
     fn has_beyond(&self, cut: Cut) -> bool {
@@ -174,11 +191,11 @@ impl ValueSet {
     }
 
     pub fn is_within(&self, other: &Self) -> bool {
-        self.without(other).is_empty()
+        !self.has_any_with(other, |a, b| a && !b)
     }
 
     pub fn meets(&self, other: &Self) -> bool {
-        !self.and(other).is_empty()
+        self.has_any_with(other, |a, b| a && b)
     }
 
     /// Lists the set's members. Returns `None` if the set holds "missing", or endlessly many
