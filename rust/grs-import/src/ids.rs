@@ -111,7 +111,7 @@ fn filled(folder: &impl Folder, blanks: &[Blanks]) -> Result<FilledIds, Fault> {
 
 fn new_cells(of_tab: &[Blanks]) -> Vec<NewCell> {
     let sheet = of_tab[0].sheet;
-    let widths = sheet.rows.iter().filter_map(|row| Some(row.cells.last()?.0 + 1));
+    let widths = sheet.rows.iter().filter_map(|row| Some(row.positions().next_back()? + 1));
     let (mut free, mut new) = (widths.fold(sheet.headings.len(), usize::max).., Vec::new());
     for Insertion { column, header, cells } in of_tab.iter().map(|it| &it.insertion) {
         let like = column.is_none().then(|| sheet.headings.len().saturating_sub(1));

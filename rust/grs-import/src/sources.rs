@@ -40,11 +40,7 @@ struct SheetSource {
 
 impl Sources {
     pub(crate) fn of(draft: &Draft, sheets: &[Sheet]) -> Self {
-        let mut titles: FxHashMap<(&str, &str), Arc<str>> = FxHashMap::default();
-        let mut title = |&Record { sheet, .. }| {
-            let known = titles.entry((&sheet.file_name, &sheet.tab));
-            known.or_insert_with(|| sheet.title().into()).clone()
-        };
+        let title = |record: &Record| Arc::clone(&record.sheet.title);
         let mut sources = Self::default();
         for (criterion, row) in draft.database.criteria.iter().zip(draft.rows(&criteria::SPEC)) {
             let source = Source { sheet: title(row), row: row.row.number };
@@ -73,7 +69,7 @@ impl Sources {
             let allowed = allow::allowed(sheet, &mut Report::default());
             sources
                 .sheets
-                .insert(sheet.title().into(), SheetSource { file, tab, columns, allowed });
+                .insert(Arc::clone(&sheet.title), SheetSource { file, tab, columns, allowed });
         }
         sources
     }

@@ -148,6 +148,7 @@ impl Contents {
             path: path.to_owned(),
             file_name: name.to_owned(),
             tab: table.tab.clone(),
+            title: sheet_title(name, &table.tab).into(),
             kind: layout.kind,
             header_row: header.number,
             headings,

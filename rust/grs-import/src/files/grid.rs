@@ -5,7 +5,7 @@ use super::folder::Folder;
 use super::tables::{read_tables, read_whole};
 use crate::schema::Schema;
 use crate::table::raw::{Depth, Table};
-use crate::table::sheet_title;
+use crate::table::{Row, sheet_title};
 
 pub struct Grid {
     /// The file's name within its folder.
@@ -32,9 +32,10 @@ pub(crate) fn grid(schema: &'static Schema, folder: &impl Folder, title: &str) -
                 row,
             );
         }
+        let cells = |row: &Row| row.cells().map(|(at, text)| (at, text.to_owned())).collect();
         Some(Grid {
             header_row: table.layout.map(|layout| layout.header_row),
-            rows: table.rows.into_iter().map(|row| (row.number, row.cells)).collect(),
+            rows: table.rows.into_iter().map(|row| (row.number, cells(&row))).collect(),
             file_name,
         })
     })

@@ -46,7 +46,7 @@ impl ProjectFiles {
 fn list(folder: &Path) -> Listing {
     let mut listing = Listing::default();
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = composed(&entry.file_name().to_string_lossy());
+        let name = composed(&entry.file_name().to_string_lossy()).into_owned();
         listing.entry(Name::new(&name)).or_default().push((name, entry.path()));
     }
     listing

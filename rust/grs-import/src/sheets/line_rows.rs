@@ -141,7 +141,8 @@ pub(super) fn add_rule_of_lines<'a>(
     let rule =
         read_flagged_rule(draft, name.clone(), Vec::new(), (without_effects, of_rule), report);
     let (mut group, mut lines) =
-        (responses::group(name.clone(), of_rule, Extra::default()), Vec::new());
+        (responses::group(name.clone(), of_rule, Extra::default()), Vec::with_capacity(rows.len()));
+    group.lines.reserve_exact(rows.len());
     for (&row, flags) in rows.iter().zip(flags) {
         if response_cell(row).is_none() {
             check_row_without_response(row, report);

@@ -269,8 +269,12 @@ fn add_group<'a>(
     tail: &[Record<'a>],
     report: &mut Report,
 ) {
-    let mut rows = GroupRows { head, lines: Vec::new() };
-    if response_cell(head).is_some() {
+    let is_response = response_cell(head).is_some();
+    // A list that grows by itself keeps spare room, which adds up over very many small groups.
+    let most = usize::from(is_response) + tail.len();
+    let mut rows = GroupRows { head, lines: Vec::with_capacity(most) };
+    group.lines.reserve_exact(most);
+    if is_response {
         add_line(draft, &mut group, head, Flags { tier: head_tier, ..Flags::default() }, report);
         rows.lines.push(head);
     }

@@ -312,7 +312,7 @@ pub(super) fn read_flagged_rule<'a>(
     (row, flags): (Record<'a>, Flags),
     report: &mut Report,
 ) -> Rule {
-    let source = Source { sheet: row.sheet.title().into(), row: row.row.number };
+    let source = Source { sheet: Arc::clone(&row.sheet.title), row: row.row.number };
     Rule {
         terms: terms(draft, implied, row, report),
         effects: draft.read_effects(row, report),
@@ -369,7 +369,9 @@ fn terms<'a>(
     let is_criterion = |name: &Name| draft.names(&criteria::SPEC).defined.contains_key(name);
     let stated = row.parse(CRITERIA, report, |it, text| it.terms(text, &mut known, is_criterion));
     draft.known_terms = known;
-    terms.extend(stated.unwrap_or_default());
+    let stated = stated.unwrap_or_default();
+    terms.reserve_exact(stated.len());
+    terms.extend(stated);
     if terms.len() > limits::TERMS_PER_RULE {
         let cause = format!("a rule may have at most {} terms", limits::TERMS_PER_RULE);
         report.add(row.place(CRITERIA), Fault::new(Code::Limit, cause));

@@ -60,10 +60,11 @@ fn join(headings: &[Heading], row: &mut Row, cuts: &[&Mark]) {
     let first = cuts[0].column;
     let adjacent = cuts.iter().zip(first..).take_while(|&(cut, next)| cut.column == next);
     let end = first + adjacent.take_while(|&(_, column)| is_headless(headings, column)).count();
-    let rest = Vec::from_iter(row.cells.extract_if(.., |cell| (first..end).contains(&cell.0)));
-    let Some((_, line)) = row.cells.iter_mut().find(|cell| cell.0 + 1 == first) else { return };
-    for (column, piece) in rest {
-        let has_space = cuts[column - first].oddity == Oddity::AfterComma;
-        line.extend([if has_space { ", " } else { "," }, &piece]);
+    let mut line = row.text_at(first - 1).unwrap_or_default().to_owned();
+    for column in first..end {
+        let comma = if cuts[column - first].oddity == Oddity::AfterComma { ", " } else { "," };
+        line.extend(row.text_at(column).into_iter().flat_map(|piece| [comma, piece]));
     }
+    row.clear(first..end);
+    row.set(first - 1, &line);
 }

@@ -35,8 +35,7 @@ const DATE_SHAPES: [&str; 16] = [
 const TIME_SHAPES: [&str; 4] = ["9:9", "9:9:9", "9:9.9", "9:9,9"];
 
 pub(crate) fn check(sheet: &Sheet, report: &mut Report) {
-    let records: Vec<Record> = sheet.records().collect();
-    for record in &records {
+    for record in sheet.records() {
         for (position, heading, text) in record.cells() {
             // `#NAME?` as a name looks like a row that is switched off.
             let is_live = !record.is_switched_off() || is_formula_error(record.owner);
@@ -45,6 +44,7 @@ pub(crate) fn check(sheet: &Sheet, report: &mut Report) {
             }
         }
     }
+    let records = Vec::from_iter(sheet.records().take_while(|_| !sheet.marks.is_empty()));
     for mark in &sheet.marks {
         let Ok(index) = records.binary_search_by_key(&mark.row, |it| it.row.number) else {
             continue;

@@ -187,29 +187,29 @@ pub(crate) fn read(
     report: &mut Report,
 ) -> Option<Vec<Heading>> {
     let (mut headings, mut firsts) = (Vec::new(), FxHashMap::default());
-    for (position, text) in &row.cells {
-        let place = sheet.at(row.number, *position);
+    for (position, text) in row.cells() {
+        let place = sheet.at(row.number, position);
         let mut heading = schema.heading_in(kind, text);
         if heading == Heading::Unknown {
             let fault = unknown_column(kind, text, report);
             report.add(place, fault);
         } else if let Some(key) = heading.column_key()
-            && let first = *firsts.entry(key).or_insert(*position)
-            && first != *position
+            && let first = *firsts.entry(key).or_insert(position)
+            && first != position
         {
             let first = sheet.at(row.number, first).letters();
             let cause = format!("column {first} is already headed {}", Shown(text));
             report.add(place, Fault::new(Code::DuplicateColumn, cause).help("merge the two"));
             heading = Heading::Unknown;
         }
-        headings.resize(*position, Heading::Blank);
+        headings.resize(position, Heading::Blank);
         headings.push(heading);
     }
     let required = kind.spec.required.iter();
     let has = |column| headings.contains(&Heading::Known(column));
     // A misspelt key must not turn a sheet of named rows into one with none.
     let is_key_misspelt = || {
-        let mut unknown = row.cells.iter().filter(|it| headings[it.0] == Heading::Unknown);
+        let mut unknown = row.cells().filter(|it| headings[it.0] == Heading::Unknown);
         unknown.any(|(_, text)| grs_core::nearest(text, [kind.spec.key.header]).is_some())
     };
     let needs_no_key = kind.spec.key_if_nameless.is_some_and(has) && !is_key_misspelt();

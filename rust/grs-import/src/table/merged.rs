@@ -44,12 +44,9 @@ pub(crate) fn fill(sheet: &mut Sheet) -> Result<(), Fault> {
                 Extent::Once => has_new_name,
             };
             let is_known = |position| matches!(headings.get(position), Some(Heading::Known(_)));
-            if is_covered && row.cells.iter().any(|cell| is_known(cell.0)) {
+            if is_covered && row.positions().any(is_known) {
                 // A covered cell may still hold an older text, which the writer cannot see.
-                match row.cells.binary_search_by_key(&mark.column, |cell| cell.0) {
-                    Ok(index) => text.clone_into(&mut row.cells[index].1),
-                    Err(index) => row.cells.insert(index, (mark.column, text.to_owned())),
-                }
+                row.set(mark.column, text);
             }
         }
     }

@@ -90,9 +90,9 @@ pub(crate) fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
 }
 
 /// Joins accents to their letters. The CJK variants that NFC would replace are the writer's choice.
-pub(crate) fn composed(text: &str) -> String {
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
-        return text.to_owned();
+        return text.into();
     }
     let is_variant = |it| matches!(it, '\u{f900}'..='\u{faff}' | '\u{2f800}'..='\u{2fa1f}');
     let mut composed = String::with_capacity(text.len());
@@ -101,5 +101,5 @@ pub(crate) fn composed(text: &str) -> String {
         composed.extend(plain.nfc());
         composed.push_str(&piece[plain.len()..]);
     }
-    composed
+    composed.into()
 }

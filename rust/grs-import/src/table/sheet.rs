@@ -1,6 +1,7 @@
 //! A table whose header is understood, and reading its cells.
 
 use std::fmt;
+use std::sync::Arc;
 
 use grs_core::database::Extra;
 use serde::Serialize;
@@ -17,6 +18,8 @@ pub(crate) struct Sheet {
     pub file_name: String,
     /// The tab's name, which is empty outside a workbook.
     pub tab: String,
+    /// The name under which a database records that its rules came from this sheet.
+    pub title: Arc<str>,
     pub kind: &'static SheetKind,
     pub header_row: u32,
     pub headings: Vec<Heading>,
@@ -89,11 +92,6 @@ pub fn sheet_title(file_name: &str, tab: &str) -> String {
 }
 
 impl Sheet {
-    /// Returns the name under which a database records that its rules came from this sheet.
-    pub fn title(&self) -> String {
-        sheet_title(&self.file_name, &self.tab)
-    }
-
     pub fn heading(&self, position: usize) -> &Heading {
         self.headings.get(position).unwrap_or(&Heading::Blank)
     }
@@ -175,12 +173,12 @@ impl<'a> Record<'a> {
 
     pub fn cells(&self) -> impl Iterator<Item = (usize, &'a Heading, &'a str)> + use<'a> {
         let sheet = self.sheet;
-        self.row.cells.iter().map(move |(at, text)| (*at, sheet.heading(*at), text.as_str()))
+        self.row.cells().map(move |(at, text)| (at, sheet.heading(at), text))
     }
 
     pub fn text(&self, column: &'static Column) -> Option<&'a str> {
         let column = self.stand_in(column)?;
-        self.cells().find(|(_, heading, _)| heading.known() == Some(column)).map(|cell| cell.2)
+        self.row.first_text(|position| self.sheet.heading(position).known() == Some(column))
     }
 
     /// Returns the name on this very row.
@@ -192,7 +190,7 @@ impl<'a> Record<'a> {
     }
 
     pub fn filled_columns(&self) -> impl Iterator<Item = &'static Column> {
-        self.cells().filter_map(|(_, heading, _)| heading.known())
+        self.row.positions().filter_map(|position| self.sheet.heading(position).known())
     }
 
     pub fn first_filled(&self, columns: &[&Column]) -> Option<&'static Column> {

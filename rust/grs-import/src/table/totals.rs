@@ -75,9 +75,9 @@ fn warn(record: &Record, report: &mut Report) {
 }
 
 fn numbers(sheet: &Sheet, row: &Row) -> impl Iterator<Item = (usize, f64)> {
-    row.cells.iter().filter_map(|(column, text)| {
+    row.cells().filter_map(|(column, text)| {
         let number = Parser::new(sheet.decimals).try_number(text.trim_end_matches('%'));
-        Some((*column, number.ok()??.number()?))
+        Some((column, number.ok()??.number()?))
     })
 }
 
@@ -93,7 +93,7 @@ fn label(record: &Record) -> Option<&'static str> {
     let is_placed = heading.known() == Some(record.sheet.kind.spec.key) || position == 0;
     let is_numeric = |text: &str| text.starts_with(|it: char| it.is_ascii_digit() || it == '-');
     let label = (is_placed && cells.all(|cell| is_numeric(cell.2))).then(|| as_label(text))??;
-    Some(label).filter(|_| numbers(record.sheet, record.row).count() + 1 == record.row.cells.len())
+    Some(label).filter(|_| numbers(record.sheet, record.row).count() + 1 == record.row.len())
 }
 
 /// Returns the labels that other cells refer to, and that may therefore be real names.

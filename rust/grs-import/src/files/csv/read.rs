@@ -51,7 +51,7 @@ pub(crate) fn unmarked_utf16(
 
 /// Returns the first rows of a file that is no sheet, split by the delimiter that gives most cells.
 pub(crate) fn first_rows(start: &[u8]) -> Vec<Row> {
-    let cells = |rows: &Vec<Row>| rows.iter().map(|row| row.cells.len()).sum::<usize>();
+    let cells = |rows: &Vec<Row>| rows.iter().map(Row::len).sum::<usize>();
     openings(start).map(|(rows, _)| rows).max_by_key(cells).unwrap_or_default()
 }
 
@@ -77,7 +77,7 @@ fn openings(start: &[u8]) -> impl Iterator<Item = (Vec<Row>, u8)> {
     let text = with_plain_line_ends(UTF_8.decode(start).0).into_owned();
     DELIMITERS.into_iter().rev().map(move |delimiter| {
         let text = mended(body(&text), delimiter);
-        let rows = records(&text, delimiter).filter(|it| !it.cells.is_empty());
+        let rows = records(&text, delimiter).filter(|it| !it.is_empty());
         (rows.take(header::ROWS_SEARCHED).collect(), delimiter)
     })
 }
@@ -109,7 +109,7 @@ pub(crate) fn read(
     let text = &*with_plain_line_ends(Cow::Borrowed(text));
     let mended = needs_mending.then(|| mended(text, delimiter));
     let rows = records(mended.as_deref().unwrap_or(text), delimiter);
-    table.rows.extend(rows.filter(|row| !row.cells.is_empty()));
+    table.rows.extend(rows.filter(|row| !row.is_empty()));
     if ![UTF_8, UTF_16LE, UTF_16BE, SHIFT_JIS].contains(&encoding) {
         table.faults.extend(guessed(encoding, language, &table.rows));
     }
@@ -200,9 +200,11 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         let source = consumed.trim_start_matches('\n');
         let skipped = u32::try_from(consumed.len() - source.len()).unwrap_or(u32::MAX);
         number = number.saturating_add(skipped).saturating_add(1);
+        let filled = record.iter().filter(|cell| !cell.is_empty()).count();
+        let mut row = Row::with_capacity(number, filled, record.as_slice().len());
         let cells = record.iter().map(raw::trimmed).enumerate().filter(|it| !it.1.is_empty());
-        let cells = cells.map(|(position, cell)| (position, raw::composed(cell))).collect();
-        Some(Row { number, cells })
+        cells.for_each(|(position, cell)| row.push(position, &raw::composed(cell)));
+        Some(row)
     })
 }
 
@@ -241,7 +243,7 @@ fn guessed(
     rows: &[Row],
 ) -> Option<(u32, usize, Fault)> {
     let first = |test: fn(&str) -> bool| {
-        let mut cells = rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.number, cell)));
+        let mut cells = rows.iter().flat_map(|row| row.cells().map(|cell| (row.number, cell)));
         cells.find_map(|(row, (column, text))| {
             Some((row, column, text.split(' ').find(|it| test(it))?))
         })
@@ -261,5 +263,5 @@ fn guessed(
         format!("{SAVE_AS_UTF8}; if the guess is wrong, check the setting `grs/source_language`");
     let is_refuted = encoding == WINDOWS_1252 && !is_chosen_and_western(language);
     let code = if is_refuted { Code::BadEncoding } else { Code::GuessedEncoding };
-    Some((row, *column, Fault::new(code, cause).help(help)))
+    Some((row, column, Fault::new(code, cause).help(help)))
 }

@@ -71,10 +71,11 @@ impl<'a> Tabs<'a> {
         }
         let cost = BYTES_PER_CELL + text.len() as u64;
         self.room = self.room.checked_sub(cost).ok_or_else(raw::too_many_bytes)?;
-        let text = raw::composed(&raw::with_plain_line_ends(text.into()));
-        match table.rows.last_mut().filter(|last| last.number == row) {
-            Some(last) => last.cells.push((column, text)),
-            None => table.rows.push(Row { number: row, cells: vec![(column, text)] }),
+        if table.rows.last().is_none_or(|last| last.number != row) {
+            table.rows.push(Row::new(row));
+        }
+        if let Some(last) = table.rows.last_mut() {
+            last.push(column, &raw::composed(&raw::with_plain_line_ends(text.into())));
         }
         Ok(())
     }
@@ -121,12 +122,9 @@ fn put_in_order(rows: &mut Vec<Row>) {
     rows.dedup_by(|later, first| {
         let is_same = later.number == first.number;
         if is_same {
-            first.cells.append(&mut later.cells);
+            later.cells().for_each(|(column, text)| first.push(column, text));
         }
         is_same
     });
-    for row in rows {
-        row.cells.sort_by_key(|&(column, _)| column);
-        row.cells.dedup_by_key(|&mut (column, _)| column);
-    }
+    rows.iter_mut().for_each(Row::put_in_order);
 }
