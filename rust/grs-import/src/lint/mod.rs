@@ -14,6 +14,7 @@ mod facts;
 mod paths;
 mod placeholders;
 mod replies;
+mod rivals;
 mod similar;
 mod unused;
 
