@@ -1,6 +1,7 @@
 //! Errors and warnings, by file and cell.
 
 mod code;
+mod suggestions;
 
 use std::fmt;
 
@@ -9,6 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use code::{Code, Severity};
+pub(crate) use suggestions::Suggestions;
 
 /// How many diagnostics get a "did you mean". Each costs a pass over all names.
 const SUGGESTIONS: usize = 200;
@@ -185,6 +187,14 @@ impl Report {
         self.diagnostics.push(Diagnostic::new(place, fault));
     }
 
+    /// Puts whatever `add` reports at a position among the diagnostics. Those of one cell are shown
+    /// in this order.
+    pub fn insert_at(&mut self, position: usize, add: impl FnOnce(&mut Self)) {
+        let later = self.diagnostics.split_off(position);
+        add(self);
+        self.diagnostics.extend(later);
+    }
+
     /// Whether an unknown name is met for the first time in this cell, so that it is reported once.
     pub fn is_first(&mut self, code: Code, name: &Name, place: Place) -> bool {
         let cell = (place.file.into(), place.tab.into(), place.row, place.column);
@@ -196,8 +206,13 @@ impl Report {
         typed: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
+        self.may_suggest().then(|| grs_core::nearest(typed, candidates)).flatten()
+    }
+
+    /// Spends one of the report's suggestions, if any is left.
+    fn may_suggest(&mut self) -> bool {
         self.suggestions += 1;
-        (self.suggestions <= SUGGESTIONS).then(|| grs_core::nearest(typed, candidates)).flatten()
+        self.suggestions <= SUGGESTIONS
     }
 
     /// Returns the diagnostics in reading order.

@@ -20,6 +20,8 @@ const STEPS_NAMED: usize = 5;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step<'a> {
     Call(usize),
+    /// The query of the call at this position, and of all later calls that send the same.
+    Query(usize),
     Rule(usize),
     Group(&'a Name),
     Line(&'a Name, usize),
@@ -59,19 +61,17 @@ pub(super) fn check(
     let calls = replies.calls.iter().map(|call| std::ptr::from_ref(call.line));
     let cooling = draft.database.concepts.iter().filter(|it| !it.timing.cooldown.is_zero());
     let (calls_by_line, cooling) = (calls.zip(0..).collect(), cooling.map(|it| &it.name).collect());
-    let endless = Chains { draft, replies, availability, calls_by_line, cooling }.endless_steps();
+    let mut onward =
+        Chains { draft, replies, availability, calls_by_line, cooling }.endless_steps();
 
-    let mut walked: FxHashSet<Step> = FxHashSet::default();
-    for start in 0..replies.calls.len() {
-        let (mut path, mut step) = (Vec::new(), Step::Call(start));
-        while let Some(&next) = endless.get(&step).filter(|_| walked.insert(step)) {
+    let calls = &replies.calls;
+    for start in 0..calls.len() {
+        let (mut path, mut step) = (Vec::new(), start);
+        while let Some(next) = onward[step].take() {
             path.push(step);
             step = next;
         }
-        let circle = path.iter().skip_while(|&&it| it != step).filter_map(|step| match step {
-            Step::Call(call) => Some(&replies.calls[*call]),
-            _ => None,
-        });
+        let circle = path.iter().skip_while(|&&it| it != step).filter_map(|&it| calls.get(it));
         if let circle @ [first, ..] = &circle.collect::<Vec<_>>()[..] {
             report.add(first.row.place(THEN), fault(circle));
         }
@@ -90,39 +90,47 @@ fn fault(circle: &[&Call]) -> Fault {
 }
 
 impl<'a> Chains<'a> {
-    /// Returns each endless step, with one that it leads to.
-    fn endless_steps(&self) -> FxHashMap<Step<'a>, Step<'a>> {
-        let mut links: FxHashMap<Step, Link> = FxHashMap::default();
-        let mut users: FxHashMap<Step, Vec<Step>> = FxHashMap::default();
-        let mut open: Vec<Step> = (0..self.replies.calls.len()).map(Step::Call).collect();
-        while let Some(step) = open.pop() {
-            links.entry(step).or_insert_with(|| {
-                let link = self.link(step);
-                link.next.iter().for_each(|&next| users.entry(next).or_default().push(step));
-                open.extend(&link.next);
-                link
-            });
+    /// Numbers the steps, starting with the calls. Returns for each step an endless one that it leads
+    /// to, or `None` if it can end.
+    fn endless_steps(&self) -> Vec<Option<usize>> {
+        let mut steps = Vec::from_iter((0..self.replies.calls.len()).map(Step::Call));
+        let mut numbers: FxHashMap<Step, usize> = FxHashMap::default();
+        // Each arrow is a step's number and that of one which it leads to.
+        let (mut arrows, mut slack) = (Vec::new(), Vec::new());
+        while let Some(&step) = steps.get(slack.len()) {
+            let Link { next, needed } = self.link(step);
+            let mut number = |step| match step {
+                Step::Call(call) => call,
+                _ => *numbers.entry(step).or_insert_with(|| {
+                    steps.push(step);
+                    steps.len() - 1
+                }),
+            };
+            arrows.extend(next.iter().map(|&it| (slack.len(), number(it))));
+            slack.push(next.len() as i64 - needed as i64);
         }
-        let slack = links.iter().map(|(&step, it)| (step, it.next.len() as i64 - it.needed as i64));
-        let mut slack: FxHashMap<Step, i64> = slack.collect();
-        let mut ending: Vec<Step> = slack.iter().filter(|it| *it.1 < 0).map(|it| *it.0).collect();
+        drop((steps, numbers));
+        let mut users = arrows.clone();
+        users.sort_unstable_by_key(|&(_, to)| to);
+        let mut ending = Vec::from_iter((0..slack.len()).filter(|&step| slack[step] < 0));
         while let Some(step) = ending.pop() {
-            for user in users.get(&step).into_iter().flatten() {
-                let left = slack.entry(*user).or_default();
-                *left -= 1;
-                ending.extend((*left == -1).then_some(user));
+            let from_first = &users[users.partition_point(|&(_, to)| to < step)..];
+            for &(user, _) in from_first.iter().take_while(|&&(_, to)| to == step) {
+                slack[user] -= 1;
+                ending.extend((slack[user] == -1).then_some(user));
             }
         }
-        let is_endless = |step: &Step| slack[step] >= 0;
-        let onward = |(step, link): (&Step<'a>, &Link<'a>)| {
-            Some((*step, link.next.iter().copied().find(is_endless)?)).filter(|_| is_endless(step))
-        };
-        links.iter().filter_map(onward).collect()
+        let mut onward = vec![None; slack.len()];
+        for (from, to) in arrows.into_iter().filter(|&(from, to)| slack[from].min(slack[to]) >= 0) {
+            onward[from].get_or_insert(to);
+        }
+        onward
     }
 
     fn link(&self, step: Step<'a>) -> Link<'a> {
         match step {
-            Step::Call(call) => {
+            Step::Call(call) => Link::any(vec![Step::Query(self.replies.calls[call].first_alike)]),
+            Step::Query(call) => {
                 Link::all(self.answers(&self.replies.calls[call]).unwrap_or_default())
             }
             Step::Rule(place) => {
@@ -146,7 +154,7 @@ impl<'a> Chains<'a> {
 
     /// Returns the rules that may win, if one of them is sure to match and to be able to fire.
     fn answers(&self, call: &Call) -> Option<Vec<Step<'a>>> {
-        let logic = self.replies.logic;
+        let (logic, known) = (self.replies.logic, call.known());
         let candidates = self.replies.candidates(call)?;
         let candidates =
             candidates.filter_map(|(place, _)| Some((place, logic.rules[place].as_ref()?)));
@@ -163,9 +171,9 @@ impl<'a> Chains<'a> {
                 && !self.availability.is_conversation(rule.definition)
                 && terms().filter(|term| term.required).all(|term| {
                     let is_of_speaker = term.by_fact.iter().all(|(fact, _)| *fact == *WHO);
-                    (asks_around && is_of_speaker) || call.known.fulfils(term)
+                    (asks_around && is_of_speaker) || known.fulfils(term)
                 });
-            let score = || terms().map(|term| term.least_weight(&call.known)).sum();
+            let score = || terms().map(|term| term.least_weight(&known)).sum();
             is_sure.then(|| Rank { tier: rule.bound.tier, score: score() })
         });
         let least = sure.max().filter(|_| !self.cooling.contains(&call.then.concept))?;

@@ -6,7 +6,7 @@ use grs_core::supplied::{CONCEPT, FROM, WHO};
 use grs_core::{Name, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Code, Fault, Report, Shown};
+use crate::diagnostic::{Code, Fault, Report, Shown, Suggestions};
 use crate::draft::Draft;
 use crate::sheets::responses::THEN;
 use crate::table::Record;
@@ -28,8 +28,17 @@ pub(super) struct Call<'a> {
     pub line: &'a Line,
     pub then: &'a FollowUp,
     pub row: Record<'a>,
-    /// What is certain of the follow-up's query.
-    pub known: Demands,
+    /// Whoever may say the line.
+    speakers: ValueSet,
+    /// The position of the first call that sends the same query, and so has the same answers.
+    pub first_alike: usize,
+}
+
+impl Call<'_> {
+    /// Returns what is certain of the follow-up's query.
+    pub fn known(&self) -> Demands {
+        Demands::of_follow_up(self.then, self.speakers.clone())
+    }
 }
 
 impl<'a> Replies<'a> {
@@ -55,9 +64,13 @@ impl<'a> Replies<'a> {
         for link in &draft.group_links {
             speakers.entry(&link.inner).or_default().insert(None);
         }
-        let calls = draft.lines().filter_map(|(group, line, row)| {
-            let then = line.then.as_ref()?;
-            Some(Call { line, then, row, known: known(then, speakers.get(&group.name)) })
+        let mut firsts = FxHashMap::default();
+        let asking = draft.lines().filter_map(|it| Some((it, it.1.then.as_ref()?)));
+        let calls = asking.enumerate().map(|(place, ((group, line, row), then))| {
+            let names = few(speakers.get(&group.name));
+            let speakers = names.clone().map_or_else(ValueSet::texts, one_of);
+            let first_alike = *firsts.entry((then.to_string(), names)).or_insert(place);
+            Call { line, then, row, speakers, first_alike }
         });
         Self { logic, by_concept, calls: calls.collect() }
     }
@@ -65,7 +78,8 @@ impl<'a> Replies<'a> {
     /// Returns the rules that could match the query, each with its demands, or `None` if there are
     /// too many to tell.
     pub fn candidates(&self, call: &Call) -> Option<impl Iterator<Item = (usize, &'a Demands)>> {
-        let names = call.known.texts(&WHO);
+        let known = call.known();
+        let names = known.texts(&WHO);
         let mut lists: Vec<&Vec<usize>> = Vec::new();
         for concept in [Some(call.then.concept.clone()), None] {
             let Some(by_speaker) = self.by_concept.get(&concept) else { continue };
@@ -81,29 +95,37 @@ impl<'a> Replies<'a> {
         let logic = self.logic;
         let fitting = lists.into_iter().flatten().filter_map(move |&place| {
             let demands = logic.rules[place].as_ref()?.demands.as_ref().ok()?;
-            call.known.fits(demands).then_some((place, demands))
+            known.fits(demands).then_some((place, demands))
         });
         (count <= RULES_PER_FOLLOW_UP).then_some(fitting)
     }
 
     pub fn check(&self, report: &mut Report) {
+        let mut unanswered: Vec<bool> = Vec::with_capacity(self.calls.len());
+        let mut concepts = Suggestions::new(self.by_concept.keys().flatten().map(Name::as_str));
         for call in &self.calls {
-            // A catch-all answers a misspelt concept too, so it counts only if it is for replies.
-            let is_meant = |demands: &Demands| {
-                demands.get(&FROM).is_some()
-                    || demands.texts(&CONCEPT).is_some()
-                    || call.then.copies.iter().any(|(fact, _)| demands.get(fact).is_some())
-                    || call.then.facts.iter().any(|(fact, _)| demands.get(fact).is_some())
-            };
-            if self.candidates(call).is_some_and(|mut it| !it.any(|(_, demands)| is_meant(demands)))
-            {
-                let fault = self.unanswered(call, report);
+            let known = unanswered.get(call.first_alike).copied();
+            let is_unanswered = known.unwrap_or_else(|| self.is_unanswered(call));
+            unanswered.push(is_unanswered);
+            if is_unanswered {
+                let fault = self.fault(call, &mut concepts, report);
                 report.add(call.row.place(THEN), fault);
             }
         }
     }
 
-    fn unanswered(&self, call: &Call, report: &mut Report) -> Fault {
+    fn is_unanswered(&self, call: &Call) -> bool {
+        // A catch-all answers a misspelt concept too, so it counts only if it is for replies.
+        let is_meant = |demands: &Demands| {
+            demands.get(&FROM).is_some()
+                || demands.texts(&CONCEPT).is_some()
+                || call.then.copies.iter().any(|(fact, _)| demands.get(fact).is_some())
+                || call.then.facts.iter().any(|(fact, _)| demands.get(fact).is_some())
+        };
+        self.candidates(call).is_some_and(|mut it| !it.any(|(_, demands)| is_meant(demands)))
+    }
+
+    fn fault(&self, call: &Call, concepts: &mut Suggestions, report: &mut Report) -> Fault {
         let concept = &call.then.concept;
         let shown = Shown(concept.as_str());
         let Some(by_speaker) = self.by_concept.get(&Some(concept.clone())) else {
@@ -114,16 +136,15 @@ impl<'a> Replies<'a> {
                 true => "if a comma cut this off a line, put \"quotes\" round that line",
                 false => "write a rule for it, or clear this cell",
             };
-            let concepts = self.by_concept.keys().flatten().map(Name::as_str);
             return Fault::new(
                 Code::UnansweredThen,
                 format!("no rule answers the concept {shown}"),
             )
             .help(help)
-            .did_you_mean(report.nearest(concept.as_str(), concepts));
+            .did_you_mean(concepts.nearest(concept, report));
         };
         let has_rules = |name: &Name| by_speaker.contains_key(&Some(name.clone()));
-        match call.known.texts(&WHO).as_deref() {
+        match call.known().texts(&WHO).as_deref() {
             Some(asked @ [first, ..])
                 if !by_speaker.contains_key(&None) && !asked.iter().any(has_rules) =>
             {
@@ -165,8 +186,10 @@ fn one_of(names: impl IntoIterator<Item = Name>) -> ValueSet {
     ValueSet::union_of(&sets)
 }
 
-fn known(then: &FollowUp, speakers: Option<&FxHashSet<Option<Name>>>) -> Demands {
-    let speakers = speakers.filter(|it| it.len() <= MOST_SPEAKERS && !it.contains(&None));
-    let speaker = speakers.map_or_else(ValueSet::texts, |it| one_of(it.iter().flatten().cloned()));
-    Demands::of_follow_up(then, speaker)
+/// Returns the speakers in order, or `None` if they count as anyone.
+fn few(speakers: Option<&FxHashSet<Option<Name>>>) -> Option<Vec<Name>> {
+    let speakers = speakers.filter(|it| it.len() <= MOST_SPEAKERS)?;
+    let mut names: Vec<Name> = speakers.iter().cloned().collect::<Option<_>>()?;
+    names.sort();
+    Some(names)
 }
