@@ -30,8 +30,8 @@ impl Compiled {
 /// Compiles the sheets that lie directly in a folder.
 pub fn compile(folder: &impl Folder) -> Compiled {
     let (contents, mut report) = read_folder(folder);
-    let draft = draft(folder, &contents, &mut report);
-    lint::run(&draft, folder, &mut report);
+    let mut draft = draft(folder, &contents, &mut report);
+    lint::run(&mut draft, folder, &mut report);
     checks::allow::apply(&contents.sheets, &mut report);
     let (passed_over, sources) =
         (contents.passed_over.clone(), Sources::of(&draft, &contents.sheets));

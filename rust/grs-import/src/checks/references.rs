@@ -2,7 +2,7 @@
 
 use grs_core::Name;
 use grs_core::database::{NestingProblem, Term, nesting_problems};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Fault, Report};
 use crate::draft::Draft;
@@ -13,10 +13,16 @@ use crate::sheets::{criteria, responses};
 pub(super) fn check_rules(draft: &Draft, report: &mut Report) {
     let rules = || draft.database.rules.iter().zip(&draft.rule_rows);
     let (criteria, groups) = (draft.names(&criteria::SPEC), draft.names(&responses::SPEC));
+    // Many rules share one term, which need not be checked again once it is found sound.
+    let mut sound = FxHashSet::default();
     for (rule, row) in rules().filter(|_| !draft.is_lost(&criteria::SPEC)) {
         for term in &rule.terms {
             let Term::Named(references) = term else { continue };
+            if !sound.insert(references.as_ptr()) {
+                continue;
+            }
             for name in references.iter().map(|it| &it.criterion).filter(|it| !criteria.has(it)) {
+                sound.remove(&references.as_ptr());
                 let advice = advice_for_criterion(name);
                 let help = advice.as_deref().unwrap_or(criteria.naming.help);
                 criteria.expect_with_help(name, row.place(CRITERIA), help, report);

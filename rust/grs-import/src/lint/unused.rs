@@ -6,14 +6,16 @@ use grs_core::{Name, supplied};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Fault, Report, Shown};
-use crate::draft::{Draft, Mentions, Names};
+use crate::draft::{Draft, Names};
 use crate::sheets::{concepts, criteria, responses};
 
-pub(super) fn check(draft: &Draft, logic: &Logic, mentions: &Mentions, report: &mut Report) {
+pub(super) fn check(draft: &Draft, report: &mut Report) {
     let terms = draft.database.rules.iter().flat_map(|rule| &rule.terms);
+    // Many rules share one term, whose names need to be looked at only once.
+    let mut seen = FxHashSet::default();
     let references = terms.flat_map(|term| match term {
-        Term::Named(references) => &references[..],
-        Term::InPlace(_) => &[],
+        Term::Named(references) if seen.insert(references.as_ptr()) => &references[..],
+        _ => &[],
     });
     let criteria: FxHashSet<&Name> = references.map(|it| &it.criterion).collect();
     let help = "list it under a rule's `criteria`, or switch it off with `#`";
@@ -24,16 +26,19 @@ pub(super) fn check(draft: &Draft, logic: &Logic, mentions: &Mentions, report: &
     let help =
         "its lines never play: list it under a rule's `responses`, or switch it off with `#`";
     report_unused(draft.names(&responses::SPEC), &groups, Code::UnusedGroup, help, report);
+}
 
+/// `tested` holds the concepts that rules and criteria test for.
+pub(super) fn check_concepts(
+    draft: &Draft,
+    logic: &Logic,
+    tested: &FxHashSet<Name>,
+    report: &mut Report,
+) {
     // A rule that names no concept answers them all.
     if logic.satisfiable().all(|(.., demands)| demands.texts(&supplied::CONCEPT).is_some()) {
         let counting = draft.database.concepts.iter().filter(|it| it.writes().next().is_some());
-        let concepts = mentions
-            .concepts
-            .iter()
-            .map(|&(name, _)| name)
-            .chain(counting.map(|it| &it.name))
-            .collect();
+        let concepts = tested.iter().chain(counting.map(|it| &it.name)).collect();
         let help = "write a rule for it, or switch it off with `#`";
         report_unused(draft.names(&concepts::SPEC), &concepts, Code::UnusedConcept, help, report);
     }
