@@ -6,13 +6,18 @@ use grs_core::Name;
 use unicode_normalization::UnicodeNormalization;
 
 /// How many names a lint compares one name with, so that its work for a row is bounded.
-pub(crate) const COMPARISONS: usize = 200;
+const COMPARISONS: usize = 200;
 /// Shorter names differ by one letter all the time, and nobody types a longer one.
 pub(crate) const LETTERS: RangeInclusive<usize> = 4..=48;
 
 /// Returns a name's letters and digits, with full-width ones made plain.
 pub(crate) fn letters(name: &Name) -> Vec<char> {
     name.folded().nfkc().filter(|it| it.is_alphanumeric()).collect()
+}
+
+/// Returns as many of the names as a lint compares one name with, each with its letters.
+pub(crate) fn to_compare<'a>(names: impl Iterator<Item = &'a Name>) -> Vec<(&'a Name, Vec<char>)> {
+    names.take(COMPARISONS).map(|name| (name, letters(name))).collect()
 }
 
 /// Names in a series, such as `door1` and `door2` or `planA` and `planB`, differ on purpose.

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::draft::{Draft, FactMention, Mentions, Names};
 use crate::registry::LayersInUse;
 use crate::sheets::{actors, concepts, facts};
-use crate::spelling::{COMPARISONS, LETTERS, is_slip, letters};
+use crate::spelling::{LETTERS, is_slip, letters, to_compare};
 
 /// A name in this many rows is taken to be spelt as it was meant.
 const FAMILIAR: usize = 3;
@@ -81,11 +81,11 @@ fn check_channels(draft: &Draft, report: &mut Report) {
     }));
     for (cells, others, item) in [(&spoken, &held, "actor"), (&held, &spoken, "concept")] {
         let known = BTreeSet::from_iter(others.iter().map(|it| it.0));
+        let candidates = to_compare(known.iter().copied());
         for &(name, place) in cells.iter().filter(|it| !known.contains(it.0)) {
-            let is_meant = |other: &&&Name| {
-                is_slip(&letters(name), &letters(other)) || letters(name) == letters(other)
-            };
-            if let Some(meant) = known.iter().take(COMPARISONS).find(is_meant) {
+            let typed = letters(name);
+            let is_meant = |other: &[char]| is_slip(&typed, other) || typed == other;
+            if let Some((meant, _)) = candidates.iter().find(|it| is_meant(&it.1)) {
                 let cause =
                     format!("no {item} in the sheets has the channel {}", Shown(name.as_str()));
                 let fault = Fault::new(Code::SimilarName, cause).did_you_mean(Some(meant.as_str()));
@@ -101,14 +101,14 @@ fn check_rows(rows: &Names, mentions: &Mentions, report: &mut Report) {
         return;
     }
     let named: FxHashSet<&Name> = mentions.actors.iter().map(|&(name, _)| name).collect();
-    let unlisted = || named.iter().filter(|name| !rows.defined.contains_key(name));
+    let mut uses: FxHashMap<&Name, usize> = FxHashMap::default();
+    mentions.actors.iter().for_each(|(name, _)| *uses.entry(name).or_default() += 1);
+    let mut unlisted = to_compare(named.iter().copied().filter(|name| !rows.has(name)));
+    unlisted.retain(|(name, _)| uses[name] > 1);
     for (name, &place) in rows.defined.iter().filter(|(name, _)| !named.contains(name)) {
         let typed = letters(name);
-        let is_meant = |other: &&&Name| {
-            let rows = mentions.actors.iter().filter(|it| it.0 == **other);
-            is_slip(&typed, &letters(other)) && rows.count() > 1
-        };
-        if let Some(meant) = unlisted().take(COMPARISONS).filter(is_meant).min() {
+        let near = unlisted.iter().filter(|(_, other)| is_slip(&typed, other));
+        if let Some(meant) = near.map(|it| it.0).min() {
             let cause = format!("no rule names the actor {}", Shown(name.as_str()));
             report.add(
                 place,

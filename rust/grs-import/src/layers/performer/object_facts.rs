@@ -9,7 +9,7 @@ use grs_performer::names::OF_OBJECT;
 use super::behaviours::{APPLY_OBJECT, steps};
 use crate::diagnostic::{Code, Fault, Place, Report, Shown};
 use crate::draft::{Draft, Mentions};
-use crate::spelling::{COMPARISONS, is_slip, letters};
+use crate::spelling::{is_slip, letters, to_compare};
 
 pub(super) fn writes<'a>(draft: &'a Draft<'a>) -> Vec<(&'a Name, Place<'a>)> {
     let writes = steps(draft).flat_map(|(step, row)| {
@@ -28,11 +28,12 @@ pub(super) fn lint(draft: &Draft, mentions: &Mentions, report: &mut Report) {
     let writes = writes(draft);
     let read: BTreeSet<&Name> = reads.iter().map(|(fact, _)| fact).collect();
     let written: BTreeSet<&Name> = writes.iter().map(|&(fact, _)| fact).collect();
-    let resembled = |fact: &Name, among: &mut dyn Iterator<Item = &&Name>| {
+    let (all_read, also_written) =
+        (to_compare(read.iter().copied()), to_compare(written.intersection(&read).copied()));
+    let resembled = |fact: &Name, among: &[(&Name, Vec<char>)]| {
         let typed = letters(fact);
-        let is_near =
-            |other: &&&Name| is_slip(&typed, &letters(other)) || is_slip(&letters(other), &typed);
-        among.take(COMPARISONS).find(is_near).map(|it| it.as_str().to_owned())
+        let is_near = |other: &[char]| is_slip(&typed, other) || is_slip(other, &typed);
+        among.iter().find(|it| is_near(&it.1)).map(|it| it.0.as_str().to_owned())
     };
     let mut warn = |place, fact: &Name, lack: &str, other: String| {
         let (fact, other) = (Shown(fact.as_str()), Shown(&other));
@@ -41,12 +42,12 @@ pub(super) fn lint(draft: &Draft, mentions: &Mentions, report: &mut Report) {
         report.add(place, Fault::new(Code::SimilarName, cause).help("spell the two alike"));
     };
     for &(fact, place) in writes.iter().filter(|(fact, _)| !read.contains(fact)) {
-        if let Some(other) = resembled(fact, &mut read.iter()) {
+        if let Some(other) = resembled(fact, &all_read) {
             warn(place, fact, "reads", other);
         }
     }
     for (fact, place) in reads.iter().filter(|(fact, _)| !written.contains(fact)) {
-        if let Some(other) = resembled(fact, &mut written.intersection(&read)) {
+        if let Some(other) = resembled(fact, &also_written) {
             warn(*place, fact, "writes", other);
         }
     }
