@@ -7,6 +7,7 @@ use grs_core::database::{Change, FactKind, Operand, Rule, Target, Term, Write};
 use grs_core::{Name, supplied, template};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::parts::Parts;
 use crate::diagnostic::Place;
 use crate::draft::{Draft, FactMention, Mentions};
 use crate::registry::LAYER_IMPORTS;
@@ -119,22 +120,25 @@ fn split_other_actors_facts(draft: &Draft, mentions: &mut Mentions) {
     let written = mentions.facts.iter().filter(|it| it.is_write && it.fact.as_str().contains('.'));
     let written = FxHashSet::from_iter(written.map(|it| it.fact.clone()));
     // A criterion has no conversation of its own, and may serve any.
-    let all_parts = LazyCell::new(|| FxHashSet::from_iter(casts.values().flatten().map(|it| it.0)));
+    let all_parts =
+        LazyCell::new(|| Parts::new(FxHashSet::from_iter(casts.values().flatten().map(|it| it.0))));
+    let own_parts =
+        casts.iter().map(|(&name, cast)| (name, Parts::new(cast.iter().map(|it| it.0))));
+    let own_parts = FxHashMap::from_iter(own_parts);
     let mut reads = Vec::new();
     for FactMention { fact, place, .. } in mentions.facts.iter_mut().filter(|it| !it.is_write) {
         let parts = match place.subject.filter(|_| !casts.is_empty()) {
             Some((item, name)) if item == conversations::SPEC.item => {
-                Vec::from_iter(casts.get(&Name::new(name)).into_iter().flatten().map(|it| it.0))
+                own_parts.get(&Name::new(name))
             }
-            Some((item, _)) if item == criteria::SPEC.item => all_parts.iter().copied().collect(),
-            _ => Vec::new(),
+            Some((item, _)) if item == criteria::SPEC.item => Some(&*all_parts),
+            _ => None,
         };
-        let is_plain = parts.is_empty() && !fact.as_str().contains('.');
+        let is_plain = parts.is_none_or(Parts::is_empty) && !fact.as_str().contains('.');
         if is_plain || written.contains(fact) || draft.names(&facts::SPEC).has(fact) {
             continue;
         }
-        let mut parts = parts.into_iter().filter(|part| part.fact() != Some(fact));
-        if let Some(field) = parts.find_map(|part| part.field_of(fact)) {
+        if let Some(field) = parts.and_then(|parts| parts.field_of(fact)) {
             mentions.of_other_actors.insert(field.clone());
             *fact = field;
         }

@@ -4,6 +4,7 @@ pub(crate) mod allow;
 pub(crate) mod choices;
 mod effects;
 pub(crate) mod mentions;
+mod parts;
 mod references;
 pub(crate) mod sums;
 
