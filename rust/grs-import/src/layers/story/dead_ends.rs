@@ -23,10 +23,13 @@ const OR_AWAIT: &str = "if the game does it, or it is still to be written, say s
 /// What the sheets can bring about.
 #[derive(Default)]
 struct Achievable<'a> {
+    /// The values that each of the world's facts can be given.
     world: FxHashMap<Name, Vec<ValueSet>>,
     actors: FxHashSet<Name>,
     /// The items that the party can get. `None` stands for any item.
     items: FxHashSet<Option<Name>>,
+    /// The items that have nothing to read.
+    blank_items: FxHashSet<Name>,
     /// The `quest` effects that name a stage, by quest. `None` stands for any quest.
     moves: FxHashMap<Option<Name>, Vec<Move<'a>>>,
 }
@@ -36,6 +39,9 @@ struct Move<'a> {
     goal: Option<Goal>,
     demands: Option<&'a Demands>,
 }
+
+/// The moves of one quest, by the stage that they lead to.
+type MovesByGoal<'a> = FxHashMap<&'a Name, Vec<&'a Move<'a>>>;
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
     if draft.database.story.quests.is_empty() {
@@ -49,10 +55,11 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
             let rows = draft.outline(&quests::SPEC, &quest.name).map(|it| it.rows_of(&stage.name));
             rows.unwrap_or_default().iter().any(|row| row.text(AWAITS).is_some())
         };
-        for stage in
-            quest.stages.iter().filter(|it| !is_awaiting(it) && !achievable.moves_on(quest, it))
-        {
-            let obstacle = |exit: &Exit| {
+        let by_goal = achievable.moves_by_goal(quest);
+        let may_be_stuck =
+            |it: &&Stage| !is_awaiting(it) && !achievable.moves_on(quest, it, &by_goal);
+        for stage in quest.stages.iter().filter(may_be_stuck) {
+            let mut obstacle = |exit: &Exit| {
                 let &rule = draft.made_rules.get(&exit.rule)?;
                 let why = match &logic.rules[rule].as_ref()?.demands {
                     _ if !exit.has_criteria => format!(
@@ -61,7 +68,7 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
                     ),
                     Ok(demands) => demands
                         .iter()
-                        .find_map(|(fact, values)| achievable.lack(draft, fact, values))?,
+                        .find_map(|(fact, values)| achievable.lack(draft, fact, values, report))?,
                     Err(_) => "its tests cannot all hold".to_owned(),
                 };
                 Some((draft.rule_rows[rule].place(DONE), why))
@@ -98,6 +105,11 @@ impl<'a> Achievable<'a> {
             .lines()
             .flat_map(|(_, line, _)| line.effects.iter())
             .for_each(|it| achievable.add_effect(it, None));
+        for sets in achievable.world.values_mut() {
+            *sets = vec![ValueSet::union_of(sets)];
+        }
+        let blank = draft.database.story.items.iter().filter(|it| it.read.is_none());
+        achievable.blank_items.extend(blank.map(|it| it.id.clone()));
         achievable
     }
 
@@ -129,8 +141,18 @@ impl<'a> Achievable<'a> {
         [Some(quest.name.clone()), None].into_iter().filter_map(|it| self.moves.get(&it)).flatten()
     }
 
+    fn moves_by_goal(&self, quest: &Quest) -> MovesByGoal<'_> {
+        let mut by_goal = MovesByGoal::default();
+        for it in self.moves_of(quest) {
+            if let Some(stage) = it.goal.as_ref().and_then(stage_of) {
+                by_goal.entry(stage).or_default().push(it);
+            }
+        }
+        by_goal
+    }
+
     /// Whether an effect can take the quest from this stage to a later one, or complete it.
-    fn moves_on(&self, quest: &Quest, stage: &Stage) -> bool {
+    fn moves_on(&self, quest: &Quest, stage: &Stage, by_goal: &MovesByGoal) -> bool {
         let (fact, here) =
             (under(STAGE, &quest.name), ValueSet::only(&Value::Text(stage.name.clone())));
         let earlier = std::cell::LazyCell::new(|| {
@@ -139,21 +161,30 @@ impl<'a> Achievable<'a> {
                 links(quest).map(|(from, to)| (to, from)),
             )
         });
-        self.moves_of(quest).filter(|it| it.demands.is_none_or(|it| it.allows(&fact, &here))).any(
-            |it| match &it.goal {
+        // A move to one of the stage's own exits nearly always settles it, so those are tried first.
+        let direct = stage.exits.iter().filter_map(|exit| by_goal.get(stage_of(&exit.goal)?));
+        let moves = direct.flatten().copied().chain(self.moves_of(quest));
+        moves.filter(|it| it.demands.is_none_or(|it| it.allows(&fact, &here))).any(|it| {
+            match &it.goal {
                 Some(goal) if stage.exits.first().is_some_and(|exit| exit.goal == *goal) => true,
                 Some(goal @ Goal::Stage(name)) => {
                     stage.exits.iter().any(|exit| exit.goal == *goal) || !earlier.contains(name)
                 }
                 Some(Goal::Failed) => false,
                 Some(Goal::Done) | None => true,
-            },
-        )
+            }
+        })
     }
 
     /// Says why the fact can never have one of the values. The game may kill anyone and start any
     /// quest, so fates and quests are never the reason.
-    fn lack(&self, draft: &Draft, fact: &Name, values: &ValueSet) -> Option<String> {
+    fn lack(
+        &self,
+        draft: &Draft,
+        fact: &Name,
+        values: &ValueSet,
+        report: &mut Report,
+    ) -> Option<String> {
         let is_declared = |fact: &Name| draft.names(&facts::SPEC).has(fact);
         // A comparison of two facts is named by its text.
         if is_declared(fact)
@@ -166,15 +197,7 @@ impl<'a> Achievable<'a> {
         if let Some(item) = after(HAS, fact).or_else(|| after(READ, fact)) {
             let is_met =
                 values.contains(Some(&Value::Int(0))) || !draft.names(&items::SPEC).has(&item);
-            let is_blank = || {
-                after(READ, fact).is_some()
-                    && draft
-                        .database
-                        .story
-                        .items
-                        .iter()
-                        .any(|it| it.id == item && it.read.is_none())
-            };
+            let is_blank = || after(READ, fact).is_some() && self.blank_items.contains(&item);
             let is_found = self.items.contains(&None) || self.items.contains(&Some(item.clone()));
             return match (is_met, is_found) {
                 (false, false) => {
@@ -197,14 +220,14 @@ impl<'a> Achievable<'a> {
         }
         match self.world.get(fact) {
             _ if STORY.family(fact).is_some_and(|it| it.name.ends_with('.')) => None,
-            Some(written) if written.iter().any(|it| it.meets(values)) => None,
+            Some(written) if written.iter().any(|it| values.meets(it)) => None,
             Some(_) => Some(format!("nothing gives {shown} such a value")),
             None if self.actors.contains(fact) => Some(format!(
                 "{shown} is an actor's fact, which a quest tests as {}",
                 Shown(&format!("{PARTY}{fact}"))
             )),
             None => {
-                Some(match grs_core::nearest(fact.as_str(), self.world.keys().map(Name::as_str)) {
+                Some(match report.nearest(fact.as_str(), self.world.keys().map(Name::as_str)) {
                     Some(set) => {
                         format!("nothing sets {shown}, though something sets {}", Shown(set))
                     }

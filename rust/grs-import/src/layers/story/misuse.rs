@@ -75,8 +75,12 @@ pub(super) fn check(draft: &Draft, mentions: &Mentions, characters: &Names, repo
     let items = draft.database.story.items.iter();
     let blank: FxHashSet<&Name> = items.filter(|it| it.read.is_none()).map(|it| &it.id).collect();
     for &(test, place) in &mentions.tests {
-        let faults =
-            [of_quest(test), of_count(test), of_fate(test, fates.as_ref()), of_note(test, &blank)];
+        let faults = [
+            of_quest(test),
+            of_count(test),
+            of_fate(test, fates.as_ref(), report),
+            of_note(test, &blank),
+        ];
         faults.into_iter().flatten().for_each(|fault| report.add(place, fault));
     }
 }
@@ -149,13 +153,17 @@ fn of_count(test: &Condition) -> Option<Fault> {
 
 /// Checks a test of a fate. `fates` holds the fates that the sheets give, or is `None` if a fact
 /// may give any.
-fn of_fate(test: &Condition, fates: Option<&FxHashSet<Name>>) -> Option<Fault> {
+fn of_fate(
+    test: &Condition,
+    fates: Option<&FxHashSet<Name>>,
+    report: &mut Report,
+) -> Option<Fault> {
     let fates = after(FATE, &test.fact).and(fates)?;
     let strange = test.texts().find(|how| !fates.contains(how))?.as_str();
     let fault =
         Fault::new(Code::SuspectCell, format!("no sheet gives anyone the fate {}", Shown(strange)));
     let help = "for any death write `!=\"alive\"`; if the game gives this fate, write `suspect-cell` under `allow`";
-    Some(fault.help(help).did_you_mean(grs_core::nearest(strange, fates.iter().map(Name::as_str))))
+    Some(fault.help(help).did_you_mean(report.nearest(strange, fates.iter().map(Name::as_str))))
 }
 
 fn of_note(test: &Condition, blank: &FxHashSet<&Name>) -> Option<Fault> {
