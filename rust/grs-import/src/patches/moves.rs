@@ -17,24 +17,26 @@ pub(super) fn find(all: &mut [Changes], renames: &Renames) {
 fn find_unchanged(all: &mut [Changes]) {
     let likeness =
         |it: &Passage| (it.wording.text.clone(), it.wording.substance.clone(), it.is_dialog);
-    let mut homes: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    // A likeness that several fresh rows have leads nowhere.
+    let mut homes: FxHashMap<_, Option<(usize, usize)>> = FxHashMap::default();
     for (family, changes) in all.iter().enumerate() {
-        changes.fresh.iter().for_each(|it| homes.entry(likeness(it)).or_default().push(family));
+        for (place, new) in changes.fresh.iter().enumerate() {
+            homes.entry(likeness(new)).and_modify(|it| *it = None).or_insert(Some((family, place)));
+        }
     }
-    for family in 0..all.len() {
-        for old in std::mem::take(&mut all[family].gone) {
-            let home = homes
-                .get(&likeness(&old))
-                .filter(|it| old.is_spendable && it.len() == 1)
-                .map(|it| it[0]);
-            let moved = home.and_then(|home| {
-                all[home].fresh.extract_if(.., |it| likeness(it) == likeness(&old)).next()
-            });
-            match moved {
-                Some(new) => all[family].pairs.push((old, new)),
-                None => all[family].gone.push(old),
+    let unpaired = |it: &mut Changes| Vec::from_iter(it.fresh.drain(..).map(Some));
+    let mut fresh = Vec::from_iter(all.iter_mut().map(unpaired));
+    for changes in all.iter_mut() {
+        for old in std::mem::take(&mut changes.gone) {
+            let home = homes.get(&likeness(&old)).copied().flatten().filter(|_| old.is_spendable);
+            match home.and_then(|(family, place)| fresh[family][place].take()) {
+                Some(new) => changes.pairs.push((old, new)),
+                None => changes.gone.push(old),
             }
         }
+    }
+    for (changes, left) in all.iter_mut().zip(fresh) {
+        changes.fresh.extend(left.into_iter().flatten());
     }
 }
 

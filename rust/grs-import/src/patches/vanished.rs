@@ -100,11 +100,13 @@ pub(super) fn check(
     fresh.retain(|(name, _)| name.kind != NameKind::Rule || defined.contains(name));
     fresh.sort_by_key(|&(name, _)| name);
     for gone in vanished.iter().filter(|it| !cells.contains_key(it)) {
-        let alike =
-            || fresh.iter().filter(|(it, _)| (it.kind, &it.owner) == (gone.kind, &gone.owner));
-        let nearest = report.nearest(gone.name.as_str(), alike().map(|(it, _)| it.name.as_str()));
-        let successor =
-            alike().find(|(it, _)| Some(it.name.as_str()) == nearest).or_else(|| alike().next());
+        let family = |it: &FullName| (it.kind, &it.owner).cmp(&(gone.kind, &gone.owner));
+        let alike = &fresh[fresh.partition_point(|it| family(it.0).is_lt())
+            ..fresh.partition_point(|it| family(it.0).is_le())];
+        let nearest = report.nearest(gone.name.as_str(), alike.iter().map(|it| it.0.name.as_str()));
+        let successor = nearest
+            .and_then(|nearest| alike.iter().find(|it| it.0.name.as_str() == nearest))
+            .or(alike.first());
         let (kind, name) = (gone.kind.as_str(), Shown(gone.name.as_str()));
         let owner =
             gone.owner.as_ref().map(|it| format!(" of {}", Shown(it.as_str()))).unwrap_or_default();
