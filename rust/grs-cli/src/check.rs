@@ -48,9 +48,11 @@ pub struct Checked {
 pub fn run(arguments: &Arguments) -> Result<Checked, Failure> {
     let mut compiled = grs_import::compile(&sheets::open(&arguments.sheets)?);
     compiled.diagnostics.retain(|it| !arguments.allow.contains(&it.code));
-    let counts = compiled.database.map(|database| {
+    let counts = compiled.database.as_ref().map(|database| {
         (database.rule_count(), database.groups.iter().map(|group| group.lines.len()).sum())
     });
+    // The process is about to end, which frees these far quicker than dropping their parts.
+    std::mem::forget((compiled.database, compiled.sources));
     let (diagnostics, passed_over) = (compiled.diagnostics, compiled.passed_over);
     Ok(Checked { diagnostics, strict: arguments.strict, counts, passed_over })
 }
