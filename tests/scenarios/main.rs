@@ -19,6 +19,7 @@ mod firing;
 mod follow_ups;
 mod grammar;
 mod groups;
+mod growth;
 mod ids;
 mod layers;
 mod limits;
