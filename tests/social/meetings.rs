@@ -1,6 +1,7 @@
 //! Characters who meet by themselves.
 
-use grs_core::{Time, layer::Talker};
+use grs_core::Time;
+use grs_core::layer::{Cell, Grid, Talker};
 use grs_social::Settings;
 use grs_tests::TestHost;
 
@@ -99,4 +100,18 @@ fn a_crowd_on_one_spot_all_hear_and_no_round_holds_many_meetings() {
     let most = (0..480).map(|_| greetings(&host, 0.25).len()).max();
     assert!(most <= Some(2 * (8 + 400 / 16)), "{most:?}");
     assert!((0..400).all(|number| host.affinity(&format!("p{number}"), "Sam") == -40.0));
+}
+
+#[test]
+fn the_grid_finds_exactly_those_in_a_cell_in_the_order_that_they_were_given() {
+    let lines = [i64::MIN, -64, -1, 0, 1, 2, 64, 128, i64::MAX];
+    let cell = |it: usize| Cell { is_flat: it < 81, x: lines[it % 9], y: lines[it / 9 % 9] };
+    for count in [0, 1, 2, 7, 60, 500] {
+        let cells = Vec::from_iter((0..count).map(|it| cell(it * it % 162)));
+        let grid = Grid::new(&cells);
+        for wanted in (0..162).map(cell) {
+            let found = grid.get(wanted).iter().map(|it| it.1 as usize);
+            assert!(found.eq((0..count).filter(|&it| cells[it] == wanted)));
+        }
+    }
 }

@@ -5,6 +5,7 @@
 //! facts, and one for the world. An actor that has joined no layer pays for none.
 
 mod amending;
+mod grid;
 mod helpers;
 mod position_cache;
 mod who;
@@ -15,6 +16,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 pub use amending::SharedNames;
+pub use grid::{Cell, Grid};
 pub use helpers::{after, excerpt, round_to_millionths, under, with_nearest};
 pub use position_cache::PositionCache;
 use serde::Serialize;

@@ -1,6 +1,6 @@
 //! Finds who is near a place without reading the position of everyone in a large crowd each time.
 
-use super::{LayerContext, Work};
+use super::{Cell, Grid, LayerContext, Work};
 use crate::{ActorId, Engine, Position, Space, Time};
 
 /// With up to this many actors, no cache is kept and every position is read each time.
@@ -12,8 +12,12 @@ const SECONDS_TRUSTED: f64 = 0.25;
 pub struct PositionCache {
     taken: Time,
     space: Space,
-    /// The actors with their positions, sorted by x.
     placed: Vec<([f64; 3], ActorId)>,
+    /// The indices into `placed`, by cells of this `width`.
+    grid: Grid,
+    width: f64,
+    /// The shortest reach that was asked for, to which the next cache suits its cells.
+    least_reach: f64,
     /// The actors that have no position in this space, and those that have entered since the cache
     /// was filled.
     others: Vec<ActorId>,
@@ -27,16 +31,32 @@ impl PositionCache {
         });
     }
 
-    fn around(&self, places: &[Position], reach: f64, now: Time) -> Option<Vec<ActorId>> {
+    fn around(&mut self, places: &[Position], reach: f64, now: Time) -> Option<Vec<ActorId>> {
         let is_usable = (0.0..SECONDS_TRUSTED).contains(&(now - self.taken).seconds())
             && places.iter().all(|place| place.space == self.space);
         let mut found = is_usable.then(|| self.others.clone())?;
-        for Position { point: centre, .. } in places {
-            let start = self.placed.partition_point(|(point, _)| point[0] < centre[0] - reach);
-            let slab = self.placed[start..].iter().take_while(|it| it.0[0] <= centre[0] + reach);
-            let near =
-                slab.filter(|(point, _)| (1..3).all(|it| (point[it] - centre[it]).abs() <= reach));
-            found.extend(near.map(|&(_, actor)| actor));
+        self.least_reach = self.least_reach.min(reach);
+        for &Position { space, point: centre } in places {
+            let mut look_at = |&(point, actor): &([f64; 3], ActorId)| {
+                let is_near = |axis: usize| (point[axis] - centre[axis]).abs() <= reach;
+                if is_near(0) && is_near(1) && is_near(2) {
+                    found.push(actor);
+                }
+            };
+            let corner = |by: f64| Position { space, point: centre.map(|it| it + by) };
+            let [low, high] = [-reach, reach].map(|by| Cell::of(corner(by), self.width));
+            let cells =
+                (high.x.abs_diff(low.x) as f64 + 1.0) * (high.y.abs_diff(low.y) as f64 + 1.0);
+            if cells > self.placed.len() as f64 {
+                self.placed.iter().for_each(look_at);
+                continue;
+            }
+            for x in low.x..=high.x {
+                for y in low.y..=high.y {
+                    let filed = self.grid.get(Cell { x, y, ..low });
+                    filed.iter().for_each(|it| look_at(&self.placed[it.1 as usize]));
+                }
+            }
         }
         found.sort_unstable_by_key(|actor| actor.0);
         found.dedup();
@@ -57,7 +77,7 @@ impl PositionCache {
             found
         };
         let now = context.with(|engine| engine.steady_time());
-        let known = |engine: &mut Engine| kept(engine)?.as_ref()?.around(places, reach, now);
+        let known = |engine: &mut Engine| kept(engine)?.as_mut()?.around(places, reach, now);
         if let Some(found) = (!places.is_empty()).then(|| context.with(known)).flatten() {
             return charged(found);
         }
@@ -66,14 +86,19 @@ impl PositionCache {
         else {
             return charged(everyone);
         };
-        let mut position_cache = Self { taken: now, space, placed: Vec::new(), others: Vec::new() };
+        let earlier = context.with(|engine| Some(kept(engine)?.take()?.least_reach));
+        let width = earlier.map_or(reach, |it| it.min(reach)).clamp(f64::MIN_POSITIVE, f64::MAX);
+        let (mut placed, mut others) = (Vec::with_capacity(everyone.len()), Vec::new());
         for &actor in &everyone {
             match context.host.position(actor).filter(|position| position.space == space) {
-                Some(position) => position_cache.placed.push((position.point, actor)),
-                None => position_cache.others.push(actor),
+                Some(position) => placed.push((position.point, actor)),
+                None => others.push(actor),
             }
         }
-        position_cache.placed.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        let cell = |&(point, _): &_| Cell::of(Position { space, point }, width);
+        let grid = Grid::new(&Vec::from_iter(placed.iter().map(cell)));
+        let mut position_cache =
+            Self { taken: now, space, placed, grid, width, least_reach: reach, others };
         let found = position_cache.around(places, reach, now).unwrap_or(everyone);
         context.with(|engine| kept(engine).map(|kept| *kept = Some(position_cache)));
         charged(found)
