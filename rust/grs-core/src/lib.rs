@@ -38,7 +38,7 @@ pub use catalog::{
     line_keys, stable_hash,
 };
 pub use engine::{
-    ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveError,
+    ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveCopy, SaveError,
     ScriptedDraws, Tick,
 };
 pub use event::{ConversationChange, Cutoff, Ending, Event, PlayId, Problem, Response};

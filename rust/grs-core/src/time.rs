@@ -17,6 +17,7 @@ pub struct Time(i64);
 
 impl Time {
     pub const ZERO: Self = Self(0);
+    pub const MAX: Self = Self(i64::MAX);
 
     /// Returns `None` for a span that is negative, past the limit or not a number. A span above
     /// zero never rounds to zero, which often means "for ever".
@@ -39,11 +40,12 @@ impl Time {
         self.0 as f64 / TICKS_PER_SECOND
     }
 
-    pub(crate) fn from_ticks(ticks: i64) -> Self {
-        Self(ticks)
+    /// Returns `None` for ticks that no game could have saved.
+    pub fn from_saved(ticks: i64) -> Option<Self> {
+        (0..i64::MAX / 4).contains(&ticks).then_some(Self(ticks))
     }
 
-    pub(crate) fn ticks(self) -> i64 {
+    pub fn ticks(self) -> i64 {
         self.0
     }
 

@@ -6,17 +6,21 @@ use std::sync::{Mutex, PoisonError};
 use godot::classes::FileAccess;
 use godot::global::Error;
 use godot::prelude::*;
-use grs_core::{Engine, Packed, SaveError};
+use grs_core::{Engine, Packed, SaveCopy, SaveError};
 
 use crate::{convert, disk, engine, json, voice};
 
+/// Takes a copy of the state, and converts it once the engine is free for the game again.
+fn save<T>(finish: fn(SaveCopy) -> Result<T, String>) -> Option<T> {
+    convert::or_report(engine::read_between_steps(Engine::copy_for_save).and_then(finish))
+}
+
 pub fn to_dictionary() -> VarDictionary {
-    let state = convert::or_report(engine::read_between_steps(Engine::save_state));
-    state.map(|state| json::to_variant(&state).to()).unwrap_or_default()
+    save(SaveCopy::into_json).map(|state| json::to_variant(&state).to()).unwrap_or_default()
 }
 
 pub fn to_bytes() -> Option<Vec<u8>> {
-    Some(convert::or_report(engine::read_between_steps(Engine::save_packed))?.to_bytes())
+    Some(save(SaveCopy::into_packed)?.to_bytes())
 }
 
 fn load(restore: impl FnOnce(&mut Engine) -> Result<(), SaveError>) -> Result<(), String> {

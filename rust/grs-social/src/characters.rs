@@ -50,7 +50,18 @@ impl Society {
     }
 
     pub(crate) fn find_actor(&self, engine: &Engine, actor: ActorId) -> Option<Id> {
-        self.find(self.name_of(engine, actor)?)
+        self.bound_character(engine, actor).or_else(|| self.find(self.name_of(engine, actor)?))
+    }
+
+    fn bound_character(&self, engine: &Engine, actor: ActorId) -> Option<Id> {
+        let id = self.bound.get(&actor).copied()?;
+        debug_assert_eq!(Some(self.name(id)), self.name_of(engine, actor));
+        Some(id)
+    }
+
+    /// Whether the actor has joined the layer.
+    pub(crate) fn is_member(&self, engine: &Engine, actor: ActorId) -> bool {
+        self.bound.contains_key(&actor) || engine.is_member(actor, &SOCIAL)
     }
 
     pub(crate) fn find_who(&self, engine: &Engine, who: &Who) -> Option<Id> {
@@ -80,6 +91,9 @@ impl Society {
                 }
             },
         };
+        if let Some(id) = self.bound_character(engine, actor) {
+            return Ok(id);
+        }
         let name = self.name_of(engine, actor).filter(|name| !name.is_empty()).cloned();
         Ok(self.find_or_add(&name.ok_or("an actor was given that has yet to enter the scene.")?))
     }
@@ -90,7 +104,7 @@ impl Society {
         let holder = engine.holder_of(name).filter(|it| !namesakes.contains(it));
         let actors = namesakes.iter().copied().chain(holder).chain(self[id].anonymous_actor);
         actors
-            .filter(|&it| engine.is_present(it) && self.name_of(engine, it) == Some(name))
+            .filter(|&it| engine.is_present(it) && self.find_actor(engine, it) == Some(id))
             .collect()
     }
 
@@ -131,6 +145,7 @@ impl Society {
 
     /// Ties an actor to its character. The actor joins the layer only if that character takes part.
     pub(crate) fn bind_actor(&mut self, engine: &mut Engine, actor: ActorId) {
+        self.bound.remove(&actor);
         let (Some(own), Some(name)) =
             (self.persistent_name(engine, actor), engine.actor_name(actor))
         else {
@@ -147,7 +162,11 @@ impl Society {
             self[id].is_disabled = engine.is_disabled(actor);
             self.set_crowd(id, crowd);
         }
-        engine.set_member(actor, &SOCIAL, id.is_some_and(|id| self[id].takes_part()));
+        let member = id.filter(|&id| self[id].takes_part());
+        engine.set_member(actor, &SOCIAL, member.is_some());
+        if let Some(id) = member.filter(|_| engine.is_present(actor)) {
+            self.bound.insert(actor, id);
+        }
     }
 
     fn anonymous_for(&mut self, actor: ActorId, crowd: &Name) -> Id {

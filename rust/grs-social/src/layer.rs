@@ -7,7 +7,8 @@ use std::sync::Arc;
 use grs_core::database::FactKind::{Bool, Number, Text};
 use grs_core::database::Renames;
 use grs_core::layer::{
-    Call, FactFamily, FactRequest, Layer, LayerContext, LayerKind, read_section, unread,
+    Call, Compact, FactFamily, FactRequest, Layer, LayerContext, LayerKind, Stored, read_section,
+    unread,
 };
 use grs_core::{ActorId, Engine, Name, Query, Value};
 
@@ -45,7 +46,10 @@ pub static SOCIAL: LayerKind = LayerKind {
     has_sheets: |database| database.social != Default::default(),
     link: |databases| Arc::new(Social(Definitions::link(databases))),
     read_actor_section: unread,
-    read_world_section: read_section::<Society>,
+    read_world_section: |stored| match stored {
+        Stored::Compact(bytes) => Ok(Box::new(Society::from_compact(bytes)?)),
+        _ => read_section::<Society>(stored),
+    },
 };
 
 struct Social(Definitions);
@@ -80,10 +84,20 @@ impl Layer for Social {
         }
     }
 
+    fn on_actor_left(&self, engine: &mut Engine, actor: ActorId) {
+        if Society::of(engine).is_some() {
+            Society::change(engine, |society, _| society.bound.remove(&actor));
+        }
+    }
+
     fn on_actor_freed(&self, engine: &mut Engine, actor: ActorId) {
         if Society::of(engine).is_some() {
             Society::change(engine, |society, _| society.remove_anonymous(actor));
         }
+    }
+
+    fn compact(&self, world: &dyn Any) -> Option<Box<dyn Compact>> {
+        Some(Box::new(world.downcast_ref::<Society>()?.clone()))
     }
 
     fn rename(&self, section: &mut dyn Any, renames: &Renames) {
@@ -106,6 +120,7 @@ impl Layer for Social {
         }
         Workspace::of(engine).into_iter().for_each(|workspace| workspace.position_cache = None);
         Society::change(engine, |society, engine| {
+            society.bound.clear();
             // Judging a backstory is not something that happens in play, so it sends no events.
             society.apply_definitions(&self.0, &mut Update::of(engine));
             engine

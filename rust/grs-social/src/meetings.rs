@@ -3,10 +3,8 @@
 //! Each round sorts everyone into a grid, and each character looks only at a few others in the cells
 //! around it. So even a crowd that stands on one spot costs no more than its meetings.
 
-use grs_core::layer::{LayerContext, Work};
-use grs_core::{ActorId, Engine, Position, Space, Time, distance, stable_hash};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use grs_core::layer::{Cell, Grid, LayerContext, Work};
+use grs_core::{ActorId, Engine, Position, Time, distance, stable_hash};
 
 use crate::society::{Id, Society, Update};
 use crate::{SOCIAL, Settings, Who};
@@ -33,8 +31,8 @@ impl Society {
         let Settings { meet_radius, meet_cooldown, .. } = update.settings;
         for (own, met) in [(one, other), (other, one)].into_iter().filter(|_| meet_radius > 0.0) {
             let meetings = &mut self[own].meetings;
-            meetings.retain(|&it, &mut at| it != met && update.now - at < meet_cooldown);
-            meetings.insert(met, update.now);
+            meetings.retain(|&(it, at)| it != met && update.now - at < meet_cooldown);
+            meetings.push((met, update.now));
         }
     }
 }
@@ -53,15 +51,17 @@ fn round(engine: &Engine) -> i64 {
 pub(crate) fn hold(context: &LayerContext) {
     let free = context.with(|engine| {
         schedule(engine);
-        let actors = engine.present_actors().into_iter();
-        Vec::from_iter(actors.filter_map(|actor| Some((actor, free_character(engine, actor)?))))
+        free_members(engine).unwrap_or_default()
     });
     context.spend(Work::Position, free.len());
-    let place = |(actor, id)| Some(Walker { actor, id, position: context.host.position(actor)? });
-    let walkers = Vec::from_iter(free.into_iter().filter_map(place));
+    let mut walkers = Vec::with_capacity(free.len());
+    for (actor, id) in free {
+        walkers.extend(context.host.position(actor).map(|position| Walker { actor, id, position }));
+    }
     for [one, other] in context.with(|engine| pairs(engine, &walkers)).unwrap_or_default() {
         // The game's code has run since the pairs were made, and may have changed anything.
-        let is_free = |actor| context.with(|engine| free_character(engine, actor).is_some());
+        let is_free =
+            |actor| context.with(|engine| is_still_free(engine, actor).unwrap_or_default());
         if is_free(one)
             && is_free(other)
             && !context.host.are_in_separate_levels(one, other)
@@ -72,35 +72,49 @@ pub(crate) fn hold(context: &LayerContext) {
     }
 }
 
-/// Returns the actor's character, if it is free to meet someone.
-fn free_character(engine: &Engine, actor: ActorId) -> Option<Id> {
+/// Returns the test of whether a member and its character are free to meet someone, or `None` if
+/// there are no chance meetings.
+fn test_of_freedom(engine: &Engine) -> Option<impl Fn(ActorId, Id) -> bool> {
     let (society, settings) = (Society::of(engine)?, Settings::of(engine));
-    let is_free = settings.meet_radius > 0.0
-        && engine.is_present(actor)
-        && engine.is_member(actor, &SOCIAL)
-        && !(engine.is_paused(actor)
-            || engine.is_in_talk(actor)
-            || engine.is_in_conversation(actor));
-    let id = is_free.then(|| society.find_actor(engine, actor))??;
-    let rest = REST.min(settings.meet_cooldown);
-    society[id].meetings.last().is_none_or(|(_, &at)| engine.clock() - at >= rest).then_some(id)
+    let (now, rest) = (engine.clock(), REST.min(settings.meet_cooldown));
+    (settings.meet_radius > 0.0).then_some(move |actor, id: Id| {
+        society[id].meetings.last().is_none_or(|&(_, at)| now - at >= rest)
+            && !engine.is_paused(actor)
+            && !engine.is_in_talk(actor)
+            && !engine.is_in_conversation(actor)
+    })
 }
 
-/// Returns the cell of the ground that a position is in. A cell is as wide as the radius.
-fn cell_of(Position { space, point: [x, y, z] }: Position, radius: f64) -> (bool, i64, i64) {
-    let depth = if space == Space::Flat { y } else { z };
-    (space == Space::Flat, (x / radius).floor() as i64, (depth / radius).floor() as i64)
+fn free_members(engine: &Engine) -> Option<Vec<(ActorId, Id)>> {
+    let (society, is_free) = (Society::of(engine)?, test_of_freedom(engine)?);
+    let actors = engine.present_actors();
+    let mut members = Vec::with_capacity(actors.len());
+    for actor in actors {
+        let unbound =
+            || engine.is_member(actor, &SOCIAL).then(|| society.find_actor(engine, actor));
+        if let Some(id) = society.bound.get(&actor).copied().or_else(|| unbound()?) {
+            members.push((actor, id));
+        }
+    }
+    // In a loop of its own, the processor can fetch several characters from memory at once.
+    members.retain(|&(actor, id)| is_free(actor, id));
+    Some(members)
+}
+
+fn is_still_free(engine: &Engine, actor: ActorId) -> Option<bool> {
+    let (id, is_free) = (Society::of(engine)?.find_actor(engine, actor)?, test_of_freedom(engine)?);
+    Some(engine.is_present(actor) && engine.is_member(actor, &SOCIAL) && is_free(actor, id))
 }
 
 fn pairs(engine: &Engine, walkers: &[Walker]) -> Option<Vec<[ActorId; 2]>> {
     let (society, &Settings { meet_radius, meet_cooldown, .. }) =
         (Society::of(engine)?, Settings::of(engine));
-    let mut grid = FxHashMap::<_, SmallVec<[usize; 4]>>::default();
-    for (index, walker) in walkers.iter().enumerate() {
-        grid.entry(cell_of(walker.position, meet_radius)).or_default().push(index);
-    }
+    let cells = Vec::from_iter(walkers.iter().map(|it| Cell::of(it.position, meet_radius)));
+    let (grid, now) = (Grid::new(&cells), engine.clock());
     // A hash varies who goes first without drawing on the generator, which picks the lines.
     let shift = stable_hash(&round(engine).to_string()) as u32 as usize >> 8;
+    let steps: [_; 9] =
+        std::array::from_fn(|it| (it + shift) as i64 % 9).map(|it| (it % 3 - 1, it / 3 - 1));
     let (mut pairs, mut is_paired) = (Vec::new(), vec![false; walkers.len()]);
     for own in (0..walkers.len()).map(|it| (it + shift) % walkers.len()) {
         if pairs.len() >= MEETINGS_PER_ROUND + walkers.len() / SHARE {
@@ -108,25 +122,45 @@ fn pairs(engine: &Engine, walkers: &[Walker]) -> Option<Vec<[ActorId; 2]>> {
         } else if is_paired[own] {
             continue;
         }
-        let (walker, (space, x, y)) = (&walkers[own], cell_of(walkers[own].position, meet_radius));
-        let around = (0..9).map(|it| (it + shift) as i64 % 9);
-        let cells = around.filter_map(|it| {
-            grid.get(&(space, x.wrapping_add(it % 3 - 1), y.wrapping_add(it / 3 - 1)))
-        });
-        let others = cells
-            .flat_map(|cell| (0..cell.len()).map(move |it| cell[(it + shift + own) % cell.len()]));
-        let may_meet = |&index: &usize| {
+        let (walker, cell) = (&walkers[own], cells[own]);
+        let met = &society[walker.id].meetings[..];
+        let may_meet = |index: usize| {
             let other = &walkers[index];
-            let met = || society[walker.id].meetings.get(&other.id);
             !is_paired[index]
                 && other.id != walker.id
                 && distance(Some(walker.position), Some(other.position)) <= meet_radius
-                && met().is_none_or(|&at| engine.clock() - at >= meet_cooldown)
+                && !met.iter().any(|&(id, at)| id == other.id && now - at < meet_cooldown)
         };
-        if let Some(other) = others.take(MOST_TRIED).find(may_meet) {
+        if let Some(other) = first_around(&grid, cell, &steps, shift + own, may_meet) {
             (is_paired[own], is_paired[other]) = (true, true);
             pairs.push([walker.actor, walkers[other].actor]);
         }
     }
     Some(pairs)
+}
+
+/// Tries the walkers in the cells that are `steps` away, going round each cell from its walker
+/// number `start`.
+#[inline]
+fn first_around(
+    grid: &Grid,
+    cell: Cell,
+    steps: &[(i64, i64)],
+    start: usize,
+    suits: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let mut tries = MOST_TRIED;
+    for &(x, y) in steps {
+        let found = grid.get(Cell { x: cell.x.wrapping_add(x), y: cell.y.wrapping_add(y), ..cell });
+        let mut place = if found.len() > 1 { start % found.len() } else { 0 };
+        for _ in 0..found.len() {
+            tries = tries.checked_sub(1)?;
+            let index = found[place].1 as usize;
+            if suits(index) {
+                return Some(index);
+            }
+            place = if place + 1 < found.len() { place + 1 } else { 0 };
+        }
+    }
+    None
 }

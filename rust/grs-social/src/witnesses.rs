@@ -1,13 +1,11 @@
 //! Finds who learns of a deed as it happens.
 
 use grs_core::database::social::{DeedKind, Reach};
-use grs_core::layer::LayerContext;
+use grs_core::layer::{LayerContext, PositionCache};
 use grs_core::{ActorId, Engine, Position, distance};
 
-use crate::SOCIAL;
 use crate::settings::Workspace;
 use crate::society::{Deed, Id, Society};
-use grs_core::layer::PositionCache;
 
 /// How many radii are searched, since an actor may have come nearer after its position was cached.
 const MARGIN: f64 = 2.0;
@@ -45,9 +43,9 @@ pub(crate) fn bystanders(
     let radius = kind.radius.unwrap_or_else(usual);
     let mut near = Vec::new();
     let members = |engine: &Engine| {
-        Vec::from_iter(
-            engine.present_actors().into_iter().filter(|&it| engine.is_member(it, &SOCIAL)),
-        )
+        let (society, mut actors) = (Society::of(engine), engine.present_actors());
+        actors.retain(|&actor| society.is_some_and(|it| it.is_member(engine, actor)));
+        actors
     };
     for actor in PositionCache::candidates(
         context,
@@ -87,7 +85,7 @@ impl Society {
         let mut all =
             Vec::from_iter(victim.map(|id| Witness { id, actor: None, by: Reach::Victim }));
         all.extend(named.into_iter().filter(|_| reach > Reach::Victim));
-        bystanders.retain(|it| engine.is_present(it.actor) && engine.is_member(it.actor, &SOCIAL));
+        bystanders.retain(|it| engine.is_present(it.actor) && self.is_member(engine, it.actor));
         let name = |it: &Bystander| engine.identity(it.actor);
         bystanders
             .sort_by(|a, b| a.distance.total_cmp(&b.distance).then_with(|| name(a).cmp(&name(b))));

@@ -73,7 +73,7 @@ pub(crate) use follow_ups::PendingFollowUp;
 pub use remote::{RemoteError, RemoteLine};
 pub use rule_evaluation::GatheredFacts;
 pub(crate) use rule_evaluation::QueryInputs;
-pub use saves::{AsText, Exact, Packed, SAVE_VERSION, SaveError, Stored};
+pub use saves::{AsText, Compact, Exact, Packed, SAVE_VERSION, SaveCopy, SaveError, Stored};
 pub(crate) use scope::{Computed, Gathered, HostNeeds};
 pub use stand_ins::ActorRef;
 pub use talks::{SAYING, TALK_PRIORITY, Talker};

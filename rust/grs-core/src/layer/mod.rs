@@ -27,8 +27,8 @@ pub use who::Who;
 use crate::database::{Database, FactKind, FollowUp, Literal, Renames, Swap};
 use crate::engine::Cause;
 pub use crate::engine::{
-    ActorRef, AsText, Exact, GatheredFacts, Prompt, SAYING, Stored, TALK_PRIORITY, Talker, Touched,
-    Turn, Wait, Work,
+    ActorRef, AsText, Compact, Exact, GatheredFacts, Prompt, SAYING, Stored, TALK_PRIORITY, Talker,
+    Touched, Turn, Wait, Work,
 };
 pub use crate::runtime::LayerContext;
 use crate::{ActorId, Engine, Name, Problem, Query, Refusal, Response, Selection, Value};
@@ -154,6 +154,12 @@ pub trait Layer: Any + Send + Sync {
 
     /// Puts the present names in place of former ones, in an actor's section or in the world's.
     fn rename(&self, _section: &mut dyn Any, _renames: &Renames) {}
+
+    /// Returns a copy of the world's section, if the layer has a form of its own for a save as bytes.
+    /// That comes back as [`Stored::Compact`]. The game waits for the copy, so it must be quick.
+    fn compact(&self, _world: &dyn Any) -> Option<Box<dyn Compact>> {
+        None
+    }
 
     /// Merges a namesake's `earlier` section into an actor's `own`, as the actor takes over the
     /// namesake's memory.

@@ -176,7 +176,15 @@ impl Society {
     /// over the limit sooner than push out a strong one, and is then the next to be dropped.
     pub(super) fn make_room_for_feeling(&mut self, judge: Id, step: f64, most: usize) {
         let person = &mut self[judge];
-        let Some(excess) = person.feelings.len().checked_sub(most) else { return };
+        let count = person.feelings.len();
+        if count == person.feelings.capacity() && count <= most {
+            // Left to itself, the map would grow to nearly twice the limit. Few steps leave few gaps
+            // in the heap.
+            let room = (4 * count).max(4);
+            let room = if room < most { room } else { most.saturating_add(1) };
+            person.feelings.reserve_exact(room - count);
+        }
+        let Some(excess) = count.checked_sub(most) else { return };
         let earned = person.feelings.iter().filter(|(_, feeling)| !feeling.is_kept);
         let mut earned =
             Vec::from_iter(earned.map(|(&id, it)| ((it.value - it.traits - it.start).abs(), id)));

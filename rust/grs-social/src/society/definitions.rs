@@ -56,7 +56,7 @@ impl Definitions {
 
 impl Society {
     pub fn apply_definitions(&mut self, definitions: &Definitions, update: &mut Update) {
-        self.people.values_mut().for_each(|person| person.row = Row::default());
+        self.people_mut().for_each(|person| person.row = Row::default());
         self.kinds.values_mut().for_each(|kind| *kind = None);
         self.kinds
             .extend(definitions.deeds.iter().map(|(name, it)| (name.clone(), Some(it.clone()))));
@@ -103,8 +103,9 @@ impl Society {
 
     fn forget_backstory(&mut self) {
         (self.deeds, self.backstory) = Default::default();
-        for person in self.people.values_mut() {
+        for person in self.people_mut() {
             (person.feelings, person.memories, person.judged) = Default::default();
+            person.unremembered = None;
         }
     }
 

@@ -40,7 +40,7 @@ impl Society {
             next += 1;
         }
         members.swap_remove(0);
-        members.sort_unstable_by_key(|&member| self.name(member));
+        self.sort_by_name(&mut members);
         members
     }
 
@@ -104,7 +104,7 @@ impl Society {
     }
 
     pub(super) fn rebuild_hierarchy(&mut self) {
-        for person in self.people.values_mut() {
+        for person in self.people_mut() {
             (person.parents, person.children) = Default::default();
         }
         self.ids().for_each(|id| self.link_to_parents(id));

@@ -17,6 +17,7 @@ mod telling;
 mod why;
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 pub(crate) use changes::Update;
 pub use changes::{Change, Changes, DeedNames};
@@ -38,13 +39,21 @@ use crate::SOCIAL;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Id(u32);
 
+impl Id {
+    fn place(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// An index into [`Society::kinds`], valid for as long as an [`Id`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct KindId(u32);
 
 #[derive(Clone, Default)]
 pub(crate) struct Society {
-    people: IndexMap<Name, Person, FxBuildHasher>,
+    /// A copy of the society shares each character until it changes. So a save takes its copy at
+    /// once, and the game goes on while that is written.
+    people: IndexMap<Name, Arc<Person>, FxBuildHasher>,
     /// The kinds of deed. One that the sheets no longer have is `None`, since it may still be
     /// remembered.
     kinds: IndexMap<Name, Option<DeedKind>, FxBuildHasher>,
@@ -56,6 +65,9 @@ pub(crate) struct Society {
     /// the sheets change.
     pub has_history: bool,
     pub anonymous: FxHashMap<ActorId, Id>,
+    /// The characters of the layer's members in play, which spares looking up their names. Any other
+    /// actor is looked up by its name.
+    pub bound: FxHashMap<ActorId, Id>,
     /// The ids of erased characters, which new ones reuse.
     free_ids: Vec<Id>,
 }
@@ -68,13 +80,13 @@ impl Index<Id> for Society {
     type Output = Person;
 
     fn index(&self, id: Id) -> &Person {
-        &self.people[id.0 as usize]
+        &self.people[id.place()]
     }
 }
 
 impl IndexMut<Id> for Society {
     fn index_mut(&mut self, id: Id) -> &mut Person {
-        &mut self.people[id.0 as usize]
+        Arc::make_mut(&mut self.people[id.place()])
     }
 }
 
@@ -94,6 +106,14 @@ impl Society {
         (0..self.people.len() as u32).map(Id)
     }
 
+    fn people_mut(&mut self) -> impl Iterator<Item = &mut Person> {
+        self.people.values_mut().map(Arc::make_mut)
+    }
+
+    fn sort_by_name(&self, ids: &mut [Id]) {
+        ids.sort_unstable_by_key(|&id| self.name(id));
+    }
+
     pub fn find(&self, name: &Name) -> Option<Id> {
         self.people.get_index_of(name).map(|place| Id(place as u32))
     }
@@ -101,20 +121,15 @@ impl Society {
     pub fn find_or_add(&mut self, name: &Name) -> Id {
         self.find(name).unwrap_or_else(|| match self.free_ids.pop() {
             Some(id) => {
-                _ = self.people.replace_index(id.0 as usize, name.clone());
+                _ = self.people.replace_index(id.place(), name.clone());
                 id
             }
-            None => Id(self.people.insert_full(name.clone(), Person::default()).0 as u32),
+            None => Id(self.people.insert_full(name.clone(), Arc::default()).0 as u32),
         })
     }
 
     pub fn name(&self, id: Id) -> &Name {
         key_at(&self.people, id.0)
-    }
-
-    /// Returns the name that rules and lines use. One of a crowd goes by the crowd's name.
-    pub fn display_name(&self, id: Id) -> &Name {
-        self.name(self[id].crowd.unwrap_or(id))
     }
 
     pub fn find_kind(&self, name: &Name) -> Option<KindId> {

@@ -35,7 +35,7 @@ pub(crate) struct Person {
     pub unremembered: Option<(Deed, u32)>,
     pub judged: Judged,
     /// Those whom the character has lately met, each with the time, oldest first.
-    pub meetings: IndexMap<Id, Time, FxBuildHasher>,
+    pub meetings: Vec<(Id, Time)>,
     /// The emotion as it was at its last change, and the time of that change.
     pub emotion: Option<(Emotion, Time)>,
 
@@ -176,7 +176,7 @@ impl Person {
         (self.feelings, self.memories, self.emotion) = Default::default();
         (self.joined, self.left, self.is_disabled) = Default::default();
         (self.unremembered, self.meetings, self.judged.old_news) = Default::default();
-        self.judged.entries.retain(|entry| entry.is_backstory);
+        self.judged.entries.retain(|entry| entry.is_backstory());
         self.judged.entries.shrink_to_fit();
     }
 

@@ -53,7 +53,8 @@ impl Society {
         let crowd = self[id].crowd;
         let members = self.members(id);
         self.forget(id, stays);
-        for person in self.people.values_mut() {
+        self.bound.retain(|_, it| *it != id);
+        for person in self.people_mut() {
             person.erase_traces_of(id, crowd);
         }
         if !members.is_empty() {
@@ -71,7 +72,7 @@ impl Society {
             && self[id].anonymous_actor.is_none()
         {
             self[id] = Person::default();
-            _ = self.people.replace_index(id.0 as usize, placeholder_name(id.0 as usize));
+            _ = self.people.replace_index(id.place(), placeholder_name(id.place()));
             self.free_ids.push(id);
         }
     }
@@ -92,7 +93,7 @@ impl Person {
             memory.provenance.tellers.retain(|teller| *teller != id);
         }
         self.unremembered.take_if(|(deed, _)| deed.doer == id || deed.target == Some(id));
-        self.meetings.shift_remove(&id);
+        self.meetings.retain(|&(other, _)| other != id);
         self.joined.retain(|&parent| parent != id);
         self.left.retain(|&parent| parent != id);
         self.crowd.take_if(|row| *row == id);

@@ -221,7 +221,7 @@ impl Engine {
     }
 
     pub fn is_in_conversation(&self, actor: ActorId) -> bool {
-        self.run_of(actor).is_some()
+        !self.conversations.runs.is_empty() && self.run_of(actor).is_some()
     }
 
     /// Returns whom the actor faces in its conversation: the speaker, or for the speaker itself the

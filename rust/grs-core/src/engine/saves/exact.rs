@@ -18,12 +18,20 @@ pub trait AsText: Sized {
 
     fn write(&self) -> String;
 
+    /// Returns what [`Self::write`] would, if the value holds that text already.
+    fn as_written(&self) -> Option<&str> {
+        None
+    }
+
     fn read(text: &str) -> Option<Self>;
 }
 
 impl<T: AsText> Serialize for Exact<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.0.write())
+        match self.0.as_written() {
+            Some(text) => serializer.serialize_str(text),
+            None => serializer.serialize_str(&self.0.write()),
+        }
     }
 }
 
@@ -80,7 +88,7 @@ impl AsText for Time {
     }
 
     fn read(text: &str) -> Option<Self> {
-        text.parse().ok().filter(|ticks| (0..i64::MAX / 4).contains(ticks)).map(Self::from_ticks)
+        Self::from_saved(text.parse().ok()?)
     }
 }
 
@@ -102,17 +110,27 @@ impl AsText for Name {
     const DESCRIPTION: &str = "a name";
 
     fn write(&self) -> String {
-        self.as_str().chars().fold(String::new(), |mut text, character| {
-            if character == '%' || character.is_ascii_control() {
-                _ = write!(text, "%{:02x}", u32::from(character));
-            } else {
-                text.push(character);
-            }
-            text
-        })
+        self.as_str().chars().fold(
+            String::with_capacity(self.as_str().len()),
+            |mut text, character| {
+                if character == '%' || character.is_ascii_control() {
+                    _ = write!(text, "%{:02x}", u32::from(character));
+                } else {
+                    text.push(character);
+                }
+                text
+            },
+        )
+    }
+
+    fn as_written(&self) -> Option<&str> {
+        Some(self.as_str()).filter(|it| !it.bytes().any(|it| it == b'%' || it.is_ascii_control()))
     }
 
     fn read(text: &str) -> Option<Self> {
+        if !text.as_bytes().contains(&b'%') {
+            return Some(Self::new(text));
+        }
         let mut pieces = text.split('%');
         let mut name = pieces.next()?.to_owned();
         for piece in pieces {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Stored;
 use super::exact::{ActorName, Exact};
@@ -19,18 +19,34 @@ pub(crate) type ByName<T> = BTreeMap<Exact<Name>, T>;
 /// carried along unread.
 pub(super) type Layers = BTreeMap<String, Stored>;
 
+/// Is saved as a [`ByName`] is, but is quicker to make. The entries must be in an order that depends
+/// only on their names.
+pub(super) struct Sorted<T>(pub Vec<(Exact<Name>, T)>);
+
+impl<T: Serialize> Serialize for Sorted<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Sorted<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(ByName::deserialize(deserializer)?.into_iter().collect()))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Save {
     pub clock: Exact<Time>,
     /// The part of a tick that the clock has left over, in seconds.
     pub clock_remainder: Exact<f64>,
     pub generator: Generator<Exact<u64>>,
-    pub world: ByName<Fact>,
+    pub world: Sorted<Fact>,
     pub history: History,
     /// How long ago a response to each concept with a cooldown started.
     pub concepts: ByName<Exact<Time>>,
     /// The actors' memories, by id.
-    pub actors: ByName<Actor>,
+    pub actors: Sorted<Actor>,
     /// What optional layers keep apart from any actor.
     pub layers: Layers,
     /// The plans of actors that are not remembered.
@@ -110,7 +126,7 @@ pub(super) struct Round {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Actor {
-    pub facts: ByName<Fact>,
+    pub facts: Sorted<Fact>,
     pub history: History,
     pub idles_in: Option<Exact<Time>>,
     pub follow_ups: Vec<FollowUp>,

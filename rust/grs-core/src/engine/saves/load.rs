@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::exact::Exact;
-use super::format::{self, ByName, Generator, Save};
-use super::{Packed, SAVE_VERSION, SaveError, Stored, VERSION_KEY, bytes};
+use super::format::{self, ByName, Generator, Save, Sorted};
+use super::{Packed, SAVE_VERSION, SaveError, Stored, VERSION_KEY, bytes, damaged};
 use crate::database::NameKind;
 use crate::engine::Engine;
 use crate::engine::agenda::Agenda;
@@ -22,10 +22,6 @@ use crate::engine::timeline::TimerKey;
 use crate::layer::{LayerKind, SectionReader, unread};
 use crate::{Name, Time};
 
-fn damaged(place: &str, cause: &str) -> SaveError {
-    SaveError::Damaged { place: place.into(), cause: cause.into() }
-}
-
 impl Engine {
     /// Loads a save from JSON. It interrupts every response, and resumes those of the save. Actors
     /// that are not remembered keep their own facts.
@@ -35,7 +31,13 @@ impl Engine {
 
     /// Works like [`Self::load_state`], for a save that was kept as bytes.
     pub fn load_packed(&mut self, packed: &Packed) -> Result<(), SaveError> {
-        self.apply_save(bytes::unpack(&packed.0).map_err(|cause| damaged(".", &cause))?)
+        let mut save: Save = bytes::unpack(&packed.rest).map_err(|cause| damaged(".", &cause))?;
+        for (layer, section) in &packed.sections {
+            let mut bytes = Vec::new();
+            section.write(&mut bytes);
+            save.layers.insert(layer.clone(), Stored::Compact(bytes));
+        }
+        self.apply_save(save)
     }
 
     fn apply_save(&mut self, save: Save) -> Result<(), SaveError> {
@@ -44,7 +46,7 @@ impl Engine {
             return Err(damaged("clock_remainder", "expected less than a tick"));
         }
         let sections = self.read_sections("layers", &save.layers, |it| it.read_world_section)?;
-        let actors = save.actors.into_iter().map(|(Exact(id), actor)| {
+        let actors = save.actors.0.into_iter().map(|(Exact(id), actor)| {
             let place = format!("actors.{id}.layers");
             let sections = self.read_sections(&place, &actor.layers, |it| it.read_actor_section)?;
             Ok((id, reader.actor(actor, sections)))
@@ -148,7 +150,7 @@ impl Reader {
         ages.into_iter().map(|(name, age)| (name.0, self.now - age.0)).collect()
     }
 
-    fn facts(&self, facts: ByName<format::Fact>) -> Entries {
+    fn facts(&self, facts: Sorted<format::Fact>) -> Entries {
         let entry = |fact: format::Fact| Entry {
             value: fact.value.map(|value| value.0),
             written_at: 0,
@@ -156,7 +158,7 @@ impl Reader {
             turns: fact.turns.map(|turns| turns.0),
             expiry: fact.lasts.map(|lasts| TimerKey::unscheduled(self.now + lasts.0)),
         };
-        facts.into_iter().map(|(name, fact)| (name.0, entry(fact))).collect()
+        facts.0.into_iter().map(|(name, fact)| (name.0, entry(fact))).collect()
     }
 
     fn history(&self, history: format::History) -> History {

@@ -7,7 +7,7 @@ use grs_core::layer::{AsText, Exact};
 use grs_core::{Name, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::society::judged::Entry;
+use crate::society::judged::{Entry, MOST_DEEDS};
 
 pub(super) type Number = Exact<f64>;
 
@@ -100,10 +100,12 @@ impl AsText for Judged {
 
     fn write(&self) -> String {
         let mut text = String::new();
-        for Entry { number, until, has_mattered, size, .. } in &self.0 {
-            let until = until.map(|until| format!("@{}", until.write())).unwrap_or_default();
-            _ = write!(text, "{number}{until}{}", if *has_mattered { "!" } else { "" });
-            _ = match size {
+        for entry in &self.0 {
+            let until =
+                entry.expiry().map(|until| format!("@{}", until.write())).unwrap_or_default();
+            let mark = if entry.has_mattered() { "!" } else { "" };
+            _ = write!(text, "{}{until}{mark}", entry.number());
+            _ = match entry.known_size() {
                 Some(size) => write!(text, ":{size} "),
                 None => write!(text, " "),
             };
@@ -124,15 +126,10 @@ impl AsText for Judged {
                 Some((number, until)) => (number, Some(Time::read(until)?)),
                 None => (item, None),
             };
-            Some(Entry {
-                number: number.parse().ok()?,
-                until,
-                is_backstory: false,
-                has_mattered,
-                size,
-            })
+            let number = number.parse().ok().filter(|&number| number <= MOST_DEEDS)?;
+            Some(Entry::new(number, until, has_mattered, size))
         };
         let entries: Vec<Entry> = text.split_whitespace().map(entry).collect::<Option<_>>()?;
-        entries.is_sorted_by(|a, b| a.number < b.number).then_some(Self(entries))
+        entries.is_sorted_by(|a, b| a.number() < b.number()).then_some(Self(entries))
     }
 }

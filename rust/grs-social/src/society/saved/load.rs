@@ -1,23 +1,16 @@
 //! Reads a society from a save. [`Society::apply_definitions`] must run on it afterwards.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use grs_core::Name;
-use grs_core::layer::{Exact, excerpt};
+use grs_core::layer::Exact;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::format::{self, Number, Saved};
-use crate::SCALE;
-use crate::society::judged::Judged;
+use super::format::{self, Saved};
+use crate::society::judged::{Judged, MOST_DEEDS};
 use crate::society::person::{Feeling, Memory, Provenance};
 use crate::society::{Deed, Id, Person, Society};
-
-/// The range allowed for saved amounts. It is far wider than any judgement, yet sums cannot
-/// overflow.
-const AMOUNTS: RangeInclusive<f64> = -1e9..=1e9;
-const MOST_DEEDS: u64 = u64::MAX / 2;
 
 type Deeds = BTreeMap<u64, Deed>;
 
@@ -27,16 +20,11 @@ impl<'de> Deserialize<'de> for Society {
     }
 }
 
-fn within(range: RangeInclusive<f64>, field: &str, number: Number) -> Result<f64, String> {
-    let wrong = || format!("`{field}` is not from {} to {}", range.start(), range.end());
-    range.contains(&number.0).then_some(number.0).ok_or_else(wrong)
-}
-
 impl Society {
     fn load(
         Saved { has_history, latest_deed: Exact(latest), deeds, characters }: Saved,
     ) -> Result<Self, String> {
-        let judged = characters.values().flat_map(|it| it.judged.0.0.last()).map(|it| it.number);
+        let judged = characters.values().flat_map(|it| it.judged.0.0.last()).map(|it| it.number());
         let old_news = characters
             .values()
             .flat_map(|it| it.old_trivia.iter().map(|it| it.1.0).chain([it.old_news.0]));
@@ -51,7 +39,7 @@ impl Society {
         for (Exact(name), character) in characters {
             let id = society.find_or_add(&name);
             let person = society.load_person(character, &deeds);
-            society[id] = person.map_err(|why| format!("for `{}`, {why}", excerpt(&name)))?;
+            society.put_loaded(id, person)?;
         }
         Ok(society)
     }
@@ -79,23 +67,17 @@ impl Society {
             judged.note_dropped(size, number);
         }
         for entry in &mut judged.entries {
-            entry.is_backstory = deeds.get(&entry.number).is_some_and(|deed| deed.at.is_none());
+            if deeds.get(&entry.number()).is_some_and(|deed| deed.at.is_none()) {
+                entry.mark_as_backstory();
+            }
         }
-        let emotion = saved.emotion.map(|format::Emotion { parts, at }| {
-            let [pleasure, arousal, dominance] = parts.map(|part| within(SCALE, "emotion", part));
-            Ok::<_, String>(([pleasure?, arousal?, dominance?], at.0))
-        });
         Ok(Person {
             crowd: saved.crowd.map(|crowd| self.find_or_add(&crowd.0)),
             is_disabled: saved.is_disabled,
             joined: self.ids_of(&saved.joined),
             left: self.ids_of(&saved.left),
-            emotion: emotion.transpose()?,
-            feelings: saved
-                .feelings
-                .iter()
-                .map(|it| self.load_feeling(it))
-                .collect::<Result<_, _>>()?,
+            emotion: saved.emotion.map(|it| (it.parts.map(|part| part.0), it.at.0)),
+            feelings: saved.feelings.iter().map(|it| self.load_feeling(it)).collect(),
             memories: (saved.memories.iter().map(|it| self.load_memory(it, deeds)))
                 .collect::<Result<_, _>>()?,
             judged,
@@ -111,12 +93,13 @@ impl Society {
         })
     }
 
-    fn load_feeling(&mut self, saved: &format::Feeling) -> Result<(Id, Feeling), String> {
+    fn load_feeling(&mut self, saved: &format::Feeling) -> (Id, Feeling) {
+        let about = self.find_or_add(&saved.about.0);
         let feeling = Feeling {
-            value: within(SCALE, "value", saved.value)?,
-            traits: saved.traits.map_or(Ok(0.0), |it| within(AMOUNTS, "traits", it))?,
-            certainty: within(0.0..=*SCALE.end(), "certainty", saved.certainty)?,
-            start: within(AMOUNTS, "start", saved.start)?,
+            value: saved.value.0,
+            traits: saved.traits.unwrap_or_default().0,
+            certainty: saved.certainty.0,
+            start: saved.start.0,
             origin: saved
                 .origin
                 .as_ref()
@@ -124,25 +107,22 @@ impl Society {
             since: saved.since.0,
             is_kept: saved.is_kept,
         };
-        Ok((self.find_or_add(&saved.about.0), feeling))
+        (about, feeling)
     }
 
     fn load_memory(&mut self, saved: &format::Memory, deeds: &Deeds) -> Result<Memory, String> {
         let missing =
             || format!("deed {} is remembered, but is not among the `deeds`", saved.deed.0);
-        let blamed = saved.blamed.as_ref().map(|(parent, moved)| {
-            within(AMOUNTS, "blamed", *moved).map(|moved| (self.find_or_add(&parent.0), moved))
-        });
         Ok(Memory {
             deed: *deeds.get(&saved.deed.0).ok_or_else(missing)?,
-            blamed: blamed.transpose()?,
+            blamed: saved.blamed.as_ref().map(|(parent, it)| (self.find_or_add(&parent.0), it.0)),
             provenance: Provenance {
-                belief: within(0.0..=1.0, "belief", saved.belief)?,
+                belief: saved.belief.0,
                 tellers: self.ids_of(&saved.tellers),
                 tellings: saved.tellings.0,
             },
-            judgement: within(AMOUNTS, "judgement", saved.judgement)?,
-            moved: within(AMOUNTS, "moved", saved.moved)?,
+            judgement: saved.judgement.0,
+            moved: saved.moved.0,
         })
     }
 }

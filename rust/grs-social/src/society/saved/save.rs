@@ -2,6 +2,7 @@
 
 use grs_core::Name;
 use grs_core::layer::Exact;
+use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use super::format::{self, Saved};
@@ -10,16 +11,10 @@ use crate::society::{Deed, DeedNames, Id, Person, Society};
 
 impl Serialize for Society {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let remembered = self.people.values().flat_map(|it| &it.memories).map(|it| &it.deed);
-        let mut deeds = std::collections::BTreeMap::new();
-        let unremembered = self.people.values().flat_map(|it| &it.unremembered).map(|it| &it.0);
-        for deed in self.backstory.iter().chain(remembered).chain(unremembered) {
-            deeds.entry(Exact(deed.number)).or_insert_with(|| self.saved_deed(deed));
-        }
-        let lived =
-            self.ids().filter(|&id| has_state(&self[id]) && self[id].anonymous_actor.is_none());
+        let deeds = self.saved_deeds().into_iter();
+        let deeds = deeds.map(|deed| (Exact(deed.number), self.saved_deed(deed))).collect();
         let characters =
-            lived.map(|id| (self.exact(id), self.saved_character(&self[id]))).collect();
+            self.saved_ids().map(|id| (self.exact(id), self.saved_character(&self[id]))).collect();
         Saved { has_history: self.has_history, latest_deed: Exact(self.deeds), deeds, characters }
             .serialize(serializer)
     }
@@ -35,6 +30,23 @@ fn has_state(person: &Person) -> bool {
 }
 
 impl Society {
+    pub(super) fn saved_ids(&self) -> impl Iterator<Item = Id> {
+        self.ids().filter(|&id| has_state(&self[id]) && self[id].anonymous_actor.is_none())
+    }
+
+    /// Returns every backstory deed, and each other deed that someone remembers, sorted by number.
+    pub(super) fn saved_deeds(&self) -> Vec<&Deed> {
+        let remembered = self.people.values().flat_map(|it| &it.memories).map(|it| &it.deed);
+        let unremembered = self.people.values().flat_map(|it| &it.unremembered).map(|it| &it.0);
+        let mut deeds = FxHashMap::default();
+        self.backstory.iter().chain(remembered).chain(unremembered).for_each(|deed| {
+            deeds.entry(deed.number).or_insert(deed);
+        });
+        let mut numbers = Vec::from_iter(deeds.keys().copied());
+        numbers.sort_unstable();
+        numbers.iter().map(|number| deeds[number]).collect()
+    }
+
     fn exact(&self, id: Id) -> Exact<Name> {
         Exact(self.name(id).clone())
     }
@@ -85,11 +97,7 @@ impl Society {
             unremembered: person
                 .unremembered
                 .map(|(deed, count)| (Exact(deed.number), Exact(count))),
-            meetings: person
-                .meetings
-                .iter()
-                .map(|(&id, &at)| (self.exact(id), Exact(at)))
-                .collect(),
+            meetings: person.meetings.iter().map(|&(id, at)| (self.exact(id), Exact(at))).collect(),
         }
     }
 }
