@@ -19,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("sum") => _ = parsers::sum(&text),
         Ok("template") => parsers::template(&text),
         Ok("save") => _ = serde_json::from_slice(bytes).map(parsers::save),
-        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, conversation, social, story, step, sum, template or save"),
+        Ok("save_bytes") => _ = parsers::save_bytes(bytes),
+        _ => panic!("set GRS_PARSER to sheet, workbook, match, then, apply, effects, conversation, social, story, step, sum, template, save or save_bytes"),
     }
 });

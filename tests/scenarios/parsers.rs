@@ -127,6 +127,7 @@ fn the_samples_are_sound() {
         assert!(parsers::sheet(sample.replacen("name,", "nmae,", 1).as_bytes()).is_err());
     }
     assert!(parsers::save(parsers::sample_save()));
+    assert!(parsers::save_bytes(&parsers::sample_save_bytes()));
 }
 
 proptest! {
@@ -214,6 +215,11 @@ proptest! {
             *save.pointer_mut(&found[at.index(found.len())]).unwrap() = value;
         }
         parsers::save(save);
+    }
+
+    #[test]
+    fn forged_bytes_load_whole_or_change_nothing(bytes in damaged(parsers::sample_save_bytes())) {
+        parsers::save_bytes(&bytes);
     }
 }
 

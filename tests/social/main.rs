@@ -3,6 +3,7 @@
 
 mod actors;
 mod broadcasts;
+mod bytes;
 mod caps;
 mod designed;
 mod emotions;

@@ -147,14 +147,22 @@ proptest! {
         let (straight, mut kinds) = (host(6), 0..KINDS);
         let (before, after) = steps.split_at(at % steps.len());
         before.iter().for_each(|step| play(&straight, step, &mut kinds));
-        let loaded = host(6);
-        loaded.engine(|engine| engine.load_state(saved(&straight))).unwrap();
+        let (state, bytes) = (saved(&straight), straight.save_bytes());
+        let (from_json, from_bytes) = (host(6), host(6));
+        from_json.engine(|engine| engine.load_state(state.clone())).unwrap();
+        from_bytes.load_bytes(&bytes).unwrap();
+        prop_assert_eq!(saved(&from_bytes), state);
         straight.changes.take();
-        for host in [&straight, &loaded] {
+        for host in [&straight, &from_json, &from_bytes] {
+            prop_assert_eq!(&host.save_bytes(), &bytes);
             let mut kinds = kinds.clone();
             after.iter().for_each(|step| play(host, step, &mut kinds));
         }
-        prop_assert_eq!(loaded.changes.take(), straight.changes.take());
-        prop_assert_eq!(saved(&loaded), saved(&straight));
+        let changes = straight.changes.take();
+        for loaded in [from_json, from_bytes] {
+            prop_assert_eq!(&loaded.changes.take(), &changes);
+            prop_assert_eq!(saved(&loaded), saved(&straight));
+            prop_assert_eq!(loaded.save_bytes(), straight.save_bytes());
+        }
     }
 }

@@ -212,6 +212,14 @@ impl TestHost {
         self.runtime.update(self, work).expect("nothing nests in this host")
     }
 
+    pub fn save_bytes(&self) -> Vec<u8> {
+        self.runtime.with(|engine| engine.save_packed()).expect("any state can be saved").to_bytes()
+    }
+
+    pub fn load_bytes(&self, bytes: &[u8]) -> Result<(), grs_core::SaveError> {
+        self.engine(|engine| engine.load_packed(&grs_core::Packed::from_bytes(bytes)?))
+    }
+
     pub fn actor(&self, name: &str) -> Actor<'_> {
         self.actor_with(ActorProfile { memory_id: None, ..ActorProfile::named(name) })
     }

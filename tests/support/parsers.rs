@@ -1,7 +1,7 @@
 //! States what must hold of each parser, whatever its input. The property tests and the fuzzer both
 //! call these functions, which panic if it does not hold.
 
-use grs_core::{Catalog, Name, Sum, Value, template};
+use grs_core::{Catalog, Engine, Name, Packed, SaveError, Sum, Value, template};
 use grs_import::{Compiled, Diagnostic, MemoryFolder, stored};
 
 use crate::{TestHost, workbooks};
@@ -273,12 +273,34 @@ fn saved(host: &TestHost) -> serde_json::Value {
     host.engine(|engine| engine.save_state()).expect("any state can be saved")
 }
 
-/// Returns whether a save loads. It asserts that a refused save changes nothing, and that a loaded
-/// one can be played on, saved and loaded.
+/// Returns the bytes of [`sample_save`], without their checksum.
+pub fn sample_save_bytes() -> Vec<u8> {
+    let mut bytes = game_in_progress().save_bytes();
+    bytes.truncate(bytes.len() - size_of::<u32>());
+    bytes
+}
+
+/// Returns whether a save loads.
 pub fn save(state: serde_json::Value) -> bool {
+    loads(|engine| engine.load_state(state))
+}
+
+/// Returns whether the bytes load, once they have the checksum that a forger would give them.
+pub fn save_bytes(bytes: &[u8]) -> bool {
+    let bytes = with_checksum(bytes);
+    loads(|engine| engine.load_packed(&Packed::from_bytes(&bytes)?))
+}
+
+pub fn with_checksum(bytes: &[u8]) -> Vec<u8> {
+    [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat()
+}
+
+/// Asserts that a refused save changes nothing, and that a loaded one can be played on, saved and
+/// loaded.
+fn loads(load: impl FnOnce(&mut Engine) -> Result<(), SaveError>) -> bool {
     let host = game_in_progress();
     let before = saved(&host);
-    if host.engine(|engine| engine.load_state(state)).is_err() {
+    if host.engine(load).is_err() {
         assert_eq!(saved(&host), before);
         return false;
     }
@@ -291,7 +313,8 @@ pub fn save(state: serde_json::Value) -> bool {
     host.meet("em", "bo");
     host.broadcast("bo", "town");
     _ = host.why("em", "al").to_string();
-    let again = saved(&host);
+    let (again, bytes) = (saved(&host), host.save_bytes());
     assert_eq!(host.engine(|engine| engine.load_state(again)).map_err(|it| it.to_string()), Ok(()));
+    assert_eq!(host.load_bytes(&bytes), Ok(()));
     true
 }

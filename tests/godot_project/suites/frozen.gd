@@ -2,6 +2,7 @@ extends TestCase
 ## Sheets, databases and saves of every released format.
 
 const V1 = "res://frozen/v1/"
+const V2 = "res://frozen/v2/"
 
 
 func _load(database):
@@ -110,9 +111,17 @@ func test_a_societys_sheets_and_database_of_version_1():
 
 
 func test_a_societys_save_of_version_1():
-	_load(load(V1 + "social/database.tres"))
 	var saved = JSON.parse_string(FileAccess.get_file_as_string(V1 + "social/save.json"))
-	same(GRS.load_state(saved), OK)
+	_check_societys_save(GRS.load_state.bind(saved))
+
+
+func test_a_societys_save_file_of_version_2():
+	_check_societys_save(GRS.load_file.bind(V2 + "social/game.save"))
+
+
+func _check_societys_save(load_save):
+	_load(load(V1 + "social/database.tres"))
+	same(load_save.call(), OK)
 	var social = _social()
 	var why = social.why("Old Bo", "Sam")
 	same([why.affinity, why.deeds.size(), why.deeds[1].tellers[0]], [-30.0, 2, "Em"])
