@@ -8,6 +8,7 @@ const DEEDS_PER_SECOND: float = 10.0 / 1800.0
 const MEETINGS_PER_SECOND: float = 1.0 / 10.0 / 2.0
 const MINUTES: PackedInt32Array = [30, 60]
 const FRAMES_TIMED: int = 1800
+const SAVES_TIMED: int = 5
 const SPACING: float = 8.0
 const SQUAD: int = 20
 const DEED_KINDS: PackedStringArray = ["theft", "gift", "insult", "help", "attack"]
@@ -45,22 +46,48 @@ func run() -> void:
 		while GRS.get_time() < minutes * 60.0 - FRAMES_TIMED / 60.0:
 			_play(0.25)
 		_time_frames(count, minutes, before)
+	_time_saves(count)
+
+
+func _time_saves(count: int) -> void:
+	var bytes: PackedByteArray = GRS.save_bytes()
+	var saving: float = _best_milliseconds(GRS.save_bytes)
+	var loading: float = _best_milliseconds(GRS.load_bytes.bind(bytes))
 	var start: int = Time.get_ticks_msec()
 	var save: Dictionary = GRS.save_state()
 	var saved: int = Time.get_ticks_msec()
 	GRS.load_state(save)
 	var loaded: int = Time.get_ticks_msec()
-	var bytes: PackedByteArray = GRS.save_bytes()
-	var packed: int = Time.get_ticks_msec()
-	GRS.load_bytes(bytes)
-	var as_bytes: Array = [packed - loaded, Time.get_ticks_msec() - packed, bytes.size() / 1e6]
-	var as_json: Array = [saved - start, loaded - saved, JSON.stringify(save).length() / 1e6]
-	print(
-		(
-			"saving %d | %d ms | %d ms | %.2f MB | %d ms | %d ms | %.1f MB"
-			% ([count] + as_bytes + as_json)
-		)
-	)
+	var by_godot: float = _best_milliseconds(func() -> PackedByteArray: return var_to_bytes(save))
+	var beside_thread: float = INF
+	for _pass: int in SAVES_TIMED:
+		beside_thread = minf(beside_thread, _worst_frame_while_saving())
+	var figures: Array = [count, saving, loading, bytes.size() / 1e6]
+	figures += [saved - start, loaded - saved, JSON.stringify(save).length() / 1e6]
+	figures += [by_godot, saving / by_godot, beside_thread]
+	var row: String = "%d | %.1f ms | %.0f ms | %.2f MB | %d ms | %d ms | %.1f MB"
+	print(("saving " + row + " | %.0f ms | %.3f | %.1f ms") % figures)
+
+
+func _best_milliseconds(work: Callable) -> float:
+	var best: float = INF
+	for _pass: int in SAVES_TIMED:
+		var start: int = Time.get_ticks_usec()
+		work.call()
+		best = minf(best, (Time.get_ticks_usec() - start) / 1e3)
+	return best
+
+
+## Plays on while another thread saves, and returns the milliseconds of the slowest frame.
+func _worst_frame_while_saving() -> float:
+	var task: int = WorkerThreadPool.add_task(GRS.save_bytes)
+	var worst: float = 0.0
+	while not WorkerThreadPool.is_task_completed(task):
+		var start: int = Time.get_ticks_usec()
+		_play(1.0 / 60.0)
+		worst = maxf(worst, (Time.get_ticks_usec() - start) / 1e3)
+	WorkerThreadPool.wait_for_task_completion(task)
+	return worst
 
 
 func _resident_megabytes() -> float:

@@ -74,6 +74,9 @@ pub fn run_social() -> Result<()> {
             "`save_state`",
             "`load_state`",
             "As JSON",
+            "`var_to_bytes`",
+            "`save_bytes` over `var_to_bytes`",
+            "Worst frame, saving on a thread",
         ],
     );
     saves.iter().for_each(|row| table::row(&[row]));
