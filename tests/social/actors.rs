@@ -192,3 +192,29 @@ fn a_killing_is_seen_near_a_victim_who_is_already_dead() {
         assert_eq!(judges(&host), ["Bo"], "{victim} {has_killer}");
     }
 }
+
+#[test]
+fn those_of_a_crowd_who_have_gone_are_freed_unless_someone_knows_of_them() {
+    let host = town(GUARDS);
+    let name_of = |guard: Actor| host.society(|view| view.name(&guard.id.into())).to_string();
+    let culprit = host.actor("guard");
+    let hit = DeedReport {
+        kind: "hit".into(),
+        doer: culprit.id.into(),
+        target: Some("Em".into()),
+        witnesses: None,
+    };
+    assert!(host.report(&hit).is_ok());
+    let (known, feeling) = (name_of(culprit), host.affinity("Em", &name_of(culprit)));
+    culprit.remove();
+    let mut names = std::collections::BTreeSet::new();
+    for _ in 0..1000 {
+        let guard = host.actor("guard");
+        assert!(names.insert(name_of(guard)));
+        guard.remove();
+    }
+    assert_eq!(host.affinity("Em", &known), feeling);
+    let is_kept =
+        |name: &&String| host.society(|view| Ok(view.name(&name.as_str().into()).is_ok()));
+    assert!(names.iter().filter(is_kept).count() < 100);
+}

@@ -171,10 +171,13 @@ impl Society {
 
     fn anonymous_for(&mut self, actor: ActorId, crowd: &Name) -> Id {
         self.anonymous.get(&actor).copied().unwrap_or_else(|| {
-            let mut names =
-                (self.ids().len()..).map(|number| Name::new(&format!("{crowd}#{number}")));
-            let name = names.find(|name| self.find(name).is_none());
-            let id = self.find_or_add(name.as_ref().unwrap_or(crowd));
+            let mut number = self.ids().len().max(self.departed.next_number);
+            let name = |number: usize| Name::new(&format!("{crowd}#{number}"));
+            while self.find(&name(number)).is_some() {
+                number += 1;
+            }
+            self.departed.next_number = number + 1;
+            let id = self.find_or_add(&name(number));
             self[id].anonymous_actor = Some(actor);
             self.anonymous.insert(actor, id);
             id
@@ -185,6 +188,7 @@ impl Society {
         if let Some(id) = self.anonymous.remove(&actor) {
             self.forget(id, false);
             (self[id].anonymous_actor, self[id].judged) = Default::default();
+            self.note_departure(id);
         }
     }
 }

@@ -5,6 +5,7 @@ mod affinity;
 mod broadcast;
 mod changes;
 mod definitions;
+mod departed;
 mod emotion;
 mod hierarchy;
 mod judged;
@@ -68,6 +69,7 @@ pub(crate) struct Society {
     /// The characters of the layer's members in play, which spares looking up their names. Any other
     /// actor is looked up by its name.
     pub bound: FxHashMap<ActorId, Id>,
+    pub departed: departed::Departed,
     /// The ids of erased characters, which new ones reuse.
     free_ids: Vec<Id>,
 }

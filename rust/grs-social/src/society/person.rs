@@ -166,6 +166,16 @@ impl Person {
         self.row.exists || !self.parents.is_empty()
     }
 
+    /// Whether anything has happened to the character that a save must hold.
+    pub fn has_state(&self) -> bool {
+        self.crowd.is_some()
+            || self.is_disabled
+            || self.emotion.is_some()
+            || !self.meetings.is_empty()
+            || !(self.joined.is_empty() && self.left.is_empty())
+            || !(self.feelings.is_empty() && self.judged.entries.is_empty())
+    }
+
     pub fn remembered(&self, now: Time) -> impl Iterator<Item = &Memory> {
         self.memories.iter().filter(move |memory| !memory.deed.is_over(now))
     }

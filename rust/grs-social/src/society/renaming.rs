@@ -71,10 +71,15 @@ impl Society {
             && self[id].row.affinities.is_empty()
             && self[id].anonymous_actor.is_none()
         {
-            self[id] = Person::default();
-            _ = self.people.replace_index(id.place(), placeholder_name(id.place()));
-            self.free_ids.push(id);
+            self.free(id);
         }
+    }
+
+    /// Gives up an id that nothing refers to, for a new character to take.
+    pub(super) fn free(&mut self, id: Id) {
+        self[id] = Person::default();
+        _ = self.people.replace_index(id.place(), placeholder_name(id.place()));
+        self.free_ids.push(id);
     }
 }
 

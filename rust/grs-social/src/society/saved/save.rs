@@ -20,18 +20,9 @@ impl Serialize for Society {
     }
 }
 
-fn has_state(person: &Person) -> bool {
-    person.crowd.is_some()
-        || person.is_disabled
-        || person.emotion.is_some()
-        || !person.meetings.is_empty()
-        || !(person.joined.is_empty() && person.left.is_empty())
-        || !(person.feelings.is_empty() && person.judged.entries.is_empty())
-}
-
 impl Society {
     pub(super) fn saved_ids(&self) -> impl Iterator<Item = Id> {
-        self.ids().filter(|&id| has_state(&self[id]) && self[id].anonymous_actor.is_none())
+        self.ids().filter(|&id| self[id].has_state() && self[id].anonymous_actor.is_none())
     }
 
     /// Returns every backstory deed, and each other deed that someone remembers, sorted by number.
