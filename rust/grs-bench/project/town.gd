@@ -18,13 +18,16 @@ const PARTS_OF_GRS: Dictionary[Stopwatch.Part, String] = {
 	Stopwatch.Part.ENGINE: "The engine and the game's calls",
 	Stopwatch.Part.DRIVERS: "Drivers",
 	Stopwatch.Part.BUBBLES: "Speech bubbles",
-	Stopwatch.Part.AUTOSAVE: "Autosave",
+	Stopwatch.Part.AUTOSAVE: "Starting the autosave",
 }
 
 var _stopwatch := Stopwatch.new()
 var _tally := Tally.new()
 var _game := Game.new()
 var _frame: int = 0
+## The task of the autosave that is under way on another thread, or -1.
+var _saving: int = -1
+var _save_size: int = 0
 
 
 func run() -> void:
@@ -78,23 +81,26 @@ func _open_town(is_3d: bool) -> void:
 func _play_frame() -> void:
 	_game.play(FRAME)
 	_frame += 1
+	_stopwatch.enter(Stopwatch.Part.AUTOSAVE)
 	if _frame % FRAMES_BETWEEN_SAVES == 0:
-		_stopwatch.enter(Stopwatch.Part.AUTOSAVE)
-		var size: int = GRS.save_bytes().size()
-		_stopwatch.leave()
-		_tally.note_save(size)
+		_saving = WorkerThreadPool.add_task(func() -> void: _save_size = GRS.save_bytes().size())
+	elif _saving >= 0 and WorkerThreadPool.is_task_completed(_saving):
+		WorkerThreadPool.wait_for_task_completion(_saving)
+		_saving = -1
+		_tally.note_save(_save_size)
+	_stopwatch.leave()
 
 
 func _print_rows(frames: Array[PackedInt64Array]) -> void:
 	for part: Stopwatch.Part in PARTS_OF_GRS:
 		_print_row(PARTS_OF_GRS[part], frames, [part])
 	_print_row("Everything", frames, PARTS_OF_GRS.keys())
-	var unsaved: Array[PackedInt64Array] = frames.filter(
-		func(times: PackedInt64Array) -> bool: return times[Stopwatch.Part.AUTOSAVE] == 0
-	)
-	_print_row("Everything, in frames without an autosave", unsaved, PARTS_OF_GRS.keys())
 	var moving: String = "Not counted above: Godot's `move_and_slide` and path finding"
 	_print_row(moving, frames, [Stopwatch.Part.MOVING])
+	var start: int = Time.get_ticks_usec()
+	GRS.save_bytes()
+	var saving: float = (Time.get_ticks_usec() - start) / 1e3
+	print("| Not counted above: the same autosave on the main thread | | | %.1f ms |" % saving)
 
 
 func _print_row(title: String, frames: Array[PackedInt64Array], parts: Array) -> void:
