@@ -34,8 +34,8 @@ mod value;
 
 pub use cast::{CastReport, Miscast, Obstacle};
 pub use catalog::{
-    Catalog, FactId, Facts, Key, Keyed, LinkError, Rank, Search, Selection, Upcoming, earlier_key,
-    line_keys, stable_hash,
+    Catalog, FactId, Facts, Gate, Key, Keyed, LinkError, Rank, Search, Selection, Upcoming,
+    earlier_key, line_keys, stable_hash,
 };
 pub use engine::{
     ActorProfile, Engine, Idle, Packed, RemoteError, RemoteLine, SAVE_VERSION, SaveCopy, SaveError,

@@ -8,10 +8,14 @@ use godot::global::Error;
 use godot::prelude::*;
 use grs_core::{Engine, Packed, SaveCopy, SaveError};
 
-use crate::{convert, disk, engine, json, voice};
+use crate::runtime::RUNTIME;
+use crate::{convert, disk, engine, json, process, voice};
 
 /// Takes a copy of the state, and converts it once the engine is free for the game again.
 fn save<T>(finish: fn(SaveCopy) -> Result<T, String>) -> Option<T> {
+    if !process::on_main_thread() {
+        RUNTIME.with(|engine| engine.work_ahead_of_save())();
+    }
     convert::or_report(engine::read_between_steps(Engine::copy_for_save).and_then(finish))
 }
 

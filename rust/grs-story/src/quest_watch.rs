@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grs_core::layer::{Work, after};
-use grs_core::{ActorId, Engine, Name, Query, supplied};
+use grs_core::{ActorId, Engine, Gate, Name, Query, supplied};
 use rustc_hash::FxHashMap;
 
 use crate::definitions::StoryLayer;
@@ -32,6 +32,7 @@ pub(crate) struct QuestWatch {
 struct WatchedExit {
     /// The exit's rule, by its index in the catalog.
     rule: usize,
+    gate: Option<Gate>,
     quest: usize,
     stage: Name,
 }
@@ -55,7 +56,8 @@ impl QuestWatch {
             let exits = quest.stages.iter().flat_map(|it| tested(it).map(move |exit| (it, exit)));
             for (stage, exit) in exits {
                 let Some(rule) = catalog.place_of(&exit.rule) else { continue };
-                watch.exits.push(WatchedExit { rule, quest: index, stage: stage.name.clone() });
+                let (gate, stage) = (catalog.gate_of(rule), stage.name.clone());
+                watch.exits.push(WatchedExit { rule, gate, quest: index, stage });
                 // A fact that an effect takes, such as a price, can decide whether the party can pay.
                 let facts = catalog.facts_tested(rule).chain(catalog.rule(rule).effects.facts());
                 for fact in facts.filter(|&fact| *fact != *supplied::CONCEPT) {
@@ -117,7 +119,9 @@ impl Story<'_> {
             };
             let exits =
                 quests.iter().flat_map(|&it| &watch.exits[watch.starts[it]..watch.starts[it + 1]]);
-            let first = engine.which_may_hold(&facts, &query, exits, |it| it.rule).find(is_open);
+            let first = engine
+                .which_may_hold(&facts, &query, exits, |it| (it.rule, it.gate.as_ref()))
+                .find(is_open);
             first.map_or(usize::MAX, |exit| exit.quest)
         });
         quests.retain(|&it| it >= first_kept);

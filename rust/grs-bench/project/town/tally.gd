@@ -81,7 +81,10 @@ func report(seconds: float) -> void:
 		print("tally %s: %.2f a second" % [event, _counts.get(event, 0) / seconds])
 	for state: String in STATES:
 		print(
-			"tally %s: %.1f at once" % [state, float(_counts.get(state, 0)) * FRAMES_A_SAMPLE / _frames]
+			(
+				"tally %s: %.1f at once"
+				% [state, float(_counts.get(state, 0)) * FRAMES_A_SAMPLE / _frames]
+			)
 		)
 	var remembered: float = 0.0
 	for actor: GrsActor in _actors:

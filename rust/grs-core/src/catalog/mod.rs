@@ -73,6 +73,12 @@ pub struct Catalog {
     index: index::Index,
 }
 
+/// One of a rule's terms, in a form that is tested without a look at the rule.
+pub struct Gate {
+    fact: Name,
+    span: keys::Span,
+}
+
 /// A criterion, named or written in place.
 pub(crate) struct Check {
     pub condition: Arc<Condition>,
@@ -178,6 +184,23 @@ impl Catalog {
             Some(spans) => spans.iter().any(|span| span.contains(key(span.fact))),
             None => self.weigh(term, facts).is_some(),
         })
+    }
+
+    /// Returns a quick test that a rule must pass to match, if the rule has one.
+    pub fn gate_of(&self, place: usize) -> Option<Gate> {
+        let required = self.terms_of(&self.rules[place]).filter(|it| it.0.required);
+        let mut spans = required.filter_map(|(term, _)| match term.spans.as_deref()? {
+            &[span] if span.fact != FactId::CONCEPT => Some(span),
+            _ => None,
+        });
+        // A fresh copy of the name lies beside those of the neighbouring gates in memory.
+        spans
+            .next()
+            .map(|span| Gate { fact: self.symbols.facts[span.fact.index()].as_str().into(), span })
+    }
+
+    pub(crate) fn passes(&self, Gate { fact, span }: &Gate, facts: &impl Facts) -> bool {
+        span.contains(self.key(facts.get(fact)))
     }
 
     /// Whether the rule or its lines have effects. It is also true, to be safe, if the rule's

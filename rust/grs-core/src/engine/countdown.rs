@@ -40,7 +40,7 @@ impl Engine {
         let Some(store) = self.stores.get_mut(&id).filter(|it| it.counts_turns) else { return };
         let mut expired = Vec::new();
         store.counts_turns = false;
-        for (name, entry) in &mut store.entries {
+        for (name, entry) in store.entries.iter_mut() {
             let Some(turns) = &mut entry.turns else { continue };
             *turns = turns.saturating_sub(u32::from(entry.written_at < began));
             expired.extend((*turns == 0).then(|| name.clone()));

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::Engine;
+use super::shared::Shared;
 use super::timeline::{Timeline, TimerKey};
 use crate::{Event, Name, Span, StoreId, Time, Value};
 
-pub(super) type Entries = FxHashMap<Name, Entry>;
+pub(super) type Entries = Shared<FxHashMap<Name, Entry>>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Store {
@@ -98,7 +99,9 @@ impl Engine {
     }
 
     pub fn remove_store(&mut self, id: StoreId) {
-        for entry in self.stores.remove(&id).into_iter().flat_map(|s| s.entries.into_values()) {
+        for entry in
+            self.stores.remove(&id).into_iter().flat_map(|s| s.entries.into_inner().into_values())
+        {
             self.timeline.cancel(entry.expiry);
         }
     }
@@ -204,7 +207,7 @@ impl Engine {
 
     /// Returns the stored facts whose folded names start with `prefix`, in order of name.
     pub fn facts_under(&self, id: StoreId, prefix: &str) -> Vec<(&Name, &Value)> {
-        let entries = self.stores.get(&id).into_iter().flat_map(|store| &store.entries);
+        let entries = self.stores.get(&id).into_iter().flat_map(|store| store.entries.iter());
         let under = entries.filter(|(name, _)| name.folded().starts_with(prefix));
         let mut facts: Vec<_> =
             under.filter_map(|(name, entry)| Some((name, entry.value.as_ref()?))).collect();
@@ -253,7 +256,7 @@ impl Engine {
         let Some(store) = self.stores.get_mut(&id) else { return };
         let copied_at = store.copied_at;
         store.retain(&mut self.timeline, |entry| entry.written_at > copied_at);
-        let mut copied: Vec<_> = copied.into_iter().collect();
+        let mut copied: Vec<_> = copied.into_inner().into_iter().collect();
         copied.sort_by(|a, b| a.0.cmp(&b.0));
         for (name, mut entry) in copied {
             let due = entry.expiry.take().map(|key| key.due);

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::countdown::Countdown;
+use super::shared::Shared;
 use crate::catalog::LinkedGroup;
 use crate::database::Order;
 use crate::layer::Section;
@@ -20,7 +21,7 @@ pub(super) struct History {
     pub rules: FxHashMap<Name, Time>,
     /// When each line with `norepeat` or a `resaydelay` last started.
     pub lines: FxHashMap<Name, Time>,
-    pub rounds: FxHashMap<Name, Round>,
+    pub rounds: Shared<FxHashMap<Name, Round>>,
     /// When the actor that owns this history last ended a response.
     pub silent_since: Option<Time>,
     /// The owning actor's cooldowns in turns, by rule.

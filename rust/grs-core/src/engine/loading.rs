@@ -58,6 +58,12 @@ impl Engine {
         self.databases.iter().map(|(folder, it)| (folder.as_str(), &it.database))
     }
 
+    /// Returns work that a save would otherwise do while it holds the engine, once for each database.
+    pub fn work_ahead_of_save(&self) -> impl FnOnce() + use<> {
+        let databases = Vec::from_iter(self.databases.values().cloned());
+        move || databases.iter().for_each(|it| _ = it.paying_lines())
+    }
+
     fn change_database(
         &mut self,
         folder: &str,

@@ -35,6 +35,7 @@ mod rounds;
 mod rule_evaluation;
 mod saves;
 mod scope;
+mod shared;
 mod shared_ids;
 mod speech;
 mod stand_ins;

@@ -27,8 +27,10 @@ impl Engine {
     /// Returns the actors in the scene that a name may mean: the one that it points to, or else
     /// those in play with that name, the one with that id, or the disabled ones with that name.
     pub(crate) fn actors_called_in_scene(&self, name: &Name) -> Vec<ActorId> {
+        if name.pointee().is_some() {
+            return Vec::from_iter(self.pointee_of(name));
+        }
         match self.actors_named(name) {
-            _ if name.pointee().is_some() => Vec::from_iter(self.pointee_of(name)),
             [] => match self.holder_of(name).filter(|&it| self.is_in_scene(it)) {
                 Some(holder) => vec![holder],
                 None => self.disabled_actors_named(name),

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::drawn_rule::{Drawn, LineAt};
 use super::firing::copies;
 use super::{Computed, DrawnRule, Engine, Gathered, PerResponse, Work, effects};
+use crate::catalog::Gate;
 use crate::database::{Rule, Write};
 use crate::layer::Call;
 use crate::{
@@ -47,18 +48,21 @@ impl Engine {
         holds
     }
 
-    /// Keeps the items whose rules' terms hold. `place` gives an item's index in the catalog. Once a
-    /// range test has met text, all further items are kept, so that a closer look can report it.
-    pub fn which_may_hold<'a, T>(
+    /// Keeps the items whose rules' terms hold. `rule` gives an item's index in the catalog, and its
+    /// gate. Once a range test has met text, all further items are kept, so that a closer look can
+    /// report it.
+    pub fn which_may_hold<'a, T: 'a>(
         &'a self,
         GatheredFacts { gathered, computed }: &'a GatheredFacts,
         query: &'a Query,
-        items: impl Iterator<Item = T>,
-        place: impl Fn(&T) -> usize,
-    ) -> impl Iterator<Item = T> {
-        let scope = self.scope(query, gathered, computed);
+        items: impl Iterator<Item = &'a T>,
+        rule: impl Fn(&T) -> (usize, Option<&Gate>),
+    ) -> impl Iterator<Item = &'a T> {
+        let (catalog, scope) = (&self.catalog, self.scope(query, gathered, computed));
         items.filter(move |it| {
-            self.catalog.matches(place(it), &scope) || gathered.has_met_text.get()
+            let (place, gate) = rule(it);
+            (gate.is_none_or(|it| catalog.passes(it, &scope)) && catalog.matches(place, &scope))
+                || gathered.has_met_text.get()
         })
     }
 

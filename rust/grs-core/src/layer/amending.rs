@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 use crate::Name;
 use crate::database::{Database, Swap};
 
+/// The functions that give a database's rows of one sheet, and a row's name.
+type Sheet<R> = (fn(&Database) -> &[R], fn(&R) -> &Name);
+
 /// The names that more than one database has defined.
 #[derive(Default)]
 pub struct SharedNames {
@@ -22,7 +25,7 @@ impl SharedNames {
         &mut self,
         map: &mut BTreeMap<Name, T>,
         change: Swap,
-        (rows, name): (fn(&Database) -> &[R], fn(&R) -> &Name),
+        (rows, name): Sheet<R>,
         define: impl Fn(&R, Option<T>) -> T,
     ) {
         for name in change.removed.into_iter().flat_map(rows).map(name) {

@@ -144,7 +144,7 @@ impl Writer {
     }
 
     fn facts(&self, entries: &Entries) -> Sorted<format::Fact> {
-        let entries = Vec::from_iter(entries);
+        let entries = Vec::from_iter(entries.iter());
         let order = in_order(entries.iter().map(|(name, _)| *name).collect());
         let mut sorted = Vec::with_capacity(entries.len());
         sorted.extend(order.into_iter().filter_map(|place| {
