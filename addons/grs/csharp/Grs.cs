@@ -1617,7 +1617,7 @@ public sealed class GrsStory : Wrapper<Node>
     /// <summary>Uses an item that the party has, by running the effects in its <c>on_use</c> cell. <c>user</c> is the speaker of those effects, and defaults to the party's leader.</summary>
     public bool Use(string @item, Variant @user = default) => Native.Call(Names.@use, Variant.From(@item), @user).As<bool>();
 
-    /// <summary>Your own inventory object, to use in place of the built-in one, or null. It must have the methods <c>count_item(id)</c>, <c>add_item(id, count)</c> and <c>remove_item(id, count)</c>. It may also have <c>has_room(id, count)</c> and a signal <c>changed</c>. GRS does not save this inventory, so your game must.</summary>
+    /// <summary>Your own inventory object, to use in place of the built-in one, or null. It must have the methods <c>count_item(id)</c>, <c>add_item(id, count)</c> and <c>remove_item(id, count)</c>. It may also have <c>has_room(id, count)</c> and a signal <c>changed</c> or <c>item_changed(id)</c>. GRS does not save this inventory, so your game must.</summary>
     public Variant Inventory { get => Native.Get(Names.@inventory); set => Native.Set(Names.@inventory, value); }
 
     /// <summary>Set this if several players share the game. A death is then shown without waiting for other players' talks, and a talk ends when its listener leaves the scene. A <c>GrsCoop</c> sets it for you.</summary>
