@@ -58,12 +58,10 @@ pub fn run_social() -> Result<()> {
         "Memory",
     ];
     table::start(&format!("Deeds and gossip, in {BUILD}"), &headers);
-    let mut saves = Vec::new();
-    for size in ["0", "1"] {
-        let output = play(&project, &["social", size], EXPORTS)?;
-        print_rows(&output);
-        saves.extend(output.lines().filter_map(|it| it.strip_prefix("saving ")).map(str::to_owned));
-    }
+    let outputs = ["0", "1"].map(|size| play(&project, &["social", size], EXPORTS));
+    let output = outputs.into_iter().collect::<Result<String>>()?;
+    print_rows(&output);
+    print_growth("a frame after an hour", &output, [1, 3], 3);
     table::start(
         "Their saves",
         &[
@@ -79,7 +77,7 @@ pub fn run_social() -> Result<()> {
             "Worst frame, saving on a thread",
         ],
     );
-    saves.iter().for_each(|row| table::row(&[row]));
+    output.lines().filter_map(|it| it.strip_prefix("saving ")).for_each(|row| table::row(&[&row]));
     Ok(())
 }
 
