@@ -10,6 +10,7 @@ use super::history::History;
 use super::layers::Membership;
 use super::memory::Claim;
 use super::plans::Plans;
+use super::shared::Shared;
 use super::speech::{Playing, Utterance};
 use super::timeline::{Timer, TimerKey};
 use super::{Due, Engine, PerResponse};
@@ -79,7 +80,7 @@ pub(super) struct Actor {
     pub position: Option<Position>,
     pub floor: Option<Floor>,
     pub store: StoreId,
-    pub history: History,
+    pub history: Shared<History>,
     pub claim: Claim,
     /// The actor's key in `Engine::present`, which orders actors by arrival. It is `None` outside
     /// the scene.
@@ -181,7 +182,7 @@ impl Engine {
             position: None,
             floor: None,
             store,
-            history: History::default(),
+            history: Shared::default(),
             claim: Claim::default(),
             arrival: None,
             arrival_frame: 0,

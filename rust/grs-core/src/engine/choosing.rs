@@ -130,7 +130,7 @@ impl Engine {
 
     pub(super) fn availability(&self, id: ActorId) -> Option<Availability<'_>> {
         let own = match self.actors.get(&id) {
-            Some(actor) => &actor.history,
+            Some(actor) => &*actor.history,
             None => (id == ActorId::NOBODY).then_some(&self.history)?,
         };
         Some(Availability::new(&self.catalog, &self.history, own, self.now()))

@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::countdown::Countdown;
-use super::shared::Shared;
 use crate::catalog::LinkedGroup;
 use crate::database::Order;
 use crate::layer::Section;
@@ -21,7 +20,7 @@ pub(super) struct History {
     pub rules: FxHashMap<Name, Time>,
     /// When each line with `norepeat` or a `resaydelay` last started.
     pub lines: FxHashMap<Name, Time>,
-    pub rounds: Shared<FxHashMap<Name, Round>>,
+    pub rounds: FxHashMap<Name, Round>,
     /// When the actor that owns this history last ended a response.
     pub silent_since: Option<Time>,
     /// The owning actor's cooldowns in turns, by rule.

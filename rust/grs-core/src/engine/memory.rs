@@ -7,6 +7,7 @@ use super::Engine;
 use super::facts::Entries;
 use super::history::History;
 use super::plans::Plans;
+use super::shared::Shared;
 use crate::database::{NameKind, Renames};
 use crate::{ActorId, Ending, Name, StoreId, Time};
 
@@ -20,7 +21,7 @@ pub(super) enum Memory {
 #[derive(Clone, Default)]
 pub(super) struct MemoryData {
     pub facts: Entries,
-    pub history: History,
+    pub history: Shared<History>,
     /// When the actor next idles. This is set only for a save, and by loading one.
     pub idles_at: Option<Time>,
     pub plans: Plans,
@@ -237,7 +238,7 @@ impl Engine {
                 // win later.
                 Claim::Awaits(_) => {
                     heirs.push(id);
-                    actor.history = History::default();
+                    actor.history = Shared::default();
                     if let Some(store) = self.stores.get_mut(&actor.store) {
                         store.copied_at = self.timeline.next_serial();
                     }
@@ -341,7 +342,7 @@ impl Engine {
     pub(super) fn forget_memories(&mut self) {
         self.memories.retain(|_, memory| matches!(memory, Memory::HeldBy(_)));
         for actor in self.actors.values_mut() {
-            actor.history = History::default();
+            actor.history = Shared::default();
             if let Claim::Holds(_, undo) = &mut actor.claim {
                 undo.taken = None;
             }

@@ -94,10 +94,10 @@ impl Engine {
 
     fn histories(&self) -> impl Iterator<Item = &History> {
         let parked = self.memories.values().filter_map(|memory| match memory {
-            Memory::Parked(data) => Some(&data.history),
+            Memory::Parked(data) => Some(&*data.history),
             Memory::HeldBy(_) => None,
         });
-        self.actors.values().map(|actor| &actor.history).chain(parked).chain([&self.history])
+        self.actors.values().map(|actor| &*actor.history).chain(parked).chain([&self.history])
     }
 
     /// Returns the wordings to save: those of the loaded sheets, and those that an earlier save had

@@ -51,7 +51,7 @@ impl Engine {
         actor.has_copied_memory = true;
         keep_later(&mut actor.history.rules, &known.rules);
         keep_later(&mut actor.history.lines, &known.lines);
-        actor.history.rounds.extend(known.rounds.into_inner());
+        actor.history.rounds.extend(known.into_inner().rounds);
         let store = self.stores.get_mut(&actor.store)?;
         for (name, entry) in facts.into_inner().into_iter().filter(|(_, it)| it.written_at != 0) {
             if store.entries.get(&name).is_none_or(|own| own.written_at <= store.copied_at) {
@@ -157,7 +157,7 @@ impl Engine {
         keep_later(&mut earlier.lines, &own.lines);
         earlier.countdowns.extend(own.countdowns.clone());
         earlier.silent_since = own.silent_since.max(earlier.silent_since);
-        for (group, round) in own.rounds.iter() {
+        for (group, round) in &own.rounds {
             let known = earlier.rounds.entry(group.clone()).or_default();
             known.played.extend(round.played.iter().cloned());
             known.latest = known.latest.take().or_else(|| round.latest.clone());

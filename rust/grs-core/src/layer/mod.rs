@@ -242,14 +242,14 @@ pub struct FactRequest<'a> {
 }
 
 /// What a layer remembers of one actor, or of the world. Numbers in it must be [`Exact`].
-pub trait Section: Any + Send {
+pub trait Section: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn Section>;
 
     fn to_json(&self) -> Result<Json, String>;
     fn to_packed(&self) -> Result<Vec<u8>, String>;
 }
 
-impl<T: Any + Send + Clone + Serialize> Section for T {
+impl<T: Any + Send + Sync + Clone + Serialize> Section for T {
     fn duplicate(&self) -> Box<dyn Section> {
         Box::new(self.clone())
     }

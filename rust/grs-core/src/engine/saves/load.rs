@@ -181,7 +181,7 @@ impl Reader {
         let countdowns = countdowns.collect();
         MemoryData {
             facts: self.facts(actor.facts),
-            history: History { countdowns, sections, ..self.history(actor.history) },
+            history: History { countdowns, sections, ..self.history(actor.history) }.into(),
             idles_at: actor.idles_in.map(|wait| self.now + wait.0),
             plans: Plans {
                 lines: actor.lines,
