@@ -17,6 +17,9 @@ use crate::workload::{self, Workload};
 const WARNINGS: Option<&str> = Some("WARNING: GRS: ");
 /// How many times loading is timed. Each time is in a new process, so that nothing is cached.
 const LOADS: usize = 5;
+/// How many times the town is played. The table shows the run with the median average.
+const TOWNS: usize = 5;
+const TOWN_TOTAL_ROW: usize = 4;
 
 const EXPORTS: bool = cfg!(target_os = "linux");
 const BUILD: &str = if EXPORTS { "a release export" } else { "the editor's binary" };
@@ -155,8 +158,14 @@ pub fn run_town(workload: &Workload) -> Result<()> {
     for space in ["2D", "3D"] {
         let headers = ["Part", "A frame", "Of a 60 Hz frame", "At worst"];
         table::start(&format!("A town with everything on, in {space}, in {BUILD}"), &headers);
-        let output = play_with(&project, &["--fixed-fps", "60"], &["town", space], EXPORTS)?;
-        print_rows(&output);
+        let play = |_| play_with(&project, &["--fixed-fps", "60"], &["town", space], EXPORTS);
+        let mut runs = (0..TOWNS).map(play).collect::<Result<Vec<_>>>()?;
+        let total = |run: &str, column| figure(run, TOWN_TOTAL_ROW, column).unwrap_or(f64::NAN);
+        runs.sort_by(|a, b| total(a, 1).total_cmp(&total(b, 1)));
+        let output = &runs[TOWNS / 2];
+        print_rows(output);
+        let all = runs.iter().map(|it| format!("{} µs and {} ms", total(it, 1), total(it, 3)));
+        println!("\nThe average and the worst of each run: {}.", Vec::from_iter(all).join("; "));
         let tallies = Vec::from_iter(output.lines().filter_map(|it| it.strip_prefix("tally ")));
         println!("\nIn that town: {}.", tallies.join("; "));
     }
@@ -226,14 +235,16 @@ fn print_rows(output: &str) {
     rows(output).for_each(|row| println!("{row}"));
 }
 
+/// Returns the number that starts a cell of a table.
+fn figure(output: &str, row: usize, column: usize) -> Option<f64> {
+    let cell = rows(output).nth(row)?.split('|').nth(column + 1)?;
+    cell.split_whitespace().next()?.parse().ok()
+}
+
 /// Prints the ratio of the times in one column of two rows, of which the second has ten times the
 /// load.
 fn print_growth(work: &str, output: &str, small_and_large: [usize; 2], column: usize) {
-    let time = |row: usize| -> Option<f64> {
-        let cell = rows(output).nth(row)?.split('|').nth(column + 1)?;
-        cell.split_whitespace().next()?.parse().ok()
-    };
-    if let [Some(small), Some(large)] = small_and_large.map(time) {
+    if let [Some(small), Some(large)] = small_and_large.map(|row| figure(output, row, column)) {
         println!("\nAt ten times the size, {work} takes {:.1} times as long.", large / small);
     }
 }

@@ -202,7 +202,9 @@ impl Engine {
                 ))
             }
         });
-        memories.filter(|(_, data)| !data.is_empty()).collect()
+        let mut all = Vec::with_capacity(self.memories.len());
+        all.extend(memories.filter(|(_, data)| !data.is_empty()));
+        all
     }
 
     fn memory_data_of(&self, id: ActorId) -> Option<MemoryData> {
