@@ -16,7 +16,7 @@ func run(plugin: Node) -> void:
 	var busiest: Array = _busiest_queries()
 	await _problems(_panel.get(&"problems"))
 	await _browse(_panel.get(&"browse"), busiest)
-	await _playground(_panel.get(&"playground"), busiest)
+	await _playground(_panel.get(&"playgrounds").query, busiest)
 	EditorInterface.set_main_screen_editor("Script")
 	await _debugger(plugin.get(&"_debugger").tabs[0])
 
@@ -37,12 +37,12 @@ func _busiest_queries() -> Array:
 
 
 func _problems(view: Node) -> void:
-	_panel.tabs.current_tab = 0
+	_panel.tabs.current_tab = _panel.View.PROBLEMS
 	await _time("Choosing a problem", _choices(view.table))
 
 
 func _browse(view: Node, queries: Array) -> void:
-	_panel.tabs.current_tab = 1
+	_panel.tabs.current_tab = _panel.View.BROWSE
 	var line: String = view.table.get_root().get_child(-2).get_text(2)
 	await _time("A key in Browse", _keys(view.fields["text"], line.left(SAMPLES)))
 	_type(view.fields["text"], "")
@@ -55,7 +55,7 @@ func _browse(view: Node, queries: Array) -> void:
 
 
 func _playground(view: Node, queries: Array) -> void:
-	await _time("Opening the playground", [_panel.tabs.set_current_tab.bind(2)])
+	await _time("Opening the playground", [_panel.show_playground])
 	var asks: Array = queries.map(func(query: Array) -> Callable: return _ask.bind(view, query))
 	await _time("Choosing its concept", asks)
 	_ask(view, queries[0])
