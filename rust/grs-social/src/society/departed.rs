@@ -25,7 +25,7 @@ impl Deed {
 
 impl Person {
     /// Calls `visit` with each character that this one refers to.
-    fn visit_known(&self, mut visit: impl FnMut(Id)) {
+    pub(super) fn visit_known(&self, mut visit: impl FnMut(Id)) {
         for (&about, feeling) in &self.feelings {
             visit(about);
             feeling.origin.into_iter().flat_map(<[Id; 2]>::from).for_each(&mut visit);

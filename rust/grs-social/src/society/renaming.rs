@@ -1,5 +1,7 @@
 //! Renames characters and deeds after a patch, and erases characters that the game is done with.
 
+use std::sync::Arc;
+
 use grs_core::Name;
 use grs_core::database::{NameKind, Renames};
 use indexmap::IndexMap;
@@ -54,8 +56,9 @@ impl Society {
         let members = self.members(id);
         self.forget(id, stays);
         self.bound.retain(|_, it| *it != id);
-        for person in self.people_mut() {
-            person.erase_traces_of(id, crowd);
+        // Changing the others too would copy the whole town while a save shares it.
+        for person in self.people.values_mut().filter(|it| it.has_traces_of(id)) {
+            Arc::make_mut(person).erase_traces_of(id, crowd);
         }
         if !members.is_empty() {
             self.rebuild_hierarchy();
@@ -84,6 +87,12 @@ impl Society {
 }
 
 impl Person {
+    fn has_traces_of(&self, id: Id) -> bool {
+        let mut is_known = self.crowd == Some(id);
+        self.visit_known(|it| is_known |= it == id);
+        is_known
+    }
+
     fn erase_traces_of(&mut self, id: Id, crowd: Option<Id>) {
         self.feelings.shift_remove(&id);
         for feeling in self.feelings.values_mut() {
