@@ -51,7 +51,7 @@ impl Engine {
         actor.has_copied_memory = true;
         keep_later(&mut actor.history.rules, &known.rules);
         keep_later(&mut actor.history.lines, &known.lines);
-        actor.history.rounds.extend(known.into_inner().rounds);
+        actor.history.rounds.extend(known.rounds.clone());
         let store = self.stores.get_mut(&actor.store)?;
         for (name, entry) in facts.into_inner().into_iter().filter(|(_, it)| it.written_at != 0) {
             if store.entries.get(&name).is_none_or(|own| own.written_at <= store.copied_at) {
