@@ -47,7 +47,11 @@ fn play_with(
     Ok(transcript.clean_but_for(WARNINGS)?.text)
 }
 
-/// Runs each size of town in a new process, so that its memory can be measured.
+/// Runs each of a script's sizes in a new process, so that its memory can be measured.
+fn play_sizes(project: &Project, script: &str, sizes: usize) -> Result<String> {
+    (0..sizes).map(|size| play(project, &[script, &size.to_string()], EXPORTS)).collect()
+}
+
 pub fn run_social() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let project = install(folder.path())?;
@@ -61,8 +65,7 @@ pub fn run_social() -> Result<()> {
         "Memory",
     ];
     table::start(&format!("Deeds and gossip, in {BUILD}"), &headers);
-    let outputs = ["0", "1"].map(|size| play(&project, &["social", size], EXPORTS));
-    let output = outputs.into_iter().collect::<Result<String>>()?;
+    let output = play_sizes(&project, "social", 2)?;
     print_rows(&output);
     print_growth("a frame after an hour", &output, [1, 3], 3);
     table::start(
@@ -135,8 +138,7 @@ pub fn run_performers() -> Result<()> {
         "At worst",
     ];
     table::start(&format!("Performers, in {BUILD}"), &headers);
-    let outputs = ["0", "1", "2"].map(|crowd| play(&project, &["performers", crowd], EXPORTS));
-    let output = outputs.into_iter().collect::<Result<String>>()?;
+    let output = play_sizes(&project, "performers", 3)?;
     print_rows(&output);
     print_growth("a frame", &output, [0, 2], 4);
     Ok(())
